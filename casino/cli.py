@@ -1,0 +1,14 @@
+"""The `steelwheel` command, which is also `manage.py`."""
+
+import os
+import sys
+
+from django.core.management import execute_from_command_line
+
+
+def main() -> None:
+    """Runs a management command. With `--demo`, any command works on the demo room."""
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
+    if "--demo" in sys.argv:
+        os.environ["STEELWHEEL_DEMO"] = "true"
+    execute_from_command_line([argument for argument in sys.argv if argument != "--demo"])

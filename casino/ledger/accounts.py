@@ -1,0 +1,29 @@
+"""The chart of accounts. Each is opened when it is first asked for."""
+
+from .models import Account
+
+
+def cage() -> Account:
+    return _account("cage", Account.Kind.CAGE, may_overdraw=True)
+
+
+def wallet(player_id: int) -> Account:
+    return _account(f"wallet:{player_id}", Account.Kind.WALLET, player_id)
+
+
+def stack(table_id: int, player_id: int) -> Account:
+    return _account(f"stack:{table_id}:{player_id}", Account.Kind.STACK, player_id)
+
+
+def rake(table_id: int) -> Account:
+    return _account(f"rake:{table_id}", Account.Kind.RAKE)
+
+
+def wallet_balance(player_id: int) -> int:
+    wallets = Account.objects.filter(player_id=player_id, kind=Account.Kind.WALLET)
+    return wallets.values_list("balance", flat=True).first() or 0
+
+
+def _account(code: str, kind: Account.Kind, player_id: int | None = None, may_overdraw: bool = False) -> Account:
+    defaults = {"kind": kind, "player_id": player_id, "may_overdraw": may_overdraw}
+    return Account.objects.get_or_create(code=code, defaults=defaults)[0]

@@ -1,0 +1,80 @@
+"""The books. `guards` has the database enforce their rules, and `services.post` is the one way to write them."""
+
+from django.conf import settings
+from django.db import models
+from django.db.models.functions import Now
+
+
+class Account(models.Model):
+    """A positive balance is chips held: by a player, or by the house as its take. The cage is negative."""
+
+    class Kind(models.TextChoices):
+        CAGE = "cage"
+        WALLET = "wallet"
+        STACK = "stack"  # one player's chips at one table
+        RAKE = "rake"  # one for each table, so that tables never queue for a row
+
+    code = models.CharField(max_length=60, unique=True)
+    kind = models.CharField(max_length=20, choices=Kind)
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="accounts")
+    may_overdraw = models.BooleanField(default=False)
+    balance = models.BigIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(balance__gte=0) | models.Q(may_overdraw=True, player=None), name="no_overdraft"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.code
+
+
+class Entry(models.Model):
+    """Written after its lines, which it seals: they must add up to zero, and no more can follow."""
+
+    class Kind(models.TextChoices):
+        SALE = "sale", "Chips bought"
+        BUY_IN = "buy_in", "Buy-in"
+        TOP_UP = "top_up", "Top-up"
+        CASH_OUT = "cash_out", "Left the table"
+        HAND = "hand", "Hand"
+
+    key = models.CharField(max_length=120, help_text="Chosen by the caller, so that a retry has no second effect.")
+    kind = models.CharField(max_length=20, choices=Kind)
+    posted_at = models.DateTimeField(db_default=Now())
+    actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", db_index=False)
+    memo = models.CharField(max_length=200, blank=True)
+
+    class Meta:
+        verbose_name_plural = "entries"
+        constraints = [models.UniqueConstraint(fields=["key"], name="one_effect_per_key")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Line(models.Model):
+    class Purpose(models.TextChoices):
+        TRANSFER = "transfer"
+        ANTE = "ante"
+        PLAY = "play"  # a hand's winnings less its bets
+        RAKE = "rake"
+
+    entry = models.ForeignKey(
+        Entry, models.PROTECT, to_field="key", db_column="entry_key", related_name="lines", db_index=False
+    )
+    account = models.ForeignKey(Account, models.PROTECT, related_name="lines", db_index=False)
+    purpose = models.CharField(max_length=20, choices=Purpose)
+    amount = models.BigIntegerField()
+    balance = models.BigIntegerField(help_text="The account's balance after this line.")
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["entry"], name="lines_by_entry"),
+            models.Index(fields=["account", "id"], name="lines_by_account"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.entry_id}: {self.amount:+}"

@@ -1,0 +1,66 @@
+"""The one way to move chips."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.db import connection, transaction
+
+from casino.room import sql
+from casino.room.errors import FailedCheck, Refused
+
+from .models import Account, Entry, Line
+
+MAX_AMOUNT = 1_000_000_000  # for one sale, buy-in or top-up
+
+
+class Leg(NamedTuple):
+    account_id: int
+    amount: int
+    purpose: str = Line.Purpose.TRANSFER
+
+
+@transaction.atomic
+def transfer(
+    *, key: str, kind: Entry.Kind, source: Account, target: Account, amount: int, actor_id: int | None, memo: str = ""
+) -> bool:
+    """Returns False if it was posted before."""
+    if not 0 < amount <= MAX_AMOUNT:
+        raise Refused(f"The amount must be from 1 to {MAX_AMOUNT:,} chips.")
+    legs = [Leg(source.pk, -amount), Leg(target.pk, amount)]
+    return post(key=key, kind=kind, legs=legs, actor_id=actor_id, memo=memo) is not None
+
+
+def post(
+    *, key: str, kind: Entry.Kind, legs: Sequence[Leg], actor_id: int | None = None, memo: str = ""
+) -> dict[int, int] | None:
+    """Posts an entry in the caller's transaction. Returns the new balances, or None if it was posted before."""
+    if not connection.in_atomic_block:
+        raise transaction.TransactionManagementError("An entry must be posted in a transaction.")
+    if sum(leg.amount for leg in legs):
+        raise FailedCheck(f"Entry {key} does not balance.")
+    balances, may_overdraw = _lock({leg.account_id for leg in legs})
+    if earlier := sql.select("SELECT account_id, amount, purpose FROM ledger_line WHERE entry_key = %s", [key]):
+        if sorted(earlier) != sorted(legs):
+            raise Refused("That request was already used for a different amount or account.")
+        return None
+    lines = []
+    for account_id, amount, purpose in legs:
+        held = balances[account_id]
+        if held + amount < 0 and account_id not in may_overdraw:
+            raise Refused(f"Not enough chips: that takes {-amount:,}, and there are {held:,}.")
+        balances[account_id] = held + amount
+        lines.append((key, account_id, str(purpose), amount, held + amount))
+    sql.insert("ledger_line (entry_key, account_id, purpose, amount, balance)", lines)
+    sql.insert("ledger_entry (key, kind, actor_id, memo)", [(key, str(kind), actor_id, memo)])
+    return balances
+
+
+def _lock(account_ids: set[int]) -> tuple[dict[int, int], set[int]]:
+    """Locks in the order of ids, so that two entries never wait for each other."""
+    ids = list(account_ids)
+    lock = "FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
+    rows = sql.select(
+        f"SELECT id, balance, may_overdraw FROM ledger_account WHERE id IN {sql.placeholders(ids)} ORDER BY id {lock}",
+        ids,
+    )
+    return {pk: balance for pk, balance, _ in rows}, {pk for pk, _, may_overdraw in rows if may_overdraw}

@@ -1,0 +1,36 @@
+"""A socket is authenticated once, when it opens. This is how it learns that its sign-in has ended."""
+
+from collections.abc import Collection
+from functools import partial
+from typing import NamedTuple
+
+from django.contrib.sessions.models import Session
+from django.db import transaction
+from django.utils import timezone
+
+from casino.room.bus import bus
+
+from .models import Player
+
+GROUP = "sign-ins"
+
+
+class SignIn(NamedTuple):
+    player_id: int
+    session_key: str
+    password_hash: str
+
+
+def lapsed(sign_ins: Collection[SignIn]) -> set[SignIn]:
+    """Those whose session has ended, whose password has changed or whose player is no longer active."""
+    sessions = Session.objects.filter(pk__in={each.session_key for each in sign_ins}, expire_date__gt=timezone.now())
+    players = Player.objects.filter(pk__in={each.player_id for each in sign_ins}, is_active=True)
+    keys, hashes = set(sessions.values_list("pk", flat=True)), dict(players.values_list("pk", "password"))
+    return {
+        each for each in sign_ins if each.session_key not in keys or hashes.get(each.player_id) != each.password_hash
+    }
+
+
+def recheck_sockets(player_id: int) -> None:
+    """Has every server close this player's lapsed sockets now, and not at its next round."""
+    transaction.on_commit(partial(bus.publish, GROUP, {"type": "recheck", "player": player_id}), robust=True)

@@ -1,0 +1,50 @@
+"""The rules of both games. A hand and a move go in; a new hand or a reason comes out."""
+
+from .cards import DECK, HIDDEN, JOKER, Card, Shuffle, shuffled
+from .hand import Action, Choice, Game, Hand, IllegalMove, Player, Stakes, Street
+from .moves import BetOptions, Call, Declare, DeclareOptions, Draw, DrawOptions, Fold, Move, Options, Raise
+from .play import act, deal, options, out_of_time
+from .pots import cut_pots
+from .ranking import Category, High, Low, high, low
+from .showdown import Award, Pot, Result, settle
+
+__all__ = [
+    "DECK",
+    "HIDDEN",
+    "JOKER",
+    "Action",
+    "Award",
+    "BetOptions",
+    "Call",
+    "Card",
+    "Category",
+    "Choice",
+    "Declare",
+    "DeclareOptions",
+    "Draw",
+    "DrawOptions",
+    "Fold",
+    "Game",
+    "Hand",
+    "High",
+    "IllegalMove",
+    "Low",
+    "Move",
+    "Options",
+    "Player",
+    "Pot",
+    "Raise",
+    "Result",
+    "Shuffle",
+    "Stakes",
+    "Street",
+    "act",
+    "cut_pots",
+    "deal",
+    "high",
+    "low",
+    "options",
+    "out_of_time",
+    "settle",
+    "shuffled",
+]

@@ -1,0 +1,94 @@
+"""A no-limit betting round. These functions work on `play`'s private copy of the hand."""
+
+from msgspec.structs import replace
+
+from .hand import Action, Hand, IllegalMove, Kind
+from .moves import BetOptions
+
+
+def options(hand: Hand, seat: int) -> BetOptions:
+    call = _to_call(hand, seat)
+    return BetOptions(call) if _why_no_raise(hand, seat) else BetOptions(call, *_raise_range(hand, seat))
+
+
+def fold(hand: Hand, seat: int) -> Action:
+    player = hand.players[seat] = replace(hand.players[seat], folded=True)
+    hand.muck += player.cards
+    return Action(seat, "fold")
+
+
+def call(hand: Hand, seat: int) -> Action:
+    chips = _to_call(hand, seat)
+    _put_in(hand, seat, chips)
+    return Action(seat, "call" if chips else "check", chips)
+
+
+def raise_to(hand: Hand, seat: int, total: int) -> Action:
+    if reason := _why_no_raise(hand, seat):
+        raise IllegalMove(reason)
+    kind: Kind = "raise" if hand.bet else "bet"
+    least, most = _raise_range(hand, seat)
+    if total < least:
+        raise IllegalMove(f"The smallest {'raise is to' if hand.bet else 'bet is'} {least}.")
+    if total > most:
+        raise IllegalMove(f"You cannot {kind} more than your chips: all-in is {most}.")
+    hand.full_raise = max(hand.full_raise, total - hand.bet)
+    hand.bet = total
+    _put_in(hand, seat, total - hand.players[seat].bet)
+    return Action(seat, kind, total)
+
+
+def next_to_act(hand: Hand, after: int) -> int | None:
+    """The first player left of `after` who owes a decision, if the round is still open."""
+    waiting, with_chips, passed = [], 0, 0
+    for seat, player in hand.players.items():
+        if player.stack and not player.folded:
+            with_chips += 1
+            if player.faced != hand.bet:
+                waiting.append(seat)
+        if seat == after:
+            passed = len(waiting)
+    if not waiting:
+        return None
+    seat = waiting[passed % len(waiting)]
+    return seat if with_chips > 1 or hand.players[seat].bet < hand.bet else None
+
+
+def close_round(hand: Hand) -> None:
+    """Sweeps the bets into the middle and gives back what nobody matched."""
+    players = hand.players = {seat: replace(player, bet=0, faced=None) for seat, player in hand.players.items()}
+    hand.bet, hand.full_raise = 0, hand.stakes.min_bet
+    (second, _), (most, seat) = sorted([(player.total, seat) for seat, player in players.items()])[-2:]
+    if uncalled := most - second:
+        players[seat] = replace(players[seat], stack=players[seat].stack + uncalled, total=second)
+        hand.returned = (seat, uncalled)
+
+
+def _to_call(hand: Hand, seat: int) -> int:
+    player = hand.players[seat]
+    return min(hand.bet - player.bet, player.stack)
+
+
+def _raise_range(hand: Hand, seat: int) -> tuple[int, int]:
+    player = hand.players[seat]
+    all_in = player.bet + player.stack
+    return min(hand.bet + hand.full_raise, all_in), all_in
+
+
+def _why_no_raise(hand: Hand, seat: int) -> str | None:
+    player = hand.players[seat]
+    if player.bet + player.stack <= hand.bet:
+        return "You have too few chips to raise. You may call or fold."
+    if player.faced is not None and hand.bet - player.faced < hand.full_raise:
+        return "The bet has not risen by a full raise since you acted. You may call or fold."
+    for other, opponent in hand.players.items():
+        if other != seat and not opponent.folded and opponent.bet + opponent.stack > hand.bet:
+            return None
+    return "No opponent has the chips to meet a raise. You may call or fold."
+
+
+def _put_in(hand: Hand, seat: int, chips: int) -> None:
+    player = hand.players[seat]
+    hand.players[seat] = replace(
+        player, stack=player.stack - chips, total=player.total + chips, bet=player.bet + chips, faced=hand.bet
+    )

@@ -1,0 +1,155 @@
+"""What five cards are worth for high and for low. Either way, the greater `strength` wins."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from functools import cache
+from typing import NamedTuple
+
+from .cards import JOKER, RANKS, Card
+
+LOW_ACE, ACE = 1, 14
+WORDS = (
+    "",
+    "ace",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "jack",
+    "queen",
+    "king",
+    "ace",
+)
+
+
+class Category(IntEnum):
+    HIGH_CARD = 0
+    PAIR = 1
+    TWO_PAIR = 2
+    THREE_OF_A_KIND = 3
+    STRAIGHT = 4
+    FLUSH = 5
+    FULL_HOUSE = 6
+    FOUR_OF_A_KIND = 7
+    STRAIGHT_FLUSH = 8
+    FIVE_ACES = 9
+
+
+Strength = tuple[int, ...]
+Ranked = tuple[Category, tuple[int, ...]]  # and the distinct ranks, in the order they are compared
+
+CATEGORY_OF_SHAPE: dict[tuple[int, ...], Category] = {
+    (1, 1, 1, 1, 1): Category.HIGH_CARD,
+    (2, 1, 1, 1): Category.PAIR,
+    (2, 2, 1): Category.TWO_PAIR,
+    (3, 1, 1): Category.THREE_OF_A_KIND,
+    (3, 2): Category.FULL_HOUSE,
+    (4, 1): Category.FOUR_OF_A_KIND,
+    (5,): Category.FIVE_ACES,
+}
+NAMES = {
+    Category.HIGH_CARD: "{top} high",
+    Category.PAIR: "pair of {tops}",
+    Category.TWO_PAIR: "two pair, {tops} and {seconds}",
+    Category.THREE_OF_A_KIND: "three {tops}",
+    Category.STRAIGHT: "straight, {top} high",
+    Category.FLUSH: "flush, {top} high",
+    Category.FULL_HOUSE: "full house, {tops} over {seconds}",
+    Category.FOUR_OF_A_KIND: "four {tops}",
+    Category.STRAIGHT_FLUSH: "straight flush, {top} high",
+    Category.FIVE_ACES: "five aces",
+}
+
+
+class High(NamedTuple):
+    strength: Strength
+    category: Category
+    name: str  # "straight, seven high"
+    joker: str  # what it stands for: "a seven", or "" without one
+
+
+class Low(NamedTuple):
+    strength: Strength
+    qualifies: bool  # eight or better
+    name: str  # "6-5-4-3-A"
+    joker: str
+
+
+def high(cards: Sequence[Card]) -> High:
+    naturals = _naturals(cards)
+    return _high("".join(sorted(naturals[::2])), len(set(naturals[1::2])) == 1)
+
+
+def low(cards: Sequence[Card]) -> Low:
+    return _low("".join(sorted(_naturals(cards)[::2])))
+
+
+def _naturals(cards: Sequence[Card]) -> str:
+    return "".join(cards).replace(JOKER, "")
+
+
+@cache
+def _high(letters: str, suited: bool) -> High:
+    ranks = [RANKS.index(letter) + 2 for letter in letters]
+    joker = _high_joker(ranks, suited) if len(ranks) < 5 else 0
+    category, order = _rank_high([*ranks, joker] if joker else ranks, suited)
+    return High((category, *order), category, _name(category, order), _one(joker))
+
+
+def _high_joker(ranks: list[int], suited: bool) -> int:
+    """The best rank that completes a straight or a flush, or else an ace."""
+    hands = {rank: _rank_high([*ranks, rank], suited) for rank in range(2, ACE + 1) if rank not in ranks}
+    completing = [rank for rank, (category, _) in hands.items() if suited or category is Category.STRAIGHT]
+    return max(completing, key=hands.__getitem__, default=ACE)
+
+
+def _rank_high(ranks: list[int], suited: bool) -> Ranked:
+    category, order = _group(ranks)
+    if category is not Category.HIGH_CARD:
+        return category, order
+    if order == (ACE, 5, 4, 3, 2):
+        order = (5, 4, 3, 2, LOW_ACE)
+    if order[0] - order[4] == 4:
+        return Category.STRAIGHT_FLUSH if suited else Category.STRAIGHT, order
+    return Category.FLUSH if suited else category, order
+
+
+@cache
+def _low(letters: str) -> Low:
+    ranks = [LOW_ACE if letter == "A" else RANKS.index(letter) + 2 for letter in letters]
+    joker = min(set(range(LOW_ACE, ACE)) - set(ranks)) if len(ranks) < 5 else 0
+    category, order = _group([*ranks, joker] if joker else ranks)
+    unpaired = category is Category.HIGH_CARD
+    name = "-".join(_figure(rank) for rank in order) if unpaired else _name(category, order)
+    return Low(tuple(-part for part in (category, *order)), unpaired and order[0] <= 8, name, _one(joker))
+
+
+def _group(ranks: Iterable[int]) -> Ranked:
+    """Ranks a hand by its pairs and sets alone."""
+    groups = sorted(((count, rank) for rank, count in Counter(ranks).items()), reverse=True)
+    return CATEGORY_OF_SHAPE[tuple(count for count, _ in groups)], tuple(rank for _, rank in groups)
+
+
+def _name(category: Category, order: tuple[int, ...]) -> str:
+    top, second = (*order, 0)[:2]
+    return NAMES[category].format(top=WORDS[top], tops=_several(top), seconds=_several(second))
+
+
+def _figure(rank: int) -> str:
+    return str(rank) if 2 <= rank <= 10 else WORDS[rank][0].upper()
+
+
+def _one(rank: int) -> str:
+    if not rank:
+        return ""
+    return f"an {WORDS[rank]}" if rank in (LOW_ACE, 8, ACE) else f"a {WORDS[rank]}"
+
+
+def _several(rank: int) -> str:
+    return "sixes" if rank == 6 else f"{WORDS[rank]}s"

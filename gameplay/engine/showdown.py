@@ -1,0 +1,131 @@
+"""Awarding the pots of a finished hand, with the reasons."""
+
+from collections.abc import Iterable, Mapping
+from typing import Literal
+
+from msgspec import Struct
+
+from .hand import Game, Hand
+from .pots import cut_pots
+from .ranking import High, Low, high, low
+
+Half = Literal["high", "low", "both", "uncontested"]
+
+
+class Award(Struct, frozen=True):
+    seat: int
+    half: Half
+    amount: int
+    odd_chips: int = 0  # the part of `amount` that could not be divided evenly
+    hand: str = ""
+    joker: str = ""  # what it stood for
+
+
+class Pot(Struct, frozen=True):
+    amount: int  # before the rake
+    rake: int
+    seats: list[int]
+    awards: list[Award]
+    note: str = ""
+    failed: list[int] = []  # declared both, and did not win both
+
+
+class Result(Struct, frozen=True):
+    pots: list[Pot]
+    won: dict[int, int]
+    stacks: dict[int, int]
+    rake: int
+
+
+class Ruling(Struct, frozen=True):
+    """Who takes each half of one pot. If one side is empty, the other takes all."""
+
+    highs: list[int]
+    lows: list[int]
+    note: str = ""
+    failed: list[int] = []
+
+
+def settle(hand: Hand) -> Result:
+    if not hand.over:
+        raise ValueError("The hand is not over.")
+    showdown = Showdown(hand)
+    drew = any(player.discards is not None for player in hand.players.values())
+    cap = hand.stakes.rake_cap if drew else 0
+    pots, raked = [], 0
+    for amount, seats in cut_pots(hand):
+        rake = min(amount * hand.stakes.rake_basis_points // 10_000, cap - raked)
+        raked += rake
+        pots.append(showdown.award(amount, rake, seats))
+    won = dict.fromkeys(hand.players, 0)
+    for pot in pots:
+        for award in pot.awards:
+            won[award.seat] += award.amount
+    return Result(pots, won, {seat: player.stack + won[seat] for seat, player in hand.players.items()}, raked)
+
+
+class Showdown:
+    def __init__(self, hand: Hand) -> None:
+        self.hand = hand
+        shown = {seat: hand.players[seat].cards for seat in hand.shown}
+        self.highs = {seat: high(cards) for seat, cards in shown.items()}
+        self.lows = {seat: low(cards) for seat, cards in shown.items()}
+
+    def award(self, amount: int, rake: int, seats: list[int]) -> Pot:
+        chips = amount - rake
+        if len(seats) == 1:
+            return Pot(amount, rake, seats, [Award(seats[0], "uncontested", chips)])
+        ruling = self._by_declarations(seats) if self.hand.stakes.game is Game.DECLARE else self._by_cards(seats)
+        if ruling.highs == ruling.lows:
+            awards = self._share("both", ruling.highs, chips)
+        elif ruling.highs and ruling.lows:
+            half, odd_chip = divmod(chips, 2)
+            awards = self._share("high", ruling.highs, half, odd_chip) + self._share("low", ruling.lows, half)
+        else:
+            awards = self._share("high" if ruling.highs else "low", ruling.highs or ruling.lows, chips)
+        return Pot(amount, rake, seats, awards, ruling.note, ruling.failed)
+
+    def _by_cards(self, seats: list[int]) -> Ruling:
+        lows = _best(self.lows, [seat for seat in seats if self.lows[seat].qualifies])
+        return Ruling(_best(self.highs, seats), lows, "" if lows else "No hand qualifies for low, so high takes all.")
+
+    def _by_declarations(self, seats: list[int]) -> Ruling:
+        went_high, went_low, went_both = (
+            [seat for seat in seats if self.hand.players[seat].declaration == choice]
+            for choice in ("high", "low", "both")
+        )
+        best = _best(self.highs, went_high + went_both)
+        if len(best) == 1 and best == _best(self.lows, went_low + went_both):
+            failed = [seat for seat in went_both if seat not in best]
+            return Ruling(best, best, "Declared both and won both ways outright.", failed)
+        if not went_high and not went_low:
+            note = "Everyone declared both and nobody won both ways outright, so the cards speak."
+            return Ruling(_best(self.highs, seats), _best(self.lows, seats), note)
+        notes = ["Declaring both wins nothing without winning both ways outright."] if went_both else []
+        if not went_low:
+            notes.append(f"Nobody {'else ' * bool(went_both)}declared low, so high takes all.")
+        if not went_high:
+            notes.append(f"Nobody {'else ' * bool(went_both)}declared high, so low takes all.")
+        return Ruling(_best(self.highs, went_high), _best(self.lows, went_low), " ".join(notes), went_both)
+
+    def _share(self, half: Half, winners: list[int], chips: int, odd_chip: int = 0) -> list[Award]:
+        """Winners are in order of play, so odd chips go one each from the button's left."""
+        each, spare = divmod(chips + odd_chip, len(winners))
+        amounts = {seat: each + (position < spare) for position, seat in enumerate(winners)}
+        even = chips // len(winners)
+        return [
+            Award(seat, half, amount, amount - even, *self._holding(seat, half)) for seat, amount in amounts.items()
+        ]
+
+    def _holding(self, seat: int, half: Half) -> tuple[str, str]:
+        """The hand that won, and what its joker stood for."""
+        up, down = self.highs[seat], self.lows[seat]
+        if half == "both":
+            return f"{up.name} and {down.name}", up.joker and f"{up.joker} for high and {down.joker} for low"
+        return (up.name, up.joker) if half == "high" else (down.name, down.joker)
+
+
+def _best(hands: Mapping[int, High | Low], seats: Iterable[int]) -> list[int]:
+    strengths = {seat: hands[seat].strength for seat in seats}
+    best = max(strengths.values(), default=None)
+    return [seat for seat, strength in strengths.items() if strength == best]

@@ -1,0 +1,5 @@
+from django.urls import path
+
+from . import views
+
+urlpatterns = [path("tables/<int:table_id>/", views.table, name="table")]

@@ -1,0 +1,117 @@
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+from casino.ledger.models import Account
+from casino.ledger.services import MAX_AMOUNT
+
+
+def between(least: int, most: int) -> list[MinValueValidator | MaxValueValidator]:
+    return [MinValueValidator(least), MaxValueValidator(most)]
+
+
+class Table(models.Model):
+    class Game(models.TextChoices):
+        CALIFORNIA = "california", "California High/Low Split"
+        DECLARE = "declare", "High/Low with Declare"
+
+    class Status(models.TextChoices):
+        OPEN = "open"
+        CLOSING = "closing"  # its last hand is being played
+        CLOSED = "closed"
+        FROZEN = "frozen"  # it failed a check, and waits for the floor
+
+    name = models.CharField(max_length=40)
+    game = models.CharField(max_length=20, choices=Game, default=Game.CALIFORNIA)
+    seats = models.PositiveSmallIntegerField(default=6, validators=between(3, 8))
+    ante = models.PositiveIntegerField(default=10, validators=between(1, MAX_AMOUNT))
+    min_bet = models.PositiveIntegerField(
+        "minimum bet", blank=True, validators=between(1, MAX_AMOUNT), help_text="One ante if left empty."
+    )
+    min_buy_in = models.PositiveIntegerField("minimum buy-in", default=400, validators=between(1, MAX_AMOUNT))
+    max_buy_in = models.PositiveIntegerField("maximum buy-in", default=2000, validators=between(1, MAX_AMOUNT))
+    rake_basis_points = models.PositiveSmallIntegerField("rake", default=0, validators=between(0, 2000))
+    rake_cap = models.PositiveIntegerField(
+        default=0, validators=between(0, MAX_AMOUNT), help_text="The most chips raked from one hand."
+    )
+    turn_seconds = models.PositiveSmallIntegerField("turn time", default=20, validators=between(1, 300))
+    time_bank_seconds = models.PositiveSmallIntegerField(
+        "time bank",
+        default=30,
+        validators=between(0, 600),
+        help_text="Used when the turn time runs out. It refills by a second each hand.",
+    )
+    pause_seconds = models.PositiveSmallIntegerField(
+        "showdown pause",
+        default=8,
+        validators=between(0, 30),
+        help_text="How long a showdown stays on the table. Other pauses are half as long.",
+    )
+    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN, editable=False)
+    frozen_reason = models.CharField(max_length=200, blank=True, editable=False)
+
+    # Every change to a table or its sittings raises the version, in the same transaction.
+    version = models.BigIntegerField(default=0, editable=False)
+    # When the dealer is next needed, in seconds since 1970. An index on it would be rewritten by every action.
+    due_at = models.FloatField(null=True, editable=False)
+    state = models.BinaryField(default=b"", editable=False)  # the dealer's, with every live card
+
+    class Meta:
+        indexes = [models.Index(fields=["status"], name="tables_by_status")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("table", args=[self.pk])
+
+    def clean(self) -> None:
+        if self.min_bet is None:
+            self.min_bet = self.ante
+        errors = {}
+        if self.min_buy_in < self.ante + self.min_bet:
+            errors["min_buy_in"] = f"A buy-in must cover an ante and a minimum bet: {self.ante + self.min_bet:,}."
+        if self.max_buy_in < self.min_buy_in:
+            errors["max_buy_in"] = "The maximum buy-in cannot be below the minimum."
+        if self.rake_basis_points and not self.rake_cap:
+            errors["rake_cap"] = "A rake needs a cap."
+        if errors:
+            raise ValidationError(errors)
+
+
+class SittingQuerySet(models.QuerySet["Sitting"]):
+    def current(self) -> "SittingQuerySet":
+        return self.filter(ended_at=None)
+
+
+class Sitting(models.Model):
+    """One player's stay in one seat."""
+
+    class Status(models.TextChoices):
+        PLAYING = "playing"
+        SITTING_OUT = "sitting_out"
+        LEAVING = "leaving"  # the dealer stands them up once their hand is over
+
+    table = models.ForeignKey(Table, models.PROTECT, related_name="sittings")
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="sittings")
+    seat = models.PositiveSmallIntegerField()
+    account = models.ForeignKey(Account, models.PROTECT, related_name="+", db_index=False)
+    stack = models.PositiveBigIntegerField(help_text="As of the last finished hand; once ended, what they left with.")
+    status = models.CharField(max_length=12, choices=Status, default=Status.PLAYING)
+    sat_out_at = models.FloatField(null=True, help_text="In seconds since 1970, like the dealer's deadlines.")
+    started_at = models.DateTimeField(auto_now_add=True)
+    ended_at = models.DateTimeField(null=True)
+
+    objects = SittingQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["table", "seat"], condition=Q(ended_at=None), name="one_player_a_seat"),
+            models.UniqueConstraint(fields=["table", "player"], condition=Q(ended_at=None), name="one_seat_a_player"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Table {self.table_id}, seat {self.seat}"

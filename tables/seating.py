@@ -1,0 +1,134 @@
+"""What players do with their seats. `key` names a request that moves chips, so that a repeat does nothing."""
+
+import time
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.utils import timezone
+
+from casino.ledger import accounts
+from casino.ledger.models import Entry
+from casino.ledger.services import transfer
+from casino.room.errors import Refused
+
+from .models import Sitting, Table
+from .services import changing
+
+RETURN_WINDOW = timedelta(hours=1)  # whoever returns within it brings back the stack they left with
+
+
+class Quote(NamedTuple):
+    """What a player may buy in or top up for. `most` is below `least` when they cannot."""
+
+    wallet: int
+    least: int
+    most: int
+
+
+def quote(*, table_id: int, player_id: int) -> Quote:
+    table = Table.objects.defer("state").get(pk=table_id)
+    sitting = table.sittings.current().filter(player_id=player_id).first()
+    least, most = _top_up_range(table, sitting) if sitting else _buy_in_range(table, player_id)
+    wallet = accounts.wallet_balance(player_id)
+    return Quote(wallet, least, min(most, wallet))
+
+
+def sit(*, table_id: int, player_id: int, seat: int, amount: int, key: str) -> None:
+    key = f"buy-in:{table_id}:{player_id}:{key}"
+    with changing(table_id) as table:
+        if Entry.objects.filter(key=key).exists():
+            return
+        _require_open(table)
+        taken = dict(table.sittings.current().values_list("seat", "player_id"))
+        if player_id in taken.values():
+            raise Refused("You already have a seat at this table.")
+        if not 1 <= seat <= table.seats:
+            raise Refused(f"This table has seats 1 to {table.seats}.")
+        if seat in taken:
+            raise Refused(f"Seat {seat} is taken.")
+        least, most = _buy_in_range(table, player_id)
+        if table.min_buy_in <= amount < least:
+            raise Refused(f"You left this table with {least:,} chips less than an hour ago, and must bring them back.")
+        if not least <= amount <= most:
+            raise Refused(f"The buy-in is from {least:,} to {most:,} chips.")
+        account = accounts.stack(table_id, player_id)
+        sitting = Sitting.objects.create(table=table, player_id=player_id, seat=seat, account=account, stack=amount)
+        _bring_chips(sitting, table, amount, Entry.Kind.BUY_IN, key)
+
+
+def top_up(*, table_id: int, player_id: int, amount: int, key: str) -> None:
+    """The chips leave the wallet now. A hand in progress is played without them."""
+    key = f"top-up:{table_id}:{player_id}:{key}"
+    with changing(table_id) as table:
+        if Entry.objects.filter(key=key).exists():
+            return
+        _require_open(table)
+        sitting = _sitting(table, player_id)
+        least, most = _top_up_range(table, sitting)
+        if most < least:
+            raise Refused(f"You cannot top up beyond the maximum buy-in of {table.max_buy_in:,} chips.")
+        if not least <= amount <= most:
+            raise Refused(f"You can add from {least:,} to {most:,} chips.")
+        _bring_chips(sitting, table, amount, Entry.Kind.TOP_UP, key)
+        if not sitting.stack:
+            sitting.status, sitting.sat_out_at = Sitting.Status.PLAYING, None
+        sitting.stack += amount
+        sitting.save(update_fields=["stack", "status", "sat_out_at"])
+
+
+def sit_out(*, table_id: int, player_id: int) -> None:
+    with changing(table_id) as table:
+        sitting = _sitting(table, player_id)
+        if sitting.status == Sitting.Status.PLAYING:
+            sitting.status, sitting.sat_out_at = Sitting.Status.SITTING_OUT, time.time()
+            sitting.save(update_fields=["status", "sat_out_at"])
+
+
+def come_back(*, table_id: int, player_id: int) -> None:
+    """Also takes back a request to leave."""
+    with changing(table_id) as table:
+        sitting = _sitting(table, player_id)
+        if not sitting.stack:
+            raise Refused("You have no chips at this table. Top up to play on.")
+        sitting.status, sitting.sat_out_at = Sitting.Status.PLAYING, None
+        sitting.save(update_fields=["status", "sat_out_at"])
+
+
+def leave(*, table_id: int, player_id: int) -> None:
+    """The dealer returns the stack as soon as the player is in no hand."""
+    with changing(table_id) as table:
+        table.sittings.current().filter(player_id=player_id).update(status=Sitting.Status.LEAVING)
+
+
+def _buy_in_range(table: Table, player_id: int) -> tuple[int, int]:
+    recent = table.sittings.filter(player_id=player_id, ended_at__gt=timezone.now() - RETURN_WINDOW)
+    left_with = recent.values_list("stack", flat=True).order_by("pk").last() or 0
+    return max(table.min_buy_in, left_with), max(table.max_buy_in, left_with)
+
+
+def _top_up_range(table: Table, sitting: Sitting) -> tuple[int, int]:
+    """A player with no chips left buys in afresh."""
+    return 1 if sitting.stack else table.min_buy_in, max(table.max_buy_in - sitting.stack, 0)
+
+
+def _bring_chips(sitting: Sitting, table: Table, amount: int, kind: Entry.Kind, key: str) -> None:
+    transfer(
+        key=key,
+        kind=kind,
+        source=accounts.wallet(sitting.player_id),
+        target=sitting.account,
+        amount=amount,
+        actor_id=sitting.player_id,
+        memo=table.name,
+    )
+
+
+def _sitting(table: Table, player_id: int) -> Sitting:
+    if sitting := table.sittings.current().filter(player_id=player_id).first():
+        return sitting
+    raise Refused("You have no seat at this table.")
+
+
+def _require_open(table: Table) -> None:
+    if table.status != Table.Status.OPEN:
+        raise Refused(f"This table is {table.status}.")

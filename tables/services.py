@@ -1,0 +1,68 @@
+"""What staff do to tables."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import F
+
+from casino.room.errors import Refused
+
+from .models import Table
+
+AT_ONCE = 0.0
+
+
+@contextmanager
+def changing(table_id: int) -> Iterator[Table]:
+    """Locks the table, outdates every copy of its state, and calls the dealer."""
+    with transaction.atomic():
+        if not Table.objects.filter(pk=table_id).update(version=F("version") + 1, due_at=AT_ONCE):
+            raise Refused("There is no such table.")
+        yield Table.objects.defer("state").get(pk=table_id)
+
+
+def open_table(**settings: Any) -> Table:
+    """Raises ValidationError, by field."""
+    table = Table(**settings)
+    table.full_clean()
+    table.save()
+    return table
+
+
+def change_table(*, table_id: int, **settings: Any) -> Table:
+    """New stakes apply from the next hand. Raises ValidationError, by field."""
+    with changing(table_id) as table:
+        for name, value in settings.items():
+            setattr(table, name, value)
+        table.full_clean(exclude=["state"])
+        if taken := table.sittings.current().filter(seat__gt=table.seats).first():
+            raise ValidationError({"seats": f"Seat {taken.seat} is taken."})
+        table.save(update_fields=[*settings, "min_bet"])
+    return table
+
+
+def close_table(*, table_id: int) -> None:
+    """The hand in progress is played out, and then every stack goes back to its wallet."""
+    with changing(table_id) as table:
+        _set_status(table, Table.Status.CLOSING if table.sittings.current().exists() else Table.Status.CLOSED)
+
+
+def reopen_table(*, table_id: int) -> None:
+    with changing(table_id) as table:
+        _set_status(table, Table.Status.OPEN)
+
+
+def freeze_table(*, table_id: int, reason: str) -> None:
+    """Stops all play and seating at this table until the floor thaws it."""
+    with changing(table_id):
+        Table.objects.filter(pk=table_id).update(status=Table.Status.FROZEN, frozen_reason=reason[:200], due_at=None)
+
+
+def _set_status(table: Table, status: Table.Status) -> None:
+    if table.status == Table.Status.FROZEN:
+        raise Refused("This table is frozen. Resume it or void its hand first.")
+    table.status = status
+    table.save(update_fields=["status"])

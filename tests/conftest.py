@@ -1,0 +1,33 @@
+import os
+
+import pytest
+from django.core.management.commands import flush
+from django.db import connection
+from hypothesis import settings
+
+from casino.ledger import guards
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def flush_past_the_guards():
+    """Django empties the database after a test that commits, which the ledger's triggers would refuse."""
+    handle = flush.Command.handle
+
+    def unguarded(self, **options):
+        with guards.lifted(connection):
+            handle(self, **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(flush.Command, "handle", unguarded)
+        yield
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"In CI no test may be skipped. {report.longrepr[2]}"
+    return report
