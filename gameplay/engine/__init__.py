@@ -1,9 +1,10 @@
 """The rules of both games. A hand and a move go in; a new hand or a reason comes out."""
 
-from .cards import DECK, HIDDEN, JOKER, Card, Shuffle, shuffled
+from .cards import DECK, HIDDEN, JOKER, Card, Cards, Shuffle, shuffled
+from .drawing import KEEPERS, MAX_DISCARDS
 from .hand import Action, Choice, Game, Hand, IllegalMove, Player, Stakes, Street
 from .moves import BetOptions, Call, Declare, DeclareOptions, Draw, DrawOptions, Fold, Move, Options, Raise
-from .play import act, deal, options, out_of_time
+from .play import MAX_PLAYERS, act, deal, options, out_of_time
 from .pots import cut_pots
 from .ranking import Category, High, Low, high, low
 from .showdown import Award, Pot, Result, settle
@@ -12,11 +13,15 @@ __all__ = [
     "DECK",
     "HIDDEN",
     "JOKER",
+    "KEEPERS",
+    "MAX_DISCARDS",
+    "MAX_PLAYERS",
     "Action",
     "Award",
     "BetOptions",
     "Call",
     "Card",
+    "Cards",
     "Category",
     "Choice",
     "Declare",

@@ -1,0 +1,7 @@
+"""Hand records in the Poker Hand History format: writing them, reading them and playing them again."""
+
+from .record import BadRecord, Record, read, tables_in
+from .replayer import Outcome, Replay, outcome, replay
+from .writer import write
+
+__all__ = ["BadRecord", "Outcome", "Record", "Replay", "outcome", "read", "replay", "tables_in", "write"]

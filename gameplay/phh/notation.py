@@ -1,0 +1,58 @@
+"""Reading one action."""
+
+import re
+from typing import NamedTuple, cast
+
+from gameplay.engine import DECK, HIDDEN, Call, Cards, Choice, Declare, Draw, Fold, IllegalMove, Move, Raise
+
+CARDS = frozenset({*DECK, HIDDEN})
+PLAYER = re.compile(r"p([0-9]{1,2})")
+AMOUNT = re.compile(r"([0-9]{1,19})(\.0*)?")
+
+
+class Deal(NamedTuple):
+    cards: Cards
+
+
+class Show(NamedTuple):
+    cards: Cards
+
+
+def parse(action: str) -> tuple[int, Deal | Show | Move] | None:
+    """The player's number and what happens to them, or None for a comment."""
+    match action.partition("#")[0].split():
+        case []:
+            return None
+        case ["d", "dh", player, *cards]:
+            return _number(player), Deal(_cards(cards))
+        case [player, "f"]:
+            return _number(player), Fold()
+        case [player, "cc"]:
+            return _number(player), Call()
+        case [player, "cbr", amount]:
+            if not (whole := AMOUNT.fullmatch(amount)):
+                raise IllegalMove("A bet is a whole number of chips, in up to 19 digits and nothing else.")
+            return _number(player), Raise(int(whole[1]))
+        case [player, "sd", *cards]:
+            return _number(player), Draw(_cards(cards))
+        case [player, "dc", choice]:
+            return _number(player), Declare(cast(Choice, choice))  # the engine refuses any other word
+        case [_, "sm"]:
+            raise IllegalMove("A hand cannot be mucked: every live hand is shown.")
+        case [player, "sm", *cards]:
+            return _number(player), Show(() if cards == ["-"] else _cards(cards))
+    raise IllegalMove("This is no action of these games: they use d dh, f, cc, cbr, sd, dc and sm.")
+
+
+def _number(player: str) -> int:
+    if not (found := PLAYER.fullmatch(player)):
+        raise IllegalMove(f"{player[:20]!r} is not a player: they are p1, p2 and so on.")
+    return int(found[1])
+
+
+def _cards(words: list[str]) -> Cards:
+    cards = tuple(re.findall("..?", "".join(words)))
+    for card in cards:
+        if card not in CARDS:
+            raise IllegalMove(f"{card!r} is not a card: write them like As, Td, 2c, Jk or ??.")
+    return cards

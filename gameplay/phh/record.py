@@ -1,0 +1,93 @@
+"""Reading a record's fields, and checking that they describe a table of ours."""
+
+from typing import Annotated
+
+import msgspec
+import tomli
+from msgspec import Meta, Struct, field
+
+from gameplay.engine import MAX_PLAYERS, Game, Stakes
+
+VARIANTS = {Game.CALIFORNIA: "N5DHL", Game.DECLARE: "N5DHLD"}
+GAMES = {variant: game for game, variant in VARIANTS.items()}
+MAX_ACTIONS = 10_000
+MAX_CHIPS = 2**63 - 1  # TOML's largest integer
+
+Chips = Annotated[int, Meta(ge=0, le=MAX_CHIPS)]
+Positive = Annotated[int, Meta(ge=1, le=MAX_CHIPS)]
+
+
+class BadRecord(Exception):
+    """Says why a record cannot be used."""
+
+
+class Record(Struct, frozen=True):
+    """Each list but `actions` is in order of play."""
+
+    variant: str
+    antes: list[Chips]
+    min_bet: Positive
+    starting_stacks: list[Positive]
+    actions: Annotated[list[str], Meta(max_length=MAX_ACTIONS)]
+    blinds_or_straddles: list[Chips] = []
+    ante_trimming_status: bool = True
+    table: str | Chips | None = None
+    hand: str | Chips | None = None
+    seats: list[Chips] | None = None
+    players: list[str] | None = None
+    finishing_stacks: list[Chips] | None = None
+    winnings: list[Chips] | None = None
+    title: str = field(default="", name="_title")
+    rake_basis_points: Annotated[int, Meta(ge=0, le=10_000)] = field(default=0, name="_rake_basis_points")
+    rake_cap: Chips | None = field(default=None, name="_rake_cap")
+    rake: Chips | None = field(default=None, name="_rake")
+    illegal_action: Positive | None = field(default=None, name="_illegal_action")
+
+    def __post_init__(self) -> None:
+        if self.variant not in GAMES:
+            raise BadRecord(f"`variant` is {self.variant[:20]!r}, and only {' and '.join(GAMES)} are dealt here.")
+        count = len(self.starting_stacks)
+        if not 2 <= count <= MAX_PLAYERS:
+            raise BadRecord(f"A hand needs 2 to {MAX_PLAYERS} players, and `starting_stacks` has {count}.")
+        for name in ("antes", "seats", "players", "finishing_stacks", "winnings"):
+            if (values := getattr(self, name)) is not None and len(values) != count:
+                raise BadRecord(f"`{name}` must have one entry for each of the {count} players, not {len(values)}.")
+        if self.seats and len(set(self.seats)) < count:
+            raise BadRecord("`seats` puts two players in one seat.")
+        if any(self.blinds_or_straddles):
+            raise BadRecord("These games have no blinds, so `blinds_or_straddles` must be all 0.")
+        if list(map(min, self.antes, self.starting_stacks)) != self.antes_paid:
+            raise BadRecord("`antes` must be the same for everyone.")
+        if not self.ante_trimming_status and min(self.starting_stacks) < max(self.antes):
+            raise BadRecord("A short ante wins only what it matched, so `ante_trimming_status` must be true.")
+        if self.rake_basis_points and self.rake_cap is None:
+            raise BadRecord("A rake always has a cap: `_rake_basis_points` needs `_rake_cap`.")
+
+    @property
+    def stakes(self) -> Stakes:
+        return Stakes(GAMES[self.variant], max(self.antes), self.min_bet, self.rake_basis_points, self.rake_cap or 0)
+
+    @property
+    def antes_paid(self) -> list[int]:
+        return [min(max(self.antes), stack) for stack in self.starting_stacks]
+
+
+def tables_in(text: str) -> dict[str, object]:
+    """Each hand's TOML table by its heading, for `read`. A lone hand has no heading, and is hand 1."""
+    try:
+        document = tomli.loads(text)
+    except RecursionError:
+        raise BadRecord("It is nested too deeply to be a hand record.") from None
+    except ValueError as error:
+        raise BadRecord(f"It is not valid TOML: {error}.") from None
+    if not document:
+        raise BadRecord("It holds no hands.")
+    several = "actions" not in document and any(isinstance(value, dict) for value in document.values())
+    return document if several else {"1": document}
+
+
+def read(table: object) -> Record:
+    try:
+        return msgspec.convert(table, Record, strict=False)  # PHH lets 10 be written 10.0
+    except msgspec.ValidationError as error:
+        raise BadRecord(f"{error}.".replace("`$.", "`").replace("Object missing", "Missing")) from None

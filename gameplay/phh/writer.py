@@ -1,0 +1,61 @@
+"""The record of a finished hand."""
+
+from collections.abc import Mapping
+
+from msgspec import json
+
+from gameplay.engine import Hand, Result
+
+from .record import VARIANTS
+
+
+def write(hand: Hand, result: Result, *, names: Mapping[int, str], table: str, number: int) -> str:
+    """Names every card dealt, so it is not for a player's eyes. `names` is by seat."""
+    stakes, seats = hand.stakes, list(hand.players)
+    return (
+        f'variant = "{VARIANTS[stakes.game]}"\n'
+        "ante_trimming_status = true\n"
+        f"antes = {[stakes.ante] * len(seats)}\n"
+        f"blinds_or_straddles = {[0] * len(seats)}\n"
+        f"min_bet = {stakes.min_bet}\n"
+        f"starting_stacks = {[player.starting_stack for player in hand.players.values()]}\n"
+        f"actions = {_toml(_actions(hand))}\n"
+        f"table = {_toml(table)}\n"
+        f"hand = {number}\n"
+        f"seats = {seats}\n"
+        f"players = {_toml([names[seat] for seat in seats])}\n"
+        f"finishing_stacks = {[result.stacks[seat] for seat in seats]}\n"
+        f"_rake_basis_points = {stakes.rake_basis_points}\n"
+        f"_rake_cap = {stakes.rake_cap}\n"
+        f"_rake = {result.rake}\n"
+    )
+
+
+def _actions(hand: Hand) -> list[str]:
+    labels = {seat: f"p{position}" for position, seat in enumerate(hand.players, 1)}
+    actions = []
+    for seat, player in hand.players.items():
+        discards = player.discards or ()
+        actions.append(f"d dh {labels[seat]} {''.join(player.cards[: 5 - len(discards)] + discards)}")
+    for action in hand.log:
+        label, player = labels[action.seat], hand.players[action.seat]
+        match action.kind:
+            case "check" | "call":
+                actions.append(f"{label} cc")
+            case "fold":
+                actions.append(f"{label} f")
+            case "bet" | "raise":
+                actions.append(f"{label} cbr {action.amount}")
+            case "draw" if player.discards:
+                actions.append(f"{label} sd {''.join(player.discards)}")
+                actions.append(f"d dh {label} {''.join(player.cards[-action.amount :])}")
+            case "draw":
+                actions.append(f"{label} sd")
+            case "declare":
+                actions.append(f"{label} dc {player.declaration}")
+    return actions + [f"{labels[seat]} sm {''.join(hand.players[seat].cards)}" for seat in hand.shown]
+
+
+def _toml(text: str | list[str]) -> str:
+    """JSON's strings are TOML's too, except that TOML also wants DEL escaped."""
+    return json.encode(text).decode().replace("\x7f", "\\u007f")
