@@ -52,6 +52,10 @@ class Table(models.Model):
     )
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN, editable=False)
     frozen_reason = models.CharField(max_length=200, blank=True, editable=False)
+    resumed_at = models.FloatField(default=0, editable=False)  # a turn that began before this starts again
+    rake_account = models.ForeignKey(
+        Account, models.PROTECT, null=True, editable=False, related_name="+", db_index=False
+    )
 
     # Every change to a table or its sittings raises the version, in the same transaction.
     version = models.BigIntegerField(default=0, editable=False)

@@ -1,5 +1,6 @@
 """What staff do to tables."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -8,6 +9,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import F
 
+from casino.ledger import accounts
 from casino.room.errors import Refused
 
 from .models import Table
@@ -24,11 +26,14 @@ def changing(table_id: int) -> Iterator[Table]:
         yield Table.objects.defer("state").get(pk=table_id)
 
 
+@transaction.atomic
 def open_table(**settings: Any) -> Table:
     """Raises ValidationError, by field."""
     table = Table(**settings)
     table.full_clean()
     table.save()
+    table.rake_account = accounts.rake(table.pk)
+    table.save(update_fields=["rake_account"])
     return table
 
 
@@ -59,6 +64,13 @@ def freeze_table(*, table_id: int, reason: str) -> None:
     """Stops all play and seating at this table until the floor thaws it."""
     with changing(table_id):
         Table.objects.filter(pk=table_id).update(status=Table.Status.FROZEN, frozen_reason=reason[:200], due_at=None)
+
+
+def thaw_table(*, table_id: int) -> None:
+    """Play goes on from where it froze, with a fresh turn clock. If the fault is still there, it freezes again."""
+    with changing(table_id):
+        frozen = Table.objects.filter(pk=table_id, status=Table.Status.FROZEN)
+        frozen.update(status=Table.Status.OPEN, frozen_reason="", resumed_at=time.time())
 
 
 def _set_status(table: Table, status: Table.Status) -> None:

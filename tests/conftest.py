@@ -1,11 +1,13 @@
 import os
 
 import pytest
+from django.core.management import call_command
 from django.core.management.commands import flush
 from django.db import connection
 from hypothesis import settings
 
 from casino.ledger import guards
+from tests.room import Room
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -31,3 +33,21 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"In CI no test may be skipped. {report.longrepr[2]}"
     return report
+
+
+@pytest.fixture(scope="module")
+def running_room(django_db_setup, django_db_blocker, tmp_path_factory):
+    """The database is emptied once, when the servers have stopped, and not under their feet after each test."""
+    with (tmp_path_factory.mktemp("room") / "log").open("w") as log, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(flush.Command, "handle", lambda self, **options: None)
+        room = Room(log)
+        yield room
+        room.stop()
+    with django_db_blocker.unblock():
+        call_command("flush", interactive=False)
+
+
+@pytest.fixture
+def room(running_room, transactional_db):
+    """A real server, shared by the tests of one module."""
+    return running_room

@@ -1,16 +1,21 @@
+"""Settings for the tests, and for the servers that they start on their database."""
+
+import atexit
 import os
+import shutil
 import tempfile
 
-os.environ["STEELWHEEL_DATA_DIR"] = tempfile.gettempdir()
-os.environ.setdefault("SECRET_KEY", "for-tests-only-" * 4)
+if "TEST_DATABASE" not in os.environ:
+    os.environ["STEELWHEEL_DATA_DIR"] = tempfile.mkdtemp(prefix="steelwheel-test-")
+    atexit.register(shutil.rmtree, os.environ["STEELWHEEL_DATA_DIR"])
 
 from casino.settings import *  # noqa: F403
-from casino.settings import DATA_DIR, DATABASES, EMBEDDED
+from casino.settings import DATABASES, EMBEDDED
 
+SECRET_KEY = "for-tests-only"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
-if EMBEDDED:  # a file, because threads share it
-    DATABASES["default"]["NAME"] = ":memory:"
-    DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / f"steelwheel-test-{os.getpid()}.sqlite3")}
-else:
-    DATABASES["default"]["TEST"] = {"NAME": f"steelwheel_test_{os.getpid()}"}
+database = DATABASES["default"]
+if not EMBEDDED and "TEST_DATABASE" in os.environ:
+    database["NAME"] = os.environ["TEST_DATABASE"]
+database["TEST"] = {"NAME": database["NAME"] if EMBEDDED else f"steelwheel_test_{os.getpid()}"}

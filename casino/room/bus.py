@@ -1,4 +1,4 @@
-"""Publishing to the channel layer from any thread, without waiting.
+"""Messages between processes, over the channel layer. Nobody waits for it.
 
 A message can be lost, so whoever listens must also be able to catch up from the database.
 """
@@ -7,9 +7,12 @@ import asyncio
 import logging
 import threading
 from collections import deque
+from collections.abc import Callable
 from typing import Any
 
 from channels.layers import channel_layers
+
+from .errors import describe
 
 logger = logging.getLogger(__name__)
 
@@ -51,6 +54,57 @@ class Bus:
         except Exception as error:
             self._waiting.clear()
             logger.warning("Could not publish: %s", error)
+
+
+class Listener:
+    """A process's one channel, kept subscribed to the groups that it wants."""
+
+    def __init__(self, hear: Callable[[Message], None]) -> None:
+        self._hear = hear
+        self._wanted: set[str] = set()
+        self._subscribed: set[str] = set()
+        self._changed = asyncio.Event()
+
+    def add(self, group: str) -> None:
+        self._wanted.add(group)
+        self._changed.set()
+
+    def discard(self, group: str) -> None:
+        self._wanted.discard(group)
+        self._changed.set()
+
+    async def run(self) -> None:
+        channel = await channel_layers["default"].new_channel()
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._receive(channel))
+            tasks.create_task(self._subscribe(channel))
+
+    async def _receive(self, channel: str) -> None:
+        receive = channel_layers["default"].receive
+        while True:
+            message = await receive(channel)
+            try:
+                self._hear(message)
+            except Exception as error:
+                logger.error("Could not handle a %s message: %s", message.get("type"), describe(error))
+
+    async def _subscribe(self, channel: str) -> None:
+        layer = channel_layers["default"]
+        self._subscribed.clear()
+        while True:
+            self._changed.clear()
+            try:
+                for group in self._wanted - self._subscribed:
+                    await layer.group_add(group, channel)
+                    self._subscribed.add(group)
+                for group in self._subscribed - self._wanted:
+                    self._subscribed.discard(group)
+                    await layer.group_discard(group, channel)
+            except Exception as error:
+                logger.warning("Could not subscribe: %s", error)
+                await asyncio.sleep(1)
+            else:
+                await self._changed.wait()
 
 
 bus = Bus()

@@ -1,6 +1,21 @@
+import traceback
+
+from django.db import InterfaceError, OperationalError
+
+UNAVAILABLE = (OperationalError, InterfaceError)  # the database is away or busy: try again
+
+
 class Refused(Exception):
     """The room will not do this, and nothing has changed. The message is for the person who asked."""
 
 
 class FailedCheck(Exception):
     """Something that must always hold does not. The message is for the floor, and never names a card."""
+
+
+def describe(error: BaseException) -> str:
+    """Fit for a log. Only our own messages are quoted, since any other might hold a card."""
+    if isinstance(error, Refused | FailedCheck):
+        return str(error)
+    frames = reversed(traceback.extract_tb(error.__traceback__))
+    return f"{type(error).__name__} in {' < '.join(f'{frame.name}:{frame.lineno}' for frame in frames)}"

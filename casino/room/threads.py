@@ -6,12 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar, TypeVarTuple
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError, connection
+from django.db import connection
+
+from .errors import UNAVAILABLE
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
-
-UNAVAILABLE = (OperationalError, InterfaceError)
 
 _pool = ThreadPoolExecutor(settings.DATABASE_THREADS, thread_name_prefix="database")
 

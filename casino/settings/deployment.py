@@ -31,7 +31,8 @@ DATABASES: dict[str, dict[str, Any]]
 CHANNEL_LAYERS: dict[str, dict[str, Any]]
 if EMBEDDED:
     # `serve` saves the first key that it runs with.
-    SECRET_KEY = SECRET_KEY_FILE.read_text() if SECRET_KEY_FILE.is_file() else secrets.token_urlsafe(48)
+    SECRET_KEY = (SECRET_KEY_FILE.is_file() and SECRET_KEY_FILE.read_text()) or secrets.token_urlsafe(48)
+    REDIS_PREFIX = ""
     DATABASE_THREADS = 1  # SQLite has one writer
     DATABASES = {
         "default": {
@@ -44,7 +45,12 @@ if EMBEDDED:
             },
         }
     }
-    CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"capacity": 10_000}}}
+    CHANNEL_LAYERS = {
+        "default": {
+            "BACKEND": "channels.layers.InMemoryChannelLayer",
+            "CONFIG": {"capacity": 10_000, "expiry": 10**9, "group_expiry": 10**9},
+        }
+    }
 else:
     SECRET_KEY = env.str("SECRET_KEY", default="")
     if len(SECRET_KEY) < 50:

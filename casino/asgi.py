@@ -1,0 +1,37 @@
+"""The web process: pages, table sockets and, in an embedded room, the clock."""
+
+import os
+from contextlib import nullcontext
+from typing import Any
+
+from channels.auth import AuthMiddlewareStack
+from channels.routing import ProtocolTypeRouter, URLRouter
+from django.conf import settings
+from django.core.asgi import get_asgi_application
+from django.urls import re_path
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
+pages = get_asgi_application()
+
+from casino.celery import embedded_beat  # noqa: E402
+from casino.origin import SameOriginOnly, deny  # noqa: E402
+from gameplay.consumers import TableConsumer  # noqa: E402
+from gameplay.hub import Hub  # noqa: E402
+
+hub = Hub()
+
+
+async def lifespan(scope: Any, receive: Any, send: Any) -> None:
+    await receive()
+    async with hub.running():
+        with embedded_beat() if settings.EMBEDDED else nullcontext():
+            await send({"type": "lifespan.startup.complete"})
+            await receive()
+    await send({"type": "lifespan.shutdown.complete"})
+
+
+consumers: dict[str, Any] = {r"^ws/v1/tables/(?P<table_id>[0-9]{1,15})/$": TableConsumer.as_asgi(hub=hub), "": deny}
+sockets: list[Any] = [re_path(pattern, consumer) for pattern, consumer in consumers.items()]
+application = ProtocolTypeRouter(
+    {"http": pages, "websocket": SameOriginOnly(AuthMiddlewareStack(URLRouter(sockets))), "lifespan": lifespan}
+)

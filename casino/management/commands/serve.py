@@ -1,0 +1,94 @@
+import gc
+import ipaddress
+import socket
+import warnings
+from argparse import ArgumentParser
+from typing import Any
+
+import psutil
+import uvicorn
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import connection
+
+from casino.demo.room import prepare_demo
+from casino.players.services import needs_setup, setup_path
+from casino.room.storage import claim_embedded_room, require_migrated
+from gameplay.protocol import MAX_FRAME_BYTES
+
+
+class Command(BaseCommand):
+    help = "Serves the room. An embedded room is migrated first, and runs its clock in the same process."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--demo", action="store_true", help="serve the separate demo room, with bots")
+        parser.add_argument("--host", default="127.0.0.1", help="address to listen on (default: %(default)s)")
+        parser.add_argument("--port", type=int, default=8000, help="0 picks a free one (default: %(default)s)")
+
+    def handle(self, *, host: str, port: int, **options: Any) -> None:
+        if settings.EMBEDDED:
+            with claim_embedded_room():
+                listener = _listen(host, port)
+                call_command("migrate", verbosity=0)
+                self._serve(listener, host)
+        else:
+            require_migrated()
+            self._serve(_listen(host, port), host)
+
+    def _serve(self, listener: socket.socket, host: str) -> None:
+        bound, port = listener.getsockname()[:2]
+        if not settings.PUBLIC_URL:
+            settings.ALLOWED_HOSTS += _own_names() if ipaddress.ip_address(bound).is_unspecified else [_in_url(host)]
+        shown = "localhost" if ipaddress.ip_address(bound).is_unspecified else _in_url(host)
+        self._announce(settings.PUBLIC_URL or f"http://{shown}:{port}")
+        connection.close()
+        # WhiteNoise streams with a plain iterator; the files are small.
+        warnings.filterwarnings("ignore", "StreamingHttpResponse must consume synchronous iterators")
+        warnings.filterwarnings("ignore", "No directory at")
+        config = uvicorn.Config(
+            "casino.asgi:application",
+            lifespan="on",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            ws_max_size=MAX_FRAME_BYTES,
+            ws_per_message_deflate=False,
+            timeout_graceful_shutdown=5,
+        )
+        config.load()
+        gc.freeze()
+        try:
+            uvicorn.Server(config).run([listener])
+        except KeyboardInterrupt:
+            self.stdout.write("Stopped. Hands in progress resume at the next start.")
+
+    def _announce(self, address: str) -> None:
+        sign_ins = prepare_demo() if settings.DEMO else []
+        lines = [f"Steelwheel{' demo' * settings.DEMO} is at {address}/"]
+        lines += [f"  Sign in as {each.role}: {each.username} / {each.password}" for each in sign_ins]
+        if needs_setup():
+            lines.append(f"  Create the first manager at {address}{setup_path()}")
+        if settings.EMBEDDED:
+            lines.append(f"  Its data is in {settings.DATA_DIR}")
+        self.stdout.write("\n".join(lines))
+        self.stdout.flush()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=4096
+        )
+    except (OSError, OverflowError) as error:
+        raise CommandError(f"Cannot listen on {host}, port {port}: {error}. Choose with --host and --port.") from None
+
+
+def _own_names() -> list[str]:
+    """What others on the network may call this machine."""
+    addresses = [each for interface in psutil.net_if_addrs().values() for each in interface]
+    internet = [_in_url(each.address) for each in addresses if each.family in (socket.AF_INET, socket.AF_INET6)]
+    return [socket.gethostname(), f"{socket.gethostname()}.local", *internet]
+
+
+def _in_url(host: str) -> str:
+    return f"[{host}]" if ":" in host else host

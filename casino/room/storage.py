@@ -1,0 +1,49 @@
+"""Where a room keeps its data."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.core.management import CommandError
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock, Timeout
+
+from .errors import UNAVAILABLE
+
+
+@contextmanager
+def claim_embedded_room() -> Iterator[None]:
+    """Makes the data folder and the secret key if they are new, and keeps other servers out."""
+    lock = FileLock(settings.DATA_DIR / "server.lock", blocking=False)
+    try:
+        settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        raise CommandError(
+            f"A server is already running the room in {settings.DATA_DIR}. An embedded room has one process."
+        ) from None
+    except OSError as error:
+        raise CommandError(f"Cannot keep the room's data: {error}. Set STEELWHEEL_DATA_DIR.") from None
+    try:
+        for secret in (settings.SECRET_KEY_FILE, settings.DATABASES["default"]["NAME"]):
+            if not secret.exists():
+                secret.touch(mode=0o600)
+        if not settings.SECRET_KEY_FILE.stat().st_size:
+            settings.SECRET_KEY_FILE.write_text(settings.SECRET_KEY)
+        yield
+    finally:
+        lock.release()
+
+
+def require_migrated() -> None:
+    """Stops a command that has no room, or an outdated one, to work on."""
+    if settings.EMBEDDED and not settings.DATABASES["default"]["NAME"].exists():
+        hint = "add --demo for the demo room" if (settings.DATA_DIR / "demo").is_dir() else "`serve` makes one"
+        raise CommandError(f"There is no room in {settings.DATA_DIR}: {hint}.")
+    try:
+        executor = MigrationExecutor(connection)
+    except UNAVAILABLE as error:
+        raise CommandError(f"Cannot reach the database: {error}") from None
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        raise CommandError("The database is not up to date. Run `steelwheel migrate`.")

@@ -1,0 +1,17 @@
+"""Celery. No task's result is kept and none is retried: the next sweep finds whatever is still due."""
+
+from typing import Any
+
+from .deployment import DEMO, EMBEDDED, REDIS_PREFIX, REDIS_URL
+
+CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_TRANSPORT_OPTIONS = {"global_keyprefix": REDIS_PREFIX}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_ALWAYS_EAGER = EMBEDDED
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # keeps no file
+CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
+    "sweep": {"task": "gameplay.tasks.sweep", "schedule": 0.2, "options": {"expires": 1}},
+}
+if DEMO:
+    CELERY_BEAT_SCHEDULE["bots"] = {"task": "casino.demo.tasks.refill_bots", "schedule": 5}

@@ -1,0 +1,59 @@
+"""Keeping time honestly: no deadline runs while a web process or the sweep is away."""
+
+import time
+
+from django.db import connection
+
+from casino.room import sql
+
+from .deadlines import Sweep
+from .models import Clock, Pulse
+
+PULSE_SECONDS = 0.4
+AWAY_SECONDS = 1.0  # of silence
+FORGET_SECONDS = 15.0  # by then a dead process's players have moved to the others
+
+
+def pulse(process: str) -> None:
+    sql.change(
+        f"INSERT INTO gameplay_pulse (process, seen_at) VALUES (%s, {_now()}) "
+        "ON CONFLICT (process) DO UPDATE SET seen_at = excluded.seen_at",
+        [process],
+    )
+
+
+def read() -> Sweep:
+    """Records that the sweep is alive, and counts any time lost since it last looked."""
+    while True:
+        here = time.time()
+        rows = sql.select(
+            f"SELECT {_now()}, swept_at, lost_seconds, lost_until, (SELECT MIN(seen_at) FROM gameplay_pulse), "
+            "(SELECT MAX(seen_at) FROM gameplay_pulse) FROM gameplay_clock"
+        )
+        if not rows:
+            Clock.objects.get_or_create(pk=1, defaults={"swept_at": here})
+            continue
+        now, swept_at, lost, lost_until, oldest_pulse, newest_pulse = rows[0]
+        away_since = min(swept_at, oldest_pulse or swept_at)
+        if now - away_since > AWAY_SECONDS:
+            lost, lost_until = lost + max(now - max(away_since, lost_until), 0), now
+        if not sql.change(
+            "UPDATE gameplay_clock SET swept_at = %s, lost_seconds = %s, lost_until = %s WHERE swept_at = %s",
+            [now, lost, lost_until, swept_at],
+        ):
+            continue  # another sweep has counted this time
+        if oldest_pulse and now - oldest_pulse > FORGET_SECONDS and now - newest_pulse <= AWAY_SECONDS:
+            Pulse.objects.filter(seen_at__lt=now - FORGET_SECONDS).delete()
+        return Sweep(here, lost, lost_until + here - now)
+
+
+def seconds_since_sweep() -> float | None:
+    rows = sql.select(f"SELECT {_now()} - swept_at FROM gameplay_clock")
+    return float(rows[0][0]) if rows else None
+
+
+def _now() -> str:
+    """SQL for the database's time, in seconds since 1970."""
+    if connection.vendor == "sqlite":
+        return "((julianday('now') - 2440587.5) * 86400)"
+    return "date_part('epoch', clock_timestamp())"

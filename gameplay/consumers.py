@@ -1,0 +1,147 @@
+"""The table's socket: it reads commands, hands them on, and answers each one."""
+
+import asyncio
+import logging
+import time
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from channels.consumer import get_handler_name
+from channels.generic.websocket import AsyncWebsocketConsumer
+
+from casino.players.sessions import SignIn
+from casino.room.errors import UNAVAILABLE, Refused, describe
+from casino.room.threads import in_thread
+from tables import seating
+from tables.models import Table
+
+from . import protocol
+from .hub import Hub
+from .live import LiveTable, Viewer
+from .protocol import Close, Rejected
+
+logger = logging.getLogger(__name__)
+
+MAX_SOCKETS = 40  # for one player, in one process
+
+
+class Allowance:
+    """A token bucket. Refused commands drain it too, so a socket that keeps flooding runs into debt."""
+
+    RATE, BURST, MAX_DEBT = 30, 60, 300
+
+    def __init__(self) -> None:
+        self.tokens, self.counted_at = float(self.BURST), time.monotonic()
+
+    def spend(self, cost: int) -> bool:
+        now = time.monotonic()
+        self.tokens = min(self.tokens + (now - self.counted_at) * self.RATE, self.BURST) - cost
+        self.counted_at = now
+        return self.tokens >= 0
+
+    @property
+    def exhausted(self) -> bool:
+        return self.tokens < -self.MAX_DEBT
+
+
+class TableConsumer(AsyncWebsocketConsumer):
+    channel_layer_alias = ""  # the hub listens for the whole process
+    table: LiveTable
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__()
+        self.hub = hub
+        self.allowance = Allowance()
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        user, self.table_id = scope["user"], int(scope["url_route"]["kwargs"]["table_id"])
+        self.signed_in = user.is_authenticated
+        self.viewer = Viewer(SignIn(user.pk or 0, scope["session"].session_key, getattr(user, "password", "")))
+        writer = asyncio.create_task(self._write())
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            writer.cancel()
+            self.hub.leave(self.table_id, self.viewer)
+
+    async def dispatch(self, message: Any) -> None:
+        """As in Channels, less its trip to the one thread that all sockets share."""
+        await getattr(self, get_handler_name(message))(message)
+
+    async def connect(self) -> None:
+        await self.accept()
+        if not self.signed_in:
+            return self.viewer.drop(Close.SIGNED_OUT)
+        if len(self.hub.viewers.get(self.viewer.sign_in.player_id, ())) >= MAX_SOCKETS:
+            return self.viewer.drop(Close.TOO_MUCH)
+        try:
+            self.table = await self.hub.join(self.table_id, self.viewer)
+        except Table.DoesNotExist:
+            self.viewer.drop(Close.NO_TABLE)
+        except Exception as error:
+            logger.error("Table %s cannot be shown: %s", self.table_id, describe(error))
+            self.viewer.drop(Close.TRY_LATER)
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if self.viewer.dropped:
+            return
+        try:
+            self._charge(1)
+            command = protocol.read(text_data)
+            self._charge(command.cost - 1)
+            reply = {"type": "ok", "id": command.id} | await self._obey(command)
+        except Rejected as error:
+            reply = _error(text_data, error.code, str(error))
+        except Refused as error:
+            reply = _error(text_data, "refused", str(error))
+        except UNAVAILABLE:
+            reply = _error(text_data, "unavailable", "The room cannot reach its database. Try again.")
+        self.viewer.send(protocol.write(reply))
+        if self.allowance.exhausted:
+            self.viewer.drop(Close.TOO_MUCH)
+
+    def _charge(self, cost: int) -> None:
+        if not self.allowance.spend(cost):
+            raise Rejected("too_fast", "Too many commands. Wait a moment.")
+
+    async def _obey(self, command: protocol.Command) -> dict[str, Any]:
+        """Returns what the `ok` adds."""
+        player_id = self.viewer.sign_in.player_id
+        if isinstance(command, protocol.Answer):
+            hand, turn, move = command.hand, command.turn, command.move()
+            await self.table.call_dealer(lambda dealer: dealer.answer(player_id, hand, turn, move))
+        elif isinstance(command, protocol.Sync):
+            self.table.send_snapshot(self.viewer)
+        elif isinstance(command, protocol.Quote):
+            quote = await in_thread(partial(seating.quote, table_id=self.table_id, player_id=player_id))
+            return {"wallet": quote.wallet, "min": quote.least, "max": quote.most}
+        else:
+            await in_thread(partial(_seating(command), table_id=self.table_id, player_id=player_id))
+            with suppress(Rejected, *UNAVAILABLE):  # it has committed, and the clock would call the dealer too
+                await self.table.call_dealer()
+        return {}
+
+    async def _write(self) -> None:
+        outbox = self.viewer.outbox
+        with suppress(OSError, RuntimeError):  # the socket has closed
+            while isinstance(item := await outbox.get(), str):
+                await self.base_send({"type": "websocket.send", "text": item, "bytes": None})
+            await self.close(item.value)
+
+
+def _seating(command: protocol.Command) -> partial[None]:
+    match command:
+        case protocol.Sit():
+            return partial(seating.sit, seat=command.seat, amount=command.amount, key=command.id)
+        case protocol.TopUp():
+            return partial(seating.top_up, amount=command.amount, key=command.id)
+        case protocol.SitOut():
+            return partial(seating.sit_out)
+        case protocol.ComeBack():
+            return partial(seating.come_back)
+    return partial(seating.leave)
+
+
+def _error(text: str | None, code: str, message: str) -> dict[str, Any]:
+    return {"type": "error", "id": protocol.read_id(text), "code": code, "message": message}

@@ -1,0 +1,45 @@
+"""When a table next needs its dealer. Times are seconds since 1970."""
+
+from typing import NamedTuple
+
+from .state import Seat, TableState
+
+STAND_UP_SECONDS = 600  # of sitting out
+RECONNECT_SECONDS = 5  # the least that an interrupted turn has left once the room is back
+BOT_SECONDS = (0.9, 1.5, 1.1, 2.2, 0.8, 1.3, 1.8)  # they look thoughtful, and it tells nothing of their cards
+
+
+class Sweep(NamedTuple):
+    """One look at the room's clock. Only deadlines before `now` may expire."""
+
+    now: float
+    lost_seconds: float = 0  # all the time for which the room has ever been away
+    lost_until: float = 0  # when it last was
+
+
+def acts_at(state: TableState, number: int) -> float:
+    """When the dealer acts for a seat that owes a decision."""
+    seat = state.seats[number]
+    if seat.bot:
+        return state.turn_began + BOT_SECONDS[(state.version + number) % len(BOT_SECONDS)]
+    return state.turn_ends + seat.time_bank
+
+
+def stands_at(seat: Seat) -> float | None:
+    return None if seat.sat_out_at is None else seat.sat_out_at + STAND_UP_SECONDS
+
+
+def due_at(state: TableState) -> float | None:
+    if state.hand is None:
+        times = [time for time in [state.next_deal, *map(stands_at, state.seats.values())] if time is not None]
+        return min(times, default=None)
+    return min([acts_at(state, number) for number in state.hand.to_act], default=state.next_deal)
+
+
+def turn_began_after_outage(state: TableState, sweep: Sweep) -> float:
+    """Moves the open turn's start by the time that the room was away during it."""
+    lost = min(sweep.lost_seconds - state.lost_seconds, sweep.lost_until - state.turn_began)
+    if lost <= 0:
+        return state.turn_began
+    shortfall = max(state.setup.turn_seconds - RECONNECT_SECONDS, 0)
+    return max(state.turn_began + lost, sweep.lost_until - shortfall)

@@ -1,0 +1,82 @@
+"""One process's copy of a table, and the sockets to which it shows it."""
+
+import asyncio
+import time
+from typing import Any
+
+from casino.players.sessions import SignIn
+from casino.room.threads import in_thread
+
+from . import protocol, services
+from .protocol import Close, merge_patch
+from .state import TableState
+from .view import View, milliseconds, private_view, public_view, with_private
+
+MAX_BEHIND = 256
+
+
+class Viewer:
+    """One socket. What it is sent waits in its own outbox, so that it can hold up nobody else."""
+
+    def __init__(self, sign_in: SignIn) -> None:
+        self.sign_in = sign_in
+        self.private: View | None = None
+        self.outbox: asyncio.Queue[str | Close] = asyncio.Queue()
+        self.dropped = False
+
+    def send(self, text: str) -> None:
+        if self.outbox.qsize() >= MAX_BEHIND:
+            self.drop(Close.TOO_SLOW)
+        if not self.dropped:
+            self.outbox.put_nowait(text)
+
+    def drop(self, code: Close) -> None:
+        if not self.dropped:
+            self.dropped = True
+            self.outbox.put_nowait(code)
+
+
+class LiveTable:
+    def __init__(self, state: TableState) -> None:
+        self.state = state
+        self.viewers: set[Viewer] = set()
+        self.spoke_at = time.monotonic()
+        self._public = public_view(state)
+        self._dealing = asyncio.Lock()
+
+    async def call_dealer(self, work: services.Work | None = None) -> None:
+        """One at a time, so that this process's own commands never collide."""
+        async with self._dealing:
+            cached = self.state if work else None
+            self.show(await in_thread(services.call_dealer, self.state.table_id, work, cached))
+
+    def show(self, state: TableState) -> None:
+        """Sends every viewer the difference, however many versions have passed."""
+        if state.version <= self.state.version:
+            return
+        public = public_view(state)
+        patch = merge_patch(self._public, public)
+        update: dict[str, Any] = {"type": "update", "n": state.version, "prev": self.state.version, "patch": patch}
+        for_all = protocol.write(update)
+        self.state, self._public, self.spoke_at = state, public, time.monotonic()
+        numbers = {seat.player_id: number for number, seat in state.seats.items()}
+        for viewer in self.viewers:
+            old, new = viewer.private, private_view(state, numbers.get(viewer.sign_in.player_id))
+            if new == old:
+                viewer.send(for_all)
+            else:
+                viewer.private = new
+                update["patch"] = patch | {"you": merge_patch(old, new) if old and new else new}
+                viewer.send(protocol.write(update))
+
+    def send_snapshot(self, viewer: Viewer) -> None:
+        viewer.private = private_view(self.state, self.state.seat_of(viewer.sign_in.player_id))
+        viewer.send(protocol.write(self._stamped("snapshot") | {"view": with_private(self._public, viewer.private)}))
+
+    def send_heartbeat(self) -> None:
+        text, self.spoke_at = protocol.write(self._stamped("heartbeat")), time.monotonic()
+        for viewer in self.viewers:
+            viewer.send(text)
+
+    def _stamped(self, kind: str) -> dict[str, Any]:
+        return {"type": kind, "n": self.state.version, "now": milliseconds(time.time())}

@@ -1,0 +1,149 @@
+"""The messages of docs/protocol.md."""
+
+from enum import IntEnum
+from typing import Annotated, Any, ClassVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from . import engine
+from .view import View
+
+MAX_COMMAND_BYTES = 1024
+MAX_FRAME_BYTES = 64 * 1024
+
+Id = Annotated[str, Meta(pattern=r"\A[A-Za-z0-9_-]{1,40}\Z")]
+Count = Annotated[int, Meta(ge=0, le=2**53)]
+
+
+class Close(IntEnum):
+    TRY_LATER = 1013
+    SIGNED_OUT = 4401
+    NO_TABLE = 4404
+    TOO_SLOW = 4408
+    TOO_MUCH = 4429
+
+
+class Rejected(Exception):
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class Command(Struct, tag_field="type"):
+    cost: ClassVar[int] = 5  # against the socket's rate limit
+    id: Id
+
+
+class Answer(Command):
+    """A move, and the decision that it answers."""
+
+    cost = 1
+    hand: Count
+    turn: Count
+
+    def move(self) -> engine.Move:
+        raise NotImplementedError
+
+
+class Fold(Answer, tag="fold"):
+    def move(self) -> engine.Move:
+        return engine.Fold()
+
+
+class Call(Answer, tag="call"):
+    def move(self) -> engine.Move:
+        return engine.Call()
+
+
+class Raise(Answer, tag="raise"):
+    to: Count
+
+    def move(self) -> engine.Move:
+        return engine.Raise(self.to)
+
+
+class Draw(Answer, tag="draw"):
+    cards: tuple[str, ...]
+
+    def move(self) -> engine.Move:
+        return engine.Draw(self.cards)
+
+
+class Declare(Answer, tag="declare"):
+    choice: engine.Choice
+
+    def move(self) -> engine.Move:
+        return engine.Declare(self.choice)
+
+
+class Sit(Command, tag="sit"):
+    seat: Count
+    amount: Count
+
+
+class TopUp(Command, tag="top_up"):
+    amount: Count
+
+
+class SitOut(Command, tag="sit_out"):
+    pass
+
+
+class ComeBack(Command, tag="come_back"):
+    pass
+
+
+class Leave(Command, tag="leave"):
+    pass
+
+
+class Quote(Command, tag="quote"):
+    pass
+
+
+class Sync(Command, tag="sync"):
+    pass
+
+
+class Identified(Struct):
+    id: Id
+
+
+_commands: msgspec.json.Decoder[Command] = msgspec.json.Decoder(
+    Fold | Call | Raise | Draw | Declare | Sit | TopUp | SitOut | ComeBack | Leave | Quote | Sync
+)
+_encode = msgspec.json.Encoder().encode
+
+
+def read(text: str | None) -> Command:
+    if text is None:
+        raise Rejected("malformed", "Send commands as text, not binary.")
+    if len(data := text.encode()) > MAX_COMMAND_BYTES:
+        raise Rejected("too_large", f"A command is at most {MAX_COMMAND_BYTES:,} bytes.")
+    try:
+        return _commands.decode(data)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Rejected("malformed", f"That is not a command: {error}.") from None
+
+
+def read_id(text: str | None) -> str | None:
+    """The id of a command that may be faulty otherwise."""
+    try:
+        return msgspec.json.decode(text or "", type=Identified).id
+    except (msgspec.DecodeError, RecursionError):
+        return None
+
+
+def write(message: dict[str, Any]) -> str:
+    return _encode(message).decode()
+
+
+def merge_patch(old: View, new: View) -> View:
+    """The JSON Merge Patch that turns `old` into `new`."""
+    patch = dict.fromkeys(old.keys() - new.keys())
+    for key, value in new.items():
+        before = old.get(key)
+        if value != before:
+            patch[key] = merge_patch(before, value) if type(value) is dict and before is not None else value
+    return patch

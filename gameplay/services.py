@@ -1,0 +1,87 @@
+"""Putting the dealer to work: load, deal, commit, publish."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+import msgspec
+from django.db.models import Max
+from msgspec.structs import replace
+
+from casino.room.bus import bus
+from casino.room.errors import UNAVAILABLE, describe
+from tables.models import Table
+from tables.services import changing, freeze_table, thaw_table
+
+from . import store
+from .deadlines import Sweep
+from .dealer import Dealer
+from .protocol import Rejected
+from .state import TableState, encode
+
+logger = logging.getLogger(__name__)
+
+Work = Callable[[Dealer], None]
+
+
+def group(table_id: int) -> str:
+    return f"table.{table_id}"
+
+
+def call_dealer(table_id: int, work: Work | None = None, cached: TableState | None = None) -> TableState:
+    """Has the dealer do `work` and whatever follows from it. Only a fresh copy of the state can reject it."""
+    with _freezing_on_failure(table_id):
+        state = None
+        if cached:
+            with suppress(Rejected):
+                state = _attempt(cached, work)
+        while state is None:
+            state = _attempt(store.load(table_id), work)
+        return state
+
+
+def tend(table_ids: Sequence[int], sweep: Sweep) -> None:
+    """Runs the clock at those tables that are still due. One that changes meanwhile is left to the next sweep."""
+    for row in store.due_rows(table_ids, sweep.now):
+        with suppress(Rejected), _freezing_on_failure(row.table_id):
+            _attempt(store.restore(row), lambda dealer: dealer.run_clock(sweep))
+
+
+def void_hand(*, table_id: int, actor_id: int) -> None:
+    """Calls off the hand in progress and thaws the table. No chip has moved yet, so all keep what they brought."""
+    with changing(table_id) as table:
+        try:
+            state = store.load(table_id)
+        except msgspec.DecodeError:
+            played = table.hands.aggregate(last=Max("number", default=0))["last"]
+            state = replace(store.restore(store.Row(table_id, table.version, b"")), hand_number=played + 1)
+        seats = {number: replace(seat, adding=0) for number, seat in state.seats.items()}
+        Table.objects.filter(pk=table_id).update(state=encode(replace(state, hand=None, next_deal=None, seats=seats)))
+        thaw_table(table_id=table_id)
+    logger.warning("Player %s voided hand %s at table %s.", actor_id, state.hand_number, table_id)
+
+
+def _attempt(state: TableState, work: Work | None) -> TableState | None:
+    dealer = Dealer(state, time.time())
+    if work:
+        work(dealer)
+    dealer.finish()
+    if (stored := store.commit(dealer)) is None:
+        return None
+    state = dealer.state
+    bus.publish(group(state.table_id), {"type": "state", "table": state.table_id, "n": state.version, "state": stored})
+    return state
+
+
+@contextmanager
+def _freezing_on_failure(table_id: int) -> Iterator[None]:
+    try:
+        yield
+    except (Rejected, *UNAVAILABLE):
+        raise
+    except Exception as error:
+        reason = describe(error)
+        logger.error("Table %s is frozen: %s", table_id, reason)
+        freeze_table(table_id=table_id, reason=reason)
+        raise Rejected("refused", "This table failed a check and is frozen. No chips have moved.") from None

@@ -1,0 +1,74 @@
+"""Everything the dealer knows of a table. It is stored as arrays of these fields: add new ones last, with defaults."""
+
+import msgspec
+from msgspec import Struct
+
+from .engine import Game, Hand
+
+
+class Setup(Struct, frozen=True, array_like=True, gc=False):
+    """The table's settings, which everyone may see."""
+
+    name: str
+    game: Game
+    seats: int
+    ante: int
+    min_bet: int
+    min_buy_in: int
+    max_buy_in: int
+    rake_basis_points: int
+    rake_cap: int
+    turn_seconds: int
+    time_bank_seconds: int
+    pause_seconds: int
+    status: str
+
+
+class Seat(Struct, frozen=True, array_like=True, gc=False):
+    """A copy of a sitting, and what the dealer adds to it."""
+
+    sitting_id: int
+    player_id: int
+    account_id: int
+    name: str
+    bot: bool
+    stack: int  # as in the books: a hand changes it only when it ends
+    status: str
+    sat_out_at: float | None
+    time_bank: float
+    timeouts: int = 0  # in a row
+    adding: int = 0  # the part of `stack` topped up since the deal
+
+
+class TableState(Struct, array_like=True, gc=False):
+    """Never changed once the dealer has handed it over."""
+
+    table_id: int
+    version: int  # the row's version when this was current
+    setup: Setup
+    rake_account_id: int
+    seats: dict[int, Seat] = {}
+    hand: Hand | None = None  # stays on show until the next deal, and its players keep their seats that long
+    hand_number: int = 0
+    button: int = 0
+    turn_began: float = 0
+    next_deal: float | None = None
+    lost_seconds: float = 0  # how much of the room's lost time this table has accounted for
+
+    @property
+    def live_hand(self) -> Hand | None:
+        return None if self.hand is None or self.hand.over else self.hand
+
+    @property
+    def turn_ends(self) -> float:
+        return self.turn_began + self.setup.turn_seconds
+
+    def seat_of(self, player_id: int) -> int | None:
+        for number, seat in self.seats.items():
+            if seat.player_id == player_id:
+                return number
+        return None
+
+
+encode = msgspec.msgpack.Encoder().encode
+decode = msgspec.msgpack.Decoder(TableState).decode

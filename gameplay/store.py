@@ -1,0 +1,148 @@
+"""Reading and writing a table's state. The row's version decides who was first."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import msgspec
+from django.db import transaction
+from msgspec.structs import replace
+
+from casino.room import sql
+from tables import settlement
+from tables.models import Sitting, Table
+
+from . import deadlines, phh
+from .dealer import Dealer
+from .engine import Result
+from .state import Seat, Setup, TableState, decode, encode
+
+DUE = "status IN ('open', 'closing') AND due_at <= %s"
+
+
+class Row(NamedTuple):
+    table_id: int
+    version: int
+    state: bytes
+
+
+def due_ids(now: float) -> list[int]:
+    return [pk for (pk,) in sql.select(f"SELECT id FROM tables_table WHERE {DUE} ORDER BY due_at", [now])]
+
+
+def due_rows(table_ids: Sequence[int], now: float) -> list[Row]:
+    where = f"id IN {sql.placeholders(table_ids)} AND {DUE}"
+    return [
+        Row(*row) for row in sql.select(f"SELECT id, version, state FROM tables_table WHERE {where}", [*table_ids, now])
+    ]
+
+
+def versions(table_ids: Collection[int]) -> dict[int, int]:
+    ids = ", ".join(str(int(pk)) for pk in table_ids)
+    return dict(sql.select(f"SELECT id, version FROM tables_table WHERE id IN ({ids})"))
+
+
+def load(table_id: int) -> TableState:
+    rows = sql.select("SELECT id, version, state FROM tables_table WHERE id = %s", [table_id])
+    if not rows:
+        raise Table.DoesNotExist
+    return restore(Row(*rows[0]))
+
+
+def restore(row: Row) -> TableState:
+    """The stored state, brought up to date if the house has changed the table or its seats since it was written."""
+    stored = decode(row.state) if row.state else None
+    if stored and stored.version == row.version:
+        return stored
+    table = Table.objects.defer("state").get(pk=row.table_id)
+    sittings = list(table.sittings.current().select_related("player"))
+    if Table.objects.filter(pk=table.pk).exclude(version=row.version).exists():
+        return load(table.pk)  # it changed between those reads
+    setup = msgspec.convert([getattr(table, name) for name in Setup.__struct_fields__], Setup)
+    state = stored or TableState(table.pk, row.version, setup, table.rake_account_id or 0)
+    seats = {sitting.seat: _seat(sitting, state, setup) for sitting in sittings}
+    return replace(
+        state, version=row.version, setup=setup, seats=seats, turn_began=max(state.turn_began, table.resumed_at)
+    )
+
+
+def commit(dealer: Dealer) -> bytes | None:
+    """Writes the dealer's work and returns the stored state, or None if someone else has written first."""
+    state = dealer.state
+    stored = encode(state)
+    if not (dealer.result or dealer.benched or dealer.departed or dealer.closed):
+        return stored if _write(state, stored) else None
+    with transaction.atomic():
+        if not _write(state, stored):
+            return None
+        if dealer.result:
+            _record_hand(state, dealer.result)
+        if dealer.benched:
+            settlement.bench(sitting_ids=dealer.benched, now=dealer.now)
+        if dealer.departed:
+            settlement.stand_up(sitting_ids=dealer.departed, table_name=state.setup.name)
+        if dealer.closed:
+            settlement.finish_closing(table_id=state.table_id)
+    return stored
+
+
+def _write(state: TableState, stored: bytes) -> bool:
+    return bool(
+        sql.change(
+            "UPDATE tables_table SET state = %s, due_at = %s, version = version + 1 WHERE id = %s AND version = %s",
+            [stored, deadlines.due_at(state), state.table_id, state.version - 1],
+        )
+    )
+
+
+def _record_hand(state: TableState, result: Result) -> None:
+    hand, seats = state.hand, state.seats
+    assert hand is not None
+    outcomes = [
+        settlement.Outcome(
+            seats[number].sitting_id,
+            seats[number].account_id,
+            ante=min(hand.stakes.ante, player.total),
+            net=result.won[number] - player.total,
+            stack=seats[number].stack,
+        )
+        for number, player in hand.players.items()
+    ]
+    settlement.settle_hand(
+        table_id=state.table_id,
+        number=state.hand_number,
+        outcomes=outcomes,
+        rake=result.rake,
+        rake_account_id=state.rake_account_id,
+    )
+    names = {number: str(seats[number].player_id) for number in hand.players}
+    record = phh.write(hand, result, names=names, table=str(state.table_id), number=state.hand_number)
+    sql.insert(
+        "gameplay_playedhand (table_id, number, pot, rake, record)",
+        [(state.table_id, state.hand_number, hand.pot, result.rake, record)],
+    )
+
+
+def _seat(sitting: Sitting, state: TableState, setup: Setup) -> Seat:
+    player = sitting.player
+    seat = Seat(
+        sitting.pk,
+        player.pk,
+        sitting.account_id,
+        player.username,
+        player.is_bot,
+        sitting.stack,
+        sitting.status,
+        sitting.sat_out_at,
+        setup.time_bank_seconds,
+    )
+    known = state.seats.get(sitting.seat)
+    if known is None or known.sitting_id != sitting.pk:
+        return seat
+    came_back = known.status != seat.status == Sitting.Status.PLAYING
+    playing = state.live_hand is not None and sitting.seat in state.live_hand.players
+    return replace(
+        seat,
+        time_bank=known.time_bank,
+        timeouts=0 if came_back else known.timeouts,
+        adding=known.adding + seat.stack - known.stack if playing else 0,
+    )

@@ -1,0 +1,66 @@
+"""What the dealer reports to the house. Each runs in the dealer's transaction, with the table's row locked."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from django.utils import timezone
+
+from casino.ledger import accounts
+from casino.ledger.models import Entry, Line
+from casino.ledger.services import Leg, post
+from casino.room import sql
+from casino.room.errors import FailedCheck
+
+from .models import Sitting, Table
+
+
+class Outcome(NamedTuple):
+    """One player's part in a finished hand."""
+
+    sitting_id: int
+    account_id: int
+    ante: int
+    net: int  # won, less everything put in
+    stack: int  # afterwards
+
+
+def hand_key(table_id: int, number: int) -> str:
+    return f"hand:{table_id}:{number}"
+
+
+def settle_hand(*, table_id: int, number: int, outcomes: Sequence[Outcome], rake: int, rake_account_id: int) -> None:
+    legs = [Leg(each.account_id, -each.ante, Line.Purpose.ANTE) for each in outcomes]
+    legs += [Leg(each.account_id, play, Line.Purpose.PLAY) for each in outcomes if (play := each.net + each.ante)]
+    if rake:
+        legs.append(Leg(rake_account_id, rake, Line.Purpose.RAKE))
+    balances = post(key=hand_key(table_id, number), kind=Entry.Kind.HAND, legs=legs)
+    if balances is None:
+        raise FailedCheck(f"Hand {number} is already in the books.")
+    if any(balances[each.account_id] != each.stack for each in outcomes):
+        raise FailedCheck(f"The stacks after hand {number} do not match the books.")
+    ids = [each.sitting_id for each in outcomes]
+    sql.change(
+        "UPDATE tables_sitting SET stack = (SELECT balance FROM ledger_account WHERE id = account_id) "
+        f"WHERE id IN {sql.placeholders(ids)}",
+        ids,
+    )
+
+
+def bench(*, sitting_ids: Collection[int], now: float) -> None:
+    Sitting.objects.filter(pk__in=sitting_ids).update(status=Sitting.Status.SITTING_OUT, sat_out_at=now)
+
+
+def stand_up(*, sitting_ids: Collection[int], table_name: str) -> None:
+    """Returns the stacks. Wallets are locked in the order of their players, the same at every table."""
+    sittings = Sitting.objects.filter(pk__in=sitting_ids)
+    for sitting in sittings.select_related("account").order_by("player_id"):
+        if sitting.stack != sitting.account.balance:
+            raise FailedCheck(f"The stack in seat {sitting.seat} does not match the books.")
+        if sitting.stack:
+            legs = [Leg(sitting.account_id, -sitting.stack), Leg(accounts.wallet(sitting.player_id).pk, sitting.stack)]
+            post(key=f"cash-out:{sitting.pk}", kind=Entry.Kind.CASH_OUT, legs=legs, memo=table_name)
+    sittings.update(ended_at=timezone.now())
+
+
+def finish_closing(*, table_id: int) -> None:
+    Table.objects.filter(pk=table_id).update(status=Table.Status.CLOSED)
