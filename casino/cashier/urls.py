@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from . import views
+
+urlpatterns = [
+    path("wallet/", views.wallet, name="wallet"),
+    path("cashier/", views.cashier, name="cashier"),
+    path("cashier/<int:player_id>/", views.window, name="cashier_window"),
+]

@@ -1,0 +1,37 @@
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.http import HttpRequest
+from django.urls import reverse
+
+from .models import Player
+from .sessions import recheck_sockets
+
+
+class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "username_taken": "That username is taken.",
+        "username_password_mismatch": "That username and password do not match.",
+        "enter_current_password": "That is not your current password.",
+        "too_many_login_attempts": "Too many failed attempts. Try again in five minutes.",
+    }
+
+    def pre_login(self, request: HttpRequest, user: Player, **details: Any) -> Any:
+        """Every way of signing in comes through here."""
+        if user.is_bot:
+            return self.respond_user_inactive(request, user)
+        return super().pre_login(request, user, **details)
+
+    def logout(self, request: HttpRequest) -> None:
+        player_id = request.user.pk
+        super().logout(request)
+        if player_id:
+            recheck_sockets(player_id)
+
+    def set_password(self, user: Player, password: str) -> None:
+        user.set_password(password)
+        user.save(update_fields=["password"])
+        recheck_sockets(user.pk)
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("account")

@@ -1,0 +1,48 @@
+"""The links that staff hand out."""
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from casino.room.errors import Refused
+from casino.room.pages import page_of, site_address
+
+from . import selectors, services
+from .access import PlayerRequest, staff_only
+from .forms import InvitationForm
+from .models import Player
+
+
+@staff_only
+def invitations(request: PlayerRequest) -> HttpResponse:
+    form = InvitationForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        services.invite(note=form.cleaned_data["note"], key=form.cleaned_data["key"].hex, actor=request.user)
+        messages.success(request, "Invitation made. Copy its link and send it to your guest.")
+        return redirect("invitations")
+    page = page_of(request, selectors.usable_invitations())
+    return render(request, "players/invitations.html", {"form": form, "page": page, "site": site_address(request)})
+
+
+@staff_only
+@require_POST
+def revoke_invitation(request: PlayerRequest, invitation_id: int) -> HttpResponse:
+    try:
+        services.revoke_invitation(invitation_id=invitation_id)
+        messages.success(request, "Invitation revoked. Its link no longer works.")
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return redirect("invitations")
+
+
+@staff_only
+@require_POST
+def reset_link(request: PlayerRequest, player_id: int) -> HttpResponse:
+    player = get_object_or_404(Player, pk=player_id)
+    try:
+        path = services.password_reset_path(player=player, actor=request.user)
+    except Refused as refusal:
+        raise PermissionDenied(str(refusal)) from refusal
+    return render(request, "players/reset_link.html", {"player": player, "site": site_address(request), "path": path})

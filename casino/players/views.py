@@ -1,0 +1,66 @@
+"""The way in, and a player's own account."""
+
+from typing import Any
+
+from allauth.account import views as allauth
+from allauth.account.utils import complete_signup
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from casino.room.errors import Refused
+from casino.room.models import Room
+
+from . import services
+from .forms import SetupForm, SignupForm
+from .models import Invitation, Player
+
+
+@login_not_required
+def sign_in(request: HttpRequest) -> Any:
+    return allauth.login(request) if Player.objects.exists() else redirect("setup")
+
+
+def account(request: HttpRequest) -> HttpResponse:
+    return render(request, "account/account.html")
+
+
+class SignupView(allauth.SignupView):  # type: ignore[misc]
+    def is_open(self) -> bool:
+        if token := self.kwargs.get("token"):
+            return Invitation.objects.usable().filter(token=token).exists()
+        return Room.current().open_signup
+
+    def closed(self) -> HttpResponse:
+        spent = "token" in self.kwargs
+        return render(self.request, "account/signup_closed.html", {"spent": spent}, status=410 if spent else 200)
+
+    def create(self, data: dict[str, str]) -> Player:
+        return services.sign_up(username=data["username"], password=data["password1"], token=self.kwargs.get("token"))
+
+    def form_valid(self, form: SignupForm) -> Any:
+        try:
+            player = self.create(form.cleaned_data)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+            return self.form_invalid(form)
+        return complete_signup(self.request, player, email_verification=None, success_url=self.get_success_url())
+
+
+class SetupView(SignupView):
+    template_name = "account/setup.html"
+
+    def is_open(self) -> bool:
+        return services.needs_setup()
+
+    def closed(self) -> HttpResponse:
+        return redirect("account_login")
+
+    def get_form_class(self) -> type[SetupForm]:
+        return SetupForm
+
+    def get_initial(self) -> dict[str, str]:
+        return {"code": self.request.GET.get("code", "")}
+
+    def create(self, data: dict[str, str]) -> Player:
+        return services.set_up_room(name=data["name"], username=data["username"], password=data["password1"])

@@ -1,0 +1,29 @@
+from contextlib import suppress
+
+from csp.middleware import CSPMiddleware, PolicyParts
+from django.core.exceptions import DisallowedHost
+from django.http import HttpRequest, HttpResponseBase
+from django.utils.cache import add_never_cache_headers
+from django.utils.deprecation import MiddlewareMixin
+
+
+class ContentSecurityPolicyMiddleware(CSPMiddleware):
+    """Names the room's own WebSockets, which older Safari does not count as 'self'."""
+
+    def get_policy_parts(
+        self, request: HttpRequest, response: HttpResponseBase, report_only: bool = False
+    ) -> PolicyParts:
+        parts = super().get_policy_parts(request, response, report_only)
+        if not report_only:
+            with suppress(DisallowedHost):
+                host = request.get_host()
+                parts.update = {"connect-src": [f"ws://{host}", f"wss://{host}"], **(parts.update or {})}
+        return parts
+
+
+class NeverCacheMiddleware(MiddlewareMixin):
+    """Phones are lent and desks are shared, so no page outlives its sign-in."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        add_never_cache_headers(response)
+        return response

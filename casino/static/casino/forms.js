@@ -1,0 +1,34 @@
+// What every form does.
+
+const RETRY_AFTER_MS = 4000;
+let sentAt = -Infinity;
+
+document.querySelector("[aria-invalid=true]")?.focus();
+
+document.addEventListener("submit", (event) => {
+  const { target: form, submitter: button } = event;
+  if (form.method !== "post") return;
+  // A second click would abandon the answer to the first, and with it a new sign-in.
+  if (event.timeStamp - sentAt < RETRY_AFTER_MS) return event.preventDefault();
+  if (button?.dataset.confirm) {
+    event.preventDefault();
+    askFirst(form, button);
+  } else {
+    sentAt = event.timeStamp;
+  }
+});
+
+// "{name}" in the question stands for what is typed in that field.
+function askFirst(form, button) {
+  const dialog = document.getElementById("confirm");
+  const typed = (text, name) => form.elements[name]?.value ?? text;
+  dialog.querySelector("#question").textContent = button.dataset.confirm.replace(/{(\w+)}/, typed);
+  dialog.querySelector("[value=yes]").textContent = button.textContent;
+  dialog.returnValue = "";
+  dialog.onclose = () => {
+    if (dialog.returnValue !== "yes") return;
+    form.action = button.getAttribute("formaction") ?? form.action;
+    form.submit();
+  };
+  dialog.showModal();
+}

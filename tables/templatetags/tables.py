@@ -1,0 +1,19 @@
+from collections.abc import Iterable
+
+from django import template
+
+from tables.models import Sitting, Table
+
+register = template.Library()
+
+
+@register.filter
+def rake(table: Table) -> str:
+    return f"{table.rake_basis_points / 100:g}% up to {table.rake_cap:,}" if table.rake_basis_points else "None"
+
+
+@register.filter
+def round_the_table(sittings: Iterable[Sitting], seats: int) -> list[Sitting | None]:
+    """Every seat in order, with None for an empty one."""
+    taken = {sitting.seat: sitting for sitting in sittings}
+    return [taken.get(seat) for seat in range(1, seats + 1)]
