@@ -2,6 +2,7 @@
 
 from .record import BadRecord, Record, read, tables_in
 from .replayer import Outcome, Replay, outcome, replay
+from .story import tell
 from .writer import write
 
-__all__ = ["BadRecord", "Outcome", "Record", "Replay", "outcome", "read", "replay", "tables_in", "write"]
+__all__ = ["BadRecord", "Outcome", "Record", "Replay", "outcome", "read", "replay", "tables_in", "tell", "write"]

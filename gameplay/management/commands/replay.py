@@ -1,0 +1,80 @@
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from gameplay import phh
+
+MAX_MEGABYTES = 32
+TERMINAL_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+class Command(BaseCommand):
+    help = "Plays PHH hand records through the rules, tells each hand's story and says where a record disagrees."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, help="a .phh file of one hand, or a .phhs file of several")
+        parser.add_argument("--json", action="store_true", dest="as_json", help="print one line of JSON for each hand")
+
+    def handle(self, *args: Any, file: Path, as_json: bool, **options: Any) -> None:
+        try:
+            tables = phh.tables_in(_text_of(file))
+        except phh.BadRecord as error:
+            raise CommandError(_harmless(f"Cannot replay {file}. {error}")) from None
+        try:
+            faulty = [heading for heading, table in tables.items() if not self.report(heading, table, as_json)]
+        except BrokenPipeError:  # as under `| head`
+            raise SystemExit(1) from None
+        if faulty:
+            listed = _harmless(", ".join(faulty[:20]) + (", ..." if len(faulty) > 20 else ""))
+            raise CommandError(f"Hands that disagree or cannot be read ({len(faulty)} of {len(tables)}): {listed}")
+        if not as_json:
+            self.stdout.write(f"Hands replayed: {len(tables)}. No record disagrees.")
+
+    def report(self, heading: str, table: object, as_json: bool) -> bool:
+        """Prints one hand, and says whether its record is sound."""
+        try:
+            played = phh.replay(phh.read(table))
+        except phh.BadRecord as error:
+            summary: dict[str, object] = {"unreadable": True, "reason": str(error)}
+            story, faults = [], [f"Unreadable: {error}"]
+        else:
+            summary, story = _summary(played), [] if as_json else list(phh.tell(played))
+            faults = [f"Disagrees: {disagreement}" for disagreement in played.disagreements]
+        if as_json:
+            self.stdout.write(json.dumps({"hand": heading, **summary}))
+            for fault in faults:
+                self.stderr.write(_harmless(f"Hand {heading}. {fault}"))
+        else:
+            lines = [f"Hand {heading}", *(f"  {line}" for line in (*story, *faults))]
+            self.stdout.write("\n".join(map(_harmless, lines)) + "\n\n")
+        return not faults
+
+
+def _text_of(file: Path) -> str:
+    try:
+        with file.open("rb") as stream:
+            content = stream.read(MAX_MEGABYTES * 10**6 + 1)
+        if len(content) > MAX_MEGABYTES * 10**6:
+            raise phh.BadRecord(f"It is larger than {MAX_MEGABYTES} MB: split it into smaller files.")
+        return content.decode("utf-8-sig")
+    except OSError as error:
+        raise phh.BadRecord(f"{error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise phh.BadRecord("It is not UTF-8 text: save it as UTF-8.") from None
+
+
+def _summary(played: phh.Replay) -> dict[str, object]:
+    if played.refusal:
+        return {"illegal_action": played.refusal.position, "reason": played.refusal.reason}
+    if played.result:
+        return {"finishing_stacks": list(played.result.stacks.values()), "rake": played.result.rake}
+    return {"unfinished": True, "reason": played.waiting_for}
+
+
+def _harmless(text: str) -> str:
+    """Spells out the characters that would move the cursor, start a line or turn text around."""
+    return TERMINAL_CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text)

@@ -1,0 +1,81 @@
+import tomllib
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from gameplay import engine, phh
+from gameplay.engine import Call, Declare, Draw, Fold, Game, Raise, Stakes
+from tests.gameplay.engine.hands import after, cards, played_hands
+
+
+def finished():
+    deck = cards("As 2d 3c 4h Ks  Qs Qc Jc Jh Ts  9s 9d 8c 4s 2h  Jk")
+    hand = engine.deal(Stakes(Game.DECLARE, 10, 20, 500, 30), {5: 100, 8: 6, 2: 90}, lambda _: deck)
+    return after(
+        hand, Raise(20), Call(), Draw(("Ks",)), Draw(), Draw(), Call(), Fold(), Declare("both"), Declare("high")
+    )
+
+
+def written(hand, name="Ann", table="Table 1"):
+    return phh.write(hand, engine.settle(hand), names=dict.fromkeys(hand.players, name), table=table, number=7)
+
+
+def test_a_record_has_every_card_with_the_players_in_order_of_play():
+    assert tomllib.loads(written(finished())) == {
+        "variant": "N5DHLD",
+        "ante_trimming_status": True,
+        "antes": [10, 10, 10],
+        "blinds_or_straddles": [0, 0, 0],
+        "min_bet": 20,
+        "starting_stacks": [100, 6, 90],
+        "actions": [
+            *("d dh p1 As2d3c4hKs", "d dh p2 QsQcJcJhTs", "d dh p3 9s9d8c4s2h", "p1 cbr 20", "p3 cc"),
+            *("p1 sd Ks", "d dh p1 Jk", "p2 sd", "p3 sd", "p1 cc", "p3 f", "p1 dc both", "p2 dc high"),
+            *("p1 sm As2d3c4hJk", "p2 sm QsQcJcJhTs"),
+        ],
+        "table": "Table 1",
+        "hand": 7,
+        "seats": [5, 8, 2],
+        "players": ["Ann", "Ann", "Ann"],
+        "finishing_stacks": [134, 0, 60],
+        "_rake_basis_points": 500,
+        "_rake_cap": 30,
+        "_rake": 2,
+    }
+
+
+@given(st.text())
+@example('"]\n_rake = 99 # \\')
+@example("".join(map(chr, range(0xA0))) + "\u2028🂡")
+def test_any_name_stays_text(name):
+    record = tomllib.loads(written(finished(), name=name, table=name))
+    assert (record["players"], record["table"], record["_rake"]) == ([name] * 3, name, 2)
+
+
+@given(played_hands())
+def test_a_written_hand_replays_to_the_same_outcome(states):
+    hand, result = states[-1], engine.settle(states[-1])
+    starting = [player.starting_stack for player in hand.players.values()]
+    assert phh.outcome(written(hand)) == phh.Outcome(
+        seats=list(hand.players),
+        starting_stacks=starting,
+        antes=[min(stack, hand.stakes.ante) for stack in starting],
+        finishing_stacks=list(result.stacks.values()),
+        rake=result.rake,
+    )
+
+
+@pytest.mark.parametrize(
+    ("was", "becomes", "reason"),
+    [
+        ("[134, 0, 60]", "[133, 1, 60]", "finishing_stacks"),
+        ("_rake = 2", "_rake = 0", "_rake = 0"),
+        ("cbr 20", "cbr 19", "Action 4 is refused"),
+        (',"p2 dc high","p1 sm As2d3c4hJk","p2 sm QsQcJcJhTs"', "", "unfinished"),
+        ("variant =", "variant", "not valid TOML"),
+    ],
+)
+def test_an_altered_record_has_no_outcome(was, becomes, reason):
+    with pytest.raises(phh.BadRecord, match=reason):
+        phh.outcome(written(finished()).replace(was, becomes))
