@@ -72,6 +72,7 @@ class High(NamedTuple):
     category: Category
     name: str  # "straight, seven high"
     joker: str  # what it stands for: "a seven", or "" without one
+    ranks: str  # all five, in the order they are compared: "K-K-J-8-2"
 
 
 class Low(NamedTuple):
@@ -79,6 +80,7 @@ class Low(NamedTuple):
     qualifies: bool  # eight or better
     name: str  # "6-5-4-3-A"
     joker: str
+    ranks: str
 
 
 def high(cards: Sequence[Card]) -> High:
@@ -98,8 +100,9 @@ def _naturals(cards: Sequence[Card]) -> str:
 def _high(letters: str, suited: bool) -> High:
     ranks = [RANKS.index(letter) + 2 for letter in letters]
     joker = _high_joker(ranks, suited) if len(ranks) < 5 else 0
-    category, order = _rank_high([*ranks, joker] if joker else ranks, suited)
-    return High((category, *order), category, _name(category, order), _one(joker))
+    five = [*ranks, joker] if joker else ranks
+    category, order = _rank_high(five, suited)
+    return High((category, *order), category, _name(category, order), _one(joker), _figures(order, five))
 
 
 def _high_joker(ranks: list[int], suited: bool) -> int:
@@ -124,10 +127,12 @@ def _rank_high(ranks: list[int], suited: bool) -> Ranked:
 def _low(letters: str) -> Low:
     ranks = [LOW_ACE if letter == "A" else RANKS.index(letter) + 2 for letter in letters]
     joker = min(set(range(LOW_ACE, ACE)) - set(ranks)) if len(ranks) < 5 else 0
-    category, order = _group([*ranks, joker] if joker else ranks)
+    five = [*ranks, joker] if joker else ranks
+    category, order = _group(five)
     unpaired = category is Category.HIGH_CARD
-    name = "-".join(_figure(rank) for rank in order) if unpaired else _name(category, order)
-    return Low(tuple(-part for part in (category, *order)), unpaired and order[0] <= 8, name, _one(joker))
+    figures = _figures(order, five)
+    name = figures if unpaired else _name(category, order)
+    return Low(tuple(-part for part in (category, *order)), unpaired and order[0] <= 8, name, _one(joker), figures)
 
 
 def _group(ranks: Iterable[int]) -> Ranked:
@@ -139,6 +144,10 @@ def _group(ranks: Iterable[int]) -> Ranked:
 def _name(category: Category, order: tuple[int, ...]) -> str:
     top, second = (*order, 0)[:2]
     return NAMES[category].format(top=WORDS[top], tops=_several(top), seconds=_several(second))
+
+
+def _figures(order: tuple[int, ...], five: list[int]) -> str:
+    return "-".join(_figure(rank) for rank in order for _ in range(five.count(rank) or 1))  # a wheel's ace has moved
 
 
 def _figure(rank: int) -> str:

@@ -120,9 +120,20 @@ class Showdown:
     def _holding(self, seat: int, half: Half) -> tuple[str, str]:
         """The hand that won, and what its joker stood for."""
         up, down = self.highs[seat], self.lows[seat]
-        if half == "both":
-            return f"{up.name} and {down.name}", up.joker and f"{up.joker} for high and {down.joker} for low"
-        return (up.name, up.joker) if half == "high" else (down.name, down.joker)
+        if half == "high":
+            return _name(up, self.highs), up.joker
+        if half == "low":
+            return _name(down, self.lows), down.joker
+        both = f"{_name(up, self.highs)} and {_name(down, self.lows)}"
+        return both, up.joker and f"{up.joker} for high and {down.joker} for low"
+
+
+def _name(winner: High | Low, shown: Mapping[int, High | Low]) -> str:
+    """Spells out the kickers where the name alone would not tell this hand from another."""
+    for other in shown.values():
+        if other.name == winner.name and other.strength != winner.strength:
+            return f"{winner.name} ({winner.ranks})"
+    return winner.name
 
 
 def _best(hands: Mapping[int, High | Low], seats: Iterable[int]) -> list[int]:
