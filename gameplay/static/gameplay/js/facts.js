@@ -1,0 +1,41 @@
+// Small questions about a view.
+
+export const mySeat = (view) => view.seats?.[view.you?.seat];
+
+export const nameAt = (view, number) => view.seats?.[number]?.name ?? `Seat ${number}`;
+
+export const isRunning = (view) => Boolean(view.hand) && view.hand.street !== "over";
+
+export const isInHand = (view, seat) => isRunning(view) && ["live", "all_in"].includes(seat?.hand);
+
+export const decisionOf = (view) => view.hand && `${view.hand.number}/${view.hand.turn}`;
+
+export const freeSeats = (view) => seatNumbers(view).filter((number) => !view.seats?.[number]);
+
+export const seatNumbers = (view) => Array.from({ length: view.table.seats }, (_, index) => index + 1);
+
+export const canSit = (view) => !view.you && view.table.status === "open";
+
+/** Discards may be picked while others draw. */
+export const canPickDiscards = (view) =>
+  view.hand?.street === "draw" && isInHand(view, mySeat(view)) && mySeat(view).drew === undefined;
+
+/** The log's entries in order, each with the street it was made on. */
+export function actionsOf(hand) {
+  let betting = "first_bet";
+  return Object.values(hand.log ?? {}).map((action) => {
+    if (action.kind === "draw") betting = "second_bet";
+    return { ...action, street: ["draw", "declare"].includes(action.kind) ? action.kind : betting };
+  });
+}
+
+/** A seat's clock: its turn time, and then its time bank. Absent unless the seat owes a decision. */
+export function clockOf(view, number, now) {
+  if (!view.hand?.to_act?.includes(number) || !view.hand.turn_ends || view.table.status === "frozen") return null;
+  const turn = (view.hand.turn_ends - now) / 1000;
+  const bank = view.seats[number].time_bank ?? 0;
+  const inBank = turn <= 0 && bank > 0;
+  const [left, whole] = inBank ? [bank + turn, bank] : [turn, view.table.turn_seconds];
+  const seconds = Math.min(Math.max(left, 0), whole);
+  return { inBank, seconds: Math.ceil(seconds), share: seconds / whole, last: turn + bank <= 1 };
+}

@@ -1,0 +1,48 @@
+// Joins the socket, the state and the views.
+
+import { actionsFor } from "./actions.js";
+import { render } from "./dom.js";
+import { TableSocket } from "./socket.js";
+import { initialState, newsIn, withView } from "./state.js";
+import { room } from "./view/room.js";
+
+const TICK_MS = 250;
+const root = document.getElementById("room");
+
+const page = {
+  state: { ...initialState, name: root.dataset.name, lobby: root.dataset.lobby },
+  change(fields) {
+    page.state = { ...page.state, ...fields };
+    draw();
+  },
+};
+
+const socket = new TableSocket(root.dataset.socket, {
+  onConnection: (connection) => page.change({ connection }),
+  onView(view) {
+    const news = newsIn(page.state, view, socket.now);
+    page.change(withView(page.state, view));
+    if (news) actions.notify(news);
+  },
+});
+
+const actions = actionsFor(page, socket);
+
+function draw() {
+  const { view, name, dialog } = page.state;
+  render(root, room({ ...page.state, now: socket.now }, actions));
+
+  const modal = root.querySelector("dialog");
+  if (dialog && !modal.open) modal.showModal();
+  if (!dialog && modal.open) modal.close();
+
+  const title = `${view?.you?.options ? "Your turn · " : ""}${view?.table.name ?? name} · Steelwheel`;
+  if (document.title !== title) document.title = title;
+}
+
+setInterval(() => {
+  const { view } = page.state;
+  if (!document.hidden && (view?.hand?.turn_ends || view?.you?.stands_at)) draw();
+}, TICK_MS);
+addEventListener("keydown", ({ key }) => key === "Escape" && actions.showLog(false));
+draw();

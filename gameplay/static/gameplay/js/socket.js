@@ -1,0 +1,131 @@
+// The table protocol: keeps a current view, and sees each command through to its answer.
+
+const SILENCE_MS = 12_000;
+const LONGEST_WAIT_MS = 3_000;
+const RESEND_MS = 1_000;
+const FLOODED = 4429;
+const FINAL_CLOSES = { 4401: "signed-out", 4404: "gone" };
+
+export class TableSocket {
+  #url;
+  #listener;
+  #socket;
+  #timer;
+  #view;
+  #n;
+  #live = false;
+  #syncing = false;
+  #failures = 0;
+  #skew = 0;
+  #unanswered = new Map();
+
+  /** `listener` has `onView(view)` and `onConnection(state)`: live, reconnecting, signed-out or gone. */
+  constructor(path, listener) {
+    this.#url = location.origin.replace(/^http/, "ws") + path;
+    this.#listener = listener;
+    this.#connect();
+  }
+
+  /** The time on the server's clock. */
+  get now() {
+    return Date.now() + this.#skew;
+  }
+
+  /** Resolves with the `ok` or `error`, however many connections that takes. */
+  send(command) {
+    const id = newId();
+    return new Promise((resolve) => {
+      this.#unanswered.set(id, { text: JSON.stringify({ ...command, id }), resolve });
+      this.#transmit(id);
+    });
+  }
+
+  #transmit(id) {
+    if (this.#live && this.#unanswered.has(id)) this.#socket.send(this.#unanswered.get(id).text);
+  }
+
+  #connect() {
+    this.#socket = new WebSocket(this.#url);
+    this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+    this.#socket.onclose = ({ code }) => this.#drop(code);
+    this.#after(SILENCE_MS, () => this.#drop());
+  }
+
+  #drop(code) {
+    this.#socket.onmessage = this.#socket.onclose = null;
+    this.#socket.close();
+    this.#live = false;
+    clearTimeout(this.#timer);
+    this.#listener.onConnection(FINAL_CLOSES[code] ?? "reconnecting");
+    if (code in FINAL_CLOSES) return;
+    const wait = code === FLOODED ? LONGEST_WAIT_MS : Math.min(250 * 2 ** this.#failures++, LONGEST_WAIT_MS);
+    this.#after(wait * (0.5 + Math.random() / 2), () => this.#connect());
+  }
+
+  #after(ms, action) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(action, ms);
+  }
+
+  #receive(message) {
+    this.#after(SILENCE_MS, () => this.#drop());
+    if (message.now) this.#skew = message.now - Date.now();
+    switch (message.type) {
+      case "snapshot":
+        this.#syncing = false;
+        this.#show(message.n, message.view);
+        return this.#resume();
+      case "update":
+        if (message.prev === this.#n) return this.#show(message.n, merge(this.#view, message.patch));
+        return message.n > this.#n && this.#sync();
+      case "heartbeat":
+        return message.n !== this.#n && this.#sync();
+      case "ok":
+      case "error":
+        return this.#answer(message);
+    }
+  }
+
+  #show(n, view) {
+    this.#n = n;
+    this.#view = view;
+    this.#listener.onView(view);
+  }
+
+  #resume() {
+    if (this.#live) return;
+    this.#live = true;
+    this.#failures = 0;
+    this.#listener.onConnection("live");
+    for (const id of this.#unanswered.keys()) this.#transmit(id);
+  }
+
+  async #sync() {
+    if (this.#syncing) return;
+    this.#syncing = true;
+    await this.send({ type: "sync" });
+    this.#syncing = false;
+  }
+
+  #answer(reply) {
+    if (reply.code === "unavailable") return setTimeout(() => this.#transmit(reply.id), RESEND_MS);
+    this.#unanswered.get(reply.id)?.resolve(reply);
+    this.#unanswered.delete(reply.id);
+  }
+}
+
+// Not crypto.randomUUID, which plain http lacks.
+function newId() {
+  return crypto.getRandomValues(new Uint32Array(3)).join("-");
+}
+
+/** RFC 7386. Earlier views are left as they were. */
+function merge(target, patch) {
+  if (typeof patch !== "object" || Array.isArray(patch)) return patch;
+  const merged = { ...target };
+  for (const [name, value] of Object.entries(patch)) {
+    if (value === null) delete merged[name];
+    else merged[name] = merge(merged[name], value);
+  }
+  return merged;
+}

@@ -1,0 +1,53 @@
+// What the page knows besides the view, and how a new view changes it.
+
+import { canPickDiscards, clockOf, decisionOf, mySeat } from "./facts.js";
+
+const HANDS_KEPT = 20;
+
+export const initialState = {
+  view: null,
+  connection: "connecting",
+  hands: [], // the last view of each hand seen, oldest first
+  amount: null, // the bet as typed
+  discards: [],
+  answered: null, // the decision whose answer has been sent
+  shownPot: 0,
+  logOpen: false,
+  dialog: null,
+  notice: null,
+};
+
+export function withView(state, view) {
+  const before = state.view ?? {};
+  const sameHand = view.hand?.number === before.hand?.number;
+  return {
+    ...state,
+    view,
+    hands: remember(state.hands, view),
+    amount: decisionOf(view) === decisionOf(before) ? state.amount : null,
+    discards: sameHand && canPickDiscards(view) ? state.discards : [],
+    shownPot: sameHand ? state.shownPot : 0,
+    dialog: Boolean(view.you) === Boolean(before.you) || !state.dialog?.aboutSeat ? state.dialog : null,
+  };
+}
+
+/** What happened to the player between two views without their asking, if anything. */
+export function newsIn(state, view, now) {
+  const before = state.view;
+  if (!before?.you) return null;
+  if (!view.you) return `You have left the table.${mySeat(before).stack ? " Your chips are back in your wallet." : ""}`;
+  const passed = before.you.options && (!view.you.options || decisionOf(view) !== decisionOf(before));
+  if (passed && state.answered !== decisionOf(before) && clockOf(before, before.you.seat, now)?.last) {
+    return "You ran out of time, so the dealer acted for you.";
+  }
+  return null;
+}
+
+/** A hand keeps the players who were dealt in, even once they have left. */
+function remember(hands, view) {
+  if (!view.hand) return hands;
+  const known = hands.find(({ hand }) => hand.number === view.hand.number);
+  const dealtIn = Object.fromEntries(Object.entries(view.seats ?? {}).filter(([, seat]) => seat.hand));
+  const record = { ...view, seats: { ...known?.seats, ...dealtIn } };
+  return [...hands.filter((other) => other !== known), record].slice(-HANDS_KEPT);
+}

@@ -1,0 +1,31 @@
+// A slider and a box for one amount, kept as it was typed.
+
+import { h } from "../dom.js";
+import { readChips } from "../words.js";
+
+/** The typed amount if it is within the range, or else null. */
+export function amountWithin(text, min, max) {
+  const amount = readChips(text);
+  return amount >= min && amount <= max ? amount : null;
+}
+
+export function amountField({ label, text, min, max, onChange }) {
+  const position = Math.min(Math.max(readChips(text) || min, min), max);
+  const oninput = ({ target }) => onChange(target.value);
+  const filled = max > min ? (position - min) / (max - min) : 1;
+  return h(
+    "div.amount",
+    {},
+    h("input", { type: "range", "aria-label": `${label} slider`, min, max, value: position, oninput, "--filled": filled }),
+    h("input", {
+      type: "text",
+      inputmode: "numeric",
+      autocomplete: "off",
+      "aria-label": label,
+      "aria-invalid": amountWithin(text, min, max) === null,
+      value: text,
+      oninput,
+      onfocus: ({ target }) => target.select(),
+    }),
+  );
+}

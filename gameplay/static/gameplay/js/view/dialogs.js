@@ -1,0 +1,103 @@
+// The one modal dialog, and what it can hold.
+
+import { h } from "../dom.js";
+import { isInHand, isRunning, mySeat } from "../facts.js";
+import { GAMES, capital, chips, rake } from "../words.js";
+import { amountField, amountWithin } from "./amount.js";
+import { button, tool, twoLines } from "./buttons.js";
+import { fullResult } from "./result.js";
+
+const CONTENTS = { chips: buyIn, seat: seatMenu, rules, result };
+
+export function dialog(state, actions) {
+  const [title, ...content] = state.dialog ? CONTENTS[state.dialog.kind](state, actions) : [];
+  const onclick = ({ target, currentTarget }) => target === currentTarget && actions.close();
+  const onclose = ({ target }) => target.open || actions.close();
+  return h(
+    "dialog",
+    { "aria-labelledby": "dialog-title", onclose, onclick },
+    title && h("div.sheet", {}, h("header", {}, h("h2", { id: "dialog-title" }, title), tool("close", "Close", actions.close)), content),
+  );
+}
+
+const figures = (pairs) => h("dl.figures", {}, Object.entries(pairs).map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))));
+
+function buyIn({ view, dialog: { seat, quote, amount: text, asking, error } }, { changeDialog, buyChips }) {
+  const title = seat ? `Buy in at seat ${seat}` : "Top up";
+  const problem = error && h("p.problem", { role: "alert" }, error);
+  if (!quote) return [title, problem || h("p.note", {}, "Checking your wallet…")];
+
+  const { wallet, min, max } = quote;
+  if (max < min) return [title, figures({ "Your wallet": chips(wallet) }), h("p", {}, whyNoChips(view, quote))];
+  const amount = amountWithin(text, min, max);
+  const onsubmit = (event) => {
+    event.preventDefault();
+    buyChips(seat, amount);
+  };
+  const label = amount ? `${seat ? "Sit down with" : "Add"} ${chips(amount)}` : `Choose ${chips(min)} to ${chips(max)}`;
+  return [
+    title,
+    figures({ "Your wallet": chips(wallet), Least: chips(min), Most: chips(max) }),
+    seat && min > view.table.min_buy_in && h("p.note", {}, "You left a short while ago, so you bring back at least the stack you left with."),
+    !seat && isRunning(view) && mySeat(view).hand && h("p.note", {}, "Chips added now play from the next hand."),
+    h(
+      "form",
+      { onsubmit },
+      amountField({ label: "Chips", text, min, max, onChange: (typed) => changeDialog({ amount: typed }) }),
+      problem,
+      button("big.gold", null, label, { type: "submit", disabled: !amount || Boolean(asking) }),
+    ),
+  ];
+}
+
+function whyNoChips({ table }, { wallet, min }) {
+  if (wallet >= min) return `You already have the most that this table allows you to buy: ${chips(table.max_buy_in)}.`;
+  const short = wallet ? `You need at least ${chips(min)} chips.` : "Your wallet is empty.";
+  return `${short} The room's cashier sells chips: ask the staff, and they go straight into your wallet.`;
+}
+
+function seatMenu({ view }, { offerChips, changeSeat }) {
+  const me = mySeat(view);
+  if (me.status === "leaving") return ["Your seat", h("p", {}, "You leave when this hand ends.")];
+  const leaving = isInHand(view, me)
+    ? "The dealer checks or folds for you, and you leave when this hand ends."
+    : "Your chips go back to your wallet.";
+  return [
+    "Your seat",
+    button("option", () => offerChips(), twoLines("Top up", "Add chips from your wallet.")),
+    me.status === "sitting_out"
+      ? button("option", () => changeSeat("come_back"), twoLines("Come back", "Be dealt in from the next hand."))
+      : button("option", () => changeSeat("sit_out"), twoLines("Sit out", "Keep your seat for a while, from the next hand.")),
+    button("option.warning", () => changeSeat("leave"), twoLines("Leave table", leaving)),
+  ];
+}
+
+function rules({ view: { table } }) {
+  const game = GAMES[table.game];
+  return [
+    game.name,
+    figures({
+      Ante: chips(table.ante),
+      "Minimum bet": chips(table.min_bet),
+      Rake: capital(rake(table)),
+      "Buy-in": `${chips(table.min_buy_in)} to ${chips(table.max_buy_in)}`,
+      "Turn time": `${table.turn_seconds} s`,
+      "Time bank": `${table.time_bank_seconds} s`,
+    }),
+    h(
+      "ul.rules",
+      {},
+      [
+        "No-limit five-card draw: ante, bet, draw, and bet again. Draw up to three cards, or four if you keep an ace or the joker.",
+        game.split,
+        "For low, aces are low and straights and flushes do not count, so 5-4-3-2-A is best.",
+        "For high, the joker completes a straight or a flush, or else is an ace. For low, it is the lowest rank you lack.",
+        table.rake_basis_points > 0 && "A hand that ends before the draw is not raked.",
+      ].map((rule) => rule && h("li", {}, rule)),
+    ),
+  ];
+}
+
+function result({ dialog: { view } }) {
+  return [`Hand ${chips(view.hand.number)}`, fullResult(view)];
+}

@@ -1,0 +1,57 @@
+// The hands seen since the page was opened, told action by action.
+
+import { h } from "../dom.js";
+import { actionsOf, nameAt } from "../facts.js";
+import { STREETS, chips } from "../words.js";
+import { button, tool } from "./buttons.js";
+import { potName } from "./result.js";
+
+const DEEDS = {
+  fold: () => "folds",
+  check: () => "checks",
+  call: (amount) => `calls ${chips(amount)}`,
+  bet: (amount) => `bets ${chips(amount)}`,
+  raise: (amount) => `raises to ${chips(amount)}`,
+  draw: (amount) => (amount ? `draws ${amount}` : "stands pat"),
+  declare: () => "declares",
+};
+const HALVES = { high: " for high", low: " for low", both: " both ways", uncontested: "" };
+
+export function log({ hands, logOpen }, { showLog, open }) {
+  return [
+    logOpen && h("div.scrim", { onclick: () => showLog(false) }),
+    h(
+      "aside.log",
+      { "aria-label": "Hand log", "data-open": logOpen },
+      h("header", {}, h("h2", {}, "Hand log"), tool("close", "Close the log", () => showLog(false))),
+      h(
+        "div.scroller",
+        { tabindex: 0 },
+        h("div", {}, hands.length ? hands.map((view) => story(view, open)) : h("p.note", {}, "Hands appear here as they are played.")),
+      ),
+    ),
+  ];
+}
+
+function story(view, open) {
+  const { number, result } = view.hand;
+  const line = (look, seat, text) => h(look, {}, h("bdi", {}, nameAt(view, seat)), ` ${text}`);
+  const told = actionsOf(view.hand).map(({ seat, kind, amount, street }, index, all) => [
+    street !== all[index - 1]?.street && h("h4", {}, STREETS[street]),
+    line("p", seat, DEEDS[kind]?.(amount) ?? kind),
+  ]);
+  const from = (index) => (result.pots.length > 1 ? ` (${potName(result.pots, index).toLowerCase()})` : "");
+  return h(
+    "section.story",
+    { key: number },
+    h("h3", {}, `Hand ${chips(number)}`),
+    told,
+    result && [
+      h("h4", {}, result.showdown ? "Showdown" : "Result"),
+      result.pots.map((pot, index) =>
+        pot.awards.map(({ seat, half, amount }) => line("p.win", seat, `wins ${chips(amount)}${HALVES[half]}${from(index)}`)),
+      ),
+      button("small", () => open({ kind: "result", view }), "Details", { "aria-label": `Details of hand ${number}` }),
+    ],
+  );
+}

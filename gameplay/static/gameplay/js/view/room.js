@@ -1,0 +1,66 @@
+// The whole page, as a function of the state.
+
+import { h } from "../dom.js";
+import { GAMES, chips, rake } from "../words.js";
+import { tool } from "./buttons.js";
+import { dialog } from "./dialogs.js";
+import { dock } from "./dock.js";
+import { felt } from "./felt.js";
+import { log } from "./log.js";
+import { symbol } from "./pieces.js";
+
+export function room(state, actions) {
+  const { view, now, discards, notice } = state;
+  const controls = { discards, toggleDiscard: actions.toggleDiscard, takeSeat: actions.offerChips };
+  return [
+    bar(state, actions),
+    h(
+      "main.play",
+      { "data-connection": state.connection },
+      h(
+        "div.stage",
+        {},
+        view ? felt(view, now, controls) : h("div.arena", {}, h("div.felt")),
+        h("div.banners", { role: "status" }, banner(state), notice && h("p.banner", { key: notice }, notice)),
+      ),
+      dock(state, actions),
+    ),
+    log(state, actions),
+    dialog(state, actions),
+  ];
+}
+
+function bar({ view, name, lobby, hands, logOpen }, { open, showLog }) {
+  const table = view?.table;
+  const last = hands.findLast(({ hand }) => hand.result);
+  return h(
+    "header.bar",
+    {},
+    h("a.tool", { href: lobby, "aria-label": "Lobby" }, symbol("back"), h("span", {}, "Lobby")),
+    h("div.title", {}, h("h1", {}, table?.name ?? name), table && stakes(table)),
+    tool("rewind", "Last hand", () => open({ kind: "result", view: last }), { disabled: !last }),
+    tool("lines", "Hand log", () => showLog(!logOpen), { "aria-expanded": logOpen }),
+    tool("info", "Rules", () => open({ kind: "rules" }), { disabled: !view }),
+    view?.you && tool("person", "Your seat", () => open({ kind: "seat", aboutSeat: true })),
+  );
+}
+
+function stakes(table) {
+  const { name, short } = GAMES[table.game];
+  if (table.status === "closing") return h("p.closing", {}, "Closing after this hand");
+  const ante = ` · Ante ${chips(table.ante)}`;
+  return [h("p.brief", {}, short, ante), h("p.full", {}, name, ante, ` · Rake ${rake(table)}`)];
+}
+
+function banner({ connection, lobby }) {
+  switch (connection) {
+    case "connecting":
+      return h("p.banner.busy", {}, "Connecting…");
+    case "reconnecting":
+      return h("p.banner.busy", {}, "Connection lost. Reconnecting…");
+    case "signed-out":
+      return h("p.banner", {}, "You have been signed out. ", h("a", { href: "" }, "Sign in again"));
+    case "gone":
+      return h("p.banner", {}, "This table no longer exists. ", h("a", { href: lobby }, "Back to the lobby"));
+  }
+}

@@ -1,0 +1,95 @@
+// One player: cards, name plate, clock and what they last did.
+
+import { h } from "../dom.js";
+import { actionsOf, canPickDiscards, clockOf, isRunning } from "../facts.js";
+import { capital, chips } from "../words.js";
+import { backs, card, cardName, faces } from "./pieces.js";
+
+const STATUSES = { sitting_out: "Sitting out", leaving: "Leaving" };
+
+export function seat(view, number, now, place, controls) {
+  const player = view.seats[number];
+  const mine = view.you?.seat === number;
+  const clock = clockOf(view, number, now);
+  return h(
+    "div.seat",
+    {
+      ...place,
+      role: "group",
+      "aria-label": `Seat ${number}${mine ? ", yours" : ""}`,
+      "data-mine": mine,
+      "data-acting": Boolean(clock),
+      "data-won": player.won > 0,
+      "data-out": player.hand ? player.hand === "folded" : Boolean(view.hand) || player.status !== "playing",
+    },
+    mine ? ownCards(view, controls) : theirCards(view, player),
+    h(
+      "div.plate",
+      {},
+      avatar(player.name),
+      h("bdi.name", { title: player.name }, player.name),
+      h("span.stack", {}, player.hand === "all_in" && isRunning(view) ? "All-in" : chips(player.stack)),
+      player.bot && h("span.bot", {}, "Bot"),
+      view.hand?.button === number && h("span.button", { role: "img", "aria-label": "Dealer button" }, "D"),
+      clock && h("span.fuse", { key: view.hand.turn, "data-bank": clock.inBank, "--share": clock.share.toFixed(3) }),
+    ),
+    h("div.tags", {}, tags(view, number, clock)),
+    !mine && player.high && h("div.holding", {}, holding(view, player)),
+  );
+}
+
+function avatar(name) {
+  const letters = [...name];
+  const hue = letters.reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)) % 360, 0);
+  return h("span.avatar", { "aria-hidden": true, "--hue": hue }, letters[0].toUpperCase());
+}
+
+function theirCards(view, player) {
+  if (player.cards) return faces(player.cards);
+  return player.hand && player.hand !== "folded" && backs(view.hand?.number);
+}
+
+function ownCards(view, { discards = [], toggleDiscard }) {
+  if (!view.you.cards) return null;
+  const picking = Boolean(toggleDiscard) && canPickDiscards(view);
+  const slot = (code) => {
+    const picked = discards.includes(code);
+    const props = { key: code, type: "button", disabled: !picking, onclick: () => toggleDiscard(code) };
+    const pickable = picking && { "aria-pressed": picked, "aria-label": `Discard ${cardName(code)}` };
+    return h("button.slot", { ...props, ...pickable }, card(code), picked && h("span.mark", {}, "Discard"));
+  };
+  return h("div.cards.own", { key: view.hand?.number }, view.you.cards.map(slot));
+}
+
+/** The ways a shown hand is playing. */
+function holding(view, { high, low, qualifies, declaration }) {
+  const playsLow = declaration ? declaration !== "high" : qualifies;
+  return [declaration !== "low" && h("span", {}, capital(high)), playsLow && h("span", {}, capital(low))];
+}
+
+const tag = (kind, text) => h("span.tag", { key: kind, "data-kind": kind }, text);
+
+/** At most two, which is what fits. */
+function tags(view, number, clock) {
+  const player = view.seats[number];
+  const status = STATUSES[player.status] && tag("quiet", STATUSES[player.status]);
+  if (!player.hand || !view.hand) return status || (view.hand && tag("quiet", "Next hand"));
+  if (player.hand === "folded") return status || tag("quiet", "Folded");
+  if (view.hand.result) return outcome(view.hand.result, number, player) || status;
+  const drew = player.drew !== undefined && tag("drew", player.drew ? `Drew ${player.drew}` : "Pat");
+  if (clock) return [clock.inBank ? tag("bank", `Bank ${clock.seconds}`) : tag("clock", `${clock.seconds}s`), drew];
+  if (player.declared) return [tag("declared", "Declared"), drew];
+  const last = actionsOf(view.hand).findLast((action) => action.seat === number && action.street === view.hand.street);
+  return [last && last.kind !== "draw" && tag(last.kind, capital(last.kind)), drew];
+}
+
+function outcome(result, number, { won, declaration }) {
+  if (won > 0) {
+    const awards = result.pots.flatMap((pot) => pot.awards).filter((award) => award.seat === number);
+    const halves = new Set(awards.map((award) => award.half).filter((half) => half !== "uncontested"));
+    const [half = "wins"] = halves.size > 1 ? ["both"] : halves;
+    return tag(`won-${half}`, `${capital(half)} +${chips(won)}`);
+  }
+  if (result.pots.some((pot) => pot.failed?.includes(number))) return tag("failed", "Both: failed");
+  return declaration && tag("declared", `Declared ${declaration}`);
+}
