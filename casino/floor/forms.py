@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator
 from django.db import models
 
 from casino.room.forms import PercentageField, WholeNumberField
@@ -11,7 +12,14 @@ from tables.models import Table
 
 def _form_field(field: "models.Field[Any, Any]", **options: Any) -> forms.Field | None:
     if field.name == "rake_basis_points":
-        return PercentageField(label="Rake", initial=0, required=False, help_text="Of each pot that reaches the draw.")
+        most = next(each.limit_value for each in field.validators if isinstance(each, MaxValueValidator))
+        return PercentageField(
+            label="Rake",
+            initial=0,
+            required=False,
+            help_text="Of each pot that reaches the draw.",
+            validators=[MaxValueValidator(most, f"The rake can be at most {most / 100:g}%%.")],
+        )
     if field.name == "game":
         return field.formfield(widget=forms.RadioSelect)
     if isinstance(field, models.IntegerField):

@@ -1,0 +1,85 @@
+"""What the pages' scripts do, in Chromium, against a real server."""
+
+import shutil
+
+import pytest
+from django.contrib.sessions.models import Session
+from playwright.sync_api import expect, sync_playwright
+
+from casino.ledger.accounts import wallet_balance
+from tables.models import Table
+from tables.services import change_table
+from tests.factories import PASSWORD, make_player, make_table
+
+pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not on PATH.")
+
+POLL_MS = 3000
+
+
+@pytest.fixture
+def phone(room, monkeypatch):
+    """A member of staff's phone, signed in, on a clock that the test moves."""
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop on this thread
+    staff = make_player(is_staff=True)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(base_url=room.url, viewport={"width": 390, "height": 844})
+        problems = []
+        page.on("pageerror", problems.append)
+        page.on("console", lambda message: "Content Security Policy" in message.text and problems.append(message.text))
+        page.clock.install()
+        page.goto("/")
+        page.get_by_label("Username").fill(staff.username)
+        page.get_by_label("Password").fill(PASSWORD)
+        page.get_by_role("button", name="Sign in").dblclick()
+        expect(page.get_by_role("heading", name="Lobby")).to_be_visible()
+        yield page
+        assert not problems
+
+
+def test_the_lobby_follows_the_room_and_leaves_the_reader_be(phone):
+    tables = [make_table(name=f"Poll {number}") for number in range(8)]
+    make_table(name="Other")
+    phone.reload()
+    phone.get_by_label("Find a table").fill("poll")
+    expect(phone.locator(".table-card")).to_have_count(8)
+    card = phone.locator(f"#table-{tables[5].pk}")
+    card.focus()
+    scrolled = phone.evaluate("scrollY")
+
+    change_table(table_id=tables[5].pk, name="Poll renamed")
+    phone.clock.run_for(POLL_MS)
+    expect(card).to_contain_text("Poll renamed")
+    expect(card).to_be_focused()
+    expect(phone.locator(".table-card")).to_have_count(8)
+    assert phone.evaluate("scrollY") == scrolled > 0
+
+    for offline in (True, False):
+        phone.context.set_offline(offline)
+        phone.clock.run_for(POLL_MS)
+        expect(phone.get_by_text("Cannot reach the room")).to_be_visible(visible=offline)
+
+    Session.objects.all().delete()
+    phone.clock.run_for(POLL_MS)
+    expect(phone.get_by_role("heading", name="Sign in")).to_be_visible()
+    assert "poll" in phone.url
+
+
+def test_selling_and_closing_ask_first(phone):
+    player, table = make_player("Buyer"), make_table(name="Closer")
+    dialog = phone.get_by_role("dialog")
+    phone.get_by_role("link", name="Cashier").click()
+    phone.get_by_role("link", name="Buyer").click()
+    for amount, answer in (("15,000", "Cancel"), ("1,500", "Sell chips")):
+        phone.get_by_label("Chips to sell").fill(amount)
+        phone.keyboard.press("Enter")
+        expect(dialog).to_contain_text(f"Sell {amount} chips to Buyer?")
+        dialog.get_by_role("button", name=answer).click()
+    expect(phone.get_by_text("Sold 1,500 chips")).to_be_visible()
+    assert wallet_balance(player.pk) == 1500
+
+    phone.goto("/floor/?q=closer")
+    phone.get_by_role("button", name="Close").click()
+    dialog.get_by_role("button", name="Close").click()
+    expect(phone.get_by_text("Closer is closed")).to_be_visible()
+    assert Table.objects.get(pk=table.pk).status == "closed"

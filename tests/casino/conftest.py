@@ -1,0 +1,23 @@
+import pytest
+from django.core.cache import cache
+from django.test import Client
+
+from tests.factories import make_player
+
+
+@pytest.fixture(autouse=True)
+def fresh_rate_limits():
+    cache.clear()
+
+
+@pytest.fixture
+def staff(db):
+    return make_player("dealer", is_staff=True)
+
+
+@pytest.fixture
+def desk(staff):
+    """A member of staff's browser."""
+    client = Client()
+    client.force_login(staff)
+    return client
