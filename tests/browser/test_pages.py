@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 from django.contrib.sessions.models import Session
+from django.db import connection
 from playwright.sync_api import expect, sync_playwright
 
 from casino.ledger.accounts import wallet_balance
@@ -34,6 +35,7 @@ def phone(room, monkeypatch):
         page.get_by_role("button", name="Sign in").dblclick()
         expect(page.get_by_role("heading", name="Lobby")).to_be_visible()
         yield page
+        connection.close()  # the one that Django opened for that loop
         assert not problems
 
 
