@@ -2,7 +2,7 @@
 
 1. It gives a tie's odd chips to one player. So every amount here is a multiple of 24, which always divides.
 2. It misawards a side pot whose players have no low when a player outside it has one.
-3. It lets a player who checked raise an all-in below the minimum bet.
+3. It lets a player who has acted raise again when short all-ins have added less than the minimum bet.
 """
 
 from collections import Counter
@@ -39,8 +39,8 @@ def bet_in_both(hand, state, rng):
     seat = hand.to_act[0]
     options = engine.options(hand, seat)
     assert (seat, options.call) == (state.actor_index, state.checking_or_calling_amount)
-    checked_to_a_short_all_in = hand.players[seat].faced is not None and hand.bet < hand.stakes.min_bet
-    if not checked_to_a_short_all_in:
+    faced = hand.players[seat].faced
+    if faced is None or hand.bet - faced >= hand.stakes.min_bet:
         assert bool(options.max_raise) == state.can_complete_bet_or_raise_to()
     if options.max_raise:
         assert options.min_raise == state.min_completion_betting_or_raising_to_amount

@@ -145,6 +145,11 @@ def test_a_check_does_not_earn_a_raise_of_an_all_in_below_the_minimum_bet():
     assert engine.options(after(hand, Call()), 1) == BetOptions(call=4)
 
 
+def test_calling_one_short_all_in_does_not_earn_a_raise_of_the_next():
+    hand = dealt(*THREE, "7s 7d 6c 6h 5s", stacks=[14, 100, 20, 100])
+    assert engine.options(after(hand, Raise(4), Call(), Raise(10), Call()), 2) == BetOptions(call=6)
+
+
 def test_the_stub_is_dealt_out_before_the_muck_is_shuffled():
     hand = engine.deal(Stakes(Game.CALIFORNIA, 10, 10), dict.fromkeys(range(1, 9), 100), list)
     hand = checked_down(after(hand, Fold()), until=[Street.DRAW])
