@@ -1,16 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
+WITH_STORES := $(BIN)/python -m benchmarks.stores
 
-.PHONY: demo test test-slow lint
+.PHONY: demo test test-full test-slow lint
 
 demo: .venv/installed
 	$(BIN)/steelwheel serve --demo $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --ignore tests/full_stack $(ARGS)
+	$(WITH_STORES) $(BIN)/pytest tests/full_stack tests/casino/ledger $(ARGS)
+
+test-full: .venv/installed-dev
+	$(WITH_STORES) $(BIN)/pytest $(ARGS)
 
 test-slow: .venv/installed-dev
-	$(BIN)/pytest -m slow $(ARGS)
+	$(BIN)/pytest -m slow --ignore tests/full_stack $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
@@ -19,7 +24,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 	$(BIN)/python -m django makemigrations --check --dry-run --settings tests.settings
 
-.venv/installed: pyproject.toml
+.venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
 	touch $@

@@ -3,6 +3,8 @@
 import os
 import sys
 
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
 
@@ -11,4 +13,9 @@ def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
     if "--demo" in sys.argv:
         os.environ["STEELWHEEL_DEMO"] = "true"
+    try:
+        if settings.EMBEDDED and sys.argv[1:2] == ["migrate"]:
+            settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except ImproperlyConfigured as reason:
+        sys.exit(str(reason))
     execute_from_command_line([argument for argument in sys.argv if argument != "--demo"])

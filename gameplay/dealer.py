@@ -5,11 +5,11 @@ import random
 import msgspec
 from msgspec.structs import replace
 
-from casino.room.errors import FailedCheck
 from tables.models import Sitting, Table
 
 from . import bots, deadlines, engine
-from .engine import DECK, Hand, IllegalMove, Move, Result, Shuffle, Stakes
+from .checks import check_hand, check_result
+from .engine import Hand, IllegalMove, Move, Result, Shuffle, Stakes
 from .protocol import Rejected
 from .state import Seat, TableState
 from .view import view_for
@@ -125,7 +125,8 @@ class Dealer:
     def _settle(self, hand: Hand) -> None:
         state = self.state
         result = self.result = engine.settle(hand)
-        _check(state, hand, result)
+        check_hand(state, hand)
+        check_result(state, hand, result)
         for number, stack in result.stacks.items():
             self._update(number, stack=stack + state.seats[number].adding, adding=0)
             if not state.seats[number].stack:
@@ -160,14 +161,3 @@ def _has_answered(hand: Hand, number: int, turn: int) -> bool:
 
 def _is_absent(seat: Seat) -> bool:
     return seat.status == LEAVING or (seat.status == SITTING_OUT and seat.timeouts >= MAX_TIMEOUTS)
-
-
-def _check(state: TableState, hand: Hand, result: Result) -> None:
-    brought = {number: state.seats[number].stack - state.seats[number].adding for number in hand.players}
-    if brought != {number: player.starting_stack for number, player in hand.players.items()}:
-        raise FailedCheck(f"The chips in hand {state.hand_number} are not those that the players brought to it.")
-    if sum(result.stacks.values()) + result.rake != sum(brought.values()):
-        raise FailedCheck(f"The pots of hand {state.hand_number} do not add up.")
-    cards = [*hand.stub, *hand.muck, *(card for number in hand.live for card in hand.players[number].cards)]
-    if len(cards) != len(DECK) or set(cards) != set(DECK):
-        raise FailedCheck(f"The deck of hand {state.hand_number} is fouled.")

@@ -10,7 +10,7 @@ from django.db.models import Max
 from msgspec.structs import replace
 
 from casino.room.bus import bus
-from casino.room.errors import UNAVAILABLE, describe
+from casino.room.errors import UNAVAILABLE, Refused, describe
 from tables.models import Table
 from tables.services import changing, freeze_table, thaw_table
 
@@ -49,8 +49,10 @@ def tend(table_ids: Sequence[int], sweep: Sweep) -> None:
 
 
 def void_hand(*, table_id: int, actor_id: int) -> None:
-    """Calls off the hand in progress and thaws the table. No chip has moved yet, so all keep what they brought."""
+    """Calls off a frozen table's hand and thaws it. No chip has moved yet, so all keep what they brought."""
     with changing(table_id) as table:
+        if table.status != Table.Status.FROZEN:
+            raise Refused("Only a frozen table's hand can be voided.")
         try:
             state = store.load(table_id)
         except msgspec.DecodeError:

@@ -8,6 +8,7 @@ from hypothesis import settings
 
 from casino.ledger import guards
 from tests.room import Room
+from tests.sockets import Client
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -51,3 +52,16 @@ def running_room(django_db_setup, django_db_blocker, tmp_path_factory):
 def room(running_room, transactional_db):
     """A real server, shared by the tests of one module."""
     return running_room
+
+
+@pytest.fixture
+def connect(room):
+    clients = []
+
+    def connect(table, player, url=None, **options):
+        clients.append(Client(url or room.url, table, player, **options))
+        return clients[-1]
+
+    yield connect
+    for client in clients:
+        client.socket.close()

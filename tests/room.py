@@ -7,6 +7,7 @@ import sys
 import time
 from pathlib import Path
 
+import httpx
 from django.conf import settings
 from django.db import connection
 from django.test import Client
@@ -42,6 +43,12 @@ class Room:
         first_line = process.stdout.readline()
         assert first_line, Path(self.log.name).read_text()
         return re.search(r"http://[^/]+", first_line)[0]
+
+    def post(self, path, cookie, **data):
+        token = "t" * 32
+        cookies = dict([cookie, (settings.CSRF_COOKIE_NAME, token)])
+        with httpx.Client(base_url=self.url, cookies=cookies, trust_env=False) as browser:
+            return browser.post(path, data=data | {"csrfmiddlewaretoken": token})
 
     def stop(self):
         for process in self.processes:

@@ -9,10 +9,12 @@ if "TEST_DATABASE" not in os.environ:
     os.environ["STEELWHEEL_DATA_DIR"] = tempfile.mkdtemp(prefix="steelwheel-test-")
     atexit.register(shutil.rmtree, os.environ["STEELWHEEL_DATA_DIR"])
 
+os.environ["SECRET_KEY"] = "for-tests-only-" * 4
+
 from casino.settings import *  # noqa: F403
 from casino.settings import DATABASES, EMBEDDED
 
-SECRET_KEY = "for-tests-only"
+SECRET_KEY = os.environ["SECRET_KEY"]
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
 database = DATABASES["default"]

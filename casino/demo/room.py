@@ -17,7 +17,7 @@ from tables.services import open_table
 WALLET = 20_000
 VISITORS = {"guest": "a player", "guest2": "a second player", "guest3": "a third player", "manager": "staff"}
 RAKE = {"rake_basis_points": 500, "rake_cap": 30}
-SMALL = {"ante": 5, "min_buy_in": 200, "max_buy_in": 1000}
+HIGH = {"ante": 25, "min_buy_in": 1000, "max_buy_in": 5000}
 
 # Each table's settings, and its bots by seat.
 TABLES: list[tuple[dict[str, Any], dict[int, str]]] = [
@@ -30,10 +30,10 @@ TABLES: list[tuple[dict[str, Any], dict[int, str]]] = [
         {1: "Bug", 3: "Patsy", 4: "Quads", 6: "Muck"},
     ),
     (
-        {"name": "Long Table", "game": "california", "seats": 8, "ante": 25, "min_buy_in": 1000, "max_buy_in": 5000},
+        {"name": "Long Table", "game": "california", "seats": 8, **HIGH},
         {1: "Trey", 2: "Boat", 4: "Stub", 6: "Nickel", 7: "Rail"},
     ),
-    ({"name": "Kitchen Table", "game": "declare", "seats": 5, **SMALL}, {}),
+    ({"name": "People Only", "game": "declare", "seats": 5, **HIGH}, {}),
 ]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from django.conf import settings
 from django.core.management import CommandError
@@ -38,7 +39,7 @@ def claim_embedded_room() -> Iterator[None]:
 
 def require_migrated() -> None:
     """Stops a command that has no room, or an outdated one, to work on."""
-    if settings.EMBEDDED and not settings.DATABASES["default"]["NAME"].exists():
+    if settings.EMBEDDED and not Path(connection.settings_dict["NAME"]).exists():
         hint = "add --demo for the demo room" if (settings.DATA_DIR / "demo").is_dir() else "`serve` makes one"
         raise CommandError(f"There is no room in {settings.DATA_DIR}: {hint}.")
     try:
@@ -47,3 +48,18 @@ def require_migrated() -> None:
         raise CommandError(f"Cannot reach the database: {error}") from None
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
         raise CommandError("The database is not up to date. Run `steelwheel migrate`.")
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Every read inside sees the database as it stood at one instant, and holds up no writer."""
+    if connection.in_atomic_block:
+        yield
+        return
+    with connection.cursor() as cursor:
+        sqlite = connection.vendor == "sqlite"
+        cursor.execute("BEGIN DEFERRED" if sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")

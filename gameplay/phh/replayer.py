@@ -130,7 +130,7 @@ def replay(record: Record) -> Replay:
 class Outcome(NamedTuple):
     """Each list is in order of play."""
 
-    seats: list[int]
+    players: list[str]
     starting_stacks: list[int]
     antes: list[int]  # as paid: a short stack's is less
     finishing_stacks: list[int]
@@ -150,6 +150,6 @@ def outcome(text: str) -> Outcome:
         raise BadRecord(f"It is unfinished: {played.waiting_for}")
     if disagreements := played.disagreements:
         raise BadRecord(" ".join(disagreements))
-    stacks = played.result.stacks
-    seats = record.seats or list(stacks)
-    return Outcome(seats, record.starting_stacks, record.antes_paid, list(stacks.values()), played.result.rake)
+    stacks = list(played.result.stacks.values())
+    players = record.players or [f"p{number}" for number in played.hand.players]
+    return Outcome(players, record.starting_stacks, record.antes_paid, stacks, played.result.rake)

@@ -58,7 +58,7 @@ def test_a_written_hand_replays_to_the_same_outcome(states):
     hand, result = states[-1], engine.settle(states[-1])
     starting = [player.starting_stack for player in hand.players.values()]
     assert phh.outcome(written(hand)) == phh.Outcome(
-        seats=list(hand.players),
+        players=["Ann"] * len(hand.players),
         starting_stacks=starting,
         antes=[min(stack, hand.stakes.ante) for stack in starting],
         finishing_stacks=list(result.stacks.values()),

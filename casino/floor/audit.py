@@ -1,0 +1,25 @@
+"""The whole room's audit, at one instant, while play goes on."""
+
+from itertools import chain, islice
+from typing import NamedTuple
+
+from casino.ledger import audit as books
+from casino.ledger.models import Entry
+from casino.room.storage import snapshot
+from gameplay import audit as play
+from gameplay.models import PlayedHand
+
+MAX_PROBLEMS = 200
+
+
+class Report(NamedTuple):
+    ok: bool
+    hands: int
+    entries: int
+    problems: list[str]
+
+
+def audit() -> Report:
+    with snapshot():
+        problems = list(islice(chain(books.problems(), play.problems()), MAX_PROBLEMS))
+        return Report(not problems, PlayedHand.objects.count(), Entry.objects.count(), problems)

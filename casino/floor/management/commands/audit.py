@@ -1,0 +1,27 @@
+import json
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from casino.floor.audit import audit
+from casino.room.storage import require_migrated
+
+
+class Command(BaseCommand):
+    help = "Proves the books from the entries up, against wallets, stacks, pots and hands. Exits 1 on a problem."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--json", action="store_true", help="print the report as one line of JSON")
+        parser.add_argument("--demo", action="store_true", help="audit the demo room")
+
+    def handle(self, **options: Any) -> None:
+        require_migrated()
+        report = audit()
+        if options["json"]:
+            self.stdout.write(json.dumps(report._asdict()))
+        else:
+            verdict = report.problems or ["Every chip is accounted for."]
+            self.stdout.write("\n".join([f"Checked {report.entries:,} entries and {report.hands:,} hands.", *verdict]))
+        if not report.ok:
+            raise CommandError("The audit found problems.")

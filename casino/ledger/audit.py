@@ -1,0 +1,64 @@
+"""Proving the books from their lines, trusting no stored balance and no trigger."""
+
+from collections.abc import Iterator
+
+from django.db import connection
+from django.db.models import Count, F, Q, Sum, Window
+
+from casino.room import sql
+
+from . import guards
+from .models import Account, Entry, Line
+
+CAGE, WALLET, STACK, RAKE = Account.Kind.CAGE, Account.Kind.WALLET, Account.Kind.STACK, Account.Kind.RAKE
+
+# For each kind of entry, the kinds of account that it may take from and give to.
+FLOWS = {
+    Entry.Kind.SALE: ([CAGE], [WALLET]),
+    Entry.Kind.BUY_IN: ([WALLET], [STACK]),
+    Entry.Kind.TOP_UP: ([WALLET], [STACK]),
+    Entry.Kind.CASH_OUT: ([STACK], [WALLET]),
+    Entry.Kind.HAND: ([STACK], [STACK, RAKE]),
+}
+
+
+def problems() -> Iterator[str]:
+    for name in guards.missing(connection):
+        yield f"The ledger's trigger {name} is missing or switched off."
+    yield from _entries()
+    yield from _accounts()
+
+
+def _entries() -> Iterator[str]:
+    totals = Entry.objects.values_list("key").annotate(total=Sum("lines__amount"))
+    for key, total in totals.filter(~Q(total=0) | Q(total=None)):
+        yield f"Entry {key} has no lines." if total is None else f"Entry {key} is out of balance by {total:,}."
+    orphans = (
+        "SELECT DISTINCT entry_key FROM ledger_line WHERE NOT EXISTS (SELECT 1 FROM ledger_entry WHERE key = entry_key)"
+    )
+    for (key,) in sql.select(orphans):
+        yield f"Entry {key} is missing, though its lines remain."
+    allowed = Q()
+    for kind, (sources, targets) in FLOWS.items():
+        takes, gives = Q(amount__lt=0, account__kind__in=sources), Q(amount__gt=0, account__kind__in=targets)
+        allowed |= Q(entry__kind=kind) & (takes | gives)
+    for key, code in Line.objects.exclude(allowed).values_list("entry", "account__code"):
+        yield f"Entry {key} moves chips of {code} in a way that its kind never does."
+    owners = Entry.objects.exclude(kind=Entry.Kind.HAND).annotate(
+        players=Count("lines__account__player", distinct=True)
+    )
+    for key in owners.filter(players__gt=1).values_list("key", flat=True):
+        yield f"Entry {key} moves chips between players outside a hand."
+
+
+def _accounts() -> Iterator[str]:
+    accounts = Account.objects.annotate(total=Sum("lines__amount", default=0))
+    for code, balance, total in accounts.exclude(balance=F("total")).values_list("code", "balance", "total"):
+        yield f"Account {code} shows {balance:,}, but its lines add up to {total:,}."
+    running = Line.objects.annotate(running=Window(Sum("amount"), partition_by="account", order_by="id"))
+    for key, code in running.exclude(balance=F("running")).values_list("entry", "account__code"):
+        yield f"The running balance of {code} is wrong at entry {key}."
+    for key, code in Line.objects.filter(balance__lt=0, account__may_overdraw=False).values_list(
+        "entry", "account__code"
+    ):
+        yield f"Entry {key} overdraws {code}."

@@ -1,0 +1,107 @@
+"""`manage.py serve`, run as a user runs it."""
+
+import json
+import os
+import re
+import sqlite3
+import stat
+import subprocess
+import sys
+from contextlib import closing, contextmanager
+
+import httpx
+import pytest
+
+from tests.room import ROOT, wait_for
+
+OWN_SETTINGS = ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "REDIS_URL", "SECRET_KEY")
+
+
+def manage(folder, *arguments, **variables):
+    env = {name: value for name, value in os.environ.items() if name not in OWN_SETTINGS}
+    return subprocess.Popen(
+        [sys.executable, ROOT / "manage.py", *arguments],
+        env=env | {"STEELWHEEL_DATA_DIR": str(folder)} | variables,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+
+
+@contextmanager
+def serving(folder, *arguments, **variables):
+    """Yields a browser and what the server printed. It is killed at the end, not stopped."""
+    with manage(folder, "serve", "--port", "0", *arguments, **variables) as server:
+        try:
+            printed = ""
+            while "Its data is in" not in printed:
+                printed += (line := server.stdout.readline())
+                assert line, printed
+            url = re.search(r"http://[^/]+", printed)[0]
+            with httpx.Client(base_url=url, trust_env=False, follow_redirects=True, timeout=30) as browser:
+                yield browser, printed
+        finally:
+            server.kill()
+
+
+def query(folder, statement):
+    with closing(sqlite3.connect(folder / "room.sqlite3")) as database:
+        return database.execute(statement).fetchall()
+
+
+def test_an_empty_room_is_private_and_leads_to_its_first_manager(tmp_path):
+    folder = tmp_path / "new" / "room"
+    with serving(folder) as (browser, printed):
+        assert browser.base_url.host == "127.0.0.1"
+        assert browser.get("/healthz").text == "ok\n"
+        assert browser.get("/").url.path == "/setup/"
+        assert browser.get("/static/casino/tokens.css").status_code == 200
+        assert browser.get("/", headers={"Host": "example.org"}).status_code == 400
+        second = manage(folder, "serve", "--port", "0")
+        assert "already running" in second.communicate()[0]
+        assert second.returncode == 1
+    modes = [stat.S_IMODE(path.stat().st_mode) for path in (folder, folder / "secret-key", folder / "room.sqlite3")]
+    assert modes == [0o700, 0o600, 0o600]
+    assert query(folder, "SELECT COUNT(*) FROM players_player") == [(0,)]
+    with serving(folder) as (_, again):
+        assert re.search(r"/setup/\?code=\w+", printed)[0] in again, "the secret key is kept"
+
+
+def test_the_demo_deals_both_games_apart_from_any_real_room(tmp_path):
+    demo = tmp_path / "demo"
+    elsewhere = {"DATABASE_URL": f"sqlite:///{tmp_path}/real.sqlite3"}
+    with serving(tmp_path, "--demo", **elsewhere) as (browser, printed):
+        username, password = re.search(r"as staff: (\S+) / (\S+)", printed).groups()
+        browser.get("/")
+        form = {"login": username, "password": password, "csrfmiddlewaretoken": browser.cookies["csrftoken"]}
+        assert "Gardena" in browser.post("/accounts/login/", data=form).text
+        assert browser.get("/floor/").status_code == 200
+        playing = "SELECT DISTINCT game FROM tables_table WHERE version > 8"
+        wait_for(lambda: len(query(demo, playing)) == 2)
+        report = json.loads(manage(tmp_path, "audit", "--demo", "--json").communicate()[0])
+        assert report["ok"]
+    assert [path.name for path in tmp_path.iterdir()] == ["demo"]
+    assert "add --demo" in manage(tmp_path, "audit").communicate()[0]
+
+    [(version,)] = query(demo, "SELECT SUM(version) FROM tables_table")
+    with serving(tmp_path, "--demo") as (_, again):
+        assert password not in again
+        wait_for(lambda: query(demo, "SELECT SUM(version) FROM tables_table")[0][0] > version + 3)
+    assert query(demo, "SELECT COUNT(*) FROM tables_table WHERE status = 'open'") == [(4,)]
+
+
+@pytest.mark.parametrize(
+    ("variables", "reason"),
+    [
+        ({"DATABASE_URL": "postgresql:///room"}, "REDIS_URL is not set"),
+        ({"REDIS_URL": "redis://127.0.0.1:1"}, "DATABASE_URL is not set"),
+        ({"DATABASE_URL": "postgresql:///room", "REDIS_URL": "redis://127.0.0.1:1"}, "Set SECRET_KEY"),
+        ({"STEELWHEEL_URL": "cards.example.org"}, "STEELWHEEL_URL must be"),
+    ],
+)
+def test_a_faulty_configuration_is_refused_with_the_reason(tmp_path, variables, reason):
+    server = manage(tmp_path, "serve", "--port", "0", **variables)
+    printed = server.communicate(timeout=60)[0]
+    assert reason in printed
+    assert "Traceback" not in printed
+    assert server.returncode == 1

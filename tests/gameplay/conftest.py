@@ -1,0 +1,71 @@
+import time
+
+import pytest
+
+from gameplay import engine, services, store
+from gameplay.deadlines import Sweep
+from gameplay.view import view_for
+from tests.factories import make_table, seat_players
+
+
+class Felt:
+    """A table in the database, under a clock that only the test moves."""
+
+    def __init__(self, clock, stacks, wallet, **settings):
+        self.clock = clock
+        self.table = make_table(**settings)
+        self.players = dict(enumerate(seat_players(self.table, stacks, wallet), 1))
+        self.wait(0)
+
+    @property
+    def state(self):
+        return store.load(self.table.pk)
+
+    def view(self, seat):
+        return view_for(self.state, self.players[seat].pk)
+
+    def wait(self, seconds, **lost):
+        self.clock.now += seconds
+        services.tend([self.table.pk], Sweep(self.clock.now, **lost))
+        return self.state
+
+    def deal(self):
+        self.wait(0)
+        return self.wait(self.table.pause_seconds)
+
+    def ask(self, service, seat, **arguments):
+        service(table_id=self.table.pk, player_id=self.players[seat].pk, **arguments)
+        return self.wait(0)
+
+    def play(self, seat, move, hand=None, turn=None, cached=None):
+        state = self.state
+        hand, turn = hand or state.hand_number, state.hand.turn if turn is None else turn
+        player_id = self.players[seat].pk
+        return services.call_dealer(self.table.pk, lambda dealer: dealer.answer(player_id, hand, turn, move), cached)
+
+    def play_out(self, until=engine.Street.OVER):
+        """Calls, stands pat and declares high."""
+        moves = {engine.Street.DRAW: engine.Draw(), engine.Street.DECLARE: engine.Declare("high")}
+        state = self.state
+        while state.hand.street != until:
+            state = self.play(state.hand.to_act[0], moves.get(state.hand.street, engine.Call()))
+        return state
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    class Clock:
+        now = float(int(time.time()))
+
+        def time(self):
+            return self.now
+
+    clock = Clock()
+    for module in ("gameplay.services", "tables.seating", "tables.services"):
+        monkeypatch.setattr(f"{module}.time", clock)
+    return clock
+
+
+@pytest.fixture
+def felt(db, clock):
+    return lambda stacks=(1000, 1000, 1000), wallet=0, **settings: Felt(clock, stacks, wallet, **settings)

@@ -1,0 +1,117 @@
+"""A table client that keeps its view as the protocol says to, and every byte that it was sent."""
+
+import json
+from itertools import count
+
+from websockets.sync.client import connect
+
+from tests.room import cookie_for
+
+serial = count(1)
+
+
+def merged(view, patch):
+    """RFC 7386."""
+    if not isinstance(patch, dict):
+        return patch
+    view = dict(view) if isinstance(view, dict) else {}
+    for key, value in patch.items():
+        if value is None:
+            view.pop(key, None)
+        else:
+            view[key] = merged(view.get(key), value)
+    return view
+
+
+def open_socket(url, table_id, cookie=None, origin=None):
+    return connect(
+        f"{url.replace('http', 'ws', 1)}/ws/v1/tables/{table_id}/",
+        origin=url if origin is None else origin or None,
+        additional_headers={"Cookie": "=".join(cookie)} if cookie else {},
+        proxy=None,
+        max_queue=None,
+        close_timeout=0.2,
+        legacy=True,
+    )
+
+
+class Client:
+    def __init__(self, url, table, player, cookie=None):
+        self.player = player
+        self.socket = open_socket(url, table.pk, cookie or cookie_for(player))
+        self.heard = []
+        self.n = self.view = None
+        self.hear()
+
+    def hear(self):
+        text = self.socket.recv(timeout=20)
+        self.heard.append(text)
+        message = json.loads(text)
+        if message["type"] == "snapshot":
+            self.n, self.view = message["n"], message["view"]
+        elif message["type"] == "update":
+            assert message["prev"] == self.n
+            self.n, self.view = message["n"], merged(self.view, message["patch"])
+        return message
+
+    def until(self, condition):
+        for _ in range(2000):
+            if condition(self.view):
+                return self.view
+            self.hear()
+        raise AssertionError("It never happened.")
+
+    def catch_up(self, n):
+        self.until(lambda view: self.n >= n)
+
+    def reply(self):
+        while (message := self.hear())["type"] not in ("ok", "error"):
+            pass
+        return message
+
+    def send(self, type, **fields):
+        self.socket.send(json.dumps({"type": type, "id": f"c{next(serial)}"} | fields))
+        return self.reply()
+
+    def answer(self, type, **fields):
+        return self.send(type, **{"hand": self.view["hand"]["number"], "turn": self.view["hand"]["turn"]} | fields)
+
+    @property
+    def options(self):
+        return self.view.get("you", {}).get("options")
+
+
+def passive(view):
+    """Calls, stands pat and declares high."""
+    options = view["you"]["options"]
+    if "call" in options:
+        return {"type": "call"}
+    return {"type": "draw", "cards": []} if "keepers" in options else {"type": "declare", "choice": "high"}
+
+
+def random_command(view, rng):
+    you = view["you"]
+    options = you["options"]
+    if "declare" in options:
+        return {"type": "declare", "choice": rng.choice(options["declare"])}
+    if "keepers" in options:
+        if options["keepers"] and rng.random() < 0.5:
+            return {"type": "draw", "cards": [card for card in you["cards"] if card != options["keepers"][0]]}
+        return {"type": "draw", "cards": rng.sample(you["cards"], rng.choice([0, 1, 2, 3, 3, 3]))}
+    luck = rng.random()
+    if "min_raise" in options and luck < 0.12:
+        return {"type": "raise", "to": options["max_raise" if luck < 0.005 else "min_raise"]}
+    return {"type": "fold" if luck > 0.92 else "call"}
+
+
+def play_hand(clients, choose=passive):
+    """Plays the hand in progress, or the next one, to its end. Returns the first client's view of that."""
+    lead = clients[0]
+    lead.until(lambda view: view.get("hand", {}).get("to_act"))
+    while to_act := lead.view["hand"]["to_act"]:
+        actor = next(client for client in clients if client.view.get("you", {}).get("seat") == to_act[0])
+        actor.catch_up(lead.n)
+        assert actor.answer(**choose(actor.view))["type"] == "ok"
+        seen = len(lead.view["hand"]["log"]) if actor is not lead else -1
+        lead.until(lambda view, seen=seen: len(view["hand"]["log"]) > seen)
+    return lead.view
