@@ -46,7 +46,8 @@ function update(element, node) {
 }
 
 function set(element, name, value) {
-  if (name.startsWith("on")) element[name] = value || null;
+  // A handler that happened to return false would cancel its event.
+  if (name.startsWith("on")) element[name] = value ? (event) => void value(event) : null;
   else if (name.startsWith("--")) element.style.setProperty(name, value ?? "");
   else if (name === "value") element.value === String(value) || (element.value = value);
   else if (name.startsWith("aria-") && value != null) element.setAttribute(name, value);

@@ -9,4 +9,8 @@ export const button = (look, onclick, label, props) =>
 export const tool = (icon, label, onclick, props) =>
   h(`button.tool.tool-${icon}`, { type: "button", "aria-label": label, onclick, ...props }, symbol(icon), h("span", {}, label));
 
+/** The top of a panel that covers the table. It calls the player back when the turn is theirs. */
+export const panelHeader = (view, heading, closeLabel, close) =>
+  h("header", {}, heading, view?.you?.options && button("small.gold.recall", close, "Your turn"), tool("close", closeLabel, close));
+
 export const twoLines = (first, second) => [h("span", {}, first), " ", h("small", {}, second)];

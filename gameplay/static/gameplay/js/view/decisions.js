@@ -11,8 +11,8 @@ const POT_SHARES = { "½ pot": 0.5, "¾ pot": 0.75, Pot: 1 };
 export function decision(state, actions) {
   const { view, answered } = state;
   const controls = { draw: drawing, declare: declaring }[view.hand.street] ?? betting;
-  const props = { key: decisionOf(view), "aria-label": "Your turn", disabled: answered === decisionOf(view) };
-  return h("fieldset.decision", props, controls(state, actions));
+  const props = { "aria-label": "Your turn", disabled: answered === decisionOf(view) };
+  return h("div.decision", { key: decisionOf(view) }, h("fieldset", props, controls(state, actions)));
 }
 
 function betting({ view, amount }, { decide, setAmount }) {

@@ -4,19 +4,20 @@ import { h } from "../dom.js";
 import { isInHand, isRunning, mySeat } from "../facts.js";
 import { GAMES, capital, chips, rake } from "../words.js";
 import { amountField, amountWithin } from "./amount.js";
-import { button, tool, twoLines } from "./buttons.js";
+import { button, panelHeader, twoLines } from "./buttons.js";
 import { fullResult } from "./result.js";
 
 const CONTENTS = { chips: buyIn, seat: seatMenu, rules, result };
 
 export function dialog(state, actions) {
   const [title, ...content] = state.dialog ? CONTENTS[state.dialog.kind](state, actions) : [];
+  const heading = h("h2", { id: "dialog-title" }, title);
   const onclick = ({ target, currentTarget }) => target === currentTarget && actions.close();
   const onclose = ({ target }) => target.open || actions.close();
   return h(
     "dialog",
     { "aria-labelledby": "dialog-title", onclose, onclick },
-    title && h("div.sheet", {}, h("header", {}, h("h2", { id: "dialog-title" }, title), tool("close", "Close", actions.close)), content),
+    title && h("div.sheet", {}, panelHeader(state.view, heading, "Close", actions.close), content),
   );
 }
 

@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { actionsOf, nameAt } from "../facts.js";
 import { STREETS, chips } from "../words.js";
-import { button, tool } from "./buttons.js";
+import { button, panelHeader } from "./buttons.js";
 import { potName } from "./result.js";
 
 const DEEDS = {
@@ -17,17 +17,17 @@ const DEEDS = {
 };
 const HALVES = { high: " for high", low: " for low", both: " both ways", uncontested: "" };
 
-export function log({ hands, logOpen }, { showLog, open }) {
+export function log({ view, hands, logOpen }, { showLog, open }) {
   return [
     logOpen && h("div.scrim", { onclick: () => showLog(false) }),
     h(
       "aside.log",
       { "aria-label": "Hand log", "data-open": logOpen },
-      h("header", {}, h("h2", {}, "Hand log"), tool("close", "Close the log", () => showLog(false))),
+      panelHeader(view, h("h2", {}, "Hand log"), "Close the log", () => showLog(false)),
       h(
         "div.scroller",
         { tabindex: 0 },
-        h("div", {}, hands.length ? hands.map((view) => story(view, open)) : h("p.note", {}, "Hands appear here as they are played.")),
+        h("div", {}, hands.length ? hands.map((seen) => story(seen, open)) : h("p.note", {}, "Hands appear here as they are played.")),
       ),
     ),
   ];

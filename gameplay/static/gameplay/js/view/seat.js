@@ -17,7 +17,6 @@ export function seat(view, number, now, place, controls) {
       ...place,
       role: "group",
       "aria-label": `Seat ${number}${mine ? ", yours" : ""}`,
-      "data-mine": mine,
       "data-acting": Boolean(clock),
       "data-won": player.won > 0,
       "data-out": player.hand ? player.hand === "folded" : Boolean(view.hand) || player.status !== "playing",

@@ -1,0 +1,108 @@
+import json
+
+from playwright.sync_api import expect
+
+from casino.ledger.accounts import wallet_balance
+from tests.browser.visitor import Visitor, dealt_table, to_act
+from tests.factories import make_table, seat_players
+
+
+class Line:
+    """Stands between a page and the server, and loses what it is told to."""
+
+    def __init__(self, page):
+        self.sent, self.lose = [], lambda message: False
+        page.route_web_socket("**/ws/**", self.connect)
+
+    def connect(self, socket):
+        self.socket, server = socket, socket.connect_to_server()
+        socket.on_message(lambda text: (self.sent.append(json.loads(text)), server.send(text)))
+        server.on_message(lambda text: self.lose(json.loads(text)) or socket.send(text))
+
+    def ids(self, kind):
+        return [command["id"] for command in self.sent if command["type"] == kind]
+
+
+def seated_on_a_line(visit):
+    table = make_table()
+    ann = visit(*seat_players(table, [1000], wallet=500))
+    line = Line(ann.page)
+    ann.open(table).choose("Top up")
+    ann.dialog.get_by_role("textbox").fill("200")
+    return ann, line
+
+
+def test_a_reload_and_a_second_tab_resume_the_hand(visit):
+    table, players = dealt_table(visit)
+    first = to_act(players)
+    hand = first.hand()
+    first.page.reload()
+    assert first.hand() == hand
+
+    tab = Visitor(first.player, first.page.context.new_page()).open(table)
+    assert tab.hand() == hand
+    tab.press("Bet 10")
+    expect(first.turn).to_have_count(0)
+    expect(to_act(players).button("Call 10")).to_be_visible()
+
+
+def test_a_move_made_while_the_connection_is_down_is_played(visit):
+    table, players = dealt_table(visit)
+    first = to_act(players)
+    line = Line(first.page)
+    hand = first.open(table).hand()
+
+    line.lose = lambda message: True
+    line.socket.close(code=1012)
+    expect(first.banners).to_contain_text("Reconnecting")
+    first.press("Bet 10")
+    line.lose = lambda message: False
+    line.socket.close(code=1012)
+
+    expect(to_act(players).button("Call 10")).to_be_visible()
+    expect(first.banners).to_be_empty()
+    assert first.hand() == hand
+
+
+def test_a_command_whose_answer_is_lost_takes_effect_once(visit):
+    ann, line = seated_on_a_line(visit)
+    line.lose = lambda message: message["type"] == "ok"
+    ann.press("Add 200")
+    expect(ann.seat(1)).to_contain_text("1,200")
+    line.lose = lambda message: False
+    line.socket.close(code=1012)
+
+    expect(ann.dialog).to_be_hidden()
+    first, again = line.ids("top_up")
+    assert first == again
+    assert wallet_balance(ann.player.pk) == 300
+
+
+def test_a_command_is_sent_again_after_unavailable(visit):
+    ann, line = seated_on_a_line(visit)
+    line.lose = lambda message: message["type"] == "ok"
+    ann.press("Add 200")
+    expect(ann.seat(1)).to_contain_text("1,200")
+    (first,) = line.ids("top_up")
+    line.lose = lambda message: message["type"] == "ok" and len(line.ids("top_up")) == 1
+    line.socket.send(json.dumps({"type": "error", "id": first, "code": "unavailable", "message": "Send it again."}))
+
+    expect(ann.dialog).to_be_hidden()
+    assert line.ids("top_up") == [first, first]
+    assert wallet_balance(ann.player.pk) == 300
+
+
+def test_a_missed_update_is_made_good(visit):
+    ann, line = seated_on_a_line(visit)
+    line.lose = lambda message: message["type"] == "update" and "stack" in json.dumps(message)
+    ann.press("Add 200")
+    ann.choose("Sit out")
+    expect(ann.dock).to_contain_text("You are sitting out")
+    expect(ann.seat(1)).to_contain_text("1,200")
+    assert line.ids("sync")
+
+
+def test_a_signed_out_player_is_told_to_sign_in(visit):
+    ann, line = seated_on_a_line(visit)
+    line.socket.close(code=4401)
+    expect(ann.banners).to_contain_text("Sign in again")
