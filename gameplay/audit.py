@@ -64,7 +64,9 @@ def _hands() -> Iterator[str]:
     last = 0
     while hands := list(PlayedHand.objects.filter(pk__gt=last).order_by("pk")[:BATCH]):
         posted: dict[str, Posted] = {hand_key(hand.table_id, hand.number): Counter() for hand in hands}
-        lines = Line.objects.filter(entry__in=posted).values_list("entry", "account__code", "purpose", "amount")
+        lines = Line.objects.filter(entry__key__in=posted).values_list(
+            "entry__key", "account__code", "purpose", "amount"
+        )
         for key, code, purpose, amount in lines:
             posted[key][code, purpose] += amount
         for hand in hands:

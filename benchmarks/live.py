@@ -1,0 +1,170 @@
+"""Plays real six-seat raked cash hands of both games over signed-in sockets, and measures what they cost."""
+
+import argparse
+import asyncio
+import gc
+import json
+import random
+import time
+from dataclasses import dataclass, field
+
+import msgspec
+import uvloop
+from websockets.asyncio.client import ClientConnection
+
+from .players import Json, Ticket, apply_patch, choose, open_socket
+from .room import Room, throwaway_room
+
+WARM_UP_SECONDS = 3
+LONGEST_HAND = 25  # decisions, roughly
+DOZE_CHANCE = 0.005  # of letting a turn time out, where players think
+
+
+@dataclass
+class Tally:
+    latencies: list[float] = field(default_factory=list)  # one for each action
+    lateness: list[float] = field(default_factory=list)  # one for each deal and timeout
+    received: int = 0  # bytes
+    hands: int = 0
+    refusals: int = 0
+
+    def reset(self) -> None:
+        vars(self).update(vars(Tally()))
+
+
+class Table:
+    """Six clients, and the stopwatches that they share."""
+
+    def __init__(self, tickets: list[Ticket], think: float, tally: Tally) -> None:
+        self.tickets, self.think, self.tally = tickets, think, tally
+        self.rng = random.Random(tickets[0].table_id)
+        self.hurried = self.rng.randrange(LONGEST_HAND)  # so that the tables are spread over the stages of a hand
+        self.in_flight: dict[tuple[int, str], list[float]] = {}  # when it was sent, and how many have yet to hear
+        self.last_sent = 0.0
+        self.due: float | None = None  # when the clock should next act
+        self.dozed: set[int] = set()
+
+    async def play(self, socket: ClientConnection, seat: int) -> None:
+        view: Json = {}
+        decided = None
+        async with asyncio.TaskGroup() as thinking:
+            while True:
+                data = await socket.recv(decode=False)
+                self.tally.received += len(data)
+                message = msgspec.json.decode(data)
+                if message["type"] == "snapshot":
+                    view = message["view"]
+                elif message["type"] == "update":
+                    apply_patch(view, message["patch"])
+                    self._time(view, message["patch"].get("hand") or {}, seat)
+                self.tally.refusals += message["type"] == "error"
+                if "options" in view["you"] and decided != (decided := (view["hand"]["number"], view["hand"]["turn"])):
+                    if self.think:
+                        thinking.create_task(self._think(socket, view, seat))
+                    else:
+                        await self._act(socket, choose(view, self.rng), seat)
+
+    async def _think(self, socket: ClientConnection, view: Json, seat: int) -> None:
+        command = choose(view, self.rng)
+        self.hurried -= 1
+        if command["type"] != "declare" and seat not in self.dozed and self.rng.random() < DOZE_CHANCE:
+            self.dozed.add(seat)
+            self.due, self.last_sent = view["hand"]["turn_ends"] / 1000, view["hand"]["turn_ends"] / 1000
+            return
+        await asyncio.sleep(self.think * self.rng.uniform(0.5, 1.5) / (10 if self.hurried > 0 else 1))
+        await self._act(socket, command, seat)
+
+    async def _act(self, socket: ClientConnection, command: Json, seat: int) -> None:
+        self.last_sent = time.time()
+        decision = f"seat {seat}" if command["type"] == "declare" else str(command["turn"])
+        self.in_flight[command["hand"], decision] = [self.last_sent, len(self.tickets)]
+        await socket.send(msgspec.json.encode(command | {"id": f"{command['hand']}-{command['turn']}"}), text=True)
+
+    def _time(self, view: Json, news: Json, seat: int) -> None:
+        now = time.time()
+        for number, action in news.get("log", {}).items():
+            if action:
+                key = (view["hand"]["number"], f"seat {action['seat']}" if action["kind"] == "declare" else number)
+                if flight := self.in_flight.get(key):
+                    flight[1] -= 1
+                    if not flight[1]:
+                        self.tally.latencies.append(now - self.in_flight.pop(key)[0])
+                elif seat == 1:
+                    self._note_the_clock(now)
+        if seat == 1 and "number" in news:
+            self._note_the_clock(now)
+        if seat == 1 and (result := news.get("result")):
+            self.tally.hands += 1
+            self.due = self.last_sent + view["table"]["pause_seconds"] / (1 if result["showdown"] else 2)
+
+    def _note_the_clock(self, now: float) -> None:
+        if self.due is not None and now >= self.due:
+            self.tally.lateness.append(now - self.due)
+            self.due = None
+
+
+async def measure(room: Room, seated: list[list[Ticket]], think: float, seconds: float) -> Json:
+    tally, ports = Tally(), room.ports
+    tables = [Table(tickets, think, tally) for tickets in seated]
+    async with asyncio.TaskGroup() as tasks:
+        players = []
+        for table in tables:
+            opening = [open_socket(ports[ticket.seat % len(ports)], ticket) for ticket in table.tickets]
+            for ticket, socket in zip(table.tickets, await asyncio.gather(*opening), strict=True):
+                players.append(tasks.create_task(table.play(socket, ticket.seat)))
+        gc.freeze()
+        await asyncio.sleep(WARM_UP_SECONDS + think * LONGEST_HAND / 10)
+        cpu_before, statements_before = room.cpu_seconds(), room.statements()
+        tally.reset()
+        await asyncio.sleep(seconds)
+        for player in players:
+            player.cancel()
+        cpu = {name: spent - cpu_before[name] for name, spent in room.cpu_seconds().items()}
+        statements, rss_mb = room.statements() - statements_before, room.rss_mb()
+    if not (actions := len(tally.latencies)):
+        raise SystemExit("No action was played. Give it more --seconds.")
+    return {
+        "actions_per_s": round(actions / seconds),
+        "cpu_ms": round(1000 * sum(cpu.values()) / actions, 3),
+        "p50_ms": percentile_ms(tally.latencies, 0.5),
+        "p99_ms": percentile_ms(tally.latencies, 0.99),
+        "bytes_per_viewer": round(tally.received / actions / len(seated[0])),
+        "sql_per_action": round(statements / actions, 2),
+        "rss_mb": rss_mb,
+        "hands": tally.hands,
+        "clock_late_max_ms": percentile_ms(tally.lateness, 1),
+        "refusals": tally.refusals,
+        "cpu_ms_by_server": {name: round(1000 * spent / actions, 3) for name, spent in cpu.items()},
+    }
+
+
+def percentile_ms(seconds: list[float], share: float) -> float | None:
+    return round(1000 * sorted(seconds)[int(share * (len(seconds) - 1))], 1) if seconds else None
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.live", description=__doc__)
+    parser.add_argument("--tables", type=int, default=20)
+    parser.add_argument("--think", type=float, default=0, help="mean seconds a decision; 0 saturates the room")
+    parser.add_argument("--seconds", type=float, default=10, help="how long to measure, after warming up")
+    parser.add_argument("--web", type=int, default=1, help="web processes, with every table split across them")
+    parser.add_argument("--json", action="store_true")
+    options = parser.parse_args()
+    if min(options.tables, options.web, options.seconds) <= 0 or not 0 <= options.think <= 100:
+        parser.error("--tables, --web and --seconds must be positive, and --think from 0 to 100")
+    with throwaway_room() as room:
+        if options.web > 1 and not room.full:
+            parser.error("an embedded room has one web process: set DATABASE_URL and REDIS_URL")
+        from casino.floor.audit import audit
+
+        from .seeding import full_table
+
+        pace = {"pause_seconds": min(round(options.think), 30), "turn_seconds": round(2 * options.think) + 5}
+        seated = [full_table(number, time_bank_seconds=0, **pace) for number in range(1, options.tables + 1)]
+        room.open(web=options.web)
+        figures = uvloop.run(measure(room, seated, options.think, options.seconds)) | {"audit_ok": audit().ok}
+    print(json.dumps(figures) if options.json else "\n".join(f"{name:18} {value}" for name, value in figures.items()))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,41 @@
+"""Filling a benchmark's room through the real services. Import it once the room exists."""
+
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.test import Client
+
+from casino.cashier.services import sell_chips
+from casino.players.models import Player
+from tables import seating
+from tables.services import open_table
+
+from .players import Ticket
+
+SEATS = 6
+STACK = 1_000_000  # nobody runs out
+
+
+def signed_in_player(name: str, chips: int) -> tuple[Player, str]:
+    """A new player and their session cookie."""
+    player = Player.objects.create_user(name)
+    sell_chips(player=player, amount=chips, key=name, cashier=None)
+    browser = Client()
+    browser.force_login(player)
+    return player, f"{settings.SESSION_COOKIE_NAME}={browser.cookies[settings.SESSION_COOKIE_NAME].value}"
+
+
+@transaction.atomic
+def full_table(number: int, **setup: Any) -> list[Ticket]:
+    """A raked six-seat table. Odd ones deal California and even ones Declare."""
+    game = "california" if number % 2 else "declare"
+    table = open_table(
+        name=f"Table {number}", game=game, seats=SEATS, max_buy_in=STACK, rake_basis_points=500, rake_cap=30, **setup
+    )
+    tickets = []
+    for seat in range(1, SEATS + 1):
+        player, cookie = signed_in_player(f"p{number}-{seat}", STACK)
+        seating.sit(table_id=table.pk, player_id=player.pk, seat=seat, amount=STACK, key="first")
+        tickets.append(Ticket(table.pk, seat, cookie))
+    return tickets
