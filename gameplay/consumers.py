@@ -46,7 +46,8 @@ class Allowance:
 
 
 class TableConsumer(AsyncWebsocketConsumer):
-    channel_layer_alias = ""  # the hub listens for the whole process
+    """It has no channel of its own: the hub listens for the whole process."""
+
     table: LiveTable
 
     def __init__(self, hub: Hub) -> None:
@@ -55,23 +56,21 @@ class TableConsumer(AsyncWebsocketConsumer):
         self.allowance = Allowance()
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        """Channels' own loop, less its task for each message and its trip to the one thread that all sockets share."""
+        self.scope, self.base_send, self.channel_layer = scope, send, None
         user, self.table_id = scope["user"], int(scope["url_route"]["kwargs"]["table_id"])
-        self.signed_in = user.is_authenticated
         self.viewer = Viewer(SignIn(user.pk or 0, scope["session"].session_key, getattr(user, "password", "")))
         writer = asyncio.create_task(self._write())
         try:
-            await super().__call__(scope, receive, send)
+            while (message := await receive())["type"] != "websocket.disconnect":
+                await getattr(self, get_handler_name(message))(message)
         finally:
             writer.cancel()
             self.hub.leave(self.table_id, self.viewer)
 
-    async def dispatch(self, message: Any) -> None:
-        """As in Channels, less its trip to the one thread that all sockets share."""
-        await getattr(self, get_handler_name(message))(message)
-
     async def connect(self) -> None:
         await self.accept()
-        if not self.signed_in:
+        if not self.scope["user"].is_authenticated:
             return self.viewer.drop(Close.SIGNED_OUT)
         if len(self.hub.viewers.get(self.viewer.sign_in.player_id, ())) >= MAX_SOCKETS:
             return self.viewer.drop(Close.TOO_MUCH)

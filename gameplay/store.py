@@ -37,8 +37,7 @@ def due_rows(table_ids: Sequence[int], now: float) -> list[Row]:
 
 
 def versions(table_ids: Collection[int]) -> dict[int, int]:
-    ids = ", ".join(str(int(pk)) for pk in table_ids)
-    return dict(sql.select(f"SELECT id, version FROM tables_table WHERE id IN ({ids})"))
+    return dict(Table.objects.filter(pk__in=table_ids).values_list("pk", "version"))
 
 
 def load(table_id: int) -> TableState:

@@ -1,11 +1,12 @@
 """What a viewer may see. Nothing about a hand reaches a viewer or a bot except through this module."""
 
+from functools import lru_cache
 from typing import Any
 
 import msgspec
 
 from . import deadlines, engine
-from .engine import Hand, Player, Result
+from .engine import Cards, Hand, Player, Result
 from .state import Seat, TableState
 
 View = dict[Any, Any]  # never holds None: to a merge patch, that means absent
@@ -83,11 +84,13 @@ def _add_play(seat: View, player: Player, over: bool) -> None:
 
 def _holding(player: Player) -> View:
     """The secrets of one hand."""
-    low = engine.low(player.cards)
-    view = {"cards": player.cards, "high": engine.high(player.cards).name, "low": low.name, "qualifies": low.qualifies}
-    if player.declaration:
-        view["declaration"] = player.declaration
-    return view
+    return _named(player.cards) | {"declaration": player.declaration} if player.declaration else _named(player.cards)
+
+
+@lru_cache(maxsize=16_384)
+def _named(cards: Cards) -> View:
+    low = engine.low(cards)
+    return {"cards": cards, "high": engine.high(cards).name, "low": low.name, "qualifies": low.qualifies}
 
 
 def _hand(state: TableState, hand: Hand) -> View:

@@ -3,20 +3,22 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db import connection
+import psycopg
+from django.db import connections
+from django.db.backends.utils import CursorWrapper
 
 Row = tuple[Any, ...]
 
 
 def select(statement: str, params: Sequence[Any] = ()) -> list[Row]:
-    with connection.cursor() as cursor:
+    with _cursor() as cursor:
         cursor.execute(statement, params)
         return list(cursor.fetchall())
 
 
 def change(statement: str, params: Sequence[Any] = ()) -> int:
     """Returns the number of rows changed."""
-    with connection.cursor() as cursor:
+    with _cursor() as cursor:
         cursor.execute(statement, params)
         return int(cursor.rowcount)
 
@@ -29,3 +31,12 @@ def insert(target: str, rows: Sequence[Row]) -> None:
 
 def placeholders(values: Sequence[Any]) -> str:
     return f"({', '.join(['%s'] * len(values))})"
+
+
+def _cursor() -> CursorWrapper:
+    """PostgreSQL plans each of these statements once a connection. The ORM's cursors never prepare."""
+    connection = connections["default"]
+    wrapper = connection.cursor()
+    if connection.vendor == "postgresql":
+        wrapper.cursor = psycopg.Cursor(connection.connection)
+    return wrapper

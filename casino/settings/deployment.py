@@ -61,7 +61,8 @@ else:
         raise ImproperlyConfigured("DATABASE_URL must name a PostgreSQL database: postgresql://user:password@host/name")
     DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
     DATABASES["default"].setdefault("OPTIONS", {}).update(
-        pool={"min_size": 1, "max_size": DATABASE_THREADS + 8, "timeout": 5}
+        pool={"min_size": 1, "max_size": DATABASE_THREADS + 8, "timeout": 5},
+        prepare_threshold=1,
     )
     # Pub/sub ignores Redis's database number, so the prefix keeps rooms on one server apart.
     REDIS_PREFIX = f"steelwheel:{DATABASES['default']['NAME']}:"
