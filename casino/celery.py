@@ -4,31 +4,51 @@ import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
-from celery import Celery
+from celery import Celery, signals
 from celery.beat import Scheduler
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
+
+STOP_SECONDS = 5  # a delivery that is cut short is made again
 
 app = Celery("steelwheel")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
 
 
+@signals.setup_logging.connect
+def keep_our_logging(**details: Any) -> None:
+    """With a receiver here Celery installs no handlers of its own, which would print what errors quote."""
+
+
+@signals.worker_init.connect
+def work_alone(sender: Any, **details: Any) -> None:
+    """Workers have nothing to tell each other, and mingling delays a start. Celery has flags for this, no settings."""
+    sender.options.update(without_gossip=True, without_mingle=True, without_heartbeat=True)
+
+
 @contextmanager
 def embedded_beat() -> Iterator[None]:
+    """Each queue has a thread, so that slow work never holds up the sweep."""
     stop = threading.Event()
 
-    def beat() -> None:
+    def beat(queue: str) -> None:
         scheduler = Scheduler(app)
+        for name, entry in list(scheduler.schedule.items()):
+            if entry.options.get("queue", app.conf.task_default_queue) != queue:
+                del scheduler.schedule[name]
         while not stop.wait(scheduler.tick()):
             pass
 
     app.loader.import_default_modules()
-    thread = threading.Thread(target=beat, name="clock", daemon=True)
-    thread.start()
+    threads = [threading.Thread(target=beat, args=[queue], name=queue, daemon=True) for queue in app.conf.task_queues]
+    for thread in threads:
+        thread.start()
     try:
         yield
     finally:
         stop.set()
-        thread.join()
+        for thread in threads:
+            thread.join(STOP_SECONDS)

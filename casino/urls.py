@@ -3,6 +3,7 @@ from django.urls import include, path
 urlpatterns = [
     path("", include("casino.players.urls")),
     path("", include("casino.cashier.urls")),
+    path("", include("casino.office.urls")),
     path("", include("casino.floor.urls")),
     path("", include("tables.urls")),
     path("", include("gameplay.urls")),

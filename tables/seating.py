@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
-from casino.ledger import accounts
+from casino.ledger import accounts, limits
 from casino.ledger.models import Entry
 from casino.ledger.services import transfer
 from casino.room.errors import Refused
@@ -88,6 +88,7 @@ def come_back(*, table_id: int, player_id: int) -> None:
     """Also takes back a request to leave."""
     with changing(table_id) as table:
         sitting = _sitting(table, player_id)
+        limits.admit(player_id=player_id)
         if not sitting.stack:
             raise Refused("You have no chips at this table. Top up to play on.")
         sitting.status, sitting.sat_out_at = Sitting.Status.PLAYING, None

@@ -4,6 +4,7 @@ from django.shortcuts import render
 from casino.ledger.selectors import recent_sales
 from casino.players.access import PlayerRequest
 from casino.players.models import Invitation, Player
+from casino.players.roles import Can
 from casino.room.pages import page_of
 
 from . import selectors
@@ -17,7 +18,7 @@ def lobby(request: PlayerRequest) -> HttpResponse:
         "form": form,
         "page": page_of(request, selectors.lobby_tables(**form.terms())),
         "seats": selectors.seats_of(request.user.pk),
-        "steps": _first_steps(request.user) if request.user.is_superuser else None,
+        "steps": _first_steps(request.user) if request.user.can(Can.MANAGE_SETTINGS) else None,
     }
     return render(request, "tables/lobby.html", context)
 

@@ -1,4 +1,7 @@
+import time
 from itertools import count
+
+from allauth.mfa.totp.internal import auth as totp
 
 from casino.cashier.services import sell_chips
 from casino.players.models import Player
@@ -6,6 +9,7 @@ from tables import seating
 from tables.services import open_table
 
 PASSWORD = "correct horse battery"
+TOTP_SECRET = "A" * 32
 serial = count(1)
 
 
@@ -14,6 +18,17 @@ def make_player(name=None, chips=0, **fields):
     if chips:
         sell_chips(player=player, amount=chips, key=f"test-{next(serial)}", cashier=None)
     return player
+
+
+def make_staff(role="manager", name=None, **fields):
+    """With two-factor sign-in, so that `force_login` opens their pages. The sign-in form also wants `totp_code()`."""
+    staff = make_player(name, role=role, **fields)
+    totp.TOTP.activate(staff, TOTP_SECRET)
+    return staff
+
+
+def totp_code(secret=TOTP_SECRET):
+    return totp.format_hotp_value(totp.hotp_value(secret, int(time.time()) // 30))
 
 
 def make_table(**settings):

@@ -4,8 +4,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from casino.ledger import selectors as ledger
 from casino.ledger.accounts import wallet_balance
-from casino.players.access import PlayerRequest, staff_only
+from casino.players.access import PlayerRequest, requires
 from casino.players.models import Player
+from casino.players.roles import Can
 from casino.players.selectors import people
 from casino.players.services import may_reset_password
 from casino.room.errors import Refused
@@ -21,14 +22,14 @@ def wallet(request: PlayerRequest) -> HttpResponse:
     return render(request, "cashier/wallet.html", _holdings(request, request.user))
 
 
-@staff_only
+@requires(Can.SELL_AND_REDEEM)
 def cashier(request: PlayerRequest) -> HttpResponse:
     form = SearchForm(request.GET)
     page = page_of(request, ledger.with_wallets(people(**form.terms())))
     return render(request, "cashier/cashier.html", {"form": form, "page": page, "sales": ledger.recent_sales()})
 
 
-@staff_only
+@requires(Can.SELL_AND_REDEEM)
 def window(request: PlayerRequest, player_id: int) -> HttpResponse:
     """One player at the cashier's window."""
     player = get_object_or_404(people(), pk=player_id)

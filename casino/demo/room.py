@@ -9,6 +9,7 @@ from django.db import transaction
 from casino.cashier.services import sell_chips
 from casino.ledger.accounts import wallet_balance
 from casino.players.models import Player
+from casino.players.roles import Role
 from casino.room.errors import Refused
 from tables import seating
 from tables.models import Sitting, Table
@@ -57,8 +58,9 @@ def prepare_demo() -> list[SignIn]:
                 seating.sit(table_id=table.pk, player_id=bot.pk, seat=seat, amount=table.max_buy_in // 2, key="demo")
     password = "-".join("".join(secrets.choice("abcdefghjkmnpqrstuvwxyz") for _ in range(4)) for _ in range(3))
     for username, role in VISITORS.items():
-        staff = role == "staff"
-        player, _ = Player.objects.get_or_create(username=username, defaults={"is_staff": staff, "is_superuser": staff})
+        player, _ = Player.objects.get_or_create(
+            username=username, defaults={"role": Role.MANAGER if role == "staff" else ""}
+        )
         player.set_password(password)
         player.save(update_fields=["password"])
         _fill_wallet(player)

@@ -7,4 +7,4 @@ from tables.selectors import frozen_count
 
 def alerts(request: HttpRequest) -> dict[str, object]:
     """Read only by a page that shows it."""
-    return {"frozen_count": cache(lambda: frozen_count() if request.user.is_staff else 0)}
+    return {"frozen_count": cache(frozen_count)}

@@ -6,7 +6,6 @@ from django.core.validators import MaxValueValidator
 from django.db import models
 
 from casino.room.forms import PercentageField, WholeNumberField
-from casino.room.models import Room
 from tables.models import Table
 
 
@@ -48,9 +47,3 @@ class TableForm(forms.Form):
 
     def clean_rake_cap(self) -> int:
         return self.cleaned_data["rake_cap"] or 0
-
-
-class RoomForm(forms.ModelForm[Room]):
-    class Meta:
-        model = Room
-        fields = ["name", "open_signup"]

@@ -4,26 +4,26 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from casino.players.access import PlayerRequest, staff_only
+from casino.players.access import PlayerRequest, requires
+from casino.players.roles import Can
 from casino.room.errors import Refused
 from casino.room.forms import SearchForm
-from casino.room.models import Room
 from casino.room.pages import page_of
 from gameplay.services import void_hand
 from tables import selectors, services
 from tables.models import Table
 
-from .forms import RoomForm, TableForm
+from .forms import TableForm
 
 
-@staff_only
+@requires(Can.SEE_FLOOR)
 def floor(request: PlayerRequest) -> HttpResponse:
     form = SearchForm(request.GET)
     page = page_of(request, selectors.floor_tables(**form.terms()))
     return render(request, "floor/floor.html", {"form": form, "page": page})
 
 
-@staff_only
+@requires(Can.RUN_TABLES)
 def table_settings(request: PlayerRequest, table_id: int | None = None) -> HttpResponse:
     table = None if table_id is None else get_object_or_404(selectors.tables(), pk=table_id)
     form = TableForm(request.POST if request.method == "POST" else None, table)
@@ -42,7 +42,7 @@ def table_settings(request: PlayerRequest, table_id: int | None = None) -> HttpR
     return render(request, "floor/table.html", {"form": form, "table": table})
 
 
-@staff_only
+@requires(Can.RUN_TABLES)
 @require_POST
 def table_action(request: PlayerRequest, table_id: int, action: str) -> HttpResponse:
     table = get_object_or_404(selectors.tables(), pk=table_id)
@@ -68,13 +68,3 @@ def table_action(request: PlayerRequest, table_id: int, action: str) -> HttpResp
     except Refused as refusal:
         messages.error(request, str(refusal))
     return redirect("floor")
-
-
-@staff_only
-def room_settings(request: PlayerRequest) -> HttpResponse:
-    form = RoomForm(request.POST if request.method == "POST" else None, instance=Room.current())
-    if form.is_valid():
-        Room.change(**form.cleaned_data)
-        messages.success(request, "The room's settings are saved.")
-        return redirect("room_settings")
-    return render(request, "floor/room.html", {"form": form})

@@ -4,26 +4,9 @@ SQLite drops a table's triggers when it rebuilds it, so a migration that alters 
 must call `remove` before and `install` after.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import NamedTuple
+from casino.room.triggers import DECLARED, Guard, install, lifted, missing, remove
 
-from django.db.backends.base.base import BaseDatabaseWrapper
-
-
-class Guard(NamedTuple):
-    """On `event`, runs `step`, then refuses with the first message whose condition holds."""
-
-    table: str
-    event: str
-    refusals: dict[str, str]
-    step: str = ""
-    vendor: str = ""  # where only one database needs it
-
-    @property
-    def name(self) -> str:
-        return f"{self.table}_{self.event.lower().replace(' ', '_')}"
-
+__all__ = ["install", "lifted", "missing", "remove"]  # they cover every guarded table in the room
 
 APPEND_ONLY = "the ledger is append-only"
 ONLY_LINES = "only a line can change an account"
@@ -72,62 +55,4 @@ GUARDS = [
         ]
     ),
 ]
-
-
-def install(connection: BaseDatabaseWrapper) -> None:
-    remove(connection)
-    write = _for_sqlite if connection.vendor == "sqlite" else _for_postgresql
-    with connection.cursor() as cursor:
-        for guard in _guards(connection):
-            for statement in write(guard):
-                cursor.execute(statement)
-
-
-def remove(connection: BaseDatabaseWrapper) -> None:
-    drop = "DROP TRIGGER IF EXISTS {}" if connection.vendor == "sqlite" else "DROP FUNCTION IF EXISTS {} CASCADE"
-    with connection.cursor() as cursor:
-        for guard in _guards(connection):
-            cursor.execute(drop.format(guard.name))
-
-
-@contextmanager
-def lifted(connection: BaseDatabaseWrapper) -> Iterator[None]:
-    """For emptying or loading a whole database."""
-    remove(connection)
-    try:
-        yield
-    finally:
-        install(connection)
-
-
-def missing(connection: BaseDatabaseWrapper) -> list[str]:
-    """The names of the triggers that are gone or switched off."""
-    with connection.cursor() as cursor:
-        if connection.vendor == "sqlite":
-            cursor.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'")
-        else:
-            cursor.execute("SELECT tgname FROM pg_trigger WHERE tgenabled IN ('O', 'A')")
-        present = {name for (name,) in cursor.fetchall()}
-    return [guard.name for guard in _guards(connection) if guard.name not in present]
-
-
-def _guards(connection: BaseDatabaseWrapper) -> list[Guard]:
-    return [guard for guard in GUARDS if guard.vendor in ("", connection.vendor)]
-
-
-def _for_sqlite(guard: Guard) -> list[str]:
-    checks = "".join(f"SELECT RAISE(ABORT, '{message}') WHERE {test};" for message, test in guard.refusals.items())
-    return [f"CREATE TRIGGER {guard.name} {guard.event} ON {guard.table} BEGIN {guard.step} {checks} END"]
-
-
-def _for_postgresql(guard: Guard) -> list[str]:
-    checks = "".join(
-        f"IF {test} THEN RAISE check_violation USING MESSAGE = '{message}'; END IF;"
-        for message, test in guard.refusals.items()
-    )
-    each = "STATEMENT" if "TRUNCATE" in guard.event else "ROW"
-    return [
-        f"CREATE FUNCTION {guard.name}() RETURNS trigger LANGUAGE plpgsql AS $$ "
-        f"BEGIN {guard.step} {checks} RETURN NULL; END $$",
-        f"CREATE TRIGGER {guard.name} {guard.event} ON {guard.table} FOR EACH {each} EXECUTE FUNCTION {guard.name}()",
-    ]
+DECLARED.extend(GUARDS)

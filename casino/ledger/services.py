@@ -8,6 +8,7 @@ from django.db import connection, transaction
 from casino.room import sql
 from casino.room.errors import FailedCheck, Refused
 
+from . import limits
 from .models import Account, Entry, Line
 
 MAX_AMOUNT = 1_000_000_000  # for one sale, buy-in or top-up
@@ -43,6 +44,8 @@ def post(
         if sorted(earlier) != sorted(legs):
             raise Refused("That request was already used for a different amount or account.")
         return None
+    if kind in limits.STAKES:
+        limits.admit_legs(legs)
     lines = []
     for account_id, amount, purpose in legs:
         held = balances[account_id]

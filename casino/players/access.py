@@ -1,16 +1,24 @@
-"""Who may see a page."""
+"""Who may see a page or call a service. Templates ask `{% if can.run_tables %}`."""
 
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, cast
 
+from allauth.mfa.models import Authenticator
+from allauth.mfa.utils import is_mfa_enabled
+from django.conf import settings
 from django.contrib.auth import middleware
-from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import redirect
 from django_htmx.http import HttpResponseClientRefresh
 from django_htmx.middleware import HtmxDetails
 
+from casino.room.errors import NotAllowed
+
 from .models import Player
+from .roles import Can
+
+View = Callable[..., HttpResponseBase]
 
 
 class PlayerRequest(HttpRequest):
@@ -28,11 +36,29 @@ class LoginRequiredMiddleware(middleware.LoginRequiredMiddleware):
         return super().handle_no_permission(request, view_func)
 
 
-def staff_only(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    @wraps(view)
-    def guarded(request: PlayerRequest, **arguments: Any) -> HttpResponse:
-        if not request.user.is_staff:
-            raise PermissionDenied("This page is for the room's staff.")
-        return view(request, **arguments)
+def require(actor: Player | None, capability: Can) -> None:
+    """The check for services. No actor is the room itself: its clock, its command line or an API key."""
+    if actor and not actor.can(capability):
+        raise NotAllowed("Your role does not allow this.")
 
-    return guarded
+
+def lacks_second_factor(player: Player) -> bool:
+    return player.is_staff and not settings.DEMO and not is_mfa_enabled(player, [Authenticator.Type.TOTP])
+
+
+def requires(*capabilities: Can) -> Callable[[View], View]:
+    """The decorator for staff views: any one of these will do, with two-factor sign-in."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: PlayerRequest, *args: Any, **arguments: Any) -> HttpResponseBase:
+            if not any(map(request.user.can, capabilities)):
+                staff = request.user.is_staff
+                raise NotAllowed("Your role does not allow this." if staff else "This page is for the room's staff.")
+            if lacks_second_factor(request.user):
+                return HttpResponseClientRefresh() if request.htmx else redirect("mfa_index")
+            return view(request, *args, **arguments)
+
+        return guarded
+
+    return decorate

@@ -1,11 +1,21 @@
 from datetime import datetime, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
 
-from django.contrib.auth.models import AbstractUser
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.hashers import make_password
 from django.core.validators import RegexValidator
-from django.db import models
+from django.db import models, transaction
+from django.db.models import Q
 from django.db.models.functions import Upper
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.formats import date_format
+
+from casino.room import log, zones
+from casino.room.models import Room
+
+from .roles import CAPABILITIES, Can, Role
 
 INVITATION_LIFE = timedelta(days=7)
 
@@ -18,11 +28,48 @@ USERNAME_VALIDATORS = [
 ]
 
 
-class Player(AbstractUser):
-    """Anyone with an account, staff included. A manager is a superuser."""
+class PlayerManager(BaseUserManager["Player"]):
+    def create_user(self, username: str, email: str = "", password: str | None = None, **fields: Any) -> "Player":
+        return self.create(username=username, email=email, password=make_password(password), **fields)
+
+    def create_superuser(self, username: str, email: str = "", password: str | None = None) -> "Player":
+        """For the `createsuperuser` command."""
+        with transaction.atomic():
+            manager = self.create_user(username, email, password, role=Role.MANAGER)
+            log.record(actor_id=None, action="Granted a role", target=manager, after={"role": manager.role})
+        return manager
+
+    def kept_out(self) -> "models.QuerySet[Player]":
+        """Those for whom `Player.kept_out` has a reason."""
+        now = timezone.now()
+        return self.filter(~Q(status=Player.Status.ACTIVE) | Q(break_until__gt=now) | Q(excluded_until__gt=now))
+
+
+class Player(AbstractBaseUser):
+    """Anyone with an account. Staff are those with a role."""
+
+    class Status(models.TextChoices):
+        PENDING = "pending", "Waiting for approval"
+        ACTIVE = "active"
+        SUSPENDED = "suspended"
+        BARRED = "barred"
+        CLOSED = "closed"
 
     username = models.CharField(max_length=16, unique=True, validators=USERNAME_VALIDATORS)
+    name = models.CharField("full name", max_length=100, blank=True)
+    email = models.EmailField("email address", blank=True)
+    time_zone = models.CharField(max_length=64, choices=zones.choices, blank=True)
+    role = models.CharField(max_length=10, choices=Role, blank=True)
+    status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
+    id_checked_at = models.DateTimeField(null=True, blank=True)
+    break_until = models.DateTimeField(null=True, blank=True)
+    excluded_until = models.DateTimeField(null=True, blank=True)
+    date_joined = models.DateTimeField("date joined", default=timezone.now)
     is_bot = models.BooleanField(default=False, editable=False)
+
+    objects = PlayerManager()
+
+    USERNAME_FIELD = "username"
 
     class Meta:
         constraints = [
@@ -30,6 +77,87 @@ class Player(AbstractUser):
                 Upper("username"), name="one_player_a_name", violation_error_message="That username is taken."
             )
         ]
+
+    @property
+    def is_active(self) -> bool:  # type: ignore[override]
+        """Whether they can sign in. A player on a break can, to see their wallet and cash out."""
+        return self.status == self.Status.ACTIVE
+
+    @property
+    def is_staff(self) -> bool:
+        return bool(self.role)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone) if self.time_zone else Room.current().zone
+
+    def can(self, capability: Can) -> bool:
+        return self.is_active and capability in CAPABILITIES.get(self.role, ())
+
+    def kept_out(self) -> str:
+        """Why they may not play now, in words for them. Empty if they may."""
+        if not self.is_active:
+            return f"This account is {self.get_status_display().lower()}."
+        for until, words in [(self.excluded_until, "have excluded yourself"), (self.break_until, "are on a break")]:
+            if until and until > timezone.now():
+                return f"You {words} until {date_format(until.astimezone(self.zone), 'j M Y, H:i')}."
+        return ""
+
+
+class Limit(models.Model):
+    """The most that a player lets themselves put into play in any so many days. Empty is no limit."""
+
+    class Period(models.IntegerChoices):
+        DAILY = 1
+        WEEKLY = 7
+        MONTHLY = 30
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="limits", db_index=False)
+    days = models.PositiveSmallIntegerField(choices=Period)
+    chips = models.PositiveBigIntegerField(null=True)
+    looser_chips = models.PositiveBigIntegerField(null=True)
+    looser_at = models.DateTimeField(null=True)  # when `looser_chips` takes over
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["player", "days"], name="one_limit_a_period")]
+
+    def __str__(self) -> str:
+        return f"{self.get_days_display()} limit"
+
+    @property
+    def is_loosening(self) -> bool:
+        return self.looser_at is not None and self.looser_at > timezone.now()
+
+    def in_force(self) -> int | None:
+        return self.looser_chips if self.looser_at and not self.is_loosening else self.chips
+
+
+class Note(models.Model):
+    """What staff wrote about a player. It goes when the account is closed."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="notes")
+    author = models.ForeignKey(Player, models.PROTECT, related_name="+", db_index=False)
+    key = models.CharField(max_length=32, unique=True)
+    text = models.TextField()
+    written_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Note {self.pk}"
+
+
+class Address(models.Model):
+    """A keyed hash of a network address that a player has lately come from."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="addresses", db_index=False)
+    digest = models.CharField(max_length=32, db_index=True)
+    seen_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["player", "digest"], name="one_row_an_address")]
+        verbose_name_plural = "addresses"
+
+    def __str__(self) -> str:
+        return self.digest
 
 
 def new_expiry() -> datetime:

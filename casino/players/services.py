@@ -11,10 +11,11 @@ from casino.room.errors import Refused
 from casino.room.models import Room
 
 from .models import Invitation, Player
+from .roles import Can, Role
 
 
 def needs_setup() -> bool:
-    return not Player.objects.filter(is_superuser=True).exists()
+    return not Player.objects.filter(role=Role.MANAGER).exists()
 
 
 def setup_code() -> str:
@@ -28,7 +29,7 @@ def setup_path() -> str:
 
 def set_up_room(*, name: str, username: str, password: str) -> Player:
     """Names the room and creates its first manager."""
-    manager = _new_player(username, password, is_staff=True, is_superuser=True)
+    manager = _new_player(username, password, role=Role.MANAGER)
     with transaction.atomic():
         Room.change(name=name)  # first, so that a rival waits here
         if not needs_setup():
@@ -62,7 +63,7 @@ def revoke_invitation(*, invitation_id: int) -> None:
 
 
 def may_reset_password(*, player: Player, actor: Player) -> bool:
-    outranks = actor.is_superuser or (actor.is_staff and not (player.is_staff or player.is_superuser))
+    outranks = actor.can(Can.MANAGE_STAFF if player.is_staff else Can.MANAGE_PLAYERS)
     return outranks and player.is_active and not player.is_bot
 
 
@@ -74,7 +75,7 @@ def password_reset_path(*, player: Player, actor: Player) -> str:
     return reverse("account_reset_password_from_key", args=[user_pk_to_url_str(player), key])
 
 
-def _new_player(username: str, password: str, **fields: bool) -> Player:
+def _new_player(username: str, password: str, **fields: str) -> Player:
     """Hashing is slow, so it comes before the transaction: on SQLite every table would wait for it."""
     player = Player(username=username, **fields)
     player.set_password(password)

@@ -24,7 +24,7 @@ class SignIn(NamedTuple):
 def lapsed(sign_ins: Collection[SignIn]) -> set[SignIn]:
     """Those whose session has ended, whose password has changed or whose player is no longer active."""
     sessions = Session.objects.filter(pk__in={each.session_key for each in sign_ins}, expire_date__gt=timezone.now())
-    players = Player.objects.filter(pk__in={each.player_id for each in sign_ins}, is_active=True)
+    players = Player.objects.filter(pk__in={each.player_id for each in sign_ins}, status=Player.Status.ACTIVE)
     keys, hashes = set(sessions.values_list("pk", flat=True)), dict(players.values_list("pk", "password"))
     return {
         each for each in sign_ins if each.session_key not in keys or hashes.get(each.player_id) != each.password_hash

@@ -10,12 +10,13 @@ from casino.room.errors import Refused
 from casino.room.pages import page_of, site_address
 
 from . import selectors, services
-from .access import PlayerRequest, staff_only
+from .access import PlayerRequest, requires
 from .forms import InvitationForm
 from .models import Player
+from .roles import Can
 
 
-@staff_only
+@requires(Can.MANAGE_PLAYERS)
 def invitations(request: PlayerRequest) -> HttpResponse:
     form = InvitationForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
@@ -26,7 +27,7 @@ def invitations(request: PlayerRequest) -> HttpResponse:
     return render(request, "players/invitations.html", {"form": form, "page": page, "site": site_address(request)})
 
 
-@staff_only
+@requires(Can.MANAGE_PLAYERS)
 @require_POST
 def revoke_invitation(request: PlayerRequest, invitation_id: int) -> HttpResponse:
     try:
@@ -37,7 +38,7 @@ def revoke_invitation(request: PlayerRequest, invitation_id: int) -> HttpRespons
     return redirect("invitations")
 
 
-@staff_only
+@requires(Can.MANAGE_PLAYERS)
 @require_POST
 def reset_link(request: PlayerRequest, player_id: int) -> HttpResponse:
     player = get_object_or_404(Player, pk=player_id)

@@ -1,4 +1,5 @@
 from allauth.account import views as allauth
+from allauth.mfa.base import views as mfa
 from django.urls import path, re_path
 
 from . import staff_views, views
@@ -18,6 +19,9 @@ urlpatterns = [
         allauth.password_reset_from_key,
         name="account_reset_password_from_key",
     ),
+    path("accounts/two-factor/", mfa.index, name="mfa_index"),
+    path("accounts/two-factor/code/", mfa.authenticate, name="mfa_authenticate"),
+    path("notices/", views.notices, name="notices"),
     path("invitations/", staff_views.invitations, name="invitations"),
     path("invitations/<int:invitation_id>/revoke/", staff_views.revoke_invitation, name="revoke_invitation"),
     path("players/<int:player_id>/reset-link/", staff_views.reset_link, name="reset_link"),

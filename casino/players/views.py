@@ -7,11 +7,14 @@ from allauth.account.utils import complete_signup
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 
 from casino.room.errors import Refused
 from casino.room.models import Room
+from casino.room.pages import page_of
 
 from . import services
+from .access import PlayerRequest
 from .forms import SetupForm, SignupForm
 from .models import Invitation, Player
 
@@ -23,6 +26,13 @@ def sign_in(request: HttpRequest) -> Any:
 
 def account(request: HttpRequest) -> HttpResponse:
     return render(request, "account/account.html")
+
+
+def notices(request: PlayerRequest) -> HttpResponse:
+    """Those on the page count as read from now on."""
+    page = page_of(request, request.user.notices.order_by("-pk"))
+    request.user.notices.filter(pk__in=[each.pk for each in page], read_at=None).update(read_at=timezone.now())
+    return render(request, "players/notices.html", {"page": page})
 
 
 class SignupView(allauth.SignupView):  # type: ignore[misc]

@@ -1,5 +1,6 @@
 import traceback
 
+from django.core.exceptions import PermissionDenied
 from django.db import InterfaceError, OperationalError
 
 UNAVAILABLE = (OperationalError, InterfaceError)  # the database is away or busy: try again
@@ -7,6 +8,10 @@ UNAVAILABLE = (OperationalError, InterfaceError)  # the database is away or busy
 
 class Refused(Exception):
     """The room will not do this, and nothing has changed. The message is for the person who asked."""
+
+
+class NotAllowed(Refused, PermissionDenied):
+    """Refused for who is asking. A view that does not catch it answers 403."""
 
 
 class FailedCheck(Exception):

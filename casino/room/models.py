@@ -1,4 +1,16 @@
+from datetime import UTC, date, datetime, time, timedelta
+from decimal import Decimal
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+from django.core.serializers.json import DjangoJSONEncoder
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
+from django.utils import timezone
+
+from . import zones
+from .retries import Retried
+from .triggers import AppendOnly
 
 ONLY = 1
 
@@ -6,14 +18,50 @@ ONLY = 1
 class Room(models.Model):
     """The room's own settings. There is one row at most, and the defaults stand until it is saved."""
 
+    class Signup(models.TextChoices):
+        INVITATION = "invitation", "By invitation only"
+        APPROVAL = "approval", "Anyone, once staff approve"
+        OPEN = "open", "Anyone, at once"
+
     id = models.PositiveSmallIntegerField(primary_key=True, default=ONLY, editable=False)
     name = models.CharField("room name", max_length=40, default="Steelwheel")
-    open_signup = models.BooleanField(
-        "open sign-up", default=False, help_text="Anyone who can reach the room may join without an invitation."
+    time_zone = models.CharField(max_length=64, choices=zones.choices, default="UTC")
+    day_ends_hour = models.PositiveSmallIntegerField(
+        "the gaming day ends at", choices=[(hour, f"{hour:02}:00") for hour in range(24)], default=6
+    )
+    currency = models.CharField(
+        max_length=3,
+        default="USD",
+        validators=[RegexValidator(r"\A[A-Z]{3}\Z", "Use a code of three capitals, such as USD or EUR.")],
+    )
+    chip_value = models.DecimalField(
+        "value of one chip",
+        max_digits=8,
+        decimal_places=2,
+        default=Decimal("1.00"),
+        validators=[MinValueValidator(Decimal("0.01"))],
+    )
+    two_person = models.BooleanField(
+        "two-person rules",
+        default=True,
+        help_text="Switch them off only if one person runs the room. The log and the reports then say so.",
+    )
+    approval_threshold = models.PositiveIntegerField(
+        default=1000,
+        validators=[MaxValueValidator(1_000_000_000)],
+        help_text="A promotion or adjustment of more chips needs a second person.",
+    )
+    signup = models.CharField("who may join", max_length=10, choices=Signup, default=Signup.INVITATION)
+    limit_wait_hours = models.PositiveSmallIntegerField(
+        "wait for a looser limit",
+        default=24,
+        validators=[MinValueValidator(1), MaxValueValidator(720)],
+        help_text="Hours before a player's raised or removed buy-in limit applies.",
     )
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(id=ONLY), name="one_room")]
+        verbose_name = verbose_name_plural = "room settings"
 
     def __str__(self) -> str:
         return self.name
@@ -23,6 +71,65 @@ class Room(models.Model):
         return cls.objects.first() or cls()
 
     @classmethod
-    def change(cls, **settings: object) -> None:
+    def change(cls, **settings: object) -> "Room":
         """Also locks the row until the caller's transaction ends."""
-        cls.objects.update_or_create(pk=ONLY, defaults=settings)
+        return cls.objects.update_or_create(pk=ONLY, defaults=settings)[0]
+
+    @property
+    def open_signup(self) -> bool:
+        return self.signup != self.Signup.INVITATION
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    def money(self, chips: int) -> Decimal:
+        return chips * self.chip_value
+
+    def day_starts(self, day: date) -> datetime:
+        """A gaming day is named for the date on which it starts, and lasts until the next one does."""
+        return datetime.combine(day, time(self.day_ends_hour), self.zone).astimezone(UTC)
+
+    def gaming_day(self, at: datetime) -> date:
+        day = at.astimezone(self.zone).date() + timedelta(days=1)
+        while self.day_starts(day) > at:
+            day -= timedelta(days=1)
+        return day
+
+
+class LogEntry(AppendOnly):
+    """One thing that staff did. `log.record` writes it, and refers to people only by id."""
+
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+    actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    action = models.CharField(max_length=80)
+    target_type = models.CharField(max_length=60, blank=True)
+    target_id = models.CharField(max_length=40, blank=True)
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    before = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
+    after = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
+    why = models.TextField(blank=True)
+    two_person = models.BooleanField(help_text="Whether the two-person rules were on.")
+
+    class Meta:
+        verbose_name_plural = "log entries"
+
+    def __str__(self) -> str:
+        return self.action
+
+
+class Notice(Retried):
+    """A message to one player. It is on the site at once, and what is retried is its mail."""
+
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="notices", db_index=False)
+    key = models.CharField(max_length=120)
+    text = models.TextField()
+    link = models.CharField(max_length=200, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    read_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["player", "key"], name="one_notice_per_key")]
+
+    def __str__(self) -> str:
+        return self.key

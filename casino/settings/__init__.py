@@ -4,6 +4,7 @@ from pathlib import Path
 
 import django_stubs_ext
 
+from .address import *  # noqa: F403
 from .clock import *  # noqa: F403
 from .deployment import *  # noqa: F403
 
@@ -23,12 +24,14 @@ INSTALLED_APPS = [
     "casino.players",
     "casino.ledger",
     "casino.cashier",
+    "casino.office",
     "casino.floor",
     "casino.demo",
     "tables",
     "gameplay",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
     "django_htmx",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -40,6 +43,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "casino.health.probes",
+    "casino.proxy.presume_https",
     "django.middleware.security.SecurityMiddleware",
     "casino.room.middleware.ContentSecurityPolicyMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -49,6 +53,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "casino.players.access.LoginRequiredMiddleware",
+    "casino.players.middleware.visits",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -66,6 +71,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "casino.room.context.room",
+                "casino.players.context.viewer",
                 "casino.cashier.context.wallet",
                 "casino.floor.context.alerts",
             ]
@@ -105,6 +111,7 @@ ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 # "ip" is the address that the server reports: allauth believes no forwarding header. A club's Wi-Fi is one
 # address, so those limits are wide, and the limit on each username ("key") does the guarding.
 ACCOUNT_RATE_LIMITS = {"login": "120/m/ip", "login_failed": "30/m/ip,10/5m/key", "signup": "60/m/ip"}
+MFA_TOTP_TOLERANCE = 1  # a code is still good for half a minute after it changes
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -120,8 +127,8 @@ CONTENT_SECURITY_POLICY = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"discreet": {"()": "casino.logs.DiscreetFormatter"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {"django": {"level": "ERROR"}},
 }

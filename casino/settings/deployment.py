@@ -1,6 +1,7 @@
 """The settings that come from the environment: embedded by default, full with DATABASE_URL and REDIS_URL."""
 
 import secrets
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -20,6 +21,22 @@ if bool(DATABASE_URL) != bool(REDIS_URL):
         f"{'REDIS_URL' if DATABASE_URL else 'DATABASE_URL'} is not set. Set both DATABASE_URL and REDIS_URL "
         "for the full stack, or neither for an embedded room."
     )
+
+
+def _check_url(name: str, url: str, *schemes: str) -> None:
+    """The libraries' own errors would quote the password."""
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if parts.scheme in schemes and parts.port != 0 and "@" not in parts.path + parts.fragment:
+            return
+    raise ImproperlyConfigured(
+        f"{name} must look like {schemes[0]}://user:password@host:port/database. Percent-encode signs in the password."
+    )
+
+
+if not EMBEDDED:
+    _check_url("DATABASE_URL", DATABASE_URL, "postgresql", "postgres")
+    _check_url("REDIS_URL", REDIS_URL, "redis", "rediss")
 
 DATA_DIR = Path(env.str("STEELWHEEL_DATA_DIR", default="") or user_data_path("steelwheel")).expanduser().resolve()
 if DEMO:
@@ -47,8 +64,8 @@ if EMBEDDED:
     }
     CHANNEL_LAYERS = {
         "default": {
-            "BACKEND": "channels.layers.InMemoryChannelLayer",
-            "CONFIG": {"capacity": 10_000, "expiry": 10**9, "group_expiry": 10**9},
+            "BACKEND": "casino.room.layers.MemoryLayer",
+            "CONFIG": {"capacity": 10_000},
         }
     }
 else:
@@ -57,8 +74,6 @@ else:
         raise ImproperlyConfigured("Set SECRET_KEY to 50 or more random characters, the same for every process.")
     DATABASE_THREADS = 4
     DATABASES = {"default": env.db_url_config(DATABASE_URL)}
-    if DATABASES["default"].get("ENGINE") != "django.db.backends.postgresql":
-        raise ImproperlyConfigured("DATABASE_URL must name a PostgreSQL database: postgresql://user:password@host/name")
     DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
     DATABASES["default"].setdefault("OPTIONS", {}).update(
         pool={"min_size": 1, "max_size": DATABASE_THREADS + 8, "timeout": 5},
@@ -68,7 +83,7 @@ else:
     REDIS_PREFIX = f"steelwheel:{DATABASES['default']['NAME']}:"
     CHANNEL_LAYERS = {
         "default": {
-            "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+            "BACKEND": "casino.room.layers.RedisLayer",
             "CONFIG": {"hosts": [REDIS_URL], "prefix": REDIS_PREFIX},
         }
     }
@@ -80,12 +95,12 @@ else:
         }
     }
 
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
-PUBLIC_URL: str = "" if DEMO else env.str("STEELWHEEL_URL", default="").rstrip("/").lower()
-if PUBLIC_URL:
-    address = urlsplit(PUBLIC_URL)
-    if address.scheme not in ("http", "https") or not address.hostname or address.path:
-        raise ImproperlyConfigured("STEELWHEEL_URL must be the room's address with no path: https://cards.example.org")
-    ALLOWED_HOSTS.append(address.hostname)
-    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = address.scheme == "https"
+EMAIL_URL: str = "" if DEMO else env.str("EMAIL_URL", default="")
+if EMAIL_URL:
+    DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", default="")
+    if urlsplit(EMAIL_URL).scheme not in env.EMAIL_SCHEMES or not DEFAULT_FROM_EMAIL:
+        raise ImproperlyConfigured(
+            "For mail, set EMAIL_URL like smtp+tls://user:password@host:587 and EMAIL_FROM to the sender's address."
+        )
+    vars().update(env.email_url_config(EMAIL_URL))
+    EMAIL_TIMEOUT = 20

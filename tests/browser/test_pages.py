@@ -10,7 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 from casino.ledger.accounts import wallet_balance
 from tables.models import Table
 from tables.services import change_table
-from tests.factories import PASSWORD, make_player, make_table
+from tests.factories import PASSWORD, make_player, make_staff, make_table, totp_code
 
 pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not on PATH.")
 
@@ -21,7 +21,7 @@ POLL_MS = 3000
 def phone(room, monkeypatch):
     """A member of staff's phone, signed in, on a clock that the test moves."""
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop on this thread
-    staff = make_player(is_staff=True)
+    staff = make_staff()
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(base_url=room.url, viewport={"width": 390, "height": 844})
@@ -33,6 +33,8 @@ def phone(room, monkeypatch):
         page.get_by_label("Username").fill(staff.username)
         page.get_by_label("Password").fill(PASSWORD)
         page.get_by_role("button", name="Sign in").dblclick()
+        page.get_by_label("Code").fill(totp_code())
+        page.keyboard.press("Enter")
         expect(page.get_by_role("heading", name="Lobby")).to_be_visible()
         yield page
         connection.close()  # the one that Django opened for that loop

@@ -2,7 +2,7 @@ import pytest
 from django.core.cache import cache
 from django.test import Client
 
-from tests.factories import make_player
+from tests.factories import make_staff
 
 
 @pytest.fixture(autouse=True)
@@ -12,12 +12,12 @@ def fresh_rate_limits():
 
 @pytest.fixture
 def staff(db):
-    return make_player("dealer", is_staff=True)
+    return make_staff("manager", "dealer")
 
 
 @pytest.fixture
 def desk(staff):
-    """A member of staff's browser."""
+    """A manager's browser."""
     client = Client()
     client.force_login(staff)
     return client

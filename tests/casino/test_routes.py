@@ -1,4 +1,4 @@
-"""Every route, for a stranger, a player and staff."""
+"""Every route, for a stranger, a player and each role."""
 
 import re
 
@@ -8,20 +8,36 @@ from django.test import Client
 from django.urls import get_resolver, reverse
 
 from casino.players.services import invite
-from tests.factories import make_player, make_table
+from tests.factories import make_player, make_staff, make_table
 
 pytestmark = pytest.mark.django_db
 
-PUBLIC = {
-    *("setup", "join", "account_signup", "account_login", "account_logout", "account_inactive"),
-    *("account_reset_password_from_key", "healthz"),
-}
-PLAYERS = {"lobby", "table", "wallet", "account", "account_change_password"}
-STAFF = {
-    *("floor", "room_settings", "open_table", "edit_table", "table_action"),
-    *("cashier", "cashier_window", "invitations", "revoke_invitation", "reset_link"),
-}
+ROLES = ["manager", "floor", "cashier", "auditor"]
+PUBLIC, PLAYERS = " ".join(["stranger", "player", *ROLES]), " ".join(["player", *ROLES])
+
+# Who gets in, and the routes that they get into. Written out, so that a slip in the roles' capabilities shows.
+AUDIENCES = [
+    (PUBLIC, "setup join account_signup account_login account_logout account_inactive"),
+    (PUBLIC, "account_reset_password_from_key mfa_authenticate"),
+    (PLAYERS, "lobby table wallet notices account account_change_password mfa_index"),
+    ("manager", "room_settings"),
+    ("manager floor", "invitations revoke_invitation reset_link"),
+    ("manager floor auditor", "floor"),
+    ("manager floor", "open_table edit_table table_action"),
+    ("manager cashier", "cashier cashier_window"),
+]
+AUDIENCE = {name: who.split() for who, names in AUDIENCES for name in names.split()}
+POST_ONLY = {"table_action", "revoke_invitation", "reset_link"}
 HOSTILE = "<script>x</script>"
+
+
+def patterns(resolver, prefix="", parameters=()):
+    for each in resolver.url_patterns:
+        names = (*parameters, *each.pattern.regex.groupindex)
+        if hasattr(each, "url_patterns"):
+            yield from patterns(each, f"{prefix}{each.namespace}:" if each.namespace else prefix, names)
+        else:
+            yield f"{prefix}{each.name}", names
 
 
 @pytest.fixture
@@ -38,34 +54,52 @@ def routes(staff):
         "key": "stale",
     }
     return {
-        pattern.name: reverse(pattern.name, kwargs={name: values[name] for name in pattern.pattern.regex.groupindex})
-        for included in get_resolver().url_patterns
-        for pattern in getattr(included, "url_patterns", [included])
+        name: reverse(name, kwargs={each: values[each] for each in parameters})
+        for name, parameters in patterns(get_resolver())
     }
 
 
+def visit(user, method, path):
+    client = Client()
+    if user:
+        client.force_login(user)
+    return getattr(client, method)(path)
+
+
 def test_every_route_has_a_stated_audience(routes):
-    assert set(routes) <= PUBLIC | PLAYERS | STAFF
+    assert set(routes) == set(AUDIENCE)
 
 
 @pytest.mark.parametrize("method", ["get", "post"])
-@pytest.mark.parametrize("role", ["stranger", "player", "staff"])
-def test_who_gets_in(routes, staff, role, method):
-    user = {"stranger": None, "player": make_player(), "staff": staff}[role]
+@pytest.mark.parametrize("who", PUBLIC.split())
+def test_who_gets_in(routes, who, method):
+    user = make_staff(who) if who in ROLES else make_player() if who == "player" else None
     for name, path in routes.items():
-        client = Client()
-        if user:
-            client.force_login(user)
-        response = getattr(client, method)(path)
+        response = visit(user, method, path)
         sent_to_sign_in = response.get("Location", "").startswith("/accounts/login/?next=")
-        assert sent_to_sign_in == (role == "stranger" and name not in PUBLIC), name
-        assert (response.status_code == 403) == (role == "player" and name in STAFF), name
+        assert sent_to_sign_in == (not user and who not in AUDIENCE[name]), name
+        assert (response.status_code == 403) == bool(user and who not in AUDIENCE[name]), name
         assert response.status_code in (200, 302, 403, 405), name
+
+
+def test_no_staff_page_opens_without_two_factor_sign_in(routes):
+    manager = make_player(role="manager")
+    for name, path in routes.items():
+        if "player" not in AUDIENCE[name]:
+            assert visit(manager, "post", path).get("Location") == reverse("mfa_index"), name
+
+
+@pytest.mark.parametrize("who", PLAYERS.split())
+def test_no_page_offers_what_its_reader_may_not_open(routes, who):
+    user = make_staff(who) if who in ROLES else make_player()
+    barred = {path for name, path in routes.items() if who not in AUDIENCE[name]}
+    for name, path in routes.items():
+        assert not barred & set(re.findall(r'(?:href|action)="([^"?#]+)', visit(user, "get", path).text)), name
 
 
 def test_pages_are_uncached_under_a_strict_policy_that_they_obey(routes, desk, client):
     for name, path in routes.items():
-        response = (client if name in PUBLIC else desk).get(path)
+        response = (client if "stranger" in AUDIENCE[name] else desk).get(path)
         policy = response["Content-Security-Policy"]
         assert "default-src 'self'" in policy and "unsafe" not in policy
         assert {"'self'", "ws://testserver", "wss://testserver"} == set(
@@ -76,7 +110,7 @@ def test_pages_are_uncached_under_a_strict_policy_that_they_obey(routes, desk, c
 
 
 def test_nothing_changes_on_a_get(routes, desk):
-    for name in ("table_action", "revoke_invitation", "reset_link"):
+    for name in POST_ONLY:
         assert desk.get(routes[name]).status_code == 405
 
 

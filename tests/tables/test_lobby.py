@@ -5,8 +5,9 @@ from django.test.utils import CaptureQueriesContext
 from casino.players.models import Player
 from casino.room.pages import PAGE_SIZE
 from tables.models import Table
+from tables.seating import sit
 from tables.services import close_table, freeze_table
-from tests.factories import make_player, make_table, seat_players
+from tests.factories import make_player, make_staff, make_table, seat_players
 
 pytestmark = pytest.mark.django_db
 
@@ -56,9 +57,10 @@ def test_a_thousand_tables_take_the_queries_of_one_and_load_no_cards(client, pat
         assert not any('"state"' in query["sql"] for query in captured)
         return len(captured), shown
 
-    (me,) = seat_players(make_table(), [100])
-    Player.objects.update(is_staff=True)
+    me = make_staff("floor", chips=100)
+    sit(table_id=make_table().pk, player_id=me.pk, seat=1, amount=100, key="first")
     client.force_login(me)
+    client.get(path)  # a first visit is noted
     for_one, _ = queries()
     for _ in range(3):
         seat_players(make_table(), [100] * 3)
@@ -80,7 +82,7 @@ def test_a_signed_out_poll_reloads_its_page(client):
 
 
 def test_the_first_steps_stay_until_all_are_done(client):
-    client.force_login(make_player(is_staff=True, is_superuser=True))
+    client.force_login(make_staff())
     make_table()
     assert client.get("/").context["steps"] == {"opened": True, "invited": False, "sold": False}
     make_player(chips=100)

@@ -3,6 +3,9 @@
 const RETRY_AFTER_MS = 4000;
 let sentAt = -Infinity;
 
+// The room takes a player's time zone from this, until they choose one.
+document.cookie = `time_zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; samesite=lax`;
+
 document.querySelector("[aria-invalid=true]")?.focus();
 
 document.addEventListener("submit", (event) => {

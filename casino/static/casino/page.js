@@ -1,12 +1,9 @@
-// Local times, live lists and links to copy.
+// Live lists and links to copy.
 
 const byId = (id) => document.getElementById(id);
 const on = (name, handler) => document.addEventListener(name, handler);
 
-// Times are shown in the reader's own zone.
-for (const time of document.querySelectorAll("time[datetime]")) {
-  time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-}
+document.querySelector(".staff-bar [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
 
 // A poll rests while its tab is hidden, and leaves the page alone unless it has news and no finger is on it.
 // After a swap, htmx gives the focus back to the element with the same id.

@@ -70,6 +70,7 @@ def test_a_long_statement_comes_in_pages(client, django_assert_max_num_queries):
     for number in range(PAGE_SIZE + 2):
         sell_chips(player=player, amount=1, key=str(number), cashier=None)
     client.force_login(player)
-    with django_assert_max_num_queries(8):
+    client.get("/wallet/")  # a first visit is noted
+    with django_assert_max_num_queries(10):
         assert len(client.get("/wallet/", {"page": "nonsense"}).context["page"]) == PAGE_SIZE
     assert [line.balance for line in client.get("/wallet/", {"page": 2}).context["page"]] == [2, 1]

@@ -70,7 +70,7 @@ def test_setup_makes_one_manager_and_closes(client):
     assert "Three steps" in lobby.text
     assert Room.current().name == "Club"
     assert Client().post("/setup/", details("usurper", name="Mine", code=code)).url == "/accounts/login/"
-    assert list(Player.objects.values_list("username", "is_staff", "is_superuser")) == [("newcomer", True, True)]
+    assert list(Player.objects.values_list("username", "role")) == [("newcomer", "manager")]
 
 
 @pytest.mark.django_db(transaction=True)
@@ -82,8 +82,8 @@ def test_of_two_setting_up_at_once_one_wins():
 def test_sign_up_is_by_invitation_until_the_room_opens(client, desk):
     assert "invitation link" in client.post("/accounts/signup/", details()).text
     assert not Player.objects.filter(username="newcomer").exists()
-    desk.post("/floor/room/", {"name": "Club", "open_signup": "on"})
-    assert client.post("/accounts/signup/", details(is_staff="on")).url == "/"
+    Room.change(signup="open")
+    assert client.post("/accounts/signup/", details(role="manager")).url == "/"
     assert not client.get("/").context["user"].is_staff
 
 
@@ -135,7 +135,7 @@ def test_a_refused_sign_up_says_why_and_keeps_the_invitation(client, link, typed
 
 
 def test_the_database_keeps_names_apart_whatever_their_case():
-    Room.change(open_signup=True)
+    Room.change(signup="open")
     make_player("Ace")
     with pytest.raises(Refused, match="taken"):
         services.sign_up(username="ACE", password=PASSWORD, token=None)

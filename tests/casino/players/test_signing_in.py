@@ -5,7 +5,7 @@ from django.contrib.auth import get_user
 from django.test import Client
 
 from casino.players import sessions
-from tests.factories import PASSWORD, make_player
+from tests.factories import PASSWORD, make_player, make_staff
 
 pytestmark = pytest.mark.django_db
 
@@ -40,7 +40,7 @@ def test_a_name_signs_in_whatever_its_case(client, player):
     assert get_user(client) == player
 
 
-@pytest.mark.parametrize("fields", [{"is_bot": True}, {"is_active": False}])
+@pytest.mark.parametrize("fields", [{"is_bot": True}, {"status": "closed"}])
 def test_bots_and_closed_accounts_cannot_sign_in(client, fields):
     assert "cannot sign in" in sign_in(client, make_player(**fields).username, follow=True).text
     assert get_user(client).is_anonymous
@@ -85,13 +85,13 @@ def test_a_reset_link_works_once(client, desk, player, rechecked):
 @pytest.mark.parametrize(
     ("by_manager", "account", "status"),
     [
-        (False, {"is_staff": True}, 403),
-        (False, {"is_superuser": True}, 403),
-        (True, {"is_staff": True}, 200),
+        (False, {"role": "cashier"}, 403),
+        (False, {"role": "manager"}, 403),
+        (True, {"role": "cashier"}, 200),
         (True, {"is_bot": True}, 403),
-        (True, {"is_active": False}, 403),
+        (True, {"status": "closed"}, 403),
     ],
 )
 def test_whose_password_staff_may_reset(client, by_manager, account, status):
-    client.force_login(make_player(is_staff=True, is_superuser=by_manager))
+    client.force_login(make_staff("manager" if by_manager else "floor"))
     assert client.post(f"/players/{make_player(**account).pk}/reset-link/").status_code == status

@@ -1,0 +1,52 @@
+"""The one gate to play: a player's status, their break or self-exclusion, and the limits that they set."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.db.models import Sum
+from django.utils import timezone
+
+from casino.players.models import Player
+from casino.room.errors import Refused
+
+from .models import Account, Entry, Line
+
+# The kinds of entry that put a wallet's chips into play. `post` holds each to the gate, and they count to the limits.
+STAKES = {Entry.Kind.BUY_IN, Entry.Kind.TOP_UP}
+
+
+def admit(*, player_id: int, amount: int = 0) -> None:
+    """Refuses a player who may not play, or may not stake this much. Call it yourself only where no chips move."""
+    player = Player.objects.get(pk=player_id)
+    if reason := player.kept_out():
+        raise Refused(reason)
+    if not amount:
+        return
+    for limit in player.limits.order_by("days"):
+        if (most := limit.in_force()) is not None and amount > (left := most - staked(player_id, limit.days)):
+            raise Refused(
+                f"That would pass your {limit.get_days_display().lower()} buy-in limit of {most:,} chips. "
+                f"You have {max(left, 0):,} left."
+            )
+
+
+def admit_legs(legs: Iterable[tuple[int, int, str]]) -> None:
+    """For `post`, which holds the wallet's lock: two buy-ins at once cannot both spend the same allowance."""
+    paid: dict[int, int] = {}
+    for account_id, amount, _ in legs:
+        paid[account_id] = paid.get(account_id, 0) - min(amount, 0)
+    wallets = Account.objects.filter(pk__in=[pk for pk in paid if paid[pk]], kind=Account.Kind.WALLET)
+    for account_id, player_id in wallets.values_list("pk", "player"):
+        admit(player_id=player_id, amount=paid[account_id])
+
+
+def staked(player_id: int, days: int) -> int:
+    """What the player has put into play in the last so many days. Chips that came back are not taken off."""
+    lines = Line.objects.filter(
+        account__player_id=player_id,
+        account__kind=Account.Kind.WALLET,
+        amount__lt=0,
+        entry__kind__in=STAKES,
+        entry__posted_at__gt=timezone.now() - timedelta(days=days),
+    )
+    return -int(lines.aggregate(total=Sum("amount", default=0))["total"])

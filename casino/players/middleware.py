@@ -1,0 +1,31 @@
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from casino.room import zones
+
+from . import addresses
+from .models import Player
+
+ZONE_COOKIE = "time_zone"  # set by forms.js
+
+
+def visits(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """Shows each player their own time, and notes the network that they came from."""
+
+    def answer(request: HttpRequest) -> HttpResponse:
+        player = request.user
+        if not isinstance(player, Player):
+            return get_response(request)
+        if not player.time_zone and (zone := request.COOKIES.get(ZONE_COOKIE, "")) in zones.names():
+            player.time_zone = zone
+            player.save(update_fields=["time_zone"])
+        digest = addresses.digest(request.META.get("REMOTE_ADDR", ""))
+        if digest and request.session.get("seen") != (seen := f"{timezone.now().date()} {digest}"):
+            addresses.note(player.pk, digest)
+            request.session["seen"] = seen
+        with timezone.override(player.zone):
+            return get_response(request)
+
+    return answer

@@ -1,0 +1,6 @@
+from django import template
+
+from casino.room import privacy
+
+register = template.Library()
+register.filter("named", privacy.named)
