@@ -16,7 +16,7 @@ from casino.room.threads import in_thread
 from tables import seating
 from tables.models import Table
 
-from . import protocol
+from . import metrics, protocol
 from .hub import Hub
 from .live import LiveTable, Viewer
 from .protocol import Close, Rejected
@@ -109,7 +109,9 @@ class TableConsumer(AsyncWebsocketConsumer):
         player_id = self.viewer.sign_in.player_id
         if isinstance(command, protocol.Answer):
             hand, turn, move = command.hand, command.turn, command.move()
-            await self.table.call_dealer(lambda dealer: dealer.answer(player_id, hand, turn, move))
+            began = time.perf_counter()
+            await self.table.play(lambda dealer: dealer.answer(player_id, hand, turn, move))
+            metrics.ACTIONS.observe(time.perf_counter() - began)
         elif isinstance(command, protocol.Sync):
             self.table.send_snapshot(self.viewer)
         elif isinstance(command, protocol.Quote):
@@ -143,4 +145,5 @@ def _seating(command: protocol.Command) -> partial[None]:
 
 
 def _error(text: str | None, code: str, message: str) -> dict[str, Any]:
+    metrics.REFUSALS.labels(code).inc()
     return {"type": "error", "id": protocol.read_id(text), "code": code, "message": message}

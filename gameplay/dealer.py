@@ -40,6 +40,11 @@ class Dealer:
         self.departed: list[int] = []
         self.closed = False
 
+    @property
+    def has_news(self) -> bool:
+        """Whether the house must be told anything, in the transaction that stores the state."""
+        return bool(self.result or self.benched or self.departed or self.closed)
+
     def answer(self, player_id: int, hand_number: int, turn: int, move: Move) -> None:
         """Plays a player's move, if it answers the decision that is open."""
         state, hand = self.state, self.state.hand

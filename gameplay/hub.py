@@ -13,7 +13,7 @@ from casino.room.bus import Listener, Message, bus
 from casino.room.errors import UNAVAILABLE, describe
 from casino.room.threads import in_thread
 
-from . import clock, services, store
+from . import clock, metrics, services, store
 from .live import LiveTable, Viewer
 from .protocol import Close
 from .state import decode
@@ -38,6 +38,8 @@ class Hub:
     async def running(self) -> AsyncIterator[None]:
         bus.attach(asyncio.get_running_loop())
         self._listener.add(sessions.GROUP)
+        metrics.SOCKETS.set_function(lambda: sum(map(len, self.viewers.copy().values())))  # read on another thread
+        metrics.LIVE_TABLES.set_function(lambda: len(self.tables))
         chores = [
             asyncio.create_task(_repeat(chore, pause))
             for chore, pause in [

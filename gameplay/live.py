@@ -44,11 +44,15 @@ class LiveTable:
         self._public = public_view(state)
         self._dealing = asyncio.Lock()
 
-    async def call_dealer(self, work: services.Work | None = None) -> None:
+    async def play(self, work: services.Work) -> None:
         """One at a time, so that this process's own commands never collide."""
         async with self._dealing:
-            cached = self.state if work else None
-            self.show(await in_thread(services.call_dealer, self.state.table_id, work, cached))
+            self.show(await services.play(self.state, work))
+
+    async def call_dealer(self) -> None:
+        """After a change to the seats."""
+        async with self._dealing:
+            self.show(await in_thread(services.call_dealer, self.state.table_id))
 
     def show(self, state: TableState) -> None:
         """Sends every viewer the difference, however many versions have passed."""

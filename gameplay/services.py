@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import compress
 
 import msgspec
 from django.db.models import Max
@@ -11,6 +12,7 @@ from msgspec.structs import replace
 
 from casino.room.bus import bus
 from casino.room.errors import UNAVAILABLE, Refused, describe
+from casino.room.threads import Batcher, in_thread
 from tables.models import Table
 from tables.services import changing, freeze_table, thaw_table
 
@@ -24,9 +26,25 @@ logger = logging.getLogger(__name__)
 
 Work = Callable[[Dealer], None]
 
+_writer = Batcher(store.write_many, most=32)
+
 
 def group(table_id: int) -> str:
     return f"table.{table_id}"
+
+
+async def play(cached: TableState, work: Work) -> TableState:
+    """`call_dealer` for a server's loop. Work that only changes the state shares a statement with other tables'."""
+    try:
+        dealer, write = _prepare(cached, work)
+    except Exception:  # a fresh copy will say whether it is real
+        return await in_thread(call_dealer, cached.table_id, work)
+    if dealer.has_news:
+        return await in_thread(call_dealer, cached.table_id, work, cached)
+    if await _writer.submit(write):
+        _publish(write)
+        return dealer.state
+    return await in_thread(call_dealer, cached.table_id, work)
 
 
 def call_dealer(table_id: int, work: Work | None = None, cached: TableState | None = None) -> TableState:
@@ -43,9 +61,16 @@ def call_dealer(table_id: int, work: Work | None = None, cached: TableState | No
 
 def tend(table_ids: Sequence[int], sweep: Sweep) -> None:
     """Runs the clock at those tables that are still due. One that changes meanwhile is left to the next sweep."""
+    quiet = []
     for row in store.due_rows(table_ids, sweep.now):
         with suppress(Rejected), _freezing_on_failure(row.table_id):
-            _attempt(store.restore(row), lambda dealer: dealer.run_clock(sweep))
+            dealer, write = _prepare(store.restore(row), lambda dealer: dealer.run_clock(sweep))
+            if not dealer.has_news:
+                quiet.append(write)
+            elif store.commit(dealer, write):
+                _publish(write)
+    for write in compress(quiet, store.write_many(quiet) if quiet else ()):
+        _publish(write)
 
 
 def void_hand(*, table_id: int, actor_id: int) -> None:
@@ -64,16 +89,25 @@ def void_hand(*, table_id: int, actor_id: int) -> None:
     logger.warning("Player %s voided hand %s at table %s.", actor_id, state.hand_number, table_id)
 
 
-def _attempt(state: TableState, work: Work | None) -> TableState | None:
+def _prepare(state: TableState, work: Work | None) -> tuple[Dealer, store.Write]:
     dealer = Dealer(state, time.time())
     if work:
         work(dealer)
     dealer.finish()
-    if (stored := store.commit(dealer)) is None:
+    return dealer, store.Write.of(dealer.state)
+
+
+def _attempt(state: TableState, work: Work | None) -> TableState | None:
+    dealer, write = _prepare(state, work)
+    if not store.commit(dealer, write):
         return None
-    state = dealer.state
-    bus.publish(group(state.table_id), {"type": "state", "table": state.table_id, "n": state.version, "state": stored})
-    return state
+    _publish(write)
+    return dealer.state
+
+
+def _publish(write: store.Write) -> None:
+    message = {"type": "state", "table": write.table_id, "n": write.replaces + 1, "state": write.state}
+    bus.publish(group(write.table_id), message)
 
 
 @contextmanager

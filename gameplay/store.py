@@ -1,10 +1,11 @@
 """Reading and writing a table's state. The row's version decides who was first."""
 
 from collections.abc import Collection, Sequence
+from contextlib import nullcontext
 from typing import NamedTuple
 
 import msgspec
-from django.db import transaction
+from django.db import connection, transaction
 from msgspec.structs import replace
 
 from casino.room import sql
@@ -23,6 +24,19 @@ class Row(NamedTuple):
     table_id: int
     version: int
     state: bytes
+
+
+class Write(NamedTuple):
+    """A new state, ready to replace the version that it was made from."""
+
+    state: bytes
+    due_at: float | None
+    table_id: int
+    replaces: int
+
+    @classmethod
+    def of(cls, state: TableState) -> "Write":
+        return cls(encode(state), deadlines.due_at(state), state.table_id, state.version - 1)
 
 
 def due_ids(now: float) -> list[int]:
@@ -64,15 +78,14 @@ def restore(row: Row) -> TableState:
     )
 
 
-def commit(dealer: Dealer) -> bytes | None:
-    """Writes the dealer's work and returns the stored state, or None if someone else has written first."""
+def commit(dealer: Dealer, write: Write) -> bool:
+    """Writes the dealer's work, unless someone else has written first."""
     state = dealer.state
-    stored = encode(state)
-    if not (dealer.result or dealer.benched or dealer.departed or dealer.closed):
-        return stored if _write(state, stored) else None
+    if not dealer.has_news:
+        return _write(write)
     with transaction.atomic():
-        if not _write(state, stored):
-            return None
+        if not _write(write):
+            return False
         if dealer.result:
             _record_hand(state, dealer.result)
         if dealer.benched:
@@ -81,16 +94,29 @@ def commit(dealer: Dealer) -> bytes | None:
             settlement.stand_up(sitting_ids=dealer.departed, table_name=state.setup.name)
         if dealer.closed:
             settlement.finish_closing(table_id=state.table_id)
-    return stored
+    return True
 
 
-def _write(state: TableState, stored: bytes) -> bool:
-    return bool(
-        sql.change(
-            "UPDATE tables_table SET state = %s, due_at = %s, version = version + 1 WHERE id = %s AND version = %s",
-            [stored, deadlines.due_at(state), state.table_id, state.version - 1],
-        )
+def write_many(writes: list[Write]) -> list[bool]:
+    """Commits the states of different tables together, and says which were first. It waits for no locked row."""
+    if connection.vendor == "sqlite":
+        with transaction.atomic() if len(writes) > 1 else nullcontext():
+            return [_write(write) for write in writes]
+    values = ", ".join(["(%s, %s::float8, %s, %s)"] * len(writes))
+    ids = [write.table_id for write in writes]
+    written = sql.select(
+        "UPDATE tables_table t SET state = new.state, due_at = new.due_at, version = t.version + 1 "
+        f"FROM (VALUES {values}) new (state, due_at, id, version) WHERE (t.id, t.version) = (new.id, new.version) "
+        f"AND t.id = ANY(ARRAY(SELECT id FROM tables_table WHERE id IN {sql.placeholders(ids)} "
+        "FOR NO KEY UPDATE SKIP LOCKED)) RETURNING t.id",
+        [*(value for write in writes for value in write), *ids],
     )
+    return [(table_id,) in written for table_id in ids]
+
+
+def _write(write: Write) -> bool:
+    update = "UPDATE tables_table SET state = %s, due_at = %s, version = version + 1 WHERE id = %s AND version = %s"
+    return bool(sql.change(update, write))
 
 
 def _record_hand(state: TableState, result: Result) -> None:

@@ -25,15 +25,18 @@ class Bus:
         self._loop: asyncio.AbstractEventLoop | None = None
         self._waiting: deque[tuple[str, Message]] = deque(maxlen=BACKLOG)
         self._sender: asyncio.Task[None] | None = None
+        self._woken = False
         self._starting = threading.Lock()
 
     def attach(self, loop: asyncio.AbstractEventLoop | None) -> None:
         """A server sends on its own loop, because the in-memory layer is not thread-safe."""
-        self._loop, self._sender = loop, None
+        self._loop, self._sender, self._woken = loop, None, False
 
     def publish(self, group: str, message: Message) -> None:
         self._waiting.append((group, message))
-        (self._loop or self._start_loop()).call_soon_threadsafe(self._wake)
+        if not self._woken:
+            self._woken = True
+            (self._loop or self._start_loop()).call_soon_threadsafe(self._wake)
 
     def _start_loop(self) -> asyncio.AbstractEventLoop:
         """Other processes keep one loop, and so one connection, for life."""
@@ -44,13 +47,15 @@ class Bus:
             return self._loop
 
     def _wake(self) -> None:
+        self._woken = False
         if self._sender is None or self._sender.done():
             self._sender = asyncio.create_task(self._send())
 
     async def _send(self) -> None:
         try:
             while self._waiting:
-                await channel_layers["default"].group_send(*self._waiting.popleft())
+                batch = [self._waiting.popleft() for _ in range(len(self._waiting))]
+                await channel_layers["default"].group_send_many(batch)
         except Exception as error:
             self._waiting.clear()
             logger.warning("Could not publish: %s", error)

@@ -1,26 +1,24 @@
 """Plain SQL for the statements that run on every action or hand, where building a query costs more than running it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import psycopg
 from django.db import connections
 from django.db.backends.utils import CursorWrapper
+from psycopg.types.numeric import Int8BinaryDumper
 
 Row = tuple[Any, ...]
 
 
 def select(statement: str, params: Sequence[Any] = ()) -> list[Row]:
-    with _cursor() as cursor:
-        cursor.execute(statement, params)
-        return list(cursor.fetchall())
+    return list(_execute(statement, params).fetchall())
 
 
 def change(statement: str, params: Sequence[Any] = ()) -> int:
     """Returns the number of rows changed."""
-    with _cursor() as cursor:
-        cursor.execute(statement, params)
-        return int(cursor.rowcount)
+    return int(_execute(statement, params).rowcount)
 
 
 def insert(target: str, rows: Sequence[Row]) -> None:
@@ -33,10 +31,21 @@ def placeholders(values: Sequence[Any]) -> str:
     return f"({', '.join(['%s'] * len(values))})"
 
 
-def _cursor() -> CursorWrapper:
-    """PostgreSQL plans each of these statements once a connection. The ORM's cursors never prepare."""
+def _execute(statement: str, params: Sequence[Any]) -> CursorWrapper:
     connection = connections["default"]
-    wrapper = connection.cursor()
     if connection.vendor == "postgresql":
-        wrapper.cursor = psycopg.Cursor(connection.connection)
-    return wrapper
+        connection.ensure_connection()
+        wrap = connection.make_debug_cursor if connection.queries_logged else connection.make_cursor
+        cursor = wrap(_preparing_cursor(connection.connection))
+    else:
+        cursor = connection.cursor()
+    cursor.execute(statement, params)
+    return cursor
+
+
+@lru_cache(maxsize=64)
+def _preparing_cursor(connection: psycopg.Connection[Any]) -> Any:
+    """PostgreSQL plans each of its statements once. The ORM's cursors never prepare."""
+    cursor = psycopg.Cursor(connection)
+    cursor.adapters.register_dumper(int, Int8BinaryDumper)  # or each size of number would need a plan of its own
+    return cursor
