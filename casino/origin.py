@@ -28,5 +28,7 @@ def _is_own(scope: Any) -> bool:
     origin, host = (headers.get(name, b"").decode("latin-1").lower() for name in (b"origin", b"host"))
     if origin and origin == settings.PUBLIC_URL:
         return True
+    if settings.HTTPS:  # a page that came over plain HTTP could be anyone's
+        return False
     scheme = "https" if scope["scheme"] == "wss" else "http"
     return origin == f"{scheme}://{host}" and validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS)

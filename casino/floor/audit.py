@@ -18,6 +18,10 @@ class Report(NamedTuple):
     entries: int
     problems: list[str]
 
+    def __str__(self) -> str:
+        verdict = self.problems or ["Every chip is accounted for."]
+        return "\n".join([f"Checked {self.entries:,} entries and {self.hands:,} hands.", *verdict])
+
 
 def audit() -> Report:
     with snapshot():

@@ -10,7 +10,8 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock, Timeout
 
-from .errors import UNAVAILABLE
+from . import sql
+from .errors import UNAVAILABLE, Refused
 
 
 @contextmanager
@@ -37,15 +38,48 @@ def claim_embedded_room() -> Iterator[None]:
         lock.release()
 
 
-def require_migrated() -> None:
-    """Stops a command that has no room, or an outdated one, to work on."""
+@contextmanager
+def sole_use() -> Iterator[None]:
+    """Stops a command unless nothing else is using the room. It must come before the command's first query."""
+    if settings.EMBEDDED:
+        with claim_embedded_room():
+            yield
+        return
+    connection.settings_dict["OPTIONS"].pop("pool", None)  # its spare connections would count as others
+    others = "datname = current_database() AND usename = current_user AND backend_type = 'client backend'"
+    if sql.select(f"SELECT 1 FROM pg_stat_activity WHERE {others} AND pid <> pg_backend_pid()"):
+        raise CommandError("Something else is connected to the database. Stop the web processes, workers and beat.")
+    yield
+
+
+@contextmanager
+def plain_errors(file: Path) -> Iterator[None]:
+    """For a command that works on the room and a file."""
+    try:
+        yield
+    except Refused as reason:
+        raise CommandError(reason) from None
+    except OSError as error:
+        raise CommandError(f"Cannot use {file}: {error.strerror}.") from None
+    except UNAVAILABLE as error:
+        raise CommandError(f"The database failed: {error}") from None
+
+
+def require_room() -> None:
+    """Stops a command that has no room to work on."""
     if settings.EMBEDDED and not Path(connection.settings_dict["NAME"]).exists():
         hint = "add --demo for the demo room" if (settings.DATA_DIR / "demo").is_dir() else "`serve` makes one"
         raise CommandError(f"There is no room in {settings.DATA_DIR}: {hint}.")
     try:
-        executor = MigrationExecutor(connection)
+        connection.ensure_connection()
     except UNAVAILABLE as error:
         raise CommandError(f"Cannot reach the database: {error}") from None
+
+
+def require_migrated() -> None:
+    """Stops a command that has no room, or an outdated one, to work on."""
+    require_room()
+    executor = MigrationExecutor(connection)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
         raise CommandError("The database is not up to date. Run `steelwheel migrate`.")
 

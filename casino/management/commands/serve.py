@@ -1,6 +1,8 @@
 import gc
 import ipaddress
+import logging
 import socket
+import threading
 import warnings
 from argparse import ArgumentParser
 from typing import Any
@@ -45,12 +47,14 @@ class Command(BaseCommand):
         # WhiteNoise streams with a plain iterator; the files are small.
         warnings.filterwarnings("ignore", "StreamingHttpResponse must consume synchronous iterators")
         warnings.filterwarnings("ignore", "No directory at")
+        threading.excepthook = _log_failed_thread
         config = uvicorn.Config(
             "casino.asgi:application",
             lifespan="on",
             log_config=None,
             access_log=False,
             server_header=False,
+            forwarded_allow_ips=settings.TRUSTED_PROXIES,
             ws_max_size=MAX_FRAME_BYTES,
             ws_per_message_deflate=False,
             timeout_graceful_shutdown=5,
@@ -70,8 +74,15 @@ class Command(BaseCommand):
             lines.append(f"  Create the first manager at {address}{setup_path()}")
         if settings.EMBEDDED:
             lines.append(f"  Its data is in {settings.DATA_DIR}")
+        elif not settings.HTTPS:
+            lines.append("  Passwords and cards travel unencrypted. Before real play, set an https STEELWHEEL_URL.")
         self.stdout.write("\n".join(lines))
         self.stdout.flush()
+
+
+def _log_failed_thread(failure: threading.ExceptHookArgs) -> None:
+    """Python's own hook would print whatever the error quotes."""
+    logging.getLogger(__name__).critical("A thread has failed.", exc_info=failure.exc_value)
 
 
 def _listen(host: str, port: int) -> socket.socket:

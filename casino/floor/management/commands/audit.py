@@ -18,10 +18,6 @@ class Command(BaseCommand):
     def handle(self, **options: Any) -> None:
         require_migrated()
         report = audit()
-        if options["json"]:
-            self.stdout.write(json.dumps(report._asdict()))
-        else:
-            verdict = report.problems or ["Every chip is accounted for."]
-            self.stdout.write("\n".join([f"Checked {report.entries:,} entries and {report.hands:,} hands.", *verdict]))
+        self.stdout.write(json.dumps(report._asdict()) if options["json"] else str(report))
         if not report.ok:
             raise CommandError("The audit found problems.")

@@ -1,0 +1,101 @@
+"""The backup file: gzipped lines of JSON, the same whichever database wrote it.
+
+A header names the migrations that shaped the rows. Batches of rows follow, and then a line that marks the end.
+"""
+
+import base64
+import gzip
+import json
+import os
+import tempfile
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+from django.utils.duration import duration_iso_string
+
+from casino.room.errors import Refused
+
+FORMAT = 1
+SIGNATURE = b"Steelwheel backup, format "
+END = b"End of backup\n"
+
+
+class Header(NamedTuple):
+    taken_at: str
+    migrations: list[str]  # as "app.name"
+    last_ids: dict[str, int]  # by table: the highest ever given out, whether or not its row remains
+
+
+class Batch(NamedTuple):
+    model: str
+    fields: list[str]
+    rows: list[Any]
+
+
+def write(path: Path, header: Header, batches: Iterable[Batch]) -> int:
+    """Returns the number of rows."""
+    rows = 0
+    with _appearing_whole(path) as file, gzip.GzipFile("", "wb", compresslevel=3, fileobj=file) as lines:
+        lines.write(b"%s%d\n%s" % (SIGNATURE, FORMAT, _line(header)))
+        for batch in batches:
+            lines.write(_line(batch))
+            rows += len(batch.rows)
+        lines.write(END)
+    return rows
+
+
+def verify(path: Path) -> Header:
+    """Reads the file to its end, where gzip keeps its checksum."""
+    with path.open("rb") as file:
+        if file.read(2) != b"\x1f\x8b":
+            raise Refused(f"{path} is not a Steelwheel backup. If it was unpacked, gzip it again.")
+    try:
+        with gzip.open(path) as lines:
+            first = lines.readline(100)
+            if not first.startswith(SIGNATURE):
+                raise Refused(f"{path} is not a Steelwheel backup.")
+            if int(first.removeprefix(SIGNATURE)) > FORMAT:
+                raise Refused(f"{path} is from a newer Steelwheel. Upgrade, and then restore it.")
+            header = Header(*json.loads(lines.readline()))
+            if END not in lines or lines.read(1):
+                raise EOFError
+            return header
+    except (EOFError, gzip.BadGzipFile, zlib.error, ValueError, TypeError):
+        raise Refused(f"{path} is damaged or cut short.") from None
+
+
+def read(path: Path) -> Iterator[Batch]:
+    with gzip.open(path) as lines:
+        lines.readline()
+        lines.readline()
+        for line in iter(lines.readline, END):
+            yield Batch(*json.loads(line))
+
+
+def _line(value: Header | Batch) -> bytes:
+    return json.dumps(value, default=_as_text, separators=(",", ":")).encode() + b"\n"
+
+
+def _as_text(value: object) -> str:
+    """In the form that the field's `to_python` reads."""
+    if isinstance(value, bytes | memoryview):
+        return base64.b64encode(value).decode()
+    return duration_iso_string(value) if isinstance(value, timedelta) else str(value)
+
+
+@contextmanager
+def _appearing_whole(path: Path) -> Iterator[IO[bytes]]:
+    """Only its owner can read the file, and it takes its name once all of it is on the disk."""
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".partial")
+    try:
+        with open(descriptor, "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, path)
+    finally:
+        Path(draft).unlink(missing_ok=True)

@@ -1,0 +1,109 @@
+"""Copying the whole room to a file, and back into an empty database of either kind."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from django.core.management import call_command
+from django.db import DataError, IntegrityError, connection, transaction
+from django.db.models import Field, Model
+from django.utils import timezone
+
+from casino.floor.audit import Report, audit
+from casino.ledger import guards
+from casino.room import sql
+from casino.room.errors import Refused
+from casino.room.storage import snapshot
+
+from . import archive, schema
+from .archive import Batch, Header
+from .schema import quote
+
+BATCH = 500
+SIGNS_OF_USE = ("players.player", "tables.table", "ledger.entry")  # migrations and an idle server fill other tables
+
+
+def back_up(*, path: Path, overwrite: bool = False) -> int:
+    """Returns the number of rows. The database may be behind the code, as it is just before an upgrade."""
+    if path.exists() and not (overwrite and path.is_file()):
+        raise Refused(f"{path} already exists. Choose another name{', or add --overwrite' * path.is_file()}.")
+    with snapshot():
+        _lift_time_limits()
+        if not (migrations := schema.applied()):
+            raise Refused("The database holds no room.")
+        models = schema.models_after(migrations, source="The database")
+        header = Header(timezone.now().isoformat(timespec="seconds"), migrations, schema.last_ids(models.values()))
+        return archive.write(path, header, (batch for model in models.values() for batch in _batches(model)))
+
+
+def restore(*, path: Path, despite_audit: bool = False) -> tuple[Header, Report]:
+    """One transaction rebuilds the schema that the backup knew, loads it, migrates it to today's and audits it."""
+    header = archive.verify(path)
+    models = schema.models_after(header.migrations, source=str(path))
+    with _all_or_nothing():
+        _clear_unused_room()
+        schema.migrate(only=header.migrations)
+        with guards.lifted(connection):
+            for model in models.values():  # of whatever the migrations put there
+                sql.change(f"DELETE FROM {quote(model._meta.db_table)}")
+            for batch in archive.read(path):
+                _load(models[batch.model], batch)
+            connection.check_constraints()
+        schema.resume_ids(models.values(), header.last_ids)
+        schema.migrate()
+        call_command("migrate", verbosity=0)  # for what follows every migration, such as new permissions
+        if connection.vendor == "postgresql":  # or the audit's queries are planned for empty tables
+            sql.change(f"ANALYZE {', '.join(map(quote, connection.introspection.django_table_names()))}")
+        report = audit()
+        if not (report.ok or despite_audit):
+            advice = "The backup fails the audit, so nothing was restored. Add --despite-audit to restore it as it is."
+            raise Refused("\n".join([advice, *report.problems]))
+    return header, report
+
+
+def _batches(model: type[Model]) -> Iterator[Batch]:
+    fields = [field.attname for field in model._meta.local_concrete_fields if not field.generated]
+    rows = model._base_manager.order_by("pk").values_list(*fields).iterator(BATCH)
+    while some := list(islice(rows, BATCH)):
+        yield Batch(model._meta.label_lower, fields, some)
+
+
+def _load(model: type[Model], batch: Batch) -> None:
+    """Plain SQL, since saving a model would stamp its dates anew."""
+    by_name: dict[str, Field[Any, Any]] = {field.attname: field for field in model._meta.local_concrete_fields}
+    fields = [by_name[name] for name in batch.fields]
+    database = transaction.get_connection()
+    rows = [
+        [field.get_db_prep_save(field.to_python(value), database) for field, value in zip(fields, row, strict=True)]
+        for row in batch.rows
+    ]
+    target = f"{quote(model._meta.db_table)} ({', '.join(quote(str(field.column)) for field in fields)})"
+    with database.cursor() as cursor:
+        cursor.executemany(f"INSERT INTO {target} VALUES {sql.placeholders(fields)}", rows)
+
+
+def _clear_unused_room() -> None:
+    models = schema.models_after(schema.applied(), source="The database")
+    if any(models[label]._base_manager.exists() for label in SIGNS_OF_USE if label in models):
+        raise Refused("This room already holds data. Restore into a new data folder or an empty database.")
+    schema.drop(models.values())
+
+
+@contextmanager
+def _all_or_nothing() -> Iterator[None]:
+    """SQLite can change its schema in a transaction only if it stopped checking foreign keys beforehand."""
+    try:
+        with connection.constraint_checks_disabled(), transaction.atomic():
+            _lift_time_limits()
+            yield
+    except (DataError, IntegrityError) as error:
+        reason = str(error).partition("\n")[0]  # the next line quotes the row
+        raise Refused(f"The database refused a row of the backup, so nothing was restored: {reason}") from None
+
+
+def _lift_time_limits() -> None:
+    if connection.vendor == "postgresql":
+        for limit in ("statement_timeout", "idle_in_transaction_session_timeout"):
+            sql.change(f"SET LOCAL {limit} = 0")
