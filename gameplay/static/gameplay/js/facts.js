@@ -8,6 +8,8 @@ export const isRunning = (view) => Boolean(view.hand) && view.hand.street !== "o
 
 export const isInHand = (view, seat) => isRunning(view) && ["live", "all_in"].includes(seat?.hand);
 
+export const isMyTurn = (view) => Boolean(view?.you?.options) && view.table.status !== "frozen";
+
 export const decisionOf = (view) => view.hand && `${view.hand.number}/${view.hand.turn}`;
 
 export const freeSeats = (view) => seatNumbers(view).filter((number) => !view.seats?.[number]);

@@ -2,6 +2,7 @@
 
 import { actionsFor } from "./actions.js";
 import { render } from "./dom.js";
+import { isMyTurn } from "./facts.js";
 import { TableSocket } from "./socket.js";
 import { initialState, newsIn, withView } from "./state.js";
 import { room } from "./view/room.js";
@@ -36,7 +37,7 @@ function draw() {
   if (dialog && !modal.open) modal.showModal();
   if (!dialog && modal.open) modal.close();
 
-  const title = `${view?.you?.options ? "Your turn · " : ""}${view?.table.name ?? name} · Steelwheel`;
+  const title = `${isMyTurn(view) ? "Your turn · " : ""}${view?.table.name ?? name} · Steelwheel`;
   if (document.title !== title) document.title = title;
 }
 

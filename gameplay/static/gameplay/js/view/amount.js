@@ -16,7 +16,15 @@ export function amountField({ label, text, min, max, onChange }) {
   return h(
     "div.amount",
     {},
-    h("input", { type: "range", "aria-label": `${label} slider`, min, max, value: position, oninput, "--filled": filled }),
+    h("input", {
+      type: "range",
+      "aria-label": `${label} slider`,
+      min,
+      max,
+      value: position,
+      oninput,
+      "--filled": filled,
+    }),
     h("input", {
       type: "text",
       inputmode: "numeric",

@@ -66,7 +66,11 @@ function drawing({ view, discards }, { decide }) {
   const label = discards.length ? `Draw ${discards.length}` : "Stand pat";
   const draw = () => decide({ type: "draw", cards: discards });
   return [
-    h("p.hint", { role: "status", "data-wrong": !allowed }, allowed ? offer : [!kept.length && "Keep at least one card. ", fourCardRule]),
+    h(
+      "p.hint",
+      { role: "status", "data-wrong": !allowed },
+      allowed ? offer : [!kept.length && "Keep at least one card. ", fourCardRule],
+    ),
     h("div.choices", {}, button(discards.length ? "big.gold" : "big.green", draw, label, { disabled: !allowed })),
   ];
 }
@@ -74,7 +78,8 @@ function drawing({ view, discards }, { decide }) {
 function declaring({ view }, { decide }) {
   const { high, low, options } = view.you;
   const labels = { high: ["High", high], low: ["Low", low], both: ["Both", "all or nothing"] };
-  const choose = (choice) => button(`big.${choice}`, () => decide({ type: "declare", choice }), twoLines(...labels[choice]));
+  const choose = (choice) =>
+    button(`big.${choice}`, () => decide({ type: "declare", choice }), twoLines(...labels[choice]));
   return [
     h("p.hint", {}, "Declare in secret. Both must win high and low outright, or it wins nothing."),
     h("div.choices.declarations", {}, options.declare.map(choose)),

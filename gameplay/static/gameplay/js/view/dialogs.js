@@ -21,7 +21,12 @@ export function dialog(state, actions) {
   );
 }
 
-const figures = (pairs) => h("dl.figures", {}, Object.entries(pairs).map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))));
+const figures = (pairs) =>
+  h(
+    "dl.figures",
+    {},
+    Object.entries(pairs).map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))),
+  );
 
 function buyIn({ view, dialog: { seat, quote, amount: text, asking, error } }, { changeDialog, buyChips }) {
   const title = seat ? `Buy in at seat ${seat}` : "Top up";
@@ -39,7 +44,9 @@ function buyIn({ view, dialog: { seat, quote, amount: text, asking, error } }, {
   return [
     title,
     figures({ "Your wallet": chips(wallet), Least: chips(min), Most: chips(max) }),
-    seat && min > view.table.min_buy_in && h("p.note", {}, "You left a short while ago, so you bring back at least the stack you left with."),
+    seat &&
+      min > view.table.min_buy_in &&
+      h("p.note", {}, "You left a short while ago, so you bring back at least the stack you left with."),
     !seat && isRunning(view) && mySeat(view).hand && h("p.note", {}, "Chips added now play from the next hand."),
     h(
       "form",
@@ -68,7 +75,11 @@ function seatMenu({ view }, { offerChips, changeSeat }) {
     button("option", () => offerChips(), twoLines("Top up", "Add chips from your wallet.")),
     me.status === "sitting_out"
       ? button("option", () => changeSeat("come_back"), twoLines("Come back", "Be dealt in from the next hand."))
-      : button("option", () => changeSeat("sit_out"), twoLines("Sit out", "Keep your seat for a while, from the next hand.")),
+      : button(
+          "option",
+          () => changeSeat("sit_out"),
+          twoLines("Sit out", "Keep your seat for a while, from the next hand."),
+        ),
     button("option.warning", () => changeSeat("leave"), twoLines("Leave table", leaving)),
   ];
 }

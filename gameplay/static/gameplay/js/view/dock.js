@@ -10,7 +10,11 @@ import { liveResult } from "./result.js";
 const PLAYERS_NEEDED = 3;
 
 export function dock(state, actions) {
-  return h("section.dock", { "aria-label": "Your hand and actions" }, state.view && [reading(state.view), body(state, actions)]);
+  return h(
+    "section.dock",
+    { "aria-label": "Your hand and actions" },
+    state.view && [reading(state.view), body(state, actions)],
+  );
 }
 
 function reading(view) {
@@ -22,7 +26,13 @@ function reading(view) {
     {},
     h("span", {}, h("i.high", {}, "High:"), ` ${high}.`),
     " ",
-    h("span", {}, h("i.low", {}, "Low:"), ` ${low}`, qualifier && h("small", { "data-good": qualifies }, ` (${qualifier})`)),
+    h(
+      "span",
+      {},
+      h("i.low", {}, "Low:"),
+      ` ${low}`,
+      qualifier && h("small", { "data-good": qualifies }, ` (${qualifier})`),
+    ),
   );
 }
 
@@ -33,14 +43,24 @@ function body(state, actions) {
   }
   if (view.you?.options) return decision(state, actions);
   if (view.table.status === "closed") {
-    return message("This table is closed", "Every stack has gone back to its wallet.", h("a.btn.gold", { href: state.lobby }, "Find another table"));
+    return message(
+      "This table is closed",
+      "Every stack has gone back to its wallet.",
+      h("a.btn.gold", { href: state.lobby }, "Find another table"),
+    );
   }
   if (view.hand?.result) return liveResult(state.hands.at(-1), state.shownPot, actions.showPot);
   return view.you ? seated(state, actions) : watching(view, actions);
 }
 
 const message = (title, detail, ...buttons) =>
-  h("div.message", {}, h("h2", {}, title), detail && h("p", {}, detail), buttons.some(Boolean) && h("div.row", {}, buttons));
+  h(
+    "div.message",
+    {},
+    h("h2", {}, title),
+    detail && h("p", {}, detail),
+    buttons.some(Boolean) && h("div.row", {}, buttons),
+  );
 
 function watching(view, { offerChips }) {
   const [free] = freeSeats(view);
@@ -61,12 +81,19 @@ function seated({ view, now }, { offerChips, changeSeat }) {
     return message("You leave when this hand ends", "Your chips then go back to your wallet.", stay);
   }
   if (isInHand(view, me)) {
-    if (declaration) return message(`You declared ${declaration}`, `It stays secret until the showdown. ${progress(view)}`);
+    if (declaration)
+      return message(`You declared ${declaration}`, `It stays secret until the showdown. ${progress(view)}`);
     const advice = canPickDiscards(view) && "You can pick your discards now.";
     const sittingOut = comeBack && "You sit out from the next hand.";
     return message(progress(view), advice || sittingOut || added || STREETS[view.hand.street], comeBack);
   }
-  if (!me.stack && !adding) return message("You are out of chips", held, button("gold", () => offerChips(), "Top up"), leave);
+  if (!me.stack && !adding)
+    return message(
+      "You are out of chips",
+      held,
+      button("gold", () => offerChips(), "Top up"),
+      leave,
+    );
   if (comeBack) return message("You are sitting out", held, comeBack, leave);
   if (!isRunning(view)) return message(progress(view), "A hand needs three players.");
   return message(me.hand ? "You folded" : "You are in from the next hand", added || progress(view));

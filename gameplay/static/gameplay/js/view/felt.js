@@ -48,10 +48,14 @@ function spotOf(view, number) {
 
 function emptySeat(number, place, takeSeat) {
   const sit = { type: "button", "aria-label": `Sit in seat ${number}`, onclick: () => takeSeat(number) };
-  return h("div.seat.empty", place, takeSeat ? h("button.vacancy", sit, symbol("plus"), "Sit") : h("span.vacancy", {}, "Empty"));
+  return h(
+    "div.seat.empty",
+    place,
+    takeSeat ? h("button.vacancy", sit, symbol("plus"), "Sit") : h("span.vacancy", {}, "Empty"),
+  );
 }
 
-const heap = (amount) => h("p.heap", {}, pile(amount), fewChips(amount));
+const heap = (amount, counted = true) => h("p.heap", {}, pile(amount), counted && fewChips(amount));
 
 function middle(view) {
   const { hand, table } = view;
@@ -63,8 +67,12 @@ function middle(view) {
     "div.middle",
     {},
     h("p.total", {}, h("span", {}, "Pot "), h("b", {}, chips(total))),
-    pots.length === 1 && isRunning(view) && heap(pots[0]),
+    pots.length === 1 && isRunning(view) && heap(pots[0], pots[0] !== total),
     pots.length > 1 &&
-      h("ul.pots", {}, pots.map((pot, index) => h("li", {}, h("span", {}, index ? "Side " : "Main "), fewChips(pot)))),
+      h(
+        "ul.pots",
+        {},
+        pots.map((pot, index) => h("li", {}, h("span", {}, index ? "Side " : "Main "), fewChips(pot))),
+      ),
   );
 }

@@ -27,7 +27,13 @@ export function log({ view, hands, logOpen }, { showLog, open }) {
       h(
         "div.scroller",
         { tabindex: 0 },
-        h("div", {}, hands.length ? hands.map((seen) => story(seen, open)) : h("p.note", {}, "Hands appear here as they are played.")),
+        h(
+          "div",
+          {},
+          hands.length
+            ? hands.map((seen) => story(seen, open))
+            : h("p.note", {}, "Hands appear here as they are played."),
+        ),
       ),
     ),
   ];
@@ -49,7 +55,9 @@ function story(view, open) {
     result && [
       h("h4", {}, result.showdown ? "Showdown" : "Result"),
       result.pots.map((pot, index) =>
-        pot.awards.map(({ seat, half, amount }) => line("p.win", seat, `wins ${chips(amount)}${HALVES[half]}${from(index)}`)),
+        pot.awards.map(({ seat, half, amount }) =>
+          line("p.win", seat, `wins ${chips(amount)}${HALVES[half]}${from(index)}`),
+        ),
       ),
       button("small", () => open({ kind: "result", view }), "Details", { "aria-label": `Details of hand ${number}` }),
     ],

@@ -7,7 +7,8 @@ const SUITS = { c: "clubs", d: "diamonds", h: "hearts", s: "spades" };
 const DENOMINATIONS = [1000, 500, 100, 25, 5, 1];
 const TALLEST_PILE = 4;
 
-export const symbol = (name, role = "icon") => h(`svg.${role}`, { "aria-hidden": true }, h("use", { href: `#${name}` }));
+export const symbol = (name, role = "icon") =>
+  h(`svg.${role}`, { "aria-hidden": true }, h("use", { href: `#${name}` }));
 
 export const cardName = (code) => (code === "Jk" ? "joker" : `${RANKS[code[0]] ?? code[0]} of ${SUITS[code[1]]}`);
 
@@ -29,7 +30,11 @@ export function card(code) {
 export const faces = (codes) => h("div.cards.shown", {}, codes.map(card));
 
 export const backs = (key) =>
-  h("div.cards.backs", { key, "aria-hidden": true }, Array.from({ length: 5 }, () => h("span.card.back")));
+  h(
+    "div.cards.backs",
+    { key, "aria-hidden": true },
+    Array.from({ length: 5 }, () => h("span.card.back")),
+  );
 
 /** The largest chips that would make up the amount. */
 export function pile(amount) {
@@ -37,5 +42,9 @@ export function pile(amount) {
   for (let left = amount; left > 0 && values.length < TALLEST_PILE; left -= values.at(-1)) {
     values.push(DENOMINATIONS.find((value) => value <= left));
   }
-  return h("span.pile", {}, values.map((value) => symbol("chip", `chip.worth-${value}`)));
+  return h(
+    "span.pile",
+    {},
+    values.map((value) => symbol("chip", `chip.worth-${value}`)),
+  );
 }

@@ -18,14 +18,23 @@ export function liveResult(view, shownPot, showPot) {
   const tab = (_, index) =>
     h(
       "button.btn.small",
-      { type: "button", "aria-label": potName(pots, index), "aria-pressed": index === shownPot, onclick: () => showPot(index) },
+      {
+        type: "button",
+        "aria-label": potName(pots, index),
+        "aria-pressed": index === shownPot,
+        onclick: () => showPot(index),
+      },
       index ? `Side ${index}` : "Main",
     );
   return h(
     "div.result.live",
     { "data-few": pots.length <= SIDE_BY_SIDE },
     pots.length > 1 && h("div.tabs", {}, pots.map(tab)),
-    h("div.shares", {}, pots.map((_, index) => share(view, index, index === shownPot))),
+    h(
+      "div.shares",
+      {},
+      pots.map((_, index) => share(view, index, index === shownPot)),
+    ),
     returned(view),
   );
 }
@@ -36,7 +45,11 @@ export function fullResult(view) {
   return h(
     "div.result",
     {},
-    h("div.shares", {}, view.hand.result.pots.map((_, index) => share(view, index, true))),
+    h(
+      "div.shares",
+      {},
+      view.hand.result.pots.map((_, index) => share(view, index, true)),
+    ),
     returned(view),
     shown.length > 0 && h("ul.shown-hands", { "aria-label": "Hands shown" }, shown.map(shownHand)),
   );
@@ -49,7 +62,13 @@ function share(view, index, shown) {
   return h(
     "section.share",
     { "data-shown": shown },
-    h("h3", {}, `${potName(pots, index)} `, h("b", {}, chips(amount)), rake > 0 && h("span", {}, ` Rake ${chips(rake)}`)),
+    h(
+      "h3",
+      {},
+      `${potName(pots, index)} `,
+      h("b", {}, chips(amount)),
+      rake > 0 && h("span", {}, ` Rake ${chips(rake)}`),
+    ),
     awards.map((won) => award(view, won)),
     (failures || note) && h("p.note", {}, failures, note),
   );
@@ -77,5 +96,11 @@ const shownHand = ({ name, cards, high, low, declaration }) =>
     "li",
     {},
     faces(cards),
-    h("p", {}, h("bdi", {}, name), declaration && ` declared ${declaration}`, h("span.why", {}, `High: ${high}. Low: ${low}`)),
+    h(
+      "p",
+      {},
+      h("bdi", {}, name),
+      declaration && ` declared ${declaration}`,
+      h("span.why", {}, `High: ${high}. Low: ${low}`),
+    ),
   );

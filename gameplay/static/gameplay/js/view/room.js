@@ -49,7 +49,10 @@ function stakes(table) {
   const { name, short } = GAMES[table.game];
   if (table.status === "closing") return h("p.closing", {}, "Closing after this hand");
   const ante = ` · Ante ${chips(table.ante)}`;
-  return [h("p.brief", {}, short, ante), h("p.full", {}, name, ante, ` · Rake ${rake(table)}`)];
+  return [
+    h("p.brief", {}, short, ante),
+    h("p.full", {}, name, ante, table.rake_basis_points ? ` · Rake ${rake(table)}` : " · No rake"),
+  ];
 }
 
 function banner({ connection, lobby }) {
