@@ -47,6 +47,7 @@ class Table:
     async def play(self, socket: ClientConnection, seat: int) -> None:
         view: Json = {}
         decided = None
+        await socket.send('{"type": "come_back", "id": "here"}')
         async with asyncio.TaskGroup() as thinking:
             while True:
                 data = await socket.recv(decode=False)
@@ -59,19 +60,23 @@ class Table:
                     self._time(view, message["patch"].get("hand") or {}, seat)
                 self.tally.refusals += message["type"] == "error"
                 if "options" in view["you"] and decided != (decided := (view["hand"]["number"], view["hand"]["turn"])):
-                    if self.think:
-                        thinking.create_task(self._think(socket, view, seat))
-                    else:
-                        await self._act(socket, choose(view, self.rng), seat)
+                    command = choose(view, self.rng)
+                    self.hurried -= 1
+                    if self.hurried > 0 or not self.think:
+                        await self._act(socket, command, seat)
+                    elif not self._dozes(view, seat):
+                        thinking.create_task(self._think(socket, command, seat))
 
-    async def _think(self, socket: ClientConnection, view: Json, seat: int) -> None:
-        command = choose(view, self.rng)
-        self.hurried -= 1
-        if command["type"] != "declare" and seat not in self.dozed and self.rng.random() < DOZE_CHANCE:
-            self.dozed.add(seat)
-            self.due, self.last_sent = view["hand"]["turn_ends"] / 1000, view["hand"]["turn_ends"] / 1000
-            return
-        await asyncio.sleep(self.think * self.rng.uniform(0.5, 1.5) / (10 if self.hurried > 0 else 1))
+    def _dozes(self, view: Json, seat: int) -> bool:
+        """Lets a turn time out now and then, once for each seat, so that nobody is sat out."""
+        if view["hand"]["street"] == "declare" or seat in self.dozed or self.rng.random() > DOZE_CHANCE:
+            return False
+        self.dozed.add(seat)
+        self.due = self.last_sent = view["hand"]["turn_ends"] / 1000
+        return True
+
+    async def _think(self, socket: ClientConnection, command: Json, seat: int) -> None:
+        await asyncio.sleep(self.think * self.rng.uniform(0.5, 1.5))
         await self._act(socket, command, seat)
 
     async def _act(self, socket: ClientConnection, command: Json, seat: int) -> None:
@@ -113,7 +118,7 @@ async def measure(room: Room, seated: list[list[Ticket]], think: float, seconds:
             for ticket, socket in zip(table.tickets, await asyncio.gather(*opening), strict=True):
                 players.append(tasks.create_task(table.play(socket, ticket.seat)))
         gc.freeze()
-        await asyncio.sleep(WARM_UP_SECONDS + think * LONGEST_HAND / 10)
+        await asyncio.sleep(WARM_UP_SECONDS + 3 * think)
         cpu_before, statements_before = room.cpu_seconds(), room.statements()
         tally.reset()
         await asyncio.sleep(seconds)
@@ -160,7 +165,9 @@ def main() -> None:
         from .seeding import full_table
 
         pace = {"pause_seconds": min(round(options.think), 30), "turn_seconds": round(2 * options.think) + 5}
-        seated = [full_table(number, time_bank_seconds=0, **pace) for number in range(1, options.tables + 1)]
+        seated = [
+            full_table(number, sitting_out=True, time_bank_seconds=0, **pace) for number in range(1, options.tables + 1)
+        ]
         room.open(web=options.web)
         figures = uvloop.run(measure(room, seated, options.think, options.seconds)) | {"audit_ok": audit().ok}
     print(json.dumps(figures) if options.json else "\n".join(f"{name:18} {value}" for name, value in figures.items()))

@@ -27,15 +27,16 @@ def signed_in_player(name: str, chips: int) -> tuple[Player, str]:
 
 
 @transaction.atomic
-def full_table(number: int, **setup: Any) -> list[Ticket]:
-    """A raked six-seat table. Odd ones deal California and even ones Declare."""
+def full_table(number: int, spare: int = 0, **setup: Any) -> list[Ticket]:
+    """A raked six-seat table. Odd ones deal California and even ones Declare. Wallets keep `spare` chips."""
     game = "california" if number % 2 else "declare"
-    table = open_table(
-        name=f"Table {number}", game=game, seats=SEATS, max_buy_in=STACK, rake_basis_points=500, rake_cap=30, **setup
-    )
+    stakes = {"max_buy_in": STACK + spare, "rake_basis_points": 500, "rake_cap": 30}
+    table = open_table(name=f"Table {number}", game=game, seats=SEATS, **stakes, **setup)
     tickets = []
     for seat in range(1, SEATS + 1):
-        player, cookie = signed_in_player(f"p{number}-{seat}", STACK)
+        player, cookie = signed_in_player(f"p{number}-{seat}", STACK + spare)
         seating.sit(table_id=table.pk, player_id=player.pk, seat=seat, amount=STACK, key="first")
+        if sitting_out:  # until their sockets are open, or the clock would play for them
+            seating.sit_out(table_id=table.pk, player_id=player.pk)
         tickets.append(Ticket(table.pk, seat, cookie))
     return tickets
