@@ -27,7 +27,7 @@ def signed_in_player(name: str, chips: int) -> tuple[Player, str]:
 
 
 @transaction.atomic
-def full_table(number: int, spare: int = 0, **setup: Any) -> list[Ticket]:
+def full_table(number: int, spare: int = 0, sitting_out: bool = False, **setup: Any) -> list[Ticket]:
     """A raked six-seat table. Odd ones deal California and even ones Declare. Wallets keep `spare` chips."""
     game = "california" if number % 2 else "declare"
     stakes = {"max_buy_in": STACK + spare, "rake_basis_points": 500, "rake_cap": 30}
