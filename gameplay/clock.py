@@ -3,6 +3,8 @@
 import time
 
 from django.db import connection
+from django.db.models import F
+from django.db.models.functions import Least
 
 from casino.room import sql
 
@@ -11,7 +13,7 @@ from .models import Clock, Pulse
 
 PULSE_SECONDS = 0.4
 AWAY_SECONDS = 1.0  # of silence
-FORGET_SECONDS = 15.0  # by then a dead process's players have moved to the others
+FORGET_SECONDS = 15.0  # of service by the rest: by then a dead process's players have moved to the others
 
 
 def pulse(process: str) -> None:
@@ -30,6 +32,7 @@ def read() -> Sweep:
             f"SELECT {_now()}, swept_at, lost_seconds, lost_until, (SELECT MIN(seen_at) FROM gameplay_pulse), "
             "(SELECT MAX(seen_at) FROM gameplay_pulse) FROM gameplay_clock"
         )
+        answered = time.time()  # a stall may separate the two: each is used where it errs for the player
         if not rows:
             Clock.objects.get_or_create(pk=1, defaults={"swept_at": here})
             continue
@@ -42,9 +45,16 @@ def read() -> Sweep:
             [now, lost, lost_until, swept_at],
         ):
             continue  # another sweep has counted this time
-        if oldest_pulse and now - oldest_pulse > FORGET_SECONDS and now - newest_pulse <= AWAY_SECONDS:
+        if oldest_pulse and now - min(swept_at, newest_pulse) > AWAY_SECONDS:
+            _keep_waiting(now - swept_at, silent_since=now - AWAY_SECONDS)
+        elif oldest_pulse and now - oldest_pulse > FORGET_SECONDS:
             Pulse.objects.filter(seen_at__lt=now - FORGET_SECONDS).delete()
-        return Sweep(here, lost, lost_until + here - now)
+        return Sweep(here, lost, lost_until + answered - now)
+
+
+def _keep_waiting(seconds: float, silent_since: float) -> None:
+    """Players cannot move while the whole room is away, so that time brings no process nearer to being forgotten."""
+    Pulse.objects.filter(seen_at__lt=silent_since).update(seen_at=Least(F("seen_at") + seconds, silent_since))
 
 
 def seconds_since_sweep() -> float | None:

@@ -67,12 +67,13 @@ class Dealer:
             self._update(number, timeouts=0, time_bank=max(seat.time_bank - max(overtime, 0), 0))
 
     def run_clock(self, sweep: deadlines.Sweep) -> None:
-        """Gives back any lost time, and then does whatever is still due."""
+        """Gives back any lost time, and then does whatever is still due. Bots need none back."""
         state = self.state
+        bots_due = [number for number in self._due(sweep) if state.seats[number].bot]
         state.turn_began = deadlines.turn_began_after_outage(state, sweep)
         state.lost_seconds = max(state.lost_seconds, sweep.lost_seconds)
-        if hand := state.live_hand:
-            for number in [number for number in hand.to_act if deadlines.acts_at(state, number) <= sweep.now]:
+        if state.live_hand:
+            for number in bots_due or self._due(sweep):
                 self._act_for(number)
         elif state.next_deal is not None and state.next_deal <= sweep.now:
             state.hand = state.next_deal = None
@@ -87,6 +88,10 @@ class Dealer:
         if state.hand is None:
             state.next_deal = (state.next_deal or self.now + state.setup.pause_seconds / 2) if self._ready() else None
         state.version += 1
+
+    def _due(self, sweep: deadlines.Sweep) -> list[int]:
+        hand = self.state.live_hand
+        return [n for n in hand.to_act if deadlines.acts_at(self.state, n) <= sweep.now] if hand else []
 
     def _play(self, hand: Hand, number: int, move: Move) -> None:
         after = self.state.hand = engine.act(hand, number, move, self.shuffle)

@@ -11,7 +11,7 @@ from contextlib import asynccontextmanager
 from casino.players import sessions
 from casino.room.bus import Listener, Message, bus
 from casino.room.errors import UNAVAILABLE, describe
-from casino.room.threads import in_thread
+from casino.room.threads import in_thread, longest_wait
 
 from . import clock, metrics, services, store
 from .live import LiveTable, Viewer
@@ -85,7 +85,9 @@ class Hub:
             table.show(decode(message["state"]))
 
     async def _pulse(self) -> None:
-        await in_thread(clock.pulse, self._process)
+        """A process that is keeping anyone waiting, for a lock, a connection or a thread, is as good as away."""
+        if longest_wait() < clock.PULSE_SECONDS:
+            await in_thread(clock.pulse, self._process)
 
     async def _catch_up(self) -> None:
         """Makes good any publish that was lost, and tells quiet tables that they are up to date."""

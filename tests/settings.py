@@ -20,4 +20,6 @@ PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 database = DATABASES["default"]
 if not EMBEDDED and "TEST_DATABASE" in os.environ:
     database["NAME"] = os.environ["TEST_DATABASE"]
+elif not EMBEDDED:
+    database["OPTIONS"]["options"] = ""  # most tests are one long transaction
 database["TEST"] = {"NAME": database["NAME"] if EMBEDDED else f"steelwheel_test_{os.getpid()}"}

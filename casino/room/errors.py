@@ -1,9 +1,10 @@
 import traceback
 
 from django.core.exceptions import PermissionDenied
-from django.db import InterfaceError, OperationalError
+from django.db import InterfaceError, InternalError, OperationalError
 
-UNAVAILABLE = (OperationalError, InterfaceError)  # the database is away or busy: try again
+# The database is away or busy, has ended a stalled transaction, or has become a standby: try again.
+UNAVAILABLE = (OperationalError, InterfaceError, InternalError)
 
 
 class Refused(Exception):

@@ -46,6 +46,7 @@ def sole_use() -> Iterator[None]:
             yield
         return
     connection.settings_dict["OPTIONS"].pop("pool", None)  # its spare connections would count as others
+    connection.settings_dict["OPTIONS"]["options"] += " -c idle_in_transaction_session_timeout=0"  # nobody waits
     others = "datname = current_database() AND usename = current_user AND backend_type = 'client backend'"
     if sql.select(f"SELECT 1 FROM pg_stat_activity WHERE {others} AND pid <> pg_backend_pid()"):
         raise CommandError("Something else is connected to the database. Stop the web processes, workers and beat.")
@@ -94,6 +95,8 @@ def snapshot() -> Iterator[None]:
         sqlite = connection.vendor == "sqlite"
         cursor.execute("BEGIN DEFERRED" if sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
         try:
+            if not sqlite:
+                cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")  # it may take its time
             yield
         finally:
             cursor.execute("ROLLBACK")

@@ -1,6 +1,8 @@
 """The bounded pool of threads on which a server's sockets reach the database. Each keeps its connection."""
 
 import asyncio
+import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Generic, TypeVar, TypeVarTuple
@@ -15,19 +17,29 @@ R = TypeVar("R")
 Args = TypeVarTuple("Args")
 
 _pool = ThreadPoolExecutor(settings.DATABASE_THREADS, thread_name_prefix="database")
+_busy_since: dict[int, float] = {}  # by thread
 
 
 def in_thread(work: Callable[[*Args], T], *args: *Args) -> asyncio.Future[T]:
     """Runs whole transactions. `work` must be safe to repeat: a connection that has died gets one retry."""
 
     def attempt() -> T:
+        _busy_since[threading.get_ident()] = time.monotonic()
         try:
             return work(*args)
         except UNAVAILABLE:
             connection.close()
             return work(*args)
+        finally:
+            del _busy_since[threading.get_ident()]
 
     return asyncio.get_running_loop().run_in_executor(_pool, attempt)
+
+
+def longest_wait() -> float:
+    """For how many seconds the oldest unfinished work has been with the database."""
+    now = time.monotonic()
+    return now - min(_busy_since.copy().values(), default=now)
 
 
 class Batcher(Generic[T, R]):

@@ -5,15 +5,16 @@ from typing import Any
 from .deployment import DEMO, EMBEDDED, REDIS_PREFIX, REDIS_URL
 
 CELERY_BROKER_URL = REDIS_URL or "memory://"
-CELERY_BROKER_TRANSPORT_OPTIONS = {"global_keyprefix": REDIS_PREFIX}
+CELERY_BROKER_TRANSPORT_OPTIONS = {"global_keyprefix": REDIS_PREFIX, "socket_timeout": 5, "socket_keepalive": True}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_ALWAYS_EAGER = EMBEDDED
 CELERY_TASK_IGNORE_RESULT = True
 # Whatever waits on the outside world goes to "slow", which has its own worker, or its own thread when embedded.
 CELERY_TASK_QUEUES: dict[str, dict[str, Any]] = {"celery": {}, "slow": {"exchange": "slow", "routing_key": "slow"}}
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # keeps no file
+CELERY_BEAT_SCHEDULER = "casino.beat:Scheduler"
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "sweep": {"task": "gameplay.tasks.sweep", "schedule": 0.2, "options": {"expires": 1}},
+    "kept-out": {"task": "casino.office.tasks.stand_up_those_kept_out", "schedule": 5, "options": {"expires": 5}},
     "mail": {"task": "casino.room.tasks.send_mail", "schedule": 5, "options": {"queue": "slow", "expires": 5}},
     "addresses": {"task": "casino.players.tasks.forget_addresses", "schedule": 3600, "options": {"queue": "slow"}},
 }

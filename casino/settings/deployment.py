@@ -76,9 +76,14 @@ else:
     DATABASES = {"default": env.db_url_config(DATABASE_URL)}
     DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
     DATABASES["default"].setdefault("OPTIONS", {}).update(
-        pool={"min_size": 1, "max_size": DATABASE_THREADS + 8, "timeout": 5},
+        pool={"min_size": 1, "max_size": DATABASE_THREADS + 8, "timeout": 5, "reconnect_timeout": 1},
         prepare_threshold=1,
+        connect_timeout=5,
+        keepalives_idle=5,  # with the next, notices a database host that has vanished
+        tcp_user_timeout=15_000,
     )
+    # A process that stalls in a transaction loses it, and with it the locks that others are waiting for.
+    DATABASES["default"]["OPTIONS"].setdefault("options", "-c idle_in_transaction_session_timeout=5s")
     # Pub/sub ignores Redis's database number, so the prefix keeps rooms on one server apart.
     REDIS_PREFIX = f"steelwheel:{DATABASES['default']['NAME']}:"
     CHANNEL_LAYERS = {

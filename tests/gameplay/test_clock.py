@@ -3,8 +3,10 @@ import time
 import pytest
 from django.db.models import F
 
+from casino.players.models import Player
 from gameplay import clock as room_clock
 from gameplay.models import Clock, Pulse
+from tables import seating
 
 
 def test_an_outage_gives_the_turn_its_lost_time_back_once(felt, clock):
@@ -28,6 +30,14 @@ def test_an_outage_before_a_turn_adds_nothing_to_it(felt, clock):
     assert len(table.wait(20, lost_seconds=60, lost_until=clock.now - 1).hand.log) == 1
 
 
+def test_a_bot_plays_on_while_the_clock_is_held(felt, clock):
+    table = felt(turn_seconds=20)
+    Player.objects.update(is_bot=True)
+    table.ask(seating.come_back, 1)
+    table.deal()
+    assert len(table.wait(3, lost_seconds=3, lost_until=clock.now + 3).hand.log) == 1
+
+
 @pytest.fixture
 def swept(db):
     room_clock.pulse("first")
@@ -48,6 +58,18 @@ def test_time_without_one_web_process_is_lost_until_it_is_forgotten(swept, monke
     Pulse.objects.filter(pk="second").update(seen_at=F("seen_at") - 100)
     assert room_clock.read().lost_seconds - swept == pytest.approx(100, abs=10)
     assert [pulse.process for pulse in Pulse.objects.all()] == ["first"]
+
+
+def test_players_still_have_time_to_return_after_the_whole_room_was_away(swept, monkeypatch):
+    monkeypatch.setattr(room_clock, "AWAY_SECONDS", 5)
+    Pulse.objects.update(seen_at=F("seen_at") - 100)
+    Clock.objects.update(swept_at=F("swept_at") - 100)
+    room_clock.pulse("restarted")
+    first = room_clock.read().lost_seconds
+    assert first - swept == pytest.approx(100, abs=10)
+    time.sleep(0.01)
+    assert room_clock.read().lost_seconds > first
+    assert Pulse.objects.count() == 3
 
 
 def test_the_last_web_process_is_never_forgotten(swept):

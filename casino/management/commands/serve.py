@@ -87,11 +87,14 @@ def _log_failed_thread(failure: threading.ExceptHookArgs) -> None:
 
 def _listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server(
+        listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=4096
         )
     except (OSError, OverflowError) as error:
         raise CommandError(f"Cannot listen on {host}, port {port}: {error}. Choose with --host and --port.") from None
+    if hasattr(socket, "TCP_USER_TIMEOUT"):  # Linux. Closing alone would wait for ever on a client that reads nothing.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 60_000)
+    return listener
 
 
 def _own_names() -> list[str]:
