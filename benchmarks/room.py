@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import IO
 from urllib.parse import urlsplit
 
 import django
@@ -28,12 +29,13 @@ BEAT = ["celery", "-A", "casino", "beat"]
 class Server:
     """One of the room's processes, which can be started again."""
 
-    def __init__(self, name: str, module: list[str], port: int = 0) -> None:
-        self.name, self.module, self.port = name, module, port
+    def __init__(self, name: str, module: list[str], port: int = 0, log: IO[str] | None = None) -> None:
+        self.name, self.module, self.port, self.log = name, module, port, log
         self.start()
 
     def start(self) -> None:
-        self.process = subprocess.Popen([sys.executable, "-m", *self.module], cwd=ROOT, stdout=subprocess.DEVNULL)
+        command = [sys.executable, "-m", *self.module]
+        self.process = subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL, stderr=self.log)
 
     def kill(self) -> None:
         self.process.kill()
@@ -55,14 +57,14 @@ class Room:
         self.full = "DATABASE_URL" in os.environ
         self.servers: list[Server] = []
 
-    def open(self, web: int = 1, workers: int = 1) -> None:
+    def open(self, web: int = 1, workers: int = 1, log: IO[str] | None = None) -> None:
         for number in range(1, web + 1):
             port = free_port()
-            self._run(Server(f"web{number}", ["django", "serve", "--port", str(port)], port))
+            self._run(Server(f"web{number}", ["django", "serve", "--port", str(port)], port, log))
         if self.full:
             for number in range(1, workers + 1):
-                self._run(Server(f"worker{number}", [*WORKER, f"--hostname=worker{number}"]))
-            self._run(Server("beat", BEAT))
+                self._run(Server(f"worker{number}", [*WORKER, f"--hostname=worker{number}"], log=log))
+            self._run(Server("beat", BEAT, log=log))
         for server in self.servers[:web]:
             server.wait_until_listening()
 

@@ -1,0 +1,100 @@
+"""Comparing what the clients saw with what the database holds."""
+
+import tomllib
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from benchmarks.players import Json
+
+HandId = tuple[int, int]  # the table, and the hand's number
+VERBS = {"fold": "f", "check": "cc", "call": "cc", "bet": "cbr", "raise": "cbr", "draw": "sd", "declare": "dc"}
+
+
+class Action(NamedTuple):
+    """In a hand record's words."""
+
+    seat: int
+    verb: str
+    detail: str = ""
+
+    @classmethod
+    def sent(cls, seat: int, command: Json) -> "Action":
+        detail = command.get("to") or command.get("choice") or "".join(sorted(command.get("cards", ())))
+        return cls(seat, VERBS[command["type"]], str(detail))
+
+    @classmethod
+    def broadcast(cls, entry: Json) -> "Action":
+        verb = VERBS[entry["kind"]]
+        return cls(entry["seat"], verb, str(entry["amount"]) if verb in ("cbr", "sd") else "")
+
+    @property
+    def in_public(self) -> "Action":
+        return self._replace(detail={"cbr": self.detail, "sd": str(len(self.detail) // 2)}.get(self.verb, ""))
+
+
+Decisions = defaultdict[HandId, set[tuple[int, Action]]]
+
+
+@dataclass
+class Testimony:
+    """Everything that the clients sent and heard."""
+
+    sent: Decisions = field(default_factory=lambda: defaultdict(set))  # with the turn that each answers
+    acknowledged: Decisions = field(default_factory=lambda: defaultdict(set))
+    broadcast: Decisions = field(default_factory=lambda: defaultdict(set))  # with its place in the log
+    purchases: dict[str, int] = field(default_factory=dict)  # the buy-ins and top-ups sent and not refused, by id
+    receipts: set[str] = field(default_factory=set)  # those acknowledged
+    visitors: set[tuple[int, int]] = field(default_factory=set)  # tables and seats whose players leave mid-hand
+
+
+class Evidence(NamedTuple):
+    hands: dict[HandId, list[Action]]
+    purchases: list[tuple[str, int]]  # the id and chips of each buy-in and top-up in the ledger
+
+
+def stored_actions(record: str) -> list[Action]:
+    hand = tomllib.loads(record)
+    actions = []
+    for player, verb, *words in map(str.split, hand["actions"]):
+        if verb in VERBS.values():
+            detail = "".join(words)
+            if verb == "sd":
+                detail = "".join(sorted(detail[start : start + 2] for start in range(0, len(detail), 2)))
+            actions.append(Action(hand["seats"][int(player[1:]) - 1], verb, detail))
+    return actions
+
+
+def judge(testimony: Testimony, evidence: Evidence, last_hands: Mapping[int, int]) -> dict[str, int]:
+    """Judges each table up to its hand in `last_hands`."""
+    counts = Counter[str]()
+    for table, last in last_hands.items():
+        for number in range(1, last + 1):
+            counts["hands" if (table, number) in evidence.hands else "missing_hands"] += 1
+            counts += _judge_hand(testimony, (table, number), evidence.hands.get((table, number), []))
+    booked = Counter(evidence.purchases)
+    counts["acknowledged_purchases"] = len(testimony.receipts)
+    counts["lost_purchases"] = sum((key, testimony.purchases[key]) not in booked for key in testimony.receipts)
+    counts["doubled_purchases"] = (booked - Counter(testimony.purchases.items())).total()
+    names = ["acknowledged_actions", "lost_actions", "doubled_actions", "timeouts", "hands", "missing_hands"]
+    return {name: counts[name] for name in [*names, "acknowledged_purchases", "lost_purchases", "doubled_purchases"]}
+
+
+def _judge_hand(testimony: Testimony, hand: HandId, stored: list[Action]) -> Counter[str]:
+    declaring = next((place for place, action in enumerate(stored) if action.verb == "dc"), len(stored))
+    answers = [(min(place, declaring), action) for place, action in enumerate(stored)]  # declarations share a turn
+    shown = {(place, action.in_public) for place, action in enumerate(stored)}
+    lost = {(turn, action.seat) for turn, action in testimony.acknowledged[hand] - set(answers)}
+    lost |= {(place, action.seat) for place, action in testimony.broadcast[hand] - shown}
+    counts = Counter(acknowledged_actions=len(testimony.acknowledged[hand]), lost_actions=len(lost))
+    unplayed, previous = set(testimony.sent[hand]), dict[int, Action]()
+    for turn, action in answers:
+        if (turn, action) in unplayed:
+            unplayed.remove((turn, action))
+        elif previous.get(action.seat) == action:
+            counts["doubled_actions"] += 1
+        elif (hand[0], action.seat) not in testimony.visitors:
+            counts["timeouts"] += 1
+        previous[action.seat] = action
+    return counts

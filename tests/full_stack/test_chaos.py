@@ -1,0 +1,54 @@
+import time
+
+import pytest
+from django.db import transaction
+
+from casino.beat import MAX_WAITING, Scheduler
+from casino.celery import app
+from gameplay.models import Clock, Pulse
+from tables.models import Table
+from tests.benchmarks.runs import assert_unharmed, run
+from tests.factories import make_table, seat_players
+from tests.room import wait_for
+
+
+@pytest.mark.slow
+def test_the_room_is_unharmed_by_every_kind_of_fault():
+    figures = run("chaos", "--faults", 22)
+    assert_unharmed(figures)
+    assert figures["faults"] == 22
+    assert figures["acknowledged_purchases"] > 0
+
+
+@pytest.mark.slow
+def test_the_players_of_a_killed_web_process_move_to_another():
+    figures = run("reconnect", "--tables", 10)
+    assert_unharmed(figures)
+    assert (figures["clients"], figures["left_out"]) == (60, 0)
+
+
+def test_beat_builds_no_backlog_while_the_workers_are_away():
+    scheduler = Scheduler(app)
+    frequent, hourly = (
+        scheduler.Entry(task="gameplay.tasks.sweep", schedule=seconds, options={"queue": "unheard"}, app=app)
+        for seconds in (0.2, 3600)
+    )
+    for entry in [frequent] * 2 * MAX_WAITING + [hourly]:
+        scheduler.apply_async(entry, scheduler.producer, advance=False)
+    assert scheduler.producer.channel.queue_purge("unheard") == MAX_WAITING + 1
+    scheduler.close()
+
+
+def test_the_clock_is_held_while_an_action_waits_for_a_lock(connect):
+    table = make_table(pause_seconds=0)
+    clients = [connect(table, player) for player in seat_players(table, [500] * 3)]
+    seat = clients[0].until(lambda view: "hand" in view)["hand"]["to_act"][0]
+    actor = clients[seat - 1]
+    actor.until(lambda view: actor.options)
+    wait_for(lambda: Pulse.objects.exists() and Clock.objects.filter(swept_at__gt=time.time() - 0.5).exists())
+    lost = Clock.objects.get().lost_seconds
+    with transaction.atomic():
+        Table.objects.select_for_update().get(pk=table.pk)
+        actor.socket.send('{"type": "call", "id": "held", "hand": 1, "turn": 0}')
+        wait_for(lambda: Clock.objects.get().lost_seconds > lost + 2)
+    assert actor.reply() == {"type": "ok", "id": "held"}
