@@ -1,20 +1,12 @@
 """When a table next needs its dealer. Times are seconds since 1970."""
 
-from typing import NamedTuple
+from tables.sweep import Sweep as Sweep
 
 from .state import Seat, TableState
 
 STAND_UP_SECONDS = 600  # of sitting out
 RECONNECT_SECONDS = 5  # the least that an interrupted turn has left once the room is back
 BOT_SECONDS = (0.9, 1.5, 1.1, 2.2, 0.8, 1.3, 1.8)  # they look thoughtful, and it tells nothing of their cards
-
-
-class Sweep(NamedTuple):
-    """One look at the room's clock. Only deadlines before `now` may expire."""
-
-    now: float
-    lost_seconds: float = 0  # all the time for which the room has ever been away
-    lost_until: float = 0  # when it last was
 
 
 def acts_at(state: TableState, number: int) -> float:
@@ -38,8 +30,7 @@ def due_at(state: TableState) -> float | None:
 
 def turn_began_after_outage(state: TableState, sweep: Sweep) -> float:
     """Moves the open turn's start by the time that the room was away during it."""
-    lost = min(sweep.lost_seconds - state.lost_seconds, sweep.lost_until - state.turn_began)
-    if lost <= 0:
+    if not (lost := sweep.lost_since(state.turn_began, state.lost_seconds)):
         return state.turn_began
     shortfall = max(state.setup.turn_seconds - RECONNECT_SECONDS, 0)
     return max(state.turn_began + lost, sweep.lost_until - shortfall)

@@ -39,11 +39,12 @@ class Dealer:
         self.benched: list[int] = []
         self.departed: list[int] = []
         self.closed = False
+        self.stopped = False  # for a tournament's director
 
     @property
     def has_news(self) -> bool:
         """Whether the house must be told anything, in the transaction that stores the state."""
-        return bool(self.result or self.benched or self.departed or self.closed)
+        return bool(self.result or self.benched or self.departed or self.closed or self.stopped)
 
     def answer(self, player_id: int, hand_number: int, turn: int, move: Move) -> None:
         """Plays a player's move, if it answers the decision that is open."""
@@ -82,7 +83,7 @@ class Dealer:
     def finish(self) -> None:
         """Does whatever needs no waiting, and numbers the new state."""
         state = self.state
-        while (hand := state.live_hand) and (absent := [n for n in hand.to_act if _is_absent(state.seats[n])]):
+        while (hand := state.live_hand) and (absent := [n for n in hand.to_act if self._is_absent(state.seats[n])]):
             self._play(hand, absent[0], engine.out_of_time(hand, absent[0]))
         self._stand_up()
         if state.hand is None:
@@ -114,12 +115,19 @@ class Dealer:
 
     def _ready(self) -> list[int]:
         """The seats to deal in, from the left of the next button, if there are enough."""
+        if not (ready := self._playing()):
+            return []
+        button = next((number for number in ready if number > self.state.button), ready[0])
+        return sorted(ready, key=lambda number: number <= button)
+
+    def _playing(self) -> list[int]:
         state = self.state
         ready = sorted([number for number, seat in state.seats.items() if seat.status == PLAYING and seat.stack])
-        if len(ready) < MIN_PLAYERS or state.setup.status != OPEN:
-            return []
-        button = next((number for number in ready if number > state.button), ready[0])
-        return sorted(ready, key=lambda number: number <= button)
+        return ready if len(ready) >= MIN_PLAYERS and state.setup.status == OPEN else []
+
+    def _is_absent(self, seat: Seat) -> bool:
+        """Whether they act at once, by the out-of-time rules."""
+        return seat.status == LEAVING or (seat.status == SITTING_OUT and seat.timeouts >= MAX_TIMEOUTS)
 
     def _deal(self) -> None:
         state, setup = self.state, self.state.setup
@@ -140,8 +148,14 @@ class Dealer:
         for number, stack in result.stacks.items():
             self._update(number, stack=stack + state.seats[number].adding, adding=0)
             if not state.seats[number].stack:
-                self._bench(number)
-        state.next_deal = self.now + state.setup.pause_seconds / (1 if hand.shown else 2)
+                self._bust(number)
+        state.next_deal = self.now + self._pause(hand)
+
+    def _pause(self, hand: Hand) -> float:
+        return self.state.setup.pause_seconds / (1 if hand.shown else 2)
+
+    def _bust(self, number: int) -> None:
+        self._bench(number)
 
     def _bench(self, number: int) -> None:
         if self.state.seats[number].status == PLAYING:
@@ -152,12 +166,14 @@ class Dealer:
         state = self.state
         closing = state.setup.status == CLOSING
         for number in state.seats.keys() - (state.hand.players if state.hand else ()):
-            seat = state.seats[number]
-            stands_at = deadlines.stands_at(seat)
-            if closing or seat.status == LEAVING or (stands_at is not None and stands_at <= self.now):
+            if closing or self._goes(state.seats[number]):
                 self.departed.append(state.seats.pop(number).sitting_id)
         if closing and not state.seats:
             state.setup, self.closed = replace(state.setup, status=CLOSED), True
+
+    def _goes(self, seat: Seat) -> bool:
+        stands_at = deadlines.stands_at(seat)
+        return seat.status == LEAVING or (stands_at is not None and stands_at <= self.now)
 
     def _update(self, number: int, **changes: object) -> None:
         self.state.seats[number] = replace(self.state.seats[number], **changes)
@@ -167,7 +183,3 @@ def _has_answered(hand: Hand, number: int, turn: int) -> bool:
     """A turn's number is its place in the log, where the declarations come last and share one."""
     answers = hand.log[turn:] if turn == hand.turn else hand.log[turn : turn + 1]
     return any(action.seat == number for action in answers)
-
-
-def _is_absent(seat: Seat) -> bool:
-    return seat.status == LEAVING or (seat.status == SITTING_OUT and seat.timeouts >= MAX_TIMEOUTS)

@@ -1,5 +1,7 @@
 """Everything the dealer knows of a table. It is stored as arrays of these fields: add new ones last, with defaults."""
 
+from typing import Any
+
 import msgspec
 from msgspec import Struct
 
@@ -22,6 +24,16 @@ class Setup(Struct, frozen=True, array_like=True, gc=False):
     time_bank_seconds: int
     pause_seconds: int
     status: str
+    kind: str = "cash"
+
+
+class Orders(Struct, frozen=True, array_like=True, gc=False):
+    """What a tournament's director has told the table."""
+
+    stop_after: int | None = None
+    stopped: bool = False
+    notice: dict[str, Any] = {}
+    news: dict[int, dict[str, Any]] = {}  # by player
 
 
 class Seat(Struct, frozen=True, array_like=True, gc=False):
@@ -29,7 +41,7 @@ class Seat(Struct, frozen=True, array_like=True, gc=False):
 
     sitting_id: int
     player_id: int
-    account_id: int
+    account_id: int  # 0 where the chips are off the books
     name: str
     bot: bool
     stack: int  # as in the books: a hand changes it only when it ends
@@ -54,6 +66,7 @@ class TableState(Struct, array_like=True, gc=False):
     turn_began: float = 0
     next_deal: float | None = None
     lost_seconds: float = 0  # how much of the room's lost time this table has accounted for
+    orders: Orders | None = None  # at a tournament table
 
     @property
     def live_hand(self) -> Hand | None:

@@ -2,6 +2,9 @@
 
 from celery import shared_task
 
+from tables.tournaments import director
+from tables.tournaments.tasks import direct
+
 from . import clock, services, store
 from .deadlines import Sweep
 
@@ -12,6 +15,8 @@ BATCH = 50
 def sweep() -> None:
     """Tends the longest-waiting tables itself, and hands any more to the other workers."""
     reading = clock.read()
+    for tournament_id in director.due_ids(reading):
+        direct.apply_async((tournament_id, reading), expires=clock.AWAY_SECONDS)
     due = store.due_ids(reading.now)
     for start in range(BATCH, len(due), BATCH):
         tend.apply_async((due[start : start + BATCH], reading), expires=clock.AWAY_SECONDS)

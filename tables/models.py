@@ -18,12 +18,20 @@ class Table(models.Model):
         CALIFORNIA = "california", "California High/Low Split"
         DECLARE = "declare", "High/Low with Declare"
 
+    class Kind(models.TextChoices):
+        """Only a cash table's chips are in the books. See `off_book` for the others'."""
+
+        CASH = "cash"
+        TOURNAMENT = "tournament"
+        PRACTICE = "practice"
+
     class Status(models.TextChoices):
         OPEN = "open"
         CLOSING = "closing"  # its last hand is being played
         CLOSED = "closed"
         FROZEN = "frozen"  # it failed a check, and waits for the floor
 
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.CASH, editable=False)
     name = models.CharField(max_length=40)
     game = models.CharField(max_length=20, choices=Game, default=Game.CALIFORNIA)
     seats = models.PositiveSmallIntegerField(default=6, validators=between(3, 8))
@@ -57,6 +65,13 @@ class Table(models.Model):
         Account, models.PROTECT, null=True, editable=False, related_name="+", db_index=False
     )
 
+    # A tournament's director seats and moves its players, and does so only while the dealer has stopped.
+    stop_after = models.BigIntegerField(null=True, editable=False)  # no hand with a higher number is dealt
+    stopped_after = models.BigIntegerField(null=True, editable=False)  # this hand, until the director says go on
+    calls_house = models.BooleanField(default=False, editable=False)  # it has stopped since the director looked
+    notice = models.JSONField(default=dict, editable=False)  # for everyone at the table
+    news = models.JSONField(default=list, editable=False)  # [player id, what that player alone is told]
+
     # Every change to a table or its sittings raises the version, in the same transaction.
     version = models.BigIntegerField(default=0, editable=False)
     # When the dealer is next needed, in seconds since 1970. An index on it would be rewritten by every action.
@@ -64,7 +79,10 @@ class Table(models.Model):
     state = models.BinaryField(default=b"", editable=False)  # the dealer's, with every live card
 
     class Meta:
-        indexes = [models.Index(fields=["status"], name="tables_by_status")]
+        indexes = [
+            models.Index(fields=["status"], name="tables_by_status"),
+            models.Index(fields=["id"], condition=Q(calls_house=True), name="tables_calling"),
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -102,16 +120,22 @@ class Sitting(models.Model):
     table = models.ForeignKey(Table, models.PROTECT, related_name="sittings")
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="sittings")
     seat = models.PositiveSmallIntegerField()
-    account = models.ForeignKey(Account, models.PROTECT, related_name="+", db_index=False)
+    account = models.ForeignKey(Account, models.PROTECT, null=True, related_name="+", db_index=False)
+    brought = models.PositiveBigIntegerField(default=0, help_text="With no account: all the chips it was given.")
     stack = models.PositiveBigIntegerField(help_text="As of the last finished hand; once ended, what they left with.")
     status = models.CharField(max_length=12, choices=Status, default=Status.PLAYING)
     sat_out_at = models.FloatField(null=True, help_text="In seconds since 1970, like the dealer's deadlines.")
+    busted_at = models.FloatField(null=True, help_text="With no account: when a hand took its last chip.")
+    busted_with = models.PositiveBigIntegerField(default=0, help_text="Its stack at the start of that hand.")
     started_at = models.DateTimeField(auto_now_add=True)
     ended_at = models.DateTimeField(null=True)
 
     objects = SittingQuerySet.as_manager()
 
     class Meta:
+        indexes = [
+            models.Index(fields=["table"], condition=Q(busted_at__isnull=False, ended_at=None), name="sittings_busted")
+        ]
         constraints = [
             models.UniqueConstraint(fields=["table", "seat"], condition=Q(ended_at=None), name="one_player_a_seat"),
             models.UniqueConstraint(fields=["table", "player"], condition=Q(ended_at=None), name="one_seat_a_player"),

@@ -12,7 +12,7 @@ from casino.ledger.services import transfer
 from casino.room.errors import Refused
 
 from .models import Sitting, Table
-from .services import changing
+from .services import changing, require_cash
 
 RETURN_WINDOW = timedelta(hours=1)  # whoever returns within it brings back the stack they left with
 
@@ -27,6 +27,7 @@ class Quote(NamedTuple):
 
 def quote(*, table_id: int, player_id: int) -> Quote:
     table = Table.objects.defer("state").get(pk=table_id)
+    require_cash(table)
     sitting = table.sittings.current().filter(player_id=player_id).first()
     least, most = _top_up_range(table, sitting) if sitting else _buy_in_range(table, player_id)
     wallet = accounts.wallet_balance(player_id)
@@ -89,6 +90,8 @@ def come_back(*, table_id: int, player_id: int) -> None:
     with changing(table_id) as table:
         sitting = _sitting(table, player_id)
         limits.admit(player_id=player_id)
+        if table.kind == Table.Kind.TOURNAMENT and (sitting.status == Sitting.Status.LEAVING or not sitting.stack):
+            raise Refused("You are out of this tournament.")
         if not sitting.stack:
             raise Refused("You have no chips at this table. Top up to play on.")
         sitting.status, sitting.sat_out_at = Sitting.Status.PLAYING, None
@@ -96,9 +99,13 @@ def come_back(*, table_id: int, player_id: int) -> None:
 
 
 def leave(*, table_id: int, player_id: int) -> None:
-    """The dealer returns the stack as soon as the player is in no hand."""
+    """The dealer returns the stack as soon as the player is in no hand. A tournament's player is only absent."""
     with changing(table_id) as table:
-        table.sittings.current().filter(player_id=player_id).update(status=Sitting.Status.LEAVING)
+        sittings = table.sittings.current().filter(player_id=player_id)
+        if table.kind == Table.Kind.TOURNAMENT:
+            sittings.filter(status=Sitting.Status.PLAYING).update(status=Sitting.Status.SITTING_OUT)
+        else:
+            sittings.update(status=Sitting.Status.LEAVING)
 
 
 def _buy_in_range(table: Table, player_id: int) -> tuple[int, int]:
@@ -113,6 +120,7 @@ def _top_up_range(table: Table, sitting: Sitting) -> tuple[int, int]:
 
 
 def _bring_chips(sitting: Sitting, table: Table, amount: int, kind: Entry.Kind, key: str) -> None:
+    assert sitting.account
     transfer(
         key=key,
         kind=kind,
@@ -131,5 +139,6 @@ def _sitting(table: Table, player_id: int) -> Sitting:
 
 
 def _require_open(table: Table) -> None:
+    require_cash(table)
     if table.status != Table.Status.OPEN:
         raise Refused(f"This table is {table.status}.")

@@ -1,6 +1,6 @@
 """What the lobby and the floor show of the tables. Nothing here loads a table's state, which holds live cards."""
 
-from django.db.models import Case, Count, F, OuterRef, Prefetch, QuerySet, Subquery, When
+from django.db.models import Case, Count, F, OuterRef, Prefetch, Q, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce
 
 from .models import Sitting, Table
@@ -16,7 +16,7 @@ def tables(*, q: str = "") -> QuerySet[Table]:
 
 def lobby_tables(*, q: str = "", game: str = "", free: bool = False) -> QuerySet[Table]:
     """Each also has `seated`, its sittings. The order ignores them, so that no table moves under a finger."""
-    found = tables(q=q).filter(status=Table.Status.OPEN)
+    found = tables(q=q).filter(status=Table.Status.OPEN, kind=Table.Kind.CASH)
     if game:
         found = found.filter(game=game)
     if free:
@@ -26,8 +26,10 @@ def lobby_tables(*, q: str = "", game: str = "", free: bool = False) -> QuerySet
 
 
 def floor_tables(*, q: str = "") -> QuerySet[Table]:
+    """The cash tables, and any other that is frozen."""
+    shown = Q(kind=Table.Kind.CASH) | Q(status=Table.Status.FROZEN)
     urgency = Case(*[When(status=status, then=rank) for rank, status in enumerate(FLOOR_ORDER)])
-    return tables(q=q).order_by(urgency, "name", "pk")
+    return tables(q=q).filter(shown).order_by(urgency, "name", "pk")
 
 
 def frozen_count() -> int:

@@ -26,6 +26,11 @@ def changing(table_id: int) -> Iterator[Table]:
         yield Table.objects.defer("state").get(pk=table_id)
 
 
+def require_cash(table: Table) -> None:
+    if table.kind != Table.Kind.CASH:
+        raise Refused(f"This is a {table.kind} table, not a cash table.")
+
+
 @transaction.atomic
 def open_table(**settings: Any) -> Table:
     """Raises ValidationError, by field."""
@@ -40,6 +45,7 @@ def open_table(**settings: Any) -> Table:
 def change_table(*, table_id: int, **settings: Any) -> Table:
     """New stakes apply from the next hand. Raises ValidationError, by field."""
     with changing(table_id) as table:
+        require_cash(table)
         for name, value in settings.items():
             setattr(table, name, value)
         table.full_clean(exclude=["state"])
@@ -74,6 +80,8 @@ def thaw_table(*, table_id: int) -> None:
 
 
 def _set_status(table: Table, status: Table.Status) -> None:
+    if table.kind == Table.Kind.TOURNAMENT:
+        raise Refused("A tournament opens and closes its own tables.")
     if table.status == Table.Status.FROZEN:
         raise Refused("This table is frozen. Resume it or void its hand first.")
     table.status = status

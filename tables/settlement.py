@@ -46,6 +46,20 @@ def settle_hand(*, table_id: int, number: int, outcomes: Sequence[Outcome], rake
     )
 
 
+def settle_off_book(*, number: int, outcomes: Sequence[Outcome], now: float) -> None:
+    """For chips that are not in the ledger. Each stack must have been what the dealer took it for."""
+    rows = [(each.sitting_id, each.stack, each.stack - each.net) for each in outcomes]
+    changed = sql.change(
+        "UPDATE tables_sitting SET stack = new.column2, busted_at = CASE WHEN new.column2 = 0 THEN %s END, "
+        "busted_with = CASE WHEN new.column2 = 0 THEN new.column3 ELSE 0 END "
+        f"FROM (VALUES {', '.join(map(sql.placeholders, rows))}) AS new "
+        "WHERE id = new.column1 AND stack = new.column3 AND account_id IS NULL",
+        [now, *(value for row in rows for value in row)],
+    )
+    if changed != len(outcomes) or sum(each.net for each in outcomes):
+        raise FailedCheck(f"The stacks after hand {number} do not match the count.")
+
+
 def bench(*, sitting_ids: Collection[int], now: float) -> None:
     Sitting.objects.filter(pk__in=sitting_ids).update(status=Sitting.Status.SITTING_OUT, sat_out_at=now)
 
@@ -54,12 +68,19 @@ def stand_up(*, sitting_ids: Collection[int], table_name: str) -> None:
     """Returns the stacks. Wallets are locked in the order of their players, the same at every table."""
     sittings = Sitting.objects.filter(pk__in=sitting_ids)
     for sitting in sittings.select_related("account").order_by("player_id"):
+        if sitting.account is None:
+            continue
         if sitting.stack != sitting.account.balance:
             raise FailedCheck(f"The stack in seat {sitting.seat} does not match the books.")
         if sitting.stack:
-            legs = [Leg(sitting.account_id, -sitting.stack), Leg(accounts.wallet(sitting.player_id).pk, sitting.stack)]
+            legs = [Leg(sitting.account.pk, -sitting.stack), Leg(accounts.wallet(sitting.player_id).pk, sitting.stack)]
             post(key=f"cash-out:{sitting.pk}", kind=Entry.Kind.CASH_OUT, legs=legs, memo=table_name)
     sittings.update(ended_at=timezone.now())
+
+
+def hand_over(*, table_id: int, hand_number: int) -> None:
+    """The dealer has stopped, and the tournament's director has the table."""
+    sql.change("UPDATE tables_table SET stopped_after = %s, calls_house = TRUE WHERE id = %s", [hand_number, table_id])
 
 
 def finish_closing(*, table_id: int) -> None:

@@ -19,6 +19,18 @@ def rake(table_id: int) -> Account:
     return _account(f"rake:{table_id}", Account.Kind.RAKE)
 
 
+def prize_pool(tournament_id: int) -> Account:
+    return _account(f"pool:{tournament_id}", Account.Kind.PRIZE_POOL)
+
+
+def fees(tournament_id: int) -> Account:
+    return _account(f"fees:{tournament_id}", Account.Kind.FEES)
+
+
+def overlay(tournament_id: int) -> Account:
+    return _account(f"overlay:{tournament_id}", Account.Kind.OVERLAY, may_overdraw=True)
+
+
 def wallet_balance(player_id: int) -> int:
     wallets = Account.objects.filter(player_id=player_id, kind=Account.Kind.WALLET)
     return wallets.values_list("balance", flat=True).first() or 0

@@ -11,6 +11,7 @@ from . import guards
 from .models import Account, Entry, Line
 
 CAGE, WALLET, STACK, RAKE = Account.Kind.CAGE, Account.Kind.WALLET, Account.Kind.STACK, Account.Kind.RAKE
+POOL, FEES, OVERLAY = Account.Kind.PRIZE_POOL, Account.Kind.FEES, Account.Kind.OVERLAY
 
 # For each kind of entry, the kinds of account that it may take from and give to.
 FLOWS = {
@@ -19,6 +20,12 @@ FLOWS = {
     Entry.Kind.TOP_UP: ([WALLET], [STACK]),
     Entry.Kind.CASH_OUT: ([STACK], [WALLET]),
     Entry.Kind.HAND: ([STACK], [STACK, RAKE]),
+    Entry.Kind.ENTRY: ([WALLET], [POOL, FEES]),
+    Entry.Kind.REBUY: ([WALLET], [POOL]),
+    Entry.Kind.ADD_ON: ([WALLET], [POOL]),
+    Entry.Kind.OVERLAY: ([OVERLAY], [POOL]),
+    Entry.Kind.PRIZE: ([POOL], [WALLET]),
+    Entry.Kind.REFUND: ([POOL, FEES], [WALLET]),
 }
 
 

@@ -12,7 +12,7 @@ from casino.room.errors import Refused
 from .models import Account, Entry, Line
 
 # The kinds of entry that put a wallet's chips into play. `post` holds each to the gate, and they count to the limits.
-STAKES = {Entry.Kind.BUY_IN, Entry.Kind.TOP_UP}
+STAKES = {Entry.Kind.BUY_IN, Entry.Kind.TOP_UP, Entry.Kind.ENTRY, Entry.Kind.REBUY, Entry.Kind.ADD_ON}
 
 
 def admit(*, player_id: int, amount: int = 0) -> None:

@@ -13,6 +13,9 @@ class Account(models.Model):
         WALLET = "wallet"
         STACK = "stack"  # one player's chips at one table
         RAKE = "rake"  # one for each table, so that tables never queue for a row
+        PRIZE_POOL = "prize_pool"  # one of each of these three for each tournament
+        FEES = "fees"
+        OVERLAY = "overlay"  # negative: what the house added to meet a guarantee
 
     code = models.CharField(max_length=60, unique=True)
     kind = models.CharField(max_length=20, choices=Kind)
@@ -40,6 +43,12 @@ class Entry(models.Model):
         TOP_UP = "top_up", "Top-up"
         CASH_OUT = "cash_out", "Left the table"
         HAND = "hand", "Hand"
+        ENTRY = "entry", "Tournament entry"
+        REBUY = "rebuy", "Rebuy"
+        ADD_ON = "add_on", "Add-on"
+        OVERLAY = "overlay", "Overlay"
+        PRIZE = "prize", "Prize"
+        REFUND = "refund", "Tournament refund"
 
     key = models.CharField(max_length=120, help_text="Chosen by the caller, so that a retry has no second effect.")
     kind = models.CharField(max_length=20, choices=Kind)

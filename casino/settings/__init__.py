@@ -28,11 +28,13 @@ INSTALLED_APPS = [
     "casino.floor",
     "casino.demo",
     "tables",
+    "tables.tournaments",
     "gameplay",
     "allauth",
     "allauth.account",
     "allauth.mfa",
     "django_htmx",
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -101,6 +103,7 @@ ACCOUNT_FORMS = {
     "login": "casino.players.forms.LoginForm",
     "signup": "casino.players.forms.SignupForm",
     "change_password": "casino.players.forms.ChangePasswordForm",
+    "reauthenticate": "casino.players.forms.ReauthenticateForm",
     "reset_password_from_key": "casino.players.forms.ResetPasswordForm",
 }
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
@@ -111,6 +114,10 @@ ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 # "ip" is the address that the server reports: allauth believes no forwarding header. A club's Wi-Fi is one
 # address, so those limits are wide, and the limit on each username ("key") does the guarding.
 ACCOUNT_RATE_LIMITS = {"login": "120/m/ip", "login_failed": "30/m/ip,10/5m/key", "signup": "60/m/ip"}
+ACCOUNT_REAUTHENTICATION_METHODS = ["password"]
+MFA_ADAPTER = "casino.players.two_factor.Adapter"
+MFA_FORMS = {"authenticate": "casino.players.forms.CodeForm", "activate_totp": "casino.players.forms.ActivateForm"}
+MFA_RECOVERY_CODES_SHOW_ONCE = True
 MFA_TOTP_TOLERANCE = 1  # a code is still good for half a minute after it changes
 
 CONTENT_SECURITY_POLICY = {

@@ -1,0 +1,50 @@
+"""The dealer of a tournament table. Only the director seats and unseats its players."""
+
+from msgspec.structs import replace
+
+from .dealer import LEAVING, OPEN, PLAYING, Dealer
+from .engine import Hand
+from .state import Orders, Seat
+
+UNATTENDED_SECONDS = 2  # the least between hands that nobody is there to play
+
+
+class TournamentDealer(Dealer):
+    """Deals in everyone, down to two. It stops for the director when called, and whenever a player must go."""
+
+    @property
+    def orders(self) -> Orders:
+        assert self.state.orders
+        return self.state.orders
+
+    def finish(self) -> None:
+        if self.state.hand is None:
+            self._deal()
+        if self.state.hand is None and not self.orders.stopped:
+            self.state.orders, self.stopped = replace(self.orders, stopped=True), True
+        super().finish()
+
+    def _playing(self) -> list[int]:
+        state, orders = self.state, self.orders
+        called = orders.stop_after is not None and state.hand_number >= orders.stop_after
+        going = any(seat.status == LEAVING or not seat.stack for seat in state.seats.values())
+        if orders.stopped or called or going or len(state.seats) < 2 or state.setup.status != OPEN:
+            return []
+        return sorted(state.seats)
+
+    def _is_absent(self, seat: Seat) -> bool:
+        return seat.status != PLAYING
+
+    def _goes(self, seat: Seat) -> bool:
+        return False
+
+    def _bench(self, number: int) -> None:
+        super()._bench(number)
+        self._update(number, sat_out_at=None)  # however long they are away, nobody stands them up
+
+    def _bust(self, number: int) -> None:
+        """They stay as they were, since only a player who is there is offered a rebuy."""
+
+    def _pause(self, hand: Hand) -> float:
+        unattended = all(map(self._is_absent, self.state.seats.values()))
+        return max(super()._pause(hand), UNATTENDED_SECONDS * unattended)

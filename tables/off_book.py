@@ -1,0 +1,22 @@
+"""Chips that have no value, and so never touch the ledger: those of tournament and practice tables.
+
+They are counted all the same. A sitting without an account records what it was given (`brought`), only hands change
+its stack otherwise, and the audit replays those. Call these with the table locked by `services.changing`.
+"""
+
+from django.db.models import F
+
+from .models import Sitting
+
+
+def sitting(*, table_id: int, player_id: int, seat: int, chips: int, absent: bool = False) -> Sitting:
+    """Not yet saved, so that many can be created at once."""
+    status = Sitting.Status.SITTING_OUT if absent else Sitting.Status.PLAYING
+    return Sitting(table_id=table_id, player_id=player_id, seat=seat, stack=chips, brought=chips, status=status)
+
+
+def add_chips(*, sitting_id: int, amount: int) -> None:
+    """A hand in progress is played without them."""
+    Sitting.objects.filter(pk=sitting_id).update(
+        stack=F("stack") + amount, brought=F("brought") + amount, busted_at=None, busted_with=0
+    )

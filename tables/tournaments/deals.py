@@ -1,0 +1,70 @@
+"""Deals at the final table. Play stops after the hand in progress, and then everyone must accept the figures."""
+
+from casino.room.errors import Refused
+
+from . import prizes
+from .entering import playing
+from .field import Field
+from .locks import changing
+from .models import Deal, Entry, Tournament
+
+DEAL_SECONDS = 120  # to answer
+
+
+def propose(*, tournament_id: int, player_id: int, method: str) -> Deal:
+    if method not in Deal.Method.values:
+        raise Refused("A deal is by ICM, by chips or equal.")
+    with changing(tournament_id) as tournament:
+        entry = playing(tournament, player_id)
+        if (deal := open_deal(tournament)) and (deal.proposer_id, deal.method) == (entry.pk, method):
+            return deal
+        if reason := why_not_propose(tournament, entry):
+            raise Refused(reason)
+        return Deal.objects.create(tournament=tournament, proposer=entry, level=tournament.level, method=method)
+
+
+def accept(*, tournament_id: int, player_id: int, deal_id: int) -> None:
+    """Consents to that deal's figures, and to no other's."""
+    with changing(tournament_id) as tournament:
+        if tournament.deals.filter(pk=deal_id, status=Deal.Status.AGREED).exists():
+            return
+        entry, deal = playing(tournament, player_id), open_deal(tournament)
+        if not deal or deal.pk != deal_id:
+            raise Refused("That deal is no longer on offer.")
+        if not deal.shares:
+            raise Refused("The deal's figures come when this hand is over.")
+        deal.accepted = sorted({*deal.accepted, entry.pk})
+        deal.save()
+
+
+def decline(*, tournament_id: int, player_id: int, deal_id: int) -> None:
+    with changing(tournament_id) as tournament:
+        playing(tournament, player_id)
+        tournament.deals.filter(pk=deal_id, status=Deal.Status.OPEN).update(status=Deal.Status.DECLINED)
+
+
+def why_not_propose(tournament: Tournament, entry: Entry) -> str:
+    if tournament.registration_open:
+        return "There can be no deal until registration has closed."
+    if not tournament.final_prizes:
+        return "This tournament has no prizes to divide."
+    if not 2 <= tournament.remaining <= tournament.seats:
+        return "A deal can be made only at the final table."
+    if open_deal(tournament):
+        return "A deal is already on offer."
+    if tournament.deals.filter(proposer=entry, level=tournament.level).exists():
+        return "You can propose one deal in each level."
+    return ""
+
+
+def open_deal(tournament: Tournament) -> Deal | None:
+    return tournament.deals.filter(status=Deal.Status.OPEN).first()
+
+
+def put_figures(deal: Deal, tournament: Tournament, field: Field, now: float) -> None:
+    """For the director, once the table has stopped. Bots agree to anything."""
+    entrants = sorted((each for table in field.tables for each in table.entrants), key=lambda e: (-e.stack, e.entry_id))
+    shares = prizes.deal(deal.method, tournament.prizes, [entrant.stack for entrant in entrants])
+    deal.shares = [[each.entry_id, each.stack, share] for each, share in zip(entrants, shares, strict=True)]
+    bots = Entry.objects.filter(pk__in=[each.entry_id for each in entrants], player__is_bot=True)
+    deal.accepted, deal.expires_at = list(bots.values_list("pk", flat=True)), now + DEAL_SECONDS

@@ -1,0 +1,64 @@
+"""An ante structure's levels, and how long a tournament takes under them."""
+
+from collections.abc import Sequence
+from itertools import count
+from typing import NamedTuple
+
+MAX_LEVELS = 100
+MAX_ANTE = 1_000_000_000
+MAX_SECONDS = 4 * 60 * 60
+
+# Fitted to the bots' play by `python -m benchmarks.structures`.
+HAND_SECONDS = 18
+SHUFFLING = 0.003
+
+
+class Level(NamedTuple):
+    ante: int
+    min_bet: int
+    seconds: int
+    break_seconds: int = 0  # after it
+
+
+def faults(levels: Sequence[Level]) -> list[str]:
+    """Why these levels are no structure."""
+    if not 1 <= len(levels) <= MAX_LEVELS:
+        return [f"A structure has 1 to {MAX_LEVELS} levels."]
+    found = []
+    for number, (before, level) in enumerate(zip([levels[0], *levels], levels, strict=False), 1):
+        if not (1 <= level.ante <= MAX_ANTE and 1 <= level.min_bet <= MAX_ANTE):
+            found.append(f"Level {number}: the ante and the minimum bet must be from 1 to {MAX_ANTE:,}.")
+        elif level.ante < before.ante:
+            found.append(f"Level {number}: the ante falls from {before.ante:,} to {level.ante:,}.")
+        elif level.min_bet < before.min_bet:
+            found.append(f"Level {number}: the minimum bet falls from {before.min_bet:,} to {level.min_bet:,}.")
+        if not 1 <= level.seconds <= MAX_SECONDS:
+            found.append(f"Level {number} needs a length, of {MAX_SECONDS // 3600} hours at most.")
+        if not 0 <= level.break_seconds <= MAX_SECONDS:
+            found.append(f"The break after level {number} can last {MAX_SECONDS // 3600} hours at most.")
+    return found
+
+
+def level_at(levels: Sequence[Level], number: int) -> Level:
+    """Levels count from 1. Past the last, each doubles the stakes, so that every tournament ends."""
+    if number <= len(levels):
+        return levels[number - 1]
+    last, factor = levels[-1], 2 ** min(number - len(levels), MAX_ANTE.bit_length())
+    return Level(min(last.ante * factor, MAX_ANTE), min(last.min_bet * factor, MAX_ANTE), last.seconds)
+
+
+def estimate_seconds(levels: Sequence[Level], *, starting_stack: int, entries: int) -> int:
+    """The usual time to a winner, breaks included.
+
+    Split pots make stacks wander in steps of about an ante, so the end comes when the squares of those steps,
+    taken as shares of all the chips, add up to a constant.
+    """
+    chips, elapsed, to_go = starting_stack * max(entries, 2), 0.0, SHUFFLING
+    for number in count(1):
+        level = level_at(levels, number)
+        pace = (level.ante / chips) ** 2 / HAND_SECONDS
+        if to_go <= pace * level.seconds:
+            break
+        to_go -= pace * level.seconds
+        elapsed += level.seconds + level.break_seconds
+    return round(elapsed + to_go / pace)

@@ -1,0 +1,109 @@
+"""Dividing a prize pool. Every division is in whole chips and adds up exactly."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import groupby, pairwise
+from math import ceil
+
+WHOLE = 10_000  # basis points
+MAX_PAID = 200  # places in a custom table
+SMALL_FIELDS = {4: [WHOLE], 7: [6500, 3500], 20: [5000, 3000, 2000]}  # by the most entries that each serves
+PAID_PERCENT = 15  # of a larger field
+
+
+def divide(chips: int, weights: Sequence[int | Fraction]) -> list[int]:
+    """In proportion. The odd chips go to the largest remainders, and between equals to the earlier."""
+    total = sum(weights)
+    parts = [divmod(chips * weight, total) for weight in weights]
+    shares = [int(whole) for whole, _ in parts]
+    for position in sorted(range(len(parts)), key=lambda each: -parts[each][1])[: chips - sum(shares)]:
+        shares[position] += 1
+    return shares
+
+
+def fault(shares: Sequence[int]) -> str:
+    """Why these basis points are no payout table."""
+    if len(shares) > MAX_PAID:
+        return f"A payout table pays at most {MAX_PAID} places."
+    if min(shares) < 1:
+        return "Every paid place needs a share of the pool."
+    if sum(shares) != WHOLE:
+        return f"The prizes add up to {sum(shares) / 100:g}% of the pool, and must make 100%."
+    for place, (better, worse) in enumerate(pairwise(shares), 2):
+        if worse > better:
+            return f"Place {place} would win more than place {place - 1}."
+    return ""
+
+
+def prize_list(pool: int, entries: int, custom: Sequence[int] = ()) -> list[int]:
+    """First place first. A custom table's places beyond the field are shared among the others."""
+    weights = custom[: max(entries, 1)] or _standard(entries)
+    return [prize for prize in divide(pool, weights) if prize]
+
+
+def _standard(entries: int) -> list[int]:
+    """In a larger field a quarter of the pool is shared equally, and the rest falls off as 1/place."""
+    for most, shares in SMALL_FIELDS.items():
+        if entries <= most:
+            return shares
+    curve = [10**9 // place for place in range(1, ceil(entries * PAID_PERCENT / 100) + 1)]
+    base = sum(curve) // len(curve)
+    return [base + 3 * part for part in curve]
+
+
+def places(stacks: Sequence[int], first: int = 1) -> list[int]:
+    """The place of each stack, the largest being `first`. Equal stacks share the best of the places they fill."""
+    best: dict[int, int] = {}
+    for place, stack in enumerate(sorted(stacks, reverse=True), first):
+        best.setdefault(stack, place)
+    return [best[stack] for stack in stacks]
+
+
+def won(prizes: Sequence[int], finishers: Sequence[int]) -> list[int]:
+    """The prize for each of these places, given in order. Those who tie share the prizes of the places they fill."""
+    shares = []
+    for place, tied in groupby(finishers):
+        count = len(list(tied))
+        shares += equally(sum(prizes[place - 1 : place - 1 + count]), count)
+    return shares
+
+
+def equally(chips: int, players: int) -> list[int]:
+    return divide(chips, [1] * players)
+
+
+def icm(prizes: Sequence[int], stacks: Sequence[int]) -> list[int]:
+    """The Independent Chip Model: each next place goes to one of those left, with a chance in proportion to chips."""
+    equities = [Fraction(0)] * len(stacks)
+    chances = {frozenset(range(len(stacks))): Fraction(1)}  # that exactly these players are still unplaced
+    for prize in prizes[: len(stacks)]:
+        following: dict[frozenset[int], Fraction] = {}
+        for left, chance in chances.items():
+            chips = sum(stacks[player] for player in left)
+            for player in left:
+                wins = chance * stacks[player] / chips
+                equities[player] += wins * prize
+                following[left - {player}] = following.get(left - {player}, 0) + wins
+        chances = following
+    return divide(sum(prizes[: len(stacks)]), equities) if prizes else [0] * len(stacks)
+
+
+def deal(method: str, prizes: Sequence[int], stacks: Sequence[int]) -> list[int]:
+    """Divides the prizes that these players have still to win."""
+    left = sum(prizes[: len(stacks)])
+    if method == "icm":
+        return icm(prizes, stacks)
+    return divide(left, stacks) if method == "chips" else equally(left, len(stacks))
+
+
+def in_the_money(prizes: Sequence[int], remaining: int) -> bool:
+    return remaining <= len(prizes)
+
+
+def on_cancelling(prizes: Sequence[int], stacks: Sequence[int]) -> list[int]:
+    """The survivors' shares of what is unpaid."""
+    count, left, chips = len(stacks), sum(prizes[: len(stacks)]), sum(stacks)
+    if not in_the_money(prizes, count):
+        return divide(left, [chips + count * stack for stack in stacks])  # half equally, and half by chips
+    lowest = prizes[count - 1]
+    return [lowest + share for share in divide(left - lowest * count, stacks)]

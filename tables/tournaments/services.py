@@ -1,0 +1,188 @@
+"""What staff do to tournaments. No actor is the room itself. Bad settings raise ValidationError, by field."""
+
+from collections.abc import Sequence
+from datetime import UTC
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.forms import model_to_dict
+from django.utils import timezone
+
+from casino.players.access import require
+from casino.players.models import Player
+from casino.players.roles import Can
+from casino.room import log
+from casino.room.errors import Refused
+from casino.room.outbox import notify
+from tables import services as tables
+from tables.models import Sitting
+
+from . import clock, endings, money, notices
+from .levels import MAX_LEVELS, MAX_SECONDS
+from .locks import changing
+from .models import Entry, Structure, Tournament
+
+SETTINGS = [field.name for field in Tournament._meta.fields if field.editable and not field.primary_key]
+TERMS = ["game", "buy_in", "fee", "starting_stack"]  # what entrants have paid for
+
+
+@transaction.atomic
+def save_structure(
+    *, actor: Player | None, name: str, levels: Sequence[Sequence[int]], structure_id: int | None = None
+) -> Structure:
+    """A new one, or new levels for the tournaments that are created from now on."""
+    require(actor, Can.RUN_TOURNAMENTS)
+    structure = Structure.objects.get(pk=structure_id) if structure_id else Structure()
+    before = model_to_dict(structure) if structure_id else {}
+    structure.name, structure.rows = name, [list(level) for level in levels]
+    structure.full_clean()
+    structure.save()
+    _log(actor, "Saved an ante structure", structure, before=before, after=model_to_dict(structure))
+    return structure
+
+
+def draft(**settings: Any) -> Tournament:
+    """A tournament with these settings, checked and not saved."""
+    return _configured(Tournament(), settings)
+
+
+@transaction.atomic
+def create(*, actor: Player | None, **settings: Any) -> Tournament:
+    """Registration opens at once."""
+    require(actor, Can.RUN_TOURNAMENTS)
+    tournament = draft(**settings)
+    tournament.due_at = tables.AT_ONCE
+    tournament.save()
+    _log(actor, "Created a tournament", tournament, after=model_to_dict(tournament, SETTINGS))
+    return tournament
+
+
+def change(*, actor: Player | None, tournament_id: int, **settings: Any) -> Tournament:
+    """Before the start. Entrants are told of a new start."""
+    require(actor, Can.RUN_TOURNAMENTS)
+    with changing(tournament_id) as tournament:
+        if tournament.status != Tournament.Status.REGISTERING:
+            raise Refused("A tournament can be changed only before it starts.")
+        before = model_to_dict(tournament, SETTINGS)
+        after = model_to_dict(_configured(tournament, settings), SETTINGS)
+        if tournament.entry_count and (fixed := [name for name in TERMS if before[name] != after[name]]):
+            raise ValidationError(dict.fromkeys(fixed, "This cannot change once a player has registered."))
+        if tournament.entry_count > tournament.max_entries:
+            raise ValidationError({"max_entries": f"{tournament.entry_count:,} players have already registered."})
+        if before["starts_at"] != after["starts_at"]:
+            notices.tell_entrants(
+                tournament, f"{tournament} has a new start time.", f"moved:{timezone.now().timestamp()}"
+            )
+        _log(actor, "Changed a tournament", tournament, before=before, after=after)
+    return tournament
+
+
+def pause(*, actor: Player | None, tournament_id: int, why: str = "") -> None:
+    """The clock stops, and the hands in progress are played out."""
+    require(actor, Can.RUN_TOURNAMENTS)
+    with changing(tournament_id) as tournament:
+        _require_under_way(tournament)
+        if tournament.status != Tournament.Status.PAUSED:
+            tournament.status = Tournament.Status.PAUSED
+            _log(actor, "Paused a tournament", tournament, why=why)
+
+
+def resume(*, actor: Player | None, tournament_id: int, why: str = "") -> None:
+    """After a pause or a failed check. If the fault is still there, it stops again."""
+    require(actor, Can.RUN_TOURNAMENTS)
+    with changing(tournament_id) as tournament:
+        if tournament.fault or tournament.status == Tournament.Status.PAUSED:
+            _log(
+                actor,
+                "Resumed a tournament",
+                tournament,
+                before={"fault": tournament.fault},
+                after={"fault": ""},
+                why=why,
+            )
+        tournament.fault = ""
+        if tournament.status == Tournament.Status.PAUSED:
+            tournament.status = Tournament.Status.RUNNING
+
+
+def adjust_clock(
+    *, actor: Player | None, tournament_id: int, level: int, seconds_left: int, on_break: bool = False, why: str = ""
+) -> None:
+    """Sets the clock within a level, or a break after it. Registration that has closed stays closed."""
+    require(actor, Can.RUN_TOURNAMENTS)
+    with changing(tournament_id) as tournament:
+        _require_under_way(tournament)
+        if not 1 <= level <= (last := max(MAX_LEVELS, tournament.level + 1)):
+            raise Refused(f"The level must be from 1 to {last}.")
+        if not 1 <= seconds_left <= MAX_SECONDS:
+            raise Refused(f"The time left must be from a second to {MAX_SECONDS // 3600} hours.")
+        clock.stop(tournament, timezone.now().timestamp())
+        before = _clock(tournament)
+        clock.set_to(tournament, level=level, on_break=on_break, seconds=seconds_left)
+        _log(actor, "Set a tournament's clock", tournament, before=before, after=_clock(tournament), why=why)
+
+
+def remove(*, actor: Player | None, tournament_id: int, player_id: int, why: str = "") -> None:
+    """One not yet seated is refunded. Otherwise their hand is played out, and then they take the next place."""
+    require(actor, Can.RUN_TOURNAMENTS)
+    with changing(tournament_id) as tournament:
+        own = tournament.entries.filter(player_id=player_id)
+        if own.filter(removed=True).exists():
+            return
+        if not (entry := own.filter(status__in=Entry.LIVE, place=None).select_related("sitting").first()):
+            raise Refused("That player is not in this tournament.")
+        own.filter(pk=entry.pk).update(removed=True)
+        money.withdraw(tournament, own)
+        if entry.sitting:
+            endings.drop_deal(tournament)
+            with tables.changing(entry.sitting.table_id):
+                Sitting.objects.filter(pk=entry.sitting.pk).update(status=Sitting.Status.LEAVING)
+        text = f"The floor has removed you from {tournament}."
+        notify(player_id, text, tournament.get_absolute_url(), key=f"removed:{entry.pk}")
+        _log(actor, "Removed an entrant", tournament, player_id=player_id, why=why)
+
+
+def cancel(*, actor: Player | None, tournament_id: int, why: str = "") -> None:
+    require(actor, Can.RUN_TOURNAMENTS)
+    with changing(tournament_id) as tournament:
+        if tournament.status == Tournament.Status.FINISHED:
+            raise Refused("This tournament has finished.")
+        if (status := tournament.status) != Tournament.Status.CANCELLED:
+            tournament.fault = ""
+            endings.cancel(tournament)
+            change = {"before": {"status": status}, "after": {"status": tournament.status}}
+            _log(actor, "Cancelled a tournament", tournament, why=why, **change)
+
+
+def _configured(tournament: Tournament, settings: dict[str, Any]) -> Tournament:
+    if unknown := settings.keys() - {*SETTINGS, "structure_id"}:
+        raise TypeError(f"A tournament has no setting {min(unknown)}.")
+    structure_id = tournament.structure_id
+    for name, value in settings.items():
+        setattr(tournament, name, value)
+    tournament.clean_fields()
+    if tournament.structure_id != structure_id:
+        tournament.rows = tournament.structure.rows
+    tournament.clean()
+    if start := tournament.starts_at:
+        if timezone.is_naive(start):
+            raise ValidationError({"starts_at": "The start needs a time zone."})
+        if start.astimezone(UTC).astimezone(start.tzinfo).time() != start.time():
+            raise ValidationError({"starts_at": f"There is no {start:%H:%M} on that day: the clocks go forward."})
+        if start <= timezone.now():
+            raise ValidationError({"starts_at": "The start is in the past."})
+    return tournament
+
+
+def _require_under_way(tournament: Tournament) -> None:
+    if tournament.status not in Tournament.UNDER_WAY:
+        raise Refused("This tournament is not under way.")
+
+
+def _clock(tournament: Tournament) -> dict[str, Any]:
+    return {"level": tournament.level, "on_break": tournament.on_break, "seconds_left": round(tournament.seconds_left)}
+
+
+def _log(actor: Player | None, action: str, target: Structure | Tournament, **details: Any) -> None:
+    log.record(actor_id=actor.pk if actor else None, action=action, target=target, **details)

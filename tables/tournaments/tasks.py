@@ -1,0 +1,22 @@
+"""Each may be late, lost or doubled: what is due is read from the database every time."""
+
+from celery import shared_task
+
+from tables.sweep import Sweep
+
+from . import director
+
+
+@shared_task
+def direct(tournament_id: int, reading: tuple[float, float, float]) -> None:
+    director.direct(tournament_id, Sweep(*reading))
+
+
+@shared_task
+def pay() -> None:
+    director.pay_due()
+
+
+@shared_task
+def withdraw_the_kept_out() -> None:
+    director.withdraw_the_kept_out()
