@@ -4,10 +4,15 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from casino.players.access import PlayerRequest, requires
-from casino.players.roles import Can
+from casino.players.models import Player
+from casino.players.roles import Can, Role
+from casino.players.standing import set_role
+from casino.room.errors import Refused
 from casino.room.models import Room
+from casino.room.pages import page_of
 
-from .forms import RoomForm
+from . import selectors
+from .forms import LogFilter, RoleForm, RoomForm
 from .settings import change_room
 
 
@@ -23,3 +28,28 @@ def room_settings(request: PlayerRequest) -> HttpResponse:
             messages.success(request, "The room's settings are saved.")
             return redirect("room_settings")
     return render(request, "office/settings.html", {"form": form})
+
+
+@requires(Can.MANAGE_STAFF)
+def staff(request: PlayerRequest) -> HttpResponse:
+    form = RoleForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        player, role, why = (form.cleaned_data[name] for name in ("username", "role", "why"))
+        try:
+            set_role(player_id=player.pk, role=role, why=why, actor=request.user)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, f"{player} now has {f'the {role} role' if role else 'no role'}.")
+            return redirect("lobby" if player == request.user and role != Role.MANAGER else "staff")
+    return render(request, "office/staff.html", {"form": form, "staff": selectors.staff()})
+
+
+@requires(Can.READ_LOG)
+def log(request: PlayerRequest) -> HttpResponse:
+    form = LogFilter(request.GET)
+    terms = form.terms()
+    page = page_of(request, selectors.log_entries(**terms))
+    about = Player.objects.filter(pk=terms.get("player", 0)).first()
+    context = {"form": form, "page": page, "rows": selectors.log_rows(list(page)), "about": about}
+    return render(request, "office/log.html", context)

@@ -2,6 +2,7 @@ from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from django.http import HttpRequest
+from django.shortcuts import redirect
 from django.urls import reverse
 
 from .models import Player
@@ -13,6 +14,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         "username_taken": "That username is taken.",
         "username_password_mismatch": "That username and password do not match.",
         "enter_current_password": "That is not your current password.",
+        "incorrect_password": "That is not your password.",
         "too_many_login_attempts": "Too many failed attempts. Try again in five minutes.",
     }
 
@@ -20,6 +22,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         """Every way of signing in comes through here."""
         if user.is_bot:
             return self.respond_user_inactive(request, user)
+        if user.status == Player.Status.PENDING:
+            return redirect("awaiting_approval")
         return super().pre_login(request, user, **details)
 
     def logout(self, request: HttpRequest) -> None:

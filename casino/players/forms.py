@@ -1,10 +1,13 @@
 from typing import Any
 
 from allauth.account import forms as allauth
+from allauth.mfa.base import forms as mfa
+from allauth.mfa.totp import forms as totp
 from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.crypto import constant_time_compare
 
+from casino.room import zones
 from casino.room.forms import OnceForm
 from casino.room.models import Room
 
@@ -28,6 +31,8 @@ class HouseStyle(forms.Form):
             field.help_text = HELP.get(name, field.help_text)
             if name in ("login", "username"):
                 field.widget.attrs |= AS_TYPED
+            if field.widget.attrs.get("autocomplete") == "one-time-code":
+                field.widget.attrs["inputmode"] = "numeric"
 
 
 class LoginForm(HouseStyle, allauth.LoginForm):  # type: ignore[misc]
@@ -36,6 +41,36 @@ class LoginForm(HouseStyle, allauth.LoginForm):  # type: ignore[misc]
 
 class SignupForm(HouseStyle, allauth.SignupForm):  # type: ignore[misc]
     pass
+
+
+class ReauthenticateForm(HouseStyle, allauth.ReauthenticateForm):  # type: ignore[misc]
+    pass
+
+
+class CodeForm(HouseStyle, mfa.AuthenticateForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["code"].widget.attrs["autofocus"] = True
+
+
+class ActivateForm(HouseStyle, totp.ActivateTOTPForm):  # type: ignore[misc]
+    pass
+
+
+class DetailsForm(forms.Form):
+    name = forms.CharField(label="Full name", required=False, max_length=100)
+    email = forms.EmailField(label="Email address", required=False, max_length=254)
+
+
+class OwnDetailsForm(DetailsForm):
+    time_zone = forms.ChoiceField(required=False, choices=lambda: [("", "Ask my browser"), *zones.choices()])
+
+
+class ApplicationForm(SignupForm):
+    """Staff need to know whom they are approving."""
+
+    name = forms.CharField(label="Full name", max_length=100, help_text="Only the staff see this.")
+    field_order = ["name", "username", "password1", "password2"]
 
 
 class ChangePasswordForm(HouseStyle, allauth.ChangePasswordForm):  # type: ignore[misc]

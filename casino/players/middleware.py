@@ -8,7 +8,11 @@ from casino.room import zones
 from . import addresses
 from .models import Player
 
-ZONE_COOKIE = "time_zone"  # set by forms.js
+
+def browser_zone(request: HttpRequest) -> str:
+    """As forms.js reports it. Empty if it is not known."""
+    zone = request.COOKIES.get("time_zone", "")
+    return zone if zone in zones.names() else ""
 
 
 def visits(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
@@ -18,7 +22,7 @@ def visits(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[Htt
         player = request.user
         if not isinstance(player, Player):
             return get_response(request)
-        if not player.time_zone and (zone := request.COOKIES.get(ZONE_COOKIE, "")) in zones.names():
+        if not player.time_zone and (zone := browser_zone(request)):
             player.time_zone = zone
             player.save(update_fields=["time_zone"])
         digest = addresses.digest(request.META.get("REMOTE_ADDR", ""))

@@ -91,6 +91,10 @@ class Player(AbstractBaseUser):
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone) if self.time_zone else Room.current().zone
 
+    @property
+    def is_excluded(self) -> bool:
+        return self.excluded_until is not None and self.excluded_until > timezone.now()
+
     def can(self, capability: Can) -> bool:
         return self.is_active and capability in CAPABILITIES.get(self.role, ())
 
@@ -182,7 +186,7 @@ class Invitation(models.Model):
     objects = InvitationQuerySet.as_manager()
 
     def __str__(self) -> str:
-        return self.note or f"Invitation {self.pk}"
+        return f"Invitation {self.pk}"
 
     def get_absolute_url(self) -> str:
         return reverse("join", args=[self.token])

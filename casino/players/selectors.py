@@ -1,12 +1,19 @@
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Upper
 
 from .models import Invitation, Player
+from .roles import CAPABILITIES, Can
 
 
 def people(*, q: str = "") -> QuerySet[Player]:
-    """Everyone but the bots, by name."""
-    return Player.objects.filter(is_bot=False, username__icontains=q).order_by(Upper("username"))
+    """Everyone but the bots and the closed accounts, by username."""
+    found = Player.objects.filter(Q(username__icontains=q) | Q(name__icontains=q) | Q(email__icontains=q), is_bot=False)
+    return found.exclude(status=Player.Status.CLOSED).order_by(Upper("username"))
+
+
+def staff_who(capability: Can) -> list[int]:
+    roles = [role for role, capabilities in CAPABILITIES.items() if capability in capabilities]
+    return list(Player.objects.filter(role__in=roles, status=Player.Status.ACTIVE).values_list("pk", flat=True))
 
 
 def usable_invitations() -> QuerySet[Invitation]:

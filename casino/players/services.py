@@ -7,11 +7,16 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from casino.room.errors import Refused
+from casino.room import log
+from casino.room.errors import NotAllowed, Refused
 from casino.room.models import Room
+from casino.room.outbox import notify_all
+from casino.room.privacy import mention
 
+from .access import require
 from .models import Invitation, Player
 from .roles import Can, Role
+from .selectors import staff_who
 
 
 def needs_setup() -> bool:
@@ -27,39 +32,53 @@ def setup_path() -> str:
     return reverse("setup", query={"code": setup_code()})
 
 
-def set_up_room(*, name: str, username: str, password: str) -> Player:
+def set_up_room(*, name: str, username: str, password: str, time_zone: str = "UTC") -> Player:
     """Names the room and creates its first manager."""
     manager = _new_player(username, password, role=Role.MANAGER)
     with transaction.atomic():
-        Room.change(name=name)  # first, so that a rival waits here
+        Room.change(name=name, time_zone=time_zone)  # first, so that a rival waits here
         if not needs_setup():
             raise Refused("This room already has a manager.")
         _save(manager)
+        log.record(actor_id=manager.pk, action="Set up the room", target=manager, after={"role": manager.role})
     return manager
 
 
-def sign_up(*, username: str, password: str, token: str | None) -> Player:
-    """`token` is an invitation's, which an open room does not need."""
-    player = _new_player(username, password)
+def sign_up(*, username: str, password: str, token: str | None, **details: str) -> Player:
+    """`token` is an invitation's. Without one, the room's policy decides."""
+    player = _new_player(username, password, **details)
     with transaction.atomic():
-        _save(player)
-        if token:
-            if not Invitation.objects.usable().filter(token=token).update(used_by=player):
-                raise Refused("This invitation has been used, has expired or was revoked.")
-        elif not Room.current().open_signup:
+        policy = Room.Signup.OPEN if token else Room.current().signup
+        if policy == Room.Signup.INVITATION:
             raise Refused("This room is by invitation.")
+        if policy == Room.Signup.APPROVAL:
+            player.status = Player.Status.PENDING
+        _save(player)
+        if token and not Invitation.objects.usable().filter(token=token).update(used_by=player):
+            raise Refused("This invitation has been used, has expired or was revoked.")
+        if not player.is_active:
+            text, link = f"{mention(player.pk)} asks to join.", reverse("player", args=[player.pk])
+            notify_all(staff_who(Can.MANAGE_PLAYERS), text, link, key=f"asks-to-join:{player.pk}", mail=False)
     return player
 
 
+@transaction.atomic
 def invite(*, note: str, key: str, actor: Player) -> Invitation:
     """The same key gives the same invitation."""
+    require(actor, Can.MANAGE_PLAYERS)
     token = salted_hmac("casino.players.invitation", key, algorithm="sha256").hexdigest()[:32]
-    return Invitation.objects.get_or_create(token=token, defaults={"note": note, "created_by": actor})[0]
+    invitation, new = Invitation.objects.get_or_create(token=token, defaults={"note": note, "created_by": actor})
+    if new:
+        log.record(actor_id=actor.pk, action="Made an invitation", target=invitation)
+    return invitation
 
 
-def revoke_invitation(*, invitation_id: int) -> None:
+@transaction.atomic
+def revoke_invitation(*, invitation_id: int, actor: Player) -> None:
+    require(actor, Can.MANAGE_PLAYERS)
     if not Invitation.objects.usable().filter(pk=invitation_id).update(revoked_at=timezone.now()):
         raise Refused("That invitation has already been used, expired or been revoked.")
+    log.record(actor_id=actor.pk, action="Revoked an invitation", target=Invitation(pk=invitation_id))
 
 
 def may_reset_password(*, player: Player, actor: Player) -> bool:
@@ -70,7 +89,8 @@ def may_reset_password(*, player: Player, actor: Player) -> bool:
 def password_reset_path(*, player: Player, actor: Player) -> str:
     """It lapses when the password changes or the player signs in, and so works once."""
     if not may_reset_password(player=player, actor=actor):
-        raise Refused("Only a manager can reset a staff password, and nobody a bot's or a closed account's.")
+        raise NotAllowed("Only a manager can reset a staff password, and nobody that of an account that is not active.")
+    log.record(actor_id=actor.pk, action="Made a password reset link", target=player)
     key = default_token_generator.make_token(player)
     return reverse("account_reset_password_from_key", args=[user_pk_to_url_str(player), key])
 

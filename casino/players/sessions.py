@@ -4,6 +4,7 @@ from collections.abc import Collection
 from functools import partial
 from typing import NamedTuple
 
+from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.utils import timezone
@@ -34,3 +35,15 @@ def lapsed(sign_ins: Collection[SignIn]) -> set[SignIn]:
 def recheck_sockets(player_id: int) -> None:
     """Has every server close this player's lapsed sockets now, and not at its next round."""
     transaction.on_commit(partial(bus.publish, GROUP, {"type": "recheck", "player": player_id}), robust=True)
+
+
+def end_all(player_id: int, but: str | None = None) -> None:
+    """Signs the player out everywhere. Every session must be read for that, so it waits for the commit."""
+
+    def end() -> None:
+        sessions = Session.objects.exclude(pk=but).iterator()
+        theirs = [each.pk for each in sessions if each.get_decoded().get(SESSION_KEY) == str(player_id)]
+        Session.objects.filter(pk__in=theirs).delete()
+
+    transaction.on_commit(end, robust=True)
+    recheck_sockets(player_id)

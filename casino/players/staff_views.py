@@ -1,7 +1,6 @@
 """The links that staff hand out."""
 
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -31,7 +30,7 @@ def invitations(request: PlayerRequest) -> HttpResponse:
 @require_POST
 def revoke_invitation(request: PlayerRequest, invitation_id: int) -> HttpResponse:
     try:
-        services.revoke_invitation(invitation_id=invitation_id)
+        services.revoke_invitation(invitation_id=invitation_id, actor=request.user)
         messages.success(request, "Invitation revoked. Its link no longer works.")
     except Refused as refusal:
         messages.error(request, str(refusal))
@@ -42,8 +41,5 @@ def revoke_invitation(request: PlayerRequest, invitation_id: int) -> HttpRespons
 @require_POST
 def reset_link(request: PlayerRequest, player_id: int) -> HttpResponse:
     player = get_object_or_404(Player, pk=player_id)
-    try:
-        path = services.password_reset_path(player=player, actor=request.user)
-    except Refused as refusal:
-        raise PermissionDenied(str(refusal)) from refusal
+    path = services.password_reset_path(player=player, actor=request.user)
     return render(request, "players/reset_link.html", {"player": player, "site": site_address(request), "path": path})

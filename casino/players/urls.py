@@ -1,8 +1,9 @@
 from allauth.account import views as allauth
 from allauth.mfa.base import views as mfa
+from allauth.mfa.recovery_codes import views as recovery
 from django.urls import path, re_path
 
-from . import staff_views, views
+from . import staff_views, two_factor, views
 
 # Of allauth's pages, only those that need no mail.
 urlpatterns = [
@@ -21,6 +22,13 @@ urlpatterns = [
     ),
     path("accounts/two-factor/", mfa.index, name="mfa_index"),
     path("accounts/two-factor/code/", mfa.authenticate, name="mfa_authenticate"),
+    path("accounts/two-factor/on/", two_factor.ActivateView.as_view(), name="mfa_activate_totp"),
+    path("accounts/two-factor/off/", two_factor.DeactivateView.as_view(), name="mfa_deactivate_totp"),
+    path("accounts/two-factor/recovery/", recovery.view_recovery_codes, name="mfa_view_recovery_codes"),
+    path("accounts/two-factor/recovery/new/", recovery.generate_recovery_codes, name="mfa_generate_recovery_codes"),
+    path("accounts/confirm/", allauth.reauthenticate, name="account_reauthenticate"),
+    path("accounts/waiting/", views.awaiting_approval, name="awaiting_approval"),
+    path("accounts/details/", views.details, name="own_details"),
     path("notices/", views.notices, name="notices"),
     path("invitations/", staff_views.invitations, name="invitations"),
     path("invitations/<int:invitation_id>/revoke/", staff_views.revoke_invitation, name="revoke_invitation"),

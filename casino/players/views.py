@@ -4,7 +4,10 @@ from typing import Any
 
 from allauth.account import views as allauth
 from allauth.account.utils import complete_signup
+from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
+from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -15,8 +18,10 @@ from casino.room.pages import page_of
 
 from . import services
 from .access import PlayerRequest
-from .forms import SetupForm, SignupForm
+from .forms import ApplicationForm, OwnDetailsForm, SetupForm, SignupForm
+from .middleware import browser_zone
 from .models import Invitation, Player
+from .standing import set_details
 
 
 @login_not_required
@@ -24,8 +29,26 @@ def sign_in(request: HttpRequest) -> Any:
     return allauth.login(request) if Player.objects.exists() else redirect("setup")
 
 
+@login_not_required
+def awaiting_approval(request: HttpRequest) -> HttpResponse:
+    return render(request, "account/awaiting_approval.html")
+
+
 def account(request: HttpRequest) -> HttpResponse:
     return render(request, "account/account.html")
+
+
+def details(request: PlayerRequest) -> HttpResponse:
+    form = OwnDetailsForm(request.POST if request.method == "POST" else None, initial=model_to_dict(request.user))
+    form.fields["name"].help_text = "Optional. Only the staff see this."
+    form.fields["email"].help_text = "Optional. " + (
+        "Your notices are also sent here." if settings.EMAIL_URL else "Only the staff see this."
+    )
+    if form.is_valid():
+        set_details(player_id=request.user.pk, actor=request.user, **form.cleaned_data)
+        messages.success(request, "Your details are saved.")
+        return redirect("account")
+    return render(request, "account/details.html", {"form": form})
 
 
 def notices(request: PlayerRequest) -> HttpResponse:
@@ -46,7 +69,16 @@ class SignupView(allauth.SignupView):  # type: ignore[misc]
         return render(self.request, "account/signup_closed.html", {"spent": spent}, status=410 if spent else 200)
 
     def create(self, data: dict[str, str]) -> Player:
-        return services.sign_up(username=data["username"], password=data["password1"], token=self.kwargs.get("token"))
+        return services.sign_up(
+            username=data["username"],
+            password=data["password1"],
+            name=data.get("name", ""),
+            token=self.kwargs.get("token"),
+        )
+
+    def get_form_class(self) -> type[SignupForm]:
+        applying = "token" not in self.kwargs and Room.current().signup == Room.Signup.APPROVAL
+        return ApplicationForm if applying else SignupForm
 
     def form_valid(self, form: SignupForm) -> Any:
         try:
@@ -73,4 +105,9 @@ class SetupView(SignupView):
         return {"code": self.request.GET.get("code", "")}
 
     def create(self, data: dict[str, str]) -> Player:
-        return services.set_up_room(name=data["name"], username=data["username"], password=data["password1"])
+        return services.set_up_room(
+            name=data["name"],
+            username=data["username"],
+            password=data["password1"],
+            time_zone=browser_zone(self.request) or "UTC",
+        )

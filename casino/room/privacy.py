@@ -28,12 +28,15 @@ def impersonal(text: str, about_id: int | None = None) -> str:
     return WORD.sub(lambda word: mention(ids[word[0].upper()]) if word[0].upper() in ids else word[0], text)
 
 
+def details(player: Any) -> list[str]:
+    """The words that tell who they are, the longest first."""
+    words = [player.email, player.name, player.username, *(part for part in player.name.split() if len(part) > 2)]
+    return sorted(filter(None, words), key=len, reverse=True)
+
+
 def without(player: Any, text: str) -> str:
     """Turns this player's details into mentions. A bare number is taken for an amount."""
-    details = [player.email, player.name, player.username, *(part for part in player.name.split() if len(part) > 2)]
-    pattern = "|".join(
-        re.escape(each) for each in sorted(details, key=len, reverse=True) if each and not each.isdigit()
-    )
+    pattern = "|".join(re.escape(each) for each in details(player) if not each.isdigit())
     return re.sub(rf"(?<!\w)(?:{pattern})(?!\w)", mention(player.pk), text, flags=re.IGNORECASE) if pattern else text
 
 

@@ -29,6 +29,8 @@ INSTALLED_APPS = [
     "casino.demo",
     "tables",
     "tables.tournaments",
+    "tables.waitlist",
+    "tables.schedule",
     "gameplay",
     "allauth",
     "allauth.account",

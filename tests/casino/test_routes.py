@@ -18,16 +18,24 @@ PUBLIC, PLAYERS = " ".join(["stranger", "player", *ROLES]), " ".join(["player", 
 # Who gets in, and the routes that they get into. Written out, so that a slip in the roles' capabilities shows.
 AUDIENCES = [
     (PUBLIC, "setup join account_signup account_login account_logout account_inactive"),
-    (PUBLIC, "account_reset_password_from_key mfa_authenticate"),
+    (PUBLIC, "account_reset_password_from_key mfa_authenticate awaiting_approval"),
     (PLAYERS, "lobby table wallet notices account account_change_password mfa_index"),
-    ("manager", "room_settings"),
+    (PLAYERS, "mfa_activate_totp mfa_deactivate_totp mfa_view_recovery_codes mfa_generate_recovery_codes"),
+    (PLAYERS, "account_reauthenticate own_details limits step_away close_account"),
+    ("manager", "room_settings staff admin:index admin:app_list admin:jsi18n"),
+    ("manager", "admin:room_room_changelist admin:room_room_change"),
+    ("manager", "admin:tables_table_changelist admin:tables_table_add admin:tables_table_change"),
+    ("manager auditor", "log"),
+    ("manager floor cashier auditor", "players player"),
+    ("manager floor cashier", "player_action"),
     ("manager floor", "invitations revoke_invitation reset_link"),
     ("manager floor auditor", "floor"),
     ("manager floor", "open_table edit_table table_action"),
     ("manager cashier", "cashier cashier_window"),
 ]
 AUDIENCE = {name: who.split() for who, names in AUDIENCES for name in names.split()}
-POST_ONLY = {"table_action", "revoke_invitation", "reset_link"}
+POST_ONLY = {"player_action", "step_away", "table_action", "revoke_invitation", "reset_link"}
+ONLY_ONCE_SET_UP = {"mfa_deactivate_totp", "mfa_view_recovery_codes"}  # and 404 until then
 HOSTILE = "<script>x</script>"
 
 
@@ -52,9 +60,12 @@ def routes(staff):
         "action": "reopen",
         "uidb36": "1",
         "key": "stale",
+        "app_label": "tables",
     }
+    values["object_id"] = values["table_id"]
+    particular = {"player_action": {"action": "note"}}
     return {
-        name: reverse(name, kwargs={each: values[each] for each in parameters})
+        name: reverse(name, kwargs={each: values[each] for each in parameters} | particular.get(name, {}))
         for name, parameters in patterns(get_resolver())
     }
 
@@ -79,7 +90,7 @@ def test_who_gets_in(routes, who, method):
         sent_to_sign_in = response.get("Location", "").startswith("/accounts/login/?next=")
         assert sent_to_sign_in == (not user and who not in AUDIENCE[name]), name
         assert (response.status_code == 403) == bool(user and who not in AUDIENCE[name]), name
-        assert response.status_code in (200, 302, 403, 405), name
+        assert response.status_code in (200, 302, 403, 405) or name in ONLY_ONCE_SET_UP, name
 
 
 def test_no_staff_page_opens_without_two_factor_sign_in(routes):

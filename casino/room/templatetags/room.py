@@ -1,6 +1,16 @@
+import qrcode
 from django import template
+from django.utils.safestring import SafeString, mark_safe
+from qrcode.image.svg import SvgPathImage
 
 from casino.room import privacy
 
 register = template.Library()
 register.filter("named", privacy.named)
+
+
+@register.filter
+def qr_code(text: str) -> SafeString:
+    """Inline SVG, which holds only the drawing and none of the text."""
+    image = qrcode.make(text, image_factory=SvgPathImage)
+    return mark_safe(image.to_string(encoding="unicode"))

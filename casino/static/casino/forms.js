@@ -21,16 +21,18 @@ document.addEventListener("submit", (event) => {
   }
 });
 
-// "{name}" in the question stands for what is typed in that field.
+// "{name}" in the question stands for what is typed in that field, or the data-words of what is chosen.
 function askFirst(form, button) {
   const dialog = document.getElementById("confirm");
-  const typed = (text, name) => form.elements[name]?.value ?? text;
+  const typed = (text, name) =>
+    form.querySelector(`[name="${name}"]:checked`)?.dataset.words ?? form.elements[name]?.value ?? text;
   dialog.querySelector("#question").textContent = button.dataset.confirm.replace(/{(\w+)}/, typed);
   dialog.querySelector("[value=yes]").textContent = button.textContent;
   dialog.returnValue = "";
   dialog.onclose = () => {
     if (dialog.returnValue !== "yes") return;
     form.action = button.getAttribute("formaction") ?? form.action;
+    if (button.name) form.append(Object.assign(document.createElement("input"), { type: "hidden", name: button.name, value: button.value }));
     form.submit();
   };
   dialog.showModal();

@@ -1,0 +1,79 @@
+"""Closing an account. The row stays, nameless, so that the books, the hands and the log stay whole."""
+
+from collections.abc import Iterator
+
+from allauth.account.models import EmailAddress
+from allauth.mfa.models import Authenticator
+from django.contrib.auth.hashers import make_password
+from django.db import transaction
+from django.db.models import Model, Q
+
+from casino.ledger import accounts
+from casino.players import sessions
+from casino.players.access import require
+from casino.players.models import Address, Invitation, Limit, Note, Player
+from casino.players.roles import Can
+from casino.players.standing import locked
+from casino.room import log, privacy
+from casino.room.errors import Refused
+from casino.room.models import Notice
+
+# Rows that are about one player and nothing else, by the field that says who. They are deleted.
+PERSONAL: list[tuple[type[Model], str]] = [
+    (Address, "player"),
+    (Authenticator, "user"),
+    (EmailAddress, "user"),
+    (Limit, "player"),
+    (Note, "player"),
+    (Notice, "player"),
+]
+# Typed text that may name any player. Their details in it become a mention.
+FREE_TEXT: list[tuple[type[Model], str]] = [(Invitation, "note"), (Note, "text"), (Notice, "text")]
+
+
+def obstacles(player: Player) -> Iterator[str]:
+    """What must be settled first."""
+    if player.is_staff:
+        yield "The account has a staff role, which a manager must remove."
+    if player.sittings.current().exists():
+        yield "The account has a seat at a table."
+    if chips := sum(player.accounts.values_list("balance", flat=True)):
+        yield f"The account has {chips:,} chip{'s' * (chips != 1)} to cash out."
+
+
+@transaction.atomic
+def close_account(*, player_id: int, why: str = "", actor: Player) -> None:
+    """By the player or by a manager. Declining a sign-up is closing it, which the floor may do."""
+    player = locked(player_id)
+    declined = player.status == Player.Status.PENDING
+    if actor != player:
+        require(actor, Can.MANAGE_PLAYERS if declined else Can.BAR_PLAYERS)
+    elif reason := player.kept_out():
+        raise Refused(f"{reason} Until then only a manager can close the account.")
+    accounts.wallet(player_id)
+    list(player.accounts.select_for_update(no_key=True).order_by("pk"))  # no chip moves until this commits
+    if problems := list(obstacles(player)):
+        raise Refused(" ".join(problems))
+    action = "Declined a sign-up" if declined else "Closed an account"
+    before, after = {"status": player.status}, {"status": Player.Status.CLOSED}
+    log.record(actor_id=actor.pk, action=action, target=player, before=before, after=after, why=why)
+    _forget(player)
+    sessions.end_all(player_id)
+
+
+def _forget(player: Player) -> None:
+    for model, field in PERSONAL:
+        model._default_manager.filter(**{field: player}).delete()
+    Invitation.objects.filter(used_by=player).update(note="")
+    for model, field in FREE_TEXT:
+        naming = Q(*[(f"{field}__icontains", each) for each in privacy.details(player)], _connector=Q.OR)
+        for pk, text in model._default_manager.filter(naming).values_list("pk", field):
+            scrubbed = privacy.without(player, text)[: getattr(model._meta.get_field(field), "max_length", None)]
+            model._default_manager.filter(pk=pk).update(**{field: scrubbed})
+    Player.objects.filter(pk=player.pk).update(
+        username=f"Closed #{player.pk}",  # which nobody can choose
+        password=make_password(None),
+        status=Player.Status.CLOSED,
+        **dict.fromkeys(["name", "email", "time_zone"], ""),
+        **dict.fromkeys(["id_checked_at", "break_until", "excluded_until", "last_login"]),
+    )

@@ -1,0 +1,108 @@
+"""The staff's list of players, and each player's page."""
+
+from typing import Any
+
+from allauth.mfa.utils import is_mfa_enabled
+from django.contrib import messages
+from django.forms import BaseForm
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from casino.ledger.accounts import wallet_balance
+from casino.ledger.selectors import statement
+from casino.players import addresses, standing
+from casino.players.access import PlayerRequest, requires
+from casino.players.forms import DetailsForm
+from casino.players.models import Player
+from casino.players.roles import Can
+from casino.players.services import may_reset_password
+from casino.room.errors import NotAllowed, Refused
+from casino.room.pages import page_of
+from tables.selectors import seats_of
+
+from . import closing, selectors
+from .forms import NoteForm, PlayerFilter, ReasonForm, StatusForm
+from .seats import stand_up_those_kept_out
+
+RECENT = 10
+
+
+@requires(Can.SEE_PLAYERS)
+def players(request: PlayerRequest) -> HttpResponse:
+    form = PlayerFilter(request.GET)
+    page = page_of(request, selectors.players(**form.terms()))
+    return render(request, "office/players.html", {"form": form, "page": page})
+
+
+@requires(Can.SEE_PLAYERS)
+def player(request: PlayerRequest, player_id: int) -> HttpResponse:
+    return _page(request, get_object_or_404(Player, pk=player_id))
+
+
+@requires(Can.CHECK_PLAYERS)
+@require_POST
+def act(request: PlayerRequest, player_id: int, action: str) -> HttpResponse:
+    """Each service checks for the further capability that it needs."""
+    player = get_object_or_404(Player, pk=player_id)
+    forms: dict[str, type[BaseForm]] = {"status": StatusForm, "details": DetailsForm, "note": NoteForm}
+    form = forms.get(action, ReasonForm)(request.POST)
+    if not form.is_valid():
+        messages.error(request, "Nothing was saved. Check the marked fields.")
+        return _page(request, player, **{f"{action}_form": form})
+    try:
+        messages.success(request, _do(action, player, request.user, form.cleaned_data))
+    except NotAllowed:
+        raise
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return redirect("player", player_id)
+
+
+def _do(action: str, player: Player, actor: Player, data: dict[str, Any]) -> str:
+    match action:
+        case "status":
+            standing.set_status(player_id=player.pk, actor=actor, **data)
+            stand_up_those_kept_out()
+            return f"{player} is {data['status']}."
+        case "details":
+            standing.set_details(player_id=player.pk, actor=actor, **data)
+            return "The details are saved."
+        case "note":
+            standing.add_note(player_id=player.pk, text=data["text"], key=data["key"].hex, actor=actor)
+            return "The note is saved."
+        case "check-id" | "uncheck-id":
+            standing.set_id_checked(player_id=player.pk, checked=action == "check-id", actor=actor)
+            return "The ID is marked as checked." if action == "check-id" else "The ID check is withdrawn."
+        case "reset-two-factor":
+            standing.reset_second_factor(player_id=player.pk, actor=actor)
+            return f"{player} is signed out, and can sign in with their password alone."
+        case "close":
+            closing.close_account(player_id=player.pk, actor=actor, **data)
+            return "The account is closed, and its personal details are removed."
+    raise Http404
+
+
+def _page(request: PlayerRequest, player: Player, **typed: BaseForm) -> HttpResponse:
+    actor, seats = request.user, seats_of(player.pk)
+    ended = player.sittings.exclude(ended_at=None).select_related("table").defer("table__state")
+    context = {
+        "player": player,
+        "editable": actor.can(Can.CHECK_PLAYERS) and not player.is_bot and player.status != Player.Status.CLOSED,
+        "balance": wallet_balance(player.pk),
+        "seats": seats,
+        "on_tables": sum(sitting.stack for sitting in seats),
+        "page": page_of(request, statement(player.pk)),
+        "sittings": ended.order_by("-pk")[:RECENT],
+        "notes": player.notes.select_related("author").order_by("-pk"),
+        "allowances": selectors.allowances(player),
+        "neighbours": addresses.neighbours(player.pk)[:RECENT],
+        "statuses": standing.open_statuses(player=player, actor=actor),
+        "may_reset": may_reset_password(player=player, actor=actor),
+        "two_factor": is_mfa_enabled(player),
+        "obstacles": list(closing.obstacles(player)),
+        "status_form": ReasonForm(),
+        "details_form": DetailsForm(initial={"name": player.name, "email": player.email}),
+        "note_form": NoteForm(),
+    }
+    return render(request, "office/player.html", context | typed)

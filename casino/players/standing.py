@@ -1,0 +1,146 @@
+"""What staff decide about a person: their status, their role, their ID and the notes on them."""
+
+from typing import Any
+
+from allauth.mfa.models import Authenticator
+from django.db import transaction
+from django.forms import model_to_dict
+from django.utils import timezone
+
+from casino.room import log
+from casino.room.errors import NotAllowed, Refused
+from casino.room.models import Room
+from casino.room.outbox import notify
+
+from . import sessions
+from .access import require
+from .models import Note, Player
+from .roles import Can, Role
+
+PENDING, ACTIVE = Player.Status.PENDING, Player.Status.ACTIVE
+SUSPENDED, BARRED = Player.Status.SUSPENDED, Player.Status.BARRED
+
+# Each change of status that there is, as the log words it.
+CHANGES: dict[tuple[str, str], str] = {
+    (PENDING, ACTIVE): "Approved a player",
+    (ACTIVE, SUSPENDED): "Suspended a player",
+    (ACTIVE, BARRED): "Barred a player",
+    (SUSPENDED, BARRED): "Barred a player",
+    (SUSPENDED, ACTIVE): "Reinstated a player",
+    (BARRED, ACTIVE): "Reinstated a player",
+}
+
+
+def locked(player_id: int) -> Player:
+    """A person whose account is not closed, held until the caller's transaction ends."""
+    people = Player.objects.select_for_update(no_key=True).filter(is_bot=False).exclude(status=Player.Status.CLOSED)
+    if player := people.filter(pk=player_id).first():
+        return player
+    raise Refused("That account is closed.")
+
+
+def open_statuses(*, player: Player, actor: Player) -> list[str]:
+    """Those to which this member of staff may change this player."""
+    if player == actor or not actor.can(Can.MANAGE_STAFF if player.is_staff else Can.MANAGE_PLAYERS):
+        return []
+    changes = [change for change in CHANGES if BARRED not in change or actor.can(Can.BAR_PLAYERS)]
+    return [new for old, new in changes if old == player.status]
+
+
+@transaction.atomic
+def set_status(*, player_id: int, status: str, why: str, actor: Player) -> None:
+    """Whoever is no longer active is signed out everywhere, and the clock stands them up."""
+    require(actor, Can.MANAGE_PLAYERS)
+    player = _locked_with_the_managers(player_id)
+    if player.status == status:
+        return
+    if (player.status, status) not in CHANGES:
+        raise Refused(f"{player} is now {player.get_status_display().lower()}, so nothing was changed.")
+    if status not in open_statuses(player=player, actor=actor):
+        raise NotAllowed("Only a manager can bar, lift a bar or act on staff, and nobody can act on themselves.")
+    if not why and player.status != PENDING:
+        raise Refused("Give a reason.")
+    _keep_a_manager(player)
+    if player.status == PENDING:
+        notify(player.pk, "Welcome. Your account is approved, and you can take a seat.", "/", key="approved")
+    _change(player, CHANGES[player.status, status], actor, why, status=status)
+    if status != ACTIVE:
+        sessions.end_all(player.pk)
+
+
+@transaction.atomic
+def set_role(*, player_id: int, role: str, why: str = "", actor: Player | None) -> None:
+    """An empty role makes them a player again."""
+    require(actor, Can.MANAGE_STAFF)
+    player = _locked_with_the_managers(player_id)
+    if player.role == role:
+        return
+    if role and not player.is_active:
+        raise Refused(f"{player} is {player.get_status_display().lower()}, and cannot be given a role.")
+    _keep_a_manager(player)
+    _change(player, "Granted a role" if role else "Removed a role", actor, why, role=role and Role(role))
+
+
+@transaction.atomic
+def set_id_checked(*, player_id: int, checked: bool, actor: Player) -> None:
+    require(actor, Can.CHECK_PLAYERS)
+    player = locked(player_id)
+    if player == actor and Room.current().two_person:
+        raise Refused("Somebody else must check your ID.")
+    if checked != bool(player.id_checked_at):
+        player.id_checked_at = timezone.now() if checked else None
+        player.save(update_fields=["id_checked_at"])
+        log.record(actor_id=actor.pk, action="Checked an ID" if checked else "Withdrew an ID check", target=player)
+
+
+@transaction.atomic
+def set_details(*, player_id: int, actor: Player, **details: str) -> None:
+    """By the player or by staff. An ID check vouches for a name, so it lapses when the player changes theirs."""
+    player = locked(player_id)
+    if player == actor:
+        if details.get("name", player.name) != player.name:
+            player.id_checked_at = None
+        for name, value in details.items():
+            setattr(player, name, value)
+        player.save(update_fields=[*details, "id_checked_at"])
+    else:
+        require(actor, Can.CHECK_PLAYERS)
+        if details != model_to_dict(player, list(details)):
+            _change(player, "Changed a player's details", actor, **details)
+
+
+@transaction.atomic
+def add_note(*, player_id: int, text: str, key: str, actor: Player) -> None:
+    require(actor, Can.CHECK_PLAYERS)
+    player = locked(player_id)
+    if Note.objects.get_or_create(key=key, defaults={"player": player, "author": actor, "text": text})[1]:
+        log.record(actor_id=actor.pk, action="Wrote a note", target=player)
+
+
+@transaction.atomic
+def reset_second_factor(*, player_id: int, actor: Player | None) -> None:
+    """For a lost phone. They are signed out, and staff must set it up again before their pages open."""
+    require(actor, Can.MANAGE_STAFF)
+    player = locked(player_id)
+    if player == actor:
+        raise Refused("Change your own two-factor sign-in under Account.")
+    if not Authenticator.objects.filter(user=player).delete()[0]:
+        raise Refused(f"{player} does not use two-factor sign-in.")
+    log.record(actor_id=actor.pk if actor else None, action="Reset two-factor sign-in", target=player)
+    sessions.end_all(player.pk)
+
+
+def _change(player: Player, action: str, actor: Player | None, why: str = "", **values: Any) -> None:
+    before = model_to_dict(player, list(values))
+    Player.objects.filter(pk=player.pk).update(**values)
+    log.record(actor_id=actor.pk if actor else None, action=action, target=player, before=before, after=values, why=why)
+
+
+def _locked_with_the_managers(player_id: int) -> Player:
+    Room.change()  # so that two managers cannot each remove the other
+    return locked(player_id)
+
+
+def _keep_a_manager(leaving: Player) -> None:
+    if list(Player.objects.filter(role=Role.MANAGER, status=ACTIVE)[:2]) == [leaving]:
+        raise Refused("The room needs a manager. Make somebody else one first.")

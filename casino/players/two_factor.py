@@ -1,0 +1,44 @@
+"""allauth's two-factor sign-in, with the room's rules and words."""
+
+from typing import Any
+
+from allauth.mfa.adapter import DefaultMFAAdapter
+from allauth.mfa.totp import views as totp
+from django.http import HttpResponse
+
+from casino.room import log
+from casino.room.models import Room
+
+from . import sessions
+from .models import Player
+
+
+class Adapter(DefaultMFAAdapter):  # type: ignore[misc]
+    error_messages = DefaultMFAAdapter.error_messages | {"incorrect_code": "That code is wrong, or has been used."}
+
+    def get_totp_issuer(self) -> str:
+        return Room.current().name
+
+    def get_totp_label(self, user: Player) -> str:
+        return user.username
+
+
+class ActivateView(totp.ActivateTOTPView):  # type: ignore[misc]
+    def form_valid(self, form: Any) -> HttpResponse:
+        """Other devices signed in with the password alone, and must not gain by this."""
+        response: HttpResponse = super().form_valid(form)
+        sessions.end_all(self.request.user.pk, but=self.request.session.session_key)
+        _record(self.request.user, "Set up two-factor sign-in")
+        return response
+
+
+class DeactivateView(totp.DeactivateTOTPView):  # type: ignore[misc]
+    def form_valid(self, form: Any) -> HttpResponse:
+        response: HttpResponse = super().form_valid(form)
+        _record(self.request.user, "Turned off two-factor sign-in")
+        return response
+
+
+def _record(player: Player, action: str) -> None:
+    if player.is_staff:
+        log.record(actor_id=player.pk, action=action, target=player)

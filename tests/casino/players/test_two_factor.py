@@ -1,0 +1,63 @@
+import pytest
+from django.contrib.auth import get_user
+from django.core.management import CommandError, call_command
+from django.test import Client
+
+from casino.room.models import LogEntry
+from tests.factories import PASSWORD, make_player, make_staff, totp_code
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+CODE = "/accounts/two-factor/code/"
+
+
+def sign_in(player):
+    client = Client()
+    client.post("/accounts/login/", {"login": player.username, "password": PASSWORD})
+    return client
+
+
+def test_new_staff_set_it_up_before_their_pages_open():
+    manager = make_player(role="manager")
+    client, elsewhere = sign_in(manager), sign_in(manager)
+    assert "Staff pages open once" in client.get("/admin/", follow=True).text
+    page = client.post(client.get("/accounts/two-factor/on/").url, {"password": PASSWORD}, follow=True)
+    code = totp_code(page.context["form"].secret)
+    recovery = client.post("/accounts/two-factor/on/", {"code": code}, follow=True).context["unused_codes"][0]
+    assert recovery not in client.get("/accounts/two-factor/recovery/").text
+    assert client.get("/admin/").status_code == 200
+    assert get_user(elsewhere).is_anonymous
+    assert LogEntry.objects.get().action == "Set up two-factor sign-in"
+    for works in (True, False):
+        phone = sign_in(manager)
+        phone.post(CODE, {"code": recovery})
+        assert get_user(phone).is_authenticated == works
+
+
+def test_a_password_alone_does_not_sign_in():
+    client = sign_in(make_staff())
+    assert "code is wrong" in client.post(CODE, {"code": "1"}).text
+    assert get_user(client).is_anonymous
+    client.post(CODE, {"code": totp_code()})
+    assert client.get("/staff/").status_code == 200
+
+
+def test_a_reset_link_is_no_way_round_it(desk, client):
+    path = desk.post(f"/players/{make_staff('cashier').pk}/reset-link/").context["path"]
+    assert client.post(client.get(path).url, dict.fromkeys(["password1", "password2"], "a new phrase")).url == CODE
+    assert get_user(client).is_anonymous
+
+
+def test_the_demo_does_without(settings):
+    settings.DEMO = True
+    assert sign_in(make_player(role="manager")).get("/staff/").status_code == 200
+
+
+def test_the_recovery_command(staff, desk):
+    call_command("reset_two_factor", staff.username.upper())
+    assert get_user(desk).is_anonymous
+    assert sign_in(staff).get("/staff/").url == "/accounts/two-factor/"
+    assert LogEntry.objects.values_list("actor", "player").get() == (None, staff.pk)
+    for name, complaint in [(staff.username, "does not use"), ("nobody", "Nobody is called")]:
+        with pytest.raises(CommandError, match=complaint):
+            call_command("reset_two_factor", name)
