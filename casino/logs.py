@@ -86,5 +86,6 @@ def _trace(error: BaseException | None) -> str:
 
 
 def _secrets() -> list[str]:
-    passwords = [urlsplit(url).password or "" for url in (settings.DATABASE_URL, settings.REDIS_URL)]
+    urls = (settings.DATABASE_URL, settings.REDIS_URL, settings.EMAIL_URL)
+    passwords = [urlsplit(url).password or "" for url in urls]
     return list(filter(None, [settings.SECRET_KEY, settings.METRICS_TOKEN, *passwords, *map(unquote, passwords)]))

@@ -30,7 +30,6 @@ def back_up(*, path: Path, overwrite: bool = False) -> int:
     if path.exists() and not (overwrite and path.is_file()):
         raise Refused(f"{path} already exists. Choose another name{', or add --overwrite' * path.is_file()}.")
     with snapshot():
-        _lift_time_limits()
         if not (migrations := schema.applied()):
             raise Refused("The database holds no room.")
         models = schema.models_after(migrations, source="The database")
@@ -96,14 +95,7 @@ def _all_or_nothing() -> Iterator[None]:
     """SQLite can change its schema in a transaction only if it stopped checking foreign keys beforehand."""
     try:
         with connection.constraint_checks_disabled(), transaction.atomic():
-            _lift_time_limits()
             yield
     except (DataError, IntegrityError) as error:
         reason = str(error).partition("\n")[0]  # the next line quotes the row
         raise Refused(f"The database refused a row of the backup, so nothing was restored: {reason}") from None
-
-
-def _lift_time_limits() -> None:
-    if connection.vendor == "postgresql":
-        for limit in ("statement_timeout", "idle_in_transaction_session_timeout"):
-            sql.change(f"SET LOCAL {limit} = 0")

@@ -12,9 +12,8 @@ from contextlib import closing, contextmanager
 import httpx
 import pytest
 
+from tests.installation import OWN_SETTINGS, Installation
 from tests.room import ROOT, wait_for
-
-OWN_SETTINGS = ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "REDIS_URL", "SECRET_KEY")
 
 
 def manage(folder, *arguments, **variables):
@@ -97,11 +96,22 @@ def test_the_demo_deals_both_games_apart_from_any_real_room(tmp_path):
         ({"REDIS_URL": "redis://127.0.0.1:1"}, "DATABASE_URL is not set"),
         ({"DATABASE_URL": "postgresql:///room", "REDIS_URL": "redis://127.0.0.1:1"}, "Set SECRET_KEY"),
         ({"STEELWHEEL_URL": "cards.example.org"}, "STEELWHEEL_URL must be"),
+        ({"STEELWHEEL_URL": "https://cards.example.org/room"}, "STEELWHEEL_URL must be"),
+        ({"DATABASE_URL": "postgresql://me:hunter2/x@db/room", "REDIS_URL": "redis://r"}, "DATABASE_URL must look"),
+        ({"DATABASE_URL": "postgresql:///room", "REDIS_URL": "redis://:hunter2#x@r"}, "REDIS_URL must look"),
+        ({"STEELWHEEL_PROXIES": "*"}, "STEELWHEEL_PROXIES must list"),
+        ({"STEELWHEEL_METRICS_TOKEN": "hunter2"}, "20 or more"),
     ],
 )
 def test_a_faulty_configuration_is_refused_with_the_reason(tmp_path, variables, reason):
     server = manage(tmp_path, "serve", "--port", "0", **variables)
     printed = server.communicate(timeout=60)[0]
     assert reason in printed
-    assert "Traceback" not in printed
+    assert "Traceback" not in printed and "hunter2" not in printed
     assert server.returncode == 1
+
+
+def test_an_https_address_as_people_type_it_passes_the_deployment_check(tmp_path):
+    room = Installation(tmp_path, STEELWHEEL_URL=" https://Cards.example.org:443/ ")
+    assert "no issues" in room.manage("check", "--deploy", "--fail-level", "WARNING")
+    assert room.evaluate("from casino.settings import PUBLIC_URL as result") == "https://cards.example.org"

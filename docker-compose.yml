@@ -1,0 +1,103 @@
+# The full stack on one host, behind that host's TLS proxy. docs/operating.md says what to put in .env.
+
+x-room: &room
+  build: .
+  environment:
+    STEELWHEEL_URL: ${STEELWHEEL_URL:?set it in .env to the https address of the room}
+    SECRET_KEY: ${SECRET_KEY:?set it in .env to 50 or more random characters}
+    DATABASE_URL: postgresql://steelwheel:${POSTGRES_PASSWORD:?set it in .env}@postgres:5432/steelwheel
+    REDIS_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis:6379/0
+    EMAIL_URL: ${EMAIL_URL:-}
+    EMAIL_FROM: ${EMAIL_FROM:-}
+    STEELWHEEL_METRICS_TOKEN: ${STEELWHEEL_METRICS_TOKEN:-}
+    # The host's proxy arrives from Docker's gateway, whose private address varies.
+    STEELWHEEL_PROXIES: ${STEELWHEEL_PROXIES:-10.0.0.0/8,172.16.0.0/12,192.168.0.0/16}
+  depends_on:
+    migrate: {condition: service_completed_successfully}
+  restart: unless-stopped
+  init: true
+  read_only: true
+  tmpfs: [/tmp]
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  logging: &rotated
+    driver: local
+
+x-sparingly: &sparingly  # each of these checks starts the whole of Python and Django
+  interval: 60s
+  timeout: 30s
+  start_period: 30s
+
+services:
+  postgres:
+    image: postgres:15
+    # By default PostgreSQL logs a failing statement and its row, which may hold live cards.
+    command: postgres -c log_error_verbosity=terse -c log_min_error_statement=panic -c max_connections=200
+    environment:
+      POSTGRES_USER: steelwheel
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+    volumes: ["database:/var/lib/postgresql/data"]
+    shm_size: 256mb
+    healthcheck:
+      test: [CMD, pg_isready, --host=127.0.0.1, --port=5432, --username=steelwheel]
+      interval: 5s
+      start_period: 60s
+    restart: unless-stopped
+    logging: *rotated
+
+  redis:
+    image: redis:7
+    # It saves nothing: the room needs nothing in it, and live cards pass through it.
+    command: [redis-server, --save, "", --requirepass, "${REDIS_PASSWORD:?set it in .env}"]
+    environment:
+      REDISCLI_AUTH: ${REDIS_PASSWORD:?set it in .env}
+    healthcheck:
+      test: [CMD, redis-cli, -e, -p, "6379", ping]
+      interval: 5s
+    restart: unless-stopped
+    logging: *rotated
+
+  migrate:
+    <<: *room
+    command: steelwheel migrate
+    depends_on:
+      postgres: {condition: service_healthy}
+      redis: {condition: service_healthy}
+    restart: "no"
+
+  web:
+    <<: *room
+    command: steelwheel serve --host 0.0.0.0 --port 8000
+    scale: ${WEB_PROCESSES:-1}
+    ports: ["127.0.0.1:8000-8003:8000"]  # each process takes one, and deploy/nginx.conf lists them all
+    ulimits:
+      nofile: 65536
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request as web; web.urlopen('http://127.0.0.1:8000/healthz')"]
+      interval: 10s
+      timeout: 5s
+      start_period: 30s
+
+  worker:
+    <<: *room
+    command: celery -A casino worker --pool=threads --concurrency=2 --queues=celery
+    healthcheck:
+      <<: *sparingly
+      test: [CMD-SHELL, "celery -A casino inspect ping --timeout=10 --destination=celery@$$(hostname)"]
+
+  slow-worker:  # mail and webhooks, which must never hold up the clock
+    <<: *room
+    command: celery -A casino worker --pool=threads --concurrency=2 --queues=slow --hostname=slow@%h
+    healthcheck:
+      <<: *sparingly
+      test: [CMD-SHELL, "celery -A casino inspect ping --timeout=10 --destination=slow@$$(hostname)"]
+
+  beat:
+    <<: *room
+    command: celery -A casino beat
+    healthcheck:
+      <<: *sparingly
+      test: [CMD, steelwheel, ready]
+
+volumes:
+  database:

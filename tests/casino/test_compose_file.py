@@ -1,0 +1,38 @@
+"""What can be told of the deployment's files by reading them. tests/full_stack/test_deployment.py runs them."""
+
+import re
+import sys
+import tomllib
+
+import yaml
+
+from tests.installation import Installation
+from tests.room import ROOT
+
+COMPOSE = ROOT / "docker-compose.yml"
+
+
+def test_it_fits_the_compose_schema(tmp_path):
+    check = [sys.executable, "-m", "check_jsonschema", "--builtin-schema", "vendor.compose-spec"]
+    Installation(tmp_path).run(*check, COMPOSE)
+    (tmp_path / "wrong.yml").write_text(COMPOSE.read_text().replace("healthcheck:", "health_check:"))
+    assert "health_check" in Installation(tmp_path).run(*check, tmp_path / "wrong.yml", status=1)
+
+
+def test_no_secret_has_a_default_and_no_port_is_public():
+    assert set(re.findall(r"\$\{\w*(?:PASSWORD|KEY)(..)", COMPOSE.read_text())) == {":?"}
+    services = yaml.safe_load(COMPOSE.read_text())["services"].values()
+    assert {port.split(":")[0] for service in services for port in service.get("ports", [])} == {"127.0.0.1"}
+
+
+def test_the_image_is_given_every_package_and_does_not_run_as_root():
+    wheel = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]["targets"]["wheel"]
+    assert {f"!{package}" for package in wheel["packages"]} <= set((ROOT / ".dockerignore").read_text().split())
+    assert int(re.findall(r"^USER (\d+)$", (ROOT / "Dockerfile").read_text(), re.MULTILINE)[-1]) > 0
+
+
+def test_every_setting_is_documented():
+    source = "".join(path.read_text() for path in (ROOT / "casino/settings").glob("*.py"))
+    names = set(re.findall(r'\benv(?:\.\w+)?\(\s*"(\w+)"', source)) | set(re.findall(r"\$\{(\w+)", COMPOSE.read_text()))
+    assert "STEELWHEEL_URL" in names
+    assert {name for name in names if f"`{name}`" not in (ROOT / "docs/settings.md").read_text()} == set()

@@ -1,0 +1,100 @@
+"""Moving a room between SQLite and PostgreSQL."""
+
+import gzip
+from uuid import uuid4
+
+import psycopg
+import pytest
+from django.conf import settings
+
+from casino.backup import archive
+from tests.installation import Installation
+from tests.sockets import passive, play_hand
+
+SECRET_KEY = "the-same-key-keeps-everyone-signed-in-" * 2
+
+
+@pytest.fixture
+def full(tmp_path):
+    """A full stack on a new database."""
+    name = f"moving_{uuid4().hex}"
+    url = f"{settings.DATABASE_URL.rpartition('/')[0]}/{name}"
+    with psycopg.connect(settings.DATABASE_URL, autocommit=True) as server:
+        server.execute(f"CREATE DATABASE {name}")
+        yield Installation(tmp_path / "full", DATABASE_URL=url, REDIS_URL=settings.REDIS_URL, SECRET_KEY=SECRET_KEY)
+        server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def embedded(folder):
+    room = Installation(folder)
+    room.data.mkdir()
+    (room.data / "secret-key").write_text(SECRET_KEY)
+    return room
+
+
+def views(clients):
+    return [(client.view["you"]["cards"], client.view["hand"]["log"]) for client in clients]
+
+
+def make_one_move(clients):
+    actor = next(client for client in clients if client.options)
+    assert actor.answer(**passive(actor.view))["type"] == "ok"
+    actor.send("sync")
+    for client in clients:
+        client.catch_up(actor.n)
+    return views(clients)
+
+
+def test_one_hand_is_played_on_sqlite_then_postgresql_then_sqlite(full, tmp_path):
+    there, copy, back = tmp_path / "there.gz", tmp_path / "copy.gz", tmp_path / "back.gz"
+    with embedded(tmp_path / "first") as first:
+        url, seated = first.serve(), first.seat_three()
+        clients = first.connect(url, seated)
+        for client in clients:
+            client.until(lambda view: "hand" in view)
+        seen = make_one_move(clients)
+        first.query("UPDATE sqlite_sequence SET seq = 900 WHERE name = 'players_player'")
+        first.manage("backup", there)
+
+    with full:
+        full.manage("migrate")  # as Compose has by the time anyone restores
+        assert "Every chip is accounted for." in full.manage("restore", there)
+        full.manage("backup", copy)
+        assert rows(copy) == rows(there)
+        clients = full.connect(full.serve(), seated)
+        assert views(clients) == seen
+        seen = make_one_move(clients)
+        assert "Something else is connected" in full.manage("restore", there, status=1)
+        full.seat_three()
+        assert full.query("SELECT MAX(id) FROM players_player") == [(903,)]
+        with pytest.raises(psycopg.IntegrityError, match="append-only"):
+            full.query("DELETE FROM ledger_line")
+        full.manage("backup", back)
+
+    with embedded(tmp_path / "last") as last:
+        last.manage("restore", back)
+        clients = last.connect(last.serve(), seated)
+        assert views(clients) == seen
+        assert play_hand(clients)["hand"]["number"] == 1
+        assert "1 hands.\nEvery chip" in last.manage("audit")
+
+
+def rows(path):
+    return sorted((batch.model, repr(row)) for batch in archive.read(path) for row in batch.rows)
+
+
+def test_an_older_backup_is_migrated_and_one_with_a_bad_row_changes_nothing(full, tmp_path):
+    old, path, bad = Installation(tmp_path / "old"), tmp_path / "old.gz", tmp_path / "bad.gz"
+    old.manage("migrate", "players", "0001")
+    columns = "username, password, first_name, last_name, email, is_superuser, is_staff, is_active, is_bot, date_joined"
+    old.query(f"INSERT INTO players_player ({columns}) VALUES ('ann', '', '', '', '', 0, 0, 1, 0, '2020-02-02')")
+    old.manage("backup", path)
+    bad.write_bytes(gzip.compress(gzip.decompress(path.read_bytes()).replace(b'"ann"', b"null")))
+
+    full.manage("migrate")
+    history = full.query("SELECT * FROM django_migrations ORDER BY id")
+    assert "refused a row" in full.manage("restore", bad, status=1)
+    assert full.query("SELECT * FROM django_migrations ORDER BY id") == history
+    full.manage("restore", path)
+    assert full.query("SELECT username FROM players_player") == [("ann",)]
+    full.manage("migrate", "--check")

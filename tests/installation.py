@@ -1,0 +1,112 @@
+"""A room as its operator has it: the real settings, the installed commands, and one log for all its processes."""
+
+import json
+import os
+import shlex
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing, suppress
+from pathlib import Path
+from types import SimpleNamespace
+
+import httpx
+import psycopg
+
+from benchmarks.stores import free_port
+from tests.room import ROOT, wait_for
+from tests.sockets import Client
+
+OWN_SETTINGS = ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "REDIS_URL", "SECRET_KEY")
+PRELUDE = """
+import json, os
+from tests import factories
+from tests.factories import *
+factories.serial = count(os.getpid() * 100)
+"""
+SEAT_THREE = """
+from tests.room import cookie_for
+table = make_table(pause_seconds=0, turn_seconds=300)
+players = seat_players(table, [500] * 3)
+result = table.pk, [cookie_for(player) for player in players]
+"""
+
+
+class Installation:
+    def __init__(self, folder, **variables):
+        folder.mkdir(exist_ok=True)
+        self.log = folder / "log"
+        self.data = folder / "data"
+        self.env = {name: value for name, value in os.environ.items() if name not in OWN_SETTINGS} | {
+            "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+            "STEELWHEEL_DATA_DIR": str(self.data),
+            "PYTHONUNBUFFERED": "1",
+            **variables,
+        }
+        self.processes, self.clients = [], []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        for client in self.clients:
+            client.socket.close()
+        while self.processes:
+            self.processes[-1].kill()
+            self.processes.pop().wait()
+
+    def run(self, *command, status=0):
+        """Returns what it printed."""
+        done = subprocess.run(command, cwd=ROOT, env=self.env, capture_output=True, text=True, timeout=300)
+        assert done.returncode == status, done.stdout + done.stderr
+        assert "Traceback" not in done.stderr
+        return done.stdout + done.stderr
+
+    def manage(self, *arguments, status=0):
+        return self.run("steelwheel", *arguments, status=status)
+
+    def evaluate(self, code):
+        """Runs Python in the room, and returns what it calls `result`."""
+        return json.loads(self.manage("shell", "-v0", "-c", f"{PRELUDE}\n{code}\nprint(json.dumps(result))"))
+
+    def query(self, statement):
+        url = self.env.get("DATABASE_URL")
+        with closing(psycopg.connect(url) if url else sqlite3.connect(self.data / "room.sqlite3")) as database:
+            cursor = database.execute(statement)
+            rows = cursor.fetchall() if cursor.description else None
+            database.commit()
+            return rows
+
+    def start(self, command):
+        with self.log.open("a") as log:
+            process = subprocess.Popen(shlex.split(command), cwd=ROOT, env=self.env, stdout=log, stderr=log)
+        self.processes.append(process)
+        return process
+
+    def serve(self):
+        port = free_port()
+        self.start(f"steelwheel serve --port {port}")
+        return self.wait_until_serving(f"http://127.0.0.1:{port}")
+
+    def wait_until_serving(self, url):
+        def answers():
+            assert all(process.poll() is None for process in self.processes), self.log.read_text()
+            with suppress(httpx.TransportError):
+                return get(f"{url}/healthz").is_success
+
+        wait_for(answers, seconds=120)
+        return url
+
+    def seat_three(self):
+        """Returns what `connect` needs."""
+        return self.evaluate(SEAT_THREE)
+
+    def connect(self, url, seated):
+        table_id, cookies = seated
+        clients = [Client(url, SimpleNamespace(pk=table_id), None, cookie) for cookie in cookies]
+        self.clients += clients
+        return clients
+
+
+def get(url, **headers):
+    return httpx.get(url, headers=headers, trust_env=False, timeout=30)
