@@ -1,16 +1,52 @@
+"""Selling and redeeming chips. `key` names a request, so that a repeat gets the first one's receipt."""
+
 from casino.ledger import accounts
-from casino.ledger.models import Entry
-from casino.ledger.services import transfer
+from casino.ledger.models import Account, Entry
+from casino.ledger.services import check_amount
 from casino.players.models import Player
+from casino.players.roles import Can
+from casino.room.errors import Refused
+from casino.room.models import Room
+
+from . import receipts, shifts
+from .clerks import Actor, clerk_for, typed
+from .models import Receipt, Tender
 
 
-def sell_chips(*, player: Player, amount: int, key: str, cashier: Player | None) -> bool:
-    """Credits the player's wallet. Returns False if this key has sold them before."""
-    return transfer(
-        key=f"sale:{key}",
-        kind=Entry.Kind.SALE,
-        source=accounts.cage(),
-        target=accounts.wallet(player.pk),
-        amount=amount,
-        actor_id=cashier.pk if cashier else None,
-    )
+def sell_chips(
+    *, player: Player, amount: int, key: str, cashier: Actor, tender: str = Tender.OTHER, reference: str = ""
+) -> Receipt:
+    check_amount(amount)
+    draft = Receipt(kind=Entry.Kind.SALE, player=player, chips=amount, tender=tender, reference=reference)
+    return exchange(draft, accounts.wallet(player.pk), key=key, cashier=cashier)
+
+
+def redeem_chips(
+    *, player: Player, amount: int, key: str, cashier: Actor, tender: str = Tender.OTHER, reference: str = ""
+) -> Receipt:
+    check_amount(amount)
+    draft = Receipt(kind=Entry.Kind.REDEMPTION, player=player, chips=-amount, tender=tender, reference=reference)
+    return exchange(draft, accounts.wallet(player.pk), key=key, cashier=cashier)
+
+
+def exchange(draft: Receipt, account: Account, *, key: str, cashier: Actor) -> Receipt:
+    """Chips for money, either way. A person does it at their open shift."""
+    clerk = clerk_for(cashier, Can.SELL_AND_REDEEM, draft.player_id)
+    check_tender(draft.tender)
+    draft.reference = typed(draft.reference, draft.player_id)
+    with receipts.cage_lock():
+        if receipt := receipts.earlier(key, draft):
+            return receipt
+        shift = draft.shift = shifts.working(clerk.person_id) if clerk.is_person else None
+        receipt = receipts.issue(
+            draft, key=key, legs=receipts.between(account, accounts.cage(), draft.chips), clerk=clerk
+        )
+        if shift and receipt.tender == Tender.CASH and receipt.chips < 0 and shifts.expected_cash(shift) < 0:
+            due = f"{-receipt.money:,} {Room.current().currency}"
+            raise Refused(f"Your drawer does not hold {due}. Add cash from the safe to your shift, or pay another way.")
+        return receipt
+
+
+def check_tender(tender: str) -> None:
+    if tender not in Tender.values:
+        raise Refused(f"The tender must be one of: {', '.join(Tender.values)}.")

@@ -1,14 +1,30 @@
 """The chart of accounts. Each is opened when it is first asked for."""
 
+from collections.abc import Iterable
+
 from .models import Account
 
 
+def house(kind: Account.Kind) -> Account:
+    """The room's only account of this kind."""
+    return _account(kind.value, kind, may_overdraw=True)
+
+
 def cage() -> Account:
-    return _account("cage", Account.Kind.CAGE, may_overdraw=True)
+    return house(Account.Kind.CAGE)
 
 
 def wallet(player_id: int) -> Account:
     return _account(f"wallet:{player_id}", Account.Kind.WALLET, player_id)
+
+
+def open_wallets(new_player_ids: Iterable[int]) -> list[Account]:
+    wallets = [Account(code=f"wallet:{pk}", kind=Account.Kind.WALLET, player_id=pk) for pk in new_player_ids]
+    return Account.objects.bulk_create(wallets)
+
+
+def hold(player_id: int) -> Account:
+    return _account(f"hold:{player_id}", Account.Kind.HOLD, player_id)
 
 
 def stack(table_id: int, player_id: int) -> Account:

@@ -7,10 +7,11 @@ from django.db.models import Count, F, Q, Sum, Window
 
 from casino.room import sql
 
-from . import guards
+from . import guards, journal_audit
 from .models import Account, Entry, Line
 
 CAGE, WALLET, STACK, RAKE = Account.Kind.CAGE, Account.Kind.WALLET, Account.Kind.STACK, Account.Kind.RAKE
+HOLD, PROMOTIONS, ADJUSTMENTS = Account.Kind.HOLD, Account.Kind.PROMOTIONS, Account.Kind.ADJUSTMENTS
 POOL, FEES, OVERLAY = Account.Kind.PRIZE_POOL, Account.Kind.FEES, Account.Kind.OVERLAY
 
 # For each kind of entry, the kinds of account that it may take from and give to.
@@ -20,6 +21,14 @@ FLOWS = {
     Entry.Kind.TOP_UP: ([WALLET], [STACK]),
     Entry.Kind.CASH_OUT: ([STACK], [WALLET]),
     Entry.Kind.HAND: ([STACK], [STACK, RAKE]),
+    Entry.Kind.REDEMPTION: ([WALLET, HOLD], [CAGE]),
+    Entry.Kind.HOLD: ([WALLET], [HOLD]),
+    Entry.Kind.RELEASE: ([HOLD], [WALLET]),
+    Entry.Kind.PROMOTION: ([PROMOTIONS], [WALLET]),
+    Entry.Kind.ADJUSTMENT: ([WALLET, ADJUSTMENTS], [WALLET, ADJUSTMENTS]),
+    Entry.Kind.REVERSAL: ([WALLET, CAGE, PROMOTIONS, ADJUSTMENTS], [WALLET, CAGE, PROMOTIONS, ADJUSTMENTS]),
+    Entry.Kind.OVER_SHORT: ([CAGE, Account.Kind.OVER_SHORT], [CAGE, Account.Kind.OVER_SHORT]),
+    Entry.Kind.OPENING: ([Account.Kind.OPENING], [WALLET]),
     Entry.Kind.ENTRY: ([WALLET], [POOL, FEES]),
     Entry.Kind.REBUY: ([WALLET], [POOL]),
     Entry.Kind.ADD_ON: ([WALLET], [POOL]),
@@ -34,6 +43,7 @@ def problems() -> Iterator[str]:
         yield f"The ledger's trigger {name} is missing or switched off."
     yield from _entries()
     yield from _accounts()
+    yield from journal_audit.problems()
 
 
 def _entries() -> Iterator[str]:
@@ -45,13 +55,13 @@ def _entries() -> Iterator[str]:
     )
     for (key,) in sql.select(orphans):
         yield f"Entry {key} is missing, though its lines remain."
-    allowed = Q()
+    allowed = Q(entry__kind=Entry.Kind.OVER_SHORT, amount=0)  # a drawer can be out by less than a chip
     for kind, (sources, targets) in FLOWS.items():
         takes, gives = Q(amount__lt=0, account__kind__in=sources), Q(amount__gt=0, account__kind__in=targets)
         allowed |= Q(entry__kind=kind) & (takes | gives)
     for key, code in Line.objects.exclude(allowed).values_list("entry", "account__code"):
         yield f"Entry {key} moves chips of {code} in a way that its kind never does."
-    owners = Entry.objects.exclude(kind=Entry.Kind.HAND).annotate(
+    owners = Entry.objects.exclude(kind__in=[Entry.Kind.HAND, Entry.Kind.OPENING]).annotate(
         players=Count("lines__account__player", distinct=True)
     )
     for key in owners.filter(players__gt=1).values_list("key", flat=True):

@@ -4,6 +4,17 @@ from django.conf import settings
 from django.db import models
 from django.db.models.functions import Now
 
+from casino.room.triggers import AppendOnly
+
+
+def account_kinds() -> list[tuple[str, str]]:
+    """A function, as is the next, so that a new kind needs no migration."""
+    return [(kind.value, str(kind.label)) for kind in Account.Kind]
+
+
+def entry_kinds() -> list[tuple[str, str]]:
+    return [(kind.value, str(kind.label)) for kind in Entry.Kind]
+
 
 class Account(models.Model):
     """A positive balance is chips held: by a player, or by the house as its take. The cage is negative."""
@@ -13,12 +24,17 @@ class Account(models.Model):
         WALLET = "wallet"
         STACK = "stack"  # one player's chips at one table
         RAKE = "rake"  # one for each table, so that tables never queue for a row
+        HOLD = "hold", "Pending cash-outs"  # one for each player
+        PROMOTIONS = "promotions"
+        ADJUSTMENTS = "adjustments"
+        OVER_SHORT = "over_short", "Cash over and short"
+        OPENING = "opening", "Opening balances"
         PRIZE_POOL = "prize_pool"  # one of each of these three for each tournament
         FEES = "fees"
         OVERLAY = "overlay"  # negative: what the house added to meet a guarantee
 
     code = models.CharField(max_length=60, unique=True)
-    kind = models.CharField(max_length=20, choices=Kind)
+    kind = models.CharField(max_length=20, choices=account_kinds)
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="accounts")
     may_overdraw = models.BooleanField(default=False)
     balance = models.BigIntegerField(default=0)
@@ -43,6 +59,14 @@ class Entry(models.Model):
         TOP_UP = "top_up", "Top-up"
         CASH_OUT = "cash_out", "Left the table"
         HAND = "hand", "Hand"
+        REDEMPTION = "redemption", "Chips cashed out"
+        HOLD = "hold", "Cash-out requested"
+        RELEASE = "release", "Cash-out returned"
+        PROMOTION = "promotion", "Promotion"
+        ADJUSTMENT = "adjustment", "Adjustment"
+        REVERSAL = "reversal", "Reversal"
+        OVER_SHORT = "over_short", "Cash over or short"
+        OPENING = "opening", "Opening balance"
         ENTRY = "entry", "Tournament entry"
         REBUY = "rebuy", "Rebuy"
         ADD_ON = "add_on", "Add-on"
@@ -51,7 +75,7 @@ class Entry(models.Model):
         REFUND = "refund", "Tournament refund"
 
     key = models.CharField(max_length=120, help_text="Chosen by the caller, so that a retry has no second effect.")
-    kind = models.CharField(max_length=20, choices=Kind)
+    kind = models.CharField(max_length=20, choices=entry_kinds)
     posted_at = models.DateTimeField(db_default=Now())
     actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", db_index=False)
     memo = models.CharField(max_length=200, blank=True)
@@ -87,3 +111,64 @@ class Line(models.Model):
 
     def __str__(self) -> str:
         return f"{self.entry_id}: {self.amount:+}"
+
+
+class Folio(AppendOnly):
+    """A committed entry's place in the journal: a number with no gaps, and its gaming day. `journal` writes it."""
+
+    number = models.BigIntegerField(primary_key=True)
+    entry = models.OneToOneField(Entry, models.PROTECT, related_name="folio")
+    day = models.DateField()
+    settled_id = models.BigIntegerField(help_text="No entry with an id up to this one comes later in the journal.")
+
+    def __str__(self) -> str:
+        return f"Folio {self.number}"
+
+
+class ClosedDay(AppendOnly):
+    """Its entries are the folios from `first_number` to `last_number`, which is one less on a day without any."""
+
+    date = models.DateField(primary_key=True)
+    starts_at = models.DateTimeField()
+    ends_at = models.DateTimeField()
+    closed_at = models.DateTimeField()
+    time_zone = models.CharField(max_length=64)
+    first_number = models.BigIntegerField()
+    last_number = models.BigIntegerField()
+    balances = models.JSONField(help_text="At the close, by kind of account.")
+
+    def __str__(self) -> str:
+        return f"Gaming day {self.date}"
+
+    @property
+    def entry_count(self) -> int:
+        return self.last_number - self.first_number + 1
+
+
+class DayTotal(AppendOnly):
+    """What one kind of entry took from, and gave to, one kind of account in a closed day."""
+
+    day = models.ForeignKey(ClosedDay, models.PROTECT, related_name="totals")
+    account_kind = models.CharField(max_length=20, choices=account_kinds)
+    entry_kind = models.CharField(max_length=20, choices=entry_kinds)
+    purpose = models.CharField(max_length=20)
+    debits = models.BigIntegerField()
+    credits = models.BigIntegerField()
+
+    def __str__(self) -> str:
+        return f"{self.day_id}: {self.entry_kind}, {self.account_kind}"
+
+
+class DayMovement(AppendOnly):
+    """What one kind of entry did to one account in a closed day."""
+
+    day = models.ForeignKey(ClosedDay, models.PROTECT, related_name="movements")
+    account = models.ForeignKey(Account, models.PROTECT, related_name="movements", db_index=False)
+    entry_kind = models.CharField(max_length=20, choices=entry_kinds)
+    amount = models.BigIntegerField()
+
+    class Meta:
+        indexes = [models.Index(fields=["account", "day"], name="movements_by_account")]
+
+    def __str__(self) -> str:
+        return f"{self.day_id}: {self.entry_kind}, account {self.account_id}"

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.db import connection, transaction
+from django.utils import timezone
 
 from casino.room import sql
 from casino.room.errors import FailedCheck, Refused
@@ -20,13 +21,17 @@ class Leg(NamedTuple):
     purpose: str = Line.Purpose.TRANSFER
 
 
+def check_amount(amount: int) -> None:
+    if not 0 < amount <= MAX_AMOUNT:
+        raise Refused(f"The amount must be from 1 to {MAX_AMOUNT:,} chips.")
+
+
 @transaction.atomic
 def transfer(
     *, key: str, kind: Entry.Kind, source: Account, target: Account, amount: int, actor_id: int | None, memo: str = ""
 ) -> bool:
     """Returns False if it was posted before."""
-    if not 0 < amount <= MAX_AMOUNT:
-        raise Refused(f"The amount must be from 1 to {MAX_AMOUNT:,} chips.")
+    check_amount(amount)
     legs = [Leg(source.pk, -amount), Leg(target.pk, amount)]
     return post(key=key, kind=kind, legs=legs, actor_id=actor_id, memo=memo) is not None
 
@@ -54,7 +59,8 @@ def post(
         balances[account_id] = held + amount
         lines.append((key, account_id, str(purpose), amount, held + amount))
     sql.insert("ledger_line (entry_key, account_id, purpose, amount, balance)", lines)
-    sql.insert("ledger_entry (key, kind, actor_id, memo)", [(key, str(kind), actor_id, memo)])
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    sql.insert("ledger_entry (key, kind, actor_id, memo, posted_at)", [(key, str(kind), actor_id, memo, now)])
     return balances
 
 

@@ -18,6 +18,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "payouts": {"task": "tables.tournaments.tasks.pay", "schedule": 1, "options": {"expires": 1}},
     "entrants": {"task": "tables.tournaments.tasks.withdraw_the_kept_out", "schedule": 10, "options": {"expires": 10}},
     "schedule": {"task": "gameplay.tasks.keep_schedule", "schedule": 1, "options": {"expires": 1}},
+    "journal": {"task": "casino.ledger.tasks.keep_journal", "schedule": 1, "options": {"queue": "slow", "expires": 5}},
     "mail": {"task": "casino.room.tasks.send_mail", "schedule": 5, "options": {"queue": "slow", "expires": 5}},
     "addresses": {"task": "casino.players.tasks.forget_addresses", "schedule": 3600, "options": {"queue": "slow"}},
 }

@@ -84,7 +84,7 @@ def test_a_limit_counts_buy_ins_and_top_ups_over_its_period(player, later, days,
     buy_in(player, 150)
     limits.admit(player_id=player.pk)
     later(minutes=2)
-    buy_in(player, 500)
+    buy_in(player, 350)
 
 
 def test_a_repeat_is_not_refused_for_the_allowance_that_it_used(player):

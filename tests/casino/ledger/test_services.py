@@ -17,7 +17,7 @@ pytestmark = pytest.mark.django_db
 
 def test_a_key_has_one_effect():
     player = make_player()
-    assert [sell_chips(player=player, amount=50, key="k", cashier=None) for _ in range(2)] == [True, False]
+    assert [sell_chips(player=player, amount=50, key="k", cashier=None).is_repeat for _ in range(2)] == [False, True]
     with pytest.raises(Refused, match="already used"):
         sell_chips(player=player, amount=60, key="k", cashier=None)
     assert accounts.wallet_balance(player.pk) == 50

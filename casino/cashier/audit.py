@@ -1,0 +1,103 @@
+"""Proving the cage's records against the books."""
+
+from collections.abc import Iterator
+
+from django.db.models import Count, F, Max, Q, Sum
+
+from casino.ledger.models import Account, Entry, Line
+from casino.room.models import Room
+
+from . import receipts, shifts
+from .models import Approval, CashOut, Import, Receipt, Shift
+
+Kind = Entry.Kind
+
+
+def problems() -> Iterator[str]:
+    yield from _receipts()
+    yield from _reversals()
+    yield from _cash_outs()
+    yield from _approvals()
+    yield from _shifts()
+    imported = Import.objects.aggregate(chips=Sum("chips", default=0))["chips"]
+    opened = Receipt.objects.filter(kind=Kind.OPENING).aggregate(chips=Sum("chips", default=0))["chips"]
+    if imported != opened:
+        yield f"Imports brought {imported:,} chips, but opening balances come to {opened:,}."
+
+
+def _receipts() -> Iterator[str]:
+    found = Receipt.objects.aggregate(count=Count("pk"), last=Max("number", default=0))
+    if found["count"] != found["last"]:
+        yield f"Receipts are numbered up to {found['last']:,}, but there are {found['count']:,}."
+    for key in Entry.objects.filter(kind__in=receipts.WORDS, receipt=None).values_list("key", flat=True):
+        yield f"Entry {key} has no receipt."
+    theirs = Q(entry__lines__account__player=F("player")) & Q(entry__lines__account__kind=Account.Kind.WALLET)
+    paid_out = Q(kind=Kind.REDEMPTION, entry__lines__account__player=F("player"))
+    nobodys = Q(player=None, entry__lines__account__kind__in=[Account.Kind.WALLET, Account.Kind.OVER_SHORT])
+    rows = Receipt.objects.values_list("number", "kind", "chips", "money", "entry__kind").annotate(
+        posted=Sum("entry__lines__amount", filter=theirs | paid_out | nobodys)
+    )
+    room = Room.current()
+    for number, kind, chips, money, entry_kind, posted in rows.iterator():
+        if (kind, chips) != (entry_kind, posted):
+            yield f"Receipt {number} is not what its entry posted."
+        if not (chips == int(money / room.chip_value) if kind == Kind.OVER_SHORT else money == room.money(chips)):
+            yield f"Receipt {number} shows money that is not the value of its chips."
+    own = Q(cashier=F("player")) | Q(approver=F("player")) | Q(approver=F("cashier"))
+    for number in Receipt.objects.filter(own, two_person=True).values_list("number", flat=True):
+        yield f"Receipt {number} breaks the two-person rules."
+
+
+def _reversals() -> Iterator[str]:
+    mirrors = Q(reverses__chips=-F("chips"), reverses__player=F("player"), reverses__tender=F("tender"))
+    sound = Receipt.objects.filter(mirrors, kind=Kind.REVERSAL)
+    reversals = Receipt.objects.filter(Q(kind=Kind.REVERSAL) | Q(reverses__isnull=False))
+    wrong = set(reversals.exclude(pk__in=sound).values_list("number", flat=True))
+    for number, *keys in sound.values_list("number", "entry__key", "reverses__entry__key"):
+        house = Line.objects.filter(entry__key__in=keys, account__player=None)
+        if house.values("account").distinct().count() != 1:
+            wrong.add(number)
+    for number in sorted(wrong):
+        yield f"Receipt {number} does not mirror the receipt that it reverses."
+
+
+def _cash_outs() -> Iterator[str]:
+    pending = CashOut.objects.filter(status=CashOut.Status.PENDING)
+    asked = dict(pending.values_list("player").annotate(total=Sum("chips")))
+    held = dict(Account.objects.filter(kind=Account.Kind.HOLD).exclude(balance=0).values_list("player", "balance"))
+    for player_id in sorted(asked.keys() | held.keys()):
+        if (chips := held.get(player_id, 0)) != (wanted := asked.get(player_id, 0)):
+            yield f"Player {player_id} has {chips:,} chips on hold, but open cash-out requests for {wanted:,}."
+    paid = Q(status=CashOut.Status.PAID, outcome__kind=Kind.REDEMPTION, outcome__chips=-F("chips"))
+    returned = Q(status__in=["declined", "withdrawn"], outcome__kind=Kind.RELEASE, outcome__chips=F("chips"))
+    sound = CashOut.objects.filter(
+        Q(status=CashOut.Status.PENDING, outcome=None) | (paid | returned) & Q(outcome__player=F("player")),
+        hold__chips=-F("chips"),
+        hold__player=F("player"),
+    )
+    for cash_out in CashOut.objects.exclude(pk__in=sound):
+        yield f"{cash_out} is not what its receipts show."
+
+
+def _approvals() -> Iterator[str]:
+    same = {f"receipt__{name}": F(name) for name in ("kind", "player", "chips")}
+    approved = Q(status=Approval.Status.APPROVED)
+    sound = Approval.objects.filter(approved & Q(receipt__approver=F("decider"), **same) | ~approved & Q(receipt=None))
+    for approval in Approval.objects.exclude(pk__in=sound):
+        yield f"{approval} is not what its receipt shows."
+    for receipt in Receipt.objects.filter(approver__isnull=False, approval=None):
+        yield f"{receipt} names an approver, but no request."
+
+
+def _shifts() -> Iterator[str]:
+    for shift in Shift.objects.order_by("pk"):
+        posted = list(shift.receipts.filter(kind=Kind.OVER_SHORT).values_list("money", flat=True))
+        if posted != ([shift.over_short] if shift.over_short else []):
+            yield f"{shift}: its over or short is not what was posted."
+        if shift.status != Shift.Status.CLOSED:
+            continue
+        if shift.expected != shifts.expected_cash(shift):
+            yield f"{shift}: its float and receipts do not give the cash that it expected."
+        counts = list(shift.counts.filter(round=shift.round).values_list("amount", flat=True))
+        if set(counts) != {shift.counted} or len(counts) < 1 + shift.two_person:
+            yield f"{shift}: it closed without the counts that it needed."

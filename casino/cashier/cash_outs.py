@@ -1,0 +1,103 @@
+"""A player's request to be paid holds its chips until it is paid, declined or withdrawn."""
+
+from casino.ledger import accounts
+from casino.ledger.models import Entry
+from casino.ledger.services import check_amount
+from casino.players.models import Player
+from casino.players.roles import Can
+from casino.room import outbox
+from casino.room.errors import NotAllowed, Refused
+from casino.room.privacy import mention
+
+from . import receipts, selectors, services
+from .clerks import Actor, Clerk, clerk_for, typed
+from .models import CashOut, Receipt, Tender
+
+MAX_PENDING = 5
+Status = CashOut.Status
+
+
+def request(*, player: Player, amount: int, key: str, tender: str = Tender.CASH) -> CashOut:
+    check_amount(amount)
+    services.check_tender(tender)
+    draft, key = Receipt(kind=Entry.Kind.HOLD, player=player, chips=-amount), f"{player.pk}:{key}"
+    with receipts.cage_lock():
+        if receipt := receipts.earlier(key, draft):
+            return CashOut.objects.get(hold=receipt)
+        if player.cash_outs.filter(status=Status.PENDING).count() >= MAX_PENDING:
+            raise Refused(f"You already have {MAX_PENDING} requests waiting. Withdraw one, or wait for the cashier.")
+        legs = receipts.between(accounts.wallet(player.pk), accounts.hold(player.pk), -amount)
+        receipts.issue(draft, key=key, legs=legs, clerk=Clerk(player.pk), by_staff=False)
+        cash_out = CashOut.objects.create(player=player, chips=amount, tender=tender, hold=draft)
+        outbox.notify_all(
+            selectors.staff_who(Can.SELL_AND_REDEEM, besides=[player.pk]),
+            f"{mention(player.pk)} asks to cash out {receipts.in_words(amount)}.",
+            cash_out.get_absolute_url(),
+            key=f"cash-out:{cash_out.pk}",
+            mail=False,
+        )
+        return cash_out
+
+
+def pay(*, cash_out_id: int, cashier: Actor, tender: str, reference: str = "") -> Receipt:
+    with receipts.cage_lock():
+        cash_out = CashOut.objects.get(pk=cash_out_id)
+        clerk = clerk_for(cashier, Can.SELL_AND_REDEEM, cash_out.player_id)
+        if receipt := _ended(cash_out, Status.PAID, clerk):
+            return receipt
+        draft = Receipt(
+            kind=Entry.Kind.REDEMPTION,
+            player=cash_out.player,
+            chips=-cash_out.chips,
+            tender=tender,
+            reference=reference,
+        )
+        receipt = services.exchange(draft, accounts.hold(cash_out.player_id), key=_key(cash_out), cashier=cashier)
+        return _end(cash_out, Status.PAID, receipt)
+
+
+def decline(*, cash_out_id: int, cashier: Actor, reason: str) -> Receipt:
+    with receipts.cage_lock():
+        cash_out = CashOut.objects.get(pk=cash_out_id)
+        clerk = clerk_for(cashier, Can.SELL_AND_REDEEM, cash_out.player_id)
+        reason = typed(reason, cash_out.player_id, needed="Give a reason for declining.")
+        return _release(cash_out, Status.DECLINED, clerk, reason)
+
+
+def withdraw(*, cash_out_id: int, player: Player) -> Receipt:
+    with receipts.cage_lock():
+        cash_out = CashOut.objects.get(pk=cash_out_id)
+        if cash_out.player_id != player.pk:
+            raise NotAllowed("That is not your request.")
+        return _release(cash_out, Status.WITHDRAWN, Clerk(player.pk))
+
+
+def _release(cash_out: CashOut, status: Status, clerk: Clerk, reason: str = "") -> Receipt:
+    if receipt := _ended(cash_out, status, clerk):
+        return receipt
+    draft = Receipt(kind=Entry.Kind.RELEASE, player=cash_out.player, chips=cash_out.chips, reason=reason)
+    legs = receipts.between(accounts.wallet(cash_out.player_id), accounts.hold(cash_out.player_id), cash_out.chips)
+    receipts.issue(draft, key=_key(cash_out), legs=legs, clerk=clerk, by_staff=status == Status.DECLINED)
+    return _end(cash_out, status, draft)
+
+
+def _ended(cash_out: CashOut, status: Status, clerk: Clerk) -> Receipt | None:
+    """A repeat gets its receipt. A second cashier is refused, or they would hand over the money as well."""
+    if not (receipt := cash_out.outcome):
+        return None
+    if (cash_out.status, receipt.entry.actor_id) != (status, clerk.person_id):
+        raise Refused(f"That request has already been {cash_out.status}.")
+    receipt.is_repeat = True
+    return receipt
+
+
+def _end(cash_out: CashOut, status: Status, receipt: Receipt) -> Receipt:
+    if receipt.is_repeat:
+        raise Refused("That request's key was already used.")
+    cash_out.status, cash_out.outcome = status, receipt
+    cash_out.save()
+    return receipt
+
+
+def _key(cash_out: CashOut) -> str:
+    return f"request:{cash_out.pk}"

@@ -1,0 +1,185 @@
+"""The cage's records. People appear only by id, and what staff typed has been through `privacy.impersonal`."""
+
+from decimal import Decimal
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from casino.ledger.models import Entry, entry_kinds
+from casino.players.models import Player
+from casino.room.triggers import AppendOnly
+
+from .money import MoneyField
+
+
+class Tender(models.TextChoices):
+    CASH = "cash"
+    CARD = "card"
+    TRANSFER = "transfer"
+    CHEQUE = "cheque"
+    OTHER = "other"
+
+
+class Shift(models.Model):
+    """One cashier's time at one drawer."""
+
+    class Status(models.TextChoices):
+        OPEN = "open"
+        COUNTING = "counting", "Being counted"
+        CLOSED = "closed"
+
+    key = models.CharField(max_length=120, unique=True)
+    cashier = models.ForeignKey(Player, models.PROTECT, related_name="shifts")
+    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
+    opening_float = MoneyField()
+    opened_at = models.DateTimeField(default=timezone.now)
+    round = models.PositiveSmallIntegerField(default=1)  # of counting: counts that differ start another
+    closed_at = models.DateTimeField(null=True)
+    expected = MoneyField(null=True)
+    counted = MoneyField(null=True)
+    two_person = models.BooleanField(default=True, help_text="Whether the two-person rules were on at its close.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["cashier"], condition=Q(status="open"), name="one_open_shift")]
+
+    def __str__(self) -> str:
+        return f"Shift {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("shift", args=[self.pk])
+
+    @property
+    def over_short(self) -> Decimal | None:
+        """Positive is over."""
+        return None if self.counted is None or self.expected is None else self.counted - self.expected
+
+
+class Fill(AppendOnly):
+    """Cash from the safe, added to a drawer during its shift."""
+
+    key = models.CharField(max_length=120, unique=True)
+    shift = models.ForeignKey(Shift, models.PROTECT, related_name="fills")
+    amount = MoneyField()
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Fill {self.pk}"
+
+
+class Count(AppendOnly):
+    """One person's count of a drawer. Nobody sees it until the shift has closed."""
+
+    shift = models.ForeignKey(Shift, models.PROTECT, related_name="counts", db_index=False)
+    round = models.PositiveSmallIntegerField()
+    counter = models.ForeignKey(Player, models.PROTECT, related_name="+", db_index=False)
+    amount = MoneyField()
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["shift", "round", "counter"], name="one_count_a_round")]
+
+    def __str__(self) -> str:
+        return f"Count {self.pk}"
+
+
+class Receipt(AppendOnly):
+    """Every entry of the cashier's has one. `chips` is what the player gained, and negative if they gave chips up.
+
+    `money` is its value, so with a tender it is what the room took in. Two kinds have no player: opening balances,
+    and a drawer's over or short, whose `money` is exact and whose `chips` are the whole chips in that.
+    """
+
+    number = models.BigIntegerField(primary_key=True)
+    entry = models.OneToOneField(Entry, models.PROTECT, related_name="receipt")
+    kind = models.CharField(max_length=20, choices=entry_kinds)
+    at = models.DateTimeField(db_index=True)
+    player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="receipts")
+    chips = models.BigIntegerField()
+    money = MoneyField()
+    tender = models.CharField(max_length=10, choices=Tender, blank=True)
+    reference = models.TextField(blank=True)
+    reason = models.TextField(blank=True)
+    shift = models.ForeignKey(Shift, models.PROTECT, null=True, related_name="receipts")
+    cashier = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+", db_index=False)
+    api_key_id = models.BigIntegerField(null=True)
+    approver = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+", db_index=False)
+    reverses = models.OneToOneField("self", models.PROTECT, null=True, related_name="reversal")
+    two_person = models.BooleanField(help_text="Whether the two-person rules were on.")
+
+    is_repeat = False  # true on the answer to a request that had been made before
+
+    class Meta:
+        indexes = [models.Index(fields=["kind", "number"], name="receipts_by_kind")]
+
+    def __str__(self) -> str:
+        return f"Receipt {self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("receipt", args=[self.number])
+
+
+class CashOut(models.Model):
+    """A player's request to be paid. Its chips wait in their hold account."""
+
+    class Status(models.TextChoices):
+        PENDING = "pending", "Waiting"
+        PAID = "paid"
+        DECLINED = "declined"
+        WITHDRAWN = "withdrawn"
+
+    player = models.ForeignKey(Player, models.PROTECT, related_name="cash_outs")
+    chips = models.PositiveBigIntegerField()
+    tender = models.CharField(max_length=10, choices=Tender, help_text="How they would like to be paid.")
+    status = models.CharField(max_length=10, choices=Status, default=Status.PENDING, db_index=True)
+    requested_at = models.DateTimeField(default=timezone.now)
+    hold = models.OneToOneField(Receipt, models.PROTECT, related_name="+")
+    outcome = models.OneToOneField(Receipt, models.PROTECT, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Cash-out {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("cash_out", args=[self.pk])
+
+
+class Approval(models.Model):
+    """A promotion, adjustment or reversal that waits for a second person. No chips move until they agree."""
+
+    class Status(models.TextChoices):
+        PENDING = "pending", "Waiting"
+        APPROVED = "approved"
+        DECLINED = "declined"
+        WITHDRAWN = "withdrawn"
+
+    key = models.CharField(max_length=120, unique=True)
+    kind = models.CharField(max_length=20, choices=entry_kinds)
+    player = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    chips = models.BigIntegerField()
+    reason = models.TextField()
+    reverses = models.ForeignKey(Receipt, models.PROTECT, null=True, related_name="+")
+    requester = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+", db_index=False)
+    api_key_id = models.BigIntegerField(null=True)
+    requested_at = models.DateTimeField(default=timezone.now)
+    status = models.CharField(max_length=10, choices=Status, default=Status.PENDING, db_index=True)
+    decider = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+", db_index=False)
+    decided_at = models.DateTimeField(null=True)
+    answer = models.TextField(blank=True)
+    receipt = models.OneToOneField(Receipt, models.PROTECT, null=True, related_name="approval")
+
+    def __str__(self) -> str:
+        return f"Request {self.pk}"
+
+
+class Import(AppendOnly):
+    """A file of players that has been moved in."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    at = models.DateTimeField(default=timezone.now)
+    actor = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+", db_index=False)
+    players = models.PositiveIntegerField()
+    chips = models.PositiveBigIntegerField()
+
+    def __str__(self) -> str:
+        return f"Import {self.pk}"

@@ -1,0 +1,117 @@
+"""The one place where the cashier's entries are posted."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+
+from django.db.models import Max
+
+from casino.ledger.locks import one_at_a_time
+from casino.ledger.models import Account, Entry
+from casino.ledger.services import Leg, post
+from casino.players.models import Player
+from casino.room import log, outbox
+from casino.room.errors import FailedCheck, Refused
+from casino.room.models import Room
+
+from .clerks import ROOM, Clerk
+from .models import Approval, Receipt
+
+MAX_KEY = 100
+Kind = Entry.Kind
+
+# Each kind of receipt: how the staff log puts it, and what the player is told.
+WORDS: dict[str, tuple[str, str]] = {
+    Kind.SALE: ("Sold chips", "You bought {chips}."),
+    Kind.REDEMPTION: ("Redeemed chips", "You cashed out {chips}."),
+    Kind.HOLD: ("", ""),
+    Kind.RELEASE: ("Declined a cash-out", "Your cash-out was declined, and its {chips} went back to your wallet."),
+    Kind.PROMOTION: ("Gave a promotion", "A promotion put {chips} into your wallet."),
+    Kind.ADJUSTMENT: ("Adjusted a wallet", "An adjustment {moved} your wallet."),
+    Kind.REVERSAL: ("Reversed a receipt", "A mistake was reversed, which {moved} your wallet."),
+    Kind.OVER_SHORT: ("Posted a drawer's over or short", ""),
+    Kind.OPENING: ("", ""),
+}
+
+
+def cage_lock() -> AbstractContextManager[None]:
+    """Every change at the cage takes this first, so they happen one by one. No hand or buy-in ever waits for it."""
+    return one_at_a_time("cage")
+
+
+def entry_key(kind: str, key: str) -> str:
+    if not 0 < len(key) <= MAX_KEY:
+        raise Refused(f"A request's key must have from 1 to {MAX_KEY} characters.")
+    return f"{kind}:{key}"
+
+
+def earlier(key: str, draft: Receipt) -> Receipt | None:
+    """The receipt that this request got when it was made before."""
+    if receipt := Receipt.objects.filter(entry__key=entry_key(draft.kind, key)).first():
+        require_same(receipt, draft, "player_id", "chips", "tender", "reverses_id")
+        receipt.is_repeat = True
+    return receipt
+
+
+def require_same(first: Receipt | Approval, again: Receipt, *fields: str) -> None:
+    if any(getattr(first, name) != getattr(again, name) for name in fields):
+        raise Refused("That request was already used for a different amount, tender or player.")
+
+
+def between(account: Account, other: Account, chips: int) -> list[Leg]:
+    return [Leg(other.pk, -chips), Leg(account.pk, chips)]
+
+
+def issue(receipt: Receipt, *, key: str, legs: Sequence[Leg], clerk: Clerk, by_staff: bool = True) -> Receipt:
+    """Posts the entry, numbers its receipt, logs it and tells the player. The caller holds `cage_lock`."""
+    room, key = Room.current(), entry_key(receipt.kind, key)
+    receipt.number = Receipt.objects.aggregate(last=Max("number", default=0))["last"] + 1
+    if post(key=key, kind=Kind(receipt.kind), legs=legs, actor_id=clerk.person_id, memo=str(receipt)) is None:
+        raise FailedCheck(f"Entry {key} is in the books without a receipt.")
+    if clerk != ROOM and receipt.player_id and receipt.chips > 0:
+        check_may_receive(Player.objects.get(pk=receipt.player_id), receipt.kind)  # read under the wallet's lock
+    receipt.entry = Entry.objects.get(key=key)
+    receipt.at, receipt.two_person = receipt.entry.posted_at, room.two_person
+    receipt.cashier_id, receipt.api_key_id = clerk if by_staff else ROOM
+    if receipt.kind != Kind.OVER_SHORT:
+        receipt.money = room.money(receipt.chips)
+    receipt.save(force_insert=True)
+    if by_staff and clerk != ROOM:
+        _report(receipt)
+    return receipt
+
+
+def check_may_receive(player: Player, kind: str) -> None:
+    """Nobody who is kept out is sold or given chips. What is their own always comes back to them."""
+    if player.status == Player.Status.CLOSED and kind != Kind.RELEASE:
+        raise Refused("This account is closed.")
+    if kind in (Kind.SALE, Kind.PROMOTION) and player.kept_out():
+        why = "is on a break or self-excluded" if player.is_active else f"is {player.get_status_display().lower()}"
+        raise Refused(f"This player {why}, and cannot be sold or given chips.")
+
+
+def _report(receipt: Receipt) -> None:
+    action, notice = WORDS[receipt.kind]
+    facts = {
+        "chips": receipt.chips,
+        "money": receipt.money,
+        "tender": receipt.tender,
+        "reverses": receipt.reverses_id,
+        "api_key": receipt.api_key_id,
+    }
+    if action:
+        log.record(
+            actor_id=receipt.cashier_id,
+            action=action,
+            target=receipt,
+            player_id=receipt.player_id,
+            after={name: value for name, value in facts.items() if value},
+            why=receipt.reason,
+        )
+    if notice and receipt.player_id:
+        chips = in_words(abs(receipt.chips))
+        text = notice.format(chips=chips, moved=f"put {chips} into" if receipt.chips > 0 else f"took {chips} from")
+        outbox.notify(receipt.player_id, text, receipt.get_absolute_url(), key=f"receipt:{receipt.number}")
+
+
+def in_words(chips: int) -> str:
+    return f"{chips:,} chip{'s' * (chips != 1)}"

@@ -1,0 +1,70 @@
+from collections.abc import Collection
+from decimal import Decimal
+from typing import NamedTuple
+
+from django.db.models import Case, Count, Q, QuerySet, Sum, When
+from django.db.models.functions import Upper
+
+from casino.ledger.selectors import with_wallets
+from casino.players.models import Player
+from casino.players.roles import CAPABILITIES, Can
+
+from .models import Approval, CashOut, Receipt, Shift, Tender
+from .money import ZERO
+
+MATCHES = 12
+
+
+class Takings(NamedTuple):
+    tender: Tender
+    receipts: int
+    taken: Decimal
+    paid: Decimal
+
+    @property
+    def net(self) -> Decimal:
+        return self.taken - self.paid
+
+
+def find_players(q: str) -> list[Player]:
+    """The best few whose username, name or email has every word, each with their `wallet`."""
+    found = Player.objects.filter(is_bot=False).exclude(status=Player.Status.CLOSED)
+    for word in q.split()[:5]:
+        found = found.filter(Q(username__icontains=word) | Q(name__icontains=word) | Q(email__icontains=word))
+    order = [Case(When(username__istartswith=q, then=0), default=1), Upper("username")]
+    best = list(found.order_by(*order).values_list("pk", flat=True)[:MATCHES])
+    return list(with_wallets(Player.objects.filter(pk__in=best)).order_by(*order))
+
+
+def staff_who(*capabilities: Can, besides: Collection[int | None] = ()) -> list[int]:
+    roles = [role for role, granted in CAPABILITIES.items() if granted.intersection(capabilities)]
+    staff = Player.objects.filter(role__in=roles, status=Player.Status.ACTIVE).values_list("pk", flat=True)
+    return [pk for pk in staff if pk not in besides]
+
+
+def open_shift_of(cashier_id: int | None) -> Shift | None:
+    return Shift.objects.filter(cashier=cashier_id or 0, status=Shift.Status.OPEN).first()
+
+
+def shifts_being_counted() -> QuerySet[Shift]:
+    return Shift.objects.filter(status=Shift.Status.COUNTING).select_related("cashier").order_by("pk")
+
+
+def pending_approvals() -> QuerySet[Approval]:
+    return Approval.objects.filter(status=Approval.Status.PENDING).select_related("player", "requester").order_by("pk")
+
+
+def pending_cash_outs() -> QuerySet[CashOut]:
+    return CashOut.objects.filter(status=CashOut.Status.PENDING).select_related("player").order_by("pk")
+
+
+def latest_receipts() -> QuerySet[Receipt]:
+    return Receipt.objects.select_related("player", "cashier", "reversal").order_by("-number")
+
+
+def takings(receipts: QuerySet[Receipt]) -> list[Takings]:
+    """Money in and out by tender. A reversed sale counts as money out."""
+    sums = receipts.order_by().values_list("tender")
+    sums = sums.annotate(count=Count("pk"), taken=Sum("money", filter=Q(chips__gt=0)), net=Sum("money"))
+    rows = {tender: (count, taken or ZERO, (taken or ZERO) - net) for tender, count, taken, net in sums}
+    return [Takings(tender, *rows[tender]) for tender in Tender if tender in rows]

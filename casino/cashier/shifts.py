@@ -1,0 +1,112 @@
+"""A shift opens with a float, and closes when two people's blind counts of its drawer agree."""
+
+from decimal import Decimal
+
+from django.db.models import Sum
+from django.utils import timezone
+
+from casino.ledger import accounts
+from casino.ledger.models import Account, Entry
+from casino.players.access import require
+from casino.players.models import Player
+from casino.players.roles import Can
+from casino.room import log, outbox
+from casino.room.errors import Refused
+from casino.room.models import Room
+
+from . import receipts, selectors
+from .clerks import Clerk
+from .models import Fill, Receipt, Shift, Tender
+from .money import ZERO, check_cash
+
+COUNTERS = (Can.SELL_AND_REDEEM, Can.APPROVE)  # either lets a person count a drawer
+
+
+def open_shift(*, cashier: Player, opening_float: Decimal, key: str) -> Shift:
+    require(cashier, Can.SELL_AND_REDEEM)
+    check_cash(opening_float)
+    with receipts.cage_lock():
+        if shift := Shift.objects.filter(key=key).first():
+            if (shift.cashier_id, shift.opening_float) != (cashier.pk, opening_float):
+                raise Refused("That request has already opened a shift with a different float.")
+            return shift
+        if selectors.open_shift_of(cashier.pk):
+            raise Refused("You already have an open shift.")
+        shift = Shift.objects.create(key=key, cashier=cashier, opening_float=opening_float)
+        log.record(actor_id=cashier.pk, action="Opened a shift", target=shift, after={"float": opening_float})
+        return shift
+
+
+def fill(*, cashier: Player, amount: Decimal, key: str) -> None:
+    require(cashier, Can.SELL_AND_REDEEM)
+    check_cash(amount)
+    if not amount:
+        raise Refused("Type the amount of cash that you are adding.")
+    with receipts.cage_lock():
+        shift = working(cashier.pk)
+        added, is_new = Fill.objects.get_or_create(key=key, defaults={"shift": shift, "amount": amount})
+        if (added.shift, added.amount) != (shift, amount):
+            raise Refused("That request was already used for a different amount.")
+        if is_new:
+            log.record(actor_id=cashier.pk, action="Added cash to a drawer", target=shift, after={"money": amount})
+
+
+def count(*, shift_id: int, counter: Player, amount: Decimal, round: int = 1) -> Shift:
+    """The first count stops the shift's trade. `round` is the shift's, so that a stale form is not a recount."""
+    require(counter, next(filter(counter.can, COUNTERS), COUNTERS[0]))
+    check_cash(amount)
+    with receipts.cage_lock():
+        shift, room = Shift.objects.get(pk=shift_id), Room.current()
+        counts = shift.counts.filter(round=round)
+        is_current = shift.status != Shift.Status.CLOSED and round == shift.round
+        if own := counts.filter(counter=counter).first():
+            if own.amount != amount:
+                raise Refused("You have already counted this drawer, and a count cannot be changed.")
+            if room.two_person or not is_current:
+                return shift
+        elif not is_current:
+            raise Refused("Others have counted this drawer in the meantime.")
+        else:
+            shift.counts.create(round=round, counter=counter, amount=amount)
+            log.record(actor_id=counter.pk, action="Counted a drawer", target=shift)  # no amount: the count is blind
+        amounts = list(counts.values_list("amount", flat=True))
+        if len(set(amounts)) > 1:
+            shift.round += 1
+            _call_counters(shift, counter, f"The counts of shift {shift.pk} differ. Its drawer needs counting again.")
+        elif room.two_person and len(amounts) < 2:
+            shift.status = Shift.Status.COUNTING
+            _call_counters(shift, counter, f"The drawer of shift {shift.pk} needs a second count.")
+        else:
+            _close(shift, counter, amount, room)
+        shift.save()
+        return shift
+
+
+def working(cashier_id: int | None) -> Shift:
+    if shift := selectors.open_shift_of(cashier_id):
+        return shift
+    raise Refused("Open a shift first.")
+
+
+def expected_cash(shift: Shift) -> Decimal:
+    fills: Decimal | None = shift.fills.aggregate(total=Sum("amount"))["total"]
+    takings: Decimal | None = shift.receipts.filter(tender=Tender.CASH).aggregate(total=Sum("money"))["total"]
+    return shift.opening_float + (fills or ZERO) + (takings or ZERO)
+
+
+def _call_counters(shift: Shift, counter: Player, text: str) -> None:
+    key = f"count:{shift.pk}:{shift.round}:{shift.counts.count()}"
+    others = selectors.staff_who(*COUNTERS, besides=[counter.pk])
+    outbox.notify_all(others, text, shift.get_absolute_url(), key=key, mail=False)
+
+
+def _close(shift: Shift, counter: Player, counted: Decimal, room: Room) -> None:
+    shift.status, shift.closed_at, shift.two_person = Shift.Status.CLOSED, timezone.now(), room.two_person
+    shift.expected, shift.counted = expected_cash(shift), counted
+    facts = {"expected": shift.expected, "counted": counted}
+    log.record(actor_id=counter.pk, action="Closed a shift", target=shift, after=facts)
+    if over := shift.over_short:
+        chips = int(over / room.chip_value)
+        legs = receipts.between(accounts.house(Account.Kind.OVER_SHORT), accounts.cage(), chips)
+        draft = Receipt(kind=Entry.Kind.OVER_SHORT, chips=chips, money=over, shift=shift)
+        receipts.issue(draft, key=f"shift:{shift.pk}", legs=legs, clerk=Clerk(counter.pk))

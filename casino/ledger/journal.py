@@ -1,0 +1,89 @@
+"""The journal: every committed entry, numbered once and placed in the gaming day that is open.
+
+An entry takes its id before it commits, so ids neither arrive in order nor say when a day is complete. One sweep
+numbers what has committed and closes the days. An entry that commits after its day has closed joins the open one.
+"""
+
+import time
+from datetime import date, timedelta
+
+from django.db import connection
+from django.db.models import Exists, Max, OuterRef, QuerySet
+from django.utils import timezone
+
+from casino.room import sql
+from casino.room.models import Room
+
+from . import days
+from .locks import one_at_a_time
+from .models import ClosedDay, Entry, Folio
+
+BATCH = 2000
+DAY = timedelta(days=1)
+COMMIT_SECONDS = 0.02  # long enough for a healthy transaction to end
+
+# A transaction takes this lock before it takes an entry's id, and keeps it until its outcome is visible.
+WRITERS = """
+    SELECT virtualtransaction FROM pg_locks
+    WHERE relation = 'ledger_entry'::regclass AND mode = 'RowExclusiveLock' AND pid IS DISTINCT FROM pg_backend_pid()
+    AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"""
+
+
+def sweep() -> None:
+    """Brings the journal and the days up to date. Anyone may call it, at any time."""
+    while unnumbered().exists() or _is_over(open_day()):
+        settled_id = _settled_id()
+        with one_at_a_time("journal"):
+            _advance(settled_id)
+
+
+def open_day() -> date | None:
+    """The books begin with their first entry, and have no day until then."""
+    if closed := ClosedDay.objects.order_by("date").last():
+        return closed.date + DAY
+    return Folio.objects.order_by("number").values_list("day", flat=True).first()
+
+
+def unnumbered() -> QuerySet[Entry]:
+    """Committed entries that the sweep has yet to reach. They are found without reading the settled ones."""
+    settled_id = _last_folio().settled_id
+    numbered = Folio.objects.filter(entry=OuterRef("pk"), entry__gt=settled_id)
+    return Entry.objects.filter(~Exists(numbered), pk__gt=settled_id).order_by("pk")
+
+
+def _advance(settled_id: int) -> None:
+    """Numbers one batch of the open day's entries or, if it has no more and its hour has come, closes it."""
+    room, now, last = Room.current(), timezone.now(), _last_folio()
+    entries = list(unnumbered().values_list("pk", "posted_at")[:BATCH])
+    day = open_day() or (room.gaming_day(min(entries[0][1], now)) if entries else None)
+    if not day:
+        return
+    ends_at = room.day_starts(day + DAY)
+    folios = []
+    for number, (entry_id, posted_at) in enumerate(entries, last.number + 1):
+        if min(posted_at, now) >= ends_at:  # another host's fast clock must not end a day
+            break
+        settled = max(last.settled_id, min(settled_id, entry_id))
+        folios.append(Folio(number=number, entry_id=entry_id, day=day, settled_id=settled))
+    if folios:
+        Folio.objects.bulk_create(folios)
+    elif now >= ends_at:
+        days.close(day=day, last_number=last.number, room=room)
+
+
+def _is_over(day: date | None) -> bool:
+    return day is not None and timezone.now() >= Room.current().day_starts(day + DAY)
+
+
+def _last_folio() -> Folio:
+    return Folio.objects.order_by("number").last() or Folio(number=0, settled_id=0)
+
+
+def _settled_id() -> int:
+    """An id up to which every entry has by now committed or rolled back, or 0 if that cannot be told."""
+    highest: int = Entry.objects.aggregate(highest=Max("pk", default=0))["highest"]
+    if connection.vendor == "postgresql" and (writers := set(sql.select(WRITERS))):
+        time.sleep(COMMIT_SECONDS)
+        if writers & set(sql.select(WRITERS)):
+            return 0
+    return highest

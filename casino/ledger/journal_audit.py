@@ -1,0 +1,42 @@
+"""Proving the journal's numbers, and each closed day's sums, from the lines."""
+
+from collections.abc import Iterator
+
+from django.db.models import Count, Max
+
+from . import days, journal
+from .models import ClosedDay, Entry, Folio
+
+
+def problems() -> Iterator[str]:
+    found = Folio.objects.aggregate(
+        count=Count("pk"), last=Max("number", default=0), settled_id=Max("settled_id", default=0)
+    )
+    if found["count"] != found["last"]:
+        yield f"The journal is numbered up to {found['last']:,}, but holds {found['count']:,} entries."
+    for key in Entry.objects.filter(folio=None, pk__lte=found["settled_id"]).values_list("key", flat=True):
+        yield f"Entry {key} is missing from the journal."
+    before = None
+    for day in ClosedDay.objects.order_by("date"):
+        yield from _day(day, before)
+        before = day
+    if Folio.objects.filter(number__gt=before.last_number if before else 0).exclude(day=journal.open_day()).exists():
+        yield "The journal has entries in a day that is neither closed nor open."
+
+
+def _day(day: ClosedDay, before: ClosedDay | None) -> Iterator[str]:
+    follows = (before.date + journal.DAY, before.ends_at, before.last_number + 1) if before else None
+    if (day.date, day.starts_at, day.first_number) != (follows or (day.date, day.starts_at, 1)):
+        yield f"{day} does not start where the day before it ended."
+    folios = Folio.objects.filter(number__range=(day.first_number, day.last_number), day=day.date)
+    if folios.count() != day.entry_count:
+        yield f"{day} does not hold the entries that it closed with."
+    sums = days.add_up(day.first_number, day.last_number)
+    totals = day.totals.values_list("account_kind", "entry_kind", "purpose", "debits", "credits")
+    if sorted(totals) != sorted(key + value for key, value in sums.totals.items()):
+        yield f"{day} has totals that its entries do not give."
+    movements = day.movements.values_list("account", "entry_kind", "amount")
+    if sorted(movements) != sorted((*key, amount) for key, amount in sums.movements.items()):
+        yield f"{day} has movements that its entries do not give."
+    if day.balances != sums.added_to(before.balances if before else {}):
+        yield f"{day} has closing balances that its entries do not give."
