@@ -1,9 +1,13 @@
 """The clock's tasks. Either may be late, lost or doubled: what is due is read from the database each time."""
 
 from celery import shared_task
+from django.utils import timezone
 
+from tables.schedule import clock as schedule
 from tables.tournaments import director
 from tables.tournaments.tasks import direct
+from tables.waitlist import clock as waitlists
+from tables.waitlist.beat import Beat
 
 from . import clock, services, store
 from .deadlines import Sweep
@@ -27,3 +31,12 @@ def sweep() -> None:
 @shared_task
 def tend(table_ids: list[int], reading: tuple[float, float, float]) -> None:
     services.tend(table_ids, Sweep(*reading))
+
+
+@shared_task
+def keep_schedule() -> None:
+    """Opens and closes scheduled tables, and serves the waitlists."""
+    if waitlists.has_work() or schedule.has_work(timezone.now()):
+        beat = Beat.of(clock.read())
+        schedule.run(beat)
+        waitlists.run(beat)

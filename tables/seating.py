@@ -13,6 +13,7 @@ from casino.room.errors import Refused
 
 from .models import Sitting, Table
 from .services import changing, require_cash
+from .waitlist import line
 
 RETURN_WINDOW = timedelta(hours=1)  # whoever returns within it brings back the stack they left with
 
@@ -47,6 +48,7 @@ def sit(*, table_id: int, player_id: int, seat: int, amount: int, key: str) -> N
             raise Refused(f"This table has seats 1 to {table.seats}.")
         if seat in taken:
             raise Refused(f"Seat {seat} is taken.")
+        line.admit(table, player_id, seat)
         least, most = _buy_in_range(table, player_id)
         if table.min_buy_in <= amount < least:
             raise Refused(f"You left this table with {least:,} chips less than an hour ago, and must bring them back.")

@@ -1,28 +1,38 @@
 """What the lobby and the floor show of the tables. Nothing here loads a table's state, which holds live cards."""
 
-from django.db.models import Case, Count, F, OuterRef, Prefetch, Q, QuerySet, Subquery, When
-from django.db.models.functions import Coalesce
+from django.db.models import Case, F, Prefetch, Q, QuerySet, When
 
 from .models import Sitting, Table
+from .waitlist.models import Place
+from .waitlist.selectors import count_at
 
 FLOOR_ORDER = [Table.Status.FROZEN, Table.Status.OPEN, Table.Status.CLOSING, Table.Status.CLOSED]
 
 
 def tables(*, q: str = "") -> QuerySet[Table]:
     """Each has `taken`, its number of players."""
-    seated = Sitting.objects.current().filter(table=OuterRef("pk")).values("table").annotate(n=Count("*")).values("n")
-    return Table.objects.defer("state").filter(name__icontains=q).annotate(taken=Coalesce(Subquery(seated), 0))
+    taken = count_at(Sitting.objects.current(), table="pk")
+    return Table.objects.defer("state").filter(name__icontains=q).annotate(taken=taken)
 
 
 def lobby_tables(*, q: str = "", game: str = "", free: bool = False) -> QuerySet[Table]:
-    """Each also has `seated`, its sittings. The order ignores them, so that no table moves under a finger."""
+    """Each also has `seated`, its sittings, `held`, its held seats, `waiting` and `spare`, the seats anyone may take.
+
+    The order ignores them all, so that no table moves under a finger.
+    """
     found = tables(q=q).filter(status=Table.Status.OPEN, kind=Table.Kind.CASH)
+    found = found.annotate(
+        waiting=count_at(Place.objects.waiting(), table="pk"),
+        spare=F("seats") - F("taken") - count_at(Place.objects.all(), table="pk"),
+    )
     if game:
         found = found.filter(game=game)
     if free:
-        found = found.filter(seats__gt=F("taken"))
+        found = found.filter(spare__gt=0)
     sittings = Sitting.objects.current().select_related("player").order_by("seat")
-    return found.order_by("ante", "pk").prefetch_related(Prefetch("sittings", sittings, to_attr="seated"))
+    return found.order_by("ante", "pk").prefetch_related(
+        Prefetch("sittings", sittings, to_attr="seated"), Prefetch("places", Place.objects.held(), to_attr="held")
+    )
 
 
 def floor_tables(*, q: str = "") -> QuerySet[Table]:

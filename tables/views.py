@@ -10,6 +10,8 @@ from casino.room.pages import page_of
 from . import selectors
 from .forms import LobbyFilter
 from .models import Table
+from .schedule.selectors import coming_up
+from .waitlist.selectors import places_of
 
 
 def lobby(request: PlayerRequest) -> HttpResponse:
@@ -18,6 +20,8 @@ def lobby(request: PlayerRequest) -> HttpResponse:
         "form": form,
         "page": page_of(request, selectors.lobby_tables(**form.terms())),
         "seats": selectors.seats_of(request.user.pk),
+        "places": places_of(request.user.pk),
+        "coming_up": coming_up(request.user.pk),
         "steps": _first_steps(request.user) if request.user.can(Can.MANAGE_SETTINGS) else None,
     }
     return render(request, "tables/lobby.html", context)

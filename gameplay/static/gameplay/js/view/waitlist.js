@@ -1,0 +1,23 @@
+// What the dock says to a watcher who has a place in line, or could take one.
+
+import { myHeldSeat, placeInLine } from "../facts.js";
+import { count } from "../words.js";
+import { button } from "./buttons.js";
+
+/** A title, a detail and buttons. */
+export function waitlistMessage({ view, now }, { offerChips, changeSeat }) {
+  const seat = myHeldSeat(view);
+  const leave = (label) => button("plain", () => changeSeat("leave_waitlist"), label);
+  if (seat) {
+    const left = Math.max(Math.ceil((view.held[seat].until - now) / 1000), 0);
+    const time = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+    const take = button("gold", () => offerChips(seat), "Take the seat");
+    return ["Your seat is ready", `Seat ${seat} is held for ${time}.`, take, leave("Decline")];
+  }
+  if (placeInLine(view)) {
+    const title = placeInLine(view) === 1 ? "You are next on the waitlist" : `You are number ${placeInLine(view)} on the waitlist`;
+    return [title, "You can play elsewhere meanwhile. We will call you.", leave("Leave the waitlist")];
+  }
+  const waiting = view.waitlist ? `${count(view.waitlist.length, "player")} waiting.` : "Nobody is waiting yet.";
+  return ["You are watching a full table", waiting, button("gold", () => changeSeat("join_waitlist"), "Join the waitlist")];
+}

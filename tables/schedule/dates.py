@@ -1,0 +1,61 @@
+"""What staff do to one date, leaving its series as it is."""
+
+from datetime import date, time
+
+from django.utils import timezone
+
+from casino.players.access import require
+from casino.players.models import Player
+from casino.players.roles import Can
+from casino.room import log
+from casino.room.errors import Refused
+
+from . import games, recurrence
+from .models import Game
+
+
+def skip(*, game_id: int, actor: Player | None) -> None:
+    require(actor, Can.RUN_SCHEDULE)
+    with games.locked(game_id) as game:
+        if game.is_off:
+            return
+        _require_planned(game)
+        games.call_off(game, Game.Status.SKIPPED, "The room has cancelled this date.", actor)
+        log.record(actor_id=actor and actor.pk, action="Skipped a scheduled date", target=game)
+
+
+def restore(*, game_id: int, actor: Player | None) -> None:
+    require(actor, Can.RUN_SCHEDULE)
+    with games.locked(game_id) as game:
+        if game.status == Game.Status.PLANNED:
+            return
+        if game.status != Game.Status.SKIPPED or game.starts_at <= timezone.now():
+            raise Refused("Only a skipped date that is still to come can be restored.")
+        games.bring_back(game)
+        log.record(actor_id=actor and actor.pk, action="Restored a scheduled date", target=game)
+
+
+def move(*, game_id: int, day: date, starts: time, actor: Player | None) -> None:
+    """The game keeps its length and its players. Raises ValidationError, by field."""
+    require(actor, Can.RUN_SCHEDULE)
+    with games.locked(game_id) as game:
+        _require_planned(game)
+        zone, was = game.series.zone, game.starts_at
+        games.check_date(day, zone, "day")
+        games.check_time(day, starts, zone, "starts")
+        if (starts_at := recurrence.moment(day, starts, zone)) == was:
+            return
+        game.moved = starts_at != game.series.span(game.date)[0]
+        games.retime(game, starts_at, game.closes_at and game.closes_at + (starts_at - was), actor)
+        log.record(
+            actor_id=actor and actor.pk,
+            action="Moved a scheduled date",
+            target=game,
+            before={"starts_at": was},
+            after={"starts_at": starts_at},
+        )
+
+
+def _require_planned(game: Game) -> None:
+    if game.status != Game.Status.PLANNED:
+        raise Refused("That date is off." if game.is_off else "That game has already started.")

@@ -1,0 +1,85 @@
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+
+from casino.room.forms import OnceForm, SearchForm
+from casino.room.models import Room
+from tables.forms import TableSettingsForm, form_field
+from tables.tournaments.forms import TournamentSettingsForm
+
+from . import recurrence
+from .models import Series
+
+CASH_ONLY = ["closes", "min_players", "grace_minutes", "overflow_at"]
+
+
+class DayField(forms.DateField):
+    """Only as a date picker sends it, since 01/02 is two different days."""
+
+    widget = forms.DateInput(format="%Y-%m-%d", attrs={"type": "date"})
+    input_formats = ["%Y-%m-%d"]
+    default_error_messages = {"invalid": "Give a real date, such as 2030-12-31."}
+
+
+class ClockField(forms.TimeField):
+    widget = forms.TimeInput(format="%H:%M", attrs={"type": "time"})
+    input_formats = ["%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M%p"]
+    default_error_messages = {"invalid": "Give a time, such as 19:30."}
+
+
+class WeekFilter(SearchForm):
+    LAST = 53
+    week = forms.IntegerField(min_value=0, max_value=LAST, required=False)
+
+
+class MoveForm(forms.Form):
+    day = DayField(label="Date")
+    starts = ClockField()
+
+
+class WhenForm(OnceForm):
+    weekdays = forms.TypedMultipleChoiceField(
+        choices=list(enumerate(recurrence.WEEKDAYS)), coerce=int, required=False, widget=forms.CheckboxSelectMultiple
+    )
+    first_date = DayField(label="Date", help_text="If it repeats: the day from which it does.")
+    last_date = DayField(label="Repeat until", required=False, help_text="With no end, if left empty.")
+    starts = ClockField()
+
+    def __init__(self, data: Any, kind: Series.Kind, initial: dict[str, Any]) -> None:
+        super().__init__(data, initial=initial)
+        if kind == Series.Kind.CASH:
+            self.fields.update(forms.fields_for_model(Series, CASH_ONLY, formfield_callback=form_field))
+            self.fields["closes"] = ClockField(help_text="The last hand is announced then.")
+
+
+class SeriesForms:
+    """When a series is played and what is played, on one page."""
+
+    def __init__(self, data: Any, kind: Series.Kind, series: Series | None = None) -> None:
+        today = timezone.localdate(timezone=Room.current().zone)
+        new = {"first_date": today, "starts": "19:00", "closes": "23:00"}
+        self.is_cash = kind == Series.Kind.CASH
+        self.when = WhenForm(data, kind, forms.model_to_dict(series) if series else new)
+        self.what = (TableSettingsForm if self.is_cash else TournamentSettingsForm)(
+            data, series.setup if series else {}
+        )
+
+    @property
+    def key(self) -> UUID:
+        key: UUID = self.when.cleaned_data["key"]
+        return key
+
+    def is_valid(self) -> bool:
+        return all([self.when.is_valid(), self.what.is_valid()])
+
+    def terms(self) -> dict[str, Any]:
+        when = {name: value for name, value in self.when.cleaned_data.items() if name != "key"}
+        return when | {"setup": self.what.cleaned_data}
+
+    def add_errors(self, error: ValidationError) -> None:
+        for name, problems in error.update_error_dict({}).items():
+            form = self.what if name in self.what.fields else self.when
+            form.add_error(name if name in form.fields else None, ValidationError(problems))

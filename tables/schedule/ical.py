@@ -1,0 +1,70 @@
+"""The schedule as iCalendar (RFC 5545). An event keeps its UID for life, so a later copy replaces an earlier one."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare, salted_hmac
+from icalendar import Calendar, Event
+
+from casino.players.models import Player
+from casino.room.models import Room
+from tables.models import Table
+from tables.tournaments.models import Tournament
+
+from .models import Game
+from .selectors import Listing
+
+
+def calendar(listings: Iterable[Listing], site: str) -> bytes:
+    room, file = Room.current().name, Calendar()
+    file.add("version", "2.0")
+    file.add("prodid", "-//Steelwheel//Schedule//EN")
+    file.add("method", "PUBLISH")
+    for listing in listings:
+        own = _game(listing) if isinstance(listing, Game) else _tournament(listing)
+        shared = {"summary": str(listing), "dtstart": listing.starts_at, "dtstamp": timezone.now(), "location": room}
+        event = Event()
+        for name, value in (shared | own | {"url": site + listing.get_absolute_url()}).items():
+            event.add(name, value)
+        file.add_component(event)
+    return file.to_ical()
+
+
+def feed_key(player: Player) -> str:
+    """A calendar program cannot sign in, so this goes in the feed's address. A new password changes it."""
+    return f"{player.pk}-{_digest(f'{player.pk}:{player.password}')}"
+
+
+def feed_owner(key: str) -> Player | None:
+    pk = key.partition("-")[0]
+    player = Player.objects.filter(pk=pk).first() if pk.isdecimal() and len(pk) < 19 else None
+    return player if player and player.is_active and constant_time_compare(key, feed_key(player)) else None
+
+
+def _game(game: Game) -> dict[str, object]:
+    setup = game.series.setup
+    terms = f"Ante {setup['ante']:,}, buy-in {setup['min_buy_in']:,} to {setup['max_buy_in']:,}."
+    return {
+        "uid": str(game.uid),
+        "sequence": game.revision,
+        "dtend": game.closes_at,
+        "status": "CANCELLED" if game.is_off else "CONFIRMED",
+        "description": game.why_off or f"{Table.Game(setup['game']).label}. {terms}",
+    }
+
+
+def _tournament(tournament: Tournament) -> dict[str, object]:
+    """It does not count its changes, so each minute's copy outranks the last."""
+    length = tournament.estimate_seconds(max(tournament.entry_count, tournament.min_entries))
+    return {
+        "uid": _digest(f"tournament:{tournament.pk}"),
+        "sequence": int(timezone.now().timestamp() // 60),
+        "duration": timedelta(seconds=length),
+        "status": "CANCELLED" if tournament.status == Tournament.Status.CANCELLED else "CONFIRMED",
+        "description": f"{tournament.get_game_display()} tournament. Entry {tournament.buy_in + tournament.fee:,}.",
+    }
+
+
+def _digest(text: str) -> str:
+    return salted_hmac("calendar", text, algorithm="sha256").hexdigest()[:32]

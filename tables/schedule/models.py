@@ -1,0 +1,159 @@
+from datetime import date, datetime
+from uuid import uuid4
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from tables.models import Table, between
+from tables.tournaments.models import Tournament
+
+from . import recurrence
+
+
+class Series(models.Model):
+    """A cash game or a tournament, once or on the same days each week."""
+
+    class Kind(models.TextChoices):
+        CASH = "cash", "Cash game"
+        TOURNAMENT = "tournament"
+
+    key = models.UUIDField(unique=True, default=uuid4, editable=False)  # names the request that published it
+    kind = models.CharField(max_length=10, choices=Kind, editable=False)
+    setup = models.JSONField(editable=False)  # the settings of each table or tournament
+    time_zone = models.CharField(max_length=64, editable=False)  # the room's, when it was last saved
+    weekdays = models.JSONField(default=list, blank=True)  # Monday is 0, and a one-off has none
+    first_date = models.DateField("date")
+    last_date = models.DateField(null=True, blank=True)
+    starts = models.TimeField()
+
+    closes = models.TimeField(null=True, blank=True)
+    min_players = models.PositiveSmallIntegerField(
+        "reservations needed", default=3, validators=between(0, 8), help_text="With fewer, the game is called off."
+    )
+    grace_minutes = models.PositiveSmallIntegerField(
+        "hold seats for", default=10, validators=between(2, 60), help_text="Then anyone may take them."
+    )
+    overflow_at = models.PositiveSmallIntegerField(
+        "open another table at",
+        null=True,
+        blank=True,
+        validators=between(3, 50),
+        help_text="Players on the waitlist. Never, if left empty.",
+    )
+
+    ended = models.BooleanField(default=False, editable=False)
+    due_at = models.DateTimeField(null=True, editable=False, db_index=True)  # when more dates are next planned
+
+    class Meta:
+        verbose_name_plural = "series"
+
+    def __str__(self) -> str:
+        return str(self.setup["name"])
+
+    def get_absolute_url(self) -> str:
+        return reverse("series", args=[self.pk])
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    @property
+    def is_cash(self) -> bool:
+        return self.kind == self.Kind.CASH
+
+    @property
+    def repeats(self) -> str:
+        if len(self.weekdays) in (0, 7):
+            return "Every day" if self.weekdays else "Once"
+        letters = None if len(self.weekdays) == 1 else 3
+        return "Every " + ", ".join(recurrence.WEEKDAYS[day][:letters] for day in self.weekdays)
+
+    def dates(self, until: date) -> list[date]:
+        return recurrence.dates(self.weekdays, self.first_date, min(self.last_date or until, until))
+
+    def span(self, day: date) -> tuple[datetime, datetime | None]:
+        if self.closes is None:
+            return recurrence.moment(day, self.starts, self.zone), None
+        return recurrence.span(day, self.starts, self.closes, self.zone)
+
+
+class Game(models.Model):
+    """One date of a series."""
+
+    class Status(models.TextChoices):
+        PLANNED = "planned"
+        RUNNING = "running"  # its tables are open
+        DONE = "done"  # they have closed, or its tournament has taken over
+        CALLED_OFF = "called_off"  # by the clock
+        SKIPPED = "skipped"  # by staff
+        DROPPED = "dropped"  # its series no longer has this date
+
+    OFF = (Status.CALLED_OFF, Status.SKIPPED, Status.DROPPED)
+
+    series = models.ForeignKey(Series, models.PROTECT, related_name="games", db_index=False)
+    date = models.DateField(help_text="The series' date that this stands for, wherever it has been moved.")
+    starts_at = models.DateTimeField(db_index=True)
+    closes_at = models.DateTimeField(null=True)
+    moved = models.BooleanField(default=False)
+    status = models.CharField(max_length=10, choices=Status, default=Status.PLANNED)
+    why_off = models.CharField(max_length=120, blank=True)
+    reminded = models.BooleanField(default=False)
+    uid = models.UUIDField(default=uuid4, editable=False)
+    revision = models.PositiveIntegerField(default=0, help_text="Rises with each change that players must hear of.")
+    due_at = models.DateTimeField(null=True, db_index=True, help_text="When the clock is next needed.")
+
+    tables = models.ManyToManyField(Table, related_name="games")
+    tournament = models.OneToOneField(Tournament, models.PROTECT, null=True, related_name="scheduled")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["series", "date"], name="one_game_a_date")]
+
+    def __str__(self) -> str:
+        return str(self.series)
+
+    def get_absolute_url(self) -> str:
+        return reverse("game", args=[self.pk])
+
+    @property
+    def is_off(self) -> bool:
+        return self.status in self.OFF
+
+    def follow_tournament(self) -> None:
+        """Catches up, in memory, with whatever has been done to the tournament on its own page or by its clock."""
+        if not (tournament := self.tournament) or self.is_off:
+            return
+        if tournament.status == Tournament.Status.CANCELLED:
+            self.status, self.why_off = self.Status.SKIPPED, "The tournament was cancelled."
+        elif tournament.status != Tournament.Status.REGISTERING or tournament.starts_at is None:
+            self.status = self.Status.DONE
+        elif tournament.starts_at != self.starts_at:
+            self.starts_at, self.moved = tournament.starts_at, True
+
+
+class Reservation(models.Model):
+    """A promise of a seat at a scheduled cash game. It moves no chips."""
+
+    game = models.ForeignKey(Game, models.PROTECT, related_name="reservations", db_index=False)
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="reservations")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["game", "player"], name="one_reservation_a_player")]
+
+    def __str__(self) -> str:
+        return f"Game {self.game_id}, player {self.player_id}"
+
+
+class Reminder(models.Model):
+    """A tournament's entrants have been reminded of this start."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="+", db_index=False)
+    starts_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tournament", "starts_at"], name="one_reminder_a_start")]
+
+    def __str__(self) -> str:
+        return f"Tournament {self.tournament_id}"

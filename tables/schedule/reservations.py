@@ -1,0 +1,34 @@
+"""What players do with a scheduled cash game before it starts."""
+
+from casino.ledger import limits
+from casino.room.errors import Refused
+
+from .games import locked
+from .models import Game, Reservation
+
+
+def reserve(*, game_id: int, player_id: int) -> None:
+    with locked(game_id) as game:
+        if not game.series.is_cash:
+            raise Refused("This is a tournament. Register on its own page.")
+        _require_planned(game)
+        if game.reservations.filter(player_id=player_id).exists():
+            return
+        limits.admit(player_id=player_id)
+        if game.reservations.count() >= (seats := game.series.setup["seats"]):
+            raise Refused(f"All {seats} seats are reserved. You can join the waitlist once the table opens.")
+        Reservation.objects.create(game=game, player_id=player_id)
+
+
+def cancel(*, game_id: int, player_id: int) -> None:
+    with locked(game_id) as game:
+        if reservation := game.reservations.filter(player_id=player_id).first():
+            _require_planned(game)
+            reservation.delete()
+
+
+def _require_planned(game: Game) -> None:
+    if game.is_off:
+        raise Refused(f"This game is off. {game.why_off}")
+    if game.status != Game.Status.PLANNED:
+        raise Refused("This game has already started.")

@@ -1,0 +1,86 @@
+"""The schedule as players and staff read it. A listing is a Game, or the Tournament that has taken its place."""
+
+from datetime import date, datetime, time, timedelta
+from itertools import groupby
+
+from django.db.models import Count, Exists, Min, OuterRef, Prefetch, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from tables.models import Table
+from tables.tournaments.models import Entry, Tournament
+
+from .models import Game, Reservation, Series
+
+Listing = Game | Tournament
+
+
+def games(player_id: int) -> QuerySet[Game]:
+    """Each has `reserved`, a count, `mine` and `open_tables`."""
+    its_own = Reservation.objects.filter(game=OuterRef("pk")).order_by()
+    reserved = Coalesce(Subquery(its_own.values("game").annotate(n=Count("*")).values("n")), 0)
+    open_tables = Table.objects.filter(status=Table.Status.OPEN).only("name").order_by("pk")
+    found = Game.objects.annotate(reserved=reserved, mine=Exists(its_own.filter(player_id=player_id)))
+    return found.select_related("series").prefetch_related(Prefetch("tables", open_tables, to_attr="open_tables"))
+
+
+def tournaments(player_id: int) -> QuerySet[Tournament]:
+    """Each has `mine`. A cancelled one's entries are all withdrawn, so there any entry counts."""
+    entries = Entry.objects.filter(tournament=OuterRef("pk"), player_id=player_id)
+    kept = ~Q(status=Entry.Status.WITHDRAWN) | Q(tournament__status=Tournament.Status.CANCELLED)
+    return Tournament.objects.exclude(starts_at=None).annotate(mine=Exists(entries.filter(kept)))
+
+
+def week(player_id: int, first: date) -> list[tuple[date, list[Listing]]]:
+    """Seven days in the current time zone, without the empty ones. Today's begin with what is still being played."""
+    start = timezone.make_aware(datetime.combine(first, time()))
+    within = Q(starts_at__gte=start, starts_at__lt=start + timedelta(days=7))
+    game_on, tournament_on = Q(pk=None), Q(pk=None)
+    if first == timezone.localdate():
+        game_on = Q(due_at__isnull=False, starts_at__gt=start - timedelta(days=2), status=Game.Status.RUNNING)
+        tournament_on = Q(status__in=Tournament.UNDER_WAY)
+    listed = games(player_id).filter(within | game_on, ~Q(status=Game.Status.DROPPED) | Q(mine=True), tournament=None)
+    listings = _in_order(listed, tournaments(player_id).filter(within | tournament_on))
+    days = groupby(listings, lambda listing: max(timezone.localdate(listing.starts_at), first))
+    return [(day, list(its_own)) for day, its_own in days]
+
+
+def coming_up(player_id: int, most: int = 3) -> list[Listing]:
+    """The next few that start within a day."""
+    soon = Q(starts_at__range=(now := timezone.now(), now + timedelta(days=1)))
+    planned = games(player_id).filter(soon, status=Game.Status.PLANNED, tournament=None).prefetch_related(None)
+    registering = tournaments(player_id).filter(soon, status=Tournament.Status.REGISTERING)
+    return _in_order(planned.order_by("starts_at")[:most], registering.order_by("starts_at")[:most])[:most]
+
+
+def signed_up(player_id: int, since: datetime) -> list[Listing]:
+    entered = Entry.objects.filter(player_id=player_id).values("tournament")
+    return _in_order(
+        games(player_id).filter(reservations__player_id=player_id, starts_at__gte=since),
+        tournaments(player_id).filter(Q(mine=True), pk__in=entered, starts_at__gte=since),
+    )
+
+
+def published() -> QuerySet[Series]:
+    """Those with a game to come or being played. Each has `next_start`."""
+    live = Game.objects.filter(Q(due_at__isnull=False) | Q(status=Game.Status.SKIPPED, starts_at__gt=timezone.now()))
+    next_start = live.filter(series=OuterRef("pk")).exclude(status=Game.Status.SKIPPED).values("series")
+    found = Series.objects.filter(pk__in=live.values("series"))
+    found = found.annotate(next_start=Subquery(next_start.annotate(at=Min("starts_at")).values("at")))
+    return found.order_by("next_start", "pk")
+
+
+def dates_of(series: Series) -> list[Game]:
+    """From yesterday's on, or a one-off's own however old."""
+    found = games(0).filter(series=series).exclude(status=Game.Status.DROPPED)
+    if series.weekdays:
+        found = found.filter(starts_at__gt=timezone.now() - timedelta(days=1))
+    dates = list(found.select_related("tournament").order_by("starts_at"))
+    for game in dates:
+        game.follow_tournament()
+    return dates
+
+
+def _in_order(games: QuerySet[Game], tournaments: QuerySet[Tournament]) -> list[Listing]:
+    listings: list[Listing] = [*games, *tournaments]
+    return sorted(listings, key=lambda listing: (listing.starts_at, str(listing), listing.pk))

@@ -1,0 +1,186 @@
+"""Publishing, changing and ending a series. `when` holds fields of Series, and `setup` its tables' or tournaments'."""
+
+from datetime import datetime, timedelta
+from typing import Any
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Q
+from django.forms import model_to_dict
+from django.template.defaultfilters import pluralize
+from django.utils import timezone
+
+from casino.players.access import require
+from casino.players.models import Player
+from casino.players.roles import Can
+from casino.room import log
+from casino.room.errors import Refused
+from casino.room.models import Room
+from tables.models import Table
+
+from . import games, tournaments
+from .models import Game, Series
+
+HORIZON = timedelta(weeks=8)
+TO_COME = (Game.Status.PLANNED, Game.Status.SKIPPED, Game.Status.DROPPED)
+
+
+class NeedsConsent(Refused):
+    """The change would call off dates for which players have signed up."""
+
+
+@transaction.atomic
+def publish(*, kind: str, setup: dict[str, Any], key: UUID, actor: Player | None, **when: Any) -> Series:
+    """Once for each key. Raises ValidationError, by field."""
+    require(actor, Can.RUN_SCHEDULE)
+    if published := Series.objects.filter(key=key).first():
+        return published
+    draft = Series(kind=kind, setup=setup, time_zone=Room.current().time_zone, **when)
+    _check(draft, new_start=True)
+    fields = {name: getattr(draft, name) for name in ("kind", "setup", "time_zone", *when)}
+    series, created = Series.objects.get_or_create(key=key, defaults=fields)
+    if created:
+        plan(series, timezone.now())
+        if not series.games.exists():
+            raise ValidationError({"last_date": "None of those weekdays is still to come between these dates."})
+        log.record(actor_id=actor and actor.pk, action="Published a series", target=series, after=_terms(series))
+    return series
+
+
+@transaction.atomic
+def change(*, series_id: int, setup: dict[str, Any], actor: Player | None, consent: bool = False, **when: Any) -> None:
+    """Applies to the dates still to come, and tells their players. Raises ValidationError, by field."""
+    require(actor, Can.RUN_SCHEDULE)
+    series = locked(series_id)
+    if series.ended:
+        raise Refused("This series has ended. Publish a new one.")
+    to_come, before, old = _to_come(series), _terms(series), Series.objects.get(pk=series_id)
+    for name, value in {**when, "setup": setup, "time_zone": Room.current().time_zone}.items():
+        setattr(series, name, value)
+    watched = ["first_date"] if series.weekdays else ["first_date", "starts", "time_zone", "weekdays"]
+    _check(series, new_start=any(getattr(series, name) != getattr(old, name) for name in watched))
+    if not old.weekdays and not series.weekdays and series.span(series.first_date)[0] != old.span(old.first_date)[0]:
+        _follow_one_off(series, [game for game in to_come if game.date == old.first_date])
+    gone = [game for game in to_come if game.date not in series.dates(game.date)]
+    if not consent and (lost := sum(games.sign_ups(game) for game in gone if not game.is_off)):
+        raise NeedsConsent(f"This calls off dates with {lost} sign-up{pluralize(lost)}. Those players will be told.")
+    changed = {name: value for name, value in series.setup.items() if old.setup.get(name) != value}
+    for game in to_come:
+        if game in gone:
+            _drop(game, "This date is no longer on the schedule.", actor)
+        else:
+            _bring_up_to_date(game, actor, changed)
+    plan(series, timezone.now())
+    if before != (after := _terms(series)):
+        log.record(actor_id=actor and actor.pk, action="Changed a series", target=series, before=before, after=after)
+
+
+@transaction.atomic
+def end(*, series_id: int, actor: Player | None) -> None:
+    """Calls off every date still to come, and tells its players. A game that has started plays on."""
+    require(actor, Can.RUN_SCHEDULE)
+    series = locked(series_id)
+    if series.ended:
+        return
+    for game in _to_come(series):
+        _drop(game, "The room has taken it off the schedule.", actor)
+    series.ended, series.due_at = True, None
+    series.save()
+    log.record(actor_id=actor and actor.pk, action="Ended a series", target=series)
+
+
+def locked(series_id: int) -> Series:
+    return Series.objects.select_for_update(no_key=True).get(pk=series_id)
+
+
+def plan(series: Series, now: datetime) -> None:
+    """Makes the games that come within the horizon, and saves the series. The caller holds its lock."""
+    today = now.astimezone(series.zone).date()
+    horizon = max(today, series.first_date) + HORIZON
+    planned = set(series.games.filter(date__gte=today).values_list("date", flat=True))
+    for day in series.dates(horizon):
+        if day >= today and day not in planned and (span := series.span(day))[0] > now:
+            games.save(Game(series=series, date=day, starts_at=span[0], closes_at=span[1]))
+    goes_on = series.weekdays and (series.last_date is None or series.last_date > horizon)
+    series.due_at = now + timedelta(days=1) if goes_on else None
+    series.save()
+
+
+def _check(series: Series, *, new_start: bool) -> None:
+    series.clean_fields(exclude=["setup"])
+    series.weekdays = sorted(set(series.weekdays))
+    if not series.weekdays:
+        series.last_date = None
+    if new_start:
+        games.check_date(series.first_date, series.zone, "first_date")
+        if not series.weekdays:
+            games.check_time(series.first_date, series.starts, series.zone, "starts")
+    if series.last_date and series.last_date < series.first_date:
+        raise ValidationError({"last_date": "The last date cannot be before the first."})
+    if series.is_cash:
+        _check_cash(series)
+    else:
+        tournaments.check(series)
+
+
+def _check_cash(series: Series) -> None:
+    table = Table(**series.setup)
+    table.full_clean()
+    series.setup = model_to_dict(table, exclude=["id"])
+    if series.closes in (None, series.starts):
+        raise ValidationError({"closes": "Give a closing time that differs from the start."})
+    if series.min_players > table.seats:
+        raise ValidationError({"min_players": f"The table has only {table.seats} seats."})
+
+
+def _to_come(series: Series) -> list[Game]:
+    waiting = Q(status=Game.Status.PLANNED) | Q(status__in=TO_COME, starts_at__gt=timezone.now())
+    found = list(series.games.filter(waiting).select_for_update(no_key=True).order_by("pk"))
+    for game in found:
+        tournaments.catch_up(game)
+    return [game for game in found if game.status in TO_COME]
+
+
+def _follow_one_off(series: Series, its_games: list[Game]) -> None:
+    """A one-off with a new date is the same game, with the same players and the same entry in their calendars."""
+    for game in its_games:
+        if not series.games.filter(date=series.first_date).exclude(pk=game.pk).exists():
+            game.date, game.moved = series.first_date, False
+
+
+def _drop(game: Game, why: str, actor: Player | None) -> None:
+    if game.status == Game.Status.PLANNED:
+        games.call_off(game, Game.Status.DROPPED, why, actor)
+    else:
+        game.status = Game.Status.DROPPED
+        games.save(game)
+
+
+def _bring_up_to_date(game: Game, actor: Player | None, changed: dict[str, Any]) -> None:
+    span = game.series.span(game.date)
+    game.moved |= span[0] != game.starts_at and span[0] <= timezone.now()  # too late to start it earlier
+    if game.is_off:
+        if not game.moved:
+            game.starts_at, game.closes_at = span
+        if game.status == Game.Status.DROPPED:
+            games.bring_back(game)
+    else:
+        if not game.moved:
+            games.retime(game, *span, actor)
+        if changed and game.series.is_cash:
+            _tell_of_new_setup(game)
+        elif changed:
+            tournaments.update(game, actor, **changed)
+    games.save(game)
+
+
+def _tell_of_new_setup(game: Game) -> None:
+    if (reserved := game.reservations.count()) > game.series.setup["seats"]:
+        raise ValidationError({"seats": f"{reserved} seats are already reserved for {game.date.day} {game.date:%B}."})
+    game.revision += 1
+    games.tell(game, "The details of {game} on {start} have changed. Your seat is still reserved.")
+
+
+def _terms(series: Series) -> dict[str, Any]:
+    return {**series.setup, **model_to_dict(series, exclude=["id"]), "time_zone": series.time_zone}

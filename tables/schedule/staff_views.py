@@ -1,0 +1,117 @@
+"""The planner: where staff publish games and change them."""
+
+from collections.abc import Callable
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from casino.players.access import PlayerRequest, requires
+from casino.players.roles import Can
+from casino.room.errors import Refused
+from casino.room.models import Room
+from casino.room.pages import page_of
+
+from . import dates, selectors, series
+from .forms import MoveForm, SeriesForms
+from .games import sign_ups
+from .models import Game, Series
+
+
+@requires(Can.RUN_SCHEDULE)
+def planner(request: PlayerRequest) -> HttpResponse:
+    return render(request, "schedule/planner.html", {"page": page_of(request, selectors.published())})
+
+
+@requires(Can.RUN_SCHEDULE)
+def series_page(request: PlayerRequest, series_id: int) -> HttpResponse:
+    found = get_object_or_404(Series, pk=series_id)
+    games = selectors.dates_of(found)
+    for_play = [game for game in games if game.status == Game.Status.PLANNED]
+    context = {"series": found, "games": games, "sign_ups": sum(map(sign_ups, for_play))}
+    return render(request, "schedule/series.html", context | {"now": timezone.now()})
+
+
+@requires(Can.RUN_SCHEDULE)
+def publish(request: PlayerRequest, kind: Series.Kind) -> HttpResponse:
+    form = SeriesForms(request.POST if request.method == "POST" else None, kind)
+    if form.is_valid():
+        try:
+            published = series.publish(kind=kind, key=form.key, actor=request.user, **form.terms())
+            messages.success(request, f"{published} is on the schedule.")
+            return redirect(published)
+        except ValidationError as error:
+            form.add_errors(error)
+    return render(request, "schedule/edit.html", {"forms": form, "zone": Room.current().zone})
+
+
+@requires(Can.RUN_SCHEDULE)
+def edit(request: PlayerRequest, series_id: int) -> HttpResponse:
+    found, question = get_object_or_404(Series, pk=series_id), None
+    form = SeriesForms(request.POST if request.method == "POST" else None, Series.Kind(found.kind), found)
+    if form.is_valid():
+        try:
+            series.change(series_id=series_id, actor=request.user, consent="consent" in request.POST, **form.terms())
+            messages.success(request, "Saved. Players who signed up have been told of any change to their game.")
+            return redirect(found)
+        except series.NeedsConsent as refusal:
+            question = str(refusal)
+        except ValidationError as error:
+            form.add_errors(error)
+        except Refused as refusal:
+            form.when.add_error(None, str(refusal))
+    context = {"forms": form, "series": found, "question": question, "zone": Room.current().zone}
+    return render(request, "schedule/edit.html", context)
+
+
+@requires(Can.RUN_SCHEDULE)
+@require_POST
+def end(request: PlayerRequest, series_id: int) -> HttpResponse:
+    found = get_object_or_404(Series, pk=series_id)
+    series.end(series_id=series_id, actor=request.user)
+    messages.success(request, f"{found} is off the schedule, and its players have been told.")
+    return redirect("planner")
+
+
+@requires(Can.RUN_SCHEDULE)
+def move(request: PlayerRequest, game_id: int) -> HttpResponse:
+    game = get_object_or_404(Game, pk=game_id)
+    game.follow_tournament()
+    start = game.starts_at.astimezone(game.series.zone)
+    initial = {"day": start.date(), "starts": start.time()}
+    form = MoveForm(request.POST if request.method == "POST" else None, initial=initial)
+    if form.is_valid():
+        try:
+            dates.move(game_id=game_id, actor=request.user, **form.cleaned_data)
+            messages.success(request, "That date is moved, and its players have been told.")
+            return redirect(game.series)
+        except ValidationError as error:
+            form.add_error(None, error)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+    return render(request, "schedule/move.html", {"form": form, "game": game})
+
+
+@requires(Can.RUN_SCHEDULE)
+@require_POST
+def skip(request: PlayerRequest, game_id: int) -> HttpResponse:
+    return _act(request, dates.skip, game_id, "That date is skipped, and its players have been told.")
+
+
+@requires(Can.RUN_SCHEDULE)
+@require_POST
+def restore(request: PlayerRequest, game_id: int) -> HttpResponse:
+    return _act(request, dates.restore, game_id, "That date is back on. Its players must sign up again.")
+
+
+def _act(request: PlayerRequest, service: Callable[..., None], game_id: int, done: str) -> HttpResponse:
+    game = get_object_or_404(Game, pk=game_id)
+    try:
+        service(game_id=game_id, actor=request.user)
+        messages.success(request, done)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return redirect(game.series)

@@ -1,0 +1,62 @@
+"""Where the schedule meets tournaments. Once created, a tournament starts itself and tells its own entrants."""
+
+from datetime import datetime
+from typing import Any
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from casino.players.models import Player
+from casino.room.outbox import notify
+from tables.tournaments import locks, services
+from tables.tournaments.models import Entry, Tournament
+
+from . import recurrence
+from .models import Game, Reminder, Series
+
+
+def check(series: Series) -> None:
+    """Also fills in the settings that were left to their defaults."""
+    draft = services.draft(**series.setup)
+    fields = [Tournament._meta.get_field(name) for name in services.SETTINGS if name != "starts_at"]
+    series.setup = {field.attname: getattr(draft, field.attname) for field in fields}
+    series.closes = series.overflow_at = None
+
+
+def create(game: Game) -> None:
+    game.tournament = services.create(actor=None, starts_at=game.starts_at, **game.series.setup)
+
+
+def catch_up(game: Game) -> None:
+    """Locks the game's tournament, so that it cannot start while the schedule takes it for one to come."""
+    if game.tournament_id:
+        with locks.locked(game.tournament_id) as game.tournament:
+            game.follow_tournament()
+
+
+def update(game: Game, actor: Player | None, **settings: Any) -> None:
+    if game.tournament_id:
+        game.tournament = services.change(actor=actor, tournament_id=game.tournament_id, **settings)
+
+
+def cancel(game: Game, actor: Player | None) -> None:
+    if game.tournament_id:
+        services.cancel(actor=actor, tournament_id=game.tournament_id, why=game.why_off)
+
+
+def to_remind(starting_by: datetime) -> QuerySet[Tournament]:
+    """Whether or not a series created them."""
+    reminded = Reminder.objects.filter(tournament=OuterRef("pk"), starts_at=OuterRef("starts_at"))
+    return Tournament.objects.filter(
+        ~Exists(reminded), status=Tournament.Status.REGISTERING, starts_at__lte=starting_by
+    )
+
+
+def remind(tournament_id: int, now: datetime) -> None:
+    with locks.locked(tournament_id) as tournament:
+        if not (start := tournament.starts_at):
+            return
+        reminder, _ = Reminder.objects.get_or_create(tournament=tournament, starts_at=start)
+        if start > now:
+            for entry in tournament.entries.filter(status=Entry.Status.WAITING).select_related("player"):
+                text = f"{tournament} starts soon: {recurrence.in_words(start, entry.player.zone)}."
+                notify(entry.player_id, text, tournament.get_absolute_url(), key=f"reminder:{reminder.pk}")

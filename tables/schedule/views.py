@@ -1,0 +1,93 @@
+"""The players' pages."""
+
+from collections.abc import Callable, Iterable
+from datetime import timedelta
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.http import require_POST
+
+from casino.players.access import PlayerRequest
+from casino.room.errors import Refused
+from casino.room.pages import site_address
+from tables.models import Table
+
+from . import ical, reservations, selectors
+from .forms import WeekFilter
+from .games import REGISTRATION
+
+FEED_REMEMBERS = timedelta(days=30)
+
+
+def schedule(request: PlayerRequest) -> HttpResponse:
+    form = WeekFilter(request.GET)
+    number, today = form.terms().get("week", 0), timezone.localdate()
+    first = today + timedelta(weeks=number)
+    context = {
+        "form": form,
+        "week": {"number": number, "first": first, "last": first + timedelta(days=6), "most": WeekFilter.LAST},
+        "days": selectors.week(request.user.pk, first),
+        "today": today,
+        "site": site_address(request),
+        "feed": reverse("calendar_feed", args=[ical.feed_key(request.user)]),
+    }
+    return render(request, "schedule/schedule.html", context)
+
+
+def game(request: PlayerRequest, game_id: int) -> HttpResponse:
+    found = get_object_or_404(selectors.games(request.user.pk), pk=game_id)
+    if found.tournament:
+        return redirect(found.tournament)
+    if not found.series.is_cash:
+        return render(request, "schedule/unopened.html", {"game": found, "opens_at": found.starts_at - REGISTRATION})
+    players = [reservation.player for reservation in found.reservations.select_related("player")]
+    table = Table(**found.series.setup)
+    context = {"game": found, "table": table, "players": [*players, *[None] * (table.seats - len(players))]}
+    return render(request, "schedule/game.html", context)
+
+
+@require_POST
+def reserve(request: PlayerRequest, game_id: int) -> HttpResponse:
+    return _act(request, reservations.reserve, game_id, "Your seat is reserved. You buy in when the table opens.")
+
+
+@require_POST
+def cancel(request: PlayerRequest, game_id: int) -> HttpResponse:
+    return _act(request, reservations.cancel, game_id, "Your reservation is cancelled.")
+
+
+def game_calendar(request: PlayerRequest, game_id: int) -> HttpResponse:
+    found = get_object_or_404(selectors.games(request.user.pk), pk=game_id, series__kind="cash")
+    return _calendar(request, [found], str(found))
+
+
+def tournament_calendar(request: PlayerRequest, tournament_id: int) -> HttpResponse:
+    found = get_object_or_404(selectors.tournaments(request.user.pk), pk=tournament_id)
+    return _calendar(request, [found], str(found))
+
+
+@login_not_required
+def feed(request: HttpRequest, feed_key: str) -> HttpResponse:
+    if not (player := ical.feed_owner(feed_key)):
+        raise Http404
+    return _calendar(request, selectors.signed_up(player.pk, timezone.now() - FEED_REMEMBERS), "my games")
+
+
+def _act(request: PlayerRequest, service: Callable[..., None], game_id: int, done: str) -> HttpResponse:
+    try:
+        service(game_id=game_id, player_id=request.user.pk)
+        messages.success(request, done)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return redirect("game", game_id)
+
+
+def _calendar(request: HttpRequest, listings: Iterable[selectors.Listing], name: str) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, f"{slugify(name) or 'game'}.ics")}
+    return HttpResponse(ical.calendar(listings, site_address(request)), "text/calendar; charset=utf-8", headers=headers)

@@ -1,0 +1,42 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+
+from tables.models import Table
+
+
+class PlaceQuerySet(models.QuerySet["Place"]):
+    def waiting(self) -> "PlaceQuerySet":
+        return self.filter(seat=None)
+
+    def held(self) -> "PlaceQuerySet":
+        return self.exclude(seat=None)
+
+
+class Place(models.Model):
+    """A player's place in a table's line, or the seat being held for them. It is deleted once it is used or lost.
+
+    Places change only under the table's lock, so their ids are the order of the line.
+    """
+
+    table = models.ForeignKey(Table, models.PROTECT, related_name="places", db_index=False)
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="places")
+    seat = models.PositiveSmallIntegerField(null=True)
+    held_until = models.DateTimeField(null=True)
+    lost_seconds = models.FloatField(default=0, help_text="How much of the room's lost time the hold accounts for.")
+
+    objects = PlaceQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["table", "player"], name="one_place_a_player"),
+            models.UniqueConstraint(fields=["table", "seat"], name="one_hold_a_seat"),
+            models.CheckConstraint(
+                condition=Q(seat=None, held_until=None) | Q(seat__isnull=False, held_until__isnull=False),
+                name="every_hold_ends",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Table {self.table_id}, player {self.player_id}"

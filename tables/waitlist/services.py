@@ -1,0 +1,59 @@
+"""Joining and leaving a table's waitlist, and holding its seats."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from casino.ledger import limits
+from casino.ledger.accounts import wallet_balance
+from casino.room.errors import Refused
+from casino.room.outbox import notify
+from tables.models import Table
+from tables.services import changing, require_cash
+
+from .beat import Beat
+from .line import Line
+from .models import Place
+
+OFFER = timedelta(seconds=90)
+MAX_WAITING = 50
+
+
+def join(*, table_id: int, player_id: int) -> None:
+    """No chips move until the player sits. Joining twice keeps the first place."""
+    with changing(table_id) as table:
+        line = Line(table)
+        if player_id in line.places:
+            return
+        require_cash(table)
+        if table.status != Table.Status.OPEN:
+            raise Refused(f"This table is {table.status}.")
+        if player_id in line.seated:
+            raise Refused("You already have a seat at this table.")
+        if line.spare_seats:
+            raise Refused("A seat is free, so there is no need to wait.")
+        if len(line.waiting) >= MAX_WAITING:
+            raise Refused(f"The waitlist is full: {MAX_WAITING} players are on it.")
+        limits.admit(player_id=player_id, amount=table.min_buy_in)
+        if (wallet := wallet_balance(player_id)) < table.min_buy_in:
+            raise Refused(f"The buy-in is at least {table.min_buy_in:,} chips, and your wallet has {wallet:,}.")
+        Place.objects.create(table=table, player_id=player_id)
+
+
+def leave(*, table_id: int, player_id: int) -> None:
+    """Gives up a place, or declines a held seat."""
+    with changing(table_id):
+        Place.objects.filter(table_id=table_id, player_id=player_id).delete()
+
+
+def hold(table: Table, seats: Iterable[tuple[int, int]], beat: Beat, period: timedelta, *, mail: bool = False) -> None:
+    """Keeps each (player, seat) for a while, and tells the player. The caller holds the table's lock."""
+    for player_id, seat in seats:
+        held = {"seat": seat, "held_until": beat.now + period, "lost_seconds": beat.lost_seconds}
+        place, _ = Place.objects.update_or_create(table=table, player_id=player_id, defaults=held)
+        text = f"Your seat at {table} is ready. It is held for {_in_words(period)}."
+        notify(player_id, text, table.get_absolute_url(), key=f"seat-held:{place.pk}:{seat}", mail=mail)
+
+
+def _in_words(period: timedelta) -> str:
+    seconds = int(period.total_seconds())
+    return f"{seconds} seconds" if seconds < 120 else f"{seconds // 60} minutes"

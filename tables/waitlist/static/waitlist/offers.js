@@ -1,0 +1,50 @@
+// The prompt for a held seat. It asks the room only while the player is waiting for one, even from a hidden tab.
+
+const POLL_MS = 2000;
+const FLAG = "Your seat is ready · ";
+const box = document.getElementById("offers");
+const deadlines = new WeakMap();
+const placesIn = (root) => [...root.querySelectorAll(`[data-table]:not([data-table="${box.dataset.here}"])`)];
+const outline = (root) => placesIn(root).map((place) => place.tagName + place.dataset.table).join();
+
+async function refresh() {
+  const answer = await fetch(box.dataset.url, { redirect: "error" }).catch(() => null);
+  if (!answer?.ok) return;
+  const fresh = new DOMParser().parseFromString(await answer.text(), "text/html").body;
+  // An offer already on show stays as it is under the player's finger, and takes only the new time.
+  if (outline(fresh) !== outline(box)) box.replaceChildren(...placesIn(fresh));
+  else placesIn(fresh).forEach((place, index) => setDeadline(placesIn(box)[index], place));
+  draw();
+}
+
+function setDeadline(place, source) {
+  deadlines.set(place, Date.now() + 1000 * source.querySelector("[role=timer]")?.dataset.seconds);
+}
+
+function draw() {
+  const offers = placesIn(box).filter((place) => !place.hidden);
+  for (const offer of offers) {
+    if (!deadlines.has(offer)) setDeadline(offer, offer);
+    const left = Math.max(Math.round((deadlines.get(offer) - Date.now()) / 1000), 0);
+    offer.querySelector("[role=timer]").textContent = `Held for ${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+  }
+  const title = (offers.length ? FLAG : "") + document.title.replace(FLAG, "");
+  if (document.title !== title) document.title = title;
+}
+
+// Declining must not take the player away from a table at which they are playing.
+box.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  event.stopPropagation();
+  const form = event.target;
+  await fetch(form.action, { method: "POST", body: new FormData(form), redirect: "manual" }).catch(() => null);
+  refresh();
+});
+
+// A reserved seat comes with a notice, and so with news for a live page's own poll.
+document.addEventListener("htmx:afterSwap", refresh);
+document.addEventListener("visibilitychange", () => document.hidden || refresh());
+setInterval(() => placesIn(box).length && refresh(), POLL_MS);
+setInterval(draw, 1000);
+box.replaceChildren(...placesIn(box));
+draw();

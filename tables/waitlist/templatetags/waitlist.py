@@ -1,0 +1,14 @@
+from datetime import datetime
+
+from django import template
+from django.utils import timezone
+
+from tables.waitlist import selectors
+
+register = template.Library()
+register.simple_tag(selectors.places_of, name="places_of")
+
+
+@register.filter
+def seconds_left(until: datetime) -> int:
+    return max(int((until - timezone.now()).total_seconds()), 0)

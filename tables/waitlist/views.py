@@ -1,0 +1,22 @@
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from casino.players.access import PlayerRequest
+from casino.room.errors import Refused
+
+from . import services
+
+
+def offers(request: PlayerRequest) -> HttpResponse:
+    return render(request, "waitlist/offers.html")
+
+
+@require_POST
+def leave(request: PlayerRequest, table_id: int) -> HttpResponse:
+    try:
+        services.leave(table_id=table_id, player_id=request.user.pk)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return redirect("lobby")

@@ -1,0 +1,62 @@
+"""The schedule and waitlists, in browsers and by the real server's clock."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+from playwright.sync_api import expect
+
+from casino.ledger.accounts import wallet_balance
+from tables import seating
+from tables.schedule import games
+from tests.factories import make_player, make_table, seat_players
+from tests.room import wait_for
+from tests.scheduling import fresh, make_series, reserve
+
+
+def bring_forward(game, field):
+    with games.locked(game.pk) as locked:
+        setattr(locked, field, timezone.now() + timedelta(seconds=1))
+        games.save(locked)
+
+
+def test_from_reserving_to_closing_time(visit):
+    game = make_series().games.get()
+    reserve(game, 2)
+    me = visit(make_player(chips=1000))
+    me.page.goto("/schedule/")
+    me.page.get_by_role("link", name="2 of 3 needed").click()
+    me.press("Reserve a seat")
+    expect(me.page.get_by_text("3 of 6 seats reserved")).to_be_visible()
+
+    bring_forward(game, "starts_at")
+    me.page.get_by_role("link", name="Take the seat").click()
+    expect(me.page.get_by_text("Reserved", exact=True)).to_have_count(2)
+    me.press("Take the seat")
+    me.press("Sit down with 1,000")
+    wait_for(lambda: wallet_balance(me.player.pk) == 0)
+
+    bring_forward(game, "closes_at")
+    expect(me.dock).to_contain_text("This table is closed")
+    assert (wallet_balance(me.player.pk), fresh(game).status) == (1000, "done")
+
+
+def test_a_freed_seat_finds_the_player_at_another_table_and_a_decline_passes_it_on(visit):
+    table, elsewhere = make_table(seats=3), make_table()
+    seated = seat_players(table, [100] * 3)
+    for player in seated:
+        seating.sit_out(table_id=table.pk, player_id=player.pk)
+    first, second = (visit(make_player(chips=500)).open(table) for _ in range(2))
+    for visitor, place in [(first, "You are next"), (second, "You are number 2")]:
+        visitor.press("Join the waitlist")
+        expect(visitor.dock).to_contain_text(place)
+    first.open(elsewhere)
+
+    seating.leave(table_id=table.pk, player_id=seated[0].pk)
+    expect(first.page.locator(".offer")).to_contain_text(f"Your seat at {table} is ready")
+    expect(second.page.get_by_text("Reserved", exact=True)).to_be_visible()
+    first.press("Decline")
+    expect(first.page.locator(".offer")).to_have_count(0)
+    assert first.page.url.endswith(elsewhere.get_absolute_url())
+    second.press("Take the seat")
+    second.press("Sit down with 500")
+    wait_for(table.sittings.filter(player=second.player).exists)

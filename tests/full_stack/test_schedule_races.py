@@ -1,0 +1,87 @@
+"""Each race starts its runners together, on connections of their own."""
+
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from threading import Barrier
+
+import pytest
+from django.db import connection
+from django.utils import timezone
+
+from casino.room.errors import Refused
+from gameplay.services import call_dealer
+from tables import seating
+from tables.models import Table
+from tables.schedule import clock, dates, reservations
+from tables.waitlist import clock as waitlists
+from tables.waitlist import services as waitlist
+from tables.waitlist.beat import Beat
+from tests.factories import make_player, make_table, seat_players
+from tests.scheduling import fresh, make_series, reserve, told
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def race(*runners):
+    """Which of them were not refused."""
+    start = Barrier(len(runners))
+
+    def run(runner):
+        try:
+            start.wait()
+            runner()
+        except Refused:
+            return False
+        finally:
+            connection.close()
+        return True
+
+    with ThreadPoolExecutor(len(runners)) as pool:
+        return list(pool.map(run, runners))
+
+
+def sitter(table, player, seat):
+    return partial(seating.sit, table_id=table.pk, player_id=player.pk, seat=seat, amount=100, key="k")
+
+
+def test_one_request_gets_the_last_reservation():
+    for _ in range(4):
+        game = make_series({"seats": 3}).games.get()
+        reserve(game, 2)
+        won = race(*[partial(reservations.reserve, game_id=game.pk, player_id=make_player().pk) for _ in range(4)])
+        assert (sum(won), game.reservations.count()) == (1, 3)
+
+
+def test_a_freed_seat_goes_to_the_first_in_line_whoever_is_quickest(caplog):
+    for _ in range(4):
+        table = make_table(seats=3, pause_seconds=30)
+        leaver, *_ = seat_players(table, [100] * 3)
+        first, second, stranger = (make_player(chips=100) for _ in range(3))
+        for player in (first, second):
+            waitlist.join(table_id=table.pk, player_id=player.pk)
+        seating.leave(table_id=table.pk, player_id=leaver.pk)
+        call_dealer(table.pk)
+        sitters = [sitter(table, player, 1) for player in (stranger, second, first)]
+        assert race(*sitters, partial(waitlists.run, Beat(timezone.now())))[:3] == [False, False, True]
+        assert [(place.player, place.seat) for place in table.places.all()] == [(second, None)]
+    assert caplog.text == ""
+
+
+def test_clocks_that_run_together_open_one_table_and_one_more_for_the_list(caplog):
+    game = make_series({"seats": 3}, overflow_at=3).games.get()
+    player, *_ = reserve(game, 3)
+    clocks = [partial(clock.run, Beat(game.starts_at))] * 4
+    race(*clocks)
+    table = Table.objects.get()
+    assert len(told(player)) == 1
+    for _ in range(3):
+        waitlist.join(table_id=table.pk, player_id=make_player(chips=400).pk)
+    race(*clocks)
+    assert (Table.objects.count(), caplog.text) == (2, "")
+
+
+def test_a_date_is_either_skipped_or_opened():
+    for _ in range(4):
+        game = make_series(min_players=0).games.get()
+        skipped, _ = race(partial(dates.skip, game_id=game.pk, actor=None), partial(clock.run, Beat(game.starts_at)))
+        assert (fresh(game).status, game.tables.count()) == (("skipped", 0) if skipped else ("running", 1))

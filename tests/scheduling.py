@@ -1,0 +1,43 @@
+"""Series and reservations for tests."""
+
+from datetime import time, timedelta
+from uuid import uuid4
+
+from django.forms import model_to_dict
+from django.utils import timezone
+
+from casino.room.models import Notice
+from tables.schedule import reservations, series
+from tests.factories import make_player
+
+
+def make_series(setup=(), kind="cash", **when):
+    """By default one cash game, tomorrow evening."""
+    tomorrow = timezone.localdate() + timedelta(days=1)
+    when = {"first_date": tomorrow, "starts": time(19), "closes": time(23), "key": uuid4(), "actor": None} | when
+    return series.publish(kind=kind, setup={"name": "Night Game"} | dict(setup), **when)
+
+
+def change_series(published, setup=(), **changes):
+    published.refresh_from_db()
+    when = model_to_dict(published, exclude=["id"]) | {"actor": None} | changes
+    series.change(series_id=published.pk, setup=published.setup | dict(setup), **when)
+
+
+def games_of(published):
+    return list(published.games.order_by("date"))
+
+
+def reserve(game, count, **fields):
+    players = [make_player(chips=1000, **fields) for _ in range(count)]
+    for player in players:
+        reservations.reserve(game_id=game.pk, player_id=player.pk)
+    return players
+
+
+def told(player):
+    return list(Notice.objects.filter(player=player).order_by("pk").values_list("text", flat=True))
+
+
+def fresh(row):
+    return type(row).objects.get(pk=row.pk)

@@ -1,0 +1,27 @@
+from casino.demo import schedule as demo
+from casino.floor.audit import audit
+from tables.schedule import selectors
+from tables.schedule.models import Game
+from tables.tournaments import services as tournaments
+from tables.tournaments.models import Structure
+
+
+def test_the_demos_week_is_full_and_its_bots_turn_up_months_later(time):
+    for name in {"Turbo", "Regular"} - set(Structure.objects.values_list("name", flat=True)):  # flushed by other tests
+        tournaments.save_structure(actor=None, name=name, levels=[[10, 10, 600], [20, 20, 600]])
+    demo.publish_week()
+    for _ in range(4):
+        time.reach(time.now, weeks=3)
+    time.reach(time.now)
+    assert len(selectors.week(0, time.now.date())) == 7
+
+    game = Game.objects.filter(status="planned", series__kind="cash").earliest("starts_at")
+    demo.tend_regulars()
+    assert game.reservations.count() == 2
+    time.reach(game.starts_at, minutes=-1)
+    demo.tend_regulars()
+    time.reach(game.starts_at)
+    demo.tend_regulars()
+    assert game.tables.get().sittings.count() == 4
+    assert Game.objects.filter(tournament__entry_count=2).exists()
+    assert audit().problems == []
