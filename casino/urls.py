@@ -6,5 +6,7 @@ urlpatterns = [
     path("", include("casino.office.urls")),
     path("", include("casino.floor.urls")),
     path("", include("tables.urls")),
+    path("", include("tables.waitlist.urls")),
+    path("", include("tables.schedule.urls")),
     path("", include("gameplay.urls")),
 ]

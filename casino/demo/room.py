@@ -15,6 +15,8 @@ from tables import seating
 from tables.models import Sitting, Table
 from tables.services import open_table
 
+from .schedule import publish_week
+
 WALLET = 20_000
 VISITORS = {"guest": "a player", "guest2": "a second player", "guest3": "a third player", "manager": "staff"}
 RAKE = {"rake_basis_points": 500, "rake_cap": 30}
@@ -56,6 +58,7 @@ def prepare_demo() -> list[SignIn]:
                 bot = Player.objects.create_user(name, is_bot=True)
                 _fill_wallet(bot)
                 seating.sit(table_id=table.pk, player_id=bot.pk, seat=seat, amount=table.max_buy_in // 2, key="demo")
+        publish_week()
     password = "-".join("".join(secrets.choice("abcdefghjkmnpqrstuvwxyz") for _ in range(4)) for _ in range(3))
     for username, role in VISITORS.items():
         player, _ = Player.objects.get_or_create(

@@ -8,7 +8,9 @@ from django.test import Client
 from django.urls import get_resolver, reverse
 
 from casino.players.services import invite
-from tests.factories import make_player, make_staff, make_table
+from tables.schedule.ical import feed_key
+from tests.factories import make_player, make_staff, make_table, make_tournament
+from tests.scheduling import make_series
 
 pytestmark = pytest.mark.django_db
 
@@ -25,6 +27,10 @@ AUDIENCES = [
     ("manager", "room_settings staff admin:index admin:app_list admin:jsi18n"),
     ("manager", "admin:room_room_changelist admin:room_room_change"),
     ("manager", "admin:tables_table_changelist admin:tables_table_add admin:tables_table_change"),
+    (PUBLIC, "calendar_feed"),
+    (PLAYERS, "schedule game reserve cancel_reservation game_calendar tournament_calendar seat_offers leave_waitlist"),
+    ("manager floor", "planner publish_cash publish_tournament series edit_series end_series"),
+    ("manager floor", "move_game skip_game restore_game"),
     ("manager auditor", "log"),
     ("manager floor cashier auditor", "players player"),
     ("manager floor cashier", "player_action"),
@@ -36,6 +42,7 @@ AUDIENCES = [
 AUDIENCE = {name: who.split() for who, names in AUDIENCES for name in names.split()}
 POST_ONLY = {"player_action", "step_away", "table_action", "revoke_invitation", "reset_link"}
 ONLY_ONCE_SET_UP = {"mfa_deactivate_totp", "mfa_view_recovery_codes"}  # and 404 until then
+POST_ONLY |= {"reserve", "cancel_reservation", "leave_waitlist", "end_series", "skip_game", "restore_game"}
 HOSTILE = "<script>x</script>"
 
 
@@ -62,6 +69,9 @@ def routes(staff):
         "key": "stale",
         "app_label": "tables",
     }
+    game = make_series({"name": HOSTILE}).games.get()
+    values |= {"game_id": game.pk, "series_id": game.series_id, "feed_key": feed_key(staff)}
+    values["tournament_id"] = make_tournament(name=HOSTILE, starts_at=game.starts_at).pk
     values["object_id"] = values["table_id"]
     particular = {"player_action": {"action": "note"}}
     return {
@@ -117,7 +127,8 @@ def test_pages_are_uncached_under_a_strict_policy_that_they_obey(routes, desk, c
             re.search("connect-src ([^;]+)", policy)[1].split()
         )
         assert "no-store" in response["Cache-Control"], name
-        assert not re.search(r"<script>|<style|\s(style|on[a-z]+)=", response.text), name
+        if response["Content-Type"].startswith("text/html"):
+            assert not re.search(r"<script>|<style|\s(style|on[a-z]+)=", response.text), name
 
 
 def test_nothing_changes_on_a_get(routes, desk):

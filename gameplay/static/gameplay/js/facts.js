@@ -12,7 +12,18 @@ export const isMyTurn = (view) => Boolean(view?.you?.options) && view.table.stat
 
 export const decisionOf = (view) => view.hand && `${view.hand.number}/${view.hand.turn}`;
 
-export const freeSeats = (view) => seatNumbers(view).filter((number) => !view.seats?.[number]);
+/** Those that the viewer may take. One that is neither taken nor held belongs to the waitlist first. */
+export function freeSeats(view) {
+  const empty = seatNumbers(view).filter((number) => !view.seats?.[number] && !view.held?.[number]);
+  if (myHeldSeat(view)) return [myHeldSeat(view), ...empty];
+  return empty.length > (view.waitlist?.length ?? 0) ? empty : [];
+}
+
+export const myHeldSeat = (view) =>
+  seatNumbers(view).find((number) => view.held?.[number] && view.held[number].name === view.viewer);
+
+/** From 1, or 0 for a viewer who is not waiting. */
+export const placeInLine = (view) => (view.waitlist?.indexOf(view.viewer) ?? -1) + 1;
 
 export const seatNumbers = (view) => Array.from({ length: view.table.seats }, (_, index) => index + 1);
 

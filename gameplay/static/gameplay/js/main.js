@@ -22,7 +22,7 @@ const socket = new TableSocket(root.dataset.socket, {
   onConnection: (connection) => page.change({ connection }),
   onView(view) {
     const news = newsIn(page.state, view, socket.now);
-    page.change(withView(page.state, view));
+    page.change(withView(page.state, { ...view, viewer: root.dataset.viewer }));
     if (news) actions.notify(news);
   },
 });
@@ -43,7 +43,7 @@ function draw() {
 
 setInterval(() => {
   const { view } = page.state;
-  if (!document.hidden && (view?.hand?.turn_ends || view?.you?.stands_at)) draw();
+  if (!document.hidden && (view?.hand?.turn_ends || view?.you?.stands_at || view?.held)) draw();
 }, TICK_MS);
 addEventListener("keydown", ({ key }) => key === "Escape" && actions.showLog(false));
 draw();

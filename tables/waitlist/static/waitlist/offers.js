@@ -5,6 +5,7 @@ const FLAG = "Your seat is ready · ";
 const box = document.getElementById("offers");
 const deadlines = new WeakMap();
 const placesIn = (root) => [...root.querySelectorAll(`[data-table]:not([data-table="${box.dataset.here}"])`)];
+const countdown = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 const outline = (root) => placesIn(root).map((place) => place.tagName + place.dataset.table).join();
 
 async function refresh() {
@@ -26,7 +27,7 @@ function draw() {
   for (const offer of offers) {
     if (!deadlines.has(offer)) setDeadline(offer, offer);
     const left = Math.max(Math.round((deadlines.get(offer) - Date.now()) / 1000), 0);
-    offer.querySelector("[role=timer]").textContent = `Held for ${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+    offer.querySelector("[role=timer]").textContent = `Held for ${countdown(left)}`;
   }
   const title = (offers.length ? FLAG : "") + document.title.replace(FLAG, "");
   if (document.title !== title) document.title = title;

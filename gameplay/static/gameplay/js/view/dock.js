@@ -1,11 +1,12 @@
 // Under the table: the player's hand by name, then their turn, the result or what they are waiting for.
 
 import { h } from "../dom.js";
-import { canPickDiscards, canSit, freeSeats, isInHand, isRunning, mySeat, nameAt } from "../facts.js";
+import { canPickDiscards, canSit, freeSeats, isInHand, isRunning, myHeldSeat, mySeat, nameAt } from "../facts.js";
 import { STREETS, chips, count, minutes } from "../words.js";
 import { button } from "./buttons.js";
 import { decision } from "./decisions.js";
 import { liveResult } from "./result.js";
+import { waitlistMessage } from "./waitlist.js";
 
 const PLAYERS_NEEDED = 3;
 
@@ -49,6 +50,8 @@ function body(state, actions) {
       h("a.btn.gold", { href: state.lobby }, "Find another table"),
     );
   }
+  const mustWait = canSit(view) && view.table.kind === "cash" && !freeSeats(view).length;
+  if (myHeldSeat(view) || (mustWait && !view.hand?.result)) return message(...waitlistMessage(state, actions));
   if (view.hand?.result) return liveResult(state.hands.at(-1), state.shownPot, actions.showPot);
   return view.you ? seated(state, actions) : watching(view, actions);
 }

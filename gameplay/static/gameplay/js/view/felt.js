@@ -1,7 +1,7 @@
 // The table itself: a function of the view. Without `controls`, nothing on it can be pressed.
 
 import { h } from "../dom.js";
-import { canSit, isRunning, seatNumbers } from "../facts.js";
+import { canSit, freeSeats, isRunning, seatNumbers } from "../facts.js";
 import { GAMES, chips, fewChips } from "../words.js";
 import { pile, symbol } from "./pieces.js";
 import { seat } from "./seat.js";
@@ -26,7 +26,7 @@ export function felt(view, now, controls = {}) {
     seatNumbers(view).map((number) => {
       const place = { key: number, "data-seat": number, ...spotOf(view, number) };
       const taken = view.seats?.[number];
-      if (!taken) return emptySeat(number, place, canSit(view) && controls.takeSeat);
+      if (!taken) return emptySeat(view, number, place, canSit(view) && controls.takeSeat);
       return [
         seat(view, number, now, place, controls),
         taken.bet > 0 && h("div.bet", place, h("span.unseen", {}, `${taken.name} has bet`), heap(taken.bet)),
@@ -46,12 +46,15 @@ function spotOf(view, number) {
   return { "data-spot": LEFT_SIDE[size][Math.min(steps, size - steps) - 1], "data-side": side };
 }
 
-function emptySeat(number, place, takeSeat) {
+function emptySeat(view, number, place, takeSeat) {
+  const free = freeSeats(view).includes(number);
   const sit = { type: "button", "aria-label": `Sit in seat ${number}`, onclick: () => takeSeat(number) };
   return h(
     "div.seat.empty",
     place,
-    takeSeat ? h("button.vacancy", sit, symbol("plus"), "Sit") : h("span.vacancy", {}, "Empty"),
+    takeSeat && free
+      ? h("button.vacancy", sit, symbol("plus"), "Sit")
+      : h("span.vacancy", { title: view.held?.[number]?.name }, free ? "Empty" : "Reserved"),
   );
 }
 

@@ -14,10 +14,12 @@ export function waitlistMessage({ view, now }, { offerChips, changeSeat }) {
     const take = button("gold", () => offerChips(seat), "Take the seat");
     return ["Your seat is ready", `Seat ${seat} is held for ${time}.`, take, leave("Decline")];
   }
-  if (placeInLine(view)) {
-    const title = placeInLine(view) === 1 ? "You are next on the waitlist" : `You are number ${placeInLine(view)} on the waitlist`;
+  const place = placeInLine(view);
+  if (place) {
+    const title = `You are ${place === 1 ? "next" : `number ${place}`} on the waitlist`;
     return [title, "You can play elsewhere meanwhile. We will call you.", leave("Leave the waitlist")];
   }
   const waiting = view.waitlist ? `${count(view.waitlist.length, "player")} waiting.` : "Nobody is waiting yet.";
-  return ["You are watching a full table", waiting, button("gold", () => changeSeat("join_waitlist"), "Join the waitlist")];
+  const join = button("gold", () => changeSeat("join_waitlist"), "Join the waitlist");
+  return ["You are watching a full table", waiting, join];
 }
