@@ -1,12 +1,18 @@
 """What the benchmarks' clients have in common: a signed-in socket, a view, and a way of playing."""
 
 import random
+import secrets
+from base64 import b64decode, b64encode
 from typing import Any, NamedTuple
 
 from websockets.asyncio.client import connect
 from websockets.typing import Origin
 
+from gameplay import fairness
+
 Json = dict[str, Any]
+
+SOCKET: Json = {"compression": None, "proxy": None, "ping_interval": None, "open_timeout": 120}
 
 
 class Ticket(NamedTuple):
@@ -15,12 +21,30 @@ class Ticket(NamedTuple):
     cookie: str
 
 
+class Seeder:
+    """Pledges and reveals seeds as the table page does."""
+
+    def __init__(self) -> None:
+        self.hand = 0  # the last that it pledged for
+        self.seed = b""
+
+    def due(self, view: Json) -> Json:
+        """The `seeds` field of a command, the first time that it is asked after a deck opens."""
+        hand = max(map(int, view.get("decks", ())), default=0)
+        if hand <= self.hand:
+            return {}
+        seeds: Json = {"seed": b64encode(self.seed).decode()} if self.seed and hand == self.hand + 1 else {}
+        self.hand, self.seed = hand, secrets.token_bytes(fairness.SEED_BYTES)
+        pledge = fairness.pledge(b64decode(view["decks"][str(hand)]["commitment"]), view["you"]["seat"], self.seed)
+        return {"seeds": seeds | {"hand": hand, "pledge": b64encode(pledge).decode()}}
+
+
 def open_socket(port: int, ticket: Ticket, **options: Any) -> connect:
     return connect(
         f"ws://127.0.0.1:{port}/ws/v1/tables/{ticket.table_id}/",
         origin=Origin(f"http://127.0.0.1:{port}"),
         additional_headers={"Cookie": ticket.cookie},
-        **{"compression": None, "proxy": None, "ping_interval": None, "open_timeout": 120} | options,
+        **SOCKET | options,
     )
 
 

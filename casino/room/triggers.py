@@ -6,14 +6,16 @@ SQLite drops a table's triggers when it rebuilds it, so end every migration that
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from django.apps import apps
 from django.db import migrations, models, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 
 
-class Guard(NamedTuple):
+@dataclass(frozen=True)
+class Guard:
     """On `event`, runs `step`, then refuses with the first message whose condition holds."""
 
     table: str

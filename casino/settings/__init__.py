@@ -2,13 +2,9 @@
 
 from pathlib import Path
 
-import django_stubs_ext
-
 from .address import *  # noqa: F403
 from .clock import *  # noqa: F403
 from .deployment import *  # noqa: F403
-
-django_stubs_ext.monkeypatch()
 
 BASE_DIR = Path(__file__).resolve().parents[2]
 
