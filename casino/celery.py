@@ -37,7 +37,7 @@ def embedded_beat() -> Iterator[None]:
     def beat(queue: str) -> None:
         scheduler = Scheduler(app)
         for name, entry in list(scheduler.schedule.items()):
-            if entry.options.get("queue", app.conf.task_default_queue) != queue:
+            if (entry.options or {}).get("queue", app.conf.task_default_queue) != queue:
                 del scheduler.schedule[name]
         while not stop.wait(scheduler.tick()):
             pass

@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 
 from django.contrib import admin, messages
 from django.core.exceptions import ValidationError
-from django.db.models import Model, QuerySet
+from django.db.models import IntegerField, Model, QuerySet
 from django.forms import ModelForm, model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -17,6 +17,7 @@ from casino.room import log
 from casino.room.errors import Refused
 from casino.room.models import ONLY, Room
 from tables import services as tables
+from tables.forms import form_field
 from tables.models import Table
 
 from .forms import RoomForm
@@ -76,6 +77,12 @@ class ServiceAdmin(admin.ModelAdmin[M]):
 
     has_module_permission = has_view_permission = has_change_permission = _allow
 
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
+        """Amounts and percentages are typed as on the room's own pages."""
+        if isinstance(db_field, IntegerField) and not db_field.choices:
+            return form_field(db_field)
+        return super().formfield_for_dbfield(db_field, request, **options)
+
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         """Django filters a list by any column named in its address, which would spell out a table's state."""
         return False
@@ -118,7 +125,7 @@ class TableAdmin(ServiceAdmin[Table]):
     ordering = ["name", "pk"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Table]:
-        return Table.objects.defer("state").order_by(*self.ordering)
+        return Table.objects.filter(kind=Table.Kind.CASH).defer("state").order_by(*self.ordering)
 
     def save(self, actor: Player, row: Table | None, values: dict[str, Any]) -> Table:
         before = model_to_dict(Table.objects.defer("state").get(pk=row.pk), list(values)) if row else {}

@@ -37,6 +37,9 @@ def obstacles(player: Player) -> Iterator[str]:
         yield "The account has a staff role, which a manager must remove."
     if player.sittings.current().exists():
         yield "The account has a seat at a table."
+    unfinished = ~Q(tournament__status__in=["finished", "cancelled"]) & ~Q(status="withdrawn")
+    if player.tournament_entries.filter(unfinished | Q(payout__isnull=False, payout__paid_at=None)).exists():
+        yield "The account is in a tournament that has yet to finish or pay."
     if chips := sum(player.accounts.values_list("balance", flat=True)):
         yield f"The account has {chips:,} chip{'s' * (chips != 1)} to cash out."
 

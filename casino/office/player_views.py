@@ -85,13 +85,13 @@ def _do(action: str, player: Player, actor: Player, data: dict[str, Any]) -> str
 
 def _page(request: PlayerRequest, player: Player, **typed: BaseForm) -> HttpResponse:
     actor, seats = request.user, seats_of(player.pk)
-    ended = player.sittings.exclude(ended_at=None).select_related("table").defer("table__state")
+    ended = player.sittings.exclude(ended_at=None).exclude(account=None).select_related("table").defer("table__state")
     context = {
         "player": player,
         "editable": actor.can(Can.CHECK_PLAYERS) and not player.is_bot and player.status != Player.Status.CLOSED,
         "balance": wallet_balance(player.pk),
         "seats": seats,
-        "on_tables": sum(sitting.stack for sitting in seats),
+        "on_tables": sum(sitting.stack for sitting in seats if sitting.account_id),
         "page": page_of(request, statement(player.pk)),
         "sittings": ended.order_by("-pk")[:RECENT],
         "notes": player.notes.select_related("author").order_by("-pk"),

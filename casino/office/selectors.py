@@ -84,7 +84,7 @@ def log_rows(entries: Sequence[LogEntry]) -> list[LogRow]:
     wanted = defaultdict(set)
     for entry in entries:
         wanted[entry.target_type].add(entry.target_id)
-    names = {}
+    names: dict[tuple[str, str], str] = {}
     for kind, ids in wanted.items():
         if (model := _model(kind)) and model is not Player:
             blobs = [field.name for field in model._meta.fields if isinstance(field, BinaryField)]  # live cards

@@ -12,8 +12,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
 
-from casino.room import log, zones
-from casino.room.models import Room
+from casino.room import zones
 
 from .roles import CAPABILITIES, Can, Role
 
@@ -34,6 +33,8 @@ class PlayerManager(BaseUserManager["Player"]):
 
     def create_superuser(self, username: str, email: str = "", password: str | None = None) -> "Player":
         """For the `createsuperuser` command."""
+        from casino.room import log  # as in Player.zone
+
         with transaction.atomic():
             manager = self.create_user(username, email, password, role=Role.MANAGER)
             log.record(actor_id=None, action="Granted a role", target=manager, after={"role": manager.role})
@@ -89,6 +90,8 @@ class Player(AbstractBaseUser):
 
     @property
     def zone(self) -> ZoneInfo:
+        from casino.room.models import Room  # at the top, it is a cycle with the user model that mypy cannot finish
+
         return ZoneInfo(self.time_zone) if self.time_zone else Room.current().zone
 
     @property

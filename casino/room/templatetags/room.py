@@ -1,6 +1,6 @@
 import qrcode
 from django import template
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from qrcode.image.svg import SvgPathImage
 
 from casino.room import privacy
@@ -13,4 +13,4 @@ register.filter("named", privacy.named)
 def qr_code(text: str) -> SafeString:
     """Inline SVG, which holds only the drawing and none of the text."""
     image = qrcode.make(text, image_factory=SvgPathImage)
-    return mark_safe(image.to_string(encoding="unicode"))
+    return SafeString(image.to_string(encoding="unicode"))

@@ -13,7 +13,8 @@ from casino.players.models import Player
 from casino.players.restraint import set_limit, step_away
 from casino.room.errors import Refused
 from tables import seating
-from tests.factories import make_player, make_table
+from tables.tournaments import entering
+from tests.factories import make_player, make_table, make_tournament
 
 pytestmark = pytest.mark.django_db
 
@@ -121,3 +122,14 @@ def test_no_series_of_changes_loosens_a_limit_at_once(player, changes):
             set_limit(player_id=player.pk, days=1, chips=chips)
         assert player.limits.get().in_force() == min(each for each in [5, *changes] if each is not None)
         transaction.set_rollback(True)
+
+
+@pytest.mark.parametrize("price", [0, 100])
+def test_tournaments_pass_the_same_gate(player, price):
+    registering = {"tournament_id": make_tournament(buy_in=price, fee=price // 10).pk, "player_id": player.pk}
+    if price:
+        set_limit(player_id=player.pk, days=1, chips=109)
+    else:
+        step_away(player_id=player.pk, days=1)
+    with pytest.raises(Refused, match="limit" if price else "break"):
+        entering.register(**registering, key="k")

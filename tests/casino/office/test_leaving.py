@@ -8,11 +8,10 @@ from django.db import connection
 from django.test import Client
 from websockets.exceptions import ConnectionClosed
 
-from casino.cashier.services import sell_chips
+from casino.cashier.services import redeem_chips, sell_chips
 from casino.floor.audit import audit
 from casino.ledger import accounts
 from casino.ledger.models import Entry
-from casino.ledger.services import transfer
 from casino.office.closing import close_account
 from casino.players import services, standing
 from casino.players.models import Player
@@ -21,9 +20,23 @@ from casino.room.errors import Refused
 from casino.room.models import LogEntry
 from casino.room.outbox import notify
 from gameplay.protocol import Close
-from tests.factories import PASSWORD, make_player, make_staff, make_table, seat_players
+from tests.factories import (
+    PASSWORD,
+    make_player,
+    make_staff,
+    make_table,
+    make_tournament,
+    register_players,
+    seat_players,
+)
 
 DETAILS = ["xylo9", "Wilhelmina", "Quarrington", "wq@example.org", "192.0.2.77"]
+
+
+@pytest.fixture
+def staff(db):
+    """The room's database outlasts each test here, so no name is fixed."""
+    return make_staff()
 
 
 def where_found():
@@ -64,22 +77,19 @@ def test_closing_removes_every_detail_and_keeps_the_books_and_the_log(room, conn
     clients = [connect(table, each) for each in (*others, player)]
     clients[2].send("sit", seat=3, amount=200)
     clients[0].until(lambda view: "hand" in view)
-    for client in clients[1:]:
+    for client in clients:
         client.send("leave")
-    clients[0].catch_up(clients[2].n)
-    clients[0].until(lambda view: len(view["seats"]) == 1 or view.get("you", {}).get("options"))
-    clients[0].send("leave")
-    clients[0].until(lambda view: not view.get("seats") and "hand" not in view)
+    clients[0].until(lambda view: not view.get("seats"))
     for about in (player, others[0]):
         standing.add_note(player_id=about.pk, text="Saw XYLO9, Ms Quarrington", key=uuid4().hex, actor=manager)
         notify(about.pk, "xylo9 won", key="won")
     set_limit(player_id=player.pk, days=1, chips=5)
     standing.set_status(player_id=player.pk, status="barred", why="Wilhelmina, xylo9, wq@example.org", actor=manager)
 
-    with pytest.raises(Refused, match="200 chips to cash out"):
+    with pytest.raises(Refused, match="chips to cash out"):
         close_account(player_id=player.pk, actor=manager)
-    pay = {"source": accounts.wallet(player.pk), "target": accounts.cage(), "actor_id": None}
-    transfer(key="paid", kind=Entry.Kind.REDEMPTION, amount=200, **pay)
+    chips = accounts.wallet_balance(player.pk)
+    redeem_chips(player=player, amount=chips, key="paid", cashier=None, reference="Cheque to Wilhelmina Quarrington")
     assert {detail for _, detail in where_found()} == set(DETAILS[:-1])
     entries, logged = Entry.objects.count(), LogEntry.objects.count()
     close_account(player_id=player.pk, why="Ms Quarrington asked", actor=manager)
@@ -103,3 +113,10 @@ def test_a_player_closes_their_own_account_unless_that_would_end_an_exclusion(ro
     page = client.post("/accounts/close/", follow=True).text
     assert ("only a manager" if excluded else "Your account is closed") in page
     assert Player.objects.get(pk=player.pk).is_active == excluded
+
+
+def test_an_account_stays_open_while_chips_may_yet_come_back_to_it(room, staff):
+    (entrant,), (seated,) = register_players(make_tournament(), 1), seat_players(make_table(), [100])
+    for player, reason in [(entrant, "tournament"), (seated, "seat"), (make_staff("floor"), "role")]:
+        with pytest.raises(Refused, match=reason):
+            close_account(player_id=player.pk, actor=staff)

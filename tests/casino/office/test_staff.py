@@ -130,5 +130,8 @@ def test_the_admin_changes_a_table_through_the_service_and_never_reads_its_cards
 
 
 def test_the_admin_opens_a_table_with_its_rake_account(desk):
-    desk.post("/admin/tables/table/add/", model_to_dict(Table(name="New", min_bet=10), admin.TableAdmin.fields))
-    assert Table.objects.get().rake_account
+    typed = {"rake_basis_points": "2.5", "rake_cap": "1,000"}
+    assert 'type="number"' not in desk.get(SETTINGS_PAGES[1]).text  # which would show 1,000 as empty
+    desk.post("/admin/tables/table/add/", model_to_dict(Table(name="New", min_bet=10), admin.TableAdmin.fields) | typed)
+    table = Table.objects.get()
+    assert table.rake_account and (table.rake_basis_points, table.rake_cap) == (250, 1000)
