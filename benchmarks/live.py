@@ -12,7 +12,7 @@ import msgspec
 import uvloop
 from websockets.asyncio.client import ClientConnection
 
-from .players import Json, Ticket, apply_patch, choose, open_socket
+from .players import Json, Seeder, Ticket, apply_patch, choose, open_socket
 from .room import Room, throwaway_room
 
 WARM_UP_SECONDS = 3
@@ -27,6 +27,7 @@ class Tally:
     received: int = 0  # bytes
     hands: int = 0
     refusals: int = 0
+    seeded: list[bool] = field(default_factory=list)  # for each player's hand, whether their seed was in its deal
 
     def reset(self) -> None:
         vars(self).update(vars(Tally()))
@@ -46,7 +47,7 @@ class Table:
 
     async def play(self, socket: ClientConnection, seat: int) -> None:
         view: Json = {}
-        decided = None
+        decided, seeder = None, Seeder()
         await socket.send('{"type": "come_back", "id": "here"}')
         async with asyncio.TaskGroup() as thinking:
             while True:
@@ -58,9 +59,13 @@ class Table:
                 elif message["type"] == "update":
                     apply_patch(view, message["patch"])
                     self._time(view, message["patch"].get("hand") or {}, seat)
-                self.tally.refusals += message["type"] == "error"
+                    if proof := message["patch"].get("you", {}).get("proof"):
+                        self.tally.seeded.append(str(seat) in proof.get("seeds", ()))
+                        if seeds := seeder.due(view):  # the hand gave them no move to ride on
+                            await socket.send(msgspec.json.encode(seeds | {"type": "seeds", "id": "seeds"}), text=True)
+                self.tally.refusals += message["type"] == "error" and message["id"] != "seeds"  # those may be too late
                 if "options" in view["you"] and decided != (decided := (view["hand"]["number"], view["hand"]["turn"])):
-                    command = choose(view, self.rng)
+                    command = choose(view, self.rng) | seeder.due(view)
                     self.hurried -= 1
                     if self.hurried > 0 or not self.think:
                         await self._act(socket, command, seat)
@@ -137,6 +142,7 @@ async def measure(room: Room, seated: list[list[Ticket]], think: float, seconds:
         "sql_per_action": round(statements / actions, 2),
         "rss_mb": rss_mb,
         "hands": tally.hands,
+        "seeded": round(sum(tally.seeded) / max(len(tally.seeded), 1), 2),
         "clock_late_max_ms": percentile_ms(tally.lateness, 1),
         "refusals": tally.refusals,
         "cpu_ms_by_server": {name: round(1000 * spent / actions, 3) for name, spent in cpu.items()},

@@ -1,24 +1,92 @@
+from django.conf import settings
 from django.db import models
-from django.db.models.functions import Now
+from django.urls import reverse
+from django.utils import timezone
 
 from tables.models import Table
 
 
 class PlayedHand(models.Model):
-    """A finished hand. Its record holds every card, so it is never shown as it stands."""
+    """A finished hand. Its record and its deck hold every card, so they are never shown as they stand."""
 
     table = models.ForeignKey(Table, models.PROTECT, related_name="hands", db_index=False)
     number = models.PositiveBigIntegerField()
-    ended_at = models.DateTimeField(db_default=Now())
+    ended_at = models.DateTimeField(help_text="On the dealer's clock.")
     pot = models.PositiveBigIntegerField()
     rake = models.PositiveBigIntegerField()
     record = models.TextField(help_text="PHH, with ids for the names of the players and the table.")
+    deck = models.BinaryField(default=b"", help_text="Its key, commitment and seeds: a `fairness.Deck`.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["table", "number"], name="one_record_a_hand")]
 
     def __str__(self) -> str:
         return f"Table {self.table_id}, hand {self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("hand", args=[self.table_id, self.number])
+
+
+class Part(models.Model):
+    """One player's part in a finished hand. It repeats whatever their history is filtered by, to need no join."""
+
+    class Outcome(models.TextChoices):
+        HIGH = "high", "Won high"
+        LOW = "low", "Won low"
+        BOTH = "both", "Won both"
+        UNCONTESTED = "uncontested", "Won uncontested"
+        LOST = "lost", "Lost the showdown"
+        FOLDED = "folded"
+
+    # The database checks none of these three, so that settling a hand locks no player's row.
+    player = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.DO_NOTHING, related_name="+", db_constraint=False, db_index=False
+    )
+    hand = models.ForeignKey(PlayedHand, models.DO_NOTHING, related_name="+", db_constraint=False, db_index=False)
+    table = models.ForeignKey(Table, models.DO_NOTHING, related_name="+", db_constraint=False, db_index=False)
+    ended_at = models.DateTimeField()
+    kind = models.CharField(max_length=12, choices=Table.Kind)
+    game = models.CharField(max_length=20, choices=Table.Game)
+    cards = models.CharField(max_length=10, help_text="The last five that they held. Only they may see them.")
+    outcome = models.CharField(max_length=12, choices=Outcome)
+    net = models.BigIntegerField()
+
+    class Meta:
+        indexes = [models.Index(fields=["player", "ended_at", "id"], name="parts_by_player")]
+
+    def __str__(self) -> str:
+        return f"Player {self.player_id} in hand {self.hand_id}"
+
+
+class Dispute(models.Model):
+    """It names its hand by number, since the hand may still be running, and may never finish."""
+
+    class Verdict(models.TextChoices):
+        UPHELD = "upheld", "Upheld: something went wrong"
+        DISMISSED = "dismissed", "Dismissed: the hand stands"
+
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="disputes", db_index=False)
+    table = models.ForeignKey(Table, models.PROTECT, related_name="+", db_index=False)
+    number = models.PositiveBigIntegerField()
+    complaint = models.TextField()
+    raised_at = models.DateTimeField(default=timezone.now)
+    verdict = models.CharField(max_length=10, choices=Verdict, blank=True)
+    ruling = models.TextField(blank=True)
+    ruled_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", db_index=False)
+    ruled_at = models.DateTimeField(null=True, db_index=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["player", "table", "number"], name="one_dispute_a_hand")]
+
+    def __str__(self) -> str:
+        return f"Dispute {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("dispute", args=[self.pk])
+
+    @property
+    def hand_url(self) -> str:
+        return reverse("hand", args=[self.table_id, self.number])
 
 
 class Pulse(models.Model):

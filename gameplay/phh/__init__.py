@@ -2,7 +2,20 @@
 
 from .record import BadRecord, Record, read, tables_in
 from .replayer import Outcome, Replay, outcome, replay
+from .steps import Steps
 from .story import tell
 from .writer import write
 
-__all__ = ["BadRecord", "Outcome", "Record", "Replay", "outcome", "read", "replay", "tables_in", "tell", "write"]
+__all__ = [
+    "BadRecord",
+    "Outcome",
+    "Record",
+    "Replay",
+    "Steps",
+    "outcome",
+    "read",
+    "replay",
+    "tables_in",
+    "tell",
+    "write",
+]

@@ -4,13 +4,21 @@ from collections.abc import Mapping
 
 from msgspec import json
 
-from gameplay.engine import Hand, Result
+from gameplay.engine import Cards, Hand, Result
 
 from .record import VARIANTS
 
 
-def write(hand: Hand, result: Result, *, names: Mapping[int, str], table: str, number: int) -> str:
-    """Names every card dealt, so it is not for a player's eyes. `names` is by seat."""
+def write(
+    hand: Hand,
+    result: Result,
+    *,
+    names: Mapping[int, str],
+    table: str,
+    number: int,
+    shown: Mapping[int, Cards] | None = None,
+) -> str:
+    """Names every card that `hand` does. Where it hides some, `shown` has the showdown. Both mappings are by seat."""
     stakes, seats = hand.stakes, list(hand.players)
     return (
         f'variant = "{VARIANTS[stakes.game]}"\n'
@@ -19,7 +27,7 @@ def write(hand: Hand, result: Result, *, names: Mapping[int, str], table: str, n
         f"blinds_or_straddles = {[0] * len(seats)}\n"
         f"min_bet = {stakes.min_bet}\n"
         f"starting_stacks = {[player.starting_stack for player in hand.players.values()]}\n"
-        f"actions = {_toml(_actions(hand))}\n"
+        f"actions = {_toml(actions(hand, shown))}\n"
         f"table = {_toml(table)}\n"
         f"hand = {number}\n"
         f"seats = {seats}\n"
@@ -31,29 +39,30 @@ def write(hand: Hand, result: Result, *, names: Mapping[int, str], table: str, n
     )
 
 
-def _actions(hand: Hand) -> list[str]:
+def actions(hand: Hand, shown: Mapping[int, Cards] | None = None) -> list[str]:
     labels = {seat: f"p{position}" for position, seat in enumerate(hand.players, 1)}
-    actions = []
+    lines = []
     for seat, player in hand.players.items():
         discards = player.discards or ()
-        actions.append(f"d dh {labels[seat]} {''.join(player.cards[: 5 - len(discards)] + discards)}")
+        lines.append(f"d dh {labels[seat]} {''.join(player.cards[: 5 - len(discards)] + discards)}")
     for action in hand.log:
         label, player = labels[action.seat], hand.players[action.seat]
         match action.kind:
             case "check" | "call":
-                actions.append(f"{label} cc")
+                lines.append(f"{label} cc")
             case "fold":
-                actions.append(f"{label} f")
+                lines.append(f"{label} f")
             case "bet" | "raise":
-                actions.append(f"{label} cbr {action.amount}")
+                lines.append(f"{label} cbr {action.amount}")
             case "draw" if player.discards:
-                actions.append(f"{label} sd {''.join(player.discards)}")
-                actions.append(f"d dh {label} {''.join(player.cards[-action.amount :])}")
+                lines.append(f"{label} sd {''.join(player.discards)}")
+                lines.append(f"d dh {label} {''.join(player.cards[-action.amount :])}")
             case "draw":
-                actions.append(f"{label} sd")
+                lines.append(f"{label} sd")
             case "declare":
-                actions.append(f"{label} dc {player.declaration}")
-    return actions + [f"{labels[seat]} sm {''.join(hand.players[seat].cards)}" for seat in hand.shown]
+                lines.append(f"{label} dc {player.declaration}")
+    shown = shown or {seat: hand.players[seat].cards for seat in hand.shown}
+    return lines + [f"{labels[seat]} sm {''.join(cards)}" for seat, cards in shown.items()]
 
 
 def _toml(text: str | list[str]) -> str:

@@ -47,6 +47,7 @@ TAMPERING = {
     "UPDATE tables_sitting SET stack = stack + 1 WHERE seat = 1": "seat 1 has 991 chips, but the books say 990",
     "UPDATE tables_sitting SET ended_at = started_at WHERE seat = 1": "990 chips that are in no seat",
     "UPDATE gameplay_playedhand SET record = REPLACE(record, 'cbr 20', 'cbr 25')": "but its actions give",
+    "UPDATE gameplay_playedhand SET deck = ''": "No deck was committed to",
     "DELETE FROM gameplay_playedhand": "has no record of its hand",
     "UPDATE tables_table SET status = 'frozen'": "is frozen",
 }
@@ -75,7 +76,8 @@ def test_a_forged_entry_that_balances_is_caught(table):
 
 def test_a_hand_that_was_never_posted_is_caught(table):
     played = PlayedHand.objects.get()
-    PlayedHand.objects.create(table=played.table, number=9, pot=played.pot, rake=played.rake, record=played.record)
+    played.pk, played.number = None, 9
+    played.save()
     assert audit().problems == [f"Table {played.table_id}, hand 9: its entry is not what its actions give."]
 
 

@@ -25,7 +25,7 @@ def states(game, stacks, rng):
     state, now = TableState(1, 0, setup, 1, seats), 0
     while now is not None:
         yield state
-        dealer = Dealer(state, now, lambda cards: engine.shuffled(cards, rng.randrange))
+        dealer = Dealer(state, now, lambda: rng.randbytes(32))
         dealer.run_clock(Sweep(now))
         dealer.finish()
         state, now = dealer.state, due_at(dealer.state)

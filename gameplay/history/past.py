@@ -1,0 +1,78 @@
+"""A finished hand as the table showed it. What a viewer sees of it is decided in `view`, as when it was live."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from casino.players.models import Player
+from gameplay import engine, fairness, phh, store, view
+from gameplay.dealer import OPEN, PLAYING
+from gameplay.engine import Hand
+from gameplay.models import PlayedHand
+from gameplay.protocol import merge_patch
+from gameplay.state import Seat, TableState
+from gameplay.view import View
+
+
+class Past:
+    def __init__(self, played: PlayedHand) -> None:
+        self.played = played
+        self.steps = phh.Steps(played.record)
+        self.player_ids = dict(zip(self.steps.seats, map(int, self.steps.record.players or ()), strict=True))
+        self.deck = fairness.decode(played.deck) if played.deck else None
+
+    def seat_of(self, player_id: int) -> int | None:
+        return next((seat for seat, held_by in self.player_ids.items() if held_by == player_id), None)
+
+    def replay_for(self, player_id: int) -> dict[str, Any]:
+        return self._replay(lambda state: view.view_for(state, player_id))
+
+    def open_replay(self) -> dict[str, Any]:
+        """Every card. Only `services` may hand this out, since it logs the look."""
+        return self._replay(view.open_view)
+
+    def record_for(self, player_id: int, people: Mapping[int, Player]) -> str:
+        hand = self._hands[-1]
+        return phh.write(
+            view.hand_for(hand, self.seat_of(player_id)),
+            engine.settle(hand),
+            names={seat: people[pk].username for seat, pk in self.player_ids.items()},
+            table=self.played.table.name,
+            number=self.played.number,
+            shown=view.shown_cards(hand),
+        )
+
+    @cached_property
+    def _hands(self) -> list[Hand]:
+        return list(self.steps)
+
+    def _replay(self, see: Callable[[TableState], View]) -> dict[str, Any]:
+        """The first view, and a patch for each move."""
+        first = before = None
+        patches = []
+        for seen in map(see, self._states()):
+            seen["hand"].pop("turn_ends", None)
+            if before:
+                patches.append(merge_patch(before, seen))
+            first, before = first or seen, seen
+        return {"view": msgspec.to_builtins(first), "patches": msgspec.to_builtins(patches)}
+
+    def _states(self) -> Iterator[TableState]:
+        table, people = self.played.table, people_in([self])
+        stakes = msgspec.structs.asdict(self.steps.record.stakes)
+        setup = replace(store.setup_of(table), **stakes, seats=max(table.seats, *self.player_ids), status=OPEN)
+        for hand in self._hands:
+            stacks = engine.settle(hand).stacks if hand.over else dict.fromkeys(hand.players, 0)
+            seats = {
+                seat: Seat(0, pk, 0, people[pk].username, people[pk].is_bot, stacks[seat], PLAYING, None, 0)
+                for seat, pk in self.player_ids.items()
+            }
+            shoe = fairness.Shoe(dealt=self.deck)
+            yield TableState(table.pk, 0, setup, 0, seats, hand, self.played.number, hand.button, shoe=shoe)
+
+
+def people_in(hands: Collection[Past]) -> dict[int, Player]:
+    return Player.objects.only("username", "is_bot").in_bulk({pk for past in hands for pk in past.player_ids.values()})

@@ -1,0 +1,101 @@
+"""A player's hands and results, and the floor's disputes."""
+
+from collections.abc import Iterable
+from datetime import date, datetime, time
+from itertools import accumulate
+from typing import NamedTuple
+
+from django.db.models import Count, Q, QuerySet, Sum
+from django.utils import timezone
+
+from gameplay.models import Dispute, Part, PlayedHand
+from tables.models import Table
+
+Outcome = Part.Outcome
+
+SHOWDOWNS = [Outcome.HIGH, Outcome.LOW, Outcome.BOTH, Outcome.LOST]
+RESULTS = {
+    "up": Q(net__gt=0),
+    "down": Q(net__lt=0),
+    "showdown": Q(outcome__in=SHOWDOWNS),
+    **{outcome.value: Q(outcome=outcome) for outcome in Outcome},
+}
+
+
+def parts_of(
+    player_id: int,
+    *,
+    q: str = "",
+    kind: str = "",
+    game: str = "",
+    result: str = "",
+    since: date | None = None,
+    until: date | None = None,
+) -> QuerySet[Part]:
+    """The latest first. Dates are in the current time zone, and both are included."""
+    parts = Part.objects.filter(RESULTS.get(result, Q()), player_id=player_id).order_by("-ended_at", "-pk")
+    zone = timezone.get_current_timezone()
+    wanted = {
+        "table__in": Table.objects.filter(name__icontains=q).values("pk") if q else None,
+        "kind": kind or None,
+        "game": game or None,
+        "ended_at__gte": since and datetime.combine(since, time.min, zone),
+        "ended_at__lte": until and datetime.combine(until, time.max, zone),
+    }
+    return parts.filter(**{lookup: value for lookup, value in wanted.items() if value is not None})
+
+
+def hands_by_id(ids: Iterable[int]) -> dict[int, PlayedHand]:
+    return with_tables(PlayedHand.objects.all()).in_bulk(list(ids))
+
+
+def with_tables(hands: QuerySet[PlayedHand]) -> QuerySet[PlayedHand]:
+    return hands.select_related("table").defer("table__state")
+
+
+def neighbours(played: PlayedHand) -> dict[str, int | None]:
+    """The numbers of the table's finished hands on either side."""
+    numbers = PlayedHand.objects.filter(table=played.table_id).values_list("number", flat=True)
+    return {
+        "previous": numbers.filter(number__lt=played.number).order_by("-number").first(),
+        "next": numbers.filter(number__gt=played.number).order_by("number").first(),
+    }
+
+
+class Share(NamedTuple):
+    outcome: Outcome
+    hands: int
+    net: int
+
+
+class Results(NamedTuple):
+    hands: int
+    net: int
+    showdowns: int
+    shares: list[Share]
+
+
+def results(parts: QuerySet[Part]) -> Results:
+    rows = parts.order_by().values_list("outcome").annotate(hands=Count("*"), total=Sum("net"))
+    found = {outcome: (hands, int(net)) for outcome, hands, net in rows}
+    shares = [Share(outcome, *found.get(outcome, (0, 0))) for outcome in Outcome]
+    return Results(
+        sum(share.hands for share in shares),
+        sum(share.net for share in shares),
+        sum(share.hands for share in shares if share.outcome in SHOWDOWNS),
+        shares,
+    )
+
+
+def running_profit(parts: QuerySet[Part]) -> list[int]:
+    """Before the first hand, and after each."""
+    return list(accumulate(parts.reverse().values_list("net", flat=True), initial=0))
+
+
+def disputes() -> QuerySet[Dispute]:
+    return Dispute.objects.select_related("player", "table", "ruled_by").defer("table__state")
+
+
+def open_disputes() -> QuerySet[Dispute]:
+    """The longest-waiting first."""
+    return disputes().filter(ruled_at=None).order_by("pk")

@@ -1,0 +1,127 @@
+"""Disputes, and the only two ways to see the hidden cards of a finished hand. Both are logged."""
+
+from typing import Any, NamedTuple
+
+from django.db import transaction
+from django.utils import timezone
+
+from casino.players.access import require
+from casino.players.models import Player
+from casino.players.roles import Can
+from casino.room import log, outbox
+from casino.room.errors import Refused
+from casino.room.models import Room
+from casino.room.privacy import impersonal
+from gameplay import store
+from gameplay.models import Dispute, PlayedHand
+
+from .decks import Position, fault_in, lay_out
+from .past import Past
+from .selectors import with_tables
+
+MAX_OPEN_DISPUTES = 10  # for one player
+
+
+class Opened(NamedTuple):
+    replay: dict[str, Any]
+    fault: str  # where the hand is not what was committed to
+    positions: list[Position]
+
+
+def finished(table_id: int, number: int) -> Past | None:
+    played = with_tables(PlayedHand.objects.filter(table=table_id, number=number)).first()
+    return played and Past(played)
+
+
+def playing(table_id: int, number: int) -> list[int]:
+    """The players in this hand, while it is being played."""
+    state = store.load(table_id)
+    hand = state.live_hand if state.hand_number == number else None
+    return [state.seats[seat].player_id for seat in hand.players] if hand else []
+
+
+def raise_dispute(*, player: Player, table_id: int, number: int, complaint: str) -> Dispute:
+    """A player disputes a hand once, during it or afterwards. Asking again changes nothing."""
+    if player.pk not in _dealt_in(table_id, number):
+        raise Refused("You can dispute only a hand that you were dealt into.")
+    with transaction.atomic():
+        dispute, new = Dispute.objects.get_or_create(
+            player=player, table_id=table_id, number=number, defaults={"complaint": impersonal(complaint, player.pk)}
+        )
+        if new and Dispute.objects.filter(player=player, ruled_at=None).count() > MAX_OPEN_DISPUTES:
+            raise Refused(f"You have {MAX_OPEN_DISPUTES} disputes open. Wait for the floor to rule on one.")
+    return dispute
+
+
+def why_not_judge(actor: Player, dispute: Dispute) -> str:
+    if playing(dispute.table_id, dispute.number):
+        return "The hand is still being played. You can look at it and rule once it has ended."
+    return why_not_impartial(actor, [dispute.player_id, *_dealt_in(dispute.table_id, dispute.number)])
+
+
+def why_not_impartial(actor: Player, player_ids: list[int]) -> str:
+    if actor.pk in player_ids and Room.current().two_person:
+        return "You played in this hand, so someone else must look into it."
+    return ""
+
+
+def look_into(*, actor: Player, dispute: Dispute) -> Opened:
+    require(actor, Can.RULE_ON_DISPUTES)
+    _refuse(why_not_judge(actor, dispute))
+    if dispute.ruled_at:
+        raise Refused("This dispute has been ruled on, so its hand is closed again.")
+    past = _finished(dispute.table_id, dispute.number)
+    _log("Looked at a disputed hand", actor, dispute)
+    return Opened(past.open_replay(), fault_in(past), [])
+
+
+def open_deck(*, actor: Player, table_id: int, number: int) -> Opened:
+    require(actor, Can.OPEN_DECKS)
+    past = _finished(table_id, number)
+    _refuse(why_not_impartial(actor, list(past.player_ids.values())))
+    log.record(
+        actor_id=actor.pk, action="Opened a hand's deck", target=past.played, after={"table": table_id, "hand": number}
+    )
+    return Opened(past.open_replay(), fault_in(past), lay_out(past))
+
+
+def rule(*, actor: Player, dispute: Dispute, verdict: str, ruling: str) -> None:
+    """Moves no chips: putting a result right is an adjustment at the cashier's."""
+    require(actor, Can.RULE_ON_DISPUTES)
+    _refuse(why_not_judge(actor, dispute))
+    words = impersonal(ruling, dispute.player_id)
+    with transaction.atomic():
+        same = Dispute.objects.filter(pk=dispute.pk)
+        if not same.filter(ruled_at=None).update(
+            verdict=verdict, ruling=words, ruled_by=actor, ruled_at=timezone.now()
+        ):
+            if same.filter(verdict=verdict, ruling=words, ruled_by=actor).exists():
+                return
+            raise Refused("This dispute has already been ruled on.")
+        _log("Ruled on a dispute", actor, dispute, why=ruling, verdict=verdict)
+        text = f"Your dispute of hand {dispute.number:,} at {dispute.table.name} was {verdict}: {words}"
+        outbox.notify(dispute.player_id, text, dispute.hand_url, key=f"dispute:{dispute.pk}")
+
+
+def _dealt_in(table_id: int, number: int) -> list[int]:
+    """It asks the table first, so that a hand which ends meanwhile is still found."""
+    if live := playing(table_id, number):
+        return live
+    past = finished(table_id, number)
+    return list(past.player_ids.values()) if past else []
+
+
+def _finished(table_id: int, number: int) -> Past:
+    if not (past := finished(table_id, number)):
+        raise Refused("That hand has not been played to its end, so it has no cards to show.")
+    return past
+
+
+def _refuse(reason: str) -> None:
+    if reason:
+        raise Refused(reason)
+
+
+def _log(action: str, actor: Player, dispute: Dispute, why: str = "", **more: str) -> None:
+    after = {"table": dispute.table_id, "hand": dispute.number, **more}
+    log.record(actor_id=actor.pk, action=action, target=dispute, player_id=dispute.player_id, after=after, why=why)

@@ -1,0 +1,51 @@
+"""Playing one of the room's own records again, with everyone in the seat that they had."""
+
+from collections.abc import Iterator
+
+from gameplay import engine
+from gameplay.engine import DECK, HIDDEN, Cards, Draw, Hand, IllegalMove, Move, Shuffle
+
+from . import deck
+from .notation import Deal, Show, parse
+from .record import Record, read, tables_in
+from .writer import actions
+
+
+class Steps:
+    """The record must be legal and name every card, as the room's do."""
+
+    def __init__(self, text: str) -> None:
+        self.record: Record = read(tables_in(text)["1"])
+        self.seats = self.record.seats or list(range(1, len(self.record.starting_stacks) + 1))
+        self.moves: list[tuple[int, Move]] = []
+        self.dealt: dict[int, list[Cards]] = {seat: [] for seat in self.seats}  # five cards, then any replacements
+        for number, event in filter(None, map(parse, self.record.actions)):
+            if isinstance(event, Deal):
+                self.dealt[self.seats[number - 1]].append(event.cards)
+            elif not isinstance(event, Show):
+                self.moves.append((self.seats[number - 1], event))
+
+    def __iter__(self) -> Iterator[Hand]:
+        """The hand as dealt, and after each move."""
+        cards = [card for deals in self.dealt.values() for card in deals[0]]
+        hand = self._deal(lambda _: cards + [HIDDEN] * (len(DECK) - len(cards)))
+        yield hand
+        for seat, move in self.moves:
+            if isinstance(move, Draw) and move.discards:
+                hand = deck.draw(hand, seat, move, self.dealt[seat][1])
+            else:
+                hand = engine.act(hand, seat, move, list)
+            yield hand
+
+    def dealt_by(self, shuffle: Shuffle, reshuffle: Shuffle) -> bool:
+        """Whether these shuffles give everyone the cards in the record."""
+        hand = self._deal(shuffle)
+        try:
+            for seat, move in self.moves:
+                hand = engine.act(hand, seat, move, reshuffle)
+        except IllegalMove:
+            return False
+        return actions(hand) == self.record.actions
+
+    def _deal(self, shuffle: Shuffle) -> Hand:
+        return engine.deal(self.record.stakes, dict(zip(self.seats, self.record.starting_stacks, strict=True)), shuffle)
