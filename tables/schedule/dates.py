@@ -21,7 +21,7 @@ def skip(*, game_id: int, actor: Player | None) -> None:
             return
         _require_planned(game)
         games.call_off(game, Game.Status.SKIPPED, "The room has cancelled this date.", actor)
-        log.record(actor_id=actor and actor.pk, action="Skipped a scheduled date", target=game)
+        log.record(actor_id=actor.pk if actor else None, action="Skipped a scheduled date", target=game)
 
 
 def restore(*, game_id: int, actor: Player | None) -> None:
@@ -32,7 +32,7 @@ def restore(*, game_id: int, actor: Player | None) -> None:
         if game.status != Game.Status.SKIPPED or game.starts_at <= timezone.now():
             raise Refused("Only a skipped date that is still to come can be restored.")
         games.bring_back(game)
-        log.record(actor_id=actor and actor.pk, action="Restored a scheduled date", target=game)
+        log.record(actor_id=actor.pk if actor else None, action="Restored a scheduled date", target=game)
 
 
 def move(*, game_id: int, day: date, starts: time, actor: Player | None) -> None:
@@ -48,7 +48,7 @@ def move(*, game_id: int, day: date, starts: time, actor: Player | None) -> None
         game.moved = starts_at != game.series.span(game.date)[0]
         games.retime(game, starts_at, game.closes_at and game.closes_at + (starts_at - was), actor)
         log.record(
-            actor_id=actor and actor.pk,
+            actor_id=actor.pk if actor else None,
             action="Moved a scheduled date",
             target=game,
             before={"starts_at": was},

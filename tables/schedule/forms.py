@@ -44,7 +44,7 @@ class WhenForm(OnceForm):
     weekdays = forms.TypedMultipleChoiceField(
         choices=list(enumerate(recurrence.WEEKDAYS)), coerce=int, required=False, widget=forms.CheckboxSelectMultiple
     )
-    first_date = DayField(label="Date", help_text="If it repeats: the day from which it does.")
+    first_date = DayField(label="Date", help_text="Or the first, if it repeats.")
     last_date = DayField(label="Repeat until", required=False, help_text="With no end, if left empty.")
     starts = ClockField()
 
@@ -52,7 +52,7 @@ class WhenForm(OnceForm):
         super().__init__(data, initial=initial)
         if kind == Series.Kind.CASH:
             self.fields.update(forms.fields_for_model(Series, CASH_ONLY, formfield_callback=form_field))
-            self.fields["closes"] = ClockField(help_text="The last hand is announced then.")
+            self.fields["closes"] = ClockField(help_text="Time of the last hand.")
 
 
 class SeriesForms:

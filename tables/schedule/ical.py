@@ -28,7 +28,7 @@ def calendar(listings: Iterable[Listing], site: str) -> bytes:
         for name, value in (shared | own | {"url": site + listing.get_absolute_url()}).items():
             event.add(name, value)
         file.add_component(event)
-    return file.to_ical()
+    return bytes(file.to_ical())
 
 
 def feed_key(player: Player) -> str:

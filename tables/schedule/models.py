@@ -60,6 +60,10 @@ class Series(models.Model):
         return ZoneInfo(self.time_zone)
 
     @property
+    def zone_name(self) -> str:
+        return self.time_zone.replace("_", " ")
+
+    @property
     def is_cash(self) -> bool:
         return self.kind == self.Kind.CASH
 

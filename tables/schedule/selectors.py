@@ -61,6 +61,12 @@ def signed_up(player_id: int, since: datetime) -> list[Listing]:
     )
 
 
+def next_opening(player_id: int) -> datetime | None:
+    """When the next table opens at which the player has reserved a seat."""
+    reserved = Game.objects.filter(reservations__player_id=player_id, status=Game.Status.PLANNED)
+    return reserved.order_by("starts_at").values_list("starts_at", flat=True).first()
+
+
 def published() -> QuerySet[Series]:
     """Those with a game to come or being played. Each has `next_start`."""
     live = Game.objects.filter(Q(due_at__isnull=False) | Q(status=Game.Status.SKIPPED, starts_at__gt=timezone.now()))

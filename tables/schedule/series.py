@@ -44,7 +44,9 @@ def publish(*, kind: str, setup: dict[str, Any], key: UUID, actor: Player | None
         plan(series, timezone.now())
         if not series.games.exists():
             raise ValidationError({"last_date": "None of those weekdays is still to come between these dates."})
-        log.record(actor_id=actor and actor.pk, action="Published a series", target=series, after=_terms(series))
+        log.record(
+            actor_id=actor.pk if actor else None, action="Published a series", target=series, after=_terms(series)
+        )
     return series
 
 
@@ -73,7 +75,9 @@ def change(*, series_id: int, setup: dict[str, Any], actor: Player | None, conse
             _bring_up_to_date(game, actor, changed)
     plan(series, timezone.now())
     if before != (after := _terms(series)):
-        log.record(actor_id=actor and actor.pk, action="Changed a series", target=series, before=before, after=after)
+        log.record(
+            actor_id=actor.pk if actor else None, action="Changed a series", target=series, before=before, after=after
+        )
 
 
 @transaction.atomic
@@ -87,7 +91,7 @@ def end(*, series_id: int, actor: Player | None) -> None:
         _drop(game, "The room has taken it off the schedule.", actor)
     series.ended, series.due_at = True, None
     series.save()
-    log.record(actor_id=actor and actor.pk, action="Ended a series", target=series)
+    log.record(actor_id=actor.pk if actor else None, action="Ended a series", target=series)
 
 
 def locked(series_id: int) -> Series:

@@ -12,7 +12,6 @@ from django.views.decorators.http import require_POST
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 from casino.room.errors import Refused
-from casino.room.models import Room
 from casino.room.pages import page_of
 
 from . import dates, selectors, series
@@ -45,7 +44,7 @@ def publish(request: PlayerRequest, kind: Series.Kind) -> HttpResponse:
             return redirect(published)
         except ValidationError as error:
             form.add_errors(error)
-    return render(request, "schedule/edit.html", {"forms": form, "zone": Room.current().zone})
+    return render(request, "schedule/edit.html", {"forms": form})
 
 
 @requires(Can.RUN_SCHEDULE)
@@ -63,7 +62,7 @@ def edit(request: PlayerRequest, series_id: int) -> HttpResponse:
             form.add_errors(error)
         except Refused as refusal:
             form.when.add_error(None, str(refusal))
-    context = {"forms": form, "series": found, "question": question, "zone": Room.current().zone}
+    context = {"forms": form, "series": found, "question": question}
     return render(request, "schedule/edit.html", context)
 
 

@@ -17,7 +17,9 @@ from .models import Game, Reminder, Series
 def check(series: Series) -> None:
     """Also fills in the settings that were left to their defaults."""
     draft = services.draft(**series.setup)
-    fields = [Tournament._meta.get_field(name) for name in services.SETTINGS if name != "starts_at"]
+    fields = [
+        field for field in Tournament._meta.fields if field.name in services.SETTINGS and field.name != "starts_at"
+    ]
     series.setup = {field.attname: getattr(draft, field.attname) for field in fields}
     series.closes = series.overflow_at = None
 

@@ -13,9 +13,9 @@ from tests.room import wait_for
 from tests.scheduling import fresh, make_series, reserve
 
 
-def bring_forward(game, field):
+def bring_forward(game, field, seconds=1):
     with games.locked(game.pk) as locked:
-        setattr(locked, field, timezone.now() + timedelta(seconds=1))
+        setattr(locked, field, timezone.now() + timedelta(seconds=seconds))
         games.save(locked)
 
 
@@ -28,7 +28,8 @@ def test_from_reserving_to_closing_time(visit):
     me.press("Reserve a seat")
     expect(me.page.get_by_text("3 of 6 seats reserved")).to_be_visible()
 
-    bring_forward(game, "starts_at")
+    bring_forward(game, "starts_at", seconds=3)
+    me.open(make_table())
     me.page.get_by_role("link", name="Take the seat").click()
     expect(me.page.get_by_text("Reserved", exact=True)).to_have_count(2)
     me.press("Take the seat")

@@ -7,11 +7,14 @@ const deadlines = new WeakMap();
 const placesIn = (root) => [...root.querySelectorAll(`[data-table]:not([data-table="${box.dataset.here}"])`)];
 const countdown = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 const outline = (root) => placesIn(root).map((place) => place.tagName + place.dataset.table).join();
+const openingIn = (root) => Date.now() + 1000 * (root.querySelector("[data-opens-in]")?.dataset.opensIn ?? Infinity);
+let opensAt = openingIn(box);
 
 async function refresh() {
   const answer = await fetch(box.dataset.url, { redirect: "error" }).catch(() => null);
   if (!answer?.ok) return;
   const fresh = new DOMParser().parseFromString(await answer.text(), "text/html").body;
+  opensAt = openingIn(fresh);
   // An offer already on show stays as it is under the player's finger, and takes only the new time.
   if (outline(fresh) !== outline(box)) box.replaceChildren(...placesIn(fresh));
   else placesIn(fresh).forEach((place, index) => setDeadline(placesIn(box)[index], place));
@@ -42,10 +45,7 @@ box.addEventListener("submit", async (event) => {
   refresh();
 });
 
-// A reserved seat comes with a notice, and so with news for a live page's own poll.
-document.addEventListener("htmx:afterSwap", refresh);
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
-setInterval(() => placesIn(box).length && refresh(), POLL_MS);
+setInterval(() => (placesIn(box).length || opensAt <= Date.now()) && refresh(), POLL_MS);
 setInterval(draw, 1000);
-box.replaceChildren(...placesIn(box));
 draw();
