@@ -6,6 +6,7 @@ from .dealer import LEAVING, OPEN, PLAYING, Dealer
 from .engine import Hand
 from .state import Orders, Seat
 
+RESUME_SECONDS = 1  # before the first hand after a stop: the last has had its pause
 UNATTENDED_SECONDS = 2  # the least between hands that nobody is there to play
 
 
@@ -18,9 +19,7 @@ class TournamentDealer(Dealer):
         return self.state.orders
 
     def finish(self) -> None:
-        if self.state.hand is None:
-            self._deal()
-        if self.state.hand is None and not self.orders.stopped:
+        if self.state.hand is None and not self.orders.stopped and not self._playing():
             self.state.orders, self.stopped = replace(self.orders, stopped=True), True
         super().finish()
 
@@ -31,6 +30,9 @@ class TournamentDealer(Dealer):
         if orders.stopped or called or going or len(state.seats) < 2 or state.setup.status != OPEN:
             return []
         return sorted(state.seats)
+
+    def _wait_to_begin(self) -> float:
+        return min(super()._wait_to_begin(), RESUME_SECONDS)
 
     def _is_absent(self, seat: Seat) -> bool:
         return seat.status != PLAYING

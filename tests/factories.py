@@ -7,6 +7,8 @@ from casino.cashier.services import sell_chips
 from casino.players.models import Player
 from tables import seating
 from tables.services import open_table
+from tables.tournaments import entering
+from tables.tournaments import services as tournaments
 
 PASSWORD = "correct horse battery"
 TOTP_SECRET = "A" * 32
@@ -40,4 +42,25 @@ def seat_players(table, stacks, wallet=0):
     players = [make_player(chips=stack + wallet) for stack in stacks]
     for seat, (player, stack) in enumerate(zip(players, stacks, strict=True), 1):
         seating.sit(table_id=table.pk, player_id=player.pk, seat=seat, amount=stack, key="first")
+    return players
+
+
+def make_tournament(levels=((10, 20, 600), (20, 40, 600), (50, 100, 600)), **settings):
+    """A sit-and-go for three, unless the settings say otherwise."""
+    structure = tournaments.save_structure(actor=None, name=f"Structure {next(serial)}", levels=levels)
+    defaults = {
+        "name": f"Tournament {next(serial)}",
+        "starting_stack": 1000,
+        "buy_in": 100,
+        "fee": 10,
+        "max_entries": 3,
+    }
+    return tournaments.create(actor=None, structure=structure, **defaults | settings)
+
+
+def register_players(tournament, count, wallet=0, **fields):
+    """Registers new players, leaving `wallet` chips in each wallet."""
+    players = [make_player(chips=tournament.buy_in + tournament.fee + wallet, **fields) for _ in range(count)]
+    for player in players:
+        entering.register(tournament_id=tournament.pk, player_id=player.pk, key="first")
     return players

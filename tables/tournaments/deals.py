@@ -63,7 +63,7 @@ def open_deal(tournament: Tournament) -> Deal | None:
 
 def put_figures(deal: Deal, tournament: Tournament, field: Field, now: float) -> None:
     """For the director, once the table has stopped. Bots agree to anything."""
-    entrants = sorted((each for table in field.tables for each in table.entrants), key=lambda e: (-e.stack, e.entry_id))
+    entrants = field.standings()
     shares = prizes.deal(deal.method, tournament.prizes, [entrant.stack for entrant in entrants])
     deal.shares = [[each.entry_id, each.stack, share] for each, share in zip(entrants, shares, strict=True)]
     bots = Entry.objects.filter(pk__in=[each.entry_id for each in entrants], player__is_bot=True)

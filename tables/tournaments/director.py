@@ -138,7 +138,7 @@ def _deal_on_offer(tournament: Tournament, now: float) -> Deal | None:
 def _put_deal(tournament: Tournament, field: Field, deal: Deal, now: float) -> None:
     if not deal.shares:
         deals.put_figures(deal, tournament, field, now)
-    if set(deal.accepted) == {entrant.entry_id for table in field.tables for entrant in table.entrants}:
+    if set(deal.accepted) == {entrant.entry_id for entrant in field.standings()}:
         deal.status = Deal.Status.AGREED
         rulings.end(tournament, field, Tournament.Status.FINISHED)
         money.award({entry_id: share for entry_id, _, share in deal.shares})

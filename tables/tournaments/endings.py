@@ -37,7 +37,7 @@ def _share_out(tournament: Tournament) -> None:
         rulings.close_registration(tournament)
         money.book_overlay(tournament)
     rulings.place_the_fallen(tournament, field, now=inf)
-    stacks = {entrant.entry_id: entrant.stack for table in field.tables for entrant in table.entrants}
+    stacks = {entrant.entry_id: entrant.stack for entrant in field.standings()}
     shares = prizes.on_cancelling(tournament.prizes, list(stacks.values()))
     fee = 0 if prizes.in_the_money(tournament.prizes, len(stacks)) else tournament.fee
     money.award(dict(zip(stacks, shares, strict=True)), Payout.Kind.REFUND, fee)

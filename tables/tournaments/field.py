@@ -68,6 +68,11 @@ class Field:
     def stopped(self) -> bool:
         return all(table.stopped for table in self.tables)
 
+    def standings(self) -> list[Entrant]:
+        """Once all have stopped: the chip leader first, and between equals the earlier entry."""
+        entrants = [entrant for table in self.tables for entrant in table.entrants]
+        return sorted(entrants, key=lambda entrant: (-entrant.stack, entrant.entry_id))
+
     def balance(self, rng: Random) -> list[Felt]:
         """Seats the newcomers, breaks tables and evens out the rest. Returns those that must stop to go further."""
         players = sum(table.size for table in self.tables) + len(self.newcomers)

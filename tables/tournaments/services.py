@@ -113,7 +113,8 @@ def adjust_clock(
     require(actor, Can.RUN_TOURNAMENTS)
     with changing(tournament_id) as tournament:
         _require_under_way(tournament)
-        if not 1 <= level <= (last := max(MAX_LEVELS, tournament.level + 1)):
+        last = max(MAX_LEVELS, tournament.level + 1)
+        if not 1 <= level <= last:
             raise Refused(f"The level must be from 1 to {last}.")
         if not 1 <= seconds_left <= MAX_SECONDS:
             raise Refused(f"The time left must be from a second to {MAX_SECONDS // 3600} hours.")

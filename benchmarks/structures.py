@@ -1,0 +1,52 @@
+"""Has the bots play the shipped ante structures in memory, and compares their times with the room's estimate."""
+
+import argparse
+import json
+from collections.abc import Sequence
+from random import Random
+from statistics import mean
+
+from .room import throwaway_room
+
+
+def simulate(rows: Sequence[Sequence[int]], entries: int, seed: int) -> float:
+    """The seconds to a winner. Even seeds play California, and odd ones Declare."""
+    from gameplay.deadlines import BOT_SECONDS
+    from tables.tournaments.models import Tournament
+
+    from .simulation import Simulation, as_a_bot
+
+    tournament = Tournament(game=["california", "declare"][seed % 2], rows=rows, buy_in=100)
+    simulation = Simulation(tournament, Random(seed), as_a_bot, mean(BOT_SECONDS))
+    for _ in range(entries):
+        simulation.enter()
+    return simulation.run()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.structures", description=__doc__)
+    parser.add_argument("--entries", type=int, nargs="+", default=[6, 24, 100])
+    parser.add_argument("--runs", type=int, default=4, help="of each structure and field")
+    parser.add_argument("--json", action="store_true")
+    options = parser.parse_args()
+    if min(options.entries) < 3 or options.runs < 1:
+        parser.error("--entries must be 3 or more, and --runs positive")
+    with throwaway_room():
+        from tables.tournaments.models import Structure, Tournament
+
+        for structure in Structure.objects.order_by("pk"):
+            for entries in options.entries:
+                minutes = [simulate(structure.rows, entries, seed) / 60 for seed in range(options.runs)]
+                row = {
+                    "structure": structure.name,
+                    "entries": entries,
+                    "estimate_min": round(Tournament(rows=structure.rows).estimate_seconds(entries) / 60),
+                    "mean_min": round(mean(minutes)),
+                    "shortest_min": round(min(minutes)),
+                    "longest_min": round(max(minutes)),
+                }
+                print(json.dumps(row) if options.json else "  ".join(f"{k} {v}" for k, v in row.items()), flush=True)
+
+
+if __name__ == "__main__":
+    main()

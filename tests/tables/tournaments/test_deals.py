@@ -1,0 +1,80 @@
+import pytest
+
+from casino.room.errors import Refused
+from tables.tournaments.deals import accept, decline, propose
+
+
+@pytest.fixture
+def final(event):
+    """Three are left, with 2,020, 990 and 990 chips, and the table has stopped for a deal."""
+
+    def final(method):
+        table = event(4, buy_in=250, shares=[5000, 3000, 2000]).start()
+        ann, bob, cat, dan = table.players
+        table.showdown(ann, bob)
+        table.players = [ann, cat, dan]
+        deal = table.ask(propose, cat, method=method)
+        table.deal()
+        return table, deal
+
+    return final
+
+
+@pytest.mark.parametrize(
+    ("method", "shares"), [("icm", [385, 308, 307]), ("chips", [505, 248, 247]), ("equal", [334, 333, 333])]
+)
+def test_a_deal_needs_everyone(final, method, shares):
+    event, deal = final(method)
+    for player in event.players:
+        assert (event.tournament.status, event.dealing, event.tournament.clock_ends) == ("running", [], None)
+        event.ask(accept, player, deal_id=deal.pk)
+        event.wait(1).ask(accept, player, deal_id=deal.pk)
+    assert (event.tournament.status, event.wallets(), event.places()) == ("finished", shares, [1, 2, 2])
+    event.check()
+
+
+def test_one_refusal_and_play_goes_on(final):
+    event, deal = final("icm")
+    ann, cat, dan = event.players
+    event.ask(accept, ann, deal_id=deal.pk)
+    with pytest.raises(Refused, match="already on offer"):
+        event.ask(propose, ann, method="equal")
+    event.ask(decline, dan, deal_id=deal.pk)
+    assert event.wait(0).wait(1).dealing
+    with pytest.raises(Refused, match="one deal in each level"):
+        event.ask(propose, cat, method="equal")
+    another = event.ask(propose, ann, method="equal")
+    with pytest.raises(Refused, match="no longer on offer"):
+        event.ask(accept, cat, deal_id=deal.pk)
+    with pytest.raises(Refused, match="when this hand is over"):
+        event.wait(0).ask(accept, cat, deal_id=another.pk)
+
+
+def test_an_unanswered_deal_lapses_but_not_while_the_room_is_away(final):
+    event, deal = final("icm")
+    event.lost = {"lost_seconds": 500, "lost_until": event.now + 500}
+    assert event.wait(610).view(event.players[0])["tournament"]["deal"] == deal.pk
+    assert event.wait(10).wait(1).dealing
+    assert "deal" not in event.view(event.players[0])["tournament"]
+
+
+def test_a_deal_lapses_if_the_hand_in_progress_ends_the_tournament(event):
+    event = event().start()
+    deal = event.ask(propose, event.players[1], method="equal")
+    assert event.knock_out(*event.players).wallets() == [300, 0, 0]
+    deal.refresh_from_db()
+    assert deal.status == "lapsed"
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"players": 4, "seats": 3}, "only at the final table"),
+        ({"late_levels": 1}, "until registration has closed"),
+        ({"buy_in": 0, "fee": 0}, "no prizes"),
+    ],
+)
+def test_when_there_can_be_no_deal(event, settings, message):
+    event = event(**settings).start()
+    with pytest.raises(Refused, match=message):
+        event.ask(propose, event.players[0], method="icm")
