@@ -62,7 +62,7 @@ def tend_regulars() -> None:
         assert place.seat
         amount = max(place.table.max_buy_in // 2, place.table.min_buy_in)
         with suppress(Refused):
-            _fund(place.player, amount)
+            fund(place.player, amount)
             seating.sit(table_id=place.table_id, player_id=place.player_id, seat=place.seat, amount=amount, key="demo")
 
 
@@ -77,10 +77,10 @@ def _sign_up(bot: Player, games: QuerySet[Game]) -> None:
             reservations.reserve(game_id=game.pk, player_id=bot.pk)
     for tournament in Tournament.objects.filter(scheduled__in=games).exclude(entries__player=bot):
         with suppress(Refused):
-            _fund(bot, tournament.buy_in + tournament.fee)
+            fund(bot, tournament.buy_in + tournament.fee)
             entering.register(tournament_id=tournament.pk, player_id=bot.pk, key="demo")
 
 
-def _fund(bot: Player, amount: int) -> None:
+def fund(bot: Player, amount: int) -> None:
     if (short := amount - wallet_balance(bot.pk)) > 0:
         sell_chips(player=bot, amount=short, key=f"demo-{uuid4().hex}", cashier=None)

@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from . import room, schedule
+from . import room, schedule, tournaments
 
 
 @shared_task
@@ -11,3 +11,8 @@ def refill_bots() -> None:
 @shared_task
 def tend_regulars() -> None:
     schedule.tend_regulars()
+
+
+@shared_task
+def keep_tournaments_open() -> None:
+    tournaments.keep_open()

@@ -23,5 +23,6 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "addresses": {"task": "casino.players.tasks.forget_addresses", "schedule": 3600, "options": {"queue": "slow"}},
 }
 if DEMO:
+    CELERY_BEAT_SCHEDULE["tournaments"] = {"task": "casino.demo.tasks.keep_tournaments_open", "schedule": 2}
     CELERY_BEAT_SCHEDULE["regulars"] = {"task": "casino.demo.tasks.tend_regulars", "schedule": 5}
     CELERY_BEAT_SCHEDULE["bots"] = {"task": "casino.demo.tasks.refill_bots", "schedule": 5}

@@ -5,6 +5,7 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
 
 from casino.ledger.services import MAX_AMOUNT
 from tables.models import Sitting, Table, between
@@ -123,7 +124,7 @@ class Tournament(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return f"/tournaments/{self.pk}/"
+        return reverse("tournament", args=[self.pk])
 
     def clean(self) -> None:
         errors = {}

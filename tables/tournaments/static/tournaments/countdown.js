@@ -1,0 +1,35 @@
+// Counts down every [data-ends] by the room's time, whatever this device's clock says.
+
+const NOTICEABLE_MS = 400; // smaller corrections would only make the seconds stutter
+const DAY = 24 * 60 * 60;
+const offline = document.getElementById("offline");
+const [arrival] = performance.getEntriesByType("navigation");
+let skew = document.querySelector("[name=room-time]").content - (Date.now() - performance.now() + arrival.responseStart);
+let now, timer;
+
+function written(seconds) {
+  const [days, hours, minutes] = [seconds / DAY, (seconds / 3600) % 24, (seconds / 60) % 60].map(Math.floor);
+  const two = (number) => String(number).padStart(2, "0");
+  if (days) return `${days} d ${hours} h`;
+  return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(seconds % 60)}`;
+}
+
+// A room that is away gives its clocks the lost time back, so they stand still while it cannot be reached.
+function tick() {
+  if (offline.hidden) now = Date.now() + skew;
+  let untilChange = 1000;
+  for (const clock of document.querySelectorAll("[data-ends]")) {
+    const left = Math.max(clock.dataset.ends * 1000 - now, 0);
+    clock.textContent = written(Math.ceil(left / 1000));
+    untilChange = Math.min(untilChange, left % 1000 || 1000);
+  }
+  clearTimeout(timer);
+  timer = setTimeout(tick, offline.hidden ? untilChange + 5 : 250);
+}
+
+document.addEventListener("roomtime", ({ detail }) => {
+  const measured = detail.now - Date.now();
+  if (Math.abs(measured - skew) > NOTICEABLE_MS) skew = measured;
+});
+document.addEventListener("htmx:afterSwap", tick);
+tick();

@@ -1,0 +1,30 @@
+// Adds and removes a structure's rows.
+
+const ROUND_STEPS = [1, 1.5, 2, 3, 4, 6, 8, 10, 15];
+const list = document.getElementById("levels");
+const field = (row, name) => row.querySelector(`[name=${name}]`);
+const chipsIn = (row, name) => Number(field(row, name).value.replace(/\D/g, ""));
+const changed = () => list.dispatchEvent(new Event("input", { bubbles: true }));
+
+/** The next round amount that is at least a quarter higher. */
+function raised(amount) {
+  const unit = 10 ** Math.floor(Math.log10(amount));
+  return Math.ceil(unit * ROUND_STEPS.find((step) => step * unit >= 1.25 * amount));
+}
+
+document.getElementById("add-level").addEventListener("click", () => {
+  const row = list.appendChild(list.lastElementChild.cloneNode(true));
+  row.querySelector(".errorlist")?.remove();
+  for (const input of row.querySelectorAll("input")) input.removeAttribute("aria-invalid");
+  const [ante, bet] = [chipsIn(row, "ante"), chipsIn(row, "min_bet")];
+  if (ante) field(row, "ante").value = raised(ante).toLocaleString("en");
+  if (ante && bet) field(row, "min_bet").value = Math.round((bet * raised(ante)) / ante).toLocaleString("en");
+  field(row, "break_seconds").value = "";
+  changed();
+});
+
+list.addEventListener("click", ({ target }) => {
+  if (!target.matches("[data-remove]")) return;
+  target.closest("li").remove();
+  changed();
+});

@@ -1,0 +1,67 @@
+from math import ceil
+
+from django import template
+
+from tables.tournaments import entrant_views, pacing, selectors
+from tables.tournaments.models import Entry, Tournament
+
+register = template.Library()
+register.filter(pacing.seconds_between_asks)
+register.simple_tag(entrant_views.seats_of, name="tournament_seats_of")
+
+HISTORY_SHOWN = 10
+
+
+@register.filter
+def countdown(seconds: float) -> str:
+    return "{}:{:02}".format(*divmod(ceil(seconds), 60))
+
+
+@register.filter
+def minutes(seconds: float) -> str:
+    """Of a level or a break."""
+    return f"{round(seconds / 60, 2):g} min"
+
+
+@register.filter
+def roughly(seconds: float) -> str:
+    """Of a whole tournament, to five minutes."""
+    hours, rest = divmod(5 * max(round(seconds / 300), 1), 60)
+    return " ".join(f"{count:,} {unit}" for count, unit in ((hours, "h"), (rest, "min")) if count)
+
+
+@register.filter
+def usual_length(tournament: Tournament) -> str:
+    """With the field as it stands, or as it must be at least."""
+    least = tournament.min_entries if tournament.starts_at else tournament.max_entries
+    return roughly(tournament.estimate_seconds(max(tournament.entry_count, least)))
+
+
+@register.filter
+def price(tournament: Tournament) -> str:
+    if not tournament.buy_in:
+        return "Free"
+    return f"{tournament.buy_in:,} + {tournament.fee:,}" if tournament.fee else f"{tournament.buy_in:,}"
+
+
+@register.filter
+def average_stack(tournament: Tournament) -> int:
+    return round(tournament.chips / tournament.remaining) if tournament.remaining else tournament.starting_stack
+
+
+@register.filter
+def stage(tournament: Tournament) -> str:
+    if tournament.fault and tournament.status not in Tournament.OVER:
+        return "stopped"
+    late = tournament.status == Tournament.Status.RUNNING and tournament.registration_open
+    return "late registration" if late and tournament.entry_count < tournament.max_entries else tournament.status
+
+
+@register.filter
+def rank_of(own: selectors.Standing, entry: Entry) -> int | None:
+    return entry.place or (own.rank_of(entry.sitting.stack) if entry.sitting else None)
+
+
+@register.simple_tag
+def tournament_history(player_id: int) -> list[Entry]:
+    return list(selectors.history(player_id)[:HISTORY_SHOWN])

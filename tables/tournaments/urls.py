@@ -1,0 +1,26 @@
+from django.urls import include, path
+
+from . import entrant_views, staff_views, views
+
+one = [
+    path("", views.lobby, name="tournament"),
+    path("clock/", views.clock, name="tournament_clock"),
+    path("standing/", entrant_views.standing, name="tournament_standing"),
+    path("edit/", staff_views.settings, name="edit_tournament"),
+    path("controls/", staff_views.controls, name="tournament_controls"),
+    path("<slug:action>/", entrant_views.act, name="tournament_action"),
+]
+every = [
+    path("", views.tournaments, name="tournaments"),
+    path("results/", views.tournaments, {"over": True}, name="tournament_results"),
+    path("leaderboard/", views.leaderboard, name="leaderboard"),
+    path("seats/", entrant_views.seats, name="tournament_seats"),
+    path("new/", staff_views.settings, name="new_tournament"),
+    path("estimate/", staff_views.estimate, name="tournament_estimate"),
+    path("structures/", staff_views.structures, name="structures"),
+    path("structures/new/", staff_views.structure, name="new_structure"),
+    path("structures/<int:structure_id>/", staff_views.structure, name="edit_structure"),
+    path("structures/<int:structure_id>/copy/", staff_views.structure, {"copy": True}, name="copy_structure"),
+    path("<int:tournament_id>/", include(one)),
+]
+urlpatterns = [path("tournaments/", include(every))]
