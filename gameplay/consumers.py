@@ -15,8 +15,10 @@ from casino.room.errors import UNAVAILABLE, Refused, describe
 from casino.room.threads import in_thread
 from tables import seating
 from tables.models import Table
+from tables.waitlist import services as waitlist
 
 from . import metrics, protocol
+from .dealer import Dealer
 from .hub import Hub
 from .live import LiveTable, Viewer
 from .protocol import Close, Rejected
@@ -57,7 +59,7 @@ class TableConsumer(AsyncWebsocketConsumer):
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         """Channels' own loop, less its task for each message and its trip to the one thread that all sockets share."""
-        self.scope, self.base_send, self.channel_layer = scope, send, None
+        self.scope, self.base_send = scope, send
         user, self.table_id = scope["user"], int(scope["url_route"]["kwargs"]["table_id"])
         self.viewer = Viewer(SignIn(user.pk or 0, scope["session"].session_key, getattr(user, "password", "")))
         writer = asyncio.create_task(self._write())
@@ -70,7 +72,7 @@ class TableConsumer(AsyncWebsocketConsumer):
 
     async def connect(self) -> None:
         await self.accept()
-        if not self.scope["user"].is_authenticated:
+        if not self.viewer.sign_in.player_id:
             return self.viewer.drop(Close.SIGNED_OUT)
         if len(self.hub.viewers.get(self.viewer.sign_in.player_id, ())) >= MAX_SOCKETS:
             return self.viewer.drop(Close.TOO_MUCH)
@@ -108,12 +110,15 @@ class TableConsumer(AsyncWebsocketConsumer):
         """Returns what the `ok` adds."""
         player_id = self.viewer.sign_in.player_id
         if isinstance(command, protocol.Answer):
-            hand, turn, move = command.hand, command.turn, command.move()
             began = time.perf_counter()
-            await self.table.play(lambda dealer: dealer.answer(player_id, hand, turn, move))
+            await self.table.play(partial(_answer, player_id, command))
             metrics.ACTIONS.observe(time.perf_counter() - began)
+        elif isinstance(command, protocol.SendSeeds):
+            await self.table.play(partial(_send_seeds, player_id, command.seeds))
         elif isinstance(command, protocol.Sync):
             self.table.send_snapshot(self.viewer)
+        elif isinstance(command, protocol.ChatCommand):
+            return await self.hub.chat.obey(command, self.table_id, self.viewer)
         elif isinstance(command, protocol.Quote):
             quote = await in_thread(partial(seating.quote, table_id=self.table_id, player_id=player_id))
             return {"wallet": quote.wallet, "min": quote.least, "max": quote.most}
@@ -131,6 +136,18 @@ class TableConsumer(AsyncWebsocketConsumer):
             await self.close(item.value)
 
 
+def _answer(player_id: int, command: protocol.Answer, dealer: Dealer) -> None:
+    """Seeds ride on a move to share its commit, and never cost the player that move."""
+    dealer.answer(player_id, command.hand, command.turn, command.move())
+    if seeds := command.seeds:
+        dealer.take_seeds(player_id, seeds.hand, seeds.pledge, seeds.seed)
+
+
+def _send_seeds(player_id: int, seeds: protocol.Seeds, dealer: Dealer) -> None:
+    if not dealer.take_seeds(player_id, seeds.hand, seeds.pledge, seeds.seed):
+        raise Rejected("stale", "That deck is not open to your seeds.")
+
+
 def _seating(command: protocol.Command) -> partial[None]:
     match command:
         case protocol.Sit():
@@ -141,6 +158,10 @@ def _seating(command: protocol.Command) -> partial[None]:
             return partial(seating.sit_out)
         case protocol.ComeBack():
             return partial(seating.come_back)
+        case protocol.JoinWaitlist():
+            return partial(waitlist.join)
+        case protocol.LeaveWaitlist():
+            return partial(waitlist.leave)
     return partial(seating.leave)
 
 

@@ -52,10 +52,11 @@ class Bus:
             self._sender = asyncio.create_task(self._send())
 
     async def _send(self) -> None:
+        layer: Any = channel_layers["default"]  # one of those in `layers`
         try:
             while self._waiting:
                 batch = [self._waiting.popleft() for _ in range(len(self._waiting))]
-                await channel_layers["default"].group_send_many(batch)
+                await layer.group_send_many(batch)
         except Exception as error:
             self._waiting.clear()
             logger.warning("Could not publish: %s", error)
