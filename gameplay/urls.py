@@ -1,5 +1,8 @@
-from django.urls import path
+from django.urls import include, path
 
 from . import views
 
-urlpatterns = [path("tables/<int:table_id>/", views.table, name="table")]
+urlpatterns = [
+    path("tables/<int:table_id>/", views.table, name="table"),
+    path("", include("gameplay.history.urls")),
+]

@@ -1,18 +1,13 @@
 """A finished hand against the deck that was committed to."""
 
-from typing import NamedTuple
+from typing import Any
+
+import msgspec
 
 from gameplay.fairness import Deck, positions_of
 from gameplay.fairness.deck import tree_of
 
 from .past import Past
-
-
-class Position(NamedTuple):
-    number: int
-    card: str
-    salt: bytes
-    seat: int | None  # to which it was first dealt
 
 
 def fault_in(past: Past) -> str:
@@ -28,11 +23,18 @@ def fault_in(past: Past) -> str:
     return ""
 
 
-def lay_out(past: Past) -> list[Position]:
-    """The whole deck, in the order of dealing."""
+def lay_out(past: Past) -> dict[str, Any] | None:
+    """All that is needed to work the deal out again, with bytes in base64. Positions are in the order of dealing."""
     if not (deck := past.deck):
-        return []
+        return None
     *_, hand = past.steps
     tree = tree_of(deck.key)
-    holders = {position: seat for seat in hand.players for position in positions_of(deck, hand, seat)}
-    return [Position(n, tree.cards[n], tree.salts[n], holders.get(n)) for n in deck.positions(past.steps.seats)]
+    seats = {position: seat for seat in hand.players for position in positions_of(deck, hand, seat)}
+    positions = [
+        {"number": number, "card": tree.cards[number], "salt": tree.salts[number], "seat": seats.get(number)}
+        for number in deck.positions(past.steps.seats)
+    ]
+    values = {"Key": deck.key, "Commitment": deck.commitment, "Seal": deck.seal}
+    values |= {f"Seed of seat {seat}": seed for seat, seed in sorted(deck.revealed.items())}
+    values |= {f"Unkept pledge of seat {seat}": pledge for seat, pledge in sorted(deck.withheld.items())}
+    return {"positions": msgspec.to_builtins(positions), "named": msgspec.to_builtins(values)}

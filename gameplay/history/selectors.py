@@ -8,6 +8,7 @@ from typing import NamedTuple
 from django.db.models import Count, Q, QuerySet, Sum
 from django.utils import timezone
 
+from casino.room.pages import PAGE_SIZE
 from gameplay.models import Dispute, Part, PlayedHand
 from tables.models import Table
 
@@ -47,6 +48,15 @@ def parts_of(
 
 def hands_by_id(ids: Iterable[int]) -> dict[int, PlayedHand]:
     return with_tables(PlayedHand.objects.all()).in_bulk(list(ids))
+
+
+def latest_hands(*, q: str = "", number: int | None = None) -> list[PlayedHand]:
+    """At the tables with `q` in their names. With a `number`, only the hands that have it."""
+    hands = PlayedHand.objects.order_by("-pk")
+    if q or number:
+        hands = hands.filter(table__in=Table.objects.filter(name__icontains=q).values("pk"))
+    ids = (hands.filter(number=number) if number else hands).values_list("pk", flat=True)[:PAGE_SIZE]
+    return sorted(hands_by_id(ids).values(), key=lambda hand: -hand.pk)
 
 
 def with_tables(hands: QuerySet[PlayedHand]) -> QuerySet[PlayedHand]:

@@ -15,7 +15,7 @@ from casino.room.privacy import impersonal
 from gameplay import store
 from gameplay.models import Dispute, PlayedHand
 
-from .decks import Position, fault_in, lay_out
+from .decks import fault_in, lay_out
 from .past import Past
 from .selectors import with_tables
 
@@ -25,7 +25,7 @@ MAX_OPEN_DISPUTES = 10  # for one player
 class Opened(NamedTuple):
     replay: dict[str, Any]
     fault: str  # where the hand is not what was committed to
-    positions: list[Position]
+    deck: dict[str, Any] | None = None
 
 
 def finished(table_id: int, number: int) -> Past | None:
@@ -72,7 +72,7 @@ def look_into(*, actor: Player, dispute: Dispute) -> Opened:
         raise Refused("This dispute has been ruled on, so its hand is closed again.")
     past = _finished(dispute.table_id, dispute.number)
     _log("Looked at a disputed hand", actor, dispute)
-    return Opened(past.open_replay(), fault_in(past), [])
+    return Opened(past.open_replay(), fault_in(past))
 
 
 def open_deck(*, actor: Player, table_id: int, number: int) -> Opened:

@@ -8,8 +8,11 @@ from django.test import Client
 from django.urls import get_resolver, reverse
 
 from casino.players.services import invite
+from tables.models import Table
 from tables.schedule.ical import feed_key
+from tests.casino.cashier.cage import busy_cage
 from tests.factories import make_player, make_staff, make_table, make_tournament
+from tests.playing import disputed_hand
 from tests.scheduling import make_series
 
 pytestmark = pytest.mark.django_db
@@ -31,18 +34,39 @@ AUDIENCES = [
     (PLAYERS, "schedule game reserve cancel_reservation game_calendar tournament_calendar seat_offers leave_waitlist"),
     ("manager floor", "planner publish_cash publish_tournament series edit_series end_series"),
     ("manager floor", "move_game skip_game restore_game"),
+    (PLAYERS, "tournaments tournament_results leaderboard tournament tournament_clock"),
+    (PLAYERS, "tournament_action tournament_standing tournament_seats"),
+    ("manager floor", "new_tournament edit_tournament tournament_controls tournament_estimate"),
+    ("manager floor", "structures new_structure edit_structure copy_structure"),
     ("manager auditor", "log"),
+    (PLAYERS, "hands results download_hands hand download_hand raise_dispute"),
+    ("manager floor", "disputes dispute look_into"),
+    ("manager auditor", "decks open_deck"),
     ("manager floor cashier auditor", "players player"),
     ("manager floor cashier", "player_action"),
     ("manager floor", "invitations revoke_invitation reset_link"),
     ("manager floor auditor", "floor"),
     ("manager floor", "open_table edit_table table_action"),
-    ("manager cashier", "cashier cashier_window"),
+    ("manager cashier", "cashier cashier_window cash_out"),
+    ("manager floor cashier auditor", "receipts receipt approvals shifts shift"),
+    ("manager floor cashier", "decide_approval"),
+    ("manager", "import_players welcome_links"),
+    (PUBLIC, "welcome"),
 ]
 AUDIENCE = {name: who.split() for who, names in AUDIENCES for name in names.split()}
-POST_ONLY = {"player_action", "step_away", "table_action", "revoke_invitation", "reset_link"}
+POST_ONLY = {
+    "decide_approval",
+    "welcome_links",
+    "player_action",
+    "step_away",
+    "table_action",
+    "revoke_invitation",
+    "reset_link",
+}
 ONLY_ONCE_SET_UP = {"mfa_deactivate_totp", "mfa_view_recovery_codes"}  # and 404 until then
 POST_ONLY |= {"reserve", "cancel_reservation", "leave_waitlist", "end_series", "skip_game", "restore_game"}
+POST_ONLY |= {"raise_dispute", "look_into", "open_deck"}
+POST_ONLY |= {"tournament_action", "tournament_estimate"}
 HOSTILE = "<script>x</script>"
 
 
@@ -72,8 +96,11 @@ def routes(staff):
     game = make_series({"name": HOSTILE}).games.get()
     values |= {"game_id": game.pk, "series_id": game.series_id, "feed_key": feed_key(staff)}
     values["tournament_id"] = make_tournament(name=HOSTILE, starts_at=game.starts_at).pk
+    values |= busy_cage(HOSTILE)
+    values |= disputed_hand(Table.objects.get(pk=values["table_id"]), HOSTILE)
+    values["structure_id"] = make_tournament().structure_id
     values["object_id"] = values["table_id"]
-    particular = {"player_action": {"action": "note"}}
+    particular = {"tournament_action": {"action": "unregister"}} | {"player_action": {"action": "note"}}
     return {
         name: reverse(name, kwargs={each: values[each] for each in parameters} | particular.get(name, {}))
         for name, parameters in patterns(get_resolver())

@@ -5,7 +5,7 @@ import { decisionOf } from "./facts.js";
 const NOTICE_MS = 5_000;
 
 /** `page` has the current `state`, and `change(fields)`, which also draws. */
-export function actionsFor(page, socket) {
+export function actionsFor(page, socket, witness) {
   let noticeTimer;
 
   function notify(notice) {
@@ -36,6 +36,7 @@ export function actionsFor(page, socket) {
     close: () => page.change({ dialog: null }),
     showLog: (logOpen) => page.change({ logOpen }),
     showPot: (shownPot) => page.change({ shownPot }),
+    showCheck: (check) => page.change({ dialog: { kind: "deal", check }, checkRead: check.hand }),
     setAmount: (amount) => page.change({ amount: String(amount) }),
 
     toggleDiscard(card) {
@@ -47,7 +48,7 @@ export function actionsFor(page, socket) {
       const { view } = page.state;
       const answered = decisionOf(view);
       page.change({ answered });
-      const reply = await socket.send({ ...command, hand: view.hand.number, turn: view.hand.turn });
+      const reply = await witness.send({ ...command, hand: view.hand.number, turn: view.hand.turn });
       if (reply.type === "ok" || reply.code === "repeated") return;
       if (page.state.answered === answered) page.change({ answered: null });
       notify(reply.message);

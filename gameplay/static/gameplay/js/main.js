@@ -2,7 +2,9 @@
 
 import { actionsFor } from "./actions.js";
 import { render } from "./dom.js";
+import { Entrant } from "./entrant.js";
 import { isMyTurn } from "./facts.js";
+import { Witness } from "./fair/witness.js";
 import { TableSocket } from "./socket.js";
 import { initialState, newsIn, withView } from "./state.js";
 import { room } from "./view/room.js";
@@ -11,7 +13,7 @@ const TICK_MS = 250;
 const root = document.getElementById("room");
 
 const page = {
-  state: { ...initialState, name: root.dataset.name, lobby: root.dataset.lobby },
+  state: { ...initialState, name: root.dataset.name, lobby: root.dataset.lobby, inTournament: "entrant" in root.dataset },
   change(fields) {
     page.state = { ...page.state, ...fields };
     draw();
@@ -20,14 +22,17 @@ const page = {
 
 const socket = new TableSocket(root.dataset.socket, {
   onConnection: (connection) => page.change({ connection }),
-  onView(view) {
+  onView(sent) {
+    const view = entrant?.see(sent) ?? sent;
     const news = newsIn(page.state, view, socket.now);
-    page.change(withView(page.state, { ...view, viewer: root.dataset.viewer }));
+    page.change({ ...withView(page.state, { ...view, viewer: root.dataset.viewer }), checks: witness.see(view) });
     if (news) actions.notify(news);
   },
 });
 
-const actions = actionsFor(page, socket);
+const witness = new Witness(root.dataset.scope, socket);
+const actions = actionsFor(page, socket, witness);
+const entrant = page.state.inTournament ? new Entrant(page, actions, root.dataset.entrant) : null;
 
 function draw() {
   const { view, name, dialog } = page.state;
@@ -43,7 +48,7 @@ function draw() {
 
 setInterval(() => {
   const { view } = page.state;
-  if (!document.hidden && (view?.hand?.turn_ends || view?.you?.stands_at || view?.held)) draw();
+  if (!document.hidden && (view?.hand?.turn_ends || view?.you?.stands_at || entrant || view?.held)) draw();
 }, TICK_MS);
 addEventListener("keydown", ({ key }) => key === "Escape" && actions.showLog(false));
 draw();

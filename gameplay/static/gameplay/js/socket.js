@@ -120,7 +120,7 @@ function newId() {
 }
 
 /** RFC 7386. Earlier views are left as they were. */
-function merge(target, patch) {
+export function merge(target, patch) {
   if (typeof patch !== "object" || Array.isArray(patch)) return patch;
   const merged = { ...target };
   for (const [name, value] of Object.entries(patch)) {

@@ -8,11 +8,14 @@ export const initialState = {
   view: null,
   connection: "connecting",
   hands: [], // the last view of each hand seen, oldest first
+  checks: [], // the verdict on each deal, oldest first
+  checkRead: 0, // the hand whose verdict was last opened
   amount: null, // the bet as typed
   discards: [],
   answered: null, // the decision whose answer has been sent
   shownPot: 0,
   logOpen: false,
+  standing: null, // in a tournament, as last asked for
   dialog: null,
   notice: null,
 };
@@ -35,6 +38,7 @@ export function withView(state, view) {
 export function newsIn(state, view, now) {
   const before = state.view;
   if (!before?.you) return null;
+  if (!view.you && state.inTournament) return null;
   if (!view.you) return `You have left the table.${mySeat(before).stack ? " Your chips are back in your wallet." : ""}`;
   const passed = before.you.options && (!view.you.options || decisionOf(view) !== decisionOf(before));
   if (passed && state.answered !== decisionOf(before) && clockOf(before, before.you.seat, now)?.last) {

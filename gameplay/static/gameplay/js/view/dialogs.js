@@ -5,9 +5,12 @@ import { isInHand, isRunning, mySeat } from "../facts.js";
 import { GAMES, capital, chips, rake } from "../words.js";
 import { amountField, amountWithin } from "./amount.js";
 import { button, panelHeader, twoLines } from "./buttons.js";
+import { dealDialog, handLink } from "./deal.js";
+import { figures } from "./pieces.js";
 import { fullResult } from "./result.js";
+import { TOURNAMENT_DIALOGS } from "./tournament-dialogs.js";
 
-const CONTENTS = { chips: buyIn, seat: seatMenu, rules, result };
+const CONTENTS = { ...TOURNAMENT_DIALOGS, chips: buyIn, seat: seatMenu, rules, result, deal: dealDialog };
 
 export function dialog(state, actions) {
   const [title, ...content] = state.dialog ? CONTENTS[state.dialog.kind](state, actions) : [];
@@ -20,13 +23,6 @@ export function dialog(state, actions) {
     title && h("div.sheet", {}, panelHeader(state.view, heading, "Close", actions.close), content),
   );
 }
-
-const figures = (pairs) =>
-  h(
-    "dl.figures",
-    {},
-    Object.entries(pairs).map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))),
-  );
 
 function buyIn({ view, dialog: { seat, quote, amount: text, asking, error } }, { changeDialog, buyChips }) {
   const title = seat ? `Buy in at seat ${seat}` : "Top up";
@@ -91,8 +87,10 @@ function rules({ view: { table } }) {
     figures({
       Ante: chips(table.ante),
       "Minimum bet": chips(table.min_bet),
-      Rake: capital(rake(table)),
-      "Buy-in": `${chips(table.min_buy_in)} to ${chips(table.max_buy_in)}`,
+      ...(table.kind !== "tournament" && {
+        Rake: capital(rake(table)),
+        "Buy-in": `${chips(table.min_buy_in)} to ${chips(table.max_buy_in)}`,
+      }),
       "Turn time": `${table.turn_seconds} s`,
       "Time bank": `${table.time_bank_seconds} s`,
     }),
@@ -111,5 +109,6 @@ function rules({ view: { table } }) {
 }
 
 function result({ dialog: { view } }) {
-  return [`Hand ${chips(view.hand.number)}`, fullResult(view)];
+  const { number } = view.hand;
+  return [`Hand ${chips(number)}`, fullResult(view), handLink("plain", number, "Replay this hand")];
 }

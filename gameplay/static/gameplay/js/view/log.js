@@ -4,9 +4,10 @@ import { h } from "../dom.js";
 import { actionsOf, nameAt } from "../facts.js";
 import { STREETS, chips } from "../words.js";
 import { button, panelHeader } from "./buttons.js";
+import { handLink } from "./deal.js";
 import { potName } from "./result.js";
 
-const DEEDS = {
+export const DEEDS = {
   fold: () => "folds",
   check: () => "checks",
   call: (amount) => `calls ${chips(amount)}`,
@@ -60,6 +61,8 @@ function story(view, open) {
         ),
       ),
       button("small", () => open({ kind: "result", view }), "Details", { "aria-label": `Details of hand ${number}` }),
+      handLink("small", number, "Replay"),
     ],
+    !result && view.you?.cards && handLink("small", number, "Dispute"),
   );
 }

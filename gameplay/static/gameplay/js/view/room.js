@@ -3,17 +3,20 @@
 import { h } from "../dom.js";
 import { GAMES, chips, rake } from "../words.js";
 import { tool } from "./buttons.js";
+import { dealBadge } from "./deal.js";
 import { dialog } from "./dialogs.js";
 import { dock } from "./dock.js";
 import { felt } from "./felt.js";
 import { log } from "./log.js";
 import { symbol } from "./pieces.js";
+import { strip } from "./tournament.js";
 
 export function room(state, actions) {
   const { view, now, discards, notice } = state;
   const controls = { discards, toggleDiscard: actions.toggleDiscard, takeSeat: actions.offerChips };
   return [
     bar(state, actions),
+    state.inTournament && strip(state, actions),
     h(
       "main.play",
       { "data-connection": state.connection },
@@ -21,6 +24,7 @@ export function room(state, actions) {
         "div.stage",
         {},
         view ? felt(view, now, controls) : h("div.arena", {}, h("div.felt")),
+        dealBadge(state, actions),
         h("div.banners", { role: "status" }, banner(state), notice && h("p.banner", { key: notice }, notice)),
       ),
       dock(state, actions),
@@ -41,12 +45,13 @@ function bar({ view, name, lobby, hands, logOpen }, { open, showLog }) {
     tool("rewind", "Last hand", () => open({ kind: "result", view: last }), { disabled: !last }),
     tool("lines", "Hand log", () => showLog(!logOpen), { "aria-expanded": logOpen }),
     tool("info", "Rules", () => open({ kind: "rules" }), { disabled: !view }),
-    view?.you && tool("person", "Your seat", () => open({ kind: "seat", aboutSeat: true })),
+    view?.you && tool("person", "Your seat", () => open({ kind: view.table.kind === "tournament" ? "entry" : "seat", aboutSeat: true })),
   );
 }
 
 function stakes(table) {
   const { name, short } = GAMES[table.game];
+  if (table.kind === "tournament") return h("p", {}, `${short} · Ante ${chips(table.ante)} · Min. bet ${chips(table.min_bet)}`);
   if (table.status === "closing") return h("p.closing", {}, "Closing after this hand");
   const ante = ` · Ante ${chips(table.ante)}`;
   return [

@@ -1,0 +1,60 @@
+"""Charts that the server draws. parts/chart.html turns one into SVG."""
+
+from collections.abc import Callable, Sequence
+from itertools import count
+from typing import NamedTuple
+
+MOST_POINTS = 400
+MOST_STEPS = 4  # between the highest and lowest values
+
+
+class Tick(NamedTuple):
+    at: str  # as a percentage of the plot
+    label: str
+
+
+class Chart(NamedTuple):
+    """Its coordinates run from 0 to 100 both ways, downwards."""
+
+    points: str
+    zero: str
+    levels: list[Tick]
+    marks: list[Tick]  # along the bottom: the first, the last and perhaps one between
+
+
+def line_chart(values: Sequence[int], label_at: Callable[[int], str]) -> Chart:
+    """For two values or more, evenly spaced. `label_at` names an index. The axis always includes zero."""
+    least, most, last = min(0, min(values)), max(0, max(values)), len(values) - 1
+    steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    step = next(step for step in steps if most - least <= MOST_STEPS * step)
+    bottom = least // step * step
+    top = max(-(-most // step) * step, bottom + step)
+
+    def across(index: int) -> str:
+        return f"{100 * index / last:.2f}"
+
+    def down(value: int) -> str:
+        return f"{100 * (top - value) / (top - bottom):.2f}"
+
+    return Chart(
+        " ".join(f"{across(index)},{down(values[index])}" for index in _thinned(values)),
+        down(0),
+        [Tick(down(level), _brief(level)) for level in range(bottom, top + 1, step)],
+        [Tick(across(index), label_at(index)) for index in sorted({0, last // 2, last})],
+    )
+
+
+def _thinned(values: Sequence[int]) -> list[int]:
+    """The indexes to draw: both ends, and the peak and trough of each stretch."""
+    kept, stretch = {0, len(values) - 1}, -(-2 * len(values) // MOST_POINTS)
+    for start in range(0, len(values), stretch):
+        part = values[start : start + stretch]
+        kept |= {start + part.index(min(part)), start + part.index(max(part))}
+    return sorted(kept)
+
+
+def _brief(value: int) -> str:
+    for size, letter in ((10**9, "B"), (10**6, "M"), (10**3, "k")):
+        if abs(value) >= size:
+            return f"{value / size:g}{letter}".replace("-", "\N{MINUS SIGN}")
+    return str(value).replace("-", "\N{MINUS SIGN}")

@@ -1,0 +1,53 @@
+from datetime import date
+from typing import Any
+
+from django import forms
+from django.core.validators import MaxValueValidator, MinValueValidator
+
+from casino.room.forms import SearchForm, WholeNumberField
+from gameplay.models import Dispute, Part
+from tables.models import Table
+
+MOST_LETTERS = 1000
+RESULTS = [("up", "Made a profit"), ("down", "Made a loss"), ("showdown", "Went to showdown"), *Part.Outcome.choices]
+
+
+def day(label: str) -> forms.DateField:
+    limits = [MinValueValidator(date(2000, 1, 1)), MaxValueValidator(date(2999, 12, 31))]
+    widget = forms.DateInput({"type": "date"})
+    return forms.DateField(label=label, required=False, input_formats=["%Y-%m-%d"], validators=limits, widget=widget)
+
+
+def words(label: str) -> forms.CharField:
+    return forms.CharField(label=label, max_length=MOST_LETTERS, widget=forms.Textarea({"rows": 4}))
+
+
+class ResultFilter(SearchForm):
+    """Chips of different kinds do not add up, so results are for one kind at a time."""
+
+    kind = forms.ChoiceField(label="Play", required=False, choices=Table.Kind.choices)
+    game = forms.ChoiceField(required=False, choices=[("", "Both games"), *Table.Game.choices])
+    since = day("From")
+    until = day("To")
+
+
+class HandFilter(ResultFilter):
+    kind = forms.ChoiceField(label="Play", required=False, choices=[("", "All kinds"), *Table.Kind.choices])
+    result = forms.ChoiceField(required=False, choices=[("", "Any result"), *RESULTS])
+
+
+class DeckFilter(SearchForm):
+    number = WholeNumberField(label="Hand number", required=False)
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        self.fields["number"].widget.attrs |= {"placeholder": "Hand number", "aria-label": "Hand number"}
+
+
+class ComplaintForm(forms.Form):
+    complaint = words("What went wrong?")
+
+
+class RulingForm(forms.Form):
+    verdict = forms.ChoiceField(choices=Dispute.Verdict.choices, widget=forms.RadioSelect)
+    ruling = words("Your reasons, which the player will read")

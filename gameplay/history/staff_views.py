@@ -1,0 +1,74 @@
+"""The floor's disputes and the auditor's decks. A look is a POST, because it is logged."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import F
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from casino.players.access import PlayerRequest, requires
+from casino.players.roles import Can
+from casino.room.errors import Refused
+from casino.room.pages import page_of
+from gameplay.models import Dispute
+
+from . import selectors, services
+from .forms import DeckFilter, RulingForm
+from .views import hand_page
+
+
+@requires(Can.RULE_ON_DISPUTES)
+def disputes(request: PlayerRequest) -> HttpResponse:
+    page = page_of(request, selectors.disputes().order_by(F("ruled_at").desc(nulls_first=True), "pk"))
+    return render(request, "history/disputes.html", {"page": page})
+
+
+@requires(Can.RULE_ON_DISPUTES)
+def dispute(request: PlayerRequest, dispute_id: int) -> HttpResponse:
+    dispute = get_object_or_404(selectors.disputes(), pk=dispute_id)
+    form = RulingForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            services.rule(actor=request.user, dispute=dispute, **form.cleaned_data)
+        except Refused as refusal:
+            messages.error(request, str(refusal))
+            return redirect(dispute)
+        messages.success(request, f"The dispute is {form.cleaned_data['verdict']}, and {dispute.player} has been told.")
+        return redirect("disputes")
+    return _dispute_page(request, dispute, form=form)
+
+
+@requires(Can.RULE_ON_DISPUTES)
+@require_POST
+def look_into(request: PlayerRequest, dispute_id: int) -> HttpResponse:
+    dispute = get_object_or_404(selectors.disputes(), pk=dispute_id)
+    try:
+        opened = services.look_into(actor=request.user, dispute=dispute)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return redirect(dispute)
+    return _dispute_page(request, dispute, form=RulingForm(), opened=opened)
+
+
+@requires(Can.OPEN_DECKS)
+def decks(request: PlayerRequest) -> HttpResponse:
+    form = DeckFilter(request.GET)
+    return render(request, "history/decks.html", {"form": form, "hands": selectors.latest_hands(**form.terms())})
+
+
+@requires(Can.OPEN_DECKS)
+@require_POST
+def open_deck(request: PlayerRequest, table_id: int, number: int) -> HttpResponse:
+    try:
+        opened = services.open_deck(actor=request.user, table_id=table_id, number=number)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return redirect("hand", table_id, number)
+    return hand_page(request, "history/deck.html", table_id, number, opened=opened)
+
+
+def _dispute_page(request: PlayerRequest, dispute: Dispute, **more: Any) -> HttpResponse:
+    more |= {"dispute": dispute, "why_not": services.why_not_judge(request.user, dispute)}
+    return hand_page(request, "history/dispute.html", dispute.table_id, dispute.number, **more)

@@ -1,0 +1,104 @@
+"""A player's own history."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Prefetch
+from django.http import Http404, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_POST
+
+from casino.players.access import PlayerRequest
+from casino.room.charts import line_chart
+from casino.room.errors import Refused
+from casino.room.pages import page_of
+from gameplay import store
+from gameplay.models import PlayedHand
+from tables.models import Table
+
+from . import downloads, selectors, services
+from .forms import ComplaintForm, HandFilter, ResultFilter
+from .past import people_in
+
+TOML = "application/toml; charset=utf-8"
+
+
+def hands(request: PlayerRequest) -> HttpResponse:
+    form = HandFilter(request.GET)
+    parts = selectors.parts_of(request.user.pk, **form.terms()).prefetch_related(
+        Prefetch("hand", PlayedHand.objects.only("table", "number", "pot")),
+        Prefetch("table", Table.objects.only("name")),
+    )
+    context = {"form": form, "page": page_of(request, parts), "most": downloads.MOST_HANDS}
+    return render(request, "history/hands.html", context)
+
+
+def results(request: PlayerRequest) -> HttpResponse:
+    form = ResultFilter(request.GET)
+    terms = {"kind": Table.Kind.CASH} | form.terms()
+    parts = selectors.parts_of(request.user.pk, **terms)
+    profit = selectors.running_profit(parts)
+    chart = len(profit) > 1 and line_chart(profit, lambda hand: f"Hand {hand:,}" if hand else "Start")
+    context = {"form": form, "kind": terms["kind"], "results": selectors.results(parts), "chart": chart}
+    return render(request, "history/results.html", context)
+
+
+def download_hands(request: PlayerRequest) -> HttpResponseBase:
+    form = HandFilter(request.GET)
+    latest = selectors.parts_of(request.user.pk, **form.terms()).values_list("hand", flat=True)[: downloads.MOST_HANDS]
+    if form.errors or not latest:
+        messages.error(request, "Nothing was downloaded, because the filters are wrong or match no hand.")
+        return redirect(reverse("hands", query=request.GET))
+    records = downloads.records(request.user.pk, list(latest)[::-1])
+    return StreamingHttpResponse(records, content_type=TOML, headers=_attachment("hands.phhs"))
+
+
+def hand(request: PlayerRequest, table_id: int, number: int) -> HttpResponse:
+    return hand_page(request, "history/hand.html", table_id, number, form=ComplaintForm())
+
+
+def download_hand(request: PlayerRequest, table_id: int, number: int) -> HttpResponse:
+    if not (past := services.finished(table_id, number)):
+        raise Http404
+    record = past.record_for(request.user.pk, people_in([past]))
+    return HttpResponse(record, content_type=TOML, headers=_attachment(f"table-{table_id}-hand-{number}.phh"))
+
+
+@require_POST
+def raise_dispute(request: PlayerRequest, table_id: int, number: int) -> HttpResponse:
+    get_object_or_404(Table.objects.only("pk"), pk=table_id)
+    form = ComplaintForm(request.POST)
+    if form.is_valid():
+        try:
+            services.raise_dispute(player=request.user, table_id=table_id, number=number, **form.cleaned_data)
+        except Refused as refusal:
+            messages.error(request, str(refusal))
+        else:
+            return redirect("hand", table_id, number)
+    return hand_page(request, "history/hand.html", table_id, number, form=form)
+
+
+def hand_page(request: PlayerRequest, template: str, table_id: int, number: int, **more: Any) -> HttpResponse:
+    """Any hand that has been dealt. Only a finished one has a replay, which is the viewer's own unless `opened`."""
+    table = get_object_or_404(Table.objects.defer("state"), pk=table_id)
+    playing = services.playing(table_id, number)
+    past = services.finished(table_id, number)
+    if not past and not 0 < number <= store.load(table_id).hand_number:
+        raise Http404
+    context = {
+        "table": table,
+        "number": number,
+        "live": bool(playing),
+        "dealt_in": request.user.pk in (past.player_ids.values() if past else playing),
+        "own_dispute": selectors.disputes().filter(player=request.user, table=table, number=number).first(),
+    }
+    if past:
+        replay = opened.replay if (opened := more.get("opened")) else past.replay_for(request.user.pk)
+        context |= {"played": past.played, "replay": replay, **selectors.neighbours(past.played)}
+    return render(request, template, context | more)
+
+
+def _attachment(name: str) -> dict[str, str]:
+    return {"Content-Disposition": str(content_disposition_header(True, name))}

@@ -1,0 +1,51 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.visitor import DESKTOP
+from tests.factories import make_staff, make_table, seat_players
+from tests.playing import drawing, play
+
+
+def test_replaying_disputing_and_ruling(visit):
+    table = make_table(pause_seconds=30)
+    player, *_ = seat_players(table, [1000] * 3)
+    play(table, drawing(2))
+    visitor = visit(player).open(table)
+    visitor.press("Last hand")
+    expect(visitor.dialog.get_by_role("link", name="Replay this hand")).to_have_attribute("href", re.compile("/1/$"))
+
+    page = visitor.page
+    page.goto("/hands/")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download as PHH").click()
+    assert download.value.path().read_text().startswith('[1]\nvariant = "N5DHL"')
+    page.get_by_role("link", name=table.name).click()
+    dealt, caption = visitor.hand(), page.locator(".caption")
+    expect(page.locator(".stage .shown")).to_have_count(0)
+    visitor.press("Next step")
+    page.keyboard.press("ArrowRight")
+    expect(caption).to_contain_text("2 of 9")
+    page.get_by_role("button", name="discards").click()
+    assert len(set(visitor.hand()) - set(dealt)) == 2
+    visitor.press("Play")
+    expect(page.locator(".stage .shown")).to_have_count(2)
+    expect(visitor.button("Play")).to_be_focused()
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+    page.get_by_text("Dispute this hand").click()
+    page.get_by_label("What went wrong?").fill("My low was better.")
+    visitor.press("Send to the floor")
+    floor = visit(make_staff("floor"), DESKTOP)
+    floor.page.goto("/disputes/")
+    floor.page.get_by_role("link", name="My low was better.").click()
+    floor.press("Turn every card up")
+    expect(floor.page.locator(".stage .shown")).to_have_count(3)
+    floor.page.get_by_label("Dismissed").check()
+    floor.page.get_by_label("Your reasons").fill("A pair is no low.")
+    floor.press(f"Rule, and tell {player}")
+    expect(floor.page.get_by_text("has been told")).to_be_visible()
+
+    page.goto("/notices/")
+    page.get_by_role("link", name="was dismissed").click()
+    expect(page.get_by_text("A pair is no low.")).to_be_visible()

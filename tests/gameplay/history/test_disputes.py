@@ -1,0 +1,151 @@
+import json
+import re
+from base64 import b64decode
+
+import pytest
+from django.test import Client
+from django.urls import reverse
+
+from casino.room.errors import NotAllowed, Refused
+from casino.room.models import LogEntry, Notice, Room
+from gameplay import services as dealing
+from gameplay.history import selectors, services
+from gameplay.models import Dispute
+from tables.services import freeze_table
+from tests.factories import make_player, make_staff, make_table, seat_players
+from tests.gameplay.fairness.by_the_book import Book
+from tests.playing import deal, drawing, folding, play
+
+pytestmark = pytest.mark.django_db
+
+RULING = {"verdict": "dismissed", "ruling": "The joker is an ace here."}
+
+
+def browser_of(player):
+    client = Client()
+    client.force_login(player)
+    return client
+
+
+def cards_in(response):
+    return set(re.findall(r'"([2-9TJQKA][cdhs]|Jk)"', response.text))
+
+
+def looks():
+    return list(LogEntry.objects.filter(action__regex="hand|dispute").order_by("pk").values_list("actor", "action"))
+
+
+@pytest.fixture
+def table():
+    table = make_table()
+    table.players = seat_players(table, [1000] * 3)
+    table.first = deal(table).hand
+    return table
+
+
+def dispute_by(player, table, number=1, complaint="I had a wheel."):
+    path = reverse("raise_dispute", args=[table.pk, number])
+    return browser_of(player).post(path, {"complaint": complaint}, follow=True)
+
+
+def test_a_dispute_from_complaint_to_notice(table):
+    (player, rival, _), floor = table.players, make_staff("floor")
+    for _ in range(2):
+        assert "The floor has your dispute" in dispute_by(player, table, complaint=f"<b>{rival} cheats").text
+    [dispute] = selectors.open_disputes()
+    assert rival.username not in dispute.complaint
+    desk, look = browser_of(floor), reverse("look_into", args=[dispute.pk])
+
+    for early in (desk.post(look, follow=True), desk.post(dispute.get_absolute_url(), RULING, follow=True)):
+        assert "still being played" in early.text and not cards_in(early)
+    play(table, folding)
+    before = desk.get(dispute.get_absolute_url())
+    assert f"&lt;b&gt;{rival} cheats" in before.text and not cards_in(before) and not looks()
+
+    opened = desk.post(look)
+    assert cards_in(opened) == {card for each in table.first.players.values() for card in each.cards}
+    assert "matches its commitment" in opened.text
+    assert "required" in desk.post(dispute.get_absolute_url(), {"verdict": "upheld", "ruling": " "}).text
+    for _ in range(2):
+        assert "has been told" in desk.post(dispute.get_absolute_url(), RULING, follow=True).text
+    assert (
+        "already been ruled on"
+        in desk.post(dispute.get_absolute_url(), RULING | {"verdict": "upheld"}, follow=True).text
+    )
+    assert not cards_in(desk.post(look, follow=True))
+
+    assert looks() == [(floor.pk, "Looked at a disputed hand"), (floor.pk, "Ruled on a dispute")]
+    notice = Notice.objects.get(player=player, key__startswith="dispute")
+    assert "was dismissed: The joker is an ace here." in notice.text
+    assert RULING["ruling"] in browser_of(player).get(notice.link).text
+    assert "cheats" not in browser_of(rival).get(notice.link).text
+    assert not selectors.open_disputes()
+
+
+def test_only_a_player_in_the_hand_disputes_it_and_what_they_typed_is_kept(table):
+    assert "dealt into" in dispute_by(make_player(), table).text
+    assert "x" * 1001 in dispute_by(table.players[0], table, complaint="x" * 1001).text
+    assert dispute_by(table.players[0], table, number=2).status_code == 404
+    assert not Dispute.objects.exists()
+
+
+def test_open_disputes_are_limited(table, monkeypatch):
+    monkeypatch.setattr(services, "MAX_OPEN_DISPUTES", 1)
+    play(table, folding)
+    play(table, folding)
+    dispute_by(table.players[0], table)
+    assert "Wait for the floor" in dispute_by(table.players[0], table, number=2).text
+    assert Dispute.objects.count() == 1
+
+
+def test_nobody_looks_into_or_rules_on_a_hand_that_they_played_unless_they_run_the_room_alone(table):
+    player, manager, _ = table.players
+    manager.role = "manager"
+    play(table, folding)
+    dispute = services.raise_dispute(player=player, table_id=table.pk, number=1, complaint="No.")
+    deeds = [
+        lambda actor: services.look_into(actor=actor, dispute=dispute),
+        lambda actor: services.open_deck(actor=actor, table_id=table.pk, number=1),
+        lambda actor: services.rule(actor=actor, dispute=dispute, **RULING),
+    ]
+    for deed in deeds:
+        with pytest.raises(Refused, match="You played in this hand"):
+            deed(manager)
+        with pytest.raises(NotAllowed):
+            deed(make_staff("cashier"))
+    assert not looks()
+    Room.change(two_person=False)
+    for deed in deeds:
+        deed(manager)
+    assert len(looks()) == 3
+
+
+def test_a_dispute_outlives_a_voided_hand_whose_cards_stay_hidden(table):
+    dispute_by(table.players[0], table)
+    manager, dispute = make_staff(), Dispute.objects.get()
+    freeze_table(table_id=table.pk, reason="A test.")
+    dealing.void_hand(table_id=table.pk, actor_id=manager.pk)
+    desk = browser_of(manager)
+    answer = desk.post(reverse("look_into", args=[dispute.pk]), follow=True)
+    assert "was called off" in answer.text and not cards_in(answer)
+    assert "has been told" in desk.post(dispute.get_absolute_url(), RULING, follow=True).text
+
+
+def test_an_auditor_opens_a_finished_deck_and_can_work_it_out_again(table):
+    auditor = make_staff("auditor")
+    desk, path = browser_of(auditor), reverse("open_deck", args=[table.pk, 1])
+    assert not cards_in(desk.post(path, follow=True)) and not looks()
+    play(table, drawing(2))
+    assert [hand.number for hand in desk.get(reverse("decks"), {"q": table.name, "number": "1"}).context["hands"]] == [
+        1
+    ]
+    assert not desk.get(reverse("decks"), {"number": "2"}).context["hands"]
+
+    opened = desk.post(path)
+    values = {name: b64decode(value) for name, value in opened.context["opened"].deck["named"].items()}
+    book = Book(values["Key"], {}, {})
+    positions = json.loads(re.search(r'<script id="positions"[^>]*>(.*?)</script>', opened.text)[1])
+    assert (book.commitment, book.seal) == (values["Commitment"], values["Seal"])
+    assert {each["number"]: each["card"] for each in positions} == dict(enumerate(book.cards[:53]))
+    assert [each["card"] for each in positions[15:]] == list(table.first.stub)
+    assert looks() == [(auditor.pk, "Opened a hand's deck")]

@@ -1,0 +1,189 @@
+import json
+import random
+import re
+import tomllib
+from datetime import UTC, datetime
+
+import msgspec
+import pytest
+from asgiref.sync import async_to_sync
+from django.core.management import call_command
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from casino.room.charts import line_chart
+from gameplay.engine import DECK
+from gameplay.history import downloads, selectors
+from gameplay.models import Part, PlayedHand
+from gameplay.view import view_for
+from tests.factories import make_player, make_table, seat_players
+from tests.gameplay.test_secrecy import CARD, Truth, leaks
+from tests.playing import deal, drawing, folding, like_bots, play
+from tests.sockets import merged
+
+pytestmark = pytest.mark.django_db
+
+STACK = 10**6  # so that nobody goes broke
+
+
+def page(client, player, name, *args, **query):
+    client.force_login(player)
+    return client.get(reverse(name, args=args), query)
+
+
+def views_in(response):
+    replay = json.loads(re.search(r'<script id="replay"[^>]*>(.*?)</script>', response.text)[1])
+    views = [replay["view"]]
+    for patch in replay["patches"]:
+        views.append(merged(views[-1], patch))
+    return views
+
+
+@async_to_sync
+async def streamed(response):
+    return b"".join([chunk async for chunk in response]).decode()
+
+
+@pytest.fixture(params=["california", "declare"])
+def evening(request):
+    """Eight players, some hands with reshuffles, and every state that the table went through."""
+    table, rng = (
+        make_table(game=request.param, seats=8, rake_basis_points=500, rake_cap=9, max_buy_in=STACK),
+        random.Random(7),
+    )
+    players, states = seat_players(table, [STACK] * 8), {}
+    for choose in [drawing(3), folding, drawing(1), like_bots(rng), like_bots(rng)]:
+
+        def watched(state, seat, choose=choose):
+            states.setdefault(state.hand_number, []).append(msgspec.structs.replace(state))
+            return choose(state, seat)
+
+        last = play(table, watched)
+        states[last.hand_number].append(last)
+    return table, players, states
+
+
+def test_a_replay_shows_each_viewer_what_the_table_showed_them(client, evening):
+    table, players, states = evening
+    truths = {played.number: Truth(played) for played in table.hands.all()}
+
+    def essence(view):
+        you = view.get("you", {})
+        seats = {n: seat | {"time_bank": 0, "status": ""} for n, seat in view["seats"].items() if "hand" in seat}
+        hand = view["hand"] | {"turn_ends": 0}
+        return seats, hand, sorted(you.get("cards", ())), you.get("proof")
+
+    for seat, player in [(1, players[0]), (6, players[5]), (None, make_player())]:
+        for number, lived in states.items():
+            views = views_in(page(client, player, "hand", table.pk, number))
+            live = [json.loads(msgspec.json.encode(view_for(state, player.pk))) for state in lived]
+            assert list(map(essence, views)) == list(map(essence, live))
+            assert list(leaks([json.dumps({"view": view}) for view in views], seat, truths)) == []
+
+
+def test_a_download_hides_others_cards_and_replays_to_the_same_result(client, evening, tmp_path, capsys, monkeypatch):
+    table, players, _ = evening
+    monkeypatch.setattr(downloads, "BATCH", 3)
+    for seat, player in enumerate(players, 1):
+        stored = [PlayedHand.objects.get(pk=part.hand_id) for part in selectors.parts_of(player.pk).reverse()]
+        text = streamed(page(client, player, "download_hands"))
+        (tmp_path / "hands.phhs").write_text(text)
+        call_command("replay", tmp_path / "hands.phhs", "--json")
+        results = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+        for played, result, record in zip(stored, results, tomllib.loads(text).values(), strict=True):
+            truth, full = Truth(played), tomllib.loads(played.record)
+            assert (result["finishing_stacks"], result["rake"]) == (full["finishing_stacks"], full["_rake"])
+            assert (record["table"], record["players"][record["seats"].index(seat)]) == (table.name, player.username)
+            named = {verb: set() for verb in ("dh", "sd", "sm")}
+            for _, verb, *rest in map(str.split, record["actions"]):
+                cards = CARD.findall(rest[-1]) if verb in named and rest else []
+                named.get(verb, set()).update(cards)
+                assert verb != "sm" or cards == sorted(cards, key=DECK.index, reverse=True)
+            assert named["dh"] == truth.dealt[seat] | truth.drawn.get(seat, set()) >= named["sd"]
+            assert named["sm"] == set().union(*truth.shown.values())
+
+
+def test_a_watchers_download_names_only_the_cards_shown(client):
+    table = make_table(name='"\n[2] \\')
+    seat_players(table, [1000] * 3)
+    play(table, folding)
+    record = tomllib.loads(page(client, make_player(), "download_hand", table.pk, 1).text)
+    assert record["table"] == table.name and not CARD.search(" ".join(record["actions"]))
+
+
+def test_a_hand_has_no_replay_until_it_has_ended(client):
+    table = make_table()
+    player, *_ = seat_players(table, [1000] * 3)
+    deal(table)
+    text = page(client, player, "hand", table.pk, 1).text
+    assert "still being played" in text and 'id="replay"' not in text
+    for name, number in [("download_hand", 1), ("hand", 2), ("hand", 0), ("hand", 10**30)]:
+        assert page(client, player, name, table.pk, number).status_code == 404
+
+
+def test_results_add_up_to_the_stacks_and_count_the_halves(client, evening):
+    _, players, states = evening
+    ends = [lived[-1] for lived in states.values()]
+    for seat, player in enumerate(players, 1):
+        results = page(client, player, "results").context["results"]
+        assert results.net == selectors.running_profit(selectors.parts_of(player.pk))[-1]
+        assert results.net == player.sittings.get().stack - STACK
+        expected = []
+        for end in (end for end in ends if seat in end.hand.players):
+            pots = view_for(end, player.pk)["hand"]["result"]["pots"]
+            halves = {award.half for pot in pots for award in pot.awards if award.seat == seat}
+            high, low = halves & {"high", "both"}, halves & {"low", "both"}
+            lost = "folded" if end.hand.players[seat].folded else "uncontested" if halves else "lost"
+            expected.append("both" if high and low else "high" if high else "low" if low else lost)
+        assert [share.hands for share in results.shares] == [expected.count(each) for each in Part.Outcome]
+
+
+def test_filters(client, felt):
+    table = felt(name="Corner")
+    table.clock.now = datetime(2031, 5, 4, 23, 30, tzinfo=UTC).timestamp()
+    play(table.table, folding)
+    table.clock.now += 3600
+    play(table.table, drawing(0))
+    assert PlayedHand.objects.get(number=2).ended_at == datetime(2031, 5, 5, 0, 30, tzinfo=UTC)
+    player = table.players[1]  # the first button, to whom the others fold
+
+    def found(**query):
+        return [part.hand.number for part in page(client, player, "hands", **query).context["page"]]
+
+    assert found() == found(q="corn", kind="cash", game="california") == [2, 1]
+    assert found(q="%") == found(kind="tournament") == found(game="declare") == found(result="folded") == []
+    assert found(result="uncontested") == found(until="2031-05-04") == [1]
+    assert found(result="showdown") == found(since="2031-05-05") == [2]
+    player.time_zone = "Asia/Tokyo"
+    player.save()
+    assert found(since="2031-05-05") == [2, 1]
+    for query in ({"since": "0001-01-01"}, {"until": "soon"}, {"result": "x"}, {"q": "\0"}):
+        assert "A filter was ignored" in page(client, player, "hands", **query).text
+        assert page(client, player, "download_hands", **query).status_code == 302
+
+
+def test_the_pages_ask_no_more_of_the_database_as_hands_add_up(client, django_assert_num_queries):
+    table = make_table()
+    player, *_ = seat_players(table, [1000] * 3)
+    client.force_login(player)
+    paths = [reverse("hands"), reverse("results"), reverse("hand", args=[table.pk, 1])]
+    play(table, drawing(1))
+    client.get("/")
+    with CaptureQueriesContext(connection) as first:
+        assert [client.get(path).status_code for path in paths] == [200] * 3
+    queries = len(first)
+    for _ in range(5):
+        play(table, drawing(1))
+    with django_assert_num_queries(queries):
+        assert [client.get(path).status_code for path in paths] == [200] * 3
+
+
+def test_a_long_chart_keeps_its_ends_and_its_extremes():
+    values = [0] * 100_001
+    values[777], values[50_001], values[-1] = 2000, -1000, 500
+    chart = line_chart(values, str)
+    points = chart.points.split()
+    assert len(points) < 410 and {"0.78,0.00", "50.00,100.00"} <= set(points) and points[-1] == "100.00,50.00"
+    assert [level.label for level in chart.levels] == ["\N{MINUS SIGN}1k", "0", "1k", "2k"]
+    assert line_chart([0, 0], str).points == "0.00,100.00 100.00,100.00"

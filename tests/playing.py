@@ -1,0 +1,60 @@
+"""Whole hands through the real dealer, with no server and no waiting."""
+
+import msgspec
+
+from gameplay import bots, engine, services
+from gameplay.deadlines import Sweep
+from gameplay.history.services import raise_dispute
+from gameplay.view import view_for
+from tests.factories import seat_players
+
+
+def deal(table):
+    state = services.call_dealer(table.pk)
+    if state.live_hand:
+        return state
+    return services.call_dealer(table.pk, lambda dealer: dealer.run_clock(Sweep(state.next_deal)))
+
+
+def play(table, choose):
+    """Plays the running hand or the next. `choose(state, seat)` gives each move. Returns the last state."""
+
+    def work(dealer):
+        state = dealer.state
+        while hand := state.live_hand:
+            seat = hand.to_act[0]
+            dealer.answer(state.seats[seat].player_id, state.hand_number, hand.turn, choose(state, seat))
+
+    deal(table)
+    return services.call_dealer(table.pk, work)
+
+
+def folding(state, seat):
+    return engine.Fold()
+
+
+def drawing(count):
+    """Everyone draws that many, and sees the showdown."""
+
+    def choose(state, seat):
+        draw = engine.Draw(state.hand.players[seat].cards[:count])
+        return {"draw": draw, "declare": engine.Declare("high")}.get(state.hand.street, engine.Call())
+
+    return choose
+
+
+def like_bots(rng):
+    def choose(state, seat):
+        return bots.decide(msgspec.to_builtins(view_for(state, state.seats[seat].player_id), str_keys=True), rng)
+
+    return choose
+
+
+def disputed_hand(table, complaint):
+    """Values for the routes of hands and disputes."""
+    player, *_ = seat_players(table, [100] * 3)
+    play(table, folding)
+    return {
+        "number": 1,
+        "dispute_id": raise_dispute(player=player, table_id=table.pk, number=1, complaint=complaint).pk,
+    }
