@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from casino.ledger.accounts import wallet_balance
 from tables import seating
 from tables.schedule import games
-from tests.factories import make_player, make_table, seat_players
+from tests.factories import make_player, make_staff, make_table, seat_players
 from tests.room import wait_for
 from tests.scheduling import fresh, make_series, reserve
 
@@ -61,3 +61,18 @@ def test_a_freed_seat_finds_the_player_at_another_table_and_a_decline_passes_it_
     second.press("Take the seat")
     second.press("Sit down with 500")
     wait_for(table.sittings.filter(player=second.player).exists)
+
+
+def test_staff_publish_a_weekly_game_from_a_phone_and_skip_a_date(visit):
+    staff = visit(make_staff("floor"), {"width": 390, "height": 844})
+    page = staff.page
+    page.goto("/planner/cash/")
+    page.get_by_label("Fri").check()
+    first, last = (page.locator(f"[name={name}]").bounding_box() for name in ("first_date", "last_date"))
+    assert first["y"] + first["height"] < last["y"]
+    page.get_by_label("Name", exact=True).fill("Friday Night")
+    staff.press("Publish")
+    expect(page.get_by_text("Every Friday at 19:00")).to_be_visible()
+    staff.button("Skip").last.click()
+    staff.dialog.get_by_role("button", name="Skip").click()
+    expect(staff.button("Restore")).to_be_visible()
