@@ -21,7 +21,8 @@ from . import receipts, selectors
 from .clerks import ROOM, Actor, Clerk, clerk_for, typed
 from .models import Approval, Receipt, Shift
 
-Kind, Status = Entry.Kind, Approval.Status
+Kind = Entry.Kind
+Status = Approval.Status
 
 # What can be reversed, and the house's account on the other side of it.
 HOUSE: dict[str, Account.Kind] = {

@@ -66,8 +66,7 @@ def decline(*, cash_out_id: int, cashier: Actor, reason: str) -> Receipt:
 
 def withdraw(*, cash_out_id: int, player: Player) -> Receipt:
     with receipts.cage_lock():
-        cash_out = CashOut.objects.get(pk=cash_out_id)
-        if cash_out.player_id != player.pk:
+        if not (cash_out := player.cash_outs.filter(pk=cash_out_id).first()):
             raise NotAllowed("That is not your request.")
         return _release(cash_out, Status.WITHDRAWN, Clerk(player.pk))
 

@@ -1,5 +1,103 @@
-from casino.room.forms import OnceForm, WholeNumberField
+import re
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from casino.ledger.models import Entry
+from casino.room.forms import WHOLE_NUMBER, OnceForm, SearchForm, WholeNumberField
+
+from .clerks import MAX_TEXT
+from .models import Tender
+from .receipts import WORDS
+
+CASH = re.compile(rf"(?P<whole>{WHOLE_NUMBER.pattern})(?:[.,](?P<cents>[0-9]{{1,2}}))?")
+PLAIN = {"autocomplete": "off"}
 
 
-class SaleForm(OnceForm):
-    amount = WholeNumberField(label="Chips to sell")
+class CashField(forms.Field):
+    widget = forms.TextInput({"inputmode": "decimal"} | PLAIN)
+
+    def to_python(self, value: Any) -> Decimal | None:
+        if not (text := (value or "").strip()):
+            return None
+        if not (match := CASH.fullmatch(text)):
+            raise ValidationError("Type an amount with two decimals at most, such as 1,250 or 1250.50.")
+        return Decimal(f"{re.sub('[^0-9]', '', match['whole'])}.{match['cents'] or '':0<2}")
+
+
+def tender_field(label: str = "Tender") -> forms.ChoiceField:
+    return forms.ChoiceField(label=label, choices=Tender.choices, initial=Tender.CASH, widget=forms.RadioSelect)
+
+
+def text_field(**options: Any) -> forms.CharField:
+    return forms.CharField(max_length=MAX_TEXT, widget=forms.TextInput(PLAIN), **options)
+
+
+class PaymentForm(forms.Form):
+    tender = tender_field()
+    reference = text_field(required=False, help_text="Optional: a slip or cheque number, never a card's number.")
+
+
+class AnswerForm(forms.Form):
+    reason = text_field(help_text="Kept for good. Only staff see it.")
+
+
+class ReasonForm(OnceForm, AnswerForm):
+    pass
+
+
+class ChipsForm(OnceForm):
+    amount = WholeNumberField(label="Chips")
+    field_order = ["direction", "amount"]
+
+
+class ExchangeForm(ChipsForm, PaymentForm):
+    pass
+
+
+class PromotionForm(ChipsForm, ReasonForm):
+    pass
+
+
+class AdjustmentForm(PromotionForm):
+    direction = forms.ChoiceField(choices=[("add", "Add"), ("take", "Take away")], widget=forms.RadioSelect)
+
+    def clean(self) -> None:
+        if self.cleaned_data.pop("direction", "") == "take" and "amount" in self.cleaned_data:
+            self.cleaned_data["amount"] *= -1
+
+
+class CashOutForm(ChipsForm):
+    tender = tender_field("Paid by")
+
+
+class WithdrawalForm(forms.Form):
+    cash_out_id = forms.IntegerField(widget=forms.HiddenInput)
+
+
+class OpeningForm(OnceForm):
+    opening_float = CashField(label="Float", help_text="The cash in the drawer as you start.")
+
+
+class FillForm(OnceForm):
+    amount = CashField(label="Cash from the safe")
+
+
+class CountForm(forms.Form):
+    round = forms.IntegerField(widget=forms.HiddenInput, min_value=1, max_value=10_000)
+    amount = CashField(label="Cash in the drawer", help_text="All of it, with the float. Count it alone.")
+
+
+class ReceiptFilter(SearchForm):
+    kind = forms.ChoiceField(
+        required=False,
+        choices=[("", "Every kind"), *((kind, Entry.Kind(kind).label) for kind in WORDS)],
+        widget=forms.Select({"aria-label": "Kind"}),
+    )
+
+
+class ImportForm(forms.Form):
+    file = forms.FileField(label="CSV or xlsx file", widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx"}))
+    digest = forms.CharField(required=False)  # of the preview that is being confirmed

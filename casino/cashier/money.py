@@ -1,7 +1,7 @@
 """Money is an exact decimal of two places, in the room's currency."""
 
 from decimal import Decimal
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import models
 
@@ -10,9 +10,15 @@ from casino.room.errors import Refused
 ZERO = Decimal("0.00")
 MAX_CASH = Decimal("999999999999.99")
 
+Set = TypeVar("Set")
+Get = TypeVar("Get")
 
-class MoneyField(models.Field[Decimal, Decimal]):
+
+class MoneyField(models.Field[Set, Get]):
     """Kept in hundredths, since SQLite stores and sums a DecimalField as floating point."""
+
+    _pyi_private_set_type: Decimal  # for django-stubs
+    _pyi_private_get_type: Decimal
 
     def get_internal_type(self) -> str:
         return "BigIntegerField"

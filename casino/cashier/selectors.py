@@ -62,9 +62,21 @@ def latest_receipts() -> QuerySet[Receipt]:
     return Receipt.objects.select_related("player", "cashier", "reversal").order_by("-number")
 
 
+def find_receipts(*, q: str = "", kind: str = "") -> QuerySet[Receipt]:
+    """By number, username or reference."""
+    found = latest_receipts().filter(kind=kind) if kind else latest_receipts()
+    if not q:
+        return found
+    number = Q(number=q) if q.isascii() and q.isdigit() and len(q) < 15 else Q()
+    return found.filter(number | Q(player__in=Player.objects.filter(username__iexact=q)) | Q(reference__icontains=q))
+
+
 def takings(receipts: QuerySet[Receipt]) -> list[Takings]:
     """Money in and out by tender. A reversed sale counts as money out."""
-    sums = receipts.order_by().values_list("tender")
-    sums = sums.annotate(count=Count("pk"), taken=Sum("money", filter=Q(chips__gt=0)), net=Sum("money"))
+    sums = (
+        receipts.order_by()
+        .values_list("tender")
+        .annotate(count=Count("pk"), taken=Sum("money", filter=Q(chips__gt=0)), net=Sum("money"))
+    )
     rows = {tender: (count, taken or ZERO, (taken or ZERO) - net) for tender, count, taken, net in sums}
     return [Takings(tender, *rows[tender]) for tender in Tender if tender in rows]

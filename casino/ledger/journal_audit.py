@@ -20,7 +20,8 @@ def problems() -> Iterator[str]:
     for day in ClosedDay.objects.order_by("date"):
         yield from _day(day, before)
         before = day
-    if Folio.objects.filter(number__gt=before.last_number if before else 0).exclude(day=journal.open_day()).exists():
+    later = Folio.objects.filter(number__gt=before.last_number if before else 0)
+    if set(later.values_list("day", flat=True).distinct()) - {journal.open_day()}:
         yield "The journal has entries in a day that is neither closed nor open."
 
 

@@ -73,13 +73,15 @@ def test_selling_and_closing_ask_first(phone):
     player, table = make_player("Buyer"), make_table(name="Closer")
     dialog = phone.get_by_role("dialog")
     phone.get_by_role("link", name="Cashier").click()
+    phone.get_by_label("Float").fill("100")
+    phone.get_by_role("button", name="Open a shift").click()
     phone.get_by_role("link", name="Buyer").click()
     for amount, answer in (("15,000", "Cancel"), ("1,500", "Sell chips")):
-        phone.get_by_label("Chips to sell").fill(amount)
+        phone.get_by_label("Chips", exact=True).fill(amount)
         phone.keyboard.press("Enter")
         expect(dialog).to_contain_text(f"Sell {amount} chips to Buyer?")
         dialog.get_by_role("button", name=answer).click()
-    expect(phone.get_by_text("Sold 1,500 chips")).to_be_visible()
+    expect(phone.get_by_text("Posted as receipt")).to_be_visible()
     assert wallet_balance(player.pk) == 1500
 
     phone.goto("/floor/?q=closer")

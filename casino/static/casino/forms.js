@@ -26,12 +26,12 @@ function askFirst(form, button) {
   const dialog = document.getElementById("confirm");
   const typed = (text, name) =>
     form.querySelector(`[name="${name}"]:checked`)?.dataset.words ?? form.elements[name]?.value ?? text;
-  dialog.querySelector("#question").textContent = button.dataset.confirm.replace(/{(\w+)}/, typed);
+  dialog.querySelector("#question").textContent = button.dataset.confirm.replace(/{(\w+)}/g, typed);
   dialog.querySelector("[value=yes]").textContent = button.textContent;
   dialog.returnValue = "";
   dialog.onclose = () => {
     if (dialog.returnValue !== "yes") return;
-    form.action = button.getAttribute("formaction") ?? form.action;
+    if (button.hasAttribute("formaction")) form.setAttribute("action", button.formAction); // a field may be named "action"
     if (button.name) form.append(Object.assign(document.createElement("input"), { type: "hidden", name: button.name, value: button.value }));
     form.submit();
   };

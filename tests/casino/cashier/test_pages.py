@@ -1,30 +1,48 @@
+from decimal import Decimal
 from uuid import uuid4
 
 import pytest
+from django.core.exceptions import ValidationError
+from django.test import Client
 
+from casino.cashier.forms import CashField
+from casino.cashier.models import CashOut
 from casino.cashier.services import sell_chips
+from casino.cashier.shifts import open_shift
 from casino.ledger.accounts import wallet_balance
 from casino.ledger.models import Entry
 from casino.ledger.selectors import recent_sales
 from casino.room.pages import PAGE_SIZE
-from tests.factories import make_player, make_table, seat_players
+from tests.casino.cashier import cage
+from tests.factories import make_player, make_staff, make_table, seat_players
 
 pytestmark = pytest.mark.django_db
 
 
+@pytest.fixture
+def shift(staff):
+    return open_shift(cashier=staff, opening_float=Decimal(100), key="k")
+
+
+def browser_of(person):
+    client = Client()
+    client.force_login(person)
+    return client
+
+
 def sell(desk, player, amount, key=None):
-    return desk.post(f"/cashier/{player.pk}/", {"amount": amount, "key": key or uuid4()}, follow=True)
+    return desk.post(f"/cashier/{player.pk}/", {"amount": amount, "tender": "cash", "key": key or uuid4()}, follow=True)
 
 
-def test_a_form_sent_twice_sells_once(desk, staff):
+def test_a_form_sent_twice_sells_once(desk, staff, shift):
     player = make_player("Ace")
     key = desk.get(f"/cashier/{player.pk}/").context["form"]["key"].value()
-    assert "Sold 1,000 chips to Ace." in sell(desk, player, "1,000", key).text
-    repeat = sell(desk, player, "1,000", key)
-    assert "counted once" in repeat.text
-    assert "Nothing was sold" in sell(desk, player, "2,000", key).text
+    assert "Posted as receipt 1." in sell(desk, player, "1,000", key).text
+    assert "counted once" in sell(desk, player, "1,000", key).text
+    refused = sell(desk, player, "2,000", key)
+    assert "already used" in refused.text
     assert (wallet_balance(player.pk), Entry.objects.get().actor) == (1000, staff)
-    sell(desk, player, "1,000", repeat.context["form"]["key"].value())
+    sell(desk, player, "1,000", refused.context["form"]["key"].value())
     assert wallet_balance(player.pk) == 2000
 
 
@@ -32,7 +50,7 @@ def test_a_form_sent_twice_sells_once(desk, staff):
     ("amount", "complaint"),
     [("1.000", "whole number"), ("-5", "whole number"), ("", "required"), ("0", "from 1 to"), ("9" * 15, "from 1 to")],
 )
-def test_a_bad_amount_sells_nothing(desk, amount, complaint):
+def test_a_bad_amount_sells_nothing(desk, shift, amount, complaint):
     assert complaint in sell(desk, make_player(), amount).text
     assert not Entry.objects.exists()
 
@@ -43,9 +61,9 @@ def test_search_finds_people_with_their_balances(desk):
     bot = make_player("riverbot", is_bot=True)
 
     def found(text):
-        return [(each.username, each.wallet) for each in desk.get("/cashier/", {"q": text}).context["page"]]
+        return [(each.username, each.wallet) for each in desk.get("/cashier/", {"q": text}).context["players"]]
 
-    assert found(" RIVER ") == [("driver", 0), ("River_Rat", 70)]
+    assert found(" RIVER ") == [("River_Rat", 70), ("driver", 0)]
     assert found("_") == [("River_Rat", 70)]
     assert "filter was ignored" in desk.get("/cashier/", {"q": "\0"}).text
     assert sell(desk, bot, "5").status_code == 404
@@ -71,6 +89,66 @@ def test_a_long_statement_comes_in_pages(client, django_assert_max_num_queries):
         sell_chips(player=player, amount=1, key=str(number), cashier=None)
     client.force_login(player)
     client.get("/wallet/")  # a first visit is noted
-    with django_assert_max_num_queries(10):
+    with django_assert_max_num_queries(PAGE_SIZE - 4):
         assert len(client.get("/wallet/", {"page": "nonsense"}).context["page"]) == PAGE_SIZE
     assert [line.balance for line in client.get("/wallet/", {"page": 2}).context["page"]] == [2, 1]
+
+
+@pytest.mark.parametrize(
+    ("typed", "cash"),
+    [("0", "0.00"), ("1,250", "1250.00"), ("1,250.5", "1250.50"), ("12,05", "12.05"), ("1.250", None), ("-1", None)],
+)
+def test_cash_is_read_as_typed_or_refused(typed, cash):
+    if cash:
+        assert str(CashField().clean(typed)) == cash
+    else:
+        with pytest.raises(ValidationError):
+            CashField().clean(typed)
+
+
+def test_a_player_sees_their_own_receipt_without_its_reason(staff):
+    player = make_player()
+    address = cage.adjust(staff, player, 5, reason="Suspected of angling").get_absolute_url()
+    own = browser_of(player).get(address)
+    assert "5.00 USD" in own.text and "angling" not in own.text
+    assert "angling" in browser_of(staff).get(address).text
+    assert browser_of(make_player()).get(address).status_code == 403
+
+
+def test_no_page_gives_a_count_away(desk, staff):
+    cashier = cage.at_work(cash="500")
+    cage.sell(cashier, make_player(), 277)
+    cage.count(cashier.shift, cashier, "771.23")
+    for path in (cashier.shift.get_absolute_url(), "/shifts/", "/cashier/", "/log/", "/notices/"):
+        text = desk.get(path).text
+        assert "777.00" not in text and "771.23" not in text, path
+    report = desk.post(
+        cashier.shift.get_absolute_url(), {"action": "count", "round": 1, "amount": "771.23"}, follow=True
+    )
+    assert "777.00" in report.text and "5.77 short" in report.text
+
+
+def test_only_its_owner_withdraws_a_cash_out():
+    owner = browser_of(player := make_player(chips=50))
+    owner.post("/wallet/", {"amount": "20", "tender": "card", "key": uuid4()})
+    withdrawal = {"action": "withdraw", "cash_out_id": CashOut.objects.get().pk}
+    assert browser_of(make_player()).post("/wallet/", withdrawal).status_code == 403
+    assert wallet_balance(player.pk) == 30
+    owner.post("/wallet/", withdrawal)
+    assert wallet_balance(player.pk) == 50
+
+
+def test_readers_cannot_write_through_the_pages_that_they_may_read():
+    cashier, player = cage.at_work(), make_player()
+    receipt, approval = cage.sell(cashier, player, 10), cage.adjust(cashier, player, 5000)
+    auditor, values = browser_of(make_staff("auditor")), {"key": uuid4(), "reason": "No", "amount": 1, "round": 1}
+    for path, action in [
+        (receipt.get_absolute_url(), "reverse"),
+        (cashier.shift.get_absolute_url(), "count"),
+        (cashier.shift.get_absolute_url(), "fill"),
+        ("/shifts/", "open"),
+    ]:
+        assert auditor.post(path, values | {"action": action, "opening_float": 1}).status_code == 403, action
+    assert (
+        browser_of(make_staff("cashier")).post(f"/approvals/{approval.pk}/", {"action": "approve"}).status_code == 403
+    )

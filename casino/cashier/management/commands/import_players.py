@@ -1,0 +1,42 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from casino.cashier.importing import plan as planning
+from casino.cashier.importing import services
+from casino.cashier.receipts import in_words
+from casino.room.storage import plain_errors, require_migrated
+
+SHOWN, SHOWN_ERRORS = 20, 200
+
+
+class Command(BaseCommand):
+    help = "Adds players and their opening balances from CSV or xlsx: all of them, or none."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, help="with the columns username and, if you like, email, name, balance")
+        parser.add_argument("--dry-run", action="store_true", help="show what would be added, and add nothing")
+        parser.add_argument("--demo", action="store_true", help="import into the demo room")
+
+    def handle(self, *, file: Path, dry_run: bool, **options: Any) -> None:
+        require_migrated()
+        with plain_errors(file), file.open("rb") as source:
+            plan = planning.make(source)
+            if plan.errors:
+                rows = [f"Row {number}: {error}" for number, error in plan.errors[:SHOWN_ERRORS]]
+                verdict = f"Nothing was imported: {len(plan.errors):,} of the rows cannot be used."
+                raise CommandError("\n".join([verdict, *rows]))
+            added = plan.new if dry_run or services.carry_out(plan, actor=None) else []
+        for each in added[:SHOWN]:
+            self.stdout.write(f"{each.username:16}  {each.balance:>13,}  {each.name}  {each.email}".rstrip())
+        if len(added) > SHOWN:
+            self.stdout.write(f"and {len(added) - SHOWN:,} more")
+        if plan.ignored:
+            self.stdout.write(f"Columns ignored: {', '.join(plan.ignored)}.")
+        players, chips = f"{len(added):,} player{'s' * (len(added) != 1)}", in_words(plan.chips if added else 0)
+        known = f" {plan.known:,} already here, and left unchanged." if plan.known else ""
+        self.stdout.write(f"{'Would add' if dry_run else 'Added'} {players} with {chips}.{known}")
+        if added and not dry_run:
+            self.stdout.write("A manager gets the links to their first passwords under Players, Import.")

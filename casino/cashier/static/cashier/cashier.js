@@ -1,0 +1,37 @@
+// Printing, the value of what is typed, and the quick ways through a queue.
+
+const on = (name, handler) => document.addEventListener(name, handler);
+
+on("click", ({ target }) => target.closest("[data-print]") && print());
+
+// In whole hundredths, so that it is exact.
+function showWorth(input) {
+  const output = input.name === "amount" && input.form.querySelector("[data-chip-value]");
+  if (!output) return;
+  const { chipValue, currency } = output.dataset;
+  const typed = input.value.trim();
+  if (!/^(\d{1,15}|[1-9]\d{0,2}([,\s]\d{3}){1,4})$/.test(typed)) return (output.textContent = "");
+  const hundredths = BigInt(typed.replace(/\D/g, "")) * BigInt(chipValue.replace(".", ""));
+  output.textContent = `${(hundredths / 100n).toLocaleString("en")}.${`${hundredths % 100n}`.padStart(2, "0")} ${currency}`;
+}
+on("input", ({ target }) => target.form && showWorth(target));
+document.querySelectorAll("input[name=amount]").forEach(showWorth);
+
+// Enter opens the best match, once the list answers what is typed.
+on("htmx:afterSwap", ({ detail }) => {
+  if (detail.target.id === "matches" && detail.requestConfig.triggeringEvent.type === "submit") {
+    document.querySelector("#matches a.row")?.click();
+  }
+});
+
+// A phone's keyboard would cover the page, so only a desktop starts in the first field.
+if (matchMedia("(pointer: fine)").matches && !document.querySelector("[aria-invalid=true]")) {
+  document.querySelector("[data-start] input:not([type=hidden])")?.focus({ preventScroll: true });
+}
+
+// A proxy in front of the room may refuse a large file without saying why.
+document.querySelector("[data-max-bytes]")?.addEventListener("change", ({ target, currentTarget: { dataset } }) => {
+  document.getElementById("live").replaceChildren();
+  target.setCustomValidity(target.files[0]?.size > dataset.maxBytes ? dataset.tooLarge : "");
+  if (target.reportValidity()) target.form.requestSubmit(target.form.querySelector("button"));
+});

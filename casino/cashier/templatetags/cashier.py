@@ -1,0 +1,43 @@
+from decimal import Decimal
+from typing import Any
+
+from django import template
+
+from casino.players.models import Player
+from casino.room.models import Room
+
+from .. import selectors
+
+register = template.Library()
+MINUS = "\N{MINUS SIGN}"
+
+
+@register.filter
+def signed(amount: int | Decimal) -> str:
+    return f"{amount:+,}".replace("-", MINUS) if amount else f"{amount:,}"
+
+
+@register.filter
+def size(amount: int | Decimal) -> str:
+    return f"{abs(amount):,}"
+
+
+@register.filter
+def worth(chips: int, room: Room) -> str:
+    return f"{room.money(abs(chips)):,} {room.currency}"
+
+
+@register.simple_tag
+def cash_outs_of(player: Player) -> dict[str, Any]:
+    pending = list(selectors.pending_cash_outs().filter(player=player))
+    return {"pending": pending, "chips": sum(each.chips for each in pending)}
+
+
+@register.inclusion_tag("cashier/player_section.html", takes_context=True)
+def cashier_section(context: template.Context, player: Player) -> dict[str, Any]:
+    return {
+        "player": player,
+        "can": context["can"],
+        "approvals": selectors.pending_approvals().filter(player=player),
+        "receipts": selectors.latest_receipts().filter(player=player)[:5],
+    }

@@ -1,0 +1,94 @@
+"""The cashier's desk: finding a player, serving them, and their requests to cash out."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from django.forms import Form
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.functional import SimpleLazyObject
+
+from casino.players.access import PlayerRequest, requires
+from casino.players.models import Player
+from casino.players.roles import Can
+from casino.room.forms import SearchForm
+
+from .. import adjustments, cash_outs, forms, selectors, services
+from ..models import CashOut
+from .forms import form_for, show, submitted
+from .wallet import holdings
+
+
+class Job(NamedTuple):
+    label: str
+    form: type[Form]
+    service: Callable[..., Any]
+    button: str
+    question: str
+
+
+JOBS = {
+    "sell": Job("Sell", forms.ExchangeForm, services.sell_chips, "Sell chips", "Sell {amount} chips to %s?"),
+    "redeem": Job("Redeem", forms.ExchangeForm, services.redeem_chips, "Redeem chips", "Redeem {amount} chips for %s?"),
+    "promote": Job("Promotion", forms.PromotionForm, adjustments.promote, "Give chips", "Give {amount} chips to %s?"),
+    "adjust": Job("Adjust", forms.AdjustmentForm, adjustments.adjust, "Adjust", "%s: {direction} {amount} chips?"),
+}
+
+
+@requires(Can.SELL_AND_REDEEM)
+def cashier(request: PlayerRequest) -> HttpResponse:
+    form = SearchForm(request.GET)
+    q = form.terms().get("q", "")
+    found = SimpleLazyObject(lambda: selectors.find_players(q))  # a poll shows none
+    context = {
+        "form": form,
+        "players": found,
+        "most": selectors.MATCHES,
+        "shift": selectors.open_shift_of(request.user.pk),
+        "opening": form_for(request, forms.OpeningForm, "open"),
+        "cash_outs": selectors.pending_cash_outs(),
+        "counting": selectors.shifts_being_counted(),
+        "approvals": selectors.pending_approvals(),
+        "receipts": selectors.latest_receipts().exclude(player__is_bot=True)[:6],
+    }
+    typing = request.htmx.target == "matches"
+    return render(request, "cashier/parts/matches.html" if typing else "cashier/cashier.html", context)
+
+
+@requires(Can.SELL_AND_REDEEM)
+def window(request: PlayerRequest, player_id: int) -> HttpResponse:
+    """One player at the cashier's window."""
+    player = get_object_or_404(Player, pk=player_id, is_bot=False)
+    if not (job := JOBS.get(request.GET.get("to", "sell"))):
+        raise Http404
+    form = form_for(request, job.form)
+    if outcome := submitted(form, job.service, player=player, cashier=request.user):
+        return show(request, outcome)
+    context = {
+        "jobs": JOBS,
+        "job": job,
+        "form": form,
+        "question": job.question % player,
+        "needs_shift": "tender" in form.fields and not selectors.open_shift_of(request.user.pk),
+        "opening": form_for(request, forms.OpeningForm, "open"),
+    }
+    return render(request, "cashier/window.html", context | holdings(request, player))
+
+
+@requires(Can.SELL_AND_REDEEM)
+def cash_out(request: PlayerRequest, cash_out_id: int) -> HttpResponse:
+    asked = get_object_or_404(CashOut, pk=cash_out_id)
+    paying = form_for(request, forms.PaymentForm, "pay", tender=asked.tender)
+    declining = form_for(request, forms.AnswerForm, "decline")
+    which = {"cash_out_id": asked.pk, "cashier": request.user}
+    if receipt := submitted(paying, cash_outs.pay, **which) or submitted(declining, cash_outs.decline, **which):
+        return show(request, receipt)
+    context = {
+        "cash_out": asked,
+        "player": asked.player,
+        "paying": paying,
+        "declining": declining,
+        "needs_shift": not selectors.open_shift_of(request.user.pk),
+        "opening": form_for(request, forms.OpeningForm, "open"),
+    }
+    return render(request, "cashier/cash_out.html", context)

@@ -1,0 +1,48 @@
+"""What the cashier's views share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+from uuid import uuid4
+
+from django.contrib import messages
+from django.forms import Form
+from django.http import HttpResponse
+from django.shortcuts import redirect
+
+from casino.players.access import PlayerRequest
+from casino.room.errors import NotAllowed, Refused
+
+from ..models import Approval, Receipt
+
+F = TypeVar("F", bound=Form)
+
+
+def form_for(request: PlayerRequest, kind: type[F], action: str = "", **initial: Any) -> F:
+    """Bound if it was posted. Where a page has several forms, each one's button names its `action`."""
+    posted = request.method == "POST" and request.POST.get("action", "") == action
+    return kind(request.POST.copy() if posted else None, initial=initial, auto_id=f"{action or 'id'}_%s")
+
+
+def submitted(form: Form, service: Callable[..., Any], **arguments: Any) -> Any:
+    """Calls the service with a valid form's values. A refusal goes on the form, and then nothing is returned."""
+    if not form.is_valid():
+        return None
+    values = {name: value.hex if name == "key" else value for name, value in form.cleaned_data.items()}
+    try:
+        return service(**values, **arguments) or True
+    except NotAllowed:
+        raise
+    except Refused as refusal:
+        form.add_error(None, str(refusal))
+        form.data["key"] = str(uuid4())  # type: ignore[index]  # the next try is a new request
+        return None
+
+
+def show(request: PlayerRequest, outcome: Receipt | Approval) -> HttpResponse:
+    if isinstance(outcome, Approval):
+        if outcome.status == Approval.Status.PENDING:
+            messages.info(request, "That needs a second person. No chips move until they approve it.")
+        return redirect("approvals")
+    repeat = " The form was sent twice, and counted once." if outcome.is_repeat else ""
+    messages.success(request, f"Posted as receipt {outcome.number}.{repeat}")
+    return redirect(outcome)

@@ -1,0 +1,69 @@
+"""Importing players, and their first passwords."""
+
+import io
+
+from allauth.account.forms import default_token_generator
+from allauth.account.utils import user_pk_to_url_str
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from casino.players.access import PlayerRequest, requires
+from casino.players.roles import Can
+from casino.room.errors import Refused
+from casino.room.pages import site_address
+
+from ..forms import ImportForm
+from ..importing import plan as planning
+from ..importing import services, sheets, welcome
+from ..models import Import
+
+
+@requires(Can.BAR_PLAYERS)
+def import_players(request: PlayerRequest) -> HttpResponse:
+    """The browser sends the file again to confirm it, so the room never keeps a copy."""
+    form, plan = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm(), None
+    if form.is_valid():
+        try:
+            plan = planning.make(form.cleaned_data["file"])
+            if form.cleaned_data["digest"] == plan.digest and not plan.errors:
+                moved = services.carry_out(plan, actor=request.user)
+                messages.success(request, "The players are imported." if moved else "They had already been imported.")
+                return HttpResponseClientRefresh() if request.htmx else redirect("import_players")
+        except Refused as refusal:
+            form.add_error("file", str(refusal))
+            plan = None
+    context = {
+        "form": form,
+        "plan": plan,
+        "limits": {"bytes": sheets.MAX_BYTES, "megabytes": sheets.MAX_BYTES // sheets.MB, "rows": sheets.MAX_ROWS},
+        "imports": Import.objects.select_related("actor").order_by("-pk")[:10],
+        "without_password": welcome.without_password().count,
+        "link_days": welcome.LINK_LIFE.days,
+        "can_mail": welcome.can_mail(),
+        "site": site_address(request),
+    }
+    return render(request, "cashier/import.html", context)
+
+
+@requires(Can.BAR_PLAYERS)
+@require_POST
+def welcome_links(request: PlayerRequest) -> HttpResponse:
+    if request.POST.get("action") == "mail" and welcome.can_mail():
+        messages.success(request, f"Links are on their way to {welcome.mail_links(actor=request.user):,} of them.")
+        return redirect("import_players")
+    file = io.StringIO()
+    welcome.write_links(file, site=site_address(request), actor=request.user)
+    download = {"Content-Disposition": 'attachment; filename="first-passwords.csv"'}
+    return HttpResponse(file.getvalue(), content_type="text/csv; charset=utf-8", headers=download)
+
+
+@login_not_required
+def choose_password(request: HttpRequest, token: str) -> HttpResponse:
+    if not (player := welcome.player_for(token)):
+        return render(request, "cashier/link_lapsed.html", {"days": welcome.LINK_LIFE.days})
+    key = default_token_generator.make_token(player)
+    return redirect("account_reset_password_from_key", user_pk_to_url_str(player), key)

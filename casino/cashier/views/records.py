@@ -1,0 +1,78 @@
+"""Receipts, their reversal, and requests for a second person."""
+
+from django.contrib import messages
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from casino.players.access import PlayerRequest, requires
+from casino.players.roles import Can
+from casino.room.errors import NotAllowed, Refused
+from casino.room.pages import page_of
+
+from .. import adjustments, selectors
+from ..forms import ReasonForm, ReceiptFilter
+from ..models import Approval, Receipt
+from .forms import form_for, show, submitted
+
+READERS = (Can.SELL_AND_REDEEM, Can.APPROVE, Can.READ_BOOKS)
+
+
+@requires(*READERS)
+def receipts(request: PlayerRequest) -> HttpResponse:
+    form = ReceiptFilter(request.GET)
+    page = page_of(request, selectors.find_receipts(**form.terms()))
+    return render(request, "cashier/receipts.html", {"form": form, "page": page})
+
+
+def receipt(request: PlayerRequest, number: int) -> HttpResponseBase:
+    """A player sees the slip of their own. Staff also see why, and who approved it."""
+    if not request.user.is_staff and (own := request.user.receipts.filter(number=number).first()):
+        return render(request, "cashier/receipt.html", {"receipt": own})
+    return _staff_receipt(request, number)
+
+
+@requires(*READERS)
+def _staff_receipt(request: PlayerRequest, number: int) -> HttpResponse:
+    shown = get_object_or_404(Receipt, number=number)
+    form = form_for(request, ReasonForm, "reverse")
+    if outcome := submitted(form, adjustments.reverse, receipt=shown, cashier=request.user):
+        return show(request, outcome)
+    context = {
+        "receipt": shown,
+        "form": form,
+        "reversible": shown.kind in adjustments.HOUSE and not hasattr(shown, "reversal"),
+        "waiting": selectors.pending_approvals().filter(reverses=shown).exists(),
+    }
+    return render(request, "cashier/receipt.html", context)
+
+
+@requires(*READERS)
+def approvals(request: PlayerRequest) -> HttpResponse:
+    decided = Approval.objects.exclude(status=Approval.Status.PENDING).select_related("player", "requester", "decider")
+    pending = [(each, adjustments.objection_to(each, request.user)) for each in selectors.pending_approvals()]
+    context = {"pending": pending, "page": page_of(request, decided.order_by("-decided_at"))}
+    return render(request, "cashier/approvals.html", context)
+
+
+@requires(Can.APPROVE, Can.ADJUST)
+@require_POST
+def decide(request: PlayerRequest, approval_id: int) -> HttpResponse:
+    approval = get_object_or_404(Approval, pk=approval_id)
+    try:
+        match request.POST.get("action"):
+            case "approve":
+                posted = adjustments.approve(approval_id=approval.pk, approver=request.user)
+                messages.success(request, f"Approved, and posted as receipt {posted.number}.")
+            case "decline":
+                reason = request.POST.get("reason", "")
+                adjustments.decline(approval_id=approval.pk, approver=request.user, reason=reason)
+                messages.success(request, "Declined. No chips have moved.")
+            case "withdraw":
+                adjustments.withdraw(approval_id=approval.pk, requester=request.user)
+                messages.success(request, "Withdrawn. No chips have moved.")
+    except NotAllowed:
+        raise
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return redirect("approvals")

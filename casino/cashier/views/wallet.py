@@ -1,0 +1,41 @@
+"""The player's own wallet."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from casino.ledger.accounts import wallet_balance
+from casino.ledger.selectors import statement
+from casino.players.access import PlayerRequest
+from casino.players.models import Player
+from casino.room.pages import page_of
+from tables.selectors import seats_of
+
+from .. import cash_outs, selectors
+from ..forms import CashOutForm, WithdrawalForm
+from .forms import form_for, submitted
+
+
+def wallet(request: PlayerRequest) -> HttpResponse:
+    form = form_for(request, CashOutForm)
+    if submitted(form, cash_outs.request, player=request.user):
+        messages.success(request, "Your request is with the cashier. Its chips are held until it is paid.")
+        return redirect("wallet")
+    withdrawal = form_for(request, WithdrawalForm, "withdraw")
+    if submitted(withdrawal, cash_outs.withdraw, player=request.user):
+        messages.success(request, "Your request is withdrawn, and its chips are back in your wallet.")
+        return redirect("wallet")
+    receipts = selectors.latest_receipts().filter(player=request.user)[:5]
+    context = {"form": form, "withdrawal": withdrawal, "receipts": receipts}
+    return render(request, "cashier/wallet.html", context | holdings(request, request.user))
+
+
+def holdings(request: PlayerRequest, player: Player) -> dict[str, object]:
+    seats = seats_of(player.pk)
+    return {
+        "player": player,
+        "balance": wallet_balance(player.pk),
+        "seats": seats,
+        "on_tables": sum(sitting.stack for sitting in seats),
+        "page": page_of(request, statement(player.pk)),
+    }

@@ -1,0 +1,47 @@
+from decimal import Decimal
+from uuid import uuid4
+
+from casino.cashier import adjustments, cash_outs, services, shifts
+from tests.factories import make_player, make_staff
+
+
+def key():
+    return uuid4().hex
+
+
+def at_work(role="cashier", cash="500", name=None):
+    """A member of staff with an open shift, as `.shift`."""
+    cashier = make_staff(role, name)
+    cashier.shift = shifts.open_shift(cashier=cashier, opening_float=Decimal(cash), key=key())
+    return cashier
+
+
+def sell(cashier, player, amount, tender="cash", **more):
+    return services.sell_chips(player=player, amount=amount, cashier=cashier, tender=tender, **{"key": key()} | more)
+
+
+def redeem(cashier, player, amount, tender="cash", **more):
+    return services.redeem_chips(player=player, amount=amount, cashier=cashier, tender=tender, **{"key": key()} | more)
+
+
+def adjust(cashier, player, amount, reason="A misdeal", **more):
+    return adjustments.adjust(player=player, amount=amount, reason=reason, cashier=cashier, **{"key": key()} | more)
+
+
+def reverse(cashier, receipt, **more):
+    return adjustments.reverse(receipt=receipt, reason="A slip", cashier=cashier, **{"key": key()} | more)
+
+
+def count(shift, counter, amount, round=1):
+    return shifts.count(shift_id=shift.pk, counter=counter, amount=Decimal(amount), round=round)
+
+
+def busy_cage(text):
+    """One of everything that has a page, by the name of its id in a route."""
+    cashier, player = at_work(), make_player()
+    return {
+        "shift_id": cashier.shift.pk,
+        "number": sell(cashier, player, 100, reference=text).number,
+        "approval_id": adjust(cashier, player, 5000, reason=text).pk,
+        "cash_out_id": cash_outs.request(player=player, amount=10, key=key()).pk,
+    }

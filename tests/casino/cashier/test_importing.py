@@ -1,0 +1,211 @@
+import csv
+import io
+from datetime import date, timedelta
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import pytest
+import time_machine
+from django.core import mail
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import CommandError, call_command
+from django.utils import timezone
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import Workbook
+
+from casino.cashier.importing import amounts, plan, services, sheets, welcome
+from casino.ledger.accounts import wallet_balance
+from casino.office.closing import close_account
+from casino.players.models import Player
+from casino.room import outbox
+from casino.room.errors import Refused
+from casino.room.models import Room
+from tests.casino.cashier.cage import redeem
+from tests.factories import PASSWORD, make_player
+
+pytestmark = pytest.mark.usefixtures("audited")
+
+CLEAN = "username,email,name,balance\nann,ann@example.com,Ann Ødegård,1500\nbo,,,\n"
+PEOPLE = [("ann", "ann@example.com", "Ann Ødegård", 1500), ("bo", "", "", 0)]
+HEADER = ["username", "email", "name", "balance"]
+
+
+def workbook(*pages):
+    book, file = Workbook(), io.BytesIO()
+    for rows in pages:
+        page = book.create_sheet()
+        for row in rows:
+            page.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+def zipped(**parts):
+    with ZipFile(file := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def with_saved_result(content):
+    book = ZipFile(io.BytesIO(content))
+    parts = {name: book.read(name) for name in book.namelist()}
+    return zipped(**{name: part.replace(b"</f><v />", b"</f><v>1500</v>") for name, part in parts.items()})
+
+
+def plan_of(content):
+    return plan.make(io.BytesIO(content.encode() if isinstance(content, str) else content))
+
+
+def move_in(content):
+    return services.carry_out(plan_of(content), actor=None)
+
+
+SAVED_AS = {
+    "clean": CLEAN,
+    "excel": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "old mac": CLEAN.replace("\n", "\r"),
+    "european": "sep=;\n" + CLEAN.replace(",", ";").replace("1500", "1.500,00"),
+    "tabs": CLEAN.replace(",", "\t").replace("1500", "1,500"),
+    "titled": f"Members,,,\n,,,\n{CLEAN},,,\n\n",
+    "typed": 'Balance, Full Name, User name, E-mail, Phone\n"$1,500.00" , Ann  Ødegård, ann , ann@example.com, 5\n,,bo',
+    "xlsx": workbook([["Notes"]], [["Members"], [], HEADER, [*PEOPLE[0][:3], 1500.0], ["bo"]]),
+    "formula": with_saved_result(workbook([HEADER, [*PEOPLE[0][:3], "=1000+500"], ["bo"]])),
+}
+
+
+@pytest.mark.parametrize("form", SAVED_AS)
+def test_a_file_reads_the_same_however_it_was_saved(form):
+    read = plan_of(SAVED_AS[form])
+    assert ([each[1:] for each in read.new], read.errors, read.digest) == (PEOPLE, [], plan_of(CLEAN).digest)
+
+
+BAD_ROWS = {
+    "thousands or decimals": "username,balance\nann,1.500",
+    "could be thousands": "username;balance\nann;1,500",
+    "without a heading": "username,balance\nann,1,500",
+    "quotation marks": "username,balance,notes\nann,1,500,",
+    "not a whole number": "username,balance\nann,10.50",
+    "is negative": "username,balance\nann,(20)",
+    "“1.5E+03” is not a plain": "username,balance\nann,1.5E+03",
+    "“€5” is not a plain": "username,balance\nann,€5",
+    "over the limit": "username,balance\nann,1000000001",
+    "like a total": "username,balance\nTotal,5",
+    "no username": "username,balance\n,5",
+    "is not a name": "username,name,balance\nann,100",
+    "letters A to Z": "username\n=1+1",
+    "at most 16": f"username\n{'a' * 17}",
+    "valid email": "username,email\nann,ann@",
+    "no saved result": workbook([["username", "balance"], ["ann", "=1+1"]]),
+    "“2026-01-05": workbook([["username", "balance"], ["ann", date(2026, 1, 5)]]),
+    "“1.234” is not a whole": workbook([["username", "balance"], ["ann", 1.234]]),
+    "is a date": workbook([["username"], [date(2026, 3, 1)]]),
+}
+
+
+@pytest.mark.parametrize("complaint", BAD_ROWS)
+def test_a_bad_row_is_named(complaint):
+    [(row, error)] = plan_of(BAD_ROWS[complaint]).errors
+    assert row == 2 and complaint in error
+
+
+BAD_FILES = {
+    "No header": lambda: "ann,5",
+    "no players": lambda: "username\n",
+    "CSV UTF-8": lambda: CLEAN.encode("cp1252"),
+    "neither UTF-8": lambda: CLEAN.encode("utf-16-le"),
+    "not known: chips": lambda: "username,chips\nann,5",
+    "Two columns": lambda: "username,balance,Balance\nann,1,2",
+    "stray quotation": lambda: 'username,name\nann,"Ann\nbo,Bo',
+    "damaged": lambda: SAVED_AS["xlsx"][:-40],
+    "not an xlsx": lambda: zipped(content="x"),
+    "More than one sheet": lambda: workbook([HEADER], [HEADER]),
+    "over 10 MB": lambda: b"a" * (sheets.MAX_BYTES + 1),
+    "over 100,000 rows": lambda: "username\n" + "a\n" * 100_001,
+    "unpacks to over": lambda: zipped(bomb=bytes(sheets.MAX_UNPACKED + 1)),
+}
+
+
+@pytest.mark.parametrize("complaint", BAD_FILES)
+def test_a_bad_file_is_refused_with_its_cause(complaint):
+    with pytest.raises(Refused, match=complaint):
+        plan_of(BAD_FILES[complaint]())
+
+
+SPELLINGS = [("", ""), (",", ""), (" ", ""), ("'", ""), ("", ".00"), (",", ".00"), (".", ",00"), ("\u202f", ",0")]
+
+
+@given(st.integers(0, 10**9) | st.integers(1, 999).map(lambda thousands: thousands * 1000))
+def test_an_amount_reads_the_same_however_it_is_spelt(chips):
+    for group, ending in SPELLINGS:
+        assert amounts.chips_in(f"{chips:,}".replace(",", group) + ending, room=Room(), delimiter=",") == chips
+
+
+def test_money_is_not_taken_for_chips():
+    Room.change(chip_value=5)
+    assert "is money" in plan_of("username,balance\nann,$50").errors[0][1]
+
+
+def test_one_bad_row_adds_nobody(tmp_path):
+    make_player("Cy")
+    (file := tmp_path / "club.csv").write_text(f"{CLEAN}ANN,,,1\ncy,,,7\n")
+    with pytest.raises(CommandError, match=r"(?s)Row 4: .* also in row 2.*Row 5: .*already has an account"):
+        call_command("import_players", file)
+    assert Player.objects.count() == 1
+
+
+def test_a_name_taken_since_the_preview_adds_nobody(monkeypatch):
+    monkeypatch.setattr(services, "BATCH", 1)
+    previewed = plan_of(CLEAN)
+    make_player("BO")
+    with pytest.raises(Refused, match="just been taken"):
+        services.carry_out(previewed, actor=None)
+    assert Player.objects.count() == 1
+
+
+def test_the_same_players_are_never_added_twice(tmp_path, staff, capsys):
+    (file := tmp_path / "club.csv").write_text(CLEAN)
+    call_command("import_players", file, "--dry-run")
+    assert "Would add 2 players with 1,500 chips." in capsys.readouterr().out
+    assert Player.objects.count() == 1
+    call_command("import_players", file)
+    ann = Player.objects.get(username="ann")
+    assert wallet_balance(ann.pk) == 1500
+    redeem(None, ann, 1500)
+    assert move_in(f"{CLEAN}cy,,,7").players == 1
+    assert "was imported with 1,500" in plan_of(CLEAN.replace("1500", "1600")).errors[0][1]
+    close_account(player_id=ann.pk, actor=staff)
+    assert move_in(SAVED_AS["xlsx"]) is None
+
+
+def test_the_page_imports_only_what_it_previewed(desk):
+    def send(content, digest=""):
+        return desk.post("/players/import/", {"file": SimpleUploadedFile("a.csv", content.encode()), "digest": digest})
+
+    digest = send(CLEAN).context["plan"].digest
+    assert "9,999" in send(CLEAN.replace("1500", "9999"), digest).text
+    assert Player.objects.count() == 1
+    assert send(CLEAN, digest).status_code == 302
+    assert Player.objects.count() == 3
+
+
+def test_a_link_sets_a_first_password_once(desk, client):
+    move_in("username,name\nann,=HYPERLINK(a)")
+    [row] = csv.DictReader(io.StringIO(desk.post("/players/import/links/").content.decode("utf-8-sig")))
+    assert row["name"] == "'=HYPERLINK(a)"
+    with time_machine.travel(timezone.now() + welcome.LINK_LIFE + timedelta(minutes=1)):
+        assert "no longer works" in client.get(row["link"]).text
+    form = client.get(row["link"], follow=True).request["PATH_INFO"]
+    client.post(form, {"password1": PASSWORD, "password2": PASSWORD})
+    assert Player.objects.get(username="ann").check_password(PASSWORD)
+    assert "no longer works" in client.get(row["link"]).text
+
+
+def test_links_are_mailed_once(settings, staff):
+    settings.EMAIL_URL, settings.PUBLIC_URL = "smtp://localhost", "https://room.example"
+    move_in(CLEAN)
+    for _ in range(2):
+        welcome.mail_links(actor=staff)
+    outbox.send_mail()
+    [message] = mail.outbox
+    assert welcome.player_for(message.body.split("/")[-2]).email == message.to[0] == "ann@example.com"

@@ -1,0 +1,158 @@
+"""Races at the cage and in the journal. Each is forced, and run again with its guard off."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from datetime import timedelta
+from functools import partial
+
+import pytest
+import time_machine
+from django.db import connection, transaction
+from django.utils import timezone
+
+from casino.cashier import adjustments, cash_outs, receipts, shifts
+from casino.cashier.models import Receipt
+from casino.floor.audit import audit
+from casino.ledger import accounts, journal
+from casino.ledger import services as ledger
+from casino.ledger.models import ClosedDay, Entry, Folio
+from casino.room.errors import Refused
+from tables import seating
+from tests.casino.cashier.cage import adjust, at_work, count, redeem, reverse, sell
+from tests.factories import make_player, make_staff, make_table
+from tests.full_stack.test_races import race  # noqa: F401
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@pytest.fixture(params=["locked", "unlocked"])
+def contest(request, race, monkeypatch):  # noqa: F811
+    """With the cage's lock the race ends as `expected` and the books prove. Without it, it ends otherwise."""
+
+    def contest(first, second, *, after, expected):
+        if request.param == "unlocked":
+            monkeypatch.setattr(receipts, "cage_lock", transaction.atomic)
+        outcome = race(first, second, after=after), audit().problems
+        assert (outcome == (expected, [])) == (request.param == "locked"), outcome
+
+    return contest
+
+
+def test_two_approvals_post_once(contest):
+    player = make_player()
+    asked = adjust(at_work(), player, 5000)
+    both = [partial(adjustments.approve, approval_id=asked.pk, approver=make_staff("floor")) for _ in range(2)]
+    contest(*both, after=(adjustments, "_decided"), expected=[None, Refused])
+    assert accounts.wallet_balance(player.pk) == 5000
+
+
+def test_two_reversals_post_once(contest):
+    cashier, player = at_work(), make_player(chips=500)
+    again = partial(reverse, cashier, sell(cashier, player, 100))
+    contest(again, again, after=(adjustments, "_reversed_by"), expected=[None, Refused])
+    assert accounts.wallet_balance(player.pk) == 500
+
+
+def test_two_windows_take_consecutive_numbers(contest):
+    cashier = at_work()
+    both = partial(sell, cashier, make_player(), 5), partial(adjust, cashier, make_player(), 5)
+    contest(*both, after=(receipts, "post"), expected=[None, None])
+
+
+def test_a_double_click_gets_one_receipt(contest):
+    click = partial(sell, at_work(), make_player(), 5, key="k")
+    contest(click, click, after=(receipts, "earlier"), expected=[None, None])
+    assert Receipt.objects.count() == 1
+
+
+def test_a_cash_out_is_paid_or_withdrawn_but_not_both(contest):
+    player = make_player(chips=100)
+    asked, _ = (cash_outs.request(player=player, amount=50, key=key) for key in "ab")
+    pay = partial(cash_outs.pay, cash_out_id=asked.pk, cashier=at_work(), tender="cash")
+    withdraw = partial(cash_outs.withdraw, cash_out_id=asked.pk, player=player)
+    contest(pay, withdraw, after=(cash_outs, "_ended"), expected=[None, Refused])
+
+
+def test_no_sale_slips_into_a_closed_shift(contest):
+    cashier, counters = at_work(), [make_staff("floor") for _ in range(2)]
+    sale = partial(sell, cashier, make_player(), 5)
+
+    def close():
+        for counter in counters:
+            count(cashier.shift, counter, "505")
+
+    contest(sale, close, after=(shifts, "working"), expected=[None, None])
+
+
+@pytest.mark.parametrize("redeem_first", [True, False])
+def test_the_same_chips_are_not_both_redeemed_and_played(race, redeem_first):  # noqa: F811
+    player = make_player(chips=100)
+    buy_in = partial(seating.sit, table_id=make_table().pk, player_id=player.pk, seat=1, amount=100, key="k")
+    both = [buy_in, partial(redeem, at_work(), player, 100)]
+    assert race(*both[:: -1 if redeem_first else 1], after=(ledger, "_lock")) == [None, Refused]
+    assert (Receipt.objects.filter(kind="redemption").count(), audit().problems) == (redeem_first, [])
+
+
+@contextmanager
+def uncommitted_buy_in(player, rolls_back=False):
+    posted, released, table = threading.Event(), threading.Event(), make_table()
+
+    def run():
+        with transaction.atomic():
+            seating.sit(table_id=table.pk, player_id=player.pk, seat=1, amount=100, key="late")
+            posted.set()
+            released.wait(30)
+            transaction.set_rollback(rolls_back)
+        connection.close()
+
+    with ThreadPoolExecutor() as threads:
+        done = threads.submit(run)
+        assert posted.wait(20), done.result()
+        try:
+            yield
+        finally:
+            released.set()
+    done.result()
+
+
+@pytest.mark.parametrize("watches_writers", [True, False])
+def test_a_late_commit_joins_the_open_day(monkeypatch, watches_writers):
+    if not watches_writers:
+        monkeypatch.setattr(journal, "WRITERS", "SELECT 1 WHERE false")
+    with time_machine.travel(timezone.now()) as clock:
+        with uncommitted_buy_in(make_player(chips=100)):
+            make_player(chips=7)  # a later id, committed first
+            clock.shift(timedelta(days=1))
+            journal.sweep()
+            closed = list(ClosedDay.objects.values())
+        journal.sweep()
+    assert list(ClosedDay.objects.values()) == closed
+    assert (closed[0]["last_number"], closed[0]["balances"]) == (2, {"cage": -107, "wallet": 107})
+    if watches_writers:
+        late = Folio.objects.get(entry__kind="buy_in")
+        assert (late.number, late.day, audit().problems) == (3, journal.open_day(), [])
+    else:
+        assert "missing from the journal" in audit().problems[0]
+
+
+def test_a_rolled_back_id_is_not_looked_for_for_ever():
+    with uncommitted_buy_in(make_player(chips=100), rolls_back=True):
+        make_player(chips=7)
+        journal.sweep()
+    make_player(chips=7)
+    journal.sweep()
+    assert Folio.objects.get(number=3).settled_id == Entry.objects.latest("pk").pk
+
+
+def test_a_closing_day_holds_up_no_entry_and_a_second_sweep_waits(race):  # noqa: F811
+    player, table = make_player(chips=100), make_table()
+
+    def play_then_sweep():
+        seating.sit(table_id=table.pk, player_id=player.pk, seat=1, amount=100, key="k")
+        assert not ClosedDay.objects.exists()  # the close has yet to commit
+        journal.sweep()
+
+    with time_machine.travel(timezone.now() + timedelta(days=1)):
+        assert race(journal.sweep, play_then_sweep, after=(journal.days, "close")) == [None, None]
+    assert (ClosedDay.objects.count(), Folio.objects.count(), audit().problems) == (1, 2, [])
