@@ -8,5 +8,7 @@ urlpatterns = [
     path("", include("tables.urls")),
     path("", include("tables.waitlist.urls")),
     path("", include("tables.schedule.urls")),
+    path("", include("tables.tournaments.urls")),
     path("", include("gameplay.urls")),
+    path("", include("gameplay.chat.urls")),
 ]

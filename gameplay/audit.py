@@ -25,14 +25,14 @@ Posted = Counter[tuple[str, str]]  # chips, by account code and purpose
 
 
 def problems() -> Iterator[str]:
-    yield from _stacks()
+    yield from stack_problems()
     yield from _tables()
     yield from _hands()
     yield from _deals()
     yield from _off_book_hands()
 
 
-def _stacks() -> Iterator[str]:
+def stack_problems() -> Iterator[str]:
     seated = Sitting.objects.current().filter(table__kind=Table.Kind.CASH)
     held = seated.annotate(balance=Coalesce("account__balance", 0))
     for table_id, seat, stack, balance in held.values_list("table", "seat", "stack", "balance"):

@@ -9,7 +9,8 @@ from tables.models import Sitting, Table
 
 from . import bots, deadlines, engine
 from .checks import check_hand, check_result
-from .engine import Hand, IllegalMove, Move, Result, Shuffle, Stakes
+from .engine import Hand, IllegalMove, Move, Result, Stakes
+from .fairness import NewKey, new_key
 from .protocol import Rejected
 from .state import Seat, TableState
 from .view import view_for
@@ -29,12 +30,12 @@ bot_luck = random.SystemRandom()
 class Dealer:
     """Works on its own copy of the state, and notes what the house must be told."""
 
-    def __init__(self, state: TableState, now: float, shuffle: Shuffle = engine.shuffled) -> None:
+    def __init__(self, state: TableState, now: float, new_key: NewKey = new_key) -> None:
         if state.setup.status == FROZEN:
             raise Rejected("refused", "This table is frozen until the floor has looked at it.")
         self.state = replace(state, seats=state.seats.copy())
         self.now = now
-        self.shuffle = shuffle
+        self.new_key = new_key
         self.result: Result | None = None
         self.benched: list[int] = []
         self.departed: list[int] = []
@@ -67,6 +68,15 @@ class Dealer:
         if overtime > 0 or seat.timeouts:
             self._update(number, timeouts=0, time_bank=max(seat.time_bank - max(overtime, 0), 0))
 
+    def take_seeds(self, player_id: int, hand_number: int, pledge: bytes | None, seed: bytes | None) -> bool:
+        """A pledge for that hand's deck and a seed for the one before. Says whether they came in time."""
+        state = self.state
+        number = state.seat_of(player_id)
+        if number is None or hand_number != max(state.shoe.coming(state.hand_number), default=None):
+            return False
+        state.shoe = state.shoe.with_seeds(number, player_id, pledge, seed)
+        return True
+
     def run_clock(self, sweep: deadlines.Sweep) -> None:
         """Gives back any lost time, and then does whatever is still due. Bots need none back."""
         state = self.state
@@ -87,7 +97,8 @@ class Dealer:
             self._play(hand, absent[0], engine.out_of_time(hand, absent[0]))
         self._stand_up()
         if state.hand is None:
-            state.next_deal = (state.next_deal or self.now + state.setup.pause_seconds / 2) if self._ready() else None
+            state.next_deal = (state.next_deal or self.now + self._wait_to_begin()) if self._ready() else None
+        state.shoe = state.shoe.stocked(self.new_key, hand_due=state.next_deal is not None)
         state.version += 1
 
     def _due(self, sweep: deadlines.Sweep) -> list[int]:
@@ -95,7 +106,8 @@ class Dealer:
         return [n for n in hand.to_act if deadlines.acts_at(self.state, n) <= sweep.now] if hand else []
 
     def _play(self, hand: Hand, number: int, move: Move) -> None:
-        after = self.state.hand = engine.act(hand, number, move, self.shuffle)
+        deck = self.state.shoe.dealt
+        after = self.state.hand = engine.act(hand, number, move, deck.reshuffle if deck else engine.shuffled)
         if after.turn != hand.turn:
             self.state.turn_began = self.now
         if after.over:
@@ -123,7 +135,7 @@ class Dealer:
     def _playing(self) -> list[int]:
         state = self.state
         ready = sorted([number for number, seat in state.seats.items() if seat.status == PLAYING and seat.stack])
-        return ready if len(ready) >= MIN_PLAYERS and state.setup.status == OPEN else []
+        return ready if len(ready) >= MIN_PLAYERS and state.setup.status == OPEN and not state.setup.paused else []
 
     def _is_absent(self, seat: Seat) -> bool:
         """Whether they act at once, by the out-of-time rules."""
@@ -134,7 +146,10 @@ class Dealer:
         if not (ready := self._ready()):
             return
         stakes = Stakes(setup.game, setup.ante, setup.min_bet, setup.rake_basis_points, setup.rake_cap)
-        state.hand = engine.deal(stakes, {number: state.seats[number].stack for number in ready}, self.shuffle)
+        state.shoe = state.shoe.for_next_hand(self.new_key)
+        assert state.shoe.dealt
+        cards = state.shoe.dealt.cards(ready)
+        state.hand = engine.deal(stakes, {number: state.seats[number].stack for number in ready}, lambda _: cards)
         state.hand_number += 1
         state.button, state.turn_began = state.hand.button, self.now
         for number in ready:
@@ -151,6 +166,9 @@ class Dealer:
                 self._bust(number)
         state.next_deal = self.now + self._pause(hand)
 
+    def _wait_to_begin(self) -> float:
+        return self.state.setup.pause_seconds / 2
+
     def _pause(self, hand: Hand) -> float:
         return self.state.setup.pause_seconds / (1 if hand.shown else 2)
 
@@ -159,7 +177,7 @@ class Dealer:
 
     def _bench(self, number: int) -> None:
         if self.state.seats[number].status == PLAYING:
-            self._update(number, status=SITTING_OUT, sat_out_at=self.now)
+            self._update(number, status=SITTING_OUT, sat_out_at=None if self.state.setup.paused else self.now)
             self.benched.append(self.state.seats[number].sitting_id)
 
     def _stand_up(self) -> None:

@@ -14,6 +14,7 @@ from casino.room.errors import UNAVAILABLE, describe
 from casino.room.threads import in_thread, longest_wait
 
 from . import clock, metrics, services, store
+from .chat import lines, relay
 from .live import LiveTable, Viewer
 from .protocol import Close
 from .state import decode
@@ -30,6 +31,7 @@ class Hub:
     def __init__(self) -> None:
         self.tables: dict[int, LiveTable] = {}
         self.viewers: defaultdict[int, set[Viewer]] = defaultdict(set)  # by player
+        self.chat = relay.Relay()
         self._process = uuid.uuid4().hex
         self._listener = Listener(self._hear)
         self._to_recheck: asyncio.Queue[int] = asyncio.Queue()
@@ -38,6 +40,7 @@ class Hub:
     async def running(self) -> AsyncIterator[None]:
         bus.attach(asyncio.get_running_loop())
         self._listener.add(sessions.GROUP)
+        self._listener.add(lines.GROUP)
         metrics.SOCKETS.set_function(lambda: sum(map(len, self.viewers.copy().values())))  # read on another thread
         metrics.LIVE_TABLES.set_function(lambda: len(self.tables))
         chores = [
@@ -46,6 +49,7 @@ class Hub:
                 (self._listener.run, 1),
                 (self._pulse, clock.PULSE_SECONDS),
                 (self._catch_up, CATCH_UP_SECONDS),
+                (self.chat.catch_up, relay.CATCH_UP_SECONDS),
                 (self._check_everyone, SIGN_IN_SECONDS),
                 (self._check_on_request, 0),
             ]
@@ -69,6 +73,7 @@ class Hub:
 
     def leave(self, table_id: int, viewer: Viewer) -> None:
         player_id = viewer.sign_in.player_id
+        self.chat.leave(table_id, viewer)
         self.viewers[player_id].discard(viewer)
         if not self.viewers[player_id]:
             del self.viewers[player_id]
@@ -81,6 +86,8 @@ class Hub:
     def _hear(self, message: Message) -> None:
         if message["type"] == "recheck":
             self._to_recheck.put_nowait(message["player"])
+        elif message["type"] == "line":
+            self.chat.hear(message)
         elif (table := self.tables.get(message["table"])) and message["n"] > table.state.version:
             table.show(decode(message["state"]))
 

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from . import engine
+from .fairness import DIGEST_BYTES, SEED_BYTES
 from .view import View
 
 MAX_COMMAND_BYTES = 1024
@@ -35,12 +36,21 @@ class Command(Struct, tag_field="type"):
     id: Id
 
 
-class Answer(Command):
+class Seeds(Struct):
+    """A pledge for this hand's deck, and the seed that was pledged for the hand before."""
+
+    hand: Count
+    pledge: Annotated[bytes, Meta(min_length=DIGEST_BYTES, max_length=DIGEST_BYTES)] | None = None
+    seed: Annotated[bytes, Meta(min_length=SEED_BYTES, max_length=SEED_BYTES)] | None = None
+
+
+class Answer(Command, kw_only=True):
     """A move, and the decision that it answers."""
 
     cost = 1
     hand: Count
     turn: Count
+    seeds: Seeds | None = None
 
     def move(self) -> engine.Move:
         raise NotImplementedError
@@ -77,6 +87,10 @@ class Declare(Answer, tag="declare"):
         return engine.Declare(self.choice)
 
 
+class SendSeeds(Command, tag="seeds"):
+    seeds: Seeds
+
+
 class Sit(Command, tag="sit"):
     seat: Count
     amount: Count
@@ -98,6 +112,14 @@ class Leave(Command, tag="leave"):
     pass
 
 
+class JoinWaitlist(Command, tag="join_waitlist"):
+    pass
+
+
+class LeaveWaitlist(Command, tag="leave_waitlist"):
+    pass
+
+
 class Quote(Command, tag="quote"):
     pass
 
@@ -106,12 +128,46 @@ class Sync(Command, tag="sync"):
     pass
 
 
+class ChatCommand(Command):
+    pass
+
+
+class Chat(ChatCommand, tag="chat"):
+    pass
+
+
+class Say(ChatCommand, tag="say"):
+    text: str
+
+
+class Mute(ChatCommand, tag="mute"):
+    name: Annotated[str, Meta(pattern=r"\A[ -~]{1,40}\Z")]
+    muted: bool = True
+
+
 class Identified(Struct):
     id: Id
 
 
 _commands: msgspec.json.Decoder[Command] = msgspec.json.Decoder(
-    Fold | Call | Raise | Draw | Declare | Sit | TopUp | SitOut | ComeBack | Leave | Quote | Sync
+    Fold
+    | Call
+    | Raise
+    | Draw
+    | Declare
+    | SendSeeds
+    | Sit
+    | TopUp
+    | SitOut
+    | ComeBack
+    | Leave
+    | JoinWaitlist
+    | LeaveWaitlist
+    | Quote
+    | Sync
+    | Chat
+    | Say
+    | Mute
 )
 _encode = msgspec.json.Encoder().encode
 

@@ -7,20 +7,21 @@ from contextlib import contextmanager, suppress
 from itertools import compress
 
 import msgspec
-from django.db.models import Max
 from msgspec.structs import replace
 
 from casino.room.bus import bus
-from casino.room.errors import UNAVAILABLE, Refused, describe
+from casino.room.errors import UNAVAILABLE, describe
 from casino.room.threads import Batcher, in_thread
 from tables.models import Table
-from tables.services import changing, freeze_table, thaw_table
+from tables.services import changing, freeze_table
 
 from . import store
 from .deadlines import Sweep
 from .dealer import Dealer
+from .fairness import Shoe
 from .protocol import Rejected
 from .state import TableState, encode
+from .tournament_dealer import TournamentDealer
 
 logger = logging.getLogger(__name__)
 
@@ -73,24 +74,16 @@ def tend(table_ids: Sequence[int], sweep: Sweep) -> None:
         _publish(write)
 
 
-def void_hand(*, table_id: int, actor_id: int) -> None:
-    """Calls off a frozen table's hand and thaws it. No chip has moved yet, so all keep what they brought."""
-    with changing(table_id) as table:
-        if table.status != Table.Status.FROZEN:
-            raise Refused("Only a frozen table's hand can be voided.")
-        try:
+def change_decks() -> None:
+    """For a room that has just been restored: the decks that were coming may have been dealt since its backup."""
+    for table_id in Table.objects.exclude(status=Table.Status.CLOSED).values_list("pk", flat=True):
+        with suppress(msgspec.DecodeError), changing(table_id):  # the audit names a state that cannot be read
             state = store.load(table_id)
-        except msgspec.DecodeError:
-            played = table.hands.aggregate(last=Max("number", default=0))["last"]
-            state = replace(store.restore(store.Row(table_id, table.version, b"")), hand_number=played + 1)
-        seats = {number: replace(seat, adding=0) for number, seat in state.seats.items()}
-        Table.objects.filter(pk=table_id).update(state=encode(replace(state, hand=None, next_deal=None, seats=seats)))
-        thaw_table(table_id=table_id)
-    logger.warning("Player %s voided hand %s at table %s.", actor_id, state.hand_number, table_id)
+            Table.objects.filter(pk=table_id).update(state=encode(replace(state, shoe=Shoe(dealt=state.shoe.dealt))))
 
 
 def _prepare(state: TableState, work: Work | None) -> tuple[Dealer, store.Write]:
-    dealer = Dealer(state, time.time())
+    dealer = (TournamentDealer if state.orders else Dealer)(state, time.time())
     if work:
         work(dealer)
     dealer.finish()

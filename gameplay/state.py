@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from .engine import Game, Hand
+from .fairness import Shoe
 
 
 class Setup(Struct, frozen=True, array_like=True, gc=False):
@@ -25,6 +26,7 @@ class Setup(Struct, frozen=True, array_like=True, gc=False):
     pause_seconds: int
     status: str
     kind: str = "cash"
+    paused: bool = False  # by the floor, or by a drain
 
 
 class Orders(Struct, frozen=True, array_like=True, gc=False):
@@ -52,6 +54,14 @@ class Seat(Struct, frozen=True, array_like=True, gc=False):
     adding: int = 0  # the part of `stack` topped up since the deal
 
 
+class Place(Struct, frozen=True, array_like=True, gc=False):
+    """A copy of a place on the waitlist, or of a held seat."""
+
+    name: str
+    seat: int | None
+    held_until: float | None
+
+
 class TableState(Struct, array_like=True, gc=False):
     """Never changed once the dealer has handed it over."""
 
@@ -67,6 +77,8 @@ class TableState(Struct, array_like=True, gc=False):
     next_deal: float | None = None
     lost_seconds: float = 0  # how much of the room's lost time this table has accounted for
     orders: Orders | None = None  # at a tournament table
+    places: tuple[Place, ...] = ()  # in the order of the line
+    shoe: Shoe = msgspec.field(default_factory=Shoe)
 
     @property
     def live_hand(self) -> Hand | None:

@@ -6,16 +6,18 @@ from typing import NamedTuple
 
 import msgspec
 from django.db import connection, transaction
+from django.db.models import Exists
 from msgspec.structs import replace
 
 from casino.room import sql
 from tables import settlement
-from tables.models import Sitting, Table
+from tables.models import Drain, Sitting, Table
 
-from . import deadlines, phh
+from . import deadlines
 from .dealer import Dealer
 from .engine import Result
-from .state import Seat, Setup, TableState, decode, encode
+from .history.recording import record_hand
+from .state import Orders, Place, Seat, Setup, TableState, decode, encode
 
 DUE = "status IN ('open', 'closing') AND due_at <= %s"
 
@@ -66,16 +68,29 @@ def restore(row: Row) -> TableState:
     stored = decode(row.state) if row.state else None
     if stored and stored.version == row.version:
         return stored
-    table = Table.objects.defer("state").get(pk=row.table_id)
+    table = Table.objects.defer("state").annotate(drained=Exists(Drain.objects.all())).get(pk=row.table_id)
+    table.paused |= table.drained and table.kind != Table.Kind.TOURNAMENT  # those, their director stops
     sittings = list(table.sittings.current().select_related("player"))
+    places = _places(table) if table.kind == Table.Kind.CASH else ()
     if Table.objects.filter(pk=table.pk).exclude(version=row.version).exists():
         return load(table.pk)  # it changed between those reads
-    setup = msgspec.convert([getattr(table, name) for name in Setup.__struct_fields__], Setup)
+    setup = setup_of(table)
     state = stored or TableState(table.pk, row.version, setup, table.rake_account_id or 0)
-    seats = {sitting.seat: _seat(sitting, state, setup) for sitting in sittings}
+    if table.kind == Table.Kind.TOURNAMENT:
+        state = _under_orders(state, table)
+    seats = {sitting.seat: _seat(sitting, state, setup, table.resumed_at) for sitting in sittings}
     return replace(
-        state, version=row.version, setup=setup, seats=seats, turn_began=max(state.turn_began, table.resumed_at)
+        state,
+        version=row.version,
+        setup=setup,
+        seats=seats,
+        places=places,
+        turn_began=max(state.turn_began, table.resumed_at),
     )
+
+
+def setup_of(table: Table) -> Setup:
+    return msgspec.convert([getattr(table, name) for name in Setup.__struct_fields__], Setup)
 
 
 def commit(dealer: Dealer, write: Write) -> bool:
@@ -87,11 +102,14 @@ def commit(dealer: Dealer, write: Write) -> bool:
         if not _write(write):
             return False
         if dealer.result:
-            _record_hand(state, dealer.result)
+            _settle_hand(state, dealer.result, dealer.now)
+            record_hand(state, dealer.result, dealer.now)
         if dealer.benched:
             settlement.bench(sitting_ids=dealer.benched, now=dealer.now)
         if dealer.departed:
             settlement.stand_up(sitting_ids=dealer.departed, table_name=state.setup.name)
+        if dealer.stopped:
+            settlement.hand_over(table_id=state.table_id, hand_number=state.hand_number)
         if dealer.closed:
             settlement.finish_closing(table_id=state.table_id)
     return True
@@ -119,7 +137,7 @@ def _write(write: Write) -> bool:
     return bool(sql.change(update, write))
 
 
-def _record_hand(state: TableState, result: Result) -> None:
+def _settle_hand(state: TableState, result: Result, now: float) -> None:
     hand, seats = state.hand, state.seats
     assert hand is not None
     outcomes = [
@@ -132,32 +150,40 @@ def _record_hand(state: TableState, result: Result) -> None:
         )
         for number, player in hand.players.items()
     ]
-    settlement.settle_hand(
-        table_id=state.table_id,
-        number=state.hand_number,
-        outcomes=outcomes,
-        rake=result.rake,
-        rake_account_id=state.rake_account_id,
-    )
-    names = {number: str(seats[number].player_id) for number in hand.players}
-    record = phh.write(hand, result, names=names, table=str(state.table_id), number=state.hand_number)
-    sql.insert(
-        "gameplay_playedhand (table_id, number, pot, rake, record)",
-        [(state.table_id, state.hand_number, hand.pot, result.rake, record)],
-    )
+    if state.setup.kind == Table.Kind.CASH:
+        settlement.settle_hand(
+            table_id=state.table_id,
+            number=state.hand_number,
+            outcomes=outcomes,
+            rake=result.rake,
+            rake_account_id=state.rake_account_id,
+        )
+    else:
+        settlement.settle_off_book(number=state.hand_number, outcomes=outcomes, now=now)
 
 
-def _seat(sitting: Sitting, state: TableState, setup: Setup) -> Seat:
+def _places(table: Table) -> tuple[Place, ...]:
+    rows = table.places.values_list("player__username", "seat", "held_until")
+    return tuple(Place(name, seat, until.timestamp() if until else None) for name, seat, until in rows)
+
+
+def _under_orders(state: TableState, table: Table) -> TableState:
+    """A table that the director holds has no hand: that is how a cancellation calls one off."""
+    orders = Orders(table.stop_after, table.stopped_after is not None, table.notice, dict(table.news))
+    return replace(state, orders=orders, hand=None if orders.stopped else state.hand)
+
+
+def _seat(sitting: Sitting, state: TableState, setup: Setup, resumed_at: float) -> Seat:
     player = sitting.player
     seat = Seat(
         sitting.pk,
         player.pk,
-        sitting.account_id,
+        sitting.account_id or 0,
         player.username,
         player.is_bot,
         sitting.stack,
         sitting.status,
-        sitting.sat_out_at,
+        None if state.orders or setup.paused else sitting.sat_out_at and max(sitting.sat_out_at, resumed_at),
         setup.time_bank_seconds,
     )
     known = state.seats.get(sitting.seat)

@@ -60,6 +60,7 @@ class Table(models.Model):
     )
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN, editable=False)
     frozen_reason = models.CharField(max_length=200, blank=True, editable=False)
+    paused = models.BooleanField(db_default=False, default=False, editable=False)  # by the floor: no new hand
     resumed_at = models.FloatField(default=0, editable=False)  # a turn that began before this starts again
     rake_account = models.ForeignKey(
         Account, models.PROTECT, null=True, editable=False, related_name="+", db_index=False
@@ -89,6 +90,10 @@ class Table(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("table", args=[self.pk])
+
+    @property
+    def floor_url(self) -> str:
+        return reverse("floor_table", args=[self.pk])
 
     def clean(self) -> None:
         if self.min_bet is None:
@@ -127,6 +132,7 @@ class Sitting(models.Model):
     sat_out_at = models.FloatField(null=True, help_text="In seconds since 1970, like the dealer's deadlines.")
     busted_at = models.FloatField(null=True, help_text="With no account: when a hand took its last chip.")
     busted_with = models.PositiveBigIntegerField(default=0, help_text="Its stack at the start of that hand.")
+    removed = models.BooleanField(db_default=False, default=False, help_text="The floor has told them to leave.")
     started_at = models.DateTimeField(auto_now_add=True)
     ended_at = models.DateTimeField(null=True)
 
@@ -143,3 +149,14 @@ class Sitting(models.Model):
 
     def __str__(self) -> str:
         return f"Table {self.table_id}, seat {self.seat}"
+
+
+class Drain(models.Model):
+    """While this one row exists the room is stopping for maintenance: no new hands, seats or starts."""
+
+    id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
+    since = models.DateTimeField(auto_now_add=True)
+    tournaments = models.JSONField(default=list, help_text="The ids of those that it paused, and will resume.")
+
+    def __str__(self) -> str:
+        return "The room's drain"

@@ -4,6 +4,7 @@ import time
 from datetime import timedelta
 from typing import NamedTuple
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from casino.ledger import accounts, limits
@@ -12,7 +13,7 @@ from casino.ledger.services import transfer
 from casino.room.errors import Refused
 
 from .models import Sitting, Table
-from .services import changing, require_cash
+from .services import changing, require_cash, require_undrained
 from .waitlist import line
 
 RETURN_WINDOW = timedelta(hours=1)  # whoever returns within it brings back the stack they left with
@@ -41,6 +42,9 @@ def sit(*, table_id: int, player_id: int, seat: int, amount: int, key: str) -> N
         if Entry.objects.filter(key=key).exists():
             return
         _require_open(table)
+        require_undrained()
+        if _recent(table, player_id).filter(removed=True).exists():
+            raise Refused("The floor removed you from this table less than an hour ago.")
         taken = dict(table.sittings.current().values_list("seat", "player_id"))
         if player_id in taken.values():
             raise Refused("You already have a seat at this table.")
@@ -110,9 +114,12 @@ def leave(*, table_id: int, player_id: int) -> None:
             sittings.update(status=Sitting.Status.LEAVING)
 
 
+def _recent(table: Table, player_id: int) -> QuerySet[Sitting]:
+    return table.sittings.filter(player_id=player_id, ended_at__gt=timezone.now() - RETURN_WINDOW)
+
+
 def _buy_in_range(table: Table, player_id: int) -> tuple[int, int]:
-    recent = table.sittings.filter(player_id=player_id, ended_at__gt=timezone.now() - RETURN_WINDOW)
-    left_with = recent.values_list("stack", flat=True).order_by("pk").last() or 0
+    left_with = _recent(table, player_id).values_list("stack", flat=True).order_by("pk").last() or 0
     return max(table.min_buy_in, left_with), max(table.max_buy_in, left_with)
 
 
@@ -135,9 +142,11 @@ def _bring_chips(sitting: Sitting, table: Table, amount: int, kind: Entry.Kind, 
 
 
 def _sitting(table: Table, player_id: int) -> Sitting:
-    if sitting := table.sittings.current().filter(player_id=player_id).first():
-        return sitting
-    raise Refused("You have no seat at this table.")
+    if not (sitting := table.sittings.current().filter(player_id=player_id).first()):
+        raise Refused("You have no seat at this table.")
+    if sitting.removed:
+        raise Refused("The floor has removed you from this table.")
+    return sitting
 
 
 def _require_open(table: Table) -> None:

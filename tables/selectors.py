@@ -1,12 +1,10 @@
 """What the lobby and the floor show of the tables. Nothing here loads a table's state, which holds live cards."""
 
-from django.db.models import Case, F, Prefetch, Q, QuerySet, When
+from django.db.models import F, Prefetch, QuerySet
 
 from .models import Sitting, Table
 from .waitlist.models import Place
 from .waitlist.selectors import count_at
-
-FLOOR_ORDER = [Table.Status.FROZEN, Table.Status.OPEN, Table.Status.CLOSING, Table.Status.CLOSED]
 
 
 def tables(*, q: str = "") -> QuerySet[Table]:
@@ -33,13 +31,6 @@ def lobby_tables(*, q: str = "", game: str = "", free: bool = False) -> QuerySet
     return found.order_by("ante", "pk").prefetch_related(
         Prefetch("sittings", sittings, to_attr="seated"), Prefetch("places", Place.objects.held(), to_attr="held")
     )
-
-
-def floor_tables(*, q: str = "") -> QuerySet[Table]:
-    """The cash tables, and any other that is frozen."""
-    shown = Q(kind=Table.Kind.CASH) | Q(status=Table.Status.FROZEN)
-    urgency = Case(*[When(status=status, then=rank) for rank, status in enumerate(FLOOR_ORDER)])
-    return tables(q=q).filter(shown).order_by(urgency, "name", "pk")
 
 
 def frozen_count() -> int:

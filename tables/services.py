@@ -1,4 +1,4 @@
-"""What staff do to tables."""
+"""What staff do to tables. With an `actor`, each checks their role and writes the log; with none, the room acts."""
 
 import time
 from collections.abc import Iterator
@@ -8,11 +8,18 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import F
+from django.forms import model_to_dict
 
 from casino.ledger import accounts
+from casino.players.access import require
+from casino.players.models import Player
+from casino.players.roles import Can
+from casino.players.selectors import staff_who
+from casino.room import log
 from casino.room.errors import Refused
+from casino.room.outbox import notify, notify_all
 
-from .models import Table
+from .models import Drain, Sitting, Table
 
 AT_ONCE = 0.0
 
@@ -31,58 +38,123 @@ def require_cash(table: Table) -> None:
         raise Refused(f"This is a {table.kind} table, not a cash table.")
 
 
+def require_undrained() -> None:
+    if Drain.objects.exists():
+        raise Refused("The room has stopped for maintenance. Try again once it is back.")
+
+
 @transaction.atomic
-def open_table(**settings: Any) -> Table:
+def open_table(*, actor: Player | None = None, **settings: Any) -> Table:
     """Raises ValidationError, by field."""
+    require(actor, Can.RUN_TABLES)
     table = Table(**settings)
     table.full_clean()
     table.save()
     table.rake_account = accounts.rake(table.pk)
     table.save(update_fields=["rake_account"])
+    if actor:
+        log.record(actor_id=actor.pk, action="Opened a table", target=table, after=model_to_dict(table, exclude=["id"]))
     return table
 
 
-def change_table(*, table_id: int, **settings: Any) -> Table:
+def change_table(*, table_id: int, actor: Player | None = None, why: str = "", **settings: Any) -> Table:
     """New stakes apply from the next hand. Raises ValidationError, by field."""
-    with changing(table_id) as table:
+    with _logged(table_id, actor, "Changed a table", why) as table:
         require_cash(table)
         for name, value in settings.items():
             setattr(table, name, value)
         table.full_clean(exclude=["state"])
         if taken := table.sittings.current().filter(seat__gt=table.seats).first():
             raise ValidationError({"seats": f"Seat {taken.seat} is taken."})
-        table.save(update_fields=[*settings, "min_bet"])
     return table
 
 
-def close_table(*, table_id: int) -> None:
+def pause_table(*, table_id: int, actor: Player | None = None, why: str = "") -> None:
+    """The hand in progress is played out on its usual clock. Then nothing is dealt, and nobody is stood up."""
+    with _logged(table_id, actor, "Paused a table", why) as table:
+        _require_floors_own(table)
+        if table.status != Table.Status.OPEN:
+            raise Refused(f"This table is {table.status}.")
+        table.paused = True
+
+
+def resume_table(*, table_id: int, actor: Player | None = None, why: str = "") -> None:
+    with _logged(table_id, actor, "Resumed a table", why) as table:
+        if table.paused:
+            table.paused, table.resumed_at = False, time.time()
+
+
+def close_table(*, table_id: int, actor: Player | None = None, why: str = "") -> None:
     """The hand in progress is played out, and then every stack goes back to its wallet."""
-    with changing(table_id) as table:
-        _set_status(table, Table.Status.CLOSING if table.sittings.current().exists() else Table.Status.CLOSED)
+    with _logged(table_id, actor, "Closed a table", why) as table:
+        _require_floors_own(table)
+        table.status = Table.Status.CLOSING if table.sittings.current().exists() else Table.Status.CLOSED
+        table.paused = False
 
 
-def reopen_table(*, table_id: int) -> None:
-    with changing(table_id) as table:
-        _set_status(table, Table.Status.OPEN)
+def reopen_table(*, table_id: int, actor: Player | None = None, why: str = "") -> None:
+    with _logged(table_id, actor, "Reopened a table", why) as table:
+        _require_floors_own(table)
+        table.status = Table.Status.OPEN
 
 
 def freeze_table(*, table_id: int, reason: str) -> None:
     """Stops all play and seating at this table until the floor thaws it."""
-    with changing(table_id):
+    with changing(table_id) as table:
         Table.objects.filter(pk=table_id).update(status=Table.Status.FROZEN, frozen_reason=reason[:200], due_at=None)
+        if table.status != Table.Status.FROZEN:
+            text = f"{table} has failed a check and is frozen. {reason[:200]}"
+            notify_all(staff_who(Can.RUN_TABLES), text, table.floor_url, key=f"frozen:{table_id}:{table.version}")
 
 
-def thaw_table(*, table_id: int) -> None:
+def thaw_table(*, table_id: int, actor: Player | None = None, why: str = "") -> None:
     """Play goes on from where it froze, with a fresh turn clock. If the fault is still there, it freezes again."""
-    with changing(table_id):
-        frozen = Table.objects.filter(pk=table_id, status=Table.Status.FROZEN)
-        frozen.update(status=Table.Status.OPEN, frozen_reason="", resumed_at=time.time())
+    with _logged(table_id, actor, "Resumed a frozen table", why) as table:
+        if table.status == Table.Status.FROZEN:
+            table.status, table.frozen_reason, table.resumed_at = Table.Status.OPEN, "", time.time()
 
 
-def _set_status(table: Table, status: Table.Status) -> None:
+def remove_player(*, table_id: int, sitting_id: int, actor: Player, why: str = "") -> None:
+    """They leave as any player does, but cannot take it back, nor sit at this table again for an hour."""
+    require(actor, Can.RUN_TABLES)
+    with changing(table_id) as table:
+        _require_floors_own(table, thawed=False)
+        sittings = table.sittings.filter(pk=sitting_id)
+        if sittings.filter(removed=True).exists():
+            return
+        if not (sitting := sittings.current().first()):
+            raise Refused("That player has already left the seat.")
+        sittings.update(status=Sitting.Status.LEAVING, removed=True)
+        notify(sitting.player_id, f"The floor has removed you from {table}.", key=f"unseated:{sitting_id}")
+        log.record(
+            actor_id=actor.pk,
+            action="Removed a player from a table",
+            target=table,
+            player_id=sitting.player_id,
+            before={"status": sitting.status, "seat": sitting.seat, "stack": sitting.stack},
+            after={"status": Sitting.Status.LEAVING},
+            why=why,
+        )
+
+
+@contextmanager
+def _logged(table_id: int, actor: Player | None, action: str, why: str) -> Iterator[Table]:
+    """Saves what is done to the table. A repeat changes nothing, and so logs nothing."""
+    require(actor, Can.RUN_TABLES)
+    with changing(table_id) as table:
+        before = _standing(table)
+        yield table
+        table.save()
+        if actor and (after := _standing(table)) != before:
+            log.record(actor_id=actor.pk, action=action, target=table, before=before, after=after, why=why)
+
+
+def _standing(table: Table) -> dict[str, Any]:
+    return model_to_dict(table) | {"status": table.status, "paused": table.paused, "fault": table.frozen_reason}
+
+
+def _require_floors_own(table: Table, thawed: bool = True) -> None:
     if table.kind == Table.Kind.TOURNAMENT:
-        raise Refused("A tournament opens and closes its own tables.")
-    if table.status == Table.Status.FROZEN:
+        raise Refused("A tournament runs its own tables. Use its page.")
+    if thawed and table.status == Table.Status.FROZEN:
         raise Refused("This table is frozen. Resume it or void its hand first.")
-    table.status = status
-    table.save(update_fields=["status"])

@@ -3,11 +3,13 @@
 from itertools import chain, islice
 from typing import NamedTuple
 
+from casino.cashier import audit as cage
 from casino.ledger import audit as books
 from casino.ledger.models import Entry
 from casino.room.storage import snapshot
 from gameplay import audit as play
 from gameplay.models import PlayedHand
+from tables.tournaments import audit as tournaments
 
 MAX_PROBLEMS = 200
 
@@ -25,5 +27,7 @@ class Report(NamedTuple):
 
 def audit() -> Report:
     with snapshot():
-        problems = list(islice(chain(books.problems(), play.problems()), MAX_PROBLEMS))
+        problems = list(
+            islice(chain(books.problems(), cage.problems(), play.problems(), tournaments.problems()), MAX_PROBLEMS)
+        )
         return Report(not problems, PlayedHand.objects.count(), Entry.objects.count(), problems)

@@ -1,10 +1,20 @@
 from django.urls import path
 
-from . import views
+from .views import editing, orders, reports, screen
+
+TABLE = "floor/tables/<int:table_id>/"
 
 urlpatterns = [
-    path("floor/", views.floor, name="floor"),
-    path("floor/tables/new/", views.table_settings, name="open_table"),
-    path("floor/tables/<int:table_id>/", views.table_settings, name="edit_table"),
-    path("floor/tables/<int:table_id>/<slug:action>/", views.table_action, name="table_action"),
+    path("floor/", screen.floor, name="floor"),
+    path("floor/charts/", reports.charts, name="floor_charts"),
+    path("floor/flags/", reports.flag_list, name="flags"),
+    path("floor/books/", reports.floor_books, name="floor_books"),
+    path("floor/books/audit/", orders.ask_for_audit, name="ask_for_audit"),
+    path("floor/announce/", editing.announce, name="announce"),
+    path("floor/room/<slug:action>/", orders.room_action, name="room_action"),
+    path("floor/tables/new/", editing.table_settings, name="open_table"),
+    path(TABLE, screen.floor_table, name="floor_table"),
+    path(f"{TABLE}settings/", editing.table_settings, name="edit_table"),
+    path(f"{TABLE}announce/", editing.announce, name="announce_at_table"),
+    path(f"{TABLE}<slug:action>/", orders.table_action, name="table_action"),
 ]

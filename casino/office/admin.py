@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 from django.contrib import admin, messages
 from django.core.exceptions import ValidationError
 from django.db.models import IntegerField, Model, QuerySet
-from django.forms import ModelForm, model_to_dict
+from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLResolver
@@ -13,7 +13,6 @@ from django.urls import URLResolver
 from casino.players.access import requires
 from casino.players.models import Player
 from casino.players.roles import Can
-from casino.room import log
 from casino.room.errors import Refused
 from casino.room.models import ONLY, Room
 from tables import services as tables
@@ -128,8 +127,6 @@ class TableAdmin(ServiceAdmin[Table]):
         return Table.objects.filter(kind=Table.Kind.CASH).defer("state").order_by(*self.ordering)
 
     def save(self, actor: Player, row: Table | None, values: dict[str, Any]) -> Table:
-        before = model_to_dict(Table.objects.defer("state").get(pk=row.pk), list(values)) if row else {}
-        table = tables.change_table(table_id=row.pk, **values) if row else tables.open_table(**values)
-        action, after = "Changed a table" if row else "Opened a table", model_to_dict(table, list(values))
-        log.record(actor_id=actor.pk, action=action, target=table, before=before, after=after)
-        return table
+        if row:
+            return tables.change_table(table_id=row.pk, actor=actor, **values)
+        return tables.open_table(actor=actor, **values)

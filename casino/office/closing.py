@@ -17,18 +17,23 @@ from casino.players.standing import locked
 from casino.room import log, privacy
 from casino.room.errors import Refused
 from casino.room.models import Notice
+from gameplay.chat.models import Gag, Line, Mute
 
 # Rows that are about one player and nothing else, by the field that says who. They are deleted.
 PERSONAL: list[tuple[type[Model], str]] = [
     (Address, "player"),
     (Authenticator, "user"),
     (EmailAddress, "user"),
+    (Gag, "player"),
     (Limit, "player"),
+    (Line, "author"),
+    (Mute, "listener"),
+    (Mute, "speaker"),
     (Note, "player"),
     (Notice, "player"),
 ]
 # Typed text that may name any player. Their details in it become a mention.
-FREE_TEXT: list[tuple[type[Model], str]] = [(Invitation, "note"), (Note, "text"), (Notice, "text")]
+FREE_TEXT: list[tuple[type[Model], str]] = [(Invitation, "note"), (Line, "text"), (Note, "text"), (Notice, "text")]
 
 
 def obstacles(player: Player) -> Iterator[str]:

@@ -13,6 +13,14 @@ class Tick(NamedTuple):
     label: str
 
 
+class Bar(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+    label: str
+
+
 class Chart(NamedTuple):
     """Its coordinates run from 0 to 100 both ways, downwards."""
 
@@ -20,15 +28,12 @@ class Chart(NamedTuple):
     zero: str
     levels: list[Tick]
     marks: list[Tick]  # along the bottom: the first, the last and perhaps one between
+    bars: Sequence[Bar] = ()  # in place of the points
 
 
 def line_chart(values: Sequence[int], label_at: Callable[[int], str]) -> Chart:
     """For two values or more, evenly spaced. `label_at` names an index. The axis always includes zero."""
-    least, most, last = min(0, min(values)), max(0, max(values)), len(values) - 1
-    steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
-    step = next(step for step in steps if most - least <= MOST_STEPS * step)
-    bottom = least // step * step
-    top = max(-(-most // step) * step, bottom + step)
+    (bottom, top, step), last = _axis(values), len(values) - 1
 
     def across(index: int) -> str:
         return f"{100 * index / last:.2f}"
@@ -42,6 +47,29 @@ def line_chart(values: Sequence[int], label_at: Callable[[int], str]) -> Chart:
         [Tick(down(level), _brief(level)) for level in range(bottom, top + 1, step)],
         [Tick(across(index), label_at(index)) for index in sorted({0, last // 2, last})],
     )
+
+
+def bar_chart(values: Sequence[int], label_at: Callable[[int], str]) -> Chart:
+    """On the axes of `line_chart`, for values that are never negative."""
+    chart, slot = line_chart(values, label_at), 100 / len(values)
+    top, gap = _axis(values)[1], slot * 0.2 * (len(values) <= 100)
+    bars = [
+        Bar(index * slot + gap / 2, 100 - height, slot - gap, height, f"{label_at(index)}: {value:,}")
+        for index, value in enumerate(values)
+        if (height := 100 * value / top)
+    ]
+    middle = (len(values) - 1) // 2
+    marks = [chart.marks[0], Tick(f"{(middle + 0.5) * slot:.2f}", label_at(middle)), chart.marks[-1]]
+    return chart._replace(points="", marks=marks, bars=bars)
+
+
+def _axis(values: Sequence[int]) -> tuple[int, int, int]:
+    """The bottom, the top and the step between levels."""
+    least, most = min(0, min(values)), max(0, max(values))
+    steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    step = next(step for step in steps if most - least <= MOST_STEPS * step)
+    bottom = least // step * step
+    return bottom, max(-(-most // step) * step, bottom + step), step
 
 
 def _thinned(values: Sequence[int]) -> list[int]:

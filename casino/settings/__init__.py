@@ -28,6 +28,7 @@ INSTALLED_APPS = [
     "tables.waitlist",
     "tables.schedule",
     "gameplay",
+    "gameplay.chat",
     "allauth",
     "allauth.account",
     "allauth.mfa",

@@ -20,6 +20,10 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "schedule": {"task": "gameplay.tasks.keep_schedule", "schedule": 1, "options": {"expires": 1}},
     "journal": {"task": "casino.ledger.tasks.keep_journal", "schedule": 1, "options": {"queue": "slow", "expires": 5}},
     "mail": {"task": "casino.room.tasks.send_mail", "schedule": 5, "options": {"queue": "slow", "expires": 5}},
+    "watch": {"task": "casino.floor.tasks.keep_watch", "schedule": 10, "options": {"queue": "slow", "expires": 10}},
+    "audit": {"task": "casino.floor.tasks.audit_if_due", "schedule": 5, "options": {"queue": "slow", "expires": 5}},
+    "flows": {"task": "casino.floor.tasks.flag_flows", "schedule": 300, "options": {"queue": "slow", "expires": 300}},
+    "chat": {"task": "gameplay.chat.tasks.forget_old_chat", "schedule": 3600, "options": {"queue": "slow"}},
     "addresses": {"task": "casino.players.tasks.forget_addresses", "schedule": 3600, "options": {"queue": "slow"}},
 }
 if DEMO:

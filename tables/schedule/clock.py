@@ -8,7 +8,7 @@ from django.db.models import Count, F, Q, QuerySet
 from django.forms import model_to_dict
 
 from casino.players.models import Player
-from tables.models import Table
+from tables.models import Drain, Table
 from tables.services import changing, close_table, open_table
 from tables.waitlist.beat import Beat, each_alone
 from tables.waitlist.line import Line
@@ -38,7 +38,8 @@ def run(beat: Beat) -> None:
     due.filter(pk__in=failed).update(due_at=beat.now + RETRY)
     starting = tournaments.to_remind(beat.now + games.REMINDER).values_list("pk", flat=True)[:BATCH]
     each_alone(starting, lambda pk: tournaments.remind(pk, beat.now), "The reminder of tournament")
-    each_alone(_crowded(beat.now), lambda pk: _overflow(pk, beat), "Opening another table for game")
+    if not Drain.objects.exists():
+        each_alone(_crowded(beat.now), lambda pk: _overflow(pk, beat), "Opening another table for game")
 
 
 def _due_series(now: datetime) -> QuerySet[Series]:
@@ -83,7 +84,7 @@ def _start(game: Game, beat: Beat) -> None:
     elif len(players) < needed:
         why = f"Only {len(players)} of the {needed} players needed signed up." if players else "Nobody signed up."
         games.call_off(game, Game.Status.CALLED_OFF, why)
-    else:
+    elif not Drain.objects.exists():  # or else it is tried again shortly
         table = open_table(**game.series.setup)
         game.tables.add(table)
         game.status = Game.Status.RUNNING

@@ -11,9 +11,12 @@ from django.db.models import F
 from django.utils import timezone
 
 from casino.players.models import Player
+from casino.players.roles import Can
+from casino.players.selectors import staff_who
 from casino.room import sql
 from casino.room.errors import UNAVAILABLE, FailedCheck, describe
 from casino.room.outbox import notify_all
+from tables.models import Drain
 from tables.sweep import Sweep
 
 from . import clock, deals, endings, money, notices, rulings, store
@@ -79,6 +82,9 @@ def _withdraw_kept_out(tournament: Tournament) -> None:
 def _start_if_due(tournament: Tournament, sweep: Sweep) -> None:
     now = datetime.fromtimestamp(sweep.now, UTC)
     if tournament.starts_by(now):
+        if Drain.objects.exists():
+            tournament.due_at = sweep.now + 1
+            return
         _withdraw_kept_out(tournament)
     if not tournament.starts_by(now):
         tournament.due_at = tournament.starts_at.timestamp() if tournament.starts_at else None
@@ -183,6 +189,6 @@ def _stop(tournament_id: int, reason: str) -> None:
         store.tables_of(tournament).update(stop_after=0)
         notices.post(tournament, notices.notice(tournament))
         tournament.save()
-        floor = Player.objects.filter(role__in=["manager", "floor"]).values_list("pk", flat=True)
+        floor = staff_who(Can.RUN_TOURNAMENTS)
         text = f"{tournament} has failed a check and is stopped: {tournament.fault}"
-        notify_all(list(floor), text, tournament.get_absolute_url(), key=f"fault:{tournament.pk}:{now.timestamp()}")
+        notify_all(floor, text, tournament.get_absolute_url(), key=f"fault:{tournament.pk}:{now.timestamp()}")

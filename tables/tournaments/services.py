@@ -93,6 +93,7 @@ def resume(*, actor: Player | None, tournament_id: int, why: str = "") -> None:
     require(actor, Can.RUN_TOURNAMENTS)
     with changing(tournament_id) as tournament:
         if tournament.fault or tournament.status == Tournament.Status.PAUSED:
+            tables.require_undrained()
             _log(
                 actor,
                 "Resumed a tournament",

@@ -7,7 +7,7 @@ from django.db.models import Exists, F, OuterRef, Q
 
 from casino.players.models import Player
 from casino.room.outbox import notify
-from tables.models import Sitting, Table
+from tables.models import Drain, Sitting, Table
 from tables.services import changing
 
 from .beat import Beat, each_alone
@@ -22,7 +22,8 @@ def has_work() -> bool:
 
 
 def run(beat: Beat) -> None:
-    each_alone(_due_tables(beat), lambda table_id: _tend(table_id, beat), "The waitlist of table")
+    if not Drain.objects.exists():  # no seat could be taken, so every offer waits
+        each_alone(_due_tables(beat), lambda table_id: _tend(table_id, beat), "The waitlist of table")
 
 
 def _due_tables(beat: Beat) -> set[int]:

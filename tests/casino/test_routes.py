@@ -45,8 +45,9 @@ AUDIENCES = [
     ("manager floor cashier auditor", "players player"),
     ("manager floor cashier", "player_action"),
     ("manager floor", "invitations revoke_invitation reset_link"),
-    ("manager floor auditor", "floor"),
-    ("manager floor", "open_table edit_table table_action"),
+    ("manager floor auditor", "floor floor_table floor_charts flags floor_books ask_for_audit"),
+    ("manager floor", "open_table edit_table table_action room_action announce announce_at_table"),
+    (PLAYERS, "announcements"),
     ("manager cashier", "cashier cashier_window cash_out"),
     ("manager floor cashier auditor", "receipts receipt approvals shifts shift"),
     ("manager floor cashier", "decide_approval"),
@@ -67,6 +68,7 @@ ONLY_ONCE_SET_UP = {"mfa_deactivate_totp", "mfa_view_recovery_codes"}  # and 404
 POST_ONLY |= {"reserve", "cancel_reservation", "leave_waitlist", "end_series", "skip_game", "restore_game"}
 POST_ONLY |= {"raise_dispute", "look_into", "open_deck"}
 POST_ONLY |= {"tournament_action", "tournament_estimate"}
+POST_ONLY |= {"room_action", "ask_for_audit"}
 HOSTILE = "<script>x</script>"
 
 
@@ -100,7 +102,7 @@ def routes(staff):
     values |= disputed_hand(Table.objects.get(pk=values["table_id"]), HOSTILE)
     values["structure_id"] = make_tournament().structure_id
     values["object_id"] = values["table_id"]
-    particular = {"tournament_action": {"action": "unregister"}} | {"player_action": {"action": "note"}}
+    particular = {"tournament_action": {"action": "unregister"}} | {"room_action": {"action": "undrain"}, "player_action": {"action": "note"}}
     return {
         name: reverse(name, kwargs={each: values[each] for each in parameters} | particular.get(name, {}))
         for name, parameters in patterns(get_resolver())

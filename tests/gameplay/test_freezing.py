@@ -7,8 +7,10 @@ from gameplay import engine, services
 from gameplay.deadlines import Sweep
 from gameplay.protocol import Rejected
 from gameplay.state import encode
+from gameplay.voiding import void_hand
 from tables.models import Table
 from tables.services import freeze_table, thaw_table
+from tests.factories import make_staff
 
 
 def test_a_table_with_a_chip_too_many_freezes_before_paying(felt, caplog):
@@ -24,7 +26,7 @@ def test_a_table_with_a_chip_too_many_freezes_before_paying(felt, caplog):
     with pytest.raises(Rejected, match="frozen"):
         table.play(1, engine.Call())
 
-    services.void_hand(table_id=table.table.pk, actor_id=1)
+    void_hand(table_id=table.table.pk, number=1, actor=make_staff())
     state = table.deal()
     assert state.hand_number == 2
     assert [player.starting_stack for player in state.hand.players.values()] == [1000] * 3
@@ -38,7 +40,7 @@ def test_a_table_that_cannot_be_read_freezes_alone(felt, clock):
     assert list(Table.objects.order_by("pk").values_list("status", flat=True)) == ["frozen", "open"]
     assert sound.state.hand
 
-    services.void_hand(table_id=broken.table.pk, actor_id=1)
+    void_hand(table_id=broken.table.pk, number=1, actor=make_staff())
     broken.deal()
     broken.play_out()
     assert audit().problems == []

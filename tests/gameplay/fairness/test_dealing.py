@@ -12,6 +12,7 @@ from gameplay import fairness, services
 from gameplay.engine import Call, Draw, Street
 from gameplay.models import PlayedHand
 from gameplay.state import encode
+from gameplay.voiding import void_hand
 from tables import seating
 from tables.models import Table
 from tables.services import freeze_table
@@ -62,7 +63,7 @@ def test_a_voided_hands_deck_is_never_dealt_again(felt):
     table = felt()
     before = table.deal().shoe
     freeze_table(table_id=table.table.pk, reason="A test.")
-    services.void_hand(table_id=table.table.pk, actor_id=make_staff().pk)
+    void_hand(table_id=table.table.pk, number=table.state.hand_number, actor=make_staff())
     after = table.deal()
     assert (after.hand_number, after.shoe.dealt) == (2, before.sealed)
 

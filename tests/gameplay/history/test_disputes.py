@@ -8,9 +8,9 @@ from django.urls import reverse
 
 from casino.room.errors import NotAllowed, Refused
 from casino.room.models import LogEntry, Notice, Room
-from gameplay import services as dealing
 from gameplay.history import selectors, services
 from gameplay.models import Dispute
+from gameplay.voiding import void_hand
 from tables.services import freeze_table
 from tests.factories import make_player, make_staff, make_table, seat_players
 from tests.gameplay.fairness.by_the_book import Book
@@ -124,7 +124,7 @@ def test_a_dispute_outlives_a_voided_hand_whose_cards_stay_hidden(table):
     dispute_by(table.players[0], table)
     manager, dispute = make_staff(), Dispute.objects.get()
     freeze_table(table_id=table.pk, reason="A test.")
-    dealing.void_hand(table_id=table.pk, actor_id=manager.pk)
+    void_hand(table_id=table.pk, number=dispute.number, actor=manager)
     desk = browser_of(manager)
     answer = desk.post(reverse("look_into", args=[dispute.pk]), follow=True)
     assert "was called off" in answer.text and not cards_in(answer)

@@ -1,5 +1,6 @@
 // Joins the socket, the state and the views.
 
+import { chatFor, noChat } from "../../chat/chat.js";
 import { actionsFor } from "./actions.js";
 import { render } from "./dom.js";
 import { Entrant } from "./entrant.js";
@@ -13,7 +14,7 @@ const TICK_MS = 250;
 const root = document.getElementById("room");
 
 const page = {
-  state: { ...initialState, name: root.dataset.name, lobby: root.dataset.lobby, inTournament: "entrant" in root.dataset },
+  state: { ...initialState, chat: noChat, name: root.dataset.name, lobby: root.dataset.lobby, inTournament: "entrant" in root.dataset },
   change(fields) {
     page.state = { ...page.state, ...fields };
     draw();
@@ -21,7 +22,11 @@ const page = {
 };
 
 const socket = new TableSocket(root.dataset.socket, {
-  onConnection: (connection) => page.change({ connection }),
+  onConnection(connection) {
+    page.change({ connection });
+    if (connection === "live") queueMicrotask(actions.chat.listen);
+  },
+  onLine: (line) => actions.chat.hear(line),
   onView(sent) {
     const view = entrant?.see(sent) ?? sent;
     const news = newsIn(page.state, view, socket.now);
@@ -32,6 +37,7 @@ const socket = new TableSocket(root.dataset.socket, {
 
 const witness = new Witness(root.dataset.scope, socket);
 const actions = actionsFor(page, socket, witness);
+actions.chat = chatFor(page, socket);
 const entrant = page.state.inTournament ? new Entrant(page, actions, root.dataset.entrant) : null;
 
 function draw() {
@@ -50,5 +56,5 @@ setInterval(() => {
   const { view } = page.state;
   if (!document.hidden && (view?.hand?.turn_ends || view?.you?.stands_at || entrant || view?.held)) draw();
 }, TICK_MS);
-addEventListener("keydown", ({ key }) => key === "Escape" && actions.showLog(false));
+addEventListener("keydown", ({ key }) => key === "Escape" && (actions.showLog(false), actions.chat.open(false)));
 draw();

@@ -19,7 +19,7 @@ export class TableSocket {
   #skew = 0;
   #unanswered = new Map();
 
-  /** `listener` has `onView(view)` and `onConnection(state)`: live, reconnecting, signed-out or gone. */
+  /** `listener` has `onView(view)`, `onLine(line)` and `onConnection(state)`: live, reconnecting, signed-out or gone. */
   constructor(path, listener) {
     this.#url = location.origin.replace(/^http/, "ws") + path;
     this.#listener = listener;
@@ -80,6 +80,8 @@ export class TableSocket {
         return message.n > this.#n && this.#sync();
       case "heartbeat":
         return message.n !== this.#n && this.#sync();
+      case "line":
+        return this.#listener.onLine(message.line);
       case "ok":
       case "error":
         return this.#answer(message);

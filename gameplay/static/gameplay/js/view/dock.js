@@ -6,6 +6,7 @@ import { STREETS, chips, count, minutes } from "../words.js";
 import { button } from "./buttons.js";
 import { decision } from "./decisions.js";
 import { liveResult } from "./result.js";
+import { idleMessage, urgentMessage } from "./tournament.js";
 import { waitlistMessage } from "./waitlist.js";
 
 const PLAYERS_NEEDED = 3;
@@ -43,6 +44,8 @@ function body(state, actions) {
     return message("This table is frozen", "Play has stopped until the floor has checked it.");
   }
   if (view.you?.options) return decision(state, actions);
+  const urgent = state.inTournament && urgentMessage(state, actions);
+  if (urgent) return message(...urgent);
   if (view.table.status === "closed") {
     return message(
       "This table is closed",
@@ -50,9 +53,16 @@ function body(state, actions) {
       h("a.btn.gold", { href: state.lobby }, "Find another table"),
     );
   }
+  if (view.table.paused && !view.hand) {
+    const leave = view.you && button("plain", () => actions.changeSeat("leave"), "Leave table");
+    return message("The floor has paused this table", "Every seat and stack is kept until it resumes.", leave);
+  }
   const mustWait = canSit(view) && view.table.kind === "cash" && !freeSeats(view).length;
   if (myHeldSeat(view) || (mustWait && !view.hand?.result)) return message(...waitlistMessage(state, actions));
   if (view.hand?.result) return liveResult(state.hands.at(-1), state.shownPot, actions.showPot);
+  if (state.inTournament && !(isInHand(view, mySeat(view)) && mySeat(view).status === "playing")) {
+    return message(...idleMessage(state, actions, progress(view)));
+  }
   return view.you ? seated(state, actions) : watching(view, actions);
 }
 

@@ -1,5 +1,6 @@
 // The whole page, as a function of the state.
 
+import { chatPanel, chatTool, floorBanners } from "../../../chat/panel.js";
 import { h } from "../dom.js";
 import { GAMES, chips, rake } from "../words.js";
 import { tool } from "./buttons.js";
@@ -25,16 +26,17 @@ export function room(state, actions) {
         {},
         view ? felt(view, now, controls) : h("div.arena", {}, h("div.felt")),
         dealBadge(state, actions),
-        h("div.banners", { role: "status" }, banner(state), notice && h("p.banner", { key: notice }, notice)),
+        h("div.banners", { role: "status" }, banner(state), floorBanners(state, actions.chat), notice && h("p.banner", { key: notice }, notice)),
       ),
       dock(state, actions),
     ),
     log(state, actions),
+    chatPanel(state, actions.chat),
     dialog(state, actions),
   ];
 }
 
-function bar({ view, name, lobby, hands, logOpen }, { open, showLog }) {
+function bar({ view, name, lobby, hands, logOpen, chat }, { open, showLog, chat: talk }) {
   const table = view?.table;
   const last = hands.findLast(({ hand }) => hand.result);
   return h(
@@ -44,6 +46,7 @@ function bar({ view, name, lobby, hands, logOpen }, { open, showLog }) {
     h("div.title", {}, h("h1", {}, table?.name ?? name), table && stakes(table)),
     tool("rewind", "Last hand", () => open({ kind: "result", view: last }), { disabled: !last }),
     tool("lines", "Hand log", () => showLog(!logOpen), { "aria-expanded": logOpen }),
+    chatTool(chat, talk),
     tool("info", "Rules", () => open({ kind: "rules" }), { disabled: !view }),
     view?.you && tool("person", "Your seat", () => open({ kind: view.table.kind === "tournament" ? "entry" : "seat", aboutSeat: true })),
   );
@@ -52,6 +55,7 @@ function bar({ view, name, lobby, hands, logOpen }, { open, showLog }) {
 function stakes(table) {
   const { name, short } = GAMES[table.game];
   if (table.kind === "tournament") return h("p", {}, `${short} · Ante ${chips(table.ante)} · Min. bet ${chips(table.min_bet)}`);
+  if (table.paused && table.status === "open") return h("p.closing", {}, "Paused: no new hands");
   if (table.status === "closing") return h("p.closing", {}, "Closing after this hand");
   const ante = ` · Ante ${chips(table.ante)}`;
   return [

@@ -1,0 +1,58 @@
+"""What the charts show. It is all read from the tallies, so the age of the room does not matter."""
+
+from datetime import date, timedelta
+from typing import Any, NamedTuple
+
+from django.db.models import Count, QuerySet, Sum
+
+from tables.models import Table
+
+from .models import WHOLE_ROOM, Attendance, Tally
+
+MEASURES = ["hands", "players", "antes", "rake"]
+
+
+class Figures(NamedTuple):
+    hands: int = 0
+    players: int = 0
+    antes: int = 0
+    rake: int = 0
+
+
+class Period(NamedTuple):
+    """Gaming days, both included."""
+
+    first: date
+    last: date
+
+    @property
+    def days(self) -> list[date]:
+        return [self.first + timedelta(days=n) for n in range((self.last - self.first).days + 1)]
+
+
+def by_day(period: Period, table_id: int = WHOLE_ROOM) -> dict[date, Figures]:
+    rows = Tally.objects.filter(table_id=table_id, day__range=period).values_list("day", *MEASURES)
+    return dict.fromkeys(period.days, Figures()) | {day: Figures(*figures) for day, *figures in rows}
+
+
+def in_all(period: Period, days: dict[date, Figures], table_id: int = WHOLE_ROOM) -> Figures:
+    sums = Figures(*map(sum, zip(*days.values(), strict=True)))
+    return sums._replace(players=_players(period, [table_id]).get(table_id, 0))
+
+
+def busiest(period: Period) -> QuerySet[Tally, Any]:
+    """Each table's id, hands, antes and rake."""
+    tallies = Tally.objects.filter(day__range=period).exclude(table_id=WHOLE_ROOM).values_list("table_id")
+    return tallies.annotate(dealt=Sum("hands"), anted=Sum("antes"), raked=Sum("rake")).order_by("-dealt", "table_id")
+
+
+def by_table(period: Period, rows: list[tuple[int, int, int, int]]) -> dict[Table, Figures]:
+    """For one page of `busiest`."""
+    ids = [pk for pk, *_ in rows]
+    tables, players = Table.objects.only("name").in_bulk(ids), _players(period, ids)
+    return {tables[pk]: Figures(hands, players[pk], antes, rake) for pk, hands, antes, rake in rows}
+
+
+def _players(period: Period, table_ids: list[int]) -> dict[int, int]:
+    present = Attendance.objects.filter(table_id__in=table_ids, day__range=period)
+    return dict(present.values_list("table_id").annotate(n=Count("player_id", distinct=True)))

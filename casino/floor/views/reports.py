@@ -1,0 +1,58 @@
+"""What the floor looks into: the charts, the flags and the state of the books."""
+
+from datetime import date, timedelta
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
+from django.utils.dateformat import format as written
+
+from casino.floor import books, flags, selectors, trends
+from casino.floor.forms import ChartFilter
+from casino.floor.models import WHOLE_ROOM, Flag
+from casino.players.access import PlayerRequest, requires
+from casino.players.roles import Can
+from casino.room.charts import Chart, bar_chart
+from casino.room.models import Room
+from casino.room.pages import page_of
+from tables.selectors import tables
+
+DAYS = 30
+PAST = 10  # audits, or dismissed flags
+
+
+@requires(Can.SEE_FLOOR)
+def charts(request: PlayerRequest) -> HttpResponse:
+    form = ChartFilter(request.GET)
+    length, table_id = form.terms().get("days", DAYS), form.terms().get("table", WHOLE_ROOM)
+    table = get_object_or_404(tables(), pk=table_id) if table_id else None
+    today = Room.current().gaming_day(timezone.now())
+    period = trends.Period(today - timedelta(days=length - 1), today)
+    days = trends.by_day(period, table_id)
+    totals, series = trends.in_all(period, days, table_id), zip(*days.values(), strict=True)
+    drawn = [_by_day(values, period.days) for values in series]
+    context = {"form": form, "length": length, "table": table, "period": period, "days": list(days.items())[::-1]}
+    context["charts"] = list(zip(trends.MEASURES, totals, drawn, strict=True))
+    if not table:
+        page = page_of(request, trends.busiest(period))
+        rows = trends.by_table(period, list(page))  # type: ignore[arg-type]
+        most = [max(column) for column in zip(*rows.values(), strict=True)]
+        context |= {"page": page, "tables": [(each, list(zip(row, most, strict=True))) for each, row in rows.items()]}
+    return render(request, "floor/charts.html", context)
+
+
+@requires(Can.SEE_FLOOR)
+def flag_list(request: PlayerRequest) -> HttpResponse:
+    page = page_of(request, flags.open_flags())
+    dismissed = Flag.objects.exclude(dismissed_at=None).select_related("dismissed_by").order_by("-dismissed_at")
+    context = {"open": flags.with_players(list(page)), "dismissed": flags.with_players(list(dismissed[:PAST]))}
+    return render(request, "floor/flags.html", {"page": page, **context})
+
+
+@requires(Can.SEE_FLOOR)
+def floor_books(request: PlayerRequest) -> HttpResponse:
+    return render(request, "floor/books.html", {"books": selectors.Books.now(), "audits": books.finished()[:PAST]})
+
+
+def _by_day(values: tuple[int, ...], days: list[date]) -> Chart:
+    return bar_chart(values, lambda index: written(days[index], "j M"))

@@ -1,0 +1,74 @@
+"""Talking at a table, and muting. None of it touches the table's row."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from casino.players.access import require
+from casino.players.models import Player
+from casino.players.roles import Can
+from casino.players.standing import locked
+from casino.room import log
+from casino.room.errors import Refused
+from casino.room.outbox import notify
+from tables.models import Sitting
+
+from . import lines
+from .models import Gag, Line, Mute
+
+MOST_LINES, WITHIN = 5, timedelta(seconds=15)  # for one player, at all their tables together
+KEPT = timedelta(days=7)
+
+
+@transaction.atomic
+def say(*, table_id: int, player_id: int, text: str, key: str) -> None:
+    """Only the seated talk, so that nobody coaches from the rail."""
+    text, key = lines.tidy(text), f"{player_id}:{table_id}:{key}"
+    player = locked(player_id)
+    if Line.objects.filter(key=key).exists():
+        return
+    if Gag.objects.filter(player=player).exists():
+        raise Refused("The floor has muted you.")
+    if not Sitting.objects.current().filter(table_id=table_id, player=player).exists():
+        raise Refused("Only players with a seat can chat.")
+    if Line.objects.filter(author=player, said_at__gt=timezone.now() - WITHIN).count() >= MOST_LINES:
+        raise Refused(f"That is {MOST_LINES} messages in {WITHIN.seconds} seconds. Wait a moment.")
+    lines.publish(Line.objects.create(key=key, table_id=table_id, author=player, text=text))
+
+
+@transaction.atomic
+def set_own_mute(*, player_id: int, name: str, muted: bool) -> None:
+    """It holds at every table, and on all the listener's devices."""
+    listener = locked(player_id)
+    if not (speaker := Player.objects.filter(username=name).exclude(pk=player_id).first()):
+        raise Refused("No other player has that name.")
+    if muted:
+        Mute.objects.get_or_create(listener=listener, speaker=speaker)
+    else:
+        Mute.objects.filter(listener=listener, speaker=speaker).delete()
+
+
+@transaction.atomic
+def set_floor_mute(*, player_id: int, muted: bool, actor: Player, why: str = "") -> None:
+    """`say` takes the same lock, so nothing of theirs gets through once this has returned."""
+    require(actor, Can.RUN_TABLES)
+    if player_id == actor.pk:
+        raise Refused("Somebody else must mute or unmute you.")
+    player, gags = locked(player_id), Gag.objects.filter(player_id=player_id)
+    if gags.exists() == muted:
+        return
+    if muted:
+        Gag.objects.create(player=player)
+    else:
+        gags.delete()
+    action = "Muted a player" if muted else "Unmuted a player"
+    change = {"before": {"muted": not muted}, "after": {"muted": muted}}
+    entry = log.record(actor_id=actor.pk, action=action, target=player, player_id=player_id, why=why, **change)
+    text = "The floor has muted you in table chat." if muted else "You can use table chat again."
+    notify(player_id, text, key=f"muted:{entry.pk}", mail=False)
+
+
+def forget_old() -> None:
+    now = timezone.now()
+    Line.objects.filter(changed_at__lt=now - KEPT).exclude(shown_until__gt=now).delete()

@@ -1,0 +1,60 @@
+"""Calling a hand off. No chip moves until a hand ends, so all keep what they brought to it."""
+
+import msgspec
+from django.db.models import Max
+from msgspec.structs import replace
+
+from casino.players.access import require
+from casino.players.models import Player
+from casino.players.roles import Can
+from casino.room import log
+from casino.room.errors import Refused
+from casino.room.models import Room
+from casino.room.outbox import notify_all
+from casino.room.privacy import mention
+from tables.models import Table
+from tables.services import changing, thaw_table
+
+from . import store
+from .chat.announcements import post
+from .state import TableState, encode
+
+
+def running_hand(table: Table) -> tuple[TableState | None, int | None]:
+    """The state, and the number of the hand that could be voided. A state that cannot be read counts as a hand."""
+    try:
+        state = store.load(table.pk)
+    except msgspec.DecodeError:
+        return None, table.hands.aggregate(last=Max("number", default=0))["last"] + 1
+    return state, state.hand_number if state.live_hand else None
+
+
+def void_hand(*, table_id: int, number: int, actor: Player, why: str = "") -> None:
+    """Also thaws a frozen table. The hand is named, so that a late or doubled request cannot void the next."""
+    require(actor, Can.RUN_TABLES)
+    with changing(table_id) as table:
+        state, running = running_hand(table)
+        if number != running:
+            raise Refused(f"Hand {number:,} is not being played any more, so nothing was voided.")
+        state = state or replace(store.restore(store.Row(table_id, table.version, b"")), hand_number=number)
+        players = state.hand.players if state.hand else {}
+        put_in = {state.seats[seat].player_id: each.total for seat, each in players.items() if seat in state.seats}
+        if actor.pk in put_in and Room.current().two_person:
+            raise Refused("You are in this hand, so somebody else must void it.")
+        _call_off(table, state)
+        thaw_table(table_id=table_id)
+        text = f"The floor has voided hand {number:,} at {table}. Every ante and bet has gone back."
+        post(text=text, table_id=table_id, key=f"void:{table_id}:{table.version}", minutes=1)
+        notify_all(put_in, text, table.get_absolute_url(), key=f"void:{table_id}:{table.version}", mail=False)
+        returned = ", ".join(f"{chips:,} to {mention(player_id)}" for player_id, chips in put_in.items())
+        before = {"hand": number, "pot": sum(put_in.values()), "status": table.status}
+        after = {"pot": 0, "returned": returned or "every chip"}
+        log.record(actor_id=actor.pk, action="Voided a hand", target=table, before=before, after=after, why=why)
+
+
+def _call_off(table: Table, state: TableState) -> None:
+    """The button stays where it is, and a table playing hand for hand deals its one hand again."""
+    seats = {number: replace(seat, adding=0) for number, seat in state.seats.items()}
+    emptied = replace(state, hand=None, next_deal=None, seats=seats, button=max(state.button - 1, 0))
+    stop_after = state.hand_number + 1 if table.stop_after == state.hand_number else table.stop_after
+    Table.objects.filter(pk=table.pk).update(state=encode(emptied), stop_after=stop_after)

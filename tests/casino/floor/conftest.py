@@ -1,0 +1,1 @@
+from tests.gameplay.conftest import clock, felt  # noqa: F401
