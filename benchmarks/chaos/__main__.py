@@ -116,7 +116,7 @@ def _sitting_out(clients: Sequence[Client]) -> int:
 def seed_tables() -> list[Ticket]:
     from benchmarks.seeding import STACK, full_table
 
-    pace = {"turn_seconds": TURN_SECONDS, "time_bank_seconds": 0, "pause_seconds": 0}
+    pace: Json = {"turn_seconds": TURN_SECONDS, "time_bank_seconds": 0, "pause_seconds": 0}
     return [ticket for number in range(1, TABLES + 1) for ticket in full_table(number, spare=STACK, **pace)]
 
 

@@ -66,7 +66,7 @@ class Client:
     async def ask(self, command: Json) -> Json:
         """Returns the answer, however many connections that takes."""
         command = command | {"id": f"c{next(serial)}"}
-        answer = asyncio.get_running_loop().create_future()
+        answer: asyncio.Future[Json] = asyncio.get_running_loop().create_future()
         self._unanswered[command["id"]] = command, answer
         if command["type"] in PURCHASES:
             self.testimony.purchases[command["id"]] = command["amount"]
