@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from casino.room.models import Room
 
+from . import signals
 from .models import ClosedDay, DayMovement, DayTotal, Folio, Line
 
 
@@ -66,4 +67,5 @@ def close(*, day: date, last_number: int, room: Room) -> ClosedDay:
         for (account_id, entry_kind), amount in sums.movements.items()
     )
     DayMovement.objects.bulk_create(movements, batch_size=2000)
+    signals.day_closed.send(ClosedDay, day=closed)
     return closed

@@ -14,7 +14,7 @@ from django.utils import timezone
 from casino.room import sql
 from casino.room.models import Room
 
-from . import days
+from . import days, signals
 from .locks import one_at_a_time
 from .models import ClosedDay, Entry, Folio
 
@@ -31,7 +31,8 @@ WRITERS = """
 
 def sweep() -> None:
     """Brings the journal and the days up to date. Anyone may call it, at any time."""
-    while unnumbered().exists() or _is_over(open_day()):
+    newest = Entry.objects.aggregate(pk=Max("pk", default=0))["pk"]  # or a busy room would never let it end
+    while unnumbered().filter(pk__lte=newest).exists() or _is_over(open_day()):
         settled_id = _settled_id()
         with one_at_a_time("journal"):
             _advance(settled_id)
@@ -67,6 +68,7 @@ def _advance(settled_id: int) -> None:
         folios.append(Folio(number=number, entry_id=entry_id, day=day, settled_id=settled))
     if folios:
         Folio.objects.bulk_create(folios)
+        signals.numbered.send(Folio, last_number=folios[-1].number)
     elif now >= ends_at:
         days.close(day=day, last_number=last.number, room=room)
 

@@ -21,6 +21,7 @@ INSTALLED_APPS = [
     "casino.ledger",
     "casino.cashier",
     "casino.office",
+    "casino.accounting",
     "casino.floor",
     "casino.demo",
     "tables",
