@@ -91,7 +91,7 @@ def working(cashier_id: int | None) -> Shift:
 def expected_cash(shift: Shift) -> Decimal:
     fills: Decimal | None = shift.fills.aggregate(total=Sum("amount"))["total"]
     takings: Decimal | None = shift.receipts.filter(tender=Tender.CASH).aggregate(total=Sum("money"))["total"]
-    return shift.opening_float + (fills or ZERO) + (takings or ZERO)
+    return sum(filter(None, [shift.opening_float, fills, takings]), ZERO)
 
 
 def _call_counters(shift: Shift, counter: Player, text: str) -> None:

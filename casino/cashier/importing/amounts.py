@@ -19,7 +19,7 @@ def chips_in(cell: object, *, room: Room, delimiter: str) -> int:
     """A file of semicolons comes from where the comma is the decimal mark."""
     if isinstance(cell, float) and cell.is_integer():
         cell = int(cell)
-    text = "" if cell is None else str(cell).strip()
+    text = "" if cell is None else re.sub(r"\d", lambda digit: str(int(digit[0])), str(cell).strip())  # of any script
     shown = f"The balance “{text[:30]}”"
     if cell == UNCALCULATED:
         raise Refused(f"The balance is {UNCALCULATED}. Open the workbook and save it again.")

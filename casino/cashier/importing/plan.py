@@ -105,6 +105,8 @@ def _detail(column: str, cell: object) -> str:
     text = _text(cell)
     if text == sheets.UNCALCULATED or not isinstance(cell, str | int | float | None) or isinstance(cell, bool):
         raise Refused(f"The {column} is {text if isinstance(cell, str) else 'a date or a truth value'}, not text.")
+    if re.search(r"[\x00-\x1f\x7f-\x9f]", text):
+        raise Refused(f"The {column} has a control character in it.")
     try:
         Player._meta.get_field(column).run_validators(text)  # type: ignore[union-attr]
     except ValidationError as error:

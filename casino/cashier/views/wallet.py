@@ -31,7 +31,7 @@ def wallet(request: PlayerRequest) -> HttpResponse:
 
 
 def holdings(request: PlayerRequest, player: Player) -> dict[str, object]:
-    seats = seats_of(player.pk)
+    seats = seats_of(player.pk).filter(table__kind="cash")  # other tables' chips have no value
     return {
         "player": player,
         "balance": wallet_balance(player.pk),

@@ -64,6 +64,7 @@ def move_in(content):
 SAVED_AS = {
     "clean": CLEAN,
     "excel": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "full-width": CLEAN.replace("1500", "\uff11\uff15\uff10\uff10"),
     "old mac": CLEAN.replace("\n", "\r"),
     "european": "sep=;\n" + CLEAN.replace(",", ";").replace("1500", "1.500,00"),
     "tabs": CLEAN.replace(",", "\t").replace("1500", "1,500"),
@@ -95,6 +96,7 @@ BAD_ROWS = {
     "is not a name": "username,name,balance\nann,100",
     "letters A to Z": "username\n=1+1",
     "at most 16": f"username\n{'a' * 17}",
+    "control character": "username,name\nann,\x1b[32mAnn",
     "valid email": "username,email\nann,ann@",
     "no saved result": workbook([["username", "balance"], ["ann", "=1+1"]]),
     "“2026-01-05": workbook([["username", "balance"], ["ann", date(2026, 1, 5)]]),

@@ -29,6 +29,9 @@ if (matchMedia("(pointer: fine)").matches && !document.querySelector("[aria-inva
   document.querySelector("[data-start] input:not([type=hidden])")?.focus({ preventScroll: true });
 }
 
+// Choosing a file again, now corrected, must count as a change.
+document.querySelector("[type=file]")?.addEventListener("click", ({ target }) => (target.value = ""));
+
 // A proxy in front of the room may refuse a large file without saying why.
 document.querySelector("[data-max-bytes]")?.addEventListener("change", ({ target, currentTarget: { dataset } }) => {
   document.getElementById("live").replaceChildren();
