@@ -56,7 +56,7 @@ def settle_off_book(*, number: int, outcomes: Sequence[Outcome], now: float) -> 
         "WHERE id = new.column1 AND stack = new.column3 AND account_id IS NULL",
         [now, *(value for row in rows for value in row)],
     )
-    if changed != len(outcomes) or sum(each.net for each in outcomes):
+    if changed != len(outcomes) or sum(each.net for each in outcomes) != 0:
         raise FailedCheck(f"The stacks after hand {number} do not match the count.")
 
 

@@ -46,8 +46,8 @@ class Proof:
             expected |= {(overlay, pool, added), (overlay, overlay, -added)}
         keys = Line.objects.filter(account__code__in=[pool, fees, overlay]).values("entry")
         posted = set(Line.objects.filter(entry__in=keys).values_list("entry", "account__code", "amount"))
-        for key in sorted({key for key, _, amount in expected ^ posted if amount}):
-            yield f"the books and its records disagree about {key}."
+        for disputed in sorted({str(key) for key, _, amount in expected ^ posted if amount}):
+            yield f"the books and its records disagree about {disputed}."
 
     def _pool(self) -> Iterator[str]:
         tournament = self.tournament

@@ -10,7 +10,7 @@ MAX_SECONDS = 4 * 60 * 60
 
 # Fitted to the bots' play by `python -m benchmarks.structures`.
 HAND_SECONDS = 18
-SHUFFLING = 0.003
+SHUFFLING = 0.03
 
 
 class Level(NamedTuple):

@@ -18,8 +18,9 @@ MIN_ENTRIES, MAX_ENTRIES = 3, 10_000
 MAX_STACK = 1_000_000
 
 
-def _chips(name: str | None = None, most: int = MAX_AMOUNT, **options: Any) -> "models.PositiveIntegerField[int, int]":
-    return models.PositiveIntegerField(name, **{"default": 0, "validators": between(0, most)} | options)
+def _count(name: str | None = None, most: int = MAX_AMOUNT, **options: Any) -> "models.PositiveIntegerField[int, int]":
+    options = {"default": 0, "validators": between(0, most), **options}
+    return models.PositiveIntegerField(name, null=False, **options)
 
 
 def _whole_numbers(values: object) -> bool:
@@ -66,25 +67,25 @@ class Tournament(models.Model):
         "start", null=True, blank=True, help_text="Leave it empty for a sit-and-go, which starts when it is full."
     )
     seats = models.PositiveSmallIntegerField("seats at a table", default=8, validators=between(3, 8))
-    starting_stack = _chips(default=5000, validators=between(1, MAX_STACK))
-    buy_in = _chips("buy-in", help_text="Goes into the prize pool. 0 makes a freeroll.")
-    fee = _chips(help_text="Goes to the house, on top of the buy-in.")
-    guarantee = _chips(help_text="The house makes the prize pool up to this.")
-    min_entries = _chips("minimum entries", default=MIN_ENTRIES, validators=between(MIN_ENTRIES, MAX_ENTRIES))
-    max_entries = _chips(
+    starting_stack = _count(default=5000, validators=between(1, MAX_STACK))
+    buy_in = _count("buy-in", help_text="Goes into the prize pool. 0 makes a freeroll.")
+    fee = _count(help_text="Goes to the house, on top of the buy-in.")
+    guarantee = _count(help_text="The house makes the prize pool up to this.")
+    min_entries = _count("minimum entries", default=MIN_ENTRIES, validators=between(MIN_ENTRIES, MAX_ENTRIES))
+    max_entries = _count(
         "maximum entries", default=200, validators=between(MIN_ENTRIES, MAX_ENTRIES), help_text="Re-entries count."
     )
-    late_levels = _chips(
+    late_levels = _count(
         "late registration",
         structures.MAX_LEVELS,
         help_text="Registration, re-entry and rebuys stay open for this many levels, and the break after them.",
     )
-    re_entries = _chips("re-entries", 100, help_text="For each player.")
-    rebuys = _chips(most=100, help_text="For each entry, with the starting stack or less.")
-    rebuy_price = _chips()
-    rebuy_chips = _chips(most=MAX_STACK)
-    add_on_price = _chips("add-on price")
-    add_on_chips = _chips("add-on chips", MAX_STACK, help_text="Sold once, in the last level of late registration.")
+    re_entries = _count("re-entries", 100, help_text="For each player.")
+    rebuys = _count(most=100, help_text="For each entry, with the starting stack or less.")
+    rebuy_price = _count()
+    rebuy_chips = _count(most=MAX_STACK)
+    add_on_price = _count("add-on price")
+    add_on_chips = _count("add-on chips", MAX_STACK, help_text="Sold once, in the last level of late registration.")
     shares = models.JSONField(
         "payouts", default=list, blank=True, help_text="Each place's share. Leave it empty to pay by field size."
     )  # in basis points

@@ -3,6 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from casino.floor.audit import audit
+from casino.floor.selectors import floor_tables
 from casino.ledger import accounts
 from casino.ledger.models import Entry as Booked
 from casino.room.errors import Refused
@@ -258,7 +259,7 @@ def test_a_table_whose_count_is_wrong_freezes_alone(event):
     with pytest.raises(services.Rejected, match="frozen"):
         event.play(first)
     assert Table.objects.get(pk=first).frozen_reason == "The stacks after hand 1 do not match the count."
-    assert list(selectors.floor_tables().values_list("pk", flat=True)) == [first]
+    assert list(floor_tables().values_list("pk", flat=True)) == [first]
     Sitting.objects.filter(table=first).update(stack=1000)
     void_hand(table_id=first, number=store.load(first).hand_number, actor=make_staff())
     assert event.play(second).deal().dealing == [first, second]
@@ -269,7 +270,7 @@ def test_its_tables_are_out_of_reach_of_the_cash_game(event):
     event = event(wallet=1000).start()
     [table], ann, stranger = event.tables, event.players[0], make_player(chips=1000)
     assert not selectors.lobby_tables().exists()
-    assert not selectors.floor_tables().exists()
+    assert not floor_tables().exists()
     for attempt in (
         lambda: seating.sit(table_id=table, player_id=stranger.pk, seat=8, amount=0, key="k"),
         lambda: seating.top_up(table_id=table, player_id=ann.pk, amount=10, key="k"),
