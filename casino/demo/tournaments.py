@@ -12,12 +12,12 @@ from tables.tournaments.models import Structure, Tournament
 
 from .schedule import fund
 
-BOTS = ["Ante", "Banker", "Bluff", "Boxcars", "Bullet", "Cowboy", "Dime", "Felt", "Joker", "Lowball", "Nuts", "Paint"]
+BOTS = ["Aces", "Banker", "Bluff", "Boxcars", "Bullet", "Cowboy", "Dime", "Fifth", "Jinx", "Lowball", "Nuts", "Paint"]
 BOTS += ["Rainbow", "Rough", "Snow"]
 
 SPRINT = "Sprint"
 ANTES = [50, 100, 200, 300, 500, 800, 1200, 2000, 3000, 5000]
-LEVELS = [(ante, 2 * ante, 60, 0) for ante in ANTES]
+LEVELS = [(ante, 2 * ante, 120, 0) for ante in ANTES]
 PACE = {"starting_stack": 2000, "seats": 6, "pause_seconds": 4, "turn_seconds": 15}
 
 INSTANT = {"name": "Instant Sit-and-Go", "buy_in": 200, "fee": 20, "max_entries": 9}

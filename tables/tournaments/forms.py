@@ -53,7 +53,7 @@ def _setting(field: "models.Field[Any, Any]", **options: Any) -> forms.Field | N
     if field.name == "structure":
         return forms.ModelChoiceField(Structure.objects.order_by("name"), label="Ante structure", empty_label=None)
     if field.default == 0:
-        widget = forms.TextInput({**WholeNumberField.widget.attrs, "placeholder": "None"})  # type: ignore[union-attr]
+        widget = forms.TextInput({**WholeNumberField.widget.attrs, "placeholder": "None"})
         return field.formfield(form_class=WholeNumberField, required=False, initial=None, widget=widget)
     return form_field(field, **options)
 

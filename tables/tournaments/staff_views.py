@@ -88,11 +88,12 @@ def structures(request: PlayerRequest) -> HttpResponse:
 def structure(request: PlayerRequest, structure_id: int | None = None, copy: bool = False) -> HttpResponse:
     source = None if structure_id is None else get_object_or_404(Structure, pk=structure_id)
     edited = None if copy else source
+    saving = edited.pk if edited else None
     typed = request.POST if request.method == "POST" else None
     form = StructureForm(typed, edited.name if edited else "", source.levels if source else None)
     if form.is_valid():
         with _errors_on(form):
-            saved = services.save_structure(actor=request.user, structure_id=edited and edited.pk, **form.cleaned_data)
+            saved = services.save_structure(actor=request.user, structure_id=saving, **form.cleaned_data)
             messages.success(request, f"{saved} is saved. Tournaments that are already published keep their levels.")
             return redirect("structures")
     return render(request, "tournaments/structure.html", {"form": form, "structure": edited})

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from . import entrant_views, staff_views, views
 
@@ -10,7 +10,7 @@ one = [
     path("controls/", staff_views.controls, name="tournament_controls"),
     path("<slug:action>/", entrant_views.act, name="tournament_action"),
 ]
-every = [
+every: list[URLPattern | URLResolver] = [
     path("", views.tournaments, name="tournaments"),
     path("results/", views.tournaments, {"over": True}, name="tournament_results"),
     path("leaderboard/", views.leaderboard, name="leaderboard"),

@@ -9,7 +9,7 @@ from django_htmx.http import trigger_client_event
 
 from casino.players.access import PlayerRequest
 from casino.room.forms import OnceForm, SearchForm
-from casino.room.pages import page_of
+from casino.room.pages import PAGE_SIZE, page_of
 
 from . import selectors
 from .forms import LobbyFilter, PeriodForm
@@ -19,7 +19,7 @@ from .models import Deal, Tournament
 def tournaments(request: PlayerRequest, over: bool = False) -> HttpResponse:
     form = SearchForm(request.GET)
     page = page_of(request, selectors.listed(request.user.pk, over=over, **form.terms()))
-    return _timed(request, "tournaments/list.html", {"form": form, "page": page, "over": over})
+    return render(request, "tournaments/list.html", {"form": form, "page": page, "over": over})
 
 
 def lobby(request: PlayerRequest, tournament_id: int) -> HttpResponse:
@@ -28,6 +28,7 @@ def lobby(request: PlayerRequest, tournament_id: int) -> HttpResponse:
     form, own = LobbyFilter(request.GET), selectors.Standing(tournament, request.user.pk)
     terms = form.terms()
     context = {"tournament": tournament, "form": form, "own": own, "once": OnceForm(), "methods": Deal.Method.choices}
+    context["page_size"] = PAGE_SIZE
     context["show"] = show = terms.pop("show", "players")
     if show == "players":
         context["page"] = page_of(request, selectors.standings(tournament, **terms))
@@ -57,5 +58,9 @@ def _outcome(tournament: Tournament) -> dict[str, Any]:
 
 def _timed(request: PlayerRequest, template: str, context: dict[str, Any]) -> HttpResponse:
     """Countdowns run by the room's time. A poll gets it in a header, so that it is no news to the page."""
-    now = round(timezone.now().timestamp() * 1000)
-    return trigger_client_event(render(request, template, context | {"room_time": now}), "roomtime", {"now": now})
+    page = render(request, template, context | {"room_time": _milliseconds()})
+    return trigger_client_event(page, "roomtime", {"now": _milliseconds()})
+
+
+def _milliseconds() -> int:
+    return round(timezone.now().timestamp() * 1000)

@@ -13,6 +13,7 @@ export class Entrant {
   #asked = 0;
   #cue;
   #leaving = false;
+  #ended = false;
   #following = !new URLSearchParams(location.search).has("watch");
 
   /** The page's `lobby` is its tournament's. Its `actions` gain `offer` and `act`. */
@@ -30,7 +31,8 @@ export class Entrant {
   /** Returns the view as the rest of the page takes it, with a `you` only for a player who has a seat. */
   see({ you, ...view }) {
     const { status, deal, final_table: finalTable } = view.tournament ?? {};
-    const cue = JSON.stringify([you?.seat, you?.rebuy_by, you?.place, you?.moved_to, status === "cancelled", deal, finalTable, view.table.status]);
+    const own = [you?.seat, you?.rebuy_by, you?.place, you?.moved_to];
+    const cue = JSON.stringify([own, status === "cancelled", deal, finalTable, view.table.status]);
     this.#following ||= Boolean(you?.seat);
     if (cue !== this.#cue) this.ask();
     this.#cue = cue;
@@ -68,8 +70,11 @@ export class Entrant {
   #take(standing) {
     const before = this.#page.state.standing;
     const fields = { standing };
-    if (this.#following && standing.state === "out" && before?.state !== "out") fields.dialog = { kind: "ending" };
-    if (standing.deal?.shares.some(({ yours }) => yours) && !before?.deal?.shares.length) fields.dialog = { kind: "shares" };
+    const ended = standing.state === "out" && !this.#page.state.view?.you; // and not before their last showdown
+    if (this.#following && ended && !this.#ended) fields.dialog = { kind: "ending" };
+    this.#ended = ended;
+    const offered = standing.deal?.shares.some(({ yours }) => yours) && !before?.deal?.shares.length;
+    if (offered) fields.dialog = { kind: "shares" };
     if (!standing.deal && before?.deal && standing.state !== "out") this.#notify("There is no deal. Play goes on.");
     if (!standing.deal && !fields.dialog && this.#page.state.dialog?.kind === "shares") fields.dialog = null;
     this.#following ||= standing.state === "waiting";

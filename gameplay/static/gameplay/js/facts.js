@@ -27,7 +27,7 @@ export const placeInLine = (view) => (view.waitlist?.indexOf(view.viewer) ?? -1)
 
 export const seatNumbers = (view) => Array.from({ length: view.table.seats }, (_, index) => index + 1);
 
-export const canSit = (view) => !view.you && view.table.status === "open";
+export const canSit = (view) => !view.you && view.table.status === "open" && view.table.kind !== "tournament";
 
 /** Discards may be picked while others draw. */
 export const canPickDiscards = (view) =>

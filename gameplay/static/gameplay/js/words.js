@@ -19,6 +19,10 @@ export const list = (words) => together.format(words);
 
 export const count = (number, noun) => `${chips(number)} ${noun}${number === 1 ? "" : "s"}`;
 
+const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
+
+export const ordinal = (place) => chips(place) + ({ one: "st", two: "nd", few: "rd" }[ordinals.select(place)] ?? "th");
+
 export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 
 export function minutes(ms) {

@@ -1,10 +1,12 @@
 // Counts down every [data-ends] by the room's time, whatever this device's clock says.
 
 const NOTICEABLE_MS = 400; // smaller corrections would only make the seconds stutter
+const WOBBLE_SECONDS = 3;
 const DAY = 24 * 60 * 60;
 const offline = document.getElementById("offline");
 const [arrival] = performance.getEntriesByType("navigation");
 let skew = document.querySelector("[name=room-time]").content - (Date.now() - performance.now() + arrival.responseStart);
+const shown = [];
 let now, timer;
 
 function written(seconds) {
@@ -18,9 +20,13 @@ function written(seconds) {
 function tick() {
   if (offline.hidden) now = Date.now() + skew;
   let untilChange = 1000;
-  for (const clock of document.querySelectorAll("[data-ends]")) {
+  for (const [index, clock] of document.querySelectorAll("[data-ends]").entries()) {
     const left = Math.max(clock.dataset.ends * 1000 - now, 0);
-    clock.textContent = written(Math.ceil(left / 1000));
+    const seconds = Math.ceil(left / 1000);
+    // While the room recovers it gives time back bit by bit. The clock waits for that, and does not jitter.
+    if (!(seconds > shown[index] && seconds <= shown[index] + WOBBLE_SECONDS)) shown[index] = seconds;
+    clock.textContent = written(shown[index]);
+    if ("stopped" in clock.dataset) delete clock.dataset.ends;
     untilChange = Math.min(untilChange, left % 1000 || 1000);
   }
   clearTimeout(timer);

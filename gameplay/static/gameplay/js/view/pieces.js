@@ -48,3 +48,10 @@ export function pile(amount) {
     values.map((value) => symbol("chip", `chip.worth-${value}`)),
   );
 }
+
+export const figures = (pairs) =>
+  h(
+    "dl.figures",
+    {},
+    Object.entries(pairs).map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))),
+  );

@@ -71,7 +71,8 @@ const tag = (kind, text) => h("span.tag", { key: kind, "data-kind": kind }, text
 /** At most two, which is what fits. */
 function tags(view, number, clock) {
   const player = view.seats[number];
-  const status = STATUSES[player.status] && tag("quiet", STATUSES[player.status]);
+  const standing = view.table.kind === "tournament" && player.status === "sitting_out" ? "Away" : STATUSES[player.status];
+  const status = standing && tag("quiet", standing);
   if (!player.hand || !view.hand) return status || (view.hand && tag("quiet", "Next hand"));
   if (player.hand === "folded") return status || tag("quiet", "Folded");
   if (view.hand.result) return outcome(view.hand.result, number, player) || status;

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { mySeat } from "../facts.js";
-import { chips, count, minutes, ordinal } from "../words.js";
+import { chips, minutes, ordinal } from "../words.js";
 import { button, twoLines } from "./buttons.js";
 import { figures } from "./pieces.js";
 import { PURCHASES, verdict } from "./tournament.js";
@@ -57,7 +57,9 @@ function propose({ sending, dialog: { error } }, { act }) {
 function shares({ standing: { deal }, sending, now, dialog: { error } }, { act }) {
   const own = deal?.shares.find(({ yours }) => yours);
   if (!own) return ["Deal", h("p", {}, "That deal is no longer on offer.")];
-  const answer = (look, action, label) => button(look, () => act(action, { deal: deal.id }), label, { key: deal.id, disabled: sending });
+  const headings = ["Player", "Chips", "Prize"].map((name) => h("th", {}, name));
+  const answer = (look, action, label) =>
+    button(look, () => act(action, { deal: deal.id }), label, { key: deal.id, disabled: sending });
   const row = ({ name, stack, prize, accepted, yours }) =>
     h(
       "tr",
@@ -68,7 +70,7 @@ function shares({ standing: { deal }, sending, now, dialog: { error } }, { act }
     );
   return [
     `Deal: ${deal.method}`,
-    h("table.division", {}, h("tr", {}, ["Player", "Chips", "Prize"].map((name) => h("th", {}, name))), deal.shares.map(row)),
+    h("table.division", {}, h("tr", {}, headings), deal.shares.map(row)),
     h("p.note", {}, `It needs everyone's consent within ${minutes(deal.ends - now)}.`),
     problem(error),
     !own.accepted && answer("big.gold", "accept", `Accept ${chips(own.prize)}`),
@@ -80,6 +82,7 @@ function ending({ view, standing, lobby }, { offer, close }) {
   const { status, place, entries, won, in_wallet: inWallet, offers } = standing;
   const ranked = place && status !== "cancelled";
   const chipsWon = status === "cancelled" ? `Your share of ${chips(won ?? 0)} is` : "Your prize is";
+  const paid = `${chipsWon} ${inWallet ? "in" : "on its way to"} your wallet.`;
   const toLobby = ["finished", "cancelled"].includes(status) ? "See the results" : "See the standings";
   return [
     view?.tournament?.name ?? "Tournament",
@@ -89,7 +92,7 @@ function ending({ view, standing, lobby }, { offer, close }) {
         {},
         ranked && h("span.medal", { "data-paid": won > 0, "aria-hidden": true }, ordinal(place)),
         h("h3", {}, verdict(standing)),
-        h("p.note", {}, won ? `${chipsWon} ${inWallet ? "in" : "on its way to"} your wallet.` : `Out of a field of ${count(entries, "player")}. Thank you for playing.`),
+        h("p.note", {}, won ? paid : `From ${chips(entries)} entries. Thank you for playing.`),
       ),
     offers.register && button("big.gold", () => offer("register"), PURCHASES.register),
     h(offers.register ? "a.btn.plain" : "a.btn.big.gold", { href: lobby }, toLobby),

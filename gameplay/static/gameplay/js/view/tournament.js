@@ -11,14 +11,15 @@ export const PURCHASES = { register: "Re-enter", rebuy: "Rebuy", "add-on": "Add-
 
 export function strip({ view, standing, now, lobby }, actions) {
   const event = view?.tournament;
-  if (!event || OVER.includes(event.status)) return h("div.strip", {}, h("p.level", {}, event && `Tournament ${event.status}`));
+  if (!event || OVER.includes(event.status)) return h("div.strip", {}, event && `Tournament ${event.status}`);
+  const timer = event.ends && h("span", { role: "timer" }, ` · ${minutes(event.ends - now)}`);
   const paused = event.status === "paused";
   const halt = paused ? "Paused" : event.on_break && (event.ends ? "Break" : "Break after this hand");
   const note = event.hand_for_hand ? "Hand-for-hand" : event.final_table && "Final table";
   return h(
     "div.strip",
     { "data-halted": Boolean(halt) },
-    h("p.level", {}, h("b", {}, halt || `Level ${event.level}`), event.ends && h("span", { role: "timer" }, ` ${minutes(event.ends - now)}`)),
+    h("p.level", {}, h("b", {}, halt || `Level ${event.level}`), timer),
     h("p.coming", { "data-spare": Boolean(note) }, `Next ante ${chips(event.next_ante)}`),
     note && h("p.phase", {}, note),
     view.you && event.add_on && standing?.offers["add-on"] && button("small.gold", () => actions.offer("add-on"), "Add-on"),
@@ -52,9 +53,10 @@ export function urgentMessage({ view, standing, moving, now, lobby }, actions) {
     ];
   }
   if (me && standing?.deal?.shares.length) {
-    return ["A deal is on offer", "It needs everyone's consent.", button("gold", () => actions.open({ kind: "shares" }), "See the deal")];
+    const see = button("gold", () => actions.open({ kind: "shares" }), "See the deal");
+    return ["A deal is on offer", "It needs everyone's consent.", see];
   }
-  if (me?.status === "sitting_out" && me.stack + (me.hand === "all_in") > 0) {
+  if (me?.status === "sitting_out" && (me.stack > 0 || isRunning(view))) {
     const back = button("gold", () => actions.changeSeat("come_back"), "I'm back");
     return ["You are away", "You still ante, and the dealer checks or folds for you.", back];
   }

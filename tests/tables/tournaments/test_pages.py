@@ -1,0 +1,208 @@
+"""The pages that players use."""
+
+import re
+from datetime import timedelta
+from uuid import uuid4
+
+import pytest
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+from django.utils.html import strip_tags
+
+from casino.ledger.accounts import wallet_balance
+from tables.tournaments import pacing, selectors
+from tables.tournaments.models import Deal, Tournament
+from tests.factories import make_player, make_staff, make_tournament, register_players
+
+pytestmark = pytest.mark.django_db
+
+
+class Reader:
+    def __init__(self, player, tournament=None):
+        self.client, self.lobby = Client(), tournament.get_absolute_url() if tournament else ""
+        self.client.force_login(player)
+
+    def read(self, path=""):
+        return words(self.client.get(path if path.startswith("/") else self.lobby + path))
+
+    def press(self, action, **fields):
+        return words(self.client.post(f"{self.lobby}{action}/", {"key": uuid4()} | fields, follow=True))
+
+    def standing(self):
+        return self.client.get(f"{self.lobby}standing/").json()
+
+
+def words(response):
+    assert response.status_code == 200
+    return " ".join(strip_tags(response.text.replace("</td>", " ").replace("</dt>", " ")).split())
+
+
+def test_a_double_tap_registers_once_and_a_stale_one_does_not_register_again():
+    player, key = make_player(chips=500), uuid4()
+    reader = Reader(player, make_tournament())
+    assert "Register for 110" in reader.read()
+    for _ in range(2):
+        assert "You are registered" in reader.press("register", key=key)
+    assert wallet_balance(player.pk) == 390
+    assert "you are in" in reader.read("/tournaments/")
+    for _ in range(2):
+        assert "no longer registered" in reader.press("unregister")
+    assert "out of date, so nothing was done" in reader.press("register", key=key)
+    assert Tournament.objects.get().entry_count == 0
+
+
+def test_refusals_name_their_cause_and_move_no_chip():
+    tournament, poor, late = make_tournament(), make_player(chips=109), make_player(chips=500)
+    assert "Register for 110" in Reader(poor, tournament).press("register")
+    assert "form was incomplete" in Reader(late, tournament).press("register", key="")
+    register_players(tournament, 3)
+    assert "This tournament is full" in Reader(late, tournament).press("register")
+    assert [wallet_balance(each.pk) for each in (poor, late)] == [109, 500]
+    assert Reader(late).client.post(f"{tournament.get_absolute_url()}cheat/").status_code == 404
+
+
+def test_the_lobby_ranks_by_stacks_and_then_by_places(event):
+    running = event(5).start()
+    ann, bob, cy, *_ = running.players
+    running.knock_out(ann, bob)
+    page = Reader(ann, running.tournament).read()
+    assert "You are 1st of 4" in page and "Average stack 1,250" in page and "Next: ante 20, minimum bet 40" in page
+    assert page.index(f"1 {ann} {running.stack(ann):,}") < page.index(f"2 {cy} 990") < page.index(f"5 {bob} Out")
+    assert "You finished 5th" in Reader(bob, running.tournament).read()
+    found = Reader(ann, running.tournament).read(f"?q={cy}")
+    assert f"2 {cy} 990" in found and f"{bob} Out" not in found
+    assert "Table 1 yours 4 players · Stacks from 990 to 2,030" in Reader(ann, running.tournament).read("?show=tables")
+    assert "1st 325 2nd 175" in Reader(ann, running.tournament).read("?show=prizes")
+    assert "A filter was ignored" in Reader(ann, running.tournament).read("?show=../base")
+
+
+def test_no_page_asks_more_of_the_database_for_a_larger_field(event):
+    def queries(players):
+        running = event(players, seats=3, late_levels=1).start()
+        reader, counts = Reader(running.players[0], running.tournament), []
+        reader.read()
+        for path in ("", "?show=tables", "?show=prizes", "?show=levels", "clock/", "standing/", "/tournaments/"):
+            with CaptureQueriesContext(connection) as captured:
+                reader.read(path)
+            counts.append(len(captured))
+        return counts
+
+    assert queries(4) == queries(30)
+
+
+def test_a_poll_without_news_is_the_same_page_and_brings_the_time(event):
+    running = event().start()
+    client, lobby = Reader(running.players[0]).client, running.tournament.get_absolute_url()
+    for path in (lobby, f"{lobby}clock/"):
+        before = client.get(path, headers={"HX-Request": "true"})
+        running.now += 1
+        after = client.get(path, headers={"HX-Request": "true"})
+        assert after.text == before.text and "<html" not in after.text
+        assert str(round(running.now * 1000)) in after["HX-Trigger"]
+
+
+def test_the_clock_stands_in_a_pause_and_runs_on_from_there(event):
+    running = event().start().wait(99).order("pause").wait(50)
+    reader = Reader(running.players[0], running.tournament)
+    assert "Paused · Level 1 8:20" in reader.read("clock/")
+    running.order("resume")
+    ends = re.search(r'data-ends="([\d.]+)"', reader.client.get(f"{reader.lobby}clock/").text)[1]
+    assert float(ends) == running.now + 500
+
+
+def test_rebuy_add_on_and_re_entry_each_take_effect_once(event):
+    extras = {"rebuys": 2, "rebuy_price": 50, "rebuy_chips": 500, "add_on_price": 70, "add_on_chips": 700}
+    running = event(4, wallet=1000, late_levels=1, re_entries=1, **extras).start()
+    ann, bob, cy, _ = running.players
+    running.knock_out(ann, bob)
+    reader, key = Reader(cy, running.tournament), uuid4()
+    assert reader.standing()["offers"]["rebuy"] == {"price": 50, "chips": 500, "why_not": ""}
+    for action in ("rebuy", "rebuy", "add-on", "add-on"):
+        assert "plays from the next hand" in reader.press(action, key=key)
+    assert (running.stack(cy), wallet_balance(cy.pk)) == (2190, 880)
+    assert "only with 1,000 chips or fewer" in reader.press("rebuy")
+    assert list(reader.standing()["offers"]) == ["rebuy"]
+
+    reader = Reader(bob, running.tournament)
+    reader.press("no-rebuy")
+    running.wait(1)
+    assert "Re-enter for 110" in reader.read()
+    for _ in range(2):
+        reader.press("register", key=key)
+    assert (reader.standing()["state"], wallet_balance(bob.pk)) == ("waiting", 890)
+
+
+def test_a_deal_from_the_lobby_ends_in_results(event):
+    running = event().start()
+    readers = [Reader(player, running.tournament) for player in running.players]
+    assert "Its figures come when" in readers[0].press("propose", method="equal")
+    running.play(running.tables[0]).deal()
+    assert "Accept 100" in readers[1].read()
+    assert "no longer on offer" in readers[1].press("accept", deal=999)
+    for reader in readers:
+        reader.press("accept", deal=Deal.objects.get().pk)
+    assert running.wait(1).wallets() == [100, 100, 100]
+    results = readers[0].read()
+    assert "Settled by a deal · Equally" in results and "and won 100 It is in your wallet" in results
+    assert running.tournament.name in readers[0].read("/tournaments/results/")
+    assert running.tournament.name not in readers[0].read("/tournaments/")
+
+
+def test_every_page_knows_of_a_seat_to_come(event):
+    coming = event()
+    client = Reader(coming.players[0]).client
+    assert "usher.js" in client.get("/wallet/").text
+    assert "usher.js" not in Reader(make_player()).client.get("/wallet/").text
+    assert client.get("/tournaments/seats/").json() == {"ask_in": 60, "seats": []}
+    coming.start()
+    news = client.get("/tournaments/seats/").json()
+    assert news["ask_in"] is None
+    assert [seat["table"] for seat in news["seats"]] == [f"/tables/{coming.tables[0]}/"]
+
+
+def test_a_large_field_asks_less_often():
+    assert [pacing.seconds_between_asks(Tournament(remaining=size)) for size in (9, 200, 2000)] == [3, 10, 60]
+
+
+def finish(running):
+    """The first player knocks out the others, in their order."""
+    winner, *losers = running.players
+    for loser in losers:
+        running.knock_out(winner, loser)
+    assert running.tournament.status == "finished"
+    return running
+
+
+def test_the_leaderboard_scores_finishes_within_its_period(event):
+    done = finish(event().start())
+    ann, bob, cy = done.players
+    reader = Reader(ann)
+    page = reader.read("/tournaments/leaderboard/")
+    assert f"1 {ann}1 played · 1 paid · 1 win 300 17 2 {cy}1 played · 0 paid 0 12 3 {bob}1 played · 0 paid 0 10" in page
+    Tournament.objects.update(ended_at=(ended := timezone.now().replace(hour=12) - timedelta(days=10)))
+    assert "No tournament finished" in reader.read("/tournaments/leaderboard/?period=week")
+    for since, until, found in [(0, 0, True), (1, 5, False), (-5, -1, False)]:
+        days = [ended.date() + timedelta(days=each) for each in (since, until)]
+        page = reader.read("/tournaments/leaderboard/?period=dates&since={}&until={}".format(*days))
+        assert ("1 played" in page) == found
+    assert "Give a year from" in reader.read("/tournaments/leaderboard/?period=dates&until=9999-12-31")
+
+
+def test_only_the_last_entry_scores_and_staff_see_both(event):
+    running = event(4, wallet=110, late_levels=1, re_entries=1).start()
+    ann, bob, cy, dee = running.players
+    running.knock_out(ann, bob)
+    Reader(bob, running.tournament).press("register")
+    running.wait(0).play(running.tables[0]).deal().order("adjust_clock", level=2, seconds_left=600)
+    running.players = [ann, bob, cy, dee]
+    finish(running)
+    row = next(row for row in selectors.leaderboard() if row["player"] == bob.pk)
+    assert (row["played"], row["points"]) == (1, 11)  # 4th of 5
+    page = Reader(make_staff()).read(f"/players/{bob.pk}/")
+    assert "4th of 5 110 0" in page and "5th of 5 110 0" in page
+
+
+def test_the_wallet_does_not_count_tournament_chips(event):
+    assert "On tables 0" in Reader(event().start().players[0]).read("/wallet/")
