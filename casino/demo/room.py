@@ -4,6 +4,7 @@ import secrets
 from typing import Any, NamedTuple
 
 from django.conf import settings
+from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
 from casino.cashier.services import sell_chips
@@ -15,10 +16,12 @@ from tables import seating
 from tables.models import Sitting, Table
 from tables.services import open_table
 
+from .history import Month
 from .schedule import publish_week
 
 WALLET = 20_000
-VISITORS = {"guest": "a player", "guest2": "a second player", "guest3": "a third player", "manager": "staff"}
+GUESTS = {"guest": "a player", "guest2": "a second player", "guest3": "a third player"}
+VISITORS = GUESTS | {"manager": "staff", "floor": "the floor", "cashier": "the cashier", "auditor": "the auditor"}
 RAKE = {"rake_basis_points": 500, "rake_cap": 30}
 HIGH = {"ante": 25, "min_buy_in": 1000, "max_buy_in": 5000}
 
@@ -51,22 +54,16 @@ def prepare_demo() -> list[SignIn]:
     """Builds the room on its first start. The visitors' password is new on every start."""
     if not settings.DEMO:
         raise Refused("Only the demo room can be given demo players.")
+    visitors = {
+        name: Player.objects.get_or_create(username=name, defaults={"role": name if name in Role.values else ""})[0]
+        for name in VISITORS
+    }
     if not Table.objects.exists():
-        for setup, bots in TABLES:
-            table = open_table(**setup)
-            for seat, name in bots.items():
-                bot = Player.objects.create_user(name, is_bot=True)
-                _fill_wallet(bot)
-                seating.sit(table_id=table.pk, player_id=bot.pk, seat=seat, amount=table.max_buy_in // 2, key="demo")
-        publish_week()
+        _build(cashier=visitors["cashier"], floor=visitors["floor"])
     password = "-".join("".join(secrets.choice("abcdefghjkmnpqrstuvwxyz") for _ in range(4)) for _ in range(3))
-    for username, role in VISITORS.items():
-        player, _ = Player.objects.get_or_create(
-            username=username, defaults={"role": Role.MANAGER if role == "staff" else ""}
-        )
-        player.set_password(password)
-        player.save(update_fields=["password"])
-        _fill_wallet(player)
+    Player.objects.filter(username__in=VISITORS).update(password=make_password(password))  # hashing is slow
+    for name in [*GUESTS, "manager"]:
+        _fill_wallet(visitors[name])
     return [SignIn(role, username, password) for username, role in VISITORS.items()]
 
 
@@ -82,6 +79,19 @@ def refill_bots() -> None:
                 seating.top_up(table_id=table.pk, player_id=sitting.player_id, amount=amount, key=secrets.token_hex(8))
             except Refused:
                 continue  # its hand has just ended, or the table has changed
+
+
+def _build(*, cashier: Player, floor: Player) -> None:
+    tables = {
+        open_table(**setup): {seat: Player.objects.create_user(name, is_bot=True) for seat, name in bots.items()}
+        for setup, bots in TABLES
+    }
+    Month({table: list(bots.values()) for table, bots in tables.items() if bots}, cashier=cashier, floor=floor).live()
+    for table, bots in tables.items():
+        for seat, bot in bots.items():
+            _fill_wallet(bot, least=table.max_buy_in)
+            seating.sit(table_id=table.pk, player_id=bot.pk, seat=seat, amount=table.max_buy_in // 2, key="demo")
+    publish_week()
 
 
 def _fill_wallet(player: Player, least: int = WALLET // 2) -> None:

@@ -75,8 +75,10 @@ def test_the_demo_deals_both_games_apart_from_any_real_room(tmp_path):
         form = {"login": username, "password": password, "csrfmiddlewaretoken": browser.cookies["csrftoken"]}
         assert "Gardena" in browser.post("/accounts/login/", data=form).text
         assert browser.get("/floor/").status_code == 200
-        playing = "SELECT DISTINCT game FROM tables_table WHERE version > 8"
-        wait_for(lambda: len(query(demo, playing)) == 2)
+        games = "SELECT MAX(version) FROM tables_table WHERE kind = 'cash' GROUP BY game ORDER BY game"
+        began = query(demo, games)
+        wait_for(lambda: all(now > then + 3 for (now,), (then,) in zip(query(demo, games), began, strict=True)))
+        assert len(began) == 2
         report = json.loads(manage(tmp_path, "audit", "--demo", "--json").communicate()[0])
         assert report["ok"]
     assert [path.name for path in tmp_path.iterdir()] == ["demo"]
