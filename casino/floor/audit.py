@@ -3,6 +3,7 @@
 from itertools import chain, islice
 from typing import NamedTuple
 
+from casino.accounting import audit as reports
 from casino.cashier import audit as cage
 from casino.ledger import audit as books
 from casino.ledger.models import Entry
@@ -28,6 +29,9 @@ class Report(NamedTuple):
 def audit() -> Report:
     with snapshot():
         problems = list(
-            islice(chain(books.problems(), cage.problems(), play.problems(), tournaments.problems()), MAX_PROBLEMS)
+            islice(
+                chain(books.problems(), reports.problems(), cage.problems(), play.problems(), tournaments.problems()),
+                MAX_PROBLEMS,
+            )
         )
         return Report(not problems, PlayedHand.objects.count(), Entry.objects.count(), problems)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import timedelta
 
+from django.conf import settings
 from django.db.models import Sum
 from django.utils import timezone
 
@@ -18,6 +19,8 @@ STAKES = {Entry.Kind.BUY_IN, Entry.Kind.TOP_UP, Entry.Kind.ENTRY, Entry.Kind.REB
 def admit(*, player_id: int, amount: int = 0) -> None:
     """Refuses a player who may not play, or may not stake this much. Call it yourself only where no chips move."""
     player = Player.objects.get(pk=player_id)
+    if player.is_bot and not settings.DEMO:
+        raise Refused("Bots play only at practice tables.")
     if reason := player.kept_out():
         raise Refused(reason)
     if not amount:

@@ -19,6 +19,8 @@ from casino.room import log
 from casino.room.errors import Refused
 from casino.room.models import Notice
 
+from ..spreadsheets import as_text
+
 LINK_LIFE = timedelta(days=14)
 
 
@@ -45,7 +47,7 @@ def write_links(file: IO[str], *, site: str, actor: Player | None) -> int:
     players = list(without_password().values_list("pk", "username", "name", "email"))
     _log(actor, "Downloaded first-password links", len(players))
     file.write("\ufeff")  # or Excel does not read it as UTF-8
-    rows = ([*map(_as_text, details), site + path_for(pk)] for pk, *details in players)
+    rows = ([*map(as_text, details), site + path_for(pk)] for pk, *details in players)
     csv.writer(file).writerows([["username", "name", "email", "link"], *rows])
     return len(players)
 
@@ -76,11 +78,6 @@ def mail_links(*, actor: Player | None) -> int:
 
 def _signer() -> signing.TimestampSigner:
     return signing.TimestampSigner(salt="casino.cashier.welcome", sep=".")
-
-
-def _as_text(value: str) -> str:
-    """A spreadsheet would run it as a formula."""
-    return f"'{value}" if value.startswith(("=", "+", "-", "@")) else value
 
 
 def _log(actor: Player | None, action: str, players: int) -> None:

@@ -1,0 +1,58 @@
+"""Proving each closed day's hash, and every sum that the reports take on trust, from the entries."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from casino.cashier.models import Shift
+from casino.ledger.models import ClosedDay
+
+from . import facts, seals, subtotals
+from .models import Earning, Seal, Subtotal, Taking
+
+
+def problems() -> Iterator[str]:
+    previous = seals.NO_DAY
+    for day in ClosedDay.objects.order_by("date"):
+        if not (seal := Seal.objects.filter(day=day).first()):
+            yield f"{day} has no hash."
+            continue
+        if seal.previous != previous:
+            yield f"{day} does not follow the hash of the day before it."
+        if seal.hash != seals.digest(day, seal.previous):
+            yield f"{day} has entries that do not give its hash."
+        previous = seal.hash
+        yield from _earnings(day)
+        yield from _takings(day)
+    yield from _subtotals()
+
+
+def _earnings(day: ClosedDay) -> Iterator[str]:
+    difference: Counter[str] = Counter()
+    for kind, source, chips in Earning.objects.filter(day=day).values_list("kind", "source", "chips"):
+        difference[f"{kind}:{source}"] += chips
+    for code, chips in day.movements.filter(account__kind__in=Earning.KINDS).values_list("account__code", "amount"):
+        difference[code] -= chips
+    if any(difference.values()):
+        yield f"{day} reports revenue that its entries do not give."
+
+
+def _takings(day: ClosedDay) -> Iterator[str]:
+    shifts = Shift.objects.filter(takings__day=day).distinct()
+    due = [row for shift in shifts for row in facts.takings_of(shift, shift.receipts.all())]
+    due += facts.takings_of(None, facts.receipts_in(day.first_number, day.last_number).filter(shift=None))
+    if _figures(due) != _figures(Taking.objects.filter(day=day)):
+        yield f"{day} reports takings that its receipts do not give."
+
+
+def _figures(rows: Iterable[Taking]) -> Counter[object]:
+    return Counter((row.shift_id, row.tender, row.receipts, row.taken, row.paid, row.over_short) for row in rows)
+
+
+def _subtotals() -> Iterator[str]:
+    """Stops at the first that is wrong, since the rest are carried forward from it."""
+    due = subtotals.blank()
+    for number in Subtotal.objects.order_by("number").values_list("number", flat=True):
+        due, kept = subtotals.next_foot(due, number), Subtotal.objects.get(number=number)
+        if any(getattr(due, name) != getattr(kept, name) for name in ("earliest", "first_line", "last_line", "totals")):
+            yield f"{kept} is not what the entries give."
+            return

@@ -1,0 +1,45 @@
+"""What accounts held in the past. Every line carries a running balance, so that is one line's to tell."""
+
+from datetime import datetime
+
+from django.db.models import Max, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+
+from casino.ledger import journal
+from casino.ledger.models import Account, Folio, Line
+
+from .models import Subtotal
+
+
+def as_of(accounts: QuerySet[Account], moment: datetime) -> QuerySet[Account]:
+    """Gives each a `balance_then`: after the last of its entries that was posted at or before this moment."""
+    return accounts.annotate(balance_then=_latest(posted_by(moment)))
+
+
+def posted_by(moment: datetime) -> QuerySet[Line]:
+    lines = Line.objects.filter(entry__posted_at__lte=moment)
+    return lines if (bound := _last_line_by(moment)) is None else lines.filter(pk__lte=bound)
+
+
+def at(foot: Subtotal) -> Coalesce:
+    """An account's balance after this entry of the journal, for a query of accounts."""
+    return _latest(Line.objects.filter(pk__lte=foot.last_line, entry__folio__number__lte=foot.number))
+
+
+def _latest(lines: QuerySet[Line]) -> Coalesce:
+    return Coalesce(Subquery(lines.filter(account=OuterRef("pk")).order_by("-pk").values("balance")[:1]), 0)
+
+
+def _last_line_by(moment: datetime) -> int | None:
+    """No later line was posted by then. None for a moment so recent that its lines are not all in a subtotal."""
+    if journal.unnumbered().filter(posted_at__lte=moment)[:1].values_list("pk"):
+        return None
+    footed = Subtotal.objects.aggregate(number=Max("number", default=0))["number"]
+    if any(posted <= moment for posted in _posted_after(footed)):
+        return None
+    pages = Subtotal.objects.filter(earliest__lte=moment).order_by("number")
+    return pages.values_list("last_line", flat=True).last() or 0
+
+
+def _posted_after(number: int) -> list[datetime]:
+    return list(Folio.objects.filter(number__gt=number).values_list("entry__posted_at", flat=True))

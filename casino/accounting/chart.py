@@ -1,0 +1,61 @@
+"""How the room's accounts are named outside it."""
+
+from typing import NamedTuple
+
+from django.db import transaction
+
+from casino.ledger.models import Account
+from casino.players.access import require
+from casino.players.models import Player
+from casino.players.roles import Can
+from casino.room import log
+
+from .models import Chart
+
+Kind = Account.Kind
+Settings = dict[str, str]
+
+
+class Heading(NamedTuple):
+    label: str
+    beancount: str
+    name: str  # in QuickBooks, until the room sets its own
+    code: str  # in Xero, likewise
+
+
+HEADINGS: dict[str, Heading] = {
+    Kind.CAGE: Heading("Cage", "Assets:Cage", "Cage Clearing", "1090"),
+    Kind.WALLET: Heading("Wallets", "Liabilities:Wallets", "Chip Liability:Wallets", "2110"),
+    Kind.STACK: Heading("Chips on tables", "Liabilities:Tables", "Chip Liability:Tables", "2120"),
+    Kind.PRIZE_POOL: Heading("Prize pools", "Liabilities:PrizePools", "Chip Liability:Prize Pools", "2130"),
+    Kind.HOLD: Heading("Pending cash-outs", "Liabilities:CashOuts", "Chip Liability:Pending Cash-outs", "2140"),
+    Kind.OPENING: Heading("Opening balances", "Equity:Opening", "Opening Balance Equity", "3090"),
+    Kind.RAKE: Heading("Rake", "Income:Rake", "Rake Income", "4110"),
+    Kind.FEES: Heading("Tournament fees", "Income:TournamentFees", "Tournament Fee Income", "4120"),
+    Kind.PROMOTIONS: Heading("Promotions", "Expenses:Promotions", "Promotions", "6110"),
+    Kind.OVERLAY: Heading("Overlays", "Expenses:Overlays", "Tournament Overlays", "6120"),
+    Kind.ADJUSTMENTS: Heading("Adjustments", "Expenses:Adjustments", "Chip Adjustments", "6130"),
+    Kind.OVER_SHORT: Heading("Cash over and short", "Expenses:OverShort", "Cash Over and Short", "6140"),
+}
+DATE_FORMATS = {"MM/DD/YYYY": "%m/%d/%Y", "DD/MM/YYYY": "%d/%m/%Y", "YYYY-MM-DD": "%Y-%m-%d"}
+DEFAULTS: Settings = {
+    "date_format": "MM/DD/YYYY",
+    "tax_rate": "Tax Exempt",
+    **{f"{kind}_name": heading.name for kind, heading in HEADINGS.items()},
+    **{f"{kind}_code": heading.code for kind, heading in HEADINGS.items()},
+}
+
+
+def current() -> Settings:
+    return DEFAULTS | (Chart.objects.values_list("settings", flat=True).first() or {})
+
+
+@transaction.atomic
+def change(*, actor: Player | None, **settings: str) -> None:
+    require(actor, Can.MANAGE_SETTINGS)
+    before = current()
+    if (after := before | settings) != before:
+        Chart.objects.update_or_create(pk=1, defaults={"settings": after})
+        log.record(
+            actor_id=actor.pk if actor else None, action="Changed the export accounts", before=before, after=after
+        )

@@ -1,0 +1,35 @@
+"""Sealing a day, in the transaction that closes it."""
+
+from typing import Any
+
+from casino.ledger.models import ClosedDay
+from casino.room.models import Room
+
+from . import chart, facts, seals, subtotals
+from .models import Earning, Seal, Taking, Void
+
+
+def seal_days(**_: Any) -> None:
+    latest = Seal.objects.order_by("day").last()
+    for day in ClosedDay.objects.filter(**{"date__gt": latest.pk} if latest else {}).order_by("date"):
+        latest = _seal(day, latest.hash if latest else seals.NO_DAY)
+
+
+def _seal(day: ClosedDay, previous: str) -> Seal:
+    subtotals.carry_forward(day.last_number, end_page=True)
+    stretch = subtotals.Stretch(day.first_number, day.last_number)
+    earnings = facts.earnings(stretch, day.starts_at)
+    takings = list(facts.takings(stretch, day.starts_at, day.ends_at))
+    for row in earnings + takings:
+        row.day = day
+    Earning.objects.bulk_create(earnings)
+    Taking.objects.bulk_create(takings)
+    Void.objects.bulk_create(Void(day=day, logged=logged) for logged in facts.voids(day.starts_at, day.ends_at))
+    return Seal.objects.create(
+        day=day,
+        previous=previous,
+        hash=seals.digest(day, previous),
+        room_name=Room.current().name,
+        two_person=facts.two_person(day.starts_at, day.ends_at),
+        chart=chart.current(),
+    )

@@ -1,0 +1,87 @@
+"""The exports that hold every entry."""
+
+from collections.abc import Iterator, Mapping
+from datetime import date
+
+from casino.players.models import Player
+from casino.room.privacy import named
+
+from .. import entries
+from ..chart import HEADINGS
+from ..files import BOM, CSV, File, file_name, to_csv
+from ..periods import DAY, Period
+
+
+def journal(period: Period, names: bool) -> File:
+    heading = ["Entry", "Gaming day", "Posted at", "Kind", "Key", "Memo", "Actor", "Account", "Account kind", "Player"]
+    heading += ["Purpose", "Chips", f"Money ({period.room.currency})", "Balance", *["Username", "Name"] * names]
+
+    def chunks() -> Iterator[bytes]:
+        yield BOM + to_csv([heading])
+        for batch in entries.batches(period.first, period.last):
+            yield to_csv(_rows(batch, period, names))
+
+    return File(file_name(period, "journal", "csv"), CSV, chunks())
+
+
+def _rows(batch: list[entries.Posted], period: Period, names: bool) -> Iterator[list[object]]:
+    people = {}
+    if names:
+        players = Player.objects.filter(pk__in={line.player for entry in batch for line in entry.lines} - {None})
+        people = {pk: rest for pk, *rest in players.values_list("pk", "username", "name")}
+    nobody, value = [""] * 2 * names, period.room.chip_value
+    for entry in batch:
+        posted_at = entry.posted_at.astimezone(period.zone).isoformat(timespec="microseconds")
+        memo = named(entry.memo) if names else entry.memo
+        head = [entry.number, entry.day, posted_at, entry.kind, entry.key, memo, entry.actor]
+        for line in entry.lines:
+            yield [*head, *line[:5], line.amount * value, line.balance, *people.get(line.player or 0, nobody)]
+
+
+def beancount(period: Period, names: bool) -> File:
+    chunks = (text.encode() for text in _beancount(period))
+    return File(file_name(period, "books", "beancount"), "text/plain; charset=utf-8", chunks)
+
+
+def _beancount(period: Period) -> Iterator[str]:
+    """Beancount's debits are positive. Its balances are checked at the start of their date, and here exactly."""
+    room, stretch = period.room, period.stretch
+    currency, value = room.currency, room.chip_value
+    title = f"{period.room_name}, gaming days {period.since} to {period.until}"
+    yield f'option "title" {_quoted(title)}\noption "operating_currency" "{currency}"\n'
+    yield f"; One chip is {value} {currency}. Entries {period.first} to {period.last}.\n"
+    yield "".join(f"; The two-person rules were off on {day}.\n" for day in period.two_person_off) + "\n"
+    yield "".join(f"{period.since} open {heading.beancount} {currency}\n" for heading in HEADINGS.values())
+
+    def posting(kind: str, chips: int) -> str:
+        return f"  {HEADINGS[kind].beancount} {-chips * value} {currency}\n"
+
+    def balances(day: date, chips: Mapping[str, int]) -> str:
+        return "\n" + "".join(
+            f"{day + DAY} balance {heading.beancount} {-chips.get(kind, 0) * value} ~ 0 {currency}\n"
+            for kind, heading in HEADINGS.items()
+        )
+
+    def transactions(first: int, last: int) -> Iterator[str]:
+        for batch in entries.batches(first, last):
+            yield "".join(
+                f"\n{entry.day} * {_quoted(entry.kind)} {_quoted(entry.memo or entry.key)}\n  entry: {entry.number}\n"
+                + "".join(
+                    f'{posting(line.account_kind, line.amount)}    code: "{line.account}"\n' for line in entry.lines
+                )
+                for entry in batch
+            )
+
+    if brought := [posting(kind, chips) for kind in HEADINGS if (chips := stretch.opening(kind))]:
+        yield f'\n{period.since} * "Brought forward"\n{"".join(brought)}'
+    for day in list(period.closed_days().values_list("date", flat=True)):
+        closed = period.closed_days().select_related("seal").get(date=day)
+        yield from transactions(closed.first_number, closed.last_number)
+        yield f'{balances(day, closed.balances)}{day} custom "day-hash" "{closed.seal.hash}"\n'
+    if not period.closed:
+        yield from transactions(period.open_from, period.last)
+        yield balances(period.open_day, {kind: stretch.closing(kind) for kind in HEADINGS})
+
+
+def _quoted(text: str) -> str:
+    return '"{}"'.format(" ".join(text.replace("\\", "\\\\").replace('"', '\\"').split()))

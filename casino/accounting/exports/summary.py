@@ -1,0 +1,118 @@
+"""One summary journal for each closed day, as QuickBooks Online and Xero import them."""
+
+import io
+from collections import Counter
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+from itertools import chain
+from typing import Any, NamedTuple
+from zipfile import ZipFile, ZipInfo
+
+from casino.ledger.models import Account, ClosedDay, Entry
+from casino.room.models import Room
+
+from .. import chart, facts
+from ..files import CSV, File, file_name, to_csv
+from ..models import Seal
+from ..periods import Period
+
+QUICKBOOKS = ["Journal No.", "Journal Date", "Account Name", "Debits", "Credits", "Description"]
+XERO = ["*Narration", "*Date", "Description", "*AccountCode", "*TaxRate", "*Amount"]
+XERO_LINES = 300  # in one file, with its heading
+
+Rows = list[list[object]]
+
+
+class Journal(NamedTuple):
+    day: date
+    number: str
+    title: str
+    debits: dict[str, Decimal]  # by kind of account. A credit is negative
+    accounts: chart.Settings
+
+
+def quickbooks(period: Period, names: bool) -> File:
+    def chunks() -> Iterator[bytes]:
+        yield to_csv([QUICKBOOKS])
+        latest = Seal.objects.filter(day__date__lte=period.until).order_by("day").last()
+        # One file has one date format, or its days would be read two ways.
+        pattern = chart.DATE_FORMATS[(latest.chart if latest and not names else chart.current())["date_format"]]
+        for journal in _journals(period, names):
+            yield to_csv(
+                [
+                    journal.number,
+                    journal.day.strftime(pattern),
+                    journal.accounts[f"{kind}_name"],
+                    *((money, None) if money > 0 else (None, -money)),
+                    f"{chart.HEADINGS[kind].label}: {journal.title}",
+                ]
+                for kind, money in journal.debits.items()
+            )
+
+    return File(file_name(period, "quickbooks", "csv"), CSV, chunks())
+
+
+def xero(period: Period, names: bool) -> File:
+    parts = _xero_files(period, names)
+    first, second = next(parts), next(parts, None)
+    if second is None:
+        return File(file_name(period, "xero", "csv"), CSV, iter([first]))
+    return File(file_name(period, "xero", "zip"), "application/zip", _zipped(chain([first, second], parts)))
+
+
+def _xero_files(period: Period, names: bool) -> Iterator[bytes]:
+    rows: Rows = [[*XERO]]
+    for journal in _journals(period, names):
+        if len(rows) + len(journal.debits) > XERO_LINES:
+            yield to_csv(rows)
+            rows = [[*XERO]]
+        narration, accounts = f"{journal.number} {journal.title}", journal.accounts
+        day = f"{journal.day:%d %b %Y}"
+        for kind, money in journal.debits.items():
+            rows.append(
+                [narration, day, chart.HEADINGS[kind].label, accounts[f"{kind}_code"], accounts["tax_rate"], money]
+            )
+    yield to_csv(rows)
+
+
+def _journals(period: Period, names: bool) -> Iterator[Journal]:
+    """A day that changed no balance has no lines, since neither program takes a journal of nothing."""
+    today = chart.current()
+    for day in list(period.closed_days().values_list("date", flat=True)):
+        seal = Seal.objects.select_related("day").get(day=day)
+        title = f"{seal.room_name}, gaming day {day}{'' if seal.two_person else ', two-person rules off'}"
+        yield Journal(day, f"SW-{day:%Y%m%d}", title, _debits(seal.day, period.room), today if names else seal.chart)
+
+
+def _debits(day: ClosedDay, room: Room) -> dict[str, Decimal]:
+    chips: Counter[str] = Counter()
+    for kind, debits, credits in day.totals.values_list("account_kind", "debits", "credits"):
+        chips[kind] += debits - credits
+    money = {kind: room.money(chips[kind]) for kind in chart.HEADINGS}
+    # The ledger has only the whole chips of an over or short. The rest of it is money all the same.
+    drawers = facts.receipts_in(day.first_number, day.last_number).filter(kind=Entry.Kind.OVER_SHORT)
+    odd = sum(over - room.money(whole) for over, whole in drawers.values_list("money", "chips"))
+    money[Account.Kind.CAGE] += odd
+    money[Account.Kind.OVER_SHORT] -= odd
+    return {kind: amount for kind, amount in money.items() if amount}
+
+
+class _Pipe(io.RawIOBase):
+    """Cannot seek, so a ZipFile never goes back to what it has written."""
+
+    written = b""
+
+    def write(self, data: Any) -> int:
+        self.written += data
+        return len(data)
+
+
+def _zipped(files: Iterator[bytes]) -> Iterator[bytes]:
+    pipe = _Pipe()
+    with ZipFile(pipe, "w") as archive:
+        for number, content in enumerate(files, 1):
+            archive.writestr(ZipInfo(f"xero-{number:03}.csv"), content)  # undated, to be the same every time
+            yield pipe.written
+            pipe.written = b""
+    yield pipe.written

@@ -1,0 +1,84 @@
+"""What a day's reports need besides its entries. The open day is asked afresh, and a closed one keeps its answers."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+
+from django.db.models import Q, QuerySet, Sum
+
+from casino.cashier.models import Receipt, Shift, Tender
+from casino.cashier.money import ZERO
+from casino.cashier.selectors import takings as by_tender
+from casino.ledger.models import Account, Entry
+from casino.room.models import LogEntry, Room
+from gameplay.models import PlayedHand
+from gameplay.phh.record import VARIANTS
+from tables.models import Table
+from tables.tournaments.models import Tournament
+
+from .models import Earning, Taking
+from .subtotals import Stretch
+
+LATE = timedelta(days=1)  # how long before a day began something may have happened, and yet fall to that day
+
+
+def earnings(stretch: Stretch, starts_at: datetime, kinds: Sequence[str] = Earning.KINDS) -> list[Earning]:
+    lines = stretch.lines().filter(account__kind__in=kinds)
+    made = [(*code.split(":"), chips) for code, chips in lines.values_list("account__code").annotate(Sum("amount"))]
+    tables = Table.objects.only("name", "game").in_bulk([pk for kind, pk, _ in made if kind == Account.Kind.RAKE])
+    events = Tournament.objects.only("name", "game").in_bulk([pk for kind, pk, _ in made if kind != Account.Kind.RAKE])
+    changes = LogEntry.objects.filter(at__gte=starts_at - LATE, target_type="tables.table", before__has_key="game")
+    changed = set(changes.values_list("target_id", flat=True))
+    found = []
+    for kind, pk, chips in sorted(made):
+        source = (tables if kind == Account.Kind.RAKE else events).get(int(pk))
+        name, game = (source.name, source.game) if source else ("", "")
+        games = _rake_by_game(stretch, int(pk)) if kind == Account.Kind.RAKE and pk in changed else {game: chips}
+        found += [Earning(kind=kind, source=int(pk), name=name, game=each, chips=games[each]) for each in games]
+    return found
+
+
+def takings(stretch: Stretch, starts_at: datetime, ends_at: datetime) -> Iterator[Taking]:
+    """A shift counts whole in the day that it closes. Until then its count is blind, and its takings unshown."""
+    shifts = Shift.objects.filter(closed_at__gte=starts_at - LATE, closed_at__lt=ends_at, takings=None)
+    for shift in shifts.order_by("pk"):
+        yield from takings_of(shift, shift.receipts.all())
+    yield from takings_of(None, receipts_in(stretch.first, stretch.last).filter(shift=None))
+
+
+def takings_of(shift: Shift | None, receipts: QuerySet[Receipt]) -> Iterator[Taking]:
+    rows = {str(row.tender): (row.receipts, row.taken, row.paid) for row in by_tender(receipts)}
+    if shift:
+        rows.setdefault(Tender.CASH.value, (0, ZERO, ZERO))
+    for tender, (count, taken, paid) in sorted(rows.items()):
+        over = shift.over_short if shift and tender == Tender.CASH else None
+        yield Taking(shift=shift, tender=tender, receipts=count, taken=taken, paid=paid, over_short=over or ZERO)
+
+
+def receipts_in(first: int, last: int) -> QuerySet[Receipt]:
+    return Receipt.objects.filter(entry__folio__number__range=(first, last))
+
+
+def voids(starts_at: datetime, ends_at: datetime) -> QuerySet[LogEntry]:
+    return LogEntry.objects.filter(action="Voided a hand", at__gte=starts_at - LATE, at__lt=ends_at, void=None)
+
+
+def two_person(starts_at: datetime, ends_at: datetime) -> bool:
+    """Whether the rules were on throughout. Each line of the log says how they stood, and a switch how they had."""
+    log = LogEntry.objects.filter(at__gte=starts_at).order_by("at")
+    if log.filter(Q(two_person=False) | Q(before__two_person=False), at__lt=ends_at).exists():
+        return False
+    next_switch = log.filter(at__gte=ends_at, target_type="room.room", before__has_key="two_person").first()
+    return bool(next_switch.before["two_person"]) if next_switch else Room.current().two_person
+
+
+def _rake_by_game(stretch: Stretch, table_id: int) -> Counter[str]:
+    """For a table that has changed its game: each hand's record says which it was."""
+    raked = stretch.lines().filter(account__code=f"rake:{table_id}", entry__kind=Entry.Kind.HAND)
+    rake = {int(key.split(":")[-1]): chips for key, chips in raked.values_list("entry", "amount")}
+    hands = PlayedHand.objects.filter(table=table_id, number__range=(min(rake), max(rake)))
+    games: Counter[str] = Counter()
+    for game, variant in VARIANTS.items():
+        for number in hands.filter(record__regex=rf"variant = .{variant}\W").values_list("number", flat=True):
+            games[game.value] += rake.get(number, 0)
+    return games

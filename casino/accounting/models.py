@@ -1,0 +1,90 @@
+"""What the reports keep beside the ledger: sums that make them quick, and what a day looked like at its close."""
+
+from django.db import models
+
+from casino.cashier.models import Shift, Tender
+from casino.cashier.money import MoneyField
+from casino.ledger.models import Account, ClosedDay
+from casino.room.models import LogEntry
+from casino.room.triggers import AppendOnly
+
+
+class Subtotal(AppendOnly):
+    """The foot of one page of the journal. No sum ever needs more than a page of lines."""
+
+    number = models.BigIntegerField(primary_key=True, help_text="Of the page's last entry.")
+    earliest = models.DateTimeField(help_text="When the page's oldest entry was posted.")
+    first_line = models.BigIntegerField(help_text="The lowest id of the page's lines.")
+    last_line = models.BigIntegerField(help_text="The highest id of any line so far.")
+    totals = models.JSONField(help_text="Since the books began: account kind, entry kind, debits, credits.")
+
+    def __str__(self) -> str:
+        return f"Subtotal at entry {self.number}"
+
+
+class Seal(AppendOnly):
+    """A closed day's hash, and the settings that its reports and exports go on using."""
+
+    day = models.OneToOneField(ClosedDay, models.PROTECT, primary_key=True, related_name="seal")
+    previous = models.CharField(max_length=64)
+    hash = models.CharField(max_length=64)
+    room_name = models.CharField(max_length=40)
+    two_person = models.BooleanField(help_text="Whether the two-person rules were on all day.")
+    chart = models.JSONField()
+
+    def __str__(self) -> str:
+        return self.hash
+
+
+class Earning(AppendOnly):
+    """What one game at a table, or one tournament, made or cost the house in a day, under that day's name."""
+
+    day = models.ForeignKey(ClosedDay, models.PROTECT, related_name="+")
+    kind = models.CharField(max_length=20, choices=[(kind, kind) for kind in ("rake", "fees", "overlay")])
+    source = models.BigIntegerField(help_text="The id of the table for rake, and otherwise of the tournament.")
+    name = models.CharField(max_length=40)
+    game = models.CharField(max_length=20)
+    chips = models.BigIntegerField()
+
+    KINDS = (Account.Kind.RAKE, Account.Kind.FEES, Account.Kind.OVERLAY)
+
+    class Meta:
+        indexes = [models.Index(fields=["source", "day"], name="earnings_by_source")]
+
+    def __str__(self) -> str:
+        return f"{self.day_id}: {self.kind} of {self.source}"
+
+
+class Taking(AppendOnly):
+    """One tender of a shift that closed in this day or, with no shift, of the day's receipts outside any drawer."""
+
+    day = models.ForeignKey(ClosedDay, models.PROTECT, related_name="+")
+    shift = models.ForeignKey(Shift, models.PROTECT, null=True, related_name="takings")
+    tender = models.CharField(max_length=10, choices=Tender)
+    receipts = models.PositiveIntegerField()
+    taken = MoneyField()
+    paid = MoneyField()
+    over_short = MoneyField()
+
+    def __str__(self) -> str:
+        return f"{self.day_id}: {self.tender} of shift {self.shift_id}"
+
+
+class Void(AppendOnly):
+    """A voided hand moves no chips and so has no entry. This gives it its gaming day."""
+
+    logged = models.OneToOneField(LogEntry, models.PROTECT, primary_key=True, related_name="void")
+    day = models.ForeignKey(ClosedDay, models.PROTECT, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.day_id}: void {self.pk}"
+
+
+class Chart(models.Model):
+    """The one row in which the room says what its accounting program calls each account."""
+
+    id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
+    settings = models.JSONField()
+
+    def __str__(self) -> str:
+        return "The chart of accounts"

@@ -1,0 +1,124 @@
+"""A run of whole gaming days, fixed at the entries that it had when it was asked for."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from functools import cached_property
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django.db.models import Max, QuerySet
+from django.utils import timezone
+
+from casino.ledger import journal
+from casino.ledger.models import ClosedDay, Folio
+from casino.room.errors import Refused
+from casino.room.models import Room
+from casino.room.storage import snapshot
+
+from . import facts
+from .models import Seal
+from .subtotals import Stretch
+
+DAY = timedelta(days=1)
+EARLIEST = date(2000, 1, 1)
+
+
+@dataclass(frozen=True)
+class Period:
+    since: date
+    until: date
+    open_day: date
+    first: int  # the numbers of its entries
+    last: int
+    open_from: int  # the number of the open day's first entry
+    starts_at: datetime
+    ends_at: datetime | None
+    opened_at: datetime  # the open day
+    room: Room  # for its chips' value, which cannot change once the books have an entry
+    room_name: str
+    zone: ZoneInfo
+    hash: str | None
+
+    @property
+    def closed(self) -> bool:
+        return self.until < self.open_day
+
+    @cached_property
+    def stretch(self) -> Stretch:
+        return Stretch(self.first, self.last)
+
+    @cached_property
+    def today(self) -> Stretch:
+        """Of a period that is not closed."""
+        return self.stretch if self.first == self.open_from else Stretch(self.open_from, self.last)
+
+    @property
+    def closed_dates(self) -> tuple[date, date]:
+        """Never the day that was open, though it may have closed since."""
+        return self.since, min(self.until, self.open_day - DAY)
+
+    def closed_days(self) -> QuerySet[ClosedDay]:
+        return ClosedDay.objects.filter(date__range=self.closed_dates).order_by("date")
+
+    @cached_property
+    def two_person_off(self) -> list[date]:
+        seals = Seal.objects.filter(day__date__range=self.closed_dates, two_person=False).order_by("day")
+        off_today = not self.closed and not facts.two_person(self.opened_at, timezone.now())
+        return [*seals.values_list("day", flat=True), *[self.open_day] * off_today]
+
+    def data(self) -> dict[str, Any]:
+        return {
+            "since": self.since.isoformat(),
+            "until": self.until.isoformat(),
+            "starts_at": self.starts_at.astimezone(self.zone).isoformat(),
+            "ends_at": self.ends_at and self.ends_at.astimezone(self.zone).isoformat(),
+            "closed": self.closed,
+            "first_number": self.first,
+            "last_number": self.last,
+            "hash": self.hash,
+        }
+
+
+def period(since: date | None = None, until: date | None = None) -> Period:
+    """From the books' first day to the open one, unless it says otherwise. Both ends are included."""
+    journal.sweep()
+    with snapshot():
+        room, days = Room.current(), ClosedDay.objects.select_related("seal").defer("seal__chart").order_by("date")
+        oldest, newest = days.first(), days.last()
+        today = newest.date + DAY if newest else journal.open_day() or room.gaming_day(timezone.now())
+        until = until or today
+        since = since or min(oldest.date if oldest else today, until)
+        _check(since, until, today)
+        opened_at = newest.ends_at if newest else room.day_starts(today)
+        open_from = newest.last_number + 1 if newest else 1
+        start, end = days.filter(date__gte=since).first(), days.filter(date__lte=until).last()
+        is_open = until == today
+        last = Folio.objects.aggregate(last=Max("number", default=0))["last"] if is_open else 0
+    named = None if is_open else end or oldest
+    seal = getattr(named, "seal", None)
+    # Days before the books began are empty, and are reckoned back from the first one.
+    begins, begins_at = (start.date, start.starts_at) if start else (today, opened_at)
+    return Period(
+        since=since,
+        until=until,
+        open_day=today,
+        first=start.first_number if start else open_from,
+        last=last or (end.last_number if end else 0),
+        open_from=open_from,
+        starts_at=begins_at - (begins - since),
+        ends_at=None if is_open else end.ends_at if end else begins_at - (begins - until - DAY),
+        opened_at=opened_at,
+        room=room,
+        room_name=seal.room_name if seal else room.name,
+        zone=ZoneInfo(named.time_zone) if named else room.zone,
+        hash=seal.hash if seal and end else None,
+    )
+
+
+def _check(since: date, until: date, today: date) -> None:
+    if (latest := max(since, until)) > today:
+        raise Refused(f"The gaming day {latest} has not begun. The open one is {today}.")
+    if since > until:
+        raise Refused(f"The period starts on {since}, which is after its end on {until}.")
+    if since < EARLIEST:
+        raise Refused(f"A period cannot start before {EARLIEST}.")

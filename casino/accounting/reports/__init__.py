@@ -1,0 +1,12 @@
+from .base import Column, Report
+from .cage import Cash, Exceptions
+from .ledger import LiabilityProof, TrialBalance
+from .players import RollForward
+from .revenue import ByGame, ByTable, ByTournament
+
+__all__ = ["REPORTS", "Column", "Report"]
+
+REPORTS: dict[str, type[Report]] = {
+    report.slug: report
+    for report in (TrialBalance, LiabilityProof, RollForward, ByTable, ByGame, ByTournament, Cash, Exceptions)
+}

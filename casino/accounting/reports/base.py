@@ -1,0 +1,155 @@
+"""A report is its columns, rows and totals. Its JSON, its CSV and its page are all made from those."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Any, ClassVar, Literal, NamedTuple
+
+from django import forms
+from django.urls import reverse
+
+from casino.players.models import Player
+from casino.room.privacy import named
+
+from ..files import BOM, CSV, File, file_name, to_csv
+from ..periods import Period
+
+Values = dict[str, Any]
+BATCH = 200  # rows of a CSV
+
+
+class Column(NamedTuple):
+    key: str
+    label: str
+    type: Literal["text", "id", "count", "chips", "money", "date", "time", "flag"] = "chips"
+    person: bool = False  # the id of one, whom a page shows by name
+    on_page: bool = True
+
+
+class Row(NamedTuple):
+    cursor: int  # rises from row to row
+    values: Values
+    link: str = ""  # the page that it drills down to
+
+
+NAMES = [Column("username", "Username", "text"), Column("name", "Name", "text")]
+
+
+def names_field() -> forms.Field:
+    return forms.BooleanField(required=False, label="Today's names", help_text="Adds players' present names.")
+
+
+def player_field() -> forms.Field:
+    return forms.IntegerField(required=False, min_value=1, max_value=2**62, widget=forms.HiddenInput)
+
+
+def choice_field(choices: Sequence[tuple[str, Any]], anything: str) -> forms.Field:
+    return forms.ChoiceField(required=False, choices=[("", anything), *choices])
+
+
+class Report:
+    slug: ClassVar[str]
+    title: ClassVar[str]
+    about: ClassVar[str]
+    columns: ClassVar[list[Column]]
+    filters: ClassVar[dict[str, forms.Field]] = {}
+    nothing: ClassVar[str] = "Nothing happened in this period."
+
+    def __init__(self, period: Period, **filters: Any) -> None:
+        self.period = period
+        self.chosen = {name: filters[name] for name in sorted(filters) if filters[name]}
+        at = 1 + next((place for place, column in enumerate(self.columns) if column.key == "player"), -1)
+        self.shown = [*self.columns[:at], *NAMES, *self.columns[at:]] if "names" in self.chosen else self.columns
+
+    def rows(self, after: int, limit: int) -> list[Row]:
+        """The first `limit` of those past this cursor."""
+        raise NotImplementedError
+
+    def totals(self) -> Values:
+        """Of every row, whichever page it is on."""
+        raise NotImplementedError
+
+    def page(self, after: int, limit: int) -> tuple[list[Row], int | None]:
+        """Rows, and the cursor of the next page if there is one."""
+        rows = self.rows(after, limit + 1)
+        rows, cursor = rows[:limit], rows[limit - 1].cursor if len(rows) > limit else None
+        if "names" in self.chosen:
+            people = Player.objects.only("username", "name").in_bulk({row.values["player"] for row in rows} - {None})
+            for row in rows:
+                if person := people.get(row.values["player"]):
+                    row.values.update(username=person.username, name=person.name)
+                if "reason" in row.values:
+                    row.values["reason"] = named(row.values["reason"])
+        return rows, cursor
+
+    def data(self, after: int = 0, limit: int = 100) -> Values:
+        rows, cursor = self.page(after, limit)
+        period, totals = self.period, self.totals()
+        return {
+            "report": self.slug,
+            "title": self.title,
+            "room": period.room_name,
+            "currency": period.room.currency,
+            "chip_value": f"{period.room.chip_value:.2f}",
+            "period": period.data(),
+            "filters": self.chosen,
+            "two_person_off": [day.isoformat() for day in period.two_person_off],
+            "rows": [self._json(row.values, self.shown) for row in rows],
+            "totals": self._json(totals, [column for column in self.shown if column.key in totals]),
+            "next": cursor,
+        }
+
+    def file(self) -> File:
+        return File(file_name(self.period, self.slug, "csv"), CSV, self._csv())
+
+    def entries(self, day: date | None = None, **filters: Any) -> str:
+        """The page of the entries behind a figure."""
+        return reverse(
+            "entries", query={"since": day or self.period.since, "until": day or self.period.until} | filters
+        )
+
+    def _csv(self) -> Iterator[bytes]:
+        period, off = self.period, self.period.two_person_off
+        head: list[list[object]] = [
+            ["Report", self.title],
+            ["Room", period.room_name],
+            ["Gaming days", period.since, period.until],
+            ["Status", "Closed", period.hash] if period.closed else ["Status", f"Open, up to entry {period.last}"],
+            ["Filters", ", ".join(f"{name}: {value}" for name, value in self.chosen.items()) or "None"],
+            ["One chip", period.room.money(1), period.room.currency],
+            ["Two-person rules", f"Off on {', '.join(map(str, off))}" if off else "On"],
+            [],
+            [label for column in self.shown for label in self._labels(column)],
+        ]
+        yield BOM + to_csv(head)
+        cursor: int | None = 0
+        while cursor is not None:
+            rows, cursor = self.page(cursor, BATCH)
+            yield to_csv(list(self._cells(row.values, self.shown).values()) for row in rows)
+        yield to_csv([["Total", *list(self._cells(self.totals(), self.shown).values())[1:]]])
+
+    def _labels(self, column: Column) -> list[str]:
+        priced = f"{column.label} ({self.period.room.currency})"
+        return {"chips": [column.label, priced], "money": [priced]}.get(column.type, [column.label])
+
+    def _cells(self, values: Values, columns: list[Column]) -> Values:
+        """With the money value beside each amount of chips."""
+        cells = {}
+        for column in columns:
+            value = values.get(column.key)
+            cells[column.key] = value.astimezone(self.period.zone).isoformat() if isinstance(value, datetime) else value
+            if column.type == "chips":
+                cells[f"{column.key}_money"] = None if value is None else self.period.room.money(value)
+        return cells
+
+    def _json(self, values: Values, columns: list[Column]) -> Values:
+        cells = self._cells(values, columns)
+        return {key: str(cell) if isinstance(cell, Decimal | date) else cell for key, cell in cells.items()}
+
+
+def sums(rows: Sequence[Row], columns: Sequence[Column]) -> Values:
+    return {column.key: sum(row.values[column.key] for row in rows) for column in columns if column.type == "chips"}
+
+
+def past(rows: Sequence[Row], after: int, limit: int) -> list[Row]:
+    return [row for row in rows if row.cursor > after][:limit]

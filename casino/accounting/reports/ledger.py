@@ -1,0 +1,135 @@
+"""The reports that prove the books: by account, and by day."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from datetime import date
+from functools import cached_property
+
+from casino.ledger.models import Account, ClosedDay, DayTotal, Entry
+
+from ..chart import HEADINGS
+from ..periods import DAY
+from ..subtotals import Stretch
+from .base import Column, Report, Row, Values, past, sums
+
+Kind = Account.Kind
+OWED = {"wallets": Kind.WALLET, "tables": Kind.STACK, "prize_pools": Kind.PRIZE_POOL, "cash_outs": Kind.HOLD}
+TERMS: dict[str, str] = {
+    Kind.RAKE: "rake",
+    Kind.FEES: "fees",
+    Kind.PROMOTIONS: "promotions",
+    Kind.OVERLAY: "overlays",
+    Kind.ADJUSTMENTS: "adjustments",
+    Kind.OPENING: "imported",
+}
+
+
+class TrialBalance(Report):
+    slug = "trial-balance"
+    title = "Trial balance"
+    about = "Every kind of account, with its debits and credits. A credit balance is positive."
+    columns = [
+        Column("account", "Kind", "text", on_page=False),
+        Column("label", "Account", "text"),
+        Column("opening", "Opening"),
+        Column("debits", "Debits"),
+        Column("credits", "Credits"),
+        Column("closing", "Closing", on_page=False),
+        Column("debit_balance", "Debit balance"),
+        Column("credit_balance", "Credit balance"),
+    ]
+
+    def rows(self, after: int, limit: int) -> list[Row]:
+        return past(self._rows, after, limit)
+
+    def totals(self) -> Values:
+        return sums(self._rows, self.columns)
+
+    @cached_property
+    def _rows(self) -> list[Row]:
+        stretch, rows = self.period.stretch, []
+        for cursor, (kind, heading) in enumerate(HEADINGS.items(), 1):
+            closing = stretch.closing(kind)
+            debits = sum(taken for (each, _), (taken, _) in stretch.totals.items() if each == kind)
+            values = {"account": str(kind), "label": heading.label, "opening": stretch.opening(kind)}
+            values |= {"debits": debits, "credits": debits + stretch.net(kind), "closing": closing}
+            values |= {"debit_balance": max(-closing, 0), "credit_balance": max(closing, 0)}
+            rows.append(Row(cursor, values, self.entries(account_kind=kind)))
+        return rows
+
+
+class LiabilityProof(Report):
+    """The house's accounts give what ought to be owed, and the players' what is."""
+
+    slug = "liability-proof"
+    title = "Liability proof"
+    about = "Day by day: what the room owed, what changed that, and where those chips are."
+    nothing = "The books had not begun."
+    columns = [
+        Column("day", "Day", "date"),
+        Column("opening", "Opening"),
+        Column("sold", "Sold"),
+        Column("cashed_out", "Cashed out"),
+        Column("rake", "Rake"),
+        Column("fees", "Fees"),
+        Column("promotions", "Promotions"),
+        Column("overlays", "Overlays"),
+        Column("adjustments", "Adjustments"),
+        Column("imported", "Imported"),
+        Column("closing", "Closing"),
+        Column("wallets", "Wallets"),
+        Column("tables", "On tables"),
+        Column("prize_pools", "Prize pools"),
+        Column("cash_outs", "Pending cash-outs"),
+        Column("difference", "Difference"),
+    ]
+
+    def rows(self, after: int, limit: int) -> list[Row]:
+        period = self.period
+        if after >= period.until.toordinal():
+            return []
+        since = max(period.since, date.fromordinal(after + 1))
+        days = list(period.closed_days().filter(date__gte=since)[:limit])
+        rows = self._closed(days) if days else []
+        if not period.closed and len(rows) < limit:
+            rows.append(self._row(period.open_day, _of(period.today)))
+        return rows
+
+    def totals(self) -> Values:
+        return _of(self.period.stretch)
+
+    def _closed(self, days: list[ClosedDay]) -> list[Row]:
+        totals: dict[date, dict[tuple[str, str], tuple[int, int]]] = defaultdict(dict)
+        house = DayTotal.objects.filter(day__in=days).exclude(account_kind__in=OWED.values())
+        for day, *kinds, debits, credits in house.values_list("day", "account_kind", "entry_kind", "debits", "credits"):
+            totals[day][kinds[0], kinds[1]] = (debits, credits)
+        eve = ClosedDay.objects.filter(date=days[0].date - DAY).first()
+        opening, rows = Counter(eve.balances if eve else {}), []
+        for each in days:
+            closing = Counter(each.balances)
+            rows.append(self._row(each.date, _proof(opening.__getitem__, totals[each.date], closing.__getitem__)))
+            opening = closing
+        return rows
+
+    def _row(self, day: date, values: Values) -> Row:
+        return Row(day.toordinal(), {"day": day} | values, self.entries(day))
+
+
+def _of(stretch: Stretch) -> Values:
+    return _proof(stretch.opening, stretch.totals, stretch.closing)
+
+
+def _proof(
+    opening: Callable[[str], int], totals: dict[tuple[str, str], tuple[int, int]], closing: Callable[[str], int]
+) -> Values:
+    """Each term is signed by what it does to the liability. A reversed sale counts as chips cashed out."""
+    terms = dict.fromkeys(["sold", "cashed_out", *TERMS.values()], 0)
+    for (account_kind, entry_kind), (debits, credits) in totals.items():
+        if account_kind == Kind.CAGE and entry_kind != Entry.Kind.OVER_SHORT:
+            terms["sold"] += debits
+            terms["cashed_out"] -= credits
+        elif account_kind in TERMS:
+            terms[TERMS[account_kind]] += debits - credits
+    owed, held = sum(map(opening, OWED.values())), {key: closing(kind) for key, kind in OWED.items()}
+    due = owed + sum(terms.values())
+    return {"opening": owed, **terms, "closing": due, **held, "difference": sum(held.values()) - due}

@@ -1,0 +1,91 @@
+"""Sums of any stretch of the journal, in a time that does not grow with it."""
+
+from typing import Any
+
+from django.db.models import Max, Min, Q, QuerySet, Sum
+
+from casino.ledger.models import Line
+
+from .models import Subtotal
+
+PAGE = 250  # entries
+
+Totals = dict[tuple[str, str], tuple[int, int]]  # debits and credits, by account kind and entry kind
+
+
+def carry_forward(last_number: int, end_page: bool = False, **_: Any) -> None:
+    """Foots every full page up to this entry and, if asked, the rest."""
+    foot = foot_before(last_number)
+    while last_number - foot.number >= (1 if end_page else PAGE):
+        foot = next_foot(foot, min(foot.number + PAGE, last_number))
+        foot.save(force_insert=True)
+
+
+def foot_before(number: int) -> Subtotal:
+    return Subtotal.objects.filter(number__lte=number).order_by("number").last() or blank()
+
+
+def blank() -> Subtotal:
+    return Subtotal(number=0, last_line=0, totals=[])
+
+
+def next_foot(before: Subtotal, number: int) -> Subtotal:
+    """The subtotal at `number`, from an earlier one and the lines since."""
+    if number == before.number:
+        return before
+    totals = _totals(before)
+    groups = _lines(before.number + 1, number).values_list("account__kind", "entry__kind")
+    credits = Sum("amount", filter=Q(amount__gt=0), default=0)
+    page = list(
+        groups.annotate(net=Sum("amount"), credits=credits, at=Min("entry__posted_at"), a=Min("pk"), z=Max("pk"))
+    )
+    for account_kind, entry_kind, net, given, *_ in page:
+        debited, credited = totals.get((account_kind, entry_kind), (0, 0))
+        totals[account_kind, entry_kind] = (debited + given - net, credited + given)
+    return Subtotal(
+        number=number,
+        earliest=min((at for *_, at, _, _ in page), default=None),
+        first_line=min((first for *_, first, _ in page), default=0),
+        last_line=max([before.last_line, *(last for *_, last in page)]),
+        totals=[[*kinds, *sums] for kinds, sums in sorted(totals.items())],
+    )
+
+
+class Stretch:
+    """The entries numbered from `first` to `last`."""
+
+    def __init__(self, first: int, last: int) -> None:
+        self.first, self.last = first, last
+        self.before, self.after = (next_foot(foot_before(number), number) for number in (first - 1, last))
+        start = _totals(self.before)
+        self.totals: Totals = {
+            kinds: (debits - start.get(kinds, (0, 0))[0], credits - start.get(kinds, (0, 0))[1])
+            for kinds, (debits, credits) in _totals(self.after).items()
+        }
+
+    def opening(self, *account_kinds: str) -> int:
+        return sum(credits - debits for kind, _, debits, credits in self.before.totals if kind in account_kinds)
+
+    def closing(self, *account_kinds: str) -> int:
+        return self.opening(*account_kinds) + self.net(*account_kinds)
+
+    def net(self, *account_kinds: str, entry_kinds: Any = None) -> int:
+        return sum(
+            credits - debits
+            for (account_kind, entry_kind), (debits, credits) in self.totals.items()
+            if account_kind in account_kinds and (entry_kinds is None or entry_kind in entry_kinds)
+        )
+
+    def lines(self) -> QuerySet[Line]:
+        """The bounds on their ids let an index skip the rest of an account's history."""
+        pages = Subtotal.objects.filter(number__range=(self.first, self.last))
+        lowest = min(pages.aggregate(pk=Min("first_line", default=2**62))["pk"], self.after.first_line or 0)
+        return _lines(self.first, self.last).filter(pk__range=(lowest, self.after.last_line))
+
+
+def _lines(first: int, last: int) -> QuerySet[Line]:
+    return Line.objects.filter(entry__folio__number__range=(first, last))
+
+
+def _totals(foot: Subtotal) -> Totals:
+    return {(account_kind, entry_kind): (debits, credits) for account_kind, entry_kind, debits, credits in foot.totals}

@@ -1,0 +1,92 @@
+import io
+import subprocess
+import sys
+from collections import Counter
+from decimal import Decimal
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+from asgiref.sync import async_to_sync
+from django.test import AsyncRequestFactory
+
+from casino.accounting import chart, files
+from casino.accounting.exports import export, summary
+from casino.ledger.models import Line
+from casino.room.errors import Refused
+from tests.casino.accounting.month import at, cells, content, make_days, march
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def days():
+    made = make_days()
+    with at(4, 13):
+        yield made
+
+
+def test_quickbooks_gets_one_balanced_journal_a_closed_day(days):
+    heading, *rows = cells(content(export("quickbooks")))
+    assert heading == ["Journal No.", "Journal Date", "Account Name", "Debits", "Credits", "Description"]
+    net = Counter()
+    for number, day, _, debit, credit, _ in rows:
+        assert bool(debit) != bool(credit) and Decimal(debit or credit) > 0
+        net[number, day] += Decimal(debit or 0) - Decimal(credit or 0)
+    assert dict(net) == {("SW-20260301", "03/01/2026"): 0, ("SW-20260303", "03/03/2026"): 0}
+    assert rows[0][2:] == ["Cage Clearing", "530.00", "", 'Cage: The "Wheel", gaming day 2026-03-01']
+    assert rows[-1][2:4] == ["Cash Over and Short", "0.60"] and rows[-1][5].endswith("two-person rules off")
+    with pytest.raises(Refused, match="2026-03-04 is still open"):
+        export("quickbooks", march(1), march(4))
+
+
+def test_todays_accounts_are_used_when_asked_for_and_by_later_days(days):
+    chart.change(actor=days.manager, cage_name="Bank:Clearing", date_format="DD/MM/YYYY")
+    assert cells(content(export("quickbooks", names=True)))[1][1:3] == ["01/03/2026", "Bank:Clearing"]
+    with at(5, 12):
+        assert cells(content(export("quickbooks", march(4))))[1][1:3] == ["04/03/2026", "Bank:Clearing"]
+
+
+def test_xero_is_split_between_journals(days, monkeypatch):
+    heading, *rows = cells(content(export("xero")))
+    assert heading == ["*Narration", "*Date", "Description", "*AccountCode", "*TaxRate", "*Amount"]
+    assert rows[0][1:] == ["01 Mar 2026", "Cage", "1090", "Tax Exempt", "530.00"]
+    monkeypatch.setattr(summary, "XERO_LINES", len(rows) + 1)
+    assert export("xero").name.endswith(".csv")
+    monkeypatch.setattr(summary, "XERO_LINES", len(rows))
+    archive = ZipFile(io.BytesIO(content(export("xero"))))
+    parts = [cells(archive.read(name)) for name in archive.namelist()]
+    assert [(part[0], sum(Decimal(row[5]) for row in part[1:])) for part in parts] == [(heading, 0)] * 2
+    assert parts[0][1:] + parts[1][1:] == rows
+
+
+def bean_check(path, text):
+    path.write_bytes(text)
+    return subprocess.run([Path(sys.executable).with_name("bean-check"), "--no-cache", path], capture_output=True)
+
+
+def test_bean_check_proves_the_books_and_misses_no_cent(days, tmp_path):
+    path, whole = tmp_path / "books.beancount", content(export("beancount"))
+    for text in (whole, content(export("beancount", march(3)))):
+        checked = bean_check(path, text)
+        assert (checked.returncode, checked.stderr + checked.stdout) == (0, b"")
+    rewritten = whole.replace(b"Cage 250.00", b"Cage 250.01").replace(b"Wallets -250.00", b"Wallets -250.01")
+    assert bean_check(path, rewritten).returncode == 1
+
+
+def test_the_flat_journal_has_every_line(days):
+    heading, *rows = cells(content(export("journal", names=True)))
+    lines = [dict(zip(heading, row, strict=True)) for row in rows]
+    kept = Line.objects.order_by("entry__folio__number", "pk").values_list("entry", "account__code", "amount")
+    assert [(line["Key"], line["Account"], int(line["Chips"])) for line in lines] == list(kept)
+    assert (lines[0]["Money (USD)"], lines[1]["Username"], lines[1]["Name"]) == ("-250.00", "ann", "'=1+1")
+
+
+def test_a_server_is_sent_each_piece_before_the_next_is_made():
+    pieces = iter([b"one", b"two", b"three"])
+    response = files.download(AsyncRequestFactory().get("/"), files.File("a.csv", files.CSV, pieces))
+
+    async def first():
+        return await anext(aiter(response))
+
+    assert (async_to_sync(first)(), list(pieces)) == (b"one", [b"two", b"three"])

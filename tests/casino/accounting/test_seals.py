@@ -1,0 +1,116 @@
+import json
+from collections import Counter
+from datetime import timedelta
+from hashlib import sha256
+
+import pytest
+from django.db import connection, transaction
+from django.db.models import F
+from django.utils import timezone
+
+from casino.accounting import audit, balances, entries, subtotals
+from casino.accounting.models import Earning, Seal, Subtotal, Taking
+from casino.floor.audit import audit as whole_room
+from casino.ledger import accounts, guards, journal
+from casino.ledger.models import Account, Entry, Line
+from casino.ledger.services import transfer
+from tests.casino.accounting.month import at, make_days
+from tests.factories import make_player
+
+pytestmark = pytest.mark.django_db
+
+
+def sale(key, player, amount=1, memo=""):
+    wallet = accounts.wallet(player.pk)
+    transfer(key=key, kind="sale", source=accounts.cage(), target=wallet, amount=amount, actor_id=None, memo=memo)
+
+
+def tamper(change):
+    if connection.vendor == "postgresql":
+        connection.check_constraints()  # a table with checks pending cannot lose its triggers
+    with guards.lifted(connection):
+        change()
+        connection.check_constraints()
+
+
+def test_the_hash_is_the_one_that_the_docs_specify():
+    memo = 'é "\\ / \n\t\b\f\x01\x1f\x7f \u2028 🂡'
+    with at(1, 12):
+        player = make_player()
+        sale("k", player, 5, memo)
+    with at(3, 12):
+        journal.sweep()
+    lines = [["cage", None, "transfer", -5], [f"wallet:{player.pk}", player.pk, "transfer", 5]]
+
+    def digest(*rows):
+        text = "".join(json.dumps(row, ensure_ascii=False, separators=(",", ":")) + "\n" for row in rows)
+        return sha256(text.encode()).hexdigest()
+
+    first = digest(["0" * 64, "2026-03-01"], [1, "k", "sale", "2026-03-01T12:00:00.000000Z", None, memo, lines])
+    assert list(Seal.objects.order_by("day").values_list("hash", flat=True)) == [first, digest([first, "2026-03-02"])]
+
+
+def test_a_rewrite_that_balances_and_leaves_every_sum_alone_is_caught_by_the_hash():
+    make_days()
+    assert whole_room().problems == []
+    stacks = Line.objects.filter(entry__key__startswith="hand:", entry__key__endswith=":1", account__kind="stack")
+    play = stacks.filter(purpose="play").first()
+    ante = stacks.get(purpose="ante", account=play.account)
+
+    def pay_the_pot_before_the_ante():
+        for line, other in [(ante, play), (play, ante)]:
+            balance = ante.balance - ante.amount + play.amount if line is ante else play.balance
+            Line.objects.filter(pk=line.pk).update(purpose=other.purpose, amount=other.amount, balance=balance)
+
+    tamper(pay_the_pot_before_the_ante)
+    assert whole_room().problems == ["Gaming day 2026-03-01 has entries that do not give its hash."]
+
+
+def test_the_audit_trusts_nothing_that_the_reports_keep():
+    make_days()
+    for change, problem in [
+        (lambda: Seal.objects.filter(day="2026-03-01").update(hash="f" * 64), "02 does not follow the hash"),
+        (lambda: Seal.objects.filter(day="2026-03-03").delete(), "03 has no hash"),
+        (lambda: Entry.objects.update(posted_at=F("posted_at") + timedelta(microseconds=1)), "do not give its hash"),
+        (lambda: Earning.objects.update(chips=1), "reports revenue"),
+        (lambda: Taking.objects.update(taken=1), "reports takings"),
+        (lambda: Subtotal.objects.update(totals=[]), "is not what the entries give"),
+    ]:
+        with transaction.atomic():
+            tamper(change)
+            assert problem in " ".join(audit.problems())
+            transaction.set_rollback(True)
+
+
+def test_a_balance_as_of_any_moment(monkeypatch):
+    """The eighth entry was posted long before its neighbours, as one that commits late is."""
+    monkeypatch.setattr(subtotals, "PAGE", 2)
+    players = [make_player(), make_player(), make_player()]
+    posted = [(minute, minute % 2) for minute in range(10, 17)] + [(5, 2)] + [(minute, 0) for minute in range(20, 24)]
+    for number, (minute, who) in enumerate(posted, 1):
+        with at(1, 12, minute):
+            sale(f"k{number}", players[who], 2**number)
+            if number % 3 == 0:
+                journal.sweep()
+        for then in range(4, 25):
+            with at(1, 12, then):
+                found = balances.as_of(Account.objects.exclude(player=None), timezone.now())
+            due = Counter()
+            for each, (when, whose) in enumerate(posted[:number], 1):
+                due[players[whose].pk] += 2**each * (when <= then)
+            assert Counter(dict(found.values_list("player", "balance_then"))) == due
+
+
+def test_entries_are_found_by_kind_account_and_player():
+    days = make_days()
+    with at(4, 13):
+        journal.sweep()
+    everything = entries.read(1, 999)
+    for filters, wanted in [
+        ({"kind": "hand"}, lambda entry, line: entry.kind == "hand"),
+        ({"account_kind": "cage"}, lambda entry, line: line.account_kind == "cage"),
+        ({"account": "promotions"}, lambda entry, line: line.account == "promotions"),
+        ({"player": days.ann.pk}, lambda entry, line: line.player == days.ann.pk),
+    ]:
+        due = [entry for entry in everything if any(wanted(entry, line) for line in entry.lines)]
+        assert entries.load(entries.find(1, 999, **filters)) == due != []
