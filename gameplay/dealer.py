@@ -39,13 +39,14 @@ class Dealer:
         self.result: Result | None = None
         self.benched: list[int] = []
         self.departed: list[int] = []
+        self.given: dict[int, int] = {}  # practice chips, by sitting
         self.closed = False
         self.stopped = False  # for a tournament's director
 
     @property
     def has_news(self) -> bool:
         """Whether the house must be told anything, in the transaction that stores the state."""
-        return bool(self.result or self.benched or self.departed or self.closed or self.stopped)
+        return bool(self.result or self.benched or self.departed or self.given or self.closed or self.stopped)
 
     def answer(self, player_id: int, hand_number: int, turn: int, move: Move) -> None:
         """Plays a player's move, if it answers the decision that is open."""

@@ -19,6 +19,7 @@ from . import store
 from .deadlines import Sweep
 from .dealer import Dealer
 from .fairness import Shoe
+from .practice.dealer import PracticeDealer
 from .protocol import Rejected
 from .state import TableState, encode
 from .tournament_dealer import TournamentDealer
@@ -26,6 +27,8 @@ from .tournament_dealer import TournamentDealer
 logger = logging.getLogger(__name__)
 
 Work = Callable[[Dealer], None]
+
+DEALERS = {"cash": Dealer, "tournament": TournamentDealer, "practice": PracticeDealer}
 
 _writer = Batcher(store.write_many, most=32)
 
@@ -83,7 +86,7 @@ def change_decks() -> None:
 
 
 def _prepare(state: TableState, work: Work | None) -> tuple[Dealer, store.Write]:
-    dealer = (TournamentDealer if state.orders else Dealer)(state, time.time())
+    dealer = DEALERS[state.setup.kind](state, time.time())
     if work:
         work(dealer)
     dealer.finish()

@@ -10,7 +10,7 @@ from django.db.models import Exists
 from msgspec.structs import replace
 
 from casino.room import sql
-from tables import settlement
+from tables import off_book, settlement
 from tables.models import Drain, Sitting, Table
 
 from . import deadlines
@@ -101,6 +101,8 @@ def commit(dealer: Dealer, write: Write) -> bool:
     with transaction.atomic():
         if not _write(write):
             return False
+        for sitting_id, amount in dealer.given.items():
+            off_book.add_chips(sitting_id=sitting_id, amount=amount)
         if dealer.result:
             _settle_hand(state, dealer.result, dealer.now)
             record_hand(state, dealer.result, dealer.now)

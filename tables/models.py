@@ -113,6 +113,9 @@ class SittingQuerySet(models.QuerySet["Sitting"]):
     def current(self) -> "SittingQuerySet":
         return self.filter(ended_at=None)
 
+    def in_earnest(self) -> "SittingQuerySet":
+        return self.exclude(table__kind=Table.Kind.PRACTICE)
+
 
 class Sitting(models.Model):
     """One player's stay in one seat."""

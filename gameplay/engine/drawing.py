@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from .cards import HIDDEN, JOKER, SUITS, Cards, Shuffle
+from .cards import HIDDEN, JOKER, SUITS, Card, Cards, Shuffle
 from .hand import Action, Hand, IllegalMove
 from .moves import DrawOptions
 
@@ -14,18 +14,22 @@ def options(hand: Hand, seat: int) -> DrawOptions:
     return DrawOptions(MAX_DISCARDS, tuple([card for card in hand.players[seat].cards if card in KEEPERS]))
 
 
-def draw(hand: Hand, seat: int, discards: Cards, shuffle: Shuffle) -> Action:
-    player = hand.players[seat]
-    kept = list(player.cards)
+def kept_after(cards: Cards, discards: Cards) -> list[Card]:
+    kept = list(cards)
     for card in discards:
         if card not in kept:
             raise IllegalMove("You can discard only cards that you hold, each once.")
         kept.remove(card)
     if not kept:
         raise IllegalMove("You cannot discard all five cards.")
-    count = len(discards)
-    if count > MAX_DISCARDS and kept[0] not in KEEPERS:
+    if len(discards) > MAX_DISCARDS and kept[0] not in KEEPERS:
         raise IllegalMove("You can discard four cards only if you keep an ace or the joker.")
+    return kept
+
+
+def draw(hand: Hand, seat: int, discards: Cards, shuffle: Shuffle) -> Action:
+    player = hand.players[seat]
+    kept, count = kept_after(player.cards, discards), len(discards)
     if count > len(hand.stub):
         hand.stub, hand.muck = (*hand.stub, *shuffle(hand.muck)), ()
     hand.players[seat] = replace(player, cards=(*kept, *hand.stub[:count]), discards=discards)

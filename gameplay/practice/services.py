@@ -1,0 +1,60 @@
+"""Starting to practise. A player has one practice table for each game, which is opened again on every visit."""
+
+from django.contrib.auth.hashers import make_password
+
+from casino.ledger import limits
+from casino.ledger.locks import one_at_a_time
+from casino.players.models import Player
+from casino.room.errors import Refused
+from tables import off_book, seating
+from tables.models import Sitting, Table
+from tables.services import changing, require_undrained
+
+BOTS = ("Ace Bot", "Deuce Bot", "Trey Bot")  # no person's name can have a space
+CHIPS = 1000
+SETUP = {
+    "name": "Practice",
+    "seats": len(BOTS) + 1,
+    "ante": 10,
+    "min_bet": 10,
+    "min_buy_in": CHIPS,
+    "max_buy_in": CHIPS,
+    "turn_seconds": 120,
+    "time_bank_seconds": 0,
+    "pause_seconds": 10,
+}
+
+
+def start(*, player_id: int, game: Table.Game) -> Table:
+    """A player who still has their seat goes back to it."""
+    with one_at_a_time(f"practice:{player_id}"):
+        limits.admit(player_id=player_id)
+        require_undrained()
+        own = Table.objects.filter(kind=Table.Kind.PRACTICE, game=game, sittings__player=player_id)
+        table_id = own.values_list("pk", flat=True).first() or _new_table(game).pk
+        with changing(table_id) as table:
+            if table.status == Table.Status.CLOSED:
+                _open(table, player_id)
+            elif table.status == Table.Status.OPEN:
+                seating.come_back(table_id=table_id, player_id=player_id)
+            else:
+                raise Refused(f"Your practice table is {table.status}. Try again in a moment, or try the other game.")
+    return table
+
+
+def _new_table(game: Table.Game) -> Table:
+    return Table.objects.create(kind=Table.Kind.PRACTICE, game=game, status=Table.Status.CLOSED, **SETUP)
+
+
+def _open(table: Table, player_id: int) -> None:
+    table.status, table.paused = Table.Status.OPEN, False
+    table.save(update_fields=["status", "paused"])
+    Sitting.objects.bulk_create(
+        off_book.sitting(table_id=table.pk, player_id=pk, seat=seat, chips=CHIPS)
+        for seat, pk in enumerate([player_id, *map(_bot_id, BOTS)], 1)
+    )
+
+
+def _bot_id(name: str) -> int:
+    """Every practice table has the same bots."""
+    return Player.objects.get_or_create(username=name, is_bot=True, defaults={"password": make_password(None)})[0].pk

@@ -1,0 +1,104 @@
+// The coach at a practice table. The server does the counting.
+
+import { h } from "../gameplay/js/dom.js";
+import { canPickDiscards, isInHand, mySeat } from "../gameplay/js/facts.js";
+import { button } from "../gameplay/js/view/buttons.js";
+import { chips } from "../gameplay/js/words.js";
+
+const HIGHS = {
+  high_card: "High card",
+  pair: "Pair",
+  two_pair: "Two pair",
+  three_of_a_kind: "3 of a kind",
+  straight: "Straight",
+  flush: "Flush",
+  full_house: "Full house",
+  four_of_a_kind: "4 of a kind",
+  straight_flush: "Str. flush",
+  five_aces: "Five aces",
+};
+
+const same = (some, others) => some.length === others.length && some.every((card) => others.includes(card));
+
+export class Coach {
+  #page;
+  #socket;
+  #hand;
+  #advice;
+  #replies = new Map(); // by discards, and null until answered
+
+  constructor(page, socket) {
+    this.#page = page;
+    this.#socket = socket;
+  }
+
+  panel({ view, discards }) {
+    if (!isInHand(view, mySeat(view))) return null;
+    const content = canPickDiscards(view) ? this.#drawing(view, discards) : says(tip(view));
+    return h("section.coach", { "aria-label": "Coach" }, content);
+  }
+
+  /** What the dock says where a cash table's words would not do. */
+  message({ view, lobby }) {
+    if (view.table.status === "closed") {
+      const again = button("gold", null, "Practise again", { type: "submit", form: "practise" });
+      return ["Practice is over", "Its chips had no value.", again, h("a.btn.plain", { href: lobby }, "Find a table")];
+    }
+    if (mySeat(view)?.status === "leaving") return ["You leave when this hand ends"];
+  }
+
+  #drawing(view, discards) {
+    const reply = this.#ask(view.hand.number, discards);
+    const advice = this.#advice;
+    const followed = advice && same(advice.discards, discards);
+    const follow = () => this.#page.change({ discards: advice.discards });
+    return [
+      says(advice?.why, advice && button("small", follow, followed ? "Picked" : "Pick for me", { "aria-pressed": followed })),
+      h(
+        "dl.chances",
+        { "aria-label": "Your chances after this draw", "aria-busy": !reply },
+        chance("Low: 8 or better", reply?.low, reply?.draws),
+        Object.entries(HIGHS).map(([key, name]) => chance(name, reply?.highs?.[key], reply?.draws)),
+      ),
+    ];
+  }
+
+  /** The reply for these discards if it has come. Each is asked for once, and the page is drawn again when it does. */
+  #ask(hand, cards) {
+    if (hand !== this.#hand) [this.#hand, this.#advice, this.#replies] = [hand, null, new Map()];
+    const [replies, key] = [this.#replies, [...cards].sort().join()];
+    if (!replies.has(key)) {
+      replies.set(key, null);
+      this.#socket.send({ type: "coach", cards }).then((reply) => {
+        if (reply.code === "too_fast") return setTimeout(() => replies.delete(key), 1000);
+        replies.set(key, reply);
+        if (hand === this.#hand) this.#advice ??= reply.advice;
+        this.#page.change({});
+      });
+    }
+    return replies.get(key);
+  }
+}
+
+const says = (words, control) => h("div.says", {}, h("p", {}, h("b", {}, "Coach"), " ", words), control);
+
+function chance(name, ways, draws) {
+  const exactly = draws && `${chips(ways)} of ${chips(draws)} draws`;
+  const props = { "data-possible": ways > 0, "--share": ways ? ways / draws : 0, title: exactly };
+  return h("div", props, h("dt", {}, name), h("dd", {}, draws ? percent(ways, draws) : "–"));
+}
+
+/** Only the impossible is 0%. */
+function percent(ways, draws) {
+  const share = (100 * ways) / draws;
+  if (ways === 0 || ways === draws) return `${share}%`;
+  return `${share < 0.1 ? share.toPrecision(1) : share.toFixed(1)}%`;
+}
+
+function tip({ hand, you }) {
+  if (hand.street === "first_bet") return "A high pair, or four different cards of 8 or less, is a good start. You swap cards after this round.";
+  if (hand.street === "declare") return "Pick the way your hand is stronger. Players who drew one card often go low.";
+  if (you.qualifies) return "You have an eight or better, a real chance at the low half. The lower its top card, the more it can bet.";
+  if (hand.game === "declare") return "Any hand may go low here, but a rough one seldom wins. Check when it is free.";
+  return "You have no low, so you play for high. Check when it is free, and fold a weak hand to a big bet.";
+}

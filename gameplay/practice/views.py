@@ -1,0 +1,50 @@
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from casino.players.access import PlayerRequest
+from casino.room.errors import Refused
+from gameplay.engine import Category
+from tables.models import Table
+
+from . import services
+
+# An example of each high hand, from the top.
+LADDER = {
+    Category.FIVE_ACES: "As Ah Ad Ac Jk",
+    Category.STRAIGHT_FLUSH: "9h 8h 7h 6h 5h",
+    Category.FOUR_OF_A_KIND: "Qs Qh Qd Qc 4s",
+    Category.FULL_HOUSE: "Js Jh Jc 6d 6s",
+    Category.FLUSH: "Kd Jd 8d 5d 2d",
+    Category.STRAIGHT: "Tc 9d 8s 7h 6c",
+    Category.THREE_OF_A_KIND: "7s 7h 7c Kd 2s",
+    Category.TWO_PAIR: "Ks Kh 5c 5d 9s",
+    Category.PAIR: "Th Ts Ac 6d 3s",
+    Category.HIGH_CARD: "As Qd 9c 5h 3c",
+}
+
+
+@require_POST
+def practise(request: PlayerRequest, game: str) -> HttpResponse:
+    try:
+        return redirect(services.start(player_id=request.user.pk, game=_game(game)))
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return redirect("lobby")
+
+
+def rules(request: PlayerRequest, game: str, table: Table | None = None) -> HttpResponse:
+    ladder = {category.name.replace("_", " ").capitalize(): cards for category, cards in LADDER.items()}
+    return render(request, "practice/rules.html", {"game": _game(game), "table": table, "ladder": ladder})
+
+
+def table_rules(request: PlayerRequest, table_id: int) -> HttpResponse:
+    table = get_object_or_404(Table.objects.defer("state"), pk=table_id)
+    return rules(request, table.game, table)
+
+
+def _game(name: str) -> Table.Game:
+    if name not in Table.Game.values:
+        raise Http404
+    return Table.Game(name)
