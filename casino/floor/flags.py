@@ -17,7 +17,7 @@ from casino.players.roles import Can
 from casino.room import log
 from casino.room.errors import Refused
 from casino.room.models import Room
-from tables.models import Sitting, Table
+from tables.models import Sitting
 
 from .models import Flag, Flow
 
@@ -30,10 +30,10 @@ LEAST_SHARE = 0.6  # of all that they lost to anyone
 
 def flag_shared_addresses() -> None:
     """A group is flagged if it has a pair that no flag has yet, so a club's own Wi-Fi soon falls quiet."""
-    seated = Sitting.objects.current().filter(player__is_bot=False).exclude(table__kind=Table.Kind.PRACTICE)
+    seated = Sitting.objects.current().in_earnest().filter(player__is_bot=False)
     tables_of = defaultdict(list)
-    for player_id, *table in seated.values_list("player", "table", "table__name"):
-        tables_of[player_id].append(tuple(table))
+    for player_id, table_id, name in seated.values_list("player", "table", "table__name"):
+        tables_of[player_id].append((table_id, name))
     together = defaultdict(list)
     for number, group in enumerate(addresses.sharing(tables_of.keys())):
         for player_id in sorted(group):

@@ -72,12 +72,13 @@ def overdue() -> Q:
 
 def headcount() -> dict[str, int]:
     live = Table.objects.filter(status__in=[*DEALING, Table.Status.FROZEN]).aggregate(
-        tables=Count("*"),
+        tables=Count("pk", filter=~Q(kind=Table.Kind.PRACTICE)),
         paused=Count("pk", filter=Q(paused=True)),
         frozen=Count("pk", filter=Q(status=Table.Status.FROZEN)),
         stalled=Count("pk", filter=overdue()),
     )
-    seated = Sitting.objects.current().aggregate(
+    sittings = Sitting.objects.current().in_earnest()
+    seated = sittings.aggregate(
         players=Count("player", distinct=True), bots=Count("player", distinct=True, filter=Q(player__is_bot=True))
     )
     return live | seated | Place.objects.waiting().aggregate(waiting=Count("player", distinct=True))
@@ -124,8 +125,8 @@ def queues(reader: Player) -> list[Queue]:
     found = [
         queue(open_disputes(), "open dispute", "For a ruling", "disputes", Can.RULE_ON_DISPUTES),
         queue(cage.pending_approvals(), "approval", "For a second person", "approvals", Can.APPROVE, Can.READ_BOOKS),
-        queue(cage.pending_cash_outs(), "cash-out", "For the cashier to pay", "cashier", Can.SELL_AND_REDEEM),
+        queue(cage.pending_cash_outs(), "cash-out", "For the cashier", "cashier", Can.SELL_AND_REDEEM),
         queue(cage.shifts_being_counted(), "drawer", "For a second count", "shifts", Can.APPROVE, Can.READ_BOOKS),
-        queue(flags.open_flags(), "flag", "Shared addresses and lopsided flows", "flags", Can.SEE_FLOOR),
+        queue(flags.open_flags(), "flag", "To be judged", "flags", Can.SEE_FLOOR),
     ]
     return [each for each in found if each.waiting]

@@ -54,7 +54,7 @@ def _hands(after: int, last: int) -> list[Hand]:
     lines = Line.objects.filter(entry__folio__number__range=(after + 1, last), entry__kind=Entry.Kind.HAND)
     hands: dict[str, Hand] = {}
     for key, day, player_id, purpose, amount in lines.values_list(
-        "entry", "entry__folio__day", "account__player", "purpose", "amount"
+        "entry__key", "entry__folio__day", "account__player", "purpose", "amount"
     ):
         hand = hands.get(key) or hands.setdefault(key, Hand(int(key.split(":")[1]), day))
         if player_id is None:

@@ -85,6 +85,7 @@ def test_selling_and_closing_ask_first(phone):
     assert wallet_balance(player.pk) == 1500
 
     phone.goto("/floor/?q=closer")
+    phone.get_by_role("link", name="Closer").click()
     phone.get_by_role("button", name="Close").click()
     dialog.get_by_role("button", name="Close").click()
     expect(phone.get_by_text("Closer is closed")).to_be_visible()

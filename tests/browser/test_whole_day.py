@@ -111,7 +111,7 @@ def test_a_whole_day(visit):
     confirm(cashier, cashier.page.locator("main [data-confirm]").inner_text(), "2,000")
     see(cashier, "That needs a second person.")
     floor.page.goto("/floor/")
-    see(floor, "For the cashier to pay")
+    see(floor, "For the cashier")
     follow(floor, "1 Approval")
     confirm(floor, "Approve", "2,000 chips")
     see(floor, "Approved, and posted")

@@ -207,7 +207,7 @@ def test_the_screen_takes_the_same_queries_however_busy_the_room(desk):
             floor = desk.get("/floor/")
         counts.append(len(queries))
     assert counts[0] == counts[1]
-    assert not [each for each in queries if '"state"' in each["sql"] or "playedhand" in each["sql"]]
+    assert '"state"' not in str(queries.captured_queries) and "playedhand" not in str(queries.captured_queries)
     assert floor.context["count"] == {
         "tables": 4,
         "paused": 0,

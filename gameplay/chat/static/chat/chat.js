@@ -3,8 +3,10 @@
 const LINES_KEPT = 100;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
+const dismissed = JSON.parse(sessionStorage.getItem("dismissed") ?? "[]"); // banners, for as long as this tab lasts
+
 /** Kept as `chat` in the page's state. */
-export const noChat = { lines: [], muted: [], dismissed: [], open: false, unread: 0, draft: "", error: null, picked: null };
+export const noChat = { lines: [], muted: [], dismissed, open: false, unread: 0, draft: "", error: null, picked: null };
 
 export function chatFor(page, socket) {
   const change = (fields) => page.change({ chat: { ...page.state.chat, ...fields } });
@@ -34,7 +36,11 @@ export function chatFor(page, socket) {
     open: (open) => change({ open, unread: 0 }),
     pick: (id) => change({ picked: id === page.state.chat.picked ? null : id }),
     type: (draft) => change({ draft, error: null }),
-    dismiss: (id) => change({ dismissed: [...page.state.chat.dismissed, id] }),
+
+    dismiss(id) {
+      change({ dismissed: [...page.state.chat.dismissed, id] });
+      sessionStorage.setItem("dismissed", JSON.stringify(page.state.chat.dismissed));
+    },
 
     hear(line) {
       const { chat, view } = page.state;
