@@ -7,9 +7,11 @@ from django.template.loader import render_to_string
 from django.test import Client
 from django.urls import get_resolver, reverse
 
+from casino.ledger import journal
 from casino.players.services import invite
 from tables.models import Table
 from tables.schedule.ical import feed_key
+from tests.casino.accounting.api.calling import integrations
 from tests.casino.cashier.cage import busy_cage
 from tests.factories import make_player, make_staff, make_table, make_tournament
 from tests.playing import disputed_hand
@@ -31,6 +33,7 @@ AUDIENCES = [
     ("manager", "admin:room_room_changelist admin:room_room_change"),
     ("manager", "admin:tables_table_changelist admin:tables_table_add admin:tables_table_change"),
     (PUBLIC, "calendar_feed"),
+    (PLAYERS, "practise rules table_rules"),
     (PLAYERS, "schedule game reserve cancel_reservation game_calendar tournament_calendar seat_offers leave_waitlist"),
     ("manager floor", "planner publish_cash publish_tournament series edit_series end_series"),
     ("manager floor", "move_game skip_game restore_game"),
@@ -39,6 +42,8 @@ AUDIENCES = [
     ("manager floor", "new_tournament edit_tournament tournament_controls tournament_estimate"),
     ("manager floor", "structures new_structure edit_structure copy_structure"),
     ("manager auditor", "log"),
+    ("manager auditor", "books report entries entry exports export"),
+    ("manager", "export_accounts"),
     (PLAYERS, "hands results download_hands hand download_hand raise_dispute"),
     ("manager floor", "disputes dispute look_into"),
     ("manager auditor", "decks open_deck"),
@@ -47,12 +52,14 @@ AUDIENCES = [
     ("manager floor", "invitations revoke_invitation reset_link"),
     ("manager floor auditor", "floor floor_table floor_charts flags floor_books ask_for_audit"),
     ("manager floor", "open_table edit_table table_action room_action announce announce_at_table"),
-    (PLAYERS, "announcements"),
+    (PLAYERS, "announcements own_play"),
+    (PUBLIC, "manifest"),
     ("manager cashier", "cashier cashier_window cash_out"),
     ("manager floor cashier auditor", "receipts receipt approvals shifts shift"),
     ("manager floor cashier", "decide_approval"),
     ("manager", "import_players welcome_links"),
     (PUBLIC, "welcome"),
+    ("manager", "api_keys revoke_key webhooks webhook webhook_action redeliver"),
 ]
 AUDIENCE = {name: who.split() for who, names in AUDIENCES for name in names.split()}
 POST_ONLY = {
@@ -69,6 +76,8 @@ POST_ONLY |= {"reserve", "cancel_reservation", "leave_waitlist", "end_series", "
 POST_ONLY |= {"raise_dispute", "look_into", "open_deck"}
 POST_ONLY |= {"tournament_action", "tournament_estimate"}
 POST_ONLY |= {"room_action", "ask_for_audit"}
+POST_ONLY |= {"revoke_key", "webhook_action", "redeliver"}
+POST_ONLY |= {"practise"}
 HOSTILE = "<script>x</script>"
 
 
@@ -94,6 +103,7 @@ def routes(staff):
         "uidb36": "1",
         "key": "stale",
         "app_label": "tables",
+        "game": "declare",
     }
     game = make_series({"name": HOSTILE}).games.get()
     values |= {"game_id": game.pk, "series_id": game.series_id, "feed_key": feed_key(staff)}
@@ -101,11 +111,19 @@ def routes(staff):
     values |= busy_cage(HOSTILE)
     values |= disputed_hand(Table.objects.get(pk=values["table_id"]), HOSTILE)
     values["structure_id"] = make_tournament().structure_id
+    values |= integrations(HOSTILE)
+    values |= {"report": "exceptions", "export": "journal", "folio": 1}
+    journal.sweep()
     values["object_id"] = values["table_id"]
-    particular = {"tournament_action": {"action": "unregister"}} | {"room_action": {"action": "undrain"}, "player_action": {"action": "note"}}
+    particular = {"tournament_action": {"action": "unregister"}} | {
+        "room_action": {"action": "undrain"},
+        "player_action": {"action": "note"},
+    }
+    particular["webhook_action"] = {"action": "off"}
     return {
         name: reverse(name, kwargs={each: values[each] for each in parameters} | particular.get(name, {}))
         for name, parameters in patterns(get_resolver())
+        if not name.startswith("api:")  # which takes keys, and has a test like this one of its own
     }
 
 
@@ -144,7 +162,9 @@ def test_no_page_offers_what_its_reader_may_not_open(routes, who):
     user = make_staff(who) if who in ROLES else make_player()
     barred = {path for name, path in routes.items() if who not in AUDIENCE[name]}
     for name, path in routes.items():
-        assert not barred & set(re.findall(r'(?:href|action)="([^"?#]+)', visit(user, "get", path).text)), name
+        assert not barred & set(
+            re.findall(r'(?:href|action)="([^"?#]+)', visit(user, "get", path).getvalue().decode())
+        ), name
 
 
 def test_pages_are_uncached_under_a_strict_policy_that_they_obey(routes, desk, client):

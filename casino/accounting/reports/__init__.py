@@ -4,7 +4,7 @@ from .ledger import LiabilityProof, TrialBalance
 from .players import RollForward
 from .revenue import ByGame, ByTable, ByTournament
 
-__all__ = ["REPORTS", "Column", "Report"]
+__all__ = ["REPORTS", "Column", "LiabilityProof", "Report"]
 
 REPORTS: dict[str, type[Report]] = {
     report.slug: report

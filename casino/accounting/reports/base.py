@@ -36,7 +36,7 @@ NAMES = [Column("username", "Username", "text"), Column("name", "Name", "text")]
 
 
 def names_field() -> forms.Field:
-    return forms.BooleanField(required=False, label="Today's names", help_text="Adds players' present names.")
+    return forms.BooleanField(required=False, label="Use today's names", help_text="Adds players' present names.")
 
 
 def player_field() -> forms.Field:
@@ -68,6 +68,10 @@ class Report:
     def totals(self) -> Values:
         """Of every row, whichever page it is on."""
         raise NotImplementedError
+
+    def verdict(self, totals: Values) -> tuple[bool, str] | None:
+        """For a report that proves something: whether it does, and in words."""
+        return None
 
     def page(self, after: int, limit: int) -> tuple[list[Row], int | None]:
         """Rows, and the cursor of the next page if there is one."""

@@ -45,6 +45,10 @@ class TrialBalance(Report):
     def totals(self) -> Values:
         return sums(self._rows, self.columns)
 
+    def verdict(self, totals: Values) -> tuple[bool, str]:
+        out = totals["closing"]
+        return not out, f"Debits and credits differ by {abs(out):,} chips." if out else "Debits equal credits."
+
     @cached_property
     def _rows(self) -> list[Row]:
         stretch, rows = self.period.stretch, []
@@ -97,6 +101,11 @@ class LiabilityProof(Report):
 
     def totals(self) -> Values:
         return _of(self.period.stretch)
+
+    def verdict(self, totals: Values) -> tuple[bool, str]:
+        if out := totals["difference"]:
+            return False, f"What the room owes and what players hold differ by {abs(out):,} chips."
+        return True, f"Proved: the room owes {totals['closing']:,} chips, and each is accounted for."
 
     def _closed(self, days: list[ClosedDay]) -> list[Row]:
         totals: dict[date, dict[tuple[str, str], tuple[int, int]]] = defaultdict(dict)

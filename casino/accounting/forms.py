@@ -1,0 +1,85 @@
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from django import forms
+from django.core.validators import RegexValidator
+
+from casino.ledger.models import entry_kinds
+from casino.room.errors import Refused
+
+from . import chart, periods
+from .reports.base import choice_field, player_field
+
+ENTRY_FILTERS = {
+    "kind": choice_field(entry_kinds(), "Every kind of entry"),
+    "account_kind": choice_field([(kind, heading.label) for kind, heading in chart.HEADINGS.items()], "Every account"),
+    "account": forms.CharField(required=False, max_length=60, widget=forms.HiddenInput),
+    "player": player_field(),
+}
+NO_FORMULA = RegexValidator(
+    r"\A[=+@-]|[\r\n]", "Use one line that does not start with =, +, - or @.", inverse_match=True
+)
+
+
+def _day(label: str) -> forms.DateField:
+    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+    messages = {"invalid": "Give a date as 2027-01-31."}
+    return forms.DateField(
+        label=label, required=False, input_formats=["%Y-%m-%d"], widget=widget, error_messages=messages
+    )
+
+
+class Query(forms.Form):
+    """A period, a place in the rows, and a page's own filters."""
+
+    since, until = _day("From"), _day("To")
+    after = forms.IntegerField(required=False, min_value=0, max_value=2**62)
+
+    def __init__(self, data: Mapping[str, Any], filters: Mapping[str, forms.Field]) -> None:
+        super().__init__(dict(data.items()))
+        self.fields.update(filters)
+        self.names = list(filters)
+
+    def period(self) -> periods.Period | None:
+        """None, and the form has errors, unless all of it is sound. Empty dates then show what they stand for."""
+        if not self.is_valid():
+            return None
+        try:
+            period = periods.period(self.cleaned_data["since"], self.cleaned_data["until"])
+        except Refused as refusal:
+            self.add_error(None, str(refusal))
+            return None
+        self.data = {**self.data, "since": period.since, "until": period.until}
+        return period
+
+    def chosen(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in self.names if self.cleaned_data[name]}
+
+    def filters(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.names]
+
+
+class ChartForm(forms.Form):
+    date_format = forms.ChoiceField(
+        label="QuickBooks date format",
+        choices=[(each, each) for each in chart.DATE_FORMATS],
+        help_text="The one that your company uses.",
+    )
+    tax_rate = forms.CharField(
+        label="Xero tax rate",
+        max_length=50,
+        validators=[NO_FORMULA],
+        help_text="Its exact name, which varies by country.",
+    )
+
+    def __init__(self, data: Mapping[str, Any] | None) -> None:
+        super().__init__(data, initial=chart.current())
+        for kind, heading in chart.HEADINGS.items():
+            for part, what, length in [("name", "QuickBooks name", 200), ("code", "Xero code", 10)]:
+                widget = forms.TextInput({"aria-label": f"{heading.label}: {what}"})
+                self.fields[f"{kind}_{part}"] = forms.CharField(
+                    max_length=length, validators=[NO_FORMULA], widget=widget
+                )
+
+    def accounts(self) -> Iterator[tuple[str, forms.BoundField, forms.BoundField]]:
+        return ((each.label, self[f"{kind}_name"], self[f"{kind}_code"]) for kind, each in chart.HEADINGS.items())

@@ -1,0 +1,82 @@
+"""Reports and entries as a page shows them: with names for people and accounts, and figures written out."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from django.utils.dateformat import format as write_date
+
+from casino.cashier.templatetags.cashier import MINUS
+from casino.ledger.models import Entry
+from casino.players.models import Player
+from casino.room.privacy import named
+
+from .chart import HEADINGS
+from .entries import Posted, hand_of
+from .reports.base import Column, Report, Row, Values
+
+FIGURES = ("count", "chips", "money")
+NIL = "\N{EN DASH}"
+KINDS = dict(Entry.Kind.choices) | {"void": "Voided hand"}
+
+
+class Cell(NamedTuple):
+    text: str
+    style: str
+
+
+def sheet(report: Report, rows: list[Row]) -> dict[str, Any]:
+    columns, totals = [column for column in report.columns if column.on_page], report.totals()
+    names = usernames(row.values.get(column.key) for row in rows for column in columns if column.person)
+
+    def cells(values: Values) -> list[Cell]:
+        return [Cell(_text(column, values.get(column.key), names, report), _style(column)) for column in columns]
+
+    money = {each.key: report.period.room.money(totals[each.key]) for each in columns if each.type == "chips"}
+    return {
+        "headings": [Cell(column.label, _style(column)) for column in columns],
+        "rows": [(row.link, first.text, rest) for row in rows for first, *rest in [cells(row.values)]],
+        "totals": cells(totals)[1:],
+        "money": cells(money)[1:] if money else [],
+        "verdict": report.verdict(totals),
+    }
+
+
+def usernames(ids: Iterable[int | None]) -> dict[int, str]:
+    return dict(Player.objects.filter(pk__in=set(ids) - {None}).values_list("pk", "username"))
+
+
+def described(posted: list[Posted]) -> list[dict[str, Any]]:
+    names = usernames(line.player for entry in posted for line in entry.lines)
+    return [
+        {
+            "entry": entry,
+            "kind": KINDS[entry.kind],
+            "hand": hand_of(entry),
+            "people": list(dict.fromkeys(names[line.player] for line in entry.lines if line.player)),
+            "chips": sum(line.amount for line in entry.lines if line.amount > 0),
+            "lines": [(line, HEADINGS[line.account_kind].label, names.get(line.player or 0)) for line in entry.lines],
+        }
+        for entry in posted
+    ]
+
+
+def _style(column: Column) -> str:
+    return "amount" if column.type in FIGURES else "words" if column.key == "reason" else ""
+
+
+def _text(column: Column, value: Any, names: dict[int, str], report: Report) -> str:
+    if value is None:
+        return ""
+    if column.person:
+        return names[value]
+    match column.type:
+        case "count" | "chips" | "money":
+            return f"{value:,}".replace("-", MINUS) if value else NIL
+        case "date":
+            return write_date(value, "j M Y")
+        case "time":
+            return write_date(value.astimezone(report.period.zone), "j M Y, H:i")
+        case "flag":
+            return "Yes" if value else "No"
+    words = {"kind": KINDS.get(value, value), "tender": str(value).capitalize()}
+    return named(value) if column.key == "reason" else str(words.get(column.key, value))

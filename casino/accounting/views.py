@@ -1,0 +1,133 @@
+from datetime import date
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from casino.cashier.models import Receipt
+from casino.ledger.models import Folio
+from casino.players.access import PlayerRequest, requires
+from casino.players.roles import Can
+from casino.room.errors import Refused
+from tables.tournaments.models import Tournament
+
+from . import chart, entries, periods, sheets
+from .exports import EXPORTS
+from .exports import export as write
+from .files import download
+from .forms import ENTRY_FILTERS, ChartForm, Query
+from .models import Seal
+from .reports import REPORTS, LiabilityProof
+from .reports.base import names_field
+
+ROWS = 50
+
+
+@requires(Can.READ_BOOKS)
+def books(request: PlayerRequest) -> HttpResponse:
+    period = periods.period()
+    context = {
+        "period": period,
+        "owed": LiabilityProof(period).totals(),
+        "reports": [(each.slug, each.title, each.about) for each in REPORTS.values()],
+        "recent": max(period.since, period.until - 29 * periods.DAY),
+        "seals": Seal.objects.select_related("day").order_by("-day")[:7],
+    }
+    return render(request, "accounting/books.html", context)
+
+
+@requires(Can.READ_BOOKS)
+def report(request: PlayerRequest, report: str) -> HttpResponseBase:
+    if not (kind := REPORTS.get(report)):
+        raise Http404
+    form = Query(request.GET, kind.filters)
+    context: dict[str, Any] = {"report_title": kind.title, "report_about": kind.about, "nothing": kind.nothing}
+    if period := form.period():
+        shown = kind(period, **form.chosen())
+        if "csv" in request.GET:
+            return download(request, shown.file())
+        rows, cursor = shown.page(form.cleaned_data["after"] or 0, ROWS)
+        context |= sheets.sheet(shown, rows) | {"next": cursor}
+    return _page(request, "report", form, period, context)
+
+
+@requires(Can.READ_BOOKS)
+def journal(request: PlayerRequest) -> HttpResponse:
+    """The latest first."""
+    form, context = Query(request.GET, ENTRY_FILTERS), dict[str, Any]()
+    if period := form.period():
+        last = min(period.last, after - 1) if (after := form.cleaned_data["after"]) else period.last
+        found = entries.load(entries.find(period.first, last, **form.chosen()).reverse()[: ROWS + 1])
+        context = {"rows": sheets.described(found[:ROWS]), "next": found[ROWS:] and found[ROWS - 1].number}
+    return _page(request, "entries", form, period, context)
+
+
+@requires(Can.READ_BOOKS)
+def entry(request: PlayerRequest, folio: int) -> HttpResponse:
+    booked = get_object_or_404(Folio.objects.select_related("entry__actor"), number=folio).entry
+    [context] = sheets.described(entries.read(folio, folio))
+    pools = [line.account.split(":")[1] for line in context["entry"].lines if line.account_kind == "prize_pool"]
+    context |= {
+        "actor": booked.actor,
+        "receipt": Receipt.objects.filter(entry=booked).first(),
+        "tournament": Tournament.objects.filter(pk__in=pools).first(),
+    }
+    return render(request, "accounting/entry.html", context)
+
+
+@requires(Can.READ_BOOKS)
+def exports(request: PlayerRequest) -> HttpResponse:
+    form, today = Query(request.GET, {"names": names_field()}), periods.period()
+    if not request.GET and today.since < today.open_day:
+        form.data = {"since": today.since, "until": today.open_day - periods.DAY}
+    period = form.period()
+    oldest = period and period.closed_days().values_list("seal__chart", flat=True).first()
+    context = {"exports": EXPORTS, "renamed": oldest and oldest != chart.current()}
+    return _page(request, "exports", form, period, context)
+
+
+@requires(Can.READ_BOOKS)
+def export(request: PlayerRequest, export: str) -> HttpResponseBase:
+    if export not in EXPORTS:
+        raise Http404
+    form = Query(request.GET, {"names": names_field()})
+    if form.period():
+        try:
+            since, until = form.cleaned_data["since"], form.cleaned_data["until"]
+            return download(request, write(export, since, until, **form.chosen()))
+        except Refused as refusal:
+            messages.error(request, str(refusal))
+    return redirect(reverse("exports", query=request.GET))
+
+
+@requires(Can.MANAGE_SETTINGS)
+def export_accounts(request: PlayerRequest) -> HttpResponse:
+    form = ChartForm(request.POST or None)
+    if form.is_valid():
+        chart.change(actor=request.user, **form.cleaned_data)
+        messages.success(request, "Saved. Days that close from now on go out under these accounts.")
+        return redirect("exports")
+    return render(request, "accounting/accounts.html", {"form": form})
+
+
+def _page(
+    request: PlayerRequest, name: str, form: Query, period: periods.Period | None, context: dict[str, Any]
+) -> HttpResponse:
+    if period:
+        player = form.cleaned_data.get("player")
+        context |= {"presets": _presets(period.open_day), "about": player and sheets.usernames([player]).get(player)}
+    context |= {"form": form, "period": period}
+    return render(request, f"accounting/{name}.html", context, status=200 if period else 400)
+
+
+def _presets(today: date) -> list[tuple[str, str | None, str | None]]:
+    yesterday, month_end = today - periods.DAY, today.replace(day=1) - periods.DAY
+    spans = {
+        "Today": (today, today),
+        "Yesterday": (yesterday, yesterday),
+        "This month": (today.replace(day=1), today),
+        "Last month": (month_end.replace(day=1), month_end),
+    }
+    return [*((label, str(since), str(until)) for label, (since, until) in spans.items()), ("All", None, str(today))]

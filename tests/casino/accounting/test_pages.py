@@ -1,0 +1,72 @@
+import html
+import re
+
+import pytest
+
+from casino.accounting import chart, views
+from casino.accounting.reports import REPORTS
+from casino.room.models import LogEntry
+from tests.casino.accounting.month import at, cells, make_days
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def books(client):
+    days = make_days()
+    with at(4, 13):
+        client.force_login(days.manager)
+        yield client
+
+
+def follow(client, page, pattern):
+    response = client.get(html.unescape(re.search(rf'href="({pattern}[^"]*)"', page.text)[1]))
+    assert response.status_code == 200
+    return response
+
+
+def test_every_report_opens_and_every_row_leads_somewhere(books):
+    for slug in REPORTS:
+        page = follow(books, books.get("/accounting/"), f"/accounting/reports/{slug}/")
+        assert "The &quot;Wheel&quot;" in page.text and "two-person rules were off on 3 Mar 2026" in page.text
+        assert {books.get(link).status_code for link, *_ in page.context["rows"]} == {200}
+        assert cells(books.get(f"/accounting/reports/{slug}/?csv=1").getvalue())[0][1] == REPORTS[slug].title
+
+
+@pytest.mark.parametrize(
+    ("slug", "source", "words"),
+    [("revenue-by-table", "/hands/", "Main"), ("trial-balance", "/receipts/", "ann")],
+)
+def test_a_report_drills_down_to_the_entry_and_its_source(books, slug, source, words):
+    listed = follow(books, books.get(f"/accounting/reports/{slug}/"), r"/accounting/entries/\?")
+    entry = follow(books, listed, r"/accounting/entries/\d")
+    assert words in follow(books, entry, rf'[^"]*{source}\d').text
+
+
+def test_the_journals_pages_hold_every_entry_once(books, monkeypatch):
+    monkeypatch.setattr(views, "ROWS", 7)
+    numbers, after = [], 0
+    while after is not None:
+        page = books.get(f"/accounting/entries/?after={after}").context
+        numbers, after = numbers + [row["entry"].number for row in page["rows"]], page["next"] or None
+    assert numbers == list(range(page["period"].last, 0, -1))
+
+
+def test_a_bad_filter_is_named_and_shows_no_figures(books):
+    for query, words in [
+        ("since=1/3/26", "From: Give a date"),
+        ("until=9999-12-31", "not begun"),
+        ("tender=x", "valid"),
+    ]:
+        page = books.get(f"/accounting/reports/cash/?{query}&csv=1")
+        assert (page.status_code, words in page.text, "<table" in page.text) == (400, True, False)
+    assert "2026-03-04 is still open" in books.get("/accounting/exports/xero/?until=2026-03-04", follow=True).text
+
+
+def test_the_room_names_its_accounts(books):
+    refused = books.post("/accounting/accounts/", chart.DEFAULTS | {"rake_name": "=Rake"})
+    assert "does not start with =" in refused.text and chart.current() == chart.DEFAULTS
+    saved = books.post("/accounting/accounts/", chart.DEFAULTS | {"rake_code": " 200 "}, follow=True)
+    assert "closed under other account names" in saved.text
+    assert LogEntry.objects.latest("pk").after == {"rake_code": "200"}
+    assert b",200," in books.get("/accounting/exports/xero/?names=on").getvalue()
