@@ -10,6 +10,7 @@ x-room: &room
     EMAIL_URL: ${EMAIL_URL:-}
     EMAIL_FROM: ${EMAIL_FROM:-}
     STEELWHEEL_METRICS_TOKEN: ${STEELWHEEL_METRICS_TOKEN:-}
+    STEELWHEEL_WEBHOOK_NETWORKS: ${STEELWHEEL_WEBHOOK_NETWORKS:-}
     # The host's proxy arrives from Docker's gateway, whose private address varies.
     STEELWHEEL_PROXIES: ${STEELWHEEL_PROXIES:-10.0.0.0/8,172.16.0.0/12,192.168.0.0/16}
   depends_on:

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 
+from django.conf import settings
 from django.db.models import Max
 
 from casino.ledger.locks import one_at_a_time
 from casino.ledger.models import Account, Entry
 from casino.ledger.services import Leg, post
 from casino.players.models import Player
-from casino.room import log, outbox
+from casino.room import events, log, outbox
 from casino.room.errors import FailedCheck, Refused
 from casino.room.models import Room
 
@@ -75,6 +76,8 @@ def issue(receipt: Receipt, *, key: str, legs: Sequence[Leg], clerk: Clerk, by_s
     if receipt.kind != Kind.OVER_SHORT:
         receipt.money = room.money(receipt.chips)
     receipt.save(force_insert=True)
+    facts = {"number": receipt.number, "kind": receipt.kind, "player": receipt.player_id, "tender": receipt.tender}
+    events.emit(events.Kind.RECEIPT, **facts, amount=receipt.chips, money=receipt.money, entry_key=key)
     if by_staff and clerk != ROOM:
         _report(receipt)
     return receipt
@@ -84,6 +87,8 @@ def check_may_receive(player: Player, kind: str) -> None:
     """Nobody who is kept out is sold or given chips. What is their own always comes back to them."""
     if player.status == Player.Status.CLOSED and kind != Kind.RELEASE:
         raise Refused("This account is closed.")
+    if player.is_bot and not settings.DEMO:
+        raise Refused("A bot cannot be sold or given chips.")
     if kind in (Kind.SALE, Kind.PROMOTION) and player.kept_out():
         why = "is on a break or self-excluded" if player.is_active else f"is {player.get_status_display().lower()}"
         raise Refused(f"This player {why}, and cannot be sold or given chips.")

@@ -63,6 +63,16 @@ def sign_up(*, username: str, password: str, token: str | None, **details: str) 
 
 
 @transaction.atomic
+def enrol(*, username: str, actor_id: int | None, api_key: int, **details: str) -> Player:
+    """For an outside system. Like an imported player, they choose their first password through a link."""
+    player = Player(username=username, **details)
+    player.set_unusable_password()
+    _save(player)
+    log.record(actor_id=actor_id, action="Created a player", target=player, after={"api_key": api_key})
+    return player
+
+
+@transaction.atomic
 def invite(*, note: str, key: str, actor: Player) -> Invitation:
     """The same key gives the same invitation."""
     require(actor, Can.MANAGE_PLAYERS)

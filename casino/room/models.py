@@ -133,3 +133,20 @@ class Notice(Retried):
 
     def __str__(self) -> str:
         return self.key
+
+
+class Event(models.Model):
+    """Something that outside systems may want to hear of. It waits here until the webhooks take it."""
+
+    class Kind(models.TextChoices):
+        RECEIPT = "receipt.issued", "Cashier entries"
+        PAYOUT = "payout.paid", "Tournament payouts"
+        TOURNAMENT = "tournament.finished", "Finished tournaments"
+        DAY = "day.closed", "Closed gaming days"
+
+    kind = models.CharField(max_length=40)
+    data = models.JSONField(encoder=DjangoJSONEncoder)
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.kind

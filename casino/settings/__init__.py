@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from .address import *  # noqa: F403
+from .api import *  # noqa: F403
 from .clock import *  # noqa: F403
 from .deployment import *  # noqa: F403
 
@@ -22,6 +23,8 @@ INSTALLED_APPS = [
     "casino.cashier",
     "casino.office",
     "casino.accounting",
+    "casino.accounting.api",
+    "casino.accounting.webhooks",
     "casino.floor",
     "casino.demo",
     "tables",
@@ -30,10 +33,12 @@ INSTALLED_APPS = [
     "tables.schedule",
     "gameplay",
     "gameplay.chat",
+    "gameplay.practice",
     "allauth",
     "allauth.account",
     "allauth.mfa",
     "django_htmx",
+    "drf_spectacular_sidecar",
     "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -45,10 +50,11 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "casino.health.probes",
+    "casino.accounting.api.problems.middleware",
     "casino.proxy.presume_https",
     "django.middleware.security.SecurityMiddleware",
     "casino.room.middleware.ContentSecurityPolicyMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "casino.room.middleware.StaticFilesMiddleware",
     "casino.room.middleware.NeverCacheMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

@@ -20,6 +20,16 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "schedule": {"task": "gameplay.tasks.keep_schedule", "schedule": 1, "options": {"expires": 1}},
     "journal": {"task": "casino.ledger.tasks.keep_journal", "schedule": 1, "options": {"queue": "slow", "expires": 5}},
     "mail": {"task": "casino.room.tasks.send_mail", "schedule": 5, "options": {"queue": "slow", "expires": 5}},
+    "webhooks": {
+        "task": "casino.accounting.webhooks.tasks.deliver",
+        "schedule": 2,
+        "options": {"queue": "slow", "expires": 5},
+    },
+    "deliveries": {
+        "task": "casino.accounting.webhooks.tasks.forget_old_deliveries",
+        "schedule": 600,
+        "options": {"queue": "slow"},
+    },
     "watch": {"task": "casino.floor.tasks.keep_watch", "schedule": 10, "options": {"queue": "slow", "expires": 10}},
     "audit": {"task": "casino.floor.tasks.audit_if_due", "schedule": 5, "options": {"queue": "slow", "expires": 5}},
     "flows": {"task": "casino.floor.tasks.flag_flows", "schedule": 300, "options": {"queue": "slow", "expires": 300}},

@@ -9,6 +9,7 @@ from django.utils import timezone
 from casino.ledger import accounts, limits
 from casino.ledger import models as books
 from casino.ledger.services import Leg, post
+from casino.room import events
 from casino.room.errors import FailedCheck
 from casino.room.outbox import notify
 from casino.room.privacy import impersonal
@@ -78,6 +79,8 @@ def pay(tournament: Tournament, payout: Payout) -> None:
         raise FailedCheck(f"Entry {entry.pk} is owed a payout that the books have already made.")
     payout.paid_at = timezone.now()
     payout.save(update_fields=["paid_at"])
+    facts = {"id": payout.pk, "kind": payout.kind, "tournament": tournament.pk, "player": entry.player_id}
+    events.emit(events.Kind.PAYOUT, **facts, amount=payout.amount, fee=payout.fee, entry_key=payout.key)
     if payout.kind == Payout.Kind.PRIZE:
         text = f"You finished {ordinal(entry.place)} in {tournament} and won {total:,} chips. They are in your wallet."
     else:

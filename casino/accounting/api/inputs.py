@@ -1,0 +1,148 @@
+"""What a request may say. Nothing is coerced, ignored or guessed."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Sequence
+from datetime import UTC, date, datetime
+from typing import Annotated, Any
+
+import msgspec
+from rest_framework import serializers
+from rest_framework.request import Request
+
+from casino.cashier.clerks import MAX_TEXT
+from casino.cashier.models import Tender
+from casino.ledger.services import MAX_AMOUNT
+from casino.players.models import USERNAME_VALIDATORS
+
+from .problems import Problem, invalid
+
+MAX_BODY = 16 * 1024
+MAX_ID = 10**18 - 1
+# A moment outside these means the same to the books as the nearer of them, and would overflow on its way there.
+DAWN, DUSK = datetime(1970, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
+
+
+class Whole(serializers.IntegerField):
+    """In a body."""
+
+    def __init__(self, least: int = 1, most: int = MAX_ID, **options: Any) -> None:
+        super().__init__(min_value=least, max_value=most, **options)
+
+    def to_internal_value(self, data: Any) -> int:
+        if type(data) is not int:
+            raise serializers.ValidationError("Give a whole number, with no point or quotes.")
+        return data
+
+
+class Digits(Whole):
+    """In a query."""
+
+    def to_internal_value(self, data: Any) -> int:
+        if not re.fullmatch(r"[0-9]{1,30}", data):
+            raise serializers.ValidationError("Give a whole number, in digits only.")
+        return int(data)
+
+
+class Text(serializers.CharField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(trim_whitespace=False, **options)
+
+    def to_internal_value(self, data: Any) -> str:
+        if not isinstance(data, str):
+            raise serializers.ValidationError("Give a string.")
+        return data
+
+
+class OneOf(serializers.ChoiceField):
+    def __init__(self, choices: Sequence[str], **options: Any) -> None:
+        super().__init__(choices, error_messages={"invalid_choice": f"Give one of: {', '.join(choices)}."}, **options)
+
+
+class Flag(serializers.BooleanField):
+    def to_internal_value(self, data: Any) -> bool:
+        if data not in ("true", "false"):
+            raise serializers.ValidationError("Give true or false.")
+        return bool(data == "true")
+
+
+class Day(serializers.DateField):
+    def to_internal_value(self, value: Any) -> date:
+        try:
+            return msgspec.convert(value, date)
+        except msgspec.ValidationError:
+            raise serializers.ValidationError("Give a real date, like 2027-01-31.") from None
+
+
+class Moment(serializers.DateTimeField):
+    def to_internal_value(self, value: Any) -> datetime:
+        try:
+            at: datetime = msgspec.convert(value, Annotated[datetime, msgspec.Meta(tz=True)])
+        except msgspec.ValidationError:
+            message = "Give a real time with its offset, like 2027-01-31T18:00:00Z. In an address, write + as %2B."
+            raise serializers.ValidationError(message) from None
+        return min(max(at, DAWN), DUSK).astimezone(UTC)
+
+
+class Input(serializers.Serializer[Any]):
+    @classmethod
+    def read(cls, data: dict[str, Any]) -> dict[str, Any]:
+        form = cls(data=data)
+        known = f"There is no such field. These exist: {', '.join(form.fields)}."
+        if faults := {name: [known] for name in data if name not in form.fields} | (
+            {} if form.is_valid() else form.errors
+        ):
+            raise invalid(faults)
+        return dict(form.validated_data)
+
+
+class NewPlayer(Input):
+    username = Text(max_length=16, validators=USERNAME_VALIDATORS)
+    name = Text(max_length=100, required=False, allow_blank=True)
+    email = serializers.EmailField(max_length=254, required=False)
+
+
+class Exchange(Input):
+    player = Whole()
+    amount = Whole(1, MAX_AMOUNT, help_text="In chips.")
+    tender = OneOf(Tender.values)
+    reference = Text(max_length=MAX_TEXT, required=False, allow_blank=True, help_text="Such as the payment's number.")
+
+
+class Reasoned(Input):
+    reason = Text(max_length=MAX_TEXT)
+
+
+class Promotion(Reasoned):
+    player = Whole()
+    amount = Whole(1, MAX_AMOUNT, help_text="In chips.")
+
+
+class Adjustment(Promotion):
+    amount = Whole(-MAX_AMOUNT, MAX_AMOUNT, help_text="In chips. A negative amount takes them away.")
+
+
+class Reversal(Reasoned):
+    receipt = Whole(help_text="The number of the receipt to undo.")
+
+
+def body_of(request: Request) -> dict[str, Any]:
+    """The framework's parser has no limit of size, and takes a chunked body for an empty one."""
+    if request._request.content_type != "application/json":
+        raise Problem("unsupported-media-type", "Send the header `Content-Type: application/json`.")
+    if len(raw := request._request.read(MAX_BODY + 1)) > MAX_BODY:
+        raise Problem("too-large", f"A body may have {MAX_BODY:,} bytes at most.")
+    try:
+        body = json.loads(raw, object_pairs_hook=_without_repeats)
+    except (ValueError, RecursionError) as error:
+        raise Problem("invalid-input", f"The body is not JSON: {error}.") from None
+    if not isinstance(body, dict):
+        raise Problem("invalid-input", "The body must be a JSON object.")
+    return body
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if repeated := [name for name, times in Counter(name for name, _ in pairs).items() if times > 1]:
+        raise invalid(dict.fromkeys(repeated, ("Give it once.",)))
+    return dict(pairs)

@@ -1,0 +1,57 @@
+from django.db import models
+from django.utils import timezone
+
+from casino.players.models import Player
+from casino.players.roles import Can
+
+
+class Scope(models.TextChoices):
+    READ = "read", "Read the books, players and reports"
+    PLAYERS = "players", "Create players"
+    CASHIER = "cashier", "Deposit and withdraw"
+    ADJUST = "adjust", "Promote, adjust and reverse"
+
+
+class ApiKey(models.Model):
+    """Only a hash of its secret is kept. It is never deleted, since receipts and the log refer to it."""
+
+    name = models.TextField()
+    request = models.UUIDField(unique=True)  # that made it, so that a form posted twice makes one
+    hint = models.CharField(max_length=10)  # how the secret starts
+    digest = models.CharField(max_length=64, unique=True)
+    scopes = models.JSONField()
+    per_minute = models.PositiveIntegerField()
+    owner = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+", db_index=False)
+    created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField(null=True)
+    revoked_at = models.DateTimeField(null=True)
+    used_at = models.DateTimeField(null=True)  # to the minute
+
+    class Meta:
+        verbose_name = "API key"
+
+    def __str__(self) -> str:
+        return f"API key {self.pk}"
+
+    @property
+    def lapse(self) -> str:
+        """Why it no longer works. Empty if it does."""
+        if self.revoked_at:
+            return "This key was revoked."
+        if self.expires_at and self.expires_at <= timezone.now():
+            return "This key has expired."
+        if self.owner and not self.owner.can(Can.MANAGE_API_KEYS):
+            return "Whoever made this key is no longer an active manager."
+        return ""
+
+
+class Answer(models.Model):
+    """What a write answered, kept for its repeats. Nothing in it tells who a player is."""
+
+    digest = models.CharField(max_length=64, primary_key=True)  # of the API key's id and the Idempotency-Key
+    fingerprint = models.CharField(max_length=64)  # of the request
+    status = models.PositiveSmallIntegerField()
+    body = models.TextField()
+
+    def __str__(self) -> str:
+        return self.digest

@@ -1,0 +1,259 @@
+"""What the API answers. Every field is named here, so a new column, or a card, never slips out."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+from rest_framework.serializers import BooleanField, CharField, ChoiceField, DateField, DateTimeField, IntegerField
+
+from casino.cashier import models as cage
+from casino.ledger import models as books
+from casino.players import models as people
+from casino.room import models as house
+from tables import models as floor
+from tables.schedule.models import Game
+from tables.tournaments import models as events
+
+
+@extend_schema_field({"type": "string", "format": "decimal", "pattern": r"^-?[0-9]+\.[0-9]{2}$", "example": "12.50"})
+class Money(CharField):
+    pass
+
+
+class Worth(Money):
+    """The money value of a number of chips."""
+
+    def to_representation(self, value: Any) -> str:
+        return str(self.context["room"].money(value))
+
+
+class Output(serializers.ModelSerializer[Any]):
+    chips: tuple[str, ...] = ()  # the fields that are followed by their money value
+
+    def get_fields(self) -> dict[str, Any]:
+        fields: dict[str, Any] = {}
+        for name, field in super().get_fields().items():
+            fields[name], field.required, field.read_only = field, True, False
+            if name in self.chips:
+                worth = Worth(source=field.source or name, allow_null=field.allow_null)
+                fields["money" if name == "amount" else f"{name}_money"] = worth
+        return fields
+
+    def build_standard_field(self, field_name: str, model_field: Any) -> Any:
+        """Without the rules for input, which an answer does not promise."""
+        field_class, options = super().build_standard_field(field_name, model_field)
+        return field_class, {name: options[name] for name in options.keys() & {"allow_null", "allow_blank", "choices"}}
+
+
+class Room(Output):
+    chip_value = Money()
+    time_zone = CharField()
+    day_ends_hour = IntegerField()
+    open_day = DateField(allow_null=True, help_text="The gaming day that new entries join.")
+    last_number = IntegerField(help_text="Of the journal's latest entry.")
+    chips = ("approval_threshold",)
+
+    class Meta:
+        model = house.Room
+        fields = [
+            *("name", "currency", "chip_value", "time_zone", "day_ends_hour", "two_person", "approval_threshold"),
+            *("open_day", "last_number"),
+        ]
+
+
+class Player(Output):
+    email = CharField(allow_blank=True)
+    joined_at = DateTimeField(source="date_joined")
+    wallet = IntegerField()
+    chips = ("wallet",)
+
+    class Meta:
+        model = people.Player
+        fields = ["id", "username", "name", "email", "status", "is_bot", "joined_at", "wallet"]
+
+
+class Account(Output):
+    balance = IntegerField(
+        source="balance_then", help_text="Positive is a credit balance: chips held. The cage is negative."
+    )
+    chips = ("balance",)
+
+    class Meta:
+        model = books.Account
+        fields = ["id", "code", "kind", "player", "balance"]
+
+
+class Line(serializers.Serializer[Any]):
+    account = CharField(help_text="Its code.")
+    account_kind = ChoiceField(books.account_kinds())
+    player = IntegerField(allow_null=True)
+    purpose = ChoiceField(books.Line.Purpose.choices)
+    amount = IntegerField(help_text="Positive is a credit, and negative a debit.")
+    money = Money()
+    balance = IntegerField(help_text="The account's, after this line.")
+    balance_money = Money()
+
+
+class Entry(serializers.Serializer[Any]):
+    number = IntegerField(help_text="Its place in the journal: from 1, with no gaps.")
+    key = CharField()
+    kind = ChoiceField(books.entry_kinds())
+    posted_at = DateTimeField()
+    day = DateField(help_text="Its gaming day.")
+    actor = IntegerField(allow_null=True, help_text="The id of the person who posted it.")
+    memo = CharField(allow_blank=True)
+    lines = Line(many=True, help_text="Their amounts add up to zero.")
+
+
+class StatementLine(Output):
+    entry_number = IntegerField(source="entry.folio.number", allow_null=True, help_text="Null in its first second.")
+    entry_key = CharField(source="entry_id")
+    kind = ChoiceField(books.entry_kinds(), source="entry.kind")
+    posted_at = DateTimeField(source="entry.posted_at")
+    memo = CharField(source="entry.memo", allow_blank=True)
+    chips = ("amount", "balance")
+
+    class Meta:
+        model = books.Line
+        fields = ["entry_number", "entry_key", "kind", "posted_at", "memo", "purpose", "amount", "balance"]
+
+
+class GamingDay(Output):
+    entry_count = IntegerField()
+    hash = CharField(source="seal.hash", help_text="SHA-256 over its entries and `previous_hash`.")
+    previous_hash = CharField(source="seal.previous")
+
+    class Meta:
+        model = books.ClosedDay
+        fields = [
+            *("date", "starts_at", "ends_at", "closed_at", "time_zone", "first_number", "last_number"),
+            *("entry_count", "hash", "previous_hash"),
+        ]
+
+
+class Receipt(Output):
+    entry_key = CharField(source="entry.key")
+    amount = IntegerField(source="chips", help_text="What the player gained: negative if they gave chips up.")
+    money = Money()
+    api_key = IntegerField(source="api_key_id", allow_null=True)
+
+    class Meta:
+        model = cage.Receipt
+        fields = [
+            *("number", "entry_key", "kind", "at", "player", "amount", "money", "tender", "reference", "reason"),
+            *("shift", "cashier", "api_key", "approver", "reverses", "two_person"),
+        ]
+
+
+class Approval(Output):
+    amount = IntegerField(source="chips")
+    api_key = IntegerField(source="api_key_id", allow_null=True)
+    chips = ("amount",)
+
+    class Meta:
+        model = cage.Approval
+        fields = [
+            *("id", "kind", "status", "player", "amount", "reason", "reverses", "requester", "api_key"),
+            *("requested_at", "decider", "decided_at", "answer", "receipt"),
+        ]
+
+
+class Shift(Output):
+    opening_float = Money()
+    expected = Money(allow_null=True, help_text="The cash that the drawer should have held. Null until it has closed.")
+    counted = Money(allow_null=True)
+    over_short = Money(allow_null=True, help_text="Positive is over.")
+
+    class Meta:
+        model = cage.Shift
+        fields = [
+            *("id", "cashier", "status", "opened_at", "closed_at", "opening_float", "expected", "counted"),
+            *("over_short", "two_person"),
+        ]
+
+
+class Table(Output):
+    kind = ChoiceField(floor.Table.Kind.choices, help_text="Only a cash table's chips have a money value.")
+    chips = ("ante", "min_bet", "min_buy_in", "max_buy_in", "rake_cap")
+
+    class Meta:
+        model = floor.Table
+        fields = [
+            *("id", "name", "kind", "game", "status", "seats", "ante", "min_bet", "min_buy_in", "max_buy_in"),
+            *("rake_basis_points", "rake_cap"),
+        ]
+
+    def to_representation(self, instance: floor.Table) -> dict[str, Any]:
+        off_book = {} if instance.kind == floor.Table.Kind.CASH else {f"{name}_money": None for name in self.chips}
+        return super().to_representation(instance) | off_book
+
+    def get_fields(self) -> dict[str, Any]:
+        return super().get_fields() | {f"{name}_money": Worth(source=name, allow_null=True) for name in self.chips}
+
+
+class HandPlayer(serializers.Serializer[Any]):
+    player = IntegerField()
+    ante = IntegerField()
+    ante_money = Money()
+    net = IntegerField(help_text="What they won, less all that they put in.")
+    net_money = Money()
+
+
+class Hand(serializers.Serializer[Any]):
+    table = IntegerField()
+    number = IntegerField()
+    ended_at = DateTimeField()
+    entry_key = CharField()
+    pot = IntegerField()
+    pot_money = Money()
+    antes = IntegerField()
+    antes_money = Money()
+    rake = IntegerField()
+    rake_money = Money()
+    players = HandPlayer(many=True)
+
+
+class ScheduledGame(Output):
+    name = CharField(source="series")
+    kind = CharField(source="series.kind")
+
+    class Meta:
+        model = Game
+        fields = ["id", "series", "name", "kind", "status", "starts_at", "closes_at", "tables", "tournament"]
+
+    def to_representation(self, instance: Game) -> dict[str, Any]:
+        instance.follow_tournament()
+        return super().to_representation(instance)
+
+
+class Tournament(Output):
+    pool = IntegerField(help_text="What the players paid in, or the guarantee if that is more.")
+    registration_open = BooleanField()
+    chips = ("buy_in", "fee", "guarantee", "rebuy_price", "add_on_price", "collected", "pool")
+
+    class Meta:
+        model = events.Tournament
+        fields = [
+            *("id", "name", "game", "status", "registration_open", "starts_at", "started_at", "ended_at"),
+            *("entry_count", "buy_in", "fee", "guarantee", "rebuy_price", "add_on_price", "collected", "pool"),
+        ]
+
+
+class Entrant(Output):
+    chips = ("prize",)
+
+    class Meta:
+        model = events.Entry
+        fields = ["id", "player", "status", "entered_at", "rebuys", "added_on", "place", "prize"]
+
+
+class Payout(Output):
+    tournament = IntegerField(source="entry.tournament_id")
+    player = IntegerField(source="entry.player_id")
+    place = IntegerField(source="entry.place", allow_null=True)
+    entry_key = CharField(source="key", help_text="Its entry is in the journal once it is paid.")
+    chips = ("amount", "fee")
+
+    class Meta:
+        model = events.Payout
+        fields = ["id", "kind", "tournament", "player", "place", "amount", "fee", "due_at", "paid_at", "entry_key"]

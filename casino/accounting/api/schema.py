@@ -1,0 +1,69 @@
+"""What drf-spectacular cannot see for itself."""
+
+from typing import Any
+
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from drf_spectacular.openapi import AutoSchema
+
+from . import problems
+from .access import BearerKey
+from .inputs import Input, Text
+
+READ_ERRORS = (400, 401, 403, 404, 406, 422, 429, 503)
+WRITE_ERRORS = sorted((*READ_ERRORS, 409, 413, 415))
+TEXT = {"type": "string"}
+FAULT = {"type": "object", "required": ["field", "detail"], "properties": {"field": TEXT, "detail": TEXT}}
+PROBLEM = {
+    "type": "object",
+    "description": "RFC 9457. Programs should read `type`, and people `detail`.",
+    "required": ["type", "title", "status", "detail"],
+    "properties": {
+        "type": {"type": "string", "enum": [problems.TYPE_PREFIX + name for name in problems.TYPES]},
+        "title": TEXT,
+        "status": {"type": "integer"},
+        "detail": TEXT,
+        "errors": {"type": "array", "items": FAULT},
+    },
+}
+
+
+class Bearer(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    target_class, name = BearerKey, "key"
+
+    def get_security_definition(self, auto_schema: AutoSchema) -> dict[str, Any]:
+        return {"type": "http", "scheme": "bearer", "description": "A manager makes keys on the room's API page."}
+
+
+class Described(AutoSchema):
+    view: Any
+
+    def get_tags(self) -> list[str]:
+        return [self.view.tag]
+
+    def get_description(self) -> str:
+        scope = "read" if self.method == "GET" else self.view.write_scope
+        return f"{super().get_description()}\n\nNeeds the scope `{scope}`."
+
+    def get_override_parameters(self) -> list[Any]:
+        return [self.view.queries[self.view.action]] if self.view.action in self.view.queries else []
+
+    def _map_serializer_field(self, field: Any, direction: Any, bypass_extensions: bool = False) -> Any:
+        shape = super()._map_serializer_field(field, direction, bypass_extensions)  # type: ignore[no-untyped-call]
+        if isinstance(field, Text):
+            shape |= {"minLength": int(not field.allow_blank), "maxLength": field.max_length, "pattern": r"^[^\x00]*$"}
+        return shape
+
+    def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:
+        shape = super()._map_basic_serializer(serializer, direction)  # type: ignore[no-untyped-call]
+        return shape | {"additionalProperties": False} if isinstance(serializer, Input) else shape
+
+
+def add_problems(result: dict[str, Any], **context: Any) -> dict[str, Any]:
+    result["components"]["schemas"]["Problem"] = PROBLEM
+    content = {problems.MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}
+    for operations in result["paths"].values():
+        for method, operation in operations.items():
+            for status in READ_ERRORS if method == "get" else WRITE_ERRORS:
+                titles = ". Or: ".join(title for code, title in problems.TYPES.values() if code == status)
+                operation["responses"][str(status)] = {"description": f"{titles}.", "content": content}
+    return result

@@ -1,0 +1,95 @@
+"""The API's reads that take more than a filter."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from datetime import date, datetime
+from functools import cache
+from typing import Any
+
+from django.db.models import F, QuerySet
+
+from casino.ledger.models import Account, ClosedDay, Folio, Line
+from casino.room.models import Room
+from tables.settlement import hand_key
+
+from .. import balances, entries
+
+
+def accounts_at(at: datetime | None) -> QuerySet[Account]:
+    accounts = Account.objects.all()
+    return balances.as_of(accounts, at) if at else accounts.annotate(balance_then=F("balance"))
+
+
+def last_line(statement: QuerySet[Line], at: datetime) -> int:
+    """The id of the last of one account's lines that was posted by then."""
+    return (statement & balances.posted_by(at)).order_by("pk").values_list("pk", flat=True).last() or 0
+
+
+def of_day(folios: QuerySet[Folio], day: date) -> QuerySet[Folio]:
+    """Through their numbers, which have an index."""
+    closed = ClosedDay.objects.filter(date__lte=day).order_by("date").last()
+    if closed and closed.date == day:
+        return folios.filter(number__range=(closed.first_number, closed.last_number))
+    first = closed.last_number + 1 if closed else 1
+    return folios.filter(number__gte=first) if Folio.objects.filter(number=first, day=day).exists() else folios.none()
+
+
+def last_number() -> int:
+    return Folio.objects.order_by("number").values_list("number", flat=True).last() or 0
+
+
+def journal(first: int, last: int, room: Room) -> list[dict[str, Any]]:
+    """As `outputs.Entry` describes them. A serializer would be far too slow for the feed."""
+    money = cache(lambda chips: str(room.money(chips)))
+    return [
+        {
+            "number": entry.number,
+            "key": entry.key,
+            "kind": entry.kind,
+            "posted_at": f"{entry.posted_at.isoformat(timespec='microseconds')[:26]}Z",  # as a day's hash has it
+            "day": entry.day,
+            "actor": entry.actor,
+            "memo": entry.memo,
+            "lines": [
+                {
+                    "account": account,
+                    "account_kind": account_kind,
+                    "player": player,
+                    "purpose": purpose,
+                    "amount": amount,
+                    "money": money(amount),
+                    "balance": balance,
+                    "balance_money": money(balance),
+                }
+                for account, account_kind, player, purpose, amount, balance in entry.lines
+            ],
+        }
+        for entry in entries.read(first, last)
+    ]
+
+
+def hand_results(hands: Sequence[Any], room: Room) -> list[dict[str, Any]]:
+    """As `outputs.Hand` describes them. They come from the ledger, which has never seen a card."""
+
+    def valued(**amounts: int) -> dict[str, Any]:
+        return amounts | {f"{name}_money": room.money(chips) for name, chips in amounts.items()}
+
+    keyed = {hand_key(hand.table_id, hand.number): hand for hand in hands}
+    antes: dict[str, dict[int, int]] = defaultdict(dict)
+    net: Counter[tuple[str, int]] = Counter()
+    lines = Line.objects.filter(entry__in=keyed).order_by("pk")
+    for key, player, purpose, amount in lines.values_list("entry", "account__player", "purpose", "amount"):
+        net[key, player] += amount
+        if purpose == Line.Purpose.ANTE:
+            antes[key][player] = -amount
+    return [
+        {
+            "table": hand.table_id,
+            "number": hand.number,
+            "ended_at": hand.ended_at,
+            "entry_key": key,
+            **valued(pot=hand.pot, antes=sum(antes[key].values()), rake=hand.rake),
+            "players": [{"player": pk, **valued(ante=ante, net=net[key, pk])} for pk, ante in antes[key].items()],
+        }
+        for key, hand in keyed.items()
+    ]

@@ -1,0 +1,110 @@
+"""The ledger: its entries, accounts and days."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from casino.ledger import journal
+from casino.ledger.models import Account, ClosedDay, Folio, Line
+from casino.ledger.selectors import statement
+from casino.players.models import Player
+
+from .. import filters, outputs, selectors
+from ..inputs import Input, Moment
+from ..paging import KeysetOfDays, LongPage, Page, PageOfDays
+from ..problems import Problem
+from .base import Endpoint, Listing, Records
+
+
+class AsOf(Input):
+    at = Moment(required=False, help_text="Give the balance as of this moment, and not as of now.")
+
+
+class PageAsOf(Page, AsOf):
+    pass
+
+
+class TheRoom(Endpoint):
+    """The room's currency and gaming day, and how far its journal has come."""
+
+    tag = "Books"
+
+    @extend_schema(responses=outputs.Room)
+    def retrieve(self, request: Request) -> Response:
+        facts = vars(self.room) | {"open_day": journal.open_day(), "last_number": selectors.last_number()}
+        return Response(outputs.Room(facts, context=self.get_serializer_context()).data)
+
+
+class InJournalOrder(Listing):
+    tag, key = "Books", "number"
+    queryset = Folio.objects.values_list("number", named=True)
+    serializer_class = outputs.Entry
+    queries = {"list": LongPage}
+
+    def show(self, rows: Sequence[Any]) -> Any:
+        """Every filter leaves a run of consecutive numbers."""
+        return selectors.journal(rows[0].number, rows[-1].number, self.room) if rows else []
+
+
+class Journal(InJournalOrder):
+    """The feed: every entry exactly once, in an order that never changes. Keep the cursor, and ask again with it."""
+
+    def get_queryset(self) -> QuerySet[Any]:
+        if self.query.get("after", 0) > (last := selectors.last_number()):
+            raise Problem("cursor-ahead", f"The journal ends at {last}. Is this another room, or a restored backup?")
+        return super().get_queryset()
+
+
+class Entries(InJournalOrder, Records):
+    """Entries with their lines, by their number in the journal."""
+
+    filterset_class = filters.Entries
+    lookup_field = "number"
+
+
+class Accounts(Records):
+    """Accounts and their balances, now or as of any moment."""
+
+    tag = "Books"
+    queryset = Account.objects.none()
+    serializer_class, filterset_class = outputs.Account, filters.Accounts
+    queries = {"list": PageAsOf, "retrieve": AsOf}
+
+    def get_queryset(self) -> QuerySet[Account]:
+        return selectors.accounts_at(self.query.get("at"))
+
+
+class AccountStatement(Listing):
+    """Every movement of an account, the oldest first, with its running balance."""
+
+    tag = "Books"
+    queryset = Line.objects.none()
+    serializer_class, filterset_class = outputs.StatementLine, filters.Statement
+
+    def get_queryset(self) -> QuerySet[Line]:
+        return get_object_or_404(Account, pk=self.kwargs["id"]).lines.select_related("entry__folio")
+
+
+class PlayerStatement(AccountStatement):
+    """Every movement of a player's wallet, the oldest first, with its running balance."""
+
+    tag = "Players"
+
+    def get_queryset(self) -> QuerySet[Line]:
+        player = get_object_or_404(Player, pk=self.kwargs["id"])
+        return statement(player.pk).select_related("entry__folio")
+
+
+class Days(Records):
+    """Closed gaming days. None of them ever changes."""
+
+    tag, pagination_class = "Books", KeysetOfDays
+    queryset = ClosedDay.objects.select_related("seal").defer("seal__chart")
+    serializer_class = outputs.GamingDay
+    queries = {"list": PageOfDays}
+    lookup_field, lookup_value_converter = "date", "day"

@@ -1,0 +1,136 @@
+"""Players and the cashier. Every write goes through the cashier's own services, limits and approvals."""
+
+from collections.abc import Callable
+from typing import Any
+
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from casino.cashier import adjustments, services
+from casino.cashier.clerks import Clerk
+from casino.cashier.models import Approval, Receipt, Shift
+from casino.ledger.selectors import with_wallets
+from casino.players.models import Player
+from casino.players.services import enrol
+from casino.room.errors import Refused
+
+from .. import filters, idempotency, inputs, outputs
+from ..access import key_of
+from ..models import Scope
+from .base import Endpoint, Records
+
+RECORDS: dict[str, Any] = {"player": Player, "receipt": Receipt}  # that a body may name
+
+
+def idempotency_key(*, required: bool) -> list[OpenApiParameter]:
+    about = "Names this request, so that a repeat gets the first answer and has no effect. Use a new UUID."
+    shape = {"type": "string", "pattern": idempotency.PATTERN}
+    return [OpenApiParameter(idempotency.HEADER, shape, "header", required, about)]
+
+
+class Players(Records):
+    """Everyone with an account, and their wallet's balance. A closed account keeps its id and loses its details."""
+
+    tag, write_scope = "Players", Scope.PLAYERS
+    queryset = with_wallets(Player.objects.all())
+    serializer_class, filterset_class = outputs.Player, filters.Players
+
+    @extend_schema(
+        request=inputs.NewPlayer, responses={201: outputs.Player}, parameters=idempotency_key(required=False)
+    )
+    def create(self, request: Request) -> Response:
+        """Creates a player, who chooses a password through a link from staff."""
+        details = inputs.NewPlayer.read(inputs.body_of(request))
+
+        def effect(key: str) -> Response:
+            """Only the id is kept for a repeat, since the account may be closed."""
+            return Response(enrol(**details, actor_id=key_of(request).owner_id, api_key=key_of(request).pk).pk, 201)
+
+        response = idempotency.once(request, details, effect) if idempotency.HEADER in request.headers else effect("")
+        response.data = self.show([self.get_queryset().get(pk=response.data)])[0]
+        return response
+
+
+class Receipts(Records):
+    """One for each of the cashier's entries, numbered without gaps."""
+
+    tag, lookup_field = "Cashier", "number"
+    queryset = Receipt.objects.select_related("entry")
+    serializer_class, filterset_class = outputs.Receipt, filters.Receipts
+
+
+class Approvals(Records):
+    """Promotions, adjustments and reversals that needed a second person. No chips move until they agree."""
+
+    tag = "Cashier"
+    queryset = Approval.objects.all()
+    serializer_class, filterset_class = outputs.Approval, filters.Approvals
+
+
+class Shifts(Records):
+    """Cashiers' shifts. Counts are blind, so a drawer's figures are null until its shift has closed."""
+
+    tag = "Cashier"
+    queryset = Shift.objects.all()
+    serializer_class, filterset_class = outputs.Shift, filters.Shifts
+
+
+@extend_schema_view(create=extend_schema(parameters=idempotency_key(required=True), responses={201: outputs.Receipt}))
+class Move(Endpoint):
+    tag, write_scope = "Cashier", Scope.CASHIER
+    serializer_class: type[inputs.Input]
+    service: Callable[..., Receipt | Approval]
+
+    def create(self, request: Request) -> Response:
+        payload = self.serializer_class.read(inputs.body_of(request))
+        clerk = Clerk(key_of(request).owner_id, key_of(request).pk)
+
+        def effect(key: str) -> Response:
+            arguments = {name: _record(name, value) if name in RECORDS else value for name, value in payload.items()}
+            outcome = type(self).service(**arguments, key=key, cashier=clerk)
+            shape, status = (outputs.Receipt, 201) if isinstance(outcome, Receipt) else (outputs.Approval, 202)
+            return Response(shape(outcome, context=self.get_serializer_context()).data, status)
+
+        return idempotency.once(request, payload, effect)
+
+
+@extend_schema_view(create=extend_schema(responses={201: outputs.Receipt, 202: outputs.Approval}))
+class Correction(Move):
+    write_scope = Scope.ADJUST
+
+
+class Deposits(Move):
+    """Sells chips to a player, for money that has reached the room."""
+
+    serializer_class, service = inputs.Exchange, services.sell_chips
+
+
+class Withdrawals(Move):
+    """Takes chips from a player's wallet, for money that the room pays them."""
+
+    serializer_class, service = inputs.Exchange, services.redeem_chips
+
+
+class Promotions(Correction):
+    """Gives a player chips. Above the room's threshold the answer is 202, and it waits for approval."""
+
+    serializer_class, service = inputs.Promotion, adjustments.promote
+
+
+class Adjustments(Correction):
+    """Corrects a wallet. Above the room's threshold the answer is 202, and it waits for approval."""
+
+    serializer_class, service = inputs.Adjustment, adjustments.adjust
+
+
+class Reversals(Correction):
+    """Undoes a receipt with a new entry. Above the room's threshold the answer is 202, and it waits for approval."""
+
+    serializer_class, service = inputs.Reversal, adjustments.reverse
+
+
+def _record(name: str, pk: int) -> Any:
+    if not (record := RECORDS[name].objects.filter(pk=pk).first()):
+        raise Refused(f"There is no {name} {pk}.")
+    return record

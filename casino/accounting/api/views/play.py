@@ -1,0 +1,82 @@
+"""Tables, hands, the schedule and tournaments."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import Prefetch, QuerySet
+from django.shortcuts import get_object_or_404
+
+from gameplay.models import PlayedHand
+from tables.models import Table
+from tables.schedule.models import Game
+from tables.tournaments.models import Entry, Payout, Tournament
+
+from .. import filters, outputs, selectors
+from .base import Listing, Records
+
+
+class Tables(Records):
+    """Tables, with their stakes and rake."""
+
+    tag = "Tables"
+    queryset = Table.objects.defer("state", "notice", "news")
+    serializer_class, filterset_class = outputs.Table, filters.Tables
+
+
+class Hands(Listing):
+    """The results of finished hands at cash tables: antes, rake and what each player won or lost. Never a card."""
+
+    tag, key = "Tables", "id"
+    queryset = PlayedHand.objects.filter(table__kind=Table.Kind.CASH).values_list(
+        "id", "table_id", "number", "ended_at", "pot", "rake", named=True
+    )
+    serializer_class = outputs.Hand
+
+    def show(self, rows: Sequence[Any]) -> Any:
+        return selectors.hand_results(rows, self.room)
+
+
+class TableHands(Hands, Records):
+    """The results of one cash table's finished hands, by number."""
+
+    key = lookup_field = "number"
+
+    def get_queryset(self) -> QuerySet[Any]:
+        return super().get_queryset().filter(table=get_object_or_404(Table.objects.only("pk"), pk=self.kwargs["id"]))
+
+
+class Schedule(Records):
+    """Each date of the cash games and tournaments on the planner."""
+
+    tag = "Tables"
+    queryset = Game.objects.select_related("series", "tournament").prefetch_related(
+        Prefetch("tables", Table.objects.only("pk"))
+    )
+    serializer_class, filterset_class = outputs.ScheduledGame, filters.Schedule
+
+
+class Tournaments(Records):
+    """Tournaments, with their prices and prize pools."""
+
+    tag = "Tournaments"
+    queryset = Tournament.objects.defer("rows", "notice", "shares")
+    serializer_class, filterset_class = outputs.Tournament, filters.Tournaments
+
+
+class Entrants(Listing):
+    """A tournament's entrants, with their places and prizes. A re-entry is another entrant."""
+
+    tag = "Tournaments"
+    queryset = Entry.objects.none()
+    serializer_class = outputs.Entrant
+
+    def get_queryset(self) -> QuerySet[Entry]:
+        return get_object_or_404(Tournament, pk=self.kwargs["id"]).entries.all()
+
+
+class Payouts(Records):
+    """Prizes and refunds. `amount` comes from the prize pool, and `fee` is given back besides."""
+
+    tag = "Tournaments"
+    queryset = Payout.objects.select_related("entry")
+    serializer_class, filterset_class = outputs.Payout, filters.Payouts

@@ -1,0 +1,147 @@
+"""Serves each of the books' reports and exports, with a schema made from its columns and filters."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpResponseBase
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema, inline_serializer
+from rest_framework import serializers as fields
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from casino.room.errors import Refused
+
+from ... import exports, files, periods
+from ...reports import Column, Report
+from ...reports.base import NAMES
+from ..inputs import Day, Digits, Flag, Input, OneOf
+from ..outputs import Money
+from ..paging import Page
+from .base import Endpoint, Json
+
+CELLS: dict[str, Any] = {
+    "text": fields.CharField,
+    "id": fields.IntegerField,
+    "count": fields.IntegerField,
+    "chips": fields.IntegerField,
+    "money": Money,
+    "date": fields.DateField,
+    "time": fields.DateTimeField,
+    "flag": fields.BooleanField,
+}
+
+
+class Days(Input):
+    since = Day(required=False, help_text="The first gaming day. Left out, it is the books' first.")
+    until = Day(required=False, help_text="The last gaming day. Left out, it is the latest.")
+
+
+class ReportQuery(Days, Page):
+    format = OneOf(["json", "csv"], required=False, help_text="A CSV has every row, and takes no `after` or `limit`.")
+
+
+class ExportQuery(Days):
+    names = Flag(required=False, help_text="Uses today's names for accounts and players, which may change.")
+
+
+class Period(fields.Serializer[Any]):
+    since = fields.DateField()
+    until = fields.DateField()
+    starts_at = fields.DateTimeField()
+    ends_at = fields.DateTimeField(allow_null=True)
+    closed = fields.BooleanField()
+    first_number = fields.IntegerField()
+    last_number = fields.IntegerField(help_text="The report covers the journal up to this entry.")
+    hash = fields.CharField(allow_null=True, help_text="Of its last day, if that is closed.")
+
+
+class Csv(Json):
+    """Only so that `Accept` can ask for it."""
+
+    media_type, format = "text/csv", "csv"
+
+
+class WhateverItIs(DefaultContentNegotiation):
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: Any = None) -> Any:
+        return renderers[0], renderers[0].media_type
+
+
+def report_view(report: type[Report]) -> Any:
+    query = type("Query", (ReportQuery,), {name: _parameter(field) for name, field in report.filters.items()})
+
+    class View(Endpoint):
+        tag, queries, renderer_classes = "Reports", {"retrieve": query}, [Json, Csv]
+
+        @extend_schema(
+            description=f"{report.about}\n\nNeeds the scope `read`.",
+            responses={(200, Json.media_type): _shape(report), (200, Csv.media_type): OpenApiTypes.STR},
+        )
+        def retrieve(self, request: Request) -> HttpResponseBase:
+            asked = self.query
+            chosen = {name: asked[name] for name in report.filters if name in asked}
+            made = report(periods.period(asked.get("since"), asked.get("until")), **chosen)
+            if asked.get("format", request.accepted_renderer.format) == "csv":
+                if request.query_params.keys() & {"after", "limit"}:
+                    raise Refused("A CSV has every row, so it takes no `after` or `limit`.")
+                return files.download(request._request, made.file())
+            page = made.data(asked.get("after", 0), asked["limit"])
+            cursor = page.pop("next")
+            page |= {"cursor": cursor, "has_more": cursor is not None}
+            request.accepted_renderer, request.accepted_media_type = Json(), Json.media_type
+            return Response(page)
+
+    return View.as_view({"get": "retrieve"})
+
+
+def export_view(slug: str) -> Any:
+    kinds = {"xero": ["text/csv", "application/zip"], "beancount": ["text/plain"]}.get(slug, ["text/csv"])
+
+    class View(Endpoint):
+        tag, queries, content_negotiation_class = "Exports", {"retrieve": ExportQuery}, WhateverItIs
+
+        @extend_schema(
+            description=f"{exports.EXPORTS[slug].about}\n\nNeeds the scope `read`.",
+            responses={(200, kind): OpenApiTypes.BINARY for kind in kinds},
+        )
+        def retrieve(self, request: Request) -> HttpResponseBase:
+            return files.download(request._request, exports.export(slug, **self.query))
+
+    return View.as_view({"get": "retrieve"})
+
+
+def _parameter(field: forms.Field) -> Any:
+    """A page's filter, read as strictly as the API reads everything."""
+    if isinstance(field, forms.BooleanField):
+        return Flag(required=False, help_text=field.help_text)
+    if choices := getattr(field, "choices", None):
+        return OneOf([value for value, _ in choices if value], required=False)
+    return Digits(required=False)
+
+
+def _shape(report: type[Report]) -> Any:
+    columns = [*report.columns, *(NAMES if "names" in report.filters else ())]
+    return inline_serializer(
+        f"{report.__name__}Report",
+        {
+            **{name: fields.CharField() for name in ("report", "title", "room", "currency")},
+            "chip_value": Money(),
+            "period": Period(),
+            "filters": fields.DictField(),
+            "two_person_off": fields.ListField(child=fields.DateField(), help_text="Days without two-person rules."),
+            "rows": inline_serializer(f"{report.__name__}Row", _cells(columns), many=True),
+            "totals": inline_serializer(f"{report.__name__}Totals", _cells(report.columns), help_text="Of every page."),
+            "cursor": fields.IntegerField(allow_null=True, help_text="Pass it as `after` for the next page, if any."),
+            "has_more": fields.BooleanField(),
+        },
+    )
+
+
+def _cells(columns: list[Column]) -> dict[str, Any]:
+    cells = {}
+    for column in columns:
+        cells[column.key] = CELLS[column.type](required=False, allow_null=True, help_text=column.label)
+        if column.type == "chips":
+            cells[f"{column.key}_money"] = Money(required=False, allow_null=True)
+    return cells

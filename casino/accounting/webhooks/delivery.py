@@ -1,0 +1,106 @@
+"""Turning events into deliveries, and making them as Standard Webhooks says."""
+
+import base64
+import hmac
+import time
+from datetime import timedelta
+from uuid import uuid4
+
+import msgspec
+from django.conf import settings
+from django.db import transaction
+from django.urls import reverse
+from django.utils import timezone
+
+from casino.ledger.locks import one_at_a_time
+from casino.players.roles import Can
+from casino.players.selectors import staff_who
+from casino.room import log, outbox
+from casino.room.errors import Refused
+from casino.room.models import Event, Room
+from casino.room.retries import BATCH, ROUND_SECONDS, Undelivered, deliver_due
+
+from . import targets, transport
+from .models import Attempt, Delivery, Webhook
+
+EVENTS_AT_ONCE = 500
+REST = timedelta(seconds=30)  # so that one silent webhook cannot take all of the slow queue's time
+KEEP = timedelta(days=30)
+GONE = 410
+CHIPS = ("amount", "fee")  # the names in an event's data that get a money value
+
+
+def address_events() -> None:
+    """Gives each event to the webhooks that wanted it when it happened, and forgets it."""
+    if not Event.objects.exists():
+        return
+    with one_at_a_time("events"):
+        events, room = list(Event.objects.order_by("pk")[:EVENTS_AT_ONCE]), Room.current()
+        Delivery.objects.bulk_create(
+            delivery_of(event, webhook, room)
+            for webhook in Webhook.objects.select_for_update(no_key=True).order_by("pk")
+            for event in events
+            if event.kind in webhook.kinds and event.at >= webhook.created_at
+        )
+        Event.objects.filter(pk__in=[event.pk for event in events]).delete()
+
+
+def delivery_of(event: Event, webhook: Webhook, room: Room) -> Delivery:
+    amounts = {name: event.data[name] for name in CHIPS if name in event.data}
+    money = {"money" if name == "amount" else f"{name}_money": room.money(chips) for name, chips in amounts.items()}
+    body = msgspec.json.encode({"type": event.kind, "timestamp": event.at, "data": money | event.data}, order="sorted")
+    message_id, now = f"msg_{uuid4().hex}", timezone.now()
+    return Delivery(webhook=webhook, message_id=message_id, kind=event.kind, body=body.decode(), next_attempt_at=now)
+
+
+def send_due() -> None:
+    """One at a time, since each may switch its webhook off or make it rest."""
+    now, stop = timezone.now(), time.monotonic() + ROUND_SECONDS
+    ready = Delivery.objects.filter(webhook__why_off="", webhook__rests_until__lte=now).select_related("webhook")
+    due = ready.filter(next_attempt_at__lte=now).order_by("next_attempt_at", "pk")
+    for pk in due.values_list("pk", flat=True)[:BATCH]:
+        if time.monotonic() < stop:
+            deliver_due(ready.filter(pk=pk), _attempt)
+
+
+def forget_old() -> None:
+    old = Delivery.objects.filter(created_at__lt=timezone.now() - KEEP)
+    Delivery.objects.filter(pk__in=list(old.values_list("pk", flat=True)[:5000])).delete()
+
+
+def signed_headers(delivery: Delivery) -> dict[str, str]:
+    timestamp = str(int(time.time()))
+    key = base64.b64decode(delivery.webhook.secret.removeprefix("whsec_"))
+    signature = hmac.digest(key, f"{delivery.message_id}.{timestamp}.{delivery.body}".encode(), "sha256")
+    return {
+        "Content-Type": "application/json",
+        "User-Agent": "Steelwheel",
+        "webhook-id": delivery.message_id,
+        "webhook-timestamp": timestamp,
+        "webhook-signature": f"v1,{base64.b64encode(signature).decode()}",
+    }
+
+
+def _attempt(delivery: Delivery) -> None:
+    began, status = time.monotonic(), 0
+    try:
+        target = targets.check(delivery.webhook.url, settings.WEBHOOK_NETWORKS, targets.look_up)
+        status = transport.post(target, delivery.body.encode(), signed_headers(delivery))
+        outcome = f"Answered {status}{', a redirect, which is not followed' if 300 <= status < 400 else ''}."
+    except (Refused, Undelivered) as reason:
+        outcome = str(reason)[:200]
+        Webhook.objects.filter(pk=delivery.webhook_id).update(rests_until=timezone.now() + REST)
+    Attempt.objects.create(delivery=delivery, outcome=outcome, milliseconds=round((time.monotonic() - began) * 1000))
+    if status == GONE:
+        _give_up_on(delivery)
+    if not 200 <= status < 300:
+        raise Undelivered(outcome)
+
+
+@transaction.atomic
+def _give_up_on(delivery: Delivery) -> None:
+    webhook = delivery.webhook
+    if Webhook.objects.filter(pk=webhook.pk, why_off="").update(why_off="It answered 410 Gone."):
+        log.record(actor_id=None, action="Switched a webhook off", target=webhook, why="It answered 410 Gone.")
+        text, link = "A webhook answered 410 Gone, and is switched off.", reverse("webhook", args=[webhook.pk])
+        outbox.notify_all(staff_who(Can.MANAGE_API_KEYS), text, link, key=f"gone:{delivery.pk}:{delivery.attempts}")

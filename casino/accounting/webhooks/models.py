@@ -1,0 +1,64 @@
+import base64
+import secrets
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from casino.room.models import Event
+from casino.room.retries import Retried
+
+
+def new_secret() -> str:
+    return f"whsec_{base64.b64encode(secrets.token_bytes(32)).decode()}"
+
+
+class Webhook(models.Model):
+    """An outside address that is told of some kinds of event."""
+
+    request = models.UUIDField(unique=True)  # that added it, so that a form posted twice adds one
+    url = models.CharField(max_length=500)
+    kinds = models.JSONField()
+    secret = models.CharField(max_length=60, default=new_secret)
+    created_at = models.DateTimeField(default=timezone.now)
+    why_off = models.CharField(max_length=100, blank=True)  # while it is off, its deliveries wait
+    rests_until = models.DateTimeField(default=timezone.now)  # after it gave no answer
+
+    def __str__(self) -> str:
+        return f"Webhook {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("webhook", args=[self.pk])
+
+    @property
+    def subjects(self) -> list[str]:
+        return [Event.Kind(kind).label for kind in self.kinds]
+
+
+class Delivery(Retried):
+    """One event on its way to one webhook. Its body names people only by id."""
+
+    webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="deliveries")
+    message_id = models.CharField(max_length=40)
+    kind = models.CharField(max_length=40)
+    body = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    class Meta:
+        verbose_name_plural = "deliveries"
+
+    def __str__(self) -> str:
+        return self.message_id
+
+
+class Attempt(models.Model):
+    delivery = models.ForeignKey(Delivery, models.CASCADE, related_name="log")
+    at = models.DateTimeField(default=timezone.now)
+    outcome = models.CharField(max_length=200)
+    milliseconds = models.PositiveIntegerField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.outcome

@@ -1,0 +1,82 @@
+"""What a manager does to webhooks. An address may hold a token, so the log has only its host."""
+
+from collections.abc import Collection
+from uuid import UUID
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from casino.players.access import require
+from casino.players.models import Player
+from casino.players.roles import Can
+from casino.room import log
+from casino.room.models import Event, Room
+
+from . import delivery, targets
+from .models import Delivery, Webhook, new_secret
+
+TEST = "webhook.test"
+
+
+def add(*, url: str, kinds: Collection[str], request: UUID, actor: Player) -> Webhook:
+    require(actor, Can.MANAGE_API_KEYS)
+    target = targets.check(url, settings.WEBHOOK_NETWORKS, targets.look_up)
+    with transaction.atomic():
+        webhook, new = Webhook.objects.get_or_create(request=request, defaults={"url": url, "kinds": list(kinds)})
+        if new:
+            _log(actor, "Added a webhook", webhook, host=target.host, events=webhook.kinds)
+    return webhook
+
+
+@transaction.atomic
+def switch_off(*, webhook: Webhook, actor: Player) -> None:
+    if _row(webhook, actor).filter(why_off="").update(why_off="A manager switched it off."):
+        _log(actor, "Switched a webhook off", webhook)
+
+
+@transaction.atomic
+def switch_on(*, webhook: Webhook, actor: Player) -> None:
+    if _row(webhook, actor).exclude(why_off="").update(why_off="", rests_until=timezone.now()):
+        _log(actor, "Switched a webhook on", webhook)
+
+
+@transaction.atomic
+def change_secret(*, webhook: Webhook, actor: Player) -> None:
+    _row(webhook, actor).update(secret=new_secret())
+    _log(actor, "Changed a webhook's secret", webhook)
+
+
+@transaction.atomic
+def remove(*, webhook: Webhook, actor: Player) -> None:
+    if row := _row(webhook, actor).select_for_update().first():
+        _log(actor, "Removed a webhook", webhook)
+        row.delete()
+
+
+@transaction.atomic
+def send_test(*, webhook: Webhook, actor: Player) -> None:
+    _row(webhook, actor).update(rests_until=timezone.now())
+    delivery.delivery_of(Event(kind=TEST, data={}), webhook, Room.current()).save()
+
+
+def redeliver_failed(*, webhook: Webhook, actor: Player) -> None:
+    redeliver(webhook=webhook, deliveries=webhook.deliveries.exclude(last_error=""), actor=actor)
+
+
+@transaction.atomic
+def redeliver(*, webhook: Webhook, deliveries: QuerySet[Delivery], actor: Player) -> None:
+    """With the same id and body, and a full round of retries."""
+    _row(webhook, actor).update(rests_until=timezone.now())
+    if count := deliveries.update(attempts=0, next_attempt_at=timezone.now(), delivered_at=None, last_error=""):
+        _log(actor, "Redelivered to a webhook", webhook, deliveries=count)
+
+
+def _row(webhook: Webhook, actor: Player) -> QuerySet[Webhook]:
+    require(actor, Can.MANAGE_API_KEYS)
+    return Webhook.objects.filter(pk=webhook.pk)
+
+
+def _log(actor: Player, action: str, webhook: Webhook, **facts: object) -> None:
+    log.record(actor_id=actor.pk, action=action, target=webhook, after=facts)

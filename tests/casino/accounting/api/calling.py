@@ -1,0 +1,82 @@
+from datetime import timedelta
+from uuid import uuid4
+
+import time_machine
+from django.test import Client
+from django.utils import timezone
+
+from casino.accounting.api import keys
+from casino.accounting.api.models import Scope
+from casino.accounting.webhooks.models import Delivery, Webhook
+from casino.ledger import journal
+from tables.tournaments.director import pay_due
+from tables.tournaments.services import cancel
+from tests.casino.cashier import cage
+from tests.factories import make_player, make_table, make_tournament, register_players, seat_players
+from tests.playing import drawing, play
+from tests.scheduling import make_series
+
+
+def make_key(*scopes, **terms):
+    """Its secret."""
+    return keys.create(
+        **{"name": "Tests", "scopes": scopes or Scope.values, "actor": None, "per_minute": 100_000} | terms
+    )[1]
+
+
+class Api:
+    def __init__(self, *scopes, **terms):
+        self.secret = make_key(*scopes, **terms)
+        self.client = Client(enforce_csrf_checks=True, headers={"Authorization": f"Bearer {self.secret}"})
+
+    def get(self, path, **query):
+        return self.client.get(f"/api/v1/{path}", query or None)
+
+    def read(self, path, **query):
+        response = self.get(path, **query)
+        assert response.status_code == 200, response.text
+        return response.json()
+
+    def all(self, path, **query):
+        page = self.read(path, **query)
+        return page["results"] + (self.all(path, **query | {"after": page["cursor"]}) if page["has_more"] else [])
+
+    def post(self, path, body, key=""):
+        """With a new Idempotency-Key, unless `key` is one or is None."""
+        headers = {} if key is None else {"Idempotency-Key": key or uuid4().hex}
+        return self.client.post(f"/api/v1/{path}", body, "application/json", headers=headers)
+
+
+def problem(response, status, name):
+    """Checks that the answer is this problem, and returns its detail."""
+    assert (response.status_code, response["Content-Type"]) == (status, "application/problem+json"), response.text
+    body = response.json()
+    assert (body["type"], body["status"]) == (f"urn:steelwheel:problem:{name}", status) and body["title"]
+    return body["detail"]
+
+
+def busy_day(days_ago=0):
+    """At least one row for every list. Returns the ids that their addresses take."""
+    with time_machine.travel(timezone.now() - timedelta(days_ago)):
+        table = make_table(rake_basis_points=1000, rake_cap=30)
+        player, *_ = seat_players(table, [100] * 3, wallet=500)
+        play(table, drawing(1))
+        cage.busy_cage("=1+1")
+        cashier = cage.at_work()
+        cage.adjust(cashier, player, -5)
+        cage.reverse(cashier, cage.sell(cashier, make_player(), 20))
+        tournament = make_tournament()
+        register_players(tournament, 2)
+        cancel(actor=None, tournament_id=tournament.pk)
+        pay_due()
+        make_series({}, first_date=timezone.now().date() + timedelta(2))
+    journal.sweep()
+    return {"players": player.pk, "tables": table.pk, "tournaments": tournament.pk}
+
+
+def integrations(text):
+    """Values for the routes of the manager's pages."""
+    key, _ = keys.create(name=text, scopes=["read"], actor=None)
+    webhook = Webhook.objects.create(request=uuid4(), url=f"https://books.example/{text}", kinds=["day.closed"])
+    delivery = Delivery.objects.create(webhook=webhook, message_id="msg_1", kind="day.closed", body=text, attempts=1)
+    return {"key_id": key.pk, "webhook_id": webhook.pk, "delivery_id": delivery.pk}
