@@ -25,7 +25,8 @@ def read_room() -> Figures:
     del unclosed[Table.Status.CLOSED]
     counted = Table.objects.filter(status__in=unclosed).values_list("status").annotate(Count("pk"))
     lost = Clock.objects.values_list("lost_seconds", flat=True).first()
-    return Figures(unclosed | dict(counted), Sitting.objects.current().count(), seconds_since_sweep(), lost or 0)
+    seated = Sitting.objects.current().in_earnest().count()
+    return Figures(unclosed | dict(counted), seated, seconds_since_sweep(), lost or 0)
 
 
 class RoomCollector(Collector):

@@ -38,5 +38,5 @@ def frozen_count() -> int:
 
 
 def seats_of(player_id: int) -> QuerySet[Sitting]:
-    sittings = Sitting.objects.current().filter(player_id=player_id)
+    sittings = Sitting.objects.current().in_earnest().filter(player_id=player_id)
     return sittings.select_related("table").defer("table__state").order_by("pk")

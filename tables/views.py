@@ -1,5 +1,6 @@
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.utils.functional import SimpleLazyObject
 
 from casino.ledger.selectors import recent_sales
 from casino.players.access import PlayerRequest
@@ -22,16 +23,22 @@ def lobby(request: PlayerRequest) -> HttpResponse:
         "seats": selectors.seats_of(request.user.pk),
         "places": places_of(request.user.pk),
         "coming_up": coming_up(request.user.pk),
+        "newcomer": SimpleLazyObject(lambda: _is_newcomer(request.user)),
         "steps": _first_steps(request.user) if request.user.can(Can.MANAGE_SETTINGS) else None,
     }
     return render(request, "tables/lobby.html", context)
 
 
+def _is_newcomer(player: Player) -> bool:
+    """They are offered practice before anything else."""
+    return not player.is_staff and not player.sittings.in_earnest().exists()
+
+
 def _first_steps(manager: Player) -> dict[str, bool] | None:
     """What a new room's manager has done so far, or None once it is everything."""
     done = {
-        "opened": Table.objects.exists(),
-        "invited": Invitation.objects.exists() or Player.objects.exclude(pk=manager.pk).exists(),
+        "opened": Table.objects.exclude(kind=Table.Kind.PRACTICE).exists(),
+        "invited": Invitation.objects.exists() or Player.objects.filter(is_bot=False).exclude(pk=manager.pk).exists(),
         "sold": recent_sales(1).exists(),
     }
     return None if all(done.values()) else done

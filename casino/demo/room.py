@@ -70,6 +70,7 @@ def prepare_demo() -> list[SignIn]:
 def refill_bots() -> None:
     """Tops up each bot that has run short."""
     sittings = Sitting.objects.current().filter(player__is_bot=True, table__status=Table.Status.OPEN)
+    sittings = sittings.filter(table__kind=Table.Kind.CASH)
     for sitting in sittings.select_related("player", "table").defer("table__state"):
         table = sitting.table
         if sitting.stack < table.min_buy_in // 2:

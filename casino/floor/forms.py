@@ -18,7 +18,7 @@ class TableForm(TableSettingsForm):
     def clean_name(self) -> str:
         """Players tell tables apart by name. This also stops a re-post from opening a second one."""
         name: str = self.cleaned_data["name"]
-        namesakes = Table.objects.filter(name=name).exclude(status=Table.Status.CLOSED)
+        namesakes = Table.objects.filter(name=name, kind=Table.Kind.CASH).exclude(status=Table.Status.CLOSED)
         if "name" in self.changed_data and namesakes.exists():
             raise ValidationError("A table with that name is already open.")
         return name

@@ -34,8 +34,10 @@ def _why(cards: Cards, kept: Cards) -> str:
         return f"Keep only the {'ace' if naturals else 'joker'}, and draw four."
     if len(ranks) < len(naturals):
         return f"Keep {SETS[category]}, and play for high."
-    if ranks <= LOW_RANKS and (len(kept) > 2 or "A" in ranks or JOKER in kept):
-        return "Keep your low cards, and play for low." if naturals[1:] or "A" not in ranks else "Keep your two aces."
+    if ranks == {"A"}:
+        return "Keep your two aces."
+    if ranks <= LOW_RANKS:
+        return "Keep your low cards, and play for low."
     if len(kept) == 4:
         return f"Draw one to a {'flush' if len({card[1] for card in naturals}) == 1 else 'straight'}."
     return "Little to build on: keep your highest cards."

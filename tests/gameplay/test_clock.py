@@ -30,7 +30,8 @@ def test_an_outage_before_a_turn_adds_nothing_to_it(felt, clock):
     assert len(table.wait(20, lost_seconds=60, lost_until=clock.now - 1).hand.log) == 1
 
 
-def test_a_bot_plays_on_while_the_clock_is_held(felt, clock):
+def test_a_bot_plays_on_while_the_clock_is_held(felt, clock, settings):
+    settings.DEMO = True
     table = felt(turn_seconds=20)
     Player.objects.update(is_bot=True)
     table.ask(seating.come_back, 1)

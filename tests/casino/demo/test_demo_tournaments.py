@@ -7,7 +7,8 @@ from tables.tournaments.models import Entry, Tournament
 from tests.factories import make_player
 
 
-def test_a_visitor_starts_the_sit_and_go_by_joining_and_the_next_one_opens(db):
+def test_a_visitor_starts_the_sit_and_go_by_joining_and_the_next_one_opens(db, settings):
+    settings.DEMO = True
     waiting = Tournament.objects.filter(starts_at=None, status="registering")
     for _ in range(2):
         keep_open()

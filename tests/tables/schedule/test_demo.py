@@ -6,7 +6,8 @@ from tables.tournaments import services as tournaments
 from tables.tournaments.models import Structure
 
 
-def test_the_demos_week_is_full_and_its_bots_turn_up_months_later(time):
+def test_the_demos_week_is_full_and_its_bots_turn_up_months_later(time, settings):
+    settings.DEMO = True
     for name in {"Turbo", "Regular"} - set(Structure.objects.values_list("name", flat=True)):  # flushed by other tests
         tournaments.save_structure(actor=None, name=name, levels=[[10, 10, 600], [20, 20, 600]])
     demo.publish_week()

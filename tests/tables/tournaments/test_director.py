@@ -183,7 +183,8 @@ def test_a_table_of_absentees_plays_on_at_a_measured_pace_to_a_winner(event):
 
 
 @pytest.mark.parametrize("game", ["california", "declare"])
-def test_bots_play_one_out(event, game):
+def test_bots_play_one_out(event, game, settings):
+    settings.DEMO = True
     event = event(0, game=game, seats=3, levels=[(200, 400, 30)])
     event.players = register_players(event.tournament, 5, is_bot=True)
     event.start()

@@ -14,6 +14,7 @@ from casino.ledger.selectors import with_wallets
 from casino.players.models import Player
 from casino.players.services import enrol
 from casino.room.errors import Refused
+from gameplay.practice.services import BOTS as PRACTICE_BOTS
 
 from .. import filters, idempotency, inputs, outputs
 from ..access import key_of
@@ -33,7 +34,7 @@ class Players(Records):
     """Everyone with an account, and their wallet's balance. A closed account keeps its id and loses its details."""
 
     tag, write_scope = "Players", Scope.PLAYERS
-    queryset = with_wallets(Player.objects.all())
+    queryset = with_wallets(Player.objects.exclude(username__in=PRACTICE_BOTS))
     serializer_class, filterset_class = outputs.Player, filters.Players
 
     @extend_schema(

@@ -19,7 +19,7 @@ class Tables(Records):
     """Tables, with their stakes and rake."""
 
     tag = "Tables"
-    queryset = Table.objects.defer("state", "notice", "news")
+    queryset = Table.objects.exclude(kind=Table.Kind.PRACTICE).defer("state", "notice", "news")
     serializer_class, filterset_class = outputs.Table, filters.Tables
 
 

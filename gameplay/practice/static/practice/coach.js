@@ -33,7 +33,7 @@ export class Coach {
   }
 
   panel({ view, discards }) {
-    if (!isInHand(view, mySeat(view))) return null;
+    if (!isInHand(view, mySeat(view)) || view.you.declaration) return null;
     const content = canPickDiscards(view) ? this.#drawing(view, discards) : says(tip(view));
     return h("section.coach", { "aria-label": "Coach" }, content);
   }
@@ -60,6 +60,7 @@ export class Coach {
         chance("Low: 8 or better", reply?.low, reply?.draws),
         Object.entries(HIGHS).map(([key, name]) => chance(name, reply?.highs?.[key], reply?.draws)),
       ),
+      h("p.unseen", { role: "status" }, reply?.draws && spoken(reply)),
     ];
   }
 
@@ -88,6 +89,11 @@ function chance(name, ways, draws) {
   return h("div", props, h("dt", {}, name), h("dd", {}, draws ? percent(ways, draws) : "–"));
 }
 
+function spoken({ draws, low, highs }) {
+  const likeliest = Object.keys(HIGHS).reduce((best, key) => (highs[key] > highs[best] ? key : best));
+  return `Low ${percent(low, draws)}. ${HIGHS[likeliest]} ${percent(highs[likeliest], draws)}.`;
+}
+
 /** Only the impossible is 0%. */
 function percent(ways, draws) {
   const share = (100 * ways) / draws;
@@ -96,9 +102,13 @@ function percent(ways, draws) {
 }
 
 function tip({ hand, you }) {
-  if (hand.street === "first_bet") return "A high pair, or four different cards of 8 or less, is a good start. You swap cards after this round.";
+  if (hand.street === "first_bet") {
+    const stay = you.options?.call ? "Call to stay for the draw, or fold." : "Checking is free, and the draw is next.";
+    return `A high pair, or four ranks of 8 or less, is a good start. ${stay}`;
+  }
+  if (hand.street === "draw") return "Watch the draws: standing pat or taking one card often means strength.";
   if (hand.street === "declare") return "Pick the way your hand is stronger. Players who drew one card often go low.";
-  if (you.qualifies) return "You have an eight or better, a real chance at the low half. The lower its top card, the more it can bet.";
-  if (hand.game === "declare") return "Any hand may go low here, but a rough one seldom wins. Check when it is free.";
-  return "You have no low, so you play for high. Check when it is free, and fold a weak hand to a big bet.";
+  if (you.qualifies) return "You have a real chance at the low half. The lower your top card, the better it is.";
+  const way = hand.game === "declare" ? "You may go low, but a low over 9 seldom wins." : "With no low, you play for high.";
+  return `${way} Bet a strong hand, and fold a weak one to a big bet.`;
 }
