@@ -52,7 +52,12 @@ class Part(models.Model):
     net = models.BigIntegerField()
 
     class Meta:
-        indexes = [models.Index(fields=["player", "ended_at", "id"], name="parts_by_player")]
+        # A player's rows lie all over the table, so the index also holds what is filtered and summed.
+        indexes = [
+            models.Index(
+                fields=["player", "ended_at", "id", "kind", "game", "table", "outcome", "net"], name="parts_by_player"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"Player {self.player_id} in hand {self.hand_id}"

@@ -9,7 +9,7 @@ from gameplay.models import Dispute, Part
 from tables.models import Table
 
 MOST_LETTERS = 1000
-RESULTS = [("up", "Made a profit"), ("down", "Made a loss"), ("showdown", "Went to showdown"), *Part.Outcome.choices]
+RESULTS = [("up", "Made a profit"), ("down", "Made a loss"), ("showdown", "Showdown"), *Part.Outcome.choices]
 
 
 def day(label: str) -> forms.DateField:
@@ -34,6 +34,8 @@ class ResultFilter(SearchForm):
 class HandFilter(ResultFilter):
     kind = forms.ChoiceField(label="Play", required=False, choices=[("", "All kinds"), *Table.Kind.choices])
     result = forms.ChoiceField(required=False, choices=[("", "Any result"), *RESULTS])
+
+    field_order = ["kind", "game", "result"]
 
 
 class DeckFilter(SearchForm):

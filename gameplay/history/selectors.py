@@ -53,8 +53,9 @@ def hands_by_id(ids: Iterable[int]) -> dict[int, PlayedHand]:
 def latest_hands(*, q: str = "", number: int | None = None) -> list[PlayedHand]:
     """At the tables with `q` in their names. With a `number`, only the hands that have it."""
     hands = PlayedHand.objects.order_by("-pk")
-    if q or number:
-        hands = hands.filter(table__in=Table.objects.filter(name__icontains=q).values("pk"))
+    if q or number:  # in the order of their index
+        tables = Table.objects.filter(name__icontains=q).values("pk")
+        hands = hands.filter(table__in=tables).order_by("-table_id", "-number")
     ids = (hands.filter(number=number) if number else hands).values_list("pk", flat=True)[:PAGE_SIZE]
     return sorted(hands_by_id(ids).values(), key=lambda hand: -hand.pk)
 

@@ -30,7 +30,7 @@ class Opened(NamedTuple):
 
 def finished(table_id: int, number: int) -> Past | None:
     played = with_tables(PlayedHand.objects.filter(table=table_id, number=number)).first()
-    return played and Past(played)
+    return Past(played) if played else None
 
 
 def playing(table_id: int, number: int) -> list[int]:

@@ -37,7 +37,7 @@ def hands(request: PlayerRequest) -> HttpResponse:
 
 def results(request: PlayerRequest) -> HttpResponse:
     form = ResultFilter(request.GET)
-    terms = {"kind": Table.Kind.CASH} | form.terms()
+    terms: dict[str, Any] = {"kind": Table.Kind.CASH} | form.terms()
     parts = selectors.parts_of(request.user.pk, **terms)
     profit = selectors.running_profit(parts)
     chart = len(profit) > 1 and line_chart(profit, lambda hand: f"Hand {hand:,}" if hand else "Start")

@@ -17,10 +17,12 @@ from gameplay.engine import DECK
 from gameplay.history import downloads, selectors
 from gameplay.models import Part, PlayedHand
 from gameplay.view import view_for
+from tables.models import Table
 from tests.factories import make_player, make_table, seat_players
 from tests.gameplay.test_secrecy import CARD, Truth, leaks
 from tests.playing import deal, drawing, folding, like_bots, play
 from tests.sockets import merged
+from tests.tables.tournaments.event import Event
 
 pytestmark = pytest.mark.django_db
 
@@ -137,6 +139,17 @@ def test_results_add_up_to_the_stacks_and_count_the_halves(client, evening):
             lost = "folded" if end.hand.players[seat].folded else "uncontested" if halves else "lost"
             expected.append("both" if high and low else "high" if high else "low" if low else lost)
         assert [share.hands for share in results.shares] == [expected.count(each) for each in Part.Outcome]
+
+
+def test_a_tournament_hand_has_its_page_and_its_chips_are_counted_apart(client, monkeypatch):
+    event = Event(monkeypatch, players=3)
+    event.start()
+    table = Table.objects.get(pk=event.tables[0])
+    play(table, drawing(1))
+    player = event.players[0]
+    assert "proof" in views_in(page(client, player, "hand", table.pk, 1))[-1]["you"]
+    assert page(client, player, "results").context["results"].hands == 0
+    assert page(client, player, "results", kind="tournament").context["results"].hands == 1
 
 
 def test_filters(client, felt):

@@ -30,7 +30,13 @@ function show(to, playing = false) {
   const playPause = () => (timer ? show(step) : show(step === last ? 0 : step + 1, true));
   render(byId("stage"), felt(views[step], 0));
   render(byId("transport"), transport(views, step, Boolean(timer), { show, playPause }));
-  render(byId("steps"), stepList(views, step, show));
+  render(byId("steps"), stepList(views, step, choose));
+}
+
+/** On a phone the list is below the table. */
+function choose(to) {
+  show(to);
+  scrollTo(0, 0);
 }
 
 addEventListener("keydown", (event) => {

@@ -12,7 +12,8 @@ const VERDICTS = {
     "partly",
     "No seed",
     "Cards match, but your seed was left out",
-    `${MATCH}. Your browser had no time to add a seed. That is usual for two hands after you sit down or reconnect.`,
+    `${MATCH}, but no seed of yours reached it in time. That is usual for two hands after you sit down or ` +
+      "reconnect. If it goes on, tell the floor.",
   ],
   dropped: [
     "bad",
