@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 import msgspec
 from django.db import connection, transaction
-from django.db.models import Exists
 from msgspec.structs import replace
 
 from casino.room import sql
 from tables import off_book, settlement
-from tables.models import Drain, Sitting, Table
+from tables.models import Sitting, Table
 
 from . import deadlines
 from .dealer import Dealer
@@ -21,11 +20,33 @@ from .state import Orders, Place, Seat, Setup, TableState, decode, encode
 
 DUE = "status IN ('open', 'closing') AND due_at <= %s"
 
+# A tournament restores every table at its start and at each level, and building these queries cost most of that.
+COLUMNS = ", ".join(str(field.column) for field in Table._meta.fields if field.name != "state")
+TABLE = f"SELECT {COLUMNS}, EXISTS (SELECT 1 FROM tables_drain) AS drained FROM tables_table WHERE id = %s"
+SITTINGS = (
+    "SELECT s.id, player_id, account_id, seat, stack, s.status, sat_out_at, username, is_bot FROM tables_sitting s "
+    "JOIN players_player p ON p.id = player_id WHERE table_id = %s AND ended_at IS NULL"
+)
+
 
 class Row(NamedTuple):
     table_id: int
     version: int
     state: bytes
+
+
+class Seated(NamedTuple):
+    """A row of SITTINGS."""
+
+    pk: int
+    player_id: int
+    account_id: int | None
+    seat: int
+    stack: int
+    status: str
+    sat_out_at: float | None
+    username: str
+    is_bot: bool
 
 
 class Write(NamedTuple):
@@ -68,11 +89,11 @@ def restore(row: Row) -> TableState:
     stored = decode(row.state) if row.state else None
     if stored and stored.version == row.version:
         return stored
-    table = Table.objects.defer("state").annotate(drained=Exists(Drain.objects.all())).get(pk=row.table_id)
-    table.paused |= table.drained and table.kind != Table.Kind.TOURNAMENT  # those, their director stops
-    sittings = list(table.sittings.current().select_related("player"))
+    [table] = Table.objects.raw(TABLE, [row.table_id])
+    table.paused |= bool(vars(table)["drained"]) and table.kind != Table.Kind.TOURNAMENT  # its director stops that
+    sittings = [Seated(*each) for each in sql.select(SITTINGS, [table.pk])]
     places = _places(table) if table.kind == Table.Kind.CASH else ()
-    if Table.objects.filter(pk=table.pk).exclude(version=row.version).exists():
+    if sql.select("SELECT version FROM tables_table WHERE id = %s", [table.pk]) != [(row.version,)]:
         return load(table.pk)  # it changed between those reads
     setup = setup_of(table)
     state = stored or TableState(table.pk, row.version, setup, table.rake_account_id or 0)
@@ -175,14 +196,13 @@ def _under_orders(state: TableState, table: Table) -> TableState:
     return replace(state, orders=orders, hand=None if orders.stopped else state.hand)
 
 
-def _seat(sitting: Sitting, state: TableState, setup: Setup, resumed_at: float) -> Seat:
-    player = sitting.player
+def _seat(sitting: Seated, state: TableState, setup: Setup, resumed_at: float) -> Seat:
     seat = Seat(
         sitting.pk,
-        player.pk,
+        sitting.player_id,
         sitting.account_id or 0,
-        player.username,
-        player.is_bot,
+        sitting.username,
+        bool(sitting.is_bot),
         sitting.stack,
         sitting.status,
         None if state.orders or setup.paused else sitting.sat_out_at and max(sitting.sat_out_at, resumed_at),
