@@ -36,15 +36,15 @@ def addresses(web: httpx.Client, entries: int) -> Iterator[tuple[str, str]]:
     cage, player = Account.objects.get(code="cage").pk, Account.objects.filter(kind="wallet").earliest("pk").player_id
     samples = {"accounts": cage, "players": player, "entries": entries // 2, "days": middle}
     spans = {"middle day": f"since={middle}&until={middle}", "open day": f"since={books.until}"}
-    for path, methods in web.get("/api/v1/schema/?format=json").json()["paths"].items():
+    for path, methods in web.get("/api/v1/schema/").json()["paths"].items():
         if "get" not in methods or "/exports/" in path:
             continue
         head, brace, tail = path.partition("{")
         address = f"{head}{samples.get(head.split('/')[3], 1)}{tail.partition('}')[2]}" if brace else path
         yield path, address
         parameters = {each["name"] for each in methods["get"].get("parameters", [])}
-        if "as_of" in parameters:
-            yield f"{path} as of a moment", f"{address}?as_of={moment}"
+        if "at" in parameters:
+            yield f"{path} as of a moment", f"{address}?at={moment}"
         if {"since", "until"} <= parameters and ("/reports/" in path or "trial" in path):
             yield from ((f"{path} {name}", f"{address}?{query}") for name, query in spans.items())
         if path.endswith(("/journal/", "/entries/")) and "after" in parameters:

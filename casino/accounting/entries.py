@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date, datetime
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from casino.ledger.audit import FLOWS
 from casino.ledger.models import Account, Entry, Folio, Line
@@ -52,16 +52,20 @@ def find(
         folios = folios.filter(entry__kind=kind)
     if account_kind:  # the kinds of entry have an index, and the kinds of account do not
         kinds = [each for each, (sources, targets) in FLOWS.items() if account_kind in (*sources, *targets)]
-        folios = folios.filter(entry__kind__in=kinds)
-    if account or player:
-        wanted = {"code": account, "player": player, "kind": account_kind}
-        accounts = Account.objects.filter(**{name: value for name, value in wanted.items() if value})
-        lines = Line.objects.filter(account__in=list(accounts.values_list("pk", flat=True)))
-    elif account_kind:
-        lines = Line.objects.filter(account__kind=account_kind)
-    else:
-        return folios
-    return folios.filter(entry__key__in=lines.values("entry"))
+        line = Line.objects.filter(entry=OuterRef("entry__key"), account__kind=account_kind).values("pk")[:1]
+        folios = folios.alias(line=Subquery(line)).filter(entry__kind__in=kinds, line__isnull=False)
+    if account:
+        lines = _lines_of(code=account)
+        number = Folio.objects.filter(entry__key=OuterRef("entry")).values("number")
+        numbers = lines.order_by("account", "pk").values_list(Subquery(number), flat=True)
+        folios = folios.filter(number__range=(numbers.first() or 0, numbers.last() or last))
+        folios = folios.filter(entry__key__in=lines.values("entry"))
+    return folios.filter(entry__key__in=_lines_of(player=player).values("entry")) if player else folios
+
+
+def _lines_of(**which: object) -> QuerySet[Line]:
+    """Given the accounts' ids, the planner knows how many lines they have."""
+    return Line.objects.filter(account__in=list(Account.objects.filter(**which).values_list("pk", flat=True)))
 
 
 def load(folios: QuerySet[Folio]) -> list[Posted]:

@@ -4,18 +4,19 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
-from django.db.models import Q, QuerySet, Sum
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from casino.cashier.models import Receipt, Shift, Tender
 from casino.cashier.money import ZERO
 from casino.cashier.selectors import takings as by_tender
-from casino.ledger.models import Account, Entry
+from casino.ledger.models import Account, Line
 from casino.room.models import LogEntry, Room
 from gameplay.models import PlayedHand
 from gameplay.phh.record import VARIANTS
 from tables.models import Table
 from tables.tournaments.models import Tournament
 
+from . import balances
 from .models import Earning, Taking
 from .subtotals import Stretch
 
@@ -23,12 +24,14 @@ LATE = timedelta(days=1)  # how long before a day began something may have happe
 
 
 def earnings(stretch: Stretch, starts_at: datetime, kinds: Sequence[str] = Earning.KINDS) -> list[Earning]:
-    lines = stretch.lines().filter(account__kind__in=kinds)
-    made = [(*code.split(":"), chips) for code, chips in lines.values_list("account__code").annotate(Sum("amount"))]
+    touched = Line.objects.filter(account=OuterRef("pk"), pk__range=stretch.line_ids).values("pk")[:1]
+    accounts = Account.objects.alias(line=Subquery(touched)).filter(kind__in=kinds, line__isnull=False)
+    changes = accounts.values_list("code").annotate(chips=balances.at(stretch.after) - balances.at(stretch.before))
+    made = [(*code.split(":"), chips) for code, chips in changes if chips]
     tables = Table.objects.only("name", "game").in_bulk([pk for kind, pk, _ in made if kind == Account.Kind.RAKE])
     events = Tournament.objects.only("name", "game").in_bulk([pk for kind, pk, _ in made if kind != Account.Kind.RAKE])
-    changes = LogEntry.objects.filter(at__gte=starts_at - LATE, target_type="tables.table", before__has_key="game")
-    changed = set(changes.values_list("target_id", flat=True))
+    edits = LogEntry.objects.filter(at__gte=starts_at - LATE, target_type="tables.table", before__has_key="game")
+    changed = set(edits.values_list("target_id", flat=True))
     found = []
     for kind, pk, chips in sorted(made):
         source = (tables if kind == Account.Kind.RAKE else events).get(int(pk))
@@ -74,8 +77,8 @@ def two_person(starts_at: datetime, ends_at: datetime) -> bool:
 
 def _rake_by_game(stretch: Stretch, table_id: int) -> Counter[str]:
     """For a table that has changed its game: each hand's record says which it was."""
-    raked = stretch.lines().filter(account__code=f"rake:{table_id}", entry__kind=Entry.Kind.HAND)
-    rake = {int(key.split(":")[-1]): chips for key, chips in raked.values_list("entry", "amount")}
+    raked = stretch.lines().filter(account__code=f"rake:{table_id}")
+    rake = {int(str(key).split(":")[-1]): chips for key, chips in raked.values_list("entry", "amount")}
     hands = PlayedHand.objects.filter(table=table_id, number__range=(min(rake), max(rake)))
     games: Counter[str] = Counter()
     for game, variant in VARIANTS.items():

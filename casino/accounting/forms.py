@@ -11,7 +11,7 @@ from . import chart, periods
 from .reports.base import choice_field, player_field
 
 ENTRY_FILTERS = {
-    "kind": choice_field(entry_kinds(), "Every kind of entry"),
+    "kind": choice_field(entry_kinds(), "Every kind"),
     "account_kind": choice_field([(kind, heading.label) for kind, heading in chart.HEADINGS.items()], "Every account"),
     "account": forms.CharField(required=False, max_length=60, widget=forms.HiddenInput),
     "player": player_field(),

@@ -15,6 +15,7 @@ from .entries import Posted, hand_of
 from .reports.base import Column, Report, Row, Values
 
 FIGURES = ("count", "chips", "money")
+WIDE = 10  # columns. A wider sheet leaves out those in which no chips moved
 NIL = "\N{EN DASH}"
 KINDS = dict(Entry.Kind.choices) | {"void": "Voided hand"}
 
@@ -26,6 +27,8 @@ class Cell(NamedTuple):
 
 def sheet(report: Report, rows: list[Row]) -> dict[str, Any]:
     columns, totals = [column for column in report.columns if column.on_page], report.totals()
+    if len(columns) > WIDE:
+        columns = [column for column in columns if _says_something(column, rows, totals)]
     names = usernames(row.values.get(column.key) for row in rows for column in columns if column.person)
 
     def cells(values: Values) -> list[Cell]:
@@ -42,7 +45,7 @@ def sheet(report: Report, rows: list[Row]) -> dict[str, Any]:
 
 
 def usernames(ids: Iterable[int | None]) -> dict[int, str]:
-    return dict(Player.objects.filter(pk__in=set(ids) - {None}).values_list("pk", "username"))
+    return dict(Player.objects.filter(pk__in=set(filter(None, ids))).values_list("pk", "username"))
 
 
 def described(posted: list[Posted]) -> list[dict[str, Any]]:
@@ -58,6 +61,12 @@ def described(posted: list[Posted]) -> list[dict[str, Any]]:
         }
         for entry in posted
     ]
+
+
+def _says_something(column: Column, rows: list[Row], totals: Values) -> bool:
+    if column.type != "chips" or column.key in ("opening", "closing", "difference"):
+        return True
+    return any(values.get(column.key) for values in (totals, *(row.values for row in rows)))
 
 
 def _style(column: Column) -> str:

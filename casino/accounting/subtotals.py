@@ -1,10 +1,12 @@
 """Sums of any stretch of the journal, in a time that does not grow with it."""
 
+from collections.abc import Collection
+from functools import cached_property
 from typing import Any
 
-from django.db.models import Max, Min, Q, QuerySet, Sum
+from django.db.models import Max, Min, OuterRef, Q, QuerySet, Subquery, Sum
 
-from casino.ledger.models import Line
+from casino.ledger.models import Folio, Line
 
 from .models import Subtotal
 
@@ -44,7 +46,7 @@ def next_foot(before: Subtotal, number: int) -> Subtotal:
         totals[account_kind, entry_kind] = (debited + given - net, credited + given)
     return Subtotal(
         number=number,
-        earliest=min((at for *_, at, _, _ in page), default=None),
+        earliest=min((at for *_, at, _, _ in page), default=before.earliest),
         first_line=min((first for *_, first, _ in page), default=0),
         last_line=max([before.last_line, *(last for *_, last in page)]),
         totals=[[*kinds, *sums] for kinds, sums in sorted(totals.items())],
@@ -69,18 +71,24 @@ class Stretch:
     def closing(self, *account_kinds: str) -> int:
         return self.opening(*account_kinds) + self.net(*account_kinds)
 
-    def net(self, *account_kinds: str, entry_kinds: Any = None) -> int:
+    def net(self, *account_kinds: str, entry_kinds: Collection[str] | None = None) -> int:
         return sum(
             credits - debits
             for (account_kind, entry_kind), (debits, credits) in self.totals.items()
             if account_kind in account_kinds and (entry_kinds is None or entry_kind in entry_kinds)
         )
 
-    def lines(self) -> QuerySet[Line]:
-        """The bounds on their ids let an index skip the rest of an account's history."""
+    @cached_property
+    def line_ids(self) -> tuple[int, int]:
+        """Its lines lie between these, as do a few of its neighbours'."""
         pages = Subtotal.objects.filter(number__range=(self.first, self.last))
         lowest = min(pages.aggregate(pk=Min("first_line", default=2**62))["pk"], self.after.first_line or 0)
-        return _lines(self.first, self.last).filter(pk__range=(lowest, self.after.last_line))
+        return lowest, self.after.last_line
+
+    def lines(self) -> QuerySet[Line]:
+        """To be narrowed to some accounts. A join to the folios would tempt the planner to read every entry."""
+        number = Subquery(Folio.objects.filter(entry__key=OuterRef("entry")).values("number"))
+        return Line.objects.alias(number=number).filter(pk__range=self.line_ids, number__range=(self.first, self.last))
 
 
 def _lines(first: int, last: int) -> QuerySet[Line]:

@@ -9,5 +9,5 @@ urlpatterns = [
     path("accounting/entries/<int:folio>/", views.entry, name="entry"),
     path("accounting/exports/", views.exports, name="exports"),
     path("accounting/exports/<slug:export>/", views.export, name="export"),
-    path("accounting/accounts/", views.export_accounts, name="export_accounts"),
+    path("accounting/chart/", views.export_accounts, name="export_accounts"),
 ]

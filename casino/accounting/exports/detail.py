@@ -27,7 +27,7 @@ def journal(period: Period, names: bool) -> File:
 def _rows(batch: list[entries.Posted], period: Period, names: bool) -> Iterator[list[object]]:
     people = {}
     if names:
-        players = Player.objects.filter(pk__in={line.player for entry in batch for line in entry.lines} - {None})
+        players = Player.objects.filter(pk__in={line.player for entry in batch for line in entry.lines if line.player})
         people = {pk: rest for pk, *rest in players.values_list("pk", "username", "name")}
     nobody, value = [""] * 2 * names, period.room.chip_value
     for entry in batch:

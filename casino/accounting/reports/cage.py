@@ -7,7 +7,7 @@ from django.db.models import F, QuerySet, Sum
 from django.urls import reverse
 from django.utils import timezone
 
-from casino.cashier.models import Receipt, Shift, Tender
+from casino.cashier.models import Receipt, Tender
 from casino.cashier.money import ZERO
 from casino.ledger.models import Entry
 from casino.room.models import LogEntry
@@ -50,7 +50,7 @@ class Cash(Report):
 
     def totals(self) -> Values:
         keys = ("receipts", "taken", "paid", "over_short")
-        closed = self._closed().aggregate(*map(Sum, keys))
+        closed = self._closed().aggregate(*(Sum(key) for key in keys))
         totals = {
             key: sum(
                 (getattr(row, key) for row in self._today), closed[f"{key}__sum"] or (0 if key == keys[0] else ZERO)
@@ -70,11 +70,13 @@ class Cash(Report):
         return [taking for taking in takings if self.chosen.get("tender", taking.tender) == taking.tender]
 
     def _row(self, cursor: int, taking: Taking) -> Row:
-        day, shift = taking.day_id or self.period.open_day, taking.shift or Shift(two_person=None)
+        day, shift = taking.day_id or self.period.open_day, taking.shift
         values = {key: getattr(taking, key) for key in ("tender", "receipts", "taken", "paid", "over_short")}
-        values |= {"day": day, "shift": shift.pk, "cashier": shift.cashier_id, "two_person": shift.two_person}
-        link = shift.get_absolute_url() if shift.pk else self.entries(day, account_kind="cage")
-        return Row(cursor, values | {"net": taking.taken - taking.paid}, link)
+        values |= {"day": day, "net": taking.taken - taking.paid}
+        if not shift:
+            return Row(cursor, values, self.entries(day, account_kind="cage"))
+        values |= {"shift": shift.pk, "cashier": shift.cashier_id, "two_person": shift.two_person}
+        return Row(cursor, values, shift.get_absolute_url())
 
 
 def _place(taking: Taking) -> int:

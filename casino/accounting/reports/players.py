@@ -2,9 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cached_property
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
+from django.db.models import OuterRef, QuerySet, Subquery, Sum
 
 from casino.ledger.models import Account, DayMovement, Entry, Line
 
@@ -13,11 +12,11 @@ from .base import Column, Report, Row, Values, names_field, player_field, sums
 
 Kind = Entry.Kind
 THEIRS = (Account.Kind.WALLET, Account.Kind.STACK, Account.Kind.HOLD)
-# The other kinds only move chips from one of a player's accounts to another.
+# The other kinds only move chips between a wallet and its hold.
 TERMS: dict[str, list[str]] = {
     "bought": [Kind.SALE],
     "cashed_out": [Kind.REDEMPTION],
-    "cash_games": [Kind.HAND],
+    "cash_games": [Kind.HAND, Kind.BUY_IN, Kind.TOP_UP, Kind.CASH_OUT],
     "entries": [Kind.ENTRY, Kind.REBUY, Kind.ADD_ON, Kind.REFUND],
     "prizes": [Kind.PRIZE],
     "promotions": [Kind.PROMOTION],
@@ -47,16 +46,13 @@ class RollForward(Report):
     ]
 
     def rows(self, after: int, limit: int) -> list[Row]:
-        players = list(self._players(after)[:limit])
-        accounts = Account.objects.filter(player__in=players).annotate(opening=balances.at(self.period.stretch.before))
-        moved: dict[int | None, Counter[str]] = defaultdict(Counter)
-        owners = {}
-        for account_id, player, opening in accounts.values_list("pk", "player", "opening"):
-            owners[account_id] = player
-            moved[player]["before"] += opening
-        for account_id, kind, chips in self._movements(list(owners)):
-            moved[owners[account_id]][kind] += chips
-        return [self._row(player, moved[player]) for player in players]
+        """Those who began the period with chips, or had an entry in it."""
+        rows: list[Row] = []
+        while len(rows) < limit and (players := list(self._players().filter(player__gt=after)[:limit])):
+            moved = self._moved(players)
+            rows += [self._row(player, moved[player]) for player in players if player in moved]
+            after = players[-1]
+        return rows[:limit]
 
     def totals(self) -> Values:
         if "player" in self.chosen:
@@ -65,24 +61,42 @@ class RollForward(Report):
         terms = {key: stretch.net(*THEIRS, entry_kinds=kinds) for key, kinds in TERMS.items()}
         return {"opening": stretch.opening(*THEIRS), **terms, "closing": stretch.closing(*THEIRS)}
 
-    def _players(self, after: int) -> QuerySet[Account, int]:
-        """Those who began the period with chips, or had an entry in it."""
-        stretch = self.period.stretch
-        accounts = Account.objects.filter(player__gt=after).alias(opening=balances.at(stretch.before))
+    def _players(self) -> QuerySet[Account, int]:
+        """Everyone whose wallet had been used by the period's end."""
+        used = Line.objects.filter(account=OuterRef("pk"), pk__lte=self.period.stretch.after.last_line).order_by("pk")
+        wallets = Account.objects.alias(line=Subquery(used.values("pk")[:1])).filter(kind=Account.Kind.WALLET)
         if player := self.chosen.get("player"):
-            accounts = accounts.filter(player=player)
-        active = Exists(stretch.lines().filter(account=OuterRef("pk")).order_by("pk")[:1])
-        return accounts.filter(~Q(opening=0) | active).order_by("player").values_list("player", flat=True).distinct()
+            wallets = wallets.filter(player=player)
+        return wallets.filter(line__isnull=False).order_by("player").values_list("player", flat=True)
+
+    def _moved(self, players: list[int]) -> dict[int, Counter[str]]:
+        """By kind of entry, and under "before" what they began with.
+
+        Hands are most of the lines, and are never read: what they did is what else changed the stacks.
+        """
+        stretch = self.period.stretch
+        accounts = Account.objects.filter(player__in=players)
+        moved: dict[int, Counter[str]] = defaultdict(Counter)
+        owners = {}
+        for account_id, player, kind, opening, closing in accounts.values_list(
+            "pk", "player", "kind", balances.at(stretch.before), balances.at(stretch.after)
+        ):
+            if opening:
+                moved[player]["before"] += opening
+            if kind != Account.Kind.STACK:
+                owners[account_id] = player
+            elif closing != opening:
+                moved[player][Kind.HAND] += closing - opening
+        for account_id, kind, chips in self._movements(list(owners)):
+            moved[owners[account_id]][kind] += chips
+        return moved
 
     def _movements(self, account_ids: list[int]) -> Iterator[tuple[int, str, int]]:
         closed = DayMovement.objects.filter(account__in=account_ids, day__date__range=self.period.closed_dates)
         yield from closed.values_list("account", "entry_kind").annotate(Sum("amount"))
         if not self.period.closed:
-            yield from self._today.filter(account__in=account_ids).values_list("account", "entry__kind", "amount")
-
-    @cached_property
-    def _today(self) -> QuerySet[Line]:
-        return self.period.today.lines()
+            kind = Subquery(Entry.objects.filter(key=OuterRef("entry")).values("kind"))
+            yield from self.period.today.lines().filter(account__in=account_ids).values_list("account", kind, "amount")
 
     def _row(self, player: int, moved: Counter[str]) -> Row:
         terms = {key: sum(moved[kind] for kind in kinds) for key, kinds in TERMS.items()}

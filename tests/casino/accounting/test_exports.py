@@ -8,13 +8,18 @@ from zipfile import ZipFile
 
 import pytest
 from asgiref.sync import async_to_sync
+from django.db import transaction
 from django.test import AsyncRequestFactory
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from casino.accounting import chart, files
 from casino.accounting.exports import export, summary
 from casino.ledger.models import Line
 from casino.room.errors import Refused
+from casino.room.models import Room
 from tests.casino.accounting.month import at, cells, content, make_days, march
+from tests.casino.cashier.cage import at_work, count, sell
 
 pytestmark = pytest.mark.django_db
 
@@ -38,6 +43,22 @@ def test_quickbooks_gets_one_balanced_journal_a_closed_day(days):
     assert rows[-1][2:4] == ["Cash Over and Short", "0.60"] and rows[-1][5].endswith("two-person rules off")
     with pytest.raises(Refused, match="2026-03-04 is still open"):
         export("quickbooks", march(1), march(4))
+
+
+@settings(max_examples=8, deadline=None, suppress_health_check=list(HealthCheck))
+@given(st.integers(1, 99_999_999), st.integers(1, 10_000), st.integers(0, 10**9))
+def test_the_cage_is_debited_what_its_drawer_counted_at_any_chip_value(cents, chips, counted):
+    value, counted = Decimal(cents).scaleb(-2), Decimal(counted).scaleb(-2)
+    with transaction.atomic():
+        Room.change(chip_value=value, two_person=False)
+        with at(1, 12):
+            cashier = at_work(cash="0")
+            sell(cashier, cashier, chips)
+            count(cashier.shift, cashier, counted)
+        with at(2, 12):
+            amounts = {row[2]: Decimal(row[5]) for row in cells(content(export("xero")))[1:]}
+        assert (amounts.get("Cage", 0), amounts["Wallets"], sum(amounts.values())) == (counted, -chips * value, 0)
+        transaction.set_rollback(True)
 
 
 def test_todays_accounts_are_used_when_asked_for_and_by_later_days(days):

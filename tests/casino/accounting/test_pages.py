@@ -64,9 +64,9 @@ def test_a_bad_filter_is_named_and_shows_no_figures(books):
 
 
 def test_the_room_names_its_accounts(books):
-    refused = books.post("/accounting/accounts/", chart.DEFAULTS | {"rake_name": "=Rake"})
+    refused = books.post("/accounting/chart/", chart.DEFAULTS | {"rake_name": "=Rake"})
     assert "does not start with =" in refused.text and chart.current() == chart.DEFAULTS
-    saved = books.post("/accounting/accounts/", chart.DEFAULTS | {"rake_code": " 200 "}, follow=True)
+    saved = books.post("/accounting/chart/", chart.DEFAULTS | {"rake_code": " 200 "}, follow=True)
     assert "closed under other account names" in saved.text
     assert LogEntry.objects.latest("pk").after == {"rake_code": "200"}
     assert b",200," in books.get("/accounting/exports/xero/?names=on").getvalue()

@@ -11,10 +11,12 @@ from casino.players.models import Player
 from casino.room.errors import Refused
 from gameplay.models import Part, PlayedHand
 from tables.models import Table
+from tables.tournaments import director
 from tables.tournaments.models import Tournament
 from tests.casino.accounting.month import at, cells, content, make_days, march, report
 from tests.casino.cashier.cage import adjust, count
 from tests.factories import make_player
+from tests.tables.tournaments.event import Event
 
 pytestmark = pytest.mark.django_db
 
@@ -85,6 +87,17 @@ def test_revenue_follows_each_hands_own_game(days):
     assert figures(table, "name", "rake") == ["Main", rake.total()]
     [event] = report("revenue-by-tournament").data()["rows"]
     assert figures(event, "name", "fees", "overlays", "net_money") == ["Nightly", 20, 0, "5.00"]
+
+
+def test_a_guarantee_costs_its_tournament_the_overlay(monkeypatch):
+    event = Event(monkeypatch, 3, guarantee=1000).start()
+    event.knock_out(*event.players)
+    event.wait(5)
+    director.pay_due()
+    [row] = report("revenue-by-tournament").data()["rows"]
+    assert figures(row, "fees", "overlays", "net") == [30, -700, -670]
+    assert figures(report("liability-proof").totals(), "overlays", "prize_pools", "difference") == [700, 0, 0]
+    assert figures(report("player-roll-forward").totals(), "entries", "prizes") == [-330, 1000]
 
 
 def test_a_shift_is_reported_whole_on_the_day_that_it_closes_and_not_before(days):
