@@ -43,23 +43,27 @@ def word(about: str, **options: Any) -> Any:
     return by(Text(max_length=120, help_text=about), **options)
 
 
-class Players(FilterSet):
+class Filters(FilterSet):  # type: ignore[misc]
+    pass
+
+
+class Players(Filters):
     username = word("In any case.", lookup_expr="iexact")
     status = one_of(Player.Status)
 
 
-class Accounts(FilterSet):
+class Accounts(Filters):
     kind = one_of(books.Account.Kind)
     player = by(Digits())
     code = word("Such as `cage` or `wallet:12`.")
 
 
-class Entries(FilterSet):
+class Entries(Filters):
     day = by(Day(help_text="A gaming day."), method=lambda folios, _, day: selectors.of_day(folios, day))
     key = word("As a receipt, hand or payout gives it in `entry_key`.", field_name="entry__key")
 
 
-class Statement(FilterSet):
+class Statement(Filters):
     since = by(Moment(help_text="Posted after this."), method="between")
     until = by(Moment(help_text="Posted at or before this."), method="between")
 
@@ -68,7 +72,7 @@ class Statement(FilterSet):
         return lines.filter(pk__gt=line_id) if name == "since" else lines.filter(pk__lte=line_id)
 
 
-class Receipts(FilterSet):
+class Receipts(Filters):
     kind = one_of(books.Entry.Kind)
     player = by(Digits())
     shift = by(Digits(help_text="A closed shift."), method="of_shift")
@@ -79,29 +83,29 @@ class Receipts(FilterSet):
         return receipts.filter(shift=shift_id)
 
 
-class Approvals(FilterSet):
+class Approvals(Filters):
     status = one_of(cage.Approval.Status)
 
 
-class Shifts(FilterSet):
+class Shifts(Filters):
     status = one_of(cage.Shift.Status)
     cashier = by(Digits())
 
 
-class Tables(FilterSet):
+class Tables(Filters):
     kind = one_of(Table.Kind)
     status = one_of(Table.Status)
 
 
-class Schedule(FilterSet):
+class Schedule(Filters):
     since = by(Moment(help_text="Starting after this."), field_name="starts_at", lookup_expr="gt")
     until = by(Moment(help_text="Starting at or before this."), field_name="starts_at", lookup_expr="lte")
 
 
-class Tournaments(FilterSet):
+class Tournaments(Filters):
     status = one_of(Tournament.Status)
 
 
-class Payouts(FilterSet):
+class Payouts(Filters):
     tournament = by(Digits(), field_name="entry__tournament")
     player = by(Digits(), field_name="entry__player")

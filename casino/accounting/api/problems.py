@@ -44,7 +44,7 @@ class Problem(Exception):
         return JsonResponse(body, status=status, content_type=MEDIA_TYPE, headers=self.headers)
 
 
-def invalid(faults: dict[str, Any]) -> Problem:
+def invalid(faults: dict[Any, Any]) -> Problem:
     """`faults` has a list of messages for each parameter or field."""
     errors = [{"field": name, "detail": str(message)} for name, messages in faults.items() for message in messages]
     return Problem("invalid-input", " ".join(f"{each['field']}: {each['detail']}" for each in errors), errors=errors)

@@ -40,7 +40,7 @@ class Described(AutoSchema):
     def get_tags(self) -> list[str]:
         return [self.view.tag]
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         scope = "read" if self.method == "GET" else self.view.write_scope
         return f"{super().get_description()}\n\nNeeds the scope `{scope}`."
 

@@ -77,8 +77,8 @@ def hand_results(hands: Sequence[Any], room: Room) -> list[dict[str, Any]]:
     keyed = {hand_key(hand.table_id, hand.number): hand for hand in hands}
     antes: dict[str, dict[int, int]] = defaultdict(dict)
     net: Counter[tuple[str, int]] = Counter()
-    lines = Line.objects.filter(entry__in=keyed).order_by("pk")
-    for key, player, purpose, amount in lines.values_list("entry", "account__player", "purpose", "amount"):
+    lines = Line.objects.filter(entry__key__in=keyed).order_by("pk")
+    for key, player, purpose, amount in lines.values_list("entry__key", "account__player", "purpose", "amount"):
         net[key, player] += amount
         if purpose == Line.Purpose.ANTE:
             antes[key][player] = -amount

@@ -1,6 +1,6 @@
 from datetime import date
 
-from django.urls import include, path, re_path, register_converter
+from django.urls import URLPattern, URLResolver, include, path, re_path, register_converter
 from django.urls.converters import IntConverter
 from rest_framework.routers import SimpleRouter
 
@@ -49,7 +49,7 @@ for prefix, endpoint in {
 }.items():
     router.register(prefix, endpoint, basename=endpoint.__name__.lower())
 
-api = [
+api: list[URLPattern | URLResolver] = [
     path("v1/room/", books.TheRoom.as_view({"get": "retrieve"}), name="room"),
     path("v1/", include(router.urls)),
     path("v1/trial-balance/", reports.report_view(REPORTS["trial-balance"]), name="trial-balance"),

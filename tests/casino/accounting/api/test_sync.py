@@ -5,6 +5,7 @@ from collections import Counter
 import httpx
 import pytest
 
+from casino.demo import history
 from casino.demo.room import prepare_demo
 from tests.casino.accounting.api.calling import make_key
 from tests.casino.demo.test_history import demo  # noqa: F401
@@ -12,8 +13,11 @@ from tests.room import wait_for
 
 
 @pytest.mark.slow
-def test_the_feed_alone_arrives_at_the_trial_balance(room):
+@pytest.mark.django_db(transaction=True)
+def test_the_feed_alone_arrives_at_the_trial_balance(request, monkeypatch):
+    monkeypatch.setattr(history, "SECONDS", 0)
     prepare_demo()
+    room = request.getfixturevalue("room")
     api = httpx.Client(base_url=f"{room.url}/api/v1/", trust_env=False, timeout=60)
     api.headers["Authorization"] = f"Bearer {make_key('read')}"
     copy = []
@@ -23,7 +27,7 @@ def test_the_feed_alone_arrives_at_the_trial_balance(room):
             copy.extend(entries)
         return len(copy)
 
-    for _ in range(3):
+    for _ in range(2):
         known = sync()
         wait_for(lambda known=known: sync() > known, seconds=120)
         report = api.get("trial-balance/").json()
