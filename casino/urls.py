@@ -17,4 +17,5 @@ urlpatterns = [
     path("", include("tables.tournaments.urls")),
     path("", include("gameplay.urls")),
     path("", include("gameplay.chat.urls")),
+    path("", include("gameplay.practice.urls")),
 ]
