@@ -21,7 +21,7 @@ OPENING_BATCH = 60
 
 
 async def measure(room: Room, tickets: list[Ticket], testimony: Testimony) -> tuple[Json, dict[int, int]]:
-    """Also returns the hand that each table had reached when everyone was back."""
+    """Also returns the last hand to judge at each table: the one it had reached when everyone was back."""
     doomed, *others = [server for server in room.servers if server.port]
     ports = [doomed.port]
     clients = [Client(ticket, ports, testimony, THINK_SECONDS) for ticket in tickets]
@@ -50,8 +50,11 @@ async def measure(room: Room, tickets: list[Ticket], testimony: Testimony) -> tu
         )
         for task in playing:
             task.cancel()
-    times = {"half_back_s": round(waits[len(waits) // 2], 1), "all_back_s": round(waits[-1], 1)} if waits else {}
-    return {"clients": len(clients), "left_out": len(clients) - len(waits)} | times, reached
+    stuck = {each.ticket.table_id for each in clients if not _is_past(each, reached[each.ticket.table_id])}
+    figures: Json = {"clients": len(clients), "left_out": len(clients) - len(waits), "stuck_tables": len(stuck)}
+    for name, place in {"half_back_s": len(clients) // 2, "all_back_s": len(clients) - 1}.items():
+        figures[name] = round(waits[place], 1) if place < len(waits) else None
+    return figures, {table: number - (table in stuck) for table, number in reached.items()}
 
 
 async def _see_connected(clients: list[Client], since: float) -> None:
@@ -95,7 +98,7 @@ def main() -> int:
         failures = {name: verdict[name] for name in ("timeouts", "lost_actions", "doubled_actions", "missing_hands")}
         figures |= {"acknowledged_actions": verdict["acknowledged_actions"], **failures, "audit_ok": audit().ok}
     print(json.dumps(figures) if options.json else "\n".join(f"{name:22} {value}" for name, value in figures.items()))
-    return int(not figures["audit_ok"] or figures["left_out"] > 0 or any(failures.values()))
+    return int(not figures["audit_ok"] or any([figures["left_out"], figures["stuck_tables"], *failures.values()]))
 
 
 if __name__ == "__main__":

@@ -25,6 +25,7 @@ CATCH_UP_SECONDS = 1
 QUIET_SECONDS = 4  # a heartbeat follows at the next catch-up
 SIGN_IN_SECONDS = 20
 SIGN_IN_BATCH = 100
+CROWD = 10  # players arriving between two pulses
 
 
 class Hub:
@@ -32,6 +33,7 @@ class Hub:
         self.tables: dict[int, LiveTable] = {}
         self.viewers: defaultdict[int, set[Viewer]] = defaultdict(set)  # by player
         self.chat = relay.Relay()
+        self._arrivals: set[int] = set()
         self._process = uuid.uuid4().hex
         self._listener = Listener(self._hear)
         self._to_recheck: asyncio.Queue[int] = asyncio.Queue()
@@ -63,6 +65,7 @@ class Hub:
 
     async def join(self, table_id: int, viewer: Viewer) -> LiveTable:
         self.viewers[viewer.sign_in.player_id].add(viewer)
+        self._arrivals.add(viewer.sign_in.player_id)
         if table_id not in self.tables:
             self.tables.setdefault(table_id, LiveTable(await in_thread(store.load, table_id)))
             self._listener.add(services.group(table_id))
@@ -92,8 +95,9 @@ class Hub:
             table.show(decode(message["state"]))
 
     async def _pulse(self) -> None:
-        """A process that is keeping anyone waiting, for a lock, a connection or a thread, is as good as away."""
-        if longest_wait() < clock.PULSE_SECONDS:
+        """A process that is keeping anyone waiting, for the database or behind a crowd, is as good as away."""
+        arrivals, self._arrivals = self._arrivals, set()
+        if len(arrivals) < CROWD and longest_wait() < clock.PULSE_SECONDS:
             await in_thread(clock.pulse, self._process)
 
     async def _catch_up(self) -> None:
