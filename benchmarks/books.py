@@ -7,12 +7,14 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
 import httpx
 import psutil
 import uvloop
+from django.db import connection
 from django.utils import timezone
 
 from . import live
@@ -55,21 +57,38 @@ def addresses(web: httpx.Client, entries: int) -> Iterator[tuple[str, str]]:
     yield from ((f"/accounting/entries/ by {name}", f"/accounting/entries/?{name}={filters[name]}") for name in filters)
 
 
-def milliseconds(web: httpx.Client, address: str) -> float | None:
-    """The median, after one to warm up. None where this room has no such thing."""
+def cpu_seconds(server: psutil.Process) -> float:
+    """Of the web process and the room's PostgreSQL backends. Unlike the time, it means something on a busy machine."""
+    pids = [server.pid]
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND usename = user")
+            pids += [pid for (pid,) in cursor.fetchall()]
+    seconds = 0.0
+    for pid in pids:
+        with suppress(psutil.NoSuchProcess):
+            seconds += sum(psutil.Process(pid).cpu_times()[:2])
+    return seconds
+
+
+def request(web: httpx.Client, address: str, server: psutil.Process) -> Json | None:
+    """The median time, after one to warm up. None where this room has no such thing."""
     if web.get(address).status_code == 404:
         return None
+    before = cpu_seconds(server)
     times = [web.get(address).raise_for_status().elapsed.total_seconds() for _ in range(REPEATS)]
-    return round(1000 * statistics.median(times), 1)
+    cpu = (cpu_seconds(server) - before) / REPEATS
+    return {"ms": round(1000 * statistics.median(times), 1), "cpu_ms": round(1000 * cpu)}
 
 
-def feed_rate(web: httpx.Client, entries: int) -> int:
-    began, most = time.perf_counter(), min(entries, FEED_ENTRIES)
+def feed_rate(web: httpx.Client, entries: int, server: psutil.Process) -> Json:
+    began, cpu, most = time.perf_counter(), cpu_seconds(server), min(entries, FEED_ENTRIES)
     count, cursor = 0, 0
     while count < most:
         page = web.get(f"/api/v1/journal/?limit=1000&after={cursor}").raise_for_status().json()
         count, cursor = count + len(page["results"]), page["cursor"]
-    return round(count / (time.perf_counter() - began))
+    seconds, cpu = time.perf_counter() - began, max(cpu_seconds(server) - cpu, 0.01)
+    return {"entries_per_s": round(count / seconds), "entries_per_cpu_s": round(count / cpu)}
 
 
 def download(web: httpx.Client, address: str, server: psutil.Process) -> Json:
@@ -147,8 +166,8 @@ def run(room: Room, options: argparse.Namespace) -> Iterator[tuple[str, Any]]:
     with httpx.Client(
         base_url=f"http://127.0.0.1:{room.ports[0]}", headers=headers, timeout=600, trust_env=False
     ) as web:
-        yield "ms", {name: milliseconds(web, address) for name, address in addresses(web, options.entries)}
-        yield "feed_entries_per_s", feed_rate(web, options.entries)
+        yield "requests", {name: request(web, address, server) for name, address in addresses(web, options.entries)}
+        yield "feed", feed_rate(web, options.entries, server)
         if options.live_seconds:
             yield "live_tables", live_tables(room, web, options.live_seconds)
         files = {f"{slug}.csv": f"/accounting/reports/{slug}/?csv=1" for slug in REPORTS}
