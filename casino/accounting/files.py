@@ -19,7 +19,7 @@ from .periods import Period
 
 CSV = "text/csv; charset=utf-8"
 BOM = "\ufeff".encode()  # or Excel does not read a file as UTF-8
-LONGEST_REST = 0.1  # seconds
+LONGEST_REST = 1  # seconds
 
 
 class File(NamedTuple):
@@ -48,7 +48,7 @@ def download(request: HttpRequest, file: File) -> StreamingHttpResponse:
 
 
 async def _paced(chunks: Iterator[bytes]) -> AsyncIterator[bytes]:
-    """Rests as long as it has computed, to leave the interpreter to the tables that this process deals."""
+    """Rests as long as each piece took, which is longer when the room is busy: its tables come first."""
     while True:
         chunk, seconds = await sync_to_async(_next)(chunks)
         if chunk is None:
@@ -58,9 +58,9 @@ async def _paced(chunks: Iterator[bytes]) -> AsyncIterator[bytes]:
 
 
 def _next(chunks: Iterator[bytes]) -> tuple[bytes | None, float]:
-    began = time.thread_time()
+    began = time.monotonic()
     try:
-        return next(chunks, None), time.thread_time() - began
+        return next(chunks, None), time.monotonic() - began
     finally:
         if not connection.in_atomic_block:
             connection.close()  # a slow reader must not keep one from the pool
