@@ -52,8 +52,8 @@ def find(
         folios = folios.filter(entry__kind=kind)
     if account_kind:  # the kinds of entry have an index, and the kinds of account do not
         kinds = [each for each, (sources, targets) in FLOWS.items() if account_kind in (*sources, *targets)]
-        lines = Line.objects.alias(kind=Subquery(Account.objects.filter(pk=OuterRef("account")).values("kind")))
-        line = lines.filter(entry=OuterRef("entry__key"), kind=account_kind).values("pk")[:1]
+        kinded = Line.objects.alias(kind=Subquery(Account.objects.filter(pk=OuterRef("account")).values("kind")))
+        line = kinded.filter(entry=OuterRef("entry__key"), kind=account_kind).values("pk")[:1]
         folios = folios.alias(line=Subquery(line)).filter(entry__kind__in=kinds, line__isnull=False)
     if account:
         lines = _lines_of(code=account)
