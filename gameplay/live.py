@@ -63,9 +63,8 @@ class LiveTable:
         update: dict[str, Any] = {"type": "update", "n": state.version, "prev": self.state.version, "patch": patch}
         for_all = protocol.write(update)
         self.state, self._public, self.spoke_at = state, public, time.monotonic()
-        numbers = {seat.player_id: number for number, seat in state.seats.items()}
         for viewer in self.viewers:
-            old, new = viewer.private, private_view(state, numbers.get(viewer.sign_in.player_id))
+            old, new = viewer.private, private_view(state, viewer.sign_in.player_id)
             if new == old:
                 viewer.send(for_all)
             else:
@@ -74,7 +73,7 @@ class LiveTable:
                 viewer.send(protocol.write(update))
 
     def send_snapshot(self, viewer: Viewer) -> None:
-        viewer.private = private_view(self.state, self.state.seat_of(viewer.sign_in.player_id))
+        viewer.private = private_view(self.state, viewer.sign_in.player_id)
         viewer.send(protocol.write(self._stamped("snapshot") | {"view": with_private(self._public, viewer.private)}))
 
     def send_heartbeat(self) -> None:

@@ -4,16 +4,17 @@ from functools import lru_cache
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
-from . import deadlines, engine
-from .engine import Cards, Hand, Player, Result
-from .state import Seat, TableState
+from . import deadlines, engine, fairness
+from .engine import DECK, HIDDEN, Cards, Hand, Player, Result
+from .state import Place, Seat, TableState
 
 View = dict[Any, Any]  # never holds None: to a merge patch, that means absent
 
 
 def view_for(state: TableState, player_id: int) -> View:
-    return with_private(public_view(state), private_view(state, state.seat_of(player_id)))
+    return with_private(public_view(state), private_view(state, player_id))
 
 
 def with_private(public: View, private: View | None) -> View:
@@ -24,6 +25,12 @@ def public_view(state: TableState) -> View:
     """What everyone sees."""
     seats = {number: _seat(seat) for number, seat in state.seats.items()}
     view: View = {"table": msgspec.structs.asdict(state.setup), "seats": seats}
+    if state.places:
+        view |= _line(state.places)
+    if decks := state.shoe.coming(state.hand_number):
+        view["decks"] = {number: _commitments(deck) for number, deck in decks.items()}
+    if state.orders:
+        view["tournament"] = state.orders.notice
     if hand := state.hand:
         view["hand"] = _hand(state, hand)
         for number, player in hand.players.items():
@@ -31,20 +38,23 @@ def public_view(state: TableState) -> View:
         if hand.over:
             result = engine.settle(hand)
             view["hand"]["result"] = _result(hand, result)
-            for number in hand.shown:
-                seats[number] |= _holding(hand.players[number])
+            for number, cards in shown_cards(hand).items():
+                seats[number] |= _holding(hand.players[number]) | {"cards": cards}
             for number, won in result.won.items():
                 if won:
                     seats[number]["won"] = won
     return view
 
 
-def private_view(state: TableState, number: int | None) -> View | None:
-    """What only the player in this seat sees."""
-    if number is None:
-        return None
+def private_view(state: TableState, player_id: int) -> View | None:
+    """What only this player sees: their seat, or where a tournament has sent them."""
+    news = state.orders.news.get(player_id) if state.orders else None
+    if (number := state.seat_of(player_id)) is None:
+        return news
     seat, hand = state.seats[number], state.hand
     view: View = {"seat": number}
+    if news and "rebuy_by" in news and not seat.stack:
+        view |= news
     if seat.adding:
         view["adding"] = seat.adding
     if stands_at := deadlines.stands_at(seat):
@@ -53,11 +63,49 @@ def private_view(state: TableState, number: int | None) -> View | None:
         view |= _holding(hand.players[number])
         if options := engine.options(hand, number):
             view["options"] = msgspec.to_builtins(options)
+        if hand.over and (deck := state.shoe.dealt):
+            view["proof"] = fairness.proof(deck, fairness.positions_of(deck, hand, number))
+    return view
+
+
+def shown_cards(hand: Hand) -> dict[int, Cards]:
+    """Sorted, because the order in which a player holds them tells which ones they drew."""
+    return {number: tuple(sorted(hand.players[number].cards, key=DECK.index, reverse=True)) for number in hand.shown}
+
+
+def hand_for(hand: Hand, number: int | None) -> Hand:
+    """A finished hand for the record of the player in this seat. The showdown is left to `shown_cards`."""
+    players = {
+        seat: replace(player, cards=(HIDDEN,) * 5, discards=player.discards and (HIDDEN,) * len(player.discards))
+        for seat, player in hand.players.items()
+    }
+    if number is not None:
+        players[number] = hand.players[number]
+    return replace(hand, players=players, stub=(), muck=())
+
+
+def open_view(state: TableState) -> View:
+    """Every seat's secrets. It is for a step of a finished hand, and for staff whose look has been logged."""
+    view = public_view(state)
+    for number, player in state.hand.players.items() if state.hand else ():
+        view["seats"][number] |= _holding(player)
     return view
 
 
 def milliseconds(seconds: float) -> int:
     return int(seconds * 1000)
+
+
+def _line(places: tuple[Place, ...]) -> View:
+    held = {
+        each.seat: {"name": each.name, "until": milliseconds(each.held_until)} for each in places if each.held_until
+    }
+    line = {"held": held, "waitlist": [each.name for each in places if not each.held_until]}
+    return {name: value for name, value in line.items() if value}
+
+
+def _commitments(deck: fairness.Deck) -> View:
+    return {"commitment": deck.commitment, "seal": deck.seal} if deck.seal else {"commitment": deck.commitment}
 
 
 def _seat(seat: Seat) -> View:
