@@ -1,6 +1,7 @@
 """Keeping time honestly: no deadline runs while a web process or the sweep is away."""
 
 import time
+from typing import NamedTuple
 
 from django.db import connection
 from django.db.models import F
@@ -27,29 +28,50 @@ def pulse(process: str) -> None:
 def read() -> Sweep:
     """Records that the sweep is alive, and counts any time lost since it last looked."""
     while True:
-        here = time.time()
-        rows = sql.select(
-            f"SELECT {_now()}, swept_at, lost_seconds, lost_until, (SELECT MIN(seen_at) FROM gameplay_pulse), "
-            "(SELECT MAX(seen_at) FROM gameplay_pulse) FROM gameplay_clock"
-        )
-        answered = time.time()  # a stall may separate the two: each is used where it errs for the player
-        if not rows:
-            Clock.objects.get_or_create(pk=1, defaults={"swept_at": here})
-            continue
-        now, swept_at, lost, lost_until, oldest_pulse, newest_pulse = rows[0]
-        away_since = min(swept_at, oldest_pulse or swept_at)
-        if now - away_since > AWAY_SECONDS:
-            lost, lost_until = lost + max(now - max(away_since, lost_until), 0), now
+        look = _look()
         if not sql.change(
             "UPDATE gameplay_clock SET swept_at = %s, lost_seconds = %s, lost_until = %s WHERE swept_at = %s",
-            [now, lost, lost_until, swept_at],
+            [look.now, look.sweep.lost_seconds, look.lost_until, look.swept_at],
         ):
             continue  # another sweep has counted this time
-        if oldest_pulse and now - min(swept_at, newest_pulse) > AWAY_SECONDS:
-            _keep_waiting(now - swept_at, silent_since=now - AWAY_SECONDS)
-        elif oldest_pulse and now - oldest_pulse > FORGET_SECONDS:
-            Pulse.objects.filter(seen_at__lt=now - FORGET_SECONDS).delete()
-        return Sweep(here, lost, lost_until + answered - now)
+        if look.oldest_pulse and look.now - min(look.swept_at, look.newest_pulse) > AWAY_SECONDS:
+            _keep_waiting(look.now - look.swept_at, silent_since=look.now - AWAY_SECONDS)
+        elif look.oldest_pulse and look.now - look.oldest_pulse > FORGET_SECONDS:
+            Pulse.objects.filter(seen_at__lt=look.now - FORGET_SECONDS).delete()
+        return look.sweep
+
+
+def peek() -> Sweep:
+    """What a sweep would count now."""
+    return _look().sweep
+
+
+class Look(NamedTuple):
+    """The sweep's times are this host's, and the rest the database's."""
+
+    sweep: Sweep
+    now: float
+    swept_at: float
+    lost_until: float
+    oldest_pulse: float
+    newest_pulse: float
+
+
+def _look() -> Look:
+    here = time.time()
+    rows = sql.select(
+        f"SELECT {_now()}, swept_at, lost_seconds, lost_until, (SELECT MIN(seen_at) FROM gameplay_pulse), "
+        "(SELECT MAX(seen_at) FROM gameplay_pulse) FROM gameplay_clock"
+    )
+    answered = time.time()  # a stall may separate the two: each is used where it errs for the player
+    if not rows:
+        Clock.objects.get_or_create(pk=1, defaults={"swept_at": here})
+        return _look()
+    now, swept_at, lost, lost_until, oldest_pulse, newest_pulse = rows[0]
+    away_since = min(swept_at, oldest_pulse or swept_at)
+    if now - away_since > AWAY_SECONDS:
+        lost, lost_until = lost + max(now - max(away_since, lost_until), 0), now
+    return Look(Sweep(here, lost, lost_until + answered - now), now, swept_at, lost_until, oldest_pulse, newest_pulse)
 
 
 def _keep_waiting(seconds: float, silent_since: float) -> None:

@@ -17,10 +17,12 @@ from tables import seating
 from tables.models import Table
 from tables.waitlist import services as waitlist
 
-from . import metrics, protocol
+from . import clock, metrics, protocol
+from .deadlines import Sweep
 from .dealer import Dealer
 from .hub import Hub
 from .live import LiveTable, Viewer
+from .practice.coaching import consult
 from .protocol import Close, Rejected
 
 logger = logging.getLogger(__name__)
@@ -111,14 +113,20 @@ class TableConsumer(AsyncWebsocketConsumer):
         player_id = self.viewer.sign_in.player_id
         if isinstance(command, protocol.Answer):
             began = time.perf_counter()
-            await self.table.play(partial(_answer, player_id, command))
+            # An outage must not be charged to the time bank.
+            sweep = await in_thread(clock.peek) if self.table.state.in_overtime(time.time()) else None
+            await self.table.play(partial(_answer, player_id, command, sweep))
             metrics.ACTIONS.observe(time.perf_counter() - began)
         elif isinstance(command, protocol.SendSeeds):
             await self.table.play(partial(_send_seeds, player_id, command.seeds))
+        elif isinstance(command, protocol.Ping):
+            pass
         elif isinstance(command, protocol.Sync):
             self.table.send_snapshot(self.viewer)
         elif isinstance(command, protocol.ChatCommand):
             return await self.hub.chat.obey(command, self.table_id, self.viewer)
+        elif isinstance(command, protocol.Coach):
+            return consult(self.table.state, player_id, command.cards)
         elif isinstance(command, protocol.Quote):
             quote = await in_thread(partial(seating.quote, table_id=self.table_id, player_id=player_id))
             return {"wallet": quote.wallet, "min": quote.least, "max": quote.most}
@@ -136,8 +144,10 @@ class TableConsumer(AsyncWebsocketConsumer):
             await self.close(item.value)
 
 
-def _answer(player_id: int, command: protocol.Answer, dealer: Dealer) -> None:
+def _answer(player_id: int, command: protocol.Answer, sweep: Sweep | None, dealer: Dealer) -> None:
     """Seeds ride on a move to share its commit, and never cost the player that move."""
+    if sweep:
+        dealer.give_back_lost_time(sweep)
     dealer.answer(player_id, command.hand, command.turn, command.move())
     if seeds := command.seeds:
         dealer.take_seeds(player_id, seeds.hand, seeds.pledge, seeds.seed)

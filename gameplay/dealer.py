@@ -78,12 +78,15 @@ class Dealer:
         state.shoe = state.shoe.with_seeds(number, player_id, pledge, seed)
         return True
 
+    def give_back_lost_time(self, sweep: deadlines.Sweep) -> None:
+        self.state.turn_began = deadlines.turn_began_after_outage(self.state, sweep)
+        self.state.lost_seconds = max(self.state.lost_seconds, sweep.lost_seconds)
+
     def run_clock(self, sweep: deadlines.Sweep) -> None:
         """Gives back any lost time, and then does whatever is still due. Bots need none back."""
         state = self.state
         bots_due = [number for number in self._due(sweep) if state.seats[number].bot]
-        state.turn_began = deadlines.turn_began_after_outage(state, sweep)
-        state.lost_seconds = max(state.lost_seconds, sweep.lost_seconds)
+        self.give_back_lost_time(sweep)
         if state.live_hand:
             for number in bots_due or self._due(sweep):
                 self._act_for(number)

@@ -17,7 +17,7 @@ from . import clock, metrics, services, store
 from .chat import lines, relay
 from .live import LiveTable, Viewer
 from .protocol import Close
-from .state import decode
+from .state import TableState, decode
 
 logger = logging.getLogger(__name__)
 
@@ -34,6 +34,7 @@ class Hub:
         self.viewers: defaultdict[int, set[Viewer]] = defaultdict(set)  # by player
         self.chat = relay.Relay()
         self._arrivals: set[int] = set()
+        self._loading: dict[int, asyncio.Future[TableState]] = {}
         self._process = uuid.uuid4().hex
         self._listener = Listener(self._hear)
         self._to_recheck: asyncio.Queue[int] = asyncio.Queue()
@@ -67,8 +68,10 @@ class Hub:
         self.viewers[viewer.sign_in.player_id].add(viewer)
         self._arrivals.add(viewer.sign_in.player_id)
         if table_id not in self.tables:
-            self.tables.setdefault(table_id, LiveTable(await in_thread(store.load, table_id)))
-            self._listener.add(services.group(table_id))
+            state = await self._load(table_id)
+            if table_id not in self.tables:
+                self.tables[table_id] = LiveTable(state)
+                self._listener.add(services.group(table_id))
         table = self.tables[table_id]
         table.viewers.add(viewer)
         table.send_snapshot(viewer)
@@ -85,6 +88,13 @@ class Hub:
             if not table.viewers:
                 del self.tables[table_id]
                 self._listener.discard(services.group(table_id))
+
+    def _load(self, table_id: int) -> Awaitable[TableState]:
+        """Those who arrive at a table together share one read."""
+        if table_id not in self._loading:
+            loading = self._loading[table_id] = in_thread(store.load, table_id)
+            loading.add_done_callback(lambda _: self._loading.pop(table_id))
+        return asyncio.shield(self._loading[table_id])
 
     def _hear(self, message: Message) -> None:
         if message["type"] == "recheck":

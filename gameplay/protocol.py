@@ -124,8 +124,16 @@ class Quote(Command, tag="quote"):
     pass
 
 
+class Coach(Command, tag="coach"):
+    cards: tuple[str, ...]
+
+
 class Sync(Command, tag="sync"):
     pass
+
+
+class Ping(Command, tag="ping"):
+    cost = 1
 
 
 class ChatCommand(Command):
@@ -164,7 +172,9 @@ _commands: msgspec.json.Decoder[Command] = msgspec.json.Decoder(
     | JoinWaitlist
     | LeaveWaitlist
     | Quote
+    | Coach
     | Sync
+    | Ping
     | Chat
     | Say
     | Mute

@@ -88,6 +88,9 @@ class TableState(Struct, array_like=True, gc=False):
     def turn_ends(self) -> float:
         return self.turn_began + self.setup.turn_seconds
 
+    def in_overtime(self, now: float) -> bool:
+        return self.live_hand is not None and now > self.turn_ends
+
     def seat_of(self, player_id: int) -> int | None:
         for number, seat in self.seats.items():
             if seat.player_id == player_id:

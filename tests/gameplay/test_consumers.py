@@ -1,14 +1,21 @@
 import json
 
 import pytest
+from django.db.models import F
 from django.urls import reverse
+from msgspec.structs import replace
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from casino.floor.audit import audit
 from casino.ledger.accounts import wallet_balance
+from gameplay import store
+from gameplay.models import Clock
+from gameplay.state import encode
 from tables import seating
+from tables.models import Table
+from tables.services import changing
 from tests.factories import make_player, make_table, seat_players
-from tests.room import cookie_for
+from tests.room import cookie_for, wait_for
 from tests.sockets import open_socket, play_hand
 
 
@@ -170,3 +177,17 @@ def test_a_change_that_was_never_published_still_arrives(game):
 def test_a_quiet_table_has_a_heartbeat(connect):
     client = connect(make_table(), make_player())
     assert client.hear().items() >= {"type": "heartbeat", "n": client.n}.items()
+
+
+def test_an_outage_is_not_charged_to_the_time_bank(connect):
+    table = make_table(pause_seconds=0, turn_seconds=20, time_bank_seconds=600)
+    player = seat_players(table, [500] * 3)[1]
+    wait_for(lambda: store.load(table.pk).hand)
+    with changing(table.pk):
+        state = store.load(table.pk)
+        Table.objects.filter(pk=table.pk).update(state=encode(replace(state, turn_began=state.turn_began - 300)))
+    wait_for(lambda: Table.objects.get(pk=table.pk).due_at)  # the clock has no more to do here for minutes
+    Clock.objects.update(swept_at=F("swept_at") - 300)
+    client = connect(table, player)
+    assert client.answer("call")["type"] == "ok"
+    assert client.view["seats"]["2"]["time_bank"] == 600
