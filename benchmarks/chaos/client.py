@@ -43,7 +43,7 @@ class Client:
         self.socket: ClientConnection | None = None  # once it has brought a snapshot
         self.connected_at = 0.0
         self.asleep = False
-        self._n = 0
+        self._n = self._failures = 0
         self._decided: tuple[int, int] | None = None
         self._unanswered: dict[str, tuple[Json, asyncio.Future[Json]]] = {}
         self._answered: deque[Json] = deque(maxlen=5)
@@ -58,9 +58,11 @@ class Client:
         """Tries each web process in turn, until it is cancelled."""
         async with self._tasks:
             for attempt in count(self.ticket.seat):
+                patience = SILENCE_SECONDS * min(max(self._failures, 1), 4)  # as the table page's
                 with suppress(OSError, WebSocketException):
                     port = self.ports[attempt % len(self.ports)]
-                    await self._listen(await open_socket(port, self.ticket, open_timeout=SILENCE_SECONDS))
+                    await self._listen(await open_socket(port, self.ticket, open_timeout=patience))
+                self._failures += 1
                 await asyncio.sleep(self.rng.uniform(0.125, 0.25))
 
     async def ask(self, command: Json) -> Json:
@@ -90,7 +92,7 @@ class Client:
                     message = msgspec.json.decode(await socket.recv(decode=False))
                 self._hear(message)
                 if not self.socket and message["type"] == "snapshot":
-                    self.socket, self.connected_at = socket, time.monotonic()
+                    self.socket, self.connected_at, self._failures = socket, time.monotonic(), 0
                     for command, _ in self._unanswered.values():
                         self._transmit(command)
         finally:
