@@ -12,10 +12,11 @@ test: .venv/installed-dev
 	$(WITH_STORES) $(BIN)/pytest tests/full_stack tests/casino/ledger $(ARGS)
 
 test-full: .venv/installed-dev
-	$(WITH_STORES) $(BIN)/pytest $(ARGS)
+	$(WITH_STORES) $(BIN)/pytest --ignore tests/full_stack $(ARGS)
 
 test-slow: .venv/installed-dev
 	$(BIN)/pytest -m slow --ignore tests/full_stack $(ARGS)
+	$(WITH_STORES) $(BIN)/pytest -m slow tests/full_stack $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

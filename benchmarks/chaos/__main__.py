@@ -8,7 +8,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 import redis
 import uvloop
@@ -22,6 +22,9 @@ from .client import Client, come_and_go, top_up_now_and_then, wait_until
 from .faults import TURN_SECONDS, Fault, catalogue, schedule
 from .judge import Testimony, judge
 
+if TYPE_CHECKING:
+    from .tournaments import Circuit
+
 TABLES = 6
 THINK_SECONDS = 0.05
 PATIENCE_SECONDS = 60  # after which a table counts as stuck
@@ -29,8 +32,8 @@ FAILURES = ("lost", "doubled", "missing", "stuck", "timeouts")
 
 
 class Run:
-    def __init__(self, room: Room, tickets: list[Ticket], log: IO[str]) -> None:
-        self.testimony, self.log = Testimony(), log
+    def __init__(self, room: Room, tickets: list[Ticket], circuit: "Circuit", log: IO[str]) -> None:
+        self.testimony, self.circuit, self.log = Testimony(), circuit, log
         self.clients = [Client(ticket, room.ports, self.testimony, THINK_SECONDS) for ticket in tickets]
         self.tables: defaultdict[int, list[Client]] = defaultdict(list)
         for client in self.clients:
@@ -44,6 +47,9 @@ class Run:
             faults = [fault for fault in faults if not fault.name.startswith("kill web")]
         async with asyncio.TaskGroup() as tasks:
             playing = [tasks.create_task(client.play()) for client in self.clients]
+            playing.append(
+                tournaments := tasks.create_task(self.circuit.play(room.ports, self.testimony, THINK_SECONDS))
+            )
             for *regulars, visitor in self.tables.values():
                 playing += [
                     tasks.create_task(top_up_now_and_then(regulars[0])),
@@ -51,8 +57,10 @@ class Run:
                 ]
             await self._see_every_table_move(_hand)
             figures = await self._inflict(faults, options.faults, random.Random(options.seed))
+            await self.circuit.see_out(tournaments)
             await self._see_every_table_move(_hand)
             self.last_hands = {table: _hand(clients) - 1 for table, clients in self.tables.items()}
+            self.last_hands |= dict(sorted(hand for hand in self.testimony.broadcast if hand[0] not in self.tables))
             if stores:
                 self._check_subscriptions(stores["redis"])
             await self._see_the_clock_run()
@@ -132,20 +140,22 @@ def measure(options: argparse.Namespace, cleanup: ExitStack) -> Json:
     from gameplay.models import Clock
 
     from .evidence import gather
+    from .tournaments import Circuit
 
-    tickets = seed_tables()
+    tickets, circuit = seed_tables(), Circuit()
     if stores:
         connection.close()
         connection.close_pool()  # type: ignore[attr-defined]
     if options.no_give_back:
         os.environ["DJANGO_SETTINGS_MODULE"] = "benchmarks.chaos.control"
     room.open(web=2 if stores else 1, workers=2, log=options.log)
-    run = Run(room, tickets, options.log)
+    run = Run(room, tickets, circuit, options.log)
     figures = uvloop.run(run.play(room, stores, options))
     return (
         figures
         | {"given_back_s": round(Clock.objects.get().lost_seconds)}
         | judge(run.testimony, gather(), run.last_hands)
+        | circuit.figures()
         | {"stuck_tables": len(run.stuck), "audit_ok": audit().ok}
     )
 

@@ -123,15 +123,15 @@ class Client:
         decision = hand["number"], hand["turn"]
         if "options" in self.view.get("you", ()) and decision != self._decided and not self.asleep:
             self._decided = decision
-            self._tasks.create_task(self._act(*decision, choose(self.view, self.rng)))
+            self._tasks.create_task(self._act(*decision, self.view["you"]["seat"], choose(self.view, self.rng)))
 
-    async def _act(self, number: int, turn: int, move: Json) -> None:
+    async def _act(self, number: int, turn: int, seat: int, move: Json) -> None:
         await asyncio.sleep(self.think * self.rng.uniform(0.5, 1.5))
-        hand, answer = (self.ticket.table_id, number), (turn, Action.sent(self.ticket.seat, move))
+        hand, answer = (self.ticket.table_id, number), (turn, Action.sent(seat, move))
         self.testimony.sent[hand].add(answer)
         if (await self.ask(move | {"hand": number, "turn": turn}))["type"] == "ok":
             self.testimony.acknowledged[hand].add(answer)
-        elif self.view["seats"].get(str(self.ticket.seat), {}).get("status") == "sitting_out":
+        elif self.view["seats"].get(str(seat), {}).get("status") == "sitting_out":
             await self.ask({"type": "come_back"})  # it was timed out, and the run goes on
 
     def _take_answer(self, reply: Json) -> None:

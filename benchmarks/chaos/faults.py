@@ -122,6 +122,7 @@ def doubled_tasks(table_ids: list[int]) -> Iterator[None]:
         for _ in range(10):
             app.send_task("gameplay.tasks.sweep", connection=broker)
             app.send_task("gameplay.tasks.tend", (table_ids, reading), connection=broker)
+            app.send_task("tables.tournaments.tasks.pay", connection=broker)
 
 
 @contextmanager
