@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -13,6 +14,7 @@ from django.views.decorators.http import require_POST
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 from casino.room.errors import Refused
+from casino.room.models import Room
 
 from . import levels, selectors, services
 from .forms import ClockForm, ReasonForm, RemovalForm, TournamentForm, TournamentSettingsForm
@@ -28,14 +30,16 @@ SAMPLE_STACK = Tournament._meta.get_field("starting_stack").default
 def settings(request: PlayerRequest, tournament_id: int | None = None) -> HttpResponse:
     tournament = None if tournament_id is None else get_object_or_404(Tournament, pk=tournament_id)
     form = TournamentForm(request.POST if request.method == "POST" else None, tournament)
-    if form.is_valid():
-        with _errors_on(form):
-            if tournament:
-                saved = services.change(actor=request.user, tournament_id=tournament.pk, **form.cleaned_data)
-            else:
-                saved = services.create(actor=request.user, **form.cleaned_data)
-            messages.success(request, f"{saved} is {'saved' if tournament else 'open for registration'}.")
-            return redirect(saved)
+    if form.is_bound:
+        with _errors_on(form), transaction.atomic():
+            Room.change()  # a double click waits here, and the form then finds its twin
+            if form.is_valid():
+                if tournament:
+                    saved = services.change(actor=request.user, tournament_id=tournament.pk, **form.cleaned_data)
+                else:
+                    saved = services.create(actor=request.user, **form.cleaned_data)
+                messages.success(request, f"{saved} is {'saved' if tournament else 'open for registration'}.")
+                return redirect(saved)
     return render(request, "tournaments/settings.html", {"form": form, "tournament": tournament})
 
 
