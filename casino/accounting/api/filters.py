@@ -29,7 +29,8 @@ def by(field: "serializers.Field[Any, Any, Any, Any]", **options: Any) -> Any:
             try:
                 return None if value is None else field.run_validation(value)
             except serializers.ValidationError as error:
-                raise forms.ValidationError(list(error.detail)) from None
+                message = " ".join(map(str, error.detail))  # as a parameter, or a % in it would be read as a format
+                raise forms.ValidationError("%(message)s", params={"message": message}) from None
 
     filter_class = type("Filter", (django_filters.Filter,), {"field_class": Strict})
     return extend_schema_field(field)(filter_class)(**options)

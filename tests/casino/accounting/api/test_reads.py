@@ -193,6 +193,17 @@ def test_a_bad_query_names_its_cause(api, address, cause):
     assert cause in problem(api.get(address), 400, "invalid-input")
 
 
+def test_every_parameter_of_every_read_names_itself_when_it_is_bad(api):
+    player = make_player(chips=1)
+    for path, methods in document()["paths"].items():
+        first = player.pk if "/players/" in path else make_table().pk if "/tables/{" in path else accounts.cage().pk
+        path = path.removeprefix("/api/v1/").format(id=first, number=1, date="2027-01-01")
+        for parameter in methods.get("get", {}).get("parameters", []):
+            if parameter["in"] == "query":
+                response = api.get(path, **{parameter["name"]: "%s\0"})
+                assert problem(response, 400, "invalid-input").startswith(f"{parameter['name']}: ")
+
+
 def test_every_other_error_is_a_problem_too(api, monkeypatch):
     assert "slash" in problem(api.client.post("/api/v1/deposits"), 404, "not-found")
     for path in (
