@@ -26,13 +26,16 @@ if HTTPS:
     # HSTS for subdomains, and preloading, would bind sites that are not the room's.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
-try:
-    TRUSTED_PROXIES = [
-        str(ipaddress.ip_network(each))
-        for each in (env.str("STEELWHEEL_PROXIES", default="") or "127.0.0.1 ::1").replace(",", " ").split()
-    ]
-except ValueError as error:
-    raise ImproperlyConfigured(f"STEELWHEEL_PROXIES must list addresses or networks: {error}.") from None
+
+def networks(variable: str, default: str = "") -> list[str]:
+    try:
+        listed = (env.str(variable, default="") or default).replace(",", " ").split()
+        return [str(ipaddress.ip_network(each)) for each in listed]
+    except ValueError as error:
+        raise ImproperlyConfigured(f"{variable} must list addresses or networks: {error}.") from None
+
+
+TRUSTED_PROXIES = networks("STEELWHEEL_PROXIES", default="127.0.0.1 ::1")
 
 METRICS_TOKEN: str = env.str("STEELWHEEL_METRICS_TOKEN", default="").strip()
 if 0 < len(METRICS_TOKEN) < 20:

@@ -1,10 +1,6 @@
 """The REST API and the webhooks."""
 
-import ipaddress
-
-from django.core.exceptions import ImproperlyConfigured
-
-from .deployment import env
+from .address import networks
 
 REST_FRAMEWORK = {
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
@@ -30,10 +26,4 @@ SPECTACULAR_SETTINGS = {
     ],
 }
 
-try:
-    WEBHOOK_NETWORKS = [
-        str(ipaddress.ip_network(each))
-        for each in env.str("STEELWHEEL_WEBHOOK_NETWORKS", default="").replace(",", " ").split()
-    ]
-except ValueError as error:
-    raise ImproperlyConfigured(f"STEELWHEEL_WEBHOOK_NETWORKS must list addresses or networks: {error}.") from None
+WEBHOOK_NETWORKS = networks("STEELWHEEL_WEBHOOK_NETWORKS")

@@ -4,28 +4,30 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('tables', '0002_off_book_chips'),
+        ("tables", "0002_off_book_chips"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Drain',
+            name="Drain",
             fields=[
-                ('id', models.PositiveSmallIntegerField(default=1, editable=False, primary_key=True, serialize=False)),
-                ('since', models.DateTimeField(auto_now_add=True)),
-                ('tournaments', models.JSONField(default=list, help_text='The ids of those that it paused, and will resume.')),
+                ("id", models.PositiveSmallIntegerField(default=1, editable=False, primary_key=True, serialize=False)),
+                ("since", models.DateTimeField(auto_now_add=True)),
+                (
+                    "tournaments",
+                    models.JSONField(default=list, help_text="The ids of those that it paused, and will resume."),
+                ),
             ],
         ),
         migrations.AddField(
-            model_name='sitting',
-            name='removed',
-            field=models.BooleanField(db_default=False, default=False, help_text='The floor has told them to leave.'),
+            model_name="sitting",
+            name="removed",
+            field=models.BooleanField(db_default=False, default=False, help_text="The floor has told them to leave."),
         ),
         migrations.AddField(
-            model_name='table',
-            name='paused',
+            model_name="table",
+            name="paused",
             field=models.BooleanField(db_default=False, default=False, editable=False),
         ),
     ]

@@ -128,6 +128,6 @@ def _overflow(game_id: int, beat: Beat) -> None:
 def _another_table(game: Game, like: Table) -> Line | None:
     if (number := game.tables.count() + 1) > MAX_TABLES:
         return None
-    table = open_table(**model_to_dict(like, exclude=["id"]) | {"name": f"{str(game)[:37]} {number}"})
+    table = open_table(name=f"{str(game)[:37]} {number}", **model_to_dict(like, exclude=["id", "name"]))
     game.tables.add(table)
     return Line(table)
