@@ -1,8 +1,15 @@
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 
+from casino.players.access import PlayerRequest
 from tables.models import Table
+
+from .own_play import stretch_of, tables_of
 
 
 def table(request: HttpRequest, table_id: int) -> HttpResponse:
     return render(request, "gameplay/table.html", {"table": get_object_or_404(Table, pk=table_id)})
+
+
+def own_play(request: PlayerRequest) -> JsonResponse:
+    return JsonResponse({"tables": tables_of(request.user.pk), "stretch": stretch_of(request.user.pk)})

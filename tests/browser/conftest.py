@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import pytest
@@ -8,6 +9,8 @@ from tests.browser.visitor import PHONE, Visitor
 from tests.room import cookie_for
 
 expect.set_options(timeout=20_000)
+
+UNGUARDED = {"tapGuard": False, "confirmFold": False}  # a test is quicker than any finger, and means what it presses
 
 
 @pytest.fixture(scope="module")
@@ -26,8 +29,14 @@ def visit(browser, room):
     """Opens a browser of their own for a player. An error in any console fails the test."""
     contexts, errors = [], []
 
-    def visit(player, size=PHONE, signed_in=True):
-        context = browser.new_context(base_url=room.url, viewport=size, reduced_motion="reduce")
+    def visit(player, size=PHONE, signed_in=True, guarded=False):
+        stored = [] if guarded else [{"name": "preferences", "value": json.dumps(UNGUARDED)}]
+        context = browser.new_context(
+            base_url=room.url,
+            viewport=size,
+            reduced_motion="reduce",
+            storage_state={"origins": [{"origin": room.url, "localStorage": stored}]},
+        )
         contexts.append(context)
         context.on("console", lambda message: errors.append(message.text) if message.type == "error" else None)
         context.on("weberror", lambda event: errors.append(event.error.stack))

@@ -9,7 +9,7 @@ from tests.factories import make_player, make_table
 
 SIZES = [PHONE, {"width": 390, "height": 844}, {"width": 844, "height": 390}, DESKTOP]
 STACKS = [1100, 1200, 1300, 1400, 1500, 1600, 1700, 1800]  # all-in, they make seven pots
-PIECES = ".bar, .dock, .plate, .seat > .cards, .tag, .holding, .bet, .total, .pots li"
+PIECES = ".bar, .dock, .plate, .seat > .cards, .tag, .holding, .bet, .total, .pots li, .signal, .options"
 MEASURE = """elements => elements.filter(element => element.checkVisibility()).map(element => ({
     name: `${element.className} ${element.textContent}`,
     seat: element.closest(".seat")?.dataset.seat,
@@ -77,4 +77,6 @@ def test_the_page_is_light_and_all_from_the_room(visit, room):
     ann.page.on("response", lambda response: responses.append(response))
     ann.open(make_table())
     assert all(response.ok and response.url.startswith(room.url) for response in responses)
-    assert sum(len(response.body()) for response in responses) < 150_000
+    sizes = [response.request.sizes() for response in responses]
+    assert len(sizes) > 40
+    assert sum(size["responseHeadersSize"] + size["responseBodySize"] for size in sizes) < 150_000

@@ -74,10 +74,10 @@ def each_presses(visitors, name, times=None):
         to_act(visitors).press(name)
 
 
-def dealt_table(visit, wallet=0, **settings):
+def dealt_table(visit, wallet=0, guarded=False, **settings):
     """Three players with 1,000 chips each, in their first hand."""
     table = make_table(**{"pause_seconds": 0, "turn_seconds": 120} | settings)
-    visitors = [visit(player).open(table) for player in seat_players(table, [1000] * 3, wallet)]
+    visitors = [visit(player, guarded=guarded).open(table) for player in seat_players(table, [1000] * 3, wallet)]
     to_act(visitors)
     return table, visitors
 

@@ -1,6 +1,10 @@
 // Everything the player can do. Views call these and nothing else.
 
-import { decisionOf } from "./facts.js";
+import { decisionOf, isMyTurn } from "./facts.js";
+import { advanceMove } from "./feel/advance.js";
+import { settle } from "./feel/guard.js";
+import { say } from "./feel/narrator.js";
+import { savePreferences } from "./preferences.js";
 
 const NOTICE_MS = 5_000;
 
@@ -29,8 +33,20 @@ export function actionsFor(page, socket, witness) {
     return stillOpen && reply.type === "ok" ? reply : null;
   }
 
+  async function decide(command) {
+    const { view } = page.state;
+    const answered = decisionOf(view);
+    page.change({ answered });
+    const reply = await witness.send({ ...command, hand: view.hand.number, turn: view.hand.turn });
+    if (reply.type === "ok" || reply.code === "repeated") return;
+    if (page.state.answered === answered) page.change({ answered: null });
+    notify(reply.message);
+  }
+
   return {
     notify,
+    decide,
+    tick: (advance) => page.change({ advance }),
     changeDialog,
     open: (dialog) => page.change({ dialog }),
     close: () => page.change({ dialog: null }),
@@ -44,14 +60,24 @@ export function actionsFor(page, socket, witness) {
       page.change({ discards: discards.includes(card) ? discards.filter((c) => c !== card) : [...discards, card] });
     },
 
-    async decide(command) {
-      const { view } = page.state;
-      const answered = decisionOf(view);
-      page.change({ answered });
-      const reply = await witness.send({ ...command, hand: view.hand.number, turn: view.hand.turn });
-      if (reply.type === "ok" || reply.code === "repeated") return;
-      if (page.state.answered === answered) page.change({ answered: null });
-      notify(reply.message);
+    fold() {
+      const { view, folding, preferences } = page.state;
+      if (view.you.options.call || folding === decisionOf(view) || !preferences.confirmFold) return decide({ type: "fold" });
+      page.change({ folding: decisionOf(view), ...settle(page) });
+      say("You can check for free. Press Fold again to fold.");
+    },
+
+    actInAdvance() {
+      if (!page.state.advance || !isMyTurn(page.state.view)) return;
+      const move = advanceMove(page.state);
+      if (move) decide(move);
+      page.change({ advance: null });
+    },
+
+    prefer(choices) {
+      const preferences = { ...page.state.preferences, ...choices };
+      savePreferences(preferences);
+      page.change({ preferences });
     },
 
     async changeSeat(type) {

@@ -40,7 +40,7 @@ function update(element, node) {
     return;
   }
   for (const name of Object.keys({ ...old?.props, ...node.props })) {
-    if (name === "value" || old?.props[name] !== node.props[name]) set(element, name, node.props[name]);
+    if (name === "value" || name === "checked" || old?.props[name] !== node.props[name]) set(element, name, node.props[name]);
   }
   render(element, node.children);
 }
@@ -50,6 +50,7 @@ function set(element, name, value) {
   if (name.startsWith("on")) element[name] = value ? (event) => void value(event) : null;
   else if (name.startsWith("--")) element.style.setProperty(name, value ?? "");
   else if (name === "value") element.value === String(value) || (element.value = value);
+  else if (name === "checked") element.checked = Boolean(value);
   else if (name.startsWith("aria-") && value != null) element.setAttribute(name, value);
   else if (value == null || value === false) element.removeAttribute(name);
   else element.setAttribute(name, value === true ? "" : value);

@@ -12,6 +12,9 @@ export const isMyTurn = (view) => Boolean(view?.you?.options) && view.table.stat
 
 export const decisionOf = (view) => view.hand && `${view.hand.number}/${view.hand.turn}`;
 
+/** Of the page's state: it is the player's turn, and they have not answered. */
+export const owesMove = ({ view, answered }) => isMyTurn(view) && answered !== decisionOf(view);
+
 /** Those that the viewer may take. One that is neither taken nor held belongs to the waitlist first. */
 export function freeSeats(view) {
   const empty = seatNumbers(view).filter((number) => !view.seats?.[number] && !view.held?.[number]);
@@ -27,7 +30,7 @@ export const placeInLine = (view) => (view.waitlist?.indexOf(view.viewer) ?? -1)
 
 export const seatNumbers = (view) => Array.from({ length: view.table.seats }, (_, index) => index + 1);
 
-export const canSit = (view) => !view.you && view.table.status === "open" && view.table.kind !== "tournament";
+export const canSit = (view) => !view.you && view.table.status === "open" && view.table.kind === "cash";
 
 /** Discards may be picked while others draw. */
 export const canPickDiscards = (view) =>

@@ -4,34 +4,60 @@ import { chatFor, noChat } from "../../chat/chat.js";
 import { actionsFor } from "./actions.js";
 import { render } from "./dom.js";
 import { Entrant } from "./entrant.js";
-import { isMyTurn } from "./facts.js";
 import { Witness } from "./fair/witness.js";
+import { turnAlerts } from "./feel/alerts.js";
+import { keepingFocus } from "./feel/focus.js";
+import { controlsChange, settle } from "./feel/guard.js";
+import { withMotion } from "./feel/motion.js";
+import { narrate } from "./feel/narrator.js";
+import { OwnPlay } from "./feel/own-play.js";
+import { listenForKeys } from "./feel/shortcuts.js";
+import { PREFERENCES_KEY, applyPreferences, loadPreferences } from "./preferences.js";
 import { TableSocket } from "./socket.js";
 import { initialState, newsIn, withView } from "./state.js";
 import { room } from "./view/room.js";
 
 const TICK_MS = 250;
+const PING_MS = 10_000;
 const root = document.getElementById("room");
+const { name, roomName, lobby, limitsUrl, viewer } = root.dataset;
 
 const page = {
-  state: { ...initialState, chat: noChat, name: root.dataset.name, lobby: root.dataset.lobby, inTournament: "entrant" in root.dataset },
+  state: {
+    ...initialState,
+    name,
+    roomName,
+    lobby,
+    limitsUrl,
+    chat: noChat,
+    preferences: loadPreferences(),
+    inTournament: "entrant" in root.dataset,
+  },
   change(fields) {
     page.state = { ...page.state, ...fields };
     draw();
   },
 };
 
-const socket = new TableSocket(root.dataset.socket, {
+const socket = new TableSocket(root.dataset.tableId, {
   onConnection(connection) {
-    page.change({ connection });
-    if (connection === "live") queueMicrotask(actions.chat.listen);
+    page.change({ connection, latency: null });
+    if (connection !== "live") return;
+    queueMicrotask(actions.chat.listen);
+    socket.ping();
   },
+  onLatency: (latency) => page.change({ latency }),
   onLine: (line) => actions.chat.hear(line),
   onView(sent) {
-    const view = entrant?.see(sent) ?? sent;
-    const news = newsIn(page.state, view, socket.now);
-    page.change({ ...withView(page.state, { ...view, viewer: root.dataset.viewer }), checks: witness.see(view) });
+    const view = { ...(entrant?.see(sent) ?? sent), viewer };
+    const before = page.state;
+    const news = newsIn(before, view, socket.now);
+    const guard = controlsChange(before.view, view) && settle(page);
+    withMotion(before.view, view, () => page.change({ ...withView(before, view), ...guard, checks: witness.see(view) }));
+    narrate(before, page.state);
+    actions.actInAdvance();
     if (news) actions.notify(news);
+    if (before.view && before.view.you?.seat !== view.you?.seat) ownPlay.ask();
   },
 });
 
@@ -39,22 +65,28 @@ const witness = new Witness(root.dataset.scope, socket);
 const actions = actionsFor(page, socket, witness);
 actions.chat = chatFor(page, socket);
 const entrant = page.state.inTournament ? new Entrant(page, actions, root.dataset.entrant) : null;
+if (document.forms.practise) import("../../practice/coach.js").then(({ Coach }) => page.change({ coach: new Coach(page, socket) }));
+const ownPlay = new OwnPlay(page, root.dataset.ownPlay);
+const alertTurn = turnAlerts(page);
+actions.showOptions = () => (actions.open({ kind: "options" }), ownPlay.ask());
 
 function draw() {
-  const { view, name, dialog } = page.state;
-  render(root, room({ ...page.state, now: socket.now }, actions));
-
-  const modal = root.querySelector("dialog");
-  if (dialog && !modal.open) modal.showModal();
-  if (!dialog && modal.open) modal.close();
-
-  const title = `${isMyTurn(view) ? "Your turn · " : ""}${view?.table.name ?? name} · Steelwheel`;
-  if (document.title !== title) document.title = title;
+  const state = { ...page.state, now: socket.now };
+  applyPreferences(state.preferences);
+  keepingFocus(() => {
+    render(root, room(state, actions));
+    const modal = root.querySelector("dialog");
+    if (state.dialog && !modal.open) modal.showModal();
+    if (!state.dialog && modal.open) modal.close();
+  });
+  alertTurn(state);
 }
 
 setInterval(() => {
   const { view } = page.state;
   if (!document.hidden && (view?.hand?.turn_ends || view?.you?.stands_at || entrant || view?.held)) draw();
 }, TICK_MS);
-addEventListener("keydown", ({ key }) => key === "Escape" && (actions.showLog(false), actions.chat.open(false)));
+setInterval(() => document.hidden || socket.ping(), PING_MS);
+addEventListener("storage", ({ key }) => key === PREFERENCES_KEY && page.change({ preferences: loadPreferences() }));
+listenForKeys(page, actions);
 draw();

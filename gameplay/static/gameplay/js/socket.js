@@ -18,10 +18,11 @@ export class TableSocket {
   #failures = 0;
   #skew = 0;
   #unanswered = new Map();
+  #ping; // the one that is out
 
   /** `listener` has `onView(view)`, `onLine(line)` and `onConnection(state)`: live, reconnecting, signed-out or gone. */
-  constructor(path, listener) {
-    this.#url = location.origin.replace(/^http/, "ws") + path;
+  constructor(tableId, listener) {
+    this.#url = `${location.origin.replace(/^http/, "ws")}/ws/v1/tables/${tableId}/`;
     this.#listener = listener;
     this.#connect();
   }
@@ -40,6 +41,26 @@ export class TableSocket {
     });
   }
 
+  /** Tells the listener's `onLatency(ms)` how long the answer took, or how long the last one has been awaited. */
+  ping() {
+    if (!this.#live) return;
+    if (this.#ping) return this.#timePing();
+    this.#ping = { id: newId(), sent: performance.now() };
+    this.#socket.send(JSON.stringify({ type: "ping", id: this.#ping.id }));
+  }
+
+  #timePing() {
+    this.#listener.onLatency(Math.round(performance.now() - this.#ping.sent));
+  }
+
+  close() {
+    this.#socket.onmessage = this.#socket.onclose = null;
+    this.#socket.close();
+    this.#live = false;
+    this.#ping = null;
+    clearTimeout(this.#timer);
+  }
+
   #transmit(id) {
     if (this.#live && this.#unanswered.has(id)) this.#socket.send(this.#unanswered.get(id).text);
   }
@@ -48,14 +69,12 @@ export class TableSocket {
     this.#socket = new WebSocket(this.#url);
     this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     this.#socket.onclose = ({ code }) => this.#drop(code);
-    this.#after(SILENCE_MS, () => this.#drop());
+    // Giving up on a handshake that is queued behind a crowd only lengthens the queue.
+    this.#after(SILENCE_MS * Math.min(Math.max(this.#failures, 1), 4), () => this.#drop());
   }
 
   #drop(code) {
-    this.#socket.onmessage = this.#socket.onclose = null;
-    this.#socket.close();
-    this.#live = false;
-    clearTimeout(this.#timer);
+    this.close();
     this.#listener.onConnection(FINAL_CLOSES[code] ?? "reconnecting");
     if (code in FINAL_CLOSES) return;
     const wait = code === FLOODED ? LONGEST_WAIT_MS : Math.min(250 * 2 ** this.#failures++, LONGEST_WAIT_MS);
@@ -68,6 +87,12 @@ export class TableSocket {
   }
 
   #receive(message) {
+    // Only a heartbeat shows that the view is current, so the answer to a ping does not break the silence.
+    if (this.#ping && message.id === this.#ping.id) {
+      this.#timePing();
+      this.#ping = null;
+      return;
+    }
     this.#after(SILENCE_MS, () => this.#drop());
     if (message.now) this.#skew = message.now - Date.now();
     switch (message.type) {

@@ -1,18 +1,25 @@
 // What the page knows besides the view, and how a new view changes it.
 
 import { canPickDiscards, clockOf, decisionOf, mySeat } from "./facts.js";
+import { stillTicked } from "./feel/advance.js";
 
 const HANDS_KEPT = 20;
 
 export const initialState = {
   view: null,
   connection: "connecting",
+  latency: null, // in milliseconds
   hands: [], // the last view of each hand seen, oldest first
   checks: [], // the verdict on each deal, oldest first
   checkRead: 0, // the hand whose verdict was last opened
   amount: null, // the bet as typed
   discards: [],
   answered: null, // the decision whose answer has been sent
+  folding: null, // the decision at which a needless fold has been questioned
+  advance: null, // the box ticked for the next turn
+  settling: false, // the controls have only just changed
+  otherTables: [],
+  stretch: null, // the time played and its result
   shownPot: 0,
   logOpen: false,
   standing: null, // in a tournament, as last asked for
@@ -29,6 +36,7 @@ export function withView(state, view) {
     hands: remember(state.hands, view),
     amount: decisionOf(view) === decisionOf(before) ? state.amount : null,
     discards: sameHand && canPickDiscards(view) ? state.discards : [],
+    advance: stillTicked(state.advance, view),
     shownPot: sameHand ? state.shownPot : 0,
     dialog: Boolean(view.you) === Boolean(before.you) || !state.dialog?.aboutSeat ? state.dialog : null,
   };
@@ -38,7 +46,7 @@ export function withView(state, view) {
 export function newsIn(state, view, now) {
   const before = state.view;
   if (!before?.you) return null;
-  if (!view.you && state.inTournament) return null;
+  if (view.table.kind !== "cash" && !view.you) return null;
   if (!view.you) return `You have left the table.${mySeat(before).stack ? " Your chips are back in your wallet." : ""}`;
   const passed = before.you.options && (!view.you.options || decisionOf(view) !== decisionOf(before));
   if (passed && state.answered !== decisionOf(before) && clockOf(before, before.you.seat, now)?.last) {

@@ -3,6 +3,7 @@
 import { h, render } from "../dom.js";
 import { check } from "../fair/check.js";
 import { notebook } from "../fair/notes.js";
+import { applyPreferences, loadPreferences } from "../preferences.js";
 import { merge } from "../socket.js";
 import { dealReport } from "../view/deal.js";
 import { felt } from "../view/felt.js";
@@ -44,6 +45,7 @@ addEventListener("keydown", (event) => {
   if (by && !event.altKey && !event.metaKey && !event.target.matches("input, textarea")) show(step + by);
 });
 
+applyPreferences(loadPreferences());
 show(0);
 render(byId("result"), fullResult(views[last]));
 

@@ -9,7 +9,7 @@ export function amountWithin(text, min, max) {
   return amount >= min && amount <= max ? amount : null;
 }
 
-export function amountField({ label, text, min, max, onChange }) {
+export function amountField({ label, text, min, max, onChange, shortcut }) {
   const position = Math.min(Math.max(readChips(text) || min, min), max);
   const oninput = ({ target }) => onChange(target.value);
   const filled = max > min ? (position - min) / (max - min) : 1;
@@ -30,6 +30,7 @@ export function amountField({ label, text, min, max, onChange }) {
       inputmode: "numeric",
       autocomplete: "off",
       "aria-label": label,
+      "aria-keyshortcuts": shortcut,
       "aria-invalid": amountWithin(text, min, max) === null,
       value: text,
       oninput,

@@ -8,6 +8,8 @@ import { button, twoLines } from "./buttons.js";
 
 const POT_SHARES = { "½ pot": 0.5, "¾ pot": 0.75, Pot: 1 };
 
+const keyed = (key) => ({ "aria-keyshortcuts": key });
+
 export function decision(state, actions) {
   const { view, answered } = state;
   const controls = { draw: drawing, declare: declaring }[view.hand.street] ?? betting;
@@ -15,11 +17,12 @@ export function decision(state, actions) {
   return h("div.decision", { key: decisionOf(view) }, h("fieldset", props, controls(state, actions)));
 }
 
-function betting({ view, amount }, { decide, setAmount }) {
+function betting({ view, amount, folding }, { decide, fold: askToFold, setAmount }) {
   const { call, min_raise: min, max_raise: max } = view.you.options;
   const callLabel = call ? twoLines(call === mySeat(view).stack ? "Call all-in" : "Call", chips(call)) : "Check";
-  const fold = button("big.red", () => decide({ type: "fold" }), "Fold");
-  const stay = button("big.green", () => decide({ type: "call" }), callLabel);
+  const foldLabel = folding === decisionOf(view) ? twoLines("Fold?", "Check is free") : "Fold";
+  const fold = button("big.red", askToFold, foldLabel, keyed("F"));
+  const stay = button("big.green", () => decide({ type: "call" }), callLabel, keyed("C"));
   if (min === undefined) return h("div.choices", {}, fold, stay);
 
   const text = amount ?? String(min);
@@ -34,8 +37,8 @@ function betting({ view, amount }, { decide, setAmount }) {
     "form.betting",
     { onsubmit },
     min < max && presets(view, to, setAmount),
-    min < max && amountField({ label: "Bet amount", text, min, max, onChange: setAmount }),
-    h("div.choices", {}, fold, stay, button("big.gold", null, raiseLabel, { type: "submit", disabled: !to })),
+    min < max && amountField({ label: "Bet amount", text, min, max, onChange: setAmount, shortcut: "R" }),
+    h("div.choices", {}, fold, stay, button("big.gold", null, raiseLabel, { type: "submit", disabled: !to, ...keyed("R") })),
   );
 }
 
@@ -71,7 +74,7 @@ function drawing({ view, discards }, { decide }) {
       { role: "status", "data-wrong": !allowed },
       allowed ? offer : [!kept.length && "Keep at least one card. ", fourCardRule],
     ),
-    h("div.choices", {}, button(discards.length ? "big.gold" : "big.green", draw, label, { disabled: !allowed })),
+    h("div.choices", {}, button(discards.length ? "big.gold" : "big.green", draw, label, { disabled: !allowed, ...keyed("D") })),
   ];
 }
 
@@ -79,7 +82,7 @@ function declaring({ view }, { decide }) {
   const { high, low, options } = view.you;
   const labels = { high: ["High", high], low: ["Low", low], both: ["Both", "all or nothing"] };
   const choose = (choice) =>
-    button(`big.${choice}`, () => decide({ type: "declare", choice }), twoLines(...labels[choice]));
+    button(`big.${choice}`, () => decide({ type: "declare", choice }), twoLines(...labels[choice]), keyed(labels[choice][0][0]));
   return [
     h("p.hint", {}, "Declare in secret. Both must win high and low outright, or it wins nothing."),
     h("div.choices.declarations", {}, options.declare.map(choose)),

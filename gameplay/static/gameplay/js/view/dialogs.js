@@ -6,11 +6,12 @@ import { GAMES, capital, chips, rake } from "../words.js";
 import { amountField, amountWithin } from "./amount.js";
 import { button, panelHeader, twoLines } from "./buttons.js";
 import { dealDialog, handLink } from "./deal.js";
+import { optionsDialog } from "./options.js";
 import { figures } from "./pieces.js";
 import { fullResult } from "./result.js";
 import { TOURNAMENT_DIALOGS } from "./tournament-dialogs.js";
 
-const CONTENTS = { ...TOURNAMENT_DIALOGS, chips: buyIn, seat: seatMenu, rules, result, deal: dealDialog };
+const CONTENTS = { ...TOURNAMENT_DIALOGS, chips: buyIn, seat: seatMenu, rules, result, deal: dealDialog, options: optionsDialog };
 
 export function dialog(state, actions) {
   const [title, ...content] = state.dialog ? CONTENTS[state.dialog.kind](state, actions) : [];
@@ -63,12 +64,13 @@ function whyNoChips({ table }, { wallet, min }) {
 function seatMenu({ view }, { offerChips, changeSeat }) {
   const me = mySeat(view);
   if (me.status === "leaving") return ["Your seat", h("p", {}, "You leave when this hand ends.")];
+  const cash = view.table.kind === "cash";
   const leaving = isInHand(view, me)
     ? "The dealer checks or folds for you, and you leave when this hand ends."
-    : "Your chips go back to your wallet.";
+    : cash ? "Your chips go back to your wallet." : "Practice chips stay behind.";
   return [
     "Your seat",
-    button("option", () => offerChips(), twoLines("Top up", "Add chips from your wallet.")),
+    cash && button("option", () => offerChips(), twoLines("Top up", "Add chips from your wallet.")),
     me.status === "sitting_out"
       ? button("option", () => changeSeat("come_back"), twoLines("Come back", "Be dealt in from the next hand."))
       : button(
@@ -87,13 +89,14 @@ function rules({ view: { table } }) {
     figures({
       Ante: chips(table.ante),
       "Minimum bet": chips(table.min_bet),
-      ...(table.kind !== "tournament" && {
+      ...(table.kind === "cash" && {
         Rake: capital(rake(table)),
         "Buy-in": `${chips(table.min_buy_in)} to ${chips(table.max_buy_in)}`,
       }),
       "Turn time": `${table.turn_seconds} s`,
       "Time bank": `${table.time_bank_seconds} s`,
     }),
+    h("a.btn.gold", { href: "rules/", target: "_blank" }, "See the rules with cards"),
     h(
       "ul.rules",
       {},

@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 import { canPickDiscards, canSit, freeSeats, isInHand, isRunning, myHeldSeat, mySeat, nameAt } from "../facts.js";
 import { STREETS, chips, count, minutes } from "../words.js";
+import { advanceBoxes } from "./advance.js";
 import { button } from "./buttons.js";
 import { decision } from "./decisions.js";
 import { liveResult } from "./result.js";
@@ -14,8 +15,8 @@ const PLAYERS_NEEDED = 3;
 export function dock(state, actions) {
   return h(
     "section.dock",
-    { "aria-label": "Your hand and actions" },
-    state.view && [reading(state.view), body(state, actions)],
+    { id: "dock", tabindex: -1, "aria-label": "Your hand and actions", "data-settling": state.settling },
+    state.view && [reading(state.view), state.coach?.panel(state), body(state, actions), advanceBoxes(state, actions)],
   );
 }
 
@@ -44,7 +45,7 @@ function body(state, actions) {
     return message("This table is frozen", "Play has stopped until the floor has checked it.");
   }
   if (view.you?.options) return decision(state, actions);
-  const urgent = state.inTournament && urgentMessage(state, actions);
+  const urgent = state.inTournament ? urgentMessage(state, actions) : state.coach?.message(state);
   if (urgent) return message(...urgent);
   if (view.table.status === "closed") {
     return message(

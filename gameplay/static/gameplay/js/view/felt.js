@@ -16,7 +16,7 @@ const LEFT_SIDE = {
   8: ["low", "mid", "high"],
 };
 
-/** `controls` may have `discards`, `toggleDiscard(card)` and `takeSeat(number)`. */
+/** `controls` may have `sorted`, `discards`, `toggleDiscard(card)` and `takeSeat(number)`. */
 export function felt(view, now, controls = {}) {
   return h(
     "div.arena",

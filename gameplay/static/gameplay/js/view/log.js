@@ -40,6 +40,14 @@ export function log({ view, hands, logOpen }, { showLog, open }) {
   ];
 }
 
+/** Each award, as its seat and what to say of it. */
+export function winnings({ pots }) {
+  const from = (index) => (pots.length > 1 ? ` (${potName(pots, index).toLowerCase()})` : "");
+  return pots.flatMap((pot, index) =>
+    pot.awards.map(({ seat, half, amount }) => [seat, `wins ${chips(amount)}${HALVES[half]}${from(index)}`]),
+  );
+}
+
 function story(view, open) {
   const { number, result } = view.hand;
   const line = (look, seat, text) => h(look, {}, h("bdi", {}, nameAt(view, seat)), ` ${text}`);
@@ -47,7 +55,6 @@ function story(view, open) {
     street !== all[index - 1]?.street && h("h4", {}, STREETS[street]),
     line("p", seat, DEEDS[kind]?.(amount) ?? kind),
   ]);
-  const from = (index) => (result.pots.length > 1 ? ` (${potName(result.pots, index).toLowerCase()})` : "");
   return h(
     "section.story",
     { key: number },
@@ -55,11 +62,7 @@ function story(view, open) {
     told,
     result && [
       h("h4", {}, result.showdown ? "Showdown" : "Result"),
-      result.pots.map((pot, index) =>
-        pot.awards.map(({ seat, half, amount }) =>
-          line("p.win", seat, `wins ${chips(amount)}${HALVES[half]}${from(index)}`),
-        ),
-      ),
+      winnings(result).map(([seat, text]) => line("p.win", seat, text)),
       button("small", () => open({ kind: "result", view }), "Details", { "aria-label": `Details of hand ${number}` }),
       handLink("small", number, "Replay"),
     ],

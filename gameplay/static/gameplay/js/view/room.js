@@ -9,14 +9,23 @@ import { dialog } from "./dialogs.js";
 import { dock } from "./dock.js";
 import { felt } from "./felt.js";
 import { log } from "./log.js";
+import { optionsButton, signal } from "./options.js";
+import { reminder, tableLinks } from "./own-play.js";
 import { symbol } from "./pieces.js";
 import { strip } from "./tournament.js";
 
 export function room(state, actions) {
-  const { view, now, discards, notice } = state;
-  const controls = { discards, toggleDiscard: actions.toggleDiscard, takeSeat: actions.offerChips };
+  const { view, now, discards, notice, preferences } = state;
+  const controls = { discards, sorted: preferences.sorted, toggleDiscard: actions.toggleDiscard, takeSeat: actions.offerChips };
   return [
-    bar(state, actions),
+    h(
+      "div.top",
+      {},
+      h("a.btn.gold.skip", { href: "#dock" }, "Skip to your actions"),
+      bar(state, actions),
+      tableLinks(state),
+      reminder(state, actions),
+    ),
     state.inTournament && strip(state, actions),
     h(
       "main.play",
@@ -24,8 +33,10 @@ export function room(state, actions) {
       h(
         "div.stage",
         {},
-        view ? felt(view, now, controls) : h("div.arena", {}, h("div.felt")),
         dealBadge(state, actions),
+        signal(state),
+        optionsButton(actions),
+        view ? felt(view, now, controls) : h("div.arena", {}, h("div.felt")),
         h("div.banners", { role: "status" }, banner(state), floorBanners(state, actions.chat), notice && h("p.banner", { key: notice }, notice)),
       ),
       dock(state, actions),
@@ -36,13 +47,13 @@ export function room(state, actions) {
   ];
 }
 
-function bar({ view, name, lobby, hands, logOpen, chat }, { open, showLog, chat: talk }) {
+function bar({ view, name, roomName, lobby, hands, logOpen, chat }, { open, showLog, chat: talk }) {
   const table = view?.table;
   const last = hands.findLast(({ hand }) => hand.result);
   return h(
     "header.bar",
     {},
-    h("a.tool", { href: lobby, "aria-label": "Lobby" }, symbol("back"), h("span", {}, "Lobby")),
+    h("a.tool", { href: lobby, "aria-label": `Lobby of ${roomName}` }, symbol("back"), h("span.room-name", {}, roomName)),
     h("div.title", {}, h("h1", {}, table?.name ?? name), table && stakes(table)),
     tool("rewind", "Last hand", () => open({ kind: "result", view: last }), { disabled: !last }),
     tool("lines", "Hand log", () => showLog(!logOpen), { "aria-expanded": logOpen }),

@@ -48,16 +48,21 @@ function theirCards(view, player) {
   return player.hand && player.hand !== "folded" && backs(view.hand?.number);
 }
 
-function ownCards(view, { discards = [], toggleDiscard }) {
+const height = (code) => (code === "Jk" ? 52 : 4 * "23456789TJQKA".indexOf(code[0]) + "cdhs".indexOf(code[1]));
+
+/** Sorted, they run from the joker and the aces down, as at a showdown. */
+export const ownOrder = (cards, sorted) => (sorted ? [...cards].sort((a, b) => height(b) - height(a)) : cards);
+
+function ownCards(view, { discards = [], sorted, toggleDiscard }) {
   if (!view.you.cards) return null;
   const picking = Boolean(toggleDiscard) && canPickDiscards(view);
-  const slot = (code) => {
+  const slot = (code, index) => {
     const picked = discards.includes(code);
     const props = { key: code, type: "button", disabled: !picking, onclick: () => toggleDiscard(code) };
-    const pickable = picking && { "aria-pressed": picked, "aria-label": `Discard ${cardName(code)}` };
+    const pickable = picking && { "aria-pressed": picked, "aria-label": `Discard ${cardName(code)}`, "aria-keyshortcuts": index + 1 };
     return h("button.slot", { ...props, ...pickable }, card(code), picked && h("span.mark", {}, "Discard"));
   };
-  return h("div.cards.own", { key: view.hand?.number }, view.you.cards.map(slot));
+  return h("div.cards.own", { key: view.hand?.number }, ownOrder(view.you.cards, sorted).map(slot));
 }
 
 /** The ways a shown hand is playing. */

@@ -1,0 +1,65 @@
+// Tells the hand to a screen reader as it is played.
+
+import { actionsOf, decisionOf, mySeat, nameAt, owesMove } from "../facts.js";
+import { DEEDS, winnings } from "../view/log.js";
+import { cardName } from "../view/pieces.js";
+import { ownOrder } from "../view/seat.js";
+import { STREETS, chips, list } from "../words.js";
+
+const LINES_KEPT = 12;
+const region = document.getElementById("narrator");
+
+export function say(...sentences) {
+  const textContent = sentences.flat(Infinity).filter(Boolean).join(" ");
+  if (textContent) region.append(Object.assign(document.createElement("p"), { textContent }));
+  if (region.childElementCount > LINES_KEPT) region.firstChild.remove();
+}
+
+/** What has happened between two states. */
+export function narrate(before, state) {
+  const { view } = state;
+  if (!view.hand) return;
+  const known = before.view?.hand?.number === view.hand.number ? before.view : null;
+  const heard = actionsOf((known ?? view).hand).length;
+  say(
+    !known && `Hand ${chips(view.hand.number)}.`,
+    actionsOf(view.hand)
+      .slice(heard)
+      .map(({ seat, kind, amount }) => `${nameAt(view, seat)} ${DEEDS[kind]?.(amount) ?? kind}.`),
+    String(view.you?.cards) !== String(known?.you?.cards) && holding(state),
+    view.hand.street !== known?.hand.street && (view.hand.result ? result(view) : `${STREETS[view.hand.street]}.`),
+    before.advance && !state.advance && "Your advance action is off.",
+    owesMove(state) && !state.advance && (!known || decisionOf(view) !== decisionOf(known)) && turn(view),
+  );
+}
+
+/** Where things stand, on request. */
+export function summarise(state) {
+  const { view } = state;
+  if (!view?.hand) return say("No hand is being played.");
+  const standing = ({ name, stack, bet, hand }) =>
+    `${name} has ${chips(stack)}${hand === "folded" ? " and has folded" : bet ? ` and has bet ${chips(bet)}` : ""}.`;
+  say(holding(state), `Pot ${chips(view.hand.pot)}.`, Object.values(view.seats).map(standing), owesMove(state) && turn(view));
+}
+
+function holding({ view: { you }, preferences }) {
+  if (!you?.cards) return null;
+  return `Your cards: ${list(ownOrder(you.cards, preferences.sorted).map(cardName))}. High: ${you.high}. Low: ${you.low}.`;
+}
+
+function turn(view) {
+  const { call, max_discards: most } = view.you.options;
+  if (view.hand.street === "draw") return `Your turn. Discard up to ${most} cards, or stand pat.`;
+  if (view.hand.street === "declare") return "Your turn. Declare high, low or both.";
+  const price = call ? `${chips(call)} to call` : "You can check";
+  return `Your turn. ${price}. Pot ${chips(view.hand.pot)}. You have ${chips(mySeat(view).stack)}.`;
+}
+
+function result(view) {
+  const shown = Object.values(view.seats).filter((seat) => seat.cards);
+  return [
+    shown.map(({ name, high, low, declaration }) =>
+      `${name} ${declaration ? `declared ${declaration} and ` : ""}shows ${high}, and ${low} for low.`),
+    winnings(view.hand.result).map(([seat, text]) => `${nameAt(view, seat)} ${text}.`),
+  ];
+}
