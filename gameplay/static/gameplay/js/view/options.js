@@ -12,8 +12,8 @@ const PREFERENCES = {
   ...("vibrate" in navigator && { vibration: "Vibrate on your turn" }),
   sorted: "Sort your cards",
   fourColours: "Four-colour deck",
-  confirmFold: "Ask before folding when a check is free",
-  tapGuard: "Ignore a tap just as the buttons change",
+  confirmFold: "Ask before a needless fold",
+  tapGuard: "Ignore taps as buttons change",
   shortcuts: "Keyboard shortcuts",
 };
 
@@ -23,7 +23,7 @@ const KEYS = {
   R: "Type a bet, then Enter",
   "1–5": "Pick a discard",
   D: "Draw or stand pat",
-  "H L B": "High, low or both",
+  "H L B": "Declare",
   T: "Your next table",
   S: "Screen reader summary",
   "?": "This list",
