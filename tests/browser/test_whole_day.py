@@ -2,6 +2,7 @@
 
 from zoneinfo import ZoneInfo
 
+import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
@@ -31,6 +32,7 @@ def serve(cashier, player):
     follow(cashier, player.name)
 
 
+@pytest.mark.slow
 def test_a_whole_day(visit):
     # The gaming day has two or three hours to run. Bringing its end forward then closes it.
     clocks = {zone: timezone.localtime(timezone=ZoneInfo(zone)).hour for zone in ("UTC", "Asia/Tokyo")}

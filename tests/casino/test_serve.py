@@ -88,7 +88,7 @@ def test_the_demo_deals_both_games_apart_from_any_real_room(tmp_path):
     with serving(tmp_path, "--demo") as (_, again):
         assert password not in again
         wait_for(lambda: query(demo, "SELECT SUM(version) FROM tables_table")[0][0] > version + 3)
-    assert query(demo, "SELECT COUNT(*) FROM tables_table WHERE status = 'open'") == [(4,)]
+    assert query(demo, "SELECT COUNT(*) FROM tables_table WHERE kind = 'cash'") == [(4,)]
 
 
 @pytest.mark.parametrize(
