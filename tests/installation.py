@@ -14,6 +14,7 @@ import httpx
 import psycopg
 
 from benchmarks.stores import free_port
+from casino.backup import archive
 from tests.room import ROOT, wait_for
 from tests.sockets import Client
 
@@ -110,3 +111,16 @@ class Installation:
 
 def get(url, **headers):
     return httpx.get(url, headers=headers, trust_env=False, timeout=30)
+
+
+def rows_in(backup):
+    """Every value but the dealer's columns, which a restore rewrites when it changes the decks."""
+    dealers = {("tables.table", field) for field in ("state", "version", "due_at")}
+    return sorted(
+        (
+            batch.model,
+            repr([pair for pair in zip(batch.fields, row, strict=True) if (batch.model, pair[0]) not in dealers]),
+        )
+        for batch in archive.read(backup)
+        for row in batch.rows
+    )

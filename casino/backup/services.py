@@ -16,6 +16,7 @@ from casino.ledger import guards
 from casino.room import sql
 from casino.room.errors import Refused
 from casino.room.storage import snapshot
+from gameplay.services import change_decks
 
 from . import archive, schema
 from .archive import Batch, Header
@@ -59,6 +60,7 @@ def restore(*, path: Path, despite_audit: bool = False) -> tuple[Header, Report]
         if not (report.ok or despite_audit):
             advice = "The backup fails the audit, so nothing was restored. Add --despite-audit to restore it as it is."
             raise Refused("\n".join([advice, *report.problems]))
+        change_decks()
     return header, report
 
 

@@ -20,7 +20,7 @@ from casino.players.models import Player
 from casino.room import sql
 from casino.room.errors import Refused
 from tests.factories import make_player
-from tests.installation import Installation
+from tests.installation import Installation, rows_in
 from tests.sockets import play_hand
 
 HEADER = Header("2030-01-01T00:00:00+00:00", [], {})
@@ -51,7 +51,7 @@ def test_a_backup_is_private_and_restores_every_row_id_and_trigger(backup, tmp_p
     room = Installation(tmp_path)
     assert "and 1 hands.\nEvery chip is accounted for." in room.manage("restore", backup)
     room.manage("backup", tmp_path / "again.gz")
-    assert list(archive.read(tmp_path / "again.gz")) == list(archive.read(backup))
+    assert rows_in(tmp_path / "again.gz") == rows_in(backup)
     assert archive.verify(tmp_path / "again.gz").last_ids["players_player"] == 900
     with pytest.raises(Exception, match="append-only"):
         room.query("DELETE FROM ledger_line")

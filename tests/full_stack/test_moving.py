@@ -8,7 +8,9 @@ import pytest
 from django.conf import settings
 
 from casino.backup import archive
-from tests.installation import Installation
+from gameplay.state import decode
+from tables.models import Table
+from tests.installation import Installation, rows_in
 from tests.sockets import passive, play_hand
 
 SECRET_KEY = "the-same-key-keeps-everyone-signed-in-" * 2
@@ -45,6 +47,12 @@ def make_one_move(clients):
     return views(clients)
 
 
+def coming_decks(path):
+    (batch,) = [batch for batch in archive.read(path) if batch.model == "tables.table"]
+    shoe = decode(Table._meta.get_field("state").to_python(batch.rows[0][batch.fields.index("state")])).shoe
+    return {deck.key for deck in (shoe.sealed, shoe.open) if deck}
+
+
 def test_one_hand_is_played_on_sqlite_then_postgresql_then_sqlite(full, tmp_path):
     there, copy, back = tmp_path / "there.gz", tmp_path / "copy.gz", tmp_path / "back.gz"
     with embedded(tmp_path / "first") as first:
@@ -60,7 +68,8 @@ def test_one_hand_is_played_on_sqlite_then_postgresql_then_sqlite(full, tmp_path
         full.manage("migrate")  # as Compose has by the time anyone restores
         assert "Every chip is accounted for." in full.manage("restore", there)
         full.manage("backup", copy)
-        assert rows(copy) == rows(there)
+        assert rows_in(copy) == rows_in(there)
+        assert coming_decks(there) and not coming_decks(copy) & coming_decks(there)
         clients = full.connect(full.serve(), seated)
         assert views(clients) == seen
         seen = make_one_move(clients)
@@ -77,10 +86,6 @@ def test_one_hand_is_played_on_sqlite_then_postgresql_then_sqlite(full, tmp_path
         assert views(clients) == seen
         assert play_hand(clients)["hand"]["number"] == 1
         assert "1 hands.\nEvery chip" in last.manage("audit")
-
-
-def rows(path):
-    return sorted((batch.model, repr(row)) for batch in archive.read(path) for row in batch.rows)
 
 
 def test_an_older_backup_is_migrated_and_one_with_a_bad_row_changes_nothing(full, tmp_path):

@@ -3,7 +3,6 @@
 from base64 import b64decode, b64encode
 
 import pytest
-from django.core.management import call_command
 from msgspec.structs import replace
 
 from benchmarks.players import Seeder
@@ -11,6 +10,7 @@ from casino.floor.audit import audit
 from gameplay import fairness, services
 from gameplay.engine import Call, Draw, Street
 from gameplay.models import PlayedHand
+from gameplay.services import change_decks
 from gameplay.state import encode
 from gameplay.voiding import void_hand
 from tables import seating
@@ -71,7 +71,7 @@ def test_a_voided_hands_deck_is_never_dealt_again(felt):
 def test_a_restored_room_does_not_deal_the_decks_that_were_coming(felt):
     table = felt()
     before = table.deal().shoe
-    call_command("change_decks")
+    change_decks()
     table.play_out()
     after = table.deal().shoe
     assert not {before.sealed.key, before.open.key} & {after.dealt.key, after.sealed.key, after.open.key}
