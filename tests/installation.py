@@ -117,10 +117,9 @@ def rows_in(backup):
     """Every value but the dealer's columns, which a restore rewrites when it changes the decks."""
     dealers = {("tables.table", field) for field in ("state", "version", "due_at")}
     return sorted(
-        (
-            batch.model,
-            repr([pair for pair in zip(batch.fields, row, strict=True) if (batch.model, pair[0]) not in dealers]),
-        )
+        (batch.model, repr(row[0]), field, repr(value))
         for batch in archive.read(backup)
         for row in batch.rows
+        for field, value in zip(batch.fields, row, strict=True)
+        if (batch.model, field) not in dealers
     )
