@@ -9,7 +9,7 @@ from tests.factories import make_player, make_table
 
 SIZES = [PHONE, {"width": 390, "height": 844}, {"width": 844, "height": 390}, DESKTOP]
 STACKS = [1100, 1200, 1300, 1400, 1500, 1600, 1700, 1800]  # all-in, they make seven pots
-PIECES = ".bar, .dock, .plate, .seat > .cards, .tag, .holding, .bet, .total, .pots li, .signal, .options"
+PIECES = ".bar, .dock, .plate, .seat > .cards, .tag, .holding, .bet, .total, .pots li, .signal, .options, .deal-badge"
 MEASURE = """elements => elements.filter(element => element.checkVisibility()).map(element => ({
     name: `${element.className} ${element.textContent}`,
     seat: element.closest(".seat")?.dataset.seat,
