@@ -12,6 +12,7 @@ from casino.ledger.services import check_amount
 from casino.players.access import require
 from casino.players.models import Player
 from casino.players.roles import Can
+from casino.players.selectors import staff_who
 from casino.room import log, outbox
 from casino.room.errors import NotAllowed, Refused
 from casino.room.models import Room
@@ -149,7 +150,7 @@ def _ask(draft: Receipt, key: str, clerk: Clerk) -> Approval:
         api_key_id=clerk.api_key_id,
     )
     _log(approval, "Asked for approval", clerk.person_id, approval.reason)
-    approvers = selectors.staff_who(Can.APPROVE, besides=[clerk.person_id, player.pk])
+    approvers = staff_who(Can.APPROVE, besides=[clerk.person_id, player.pk])
     text = f"{_describe(approval)} needs your approval."
     outbox.notify_all(approvers, text, address("approvals"), key=f"approval:{approval.pk}")
     return approval

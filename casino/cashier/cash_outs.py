@@ -5,11 +5,12 @@ from casino.ledger.models import Entry
 from casino.ledger.services import check_amount
 from casino.players.models import Player
 from casino.players.roles import Can
+from casino.players.selectors import staff_who
 from casino.room import outbox
 from casino.room.errors import NotAllowed, Refused
 from casino.room.privacy import mention
 
-from . import receipts, selectors, services
+from . import receipts, services
 from .clerks import Actor, Clerk, clerk_for, typed
 from .models import CashOut, Receipt, Tender
 
@@ -30,7 +31,7 @@ def request(*, player: Player, amount: int, key: str, tender: str = Tender.CASH)
         receipts.issue(draft, key=key, legs=legs, clerk=Clerk(player.pk), by_staff=False)
         cash_out = CashOut.objects.create(player=player, chips=amount, tender=tender, hold=draft)
         outbox.notify_all(
-            selectors.staff_who(Can.SELL_AND_REDEEM, besides=[player.pk]),
+            staff_who(Can.SELL_AND_REDEEM, besides=[player.pk]),
             f"{mention(player.pk)} asks to cash out {receipts.in_words(amount)}.",
             cash_out.get_absolute_url(),
             key=f"cash-out:{cash_out.pk}",

@@ -1,4 +1,3 @@
-from collections.abc import Collection
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -7,7 +6,6 @@ from django.db.models.functions import Upper
 
 from casino.ledger.selectors import with_wallets
 from casino.players.models import Player
-from casino.players.roles import CAPABILITIES, Can
 
 from .models import Approval, CashOut, Receipt, Shift, Tender
 from .money import ZERO
@@ -34,12 +32,6 @@ def find_players(q: str) -> list[Player]:
     order = [Case(When(username__istartswith=q, then=0), default=1), Upper("username")]
     best = list(found.order_by(*order).values_list("pk", flat=True)[:MATCHES])
     return list(with_wallets(Player.objects.filter(pk__in=best)).order_by(*order))
-
-
-def staff_who(*capabilities: Can, besides: Collection[int | None] = ()) -> list[int]:
-    roles = [role for role, granted in CAPABILITIES.items() if granted.intersection(capabilities)]
-    staff = Player.objects.filter(role__in=roles, status=Player.Status.ACTIVE).values_list("pk", flat=True)
-    return [pk for pk in staff if pk not in besides]
 
 
 def open_shift_of(cashier_id: int | None) -> Shift | None:

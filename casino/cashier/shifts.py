@@ -10,6 +10,7 @@ from casino.ledger.models import Account, Entry
 from casino.players.access import require
 from casino.players.models import Player
 from casino.players.roles import Can
+from casino.players.selectors import staff_who
 from casino.room import log, outbox
 from casino.room.errors import Refused
 from casino.room.models import Room
@@ -96,7 +97,7 @@ def expected_cash(shift: Shift) -> Decimal:
 
 def _call_counters(shift: Shift, counter: Player, text: str) -> None:
     key = f"count:{shift.pk}:{shift.round}:{shift.counts.count()}"
-    others = selectors.staff_who(*COUNTERS, besides=[counter.pk])
+    others = staff_who(*COUNTERS, besides=[counter.pk])
     outbox.notify_all(others, text, shift.get_absolute_url(), key=key, mail=False)
 
 

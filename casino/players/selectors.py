@@ -1,3 +1,5 @@
+from collections.abc import Collection
+
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Upper
 
@@ -11,9 +13,10 @@ def people(*, q: str = "") -> QuerySet[Player]:
     return found.exclude(status=Player.Status.CLOSED).order_by(Upper("username"))
 
 
-def staff_who(capability: Can) -> list[int]:
-    roles = [role for role, capabilities in CAPABILITIES.items() if capability in capabilities]
-    return list(Player.objects.filter(role__in=roles, status=Player.Status.ACTIVE).values_list("pk", flat=True))
+def staff_who(*capabilities: Can, besides: Collection[int | None] = ()) -> list[int]:
+    roles = [role for role, granted in CAPABILITIES.items() if granted.intersection(capabilities)]
+    staff = Player.objects.filter(role__in=roles, status=Player.Status.ACTIVE).values_list("pk", flat=True)
+    return [pk for pk in staff if pk not in besides]
 
 
 def usable_invitations() -> QuerySet[Invitation]:
