@@ -23,3 +23,6 @@ if not EMBEDDED and "TEST_DATABASE" in os.environ:
 elif not EMBEDDED:
     database["OPTIONS"]["options"] = ""  # most tests are one long transaction
 database["TEST"] = {"NAME": database["NAME"] if EMBEDDED else f"steelwheel_test_{os.getpid()}"}
+
+# Or every new test client would first list all the static files. The servers that tests start run as in a real room.
+WHITENOISE_AUTOREFRESH = "TEST_DATABASE" not in os.environ
