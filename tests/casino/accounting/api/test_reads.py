@@ -144,7 +144,7 @@ def test_a_drawer_is_hidden_until_it_has_been_counted(api):
 def test_chips_outside_the_books_have_no_money_value(api):
     table = make_table(ante=10)
     assert api.read(f"tables/{table.pk}/")["ante_money"] == "10.00"
-    type(table).objects.update(kind="practice")
+    type(table).objects.update(kind="tournament")
     assert api.read(f"tables/{table.pk}/")["ante_money"] is None
 
 
