@@ -62,7 +62,9 @@ def test_three_browsers_play_a_hand_through(visit, game):
     for seat, player in enumerate(players, 1):
         shown = watcher.seat(seat).locator(".card").all()
         assert [card.get_attribute("aria-label") for card in shown] == player.hand()
-    expect(players[1].page.get_by_role("complementary")).to_contain_text(f"{second.name} raises to 100")
+    expect(players[1].page.get_by_role("complementary", name="Hand log")).to_contain_text(
+        f"{second.name} raises to 100"
+    )
 
 
 def low_of(player):
