@@ -62,7 +62,8 @@ def test_topping_up_and_leaving_during_a_hand(visit):
     expect(last.seat(players.index(last) + 1)).to_contain_text("1,290")
 
 
-def test_the_clock_runs_into_the_time_bank_and_out(visit):
+def test_the_clock_runs_into_the_time_bank_and_out(visit, settings):
+    settings.DEMO = True
     table = make_table(turn_seconds=1, time_bank_seconds=2, pause_seconds=0)
     ann = visit(make_player(chips=500)).open(table)
     ann.buy_in(1, 500)
