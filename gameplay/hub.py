@@ -92,7 +92,7 @@ class Hub:
     def _load(self, table_id: int) -> Awaitable[TableState]:
         """Those who arrive at a table together share one read."""
         if table_id not in self._loading:
-            loading = self._loading[table_id] = in_thread(store.load, table_id)
+            loading = self._loading[table_id] = asyncio.ensure_future(in_thread(store.load, table_id))
             loading.add_done_callback(lambda _: self._loading.pop(table_id))
         return asyncio.shield(self._loading[table_id])
 
