@@ -49,7 +49,10 @@ def test_text_reads_the_same_while_its_people_remain(staff, text):
 def test_the_database_keeps_it_whole():
     log.record(actor_id=None, action="First")
     connection.check_constraints()
-    own = {"sqlite": "REPLACE INTO room_logentry SELECT * FROM room_logentry", "postgresql": "TRUNCATE room_logentry CASCADE"}
+    own = {
+        "sqlite": "REPLACE INTO room_logentry SELECT * FROM room_logentry",
+        "postgresql": "TRUNCATE room_logentry CASCADE",
+    }
     for statement in ["UPDATE room_logentry SET why = 'x'", "DELETE FROM room_logentry", own[connection.vendor]]:
         with pytest.raises(IntegrityError, match="append-only"), transaction.atomic(), connection.cursor() as cursor:
             cursor.execute(statement)
