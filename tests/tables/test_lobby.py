@@ -1,6 +1,7 @@
+import re
+
 import pytest
 from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from casino.players.models import Player
 from casino.room.pages import PAGE_SIZE
@@ -52,9 +53,10 @@ def test_a_seat_at_a_frozen_table_is_still_found(client):
 @pytest.mark.parametrize("path", ["/", "/floor/"])
 def test_a_thousand_tables_take_the_queries_of_one_and_load_no_cards(client, path):
     def queries():
-        with CaptureQueriesContext(connection) as captured:
+        captured = []
+        with connection.execute_wrapper(lambda run, sql, *rest: captured.append(sql) or run(sql, *rest)):
             shown = len(client.get(path).context["page"])
-        assert not any('"state"' in query["sql"] for query in captured)
+        assert not any(re.search(r"\bstate\b", sql) for sql in captured)
         return len(captured), shown
 
     me = make_staff("floor", chips=100)
