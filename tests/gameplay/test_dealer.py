@@ -1,6 +1,4 @@
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from casino.floor.audit import audit
 from casino.ledger.accounts import wallet_balance
@@ -13,6 +11,7 @@ from tables import seating
 from tables.models import Table
 from tables.services import change_table, close_table
 from tests.factories import make_player
+from tests.statements import statements
 
 
 def rejection(action):
@@ -68,9 +67,9 @@ def test_an_action_in_mid_hand_is_one_statement(felt):
     table = felt()
     state = table.deal()
     player_id = table.players[2].pk
-    with CaptureQueriesContext(connection) as queries:
+    with statements() as sent:
         services.call_dealer(state.table_id, lambda dealer: dealer.answer(player_id, 1, 0, Call()), state)
-    assert [query["sql"].split()[0] for query in queries] == ["UPDATE"]
+    assert [sql.split()[0] for sql in sent] == ["UPDATE"]
 
 
 def test_a_stale_copy_neither_overwrites_nor_refuses(felt):

@@ -1,7 +1,6 @@
 import re
 
 import pytest
-from django.db import connection
 
 from casino.players.models import Player
 from casino.room.pages import PAGE_SIZE
@@ -9,6 +8,7 @@ from tables.models import Table
 from tables.seating import sit
 from tables.services import close_table, freeze_table
 from tests.factories import make_player, make_staff, make_table, seat_players
+from tests.statements import statements
 
 pytestmark = pytest.mark.django_db
 
@@ -53,8 +53,7 @@ def test_a_seat_at_a_frozen_table_is_still_found(client):
 @pytest.mark.parametrize("path", ["/", "/floor/"])
 def test_a_thousand_tables_take_the_queries_of_one_and_load_no_cards(client, path):
     def queries():
-        captured = []
-        with connection.execute_wrapper(lambda run, sql, *rest: captured.append(sql) or run(sql, *rest)):
+        with statements() as captured:
             shown = len(client.get(path).context["page"])
         assert not any(re.search(r"\bstate\b", sql) for sql in captured)
         return len(captured), shown

@@ -4,9 +4,7 @@ import pytest
 from django.contrib.admin.models import LogEntry as AdminLogEntry
 from django.core.exceptions import ValidationError
 from django.core.management import call_command
-from django.db import connection
 from django.forms import model_to_dict
-from django.test.utils import CaptureQueriesContext
 
 from casino.office import admin
 from casino.office.forms import RoomForm
@@ -18,6 +16,7 @@ from casino.room.errors import NotAllowed
 from casino.room.models import LogEntry, Room
 from tables.models import Table
 from tests.factories import make_player, make_staff, make_table, seat_players
+from tests.statements import statements
 
 pytestmark = pytest.mark.django_db
 
@@ -117,11 +116,11 @@ def test_the_admin_changes_a_table_through_the_service_and_never_reads_its_cards
     seat_players(table, [100] * 4)
     version, path = Table.objects.get().version, f"/admin/tables/table/{table.pk}/change/"
     form = model_to_dict(table, admin.TableAdmin.fields)
-    with CaptureQueriesContext(connection) as queries:
+    with statements() as queries:
         assert "Seat 4 is taken" in desk.post(path, form | {"seats": 3}, follow=True).text
         desk.post(path, form | {"ante": 20}, follow=True)
         desk.get("/log/")
-    assert not any('"state"' in query["sql"] for query in queries)
+    assert not any('"state"' in sql for sql in queries)
     assert Table.objects.values_list("ante", "version").get() == (20, version + 1)
     assert LogEntry.objects.get(action="Changed a table").after == {"ante": 20}
     assert desk.get("/admin/tables/table/", {"state__startswith": "a"}).status_code == 400
