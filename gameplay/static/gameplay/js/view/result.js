@@ -28,7 +28,7 @@ export function liveResult(view, shownPot, showPot) {
     );
   return h(
     "div.result.live",
-    { "data-few": pots.length <= SIDE_BY_SIDE },
+    { "data-few": pots.length <= SIDE_BY_SIDE, tabindex: 0, role: "group", "aria-label": "Result" }, // it can scroll
     pots.length > 1 && h("div.tabs", {}, pots.map(tab)),
     h(
       "div.shares",
