@@ -12,7 +12,8 @@ test: .venv/installed-dev
 	$(WITH_STORES) $(BIN)/pytest tests/full_stack tests/casino/ledger $(ARGS)
 
 test-full: .venv/installed-dev
-	$(WITH_STORES) $(BIN)/pytest --ignore tests/full_stack $(ARGS)
+	$(WITH_STORES) $(BIN)/pytest --ignore tests/full_stack --ignore tests/browser $(ARGS)
+	$(WITH_STORES) $(BIN)/pytest tests/browser/test_playing.py $(ARGS)
 
 test-slow: .venv/installed-dev
 	$(BIN)/pytest -m slow --ignore tests/full_stack $(ARGS)
