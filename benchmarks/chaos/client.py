@@ -55,15 +55,15 @@ class Client:
         return self._decided[0] if self._decided else 0
 
     async def play(self) -> None:
-        """Tries each web process in turn, until it is cancelled."""
+        """Tries each web process in turn, backing off as the table page does, until it is cancelled."""
         async with self._tasks:
             for attempt in count(self.ticket.seat):
-                patience = SILENCE_SECONDS * min(max(self._failures, 1), 4)  # as the table page's
+                patience = SILENCE_SECONDS * min(max(self._failures, 1), 4)
                 with suppress(OSError, WebSocketException):
                     port = self.ports[attempt % len(self.ports)]
                     await self._listen(await open_socket(port, self.ticket, open_timeout=patience))
+                await asyncio.sleep(min(0.25 * 2 ** min(self._failures, 4), 3) * self.rng.uniform(0.5, 1))
                 self._failures += 1
-                await asyncio.sleep(self.rng.uniform(0.125, 0.25))
 
     async def ask(self, command: Json) -> Json:
         """Returns the answer, however many connections that takes."""

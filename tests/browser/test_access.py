@@ -10,6 +10,8 @@ from tests.browser.visitor import DESKTOP, PHONE, dealt_table, each_presses, hol
 from tests.casino.test_routes import AUDIENCE, POST_ONLY, routes  # noqa: F401
 from tests.factories import make_player, make_staff
 
+OPTIONS = {"resultTypes": ["violations"], "preload": False}  # to preload, axe adds styles that the pages' policy blocks
+
 
 @pytest.fixture
 def staff(room):
@@ -20,7 +22,7 @@ def faults(page):
     """What axe rates as serious or critical."""
     return [
         f"{violation['id']} at {node['target']}: {node['failureSummary']}"
-        for violation in Axe().run(page).response["violations"]
+        for violation in Axe().run(page, options=OPTIONS).response["violations"]
         if violation["impact"] in ("serious", "critical")
         for node in violation["nodes"]
     ]
