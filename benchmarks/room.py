@@ -86,11 +86,15 @@ class Room:
         return {name: sum(map(_cpu_seconds, family)) for name, family in self.processes().items()}
 
     def rss_mb(self) -> int:
+        """Resident memory. On Linux a page that several processes share, as PostgreSQL's do, counts once."""
         total = 0
         for family in self.processes().values():
             for process in family:
                 with suppress(psutil.NoSuchProcess):
-                    total += process.memory_info().rss
+                    try:
+                        total += process.memory_full_info().pss
+                    except (AttributeError, psutil.AccessDenied):
+                        total += process.memory_info().rss
         return total // 2**20
 
     def statements(self) -> int:
