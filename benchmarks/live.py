@@ -27,10 +27,11 @@ class Tally:
     received: int = 0  # bytes
     hands: int = 0
     refusals: int = 0
+    measuring: bool = False
     seeded: list[bool] = field(default_factory=list)  # for each player's hand, whether their seed was in its deal
 
     def reset(self) -> None:
-        vars(self).update(vars(Tally()))
+        vars(self).update(vars(Tally(measuring=True)))
 
 
 class Table:
@@ -74,6 +75,8 @@ class Table:
 
     def _dozes(self, view: Json, seat: int) -> bool:
         """Lets a turn time out now and then, once for each seat, so that nobody is sat out."""
+        if not self.tally.measuring:  # while the crowd arrives, the room rightly holds its clock
+            return False
         if view["hand"]["street"] == "declare" or seat in self.dozed or self.rng.random() > DOZE_CHANCE:
             return False
         self.dozed.add(seat)

@@ -61,6 +61,8 @@ class Command(BaseCommand):
         )
         config.load()
         gc.freeze()
+        # With thousands of sockets a full collection stops every table for half a second, so wait for real growth.
+        gc.set_threshold(5000, 10, 20)
         try:
             uvicorn.Server(config).run([listener])
         except KeyboardInterrupt:
