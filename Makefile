@@ -8,7 +8,8 @@ demo: .venv/installed
 	$(BIN)/steelwheel serve --demo $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest --ignore tests/full_stack $(ARGS)
+	$(BIN)/pytest --ignore tests/full_stack --ignore tests/browser $(ARGS)
+	$(BIN)/pytest tests/browser $(ARGS)
 	$(WITH_STORES) $(BIN)/pytest tests/full_stack tests/casino/ledger $(ARGS)
 
 test-full: .venv/installed-dev
@@ -16,7 +17,8 @@ test-full: .venv/installed-dev
 	$(WITH_STORES) $(BIN)/pytest tests/browser/test_playing.py $(ARGS)
 
 test-slow: .venv/installed-dev
-	$(BIN)/pytest -m slow --ignore tests/full_stack $(ARGS)
+	$(BIN)/pytest -m slow --ignore tests/full_stack --ignore tests/browser $(ARGS)
+	$(BIN)/pytest -m slow tests/browser $(ARGS)
 	$(WITH_STORES) $(BIN)/pytest -m slow tests/full_stack $(ARGS)
 
 lint: .venv/installed-dev
