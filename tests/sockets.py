@@ -1,6 +1,7 @@
 """A table client that keeps its view as the protocol says to, and every byte that it was sent."""
 
 import json
+import ssl
 from itertools import count
 
 from websockets.sync.client import connect
@@ -23,11 +24,19 @@ def merged(view, patch):
     return view
 
 
+def tls():
+    """The client reads and writes on two threads, which can race over the tickets that TLS 1.3 sends late."""
+    context = ssl.create_default_context()
+    context.maximum_version = ssl.TLSVersion.TLSv1_2
+    return context
+
+
 def open_socket(url, table_id, cookie=None, origin=None):
     return connect(
         f"{url.replace('http', 'ws', 1)}/ws/v1/tables/{table_id}/",
         origin=url if origin is None else origin or None,
         additional_headers={"Cookie": "=".join(cookie)} if cookie else {},
+        ssl=tls() if url.startswith("https") else None,
         proxy=None,
         max_queue=None,
         close_timeout=0.2,
