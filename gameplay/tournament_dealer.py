@@ -32,7 +32,7 @@ class TournamentDealer(Dealer):
         return sorted(state.seats)
 
     def _wait_to_begin(self) -> float:
-        return min(super()._wait_to_begin(), RESUME_SECONDS)
+        return min(super()._wait_to_begin(), RESUME_SECONDS) if self.state.hand_number else 0
 
     def _is_absent(self, seat: Seat) -> bool:
         return seat.status != PLAYING
