@@ -149,7 +149,7 @@ def run(room: Room, options: argparse.Namespace) -> Iterator[tuple[str, Any]]:
     from casino.ledger import audit as ledger
     from casino.room.storage import snapshot
 
-    from .big_books import build
+    from .old_room.building import build
 
     began, players = time.perf_counter(), options.players or max(options.entries // 20, 50)
     yield from {

@@ -18,12 +18,14 @@ import psutil
 import psycopg
 import redis
 from django.core.management import call_command
+from django.db import connection
 
 from .stores import free_port
 
 ROOT = Path(__file__).resolve().parents[1]
 WORKER = ["celery", "-A", "casino", "worker", "--pool=threads", "--concurrency=2"]
 BEAT = ["celery", "-A", "casino", "beat"]
+COPY = "CREATE DATABASE {} TEMPLATE {} STRATEGY FILE_COPY"
 
 
 class Server:
@@ -101,14 +103,25 @@ class Room:
         files = [self.folder / f"statements-{server.process.pid}" for server in self.servers]
         return sum(int.from_bytes(file.read_bytes(), sys.byteorder) for file in files)
 
+    def keep_as(self, name: str) -> None:
+        """Before it is opened, and only on PostgreSQL."""
+        if self.full:
+            connection.close()
+            connection.close_pool()  # type: ignore[attr-defined]
+            with psycopg.connect(os.environ["DATABASE_URL"], autocommit=True) as server:
+                server.execute(COPY.format(name, server.info.dbname))
+
     def _run(self, server: Server) -> None:
         self.servers.append(server)
         self._cleanup.callback(server.kill)
 
 
 @contextmanager
-def throwaway_room() -> Iterator[Room]:
-    """Embedded, or in a database of its own on the server that DATABASE_URL names. It is migrated, not yet open."""
+def throwaway_room(copy_of: str = "") -> Iterator[Room]:
+    """Embedded, or in a database of its own on the server that DATABASE_URL names. It is migrated, not yet open.
+
+    It starts as a copy of the database that was kept under that name, if there is one.
+    """
     with ExitStack() as cleanup:
         folder = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="steelwheel-benchmark-"))
         os.environ.pop("STEELWHEEL_URL", None)
@@ -116,7 +129,7 @@ def throwaway_room() -> Iterator[Room]:
             DJANGO_SETTINGS_MODULE="benchmarks.settings", STEELWHEEL_DATA_DIR=folder, SECRET_KEY=secrets.token_hex(32)
         )
         if url := os.environ.get("DATABASE_URL"):
-            os.environ["DATABASE_URL"] = cleanup.enter_context(_own_database(url))
+            os.environ["DATABASE_URL"] = cleanup.enter_context(_own_database(url, copy_of))
         else:
             Path(folder, "secret-key").write_text(os.environ["SECRET_KEY"])
         django.setup()
@@ -125,10 +138,11 @@ def throwaway_room() -> Iterator[Room]:
 
 
 @contextmanager
-def _own_database(url: str) -> Iterator[str]:
+def _own_database(url: str, copy_of: str) -> Iterator[str]:
     name = f"steelwheel_benchmark_{secrets.token_hex(4)}"
     with psycopg.connect(url, autocommit=True) as server:
-        server.execute(f"CREATE DATABASE {name}")
+        kept = server.execute("SELECT 1 FROM pg_database WHERE datname = %s", [copy_of]).fetchone()
+        server.execute(COPY.format(name, copy_of) if kept else f"CREATE DATABASE {name}")
     try:
         yield urlsplit(url)._replace(path=f"/{name}").geturl()
     finally:

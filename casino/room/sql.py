@@ -1,6 +1,6 @@
 """Plain SQL for the statements that run on every action or hand, where building a query costs more than running it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -25,6 +25,17 @@ def insert(target: str, rows: Sequence[Row]) -> None:
     """`target` is "table (column, ...)"."""
     values = ", ".join([placeholders(rows[0])] * len(rows))
     change(f"INSERT INTO {target} VALUES {values}", [value for row in rows for value in row])
+
+
+def load(target: str, rows: Iterable[Sequence[Any]]) -> None:
+    """`insert`, for any number of rows."""
+    with connections["default"].cursor() as cursor:
+        if cursor.db.vendor == "postgresql":
+            with cursor.db.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            cursor.executemany(f"INSERT INTO {target} VALUES {placeholders(target.split(','))}", rows)
 
 
 def placeholders(values: Sequence[Any]) -> str:

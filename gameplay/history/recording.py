@@ -6,7 +6,7 @@ from django.db import connection
 
 from casino.room import sql
 from gameplay import fairness, phh
-from gameplay.engine import Result
+from gameplay.engine import Hand, Result
 from gameplay.models import Part
 from gameplay.state import TableState
 
@@ -32,7 +32,7 @@ def record_hand(state: TableState, result: Result, now: float) -> None:
                 *where,
                 seats[number].player_id,
                 "".join(player.cards),
-                (Part.Outcome.FOLDED if player.folded else _outcome(result, number)).value,
+                outcome_of(hand, result, number).value,
                 result.won[number] - player.total,
             )
             for number, player in hand.players.items()
@@ -40,8 +40,10 @@ def record_hand(state: TableState, result: Result, now: float) -> None:
     )
 
 
-def _outcome(result: Result, seat: int) -> Part.Outcome:
+def outcome_of(hand: Hand, result: Result, seat: int) -> Part.Outcome:
     """High in one pot and low in another is both."""
+    if hand.players[seat].folded:
+        return Part.Outcome.FOLDED
     halves = {award.half for pot in result.pots for award in pot.awards if award.seat == seat}
     contested = halves - {"uncontested"}
     return Part.Outcome("both" if len(contested) > 1 else min(contested or halves, default="lost"))

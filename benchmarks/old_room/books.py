@@ -1,0 +1,86 @@
+"""The old room's ledger and cage, a day at a time."""
+
+from collections import defaultdict
+from datetime import date, timedelta
+
+from django.db import connection
+from django.utils import timezone
+
+from casino.cashier.models import Count, Receipt, Shift
+from casino.ledger.models import Account, Entry, Folio, Line
+from casino.room.models import LogEntry, Room
+
+from .rows import Rows
+
+OTHER_SIDE = {"sale": "cage", "redemption": "cage", "promotion": "promotions", "adjustment": "adjustments"}
+Leg = tuple[str, int, str]  # the account's code, the amount and its purpose
+
+
+class Books:
+    def __init__(self, rows: Rows, cashier_id: int) -> None:
+        self.rows, self.cashier_id = rows, cashier_id
+        self.accounts: dict[str, int] = {}
+        self.balances: dict[str, int] = defaultdict(int)
+
+    def open_day(self, day: date, room: Room) -> None:
+        self.day, self.now, self.cash = day, room.day_starts(day), 0
+        self._ends_at = min(room.day_starts(day + timedelta(days=1)), timezone.now())
+        self.tick()
+        self._opened_at, self._shift = self.at, self.rows.counts[Shift] + 1
+
+    def close_day(self) -> None:
+        """It had one shift."""
+        self.tick()
+        times = {"opened_at": self._opened_at, "closed_at": self.at}
+        money = {"opening_float": 0, "expected": self.cash, "counted": self.cash}
+        drawer = {"key": str(self.day), "cashier": self.cashier_id, "status": "closed", "two_person": False}
+        self.rows.add(Shift, **drawer, **times, **money)
+        self.rows.add(Count, shift=self._shift, round=1, counter=self.cashier_id, amount=self.cash, at=self.at)
+        self.rows.flush()
+
+    def tick(self) -> None:
+        """Time slows as the day goes on, so that any number of things fit in it."""
+        self.now += (self._ends_at - self.now) / 10_000
+        self.at = connection.ops.adapt_datetimefield_value(self.now)
+
+    def fund(self, player: int, chips: int, tender: str) -> None:
+        if self.balances[f"wallet:{player}"] < chips:
+            self.at_cage("sale", player, chips, tender)
+
+    def at_cage(self, kind: str, player: int, chips: int, tender: str = "") -> None:
+        if not (entry := self.move(kind, OTHER_SIDE[kind], f"wallet:{player}", chips)):
+            return
+        self.cash += 100 * chips * (tender == "cash")
+        why = {"shift": self._shift, "tender": tender} if tender else {"reason": "Goodwill"}
+        who = {"player": player, "cashier": self.cashier_id, "two_person": True}
+        self.rows.add(Receipt, entry=entry, kind=kind, at=self.at, chips=chips, money=100 * chips, **who, **why)
+        self.log(f"Issued a receipt: {kind}", player=player)
+
+    def log(self, action: str, **facts: object) -> None:
+        self.rows.add(LogEntry, at=self.at, actor=self.cashier_id, action=action, two_person=True, **facts)
+
+    def move(self, kind: str, source: str, target: str, chips: int, key: str = "") -> int:
+        return chips and self.post(kind, [(source, -chips, "transfer"), (target, chips, "transfer")], key)
+
+    def post(self, kind: str, legs: list[Leg], key: str = "") -> int:
+        """Returns the entry's id, which is also its number in the journal."""
+        self.tick()
+        add, key = self.rows.add, key or f"{kind}:{self.rows.counts[Entry] + 1}"
+        entry = add(Entry, key=key, kind=kind, posted_at=self.at)
+        add(Folio, entry=entry, day=str(self.day), settled_id=entry)
+        for code, amount, purpose in legs:
+            if amount:
+                balance = self.balances[code] = self.balances[code] + amount
+                add(Line, entry=key, account=self.account(code), purpose=purpose, amount=amount, balance=balance)
+        return entry
+
+    def account(self, code: str) -> int:
+        return self.accounts.setdefault(code, len(self.accounts) + 1)
+
+    def write_accounts(self) -> None:
+        for code in self.accounts:
+            kind, *ids = code.replace("pool", "prize_pool").split(":")
+            player = int(ids[-1]) if kind in ("wallet", "stack") else None
+            self.rows.add(
+                Account, code=code, kind=kind, player=player, may_overdraw=not ids, balance=self.balances[code]
+            )

@@ -1,0 +1,77 @@
+"""Building the old room. Import it once the room exists."""
+
+from datetime import date, timedelta
+
+from django.db import connection, transaction
+from django.utils import timezone
+
+from casino.accounting import subtotals
+from casino.floor import flags, tallies
+from casino.floor.models import Watch
+from casino.ledger import days
+from casino.ledger.models import Entry
+from casino.players.models import Player
+from casino.room.models import Room
+from casino.room.progress import progress
+from gameplay.models import PlayedHand
+from tables.tournaments.models import Tournament, TournamentTable
+
+from . import Size
+from .books import Books
+from .play import GAMES, Play
+from .rows import Rows, loading, run
+
+STANDING_TABLES = 20  # and each day has one of its own
+UNTALLIED = timedelta(days=flags.WINDOW_DAYS)
+
+
+def build(size: Size) -> None:
+    """The last day is left open. The others are closed and sealed by the room's own code."""
+    room = Room.current()
+    today = room.gaming_day(timezone.now())
+    with loading() as rows:
+        ends = _live(rows, size, room, [today - timedelta(days=ago) for ago in reversed(range(size.days))])
+    for day, last in progress(ends.items(), "Closing days"):
+        with transaction.atomic():
+            if day < today:
+                days.close(day=day, last_number=last, room=room)
+            else:
+                subtotals.carry_forward(last)
+    _tally(ends.get(today - UNTALLIED, 0), ends[today])
+    run("VACUUM ANALYZE" if connection.vendor == "postgresql" else "ANALYZE")
+
+
+def _live(rows: Rows, size: Size, room: Room, dates: list[date]) -> dict[date, int]:
+    """Returns the number of each day's last entry."""
+    players = [
+        rows.add(Player, username=f"player{n}", name=f"Player {n}", email=f"player{n}@example.com", password="!")
+        for n in range(size.players)
+    ]
+    books = Books(rows, rows.add(Player, username="cashier", role="cashier", password="!"))
+    play, ends = Play(books, players), {}
+    standing = [(play.table(f"Room {n}", GAMES[n % 2]), GAMES[n % 2]) for n in range(STANDING_TABLES)]
+    for number, day in enumerate(progress(dates, "Playing days"), 1):
+        due = Size(*(total * number // size.days for total in size))
+        books.open_day(day, room)
+        play.newcomers, tables = due.players, [*standing, (play.table(f"Special {day}", GAMES[0]), GAMES[0])]
+        while rows.counts[Tournament] < due.tournaments:
+            play.tournament()
+        while rows.counts[Entry] < due.entries or rows.counts[PlayedHand] < due.hands:
+            play.evening(*play.rng.choice(tables))
+        play.close_day(tallied=day <= dates[-1] - UNTALLIED)
+        ends[day] = rows.counts[Entry]
+    books.write_accounts()
+    rows.flush()
+    TournamentTable.objects.bulk_create(
+        (TournamentTable(table_id=table, tournament_id=pk, number=n) for table, pk, n in play.tournament_tables), 1000
+    )
+    return ends
+
+
+def _tally(since: int, last: int) -> None:
+    """The floor's own code reads the latest days, on which its flags rest."""
+    watch = Watch.objects.create(tallied_folio=since, checked_folio=last)
+    while watch.tallied_folio < last:
+        tallies.roll_up()
+        watch.refresh_from_db()
+    flags.flag_lopsided_flows()
