@@ -94,6 +94,21 @@ class Dispute(models.Model):
         return reverse("hand", args=[self.table_id, self.number])
 
 
+class SeatRequest(models.Model):
+    """The last thing that a player asked about their seat at a table, or their place in its line."""
+
+    table = models.ForeignKey(Table, models.CASCADE, related_name="+", db_index=False)
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False)
+    key = models.CharField(max_length=40, blank=True)
+    version = models.BigIntegerField(default=0)  # of the table that they were looking at
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["table", "player"], name="one_seat_request_a_player")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
 class Pulse(models.Model):
     """When a web process was last known to be serving, in the database's time."""
 

@@ -59,6 +59,7 @@ class Player(AbstractBaseUser):
     username = models.CharField(max_length=16, unique=True, validators=USERNAME_VALIDATORS)
     name = models.CharField("full name", max_length=100, blank=True)
     email = models.EmailField("email address", blank=True)
+    email_confirmed = models.BooleanField(default=False, db_default=False, editable=False)
     time_zone = models.CharField(max_length=64, choices=zones.choices, blank=True)
     role = models.CharField(max_length=10, choices=Role, blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
@@ -67,6 +68,7 @@ class Player(AbstractBaseUser):
     excluded_until = models.DateTimeField(null=True, blank=True)
     date_joined = models.DateTimeField("date joined", default=timezone.now)
     is_bot = models.BooleanField(default=False, editable=False)
+    sign_outs = models.PositiveIntegerField(default=0, db_default=0, editable=False)  # from every device at once
 
     objects = PlayerManager()
 
@@ -97,6 +99,10 @@ class Player(AbstractBaseUser):
     @property
     def is_excluded(self) -> bool:
         return self.excluded_until is not None and self.excluded_until > timezone.now()
+
+    def get_session_auth_hash(self) -> str:
+        """Django ends any session that began under another."""
+        return f"{super().get_session_auth_hash()}{self.sign_outs or ''}"
 
     def can(self, capability: Can) -> bool:
         return self.is_active and capability in CAPABILITIES.get(self.role, ())
