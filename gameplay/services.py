@@ -38,29 +38,28 @@ def group(table_id: int) -> str:
 
 
 async def play(cached: TableState, work: Work) -> TableState:
-    """`call_dealer` for a server's loop. Work that only changes the state shares a statement with other tables'."""
+    """`call_dealer` for a server's loop. Work that only changes the state shares a statement with other tables'.
+
+    The cached copy may be stale, so it can accept work but never reject it.
+    """
     try:
         dealer, write = _prepare(cached, work)
     except Exception:  # a fresh copy will say whether it is real
         return await in_thread(call_dealer, cached.table_id, work)
-    if dealer.has_news:
-        return await in_thread(call_dealer, cached.table_id, work, cached)
-    if await _writer.submit(write):
+    if await (in_thread(_commit, dealer, write) if dealer.has_news else _writer.submit(write)):
         _publish(write)
         return dealer.state
     return await in_thread(call_dealer, cached.table_id, work)
 
 
-def call_dealer(table_id: int, work: Work | None = None, cached: TableState | None = None) -> TableState:
-    """Has the dealer do `work` and whatever follows from it. Only a fresh copy of the state can reject it."""
+def call_dealer(table_id: int, work: Work | None = None) -> TableState:
+    """Has the dealer do `work` and whatever follows from it, on a fresh copy of the state."""
     with _freezing_on_failure(table_id):
-        state = None
-        if cached:
-            with suppress(Rejected):
-                state = _attempt(cached, work)
-        while state is None:
-            state = _attempt(store.load(table_id), work)
-        return state
+        while True:
+            dealer, write = _prepare(store.load(table_id), work)
+            if store.commit(dealer, write):
+                _publish(write)
+                return dealer.state
 
 
 def tend(table_ids: Sequence[int], sweep: Sweep) -> None:
@@ -93,12 +92,9 @@ def _prepare(state: TableState, work: Work | None) -> tuple[Dealer, store.Write]
     return dealer, store.Write.of(dealer.state)
 
 
-def _attempt(state: TableState, work: Work | None) -> TableState | None:
-    dealer, write = _prepare(state, work)
-    if not store.commit(dealer, write):
-        return None
-    _publish(write)
-    return dealer.state
+def _commit(dealer: Dealer, write: store.Write) -> bool:
+    with _freezing_on_failure(write.table_id):
+        return store.commit(dealer, write)
 
 
 def _publish(write: store.Write) -> None:

@@ -1,8 +1,11 @@
 """Whole hands through the real dealer, with no server and no waiting."""
 
-import msgspec
+from unittest.mock import patch
 
-from gameplay import bots, engine, services
+import msgspec
+import pytest
+
+from gameplay import bots, engine, services, store
 from gameplay.deadlines import Sweep
 from gameplay.history.services import raise_dispute
 from gameplay.view import view_for
@@ -27,6 +30,24 @@ def play(table, choose):
 
     deal(table)
     return services.call_dealer(table.pk, work)
+
+
+def play_from(cached, work):
+    """What a server does with its copy of the state, on this thread and so in the test's transaction."""
+
+    async def here(function, *arguments):
+        return function(*arguments)
+
+    async def submit(write):
+        return store.write_many([write])[0]
+
+    with (
+        patch.object(services, "in_thread", here),
+        patch.object(services._writer, "submit", submit),
+        pytest.raises(StopIteration) as done,
+    ):
+        services.play(cached, work).send(None)
+    return done.value.value
 
 
 def folding(state, seat):

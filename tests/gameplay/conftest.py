@@ -1,4 +1,5 @@
 import time
+from functools import partial
 
 import pytest
 
@@ -6,6 +7,7 @@ from gameplay import engine, services, store
 from gameplay.deadlines import Sweep
 from gameplay.view import view_for
 from tests.factories import make_table, seat_players
+from tests.playing import play_from
 
 
 class Felt:
@@ -41,7 +43,8 @@ class Felt:
         state = self.state
         hand, turn = hand or state.hand_number, state.hand.turn if turn is None else turn
         player_id = self.players[seat].pk
-        return services.call_dealer(self.table.pk, lambda dealer: dealer.answer(player_id, hand, turn, move), cached)
+        call = partial(play_from, cached) if cached else partial(services.call_dealer, self.table.pk)
+        return call(lambda dealer: dealer.answer(player_id, hand, turn, move))
 
     def play_out(self, until=engine.Street.OVER):
         """Calls, stands pat and declares high."""

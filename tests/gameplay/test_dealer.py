@@ -3,7 +3,7 @@ import pytest
 from casino.floor.audit import audit
 from casino.ledger.accounts import wallet_balance
 from casino.ledger.models import Entry
-from gameplay import engine, services
+from gameplay import engine
 from gameplay.deadlines import STAND_UP_SECONDS
 from gameplay.engine import Call, Declare, Draw, Fold, Raise, Street
 from gameplay.protocol import Rejected
@@ -11,6 +11,7 @@ from tables import seating
 from tables.models import Table
 from tables.services import change_table, close_table
 from tests.factories import make_player
+from tests.playing import play_from
 from tests.statements import statements
 
 
@@ -68,8 +69,20 @@ def test_an_action_in_mid_hand_is_one_statement(felt):
     state = table.deal()
     player_id = table.players[2].pk
     with statements() as sent:
-        services.call_dealer(state.table_id, lambda dealer: dealer.answer(player_id, 1, 0, Call()), state)
+        play_from(state, lambda dealer: dealer.answer(player_id, 1, 0, Call()))
     assert [sql.split()[0] for sql in sent] == ["UPDATE"]
+
+
+def test_a_hands_last_action_is_dealt_once(felt):
+    table, dealers = felt(), []
+    table.deal()
+
+    def fold(dealer):
+        dealers.append(dealer)
+        dealer.answer(table.players[3].pk, 1, 1, Fold())
+
+    assert play_from(table.play(2, Fold()), fold).hand.over
+    assert (len(dealers), table.table.hands.count()) == (1, 1)
 
 
 def test_a_stale_copy_neither_overwrites_nor_refuses(felt):
