@@ -4,49 +4,25 @@ from collections.abc import Collection, Sequence
 from contextlib import nullcontext
 from typing import NamedTuple
 
-import msgspec
 from django.db import connection, transaction
-from msgspec.structs import replace
 
 from casino.room import sql
 from tables import off_book, settlement
-from tables.models import Sitting, Table
+from tables.models import Table
 
-from . import deadlines
+from . import briefing, deadlines
 from .dealer import Dealer
 from .engine import Result
 from .history.recording import record_hand
-from .state import Orders, Place, Seat, Setup, TableState, decode, encode
+from .state import TableState, decode, encode
 
 DUE = "status IN ('open', 'closing') AND due_at <= %s"
-
-# A tournament restores every table at its start and at each level, and building these queries cost most of that.
-COLUMNS = ", ".join(str(field.column) for field in Table._meta.fields if field.name != "state")
-TABLE = f"SELECT {COLUMNS}, EXISTS (SELECT 1 FROM tables_drain) AS drained FROM tables_table WHERE id = %s"
-SITTINGS = (
-    "SELECT s.id, player_id, account_id, seat, stack, s.status, sat_out_at, username, is_bot FROM tables_sitting s "
-    "JOIN players_player p ON p.id = player_id WHERE table_id = %s AND ended_at IS NULL"
-)
 
 
 class Row(NamedTuple):
     table_id: int
     version: int
     state: bytes
-
-
-class Seated(NamedTuple):
-    """A row of SITTINGS."""
-
-    pk: int
-    player_id: int
-    account_id: int | None
-    seat: int
-    stack: int
-    status: str
-    sat_out_at: float | None
-    username: str
-    is_bot: bool
 
 
 class Write(NamedTuple):
@@ -89,29 +65,8 @@ def restore(row: Row) -> TableState:
     stored = decode(row.state) if row.state else None
     if stored and stored.version == row.version:
         return stored
-    [table] = Table.objects.raw(TABLE, [row.table_id])
-    table.paused |= bool(vars(table)["drained"]) and table.kind != Table.Kind.TOURNAMENT  # its director stops that
-    sittings = [Seated(*each) for each in sql.select(SITTINGS, [table.pk])]
-    places = _places(table) if table.kind == Table.Kind.CASH else ()
-    if sql.select("SELECT version FROM tables_table WHERE id = %s", [table.pk]) != [(row.version,)]:
-        return load(table.pk)  # it changed between those reads
-    setup = setup_of(table)
-    state = stored or TableState(table.pk, row.version, setup, table.rake_account_id or 0)
-    if table.kind == Table.Kind.TOURNAMENT:
-        state = _under_orders(state, table)
-    seats = {sitting.seat: _seat(sitting, state, setup, table.resumed_at) for sitting in sittings}
-    return replace(
-        state,
-        version=row.version,
-        setup=setup,
-        seats=seats,
-        places=places,
-        turn_began=max(state.turn_began, table.resumed_at),
-    )
-
-
-def setup_of(table: Table) -> Setup:
-    return msgspec.convert([getattr(table, name) for name in Setup.__struct_fields__], Setup)
+    state = briefing.brief(row.table_id, stored)
+    return state if state.version == row.version else load(row.table_id)
 
 
 def commit(dealer: Dealer, write: Write) -> bool:
@@ -183,39 +138,3 @@ def _settle_hand(state: TableState, result: Result, now: float) -> None:
         )
     else:
         settlement.settle_off_book(number=state.hand_number, outcomes=outcomes, now=now)
-
-
-def _places(table: Table) -> tuple[Place, ...]:
-    rows = table.places.values_list("player__username", "seat", "held_until")
-    return tuple(Place(name, seat, until.timestamp() if until else None) for name, seat, until in rows)
-
-
-def _under_orders(state: TableState, table: Table) -> TableState:
-    """A table that the director holds has no hand: that is how a cancellation calls one off."""
-    orders = Orders(table.stop_after, table.stopped_after is not None, table.notice, dict(table.news))
-    return replace(state, orders=orders, hand=None if orders.stopped else state.hand)
-
-
-def _seat(sitting: Seated, state: TableState, setup: Setup, resumed_at: float) -> Seat:
-    seat = Seat(
-        sitting.pk,
-        sitting.player_id,
-        sitting.account_id or 0,
-        sitting.username,
-        bool(sitting.is_bot),
-        sitting.stack,
-        sitting.status,
-        None if state.orders or setup.paused else sitting.sat_out_at and max(sitting.sat_out_at, resumed_at),
-        setup.time_bank_seconds,
-    )
-    known = state.seats.get(sitting.seat)
-    if known is None or known.sitting_id != sitting.pk:
-        return seat
-    came_back = known.status != seat.status == Sitting.Status.PLAYING
-    playing = state.live_hand is not None and sitting.seat in state.live_hand.players
-    return replace(
-        seat,
-        time_bank=known.time_bank,
-        timeouts=0 if came_back else known.timeouts,
-        adding=known.adding + seat.stack - known.stack if playing else 0,
-    )

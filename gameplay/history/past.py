@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from casino.players.models import Player
-from gameplay import engine, fairness, phh, store, view
+from gameplay import briefing, engine, fairness, phh, view
 from gameplay.dealer import OPEN, PLAYING
 from gameplay.engine import Hand
 from gameplay.models import PlayedHand
@@ -63,7 +63,7 @@ class Past:
     def _states(self) -> Iterator[TableState]:
         table, people = self.played.table, people_in([self])
         stakes = msgspec.structs.asdict(self.steps.record.stakes)
-        setup = replace(store.setup_of(table), **stakes, seats=max(table.seats, *self.player_ids), status=OPEN)
+        setup = replace(briefing.setup_of(table), **stakes, seats=max(table.seats, *self.player_ids), status=OPEN)
         for hand in self._hands:
             stacks = engine.settle(hand).stacks if hand.over else dict.fromkeys(hand.players, 0)
             seats = {
