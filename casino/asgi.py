@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from typing import Any
 
 from channels.routing import ProtocolTypeRouter, URLRouter
-from channels.sessions import SessionMiddlewareStack
+from channels.sessions import CookieMiddleware
 from django.conf import settings
 from django.core.asgi import get_asgi_application
 from django.urls import re_path
@@ -13,9 +13,9 @@ from django.urls import re_path
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
 pages = get_asgi_application()
 
+from casino.bodies import BoundedBodies  # noqa: E402
 from casino.celery import embedded_beat  # noqa: E402
 from casino.origin import SameOriginOnly, deny  # noqa: E402
-from casino.players.door import Door  # noqa: E402
 from gameplay.consumers import TableConsumer  # noqa: E402
 from gameplay.hub import Hub  # noqa: E402
 
@@ -34,5 +34,9 @@ async def lifespan(scope: Any, receive: Any, send: Any) -> None:
 consumers: dict[str, Any] = {r"^ws/v1/tables/(?P<table_id>[0-9]{1,15})/$": TableConsumer.as_asgi(hub=hub), "": deny}
 sockets: list[Any] = [re_path(pattern, consumer) for pattern, consumer in consumers.items()]
 application = ProtocolTypeRouter(
-    {"http": pages, "websocket": SameOriginOnly(SessionMiddlewareStack(Door(URLRouter(sockets)))), "lifespan": lifespan}
+    {
+        "http": BoundedBodies(pages),
+        "websocket": SameOriginOnly(CookieMiddleware(URLRouter(sockets))),
+        "lifespan": lifespan,
+    }
 )

@@ -9,15 +9,15 @@ from typing import Any
 
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
 
-from casino.players.sessions import SignIn
+from casino.players.sessions import NOBODY
 from casino.room.errors import UNAVAILABLE, Refused, describe
 from casino.room.threads import in_thread
 from tables import seating
 from tables.models import Table
-from tables.waitlist import services as waitlist
 
-from . import clock, metrics, protocol
+from . import clock, metrics, protocol, seat_requests
 from .deadlines import Sweep
 from .dealer import Dealer
 from .hub import Hub
@@ -58,12 +58,12 @@ class TableConsumer(AsyncWebsocketConsumer):
         super().__init__()
         self.hub = hub
         self.allowance = Allowance()
+        self.viewer = Viewer(NOBODY)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         """Channels' own loop, less its task for each message and its trip to the one thread that all sockets share."""
         self.scope, self.base_send = scope, send
-        user, self.table_id = scope["user"], int(scope["url_route"]["kwargs"]["table_id"])
-        self.viewer = Viewer(SignIn(user.pk or 0, scope["session"].session_key, getattr(user, "password", "")))
+        self.table_id = int(scope["url_route"]["kwargs"]["table_id"])
         writer = asyncio.create_task(self._write())
         try:
             while (message := await receive())["type"] != "websocket.disconnect":
@@ -73,8 +73,15 @@ class TableConsumer(AsyncWebsocketConsumer):
             self.hub.leave(self.table_id, self.viewer)
 
     async def connect(self) -> None:
+        try:
+            self.viewer.sign_in = await self.hub.door.submit(
+                self.scope["cookies"].get(settings.SESSION_COOKIE_NAME, "")
+            )
+        except UNAVAILABLE:
+            await self.accept()  # only an open socket can be told why it is closed
+            return self.viewer.drop(Close.TRY_LATER)
         await self.accept()
-        if not self.viewer.sign_in.player_id:
+        if self.viewer.sign_in == NOBODY:
             return self.viewer.drop(Close.SIGNED_OUT)
         if len(self.hub.viewers.get(self.viewer.sign_in.player_id, ())) >= MAX_SOCKETS:
             return self.viewer.drop(Close.TOO_MUCH)
@@ -100,6 +107,9 @@ class TableConsumer(AsyncWebsocketConsumer):
             reply = _error(text_data, "refused", str(error))
         except UNAVAILABLE:
             reply = _error(text_data, "unavailable", "The room cannot reach its database. Try again.")
+        except Exception:  # unanswered, it would be sent again on every new connection
+            logger.exception("A command failed at table %s.", self.table_id)
+            reply = _error(text_data, "refused", "Something went wrong in the room.")
         self.viewer.send(protocol.write(reply))
         if self.allowance.exhausted:
             self.viewer.drop(Close.TOO_MUCH)
@@ -111,30 +121,32 @@ class TableConsumer(AsyncWebsocketConsumer):
     async def _obey(self, command: protocol.Command) -> dict[str, Any]:
         """Returns what the `ok` adds."""
         player_id = self.viewer.sign_in.player_id
-        if isinstance(command, protocol.Answer):
-            began = time.perf_counter()
-            # An outage must not be charged to the time bank.
-            sweep = await in_thread(clock.peek) if self.table.state.in_overtime(time.time()) else None
-            await self.table.play(partial(_answer, player_id, command, sweep))
-            metrics.ACTIONS.observe(time.perf_counter() - began)
-        elif isinstance(command, protocol.SendSeeds):
-            await self.table.play(partial(_send_seeds, player_id, command.seeds))
-        elif isinstance(command, protocol.Ping):
-            pass
-        elif isinstance(command, protocol.Sync):
-            self.table.send_snapshot(self.viewer)
-        elif isinstance(command, protocol.ChatCommand):
-            return await self.hub.chat.obey(command, self.table_id, self.viewer)
-        elif isinstance(command, protocol.Coach):
-            return consult(self.table.state, player_id, command.cards)
-        elif isinstance(command, protocol.Quote):
-            quote = await in_thread(partial(seating.quote, table_id=self.table_id, player_id=player_id))
-            return {"wallet": quote.wallet, "min": quote.least, "max": quote.most}
-        else:
-            await in_thread(partial(_seating(command), table_id=self.table_id, player_id=player_id))
-            with suppress(Rejected, *UNAVAILABLE):  # it has committed, and the clock would call the dealer too
-                await self.table.call_dealer()
+        match command:
+            case protocol.Answer():
+                await self._move(command, player_id)
+            case protocol.SendSeeds():
+                await self.table.play(partial(_send_seeds, player_id, command.seeds))
+            case protocol.SeatCommand():
+                await in_thread(seat_requests.obey, command, self.table_id, player_id)
+                with suppress(Rejected, *UNAVAILABLE):  # it has committed, and the clock would call the dealer too
+                    await self.table.call_dealer()
+            case protocol.Sync():
+                self.table.send_snapshot(self.viewer)
+            case protocol.ChatCommand():
+                return await self.hub.chat.obey(command, self.table_id, self.viewer)
+            case protocol.Coach():
+                return consult(self.table.state, player_id, command.cards)
+            case protocol.Quote():
+                quote = await in_thread(partial(seating.quote, table_id=self.table_id, player_id=player_id))
+                return {"wallet": quote.wallet, "min": quote.least, "max": quote.most}
         return {}
+
+    async def _move(self, command: protocol.Answer, player_id: int) -> None:
+        began = time.perf_counter()
+        # An outage must not be charged to the time bank.
+        sweep = await in_thread(clock.peek) if self.table.state.in_overtime(time.time()) else None
+        await self.table.play(partial(_answer, player_id, command, sweep))
+        metrics.ACTIONS.observe(time.perf_counter() - began)
 
     async def _write(self) -> None:
         outbox = self.viewer.outbox
@@ -156,23 +168,6 @@ def _answer(player_id: int, command: protocol.Answer, sweep: Sweep | None, deale
 def _send_seeds(player_id: int, seeds: protocol.Seeds, dealer: Dealer) -> None:
     if not dealer.take_seeds(player_id, seeds.hand, seeds.pledge, seeds.seed):
         raise Rejected("stale", "That deck is not open to your seeds.")
-
-
-def _seating(command: protocol.Command) -> partial[None]:
-    match command:
-        case protocol.Sit():
-            return partial(seating.sit, seat=command.seat, amount=command.amount, key=command.id)
-        case protocol.TopUp():
-            return partial(seating.top_up, amount=command.amount, key=command.id)
-        case protocol.SitOut():
-            return partial(seating.sit_out)
-        case protocol.ComeBack():
-            return partial(seating.come_back)
-        case protocol.JoinWaitlist():
-            return partial(waitlist.join)
-        case protocol.LeaveWaitlist():
-            return partial(waitlist.leave)
-    return partial(seating.leave)
 
 
 def _error(text: str | None, code: str, message: str) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from contextlib import asynccontextmanager
 from casino.players import sessions
 from casino.room.bus import Listener, Message, bus
 from casino.room.errors import UNAVAILABLE, describe
-from casino.room.threads import in_thread, longest_wait
+from casino.room.threads import Batcher, in_thread, longest_wait
 
 from . import clock, metrics, services, store
 from .chat import lines, relay
@@ -33,6 +33,7 @@ class Hub:
         self.tables: dict[int, LiveTable] = {}
         self.viewers: defaultdict[int, set[Viewer]] = defaultdict(set)  # by player
         self.chat = relay.Relay()
+        self.door = Batcher(sessions.identify, most=SIGN_IN_BATCH)
         self._arrivals: set[int] = set()
         self._loading: dict[int, asyncio.Future[TableState]] = {}
         self._process = uuid.uuid4().hex

@@ -91,32 +91,39 @@ class SendSeeds(Command, tag="seeds"):
     seeds: Seeds
 
 
-class Sit(Command, tag="sit"):
+class SeatCommand(Command, kw_only=True):
+    n: Count | None = None  # of the view that the player had
+
+
+class Purchase(SeatCommand):
+    amount: Count
+
+
+class Sit(Purchase, tag="sit"):
     seat: Count
-    amount: Count
 
 
-class TopUp(Command, tag="top_up"):
-    amount: Count
-
-
-class SitOut(Command, tag="sit_out"):
+class TopUp(Purchase, tag="top_up"):
     pass
 
 
-class ComeBack(Command, tag="come_back"):
+class SitOut(SeatCommand, tag="sit_out"):
     pass
 
 
-class Leave(Command, tag="leave"):
+class ComeBack(SeatCommand, tag="come_back"):
     pass
 
 
-class JoinWaitlist(Command, tag="join_waitlist"):
+class Leave(SeatCommand, tag="leave"):
     pass
 
 
-class LeaveWaitlist(Command, tag="leave_waitlist"):
+class JoinWaitlist(SeatCommand, tag="join_waitlist"):
+    pass
+
+
+class LeaveWaitlist(SeatCommand, tag="leave_waitlist"):
     pass
 
 

@@ -26,7 +26,8 @@ def visits(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[Htt
             player.time_zone = zone
             player.save(update_fields=["time_zone"])
         digest = addresses.digest(request.META.get("REMOTE_ADDR", ""))
-        if digest and request.session.get("seen") != (seen := f"{timezone.now().date()} {digest}"):
+        seen = f"{timezone.now().date()} {digest[:4]}"  # too little to know an address by: a session outlives its use
+        if digest and request.session.get("seen") != seen:
             addresses.note(player.pk, digest)
             request.session["seen"] = seen
         with timezone.override(player.zone):

@@ -27,7 +27,7 @@ class ActivateView(totp.ActivateTOTPView):  # type: ignore[misc]
     def form_valid(self, form: Any) -> HttpResponse:
         """Other devices signed in with the password alone, and must not gain by this."""
         response: HttpResponse = super().form_valid(form)
-        sessions.end_all(self.request.user.pk, but=self.request.session.session_key)
+        sessions.end_all(self.request.user.pk, but=self.request.session)
         _record(self.request.user, "Set up two-factor sign-in")
         return response
 

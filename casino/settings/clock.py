@@ -1,15 +1,18 @@
 """Celery. No task's result is kept and none is retried: the next sweep finds whatever is still due."""
 
+import ssl
 from typing import Any
 
 from .deployment import DEMO, EMBEDDED, REDIS_PREFIX, REDIS_URL
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 CELERY_BROKER_TRANSPORT_OPTIONS = {"global_keyprefix": REDIS_PREFIX, "socket_timeout": 5, "socket_keepalive": True}
+if REDIS_URL.startswith("rediss:"):
+    CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED}  # kombu would take any certificate
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_ALWAYS_EAGER = EMBEDDED
 CELERY_TASK_IGNORE_RESULT = True
-# Whatever waits on the outside world goes to "slow", which has its own worker, or its own thread when embedded.
+# Whatever waits on the outside world goes to "slow", which has its own worker, or a thread a task when embedded.
 CELERY_TASK_QUEUES: dict[str, dict[str, Any]] = {"celery": {}, "slow": {"exchange": "slow", "routing_key": "slow"}}
 CELERY_BEAT_SCHEDULER = "casino.beat:Scheduler"
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
@@ -34,7 +37,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "audit": {"task": "casino.floor.tasks.audit_if_due", "schedule": 5, "options": {"queue": "slow", "expires": 5}},
     "flows": {"task": "casino.floor.tasks.flag_flows", "schedule": 300, "options": {"queue": "slow", "expires": 300}},
     "chat": {"task": "gameplay.chat.tasks.forget_old_chat", "schedule": 3600, "options": {"queue": "slow"}},
-    "addresses": {"task": "casino.players.tasks.forget_addresses", "schedule": 3600, "options": {"queue": "slow"}},
+    "visits": {"task": "casino.players.tasks.forget_old_visits", "schedule": 3600, "options": {"queue": "slow"}},
 }
 if DEMO:
     CELERY_BEAT_SCHEDULE["tournaments"] = {"task": "casino.demo.tasks.keep_tournaments_open", "schedule": 2}
