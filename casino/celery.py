@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -31,19 +32,20 @@ def work_alone(sender: Any, **details: Any) -> None:
 
 @contextmanager
 def embedded_beat() -> Iterator[None]:
-    """Each queue has a thread, so that slow work never holds up the sweep."""
+    """The clock's tasks share a thread. Each slow one has its own, so that a long audit delays no mail."""
     stop = threading.Event()
+    lanes = defaultdict(list)
+    for name, entry in app.conf.beat_schedule.items():
+        lanes[name if entry.get("options", {}).get("queue") == "slow" else "clock"].append(name)
 
-    def beat(queue: str) -> None:
+    def beat(names: list[str]) -> None:
         scheduler = Scheduler(app)
-        for name, entry in list(scheduler.schedule.items()):
-            if (entry.options or {}).get("queue", app.conf.task_default_queue) != queue:
-                del scheduler.schedule[name]
+        scheduler.schedule = {name: scheduler.schedule[name] for name in names}
         while not stop.wait(scheduler.tick()):
             pass
 
     app.loader.import_default_modules()
-    threads = [threading.Thread(target=beat, args=[queue], name=queue, daemon=True) for queue in app.conf.task_queues]
+    threads = [threading.Thread(target=beat, args=[names], name=lane, daemon=True) for lane, names in lanes.items()]
     for thread in threads:
         thread.start()
     try:

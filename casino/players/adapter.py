@@ -1,10 +1,12 @@
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.authentication import get_authentication_records
 from django.http import HttpRequest
 from django.shortcuts import redirect
 from django.urls import reverse
 
+from . import confirming
 from .models import Player
 from .sessions import recheck_sockets
 
@@ -26,6 +28,12 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             return redirect("awaiting_approval")
         return super().pre_login(request, user, **details)
 
+    def post_login(self, request: HttpRequest, user: Player, **details: Any) -> Any:
+        for step in get_authentication_records(request, user):
+            step.pop("username", None)  # a session can outlast the closing of its account
+        confirming.ask_once(user)
+        return super().post_login(request, user, **details)
+
     def logout(self, request: HttpRequest) -> None:
         player_id = request.user.pk
         super().logout(request)
@@ -35,6 +43,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def set_password(self, user: Player, password: str) -> None:
         user.set_password(password)
         user.save(update_fields=["password"])
+        self._delete_login_attempts_cached_email(self.request, username=user.username)  # allauth does so only by email
         recheck_sockets(user.pk)
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:

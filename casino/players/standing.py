@@ -12,7 +12,7 @@ from casino.room.errors import NotAllowed, Refused
 from casino.room.models import Room
 from casino.room.outbox import notify
 
-from . import sessions
+from . import confirming, sessions
 from .access import require
 from .models import Note, Player
 from .roles import Can, Role
@@ -96,17 +96,19 @@ def set_id_checked(*, player_id: int, checked: bool, actor: Player) -> None:
 @transaction.atomic
 def set_details(*, player_id: int, actor: Player, **details: str) -> None:
     """By the player or by staff. An ID check vouches for a name, so it lapses when the player changes theirs."""
-    player = locked(player_id)
+    player, row = locked(player_id), Player.objects.filter(pk=player_id)
+    changed = {name for name, value in details.items() if value != getattr(player, name)}
     if player == actor:
-        if details.get("name", player.name) != player.name:
-            player.id_checked_at = None
-        for name, value in details.items():
-            setattr(player, name, value)
-        player.save(update_fields=[*details, "id_checked_at"])
+        row.update(**details, id_checked_at=None if "name" in changed else player.id_checked_at)
     else:
         require(actor, Can.CHECK_PLAYERS)
-        if details != model_to_dict(player, list(details)):
+        if changed:
             _change(player, "Changed a player's details", actor, **details)
+    if "email" in changed:
+        row.update(email_confirmed=False)
+        player.notices.exclude(next_attempt_at=None).update(next_attempt_at=None)  # meant for the old address
+    if player == actor or ("email" in changed and player.last_login):
+        confirming.ask(row.get())
 
 
 @transaction.atomic

@@ -3,7 +3,7 @@ from allauth.mfa.base import views as mfa
 from allauth.mfa.recovery_codes import views as recovery
 from django.urls import path, re_path
 
-from . import staff_views, two_factor, views
+from . import confirming, staff_views, two_factor, views
 
 # Of allauth's pages, only those that need no mail.
 urlpatterns = [
@@ -29,6 +29,7 @@ urlpatterns = [
     path("accounts/confirm/", allauth.reauthenticate, name="account_reauthenticate"),
     path("accounts/waiting/", views.awaiting_approval, name="awaiting_approval"),
     path("accounts/details/", views.details, name="own_details"),
+    path("accounts/email/<str:token>/", confirming.confirm, name="confirm_email"),
     path("notices/", views.notices, name="notices"),
     path("invitations/", staff_views.invitations, name="invitations"),
     path("invitations/<int:invitation_id>/revoke/", staff_views.revoke_invitation, name="revoke_invitation"),

@@ -1,4 +1,4 @@
-"""Telling players things: on the site, and by mail where the room has it and the player gave an address."""
+"""Telling players things: on the site, and by mail where the room has it and the player has confirmed an address."""
 
 from collections.abc import Collection
 from smtplib import SMTPRecipientsRefused
@@ -23,8 +23,8 @@ def notify_all(player_ids: Collection[int], text: str, link: str = "", *, key: s
     people = get_user_model().objects.filter(pk__in=player_ids, is_bot=False).exclude(status="closed")
     due = timezone.now() if mail and settings.EMAIL_URL else None
     notices = [
-        Notice(player_id=pk, key=key, text=text, link=link, next_attempt_at=due if email else None)
-        for pk, email in people.order_by("pk").values_list("pk", "email")
+        Notice(player_id=pk, key=key, text=text, link=link, next_attempt_at=due if confirmed else None)
+        for pk, confirmed in people.order_by("pk").values_list("pk", "email_confirmed")
     ]
     Notice.objects.bulk_create(notices, ignore_conflicts=True)
 
@@ -34,10 +34,11 @@ def send_mail() -> None:
 
 
 def _mail(notice: Notice) -> None:
-    if not notice.player.email:
-        raise Undelivered("The player has removed their address.", final=True)
+    if not (notice.player.email_confirmed or notice.secret_link):
+        raise Undelivered("The player has changed their address.", final=True)
     text = named(notice.text)
-    link = f"\n\n{settings.PUBLIC_URL}{notice.link}" if settings.PUBLIC_URL and notice.link else ""
+    path = notice.secret_link or notice.link
+    link = f"\n\n{settings.PUBLIC_URL}{path}" if settings.PUBLIC_URL and path else ""
     subject = shorten(f"{Room.current().name}: {text}", 110, placeholder="…")
     try:
         EmailMessage(subject, f"{text}{link}\n", to=[notice.player.email]).send()

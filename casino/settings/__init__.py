@@ -6,6 +6,7 @@ from .address import *  # noqa: F403
 from .api import *  # noqa: F403
 from .clock import *  # noqa: F403
 from .deployment import *  # noqa: F403
+from .mail import *  # noqa: F403
 
 BASE_DIR = Path(__file__).resolve().parents[2]
 
@@ -119,10 +120,16 @@ ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 # "ip" is the address that the server reports: allauth believes no forwarding header. A club's Wi-Fi is one
 # address, so those limits are wide, and the limit on each username ("key") does the guarding.
-ACCOUNT_RATE_LIMITS = {"login": "120/m/ip", "login_failed": "30/m/ip,10/5m/key", "signup": "60/m/ip"}
+ACCOUNT_RATE_LIMITS = {
+    "login": "120/m/ip",
+    "login_failed": "30/m/ip,10/5m/key",
+    "signup": "60/m/ip",
+    "reset_password_from_key": "60/m/ip",
+}
 ACCOUNT_REAUTHENTICATION_METHODS = ["password"]
 MFA_ADAPTER = "casino.players.two_factor.Adapter"
 MFA_FORMS = {"authenticate": "casino.players.forms.CodeForm", "activate_totp": "casino.players.forms.ActivateForm"}
+MFA_ALLOW_UNVERIFIED_EMAIL = True  # nobody signs in or resets a password by their address
 MFA_RECOVERY_CODES_SHOW_ONCE = True
 MFA_TOTP_TOLERANCE = 1  # a code is still good for half a minute after it changes
 

@@ -23,20 +23,20 @@ if bool(DATABASE_URL) != bool(REDIS_URL):
     )
 
 
-def _check_url(name: str, url: str, *schemes: str) -> None:
+def check_url(name: str, url: str, *schemes: str, path: str = "/database") -> None:
     """The libraries' own errors would quote the password."""
     with suppress(ValueError):
         parts = urlsplit(url)
         if parts.scheme in schemes and parts.port != 0 and "@" not in parts.path + parts.fragment:
             return
     raise ImproperlyConfigured(
-        f"{name} must look like {schemes[0]}://user:password@host:port/database. Percent-encode signs in the password."
+        f"{name} must look like {schemes[0]}://user:password@host:port{path}. Percent-encode signs in the password."
     )
 
 
 if not EMBEDDED:
-    _check_url("DATABASE_URL", DATABASE_URL, "postgresql", "postgres")
-    _check_url("REDIS_URL", REDIS_URL, "redis", "rediss")
+    check_url("DATABASE_URL", DATABASE_URL, "postgresql", "postgres")
+    check_url("REDIS_URL", REDIS_URL, "redis", "rediss")
 
 DATA_DIR = Path(env.str("STEELWHEEL_DATA_DIR", default="") or user_data_path("steelwheel")).expanduser().resolve()
 if DEMO:
@@ -46,9 +46,10 @@ SECRET_KEY_FILE = DATA_DIR / "secret-key"
 
 DATABASES: dict[str, dict[str, Any]]
 CHANNEL_LAYERS: dict[str, dict[str, Any]]
+CACHES: dict[str, dict[str, Any]]
 if EMBEDDED:
     # `serve` saves the first key that it runs with.
-    SECRET_KEY = (SECRET_KEY_FILE.is_file() and SECRET_KEY_FILE.read_text()) or secrets.token_urlsafe(48)
+    SECRET_KEY = (SECRET_KEY_FILE.is_file() and SECRET_KEY_FILE.read_text().strip()) or secrets.token_urlsafe(48)
     REDIS_PREFIX = ""
     DATABASE_THREADS = 1  # SQLite has one writer
     DATABASES = {
@@ -56,7 +57,9 @@ if EMBEDDED:
             "ENGINE": "django.db.backends.sqlite3",
             "NAME": DATA_DIR / "room.sqlite3",
             "OPTIONS": {
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+                # Without fullfsync macOS leaves a commit in the disk's cache. The log grows during a long read.
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON;"
+                "PRAGMA journal_size_limit=16000000",
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 20,
             },
@@ -68,6 +71,10 @@ if EMBEDDED:
             "CONFIG": {"capacity": 10_000},
         }
     }
+    # It holds the sign-in limits and the two-factor codes that are used up, and by default forgets past 300 entries.
+    CACHES = {
+        "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 100_000}}
+    }
 else:
     SECRET_KEY = env.str("SECRET_KEY", default="")
     if len(SECRET_KEY) < 50:
@@ -75,15 +82,16 @@ else:
     DATABASE_THREADS = 4
     DATABASES = {"default": env.db_url_config(DATABASE_URL)}
     DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
-    DATABASES["default"].setdefault("OPTIONS", {}).update(
+    _options = DATABASES["default"].setdefault("OPTIONS", {})
+    _options.update(
         pool={"min_size": 1, "max_size": DATABASE_THREADS + 8, "timeout": 5, "reconnect_timeout": 1},
         prepare_threshold=1,
         connect_timeout=5,
         keepalives_idle=5,  # with the next, notices a database host that has vanished
         tcp_user_timeout=15_000,
+        # A process that stalls in a transaction loses it, and with it the locks that others are waiting for.
+        options=f"-c idle_in_transaction_session_timeout=5s {_options.get('options', '')}",
     )
-    # A process that stalls in a transaction loses it, and with it the locks that others are waiting for.
-    DATABASES["default"]["OPTIONS"].setdefault("options", "-c idle_in_transaction_session_timeout=5s")
     # Pub/sub ignores Redis's database number, so the prefix keeps rooms on one server apart.
     REDIS_PREFIX = f"steelwheel:{DATABASES['default']['NAME']}:"
     CHANNEL_LAYERS = {
@@ -99,13 +107,3 @@ else:
             "KEY_PREFIX": REDIS_PREFIX,
         }
     }
-
-EMAIL_URL: str = "" if DEMO else env.str("EMAIL_URL", default="")
-if EMAIL_URL:
-    DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", default="")
-    if urlsplit(EMAIL_URL).scheme not in env.EMAIL_SCHEMES or not DEFAULT_FROM_EMAIL:
-        raise ImproperlyConfigured(
-            "For mail, set EMAIL_URL like smtp+tls://user:password@host:587 and EMAIL_FROM to the sender's address."
-        )
-    vars().update(env.email_url_config(EMAIL_URL))
-    EMAIL_TIMEOUT = 20

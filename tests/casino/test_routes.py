@@ -28,7 +28,7 @@ AUDIENCES = [
     (PUBLIC, "account_reset_password_from_key mfa_authenticate awaiting_approval"),
     (PLAYERS, "lobby table wallet notices account account_change_password mfa_index"),
     (PLAYERS, "mfa_activate_totp mfa_deactivate_totp mfa_view_recovery_codes mfa_generate_recovery_codes"),
-    (PLAYERS, "account_reauthenticate own_details limits step_away close_account"),
+    (PLAYERS, "account_reauthenticate own_details confirm_email limits step_away close_account"),
     ("manager", "room_settings staff admin:index admin:app_list admin:jsi18n"),
     ("manager", "admin:room_room_changelist admin:room_room_change"),
     ("manager", "admin:tables_table_changelist admin:tables_table_add admin:tables_table_change"),

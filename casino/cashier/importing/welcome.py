@@ -1,18 +1,18 @@
 """Links by which players who have never had a password choose their first."""
 
 import csv
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import IO
 
 from django.conf import settings
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.core import signing
-from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
 from casino.players.access import require
+from casino.players.confirming import signer
 from casino.players.models import Player
 from casino.players.roles import Can
 from casino.room import log
@@ -30,54 +30,57 @@ def without_password() -> QuerySet[Player]:
     ).order_by("pk")
 
 
-def path_for(player_id: int) -> str:
-    return reverse("welcome", args=[_signer().sign(str(player_id))])
+def path_for(player: Player) -> str:
+    return reverse("welcome", args=[signer(player, "welcome").sign(str(player.pk))])
 
 
 def player_for(token: str) -> Player | None:
     try:
-        return without_password().filter(pk=_signer().unsign(token, max_age=LINK_LIFE)).first()
-    except signing.BadSignature:
+        player = without_password().get(pk=int(token.partition(".")[0]))
+        signer(player, "welcome").unsign(token, max_age=LINK_LIFE)
+    except (ValueError, Player.DoesNotExist, signing.BadSignature):
         return None
+    return player
 
 
 def write_links(file: IO[str], *, site: str, actor: Player | None) -> int:
     """As CSV for a mail merge. Returns how many."""
     require(actor, Can.BAR_PLAYERS)
-    players = list(without_password().values_list("pk", "username", "name", "email"))
+    players = list(without_password().only("username", "name", "email"))
     _log(actor, "Downloaded first-password links", len(players))
     file.write("\ufeff")  # or Excel does not read it as UTF-8
-    rows = ([*map(as_text, details), site + path_for(pk)] for pk, *details in players)
+    rows = ([*map(as_text, (each.username, each.name, each.email)), site + path_for(each)] for each in players)
     csv.writer(file).writerows([["username", "name", "email", "link"], *rows])
     return len(players)
 
 
 def can_mail() -> bool:
-    return bool(settings.EMAIL_URL and settings.PUBLIC_URL)
+    return bool(settings.EMAIL_URL)
 
 
-@transaction.atomic
 def mail_links(*, actor: Player | None) -> int:
-    """Once a day at most to each. Returns how many have an address."""
+    """Once a day at most to each address. Returns how many have an address."""
     require(actor, Can.BAR_PLAYERS)
     if not can_mail():
-        raise Refused("Mailing links needs EMAIL_URL and STEELWHEEL_URL to be set.")
-    now, players = timezone.now(), list(without_password().exclude(email="").values_list("pk", "username"))
-    text = "Your account {} is ready. Choose its password within {} days, and keep this link to yourself."
-    for start in range(0, len(players), 1000):
-        notices = [
-            Notice(player_id=pk, key=f"welcome:{now.date()}", text=text.format(name, LINK_LIFE.days), link=path_for(pk))
-            for pk, name in players[start : start + 1000]
-        ]
-        for notice in notices:
-            notice.next_attempt_at = notice.read_at = now
-        Notice.objects.bulk_create(notices, ignore_conflicts=True)
+        raise Refused("Mailing links needs EMAIL_URL to be set.")
+    now, players = timezone.now(), list(without_password().exclude(email="").only("username", "email"))
     _log(actor, "Mailed first-password links", len(players))
+    for start in range(0, len(players), 1000):  # each in a transaction of its own, between which play goes on
+        letters = [_letter(player, now) for player in players[start : start + 1000]]
+        Notice.objects.bulk_create(letters, ignore_conflicts=True)
     return len(players)
 
 
-def _signer() -> signing.TimestampSigner:
-    return signing.TimestampSigner(salt="casino.cashier.welcome", sep=".")
+def _letter(player: Player, now: datetime) -> Notice:
+    advice = f"Choose its password within {LINK_LIFE.days} days, and keep this link to yourself."
+    return Notice(
+        player=player,
+        key=f"welcome:{signer(player, 'welcome').signature(str(now.date()))}",
+        text=f"Your account {player.username} is ready. {advice}",
+        secret_link=path_for(player),
+        next_attempt_at=now,
+        read_at=now,
+    )
 
 
 def _log(actor: Player | None, action: str, players: int) -> None:

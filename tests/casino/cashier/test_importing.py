@@ -17,6 +17,7 @@ from casino.cashier.importing import amounts, plan, services, sheets, welcome
 from casino.ledger.accounts import wallet_balance
 from casino.office.closing import close_account
 from casino.players.models import Player
+from casino.players.standing import set_details
 from casino.room import outbox
 from casino.room.errors import Refused
 from casino.room.models import Room
@@ -211,3 +212,16 @@ def test_links_are_mailed_once(settings, staff):
     outbox.send_mail()
     [message] = mail.outbox
     assert welcome.player_for(message.body.split("/")[-2]).email == message.to[0] == "ann@example.com"
+
+
+def test_a_link_that_went_to_the_wrong_address_lapses_when_that_is_corrected(settings, staff):
+    settings.EMAIL_URL, settings.PUBLIC_URL = "smtp://localhost", "https://room.example"
+    move_in(CLEAN)
+    ann = Player.objects.get(email="ann@example.com")
+    for address in (ann.email, "right@example.com"):
+        set_details(player_id=ann.pk, actor=staff, email=address)
+        welcome.mail_links(actor=staff)
+        outbox.send_mail()
+    opens = {message.to[0]: welcome.player_for(message.body.split("/")[-2]) for message in mail.outbox}
+    assert opens == {"ann@example.com": None, "right@example.com": ann}
+    assert not any(map(welcome.player_for, ["", "x.y", "9" * 40, f"{ann.pk}.a.b"]))

@@ -95,3 +95,13 @@ def test_a_reset_link_works_once(client, desk, player, rechecked):
 def test_whose_password_staff_may_reset(client, by_manager, account, status):
     client.force_login(make_staff("manager" if by_manager else "floor"))
     assert client.post(f"/players/{make_player(**account).pk}/reset-link/").status_code == status
+
+
+def test_a_reset_link_ends_a_lockout(desk, client):
+    player = make_player()
+    for _ in range(11):
+        page = client.post("/accounts/login/", {"login": player.username, "password": "forgotten"})
+    assert "Too many failed attempts" in page.text
+    path = desk.post(f"/players/{player.pk}/reset-link/").context["path"]
+    client.post(client.get(path).url, dict.fromkeys(["password1", "password2"], "a new phrase"))
+    assert Client().post("/accounts/login/", {"login": player.username, "password": "a new phrase"}).url == "/"

@@ -61,3 +61,10 @@ def test_the_recovery_command(staff, desk):
     for name, complaint in [(staff.username, "does not use"), ("nobody", "Nobody is called")]:
         with pytest.raises(CommandError, match=complaint):
             call_command("reset_two_factor", name)
+
+
+def test_staff_with_an_email_address_can_set_it_up_after_a_reset_link(desk, client):
+    path = desk.post(f"/players/{make_player(role='cashier', email='a@example.org').pk}/reset-link/").context["path"]
+    client.post(client.get(path).url, dict.fromkeys(["password1", "password2"], "a new phrase"))
+    page = client.post(client.get("/accounts/two-factor/on/").url, {"password": "a new phrase"}, follow=True)
+    assert page.context["form"].secret

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.django_db
 @pytest.fixture
 def reader(settings):
     settings.EMAIL_URL, settings.PUBLIC_URL = "memorymail://", "https://cards.example.org"
-    return make_player(email="reader@example.org")
+    return make_player(email="reader@example.org", email_confirmed=True)
 
 
 def fail_with(monkeypatch, error):
@@ -50,7 +50,7 @@ def test_a_notice_goes_with_its_transaction(reader):
 
 
 def test_who_gets_no_mail(reader, settings):
-    others = [make_player(), make_player(is_bot=True), make_player(status="closed")]
+    others = [make_player(email="unconfirmed@example.org"), make_player(is_bot=True), make_player(status="closed")]
     outbox.notify_all([each.pk for each in others], "No address", key="a")
     outbox.notify(reader.pk, "Site only", key="b", mail=False)
     settings.EMAIL_URL = ""
@@ -95,16 +95,17 @@ def test_two_workers_with_the_same_batch_deliver_each_once(reader):
 
 
 @pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
-def test_embedded_slow_work_does_not_hold_up_the_clock(settings):
+@pytest.mark.parametrize("queue", ["celery", "slow"])
+def test_embedded_slow_work_holds_up_nothing_else(settings, queue):
     stuck, ticked = threading.Event(), threading.Event()
 
-    @app.task(name="test.dawdle", shared=False)
+    @app.task(name=f"test.dawdle.{queue}", shared=False)
     def dawdle():
         stuck.set()
         ticked.wait(10)
         stuck.clear()
 
-    @app.task(name="test.tick", shared=False)
+    @app.task(name=f"test.tick.{queue}", shared=False)
     def tick():
         if stuck.is_set():
             ticked.set()
@@ -112,7 +113,7 @@ def test_embedded_slow_work_does_not_hold_up_the_clock(settings):
     settings.CELERY_TASK_ALWAYS_EAGER = True
     settings.CELERY_BEAT_SCHEDULE = {
         "dawdle": {"task": dawdle.name, "schedule": 0.01, "options": {"queue": "slow"}},
-        "tick": {"task": tick.name, "schedule": 0.01},
+        "tick": {"task": tick.name, "schedule": 0.01, "options": {"queue": queue}},
     }
     with embedded_beat():
         assert ticked.wait(8)

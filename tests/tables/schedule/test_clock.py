@@ -50,7 +50,7 @@ def wait_at(table, count):
 def test_a_reminder_comes_once_by_mail_too_and_in_the_players_time(time, settings):
     settings.EMAIL_URL = "memorymail://"
     game = make_series().games.get()
-    (player,) = reserve(game, 1, email="a@example.com", time_zone="America/Los_Angeles")
+    (player,) = reserve(game, 1, email="a@example.com", email_confirmed=True, time_zone="America/Los_Angeles")
     time.reach(game.starts_at, minutes=-31)
     assert told(player) == []
     time.reach(game.starts_at, minutes=-30)

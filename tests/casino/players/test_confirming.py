@@ -1,0 +1,71 @@
+import pytest
+from django.core import mail
+from django.test import Client
+
+from casino.players import confirming
+from casino.players.standing import set_details
+from casino.room import outbox
+from tests.factories import PASSWORD, make_player
+
+pytestmark = pytest.mark.django_db
+
+SITE = "https://cards.example.org"
+
+
+@pytest.fixture
+def player(settings, client):
+    settings.EMAIL_URL, settings.PUBLIC_URL = "memorymail://", SITE
+    player = make_player()
+    client.force_login(player)
+    return player
+
+
+def mailed():
+    """The last word of each new mail, by its address."""
+    outbox.send_mail()
+    sent, mail.outbox = mail.outbox, []
+    return [(each.to[0], each.body.split()[-1].removeprefix(SITE)) for each in sent]
+
+
+def is_told(player):
+    outbox.notify(player.pk, "Private", key=str(player.notices.count()))
+    return "Private" in dict(mailed()).values()
+
+
+def test_an_address_is_told_nothing_until_its_player_opens_the_link(player, client):
+    client.post("/accounts/details/", {"email": "ann@example.org"})
+    [(address, link)] = mailed()
+    assert address == "ann@example.org"
+    assert link not in client.get("/notices/").text
+    stranger = Client()
+    assert stranger.get(link).url.startswith("/accounts/login/")
+    stranger.force_login(make_player(email=address))
+    assert "for another account" in stranger.get(link, follow=True).text
+    assert not is_told(player)
+    assert "is confirmed" in client.get(link, follow=True).text
+    assert is_told(player)
+
+
+def test_a_new_address_starts_afresh(player, client, staff):
+    client.post("/accounts/details/", {"email": "ann@example.org"})
+    [(_, link)] = mailed()
+    client.get(link)
+    outbox.notify(player.pk, "Waiting", key="waiting")
+    set_details(player_id=player.pk, actor=staff, email="typo@example.org")
+    [(address, new_link)] = mailed()
+    assert address == "typo@example.org" and new_link.startswith("/accounts/email/")
+    assert "has lapsed" in client.get(link, follow=True).text
+    assert not is_told(player)
+
+
+def test_an_address_cannot_be_pestered(player, client):
+    for _ in range(confirming.MOST_A_DAY + 2):
+        client.post("/accounts/details/", {"email": "ann@example.org"})
+    assert len(mailed()) == confirming.MOST_A_DAY
+
+
+def test_an_address_that_came_with_the_account_is_asked_once(player):
+    imported = make_player(email="bo@example.org")
+    for _ in range(2):
+        Client().post("/accounts/login/", {"login": imported.username, "password": PASSWORD})
+    assert [address for address, _ in mailed()] == ["bo@example.org"]
