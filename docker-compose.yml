@@ -88,7 +88,7 @@ services:
 
   slow-worker:  # mail and webhooks, which must never hold up the clock
     <<: *room
-    command: celery -A casino worker --pool=threads --concurrency=2 --queues=slow --hostname=slow@%h
+    command: celery -A casino worker --pool=threads --concurrency=4 --queues=slow --hostname=slow@%h
     healthcheck:
       <<: *sparingly
       test: [CMD-SHELL, "celery -A casino inspect ping --timeout=10 --destination=slow@$$(hostname)"]

@@ -91,8 +91,9 @@ def readyz(request: HttpRequest) -> HttpResponse:
 def scrape(request: HttpRequest) -> HttpResponse:
     if not settings.METRICS_TOKEN:
         return HttpResponse("Metrics are off.\n", content_type="text/plain", status=404)
-    if not constant_time_compare(request.headers.get("Authorization", ""), f"Bearer {settings.METRICS_TOKEN}"):
-        return HttpResponse(status=401, headers={"WWW-Authenticate": "Bearer"})
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() != "bearer" or not constant_time_compare(token.strip(), settings.METRICS_TOKEN):
+        return HttpResponse(status=401, headers={"WWW-Authenticate": 'Bearer realm="metrics"'})
     room = _room.ask()
     wait([room], PATIENCE_SECONDS)
     text = metrics.exposition(room.result() if _verdict(room) == "ok" else None)

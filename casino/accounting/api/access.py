@@ -15,7 +15,11 @@ from . import keys
 from .models import ApiKey, Scope
 from .problems import Problem
 
-CHALLENGE = {"WWW-Authenticate": "Bearer"}
+
+def challenge(**details: str) -> dict[str, str]:
+    """RFC 6750 wants at least one parameter, and an error only if a key was sent."""
+    parameters = ", ".join(f'{name}="{value}"' for name, value in {"realm": "api", **details}.items())
+    return {"WWW-Authenticate": f"Bearer {parameters}"}
 
 
 def key_of(request: Request) -> ApiKey:
@@ -28,18 +32,19 @@ class BearerKey(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[None, ApiKey]:
         scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
         if scheme.lower() != "bearer":
-            raise Problem("unauthenticated", "Send the header `Authorization: Bearer KEY`.", CHALLENGE)
+            raise Problem("unauthenticated", "Send the header `Authorization: Bearer KEY`.", challenge())
         try:
             return None, keys.recognise(secret.strip())
         except Refused as reason:
-            raise Problem("unauthenticated", str(reason), CHALLENGE) from None
+            raise Problem("unauthenticated", str(reason), challenge(error="invalid_token")) from None
 
 
 class HasScope(BasePermission):
     def has_permission(self, request: Request, view: Any) -> bool:
         scope = Scope.READ if request.method in SAFE_METHODS else view.write_scope
         if request.method in view.allowed_methods and scope not in key_of(request).scopes:
-            raise Problem("missing-scope", f"This needs a key with the scope `{scope}`.")
+            headers = challenge(error="insufficient_scope", scope=scope)
+            raise Problem("missing-scope", f"This needs a key with the scope `{scope}`.", headers)
         return True
 
 

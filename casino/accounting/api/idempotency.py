@@ -15,7 +15,7 @@ from rest_framework.response import Response
 from casino.room import sql
 
 from .access import key_of
-from .models import Answer
+from .models import Answer, ApiKey
 from .problems import Problem, invalid
 
 HEADER = "Idempotency-Key"
@@ -29,14 +29,13 @@ def once(request: Request, payload: dict[str, Any], effect: Callable[[str], Resp
 
     A refusal is not kept: it changed nothing, so the same key may try again.
     """
-    named = f"{key_of(request).pk}:{_header(request)}".encode()
-    digest = sha256(named).hexdigest()
-    # Keyed with what is not stored, so that a player's details cannot be guessed from it.
-    fingerprint = hmac.new(named, msgspec.json.encode([request.path, payload], order="sorted"), sha256).hexdigest()
+    name, content = _header(request), msgspec.json.encode([request.path, payload], order="sorted")
+    digest, fingerprint = _marks(key_of(request).pk, name, content)
     stored = Answer.objects.filter(digest=digest)
     if not (answer := stored.first()):
-        with _alone(digest):
+        with _alone(sha256(name.encode()).hexdigest()):
             if not (answer := stored.first()):
+                _refuse_if_another_key_made_it(name, content)
                 response = effect(f"api:{digest[:40]}")
                 body = msgspec.json.encode(response.data).decode()
                 Answer.objects.create(digest=digest, fingerprint=fingerprint, status=response.status_code, body=body)
@@ -44,6 +43,20 @@ def once(request: Request, payload: dict[str, Any], effect: Callable[[str], Resp
     if answer.fingerprint != fingerprint:
         raise Problem("idempotency-key-reused", "It was used with another address or body. Give each request its own.")
     return Response(msgspec.json.decode(answer.body), answer.status, headers={"Idempotent-Replayed": "true"})
+
+
+def _marks(api_key_id: int, name: str, content: bytes) -> tuple[str, str]:
+    """The digest, and a fingerprint keyed with what is not stored, so that no player's details can be guessed."""
+    named = f"{api_key_id}:{name}".encode()
+    return sha256(named).hexdigest(), hmac.new(named, content, sha256).hexdigest()
+
+
+def _refuse_if_another_key_made_it(name: str, content: bytes) -> None:
+    """It may be a retry after a change of keys, or another program's payment. Neither guess is safe."""
+    marks = dict(_marks(pk, name, content) for pk in ApiKey.objects.values_list("pk", flat=True))
+    if marks.items() & set(Answer.objects.filter(digest__in=marks).values_list("digest", "fingerprint")):
+        detail = f"Another API key has made this very request. If you mean a second one, give it a new {HEADER}."
+        raise Problem("idempotency-key-reused", detail)
 
 
 def _header(request: Request) -> str:

@@ -2,15 +2,17 @@
 
 import base64
 import hmac
+import re
 import time
 from datetime import timedelta
+from http import HTTPStatus
 from uuid import uuid4
 
 import msgspec
 from django.conf import settings
 from django.db import transaction
-from django.urls import reverse
 from django.utils import timezone
+from django.utils.http import parse_http_date_safe
 
 from casino.ledger.locks import one_at_a_time
 from casino.players.roles import Can
@@ -18,15 +20,16 @@ from casino.players.selectors import staff_who
 from casino.room import log, outbox
 from casino.room.errors import Refused
 from casino.room.models import Event, Room
-from casino.room.retries import BATCH, ROUND_SECONDS, Undelivered, deliver_due
+from casino.room.retries import BACKOFF, BATCH, ROUND_SECONDS, Undelivered, deliver_due
 
 from . import targets, transport
 from .models import Attempt, Delivery, Webhook
 
 EVENTS_AT_ONCE = 500
 REST = timedelta(seconds=30)  # so that one silent webhook cannot take all of the slow queue's time
+LONGEST_REST = timedelta(hours=1)
 KEEP = timedelta(days=30)
-GONE = 410
+OVERLOADED = {429, 502, 503, 504}
 CHIPS = ("amount", "fee")  # the names in an event's data that get a money value
 
 
@@ -82,25 +85,42 @@ def signed_headers(delivery: Delivery) -> dict[str, str]:
 
 
 def _attempt(delivery: Delivery) -> None:
-    began, status = time.monotonic(), 0
+    began, status, retry_after = time.monotonic(), 0, ""
     try:
         target = targets.check(delivery.webhook.url, settings.WEBHOOK_NETWORKS, targets.look_up)
-        status = transport.post(target, delivery.body.encode(), signed_headers(delivery))
+        status, retry_after = transport.post(target, delivery.body.encode(), signed_headers(delivery))
         outcome = f"Answered {status}{', a redirect, which is not followed' if 300 <= status < 400 else ''}."
     except (Refused, Undelivered) as reason:
         outcome = str(reason)[:200]
-        Webhook.objects.filter(pk=delivery.webhook_id).update(rests_until=timezone.now() + REST)
     Attempt.objects.create(delivery=delivery, outcome=outcome, milliseconds=round((time.monotonic() - began) * 1000))
-    if status == GONE:
-        _give_up_on(delivery)
-    if not 200 <= status < 300:
-        raise Undelivered(outcome)
+    if 200 <= status < 300:
+        return
+    if not status or status in OVERLOADED:
+        Webhook.objects.filter(pk=delivery.webhook_id).update(rests_until=timezone.now() + _rest(retry_after))
+    if status == HTTPStatus.GONE:
+        _switch_off(delivery, "answered 410 Gone")
+    elif delivery.attempts >= len(BACKOFF) and not _has_taken_any_since(delivery):
+        _switch_off(delivery, "has taken nothing for a day and a half")
+    raise Undelivered(outcome)
+
+
+def _rest(retry_after: str) -> timedelta:
+    """Retry-After is a number of seconds or a date."""
+    if re.fullmatch("[0-9]{1,12}", retry_after):
+        seconds = float(retry_after)
+    else:
+        seconds = (parse_http_date_safe(retry_after) or 0) - time.time()
+    return min(max(timedelta(seconds=seconds), REST), LONGEST_REST)
+
+
+def _has_taken_any_since(delivery: Delivery) -> bool:
+    return delivery.webhook.deliveries.filter(delivered_at__gt=delivery.created_at).exists()
 
 
 @transaction.atomic
-def _give_up_on(delivery: Delivery) -> None:
-    webhook = delivery.webhook
-    if Webhook.objects.filter(pk=webhook.pk, why_off="").update(why_off="It answered 410 Gone."):
-        log.record(actor_id=None, action="Switched a webhook off", target=webhook, why="It answered 410 Gone.")
-        text, link = "A webhook answered 410 Gone, and is switched off.", reverse("webhook", args=[webhook.pk])
-        outbox.notify_all(staff_who(Can.MANAGE_API_KEYS), text, link, key=f"gone:{delivery.pk}:{delivery.attempts}")
+def _switch_off(delivery: Delivery, fault: str) -> None:
+    webhook, why = delivery.webhook, f"It {fault}."
+    if Webhook.objects.filter(pk=webhook.pk, why_off="").update(why_off=why):
+        entry = log.record(actor_id=None, action="Switched a webhook off", target=webhook, why=why)
+        text = f"A webhook {fault}, and is switched off."
+        outbox.notify_all(staff_who(Can.MANAGE_API_KEYS), text, webhook.get_absolute_url(), key=f"webhook:{entry.pk}")

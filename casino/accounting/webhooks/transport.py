@@ -12,11 +12,11 @@ from casino.room.retries import Undelivered
 
 from .targets import Target
 
-SECONDS = 5  # for all of it, however slowly the other side talks
+SECONDS = 15  # for all of it, however slowly the other side talks
 
 
-def post(target: Target, body: bytes, headers: dict[str, str]) -> int:
-    """Returns the answer's status. Its body is never read."""
+def post(target: Target, body: bytes, headers: dict[str, str]) -> tuple[int, str]:
+    """Returns the answer's status and its Retry-After. Its body is never read."""
     deadline = time.monotonic() + SECONDS
     try:
         with _connect(target) as wire, wire.dup() as spare, closing(HTTPConnection(target.host, target.port)) as http:
@@ -27,7 +27,7 @@ def post(target: Target, body: bytes, headers: dict[str, str]) -> int:
                 http.sock = _tls().wrap_socket(wire, server_hostname=target.host) if target.tls else wire
                 http.request("POST", target.path, body, {"Host": target.authority, "Connection": "close", **headers})
                 with http.getresponse() as response:
-                    return response.status
+                    return response.status, response.headers.get("Retry-After", "").strip()
             finally:
                 cutter.cancel()
     except ssl.SSLCertVerificationError as error:

@@ -42,7 +42,13 @@ def test_nothing_opens_without_a_key_even_for_a_manager(desk):
     for method, path in operations():
         response = getattr(desk, method)(path)
         assert "Authorization: Bearer" in problem(response, 401, "unauthenticated")
-        assert response["WWW-Authenticate"] == "Bearer"
+        assert response["WWW-Authenticate"] == 'Bearer realm="api"'
+
+
+def test_the_challenge_says_what_is_wrong_with_a_key():
+    assert with_key("sw_unknown")["WWW-Authenticate"] == 'Bearer realm="api", error="invalid_token"'
+    challenge = Api("players").get("room/")["WWW-Authenticate"]
+    assert challenge == 'Bearer realm="api", error="insufficient_scope", scope="read"'
 
 
 @pytest.mark.parametrize("scope", Scope.values)

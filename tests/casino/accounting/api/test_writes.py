@@ -78,7 +78,16 @@ def test_the_idempotency_key(api, player, deposit):
     problem(api.post("deposits/", deposit | {"reference": "Other"}, "k"), 422, "idempotency-key-reused")
     problem(api.post("withdrawals/", deposit, "k"), 422, "idempotency-key-reused")
     assert wallet_balance(player.pk) == 100
-    assert Api().post("deposits/", deposit, "k").json()["number"] == 2
+
+
+def test_a_retry_after_a_change_of_api_keys_is_not_paid_twice(api, player, deposit):
+    api.post("deposits/", deposit, "payment-1")
+    successor = Api()
+    assert "Another API key" in problem(
+        successor.post("deposits/", deposit, "payment-1"), 422, "idempotency-key-reused"
+    )
+    assert successor.post("deposits/", deposit | {"amount": 7}, "payment-1").status_code == 201
+    assert wallet_balance(player.pk) == 107
 
 
 def test_a_copy_that_arrives_meanwhile_is_told_to_wait(api, deposit, monkeypatch):

@@ -34,9 +34,8 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         self.server.heard.append((self.rfile.read(int(self.headers["Content-Length"])), dict(self.headers)))
         with suppress(OSError):
-            self.wfile.write(
-                f"HTTP/1.1 {self.server.status} X\r\nLocation: /elsewhere\r\n\r\n".encode() * (not self.server.drips)
-            )
+            head = f"HTTP/1.1 {self.server.status} X\r\nLocation: /elsewhere\r\nRetry-After: {self.server.wait}\r\n\r\n"
+            self.wfile.write(head.encode() * (not self.server.drips))
             while self.server.drips and not self.server.over.wait(0.02):
                 self.wfile.write(b"H")
             while self.server.floods and not self.server.over.is_set():
@@ -47,7 +46,7 @@ class Handler(BaseHTTPRequestHandler):
 def receiver(settings):
     settings.WEBHOOK_NETWORKS = ["127.0.0.1/32"]
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        vars(server).update(heard=[], status=204, drips=False, floods=False, over=threading.Event())
+        vars(server).update(heard=[], status=204, wait="", drips=False, floods=False, over=threading.Event())
         server.url = f"http://127.0.0.1:{server.server_port}/hook?token=hush"
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
@@ -112,7 +111,7 @@ def test_only_what_committed_was_asked_for_and_came_afterwards_is_sent(receiver,
     assert [json.loads(body)["data"]["amount"] for body, _ in receiver.heard] == [5]
 
 
-def test_retries_back_off_under_one_id_until_given_up_and_a_manager_redelivers(receiver, webhook, desk):
+def test_retries_back_off_under_one_id_until_given_up_and_a_manager_redelivers(receiver, webhook, desk, staff):
     receiver.status = 500
     with time_machine.travel(timezone.now(), tick=False) as clock:
         delivery = deliver_a_sale()
@@ -123,7 +122,9 @@ def test_retries_back_off_under_one_id_until_given_up_and_a_manager_redelivers(r
                 assert len(receiver.heard) == heard
         page = desk.get(webhook.get_absolute_url()).text
         assert "Given up" in page and page.count("Answered 500.") == len(BACKOFF) + 2
+        assert told(staff) == ["A webhook has taken nothing for a day and a half, and is switched off."]
         receiver.status = 200
+        desk.post(f"{webhook.get_absolute_url()}on/")
         desk.post(f"/integrations/deliveries/{delivery.pk}/again/")
         tasks.deliver()
         assert standardwebhooks.Webhook(webhook.secret).verify(*receiver.heard[-1])
@@ -132,6 +133,35 @@ def test_retries_back_off_under_one_id_until_given_up_and_a_manager_redelivers(r
         clock.shift(timedelta(days=30))
         tasks.forget_old_deliveries()
         assert not Delivery.objects.exists() and not Attempt.objects.exists()
+
+
+def test_one_event_that_is_never_taken_does_not_switch_a_working_webhook_off(receiver, webhook):
+    receiver.status = 500
+    refused = deliver_a_sale()
+    receiver.status = 200
+    deliver_a_sale()
+    receiver.status = 500
+    Delivery.objects.filter(pk=refused.pk).update(attempts=len(BACKOFF), next_attempt_at=timezone.now())
+    tasks.deliver()
+    assert (len(receiver.heard), Webhook.objects.get().why_off) == (3, "")
+
+
+@pytest.mark.parametrize(
+    ("status", "wait", "seconds"),
+    [
+        (429, "600", 600),
+        (503, "Tue, 01 Jan 2030 00:05:00 GMT", 300),
+        (429, "9" * 12, 3600),
+        (502, "", 30),
+        (504, "?", 30),
+    ],
+)
+def test_an_overloaded_receiver_is_left_alone_for_as_long_as_it_asks(receiver, webhook, status, wait, seconds):
+    receiver.status, receiver.wait = status, wait
+    with time_machine.travel("2030-01-01T00:00:00+00:00", tick=False):
+        deliver_a_sale()
+        assert deliver_a_sale().attempts == 0
+        assert Webhook.objects.get().rests_until == timezone.now() + timedelta(seconds=seconds)
 
 
 def test_a_redirect_is_a_failure(receiver, webhook):
