@@ -1,6 +1,13 @@
 PYTHON ?= python3
+WORKERS ?= 2
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -n $(WORKERS)
 WITH_STORES := $(BIN)/python -m benchmarks.stores
+# The browser's event loop needs a process without async tests, and the full stack needs its servers.
+REST := --ignore tests/browser --ignore tests/full_stack
+
+# The tests start hundreds of processes, and each would compile the project again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-full test-slow lint
 
@@ -8,18 +15,18 @@ demo: .venv/installed
 	$(BIN)/steelwheel serve --demo $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest --ignore tests/full_stack --ignore tests/browser $(ARGS)
-	$(BIN)/pytest tests/browser $(ARGS)
-	$(WITH_STORES) $(BIN)/pytest tests/full_stack tests/casino/ledger $(ARGS)
-
-test-full: .venv/installed-dev
-	$(WITH_STORES) $(BIN)/pytest --ignore tests/full_stack --ignore tests/browser $(ARGS)
-	$(WITH_STORES) $(BIN)/pytest tests/browser/test_playing.py $(ARGS)
+	$(PYTEST) $(REST) $(ARGS)
+	$(PYTEST) tests/browser $(ARGS)
+	$(WITH_STORES) $(PYTEST) tests/full_stack tests/casino/ledger $(ARGS)
 
 test-slow: .venv/installed-dev
-	$(BIN)/pytest -m slow --ignore tests/full_stack --ignore tests/browser $(ARGS)
-	$(BIN)/pytest -m slow tests/browser $(ARGS)
-	$(WITH_STORES) $(BIN)/pytest -m slow tests/full_stack $(ARGS)
+	$(PYTEST) -m slow $(REST) $(ARGS)
+	$(PYTEST) -m slow tests/browser $(ARGS)
+	$(WITH_STORES) $(PYTEST) -m slow tests/full_stack $(ARGS)
+
+test-full: .venv/installed-dev
+	$(WITH_STORES) $(PYTEST) -m "not slow or slow(on_both=True)" $(REST) $(ARGS)
+	$(WITH_STORES) $(PYTEST) -m "" tests/browser/test_playing.py $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
@@ -28,11 +35,19 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 	$(BIN)/python -m django makemigrations --check --dry-run --settings tests.settings
 
-.venv/installed: pyproject.toml constraints.txt
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
+		echo "Steelwheel needs Python 3.11 or later, and $(PYTHON) is $$($(PYTHON) -V 2>/dev/null || echo missing)."; \
+		echo "Install a newer one. If it has another name, give it: make demo PYTHON=python3.12"; exit 1; } >&2
+	@$(PYTHON) -c 'import ensurepip, venv' 2>/dev/null || { \
+		echo "$(PYTHON) cannot make a virtual environment. On Debian or Ubuntu: sudo apt install python3-venv"; exit 1; } >&2
 	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing Steelwheel and what it needs in .venv."
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
-	touch $@
+	@touch $@
 
 .venv/installed-dev: .venv/installed
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
-	touch $@
+	@touch $@

@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -12,6 +13,26 @@ from tests.sockets import Client
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a module's server go to one worker. The order stays Django's: those that commit come late."""
+    for item in items:
+        fixtures = item._fixtureinfo.name2fixturedefs
+        if shared := sorted(name for name, definitions in fixtures.items() if definitions[-1].scope == "module"):
+            item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}.{item.path.stem}.{shared[0]}"))
+
+
+def pytest_collection_finish():
+    """The collector would go through all that has been imported, again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings():
+    """The settings already give each worker its own database."""
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -6,7 +6,7 @@ import shlex
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -34,9 +34,9 @@ result = table.pk, [cookie_for(player) for player in players]
 
 
 class Installation:
-    def __init__(self, folder, **variables):
+    def __init__(self, folder, cwd=ROOT, **variables):
         folder.mkdir(exist_ok=True)
-        self.log = folder / "log"
+        self.cwd, self.log = cwd, folder / "log"
         self.data = folder / "data"
         self.env = {name: value for name, value in os.environ.items() if name not in OWN_SETTINGS} | {
             "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
@@ -58,7 +58,7 @@ class Installation:
 
     def run(self, *command, status=0):
         """Returns what it printed."""
-        done = subprocess.run(command, cwd=ROOT, env=self.env, capture_output=True, text=True, timeout=300)
+        done = subprocess.run(command, cwd=self.cwd, env=self.env, capture_output=True, text=True, timeout=300)
         assert done.returncode == status, done.stdout + done.stderr
         assert "Traceback" not in done.stderr
         return done.stdout + done.stderr
@@ -80,7 +80,7 @@ class Installation:
 
     def start(self, command):
         with self.log.open("a") as log:
-            process = subprocess.Popen(shlex.split(command), cwd=ROOT, env=self.env, stdout=log, stderr=log)
+            process = subprocess.Popen(shlex.split(command), cwd=self.cwd, env=self.env, stdout=log, stderr=log)
         self.processes.append(process)
         return process
 
@@ -111,6 +111,15 @@ class Installation:
 
 def get(url, **headers):
     return httpx.get(url, headers=headers, trust_env=False, timeout=30)
+
+
+@contextmanager
+def signed_in(url, username, password):
+    with httpx.Client(base_url=url, trust_env=False, timeout=30) as browser:
+        browser.get("/accounts/login/")
+        form = {"login": username, "password": password, "csrfmiddlewaretoken": browser.cookies["csrftoken"]}
+        assert browser.post("/accounts/login/", data=form).status_code == 302
+        yield browser
 
 
 def rows_in(backup):

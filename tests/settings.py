@@ -4,25 +4,31 @@ import atexit
 import os
 import shutil
 import tempfile
+from unittest.mock import patch
+from urllib.parse import urlsplit
 
-if "TEST_DATABASE" not in os.environ:
+IN_A_SERVER = "TEST_DATABASE" in os.environ
+if not IN_A_SERVER:
     os.environ["STEELWHEEL_DATA_DIR"] = tempfile.mkdtemp(prefix="steelwheel-test-")
     atexit.register(shutil.rmtree, os.environ["STEELWHEEL_DATA_DIR"])
 
 os.environ["SECRET_KEY"] = "for-tests-only-" * 4
 
-from casino.settings import *  # noqa: F403
-from casino.settings import DATABASES, EMBEDDED
+# Each worker has a database of its own on PostgreSQL, and the keys and channels in Redis that are named after it.
+given_url = os.environ.get("DATABASE_URL", "")
+own_name = os.environ.get("TEST_DATABASE", f"steelwheel_test_{os.getpid()}")
+with patch.dict(os.environ, DATABASE_URL=given_url and urlsplit(given_url)._replace(path=f"/{own_name}").geturl()):
+    from casino.settings import *  # noqa: F403
+    from casino.settings import DATABASES, EMBEDDED
 
+DATABASE_URL = given_url
 SECRET_KEY = os.environ["SECRET_KEY"]
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
 database = DATABASES["default"]
-if not EMBEDDED and "TEST_DATABASE" in os.environ:
-    database["NAME"] = os.environ["TEST_DATABASE"]
-elif not EMBEDDED:
+database["TEST"] = {"NAME": database["NAME"]}
+if not EMBEDDED and not IN_A_SERVER:
     database["OPTIONS"]["options"] = ""  # most tests are one long transaction
-database["TEST"] = {"NAME": database["NAME"] if EMBEDDED else f"steelwheel_test_{os.getpid()}"}
 
 # Or every new test client would first list all the static files. The servers that tests start run as in a real room.
-WHITENOISE_AUTOREFRESH = "TEST_DATABASE" not in os.environ
+WHITENOISE_AUTOREFRESH = not IN_A_SERVER

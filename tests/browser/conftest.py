@@ -1,11 +1,10 @@
 import json
-import shutil
 
 import pytest
 from django.db import connections
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.visitor import PHONE, Visitor
+from tests.browser.visitor import CHROMIUM, PHONE, Visitor
 from tests.room import cookie_for
 
 expect.set_options(timeout=20_000)
@@ -16,11 +15,11 @@ UNGUARDED = {"tapGuard": False, "confirmFold": False}  # a test is quicker than 
 @pytest.fixture(scope="module")
 def browser(running_room):
     """It lasts only a module, because its event loop would get in the way of async tests."""
-    if not (chromium := shutil.which("chromium")):
+    if not CHROMIUM:
         pytest.skip("Chromium is not on PATH.")
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Django takes Playwright's idle loop for async code
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
         connections.close_all()
 
 

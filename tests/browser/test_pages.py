@@ -1,7 +1,5 @@
 """What the pages' scripts do, in Chromium, against a real server."""
 
-import shutil
-
 import pytest
 from django.contrib.sessions.models import Session
 from django.db import connection
@@ -10,9 +8,10 @@ from playwright.sync_api import expect, sync_playwright
 from casino.ledger.accounts import wallet_balance
 from tables.models import Table
 from tables.services import change_table
+from tests.browser.visitor import CHROMIUM
 from tests.factories import PASSWORD, make_player, make_staff, make_table, totp_code
 
-pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not on PATH.")
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH.")
 
 POLL_MS = 3000
 
@@ -23,7 +22,7 @@ def phone(room, monkeypatch):
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop on this thread
     staff = make_staff()
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
         page = browser.new_page(base_url=room.url, viewport={"width": 390, "height": 844})
         problems = []
         page.on("pageerror", problems.append)

@@ -1,6 +1,7 @@
 """The table page, as a player uses it."""
 
 import re
+import shutil
 
 from playwright.sync_api import expect
 
@@ -8,6 +9,7 @@ from tables.services import change_table
 from tests.factories import PASSWORD, make_table, seat_players
 from tests.room import wait_for
 
+CHROMIUM = shutil.which("chromium-headless-shell") or shutil.which("chromium")  # the first needs far less CPU
 PHONE = {"width": 360, "height": 640}
 DESKTOP = {"width": 1440, "height": 900}
 

@@ -1,4 +1,6 @@
 import pytest
+import redis
+from django.conf import settings
 from django.core.cache import cache
 from django.test import Client
 
@@ -7,7 +9,12 @@ from tests.factories import make_staff
 
 @pytest.fixture(autouse=True)
 def fresh_rate_limits():
-    cache.clear()
+    if settings.EMBEDDED:
+        cache.clear()
+        return
+    with redis.Redis.from_url(settings.REDIS_URL) as shared:  # `clear` would take the other workers' keys too
+        for key in shared.keys(cache.make_key("*")):
+            shared.delete(key)
 
 
 @pytest.fixture

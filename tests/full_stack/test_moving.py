@@ -1,7 +1,6 @@
 """Moving a room between SQLite and PostgreSQL."""
 
 import gzip
-from uuid import uuid4
 
 import psycopg
 import pytest
@@ -13,24 +12,11 @@ from tables.models import Table
 from tests.installation import Installation, rows_in
 from tests.sockets import passive, play_hand
 
-SECRET_KEY = "the-same-key-keeps-everyone-signed-in-" * 2
-
-
-@pytest.fixture
-def full(tmp_path):
-    """A full stack on a new database."""
-    name = f"moving_{uuid4().hex}"
-    url = f"{settings.DATABASE_URL.rpartition('/')[0]}/{name}"
-    with psycopg.connect(settings.DATABASE_URL, autocommit=True) as server:
-        server.execute(f"CREATE DATABASE {name}")
-        yield Installation(tmp_path / "full", DATABASE_URL=url, REDIS_URL=settings.REDIS_URL, SECRET_KEY=SECRET_KEY)
-        server.execute(f"DROP DATABASE {name} WITH (FORCE)")
-
 
 def embedded(folder):
     room = Installation(folder)
     room.data.mkdir()
-    (room.data / "secret-key").write_text(SECRET_KEY)
+    (room.data / "secret-key").write_text(settings.SECRET_KEY)  # the same key keeps everyone signed in
     return room
 
 
