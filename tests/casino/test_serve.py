@@ -8,10 +8,13 @@ import stat
 import subprocess
 import sys
 from contextlib import closing, contextmanager
+from importlib.metadata import version
 
 import httpx
+import psutil
 import pytest
 
+from benchmarks.stores import free_port
 from tests.installation import OWN_SETTINGS, Installation
 from tests.room import ROOT, wait_for
 
@@ -52,6 +55,7 @@ def test_an_empty_room_is_private_and_leads_to_its_first_manager(tmp_path):
     folder = tmp_path / "new" / "room"
     with serving(folder) as (browser, printed):
         assert browser.base_url.host == "127.0.0.1"
+        assert "unencrypted" not in printed
         assert browser.get("/healthz").text == "ok\n"
         assert browser.get("/").url.path == "/setup/"
         assert browser.get("/static/casino/tokens.css").status_code == 200
@@ -62,7 +66,8 @@ def test_an_empty_room_is_private_and_leads_to_its_first_manager(tmp_path):
     modes = [stat.S_IMODE(path.stat().st_mode) for path in (folder, folder / "secret-key", folder / "room.sqlite3")]
     assert modes == [0o700, 0o600, 0o600]
     assert query(folder, "SELECT COUNT(*) FROM players_player") == [(0,)]
-    with serving(folder) as (_, again):
+    with serving(folder, STEELWHEEL_URL="http://cards.example.org") as (_, again):
+        assert "travel unencrypted" in again
         assert re.search(r"/setup/\?code=\w+", printed)[0] in again, "the secret key is kept"
 
 
@@ -84,10 +89,10 @@ def test_the_demo_deals_both_games_apart_from_any_real_room(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["demo"]
     assert "add --demo" in manage(tmp_path, "audit").communicate()[0]
 
-    [(version,)] = query(demo, "SELECT SUM(version) FROM tables_table")
+    [(changes,)] = query(demo, "SELECT SUM(version) FROM tables_table")
     with serving(tmp_path, "--demo") as (_, again):
         assert password not in again
-        wait_for(lambda: query(demo, "SELECT SUM(version) FROM tables_table")[0][0] > version + 3)
+        wait_for(lambda: query(demo, "SELECT SUM(version) FROM tables_table")[0][0] > changes + 3)
     assert query(demo, "SELECT COUNT(*) FROM tables_table WHERE kind = 'cash'") == [(4,)]
 
 
@@ -111,6 +116,25 @@ def test_a_faulty_configuration_is_refused_with_the_reason(tmp_path, variables, 
     assert reason in printed
     assert "Traceback" not in printed and "hunter2" not in printed
     assert server.returncode == 1
+
+
+@pytest.mark.slow
+def test_the_server_raises_its_limit_of_open_files(tmp_path):
+    with Installation(tmp_path) as room:
+        port = free_port()
+        server = room.start(f"sh -c 'ulimit -S -n 256; exec steelwheel serve --port {port}'")
+        room.wait_until_serving(f"http://127.0.0.1:{port}")
+        soft, hard = psutil.Process(server.pid).rlimit(psutil.RLIMIT_NOFILE)
+        assert soft == hard > 256
+
+
+def test_the_version_is_steelwheels_own(tmp_path):
+    assert Installation(tmp_path).manage("--version") == f"Steelwheel {version('steelwheel')}\n"
+
+
+def test_an_environment_shared_with_pytables_is_refused(tmp_path):
+    (tmp_path / "tables-3.10.dist-info").mkdir()
+    assert "its own environment" in Installation(tmp_path, PYTHONPATH=str(tmp_path)).manage("serve", status=1)
 
 
 def test_an_https_address_as_people_type_it_passes_the_deployment_check(tmp_path):

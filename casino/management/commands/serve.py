@@ -2,9 +2,11 @@ import gc
 import ipaddress
 import logging
 import socket
+import sys
 import threading
 import warnings
 from argparse import ArgumentParser
+from contextlib import suppress
 from typing import Any
 
 import psutil
@@ -38,11 +40,13 @@ class Command(BaseCommand):
             self._serve(_listen(host, port), host)
 
     def _serve(self, listener: socket.socket, host: str) -> None:
-        bound, port = listener.getsockname()[:2]
+        bound, port = ipaddress.ip_address(listener.getsockname()[0]), listener.getsockname()[1]
         if not settings.PUBLIC_URL:
-            settings.ALLOWED_HOSTS += _own_names() if ipaddress.ip_address(bound).is_unspecified else [_in_url(host)]
-        shown = "localhost" if ipaddress.ip_address(bound).is_unspecified else _in_url(host)
-        self._announce(settings.PUBLIC_URL or f"http://{shown}:{port}")
+            settings.ALLOWED_HOSTS += _own_names() if bound.is_unspecified else [_in_url(host)]
+        shown = "localhost" if bound.is_unspecified else _in_url(host)
+        private = bound.is_loopback and not settings.PUBLIC_URL
+        self._announce(settings.PUBLIC_URL or f"http://{shown}:{port}", private=private)
+        _allow_many_sockets()
         connection.close()
         # WhiteNoise streams with a plain iterator; the files are small.
         warnings.filterwarnings("ignore", "StreamingHttpResponse must consume synchronous iterators")
@@ -68,16 +72,16 @@ class Command(BaseCommand):
         except KeyboardInterrupt:
             self.stdout.write("Stopped. Hands in progress resume at the next start.")
 
-    def _announce(self, address: str) -> None:
+    def _announce(self, address: str, *, private: bool) -> None:
         sign_ins = prepare_demo() if settings.DEMO else []
         lines = [f"Steelwheel{' demo' * settings.DEMO} is at {address}/"]
         lines += [f"  Sign in as {each.role}: {each.username} / {each.password}" for each in sign_ins]
         if needs_setup():
             lines.append(f"  Create the first manager at {address}{setup_path()}")
+        if not (settings.HTTPS or (settings.EMBEDDED and private)):
+            lines.append("  Passwords and cards travel unencrypted. Before real play, set an https STEELWHEEL_URL.")
         if settings.EMBEDDED:
             lines.append(f"  Its data is in {settings.DATA_DIR}")
-        elif not settings.HTTPS:
-            lines.append("  Passwords and cards travel unencrypted. Before real play, set an https STEELWHEEL_URL.")
         self.stdout.write("\n".join(lines))
         self.stdout.flush()
 
@@ -85,6 +89,16 @@ class Command(BaseCommand):
 def _log_failed_thread(failure: threading.ExceptHookArgs) -> None:
     """Python's own hook would print whatever the error quotes."""
     logging.getLogger(__name__).critical("A thread has failed.", exc_info=failure.exc_value)
+
+
+def _allow_many_sockets() -> None:
+    """Each socket is an open file, and a process usually starts with leave to have only 1,024."""
+    if sys.platform != "win32":
+        import resource
+
+        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError):  # macOS may refuse its own "unlimited"
+            resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
 
 
 def _listen(host: str, port: int) -> socket.socket:
