@@ -31,6 +31,8 @@ class Table(models.Model):
         CLOSED = "closed"
         FROZEN = "frozen"  # it failed a check, and waits for the floor
 
+    DEALING = (Status.OPEN, Status.CLOSING)
+
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.CASH, editable=False)
     name = models.CharField(max_length=40)
     game = models.CharField(max_length=20, choices=Game, default=Game.CALIFORNIA)

@@ -13,7 +13,7 @@ from casino.ledger.services import transfer
 from casino.room.errors import Refused
 
 from .models import Sitting, Table
-from .services import changing, require_cash, require_undrained
+from .services import changing, require_cash, require_open, require_undrained
 from .waitlist import line
 
 RETURN_WINDOW = timedelta(hours=1)  # whoever returns within it brings back the stack they left with
@@ -41,7 +41,8 @@ def sit(*, table_id: int, player_id: int, seat: int, amount: int, key: str) -> N
     with changing(table_id) as table:
         if Entry.objects.filter(key=key).exists():
             return
-        _require_open(table)
+        require_cash(table)
+        require_open(table)
         require_undrained()
         if _recent(table, player_id).filter(removed=True).exists():
             raise Refused("The floor removed you from this table less than an hour ago.")
@@ -69,7 +70,8 @@ def top_up(*, table_id: int, player_id: int, amount: int, key: str) -> None:
     with changing(table_id) as table:
         if Entry.objects.filter(key=key).exists():
             return
-        _require_open(table)
+        require_cash(table)
+        require_open(table)
         sitting = _sitting(table, player_id)
         least, most = _top_up_range(table, sitting)
         if most < least:
@@ -147,9 +149,3 @@ def _sitting(table: Table, player_id: int) -> Sitting:
     if sitting.removed:
         raise Refused("The floor has removed you from this table.")
     return sitting
-
-
-def _require_open(table: Table) -> None:
-    require_cash(table)
-    if table.status != Table.Status.OPEN:
-        raise Refused(f"This table is {table.status}.")

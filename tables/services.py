@@ -22,20 +22,30 @@ from casino.room.outbox import notify, notify_all
 from .models import Drain, Sitting, Table
 
 AT_ONCE = 0.0
+WAKE = {"version": F("version") + 1, "due_at": AT_ONCE}  # outdates every copy of the state, and calls the dealer
+
+
+def lock(table_id: int) -> Table:
+    """Wakes the table, and holds it until the caller's transaction ends."""
+    if not Table.objects.filter(pk=table_id).update(**WAKE):
+        raise Refused("There is no such table.")
+    return Table.objects.defer("state").get(pk=table_id)
 
 
 @contextmanager
 def changing(table_id: int) -> Iterator[Table]:
-    """Locks the table, outdates every copy of its state, and calls the dealer."""
     with transaction.atomic():
-        if not Table.objects.filter(pk=table_id).update(version=F("version") + 1, due_at=AT_ONCE):
-            raise Refused("There is no such table.")
-        yield Table.objects.defer("state").get(pk=table_id)
+        yield lock(table_id)
 
 
 def require_cash(table: Table) -> None:
     if table.kind != Table.Kind.CASH:
         raise Refused(f"This is a {table.kind} table, not a cash table.")
+
+
+def require_open(table: Table) -> None:
+    if table.status != Table.Status.OPEN:
+        raise Refused(f"This table is {table.status}.")
 
 
 def require_undrained() -> None:
@@ -73,8 +83,7 @@ def pause_table(*, table_id: int, actor: Player | None = None, why: str = "") ->
     """The hand in progress is played out on its usual clock. Then nothing is dealt, and nobody is stood up."""
     with _logged(table_id, actor, "Paused a table", why) as table:
         _require_floors_own(table)
-        if table.status != Table.Status.OPEN:
-            raise Refused(f"This table is {table.status}.")
+        require_open(table)
         table.paused = True
 
 

@@ -3,8 +3,6 @@
 import time
 from typing import Any
 
-from django.db.models import F
-
 from casino.ledger.locks import one_at_a_time
 from casino.players.access import require
 from casino.players.models import Player
@@ -12,12 +10,12 @@ from casino.players.roles import Can
 from casino.room import log
 from gameplay.chat import announcements, selectors
 from tables.models import Drain, Table
-from tables.services import AT_ONCE
+from tables.services import WAKE
 from tables.tournaments import services as tournaments
 from tables.tournaments.models import Tournament
 
 BANNER = "The room is stopping for maintenance. Hands in progress are played out, and every seat and chip is kept."
-DEALING = (Table.Status.OPEN, Table.Status.CLOSING)
+DEALING = Table.DEALING
 
 
 def drain_room(*, actor: Player, why: str = "") -> None:
@@ -60,7 +58,7 @@ def tables_in_play() -> int:
 def _call_dealers(**changes: Any) -> None:
     ours = Table.objects.filter(status__in=DEALING).exclude(kind=Table.Kind.TOURNAMENT)
     locked = list(ours.select_for_update(no_key=True).order_by("pk").values_list("pk", flat=True))
-    Table.objects.filter(pk__in=locked).update(version=F("version") + 1, due_at=AT_ONCE, **changes)
+    Table.objects.filter(pk__in=locked).update(**WAKE, **changes)
 
 
 def _log(actor: Player, action: str, why: str, drained: bool) -> None:

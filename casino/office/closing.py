@@ -8,6 +8,7 @@ from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.db.models import Model, Q
 
+from casino.cashier.receipts import in_words
 from casino.ledger import accounts
 from casino.players import sessions
 from casino.players.access import require
@@ -46,7 +47,7 @@ def obstacles(player: Player) -> Iterator[str]:
     if player.tournament_entries.filter(unfinished | Q(payout__isnull=False, payout__paid_at=None)).exists():
         yield "The account is in a tournament that has yet to finish or pay."
     if chips := sum(player.accounts.values_list("balance", flat=True)):
-        yield f"The account has {chips:,} chip{'s' * (chips != 1)} to cash out."
+        yield f"The account has {in_words(chips)} to cash out."
 
 
 @transaction.atomic

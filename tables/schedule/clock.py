@@ -1,6 +1,5 @@
 """What the clock does to the schedule. Each step looks again under its lock, so a second run finds nothing to do."""
 
-from contextlib import ExitStack
 from datetime import datetime, timedelta
 
 from django.db import transaction
@@ -9,7 +8,7 @@ from django.forms import model_to_dict
 
 from casino.players.models import Player
 from tables.models import Drain, Table
-from tables.services import changing, close_table, open_table
+from tables.services import close_table, lock, open_table
 from tables.waitlist.beat import Beat, each_alone
 from tables.waitlist.line import Line
 from tables.waitlist.models import Place
@@ -110,9 +109,9 @@ def _crowded(now: datetime) -> list[int]:
 
 def _overflow(game_id: int, beat: Beat) -> None:
     """Offers those waiting the spare seats at one of the game's other tables, or else at a new one."""
-    with games.locked(game_id) as game, ExitStack() as locks:
+    with games.locked(game_id) as game:
         open_tables = game.tables.filter(status=Table.Status.OPEN).order_by("pk").values_list("pk", flat=True)
-        lines = [Line(locks.enter_context(changing(pk))) for pk in open_tables]
+        lines = [Line(lock(pk)) for pk in open_tables]
         stuck = [place for line in lines for place in line.waiting[len(line.free_seats) :]]
         players = list(dict.fromkeys(place.player_id for place in sorted(stuck, key=lambda place: place.pk)))
         if game.status != Game.Status.RUNNING or not game.series.overflow_at or len(players) < game.series.overflow_at:

@@ -54,11 +54,8 @@ def award_places(tournament: Tournament) -> None:
     if tournament.final_prizes and tournament.remaining < len(tournament.final_prizes):
         unpaid = tournament.entries.filter(place__lte=len(tournament.final_prizes), prize=None)
         places = dict(unpaid.order_by("place", "pk").values_list("pk", "place"))
-        award(
-            dict(
-                zip(places, prizes.won(tournament.final_prizes, [place or 0 for place in places.values()]), strict=True)
-            )
-        )
+        won = prizes.won(tournament.final_prizes, [place or 0 for place in places.values()])
+        award(dict(zip(places, won, strict=True)))
 
 
 def award(shares: dict[int, int], kind: Payout.Kind = Payout.Kind.PRIZE, fee: int = 0) -> None:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from casino.room.outbox import notify_all
+from tables.services import WAKE
 
 from . import store
 from .models import Deal, Entry, Tournament
@@ -32,7 +33,7 @@ def notice(tournament: Tournament, deal: Deal | None = None) -> dict[str, Any]:
 def post(tournament: Tournament, notice: dict[str, Any]) -> None:
     """Gives every table the notice, and the stakes for its next hand."""
     tournament.notice, stakes = notice, tournament.stakes
-    store.tables_of(tournament).update(notice=notice, ante=stakes.ante, min_bet=stakes.min_bet, **store.WAKE)
+    store.tables_of(tournament).update(notice=notice, ante=stakes.ante, min_bet=stakes.min_bet, **WAKE)
 
 
 def tell_entrants(tournament: Tournament, text: str, event: str, *, mail: bool = True) -> None:

@@ -10,13 +10,12 @@ from casino.room import sql
 from casino.room.errors import FailedCheck
 from tables import off_book
 from tables.models import Sitting, Table
-from tables.services import AT_ONCE
+from tables.services import WAKE
 
 from .field import Entrant, Felt, Field
 from .models import Entry, Tournament, TournamentTable
 
 NEWS_KEPT = 8  # for the players who last left a table
-WAKE = {"version": F("version") + 1, "due_at": AT_ONCE}
 IN_PLAY = (Table.Status.OPEN, Table.Status.FROZEN)
 
 

@@ -8,7 +8,7 @@ from casino.ledger.accounts import wallet_balance
 from casino.room.errors import Refused
 from casino.room.outbox import notify
 from tables.models import Table
-from tables.services import changing, require_cash
+from tables.services import changing, require_cash, require_open
 
 from .beat import Beat
 from .line import Line
@@ -25,8 +25,7 @@ def join(*, table_id: int, player_id: int) -> None:
         if player_id in line.places:
             return
         require_cash(table)
-        if table.status != Table.Status.OPEN:
-            raise Refused(f"This table is {table.status}.")
+        require_open(table)
         if player_id in line.seated:
             raise Refused("You already have a seat at this table.")
         if line.spare_seats:
