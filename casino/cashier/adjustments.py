@@ -3,6 +3,9 @@
 Each returns its receipt, or the approval that it waits for.
 """
 
+from datetime import timedelta
+
+from django.db.models import Q, Sum
 from django.urls import reverse as address
 from django.utils import timezone
 
@@ -24,6 +27,8 @@ from .models import Approval, Receipt, Shift
 
 Kind = Entry.Kind
 Status = Approval.Status
+
+COUNTED_TOGETHER = timedelta(hours=24)  # for one wallet, against the threshold
 
 # What can be reversed, and the house's account on the other side of it.
 HOUSE: dict[str, Account.Kind] = {
@@ -107,10 +112,23 @@ def _submit(draft: Receipt, key: str, cashier: Actor) -> Receipt | Approval:
             return approval
         if draft.reverses_id and selectors.pending_approvals().filter(reverses=draft.reverses_id).exists():
             raise Refused("A reversal of this receipt is already waiting for approval.")
-        room = Room.current()
-        if clerk != ROOM and room.two_person and abs(draft.chips) > room.approval_threshold:
+        if clerk != ROOM and _needs_approval(draft):
             return _ask(draft, key, clerk)
         return _post(draft, key, clerk)
+
+
+def _needs_approval(draft: Receipt) -> bool:
+    """It counts with all that has lately gone the same way on one person's word, so that splitting gains nothing."""
+    room = Room.current()
+    unapproved = Receipt.objects.filter(
+        Q(chips__gt=0) if draft.chips > 0 else Q(chips__lt=0),
+        player=draft.player_id,
+        kind__in=[Kind.PROMOTION, Kind.ADJUSTMENT, Kind.REVERSAL],
+        at__gt=timezone.now() - COUNTED_TOGETHER,
+        approver=None,
+    ).exclude(cashier=None, api_key_id=None)
+    total: int = draft.chips + unapproved.aggregate(chips=Sum("chips", default=0))["chips"]
+    return room.two_person and abs(total) > room.approval_threshold
 
 
 def _post(draft: Receipt, key: str, clerk: Clerk) -> Receipt:

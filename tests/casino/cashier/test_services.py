@@ -3,6 +3,7 @@ from datetime import timedelta
 from decimal import Decimal
 
 import pytest
+import time_machine
 from django.db import transaction
 from django.utils import timezone
 from hypothesis import HealthCheck, given, settings
@@ -115,6 +116,29 @@ def test_above_the_threshold_a_second_person_approves_once(player, floor):
     with pytest.raises(Refused, match="already been approved"):
         adjustments.decline(approval_id=approval.pk, approver=floor, reason="No")
     assert wallet_balance(player.pk) == 2001
+
+
+def test_splitting_a_request_does_not_avoid_the_second_person(cashier, player):
+    gift = adjustments.promote(player=player, amount=400, reason="Welcome", key=key(), cashier=make_staff())
+    parts = [gift, adjust(Clerk(api_key_id=1), player, 400), adjust(cashier, player, 200)]
+    assert [type(each) for each in parts] == [Receipt] * 3
+    assert isinstance(adjust(cashier, player, 1), Approval)
+    assert isinstance(reverse(cashier, redeem(cashier, player, 100)), Approval)
+    assert isinstance(adjust(cashier, make_player(), 1000), Receipt)
+
+
+def test_chips_taken_away_are_counted_apart_from_chips_given(cashier, player):
+    sell(cashier, player, 5000)
+    outcomes = [type(adjust(cashier, player, chips)) for chips in (1000, -600, 600, -600, -400)]
+    assert outcomes == [Receipt, Receipt, Approval, Approval, Receipt]
+
+
+def test_what_was_approved_or_is_a_day_old_no_longer_counts(cashier, floor, player):
+    adjustments.approve(approval_id=adjust(cashier, player, 5000).pk, approver=floor)
+    assert isinstance(adjust(cashier, player, 1000), Receipt)
+    for hours, outcome in [(23, Approval), (25, Receipt)]:
+        with time_machine.travel(timezone.now() + timedelta(hours=hours)):
+            assert isinstance(adjust(cashier, player, 1000), outcome)
 
 
 def test_nobody_approves_chips_for_themselves(cashier, floor):
