@@ -17,6 +17,7 @@ from tables.services import changing, thaw_table
 
 from . import store
 from .chat.announcements import post
+from .engine import Game
 from .state import TableState, encode
 
 
@@ -50,6 +51,21 @@ def void_hand(*, table_id: int, number: int, actor: Player, why: str = "") -> No
         before = {"hand": number, "pot": sum(put_in.values()), "status": table.status}
         after = {"pot": 0, "returned": returned or "every chip"}
         log.record(actor_id=actor.pk, action="Voided a hand", target=table, before=before, after=after, why=why)
+
+
+def void_if_deciding(*, table: Table, player_id: int, actor: Player, why: str) -> None:
+    """A hand in which they have no choice left to make stands. A frozen table's is left to the floor."""
+    state, number = running_hand(table)
+    if table.status != Table.Status.FROZEN and state and number and _has_choices(state, player_id):
+        void_hand(table_id=table.pk, number=number, actor=actor, why=why)
+
+
+def _has_choices(state: TableState, player_id: int) -> bool:
+    assert state.hand
+    player = state.hand.players.get(state.seat_of(player_id) or 0)
+    if player is None or player.folded or player.declaration:
+        return False
+    return player.stack > 0 or player.discards is None or state.hand.stakes.game is Game.DECLARE
 
 
 def _call_off(table: Table, state: TableState) -> None:

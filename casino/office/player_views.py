@@ -23,7 +23,7 @@ from tables.selectors import seats_of
 
 from . import closing, selectors
 from .forms import NoteForm, PlayerFilter, ReasonForm, StatusForm
-from .seats import stand_up_those_kept_out
+from .seats import change_status, stand_up_those_kept_out
 
 RECENT = 10
 
@@ -62,7 +62,7 @@ def act(request: PlayerRequest, player_id: int, action: str) -> HttpResponse:
 def _do(action: str, player: Player, actor: Player, data: dict[str, Any]) -> str:
     match action:
         case "status":
-            standing.set_status(player_id=player.pk, actor=actor, **data)
+            change_status(player_id=player.pk, actor=actor, **data)
             stand_up_those_kept_out()
             return f"{player} is {data['status']}."
         case "details":
