@@ -3,11 +3,13 @@
 import time
 from typing import NamedTuple
 
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import F
 from django.db.models.functions import Least
 
 from casino.room import sql
+from tables.models import Table
+from tables.services import AT_ONCE
 
 from .deadlines import Sweep
 from .models import Clock, Pulse
@@ -15,6 +17,7 @@ from .models import Clock, Pulse
 PULSE_SECONDS = 0.4
 AWAY_SECONDS = 1.0  # of silence
 FORGET_SECONDS = 15.0  # of service by the rest: by then a dead process's players have moved to the others
+SETTLED_SECONDS = 2.0  # without an outage, so that a struggling room does not also wake every table
 
 
 def pulse(process: str) -> None:
@@ -38,6 +41,8 @@ def read() -> Sweep:
             _keep_waiting(look.now - look.swept_at, silent_since=look.now - AWAY_SECONDS)
         elif look.oldest_pulse and look.now - look.oldest_pulse > FORGET_SECONDS:
             Pulse.objects.filter(seen_at__lt=look.now - FORGET_SECONDS).delete()
+        if look.swept_at < look.lost_until + SETTLED_SECONDS <= look.now:
+            _call_dealers()
         return look.sweep
 
 
@@ -77,6 +82,14 @@ def _look() -> Look:
 def _keep_waiting(seconds: float, silent_since: float) -> None:
     """Players cannot move while the whole room is away, so that time brings no process nearer to being forgotten."""
     Pulse.objects.filter(seen_at__lt=silent_since).update(seen_at=Least(F("seen_at") + seconds, silent_since))
+
+
+@transaction.atomic
+def _call_dealers() -> None:
+    """So that players see the time given back to their turn now, and not only when it would have run out."""
+    dealing = Table.objects.filter(status__in=Table.DEALING, due_at__isnull=False)
+    free = list(dealing.select_for_update(no_key=True, skip_locked=True).values_list("pk", flat=True))
+    Table.objects.filter(pk__in=free).update(due_at=AT_ONCE)
 
 
 def seconds_since_sweep() -> float | None:

@@ -5,6 +5,7 @@ from django.db.models import F
 
 from casino.players.models import Player
 from gameplay import clock as room_clock
+from gameplay import tasks
 from gameplay.models import Clock, Pulse
 from tables import seating
 
@@ -84,3 +85,19 @@ def test_the_last_web_process_is_never_forgotten(swept):
 def test_no_time_is_lost_while_everything_runs(swept, monkeypatch):
     monkeypatch.setattr(room_clock, "AWAY_SECONDS", 10)
     assert room_clock.read().lost_seconds == swept
+
+
+@pytest.mark.parametrize(("back_for", "given_back"), [(0, 0), (31, 4)])
+def test_a_turn_shows_its_time_given_back_once_the_room_has_settled(felt, clock, monkeypatch, back_for, given_back):
+    monkeypatch.setattr(room_clock, "AWAY_SECONDS", 1000)
+    monkeypatch.setattr(room_clock, "SETTLED_SECONDS", 30)
+    clock.now -= 60
+    table = felt(turn_seconds=120)
+    before = table.deal()
+    back_at = time.time() - back_for
+    Clock.objects.update_or_create(pk=1, defaults={"swept_at": back_at, "lost_seconds": 4, "lost_until": back_at})
+    tasks.sweep()
+    after = table.state
+    assert (after.turn_ends, after.hand) == (before.turn_ends + given_back, before.hand)
+    tasks.sweep()
+    assert table.state == after
