@@ -1,18 +1,17 @@
 from datetime import datetime
 from typing import Any
 
-from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import models
-from django.db.models import Q
 from django.urls import reverse
 
 from casino.ledger.services import MAX_AMOUNT
-from tables.models import Sitting, Table, between
+from tables.models import Table, between
 
-from . import levels as structures
-from . import prizes as payouts
-from .levels import Level
+from .. import levels as structures
+from .. import prizes as payouts
+from ..levels import Level
+from .structures import Structure, whole_numbers
 
 MIN_ENTRIES, MAX_ENTRIES = 3, 10_000
 MAX_STACK = 1_000_000
@@ -21,30 +20,6 @@ MAX_STACK = 1_000_000
 def _count(name: str | None = None, most: int = MAX_AMOUNT, **options: Any) -> "models.PositiveIntegerField[int, int]":
     options = {"default": 0, "validators": between(0, most), **options}
     return models.PositiveIntegerField(name, null=False, **options)
-
-
-def _whole_numbers(values: object) -> bool:
-    return isinstance(values, list | tuple) and all(type(value) is int for value in values)
-
-
-class Structure(models.Model):
-    """A tournament takes a copy of the levels, so that changing them here never changes one that is published."""
-
-    name = models.CharField(max_length=40, unique=True, error_messages={"unique": "A structure has that name."})
-    rows = models.JSONField("levels", blank=True, help_text="For each level: ante, minimum bet, seconds, break.")
-
-    def __str__(self) -> str:
-        return self.name
-
-    @property
-    def levels(self) -> list[Level]:
-        return [Level(*row) for row in self.rows]
-
-    def clean(self) -> None:
-        if not isinstance(self.rows, list) or not all(_whole_numbers(row) and len(row) in (3, 4) for row in self.rows):
-            raise ValidationError({"rows": "Each level is an ante, a minimum bet and a length, in whole numbers."})
-        if faults := structures.faults(self.levels):
-            raise ValidationError({"rows": faults})
 
 
 class Tournament(models.Model):
@@ -141,7 +116,7 @@ class Tournament(models.Model):
             errors["late_levels"] = "Re-entries, rebuys and an add-on need at least one level of late registration."
         if self.rows and self.starting_stack < (least := self.levels[0].ante + self.levels[0].min_bet):
             errors["starting_stack"] = f"The starting stack must cover an ante and a minimum bet: {least:,}."
-        if not _whole_numbers(self.shares):
+        if not whole_numbers(self.shares):
             errors["shares"] = "Give each place's share in hundredths of a percent."
         elif self.shares and (fault := payouts.fault(self.shares)):
             errors["shares"] = fault
@@ -202,121 +177,3 @@ class TournamentTable(models.Model):
 
     def __str__(self) -> str:
         return f"Table {self.number}"
-
-
-class Entry(models.Model):
-    """One life in a tournament. A re-entry is another."""
-
-    class Status(models.TextChoices):
-        WAITING = "waiting"  # for the start, or for a moment after a late registration
-        PLAYING = "playing"  # seated; it has its place a little before it leaves the seat
-        OUT = "out"  # the winner too
-        WITHDRAWN = "withdrawn"  # before it was seated, with a full refund
-
-    LIVE = (Status.WAITING, Status.PLAYING)
-
-    tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="entries", db_index=False)
-    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="tournament_entries")
-    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
-    sitting = models.OneToOneField(Sitting, models.PROTECT, null=True, related_name="entry")  # its latest
-    moves = models.PositiveIntegerField(default=0)
-    rebuys = models.PositiveIntegerField(default=0)
-    rebuy_by = models.FloatField(null=True)  # with no chips left: when the table stops waiting
-    added_on = models.BooleanField(default=False)
-    removed = models.BooleanField(default=False)  # by the floor
-    place = models.PositiveIntegerField(null=True)  # shared in a tie; each late entry pushes it down by one
-    prize = models.PositiveBigIntegerField(null=True)  # once it is decided; no paid place is null, too
-    entered_at = models.DateTimeField(auto_now_add=True)
-
-    class Meta:
-        verbose_name_plural = "entries"
-        indexes = [
-            models.Index(fields=["tournament", "status"], name="entries_by_status"),
-            models.Index(fields=["tournament", "place"], name="entries_by_place"),
-        ]
-        constraints = [
-            models.UniqueConstraint(
-                fields=["player", "tournament"],
-                condition=Q(status__in=["waiting", "playing"]),
-                name="one_life_at_a_time",
-            )
-        ]
-
-    def __str__(self) -> str:
-        return f"Entry {self.pk}"
-
-
-class Purchase(models.Model):
-    """What an entry paid for its chips, if only nothing."""
-
-    class Kind(models.TextChoices):
-        ENTRY = "entry"
-        REBUY = "rebuy"
-        ADD_ON = "add_on", "Add-on"
-
-    entry = models.ForeignKey(Entry, models.PROTECT, related_name="purchases")
-    kind = models.CharField(max_length=10, choices=Kind)
-    key = models.CharField(max_length=120, unique=True)  # of the request, and of its entry in the ledger
-    price = models.PositiveIntegerField()  # for the pool
-    fee = models.PositiveIntegerField()
-    chips = models.PositiveIntegerField()
-
-    def __str__(self) -> str:
-        return self.key
-
-
-class Payout(models.Model):
-    """Chips owed to a player: written when that is decided, and paid by a task."""
-
-    class Kind(models.TextChoices):
-        PRIZE = "prize"
-        REFUND = "refund"  # a withdrawal, or a share of a cancelled tournament
-
-    entry = models.OneToOneField(Entry, models.PROTECT, related_name="payout")
-    kind = models.CharField(max_length=10, choices=Kind)
-    amount = models.PositiveBigIntegerField()  # from the pool
-    fee = models.PositiveIntegerField(default=0)  # given back besides
-    due_at = models.DateTimeField(auto_now_add=True)
-    paid_at = models.DateTimeField(null=True)
-
-    class Meta:
-        indexes = [models.Index(fields=["due_at"], condition=Q(paid_at=None), name="payouts_due")]
-
-    def __str__(self) -> str:
-        return self.key
-
-    @property
-    def key(self) -> str:
-        return f"payout:{self.entry_id}"
-
-
-class Deal(models.Model):
-    """A proposal to divide the prizes. Its figures come once the hand in progress is over."""
-
-    class Method(models.TextChoices):
-        ICM = "icm", "By ICM"
-        CHIPS = "chips", "By chips"
-        EQUAL = "equal", "Equally"
-
-    class Status(models.TextChoices):
-        OPEN = "open"
-        AGREED = "agreed"
-        DECLINED = "declined"
-        LAPSED = "lapsed"
-
-    tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="deals")
-    proposer = models.ForeignKey(Entry, models.PROTECT, related_name="+", db_index=False)
-    level = models.PositiveIntegerField()
-    method = models.CharField(max_length=10, choices=Method)
-    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
-    shares = models.JSONField(default=list)  # [entry id, stack, prize], the chip leader first
-    accepted = models.JSONField(default=list)  # entry ids
-    expires_at = models.FloatField(null=True)
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["tournament"], condition=Q(status="open"), name="one_deal_at_a_time")
-        ]
-
-    def __str__(self) -> str:
-        return f"Deal {self.pk}"

@@ -1,0 +1,37 @@
+from django.db import models
+from django.db.models import Q
+
+from .entries import Entry
+from .tournaments import Tournament
+
+
+class Deal(models.Model):
+    """A proposal to divide the prizes. Its figures come once the hand in progress is over."""
+
+    class Method(models.TextChoices):
+        ICM = "icm", "By ICM"
+        CHIPS = "chips", "By chips"
+        EQUAL = "equal", "Equally"
+
+    class Status(models.TextChoices):
+        OPEN = "open"
+        AGREED = "agreed"
+        DECLINED = "declined"
+        LAPSED = "lapsed"
+
+    tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="deals")
+    proposer = models.ForeignKey(Entry, models.PROTECT, related_name="+", db_index=False)
+    level = models.PositiveIntegerField()
+    method = models.CharField(max_length=10, choices=Method)
+    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
+    shares = models.JSONField(default=list)  # [entry id, stack, prize], the chip leader first
+    accepted = models.JSONField(default=list)  # entry ids
+    expires_at = models.FloatField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["tournament"], condition=Q(status="open"), name="one_deal_at_a_time")
+        ]
+
+    def __str__(self) -> str:
+        return f"Deal {self.pk}"

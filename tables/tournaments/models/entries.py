@@ -1,0 +1,95 @@
+"""Who is in a tournament, what they have paid, and what they are owed."""
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+
+from tables.models import Sitting
+
+from .tournaments import Tournament
+
+
+class Entry(models.Model):
+    """One life in a tournament. A re-entry is another."""
+
+    class Status(models.TextChoices):
+        WAITING = "waiting"  # for the start, or for a moment after a late registration
+        PLAYING = "playing"  # seated; it has its place a little before it leaves the seat
+        OUT = "out"  # the winner too
+        WITHDRAWN = "withdrawn"  # before it was seated, with a full refund
+
+    LIVE = (Status.WAITING, Status.PLAYING)
+
+    tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="entries", db_index=False)
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="tournament_entries")
+    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
+    sitting = models.OneToOneField(Sitting, models.PROTECT, null=True, related_name="entry")  # its latest
+    moves = models.PositiveIntegerField(default=0)
+    rebuys = models.PositiveIntegerField(default=0)
+    rebuy_by = models.FloatField(null=True)  # with no chips left: when the table stops waiting
+    added_on = models.BooleanField(default=False)
+    removed = models.BooleanField(default=False)  # by the floor
+    place = models.PositiveIntegerField(null=True)  # shared in a tie; each late entry pushes it down by one
+    prize = models.PositiveBigIntegerField(null=True)  # once it is decided; no paid place is null, too
+    entered_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        verbose_name_plural = "entries"
+        indexes = [
+            models.Index(fields=["tournament", "status"], name="entries_by_status"),
+            models.Index(fields=["tournament", "place"], name="entries_by_place"),
+        ]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["player", "tournament"],
+                condition=Q(status__in=["waiting", "playing"]),
+                name="one_life_at_a_time",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Entry {self.pk}"
+
+
+class Purchase(models.Model):
+    """What an entry paid for its chips, if only nothing."""
+
+    class Kind(models.TextChoices):
+        ENTRY = "entry"
+        REBUY = "rebuy"
+        ADD_ON = "add_on", "Add-on"
+
+    entry = models.ForeignKey(Entry, models.PROTECT, related_name="purchases")
+    kind = models.CharField(max_length=10, choices=Kind)
+    key = models.CharField(max_length=120, unique=True)  # of the request, and of its entry in the ledger
+    price = models.PositiveIntegerField()  # for the pool
+    fee = models.PositiveIntegerField()
+    chips = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Payout(models.Model):
+    """Chips owed to a player: written when that is decided, and paid by a task."""
+
+    class Kind(models.TextChoices):
+        PRIZE = "prize"
+        REFUND = "refund"  # a withdrawal, or a share of a cancelled tournament
+
+    entry = models.OneToOneField(Entry, models.PROTECT, related_name="payout")
+    kind = models.CharField(max_length=10, choices=Kind)
+    amount = models.PositiveBigIntegerField()  # from the pool
+    fee = models.PositiveIntegerField(default=0)  # given back besides
+    due_at = models.DateTimeField(auto_now_add=True)
+    paid_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["due_at"], condition=Q(paid_at=None), name="payouts_due")]
+
+    def __str__(self) -> str:
+        return self.key
+
+    @property
+    def key(self) -> str:
+        return f"payout:{self.entry_id}"

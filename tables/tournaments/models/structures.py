@@ -1,0 +1,29 @@
+from django.core.exceptions import ValidationError
+from django.db import models
+
+from .. import levels as structures
+from ..levels import Level
+
+
+def whole_numbers(values: object) -> bool:
+    return isinstance(values, list | tuple) and all(type(value) is int for value in values)
+
+
+class Structure(models.Model):
+    """A tournament takes a copy of the levels, so that changing them here never changes one that is published."""
+
+    name = models.CharField(max_length=40, unique=True, error_messages={"unique": "A structure has that name."})
+    rows = models.JSONField("levels", blank=True, help_text="For each level: ante, minimum bet, seconds, break.")
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def levels(self) -> list[Level]:
+        return [Level(*row) for row in self.rows]
+
+    def clean(self) -> None:
+        if not isinstance(self.rows, list) or not all(whole_numbers(row) and len(row) in (3, 4) for row in self.rows):
+            raise ValidationError({"rows": "Each level is an ante, a minimum bet and a length, in whole numbers."})
+        if faults := structures.faults(self.levels):
+            raise ValidationError({"rows": faults})
