@@ -59,7 +59,7 @@ def create(*, actor: Player | None, **settings: Any) -> Tournament:
 
 
 def change(*, actor: Player | None, tournament_id: int, **settings: Any) -> Tournament:
-    """Before the start. Entrants are told of a new start."""
+    """Before the start. Entrants are told, so that they can unregister."""
     require(actor, Can.RUN_TOURNAMENTS)
     with changing(tournament_id) as tournament:
         if tournament.status != Tournament.Status.REGISTERING:
@@ -70,10 +70,8 @@ def change(*, actor: Player | None, tournament_id: int, **settings: Any) -> Tour
             raise ValidationError(dict.fromkeys(fixed, "This cannot change once a player has registered."))
         if tournament.entry_count > tournament.max_entries:
             raise ValidationError({"max_entries": f"{tournament.entry_count:,} players have already registered."})
-        if before["starts_at"] != after["starts_at"]:
-            notices.tell_entrants(
-                tournament, f"{tournament} has a new start time.", f"moved:{timezone.now().timestamp()}"
-            )
+        if changed := {name for name in SETTINGS if before[name] != after[name]} - {"name", "max_entries"}:
+            _tell_of_changes(tournament, changed)
         _log(actor, "Changed a tournament", tournament, before=before, after=after)
     return tournament
 
@@ -175,6 +173,13 @@ def _configured(tournament: Tournament, settings: dict[str, Any]) -> Tournament:
         if start <= timezone.now():
             raise ValidationError({"starts_at": "The start is in the past."})
     return tournament
+
+
+def _tell_of_changes(tournament: Tournament, changed: set[str]) -> None:
+    news = [f"{tournament} has a new start time."] if "starts_at" in changed else []
+    if changed != {"starts_at"}:
+        news.append(f"The terms of {tournament} have changed. You can unregister until it starts.")
+    notices.tell_entrants(tournament, " ".join(news), f"changed:{timezone.now().timestamp()}")
 
 
 def _require_under_way(tournament: Tournament) -> None:

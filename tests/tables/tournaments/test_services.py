@@ -15,7 +15,7 @@ from tables.services import freeze_table
 from tables.tournaments import services
 from tables.tournaments.entering import register
 from tables.tournaments.models import Structure, Tournament
-from tests.factories import make_staff, make_tournament
+from tests.factories import make_staff, make_tournament, register_players
 
 pytestmark = pytest.mark.django_db
 
@@ -187,3 +187,13 @@ def test_a_finished_tournament_cannot_be_cancelled_or_paused(event):
     for name in ("cancel", "pause"):
         with pytest.raises(Refused):
             event.order(name)
+
+
+@pytest.mark.parametrize(
+    ("change", "told"), [({"guarantee": 0}, 1), ({"shares": [5000, 5000]}, 1), ({"name": "New"}, 0)]
+)
+def test_entrants_are_told_when_the_terms_change(db, change, told):
+    tournament = make_tournament(guarantee=5000)
+    [entrant] = register_players(tournament, 1)
+    services.change(actor=None, tournament_id=tournament.pk, **change)
+    assert entrant.notices.filter(text__contains="You can unregister").count() == told
