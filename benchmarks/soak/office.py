@@ -44,7 +44,7 @@ class Office:
         self.customers = [(player.pk, cookie) for player, cookie in customers]
         _, self.key = keys.create(name="Soak", scopes=Scope.values, actor=None)
         self.large = Room.current().approval_threshold + 1
-        self.cursor, self.serial = 0, count(1)
+        self.cursor, self.serial = "0", count(1)
 
     async def work(self, ports: Sequence[int]) -> None:
         self.ports = ports
@@ -97,10 +97,9 @@ class Office:
 
     async def _follow_the_feed(self) -> None:
         page = (await self._api(f"journal/?after={self.cursor}")).json()
-        numbers, expected = [entry["number"] for entry in page["results"]], range(self.cursor + 1, page["cursor"] + 1)
-        self.cursor = page["cursor"]
-        self.done["feed_entries"] += len(numbers)
-        if numbers != list(expected):
+        self.cursor, seen = page["cursor"], self.done["feed_entries"]
+        self.done["feed_entries"] += len(page["results"])
+        if any(entry["number"] != number for number, entry in enumerate(page["results"], seen + 1)):
             raise Mistake("The feed skipped or repeated an entry.")
 
     async def _newest(self, page: str, link: str) -> int:
