@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from casino.cashier.models import Shift
 from casino.ledger.models import ClosedDay
+from casino.room.progress import progress
 
 from . import facts, seals, subtotals
 from .models import Earning, Seal, Subtotal, Taking
@@ -12,7 +13,7 @@ from .models import Earning, Seal, Subtotal, Taking
 
 def problems() -> Iterator[str]:
     previous = seals.NO_DAY
-    for day in ClosedDay.objects.order_by("date"):
+    for day in progress(ClosedDay.objects.order_by("date"), "Hashing days"):
         if not (seal := Seal.objects.filter(day=day).first()):
             yield f"{day} has no hash."
             continue
@@ -51,7 +52,7 @@ def _figures(rows: Iterable[Taking]) -> Counter[object]:
 def _subtotals() -> Iterator[str]:
     """Stops at the first that is wrong, since the rest are carried forward from it."""
     due = subtotals.blank()
-    for number in Subtotal.objects.order_by("number").values_list("number", flat=True):
+    for number in progress(Subtotal.objects.order_by("number").values_list("number", flat=True), "Footing pages"):
         due, kept = subtotals.next_foot(due, number), Subtotal.objects.get(number=number)
         if any(getattr(due, name) != getattr(kept, name) for name in ("earliest", "first_line", "last_line", "totals")):
             yield f"{kept} is not what the entries give."

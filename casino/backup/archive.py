@@ -12,6 +12,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from operator import indexOf
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -48,8 +49,8 @@ def write(path: Path, header: Header, batches: Iterable[Batch]) -> int:
     return rows
 
 
-def verify(path: Path) -> Header:
-    """Reads the file to its end, where gzip keeps its checksum."""
+def verify(path: Path) -> tuple[Header, int]:
+    """Reads the file to its end, where gzip keeps its checksum. Also returns the number of batches."""
     with path.open("rb") as file:
         if file.read(2) != b"\x1f\x8b":
             raise Refused(f"{path} is not a Steelwheel backup. If it was unpacked, gzip it again.")
@@ -61,9 +62,10 @@ def verify(path: Path) -> Header:
             if int(first.removeprefix(SIGNATURE)) > FORMAT:
                 raise Refused(f"{path} is from a newer Steelwheel. Upgrade, and then restore it.")
             header = Header(*json.loads(lines.readline()))
-            if END not in lines or lines.read(1):
+            batches = indexOf(lines, END)
+            if lines.read(1):
                 raise EOFError
-            return header
+            return header, batches
     except (EOFError, gzip.BadGzipFile, zlib.error, ValueError, TypeError):
         raise Refused(f"{path} is damaged or cut short.") from None
 

@@ -3,18 +3,20 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
+from math import ceil
 from pathlib import Path
 from typing import Any
 
 from django.core.management import call_command
 from django.db import DataError, IntegrityError, connection, transaction
-from django.db.models import Field, Model
+from django.db.models import BooleanField, CharField, Field, IntegerField, Model, TextField
 from django.utils import timezone
 
 from casino.floor.audit import Report, audit
 from casino.ledger import guards
 from casino.room import sql
 from casino.room.errors import Refused
+from casino.room.progress import progress
 from casino.room.storage import snapshot
 from gameplay.services import change_decks
 
@@ -22,7 +24,8 @@ from . import archive, schema
 from .archive import Batch, Header
 from .schema import quote
 
-BATCH = 500
+BATCH = 2000
+PLAIN = (CharField, TextField, IntegerField, BooleanField)  # JSON gives them back as the database takes them
 SIGNS_OF_USE = ("players.player", "tables.table", "ledger.entry")  # migrations and an idle server fill other tables
 
 
@@ -35,12 +38,14 @@ def back_up(*, path: Path, overwrite: bool = False) -> int:
             raise Refused("The database holds no room.")
         models = schema.models_after(migrations, source="The database")
         header = Header(timezone.now().isoformat(timespec="seconds"), migrations, schema.last_ids(models.values()))
-        return archive.write(path, header, (batch for model in models.values() for batch in _batches(model)))
+        count = sum(ceil(model._base_manager.count() / BATCH) for model in models.values())
+        batches = (batch for model in models.values() for batch in _batches(model))
+        return archive.write(path, header, progress(batches, "Writing", count))
 
 
 def restore(*, path: Path, despite_audit: bool = False) -> tuple[Header, Report]:
     """One transaction rebuilds the schema that the backup knew, loads it, migrates it to today's and audits it."""
-    header = archive.verify(path)
+    header, count = archive.verify(path)
     models = schema.models_after(header.migrations, source=str(path))
     with _all_or_nothing():
         _clear_unused_room()
@@ -48,7 +53,7 @@ def restore(*, path: Path, despite_audit: bool = False) -> tuple[Header, Report]
         with guards.lifted(connection):
             for model in models.values():  # of whatever the migrations put there
                 sql.change(f"DELETE FROM {quote(model._meta.db_table)}")
-            for batch in archive.read(path):
+            for batch in progress(archive.read(path), "Loading", count):
                 _load(models[batch.model], batch)
             connection.check_constraints()
         schema.resume_ids(models.values(), header.last_ids)
@@ -75,14 +80,12 @@ def _load(model: type[Model], batch: Batch) -> None:
     """Plain SQL, since saving a model would stamp its dates anew."""
     by_name: dict[str, Field[Any, Any]] = {field.attname: field for field in model._meta.local_concrete_fields}
     fields = [by_name[name] for name in batch.fields]
-    database = transaction.get_connection()
-    rows = [
-        [field.get_db_prep_save(field.to_python(value), database) for field, value in zip(fields, row, strict=True)]
-        for row in batch.rows
-    ]
-    target = f"{quote(model._meta.db_table)} ({', '.join(quote(str(field.column)) for field in fields)})"
-    with database.cursor() as cursor:
-        cursor.executemany(f"INSERT INTO {target} VALUES {sql.placeholders(fields)}", rows)
+    database, columns = transaction.get_connection(), list(zip(*batch.rows, strict=True))
+    for place, field in enumerate(fields):
+        if not isinstance(getattr(field, "target_field", field), PLAIN):
+            columns[place] = tuple(field.get_db_prep_save(field.to_python(value), database) for value in columns[place])
+    names = ", ".join(quote(str(field.column)) for field in fields)
+    sql.load(f"{quote(model._meta.db_table)} ({names})", zip(*columns, strict=True))
 
 
 def _clear_unused_room() -> None:

@@ -1,5 +1,6 @@
 """The whole room's audit, at one instant, while play goes on."""
 
+from datetime import datetime
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from casino.ledger import audit as books
 from casino.ledger.models import Entry
 from casino.room.storage import snapshot
 from gameplay import audit as play
-from gameplay.models import PlayedHand
+from gameplay.history import audit as hands
 from tables.tournaments import audit as tournaments
 
 MAX_PROBLEMS = 200
@@ -26,12 +27,9 @@ class Report(NamedTuple):
         return "\n".join([f"Checked {self.entries:,} entries and {self.hands:,} hands.", *verdict])
 
 
-def audit() -> Report:
+def audit(hands_since: datetime | None = None) -> Report:
+    """With `hands_since`, older hands are taken as proved. Everything else is always read whole."""
     with snapshot():
-        problems = list(
-            islice(
-                chain(books.problems(), reports.problems(), cage.problems(), play.problems(), tournaments.problems()),
-                MAX_PROBLEMS,
-            )
-        )
-        return Report(not problems, PlayedHand.objects.count(), Entry.objects.count(), problems)
+        proofs = [books.problems(), reports.problems(), cage.problems(), play.problems(), tournaments.problems()]
+        problems = list(islice(chain(*proofs, hands.problems(hands_since)), MAX_PROBLEMS))
+        return Report(not problems, hands.to_replay(hands_since).count(), Entry.objects.count(), problems)

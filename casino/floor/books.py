@@ -1,7 +1,7 @@
 """Watching the books from the slow queue: a quick check all day, and the full audit after each gaming day."""
 
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import chain, islice
 
 from django.db import connection
@@ -28,6 +28,7 @@ from .models import AuditRun, Watch
 BATCH = 20_000  # entries in one check
 ABANDONED = timedelta(hours=6)  # an audit unfinished by then has lost its process
 IMPATIENCE = timedelta(minutes=10)  # after which a person may ask for another
+OVERLAP = timedelta(hours=1)  # a hand may have ended before an audit began, and been committed after
 KEPT = timedelta(days=90)
 
 
@@ -54,10 +55,11 @@ def ask_for_audit(*, actor: Player) -> None:
 
 
 def audit_if_due() -> None:
-    if not (run := _claim()):
+    if not (claimed := _claim()):
         return
+    run, hands_since = claimed
     try:
-        report = audit()
+        report = audit(hands_since)
     except UNAVAILABLE:
         AuditRun.objects.filter(pk=run.pk).update(started_at=None)
         raise
@@ -82,14 +84,22 @@ def finished() -> QuerySet[AuditRun]:
     return AuditRun.objects.exclude(finished_at=None).order_by("-pk")
 
 
-def _claim() -> AuditRun | None:
+def _proved_until() -> datetime | None:
+    """A hand need not be replayed every night. After a failure, all are."""
+    latest = finished().first()
+    return latest.started_at - OVERLAP if latest and latest.started_at and not latest.problems else None
+
+
+def _claim() -> tuple[AuditRun, datetime | None] | None:
+    """With the time from which to replay hands. An audit that a person asked for replays them all."""
     if not _due():
         return None
     with one_at_a_time("audit"):
-        if run := _due():
-            run.started_at = timezone.now()
-            run.save()
-        return run
+        if not (run := _due()):
+            return None
+        hands_since, run.started_at = None if run.pk else _proved_until(), timezone.now()
+        run.save()
+        return run, hands_since
 
 
 def _due() -> AuditRun | None:

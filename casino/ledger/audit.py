@@ -6,6 +6,7 @@ from django.db import connection
 from django.db.models import Count, F, Q, Sum, Window
 
 from casino.room import sql
+from casino.room.progress import progress
 
 from . import guards, journal_audit
 from .models import Account, Entry, Line
@@ -41,8 +42,8 @@ FLOWS = {
 def problems() -> Iterator[str]:
     for name in guards.missing(connection):
         yield f"The ledger's trigger {name} is missing or switched off."
-    yield from _entries()
-    yield from _accounts()
+    for proof in progress([_entries, _flows, _balances, _running_balances], "Checking the ledger"):
+        yield from proof()
     yield from journal_audit.problems()
 
 
@@ -55,6 +56,9 @@ def _entries() -> Iterator[str]:
     )
     for (key,) in sql.select(orphans):
         yield f"Entry {key} is missing, though its lines remain."
+
+
+def _flows() -> Iterator[str]:
     allowed = Q(entry__kind=Entry.Kind.OVER_SHORT, amount=0)  # a drawer can be out by less than a chip
     for kind, (sources, targets) in FLOWS.items():
         takes, gives = Q(amount__lt=0, account__kind__in=sources), Q(amount__gt=0, account__kind__in=targets)
@@ -68,10 +72,13 @@ def _entries() -> Iterator[str]:
         yield f"Entry {key} moves chips between players outside a hand."
 
 
-def _accounts() -> Iterator[str]:
+def _balances() -> Iterator[str]:
     accounts = Account.objects.annotate(total=Sum("lines__amount", default=0))
     for code, balance, total in accounts.exclude(balance=F("total")).values_list("code", "balance", "total"):
         yield f"Account {code} shows {balance:,}, but its lines add up to {total:,}."
+
+
+def _running_balances() -> Iterator[str]:
     running = Line.objects.annotate(running=Window(Sum("amount"), partition_by="account", order_by="id"))
     for key, code in running.exclude(balance=F("running")).values_list("entry", "account__code"):
         yield f"The running balance of {code} is wrong at entry {key}."

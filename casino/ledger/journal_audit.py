@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from django.db.models import Count, Max
 
+from casino.room.progress import progress
+
 from . import days, journal
 from .models import ClosedDay, Entry, Folio
 
@@ -17,7 +19,7 @@ def problems() -> Iterator[str]:
     for key in Entry.objects.filter(folio=None, pk__lte=found["settled_id"]).values_list("key", flat=True):
         yield f"Entry {key} is missing from the journal."
     before = None
-    for day in ClosedDay.objects.order_by("date"):
+    for day in progress(ClosedDay.objects.order_by("date"), "Adding up days"):
         yield from _day(day, before)
         before = day
     later = Folio.objects.filter(number__gt=before.last_number if before else 0)

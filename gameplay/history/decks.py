@@ -4,22 +4,32 @@ from typing import Any
 
 import msgspec
 
+from casino.room.errors import FailedCheck
+from gameplay.engine import Hand
 from gameplay.fairness import Deck, positions_of
 from gameplay.fairness.deck import tree_of
 
 from .past import Past
 
 
-def fault_in(past: Past) -> str:
-    """Checks what no player can: every card, drawn or reshuffled, in every seat."""
+def as_dealt(past: Past) -> Hand:
+    """Plays it again from its deck, which checks what no player can: every card, drawn or reshuffled, in every seat."""
     if not (deck := past.deck):
-        return "No deck was committed to."
+        raise FailedCheck("No deck was committed to.")
     if Deck.of(deck.key).commitment != deck.commitment:
-        return "Its deck is not the one that was committed to."
+        raise FailedCheck("Its deck is not the one that was committed to.")
     if deck.sealed().seal != deck.seal:
-        return "Its seeds are not those that were sealed."
-    if not past.steps.dealt_by(lambda _: deck.cards(past.steps.seats), deck.reshuffle):
-        return "Its cards are not those that its deck and seeds give."
+        raise FailedCheck("Its seeds are not those that were sealed.")
+    if not (hand := past.steps.dealt_by(lambda _: deck.cards(past.steps.seats), deck.reshuffle)):
+        raise FailedCheck("Its cards are not those that its deck and seeds give.")
+    return hand
+
+
+def fault_in(past: Past) -> str:
+    try:
+        as_dealt(past)
+    except FailedCheck as fault:
+        return str(fault)
     return ""
 
 

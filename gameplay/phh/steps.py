@@ -37,15 +37,15 @@ class Steps:
                 hand = engine.act(hand, seat, move, list)
             yield hand
 
-    def dealt_by(self, shuffle: Shuffle, reshuffle: Shuffle) -> bool:
-        """Whether these shuffles give everyone the cards in the record."""
+    def dealt_by(self, shuffle: Shuffle, reshuffle: Shuffle) -> Hand | None:
+        """The hand after its last move, if these shuffles give everyone the cards in the record."""
         hand = self._deal(shuffle)
         try:
             for seat, move in self.moves:
                 hand = engine.act(hand, seat, move, reshuffle)
         except IllegalMove:
-            return False
-        return actions(hand) == self.record.actions
+            return None
+        return hand if actions(hand) == self.record.actions else None
 
     def _deal(self, shuffle: Shuffle) -> Hand:
         return engine.deal(self.record.stakes, dict(zip(self.seats, self.record.starting_stacks, strict=True)), shuffle)

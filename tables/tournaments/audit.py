@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from casino.ledger.models import Line
+from casino.room.progress import progress
 from tables.models import Sitting
 
 from . import prizes
@@ -12,7 +13,7 @@ from .models import Deal, Entry, Payout, Purchase, Tournament
 
 
 def problems() -> Iterator[str]:
-    for tournament in Tournament.objects.order_by("pk").iterator():
+    for tournament in progress(Tournament.objects.order_by("pk"), "Proving tournaments"):
         for problem in Proof(tournament).problems():
             yield f"Tournament {tournament.pk}: {problem}"
 

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from casino.backup.services import back_up
+from casino.room.progress import showing_progress
 from casino.room.storage import plain_errors, require_room
 
 
@@ -17,6 +18,6 @@ class Command(BaseCommand):
 
     def handle(self, *, file: Path, overwrite: bool, **options: Any) -> None:
         require_room()
-        with plain_errors(file):
+        with plain_errors(file), showing_progress():
             rows = back_up(path=file, overwrite=overwrite)
         self.stdout.write(f"Wrote {rows:,} rows to {file}. Keep it private: it shows every card, even of live hands.")

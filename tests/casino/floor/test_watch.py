@@ -24,6 +24,7 @@ from gameplay.models import PlayedHand
 from tables import seating
 from tables.models import Sitting
 from tests.factories import make_player, make_table, seat_players
+from tests.playing import folding, play
 
 
 def later(**span):
@@ -87,6 +88,25 @@ def test_the_audit_runs_once_after_each_gaming_day(db):
             journal.sweep()
             books.audit_if_due()
         assert books.finished().filter(problems=[], entries=1).count() == runs
+
+
+def test_the_days_audit_replays_new_hands_and_all_are_replayed_on_request_or_after_a_failure(staff):
+    def audited(days):
+        with later(days=days):
+            journal.sweep()
+            books.audit_if_due()
+        return books.finished().values_list("hands", "problems").first()
+
+    table = make_table()
+    seat_players(table, [100] * 3)
+    play(table, folding)
+    assert audited(days=1) == (1, [])
+    PlayedHand.objects.update(deck=b"")
+    play(table, folding)
+    PlayedHand.objects.filter(number=2).update(ended_at=timezone.now() + timedelta(days=1))
+    assert audited(days=2) == (1, [])
+    books.ask_for_audit(actor=staff)
+    assert audited(days=2) == audited(days=3) == (2, [f"Table {table.pk}, hand 1: No deck was committed to."])
 
 
 def test_an_audit_whose_process_died_can_be_asked_for_again(staff):

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from casino.floor.audit import audit
+from casino.room.progress import showing_progress
 from casino.room.storage import require_migrated
 
 
@@ -17,7 +18,8 @@ class Command(BaseCommand):
 
     def handle(self, **options: Any) -> None:
         require_migrated()
-        report = audit()
+        with showing_progress():
+            report = audit()
         self.stdout.write(json.dumps(report._asdict()) if options["json"] else str(report))
         if not report.ok:
             raise CommandError("The audit found problems.")

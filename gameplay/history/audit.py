@@ -1,0 +1,112 @@
+"""Proving finished hands: each is played again from its deck, and must give the chips that were moved."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from datetime import datetime
+
+from django.db.models import CharField, F, QuerySet, Sum, Value
+from django.db.models.functions import Concat
+
+from casino.ledger.models import Entry, Line
+from casino.room.errors import FailedCheck
+from casino.room.progress import progress
+from gameplay import engine, phh
+from gameplay.models import PlayedHand
+from tables.models import Sitting, Table
+from tables.settlement import hand_key
+
+from .decks import as_dealt
+from .past import Past
+
+BATCH = 500
+
+Moved = Counter[tuple[int | None, str]]  # chips, by player and purpose. The rake is no player's.
+
+
+def to_replay(since: datetime | None) -> QuerySet[PlayedHand]:
+    """Every hand, or those since then and the rest of any table of theirs that is off the books."""
+    hands = PlayedHand.objects.all()
+    if not since:
+        return hands
+    recent = hands.filter(ended_at__gte=since)
+    return recent | hands.filter(table__in=recent.exclude(table__kind=Table.Kind.CASH).values("table"))
+
+
+def problems(since: datetime | None = None) -> Iterator[str]:
+    gains: dict[int, Counter[int | None]] = defaultdict(Counter)  # off the books, by table and player
+    ids = list(to_replay(since).order_by("pk").values_list("pk", flat=True))
+    for start in progress(range(0, len(ids), BATCH), "Replaying hands"):
+        hands = PlayedHand.objects.filter(pk__in=ids[start : start + BATCH]).annotate(kind=F("table__kind"))
+        posted = _posted([hand_key(hand.table_id, hand.number) for hand in hands])
+        for hand in hands:
+            try:
+                moved = _replay(hand)
+            except FailedCheck as fault:
+                yield f"{hand}: {fault}"
+                continue
+            if hand.kind != Table.Kind.CASH:
+                for (player_id, _), chips in moved.items():
+                    gains[hand.table_id][player_id] += chips
+            elif _by_account(hand.table_id, moved) != posted[hand_key(hand.table_id, hand.number)]:
+                yield f"{hand}: its entry is not what its actions give."
+    yield from _unexplained(gains, every_table=not since)
+    yield from _unrecorded()
+
+
+def _replay(played: PlayedHand) -> Moved:
+    try:
+        past = Past(played)
+        hand = as_dealt(past)
+    except (phh.BadRecord, engine.IllegalMove, LookupError, ValueError):
+        raise FailedCheck("Its deal cannot be checked, because its record or its deck cannot be read.") from None
+    if not hand.over:
+        raise FailedCheck("Its record is unfinished.")
+    result, record = engine.settle(hand), past.steps.record
+    stacks = [result.stacks[seat] for seat in hand.players]
+    stated, computed = (
+        (record.finishing_stacks, record.rake, played.pot, played.rake),
+        (stacks, result.rake, hand.pot, result.rake),
+    )
+    if stated != computed:
+        raise FailedCheck(f"Its record has the stacks, rake and pot {stated[:3]}, but its actions give {computed[:3]}.")
+    moved: Moved = Counter({(None, Line.Purpose.RAKE): result.rake})
+    for (seat, player), ante in zip(hand.players.items(), record.antes_paid, strict=True):
+        moved[past.player_ids[seat], Line.Purpose.ANTE] -= ante
+        moved[past.player_ids[seat], Line.Purpose.PLAY] += result.won[seat] - player.total + ante
+    return moved
+
+
+def _by_account(table_id: int, moved: Moved) -> Counter[tuple[str, str]]:
+    return Counter(
+        {
+            (f"stack:{table_id}:{player_id}" if player_id else f"rake:{table_id}", purpose): chips
+            for (player_id, purpose), chips in moved.items()
+        }
+    )
+
+
+def _posted(keys: list[str]) -> dict[str, Counter[tuple[str, str]]]:
+    posted: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+    lines = Line.objects.filter(entry__in=keys).values_list("entry", "account__code", "purpose", "amount")
+    for key, code, purpose, amount in lines:
+        posted[str(key)][code, purpose] += amount
+    return posted
+
+
+def _unexplained(gains: dict[int, Counter[int | None]], every_table: bool) -> Iterator[str]:
+    """Where chips are not in the ledger, a player's hands at a table must explain all that they gained there."""
+    sittings = Sitting.objects.exclude(table__kind=Table.Kind.CASH).values_list("table", "player")
+    for table_id, player_id, gain in sittings.annotate(gain=Sum(F("stack") - F("brought"))):
+        if every_table or table_id in gains:
+            gains[table_id][player_id] -= gain
+    for table_id, by_player in gains.items():
+        for player_id, chips in by_player.items():
+            if chips:
+                yield f"Table {table_id}: the hands of player {player_id} leave {-chips:+,} chips unexplained."
+
+
+def _unrecorded() -> Iterator[str]:
+    key = Concat(Value("hand:"), "table", Value(":"), "number", output_field=CharField())
+    recorded = PlayedHand.objects.filter(table__kind=Table.Kind.CASH).values_list(key, flat=True)
+    for each in Entry.objects.filter(kind=Entry.Kind.HAND).values_list("key", flat=True).difference(recorded):
+        yield f"Entry {each} has no record of its hand."
