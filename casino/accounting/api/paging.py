@@ -6,6 +6,7 @@ from typing import Any
 from rest_framework.pagination import BasePagination
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.serializers import RegexField
 
 from .inputs import Day, Digits, Input
 
@@ -21,6 +22,18 @@ class LongPage(Page):
 
 class PageOfDays(Page):
     after = Day(required=False, help_text="The `cursor` of the page before.")  # type: ignore[assignment]
+
+
+class Bookmark(RegexField):
+    """An entry's number and, in a cursor that the feed gave, a fingerprint of that entry."""
+
+    def __init__(self, **options: Any) -> None:
+        message = "Give a cursor from the feed, or an entry's number."
+        super().__init__(r"^[0-9]{1,18}(-[0-9a-f]{8})?$", error_messages={"invalid": message}, **options)
+
+
+class PageOfFeed(LongPage):
+    after = Bookmark(default="0", help_text="The `cursor` of the page before, or an entry's number.")  # type: ignore[assignment]
 
 
 class Keyset(BasePagination):
@@ -45,6 +58,10 @@ class Keyset(BasePagination):
             "has_more": {"type": "boolean"},
         }
         return {"type": "object", "required": list(properties), "properties": properties}
+
+
+class KeysetOfFeed(Keyset):
+    cursor_shape = {"type": "string"}
 
 
 class KeysetOfDays(Keyset):

@@ -26,7 +26,7 @@ TYPES = {
     "unsupported-media-type": (415, "The body must be JSON"),
     "refused": (422, "The room refuses this"),
     "idempotency-key-reused": (422, "The Idempotency-Key belongs to another request"),
-    "cursor-ahead": (422, "The cursor is past the end of the journal"),
+    "stale-cursor": (422, "The cursor is not from this journal"),
     "rate-limited": (429, "Too many requests"),
     "server-error": (500, "Something went wrong in the room"),
     "unavailable": (503, "The room is busy or away"),

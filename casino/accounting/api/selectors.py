@@ -4,8 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import date, datetime
 from functools import cache
+from hashlib import sha256
 from typing import Any
 
+import msgspec
 from django.db.models import F, QuerySet
 
 from casino.ledger.models import Account, ClosedDay, Folio, Line
@@ -36,6 +38,12 @@ def of_day(folios: QuerySet[Folio], day: date) -> QuerySet[Folio]:
 
 def last_number() -> int:
     return Folio.objects.order_by("number").values_list("number", flat=True).last() or 0
+
+
+def fingerprint(number: int) -> str:
+    """Tells this entry from one that took its number in another room, or after a restore."""
+    found = Folio.objects.filter(number=number).values_list("entry__key", "entry__posted_at").first()
+    return sha256(msgspec.json.encode(found)).hexdigest()[:8]
 
 
 def journal(first: int, last: int, room: Room) -> list[dict[str, Any]]:

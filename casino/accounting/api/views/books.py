@@ -16,7 +16,7 @@ from casino.players.models import Player
 
 from .. import filters, outputs, selectors
 from ..inputs import Input, Moment
-from ..paging import KeysetOfDays, LongPage, Page, PageOfDays
+from ..paging import KeysetOfDays, KeysetOfFeed, LongPage, Page, PageOfDays, PageOfFeed
 from ..problems import Problem
 from .base import Endpoint, Listing, Records
 
@@ -44,27 +44,33 @@ class InJournalOrder(Listing):
     tag, key = "Books", "number"
     queryset = Folio.objects.values_list("number", named=True)
     serializer_class = outputs.Entry
-    queries = {"list": LongPage}
-
-    def show(self, rows: Sequence[Any]) -> Any:
-        """Every filter leaves a run of consecutive numbers."""
-        return selectors.journal(rows[0].number, rows[-1].number, self.room) if rows else []
 
 
 class Journal(InJournalOrder):
     """The feed: every entry exactly once, in an order that never changes. Keep the cursor, and ask again with it."""
 
-    def get_queryset(self) -> QuerySet[Any]:
-        if self.query.get("after", 0) > (last := selectors.last_number()):
-            raise Problem("cursor-ahead", f"The journal ends at {last}. Is this another room, or a restored backup?")
-        return super().get_queryset()
+    pagination_class, queries = KeysetOfFeed, {"list": PageOfFeed}
+
+    def list(self, request: Request, **path: Any) -> Response:
+        number, _, fingerprint = self.query["after"].partition("-")
+        after, last = int(number), selectors.last_number()
+        if after > last or (fingerprint and fingerprint != selectors.fingerprint(after)):
+            detail = f"This journal does not have your entry {after}. Is this another room, or a restored backup?"
+            raise Problem("stale-cursor", detail)
+        end = min(after + self.query["limit"], last)
+        results = selectors.journal(after + 1, end, self.room)
+        return Response({"results": results, "cursor": f"{end}-{selectors.fingerprint(end)}", "has_more": end < last})
 
 
 class Entries(InJournalOrder, Records):
     """Entries with their lines, by their number in the journal."""
 
     filterset_class = filters.Entries
-    lookup_field = "number"
+    lookup_field, queries = "number", {"list": LongPage}
+
+    def show(self, rows: Sequence[Any]) -> Any:
+        """Every filter leaves a run of consecutive numbers."""
+        return selectors.journal(rows[0].number, rows[-1].number, self.room) if rows else []
 
 
 class Accounts(Records):

@@ -5,7 +5,7 @@ from hashlib import sha256
 
 import pytest
 import time_machine
-from django.db import OperationalError, connection
+from django.db import OperationalError, connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
@@ -46,16 +46,31 @@ def test_every_list_pages_without_loss_and_in_the_same_queries_however_long(api)
 
 
 def test_the_feed_gives_every_entry_once_and_resumes_from_its_last_page(api):
-    assert api.read("journal/") == {"results": [], "cursor": 0, "has_more": False}
+    empty = api.read("journal/")
+    assert (empty["results"], empty["has_more"]) == ([], False)
     busy_day()
-    page = api.read("journal/")
+    page = api.read("journal/", after=empty["cursor"])
     assert [entry["number"] for entry in page["results"]] == list(range(1, Entry.objects.count() + 1))
     player = make_player(chips=7)
     journal.sweep()
     [entry] = api.read("journal/", after=page["cursor"])["results"]
     assert [(line["account"], line["amount"]) for line in entry["lines"]] == [("cage", -7), (f"wallet:{player.pk}", 7)]
     assert api.read(f"entries/{entry['number']}/") == entry == api.all("entries/", key=entry["key"])[0]
-    assert "restored backup" in problem(api.get("journal/", after=entry["number"] + 1), 422, "cursor-ahead")
+    assert "restored backup" in problem(api.get("journal/", after=entry["number"] + 1), 422, "stale-cursor")
+
+
+def test_a_cursor_from_before_a_restore_is_refused_though_the_journal_has_outgrown_it(api):
+    make_player(chips=5)
+    with transaction.atomic():
+        make_player(chips=6)
+        journal.sweep()
+        cursor = api.read("journal/")["cursor"]
+        transaction.set_rollback(True)
+    for chips in (6, 7):
+        make_player(chips=chips)
+    journal.sweep()
+    assert "your entry 2" in problem(api.get("journal/", after=cursor), 422, "stale-cursor")
+    assert [entry["number"] for entry in api.all("journal/", after=1)] == [2, 3]
 
 
 def test_an_outside_copy_can_work_out_each_days_hash(api):
