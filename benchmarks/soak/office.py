@@ -13,7 +13,6 @@ import httpx
 from allauth.mfa.totp.internal import auth as totp
 from django.conf import settings
 
-from benchmarks.players import Json
 from benchmarks.seeding import signed_in_player
 from casino.accounting.api import keys
 from casino.accounting.api.models import Scope
@@ -124,7 +123,7 @@ class Office:
             return await self._request("GET", path, 200, headers=headers)
         return await self._request("POST", path, 201, headers=headers | {"Idempotency-Key": uuid4().hex}, json=body)
 
-    async def _request(self, method: str, path: str, status: int, **options: Json) -> httpx.Response:
+    async def _request(self, method: str, path: str, status: int, **options: Any) -> httpx.Response:
         request = httpx.Request(method, f"http://127.0.0.1:{random.choice(self.ports)}{path}", **options)
         answer = await self.web.send(request)
         if answer.status_code != status:
