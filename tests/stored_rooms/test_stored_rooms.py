@@ -1,0 +1,41 @@
+"""On SQLite. tests/full_stack/test_stored_rooms.py adds PostgreSQL."""
+
+import gzip
+from importlib.metadata import version
+
+import pytest
+
+from tests.installation import Installation
+from tests.stored_rooms.resuming import STORED_ROOMS, assert_it_resumes
+from tests.stored_rooms.write import write
+
+
+def assert_it_resumes_in_place(stored, folder):
+    with Installation(folder) as room:
+        room.data.mkdir()
+        (room.data / "room.sqlite3").write_bytes(gzip.decompress((stored / "room.sqlite3.gz").read_bytes()))
+        assert_it_resumes(room, room.serve(), stored)
+
+
+def test_this_version_has_stored_a_room():
+    assert version("steelwheel") in STORED_ROOMS, "Run `python -m tests.stored_rooms.write`, and commit the result."
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("written_by", STORED_ROOMS)
+def test_a_stored_room_migrates_itself_and_plays_on(written_by, tmp_path):
+    assert_it_resumes_in_place(STORED_ROOMS[written_by], tmp_path)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("written_by", STORED_ROOMS)
+def test_a_stored_backup_is_restored_and_plays_on(written_by, tmp_path):
+    with Installation(tmp_path) as room:
+        room.manage("restore", STORED_ROOMS[written_by] / "room.backup.gz")
+        assert_it_resumes(room, room.serve(), STORED_ROOMS[written_by])
+
+
+@pytest.mark.slow
+def test_the_next_room_can_be_written(tmp_path):
+    write(tmp_path / "next")
+    assert_it_resumes_in_place(tmp_path / "next", tmp_path)
