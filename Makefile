@@ -16,17 +16,17 @@ demo: .venv/installed
 
 test: .venv/installed-dev
 	$(PYTEST) $(REST) $(ARGS)
-	$(PYTEST) tests/browser $(ARGS)
+	$(BIN)/pytest "tests/browser/test_playing.py::test_three_browsers_play_a_hand_through[california]" $(ARGS)
 	$(WITH_STORES) $(PYTEST) tests/full_stack tests/casino/ledger $(ARGS)
 
 test-slow: .venv/installed-dev
 	$(PYTEST) -m slow $(REST) $(ARGS)
-	$(PYTEST) -m slow tests/browser $(ARGS)
+	$(PYTEST) -m "" tests/browser $(ARGS)
 	$(WITH_STORES) $(PYTEST) -m slow tests/full_stack $(ARGS)
 
 test-full: .venv/installed-dev
 	$(WITH_STORES) $(PYTEST) -m "not slow or slow(on_both=True)" $(REST) $(ARGS)
-	$(WITH_STORES) $(PYTEST) -m "" tests/browser/test_playing.py $(ARGS)
+	$(WITH_STORES) $(BIN)/pytest -m "" tests/browser/test_playing.py $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

@@ -46,6 +46,7 @@ def edited(backup, path, old, new):
     return path
 
 
+@pytest.mark.slow
 def test_a_backup_is_private_and_restores_every_row_id_and_trigger(backup, tmp_path):
     assert stat.S_IMODE(backup.stat().st_mode) == 0o600
     room = Installation(tmp_path)
@@ -58,6 +59,7 @@ def test_a_backup_is_private_and_restores_every_row_id_and_trigger(backup, tmp_p
     assert "already holds data" in room.manage("restore", backup, status=1)
 
 
+@pytest.mark.slow
 def test_a_failed_restore_leaves_nothing_and_a_failed_audit_can_be_overruled(backup, tmp_path):
     room = Installation(tmp_path)
     crooked = edited(backup, tmp_path / "crooked.gz", b"true,-1500", b"true,-1501")
@@ -66,6 +68,7 @@ def test_a_failed_restore_leaves_nothing_and_a_failed_audit_can_be_overruled(bac
     assert "cage shows -1,501" in room.manage("restore", crooked, "--despite-audit")
 
 
+@pytest.mark.slow
 def test_a_backup_from_a_newer_version_is_refused(backup, tmp_path):
     newer = edited(backup, tmp_path / "newer.gz", b'"ledger.0001_initial"', b'"ledger.9999_future"')
     with pytest.raises(Refused, match=r"newer Steelwheel.*ledger\.9999_future"):
@@ -74,6 +77,7 @@ def test_a_backup_from_a_newer_version_is_refused(backup, tmp_path):
         services.restore(path=edited(backup, newer, b"format 1", b"format 2"))
 
 
+@pytest.mark.slow
 def test_an_older_room_is_backed_up_as_it_is_and_restored_through_the_migrations(tmp_path):
     old, new = Installation(tmp_path / "old"), Installation(tmp_path / "new")
     old.manage("migrate", "players", "0001")
@@ -85,6 +89,7 @@ def test_an_older_room_is_backed_up_as_it_is_and_restored_through_the_migrations
     new.manage("migrate", "--check")
 
 
+@pytest.mark.slow
 @given(data=st.data())
 def test_any_cut_or_changed_byte_is_refused(backup, data):
     whole, spoiled = backup.read_bytes(), backup.with_name("spoiled.gz")
@@ -95,6 +100,7 @@ def test_any_cut_or_changed_byte_is_refused(backup, data):
             archive.verify(spoiled)
 
 
+@pytest.mark.slow
 def test_a_file_that_is_no_whole_backup_is_named_as_such(backup, tmp_path):
     text = gzip.decompress(backup.read_bytes())
     for content, reason in [

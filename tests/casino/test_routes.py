@@ -78,6 +78,7 @@ POST_ONLY |= {"tournament_action", "tournament_estimate"}
 POST_ONLY |= {"room_action", "ask_for_audit"}
 POST_ONLY |= {"revoke_key", "webhook_action", "redeliver"}
 POST_ONLY |= {"practise"}
+SLOW = pytest.mark.slow(on_both=True)
 HOSTILE = "<script>x</script>"
 
 
@@ -139,7 +140,7 @@ def test_every_route_has_a_stated_audience(routes):
 
 
 @pytest.mark.parametrize("method", ["get", "post"])
-@pytest.mark.parametrize("who", PUBLIC.split())
+@pytest.mark.parametrize("who", ["stranger", "player", *(pytest.param(role, marks=SLOW) for role in ROLES)])
 def test_who_gets_in(routes, who, method):
     user = make_staff(who) if who in ROLES else make_player() if who == "player" else None
     for name, path in routes.items():
@@ -157,6 +158,7 @@ def test_no_staff_page_opens_without_two_factor_sign_in(routes):
             assert visit(manager, "post", path).get("Location") == reverse("mfa_index"), name
 
 
+@SLOW
 @pytest.mark.parametrize("who", PLAYERS.split())
 def test_no_page_offers_what_its_reader_may_not_open(routes, who):
     user = make_staff(who) if who in ROLES else make_player()

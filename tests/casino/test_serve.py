@@ -71,6 +71,7 @@ def test_an_empty_room_is_private_and_leads_to_its_first_manager(tmp_path):
         assert re.search(r"/setup/\?code=\w+", printed)[0] in again, "the secret key is kept"
 
 
+@pytest.mark.slow
 def test_the_demo_deals_both_games_apart_from_any_real_room(tmp_path):
     demo = tmp_path / "demo"
     elsewhere = {"DATABASE_URL": f"sqlite:///{tmp_path}/real.sqlite3"}
@@ -137,6 +138,7 @@ def test_an_environment_shared_with_pytables_is_refused(tmp_path):
     assert "its own environment" in Installation(tmp_path, PYTHONPATH=str(tmp_path)).manage("serve", status=1)
 
 
+@pytest.mark.slow
 def test_an_https_address_as_people_type_it_passes_the_deployment_check(tmp_path):
     room = Installation(tmp_path, STEELWHEEL_URL=" https://Cards.example.org:443/ ")
     assert "no issues" in room.manage("check", "--deploy", "--fail-level", "WARNING")

@@ -53,6 +53,7 @@ def test_a_copy_in_another_process_gets_409_while_the_first_is_uncommitted(monke
     problem(meanwhile[0], 409, "idempotency-key-in-use")
 
 
+@pytest.mark.slow
 def test_fifty_concurrent_copies_of_one_deposit_post_once(room):
     player, servers, together = make_player(), [room.url, room.start_web()], threading.Barrier(50)
     headers = {"Authorization": f"Bearer {make_key('cashier')}", "Idempotency-Key": "one"}

@@ -39,6 +39,7 @@ def test_beat_builds_no_backlog_while_the_workers_are_away():
     scheduler.close()
 
 
+@pytest.mark.slow
 def test_the_clock_is_held_while_an_action_waits_for_a_lock(connect):
     table = make_table(pause_seconds=0)
     clients = [connect(table, player) for player in seat_players(table, [500] * 3)]

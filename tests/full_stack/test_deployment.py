@@ -19,6 +19,8 @@ from tests.installation import get
 from tests.room import wait_for
 from tests.sockets import open_socket, play_hand
 
+pytestmark = pytest.mark.slow
+
 FIVE_CARDS = re.compile(r"(?:[2-9TJQKA][cdhs]\W{0,4}){4}")  # or four and the joker
 LINKS = """
 from casino.players import services

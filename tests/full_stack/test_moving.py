@@ -39,6 +39,7 @@ def coming_decks(path):
     return {deck.key for deck in (shoe.sealed, shoe.open) if deck}
 
 
+@pytest.mark.slow
 def test_one_hand_is_played_on_sqlite_then_postgresql_then_sqlite(full, tmp_path):
     there, copy, back = tmp_path / "there.gz", tmp_path / "copy.gz", tmp_path / "back.gz"
     with embedded(tmp_path / "first") as first:
@@ -74,6 +75,7 @@ def test_one_hand_is_played_on_sqlite_then_postgresql_then_sqlite(full, tmp_path
         assert "1 hands.\nEvery chip" in last.manage("audit")
 
 
+@pytest.mark.slow
 def test_an_older_backup_is_migrated_and_one_with_a_bad_row_changes_nothing(full, tmp_path):
     old, path, bad = Installation(tmp_path / "old"), tmp_path / "old.gz", tmp_path / "bad.gz"
     old.manage("migrate", "players", "0001")

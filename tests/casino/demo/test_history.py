@@ -26,7 +26,9 @@ def demo(db, settings):
         step.code(apps, connection.schema_editor())
 
 
-@pytest.mark.parametrize("seconds", [0, pytest.param(10_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "seconds", [pytest.param(0, marks=pytest.mark.slow(on_both=True)), pytest.param(10_000, marks=pytest.mark.slow)]
+)
 def test_the_month_is_whole_however_slow_the_machine(monkeypatch, seconds):
     monkeypatch.setattr(history, "SECONDS", seconds)
     prepare_demo()

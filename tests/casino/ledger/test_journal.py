@@ -73,6 +73,7 @@ def test_a_wrong_clock_neither_reopens_a_day_nor_ends_one():
 ZONES = st.sampled_from(["UTC", "Pacific/Kiritimati", "Pacific/Pago_Pago"])
 
 
+@pytest.mark.slow(on_both=True)
 @settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.tuples(st.integers(1, 40), ZONES, st.integers(0, 23)), min_size=3, max_size=8))
 def test_changing_the_zone_or_hour_changes_no_closed_day(steps):
