@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from datetime import date, datetime
 from typing import NamedTuple
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import QuerySet
 
-from casino.ledger.audit import FLOWS
 from casino.ledger.models import Account, Entry, Folio, Line
 
 BATCH = 200  # entries. Few enough that reading them never holds up a process's tables for long
@@ -35,7 +34,7 @@ class Posted(NamedTuple):
 
 
 def read(first: int, last: int) -> list[Posted]:
-    return load(find(first, last))
+    return load(Folio.objects.filter(number__range=(first, last)).order_by("number"))
 
 
 def batches(first: int, last: int) -> Iterator[list[Posted]]:
@@ -44,39 +43,16 @@ def batches(first: int, last: int) -> Iterator[list[Posted]]:
         yield read(start, min(start + BATCH - 1, last))
 
 
-def find(
-    first: int, last: int, kind: str = "", account_kind: str = "", account: str = "", player: int | None = None
-) -> QuerySet[Folio]:
-    folios = Folio.objects.filter(number__range=(first, last)).order_by("number")
-    if kind:
-        folios = folios.filter(entry__kind=kind)
-    if account_kind:  # the kinds of entry have an index, and the kinds of account do not
-        kinds = [each for each, (sources, targets) in FLOWS.items() if account_kind in (*sources, *targets)]
-        kinded = Line.objects.alias(kind=Subquery(Account.objects.filter(pk=OuterRef("account")).values("kind")))
-        line = kinded.filter(entry=OuterRef("entry__key"), kind=account_kind).values("pk")[:1]
-        folios = folios.alias(line=Subquery(line)).filter(entry__kind__in=kinds, line__isnull=False)
-    if account:
-        lines = _lines_of(code=account)
-        number = Folio.objects.filter(entry__key=OuterRef("entry")).values("number")
-        numbers = lines.order_by("account", "pk").values_list(Subquery(number), flat=True)
-        folios = folios.filter(number__range=(numbers.first() or 0, numbers.last() or last))
-        folios = folios.filter(entry__key__in=lines.values("entry"))
-    return folios.filter(entry__key__in=_lines_of(player=player).values("entry")) if player else folios
-
-
-def _lines_of(**which: object) -> QuerySet[Line]:
-    """Given the accounts' ids, the planner knows how many lines they have."""
-    return Line.objects.filter(account__in=list(Account.objects.filter(**which).values_list("pk", flat=True)))
-
-
 def load(folios: QuerySet[Folio]) -> list[Posted]:
     facts = [f"entry__{name}" for name in ("id", "key", "kind", "posted_at", "actor", "memo")]
     rows = list(folios.values_list("number", "day", *facts))
     lines = Line.objects.filter(entry__in=[row[3] for row in rows]).order_by("pk")
+    moves = list(lines.values_list("entry", "account", "purpose", "amount", "balance"))
+    accounts = Account.objects.filter(pk__in={move[1] for move in moves})  # a join would read all of them
+    owners = {row[0]: row[1:] for row in accounts.values_list("pk", "code", "kind", "player")}
     by_key = defaultdict(list)
-    columns = ("entry", "account__code", "account__kind", "account__player", "purpose", "amount", "balance")
-    for line in lines.values_list(*columns):
-        by_key[line[0]].append(Posting._make(line[1:]))
+    for move in moves:
+        by_key[move[0]].append(Posting._make(owners[move[1]] + move[2:]))
     return [Posted._make((*row, by_key[row[3]])) for row in rows]
 
 

@@ -50,7 +50,7 @@ class Period:
     @cached_property
     def today(self) -> Stretch:
         """Of a period that is not closed."""
-        return self.stretch if self.first == self.open_from else Stretch(self.open_from, self.last)
+        return self.stretch.since(self.open_from)
 
     @property
     def closed_dates(self) -> tuple[date, date]:

@@ -1,10 +1,11 @@
 """Sums of any stretch of the journal, in a time that does not grow with it."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Max, Min, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models import F, Max, Min, OuterRef, Q, QuerySet, Subquery, Sum
 
 from casino.ledger.models import Folio, Line
 
@@ -25,6 +26,10 @@ def carry_forward(last_number: int, end_page: bool = False, **_: Any) -> None:
 
 def foot_before(number: int) -> Subtotal:
     return Subtotal.objects.filter(number__lte=number).order_by("number").last() or blank()
+
+
+def foot_at(number: int) -> Subtotal:
+    return next_foot(foot_before(number), number)
 
 
 def blank() -> Subtotal:
@@ -53,17 +58,36 @@ def next_foot(before: Subtotal, number: int) -> Subtotal:
     )
 
 
+@dataclass
 class Stretch:
     """The entries numbered from `first` to `last`."""
 
-    def __init__(self, first: int, last: int) -> None:
-        self.first, self.last = first, last
-        self.before, self.after = (next_foot(foot_before(number), number) for number in (first - 1, last))
+    first: int
+    last: int
+
+    @cached_property
+    def before(self) -> Subtotal:
+        return foot_at(self.first - 1)
+
+    @cached_property
+    def after(self) -> Subtotal:
+        return foot_at(self.last)
+
+    @cached_property
+    def totals(self) -> Totals:
         start = _totals(self.before)
-        self.totals: Totals = {
+        return {
             kinds: (debits - start.get(kinds, (0, 0))[0], credits - start.get(kinds, (0, 0))[1])
             for kinds, (debits, credits) in _totals(self.after).items()
         }
+
+    def since(self, first: int) -> "Stretch":
+        """Its end, which has the same last subtotal."""
+        if first <= self.first:
+            return self
+        end = Stretch(first, self.last)
+        end.after = self.after
+        return end
 
     def opening(self, *account_kinds: str) -> int:
         return sum(credits - debits for kind, _, debits, credits in self.before.totals if kind in account_kinds)
@@ -89,6 +113,12 @@ class Stretch:
         """To be narrowed to some accounts. A join to the folios would tempt the planner to read every entry."""
         number = Subquery(Folio.objects.filter(entry__key=OuterRef("entry")).values("number"))
         return Line.objects.alias(number=number).filter(pk__range=self.line_ids, number__range=(self.first, self.last))
+
+    def numbers(self, account_ids: list[int]) -> QuerySet[Line, int]:
+        """Of the entry of each of these accounts' lines."""
+        return (
+            self.lines().filter(account__in=account_ids).annotate(number=F("number")).values_list("number", flat=True)
+        )
 
 
 def _lines(first: int, last: int) -> QuerySet[Line]:

@@ -5,15 +5,17 @@ from django.contrib import messages
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.http import urlencode
 
 from casino.cashier.models import Receipt
 from casino.ledger.models import Folio
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
-from casino.room.errors import Refused
+from casino.room.views import posted, refusal_told
+from tables.models import Table
 from tables.tournaments.models import Tournament
 
-from . import chart, entries, periods, sheets
+from . import chart, entries, periods, search, sheets
 from .exports import EXPORTS
 from .exports import export as write
 from .files import download
@@ -27,15 +29,17 @@ ROWS = 50
 
 @requires(Can.READ_BOOKS)
 def books(request: PlayerRequest) -> HttpResponse:
-    period = periods.period()
+    """What is owed now, and the reports for a period that stays chosen from one to the next."""
+    form, ever = Query(request.GET, {}), periods.period()
+    if not request.GET:
+        form.data = {"since": max(ever.since, ever.until - 29 * periods.DAY)}
     context = {
-        "period": period,
-        "owed": LiabilityProof(period).totals(),
+        "open_day": ever.open_day,
+        "owed": LiabilityProof(ever).totals(),
         "reports": [(each.slug, each.title, each.about) for each in REPORTS.values()],
-        "recent": max(period.since, period.until - 29 * periods.DAY),
         "seals": Seal.objects.select_related("day").order_by("-day")[:7],
     }
-    return render(request, "accounting/books.html", context)
+    return _page(request, "books", form, form.period(), context)
 
 
 @requires(Can.READ_BOOKS)
@@ -59,8 +63,11 @@ def journal(request: PlayerRequest) -> HttpResponse:
     form, context = Query(request.GET, ENTRY_FILTERS), dict[str, Any]()
     if period := form.period():
         last = min(period.last, after - 1) if (after := form.cleaned_data["after"]) else period.last
-        found = entries.load(entries.find(period.first, last, **form.chosen()).reverse()[: ROWS + 1])
-        context = {"rows": sheets.described(found[:ROWS]), "next": found[ROWS:] and found[ROWS - 1].number}
+        found = search.latest(period.first, last, ROWS + 1, **form.chosen())
+        context = {
+            "rows": _with_tables(sheets.described(found[:ROWS])),
+            "next": found[ROWS:] and found[ROWS - 1].number,
+        }
     return _page(request, "entries", form, period, context)
 
 
@@ -94,17 +101,15 @@ def export(request: PlayerRequest, export: str) -> HttpResponseBase:
         raise Http404
     form = Query(request.GET, {"names": names_field()})
     if form.period():
-        try:
+        with refusal_told(request):
             since, until = form.cleaned_data["since"], form.cleaned_data["until"]
             return download(request, write(export, since, until, **form.chosen()))
-        except Refused as refusal:
-            messages.error(request, str(refusal))
     return redirect(reverse("exports", query=request.GET))
 
 
 @requires(Can.MANAGE_SETTINGS)
 def export_accounts(request: PlayerRequest) -> HttpResponse:
-    form = ChartForm(request.POST or None)
+    form = ChartForm(posted(request))
     if form.is_valid():
         chart.change(actor=request.user, **form.cleaned_data)
         messages.success(request, "Saved. Days that close from now on go out under these accounts.")
@@ -112,12 +117,21 @@ def export_accounts(request: PlayerRequest) -> HttpResponse:
     return render(request, "accounting/accounts.html", {"form": form})
 
 
+def _with_tables(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    tables = Table.objects.only("name").in_bulk({row["hand"][0] for row in rows if row["hand"]})
+    return [row | {"table": row["hand"] and tables.get(row["hand"][0])} for row in rows]
+
+
 def _page(
     request: PlayerRequest, name: str, form: Query, period: periods.Period | None, context: dict[str, Any]
 ) -> HttpResponse:
     if period:
         player = form.cleaned_data.get("player")
-        context |= {"presets": _presets(period.open_day), "about": player and sheets.usernames([player]).get(player)}
+        context |= {
+            "dates": "?" + urlencode({"since": period.since, "until": period.until}),
+            "presets": _presets(period.open_day),
+            "about": player and sheets.usernames([player]).get(player),
+        }
     context |= {"form": form, "period": period}
     return render(request, f"accounting/{name}.html", context, status=200 if period else 400)
 

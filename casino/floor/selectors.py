@@ -22,7 +22,6 @@ from tables.waitlist.models import Place
 from tables.waitlist.selectors import count_at
 
 from . import books, flags
-from .drain import DEALING
 from .models import AuditRun, Watch
 
 CLOCK_SECONDS = 5  # since the last sweep, after which the clock has stopped
@@ -71,7 +70,7 @@ def overdue() -> Q:
 
 
 def headcount() -> dict[str, int]:
-    live = Table.objects.filter(status__in=[*DEALING, Table.Status.FROZEN]).aggregate(
+    live = Table.objects.filter(status__in=[*Table.DEALING, Table.Status.FROZEN]).aggregate(
         tables=Count("pk", filter=~Q(kind=Table.Kind.PRACTICE)),
         paused=Count("pk", filter=Q(paused=True)),
         frozen=Count("pk", filter=Q(status=Table.Status.FROZEN)),
@@ -89,7 +88,7 @@ def floor_tables(*, q: str = "", show: str = "") -> QuerySet[Table]:
 
     The search also finds a seated player's table, of any kind. Otherwise only cash tables are listed unless in trouble.
     """
-    frozen, stalled = Q(status=Table.Status.FROZEN), Q(status__in=DEALING) & overdue()
+    frozen, stalled = Q(status=Table.Status.FROZEN), Q(status__in=Table.DEALING) & overdue()
     found = tables().annotate(
         waiting=count_at(Place.objects.waiting(), table="pk"), rank=Case(When(frozen, 0), When(stalled, 1), default=2)
     )
@@ -99,7 +98,7 @@ def floor_tables(*, q: str = "", show: str = "") -> QuerySet[Table]:
     if show == "closed":
         found = found.filter(status=Table.Status.CLOSED, kind=Table.Kind.CASH).order_by("-pk")
     else:
-        found = found.filter(status__in=[*DEALING, Table.Status.FROZEN]).order_by("rank", "name", "pk")
+        found = found.filter(status__in=[*Table.DEALING, Table.Status.FROZEN]).order_by("rank", "name", "pk")
         found = found if q else found.filter(Q(kind=Table.Kind.CASH) | frozen | stalled)
     return found.prefetch_related(Prefetch("sittings", sittings(), to_attr="seated"))
 

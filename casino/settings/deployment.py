@@ -44,6 +44,9 @@ if DEMO:
     SESSION_COOKIE_NAME = "demo_sessionid"  # cookies ignore ports, and a real room may share the host
 SECRET_KEY_FILE = DATA_DIR / "secret-key"
 
+# PostgreSQL's defaults suit long queries on spinning disks: they compile, fork and scan where an index is quicker.
+SHORT_QUERIES = "-c jit=off -c max_parallel_workers_per_gather=0 -c random_page_cost=1.1"
+
 DATABASES: dict[str, dict[str, Any]]
 CHANNEL_LAYERS: dict[str, dict[str, Any]]
 CACHES: dict[str, dict[str, Any]]
@@ -90,7 +93,7 @@ else:
         keepalives_idle=5,  # with the next, notices a database host that has vanished
         tcp_user_timeout=15_000,
         # A process that stalls in a transaction loses it, and with it the locks that others are waiting for.
-        options=f"-c idle_in_transaction_session_timeout=5s {_options.get('options', '')}",
+        options=f"-c idle_in_transaction_session_timeout=5s {SHORT_QUERIES} {_options.get('options', '')}",
     )
     # Pub/sub ignores Redis's database number, so the prefix keeps rooms on one server apart.
     REDIS_PREFIX = f"steelwheel:{DATABASES['default']['NAME']}:"

@@ -2,14 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from datetime import timedelta
 
-from django.db.models import OuterRef, QuerySet, Subquery, Sum
+from django.db.models import OuterRef, Q, QuerySet, Subquery, Sum
+from django.utils import timezone
 
 from casino.ledger.models import Account, DayMovement, Entry, Line
+from tables.models import Sitting
 
 from .. import balances
 from .base import Column, Report, Row, Values, names_field, player_field, sums
 
+SLACK = timedelta(hours=1)  # between a sitting's times and those of its entries
+MOST_PLAYERS = 2000  # looked at in one step
 Kind = Entry.Kind
 THEIRS = (Account.Kind.WALLET, Account.Kind.STACK, Account.Kind.HOLD)
 # The other kinds only move chips between a wallet and its hold.
@@ -48,10 +53,11 @@ class RollForward(Report):
     def rows(self, after: int, limit: int) -> list[Row]:
         """Those who began the period with chips, or had an entry in it."""
         rows: list[Row] = []
-        while len(rows) < limit and (players := list(self._players().filter(player__gt=after)[:limit])):
+        batch = limit + limit // 4  # for those who turn out to have no row
+        while len(rows) < limit and (players := list(self._players().filter(player__gt=after)[:batch])):
             moved = self._moved(players)
             rows += [self._row(player, moved[player]) for player in players if player in moved]
-            after = players[-1]
+            after, batch = players[-1], min(2 * batch, MOST_PLAYERS)
         return rows[:limit]
 
     def totals(self) -> Values:
@@ -75,7 +81,8 @@ class RollForward(Report):
         Hands are most of the lines, and are never read: what they did is what else changed the stacks.
         """
         stretch = self.period.stretch
-        accounts = Account.objects.filter(player__in=players)
+        held = Account.objects.filter(player__in=players).exclude(kind=Account.Kind.STACK)
+        accounts = Account.objects.filter(pk__in=[*held.values_list("pk", flat=True), *self._stacks(players)])
         moved: dict[int, Counter[str]] = defaultdict(Counter)
         owners = {}
         for account_id, player, kind, opening, closing in accounts.values_list(
@@ -90,6 +97,14 @@ class RollForward(Report):
         for account_id, kind, chips in self._movements(list(owners)):
             moved[owners[account_id]][kind] += chips
         return moved
+
+    def _stacks(self, players: list[int]) -> set[int]:
+        """Those that may have held chips as the period began or ended. A regular has hundreds of others."""
+        at_an_end = Q()
+        for moment in (self.period.starts_at, self.period.ends_at or timezone.now()):
+            at_an_end |= Q(started_at__lt=moment + SLACK) & (Q(ended_at=None) | Q(ended_at__gt=moment - SLACK))
+        sittings = Sitting.objects.filter(at_an_end, player__in=players, account__isnull=False)
+        return set(sittings.values_list("account", flat=True))
 
     def _movements(self, account_ids: list[int]) -> Iterator[tuple[int, str, int]]:
         closed = DayMovement.objects.filter(account__in=account_ids, day__date__range=self.period.closed_dates)

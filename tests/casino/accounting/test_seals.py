@@ -8,7 +8,7 @@ from django.db import connection, transaction
 from django.db.models import F
 from django.utils import timezone
 
-from casino.accounting import audit, balances, entries, subtotals
+from casino.accounting import audit, balances, entries, search, subtotals
 from casino.accounting.models import Earning, Seal, Subtotal, Taking
 from casino.floor.audit import audit as whole_room
 from casino.ledger import accounts, guards, journal
@@ -111,6 +111,12 @@ def test_entries_are_found_by_kind_account_and_player():
         ({"account_kind": "cage"}, lambda entry, line: line.account_kind == "cage"),
         ({"account": "promotions"}, lambda entry, line: line.account == "promotions"),
         ({"player": days.ann.pk}, lambda entry, line: line.player == days.ann.pk),
+        (
+            {"player": days.ann.pk, "kind": "sale"},
+            lambda entry, line: (entry.kind, line.player) == ("sale", days.ann.pk),
+        ),
     ]:
         due = [entry for entry in everything if any(wanted(entry, line) for line in entry.lines)]
-        assert entries.load(entries.find(1, 999, **filters)) == due != []
+        assert search.latest(1, len(everything), 999, **filters) == due[::-1] != []
+        for last in range(len(everything) + 1):
+            assert search.latest(2, last, 1, **filters) == [entry for entry in due if 2 <= entry.number <= last][-1:]

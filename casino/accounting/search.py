@@ -1,0 +1,52 @@
+"""Finding the latest entries of some kind, account or player, in a time that does not grow with the journal."""
+
+from django.db.models import F, OuterRef, QuerySet, Subquery
+
+from casino.ledger.audit import FLOWS
+from casino.ledger.models import Account, Entry, Folio, Line
+
+from . import entries
+from .entries import Posted
+from .subtotals import Stretch
+
+MOST_LINES = 10_000  # looked at in one step
+
+
+def latest(
+    first: int, last: int, count: int, kind: str = "", account_kind: str = "", account: str = "", player: int = 0
+) -> list[Posted]:
+    """The latest first, among the entries numbered from `first` to `last`."""
+    folios = _of_kind(kind, account_kind).order_by("-number")
+    if not (account or player):
+        return entries.load(folios.filter(number__range=(first, last))[:count])
+    accounts = Account.objects.filter(code=account) if account else Account.objects.filter(player=player)
+    if account and player:
+        accounts = accounts.filter(player=player)
+    elif player and kind not in ("", Entry.Kind.HAND):  # it touched their wallet or their hold
+        accounts = accounts.exclude(kind=Account.Kind.STACK)
+    ids, numbers, lines_back = list(accounts.values_list("pk", flat=True)), list[int](), 3 * count
+    while len(numbers) < count and last >= first:
+        recent = _reaching_back(Stretch(first, last), ids, lines_back)
+        touching = folios.filter(number__in=set(recent.numbers(ids)))
+        numbers += touching.values_list("number", flat=True)[: count - len(numbers)]
+        last, lines_back = recent.first - 1, min(4 * lines_back, MOST_LINES)
+    return entries.load(Folio.objects.filter(number__in=numbers).order_by("-number"))
+
+
+def _of_kind(kind: str, account_kind: str) -> QuerySet[Folio]:
+    folios = Folio.objects.filter(entry__kind=kind) if kind else Folio.objects.all()
+    if not account_kind:
+        return folios
+    # The kinds of entry have an index, and the kinds of account do not.
+    kinds = [each for each, (sources, targets) in FLOWS.items() if account_kind in (*sources, *targets)]
+    kinded = Line.objects.alias(kind=Subquery(Account.objects.filter(pk=OuterRef("account")).values("kind")))
+    line = kinded.filter(entry=OuterRef("entry__key"), kind=account_kind).values("pk")[:1]
+    return folios.alias(line=Subquery(line)).filter(entry__kind__in=kinds, line__isnull=False)
+
+
+def _reaching_back(stretch: Stretch, account_ids: list[int], lines: int) -> Stretch:
+    """The end of a stretch, with about this many of the accounts' lines."""
+    theirs = Line.objects.filter(account__in=account_ids, pk__range=stretch.line_ids)
+    oldest = theirs.order_by(-F("pk")).values("pk")[lines : lines + 1]  # negated, to use the accounts' index
+    number = Folio.objects.filter(entry__lines__in=oldest).values_list("number", flat=True)[:1]
+    return stretch.since(min(number[0], stretch.last)) if number else stretch
