@@ -2,28 +2,25 @@
 
 import argparse
 import json
-import statistics
-import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 import httpx
+import msgspec
 import psutil
 import uvloop
-from django.db import connection
-from django.utils import timezone
 
 from . import live
-from .room import Room, throwaway_room
+from .old_room import Size, old_room
+from .room import Room
+from .timing import Json, client, gathered, median_ms
 
-Json = dict[str, Any]
-REPEATS = 5
-FEED_ENTRIES = 50_000
-LIVE_TABLES, THINK_SECONDS = 10, 0.2
+FEED_ENTRIES = 100_000
+LIVE_TABLES, THINK_SECONDS = 20, 0.2
 
 
 def addresses(web: httpx.Client, entries: int) -> Iterator[tuple[str, str]]:
@@ -35,60 +32,47 @@ def addresses(web: httpx.Client, entries: int) -> Iterator[tuple[str, str]]:
     books = periods.period()
     middle = books.since + (books.until - books.since) / 2
     moment = f"{books.starts_at + (middle - books.since) + timedelta(hours=12):%Y-%m-%dT%H:%M:%SZ}"
-    cage, player = Account.objects.get(code="cage").pk, Account.objects.filter(kind="wallet").earliest("pk").player_id
+    cage, player = Account.objects.get(code="cage").pk, 1  # who is the keenest
     samples = {"accounts": cage, "players": player, "entries": entries // 2, "days": middle}
     spans = {"middle day": f"since={middle}&until={middle}", "open day": f"since={books.until}"}
+    narrowed = {"kind": "sale", "player": player, "day": middle, "username": "PLAYER7", "tournament": 1, "shift": 1}
     for path, methods in web.get("/api/v1/schema/").json()["paths"].items():
         if "get" not in methods or "/exports/" in path:
             continue
         head, brace, tail = path.partition("{")
         address = f"{head}{samples.get(head.split('/')[3], 1)}{tail.partition('}')[2]}" if brace else path
+        address = address.replace("{number}", "1")
         yield path, address
-        parameters = {each["name"] for each in methods["get"].get("parameters", [])}
+        parameters = {each["name"]: each["schema"] for each in methods["get"].get("parameters", [])}
         if "at" in parameters:
             yield f"{path} as of a moment", f"{address}?at={moment}"
-        if {"since", "until"} <= parameters and ("/reports/" in path or "trial" in path):
+        if "/reports/" in path or "trial" in path:
             yield from ((f"{path} {name}", f"{address}?{query}") for name, query in spans.items())
-        if path.endswith(("/journal/", "/entries/")) and "after" in parameters:
+        elif "since" in parameters:
+            yield f"{path} since a moment", f"{address}?since={moment}"
+        for name, schema in parameters.items():
+            if name != "format" and (value := schema.get("enum", [narrowed.get(name)])[-1]):
+                yield f"{path} by {name}", f"{address}?{name}={value}"
+        if "limit" in parameters:
+            yield f"{path} longest page", f"{address}?limit={parameters['limit']['maximum']}"
+        if path.endswith(("/journal/", "/entries/", "/v1/hands/")) and not brace:
             yield f"{path} half way", f"{address}?after={entries // 2}"
     pages = ["", "entries/", f"entries/{entries // 2}/", *(f"reports/{slug}/" for slug in REPORTS)]
     yield from ((f"/accounting/{page}".replace(str(entries // 2), "N"), f"/accounting/{page}") for page in pages)
-    filters = {"kind": "adjustment", "account_kind": "cage", "account": "rake:1", "player": player}
-    yield from ((f"/accounting/entries/ by {name}", f"/accounting/entries/?{name}={filters[name]}") for name in filters)
+    filters = ["kind=adjustment", "account_kind=cage", "account_kind=rake", "account=rake:1", "player=1", "player=45"]
+    for query in filters:
+        yield f"/accounting/entries/?{query}", f"/accounting/entries/?{query}"
+        yield f"/accounting/entries/?{query} middle day", f"/accounting/entries/?{query}&{spans['middle day']}"
 
 
-def cpu_seconds(server: psutil.Process) -> float:
-    """Of the web process and the room's PostgreSQL backends. Unlike the time, it means something on a busy machine."""
-    pids = [server.pid]
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND usename = user")
-            pids += [pid for (pid,) in cursor.fetchall()]
-    seconds = 0.0
-    for pid in pids:
-        with suppress(psutil.NoSuchProcess):
-            seconds += sum(psutil.Process(pid).cpu_times()[:2])
-    return seconds
-
-
-def request(web: httpx.Client, address: str, server: psutil.Process) -> Json | None:
-    """The median time, after one to warm up. None where this room has no such thing."""
-    if web.get(address).status_code == 404:
-        return None
-    before = cpu_seconds(server)
-    times = [web.get(address).raise_for_status().elapsed.total_seconds() for _ in range(REPEATS)]
-    cpu = (cpu_seconds(server) - before) / REPEATS
-    return {"ms": round(1000 * statistics.median(times), 1), "cpu_ms": round(1000 * cpu)}
-
-
-def feed_rate(web: httpx.Client, entries: int, server: psutil.Process) -> Json:
-    began, cpu, most = time.perf_counter(), cpu_seconds(server), min(entries, FEED_ENTRIES)
-    count, cursor = 0, 0
-    while count < most:
-        page = web.get(f"/api/v1/journal/?limit=1000&after={cursor}").raise_for_status().json()
-        count, cursor = count + len(page["results"]), page["cursor"]
-    seconds, cpu = time.perf_counter() - began, max(cpu_seconds(server) - cpu, 0.01)
-    return {"entries_per_s": round(count / seconds), "entries_per_cpu_s": round(count / cpu)}
+def feed_rate(web: httpx.Client, entries: int) -> int:
+    """From the middle of the journal, with the time that the client takes to read the JSON."""
+    began, first = time.perf_counter(), max(entries - FEED_ENTRIES, 0) // 2
+    cursor, count = first, 0
+    while count < min(entries, FEED_ENTRIES):
+        page = msgspec.json.decode(web.get(f"/api/v1/journal/?limit=1000&after={cursor}").raise_for_status().content)
+        cursor, count = page["cursor"], count + len(page["results"])
+    return round(count / (time.perf_counter() - began))
 
 
 def download(web: httpx.Client, address: str, server: psutil.Process) -> Json:
@@ -101,7 +85,7 @@ def download(web: httpx.Client, address: str, server: psutil.Process) -> Json:
     return {"seconds": seconds, "mb": round(size / 2**20, 2), "server_grew_mb": round((peak - before) / 2**20, 1)}
 
 
-def live_tables(room: Room, web: httpx.Client, seconds: float) -> Json:
+def live_tables(room: Room, web: httpx.Client, seconds: float) -> Iterator[tuple[str, Json]]:
     """The same play twice: alone, and while the process that deals it exports the whole journal."""
     from .seeding import full_table
 
@@ -113,91 +97,62 @@ def live_tables(room: Room, web: httpx.Client, seconds: float) -> Json:
 
     def export() -> None:
         while not done.is_set():
-            with web.stream("GET", "/accounting/exports/journal/") as response:
+            with web.stream("GET", "/api/v1/exports/journal/") as response:
                 any(done.is_set() for _ in response.raise_for_status().iter_raw())
 
-    alone, done = play(1), threading.Event()
-    exporter = threading.Thread(target=export)
+    yield "alone", play(1)
+    done, exporter = threading.Event(), threading.Thread(target=export)
     exporter.start()
     try:
-        return {"alone": alone, "exporting": play(1 + LIVE_TABLES)}
+        yield "exporting", play(1 + LIVE_TABLES)
     finally:
         done.set()
         exporter.join()
 
 
-def credentials() -> dict[str, str]:
-    from allauth.mfa.totp.internal import auth as totp
-
+def run(room: Room, options: argparse.Namespace) -> Iterator[tuple[str, str, Any]]:
     from casino.accounting.api import keys
-
-    from .seeding import signed_in_player
-
-    auditor, cookie = signed_in_player("auditor", 1)
-    type(auditor).objects.filter(pk=auditor.pk).update(role="auditor")
-    totp.TOTP.activate(auditor, totp.generate_totp_secret())
-    _, secret = keys.create(name="Benchmark", scopes=["read"], actor=None, per_minute=30_000)
-    return {"Cookie": cookie, "Authorization": f"Bearer {secret}"}
-
-
-def run(room: Room, options: argparse.Namespace) -> Iterator[tuple[str, Any]]:
-    from casino.accounting import audit as reports
     from casino.accounting.exports import EXPORTS
     from casino.accounting.reports import REPORTS
-    from casino.cashier import audit as cage
-    from casino.floor.models import AuditRun
-    from casino.ledger import audit as ledger
-    from casino.room.storage import snapshot
+    from casino.ledger.models import Entry
+    from casino.players.models import Player
 
-    from .old_room.building import build
+    from .seeding import signed_in_as_staff
 
-    began, players = time.perf_counter(), options.players or max(options.entries // 20, 50)
-    yield from {
-        "database": "postgresql" if room.full else "sqlite",
-        "entries": options.entries,
-        "players": players,
-    }.items()
-    build(options.entries, players, options.days)
-    yield "build_seconds", round(time.perf_counter() - began)
-    AuditRun.objects.create(started_at=timezone.now(), finished_at=timezone.now())  # or the room would start its own
-    headers = credentials()
+    yield "room", "database", "postgresql" if room.full else "sqlite"
+    yield "room", "entries", Entry.objects.count()
+    cookie = signed_in_as_staff(Player.objects.create_user("auditor"), "auditor")
+    _, secret = keys.create(name="Benchmark", scopes=["read"], actor=None, per_minute=30_000)
     room.open()
     server = psutil.Process(room.servers[0].process.pid)
-    with httpx.Client(
-        base_url=f"http://127.0.0.1:{room.ports[0]}", headers=headers, timeout=600, trust_env=False
-    ) as web:
-        yield "requests", {name: request(web, address, server) for name, address in addresses(web, options.entries)}
-        yield "feed", feed_rate(web, options.entries, server)
+    with client(room, {"Cookie": cookie, "Authorization": f"Bearer {secret}"}) as web:
+        for name, address in addresses(web, options.entries):
+            if (answer := web.get(address)).status_code != 404:  # this room has no such thing
+                answer.raise_for_status()
+                yield "ms", name, median_ms(partial(web.get, address))
+        yield "feed", "entries_per_s", feed_rate(web, options.entries)
         if options.live_seconds:
-            yield "live_tables", live_tables(room, web, options.live_seconds)
+            yield from (("live", *figure) for figure in live_tables(room, web, options.live_seconds))
         files = {f"{slug}.csv": f"/accounting/reports/{slug}/?csv=1" for slug in REPORTS}
         files |= {slug: f"/api/v1/exports/{slug}/" for slug in EXPORTS}
-        yield "downloads", {name: download(web, address, server) for name, address in files.items()}
-    if options.audit:
-        with snapshot():
-            yield "audit_ok", not any(next(each.problems(), None) for each in (ledger, cage, reports))
+        if options.downloads:
+            yield from (("downloads", name, download(web, address, server)) for name, address in files.items())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.books", description=__doc__)
-    parser.add_argument("--entries", type=int, default=100_000)
-    parser.add_argument("--players", type=int, help="one for every 20 entries by default")
+    parser.add_argument("--entries", type=int, default=100_000, help="with a player for 20, and a tournament for 500")
     parser.add_argument("--days", type=int, default=60, help="gaming days, of which the last is open")
-    parser.add_argument(
-        "--live-seconds", type=float, default=10, help="of play, with and without an export; 0 for none"
-    )
-    parser.add_argument("--audit", action=argparse.BooleanOptionalAction, default=True)
+    parser.add_argument("--live-seconds", type=float, default=20, help="of play, with and without an export")
+    parser.add_argument("--downloads", action=argparse.BooleanOptionalAction, default=True)
+    parser.add_argument("--keep", action="store_true", help="keep the room on the PostgreSQL server for the next run")
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args()
-    if options.days < 3 or options.entries < options.days or (options.players or 50) < 50 or options.live_seconds < 0:
-        parser.error("give at least 3 --days, an entry for each, 50 --players, and no negative --live-seconds")
-    figures = {}
-    with throwaway_room() as room:
-        for name, value in run(room, options):
-            figures[name] = value
-            rows = value.items() if isinstance(value, dict) else [("", value)]
-            for key, each in rows:  # with --json this is progress
-                print(f"{name:20} {key:60} {each}", file=sys.stderr if options.json else sys.stdout, flush=True)
+    if options.days < 3 or options.entries < 1000 or options.live_seconds < 0:
+        parser.error("give at least 3 --days and 1000 --entries, and no negative --live-seconds")
+    size = Size(options.entries // 20, options.days, options.entries // 500, entries=options.entries)
+    with old_room(size, options.keep) as room:
+        figures = gathered(run(room, options))
     if options.json:
         print(json.dumps(figures))
 

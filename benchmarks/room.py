@@ -129,7 +129,7 @@ def throwaway_room(copy_of: str = "") -> Iterator[Room]:
             DJANGO_SETTINGS_MODULE="benchmarks.settings", STEELWHEEL_DATA_DIR=folder, SECRET_KEY=secrets.token_hex(32)
         )
         if url := os.environ.get("DATABASE_URL"):
-            os.environ["DATABASE_URL"] = cleanup.enter_context(_own_database(url, copy_of))
+            os.environ["DATABASE_URL"] = cleanup.enter_context(own_database(url, copy_of))
         else:
             Path(folder, "secret-key").write_text(os.environ["SECRET_KEY"])
         django.setup()
@@ -138,7 +138,7 @@ def throwaway_room(copy_of: str = "") -> Iterator[Room]:
 
 
 @contextmanager
-def _own_database(url: str, copy_of: str) -> Iterator[str]:
+def own_database(url: str, copy_of: str = "") -> Iterator[str]:
     name = f"steelwheel_benchmark_{secrets.token_hex(4)}"
     with psycopg.connect(url, autocommit=True) as server:
         kept = server.execute("SELECT 1 FROM pg_database WHERE datname = %s", [copy_of]).fetchone()

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from allauth.mfa.totp.internal import auth as totp
 from django.conf import settings
 from django.db import transaction
 from django.test import Client
@@ -21,9 +22,21 @@ def signed_in_player(name: str, chips: int) -> tuple[Player, str]:
     """A new player and their session cookie."""
     player = Player.objects.create_user(name)
     sell_chips(player=player, amount=chips, key=name, cashier=None)
+    return player, _cookie(player)
+
+
+def signed_in_as_staff(player: Player, role: str) -> str:
+    """Gives them the role and two-factor sign-in, and returns their session cookie."""
+    player.role = role
+    player.save()
+    totp.TOTP.activate(player, totp.generate_totp_secret())
+    return _cookie(player)
+
+
+def _cookie(player: Player) -> str:
     browser = Client()
     browser.force_login(player)
-    return player, f"{settings.SESSION_COOKIE_NAME}={browser.cookies[settings.SESSION_COOKIE_NAME].value}"
+    return f"{settings.SESSION_COOKIE_NAME}={browser.cookies[settings.SESSION_COOKIE_NAME].value}"
 
 
 @transaction.atomic

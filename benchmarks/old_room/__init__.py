@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from django.utils import timezone
+
 from ..room import Room, throwaway_room
 
 
@@ -24,6 +26,7 @@ def old_room(size: Size, keep: bool = False) -> Iterator[Room]:
     """With `keep`, it stays on the PostgreSQL server, and later runs of this size start from a copy."""
     kept = "steelwheel_kept_" + "_".join(map(str, size)) if keep else ""
     with throwaway_room(copy_of=kept) as room:
+        from casino.floor.models import AuditRun
         from casino.players.models import Player
         from casino.room.progress import showing_progress
 
@@ -36,4 +39,6 @@ def old_room(size: Size, keep: bool = False) -> Iterator[Room]:
             print(f"Built the room in {time.perf_counter() - began:.0f} s.", file=sys.stderr)
             if kept:
                 room.keep_as(kept)
+        now = timezone.now()
+        AuditRun.objects.create(started_at=now, finished_at=now)  # or the room would start its own
         yield room

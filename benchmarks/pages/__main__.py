@@ -1,0 +1,111 @@
+"""Times every page, search, command and task of the clock, and a live action, in a new room and in an old one."""
+
+import argparse
+import json
+import sys
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import uvloop
+from django.conf import settings
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.utils.module_loading import import_string
+
+from .. import live
+from ..old_room import Size, old_room
+from ..room import Room
+from ..timing import Json, client, gathered, in_own_process, median_ms
+from . import commands
+
+SIZES = {
+    "new": Size(players=50, days=3, tournaments=3, hands=400),
+    "old": Size(players=50_000, days=365, tournaments=2000, hands=1_000_000),
+}
+SLOW_MS = 150
+
+
+def queries(work: Callable[[], object]) -> int:
+    with CaptureQueriesContext(connection) as captured:
+        work()
+    return len(captured)
+
+
+def pages(room: Room, cookie: str, addresses: dict[str, str]) -> Iterator[tuple[str, Json]]:
+    """Timed over HTTP, as the room's keenest player, who is also a manager. Queries are counted in this process."""
+    with client(room, {"Cookie": cookie}) as manager, client(room, {}) as stranger:
+        for name, address in addresses.items():
+            for web in (manager, stranger):
+                if (answer := web.get(address)).is_server_error:
+                    answer.raise_for_status()
+                if answer.is_success:
+                    inside = Client(SERVER_NAME="localhost", HTTP_COOKIE=web.headers.get("Cookie", ""))
+                    yield (
+                        name,
+                        {"ms": median_ms(partial(web.get, address)), "queries": queries(partial(inside.get, address))},
+                    )
+                    break
+
+
+def run(room: Room, options: argparse.Namespace) -> Iterator[tuple[str, str, Any]]:
+    from casino.players.models import Player
+
+    from ..seeding import full_table, signed_in_as_staff
+    from .today import addresses
+
+    seated = [full_table(number, sitting_out=True, pause_seconds=0) for number in range(1, options.tables + 1)]
+    keenest = Player.objects.get(username="player0")
+    cookie, everything = signed_in_as_staff(keenest, "manager"), dict(addresses(keenest))
+    for name, entry in settings.CELERY_BEAT_SCHEDULE.items():
+        task = import_string(entry["task"])
+        yield "clock", name, {"ms": median_ms(task), "queries": queries(task)}
+    began = time.perf_counter()
+    room.open()
+    yield "commands", "serve", round(time.perf_counter() - began, 1)
+    yield from (("pages", *figure) for figure in pages(room, cookie, everything))
+    figures = uvloop.run(live.measure(room, seated[:20], 0, options.live_seconds))
+    yield from (("live", name, figures[name]) for name in ("cpu_ms", "sql_per_action", "actions_per_s", "p99_ms"))
+    with client(room, {"Cookie": cookie}) as web:
+        hands = web.get("/hands/download/", params={"kind": "cash"}).raise_for_status()
+    yield "commands", "download of hands", round(hands.elapsed.total_seconds(), 1)
+    yield from (("commands", *figure) for figure in commands.quick(room, hands.content))
+    if options.whole_room:
+        yield from (("commands", *figure) for figure in commands.whole_room(room))
+
+
+def compared(new: Json, old: Json) -> Json:
+    timed = [(name, new[group][name], old[group][name]) for group in ("pages", "clock") for name in new[group]]
+    return {
+        "slow_pages": [name for name, figure in old["pages"].items() if figure["ms"] >= SLOW_MS],
+        "more_queries": [name for name, then, now in timed if now["queries"] > then["queries"]],
+        "action_cost_ratio": round(old["live"]["cpu_ms"] / new["live"]["cpu_ms"], 2),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.pages", description=__doc__)
+    parser.add_argument("--room", choices=SIZES, help="only this one")
+    parser.add_argument("--tables", type=int, default=20, help="that are open and full")
+    parser.add_argument("--live-seconds", type=float, default=10, help="of play at up to 20 of them")
+    parser.add_argument(
+        "--whole-room", action=argparse.BooleanOptionalAction, default=True, help="audit, backup and restore"
+    )
+    parser.add_argument("--keep", action="store_true", help="keep each room on the PostgreSQL server for the next run")
+    parser.add_argument("--json", action="store_true")
+    options = parser.parse_args()
+    if min(options.tables, options.live_seconds) <= 0:
+        parser.error("--tables and --live-seconds must be positive")
+    if options.room:
+        with old_room(SIZES[options.room], options.keep) as room:
+            figures = gathered(run(room, options))
+    else:
+        figures = {name: in_own_process("pages", *sys.argv[1:], "--room", name) for name in SIZES}
+        figures |= gathered(("summary", *figure) for figure in compared(**figures).items())
+    if options.json:
+        print(json.dumps(figures))
+
+
+main()

@@ -1,0 +1,119 @@
+"""What is going on in the room as it is timed, and an address for each of its pages."""
+
+from collections.abc import Iterator
+from datetime import time, timedelta
+from decimal import Decimal
+from typing import Any
+from uuid import uuid4
+
+from django.db.models import Max
+from django.urls import URLResolver, get_resolver, reverse
+from django.utils import timezone
+
+from casino.accounting.reports import REPORTS
+from casino.accounting.webhooks.models import Webhook
+from casino.cashier import cash_outs, shifts
+from casino.cashier.models import Receipt, Shift
+from casino.cashier.services import sell_chips
+from casino.ledger.models import Folio
+from casino.players.models import Player
+from casino.players.services import invite
+from gameplay.history.selectors import parts_of
+from gameplay.history.services import raise_dispute
+from tables.models import Table
+from tables.schedule import series
+from tables.schedule.ical import feed_key
+from tables.tournaments.models import Structure, Tournament
+
+DOWNLOADS = {"export", "download_hands"}  # they take as long as their size
+LAST = "page=1000000"  # any page past the end is the last
+QUERIES = {
+    "lobby": ["q=table", "free=1"],
+    "players": [LAST, "q=player4", "q=nobody", "status=closed"],
+    "cashier": ["q=player4", "q=nobody"],
+    "receipts": [LAST, "q=player4", "q=nobody", "kind=adjustment"],
+    "shifts": [LAST],
+    "wallet": [LAST],
+    "notices": [LAST],
+    "log": [LAST, "q=player4", "q=nobody", "q=shootout", "player={player_id}", "since={day}&until={day}"],
+    "hands": [LAST, "q=room", "result=both", "kind=tournament", "since={day}&until={day}"],
+    "results": ["kind=tournament", "game=declare"],
+    "decks": ["q=room", "q=nobody", "number=2"],
+    "disputes": [LAST],
+    "tournament_results": [LAST, "q=shootout"],
+    "leaderboard": ["period=year", "period=all", f"period=all&{LAST}"],
+    "tournament": ["show=tables", "show=prizes", "q=player"],
+    "floor": ["q=p1", "show=closed"],
+    "floor_charts": ["days=365", "days=365&table={table_id}"],
+    "admin:tables_table_changelist": ["q=room"],
+    "entries": ["kind=adjustment", "account_kind=cage", "account=rake:{table_id}", "player={player_id}"],
+}
+
+
+def addresses(manager: Player) -> Iterator[tuple[str, str]]:
+    """A name and an address for every route, and for each search and filter. Not all of them are pages."""
+    values = _subjects(manager)
+    particular = {
+        "floor_table": {"table_id": values["open_table_id"]},
+        "edit_table": {"table_id": values["open_table_id"]},
+        "table": {"table_id": values["open_table_id"]},
+        "receipt": {"number": Receipt.objects.latest("number").number},
+        "tournament_calendar": {"tournament_id": values["coming_tournament_id"]},
+        "edit_tournament": {"tournament_id": values["coming_tournament_id"]},
+    }
+    for name, parameters in _routes(get_resolver()):
+        if name in DOWNLOADS or name.startswith("api:"):
+            continue
+        path = reverse(name, kwargs={each: values.get(each, 1) for each in parameters} | particular.get(name, {}))
+        if name == "report":
+            yield from ((f"report {slug}", reverse(name, args=[slug])) for slug in REPORTS)
+        else:
+            yield name, path
+        yield from ((f"{name} ?{query}", f"{path}?{query.format(**values)}") for query in QUERIES.get(name, ()))
+
+
+def _subjects(manager: Player) -> dict[str, Any]:
+    """Values for the routes' parameters."""
+    tomorrow = {"first_date": timezone.localdate() + timedelta(days=1), "weekdays": [*range(7)], "starts": time(19)}
+    cash = series.publish(kind="cash", setup={"name": "Nightly"}, closes=time(23), key=uuid4(), actor=None, **tomorrow)
+    setup = {"name": "Daily", "structure_id": Structure.objects.earliest("pk").pk}
+    daily = series.publish(kind="tournament", setup=setup, key=uuid4(), actor=None, **tomorrow)
+    shifts.open_shift(cashier=manager, opening_float=Decimal(1000), key="today")
+    customer = Player.objects.get(username="player1")
+    sell_chips(player=customer, amount=100, key="today", cashier=None)
+    hand = parts_of(manager.pk, kind="cash")[2].hand
+    dispute = raise_dispute(player=manager, table_id=hand.table_id, number=hand.number, complaint="Was that right?")
+    open_table = Table.objects.filter(status="open").earliest("pk").pk
+    return {
+        "action": "none",
+        "app_label": "tables",
+        "cash_out_id": cash_outs.request(player=customer, amount=100, key="today").pk,
+        "coming_tournament_id": daily.games.earliest("date").tournament_id,
+        "day": timezone.localdate() - timedelta(days=1),
+        "dispute_id": dispute.pk,
+        "feed_key": feed_key(manager),
+        "folio": Folio.objects.aggregate(last=Max("number"))["last"] // 2,
+        "game": "declare",
+        "game_id": cash.games.earliest("date").pk,
+        "number": hand.number,
+        "object_id": open_table,
+        "open_table_id": open_table,
+        "player_id": manager.pk,
+        "series_id": cash.pk,
+        "shift_id": Shift.objects.filter(status="closed").latest("pk").pk,
+        "table_id": hand.table_id,
+        "token": invite(note="", key="today", actor=manager).token,
+        "tournament_id": Tournament.objects.filter(status="finished").latest("pk").pk,
+        "webhook_id": Webhook.objects.create(request=uuid4(), url="https://books.example/", kinds=[]).pk,
+    }
+
+
+def _routes(
+    resolver: URLResolver, prefix: str = "", above: tuple[str, ...] = ()
+) -> Iterator[tuple[str, tuple[str, ...]]]:
+    for each in resolver.url_patterns:
+        parameters = (*above, *each.pattern.regex.groupindex)
+        if isinstance(each, URLResolver):
+            yield from _routes(each, f"{prefix}{each.namespace}:" if each.namespace else prefix, parameters)
+        else:
+            yield f"{prefix}{each.name}", parameters
