@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from casino.players import restraint
 from casino.players.access import PlayerRequest
 from casino.players.models import Limit
-from casino.room.errors import Refused
+from casino.room.views import posted, refusal_told
 
 from . import closing, selectors
 from .forms import AwayForm, LimitsForm
@@ -20,7 +20,7 @@ from .seats import stand_up_those_kept_out
 
 def limits(request: PlayerRequest) -> HttpResponse:
     allowances = selectors.allowances(request.user)
-    form = LimitsForm(request.POST if request.method == "POST" else None, [each.limit for each in allowances])
+    form = LimitsForm(posted(request), [each.limit for each in allowances])
     if form.is_valid():
         with transaction.atomic():
             for period in Limit.Period:
@@ -48,11 +48,8 @@ def step_away(request: PlayerRequest) -> HttpResponse:
 @reauthentication_required  # type: ignore[untyped-decorator]
 def close_account(request: PlayerRequest) -> HttpResponse:
     if request.method == "POST":
-        try:
+        with refusal_told(request):
             closing.close_account(player_id=request.user.pk, actor=request.user)
-        except Refused as refusal:
-            messages.error(request, str(refusal))
-        else:
             get_adapter(request).logout(request)
             messages.success(request, "Your account is closed, and your personal details are removed.")
             return redirect("account_login")

@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
@@ -7,9 +6,9 @@ from casino.players.access import PlayerRequest, requires
 from casino.players.models import Player
 from casino.players.roles import Can, Role
 from casino.players.standing import set_role
-from casino.room.errors import Refused
 from casino.room.models import Room
 from casino.room.pages import page_of
+from casino.room.views import posted, refusal_on
 
 from . import selectors
 from .forms import LogFilter, RoleForm, RoomForm
@@ -18,13 +17,10 @@ from .settings import change_room
 
 @requires(Can.MANAGE_SETTINGS)
 def room_settings(request: PlayerRequest) -> HttpResponse:
-    form = RoomForm(request.POST if request.method == "POST" else None, instance=Room.current())
+    form = RoomForm(posted(request), instance=Room.current())
     if form.is_valid():
-        try:
+        with refusal_on(form):
             change_room(actor=request.user, **form.cleaned_data)
-        except ValidationError as error:
-            form.add_error(None, error)
-        else:
             messages.success(request, "The room's settings are saved.")
             return redirect("room_settings")
     return render(request, "office/settings.html", {"form": form})
@@ -32,14 +28,11 @@ def room_settings(request: PlayerRequest) -> HttpResponse:
 
 @requires(Can.MANAGE_STAFF)
 def staff(request: PlayerRequest) -> HttpResponse:
-    form = RoleForm(request.POST if request.method == "POST" else None)
+    form = RoleForm(posted(request))
     if form.is_valid():
         player, role, why = (form.cleaned_data[name] for name in ("username", "role", "why"))
-        try:
+        with refusal_on(form):
             set_role(player_id=player.pk, role=role, why=why, actor=request.user)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
             messages.success(request, f"{player} now has {f'the {role} role' if role else 'no role'}.")
             return redirect("lobby" if player == request.user and role != Role.MANAGER else "staff")
     return render(request, "office/staff.html", {"form": form, "staff": selectors.staff()})

@@ -5,8 +5,8 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from casino.room.errors import Refused
 from casino.room.pages import page_of, site_address
+from casino.room.views import posted, refusal_told
 
 from . import selectors, services
 from .access import PlayerRequest, requires
@@ -17,7 +17,7 @@ from .roles import Can
 
 @requires(Can.MANAGE_PLAYERS)
 def invitations(request: PlayerRequest) -> HttpResponse:
-    form = InvitationForm(request.POST if request.method == "POST" else None)
+    form = InvitationForm(posted(request))
     if form.is_valid():
         services.invite(note=form.cleaned_data["note"], key=form.cleaned_data["key"].hex, actor=request.user)
         messages.success(request, "Invitation made. Copy its link and send it to your guest.")
@@ -29,11 +29,9 @@ def invitations(request: PlayerRequest) -> HttpResponse:
 @requires(Can.MANAGE_PLAYERS)
 @require_POST
 def revoke_invitation(request: PlayerRequest, invitation_id: int) -> HttpResponse:
-    try:
+    with refusal_told(request):
         services.revoke_invitation(invitation_id=invitation_id, actor=request.user)
         messages.success(request, "Invitation revoked. Its link no longer works.")
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     return redirect("invitations")
 
 

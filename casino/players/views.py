@@ -15,6 +15,7 @@ from django.utils import timezone
 from casino.room.errors import Refused
 from casino.room.models import Room
 from casino.room.pages import page_of
+from casino.room.views import posted
 
 from . import services
 from .access import PlayerRequest
@@ -39,16 +40,22 @@ def account(request: HttpRequest) -> HttpResponse:
 
 
 def details(request: PlayerRequest) -> HttpResponse:
-    form = OwnDetailsForm(request.POST if request.method == "POST" else None, initial=model_to_dict(request.user))
+    form = OwnDetailsForm(posted(request), initial=model_to_dict(request.user))
     form.fields["name"].help_text = "Optional. Only the staff see this."
-    form.fields["email"].help_text = "Optional. " + (
-        "Your notices are also sent here." if settings.EMAIL_URL else "Only the staff see this."
-    )
+    form.fields["email"].help_text = _about_email(request.user)
     if form.is_valid():
         set_details(player_id=request.user.pk, actor=request.user, **form.cleaned_data)
         messages.success(request, "Your details are saved.")
         return redirect("account")
     return render(request, "account/details.html", {"form": form})
+
+
+def _about_email(player: Player) -> str:
+    if not settings.EMAIL_URL:
+        return "Optional. Only the staff see this."
+    if player.email and not player.email_confirmed:
+        return "Not confirmed yet, so no notices are mailed here. Saving sends the link again."
+    return "Optional. Notices are mailed here once you have opened the link that we send to it."
 
 
 def notices(request: PlayerRequest) -> HttpResponse:

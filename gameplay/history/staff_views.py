@@ -12,6 +12,7 @@ from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 from casino.room.errors import Refused
 from casino.room.pages import page_of
+from casino.room.views import posted
 from gameplay.models import Dispute
 
 from . import selectors, services
@@ -28,7 +29,7 @@ def disputes(request: PlayerRequest) -> HttpResponse:
 @requires(Can.RULE_ON_DISPUTES)
 def dispute(request: PlayerRequest, dispute_id: int) -> HttpResponse:
     dispute = get_object_or_404(selectors.disputes(), pk=dispute_id)
-    form = RulingForm(request.POST if request.method == "POST" else None)
+    form = RulingForm(posted(request))
     if form.is_valid():
         try:
             services.rule(actor=request.user, dispute=dispute, **form.cleaned_data)

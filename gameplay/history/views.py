@@ -12,8 +12,8 @@ from django.views.decorators.http import require_POST
 
 from casino.players.access import PlayerRequest
 from casino.room.charts import line_chart
-from casino.room.errors import Refused
 from casino.room.pages import page_of
+from casino.room.views import refusal_told
 from gameplay import store
 from gameplay.models import PlayedHand
 from tables.models import Table
@@ -71,11 +71,8 @@ def raise_dispute(request: PlayerRequest, table_id: int, number: int) -> HttpRes
     get_object_or_404(Table.objects.only("pk"), pk=table_id)
     form = ComplaintForm(request.POST)
     if form.is_valid():
-        try:
+        with refusal_told(request):
             services.raise_dispute(player=request.user, table_id=table_id, number=number, **form.cleaned_data)
-        except Refused as refusal:
-            messages.error(request, str(refusal))
-        else:
             return redirect("hand", table_id, number)
     return hand_page(request, "history/hand.html", table_id, number, form=form)
 

@@ -13,6 +13,7 @@ from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 from casino.room.errors import Refused
 from casino.room.pages import page_of
+from casino.room.views import posted, refusal_on, refusal_told
 
 from . import dates, selectors, series
 from .forms import MoveForm, SeriesForms
@@ -36,7 +37,7 @@ def series_page(request: PlayerRequest, series_id: int) -> HttpResponse:
 
 @requires(Can.RUN_SCHEDULE)
 def publish(request: PlayerRequest, kind: Series.Kind) -> HttpResponse:
-    form = SeriesForms(request.POST if request.method == "POST" else None, kind)
+    form = SeriesForms(posted(request), kind)
     if form.is_valid():
         try:
             published = series.publish(kind=kind, key=form.key, actor=request.user, **form.terms())
@@ -50,7 +51,7 @@ def publish(request: PlayerRequest, kind: Series.Kind) -> HttpResponse:
 @requires(Can.RUN_SCHEDULE)
 def edit(request: PlayerRequest, series_id: int) -> HttpResponse:
     found, question = get_object_or_404(Series, pk=series_id), None
-    form = SeriesForms(request.POST if request.method == "POST" else None, Series.Kind(found.kind), found)
+    form = SeriesForms(posted(request), Series.Kind(found.kind), found)
     if form.is_valid():
         try:
             series.change(series_id=series_id, actor=request.user, consent="consent" in request.POST, **form.terms())
@@ -81,16 +82,12 @@ def move(request: PlayerRequest, game_id: int) -> HttpResponse:
     game.follow_tournament()
     start = game.starts_at.astimezone(game.series.zone)
     initial = {"day": start.date(), "starts": start.time()}
-    form = MoveForm(request.POST if request.method == "POST" else None, initial=initial)
+    form = MoveForm(posted(request), initial=initial)
     if form.is_valid():
-        try:
+        with refusal_on(form):
             dates.move(game_id=game_id, actor=request.user, **form.cleaned_data)
             messages.success(request, "That date is moved, and its players have been told.")
             return redirect(game.series)
-        except ValidationError as error:
-            form.add_error(None, error)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
     return render(request, "schedule/move.html", {"form": form, "game": game})
 
 
@@ -108,9 +105,7 @@ def restore(request: PlayerRequest, game_id: int) -> HttpResponse:
 
 def _act(request: PlayerRequest, service: Callable[..., None], game_id: int, done: str) -> HttpResponse:
     game = get_object_or_404(Game, pk=game_id)
-    try:
+    with refusal_told(request):
         service(game_id=game_id, actor=request.user)
         messages.success(request, done)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     return redirect(game.series)

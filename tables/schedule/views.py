@@ -14,8 +14,8 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
 from casino.players.access import PlayerRequest
-from casino.room.errors import Refused
 from casino.room.pages import site_address
+from casino.room.views import refusal_told
 from tables.models import Table
 
 from . import ical, reservations, selectors
@@ -80,11 +80,9 @@ def feed(request: HttpRequest, feed_key: str) -> HttpResponse:
 
 
 def _act(request: PlayerRequest, service: Callable[..., None], game_id: int, done: str) -> HttpResponse:
-    try:
+    with refusal_told(request):
         service(game_id=game_id, player_id=request.user.pk)
         messages.success(request, done)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     return redirect("game", game_id)
 
 

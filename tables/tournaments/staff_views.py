@@ -1,10 +1,6 @@
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
-from django import forms
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -13,8 +9,8 @@ from django.views.decorators.http import require_POST
 
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
-from casino.room.errors import Refused
 from casino.room.models import Room
+from casino.room.views import posted, refusal_on
 
 from . import levels, selectors, services
 from .forms import ClockForm, ReasonForm, RemovalForm, TournamentForm, TournamentSettingsForm
@@ -29,9 +25,9 @@ SAMPLE_STACK = Tournament._meta.get_field("starting_stack").default
 @requires(Can.RUN_TOURNAMENTS)
 def settings(request: PlayerRequest, tournament_id: int | None = None) -> HttpResponse:
     tournament = None if tournament_id is None else get_object_or_404(Tournament, pk=tournament_id)
-    form = TournamentForm(request.POST if request.method == "POST" else None, tournament)
+    form = TournamentForm(posted(request), tournament)
     if form.is_bound:
-        with _errors_on(form), transaction.atomic():
+        with refusal_on(form), transaction.atomic():
             Room.change()  # a double click waits here, and the form then finds its twin
             if form.is_valid():
                 if tournament:
@@ -56,7 +52,7 @@ def controls(request: PlayerRequest, tournament_id: int) -> HttpResponse:
         for name, form_class in CONTROLS.items()
     }
     if (form := panels.get(action)) and form.is_valid():
-        with _errors_on(form):
+        with refusal_on(form):
             messages.success(request, _control(request, tournament, action, form.cleaned_data))
             return redirect(tournament)
     context = {"tournament": tournament, "forms": panels, "tried": form, "names": selectors.entrant_names(tournament)}
@@ -93,10 +89,10 @@ def structure(request: PlayerRequest, structure_id: int | None = None, copy: boo
     source = None if structure_id is None else get_object_or_404(Structure, pk=structure_id)
     edited = None if copy else source
     saving = edited.pk if edited else None
-    typed = request.POST if request.method == "POST" else None
+    typed = posted(request)
     form = StructureForm(typed, edited.name if edited else "", source.levels if source else None)
     if form.is_valid():
-        with _errors_on(form):
+        with refusal_on(form):
             saved = services.save_structure(actor=request.user, structure_id=saving, **form.cleaned_data)
             messages.success(request, f"{saved} is saved. Tournaments that are already published keep their levels.")
             return redirect("structures")
@@ -122,13 +118,3 @@ def estimate(request: PlayerRequest) -> HttpResponse:
 
 def _estimates(rows: list[levels.Level], stack: int, fields: list[int]) -> dict[int, int]:
     return {size: levels.estimate_seconds(rows, starting_stack=stack, entries=size) for size in fields}
-
-
-@contextmanager
-def _errors_on(form: forms.Form) -> Iterator[None]:
-    try:
-        yield
-    except ValidationError as error:
-        form.add_error(None, error)
-    except Refused as refusal:
-        form.add_error(None, str(refusal))

@@ -1,10 +1,9 @@
-from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from casino.players.access import PlayerRequest
-from casino.room.errors import Refused
+from casino.room.views import refusal_told
 
 from . import services
 
@@ -15,8 +14,6 @@ def offers(request: PlayerRequest) -> HttpResponse:
 
 @require_POST
 def leave(request: PlayerRequest, table_id: int) -> HttpResponse:
-    try:
+    with refusal_told(request):
         services.leave(table_id=table_id, player_id=request.user.pk)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     return redirect("lobby")

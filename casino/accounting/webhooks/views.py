@@ -7,10 +7,10 @@ from django.views.decorators.http import require_POST
 
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
-from casino.room.errors import Refused
 from casino.room.forms import OnceForm
 from casino.room.models import Event
 from casino.room.pages import page_of
+from casino.room.views import posted, refusal_on
 
 from . import services
 from .models import Delivery, Webhook
@@ -40,14 +40,11 @@ class WebhookForm(OnceForm):
 
 @requires(Can.MANAGE_API_KEYS)
 def webhooks(request: PlayerRequest) -> HttpResponse:
-    form = WebhookForm(request.POST if request.method == "POST" else None)
+    form = WebhookForm(posted(request))
     if form.is_valid():
         data = form.cleaned_data
-        try:
+        with refusal_on(form, "url"):
             added = services.add(url=data["url"], kinds=data["kinds"], request=data["key"], actor=request.user)
-        except Refused as refusal:
-            form.add_error("url", str(refusal))
-        else:
             messages.success(request, "Webhook added. Give its secret to the receiver, then send a test.")
             return redirect(added)
     failing = Count("deliveries", filter=Q(deliveries__last_error__gt=""))

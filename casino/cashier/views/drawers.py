@@ -4,11 +4,11 @@ from django.contrib import messages
 from django.db.models import Sum
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
 
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 from casino.room.pages import page_of
+from casino.room.views import go_back
 
 from .. import selectors, shifts
 from ..forms import CountForm, FillForm, OpeningForm
@@ -22,8 +22,7 @@ def all_shifts(request: PlayerRequest) -> HttpResponse:
     opening = form_for(request, OpeningForm, "open")
     if submitted(opening, shifts.open_shift, cashier=request.user):
         messages.success(request, "Your shift is open.")
-        back = request.POST.get("next", "")
-        return redirect(back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else "cashier")
+        return go_back(request, "cashier")
     context = {
         "opening": opening,
         "may_open": request.user.can(Can.SELL_AND_REDEEM) and not selectors.open_shift_of(request.user.pk),

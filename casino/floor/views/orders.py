@@ -6,7 +6,6 @@ from functools import partial
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from casino.floor import books, drain, flags
@@ -14,6 +13,7 @@ from casino.floor.forms import OrderForm
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 from casino.room.errors import Refused
+from casino.room.views import go_back, refusal_told
 from gameplay.chat import announcements
 from gameplay.chat.services import set_floor_mute
 from gameplay.voiding import void_hand
@@ -75,7 +75,7 @@ def ask_for_audit(request: PlayerRequest) -> HttpResponse:
 
 def _obey(request: PlayerRequest, service: Callable[..., None], subject: str, outcome: str) -> HttpResponse:
     form = OrderForm(request.POST)
-    try:
+    with refusal_told(request):
         if not form.is_valid():
             raise Refused(f"Nothing was done. {next(iter(form.errors.values()))[0]}")
         if subject and not form.cleaned_data["subject"]:
@@ -83,7 +83,4 @@ def _obey(request: PlayerRequest, service: Callable[..., None], subject: str, ou
         named = {subject: form.cleaned_data["subject"]} if subject else {}
         service(actor=request.user, why=form.cleaned_data["why"], **named)
         messages.success(request, outcome)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-    back = request.POST.get("next", "")
-    return redirect(back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else "floor")
+    return go_back(request, "floor")

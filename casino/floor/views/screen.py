@@ -44,7 +44,7 @@ def floor_table(request: PlayerRequest, table_id: int) -> HttpResponse:
     sittings = selectors.sittings().filter(table=table)
     context = {
         "table": table,
-        "stalled": tables().filter(selectors.overdue(), pk=table_id, status__in=drain.DEALING).exists(),
+        "stalled": tables().filter(selectors.overdue(), pk=table_id, status__in=table.DEALING).exists(),
         "number": number,
         "hand": public_view(state)["hand"] if state and number and table.status != table.Status.FROZEN else None,
         "drained": Drain.objects.exists(),

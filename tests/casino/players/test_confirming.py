@@ -69,3 +69,10 @@ def test_an_address_that_came_with_the_account_is_asked_once(player):
     for _ in range(2):
         Client().post("/accounts/login/", {"login": imported.username, "password": PASSWORD})
     assert [address for address, _ in mailed()] == ["bo@example.org"]
+
+
+def test_the_details_page_says_that_an_address_is_not_confirmed(player, client):
+    client.post("/accounts/details/", {"email": "ann@example.org"})
+    assert "Not confirmed yet" in client.get("/accounts/details/").text
+    client.get(mailed()[0][1])
+    assert "Not confirmed yet" not in client.get("/accounts/details/").text
