@@ -5,6 +5,7 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from casino.ledger.models import Folio
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 from casino.room.errors import NotAllowed, Refused
@@ -43,6 +44,7 @@ def _staff_receipt(request: PlayerRequest, number: int) -> HttpResponse:
         "form": form,
         "reversible": shown.kind in adjustments.HOUSE and not hasattr(shown, "reversal"),
         "waiting": selectors.pending_approvals().filter(reverses=shown).exists(),
+        "folio": request.user.can(Can.READ_BOOKS) and Folio.objects.filter(entry=shown.entry_id).first(),
     }
     return render(request, "cashier/receipt.html", context)
 

@@ -70,3 +70,25 @@ def test_the_room_names_its_accounts(books):
     assert "closed under other account names" in saved.text
     assert LogEntry.objects.latest("pk").after == {"rake_code": "200"}
     assert b",200," in books.get("/accounting/exports/xero/?names=on").getvalue()
+
+
+def test_a_period_stays_chosen_from_one_report_to_the_next_and_into_the_export(books):
+    page = books.get("/accounting/reports/cash/?since=2026-03-02&until=2026-03-03")
+    for onward in ("/accounting/reports/trial-balance/", "/accounting/entries/", "/accounting/exports/"):
+        page = follow(books, follow(books, page, r"/accounting/\?"), onward)
+        assert (page.context["period"].since.day, page.context["period"].until.day) == (2, 3)
+
+
+def test_the_books_name_a_bad_period_and_still_say_what_is_owed(books):
+    page = books.get("/accounting/?since=yesterday")
+    assert page.status_code == 400 and "From: Give a date" in page.text and "Owed to players" in page.text
+
+
+def test_the_journal_names_a_hands_table(books):
+    assert re.search(r"<strong>Hand</strong> \d+ · Main", books.get("/accounting/entries/?kind=hand").text)
+
+
+def test_a_receipt_leads_back_to_its_entry(books):
+    entry = follow(books, books.get("/accounting/entries/?kind=sale"), r"/accounting/entries/\d")
+    receipt = follow(books, entry, r"/receipts/\d")
+    assert follow(books, receipt, r"/accounting/entries/\d").context["entry"] == entry.context["entry"]
