@@ -23,7 +23,7 @@ class CashField(forms.Field):
         if not (text := (value or "").strip()):
             return None
         if not (match := CASH.fullmatch(text)):
-            raise ValidationError("Type an amount with two decimals at most, such as 1,250 or 1250.50.")
+            raise ValidationError("Type an amount with no sign and two decimals at most, such as 1,250 or 1250.50.")
         return Decimal(f"{re.sub('[^0-9]', '', match['whole'])}.{match['cents'] or '':0<2}")
 
 

@@ -70,7 +70,7 @@ def test_from_the_import_to_the_shift_report(visit, tmp_path, size, name):
     cashier.page.keyboard.press("Enter")
     fill(cashier, Chips="900", Reference="Slip 4471")
     see(cashier, "900.00 USD")
-    confirm(cashier, "Sell chips", f"Sell 900 chips to {name}?")
+    confirm(cashier, "Sell chips", f"Sell 900 chips (900.00 USD) to {name} by cash?")
     see(cashier, "Received")
     cashier.page.emulate_media(media="print")
     expect(cashier.page.locator(".slip")).to_be_visible()
@@ -85,7 +85,7 @@ def test_from_the_import_to_the_shift_report(visit, tmp_path, size, name):
     cashier.page.get_by_label("Take away").check()
     fill(cashier, Chips="1,050", Reason="Opening balance counted twice")
     see(cashier, "a second person must approve")
-    confirm(cashier, "Adjust", f"{name}: take away 1,050 chips?")
+    confirm(cashier, "Adjust", f"{name}: take away 1,050 chips (1,050.00 USD)?")
     see(cashier, "That needs a second person.")
 
     manager.page.goto("/approvals/")

@@ -75,10 +75,10 @@ def test_selling_and_closing_ask_first(phone):
     phone.get_by_label("Float").fill("100")
     phone.get_by_role("button", name="Open a shift").click()
     phone.get_by_role("link", name="Buyer").click()
-    for amount, answer in (("15,000", "Cancel"), ("1,500", "Sell chips")):
-        phone.get_by_label("Chips", exact=True).fill(amount)
+    for amount, answer in ((15000, "Cancel"), (1500, "Sell chips")):
+        phone.get_by_label("Chips", exact=True).fill(str(amount))
         phone.keyboard.press("Enter")
-        expect(dialog).to_contain_text(f"Sell {amount} chips to Buyer?")
+        expect(dialog).to_contain_text(f"Sell {amount:,} chips ({amount:,}.00 USD) to Buyer by cash?")
         dialog.get_by_role("button", name=answer).click()
     expect(phone.get_by_text("Posted as receipt")).to_be_visible()
     assert wallet_balance(player.pk) == 1500

@@ -28,10 +28,12 @@ class Job(NamedTuple):
 
 
 JOBS = {
-    "sell": Job("Sell", forms.ExchangeForm, services.sell_chips, "Sell chips", "Sell {amount} chips to %s?"),
-    "redeem": Job("Redeem", forms.ExchangeForm, services.redeem_chips, "Redeem chips", "Redeem {amount} chips for %s?"),
-    "promote": Job("Promotion", forms.PromotionForm, adjustments.promote, "Give chips", "Give {amount} chips to %s?"),
-    "adjust": Job("Adjust", forms.AdjustmentForm, adjustments.adjust, "Adjust", "%s: {direction} {amount} chips?"),
+    "sell": Job("Sell", forms.ExchangeForm, services.sell_chips, "Sell chips", "Sell {amount} to %s by {tender}?"),
+    "redeem": Job(
+        "Redeem", forms.ExchangeForm, services.redeem_chips, "Redeem chips", "Redeem {amount} for %s by {tender}?"
+    ),
+    "promote": Job("Promotion", forms.PromotionForm, adjustments.promote, "Give chips", "Give {amount} to %s?"),
+    "adjust": Job("Adjust", forms.AdjustmentForm, adjustments.adjust, "Adjust", "%s: {direction} {amount}?"),
 }
 
 

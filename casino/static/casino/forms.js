@@ -21,11 +21,13 @@ document.addEventListener("submit", (event) => {
   }
 });
 
-// "{name}" in the question stands for what is typed in that field, or the data-words of what is chosen.
+// "{name}" in the question stands for the data-words of that field or its chosen option, or else for its value.
 function askFirst(form, button) {
   const dialog = document.getElementById("confirm");
-  const typed = (text, name) =>
-    form.querySelector(`[name="${name}"]:checked`)?.dataset.words ?? form.elements[name]?.value ?? text;
+  const typed = (text, name) => {
+    const field = form.querySelector(`[name="${name}"]:checked`) ?? form.elements[name];
+    return field?.dataset?.words ?? field?.value ?? text;
+  };
   dialog.querySelector("#question").textContent = button.dataset.confirm.replace(/{(\w+)}/g, typed);
   dialog.querySelector("[value=yes]").textContent = button.textContent;
   dialog.returnValue = "";

@@ -152,3 +152,11 @@ def test_readers_cannot_write_through_the_pages_that_they_may_read():
     assert (
         browser_of(make_staff("cashier")).post(f"/approvals/{approval.pk}/", {"action": "approve"}).status_code == 403
     )
+
+
+def test_a_mistyped_float_does_not_lose_the_page_that_asked_for_it(desk, player):
+    window = f"/cashier/{player.pk}/"
+    typed = {"action": "open", "key": uuid4(), "next": window}
+    refused = desk.post("/shifts/", typed | {"opening_float": "$200"}).text
+    assert "with no sign" in refused and f'name="next" value="{window}"' in refused
+    assert desk.post("/shifts/", typed | {"opening_float": "200"}).url == window

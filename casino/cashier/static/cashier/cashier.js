@@ -4,15 +4,18 @@ const on = (name, handler) => document.addEventListener(name, handler);
 
 on("click", ({ target }) => target.closest("[data-print]") && print());
 
-// In whole hundredths, so that it is exact.
+// In whole hundredths, so that it is exact. The confirmation says it too, where an extra zero is easier to see.
 function showWorth(input) {
   const output = input.name === "amount" && input.form.querySelector("[data-chip-value]");
   if (!output) return;
   const { chipValue, currency } = output.dataset;
   const typed = input.value.trim();
+  input.dataset.words = `${typed} chips`;
   if (!/^(\d{1,15}|[1-9]\d{0,2}([,\s]\d{3}){1,4})$/.test(typed)) return (output.textContent = "");
-  const hundredths = BigInt(typed.replace(/\D/g, "")) * BigInt(chipValue.replace(".", ""));
+  const chips = BigInt(typed.replace(/\D/g, ""));
+  const hundredths = chips * BigInt(chipValue.replace(".", ""));
   output.textContent = `${(hundredths / 100n).toLocaleString("en")}.${`${hundredths % 100n}`.padStart(2, "0")} ${currency}`;
+  input.dataset.words = `${chips.toLocaleString("en")} chip${chips === 1n ? "" : "s"} (${output.textContent})`;
 }
 on("input", ({ target }) => target.form && showWorth(target));
 document.querySelectorAll("input[name=amount]").forEach(showWorth);
