@@ -24,7 +24,7 @@ def test_from_reserving_to_closing_time(visit):
     reserve(game, 2)
     me = visit(make_player(chips=1000))
     me.page.goto("/schedule/")
-    me.page.get_by_role("link", name="2 of 3 needed").click()
+    me.page.get_by_role("link", name="Needs 1 more player").click()
     me.press("Reserve a seat")
     expect(me.page.get_by_text("3 of 6 seats reserved")).to_be_visible()
 

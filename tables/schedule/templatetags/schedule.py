@@ -1,6 +1,13 @@
 from django import template
+from django.template.defaultfilters import pluralize
 
 from tables.schedule import selectors
 
 register = template.Library()
 register.simple_tag(selectors.next_opening, name="next_opening")
+
+
+@register.filter
+def short_of(signed_up: int, needed: int) -> str:
+    more = needed - signed_up
+    return f"Needs {more:,}{' more' if signed_up else ''} player{pluralize(more)}"

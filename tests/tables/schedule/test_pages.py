@@ -52,7 +52,7 @@ def test_games_and_tournaments_are_listed_by_the_players_own_days(client, time, 
     assert [(day, [str(each) for each in listed]) for day, listed in page.context["days"]] == [
         (date(2031, 3, 5), ["Night Game", "Special", "Weekly"])
     ]
-    for words in ("Wednesday 5 March", "09:00", "2 of 3 needed", "Freeroll", "Buy-in 50", "Asia/Tokyo"):
+    for words in ("Wednesday 5 March", "09:00", "Needs 1 more player", "Freeroll", "Buy-in 50", "Asia/Tokyo"):
         assert words in page.text
     assert "Registration not open yet" in client.get("/schedule/?week=1").text
     assert "filter was ignored" in client.get("/schedule/?week=99999999999").text
@@ -86,8 +86,8 @@ def test_reserving_and_cancelling(client):
     path = make_series({"name": "<b>Late</b>"}).games.get().get_absolute_url()
     client.force_login(make_player())
     page = client.post(f"{path}reserve/", follow=True).text
-    assert "1 of 3 needed" in page and "at least 400 chips" in page and "<b>Late" not in page
-    assert "0 of 3 needed" in client.post(f"{path}cancel/", follow=True).text
+    assert "Needs 2 more players" in page and "at least 400 chips" in page and "<b>Late" not in page
+    assert "Needs 3 players" in client.post(f"{path}cancel/", follow=True).text
 
 
 def test_a_calendar_entry_keeps_its_uid_through_a_move_and_a_cancellation(client):
@@ -171,4 +171,4 @@ def test_moving_skipping_and_restoring(planner):
         "Thu 6 Mar, 10:00" in planner.post(f"{path}/move/", {"day": "2031-03-06", "starts": "10:00"}, follow=True).text
     )
     assert "Restore" in planner.post(f"{path}/skip/", follow=True).text
-    assert "0 of 3 needed" in planner.post(f"{path}/restore/", follow=True).text
+    assert "Needs 3 players" in planner.post(f"{path}/restore/", follow=True).text
