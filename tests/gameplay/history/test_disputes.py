@@ -149,3 +149,8 @@ def test_an_auditor_opens_a_finished_deck_and_can_work_it_out_again(table):
     assert {each["number"]: each["card"] for each in positions} == dict(enumerate(book.cards[:53]))
     assert [each["card"] for each in positions[15:]] == list(table.first.stub)
     assert looks() == [(auditor.pk, "Opened a hand's deck")]
+
+
+def test_a_hand_leads_its_player_back_to_their_hands_and_an_auditor_to_the_decks(table):
+    for viewer, back in ((table.players[0], "Your hands"), (make_staff("auditor"), "Decks")):
+        assert f'aria-label="{back}"' in browser_of(viewer).get(reverse("hand", args=[table.pk, 1])).text
