@@ -106,3 +106,23 @@ def test_a_signed_out_player_is_told_to_sign_in(visit):
     ann, line = seated_on_a_line(visit)
     line.socket.close(code=4401)
     expect(ann.banners).to_contain_text("Sign in again")
+
+
+def test_a_change_of_network_is_noticed_at_once(visit):
+    ann = visit(*seat_players(table := make_table(), [1000]))
+    ann.page.clock.install()  # and stopped below, so that no timeout can be what notices
+    ann.open(table).page.clock.pause_at(ann.page.evaluate("Date.now() / 1000 + 2"))
+    ann.page.evaluate("dispatchEvent(new Event('offline'))")
+    expect(ann.banners).to_contain_text("Reconnecting")
+    ann.page.clock.resume()
+    expect(ann.banners).to_be_empty()
+
+
+def test_a_phone_that_wakes_does_not_trust_its_old_socket(visit):
+    ann, line = seated_on_a_line(visit)
+    old, line.lose = line.socket, lambda message: line.socket is old
+    wake = "document.dispatchEvent(new Event('visibilitychange')), document.querySelector('.banners').textContent"
+    assert ann.page.evaluate(wake) == ""
+    ann.page.clock.set_system_time(ann.page.evaluate("Date.now() / 1000 + 600"))
+    assert "Reconnecting" in ann.page.evaluate(wake)
+    expect(ann.banners).to_be_empty()

@@ -87,6 +87,8 @@ setInterval(() => {
   if (!document.hidden && (view?.hand?.turn_ends || view?.you?.stands_at || entrant || view?.held)) draw();
 }, TICK_MS);
 setInterval(() => document.hidden || socket.ping(), PING_MS);
+for (const change of ["offline", "online"]) addEventListener(change, () => socket.reconnect());
+document.addEventListener("visibilitychange", () => document.hidden || socket.wake());
 addEventListener("storage", ({ key }) => key === PREFERENCES_KEY && page.change({ preferences: loadPreferences() }));
 listenForKeys(page, actions);
 draw();

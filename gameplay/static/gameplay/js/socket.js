@@ -16,6 +16,8 @@ export class TableSocket {
   #live = false;
   #syncing = false;
   #failures = 0;
+  #heardAt = Date.now();
+  #ended = false;
   #skew = 0;
   #unanswered = new Map();
   #ping; // the one that is out
@@ -36,7 +38,7 @@ export class TableSocket {
   send(command) {
     const id = newId();
     return new Promise((resolve) => {
-      this.#unanswered.set(id, { text: JSON.stringify({ ...command, id }), resolve });
+      this.#unanswered.set(id, { text: JSON.stringify({ ...command, id, n: this.#n }), resolve });
       this.#transmit(id);
     });
   }
@@ -51,6 +53,18 @@ export class TableSocket {
 
   #timePing() {
     this.#listener.onLatency(Math.round(performance.now() - this.#ping.sent));
+  }
+
+  /** For a change of network, which kills a socket without closing it. */
+  reconnect() {
+    if (this.#ended) return;
+    this.#failures = 0;
+    this.#drop();
+  }
+
+  /** Timers stand still while a phone sleeps, so on waking only the calendar shows how long the silence was. */
+  wake() {
+    if (Date.now() - this.#heardAt > SILENCE_MS) this.reconnect();
   }
 
   close() {
@@ -76,7 +90,8 @@ export class TableSocket {
   #drop(code) {
     this.close();
     this.#listener.onConnection(FINAL_CLOSES[code] ?? "reconnecting");
-    if (code in FINAL_CLOSES) return;
+    this.#ended = code in FINAL_CLOSES;
+    if (this.#ended) return;
     const wait = code === FLOODED ? LONGEST_WAIT_MS : Math.min(250 * 2 ** this.#failures++, LONGEST_WAIT_MS);
     this.#after(wait * (0.5 + Math.random() / 2), () => this.#connect());
   }
@@ -93,6 +108,7 @@ export class TableSocket {
       this.#ping = null;
       return;
     }
+    this.#heardAt = Date.now();
     this.#after(SILENCE_MS, () => this.#drop());
     if (message.now) this.#skew = message.now - Date.now();
     switch (message.type) {
@@ -146,7 +162,7 @@ function newId() {
   return crypto.getRandomValues(new Uint32Array(3)).join("-");
 }
 
-/** RFC 7386. Earlier views are left as they were. */
+/** RFC 7396. Earlier views are left as they were. */
 export function merge(target, patch) {
   if (typeof patch !== "object" || Array.isArray(patch)) return patch;
   const merged = { ...target };

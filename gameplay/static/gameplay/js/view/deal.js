@@ -48,7 +48,7 @@ const FAULTS = {
 
 const ICONS = { good: "shield-good", partly: "shield", bad: "shield-bad" };
 
-export const isAlarming = (check) => VERDICTS[check.verdict][0] === "bad";
+const isAlarming = (check) => VERDICTS[check.verdict][0] === "bad";
 
 /** A hand's own page. From the table it opens beside the game. */
 export const handLink = (look, number, label) =>
