@@ -15,7 +15,6 @@ from tables.tournaments import services as tournaments
 from tables.tournaments.models import Tournament
 
 BANNER = "The room is stopping for maintenance. Hands in progress are played out, and every seat and chip is kept."
-DEALING = Table.DEALING
 
 
 def drain_room(*, actor: Player, why: str = "") -> None:
@@ -52,11 +51,11 @@ def undrain_room(*, actor: Player, why: str = "") -> None:
 
 def tables_in_play() -> int:
     """A drained table has a deadline only until its last hand is cleared away. At none, it is safe to stop."""
-    return Table.objects.filter(status__in=DEALING).exclude(due_at=None).count()
+    return Table.objects.filter(status__in=Table.DEALING).exclude(due_at=None).count()
 
 
 def _call_dealers(**changes: Any) -> None:
-    ours = Table.objects.filter(status__in=DEALING).exclude(kind=Table.Kind.TOURNAMENT)
+    ours = Table.objects.filter(status__in=Table.DEALING).exclude(kind=Table.Kind.TOURNAMENT)
     locked = list(ours.select_for_update(no_key=True).order_by("pk").values_list("pk", flat=True))
     Table.objects.filter(pk__in=locked).update(**WAKE, **changes)
 
