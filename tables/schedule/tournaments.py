@@ -3,12 +3,18 @@
 from datetime import datetime
 from typing import Any
 
+from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
+from django.forms import model_to_dict
 
+from casino.players.access import require
 from casino.players.models import Player
+from casino.players.roles import Can
+from casino.room import log
+from casino.room.errors import Refused
 from casino.room.outbox import notify
 from tables.tournaments import locks, services
-from tables.tournaments.models import Entry, Tournament
+from tables.tournaments.models import Entry, Structure, Tournament
 
 from . import recurrence
 from .models import Game, Reminder, Series
@@ -62,3 +68,22 @@ def remind(tournament_id: int, now: datetime) -> None:
             for entry in tournament.entries.filter(status=Entry.Status.WAITING).select_related("player"):
                 text = f"{tournament} starts soon: {recurrence.in_words(start, entry.player.zone)}."
                 notify(entry.player_id, text, tournament.get_absolute_url(), key=f"reminder:{reminder.pk}")
+
+
+@transaction.atomic
+def delete_structure(*, actor: Player | None, structure_id: int) -> None:
+    """Only one that no tournament and no series has ever used. It is here since tournaments know of no series."""
+    require(actor, Can.RUN_TOURNAMENTS)
+    structures = Structure.objects.select_for_update().order_by("pk").in_bulk()
+    if not (structure := structures.get(structure_id)):
+        return
+    if len(structures) == 1:
+        raise Refused("The room needs at least one ante structure.")
+    tournament = Tournament.objects.filter(structure=structure).last()
+    if user := tournament or Series.objects.filter(setup__structure_id=structure_id).last():
+        raise Refused(f"{structure} cannot be deleted, because {user} uses it.")
+    before = model_to_dict(structure)
+    log.record(
+        actor_id=actor.pk if actor else None, action="Deleted an ante structure", target=structure, before=before
+    )
+    structure.delete()
