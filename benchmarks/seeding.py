@@ -1,5 +1,6 @@
 """Filling a benchmark's room through the real services. Import it once the room exists."""
 
+import secrets
 from typing import Any
 
 from allauth.mfa.totp.internal import auth as totp
@@ -28,6 +29,7 @@ def signed_in_player(name: str, chips: int) -> tuple[Player, str]:
 def signed_in_as_staff(player: Player, role: str) -> str:
     """Gives them the role and two-factor sign-in, and returns their session cookie."""
     player.role = role
+    player.set_password(secrets.token_urlsafe())
     player.save()
     totp.TOTP.activate(player, totp.generate_totp_secret())
     return _cookie(player)

@@ -1,5 +1,6 @@
 """The old room's ledger and cage, a day at a time."""
 
+import json
 from collections import defaultdict
 from datetime import date, timedelta
 
@@ -54,7 +55,8 @@ class Books:
         why = {"shift": self._shift, "tender": tender} if tender else {"reason": "Goodwill"}
         who = {"player": player, "cashier": self.cashier_id, "two_person": True}
         self.rows.add(Receipt, entry=entry, kind=kind, at=self.at, chips=chips, money=100 * chips, **who, **why)
-        self.log(f"Issued a receipt: {kind}", player=player)
+        facts = json.dumps({"chips": chips, "money": f"{chips}.00", "tender": tender})
+        self.log("Issued a receipt", player=player, after=facts)
 
     def log(self, action: str, **facts: object) -> None:
         self.rows.add(LogEntry, at=self.at, actor=self.cashier_id, action=action, two_person=True, **facts)

@@ -35,7 +35,7 @@ class Rows:
         for (model, names), rows in self._waiting.items():
             fields = {field.name: field for field in model._meta.concrete_fields}
             given = [fields.pop(name) for name in (model._meta.pk.name, *names)]
-            rest = [field for field in fields.values() if not field.has_db_default()]
+            rest = [field for field in fields.values() if not (field.has_db_default() or field.generated)]
             defaults = tuple(field.get_db_prep_save(field.get_default(), connection) for field in rest)
             columns = ", ".join(f'"{field.column}"' for field in given + rest)
             sql.load(f"{model._meta.db_table} ({columns})", (row + defaults for row in rows))

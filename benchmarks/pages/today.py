@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from casino.accounting.reports import REPORTS
 from casino.accounting.webhooks.models import Webhook
-from casino.cashier import cash_outs, shifts
+from casino.cashier import adjustments, cash_outs, shifts
 from casino.cashier.models import Receipt, Shift
 from casino.cashier.services import sell_chips
 from casino.ledger.models import Folio
@@ -23,6 +23,8 @@ from gameplay.history.services import raise_dispute
 from tables.models import Table
 from tables.schedule import series
 from tables.schedule.ical import feed_key
+from tables.tournaments import entering
+from tables.tournaments import services as tournaments
 from tables.tournaments.models import Structure, Tournament
 
 DOWNLOADS = {"export", "download_hands"}  # they take as long as their size
@@ -58,6 +60,7 @@ def addresses(manager: Player) -> Iterator[tuple[str, str]]:
         "edit_table": {"table_id": values["open_table_id"]},
         "table": {"table_id": values["open_table_id"]},
         "receipt": {"number": Receipt.objects.latest("number").number},
+        "tournament_controls": {"tournament_id": values["coming_tournament_id"]},
         "tournament_calendar": {"tournament_id": values["coming_tournament_id"]},
         "edit_tournament": {"tournament_id": values["coming_tournament_id"]},
     }
@@ -76,11 +79,13 @@ def _subjects(manager: Player) -> dict[str, Any]:
     """Values for the routes' parameters."""
     tomorrow = {"first_date": timezone.localdate() + timedelta(days=1), "weekdays": [*range(7)], "starts": time(19)}
     cash = series.publish(kind="cash", setup={"name": "Nightly"}, closes=time(23), key=uuid4(), actor=None, **tomorrow)
-    setup = {"name": "Daily", "structure_id": Structure.objects.earliest("pk").pk}
-    daily = series.publish(kind="tournament", setup=setup, key=uuid4(), actor=None, **tomorrow)
+    starts_at, structure = timezone.now() + timedelta(hours=20), Structure.objects.earliest("pk")
+    coming = tournaments.create(actor=None, name="Freeroll", structure=structure, starts_at=starts_at)
+    entering.register(tournament_id=coming.pk, player_id=manager.pk, key="today")
     shifts.open_shift(cashier=manager, opening_float=Decimal(1000), key="today")
     customer = Player.objects.get(username="player1")
     sell_chips(player=customer, amount=100, key="today", cashier=None)
+    adjustments.adjust(player=customer, amount=5, reason="A misdeal", key="put right", cashier=manager)
     hand = parts_of(manager.pk, kind="cash")[2].hand
     dispute = raise_dispute(player=manager, table_id=hand.table_id, number=hand.number, complaint="Was that right?")
     open_table = Table.objects.filter(status="open").earliest("pk").pk
@@ -88,7 +93,7 @@ def _subjects(manager: Player) -> dict[str, Any]:
         "action": "none",
         "app_label": "tables",
         "cash_out_id": cash_outs.request(player=customer, amount=100, key="today").pk,
-        "coming_tournament_id": daily.games.earliest("date").tournament_id,
+        "coming_tournament_id": coming.pk,
         "day": timezone.localdate() - timedelta(days=1),
         "dispute_id": dispute.pk,
         "feed_key": feed_key(manager),

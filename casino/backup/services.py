@@ -24,7 +24,7 @@ from . import archive, schema
 from .archive import Batch, Header
 from .schema import quote
 
-BATCH = 2000
+BATCH = 1000
 PLAIN = (CharField, TextField, IntegerField, BooleanField)  # JSON gives them back as the database takes them
 SIGNS_OF_USE = ("players.player", "tables.table", "ledger.entry")  # migrations and an idle server fill other tables
 

@@ -1,9 +1,9 @@
 """What the charts show. It is all read from the tallies, so the age of the room does not matter."""
 
 from datetime import date, timedelta
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import Count, Sum
 
 from tables.models import Table
 
@@ -40,10 +40,11 @@ def in_all(period: Period, days: dict[date, Figures], table_id: int = WHOLE_ROOM
     return sums._replace(players=_players(period, [table_id]).get(table_id, 0))
 
 
-def busiest(period: Period) -> QuerySet[Tally, Any]:
+def busiest(period: Period) -> list[tuple[int, int, int, int]]:
     """Each table's id, hands, antes and rake."""
     tallies = Tally.objects.filter(day__range=period).exclude(table_id=WHOLE_ROOM).values_list("table_id")
-    return tallies.annotate(dealt=Sum("hands"), anted=Sum("antes"), raked=Sum("rake")).order_by("-dealt", "table_id")
+    sums = tallies.annotate(dealt=Sum("hands"), anted=Sum("antes"), raked=Sum("rake"))
+    return list(sums.order_by("-dealt", "table_id"))
 
 
 def by_table(period: Period, rows: list[tuple[int, int, int, int]]) -> dict[Table, Figures]:

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from allauth.mfa.models import Authenticator
 from django.apps import apps
-from django.db.models import BinaryField, CharField, Exists, Model, OuterRef, Q, QuerySet
-from django.db.models.functions import Cast, Upper
+from django.db.models import BinaryField, CharField, Exists, Model, OuterRef, Q, QuerySet, Value
+from django.db.models.functions import Cast, Lower, Upper
 from django.utils import timezone
 from django.utils.dateparse import parse_datetime
 from django.utils.formats import date_format
@@ -58,13 +58,10 @@ def log_entries(
         entries = entries.filter(at__date__gte=since)
     if until:
         entries = entries.filter(at__date__lte=until)
-    if not q:
-        return entries
-    kinds = LogEntry.objects.values_list("target_type", flat=True).distinct()
-    models = [model for model in map(_model, kinds) if model and any(f.name == "name" for f in model._meta.fields)]
+    models = [model for model in apps.get_models() if any(field.name == "name" for field in model._meta.fields)]
     for word in q.split():
-        fields = ["action", "why", "before", "after", "actor__username", "player__username"]
-        matches = Q(*[(f"{field}__icontains", word) for field in fields], _connector=Q.OR)
+        named = Player.objects.filter(username__icontains=word)
+        matches = Q(words__contains=Lower(Value(word))) | Q(actor__in=named) | Q(player__in=named)
         if namesake := Player.objects.filter(username__iexact=word).first():
             matches |= _involving(namesake.pk)
         for model in models:

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.core.serializers.json import DjangoJSONEncoder
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
+from django.db.models.functions import Cast, Concat, Lower
 from django.utils import timezone
 
 from . import zones
@@ -13,6 +14,8 @@ from .retries import Retried
 from .triggers import AppendOnly
 
 ONLY = 1
+SPACE = models.Value(" ")
+VALUES_AS_TEXT = [Cast(name, models.TextField()) for name in ("before", "after")]
 
 
 class Room(models.Model):
@@ -110,6 +113,11 @@ class LogEntry(AppendOnly):
     after = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
     why = models.TextField(blank=True)
     two_person = models.BooleanField(help_text="Whether the two-person rules were on.")
+    words = models.GeneratedField(  # so that a search need not write every line's values out again
+        expression=Lower(Concat("action", SPACE, "why", SPACE, *VALUES_AS_TEXT, output_field=models.TextField())),
+        output_field=models.TextField(),
+        db_persist=True,
+    )
 
     class Meta:
         verbose_name_plural = "log entries"

@@ -2,12 +2,9 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass, field
-from datetime import datetime
 from functools import cached_property
-from typing import Any
 
-from django.db.models import Count, Exists, F, FloatField, Max, Min, OuterRef, Q, QuerySet, Sum, Window
-from django.db.models.functions import Cast, Rank, Round, Sqrt
+from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet, Sum
 
 from . import deals, entering, store
 from .models import Deal, Entry, Tournament, TournamentTable
@@ -59,30 +56,6 @@ def history(player_id: int) -> QuerySet[Entry]:
     entries = Entry.objects.filter(player_id=player_id).exclude(status=Entry.Status.WITHDRAWN)
     spent = Sum(F("purchases__price") + F("purchases__fee"))
     return entries.select_related("tournament").annotate(spent=spent).order_by("-pk")
-
-
-def leaderboard(*, since: datetime | None = None, before: datetime | None = None) -> QuerySet[Entry, Any]:
-    """A finish scores 10 x the square root of entries / place. Only a player's last entry in a tournament scores."""
-    entries = Entry.objects.filter(tournament__status=Tournament.Status.FINISHED, place__isnull=False)
-    if since:
-        entries = entries.filter(tournament__ended_at__gte=since)
-    if before:
-        entries = entries.filter(tournament__ended_at__lt=before)
-    later = Entry.objects.filter(tournament=OuterRef("tournament"), player=OuterRef("player"), pk__gt=OuterRef("pk"))
-    scores = Q(~Exists(later.exclude(place=None)), removed=False)
-    points = Round(10 * Sqrt(Cast("tournament__entry_count", FloatField()) / F("place")))
-    return (
-        entries.values("player", name=F("player__username"), bot=F("player__is_bot"))
-        .annotate(
-            points=Sum(points, filter=scores, default=0.0),
-            played=Count("tournament", distinct=True),
-            wins=Count("pk", filter=Q(place=1)),
-            cashes=Count("pk", filter=Q(prize__gt=0)),
-            won=Sum("prize", default=0),
-        )
-        .annotate(rank=Window(Rank(), order_by=["-points", "-won"]))
-        .order_by("-points", "-won", "player")
-    )
 
 
 @dataclass

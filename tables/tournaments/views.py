@@ -13,6 +13,7 @@ from casino.room.pages import PAGE_SIZE, page_of
 
 from . import selectors
 from .forms import LobbyFilter, PeriodForm
+from .leaderboard import Leaderboard
 from .models import Deal, Tournament
 
 
@@ -45,7 +46,7 @@ def clock(request: PlayerRequest, tournament_id: int) -> HttpResponse:
 
 def leaderboard(request: PlayerRequest) -> HttpResponse:
     form = PeriodForm(request.GET)
-    page = page_of(request, selectors.leaderboard(**form.span()))
+    page = page_of(request, Leaderboard(**form.span()))
     return render(request, "tournaments/leaderboard.html", {"form": form, "page": page})
 
 

@@ -53,7 +53,7 @@ def test_a_backup_is_private_and_restores_every_row_id_and_trigger(backup, tmp_p
     assert "and 1 hands.\nEvery chip is accounted for." in room.manage("restore", backup)
     room.manage("backup", tmp_path / "again.gz")
     assert rows_in(tmp_path / "again.gz") == rows_in(backup)
-    assert archive.verify(tmp_path / "again.gz").last_ids["players_player"] == 900
+    assert archive.verify(tmp_path / "again.gz")[0].last_ids["players_player"] == 900
     with pytest.raises(Exception, match="append-only"):
         room.query("DELETE FROM ledger_line")
     assert "already holds data" in room.manage("restore", backup, status=1)
@@ -127,7 +127,7 @@ def test_a_file_is_replaced_only_on_request_and_only_by_a_whole_backup(tmp_path,
         services.back_up(path=path, overwrite=True)
     assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("room.gz", "precious")]
     services.back_up(path=path, overwrite=True)
-    assert "ledger.0001_initial" in archive.verify(path).migrations
+    assert "ledger.0001_initial" in archive.verify(path)[0].migrations
 
 
 @pytest.mark.django_db(transaction=True)

@@ -1,6 +1,6 @@
 """What the floor looks into: the charts, the flags and the state of the books."""
 
-from datetime import date, timedelta
+from datetime import timedelta
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -12,7 +12,7 @@ from casino.floor.forms import ChartFilter
 from casino.floor.models import WHOLE_ROOM, Flag
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
-from casino.room.charts import Chart, bar_chart
+from casino.room.charts import bar_chart
 from casino.room.models import Room
 from casino.room.pages import page_of
 from tables.selectors import tables
@@ -30,12 +30,13 @@ def charts(request: PlayerRequest) -> HttpResponse:
     period = trends.Period(today - timedelta(days=length - 1), today)
     days = trends.by_day(period, table_id)
     totals, series = trends.in_all(period, days, table_id), zip(*days.values(), strict=True)
-    drawn = [_by_day(values, period.days) for values in series]
+    labels = [written(day, "j M") for day in days]
+    drawn = [bar_chart(values, labels.__getitem__) for values in series]
     context = {"form": form, "length": length, "table": table, "period": period, "days": list(days.items())[::-1]}
     context["charts"] = list(zip(trends.MEASURES, totals, drawn, strict=True))
     if not table:
         page = page_of(request, trends.busiest(period))
-        rows = trends.by_table(period, list(page))  # type: ignore[arg-type]
+        rows = trends.by_table(period, list(page))
         most = [max(column) for column in zip(*rows.values(), strict=True)]
         context |= {"page": page, "tables": [(each, list(zip(row, most, strict=True))) for each, row in rows.items()]}
     return render(request, "floor/charts.html", context)
@@ -52,7 +53,3 @@ def flag_list(request: PlayerRequest) -> HttpResponse:
 @requires(Can.SEE_FLOOR)
 def floor_books(request: PlayerRequest) -> HttpResponse:
     return render(request, "floor/books.html", {"books": selectors.Books.now(), "audits": books.finished()[:PAST]})
-
-
-def _by_day(values: tuple[int, ...], days: list[date]) -> Chart:
-    return bar_chart(values, lambda index: written(days[index], "j M"))

@@ -49,8 +49,9 @@ def test_text_reads_the_same_while_its_people_remain(staff, text):
 def test_the_database_keeps_it_whole():
     log.record(actor_id=None, action="First")
     connection.check_constraints()
+    columns = ", ".join(f'"{field.column}"' for field in LogEntry._meta.fields if not field.generated)
     own = {
-        "sqlite": "REPLACE INTO room_logentry SELECT * FROM room_logentry",
+        "sqlite": f"REPLACE INTO room_logentry ({columns}) SELECT {columns} FROM room_logentry",
         "postgresql": "TRUNCATE room_logentry CASCADE",
     }
     for statement in ["UPDATE room_logentry SET why = 'x'", "DELETE FROM room_logentry", own[connection.vendor]]:

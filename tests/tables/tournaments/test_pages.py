@@ -12,7 +12,8 @@ from django.utils import timezone
 from django.utils.html import strip_tags
 
 from casino.ledger.accounts import wallet_balance
-from tables.tournaments import pacing, selectors
+from tables.tournaments import pacing
+from tables.tournaments.leaderboard import Leaderboard
 from tables.tournaments.models import Deal, Tournament
 from tests.factories import make_player, make_staff, make_tournament, register_players
 
@@ -198,7 +199,7 @@ def test_only_the_last_entry_scores_and_staff_see_both(event):
     running.wait(0).play(running.tables[0]).deal().order("adjust_clock", level=2, seconds_left=600)
     running.players = [ann, bob, cy, dee]
     finish(running)
-    row = next(row for row in selectors.leaderboard() if row["player"] == bob.pk)
+    row = next(row for row in Leaderboard()[:9] if row["player"] == bob.pk)
     assert (row["played"], row["points"]) == (1, 11)  # 4th of 5
     page = Reader(make_staff()).read(f"/players/{bob.pk}/")
     assert "4th of 5 110 0" in page and "5th of 5 110 0" in page
