@@ -7,7 +7,7 @@ from gameplay.engine import DECK, HIDDEN, KEEPERS, MAX_DISCARDS, Cards, Draw, Ha
 
 from . import deck
 from .notation import Deal, Show, parse
-from .record import BadRecord, Record, read, tables_in
+from .record import Record
 
 
 class Refusal(NamedTuple):
@@ -125,31 +125,3 @@ def replay(record: Record) -> Replay:
     if not played.waiting_for:
         played.result = engine.settle(played.hand)
     return played
-
-
-class Outcome(NamedTuple):
-    """Each list is in order of play."""
-
-    players: list[str]
-    starting_stacks: list[int]
-    antes: list[int]  # as paid: a short stack's is less
-    finishing_stacks: list[int]
-    rake: int
-
-
-def outcome(text: str) -> Outcome:
-    """What one stored record's actions give. Raises `BadRecord` unless it is legal, finished and states that result."""
-    first, *others = tables_in(text).values()
-    if others:
-        raise BadRecord("It holds more than one hand.")
-    record = read(first)
-    played = replay(record)
-    if played.refusal:
-        raise BadRecord(f"Action {played.refusal.position} is refused: {played.refusal.reason}")
-    if not played.result:
-        raise BadRecord(f"It is unfinished: {played.waiting_for}")
-    if disagreements := played.disagreements:
-        raise BadRecord(" ".join(disagreements))
-    stacks = list(played.result.stacks.values())
-    players = record.players or [f"p{number}" for number in played.hand.players]
-    return Outcome(players, record.starting_stacks, record.antes_paid, stacks, played.result.rake)

@@ -1,4 +1,5 @@
 import tomllib
+from contextlib import suppress
 
 import pytest
 from hypothesis import example, given
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 from gameplay import engine, phh
 from gameplay.engine import Call, Declare, Draw, Fold, Game, Raise, Stakes
 from tests.gameplay.engine.hands import after, cards, played_hands
+from tests.garbling import garbled
 
 
 def finished():
@@ -53,17 +55,15 @@ def test_any_name_stays_text(name):
     assert (record["players"], record["table"], record["_rake"]) == ([name] * 3, name, 2)
 
 
+def replayed(text):
+    return phh.replay(phh.read(phh.tables_in(text)["1"]))
+
+
 @given(played_hands())
 def test_a_written_hand_replays_to_the_same_outcome(states):
-    hand, result = states[-1], engine.settle(states[-1])
-    starting = [player.starting_stack for player in hand.players.values()]
-    assert phh.outcome(written(hand)) == phh.Outcome(
-        players=["Ann"] * len(hand.players),
-        starting_stacks=starting,
-        antes=[min(stack, hand.stakes.ante) for stack in starting],
-        finishing_stacks=list(result.stacks.values()),
-        rake=result.rake,
-    )
+    result, played = engine.settle(states[-1]), replayed(written(states[-1]))
+    assert (list(played.result.stacks.values()), played.result.rake) == (list(result.stacks.values()), result.rake)
+    assert played.disagreements == []
 
 
 @pytest.mark.parametrize(
@@ -72,10 +72,15 @@ def test_a_written_hand_replays_to_the_same_outcome(states):
         ("[134, 0, 60]", "[133, 1, 60]", "finishing_stacks"),
         ("_rake = 2", "_rake = 0", "_rake = 0"),
         ("cbr 20", "cbr 19", "Action 4 is refused"),
-        (',"p2 dc high","p1 sm As2d3c4hJk","p2 sm QsQcJcJhTs"', "", "unfinished"),
-        ("variant =", "variant", "not valid TOML"),
+        (',"p2 dc high","p1 sm As2d3c4hJk","p2 sm QsQcJcJhTs"', "", "finishing_stacks"),
     ],
 )
-def test_an_altered_record_has_no_outcome(was, becomes, reason):
-    with pytest.raises(phh.BadRecord, match=reason):
-        phh.outcome(written(finished()).replace(was, becomes))
+def test_an_altered_record_disagrees(was, becomes, reason):
+    assert reason in replayed(written(finished()).replace(was, becomes)).disagreements[0]
+
+
+@given(garbled(written(finished())))
+def test_any_text_is_told_or_refused_with_a_reason(text):
+    with suppress(phh.BadRecord):
+        for table in phh.tables_in(text).values():
+            assert "".join(phh.tell(phh.replay(phh.read(table)))).encode()
