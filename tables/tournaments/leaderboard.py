@@ -40,15 +40,14 @@ class Leaderboard:
     def _ranks(self, places: slice) -> dict[int, dict[str, Any]]:
         own = Entry.objects.filter(tournament=OuterRef("tournament"), player=OuterRef("player"))
         is_last = Q(tournament__re_entries=0) | ~Exists(own.filter(pk__gt=OuterRef("pk"), place__isnull=False))
-        points = Floor(
-            10 * Sqrt(Cast("tournament__entry_count", FloatField()) / F("place")) + 0.5
-        )  # Round would use decimals
+        # All in floats, which add and sort far more quickly than the decimals that Round and Sum would give.
+        points = Floor(10 * Sqrt(Cast("tournament__entry_count", FloatField()) / F("place")) + 0.5)
         sums = (
             self.finishes.filter(is_last)
             .values("player")
             .annotate(
                 points=Sum(points, filter=Q(removed=False), default=0.0),
-                won=Sum(Cast("prize", FloatField()), default=0.0),  # far quicker to add and sort than decimals
+                won=Sum(Cast("prize", FloatField()), default=0.0),
             )
         )
         ranked = sums.annotate(rank=Window(Rank(), order_by=["-points", "-won"])).order_by("-points", "-won", "player")
