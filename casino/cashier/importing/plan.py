@@ -12,6 +12,7 @@ from casino.ledger.models import Entry, Line
 from casino.players.models import Player
 from casino.room.errors import Refused
 from casino.room.models import Room
+from casino.room.progress import progress
 
 from ..models import Import
 from . import amounts, sheets
@@ -45,7 +46,7 @@ def make(file: IO[bytes]) -> Plan:
     sheet, room, plan = sheets.read(file), Room.current(), Plan()
     columns = _columns(sheet, plan)
     listed: dict[str, Newcomer] = {}
-    for number, cells in sheet.rows:
+    for number, cells in progress(sheet.rows, "Checking rows"):
         if not any(map(_text, cells)) or list(map(_text, cells[: len(sheet.header)])) == sheet.header:
             continue
         try:

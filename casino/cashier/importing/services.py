@@ -1,5 +1,6 @@
 """Moving players and their opening balances in: all of them, or none."""
 
+from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError
 
@@ -10,6 +11,8 @@ from casino.players.models import Player
 from casino.players.roles import Can
 from casino.room import log
 from casino.room.errors import Refused
+from casino.room.progress import progress
+from tables.models import Sitting
 
 from .. import receipts
 from ..clerks import Clerk, clerk_for
@@ -17,6 +20,7 @@ from ..models import Import, Receipt
 from .plan import Newcomer, Plan
 
 BATCH = 500  # players to an entry
+MOST_DURING_PLAY = 5000  # on SQLite, whose one writer they take for under a second
 
 
 def carry_out(plan: Plan, *, actor: Player | None) -> Import | None:
@@ -24,18 +28,27 @@ def carry_out(plan: Plan, *, actor: Player | None) -> Import | None:
     clerk = clerk_for(actor, Can.BAR_PLAYERS)
     if plan.errors:
         raise Refused(f"Nothing was imported: {len(plan.errors):,} of the rows cannot be used.")
+    if settings.EMBEDDED and len(plan.new) > MOST_DURING_PLAY and _anyone_is_playing():
+        raise Refused(
+            f"Nothing was imported: adding over {MOST_DURING_PLAY:,} players at once would stop every table meanwhile. "
+            "Split the file, or drain the room first."
+        )
     try:
         with receipts.cage_lock():
             if not plan.new or Import.objects.filter(digest=plan.digest).exists():
                 return None
             facts = {"players": len(plan.new), "chips": plan.chips}
             moved = Import.objects.create(digest=plan.digest, actor=actor, **facts)
-            for start in range(0, len(plan.new), BATCH):
+            for start in progress(range(0, len(plan.new), BATCH), "Adding players"):
                 _open_accounts(plan.new[start : start + BATCH], f"{moved.pk}:{start}", clerk)
             log.record(actor_id=clerk.person_id, action="Imported players", target=moved, after=facts)
             return moved
     except IntegrityError as error:
         raise Refused("Nothing was imported: one of the usernames has just been taken. Try again.") from error
+
+
+def _anyone_is_playing() -> bool:
+    return Sitting.objects.current().filter(player__is_bot=False, table__due_at__isnull=False).exists()
 
 
 def _open_accounts(newcomers: list[Newcomer], key: str, clerk: Clerk) -> None:

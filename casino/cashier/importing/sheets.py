@@ -10,6 +10,7 @@ from typing import IO, Any, NamedTuple
 from zipfile import ZipFile
 
 from openpyxl import load_workbook
+from openpyxl.cell.read_only import EMPTY_CELL
 
 from casino.room.errors import Refused
 
@@ -19,11 +20,16 @@ MAX_ROWS, MAX_COLUMNS, MAX_SHEETS = 100_000, 64, 20
 HEADER_WITHIN = 20  # rows, to allow for a title above it
 EXCEL_ROWS = 2**20
 UNCALCULATED = "a formula with no saved result"
+CURRENCY_FORMAT = re.compile(r"\$(?!-)|[£¥\u20a0-\u20cf]")  # [$-409] names only a locale
 
 COLUMNS = {name: name for name in ("username", "email", "name", "balance")}
 COLUMNS |= {"emailaddress": "email", "fullname": "name", "openingbalance": "balance"}
 
 Row = tuple[int, list[Any]]  # its number as a spreadsheet shows it, and its cells
+
+
+class Money(float):
+    """A number that the workbook shows with a currency sign."""
 
 
 class Sheet(NamedTuple):
@@ -92,22 +98,32 @@ def _only_table(content: bytes) -> Sheet | None:
     pages = load_workbook(io.BytesIO(content), read_only=True, keep_links=False).worksheets
     if len(pages) > MAX_SHEETS:
         raise Refused(f"The workbook has over {MAX_SHEETS} sheets. Copy the players' sheet to a new one.")
-    found = {page.title: sheet for page in pages if (sheet := _table(_cells(page, values_only=True)))}
+    found = {page.title: sheet for page in pages if (sheet := _table(_values(page)))}
     if len(found) > 1:
         raise Refused(f"More than one sheet lists players: {', '.join(found)}. Keep one, and delete the others.")
     for title, sheet in found.items():
         if formulas := {number: cells for number, cells in sheet.rows if any(map(_is_formula, cells))}:
             results = load_workbook(io.BytesIO(content), read_only=True, keep_links=False, data_only=True)[title]
-            for number, saved in _cells(results, values_only=False):
+            for number, saved in _cells(results):
                 if cells := formulas.get(number):
                     cells[:] = map(_result, cells, saved)
         return sheet
     return None
 
 
-def _cells(page: Any, values_only: bool) -> Iterator[Row]:
+def _cells(page: Any) -> Iterator[Row]:
     page.reset_dimensions()  # some programs state them wrongly
-    return enumerate(islice(page.iter_rows(max_col=MAX_COLUMNS, values_only=values_only), EXCEL_ROWS), 1)
+    return enumerate(islice(page.iter_rows(max_col=MAX_COLUMNS), EXCEL_ROWS), 1)
+
+
+def _values(page: Any) -> Iterator[Row]:
+    for number, cells in _cells(page):
+        yield number, [None if cell is EMPTY_CELL else _value(cell) for cell in cells]
+
+
+def _value(cell: Any) -> object:
+    shown_as_money = type(cell.value) in (int, float) and CURRENCY_FORMAT.search(cell.number_format)
+    return Money(cell.value) if shown_as_money else cell.value
 
 
 def _is_formula(cell: object) -> bool:
@@ -116,7 +132,7 @@ def _is_formula(cell: object) -> bool:
 
 def _result(written: object, saved: Any) -> object:
     """A formula that was never calculated reads as empty, which would pass for a balance of nothing."""
-    return UNCALCULATED if _is_formula(written) and saved.value is None and saved.data_type == "n" else saved.value
+    return UNCALCULATED if _is_formula(written) and saved.value is None and saved.data_type == "n" else _value(saved)
 
 
 def _is_header(cells: Iterable[object]) -> bool:

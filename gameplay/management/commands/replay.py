@@ -1,10 +1,12 @@
 import json
 import re
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from casino.room.progress import progress, showing_progress
 from gameplay import phh
 
 MAX_MEGABYTES = 32
@@ -25,7 +27,9 @@ class Command(BaseCommand):
         except phh.BadRecord as error:
             raise CommandError(_harmless(f"Cannot replay {file}. {error}")) from None
         try:
-            faulty = [heading for heading, table in tables.items() if not self.report(heading, table, as_json)]
+            with nullcontext() if self.stdout.isatty() else showing_progress():  # or the stories show how far it is
+                hands = progress(tables.items(), "Replaying")
+                faulty = [heading for heading, table in hands if not self.report(heading, table, as_json)]
         except BrokenPipeError:  # as under `| head`
             raise SystemExit(1) from None
         if faulty:

@@ -1,5 +1,6 @@
 import csv
 import io
+from contextlib import suppress
 from datetime import date, timedelta
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -21,8 +22,10 @@ from casino.players.standing import set_details
 from casino.room import outbox
 from casino.room.errors import Refused
 from casino.room.models import Room
+from tables.models import Table
 from tests.casino.cashier.cage import redeem
-from tests.factories import PASSWORD, make_player
+from tests.factories import PASSWORD, make_player, make_table, seat_players
+from tests.garbling import garbled
 
 pytestmark = pytest.mark.usefixtures("audited")
 
@@ -31,12 +34,14 @@ PEOPLE = [("ann", "ann@example.com", "Ann Ødegård", 1500), ("bo", "", "", 0)]
 HEADER = ["username", "email", "name", "balance"]
 
 
-def workbook(*pages):
+def workbook(*pages, number_format="General"):
     book, file = Workbook(), io.BytesIO()
     for rows in pages:
         page = book.create_sheet()
         for row in rows:
             page.append(row)
+        if number_format != "General":
+            page["B2"].number_format = number_format
     book.save(file)
     return file.getvalue()
 
@@ -85,6 +90,8 @@ def test_a_file_reads_the_same_however_it_was_saved(form):
 BAD_ROWS = {
     "thousands or decimals": "username,balance\nann,1.500",
     "could be thousands": "username;balance\nann;1,500",
+    "or decimals. Write": 'username,balance\nann,"1500,000"',
+    "“1USD500” is not a plain": "username,balance\nann,1USD500",
     "without a heading": "username,balance\nann,1,500",
     "quotation marks": "username,balance,notes\nann,1,500,",
     "not a whole number": "username,balance\nann,10.50",
@@ -147,6 +154,43 @@ def test_an_amount_reads_the_same_however_it_is_spelt(chips):
 def test_money_is_not_taken_for_chips():
     Room.change(chip_value=5)
     assert "is money" in plan_of("username,balance\nann,$50").errors[0][1]
+
+
+@pytest.mark.parametrize("balance", [1500, "=1000+500"])
+@pytest.mark.parametrize(
+    ("number_format", "is_money"), [('"$"#,##0.00', True), ("#,##0 [$€-407]", True), ("[$-409]#,##0", False)]
+)
+def test_nor_is_a_cell_that_is_shown_as_money(balance, number_format, is_money):
+    book = with_saved_result(workbook([["username", "balance"], ["ann", balance]], number_format=number_format))
+    assert plan_of(book).chips == 1500
+    Room.change(chip_value=5)
+    assert ["is money" in error for _, error in plan_of(book).errors] == [True] * is_money
+
+
+SHEET = "xl/worksheets/sheet2.xml"
+PARTS = {name: book.read(name) for book in [ZipFile(io.BytesIO(SAVED_AS["formula"]))] for name in book.namelist()}
+
+
+def test_a_damaged_file_is_refused_or_gives_players_that_can_be_saved():
+    @given(garbled(SAVED_AS["typed"]) | garbled(PARTS[SHEET].decode()).map(lambda xml: zipped(**PARTS | {SHEET: xml})))
+    def read(content):
+        with suppress(Refused):
+            for each in plan_of(content).new:
+                Player(username=each.username, email=each.email, name=each.name).clean_fields(["password"])
+                assert type(each.balance) is int and each.balance >= 0
+
+    read()
+
+
+def test_a_long_list_waits_until_an_embedded_room_has_no_game(settings, monkeypatch):
+    settings.EMBEDDED = True
+    monkeypatch.setattr(services, "MOST_DURING_PLAY", 1)
+    seat_players(make_table(), [500])
+    with pytest.raises(Refused, match="stop every table"):
+        move_in(CLEAN)
+    assert move_in("username\ncy").players == 1
+    Table.objects.update(due_at=None)
+    assert move_in(CLEAN).players == 2
 
 
 def test_one_bad_row_adds_nobody(tmp_path):

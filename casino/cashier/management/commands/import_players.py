@@ -7,6 +7,7 @@ from django.core.management import BaseCommand, CommandError
 from casino.cashier.importing import plan as planning
 from casino.cashier.importing import services
 from casino.cashier.receipts import in_words
+from casino.room.progress import showing_progress
 from casino.room.storage import plain_errors, require_migrated
 
 SHOWN, SHOWN_ERRORS = 20, 200
@@ -22,7 +23,7 @@ class Command(BaseCommand):
 
     def handle(self, *, file: Path, dry_run: bool, **options: Any) -> None:
         require_migrated()
-        with plain_errors(file), file.open("rb") as source:
+        with plain_errors(file), showing_progress(), file.open("rb") as source:
             plan = planning.make(source)
             if plan.errors:
                 rows = [f"Row {number}: {error}" for number, error in plan.errors[:SHOWN_ERRORS]]
