@@ -15,7 +15,7 @@ from casino.room.errors import Refused
 from casino.room.pages import page_of
 from casino.room.views import posted, refusal_on, refusal_told
 
-from . import dates, selectors, series
+from . import dates, selectors, series, tournaments
 from .forms import MoveForm, SeriesForms
 from .games import sign_ups
 from .models import Game, Series
@@ -101,6 +101,15 @@ def skip(request: PlayerRequest, game_id: int) -> HttpResponse:
 @require_POST
 def restore(request: PlayerRequest, game_id: int) -> HttpResponse:
     return _act(request, dates.restore, game_id, "That date is back on. Its players must sign up again.")
+
+
+@requires(Can.RUN_TOURNAMENTS)
+@require_POST
+def delete_structure(request: PlayerRequest, structure_id: int) -> HttpResponse:
+    with refusal_told(request):
+        tournaments.delete_structure(actor=request.user, structure_id=structure_id)
+        messages.success(request, "The structure is deleted.")
+    return redirect("structures")
 
 
 def _act(request: PlayerRequest, service: Callable[..., None], game_id: int, done: str) -> HttpResponse:

@@ -40,7 +40,7 @@ AUDIENCES = [
     (PLAYERS, "tournaments tournament_results leaderboard tournament tournament_clock"),
     (PLAYERS, "tournament_action tournament_standing tournament_seats"),
     ("manager floor", "new_tournament edit_tournament tournament_controls tournament_estimate"),
-    ("manager floor", "structures new_structure edit_structure copy_structure"),
+    ("manager floor", "structures new_structure edit_structure copy_structure delete_structure"),
     ("manager auditor", "log"),
     ("manager auditor", "books report entries entry exports export"),
     ("manager", "export_accounts"),
@@ -74,7 +74,7 @@ POST_ONLY = {
 ONLY_ONCE_SET_UP = {"mfa_deactivate_totp", "mfa_view_recovery_codes"}  # and 404 until then
 POST_ONLY |= {"reserve", "cancel_reservation", "leave_waitlist", "end_series", "skip_game", "restore_game"}
 POST_ONLY |= {"raise_dispute", "look_into", "open_deck"}
-POST_ONLY |= {"tournament_action", "tournament_estimate"}
+POST_ONLY |= {"tournament_action", "tournament_estimate", "delete_structure"}
 POST_ONLY |= {"room_action", "ask_for_audit"}
 POST_ONLY |= {"revoke_key", "webhook_action", "redeliver"}
 POST_ONLY |= {"practise"}

@@ -173,3 +173,12 @@ def test_the_floor_s_controls(floor, event):
     assert running.entry(running.players[0]).removed
     assert "What was left of its prizes" in control("cancel")
     assert running.tournament.status == "cancelled"
+
+
+def test_a_structure_is_deleted_from_its_page_unless_it_is_in_use(floor):
+    used = make_tournament(name="Sunday").structure
+    spare = Structure.objects.create(name="Spare", rows=used.rows)
+    for structure, answer in ((used, "because Sunday uses it"), (spare, "The structure is deleted")):
+        page = floor.get(f"/tournaments/structures/{structure.pk}/").text
+        assert answer in floor.post(re.search('action="([^"]+/delete/)"', page)[1], follow=True).text
+    assert list(Structure.objects.filter(pk__in=[used.pk, spare.pk])) == [used]
