@@ -1,3 +1,4 @@
+import re
 from decimal import Decimal
 from uuid import uuid4
 
@@ -5,6 +6,7 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.test import Client
 
+from casino.cashier.cash_outs import request
 from casino.cashier.forms import CashField
 from casino.cashier.models import CashOut
 from casino.cashier.services import sell_chips
@@ -67,6 +69,14 @@ def test_search_finds_people_with_their_balances(desk):
     assert found("_") == [("River_Rat", 70)]
     assert "filter was ignored" in desk.get("/cashier/", {"q": "\0"}).text
     assert sell(desk, bot, "5").status_code == 404
+
+
+def test_a_cash_out_leads_to_its_players_statement_even_for_a_bot(desk):
+    bot = make_player(chips=100)
+    request(player=bot, amount=100, key="k")
+    type(bot).objects.filter(pk=bot.pk).update(is_bot=True)
+    page = desk.get(CashOut.objects.get().get_absolute_url()).text
+    assert "Cash-out requested" in desk.get(re.search('href="([^"]+)">See their statement', page)[1]).text
 
 
 def test_recent_sales_are_the_latest_and_nothing_else():
