@@ -5,11 +5,14 @@ import pytest
 
 from casino.accounting import chart, exports, subtotals
 from casino.accounting.reports import REPORTS
+from casino.ledger.accounts import wallet_balance
 from casino.ledger.models import Account, Line
 from casino.office.settings import change_room
 from casino.players.models import Player
 from casino.room.errors import Refused
 from gameplay.models import Part, PlayedHand
+from gameplay.services import call_dealer
+from tables import seating
 from tables.models import Table
 from tables.tournaments import director
 from tables.tournaments.models import Tournament
@@ -73,6 +76,19 @@ def test_players_roll_forward_to_what_they_hold(days):
     hers = report("player-roll-forward", 1, 1, player=days.ann.pk).data()
     terms = ("opening", "bought", "cashed_out", "promotions", "corrections", "closing")
     assert figures(hers["rows"][0], *terms) == figures(hers["totals"], *terms) == [0, 1440, -100, 50, -70, 1320]
+
+
+def test_chips_on_a_table_count_in_the_opening_of_a_player_who_has_since_left(days):
+    leaver = days.players[0]
+    seating.leave(table_id=days.table.pk, player_id=leaver.pk)
+    call_dealer(days.table.pk, lambda dealer: setattr(dealer.state, "hand", None))
+    with at(6, 12):
+        assert not leaver.sittings.current().exists()
+        [before], [after] = (
+            report("player-roll-forward", *span, player=leaver.pk).rows(0, 1) for span in [(1, 3), (4, 6)]
+        )
+    assert after.values["opening"] == before.values["closing"] > 0
+    assert after.values["closing"] == wallet_balance(leaver.pk)
 
 
 def test_revenue_follows_each_hands_own_game(days):

@@ -8,6 +8,7 @@ from casino.accounting.api import keys
 from casino.cashier.services import sell_chips
 from casino.demo.room import refill_bots
 from casino.floor import selectors as floor
+from casino.floor.audit import audit
 from casino.floor.drain import drain_room
 from casino.ledger.models import Account, Entry
 from casino.office.seats import stand_up_those_kept_out
@@ -15,7 +16,7 @@ from casino.players.models import Player
 from casino.players.restraint import step_away
 from casino.players.selectors import people
 from casino.room.errors import Refused
-from gameplay import audit, engine, services, store
+from gameplay import engine, services, store
 from gameplay.deadlines import STAND_UP_SECONDS, Sweep
 from gameplay.practice.coaching import consult
 from gameplay.practice.services import BOTS, CHIPS, start
@@ -83,10 +84,10 @@ def test_hands_are_dealt_at_once_and_counted_but_never_booked(clock, game):
 
     practice.until(lambda state: state.hand_number == 4, passive)
     assert not Entry.objects.exists() and not Account.objects.exists()
-    assert list(audit.problems()) == []
+    assert audit().problems == []
     with changing(practice.table.pk) as table:
         table.sittings.filter(seat=2).update(brought=CHIPS + 7)
-    assert "-7 chips unexplained" in " ".join(audit.problems())
+    assert "-7 chips unexplained" in " ".join(audit().problems)
 
 
 def test_whoever_runs_out_gets_fresh_chips(practice):
@@ -96,7 +97,7 @@ def test_whoever_runs_out_gets_fresh_chips(practice):
     after = practice.until(lambda state: state.hand_number > over.hand_number)
     stacks = {number: player.starting_stack for number, player in after.hand.players.items()}
     assert stacks == {number: seat.stack or CHIPS for number, seat in over.seats.items()}
-    assert list(audit.problems()) == []
+    assert audit().problems == []
 
 
 def test_the_person_too_is_dealt_in_again(practice):
@@ -128,7 +129,7 @@ def test_a_player_has_one_table_for_each_game_however_often_they_come(practice):
     assert start(player_id=practice.player.pk, game="declare") != practice.table
     assert start(player_id=make_player().pk, game="california") != practice.table
     assert (Table.objects.count(), Player.objects.filter(is_bot=True).count()) == (3, len(BOTS))
-    assert list(audit.problems()) == []
+    assert audit().problems == []
 
 
 def test_starting_again_brings_back_one_who_sat_out(practice):
