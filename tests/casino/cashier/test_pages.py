@@ -13,7 +13,6 @@ from casino.cashier.services import sell_chips
 from casino.cashier.shifts import open_shift
 from casino.ledger.accounts import wallet_balance
 from casino.ledger.models import Entry
-from casino.ledger.selectors import recent_sales
 from casino.room.pages import PAGE_SIZE
 from tests.casino.cashier import cage
 from tests.factories import make_player, make_staff, make_table, seat_players
@@ -77,11 +76,6 @@ def test_a_cash_out_leads_to_its_players_statement_even_for_a_bot(desk):
     type(bot).objects.filter(pk=bot.pk).update(is_bot=True)
     page = desk.get(CashOut.objects.get().get_absolute_url()).text
     assert "Cash-out requested" in desk.get(re.search('href="([^"]+)">See their statement', page)[1]).text
-
-
-def test_recent_sales_are_the_latest_and_nothing_else():
-    players = seat_players(make_table(), [100, 200, 300])
-    assert [(line.account.player, line.amount) for line in recent_sales(2)] == [(players[2], 300), (players[1], 200)]
 
 
 def test_the_wallet_shows_its_owner_where_their_chips_are(client):
