@@ -8,6 +8,7 @@ from channels.routing import ProtocolTypeRouter, URLRouter
 from channels.sessions import CookieMiddleware
 from django.conf import settings
 from django.core.asgi import get_asgi_application
+from django.db.backends.signals import connection_created
 from django.urls import re_path
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
@@ -16,10 +17,13 @@ pages = get_asgi_application()
 from casino.bodies import BoundedBodies  # noqa: E402
 from casino.celery import embedded_beat  # noqa: E402
 from casino.origin import SameOriginOnly, deny  # noqa: E402
+from casino.room.checkpoints import leave_it_to_the_task  # noqa: E402
 from gameplay.consumers import TableConsumer  # noqa: E402
 from gameplay.hub import Hub  # noqa: E402
 
 hub = Hub()
+if settings.EMBEDDED:
+    connection_created.connect(leave_it_to_the_task)
 
 
 async def lifespan(scope: Any, receive: Any, send: Any) -> None:

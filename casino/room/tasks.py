@@ -1,8 +1,13 @@
 from celery import shared_task
 
-from . import outbox
+from . import checkpoints, outbox
 
 
 @shared_task
 def send_mail() -> None:
     outbox.send_mail()
+
+
+@shared_task
+def checkpoint() -> None:
+    checkpoints.checkpoint()

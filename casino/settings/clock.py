@@ -39,6 +39,8 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "chat": {"task": "gameplay.chat.tasks.forget_old_chat", "schedule": 3600, "options": {"queue": "slow"}},
     "visits": {"task": "casino.players.tasks.forget_old_visits", "schedule": 3600, "options": {"queue": "slow"}},
 }
+if EMBEDDED:
+    CELERY_BEAT_SCHEDULE["log"] = {"task": "casino.room.tasks.checkpoint", "schedule": 2, "options": {"queue": "slow"}}
 if DEMO:
     CELERY_BEAT_SCHEDULE["tournaments"] = {"task": "casino.demo.tasks.keep_tournaments_open", "schedule": 2}
     CELERY_BEAT_SCHEDULE["regulars"] = {"task": "casino.demo.tasks.tend_regulars", "schedule": 5}

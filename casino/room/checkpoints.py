@@ -1,0 +1,20 @@
+"""Moving SQLite's log into its database, in an embedded server.
+
+SQLite would do so after any commit. Before 3.51.3 that can lose a transaction if another connection is writing.
+"""
+
+from contextlib import closing
+from typing import Any
+
+from django.db import connection, transaction
+
+
+def leave_it_to_the_task(connection: Any, **details: Any) -> None:
+    """A receiver of `connection_created`."""
+    connection.connection.execute("PRAGMA wal_autocheckpoint=0")
+
+
+def checkpoint() -> None:
+    """It holds the write lock, which takes a second connection, and waits for no reader."""
+    with closing(connection.copy()) as other, other.cursor() as cursor, transaction.atomic():
+        cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")
