@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import Any, Generic, TypeVar
@@ -16,6 +17,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from casino import metrics
 from casino.proxy import View
+from casino.room import sql
 from gameplay.clock import seconds_since_sweep
 
 logger = logging.getLogger(__name__)
@@ -24,6 +26,7 @@ T = TypeVar("T")
 
 PATIENCE_SECONDS = 1
 STALE_SECONDS = 5  # since the last sweep
+MAX_SKEW_SECONDS = 1
 
 
 class Question(Generic[T]):
@@ -57,15 +60,27 @@ def ping_redis() -> None:
             client.ping()
 
 
-_sweep, _redis, _room = Question(seconds_since_sweep), Question(ping_redis), Question(metrics.read_room)
+def measure_skew() -> float:
+    """By how many seconds, at least, this host's clock differs from the database's. A turn would be off by as much."""
+    if settings.EMBEDDED:
+        return 0
+    asked = time.time()
+    [(there,)] = sql.select("SELECT date_part('epoch', clock_timestamp())")
+    return float(max(asked - there, there - time.time(), 0))
+
+
+_sweep, _skew = Question(seconds_since_sweep), Question(measure_skew)
+_redis, _room = Question(ping_redis), Question(metrics.read_room)
 
 
 def readiness() -> dict[str, Any]:
-    sweep, ping = _sweep.ask(), _redis.ask()
-    wait([sweep, ping], PATIENCE_SECONDS)  # type: ignore[arg-type]
+    sweep, skew, ping = _sweep.ask(), _skew.ask(), _redis.ask()
+    wait([sweep, skew, ping], PATIENCE_SECONDS)  # type: ignore[arg-type]
     database, broker = _verdict(sweep), _verdict(ping)
     age = sweep.result() if database == "ok" else None
     clock = "unknown" if database != "ok" else "ok" if age is not None and age < STALE_SECONDS else "stopped"
+    if clock == _verdict(skew) == "ok" and skew.result() > MAX_SKEW_SECONDS:
+        clock = "skewed"
     return {
         "ready": database == broker == clock == "ok",
         "database": database,

@@ -1,5 +1,6 @@
 import threading
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -24,6 +25,16 @@ def test_a_room_is_ready_while_its_clock_runs(client, caplog, age, status, clock
     assert caplog.text == ""
 
 
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize(("ahead", "clock"), [(0, "ok"), (600, "skewed"), (-600, "skewed")])
+def test_a_host_whose_time_is_not_the_databases_is_not_ready(settings, monkeypatch, ahead, clock):
+    Clock.objects.create(pk=1, swept_at=time.time() + 60)
+    settings.EMBEDDED = False
+    monkeypatch.setattr(health, "_redis", health.Question(lambda: None))
+    monkeypatch.setattr(health, "sql", SimpleNamespace(select=lambda statement: [(time.time() - ahead,)]))
+    assert health.readiness().items() >= {"ready": clock == "ok", "clock": clock}.items()
+
+
 def test_a_failure_is_reported_without_its_words(client, monkeypatch):
     monkeypatch.setattr(health, "_sweep", health.Question(lambda: {}["db.internal"]))
     response = client.get("/readyz")
@@ -46,6 +57,6 @@ def test_metrics_are_off_without_a_token_and_need_it(client, settings):
     settings.METRICS_TOKEN = TOKEN
     for wrong in ("", "Bearer ", f"Bearer {TOKEN}x", "Bearer é"):
         assert client.get("/metrics", headers={"authorization": wrong}).status_code == 401
-    text = client.get("/metrics", headers={"authorization": f"Bearer {TOKEN}"}).text
+    text = client.get("/metrics", headers={"authorization": f"bearer {TOKEN}"}).text
     assert 'steelwheel_room_tables{status="frozen"} 0.0' in text
     assert "steelwheel_room_sweep_age_seconds +Inf" in text
