@@ -2,7 +2,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.functional import SimpleLazyObject
 
-from casino.ledger.selectors import recent_sales
+from casino.ledger.models import Line
 from casino.players.access import PlayerRequest
 from casino.players.models import Invitation, Player
 from casino.players.roles import Can
@@ -39,6 +39,6 @@ def _first_steps(manager: Player) -> dict[str, bool] | None:
     done = {
         "opened": Table.objects.exclude(kind=Table.Kind.PRACTICE).exists(),
         "invited": Invitation.objects.exists() or Player.objects.filter(is_bot=False).exclude(pk=manager.pk).exists(),
-        "sold": recent_sales(1).exists(),
+        "sold": Line.objects.filter(account__code="cage").exists(),
     }
     return None if all(done.values()) else done
