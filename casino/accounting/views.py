@@ -5,7 +5,6 @@ from django.contrib import messages
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.http import urlencode
 
 from casino.cashier.models import Receipt
 from casino.ledger.models import Folio
@@ -128,7 +127,7 @@ def _page(
     if period:
         player = form.cleaned_data.get("player")
         context |= {
-            "dates": "?" + urlencode({"since": period.since, "until": period.until}),
+            "dates": f"?since={period.since}&until={period.until}",
             "presets": _presets(period.open_day),
             "about": player and sheets.usernames([player]).get(player),
         }
