@@ -218,5 +218,5 @@ def merge_patch(old: View, new: View) -> View:
     for key, value in new.items():
         before = old.get(key)
         if value != before:
-            patch[key] = merge_patch(before, value) if type(value) is dict and before is not None else value
+            patch[key] = merge_patch(before, value) if type(value) is type(before) is dict else value
     return patch

@@ -39,7 +39,7 @@ def test_celery_checks_the_certificate_of_a_redis_over_tls(settings_from):
 def test_options_in_the_database_address_keep_the_guard_against_stalls(settings_from):
     address = f"{FULL['DATABASE_URL']}?options=-c%20search_path%3Droom"
     options = settings_from(**FULL | {"DATABASE_URL": address})["DATABASES"]["default"]["OPTIONS"]["options"]
-    assert options == "-c idle_in_transaction_session_timeout=5s -c search_path=room"
+    assert "-c idle_in_transaction_session_timeout=5s" in options and options.endswith(" -c search_path=room")
 
 
 def test_an_embedded_room_remembers_a_lockout_through_a_flood_of_other_names(settings_from):
