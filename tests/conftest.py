@@ -5,6 +5,7 @@ import pytest
 from django.core.management import call_command
 from django.core.management.commands import flush
 from django.db import connection
+from django.db.backends.postgresql import operations as postgresql
 from hypothesis import settings
 
 from casino.ledger import guards
@@ -44,7 +45,12 @@ def flush_past_the_guards():
         with guards.lifted(connection):
             handle(self, **options)
 
+    def deleting(self, style, tables, **options):
+        """TRUNCATE would make and sync a new file for every table and index."""
+        return [f"DELETE FROM {self.quote_name(table)}" for table in tables]
+
     with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(postgresql.DatabaseOperations, "sql_flush", deleting)
         patch.setattr(flush.Command, "handle", unguarded)
         yield
 

@@ -110,7 +110,9 @@ class Installation:
 
 
 def get(url, **headers):
-    return httpx.get(url, headers=headers, trust_env=False, timeout=30)
+    """For plain HTTP. Loading the certificates would cost more than the request, and waiting makes hundreds."""
+    assert url.startswith("http:")
+    return httpx.get(url, headers=headers, trust_env=False, verify=False, timeout=30)
 
 
 @contextmanager

@@ -12,7 +12,7 @@ serial = count(1)
 
 
 def merged(view, patch):
-    """RFC 7386."""
+    """RFC 7396."""
     if not isinstance(patch, dict):
         return patch
     view = dict(view) if isinstance(view, dict) else {}
