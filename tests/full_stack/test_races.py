@@ -226,7 +226,8 @@ def test_a_process_that_stalls_in_settlement_loses_its_locks_and_freezes_nothing
     _, fold = action(table, engine.Fold())
 
     def fold_as_a_server_would():
-        sql.select("SELECT set_config(%s, %s, false)", options.removeprefix("-c ").split("="))
+        for option in options.split()[1::2]:  # each follows a "-c"
+            sql.select("SELECT set_config(%s, %s, false)", option.split("="))
         fold()
 
     stalled, resent = race(fold_as_a_server_would, fold, after=(settlement, "post"), patience=lambda: False)
