@@ -14,7 +14,7 @@ pytestmark = pytest.mark.slow
 
 PLACES = {"casino": "casino", "gameplay": "gameplay", "tables": "tables", "templates": "casino/templates"}
 PAGES = {
-    "guest": "/ /tables/1/ /wallet/ /hands/ /schedule/ /tournaments/ /rules/",
+    "guest": "/ /tables/1/ /wallet/ /hands/ /schedule/ /tournaments/ /rules/declare/",
     "manager": "/floor/ /cashier/ /players/ /accounting/ /integrations/ /admin/ /api/v1/docs/",
 }
 
