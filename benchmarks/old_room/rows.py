@@ -62,7 +62,7 @@ def run(*statements: str) -> None:
 def _unindexed() -> Iterator[None]:
     run("SET idle_in_transaction_session_timeout = 0")
     with transaction.atomic():
-        indexes = dict(sql.select(PLAIN_INDEXES))
+        indexes: dict[str, str] = dict(sql.select(PLAIN_INDEXES))
         run("SET LOCAL session_replication_role = replica", "SET LOCAL maintenance_work_mem = '1GB'")
         run(*(f"DROP INDEX {name}" for name in indexes))
         yield

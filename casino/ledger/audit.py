@@ -63,7 +63,7 @@ def _flows() -> Iterator[str]:
     for kind, (sources, targets) in FLOWS.items():
         takes, gives = Q(amount__lt=0, account__kind__in=sources), Q(amount__gt=0, account__kind__in=targets)
         allowed |= Q(entry__kind=kind) & (takes | gives)
-    for key, code in Line.objects.exclude(allowed).values_list("entry", "account__code"):
+    for key, code in Line.objects.exclude(allowed).values_list("entry__key", "account__code"):
         yield f"Entry {key} moves chips of {code} in a way that its kind never does."
     owners = Entry.objects.exclude(kind__in=[Entry.Kind.HAND, Entry.Kind.OPENING]).annotate(
         players=Count("lines__account__player", distinct=True)

@@ -35,7 +35,7 @@ def load(target: str, rows: Iterable[Sequence[Any]]) -> None:
                 for row in rows:
                     copy.write_row(row)
         else:
-            cursor.executemany(f"INSERT INTO {target} VALUES {placeholders(target.split(','))}", rows)
+            cursor.executemany(f"INSERT INTO {target} VALUES {placeholders(target.split(','))}", list(rows))
 
 
 def placeholders(values: Sequence[Any]) -> str:

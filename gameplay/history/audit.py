@@ -87,9 +87,9 @@ def _by_account(table_id: int, moved: Moved) -> Counter[tuple[str, str]]:
 
 def _posted(keys: list[str]) -> dict[str, Counter[tuple[str, str]]]:
     posted: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
-    lines = Line.objects.filter(entry__in=keys).values_list("entry", "account__code", "purpose", "amount")
+    lines = Line.objects.filter(entry__key__in=keys).values_list("entry__key", "account__code", "purpose", "amount")
     for key, code, purpose, amount in lines:
-        posted[str(key)][code, purpose] += amount
+        posted[key][code, purpose] += amount
     return posted
 
 
