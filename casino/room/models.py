@@ -52,7 +52,7 @@ class Room(models.Model):
     approval_threshold = models.PositiveIntegerField(
         default=1000,
         validators=[MaxValueValidator(1_000_000_000)],
-        help_text="A promotion or adjustment of more chips needs a second person.",
+        help_text="Promoting or adjusting one wallet by more chips than this in 24 hours needs a second person.",
     )
     signup = models.CharField("who may join", max_length=10, choices=Signup, default=Signup.INVITATION)
     limit_wait_hours = models.PositiveSmallIntegerField(
