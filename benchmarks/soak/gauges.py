@@ -15,7 +15,7 @@ from benchmarks.room import Room
 Sample = dict[str, float]
 
 MB = 2**20
-WARM_UP = 1 / 3  # of the run
+WARM_UP = 1 / 2  # of the run. The caches of a web process fill over its first few thousand hands.
 # The growth that still counts as flat, by the end of a gauge's name. PostgreSQL's follows its connections.
 ALLOWED = {"postgresql_mb": 20, "redis_data_mb": 1, "_mb": 5, "_files": 10, "_threads": 5, "_connections": 5}
 
