@@ -27,7 +27,6 @@ def pytest_collection_modifyitems(items):
 
 def pytest_collection_finish():
     """The collector would go through all that has been imported, again and again."""
-    gc.freeze()
     gc.set_threshold(20_000)
 
 
