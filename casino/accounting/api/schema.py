@@ -8,6 +8,7 @@ from drf_spectacular.openapi import AutoSchema
 from . import problems
 from .access import BearerKey
 from .inputs import Input, Text
+from .paging import KeysetOfFeed
 
 READ_ERRORS = (400, 401, 403, 404, 406, 422, 429, 503)
 WRITE_ERRORS = sorted((*READ_ERRORS, 409, 413, 415))
@@ -43,6 +44,10 @@ class Described(AutoSchema):
     def get_description(self) -> str:  # type: ignore[override]
         scope = "read" if self.method == "GET" else self.view.write_scope
         return f"{super().get_description()}\n\nNeeds the scope `{scope}`."
+
+    def get_paginated_name(self, serializer_name: str) -> str:
+        """The feed and the list of entries have the same rows, and different cursors."""
+        return "Feed" if self.view.pagination_class is KeysetOfFeed else super().get_paginated_name(serializer_name)
 
     def get_override_parameters(self) -> list[Any]:
         return [self.view.queries[self.view.action]] if self.view.action in self.view.queries else []
