@@ -96,8 +96,8 @@ def _complaints(log: Path) -> Counter[str]:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.soak", description=soak.__doc__)
     parser.add_argument("--minutes", type=float, default=30, help="the first half warms up")
-    parser.add_argument("--tables", type=int, default=3, help="cash tables")
-    parser.add_argument("--think", type=float, default=0.5, help="mean seconds a decision at those")
+    parser.add_argument("--tables", type=int, default=8, help="cash tables")
+    parser.add_argument("--think", type=float, default=0.05, help="mean seconds a decision at those")
     parser.add_argument("--web", type=int, default=1, help="web processes")
     parser.add_argument("--samples", type=argparse.FileType("w"), default=os.devnull, help="for each reading, as JSON")
     parser.add_argument("--json", action="store_true")
