@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from .deadlines import Sweep
 from .dealer import LEAVING, OPEN, PLAYING, Dealer
 from .engine import Hand
 from .state import Orders, Seat
@@ -17,6 +18,12 @@ class TournamentDealer(Dealer):
     def orders(self) -> Orders:
         assert self.state.orders
         return self.state.orders
+
+    def run_clock(self, sweep: Sweep) -> None:
+        """A table's first hand waits for nothing, since a large field starts at hundreds of tables."""
+        if not self.state.hand_number and self._ready():
+            self.state.next_deal = sweep.now
+        super().run_clock(sweep)
 
     def finish(self) -> None:
         if self.state.hand is None and not self.orders.stopped and not self._playing():

@@ -15,13 +15,15 @@ from tables import seating
 from tables.models import Table
 from tables.schedule import clock, dates, series
 from tables.schedule.models import Series
+from tables.schedule.tournaments import remind
 from tables.services import freeze_table, thaw_table
 from tables.tournaments import director, entering
 from tables.tournaments import services as tournaments
 from tables.tournaments.models import Tournament
 from tables.waitlist import services as waitlist
-from tests.factories import make_player
+from tests.factories import make_player, make_tournament, register_players
 from tests.scheduling import change_series, fresh, games_of, make_series, reserve, told
+from tests.statements import statements
 
 pytestmark = pytest.mark.usefixtures("time")
 
@@ -189,6 +191,19 @@ def test_each_tournament_is_created_a_week_ahead_and_its_entrants_reminded(time,
     assert told(player) == ["Night Game starts soon: Friday 7 March at 19:00."]
     assert Tournament.objects.count() == 2
     assert not clock.has_work(time.now)
+
+
+def test_a_field_is_reminded_in_each_players_time_and_not_one_by_one(time):
+    def reminding(count):
+        tournament = make_tournament(name="Big", starts_at=time.now + timedelta(minutes=10), max_entries=50)
+        fields = [register_players(tournament, count, time_zone=zone) for zone in ("", "Asia/Tokyo")]
+        with statements() as sent:
+            remind(tournament.pk, time.now)
+        return len(sent), [{text for player in field for text in told(player) if "soon" in text} for field in fields]
+
+    (few, _), (many, (at_home, away)) = reminding(1), reminding(4)
+    assert few == many
+    assert len(at_home) == len(away) == 1 and at_home != away
 
 
 def test_a_series_changes_moves_and_cancels_its_tournament(time, weekly):

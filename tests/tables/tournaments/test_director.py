@@ -48,6 +48,14 @@ def test_the_house_makes_up_a_guarantee(event, buy_in, overlay, prize):
     event.check()
 
 
+def test_a_tables_first_hand_is_dealt_by_the_first_sweep_that_finds_it(event):
+    waiting = event()
+    sweep = Sweep(waiting.now + 60)
+    director.direct(waiting.tournament.pk, sweep)
+    services.tend(waiting.tables, sweep)
+    assert waiting.dealing == waiting.tables != []
+
+
 def test_those_out_in_one_hand_rank_by_their_stacks(event):
     event = event(4, shares=[5000, 3000, 2000]).start()
     event.play(event.tables[0]).deal()
