@@ -128,7 +128,7 @@ def judge_many(seeds, largest):
 
 
 def test_a_few_tournaments():
-    judge_many(range(12), 60)
+    judge_many(range(17), 60)
 
 
 @pytest.mark.slow
@@ -140,7 +140,7 @@ def test_hundreds_of_tournaments(first):
 def test_the_judge_notices_tables_left_uneven(monkeypatch):
     monkeypatch.setattr(balancing.Field, "_oversized", lambda self, fair: [])
     with pytest.raises(AssertionError, match="uneven"):
-        judge_many(range(12), 60)
+        judge_many(range(17), 60)
 
 
 @pytest.mark.slow
