@@ -7,7 +7,7 @@ from typing import Any
 from uuid import uuid4
 
 from django.db.models import Max
-from django.urls import URLResolver, get_resolver, reverse
+from django.urls import get_resolver, reverse
 from django.utils import timezone
 
 from casino.accounting.reports import REPORTS
@@ -26,6 +26,8 @@ from tables.schedule.ical import feed_key
 from tables.tournaments import entering
 from tables.tournaments import services as tournaments
 from tables.tournaments.models import Structure, Tournament
+
+from ..routes import patterns
 
 DOWNLOADS = {"export", "download_hands"}  # they take as long as their size
 LAST = "page=1000000"  # any page past the end is the last
@@ -64,7 +66,7 @@ def addresses(manager: Player) -> Iterator[tuple[str, str]]:
         "tournament_calendar": {"tournament_id": values["coming_tournament_id"]},
         "edit_tournament": {"tournament_id": values["coming_tournament_id"]},
     }
-    for name, parameters in _routes(get_resolver()):
+    for name, parameters in patterns(get_resolver()):
         if name in DOWNLOADS or name.startswith("api:"):
             continue
         path = reverse(name, kwargs={each: values.get(each, 1) for each in parameters} | particular.get(name, {}))
@@ -111,14 +113,3 @@ def _subjects(manager: Player) -> dict[str, Any]:
         "tournament_id": Tournament.objects.filter(status="finished").latest("pk").pk,
         "webhook_id": Webhook.objects.create(request=uuid4(), url="https://books.example/", kinds=[]).pk,
     }
-
-
-def _routes(
-    resolver: URLResolver, prefix: str = "", above: tuple[str, ...] = ()
-) -> Iterator[tuple[str, tuple[str, ...]]]:
-    for each in resolver.url_patterns:
-        parameters = (*above, *each.pattern.regex.groupindex)
-        if isinstance(each, URLResolver):
-            yield from _routes(each, f"{prefix}{each.namespace}:" if each.namespace else prefix, parameters)
-        else:
-            yield f"{prefix}{each.name}", parameters

@@ -7,6 +7,7 @@ from django.template.loader import render_to_string
 from django.test import Client
 from django.urls import get_resolver, reverse
 
+from benchmarks.routes import patterns
 from casino.ledger import journal
 from casino.players.services import invite
 from tables.models import Table
@@ -80,15 +81,6 @@ POST_ONLY |= {"revoke_key", "webhook_action", "redeliver"}
 POST_ONLY |= {"practise"}
 SLOW = pytest.mark.slow(on_both=True)
 HOSTILE = "<script>x</script>"
-
-
-def patterns(resolver, prefix="", parameters=()):
-    for each in resolver.url_patterns:
-        names = (*parameters, *each.pattern.regex.groupindex)
-        if hasattr(each, "url_patterns"):
-            yield from patterns(each, f"{prefix}{each.namespace}:" if each.namespace else prefix, names)
-        else:
-            yield f"{prefix}{each.name}", names
 
 
 @pytest.fixture
