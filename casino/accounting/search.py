@@ -1,4 +1,4 @@
-"""Finding the latest entries of some kind, account or player, in a time that does not grow with the journal."""
+"""Finding the latest entries of some kind, account or player, without reading anyone else's."""
 
 from django.db.models import F, OuterRef, QuerySet, Subquery
 
