@@ -2,6 +2,7 @@
 
 import json
 import ssl
+import time
 from itertools import count
 
 from websockets.sync.client import connect
@@ -79,8 +80,14 @@ class Client:
         return message
 
     def send(self, type, **fields):
-        self.socket.send(json.dumps({"type": type, "id": f"c{next(serial)}"} | fields))
-        return self.reply()
+        """A quick machine outruns the rate limit, and then waits as any client must."""
+        command = json.dumps({"type": type, "id": f"c{next(serial)}"} | fields)
+        for _ in range(5):
+            self.socket.send(command)
+            if (reply := self.reply()).get("code") != "too_fast":
+                break
+            time.sleep(0.5)
+        return reply
 
     def answer(self, type, **fields):
         return self.send(type, **{"hand": self.view["hand"]["number"], "turn": self.view["hand"]["turn"]} | fields)
@@ -120,7 +127,8 @@ def play_hand(clients, choose=passive):
     while to_act := lead.view["hand"]["to_act"]:
         actor = next(client for client in clients if client.view.get("you", {}).get("seat") == to_act[0])
         actor.catch_up(lead.n)
-        assert actor.answer(**choose(actor.view))["type"] == "ok"
+        reply = actor.answer(**choose(actor.view))
+        assert reply["type"] == "ok", reply
         seen = len(lead.view["hand"]["log"]) if actor is not lead else -1
         lead.until(lambda view, seen=seen: len(view["hand"]["log"]) > seen)
     return lead.view
