@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from casino.ledger.models import Account, Entry, Folio, Line
 
-BATCH = 200  # entries. Few enough that reading them never holds up a process's tables for long
+BATCH = 200  # entries. Few enough to keep an export's memory small
 
 
 class Posting(NamedTuple):

@@ -50,7 +50,8 @@ def report(request: PlayerRequest, report: str) -> HttpResponseBase:
     if period := form.period():
         shown = kind(period, **form.chosen())
         if "csv" in request.GET:
-            return download(request, shown.file())
+            with refusal_told(request):
+                return download(request, shown.file())
         rows, cursor = shown.page(form.cleaned_data["after"] or 0, ROWS)
         context |= sheets.sheet(shown, rows) | {"next": cursor}
     return _page(request, "report", form, period, context)

@@ -15,6 +15,10 @@ class NotAllowed(Refused, PermissionDenied):
     """Refused for who is asking. A view that does not catch it answers 403."""
 
 
+class Busy(Refused):
+    """Refused for now: the same request will be taken later."""
+
+
 class FailedCheck(Exception):
     """Something that must always hold does not. The message is for the floor, and never names a card."""
 

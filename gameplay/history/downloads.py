@@ -1,27 +1,28 @@
 """Hand records for a player to keep, with every card that they may not see hidden."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
-from asgiref.sync import sync_to_async
-from django.db import connection
+from casino.room.downloads import File, Scribes
 
 from .past import Past, people_in
 from .selectors import hands_by_id
 
+TOML = "application/toml; charset=utf-8"
 MOST_HANDS = 10_000  # well within what `replay` reads at once
 BATCH = 50
 
+send = Scribes(most=2).send
 
-async def records(player_id: int, hand_ids: Sequence[int]) -> AsyncIterator[str]:
-    """A .phhs file, a few hands at a time."""
+
+def file_of(player_id: int, hand_ids: Sequence[int]) -> File:
+    return File("hands.phhs", TOML, partial(_records, player_id, hand_ids))
+
+
+def _records(player_id: int, hand_ids: Sequence[int]) -> Iterator[bytes]:
     for start in range(0, len(hand_ids), BATCH):
-        yield await sync_to_async(_batch)(player_id, hand_ids[start : start + BATCH], start + 1)
-
-
-def _batch(player_id: int, hand_ids: Sequence[int], first: int) -> str:
-    played = hands_by_id(hand_ids)
-    hands = [Past(played[pk]) for pk in hand_ids]
-    people = people_in(hands)
-    if not connection.in_atomic_block:
-        connection.close()  # a slow reader must not keep one from the pool
-    return "".join(f"[{heading}]\n{past.record_for(player_id, people)}\n" for heading, past in enumerate(hands, first))
+        played = hands_by_id(batch := hand_ids[start : start + BATCH])
+        hands = [Past(played[pk]) for pk in batch]
+        people = people_in(hands)
+        for heading, past in enumerate(hands, start + 1):
+            yield f"[{heading}]\n{past.record_for(player_id, people)}\n".encode()

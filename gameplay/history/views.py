@@ -4,14 +4,14 @@ from typing import Any
 
 from django.contrib import messages
 from django.db.models import Prefetch
-from django.http import Http404, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from casino.players.access import PlayerRequest
 from casino.room.charts import line_chart
+from casino.room.downloads import attachment
 from casino.room.pages import page_of
 from casino.room.views import refusal_told
 from gameplay import store
@@ -21,8 +21,6 @@ from tables.models import Table
 from . import downloads, selectors, services
 from .forms import ComplaintForm, HandFilter, ResultFilter
 from .past import people_in
-
-TOML = "application/toml; charset=utf-8"
 
 
 def hands(request: PlayerRequest) -> HttpResponse:
@@ -50,9 +48,10 @@ def download_hands(request: PlayerRequest) -> HttpResponseBase:
     latest = selectors.parts_of(request.user.pk, **form.terms()).values_list("hand", flat=True)[: downloads.MOST_HANDS]
     if form.errors or not latest:
         messages.error(request, "Nothing was downloaded, because the filters are wrong or match no hand.")
-        return redirect(reverse("hands", query=request.GET))
-    records = downloads.records(request.user.pk, list(latest)[::-1])
-    return StreamingHttpResponse(records, content_type=TOML, headers=_attachment("hands.phhs"))
+    else:
+        with refusal_told(request):
+            return downloads.send(request, downloads.file_of(request.user.pk, list(latest)[::-1]))
+    return redirect(reverse("hands", query=request.GET))
 
 
 def hand(request: PlayerRequest, table_id: int, number: int) -> HttpResponse:
@@ -63,7 +62,7 @@ def download_hand(request: PlayerRequest, table_id: int, number: int) -> HttpRes
     if not (past := services.finished(table_id, number)):
         raise Http404
     record = past.record_for(request.user.pk, people_in([past]))
-    return HttpResponse(record, content_type=TOML, headers=_attachment(f"table-{table_id}-hand-{number}.phh"))
+    return HttpResponse(record, content_type=downloads.TOML, headers=attachment(f"table-{table_id}-hand-{number}.phh"))
 
 
 @require_POST
@@ -95,7 +94,3 @@ def hand_page(request: PlayerRequest, template: str, table_id: int, number: int,
         replay = opened.replay if (opened := more.get("opened")) else past.replay_for(request.user.pk)
         context |= {"played": past.played, "replay": replay, **selectors.neighbours(past.played)}
     return render(request, template, context | more)
-
-
-def _attachment(name: str) -> dict[str, str]:
-    return {"Content-Disposition": str(content_disposition_header(True, name))}

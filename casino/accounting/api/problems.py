@@ -9,10 +9,11 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions
 
-from casino.room.errors import UNAVAILABLE, Refused
+from casino.room.errors import UNAVAILABLE, Busy, Refused
 
 MEDIA_TYPE = "application/problem+json"
 TYPE_PREFIX = "urn:steelwheel:problem:"
+DOCS = {"Link": '</api/v1/docs/>; rel="describedby"; type="text/html"'}  # the Idempotency-Key draft asks for it
 TYPES = {
     "invalid-input": (400, "The request is not valid"),
     "idempotency-key-missing": (400, "The request needs an Idempotency-Key"),
@@ -41,7 +42,7 @@ class Problem(Exception):
     def response(self) -> HttpResponse:
         status, title = TYPES[self.name]
         body = {"type": TYPE_PREFIX + self.name, "title": title, "status": status, "detail": str(self), **self.members}
-        return JsonResponse(body, status=status, content_type=MEDIA_TYPE, headers=self.headers)
+        return JsonResponse(body, status=status, content_type=MEDIA_TYPE, headers=DOCS | (self.headers or {}))
 
 
 def invalid(faults: dict[Any, Any]) -> Problem:
@@ -61,6 +62,8 @@ def handle(error: Exception, context: object) -> HttpResponse | None:
             problem = _of_status(error.status_code, str(error.detail))
         case Http404():
             problem = _of_status(404, str(error) or "The room has no such record.")
+        case Busy():
+            problem = Problem("unavailable", str(error), {"Retry-After": "60"})
         case Refused():
             problem = Problem("refused", str(error))
         case _ if isinstance(error, (*UNAVAILABLE, redis.RedisError)):

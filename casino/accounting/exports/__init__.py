@@ -2,10 +2,10 @@ from collections.abc import Callable
 from datetime import date
 from typing import NamedTuple
 
+from casino.room.downloads import File
 from casino.room.errors import Refused
 
 from .. import periods
-from ..files import File
 from . import detail, summary
 
 

@@ -2,26 +2,28 @@
 
 from collections.abc import Iterator, Mapping
 from datetime import date
+from functools import partial
 
 from casino.players.models import Player
+from casino.room.downloads import File
 from casino.room.privacy import named
 
 from .. import entries
 from ..chart import HEADINGS
-from ..files import BOM, CSV, File, file_name, to_csv
+from ..files import BOM, CSV, file_name, to_csv
 from ..periods import DAY, Period
 
 
 def journal(period: Period, names: bool) -> File:
+    return File(file_name(period, "journal", "csv"), CSV, partial(_journal, period, names))
+
+
+def _journal(period: Period, names: bool) -> Iterator[bytes]:
     heading = ["Entry", "Gaming day", "Posted at", "Kind", "Key", "Memo", "Actor", "Account", "Account kind", "Player"]
     heading += ["Purpose", "Chips", f"Money ({period.room.currency})", "Balance", *["Username", "Name"] * names]
-
-    def chunks() -> Iterator[bytes]:
-        yield BOM + to_csv([heading])
-        for batch in entries.batches(period.first, period.last):
-            yield to_csv(_rows(batch, period, names))
-
-    return File(file_name(period, "journal", "csv"), CSV, chunks())
+    yield BOM + to_csv([heading])
+    for batch in entries.batches(period.first, period.last):
+        yield to_csv(_rows(batch, period, names))
 
 
 def _rows(batch: list[entries.Posted], period: Period, names: bool) -> Iterator[list[object]]:
@@ -39,8 +41,11 @@ def _rows(batch: list[entries.Posted], period: Period, names: bool) -> Iterator[
 
 
 def beancount(period: Period, names: bool) -> File:
-    chunks = (text.encode() for text in _beancount(period))
-    return File(file_name(period, "books", "beancount"), "text/plain; charset=utf-8", chunks)
+    return File(file_name(period, "books", "beancount"), "text/plain; charset=utf-8", partial(_encoded, period))
+
+
+def _encoded(period: Period) -> Iterator[bytes]:
+    return map(str.encode, _beancount(period))
 
 
 def _beancount(period: Period) -> Iterator[str]:

@@ -5,15 +5,17 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
-from itertools import chain
+from functools import partial
+from itertools import islice
 from typing import Any, NamedTuple
 from zipfile import ZipFile, ZipInfo
 
 from casino.ledger.models import Account, ClosedDay, Entry
+from casino.room.downloads import File
 from casino.room.models import Room
 
 from .. import chart, facts
-from ..files import CSV, File, file_name, to_csv
+from ..files import CSV, file_name, to_csv
 from ..models import Seal
 from ..periods import Period
 
@@ -33,32 +35,32 @@ class Journal(NamedTuple):
 
 
 def quickbooks(period: Period, names: bool) -> File:
-    def chunks() -> Iterator[bytes]:
-        yield to_csv([QUICKBOOKS])
-        latest = Seal.objects.filter(day__date__lte=period.until).order_by("day").last()
-        # One file has one date format, or its days would be read two ways.
-        pattern = chart.DATE_FORMATS[(latest.chart if latest and not names else chart.current())["date_format"]]
-        for journal in _journals(period, names):
-            yield to_csv(
-                [
-                    journal.number,
-                    journal.day.strftime(pattern),
-                    journal.accounts[f"{kind}_name"],
-                    *((money, None) if money > 0 else (None, -money)),
-                    f"{chart.HEADINGS[kind].label}: {journal.title}",
-                ]
-                for kind, money in journal.debits.items()
-            )
+    return File(file_name(period, "quickbooks", "csv"), CSV, partial(_quickbooks, period, names))
 
-    return File(file_name(period, "quickbooks", "csv"), CSV, chunks())
+
+def _quickbooks(period: Period, names: bool) -> Iterator[bytes]:
+    yield to_csv([QUICKBOOKS])
+    latest = Seal.objects.filter(day__date__lte=period.until).order_by("day").last()
+    # One file has one date format, or its days would be read two ways.
+    pattern = chart.DATE_FORMATS[(latest.chart if latest and not names else chart.current())["date_format"]]
+    for journal in _journals(period, names):
+        yield to_csv(
+            [
+                journal.number,
+                journal.day.strftime(pattern),
+                journal.accounts[f"{kind}_name"],
+                *((money, None) if money > 0 else (None, -money)),
+                f"{chart.HEADINGS[kind].label}: {journal.title}",
+            ]
+            for kind, money in journal.debits.items()
+        )
 
 
 def xero(period: Period, names: bool) -> File:
-    parts = _xero_files(period, names)
-    first, second = next(parts), next(parts, None)
-    if second is None:
-        return File(file_name(period, "xero", "csv"), CSV, iter([first]))
-    return File(file_name(period, "xero", "zip"), "application/zip", _zipped(chain([first, second], parts)))
+    first_two = list(islice(_xero_files(period, names), 2))
+    if len(first_two) == 1:
+        return File(file_name(period, "xero", "csv"), CSV, partial(iter, first_two))
+    return File(file_name(period, "xero", "zip"), "application/zip", partial(_xero_zip, period, names))
 
 
 def _xero_files(period: Period, names: bool) -> Iterator[bytes]:
@@ -108,10 +110,10 @@ class _Pipe(io.RawIOBase):
         return len(data)
 
 
-def _zipped(files: Iterator[bytes]) -> Iterator[bytes]:
+def _xero_zip(period: Period, names: bool) -> Iterator[bytes]:
     pipe = _Pipe()
     with ZipFile(pipe, "w") as archive:
-        for number, content in enumerate(files, 1):
+        for number, content in enumerate(_xero_files(period, names), 1):
             archive.writestr(ZipInfo(f"xero-{number:03}.csv"), content)  # undated, to be the same every time
             yield pipe.written
             pipe.written = b""

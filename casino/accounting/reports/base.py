@@ -9,9 +9,10 @@ from django import forms
 from django.urls import reverse
 
 from casino.players.models import Player
+from casino.room.downloads import File
 from casino.room.privacy import named
 
-from ..files import BOM, CSV, File, file_name, to_csv
+from ..files import BOM, CSV, file_name, to_csv
 from ..periods import Period
 
 Values = dict[str, Any]
@@ -104,7 +105,7 @@ class Report:
         }
 
     def file(self) -> File:
-        return File(file_name(self.period, self.slug, "csv"), CSV, self._csv())
+        return File(file_name(self.period, self.slug, "csv"), CSV, self._csv)
 
     def entries(self, day: date | None = None, **filters: Any) -> str:
         """The page of the entries behind a figure."""

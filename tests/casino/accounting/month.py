@@ -2,6 +2,7 @@
 
 import csv
 import io
+import pickle
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from types import SimpleNamespace
@@ -34,7 +35,7 @@ def report(slug, since=None, until=None, **filters):
 
 
 def content(file):
-    return b"".join(file.chunks)
+    return b"".join(pickle.loads(pickle.dumps(file.write))())
 
 
 def cells(data):

@@ -7,13 +7,11 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
-from asgiref.sync import async_to_sync
 from django.db import transaction
-from django.test import AsyncRequestFactory
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from casino.accounting import chart, files
+from casino.accounting import chart
 from casino.accounting.exports import export, summary
 from casino.ledger.models import Line
 from casino.room.errors import Refused
@@ -101,13 +99,3 @@ def test_the_flat_journal_has_every_line(days):
     kept = Line.objects.order_by("entry__folio__number", "pk").values_list("entry", "account__code", "amount")
     assert [(line["Key"], line["Account"], int(line["Chips"])) for line in lines] == list(kept)
     assert (lines[0]["Money (USD)"], lines[1]["Username"], lines[1]["Name"]) == ("-250.00", "ann", "'=1+1")
-
-
-def test_a_server_is_sent_each_piece_before_the_next_is_made():
-    pieces = iter([b"one", b"two", b"three"])
-    response = files.download(AsyncRequestFactory().get("/"), files.File("a.csv", files.CSV, pieces))
-
-    async def first():
-        return await anext(aiter(response))
-
-    assert (async_to_sync(first)(), list(pieces)) == (b"one", [b"two", b"three"])

@@ -6,7 +6,6 @@ from datetime import UTC, datetime
 
 import msgspec
 import pytest
-from asgiref.sync import async_to_sync
 from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -40,11 +39,6 @@ def views_in(response):
     for patch in replay["patches"]:
         views.append(merged(views[-1], patch))
     return views
-
-
-@async_to_sync
-async def streamed(response):
-    return b"".join([chunk async for chunk in response]).decode()
 
 
 @pytest.fixture(params=["california", "declare"])
@@ -89,7 +83,7 @@ def test_a_download_hides_others_cards_and_replays_to_the_same_result(client, ev
     monkeypatch.setattr(downloads, "BATCH", 3)
     for seat, player in enumerate(players, 1):
         stored = [PlayedHand.objects.get(pk=part.hand_id) for part in selectors.parts_of(player.pk).reverse()]
-        text = streamed(page(client, player, "download_hands"))
+        text = page(client, player, "download_hands").getvalue().decode()
         (tmp_path / "hands.phhs").write_text(text)
         call_command("replay", tmp_path / "hands.phhs", "--json")
         results = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
