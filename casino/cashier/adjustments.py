@@ -28,7 +28,8 @@ from .models import Approval, Receipt, Shift
 Kind = Entry.Kind
 Status = Approval.Status
 
-COUNTED_TOGETHER = timedelta(hours=24)  # for one wallet, against the threshold
+COUNTED_TOGETHER = timedelta(hours=24)
+CLERKS_THRESHOLDS = 10  # what one clerk may move alone in that time, over all wallets
 
 # What can be reversed, and the house's account on the other side of it.
 HOUSE: dict[str, Account.Kind] = {
@@ -112,23 +113,27 @@ def _submit(draft: Receipt, key: str, cashier: Actor) -> Receipt | Approval:
             return approval
         if draft.reverses_id and selectors.pending_approvals().filter(reverses=draft.reverses_id).exists():
             raise Refused("A reversal of this receipt is already waiting for approval.")
-        if clerk != ROOM and _needs_approval(draft):
+        if clerk != ROOM and _needs_approval(draft, clerk):
             return _ask(draft, key, clerk)
         return _post(draft, key, clerk)
 
 
-def _needs_approval(draft: Receipt) -> bool:
+def _needs_approval(draft: Receipt, clerk: Clerk) -> bool:
     """It counts with all that has lately gone the same way on one person's word, so that splitting gains nothing."""
     room = Room.current()
     unapproved = Receipt.objects.filter(
         Q(chips__gt=0) if draft.chips > 0 else Q(chips__lt=0),
-        player=draft.player_id,
         kind__in=[Kind.PROMOTION, Kind.ADJUSTMENT, Kind.REVERSAL],
         at__gt=timezone.now() - COUNTED_TOGETHER,
         approver=None,
     ).exclude(cashier=None, api_key_id=None)
-    total: int = draft.chips + unapproved.aggregate(chips=Sum("chips", default=0))["chips"]
-    return room.two_person and abs(total) > room.approval_threshold
+    by_clerk = Q(cashier=clerk.person_id) if clerk.person_id else Q(api_key_id=clerk.api_key_id)
+    limits = [(Q(player=draft.player_id), 1), (by_clerk, CLERKS_THRESHOLDS)]
+    return room.two_person and any(
+        abs(unapproved.filter(whose).aggregate(chips=Sum("chips", default=0))["chips"] + draft.chips)
+        > thresholds * room.approval_threshold
+        for whose, thresholds in limits
+    )
 
 
 def _post(draft: Receipt, key: str, clerk: Clerk) -> Receipt:

@@ -127,6 +127,17 @@ def test_splitting_a_request_does_not_avoid_the_second_person(cashier, player):
     assert isinstance(adjust(cashier, make_player(), 1000), Receipt)
 
 
+@pytest.mark.parametrize("clerks", [lambda: (make_staff(), make_staff()), lambda: (Clerk(None, 1), Clerk(None, 2))])
+def test_nor_does_spreading_it_over_many_wallets(floor, clerks):
+    generous, other = clerks()
+    assert {type(adjust(generous, make_player(), 1000)) for _ in range(10)} == {Receipt}
+    waiting = adjust(generous, make_player(), 1)
+    assert adjustments.approve(approval_id=waiting.pk, approver=floor).chips == 1
+    assert isinstance(adjust(other, make_player(), 1000), Receipt)
+    with time_machine.travel(timezone.now() + timedelta(hours=25)):
+        assert isinstance(adjust(generous, make_player(), 1000), Receipt)
+
+
 def test_chips_taken_away_are_counted_apart_from_chips_given(cashier, player):
     sell(cashier, player, 5000)
     outcomes = [type(adjust(cashier, player, chips)) for chips in (1000, -600, 600, -600, -400)]
