@@ -46,7 +46,7 @@ def _of_kind(kind: str, account_kind: str) -> QuerySet[Folio]:
 
 def _reaching_back(stretch: Stretch, account_ids: list[int], lines: int) -> Stretch:
     """The end of a stretch, with about this many of the accounts' lines."""
-    theirs = Line.objects.filter(account__in=account_ids, pk__range=stretch.line_ids)
+    theirs = Line.objects.filter(account__in=account_ids, pk__lte=stretch.after.last_line)
     oldest = theirs.order_by(-F("pk")).values("pk")[lines : lines + 1]  # negated, to use the accounts' index
     number = Folio.objects.filter(entry__lines__in=oldest).values_list("number", flat=True)[:1]
     return stretch.since(min(number[0], stretch.last)) if number else stretch
