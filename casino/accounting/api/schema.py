@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.core.validators import RegexValidator
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.openapi import AutoSchema
 
@@ -55,7 +56,9 @@ class Described(AutoSchema):
     def _map_serializer_field(self, field: Any, direction: Any, bypass_extensions: bool = False) -> Any:
         shape = super()._map_serializer_field(field, direction, bypass_extensions)  # type: ignore[no-untyped-call]
         if isinstance(field, Text):
-            shape |= {"minLength": int(not field.allow_blank), "maxLength": field.max_length, "pattern": r"^[^\x00]*$"}
+            shape |= {"minLength": int(not field.allow_blank), "maxLength": field.max_length}
+            if not any(isinstance(each, RegexValidator) for each in field.validators):  # or it has a pattern of its own
+                shape["pattern"] = r"^[^\x00]*$"
         return shape
 
     def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,11 @@ from drf_spectacular.validation import validate_schema
 
 from casino.accounting.api import problems
 from casino.accounting.api.views.docs import document
+from casino.cashier.models import Receipt
+from casino.floor.audit import audit
 from tests.casino.accounting.api.calling import busy_day, make_key
+from tests.casino.cashier.cage import at_work, sell
+from tests.factories import make_player
 from tests.room import ROOT
 
 GUIDE = (ROOT / "docs/api.md").read_text()
@@ -55,9 +60,35 @@ def test_the_guides_examples_work_and_answer_as_shown(room, ids, tmp_path):
     assert "Journal No." in (tmp_path / "quickbooks.csv").read_text()
 
 
+def schemathesis(room, folder, *options, more_config=""):
+    config = folder / "schemathesis.toml"
+    config.write_text(Path(__file__).with_name(config.name).read_text() + more_config)
+    command = [sys.executable, "-m", "schemathesis.cli", "--config-file", config, "run", f"{room.url}/api/v1/schema/"]
+    command += ["--header", f"Authorization: Bearer {make_key()}", *options]
+    done = subprocess.run(command, env=DIRECT, cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
 @pytest.mark.slow
 def test_schemathesis_finds_nothing(room, ids, tmp_path):
-    command = [sys.executable, "-m", "schemathesis.cli", "--config-file", Path(__file__).with_name("schemathesis.toml")]
-    command += ["run", f"{room.url}/api/v1/schema/", "--header", f"Authorization: Bearer {make_key()}"]
-    done = subprocess.run(command, env=DIRECT, cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
+    schemathesis(room, tmp_path)
+
+
+@pytest.mark.slow
+def test_nor_in_writes_that_the_room_accepts(room, ids, tmp_path):
+    """Left to itself it names players and receipts that do not exist, and repeats its keys."""
+    players, cashier = [make_player() for _ in range(20)], at_work()
+    real = {
+        "body.player": [player.pk for player in players],
+        "body.receipt": [sell(cashier, player, 900).number for player in players * 2],
+        "body.amount": [1, 7, 250, 1001],
+        "header.Idempotency-Key": [f"key-{number}" for number in range(5000)],
+    }
+    config = "".join(f"[dictionaries.d{n}]\nvalues = {values}\n" for n, values in enumerate(real.values()))
+    config += "[parameters]\n" + "".join(f'"{name}" = {{ dictionary = "d{n}" }}\n' for n, name in enumerate(real))
+    options = ["--include-method=POST", "--phases=fuzzing", "--mode=positive", "--max-examples=40", "--workers=1"]
+    before = Receipt.objects.latest("number").number
+    schemathesis(room, tmp_path, *options, more_config=config)
+    posted = Counter(Receipt.objects.filter(number__gt=before).values_list("kind", flat=True))
+    assert posted.keys() == {"sale", "redemption", "promotion", "adjustment", "reversal"}
+    assert audit().problems == []

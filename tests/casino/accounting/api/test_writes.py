@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 
 from casino.accounting.api.models import Answer
@@ -69,7 +70,8 @@ def test_a_refusal_names_its_cause_and_leaves_its_key_free(api, player, deposit)
 
 
 def test_the_idempotency_key(api, player, deposit):
-    problem(api.post("deposits/", deposit, None), 400, "idempotency-key-missing")
+    problem(missing := api.post("deposits/", deposit, None), 400, "idempotency-key-missing")
+    assert missing["Link"].startswith(f'<{reverse("api:docs")}>; rel="describedby"')
     for bad in ('"', '""', '"open', "é", "k" * 256):
         assert "Idempotency-Key" in problem(api.post("deposits/", deposit, bad), 400, "invalid-input")
     first, again = api.post("deposits/", deposit, "k"), api.post("deposits/", dict(reversed(deposit.items())), '"k"')
