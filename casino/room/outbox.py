@@ -1,6 +1,8 @@
 """Telling players things: on the site, and by mail where the room has it and the player has confirmed an address."""
 
+import re
 from collections.abc import Collection
+from email.utils import parseaddr, quote
 from smtplib import SMTPRecipientsRefused
 from textwrap import shorten
 
@@ -12,6 +14,9 @@ from django.utils import timezone
 from .models import Notice, Room
 from .privacy import named
 from .retries import Undelivered, deliver_due
+
+SUBJECT = re.compile(r".{20,78}\.(?= )")  # as many whole sentences as fit a line
+HEADERS = {"Auto-Submitted": "auto-generated"}  # so that no out-of-office reply comes back
 
 
 def notify(player_id: int, text: str, link: str = "", *, key: str, mail: bool = True) -> None:
@@ -39,9 +44,20 @@ def _mail(notice: Notice) -> None:
     text = named(notice.text)
     path = notice.secret_link or notice.link
     link = f"\n\n{settings.PUBLIC_URL}{path}" if settings.PUBLIC_URL and path else ""
-    subject = shorten(f"{Room.current().name}: {text}", 110, placeholder="…")
     try:
-        EmailMessage(subject, f"{text}{link}\n", to=[notice.player.email]).send()
+        EmailMessage(_subject(text), f"{text}{link}\n", _sender(), [notice.player.email], headers=HEADERS).send()
     except SMTPRecipientsRefused as error:
         final = all(code >= 500 for code, _ in error.recipients.values())
         raise Undelivered("The mail server refused the address.", final=final) from error
+
+
+def _subject(text: str) -> str:
+    line = shorten(text, 110, placeholder="…")
+    return sentences[0] if (sentences := SUBJECT.match(f"{line} ")) else line
+
+
+def _sender() -> str:
+    """In the room's name, unless the operator has given the address another."""
+    name, address = parseaddr(settings.DEFAULT_FROM_EMAIL)
+    name = " ".join((name or Room.current().name).split())
+    return f'"{quote(name)}" <{address}>'

@@ -1,4 +1,5 @@
 import threading
+from email import message_from_bytes, policy
 from smtplib import SMTPRecipientsRefused
 
 import pytest
@@ -8,7 +9,7 @@ from django.utils import timezone
 
 from casino.celery import app, embedded_beat
 from casino.room import outbox, retries
-from casino.room.models import Notice
+from casino.room.models import Notice, Room
 from tests.factories import make_player
 
 pytestmark = pytest.mark.django_db
@@ -32,7 +33,7 @@ def test_a_notice_is_shown_and_mailed_once(reader, client, mailoutbox):
         outbox.notify(reader.pk, "Your <b>seat</b>\nis ready.", "/wallet/", key="seat")
         outbox.send_mail()
     (mail,) = mailoutbox
-    assert (mail.to, mail.subject) == ([reader.email], "Steelwheel: Your <b>seat</b> is ready.")
+    assert (mail.to, mail.subject) == ([reader.email], "Your <b>seat</b> is ready.")
     assert "https://cards.example.org/wallet/" in mail.body
     client.force_login(reader)
     assert "<b>1</b>" in client.get("/").text
@@ -40,6 +41,35 @@ def test_a_notice_is_shown_and_mailed_once(reader, client, mailoutbox):
     assert "<b>1</b>" not in client.get("/").text
     client.force_login(make_player())
     assert "is ready" not in client.get("/notices/").text
+
+
+@pytest.mark.parametrize(
+    ("configured", "name"), [("desk@example.org", 'Café "Wheel", Oakland'), ("The Desk <desk@example.org>", "The Desk")]
+)
+def test_mail_comes_in_the_room_s_name_unless_the_sender_has_one(reader, settings, mailoutbox, configured, name):
+    settings.DEFAULT_FROM_EMAIL = configured
+    room = Room.current()
+    room.name = 'Café "Wheel", Oakland'
+    room.save()
+    outbox.notify(reader.pk, "Hello", key="k")
+    outbox.send_mail()
+    received = message_from_bytes(mailoutbox[0].message().as_bytes(), policy=policy.default)
+    assert [(each.display_name, each.addr_spec) for each in received["From"].addresses] == [(name, "desk@example.org")]
+    assert received["Auto-Submitted"] == "auto-generated"
+
+
+@pytest.mark.parametrize(
+    ("subject", "rest"),
+    [
+        ("Your account ann is ready.", " Choose its password within 14 days, and keep this link to yourself."),
+        ("Cup is cancelled. The power is out.", ""),
+        ("St. Patrick's Day Championship of the Western Counties starts soon: Wednesday 17 March at 19:00.", ""),
+    ],
+)
+def test_a_subject_is_whole_sentences(reader, mailoutbox, subject, rest):
+    outbox.notify(reader.pk, subject + rest, key="k")
+    outbox.send_mail()
+    assert mailoutbox[0].subject == subject and subject + rest in mailoutbox[0].body
 
 
 def test_a_notice_goes_with_its_transaction(reader):
