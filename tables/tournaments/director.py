@@ -100,12 +100,16 @@ def _start_if_due(tournament: Tournament, sweep: Sweep) -> None:
 
 
 def _step(tournament: Tournament, sweep: Sweep) -> None:
-    _give_back_lost_time(tournament, sweep)
+    was_away = sweep.lost_seconds > tournament.lost_seconds
+    if was_away:
+        _give_back_lost_time(tournament, sweep)
     was_open = tournament.registration_open
     deal = _deal_on_offer(tournament, sweep.now)
     field = store.load(tournament)
     if field.chips != tournament.chips:
         raise FailedCheck(f"Its tables hold {field.chips:,} chips, and should hold {tournament.chips:,}.")
+    if was_away:
+        rulings.repeat_offers(field, sweep.now)
     rulings.decide(tournament, field, sweep.now, lots, dealing=deal is not None)
     if deal and field.tables and field.stopped:
         _put_deal(tournament, field, deal, sweep.now)
@@ -122,8 +126,6 @@ def _step(tournament: Tournament, sweep: Sweep) -> None:
 
 
 def _give_back_lost_time(tournament: Tournament, sweep: Sweep) -> None:
-    if sweep.lost_seconds <= tournament.lost_seconds:
-        return
     if tournament.running_since is not None:
         tournament.running_since += sweep.lost_since(tournament.running_since, tournament.lost_seconds)
     lost = sweep.lost_seconds - tournament.lost_seconds

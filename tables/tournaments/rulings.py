@@ -38,6 +38,12 @@ def decide(tournament: Tournament, field: Field, now: float, rng: Random, *, dea
     return None
 
 
+def repeat_offers(field: Field, now: float) -> None:
+    """Those who may still rebuy are told again by when, since an outage has given them longer."""
+    for table in field.tables:
+        field.offered += [(each, table) for each in table.entrants if each.rebuy_by and each.rebuy_by > now]
+
+
 def close_registration(tournament: Tournament) -> None:
     tournament.final_prizes = tournament.prizes
 

@@ -153,6 +153,7 @@ def test_a_wait_for_a_rebuy_gets_lost_time_back(event):
     ann, bob, _ = event.players
     event.knock_out(ann, bob).lost = {"lost_seconds": 100, "lost_until": event.now + 100}
     assert event.wait(100).places(bob) == [None]
+    assert event.view(bob)["you"]["rebuy_by"] > event.now * 1000
     assert event.wait(30).places(bob) == [3]
 
 
