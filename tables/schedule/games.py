@@ -11,6 +11,7 @@ from django.utils import timezone
 from casino.players.models import Player
 from casino.room.errors import Refused
 from casino.room.outbox import notify
+from tables.tournaments.notices import in_words
 
 from . import recurrence, tournaments
 from .models import Game
@@ -101,5 +102,5 @@ def tell(game: Game, news: str, *, about: str = "change") -> None:
     for player in Player.objects.filter(reservations__game=game).order_by("pk"):
         if not player.kept_out():
             close = f"{(game.closes_at or game.starts_at).astimezone(player.zone):%H:%M}"
-            text = news.format(game=game, start=recurrence.in_words(game.starts_at, player.zone), close=close)
+            text = news.format(game=game, start=in_words(game.starts_at, player.zone), close=close)
             notify(player.pk, text, game.get_absolute_url(), key=f"game:{game.pk}:{game.revision}:{about}")

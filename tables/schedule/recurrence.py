@@ -29,8 +29,3 @@ def span(day: date, opens: time, closes: time, zone: tzinfo) -> tuple[datetime, 
     last_day = day + timedelta(days=closes <= opens)
     start, end = moment(day, opens, zone), moment(last_day, closes, zone)
     return start, end if end > start else start + (datetime.combine(last_day, closes) - datetime.combine(day, opens))
-
-
-def in_words(at: datetime, zone: tzinfo) -> str:
-    local = at.astimezone(zone)
-    return f"{local:%A} {local.day} {local:%B} at {local:%H:%M}"

@@ -1,7 +1,6 @@
 """Where the schedule meets tournaments. Once created, a tournament starts itself and tells its own entrants."""
 
 from datetime import datetime
-from itertools import groupby
 from typing import Any
 
 from django.db import transaction
@@ -13,11 +12,9 @@ from casino.players.models import Player
 from casino.players.roles import Can
 from casino.room import log
 from casino.room.errors import Refused
-from casino.room.outbox import notify_all
-from tables.tournaments import locks, services
-from tables.tournaments.models import Entry, Structure, Tournament
+from tables.tournaments import locks, notices, services
+from tables.tournaments.models import Structure, Tournament
 
-from . import recurrence
 from .models import Game, Reminder, Series
 
 
@@ -65,15 +62,9 @@ def remind(tournament_id: int, now: datetime) -> None:
         if not (start := tournament.starts_at):
             return
         reminder, _ = Reminder.objects.get_or_create(tournament=tournament, starts_at=start)
-        if start <= now:
-            return
-        entries = tournament.entries.filter(status=Entry.Status.WAITING).select_related("player")
-        for _, neighbours in groupby(entries.order_by("player__time_zone"), lambda entry: entry.player.time_zone):
-            players = [entry.player for entry in neighbours]
-            text = f"{tournament} starts soon: {recurrence.in_words(start, players[0].zone)}."
-            notify_all(
-                [each.pk for each in players], text, tournament.get_absolute_url(), key=f"reminder:{reminder.pk}"
-            )
+        if start > now:
+            key = f"reminder:{reminder.pk}"
+            notices.tell_of_start(tournament, start, lambda when: f"{tournament} starts soon: {when}.", key)
 
 
 @transaction.atomic

@@ -1,5 +1,8 @@
 """What a tournament tells its tables and its entrants."""
 
+from collections.abc import Callable
+from datetime import datetime, tzinfo
+from itertools import groupby
 from typing import Any
 
 from casino.room.outbox import notify_all
@@ -39,3 +42,17 @@ def post(tournament: Tournament, notice: dict[str, Any]) -> None:
 def tell_entrants(tournament: Tournament, text: str, event: str, *, mail: bool = True) -> None:
     players = tournament.entries.filter(status__in=Entry.LIVE).values_list("player", flat=True)
     notify_all(list(players), text, tournament.get_absolute_url(), key=f"tournament:{tournament.pk}:{event}", mail=mail)
+
+
+def tell_of_start(tournament: Tournament, start: datetime, text: Callable[[str], str], key: str) -> None:
+    """Tells those registered. `text` is given the start, in words and in each reader's own time."""
+    entries = tournament.entries.filter(status=Entry.Status.WAITING).select_related("player")
+    for _, neighbours in groupby(entries.order_by("player__time_zone"), lambda entry: entry.player.time_zone):
+        players = [entry.player for entry in neighbours]
+        news = text(in_words(start, players[0].zone))
+        notify_all([each.pk for each in players], news, tournament.get_absolute_url(), key=key)
+
+
+def in_words(at: datetime, zone: tzinfo) -> str:
+    local = at.astimezone(zone)
+    return f"{local:%A} {local.day} {local:%B} at {local:%H:%M}"

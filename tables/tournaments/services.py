@@ -176,10 +176,15 @@ def _configured(tournament: Tournament, settings: dict[str, Any]) -> Tournament:
 
 
 def _tell_of_changes(tournament: Tournament, changed: set[str]) -> None:
-    news = [f"{tournament} has a new start time."] if "starts_at" in changed else []
-    if changed != {"starts_at"}:
-        news.append(f"The terms of {tournament} have changed. You can unregister until it starts.")
-    notices.tell_entrants(tournament, " ".join(news), f"changed:{timezone.now().timestamp()}")
+    event = f"changed:{timezone.now().timestamp()}"
+    terms = f"The terms of {tournament} have changed. You can unregister until it starts."
+    if "starts_at" in changed and (start := tournament.starts_at):
+        more, key = f" {terms}" if len(changed) > 1 else "", f"tournament:{tournament.pk}:{event}"
+        notices.tell_of_start(tournament, start, lambda when: f"{tournament} has a new start time: {when}.{more}", key)
+    elif "starts_at" in changed:
+        notices.tell_entrants(tournament, f"{terms} It now starts when it is full.", event)
+    else:
+        notices.tell_entrants(tournament, terms, event)
 
 
 def _require_under_way(tournament: Tournament) -> None:

@@ -72,6 +72,20 @@ def test_editing_a_structure_leaves_published_tournaments_alone():
     assert services.change(actor=None, tournament_id=tournament.pk, name="Renamed").stakes.ante == 10
 
 
+def test_entrants_are_told_a_new_start_in_their_own_time():
+    start = datetime(timezone.now().year + 1, 1, 15, 20, tzinfo=ZoneInfo("UTC"))
+    tournament = make_tournament(name="Cup", starts_at=start - timedelta(hours=1), max_entries=9)
+    players = [register_players(tournament, 1, time_zone=zone)[0] for zone in ("America/Los_Angeles", "Europe/Paris")]
+    services.change(actor=None, tournament_id=tournament.pk, starts_at=start)
+    assert [player.notices.latest("pk").text for player in players] == [
+        f"Cup has a new start time: {start:%A} 15 January at {hour}:00." for hour in (12, 21)
+    ]
+    services.change(actor=None, tournament_id=tournament.pk, starts_at=start + timedelta(hours=1), guarantee=500)
+    assert "at 13:00. The terms of Cup have changed." in players[0].notices.latest("pk").text
+    services.change(actor=None, tournament_id=tournament.pk, starts_at=None)
+    assert players[0].notices.latest("pk").text.endswith("It now starts when it is full.")
+
+
 def test_the_start_can_move_but_not_what_entrants_have_paid_for(event):
     event = event(4)
     with pytest.raises(ValidationError, match="once a player has registered"):
