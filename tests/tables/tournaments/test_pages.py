@@ -64,6 +64,13 @@ def test_refusals_name_their_cause_and_move_no_chip():
     assert Reader(late).client.post(f"{tournament.get_absolute_url()}cheat/").status_code == 404
 
 
+def test_a_place_is_not_final_while_others_can_still_enter(event):
+    running = event(5, late_levels=1).start()
+    ann, bob, *_ = running.players
+    running.knock_out(ann, bob)
+    assert "You are out, 5th for now" in Reader(bob, running.tournament).read()
+
+
 def test_the_lobby_ranks_by_stacks_and_then_by_places(event):
     running = event(5).start()
     ann, bob, cy, *_ = running.players
