@@ -1,5 +1,6 @@
 """The schedule and waitlists, in browsers and by the real server's clock."""
 
+import re
 from datetime import timedelta
 
 from django.utils import timezone
@@ -7,7 +8,10 @@ from playwright.sync_api import expect
 
 from casino.ledger.accounts import wallet_balance
 from tables import seating
+from tables.models import Drain
 from tables.schedule import games
+from tables.services import changing
+from tables.waitlist.models import Place
 from tests.factories import make_player, make_staff, make_table, seat_players
 from tests.room import wait_for
 from tests.scheduling import fresh, make_series, reserve
@@ -61,6 +65,32 @@ def test_a_freed_seat_finds_the_player_at_another_table_and_a_decline_passes_it_
     second.press("Take the seat")
     second.press("Sit down with 500")
     wait_for(table.sittings.filter(player=second.player).exists)
+
+
+def test_a_watcher_is_called_to_their_seat_and_told_when_it_has_gone(visit):
+    table = make_table(seats=3)
+    seated = seat_players(table, [100] * 3)
+    for player in seated:
+        seating.sit_out(table_id=table.pk, player_id=player.pk)
+    ann = visit(make_player(chips=500)).open(table)
+    ann.press("Join the waitlist")
+    expect(ann.dock).to_contain_text("You are next")
+    seating.leave(table_id=table.pk, player_id=seated[0].pk)
+    expect(ann.page).to_have_title(re.compile("^Take your seat"))
+    expect(ann.page.locator("#narrator")).to_contain_text("Take your seat.")
+    ann.press("Take the seat")
+    expect(ann.dialog).to_contain_text(re.compile(r"Your seat is held for \d:\d\d"))
+
+    drain = Drain.objects.create()  # no offer lapses before the page has its new time
+    try:
+        with changing(table.pk):
+            Place.objects.filter(table=table).update(held_until=timezone.now())
+        expect(ann.dialog).to_contain_text("held for 0:00")
+    finally:
+        drain.delete()
+    expect(ann.banners).to_contain_text("Your seat was not taken in time")
+    expect(ann.dialog).to_be_hidden()
+    expect(ann.page).to_have_title(re.compile(f"^{table.name}"))
 
 
 def test_staff_publish_a_weekly_game_from_a_phone_and_skip_a_date(visit):

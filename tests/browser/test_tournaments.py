@@ -1,11 +1,14 @@
 """Tournaments, from a phone and from the wall."""
 
 import re
+import time
 
 from playwright.sync_api import expect
 
 from casino.ledger.accounts import wallet_balance
 from tables import seating
+from tables.models import Table
+from tables.services import changing
 from tables.tournaments import deals, entering, services
 from tables.tournaments.models import Deal, Entry, Tournament
 from tests.factories import make_player, make_staff, make_tournament, register_players
@@ -107,6 +110,36 @@ def test_buying_chips_stepping_away_and_a_deal(visit):
     expect(ann.dialog).to_contain_text("You finished 1st and won 150")
 
 
+def test_everyone_at_the_table_can_follow_a_deal(visit):
+    tournament = make_tournament(**QUICK)
+    player, *others = register_players(tournament, 3)
+    table = wait_for(lambda: entry_of(player).sitting).table
+    ann, watcher = visit(player).open(table), visit(make_player()).open(table)
+    first = deals.propose(tournament_id=tournament.pk, player_id=others[0].pk, method="chips")
+    expect(ann.page.locator(".strip")).to_contain_text("Deal proposed")
+    send_away(others)
+    play_until(ann, ann.button("No deal, play on").count)
+    expect(ann.page).to_have_title(re.compile("^A deal is on offer"))
+    services.pause(actor=None, tournament_id=tournament.pk)
+    deals.decline(tournament_id=tournament.pk, player_id=others[1].pk, deal_id=first.pk)
+    expect(watcher.banners).to_contain_text("There is no deal")
+    expect(watcher.banners).not_to_contain_text("There is no deal")
+
+    slow = []  # the figures come before the answer to the proposal does
+    ann.page.route("**/propose/", lambda route: slow.append((route, route.fetch())))
+    ann.choose("Propose a deal")
+    ann.dialog.get_by_role("button", name="Equally").click()
+    expect(ann.button("Accept 100")).to_be_visible()
+    slow[0][0].fulfill(response=slow[0][1])
+    ann.press("Accept 100")
+    expect(ann.dock).to_contain_text(re.compile(f"You have accepted the dealWaiting for .*{others[0].username}"))
+    expect(ann.page).to_have_title(re.compile(f"^{tournament.name}"))
+    for each in others:
+        deals.accept(tournament_id=tournament.pk, player_id=each.pk, deal_id=deals.open_deal(tournament).pk)
+    expect(watcher.page.get_by_role("link", name="See the results")).to_be_visible()
+    assert "no deal" not in watcher.banners.inner_text()
+
+
 def test_a_player_with_no_chips_left_declines_a_rebuy_and_re_enters(visit):
     extras = {"late_levels": 100, "re_entries": 1, "rebuys": 1, "rebuy_price": 60, "rebuy_chips": 500}
     tournament = make_tournament([(999, 1, 600)], **extras, **QUICK)
@@ -121,9 +154,19 @@ def test_a_player_with_no_chips_left_declines_a_rebuy_and_re_enters(visit):
         return next((visitor for visitor in visitors if visitor.button("No, I'm out").count()), None)
 
     ann = wait_for(busted, 60)
+    with changing(table.pk):  # time enough on any machine
+        later = time.time() + 600
+        Entry.objects.filter(player=ann.player).update(rebuy_by=later)
+        Table.objects.filter(pk=table.pk).update(news=[[ann.player.pk, {"rebuy_by": int(later * 1000)}]])
     for other in players:
         if other != ann.player and not entry_of(other).sitting.stack:
             entering.rebuy(tournament_id=tournament.pk, player_id=other.pk, key="k")
+    expect(ann.page).to_have_title(re.compile("^Rebuy to stay in"))
+    neighbour = next(visitor for visitor in visitors if visitor is not ann)
+    expect(neighbour.dock).to_contain_text(f"Waiting for {ann.name} to rebuy or leave")
+    ann.press("Rebuy")
+    expect(ann.dialog).to_contain_text(re.compile(r"Rebuy within \d+:\d\d to stay in"))
+    ann.page.keyboard.press("Escape")
     ann.press("No, I'm out")
     expect(ann.dialog).to_contain_text("You are out, 3rd for now")
     ann.dialog.get_by_role("button", name="Re-enter").click()

@@ -1,5 +1,7 @@
 // The player's part in a tournament. The socket tells what a whole table shares; the rest is asked for over HTTP.
 
+import { OVER } from "./facts.js";
+
 const HURRY_SECONDS = 1;
 const RETRY_SECONDS = 3;
 const MOVE_MS = 1_200; // to read where to
@@ -52,13 +54,15 @@ export class Entrant {
   /** A purchase is named by the `key` that its dialog opened with, so that sending it again buys nothing more. */
   async act(action, fields = {}) {
     if (this.#page.state.sending) return;
+    const from = this.#page.state.dialog?.kind;
     this.#page.change({ sending: true });
     const body = new URLSearchParams({ ...fields, csrfmiddlewaretoken: this.#csrf });
     const { refused, message } = (await this.#fetch(action, { method: "POST", body })) ?? UNREACHABLE;
     await this.ask();
     const { dialog } = this.#page.state;
-    this.#page.change({ sending: false, dialog: refused && dialog ? { ...dialog, error: message } : null });
-    if (!(refused && dialog)) this.#notify(message);
+    const answered = dialog && dialog.kind === from; // a deal's figures or the ending may have taken its place
+    this.#page.change({ sending: false, ...(answered && { dialog: refused ? { ...dialog, error: message } : null }) });
+    if (!(refused && answered)) this.#notify(message);
   }
 
   async #fetch(path, options) {
@@ -75,7 +79,6 @@ export class Entrant {
     this.#ended = ended;
     const offered = standing.deal?.shares.some(({ yours }) => yours) && !before?.deal?.shares.length;
     if (offered) fields.dialog = { kind: "shares" };
-    if (!standing.deal && before?.deal && standing.state !== "out") this.#notify("There is no deal. Play goes on.");
     if (!standing.deal && !fields.dialog && this.#page.state.dialog?.kind === "shares") fields.dialog = null;
     this.#following ||= standing.state === "waiting";
     if (this.#following && standing.table && standing.table !== location.pathname && !this.#leaving) {
@@ -88,6 +91,6 @@ export class Entrant {
   #wait({ ask_in: usual, state, status, deal, won, in_wallet: inWallet }) {
     const expecting = deal || (won && !inWallet) || (state === "waiting" && status !== "registering");
     if (expecting) return HURRY_SECONDS;
-    return ["finished", "cancelled"].includes(status) ? null : usual;
+    return OVER.includes(status) ? null : usual;
   }
 }

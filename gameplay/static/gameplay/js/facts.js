@@ -1,5 +1,8 @@
 // Small questions about a view.
 
+/** The statuses of a tournament that has ended. */
+export const OVER = ["finished", "cancelled"];
+
 export const mySeat = (view) => view.seats?.[view.you?.seat];
 
 export const nameAt = (view, number) => view.seats?.[number]?.name ?? `Seat ${number}`;
@@ -14,6 +17,8 @@ export const decisionOf = (view) => view.hand && `${view.hand.number}/${view.han
 
 /** Of the page's state: it is the player's turn, and they have not answered. */
 export const owesMove = ({ view, answered }) => isMyTurn(view) && answered !== decisionOf(view);
+
+export const owesRebuy = (view, now) => view.you?.rebuy_by > now && !mySeat(view).stack;
 
 /** Those that the viewer may take. One that is neither taken nor held belongs to the waitlist first. */
 export function freeSeats(view) {

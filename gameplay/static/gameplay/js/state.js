@@ -1,9 +1,10 @@
 // What the page knows besides the view, and how a new view changes it.
 
-import { canPickDiscards, clockOf, decisionOf, mySeat } from "./facts.js";
+import { OVER, canPickDiscards, clockOf, decisionOf, myHeldSeat, mySeat } from "./facts.js";
 import { stillTicked } from "./feel/advance.js";
 
 const HANDS_KEPT = 20;
+const CLOCK_ERROR_MS = 1_000;
 
 export const initialState = {
   view: null,
@@ -30,6 +31,7 @@ export const initialState = {
 export function withView(state, view) {
   const before = state.view ?? {};
   const sameHand = view.hand?.number === before.hand?.number;
+  const seatChanged = Boolean(view.you) !== Boolean(before.you) || lostHold(state.view, view);
   return {
     ...state,
     view,
@@ -38,13 +40,20 @@ export function withView(state, view) {
     discards: sameHand && canPickDiscards(view) ? state.discards : [],
     advance: stillTicked(state.advance, view),
     shownPot: sameHand ? state.shownPot : 0,
-    dialog: Boolean(view.you) === Boolean(before.you) || !state.dialog?.aboutSeat ? state.dialog : null,
+    dialog: seatChanged && state.dialog?.aboutSeat ? null : state.dialog,
   };
 }
+
+/** The hold on the viewer's seat, if it has ended without their sitting down. */
+const lostHold = (before, view) => before?.held && !view.you && !myHeldSeat(view) && before.held[myHeldSeat(before)];
 
 /** What happened to the player between two views without their asking, if anything. */
 export function newsIn(state, view, now) {
   const before = state.view;
+  const lapsed = lostHold(before, view)?.until <= now + CLOCK_ERROR_MS;
+  if (lapsed) return "Your seat was not taken in time, so it was let go.";
+  const dealOver = before?.tournament?.deal && view.tournament && !view.tournament.deal;
+  if (dealOver && !OVER.includes(view.tournament.status)) return "There is no deal. Play goes on.";
   if (!before?.you) return null;
   if (view.table.kind !== "cash" && !view.you) return null;
   if (!view.you) return `You have left the table.${mySeat(before).stack ? " Your chips are back in your wallet." : ""}`;

@@ -1,6 +1,6 @@
-// Calls the player to their turn: by sound, by vibration and in the tab's title.
+// Calls the player to their turn, or to anything else that lapses: by sound, by vibration and in the tab's title.
 
-import { decisionOf, owesMove } from "../facts.js";
+import { decisionOf, myHeldSeat, owesMove, owesRebuy } from "../facts.js";
 import { say } from "./narrator.js";
 
 const HURRY_SECONDS = 5;
@@ -30,9 +30,17 @@ function play(frequency, at) {
   tone.stop(at + 0.4);
 }
 
+/** What waits for the player's answer, other than a turn. */
+function question({ view, standing, now }) {
+  if (!view) return null;
+  if (myHeldSeat(view)) return "Take your seat";
+  if (owesRebuy(view, now)) return "Rebuy to stay in";
+  return standing?.deal?.shares.some(({ yours, accepted }) => yours && !accepted) ? "A deal is on offer" : null;
+}
+
 /** Returns a function to call with every state. A turn rings as it begins, and again as its time runs low. */
 export function turnAlerts(page) {
-  let called, title, timer;
+  let called, asked, title, timer;
 
   function hurry() {
     ring("hurry", page.state.preferences);
@@ -49,8 +57,14 @@ export function turnAlerts(page) {
       const untilHurry = owed && view.hand.turn_ends - now - HURRY_SECONDS * 1000;
       if (untilHurry > 0) timer = setTimeout(hurry, untilHurry);
     }
+    const asking = question(state);
+    if (asking && asking !== asked) {
+      ring("turn", state.preferences);
+      say(`${asking}.`);
+    }
+    asked = asking;
     const elsewhere = otherTables.find(({ turn }) => turn);
-    const call = owed ? "Your turn" : elsewhere && `Your turn at ${elsewhere.name}`;
+    const call = owed ? "Your turn" : (asking ?? (elsewhere && `Your turn at ${elsewhere.name}`));
     const wanted = [call, view?.table.name ?? name, roomName].filter(Boolean).join(" · ");
     if (wanted !== title) document.title = title = wanted;
   };

@@ -1,8 +1,8 @@
 // The one modal dialog, and what it can hold.
 
 import { h } from "../dom.js";
-import { isInHand, isRunning, mySeat } from "../facts.js";
-import { GAMES, capital, chips, rake } from "../words.js";
+import { isInHand, isRunning, myHeldSeat, mySeat } from "../facts.js";
+import { GAMES, capital, chips, minutes, rake } from "../words.js";
 import { amountField, amountWithin } from "./amount.js";
 import { button, panelHeader, twoLines } from "./buttons.js";
 import { dealDialog, handLink } from "./deal.js";
@@ -25,7 +25,7 @@ export function dialog(state, actions) {
   );
 }
 
-function buyIn({ view, dialog: { seat, quote, amount: text, asking, error } }, { changeDialog, buyChips }) {
+function buyIn({ view, now, dialog: { seat, quote, amount: text, asking, error } }, { changeDialog, buyChips }) {
   const title = seat ? `Buy in at seat ${seat}` : "Top up";
   const problem = error && h("p.problem", { role: "alert" }, error);
   if (!quote) return [title, problem || h("p.note", {}, "Checking your wallet…")];
@@ -37,10 +37,12 @@ function buyIn({ view, dialog: { seat, quote, amount: text, asking, error } }, {
     event.preventDefault();
     buyChips(seat, amount);
   };
+  const hold = view.held?.[myHeldSeat(view)];
   const label = amount ? `${seat ? "Sit down with" : "Add"} ${chips(amount)}` : `Choose ${chips(min)} to ${chips(max)}`;
   return [
     title,
     figures({ "Your wallet": chips(wallet), Least: chips(min), Most: chips(max) }),
+    hold && h("p.note", {}, `Your seat is held for ${minutes(hold.until - now)}.`),
     seat &&
       min > view.table.min_buy_in &&
       h("p.note", {}, "You left a short while ago, so you bring back at least the stack you left with."),

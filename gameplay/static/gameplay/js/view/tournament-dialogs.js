@@ -1,7 +1,7 @@
 // A tournament's dialogs. Each gives a title, and then its content.
 
 import { h } from "../dom.js";
-import { mySeat } from "../facts.js";
+import { OVER, mySeat, owesRebuy } from "../facts.js";
 import { chips, minutes, ordinal } from "../words.js";
 import { button, twoLines } from "./buttons.js";
 import { figures } from "./pieces.js";
@@ -31,13 +31,14 @@ function entryMenu({ view, standing }, { offer, open, changeSeat }) {
   ];
 }
 
-function purchase({ standing, sending, dialog: { action, key, error } }, { act }) {
+function purchase({ view, now, standing, sending, dialog: { action, key, error } }, { act }) {
   const offer = standing.offers[action];
   if (!offer) return [PURCHASES[action], problem(error ?? (!sending && "This is no longer on offer."))];
   const label = offer.price ? `Pay ${chips(offer.price)}` : "Take it for free";
   return [
     PURCHASES[action],
     figures({ "Tournament chips": chips(offer.chips), Price: chips(offer.price), "Your wallet": chips(standing.wallet) }),
+    owesRebuy(view, now) && h("p.note", {}, `Rebuy within ${minutes(view.you.rebuy_by - now)} to stay in.`),
     problem(error ?? (!sending && offer.why_not)),
     button("big.gold", () => act(action, { key }), label, { disabled: sending || Boolean(offer.why_not) }),
   ];
@@ -83,7 +84,7 @@ function ending({ view, standing, lobby }, { offer, close }) {
   const ranked = place && status !== "cancelled";
   const chipsWon = status === "cancelled" ? `Your share of ${chips(won ?? 0)} is` : "Your prize is";
   const paid = `${chipsWon} ${inWallet ? "in" : "on its way to"} your wallet.`;
-  const toLobby = ["finished", "cancelled"].includes(status) ? "See the results" : "See the standings";
+  const toLobby = OVER.includes(status) ? "See the results" : "See the standings";
   return [
     view?.tournament?.name ?? "Tournament",
     standing.state === "out" &&

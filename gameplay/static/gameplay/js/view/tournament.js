@@ -1,11 +1,9 @@
 // What a tournament adds to the table: the strip under the bar, and what the dock says.
 
 import { h } from "../dom.js";
-import { isRunning, mySeat } from "../facts.js";
-import { chips, minutes, ordinal } from "../words.js";
+import { OVER, isRunning, mySeat, owesRebuy } from "../facts.js";
+import { chips, list, minutes, ordinal } from "../words.js";
 import { button } from "./buttons.js";
-
-const OVER = ["finished", "cancelled"];
 
 export const PURCHASES = { register: "Re-enter", rebuy: "Rebuy", "add-on": "Add-on" };
 
@@ -13,8 +11,7 @@ export function strip({ view, standing, now, lobby }, actions) {
   const event = view?.tournament;
   if (!event || OVER.includes(event.status)) return h("div.strip", {}, event && `Tournament ${event.status}`);
   const timer = event.ends && h("span", { role: "timer" }, ` · ${minutes(event.ends - now)}`);
-  const paused = event.status === "paused";
-  const halt = paused ? "Paused" : event.on_break && (event.ends ? "Break" : "Break after this hand");
+  const halt = whyHalted(event);
   const note = event.hand_for_hand ? "Hand-for-hand" : event.final_table && "Final table";
   return h(
     "div.strip",
@@ -25,6 +22,12 @@ export function strip({ view, standing, now, lobby }, actions) {
     view.you && event.add_on && standing?.offers["add-on"] && button("small.gold", () => actions.offer("add-on"), "Add-on"),
     standing?.remaining > 0 && h("a.field", { href: lobby }, field(standing)),
   );
+}
+
+function whyHalted(event) {
+  if (event.status === "paused") return "Paused";
+  if (event.deal) return "Deal proposed";
+  return event.on_break && (event.ends ? "Break" : "Break after this hand");
 }
 
 function field({ state, place, remaining, paid }) {
@@ -44,7 +47,7 @@ export function verdict({ status, place, won, removed, open }) {
 export function urgentMessage({ view, standing, moving, now, lobby }, actions) {
   const me = mySeat(view);
   if (moving) return ["You are moving to another table", "Your chips go with you."];
-  if (view.you?.rebuy_by > now && !me.stack) {
+  if (owesRebuy(view, now)) {
     return [
       "You are out of chips",
       `Rebuy within ${minutes(view.you.rebuy_by - now)} to stay in.`,
@@ -53,8 +56,10 @@ export function urgentMessage({ view, standing, moving, now, lobby }, actions) {
     ];
   }
   if (me && standing?.deal?.shares.length) {
-    const see = button("gold", () => actions.open({ kind: "shares" }), "See the deal");
-    return ["A deal is on offer", "It needs everyone's consent.", see];
+    const undecided = standing.deal.shares.filter(({ accepted }) => !accepted);
+    const see = (look) => button(look, () => actions.open({ kind: "shares" }), "See the deal");
+    if (undecided.some(({ yours }) => yours)) return ["A deal is on offer", "It needs everyone's consent.", see("gold")];
+    return ["You have accepted the deal", undecided.length > 0 && `Waiting for ${names(undecided)}.`, see("plain")];
   }
   if (me?.status === "sitting_out" && (me.stack > 0 || isRunning(view))) {
     const back = button("gold", () => actions.changeSeat("come_back"), "I'm back");
@@ -70,7 +75,7 @@ export function urgentMessage({ view, standing, moving, now, lobby }, actions) {
 
 /** For whoever has no hand to play. `progress` says who the table is waiting for. */
 export function idleMessage({ view, standing }, actions, progress) {
-  const doing = isRunning(view) ? progress : betweenHands(view.tournament ?? {});
+  const doing = isRunning(view) ? progress : betweenHands(view);
   if (view.you) {
     if (mySeat(view).status === "leaving") return ["The floor has removed you", "You leave when this hand ends."];
     if (!isRunning(view)) return [doing];
@@ -82,9 +87,13 @@ export function idleMessage({ view, standing }, actions, progress) {
   return [standing?.state === "out" ? verdict(standing) : "You are watching", doing, toTable, again];
 }
 
-function betweenHands(event) {
+const names = (players) => list(players.map(({ name }) => name));
+
+function betweenHands({ tournament: event = {}, seats = {} }) {
   if (event.status === "paused") return "The floor has paused the tournament";
   if (event.deal) return "The players are considering a deal";
+  const broke = Object.values(seats).filter(({ stack, status }) => !stack && status === "playing");
+  if (event.rebuys && broke.length) return `Waiting for ${names(broke)} to rebuy or leave`;
   if (event.on_break) return "Play resumes after the break";
   return event.hand_for_hand ? "Hand-for-hand: waiting for the other tables" : "Waiting for the next hand";
 }

@@ -1,7 +1,7 @@
 // What the dock says to a watcher who has a place in line, or could take one.
 
 import { myHeldSeat, placeInLine } from "../facts.js";
-import { count } from "../words.js";
+import { count, minutes } from "../words.js";
 import { button } from "./buttons.js";
 
 /** A title, a detail and buttons. */
@@ -9,8 +9,7 @@ export function waitlistMessage({ view, now }, { offerChips, changeSeat }) {
   const seat = myHeldSeat(view);
   const leave = (label) => button("plain", () => changeSeat("leave_waitlist"), label);
   if (seat) {
-    const left = Math.max(Math.ceil((view.held[seat].until - now) / 1000), 0);
-    const time = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+    const time = minutes(view.held[seat].until - now);
     const take = button("gold", () => offerChips(seat), "Take the seat");
     return ["Your seat is ready", `Seat ${seat} is held for ${time}.`, take, leave("Decline")];
   }
