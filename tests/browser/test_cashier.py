@@ -12,6 +12,7 @@ from tests.factories import PASSWORD, make_staff
 
 def see(visitor, text):
     expect(visitor.page.get_by_text(text).first).to_be_visible()
+    visitor.page.wait_for_load_state()
     assert visitor.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
@@ -22,6 +23,7 @@ def fill(visitor, **values):
 
 def follow(visitor, name):
     visitor.page.get_by_role("main").get_by_role("link", name=name).first.click()
+    visitor.page.wait_for_load_state()
 
 
 def confirm(visitor, button, question):

@@ -75,6 +75,7 @@ def test_selling_and_closing_ask_first(phone):
     phone.get_by_label("Float").fill("100")
     phone.get_by_role("button", name="Open a shift").click()
     phone.get_by_role("link", name="Buyer").click()
+    phone.wait_for_load_state()  # it is a script that asks
     for amount, answer in ((15000, "Cancel"), (1500, "Sell chips")):
         phone.get_by_label("Chips", exact=True).fill(str(amount))
         phone.keyboard.press("Enter")
@@ -85,6 +86,7 @@ def test_selling_and_closing_ask_first(phone):
 
     phone.goto("/floor/?q=closer")
     phone.get_by_role("link", name="Closer").click()
+    phone.wait_for_load_state()
     phone.get_by_role("button", name="Close").click()
     dialog.get_by_role("button", name="Close").click()
     expect(phone.get_by_text("Closer is closed")).to_be_visible()

@@ -40,7 +40,10 @@ class Visitor:
         return self.page.get_by_role("button", name=name, exact=True)
 
     def press(self, name):
+        """A page shows its buttons before its scripts have run, so this waits for them, and for the next page's."""
+        self.page.wait_for_load_state()
         self.button(name).click()
+        self.page.wait_for_load_state()
 
     def choose(self, option):
         self.press("Your seat")
