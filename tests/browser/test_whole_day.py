@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from casino.floor.models import AuditRun
+from casino.floor.models import AuditRun, Watch
 from casino.ledger import journal
 from casino.ledger.accounts import wallet_balance
 from casino.ledger.models import ClosedDay
@@ -24,6 +24,7 @@ def order(floor, button, question, why=""):
     expect(floor.dialog).to_contain_text(question)
     floor.dialog.get_by_label("Reason").fill(why)
     floor.dialog.get_by_role("button", name=button).click()
+    floor.page.wait_for_load_state()
 
 
 def serve(cashier, player):
@@ -145,7 +146,9 @@ def test_a_whole_day(visit):
     see(manager, "Every chip is accounted for.")
     follow(manager, "Floor")
     see(manager, "Balanced")
-    wait_for(lambda: manager.page.goto("/floor/charts/") and manager.page.get_by_role("link", name="Gardena").count())
+    wait_for(Watch.objects.filter(tallied_folio__gte=day.last_number).exists)
+    manager.page.goto("/floor/charts/")
+    expect(manager.page.get_by_role("link", name="Gardena")).to_be_attached()
     assert manager.numbers(".charts header b") == [2, 3, 60, 6]
     manager.page.goto("/log/")
     for words in ("Voided a hand", "A misdeal", "10 to Annika", "Supper"):
