@@ -5,19 +5,29 @@ from playwright.sync_api import expect
 from casino.ledger.accounts import wallet_balance
 from tests.browser.visitor import Visitor, dealt_table, to_act
 from tests.factories import make_table, seat_players
+from tests.room import wait_for
 
 
 class Line:
     """Stands between a page and the server, and loses what it is told to."""
 
     def __init__(self, page):
-        self.sent, self.lose = [], lambda message: False
+        self.page, self.sent, self.heard, self.lose = page, [], [], lambda message: False
         page.route_web_socket("**/ws/**", self.connect)
 
     def connect(self, socket):
         self.socket, server = socket, socket.connect_to_server()
         socket.on_message(lambda text: (self.sent.append(json.loads(text)), server.send(text)))
-        server.on_message(lambda text: self.lose(json.loads(text)) or socket.send(text))
+        server.on_message(lambda text: self.relay(text, socket))
+
+    def relay(self, text, socket):
+        self.heard.append(message := json.loads(text))
+        if not self.lose(message):
+            socket.send(text)
+
+    def wait_for_the_answer(self, id):
+        """Messages are relayed only during a call to the browser."""
+        wait_for(lambda: self.page.evaluate("true") and any(message.get("id") == id for message in self.heard))
 
     def ids(self, kind):
         return [command["id"] for command in self.sent if command["type"] == kind]
@@ -69,6 +79,7 @@ def test_a_command_whose_answer_is_lost_takes_effect_once(visit):
     line.lose = lambda message: message["type"] == "ok"
     ann.press("Add 200")
     expect(ann.seat(1)).to_contain_text("1,200")
+    line.wait_for_the_answer(*line.ids("top_up"))
     line.lose = lambda message: False
     line.socket.close(code=1012)
 
