@@ -3,14 +3,16 @@
 import gzip
 import stat
 import tracemalloc
+import zlib
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from uuid import UUID
 
 import pytest
 from django.db import connection, models
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from casino.backup import archive, services
@@ -89,12 +91,19 @@ def test_an_older_room_is_backed_up_as_it_is_and_restored_through_the_migrations
     new.manage("migrate", "--check")
 
 
+def unpacked(content):
+    with suppress(OSError, EOFError, zlib.error):
+        return gzip.decompress(content)
+
+
 @pytest.mark.slow
 @given(data=st.data())
 def test_any_cut_or_changed_byte_is_refused(backup, data):
     whole, spoiled = backup.read_bytes(), backup.with_name("spoiled.gz")
     at = data.draw(st.integers(10, len(whole) - 2))  # past gzip's own date, and short of a last byte of padding
-    for content in (whole[:at], whole[:at] + bytes([whole[at] ^ 0xFF]) + whole[at + 1 :]):
+    changed = whole[:at] + bytes([whole[at] ^ 0xFF]) + whole[at + 1 :]
+    assume(unpacked(changed) != unpacked(whole))  # about one byte in 10,000 only points to another copy of its text
+    for content in (whole[:at], changed):
         spoiled.write_bytes(content)
         with pytest.raises(Refused):
             archive.verify(spoiled)
