@@ -22,6 +22,8 @@ from tests.sockets import open_socket, play_hand
 pytestmark = pytest.mark.slow
 
 FIVE_CARDS = re.compile(r"(?:[2-9TJQKA][cdhs]\W{0,4}){4}")  # or four and the joker
+# A task's id, the code for the first manager and an object's address can spell "3c4d5c6d" by chance.
+RANDOM_HEX = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?:\?code=|\b0x)[0-9a-f]+")
 LINKS = """
 from casino.players import services
 staff = make_staff()
@@ -170,4 +172,4 @@ def test_no_fault_puts_a_card_or_a_secret_in_a_log(stack, browser):
     secrets = [value for name, value in stack.dotenv.items() if re.search("KEY|PASSWORD|TOKEN", name)]
     secrets += [*(link.split("/")[-2] for link in links), *(key for _, key in seated[1]), PASSWORD, "0pen5esame"]
     assert [secret for secret in [*secrets, "Failing row", "INSERT INTO"] if secret in log] == []
-    assert not FIVE_CARDS.search(log)
+    assert not FIVE_CARDS.search(RANDOM_HEX.sub("hex", log))
