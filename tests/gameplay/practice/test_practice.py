@@ -2,6 +2,7 @@ import re
 
 import pytest
 from django.core.exceptions import ValidationError
+from django.db.models import F
 from django.urls import reverse
 
 from casino.accounting.api import keys
@@ -86,7 +87,7 @@ def test_hands_are_dealt_at_once_and_counted_but_never_booked(clock, game):
     assert not Entry.objects.exists() and not Account.objects.exists()
     assert audit().problems == []
     with changing(practice.table.pk) as table:
-        table.sittings.filter(seat=2).update(brought=CHIPS + 7)
+        table.sittings.filter(seat=2).update(brought=F("brought") + 7)  # it may have been given fresh chips
     assert "-7 chips unexplained" in " ".join(audit().problems)
 
 
