@@ -48,11 +48,7 @@ class Office:
     async def work(self, ports: Sequence[int]) -> None:
         self.ports = ports
         jobs = {self._shift: 1, self._browse: 2, self._read: 2, self._write: 3, self._follow_the_feed: 1}
-        limits = httpx.Limits(keepalive_expiry=1)  # its default is the server's 5 seconds, and the two would race
-        async with (
-            httpx.AsyncClient(trust_env=False, timeout=60, limits=limits) as self.web,
-            asyncio.TaskGroup() as tasks,
-        ):
+        async with httpx.AsyncClient(trust_env=False, timeout=60) as self.web, asyncio.TaskGroup() as tasks:
             for job, seconds in jobs.items():
                 tasks.create_task(self._repeat(job, seconds))
 

@@ -7,7 +7,9 @@ import sqlite3
 import stat
 import subprocess
 import sys
+import time
 from contextlib import closing, contextmanager
+from http.client import HTTPConnection
 from importlib.metadata import version
 
 import httpx
@@ -144,3 +146,12 @@ def test_an_https_address_as_people_type_it_passes_the_deployment_check(tmp_path
     room = Installation(tmp_path, STEELWHEEL_URL=" https://Cards.example.org:443/ ")
     assert "no issues" in room.manage("check", "--deploy", "--fail-level", "WARNING")
     assert room.evaluate("from casino.settings import PUBLIC_URL as result") == "https://cards.example.org"
+
+
+@pytest.mark.slow
+def test_a_client_that_pauses_keeps_its_connection(tmp_path):
+    with serving(tmp_path) as (browser, _), closing(HTTPConnection("127.0.0.1", browser.base_url.port)) as line:
+        for pause in (0, 6):  # uvicorn would close it after five seconds
+            time.sleep(pause)
+            line.request("GET", "/healthz")
+            assert line.getresponse().read() == b"ok\n"

@@ -20,6 +20,9 @@ from casino.players.services import needs_setup, setup_path
 from casino.room.storage import claim_embedded_room, require_migrated
 from gameplay.protocol import MAX_FRAME_BYTES
 
+# Longer than clients and proxies keep an idle connection, or their next request could meet its closing.
+KEEP_ALIVE_SECONDS = 130
+
 
 class Command(BaseCommand):
     help = "Serves the room. An embedded room is migrated first, and runs its clock in the same process."
@@ -61,6 +64,7 @@ class Command(BaseCommand):
             forwarded_allow_ips=settings.TRUSTED_PROXIES,
             ws_max_size=MAX_FRAME_BYTES,
             ws_per_message_deflate=False,
+            timeout_keep_alive=KEEP_ALIVE_SECONDS,
             timeout_graceful_shutdown=5,
         )
         config.load()
