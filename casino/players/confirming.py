@@ -17,12 +17,19 @@ from .models import Player
 
 LINK_LIFE = timedelta(days=7)
 MOST_A_DAY = 3  # so that nobody can have the room pester an address
-TEXT = "To have your notices mailed, confirm your address: open the link in the mail while you are signed in."
+TEXT = (
+    "Confirm your email address. To have your notices mailed, open the mailed link while you are signed in. "
+    "If you have no account here, ignore this."
+)
+
+
+def is_due(player: Player) -> bool:
+    return bool(settings.EMAIL_URL and player.email and not player.email_confirmed)
 
 
 def ask(player: Player) -> None:
     """Mails the link, if there is an address to confirm."""
-    if not settings.EMAIL_URL or not player.email or player.email_confirmed:
+    if not is_due(player):
         return
     now = timezone.now()
     today = f"confirm:{now.date()}:"
@@ -51,6 +58,7 @@ def confirm(request: PlayerRequest, token: str) -> HttpResponse:
     except signing.BadSignature:
         is_theirs = False
     if is_theirs and Player.objects.filter(pk=player.pk, email=player.email).update(email_confirmed=True):
+        player.notices.filter(key__startswith="confirm:", read_at=None).update(read_at=timezone.now())
         messages.success(request, "Your email address is confirmed.")
         return redirect("account")
     messages.error(request, "That link has lapsed, or is for another account. Save your details to get a new one.")

@@ -17,7 +17,7 @@ from casino.room.models import Room
 from casino.room.pages import page_of
 from casino.room.views import posted
 
-from . import services
+from . import confirming, services
 from .access import PlayerRequest
 from .forms import ApplicationForm, OwnDetailsForm, SetupForm, SignupForm
 from .middleware import browser_zone
@@ -45,7 +45,9 @@ def details(request: PlayerRequest) -> HttpResponse:
     form.fields["email"].help_text = _about_email(request.user)
     if form.is_valid():
         set_details(player_id=request.user.pk, actor=request.user, **form.cleaned_data)
-        messages.success(request, "Your details are saved.")
+        request.user.refresh_from_db()
+        more = " To confirm your address, open the link that is mailed to it." * confirming.is_due(request.user)
+        messages.success(request, f"Your details are saved.{more}")
         return redirect("account")
     return render(request, "account/details.html", {"form": form})
 
@@ -53,7 +55,7 @@ def details(request: PlayerRequest) -> HttpResponse:
 def _about_email(player: Player) -> str:
     if not settings.EMAIL_URL:
         return "Optional. Only the staff see this."
-    if player.email and not player.email_confirmed:
+    if confirming.is_due(player):
         return "Not confirmed yet, so no notices are mailed here. Saving sends the link again."
     return "Optional. Notices are mailed here once you have opened the link that we send to it."
 

@@ -242,8 +242,10 @@ def test_a_link_sets_a_first_password_once(desk, client):
     assert row["name"] == "'=HYPERLINK(a)"
     with time_machine.travel(timezone.now() + welcome.LINK_LIFE + timedelta(minutes=1)):
         assert "no longer works" in client.get(row["link"]).text
-    form = client.get(row["link"], follow=True).request["PATH_INFO"]
-    client.post(form, {"password1": PASSWORD, "password2": PASSWORD})
+    form = client.get(row["link"], follow=True)
+    assert "Choose your password" in form.text
+    saved = client.post(form.request["PATH_INFO"], {"password1": PASSWORD, "password2": PASSWORD}, follow=True)
+    assert "Your password is saved." in saved.text
     assert Player.objects.get(username="ann").check_password(PASSWORD)
     assert "no longer works" in client.get(row["link"]).text
 

@@ -72,7 +72,9 @@ def test_an_address_that_came_with_the_account_is_asked_once(player):
 
 
 def test_the_details_page_says_that_an_address_is_not_confirmed(player, client):
-    client.post("/accounts/details/", {"email": "ann@example.org"})
+    assert "open the link" in client.post("/accounts/details/", {"email": "ann@example.org"}, follow=True).text
     assert "Not confirmed yet" in client.get("/accounts/details/").text
+    assert player.notices.filter(read_at=None).exists()
     client.get(mailed()[0][1])
+    assert not player.notices.filter(read_at=None).exists()
     assert "Not confirmed yet" not in client.get("/accounts/details/").text

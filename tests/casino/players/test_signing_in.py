@@ -71,6 +71,7 @@ def test_a_new_password_signs_other_devices_out(client, player, rechecked):
     sign_in(client, "Ace")
     change = NEW_PASSWORD | {"oldpassword": PASSWORD}
     assert rechecked(lambda: client.post("/accounts/password/change/", change)) == [player.pk]
+    assert "other devices are signed out" in client.get("/").text
     assert (client.get("/").status_code, phone.get("/").status_code) == (200, 302)
 
 
