@@ -16,7 +16,7 @@ from django.utils.http import content_disposition_header
 
 from .errors import Busy
 
-SHORT_SECONDS = 0.1  # about what a page takes. Starting a scribe takes a second
+SHORT_SECONDS = 0.1  # of CPU, which a large page takes too. Starting a scribe takes a second
 
 Writer = Callable[[], Iterator[bytes]]
 
@@ -67,9 +67,9 @@ def attachment(name: str) -> dict[str, str]:
 
 
 def _if_short(write: Writer) -> bytes | None:
-    pieces, deadline = [], time.monotonic() + SHORT_SECONDS
+    pieces, deadline = [], time.thread_time() + SHORT_SECONDS
     for piece in write():
-        if time.monotonic() > deadline:
+        if time.thread_time() > deadline:
             return None
         pieces.append(piece)
     return b"".join(pieces)

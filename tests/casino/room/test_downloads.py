@@ -1,6 +1,8 @@
 import asyncio
 import os
+import sys
 import threading
+import time
 from contextlib import aclosing
 from functools import partial
 
@@ -13,7 +15,7 @@ from django.urls import reverse
 
 from casino.accounting import files
 from casino.players.models import Player
-from casino.room import downloads
+from casino.room import downloads, scribe
 from casino.room.downloads import File, Scribes
 from casino.room.errors import Busy
 from gameplay.history import downloads as history
@@ -37,6 +39,16 @@ def own_pid():
 def endless():
     while True:
         yield b"%d " % os.getpid() * 10_000
+
+
+def policies():
+    yield b"%d " % os.sched_getscheduler(0)
+    while time.process_time() <= scribe.EAGER_SECONDS:
+        pass
+    yield b""
+    yield b"%d " % os.sched_getscheduler(0)
+    sys.stdout.buffer.flush()
+    os._exit(0)  # on a busy machine an orderly end would now take long
 
 
 def failing(secret):
@@ -64,8 +76,7 @@ def test_a_reader_who_leaves_frees_the_scribe_and_its_desk(long, leaves):
 
     async def read_a_little():
         async with aclosing(aiter(response)) as pieces:
-            scribe = psutil.Process(int((await anext(pieces)).split()[0]))
-            assert scribe.nice() > psutil.Process().nice()
+            process = psutil.Process(int((await anext(pieces)).split()[0]))
             with pytest.raises(Busy):
                 await asyncio.to_thread(send, endless, scribes)
             if leaves == "while waiting":
@@ -73,10 +84,15 @@ def test_a_reader_who_leaves_frees_the_scribe_and_its_desk(long, leaves):
                 await asyncio.sleep(0)
                 reader.cancel()
                 await asyncio.wait([reader])
-        return scribe
+        return process
 
     assert not async_to_sync(read_a_little)().is_running()
     assert send(endless, scribes).status_code == 200
+
+
+@pytest.mark.slow
+def test_a_scribe_gives_way_once_its_file_is_long(long):
+    assert [*map(int, async_to_sync(body)(send(policies)).split())] == [os.SCHED_OTHER, os.SCHED_IDLE]
 
 
 def test_a_scribe_that_fails_cuts_the_download_and_quotes_nothing(long, capfd):
