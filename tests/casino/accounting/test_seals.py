@@ -6,9 +6,10 @@ from hashlib import sha256
 import pytest
 from django.db import connection, transaction
 from django.db.models import F
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from casino.accounting import audit, balances, entries, search, subtotals
+from casino.accounting import audit, balances, entries, periods, search, subtotals
 from casino.accounting.models import Earning, Seal, Subtotal, Taking
 from casino.floor.audit import audit as whole_room
 from casino.ledger import accounts, guards, journal
@@ -120,3 +121,16 @@ def test_entries_are_found_by_kind_account_and_player():
         assert search.latest(1, len(everything), 999, **filters) == due[::-1] != []
         for last in range(len(everything) + 1):
             assert search.latest(2, last, 1, **filters) == [entry for entry in due if 2 <= entry.number <= last][-1:]
+
+
+def test_a_busy_accounts_latest_entries_take_no_more_queries_than_a_quiet_ones():
+    queries = []
+    for sales in (3, 30):
+        player = make_player()
+        for number in range(sales):
+            sale(f"{sales}:{number}", player)
+        period = periods.period()
+        with CaptureQueriesContext(connection) as made:
+            assert len(search.latest(period.first, period.last, 2, player=player.pk)) == 2
+        queries.append(len(made))
+    assert queries[0] == queries[1]
