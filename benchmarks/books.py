@@ -2,9 +2,11 @@
 
 import argparse
 import json
-import threading
+import multiprocessing
 import time
+from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 from typing import Any
@@ -20,7 +22,6 @@ from .room import Room
 from .timing import Json, client, gathered, median_ms
 
 FEED_ENTRIES = 100_000
-LIVE_TABLES, THINK_SECONDS = 20, 0.2
 
 
 def addresses(web: httpx.Client, entries: int) -> Iterator[tuple[str, str]]:
@@ -78,35 +79,44 @@ def feed_rate(web: httpx.Client, entries: int) -> int:
 def download(web: httpx.Client, address: str, server: psutil.Process) -> Json:
     began, size = time.perf_counter(), 0
     before = peak = server.memory_info().rss
+    scribe = [0]
     with web.stream("GET", address) as response:
-        for chunk in response.raise_for_status().iter_raw(2**18):
+        for chunk in response.raise_for_status().iter_raw(2**20):
             size, peak = size + len(chunk), max(peak, server.memory_info().rss)
-    seconds = round(time.perf_counter() - began, 2)
-    return {"seconds": seconds, "mb": round(size / 2**20, 2), "server_grew_mb": round((peak - before) / 2**20, 1)}
+            with suppress(psutil.NoSuchProcess):
+                scribe += [child.memory_info().rss for child in server.children()]
+    sizes = {"mb": size, "server_grew_mb": peak - before, "scribe_mb": max(scribe)}
+    return {"seconds": round(time.perf_counter() - began, 2)} | {name: round(n / 2**20, 2) for name, n in sizes.items()}
 
 
-def live_tables(room: Room, web: httpx.Client, seconds: float) -> Iterator[tuple[str, Json]]:
-    """The same play twice: alone, and while the process that deals it exports the whole journal."""
+def keep_exporting(url: str, headers: dict[str, str]) -> None:
+    """In a process of its own, or its reading would delay the players' stopwatches."""
+    while True:
+        with httpx.stream("GET", url, headers=headers, timeout=None, trust_env=False) as response:
+            deque(response.raise_for_status().iter_raw(), maxlen=0)
+
+
+def live_tables(room: Room, web: httpx.Client, options: argparse.Namespace) -> Iterator[tuple[str, Json]]:
+    """The same tables twice: alone, and while the server that deals them exports the whole journal."""
     from .seeding import full_table
 
-    def play(first: int) -> Json:
-        numbers = range(first, first + LIVE_TABLES)
-        seated = [full_table(number, sitting_out=True, pause_seconds=0, turn_seconds=300) for number in numbers]
-        figures = uvloop.run(live.measure(room, seated, THINK_SECONDS, seconds))
+    pace = {"pause_seconds": min(round(options.think), 30), "turn_seconds": 300}
+    seated = [full_table(number, sitting_out=True, **pace) for number in range(1, options.tables + 1)]
+
+    def play() -> Json:
+        figures = uvloop.run(live.measure(room, seated, options.think, options.live_seconds))
         return {name: figures[name] for name in ("actions_per_s", "p50_ms", "p99_ms")}
 
-    def export() -> None:
-        while not done.is_set():
-            with web.stream("GET", "/api/v1/exports/journal/") as response:
-                any(done.is_set() for _ in response.raise_for_status().iter_raw())
-
-    yield "alone", play(1)
-    done, exporter = threading.Event(), threading.Thread(target=export)
+    yield "alone", play()
+    journal = str(web.base_url.join("/api/v1/exports/journal/"))
+    exporter = multiprocessing.get_context("spawn").Process(target=keep_exporting, args=(journal, dict(web.headers)))
     exporter.start()
     try:
-        yield "exporting", play(1 + LIVE_TABLES)
+        yield "exporting", play()
+        if not exporter.is_alive():
+            raise SystemExit("The export failed.")
     finally:
-        done.set()
+        exporter.kill()
         exporter.join()
 
 
@@ -132,7 +142,7 @@ def run(room: Room, options: argparse.Namespace) -> Iterator[tuple[str, str, Any
                 yield "ms", name, median_ms(partial(web.get, address))
         yield "feed", "entries_per_s", feed_rate(web, options.entries)
         if options.live_seconds:
-            yield from (("live", *figure) for figure in live_tables(room, web, options.live_seconds))
+            yield from (("live", *figure) for figure in live_tables(room, web, options))
         files = {f"{slug}.csv": f"/accounting/reports/{slug}/?csv=1" for slug in REPORTS}
         files |= {slug: f"/api/v1/exports/{slug}/" for slug in EXPORTS}
         if options.downloads:
@@ -144,12 +154,14 @@ def main() -> None:
     parser.add_argument("--entries", type=int, default=100_000, help="with a player for 20, and a tournament for 500")
     parser.add_argument("--days", type=int, default=60, help="gaming days, of which the last is open")
     parser.add_argument("--live-seconds", type=float, default=20, help="of play, with and without an export")
+    parser.add_argument("--tables", type=int, default=20, help="for that play")
+    parser.add_argument("--think", type=float, default=0.2, help="mean seconds a decision at those")
     parser.add_argument("--downloads", action=argparse.BooleanOptionalAction, default=True)
     parser.add_argument("--keep", action="store_true", help="keep the room on the PostgreSQL server for the next run")
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args()
-    if options.days < 3 or options.entries < 1000 or options.live_seconds < 0:
-        parser.error("give at least 3 --days and 1000 --entries, and no negative --live-seconds")
+    if options.days < 3 or options.entries < 1000 or options.tables < 1 or min(options.live_seconds, options.think) < 0:
+        parser.error("give at least 3 --days, 1000 --entries and 1 of --tables, and no negative time")
     size = Size(options.entries // 20, options.days, options.entries // 500, entries=options.entries)
     with old_room(size, options.keep) as room:
         figures = gathered(run(room, options))
