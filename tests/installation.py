@@ -8,6 +8,7 @@ import subprocess
 import sys
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from pprint import saferepr
 from types import SimpleNamespace
 
 import httpx
@@ -128,7 +129,7 @@ def rows_in(backup):
     """Every value but the dealer's columns, which a restore rewrites when it changes the decks."""
     dealers = {("tables.table", field) for field in ("state", "version", "due_at")}
     return sorted(
-        (batch.model, repr(row[0]), field, repr(value))
+        (batch.model, repr(row[0]), field, saferepr(value))  # it sorts keys, which PostgreSQL reorders in JSON
         for batch in archive.read(backup)
         for row in batch.rows
         for field, value in zip(batch.fields, row, strict=True)
