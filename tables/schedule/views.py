@@ -9,11 +9,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
 from casino.players.access import PlayerRequest
+from casino.room.downloads import attachment
 from casino.room.pages import site_address
 from casino.room.views import refusal_told
 from tables.models import Table
@@ -87,5 +87,5 @@ def _act(request: PlayerRequest, service: Callable[..., None], game_id: int, don
 
 
 def _calendar(request: HttpRequest, listings: Iterable[selectors.Listing], name: str) -> HttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(True, f"{slugify(name) or 'game'}.ics")}
+    headers = attachment(f"{slugify(name) or 'game'}.ics")
     return HttpResponse(ical.calendar(listings, site_address(request)), "text/calendar; charset=utf-8", headers=headers)

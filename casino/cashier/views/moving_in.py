@@ -13,6 +13,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
+from casino.room.downloads import attachment
 from casino.room.errors import Refused
 from casino.room.pages import site_address
 
@@ -57,7 +58,7 @@ def welcome_links(request: PlayerRequest) -> HttpResponse:
         return redirect("import_players")
     file = io.StringIO()
     welcome.write_links(file, site=site_address(request), actor=request.user)
-    download = {"Content-Disposition": 'attachment; filename="first-passwords.csv"'}
+    download = attachment("first-passwords.csv")
     return HttpResponse(file.getvalue(), content_type="text/csv; charset=utf-8", headers=download)
 
 
