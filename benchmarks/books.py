@@ -16,6 +16,8 @@ import msgspec
 import psutil
 import uvloop
 
+from casino.room.actors import SYSTEM
+
 from . import live
 from .old_room import Size, old_room
 from .room import Room
@@ -132,7 +134,7 @@ def run(room: Room, options: argparse.Namespace) -> Iterator[tuple[str, str, Any
     yield "room", "database", "postgresql" if room.full else "sqlite"
     yield "room", "entries", Entry.objects.count()
     cookie = signed_in_as_staff(Player.objects.create_user("auditor"), "auditor")
-    _, secret = keys.create(name="Benchmark", scopes=["read"], actor=None, per_minute=30_000)
+    _, secret = keys.create(name="Benchmark", scopes=["read"], actor=SYSTEM, per_minute=30_000)
     room.open()
     server = psutil.Process(room.servers[0].process.pid)
     with client(room, {"Cookie": cookie, "Authorization": f"Bearer {secret}"}) as web:

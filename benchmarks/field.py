@@ -9,6 +9,7 @@ from django.db.models import Sum
 from django.utils import timezone
 
 from casino.ledger.models import Account
+from casino.room.actors import SYSTEM
 from gameplay import clock
 from gameplay.state import decode
 from tables.models import Table
@@ -31,10 +32,10 @@ def levels_for(players: int) -> list[Level]:
 
 class Event:
     def __init__(self, players: int, **settings: Any) -> None:
-        structure = services.save_structure(actor=None, name="Benchmark", levels=levels_for(players))
+        structure = services.save_structure(actor=SYSTEM, name="Benchmark", levels=levels_for(players))
         pace = {"turn_seconds": 300, "pause_seconds": 0, "starts_at": timezone.now() + timedelta(days=1)}
         terms = {"buy_in": BUY_IN, "fee": FEE, "max_entries": players}
-        self.id = services.create(actor=None, name="Benchmark", structure=structure, **pace | terms | settings).pk
+        self.id = services.create(actor=SYSTEM, name="Benchmark", structure=structure, **pace | terms | settings).pk
         self.tournament = Tournament.objects.filter(pk=self.id)
         self.cookies = dict(map(self._enter, range(players)))
 
@@ -43,7 +44,7 @@ class Event:
         while (silence := clock.seconds_since_sweep()) is None or silence > clock.AWAY_SECONDS:
             time.sleep(0.1)
         start = timezone.now() + NOTICE
-        services.change(actor=None, tournament_id=self.id, starts_at=start)
+        services.change(actor=SYSTEM, tournament_id=self.id, starts_at=start)
         return start.timestamp()
 
     def tickets(self) -> list[Ticket]:

@@ -9,6 +9,8 @@ import time
 
 import uvloop
 
+from casino.room.actors import SYSTEM
+
 from .chaos.client import Client, wait_until
 from .chaos.judge import Testimony, judge
 from .players import Json, Ticket
@@ -70,7 +72,7 @@ def _start_dealing() -> None:
     from tables.services import thaw_table
 
     for table_id in Table.objects.values_list("pk", flat=True):
-        thaw_table(table_id=table_id)
+        thaw_table(actor=SYSTEM, table_id=table_id)
 
 
 def main() -> int:

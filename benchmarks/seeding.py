@@ -10,6 +10,7 @@ from django.test import Client
 
 from casino.cashier.services import sell_chips
 from casino.players.models import Player
+from casino.room.actors import SYSTEM
 from tables import seating
 from tables.services import open_table
 
@@ -22,7 +23,7 @@ STACK = 1_000_000  # nobody runs out
 def signed_in_player(name: str, chips: int) -> tuple[Player, str]:
     """A new player and their session cookie."""
     player = Player.objects.create_user(name)
-    sell_chips(player=player, amount=chips, key=name, cashier=None)
+    sell_chips(player=player, amount=chips, key=name, cashier=SYSTEM)
     return player, _cookie(player)
 
 
@@ -46,7 +47,7 @@ def full_table(number: int, spare: int = 0, sitting_out: bool = False, **setup: 
     """A raked six-seat table. Odd ones deal California and even ones Declare. Wallets keep `spare` chips."""
     game = "california" if number % 2 else "declare"
     stakes: dict[str, Any] = {"max_buy_in": STACK + spare, "rake_basis_points": 500, "rake_cap": 30}
-    table = open_table(name=f"Table {number}", game=game, seats=SEATS, **stakes, **setup)
+    table = open_table(actor=SYSTEM, name=f"Table {number}", game=game, seats=SEATS, **stakes, **setup)
     tickets = []
     for seat in range(1, SEATS + 1):
         player, cookie = signed_in_player(f"p{number}-{seat}", STACK + spare)

@@ -5,9 +5,9 @@ from django.db.models import Max
 from msgspec.structs import replace
 
 from casino.players.access import require
-from casino.players.models import Player
 from casino.players.roles import Can
 from casino.room import log
+from casino.room.actors import SYSTEM, Actor
 from casino.room.errors import Refused
 from casino.room.models import Room
 from casino.room.outbox import notify_all
@@ -30,7 +30,7 @@ def running_hand(table: Table) -> tuple[TableState | None, int | None]:
     return state, state.hand_number if state.live_hand else None
 
 
-def void_hand(*, table_id: int, number: int, actor: Player, why: str = "") -> None:
+def void_hand(*, table_id: int, number: int, actor: Actor, why: str = "") -> None:
     """Also thaws a frozen table. The hand is named, so that a late or doubled request cannot void the next."""
     require(actor, Can.RUN_TABLES)
     with changing(table_id) as table:
@@ -40,20 +40,20 @@ def void_hand(*, table_id: int, number: int, actor: Player, why: str = "") -> No
         state = state or replace(store.restore(store.Row(table_id, table.version, b"")), hand_number=number)
         players = state.hand.players if state.hand else {}
         put_in = {state.seats[seat].player_id: each.total for seat, each in players.items() if seat in state.seats}
-        if actor.pk in put_in and Room.current().two_person:
+        if actor.person_id in put_in and Room.current().two_person:
             raise Refused("You are in this hand, so somebody else must void it.")
         _call_off(table, state)
-        thaw_table(table_id=table_id)
+        thaw_table(actor=SYSTEM, table_id=table_id)
         text = f"The floor has voided hand {number:,} at {table}. Every ante and bet has gone back."
         post(text=text, table_id=table_id, key=f"void:{table_id}:{table.version}", minutes=1)
         notify_all(put_in, text, table.get_absolute_url(), key=f"void:{table_id}:{table.version}", mail=False)
         returned = ", ".join(f"{chips:,} to {mention(player_id)}" for player_id, chips in put_in.items())
         before = {"hand": number, "pot": sum(put_in.values()), "status": table.status}
         after = {"pot": 0, "returned": returned or "every chip"}
-        log.record(actor_id=actor.pk, action="Voided a hand", target=table, before=before, after=after, why=why)
+        log.record(actor=actor, action="Voided a hand", target=table, before=before, after=after, why=why)
 
 
-def void_if_deciding(*, table: Table, player_id: int, actor: Player, why: str) -> None:
+def void_if_deciding(*, table: Table, player_id: int, actor: Actor, why: str) -> None:
     """A hand in which they have no choice left to make stands. A frozen table's is left to the floor."""
     state, number = running_hand(table)
     if table.status != Table.Status.FROZEN and state and number and _has_choices(state, player_id):

@@ -16,6 +16,7 @@ from casino.players.models import Player
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
 from casino.room import log
+from casino.room.actors import SYSTEM, Actor
 from casino.room.errors import Refused
 from casino.room.outbox import notify, notify_all
 
@@ -54,7 +55,7 @@ def require_undrained() -> None:
 
 
 @transaction.atomic
-def open_table(*, actor: Player | None = None, **settings: Any) -> Table:
+def open_table(*, actor: Actor, **settings: Any) -> Table:
     """Raises ValidationError, by field."""
     require(actor, Can.RUN_TABLES)
     table = Table(**settings)
@@ -62,12 +63,12 @@ def open_table(*, actor: Player | None = None, **settings: Any) -> Table:
     table.save()
     table.rake_account = accounts.rake(table.pk)
     table.save(update_fields=["rake_account"])
-    if actor:
-        log.record(actor_id=actor.pk, action="Opened a table", target=table, after=model_to_dict(table, exclude=["id"]))
+    if actor != SYSTEM:
+        log.record(actor=actor, action="Opened a table", target=table, after=model_to_dict(table, exclude=["id"]))
     return table
 
 
-def change_table(*, table_id: int, actor: Player | None = None, why: str = "", **settings: Any) -> Table:
+def change_table(*, table_id: int, actor: Actor, why: str = "", **settings: Any) -> Table:
     """New stakes apply from the next hand. Raises ValidationError, by field."""
     with _logged(table_id, actor, "Changed a table", why) as table:
         require_cash(table)
@@ -79,7 +80,7 @@ def change_table(*, table_id: int, actor: Player | None = None, why: str = "", *
     return table
 
 
-def pause_table(*, table_id: int, actor: Player | None = None, why: str = "") -> None:
+def pause_table(*, table_id: int, actor: Actor, why: str = "") -> None:
     """The hand in progress is played out on its usual clock. Then nothing is dealt, and nobody is stood up."""
     with _logged(table_id, actor, "Paused a table", why) as table:
         _require_floors_own(table)
@@ -87,13 +88,13 @@ def pause_table(*, table_id: int, actor: Player | None = None, why: str = "") ->
         table.paused = True
 
 
-def resume_table(*, table_id: int, actor: Player | None = None, why: str = "") -> None:
+def resume_table(*, table_id: int, actor: Actor, why: str = "") -> None:
     with _logged(table_id, actor, "Resumed a table", why) as table:
         if table.paused:
             table.paused, table.resumed_at = False, time.time()
 
 
-def close_table(*, table_id: int, actor: Player | None = None, why: str = "") -> None:
+def close_table(*, table_id: int, actor: Actor, why: str = "") -> None:
     """The hand in progress is played out, and then every stack goes back to its wallet."""
     with _logged(table_id, actor, "Closed a table", why) as table:
         _require_floors_own(table)
@@ -101,7 +102,7 @@ def close_table(*, table_id: int, actor: Player | None = None, why: str = "") ->
         table.paused = False
 
 
-def reopen_table(*, table_id: int, actor: Player | None = None, why: str = "") -> None:
+def reopen_table(*, table_id: int, actor: Actor, why: str = "") -> None:
     with _logged(table_id, actor, "Reopened a table", why) as table:
         _require_floors_own(table)
         table.status = Table.Status.OPEN
@@ -116,7 +117,7 @@ def freeze_table(*, table_id: int, reason: str) -> None:
             notify_all(staff_who(Can.RUN_TABLES), text, table.floor_url, key=f"frozen:{table_id}:{table.version}")
 
 
-def thaw_table(*, table_id: int, actor: Player | None = None, why: str = "") -> None:
+def thaw_table(*, table_id: int, actor: Actor, why: str = "") -> None:
     """Play goes on from where it froze, with a fresh turn clock. If the fault is still there, it freezes again."""
     with _logged(table_id, actor, "Resumed a frozen table", why) as table:
         if table.status == Table.Status.FROZEN:
@@ -136,7 +137,7 @@ def remove_player(*, table_id: int, sitting_id: int, actor: Player, why: str = "
         sittings.update(status=Sitting.Status.LEAVING, removed=True)
         notify(sitting.player_id, f"The floor has removed you from {table}.", key=f"unseated:{sitting_id}")
         log.record(
-            actor_id=actor.pk,
+            actor=actor,
             action="Removed a player from a table",
             target=table,
             player_id=sitting.player_id,
@@ -147,15 +148,15 @@ def remove_player(*, table_id: int, sitting_id: int, actor: Player, why: str = "
 
 
 @contextmanager
-def _logged(table_id: int, actor: Player | None, action: str, why: str) -> Iterator[Table]:
+def _logged(table_id: int, actor: Actor, action: str, why: str) -> Iterator[Table]:
     """Saves what is done to the table. A repeat changes nothing, and so logs nothing."""
     require(actor, Can.RUN_TABLES)
     with changing(table_id) as table:
         before = _standing(table)
         yield table
         table.save()
-        if actor and (after := _standing(table)) != before:
-            log.record(actor_id=actor.pk, action=action, target=table, before=before, after=after, why=why)
+        if actor != SYSTEM and (after := _standing(table)) != before:
+            log.record(actor=actor, action=action, target=table, before=before, after=after, why=why)
 
 
 def _standing(table: Table) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from allauth.mfa.totp.internal import auth as totp
 
 from casino.cashier.services import sell_chips
 from casino.players.models import Player
+from casino.room.actors import SYSTEM
 from tables import seating
 from tables.services import open_table
 from tables.tournaments import entering
@@ -18,7 +19,7 @@ serial = count(1)
 def make_player(name=None, chips=0, **fields):
     player = Player.objects.create_user(name or f"player{next(serial)}", password=PASSWORD, **fields)
     if chips:
-        sell_chips(player=player, amount=chips, key=f"test-{next(serial)}", cashier=None)
+        sell_chips(player=player, amount=chips, key=f"test-{next(serial)}", cashier=SYSTEM)
     return player
 
 
@@ -34,7 +35,7 @@ def totp_code(secret=TOTP_SECRET):
 
 
 def make_table(**settings):
-    return open_table(**{"name": f"Table {next(serial)}", "min_buy_in": 100} | settings)
+    return open_table(actor=SYSTEM, **{"name": f"Table {next(serial)}", "min_buy_in": 100} | settings)
 
 
 def seat_players(table, stacks, wallet=0):
@@ -47,7 +48,7 @@ def seat_players(table, stacks, wallet=0):
 
 def make_tournament(levels=((10, 20, 600), (20, 40, 600), (50, 100, 600)), **settings):
     """A sit-and-go for three, unless the settings say otherwise."""
-    structure = tournaments.save_structure(actor=None, name=f"Structure {next(serial)}", levels=levels)
+    structure = tournaments.save_structure(actor=SYSTEM, name=f"Structure {next(serial)}", levels=levels)
     defaults = {
         "name": f"Tournament {next(serial)}",
         "starting_stack": 1000,
@@ -55,7 +56,7 @@ def make_tournament(levels=((10, 20, 600), (20, 40, 600), (50, 100, 600)), **set
         "fee": 10,
         "max_entries": 3,
     }
-    return tournaments.create(actor=None, structure=structure, **defaults | settings)
+    return tournaments.create(actor=SYSTEM, structure=structure, **defaults | settings)
 
 
 def register_players(tournament, count, wallet=0, **fields):

@@ -6,6 +6,7 @@ from uuid import uuid4
 from django.forms import model_to_dict
 from django.utils import timezone
 
+from casino.room.actors import SYSTEM
 from casino.room.models import Notice
 from tables.schedule import reservations, series
 from tests.factories import make_player
@@ -14,13 +15,13 @@ from tests.factories import make_player
 def make_series(setup=(), kind="cash", **when):
     """By default one cash game, tomorrow evening."""
     tomorrow = timezone.localdate() + timedelta(days=1)
-    when = {"first_date": tomorrow, "starts": time(19), "closes": time(23), "key": uuid4(), "actor": None} | when
+    when = {"first_date": tomorrow, "starts": time(19), "closes": time(23), "key": uuid4(), "actor": SYSTEM} | when
     return series.publish(kind=kind, setup={"name": "Night Game"} | dict(setup), **when)
 
 
 def change_series(published, setup=(), **changes):
     published.refresh_from_db()
-    when = model_to_dict(published, exclude=["id"]) | {"actor": None} | changes
+    when = model_to_dict(published, exclude=["id"]) | {"actor": SYSTEM} | changes
     series.change(series_id=published.pk, setup=published.setup | dict(setup), **when)
 
 

@@ -11,6 +11,7 @@ from django.db import connection
 from benchmarks.players import Json, Ticket
 from benchmarks.seeding import signed_in_player
 from casino.ledger.accounts import wallet_balance
+from casino.room.actors import SYSTEM
 from casino.room.errors import UNAVAILABLE
 from tables.tournaments import entering, services
 from tables.tournaments.models import Entry, Payout, Tournament
@@ -28,7 +29,7 @@ PATIENCE_SECONDS = 300  # for the last one to finish
 class Circuit:
     def __init__(self) -> None:
         levels = [(500, 1000, 10), (1000, 2000, 10)]
-        self.structure = services.save_structure(actor=None, name="Chaos", levels=levels)
+        self.structure = services.save_structure(actor=SYSTEM, name="Chaos", levels=levels)
         players = [signed_in_player(f"entrant{number}", WALLET) for number in range(PLAYERS)]
         self.cookies = {player.pk: cookie for player, cookie in players}
         self.finished, self.moves, self.last_call, self.stuck = 0, 0, False, False
@@ -78,7 +79,7 @@ class Circuit:
         terms = {"buy_in": BUY_IN, "fee": FEE, "max_entries": PLAYERS, "seats": SEATS}
         pace = {"turn_seconds": 120, "pause_seconds": 0}  # a client may be slow to learn of its seat
         tournament = Tournament.objects.filter(name=name).first() or services.create(
-            actor=None, name=name, game=game, structure=self.structure, **terms | pace
+            actor=SYSTEM, name=name, game=game, structure=self.structure, **terms | pace
         )
         for player_id in self.cookies:
             entering.register(tournament_id=tournament.pk, player_id=player_id, key="first")

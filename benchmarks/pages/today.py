@@ -18,6 +18,7 @@ from casino.cashier.services import sell_chips
 from casino.ledger.models import Folio
 from casino.players.models import Player
 from casino.players.services import invite
+from casino.room.actors import SYSTEM
 from gameplay.history.selectors import parts_of
 from gameplay.history.services import raise_dispute
 from tables.models import Table
@@ -80,13 +81,15 @@ def addresses(manager: Player) -> Iterator[tuple[str, str]]:
 def _subjects(manager: Player) -> dict[str, Any]:
     """Values for the routes' parameters."""
     tomorrow = {"first_date": timezone.localdate() + timedelta(days=1), "weekdays": [*range(7)], "starts": time(19)}
-    cash = series.publish(kind="cash", setup={"name": "Nightly"}, closes=time(23), key=uuid4(), actor=None, **tomorrow)
+    cash = series.publish(
+        kind="cash", setup={"name": "Nightly"}, closes=time(23), key=uuid4(), actor=SYSTEM, **tomorrow
+    )
     starts_at, structure = timezone.now() + timedelta(hours=20), Structure.objects.earliest("pk")
-    coming = tournaments.create(actor=None, name="Freeroll", structure=structure, starts_at=starts_at)
+    coming = tournaments.create(actor=SYSTEM, name="Freeroll", structure=structure, starts_at=starts_at)
     entering.register(tournament_id=coming.pk, player_id=manager.pk, key="today")
     shifts.open_shift(cashier=manager, opening_float=Decimal(1000), key="today")
     customer = Player.objects.get(username="player1")
-    sell_chips(player=customer, amount=100, key="today", cashier=None)
+    sell_chips(player=customer, amount=100, key="today", cashier=SYSTEM)
     adjustments.adjust(player=customer, amount=5, reason="A misdeal", key="put right", cashier=manager)
     hand = parts_of(manager.pk, kind="cash")[2].hand
     dispute = raise_dispute(player=manager, table_id=hand.table_id, number=hand.number, complaint="Was that right?")

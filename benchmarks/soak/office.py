@@ -17,6 +17,7 @@ from benchmarks.seeding import signed_in_player
 from casino.accounting.api import keys
 from casino.accounting.api.models import Scope
 from casino.players.roles import Role
+from casino.room.actors import SYSTEM
 from casino.room.models import Room
 
 from .crowd import pause
@@ -41,7 +42,7 @@ class Office:
         self.cashier, self.manager = _staff(Role.CASHIER), _staff(Role.MANAGER)
         customers = [signed_in_player(f"customer{number}", 100) for number in range(CUSTOMERS)]
         self.customers = [(player.pk, cookie) for player, cookie in customers]
-        _, self.key = keys.create(name="Soak", scopes=Scope.values, actor=None)
+        _, self.key = keys.create(name="Soak", scopes=Scope.values, actor=SYSTEM)
         self.large = Room.current().approval_threshold + 1
         self.cursor, self.serial = "0", count(1)
 

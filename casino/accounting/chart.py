@@ -6,9 +6,9 @@ from django.db import transaction
 
 from casino.ledger.models import Account
 from casino.players.access import require
-from casino.players.models import Player
 from casino.players.roles import Can
 from casino.room import log
+from casino.room.actors import Actor
 
 from .models import Chart
 
@@ -51,11 +51,9 @@ def current() -> Settings:
 
 
 @transaction.atomic
-def change(*, actor: Player | None, **settings: str) -> None:
+def change(*, actor: Actor, **settings: str) -> None:
     require(actor, Can.MANAGE_SETTINGS)
     before = current()
     if (after := before | settings) != before:
         Chart.objects.update_or_create(pk=1, defaults={"settings": after})
-        log.record(
-            actor_id=actor.pk if actor else None, action="Changed the export accounts", before=before, after=after
-        )
+        log.record(actor=actor, action="Changed the export accounts", before=before, after=after)

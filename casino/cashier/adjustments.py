@@ -17,12 +17,13 @@ from casino.players.models import Player
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
 from casino.room import log, outbox
+from casino.room.actors import SYSTEM, Actor, Authorized
 from casino.room.errors import NotAllowed, Refused
 from casino.room.models import Room
 from casino.room.privacy import mention
 
 from . import receipts, selectors
-from .clerks import ROOM, Actor, Clerk, clerk_for, typed
+from .clerks import require_cashier, typed
 from .models import Approval, Receipt, Shift
 
 Kind = Entry.Kind
@@ -69,8 +70,8 @@ def approve(*, approval_id: int, approver: Player) -> Receipt:
             return approval.receipt
         draft = Receipt(kind=approval.kind, player=approval.player, chips=approval.chips, reason=approval.reason)
         draft.approver, draft.reverses_id = approver, approval.reverses_id
-        clerk = Clerk(approval.requester_id, approval.api_key_id)
-        approval.receipt = _post(draft, approval.key.removeprefix(f"{approval.kind}:"), clerk)
+        actor = Authorized(person_id=approval.requester_id, api_key_id=approval.api_key_id)
+        approval.receipt = _post(draft, approval.key.removeprefix(f"{approval.kind}:"), actor)
         _decide(approval, Status.APPROVED, approver)
         return draft
 
@@ -102,8 +103,8 @@ def objection_to(approval: Approval, approver: Player) -> str:
     return f"Somebody else must decide on your own {'wallet' if approver.pk == approval.player_id else 'request'}."
 
 
-def _submit(draft: Receipt, key: str, cashier: Actor) -> Receipt | Approval:
-    clerk = clerk_for(cashier, Can.ADJUST, draft.player_id)
+def _submit(draft: Receipt, key: str, actor: Actor) -> Receipt | Approval:
+    require_cashier(actor, Can.ADJUST, draft.player_id)
     draft.reason = typed(draft.reason, draft.player_id, needed="Give a reason.")
     with receipts.cage_lock():
         if receipt := receipts.earlier(key, draft):
@@ -113,12 +114,12 @@ def _submit(draft: Receipt, key: str, cashier: Actor) -> Receipt | Approval:
             return approval
         if draft.reverses_id and selectors.pending_approvals().filter(reverses=draft.reverses_id).exists():
             raise Refused("A reversal of this receipt is already waiting for approval.")
-        if clerk != ROOM and _needs_approval(draft, clerk):
-            return _ask(draft, key, clerk)
-        return _post(draft, key, clerk)
+        if actor != SYSTEM and _needs_approval(draft, actor):
+            return _ask(draft, key, actor)
+        return _post(draft, key, actor)
 
 
-def _needs_approval(draft: Receipt, clerk: Clerk) -> bool:
+def _needs_approval(draft: Receipt, actor: Actor) -> bool:
     """It counts with all that has lately gone the same way on one person's word, so that splitting gains nothing."""
     room = Room.current()
     unapproved = Receipt.objects.filter(
@@ -127,7 +128,7 @@ def _needs_approval(draft: Receipt, clerk: Clerk) -> bool:
         at__gt=timezone.now() - COUNTED_TOGETHER,
         approver=None,
     ).exclude(cashier=None, api_key_id=None)
-    by_clerk = Q(cashier=clerk.person_id) if clerk.person_id else Q(api_key_id=clerk.api_key_id)
+    by_clerk = Q(cashier=actor.person_id) if actor.person_id else Q(api_key_id=actor.api_key_id)
     limits = [(Q(player=draft.player_id), 1), (by_clerk, CLERKS_THRESHOLDS)]
     return room.two_person and any(
         abs(unapproved.filter(whose).aggregate(chips=Sum("chips", default=0))["chips"] + draft.chips)
@@ -136,14 +137,14 @@ def _needs_approval(draft: Receipt, clerk: Clerk) -> bool:
     )
 
 
-def _post(draft: Receipt, key: str, clerk: Clerk) -> Receipt:
+def _post(draft: Receipt, key: str, actor: Actor) -> Receipt:
     """A reversal corrects the drawer of the mistake, unless that drawer has been counted and closed."""
     if original := _reversed_by(draft):
         draft.tender = original.tender
         draft.shift = Shift.objects.filter(pk=original.shift_id or 0).exclude(status=Shift.Status.CLOSED).first()
     house = accounts.house(HOUSE[(original or draft).kind])
     legs = receipts.between(accounts.wallet(draft.player_id or 0), house, draft.chips)
-    return receipts.issue(draft, key=key, legs=legs, clerk=clerk)
+    return receipts.issue(draft, key=key, legs=legs, actor=actor)
 
 
 def _reversed_by(draft: Receipt) -> Receipt | None:
@@ -154,7 +155,7 @@ def _reversed_by(draft: Receipt) -> Receipt | None:
     return Receipt.objects.get(pk=draft.reverses_id)
 
 
-def _ask(draft: Receipt, key: str, clerk: Clerk) -> Approval:
+def _ask(draft: Receipt, key: str, actor: Actor) -> Approval:
     """Refuses now what could not be posted now, so that nobody is asked in vain."""
     _reversed_by(draft)
     player = Player.objects.get(pk=draft.player_id or 0)
@@ -169,11 +170,11 @@ def _ask(draft: Receipt, key: str, clerk: Clerk) -> Approval:
         chips=draft.chips,
         reason=draft.reason,
         reverses_id=draft.reverses_id,
-        requester_id=clerk.person_id,
-        api_key_id=clerk.api_key_id,
+        requester_id=actor.person_id,
+        api_key_id=actor.api_key_id,
     )
-    _log(approval, "Asked for approval", clerk.person_id, approval.reason)
-    approvers = staff_who(Can.APPROVE, besides=[clerk.person_id, player.pk])
+    _log(approval, "Asked for approval", actor, approval.reason)
+    approvers = staff_who(Can.APPROVE, besides=[actor.person_id, player.pk])
     text = f"{_describe(approval)} needs your approval."
     outbox.notify_all(approvers, text, address("approvals"), key=f"approval:{approval.pk}")
     return approval
@@ -190,7 +191,7 @@ def _decide(approval: Approval, status: Status, person: Player) -> None:
     approval.status, approval.decider, approval.decided_at = status, person, timezone.now()
     approval.save()
     verb = "Withdrew" if status == Status.WITHDRAWN else status.label
-    _log(approval, f"{verb} a request", person.pk, approval.answer)
+    _log(approval, f"{verb} a request", person, approval.answer)
     if approval.requester_id and approval.requester_id != person.pk:
         text = f"{_describe(approval)} was {status}."
         outbox.notify(approval.requester_id, text, address("approvals"), key=f"decided:{approval.pk}", mail=False)
@@ -200,8 +201,8 @@ def _describe(approval: Approval) -> str:
     return f"The {approval.kind} of {receipts.in_words(abs(approval.chips))} for {mention(approval.player_id)}"
 
 
-def _log(approval: Approval, action: str, actor_id: int | None, why: str) -> None:
+def _log(approval: Approval, action: str, actor: Actor, why: str) -> None:
     facts = {"kind": approval.kind, "chips": approval.chips, "status": approval.status}
     if approval.api_key_id:
         facts["api_key"] = approval.api_key_id
-    log.record(actor_id=actor_id, action=action, target=approval, player_id=approval.player_id, after=facts, why=why)
+    log.record(actor=actor, action=action, target=approval, player_id=approval.player_id, after=facts, why=why)

@@ -7,11 +7,12 @@ from casino.players.models import Player
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
 from casino.room import outbox
+from casino.room.actors import Actor
 from casino.room.errors import NotAllowed, Refused
 from casino.room.privacy import mention
 
 from . import receipts, services
-from .clerks import Actor, Clerk, clerk_for, typed
+from .clerks import require_cashier, typed
 from .models import CashOut, Receipt, Tender
 
 MAX_PENDING = 5
@@ -28,7 +29,7 @@ def request(*, player: Player, amount: int, key: str, tender: str = Tender.CASH)
         if player.cash_outs.filter(status=Status.PENDING).count() >= MAX_PENDING:
             raise Refused(f"You already have {MAX_PENDING} requests waiting. Withdraw one, or wait for the cashier.")
         legs = receipts.between(accounts.wallet(player.pk), accounts.hold(player.pk), -amount)
-        receipts.issue(draft, key=key, legs=legs, clerk=Clerk(player.pk), by_staff=False)
+        receipts.issue(draft, key=key, legs=legs, actor=player, by_staff=False)
         cash_out = CashOut.objects.create(player=player, chips=amount, tender=tender, hold=draft)
         outbox.notify_all(
             staff_who(Can.SELL_AND_REDEEM, besides=[player.pk]),
@@ -43,8 +44,8 @@ def request(*, player: Player, amount: int, key: str, tender: str = Tender.CASH)
 def pay(*, cash_out_id: int, cashier: Actor, tender: str, reference: str = "") -> Receipt:
     with receipts.cage_lock():
         cash_out = CashOut.objects.get(pk=cash_out_id)
-        clerk = clerk_for(cashier, Can.SELL_AND_REDEEM, cash_out.player_id)
-        if receipt := _ended(cash_out, Status.PAID, clerk):
+        require_cashier(cashier, Can.SELL_AND_REDEEM, cash_out.player_id)
+        if receipt := _ended(cash_out, Status.PAID, cashier):
             return receipt
         draft = Receipt(
             kind=Entry.Kind.REDEMPTION,
@@ -60,32 +61,32 @@ def pay(*, cash_out_id: int, cashier: Actor, tender: str, reference: str = "") -
 def decline(*, cash_out_id: int, cashier: Actor, reason: str) -> Receipt:
     with receipts.cage_lock():
         cash_out = CashOut.objects.get(pk=cash_out_id)
-        clerk = clerk_for(cashier, Can.SELL_AND_REDEEM, cash_out.player_id)
+        require_cashier(cashier, Can.SELL_AND_REDEEM, cash_out.player_id)
         reason = typed(reason, cash_out.player_id, needed="Give a reason for declining.")
-        return _release(cash_out, Status.DECLINED, clerk, reason)
+        return _release(cash_out, Status.DECLINED, cashier, reason)
 
 
 def withdraw(*, cash_out_id: int, player: Player) -> Receipt:
     with receipts.cage_lock():
         if not (cash_out := player.cash_outs.filter(pk=cash_out_id).first()):
             raise NotAllowed("That is not your request.")
-        return _release(cash_out, Status.WITHDRAWN, Clerk(player.pk))
+        return _release(cash_out, Status.WITHDRAWN, player)
 
 
-def _release(cash_out: CashOut, status: Status, clerk: Clerk, reason: str = "") -> Receipt:
-    if receipt := _ended(cash_out, status, clerk):
+def _release(cash_out: CashOut, status: Status, actor: Actor, reason: str = "") -> Receipt:
+    if receipt := _ended(cash_out, status, actor):
         return receipt
     draft = Receipt(kind=Entry.Kind.RELEASE, player=cash_out.player, chips=cash_out.chips, reason=reason)
     legs = receipts.between(accounts.wallet(cash_out.player_id), accounts.hold(cash_out.player_id), cash_out.chips)
-    receipts.issue(draft, key=_key(cash_out), legs=legs, clerk=clerk, by_staff=status == Status.DECLINED)
+    receipts.issue(draft, key=_key(cash_out), legs=legs, actor=actor, by_staff=status == Status.DECLINED)
     return _end(cash_out, status, draft)
 
 
-def _ended(cash_out: CashOut, status: Status, clerk: Clerk) -> Receipt | None:
+def _ended(cash_out: CashOut, status: Status, actor: Actor) -> Receipt | None:
     """A repeat gets its receipt. A second cashier is refused, or they would hand over the money as well."""
     if not (receipt := cash_out.outcome):
         return None
-    if (cash_out.status, receipt.entry.actor_id) != (status, clerk.person_id):
+    if (cash_out.status, receipt.entry.actor_id) != (status, actor.person_id):
         raise Refused(f"That request has already been {cash_out.status}.")
     receipt.is_repeat = True
     return receipt

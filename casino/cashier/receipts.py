@@ -11,10 +11,10 @@ from casino.ledger.models import Account, Entry
 from casino.ledger.services import Leg, post
 from casino.players.models import Player
 from casino.room import events, log, outbox
+from casino.room.actors import SYSTEM, Actor
 from casino.room.errors import FailedCheck, Refused
 from casino.room.models import Room
 
-from .clerks import ROOM, Clerk
 from .models import Approval, Receipt
 
 MAX_KEY = 100
@@ -62,24 +62,25 @@ def between(account: Account, other: Account, chips: int) -> list[Leg]:
     return [Leg(other.pk, -chips), Leg(account.pk, chips)]
 
 
-def issue(receipt: Receipt, *, key: str, legs: Sequence[Leg], clerk: Clerk, by_staff: bool = True) -> Receipt:
+def issue(receipt: Receipt, *, key: str, legs: Sequence[Leg], actor: Actor, by_staff: bool = True) -> Receipt:
     """Posts the entry, numbers its receipt, logs it and tells the player. The caller holds `cage_lock`."""
     room, key = Room.current(), entry_key(receipt.kind, key)
     receipt.number = Receipt.objects.aggregate(last=Max("number", default=0))["last"] + 1
-    if post(key=key, kind=Kind(receipt.kind), legs=legs, actor_id=clerk.person_id, memo=str(receipt)) is None:
+    if post(key=key, kind=Kind(receipt.kind), legs=legs, actor_id=actor.person_id, memo=str(receipt)) is None:
         raise FailedCheck(f"Entry {key} is in the books without a receipt.")
-    if clerk != ROOM and receipt.player_id and receipt.chips > 0:
+    if actor != SYSTEM and receipt.player_id and receipt.chips > 0:
         check_may_receive(Player.objects.get(pk=receipt.player_id), receipt.kind)  # read under the wallet's lock
     receipt.entry = Entry.objects.get(key=key)
     receipt.at, receipt.two_person = receipt.entry.posted_at, room.two_person
-    receipt.cashier_id, receipt.api_key_id = clerk if by_staff else ROOM
+    if by_staff:
+        receipt.cashier_id, receipt.api_key_id = actor.person_id, actor.api_key_id
     if receipt.kind != Kind.OVER_SHORT:
         receipt.money = room.money(receipt.chips)
     receipt.save(force_insert=True)
     facts = {"number": receipt.number, "kind": receipt.kind, "player": receipt.player_id, "tender": receipt.tender}
     events.emit(events.Kind.RECEIPT, **facts, amount=receipt.chips, money=receipt.money, entry_key=key)
-    if by_staff and clerk != ROOM:
-        _report(receipt)
+    if by_staff and actor != SYSTEM:
+        _report(receipt, actor)
     return receipt
 
 
@@ -94,7 +95,7 @@ def check_may_receive(player: Player, kind: str) -> None:
         raise Refused(f"This player {why}, and cannot be sold or given chips.")
 
 
-def _report(receipt: Receipt) -> None:
+def _report(receipt: Receipt, actor: Actor) -> None:
     action, notice = WORDS[receipt.kind]
     facts = {
         "chips": receipt.chips,
@@ -105,7 +106,7 @@ def _report(receipt: Receipt) -> None:
     }
     if action:
         log.record(
-            actor_id=receipt.cashier_id,
+            actor=actor,
             action=action,
             target=receipt,
             player_id=receipt.player_id,

@@ -5,11 +5,12 @@ from casino.ledger.models import Account, Entry
 from casino.ledger.services import check_amount
 from casino.players.models import Player
 from casino.players.roles import Can
+from casino.room.actors import Actor
 from casino.room.errors import Refused
 from casino.room.models import Room
 
 from . import receipts, shifts
-from .clerks import Actor, clerk_for, typed
+from .clerks import require_cashier, typed
 from .models import Receipt, Tender
 
 
@@ -31,15 +32,15 @@ def redeem_chips(
 
 def exchange(draft: Receipt, account: Account, *, key: str, cashier: Actor) -> Receipt:
     """Chips for money, either way. A person does it at their open shift."""
-    clerk = clerk_for(cashier, Can.SELL_AND_REDEEM, draft.player_id)
+    require_cashier(cashier, Can.SELL_AND_REDEEM, draft.player_id)
     check_tender(draft.tender)
     draft.reference = typed(draft.reference, draft.player_id)
     with receipts.cage_lock():
         if receipt := receipts.earlier(key, draft):
             return receipt
-        shift = draft.shift = shifts.working(clerk.person_id) if clerk.is_person else None
+        shift = draft.shift = shifts.working(cashier.pk) if isinstance(cashier, Player) else None
         receipt = receipts.issue(
-            draft, key=key, legs=receipts.between(account, accounts.cage(), draft.chips), clerk=clerk
+            draft, key=key, legs=receipts.between(account, accounts.cage(), draft.chips), actor=cashier
         )
         if shift and receipt.tender == Tender.CASH and receipt.chips < 0 and shifts.expected_cash(shift) < 0:
             due = f"{-receipt.money:,} {Room.current().currency}"

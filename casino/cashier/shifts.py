@@ -16,7 +16,6 @@ from casino.room.errors import Refused
 from casino.room.models import Room
 
 from . import receipts, selectors
-from .clerks import Clerk
 from .models import Fill, Receipt, Shift, Tender
 from .money import ZERO, check_cash
 
@@ -34,7 +33,7 @@ def open_shift(*, cashier: Player, opening_float: Decimal, key: str) -> Shift:
         if selectors.open_shift_of(cashier.pk):
             raise Refused("You already have an open shift.")
         shift = Shift.objects.create(key=key, cashier=cashier, opening_float=opening_float)
-        log.record(actor_id=cashier.pk, action="Opened a shift", target=shift, after={"float": opening_float})
+        log.record(actor=cashier, action="Opened a shift", target=shift, after={"float": opening_float})
         return shift
 
 
@@ -49,7 +48,7 @@ def fill(*, cashier: Player, amount: Decimal, key: str) -> None:
         if (added.shift, added.amount) != (shift, amount):
             raise Refused("That request was already used for a different amount.")
         if is_new:
-            log.record(actor_id=cashier.pk, action="Added cash to a drawer", target=shift, after={"money": amount})
+            log.record(actor=cashier, action="Added cash to a drawer", target=shift, after={"money": amount})
 
 
 def count(*, shift_id: int, counter: Player, amount: Decimal, round: int = 1) -> Shift:
@@ -69,7 +68,7 @@ def count(*, shift_id: int, counter: Player, amount: Decimal, round: int = 1) ->
             raise Refused("Others have counted this drawer in the meantime.")
         else:
             shift.counts.create(round=round, counter=counter, amount=amount)
-            log.record(actor_id=counter.pk, action="Counted a drawer", target=shift)  # no amount: the count is blind
+            log.record(actor=counter, action="Counted a drawer", target=shift)  # no amount: the count is blind
         amounts = list(counts.values_list("amount", flat=True))
         if len(set(amounts)) > 1:
             shift.round += 1
@@ -105,9 +104,9 @@ def _close(shift: Shift, counter: Player, counted: Decimal, room: Room) -> None:
     shift.status, shift.closed_at, shift.two_person = Shift.Status.CLOSED, timezone.now(), room.two_person
     shift.expected, shift.counted = expected_cash(shift), counted
     facts = {"expected": shift.expected, "counted": counted}
-    log.record(actor_id=counter.pk, action="Closed a shift", target=shift, after=facts)
+    log.record(actor=counter, action="Closed a shift", target=shift, after=facts)
     if over := shift.over_short:
         chips = int(over / room.chip_value)
         legs = receipts.between(accounts.house(Account.Kind.OVER_SHORT), accounts.cage(), chips)
         draft = Receipt(kind=Entry.Kind.OVER_SHORT, chips=chips, money=over, shift=shift)
-        receipts.issue(draft, key=f"shift:{shift.pk}", legs=legs, clerk=Clerk(counter.pk))
+        receipts.issue(draft, key=f"shift:{shift.pk}", legs=legs, actor=counter)

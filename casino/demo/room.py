@@ -11,6 +11,7 @@ from casino.cashier.services import sell_chips
 from casino.ledger.accounts import wallet_balance
 from casino.players.models import Player
 from casino.players.roles import Role
+from casino.room.actors import SYSTEM
 from casino.room.errors import Refused
 from tables import seating
 from tables.models import Sitting, Table
@@ -84,7 +85,9 @@ def refill_bots() -> None:
 
 def _build(*, cashier: Player, floor: Player) -> None:
     tables = {
-        open_table(**setup): {seat: Player.objects.create_user(name, is_bot=True) for seat, name in bots.items()}
+        open_table(actor=SYSTEM, **setup): {
+            seat: Player.objects.create_user(name, is_bot=True) for seat, name in bots.items()
+        }
         for setup, bots in TABLES
     }
     Month({table: list(bots.values()) for table, bots in tables.items() if bots}, cashier=cashier, floor=floor).live()
@@ -97,4 +100,4 @@ def _build(*, cashier: Player, floor: Player) -> None:
 
 def _fill_wallet(player: Player, least: int = WALLET // 2) -> None:
     if (held := wallet_balance(player.pk)) < least:
-        sell_chips(player=player, amount=max(WALLET, least) - held, key=f"demo-{secrets.token_hex(8)}", cashier=None)
+        sell_chips(player=player, amount=max(WALLET, least) - held, key=f"demo-{secrets.token_hex(8)}", cashier=SYSTEM)

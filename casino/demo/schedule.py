@@ -11,6 +11,7 @@ from django.utils import timezone
 from casino.cashier.services import sell_chips
 from casino.ledger.accounts import wallet_balance
 from casino.players.models import Player
+from casino.room.actors import SYSTEM
 from casino.room.errors import Refused
 from casino.room.models import Room
 from tables import seating
@@ -68,7 +69,7 @@ def tend_regulars() -> None:
 
 def _publish(kind: Series.Kind, setup: dict[str, Any], **when: Any) -> None:
     today = timezone.localdate(timezone=Room.current().zone)
-    series.publish(kind=kind, setup=setup, key=uuid4(), actor=None, first_date=today, **when)
+    series.publish(kind=kind, setup=setup, key=uuid4(), actor=SYSTEM, first_date=today, **when)
 
 
 def _sign_up(bot: Player, games: QuerySet[Game]) -> None:
@@ -83,4 +84,4 @@ def _sign_up(bot: Player, games: QuerySet[Game]) -> None:
 
 def fund(bot: Player, amount: int) -> None:
     if (short := amount - wallet_balance(bot.pk)) > 0:
-        sell_chips(player=bot, amount=short, key=f"demo-{uuid4().hex}", cashier=None)
+        sell_chips(player=bot, amount=short, key=f"demo-{uuid4().hex}", cashier=SYSTEM)

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from casino.players.models import Player
+from casino.room.actors import SYSTEM
 from tables.tournaments import entering, services
 from tables.tournaments.models import Structure, Tournament
 
@@ -38,8 +39,8 @@ def keep_open() -> None:
 @transaction.atomic
 def _open(settings: dict[str, Any], names: list[str]) -> None:
     structure = Structure.objects.filter(name=SPRINT).first()
-    structure = structure or services.save_structure(actor=None, name=SPRINT, levels=LEVELS)
-    tournament = services.create(actor=None, structure=structure, **PACE, **settings)
+    structure = structure or services.save_structure(actor=SYSTEM, name=SPRINT, levels=LEVELS)
+    tournament = services.create(actor=SYSTEM, structure=structure, **PACE, **settings)
     for name in names:
         bot = Player.objects.filter(username=name, is_bot=True).first() or Player.objects.create_user(name, is_bot=True)
         fund(bot, tournament.buy_in + tournament.fee)

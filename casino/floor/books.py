@@ -51,7 +51,7 @@ def ask_for_audit(*, actor: Player) -> None:
     require(actor, Can.SEE_FLOOR)
     with one_at_a_time("audit"):
         if not under_way(IMPATIENCE).exists():
-            log.record(actor_id=actor.pk, action="Asked for a full audit", target=AuditRun.objects.create())
+            log.record(actor=actor, action="Asked for a full audit", target=AuditRun.objects.create())
 
 
 def audit_if_due() -> None:

@@ -61,4 +61,4 @@ def _call_dealers(**changes: Any) -> None:
 
 
 def _log(actor: Player, action: str, why: str, drained: bool) -> None:
-    log.record(actor_id=actor.pk, action=action, before={"drained": not drained}, after={"drained": drained}, why=why)
+    log.record(actor=actor, action=action, before={"drained": not drained}, after={"drained": drained}, why=why)

@@ -71,7 +71,7 @@ def dismiss(*, flag_id: int, actor: Player, why: str = "") -> None:
     flag.save()
     for player_id in flag.player_ids:  # so that it is in each one's own log
         facts = {"before": {"flag": flag.kind, "evidence": flag.evidence}, "after": {"flag": "dismissed"}}
-        log.record(actor_id=actor.pk, action="Dismissed a flag", target=flag, player_id=player_id, why=why, **facts)
+        log.record(actor=actor, action="Dismissed a flag", target=flag, player_id=player_id, why=why, **facts)
 
 
 def open_flags() -> QuerySet[Flag]:

@@ -65,7 +65,7 @@ def close_account(*, player_id: int, why: str = "", actor: Player) -> None:
         raise Refused(" ".join(problems))
     action = "Declined a sign-up" if declined else "Closed an account"
     before, after = {"status": player.status}, {"status": Player.Status.CLOSED}
-    log.record(actor_id=actor.pk, action=action, target=player, before=before, after=after, why=why)
+    log.record(actor=actor, action=action, target=player, before=before, after=after, why=why)
     _forget(player)
     sessions.end_all(player_id)
 

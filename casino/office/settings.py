@@ -8,9 +8,9 @@ from django.forms import model_to_dict
 
 from casino.ledger.models import Entry
 from casino.players.access import require
-from casino.players.models import Player
 from casino.players.roles import Can
 from casino.room import log
+from casino.room.actors import Actor
 from casino.room.models import Room
 
 
@@ -20,7 +20,7 @@ def fixed_settings() -> list[str]:
 
 
 @transaction.atomic
-def change_room(*, actor: Player | None, **settings: Any) -> Room:
+def change_room(*, actor: Actor, **settings: Any) -> Room:
     """Raises ValidationError, by field."""
     require(actor, Can.MANAGE_SETTINGS)
     room = Room.change()
@@ -34,7 +34,7 @@ def change_room(*, actor: Player | None, **settings: Any) -> Room:
     if before != after:
         room.save()
         log.record(
-            actor_id=actor.pk if actor else None,
+            actor=actor,
             action="Changed the room's settings",
             target=room,
             before=before,

@@ -13,6 +13,7 @@ from django.shortcuts import redirect
 from django_htmx.http import HttpResponseClientRefresh
 from django_htmx.middleware import HtmxDetails
 
+from casino.room.actors import Actor
 from casino.room.errors import NotAllowed
 
 from .models import Player
@@ -36,9 +37,9 @@ class LoginRequiredMiddleware(middleware.LoginRequiredMiddleware):
         return super().handle_no_permission(request, view_func)
 
 
-def require(actor: Player | None, capability: Can) -> None:
-    """The check for services. No actor is the room itself: its clock, its command line or an API key."""
-    if actor and not actor.can(capability):
+def require(actor: Actor, capability: Can) -> None:
+    """The check for services."""
+    if not actor.can(capability):
         raise NotAllowed("Your role does not allow this.")
 
 

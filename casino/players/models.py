@@ -13,6 +13,7 @@ from django.utils import timezone
 from django.utils.formats import date_format
 
 from casino.room import zones
+from casino.room.actors import SYSTEM
 
 from .roles import CAPABILITIES, Can, Role
 
@@ -37,7 +38,7 @@ class PlayerManager(BaseUserManager["Player"]):
 
         with transaction.atomic():
             manager = self.create_user(username, email, password, role=Role.MANAGER)
-            log.record(actor_id=None, action="Granted a role", target=manager, after={"role": manager.role})
+            log.record(actor=SYSTEM, action="Granted a role", target=manager, after={"role": manager.role})
         return manager
 
     def kept_out(self) -> "models.QuerySet[Player]":
@@ -73,6 +74,7 @@ class Player(AbstractBaseUser):
     objects = PlayerManager()
 
     USERNAME_FIELD = "username"
+    api_key_id = None  # as an actor
 
     class Meta:
         constraints = [
@@ -103,6 +105,10 @@ class Player(AbstractBaseUser):
     def get_session_auth_hash(self) -> str:
         """Django ends any session that began under another."""
         return f"{super().get_session_auth_hash()}{self.sign_outs or ''}"
+
+    @property
+    def person_id(self) -> int:
+        return self.pk
 
     def can(self, capability: Can) -> bool:
         return self.is_active and capability in CAPABILITIES.get(self.role, ())

@@ -34,7 +34,7 @@ def set_limit(*, player_id: int, days: int, chips: int | None) -> None:
     else:
         limit.chips, limit.looser_chips, limit.looser_at = chips, None, None
     limit.save()
-    log.record(actor_id=player_id, action="Set their own limit", target=player, before={period: current}, after=after)
+    log.record(actor=player, action="Set their own limit", target=player, before={period: current}, after=after)
 
 
 @transaction.atomic
@@ -48,4 +48,4 @@ def step_away(*, player_id: int, days: int) -> None:
         return
     setattr(player, field, until)
     player.save(update_fields=[field])
-    log.record(actor_id=player_id, action=action, target=player, after={"until": until})
+    log.record(actor=player, action=action, target=player, after={"until": until})

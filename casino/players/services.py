@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from casino.room import log
+from casino.room.actors import Actor
 from casino.room.errors import NotAllowed, Refused
 from casino.room.models import Room
 from casino.room.outbox import notify_all
@@ -40,7 +41,7 @@ def set_up_room(*, name: str, username: str, password: str, time_zone: str = "UT
         if not needs_setup():
             raise Refused("This room already has a manager.")
         _save(manager)
-        log.record(actor_id=manager.pk, action="Set up the room", target=manager, after={"role": manager.role})
+        log.record(actor=manager, action="Set up the room", target=manager, after={"role": manager.role})
     return manager
 
 
@@ -63,12 +64,12 @@ def sign_up(*, username: str, password: str, token: str | None, **details: str) 
 
 
 @transaction.atomic
-def enrol(*, username: str, actor_id: int | None, api_key: int, **details: str) -> Player:
+def enrol(*, username: str, actor: Actor, **details: str) -> Player:
     """For an outside system. Like an imported player, they choose their first password through a link."""
     player = Player(username=username, **details)
     player.set_unusable_password()
     _save(player)
-    log.record(actor_id=actor_id, action="Created a player", target=player, after={"api_key": api_key})
+    log.record(actor=actor, action="Created a player", target=player, after={"api_key": actor.api_key_id})
     return player
 
 
@@ -79,7 +80,7 @@ def invite(*, note: str, key: str, actor: Player) -> Invitation:
     token = salted_hmac("casino.players.invitation", key, algorithm="sha256").hexdigest()[:32]
     invitation, new = Invitation.objects.get_or_create(token=token, defaults={"note": note, "created_by": actor})
     if new:
-        log.record(actor_id=actor.pk, action="Made an invitation", target=invitation)
+        log.record(actor=actor, action="Made an invitation", target=invitation)
     return invitation
 
 
@@ -88,7 +89,7 @@ def revoke_invitation(*, invitation_id: int, actor: Player) -> None:
     require(actor, Can.MANAGE_PLAYERS)
     if not Invitation.objects.usable().filter(pk=invitation_id).update(revoked_at=timezone.now()):
         raise Refused("That invitation has already been used, expired or been revoked.")
-    log.record(actor_id=actor.pk, action="Revoked an invitation", target=Invitation(pk=invitation_id))
+    log.record(actor=actor, action="Revoked an invitation", target=Invitation(pk=invitation_id))
 
 
 def may_reset_password(*, player: Player, actor: Player) -> bool:
@@ -100,7 +101,7 @@ def password_reset_path(*, player: Player, actor: Player) -> str:
     """It lapses when the password changes or the player signs in, and so works once."""
     if not may_reset_password(player=player, actor=actor):
         raise NotAllowed("Only a manager can reset a staff password, and nobody that of an account that is not active.")
-    log.record(actor_id=actor.pk, action="Made a password reset link", target=player)
+    log.record(actor=actor, action="Made a password reset link", target=player)
     key = default_token_generator.make_token(player)
     return reverse("account_reset_password_from_key", args=[user_pk_to_url_str(player), key])
 

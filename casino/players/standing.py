@@ -8,6 +8,7 @@ from django.forms import model_to_dict
 from django.utils import timezone
 
 from casino.room import log
+from casino.room.actors import Actor
 from casino.room.errors import NotAllowed, Refused
 from casino.room.models import Room
 from casino.room.outbox import notify
@@ -69,7 +70,7 @@ def set_status(*, player_id: int, status: str, why: str, actor: Player) -> None:
 
 
 @transaction.atomic
-def set_role(*, player_id: int, role: str, why: str = "", actor: Player | None) -> None:
+def set_role(*, player_id: int, role: str, why: str = "", actor: Actor) -> None:
     """An empty role makes them a player again."""
     require(actor, Can.MANAGE_STAFF)
     player = _locked_with_the_managers(player_id)
@@ -90,7 +91,7 @@ def set_id_checked(*, player_id: int, checked: bool, actor: Player) -> None:
     if checked != bool(player.id_checked_at):
         player.id_checked_at = timezone.now() if checked else None
         player.save(update_fields=["id_checked_at"])
-        log.record(actor_id=actor.pk, action="Checked an ID" if checked else "Withdrew an ID check", target=player)
+        log.record(actor=actor, action="Checked an ID" if checked else "Withdrew an ID check", target=player)
 
 
 @transaction.atomic
@@ -116,11 +117,11 @@ def add_note(*, player_id: int, text: str, key: str, actor: Player) -> None:
     require(actor, Can.CHECK_PLAYERS)
     player = locked(player_id)
     if Note.objects.get_or_create(key=key, defaults={"player": player, "author": actor, "text": text})[1]:
-        log.record(actor_id=actor.pk, action="Wrote a note", target=player)
+        log.record(actor=actor, action="Wrote a note", target=player)
 
 
 @transaction.atomic
-def reset_second_factor(*, player_id: int, actor: Player | None) -> None:
+def reset_second_factor(*, player_id: int, actor: Actor) -> None:
     """For a lost phone. They are signed out, and staff must set it up again before their pages open."""
     require(actor, Can.MANAGE_STAFF)
     player = locked(player_id)
@@ -128,14 +129,14 @@ def reset_second_factor(*, player_id: int, actor: Player | None) -> None:
         raise Refused("Change your own two-factor sign-in under Account.")
     if not Authenticator.objects.filter(user=player).delete()[0]:
         raise Refused(f"{player} does not use two-factor sign-in.")
-    log.record(actor_id=actor.pk if actor else None, action="Reset two-factor sign-in", target=player)
+    log.record(actor=actor, action="Reset two-factor sign-in", target=player)
     sessions.end_all(player.pk)
 
 
-def _change(player: Player, action: str, actor: Player | None, why: str = "", **values: Any) -> None:
+def _change(player: Player, action: str, actor: Actor, why: str = "", **values: Any) -> None:
     before = model_to_dict(player, list(values))
     Player.objects.filter(pk=player.pk).update(**values)
-    log.record(actor_id=actor.pk if actor else None, action=action, target=player, before=before, after=values, why=why)
+    log.record(actor=actor, action=action, target=player, before=before, after=values, why=why)
 
 
 def _locked_with_the_managers(player_id: int) -> Player:

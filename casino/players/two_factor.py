@@ -41,4 +41,4 @@ class DeactivateView(totp.DeactivateTOTPView):  # type: ignore[misc]
 
 def _record(player: Player, action: str) -> None:
     if player.is_staff:
-        log.record(actor_id=player.pk, action=action, target=player)
+        log.record(actor=player, action=action, target=player)

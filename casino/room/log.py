@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib.auth import get_user_model
 from django.db.models import Model
 
+from .actors import Actor
 from .models import LogEntry, Room
 from .privacy import impersonal
 
@@ -15,7 +16,7 @@ WITHHELD = "(withheld)"
 
 def record(
     *,
-    actor_id: int | None,
+    actor: Actor,
     action: str,
     target: Model | None = None,
     player_id: int | None = None,
@@ -23,7 +24,7 @@ def record(
     after: Mapping[str, Any] | None = None,
     why: str = "",
 ) -> LogEntry:
-    """Call it in the transaction that makes the change. No actor is the room itself, or its command line.
+    """Call it in the transaction that makes the change.
 
     `action` is a fixed phrase, such as "Closed a table". `player_id` is whom it concerns, where that is not the
     target. Of `before` and `after` only what differs is kept. Whatever a person typed belongs in `why`.
@@ -38,7 +39,7 @@ def record(
         return {name: WITHHELD if name in personal else value for name, value in values.items() if name not in same}
 
     return LogEntry.objects.create(
-        actor_id=actor_id,
+        actor_id=actor.person_id,
         action=action,
         target_type=target._meta.label_lower if target else "",
         target_id=str(target.pk) if target else "",

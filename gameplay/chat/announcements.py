@@ -27,7 +27,7 @@ def announce(*, text: str, key: str, actor: Player, minutes: int, table_id: int 
         raise Refused("There is no such table.")
     if line := post(text=text, key=f"floor:{key}", minutes=minutes, table_id=table_id):
         action = "Announced to a table" if table else "Announced to the room"
-        log.record(actor_id=actor.pk, action=action, target=table, after={"until": line.shown_until}, why=line.text)
+        log.record(actor=actor, action=action, target=table, after={"until": line.shown_until}, why=line.text)
 
 
 @transaction.atomic
@@ -36,7 +36,7 @@ def take_down(*, line_id: int, actor: Player, why: str = "") -> None:
     if line := Line.objects.select_for_update().filter(pk=line_id, shown_until__gt=timezone.now()).first():
         end(line)
         change: dict[str, Any] = {"before": {"shown": True}, "after": {"shown": False}}
-        log.record(actor_id=actor.pk, action="Took down an announcement", why=f"{why} “{line.text}”".strip(), **change)
+        log.record(actor=actor, action="Took down an announcement", why=f"{why} “{line.text}”".strip(), **change)
 
 
 def post(*, text: str, key: str, minutes: int, table_id: int | None = None) -> Line | None:

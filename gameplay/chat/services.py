@@ -64,7 +64,7 @@ def set_floor_mute(*, player_id: int, muted: bool, actor: Player, why: str = "")
         gags.delete()
     action = "Muted a player" if muted else "Unmuted a player"
     change = {"before": {"muted": not muted}, "after": {"muted": muted}}
-    entry = log.record(actor_id=actor.pk, action=action, target=player, player_id=player_id, why=why, **change)
+    entry = log.record(actor=actor, action=action, target=player, player_id=player_id, why=why, **change)
     text = "The floor has muted you in table chat." if muted else "You can use table chat again."
     notify(player_id, text, key=f"muted:{entry.pk}", mail=False)
 

@@ -80,7 +80,7 @@ def open_deck(*, actor: Player, table_id: int, number: int) -> Opened:
     past = _finished(table_id, number)
     _refuse(why_not_impartial(actor, list(past.player_ids.values())))
     log.record(
-        actor_id=actor.pk, action="Opened a hand's deck", target=past.played, after={"table": table_id, "hand": number}
+        actor=actor, action="Opened a hand's deck", target=past.played, after={"table": table_id, "hand": number}
     )
     return Opened(past.open_replay(), fault_in(past), lay_out(past))
 
@@ -124,4 +124,4 @@ def _refuse(reason: str) -> None:
 
 def _log(action: str, actor: Player, dispute: Dispute, why: str = "", **more: str) -> None:
     after = {"table": dispute.table_id, "hand": dispute.number, **more}
-    log.record(actor_id=actor.pk, action=action, target=dispute, player_id=dispute.player_id, after=after, why=why)
+    log.record(actor=actor, action=action, target=dispute, player_id=dispute.player_id, after=after, why=why)

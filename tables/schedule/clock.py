@@ -7,6 +7,7 @@ from django.db.models import Count, F, Q, QuerySet
 from django.forms import model_to_dict
 
 from casino.players.models import Player
+from casino.room.actors import SYSTEM
 from tables.models import Drain, Table
 from tables.services import close_table, lock, open_table
 from tables.waitlist.beat import Beat, each_alone
@@ -79,12 +80,12 @@ def _start(game: Game, beat: Beat) -> None:
     game.reservations.filter(player__in=Player.objects.kept_out()).delete()
     players, needed = list(game.reservations.values_list("player", flat=True)), game.series.min_players
     if not game.closes_at or beat.now > min(game.starts_at + TOO_LATE, game.closes_at):
-        games.call_off(game, Game.Status.CALLED_OFF, "The room could not start it on time.")
+        games.call_off(game, Game.Status.CALLED_OFF, "The room could not start it on time.", SYSTEM)
     elif len(players) < needed:
         why = f"Only {len(players)} of the {needed} players needed signed up." if players else "Nobody signed up."
-        games.call_off(game, Game.Status.CALLED_OFF, why)
+        games.call_off(game, Game.Status.CALLED_OFF, why, SYSTEM)
     elif not Drain.objects.exists():  # or else it is tried again shortly
-        table = open_table(**game.series.setup)
+        table = open_table(actor=SYSTEM, **game.series.setup)
         game.tables.add(table)
         game.status = Game.Status.RUNNING
         seats = zip(players, range(1, table.seats + 1), strict=False)
@@ -94,7 +95,7 @@ def _start(game: Game, beat: Beat) -> None:
 def _close(game: Game) -> None:
     """A frozen table waits for the floor, and is closed once it has been thawed."""
     for table_id in game.tables.filter(status=Table.Status.OPEN).order_by("pk").values_list("pk", flat=True):
-        close_table(table_id=table_id)
+        close_table(actor=SYSTEM, table_id=table_id)
     if not game.tables.filter(status=Table.Status.FROZEN).exists():
         game.status = Game.Status.DONE
 
@@ -127,6 +128,6 @@ def _overflow(game_id: int, beat: Beat) -> None:
 def _another_table(game: Game, like: Table) -> Line | None:
     if (number := game.tables.count() + 1) > MAX_TABLES:
         return None
-    table = open_table(name=f"{str(game)[:37]} {number}", **model_to_dict(like, exclude=["id", "name"]))
+    table = open_table(actor=SYSTEM, name=f"{str(game)[:37]} {number}", **model_to_dict(like, exclude=["id", "name"]))
     game.tables.add(table)
     return Line(table)

@@ -5,26 +5,26 @@ from datetime import date, time
 from django.utils import timezone
 
 from casino.players.access import require
-from casino.players.models import Player
 from casino.players.roles import Can
 from casino.room import log
+from casino.room.actors import Actor
 from casino.room.errors import Refused
 
 from . import games, recurrence
 from .models import Game
 
 
-def skip(*, game_id: int, actor: Player | None) -> None:
+def skip(*, game_id: int, actor: Actor) -> None:
     require(actor, Can.RUN_SCHEDULE)
     with games.locked(game_id) as game:
         if game.is_off:
             return
         _require_planned(game)
         games.call_off(game, Game.Status.SKIPPED, "The room has cancelled this date.", actor)
-        log.record(actor_id=actor.pk if actor else None, action="Skipped a scheduled date", target=game)
+        log.record(actor=actor, action="Skipped a scheduled date", target=game)
 
 
-def restore(*, game_id: int, actor: Player | None) -> None:
+def restore(*, game_id: int, actor: Actor) -> None:
     require(actor, Can.RUN_SCHEDULE)
     with games.locked(game_id) as game:
         if game.status == Game.Status.PLANNED:
@@ -32,10 +32,10 @@ def restore(*, game_id: int, actor: Player | None) -> None:
         if game.status != Game.Status.SKIPPED or game.starts_at <= timezone.now():
             raise Refused("Only a skipped date that is still to come can be restored.")
         games.bring_back(game)
-        log.record(actor_id=actor.pk if actor else None, action="Restored a scheduled date", target=game)
+        log.record(actor=actor, action="Restored a scheduled date", target=game)
 
 
-def move(*, game_id: int, day: date, starts: time, actor: Player | None) -> None:
+def move(*, game_id: int, day: date, starts: time, actor: Actor) -> None:
     """The game keeps its length and its players. Raises ValidationError, by field."""
     require(actor, Can.RUN_SCHEDULE)
     with games.locked(game_id) as game:
@@ -48,7 +48,7 @@ def move(*, game_id: int, day: date, starts: time, actor: Player | None) -> None
         game.moved = starts_at != game.series.span(game.date)[0]
         games.retime(game, starts_at, game.closes_at and game.closes_at + (starts_at - was), actor)
         log.record(
-            actor_id=actor.pk if actor else None,
+            actor=actor,
             action="Moved a scheduled date",
             target=game,
             before={"starts_at": was},

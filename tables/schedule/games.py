@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from casino.players.models import Player
+from casino.room.actors import Actor
 from casino.room.errors import Refused
 from casino.room.outbox import notify
 from tables.tournaments.notices import in_words
@@ -61,7 +62,7 @@ def save(game: Game) -> None:
     game.save()
 
 
-def retime(game: Game, starts_at: datetime, closes_at: datetime | None, actor: Player | None) -> None:
+def retime(game: Game, starts_at: datetime, closes_at: datetime | None, actor: Actor) -> None:
     if (starts_at, closes_at) == (game.starts_at, game.closes_at):
         return
     was, game.starts_at, game.closes_at = game.starts_at, starts_at, closes_at
@@ -75,7 +76,7 @@ def retime(game: Game, starts_at: datetime, closes_at: datetime | None, actor: P
     save(game)
 
 
-def call_off(game: Game, status: Game.Status, why: str, actor: Player | None = None) -> None:
+def call_off(game: Game, status: Game.Status, why: str, actor: Actor) -> None:
     """Reservations are kept, so that their holders' schedules and calendars show what became of the game."""
     game.status, game.why_off = status, why
     game.revision += 1

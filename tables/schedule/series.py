@@ -12,9 +12,9 @@ from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from casino.players.access import require
-from casino.players.models import Player
 from casino.players.roles import Can
 from casino.room import log
+from casino.room.actors import Actor
 from casino.room.errors import Refused
 from casino.room.models import Room
 from tables.models import Table
@@ -31,7 +31,7 @@ class NeedsConsent(Refused):
 
 
 @transaction.atomic
-def publish(*, kind: str, setup: dict[str, Any], key: UUID, actor: Player | None, **when: Any) -> Series:
+def publish(*, kind: str, setup: dict[str, Any], key: UUID, actor: Actor, **when: Any) -> Series:
     """Once for each key. Raises ValidationError, by field."""
     require(actor, Can.RUN_SCHEDULE)
     if published := Series.objects.filter(key=key).first():
@@ -44,14 +44,12 @@ def publish(*, kind: str, setup: dict[str, Any], key: UUID, actor: Player | None
         plan(series, timezone.now())
         if not series.games.exists():
             raise ValidationError({"last_date": "None of those weekdays is still to come between these dates."})
-        log.record(
-            actor_id=actor.pk if actor else None, action="Published a series", target=series, after=_terms(series)
-        )
+        log.record(actor=actor, action="Published a series", target=series, after=_terms(series))
     return series
 
 
 @transaction.atomic
-def change(*, series_id: int, setup: dict[str, Any], actor: Player | None, consent: bool = False, **when: Any) -> None:
+def change(*, series_id: int, setup: dict[str, Any], actor: Actor, consent: bool = False, **when: Any) -> None:
     """Applies to the dates still to come, and tells their players. Raises ValidationError, by field."""
     require(actor, Can.RUN_SCHEDULE)
     series = locked(series_id)
@@ -75,13 +73,11 @@ def change(*, series_id: int, setup: dict[str, Any], actor: Player | None, conse
             _bring_up_to_date(game, actor, changed)
     plan(series, timezone.now())
     if before != (after := _terms(series)):
-        log.record(
-            actor_id=actor.pk if actor else None, action="Changed a series", target=series, before=before, after=after
-        )
+        log.record(actor=actor, action="Changed a series", target=series, before=before, after=after)
 
 
 @transaction.atomic
-def end(*, series_id: int, actor: Player | None) -> None:
+def end(*, series_id: int, actor: Actor) -> None:
     """Calls off every date still to come, and tells its players. A game that has started plays on."""
     require(actor, Can.RUN_SCHEDULE)
     series = locked(series_id)
@@ -91,7 +87,7 @@ def end(*, series_id: int, actor: Player | None) -> None:
         _drop(game, "The room has taken it off the schedule.", actor)
     series.ended, series.due_at = True, None
     series.save()
-    log.record(actor_id=actor.pk if actor else None, action="Ended a series", target=series)
+    log.record(actor=actor, action="Ended a series", target=series)
 
 
 def locked(series_id: int) -> Series:
@@ -153,7 +149,7 @@ def _follow_one_off(series: Series, its_games: list[Game]) -> None:
             game.date, game.moved = series.first_date, False
 
 
-def _drop(game: Game, why: str, actor: Player | None) -> None:
+def _drop(game: Game, why: str, actor: Actor) -> None:
     if game.status == Game.Status.PLANNED:
         games.call_off(game, Game.Status.DROPPED, why, actor)
     else:
@@ -161,7 +157,7 @@ def _drop(game: Game, why: str, actor: Player | None) -> None:
         games.save(game)
 
 
-def _bring_up_to_date(game: Game, actor: Player | None, changed: dict[str, Any]) -> None:
+def _bring_up_to_date(game: Game, actor: Actor, changed: dict[str, Any]) -> None:
     span = game.series.span(game.date)
     game.moved |= span[0] != game.starts_at and span[0] <= timezone.now()  # too late to start it earlier
     if game.is_off:

@@ -8,9 +8,9 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.forms import model_to_dict
 
 from casino.players.access import require
-from casino.players.models import Player
 from casino.players.roles import Can
 from casino.room import log
+from casino.room.actors import SYSTEM, Actor
 from casino.room.errors import Refused
 from tables.tournaments import locks, notices, services
 from tables.tournaments.models import Structure, Tournament
@@ -29,7 +29,7 @@ def check(series: Series) -> None:
 
 
 def create(game: Game) -> None:
-    game.tournament = services.create(actor=None, starts_at=game.starts_at, **game.series.setup)
+    game.tournament = services.create(actor=SYSTEM, starts_at=game.starts_at, **game.series.setup)
 
 
 def catch_up(game: Game) -> None:
@@ -39,12 +39,12 @@ def catch_up(game: Game) -> None:
             game.follow_tournament()
 
 
-def update(game: Game, actor: Player | None, **settings: Any) -> None:
+def update(game: Game, actor: Actor, **settings: Any) -> None:
     if game.tournament_id:
         game.tournament = services.change(actor=actor, tournament_id=game.tournament_id, **settings)
 
 
-def cancel(game: Game, actor: Player | None) -> None:
+def cancel(game: Game, actor: Actor) -> None:
     if game.tournament_id:
         services.cancel(actor=actor, tournament_id=game.tournament_id, why=game.why_off)
 
@@ -68,7 +68,7 @@ def remind(tournament_id: int, now: datetime) -> None:
 
 
 @transaction.atomic
-def delete_structure(*, actor: Player | None, structure_id: int) -> None:
+def delete_structure(*, actor: Actor, structure_id: int) -> None:
     """Only one that no tournament and no series has ever used. It is here since tournaments know of no series."""
     require(actor, Can.RUN_TOURNAMENTS)
     structures = Structure.objects.select_for_update().order_by("pk").in_bulk()
@@ -80,7 +80,5 @@ def delete_structure(*, actor: Player | None, structure_id: int) -> None:
     if user := tournament or Series.objects.filter(setup__structure_id=structure_id).last():
         raise Refused(f"{structure} cannot be deleted, because {user} uses it.")
     before = model_to_dict(structure)
-    log.record(
-        actor_id=actor.pk if actor else None, action="Deleted an ante structure", target=structure, before=before
-    )
+    log.record(actor=actor, action="Deleted an ante structure", target=structure, before=before)
     structure.delete()

@@ -1,4 +1,4 @@
-"""What staff do to tournaments. No actor is the room itself. Bad settings raise ValidationError, by field."""
+"""What staff do to tournaments. Bad settings raise ValidationError, by field."""
 
 from collections.abc import Sequence
 from datetime import UTC
@@ -10,9 +10,9 @@ from django.forms import model_to_dict
 from django.utils import timezone
 
 from casino.players.access import require
-from casino.players.models import Player
 from casino.players.roles import Can
 from casino.room import log
+from casino.room.actors import Actor
 from casino.room.errors import Refused
 from casino.room.outbox import notify
 from tables import services as tables
@@ -29,7 +29,7 @@ TERMS = ["game", "buy_in", "fee", "starting_stack"]  # what entrants have paid f
 
 @transaction.atomic
 def save_structure(
-    *, actor: Player | None, name: str, levels: Sequence[Sequence[int]], structure_id: int | None = None
+    *, actor: Actor, name: str, levels: Sequence[Sequence[int]], structure_id: int | None = None
 ) -> Structure:
     """A new one, or new levels for the tournaments that are created from now on."""
     require(actor, Can.RUN_TOURNAMENTS)
@@ -48,7 +48,7 @@ def draft(**settings: Any) -> Tournament:
 
 
 @transaction.atomic
-def create(*, actor: Player | None, **settings: Any) -> Tournament:
+def create(*, actor: Actor, **settings: Any) -> Tournament:
     """Registration opens at once."""
     require(actor, Can.RUN_TOURNAMENTS)
     tournament = draft(**settings)
@@ -58,7 +58,7 @@ def create(*, actor: Player | None, **settings: Any) -> Tournament:
     return tournament
 
 
-def change(*, actor: Player | None, tournament_id: int, **settings: Any) -> Tournament:
+def change(*, actor: Actor, tournament_id: int, **settings: Any) -> Tournament:
     """Before the start. Entrants are told, so that they can unregister."""
     require(actor, Can.RUN_TOURNAMENTS)
     with changing(tournament_id) as tournament:
@@ -76,7 +76,7 @@ def change(*, actor: Player | None, tournament_id: int, **settings: Any) -> Tour
     return tournament
 
 
-def pause(*, actor: Player | None, tournament_id: int, why: str = "") -> None:
+def pause(*, actor: Actor, tournament_id: int, why: str = "") -> None:
     """The clock stops, and the hands in progress are played out."""
     require(actor, Can.RUN_TOURNAMENTS)
     with changing(tournament_id) as tournament:
@@ -86,7 +86,7 @@ def pause(*, actor: Player | None, tournament_id: int, why: str = "") -> None:
             _log(actor, "Paused a tournament", tournament, why=why)
 
 
-def resume(*, actor: Player | None, tournament_id: int, why: str = "") -> None:
+def resume(*, actor: Actor, tournament_id: int, why: str = "") -> None:
     """After a pause or a failed check. If the fault is still there, it stops again."""
     require(actor, Can.RUN_TOURNAMENTS)
     with changing(tournament_id) as tournament:
@@ -106,7 +106,7 @@ def resume(*, actor: Player | None, tournament_id: int, why: str = "") -> None:
 
 
 def adjust_clock(
-    *, actor: Player | None, tournament_id: int, level: int, seconds_left: int, on_break: bool = False, why: str = ""
+    *, actor: Actor, tournament_id: int, level: int, seconds_left: int, on_break: bool = False, why: str = ""
 ) -> None:
     """Sets the clock within a level, or a break after it. Registration that has closed stays closed."""
     require(actor, Can.RUN_TOURNAMENTS)
@@ -123,7 +123,7 @@ def adjust_clock(
         _log(actor, "Set a tournament's clock", tournament, before=before, after=_clock(tournament), why=why)
 
 
-def remove(*, actor: Player | None, tournament_id: int, player_id: int, why: str = "") -> None:
+def remove(*, actor: Actor, tournament_id: int, player_id: int, why: str = "") -> None:
     """One not yet seated is refunded. Otherwise their hand is played out, and then they take the next place."""
     require(actor, Can.RUN_TOURNAMENTS)
     with changing(tournament_id) as tournament:
@@ -143,7 +143,7 @@ def remove(*, actor: Player | None, tournament_id: int, player_id: int, why: str
         _log(actor, "Removed an entrant", tournament, player_id=player_id, why=why)
 
 
-def cancel(*, actor: Player | None, tournament_id: int, why: str = "") -> None:
+def cancel(*, actor: Actor, tournament_id: int, why: str = "") -> None:
     require(actor, Can.RUN_TOURNAMENTS)
     with changing(tournament_id) as tournament:
         if tournament.status == Tournament.Status.FINISHED:
@@ -196,5 +196,5 @@ def _clock(tournament: Tournament) -> dict[str, Any]:
     return {"level": tournament.level, "on_break": tournament.on_break, "seconds_left": round(tournament.seconds_left)}
 
 
-def _log(actor: Player | None, action: str, target: Structure | Tournament, **details: Any) -> None:
-    log.record(actor_id=actor.pk if actor else None, action=action, target=target, **details)
+def _log(actor: Actor, action: str, target: Structure | Tournament, **details: Any) -> None:
+    log.record(actor=actor, action=action, target=target, **details)

@@ -6,6 +6,7 @@ from django.db import connection
 from playwright.sync_api import expect, sync_playwright
 
 from casino.ledger.accounts import wallet_balance
+from casino.room.actors import SYSTEM
 from tables.models import Table
 from tables.services import change_table
 from tests.browser.visitor import CHROMIUM
@@ -50,7 +51,7 @@ def test_the_lobby_follows_the_room_and_leaves_the_reader_be(phone):
     card.focus()
     scrolled = phone.evaluate("scrollY")
 
-    change_table(table_id=tables[5].pk, name="Poll renamed")
+    change_table(actor=SYSTEM, table_id=tables[5].pk, name="Poll renamed")
     phone.clock.run_for(POLL_MS)
     expect(card).to_contain_text("Poll renamed")
     expect(card).to_be_focused()

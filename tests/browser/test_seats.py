@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from casino.ledger.accounts import wallet_balance
+from casino.room.actors import SYSTEM
 from tables import seating
 from tables.services import close_table, freeze_table, thaw_table
 from tests.browser.visitor import dealt_table, to_act
@@ -82,8 +83,8 @@ def test_a_frozen_table_and_a_closed_one_say_so(visit):
     expect(first.open(table).dock).to_contain_text("This table is frozen")
     expect(first.turn).to_have_count(0)
 
-    thaw_table(table_id=table.pk)
-    close_table(table_id=table.pk)
+    thaw_table(actor=SYSTEM, table_id=table.pk)
+    close_table(actor=SYSTEM, table_id=table.pk)
     expect(first.page.get_by_role("banner")).to_contain_text("Closing after this hand")
     first.press("Fold")
     to_act(players).press("Fold")

@@ -6,6 +6,7 @@ import time
 from playwright.sync_api import expect
 
 from casino.ledger.accounts import wallet_balance
+from casino.room.actors import SYSTEM
 from tables import seating
 from tables.models import Table
 from tables.services import changing
@@ -69,7 +70,7 @@ def test_a_player_is_taken_to_their_table_and_follows_a_move(visit):
     expect(ann.page).to_have_url(first.get_absolute_url())
 
     (neighbour,) = [each for each in others if entry_of(each).sitting.table_id == first.pk]
-    services.remove(actor=None, tournament_id=tournament.pk, player_id=neighbour.pk)
+    services.remove(actor=SYSTEM, tournament_id=tournament.pk, player_id=neighbour.pk)
     play_until(ann, lambda: entry_of(ann.player).sitting.table_id != first.pk)
     expect(ann.page).to_have_url(entry_of(ann.player).sitting.table.get_absolute_url())
     expect(ann.page.locator(".strip")).to_contain_text("Final table")
@@ -77,7 +78,7 @@ def test_a_player_is_taken_to_their_table_and_follows_a_move(visit):
 
     ann.page.goto(first.get_absolute_url())  # as a phone that slept through the move would
     expect(ann.page).to_have_url(entry_of(ann.player).sitting.table.get_absolute_url())
-    services.cancel(actor=None, tournament_id=tournament.pk)
+    services.cancel(actor=SYSTEM, tournament_id=tournament.pk)
     expect(ann.dialog).to_contain_text(re.compile(r"cancelledYour share of \d+ is in your wallet"))
 
 
@@ -98,7 +99,7 @@ def test_buying_chips_stepping_away_and_a_deal(visit):
     ann.choose("Step away")
     ann.press("I'm back")
     wait_for(lambda: entry_of(player).sitting.status == "playing")
-    services.adjust_clock(actor=None, tournament_id=tournament.pk, level=2, seconds_left=600)
+    services.adjust_clock(actor=SYSTEM, tournament_id=tournament.pk, level=2, seconds_left=600)
     ann.choose("Propose a deal")
     ann.dialog.get_by_role("button", name="Equally").click()
     deal = wait_for(Deal.objects.filter(tournament=tournament).first)
@@ -120,7 +121,7 @@ def test_everyone_at_the_table_can_follow_a_deal(visit):
     send_away(others)
     play_until(ann, ann.button("No deal, play on").count)
     expect(ann.page).to_have_title(re.compile("^A deal is on offer"))
-    services.pause(actor=None, tournament_id=tournament.pk)
+    services.pause(actor=SYSTEM, tournament_id=tournament.pk)
     deals.decline(tournament_id=tournament.pk, player_id=others[1].pk, deal_id=first.pk)
     expect(watcher.banners).to_contain_text("There is no deal")
     expect(watcher.banners).not_to_contain_text("There is no deal")

@@ -5,6 +5,7 @@ import shutil
 
 from playwright.sync_api import expect
 
+from casino.room.actors import SYSTEM
 from tables.services import change_table
 from tests.factories import PASSWORD, make_table, seat_players
 from tests.room import wait_for
@@ -88,4 +89,4 @@ def dealt_table(visit, wallet=0, guarded=False, **settings):
 
 
 def hold_the_result(table):
-    change_table(table_id=table.pk, pause_seconds=30)
+    change_table(actor=SYSTEM, table_id=table.pk, pause_seconds=30)

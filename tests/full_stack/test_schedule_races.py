@@ -8,6 +8,7 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
+from casino.room.actors import SYSTEM
 from casino.room.errors import Refused
 from gameplay.services import call_dealer
 from tables import seating
@@ -83,5 +84,5 @@ def test_clocks_that_run_together_open_one_table_and_one_more_for_the_list(caplo
 def test_a_date_is_either_skipped_or_opened():
     for _ in range(4):
         game = make_series(min_players=0).games.get()
-        skipped, _ = race(partial(dates.skip, game_id=game.pk, actor=None), partial(clock.run, Beat(game.starts_at)))
+        skipped, _ = race(partial(dates.skip, game_id=game.pk, actor=SYSTEM), partial(clock.run, Beat(game.starts_at)))
         assert (fresh(game).status, game.tables.count()) == (("skipped", 0) if skipped else ("running", 1))

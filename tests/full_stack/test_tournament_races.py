@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 
 from casino.floor.audit import audit
 from casino.ledger.accounts import wallet_balance
+from casino.room.actors import SYSTEM
 from casino.room.errors import Refused
 from gameplay import engine, services, store
 from gameplay.protocol import Rejected
@@ -105,7 +106,7 @@ def test_a_hand_does_not_wait_for_the_tournament(race):
 def test_a_cancellation_counts_a_hand_wholly_or_not_at_all(race, hand_first):
     tournament, table, players = dealt()
     fold(table)()
-    cancel = partial(staff.cancel, actor=None, tournament_id=tournament.pk)
+    cancel = partial(staff.cancel, actor=SYSTEM, tournament_id=tournament.pk)
     if hand_first:
         assert race(fold(table), cancel, after=(settlement, "settle_off_book")) == [None, None]
     else:

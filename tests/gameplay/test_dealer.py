@@ -3,6 +3,7 @@ import pytest
 from casino.floor.audit import audit
 from casino.ledger.accounts import wallet_balance
 from casino.ledger.models import Entry
+from casino.room.actors import SYSTEM
 from gameplay import engine
 from gameplay.deadlines import STAND_UP_SECONDS
 from gameplay.engine import Call, Declare, Draw, Fold, Raise, Street
@@ -231,7 +232,7 @@ def test_a_player_with_no_chips_sits_out_until_they_top_up(felt):
 def test_new_stakes_apply_from_the_next_hand(felt):
     table = felt()
     table.deal()
-    change_table(table_id=table.table.pk, ante=25, min_bet=50, game="declare")
+    change_table(actor=SYSTEM, table_id=table.table.pk, ante=25, min_bet=50, game="declare")
     assert table.view(2)["you"]["options"]["min_raise"] == 10
     assert table.play_out().hand.log[-1].kind == "check"
     assert table.deal().hand.stakes == engine.Stakes(engine.Game.DECLARE, 25, 50)
@@ -240,7 +241,7 @@ def test_new_stakes_apply_from_the_next_hand(felt):
 def test_a_closing_table_finishes_its_hand_and_returns_every_stack(felt):
     table = felt()
     table.deal()
-    close_table(table_id=table.table.pk)
+    close_table(actor=SYSTEM, table_id=table.table.pk)
     stacks = {number: seat.stack for number, seat in table.play_out().seats.items()}
     assert table.deal().seats == {}
     assert {number: wallet_balance(player.pk) for number, player in table.players.items()} == stacks

@@ -3,6 +3,7 @@ from msgspec.structs import replace
 
 from casino.floor.audit import audit
 from casino.ledger.models import Entry
+from casino.room.actors import SYSTEM
 from gameplay import engine, services
 from gameplay.deadlines import Sweep
 from gameplay.protocol import Rejected
@@ -62,6 +63,6 @@ def test_a_thawed_table_restarts_the_turn(felt):
     table.deal()
     freeze_table(table_id=table.table.pk, reason="A test.")
     assert table.wait(3600).hand.log == ()
-    thaw_table(table_id=table.table.pk)
+    thaw_table(actor=SYSTEM, table_id=table.table.pk)
     assert table.wait(19).hand.log == ()
     assert len(table.wait(1).hand.log) == 1

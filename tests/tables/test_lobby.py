@@ -3,6 +3,7 @@ import re
 import pytest
 
 from casino.players.models import Player
+from casino.room.actors import SYSTEM
 from casino.room.pages import PAGE_SIZE
 from tables.models import Table
 from tables.seating import sit
@@ -34,7 +35,7 @@ def test_a_table_shows_its_stakes_and_its_company(client):
 def test_filters(client):
     seat_players(make_table(name="Full", seats=3, ante=20), [100] * 3)
     make_table(name="Empty", game="declare")
-    close_table(table_id=make_table(name="Closed").pk)
+    close_table(actor=SYSTEM, table_id=make_table(name="Closed").pk)
     client.force_login(make_player())
     assert names(client) == ["Empty", "Full"]
     assert names(client, game="california") == names(client, q="ful") == ["Full"]

@@ -5,6 +5,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import F
 
 from casino.ledger.accounts import wallet_balance
+from casino.room.actors import SYSTEM
 from casino.room.errors import Refused
 from gameplay.services import call_dealer
 from tables import seating
@@ -50,7 +51,7 @@ def test_a_player_has_one_seat_at_a_table_and_may_sit_at_others():
 
 def test_nobody_sits_at_a_closed_table():
     table = make_table()
-    close_table(table_id=table.pk)
+    close_table(actor=SYSTEM, table_id=table.pk)
     with pytest.raises(Refused, match="closed"):
         sit(table, make_player(chips=500))
 
@@ -74,7 +75,7 @@ def test_whoever_returns_soon_brings_back_their_stack():
     who = {"table_id": table.pk, "player_id": player.pk}
     seating.leave(**who)
     call_dealer(table.pk)
-    change_table(table_id=table.pk, max_buy_in=1000)
+    change_table(actor=SYSTEM, table_id=table.pk, max_buy_in=1000)
     assert seating.quote(**who) == (1500, 1500, 1500)
     with pytest.raises(Refused, match="left this table with 1,500"):
         sit(table, player)
@@ -109,4 +110,4 @@ def test_a_table_cannot_lose_a_seat_that_is_taken():
     table = make_table()
     sit(table, make_player(chips=500), seat=6)
     with pytest.raises(ValidationError, match="Seat 6 is taken"):
-        change_table(table_id=table.pk, seats=5)
+        change_table(actor=SYSTEM, table_id=table.pk, seats=5)

@@ -11,9 +11,9 @@ from django.utils import timezone
 
 from casino.cashier.clerks import typed
 from casino.players.access import require
-from casino.players.models import Player
 from casino.players.roles import Can
 from casino.room import log
+from casino.room.actors import Actor
 from casino.room.errors import Refused
 
 from .models import ApiKey, Scope
@@ -27,7 +27,7 @@ def create(
     *,
     name: str,
     scopes: Collection[str],
-    actor: Player | None,
+    actor: Actor,
     days: int | None = None,
     per_minute: int = PER_MINUTE,
     request: UUID | None = None,
@@ -47,21 +47,21 @@ def create(
         "expires_at": timezone.now() + timedelta(days) if days else None,
     }
     name = typed(name, None, needed="Give the key a name.")
-    details = {"name": name, "hint": secret[:9], "digest": _digest(secret), "owner": actor}
+    details = {"name": name, "hint": secret[:9], "digest": _digest(secret), "owner_id": actor.person_id}
     key, new = ApiKey.objects.get_or_create(request=request or uuid4(), defaults=terms | details)
     if not new:
         raise Refused(
             "That key was already made, and is shown only once. If you missed it, revoke it and make another."
         )
-    log.record(actor_id=key.owner_id, action="Made an API key", target=key, after=terms, why=name)
+    log.record(actor=actor, action="Made an API key", target=key, after=terms, why=name)
     return key, secret
 
 
 @transaction.atomic
-def revoke(*, key_id: int, actor: Player | None) -> None:
+def revoke(*, key_id: int, actor: Actor) -> None:
     require(actor, Can.MANAGE_API_KEYS)
     if ApiKey.objects.filter(pk=key_id, revoked_at=None).update(revoked_at=timezone.now()):
-        log.record(actor_id=actor.pk if actor else None, action="Revoked an API key", target=ApiKey(pk=key_id))
+        log.record(actor=actor, action="Revoked an API key", target=ApiKey(pk=key_id))
 
 
 def recognise(secret: str) -> ApiKey:

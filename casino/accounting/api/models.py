@@ -3,6 +3,7 @@ from django.utils import timezone
 
 from casino.players.models import Player
 from casino.players.roles import Can
+from casino.room.actors import Actor, Authorized
 
 
 class Scope(models.TextChoices):
@@ -32,6 +33,10 @@ class ApiKey(models.Model):
 
     def __str__(self) -> str:
         return f"API key {self.pk}"
+
+    @property
+    def actor(self) -> Actor:
+        return Authorized(person_id=self.owner_id, api_key_id=self.pk)
 
     @property
     def lapse(self) -> str:

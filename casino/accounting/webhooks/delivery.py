@@ -18,6 +18,7 @@ from casino.ledger.locks import one_at_a_time
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
 from casino.room import log, outbox
+from casino.room.actors import SYSTEM
 from casino.room.errors import Refused
 from casino.room.models import Event, Room
 from casino.room.retries import BACKOFF, BATCH, ROUND_SECONDS, Undelivered, deliver_due
@@ -121,6 +122,6 @@ def _has_taken_any_since(delivery: Delivery) -> bool:
 def _switch_off(delivery: Delivery, fault: str) -> None:
     webhook, why = delivery.webhook, f"It {fault}."
     if Webhook.objects.filter(pk=webhook.pk, why_off="").update(why_off=why):
-        entry = log.record(actor_id=None, action="Switched a webhook off", target=webhook, why=why)
+        entry = log.record(actor=SYSTEM, action="Switched a webhook off", target=webhook, why=why)
         text = f"A webhook {fault}, and is switched off."
         outbox.notify_all(staff_who(Can.MANAGE_API_KEYS), text, webhook.get_absolute_url(), key=f"webhook:{entry.pk}")

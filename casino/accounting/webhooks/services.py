@@ -79,4 +79,4 @@ def _row(webhook: Webhook, actor: Player) -> QuerySet[Webhook]:
 
 
 def _log(actor: Player, action: str, webhook: Webhook, **facts: object) -> None:
-    log.record(actor_id=actor.pk, action=action, target=webhook, after=facts)
+    log.record(actor=actor, action=action, target=webhook, after=facts)

@@ -16,6 +16,7 @@ from casino.players.confirming import signer
 from casino.players.models import Player
 from casino.players.roles import Can
 from casino.room import log
+from casino.room.actors import Actor
 from casino.room.errors import Refused
 from casino.room.models import Notice
 
@@ -43,7 +44,7 @@ def player_for(token: str) -> Player | None:
     return player
 
 
-def write_links(file: IO[str], *, site: str, actor: Player | None) -> int:
+def write_links(file: IO[str], *, site: str, actor: Actor) -> int:
     """As CSV for a mail merge. Returns how many."""
     require(actor, Can.BAR_PLAYERS)
     players = list(without_password().only("username", "name", "email"))
@@ -58,7 +59,7 @@ def can_mail() -> bool:
     return bool(settings.EMAIL_URL)
 
 
-def mail_links(*, actor: Player | None) -> int:
+def mail_links(*, actor: Actor) -> int:
     """Once a day at most to each address. Returns how many have an address."""
     require(actor, Can.BAR_PLAYERS)
     if not can_mail():
@@ -83,5 +84,5 @@ def _letter(player: Player, now: datetime) -> Notice:
     )
 
 
-def _log(actor: Player | None, action: str, players: int) -> None:
-    log.record(actor_id=actor.pk if actor else None, action=action, after={"players": players})
+def _log(actor: Actor, action: str, players: int) -> None:
+    log.record(actor=actor, action=action, after={"players": players})

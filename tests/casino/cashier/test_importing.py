@@ -20,6 +20,7 @@ from casino.office.closing import close_account
 from casino.players.models import Player
 from casino.players.standing import set_details
 from casino.room import outbox
+from casino.room.actors import SYSTEM
 from casino.room.errors import Refused
 from casino.room.models import Room
 from tables.models import Table
@@ -64,7 +65,7 @@ def plan_of(content):
 
 
 def move_in(content):
-    return services.carry_out(plan_of(content), actor=None)
+    return services.carry_out(plan_of(content), actor=SYSTEM)
 
 
 SAVED_AS = {
@@ -206,7 +207,7 @@ def test_a_name_taken_since_the_preview_adds_nobody(monkeypatch):
     previewed = plan_of(CLEAN)
     make_player("BO")
     with pytest.raises(Refused, match="just been taken"):
-        services.carry_out(previewed, actor=None)
+        services.carry_out(previewed, actor=SYSTEM)
     assert Player.objects.count() == 1
 
 
@@ -218,7 +219,7 @@ def test_the_same_players_are_never_added_twice(tmp_path, staff, capsys):
     call_command("import_players", file)
     ann = Player.objects.get(username="ann")
     assert wallet_balance(ann.pk) == 1500
-    redeem(None, ann, 1500)
+    redeem(SYSTEM, ann, 1500)
     assert move_in(f"{CLEAN}cy,,,7").players == 1
     assert "was imported with 1,500" in plan_of(CLEAN.replace("1500", "1600")).errors[0][1]
     close_account(player_id=ann.pk, actor=staff)

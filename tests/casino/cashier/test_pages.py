@@ -13,6 +13,7 @@ from casino.cashier.services import sell_chips
 from casino.cashier.shifts import open_shift
 from casino.ledger.accounts import wallet_balance
 from casino.ledger.models import Entry
+from casino.room.actors import SYSTEM
 from casino.room.pages import PAGE_SIZE
 from tests.casino.cashier import cage
 from tests.factories import make_player, make_staff, make_table, seat_players
@@ -90,7 +91,7 @@ def test_the_wallet_shows_its_owner_where_their_chips_are(client):
 def test_a_long_statement_comes_in_pages(client, django_assert_max_num_queries):
     player = make_player()
     for number in range(PAGE_SIZE + 2):
-        sell_chips(player=player, amount=1, key=str(number), cashier=None)
+        sell_chips(player=player, amount=1, key=str(number), cashier=SYSTEM)
     client.force_login(player)
     client.get("/wallet/")  # a first visit is noted
     with django_assert_max_num_queries(PAGE_SIZE - 4):

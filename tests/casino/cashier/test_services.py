@@ -10,19 +10,23 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from casino.cashier import adjustments, cash_outs, selectors, shifts
-from casino.cashier.clerks import Clerk
 from casino.cashier.models import Approval, Receipt
 from casino.floor.audit import audit
 from casino.ledger import accounts
 from casino.ledger.accounts import wallet_balance
 from casino.ledger.models import Account
 from casino.players.models import Player
+from casino.room.actors import SYSTEM, Authorized
 from casino.room.errors import NotAllowed, Refused
 from casino.room.models import LogEntry, Room
 from tests.casino.cashier.cage import adjust, at_work, count, key, redeem, reverse, sell
 from tests.factories import make_player, make_staff
 
 pytestmark = pytest.mark.usefixtures("audited")
+
+
+def api_key(pk, owner=None):
+    return Authorized(person_id=owner, api_key_id=pk)
 
 
 def test_a_sale_has_a_receipt_a_log_entry_and_a_notice(cashier, player):
@@ -80,10 +84,10 @@ def test_whoever_is_kept_out_can_cash_out_but_not_buy(cashier, standing):
 
 
 def test_nobody_handles_their_own_wallet(cashier):
-    mistake, asked = sell(None, cashier, 50), cash_outs.request(player=cashier, amount=5, key="k")
+    mistake, asked = sell(SYSTEM, cashier, 50), cash_outs.request(player=cashier, amount=5, key="k")
     for attempt in [
         lambda: sell(cashier, cashier, 5),
-        lambda: sell(Clerk(cashier.pk, api_key_id=1), cashier, 5),
+        lambda: sell(api_key(1, owner=cashier.pk), cashier, 5),
         lambda: redeem(cashier, cashier, 5),
         lambda: adjust(cashier, cashier, 5),
         lambda: reverse(cashier, mistake),
@@ -120,14 +124,14 @@ def test_above_the_threshold_a_second_person_approves_once(player, floor):
 
 def test_splitting_a_request_does_not_avoid_the_second_person(cashier, player):
     gift = adjustments.promote(player=player, amount=400, reason="Welcome", key=key(), cashier=make_staff())
-    parts = [gift, adjust(Clerk(api_key_id=1), player, 400), adjust(cashier, player, 200)]
+    parts = [gift, adjust(api_key(1), player, 400), adjust(cashier, player, 200)]
     assert [type(each) for each in parts] == [Receipt] * 3
     assert isinstance(adjust(cashier, player, 1), Approval)
     assert isinstance(reverse(cashier, redeem(cashier, player, 100)), Approval)
     assert isinstance(adjust(cashier, make_player(), 1000), Receipt)
 
 
-@pytest.mark.parametrize("clerks", [lambda: (make_staff(), make_staff()), lambda: (Clerk(None, 1), Clerk(None, 2))])
+@pytest.mark.parametrize("clerks", [lambda: (make_staff(), make_staff()), lambda: (api_key(1), api_key(2))])
 def test_nor_does_spreading_it_over_many_wallets(floor, clerks):
     generous, other = clerks()
     assert {type(adjust(generous, make_player(), 1000)) for _ in range(10)} == {Receipt}
@@ -170,7 +174,7 @@ def test_a_declined_or_withdrawn_request_moves_nothing(cashier, floor, player):
 
 
 def test_an_api_key_needs_no_shift_but_a_reason_and_approval(player, floor):
-    program = Clerk(api_key_id=7)
+    program = api_key(7)
     assert sell(program, player, 5000, "transfer").shift is None
     with pytest.raises(Refused, match="Give a reason"):
         adjust(program, player, 5, reason=" ")

@@ -3,6 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from casino.floor.drain import drain_room, tables_in_play, undrain_room
+from casino.room.actors import SYSTEM
 from casino.room.errors import Refused
 from casino.room.models import LogEntry
 from gameplay import services, store
@@ -92,7 +93,7 @@ def test_nothing_sits_starts_or_resumes_in_a_drained_room(db, clock, staff):
 def test_what_was_paused_before_stays_paused(felt, clock, staff):
     table, tournament = felt(), full_tournament()
     tick(clock, 0)
-    pause_table(table_id=table.table.pk)
+    pause_table(actor=SYSTEM, table_id=table.table.pk)
     tournaments.pause(actor=staff, tournament_id=tournament.pk)
     drain_room(actor=staff)
     undrain_room(actor=staff)

@@ -10,6 +10,7 @@ from casino.floor import books, drain, flags
 from casino.floor.audit import audit
 from casino.ledger.accounts import wallet_balance
 from casino.players.models import Player
+from casino.room.actors import SYSTEM
 from casino.room.errors import NotAllowed, Refused
 from casino.room.models import LogEntry, Notice, Room
 from gameplay import engine
@@ -48,19 +49,19 @@ def test_nobody_loses_their_seat_to_a_pause(felt):
     table = felt()
     table.ask(seating.sit_out, 1)
     table.wait(590)
-    services.pause_table(table_id=table.table.pk)
+    services.pause_table(actor=SYSTEM, table_id=table.table.pk)
     assert 1 in table.wait(3600).seats
-    services.resume_table(table_id=table.table.pk)
+    services.resume_table(actor=SYSTEM, table_id=table.table.pk)
     assert 1 in table.wait(599).seats
     assert 1 not in table.wait(1).seats
 
 
 def test_a_paused_table_can_be_left_and_closed(felt):
     table = felt()
-    services.pause_table(table_id=table.table.pk)
+    services.pause_table(actor=SYSTEM, table_id=table.table.pk)
     table.ask(seating.leave, 1)
     assert wallet_balance(table.players[1].pk) == 1000
-    services.close_table(table_id=table.table.pk)
+    services.close_table(actor=SYSTEM, table_id=table.table.pk)
     assert (table.wait(0).setup.status, table.state.setup.paused) == ("closed", False)
 
 
@@ -142,3 +143,13 @@ def test_every_service_checks_the_role(db, role):
         with pytest.raises(NotAllowed):
             service(actor=actor, **arguments)
     assert (Table.objects.count(), logged()) == (1, [])
+
+
+def test_a_missing_actor_is_an_error_and_not_the_system(db):
+    table = make_table()
+    with pytest.raises(TypeError, match="actor"):
+        services.close_table(table_id=table.pk)
+    with pytest.raises(AttributeError, match="can"):
+        services.close_table(table_id=table.pk, actor=None)
+    table.refresh_from_db()
+    assert table.status == "open"

@@ -17,6 +17,7 @@ from casino.floor.selectors import Books
 from casino.ledger import guards, journal
 from casino.ledger.models import Account, Line
 from casino.players import addresses
+from casino.room.actors import SYSTEM
 from casino.room.errors import Refused
 from casino.room.models import LogEntry, Notice, Room
 from gameplay import engine
@@ -220,7 +221,7 @@ def test_a_shared_address_is_flagged_at_one_table_until_dismissed(desk, staff):
     flags.flag_shared_addresses()
     assert not flags.open_flags().exists()
 
-    sell_chips(player=staff, amount=100, key="k", cashier=None)
+    sell_chips(player=staff, amount=100, key="k", cashier=SYSTEM)
     seating.sit(table_id=table.pk, player_id=staff.pk, seat=4, amount=100, key="k")
     flags.flag_shared_addresses()
     with pytest.raises(Refused, match="about you"):

@@ -9,6 +9,7 @@ from casino.cashier.services import sell_chips
 from casino.ledger import accounts
 from casino.ledger.models import Entry
 from casino.ledger.services import MAX_AMOUNT, Leg, post, transfer
+from casino.room.actors import SYSTEM
 from casino.room.errors import FailedCheck, Refused
 from tests.factories import make_player
 
@@ -17,16 +18,16 @@ pytestmark = pytest.mark.django_db
 
 def test_a_key_has_one_effect():
     player = make_player()
-    assert [sell_chips(player=player, amount=50, key="k", cashier=None).is_repeat for _ in range(2)] == [False, True]
+    assert [sell_chips(player=player, amount=50, key="k", cashier=SYSTEM).is_repeat for _ in range(2)] == [False, True]
     with pytest.raises(Refused, match="already used"):
-        sell_chips(player=player, amount=60, key="k", cashier=None)
+        sell_chips(player=player, amount=60, key="k", cashier=SYSTEM)
     assert accounts.wallet_balance(player.pk) == 50
 
 
 @pytest.mark.parametrize("amount", [0, -5, MAX_AMOUNT + 1])
 def test_an_amount_out_of_range_is_refused(amount):
     with pytest.raises(Refused, match="from 1 to"):
-        sell_chips(player=make_player(), amount=amount, key="k", cashier=None)
+        sell_chips(player=make_player(), amount=amount, key="k", cashier=SYSTEM)
 
 
 def test_an_entry_must_balance():

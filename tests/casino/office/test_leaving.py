@@ -16,6 +16,7 @@ from casino.office.closing import close_account
 from casino.players import services, standing
 from casino.players.models import Player
 from casino.players.restraint import set_limit, step_away
+from casino.room.actors import SYSTEM
 from casino.room.errors import Refused
 from casino.room.models import LogEntry
 from casino.room.outbox import notify
@@ -73,7 +74,7 @@ def test_closing_removes_every_detail_and_keeps_the_books_and_the_log(room, conn
     standing.set_details(player_id=player.pk, actor=manager, name="Wilhelmina Quarrington", email="wq@example.org")
     Client(REMOTE_ADDR="192.0.2.77").post("/accounts/login/", {"login": "xylo9", "password": PASSWORD}, follow=True)
     others = seat_players(table, [200, 200])
-    sell_chips(player=player, amount=200, key="xylo", cashier=None)
+    sell_chips(player=player, amount=200, key="xylo", cashier=SYSTEM)
     clients = [connect(table, each) for each in (*others, player)]
     clients[2].send("sit", seat=3, amount=200)
     clients[0].until(lambda view: "hand" in view)
@@ -89,7 +90,7 @@ def test_closing_removes_every_detail_and_keeps_the_books_and_the_log(room, conn
     with pytest.raises(Refused, match="chips to cash out"):
         close_account(player_id=player.pk, actor=manager)
     chips = accounts.wallet_balance(player.pk)
-    redeem_chips(player=player, amount=chips, key="paid", cashier=None, reference="Cheque to Wilhelmina Quarrington")
+    redeem_chips(player=player, amount=chips, key="paid", cashier=SYSTEM, reference="Cheque to Wilhelmina Quarrington")
     assert {detail for _, detail in where_found()} == set(DETAILS[:-1])
     entries, logged = Entry.objects.count(), LogEntry.objects.count()
     close_account(player_id=player.pk, why="Ms Quarrington asked", actor=manager)

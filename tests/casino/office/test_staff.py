@@ -12,6 +12,7 @@ from casino.office.settings import change_room
 from casino.players.models import Player
 from casino.players.standing import set_role
 from casino.room import log
+from casino.room.actors import SYSTEM
 from casino.room.errors import NotAllowed
 from casino.room.models import LogEntry, Room
 from tables.models import Table
@@ -92,8 +93,8 @@ def test_the_chip_value_is_fixed_once_the_books_have_entries(desk, staff, path):
 
 def test_the_log_is_searched_by_person_thing_value_reason_and_date(desk, staff):
     ace, table = make_player("Ace"), make_table(name="Gardena")
-    first = log.record(actor_id=staff.pk, action="Voided a hand", target=table, why="Ace saw <b>a card</b>")
-    second = log.record(actor_id=None, action="Barred a player", target=ace, after={"status": "gone"})
+    first = log.record(actor=staff, action="Voided a hand", target=table, why="Ace saw <b>a card</b>")
+    second = log.record(actor=SYSTEM, action="Barred a player", target=ace, after={"status": "gone"})
 
     def found(**terms):
         return [entry for entry in desk.get("/log/", terms).context["page"] if entry in (first, second)]

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from casino.ledger import guards
 from casino.room import log, privacy
+from casino.room.actors import SYSTEM
 from casino.room.models import LogEntry, Room
 from tests.factories import make_player, make_table
 
@@ -14,9 +15,9 @@ pytestmark = pytest.mark.django_db
 def test_an_entry_keeps_what_changed_and_whether_two_person_rules_were_on(staff):
     table = make_table()
     change = {"before": {"ante": 5, "name": "A"}, "after": {"ante": 10, "name": "A"}}
-    log.record(actor_id=staff.pk, action="Changed a table", target=table, why="Busy night", **change)
+    log.record(actor=staff, action="Changed a table", target=table, why="Busy night", **change)
     Room.change(two_person=False)
-    log.record(actor_id=None, action="Drained the room")
+    log.record(actor=SYSTEM, action="Drained the room")
     assert list(LogEntry.objects.order_by("pk").values_list("target_id", "before", "after", "why", "two_person")) == [
         (str(table.pk), {"ante": 5}, {"ante": 10}, "Busy night", True),
         ("", {}, {}, "", False),
@@ -27,7 +28,7 @@ def test_personal_details_never_reach_it():
     ace, other = make_player("Ace_9"), make_player("k.ing")
     type(ace).objects.filter(pk=ace.pk).update(name="Zoë Quill")
     why = "ACE_9's friend K.ING. Zoë Quill (zq@example.org) agreed, said quill. Paid 100."
-    entry = log.record(actor_id=None, action="Did", target=ace, after={"name": "Zoë", "email": "a@b.c"}, why=why)
+    entry = log.record(actor=SYSTEM, action="Did", target=ace, after={"name": "Zoë", "email": "a@b.c"}, why=why)
     a, k = privacy.mention(ace.pk), privacy.mention(other.pk)
     assert entry.why == f"{a}'s friend {k}. {a} ([email]) agreed, said {a}. Paid 100."
     assert set(entry.after.values()) == {log.WITHHELD}
@@ -47,7 +48,7 @@ def test_text_reads_the_same_while_its_people_remain(staff, text):
 
 
 def test_the_database_keeps_it_whole():
-    log.record(actor_id=None, action="First")
+    log.record(actor=SYSTEM, action="First")
     connection.check_constraints()
     columns = ", ".join(f'"{field.column}"' for field in LogEntry._meta.fields if not field.generated)
     own = {

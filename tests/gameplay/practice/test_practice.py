@@ -16,6 +16,7 @@ from casino.office.seats import stand_up_those_kept_out
 from casino.players.models import Player
 from casino.players.restraint import step_away
 from casino.players.selectors import people
+from casino.room.actors import SYSTEM
 from casino.room.errors import Refused
 from gameplay import engine, services, store
 from gameplay.deadlines import STAND_UP_SECONDS, Sweep
@@ -176,7 +177,7 @@ def test_the_room_does_not_count_practice(practice, client):
 
 
 def test_the_api_lists_no_practice_table_or_bot(practice, client):
-    _, secret = keys.create(name="Books", scopes=["read"], per_minute=100, actor=None)
+    _, secret = keys.create(name="Books", scopes=["read"], per_minute=100, actor=SYSTEM)
 
     def listed(path):
         return [row["id"] for row in client.get(path, headers={"authorization": f"Bearer {secret}"}).json()["results"]]

@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 
 from casino.ledger.accounts import wallet_balance
 from casino.players.models import Player
+from casino.room.actors import SYSTEM
 from casino.room.errors import Refused
 from casino.room.outbox import send_mail
 from gameplay.services import call_dealer
@@ -117,7 +118,7 @@ def test_a_frozen_table_closes_once_it_is_thawed(time):
     freeze_table(table_id=table.pk, reason="")
     time.reach(game.closes_at)
     assert fresh(table).status == "frozen"
-    thaw_table(table_id=table.pk)
+    thaw_table(actor=SYSTEM, table_id=table.pk)
     time.reach(game.closes_at, minutes=1)
     assert fresh(table).status == "closing"
 
@@ -172,7 +173,7 @@ def test_a_series_rolls_on_and_history_costs_the_idle_clock_nothing(time, django
 
 @pytest.fixture
 def weekly():
-    structure = tournaments.save_structure(actor=None, name="Test", levels=[[10, 10, 600], [20, 20, 600]])
+    structure = tournaments.save_structure(actor=SYSTEM, name="Test", levels=[[10, 10, 600], [20, 20, 600]])
     return make_series({"structure": structure, "buy_in": 100}, "tournament", weekdays=[4])
 
 
@@ -214,14 +215,14 @@ def test_a_series_changes_moves_and_cancels_its_tournament(time, weekly):
         change_series(weekly, {"buy_in": 200})
     change_series(weekly, {"guarantee": 900}, starts=at(20))
     assert (fresh(game).tournament.guarantee, fresh(game).tournament.starts_at.hour) == (900, 1)
-    dates.move(game_id=game.pk, day=date(2031, 3, 6), starts=at(12), actor=None)
+    dates.move(game_id=game.pk, day=date(2031, 3, 6), starts=at(12), actor=SYSTEM)
     assert fresh(game).tournament.starts_at.day == 6
     with pytest.raises(series.NeedsConsent):
         change_series(weekly, weekdays=[0])
-    dates.skip(game_id=game.pk, actor=None)
+    dates.skip(game_id=game.pk, actor=SYSTEM)
     director.pay_due()
     assert (fresh(game).tournament.status, wallet_balance(player.pk)) == ("cancelled", 100)
-    dates.restore(game_id=game.pk, actor=None)
+    dates.restore(game_id=game.pk, actor=SYSTEM)
     time.reach(time.now)
     assert fresh(game).tournament.status == "registering"
 
@@ -231,7 +232,7 @@ def test_a_tournament_that_has_started_early_is_out_of_the_series_hands(time, we
     game = games_of(weekly)[0]
     Tournament.objects.update(status="running")
     with pytest.raises(Refused, match="already started"):
-        dates.skip(game_id=game.pk, actor=None)
-    series.end(series_id=weekly.pk, actor=None)
+        dates.skip(game_id=game.pk, actor=SYSTEM)
+    series.end(series_id=weekly.pk, actor=SYSTEM)
     time.reach(game.starts_at)
     assert (Tournament.objects.get().status, fresh(game).status, fresh(game).due_at) == ("running", "done", None)

@@ -1,5 +1,6 @@
 from casino.demo import schedule as demo
 from casino.floor.audit import audit
+from casino.room.actors import SYSTEM
 from tables.schedule import selectors
 from tables.schedule.models import Game
 from tables.tournaments import services as tournaments
@@ -9,7 +10,7 @@ from tables.tournaments.models import Structure
 def test_the_demos_week_is_full_and_its_bots_turn_up_months_later(time, settings):
     settings.DEMO = True
     for name in {"Turbo", "Regular"} - set(Structure.objects.values_list("name", flat=True)):  # flushed by other tests
-        tournaments.save_structure(actor=None, name=name, levels=[[10, 10, 600], [20, 20, 600]])
+        tournaments.save_structure(actor=SYSTEM, name=name, levels=[[10, 10, 600], [20, 20, 600]])
     demo.publish_week()
     for _ in range(4):
         time.reach(time.now, weeks=3)

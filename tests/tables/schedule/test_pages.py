@@ -8,6 +8,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from icalendar import Calendar
 
+from casino.room.actors import SYSTEM
 from tables.schedule import dates, ical
 from tables.schedule.models import Series
 from tables.tournaments import entering
@@ -26,7 +27,7 @@ def planner(client):
 
 @pytest.fixture
 def structure():
-    return tournaments.save_structure(actor=None, name="Test", levels=[[10, 10, 600], [20, 20, 600]])
+    return tournaments.save_structure(actor=SYSTEM, name="Test", levels=[[10, 10, 600], [20, 20, 600]])
 
 
 def submit(client, path, **typed):
@@ -45,7 +46,7 @@ def test_games_and_tournaments_are_listed_by_the_players_own_days(client, time, 
     game = make_series().games.get()
     reserve(game, 2)
     make_series({"name": "Weekly", "structure": structure}, "tournament", weekdays=[2], starts=at(9))
-    tournaments.create(actor=None, name="Special", structure=structure, starts_at=game.closes_at, buy_in=50)
+    tournaments.create(actor=SYSTEM, name="Special", structure=structure, starts_at=game.closes_at, buy_in=50)
     time.reach(time.now)
     client.force_login(make_player(time_zone="Asia/Tokyo"))
     page = client.get("/schedule/")
@@ -95,9 +96,9 @@ def test_a_calendar_entry_keeps_its_uid_through_a_move_and_a_cancellation(client
     client.force_login(make_player())
     path = f"/calendar/games/{game.pk}.ics"
     (first,) = events(client.get(path))
-    dates.move(game_id=game.pk, day=date(2031, 3, 10), starts=at(19), actor=None)
+    dates.move(game_id=game.pk, day=date(2031, 3, 10), starts=at(19), actor=SYSTEM)
     (moved,) = events(client.get(path))
-    dates.skip(game_id=game.pk, actor=None)
+    dates.skip(game_id=game.pk, actor=SYSTEM)
     (off,) = events(client.get(path))
     assert first["uid"] == moved["uid"] == off["uid"]
     assert first["sequence"] < moved["sequence"] < off["sequence"]
@@ -109,9 +110,9 @@ def test_the_feed_has_a_players_own_games_and_opens_only_to_their_key(client, st
     mine, other, *_ = games_of(make_series(weekdays=[1]))
     (player,) = reserve(mine, 1)
     reserve(other, 1)
-    tournament = tournaments.create(actor=None, name="Special", structure=structure, starts_at=other.starts_at)
+    tournament = tournaments.create(actor=SYSTEM, name="Special", structure=structure, starts_at=other.starts_at)
     entering.register(tournament_id=tournament.pk, player_id=player.pk, key="k")
-    tournaments.cancel(actor=None, tournament_id=tournament.pk)
+    tournaments.cancel(actor=SYSTEM, tournament_id=tournament.pk)
     key = ical.feed_key(player)
     found = events(client.get(f"/calendar/{key}.ics"))
     assert [(each["summary"], each["status"]) for each in found] == [

@@ -5,6 +5,7 @@ from uuid import uuid4
 import pytest
 from django.core.exceptions import ValidationError
 
+from casino.room.actors import SYSTEM
 from casino.room.errors import NotAllowed, Refused
 from casino.room.models import LogEntry, Room
 from tables.schedule import dates, reservations, series
@@ -64,8 +65,8 @@ def test_one_date_is_moved_or_skipped_alone_and_stays_so():
     first, second, third, *_ = games_of(published)
     (player,) = reserve(first, 1, time_zone="Europe/Berlin")
     for _ in range(2):
-        dates.move(game_id=first.pk, day=date(2031, 3, 8), starts=at(15), actor=None)
-        dates.skip(game_id=second.pk, actor=None)
+        dates.move(game_id=first.pk, day=date(2031, 3, 8), starts=at(15), actor=SYSTEM)
+        dates.skip(game_id=second.pk, actor=SYSTEM)
     assert told(player) == ["Night Game has moved to Saturday 8 March at 21:00. Your seat is still reserved."]
     assert fresh(third).starts_at == third.starts_at
 
@@ -79,17 +80,17 @@ def test_a_date_cannot_move_to_the_past_or_to_a_time_that_does_not_exist():
     game = make_series().games.get()
     for day, starts in [(date(2031, 3, 3), at(9)), (date(2031, 3, 9), at(2, 15))]:
         with pytest.raises(ValidationError):
-            dates.move(game_id=game.pk, day=day, starts=starts, actor=None)
+            dates.move(game_id=game.pk, day=day, starts=starts, actor=SYSTEM)
     assert fresh(game).starts_at == game.starts_at
 
 
 def test_a_restored_date_asks_its_players_again():
     game = make_series().games.get()
     (player,) = reserve(game, 1)
-    dates.skip(game_id=game.pk, actor=None)
+    dates.skip(game_id=game.pk, actor=SYSTEM)
     with pytest.raises(Refused, match="is off"):
         reserve(game, 1)
-    dates.restore(game_id=game.pk, actor=None)
+    dates.restore(game_id=game.pk, actor=SYSTEM)
     assert ["called off" in told(player)[0], "back on" in told(player)[1]] == [True, True]
     assert (fresh(game).status, game.reservations.count()) == ("planned", 0)
 
@@ -151,7 +152,7 @@ def test_ending_a_series_tells_its_players_and_lets_a_running_game_finish(time):
     running, following, *_ = games_of(published)
     (player,) = reserve(following, 1)
     time.reach(running.starts_at)
-    series.end(series_id=published.pk, actor=None)
+    series.end(series_id=published.pk, actor=SYSTEM)
     assert "called off" in told(player)[0]
     assert [game.status for game in games_of(published)[:2]] == ["running", "dropped"]
     time.reach(time.now, days=100)

@@ -1,5 +1,6 @@
 import pytest
 
+from casino.room.actors import SYSTEM
 from casino.room.errors import NotAllowed, Refused
 from casino.room.models import LogEntry
 from tables.schedule.tournaments import delete_structure
@@ -12,7 +13,7 @@ pytestmark = pytest.mark.django_db
 
 
 def spare(name="Spare"):
-    return save_structure(actor=None, name=name, levels=[(10, 20, 600)])
+    return save_structure(actor=SYSTEM, name=name, levels=[(10, 20, 600)])
 
 
 def test_unused_structures_can_be_deleted_down_to_the_last():
@@ -33,4 +34,4 @@ def test_a_structure_in_use_is_kept():
     make_series({"structure": planned}, kind="tournament")
     for structure, user in [(played, "Sunday"), (planned, "Night Game")]:
         with pytest.raises(Refused, match=f"{user} uses it"):
-            delete_structure(actor=None, structure_id=structure.pk)
+            delete_structure(actor=SYSTEM, structure_id=structure.pk)

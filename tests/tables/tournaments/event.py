@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from casino.floor.audit import audit
 from casino.ledger.accounts import wallet_balance
+from casino.room.actors import SYSTEM
 from gameplay import engine, services, store
 from gameplay.fairness import Shoe
 from gameplay.state import Orders, encode
@@ -88,7 +89,7 @@ class Event:
         return self.ask(service, player, key=key or str(next(serial)))
 
     def order(self, name, /, **arguments):
-        getattr(staff, name)(actor=None, tournament_id=self.id, **arguments)
+        getattr(staff, name)(actor=SYSTEM, tournament_id=self.id, **arguments)
         return self.wait(0)
 
     def join(self, count=1, wallet=0):

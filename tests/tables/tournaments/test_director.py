@@ -6,6 +6,7 @@ from casino.floor.audit import audit
 from casino.floor.selectors import floor_tables
 from casino.ledger import accounts
 from casino.ledger.models import Entry as Booked
+from casino.room.actors import SYSTEM
 from casino.room.errors import Refused
 from casino.room.models import Notice
 from gameplay import engine, services, store
@@ -290,4 +291,4 @@ def test_its_tables_are_out_of_reach_of_the_cash_game(event):
             attempt()
     for change in (tables.change_table, tables.close_table, tables.reopen_table):
         with pytest.raises(Refused, match="tournament"):
-            change(table_id=table)
+            change(table_id=table, actor=SYSTEM)

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from casino.ledger.accounts import wallet_balance
 from casino.players.models import Player
+from casino.room.actors import SYSTEM
 from casino.room.errors import Refused
 from gameplay import store
 from gameplay.services import call_dealer
@@ -122,14 +123,14 @@ def test_an_offer_outlasts_a_freeze(full):
     full.tick(-1000)
     freeze_table(table_id=full.table.pk, reason="")
     assert full.tick() == {1: full.first}
-    thaw_table(table_id=full.table.pk)
+    thaw_table(actor=SYSTEM, table_id=full.table.pk)
     assert full.tick(80) == {1: full.first}
 
 
 def test_a_seat_that_is_taken_away_leaves_its_holder_first_in_line(full):
     full.free(4)
     full.tick()
-    change_table(table_id=full.table.pk, seats=3)
+    change_table(actor=SYSTEM, table_id=full.table.pk, seats=3)
     assert (full.tick(), places_of(full.first.pk).get().position) == ({}, 1)
 
 
@@ -140,7 +141,7 @@ def test_a_barred_player_is_passed_over(full):
 
 
 def test_closing_ends_the_list(full):
-    close_table(table_id=full.table.pk)
+    close_table(actor=SYSTEM, table_id=full.table.pk)
     full.tick()
     assert (clock.has_work(), told(full.third)) == (False, ["Full has closed, and its waitlist with it."])
 

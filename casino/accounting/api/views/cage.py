@@ -8,7 +8,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from casino.cashier import adjustments, services
-from casino.cashier.clerks import Clerk
 from casino.cashier.models import Approval, Receipt, Shift
 from casino.ledger.selectors import with_wallets
 from casino.players.models import Player
@@ -46,7 +45,7 @@ class Players(Records):
 
         def effect(key: str) -> Response:
             """Only the id is kept for a repeat, since the account may be closed."""
-            return Response(enrol(**details, actor_id=key_of(request).owner_id, api_key=key_of(request).pk).pk, 201)
+            return Response(enrol(**details, actor=key_of(request).actor).pk, 201)
 
         response = idempotency.once(request, details, effect) if idempotency.HEADER in request.headers else effect("")
         response.data = self.show([self.get_queryset().get(pk=response.data)])[0]
@@ -85,11 +84,10 @@ class Move(Endpoint):
 
     def create(self, request: Request) -> Response:
         payload = self.serializer_class.read(inputs.body_of(request))
-        clerk = Clerk(key_of(request).owner_id, key_of(request).pk)
 
         def effect(key: str) -> Response:
             arguments = {name: _record(name, value) if name in RECORDS else value for name, value in payload.items()}
-            outcome = type(self).service(**arguments, key=key, cashier=clerk)
+            outcome = type(self).service(**arguments, key=key, cashier=key_of(request).actor)
             shape, status = (outputs.Receipt, 201) if isinstance(outcome, Receipt) else (outputs.Approval, 202)
             return Response(shape(outcome, context=self.get_serializer_context()).data, status)
 

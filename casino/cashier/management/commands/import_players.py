@@ -7,6 +7,7 @@ from django.core.management import BaseCommand, CommandError
 from casino.cashier.importing import plan as planning
 from casino.cashier.importing import services
 from casino.cashier.receipts import in_words
+from casino.room.actors import SYSTEM
 from casino.room.progress import showing_progress
 from casino.room.storage import plain_errors, require_migrated
 
@@ -29,7 +30,7 @@ class Command(BaseCommand):
                 rows = [f"Row {number}: {error}" for number, error in plan.errors[:SHOWN_ERRORS]]
                 verdict = f"Nothing was imported: {len(plan.errors):,} of the rows cannot be used."
                 raise CommandError("\n".join([verdict, *rows]))
-            added = plan.new if dry_run or services.carry_out(plan, actor=None) else []
+            added = plan.new if dry_run or services.carry_out(plan, actor=SYSTEM) else []
         for each in added[:SHOWN]:
             self.stdout.write(f"{each.username:16}  {each.balance:>13,}  {each.name}  {each.email}".rstrip())
         if len(added) > SHOWN:

@@ -5,6 +5,7 @@ from django.core.management import BaseCommand, CommandError
 
 from casino.players.models import Player
 from casino.players.standing import reset_second_factor
+from casino.room.actors import SYSTEM
 from casino.room.errors import Refused
 from casino.room.storage import require_migrated
 
@@ -20,7 +21,7 @@ class Command(BaseCommand):
         if not (player := Player.objects.filter(username__iexact=username).first()):
             raise CommandError(f"Nobody is called {username}.")
         try:
-            reset_second_factor(player_id=player.pk, actor=None)
+            reset_second_factor(player_id=player.pk, actor=SYSTEM)
         except Refused as refusal:
             raise CommandError(str(refusal)) from None
         self.stdout.write(f"{player} can now sign in with their password, and set two-factor sign-in up again.")

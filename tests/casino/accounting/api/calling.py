@@ -9,6 +9,7 @@ from casino.accounting.api import keys
 from casino.accounting.api.models import Scope
 from casino.accounting.webhooks.models import Delivery, Webhook
 from casino.ledger import journal
+from casino.room.actors import SYSTEM
 from tables.tournaments.director import pay_due
 from tables.tournaments.services import cancel
 from tests.casino.cashier import cage
@@ -20,7 +21,7 @@ from tests.scheduling import make_series
 def make_key(*scopes, **terms):
     """Its secret."""
     return keys.create(
-        **{"name": "Tests", "scopes": scopes or Scope.values, "actor": None, "per_minute": 100_000} | terms
+        **{"name": "Tests", "scopes": scopes or Scope.values, "actor": SYSTEM, "per_minute": 100_000} | terms
     )[1]
 
 
@@ -67,7 +68,7 @@ def busy_day(days_ago=0):
         cage.reverse(cashier, cage.sell(cashier, make_player(), 20))
         tournament = make_tournament()
         register_players(tournament, 2)
-        cancel(actor=None, tournament_id=tournament.pk)
+        cancel(actor=SYSTEM, tournament_id=tournament.pk)
         pay_due()
         make_series({}, first_date=timezone.now().date() + timedelta(2))
     journal.sweep()
@@ -76,7 +77,7 @@ def busy_day(days_ago=0):
 
 def integrations(text):
     """Values for the routes of the manager's pages."""
-    key, _ = keys.create(name=text, scopes=["read"], actor=None)
+    key, _ = keys.create(name=text, scopes=["read"], actor=SYSTEM)
     webhook = Webhook.objects.create(request=uuid4(), url=f"https://books.example/{text}", kinds=["day.closed"])
     delivery = Delivery.objects.create(webhook=webhook, message_id="msg_1", kind="day.closed", body=text, attempts=1)
     return {"key_id": key.pk, "webhook_id": webhook.pk, "delivery_id": delivery.pk}

@@ -13,6 +13,7 @@ from casino.accounting.api import keys
 from casino.accounting.api.models import ApiKey, Scope
 from casino.accounting.api.views.docs import document
 from casino.players.models import Player
+from casino.room.actors import SYSTEM
 from casino.room.models import LogEntry
 from tests.casino.accounting.api.calling import Api, problem
 
@@ -66,7 +67,7 @@ def test_each_scope_opens_its_own_operations_and_no_others(scope):
 def test_a_key_says_why_it_has_stopped_working(staff):
     (revoked, first), (_, second), (_, third) = (
         keys.create(name="Books", scopes=["read"], **terms)
-        for terms in ({"actor": None}, {"actor": None, "days": 1}, {"actor": staff})
+        for terms in ({"actor": SYSTEM}, {"actor": SYSTEM, "days": 1}, {"actor": staff})
     )
     assert [with_key(secret).status_code for secret in (first, second, third)] == [200] * 3
     keys.revoke(key_id=revoked.pk, actor=staff)

@@ -13,6 +13,7 @@ from casino.accounting.api.views.docs import document
 from casino.cashier.models import Shift
 from casino.ledger import accounts, journal
 from casino.ledger.models import Entry
+from casino.room.actors import SYSTEM
 from casino.room.models import Room
 from gameplay.models import PlayedHand
 from tests.casino.accounting.api.calling import busy_day, problem
@@ -103,7 +104,7 @@ def test_balances_and_statements_as_of_any_moment(api):
     moments, player = [start + timedelta(hours=20 * step) for step in range(3)], make_player()
     for at, amount in zip(moments, (100, 20, 3), strict=True):
         with time_machine.travel(at, tick=False):
-            cage.sell(None, player, amount)
+            cage.sell(SYSTEM, player, amount)
     journal.sweep()
     wallet, tick = accounts.wallet(player.pk).pk, timedelta(microseconds=1)
     for at, balance in [

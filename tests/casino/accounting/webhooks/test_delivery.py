@@ -21,6 +21,7 @@ from casino.accounting.webhooks import services, targets, tasks, transport
 from casino.accounting.webhooks.models import Attempt, Delivery, Webhook
 from casino.ledger import journal
 from casino.ledger.models import ClosedDay
+from casino.room.actors import SYSTEM
 from casino.room.models import Event, LogEntry, Room
 from casino.room.retries import BACKOFF
 from tables.tournaments.director import pay_due
@@ -72,7 +73,7 @@ def deliver_a_sale():
 def test_the_reference_library_verifies_a_cashier_entry_that_names_nobody(receiver, webhook):
     Room.change(chip_value="0.25")
     player = make_player("zelda")
-    receipt = cage.sell(None, player, 10, "card", reference="For Zelda", key="k")
+    receipt = cage.sell(SYSTEM, player, 10, "card", reference="For Zelda", key="k")
     tasks.deliver()
     tasks.deliver()
     [message] = verified(receiver, webhook)

@@ -5,6 +5,7 @@ from django.core.management import BaseCommand, CommandError
 
 from casino.accounting.api import keys
 from casino.accounting.api.models import Scope
+from casino.room.actors import SYSTEM
 from casino.room.errors import Refused
 from casino.room.storage import require_migrated
 
@@ -29,7 +30,7 @@ class Command(BaseCommand):
     def handle(self, *, name: str, scopes: list[str], days: int | None, per_minute: int, **options: Any) -> None:
         require_migrated()
         try:
-            _, secret = keys.create(name=name, scopes=scopes, days=days, per_minute=per_minute, actor=None)
+            _, secret = keys.create(name=name, scopes=scopes, days=days, per_minute=per_minute, actor=SYSTEM)
         except Refused as reason:
             raise CommandError(reason) from None
         self.stdout.write(secret)
