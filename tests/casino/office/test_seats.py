@@ -5,7 +5,6 @@ from casino.ledger.accounts import wallet_balance
 from casino.office.seats import change_status, stand_up_those_kept_out
 from casino.players.models import Player
 from casino.players.restraint import step_away
-from casino.room.actors import SYSTEM
 from casino.room.errors import Refused
 from casino.room.models import LogEntry
 from gameplay import services, store
@@ -36,7 +35,7 @@ def hand_after(moves, game="california"):
     return table, players
 
 
-def put_out(player, status="suspended", actor=SYSTEM):
+def put_out(player, status="suspended", actor=None):
     change_status(player_id=player.pk, status=status, why="Abuse", actor=actor or make_staff())
 
 
