@@ -1,5 +1,8 @@
 import django_stubs_ext
 from django.apps import AppConfig
+from django.db.backends.signals import connection_created
+
+from casino.room.file_modes import keep_private
 
 django_stubs_ext.monkeypatch()  # lets annotations such as ModelForm[Table] run
 
@@ -9,3 +12,5 @@ class CasinoConfig(AppConfig):
 
     def ready(self) -> None:
         from . import celery  # noqa: F401  # so that any process's tasks go to the room's own broker
+
+        connection_created.connect(keep_private)

@@ -10,6 +10,8 @@ from typing import Any
 from celery import Celery, signals
 from celery.beat import Scheduler
 
+from casino.cli import name_the_room
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
 
 STOP_SECONDS = 5  # a delivery that is cut short is made again
@@ -17,6 +19,8 @@ STOP_SECONDS = 5  # a delivery that is cut short is made again
 app = Celery("steelwheel")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
+signals.worker_init.connect(name_the_room)
+signals.beat_init.connect(name_the_room)
 
 
 @signals.setup_logging.connect

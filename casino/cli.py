@@ -8,6 +8,8 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
+NEED_NO_ROOM = {"help", "replay"}
+
 
 def main() -> None:
     """Runs a management command. With `--demo`, any command works on the demo room."""
@@ -19,9 +21,19 @@ def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
     if "--demo" in sys.argv:
         os.environ["STEELWHEEL_DEMO"] = "true"
+    os.umask(0o077)  # whatever a command writes is private from its first byte
+    arguments = [argument for argument in sys.argv if argument != "--demo"]
+    command = "help" if len(arguments) == 1 or {"-h", "--help"} & set(arguments) else arguments[1]
     try:
-        if settings.EMBEDDED and sys.argv[1:2] == ["migrate"]:
+        if command not in NEED_NO_ROOM:
+            name_the_room()
+        if settings.EMBEDDED and command == "migrate":
             settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
     except ImproperlyConfigured as reason:
         sys.exit(str(reason))
-    execute_from_command_line([argument for argument in sys.argv if argument != "--demo"])
+    execute_from_command_line(arguments)
+
+
+def name_the_room(**details: object) -> None:
+    """A variable that is not set chooses another room, so every command says which it has."""
+    print(f"Using {settings.WHICH_ROOM}.", file=sys.stderr)

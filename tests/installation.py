@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import sqlite3
 import subprocess
@@ -58,11 +59,11 @@ class Installation:
             self.processes.pop().wait()
 
     def run(self, *command, status=0):
-        """Returns what it printed."""
+        """Returns what it printed, but for the line that names the room."""
         done = subprocess.run(command, cwd=self.cwd, env=self.env, capture_output=True, text=True, timeout=300)
         assert done.returncode == status, done.stdout + done.stderr
         assert "Traceback" not in done.stderr
-        return done.stdout + done.stderr
+        return done.stdout + re.sub(r"\AUsing the .*\n", "", done.stderr)
 
     def manage(self, *arguments, status=0):
         return self.run("steelwheel", *arguments, status=status)

@@ -8,7 +8,7 @@ from django.core.exceptions import ImproperlyConfigured
 from .deployment import DEMO, env
 
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
-PUBLIC_URL: str = "" if DEMO else env.str("STEELWHEEL_URL", default="").strip().rstrip("/").lower()
+PUBLIC_URL: str = "" if DEMO else env("STEELWHEEL_URL").strip().rstrip("/").lower()
 if PUBLIC_URL:
     if not (address := re.fullmatch(r"https?://([a-z0-9.-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?", PUBLIC_URL)):
         raise ImproperlyConfigured("STEELWHEEL_URL must be the room's address with no path: https://cards.example.org")
@@ -29,7 +29,7 @@ if HTTPS:
 
 def networks(variable: str, default: str = "") -> list[str]:
     try:
-        listed = (env.str(variable, default="") or default).replace(",", " ").split()
+        listed = (env(variable) or default).replace(",", " ").split()
         return [str(ipaddress.ip_network(each)) for each in listed]
     except ValueError as error:
         raise ImproperlyConfigured(f"{variable} must list addresses or networks: {error}.") from None
@@ -37,6 +37,6 @@ def networks(variable: str, default: str = "") -> list[str]:
 
 TRUSTED_PROXIES = networks("STEELWHEEL_PROXIES", default="127.0.0.1 ::1")
 
-METRICS_TOKEN: str = env.str("STEELWHEEL_METRICS_TOKEN", default="").strip()
+METRICS_TOKEN: str = env("STEELWHEEL_METRICS_TOKEN").strip()
 if 0 < len(METRICS_TOKEN) < 20:
     raise ImproperlyConfigured("Set STEELWHEEL_METRICS_TOKEN to 20 or more random characters, or leave it empty.")

@@ -1,20 +1,25 @@
 """The settings that come from the environment: embedded by default, full with DATABASE_URL and REDIS_URL."""
 
+import os
 import secrets
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-import environ
 from django.core.exceptions import ImproperlyConfigured
+from environ import Env
 from platformdirs import user_data_path
 
-env = environ.Env()
 
-DEMO: bool = env.bool("STEELWHEEL_DEMO", default=False)
-DATABASE_URL: str = "" if DEMO else env.str("DATABASE_URL", default="")
-REDIS_URL: str = "" if DEMO else env.str("REDIS_URL", default="")
+def env(name: str) -> str:
+    """Exactly as it was set. django-environ's own readers take a value that starts with `$` for another variable."""
+    return os.environ.get(name, "")
+
+
+DEMO: bool = Env.parse_value(env("STEELWHEEL_DEMO"), bool)
+DATABASE_URL: str = "" if DEMO else env("DATABASE_URL")
+REDIS_URL: str = "" if DEMO else env("REDIS_URL")
 EMBEDDED = not DATABASE_URL
 if bool(DATABASE_URL) != bool(REDIS_URL):
     raise ImproperlyConfigured(
@@ -38,7 +43,7 @@ if not EMBEDDED:
     check_url("DATABASE_URL", DATABASE_URL, "postgresql", "postgres")
     check_url("REDIS_URL", REDIS_URL, "redis", "rediss")
 
-DATA_DIR = Path(env.str("STEELWHEEL_DATA_DIR", default="") or user_data_path("steelwheel")).expanduser().resolve()
+DATA_DIR = Path(env("STEELWHEEL_DATA_DIR") or user_data_path("steelwheel")).expanduser().resolve()
 if DEMO:
     DATA_DIR /= "demo"
     SESSION_COOKIE_NAME = "demo_sessionid"  # cookies ignore ports, and a real room may share the host
@@ -54,6 +59,7 @@ if EMBEDDED:
     # `serve` saves the first key that it runs with.
     SECRET_KEY = (SECRET_KEY_FILE.is_file() and SECRET_KEY_FILE.read_text().strip()) or secrets.token_urlsafe(48)
     REDIS_PREFIX = ""
+    WHICH_ROOM = f"the {'demo' if DEMO else 'embedded'} room in {DATA_DIR}"
     DATABASE_THREADS = 1  # SQLite has one writer
     DATABASES = {
         "default": {
@@ -79,11 +85,13 @@ if EMBEDDED:
         "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 100_000}}
     }
 else:
-    SECRET_KEY = env.str("SECRET_KEY", default="")
+    SECRET_KEY = env("SECRET_KEY")
     if len(SECRET_KEY) < 50:
         raise ImproperlyConfigured("Set SECRET_KEY to 50 or more random characters, the same for every process.")
     DATABASE_THREADS = 4
-    DATABASES = {"default": env.db_url_config(DATABASE_URL)}
+    DATABASES = {"default": Env.db_url_config(DATABASE_URL)}
+    _server = ":".join(str(part) for name in ("HOST", "PORT") if (part := DATABASES["default"][name]))
+    WHICH_ROOM = f"the PostgreSQL database {DATABASES['default']['NAME']} on {_server or 'this host'}"
     DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
     _options = DATABASES["default"].setdefault("OPTIONS", {})
     _options.update(

@@ -20,7 +20,7 @@ def settings_from(monkeypatch, tmp_path):
         with monkeypatch.context() as patch:
             for name in {*FULL, *MAIL, "EMAIL_URL"} & set(os.environ):
                 patch.delenv(name)
-            for name, value in (variables | {"STEELWHEEL_DATA_DIR": str(tmp_path)}).items():
+            for name, value in ({"STEELWHEEL_DATA_DIR": str(tmp_path)} | variables).items():
                 patch.setenv(name, value)
             patch.delattr("casino.settings")
             for name in [name for name in sys.modules if name.startswith("casino.settings")]:
@@ -28,6 +28,39 @@ def settings_from(monkeypatch, tmp_path):
             return vars(importlib.import_module("casino.settings"))
 
     return load
+
+
+def test_a_dollar_sign_is_part_of_a_setting(settings_from, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    as_typed = {
+        "SECRET_KEY": "$" + "k" * 50,
+        "STEELWHEEL_METRICS_TOKEN": "$HOME" * 5,
+        "STEELWHEEL_DATA_DIR": "$room",
+        "DATABASE_URL": "postgresql://ann:$HOME$@db.invalid/$room",
+        "REDIS_URL": "redis://:$HOME@redis.invalid",
+        "EMAIL_URL": "smtps://ann:$HOME@mail.invalid",
+        "EMAIL_FROM": "$room@example.org",
+    }
+    found = settings_from(**MAIL | as_typed)
+    assert (found["SECRET_KEY"], found["METRICS_TOKEN"]) == (as_typed["SECRET_KEY"], "$HOME" * 5)
+    assert found["DATA_DIR"] == tmp_path.resolve() / "$room"
+    assert found["DATABASES"]["default"].items() >= {"PASSWORD": "$HOME$", "NAME": "$room"}.items()
+    assert found["CELERY_BROKER_URL"] == as_typed["REDIS_URL"]
+    assert (found["EMAIL_HOST_PASSWORD"], found["DEFAULT_FROM_EMAIL"]) == ("$HOME", "$room@example.org")
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["DATABASE_URL", "REDIS_URL", "EMAIL_URL", "STEELWHEEL_URL", "STEELWHEEL_PROXIES", "STEELWHEEL_WEBHOOK_NETWORKS"],
+)
+def test_a_variable_that_the_shell_did_not_expand_is_refused(settings_from, name):
+    with pytest.raises(ImproperlyConfigured, match=f"{name} must"):
+        settings_from(**FULL | {name: "$UNSET"})
+
+
+def test_a_room_is_named_without_its_password(settings_from):
+    found = settings_from(**FULL | {"DATABASE_URL": "postgresql://ann:hush@db.invalid:5433/room"})
+    assert found["WHICH_ROOM"] == "the PostgreSQL database room on db.invalid:5433"
 
 
 def test_celery_checks_the_certificate_of_a_redis_over_tls(settings_from):
