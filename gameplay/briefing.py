@@ -14,8 +14,8 @@ from .state import Orders, Place, Seat, Setup, TableState
 COLUMNS = ", ".join(str(field.column) for field in Table._meta.fields if field.name != "state")
 TABLE = f"SELECT {COLUMNS}, EXISTS (SELECT 1 FROM tables_drain) AS drained FROM tables_table WHERE id = %s"
 SITTINGS = (
-    "SELECT s.id, player_id, account_id, seat, stack, s.status, sat_out_at, username, is_bot FROM tables_sitting s "
-    "JOIN players_player p ON p.id = player_id WHERE table_id = %s AND ended_at IS NULL"
+    "SELECT s.id, player_id, account_id, seat, stack, s.status, sat_out_at, time_bank, timeouts, username, is_bot "
+    "FROM tables_sitting s JOIN players_player p ON p.id = player_id WHERE table_id = %s AND ended_at IS NULL"
 )
 
 
@@ -29,6 +29,8 @@ class Seated(NamedTuple):
     stack: int
     status: str
     sat_out_at: float | None
+    time_bank: float | None
+    timeouts: int
     username: str
     is_bot: bool
 
@@ -80,7 +82,8 @@ def _seat(sitting: Seated, state: TableState, resumed_at: float) -> Seat:
         sitting.stack,
         sitting.status,
         None if state.orders or state.setup.paused else sitting.sat_out_at and max(sitting.sat_out_at, resumed_at),
-        state.setup.time_bank_seconds,
+        state.setup.time_bank_seconds if sitting.time_bank is None else sitting.time_bank,
+        sitting.timeouts,
     )
     known = state.seats.get(sitting.seat)
     if known is None or known.sitting_id != sitting.pk:

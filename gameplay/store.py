@@ -87,7 +87,8 @@ def commit(dealer: Dealer, write: Write) -> bool:
         if dealer.departed:
             settlement.stand_up(sitting_ids=dealer.departed, table_name=state.setup.name)
         if dealer.stopped:
-            settlement.hand_over(table_id=state.table_id, hand_number=state.hand_number)
+            clocks = {seat.sitting_id: (seat.time_bank, seat.timeouts) for seat in state.seats.values()}
+            settlement.hand_over(table_id=state.table_id, hand_number=state.hand_number, clocks=clocks)
         if dealer.closed:
             settlement.finish_closing(table_id=state.table_id)
     return True

@@ -62,6 +62,7 @@ class Table(models.Model):
     )
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN, editable=False)
     frozen_reason = models.CharField(max_length=200, blank=True, editable=False)
+    thaws_to = models.CharField(max_length=10, choices=Status, default=Status.OPEN, editable=False)  # while frozen
     paused = models.BooleanField(db_default=False, default=False, editable=False)  # by the floor: no new hand
     resumed_at = models.FloatField(default=0, editable=False)  # a turn that began before this starts again
     rake_account = models.ForeignKey(
@@ -137,6 +138,9 @@ class Sitting(models.Model):
     sat_out_at = models.FloatField(null=True, help_text="In seconds since 1970, like the dealer's deadlines.")
     busted_at = models.FloatField(null=True, help_text="With no account: when a hand took its last chip.")
     busted_with = models.PositiveBigIntegerField(default=0, help_text="Its stack at the start of that hand.")
+    # A tournament's dealer notes these whenever it stops, so that they go with a player who is moved.
+    time_bank = models.FloatField(null=True, help_text="Seconds left. A full bank if empty.")
+    timeouts = models.PositiveSmallIntegerField(db_default=0, default=0, help_text="In a row.")
     removed = models.BooleanField(db_default=False, default=False, help_text="The floor has told them to leave.")
     started_at = models.DateTimeField(auto_now_add=True)
     ended_at = models.DateTimeField(null=True)

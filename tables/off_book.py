@@ -9,10 +9,9 @@ from django.db.models import F
 from .models import Sitting
 
 
-def sitting(*, table_id: int, player_id: int, seat: int, chips: int, absent: bool = False) -> Sitting:
+def sitting(*, table_id: int, player_id: int, seat: int, chips: int) -> Sitting:
     """Not yet saved, so that many can be created at once."""
-    status = Sitting.Status.SITTING_OUT if absent else Sitting.Status.PLAYING
-    return Sitting(table_id=table_id, player_id=player_id, seat=seat, stack=chips, brought=chips, status=status)
+    return Sitting(table_id=table_id, player_id=player_id, seat=seat, stack=chips, brought=chips)
 
 
 def add_chips(*, sitting_id: int, amount: int) -> None:

@@ -102,8 +102,9 @@ def come_back(*, table_id: int, player_id: int) -> None:
             raise Refused("You are out of this tournament.")
         if not sitting.stack:
             raise Refused("You have no chips at this table. Top up to play on.")
-        sitting.status, sitting.sat_out_at = Sitting.Status.PLAYING, None
-        sitting.save(update_fields=["status", "sat_out_at"])
+        if sitting.status != Sitting.Status.PLAYING:
+            sitting.status, sitting.sat_out_at, sitting.timeouts = Sitting.Status.PLAYING, None, 0
+            sitting.save(update_fields=["status", "sat_out_at", "timeouts"])
 
 
 def leave(*, table_id: int, player_id: int) -> None:

@@ -95,10 +95,14 @@ def resume_table(*, table_id: int, actor: Actor, why: str = "") -> None:
 
 
 def close_table(*, table_id: int, actor: Actor, why: str = "") -> None:
-    """The hand in progress is played out, and then every stack goes back to its wallet."""
+    """The hand in progress is played out, and then every stack goes back to its wallet. A frozen table stays frozen."""
     with _logged(table_id, actor, "Closed a table", why) as table:
-        _require_floors_own(table)
-        table.status = Table.Status.CLOSING if table.sittings.current().exists() else Table.Status.CLOSED
+        _require_floors_own(table, thawed=False)
+        status = Table.Status.CLOSING if table.sittings.current().exists() else Table.Status.CLOSED
+        if table.status == Table.Status.FROZEN:
+            table.thaws_to = status
+        else:
+            table.status = status
         table.paused = False
 
 
@@ -111,17 +115,19 @@ def reopen_table(*, table_id: int, actor: Actor, why: str = "") -> None:
 def freeze_table(*, table_id: int, reason: str) -> None:
     """Stops all play and seating at this table until the floor thaws it."""
     with changing(table_id) as table:
-        Table.objects.filter(pk=table_id).update(status=Table.Status.FROZEN, frozen_reason=reason[:200], due_at=None)
+        row = Table.objects.filter(pk=table_id)
+        row.update(status=Table.Status.FROZEN, frozen_reason=reason[:200], due_at=None)
         if table.status != Table.Status.FROZEN:
+            row.update(thaws_to=table.status)
             text = f"{table} has failed a check and is frozen. {reason[:200]}"
             notify_all(staff_who(Can.RUN_TABLES), text, table.floor_url, key=f"frozen:{table_id}:{table.version}")
 
 
 def thaw_table(*, table_id: int, actor: Actor, why: str = "") -> None:
-    """Play goes on from where it froze, with a fresh turn clock. If the fault is still there, it freezes again."""
+    """It is open, closing or closed as before, with a fresh turn clock. If the fault remains, it freezes again."""
     with _logged(table_id, actor, "Resumed a frozen table", why) as table:
         if table.status == Table.Status.FROZEN:
-            table.status, table.frozen_reason, table.resumed_at = Table.Status.OPEN, "", time.time()
+            table.status, table.frozen_reason, table.resumed_at = table.thaws_to, "", time.time()
 
 
 def remove_player(*, table_id: int, sitting_id: int, actor: Player, why: str = "") -> None:
@@ -160,7 +166,12 @@ def _logged(table_id: int, actor: Actor, action: str, why: str) -> Iterator[Tabl
 
 
 def _standing(table: Table) -> dict[str, Any]:
-    return model_to_dict(table) | {"status": table.status, "paused": table.paused, "fault": table.frozen_reason}
+    return model_to_dict(table) | {
+        "status": table.status,
+        "once_resumed": table.thaws_to,
+        "paused": table.paused,
+        "fault": table.frozen_reason,
+    }
 
 
 def _require_floors_own(table: Table, thawed: bool = True) -> None:

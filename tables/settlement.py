@@ -1,6 +1,6 @@
 """What the dealer reports to the house. Each runs in the dealer's transaction, with the table's row locked."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from django.utils import timezone
@@ -78,8 +78,10 @@ def stand_up(*, sitting_ids: Collection[int], table_name: str) -> None:
     sittings.update(ended_at=timezone.now())
 
 
-def hand_over(*, table_id: int, hand_number: int) -> None:
-    """The dealer has stopped, and the tournament's director has the table."""
+def hand_over(*, table_id: int, hand_number: int, clocks: Mapping[int, tuple[float, int]]) -> None:
+    """The dealer has stopped, and the director has the table. `clocks` has each sitting's time bank and timeouts."""
+    sittings = [Sitting(pk=pk, time_bank=bank, timeouts=timeouts) for pk, (bank, timeouts) in clocks.items()]
+    Sitting.objects.bulk_update(sittings, ["time_bank", "timeouts"])
     sql.change("UPDATE tables_table SET stopped_after = %s, calls_house = TRUE WHERE id = %s", [hand_number, table_id])
 
 

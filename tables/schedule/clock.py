@@ -8,6 +8,7 @@ from django.forms import model_to_dict
 
 from casino.players.models import Player
 from casino.room.actors import SYSTEM
+from tables.lateness import MISSED, is_missed
 from tables.models import Drain, Table
 from tables.services import close_table, lock, open_table
 from tables.waitlist.beat import Beat, each_alone
@@ -18,7 +19,6 @@ from tables.waitlist.services import hold
 from . import games, series, tournaments
 from .models import Game, Series
 
-TOO_LATE = timedelta(minutes=30)  # a start missed by more than this is called off
 LAST_OPENING = timedelta(minutes=15)  # before closing time, after which no other table opens
 MAX_TABLES = 10
 RETRY = timedelta(seconds=30)
@@ -79,8 +79,8 @@ def _tend(game_id: int, beat: Beat) -> None:
 def _start(game: Game, beat: Beat) -> None:
     game.reservations.filter(player__in=Player.objects.kept_out()).delete()
     players, needed = list(game.reservations.values_list("player", flat=True)), game.series.min_players
-    if not game.closes_at or beat.now > min(game.starts_at + TOO_LATE, game.closes_at):
-        games.call_off(game, Game.Status.CALLED_OFF, "The room could not start it on time.", SYSTEM)
+    if not game.closes_at or beat.now > game.closes_at or is_missed(game.starts_at, beat.now):
+        games.call_off(game, Game.Status.CALLED_OFF, MISSED, SYSTEM)
     elif len(players) < needed:
         why = f"Only {len(players)} of the {needed} players needed signed up." if players else "Nobody signed up."
         games.call_off(game, Game.Status.CALLED_OFF, why, SYSTEM)
@@ -93,11 +93,9 @@ def _start(game: Game, beat: Beat) -> None:
 
 
 def _close(game: Game) -> None:
-    """A frozen table waits for the floor, and is closed once it has been thawed."""
-    for table_id in game.tables.filter(status=Table.Status.OPEN).order_by("pk").values_list("pk", flat=True):
+    for table_id in game.tables.exclude(status=Table.Status.CLOSED).order_by("pk").values_list("pk", flat=True):
         close_table(actor=SYSTEM, table_id=table_id)
-    if not game.tables.filter(status=Table.Status.FROZEN).exists():
-        game.status = Game.Status.DONE
+    game.status = Game.Status.DONE
 
 
 def _crowded(now: datetime) -> list[int]:

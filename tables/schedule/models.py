@@ -128,7 +128,9 @@ class Game(models.Model):
         """Catches up, in memory, with whatever has been done to the tournament on its own page or by its clock."""
         if not (tournament := self.tournament) or self.is_off:
             return
-        if tournament.status == Tournament.Status.CANCELLED:
+        if tournament.called_off:
+            self.status, self.why_off = self.Status.CALLED_OFF, tournament.get_called_off_display()
+        elif tournament.status == Tournament.Status.CANCELLED:
             self.status, self.why_off = self.Status.SKIPPED, "The tournament was cancelled."
         elif tournament.status != Tournament.Status.REGISTERING or tournament.starts_at is None:
             self.status = self.Status.DONE

@@ -12,7 +12,7 @@ DEAL_SECONDS = 120  # to answer
 
 
 def propose(*, tournament_id: int, player_id: int, method: str) -> Deal:
-    if method not in Deal.Method.values:
+    if method not in Deal.ON_OFFER:
         raise Refused("A deal is by ICM, by chips or equal.")
     with changing(tournament_id) as tournament:
         entry = playing(tournament, player_id)

@@ -16,6 +16,7 @@ from casino.players.selectors import staff_who
 from casino.room import sql
 from casino.room.errors import UNAVAILABLE, FailedCheck, describe
 from casino.room.outbox import notify_all
+from tables.lateness import MISSED, is_missed
 from tables.models import Drain
 from tables.sweep import Sweep
 
@@ -81,6 +82,10 @@ def _withdraw_kept_out(tournament: Tournament) -> None:
 
 def _start_if_due(tournament: Tournament, sweep: Sweep) -> None:
     now = datetime.fromtimestamp(sweep.now, UTC)
+    if tournament.starts_at and is_missed(tournament.starts_at, now):
+        tournament.called_off = Tournament.CalledOff.LATE
+        endings.cancel(tournament, MISSED)
+        return
     if tournament.starts_by(now):
         if Drain.objects.exists():
             tournament.due_at = sweep.now + 1
@@ -89,6 +94,7 @@ def _start_if_due(tournament: Tournament, sweep: Sweep) -> None:
     if not tournament.starts_by(now):
         tournament.due_at = tournament.starts_at.timestamp() if tournament.starts_at else None
     elif tournament.entry_count < tournament.min_entries:
+        tournament.called_off = Tournament.CalledOff.SHORT
         endings.cancel(
             tournament, f"It had {tournament.entry_count} of the {tournament.min_entries} entries it needed."
         )

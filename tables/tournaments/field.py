@@ -15,6 +15,8 @@ class Entrant:
     seat: int = 0
     sitting_id: int = 0
     moves: int = 0
+    time_bank: float | None = None  # a newcomer's is full
+    timeouts: int = 0
     absent: bool = False
     removed: bool = False
     has_rebuy: bool = False  # has one left, and is there to take it

@@ -91,9 +91,21 @@ def icm(prizes: Sequence[int], stacks: Sequence[int]) -> list[int]:
 def deal(method: str, prizes: Sequence[int], stacks: Sequence[int]) -> list[int]:
     """Divides the prizes that these players have still to win."""
     left = sum(prizes[: len(stacks)])
-    if method == "icm":
-        return icm(prizes, stacks)
-    return divide(left, stacks) if method == "chips" else equally(left, len(stacks))
+    match method:
+        case "icm":
+            return icm(prizes, stacks)
+        case "chips":
+            return by_chips(prizes, stacks)
+        case "pro_rata":
+            return divide(left, stacks)
+    return equally(left, len(stacks))
+
+
+def by_chips(prizes: Sequence[int], stacks: Sequence[int]) -> list[int]:
+    """Each gets the prize for the next place, which is nothing before the money, and the rest goes by stacks."""
+    count = len(stacks)
+    lowest = prizes[count - 1] if in_the_money(prizes, count) else 0
+    return [lowest + share for share in divide(sum(prizes[:count]) - lowest * count, stacks)]
 
 
 def in_the_money(prizes: Sequence[int], remaining: int) -> bool:
@@ -102,8 +114,7 @@ def in_the_money(prizes: Sequence[int], remaining: int) -> bool:
 
 def on_cancelling(prizes: Sequence[int], stacks: Sequence[int]) -> list[int]:
     """The survivors' shares of what is unpaid."""
-    count, left, chips = len(stacks), sum(prizes[: len(stacks)]), sum(stacks)
-    if not in_the_money(prizes, count):
-        return divide(left, [chips + count * stack for stack in stacks])  # half equally, and half by chips
-    lowest = prizes[count - 1]
-    return [lowest + share for share in divide(left - lowest * count, stacks)]
+    count, chips = len(stacks), sum(stacks)
+    if in_the_money(prizes, count):
+        return by_chips(prizes, stacks)
+    return divide(sum(prizes), [chips + count * stack for stack in stacks])  # half equally, and half by chips

@@ -86,7 +86,7 @@ def _entrants(tournament: Tournament, sittings: QuerySet[Sitting]) -> list[tuple
     found = []
     for row in sittings.order_by("pk").values(
         *("pk", "table", "player", "player__is_bot", "seat", "stack", "status", "busted_at", "busted_with"),
-        *("entry", "entry__moves", "entry__rebuys", "entry__rebuy_by", "entry__place"),
+        *("time_bank", "timeouts", "entry", "entry__moves", "entry__rebuys", "entry__rebuy_by", "entry__place"),
     ):
         if row["entry"] is None:
             raise FailedCheck(f"Seat {row['seat']} at table {row['table']} is held by no entry.")
@@ -98,6 +98,8 @@ def _entrants(tournament: Tournament, sittings: QuerySet[Sitting]) -> list[tuple
             seat=row["seat"],
             sitting_id=row["pk"],
             moves=row["entry__moves"],
+            time_bank=row["time_bank"],
+            timeouts=row["timeouts"],
             absent=row["status"] == Sitting.Status.SITTING_OUT,
             removed=row["status"] == Sitting.Status.LEAVING,
             has_rebuy=there and row["entry__rebuys"] < tournament.rebuys,
@@ -134,7 +136,7 @@ def _give_orders(tournament: Tournament, field: StoredField) -> None:
         "play one hand": {"stopped_after": None, "stop_after": F("stopped_after") + 1},
         "stop": {"stop_after": 0},
         "do not stop": {"stop_after": None},
-        "close": {"status": Table.Status.CLOSING},
+        "close": {"status": Table.Status.CLOSING, "frozen_reason": ""},
         "look again": {},
     }
     touched = {table for _, table in field.gone + field.offered}
@@ -168,17 +170,21 @@ def _tell_players(field: StoredField) -> None:
 
 
 def _seat(tables: dict[Entrant, Felt]) -> None:
-    sittings = Sitting.objects.bulk_create(
-        off_book.sitting(
-            table_id=table.table_id, player_id=each.player_id, seat=each.seat, chips=each.stack, absent=each.absent
-        )
-        for each, table in tables.items()
-    )
+    sittings = Sitting.objects.bulk_create(_sitting(each, table) for each, table in tables.items())
     _update("sitting_id", {each.entry_id: sitting.pk for each, sitting in zip(tables, sittings, strict=True)})
     _update("moves", {each.entry_id: each.moves for each in tables if each.moves})
     Entry.objects.filter(pk__in=[each.entry_id for each in tables if not each.sitting_id]).update(
         status=Entry.Status.PLAYING
     )
+
+
+def _sitting(entrant: Entrant, table: Felt) -> Sitting:
+    sitting = off_book.sitting(
+        table_id=table.table_id, player_id=entrant.player_id, seat=entrant.seat, chips=entrant.stack
+    )
+    sitting.status = Sitting.Status.SITTING_OUT if entrant.absent else Sitting.Status.PLAYING
+    sitting.time_bank, sitting.timeouts = entrant.time_bank, entrant.timeouts
+    return sitting
 
 
 def _update(column: str, values: dict[int, Any]) -> None:

@@ -28,7 +28,7 @@ def lobby(request: PlayerRequest, tournament_id: int) -> HttpResponse:
     tournament = get_object_or_404(Tournament.objects.select_related("structure"), pk=tournament_id)
     form, own = LobbyFilter(request.GET), selectors.Standing(tournament, request.user.pk)
     terms = form.terms()
-    context = {"tournament": tournament, "form": form, "own": own, "once": OnceForm(), "methods": Deal.Method.choices}
+    context = {"tournament": tournament, "form": form, "own": own, "once": OnceForm(), "methods": Deal.ON_OFFER}
     context["page_size"] = PAGE_SIZE
     context["show"] = show = terms.pop("show", "players")
     if show == "players":

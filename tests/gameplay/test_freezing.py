@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import pytest
 from msgspec.structs import replace
 
@@ -10,7 +12,7 @@ from gameplay.protocol import Rejected
 from gameplay.state import encode
 from gameplay.voiding import void_hand
 from tables.models import Table
-from tables.services import freeze_table, thaw_table
+from tables.services import close_table, freeze_table, pause_table, thaw_table
 from tests.factories import make_staff
 
 
@@ -66,3 +68,46 @@ def test_a_thawed_table_restarts_the_turn(felt):
     thaw_table(actor=SYSTEM, table_id=table.table.pk)
     assert table.wait(19).hand.log == ()
     assert len(table.wait(1).hand.log) == 1
+
+
+@pytest.mark.parametrize("steps", list(permutations(["close", "freeze", "void"])), ids=" ".join)
+def test_a_table_that_was_closed_ends_closed_in_every_order(felt, steps):
+    table = felt()
+    table.deal()
+    where = {"table_id": table.table.pk, "actor": SYSTEM}
+    for step in steps:
+        if step == "close":
+            close_table(**where)
+        elif step == "void":
+            void_hand(**where, number=1)
+        else:
+            for _ in range(2):
+                freeze_table(table_id=table.table.pk, reason="A test.")
+    assert (Table.objects.get().status == "frozen") == (steps.index("freeze") > steps.index("void"))
+    thaw_table(**where)
+    state = table.deal()
+    assert (Table.objects.get().status, state.seats, state.hand_number) == ("closed", {}, 1)
+    assert audit().problems == []
+
+
+def test_a_closing_table_plays_its_last_hand_out_after_a_thaw_and_a_closed_one_stays_closed(felt):
+    table = felt()
+    table.deal()
+    close_table(actor=SYSTEM, table_id=table.table.pk)
+    freeze_table(table_id=table.table.pk, reason="A test.")
+    thaw_table(actor=SYSTEM, table_id=table.table.pk)
+    assert table.play_out().setup.status == "closing"
+    assert table.deal().setup.status == "closed"
+    freeze_table(table_id=table.table.pk, reason="A test.")
+    thaw_table(actor=SYSTEM, table_id=table.table.pk)
+    assert Table.objects.get().status == "closed"
+
+
+def test_a_paused_table_stays_paused_through_a_freeze_and_a_void(felt):
+    table = felt()
+    table.deal()
+    pause_table(actor=SYSTEM, table_id=table.table.pk)
+    freeze_table(table_id=table.table.pk, reason="A test.")
+    void_hand(actor=SYSTEM, table_id=table.table.pk, number=1)
+    state = table.deal()
+    assert (state.setup.status, state.setup.paused, state.hand) == ("open", True, None)

@@ -12,6 +12,9 @@ class Deal(models.Model):
         ICM = "icm", "By ICM"
         CHIPS = "chips", "By chips"
         EQUAL = "equal", "Equally"
+        PRO_RATA = "pro_rata", "By chips, with no minimum"  # agreed under 0.1.0, and still audited
+
+    ON_OFFER = (Method.ICM, Method.CHIPS, Method.EQUAL)
 
     class Status(models.TextChoices):
         OPEN = "open"

@@ -6,6 +6,7 @@ from django.db import models
 from django.urls import reverse
 
 from casino.ledger.services import MAX_AMOUNT
+from tables.lateness import MISSED
 from tables.models import Table, between
 
 from .. import levels as structures
@@ -31,6 +32,12 @@ class Tournament(models.Model):
         PAUSED = "paused"
         FINISHED = "finished"
         CANCELLED = "cancelled"
+
+    class CalledOff(models.TextChoices):
+        """Why the clock cancelled it."""
+
+        LATE = "late", MISSED
+        SHORT = "short", "Too few players registered."
 
     UNDER_WAY = (Status.RUNNING, Status.PAUSED)
     OVER = (Status.FINISHED, Status.CANCELLED)
@@ -71,6 +78,7 @@ class Tournament(models.Model):
     rows = models.JSONField(default=list, editable=False)  # the structure's, when this was published
     status = models.CharField(max_length=12, choices=Status, default=Status.REGISTERING, editable=False)
     fault = models.CharField(max_length=200, blank=True, editable=False)  # a failed check: it waits for the floor
+    called_off = models.CharField(max_length=10, choices=CalledOff, blank=True, editable=False)
     started_at = models.DateTimeField(null=True, editable=False)
     ended_at = models.DateTimeField(null=True, editable=False)
 

@@ -18,6 +18,7 @@ from tables.schedule import clock, dates, series
 from tables.schedule.models import Series
 from tables.schedule.tournaments import remind
 from tables.services import freeze_table, thaw_table
+from tables.sweep import Sweep
 from tables.tournaments import director, entering
 from tables.tournaments import services as tournaments
 from tables.tournaments.models import Tournament
@@ -119,8 +120,7 @@ def test_a_frozen_table_closes_once_it_is_thawed(time):
     time.reach(game.closes_at)
     assert fresh(table).status == "frozen"
     thaw_table(actor=SYSTEM, table_id=table.pk)
-    time.reach(game.closes_at, minutes=1)
-    assert fresh(table).status == "closing"
+    assert (fresh(table).status, fresh(game).status) == ("closing", "done")
 
 
 def test_a_long_list_opens_one_more_table_and_a_later_list_fills_it(time):
@@ -192,6 +192,19 @@ def test_each_tournament_is_created_a_week_ahead_and_its_entrants_reminded(time,
     assert told(player) == ["Night Game starts soon: Friday 7 March at 19:00."]
     assert Tournament.objects.count() == 2
     assert not clock.has_work(time.now)
+
+
+def test_a_tournament_of_a_series_that_is_reached_late_is_called_off(time, weekly):
+    time.reach(time.now)
+    game = games_of(weekly)[0]
+    players = [enter(game.tournament) for _ in range(3)]
+    time.reach(game.starts_at, hours=13)
+    director.direct(game.tournament_id, Sweep(time.now.timestamp()))
+    director.pay_due()
+    time.reach(time.now, minutes=1)
+    assert (fresh(game).status, fresh(game).why_off) == ("called_off", "The room could not start it on time.")
+    assert [wallet_balance(player.pk) for player in players] == [100] * 3
+    assert "Night Game is cancelled. The room could not start it on time." in told(players[0])
 
 
 def test_a_field_is_reminded_in_each_players_time_and_not_one_by_one(time):

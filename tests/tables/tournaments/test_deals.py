@@ -1,7 +1,11 @@
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 
 from casino.room.errors import Refused
 from tables.tournaments.deals import accept, decline, propose
+from tables.tournaments.models import Deal
 
 
 @pytest.fixture
@@ -21,7 +25,7 @@ def final(event):
 
 
 @pytest.mark.parametrize(
-    ("method", "shares"), [("icm", [385, 308, 307]), ("chips", [505, 248, 247]), ("equal", [334, 333, 333])]
+    ("method", "shares"), [("icm", [385, 308, 307]), ("chips", [402, 299, 299]), ("equal", [334, 333, 333])]
 )
 def test_a_deal_needs_everyone(final, method, shares):
     event, deal = final(method)
@@ -31,6 +35,38 @@ def test_a_deal_needs_everyone(final, method, shares):
         event.wait(1).ask(accept, player, deal_id=deal.pk)
     assert (event.tournament.status, event.wallets(), event.places()) == ("finished", shares, [1, 2, 2])
     event.check()
+
+
+def upgrade():
+    import_module("tables.tournaments.migrations.0003_called_off_and_deals").keep_deals_by_chips(apps, None)
+
+
+def test_a_deal_by_chips_agreed_under_the_first_release_still_passes_the_audit(final):
+    event, deal = final("chips")
+    Deal.objects.update(method="pro_rata", shares=[])
+    event.order("resume")
+    for player in event.players:
+        event.ask(accept, player, deal_id=deal.pk)
+    assert event.wait(1).wallets() == [505, 248, 247]
+    Deal.objects.update(method="chips")
+    upgrade()
+    event.check()
+
+
+def test_a_deal_by_chips_on_offer_at_the_upgrade_is_put_again(final):
+    event, deal = final("chips")
+    entries = [event.entry(player).pk for player in event.players]
+    Deal.objects.update(shares=list(zip(entries, [2020, 990, 990], [505, 248, 247], strict=True)), accepted=entries)
+    upgrade()
+    assert event.wait(0).tournament.status == "running"
+    deal.refresh_from_db()
+    assert ([prize for *_, prize in deal.shares], deal.accepted) == ([402, 299, 299], [])
+
+
+def test_a_deal_with_no_minimum_cannot_be_proposed(event):
+    event = event().start()
+    with pytest.raises(Refused, match="by ICM, by chips or equal"):
+        event.ask(propose, event.players[0], method="pro_rata")
 
 
 def test_one_refusal_and_play_goes_on(final):

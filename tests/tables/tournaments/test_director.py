@@ -13,9 +13,10 @@ from gameplay import engine, services, store
 from gameplay.voiding import void_hand
 from tables import seating, selectors
 from tables import services as tables
-from tables.models import Sitting, Table
+from tables.models import Drain, Sitting, Table
 from tables.sweep import Sweep
 from tables.tournaments import director
+from tables.tournaments import services as staff
 from tables.tournaments.models import Payout, Tournament
 from tests.factories import make_player, make_staff, make_tournament, register_players
 
@@ -292,3 +293,70 @@ def test_its_tables_are_out_of_reach_of_the_cash_game(event):
     for change in (tables.change_table, tables.close_table, tables.reopen_table):
         with pytest.raises(Refused, match="tournament"):
             change(table_id=table, actor=SYSTEM)
+
+
+@pytest.mark.parametrize(("minutes", "status"), [(30, "running"), (31, "cancelled"), (13 * 60, "cancelled")])
+def test_a_start_missed_by_over_half_an_hour_is_called_off(event, minutes, status):
+    event = event().wait(60 + minutes * 60)
+    missed = status == "cancelled"
+    assert (event.tournament.status, event.wallets()) == (status, [110 * missed] * 3)
+    assert Notice.objects.filter(text__contains="could not start it on time").count() == 3 * missed
+    event.check()
+
+
+def test_a_drain_that_outlasts_the_start_by_half_an_hour_calls_it_off(event):
+    event = event()
+    Drain.objects.create()
+    assert event.wait(60 + 30 * 60).tournament.status == "registering"
+    assert (event.wait(1).tournament.called_off, event.wallets()) == ("late", [110] * 3)
+
+
+def test_a_sit_and_go_is_never_late(event):
+    assert event(starts_at=None, max_entries=3).wait(13 * 3600).tournament.status == "running"
+
+
+def clock_of(event, player):
+    state = store.load(event.table_of(player))
+    seat = state.seats[state.seat_of(player.pk)]
+    return seat.time_bank, seat.timeouts
+
+
+@pytest.fixture
+def timed_out(event):
+    """Two are at each of two tables. One player has just run out of time, and their table's hand is over."""
+    event = event(4, seats=3, shares=[10_000], turn_seconds=10, time_bank_seconds=30).start()
+    first, second = event.tables
+    state = store.load(first)
+    [slow] = [each for each in event.players if each.pk == state.seats[state.hand.to_act[0]].player_id]
+    event.order("pause").play(second).wait(40)
+    assert clock_of(event, slow) == (0, 1)
+    [other] = set(event.at(first)) - {slow}
+    seating.sit_out(table_id=first, player_id=slow.pk)
+    event.play(first, all_in=[other]).deal()
+    return event, slow, other
+
+
+@pytest.mark.parametrize(("comes_back", "timeouts"), [(False, 1), (True, 0)])
+def test_the_time_bank_and_timeouts_go_with_a_player_to_the_final_table(timed_out, comes_back, timeouts):
+    event, slow, other = timed_out
+    before = event.table_of(slow)
+    if comes_back:
+        seating.come_back(table_id=before, player_id=slow.pk)
+    event.order("remove", player_id=other.pk)
+    assert event.tables == [event.table_of(slow)] != [before]
+    assert clock_of(event, slow) == (0, timeouts)
+    assert [clock_of(event, each) for each in set(event.players) - {slow, other}] == [(30, 0)] * 2
+    assert event.order("resume").deal().dealing
+    assert clock_of(event, slow) == (1, timeouts)
+    event.check()
+
+
+def test_a_broken_table_that_freezes_before_it_has_closed_closes_once_thawed(timed_out):
+    event, slow, other = timed_out
+    broken = event.table_of(slow)
+    staff.remove(actor=SYSTEM, tournament_id=event.id, player_id=other.pk)
+    director.direct(event.id, Sweep(event.now))
+    tables.freeze_table(table_id=broken, reason="A test.")
+    tables.thaw_table(actor=SYSTEM, table_id=broken)
+    event.wait(0)
+    assert Table.objects.get(pk=broken).status == "closed"

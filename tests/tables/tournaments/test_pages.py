@@ -64,6 +64,14 @@ def test_refusals_name_their_cause_and_move_no_chip():
     assert Reader(late).client.post(f"{tournament.get_absolute_url()}cheat/").status_code == 404
 
 
+@pytest.mark.parametrize(
+    ("players", "seconds", "why"), [(3, 3600, "could not start it on time"), (2, 60, "Too few players registered")]
+)
+def test_the_lobby_says_why_the_clock_called_it_off(event, players, seconds, why):
+    off = event(players).wait(seconds)
+    assert f"{why}. Every buy-in and fee was refunded" in Reader(off.players[0], off.tournament).read()
+
+
 def test_a_place_is_not_final_while_others_can_still_enter(event):
     running = event(5, late_levels=1).start()
     ann, bob, *_ = running.players

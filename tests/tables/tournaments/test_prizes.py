@@ -67,3 +67,15 @@ def test_deals_and_cancellations_divide_exactly_what_is_left(ladder, stacks, met
 def test_cancellation_shares():
     assert prizes.on_cancelling([600], [700, 200, 100]) == [100 + 210, 100 + 60, 100 + 30]
     assert prizes.on_cancelling([500, 300, 200, 50], [700, 200, 100]) == [200 + 280, 200 + 80, 200 + 40]
+
+
+def test_a_deal_by_chips_gives_each_the_lowest_unpaid_prize_and_the_rest_by_stacks():
+    assert prizes.deal("chips", [150, 90, 60], [2600, 200, 200]) == [164, 68, 68]
+    assert prizes.deal("chips", [150, 90, 60], [2000, 1000]) == [130, 110]
+    assert prizes.deal("chips", [150, 90, 60], [1500, 500, 500, 500]) == [150, 50, 50, 50]
+
+
+@given(ladders, stacks, st.sampled_from(["icm", "chips", "equal"]))
+def test_no_deal_pays_less_than_a_player_is_already_sure_of(ladder, stacks, method):
+    sure = ladder[len(stacks) - 1] if len(stacks) <= len(ladder) else 0
+    assert min(prizes.deal(method, ladder, stacks)) >= sure

@@ -9,7 +9,7 @@ import { PURCHASES, verdict } from "./tournament.js";
 
 const METHODS = {
   icm: ["By ICM", "Each stack gets what it can expect to win."],
-  chips: ["By chips", "In proportion to the stacks."],
+  chips: ["By chips", "The lowest prize for everyone, and the rest by stacks."],
   equal: ["Equally", "The same for everyone."],
 };
 
