@@ -5,6 +5,7 @@ x-room: &room
   environment:
     STEELWHEEL_URL: ${STEELWHEEL_URL:?set it in .env to the https address of the room}
     SECRET_KEY: ${SECRET_KEY:?set it in .env to 50 or more random characters}
+    SECRET_KEY_FALLBACKS: ${SECRET_KEY_FALLBACKS:-}
     DATABASE_URL: postgresql://steelwheel:${POSTGRES_PASSWORD:?set it in .env}@postgres:5432/steelwheel
     REDIS_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis:6379/0
     EMAIL_URL: ${EMAIL_URL:-}

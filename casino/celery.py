@@ -1,7 +1,10 @@
 """The Celery app and beat's schedule. An embedded room runs the same tasks eagerly, inside its server."""
 
+import logging
 import os
+import sys
 import threading
+import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,8 +12,11 @@ from typing import Any
 
 from celery import Celery, signals
 from celery.beat import Scheduler
+from django.core.management import CommandError
+from django.db import connection
 
 from casino.cli import name_the_room
+from casino.room.errors import UNAVAILABLE, describe
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
 
@@ -32,6 +38,25 @@ def keep_our_logging(**details: Any) -> None:
 def work_alone(sender: Any, **details: Any) -> None:
     """Workers have nothing to tell each other, and mingling delays a start. Celery has flags for this, no settings."""
     sender.options.update(without_gossip=True, without_mingle=True, without_heartbeat=True)
+
+
+@signals.worker_init.connect
+def check_key(**details: Any) -> None:
+    """Waits for the database, as Celery does for Redis. Celery would only log any error but an exit."""
+    from casino.keys import require_key  # Django is not set up when this module is imported
+
+    while True:
+        try:
+            return require_key()
+        except CommandError as reason:
+            sys.exit(str(reason))
+        except UNAVAILABLE as error:
+            logging.getLogger(__name__).warning("Waiting for the database: %s", describe(error))
+            time.sleep(1)
+        finally:
+            connection.close()
+            if connection.vendor == "postgresql":  # a forked worker cannot use its parent's pool
+                connection.close_pool()  # type: ignore[attr-defined]
 
 
 @contextmanager

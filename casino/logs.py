@@ -88,4 +88,5 @@ def _trace(error: BaseException | None) -> str:
 def _secrets() -> list[str]:
     urls = (settings.DATABASE_URL, settings.REDIS_URL, settings.EMAIL_URL)
     passwords = [urlsplit(url).password or "" for url in urls]
-    return list(filter(None, [settings.SECRET_KEY, settings.METRICS_TOKEN, *passwords, *map(unquote, passwords)]))
+    keys = [settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS]
+    return list(filter(None, [*keys, settings.METRICS_TOKEN, *passwords, *map(unquote, passwords)]))

@@ -8,6 +8,7 @@ from django.db.models import BigIntegerField
 from django.db.models.functions import Coalesce
 
 from casino.ledger.models import Account
+from casino.room.encryption import MissingKey
 from casino.room.errors import FailedCheck
 from tables.models import Sitting, Table
 
@@ -48,7 +49,7 @@ def _tables() -> Iterator[str]:
                 raise FailedCheck("The dealer's stacks are not those in the books.")
             if state.live_hand:
                 check_hand(state, state.live_hand)
-        except FailedCheck as error:
+        except (FailedCheck, MissingKey) as error:
             yield f"Table {table.pk}: {error}"
         except msgspec.DecodeError:
             yield f"Table {table.pk}: its state cannot be read."

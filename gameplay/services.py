@@ -10,6 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from casino.room.bus import bus
+from casino.room.encryption import MissingKey
 from casino.room.errors import UNAVAILABLE, describe
 from casino.room.threads import Batcher, in_thread
 from tables.models import Table
@@ -108,6 +109,9 @@ def _freezing_on_failure(table_id: int) -> Iterator[None]:
         yield
     except (Rejected, *UNAVAILABLE):
         raise
+    except MissingKey as error:  # the fault is this process's, and the table's state is whole
+        logger.error("Table %s cannot be dealt: %s", table_id, error)
+        raise Rejected("refused", "This server cannot read the table. No chips have moved.") from None
     except Exception as error:
         reason = describe(error)
         logger.error("Table %s is frozen: %s", table_id, reason)

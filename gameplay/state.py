@@ -5,8 +5,12 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from casino.room import encryption
+
 from .engine import Game, Hand
 from .fairness import Shoe
+
+PURPOSE = b"table state"
 
 
 class Setup(Struct, frozen=True, array_like=True, gc=False):
@@ -98,5 +102,22 @@ class TableState(Struct, array_like=True, gc=False):
         return None
 
 
-encode = msgspec.msgpack.Encoder().encode
-decode = msgspec.msgpack.Decoder(TableState).decode
+_pack = msgspec.msgpack.Encoder().encode
+_unpack = msgspec.msgpack.Decoder(TableState).decode
+
+
+def encode(state: TableState) -> bytes:
+    """Encrypted, for the table's row and for other processes.
+
+    "low" is a letter shorter than "high" and "both", so each is padded, or the length would give it away.
+    """
+    lows = sum([player.declaration == "low" for player in state.hand.players.values()]) if state.hand else 0
+    return encryption.encrypt(bytes(lows) + _pack(state), PURPOSE)
+
+
+def decode(data: bytes) -> TableState:
+    """Raises `DecodeError` for a damaged state, and `MissingKey` for one that another key would read."""
+    try:
+        return _unpack(encryption.decrypt(data, PURPOSE).lstrip(b"\0"))
+    except encryption.Damaged as error:
+        raise msgspec.DecodeError(str(error)) from None

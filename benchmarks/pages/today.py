@@ -11,7 +11,7 @@ from django.urls import get_resolver, reverse
 from django.utils import timezone
 
 from casino.accounting.reports import REPORTS
-from casino.accounting.webhooks.models import Webhook
+from casino.accounting.webhooks.models import Webhook, new_secret
 from casino.cashier import adjustments, cash_outs, shifts
 from casino.cashier.models import Receipt, Shift
 from casino.cashier.services import sell_chips
@@ -114,5 +114,7 @@ def _subjects(manager: Player) -> dict[str, Any]:
         "table_id": hand.table_id,
         "token": invite(note="", key="today", actor=manager).token,
         "tournament_id": Tournament.objects.filter(status="finished").latest("pk").pk,
-        "webhook_id": Webhook.objects.create(request=uuid4(), url="https://books.example/", kinds=[]).pk,
+        "webhook_id": Webhook.objects.create(
+            request=uuid4(), url="https://books.example/", kinds=[], encrypted_secret=new_secret()
+        ).pk,
     }

@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -105,6 +106,9 @@ class Player(AbstractBaseUser):
     def get_session_auth_hash(self) -> str:
         """Django ends any session that began under another."""
         return f"{super().get_session_auth_hash()}{self.sign_outs or ''}"
+
+    def get_session_auth_fallback_hash(self) -> Iterator[str]:
+        return (f"{each}{self.sign_outs or ''}" for each in super().get_session_auth_fallback_hash())
 
     @property
     def person_id(self) -> int:

@@ -2,19 +2,19 @@
 
 from collections.abc import Collection, Sequence
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
 from django.contrib.sessions.backends.base import SessionBase
-from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import F, QuerySet
-from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
 from casino.room.bus import bus
 
 from .models import Player
+from .session_store import SessionStore, digest, unexpired
 
 GROUP = "sign-ins"
 
@@ -30,22 +30,20 @@ NOBODY = SignIn(0, "", None)
 
 def identify(session_keys: Sequence[str]) -> list[SignIn]:
     """As `django.contrib.auth.get_user` would for each, in two queries: a dead server's players all come at once."""
-    keys = [key for key in session_keys if key.isascii() and key.isalnum()]  # a bad one must not fail the rest
-    sessions = {each.pk: each.get_decoded() for each in _unexpired(keys)}
+    sessions = {key: SessionStore().decode(data) for key, data in _stored(session_keys).items()}
     ids = {key: int(data[SESSION_KEY]) for key, data in sessions.items() if SESSION_KEY in data}
     players = _active(ids.values()).in_bulk()
     signed_in = {
         key: SignIn(player_id, key, (player.password, player.sign_outs))
         for key, player_id in ids.items()
-        if (player := players.get(player_id))
-        and constant_time_compare(sessions[key].get(HASH_SESSION_KEY, ""), player.get_session_auth_hash())
+        if (player := players.get(player_id)) and _still_holds(sessions[key].get(HASH_SESSION_KEY, ""), player)
     }
     return [signed_in.get(key, NOBODY) for key in session_keys]
 
 
 def lapsed(sign_ins: Collection[SignIn]) -> set[SignIn]:
     """Those that have ended. Only one about which something has changed is identified afresh, which costs more."""
-    keys = set(_unexpired({each.session_key for each in sign_ins}).values_list("pk", flat=True))
+    keys = _stored({each.session_key for each in sign_ins})
     players = _active({each.player_id for each in sign_ins}).values_list("pk", "password", "sign_outs")
     stamps = {pk: (password, sign_outs) for pk, password, sign_outs in players}
     changed = [each for each in sign_ins if each.session_key not in keys or stamps.get(each.player_id) != each.stamp]
@@ -68,8 +66,15 @@ def end_all(player_id: int, but: SessionBase | None = None) -> None:
     recheck_sockets(player_id)
 
 
-def _unexpired(keys: Collection[str]) -> QuerySet[Session]:
-    return Session.objects.filter(pk__in=keys, expire_date__gt=timezone.now())
+def _stored(session_keys: Collection[str]) -> dict[str, str]:
+    """The encrypted data of those that have not expired."""
+    keys = {digest(key): key for key in session_keys}
+    return {keys[pk]: data for pk, data in unexpired().filter(pk__in=keys).values_list("pk", "session_data")}
+
+
+def _still_holds(auth_hash: str, player: Player) -> bool:
+    valid = chain([player.get_session_auth_hash()], player.get_session_auth_fallback_hash())
+    return any(constant_time_compare(auth_hash, each) for each in valid)
 
 
 def _active(player_ids: Collection[int]) -> QuerySet[Player]:

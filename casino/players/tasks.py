@@ -1,7 +1,7 @@
 from celery import shared_task
-from django.contrib.sessions.backends.db import SessionStore
 
 from . import addresses
+from .session_store import SessionStore
 
 
 @shared_task

@@ -6,11 +6,13 @@ from allauth.mfa.adapter import DefaultMFAAdapter
 from allauth.mfa.totp import views as totp
 from django.http import HttpResponse
 
-from casino.room import log
+from casino.room import encryption, log
 from casino.room.models import Room
 
 from . import sessions
 from .models import Player
+
+PURPOSE = b"two-factor secret"
 
 
 class Adapter(DefaultMFAAdapter):  # type: ignore[misc]
@@ -21,6 +23,13 @@ class Adapter(DefaultMFAAdapter):  # type: ignore[misc]
 
     def get_totp_label(self, user: Player) -> str:
         return user.username
+
+    def encrypt(self, text: str) -> str:
+        """An authenticator's secret, or the seed of the recovery codes."""
+        return encryption.encrypt_text(text, PURPOSE)
+
+    def decrypt(self, encrypted_text: str) -> str:
+        return encryption.decrypt_text(encrypted_text, PURPOSE)
 
 
 class ActivateView(totp.ActivateTOTPView):  # type: ignore[misc]

@@ -16,7 +16,7 @@ from .errors import UNAVAILABLE, Refused
 
 @contextmanager
 def claim_embedded_room() -> Iterator[None]:
-    """Makes the data folder and the secret key if they are new, and keeps other servers out."""
+    """Makes the data folder and the database if they are new, and keeps other servers out."""
     lock = FileLock(settings.DATA_DIR / "server.lock", blocking=False)
     try:
         settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -28,11 +28,8 @@ def claim_embedded_room() -> Iterator[None]:
     except OSError as error:
         raise CommandError(f"Cannot keep the room's data: {error}. Set STEELWHEEL_DATA_DIR.") from None
     try:
-        for secret in (settings.SECRET_KEY_FILE, settings.DATABASES["default"]["NAME"]):
-            if not secret.exists():
-                secret.touch(mode=0o600)
-        if not settings.SECRET_KEY_FILE.stat().st_size:
-            settings.SECRET_KEY_FILE.write_text(settings.SECRET_KEY)
+        if not (database := settings.DATABASES["default"]["NAME"]).exists():
+            database.touch(mode=0o600)
         yield
     finally:
         lock.release()

@@ -48,6 +48,7 @@ if DEMO:
     DATA_DIR /= "demo"
     SESSION_COOKIE_NAME = "demo_sessionid"  # cookies ignore ports, and a real room may share the host
 SECRET_KEY_FILE = DATA_DIR / "secret-key"
+SECRET_KEY_FALLBACKS: list[str] = env("SECRET_KEY_FALLBACKS").replace(",", " ").split()
 
 # PostgreSQL's defaults suit long queries on spinning disks: they compile, fork and scan where an index is quicker.
 SHORT_QUERIES = "-c jit=off -c max_parallel_workers_per_gather=0 -c random_page_cost=1.1"
@@ -56,7 +57,7 @@ DATABASES: dict[str, dict[str, Any]]
 CHANNEL_LAYERS: dict[str, dict[str, Any]]
 CACHES: dict[str, dict[str, Any]]
 if EMBEDDED:
-    # `serve` saves the first key that it runs with.
+    # `migrate` saves the first key that it runs with.
     SECRET_KEY = (SECRET_KEY_FILE.is_file() and SECRET_KEY_FILE.read_text().strip()) or secrets.token_urlsafe(48)
     REDIS_PREFIX = ""
     WHICH_ROOM = f"the {'demo' if DEMO else 'embedded'} room in {DATA_DIR}"

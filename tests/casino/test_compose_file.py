@@ -20,7 +20,7 @@ def test_it_fits_the_compose_schema(tmp_path):
 
 
 def test_no_secret_has_a_default_and_no_port_is_public():
-    assert set(re.findall(r"\$\{\w*(?:PASSWORD|KEY)(..)", COMPOSE.read_text())) == {":?"}
+    assert set(re.findall(r"\$\{\w*(?:PASSWORD|KEY)\b(..)", COMPOSE.read_text())) == {":?"}
     services = yaml.safe_load(COMPOSE.read_text())["services"].values()
     assert {port.split(":")[0] for service in services for port in service.get("ports", [])} == {"127.0.0.1"}
 

@@ -1,12 +1,13 @@
 import pytest
 
-from tests.stored_rooms.resuming import STORED_ROOMS, assert_it_resumes
+from tests.stored_rooms.resuming import STORED_ROOMS, assert_it_resumes, use_its_key
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("written_by", STORED_ROOMS)
 def test_a_stored_backup_is_restored_and_plays_on(full, written_by):
     with full:
+        use_its_key(full, STORED_ROOMS[written_by])
         full.manage("restore", STORED_ROOMS[written_by] / "room.backup.gz")
         for queue in ("celery", "slow"):
             full.start(f"celery -A casino worker --pool=threads --concurrency=2 --queues={queue} --hostname={queue}@%h")

@@ -14,6 +14,12 @@ from tests.stored_rooms.write import FOLDER
 STORED_ROOMS = {facts.parent.name: facts.parent for facts in sorted(FOLDER.glob("*/facts.json"))}
 
 
+def use_its_key(room, stored):
+    """0.1.0 encrypted nothing, and stored no key."""
+    if (key := stored / "secret-key").exists():
+        room.env["SECRET_KEY_FALLBACKS"] = key.read_text()
+
+
 def assert_it_resumes(room, url, stored):
     """The room is being served at `url`. It has been away since it was stored, however long ago that now is."""
     facts = json.loads((stored / "facts.json").read_text())

@@ -6,7 +6,7 @@ from importlib.metadata import version
 import pytest
 
 from tests.installation import Installation
-from tests.stored_rooms.resuming import STORED_ROOMS, assert_it_resumes
+from tests.stored_rooms.resuming import STORED_ROOMS, assert_it_resumes, use_its_key
 from tests.stored_rooms.write import write
 
 
@@ -14,6 +14,7 @@ def assert_it_resumes_in_place(stored, folder):
     with Installation(folder) as room:
         room.data.mkdir()
         (room.data / "room.sqlite3").write_bytes(gzip.decompress((stored / "room.sqlite3.gz").read_bytes()))
+        use_its_key(room, stored)
         assert_it_resumes(room, room.serve(), stored)
 
 
@@ -31,6 +32,7 @@ def test_a_stored_room_migrates_itself_and_plays_on(written_by, tmp_path):
 @pytest.mark.parametrize("written_by", STORED_ROOMS)
 def test_a_stored_backup_is_restored_and_plays_on(written_by, tmp_path):
     with Installation(tmp_path) as room:
+        use_its_key(room, STORED_ROOMS[written_by])
         room.manage("restore", STORED_ROOMS[written_by] / "room.backup.gz")
         assert_it_resumes(room, room.serve(), STORED_ROOMS[written_by])
 

@@ -21,6 +21,7 @@ def write(target):
         room.query(f"VACUUM INTO '{copy}'")
         target.mkdir()
         (target / "room.sqlite3.gz").write_bytes(gzip.compress(copy.read_bytes()))
+        (target / "secret-key").write_text((room.data / "secret-key").read_text())
         (target / "facts.json").write_text(json.dumps(facts, indent=1) + "\n")
         room.manage("backup", target / "room.backup.gz")
 

@@ -19,7 +19,7 @@ from casino.players.roles import Can
 from casino.players.selectors import staff_who
 from casino.room import log, outbox
 from casino.room.actors import SYSTEM
-from casino.room.errors import Refused
+from casino.room.errors import FailedCheck, Refused
 from casino.room.models import Event, Room
 from casino.room.retries import BACKOFF, BATCH, ROUND_SECONDS, Undelivered, deliver_due
 
@@ -91,7 +91,7 @@ def _attempt(delivery: Delivery) -> None:
         target = targets.check(delivery.webhook.url, settings.WEBHOOK_NETWORKS, targets.look_up)
         status, retry_after = transport.post(target, delivery.body.encode(), signed_headers(delivery))
         outcome = f"Answered {status}{', a redirect, which is not followed' if 300 <= status < 400 else ''}."
-    except (Refused, Undelivered) as reason:
+    except (Refused, FailedCheck, Undelivered) as reason:
         outcome = str(reason)[:200]
     Attempt.objects.create(delivery=delivery, outcome=outcome, milliseconds=round((time.monotonic() - began) * 1000))
     if 200 <= status < 300:

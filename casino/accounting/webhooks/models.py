@@ -5,12 +5,16 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from casino.room import encryption
 from casino.room.models import Event
 from casino.room.retries import Retried
 
+PURPOSE = b"webhook secret"
+
 
 def new_secret() -> str:
-    return f"whsec_{base64.b64encode(secrets.token_bytes(32)).decode()}"
+    """Encrypted, as it is stored."""
+    return encryption.encrypt_text(f"whsec_{base64.b64encode(secrets.token_bytes(32)).decode()}", PURPOSE)
 
 
 class Webhook(models.Model):
@@ -19,7 +23,7 @@ class Webhook(models.Model):
     request = models.UUIDField(unique=True)  # that added it, so that a form posted twice adds one
     url = models.CharField(max_length=500)
     kinds = models.JSONField()
-    secret = models.CharField(max_length=60, default=new_secret)
+    encrypted_secret = models.TextField()
     created_at = models.DateTimeField(default=timezone.now)
     why_off = models.CharField(max_length=100, blank=True)  # while it is off, its deliveries wait
     rests_until = models.DateTimeField(default=timezone.now)  # after it gave no answer
@@ -29,6 +33,10 @@ class Webhook(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("webhook", args=[self.pk])
+
+    @property
+    def secret(self) -> str:
+        return encryption.decrypt_text(self.encrypted_secret, PURPOSE)
 
     @property
     def subjects(self) -> list[str]:

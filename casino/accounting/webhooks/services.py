@@ -24,7 +24,8 @@ def add(*, url: str, kinds: Collection[str], request: UUID, actor: Player) -> We
     require(actor, Can.MANAGE_API_KEYS)
     target = targets.check(url, settings.WEBHOOK_NETWORKS, targets.look_up)
     with transaction.atomic():
-        webhook, new = Webhook.objects.get_or_create(request=request, defaults={"url": url, "kinds": list(kinds)})
+        details = {"url": url, "kinds": list(kinds), "encrypted_secret": new_secret()}
+        webhook, new = Webhook.objects.get_or_create(request=request, defaults=details)
         if new:
             _log(actor, "Added a webhook", webhook, host=target.host, events=webhook.kinds)
     return webhook
@@ -44,7 +45,7 @@ def switch_on(*, webhook: Webhook, actor: Player) -> None:
 
 @transaction.atomic
 def change_secret(*, webhook: Webhook, actor: Player) -> None:
-    _row(webhook, actor).update(secret=new_secret())
+    _row(webhook, actor).update(encrypted_secret=new_secret())
     _log(actor, "Changed a webhook's secret", webhook)
 
 

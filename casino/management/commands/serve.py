@@ -16,6 +16,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 
 from casino.demo.room import prepare_demo
+from casino.keys import require_key
 from casino.players.services import needs_setup, setup_path
 from casino.room.storage import claim_embedded_room, require_migrated
 from gameplay.protocol import MAX_FRAME_BYTES
@@ -40,6 +41,7 @@ class Command(BaseCommand):
                 self._serve(listener, host)
         else:
             require_migrated()
+            require_key()
             self._serve(_listen(host, port), host)
 
     def _serve(self, listener: socket.socket, host: str) -> None:

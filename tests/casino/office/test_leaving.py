@@ -16,6 +16,7 @@ from casino.office.closing import close_account
 from casino.players import services, standing
 from casino.players.models import Player
 from casino.players.restraint import set_limit, step_away
+from casino.players.session_store import SessionStore
 from casino.room.actors import SYSTEM
 from casino.room.errors import Refused
 from casino.room.models import LogEntry
@@ -42,7 +43,7 @@ def staff(db):
 
 def where_found():
     """Each detail that is anywhere in the database, with its table."""
-    texts = [("sessions, decoded", str(each.get_decoded())) for each in Session.objects.all()]
+    texts = [("sessions, decoded", str(SessionStore().decode(each.session_data))) for each in Session.objects.all()]
     with connection.cursor() as cursor:
         for table in connection.introspection.table_names():
             cursor.execute(f"SELECT * FROM {table}")

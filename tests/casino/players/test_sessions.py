@@ -2,7 +2,6 @@ from datetime import timedelta
 from types import SimpleNamespace
 
 from django.contrib.auth import get_user
-from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -10,6 +9,7 @@ from django.utils import timezone
 
 from casino.players import sessions
 from casino.players.models import Player
+from casino.players.session_store import SessionStore, digest
 from casino.players.tasks import forget_old_visits
 from tests.factories import make_player
 from tests.room import cookie_for
@@ -18,8 +18,8 @@ from tests.room import cookie_for
 def test_a_crowd_is_identified_as_django_would_identify_each(db, django_assert_num_queries):
     welcome, expired, changed, barred, forged, ended = players = [make_player() for _ in range(6)]
     keys = {player: cookie_for(player)[1] for player in players}
-    Session.objects.filter(pk=keys[expired]).update(expire_date=timezone.now() - timedelta(seconds=1))
-    Session.objects.filter(pk=keys[forged]).update(session_data="not signed by the room")
+    Session.objects.filter(pk=digest(keys[expired])).update(expire_date=timezone.now() - timedelta(seconds=1))
+    Session.objects.filter(pk=digest(keys[forged])).update(session_data="not encrypted by the room")
     Player.objects.filter(pk=changed.pk).update(password="another")
     Player.objects.filter(pk=barred.pk).update(status=Player.Status.BARRED)
     sessions.end_all(ended.pk)
@@ -40,12 +40,12 @@ def test_signing_out_elsewhere_spares_one_session_and_reads_no_other(db):
     here, elsewhere, another = sessions.identify([cookie_for(each)[1] for each in (player, player, make_player())])
     with CaptureQueriesContext(connection) as queries:
         sessions.end_all(player.pk, but=SessionStore(here.session_key))
-    assert all(here.session_key in each["sql"] for each in queries if "django_session" in each["sql"])
+    assert all(digest(here.session_key) in each["sql"] for each in queries if "django_session" in each["sql"])
     assert sessions.lapsed([here, elsewhere, another]) == {elsewhere}
 
 
 def test_expired_sessions_are_removed(db):
     old, new = (cookie_for(make_player())[1] for _ in range(2))
-    Session.objects.filter(pk=old).update(expire_date=timezone.now())
+    Session.objects.filter(pk=digest(old)).update(expire_date=timezone.now())
     forget_old_visits()
-    assert Session.objects.get().pk == new
+    assert Session.objects.get().pk == digest(new)

@@ -4,8 +4,6 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
-import casino.accounting.webhooks.models
-
 
 class Migration(migrations.Migration):
     initial = True
@@ -37,7 +35,7 @@ class Migration(migrations.Migration):
                 ("request", models.UUIDField(unique=True)),
                 ("url", models.CharField(max_length=500)),
                 ("kinds", models.JSONField()),
-                ("secret", models.CharField(default=casino.accounting.webhooks.models.new_secret, max_length=60)),
+                ("secret", models.CharField(max_length=60)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("why_off", models.CharField(blank=True, max_length=100)),
                 ("rests_until", models.DateTimeField(default=django.utils.timezone.now)),

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from casino.floor.audit import audit
+from casino.keys import require_key
 from casino.room.progress import showing_progress
 from casino.room.storage import require_migrated
 
@@ -18,6 +19,7 @@ class Command(BaseCommand):
 
     def handle(self, **options: Any) -> None:
         require_migrated()
+        require_key()
         with showing_progress():
             report = audit()
         self.stdout.write(json.dumps(report._asdict()) if options["json"] else str(report))

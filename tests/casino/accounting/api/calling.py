@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from casino.accounting.api import keys
 from casino.accounting.api.models import Scope
-from casino.accounting.webhooks.models import Delivery, Webhook
+from casino.accounting.webhooks.models import Delivery, Webhook, new_secret
 from casino.ledger import journal
 from casino.room.actors import SYSTEM
 from tables.tournaments.director import pay_due
@@ -78,6 +78,8 @@ def busy_day(days_ago=0):
 def integrations(text):
     """Values for the routes of the manager's pages."""
     key, _ = keys.create(name=text, scopes=["read"], actor=SYSTEM)
-    webhook = Webhook.objects.create(request=uuid4(), url=f"https://books.example/{text}", kinds=["day.closed"])
+    webhook = Webhook.objects.create(
+        request=uuid4(), url=f"https://books.example/{text}", kinds=["day.closed"], encrypted_secret=new_secret()
+    )
     delivery = Delivery.objects.create(webhook=webhook, message_id="msg_1", kind="day.closed", body=text, attempts=1)
     return {"key_id": key.pk, "webhook_id": webhook.pk, "delivery_id": delivery.pk}

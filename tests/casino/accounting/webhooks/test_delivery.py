@@ -18,7 +18,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from casino.accounting.webhooks import services, targets, tasks, transport
-from casino.accounting.webhooks.models import Attempt, Delivery, Webhook
+from casino.accounting.webhooks.models import Attempt, Delivery, Webhook, new_secret
 from casino.ledger import journal
 from casino.ledger.models import ClosedDay
 from casino.room.actors import SYSTEM
@@ -81,7 +81,7 @@ def test_the_reference_library_verifies_a_cashier_entry_that_names_nobody(receiv
     facts = {"number": receipt.number, "kind": "sale", "player": player.pk, "tender": "card", "entry_key": "sale:k"}
     assert message["data"] == facts | {"amount": 10, "money": "2.50"}
     with pytest.raises(standardwebhooks.WebhookVerificationError):
-        standardwebhooks.Webhook(Webhook().secret).verify(*receiver.heard[0])
+        standardwebhooks.Webhook(Webhook(encrypted_secret=new_secret()).secret).verify(*receiver.heard[0])
 
 
 def test_a_finished_tournament_its_payout_and_the_closed_day(receiver, webhook, event):  # noqa: F811

@@ -1,0 +1,77 @@
+"""Sessions, kept so that whoever reads the database can neither take one over nor see what it holds."""
+
+import json
+from hashlib import sha256
+from typing import Any
+
+from django.contrib.sessions.backends.base import CreateError, SessionBase, UpdateError
+from django.contrib.sessions.models import Session
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from casino.room import encryption
+
+PURPOSE = b"session"
+
+
+def digest(session_key: str) -> str:
+    """What a session's row is filed under. The key is 165 random bits, so a slow hash would add nothing."""
+    return sha256(session_key.encode(errors="replace")).hexdigest()[:40]
+
+
+def unexpired() -> QuerySet[Session]:
+    return Session.objects.filter(expire_date__gt=timezone.now())
+
+
+class SessionStore(SessionBase):
+    """Django's database backend would store the key itself, which is all that a cookie holds."""
+
+    def encode(self, session_dict: dict[str, Any]) -> str:
+        return encryption.encrypt_text(json.dumps(session_dict), PURPOSE)
+
+    def decode(self, session_data: bytes | str) -> dict[str, Any]:
+        try:
+            return dict(json.loads(encryption.decrypt(encryption.as_bytes(session_data), PURPOSE)))
+        except (encryption.MissingKey, encryption.Damaged):
+            return {}
+
+    def load(self) -> dict[str, Any]:
+        if row := unexpired().filter(pk=digest(self.session_key or "")).first():
+            return self.decode(row.session_data)
+        self._session_key = None  # so that no key of the visitor's choosing is ever saved
+        return {}
+
+    def exists(self, session_key: str) -> bool:
+        return Session.objects.filter(pk=digest(session_key or "")).exists()
+
+    def create(self) -> None:
+        self._session_key = self._get_new_session_key()  # type: ignore[attr-defined]
+        self.save(must_create=True)
+        self.modified = True
+
+    def save(self, must_create: bool = False) -> None:
+        data = self._get_session(no_load=must_create)  # type: ignore[attr-defined]
+        if self.session_key is None:
+            return self.create()
+        pk, values = (
+            digest(self.session_key),
+            {"session_data": self.encode(data), "expire_date": self.get_expiry_date()},
+        )
+        if must_create:
+            try:
+                with transaction.atomic():
+                    Session.objects.create(pk=pk, **values)
+            except IntegrityError:
+                raise CreateError from None
+        elif not Session.objects.filter(pk=pk).update(**values):
+            raise UpdateError
+        return None
+
+    def delete(self, session_key: str | None = None) -> None:
+        if key := session_key or self.session_key:
+            Session.objects.filter(pk=digest(key)).delete()
+
+    @classmethod
+    def clear_expired(cls) -> None:
+        Session.objects.filter(expire_date__lte=timezone.now()).delete()
