@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from casino.cashier.models import Count, Receipt, Shift
 from casino.ledger.models import Account, Entry, Folio, Line
-from casino.room.models import LogEntry, Room
+from casino.room.models import LogEntry, Remark, Room
 
 from .rows import Rows
 
@@ -52,11 +52,14 @@ class Books:
         if not (entry := self.move(kind, OTHER_SIDE[kind], f"wallet:{player}", chips)):
             return
         self.cash += 100 * chips * (tender == "cash")
-        why = {"shift": self._shift, "tender": tender} if tender else {"reason": "Goodwill"}
+        why = {"shift": self._shift, "tender": tender} if tender else {"reason_remark": self.remark(player)}
         who = {"player": player, "cashier": self.cashier_id, "two_person": True}
         self.rows.add(Receipt, entry=entry, kind=kind, at=self.at, chips=chips, money=100 * chips, **who, **why)
         facts = json.dumps({"chips": chips, "money": f"{chips}.00", "tender": tender})
         self.log("Issued a receipt", player=player, after=facts)
+
+    def remark(self, player: int) -> int:
+        return self.rows.add(Remark, about=player, text="Goodwill")
 
     def log(self, action: str, **facts: object) -> None:
         self.rows.add(LogEntry, at=self.at, actor=self.cashier_id, action=action, two_person=True, **facts)

@@ -9,6 +9,7 @@ from casino.cashier.templatetags.cashier import MINUS
 from casino.ledger.models import Entry
 from casino.players.models import Player
 from casino.room.privacy import named
+from tables.tournaments.memos import with_names
 
 from .chart import HEADINGS
 from .entries import Posted, hand_of
@@ -54,12 +55,13 @@ def described(posted: list[Posted]) -> list[dict[str, Any]]:
         {
             "entry": entry,
             "kind": KINDS[entry.kind],
+            "memo": memo,
             "hand": hand_of(entry),
             "people": list(dict.fromkeys(names[line.player] for line in entry.lines if line.player)),
             "chips": sum(line.amount for line in entry.lines if line.amount > 0),
             "lines": [(line, HEADINGS[line.account_kind].label, names.get(line.player or 0)) for line in entry.lines],
         }
-        for entry in posted
+        for entry, memo in zip(posted, with_names(posted), strict=True)
     ]
 
 

@@ -83,7 +83,7 @@ def decline(*, approval_id: int, approver: Player, reason: str) -> None:
         if objection := objection_to(approval, approver):
             raise Refused(objection)
         if not _decided(approval, Status.DECLINED, approver):
-            approval.answer = typed(reason, approval.player_id, needed="Give a reason for declining.")
+            approval.answer = typed(reason, needed="Give a reason for declining.")
             _decide(approval, Status.DECLINED, approver)
 
 
@@ -105,7 +105,7 @@ def objection_to(approval: Approval, approver: Player) -> str:
 
 def _submit(draft: Receipt, key: str, actor: Actor) -> Receipt | Approval:
     require_cashier(actor, Can.ADJUST, draft.player_id)
-    draft.reason = typed(draft.reason, draft.player_id, needed="Give a reason.")
+    draft.reason = typed(draft.reason, needed="Give a reason.")
     with receipts.cage_lock():
         if receipt := receipts.earlier(key, draft):
             return receipt

@@ -62,7 +62,7 @@ def decline(*, cash_out_id: int, cashier: Actor, reason: str) -> Receipt:
     with receipts.cage_lock():
         cash_out = CashOut.objects.get(pk=cash_out_id)
         require_cashier(cashier, Can.SELL_AND_REDEEM, cash_out.player_id)
-        reason = typed(reason, cash_out.player_id, needed="Give a reason for declining.")
+        reason = typed(reason, needed="Give a reason for declining.")
         return _release(cash_out, Status.DECLINED, cashier, reason)
 
 

@@ -5,7 +5,7 @@ from casino.players.roles import Can
 from casino.room.actors import Actor
 from casino.room.errors import Refused
 from casino.room.models import Room
-from casino.room.privacy import impersonal
+from casino.room.privacy import check_plain
 
 MAX_TEXT = 200
 
@@ -17,11 +17,12 @@ def require_cashier(actor: Actor, capability: Can, player_id: int | None) -> Non
         raise Refused("Somebody else must handle your own wallet.")
 
 
-def typed(text: str, player_id: int | None, *, needed: str = "") -> str:
-    """A reason or a reference, made fit for a permanent record. `needed` is the refusal if there is none."""
-    text = " ".join(text.split())
+def typed(text: str, *, needed: str = "") -> str:
+    """Checks a reason or a reference. `needed` is the refusal if there is none."""
+    text = text.strip()
     if needed and not text:
         raise Refused(needed)
-    if len(text) > MAX_TEXT or "\0" in text:
-        raise Refused(f"A reason or reference must be plain text of {MAX_TEXT} characters at most.")
-    return impersonal(text, player_id)
+    if len(text) > MAX_TEXT:
+        raise Refused(f"A reason or reference must be {MAX_TEXT} characters at most.")
+    check_plain(text)
+    return text

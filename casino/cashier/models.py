@@ -1,4 +1,4 @@
-"""The cage's records. People appear only by id, and what staff typed has been through `privacy.impersonal`."""
+"""The cage's records. People appear only by id, and closing an account blanks what was typed about its player."""
 
 from decimal import Decimal
 
@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from casino.ledger.models import Entry, entry_kinds
 from casino.players.models import Player
+from casino.room.models import Remark
 from casino.room.triggers import AppendOnly
 
 from .money import MoneyField
@@ -99,8 +100,8 @@ class Receipt(AppendOnly):
     chips = models.BigIntegerField()
     money = MoneyField()
     tender = models.CharField(max_length=10, choices=Tender, blank=True)
-    reference = models.TextField(blank=True)
-    reason = models.TextField(blank=True)
+    reference_remark = models.ForeignKey(Remark, models.PROTECT, null=True, related_name="+", db_index=False)
+    reason_remark = models.ForeignKey(Remark, models.PROTECT, null=True, related_name="+", db_index=False)
     shift = models.ForeignKey(Shift, models.PROTECT, null=True, related_name="receipts")
     cashier = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+", db_index=False)
     api_key_id = models.BigIntegerField(null=True)
@@ -118,6 +119,22 @@ class Receipt(AppendOnly):
 
     def get_absolute_url(self) -> str:
         return reverse("receipt", args=[self.number])
+
+    @property
+    def reference(self) -> str:
+        return self.reference_remark.text if self.reference_remark else ""
+
+    @reference.setter
+    def reference(self, text: str) -> None:
+        self.reference_remark = Remark.draft(text)
+
+    @property
+    def reason(self) -> str:
+        return self.reason_remark.text if self.reason_remark else ""
+
+    @reason.setter
+    def reason(self, text: str) -> None:
+        self.reason_remark = Remark.draft(text)
 
 
 class CashOut(models.Model):

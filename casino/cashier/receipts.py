@@ -13,7 +13,7 @@ from casino.players.models import Player
 from casino.room import events, log, outbox
 from casino.room.actors import SYSTEM, Actor
 from casino.room.errors import FailedCheck, Refused
-from casino.room.models import Room
+from casino.room.models import Remark, Room
 
 from .models import Approval, Receipt
 
@@ -76,6 +76,7 @@ def issue(receipt: Receipt, *, key: str, legs: Sequence[Leg], actor: Actor, by_s
         receipt.cashier_id, receipt.api_key_id = actor.person_id, actor.api_key_id
     if receipt.kind != Kind.OVER_SHORT:
         receipt.money = room.money(receipt.chips)
+    Remark.keep(receipt.reference_remark, receipt.reason_remark, about_id=receipt.player_id)
     receipt.save(force_insert=True)
     facts = {"number": receipt.number, "kind": receipt.kind, "player": receipt.player_id, "tender": receipt.tender}
     events.emit(events.Kind.RECEIPT, **facts, amount=receipt.chips, money=receipt.money, entry_key=key)

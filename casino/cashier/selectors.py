@@ -51,7 +51,7 @@ def pending_cash_outs() -> QuerySet[CashOut]:
 
 
 def latest_receipts() -> QuerySet[Receipt]:
-    return Receipt.objects.select_related("player", "cashier", "reversal").order_by("-number")
+    return Receipt.objects.select_related("player", "cashier", "reversal", "reference_remark").order_by("-number")
 
 
 def find_receipts(*, q: str = "", kind: str = "") -> QuerySet[Receipt]:
@@ -60,7 +60,8 @@ def find_receipts(*, q: str = "", kind: str = "") -> QuerySet[Receipt]:
     if not q:
         return found
     number = Q(number=q) if q.isascii() and q.isdigit() and len(q) < 15 else Q()
-    return found.filter(number | Q(player__in=Player.objects.filter(username__iexact=q)) | Q(reference__icontains=q))
+    player = Q(player__in=Player.objects.filter(username__iexact=q))
+    return found.filter(number | player | Q(reference_remark__text__icontains=q))
 
 
 def takings(receipts: QuerySet[Receipt]) -> list[Takings]:

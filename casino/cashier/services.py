@@ -34,7 +34,7 @@ def exchange(draft: Receipt, account: Account, *, key: str, cashier: Actor) -> R
     """Chips for money, either way. A person does it at their open shift."""
     require_cashier(cashier, Can.SELL_AND_REDEEM, draft.player_id)
     check_tender(draft.tender)
-    draft.reference = typed(draft.reference, draft.player_id)
+    draft.reference = typed(draft.reference)
     with receipts.cage_lock():
         if receipt := receipts.earlier(key, draft):
             return receipt

@@ -8,6 +8,7 @@ from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.db.models import Model, Q
 
+from casino.cashier.models import Approval
 from casino.cashier.receipts import in_words
 from casino.ledger import accounts
 from casino.players import sessions
@@ -15,10 +16,11 @@ from casino.players.access import require
 from casino.players.models import Address, Invitation, Limit, Note, Player
 from casino.players.roles import Can
 from casino.players.standing import locked
-from casino.room import log, privacy
+from casino.room import log
 from casino.room.errors import Refused
-from casino.room.models import Notice
+from casino.room.models import Notice, Remark
 from gameplay.chat.models import Gag, Line, Mute
+from gameplay.models import Dispute
 
 # Rows that are about one player and nothing else, by the field that says who. They are deleted.
 PERSONAL: list[tuple[type[Model], str]] = [
@@ -33,8 +35,13 @@ PERSONAL: list[tuple[type[Model], str]] = [
     (Note, "player"),
     (Notice, "player"),
 ]
-# Typed text that may name any player. Their details in it become a mention.
-FREE_TEXT: list[tuple[type[Model], str]] = [(Invitation, "note"), (Line, "text"), (Note, "text"), (Notice, "text")]
+# Rows about one player that the room keeps: the field that says who, and those with typed text. These are blanked.
+TYPED: list[tuple[type[Model], str, list[str]]] = [
+    (Approval, "player", ["reason", "answer"]),
+    (Dispute, "player", ["complaint", "ruling"]),
+    (Invitation, "used_by", ["note"]),
+    (Remark, "about", ["text"]),
+]
 
 
 def obstacles(player: Player) -> Iterator[str]:
@@ -73,12 +80,8 @@ def close_account(*, player_id: int, why: str = "", actor: Player) -> None:
 def _forget(player: Player) -> None:
     for model, field in PERSONAL:
         model._default_manager.filter(**{field: player}).delete()
-    Invitation.objects.filter(used_by=player).update(note="")
-    for model, field in FREE_TEXT:
-        naming = Q(*[(f"{field}__icontains", each) for each in privacy.details(player)], _connector=Q.OR)
-        for pk, text in model._default_manager.filter(naming).values_list("pk", field):
-            scrubbed = privacy.without(player, text)[: getattr(model._meta.get_field(field), "max_length", None)]
-            model._default_manager.filter(pk=pk).update(**{field: scrubbed})
+    for model, field, texts in TYPED:
+        model._default_manager.filter(**{field: player}).update(**dict.fromkeys(texts, ""))
     Player.objects.filter(pk=player.pk).update(
         username=f"Closed #{player.pk}",  # which nobody can choose
         password=make_password(None),

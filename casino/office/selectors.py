@@ -51,7 +51,7 @@ def log_entries(
     *, q: str = "", player: int = 0, since: date | None = None, until: date | None = None
 ) -> QuerySet[LogEntry]:
     """Each word of `q` must be in the action, the values, the reason, or the name of a person or thing in it."""
-    entries = LogEntry.objects.select_related("actor", "player").order_by("-pk")
+    entries = LogEntry.objects.select_related("actor", "player", "remark").order_by("-pk")
     if player:
         entries = entries.filter(_involving(player))
     if since:
@@ -61,7 +61,8 @@ def log_entries(
     models = [model for model in apps.get_models() if any(field.name == "name" for field in model._meta.fields)]
     for word in q.split():
         named = Player.objects.filter(username__icontains=word)
-        matches = Q(words__contains=Lower(Value(word))) | Q(actor__in=named) | Q(player__in=named)
+        matches = Q(words__contains=Lower(Value(word))) | Q(remark__text__icontains=word)
+        matches |= Q(actor__in=named) | Q(player__in=named)
         if namesake := Player.objects.filter(username__iexact=word).first():
             matches |= _involving(namesake.pk)
         for model in models:
@@ -91,7 +92,7 @@ def log_rows(entries: Sequence[LogEntry]) -> list[LogRow]:
 
 
 def _involving(player_id: int) -> Q:
-    return Q(actor=player_id) | Q(player=player_id) | Q(why__contains=privacy.mention(player_id))
+    return Q(actor=player_id) | Q(player=player_id) | Q(remark__text__contains=privacy.mention(player_id))
 
 
 def _model(label: str) -> type[Model] | None:

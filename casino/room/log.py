@@ -7,8 +7,7 @@ from django.contrib.auth import get_user_model
 from django.db.models import Model
 
 from .actors import Actor
-from .models import LogEntry, Room
-from .privacy import impersonal
+from .models import LogEntry, Remark, Room
 
 PERSONAL = {"username", "email", "password", "address", "phone", "note"}
 WITHHELD = "(withheld)"
@@ -38,6 +37,8 @@ def record(
     def kept(values: Mapping[str, Any]) -> dict[str, Any]:
         return {name: WITHHELD if name in personal else value for name, value in values.items() if name not in same}
 
+    remark = Remark.draft(why)
+    Remark.keep(remark, about_id=player_id)
     return LogEntry.objects.create(
         actor_id=actor.person_id,
         action=action,
@@ -46,6 +47,6 @@ def record(
         player_id=player_id,
         before=kept(old),
         after=kept(new),
-        why=impersonal(why, player_id),
+        remark=remark,
         two_person=Room.current().two_person,
     )

@@ -100,6 +100,27 @@ class Room(models.Model):
         return day
 
 
+class Remark(models.Model):
+    """What a person typed on an append-only record. It is kept apart, so that closing an account can blank it."""
+
+    about = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    text = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"Remark {self.pk}"
+
+    @classmethod
+    def draft(cls, text: str) -> "Remark | None":
+        return cls(text=text) if text else None
+
+    @staticmethod
+    def keep(*drafts: "Remark | None", about_id: int | None) -> None:
+        """Call it before saving their record. `about_id` is the player whom the record is about."""
+        for remark in filter(None, drafts):
+            remark.about_id = about_id
+            remark.save()
+
+
 class LogEntry(AppendOnly):
     """One thing that staff did. `log.record` writes it, and refers to people only by id."""
 
@@ -111,10 +132,10 @@ class LogEntry(AppendOnly):
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     before = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
     after = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
-    why = models.TextField(blank=True)
+    remark = models.ForeignKey(Remark, models.PROTECT, null=True, related_name="+", db_index=False)
     two_person = models.BooleanField(help_text="Whether the two-person rules were on.")
     words = models.GeneratedField(  # so that a search need not write every line's values out again
-        expression=Lower(Concat("action", SPACE, "why", SPACE, *VALUES_AS_TEXT, output_field=models.TextField())),
+        expression=Lower(Concat("action", SPACE, *VALUES_AS_TEXT, output_field=models.TextField())),
         output_field=models.TextField(),
         db_persist=True,
     )
@@ -124,6 +145,10 @@ class LogEntry(AppendOnly):
 
     def __str__(self) -> str:
         return self.action
+
+    @property
+    def why(self) -> str:
+        return self.remark.text if self.remark else ""
 
 
 class Notice(Retried):

@@ -11,7 +11,7 @@ from casino.players.roles import Can
 from casino.room import log, outbox
 from casino.room.errors import Refused
 from casino.room.models import Room
-from casino.room.privacy import impersonal
+from casino.room.privacy import check_plain
 from gameplay import store
 from gameplay.models import Dispute, PlayedHand
 
@@ -44,9 +44,10 @@ def raise_dispute(*, player: Player, table_id: int, number: int, complaint: str)
     """A player disputes a hand once, during it or afterwards. Asking again changes nothing."""
     if player.pk not in _dealt_in(table_id, number):
         raise Refused("You can dispute only a hand that you were dealt into.")
+    check_plain(complaint)
     with transaction.atomic():
         dispute, new = Dispute.objects.get_or_create(
-            player=player, table_id=table_id, number=number, defaults={"complaint": impersonal(complaint, player.pk)}
+            player=player, table_id=table_id, number=number, defaults={"complaint": complaint}
         )
         if new and Dispute.objects.filter(player=player, ruled_at=None).count() > MAX_OPEN_DISPUTES:
             raise Refused(f"You have {MAX_OPEN_DISPUTES} disputes open. Wait for the floor to rule on one.")
@@ -89,17 +90,17 @@ def rule(*, actor: Player, dispute: Dispute, verdict: str, ruling: str) -> None:
     """Moves no chips: putting a result right is an adjustment at the cashier's."""
     require(actor, Can.RULE_ON_DISPUTES)
     _refuse(why_not_judge(actor, dispute))
-    words = impersonal(ruling, dispute.player_id)
+    check_plain(ruling)
     with transaction.atomic():
         same = Dispute.objects.filter(pk=dispute.pk)
         if not same.filter(ruled_at=None).update(
-            verdict=verdict, ruling=words, ruled_by=actor, ruled_at=timezone.now()
+            verdict=verdict, ruling=ruling, ruled_by=actor, ruled_at=timezone.now()
         ):
-            if same.filter(verdict=verdict, ruling=words, ruled_by=actor).exists():
+            if same.filter(verdict=verdict, ruling=ruling, ruled_by=actor).exists():
                 return
             raise Refused("This dispute has already been ruled on.")
         _log("Ruled on a dispute", actor, dispute, why=ruling, verdict=verdict)
-        text = f"Your dispute of hand {dispute.number:,} at {dispute.table.name} was {verdict}: {words}"
+        text = f"Your dispute of hand {dispute.number:,} at {dispute.table.name} was {verdict}: {ruling}"
         outbox.notify(dispute.player_id, text, dispute.hand_url, key=f"dispute:{dispute.pk}")
 
 

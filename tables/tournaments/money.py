@@ -12,9 +12,9 @@ from casino.ledger.services import Leg, post
 from casino.room import events
 from casino.room.errors import FailedCheck
 from casino.room.outbox import notify
-from casino.room.privacy import impersonal
 
 from . import prizes
+from .memos import memo_for
 from .models import Entry, Payout, Purchase, Tournament
 
 Booked = books.Entry.Kind
@@ -26,7 +26,7 @@ def charge(tournament: Tournament, entry: Entry, kind: Purchase.Kind, *, key: st
     fee = tournament.fee if kind == Purchase.Kind.ENTRY else 0
     if price:
         legs = [Leg(accounts.wallet(entry.player_id).pk, -price - fee), *_legs(tournament, price, fee)]
-        post(key=key, kind=BOUGHT[kind], legs=legs, actor_id=entry.player_id, memo=impersonal(tournament.name))
+        post(key=key, kind=BOUGHT[kind], legs=legs, actor_id=entry.player_id, memo=memo_for(tournament))
     else:
         limits.admit(player_id=entry.player_id)
     Purchase.objects.create(entry=entry, kind=kind, key=key, price=price, fee=fee, chips=chips)
@@ -46,7 +46,7 @@ def book_overlay(tournament: Tournament) -> None:
     """Makes the pool up to the guarantee."""
     if overlay := tournament.pool - tournament.collected:
         legs = [Leg(accounts.overlay(tournament.pk).pk, -overlay), *_legs(tournament, overlay)]
-        post(key=f"overlay:{tournament.pk}", kind=Booked.OVERLAY, legs=legs, memo=impersonal(tournament.name))
+        post(key=f"overlay:{tournament.pk}", kind=Booked.OVERLAY, legs=legs, memo=memo_for(tournament))
 
 
 def award_places(tournament: Tournament) -> None:
@@ -72,7 +72,7 @@ def pay(tournament: Tournament, payout: Payout) -> None:
     """The one place where a tournament's chips reach a wallet."""
     entry, total = payout.entry, payout.amount + payout.fee
     legs = [*_legs(tournament, -payout.amount, -payout.fee), Leg(accounts.wallet(entry.player_id).pk, total)]
-    if post(key=payout.key, kind=Booked(payout.kind), legs=legs, memo=impersonal(tournament.name)) is None:
+    if post(key=payout.key, kind=Booked(payout.kind), legs=legs, memo=memo_for(tournament)) is None:
         raise FailedCheck(f"Entry {entry.pk} is owed a payout that the books have already made.")
     payout.paid_at = timezone.now()
     payout.save(update_fields=["paid_at"])

@@ -46,7 +46,7 @@ def create(
         "per_minute": per_minute,
         "expires_at": timezone.now() + timedelta(days) if days else None,
     }
-    name = typed(name, None, needed="Give the key a name.")
+    name = typed(name, needed="Give the key a name.")
     details = {"name": name, "hint": secret[:9], "digest": _digest(secret), "owner_id": actor.person_id}
     key, new = ApiKey.objects.get_or_create(request=request or uuid4(), defaults=terms | details)
     if not new:

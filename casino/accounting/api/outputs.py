@@ -10,6 +10,7 @@ from casino.cashier import models as cage
 from casino.ledger import models as books
 from casino.players import models as people
 from casino.room import models as house
+from casino.room.privacy import numbered
 from tables import models as floor
 from tables.schedule.models import Game
 from tables.tournaments import models as events
@@ -25,6 +26,13 @@ class Worth(Money):
 
     def to_representation(self, value: Any) -> str:
         return str(self.context["room"].money(value))
+
+
+class Typed(CharField):
+    """What a person typed. It is blank once the account that it is about has been closed."""
+
+    def to_representation(self, value: str) -> str:
+        return numbered(value)
 
 
 class Output(serializers.ModelSerializer[Any]):
@@ -135,6 +143,8 @@ class Receipt(Output):
     entry_key = CharField(source="entry.key")
     amount = IntegerField(source="chips", help_text="What the player gained: negative if they gave chips up.")
     money = Money()
+    reference = Typed(allow_blank=True)
+    reason = Typed(allow_blank=True)
     api_key = IntegerField(source="api_key_id", allow_null=True)
 
     class Meta:
@@ -147,6 +157,8 @@ class Receipt(Output):
 
 class Approval(Output):
     amount = IntegerField(source="chips")
+    reason = Typed(allow_blank=True)
+    answer = Typed(allow_blank=True)
     api_key = IntegerField(source="api_key_id", allow_null=True)
     chips = ("amount",)
 

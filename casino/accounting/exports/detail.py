@@ -6,7 +6,7 @@ from functools import partial
 
 from casino.players.models import Player
 from casino.room.downloads import File
-from casino.room.privacy import named
+from tables.tournaments.memos import with_names
 
 from .. import entries
 from ..chart import HEADINGS
@@ -32,9 +32,9 @@ def _rows(batch: list[entries.Posted], period: Period, names: bool) -> Iterator[
         players = Player.objects.filter(pk__in={line.player for entry in batch for line in entry.lines if line.player})
         people = {pk: rest for pk, *rest in players.values_list("pk", "username", "name")}
     nobody, value = [""] * 2 * names, period.room.chip_value
-    for entry in batch:
+    memos = with_names(batch) if names else [entry.memo for entry in batch]
+    for entry, memo in zip(batch, memos, strict=True):
         posted_at = entry.posted_at.astimezone(period.zone).isoformat(timespec="microseconds")
-        memo = named(entry.memo) if names else entry.memo
         head = [entry.number, entry.day, posted_at, entry.kind, entry.key, memo, entry.actor]
         for line in entry.lines:
             yield [*head, *line[:5], line.amount * value, line.balance, *people.get(line.player or 0, nobody)]

@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from casino.players.models import Player
 from casino.room.downloads import File
-from casino.room.privacy import named
+from casino.room.privacy import named, numbered
 
 from ..files import BOM, CSV, file_name, to_csv
 from ..periods import Period
@@ -143,6 +143,8 @@ class Report:
         for column in columns:
             value = values.get(column.key)
             cells[column.key] = value.astimezone(self.period.zone).isoformat() if isinstance(value, datetime) else value
+            if column.key == "reason" and value:
+                cells[column.key] = numbered(str(value))
             if column.type == "chips":
                 cells[f"{column.key}_money"] = None if value is None else self.period.room.money(value)
         return cells

@@ -111,7 +111,7 @@ class Exceptions(Report):
     ]
 
     def rows(self, after: int, limit: int) -> list[Row]:
-        receipts = self._receipts().filter(number__gt=after).order_by("number")
+        receipts = self._receipts().filter(number__gt=after).select_related("reason_remark").order_by("number")
         placed = receipts.annotate(folio=F("entry__folio__number"), day=F("entry__folio__day"))
         rows = [_correction(receipt, receipt.folio, receipt.day) for receipt in placed[:limit]]
         if len(rows) < limit and self.chosen.get("kind", VOID) == VOID and "player" not in self.chosen:
@@ -132,7 +132,7 @@ class Exceptions(Report):
         ids = list(Void.objects.filter(day__date__range=period.closed_dates).values_list("pk", flat=True))
         if not period.closed:
             ids += facts.voids(period.opened_at, timezone.now()).values_list("pk", flat=True)
-        return LogEntry.objects.filter(pk__in=ids)
+        return LogEntry.objects.filter(pk__in=ids).select_related("remark")
 
 
 def _correction(receipt: Receipt, folio: int, day: date) -> Row:

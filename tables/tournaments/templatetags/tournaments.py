@@ -1,8 +1,10 @@
+from collections.abc import Sequence
 from math import ceil
 
 from django import template
 
-from tables.tournaments import entrant_views, pacing, selectors
+from casino.ledger.models import Line
+from tables.tournaments import entrant_views, memos, pacing, selectors
 from tables.tournaments.models import Entry, Tournament
 
 register = template.Library()
@@ -10,6 +12,12 @@ register.filter(pacing.seconds_between_asks)
 register.simple_tag(entrant_views.seats_of, name="tournament_seats_of")
 
 HISTORY_SHOWN = 10
+
+
+@register.filter
+def with_memos(lines: Sequence[Line]) -> list[tuple[Line, str]]:
+    """Each line of a statement, with its entry's memo as a page shows it."""
+    return list(zip(lines, memos.with_names([line.entry for line in lines]), strict=True))
 
 
 @register.filter

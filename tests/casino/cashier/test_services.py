@@ -33,7 +33,7 @@ def test_a_sale_has_a_receipt_a_log_entry_and_a_notice(cashier, player):
     Room.change(chip_value=Decimal("0.07"))
     receipt = Receipt.objects.get(pk=sell(cashier, player, 3, reference=f"for {player}, a@b.example").pk)
     assert (receipt.number, receipt.money, receipt.shift) == (1, Decimal("0.21"), cashier.shift)
-    assert receipt.reference == f"for [#{player.pk}], [email]"
+    assert receipt.reference == f"for {player}, a@b.example"
     assert LogEntry.objects.get(action="Sold chips").after == {"chips": 3, "money": "0.21", "tender": "cash"}
     assert player.notices.get().text == "You bought 3 chips."
 

@@ -66,7 +66,9 @@ def test_a_drain_finishes_the_hands_and_says_when_it_is_safe(felt, clock, staff,
         tick(clock)
     assert [store.load(state.table_id).hand_number for state in states] == [2, 2]
     assert "maintenance." not in desk.get("/wallet/").text
-    assert list(LogEntry.objects.filter(action__endswith="the room").order_by("pk").values_list("action", "why")) == [
+    assert [
+        (each.action, each.why) for each in LogEntry.objects.filter(action__endswith="the room").order_by("pk")
+    ] == [
         ("Drained the room", "An upgrade"),
         ("Reopened the room", ""),
     ]

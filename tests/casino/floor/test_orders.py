@@ -25,7 +25,7 @@ from tests.factories import make_player, make_staff, make_table
 
 
 def logged():
-    return list(LogEntry.objects.order_by("pk").values_list("action", "before", "after", "why"))
+    return [(each.action, each.before, each.after, each.why) for each in LogEntry.objects.order_by("pk")]
 
 
 def test_a_pause_plays_out_the_hand_on_its_clock_and_deals_no_other(felt, staff):

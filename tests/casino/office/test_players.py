@@ -57,7 +57,7 @@ def test_who_may_change_whose_status(role, target, status, allowed):
     do(browser(make_staff(role)), player, "status", status=status, why="Because")
     assert (player.status == status) == allowed
     assert (
-        list(LogEntry.objects.filter(player=player).values_list("after", "why"))
+        list(LogEntry.objects.filter(player=player).values_list("after", "remark__text"))
         == [({"status": status}, "Because")] * allowed
     )
 

@@ -75,7 +75,7 @@ def test_the_floor_mutes_and_unmutes(table):
         say(table, table.ann)
     services.set_floor_mute(muted=False, **order)
     say(table, table.ann)
-    assert list(LogEntry.objects.order_by("pk").values_list("player", "after", "why")) == [
+    assert list(LogEntry.objects.order_by("pk").values_list("player", "after", "remark__text")) == [
         (table.ann.pk, {"muted": muted}, "Abuse") for muted in (True, False)
     ]
 
@@ -108,7 +108,7 @@ def test_closing_an_account_erases_what_the_player_typed(table):
     services.set_own_mute(player_id=table.bob.pk, name="Leaver", muted=True)
     services.set_floor_mute(player_id=leaver.pk, muted=True, actor=staff)
     close_account(player_id=leaver.pk, actor=staff)
-    assert heard(table, table.ann) == [f"Bye, [#{leaver.pk}]"]
+    assert heard(table, table.ann) == ["Bye, leaver"]
     assert not Mute.objects.exists() and not Gag.objects.exists()
 
 

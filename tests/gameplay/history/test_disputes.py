@@ -53,7 +53,7 @@ def test_a_dispute_from_complaint_to_notice(table):
     for _ in range(2):
         assert "The floor has your dispute" in dispute_by(player, table, complaint=f"<b>{rival} cheats").text
     [dispute] = selectors.open_disputes()
-    assert rival.username not in dispute.complaint
+    assert dispute.complaint == f"<b>{rival} cheats"
     desk, look = browser_of(floor), reverse("look_into", args=[dispute.pk])
 
     for early in (desk.post(look, follow=True), desk.post(dispute.get_absolute_url(), RULING, follow=True)):

@@ -102,7 +102,7 @@ def test_the_start_can_move_but_not_what_entrants_have_paid_for(event):
 
 def test_every_action_needs_the_role_and_is_logged_once(event):
     event = event(4).start()
-    floor, cashier, logged = make_staff("floor"), make_staff("cashier"), LogEntry.objects.filter(why="Testing")
+    floor, cashier, logged = make_staff("floor"), make_staff("cashier"), LogEntry.objects.filter(remark__text="Testing")
     actions = {"pause": {}, "resume": {}, "remove": {"player_id": event.players[0].pk}, "cancel": {}}
     for count, (name, arguments) in enumerate(actions.items(), 1):
         with pytest.raises(NotAllowed):

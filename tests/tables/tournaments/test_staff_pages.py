@@ -161,7 +161,7 @@ def test_the_floor_s_controls(floor, event):
         return page.text
 
     control("pause", why="Fire drill")
-    assert running.tournament.status == "paused" and LogEntry.objects.filter(why="Fire drill").exists()
+    assert running.tournament.status == "paused" and LogEntry.objects.filter(remark__text="Fire drill").exists()
     assert "such as 5 or 4:30" in control("clock", level="2", seconds_left="4:75")
     assert "level must be from 1" in control("clock", level="0", seconds_left="4")
     control("clock", level="2", seconds_left="4:30")

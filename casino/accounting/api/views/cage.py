@@ -13,6 +13,7 @@ from casino.ledger.selectors import with_wallets
 from casino.players.models import Player
 from casino.players.services import enrol
 from casino.room.errors import Refused
+from casino.room.privacy import numbered
 from gameplay.practice.services import BOTS as PRACTICE_BOTS
 
 from .. import filters, idempotency, inputs, outputs
@@ -21,6 +22,7 @@ from ..models import Scope
 from .base import Endpoint, Records
 
 RECORDS: dict[str, Any] = {"player": Player, "receipt": Receipt}  # that a body may name
+TYPED = ("reference", "reason")  # in the answer to a move
 
 
 def idempotency_key(*, required: bool) -> list[OpenApiParameter]:
@@ -56,7 +58,7 @@ class Receipts(Records):
     """One for each of the cashier's entries, numbered without gaps."""
 
     tag, lookup_field = "Cashier", "number"
-    queryset = Receipt.objects.select_related("entry")
+    queryset = Receipt.objects.select_related("entry", "reference_remark", "reason_remark")
     serializer_class, filterset_class = outputs.Receipt, filters.Receipts
 
 
@@ -86,12 +88,18 @@ class Move(Endpoint):
         payload = self.serializer_class.read(inputs.body_of(request))
 
         def effect(key: str) -> Response:
+            """Typed text is not kept for a repeat, since closing the account blanks it."""
             arguments = {name: _record(name, value) if name in RECORDS else value for name, value in payload.items()}
             outcome = type(self).service(**arguments, key=key, cashier=key_of(request).actor)
             shape, status = (outputs.Receipt, 201) if isinstance(outcome, Receipt) else (outputs.Approval, 202)
-            return Response(shape(outcome, context=self.get_serializer_context()).data, status)
+            data = shape(outcome, context=self.get_serializer_context()).data
+            return Response({name: "" if name in TYPED else value for name, value in data.items()}, status)
 
-        return idempotency.once(request, payload, effect)
+        response = idempotency.once(request, payload, effect)
+        data, waits = response.data, response.status_code == 202
+        record = Approval.objects.get(pk=data["id"]) if waits else Receipts.queryset.get(pk=data["number"])
+        data.update({name: numbered(getattr(record, name)) for name in TYPED if name in data})
+        return response
 
 
 @extend_schema_view(create=extend_schema(responses={201: outputs.Receipt, 202: outputs.Approval}))
