@@ -1,14 +1,23 @@
-"""Stacking the deck so that the engine deals what a record says, if any shuffle could have.
+"""Whether any shuffle could have dealt the cards that a record names.
 
-A card is `??` wherever it lies until the record names it. So the first stub is all `??`, and a card that
-has no name anywhere in the hand may be any of them.
+A card is `??` wherever it lies until the record names it. It starts in a hand or in the first stub, may be given up
+to the muck, and is drawn at most once. So each replacement must be found in a pile that its player drew from.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from gameplay.engine import HIDDEN, Card, Cards, Draw, Hand, IllegalMove, act
+from gameplay.engine import DECK, HIDDEN, KEEPERS, MAX_DISCARDS, Card, Cards, Hand, IllegalMove, Player
+
+
+@dataclass
+class Share:
+    """The part of one draw that came from one pile."""
+
+    pile: list[Card]  # as it was shuffled, less the cards that are known to have been drawn
+    count: int
 
 
 def check_distinct(cards: Iterable[Card]) -> None:
@@ -22,46 +31,111 @@ def check_distinct(cards: Iterable[Card]) -> None:
 def turn_up(hand: Hand, seat: int, cards: Cards) -> Hand:
     """Gives these names to as many of a player's hidden cards as need them."""
     check_distinct(cards)
-    held = list(hand.players[seat].cards)
-    for card in cards:
-        if card != HIDDEN and card not in held:
-            if HIDDEN not in held or card in _named(hand):
+    player = hand.players[seat]
+    held, elsewhere = list(player.cards), set(_holders(hand))
+    if player.discards is None:  # only a draw brings a card that someone gave up
+        elsewhere |= _given_up(hand)
+    for card in _named(cards):
+        if card not in held:
+            if HIDDEN not in held or card in elsewhere:
                 raise IllegalMove(f"p{seat} does not hold {card}.")
             held[held.index(HIDDEN)] = card
-    return replace(hand, players={**hand.players, seat: replace(hand.players[seat], cards=tuple(held))})
+    return _holding(hand, seat, held)
 
 
-def draw(hand: Hand, seat: int, move: Draw, replacements: Cards) -> Hand:
-    """The hand after a draw that brings exactly these cards."""
-    check_distinct(replacements)
-    named, left = _named(hand), len(hand.stub)
-
-    def on_top(pile: Sequence[Card], cards: Sequence[Card]) -> Cards:
-        rest = list(pile)
-        for card in cards:
-            if card == HIDDEN:
-                rest = [HIDDEN] * (len(rest) - 1)  # nobody can say which of the pile has gone
-            elif (lying_as := card if card in named else HIDDEN) in rest:
-                rest.remove(lying_as)
-            else:
-                raise IllegalMove(_why_not(hand, seat, move, card))
-        return (*cards, *rest)
-
-    stub_first = sorted(replacements, key=lambda card: (card in hand.muck, card == HIDDEN, card not in hand.stub))
-    stacked = replace(hand, stub=on_top(hand.stub, stub_first[:left]))
-    return act(stacked, seat, move, lambda muck: on_top(muck, stub_first[left:]))
+def deal_replacements(hand: Hand, seat: int, cards: Cards) -> Hand:
+    """Gives these names to the hidden cards that a player has drawn."""
+    check_distinct(cards)
+    holders = _holders(hand)
+    for card in cards:
+        if card in holders:
+            raise IllegalMove(f"{card} is already in p{holders[card]}'s hand.")
+    return _holding(hand, seat, hand.players[seat].cards[: -len(cards)] + cards)
 
 
-def _named(hand: Hand) -> set[Card]:
-    return {*hand.stub, *hand.muck}.union(*(player.cards for player in hand.players.values()))
+def check_draws(hand: Hand, dealt: Sequence[Cards], drawn: Mapping[int, Cards]) -> None:
+    """`dealt` and `drawn` are as the record first gave them, and `hand` has all that was turned up since."""
+    given_up, unseen_keepers = _given_up(hand), 0
+    for seat, shares in _shares(hand):
+        player, replacements = hand.players[seat], drawn.get(seat, ())
+        kept = _kept(player, dealt[seat - 1], {*replacements, *given_up})
+        if _drew_four(player) and not kept:
+            if HIDDEN not in player.cards:
+                raise IllegalMove(f"p{seat} drew four cards, so must show an ace or the joker that they kept.")
+            unseen_keepers += 1
+        # A card that was given up lies in one known pile, so it is placed before those that could be any `??`.
+        for card in sorted(_named(player.cards), key=lambda card: card not in given_up):
+            if card not in kept and not _take(shares, card if card in given_up else HIDDEN):
+                denial = "" if card in replacements else f"p{seat} does not hold {card}. "
+                raise IllegalMove(denial + _why_not(hand, seat, card, shares))
+    if unseen_keepers > len(KEEPERS - {HIDDEN, *given_up, *_holders(hand)}):
+        raise IllegalMove("No ace or joker is left for a player who drew four cards to have kept.")
 
 
-def _why_not(hand: Hand, seat: int, move: Draw, card: Card) -> str:
-    if card in move.discards:
+def _kept(player: Player, dealt: Cards, drawn: set[Card]) -> list[Card]:
+    """The named cards that need not have been drawn. A card first named at the showdown is kept if it can be."""
+    cards = [card for card in _named(player.cards) if card not in drawn and (card in KEEPERS or not _drew_four(player))]
+    return sorted(cards, key=lambda card: card not in dealt)[: 5 - len(player.discards or ())]
+
+
+def _shares(hand: Hand) -> Iterator[tuple[int, list[Share]]]:
+    """Each draw's seat, and the one or two piles that it came from."""
+    stub, muck = [HIDDEN] * (len(DECK) - 5 * len(hand.players)), list[Card]()
+    left = len(stub)
+    for action in hand.log:
+        if action.kind == "draw":
+            shares = [Share(stub, min(action.amount, left))]
+            left -= action.amount
+            if left < 0:
+                stub, muck = muck, []
+                shares.append(Share(stub, -left))
+                left += len(stub)
+            yield action.seat, shares
+            muck += hand.players[action.seat].discards or ()
+        elif action.kind == "fold":
+            muck += hand.players[action.seat].cards
+
+
+def _take(shares: list[Share], card: Card) -> bool:
+    """The older pile is tried first, since no later player can draw from it."""
+    for share in shares:
+        if share.count and card in share.pile:
+            share.pile.remove(card)
+            share.count -= 1
+            return True
+    return False
+
+
+def _why_not(hand: Hand, seat: int, card: Card, shares: list[Share]) -> str:
+    if card in (hand.players[seat].discards or ()):
         return f"p{seat} has just discarded {card}, and cannot draw it back."
-    if card in hand.muck:
+    if card in _given_up(hand) and card not in shares[0].pile:
         return f"{card} is in the muck, which is not dealt until the stub has run out."
-    for holder in hand.live:
-        if card in hand.players[holder].cards:
-            return f"{card} is already in p{holder}'s hand."
     return f"{card} is not among the cards left to deal."
+
+
+def _holders(hand: Hand) -> dict[Card, int]:
+    players = hand.players.items()
+    return {card: seat for seat, player in players if not _folded_before_draw(player) for card in _named(player.cards)}
+
+
+def _given_up(hand: Hand) -> set[Card]:
+    """The named cards that a reshuffle could bring back."""
+    piles = (player.cards if _folded_before_draw(player) else player.discards or () for player in hand.players.values())
+    return {card for pile in piles for card in _named(pile)}
+
+
+def _drew_four(player: Player) -> bool:
+    return len(player.discards or ()) > MAX_DISCARDS
+
+
+def _folded_before_draw(player: Player) -> bool:
+    return player.folded and player.discards is None
+
+
+def _named(cards: Cards) -> list[Card]:
+    return [card for card in cards if card != HIDDEN]
+
+
+def _holding(hand: Hand, seat: int, cards: Iterable[Card]) -> Hand:
+    return replace(hand, players={**hand.players, seat: replace(hand.players[seat], cards=tuple(cards))})

@@ -3,7 +3,6 @@
 from typing import Annotated
 
 import msgspec
-import tomli
 from msgspec import Meta, Struct, field
 
 from gameplay.engine import MAX_PLAYERS, Game, Stakes
@@ -19,6 +18,12 @@ Positive = Annotated[int, Meta(ge=1, le=MAX_CHIPS)]
 
 class BadRecord(Exception):
     """Says why a record cannot be used."""
+
+
+class Variant(Struct):
+    """Read first, because the variant decides which other fields a record has."""
+
+    variant: str
 
 
 class Record(Struct, frozen=True):
@@ -44,8 +49,6 @@ class Record(Struct, frozen=True):
     illegal_action: Positive | None = field(default=None, name="_illegal_action")
 
     def __post_init__(self) -> None:
-        if self.variant not in GAMES:
-            raise BadRecord(f"`variant` is {self.variant[:20]!r}, and only {' and '.join(GAMES)} are dealt here.")
         count = len(self.starting_stacks)
         if not 2 <= count <= MAX_PLAYERS:
             raise BadRecord(f"A hand needs 2 to {MAX_PLAYERS} players, and `starting_stacks` has {count}.")
@@ -72,22 +75,10 @@ class Record(Struct, frozen=True):
         return [min(max(self.antes), stack) for stack in self.starting_stacks]
 
 
-def tables_in(text: str) -> dict[str, object]:
-    """Each hand's TOML table by its heading, for `read`. A lone hand has no heading, and is hand 1."""
-    try:
-        document = tomli.loads(text)
-    except RecursionError:
-        raise BadRecord("It is nested too deeply to be a hand record.") from None
-    except ValueError as error:
-        raise BadRecord(f"It is not valid TOML: {error}.") from None
-    if not document:
-        raise BadRecord("It holds no hands.")
-    several = "actions" not in document and any(isinstance(value, dict) for value in document.values())
-    return document if several else {"1": document}
-
-
 def read(table: object) -> Record:
     try:
+        if (variant := msgspec.convert(table, Variant).variant) not in GAMES:
+            raise BadRecord(f"`variant` is {variant[:20]!r}, and only {' and '.join(GAMES)} are dealt here.")
         return msgspec.convert(table, Record, strict=False)  # PHH lets 10 be written 10.0
     except msgspec.ValidationError as error:
         raise BadRecord(f"{error}.".replace("`$.", "`").replace("Object missing", "Missing")) from None

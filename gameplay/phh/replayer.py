@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from gameplay import engine
-from gameplay.engine import DECK, HIDDEN, KEEPERS, MAX_DISCARDS, Cards, Draw, Hand, IllegalMove, Move, Result
+from gameplay.engine import DECK, HIDDEN, Cards, Draw, Hand, IllegalMove, Move, Result, Street
 
 from . import deck
 from .notation import Deal, Show, parse
@@ -22,7 +22,6 @@ class Replay:
         self.record = record
         self.dealt: list[Cards] = []
         self.drawn: dict[int, Cards] = {}
-        self.drawing: Draw | None = None  # a discard that awaits its replacements
         self.hand = self._deal()
         self.refusal: Refusal | None = None
         self.result: Result | None = None
@@ -33,9 +32,9 @@ class Replay:
         hand = self.hand
         if len(self.dealt) < len(hand.players):
             return f"p{len(self.dealt) + 1} is to be dealt five cards."
-        if self.drawing:
-            count = len(self.drawing.discards)
-            return f"p{hand.to_act[0]} is to be dealt {count} {'card' if count == 1 else 'cards'}."
+        if due := self._due():
+            seat, count = due
+            return f"p{seat} is to be dealt {count} {'card' if count == 1 else 'cards'}."
         seats = hand.to_act or [seat for seat in hand.shown if HIDDEN in hand.players[seat].cards]
         if not seats:
             return ""
@@ -67,39 +66,49 @@ class Replay:
     def apply(self, seat: int, event: Deal | Show | Move) -> None:
         if seat not in self.hand.players:
             raise IllegalMove(f"There is no p{seat} in this hand.")
-        if len(self.dealt) < len(self.hand.players) or self.drawing:
-            self._receive(seat, event)
-        elif isinstance(event, Deal):
-            raise IllegalMove(f"No cards are due. {self.waiting_for or 'The hand is over.'}")
+        due = self._due()
+        if isinstance(event, Deal):
+            self._receive(seat, event.cards, due)
+        elif isinstance(event, Draw) and self.hand.street is Street.DRAW and len(self.dealt) == len(self.hand.players):
+            self._discard(seat, event)  # earlier players' replacements may follow it, as pokerkit lists them
+        elif due:
+            raise IllegalMove(self.waiting_for)
         elif isinstance(event, Show):
             self._show(seat, event.cards)
-        elif isinstance(event, Draw) and event.discards:
-            self._discard(seat, event)
         else:
             self.hand = engine.act(self.hand, seat, event, list)
+
+    def _due(self) -> tuple[int, int] | None:
+        """Who is to be dealt cards next, and how many."""
+        if len(self.dealt) < len(self.hand.players):
+            return len(self.dealt) + 1, 5
+        for seat, player in self.hand.players.items():
+            if player.discards and seat not in self.drawn:
+                return seat, len(player.discards)
+        return None
 
     def _deal(self) -> Hand:
         cards = [card for five in self.dealt for card in five]
         cards += [HIDDEN] * (len(DECK) - len(cards))
         return engine.deal(self.record.stakes, dict(enumerate(self.record.starting_stacks, 1)), lambda _: cards)
 
-    def _receive(self, seat: int, event: Deal | Show | Move) -> None:
-        due = (self.hand.to_act[0], len(self.drawing.discards)) if self.drawing else (len(self.dealt) + 1, 5)
-        if not isinstance(event, Deal) or (seat, len(event.cards)) != due:
+    def _receive(self, seat: int, cards: Cards, due: tuple[int, int] | None) -> None:
+        if not due:
+            raise IllegalMove(f"No cards are due. {self.waiting_for or 'The hand is over.'}")
+        if (seat, len(cards)) != due:
             raise IllegalMove(self.waiting_for)
-        if self.drawing:
-            self.hand = deck.draw(self.hand, seat, self.drawing, event.cards)
-            self.drawn[seat], self.drawing = event.cards, None
+        if len(self.dealt) == len(self.hand.players):
+            self._accept(deck.deal_replacements(self.hand, seat, cards), {**self.drawn, seat: cards})
         else:
-            deck.check_distinct(sum(self.dealt, event.cards))
-            self.dealt.append(event.cards)
+            deck.check_distinct(sum(self.dealt, cards))
+            self.dealt.append(cards)
             if seat == self.hand.button:
                 self.hand = self._deal()
 
     def _discard(self, seat: int, move: Draw) -> None:
+        """The player draws hidden cards, which their deal then names."""
         hand = deck.turn_up(self.hand, seat, move.discards)
-        engine.act(hand, seat, move, list)  # a trial, so that a bad discard is refused here and not at its deal
-        self.hand, self.drawing = hand, move
+        self._accept(engine.act(hand, seat, move, lambda muck: [HIDDEN] * len(muck)), self.drawn)
 
     def _show(self, seat: int, cards: Cards) -> None:
         if seat not in self.hand.shown:
@@ -107,10 +116,12 @@ class Replay:
         if len(cards) not in (0, 5):
             raise IllegalMove("A hand is shown whole: five cards.")
         hand = deck.turn_up(self.hand, seat, cards)
-        player = hand.players[seat]
-        if len(player.discards or ()) > MAX_DISCARDS and KEEPERS.isdisjoint(player.cards):
-            raise IllegalMove(f"p{seat} drew four cards, so must show an ace or the joker.")
-        self.hand = hand
+        if hand.players != self.hand.players:
+            self._accept(hand, self.drawn)
+
+    def _accept(self, hand: Hand, drawn: dict[int, Cards]) -> None:
+        deck.check_draws(hand, self.dealt, drawn)
+        self.hand, self.drawn = hand, drawn
 
 
 def replay(record: Record) -> Replay:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from gameplay import engine
 from gameplay.engine import DECK, HIDDEN, Cards, Draw, Hand, IllegalMove, Move, Shuffle
 
-from . import deck
+from .files import tables_in
 from .notation import Deal, Show, parse
-from .record import Record, read, tables_in
+from .record import Record, read
 from .writer import actions
 
 
@@ -26,15 +28,14 @@ class Steps:
                 self.moves.append((self.seats[number - 1], event))
 
     def __iter__(self) -> Iterator[Hand]:
-        """The hand as dealt, and after each move."""
+        """The hand as dealt, and after each move. Its stub and muck are not the real ones."""
         cards = [card for deals in self.dealt.values() for card in deals[0]]
         hand = self._deal(lambda _: cards + [HIDDEN] * (len(DECK) - len(cards)))
         yield hand
         for seat, move in self.moves:
             if isinstance(move, Draw) and move.discards:
-                hand = deck.draw(hand, seat, move, self.dealt[seat][1])
-            else:
-                hand = engine.act(hand, seat, move, list)
+                hand = replace(hand, stub=self.dealt[seat][1])
+            hand = engine.act(hand, seat, move, list)
             yield hand
 
     def dealt_by(self, shuffle: Shuffle, reshuffle: Shuffle) -> Hand | None:

@@ -62,8 +62,8 @@ def _actions(played: Replay, names: Names) -> Iterator[Section]:
         if action.kind == "draw":
             betting = "Second betting round"
             if player.discards:
-                drawn = played.drawn[action.seat]
-                yield "Draw", f"{name} discards {_spread(player.discards)} and draws {_spread(drawn)}"
+                draws = f" and draws {_spread(played.drawn[action.seat])}" if action.seat in played.drawn else ""
+                yield "Draw", f"{name} discards {_spread(player.discards)}{draws}"
             else:
                 yield "Draw", f"{name} stands pat"
         elif action.kind == "declare":

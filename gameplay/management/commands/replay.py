@@ -10,6 +10,7 @@ from casino.room.progress import progress, showing_progress
 from gameplay import phh
 
 MAX_MEGABYTES = 32
+MAX_UNREADABLE = 10_000
 TERMINAL_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
@@ -22,27 +23,32 @@ class Command(BaseCommand):
         parser.add_argument("--json", action="store_true", dest="as_json", help="print one line of JSON for each hand")
 
     def handle(self, *args: Any, file: Path, as_json: bool, **options: Any) -> None:
+        count, faulty, self.unreadable = 0, [], 0
         try:
-            tables = phh.tables_in(_text_of(file))
-        except phh.BadRecord as error:
-            raise CommandError(_harmless(f"Cannot replay {file}. {error}")) from None
-        try:
+            content = _content_of(file)
             with nullcontext() if self.stdout.isatty() else showing_progress():  # or the stories show how far it is
-                hands = progress(tables.items(), "Replaying")
-                faulty = [heading for heading, table in hands if not self.report(heading, table, as_json)]
+                for heading, table in progress(phh.hands_in(content), "Replaying", content.count(b"starting_stacks")):
+                    count += 1
+                    if not self.report(heading, table, as_json):
+                        faulty.append(heading)
+                    if self.unreadable > MAX_UNREADABLE:
+                        raise phh.BadRecord(f"Over {MAX_UNREADABLE:,} of its hands cannot be read.")
+        except phh.BadRecord as error:
+            raise CommandError(_harmless(f"Cannot replay {'the rest of ' * bool(count)}{file}. {error}")) from None
         except BrokenPipeError:  # as under `| head`
             raise SystemExit(1) from None
         if faulty:
             listed = _harmless(", ".join(faulty[:20]) + (", ..." if len(faulty) > 20 else ""))
-            raise CommandError(f"Hands that disagree or cannot be read ({len(faulty)} of {len(tables)}): {listed}")
+            raise CommandError(f"Hands that disagree or cannot be read ({len(faulty)} of {count}): {listed}")
         if not as_json:
-            self.stdout.write(f"Hands replayed: {len(tables)}. No record disagrees.")
+            self.stdout.write(f"Hands replayed: {count}. No record disagrees.")
 
     def report(self, heading: str, table: object, as_json: bool) -> bool:
         """Prints one hand, and says whether its record is sound."""
         try:
             played = phh.replay(phh.read(table))
         except phh.BadRecord as error:
+            self.unreadable += 1
             summary: dict[str, object] = {"unreadable": True, "reason": str(error)}
             story, faults = [], [f"Unreadable: {error}"]
         else:
@@ -58,17 +64,15 @@ class Command(BaseCommand):
         return not faults
 
 
-def _text_of(file: Path) -> str:
+def _content_of(file: Path) -> bytes:
     try:
         with file.open("rb") as stream:
             content = stream.read(MAX_MEGABYTES * 10**6 + 1)
-        if len(content) > MAX_MEGABYTES * 10**6:
-            raise phh.BadRecord(f"It is larger than {MAX_MEGABYTES} MB: split it into smaller files.")
-        return content.decode("utf-8-sig")
     except OSError as error:
         raise phh.BadRecord(f"{error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise phh.BadRecord("It is not UTF-8 text: save it as UTF-8.") from None
+    if len(content) > MAX_MEGABYTES * 10**6:
+        raise phh.BadRecord(f"It is larger than {MAX_MEGABYTES} MB: split it into smaller files.")
+    return content
 
 
 def _summary(played: phh.Replay) -> dict[str, object]:

@@ -167,9 +167,18 @@ BAD_FILES = {
     "holds no hands": "# nothing yet",
     "line 2": "[1]\nvariant = N5DHL",
     "save it as UTF-8": HAND.encode("utf-16"),
-    "nested too deeply": "a = " + "[" * 100_000,
-    "too deeply": "a" + ".a" * 100_000 + " = 1",
-    "not valid TOML": "a = " + "9" * 5000,
+    "(at line 13, column 11)": f"# Friday\n[1]\n{HAND}variant = N5DHL",
+    "line 1 is nested too deeply.": "a = " + "[" * 1000,
+    "5,000 keys, arrays and tables": "a = [" + "{}," * 100_000 + "]",
+    "too many fields": "".join(f"a{number}.b.c = 1\n" for number in range(50_000)),
+    "8 dotted parts": "".join(f"a{number}{'.a' * 990} = 1\n" for number in range(200)),
+    "a key may have 8": "[a" + ' . "a"' * 100_000 + "]",
+    "line 2 is nested too deeply": "\n[1]\na = {a" + ".'a'" * 8 + " = 1}",
+    "over 100 characters": "a = " + "9" * 5000,
+    "a number or a key": "a = 0x" + "f" * 1_000_000,
+    "larger than 400 KB": "actions = [" + '"p1 cc",' * 1_000_000 + "]",
+    "line 1 is larger": HAND + "[_notes]\na = '" + "a" * 400_000 + "'",
+    "is larger than": "a = " + '\\"""' * 200_000,
 }
 
 
@@ -178,6 +187,25 @@ def test_a_bad_file_names_the_cause(replay, reason):
     out, error = replay(BAD_FILES[reason])
     assert not out
     assert reason in error
+
+
+def test_the_hands_before_a_broken_one_are_told(replay):
+    out, error = replay(f"[1]\n{HAND}[2]\n{HAND}[1]\n{HAND}", "--json")
+    assert [json.loads(line) for line in out.splitlines()] == [RESULT, {**RESULT, "hand": "2"}]
+    assert "the rest of" in error
+    assert "[1] is used again at line 23" in error
+
+
+def test_it_gives_up_on_a_file_of_headings(replay, monkeypatch):
+    monkeypatch.setattr("gameplay.management.commands.replay.MAX_UNREADABLE", 5)
+    out, error = replay("".join(f"[{number}]\n" for number in range(100)), "--json")
+    assert (len(out.splitlines()), error.endswith("Over 5 of its hands cannot be read.")) == (6, True)
+
+
+@pytest.mark.parametrize("variant", ["NT", "F2L3D", "F5DHL", "P5DHLD"])
+def test_a_variant_that_is_not_dealt_is_named_whatever_its_fields(replay, variant):
+    out, _ = replay(f'variant = "{variant}"\nsmall_bet = 0.5\nantes = [0.25]\nactions = []', "--json")
+    assert json.loads(out)["reason"] == f"`variant` is '{variant}', and only N5DHL and N5DHLD are dealt here."
 
 
 def test_a_file_that_is_too_large_is_refused(replay):

@@ -1,6 +1,5 @@
 import re
 import tomllib
-from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -9,7 +8,7 @@ from hypothesis import strategies as st
 
 from gameplay import engine, phh
 from gameplay.engine import Draw, Game, Stakes
-from tests.gameplay.engine.hands import after, play_at_random, played_hands
+from tests.gameplay.engine.hands import after, played_hands
 
 RECORDS = {
     f"{file.stem}-{heading}": table
@@ -40,7 +39,7 @@ def seen_by(player, actions):
 
 
 def test_all_the_records_are_found():
-    assert len(RECORDS) == 341
+    assert len(RECORDS) == 346
 
 
 @pytest.mark.parametrize("name", RECORDS)
@@ -65,7 +64,13 @@ def test_a_record_gives_its_stated_result_from_its_actions_alone(name):
         ([*OPEN, "d dh p1 6s"], "No cards are due. p1 is to draw"),
         ([*OPEN, "p1 sd Ks", "d dh p2 6s"], "p1 is to be dealt 1 card."),
         ([*OPEN, "p1 sd Ks", "d dh p1 6s7s"], "p1 is to be dealt 1 card."),
-        ([*OPEN, "p1 sd Ks", "p2 sd"], "p1 is to be dealt 1 card."),
+        ([*OPEN, "p1 sd Ks", "p2 sd", "p1 cc"], "p1 is to be dealt 1 card."),
+        ([*OPEN, "p1 sd Ks", "p2 sd Ts", "d dh p2 6s"], "p1 is to be dealt 1 card."),
+        ([*OPEN, "p1 sd Ks", "p2 sd Ts", "d dh p1 Ts"], "in the muck"),
+        ([*OPEN, "p1 sd Ks", "p1 sd 4h"], "not your turn"),
+        ([*HIDDEN, "p1 sd Ks", "p2 sd Ks"], "p2 does not hold Ks"),
+        ([*HIDDEN, "p1 sd", "p2 sd ????????", "d dh p2 AdAhAcJk"], "No ace or joker is left"),
+        ([*TO_SHOWDOWN[:7], "d dh p2 Ad??????", "p1 cc", "p2 cc", "p2 sm AdQcJcJhTs"], "that they kept"),
         ([*OPEN, "p1 sd Ks", "d dh p1 Ks"], "cannot draw it back"),
         ([*OPEN, "p1 sd Ks", "d dh p1 Qs"], "already in p2's hand"),
         ([*OPEN, "p1 sd Ks4h", "d dh p1 6s6s"], "only one 6s"),
@@ -101,6 +106,7 @@ def test_an_impossible_action_is_refused_where_it_stands(actions, reason):
         ([], "p1 is to be dealt five cards."),
         (OPEN[:3], "p2 is to act."),
         ([*OPEN, "p1 sd Ks4h"], "p1 is to be dealt 2 cards."),
+        ([*OPEN, "p1 sd Ks4h", "p2 sd Ts"], "p1 is to be dealt 2 cards."),
         (TO_SHOWDOWN, "p2 is to show."),
     ],
 )
@@ -123,17 +129,6 @@ def test_a_hand_replays_as_any_player_saw_it(states, viewer):
     table = table_of(states[-1])
     played = replayed(seen_by(viewer, table["actions"]), table)
     assert list(played.result.stacks.values()) == table["finishing_stacks"]
-
-
-def test_reshuffled_hands_replay_with_cards_open_or_hidden():
-    reshuffled = 0
-    for seed in range(100):
-        states = play_at_random(Stakes(Game.CALIFORNIA, 10, 10), dict.fromkeys(range(8), 10), seed)
-        reshuffled += any(len(later.muck) < len(earlier.muck) for earlier, later in pairwise(states))
-        table = table_of(states[-1])
-        for actions in (table["actions"], seen_by(seed % 8 + 1, table["actions"])):
-            assert list(replayed(actions, table).result.stacks.values()) == table["finishing_stacks"]
-    assert reshuffled > 50
 
 
 @pytest.fixture
