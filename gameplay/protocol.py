@@ -6,6 +6,8 @@ from typing import Annotated, Any, ClassVar
 import msgspec
 from msgspec import Meta, Struct
 
+from casino.room.terms import Terms
+
 from . import engine
 from .fairness import DIGEST_BYTES, SEED_BYTES
 from .view import View
@@ -95,8 +97,9 @@ class SeatCommand(Command, kw_only=True):
     n: Count | None = None  # of the view that the player had
 
 
-class Purchase(SeatCommand):
+class Purchase(SeatCommand, kw_only=True):
     amount: Count
+    shown: Terms | None = None  # the table's stakes, as the player saw them
 
 
 class Sit(Purchase, tag="sit"):

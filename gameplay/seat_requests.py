@@ -25,9 +25,9 @@ def obey(command: protocol.SeatCommand, table_id: int, player_id: int) -> None:
     who = {"table_id": table_id, "player_id": player_id}
     last, _ = SeatRequest.objects.select_for_update().get_or_create(defaults={}, **who)
     if isinstance(command, protocol.Sit):
-        seating.sit(seat=command.seat, amount=command.amount, key=command.id, **who)
+        seating.sit(seat=command.seat, amount=command.amount, key=command.id, shown=command.shown, **who)
     elif isinstance(command, protocol.TopUp):
-        seating.top_up(amount=command.amount, key=command.id, **who)
+        seating.top_up(amount=command.amount, key=command.id, shown=command.shown, **who)
     elif command.id == last.key:
         return
     elif command.n is not None and command.n < last.version:

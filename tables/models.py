@@ -98,6 +98,10 @@ class Table(models.Model):
     def floor_url(self) -> str:
         return reverse("floor_table", args=[self.pk])
 
+    @property
+    def rake_in_words(self) -> str:
+        return f"{self.rake_basis_points / 100:g}% up to {self.rake_cap:,}" if self.rake_basis_points else "None"
+
     def clean(self) -> None:
         if self.min_bet is None:
             self.min_bet = self.ante

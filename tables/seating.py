@@ -11,12 +11,14 @@ from casino.ledger import accounts, limits
 from casino.ledger.models import Entry
 from casino.ledger.services import transfer
 from casino.room.errors import Refused
+from casino.room.terms import Terms, require_unchanged
 
 from .models import Sitting, Table
 from .services import changing, require_cash, require_open, require_undrained
 from .waitlist import line
 
 RETURN_WINDOW = timedelta(hours=1)  # whoever returns within it brings back the stack they left with
+STAKES = ("game", "ante", "min_bet", "rake_basis_points", "rake_cap")
 
 
 class Quote(NamedTuple):
@@ -36,7 +38,7 @@ def quote(*, table_id: int, player_id: int) -> Quote:
     return Quote(wallet, least, min(most, wallet))
 
 
-def sit(*, table_id: int, player_id: int, seat: int, amount: int, key: str) -> None:
+def sit(*, table_id: int, player_id: int, seat: int, amount: int, key: str, shown: Terms | None = None) -> None:
     key = f"buy-in:{table_id}:{player_id}:{key}"
     with changing(table_id) as table:
         if Entry.objects.filter(key=key).exists():
@@ -44,6 +46,7 @@ def sit(*, table_id: int, player_id: int, seat: int, amount: int, key: str) -> N
         require_cash(table)
         require_open(table)
         require_undrained()
+        _require_stakes(table, shown)
         if _recent(table, player_id).filter(removed=True).exists():
             raise Refused("The floor removed you from this table less than an hour ago.")
         taken = dict(table.sittings.current().values_list("seat", "player_id"))
@@ -64,7 +67,7 @@ def sit(*, table_id: int, player_id: int, seat: int, amount: int, key: str) -> N
         _bring_chips(sitting, table, amount, Entry.Kind.BUY_IN, key)
 
 
-def top_up(*, table_id: int, player_id: int, amount: int, key: str) -> None:
+def top_up(*, table_id: int, player_id: int, amount: int, key: str, shown: Terms | None = None) -> None:
     """The chips leave the wallet now. A hand in progress is played without them."""
     key = f"top-up:{table_id}:{player_id}:{key}"
     with changing(table_id) as table:
@@ -72,6 +75,7 @@ def top_up(*, table_id: int, player_id: int, amount: int, key: str) -> None:
             return
         require_cash(table)
         require_open(table)
+        _require_stakes(table, shown)
         sitting = _sitting(table, player_id)
         least, most = _top_up_range(table, sitting)
         if most < least:
@@ -115,6 +119,12 @@ def leave(*, table_id: int, player_id: int) -> None:
             sittings.filter(status=Sitting.Status.PLAYING).update(status=Sitting.Status.SITTING_OUT)
         else:
             sittings.update(status=Sitting.Status.LEAVING)
+
+
+def _require_stakes(table: Table, shown: Terms | None) -> None:
+    stakes = f"an ante of {table.ante:,} and a minimum bet of {table.min_bet:,}"
+    in_words = f"It is now {table.get_game_display()}, with {stakes}. Rake: {table.rake_in_words.lower()}."
+    require_unchanged(shown, {name: getattr(table, name) for name in STAKES}, in_words)
 
 
 def _recent(table: Table, player_id: int) -> QuerySet[Sitting]:

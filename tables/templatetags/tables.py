@@ -2,14 +2,9 @@ from collections.abc import Iterable
 
 from django import template
 
-from tables.models import Sitting, Table
+from tables.models import Sitting
 
 register = template.Library()
-
-
-@register.filter
-def rake(table: Table) -> str:
-    return f"{table.rake_basis_points / 100:g}% up to {table.rake_cap:,}" if table.rake_basis_points else "None"
 
 
 @register.filter

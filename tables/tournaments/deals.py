@@ -1,6 +1,7 @@
 """Deals at the final table. Play stops after the hand in progress, and then everyone must accept the figures."""
 
 from casino.room.errors import Refused
+from casino.room.terms import Terms, require_unchanged
 
 from . import prizes
 from .entering import playing
@@ -23,7 +24,7 @@ def propose(*, tournament_id: int, player_id: int, method: str) -> Deal:
         return Deal.objects.create(tournament=tournament, proposer=entry, level=tournament.level, method=method)
 
 
-def accept(*, tournament_id: int, player_id: int, deal_id: int) -> None:
+def accept(*, tournament_id: int, player_id: int, deal_id: int, shown: Terms | None = None) -> None:
     """Consents to that deal's figures, and to no other's."""
     with changing(tournament_id) as tournament:
         if tournament.deals.filter(pk=deal_id, status=Deal.Status.AGREED).exists():
@@ -33,6 +34,8 @@ def accept(*, tournament_id: int, player_id: int, deal_id: int) -> None:
             raise Refused("That deal is no longer on offer.")
         if not deal.shares:
             raise Refused("The deal's figures come when this hand is over.")
+        prize = next(prize for entry_id, _, prize in deal.shares if entry_id == entry.pk)
+        require_unchanged(shown, terms(prize), f"Your share is now {prize:,}.")
         deal.accepted = sorted({*deal.accepted, entry.pk})
         deal.save()
 
@@ -41,6 +44,10 @@ def decline(*, tournament_id: int, player_id: int, deal_id: int) -> None:
     with changing(tournament_id) as tournament:
         playing(tournament, player_id)
         tournament.deals.filter(pk=deal_id, status=Deal.Status.OPEN).update(status=Deal.Status.DECLINED)
+
+
+def terms(prize: int) -> Terms:
+    return {"prize": prize}
 
 
 def why_not_propose(tournament: Tournament, entry: Entry) -> str:

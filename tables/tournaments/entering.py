@@ -1,6 +1,7 @@
 """What players do in a tournament. `key` names a request that buys chips, so that a repeat does nothing."""
 
 from casino.room.errors import Refused
+from casino.room.terms import Terms
 from tables import off_book
 from tables import services as tables
 from tables.models import Sitting
@@ -8,9 +9,10 @@ from tables.models import Sitting
 from . import money
 from .locks import changing
 from .models import Entry, Purchase, Tournament
+from .offers import Offer
 
 
-def register(*, tournament_id: int, player_id: int, key: str) -> Entry:
+def register(*, tournament_id: int, player_id: int, key: str, shown: Terms | None = None) -> Entry:
     """Before the start or late. For a player who is out, this is a re-entry."""
     key = f"entry:{tournament_id}:{player_id}:{key}"
     with changing(tournament_id) as tournament:
@@ -19,8 +21,7 @@ def register(*, tournament_id: int, player_id: int, key: str) -> Entry:
         if reason := why_not_register(tournament, list(tournament.entries.filter(player_id=player_id))):
             raise Refused(reason)
         entry = Entry.objects.create(tournament=tournament, player_id=player_id)
-        price, chips = tournament.buy_in, tournament.starting_stack
-        money.charge(tournament, entry, Purchase.Kind.ENTRY, key=key, price=price, chips=chips)
+        money.charge(tournament, entry, Offer.of(tournament, Purchase.Kind.ENTRY), key=key, shown=shown)
         tournament.entry_count += 1
     return entry
 
@@ -32,13 +33,13 @@ def unregister(*, tournament_id: int, player_id: int) -> None:
         money.withdraw(tournament, tournament.entries.filter(player_id=player_id))
 
 
-def rebuy(*, tournament_id: int, player_id: int, key: str) -> None:
+def rebuy(*, tournament_id: int, player_id: int, key: str, shown: Terms | None = None) -> None:
     """A hand in progress is played without the new chips."""
-    _buy_chips(tournament_id, player_id, Purchase.Kind.REBUY, key)
+    _buy_chips(tournament_id, player_id, Purchase.Kind.REBUY, key, shown)
 
 
-def add_on(*, tournament_id: int, player_id: int, key: str) -> None:
-    _buy_chips(tournament_id, player_id, Purchase.Kind.ADD_ON, key)
+def add_on(*, tournament_id: int, player_id: int, key: str, shown: Terms | None = None) -> None:
+    _buy_chips(tournament_id, player_id, Purchase.Kind.ADD_ON, key, shown)
 
 
 def decline_rebuy(*, tournament_id: int, player_id: int) -> None:
@@ -97,25 +98,26 @@ def playing(tournament: Tournament, player_id: int) -> Entry:
     return entry
 
 
-def _buy_chips(tournament_id: int, player_id: int, kind: Purchase.Kind, key: str) -> None:
+def _buy_chips(tournament_id: int, player_id: int, kind: Purchase.Kind, key: str, shown: Terms | None) -> None:
     key = f"{kind}:{tournament_id}:{player_id}:{key}"
     with changing(tournament_id) as tournament:
         if Purchase.objects.filter(key=key).exists():
             return
         entry = playing(tournament, player_id)
+        offer = Offer.of(tournament, kind)
         assert entry.sitting
         with tables.changing(entry.sitting.table_id):
             sitting = Sitting.objects.get(pk=entry.sitting.pk)  # no hand can end now
             if kind == Purchase.Kind.REBUY:
                 reason = why_not_rebuy(tournament, entry, sitting.stack)
-                price, chips, entry.rebuys = tournament.rebuy_price, tournament.rebuy_chips, entry.rebuys + 1
+                entry.rebuys += 1
             else:
                 reason = why_not_add_on(tournament, entry, sitting.stack)
-                price, chips, entry.added_on = tournament.add_on_price, tournament.add_on_chips, True
+                entry.added_on = True
             if reason:
                 raise Refused(reason)
-            off_book.add_chips(sitting_id=sitting.pk, amount=chips)
-        money.charge(tournament, entry, kind, key=key, price=price, chips=chips)
+            off_book.add_chips(sitting_id=sitting.pk, amount=offer.chips)
+        money.charge(tournament, entry, offer, key=key, shown=shown)
         entry.rebuy_by = None
         entry.save()
-        tournament.chips += chips
+        tournament.chips += offer.chips

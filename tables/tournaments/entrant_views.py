@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
+from django.forms import Form
 from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -13,10 +14,11 @@ from casino.ledger.accounts import wallet_balance
 from casino.players.access import PlayerRequest
 from casino.room.errors import Refused
 from casino.room.forms import OnceForm
+from casino.room.terms import INCOMPLETE, TermsForm
 
 from . import deals, entering, selectors
 from .forms import DealAnswerForm
-from .models import Entry, Tournament
+from .models import Entry, Purchase, Tournament
 from .pacing import seconds_between_asks, seconds_until_seated
 
 
@@ -38,17 +40,17 @@ def _perform(request: PlayerRequest, tournament: Tournament, action: str) -> str
     who = {"tournament_id": tournament.pk, "player_id": request.user.pk}
     match action:
         case "register":
-            if entering.register(**who, key=_field(request, OnceForm, "key")).status not in Entry.LIVE:
+            if entering.register(**who, **_purchase(request)).status not in Entry.LIVE:
                 raise Refused("That page was out of date, so nothing was done.")
             return "You are registered. Keep any page of the room open, and it will take you to your table."
         case "unregister":
             entering.unregister(**who)
             return "You are no longer registered. Whatever you paid is on its way back to your wallet."
         case "rebuy":
-            entering.rebuy(**who, key=_field(request, OnceForm, "key"))
+            entering.rebuy(**who, **_purchase(request))
             return f"Your rebuy of {tournament.rebuy_chips:,} chips plays from the next hand."
         case "add-on":
-            entering.add_on(**who, key=_field(request, OnceForm, "key"))
+            entering.add_on(**who, **_purchase(request))
             return f"Your add-on of {tournament.add_on_chips:,} chips plays from the next hand."
         case "no-rebuy":
             entering.decline_rebuy(**who)
@@ -57,7 +59,9 @@ def _perform(request: PlayerRequest, tournament: Tournament, action: str) -> str
             deals.propose(**who, method=request.POST.get("method", ""))
             return "Your deal is proposed. Its figures come when the hand in progress is over."
         case "accept":
-            deals.accept(**who, deal_id=_field(request, DealAnswerForm, "deal"))
+            deals.accept(
+                **who, deal_id=_field(request, DealAnswerForm, "deal"), shown=_field(request, TermsForm, "shown")
+            )
             return "You have accepted the deal."
         case "decline":
             deals.decline(**who, deal_id=_field(request, DealAnswerForm, "deal"))
@@ -65,9 +69,13 @@ def _perform(request: PlayerRequest, tournament: Tournament, action: str) -> str
     raise Http404
 
 
-def _field(request: PlayerRequest, form_class: type[OnceForm | DealAnswerForm], name: str) -> Any:
+def _purchase(request: PlayerRequest) -> dict[str, Any]:
+    return {"key": _field(request, OnceForm, "key"), "shown": _field(request, TermsForm, "shown")}
+
+
+def _field(request: PlayerRequest, form_class: type[Form], name: str) -> Any:
     if not (form := form_class(request.POST)).is_valid():
-        raise Refused("The form was incomplete. Reload the page.")
+        raise Refused(INCOMPLETE)
     return form.cleaned_data[name]
 
 
@@ -99,7 +107,7 @@ def standing(request: PlayerRequest, tournament_id: int) -> HttpResponse:
     if deal := own.deal:
         shares = [
             {"name": each.entry.player.username, "stack": each.stack, "prize": each.prize, "accepted": each.accepted}
-            | {"yours": each.entry == entry}
+            | {"yours": each.entry == entry, "terms": each.terms}
             for each in own.shares
         ]
         ends = deal.expires_at and deal.expires_at * 1000
@@ -113,12 +121,15 @@ def _offers(own: selectors.Standing) -> dict[str, dict[str, Any]]:
     if not (entry := own.entry) or not tournament.registration_open:
         return {}
     if own.state == Entry.Status.OUT and not own.why_not_register:
-        offers["register"] = (tournament.buy_in + tournament.fee, tournament.starting_stack, "")
+        offers["register"] = (own.offers[Purchase.Kind.ENTRY], "")
     if own.state == Entry.Status.PLAYING and entry.rebuys < tournament.rebuys:
-        offers["rebuy"] = (tournament.rebuy_price, tournament.rebuy_chips, own.why_not_rebuy)
+        offers["rebuy"] = (own.offers[Purchase.Kind.REBUY], own.why_not_rebuy)
     if own.state == Entry.Status.PLAYING and tournament.add_on_chips and not entry.added_on:
-        offers["add-on"] = (tournament.add_on_price, tournament.add_on_chips, own.why_not_add_on)
-    return {name: dict(zip(["price", "chips", "why_not"], offer, strict=True)) for name, offer in offers.items()}
+        offers["add-on"] = (own.offers[Purchase.Kind.ADD_ON], own.why_not_add_on)
+    return {
+        name: {"price": offer.cost, "chips": offer.chips, "terms": offer.terms, "why_not": why_not}
+        for name, (offer, why_not) in offers.items()
+    }
 
 
 def seats(request: PlayerRequest) -> HttpResponse:

@@ -12,6 +12,7 @@ from django.utils import timezone
 from casino.players.models import Player
 from casino.room.forms import PercentageField, SearchForm, WholeNumberField
 from casino.room.models import Room
+from casino.room.terms import TermsForm
 from tables.forms import form_field
 
 from .models import Structure, Tournament
@@ -132,6 +133,10 @@ class TournamentForm(TournamentSettingsForm):
 
 class ReasonForm(forms.Form):
     why = forms.CharField(label="Reason", max_length=200, required=False, help_text="For the staff log.")
+
+
+class CancelForm(ReasonForm, TermsForm):
+    pass
 
 
 class CountdownField(forms.CharField):

@@ -12,18 +12,21 @@ from casino.ledger.services import Leg, post
 from casino.room import events
 from casino.room.errors import FailedCheck
 from casino.room.outbox import notify
+from casino.room.terms import Terms, require_unchanged
 
 from . import prizes
 from .memos import memo_for
 from .models import Entry, Payout, Purchase, Tournament
+from .offers import Offer
 
 Booked = books.Entry.Kind
 BOUGHT = {Purchase.Kind.ENTRY: Booked.ENTRY, Purchase.Kind.REBUY: Booked.REBUY, Purchase.Kind.ADD_ON: Booked.ADD_ON}
 
 
-def charge(tournament: Tournament, entry: Entry, kind: Purchase.Kind, *, key: str, price: int, chips: int) -> None:
+def charge(tournament: Tournament, entry: Entry, offer: Offer, *, key: str, shown: Terms | None) -> None:
     """Every way of buying chips comes through here, and so through the gate."""
-    fee = tournament.fee if kind == Purchase.Kind.ENTRY else 0
+    kind, _, chips, price, fee = offer
+    require_unchanged(shown, offer.terms, f"It now costs {offer.cost:,} for {chips:,} tournament chips.")
     if price:
         legs = [Leg(accounts.wallet(entry.player_id).pk, -price - fee), *_legs(tournament, price, fee)]
         post(key=key, kind=BOUGHT[kind], legs=legs, actor_id=entry.player_id, memo=memo_for(tournament))

@@ -6,8 +6,11 @@ from functools import cached_property
 
 from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet, Sum
 
+from casino.room.terms import Terms
+
 from . import deals, entering, store
-from .models import Deal, Entry, Tournament, TournamentTable
+from .models import Deal, Entry, Purchase, Tournament, TournamentTable
+from .offers import Offer
 
 STILL_IN = Q(status=Entry.Status.PLAYING, place=None)
 
@@ -65,6 +68,10 @@ class Share:
     prize: int
     accepted: bool
 
+    @property
+    def terms(self) -> Terms:
+        return deals.terms(self.prize)
+
 
 @dataclass
 class Standing:
@@ -103,6 +110,11 @@ class Standing:
     @cached_property
     def _stacks(self) -> list[int]:
         return sorted(self.tournament.entries.filter(STILL_IN).values_list("sitting__stack", flat=True))
+
+    @property
+    def offers(self) -> dict[str, Offer]:
+        """By kind, whether or not they can be had now."""
+        return {kind: Offer.of(self.tournament, kind) for kind in Purchase.Kind}
 
     @property
     def why_not_register(self) -> str:

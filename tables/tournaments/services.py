@@ -15,6 +15,7 @@ from casino.room import log
 from casino.room.actors import Actor
 from casino.room.errors import Refused
 from casino.room.outbox import notify
+from casino.room.terms import Terms, require_unchanged
 from tables import services as tables
 from tables.models import Sitting
 
@@ -143,12 +144,18 @@ def remove(*, actor: Actor, tournament_id: int, player_id: int, why: str = "") -
         _log(actor, "Removed an entrant", tournament, player_id=player_id, why=why)
 
 
-def cancel(*, actor: Actor, tournament_id: int, why: str = "") -> None:
+def cancelling_terms(tournament: Tournament) -> Terms:
+    return {"players_get": "shares" if tournament.started_at else "refunds"}
+
+
+def cancel(*, actor: Actor, tournament_id: int, why: str = "", shown: Terms | None = None) -> None:
     require(actor, Can.RUN_TOURNAMENTS)
     with changing(tournament_id) as tournament:
         if tournament.status == Tournament.Status.FINISHED:
             raise Refused("This tournament has finished.")
         if (status := tournament.status) != Tournament.Status.CANCELLED:
+            since = "It has started, so the players still in would share its prizes, and not be refunded."
+            require_unchanged(shown, cancelling_terms(tournament), since)
             tournament.fault = ""
             endings.cancel(tournament)
             change = {"before": {"status": status}, "after": {"status": tournament.status}}

@@ -13,11 +13,11 @@ from casino.room.models import Room
 from casino.room.views import posted, refusal_on
 
 from . import levels, selectors, services
-from .forms import ClockForm, ReasonForm, RemovalForm, TournamentForm, TournamentSettingsForm
+from .forms import CancelForm, ClockForm, ReasonForm, RemovalForm, TournamentForm, TournamentSettingsForm
 from .models import MAX_ENTRIES, Structure, Tournament
 from .structure_forms import StructureForm
 
-CONTROLS = {"pause": ReasonForm, "resume": ReasonForm, "clock": ClockForm, "remove": RemovalForm, "cancel": ReasonForm}
+CONTROLS = {"pause": ReasonForm, "resume": ReasonForm, "clock": ClockForm, "remove": RemovalForm, "cancel": CancelForm}
 SAMPLE_FIELDS = [8, 24, 100]
 SAMPLE_STACK = Tournament._meta.get_field("starting_stack").default
 
@@ -56,6 +56,7 @@ def controls(request: PlayerRequest, tournament_id: int) -> HttpResponse:
             messages.success(request, _control(request, tournament, action, form.cleaned_data))
             return redirect(tournament)
     context = {"tournament": tournament, "forms": panels, "tried": form, "names": selectors.entrant_names(tournament)}
+    context["cancelling_terms"] = services.cancelling_terms(tournament)
     return render(request, "tournaments/controls.html", context)
 
 
@@ -74,7 +75,7 @@ def _control(request: PlayerRequest, tournament: Tournament, action: str, typed:
         case "remove":
             services.remove(**order, player_id=typed["player"].pk)
             return f"{typed['player']} is removed."
-    services.cancel(**order)
+    services.cancel(**order, **typed)
     return f"{tournament} is cancelled. What its players are owed is on its way to their wallets."
 
 

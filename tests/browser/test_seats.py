@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from casino.ledger.accounts import wallet_balance
 from casino.room.actors import SYSTEM
 from tables import seating
-from tables.services import close_table, freeze_table, thaw_table
+from tables.services import change_table, close_table, freeze_table, thaw_table
 from tests.browser.visitor import dealt_table, to_act
 from tests.factories import make_player, make_table, seat_players
 
@@ -44,6 +44,19 @@ def test_a_seat_taken_meanwhile_is_explained(visit):
     seat_players(table, [500])
     ann.press("Sit down with 500")
     expect(ann.dialog.get_by_role("alert")).to_have_text("Seat 1 is taken.")
+
+
+def test_stakes_raised_meanwhile_are_named_before_any_chip_moves(visit):
+    table = make_table()
+    ann = visit(make_player(chips=500)).open(table)
+    ann.press("Sit in seat 1")
+    change_table(actor=SYSTEM, table_id=table.pk, ante=50)
+    ann.press("Sit down with 500")
+    expect(ann.dialog.get_by_role("alert")).to_contain_text("an ante of 50")
+    assert wallet_balance(ann.player.pk) == 500
+    expect(ann.page.locator("header").first).to_contain_text("Ante 50", ignore_case=True)
+    ann.press("Sit down with 500")
+    expect(ann.seat(1)).to_contain_text("500")
 
 
 def test_topping_up_and_leaving_during_a_hand(visit):

@@ -61,6 +61,22 @@ def test_from_registering_to_being_paid(visit):
     expect(ann.page.locator("#purse")).to_contain_text(str(entry.prize))
 
 
+def test_a_price_that_changes_behind_the_confirmation_is_not_charged(visit):
+    tournament, ann = make_tournament(), visit(make_player(chips=2000))
+    ann.page.goto(tournament.get_absolute_url())
+    ann.press("Register for 110")
+    expect(ann.dialog).to_contain_text("Pay 110")
+    services.change(actor=SYSTEM, tournament_id=tournament.pk, buy_in=1000)
+    expect(ann.page.locator("#register")).to_have_text("Register for 1,010")
+    ann.dialog.get_by_role("button", name="Register for 110").click()
+    expect(ann.page.get_by_text("nothing was done. It now costs 1,010")).to_be_visible()
+    assert wallet_balance(ann.player.pk) == 2000
+    ann.press("Register for 1,010")
+    ann.dialog.get_by_role("button", name="Register").click()
+    expect(ann.button("Unregister")).to_be_visible()
+    assert wallet_balance(ann.player.pk) == 990
+
+
 def test_a_player_is_taken_to_their_table_and_follows_a_move(visit):
     tournament = make_tournament(max_entries=4, seats=3, **QUICK)
     ann = visit(*register_players(tournament, 1))

@@ -3,8 +3,13 @@ import json
 import pytest
 
 from casino.ledger.accounts import wallet_balance
+from casino.room.actors import SYSTEM
+from casino.room.errors import Refused
 from gameplay import protocol, seat_requests, store
 from tables.models import Sitting
+from tables.seating import STAKES
+from tables.services import change_table
+from tests.factories import make_player
 
 
 class Asker:
@@ -71,3 +76,23 @@ def test_a_view_that_never_was_locks_nobody_in(ann):
     ann.arrives(ann.says("sit_out", n=2**53))
     ann.arrives(ann.says("come_back"))
     assert store.load(ann.felt.table.pk).seats[1].status == "playing"
+
+
+@pytest.mark.parametrize("purchase", [{"type": "sit", "seat": 4}, {"type": "top_up"}])
+@pytest.mark.parametrize("change", [{"ante": 50}, {"game": "declare"}, {"rake_basis_points": 500, "rake_cap": 9}])
+def test_chips_are_brought_only_at_the_stakes_shown(ann, purchase, change):
+    def buying():
+        table = json.loads(protocol.write(ann.felt.view(1)["table"]))
+        return ann.says(**purchase, amount=200, shown={name: table[name] for name in STAKES})
+
+    if purchase["type"] == "sit":
+        ann.player = make_player(chips=1000)
+    stale = buying()
+    change_table(actor=SYSTEM, table_id=ann.felt.table.pk, **change)
+    with pytest.raises(Refused, match="terms have changed"):
+        ann.arrives(stale)
+    assert wallet_balance(ann.player.pk) == 1000
+    fresh = ann.arrives(buying())
+    change_table(actor=SYSTEM, table_id=ann.felt.table.pk, ante=20)
+    ann.arrives(fresh)  # a repeat is still answered as the first was
+    assert wallet_balance(ann.player.pk) == 800

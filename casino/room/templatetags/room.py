@@ -3,9 +3,10 @@ from django import template
 from django.utils.safestring import SafeString
 from qrcode.image.svg import SvgPathImage
 
-from casino.room import privacy
+from casino.room import privacy, terms
 
 register = template.Library()
+register.filter("as_json", terms.as_json)
 register.filter("named", privacy.named)
 
 

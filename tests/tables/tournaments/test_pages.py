@@ -1,7 +1,9 @@
 """The pages that players use."""
 
+import json
 import re
 from datetime import timedelta
+from html import unescape
 from uuid import uuid4
 
 import pytest
@@ -12,7 +14,8 @@ from django.utils import timezone
 from django.utils.html import strip_tags
 
 from casino.ledger.accounts import wallet_balance
-from tables.tournaments import pacing
+from casino.room.actors import SYSTEM
+from tables.tournaments import pacing, services
 from tables.tournaments.leaderboard import Leaderboard
 from tables.tournaments.models import Deal, Tournament
 from tests.factories import make_player, make_staff, make_tournament, register_players
@@ -24,11 +27,19 @@ class Reader:
     def __init__(self, player, tournament=None):
         self.client, self.lobby = Client(), tournament.get_absolute_url() if tournament else ""
         self.client.force_login(player)
+        self.shown = {}
 
     def read(self, path=""):
         return words(self.client.get(path if path.startswith("/") else self.lobby + path))
 
+    def look(self):
+        """Notes the terms on each button, as a page that stays open does."""
+        buttons = re.findall(r'/([\w-]+)/" name="shown" value="([^"]+)"', self.client.get(self.lobby).text)
+        self.shown = {action: unescape(terms) for action, terms in buttons} | self.shown
+        return self
+
     def press(self, action, **fields):
+        fields = {"shown": self.look().shown.get(action, "")} | fields
         return words(self.client.post(f"{self.lobby}{action}/", {"key": uuid4()} | fields, follow=True))
 
     def standing(self):
@@ -58,8 +69,11 @@ def test_refusals_name_their_cause_and_move_no_chip():
     tournament, poor, late = make_tournament(), make_player(chips=109), make_player(chips=500)
     assert "Register for 110" in Reader(poor, tournament).press("register")
     assert "form was incomplete" in Reader(late, tournament).press("register", key="")
+    reader = Reader(late, tournament).look()
+    for shown in ("", "{}", "110", '{"price": [[110]]}', "[" * 5000):
+        assert "form was incomplete" in reader.press("register", shown=shown)
     register_players(tournament, 3)
-    assert "This tournament is full" in Reader(late, tournament).press("register")
+    assert "This tournament is full" in reader.press("register")
     assert [wallet_balance(each.pk) for each in (poor, late)] == [109, 500]
     assert Reader(late).client.post(f"{tournament.get_absolute_url()}cheat/").status_code == 404
 
@@ -70,6 +84,45 @@ def test_refusals_name_their_cause_and_move_no_chip():
 def test_the_lobby_says_why_the_clock_called_it_off(event, players, seconds, why):
     off = event(players).wait(seconds)
     assert f"{why}. Every buy-in and fee was refunded" in Reader(off.players[0], off.tournament).read()
+
+
+@pytest.mark.parametrize(
+    ("change", "cost"),
+    [
+        ({"buy_in": 1000}, 1010),
+        ({"buy_in": 50}, 60),
+        ({"buy_in": 10, "fee": 100}, 110),
+        ({"starting_stack": 500}, 110),
+        ({"game": "declare"}, 110),
+    ],
+)
+def test_registering_is_refused_on_terms_that_have_changed(change, cost):
+    tournament, player = make_tournament(), make_player(chips=2000)
+    stale = Reader(player, tournament).look()
+    services.change(actor=SYSTEM, tournament_id=tournament.pk, **change)
+    assert f"nothing was done. It now costs {cost:,} for" in stale.press("register")
+    assert (wallet_balance(player.pk), tournament.entries.count()) == (2000, 0)
+    assert "You are registered" in Reader(player, tournament).press("register")
+    assert wallet_balance(player.pk) == 2000 - cost
+
+
+def test_a_freeroll_that_has_been_given_a_price_charges_nothing():
+    tournament, player = make_tournament(buy_in=0, fee=0), make_player(chips=500)
+    stale = Reader(player, tournament).look()
+    services.change(actor=SYSTEM, tournament_id=tournament.pk, buy_in=100)
+    assert "It now costs 100" in stale.press("register")
+    assert wallet_balance(player.pk) == 500
+
+
+@pytest.mark.parametrize(("action", "setting"), [("rebuy", "rebuy_price"), ("add-on", "add_on_price")])
+def test_more_chips_are_sold_only_at_the_price_shown(event, action, setting):
+    extras = {"rebuys": 1, "rebuy_price": 50, "rebuy_chips": 500, "add_on_price": 70, "add_on_chips": 500}
+    running = event(wallet=1000, late_levels=1, **extras).start()
+    stale = Reader(ann := running.players[0], running.tournament).look()
+    Tournament.objects.update(**{setting: 900})
+    assert "It now costs 900 for 500" in stale.press(action)
+    assert (running.stack(ann), wallet_balance(ann.pk)) == (1000, 1000)
+    running.check()
 
 
 def test_a_place_is_not_final_while_others_can_still_enter(event):
@@ -134,7 +187,8 @@ def test_rebuy_add_on_and_re_entry_each_take_effect_once(event):
     ann, bob, cy, _ = running.players
     running.knock_out(ann, bob)
     reader, key = Reader(cy, running.tournament), uuid4()
-    assert reader.standing()["offers"]["rebuy"] == {"price": 50, "chips": 500, "why_not": ""}
+    terms = json.loads(reader.look().shown["rebuy"])
+    assert reader.standing()["offers"]["rebuy"] == {"price": 50, "chips": 500, "terms": terms, "why_not": ""}
     for action in ("rebuy", "rebuy", "add-on", "add-on"):
         assert "plays from the next hand" in reader.press(action, key=key)
     assert (running.stack(cy), wallet_balance(cy.pk)) == (2190, 880)
@@ -157,6 +211,8 @@ def test_a_deal_from_the_lobby_ends_in_results(event):
     running.play(running.tables[0]).deal()
     assert "Accept 100" in readers[1].read()
     assert "no longer on offer" in readers[1].press("accept", deal=999)
+    assert "Your share is now 100" in readers[1].press("accept", deal=Deal.objects.get().pk, shown='{"prize": 260}')
+    assert Deal.objects.get().accepted == []
     for reader in readers:
         reader.press("accept", deal=Deal.objects.get().pk)
     assert running.wait(1).wallets() == [100, 100, 100]

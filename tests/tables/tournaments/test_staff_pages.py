@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, date, datetime
+from html import unescape
 
 import pytest
 from dateutil.relativedelta import SU, relativedelta
@@ -153,7 +154,14 @@ def test_the_estimate_follows_what_is_typed(floor, typed):
 
 
 def test_the_floor_s_controls(floor, event):
-    running = event(4).start()
+    running = event(4)
+
+    def shown():
+        page = floor.get(f"/tournaments/{running.id}/controls/").text
+        return unescape(re.search('name="shown" value="([^"]+)"', page)[1])
+
+    before_the_start = shown()
+    running.start()
 
     def control(action, **fields):
         page = floor.post(f"/tournaments/{running.id}/controls/", {"action": action} | fields, follow=True)
@@ -171,7 +179,10 @@ def test_the_floor_s_controls(floor, event):
     assert "not in this tournament" in control("remove", player=make_player().username)
     control("remove", player=running.players[0].username.upper())
     assert running.entry(running.players[0]).removed
-    assert "What was left of its prizes" in control("cancel")
+    assert "form was incomplete" in control("cancel")
+    assert "would share its prizes, and not be refunded" in control("cancel", shown=before_the_start)
+    assert running.tournament.status == "running"
+    assert "What was left of its prizes" in control("cancel", shown=shown())
     assert running.tournament.status == "cancelled"
 
 

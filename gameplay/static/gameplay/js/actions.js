@@ -7,6 +7,7 @@ import { say } from "./feel/narrator.js";
 import { savePreferences } from "./preferences.js";
 
 const NOTICE_MS = 5_000;
+const STAKES = ["game", "ante", "min_bet", "rake_basis_points", "rake_cap"];
 
 /** `page` has the current `state`, and `change(fields)`, which also draws. */
 export function actionsFor(page, socket, witness) {
@@ -16,6 +17,10 @@ export function actionsFor(page, socket, witness) {
     clearTimeout(noticeTimer);
     noticeTimer = setTimeout(() => page.change({ notice: null }), NOTICE_MS);
     page.change({ notice });
+  }
+
+  function stakes() {
+    return Object.fromEntries(STAKES.map((name) => [name, page.state.view.table[name]]));
   }
 
   function changeDialog(fields) {
@@ -88,14 +93,16 @@ export function actionsFor(page, socket, witness) {
 
     /** With a seat this is a buy-in, and without one a top-up. */
     async offerChips(seat) {
-      page.change({ dialog: { kind: "chips", aboutSeat: true, seat } });
+      page.change({ dialog: { kind: "chips", aboutSeat: true, seat, shown: stakes() } });
       const quote = await askInDialog({ type: "quote" });
       if (quote) changeDialog({ quote, amount: String(quote.max) });
     },
 
     async buyChips(seat, amount) {
-      const bought = await askInDialog(seat ? { type: "sit", seat, amount } : { type: "top_up", amount });
+      const shown = page.state.dialog.shown ?? stakes();
+      const bought = await askInDialog({ ...(seat ? { type: "sit", seat } : { type: "top_up" }), amount, shown });
       if (bought) page.change({ dialog: null });
+      else if (page.state.dialog?.kind === "chips") changeDialog({ shown: null }); // the refusal has named any new stakes
     },
   };
 }

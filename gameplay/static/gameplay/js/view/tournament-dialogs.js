@@ -40,7 +40,7 @@ function purchase({ view, now, standing, sending, dialog: { action, key, error }
     figures({ "Tournament chips": chips(offer.chips), Price: chips(offer.price), "Your wallet": chips(standing.wallet) }),
     owesRebuy(view, now) && h("p.note", {}, `Rebuy within ${minutes(view.you.rebuy_by - now)} to stay in.`),
     problem(error ?? (!sending && offer.why_not)),
-    button("big.gold", () => act(action, { key }), label, { disabled: sending || Boolean(offer.why_not) }),
+    button("big.gold", () => act(action, { key, shown: JSON.stringify(offer.terms) }), label, { disabled: sending || Boolean(offer.why_not) }),
   ];
 }
 
@@ -60,7 +60,7 @@ function shares({ standing: { deal }, sending, now, dialog: { error } }, { act }
   if (!own) return ["Deal", h("p", {}, "That deal is no longer on offer.")];
   const headings = ["Player", "Chips", "Prize"].map((name) => h("th", {}, name));
   const answer = (look, action, label) =>
-    button(look, () => act(action, { deal: deal.id }), label, { key: deal.id, disabled: sending });
+    button(look, () => act(action, { deal: deal.id, shown: JSON.stringify(own.terms) }), label, { key: deal.id, disabled: sending });
   const row = ({ name, stack, prize, accepted, yours }) =>
     h(
       "tr",

@@ -1,0 +1,39 @@
+"""A confirmation that moves chips carries the terms that were shown, and is refused if they no longer hold."""
+
+from typing import Any
+
+import msgspec
+from django import forms
+from django.core.exceptions import ValidationError
+
+from .errors import Refused
+
+Terms = dict[str, int | str]
+
+INCOMPLETE = "The form was incomplete. Reload the page."
+
+
+def require_unchanged(shown: Terms | None, current: Terms, in_words: str) -> None:
+    """Call it under the lock that keeps `current` so. `shown` is None for a caller that was shown nothing, as a bot."""
+    if shown is not None and shown != current:
+        raise Refused(f"The terms have changed since you saw them, so nothing was done. {in_words}")
+
+
+def as_json(terms: Terms) -> str:
+    return msgspec.json.encode(terms).decode()
+
+
+class TermsField(forms.Field):
+    """Its value belongs on the button that names the price, since a live page can change behind a confirmation."""
+
+    widget = forms.HiddenInput
+
+    def to_python(self, value: Any) -> Terms:
+        try:
+            return msgspec.json.decode(value or "", type=Terms)
+        except msgspec.DecodeError:
+            raise ValidationError(INCOMPLETE) from None
+
+
+class TermsForm(forms.Form):
+    shown = TermsField(error_messages={"required": INCOMPLETE})
