@@ -1,5 +1,6 @@
 import pytest
 
+from tests.stored_rooms.old_text import assert_it_reads_as_it_did
 from tests.stored_rooms.resuming import STORED_ROOMS, assert_it_resumes, use_its_key
 
 
@@ -13,3 +14,8 @@ def test_a_stored_backup_is_restored_and_plays_on(full, written_by):
             full.start(f"celery -A casino worker --pool=threads --concurrency=2 --queues={queue} --hostname={queue}@%h")
         full.start("celery -A casino beat")
         assert_it_resumes(full, full.serve(), STORED_ROOMS[written_by])
+
+
+@pytest.mark.slow
+def test_stored_text_reads_as_it_did(full, tmp_path):
+    assert_it_reads_as_it_did(full, tmp_path)

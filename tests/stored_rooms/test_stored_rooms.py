@@ -6,6 +6,7 @@ from importlib.metadata import version
 import pytest
 
 from tests.installation import Installation
+from tests.stored_rooms.old_text import assert_it_reads_as_it_did
 from tests.stored_rooms.resuming import STORED_ROOMS, assert_it_resumes, use_its_key
 from tests.stored_rooms.write import write
 
@@ -35,6 +36,11 @@ def test_a_stored_backup_is_restored_and_plays_on(written_by, tmp_path):
         use_its_key(room, STORED_ROOMS[written_by])
         room.manage("restore", STORED_ROOMS[written_by] / "room.backup.gz")
         assert_it_resumes(room, room.serve(), STORED_ROOMS[written_by])
+
+
+@pytest.mark.slow
+def test_stored_text_reads_as_it_did(tmp_path):
+    assert_it_reads_as_it_did(Installation(tmp_path), tmp_path)
 
 
 @pytest.mark.slow

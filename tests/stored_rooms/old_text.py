@@ -1,0 +1,79 @@
+"""0.1.0 stored "[#3]" in place of a name, in any text. That must go on reading as the player's username."""
+
+import gzip
+import json
+
+from tests.stored_rooms.write import FOLDER
+
+AT = "2026-03-04 20:00:00+00:00"
+CHANGED = {  # in each model's first row
+    "api.apikey": {"name": "Key of [#3]"},
+    "cashier.receipt": {"reference": "Cheque of [#3]", "reason": "Because of [#3]"},
+    "gameplay.dispute": {"complaint": "Blame [#3]"},
+    "room.logentry": {"why": "Asked by [#3]", "after": {"returned": "20 to [#3]"}},
+    "room.notice": {"text": "Hello, [#3]"},
+}
+ADDED = {
+    "api.answer": {"digest": "d", "fingerprint": "f", "status": 201, "body": '{"number":1,"reason":"A copy"}'},
+    "cashier.approval": {
+        "id": 1,
+        "key": "promotion:old",
+        "kind": "promotion",
+        "player_id": 3,
+        "chips": 5000,
+        "status": "declined",
+        "reason": "A gift to [#3]",
+        "answer": "Not to [#3]",
+        "requested_at": AT,
+        "decided_at": AT,
+        "decider_id": 1,
+    },
+    "players.note": {"id": 1, "player_id": 4, "author_id": 1, "key": "k", "text": "Knows [#3]", "written_at": AT},
+}
+READ = """
+from django.test import Client
+from casino.accounting.api.models import Answer
+from casino.players.models import Player
+from tests.casino.accounting.api.calling import Api
+from tests.factories import make_staff
+
+Player.objects.filter(pk=3).update(username="Renamed")
+desk, own, api = Client(SERVER_NAME="localhost"), Client(SERVER_NAME="localhost"), Api()
+api.client.defaults["SERVER_NAME"] = "localhost"
+desk.force_login(make_staff(name="Reader"))
+own.force_login(Player.objects.get(pk=3))
+paths = "/integrations/ /receipts/1/ /disputes/ /log/?q=asked+Renamed /approvals/ /players/4/ /accounting/entries/"
+result = {
+    "pages": "".join(desk.get(path).text for path in paths.split()) + own.get("/notices/").text,
+    "served": [api.read("receipts/1/")["reference"], api.read("approvals/1/")["answer"]],
+    "memos": [each["memo"] for each in api.all("entries/")],
+    "kept": json.loads(Answer.objects.get().body),
+}
+"""
+
+
+def assert_it_reads_as_it_did(room, folder):
+    room.manage("restore", with_mentions(folder / "old.gz"))
+    found = room.evaluate(READ)
+    texts = [text for row in (*CHANGED.values(), *ADDED.values()) for text in row.values() if "[#3]" in str(text)]
+    for text in ["Cup of [#3]", *(text["returned"] if isinstance(text, dict) else text for text in texts)]:
+        assert text.replace("[#3]", "Renamed") in found["pages"]
+    assert found["served"] == ["Cheque of [#3]", "Not to [#3]"]
+    assert "Cup of [#3]" in found["memos"]
+    assert found["kept"] == {"number": 1, "reason": ""}
+
+
+def with_mentions(path):
+    """Writes a copy of the stored backup that has a mention in each kind of text."""
+    signature, header, *batches, end = gzip.decompress((FOLDER / "0.1.0/room.backup.gz").read_bytes()).splitlines()
+    batches = [json.loads(each) for each in batches]
+    for model, fields, rows in batches:
+        for name, value in CHANGED.get(model, {}).items():
+            rows[0][fields.index(name)] = value
+        for row in rows if model == "ledger.entry" else []:
+            if row[fields.index("memo")] == "Sit-and-go":  # in the open day, so no hash covers it yet
+                row[fields.index("memo")] = "Cup of [#3]"
+    batches += [[model, list(row), [list(row.values())]] for model, row in ADDED.items()]
+    lines = [signature, header, *(json.dumps(each).encode() for each in batches), end, b""]
+    path.write_bytes(gzip.compress(b"\n".join(lines)))
+    return path
