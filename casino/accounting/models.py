@@ -1,10 +1,13 @@
 """What the reports keep beside the ledger: sums that make them quick, and what a day looked like at its close."""
 
 from django.db import models
+from django.urls import reverse
+from django.utils import timezone
 
 from casino.cashier.models import Shift, Tender
 from casino.cashier.money import MoneyField
 from casino.ledger.models import Account, ClosedDay
+from casino.players.models import Player
 from casino.room.models import LogEntry
 from casino.room.triggers import AppendOnly
 
@@ -88,3 +91,22 @@ class Chart(models.Model):
 
     def __str__(self) -> str:
         return "The chart of accounts"
+
+
+class Exported(models.Model):
+    """A file that somebody exported from the page."""
+
+    export = models.CharField(max_length=20)
+    since = models.DateField()
+    until = models.DateField()
+    closed = models.BooleanField(help_text="Whether its last day had closed.")
+    names = models.BooleanField(help_text="Whether it used today's names.")
+    by = models.ForeignKey(Player, models.PROTECT, related_name="+", db_index=False)
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.export}, {self.since} to {self.until}"
+
+    def get_absolute_url(self) -> str:
+        query = {"since": str(self.since), "until": str(self.until)} | ({"names": "on"} if self.names else {})
+        return reverse("export", args=[self.export], query=query)

@@ -28,6 +28,7 @@ class Cell(NamedTuple):
 
 def sheet(report: Report, rows: list[Row]) -> dict[str, Any]:
     columns, totals = [column for column in report.columns if column.on_page], report.totals()
+    columns = [each for each in columns if not each.sparse or any(row.values.get(each.key) for row in rows)]
     if len(columns) > WIDE:
         columns = [column for column in columns if _says_something(column, rows, totals)]
     names = usernames(row.values.get(column.key) for row in rows for column in columns if column.person)
@@ -87,7 +88,5 @@ def _text(column: Column, value: Any, names: dict[int, str], report: Report) -> 
             return write_date(value, "j M Y")
         case "time":
             return write_date(value.astimezone(report.period.zone), "j M Y, H:i")
-        case "flag":
-            return "Yes" if value else "No"
     words = {"kind": KINDS.get(value, value), "tender": str(value).capitalize()}
     return named(value) if column.key == "reason" else str(words.get(column.key, value))

@@ -1,27 +1,22 @@
 from datetime import date
 from typing import Any
 
-from django.contrib import messages
 from django.http import Http404, HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
+from django.shortcuts import get_object_or_404, render
 
 from casino.cashier.models import Receipt
 from casino.ledger.models import Folio
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
-from casino.room.views import posted, refusal_told
+from casino.room.views import refusal_told
 from tables.models import Table
 from tables.tournaments.models import Tournament
 
-from . import chart, entries, periods, search, sheets
-from .exports import EXPORTS
-from .exports import export as write
+from . import entries, periods, search, sheets
 from .files import download
-from .forms import ENTRY_FILTERS, ChartForm, Query
+from .forms import ENTRY_FILTERS, Query
 from .models import Seal
 from .reports import REPORTS, LiabilityProof
-from .reports.base import names_field
 
 ROWS = 50
 
@@ -38,7 +33,7 @@ def books(request: PlayerRequest) -> HttpResponse:
         "reports": [(each.slug, each.title, each.about) for each in REPORTS.values()],
         "seals": Seal.objects.select_related("day").order_by("-day")[:7],
     }
-    return _page(request, "books", form, form.period(), context)
+    return period_page(request, "books", form, form.period(), context)
 
 
 @requires(Can.READ_BOOKS)
@@ -54,7 +49,7 @@ def report(request: PlayerRequest, report: str) -> HttpResponseBase:
                 return download(request, shown.file())
         rows, cursor = shown.page(form.cleaned_data["after"] or 0, ROWS)
         context |= sheets.sheet(shown, rows) | {"next": cursor}
-    return _page(request, "report", form, period, context)
+    return period_page(request, "report", form, period, context)
 
 
 @requires(Can.READ_BOOKS)
@@ -68,7 +63,7 @@ def journal(request: PlayerRequest) -> HttpResponse:
             "rows": _with_tables(sheets.described(found[:ROWS])),
             "next": found[ROWS:] and found[ROWS - 1].number,
         }
-    return _page(request, "entries", form, period, context)
+    return period_page(request, "entries", form, period, context)
 
 
 @requires(Can.READ_BOOKS)
@@ -84,45 +79,12 @@ def entry(request: PlayerRequest, folio: int) -> HttpResponse:
     return render(request, "accounting/entry.html", context)
 
 
-@requires(Can.READ_BOOKS)
-def exports(request: PlayerRequest) -> HttpResponse:
-    form, today = Query(request.GET, {"names": names_field()}), periods.period()
-    if not request.GET and today.since < today.open_day:
-        form.data = {"since": today.since, "until": today.open_day - periods.DAY}
-    period = form.period()
-    oldest = period and period.closed_days().values_list("seal__chart", flat=True).first()
-    context = {"exports": EXPORTS, "renamed": oldest and oldest != chart.current()}
-    return _page(request, "exports", form, period, context)
-
-
-@requires(Can.READ_BOOKS)
-def export(request: PlayerRequest, export: str) -> HttpResponseBase:
-    if export not in EXPORTS:
-        raise Http404
-    form = Query(request.GET, {"names": names_field()})
-    if form.period():
-        with refusal_told(request):
-            since, until = form.cleaned_data["since"], form.cleaned_data["until"]
-            return download(request, write(export, since, until, **form.chosen()))
-    return redirect(reverse("exports", query=request.GET))
-
-
-@requires(Can.MANAGE_SETTINGS)
-def export_accounts(request: PlayerRequest) -> HttpResponse:
-    form = ChartForm(posted(request))
-    if form.is_valid():
-        chart.change(actor=request.user, **form.cleaned_data)
-        messages.success(request, "Saved. Days that close from now on go out under these accounts.")
-        return redirect("exports")
-    return render(request, "accounting/accounts.html", {"form": form})
-
-
 def _with_tables(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
     tables = Table.objects.only("name").in_bulk({row["hand"][0] for row in rows if row["hand"]})
     return [row | {"table": row["hand"] and tables.get(row["hand"][0])} for row in rows]
 
 
-def _page(
+def period_page(
     request: PlayerRequest, name: str, form: Query, period: periods.Period | None, context: dict[str, Any]
 ) -> HttpResponse:
     if period:

@@ -28,9 +28,13 @@ EXPORTS = {
 
 def export(slug: str, since: date | None = None, until: date | None = None, names: bool = False) -> File:
     """With `names` it uses today's names for accounts and players, and so may differ from one time to the next."""
+    return EXPORTS[slug].write(period_of(slug, since, until), names)
+
+
+def period_of(slug: str, since: date | None, until: date | None) -> periods.Period:
     chosen, period = EXPORTS[slug], periods.period(since, until)
     if chosen.closed_only and not period.closed:
         if until or period.since == period.open_day:
             raise Refused(f"{chosen.title} takes closed days only, and {period.open_day} is still open.")
-        period = periods.period(since, period.open_day - periods.DAY)
-    return chosen.write(period, names)
+        return periods.period(since, period.open_day - periods.DAY)
+    return period

@@ -40,9 +40,7 @@ def quickbooks(period: Period, names: bool) -> File:
 
 def _quickbooks(period: Period, names: bool) -> Iterator[bytes]:
     yield to_csv([QUICKBOOKS])
-    latest = Seal.objects.filter(day__date__lte=period.until).order_by("day").last()
-    # One file has one date format, or its days would be read two ways.
-    pattern = chart.DATE_FORMATS[(latest.chart if latest and not names else chart.current())["date_format"]]
+    pattern = chart.DATE_FORMATS[chart.current()["date_format"]]  # how the company reads dates now
     for journal in _journals(period, names):
         yield to_csv(
             [

@@ -25,6 +25,7 @@ class Column(NamedTuple):
     type: Literal["text", "id", "count", "chips", "money", "date", "time", "flag"] = "chips"
     person: bool = False  # the id of one, whom a page shows by name
     on_page: bool = True
+    sparse: bool = False  # a page on which it is empty leaves it out
 
 
 class Row(NamedTuple):

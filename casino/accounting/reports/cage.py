@@ -1,5 +1,7 @@
 """The reports of the cage: its money, and everything that was out of the ordinary."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from datetime import date
 from functools import cached_property
 
@@ -7,7 +9,7 @@ from django.db.models import F, QuerySet, Sum
 from django.urls import reverse
 from django.utils import timezone
 
-from casino.cashier.models import Receipt, Tender
+from casino.cashier.models import Count, Receipt, Tender
 from casino.cashier.money import ZERO
 from casino.ledger.models import Entry
 from casino.room.models import LogEntry
@@ -20,6 +22,7 @@ from .base import Column, Report, Row, Values, choice_field, names_field, past, 
 LATER = 10**15
 CORRECTIONS = (Entry.Kind.ADJUSTMENT, Entry.Kind.REVERSAL, Entry.Kind.OVER_SHORT)
 VOID = "void"
+RULES = Column("two_person", "Two-person rules on", "flag", on_page=False)  # not whether two people acted
 
 
 class Cash(Report):
@@ -38,7 +41,9 @@ class Cash(Report):
         Column("paid", "Paid", "money"),
         Column("net", "Net", "money"),
         Column("over_short", "Over or short", "money"),
-        Column("two_person", "Two people", "flag"),
+        RULES,
+        Column("first_counter", "Counted by", "id", person=True),
+        Column("second_counter", "Second count", "id", person=True),
     ]
 
     def rows(self, after: int, limit: int) -> list[Row]:
@@ -46,7 +51,11 @@ class Cash(Report):
         rows = [self._row(taking.pk, taking) for taking in closed[:limit]]
         if len(rows) < limit:
             rows += sorted(self._row(_place(taking), taking) for taking in self._today)
-        return past(rows, after, limit)
+        rows = past(rows, after, limit)
+        counters = _counters(row.values.get("shift") for row in rows)
+        for row in rows:
+            row.values.update(zip(("first_counter", "second_counter"), counters[row.values.get("shift")], strict=False))
+        return rows
 
     def totals(self) -> Values:
         keys = ("receipts", "taken", "paid", "over_short")
@@ -79,6 +88,15 @@ class Cash(Report):
         return Row(cursor, values, shift.get_absolute_url())
 
 
+def _counters(shift_ids: Iterable[int | None]) -> dict[int | None, list[int]]:
+    """Whose counts closed each shift, in order. Empty for any other key."""
+    counts = Count.objects.filter(shift__in=set(filter(None, shift_ids)), round=F("shift__round")).order_by("pk")
+    counters: dict[int | None, list[int]] = defaultdict(list)
+    for shift_id, counter_id in counts.values_list("shift", "counter"):
+        counters[shift_id].append(counter_id)
+    return counters
+
+
 def _place(taking: Taking) -> int:
     return LATER + (taking.shift_id or 0) * len(Tender) + Tender.values.index(taking.tender)
 
@@ -104,16 +122,19 @@ class Exceptions(Report):
         Column("player", "Player", "id", person=True),
         Column("chips", "Chips"),
         Column("by", "By", "id", person=True),
-        Column("api_key", "API key", "id", on_page=False),
+        Column("api_key", "API key", "id", sparse=True),
         Column("approver", "Approved by", "id", person=True),
-        Column("two_person", "Two people", "flag"),
+        RULES,
         Column("reason", "Reason", "text"),
+        Column("counted_with", "Counted with", "id", person=True, sparse=True),
     ]
 
     def rows(self, after: int, limit: int) -> list[Row]:
         receipts = self._receipts().filter(number__gt=after).select_related("reason_remark").order_by("number")
         placed = receipts.annotate(folio=F("entry__folio__number"), day=F("entry__folio__day"))
-        rows = [_correction(receipt, receipt.folio, receipt.day) for receipt in placed[:limit]]
+        found = list(placed[:limit])
+        counters = _counters(receipt.shift_id for receipt in found)
+        rows = [_correction(receipt, receipt.folio, receipt.day, counters[receipt.shift_id]) for receipt in found]
         if len(rows) < limit and self.chosen.get("kind", VOID) == VOID and "player" not in self.chosen:
             voids = self._voids().filter(pk__gt=after - LATER).annotate(day=F("void__day")).order_by("pk")
             rows += [_void(logged, logged.day or self.period.open_day) for logged in voids[: limit - len(rows)]]
@@ -135,16 +156,17 @@ class Exceptions(Report):
         return LogEntry.objects.filter(pk__in=ids).select_related("remark")
 
 
-def _correction(receipt: Receipt, folio: int, day: date) -> Row:
-    subject = str(receipt)
+def _correction(receipt: Receipt, folio: int, day: date, counters: list[int]) -> Row:
+    subject, counted_with = str(receipt), None
     if receipt.reverses_id:
         subject += f", reversing {receipt.reverses_id}"
     elif receipt.kind == Entry.Kind.OVER_SHORT:
         subject = f"Shift {receipt.shift_id}, {abs(receipt.money):,} {'over' if receipt.money > 0 else 'short'}"
+        counted_with = next((each for each in counters if each != receipt.cashier_id), None)
     values = {key: getattr(receipt, key) for key in ("at", "kind", "two_person", "reason")}
     values |= {"day": day, "subject": subject, "entry": folio, "player": receipt.player_id}
     values |= {"by": receipt.cashier_id, "api_key": receipt.api_key_id, "approver": receipt.approver_id}
-    values["chips"] = receipt.chips if receipt.player_id else None
+    values |= {"chips": receipt.chips if receipt.player_id else None, "counted_with": counted_with}
     return Row(receipt.number, values, reverse("entry", args=[folio]))
 
 

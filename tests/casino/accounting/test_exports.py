@@ -99,3 +99,9 @@ def test_the_flat_journal_has_every_line(days):
     kept = Line.objects.order_by("entry__folio__number", "pk").values_list("entry", "account__code", "amount")
     assert [(line["Key"], line["Account"], int(line["Chips"])) for line in lines] == list(kept)
     assert (lines[0]["Money (USD)"], lines[1]["Username"], lines[1]["Name"]) == ("-250.00", "ann", "'=1+1")
+
+
+def test_a_day_that_closed_before_the_date_format_changed_follows_it_and_keeps_its_figures(days):
+    before = cells(content(export("quickbooks")))[1]
+    chart.change(actor=days.manager, cage_name="Bank:Clearing", date_format="DD/MM/YYYY")
+    assert cells(content(export("quickbooks")))[1] == [before[0], "01/03/2026", *before[2:]]

@@ -7,6 +7,8 @@ from casino.accounting import chart, views
 from casino.accounting.reports import REPORTS
 from casino.room.models import LogEntry
 from tests.casino.accounting.month import at, cells, make_days
+from tests.casino.cashier.cage import at_work, count
+from tests.factories import make_staff
 
 pytestmark = pytest.mark.django_db
 
@@ -92,3 +94,25 @@ def test_a_receipt_leads_back_to_its_entry(books):
     entry = follow(books, books.get("/accounting/entries/?kind=sale"), r"/accounting/entries/\d")
     receipt = follow(books, entry, r"/receipts/\d")
     assert follow(books, receipt, r"/accounting/entries/\d").context["entry"] == entry.context["entry"]
+
+
+def test_the_cages_reports_say_who_acted(books):
+    def rows(slug):
+        page = books.get(f"/accounting/reports/{slug}/")
+        assert "Two people" not in page.text
+        headings = [cell.text for cell in page.context["headings"][1:]]
+        return [dict(zip(headings, (cell.text for cell in row), strict=True)) for _, _, row in page.context["rows"]]
+
+    cashier, floor, miscounter = at_work(cash="10"), make_staff("floor"), make_staff("floor")
+    count(cashier.shift, miscounter, "8")
+    count(cashier.shift, cashier, "9")
+    count(cashier.shift, cashier, "9", round=2)
+    count(cashier.shift, floor, "9", round=2)
+    alone, *_, together = [row for row in rows("cash") if row["Shift"]]
+    assert (alone["Counted by"], alone["Second count"]) == (alone["Cashier"], "")
+    assert (together["Counted by"], together["Second count"]) == (cashier.username, floor.username)
+    exceptions = rows("exceptions")
+    assert [(row["By"], row["Counted with"]) for row in exceptions if row["Counted with"]] == [
+        (floor.username, cashier.username)
+    ]
+    assert all(row["By"] and not row["Approved by"] for row in exceptions)

@@ -1,0 +1,105 @@
+"""The export page, its downloads and its settings."""
+
+from datetime import date
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from casino.players.access import PlayerRequest, requires
+from casino.players.roles import Can
+from casino.room.errors import Refused
+from casino.room.pages import page_of
+from casino.room.views import posted, refusal_told
+
+from . import chart, periods
+from .exports import EXPORTS, history, period_of
+from .files import download
+from .forms import ChartForm, Query
+from .models import Exported, Seal
+from .reports.base import choice_field, names_field
+from .views import period_page
+
+FILTERS = {
+    "export": choice_field([(slug, each.title) for slug, each in EXPORTS.items()], "Choose a format"),
+    "names": names_field(),
+}
+TO_DOWNLOAD = "export_to_download"  # in the session
+
+
+@requires(Can.READ_BOOKS)
+def exports(request: PlayerRequest) -> HttpResponse:
+    """A post records an export. The page that follows shows that, and starts the download."""
+    form = Query(request.POST or request.GET, FILTERS)
+    period, context = form.period(), dict[str, Any]()
+    if request.POST and period:
+        try:
+            request.session[TO_DOWNLOAD] = _record(request, form).get_absolute_url()
+        except history.AlreadyExported as repeat:
+            context["repeat"] = repeat
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, "Your download is starting. If it does not, find it under Exported so far.")
+            return redirect("exports")
+    books = periods.period()
+    context |= {
+        "formats": [_format(slug, books) for slug in EXPORTS],
+        "renamed": period and _renamed(period.closed_dates),
+        "page": page_of(request, Exported.objects.select_related("by").order_by("-pk")),
+        "other_days": bool(request.GET.keys() - {"page"} or form.errors),
+    }
+    response = period_page(request, "exports", form, period, context)
+    if address := request.session.pop(TO_DOWNLOAD, None):
+        response["Refresh"] = f"0; url={address}"
+    return response
+
+
+@requires(Can.READ_BOOKS)
+def export(request: PlayerRequest, export: str) -> HttpResponseBase:
+    if export not in EXPORTS:
+        raise Http404
+    form = Query(request.GET, {"names": names_field()})
+    if form.period():
+        with refusal_told(request):
+            since, until, names = (form.cleaned_data[name] for name in ("since", "until", "names"))
+            period = period_of(export, since, until)
+            history.record(export=export, period=period, names=names, again=True, actor=request.user)
+            return download(request, EXPORTS[export].write(period, names))
+    return redirect(reverse("exports", query=request.GET))
+
+
+@requires(Can.MANAGE_SETTINGS)
+def export_accounts(request: PlayerRequest) -> HttpResponse:
+    form = ChartForm(posted(request))
+    if form.is_valid():
+        chart.change(actor=request.user, **form.cleaned_data)
+        messages.success(
+            request, "Saved. The date format applies at once, and the rest to days that close from now on."
+        )
+        return redirect("exports")
+    return render(request, "accounting/accounts.html", {"form": form})
+
+
+def _record(request: PlayerRequest, form: Query) -> Exported:
+    export, since, until, names = (form.cleaned_data[name] for name in ("export", "since", "until", "names"))
+    if not export:
+        raise Refused("Choose a format.")
+    period = period_of(export, since, until)
+    return history.record(export=export, period=period, names=names, again="again" in request.POST, actor=request.user)
+
+
+def _format(slug: str, books: periods.Period) -> dict[str, Any]:
+    runs = history.exported(slug)
+    days = history.next_days(runs, books)
+    renamed = days and EXPORTS[slug].closed_only and _renamed(days)
+    return {"slug": slug, "export": EXPORTS[slug], "exported": runs, "next": days, "renamed": renamed}
+
+
+def _renamed(dates: tuple[date, date]) -> bool:
+    """Whether any of these days closed under other accounts than today's."""
+    charts = Seal.objects.filter(day__date__range=dates).values_list("chart", flat=True).distinct()
+    today = chart.current()
+    return any(each | {"date_format": today["date_format"]} != today for each in charts)

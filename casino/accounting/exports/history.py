@@ -1,0 +1,68 @@
+"""Which days have been exported from the page, so that nobody imports one twice."""
+
+from collections.abc import Iterable
+from datetime import date
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils.dateformat import format as write_date
+
+from casino.players.access import require
+from casino.players.models import Player
+from casino.players.roles import Can
+from casino.room.errors import Refused
+from casino.room.models import Room
+
+from ..models import Exported
+from ..periods import DAY, Period
+from . import EXPORTS
+
+
+class Days(NamedTuple):
+    since: date
+    until: date
+
+    def __str__(self) -> str:
+        return " to ".join(write_date(day, "j M Y") for day in dict.fromkeys(self))
+
+
+class AlreadyExported(Refused):
+    pass
+
+
+@transaction.atomic
+def record(*, export: str, period: Period, names: bool, again: bool, actor: Player) -> Exported:
+    """An accounting program would book a day twice, so its file repeats one only if asked for `again`."""
+    require(actor, Can.READ_BOOKS)
+    Room.change()  # so that of two tabs, one is first
+    if EXPORTS[export].closed_only and not again and (repeated := _within(exported(export), period)):
+        raise AlreadyExported(
+            f"Already exported for {EXPORTS[export].title}: {', '.join(map(str, repeated))}. "
+            "Importing a day again doubles it."
+        )
+    days = {"since": period.since, "until": period.until, "closed": period.closed}
+    return Exported.objects.get_or_create(export=export, names=names, by=actor, **days)[0]
+
+
+def exported(export: str) -> list[Days]:
+    """As unbroken runs, oldest first. A day that was still open at the time does not count."""
+    files = Exported.objects.filter(export=export).order_by("since").values_list("since", "until", "closed")
+    runs: list[Days] = []
+    for since, last, closed in files:
+        until = last if closed else last - DAY
+        if runs and since <= runs[-1].until + DAY:
+            runs[-1] = Days(runs[-1].since, max(runs[-1].until, until))
+        elif since <= until:
+            runs.append(Days(since, until))
+    return runs
+
+
+def next_days(runs: list[Days], books: Period) -> Days | None:
+    """The closed days after the last one exported, if there are any."""
+    since = max(books.since, runs[-1].until + DAY) if runs else books.since
+    return Days(since, books.open_day - DAY) if since < books.open_day else None
+
+
+def _within(runs: Iterable[Days], period: Period) -> list[Days]:
+    cut = (Days(max(run.since, period.since), min(run.until, period.until)) for run in runs)
+    return [days for days in cut if days.since <= days.until]

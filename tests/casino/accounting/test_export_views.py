@@ -1,0 +1,80 @@
+import pytest
+from django.test import Client
+
+from casino.accounting import chart
+from casino.accounting.models import Exported
+from tests.casino.accounting.month import at, cells, make_days, march
+from tests.factories import make_staff
+
+pytestmark = pytest.mark.django_db
+
+PAGE = "/accounting/exports/"
+
+
+@pytest.fixture
+def books(client):
+    days = make_days()
+    with at(4, 13):
+        client.force_login(days.manager)
+        yield client
+
+
+def offered(client, query=""):
+    return {each["slug"]: each["next"] for each in client.get(PAGE + query).context["formats"]}
+
+
+def export(client, slug, since, until, **more):
+    return client.post(PAGE, {"export": slug, "since": march(since), "until": march(until), **more}, follow=True)
+
+
+def test_each_format_starts_after_its_own_last_day(books):
+    assert set(offered(books).values()) == {(march(1), march(3))}
+    page = export(books, "quickbooks", 1, 3)
+    assert "Exported: 1 Mar 2026 to 3 Mar 2026." in page.text and "up to date" in page.text
+    file = books.get(page["Refresh"].removeprefix("0; url="))
+    assert {row[0] for row in cells(file.getvalue())[1:]} == {"SW-20260301", "SW-20260303"}
+    assert "Refresh" not in books.get(PAGE) and Exported.objects.count() == 1
+    with at(6, 12):
+        days = offered(books, "?since=2026-03-01&until=2026-03-06")
+    assert (days["quickbooks"], days["xero"]) == ((march(4), march(5)), (march(1), march(5)))
+
+
+def test_a_second_tab_is_told_and_must_ask_again(books):
+    other = Client()
+    other.force_login(make_staff("auditor"))
+    export(books, "xero", 1, 2)
+    page = export(other, "xero", 1, 3)
+    assert "Already exported for Xero: 1 Mar 2026 to 2 Mar 2026." in page.text and "Refresh" not in page
+    assert offered(other)["xero"] == (march(3), march(3))
+    assert "Refresh" in export(other, "xero", 1, 3, again="1")
+    assert offered(books)["xero"] is None
+
+
+def test_a_gap_shows_and_an_earlier_day_does_not_move_the_start_back(books):
+    export(books, "xero", 3, 3)
+    assert "Exported: 1 Mar 2026, 3 Mar 2026." in export(books, "xero", 1, 1).text
+    assert offered(books)["xero"] is None
+    assert "Exported: 1 Mar 2026 to 3 Mar 2026." in export(books, "xero", 2, 2).text
+
+
+def test_a_day_that_was_open_is_offered_again(books):
+    assert "last day was open" in export(books, "journal", 1, 4).text
+    with at(5, 12):
+        assert offered(books)["journal"] == (march(4), march(4))
+
+
+def test_a_file_fetched_by_its_address_counts(books):
+    books.get(f"{PAGE}quickbooks/?until=2026-03-02")
+    assert offered(books)["quickbooks"] == (march(3), march(3))
+
+
+def test_a_refused_export_is_not_recorded(books):
+    assert "2026-03-04 is still open" in export(books, "xero", 1, 4).text
+    assert "Choose a format." in export(books, "", 1, 3).text
+    assert "after its end" in export(books, "xero", 3, 1).text
+    assert not Exported.objects.exists()
+
+
+def test_a_new_date_format_is_no_renaming(books):
+    page = books.post("/accounting/chart/", chart.DEFAULTS | {"date_format": "DD/MM/YYYY"}, follow=True)
+    assert "other account names" not in page.text
