@@ -70,6 +70,10 @@ class RoleForm(ReasonForm):
         raise forms.ValidationError("Nobody has that username. Invite them as a player first.")
 
 
+class IdForm(forms.Form):
+    name = forms.CharField(required=False, strip=False)  # as the page showed it
+
+
 class NoteForm(OnceForm):
     text = forms.CharField(label="Add a note", max_length=2000, widget=forms.Textarea({"rows": 2}))
 

@@ -22,7 +22,7 @@ from casino.room.pages import page_of
 from tables.selectors import seats_of
 
 from . import closing, selectors
-from .forms import NoteForm, PlayerFilter, ReasonForm, StatusForm
+from .forms import IdForm, NoteForm, PlayerFilter, ReasonForm, StatusForm
 from .seats import change_status, stand_up_those_kept_out
 
 RECENT = 10
@@ -45,8 +45,10 @@ def player(request: PlayerRequest, player_id: int) -> HttpResponse:
 def act(request: PlayerRequest, player_id: int, action: str) -> HttpResponse:
     """Each service checks for the further capability that it needs."""
     player = get_object_or_404(Player, pk=player_id)
-    forms: dict[str, type[BaseForm]] = {"status": StatusForm, "details": DetailsForm, "note": NoteForm}
+    forms: dict[str, type[BaseForm]] = {"status": StatusForm, "note": NoteForm, "check-id": IdForm}
     form = forms.get(action, ReasonForm)(request.POST)
+    if action == "details":
+        form = DetailsForm(request.POST).only(request.POST)  # a field that was not offered is left as it is
     if not form.is_valid():
         messages.error(request, "Nothing was saved. Check the marked fields.")
         return _page(request, player, **{f"{action}_form": form})
@@ -67,13 +69,15 @@ def _do(action: str, player: Player, actor: Player, data: dict[str, Any]) -> str
             return f"{player} is {data['status']}."
         case "details":
             standing.set_details(player_id=player.pk, actor=actor, **data)
-            return "The details are saved."
+            renamed = player.id_checked_at and data.get("name", player.name) != player.name
+            return f"The details are saved.{' The ID must be checked again.' if renamed else ''}"
         case "note":
             standing.add_note(player_id=player.pk, text=data["text"], key=data["key"].hex, actor=actor)
             return "The note is saved."
         case "check-id" | "uncheck-id":
-            standing.set_id_checked(player_id=player.pk, checked=action == "check-id", actor=actor)
-            return "The ID is marked as checked." if action == "check-id" else "The ID check is withdrawn."
+            checked = action == "check-id"
+            standing.set_id_checked(player_id=player.pk, checked=checked, name=data.get("name", ""), actor=actor)
+            return "The ID is marked as checked." if checked else "The ID check is withdrawn."
         case "reset-two-factor":
             standing.reset_second_factor(player_id=player.pk, actor=actor)
             return f"{player} is signed out, and can sign in with their password alone."
@@ -86,6 +90,7 @@ def _do(action: str, player: Player, actor: Player, data: dict[str, Any]) -> str
 def _page(request: PlayerRequest, player: Player, **typed: BaseForm) -> HttpResponse:
     actor, seats = request.user, seats_of(player.pk)
     ended = player.sittings.exclude(ended_at=None).exclude(account=None).select_related("table").defer("table__state")
+    details = DetailsForm(initial={"name": player.name, "email": player.email})
     context = {
         "player": player,
         "editable": actor.can(Can.CHECK_PLAYERS) and not player.is_bot and player.status != Player.Status.CLOSED,
@@ -102,7 +107,7 @@ def _page(request: PlayerRequest, player: Player, **typed: BaseForm) -> HttpResp
         "two_factor": is_mfa_enabled(player),
         "obstacles": list(closing.obstacles(player)),
         "status_form": ReasonForm(),
-        "details_form": DetailsForm(initial={"name": player.name, "email": player.email}),
+        "details_form": details.only(standing.open_details(player=player, actor=actor)),
         "note_form": NoteForm(),
     }
     return render(request, "office/player.html", context | typed)

@@ -43,6 +43,11 @@ def require(actor: Actor, capability: Can) -> None:
         raise NotAllowed("Your role does not allow this.")
 
 
+def outranks(actor: Actor, player: Player) -> bool:
+    """Whether they may decide who gets into this account: by its password, its email address or its status."""
+    return actor.can(Can.MANAGE_STAFF if player.is_staff else Can.MANAGE_PLAYERS)
+
+
 def lacks_second_factor(player: Player) -> bool:
     return player.is_staff and not settings.DEMO and not is_mfa_enabled(player, [Authenticator.Type.TOTP])
 

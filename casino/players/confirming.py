@@ -1,26 +1,20 @@
 """Confirming an email address. Until then it may be a stranger's, and is told nothing about the player."""
 
-from datetime import timedelta
-
 from django.conf import settings
 from django.contrib import messages
-from django.core import signing
+from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone
 
-from casino.room.models import Notice
+from casino.room.outbox import notify
 
+from . import links
 from .access import PlayerRequest
-from .models import Player
+from .models import LinkKind, LinkMail, Player
 
-LINK_LIFE = timedelta(days=7)
 MOST_A_DAY = 3  # so that nobody can have the room pester an address
-TEXT = (
-    "Confirm your email address. To have your notices mailed, open the mailed link while you are signed in. "
-    "If you have no account here, ignore this."
-)
 
 
 def is_due(player: Player) -> bool:
@@ -34,9 +28,11 @@ def ask(player: Player) -> None:
     now = timezone.now()
     today = f"confirm:{now.date()}:"
     if (sent := player.notices.filter(key__startswith=today).count()) < MOST_A_DAY:
-        link = reverse("confirm_email", args=[signer(player, "confirm").sign(str(player.pk))])
-        request = {"text": TEXT, "link": reverse("own_details"), "secret_link": link, "next_attempt_at": now}
-        Notice.objects.get_or_create(player=player, key=f"{today}{sent}", defaults=request)
+        key = f"{today}{sent}"
+        with transaction.atomic():
+            notify(player.pk, links.CONFIRMATION_TEXT, reverse("own_details"), key=key, mail=False)
+            mail = {"kind": LinkKind.CONFIRMATION, "next_attempt_at": now}
+            LinkMail.objects.get_or_create(player=player, key=key, defaults=mail)
 
 
 def ask_once(player: Player) -> None:
@@ -45,18 +41,10 @@ def ask_once(player: Player) -> None:
         ask(player)
 
 
-def signer(player: Player, purpose: str) -> signing.TimestampSigner:
-    """What it signs lapses when the address is changed, and so is no use to whoever has the old one."""
-    return signing.TimestampSigner(salt=f"casino.players.{purpose}:{player.email}", sep=".")
-
-
 def confirm(request: PlayerRequest, token: str) -> HttpResponse:
     """It takes both the mail and the sign-in, so a stranger who was sent the link can do nothing with it."""
     player = request.user
-    try:
-        is_theirs = signer(player, "confirm").unsign(token, max_age=LINK_LIFE) == str(player.pk)
-    except signing.BadSignature:
-        is_theirs = False
+    is_theirs = links.read(LinkKind.CONFIRMATION, token) == (player, None)
     if is_theirs and Player.objects.filter(pk=player.pk, email=player.email).update(email_confirmed=True):
         player.notices.filter(key__startswith="confirm:", read_at=None).update(read_at=timezone.now())
         messages.success(request, "Your email address is confirmed.")

@@ -1,4 +1,5 @@
-from typing import Any
+from collections.abc import Container
+from typing import Any, Self
 
 from allauth.account import forms as allauth
 from allauth.mfa.base import forms as mfa
@@ -60,6 +61,10 @@ class ActivateForm(HouseStyle, totp.ActivateTOTPForm):  # type: ignore[misc]
 class DetailsForm(forms.Form):
     name = forms.CharField(label="Full name", required=False, max_length=100)
     email = forms.EmailField(label="Email address", required=False, max_length=254)
+
+    def only(self, names: Container[str]) -> Self:
+        self.fields = {name: field for name, field in self.fields.items() if name in names}
+        return self
 
 
 class OwnDetailsForm(DetailsForm):

@@ -4,7 +4,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
-from django.contrib.auth.hashers import make_password
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, make_password
 from django.core.validators import RegexValidator
 from django.db import models, transaction
 from django.db.models import Q
@@ -15,6 +15,7 @@ from django.utils.formats import date_format
 
 from casino.room import zones
 from casino.room.actors import SYSTEM
+from casino.room.retries import Retried
 
 from .roles import CAPABILITIES, Can, Role
 
@@ -41,6 +42,11 @@ class PlayerManager(BaseUserManager["Player"]):
             manager = self.create_user(username, email, password, role=Role.MANAGER)
             log.record(actor=SYSTEM, action="Granted a role", target=manager, after={"role": manager.role})
         return manager
+
+    def without_password(self) -> "models.QuerySet[Player]":
+        """Those who may be sent a link to choose their first."""
+        unusable = Q(password__startswith=UNUSABLE_PASSWORD_PREFIX)
+        return self.filter(unusable, status=Player.Status.ACTIVE, role="", is_bot=False)
 
     def kept_out(self) -> "models.QuerySet[Player]":
         """Those for whom `Player.kept_out` has a reason."""
@@ -71,6 +77,9 @@ class Player(AbstractBaseUser):
     date_joined = models.DateTimeField("date joined", default=timezone.now)
     is_bot = models.BooleanField(default=False, editable=False)
     sign_outs = models.PositiveIntegerField(default=0, db_default=0, editable=False)  # from every device at once
+    # Each change ends links for good: see links.py.
+    standing_changes = models.PositiveIntegerField(default=0, db_default=0, editable=False)  # of role or status
+    email_changes = models.PositiveIntegerField(default=0, db_default=0, editable=False)
 
     objects = PlayerManager()
 
@@ -181,6 +190,27 @@ class Address(models.Model):
 
     def __str__(self) -> str:
         return self.digest
+
+
+class LinkKind(models.TextChoices):
+    RESET = "reset"
+    FIRST_PASSWORD = "first_password"
+    CONFIRMATION = "confirmation"
+
+
+class LinkMail(Retried):
+    """A link to mail, whether or not the address is confirmed. The link is made only as it is sent."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
+    kind = models.CharField(max_length=20, choices=LinkKind)
+    key = models.CharField(max_length=120)
+    maker = models.ForeignKey(Player, models.CASCADE, null=True, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["player", "key"], name="one_link_mail_per_key")]
+
+    def __str__(self) -> str:
+        return self.key
 
 
 def new_expiry() -> datetime:

@@ -25,8 +25,8 @@ class Can(StrEnum):
     READ_LOG = auto()
     OPEN_DECKS = auto()  # of finished hands
     SEE_PLAYERS = auto()
-    CHECK_PLAYERS = auto()  # their ID, details and notes
-    MANAGE_PLAYERS = auto()
+    CHECK_PLAYERS = auto()  # their ID, name and notes
+    MANAGE_PLAYERS = auto()  # their status, password and email address, and invitations
     BAR_PLAYERS = auto()  # also closing and importing accounts
     MANAGE_STAFF = auto()
     MANAGE_SETTINGS = auto()

@@ -1,7 +1,5 @@
 """How people come to have accounts, and get back into them."""
 
-from allauth.account.forms import default_token_generator
-from allauth.account.utils import user_pk_to_url_str
 from django.db import IntegrityError, transaction
 from django.urls import reverse
 from django.utils import timezone
@@ -14,10 +12,12 @@ from casino.room.models import Room
 from casino.room.outbox import notify_all
 from casino.room.privacy import mention
 
-from .access import require
-from .models import Invitation, Player
+from . import links
+from .access import outranks, require
+from .models import Invitation, LinkKind, Player
 from .roles import Can, Role
 from .selectors import staff_who
+from .standing import locked
 
 
 def needs_setup() -> bool:
@@ -76,7 +76,7 @@ def enrol(*, username: str, actor: Actor, **details: str) -> Player:
 @transaction.atomic
 def invite(*, note: str, key: str, actor: Player) -> Invitation:
     """The same key gives the same invitation."""
-    require(actor, Can.MANAGE_PLAYERS)
+    require(locked(actor.pk), Can.MANAGE_PLAYERS)  # losing the role revokes their invitations, and must miss none
     token = salted_hmac("casino.players.invitation", key, algorithm="sha256").hexdigest()[:32]
     invitation, new = Invitation.objects.get_or_create(token=token, defaults={"note": note, "created_by": actor})
     if new:
@@ -93,8 +93,7 @@ def revoke_invitation(*, invitation_id: int, actor: Player) -> None:
 
 
 def may_reset_password(*, player: Player, actor: Player) -> bool:
-    outranks = actor.can(Can.MANAGE_STAFF if player.is_staff else Can.MANAGE_PLAYERS)
-    return outranks and player.is_active and not player.is_bot
+    return outranks(actor, player) and player.is_active and not player.is_bot
 
 
 def password_reset_path(*, player: Player, actor: Player) -> str:
@@ -102,8 +101,7 @@ def password_reset_path(*, player: Player, actor: Player) -> str:
     if not may_reset_password(player=player, actor=actor):
         raise NotAllowed("Only a manager can reset a staff password, and nobody that of an account that is not active.")
     log.record(actor=actor, action="Made a password reset link", target=player)
-    key = default_token_generator.make_token(player)
-    return reverse("account_reset_password_from_key", args=[user_pk_to_url_str(player), key])
+    return links.path(LinkKind.RESET, player, actor)
 
 
 def _new_player(username: str, password: str, **fields: str) -> Player:

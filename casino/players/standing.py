@@ -13,8 +13,8 @@ from casino.room.errors import NotAllowed, Refused
 from casino.room.models import Room
 from casino.room.outbox import notify
 
-from . import confirming, sessions
-from .access import require
+from . import confirming, links, sessions
+from .access import outranks, require
 from .models import Note, Player
 from .roles import Can, Role
 
@@ -42,7 +42,7 @@ def locked(player_id: int) -> Player:
 
 def open_statuses(*, player: Player, actor: Player) -> list[str]:
     """Those to which this member of staff may change this player."""
-    if player == actor or not actor.can(Can.MANAGE_STAFF if player.is_staff else Can.MANAGE_PLAYERS):
+    if player == actor or not outranks(actor, player):
         return []
     changes = [change for change in CHANGES if BARRED not in change or actor.can(Can.BAR_PLAYERS)]
     return [new for old, new in changes if old == player.status]
@@ -65,6 +65,7 @@ def set_status(*, player_id: int, status: str, why: str, actor: Player) -> None:
     if player.status == PENDING:
         notify(player.pk, "Welcome. Your account is approved, and you can take a seat.", "/", key="approved")
     _change(player, CHANGES[player.status, status], actor, why, status=status)
+    links.end_all(player)
     if status != ACTIVE:
         sessions.end_all(player.pk)
 
@@ -80,33 +81,54 @@ def set_role(*, player_id: int, role: str, why: str = "", actor: Actor) -> None:
         raise Refused(f"{player} is {player.get_status_display().lower()}, and cannot be given a role.")
     _keep_a_manager(player)
     _change(player, "Granted a role" if role else "Removed a role", actor, why, role=role and Role(role))
+    links.end_all(player)
 
 
 @transaction.atomic
-def set_id_checked(*, player_id: int, checked: bool, actor: Player) -> None:
+def set_id_checked(*, player_id: int, checked: bool, name: str, actor: Player) -> None:
+    """`name` is the one that they compared with the ID."""
     require(actor, Can.CHECK_PLAYERS)
     player = locked(player_id)
     if player == actor and Room.current().two_person:
         raise Refused("Somebody else must check your ID.")
+    if checked and name != player.name:
+        raise Refused("The name has changed in the meantime. Check the ID against the new one.")
     if checked != bool(player.id_checked_at):
         player.id_checked_at = timezone.now() if checked else None
         player.save(update_fields=["id_checked_at"])
         log.record(actor=actor, action="Checked an ID" if checked else "Withdrew an ID check", target=player)
 
 
+def open_details(*, player: Player, actor: Player) -> list[str]:
+    """Those that this person may change. Links are mailed to the address, so it is guarded like the password."""
+    if player == actor or outranks(actor, player):
+        return ["name", "email"]
+    return ["name"] if actor.can(Can.CHECK_PLAYERS) and not player.is_staff else []
+
+
 @transaction.atomic
 def set_details(*, player_id: int, actor: Player, **details: str) -> None:
-    """By the player or by staff. An ID check vouches for a name, so it lapses when the player changes theirs."""
+    """By the player or by staff. An ID check vouches for a name, so it lapses when that changes."""
     player, row = locked(player_id), Player.objects.filter(pk=player_id)
     changed = {name for name, value in details.items() if value != getattr(player, name)}
     if player == actor:
-        row.update(**details, id_checked_at=None if "name" in changed else player.id_checked_at)
+        row.update(**details)
     else:
         require(actor, Can.CHECK_PLAYERS)
+        if changed.difference(open_details(player=player, actor=actor)):
+            raise NotAllowed(
+                "Only a manager can change the details of staff."
+                if player.is_staff
+                else "Only the floor or a manager can change an email address."
+            )
         if changed:
             _change(player, "Changed a player's details", actor, **details)
+    if "name" in changed and player.id_checked_at:
+        row.update(id_checked_at=None)
+        log.record(actor=actor, action="Ended an ID check by changing the name", target=player)
     if "email" in changed:
         row.update(email_confirmed=False)
+        links.end_for_address(player)
         player.notices.exclude(next_attempt_at=None).update(next_attempt_at=None)  # meant for the old address
     if player == actor or ("email" in changed and player.last_login):
         confirming.ask(row.get())

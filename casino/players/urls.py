@@ -16,7 +16,7 @@ urlpatterns = [
     path("accounts/inactive/", allauth.account_inactive, name="account_inactive"),
     path("accounts/password/change/", allauth.password_change, name="account_change_password"),
     re_path(
-        r"^accounts/password/reset/(?P<uidb36>[0-9a-z]+)-(?P<key>[-0-9a-z]+)/$",
+        r"^accounts/password/reset/(?P<uidb36>[0-9a-z]+)-(?P<key>[-0-9A-Za-z_.]+)/$",
         allauth.password_reset_from_key,
         name="account_reset_password_from_key",
     ),

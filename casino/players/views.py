@@ -27,7 +27,14 @@ from .standing import set_details
 
 @login_not_required
 def sign_in(request: HttpRequest) -> Any:
+    _start_afresh(request)
     return allauth.login(request) if Player.objects.exists() else redirect("setup")
+
+
+def _start_afresh(request: HttpRequest) -> None:
+    """Drops a sign-in or a reset that somebody left half done in this browser, which allauth would lead back to."""
+    if request.user.is_anonymous:
+        request.session.flush()
 
 
 @login_not_required
@@ -68,6 +75,10 @@ def notices(request: PlayerRequest) -> HttpResponse:
 
 
 class SignupView(allauth.SignupView):  # type: ignore[misc]
+    def setup(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
+        _start_afresh(request)
+        super().setup(request, *args, **kwargs)
+
     def is_open(self) -> bool:
         if token := self.kwargs.get("token"):
             return Invitation.objects.usable().filter(token=token).exists()

@@ -158,7 +158,6 @@ class Notice(Retried):
     key = models.CharField(max_length=120)
     text = models.TextField()
     link = models.CharField(max_length=200, blank=True)
-    secret_link = models.CharField(max_length=200, blank=True, db_default="")  # only mailed, to any address
     created_at = models.DateTimeField(default=timezone.now)
     read_at = models.DateTimeField(null=True)
 

@@ -35,17 +35,20 @@ def notify_all(player_ids: Collection[int], text: str, link: str = "", *, key: s
 
 
 def send_mail() -> None:
-    deliver_due(Notice.objects.select_related("player"), _mail)
+    deliver_due(Notice.objects.select_related("player"), _mail_notice)
 
 
-def _mail(notice: Notice) -> None:
-    if not (notice.player.email_confirmed or notice.secret_link):
+def _mail_notice(notice: Notice) -> None:
+    if not notice.player.email_confirmed:
         raise Undelivered("The player has changed their address.", final=True)
-    text = named(notice.text)
-    path = notice.secret_link or notice.link
+    send(notice.player.email, named(notice.text), notice.link)
+
+
+def send(address: str, text: str, path: str) -> None:
+    """One attempt, for `deliver_due`."""
     link = f"\n\n{settings.PUBLIC_URL}{path}" if settings.PUBLIC_URL and path else ""
     try:
-        EmailMessage(_subject(text), f"{text}{link}\n", _sender(), [notice.player.email], headers=HEADERS).send()
+        EmailMessage(_subject(text), f"{text}{link}\n", _sender(), [address], headers=HEADERS).send()
     except SMTPRecipientsRefused as error:
         final = all(code >= 500 for code, _ in error.recipients.values())
         raise Undelivered("The mail server refused the address.", final=final) from error

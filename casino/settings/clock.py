@@ -23,6 +23,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "schedule": {"task": "gameplay.tasks.keep_schedule", "schedule": 1, "options": {"expires": 1}},
     "journal": {"task": "casino.ledger.tasks.keep_journal", "schedule": 1, "options": {"queue": "slow", "expires": 5}},
     "mail": {"task": "casino.room.tasks.send_mail", "schedule": 5, "options": {"queue": "slow", "expires": 5}},
+    "links": {"task": "casino.players.tasks.mail_links", "schedule": 5, "options": {"queue": "slow", "expires": 5}},
     "webhooks": {
         "task": "casino.accounting.webhooks.tasks.deliver",
         "schedule": 2,

@@ -1,57 +1,48 @@
 """Links by which players who have never had a password choose their first."""
 
 import csv
-from datetime import datetime, timedelta
 from typing import IO
 
 from django.conf import settings
-from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
-from django.core import signing
+from django.db import transaction
 from django.db.models import QuerySet
-from django.urls import reverse
 from django.utils import timezone
 
+from casino.players import links
 from casino.players.access import require
-from casino.players.confirming import signer
-from casino.players.models import Player
+from casino.players.models import LinkKind, LinkMail, Player
 from casino.players.roles import Can
+from casino.players.standing import locked
 from casino.room import log
-from casino.room.actors import Actor
 from casino.room.errors import Refused
-from casino.room.models import Notice
 
 from ..spreadsheets import as_text
 
-LINK_LIFE = timedelta(days=14)
+KIND = LinkKind.FIRST_PASSWORD
+LINK_LIFE = links.LIFE[KIND]
+BATCH = 1000  # mails to a transaction, between which play goes on
 
 
 def without_password() -> QuerySet[Player]:
-    return Player.objects.filter(
-        password__startswith=UNUSABLE_PASSWORD_PREFIX, status=Player.Status.ACTIVE, role="", is_bot=False
-    ).order_by("pk")
+    return Player.objects.without_password().order_by("pk")
 
 
-def path_for(player: Player) -> str:
-    return reverse("welcome", args=[signer(player, "welcome").sign(str(player.pk))])
+def password_page(token: str) -> str | None:
+    """Where a link leads, if it still works."""
+    link = links.read(KIND, token)
+    return links.path(LinkKind.RESET, *link) if link else None
 
 
-def player_for(token: str) -> Player | None:
-    try:
-        player = without_password().get(pk=int(token.partition(".")[0]))
-        signer(player, "welcome").unsign(token, max_age=LINK_LIFE)
-    except (ValueError, Player.DoesNotExist, signing.BadSignature):
-        return None
-    return player
-
-
-def write_links(file: IO[str], *, site: str, actor: Actor) -> int:
+def write_links(file: IO[str], *, site: str, actor: Player) -> int:
     """As CSV for a mail merge. Returns how many."""
     require(actor, Can.BAR_PLAYERS)
-    players = list(without_password().only("username", "name", "email"))
+    players = list(without_password())
     _log(actor, "Downloaded first-password links", len(players))
     file.write("\ufeff")  # or Excel does not read it as UTF-8
-    rows = ([*map(as_text, (each.username, each.name, each.email)), site + path_for(each)] for each in players)
-    csv.writer(file).writerows([["username", "name", "email", "link"], *rows])
+    writer = csv.writer(file)
+    writer.writerow(["username", "name", "email", "link"])
+    for each in players:
+        writer.writerow([*map(as_text, (each.username, each.name, each.email)), site + links.path(KIND, each, actor)])
     return len(players)
 
 
@@ -59,30 +50,21 @@ def can_mail() -> bool:
     return bool(settings.EMAIL_URL)
 
 
-def mail_links(*, actor: Actor) -> int:
+def mail_links(*, actor: Player) -> int:
     """Once a day at most to each address. Returns how many have an address."""
     require(actor, Can.BAR_PLAYERS)
     if not can_mail():
         raise Refused("Mailing links needs EMAIL_URL to be set.")
-    now, players = timezone.now(), list(without_password().exclude(email="").only("username", "email"))
-    _log(actor, "Mailed first-password links", len(players))
-    for start in range(0, len(players), 1000):  # each in a transaction of its own, between which play goes on
-        letters = [_letter(player, now) for player in players[start : start + 1000]]
-        Notice.objects.bulk_create(letters, ignore_conflicts=True)
-    return len(players)
+    now, ids = timezone.now(), list(without_password().exclude(email="").values_list("pk", flat=True))
+    _log(actor, "Mailed first-password links", len(ids))
+    mail = {"kind": KIND, "key": f"welcome:{now.date()}", "maker": actor, "next_attempt_at": now}
+    for start in range(0, len(ids), BATCH):
+        with transaction.atomic():
+            require(locked(actor.pk), Can.BAR_PLAYERS)  # losing the role deletes their mails, and must miss none
+            mails = [LinkMail(player_id=pk, **mail) for pk in ids[start : start + BATCH]]
+            LinkMail.objects.bulk_create(mails, ignore_conflicts=True)
+    return len(ids)
 
 
-def _letter(player: Player, now: datetime) -> Notice:
-    advice = f"Choose its password within {LINK_LIFE.days} days, and keep this link to yourself."
-    return Notice(
-        player=player,
-        key=f"welcome:{signer(player, 'welcome').signature(str(now.date()))}",
-        text=f"Your account {player.username} is ready. {advice}",
-        secret_link=path_for(player),
-        next_attempt_at=now,
-        read_at=now,
-    )
-
-
-def _log(actor: Actor, action: str, players: int) -> None:
+def _log(actor: Player, action: str, players: int) -> None:
     log.record(actor=actor, action=action, after={"players": players})

@@ -2,8 +2,6 @@
 
 import io
 
-from allauth.account.forms import default_token_generator
-from allauth.account.utils import user_pk_to_url_str
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
@@ -64,7 +62,6 @@ def welcome_links(request: PlayerRequest) -> HttpResponse:
 
 @login_not_required
 def choose_password(request: HttpRequest, token: str) -> HttpResponse:
-    if not (player := welcome.player_for(token)):
+    if not (page := welcome.password_page(token)):
         return render(request, "cashier/link_lapsed.html", {"days": welcome.LINK_LIFE.days})
-    key = default_token_generator.make_token(player)
-    return redirect("account_reset_password_from_key", user_pk_to_url_str(player), key)
+    return redirect(page)

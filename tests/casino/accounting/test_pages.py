@@ -98,7 +98,8 @@ def test_a_receipt_leads_back_to_its_entry(books):
 
 def test_the_cages_reports_say_who_acted(books):
     def rows(slug):
-        page = books.get(f"/accounting/reports/{slug}/")
+        with at(4, 14):
+            page = books.get(f"/accounting/reports/{slug}/")
         assert "Two people" not in page.text
         headings = [cell.text for cell in page.context["headings"][1:]]
         return [dict(zip(headings, (cell.text for cell in row), strict=True)) for _, _, row in page.context["rows"]]

@@ -163,7 +163,7 @@ def test_closed_days_read_the_same_whatever_happens_later(days):
     Table.objects.update(name="Renamed", game="california")
     Tournament.objects.update(name="Renamed")
     Player.objects.filter(pk=days.ann.pk).update(username="bea", name="Bea")
-    chart.change(actor=SYSTEM, rake_name="Drop", rake_code="1", date_format="DD/MM/YYYY", tax_rate="No VAT")
+    chart.change(actor=SYSTEM, rake_name="Drop", rake_code="1", tax_rate="No VAT")
     count(days.late.shift, days.late, "1")
     adjust(days.manager, days.ann, 5)
     make_player(chips=5)

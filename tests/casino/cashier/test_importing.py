@@ -6,7 +6,6 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 import time_machine
-from django.core import mail
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from django.utils import timezone
@@ -18,8 +17,6 @@ from casino.cashier.importing import amounts, plan, services, sheets, welcome
 from casino.ledger.accounts import wallet_balance
 from casino.office.closing import close_account
 from casino.players.models import Player
-from casino.players.standing import set_details
-from casino.room import outbox
 from casino.room.actors import SYSTEM
 from casino.room.errors import Refused
 from casino.room.models import Room
@@ -249,26 +246,3 @@ def test_a_link_sets_a_first_password_once(desk, client):
     assert "Your password is saved." in saved.text
     assert Player.objects.get(username="ann").check_password(PASSWORD)
     assert "no longer works" in client.get(row["link"]).text
-
-
-def test_links_are_mailed_once(settings, staff):
-    settings.EMAIL_URL, settings.PUBLIC_URL = "smtp://localhost", "https://room.example"
-    move_in(CLEAN)
-    for _ in range(2):
-        welcome.mail_links(actor=staff)
-    outbox.send_mail()
-    [message] = mail.outbox
-    assert welcome.player_for(message.body.split("/")[-2]).email == message.to[0] == "ann@example.com"
-
-
-def test_a_link_that_went_to_the_wrong_address_lapses_when_that_is_corrected(settings, staff):
-    settings.EMAIL_URL, settings.PUBLIC_URL = "smtp://localhost", "https://room.example"
-    move_in(CLEAN)
-    ann = Player.objects.get(email="ann@example.com")
-    for address in (ann.email, "right@example.com"):
-        set_details(player_id=ann.pk, actor=staff, email=address)
-        welcome.mail_links(actor=staff)
-        outbox.send_mail()
-    opens = {message.to[0]: welcome.player_for(message.body.split("/")[-2]) for message in mail.outbox}
-    assert opens == {"ann@example.com": None, "right@example.com": ann}
-    assert not any(map(welcome.player_for, ["", "x.y", "9" * 40, f"{ann.pk}.a.b"]))

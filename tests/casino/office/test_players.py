@@ -120,3 +120,37 @@ def test_a_player_sets_limits_and_takes_a_break():
     assert "Choose for how long" in phone.post("/accounts/limits/away/", {"days": -1}, follow=True).text
     assert "on a break until" in phone.post("/accounts/limits/away/", {"days": 7}, follow=True).text
     assert player.sittings.get().status == "leaving"
+
+
+@pytest.mark.parametrize(
+    ("role", "target", "fields"),
+    [
+        ("cashier", "", ["name"]),
+        ("floor", "", ["name", "email"]),
+        ("cashier", "manager", []),
+        ("floor", "cashier", []),
+        ("auditor", "", []),
+        ("manager", "manager", ["name", "email"]),
+    ],
+)
+def test_who_may_change_whose_details(role, target, fields):
+    desk, player = browser(make_staff(role)), make_player(role=target, email="ann@example.org")
+    page = desk.get(f"/players/{player.pk}/").text
+    for field, value in {"name": "Ann Other", "email": "mine@example.org"}.items():
+        allowed = field in fields
+        assert (f'id="id_{field}"' in page) == allowed
+        assert do(desk, player, "details", **{field: value}).status_code == (200 if allowed else 403)
+        assert (getattr(player, field) == value) == allowed
+    assert player.email and bool(player.name) == ("name" in fields)  # a field that is not sent is kept
+
+
+def test_an_id_check_vouches_for_one_name(desk):
+    player = make_player()
+    do(desk, player, "details", name="Ann Other")
+    do(desk, player, "check-id", name="Ann Other")
+    do(desk, player, "details", name="Ann Other", email="ann@example.org")
+    assert player.id_checked_at
+    assert "must be checked again" in do(desk, player, "details", name="Bo Other").text
+    assert not player.id_checked_at
+    assert "name has changed" in do(desk, player, "check-id", name="Ann Other").text
+    assert not player.id_checked_at

@@ -2,7 +2,7 @@ import pytest
 from django.core import mail
 from django.test import Client
 
-from casino.players import confirming
+from casino.players import confirming, links
 from casino.players.standing import set_details
 from casino.room import outbox
 from tests.factories import PASSWORD, make_player
@@ -23,6 +23,7 @@ def player(settings, client):
 def mailed():
     """The last word of each new mail, by its address."""
     outbox.send_mail()
+    links.send_mail()
     sent, mail.outbox = mail.outbox, []
     return [(each.to[0], each.body.split()[-1].removeprefix(SITE)) for each in sent]
 

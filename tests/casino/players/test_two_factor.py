@@ -68,3 +68,15 @@ def test_staff_with_an_email_address_can_set_it_up_after_a_reset_link(desk, clie
     client.post(client.get(path).url, dict.fromkeys(["password1", "password2"], "a new phrase"))
     page = client.post(client.get("/accounts/two-factor/on/").url, {"password": "a new phrase"}, follow=True)
     assert page.context["form"].secret
+
+
+@pytest.mark.parametrize("way_back", ["/accounts/login/", "/", "/accounts/signup/", None])
+def test_the_next_person_at_a_shared_computer_can_sign_in(way_back):
+    client, player = sign_in(make_staff()), make_player()
+    assert 'href="/accounts/login/">Back to sign-in' in client.get(CODE).text
+    if way_back:  # or else they use a form that was already open
+        assert "One more step" not in client.get(way_back, follow=True).text
+        client.post(CODE, {"code": totp_code()})
+        assert get_user(client).is_anonymous
+    client.post("/accounts/login/", {"login": player.username, "password": PASSWORD})
+    assert get_user(client) == player
