@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
-from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery, Sum
 
 from casino.cashier.models import Receipt, Shift, Tender
 from casino.cashier.money import ZERO
 from casino.cashier.selectors import takings as by_tender
-from casino.ledger.models import Account, Line
+from casino.ledger.models import Account, Entry, Line
 from casino.room.models import LogEntry, Room
 from gameplay.models import PlayedHand
 from gameplay.phh.record import VARIANTS
@@ -50,12 +50,14 @@ def takings(stretch: Stretch, starts_at: datetime, ends_at: datetime) -> Iterato
 
 
 def takings_of(shift: Shift | None, receipts: QuerySet[Receipt]) -> Iterator[Taking]:
+    """Outside any shift, the over or short is what was undone of earlier ones."""
+    over = receipts.filter(kind=Entry.Kind.OVER_SHORT).aggregate(money=Sum("money"))["money"]
     rows = {str(row.tender): (row.receipts, row.taken, row.paid) for row in by_tender(receipts)}
-    if shift:
+    if shift or over:
         rows.setdefault(Tender.CASH.value, (0, ZERO, ZERO))
     for tender, (count, taken, paid) in sorted(rows.items()):
-        over = shift.over_short if shift and tender == Tender.CASH else None
-        yield Taking(shift=shift, tender=tender, receipts=count, taken=taken, paid=paid, over_short=over or ZERO)
+        over_short = over if over and tender == Tender.CASH else ZERO
+        yield Taking(shift=shift, tender=tender, receipts=count, taken=taken, paid=paid, over_short=over_short)
 
 
 def receipts_in(first: int, last: int) -> QuerySet[Receipt]:

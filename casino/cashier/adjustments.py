@@ -1,6 +1,6 @@
 """Promotions, adjustments and reversals. Each needs a reason and, above the room's threshold, a second person.
 
-Each returns its receipt, or the approval that it waits for.
+Each returns its receipt, or the approval that it waits for. Chips and cash that a waiting request would take are held.
 """
 
 from datetime import timedelta
@@ -10,8 +10,8 @@ from django.urls import reverse as address
 from django.utils import timezone
 
 from casino.ledger import accounts
-from casino.ledger.models import Account, Entry
-from casino.ledger.services import check_amount
+from casino.ledger.models import Account, Entry, Line
+from casino.ledger.services import check_amount, lock, release, reserve
 from casino.players.access import require
 from casino.players.models import Player
 from casino.players.roles import Can
@@ -21,10 +21,13 @@ from casino.room.actors import SYSTEM, Actor, Authorized
 from casino.room.errors import NotAllowed, Refused
 from casino.room.models import Room
 from casino.room.privacy import mention
+from tables.models import Table
+from tables.settlement import hand_key
 
-from . import receipts, selectors
+from . import receipts, selectors, shifts
 from .clerks import require_cashier, typed
-from .models import Approval, Receipt, Shift
+from .models import Approval, CashOut, Fill, Receipt, Shift
+from .money import ZERO
 
 Kind = Entry.Kind
 Status = Approval.Status
@@ -38,7 +41,9 @@ HOUSE: dict[str, Account.Kind] = {
     Kind.REDEMPTION: Account.Kind.CAGE,
     Kind.PROMOTION: Account.Kind.PROMOTIONS,
     Kind.ADJUSTMENT: Account.Kind.ADJUSTMENTS,
+    Kind.OVER_SHORT: Account.Kind.CAGE,
 }
+TERMS = ("kind", "player_id", "chips", *receipts.SUBJECT)  # what a request and its receipt have in common
 
 
 def promote(*, player: Player, amount: int, reason: str, key: str, cashier: Actor) -> Receipt | Approval:
@@ -46,34 +51,56 @@ def promote(*, player: Player, amount: int, reason: str, key: str, cashier: Acto
     return _submit(Receipt(kind=Kind.PROMOTION, player=player, chips=amount, reason=reason), key, cashier)
 
 
-def adjust(*, player: Player, amount: int, reason: str, key: str, cashier: Actor) -> Receipt | Approval:
-    """A negative amount takes chips away."""
+def adjust(
+    *,
+    player: Player,
+    amount: int,
+    reason: str,
+    key: str,
+    cashier: Actor,
+    receipt: Receipt | None = None,
+    table: Table | None = None,
+    hand: int | None = None,
+) -> Receipt | Approval:
+    """A negative amount takes chips away. It may name the receipt, or the table and hand, that it corrects."""
     check_amount(abs(amount))
-    return _submit(Receipt(kind=Kind.ADJUSTMENT, player=player, chips=amount, reason=reason), key, cashier)
+    _check_named(player, receipt, table, hand)
+    draft = Receipt(kind=Kind.ADJUSTMENT, player=player, chips=amount, reason=reason)
+    draft.corrects_receipt, draft.corrects_table, draft.corrects_hand = receipt, table, hand
+    return _submit(draft, key, cashier)
 
 
 def reverse(*, receipt: Receipt, reason: str, key: str, cashier: Actor) -> Receipt | Approval:
-    if receipt.kind not in HOUSE:
-        raise Refused("Only a sale, redemption, promotion or adjustment can be reversed.")
-    draft = Receipt(kind=Kind.REVERSAL, player=receipt.player, chips=-receipt.chips, reason=reason)
+    if not is_reversible(receipt):
+        raise Refused("Only a sale, redemption, promotion, adjustment or drawer's over or short can be reversed.")
+    kind = Kind.OVER_SHORT if receipt.kind == Kind.OVER_SHORT else Kind.REVERSAL
+    draft = Receipt(kind=kind, player=receipt.player, chips=-receipt.chips, reason=reason)
     draft.reverses_id, draft.tender = receipt.number, receipt.tender
     return _submit(draft, key, cashier)
 
 
-def approve(*, approval_id: int, approver: Player) -> Receipt:
+def is_reversible(receipt: Receipt) -> bool:
+    return receipt.kind in HOUSE and not receipt.reverses_id
+
+
+def approve(*, approval_id: int, approver: Player) -> Receipt | Fill:
     require(approver, Can.APPROVE)
     with receipts.cage_lock():
         approval = Approval.objects.get(pk=approval_id)
         if objection := objection_to(approval, approver):
             raise Refused(objection)
-        if _decided(approval, Status.APPROVED, approver) and approval.receipt:
-            return approval.receipt
-        draft = Receipt(kind=approval.kind, player=approval.player, chips=approval.chips, reason=approval.reason)
-        draft.approver, draft.reverses_id = approver, approval.reverses_id
+        if _decided(approval, Status.APPROVED, approver) and (posted := approval.receipt or approval.fill):
+            return posted
+        _decide(approval, Status.APPROVED, approver)  # first, to free what was held for it
         actor = Authorized(person_id=approval.requester_id, api_key_id=approval.api_key_id)
-        approval.receipt = _post(draft, approval.key.removeprefix(f"{approval.kind}:"), actor)
-        _decide(approval, Status.APPROVED, approver)
-        return draft
+        if approval.shift and approval.kind in Fill.Kind.values:
+            fill = Fill(key=approval.key, shift=approval.shift, kind=approval.kind, amount=approval.cash or ZERO)
+            posted = approval.fill = shifts.post_fill(fill, actor=actor, why=approval.reason)
+        else:
+            draft = Receipt(**_terms(approval), reason=approval.reason, approver=approver)
+            posted = approval.receipt = _post(draft, approval.key.removeprefix(f"{approval.kind}:"), actor)
+        approval.save()
+        return posted
 
 
 def decline(*, approval_id: int, approver: Player, reason: str) -> None:
@@ -98,9 +125,40 @@ def withdraw(*, approval_id: int, requester: Player) -> None:
 
 def objection_to(approval: Approval, approver: Player) -> str:
     """Why this person cannot be the second one. Empty if they can."""
-    if approver.pk not in (approval.requester_id, approval.player_id) or not Room.current().two_person:
+    interested = {
+        approval.shift.cashier_id if approval.shift else None: "drawer",
+        approval.requester_id: "request",
+        approval.player_id: "wallet",
+    }
+    if approver.pk not in interested or not Room.current().two_person:
         return ""
-    return f"Somebody else must decide on your own {'wallet' if approver.pk == approval.player_id else 'request'}."
+    return f"Somebody else must decide on your own {interested[approver.pk]}."
+
+
+def ask(approval: Approval, actor: Actor) -> Approval:
+    """Saves a request, and holds the chips and cash that it would take. The caller holds `cage_lock`."""
+    approval.requester_id, approval.api_key_id = actor.person_id, actor.api_key_id
+    approval.save()
+    if approval.player_id and approval.chips < 0:
+        reserve(key=approval.key, wallet=accounts.wallet(approval.player_id), amount=-approval.chips)
+    shifts.check_held_in_drawer(approval)
+    _log(approval, "Asked for approval", actor, approval.reason)
+    besides = [actor.person_id, approval.shift.cashier_id if approval.shift else approval.player_id]
+    text = f"{_describe(approval)} needs your approval."
+    outbox.notify_all(
+        staff_who(Can.APPROVE, besides=besides), text, address("approvals"), key=f"approval:{approval.pk}"
+    )
+    return approval
+
+
+def _check_named(player: Player, receipt: Receipt | None, table: Table | None, hand: int | None) -> None:
+    theirs = Line.objects.filter(account__player=player)
+    if (receipt and table) or (table is None) != (hand is None):
+        raise Refused("Name either a receipt, or a table and the number of a hand.")
+    if receipt and not theirs.filter(entry=receipt.entry).exists():
+        raise Refused(f"{receipt} is not this player's.")
+    if table and hand is not None and not theirs.filter(entry__key=hand_key(table.pk, hand)).exists():
+        raise Refused(f"This player was not in a finished hand {hand:,} at that cash table.")
 
 
 def _submit(draft: Receipt, key: str, actor: Actor) -> Receipt | Approval:
@@ -110,18 +168,28 @@ def _submit(draft: Receipt, key: str, actor: Actor) -> Receipt | Approval:
         if receipt := receipts.earlier(key, draft):
             return receipt
         if approval := Approval.objects.filter(key=receipts.entry_key(draft.kind, key)).first():
-            receipts.require_same(approval, draft, "player_id", "chips", "reverses_id")
+            receipts.require_same(approval, draft, *TERMS)
             return approval
         if draft.reverses_id and selectors.pending_approvals().filter(reverses=draft.reverses_id).exists():
             raise Refused("A reversal of this receipt is already waiting for approval.")
         if actor != SYSTEM and _needs_approval(draft, actor):
-            return _ask(draft, key, actor)
+            return ask(_request_for(draft, key), actor)
         return _post(draft, key, actor)
 
 
 def _needs_approval(draft: Receipt, actor: Actor) -> bool:
+    """Any amount does, for a drawer or as a correction that gives chips to somebody who is kept out."""
+    if not (room := Room.current()).two_person:
+        return False
+    if not draft.player_id:
+        return True
+    if draft.names_a_mistake and draft.chips > 0 and Player.objects.get(pk=draft.player_id).kept_out():
+        return True
+    return _passes_threshold(draft, actor, room)
+
+
+def _passes_threshold(draft: Receipt, actor: Actor, room: Room) -> bool:
     """It counts with all that has lately gone the same way on one person's word, so that splitting gains nothing."""
-    room = Room.current()
     unapproved = Receipt.objects.filter(
         Q(chips__gt=0) if draft.chips > 0 else Q(chips__lt=0),
         kind__in=[Kind.PROMOTION, Kind.ADJUSTMENT, Kind.REVERSAL],
@@ -130,7 +198,7 @@ def _needs_approval(draft: Receipt, actor: Actor) -> bool:
     ).exclude(cashier=None, api_key_id=None)
     by_clerk = Q(cashier=actor.person_id) if actor.person_id else Q(api_key_id=actor.api_key_id)
     limits = [(Q(player=draft.player_id), 1), (by_clerk, CLERKS_THRESHOLDS)]
-    return room.two_person and any(
+    return any(
         abs(unapproved.filter(whose).aggregate(chips=Sum("chips", default=0))["chips"] + draft.chips)
         > thresholds * room.approval_threshold
         for whose, thresholds in limits
@@ -140,11 +208,14 @@ def _needs_approval(draft: Receipt, actor: Actor) -> bool:
 def _post(draft: Receipt, key: str, actor: Actor) -> Receipt:
     """A reversal corrects the drawer of the mistake, unless that drawer has been counted and closed."""
     if original := _reversed_by(draft):
-        draft.tender = original.tender
+        draft.tender, draft.money = original.tender, -original.money
         draft.shift = Shift.objects.filter(pk=original.shift_id or 0).exclude(status=Shift.Status.CLOSED).first()
-    house = accounts.house(HOUSE[(original or draft).kind])
-    legs = receipts.between(accounts.wallet(draft.player_id or 0), house, draft.chips)
-    return receipts.issue(draft, key=key, legs=legs, actor=actor)
+        CashOut.objects.filter(outcome=original).update(status=CashOut.Status.REVERSED)
+    account = accounts.wallet(draft.player_id) if draft.player_id else accounts.house(Account.Kind.OVER_SHORT)
+    legs = receipts.between(account, accounts.house(HOUSE[(original or draft).kind]), draft.chips)
+    receipt = receipts.issue(draft, key=key, legs=legs, actor=actor)
+    shifts.check_paid_from_drawer(receipt)
+    return receipt
 
 
 def _reversed_by(draft: Receipt) -> Receipt | None:
@@ -155,29 +226,20 @@ def _reversed_by(draft: Receipt) -> Receipt | None:
     return Receipt.objects.get(pk=draft.reverses_id)
 
 
-def _ask(draft: Receipt, key: str, actor: Actor) -> Approval:
+def _request_for(draft: Receipt, key: str) -> Approval:
     """Refuses now what could not be posted now, so that nobody is asked in vain."""
-    _reversed_by(draft)
-    player = Player.objects.get(pk=draft.player_id or 0)
-    if draft.chips > 0:
-        receipts.check_may_receive(player, draft.kind)
-    elif (held := accounts.wallet_balance(player.pk)) < -draft.chips:
-        raise Refused(f"Not enough chips: that takes {-draft.chips:,}, and there are {held:,}.")
-    approval = Approval.objects.create(
-        key=receipts.entry_key(draft.kind, key),
-        kind=draft.kind,
-        player=player,
-        chips=draft.chips,
-        reason=draft.reason,
-        reverses_id=draft.reverses_id,
-        requester_id=actor.person_id,
-        api_key_id=actor.api_key_id,
-    )
-    _log(approval, "Asked for approval", actor, approval.reason)
-    approvers = staff_who(Can.APPROVE, besides=[actor.person_id, player.pk])
-    text = f"{_describe(approval)} needs your approval."
-    outbox.notify_all(approvers, text, address("approvals"), key=f"approval:{approval.pk}")
+    original = _reversed_by(draft)
+    approval = Approval(key=receipts.entry_key(draft.kind, key), reason=draft.reason, **_terms(draft))
+    if draft.player_id:
+        lock(accounts.wallet(draft.player_id))
+        receipts.check_may_receive(draft)
+    elif original:
+        approval.shift, approval.cash = original.shift, -original.money
     return approval
+
+
+def _terms(source: Receipt | Approval) -> dict[str, object]:
+    return {name: getattr(source, name) for name in TERMS}
 
 
 def _decided(approval: Approval, status: Status, person: Player) -> bool:
@@ -190,6 +252,7 @@ def _decided(approval: Approval, status: Status, person: Player) -> bool:
 def _decide(approval: Approval, status: Status, person: Player) -> None:
     approval.status, approval.decider, approval.decided_at = status, person, timezone.now()
     approval.save()
+    release(key=approval.key)
     verb = "Withdrew" if status == Status.WITHDRAWN else status.label
     _log(approval, f"{verb} a request", person, approval.answer)
     if approval.requester_id and approval.requester_id != person.pk:
@@ -198,11 +261,15 @@ def _decide(approval: Approval, status: Status, person: Player) -> None:
 
 
 def _describe(approval: Approval) -> str:
+    if not approval.player_id:
+        what = "undoing of the over or short" if approval.reverses_id else approval.get_kind_display().lower()
+        return f"The {what} for shift {approval.shift_id}"
     return f"The {approval.kind} of {receipts.in_words(abs(approval.chips))} for {mention(approval.player_id)}"
 
 
 def _log(approval: Approval, action: str, actor: Actor, why: str) -> None:
-    facts = {"kind": approval.kind, "chips": approval.chips, "status": approval.status}
+    facts: dict[str, object] = {"kind": approval.kind, "status": approval.status}
+    facts |= {"shift": approval.shift_id, "money": approval.cash} if approval.shift_id else {"chips": approval.chips}
     if approval.api_key_id:
         facts["api_key"] = approval.api_key_id
     log.record(actor=actor, action=action, target=approval, player_id=approval.player_id, after=facts, why=why)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.db.models import Count, F, Max, Q, Sum
 
-from casino.ledger.models import Account, Entry, Line
+from casino.ledger.models import Account, Entry, Line, Reservation
 from casino.room.models import Room
 
 from . import receipts, shifts
@@ -18,6 +18,7 @@ def problems() -> Iterator[str]:
     yield from _reversals()
     yield from _cash_outs()
     yield from _approvals()
+    yield from _reservations()
     yield from _shifts()
     imported = Import.objects.aggregate(chips=Sum("chips", default=0))["chips"]
     opened = Receipt.objects.filter(kind=Kind.OPENING).aggregate(chips=Sum("chips", default=0))["chips"]
@@ -52,7 +53,10 @@ def _reversals() -> Iterator[str]:
     mirrors = Q(reverses__chips=-F("chips"), reverses__player=F("player"), reverses__tender=F("tender"))
     sound = Receipt.objects.filter(mirrors, kind=Kind.REVERSAL)
     reversals = Receipt.objects.filter(Q(kind=Kind.REVERSAL) | Q(reverses__isnull=False))
-    wrong = set(reversals.exclude(pk__in=sound).values_list("number", flat=True))
+    undone = Receipt.objects.filter(
+        kind=Kind.OVER_SHORT, reverses__kind=Kind.OVER_SHORT, reverses__money=-F("money"), shift=None
+    )
+    wrong = set(reversals.exclude(pk__in=sound).exclude(pk__in=undone).values_list("number", flat=True))
     for number, *keys in sound.values_list("number", "entry__key", "reverses__entry__key"):
         house = Line.objects.filter(entry__key__in=keys, account__player=None)
         if house.values("account").distinct().count() != 1:
@@ -68,7 +72,9 @@ def _cash_outs() -> Iterator[str]:
     for player_id in sorted(asked.keys() | held.keys()):
         if (chips := held.get(player_id, 0)) != (wanted := asked.get(player_id, 0)):
             yield f"Player {player_id} has {chips:,} chips on hold, but open cash-out requests for {wanted:,}."
-    paid = Q(status=CashOut.Status.PAID, outcome__kind=Kind.REDEMPTION, outcome__chips=-F("chips"))
+    stands = Q(status=CashOut.Status.PAID, outcome__reversal=None)
+    undone = Q(status=CashOut.Status.REVERSED, outcome__reversal__isnull=False)
+    paid = (stands | undone) & Q(outcome__kind=Kind.REDEMPTION, outcome__chips=-F("chips"))
     returned = Q(status__in=["declined", "withdrawn"], outcome__kind=Kind.RELEASE, outcome__chips=F("chips"))
     sound = CashOut.objects.filter(
         Q(status=CashOut.Status.PENDING, outcome=None) | (paid | returned) & Q(outcome__player=F("player")),
@@ -80,13 +86,23 @@ def _cash_outs() -> Iterator[str]:
 
 
 def _approvals() -> Iterator[str]:
-    same = {f"receipt__{name}": F(name) for name in ("kind", "player", "chips")}
+    whose = Q(receipt__player=F("player")) | Q(player=None, receipt__money=F("cash"))
+    posted = whose & Q(receipt__kind=F("kind"), receipt__chips=F("chips"), receipt__approver=F("decider"))
+    filled = Q(fill__kind=F("kind"), fill__shift=F("shift"), fill__amount=F("cash"))
     approved = Q(status=Approval.Status.APPROVED)
-    sound = Approval.objects.filter(approved & Q(receipt__approver=F("decider"), **same) | ~approved & Q(receipt=None))
+    sound = Approval.objects.filter(approved & (posted | filled) | ~approved & Q(receipt=None, fill=None))
     for approval in Approval.objects.exclude(pk__in=sound):
         yield f"{approval} is not what its receipt shows."
     for receipt in Receipt.objects.filter(approver__isnull=False, approval=None):
         yield f"{receipt} names an approver, but no request."
+
+
+def _reservations() -> Iterator[str]:
+    taking = Approval.objects.filter(status=Approval.Status.PENDING, player__isnull=False, chips__lt=0)
+    due = set(taking.values_list("key", "player", -F("chips")))
+    held = set(Reservation.objects.values_list("key", "account__player", "chips"))
+    for player_id in sorted({player_id for _, player_id, _ in due ^ held}):
+        yield f"The chips held in player {player_id}'s wallet are not those that waiting requests would take."
 
 
 def _shifts() -> Iterator[str]:

@@ -86,6 +86,8 @@ def _ended(cash_out: CashOut, status: Status, actor: Actor) -> Receipt | None:
     """A repeat gets its receipt. A second cashier is refused, or they would hand over the money as well."""
     if not (receipt := cash_out.outcome):
         return None
+    if cash_out.status == Status.REVERSED:
+        raise Refused("That request's payment was reversed, and its chips went back to the wallet.")
     if (cash_out.status, receipt.entry.actor_id) != (status, actor.person_id):
         raise Refused(f"That request has already been {cash_out.status}.")
     receipt.is_repeat = True

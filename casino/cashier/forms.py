@@ -6,10 +6,12 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from casino.ledger.models import Entry
+from casino.players.models import Player
 from casino.room.forms import WHOLE_NUMBER, OnceForm, SearchForm, WholeNumberField
+from tables.models import Table
 
 from .clerks import MAX_TEXT
-from .models import Tender
+from .models import Receipt, Tender
 from .receipts import WORDS
 
 CASH = re.compile(rf"(?P<whole>{WHOLE_NUMBER.pattern})(?:[.,](?P<cents>[0-9]{{1,2}}))?")
@@ -69,6 +71,25 @@ class AdjustmentForm(PromotionForm):
             self.cleaned_data["amount"] *= -1
 
 
+class CorrectionForm(AdjustmentForm):
+    """An adjustment that can name what it corrects."""
+
+    receipt = forms.ModelChoiceField(
+        Receipt.objects.all(),
+        required=False,
+        label="Receipt that it corrects",
+        widget=forms.TextInput({"inputmode": "numeric"} | PLAIN),
+        error_messages={"invalid_choice": "There is no receipt with that number."},
+    )
+    table = forms.ModelChoiceField(Table.objects.none(), required=False, label="Or the table", empty_label="None")
+    hand = WholeNumberField(required=False, label="And the hand's number")
+
+    def offer_tables_of(self, player: Player) -> None:
+        played = player.sittings.exclude(account=None).values("table")
+        tables = Table.objects.filter(pk__in=played).only("name").order_by("-pk")
+        self.fields["table"].queryset = tables  # type: ignore[attr-defined]
+
+
 class CashOutForm(ChipsForm):
     tender = tender_field("Paid by")
 
@@ -83,6 +104,16 @@ class OpeningForm(OnceForm):
 
 class FillForm(OnceForm):
     amount = CashField(label="Cash from the safe")
+
+
+class ReturnForm(ReasonForm):
+    amount = CashField(label="Cash to the safe")
+    field_order = ["amount"]
+
+
+class FloatForm(ReasonForm):
+    amount = CashField(label="The right float", help_text="The cash that was really in the drawer as you started.")
+    field_order = ["amount"]
 
 
 class CountForm(forms.Form):

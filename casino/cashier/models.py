@@ -11,6 +11,7 @@ from casino.ledger.models import Entry, entry_kinds
 from casino.players.models import Player
 from casino.room.models import Remark
 from casino.room.triggers import AppendOnly
+from tables.models import Table
 
 from .money import MoneyField
 
@@ -34,7 +35,7 @@ class Shift(models.Model):
     key = models.CharField(max_length=120, unique=True)
     cashier = models.ForeignKey(Player, models.PROTECT, related_name="shifts")
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
-    opening_float = MoneyField()
+    opening_float = MoneyField()  # as first typed
     opened_at = models.DateTimeField(default=timezone.now)
     round = models.PositiveSmallIntegerField(default=1)  # of counting: counts that differ start another
     closed_at = models.DateTimeField(null=True)
@@ -52,16 +53,27 @@ class Shift(models.Model):
         return reverse("shift", args=[self.pk])
 
     @property
+    def corrected_float(self) -> Decimal:
+        corrections = [fill for fill in self.fills.all() if fill.kind == Fill.Kind.FLOAT]
+        return max(corrections, key=lambda fill: fill.pk).amount if corrections else self.opening_float
+
+    @property
     def over_short(self) -> Decimal | None:
         """Positive is over."""
         return None if self.counted is None or self.expected is None else self.counted - self.expected
 
 
 class Fill(AppendOnly):
-    """Cash from the safe, added to a drawer during its shift."""
+    """A change to a drawer that is not trade: cash from the safe, cash back to it, or the float as it really was."""
+
+    class Kind(models.TextChoices):
+        FILL = "fill", "Cash from the safe"
+        RETURN = "return", "Return to the safe"
+        FLOAT = "float", "Float correction"
 
     key = models.CharField(max_length=120, unique=True)
     shift = models.ForeignKey(Shift, models.PROTECT, related_name="fills")
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.FILL, db_default=Kind.FILL)
     amount = MoneyField()
     at = models.DateTimeField(default=timezone.now)
 
@@ -85,11 +97,27 @@ class Count(AppendOnly):
         return f"Count {self.pk}"
 
 
-class Receipt(AppendOnly):
+class Correcting(models.Model):
+    """What an adjustment puts right, if it says: a receipt, or a hand by its table and number."""
+
+    corrects_receipt = models.ForeignKey("Receipt", models.PROTECT, null=True, related_name="+", db_index=False)
+    corrects_table = models.ForeignKey(Table, models.PROTECT, null=True, related_name="+", db_index=False)
+    corrects_hand = models.BigIntegerField(null=True)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def names_a_mistake(self) -> bool:
+        return bool(self.corrects_receipt_id or self.corrects_hand)
+
+
+class Receipt(Correcting, AppendOnly):
     """Every entry of the cashier's has one. `chips` is what the player gained, and negative if they gave chips up.
 
     `money` is its value, so with a tender it is what the room took in. Two kinds have no player: opening balances,
     and a drawer's over or short, whose `money` is exact and whose `chips` are the whole chips in that.
+    An over or short is undone by its opposite, which `reverses` it and belongs to no shift.
     """
 
     number = models.BigIntegerField(primary_key=True)
@@ -143,6 +171,7 @@ class CashOut(models.Model):
     class Status(models.TextChoices):
         PENDING = "pending", "Waiting"
         PAID = "paid"
+        REVERSED = "reversed", "Payment reversed"
         DECLINED = "declined"
         WITHDRAWN = "withdrawn"
 
@@ -161,8 +190,19 @@ class CashOut(models.Model):
         return reverse("cash_out", args=[self.pk])
 
 
-class Approval(models.Model):
-    """A promotion, adjustment or reversal that waits for a second person. No chips move until they agree."""
+class Approval(Correcting):
+    """A request that waits for a second person. Nothing moves until they agree, and what it would take is held.
+
+    It is about a `player` and their `chips`, or else about a `shift` and its `cash`.
+    """
+
+    KINDS = [
+        (kind.value, kind.label)
+        for kind in (
+            *(Entry.Kind.PROMOTION, Entry.Kind.ADJUSTMENT, Entry.Kind.REVERSAL, Entry.Kind.OVER_SHORT),
+            *(Fill.Kind.RETURN, Fill.Kind.FLOAT),
+        )
+    ]
 
     class Status(models.TextChoices):
         PENDING = "pending", "Waiting"
@@ -171,9 +211,11 @@ class Approval(models.Model):
         WITHDRAWN = "withdrawn"
 
     key = models.CharField(max_length=120, unique=True)
-    kind = models.CharField(max_length=20, choices=entry_kinds)
-    player = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    kind = models.CharField(max_length=20, choices=KINDS)
+    player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
     chips = models.BigIntegerField()
+    shift = models.ForeignKey(Shift, models.PROTECT, null=True, related_name="approvals")
+    cash = MoneyField(null=True)
     reason = models.TextField()
     reverses = models.ForeignKey(Receipt, models.PROTECT, null=True, related_name="+")
     requester = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+", db_index=False)
@@ -184,6 +226,7 @@ class Approval(models.Model):
     decided_at = models.DateTimeField(null=True)
     answer = models.TextField(blank=True)
     receipt = models.OneToOneField(Receipt, models.PROTECT, null=True, related_name="approval")
+    fill = models.OneToOneField(Fill, models.PROTECT, null=True, related_name="approval")
 
     def __str__(self) -> str:
         return f"Request {self.pk}"

@@ -15,9 +15,11 @@ from casino.room.actors import SYSTEM, Actor
 from casino.room.errors import FailedCheck, Refused
 from casino.room.models import Remark, Room
 
+from . import purchases
 from .models import Approval, Receipt
 
 MAX_KEY = 100
+SUBJECT = ("reverses_id", "corrects_receipt_id", "corrects_table_id", "corrects_hand")  # of a correction
 Kind = Entry.Kind
 
 # Each kind of receipt: how the staff log puts it, and what the player is told.
@@ -48,7 +50,7 @@ def entry_key(kind: str, key: str) -> str:
 def earlier(key: str, draft: Receipt) -> Receipt | None:
     """The receipt that this request got when it was made before."""
     if receipt := Receipt.objects.filter(entry__key=entry_key(draft.kind, key)).first():
-        require_same(receipt, draft, "player_id", "chips", "tender", "reverses_id")
+        require_same(receipt, draft, "player_id", "chips", "tender", *SUBJECT)
         receipt.is_repeat = True
     return receipt
 
@@ -68,8 +70,8 @@ def issue(receipt: Receipt, *, key: str, legs: Sequence[Leg], actor: Actor, by_s
     receipt.number = Receipt.objects.aggregate(last=Max("number", default=0))["last"] + 1
     if post(key=key, kind=Kind(receipt.kind), legs=legs, actor_id=actor.person_id, memo=str(receipt)) is None:
         raise FailedCheck(f"Entry {key} is in the books without a receipt.")
-    if actor != SYSTEM and receipt.player_id and receipt.chips > 0:
-        check_may_receive(Player.objects.get(pk=receipt.player_id), receipt.kind)  # read under the wallet's lock
+    if actor != SYSTEM:
+        check_may_receive(receipt)
     receipt.entry = Entry.objects.get(key=key)
     receipt.at, receipt.two_person = receipt.entry.posted_at, room.two_person
     if by_staff:
@@ -85,24 +87,38 @@ def issue(receipt: Receipt, *, key: str, legs: Sequence[Leg], actor: Actor, by_s
     return receipt
 
 
-def check_may_receive(player: Player, kind: str) -> None:
-    """Nobody who is kept out is sold or given chips. What is their own always comes back to them."""
+def check_may_receive(receipt: Receipt) -> None:
+    """Nobody who is kept out is sold or given chips. What is their own always comes back to them.
+
+    The caller holds the wallet's lock, so the account cannot close meanwhile.
+    """
+    if not receipt.player_id or receipt.chips <= 0:
+        return
+    player, kind = Player.objects.get(pk=receipt.player_id), receipt.kind
     if player.status == Player.Status.CLOSED and kind != Kind.RELEASE:
         raise Refused("This account is closed.")
     if player.is_bot and not settings.DEMO:
         raise Refused("A bot cannot be sold or given chips.")
-    if kind in (Kind.SALE, Kind.PROMOTION) and player.kept_out():
+    if kind in (Kind.SALE, Kind.PROMOTION, Kind.ADJUSTMENT) and player.kept_out() and not receipt.names_a_mistake:
         why = "is on a break or self-excluded" if player.is_active else f"is {player.get_status_display().lower()}"
-        raise Refused(f"This player {why}, and cannot be sold or given chips.")
+        hint = " To correct a mistake, name its receipt or hand." if kind == Kind.ADJUSTMENT else ""
+        raise Refused(f"This player {why}, and cannot be sold or given chips.{hint}")
+    if kind == Kind.SALE:
+        purchases.check(player.pk, receipt.chips)
 
 
 def _report(receipt: Receipt, actor: Actor) -> None:
     action, notice = WORDS[receipt.kind]
+    if receipt.kind == Kind.OVER_SHORT and receipt.reverses_id:
+        action = "Undid a drawer's over or short"
     facts = {
         "chips": receipt.chips,
         "money": receipt.money,
         "tender": receipt.tender,
         "reverses": receipt.reverses_id,
+        "corrects_receipt": receipt.corrects_receipt_id,
+        "corrects_table": receipt.corrects_table_id,
+        "corrects_hand": receipt.corrects_hand,
         "api_key": receipt.api_key_id,
     }
     if action:

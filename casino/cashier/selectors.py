@@ -1,9 +1,10 @@
 from decimal import Decimal
 from typing import NamedTuple
 
-from django.db.models import Case, Count, Q, QuerySet, Sum, When
+from django.db.models import Case, Count, OuterRef, Q, QuerySet, Subquery, Sum, When
 from django.db.models.functions import Upper
 
+from casino.ledger.models import Entry, Line
 from casino.ledger.selectors import with_wallets
 from casino.players.models import Player
 
@@ -38,12 +39,29 @@ def open_shift_of(cashier_id: int | None) -> Shift | None:
     return Shift.objects.filter(cashier=cashier_id or 0, status=Shift.Status.OPEN).first()
 
 
+def shifts() -> QuerySet[Shift]:
+    """Each has `undone_by`: the number of the receipt that undid its over or short, if one has."""
+    undoing = Receipt.objects.filter(kind=Entry.Kind.OVER_SHORT, reverses__shift=OuterRef("pk"))
+    return Shift.objects.annotate(undone_by=Subquery(undoing.values("number")))
+
+
 def shifts_being_counted() -> QuerySet[Shift]:
     return Shift.objects.filter(status=Shift.Status.COUNTING).select_related("cashier").order_by("pk")
 
 
 def pending_approvals() -> QuerySet[Approval]:
     return Approval.objects.filter(status=Approval.Status.PENDING).select_related("player", "requester").order_by("pk")
+
+
+def waiting_on(shift: Shift) -> QuerySet[Approval]:
+    """The requests that would change the cash in this drawer."""
+    return pending_approvals().filter(Q(shift=shift) | Q(reverses__shift=shift, reverses__tender=Tender.CASH))
+
+
+def with_cash_outs(lines: QuerySet[Line]) -> QuerySet[Line]:
+    """Gives each line a `cash_out`: the status of the request that it made, if it made one."""
+    status = CashOut.objects.filter(hold__entry__key=OuterRef("entry")).values("status")
+    return lines.annotate(cash_out=Subquery(status))
 
 
 def pending_cash_outs() -> QuerySet[CashOut]:

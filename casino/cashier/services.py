@@ -7,7 +7,6 @@ from casino.players.models import Player
 from casino.players.roles import Can
 from casino.room.actors import Actor
 from casino.room.errors import Refused
-from casino.room.models import Room
 
 from . import receipts, shifts
 from .clerks import require_cashier, typed
@@ -38,13 +37,11 @@ def exchange(draft: Receipt, account: Account, *, key: str, cashier: Actor) -> R
     with receipts.cage_lock():
         if receipt := receipts.earlier(key, draft):
             return receipt
-        shift = draft.shift = shifts.working(cashier.pk) if isinstance(cashier, Player) else None
+        draft.shift = shifts.working(cashier.pk) if isinstance(cashier, Player) else None
         receipt = receipts.issue(
             draft, key=key, legs=receipts.between(account, accounts.cage(), draft.chips), actor=cashier
         )
-        if shift and receipt.tender == Tender.CASH and receipt.chips < 0 and shifts.expected_cash(shift) < 0:
-            due = f"{-receipt.money:,} {Room.current().currency}"
-            raise Refused(f"Your drawer does not hold {due}. Add cash from the safe to your shift, or pay another way.")
+        shifts.check_paid_from_drawer(receipt)
         return receipt
 
 

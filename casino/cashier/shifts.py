@@ -12,14 +12,20 @@ from casino.players.models import Player
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
 from casino.room import log, outbox
+from casino.room.actors import Actor
 from casino.room.errors import Refused
 from casino.room.models import Room
 
 from . import receipts, selectors
-from .models import Fill, Receipt, Shift, Tender
+from .models import Approval, Fill, Receipt, Shift, Tender
 from .money import ZERO, check_cash
 
 COUNTERS = (Can.SELL_AND_REDEEM, Can.APPROVE)  # either lets a person count a drawer
+ACTIONS: dict[str, str] = {
+    Fill.Kind.FILL: "Added cash to a drawer",
+    Fill.Kind.RETURN: "Returned cash to the safe",
+    Fill.Kind.FLOAT: "Corrected a float",
+}
 
 
 def open_shift(*, cashier: Player, opening_float: Decimal, key: str) -> Shift:
@@ -43,12 +49,28 @@ def fill(*, cashier: Player, amount: Decimal, key: str) -> None:
     if not amount:
         raise Refused("Type the amount of cash that you are adding.")
     with receipts.cage_lock():
-        shift = working(cashier.pk)
-        added, is_new = Fill.objects.get_or_create(key=key, defaults={"shift": shift, "amount": amount})
-        if (added.shift, added.amount) != (shift, amount):
-            raise Refused("That request was already used for a different amount.")
-        if is_new:
-            log.record(actor=cashier, action="Added cash to a drawer", target=shift, after={"money": amount})
+        draft = Fill(key=key, shift=working(cashier.pk), amount=amount)
+        if not earlier_fill(draft):
+            post_fill(draft, actor=cashier)
+
+
+def earlier_fill(draft: Fill) -> Fill | None:
+    """What this request did when it was made before."""
+    first = Fill.objects.filter(key=draft.key).first()
+    if first and (first.shift_id, first.kind, first.amount) != (draft.shift_id, draft.kind, draft.amount):
+        raise Refused("That request was already used for a different amount.")
+    return first
+
+
+def post_fill(fill: Fill, *, actor: Actor, why: str = "") -> Fill:
+    """The caller holds `cage_lock`."""
+    shift, name = fill.shift, "float" if fill.kind == Fill.Kind.FLOAT else "money"
+    before = {name: shift.corrected_float} if fill.kind == Fill.Kind.FLOAT else {}
+    change = _change(shift, fill.kind, fill.amount)
+    fill.save()
+    _check_covered(shift, change)
+    log.record(actor=actor, action=ACTIONS[fill.kind], target=shift, before=before, after={name: fill.amount}, why=why)
+    return fill
 
 
 def count(*, shift_id: int, counter: Player, amount: Decimal, round: int = 1) -> Shift:
@@ -69,6 +91,8 @@ def count(*, shift_id: int, counter: Player, amount: Decimal, round: int = 1) ->
         else:
             shift.counts.create(round=round, counter=counter, amount=amount)
             log.record(actor=counter, action="Counted a drawer", target=shift)  # no amount: the count is blind
+        if waiting := selectors.waiting_on(shift).first():
+            raise Refused(f"{waiting} would change this drawer. Have it approved, declined or withdrawn, then count.")
         amounts = list(counts.values_list("amount", flat=True))
         if len(set(amounts)) > 1:
             shift.round += 1
@@ -89,9 +113,48 @@ def working(cashier_id: int | None) -> Shift:
 
 
 def expected_cash(shift: Shift) -> Decimal:
-    fills: Decimal | None = shift.fills.aggregate(total=Sum("amount"))["total"]
     takings: Decimal | None = shift.receipts.filter(tender=Tender.CASH).aggregate(total=Sum("money"))["total"]
-    return sum(filter(None, [shift.opening_float, fills, takings]), ZERO)
+    safe = total_of(shift, Fill.Kind.FILL) - total_of(shift, Fill.Kind.RETURN)
+    return shift.corrected_float + safe + (takings or ZERO)
+
+
+def total_of(shift: Shift, kind: Fill.Kind) -> Decimal:
+    return sum(shift.fills.filter(kind=kind).values_list("amount", flat=True), ZERO)
+
+
+def check_paid_from_drawer(receipt: Receipt) -> None:
+    """For a receipt that has just been issued, in its transaction."""
+    if receipt.shift and receipt.tender == Tender.CASH:
+        _check_covered(receipt.shift, receipt.money)
+
+
+def check_held_in_drawer(approval: Approval) -> None:
+    """For a request that has just been made, in its transaction."""
+    shift = approval.shift or (approval.reverses.shift if approval.reverses else None)
+    if shift and shift.status != Shift.Status.CLOSED and selectors.waiting_on(shift).contains(approval):
+        _check_covered(shift, _change_if_approved(shift, approval))
+
+
+def _check_covered(shift: Shift, change: Decimal) -> None:
+    """Refuses a change that has left a drawer with less than its waiting requests would take. It names no total."""
+    if change >= 0:
+        return
+    held = -sum(min(_change_if_approved(shift, each), ZERO) for each in selectors.waiting_on(shift))
+    if expected_cash(shift) < held:
+        besides = ", counting what waiting requests would take" if held else ""
+        due = f"{-change:,.2f} {Room.current().currency}"
+        raise Refused(f"The drawer of shift {shift.pk} does not hold {due}{besides}. Add cash from the safe first.")
+
+
+def _change_if_approved(shift: Shift, approval: Approval) -> Decimal:
+    return -approval.reverses.money if approval.reverses else _change(shift, approval.kind, approval.cash or ZERO)
+
+
+def _change(shift: Shift, kind: str, amount: Decimal) -> Decimal:
+    """What a fill of this kind would do to the drawer's cash."""
+    if kind == Fill.Kind.FLOAT:
+        return amount - shift.corrected_float
+    return -amount if kind == Fill.Kind.RETURN else amount
 
 
 def _call_counters(shift: Shift, counter: Player, text: str) -> None:

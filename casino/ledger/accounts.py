@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from django.db.models import F, Sum
+
 from .models import Account
 
 
@@ -48,8 +50,10 @@ def overlay(tournament_id: int) -> Account:
 
 
 def wallet_balance(player_id: int) -> int:
-    wallets = Account.objects.filter(player_id=player_id, kind=Account.Kind.WALLET)
-    return wallets.values_list("balance", flat=True).first() or 0
+    """What the player can spend: the chips in their wallet that are not reserved."""
+    wallets = Account.objects.filter(player_id=player_id, kind=Account.Kind.WALLET).order_by("pk")
+    free = wallets.annotate(free=F("balance") - Sum("reservations__chips", default=0))
+    return max(int(free.values_list("free", flat=True).first() or 0), 0)
 
 
 def _account(code: str, kind: Account.Kind, player_id: int | None = None, may_overdraw: bool = False) -> Account:

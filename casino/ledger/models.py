@@ -115,6 +115,17 @@ class Line(models.Model):
         return f"{self.entry_id}: {self.amount:+}"
 
 
+class Reservation(models.Model):
+    """Chips that stay in a wallet, and that no entry may take from it."""
+
+    key = models.CharField(max_length=120, unique=True, help_text="Of the entry that they are kept for.")
+    account = models.ForeignKey(Account, models.PROTECT, related_name="reservations")
+    chips = models.PositiveBigIntegerField()
+
+    def __str__(self) -> str:
+        return self.key
+
+
 class Folio(AppendOnly):
     """A committed entry's place in the journal: a number with no gaps, and its gaming day. `journal` writes it."""
 

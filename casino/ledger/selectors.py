@@ -1,9 +1,9 @@
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 
 from casino.players.models import Player
 
-from .models import Account, Line
+from .models import Account, Line, Reservation
 
 
 def statement(player_id: int) -> QuerySet[Line]:
@@ -13,6 +13,8 @@ def statement(player_id: int) -> QuerySet[Line]:
 
 
 def with_wallets(players: QuerySet[Player]) -> QuerySet[Player]:
-    """Gives each player a `wallet`: its balance."""
+    """Gives each player a `wallet`, its balance, and `reserved`, the chips that no entry may take from it."""
     balance = Account.objects.filter(player=OuterRef("pk"), kind=Account.Kind.WALLET).values("balance")
-    return players.annotate(wallet=Coalesce(Subquery(balance), 0))
+    reservations = Reservation.objects.filter(account__player=OuterRef("pk")).values("account")
+    reserved = reservations.annotate(total=Sum("chips")).values("total")
+    return players.annotate(wallet=Coalesce(Subquery(balance), 0), reserved=Coalesce(Subquery(reserved), 0))

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.db import connection, transaction
+from django.db.models import Sum
 from django.utils import timezone
 
 from casino.room import sql
 from casino.room.errors import FailedCheck, Refused
 
 from . import limits
-from .models import Account, Entry, Line
+from .models import Account, Entry, Line, Reservation
 
 MAX_AMOUNT = 1_000_000_000  # for one sale, buy-in or top-up
 
@@ -44,7 +45,7 @@ def post(
         raise transaction.TransactionManagementError("An entry must be posted in a transaction.")
     if sum(leg.amount for leg in legs):
         raise FailedCheck(f"Entry {key} does not balance.")
-    balances, may_overdraw = _lock({leg.account_id for leg in legs})
+    balances, may_overdraw, wallets = _lock({leg.account_id for leg in legs})
     if earlier := sql.select("SELECT account_id, amount, purpose FROM ledger_line WHERE entry_key = %s", [key]):
         if sorted(earlier) != sorted(legs):
             raise Refused("That request was already used for a different amount or account.")
@@ -54,8 +55,8 @@ def post(
     lines = []
     for account_id, amount, purpose in legs:
         held = balances[account_id]
-        if held + amount < 0 and account_id not in may_overdraw:
-            raise Refused(f"Not enough chips: that takes {-amount:,}, and there are {held:,}.")
+        if amount < 0 and account_id not in may_overdraw:
+            _check_covered(-amount, held, _reserved(account_id) if account_id in wallets else 0)
         balances[account_id] = held + amount
         lines.append((key, account_id, str(purpose), amount, held + amount))
     sql.insert("ledger_line (entry_key, account_id, purpose, amount, balance)", lines)
@@ -64,12 +65,43 @@ def post(
     return balances
 
 
-def _lock(account_ids: set[int]) -> tuple[dict[int, int], set[int]]:
-    """Locks in the order of ids, so that two entries never wait for each other."""
+def reserve(*, key: str, wallet: Account, amount: int) -> None:
+    """Keeps chips in a wallet for the entry with this key, until `release`. Call it in a transaction."""
+    _check_covered(amount, lock(wallet), _reserved(wallet.pk))
+    Reservation.objects.create(key=key, account=wallet, chips=amount)
+
+
+def release(*, key: str) -> None:
+    Reservation.objects.filter(key=key).delete()
+
+
+def lock(account: Account) -> int:
+    """Returns its balance, which nobody else can change until the caller's transaction ends."""
+    return _lock({account.pk})[0][account.pk]
+
+
+def _reserved(account_id: int) -> int:
+    """Read it after taking the account's lock, to see a reservation that was made during the wait."""
+    return int(Reservation.objects.filter(account=account_id).aggregate(total=Sum("chips", default=0))["total"])
+
+
+def _check_covered(amount: int, balance: int, reserved: int) -> None:
+    if amount > (free := max(balance - reserved, 0)):
+        held = f" Another {balance - free:,} are held until staff decide on a correction." if balance > free else ""
+        raise Refused(f"Not enough chips: that takes {amount:,}, and there are {free:,}.{held}")
+
+
+def _lock(account_ids: set[int]) -> tuple[dict[int, int], set[int], set[int]]:
+    """Returns the balances, the accounts that may overdraw, and the wallets.
+
+    Locks in the order of ids, so that two entries never wait for each other.
+    """
     ids = list(account_ids)
-    lock = "FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
-    rows = sql.select(
-        f"SELECT id, balance, may_overdraw FROM ledger_account WHERE id IN {sql.placeholders(ids)} ORDER BY id {lock}",
-        ids,
+    clause = "FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
+    query = f"SELECT id, balance, may_overdraw, kind FROM ledger_account WHERE id IN {sql.placeholders(ids)}"
+    rows = sql.select(f"{query} ORDER BY id {clause}", ids)
+    return (
+        {pk: balance for pk, balance, _, _ in rows},
+        {pk for pk, _, may_overdraw, _ in rows if may_overdraw},
+        {pk for pk, _, _, kind in rows if kind == Account.Kind.WALLET},
     )
-    return {pk: balance for pk, balance, _ in rows}, {pk for pk, _, may_overdraw in rows if may_overdraw}

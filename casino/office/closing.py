@@ -53,6 +53,8 @@ def obstacles(player: Player) -> Iterator[str]:
     unfinished = ~Q(tournament__status__in=["finished", "cancelled"]) & ~Q(status="withdrawn")
     if player.tournament_entries.filter(unfinished | Q(payout__isnull=False, payout__paid_at=None)).exists():
         yield "The account is in a tournament that has yet to finish or pay."
+    if Approval.objects.filter(player=player, status=Approval.Status.PENDING).exists():
+        yield "A change to the account's chips is waiting for a second person, who must approve or decline it."
     if chips := sum(player.accounts.values_list("balance", flat=True)):
         yield f"The account has {in_words(chips)} to cash out."
 

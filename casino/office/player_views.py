@@ -9,6 +9,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from casino.cashier.selectors import with_cash_outs
 from casino.ledger.accounts import wallet_balance
 from casino.ledger.selectors import statement
 from casino.players import addresses, standing
@@ -97,7 +98,7 @@ def _page(request: PlayerRequest, player: Player, **typed: BaseForm) -> HttpResp
         "balance": wallet_balance(player.pk),
         "seats": seats,
         "on_tables": sum(sitting.stack for sitting in seats if sitting.account_id),
-        "page": page_of(request, statement(player.pk)),
+        "page": page_of(request, with_cash_outs(statement(player.pk))),
         "sittings": ended.order_by("-pk")[:RECENT],
         "notes": player.notes.select_related("author").order_by("-pk"),
         "allowances": selectors.allowances(player),

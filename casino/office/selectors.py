@@ -14,6 +14,7 @@ from django.utils import timezone
 from django.utils.dateparse import parse_datetime
 from django.utils.formats import date_format
 
+from casino.cashier import purchases
 from casino.ledger import limits
 from casino.ledger.selectors import with_wallets
 from casino.players.models import Limit, Player
@@ -38,13 +39,21 @@ def staff() -> QuerySet[Player]:
 
 class Allowance(NamedTuple):
     limit: Limit
+    bought: int
     staked: int
+
+    @property
+    def used(self) -> int:
+        return max(self.bought, self.staked)
 
 
 def allowances(player: Player) -> list[Allowance]:
     """One for each period, whether or not it has a limit."""
     stored = {limit.days: limit for limit in player.limits.all()}
-    return [Allowance(stored.get(days, Limit(days=days)), limits.staked(player.pk, days)) for days in Limit.Period]
+    return [
+        Allowance(stored.get(days, Limit(days=days)), purchases.bought(player.pk, days), limits.staked(player.pk, days))
+        for days in Limit.Period
+    ]
 
 
 def log_entries(

@@ -137,7 +137,7 @@ class Player(AbstractBaseUser):
 
 
 class Limit(models.Model):
-    """The most that a player lets themselves put into play in any so many days. Empty is no limit."""
+    """The most that a player lets themselves buy, or put into play, in any so many days. Empty is no limit."""
 
     class Period(models.IntegerChoices):
         DAILY = 1

@@ -11,15 +11,17 @@ import time_machine
 from django.db import connection, transaction
 from django.utils import timezone
 
-from casino.cashier import adjustments, cash_outs, receipts, shifts
-from casino.cashier.models import Receipt
+from casino.cashier import adjustments, cash_outs, purchases, receipts, shifts
+from casino.cashier.models import Approval, Receipt
 from casino.floor.audit import audit
 from casino.ledger import accounts, journal
 from casino.ledger import services as ledger
 from casino.ledger.models import ClosedDay, Entry, Folio
+from casino.office import closing
+from casino.players.restraint import set_limit
 from casino.room.errors import Refused
 from tables import seating
-from tests.casino.cashier.cage import adjust, at_work, count, redeem, reverse, sell
+from tests.casino.cashier.cage import adjust, at_work, count, redeem, return_cash, reverse, sell
 from tests.factories import make_player, make_staff, make_table
 from tests.full_stack.test_races import race  # noqa: F401
 
@@ -92,6 +94,47 @@ def test_the_same_chips_are_not_both_redeemed_and_played(race, redeem_first):  #
     both = [buy_in, partial(redeem, at_work(), player, 100)]
     assert race(*both[:: -1 if redeem_first else 1], after=(ledger, "_lock")) == [None, Refused]
     assert (Receipt.objects.filter(kind="redemption").count(), audit().problems) == (redeem_first, [])
+
+
+def test_two_sales_do_not_both_use_the_same_allowance(contest):
+    player = make_player()
+    set_limit(player_id=player.pk, days=1, chips=300)
+    both = [partial(sell, at_work(), player, 200) for _ in range(2)]
+    contest(*both, after=(purchases, "check"), expected=[None, Refused])
+
+
+def test_the_same_cash_is_not_both_returned_and_paid_out(contest):
+    cashier = at_work()
+    both = partial(return_cash, cashier, "500"), partial(redeem, cashier, make_player(chips=500), 500)
+    contest(*both, after=(shifts, "check_held_in_drawer"), expected=[None, Refused])
+
+
+def test_no_drawer_closes_over_a_request_being_made(contest):
+    cashier = at_work()
+    mistake = sell(cashier, make_player(), 5000)
+    count(cashier.shift, cashier, "500")
+    both = partial(reverse, cashier, mistake), partial(count, cashier.shift, make_staff("floor"), "500")
+    contest(*both, after=(shifts, "check_held_in_drawer"), expected=[None, Refused])
+
+
+@pytest.mark.parametrize("hold_first", [True, False])
+def test_the_same_chips_are_not_both_held_and_played(race, hold_first):  # noqa: F811
+    player = make_player(chips=2000)
+    buy_in = partial(seating.sit, table_id=make_table().pk, player_id=player.pk, seat=1, amount=100, key="k")
+    both = [buy_in, partial(adjust, at_work(), player, -2000)]
+    assert race(*both[:: -1 if hold_first else 1], after=(ledger, "_lock")) == [None, Refused]
+    assert (Approval.objects.count(), audit().problems) == (hold_first, [])
+
+
+@pytest.mark.parametrize("ask_first", [True, False])
+def test_an_account_closes_or_gets_a_request_but_not_both(race, ask_first):  # noqa: F811
+    player = make_player()
+    accounts.wallet(player.pk)
+    ask = partial(adjust, at_work(), player, 5000)
+    close = partial(closing.close_account, player_id=player.pk, actor=make_staff())
+    both, after = ((ask, close), (receipts, "check_may_receive")) if ask_first else ((close, ask), (closing, "_forget"))
+    assert race(*both, after=after) == [None, Refused]
+    assert Approval.objects.count() == ask_first
 
 
 @contextmanager

@@ -121,6 +121,9 @@ class Promotion(Reasoned):
 
 class Adjustment(Promotion):
     amount = Whole(-MAX_AMOUNT, MAX_AMOUNT, help_text="In chips. A negative amount takes them away.")
+    receipt = Whole(required=False, help_text="The number of the receipt that it corrects.")
+    table = Whole(required=False, help_text="With `hand`, in place of `receipt`.")
+    hand = Whole(required=False, help_text="The number, at `table`, of the hand that it corrects.")
 
 
 class Reversal(Reasoned):

@@ -73,11 +73,12 @@ class Player(Output):
     email = CharField(allow_blank=True)
     joined_at = DateTimeField(source="date_joined")
     wallet = IntegerField()
-    chips = ("wallet",)
+    held = IntegerField(source="reserved", help_text="Of the wallet: what requests that wait for approval would take.")
+    chips = ("wallet", "held")
 
     class Meta:
         model = people.Player
-        fields = ["id", "username", "name", "email", "status", "is_bot", "joined_at", "wallet"]
+        fields = ["id", "username", "name", "email", "status", "is_bot", "joined_at", "wallet", "held"]
 
 
 class Account(Output):
@@ -119,11 +120,14 @@ class StatementLine(Output):
     kind = ChoiceField(books.entry_kinds(), source="entry.kind")
     posted_at = DateTimeField(source="entry.posted_at")
     memo = CharField(source="entry.memo", allow_blank=True)
+    cash_out = ChoiceField(
+        cage.CashOut.Status.choices, allow_null=True, help_text="How the cash-out that this line asked for stands now."
+    )
     chips = ("amount", "balance")
 
     class Meta:
         model = books.Line
-        fields = ["entry_number", "entry_key", "kind", "posted_at", "memo", "purpose", "amount", "balance"]
+        fields = ["entry_number", "entry_key", "kind", "posted_at", "memo", "purpose", "amount", "balance", "cash_out"]
 
 
 class GamingDay(Output):
@@ -139,6 +143,9 @@ class GamingDay(Output):
         ]
 
 
+CORRECTS = ("corrects_receipt", "corrects_table", "corrects_hand")
+
+
 class Receipt(Output):
     entry_key = CharField(source="entry.key")
     amount = IntegerField(source="chips", help_text="What the player gained: negative if they gave chips up.")
@@ -151,7 +158,7 @@ class Receipt(Output):
         model = cage.Receipt
         fields = [
             *("number", "entry_key", "kind", "at", "player", "amount", "money", "tender", "reference", "reason"),
-            *("shift", "cashier", "api_key", "approver", "reverses", "two_person"),
+            *("shift", "cashier", "api_key", "approver", "reverses", "two_person", *CORRECTS),
         ]
 
 
@@ -160,27 +167,29 @@ class Approval(Output):
     reason = Typed(allow_blank=True)
     answer = Typed(allow_blank=True)
     api_key = IntegerField(source="api_key_id", allow_null=True)
+    cash = Money(allow_null=True, help_text="Of a request about a shift's drawer, which has no player.")
     chips = ("amount",)
 
     class Meta:
         model = cage.Approval
         fields = [
             *("id", "kind", "status", "player", "amount", "reason", "reverses", "requester", "api_key"),
-            *("requested_at", "decider", "decided_at", "answer", "receipt"),
+            *("requested_at", "decider", "decided_at", "answer", "receipt", "shift", "cash", *CORRECTS),
         ]
 
 
 class Shift(Output):
-    opening_float = Money()
+    opening_float = Money(source="corrected_float")
     expected = Money(allow_null=True, help_text="The cash that the drawer should have held. Null until it has closed.")
     counted = Money(allow_null=True)
     over_short = Money(allow_null=True, help_text="Positive is over.")
+    undone_by = IntegerField(allow_null=True, help_text="The receipt that undid a wrong over or short.")
 
     class Meta:
         model = cage.Shift
         fields = [
             *("id", "cashier", "status", "opened_at", "closed_at", "opening_float", "expected", "counted"),
-            *("over_short", "two_person"),
+            *("over_short", "undone_by", "two_person"),
         ]
 
 

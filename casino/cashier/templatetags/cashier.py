@@ -7,6 +7,7 @@ from casino.players.models import Player
 from casino.room.models import Room
 
 from .. import selectors
+from ..models import CashOut
 
 register = template.Library()
 MINUS = "\N{MINUS SIGN}"
@@ -27,10 +28,17 @@ def worth(chips: int, room: Room) -> str:
     return f"{room.money(abs(chips)):,} {room.currency}"
 
 
+@register.filter
+def cash_out_label(status: str) -> str:
+    return str(CashOut.Status(status).label)
+
+
 @register.simple_tag
-def cash_outs_of(player: Player) -> dict[str, Any]:
-    pending = list(selectors.pending_cash_outs().filter(player=player))
-    return {"pending": pending, "chips": sum(each.chips for each in pending)}
+def held_for(player: Player) -> dict[str, Any]:
+    cash_outs = list(selectors.pending_cash_outs().filter(player=player))
+    corrections = list(selectors.pending_approvals().filter(player=player, chips__lt=0))
+    chips = sum(each.chips for each in cash_outs) - sum(each.chips for each in corrections)
+    return {"cash_outs": cash_outs, "corrections": corrections, "chips": chips}
 
 
 @register.inclusion_tag("cashier/player_section.html", takes_context=True)

@@ -13,7 +13,7 @@ from casino.players.models import Player
 from casino.players.roles import Can
 from casino.room.forms import SearchForm
 
-from .. import adjustments, cash_outs, forms, selectors, services
+from .. import adjustments, cash_outs, forms, purchases, selectors, services
 from ..models import CashOut
 from .forms import form_for, show, submitted
 from .wallet import holdings
@@ -63,13 +63,18 @@ def window(request: PlayerRequest, player_id: int) -> HttpResponse:
     player = get_object_or_404(Player, pk=player_id, is_bot=False)
     if not (job := JOBS.get(request.GET.get("to", "sell"))):
         raise Http404
-    form = form_for(request, job.form)
+    must_name = job is JOBS["adjust"] and bool(player.kept_out())
+    form = form_for(request, forms.CorrectionForm if must_name else job.form)
+    if isinstance(form, forms.CorrectionForm):
+        form.offer_tables_of(player)
     if outcome := submitted(form, job.service, player=player, cashier=request.user):
         return show(request, outcome)
     context = {
         "jobs": JOBS,
         "job": job,
         "form": form,
+        "must_name": must_name,
+        "allowance": job is JOBS["sell"] and purchases.allowance(player.pk),
         "question": job.question % player,
         "needs_shift": "tender" in form.fields and not selectors.open_shift_of(request.user.pk),
         "opening": form_for(request, forms.OpeningForm, "open"),

@@ -1,19 +1,19 @@
 """Shifts: opening one, counting its drawer, and its report."""
 
 from django.contrib import messages
-from django.db.models import Sum
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from casino.ledger.models import Entry
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 from casino.room.pages import page_of
 from casino.room.views import go_back
 
-from .. import selectors, shifts
-from ..forms import CountForm, FillForm, OpeningForm
-from ..models import Shift
-from .forms import form_for, submitted
+from .. import drawer_changes, selectors, shifts
+from ..forms import CountForm, FillForm, FloatForm, OpeningForm, ReturnForm
+from ..models import Approval, Fill, Shift
+from .forms import form_for, show, submitted
 from .records import READERS
 
 
@@ -26,14 +26,14 @@ def all_shifts(request: PlayerRequest) -> HttpResponse:
     context = {
         "opening": opening,
         "may_open": request.user.can(Can.SELL_AND_REDEEM) and not selectors.open_shift_of(request.user.pk),
-        "page": page_of(request, Shift.objects.select_related("cashier").order_by("-pk")),
+        "page": page_of(request, selectors.shifts().select_related("cashier").order_by("-pk")),
     }
     return render(request, "cashier/shifts.html", context)
 
 
 @requires(*READERS)
 def shift(request: PlayerRequest, shift_id: int) -> HttpResponse:
-    shown = get_object_or_404(Shift, pk=shift_id)
+    shown = get_object_or_404(selectors.shifts(), pk=shift_id)
     counting, filling = form_for(request, CountForm, "count", round=shown.round), form_for(request, FillForm, "fill")
     if after := submitted(counting, shifts.count, shift_id=shown.pk, counter=request.user):
         if after.status == Shift.Status.CLOSED:
@@ -42,6 +42,10 @@ def shift(request: PlayerRequest, shift_id: int) -> HttpResponse:
     if submitted(filling, shifts.fill, cashier=request.user):
         messages.success(request, "The cash is added to your drawer.")
         return redirect(shown)
+    returning, correcting = form_for(request, ReturnForm, "return"), form_for(request, FloatForm, "float")
+    for form, service in [(returning, drawer_changes.return_cash), (correcting, drawer_changes.correct_float)]:
+        if outcome := submitted(form, service, shift_id=shown.pk, cashier=request.user):
+            return show(request, outcome)
     if counting.is_bound:
         counting.data["round"] = str(shown.round)  # type: ignore[index]
     receipts = selectors.latest_receipts().filter(shift=shown)
@@ -50,11 +54,17 @@ def shift(request: PlayerRequest, shift_id: int) -> HttpResponse:
         "page": page_of(request, receipts),
         "counting": counting,
         "filling": filling,
-        "filled": shown.fills.aggregate(total=Sum("amount"))["total"],
+        "returning": returning,
+        "correcting": correcting,
+        "filled": shifts.total_of(shown, Fill.Kind.FILL),
+        "returned": shifts.total_of(shown, Fill.Kind.RETURN),
+        "waiting": selectors.waiting_on(shown),
+        "approved": shown.approvals.filter(status=Approval.Status.APPROVED).order_by("pk"),
         "may_count": any(map(request.user.can, shifts.COUNTERS)),
         "counters": [count.counter for count in shown.counts.filter(round=shown.round).select_related("counter")],
     }
     if shown.status == Shift.Status.CLOSED:  # until then they would give the count away
         context["takings"] = selectors.takings(receipts)
+        context["over_short"] = receipts.filter(kind=Entry.Kind.OVER_SHORT).first()
         context["counts"] = shown.counts.select_related("counter").order_by("pk")
     return render(request, "cashier/shift.html", context)

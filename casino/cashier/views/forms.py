@@ -12,7 +12,7 @@ from django.shortcuts import redirect
 from casino.players.access import PlayerRequest
 from casino.room.errors import NotAllowed, Refused
 
-from ..models import Approval, Receipt
+from ..models import Approval, Fill, Receipt
 
 F = TypeVar("F", bound=Form)
 
@@ -38,11 +38,14 @@ def submitted(form: Form, service: Callable[..., Any], **arguments: Any) -> Any:
         return None
 
 
-def show(request: PlayerRequest, outcome: Receipt | Approval) -> HttpResponse:
+def show(request: PlayerRequest, outcome: Receipt | Fill | Approval) -> HttpResponse:
     if isinstance(outcome, Approval):
         if outcome.status == Approval.Status.PENDING:
-            messages.info(request, "That needs a second person. No chips move until they approve it.")
+            messages.info(request, "That needs a second person. Nothing moves until they approve it.")
         return redirect("approvals")
+    if isinstance(outcome, Fill):
+        messages.success(request, f"The {outcome.get_kind_display().lower()} is recorded.")
+        return redirect(outcome.shift)
     repeat = " The form was sent twice, and counted once." if outcome.is_repeat else ""
     messages.success(request, f"Posted as receipt {outcome.number}.{repeat}")
     return redirect(outcome)

@@ -42,7 +42,7 @@ def _staff_receipt(request: PlayerRequest, number: int) -> HttpResponse:
     context = {
         "receipt": shown,
         "form": form,
-        "reversible": shown.kind in adjustments.HOUSE and not hasattr(shown, "reversal"),
+        "reversible": adjustments.is_reversible(shown) and not hasattr(shown, "reversal"),
         "waiting": selectors.pending_approvals().filter(reverses=shown).exists(),
         "folio": request.user.can(Can.READ_BOOKS) and Folio.objects.filter(entry=shown.entry_id).first(),
     }
@@ -65,14 +65,15 @@ def decide(request: PlayerRequest, approval_id: int) -> HttpResponse:
         match request.POST.get("action"):
             case "approve":
                 posted = adjustments.approve(approval_id=approval.pk, approver=request.user)
-                messages.success(request, f"Approved, and posted as receipt {posted.number}.")
+                done = f"posted as receipt {posted.number}" if isinstance(posted, Receipt) else "recorded"
+                messages.success(request, f"Approved, and {done}.")
             case "decline":
                 reason = request.POST.get("reason", "")
                 adjustments.decline(approval_id=approval.pk, approver=request.user, reason=reason)
-                messages.success(request, "Declined. No chips have moved.")
+                messages.success(request, "Declined. Nothing has moved.")
             case "withdraw":
                 adjustments.withdraw(approval_id=approval.pk, requester=request.user)
-                messages.success(request, "Withdrawn. No chips have moved.")
+                messages.success(request, "Withdrawn. Nothing has moved.")
     except NotAllowed:
         raise
     except Refused as refusal:

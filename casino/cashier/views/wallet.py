@@ -37,5 +37,5 @@ def holdings(request: PlayerRequest, player: Player) -> dict[str, object]:
         "balance": wallet_balance(player.pk),
         "seats": seats,
         "on_tables": sum(sitting.stack for sitting in seats),
-        "page": page_of(request, statement(player.pk)),
+        "page": page_of(request, selectors.with_cash_outs(statement(player.pk))),
     }

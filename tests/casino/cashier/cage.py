@@ -1,7 +1,9 @@
 from decimal import Decimal
 from uuid import uuid4
 
-from casino.cashier import adjustments, cash_outs, services, shifts
+from django.test import Client
+
+from casino.cashier import adjustments, cash_outs, drawer_changes, services, shifts
 from tests.factories import make_player, make_staff
 
 
@@ -45,3 +47,23 @@ def busy_cage(text):
         "approval_id": adjust(cashier, player, 5000, reason=text).pk,
         "cash_out_id": cash_outs.request(player=player, amount=10, key=key()).pk,
     }
+
+
+def approve(approval, approver):
+    return adjustments.approve(approval_id=approval.pk, approver=approver)
+
+
+def return_cash(cashier, amount, **more):
+    terms = {"shift_id": cashier.shift.pk, "reason": "Too much cash", "key": key()} | more
+    return drawer_changes.return_cash(amount=Decimal(amount), cashier=cashier, **terms)
+
+
+def correct_float(cashier, amount, **more):
+    terms = {"shift_id": cashier.shift.pk, "reason": "An extra zero", "key": key()} | more
+    return drawer_changes.correct_float(amount=Decimal(amount), cashier=cashier, **terms)
+
+
+def browser_of(person):
+    client = Client()
+    client.force_login(person)
+    return client

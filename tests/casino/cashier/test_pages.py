@@ -4,7 +4,6 @@ from uuid import uuid4
 
 import pytest
 from django.core.exceptions import ValidationError
-from django.test import Client
 
 from casino.cashier.cash_outs import request
 from casino.cashier.forms import CashField
@@ -16,6 +15,7 @@ from casino.ledger.models import Entry
 from casino.room.actors import SYSTEM
 from casino.room.pages import PAGE_SIZE
 from tests.casino.cashier import cage
+from tests.casino.cashier.cage import browser_of
 from tests.factories import make_player, make_staff, make_table, seat_players
 
 pytestmark = pytest.mark.django_db
@@ -24,12 +24,6 @@ pytestmark = pytest.mark.django_db
 @pytest.fixture
 def shift(staff):
     return open_shift(cashier=staff, opening_float=Decimal(100), key="k")
-
-
-def browser_of(person):
-    client = Client()
-    client.force_login(person)
-    return client
 
 
 def sell(desk, player, amount, key=None):
@@ -151,6 +145,8 @@ def test_readers_cannot_write_through_the_pages_that_they_may_read():
         (receipt.get_absolute_url(), "reverse"),
         (cashier.shift.get_absolute_url(), "count"),
         (cashier.shift.get_absolute_url(), "fill"),
+        (cashier.shift.get_absolute_url(), "return"),
+        (cashier.shift.get_absolute_url(), "float"),
         ("/shifts/", "open"),
     ]:
         assert auditor.post(path, values | {"action": action, "opening_float": 1}).status_code == 403, action

@@ -19,7 +19,7 @@ from casino.players.models import Player
 from casino.room.actors import SYSTEM, Authorized
 from casino.room.errors import NotAllowed, Refused
 from casino.room.models import LogEntry, Room
-from tests.casino.cashier.cage import adjust, at_work, count, key, redeem, reverse, sell
+from tests.casino.cashier.cage import adjust, at_work, count, key, redeem, return_cash, reverse, sell
 from tests.factories import make_player, make_staff
 
 pytestmark = pytest.mark.usefixtures("audited")
@@ -194,11 +194,11 @@ def test_a_mistake_is_reversed_once_in_its_own_drawer(cashier, player):
 
 def test_a_large_reversal_waits_and_leaves_a_closed_shift_alone(cashier, floor, player):
     mistake = sell(cashier, player, 5000)
+    for counter in (cashier, floor):
+        count(cashier.shift, counter, "5500")
     approval = reverse(cashier, mistake)
     with pytest.raises(Refused, match="already waiting"):
         reverse(cashier, mistake)
-    for counter in (cashier, floor):
-        count(cashier.shift, counter, "5500")
     assert adjustments.approve(approval_id=approval.pk, approver=floor).shift is None
 
 
@@ -238,7 +238,7 @@ def test_counts_that_differ_are_both_made_again(cashier, floor):
 
 
 @settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.lists(st.tuples(st.integers(0, 7), st.integers(1, 1500)), min_size=8, max_size=25))
+@given(st.lists(st.tuples(st.integers(0, 9), st.integers(1, 1500)), min_size=8, max_size=25))
 def test_any_day_at_the_cage_proves(cashier, floor, player, steps):
     def pick(rows, number):
         return [rows[number % len(rows)]] if rows else []
@@ -252,12 +252,17 @@ def test_any_day_at_the_cage_proves(cashier, floor, player, steps):
         lambda n: cash_outs.request(player=player, amount=n, key=key()),
         lambda n: [cash_outs.pay(cash_out_id=c.pk, cashier=cashier, tender="cash") for c in pick(waiting(), n)],
         lambda n: [cash_outs.withdraw(cash_out_id=c.pk, player=player) for c in pick(waiting(), n)],
+        lambda n: return_cash(cashier, n),
+        lambda n: [adjustments.withdraw(approval_id=a.pk, requester=cashier) for a in pick(Approval.objects.all(), n)],
     ]
     waiting = selectors.pending_cash_outs
     with transaction.atomic():
         for job, number in steps:
             with suppress(Refused):
                 jobs[job](number)
-        assert shifts.expected_cash(cashier.shift) == 500 - accounts.cage().balance
+        for approval in selectors.pending_approvals():  # whatever waits can still be posted
+            adjustments.approve(approval_id=approval.pk, approver=floor)
+        returned = shifts.total_of(cashier.shift, "return")
+        assert 0 <= shifts.expected_cash(cashier.shift) == 500 - returned - accounts.cage().balance
         assert audit().problems == []
         transaction.set_rollback(True)

@@ -9,6 +9,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from casino.cashier.selectors import with_cash_outs
 from casino.ledger import journal
 from casino.ledger.models import Account, ClosedDay, Folio, Line
 from casino.ledger.selectors import statement
@@ -93,7 +94,7 @@ class AccountStatement(Listing):
     serializer_class, filterset_class = outputs.StatementLine, filters.Statement
 
     def get_queryset(self) -> QuerySet[Line]:
-        return get_object_or_404(Account, pk=self.kwargs["id"]).lines.select_related("entry__folio")
+        return with_cash_outs(get_object_or_404(Account, pk=self.kwargs["id"]).lines.select_related("entry__folio"))
 
 
 class PlayerStatement(AccountStatement):
@@ -103,7 +104,7 @@ class PlayerStatement(AccountStatement):
 
     def get_queryset(self) -> QuerySet[Line]:
         player = get_object_or_404(Player, pk=self.kwargs["id"])
-        return statement(player.pk).select_related("entry__folio")
+        return with_cash_outs(statement(player.pk).select_related("entry__folio"))
 
 
 class Days(Records):

@@ -7,21 +7,22 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from casino.cashier import adjustments, services
-from casino.cashier.models import Approval, Receipt, Shift
+from casino.cashier import adjustments, selectors, services
+from casino.cashier.models import Approval, Receipt
 from casino.ledger.selectors import with_wallets
 from casino.players.models import Player
 from casino.players.services import enrol
 from casino.room.errors import Refused
 from casino.room.privacy import numbered
 from gameplay.practice.services import BOTS as PRACTICE_BOTS
+from tables.models import Table
 
 from .. import filters, idempotency, inputs, outputs
 from ..access import key_of
 from ..models import Scope
 from .base import Endpoint, Records
 
-RECORDS: dict[str, Any] = {"player": Player, "receipt": Receipt}  # that a body may name
+RECORDS: dict[str, Any] = {"player": Player, "receipt": Receipt, "table": Table}  # that a body may name
 TYPED = ("reference", "reason")  # in the answer to a move
 
 
@@ -63,7 +64,7 @@ class Receipts(Records):
 
 
 class Approvals(Records):
-    """Promotions, adjustments and reversals that needed a second person. No chips move until they agree."""
+    """Requests that needed a second person. Nothing moves until they agree, and what it would take is held."""
 
     tag = "Cashier"
     queryset = Approval.objects.all()
@@ -74,7 +75,7 @@ class Shifts(Records):
     """Cashiers' shifts. Counts are blind, so a drawer's figures are null until its shift has closed."""
 
     tag = "Cashier"
-    queryset = Shift.objects.all()
+    queryset = selectors.shifts().prefetch_related("fills")
     serializer_class, filterset_class = outputs.Shift, filters.Shifts
 
 
@@ -108,7 +109,7 @@ class Correction(Move):
 
 
 class Deposits(Move):
-    """Sells chips to a player, for money that has reached the room."""
+    """Sells chips to a player, for money that has reached the room. The player's own limits cap it."""
 
     serializer_class, service = inputs.Exchange, services.sell_chips
 
@@ -126,13 +127,19 @@ class Promotions(Correction):
 
 
 class Adjustments(Correction):
-    """Corrects a wallet. Above the room's threshold the answer is 202, and it waits for approval."""
+    """Corrects a wallet. Above the room's threshold the answer is 202, and it waits for approval.
+
+    It adds chips to a player who may not play only if it names what it corrects, and then any amount waits.
+    """
 
     serializer_class, service = inputs.Adjustment, adjustments.adjust
 
 
 class Reversals(Correction):
-    """Undoes a receipt with a new entry. Above the room's threshold the answer is 202, and it waits for approval."""
+    """Undoes a receipt with a new entry. Above the room's threshold the answer is 202, and it waits for approval.
+
+    A drawer's over or short waits whatever its amount.
+    """
 
     serializer_class, service = inputs.Reversal, adjustments.reverse
 

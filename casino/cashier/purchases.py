@@ -1,0 +1,44 @@
+"""A player's own limits cap the chips that they buy, as well as those that they put into play."""
+
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.db.models import Sum
+from django.utils import timezone
+
+from casino.ledger.models import Entry
+from casino.players.models import Limit
+from casino.room.errors import Refused
+
+from .models import Receipt
+
+
+class Allowance(NamedTuple):
+    period: str
+    most: int
+    left: int
+
+
+def bought(player_id: int, days: int) -> int:
+    """In the last so many days. A reversed sale does not count, and chips cashed out are not taken off."""
+    since = timezone.now() - timedelta(days=days)
+    sales = Receipt.objects.filter(player=player_id, kind=Entry.Kind.SALE, at__gt=since, reversal=None)
+    return int(sales.aggregate(total=Sum("chips", default=0))["total"])
+
+
+def allowance(player_id: int) -> Allowance | None:
+    """Of the limit that leaves them least to buy."""
+    allowances = [
+        Allowance(limit.get_days_display().lower(), most, max(most - bought(player_id, limit.days), 0))
+        for limit in Limit.objects.filter(player=player_id).order_by("days")
+        if (most := limit.in_force()) is not None
+    ]
+    return min(allowances, key=lambda each: each.left, default=None)
+
+
+def check(player_id: int, chips: int) -> None:
+    if (limit := allowance(player_id)) and chips > limit.left:
+        raise Refused(
+            f"That would pass this player's own {limit.period} limit of {limit.most:,} chips. "
+            f"They can buy {limit.left:,} more."
+        )

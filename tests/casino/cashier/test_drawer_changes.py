@@ -1,0 +1,137 @@
+from datetime import timedelta
+from decimal import Decimal
+
+import pytest
+import time_machine
+from django.utils import timezone
+
+from casino.accounting.exports import summary
+from casino.accounting.models import Seal, Taking
+from casino.cashier import adjustments, shifts
+from casino.cashier.models import Approval, Fill, Receipt
+from casino.ledger import accounts, journal
+from casino.ledger.models import Account, ClosedDay
+from casino.room.errors import NotAllowed, Refused
+from casino.room.models import LogEntry, Room
+from tests.casino.cashier.cage import (
+    approve,
+    at_work,
+    browser_of,
+    correct_float,
+    count,
+    key,
+    redeem,
+    return_cash,
+    reverse,
+)
+from tests.factories import make_player, make_staff
+
+pytestmark = pytest.mark.usefixtures("audited")
+
+
+def close(cashier, floor, counted):
+    count(cashier.shift, cashier, counted)
+    return count(cashier.shift, floor, counted)
+
+
+def test_a_mistyped_float_is_corrected_by_two_people(floor):
+    cashier = at_work(cash="5000")
+    desk, page = browser_of(cashier), cashier.shift.get_absolute_url()
+    form = {"action": "float", "amount": "500", "reason": "An extra zero", "key": key()}
+    for _ in range(2):
+        assert "from 5,000.00 to 500.00" in desk.post(page, form, follow=True).text
+    with pytest.raises(Refused, match="already waiting"):
+        correct_float(cashier, "50")
+    with pytest.raises(Refused, match="would change this drawer"):
+        count(cashier.shift, cashier, "500")
+    decision = f"/approvals/{Approval.objects.get().pk}/"
+    for _ in range(2):
+        assert "Approved, and recorded" in browser_of(floor).post(decision, {"action": "approve"}, follow=True).text
+    logged = LogEntry.objects.get(action="Corrected a float")
+    assert (logged.actor, logged.why) == (cashier, "An extra zero")
+    assert (logged.before, logged.after) == ({"float": "5000.00"}, {"float": "500.00"})
+    assert close(cashier, floor, "500").over_short == 0
+    assert f"Approved by {floor}" in desk.get(page).text
+    assert "This shift has closed" in desk.post(page, form | {"key": key()}).text
+
+
+def test_cash_goes_back_to_the_safe_and_is_held_until_then(cashier, floor):
+    asked = return_cash(cashier, "400.50")
+    for too_much in (lambda: return_cash(cashier, "100"), lambda: redeem(cashier, make_player(chips=100), 100)):
+        with pytest.raises(Refused, match=r"does not hold 100\.00"):
+            too_much()
+    assert shifts.expected_cash(cashier.shift) == 500
+    approve(asked, floor)
+    assert LogEntry.objects.get(action="Returned cash to the safe").after == {"money": "400.50"}
+    assert close(cashier, floor, "99.50").over_short == 0
+
+
+def test_a_float_is_not_corrected_to_less_than_was_paid_from_it(cashier):
+    redeem(cashier, make_player(chips=100), 100)
+    with pytest.raises(Refused, match="does not hold"):
+        correct_float(cashier, "99")
+
+
+def test_while_a_drawer_is_counted_its_float_can_change_but_no_cash_leaves(cashier, floor):
+    count(cashier.shift, cashier, "50")
+    with pytest.raises(Refused, match="being counted"):
+        return_cash(cashier, "1")
+    approve(correct_float(cashier, "50"), floor)
+    assert count(cashier.shift, floor, "50").over_short == 0
+
+
+def test_only_its_cashier_asks_and_only_somebody_else_approves(cashier, floor):
+    manager = at_work("manager")
+    with pytest.raises(NotAllowed, match="not your drawer"):
+        return_cash(manager, "1", shift_id=cashier.shift.pk)
+    with pytest.raises(Refused, match="Give a reason"):
+        return_cash(manager, "1", reason=" ")
+    asked = return_cash(manager, "0.01")
+    with pytest.raises(Refused, match="your own request"):
+        approve(asked, manager)
+    adjustments.withdraw(approval_id=asked.pk, requester=manager)
+    close(manager, floor, "400")
+    with pytest.raises(Refused, match="your own drawer"):
+        approve(reverse(cashier, Receipt.objects.get()), manager)
+
+
+def test_a_host_alone_needs_nobody_and_an_old_form_changes_nothing():
+    Room.change(two_person=False)
+    host = at_work("manager")
+    first = correct_float(host, "50", key="k")
+    correct_float(host, "500")
+    assert correct_float(host, "50", key="k") == first
+    with pytest.raises(Refused, match="already used"):
+        correct_float(host, "60", key="k")
+    assert isinstance(return_cash(host, "100"), Fill)
+    assert count(host.shift, host, "390").over_short == -10
+    assert reverse(host, Receipt.objects.get()).money == 10
+
+
+@pytest.mark.parametrize("counted", ["487.50", "500.35"])
+def test_a_wrong_over_or_short_is_undone_in_the_open_day(cashier, floor, counted):
+    Room.change(chip_value=5)
+    over = close(cashier, floor, counted).over_short
+    wrong = Receipt.objects.get()
+    with time_machine.travel(timezone.now() + timedelta(days=1)) as clock:
+        journal.sweep()
+        sealed = list(Seal.objects.values()), list(Taking.objects.values())
+        desk = browser_of(cashier)
+        desk.post(wrong.get_absolute_url(), {"action": "reverse", "reason": "Found in the safe", "key": key()})
+        undoing = approve(Approval.objects.get(), floor)
+        for receipt, refusal in [(wrong, "already been reversed"), (undoing, "Only a sale")]:
+            with pytest.raises(Refused, match=refusal):
+                reverse(make_staff(), receipt)
+        assert ">undone</b>" in desk.get("/shifts/").text
+        assert "Undone by" in desk.get(cashier.shift.get_absolute_url()).text
+        assert "Found in the safe" in desk.get(undoing.get_absolute_url()).text
+        clock.shift(timedelta(days=1))
+        journal.sweep()
+    assert (list(Seal.objects.order_by("pk").values()[:1]), list(Taking.objects.order_by("pk").values()[:1])) == sealed
+    assert [(row.shift, row.over_short) for row in Taking.objects.order_by("pk")] == [
+        (cashier.shift, over),
+        (None, -over),
+    ]
+    exported = [summary._debits(day, Room.current()) for day in ClosedDay.objects.order_by("date")]
+    assert exported == [{"cage": over, "over_short": -over}, {"cage": -over, "over_short": over}]
+    assert (accounts.house(Account.Kind.OVER_SHORT).balance, undoing.money) == (0, 500 - Decimal(counted))

@@ -1,0 +1,81 @@
+"""What the cage may give to a player who is kept out, or has set a limit."""
+
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.db import transaction
+from django.urls import reverse as address
+from django.utils import timezone
+
+from casino.cashier import adjustments
+from casino.cashier.models import Approval
+from casino.ledger.accounts import wallet_balance
+from casino.players.models import Player
+from casino.players.restraint import set_limit, step_away
+from casino.room.errors import Refused
+from tables import seating
+from tables.settlement import Outcome, settle_hand
+from tests.casino.cashier.cage import adjust, approve, browser_of, key, redeem, reverse, sell
+from tests.factories import make_player, make_table, seat_players
+
+audited = pytest.mark.usefixtures("audited")
+
+
+@audited
+@pytest.mark.parametrize("standing", [{"status": "barred"}, {"excluded_until": timezone.now() + timedelta(days=9)}])
+def test_only_a_named_correction_adds_chips_to_somebody_kept_out(cashier, floor, player, standing):
+    sale, strangers = sell(cashier, player, 50), sell(cashier, make_player(), 50)
+    earlier = adjust(cashier, player, 5000)
+    Player.objects.filter(pk=player.pk).update(**standing)
+    for attempt in (lambda: adjust(cashier, player, 5), lambda: approve(earlier, floor)):
+        with pytest.raises(Refused, match="name its receipt or hand"):
+            attempt()
+    adjustments.withdraw(approval_id=earlier.pk, requester=cashier)
+    with pytest.raises(Refused, match="not this player's"):
+        adjust(cashier, player, 5, receipt=strangers)
+    form = {"direction": "add", "amount": 5, "reason": "Paid 55", "receipt": sale.number, "key": key()}
+    browser_of(cashier).post(f"/cashier/{player.pk}/?to=adjust", form)
+    page = browser_of(floor).get("/approvals/").text
+    assert f">{standing.get('status', 'self-excluded')}</b>" in page and f"to correct receipt {sale.number}" in page
+    assert approve(Approval.objects.get(status="pending"), floor).corrects_receipt == sale
+    assert adjust(cashier, player, -1).chips == -1
+    assert wallet_balance(player.pk) == 54
+
+
+def test_a_named_hand_must_be_one_that_they_played(cashier, floor):
+    table = make_table()
+    player, _ = seat_players(table, [100, 100])
+    sittings = zip(table.sittings.order_by("seat"), [-10, 10], strict=True)
+    outcomes = [Outcome(each.pk, each.account_id, 10, net, 100 + net) for each, net in sittings]
+    with transaction.atomic():
+        settle_hand(table_id=table.pk, number=7, outcomes=outcomes, rake=0, rake_account_id=0)
+    step_away(player_id=player.pk, days=183)
+    desk, form = browser_of(cashier), {"direction": "add", "amount": 10, "reason": "A misdeal", "table": table.pk}
+    for hand, answer in [("", "Name either"), (8, "not in a finished hand 8"), (7, f"to correct hand 7 at {table}")]:
+        sent = form | {"hand": hand, "key": key()}
+        assert answer in desk.post(f"/cashier/{player.pk}/?to=adjust", sent, follow=True).text
+    receipt = approve(Approval.objects.get(), floor)
+    assert (receipt.corrects_table, receipt.corrects_hand, wallet_balance(player.pk)) == (table, 7, 10)
+
+
+@audited
+def test_a_limit_caps_the_chips_bought(cashier, player):
+    set_limit(player_id=player.pk, days=1, chips=300)
+    set_limit(player_id=player.pk, days=7, chips=400)
+    with pytest.raises(Refused, match=r"daily limit of 300 chips\. They can buy 300 more"):
+        sell(cashier, player, 5000)
+    reverse(cashier, sell(cashier, player, 300))
+    first = sell(cashier, player, 200, key="k")
+    assert sell(cashier, player, 200, key="k") == first
+    assert "can buy <strong>100</strong> more" in browser_of(cashier).get(f"/cashier/{player.pk}/").text
+    redeem(cashier, player, 50)
+    with pytest.raises(Refused, match="can buy 100 more"):
+        sell(cashier, player, 101, "card")
+    sell(cashier, player, 100)
+    seating.sit(table_id=make_table().pk, player_id=player.pk, seat=1, amount=250, key="k")
+    assert "Bought 300 of 300 and put 250 of 300 into play" in browser_of(player).get(address("limits")).text
+    with time_machine.travel(timezone.now() + timedelta(hours=25)):
+        with pytest.raises(Refused, match=r"weekly limit of 400 chips\. They can buy 100 more"):
+            sell(cashier, player, 101)
+        sell(cashier, player, 100)
