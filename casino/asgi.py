@@ -17,6 +17,7 @@ pages = get_asgi_application()
 from casino.bodies import BoundedBodies  # noqa: E402
 from casino.celery import embedded_beat  # noqa: E402
 from casino.origin import SameOriginOnly, deny  # noqa: E402
+from casino.room import room_time  # noqa: E402
 from casino.room.checkpoints import leave_it_to_the_task  # noqa: E402
 from gameplay.consumers import TableConsumer  # noqa: E402
 from gameplay.hub import Hub  # noqa: E402
@@ -28,6 +29,7 @@ if settings.EMBEDDED:
 
 async def lifespan(scope: Any, receive: Any, send: Any) -> None:
     await receive()
+    room_time.watch()
     async with hub.running():
         with embedded_beat() if settings.EMBEDDED else nullcontext():
             await send({"type": "lifespan.startup.complete"})

@@ -1,14 +1,34 @@
-"""Beat's scheduler. It keeps no file, and builds no backlog while the workers are away."""
+"""Beat's schedulers. They tick by a monotonic clock, keep no file, and build no backlog while the workers are away."""
 
+import time
+from datetime import UTC, datetime
 from typing import Any
 
-from celery import beat
+from celery import beat, schedules
 
 MAX_WAITING = 100
 SOON_SECONDS = 60
 
 
-class Scheduler(beat.Scheduler):
+def _monotonic_now() -> datetime:
+    return datetime.fromtimestamp(time.monotonic(), UTC)
+
+
+class MonotonicEntry(beat.ScheduleEntry):
+    def __init__(self, *, schedule: Any, **fields: Any) -> None:
+        if isinstance(schedule, int | float):
+            schedule = schedules.schedule(schedule, nowfun=_monotonic_now)
+        super().__init__(schedule=schedule, **fields)
+
+
+class MonotonicScheduler(beat.Scheduler):
+    Entry = MonotonicEntry
+
+    def install_default_entries(self, data: Any) -> None:
+        """Celery's own entry clears results, which are not kept. By the system clock, it could block the rest."""
+
+
+class Scheduler(MonotonicScheduler):
     def apply_async(self, entry: Any, producer: Any = None, advance: bool = True, **kwargs: Any) -> Any:
         """Skips a task that will soon be due again if its queue is long, so that a worker that returns is current."""
         if producer and entry.schedule.is_due(entry.schedule.now()).next <= SOON_SECONDS:

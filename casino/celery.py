@@ -11,11 +11,12 @@ from contextlib import contextmanager
 from typing import Any
 
 from celery import Celery, signals
-from celery.beat import Scheduler
 from django.core.management import CommandError
 from django.db import connection
 
+from casino.beat import MonotonicScheduler
 from casino.cli import name_the_room
+from casino.room import room_time
 from casino.room.errors import UNAVAILABLE, describe
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
@@ -59,6 +60,11 @@ def check_key(**details: Any) -> None:
                 connection.close_pool()  # type: ignore[attr-defined]
 
 
+@signals.celeryd_after_setup.connect
+def watch_the_time(**details: Any) -> None:
+    room_time.watch()
+
+
 @contextmanager
 def embedded_beat() -> Iterator[None]:
     """The clock's tasks share a thread. Each slow one has its own, so that a long audit delays no mail."""
@@ -68,7 +74,7 @@ def embedded_beat() -> Iterator[None]:
         lanes[name if entry.get("options", {}).get("queue") == "slow" else "clock"].append(name)
 
     def beat(names: list[str]) -> None:
-        scheduler = Scheduler(app)
+        scheduler = MonotonicScheduler(app)
         scheduler.schedule = {name: scheduler.schedule[name] for name in names}
         while not stop.wait(scheduler.tick()):
             pass

@@ -17,7 +17,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from casino import metrics
 from casino.proxy import View
-from casino.room import sql
+from casino.room import room_time, sql
 from gameplay.clock import seconds_since_sweep
 
 logger = logging.getLogger(__name__)
@@ -69,16 +69,18 @@ def measure_skew() -> float:
     return float(max(asked - there, there - time.time(), 0))
 
 
-_sweep, _skew = Question(seconds_since_sweep), Question(measure_skew)
+_sweep, _skew, _time = Question(seconds_since_sweep), Question(measure_skew), Question(room_time.look)
 _redis, _room = Question(ping_redis), Question(metrics.read_room)
 
 
 def readiness() -> dict[str, Any]:
-    sweep, skew, ping = _sweep.ask(), _skew.ask(), _redis.ask()
-    wait([sweep, skew, ping], PATIENCE_SECONDS)  # type: ignore[arg-type]
+    sweep, skew, reading, ping = _sweep.ask(), _skew.ask(), _time.ask(), _redis.ask()
+    wait([sweep, skew, reading, ping], PATIENCE_SECONDS)  # type: ignore[arg-type]
     database, broker = _verdict(sweep), _verdict(ping)
     age = sweep.result() if database == "ok" else None
     clock = "unknown" if database != "ok" else "ok" if age is not None and age < STALE_SECONDS else "stopped"
+    if clock == _verdict(reading) == "ok" and reading.result().correction:
+        clock = "jumped"
     if clock == _verdict(skew) == "ok" and skew.result() > MAX_SKEW_SECONDS:
         clock = "skewed"
     return {

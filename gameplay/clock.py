@@ -1,15 +1,17 @@
 """Keeping time honestly: no deadline runs while a web process or the sweep is away."""
 
-import time
+from datetime import timedelta
 from typing import NamedTuple
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import F
 from django.db.models.functions import Least
 
-from casino.room import sql
-from tables.models import Table
+from casino.room import room_time, sql
+from tables.models import Sitting, Table
 from tables.services import AT_ONCE
+from tables.tournaments.models import Deal, Entry, Tournament
+from tables.waitlist.models import Place
 
 from .deadlines import Sweep
 from .models import Clock, Pulse
@@ -22,9 +24,9 @@ SETTLED_SECONDS = 2.0  # without an outage, so that a struggling room does not a
 
 def pulse(process: str) -> None:
     sql.change(
-        f"INSERT INTO gameplay_pulse (process, seen_at) VALUES (%s, {_now()}) "
+        "INSERT INTO gameplay_pulse (process, seen_at) VALUES (%s, %s) "
         "ON CONFLICT (process) DO UPDATE SET seen_at = excluded.seen_at",
-        [process],
+        [process, room_time.look().now],
     )
 
 
@@ -32,6 +34,9 @@ def read() -> Sweep:
     """Records that the sweep is alive, and counts any time lost since it last looked."""
     while True:
         look = _look()
+        if look.swept_at - look.now > AWAY_SECONDS:
+            _turn_back(look)
+            continue
         if not sql.change(
             "UPDATE gameplay_clock SET swept_at = %s, lost_seconds = %s, lost_until = %s WHERE swept_at = %s",
             [look.now, look.sweep.lost_seconds, look.lost_until, look.swept_at],
@@ -63,20 +68,39 @@ class Look(NamedTuple):
 
 
 def _look() -> Look:
-    here = time.time()
+    here = room_time.time()
     rows = sql.select(
-        f"SELECT {_now()}, swept_at, lost_seconds, lost_until, (SELECT MIN(seen_at) FROM gameplay_pulse), "
+        "SELECT swept_at, lost_seconds, lost_until, (SELECT MIN(seen_at) FROM gameplay_pulse), "
         "(SELECT MAX(seen_at) FROM gameplay_pulse) FROM gameplay_clock"
     )
-    answered = time.time()  # a stall may separate the two: each is used where it errs for the player
+    now = room_time.look().now
+    answered = room_time.time()  # a stall or a step may separate the two: each is used where it errs for the player
     if not rows:
-        Clock.objects.get_or_create(pk=1, defaults={"swept_at": here})
+        Clock.objects.get_or_create(pk=1, defaults={"swept_at": now})
         return _look()
-    now, swept_at, lost, lost_until, oldest_pulse, newest_pulse = rows[0]
+    swept_at, lost, lost_until, oldest_pulse, newest_pulse = rows[0]
     away_since = min(swept_at, oldest_pulse or swept_at)
     if now - away_since > AWAY_SECONDS:
         lost, lost_until = lost + max(now - max(away_since, lost_until), 0), now
-    return Look(Sweep(here, lost, lost_until + answered - now), now, swept_at, lost_until, oldest_pulse, newest_pulse)
+    sweep = Sweep(min(here, answered), lost, lost_until + answered - now)
+    return Look(sweep, now, swept_at, lost_until, oldest_pulse, newest_pulse)
+
+
+@transaction.atomic
+def _turn_back(look: Look) -> None:
+    """The time has stepped back, so every countdown follows it. Each dealer sees to those in its table's state."""
+    now, step = look.now, look.swept_at - look.now
+    if not Clock.objects.filter(swept_at=look.swept_at).update(swept_at=now, lost_until=now):
+        return
+    Pulse.objects.filter(seen_at__gt=now).update(seen_at=F("seen_at") - step)
+    running = Tournament.objects.filter(status__in=Tournament.UNDER_WAY)
+    running.update(running_since=F("running_since") - step, due_at=AT_ONCE)
+    Entry.objects.filter(tournament__in=running, rebuy_by__gt=0).update(rebuy_by=F("rebuy_by") - step)
+    Deal.objects.filter(status=Deal.Status.OPEN).update(expires_at=F("expires_at") - step)
+    Table.objects.filter(resumed_at__gt=now).update(resumed_at=now)
+    Sitting.objects.current().filter(sat_out_at__gt=now).update(sat_out_at=now)
+    Place.objects.held().update(held_until=F("held_until") - timedelta(seconds=step))
+    _call_dealers()
 
 
 def _keep_waiting(seconds: float, silent_since: float) -> None:
@@ -93,12 +117,6 @@ def _call_dealers() -> None:
 
 
 def seconds_since_sweep() -> float | None:
-    rows = sql.select(f"SELECT {_now()} - swept_at FROM gameplay_clock")
-    return float(rows[0][0]) if rows else None
-
-
-def _now() -> str:
-    """SQL for the database's time, in seconds since 1970."""
-    if connection.vendor == "sqlite":
-        return "((julianday('now') - 2440587.5) * 86400)"
-    return "date_part('epoch', clock_timestamp())"
+    """A sweep in the future is no sign of life either: the time has stepped back, and none has run since."""
+    rows = sql.select("SELECT swept_at FROM gameplay_clock")
+    return abs(room_time.look().now - float(rows[0][0])) if rows else None

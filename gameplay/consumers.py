@@ -12,6 +12,7 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 
 from casino.players.sessions import NOBODY
+from casino.room import room_time
 from casino.room.errors import UNAVAILABLE, Refused, describe
 from casino.room.threads import in_thread
 from tables import seating
@@ -144,7 +145,7 @@ class TableConsumer(AsyncWebsocketConsumer):
     async def _move(self, command: protocol.Answer, player_id: int) -> None:
         began = time.perf_counter()
         # An outage must not be charged to the time bank.
-        sweep = await in_thread(clock.peek) if self.table.state.in_overtime(time.time()) else None
+        sweep = await in_thread(clock.peek) if self.table.state.in_overtime(room_time.time()) else None
         await self.table.play(partial(_answer, player_id, command, sweep))
         metrics.ACTIONS.observe(time.perf_counter() - began)
 

@@ -1,11 +1,14 @@
 """When a table next needs its dealer. Times are seconds since 1970."""
 
+from msgspec.structs import replace
+
 from tables.sweep import Sweep as Sweep
 
 from .state import Seat, TableState
 
 STAND_UP_SECONDS = 600  # of sitting out
 RECONNECT_SECONDS = 5  # the least that an interrupted turn has left once the room is back
+LEAST_PAUSE_SECONDS = 2  # a dealer may wait this long between hands, whatever the table's pause
 BOT_SECONDS = (0.9, 1.5, 1.1, 2.2, 0.8, 1.3, 1.8)  # they look thoughtful, and it tells nothing of their cards
 
 
@@ -26,6 +29,17 @@ def due_at(state: TableState) -> float | None:
         times = [time for time in [state.next_deal, *map(stands_at, state.seats.values())] if time is not None]
         return min(times, default=None)
     return min([acts_at(state, number) for number in state.hand.to_act], default=state.next_deal)
+
+
+def pull_back(state: TableState, now: float) -> None:
+    """After the time has stepped back, a wait that began in the future starts again."""
+    state.turn_began = min(state.turn_began, now)
+    if state.next_deal:
+        state.next_deal = min(state.next_deal, now + max(state.setup.pause_seconds, LEAST_PAUSE_SECONDS))
+    state.seats = {
+        number: replace(seat, sat_out_at=now) if seat.sat_out_at and seat.sat_out_at > now else seat
+        for number, seat in state.seats.items()
+    }
 
 
 def turn_began_after_outage(state: TableState, sweep: Sweep) -> float:

@@ -85,6 +85,7 @@ class Dealer:
     def run_clock(self, sweep: deadlines.Sweep) -> None:
         """Gives back any lost time, and then does whatever is still due. Bots need none back."""
         state = self.state
+        deadlines.pull_back(state, max(self.now, sweep.now))
         bots_due = [number for number in self._due(sweep) if state.seats[number].bot]
         self.give_back_lost_time(sweep)
         if state.live_hand:

@@ -5,6 +5,7 @@ import time
 from typing import Any
 
 from casino.players.sessions import SignIn
+from casino.room import room_time
 from casino.room.threads import in_thread
 
 from . import protocol, services
@@ -82,4 +83,4 @@ class LiveTable:
             viewer.send(text)
 
     def _stamped(self, kind: str) -> dict[str, Any]:
-        return {"type": kind, "n": self.state.version, "now": milliseconds(time.time())}
+        return {"type": kind, "n": self.state.version, "now": milliseconds(room_time.time())}

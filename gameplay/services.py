@@ -1,7 +1,6 @@
 """Putting the dealer to work: load, deal, commit, publish."""
 
 import logging
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import compress
@@ -9,6 +8,7 @@ from itertools import compress
 import msgspec
 from msgspec.structs import replace
 
+from casino.room import room_time
 from casino.room.bus import bus
 from casino.room.encryption import MissingKey
 from casino.room.errors import UNAVAILABLE, describe
@@ -86,7 +86,7 @@ def change_decks() -> None:
 
 
 def _prepare(state: TableState, work: Work | None) -> tuple[Dealer, store.Write]:
-    dealer = DEALERS[state.setup.kind](state, time.time())
+    dealer = DEALERS[state.setup.kind](state, room_time.time())
     if work:
         work(dealer)
     dealer.finish()

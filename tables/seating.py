@@ -1,6 +1,5 @@
 """What players do with their seats. `key` names a request that moves chips, so that a repeat does nothing."""
 
-import time
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from django.utils import timezone
 from casino.ledger import accounts, limits
 from casino.ledger.models import Entry
 from casino.ledger.services import transfer
+from casino.room import room_time
 from casino.room.errors import Refused
 from casino.room.terms import Terms, require_unchanged
 
@@ -93,7 +93,7 @@ def sit_out(*, table_id: int, player_id: int) -> None:
     with changing(table_id) as table:
         sitting = _sitting(table, player_id)
         if sitting.status == Sitting.Status.PLAYING:
-            sitting.status, sitting.sat_out_at = Sitting.Status.SITTING_OUT, time.time()
+            sitting.status, sitting.sat_out_at = Sitting.Status.SITTING_OUT, room_time.time()
             sitting.save(update_fields=["status", "sat_out_at"])
 
 

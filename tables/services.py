@@ -1,6 +1,5 @@
 """What staff do to tables. With an `actor`, each checks their role and writes the log; with none, the room acts."""
 
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -15,7 +14,7 @@ from casino.players.access import require
 from casino.players.models import Player
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
-from casino.room import log
+from casino.room import log, room_time
 from casino.room.actors import SYSTEM, Actor
 from casino.room.errors import Refused
 from casino.room.outbox import notify, notify_all
@@ -91,7 +90,7 @@ def pause_table(*, table_id: int, actor: Actor, why: str = "") -> None:
 def resume_table(*, table_id: int, actor: Actor, why: str = "") -> None:
     with _logged(table_id, actor, "Resumed a table", why) as table:
         if table.paused:
-            table.paused, table.resumed_at = False, time.time()
+            table.paused, table.resumed_at = False, room_time.time()
 
 
 def close_table(*, table_id: int, actor: Actor, why: str = "") -> None:
@@ -127,7 +126,7 @@ def thaw_table(*, table_id: int, actor: Actor, why: str = "") -> None:
     """It is open, closing or closed as before, with a fresh turn clock. If the fault remains, it freezes again."""
     with _logged(table_id, actor, "Resumed a frozen table", why) as table:
         if table.status == Table.Status.FROZEN:
-            table.status, table.frozen_reason, table.resumed_at = table.thaws_to, "", time.time()
+            table.status, table.frozen_reason, table.resumed_at = table.thaws_to, "", room_time.time()
 
 
 def remove_player(*, table_id: int, sitting_id: int, actor: Player, why: str = "") -> None:

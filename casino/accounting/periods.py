@@ -7,10 +7,10 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.db.models import Max, QuerySet
-from django.utils import timezone
 
 from casino.ledger import journal
 from casino.ledger.models import ClosedDay, Folio
+from casino.room import room_time
 from casino.room.errors import Refused
 from casino.room.models import Room
 from casino.room.storage import snapshot
@@ -63,7 +63,7 @@ class Period:
     @cached_property
     def two_person_off(self) -> list[date]:
         seals = Seal.objects.filter(day__date__range=self.closed_dates, two_person=False).order_by("day")
-        off_today = not self.closed and not facts.two_person(self.opened_at, timezone.now())
+        off_today = not self.closed and not facts.two_person(self.opened_at, room_time.now())
         return [*seals.values_list("day", flat=True), *[self.open_day] * off_today]
 
     def data(self) -> dict[str, Any]:
@@ -85,7 +85,7 @@ def period(since: date | None = None, until: date | None = None) -> Period:
     with snapshot():
         room, days = Room.current(), ClosedDay.objects.select_related("seal").defer("seal__chart").order_by("date")
         oldest, newest = days.first(), days.last()
-        today = newest.date + DAY if newest else journal.open_day() or room.gaming_day(timezone.now())
+        today = newest.date + DAY if newest else journal.open_day() or room.gaming_day(room_time.now())
         until = until or today
         since = since or min(oldest.date if oldest else today, until)
         _check(since, until, today)

@@ -7,7 +7,6 @@ from datetime import timedelta
 
 from django.db.models import Q, Sum
 from django.urls import reverse as address
-from django.utils import timezone
 
 from casino.ledger import accounts
 from casino.ledger.models import Account, Entry, Line
@@ -16,7 +15,7 @@ from casino.players.access import require
 from casino.players.models import Player
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
-from casino.room import log, outbox
+from casino.room import log, outbox, room_time
 from casino.room.actors import SYSTEM, Actor, Authorized
 from casino.room.errors import NotAllowed, Refused
 from casino.room.models import Room
@@ -193,7 +192,7 @@ def _passes_threshold(draft: Receipt, actor: Actor, room: Room) -> bool:
     unapproved = Receipt.objects.filter(
         Q(chips__gt=0) if draft.chips > 0 else Q(chips__lt=0),
         kind__in=[Kind.PROMOTION, Kind.ADJUSTMENT, Kind.REVERSAL],
-        at__gt=timezone.now() - COUNTED_TOGETHER,
+        at__gt=room_time.now() - COUNTED_TOGETHER,
         approver=None,
     ).exclude(cashier=None, api_key_id=None)
     by_clerk = Q(cashier=actor.person_id) if actor.person_id else Q(api_key_id=actor.api_key_id)
@@ -250,7 +249,7 @@ def _decided(approval: Approval, status: Status, person: Player) -> bool:
 
 
 def _decide(approval: Approval, status: Status, person: Player) -> None:
-    approval.status, approval.decider, approval.decided_at = status, person, timezone.now()
+    approval.status, approval.decider, approval.decided_at = status, person, room_time.now()
     approval.save()
     release(key=approval.key)
     verb = "Withdrew" if status == Status.WITHDRAWN else status.label

@@ -4,10 +4,10 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from django.db.models import Sum
-from django.utils import timezone
 
 from casino.ledger.models import Entry
 from casino.players.models import Limit
+from casino.room import room_time
 from casino.room.errors import Refused
 
 from .models import Receipt
@@ -21,7 +21,7 @@ class Allowance(NamedTuple):
 
 def bought(player_id: int, days: int) -> int:
     """In the last so many days. A reversed sale does not count, and chips cashed out are not taken off."""
-    since = timezone.now() - timedelta(days=days)
+    since = room_time.now() - timedelta(days=days)
     sales = Receipt.objects.filter(player=player_id, kind=Entry.Kind.SALE, at__gt=since, reversal=None)
     return int(sales.aggregate(total=Sum("chips", default=0))["total"])
 

@@ -3,7 +3,6 @@
 from decimal import Decimal
 
 from django.db.models import Sum
-from django.utils import timezone
 
 from casino.ledger import accounts
 from casino.ledger.models import Account, Entry
@@ -11,7 +10,7 @@ from casino.players.access import require
 from casino.players.models import Player
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
-from casino.room import log, outbox
+from casino.room import log, outbox, room_time
 from casino.room.actors import Actor
 from casino.room.errors import Refused
 from casino.room.models import Room
@@ -164,7 +163,7 @@ def _call_counters(shift: Shift, counter: Player, text: str) -> None:
 
 
 def _close(shift: Shift, counter: Player, counted: Decimal, room: Room) -> None:
-    shift.status, shift.closed_at, shift.two_person = Shift.Status.CLOSED, timezone.now(), room.two_person
+    shift.status, shift.closed_at, shift.two_person = Shift.Status.CLOSED, room_time.now(), room.two_person
     shift.expected, shift.counted = expected_cash(shift), counted
     facts = {"expected": shift.expected, "counted": counted}
     log.record(actor=counter, action="Closed a shift", target=shift, after=facts)

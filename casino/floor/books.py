@@ -7,7 +7,6 @@ from itertools import chain, islice
 from django.db import connection
 from django.db.models import Max, QuerySet, Sum
 from django.urls import reverse
-from django.utils import timezone
 
 from casino.ledger import guards
 from casino.ledger.locks import one_at_a_time
@@ -16,7 +15,7 @@ from casino.players.access import require
 from casino.players.models import Player
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
-from casino.room import log
+from casino.room import log, room_time
 from casino.room.errors import UNAVAILABLE, describe
 from casino.room.outbox import notify_all
 from casino.room.storage import snapshot
@@ -41,7 +40,7 @@ def check() -> None:
         unbalanced = list(islice(_unbalanced(watch.checked_folio, last), MAX_PROBLEMS))
         problems = list(islice(chain(unbalanced, _totals(), stack_problems()), MAX_PROBLEMS))
     with one_at_a_time("watch"):
-        now, reached = timezone.now(), watch.checked_folio if unbalanced else last
+        now, reached = room_time.now(), watch.checked_folio if unbalanced else last
         if problems and Watch.objects.filter(problems=[]).exists():
             _alert(f"The books do not balance. {problems[0]}", f"books:{now.timestamp()}")
         Watch.objects.update(checked_at=now, problems=problems, checked_folio=reached)
@@ -66,18 +65,18 @@ def audit_if_due() -> None:
     except Exception as error:
         report = Report(False, 0, 0, [f"The audit could not finish: {describe(error)}"])
     with one_at_a_time("audit"):
-        run.finished_at, run.hands, run.entries = timezone.now(), report.hands, report.entries
+        run.finished_at, run.hands, run.entries = room_time.now(), report.hands, report.entries
         run.problems = report.problems
         run.save()
         AuditRun.objects.filter(pk__lt=run.pk, finished_at=None).delete()
-        AuditRun.objects.filter(asked_at__lt=run.finished_at - KEPT).delete()
+        AuditRun.objects.filter(asked_at__lt=room_time.certain() - KEPT).delete()
         if report.problems:
             _alert(f"The full audit has failed. {report.problems[0]}", f"audit:{run.pk}")
 
 
 def under_way(within: timedelta = ABANDONED) -> QuerySet[AuditRun]:
     """Waiting for the slow queue, or running on it."""
-    return AuditRun.objects.filter(finished_at=None).exclude(started_at__lt=timezone.now() - within)
+    return AuditRun.objects.filter(finished_at=None).exclude(started_at__lt=room_time.now() - within)
 
 
 def finished() -> QuerySet[AuditRun]:
@@ -97,7 +96,7 @@ def _claim() -> tuple[AuditRun, datetime | None] | None:
     with one_at_a_time("audit"):
         if not (run := _due()):
             return None
-        hands_since, run.started_at = None if run.pk else _proved_until(), timezone.now()
+        hands_since, run.started_at = None if run.pk else _proved_until(), room_time.now()
         run.save()
         return run, hands_since
 

@@ -4,7 +4,9 @@ from django.http import HttpRequest
 
 from tables.selectors import frozen_count
 
+from . import clock_jump
+
 
 def alerts(request: HttpRequest) -> dict[str, object]:
     """Read only by a page that shows it."""
-    return {"frozen_count": cache(frozen_count)}
+    return {"frozen_count": cache(frozen_count), "clock_jump": clock_jump.shown}

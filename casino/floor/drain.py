@@ -1,13 +1,12 @@
 """Stopping the room for maintenance without interrupting a hand, and starting it again."""
 
-import time
 from typing import Any
 
 from casino.ledger.locks import one_at_a_time
 from casino.players.access import require
 from casino.players.models import Player
 from casino.players.roles import Can
-from casino.room import log
+from casino.room import log, room_time
 from gameplay.chat import announcements, selectors
 from tables.models import Drain, Table
 from tables.services import WAKE
@@ -43,7 +42,7 @@ def undrain_room(*, actor: Player, why: str = "") -> None:
         paused = Tournament.objects.filter(pk__in=drain.tournaments, status=Tournament.Status.PAUSED, fault="")
         for pk in paused.order_by("pk").values_list("pk", flat=True):
             tournaments.resume(actor=actor, tournament_id=pk, why="The room is back.")
-        _call_dealers(resumed_at=time.time())
+        _call_dealers(resumed_at=room_time.time())
         for banner in selectors.standing().filter(key__startswith="drain:"):
             announcements.end(banner)
         _log(actor, "Reopened the room", why, drained=False)

@@ -1,18 +1,17 @@
 """What the live screen shows, in a fixed number of queries. None loads a table's state or reads a past hand."""
 
-import time
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any, NamedTuple
 
 from django.db.models import Case, Count, Prefetch, Q, QuerySet, When
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.text import capfirst
 
 from casino.cashier import selectors as cage
 from casino.players.models import Player
 from casino.players.roles import Can
+from casino.room import room_time
 from gameplay.clock import seconds_since_sweep
 from gameplay.history.selectors import open_disputes
 from tables.models import Sitting, Table
@@ -56,7 +55,7 @@ class Books:
         if self.watch.problems or (self.audit and self.audit.problems):
             return "failed"
         checked_at = self.watch.checked_at
-        return "balanced" if checked_at and (self.auditing or timezone.now() - checked_at < UNCHECKED) else "unchecked"
+        return "balanced" if checked_at and (self.auditing or room_time.now() - checked_at < UNCHECKED) else "unchecked"
 
 
 def clock_is_running() -> bool:
@@ -66,7 +65,7 @@ def clock_is_running() -> bool:
 
 def overdue() -> Q:
     """For a table or a tournament. One that is wanted at once has no time by which to be late."""
-    return Q(due_at__gt=0, due_at__lt=time.time() - STALLED_SECONDS)
+    return Q(due_at__gt=0, due_at__lt=room_time.time() - STALLED_SECONDS)
 
 
 def headcount() -> dict[str, int]:
@@ -112,7 +111,7 @@ def tournaments() -> list[Tournament]:
     unfinished = Tournament.objects.filter(status__in=[Tournament.Status.REGISTERING, *Tournament.UNDER_WAY])
     unpaid = Tournament.objects.filter(status__in=Tournament.OVER).exclude(fault="")
     rank = Case(When(~Q(fault=""), 0), When(overdue(), 1), When(status__in=Tournament.UNDER_WAY, then=2), default=3)
-    shown = (unfinished.exclude(starts_at__gt=timezone.now() + SOON) | unpaid).annotate(rank=rank)
+    shown = (unfinished.exclude(starts_at__gt=room_time.now() + SOON) | unpaid).annotate(rank=rank)
     return list(shown.order_by("rank", "starts_at", "pk")[:MOST_TOURNAMENTS])
 
 

@@ -2,6 +2,8 @@
 
 from celery import shared_task
 
+from casino.room import room_time
+
 from . import books, flags, tallies
 
 
@@ -18,5 +20,6 @@ def audit_if_due() -> None:
 
 
 @shared_task
+@room_time.unless_in_doubt
 def flag_flows() -> None:
     flags.flag_lopsided_flows()

@@ -5,8 +5,8 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from django.db.models import Max, Q, Sum
-from django.utils import timezone
 
+from casino.room import room_time
 from casino.room.models import Room
 
 from . import signals
@@ -46,7 +46,7 @@ def close(*, day: date, last_number: int, room: Room) -> ClosedDay:
     starts_at = before.ends_at if before else room.day_starts(day)
     folios = Folio.objects.filter(number__range=(first_number, last_number))
     latest = folios.aggregate(at=Max("entry__posted_at"))["at"] or starts_at
-    sums, now = add_up(first_number, last_number), timezone.now()
+    sums, now = add_up(first_number, last_number), room_time.now()
     closed = ClosedDay.objects.create(
         date=day,
         starts_at=starts_at,

@@ -5,13 +5,12 @@ numbers what has committed and closes the days. An entry that commits after its 
 """
 
 import time
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from django.db import connection
 from django.db.models import Exists, Max, OuterRef, QuerySet
-from django.utils import timezone
 
-from casino.room import sql
+from casino.room import room_time, sql
 from casino.room.models import Room
 
 from . import days, signals
@@ -31,11 +30,13 @@ WRITERS = """
 
 def sweep() -> None:
     """Brings the journal and the days up to date. Anyone may call it, at any time."""
+    certain = room_time.certain(room_time.look())
     newest = Entry.objects.aggregate(pk=Max("pk", default=0))["pk"]  # or a busy room would never let it end
-    while unnumbered().filter(pk__lte=newest).exists() or _is_over(open_day()):
+    while unnumbered().filter(pk__lte=newest).exists() or _is_over(open_day(), certain):
         settled_id = _settled_id()
         with one_at_a_time("journal"):
-            _advance(settled_id)
+            if not _advance(settled_id, certain):
+                return
 
 
 def open_day() -> date | None:
@@ -52,13 +53,18 @@ def unnumbered() -> QuerySet[Entry]:
     return Entry.objects.filter(~Exists(numbered), pk__gt=settled_id).order_by("pk")
 
 
-def _advance(settled_id: int) -> None:
-    """Numbers one batch of the open day's entries or, if it has no more and its hour has come, closes it."""
-    room, now, last = Room.current(), timezone.now(), _last_folio()
+def _advance(settled_id: int, certain: datetime) -> bool:
+    """Numbers one batch of the open day's entries or, if it has no more and its hour has surely come, closes it.
+
+    Returns False if it could do neither. Entries for a later day then wait, so that each is placed once and rightly.
+    """
+    room, now, last = Room.current(), room_time.now(), _last_folio()
     entries = list(unnumbered().values_list("pk", "posted_at")[:BATCH])
-    day = open_day() or (room.gaming_day(min(entries[0][1], now)) if entries else None)
+    day = open_day()
+    if not day and entries and (began := min(entries[0][1], now)) <= room_time.certain():
+        day = room.gaming_day(began)
     if not day:
-        return
+        return False
     ends_at = room.day_starts(day + DAY)
     folios = []
     for number, (entry_id, posted_at) in enumerate(entries, last.number + 1):
@@ -69,12 +75,13 @@ def _advance(settled_id: int) -> None:
     if folios:
         Folio.objects.bulk_create(folios)
         signals.numbered.send(Folio, last_number=folios[-1].number)
-    elif now >= ends_at:
+    elif certain >= ends_at:
         days.close(day=day, last_number=last.number, room=room)
+    return bool(folios) or certain >= ends_at
 
 
-def _is_over(day: date | None) -> bool:
-    return day is not None and timezone.now() >= Room.current().day_starts(day + DAY)
+def _is_over(day: date | None, certain: datetime) -> bool:
+    return day is not None and certain >= Room.current().day_starts(day + DAY)
 
 
 def _last_folio() -> Folio:

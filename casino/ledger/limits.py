@@ -5,9 +5,9 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db.models import Sum
-from django.utils import timezone
 
 from casino.players.models import Player
+from casino.room import room_time
 from casino.room.errors import Refused
 
 from .models import Account, Entry, Line
@@ -50,6 +50,6 @@ def staked(player_id: int, days: int) -> int:
         account__kind=Account.Kind.WALLET,
         amount__lt=0,
         entry__kind__in=STAKES,
-        entry__posted_at__gt=timezone.now() - timedelta(days=days),
+        entry__posted_at__gt=room_time.now() - timedelta(days=days),
     )
     return -int(lines.aggregate(total=Sum("amount", default=0))["total"])

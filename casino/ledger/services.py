@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from django.db import connection, transaction
 from django.db.models import Sum
-from django.utils import timezone
 
-from casino.room import sql
+from casino.room import room_time, sql
 from casino.room.errors import FailedCheck, Refused
 
 from . import limits
@@ -60,7 +59,7 @@ def post(
         balances[account_id] = held + amount
         lines.append((key, account_id, str(purpose), amount, held + amount))
     sql.insert("ledger_line (entry_key, account_id, purpose, amount, balance)", lines)
-    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    now = connection.ops.adapt_datetimefield_value(room_time.now())
     sql.insert("ledger_entry (key, kind, actor_id, memo, posted_at)", [(key, str(kind), actor_id, memo, now)])
     return balances
 

@@ -6,8 +6,8 @@ from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
-from django.utils import timezone
 
+from casino.room import room_time
 from casino.room.outbox import notify
 
 from . import links
@@ -25,7 +25,7 @@ def ask(player: Player) -> None:
     """Mails the link, if there is an address to confirm."""
     if not is_due(player):
         return
-    now = timezone.now()
+    now = room_time.now()
     today = f"confirm:{now.date()}:"
     if (sent := player.notices.filter(key__startswith=today).count()) < MOST_A_DAY:
         key = f"{today}{sent}"
@@ -46,7 +46,7 @@ def confirm(request: PlayerRequest, token: str) -> HttpResponse:
     player = request.user
     is_theirs = links.read(LinkKind.CONFIRMATION, token) == (player, None)
     if is_theirs and Player.objects.filter(pk=player.pk, email=player.email).update(email_confirmed=True):
-        player.notices.filter(key__startswith="confirm:", read_at=None).update(read_at=timezone.now())
+        player.notices.filter(key__startswith="confirm:", read_at=None).update(read_at=room_time.now())
         messages.success(request, "Your email address is confirmed.")
         return redirect("account")
     messages.error(request, "That link has lapsed, or is for another account. Save your details to get a new one.")

@@ -13,7 +13,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
 
-from casino.room import zones
+from casino.room import room_time, zones
 from casino.room.actors import SYSTEM
 from casino.room.retries import Retried
 
@@ -50,7 +50,7 @@ class PlayerManager(BaseUserManager["Player"]):
 
     def kept_out(self) -> "models.QuerySet[Player]":
         """Those for whom `Player.kept_out` has a reason."""
-        now = timezone.now()
+        now = room_time.certain()
         return self.filter(~Q(status=Player.Status.ACTIVE) | Q(break_until__gt=now) | Q(excluded_until__gt=now))
 
 
@@ -110,7 +110,7 @@ class Player(AbstractBaseUser):
 
     @property
     def is_excluded(self) -> bool:
-        return self.excluded_until is not None and self.excluded_until > timezone.now()
+        return self.excluded_until is not None and self.excluded_until > room_time.certain()
 
     def get_session_auth_hash(self) -> str:
         """Django ends any session that began under another."""
@@ -131,7 +131,7 @@ class Player(AbstractBaseUser):
         if not self.is_active:
             return f"This account is {self.get_status_display().lower()}."
         for until, words in [(self.excluded_until, "have excluded yourself"), (self.break_until, "are on a break")]:
-            if until and until > timezone.now():
+            if until and until > room_time.certain():
                 return f"You {words} until {date_format(until.astimezone(self.zone), 'j M Y, H:i')}."
         return ""
 
@@ -158,7 +158,7 @@ class Limit(models.Model):
 
     @property
     def is_loosening(self) -> bool:
-        return self.looser_at is not None and self.looser_at > timezone.now()
+        return self.looser_at is not None and self.looser_at > room_time.certain()
 
     def in_force(self) -> int | None:
         return self.looser_chips if self.looser_at and not self.is_loosening else self.chips

@@ -4,9 +4,8 @@ from datetime import timedelta
 from math import inf
 
 from django.db import transaction
-from django.utils import timezone
 
-from casino.room import log
+from casino.room import log, room_time
 from casino.room.errors import Refused
 from casino.room.models import Room
 
@@ -29,7 +28,7 @@ def set_limit(*, player_id: int, days: int, chips: int | None) -> None:
     period = limit.get_days_display().lower()
     after: dict[str, object] = {period: chips}
     if (inf if chips is None else chips) > (inf if current is None else current):
-        after["from"] = at = timezone.now() + timedelta(hours=Room.current().limit_wait_hours)
+        after["from"] = at = room_time.now() + timedelta(hours=Room.current().limit_wait_hours)
         limit.chips, limit.looser_chips, limit.looser_at = current, chips, at
     else:
         limit.chips, limit.looser_chips, limit.looser_at = chips, None, None
@@ -43,7 +42,7 @@ def step_away(*, player_id: int, days: int) -> None:
     if days not in BREAKS | EXCLUSIONS:
         raise Refused("Choose one of the lengths offered.")
     field, action = ("break_until", "Took a break") if days in BREAKS else ("excluded_until", "Excluded themselves")
-    player, until = locked(player_id), timezone.now() + timedelta(days=days)
+    player, until = locked(player_id), room_time.now() + timedelta(days=days)
     if (earlier := getattr(player, field)) and earlier > until - timedelta(minutes=1):
         return
     setattr(player, field, until)

@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib.auth import get_user_model
 from django.db.models import Model
 
+from . import room_time
 from .actors import Actor
 from .models import LogEntry, Remark, Room
 
@@ -40,6 +41,7 @@ def record(
     remark = Remark.draft(why)
     Remark.keep(remark, about_id=player_id)
     return LogEntry.objects.create(
+        at=room_time.now(),
         actor_id=actor.person_id,
         action=action,
         target_type=target._meta.label_lower if target else "",

@@ -183,3 +183,17 @@ class Event(models.Model):
 
     def __str__(self) -> str:
         return self.kind
+
+
+class TimeCheck(models.Model):
+    """The one row in which processes share what they make of the system clock: see `room_time.Reading`."""
+
+    id = models.PositiveSmallIntegerField(primary_key=True, default=ONLY, editable=False)
+    seen_at = models.FloatField()
+    correction = models.FloatField(default=0)
+    settles_at = models.FloatField(null=True)
+    stopped_at = models.FloatField(null=True)
+    version = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return "The room's time"

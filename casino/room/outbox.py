@@ -9,8 +9,8 @@ from textwrap import shorten
 from django.conf import settings
 from django.contrib.auth import get_user_model
 from django.core.mail import EmailMessage
-from django.utils import timezone
 
+from . import room_time
 from .models import Notice, Room
 from .privacy import named
 from .retries import Undelivered, deliver_due
@@ -26,7 +26,7 @@ def notify(player_id: int, text: str, link: str = "", *, key: str, mail: bool = 
 
 def notify_all(player_ids: Collection[int], text: str, link: str = "", *, key: str, mail: bool = True) -> None:
     people = get_user_model().objects.filter(pk__in=player_ids, is_bot=False).exclude(status="closed")
-    due = timezone.now() if mail and settings.EMAIL_URL else None
+    due = room_time.now() if mail and settings.EMAIL_URL else None
     notices = [
         Notice(player_id=pk, key=key, text=text, link=link, next_attempt_at=due if confirmed else None)
         for pk, confirmed in people.order_by("pk").values_list("pk", "email_confirmed")

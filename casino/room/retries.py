@@ -7,7 +7,8 @@ from datetime import timedelta
 from typing import TypeVar
 
 from django.db import models
-from django.utils import timezone
+
+from . import room_time
 
 logger = logging.getLogger(__name__)
 
@@ -45,11 +46,11 @@ def deliver_due(rows: models.QuerySet[R], send: Callable[[R], None]) -> None:
     Each attempt is claimed by booking the next, so one that dies half-way is simply made again.
     """
     stop = time.monotonic() + ROUND_SECONDS
-    for row in rows.filter(next_attempt_at__lte=timezone.now()).order_by("next_attempt_at", "pk")[:BATCH]:
+    for row in rows.filter(next_attempt_at__lte=room_time.now()).order_by("next_attempt_at", "pk")[:BATCH]:
         if time.monotonic() > stop:
             return
         stored = rows.model._default_manager.filter(pk=row.pk)
-        again = timezone.now() + BACKOFF[row.attempts] if row.attempts < len(BACKOFF) else None
+        again = room_time.now() + BACKOFF[row.attempts] if row.attempts < len(BACKOFF) else None
         if not stored.filter(next_attempt_at=row.next_attempt_at).update(
             attempts=row.attempts + 1, next_attempt_at=again
         ):
@@ -63,4 +64,4 @@ def deliver_due(rows: models.QuerySet[R], send: Callable[[R], None]) -> None:
             final = isinstance(error, Undelivered) and error.final
             stored.update(last_error=reason, next_attempt_at=None if final else again)
         else:
-            stored.update(delivered_at=timezone.now(), next_attempt_at=None, last_error="")
+            stored.update(delivered_at=room_time.now(), next_attempt_at=None, last_error="")

@@ -15,28 +15,25 @@ CELERY_TASK_IGNORE_RESULT = True
 # Whatever waits on the outside world goes to "slow", which has its own worker, or a thread a task when embedded.
 CELERY_TASK_QUEUES: dict[str, dict[str, Any]] = {"celery": {}, "slow": {"exchange": "slow", "routing_key": "slow"}}
 CELERY_BEAT_SCHEDULER = "casino.beat:Scheduler"
+# None has `expires`, which Celery reckons by the system clock. The scheduler keeps the queues short instead.
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
-    "sweep": {"task": "gameplay.tasks.sweep", "schedule": 0.2, "options": {"expires": 1}},
-    "kept-out": {"task": "casino.office.tasks.stand_up_those_kept_out", "schedule": 5, "options": {"expires": 5}},
-    "payouts": {"task": "tables.tournaments.tasks.pay", "schedule": 1, "options": {"expires": 1}},
-    "entrants": {"task": "tables.tournaments.tasks.withdraw_the_kept_out", "schedule": 10, "options": {"expires": 10}},
-    "schedule": {"task": "gameplay.tasks.keep_schedule", "schedule": 1, "options": {"expires": 1}},
-    "journal": {"task": "casino.ledger.tasks.keep_journal", "schedule": 1, "options": {"queue": "slow", "expires": 5}},
-    "mail": {"task": "casino.room.tasks.send_mail", "schedule": 5, "options": {"queue": "slow", "expires": 5}},
-    "links": {"task": "casino.players.tasks.mail_links", "schedule": 5, "options": {"queue": "slow", "expires": 5}},
-    "webhooks": {
-        "task": "casino.accounting.webhooks.tasks.deliver",
-        "schedule": 2,
-        "options": {"queue": "slow", "expires": 5},
-    },
+    "sweep": {"task": "gameplay.tasks.sweep", "schedule": 0.2},
+    "kept-out": {"task": "casino.office.tasks.stand_up_those_kept_out", "schedule": 5},
+    "payouts": {"task": "tables.tournaments.tasks.pay", "schedule": 1},
+    "entrants": {"task": "tables.tournaments.tasks.withdraw_the_kept_out", "schedule": 10},
+    "schedule": {"task": "gameplay.tasks.keep_schedule", "schedule": 1},
+    "journal": {"task": "casino.ledger.tasks.keep_journal", "schedule": 1, "options": {"queue": "slow"}},
+    "mail": {"task": "casino.room.tasks.send_mail", "schedule": 5, "options": {"queue": "slow"}},
+    "links": {"task": "casino.players.tasks.mail_links", "schedule": 5, "options": {"queue": "slow"}},
+    "webhooks": {"task": "casino.accounting.webhooks.tasks.deliver", "schedule": 2, "options": {"queue": "slow"}},
     "deliveries": {
         "task": "casino.accounting.webhooks.tasks.forget_old_deliveries",
         "schedule": 600,
         "options": {"queue": "slow"},
     },
-    "watch": {"task": "casino.floor.tasks.keep_watch", "schedule": 10, "options": {"queue": "slow", "expires": 10}},
-    "audit": {"task": "casino.floor.tasks.audit_if_due", "schedule": 5, "options": {"queue": "slow", "expires": 5}},
-    "flows": {"task": "casino.floor.tasks.flag_flows", "schedule": 300, "options": {"queue": "slow", "expires": 300}},
+    "watch": {"task": "casino.floor.tasks.keep_watch", "schedule": 10, "options": {"queue": "slow"}},
+    "audit": {"task": "casino.floor.tasks.audit_if_due", "schedule": 5, "options": {"queue": "slow"}},
+    "flows": {"task": "casino.floor.tasks.flag_flows", "schedule": 300, "options": {"queue": "slow"}},
     "chat": {"task": "gameplay.chat.tasks.forget_old_chat", "schedule": 3600, "options": {"queue": "slow"}},
     "visits": {"task": "casino.players.tasks.forget_old_visits", "schedule": 3600, "options": {"queue": "slow"}},
 }

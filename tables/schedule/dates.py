@@ -2,11 +2,9 @@
 
 from datetime import date, time
 
-from django.utils import timezone
-
 from casino.players.access import require
 from casino.players.roles import Can
-from casino.room import log
+from casino.room import log, room_time
 from casino.room.actors import Actor
 from casino.room.errors import Refused
 
@@ -29,7 +27,7 @@ def restore(*, game_id: int, actor: Actor) -> None:
     with games.locked(game_id) as game:
         if game.status == Game.Status.PLANNED:
             return
-        if game.status != Game.Status.SKIPPED or game.starts_at <= timezone.now():
+        if game.status != Game.Status.SKIPPED or game.starts_at <= room_time.now():
             raise Refused("Only a skipped date that is still to come can be restored.")
         games.bring_back(game)
         log.record(actor=actor, action="Restored a scheduled date", target=game)

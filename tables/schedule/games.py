@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from casino.players.models import Player
+from casino.room import room_time
 from casino.room.actors import Actor
 from casino.room.errors import Refused
 from casino.room.outbox import notify
@@ -43,7 +44,7 @@ def check_date(day: date, zone: tzinfo, field: str) -> None:
 def check_time(day: date, at: time, zone: tzinfo, field: str) -> None:
     if not recurrence.exists(day, at, zone):
         raise ValidationError({field: f"There is no {at:%H:%M} on that date in {zone}: the clocks go forward over it."})
-    if recurrence.moment(day, at, zone) <= timezone.now():
+    if recurrence.moment(day, at, zone) <= room_time.now():
         raise ValidationError(
             {field: f"That time has passed: it is {timezone.localtime(timezone=zone):%H:%M} in {zone}."}
         )

@@ -7,6 +7,7 @@ from django.db.models import Count, Exists, Min, OuterRef, Prefetch, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from casino.room import room_time
 from tables.models import Table
 from tables.tournaments.models import Entry, Tournament
 
@@ -47,7 +48,7 @@ def week(player_id: int, first: date) -> list[tuple[date, list[Listing]]]:
 
 def coming_up(player_id: int, most: int = 3) -> list[Listing]:
     """The next few that start within a day."""
-    soon = Q(starts_at__range=(now := timezone.now(), now + timedelta(days=1)))
+    soon = Q(starts_at__range=(now := room_time.now(), now + timedelta(days=1)))
     planned = games(player_id).filter(soon, status=Game.Status.PLANNED, tournament=None).prefetch_related(None)
     registering = tournaments(player_id).filter(soon, status=Tournament.Status.REGISTERING)
     return _in_order(planned.order_by("starts_at")[:most], registering.order_by("starts_at")[:most])[:most]
@@ -69,7 +70,7 @@ def next_opening(player_id: int) -> datetime | None:
 
 def published() -> QuerySet[Series]:
     """Those with a game to come or being played. Each has `next_start`."""
-    live = Game.objects.filter(Q(due_at__isnull=False) | Q(status=Game.Status.SKIPPED, starts_at__gt=timezone.now()))
+    live = Game.objects.filter(Q(due_at__isnull=False) | Q(status=Game.Status.SKIPPED, starts_at__gt=room_time.now()))
     next_start = live.filter(series=OuterRef("pk")).exclude(status=Game.Status.SKIPPED).values("series")
     found = Series.objects.filter(pk__in=live.values("series"))
     found = found.annotate(next_start=Subquery(next_start.annotate(at=Min("starts_at")).values("at")))
@@ -80,7 +81,7 @@ def dates_of(series: Series) -> list[Game]:
     """From yesterday's on, or a one-off's own however old."""
     found = games(0).filter(series=series).exclude(status=Game.Status.DROPPED)
     if series.weekdays:
-        found = found.filter(starts_at__gt=timezone.now() - timedelta(days=1))
+        found = found.filter(starts_at__gt=room_time.now() - timedelta(days=1))
     dates = list(found.select_related("tournament").order_by("starts_at"))
     for game in dates:
         game.follow_tournament()

@@ -9,11 +9,10 @@ from django.db import transaction
 from django.db.models import Q
 from django.forms import model_to_dict
 from django.template.defaultfilters import pluralize
-from django.utils import timezone
 
 from casino.players.access import require
 from casino.players.roles import Can
-from casino.room import log
+from casino.room import log, room_time
 from casino.room.actors import Actor
 from casino.room.errors import Refused
 from casino.room.models import Room
@@ -41,7 +40,7 @@ def publish(*, kind: str, setup: dict[str, Any], key: UUID, actor: Actor, **when
     fields = {name: getattr(draft, name) for name in ("kind", "setup", "time_zone", *when)}
     series, created = Series.objects.get_or_create(key=key, defaults=fields)
     if created:
-        plan(series, timezone.now())
+        plan(series, room_time.now())
         if not series.games.exists():
             raise ValidationError({"last_date": "None of those weekdays is still to come between these dates."})
         log.record(actor=actor, action="Published a series", target=series, after=_terms(series))
@@ -71,7 +70,7 @@ def change(*, series_id: int, setup: dict[str, Any], actor: Actor, consent: bool
             _drop(game, "This date is no longer on the schedule.", actor)
         else:
             _bring_up_to_date(game, actor, changed)
-    plan(series, timezone.now())
+    plan(series, room_time.now())
     if before != (after := _terms(series)):
         log.record(actor=actor, action="Changed a series", target=series, before=before, after=after)
 
@@ -135,7 +134,7 @@ def _check_cash(series: Series) -> None:
 
 
 def _to_come(series: Series) -> list[Game]:
-    waiting = Q(status=Game.Status.PLANNED) | Q(status__in=TO_COME, starts_at__gt=timezone.now())
+    waiting = Q(status=Game.Status.PLANNED) | Q(status__in=TO_COME, starts_at__gt=room_time.now())
     found = list(series.games.filter(waiting).select_for_update(no_key=True).order_by("pk"))
     for game in found:
         tournaments.catch_up(game)
@@ -159,7 +158,7 @@ def _drop(game: Game, why: str, actor: Actor) -> None:
 
 def _bring_up_to_date(game: Game, actor: Actor, changed: dict[str, Any]) -> None:
     span = game.series.span(game.date)
-    game.moved |= span[0] != game.starts_at and span[0] <= timezone.now()  # too late to start it earlier
+    game.moved |= span[0] != game.starts_at and span[0] <= room_time.now()  # too late to start it earlier
     if game.is_off:
         if not game.moved:
             game.starts_at, game.closes_at = span

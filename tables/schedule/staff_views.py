@@ -6,11 +6,11 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
+from casino.room import room_time
 from casino.room.errors import Refused
 from casino.room.pages import page_of
 from casino.room.views import posted, refusal_on, refusal_told
@@ -32,7 +32,7 @@ def series_page(request: PlayerRequest, series_id: int) -> HttpResponse:
     games = selectors.dates_of(found)
     for_play = [game for game in games if game.status == Game.Status.PLANNED]
     context = {"series": found, "games": games, "sign_ups": sum(map(sign_ups, for_play))}
-    return render(request, "schedule/series.html", context | {"now": timezone.now()})
+    return render(request, "schedule/series.html", context | {"now": room_time.now()})
 
 
 @requires(Can.RUN_SCHEDULE)

@@ -8,12 +8,11 @@ from datetime import UTC, datetime
 
 from django.db import transaction
 from django.db.models import F
-from django.utils import timezone
 
 from casino.players.models import Player
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
-from casino.room import sql
+from casino.room import room_time, sql
 from casino.room.errors import UNAVAILABLE, FailedCheck, describe
 from casino.room.outbox import notify_all
 from tables.lateness import MISSED, is_missed
@@ -99,7 +98,7 @@ def _start_if_due(tournament: Tournament, sweep: Sweep) -> None:
             tournament, f"It had {tournament.entry_count} of the {tournament.min_entries} entries it needed."
         )
     else:
-        tournament.status, tournament.started_at = Tournament.Status.RUNNING, timezone.now()
+        tournament.status, tournament.started_at = Tournament.Status.RUNNING, room_time.now()
         tournament.lost_seconds = sweep.lost_seconds
         clock.set_to(tournament, level=1)
         notices.tell_entrants(tournament, f"{tournament} has started. Take your seat.", "started", mail=False)
@@ -191,7 +190,7 @@ def _stopping_on_failure(tournament_id: int) -> Iterator[None]:
 def _stop(tournament_id: int, reason: str) -> None:
     """Its tables play out their hands and wait, and the floor is told."""
     with locked(tournament_id) as tournament:
-        now = timezone.now()
+        now = room_time.now()
         tournament.fault = reason[:200]
         clock.stop(tournament, now.timestamp())
         store.tables_of(tournament).update(stop_after=0)

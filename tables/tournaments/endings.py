@@ -2,9 +2,7 @@
 
 from math import inf
 
-from django.utils import timezone
-
-from casino.room import events
+from casino.room import events, room_time
 from tables.models import Table
 
 from . import money, notices, prizes, rulings, store
@@ -23,7 +21,7 @@ def cancel(tournament: Tournament, reason: str = "") -> None:
 def wind_up(tournament: Tournament) -> None:
     """The one place where a tournament is finished or cancelled, with all its places and payouts decided."""
     drop_deal(tournament)
-    tournament.ended_at, tournament.due_at = timezone.now(), None
+    tournament.ended_at, tournament.due_at = room_time.now(), None
     facts = {"id": tournament.pk, "status": tournament.status, "entry_count": tournament.entry_count}
     events.emit(events.Kind.TOURNAMENT, **facts)
 

@@ -7,11 +7,11 @@ from django.forms import Form
 from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
-from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from casino.ledger.accounts import wallet_balance
 from casino.players.access import PlayerRequest
+from casino.room import room_time
 from casino.room.errors import Refused
 from casino.room.forms import OnceForm
 from casino.room.terms import INCOMPLETE, TermsForm
@@ -138,7 +138,7 @@ def seats(request: PlayerRequest) -> HttpResponse:
 
 def seats_of(player_id: int) -> dict[str, Any]:
     """For usher.js: the player's tournament seats, and when to ask again if they wait for one."""
-    entries, now = list(selectors.live_entries(player_id)), timezone.now()
+    entries, now = list(selectors.live_entries(player_id)), room_time.now()
     waits = [seconds_until_seated(entry.tournament, now) for entry in entries if not entry.sitting]
     return {
         "ask_in": min(waits, default=None),

@@ -4,12 +4,11 @@ from collections.abc import Iterable
 
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from casino.ledger import accounts, limits
 from casino.ledger import models as books
 from casino.ledger.services import Leg, post
-from casino.room import events
+from casino.room import events, room_time
 from casino.room.errors import FailedCheck
 from casino.room.outbox import notify
 from casino.room.terms import Terms, require_unchanged
@@ -77,7 +76,7 @@ def pay(tournament: Tournament, payout: Payout) -> None:
     legs = [*_legs(tournament, -payout.amount, -payout.fee), Leg(accounts.wallet(entry.player_id).pk, total)]
     if post(key=payout.key, kind=Booked(payout.kind), legs=legs, memo=memo_for(tournament)) is None:
         raise FailedCheck(f"Entry {entry.pk} is owed a payout that the books have already made.")
-    payout.paid_at = timezone.now()
+    payout.paid_at = room_time.now()
     payout.save(update_fields=["paid_at"])
     facts = {"id": payout.pk, "kind": payout.kind, "tournament": tournament.pk, "player": entry.player_id}
     events.emit(events.Kind.PAYOUT, **facts, amount=payout.amount, fee=payout.fee, entry_key=payout.key)

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from casino.players.access import require
 from casino.players.roles import Can
-from casino.room import log
+from casino.room import log, room_time
 from casino.room.actors import Actor
 from casino.room.errors import Refused
 from casino.room.outbox import notify
@@ -118,7 +118,7 @@ def adjust_clock(
             raise Refused(f"The level must be from 1 to {last}.")
         if not 1 <= seconds_left <= MAX_SECONDS:
             raise Refused(f"The time left must be from a second to {MAX_SECONDS // 3600} hours.")
-        clock.stop(tournament, timezone.now().timestamp())
+        clock.stop(tournament, room_time.now().timestamp())
         before = _clock(tournament)
         clock.set_to(tournament, level=level, on_break=on_break, seconds=seconds_left)
         _log(actor, "Set a tournament's clock", tournament, before=before, after=_clock(tournament), why=why)
@@ -177,13 +177,13 @@ def _configured(tournament: Tournament, settings: dict[str, Any]) -> Tournament:
             raise ValidationError({"starts_at": "The start needs a time zone."})
         if start.astimezone(UTC).astimezone(start.tzinfo).time() != start.time():
             raise ValidationError({"starts_at": f"There is no {start:%H:%M} on that day: the clocks go forward."})
-        if start <= timezone.now():
+        if start <= room_time.now():
             raise ValidationError({"starts_at": "The start is in the past."})
     return tournament
 
 
 def _tell_of_changes(tournament: Tournament, changed: set[str]) -> None:
-    event = f"changed:{timezone.now().timestamp()}"
+    event = f"changed:{room_time.now().timestamp()}"
     terms = f"The terms of {tournament} have changed. You can unregister until it starts."
     if "starts_at" in changed and (start := tournament.starts_at):
         more, key = f" {terms}" if len(changed) > 1 else "", f"tournament:{tournament.pk}:{event}"

@@ -4,11 +4,11 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
+from casino.room import room_time
 from casino.room.models import Room
 from casino.room.views import posted, refusal_on
 
@@ -44,7 +44,7 @@ def controls(request: PlayerRequest, tournament_id: int) -> HttpResponse:
     """One page with a form for each control. The button that was pressed names it."""
     tournament = get_object_or_404(Tournament, pk=tournament_id)
     ends = tournament.clock_ends
-    left = max(round(ends - timezone.now().timestamp() if ends else tournament.seconds_left), 1)
+    left = max(round(ends - room_time.now().timestamp() if ends else tournament.seconds_left), 1)
     now = {"level": tournament.level, "seconds_left": f"{left // 60}:{left % 60:02}", "on_break": tournament.on_break}
     action = request.POST.get("action", "")
     panels = {

@@ -4,9 +4,8 @@ from collections import defaultdict
 from typing import Any
 
 from django.db.models import F, QuerySet
-from django.utils import timezone
 
-from casino.room import sql
+from casino.room import room_time, sql
 from casino.room.errors import FailedCheck
 from tables import off_book
 from tables.models import Sitting, Table
@@ -73,7 +72,7 @@ def save(tournament: Tournament, field: StoredField) -> None:
     _update("place", {entrant.entry_id: entrant.place for entrant in field.placed})
     _update("rebuy_by", {entrant.entry_id: entrant.rebuy_by for entrant, _ in field.offered})
     leaving = [entrant for entrant, _ in field.gone] + [entrant for entrant, source, _ in field.seated if source]
-    Sitting.objects.filter(pk__in=[entrant.sitting_id for entrant in leaving]).update(ended_at=timezone.now())
+    Sitting.objects.filter(pk__in=[entrant.sitting_id for entrant in leaving]).update(ended_at=room_time.now())
     Entry.objects.filter(pk__in=[entrant.entry_id for entrant, _ in field.gone]).update(status=Entry.Status.OUT)
     _seat({entrant: table for entrant, _, table in field.seated})
 

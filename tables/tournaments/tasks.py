@@ -2,6 +2,7 @@
 
 from celery import shared_task
 
+from casino.room import room_time
 from tables.sweep import Sweep
 
 from . import director
@@ -9,7 +10,8 @@ from . import director
 
 @shared_task
 def direct(tournament_id: int, reading: tuple[float, float, float]) -> None:
-    director.direct(tournament_id, Sweep(*reading))
+    if not (sweep := Sweep(*reading)).is_stale(room_time.time()):
+        director.direct(tournament_id, sweep)
 
 
 @shared_task

@@ -4,10 +4,10 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.utils import timezone
 from django_htmx.http import trigger_client_event
 
 from casino.players.access import PlayerRequest
+from casino.room import room_time
 from casino.room.forms import OnceForm, SearchForm
 from casino.room.pages import PAGE_SIZE, page_of
 
@@ -64,4 +64,4 @@ def _timed(request: PlayerRequest, template: str, context: dict[str, Any]) -> Ht
 
 
 def _milliseconds() -> int:
-    return round(timezone.now().timestamp() * 1000)
+    return round(room_time.now().timestamp() * 1000)

@@ -13,10 +13,13 @@ TOKEN = "a-token-of-twenty-characters"
 @pytest.fixture(autouse=True)
 def patient(monkeypatch):
     monkeypatch.setattr(health, "PATIENCE_SECONDS", 30)
+    monkeypatch.setattr(health, "STALE_SECONDS", 60)
 
 
 @pytest.mark.django_db(transaction=True)
-@pytest.mark.parametrize(("age", "status", "clock"), [(None, 503, "stopped"), (60, 503, "stopped"), (-60, 200, "ok")])
+@pytest.mark.parametrize(
+    ("age", "status", "clock"), [(None, 503, "stopped"), (600, 503, "stopped"), (-600, 503, "stopped"), (1, 200, "ok")]
+)
 def test_a_room_is_ready_while_its_clock_runs(client, caplog, age, status, clock):
     if age:
         Clock.objects.create(pk=1, swept_at=time.time() - age)
@@ -28,7 +31,7 @@ def test_a_room_is_ready_while_its_clock_runs(client, caplog, age, status, clock
 @pytest.mark.django_db(transaction=True)
 @pytest.mark.parametrize(("ahead", "clock"), [(0, "ok"), (600, "skewed"), (-600, "skewed")])
 def test_a_host_whose_time_is_not_the_databases_is_not_ready(settings, monkeypatch, ahead, clock):
-    Clock.objects.create(pk=1, swept_at=time.time() + 60)
+    Clock.objects.create(pk=1, swept_at=time.time())
     settings.EMBEDDED = False
     monkeypatch.setattr(health, "_redis", health.Question(lambda: None))
     monkeypatch.setattr(health, "sql", SimpleNamespace(select=lambda statement: [(time.time() - ahead,)]))

@@ -65,7 +65,7 @@ def clock(monkeypatch):
 
     clock = Clock()
     for module in ("gameplay.services", "tables.seating", "tables.services"):
-        monkeypatch.setattr(f"{module}.time", clock)
+        monkeypatch.setattr(f"{module}.room_time", clock)
     return clock
 
 

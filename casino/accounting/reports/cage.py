@@ -7,11 +7,11 @@ from functools import cached_property
 
 from django.db.models import F, QuerySet, Sum
 from django.urls import reverse
-from django.utils import timezone
 
 from casino.cashier.models import Count, Receipt, Tender
 from casino.cashier.money import ZERO
 from casino.ledger.models import Entry
+from casino.room import room_time
 from casino.room.models import LogEntry
 
 from .. import facts
@@ -75,7 +75,7 @@ class Cash(Report):
     def _today(self) -> list[Taking]:
         if self.period.closed:
             return []
-        takings = facts.takings(self.period.today, self.period.opened_at, timezone.now())
+        takings = facts.takings(self.period.today, self.period.opened_at, room_time.now())
         return [taking for taking in takings if self.chosen.get("tender", taking.tender) == taking.tender]
 
     def _row(self, cursor: int, taking: Taking) -> Row:
@@ -152,7 +152,7 @@ class Exceptions(Report):
         period = self.period
         ids = list(Void.objects.filter(day__date__range=period.closed_dates).values_list("pk", flat=True))
         if not period.closed:
-            ids += facts.voids(period.opened_at, timezone.now()).values_list("pk", flat=True)
+            ids += facts.voids(period.opened_at, room_time.now()).values_list("pk", flat=True)
         return LogEntry.objects.filter(pk__in=ids).select_related("remark")
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery, Sum
-from django.utils import timezone
 
 from casino.ledger.models import Account, DayMovement, Entry, Line
+from casino.room import room_time
 from tables.models import Sitting
 
 from .. import balances
@@ -101,7 +101,7 @@ class RollForward(Report):
     def _stacks(self, players: list[int]) -> set[int]:
         """Those that may have held chips as the period began or ended. A regular has hundreds of others."""
         at_an_end = Q()
-        for moment in (self.period.starts_at, self.period.ends_at or timezone.now()):
+        for moment in (self.period.starts_at, self.period.ends_at or room_time.now()):
             at_an_end |= Q(started_at__lt=moment + SLACK) & (Q(ended_at=None) | Q(ended_at__gt=moment - SLACK))
         sittings = Sitting.objects.filter(at_an_end, player__in=players, account__isnull=False)
         return set(sittings.values_list("account", flat=True))

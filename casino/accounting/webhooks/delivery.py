@@ -11,13 +11,12 @@ from uuid import uuid4
 import msgspec
 from django.conf import settings
 from django.db import transaction
-from django.utils import timezone
 from django.utils.http import parse_http_date_safe
 
 from casino.ledger.locks import one_at_a_time
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
-from casino.room import log, outbox
+from casino.room import log, outbox, room_time
 from casino.room.actors import SYSTEM
 from casino.room.errors import FailedCheck, Refused
 from casino.room.models import Event, Room
@@ -53,13 +52,13 @@ def delivery_of(event: Event, webhook: Webhook, room: Room) -> Delivery:
     amounts = {name: event.data[name] for name in CHIPS if name in event.data}
     money = {"money" if name == "amount" else f"{name}_money": room.money(chips) for name, chips in amounts.items()}
     body = msgspec.json.encode({"type": event.kind, "timestamp": event.at, "data": money | event.data}, order="sorted")
-    message_id, now = f"msg_{uuid4().hex}", timezone.now()
+    message_id, now = f"msg_{uuid4().hex}", room_time.now()
     return Delivery(webhook=webhook, message_id=message_id, kind=event.kind, body=body.decode(), next_attempt_at=now)
 
 
 def send_due() -> None:
     """One at a time, since each may switch its webhook off or make it rest."""
-    now, stop = timezone.now(), time.monotonic() + ROUND_SECONDS
+    now, stop = room_time.now(), time.monotonic() + ROUND_SECONDS
     ready = Delivery.objects.filter(webhook__why_off="", webhook__rests_until__lte=now).select_related("webhook")
     due = ready.filter(next_attempt_at__lte=now).order_by("next_attempt_at", "pk")
     for pk in due.values_list("pk", flat=True)[:BATCH]:
@@ -68,7 +67,7 @@ def send_due() -> None:
 
 
 def forget_old() -> None:
-    old = Delivery.objects.filter(created_at__lt=timezone.now() - KEEP)
+    old = Delivery.objects.filter(created_at__lt=room_time.now() - KEEP)
     Delivery.objects.filter(pk__in=list(old.values_list("pk", flat=True)[:5000])).delete()
 
 
@@ -97,7 +96,7 @@ def _attempt(delivery: Delivery) -> None:
     if 200 <= status < 300:
         return
     if not status or status in OVERLOADED:
-        Webhook.objects.filter(pk=delivery.webhook_id).update(rests_until=timezone.now() + _rest(retry_after))
+        Webhook.objects.filter(pk=delivery.webhook_id).update(rests_until=room_time.now() + _rest(retry_after))
     if status == HTTPStatus.GONE:
         _switch_off(delivery, "answered 410 Gone")
     elif delivery.attempts >= len(BACKOFF) and not _has_taken_any_since(delivery):

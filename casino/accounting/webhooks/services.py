@@ -6,12 +6,11 @@ from uuid import UUID
 from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from casino.players.access import require
 from casino.players.models import Player
 from casino.players.roles import Can
-from casino.room import log
+from casino.room import log, room_time
 from casino.room.models import Event, Room
 
 from . import delivery, targets
@@ -39,7 +38,7 @@ def switch_off(*, webhook: Webhook, actor: Player) -> None:
 
 @transaction.atomic
 def switch_on(*, webhook: Webhook, actor: Player) -> None:
-    if _row(webhook, actor).exclude(why_off="").update(why_off="", rests_until=timezone.now()):
+    if _row(webhook, actor).exclude(why_off="").update(why_off="", rests_until=room_time.now()):
         _log(actor, "Switched a webhook on", webhook)
 
 
@@ -58,7 +57,7 @@ def remove(*, webhook: Webhook, actor: Player) -> None:
 
 @transaction.atomic
 def send_test(*, webhook: Webhook, actor: Player) -> None:
-    _row(webhook, actor).update(rests_until=timezone.now())
+    _row(webhook, actor).update(rests_until=room_time.now())
     delivery.delivery_of(Event(kind=TEST, data={}), webhook, Room.current()).save()
 
 
@@ -69,8 +68,8 @@ def redeliver_failed(*, webhook: Webhook, actor: Player) -> None:
 @transaction.atomic
 def redeliver(*, webhook: Webhook, deliveries: QuerySet[Delivery], actor: Player) -> None:
     """With the same id and body, and a full round of retries."""
-    _row(webhook, actor).update(rests_until=timezone.now())
-    if count := deliveries.update(attempts=0, next_attempt_at=timezone.now(), delivered_at=None, last_error=""):
+    _row(webhook, actor).update(rests_until=room_time.now())
+    if count := deliveries.update(attempts=0, next_attempt_at=room_time.now(), delivered_at=None, last_error=""):
         _log(actor, "Redelivered to a webhook", webhook, deliveries=count)
 
 

@@ -1,5 +1,7 @@
 from celery import shared_task
 
+from casino.room import room_time
+
 from . import delivery
 
 
@@ -10,5 +12,6 @@ def deliver() -> None:
 
 
 @shared_task
+@room_time.unless_in_doubt
 def forget_old_deliveries() -> None:
     delivery.forget_old()

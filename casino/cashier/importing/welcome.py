@@ -6,14 +6,13 @@ from typing import IO
 from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from casino.players import links
 from casino.players.access import require
 from casino.players.models import LinkKind, LinkMail, Player
 from casino.players.roles import Can
 from casino.players.standing import locked
-from casino.room import log
+from casino.room import log, room_time
 from casino.room.errors import Refused
 
 from ..spreadsheets import as_text
@@ -55,7 +54,7 @@ def mail_links(*, actor: Player) -> int:
     require(actor, Can.BAR_PLAYERS)
     if not can_mail():
         raise Refused("Mailing links needs EMAIL_URL to be set.")
-    now, ids = timezone.now(), list(without_password().exclude(email="").values_list("pk", flat=True))
+    now, ids = room_time.now(), list(without_password().exclude(email="").values_list("pk", flat=True))
     _log(actor, "Mailed first-password links", len(ids))
     mail = {"kind": KIND, "key": f"welcome:{now.date()}", "maker": actor, "next_attempt_at": now}
     for start in range(0, len(ids), BATCH):

@@ -8,7 +8,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from casino.floor import books, drain, flags
+from casino.floor import books, clock_jump, drain, flags
 from casino.floor.forms import OrderForm
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
@@ -32,6 +32,7 @@ ROOM_ORDERS: dict[str, Order] = {
     "unmute": (partial(set_floor_mute, muted=False), "player_id", "The player can chat again."),
     "take-down": (announcements.take_down, "line_id", "The announcement is down."),
     "dismiss": (flags.dismiss, "flag_id", "The flag is dismissed."),
+    "accept-time": (clock_jump.accept, "number", "The room is moving to the server's time."),
 }
 TABLE_ORDERS: dict[str, Order] = {
     "pause": (services.pause_table, "", "{} is paused. A hand in progress is played out."),

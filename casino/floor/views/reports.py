@@ -4,7 +4,6 @@ from datetime import timedelta
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.utils import timezone
 from django.utils.dateformat import format as written
 
 from casino.floor import books, flags, selectors, trends
@@ -12,6 +11,7 @@ from casino.floor.forms import ChartFilter
 from casino.floor.models import WHOLE_ROOM, Flag
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
+from casino.room import room_time
 from casino.room.charts import bar_chart
 from casino.room.models import Room
 from casino.room.pages import page_of
@@ -26,7 +26,7 @@ def charts(request: PlayerRequest) -> HttpResponse:
     form = ChartFilter(request.GET)
     length, table_id = form.terms().get("days", DAYS), form.terms().get("table", WHOLE_ROOM)
     table = get_object_or_404(tables(), pk=table_id) if table_id else None
-    today = Room.current().gaming_day(timezone.now())
+    today = Room.current().gaming_day(room_time.now())
     period = trends.Period(today - timedelta(days=length - 1), today)
     days = trends.by_day(period, table_id)
     totals, series = trends.in_all(period, days, table_id), zip(*days.values(), strict=True)

@@ -1,8 +1,8 @@
 from datetime import datetime
 
 from django import template
-from django.utils import timezone
 
+from casino.room import room_time
 from tables.waitlist import selectors
 
 register = template.Library()
@@ -11,4 +11,4 @@ register.simple_tag(selectors.places_of, name="places_of")
 
 @register.filter
 def seconds_left(until: datetime) -> int:
-    return max(int((until - timezone.now()).total_seconds()), 0)
+    return max(int((until - room_time.now()).total_seconds()), 0)

@@ -32,7 +32,7 @@ class Event:
     def __init__(self, monkeypatch, players, wallet=0, **settings):
         self.now, self.lost, self.rng = float(int(time.time())), {}, Random(0)
         for module in ("gameplay.services", "tables.seating", "tables.services"):
-            monkeypatch.setattr(f"{module}.time", SimpleNamespace(time=lambda: self.now))
+            monkeypatch.setattr(f"{module}.room_time", SimpleNamespace(time=lambda: self.now))
         monkeypatch.setattr(timezone, "now", lambda: datetime.fromtimestamp(self.now, UTC))
         monkeypatch.setattr(director, "lots", self.rng)
         defaults = {"starts_at": timezone.now() + timedelta(minutes=1), "max_entries": 100, "pause_seconds": 4}

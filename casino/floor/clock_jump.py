@@ -1,0 +1,36 @@
+"""A manager's word that the system clock was right to jump."""
+
+from datetime import UTC, datetime
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from casino.players.access import require
+from casino.players.roles import Can
+from casino.room import log, room_time
+from casino.room.actors import Actor
+from casino.room.errors import Refused
+from casino.room.models import TimeCheck
+
+
+def shown() -> dict[str, object] | None:
+    """The two times, while they differ."""
+    if not ((reading := room_time.latest()) and reading.correction and reading.settles_at):
+        return None
+    return {
+        "room": room_time.now(),
+        "system": datetime.fromtimestamp(reading.now - reading.correction, UTC),
+        "settles": datetime.fromtimestamp(reading.settles_at, UTC),
+        "number": reading.version,
+    }
+
+
+@transaction.atomic
+def accept(*, actor: Actor, number: int, why: str = "") -> None:
+    """`number` names the jump that was shown. The room takes the new time at its next look."""
+    require(actor, Can.MANAGE_SETTINGS)
+    if not TimeCheck.objects.filter(version=number).exclude(correction=0).update(settles_at=F("seen_at")):
+        raise Refused("The clock has changed since that page was shown, so nothing was done.")
+    before, after = {"time": room_time.now()}, {"time": timezone.now()}
+    log.record(actor=actor, action="Accepted a jump of the clock", before=before, after=after, why=why)
