@@ -32,7 +32,9 @@ TO_DOWNLOAD = "export_to_download"  # in the session
 @requires(Can.READ_BOOKS)
 def exports(request: PlayerRequest) -> HttpResponse:
     """A post records an export. The page that follows shows that, and starts the download."""
-    form = Query(request.POST or request.GET, FILTERS)
+    books, files = periods.period(), Exported.objects.select_related("by").order_by("-pk")
+    asked = request.POST or (request.GET if request.GET.keys() - {"page"} else None)
+    form = Query(asked or _suggested(files.first(), books), FILTERS)
     period, context = form.period(), dict[str, Any]()
     if request.POST and period:
         try:
@@ -44,12 +46,11 @@ def exports(request: PlayerRequest) -> HttpResponse:
         else:
             messages.success(request, "Your download is starting. If it does not, find it under Exported so far.")
             return redirect("exports")
-    books = periods.period()
     context |= {
         "formats": [_format(slug, books) for slug in EXPORTS],
         "renamed": period and _renamed(period.closed_dates),
-        "page": page_of(request, Exported.objects.select_related("by").order_by("-pk")),
-        "other_days": bool(request.GET.keys() - {"page"} or form.errors),
+        "page": page_of(request, files),
+        "other_days": bool(asked) and "repeat" not in context,
     }
     response = period_page(request, "exports", form, period, context)
     if address := request.session.pop(TO_DOWNLOAD, None):
@@ -81,6 +82,13 @@ def export_accounts(request: PlayerRequest) -> HttpResponse:
         )
         return redirect("exports")
     return render(request, "accounting/accounts.html", {"form": form})
+
+
+def _suggested(latest: Exported | None, books: periods.Period) -> dict[str, Any]:
+    """The format that was used last and its new days, or else the last closed day."""
+    days = history.next_days(history.exported(latest.export) if latest else [], books)
+    last = max(books.since, books.open_day - periods.DAY)
+    return (days or history.Days(last, last))._asdict() | {"export": latest and latest.export}
 
 
 def _record(request: PlayerRequest, form: Query) -> Exported:

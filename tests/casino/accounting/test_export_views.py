@@ -35,6 +35,7 @@ def test_each_format_starts_after_its_own_last_day(books):
     assert {row[0] for row in cells(file.getvalue())[1:]} == {"SW-20260301", "SW-20260303"}
     assert "Refresh" not in books.get(PAGE) and Exported.objects.count() == 1
     with at(6, 12):
+        assert 'name="since" value="2026-03-04" id="id_since"' in books.get(PAGE).text
         days = offered(books, "?since=2026-03-01&until=2026-03-06")
     assert (days["quickbooks"], days["xero"]) == ((march(4), march(5)), (march(1), march(5)))
 

@@ -1,4 +1,5 @@
 import csv
+import gzip
 import io
 from datetime import timedelta
 
@@ -16,6 +17,8 @@ from casino.players.standing import set_details, set_role, set_status
 from casino.room.actors import SYSTEM
 from casino.room.errors import NotAllowed
 from tests.factories import make_player, make_staff
+from tests.installation import Installation
+from tests.stored_rooms.resuming import STORED_ROOMS
 
 pytestmark = pytest.mark.django_db
 
@@ -177,3 +180,30 @@ def test_first_passwords_are_mailed_once_a_day_to_each_address(ann, maker, staff
     set_details(player_id=ann.pk, actor=staff, email="right@example.org")
     welcome.mail_links(actor=maker)
     assert works(mailed()["right@example.org"])
+
+
+@pytest.mark.slow
+def test_an_upgrade_removes_stored_links_and_still_mails_those_that_wait(tmp_path):
+    with Installation(tmp_path) as room:
+        room.data.mkdir()
+        database = room.data / "room.sqlite3"
+        database.write_bytes(gzip.decompress((STORED_ROOMS["0.1.0"] / "room.sqlite3.gz").read_bytes()))
+        room.query(
+            """INSERT INTO room_notice
+            (player_id, key, secret_link, next_attempt_at, attempts, last_error, text, link, created_at) VALUES
+            (3, 'welcome:a', '/welcome/stored-token/', NULL, 1, '', '', '', '2026-01-01'),
+            (4, 'welcome:a', '/welcome/stored-token/', '2026-01-01', 0, '', '', '', '2026-01-01'),
+            (5, 'confirm:a', '/accounts/email/stored-token/', '2026-01-01', 2, '', '', '', '2026-01-01')"""
+        )
+        room.query(
+            """INSERT INTO players_invitation (token, created_by_id, note, expires_at)
+            VALUES ('of-the-manager', 1, '', '2999-01-01'), ('of-a-cashier', 2, '', '2999-01-01')"""
+        )
+        room.manage("migrate")
+        assert "stored-token" not in str(room.query("SELECT * FROM room_notice"))
+        assert room.query("SELECT player_id, kind FROM players_linkmail WHERE next_attempt_at ORDER BY 1") == [
+            (4, "first_password"),
+            (5, "confirmation"),
+        ]
+        assert room.query("SELECT key FROM room_notice WHERE next_attempt_at") == []
+        assert room.query("SELECT token FROM players_invitation WHERE revoked_at IS NULL") == [("of-the-manager",)]
