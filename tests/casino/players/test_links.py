@@ -11,6 +11,7 @@ from django.test import Client
 from django.utils import timezone
 
 from casino.cashier.importing import welcome
+from casino.office.closing import close_account
 from casino.players import confirming, links, services, tasks
 from casino.players.models import LinkKind, Player
 from casino.players.standing import set_details, set_role, set_status
@@ -124,6 +125,12 @@ def test_a_form_that_is_already_open_ends_too(ann, maker, staff, client, make, o
 def test_a_mail_that_is_waiting_is_not_sent_after_a_change(ann, maker, staff, change, of_maker):
     welcome.mail_links(actor=maker)
     list(change(maker if of_maker else ann, staff))
+    assert mailed() == {}
+
+
+def test_nothing_is_mailed_for_a_closed_account(ann, maker):
+    confirming.ask(ann)
+    close_account(player_id=ann.pk, actor=maker)
     assert mailed() == {}
 
 
