@@ -100,8 +100,8 @@ def test_the_log_is_searched_by_person_thing_value_reason_and_date(desk, staff):
         return [entry for entry in desk.get("/log/", terms).context["page"] if entry in (first, second)]
 
     assert found(q="garden") == found(q="dealer void") == found(q="card") == [first]
-    assert found(q="gone") == found(q="ace barred") == [second]
-    assert found(q="ACE") == found(player=ace.pk) == found(since=first.at.date(), until="9999-12-31") == [second, first]
+    assert found(q="gone") == found(q="ace barred") == found(player=ace.pk) == [second]
+    assert found(q="ACE") == found(since=first.at.date(), until="9999-12-31") == [second, first]
     assert found(until="2001-01-01") == found(q="%") == []
     page = desk.get("/log/", {"since": "soon"}).text
     assert "Ace saw &lt;b&gt;" in page and "Gardena" in page and "filter was ignored" in page
