@@ -18,7 +18,7 @@ from casino.room import encryption
 from gameplay import state
 from tables.models import Table
 
-ENCRYPTING_MIGRATION = ("casino", "0001_encrypt_secrets")
+ENCRYPTING_MIGRATION = "casino.0001_encrypt_secrets"
 
 
 class Column(NamedTuple):
@@ -62,9 +62,14 @@ WEBHOOK_SECRETS = Column("webhook secrets", webhooks.Webhook, "encrypted_secret"
 COLUMNS = (STATES, TOTP_SECRETS, RECOVERY_SEEDS, WEBHOOK_SECRETS)
 
 
+def is_encrypted() -> bool:
+    """A database that 0.1.0 left is not, until it is migrated."""
+    return tuple(ENCRYPTING_MIGRATION.split(".")) in MigrationRecorder(connection).applied_migrations()
+
+
 def require_key() -> None:
     """Stops a process that could not read all of the room's secrets. It changes nothing."""
-    if ENCRYPTING_MIGRATION not in MigrationRecorder(connection).applied_migrations():
+    if not is_encrypted():
         return
     if not (locked := [column.plural for column in COLUMNS if column.ids_where(encryption.lacks_key)]):
         return
@@ -103,6 +108,16 @@ def reencrypt() -> int:
         with suppress(encryption.Damaged):  # the old key would not read it either
             column.reencrypt(pk)
     return len(outdated)
+
+
+def erase_clear_copies() -> None:
+    """Both databases leave what a row used to hold in their files, until those are rebuilt."""
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute(f"VACUUM FULL {', '.join({column.model._meta.db_table for column in COLUMNS})}")
+        else:
+            cursor.execute("VACUUM")
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def _saved_key() -> str:

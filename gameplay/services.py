@@ -5,24 +5,19 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import compress
 
-import msgspec
-from msgspec.structs import replace
-
 from casino.room import room_time
 from casino.room.bus import bus
 from casino.room.encryption import MissingKey
 from casino.room.errors import UNAVAILABLE, describe
 from casino.room.threads import Batcher, in_thread
-from tables.models import Table
-from tables.services import changing, freeze_table
+from tables.services import freeze_table
 
 from . import store
 from .deadlines import Sweep
 from .dealer import Dealer
-from .fairness import Shoe
 from .practice.dealer import PracticeDealer
 from .protocol import Rejected
-from .state import TableState, encode
+from .state import TableState
 from .tournament_dealer import TournamentDealer
 
 logger = logging.getLogger(__name__)
@@ -75,14 +70,6 @@ def tend(table_ids: Sequence[int], sweep: Sweep) -> None:
                 _publish(write)
     for write in compress(quiet, store.write_many(quiet) if quiet else ()):
         _publish(write)
-
-
-def change_decks() -> None:
-    """For a room that has just been restored: the decks that were coming may have been dealt since its backup."""
-    for table_id in Table.objects.exclude(status=Table.Status.CLOSED).values_list("pk", flat=True):
-        with suppress(msgspec.DecodeError), changing(table_id):  # the audit names a state that cannot be read
-            state = store.load(table_id)
-            Table.objects.filter(pk=table_id).update(state=encode(replace(state, shoe=Shoe(dealt=state.shoe.dealt))))
 
 
 def _prepare(state: TableState, work: Work | None) -> tuple[Dealer, store.Write]:

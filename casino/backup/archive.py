@@ -16,19 +16,29 @@ from operator import indexOf
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
+import msgspec
 from django.utils.duration import duration_iso_string
 
 from casino.room.errors import Refused
 
-FORMAT = 1
+FORMAT = 2
 SIGNATURE = b"Steelwheel backup, format "
 END = b"End of backup\n"
+
+
+class Source(NamedTuple):
+    """The room from which a backup was taken."""
+
+    stopped: bool
+    folder: str  # of an embedded room
+    last_start: str  # as that folder had it
 
 
 class Header(NamedTuple):
     taken_at: str
     migrations: list[str]  # as "app.name"
     last_ids: dict[str, int]  # by table: the highest ever given out, whether or not its row remains
+    source: Source | None = None  # format 1 has none
 
 
 class Batch(NamedTuple):
@@ -61,12 +71,12 @@ def verify(path: Path) -> tuple[Header, int]:
                 raise Refused(f"{path} is not a Steelwheel backup.")
             if int(first.removeprefix(SIGNATURE)) > FORMAT:
                 raise Refused(f"{path} is from a newer Steelwheel. Upgrade, and then restore it.")
-            header = Header(*json.loads(lines.readline()))
+            header = msgspec.json.decode(lines.readline(), type=Header)
             batches = indexOf(lines, END)
             if lines.read(1):
                 raise EOFError
             return header, batches
-    except (EOFError, gzip.BadGzipFile, zlib.error, ValueError, TypeError):
+    except (EOFError, gzip.BadGzipFile, zlib.error, ValueError, msgspec.DecodeError):
         raise Refused(f"{path} is damaged or cut short.") from None
 
 

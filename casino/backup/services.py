@@ -5,28 +5,38 @@ from contextlib import contextmanager
 from itertools import islice
 from math import ceil
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.core.management import call_command
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.models import BooleanField, CharField, Field, IntegerField, Model, TextField
 from django.utils import timezone
 
+from casino import keys
 from casino.floor.audit import Report, audit
 from casino.ledger import guards
 from casino.room import sql
 from casino.room.errors import Refused
 from casino.room.progress import progress
 from casino.room.storage import snapshot
-from gameplay.services import change_decks
+from gameplay import restoring
 
-from . import archive, schema
+from . import archive, lost_secrets, resuming, schema
 from .archive import Batch, Header
 from .schema import quote
+from .sign_ins import without_mailed_links, without_sign_ins
 
 BATCH = 1000
 PLAIN = (CharField, TextField, IntegerField, BooleanField)  # JSON gives them back as the database takes them
 SIGNS_OF_USE = ("players.player", "tables.table", "ledger.entry")  # migrations and an idle server fill other tables
+
+
+class Restored(NamedTuple):
+    header: Header
+    report: Report
+    hands: int  # that were in progress
+    called_off_because: str  # empty if they resume
+    lost: lost_secrets.Lost
 
 
 def back_up(*, path: Path, overwrite: bool = False) -> int:
@@ -34,30 +44,39 @@ def back_up(*, path: Path, overwrite: bool = False) -> int:
     if path.exists() and not (overwrite and path.is_file()):
         raise Refused(f"{path} already exists. Choose another name{', or add --overwrite' * path.is_file()}.")
     with snapshot():
-        if not (migrations := schema.applied()):
-            raise Refused("The database holds no room.")
+        migrations = schema.applied()
+        taken_at, source = timezone.now().isoformat(timespec="seconds"), resuming.this_room()
         models = schema.models_after(migrations, source="The database")
-        header = Header(timezone.now().isoformat(timespec="seconds"), migrations, schema.last_ids(models.values()))
+        if not _is_used(models):
+            raise Refused("Nobody has set up this room, so there is nothing to back up. Is it the room that you meant?")
+        header = Header(taken_at, migrations, schema.last_ids(models.values()), source)
         count = sum(ceil(model._base_manager.count() / BATCH) for model in models.values())
-        batches = (batch for model in models.values() for batch in _batches(model))
-        return archive.write(path, header, progress(batches, "Writing", count))
+        batches = (without_mailed_links(batch) for model in models.values() for batch in _batches(model))
+        return archive.write(path, header, without_sign_ins(progress(batches, "Writing", count), taken_at))
 
 
-def restore(*, path: Path, despite_audit: bool = False) -> tuple[Header, Report]:
-    """One transaction rebuilds the schema that the backup knew, loads it, migrates it to today's and audits it."""
+def restore(*, path: Path, despite_audit: bool = False, resume: bool | None = None) -> Restored:
+    """One transaction rebuilds the schema that the backup knew, loads it, migrates it to today's and audits it.
+
+    `resume` overrules what the backup's own evidence says of its hands in progress.
+    """
     header, count = archive.verify(path)
     models = schema.models_after(header.migrations, source=str(path))
+    keys.save_embedded_key()
     with _all_or_nothing():
         _clear_unused_room()
         schema.migrate(only=header.migrations)
         with guards.lifted(connection):
             for model in models.values():  # of whatever the migrations put there
                 sql.change(f"DELETE FROM {quote(model._meta.db_table)}")
-            for batch in progress(archive.read(path), "Loading", count):
+            for batch in without_sign_ins(progress(archive.read(path), "Loading", count), header.taken_at):
                 _load(models[batch.model], batch)
             connection.check_constraints()
         schema.resume_ids(models.values(), header.last_ids)
+        objection = resuming.objection(header, models) if resume is None else "" if resume else "you asked for that"
         schema.migrate()
+        lost = lost_secrets.discard()
+        keys.reencrypt()
         call_command("migrate", verbosity=0)  # for what follows every migration, such as new permissions
         if connection.vendor == "postgresql":  # or the audit's queries are planned for empty tables
             sql.change(f"ANALYZE {', '.join(map(quote, connection.introspection.django_table_names()))}")
@@ -65,8 +84,14 @@ def restore(*, path: Path, despite_audit: bool = False) -> tuple[Header, Report]
         if not (report.ok or despite_audit):
             advice = "The backup fails the audit, so nothing was restored. Add --despite-audit to restore it as it is."
             raise Refused("\n".join([advice, *report.problems]))
-        change_decks()
-    return header, report
+        hands = restoring.hands_in_progress()
+        if objection:
+            for table, number in hands.items():
+                restoring.call_off(table, number)
+        restoring.change_decks()
+    if keys.ENCRYPTING_MIGRATION not in header.migrations:
+        keys.erase_clear_copies()
+    return Restored(header, report, len(hands), objection, lost)
 
 
 def _batches(model: type[Model]) -> Iterator[Batch]:
@@ -88,9 +113,13 @@ def _load(model: type[Model], batch: Batch) -> None:
     sql.load(f"{quote(model._meta.db_table)} ({names})", zip(*columns, strict=True))
 
 
+def _is_used(models: dict[str, type[Model]]) -> bool:
+    return any(models[label]._base_manager.exists() for label in SIGNS_OF_USE if label in models)
+
+
 def _clear_unused_room() -> None:
     models = schema.models_after(schema.applied(), source="The database")
-    if any(models[label]._base_manager.exists() for label in SIGNS_OF_USE if label in models):
+    if _is_used(models):
         raise Refused("This room already holds data. Restore into a new data folder or an empty database.")
     schema.drop(models.values())
 

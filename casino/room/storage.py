@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from uuid import uuid4
 
 from django.conf import settings
 from django.core.management import CommandError
@@ -13,11 +14,13 @@ from filelock import FileLock, Timeout
 from . import sql
 from .errors import UNAVAILABLE, Refused
 
+LAST_START = "last-start"
+
 
 @contextmanager
 def claim_embedded_room() -> Iterator[None]:
     """Makes the data folder and the database if they are new, and keeps other servers out."""
-    lock = FileLock(settings.DATA_DIR / "server.lock", blocking=False)
+    lock = _server_lock()
     try:
         settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
         lock.acquire()
@@ -42,12 +45,45 @@ def sole_use() -> Iterator[None]:
         with claim_embedded_room():
             yield
         return
-    connection.settings_dict["OPTIONS"].pop("pool", None)  # its spare connections would count as others
+    use_one_connection()
     connection.settings_dict["OPTIONS"]["options"] += " -c idle_in_transaction_session_timeout=0"  # nobody waits
-    others = "datname = current_database() AND usename = current_user AND backend_type = 'client backend'"
-    if sql.select(f"SELECT 1 FROM pg_stat_activity WHERE {others} AND pid <> pg_backend_pid()"):
+    if is_in_use():
         raise CommandError("Something else is connected to the database. Stop the web processes, workers and beat.")
     yield
+
+
+def use_one_connection() -> None:
+    """Before a command's first query. A pool's spare connections would count as others using the room."""
+    connection.settings_dict["OPTIONS"].pop("pool", None)
+
+
+def is_in_use() -> bool:
+    """Whether a server has the embedded room, or anything else is connected to PostgreSQL as the room's user."""
+    if not settings.EMBEDDED:
+        others = "datname = current_database() AND usename = current_user AND backend_type = 'client backend'"
+        return bool(sql.select(f"SELECT 1 FROM pg_stat_activity WHERE {others} AND pid <> pg_backend_pid()"))
+    try:
+        with _server_lock():
+            return False
+    except OSError:  # which a Timeout is
+        return True
+
+
+def note_start() -> None:
+    """So that a restore can tell whether an embedded room has been served since its backup."""
+    (settings.DATA_DIR / LAST_START).write_text(uuid4().hex)
+
+
+def last_start(folder: Path) -> str:
+    """Different after each start of a server on that folder. Empty if there is no telling."""
+    try:
+        return (folder / LAST_START).read_text()
+    except OSError:
+        return ""
+
+
+def _server_lock() -> FileLock:
+    return FileLock(settings.DATA_DIR / "server.lock", blocking=False)
 
 
 @contextmanager

@@ -1,15 +1,14 @@
 import pytest
 
 from tests.stored_rooms.old_text import assert_it_reads_as_it_did
-from tests.stored_rooms.resuming import STORED_ROOMS, assert_it_resumes, use_its_key
+from tests.stored_rooms.resuming import STORED_ROOMS, assert_it_resumes, restore
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("written_by", STORED_ROOMS)
 def test_a_stored_backup_is_restored_and_plays_on(full, written_by):
     with full:
-        use_its_key(full, STORED_ROOMS[written_by])
-        full.manage("restore", STORED_ROOMS[written_by] / "room.backup.gz")
+        restore(full, STORED_ROOMS[written_by])
         for queue in ("celery", "slow"):
             full.start(f"celery -A casino worker --pool=threads --concurrency=2 --queues={queue} --hostname={queue}@%h")
         full.start("celery -A casino beat")

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from websockets.exceptions import ConnectionClosed
 
+from casino.backup import archive
 from tests.installation import get, signed_in
 from tests.room import wait_for
 from tests.sockets import passive, play_hand
@@ -18,6 +19,13 @@ def use_its_key(room, stored):
     """0.1.0 encrypted nothing, and stored no key."""
     if (key := stored / "secret-key").exists():
         room.env["SECRET_KEY_FALLBACKS"] = key.read_text()
+
+
+def restore(room, stored):
+    """A backup that says when its room was stopped is too old by now for its hands to resume unasked."""
+    use_its_key(room, stored)
+    backup = stored / "room.backup.gz"
+    room.manage("restore", backup, *(["--hands", "resume"] if archive.verify(backup)[0].source else []))
 
 
 def assert_it_resumes(room, url, stored):

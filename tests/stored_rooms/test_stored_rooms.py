@@ -7,7 +7,7 @@ import pytest
 
 from tests.installation import Installation
 from tests.stored_rooms.old_text import assert_it_reads_as_it_did
-from tests.stored_rooms.resuming import STORED_ROOMS, assert_it_resumes, use_its_key
+from tests.stored_rooms.resuming import STORED_ROOMS, assert_it_resumes, restore, use_its_key
 from tests.stored_rooms.write import write
 
 
@@ -33,8 +33,7 @@ def test_a_stored_room_migrates_itself_and_plays_on(written_by, tmp_path):
 @pytest.mark.parametrize("written_by", STORED_ROOMS)
 def test_a_stored_backup_is_restored_and_plays_on(written_by, tmp_path):
     with Installation(tmp_path) as room:
-        use_its_key(room, STORED_ROOMS[written_by])
-        room.manage("restore", STORED_ROOMS[written_by] / "room.backup.gz")
+        restore(room, STORED_ROOMS[written_by])
         assert_it_resumes(room, room.serve(), STORED_ROOMS[written_by])
 
 

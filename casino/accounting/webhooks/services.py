@@ -11,6 +11,7 @@ from casino.players.access import require
 from casino.players.models import Player
 from casino.players.roles import Can
 from casino.room import log, room_time
+from casino.room.actors import SYSTEM, Actor
 from casino.room.models import Event, Room
 
 from . import delivery, targets
@@ -49,6 +50,14 @@ def change_secret(*, webhook: Webhook, actor: Player) -> None:
 
 
 @transaction.atomic
+def replace_lost_secret(*, webhook_id: int) -> None:
+    """Its receiver would refuse whatever the new secret signs, so its deliveries wait."""
+    why = "Its secret was lost in a restore. Give the new one to the receiver."
+    Webhook.objects.filter(pk=webhook_id).update(encrypted_secret=new_secret(), why_off=why)
+    _log(SYSTEM, "Changed a webhook's secret", Webhook(pk=webhook_id))
+
+
+@transaction.atomic
 def remove(*, webhook: Webhook, actor: Player) -> None:
     if row := _row(webhook, actor).select_for_update().first():
         _log(actor, "Removed a webhook", webhook)
@@ -78,5 +87,5 @@ def _row(webhook: Webhook, actor: Player) -> QuerySet[Webhook]:
     return Webhook.objects.filter(pk=webhook.pk)
 
 
-def _log(actor: Player, action: str, webhook: Webhook, **facts: object) -> None:
+def _log(actor: Actor, action: str, webhook: Webhook, **facts: object) -> None:
     log.record(actor=actor, action=action, target=webhook, after=facts)

@@ -5,8 +5,12 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from casino.backup.services import back_up
+from casino.keys import is_encrypted
 from casino.room.progress import showing_progress
-from casino.room.storage import plain_errors, require_room
+from casino.room.storage import plain_errors, require_room, use_one_connection
+
+ENCRYPTED = "it holds the books and the players' details. It does not hold the secret key, so keep a copy of that too."
+CLEAR = "this room has not been migrated yet, so its live cards and two-factor secrets are not encrypted."
 
 
 class Command(BaseCommand):
@@ -17,7 +21,8 @@ class Command(BaseCommand):
         parser.add_argument("--overwrite", action="store_true", help="replace the file if it exists")
 
     def handle(self, *, file: Path, overwrite: bool, **options: Any) -> None:
+        use_one_connection()
         require_room()
         with plain_errors(file), showing_progress():
             rows = back_up(path=file, overwrite=overwrite)
-        self.stdout.write(f"Wrote {rows:,} rows to {file}. Keep it private: it shows every card, even of live hands.")
+        self.stdout.write(f"Wrote {rows:,} rows to {file}. Keep it private: {ENCRYPTED if is_encrypted() else CLEAR}")

@@ -18,7 +18,7 @@ from django.db import connection
 from casino.demo.room import prepare_demo
 from casino.keys import require_key
 from casino.players.services import needs_setup, setup_path
-from casino.room.storage import claim_embedded_room, require_migrated
+from casino.room.storage import claim_embedded_room, note_start, require_migrated
 from gameplay.protocol import MAX_FRAME_BYTES
 
 # Longer than clients and proxies keep an idle connection, or their next request could meet its closing.
@@ -38,6 +38,7 @@ class Command(BaseCommand):
             with claim_embedded_room():
                 listener = _listen(host, port)
                 call_command("migrate", verbosity=0)
+                note_start()
                 self._serve(listener, host)
         else:
             require_migrated()

@@ -10,7 +10,7 @@ from casino.floor.audit import audit
 from gameplay import fairness, services
 from gameplay.engine import Call, Draw, Street
 from gameplay.models import PlayedHand
-from gameplay.services import change_decks
+from gameplay.restoring import change_decks
 from gameplay.state import encode
 from gameplay.voiding import void_hand
 from tables import seating

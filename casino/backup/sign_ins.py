@@ -1,0 +1,32 @@
+"""Keeping whatever would sign someone in out of a backup, and out of a room that is restored from an older one."""
+
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from typing import Any
+
+from .archive import Batch
+
+
+def without_sign_ins(batches: Iterable[Batch], taken_at: str) -> Iterator[Batch]:
+    """Sessions are left out, and unused invitations are revoked."""
+    for batch in batches:
+        if batch.model == "players.invitation":
+            rows = (dict(zip(batch.fields, row, strict=True)) for row in batch.rows)
+            yield batch._replace(rows=[list(_revoked(row, taken_at).values()) for row in rows])
+        elif batch.model != "sessions.session":
+            yield batch
+
+
+def without_mailed_links(batch: Batch) -> Batch:
+    """A database that 0.1.0 left keeps first-password links with its notices, until it is migrated."""
+    if batch.model != "room.notice" or "secret_link" not in batch.fields:
+        return batch
+    place = batch.fields.index("secret_link")
+    return batch._replace(rows=[[*row[:place], "", *row[place + 1 :]] for row in batch.rows])
+
+
+def _revoked(invitation: dict[str, Any], at: str) -> dict[str, Any]:
+    """Its token goes too, since that still opens the room from which the backup was taken."""
+    if invitation["used_by_id"] or invitation["revoked_at"]:
+        return invitation
+    return invitation | {"token": sha256(invitation["token"].encode()).hexdigest()[:32], "revoked_at": at}
