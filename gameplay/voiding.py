@@ -44,7 +44,8 @@ def void_hand(*, table_id: int, number: int, actor: Actor, why: str = "") -> Non
             raise Refused("You are in this hand, so somebody else must void it.")
         _call_off(table, state)
         thaw_table(actor=SYSTEM, table_id=table_id)
-        text = f"The floor has voided hand {number:,} at {table}. Every ante and bet has gone back."
+        who = "The floor" if actor.person_id else "The room"
+        text = f"{who} has voided hand {number:,} at {table}. Every ante and bet has gone back."
         post(text=text, table_id=table_id, key=f"void:{table_id}:{table.version}", minutes=1)
         notify_all(put_in, text, table.get_absolute_url(), key=f"void:{table_id}:{table.version}", mail=False)
         returned = ", ".join(f"{chips:,} to {mention(player_id)}" for player_id, chips in put_in.items())

@@ -62,7 +62,6 @@ def restore(*, path: Path, despite_audit: bool = False, resume: bool | None = No
     """
     header, count = archive.verify(path)
     models = schema.models_after(header.migrations, source=str(path))
-    keys.save_embedded_key()
     with _all_or_nothing():
         _clear_unused_room()
         schema.migrate(only=header.migrations)

@@ -51,8 +51,8 @@ def edited(backup, path, old, new):
 @pytest.mark.slow
 def test_a_backup_is_private_and_restores_every_row_id_and_trigger(backup, tmp_path):
     assert stat.S_IMODE(backup.stat().st_mode) == 0o600
-    room = Installation(tmp_path)
-    assert "and 1 hands.\nEvery chip is accounted for." in room.manage("restore", backup)
+    room = Installation(tmp_path, SECRET_KEY_FALLBACKS=(backup.parent / "data" / "secret-key").read_text())
+    assert "and 1 hands.\nEvery chip is accounted for." in room.manage("restore", backup, "--hands", "resume")
     room.manage("backup", tmp_path / "again.gz")
     assert rows_in(tmp_path / "again.gz") == rows_in(backup)
     assert archive.verify(tmp_path / "again.gz")[0].last_ids["players_player"] == 900
@@ -76,7 +76,7 @@ def test_a_backup_from_a_newer_version_is_refused(backup, tmp_path):
     with pytest.raises(Refused, match=r"newer Steelwheel.*ledger\.9999_future"):
         services.restore(path=newer)
     with pytest.raises(Refused, match="newer Steelwheel"):
-        services.restore(path=edited(backup, newer, b"format 1", b"format 2"))
+        services.restore(path=edited(backup, newer, b"format 2", b"format 3"))
 
 
 @pytest.mark.slow
@@ -127,6 +127,7 @@ def test_a_file_that_is_no_whole_backup_is_named_as_such(backup, tmp_path):
 
 @pytest.mark.django_db
 def test_a_file_is_replaced_only_on_request_and_only_by_a_whole_backup(tmp_path, monkeypatch):
+    make_player()
     path = tmp_path / "room.gz"
     path.write_text("precious")
     with pytest.raises(Refused, match="--overwrite"):
@@ -161,6 +162,7 @@ def test_a_backup_is_of_one_instant_and_holds_up_no_writer(tmp_path, monkeypatch
 
 @pytest.mark.django_db
 def test_a_table_is_never_held_in_memory(tmp_path):
+    make_player()
     rows = [(f"key{n}", "x" * 2000, datetime.now(UTC)) for n in range(10_000)]
     with connection.cursor() as cursor:
         cursor.executemany("INSERT INTO django_session VALUES (%s, %s, %s)", rows)

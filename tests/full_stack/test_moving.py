@@ -10,14 +10,20 @@ from casino.backup import archive
 from gameplay.state import decode
 from tables.models import Table
 from tests.installation import Installation, rows_in
+from tests.room import wait_for
 from tests.sockets import passive, play_hand
 
 
 def embedded(folder):
     room = Installation(folder)
     room.data.mkdir()
-    (room.data / "secret-key").write_text(settings.SECRET_KEY)  # the same key keeps everyone signed in
+    (room.data / "secret-key").write_text(settings.SECRET_KEY)
     return room
+
+
+def signed_in_again(room, seated):
+    code = "from tests.room import cookie_for\nresult = list(map(cookie_for, Player.objects.order_by('pk')[:3]))"
+    return seated[0], room.evaluate(code)
 
 
 def views(clients):
@@ -49,7 +55,7 @@ def test_one_hand_is_played_on_sqlite_then_postgresql_then_sqlite(full, tmp_path
             client.until(lambda view: "hand" in view)
         seen = make_one_move(clients)
         first.query("UPDATE sqlite_sequence SET seq = 900 WHERE name = 'players_player'")
-        first.manage("backup", there)
+    first.manage("backup", there)
 
     with full:
         full.manage("migrate")  # as Compose has by the time anyone restores
@@ -57,7 +63,7 @@ def test_one_hand_is_played_on_sqlite_then_postgresql_then_sqlite(full, tmp_path
         full.manage("backup", copy)
         assert rows_in(copy) == rows_in(there)
         assert coming_decks(there) and not coming_decks(copy) & coming_decks(there)
-        clients = full.connect(full.serve(), seated)
+        clients = full.connect(full.serve(), signed_in_again(full, seated))
         assert views(clients) == seen
         seen = make_one_move(clients)
         assert "Something else is connected" in full.manage("restore", there, status=1)
@@ -65,11 +71,14 @@ def test_one_hand_is_played_on_sqlite_then_postgresql_then_sqlite(full, tmp_path
         assert full.query("SELECT MAX(id) FROM players_player") == [(903,)]
         with pytest.raises(psycopg.IntegrityError, match="append-only"):
             full.query("DELETE FROM ledger_line")
-        full.manage("backup", back)
+        full.manage("backup", copy, "--overwrite")
+        assert not archive.verify(copy)[0].source.stopped
+    wait_for(lambda: full.query("SELECT COUNT(*) FROM pg_stat_activity WHERE datname = current_database()") == [(1,)])
+    full.manage("backup", back)
 
     with embedded(tmp_path / "last") as last:
         last.manage("restore", back)
-        clients = last.connect(last.serve(), seated)
+        clients = last.connect(last.serve(), signed_in_again(last, seated))
         assert views(clients) == seen
         assert play_hand(clients)["hand"]["number"] == 1
         assert "1 hands.\nEvery chip" in last.manage("audit")
@@ -91,3 +100,16 @@ def test_an_older_backup_is_migrated_and_one_with_a_bad_row_changes_nothing(full
     full.manage("restore", path)
     assert full.query("SELECT username FROM players_player") == [("ann",)]
     full.manage("migrate", "--check")
+
+
+@pytest.mark.slow
+def test_every_process_refuses_a_wrong_key_until_the_room_is_restored_without_it(full, tmp_path):
+    full.manage("migrate")
+    name = full.evaluate("result = make_staff().username")
+    full.env["SECRET_KEY"] = "w" * 50
+    for command in ("steelwheel serve --port 0", "steelwheel migrate", "celery -A casino worker --pool=threads"):
+        assert "SECRET_KEY is not this room's key" in full.run(*command.split(), status=1)
+    full.manage("backup", tmp_path / "room.gz")
+    assert f"set up again, for: {name}." in Installation(tmp_path / "new").manage("restore", tmp_path / "room.gz")
+    full.env["SECRET_KEY_FALLBACKS"] = settings.SECRET_KEY
+    assert "again: 1." in full.manage("reencrypt")
