@@ -19,23 +19,24 @@ from .money import check_cash
 
 
 def return_cash(*, shift_id: int, amount: Decimal, reason: str, key: str, cashier: Player) -> Fill | Approval:
+    require(cashier, Can.SELL_AND_REDEEM)
+    if not Shift.objects.filter(pk=shift_id, cashier=cashier).exists():
+        raise NotAllowed("That is not your drawer.")
     if not amount:
         raise Refused("Type the amount of cash that you are returning.")
     return _submit(Fill(shift_id=shift_id, kind=Fill.Kind.RETURN, amount=amount), reason, key, cashier)
 
 
 def correct_float(*, shift_id: int, amount: Decimal, reason: str, key: str, cashier: Player) -> Fill | Approval:
-    """`amount` is what the float really was."""
+    """`amount` is what the float really was. Like a reversal, it can be asked for anyone's drawer."""
+    require(cashier, Can.ADJUST)
     return _submit(Fill(shift_id=shift_id, kind=Fill.Kind.FLOAT, amount=amount), reason, key, cashier)
 
 
 def _submit(draft: Fill, reason: str, key: str, cashier: Player) -> Fill | Approval:
-    require(cashier, Can.SELL_AND_REDEEM)
     check_cash(draft.amount)
     draft.key, reason = receipts.entry_key(draft.kind, key), typed(reason, needed="Give a reason.")
     with receipts.cage_lock():
-        if draft.shift.cashier_id != cashier.pk:
-            raise NotAllowed("That is not your drawer.")
         if fill := shifts.earlier_fill(draft):
             return fill
         if approval := Approval.objects.filter(key=draft.key).first():

@@ -96,11 +96,11 @@ def test_the_same_chips_are_not_both_redeemed_and_played(race, redeem_first):  #
     assert (Receipt.objects.filter(kind="redemption").count(), audit().problems) == (redeem_first, [])
 
 
-def test_two_sales_do_not_both_use_the_same_allowance(contest):
+def test_two_sales_do_not_both_use_the_same_allowance(race):  # noqa: F811
     player = make_player()
     set_limit(player_id=player.pk, days=1, chips=300)
     both = [partial(sell, at_work(), player, 200) for _ in range(2)]
-    contest(*both, after=(purchases, "check"), expected=[None, Refused])
+    assert race(*both, after=(purchases, "check")) == [None, Refused]
 
 
 def test_the_same_cash_is_not_both_returned_and_paid_out(contest):

@@ -76,11 +76,11 @@ def test_while_a_drawer_is_counted_its_float_can_change_but_no_cash_leaves(cashi
     count(cashier.shift, cashier, "50")
     with pytest.raises(Refused, match="being counted"):
         return_cash(cashier, "1")
-    approve(correct_float(cashier, "50"), floor)
+    approve(correct_float(at_work("manager"), "50", shift_id=cashier.shift.pk), floor)
     assert count(cashier.shift, floor, "50").over_short == 0
 
 
-def test_only_its_cashier_asks_and_only_somebody_else_approves(cashier, floor):
+def test_only_its_cashier_returns_cash_and_only_somebody_else_approves(cashier, floor):
     manager = at_work("manager")
     with pytest.raises(NotAllowed, match="not your drawer"):
         return_cash(manager, "1", shift_id=cashier.shift.pk)
