@@ -23,6 +23,7 @@ from casino.room.models import Room
 from .crowd import pause
 
 CUSTOMERS, CUSTOMERS_A_SHIFT = 20, 25
+TERMS = '{"chip_value": "1.00", "currency": "USD"}'  # a new room's
 FLOAT = 1000
 CSRF_TOKEN = "t" * 32
 PLAYERS_PAGES = ["/", "/wallet/", "/hands/", "/hands/results/", "/tournaments/", "/tournaments/results/", "/schedule/"]
@@ -74,7 +75,7 @@ class Office:
 
     async def _serve(self, player_id: int, cookie: str) -> None:
         window, cash = f"/cashier/{player_id}/", {"amount": random.randint(1, 500), "tender": "cash"}
-        await self._submit(self.cashier, window, **cash)
+        await self._submit(self.cashier, window, **cash, shown=TERMS)
         await self._submit(cookie, "/wallet/", **cash)
         request = await self._newest("/cashier/", "/cashier/cash-outs/")
         await self._submit(self.cashier, f"/cashier/cash-outs/{request}/", action="pay", tender="cash")

@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from casino.ledger.models import Entry
 from casino.players.models import Player
 from casino.room.forms import WHOLE_NUMBER, OnceForm, SearchForm, WholeNumberField
+from casino.room.terms import TermsForm
 from tables.models import Table
 
 from .clerks import MAX_TEXT
@@ -55,7 +56,7 @@ class ChipsForm(OnceForm):
     field_order = ["direction", "amount"]
 
 
-class ExchangeForm(ChipsForm, PaymentForm):
+class ExchangeForm(ChipsForm, PaymentForm, TermsForm):
     pass
 
 

@@ -7,6 +7,8 @@ from casino.players.models import Player
 from casino.players.roles import Can
 from casino.room.actors import Actor
 from casino.room.errors import Refused
+from casino.room.models import Room
+from casino.room.terms import Terms, require_unchanged
 
 from . import receipts, shifts
 from .clerks import require_cashier, typed
@@ -14,22 +16,36 @@ from .models import Receipt, Tender
 
 
 def sell_chips(
-    *, player: Player, amount: int, key: str, cashier: Actor, tender: str = Tender.OTHER, reference: str = ""
+    *,
+    player: Player,
+    amount: int,
+    key: str,
+    cashier: Actor,
+    tender: str = Tender.OTHER,
+    reference: str = "",
+    shown: Terms | None = None,
 ) -> Receipt:
     check_amount(amount)
     draft = Receipt(kind=Entry.Kind.SALE, player=player, chips=amount, tender=tender, reference=reference)
-    return exchange(draft, accounts.wallet(player.pk), key=key, cashier=cashier)
+    return exchange(draft, accounts.wallet(player.pk), key=key, cashier=cashier, shown=shown)
 
 
 def redeem_chips(
-    *, player: Player, amount: int, key: str, cashier: Actor, tender: str = Tender.OTHER, reference: str = ""
+    *,
+    player: Player,
+    amount: int,
+    key: str,
+    cashier: Actor,
+    tender: str = Tender.OTHER,
+    reference: str = "",
+    shown: Terms | None = None,
 ) -> Receipt:
     check_amount(amount)
     draft = Receipt(kind=Entry.Kind.REDEMPTION, player=player, chips=-amount, tender=tender, reference=reference)
-    return exchange(draft, accounts.wallet(player.pk), key=key, cashier=cashier)
+    return exchange(draft, accounts.wallet(player.pk), key=key, cashier=cashier, shown=shown)
 
 
-def exchange(draft: Receipt, account: Account, *, key: str, cashier: Actor) -> Receipt:
+def exchange(draft: Receipt, account: Account, *, key: str, cashier: Actor, shown: Terms | None = None) -> Receipt:
     """Chips for money, either way. A person does it at their open shift."""
     require_cashier(cashier, Can.SELL_AND_REDEEM, draft.player_id)
     check_tender(draft.tender)
@@ -37,12 +53,19 @@ def exchange(draft: Receipt, account: Account, *, key: str, cashier: Actor) -> R
     with receipts.cage_lock():
         if receipt := receipts.earlier(key, draft):
             return receipt
+        room = Room.current()
+        require_unchanged(shown, terms(room), f"A chip is now worth {room.chip_value:,} {room.currency}.")
         draft.shift = shifts.working(cashier.pk) if isinstance(cashier, Player) else None
         receipt = receipts.issue(
             draft, key=key, legs=receipts.between(account, accounts.cage(), draft.chips), actor=cashier
         )
         shifts.check_paid_from_drawer(receipt)
         return receipt
+
+
+def terms(room: Room) -> Terms:
+    """They can change until the books have an entry."""
+    return {"chip_value": f"{room.chip_value:.2f}", "currency": room.currency}
 
 
 def check_tender(tender: str) -> None:

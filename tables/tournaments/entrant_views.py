@@ -37,7 +37,7 @@ def act(request: PlayerRequest, tournament_id: int, action: str) -> HttpResponse
 
 
 def _perform(request: PlayerRequest, tournament: Tournament, action: str) -> str:
-    who = {"tournament_id": tournament.pk, "player_id": request.user.pk}
+    who: dict[str, Any] = {"tournament_id": tournament.pk, "player_id": request.user.pk}
     match action:
         case "register":
             if entering.register(**who, **_purchase(request)).status not in Entry.LIVE:

@@ -12,6 +12,7 @@ from casino.players.access import PlayerRequest, requires
 from casino.players.models import Player
 from casino.players.roles import Can
 from casino.room.forms import SearchForm
+from casino.room.models import Room
 
 from .. import adjustments, cash_outs, forms, purchases, selectors, services
 from ..models import CashOut
@@ -74,6 +75,7 @@ def window(request: PlayerRequest, player_id: int) -> HttpResponse:
         "job": job,
         "form": form,
         "must_name": must_name,
+        "terms": services.terms(Room.current()),
         "allowance": job is JOBS["sell"] and purchases.allowance(player.pk),
         "question": job.question % player,
         "needs_shift": "tender" in form.fields and not selectors.open_shift_of(request.user.pk),

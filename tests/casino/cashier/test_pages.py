@@ -1,5 +1,6 @@
 import re
 from decimal import Decimal
+from html import unescape
 from uuid import uuid4
 
 import pytest
@@ -13,6 +14,7 @@ from casino.cashier.shifts import open_shift
 from casino.ledger.accounts import wallet_balance
 from casino.ledger.models import Entry
 from casino.room.actors import SYSTEM
+from casino.room.models import Room
 from casino.room.pages import PAGE_SIZE
 from tests.casino.cashier import cage
 from tests.casino.cashier.cage import browser_of
@@ -26,8 +28,28 @@ def shift(staff):
     return open_shift(cashier=staff, opening_float=Decimal(100), key="k")
 
 
-def sell(desk, player, amount, key=None):
-    return desk.post(f"/cashier/{player.pk}/", {"amount": amount, "tender": "cash", "key": key or uuid4()}, follow=True)
+def sell(desk, player, amount, key=None, shown='{"chip_value": "1.00", "currency": "USD"}', to="sell"):
+    form = {"amount": amount, "tender": "cash", "key": key or uuid4(), "shown": shown}
+    return desk.post(f"/cashier/{player.pk}/?to={to}", form, follow=True)
+
+
+def terms_on(page):
+    [terms] = re.findall('name="shown" value="([^"]+)"', page.text)
+    return unescape(terms)
+
+
+@pytest.mark.parametrize(("to", "balance"), [("sell", 110), ("redeem", 90)])
+@pytest.mark.parametrize(("change", "worth"), [({"chip_value": 5}, "5.00 USD"), ({"currency": "EUR"}, "1.00 EUR")])
+def test_chips_are_exchanged_only_at_the_value_shown(desk, shift, to, balance, change, worth):
+    player = make_player()
+    stale = terms_on(desk.get(f"/cashier/{player.pk}/?to={to}"))
+    Room.change(**change)
+    sell_chips(player=player, amount=100, key="first", cashier=SYSTEM)
+    refused = sell(desk, player, "10", shown=stale, to=to)
+    assert f"A chip is now worth {worth}" in refused.text
+    assert wallet_balance(player.pk) == 100
+    sell(desk, player, "10", shown=terms_on(refused), to=to)
+    assert wallet_balance(player.pk) == balance
 
 
 def test_a_form_sent_twice_sells_once(desk, staff, shift):

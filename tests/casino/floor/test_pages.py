@@ -127,9 +127,10 @@ def test_a_frozen_table_comes_first_and_alerts_only_staff(desk, staff, client):
         assert "1 table is frozen" in desk.get(path).text
     client.force_login(player)
     assert "frozen" not in client.get("/").text
-    assert "Resume it or void" in act(desk, table, "close").text
+    assert "Resume it or void" in act(desk, table, "reopen").text
+    assert "Play has stopped" in act(desk, table, "close").text
     assert "is frozen" not in act(desk, table, "thaw").text
-    assert table.status == "open"
+    assert table.status == "closed"
 
 
 def test_the_void_button_names_its_hand_and_the_page_holds_no_card(desk):
