@@ -1,5 +1,6 @@
 """The `steelwheel` command, which is also `manage.py`."""
 
+import io
 import os
 import sys
 from importlib import metadata
@@ -18,6 +19,8 @@ def main() -> None:
         return
     if any(metadata.distributions(name="tables")):
         sys.exit("PyTables and Steelwheel both have a package named `tables`. Give Steelwheel its own environment.")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no reason to fail
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
     if "--demo" in sys.argv:
         os.environ["STEELWHEEL_DEMO"] = "true"

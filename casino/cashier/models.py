@@ -243,3 +243,14 @@ class Import(AppendOnly):
 
     def __str__(self) -> str:
         return f"Import {self.pk}"
+
+
+class ImportedPlayer(models.Model):
+    """Keyed hashes of the row that an account came from. They outlive its details, so that it never opens twice."""
+
+    player = models.OneToOneField(Player, models.PROTECT, primary_key=True, related_name="+")
+    username = models.CharField(max_length=32)
+    person = models.CharField(max_length=32, blank=True, help_text="Of the email address and the name together.")
+
+    def __str__(self) -> str:
+        return self.username

@@ -11,7 +11,7 @@ from django.db.models import Model, Q
 from casino.cashier.models import Approval
 from casino.cashier.receipts import in_words
 from casino.ledger import accounts
-from casino.players import links, sessions
+from casino.players import exclusions, links, sessions
 from casino.players.access import require
 from casino.players.models import Address, Invitation, Limit, Note, Player
 from casino.players.roles import Can
@@ -75,6 +75,7 @@ def close_account(*, player_id: int, why: str = "", actor: Player) -> None:
     action = "Declined a sign-up" if declined else "Closed an account"
     before, after = {"status": player.status}, {"status": Player.Status.CLOSED}
     log.record(actor=actor, action=action, target=player, before=before, after=after, why=why)
+    exclusions.remember(player)
     _forget(player)
     links.end_all(player)
     sessions.end_all(player_id)

@@ -213,6 +213,29 @@ class LinkMail(Retried):
         return self.key
 
 
+class HashKey(models.Model):
+    """The one key of `hashes.Hasher`."""
+
+    key = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return "Hash key"
+
+
+class ExcludedDetail(models.Model):
+    """A keyed hash of a username, email address or name that a player had during a break or self-exclusion."""
+
+    player = models.ForeignKey(Player, models.PROTECT, related_name="+", db_index=False)
+    digest = models.CharField(max_length=32)
+    until = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["player", "digest"], name="one_row_a_detail")]
+
+    def __str__(self) -> str:
+        return self.digest
+
+
 def new_expiry() -> datetime:
     return timezone.now() + INVITATION_LIFE
 

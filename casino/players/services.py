@@ -12,7 +12,7 @@ from casino.room.models import Room
 from casino.room.outbox import notify_all
 from casino.room.privacy import mention
 
-from . import links
+from . import exclusions, links
 from .access import outranks, require
 from .models import Invitation, LinkKind, Player
 from .roles import Can, Role
@@ -54,6 +54,7 @@ def sign_up(*, username: str, password: str, token: str | None, **details: str) 
             raise Refused("This room is by invitation.")
         if policy == Room.Signup.APPROVAL:
             player.status = Player.Status.PENDING
+        exclusions.check(username=username, by_staff=False, **details)
         _save(player)
         if token and not Invitation.objects.usable().filter(token=token).update(used_by=player):
             raise Refused("This invitation has been used, has expired or was revoked.")
@@ -66,6 +67,7 @@ def sign_up(*, username: str, password: str, token: str | None, **details: str) 
 @transaction.atomic
 def enrol(*, username: str, actor: Actor, **details: str) -> Player:
     """For an outside system. Like an imported player, they choose their first password through a link."""
+    exclusions.check(username=username, by_staff=True, **details)
     player = Player(username=username, **details)
     player.set_unusable_password()
     _save(player)

@@ -13,7 +13,7 @@ from casino.room.errors import NotAllowed, Refused
 from casino.room.models import Room
 from casino.room.outbox import notify
 
-from . import confirming, links, sessions
+from . import confirming, exclusions, links, sessions
 from .access import outranks, require
 from .models import Note, Player
 from .roles import Can, Role
@@ -111,6 +111,8 @@ def set_details(*, player_id: int, actor: Player, **details: str) -> None:
     """By the player or by staff. An ID check vouches for a name, so it lapses when that changes."""
     player, row = locked(player_id), Player.objects.filter(pk=player_id)
     changed = {name for name, value in details.items() if value != getattr(player, name)}
+    exclusions.check(player=player, by_staff=player != actor, **{name: details[name] for name in changed})
+    exclusions.remember(player)
     if player == actor:
         row.update(**details)
     else:

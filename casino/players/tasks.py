@@ -2,7 +2,7 @@ from celery import shared_task
 
 from casino.room import room_time
 
-from . import addresses, links
+from . import addresses, exclusions, links
 from .session_store import SessionStore
 
 
@@ -10,6 +10,7 @@ from .session_store import SessionStore
 @room_time.unless_in_doubt
 def forget_old_visits() -> None:
     addresses.forget_old()
+    exclusions.forget_ended()
     SessionStore.clear_expired()  # Django never does by itself
 
 

@@ -51,11 +51,15 @@ def details(request: PlayerRequest) -> HttpResponse:
     form.fields["name"].help_text = "Optional. Only the staff see this."
     form.fields["email"].help_text = _about_email(request.user)
     if form.is_valid():
-        set_details(player_id=request.user.pk, actor=request.user, **form.cleaned_data)
-        request.user.refresh_from_db()
-        more = " To confirm your address, open the link that is mailed to it." * confirming.is_due(request.user)
-        messages.success(request, f"Your details are saved.{more}")
-        return redirect("account")
+        try:
+            set_details(player_id=request.user.pk, actor=request.user, **form.cleaned_data)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            request.user.refresh_from_db()
+            more = " To confirm your address, open the link that is mailed to it." * confirming.is_due(request.user)
+            messages.success(request, f"Your details are saved.{more}")
+            return redirect("account")
     return render(request, "account/details.html", {"form": form})
 
 

@@ -18,7 +18,9 @@ from tables.models import Sitting
 
 from .. import receipts
 from ..models import Import, Receipt
-from .plan import Newcomer, Plan
+from . import earlier
+from .cells import Newcomer
+from .plan import Plan
 
 BATCH = 500  # players to an entry
 MOST_DURING_PLAY = 5000  # on SQLite, whose one writer they take for under a second
@@ -57,6 +59,7 @@ def _open_accounts(newcomers: list[Newcomer], key: str, actor: Actor) -> None:
     players = Player.objects.bulk_create(
         Player(username=each.username, email=each.email, name=each.name, password=unusable) for each in newcomers
     )
+    earlier.remember(players)
     if balances := {player.pk: each.balance for player, each in zip(players, newcomers, strict=True) if each.balance}:
         chips = sum(balances.values())
         legs = [Leg(accounts.house(Account.Kind.OPENING).pk, -chips)]

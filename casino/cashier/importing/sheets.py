@@ -3,44 +3,32 @@
 import csv
 import io
 import re
-import warnings
+import zlib
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import IO, Any, NamedTuple
-from zipfile import ZipFile
-
-from openpyxl import load_workbook
-from openpyxl.cell.read_only import EMPTY_CELL
+from typing import IO, NamedTuple
+from xml.parsers.expat import ExpatError
+from zipfile import BadZipFile
 
 from casino.room.errors import Refused
 
-MB = 1_000_000
-MAX_BYTES, MAX_UNPACKED = 10 * MB, 64 * MB
-MAX_ROWS, MAX_COLUMNS, MAX_SHEETS = 100_000, 64, 20
+from .archive import MB
+from .cells import MAX_CELLS, Row, text_of
+from .headings import column_of
+from .workbook import EXCEL_COLUMNS, Workbook
+
+MAX_BYTES, MAX_ROWS = 10 * MB, 100_000
+MAX_LINES, MAX_LINE = 1_100_000, 200_000  # Excel may save all of its million rows, though they are empty
 HEADER_WITHIN = 20  # rows, to allow for a title above it
-EXCEL_ROWS = 2**20
-UNCALCULATED = "a formula with no saved result"
-CURRENCY_FORMAT = re.compile(r"\$(?!-)|[£¥\u20a0-\u20cf]")  # [$-409] names only a locale
-
-COLUMNS = {name: name for name in ("username", "email", "name", "balance")}
-COLUMNS |= {"emailaddress": "email", "fullname": "name", "openingbalance": "balance"}
-
-Row = tuple[int, list[Any]]  # its number as a spreadsheet shows it, and its cells
-
-
-class Money(float):
-    """A number that the workbook shows with a currency sign."""
+OTHER_FORMATS = {"JSON": r'\[\s*[\[\]{"]|\{\s*["}]', "HTML or XML": "<[?!A-Za-z]", "PDF": "%PDF", "RTF": r"\{\\rtf"}
+DAMAGE = (BadZipFile, zlib.error, ExpatError, EOFError, LookupError, ValueError, OverflowError, RuntimeError)
 
 
 class Sheet(NamedTuple):
+    titles: list[str]  # the cells above the header
     header: list[str]
     rows: list[Row]
     delimiter: str = ""  # none in a workbook
-
-
-def column_of(heading: object) -> str:
-    """Which of ours a heading names, whatever its case and spacing. Empty if none."""
-    return COLUMNS.get(re.sub(r"[\W_]", "", str(heading).casefold()), "")
 
 
 def read(file: IO[bytes]) -> Sheet:
@@ -57,82 +45,66 @@ def read(file: IO[bytes]) -> Sheet:
 
 def _text(content: bytes) -> Sheet | None:
     try:
-        text = content.decode("utf-8-sig")
+        is_text = "\0" not in content.decode()
     except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
+        is_text = False
+    if not is_text:
         raise Refused("The file is neither UTF-8 text nor an xlsx workbook. Save it as “CSV UTF-8” or as .xlsx.")
-    top = list(islice(io.StringIO(text, newline=""), HEADER_WITHIN))
+    if max(content.count(b"\n"), content.count(b"\r")) > MAX_LINES:
+        raise Refused(f"The file has over {MAX_LINES:,} lines. Delete the empty ones.")
+    top = [line[:5000] for line in islice(_lines(content), HEADER_WITHIN)]
+    for name, start in OTHER_FORMATS.items():
+        if re.match(start, "".join(top).lstrip()):
+            raise Refused(f"The file is neither CSV nor xlsx: it looks like {name}. Save it as “CSV UTF-8” or .xlsx.")
 
     def header_width(delimiter: str) -> int:
-        rows = (cells for line in top for cells in csv.reader([line[:5000]], delimiter=delimiter))
+        rows = (cells for line in top for cells in csv.reader([line], delimiter=delimiter))
         return next((len(cells) for cells in rows if _is_header(cells)), 0)
 
     delimiter = max(",;\t|", key=header_width)
-    return _table(_records(text, delimiter), delimiter)
+    return _table(_records(content, delimiter), delimiter) if header_width(delimiter) else None
 
 
-def _records(text: str, delimiter: str) -> Iterator[Row]:
-    lines = (re.sub(rf'" +(?={re.escape(delimiter)}|\r?$)', '"', line) for line in io.StringIO(text, newline=""))
-    number = 0
+def _lines(content: bytes) -> Iterator[str]:
+    return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig", newline="")
+
+
+def _records(content: bytes, delimiter: str) -> Iterator[Row]:
+    padding = re.compile(rf'" +(?={re.escape(delimiter)}|\r?$)')
+    number = length = 0
+
+    def lines() -> Iterator[str]:
+        nonlocal length
+        for line in _lines(content):
+            if (length := length + len(line)) > MAX_LINE:
+                raise Refused(f"Row {number + 1} has over {MAX_LINE:,} characters. Delete its empty or long cells.")
+            yield padding.sub('"', line) if '" ' in line else line
+
     try:
-        for number, cells in enumerate(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True), 1):
-            yield number, cells
+        for number, cells in enumerate(csv.reader(lines(), delimiter=delimiter, skipinitialspace=True, strict=True), 1):
+            length, width = 0, len(cells)
+            if width > EXCEL_COLUMNS:
+                raise Refused(f"Row {number} has over {EXCEL_COLUMNS:,} cells. Delete the empty columns.")
+            if any(cells):
+                while not cells[-1]:
+                    cells.pop()
+                yield Row(number, list(cells), width)
     except csv.Error as error:
         raise Refused(f"Row {number + 1} cannot be read ({error}). Look for a stray quotation mark.") from None
 
 
 def _workbook(content: bytes) -> Sheet | None:
+    found: dict[str, Sheet] = {}
     try:
-        if sum(part.file_size for part in ZipFile(io.BytesIO(content)).infolist()) > MAX_UNPACKED:
-            raise Refused(f"The workbook unpacks to over {MAX_UNPACKED // MB} MB. Save the players' sheet as CSV.")
-        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which do not matter here
-            return _only_table(content)
-    except Refused:
-        raise
-    except Exception as error:  # openpyxl has no one error for a damaged file
+        book = Workbook(content)
+        for title in book.sheets:
+            if sheet := _table(book.rows(title)):
+                found[title] = sheet
+            if len(found) > 1:
+                raise Refused(f"More than one sheet lists players: {', '.join(found)}. Keep one, and delete the rest.")
+    except DAMAGE as error:
         raise Refused("The file is damaged, or is not an xlsx workbook. Save it as .xlsx or as “CSV UTF-8”.") from error
-
-
-def _only_table(content: bytes) -> Sheet | None:
-    pages = load_workbook(io.BytesIO(content), read_only=True, keep_links=False).worksheets
-    if len(pages) > MAX_SHEETS:
-        raise Refused(f"The workbook has over {MAX_SHEETS} sheets. Copy the players' sheet to a new one.")
-    found = {page.title: sheet for page in pages if (sheet := _table(_values(page)))}
-    if len(found) > 1:
-        raise Refused(f"More than one sheet lists players: {', '.join(found)}. Keep one, and delete the others.")
-    for title, sheet in found.items():
-        if formulas := {number: cells for number, cells in sheet.rows if any(map(_is_formula, cells))}:
-            results = load_workbook(io.BytesIO(content), read_only=True, keep_links=False, data_only=True)[title]
-            for number, saved in _cells(results):
-                if cells := formulas.get(number):
-                    cells[:] = map(_result, cells, saved)
-        return sheet
-    return None
-
-
-def _cells(page: Any) -> Iterator[Row]:
-    page.reset_dimensions()  # some programs state them wrongly
-    return enumerate(islice(page.iter_rows(max_col=MAX_COLUMNS), EXCEL_ROWS), 1)
-
-
-def _values(page: Any) -> Iterator[Row]:
-    for number, cells in _cells(page):
-        yield number, [None if cell is EMPTY_CELL else _value(cell) for cell in cells]
-
-
-def _value(cell: Any) -> object:
-    shown_as_money = type(cell.value) in (int, float) and CURRENCY_FORMAT.search(cell.number_format)
-    return Money(cell.value) if shown_as_money else cell.value
-
-
-def _is_formula(cell: object) -> bool:
-    return cell.startswith("=") if isinstance(cell, str) else hasattr(cell, "ref")
-
-
-def _result(written: object, saved: Any) -> object:
-    """A formula that was never calculated reads as empty, which would pass for a balance of nothing."""
-    return UNCALCULATED if _is_formula(written) and saved.value is None and saved.data_type == "n" else _value(saved)
+    return next(iter(found.values()), None)
 
 
 def _is_header(cells: Iterable[object]) -> bool:
@@ -140,11 +112,22 @@ def _is_header(cells: Iterable[object]) -> bool:
 
 
 def _table(rows: Iterator[Row], delimiter: str = "") -> Sheet | None:
-    header = next((cells for _, cells in islice(rows, HEADER_WITHIN) if _is_header(cells)), None)
-    if header is None:
-        return None
-    filled = ((number, list(cells)) for number, cells in rows if cells.count(None) + cells.count("") < len(cells))
-    body = list(islice(filled, MAX_ROWS + 1))
-    if len(body) > MAX_ROWS:
-        raise Refused(f"The file has over {MAX_ROWS:,} rows. Split it, and import each part.")
-    return Sheet([str(cell or "").strip() for cell in header], body, delimiter)
+    titles: list[str] = []
+    for top in islice(rows, HEADER_WITHIN):
+        if _is_header(top.cells):
+            header = [*map(text_of, top.cells), *[""] * (top.width - len(top.cells))]
+            return Sheet(titles, header, _body(rows), delimiter)
+        titles += filter(None, map(text_of, top.cells))
+    return None
+
+
+def _body(rows: Iterator[Row]) -> list[Row]:
+    body, cells = [], 0
+    for row in rows:
+        if row.cells:
+            body.append(row)
+        if len(body) > MAX_ROWS:
+            raise Refused(f"The file has over {MAX_ROWS:,} rows. Split it, and import each part.")
+        if (cells := cells + len(row.cells)) > MAX_CELLS:
+            raise Refused(f"The file has over {MAX_CELLS:,} cells. Delete the columns that are not needed.")
+    return body

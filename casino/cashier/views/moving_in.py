@@ -4,6 +4,7 @@ import io
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -20,10 +21,12 @@ from ..importing import plan as planning
 from ..importing import services, sheets, welcome
 from ..models import Import
 
+PAGE_SIZE = 100
+
 
 @requires(Can.BAR_PLAYERS)
 def import_players(request: PlayerRequest) -> HttpResponse:
-    """The browser sends the file again to confirm it, so the room never keeps a copy."""
+    """The browser sends the file again to turn a page or confirm it, so the room never keeps a copy."""
     form, plan = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm(), None
     if form.is_valid():
         try:
@@ -38,6 +41,7 @@ def import_players(request: PlayerRequest) -> HttpResponse:
     context = {
         "form": form,
         "plan": plan,
+        "page": plan and Paginator(plan.errors or plan.preview(), PAGE_SIZE).get_page(request.POST.get("page")),
         "limits": {"bytes": sheets.MAX_BYTES, "megabytes": sheets.MAX_BYTES // sheets.MB, "rows": sheets.MAX_ROWS},
         "imports": Import.objects.select_related("actor").order_by("-pk")[:10],
         "without_password": welcome.without_password().count,

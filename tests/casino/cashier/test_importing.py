@@ -2,7 +2,7 @@ import csv
 import io
 from contextlib import suppress
 from datetime import date, timedelta
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZipFile
 
 import pytest
 import time_machine
@@ -11,9 +11,8 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
-from openpyxl import Workbook
 
-from casino.cashier.importing import amounts, plan, services, sheets, welcome
+from casino.cashier.importing import amounts, archive, services, sheets, welcome
 from casino.ledger.accounts import wallet_balance
 from casino.office.closing import close_account
 from casino.players.models import Player
@@ -22,6 +21,7 @@ from casino.room.errors import Refused
 from casino.room.models import Room
 from tables.models import Table
 from tests.casino.cashier.cage import redeem
+from tests.casino.cashier.rosters import move_in, plan_of, with_saved_result, workbook, zipped
 from tests.factories import PASSWORD, make_player, make_table, seat_players
 from tests.garbling import garbled
 
@@ -32,43 +32,13 @@ PEOPLE = [("ann", "ann@example.com", "Ann Ødegård", 1500), ("bo", "", "", 0)]
 HEADER = ["username", "email", "name", "balance"]
 
 
-def workbook(*pages, number_format="General"):
-    book, file = Workbook(), io.BytesIO()
-    for rows in pages:
-        page = book.create_sheet()
-        for row in rows:
-            page.append(row)
-        if number_format != "General":
-            page["B2"].number_format = number_format
-    book.save(file)
-    return file.getvalue()
-
-
-def zipped(**parts):
-    with ZipFile(file := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
-        for name, content in parts.items():
-            archive.writestr(name, content)
-    return file.getvalue()
-
-
-def with_saved_result(content):
-    book = ZipFile(io.BytesIO(content))
-    parts = {name: book.read(name) for name in book.namelist()}
-    return zipped(**{name: part.replace(b"</f><v />", b"</f><v>1500</v>") for name, part in parts.items()})
-
-
-def plan_of(content):
-    return plan.make(io.BytesIO(content.encode() if isinstance(content, str) else content))
-
-
-def move_in(content):
-    return services.carry_out(plan_of(content), actor=SYSTEM)
-
-
 SAVED_AS = {
     "clean": CLEAN,
     "excel": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "full-width": CLEAN.replace("1500", "\uff11\uff15\uff10\uff10"),
+    "scientific": CLEAN.replace("1500", "1.5000E+03"),
+    "noisy": CLEAN.replace("1500", "1499.9999999999998"),
+    "accounting": CLEAN.replace("1500", '" $1,500.00 "').replace("bo,,,", "bo,,, $-   "),
     "old mac": CLEAN.replace("\n", "\r"),
     "european": "sep=;\n" + CLEAN.replace(",", ";").replace("1500", "1.500,00"),
     "tabs": CLEAN.replace(",", "\t").replace("1500", "1,500"),
@@ -94,7 +64,8 @@ BAD_ROWS = {
     "quotation marks": "username,balance,notes\nann,1,500,",
     "not a whole number": "username,balance\nann,10.50",
     "is negative": "username,balance\nann,(20)",
-    "“1.5E+03” is not a plain": "username,balance\nann,1.5E+03",
+    "“1.2345E+03” is not a whole": "username,balance\nann,1.2345E+03",
+    "“1E+999” is over": "username,balance\nann,1E+999",
     "“€5” is not a plain": "username,balance\nann,€5",
     "over the limit": "username,balance\nann,1000000001",
     "like a total": "username,balance\nTotal,5",
@@ -130,7 +101,7 @@ BAD_FILES = {
     "More than one sheet": lambda: workbook([HEADER], [HEADER]),
     "over 10 MB": lambda: b"a" * (sheets.MAX_BYTES + 1),
     "over 100,000 rows": lambda: "username\n" + "a\n" * 100_001,
-    "unpacks to over": lambda: zipped(bomb=bytes(sheets.MAX_UNPACKED + 1)),
+    "unpacks to over": lambda: zipped(bomb=bytes(archive.MAX_UNPACKED + 1)),
 }
 
 

@@ -11,8 +11,6 @@ from casino.room.actors import SYSTEM
 from casino.room.progress import showing_progress
 from casino.room.storage import plain_errors, require_migrated
 
-SHOWN, SHOWN_ERRORS = 20, 200
-
 
 class Command(BaseCommand):
     help = "Adds players and their opening balances from CSV or xlsx: all of them, or none."
@@ -27,18 +25,19 @@ class Command(BaseCommand):
         with plain_errors(file), showing_progress(), file.open("rb") as source:
             plan = planning.make(source)
             if plan.errors:
-                rows = [f"Row {number}: {error}" for number, error in plan.errors[:SHOWN_ERRORS]]
+                rows = [f"Row {number}: {error}" for number, error in plan.errors]
                 verdict = f"Nothing was imported: {len(plan.errors):,} of the rows cannot be used."
                 raise CommandError("\n".join([verdict, *rows]))
             added = plan.new if dry_run or services.carry_out(plan, actor=SYSTEM) else []
-        for each in added[:SHOWN]:
-            self.stdout.write(f"{each.username:16}  {each.balance:>13,}  {each.name}  {each.email}".rstrip())
-        if len(added) > SHOWN:
-            self.stdout.write(f"and {len(added) - SHOWN:,} more")
+        for each, doubt, left_out in plan.preview() if added else plan.known:
+            note = f"Check row {each.row}: {doubt}" if doubt else left_out and f"({left_out})"
+            details = "  ".join(filter(None, [each.name, each.email, note]))
+            self.stdout.write(f"{each.username:16}  {each.balance:>13,}  {details}".rstrip())
         if plan.ignored:
             self.stdout.write(f"Columns ignored: {', '.join(plan.ignored)}.")
         players, chips = f"{len(added):,} player{'s' * (len(added) != 1)}", in_words(plan.chips if added else 0)
-        known = f" {plan.known:,} already here, and left unchanged." if plan.known else ""
-        self.stdout.write(f"{'Would add' if dry_run else 'Added'} {players} with {chips}.{known}")
+        known = f" {len(plan.known):,} already here, and left unchanged." if plan.known else ""
+        doubts = f" {len(plan.doubts):,} to check, listed first." if plan.doubts and added else ""
+        self.stdout.write(f"{'Would add' if dry_run else 'Added'} {players} with {chips}.{known}{doubts}")
         if added and not dry_run:
             self.stdout.write("A manager gets the links to their first passwords under Players, Import.")
