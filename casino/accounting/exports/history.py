@@ -40,8 +40,9 @@ def record(*, export: str, period: Period, names: bool, again: bool, actor: Play
             f"Already exported for {EXPORTS[export].title}: {', '.join(map(str, repeated))}. "
             "Importing a day again doubles it."
         )
-    days = {"since": period.since, "until": period.until, "closed": period.closed}
-    return Exported.objects.get_or_create(export=export, names=names, by=actor, **days)[0]
+    return Exported.objects.get_or_create(
+        export=export, since=period.since, until=period.until, closed=period.closed, names=names, by=actor
+    )[0]
 
 
 def exported(export: str) -> list[Days]:
