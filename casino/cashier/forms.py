@@ -44,7 +44,7 @@ class PaymentForm(forms.Form):
 
 
 class AnswerForm(forms.Form):
-    reason = text_field(help_text="Kept for good. Only staff see it.")
+    reason = text_field(help_text="Only staff see it.")
 
 
 class ReasonForm(OnceForm, AnswerForm):
@@ -113,7 +113,7 @@ class ReturnForm(ReasonForm):
 
 
 class FloatForm(ReasonForm):
-    amount = CashField(label="The right float", help_text="The cash that was really in the drawer as you started.")
+    amount = CashField(label="The right float", help_text="The cash that was really in the drawer at the start.")
     field_order = ["amount"]
 
 
