@@ -1,0 +1,29 @@
+import time
+
+import pytest
+import time_machine
+from celery import Celery
+
+from casino.beat import Scheduler
+from casino.celery import app
+
+
+@pytest.mark.parametrize("step", [-30 * 86400, -20, 30 * 86400])
+def test_beat_keeps_its_pace_when_the_system_clock_steps(monkeypatch, step):
+    sent, elapsed = [], 0
+    monkeypatch.setattr(time, "monotonic", lambda: elapsed)
+    monkeypatch.setattr(Scheduler, "apply_entry", lambda self, entry, producer: sent.append(entry.name))
+    monkeypatch.setattr(Scheduler, "producer", None)
+    own = Celery(set_as_current=False, fixups=[])
+    own.conf.beat_schedule = {"often": {"task": "a", "schedule": 1}, "hourly": {"task": "b", "schedule": 3600}}
+    scheduler = Scheduler(own)
+    assert set(scheduler.schedule) == {"often", "hourly"}
+    with time_machine.travel(time.time() + step):
+        for elapsed in range(11):  # noqa: B007
+            while not scheduler.tick():
+                pass
+    assert sent == ["often"] * 10
+
+
+def test_no_task_expires_by_the_system_clock():
+    assert not [name for name, entry in app.conf.beat_schedule.items() if "expires" in entry.get("options", {})]
