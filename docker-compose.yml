@@ -33,7 +33,7 @@ x-sparingly: &sparingly  # each of these checks starts the whole of Python and D
 services:
   postgres:
     image: postgres:15
-    # By default PostgreSQL logs a failing statement and its row, which may hold live cards.
+    # By default PostgreSQL logs a failing statement and its row, which may hold players' details.
     command: postgres -c log_error_verbosity=terse -c log_min_error_statement=panic -c max_connections=200
     environment:
       POSTGRES_USER: steelwheel
@@ -49,7 +49,7 @@ services:
 
   redis:
     image: redis:7
-    # It saves nothing: the room needs nothing in it, and live cards pass through it.
+    # It saves nothing: the room needs nothing in it.
     command: [redis-server, --save, "", --requirepass, "${REDIS_PASSWORD:?set it in .env}"]
     environment:
       REDISCLI_AUTH: ${REDIS_PASSWORD:?set it in .env}

@@ -1,13 +1,10 @@
 import base64
-import json
 import os
-from hashlib import sha256
 
 from cryptography.hazmat.primitives.ciphers.aead import AESGCMSIV
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from django.conf import settings
-from django.core import signing
 from django.db import migrations
 
 
@@ -37,15 +34,7 @@ def encrypt_secrets(apps, schema_editor):
     for pk, secret in list(webhooks.values_list("pk", "encrypted_secret")):
         webhooks.filter(pk=pk).update(encrypted_secret=encrypt_text(secret, b"webhook secret"))
 
-    sessions = apps.get_model("sessions", "Session").objects
-    for key, signed in list(sessions.values_list("pk", "session_data")):
-        row = sessions.filter(pk=key)
-        try:
-            data = json.dumps(signing.loads(signed, salt="django.contrib.sessions.SessionStore"))
-        except signing.BadSignature:
-            row.delete()
-        else:
-            row.update(session_key=sha256(key.encode()).hexdigest()[:40], session_data=encrypt_text(data, b"session"))
+    apps.get_model("sessions", "Session").objects.all().delete()  # every earlier backup holds their keys
 
 
 class Migration(migrations.Migration):

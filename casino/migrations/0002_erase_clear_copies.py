@@ -8,7 +8,7 @@ def erase_clear_copies(apps, schema_editor):
         return
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
-            cursor.execute("VACUUM FULL tables_table, mfa_authenticator, webhooks_webhook, django_session")
+            cursor.execute("VACUUM FULL tables_table, mfa_authenticator, webhooks_webhook")
             return
         cursor.execute("VACUUM")
         busy, *_ = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
@@ -19,6 +19,6 @@ def erase_clear_copies(apps, schema_editor):
 class Migration(migrations.Migration):
     atomic = False
 
-    dependencies = [("casino", "0001_encrypt_secrets")]
+    dependencies = [("casino", "0001_encrypt_secrets"), ("room", "0008_no_stored_links")]
 
     operations = [migrations.RunPython(erase_clear_copies, migrations.RunPython.noop)]

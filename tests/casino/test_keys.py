@@ -11,7 +11,6 @@ from allauth.mfa.models import Authenticator
 from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
 from django.contrib.auth import get_user
 from django.contrib.sessions.models import Session
-from django.core import signing
 from django.core.management import CommandError, call_command
 from django.test import Client
 
@@ -142,11 +141,9 @@ def test_no_clear_copy_outlives_the_upgrade_or_restore_of_a_0_1_0_room(tmp_path)
     room, stored = Installation(tmp_path / "upgraded"), STORED_ROOMS["0.1.0"]
     room.data.mkdir()
     (room.data / "room.sqlite3").write_bytes(gzip.decompress((stored / "room.sqlite3.gz").read_bytes()))
-    (room.data / "secret-key").write_text(NEW_KEY)
-    session = signing.dumps({"a": 1}, key=NEW_KEY, salt="django.contrib.sessions.SessionStore", compress=True)
     with closing(sqlite3.connect(room.data / "room.sqlite3", isolation_level=None)) as database:  # it keeps the log
         database.executescript("PRAGMA journal_mode=WAL; PRAGMA secure_delete=OFF")
-        database.execute("INSERT INTO django_session VALUES (?, ?, '2999-01-01')", ["c" * 32, session])
+        database.execute("INSERT INTO django_session VALUES (?, '', '2999-01-01')", ["c" * 32])
         database.execute(
             "INSERT INTO webhooks_webhook (request, url, kinds, secret, created_at, why_off, rests_until) "
             "VALUES (?, '', '[]', 'whsec_old', '2020-01-01', 'Off', '2020-01-01')",
@@ -158,12 +155,12 @@ def test_no_clear_copy_outlives_the_upgrade_or_restore_of_a_0_1_0_room(tmp_path)
         assert "not encrypted" in room.manage("backup", tmp_path / "before.gz")
         room.manage("migrate")
         assert found_in(room.data, secrets) == []
-    code = """
+    code = f"""
+from allauth.mfa.models import Authenticator
 from casino.accounting.webhooks.models import Webhook
-from casino.players.session_store import SessionStore
-result = SessionStore("c" * 32).load(), Webhook.objects.get().secret
+result = Webhook.objects.get().secret, Authenticator.objects.first().wrap().validate_code(totp_code("{TOTP_SECRET}"))
 """
-    assert room.evaluate(code) == [{"a": 1}, "whsec_old"]
+    assert room.evaluate(code) == ["whsec_old", True]
 
     restored = Installation(tmp_path / "restored")
     restored.manage("restore", tmp_path / "before.gz")

@@ -1,6 +1,7 @@
 """Moving a room between SQLite and PostgreSQL."""
 
 import gzip
+from base64 import b64decode
 
 import psycopg
 import pytest
@@ -8,7 +9,6 @@ from django.conf import settings
 
 from casino.backup import archive
 from gameplay.state import decode
-from tables.models import Table
 from tests.installation import Installation, rows_in
 from tests.room import wait_for
 from tests.sockets import passive, play_hand
@@ -41,7 +41,7 @@ def make_one_move(clients):
 
 def coming_decks(path):
     (batch,) = [batch for batch in archive.read(path) if batch.model == "tables.table"]
-    shoe = decode(Table._meta.get_field("state").to_python(batch.rows[0][batch.fields.index("state")])).shoe
+    shoe = decode(b64decode(batch.rows[0][batch.fields.index("state")])).shoe
     return {deck.key for deck in (shoe.sealed, shoe.open) if deck}
 
 
