@@ -15,6 +15,7 @@ ROOT_URLCONF = "casino.urls"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"
 USE_I18N = False
+DATA_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024  # files aside. Decoding a form can take 80 times its size.
 
 INSTALLED_APPS = [
     "casino",

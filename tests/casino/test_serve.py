@@ -17,6 +17,7 @@ import psutil
 import pytest
 
 from benchmarks.stores import free_port
+from casino.bodies import MAX_HEAD_BYTES
 from tests.installation import OWN_SETTINGS, Installation
 from tests.room import ROOT, wait_for
 
@@ -155,3 +156,12 @@ def test_a_client_that_pauses_keeps_its_connection(tmp_path):
             time.sleep(pause)
             line.request("GET", "/healthz")
             assert line.getresponse().read() == b"ok\n"
+
+
+@pytest.mark.slow
+def test_headers_that_never_end_are_cut_off(tmp_path):
+    with serving(tmp_path) as (browser, _):
+        assert browser.get("/healthz", headers={"Cookie": "a" * 40_000}).status_code == 431
+        with closing(HTTPConnection(browser.base_url.host, browser.base_url.port, timeout=30)) as connection:
+            connection.send(b"GET /healthz HTTP/1.1\r\nCookie: ".ljust(4 * MAX_HEAD_BYTES + 1, b"a"))
+            assert connection.sock.recv(12) == b"HTTP/1.1 400"

@@ -29,6 +29,7 @@ TYPES = {
     "idempotency-key-reused": (422, "The Idempotency-Key belongs to another request"),
     "stale-cursor": (422, "The cursor is not from this journal"),
     "rate-limited": (429, "Too many requests"),
+    "headers-too-large": (431, "The address or headers are too large"),
     "server-error": (500, "Something went wrong in the room"),
     "unavailable": (503, "The room is busy or away"),
 }

@@ -15,6 +15,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 
+from casino.bodies import MAX_HEAD_BYTES
 from casino.demo.room import prepare_demo
 from casino.keys import require_key
 from casino.players.services import needs_setup, setup_path
@@ -65,6 +66,8 @@ class Command(BaseCommand):
             access_log=False,
             server_header=False,
             forwarded_allow_ips=settings.TRUSTED_PROXIES,
+            http="h11",  # httptools reads headers of any length
+            h11_max_incomplete_event_size=4 * MAX_HEAD_BYTES,  # short of this, the room itself names the limit
             ws_max_size=MAX_FRAME_BYTES,
             ws_per_message_deflate=False,
             timeout_keep_alive=KEEP_ALIVE_SECONDS,
