@@ -58,6 +58,8 @@ def check_draws(hand: Hand, dealt: Sequence[Cards], drawn: Mapping[int, Cards]) 
     given_up, unseen_keepers = _given_up(hand), 0
     for seat, shares in _shares(hand):
         player, replacements = hand.players[seat], drawn.get(seat, ())
+        if not _drew_four(player) and set(player.cards) == {HIDDEN}:
+            continue
         kept = _kept(player, dealt[seat - 1], {*replacements, *given_up})
         if _drew_four(player) and not kept:
             if HIDDEN not in player.cards:

@@ -115,12 +115,11 @@ class Replay:
             raise IllegalMove("Only the live hands at a showdown are shown.")
         if len(cards) not in (0, 5):
             raise IllegalMove("A hand is shown whole: five cards.")
-        hand = deck.turn_up(self.hand, seat, cards)
-        if hand.players != self.hand.players:
-            self._accept(hand, self.drawn)
+        self._accept(deck.turn_up(self.hand, seat, cards), self.drawn)
 
     def _accept(self, hand: Hand, drawn: dict[int, Cards]) -> None:
-        deck.check_draws(hand, self.dealt, drawn)
+        if hand.players != self.hand.players:
+            deck.check_draws(hand, self.dealt, drawn)
         self.hand, self.drawn = hand, drawn
 
 

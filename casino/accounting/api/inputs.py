@@ -19,6 +19,7 @@ from casino.players.models import USERNAME_VALIDATORS
 from .problems import Problem, invalid
 
 MAX_BODY = 16 * 1024
+MAX_DIGITS = 1000  # a shorter number that is too large is refused by its field
 MAX_ID = 10**18 - 1
 # A moment outside these means the same to the books as the nearer of them, and would overflow on its way there.
 DAWN, DUSK = datetime(1970, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
@@ -137,12 +138,20 @@ def body_of(request: Request) -> dict[str, Any]:
     if len(raw := request._request.read(MAX_BODY + 1)) > MAX_BODY:
         raise Problem("too-large", f"A body may have {MAX_BODY:,} bytes at most.")
     try:
-        body = json.loads(raw, object_pairs_hook=_without_repeats)
-    except (ValueError, RecursionError) as error:
+        body = json.loads(raw, object_pairs_hook=_without_repeats, parse_int=_short_number)
+    except RecursionError:
+        raise Problem("invalid-input", "The body is nested too deeply. No field holds an array or an object.") from None
+    except ValueError as error:
         raise Problem("invalid-input", f"The body is not JSON: {error}.") from None
     if not isinstance(body, dict):
         raise Problem("invalid-input", "The body must be a JSON object.")
     return body
+
+
+def _short_number(digits: str) -> int:
+    if len(digits) > MAX_DIGITS:
+        raise Problem("invalid-input", f"A number may have {MAX_DIGITS} digits at most.")
+    return int(digits)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -134,8 +134,8 @@ def test_a_bad_body_is_named(api, deposit):
     for body, cause in [
         (b"", "not JSON"),
         (b"\xff{", "not JSON"),
-        (b"[" * 10_000, "not JSON"),
-        (b"9" * 10_000, "not JSON"),
+        (b"[" * 10_000, "nested too deeply"),
+        (b"9" * 10_000, "1000 digits"),
         (b"[]", "JSON object"),
         (b"{}", "player: This field is required"),
         (b'{"amount": 1, "amount": 100}', "amount: Give it once"),
