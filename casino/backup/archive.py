@@ -12,7 +12,6 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from operator import indexOf
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -24,6 +23,8 @@ from casino.room.errors import Refused
 FORMAT = 2
 SIGNATURE = b"Steelwheel backup, format "
 END = b"End of backup\n"
+# Of one line. Unpacking can make a file a thousand times larger, and parsing a line thirty times larger again.
+MAX_MEGABYTES, MAX_VALUES = 32, 2_000_000
 
 
 class Source(NamedTuple):
@@ -53,7 +54,7 @@ def write(path: Path, header: Header, batches: Iterable[Batch]) -> int:
     with _appearing_whole(path) as file, gzip.GzipFile("", "wb", compresslevel=3, fileobj=file) as lines:
         lines.write(b"%s%d\n%s" % (SIGNATURE, FORMAT, _line(header)))
         for batch in batches:
-            lines.write(_line(batch))
+            lines.writelines(_lines_of(batch))
             rows += len(batch.rows)
         lines.write(END)
     return rows
@@ -71,21 +72,47 @@ def verify(path: Path) -> tuple[Header, int]:
                 raise Refused(f"{path} is not a Steelwheel backup.")
             if int(first.removeprefix(SIGNATURE)) > FORMAT:
                 raise Refused(f"{path} is from a newer Steelwheel. Upgrade, and then restore it.")
-            header = msgspec.json.decode(lines.readline(), type=Header)
-            batches = indexOf(lines, END)
+            header = msgspec.json.decode(_next_line(lines, path), type=Header)
+            batches = sum(1 for _ in _batches(lines, path))
             if lines.read(1):
                 raise EOFError
             return header, batches
-    except (EOFError, gzip.BadGzipFile, zlib.error, ValueError, msgspec.DecodeError):
+    except (EOFError, gzip.BadGzipFile, zlib.error, ValueError, RecursionError, msgspec.MsgspecError):
         raise Refused(f"{path} is damaged or cut short.") from None
 
 
 def read(path: Path) -> Iterator[Batch]:
     with gzip.open(path) as lines:
-        lines.readline()
-        lines.readline()
-        for line in iter(lines.readline, END):
-            yield Batch(*json.loads(line))
+        _next_line(lines, path)
+        _next_line(lines, path)
+        yield from _batches(lines, path)
+
+
+def _batches(lines: gzip.GzipFile, path: Path) -> Iterator[Batch]:
+    while (line := _next_line(lines, path)) != END:
+        yield msgspec.convert(json.loads(line), Batch)
+
+
+def _next_line(lines: gzip.GzipFile, path: Path) -> bytes:
+    if not _fits(line := lines.readline(MAX_MEGABYTES * 10**6 + 1)):
+        limits = f"{MAX_MEGABYTES} MB or {MAX_VALUES:,} values"
+        raise Refused(f"{path} is damaged: it has a line of over {limits}, and no backup does.")
+    return line
+
+
+def _fits(line: bytes) -> bool:
+    return len(line) <= MAX_MEGABYTES * 10**6 and sum(map(line.count, b",:[{")) <= MAX_VALUES
+
+
+def _lines_of(batch: Batch) -> Iterator[bytes]:
+    """One line, unless it would be too long to read back."""
+    if _fits(line := _line(batch)):
+        yield line
+    elif half := len(batch.rows) // 2:
+        yield from _lines_of(batch._replace(rows=batch.rows[:half]))
+        yield from _lines_of(batch._replace(rows=batch.rows[half:]))
+    else:
+        raise Refused(f"A row of {batch.model} is too large for a backup.")
 
 
 def _line(value: Header | Batch) -> bytes:

@@ -33,6 +33,8 @@ class Command(BaseCommand):
                         faulty.append(heading)
                     if self.unreadable > MAX_UNREADABLE:
                         raise phh.BadRecord(f"Over {MAX_UNREADABLE:,} of its hands cannot be read.")
+            if not (faulty or as_json):
+                self.stdout.write(f"Hands replayed: {count}. No record disagrees.")
         except phh.BadRecord as error:
             raise CommandError(_harmless(f"Cannot replay {'the rest of ' * bool(count)}{file}. {error}")) from None
         except BrokenPipeError:  # as under `| head`
@@ -40,8 +42,6 @@ class Command(BaseCommand):
         if faulty:
             listed = _harmless(", ".join(faulty[:20]) + (", ..." if len(faulty) > 20 else ""))
             raise CommandError(f"Hands that disagree or cannot be read ({len(faulty)} of {count}): {listed}")
-        if not as_json:
-            self.stdout.write(f"Hands replayed: {count}. No record disagrees.")
 
     def report(self, heading: str, table: object, as_json: bool) -> bool:
         """Prints one hand, and says whether its record is sound."""
