@@ -24,7 +24,8 @@ class BoundedBodies:
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         if problem := _fault_in_head(scope):
-            return await _refuse(send, problem)
+            await _refuse(send, problem)
+            return
         is_upload = _header(scope, b"content-type").startswith(b"multipart/form-data")
         most = MAX_BYTES if is_upload else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         announced, received = int(dict(scope["headers"]).get(b"content-length", 0)), 0
