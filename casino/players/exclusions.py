@@ -30,7 +30,7 @@ class Excluded:
         return next((detail for digest, detail in hashes.items() if digest in self.hashes), "")
 
 
-def check(*, player: Player | None = None, by_staff: bool, **details: str) -> None:
+def check(details: dict[str, str], *, by_staff: bool, player: Player | None = None) -> None:
     """Before an account takes these details. Only staff are told why it cannot."""
     if detail := Excluded(besides=player).match(**details):
         raise Refused(for_staff(detail) if by_staff else f"That {detail} cannot be used here. Ask the room's staff.")

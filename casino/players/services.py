@@ -54,7 +54,7 @@ def sign_up(*, username: str, password: str, token: str | None, **details: str) 
             raise Refused("This room is by invitation.")
         if policy == Room.Signup.APPROVAL:
             player.status = Player.Status.PENDING
-        exclusions.check(username=username, by_staff=False, **details)
+        exclusions.check({"username": username, **details}, by_staff=False)
         _save(player)
         if token and not Invitation.objects.usable().filter(token=token).update(used_by=player):
             raise Refused("This invitation has been used, has expired or was revoked.")
@@ -67,7 +67,7 @@ def sign_up(*, username: str, password: str, token: str | None, **details: str) 
 @transaction.atomic
 def enrol(*, username: str, actor: Actor, **details: str) -> Player:
     """For an outside system. Like an imported player, they choose their first password through a link."""
-    exclusions.check(username=username, by_staff=True, **details)
+    exclusions.check({"username": username, **details}, by_staff=True)
     player = Player(username=username, **details)
     player.set_unusable_password()
     _save(player)

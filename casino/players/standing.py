@@ -111,7 +111,7 @@ def set_details(*, player_id: int, actor: Player, **details: str) -> None:
     """By the player or by staff. An ID check vouches for a name, so it lapses when that changes."""
     player, row = locked(player_id), Player.objects.filter(pk=player_id)
     changed = {name for name, value in details.items() if value != getattr(player, name)}
-    exclusions.check(player=player, by_staff=player != actor, **{name: details[name] for name in changed})
+    exclusions.check({name: details[name] for name in changed}, by_staff=player != actor, player=player)
     exclusions.remember(player)
     if player == actor:
         row.update(**details)

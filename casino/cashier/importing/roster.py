@@ -15,6 +15,7 @@ from .cells import UNCALCULATED, ColumnSum, Newcomer, Row, text_of
 from .sheets import Sheet
 
 DETAILS = ("username", "email", "name")
+LINES_CHECKED = 50  # of a row that has several
 
 
 @dataclass
@@ -106,16 +107,18 @@ def _check_unit(sheet: Sheet, heading: str, room: Room) -> None:
 
 def _check_line_breaks(sheet: Sheet, row: Row, columns: dict[str, int]) -> None:
     """Two stray quotation marks make one cell of all the rows between them. A note may well have several lines."""
-    for index, cell in enumerate(row.cells):
-        if not isinstance(cell, str) or len(cell.strip().splitlines()) < 2:
-            continue
-        delimiter = sheet.delimiter or ","
-        lines = (line.split(delimiter) for line in (delimiter * index + cell).splitlines())
-        if index in columns.values() or any(_is_like_a_row(cells, columns) for cells in lines):
-            raise Refused(
-                f"The cell that begins “{cell.strip().splitlines()[0][:30]}” runs over several lines, and may hold "
-                "other players. Look for a stray quotation mark, or put it on one line."
-            )
+    broken = {index: cell for index, cell in enumerate(row.cells) if len(str(cell).strip().splitlines()) > 1}
+    if not broken:
+        return
+    delimiter = sheet.delimiter or ","
+    lines = delimiter.join("" if cell is None else str(cell) for cell in row.cells).splitlines()
+    rows = sum(_is_like_a_row(line.split(delimiter), columns) for line in lines[:LINES_CHECKED])
+    if rows > 1 or broken.keys() & columns.values():
+        start = str(broken[min(broken)]).strip().splitlines()[0][:30]
+        raise Refused(
+            f"The cell that begins “{start}” runs over several lines, and may hold other players. "
+            "Look for a stray quotation mark, or put it on one line."
+        )
 
 
 def _is_like_a_row(cells: list[str], columns: dict[str, int]) -> bool:

@@ -17,8 +17,8 @@ from casino.room.errors import Refused
 from casino.room.pages import site_address
 
 from ..forms import ImportForm
+from ..importing import archive, services, sheets, welcome
 from ..importing import plan as planning
-from ..importing import services, sheets, welcome
 from ..models import Import
 
 PAGE_SIZE = 100
@@ -42,7 +42,7 @@ def import_players(request: PlayerRequest) -> HttpResponse:
         "form": form,
         "plan": plan,
         "page": plan and Paginator(plan.errors or plan.preview(), PAGE_SIZE).get_page(request.POST.get("page")),
-        "limits": {"bytes": sheets.MAX_BYTES, "megabytes": sheets.MAX_BYTES // sheets.MB, "rows": sheets.MAX_ROWS},
+        "limits": {"bytes": sheets.MAX_BYTES, "megabytes": sheets.MAX_BYTES // archive.MB, "rows": sheets.MAX_ROWS},
         "imports": Import.objects.select_related("actor").order_by("-pk")[:10],
         "without_password": welcome.without_password().count,
         "link_days": welcome.LINK_LIFE.days,

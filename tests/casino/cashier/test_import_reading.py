@@ -172,10 +172,11 @@ def test_a_number_format_may_name_any_currency(number_format, is_money):
     [
         'username,balance,notes\nann,100,"tall\nbo,200,6 foot 2"\ncy,1,',
         'notes,username,balance\n"tall,ann,100\n6 foot 2",bo,200',
+        'username,notes,balance\nann,"tall,100\nbo,6 foot 2",200',
         'username;name;balance\r\nann;"Ann;100\r\nbo;Bo";200',
         workbook([["username", "balance", "name"], ["ann", 100, "Ann\nbo,200,Bo"]]),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_rows_between_stray_quotes_are_not_lost(content):
     assert [(row, "stray quot" in why) for row, why in plan_of(content).errors] == [(2, True)]
