@@ -12,6 +12,7 @@ from django.utils import timezone
 from casino.cashier.clerks import typed
 from casino.players.access import require
 from casino.players.roles import Can
+from casino.players.standing import locked
 from casino.room import log
 from casino.room.actors import Actor
 from casino.room.errors import Refused
@@ -47,7 +48,10 @@ def create(
         "expires_at": timezone.now() + timedelta(days) if days else None,
     }
     name = typed(name, needed="Give the key a name.")
-    details = {"name": name, "hint": secret[:9], "digest": _digest(secret), "owner_id": actor.person_id}
+    details: dict[str, object] = {"name": name, "hint": secret[:9], "digest": _digest(secret)}
+    if actor.person_id:
+        owner = locked(actor.person_id)
+        details |= {"owner": owner, "owner_standing_changes": owner.standing_changes}
     key, new = ApiKey.objects.get_or_create(request=request or uuid4(), defaults=terms | details)
     if not new:
         raise Refused(

@@ -23,6 +23,7 @@ class ApiKey(models.Model):
     scopes = models.JSONField()
     per_minute = models.PositiveIntegerField()
     owner = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+", db_index=False)
+    owner_standing_changes = models.PositiveIntegerField(default=0, db_default=0)  # one more ends the key for good
     created_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField(null=True)
     revoked_at = models.DateTimeField(null=True)
@@ -45,8 +46,10 @@ class ApiKey(models.Model):
             return "This key was revoked."
         if self.expires_at and self.expires_at <= timezone.now():
             return "This key has expired."
-        if self.owner and not self.owner.can(Can.MANAGE_API_KEYS):
-            return "Whoever made this key is no longer an active manager."
+        if (owner := self.owner) and (
+            owner.standing_changes != self.owner_standing_changes or not owner.can(Can.MANAGE_API_KEYS)
+        ):
+            return "This key ended when its maker stopped being an active manager."
         return ""
 
 

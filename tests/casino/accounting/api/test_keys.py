@@ -13,9 +13,11 @@ from casino.accounting.api import keys
 from casino.accounting.api.models import ApiKey, Scope
 from casino.accounting.api.views.docs import document
 from casino.players.models import Player
+from casino.players.standing import set_role, set_status
 from casino.room.actors import SYSTEM
 from casino.room.models import LogEntry
 from tests.casino.accounting.api.calling import Api, problem
+from tests.factories import make_staff
 
 pytestmark = pytest.mark.django_db
 
@@ -73,9 +75,26 @@ def test_a_key_says_why_it_has_stopped_working(staff):
     keys.revoke(key_id=revoked.pk, actor=staff)
     Player.objects.update(role="cashier")
     with time_machine.travel(timezone.now() + timedelta(days=1)):
-        reasons = {first: "revoked", second: "expired", third: "no longer an active manager", "é": "no such key"}
+        reasons = {first: "revoked", second: "expired", third: "an active manager", "é": "no such key"}
         for secret, reason in reasons.items():
             assert reason in problem(with_key(secret), 401, "unauthenticated")
+
+
+@pytest.mark.parametrize(
+    "change, away, back",
+    [
+        (set_role, {"role": "floor"}, {"role": "manager"}),
+        (set_status, {"status": "suspended"}, {"status": "active"}),
+    ],
+)
+def test_a_key_does_not_come_back_with_its_maker(staff, change, away, back):
+    maker = make_staff()
+    _, old = keys.create(name="Books", scopes=["read"], actor=maker)
+    for standing in (away, back):
+        change(player_id=maker.pk, why="Test", actor=staff, **standing)
+        assert "stopped being an active manager" in problem(with_key(old), 401, "unauthenticated")
+    _, new = keys.create(name="Books", scopes=["read"], actor=maker)
+    assert with_key(new).status_code == 200
 
 
 def test_each_key_has_a_rate_of_its_own():
