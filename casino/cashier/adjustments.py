@@ -47,7 +47,7 @@ TERMS = ("kind", "player_id", "chips", *receipts.SUBJECT)  # what a request and 
 
 def promote(*, player: Player, amount: int, reason: str, key: str, cashier: Actor) -> Receipt | Approval:
     check_amount(amount)
-    return _submit(Receipt(kind=Kind.PROMOTION, player=player, chips=amount, reason=reason), key, cashier)
+    return _submit(Receipt(kind=Kind.PROMOTION, player=player, chips=amount), reason, key, cashier)
 
 
 def adjust(
@@ -64,18 +64,18 @@ def adjust(
     """A negative amount takes chips away. It may name the receipt, or the table and hand, that it corrects."""
     check_amount(abs(amount))
     _check_named(player, receipt, table, hand)
-    draft = Receipt(kind=Kind.ADJUSTMENT, player=player, chips=amount, reason=reason)
+    draft = Receipt(kind=Kind.ADJUSTMENT, player=player, chips=amount)
     draft.corrects_receipt, draft.corrects_table, draft.corrects_hand = receipt, table, hand
-    return _submit(draft, key, cashier)
+    return _submit(draft, reason, key, cashier)
 
 
 def reverse(*, receipt: Receipt, reason: str, key: str, cashier: Actor) -> Receipt | Approval:
     if not is_reversible(receipt):
         raise Refused("Only a sale, redemption, promotion, adjustment or drawer's over or short can be reversed.")
     kind = Kind.OVER_SHORT if receipt.kind == Kind.OVER_SHORT else Kind.REVERSAL
-    draft = Receipt(kind=kind, player=receipt.player, chips=-receipt.chips, reason=reason)
+    draft = Receipt(kind=kind, player=receipt.player, chips=-receipt.chips)
     draft.reverses_id, draft.tender = receipt.number, receipt.tender
-    return _submit(draft, key, cashier)
+    return _submit(draft, reason, key, cashier)
 
 
 def is_reversible(receipt: Receipt) -> bool:
@@ -96,7 +96,8 @@ def approve(*, approval_id: int, approver: Player) -> Receipt | Fill:
             fill = Fill(key=approval.key, shift=approval.shift, kind=approval.kind, amount=approval.cash or ZERO)
             posted = approval.fill = shifts.post_fill(fill, actor=actor, why=approval.reason)
         else:
-            draft = Receipt(**_terms(approval), reason=approval.reason, approver=approver)
+            draft = Receipt(**_terms(approval), approver=approver)
+            draft.reason = approval.reason
             posted = approval.receipt = _post(draft, approval.key.removeprefix(f"{approval.kind}:"), actor)
         approval.save()
         return posted
@@ -160,9 +161,9 @@ def _check_named(player: Player, receipt: Receipt | None, table: Table | None, h
         raise Refused(f"This player was not in a finished hand {hand:,} at that cash table.")
 
 
-def _submit(draft: Receipt, key: str, actor: Actor) -> Receipt | Approval:
+def _submit(draft: Receipt, reason: str, key: str, actor: Actor) -> Receipt | Approval:
     require_cashier(actor, Can.ADJUST, draft.player_id)
-    draft.reason = typed(draft.reason, needed="Give a reason.")
+    draft.reason = typed(reason, needed="Give a reason.")
     with receipts.cage_lock():
         if receipt := receipts.earlier(key, draft):
             return receipt

@@ -47,13 +47,8 @@ def pay(*, cash_out_id: int, cashier: Actor, tender: str, reference: str = "") -
         require_cashier(cashier, Can.SELL_AND_REDEEM, cash_out.player_id)
         if receipt := _ended(cash_out, Status.PAID, cashier):
             return receipt
-        draft = Receipt(
-            kind=Entry.Kind.REDEMPTION,
-            player=cash_out.player,
-            chips=-cash_out.chips,
-            tender=tender,
-            reference=reference,
-        )
+        draft = Receipt(kind=Entry.Kind.REDEMPTION, player=cash_out.player, chips=-cash_out.chips, tender=tender)
+        draft.reference = reference
         receipt = services.exchange(draft, accounts.hold(cash_out.player_id), key=_key(cash_out), cashier=cashier)
         return _end(cash_out, Status.PAID, receipt)
 
@@ -76,7 +71,8 @@ def withdraw(*, cash_out_id: int, player: Player) -> Receipt:
 def _release(cash_out: CashOut, status: Status, actor: Actor, reason: str = "") -> Receipt:
     if receipt := _ended(cash_out, status, actor):
         return receipt
-    draft = Receipt(kind=Entry.Kind.RELEASE, player=cash_out.player, chips=cash_out.chips, reason=reason)
+    draft = Receipt(kind=Entry.Kind.RELEASE, player=cash_out.player, chips=cash_out.chips)
+    draft.reason = reason
     legs = receipts.between(accounts.wallet(cash_out.player_id), accounts.hold(cash_out.player_id), cash_out.chips)
     receipts.issue(draft, key=_key(cash_out), legs=legs, actor=actor, by_staff=status == Status.DECLINED)
     return _end(cash_out, status, draft)

@@ -54,8 +54,8 @@ class Shift(models.Model):
 
     @property
     def corrected_float(self) -> Decimal:
-        corrections = [fill for fill in self.fills.all() if fill.kind == Fill.Kind.FLOAT]
-        return max(corrections, key=lambda fill: fill.pk).amount if corrections else self.opening_float
+        floats: dict[int, Decimal] = {each.pk: each.amount for each in self.fills.all() if each.kind == Fill.Kind.FLOAT}
+        return floats[max(floats)] if floats else self.opening_float
 
     @property
     def over_short(self) -> Decimal | None:

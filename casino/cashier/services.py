@@ -26,7 +26,8 @@ def sell_chips(
     shown: Terms | None = None,
 ) -> Receipt:
     check_amount(amount)
-    draft = Receipt(kind=Entry.Kind.SALE, player=player, chips=amount, tender=tender, reference=reference)
+    draft = Receipt(kind=Entry.Kind.SALE, player=player, chips=amount, tender=tender)
+    draft.reference = reference
     return exchange(draft, accounts.wallet(player.pk), key=key, cashier=cashier, shown=shown)
 
 
@@ -41,7 +42,8 @@ def redeem_chips(
     shown: Terms | None = None,
 ) -> Receipt:
     check_amount(amount)
-    draft = Receipt(kind=Entry.Kind.REDEMPTION, player=player, chips=-amount, tender=tender, reference=reference)
+    draft = Receipt(kind=Entry.Kind.REDEMPTION, player=player, chips=-amount, tender=tender)
+    draft.reference = reference
     return exchange(draft, accounts.wallet(player.pk), key=key, cashier=cashier, shown=shown)
 
 

@@ -2,6 +2,7 @@
 
 from casino.cashier import cash_outs
 from casino.cashier.models import Approval, Receipt
+from casino.ledger import journal
 from casino.players.restraint import set_limit, step_away
 from tests.casino.accounting.api.calling import problem
 from tests.casino.cashier import cage
@@ -54,3 +55,9 @@ def test_a_shift_shows_its_corrected_float_and_what_undid_its_short(api):
     (shift,) = api.all("shifts/")
     assert (shift["opening_float"], shift["over_short"], shift["undone_by"]) == ("500.00", "-10.00", undoing.number)
     assert [each["kind"] for each in api.all("approvals/")] == ["float", "over_short"]
+    journal.sweep()
+    today = dict.fromkeys(["since", "until"], journal.open_day())
+    cash = api.read("reports/cash/", **today)
+    assert [(row["shift"], row["over_short"]) for row in cash["rows"]] == [(None, "10.00"), (shift["id"], "-10.00")]
+    assert cash["totals"]["over_short"] == "0.00"
+    assert [row["approver"] for row in api.read("reports/exceptions/", **today)["rows"]] == [None, floor.pk]
