@@ -3,9 +3,9 @@
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.forms import model_to_dict
 
+from casino.cashier import receipts
 from casino.ledger.models import Entry
 from casino.players.access import require
 from casino.players.roles import Can
@@ -19,25 +19,25 @@ def fixed_settings() -> list[str]:
     return ["currency", "chip_value"] if Entry.objects.exists() else []
 
 
-@transaction.atomic
 def change_room(*, actor: Actor, **settings: Any) -> Room:
     """Raises ValidationError, by field."""
     require(actor, Can.MANAGE_SETTINGS)
-    room = Room.change()
-    before = model_to_dict(room)
-    for name, value in settings.items():
-        setattr(room, name, value)
-    room.full_clean()
-    after = model_to_dict(room)
-    if fixed := [name for name in fixed_settings() if before[name] != after[name]]:
-        raise ValidationError(dict.fromkeys(fixed, "This is fixed, because the books have entries."))
-    if before != after:
-        room.save()
-        log.record(
-            actor=actor,
-            action="Changed the room's settings",
-            target=room,
-            before=before,
-            after=after,
-        )
+    with receipts.cage_lock():  # or the first sale could be made while the value of a chip is changing
+        room = Room.change()
+        before = model_to_dict(room)
+        for name, value in settings.items():
+            setattr(room, name, value)
+        room.full_clean()
+        after = model_to_dict(room)
+        if fixed := [name for name in fixed_settings() if before[name] != after[name]]:
+            raise ValidationError(dict.fromkeys(fixed, "This is fixed, because the books have entries."))
+        if before != after:
+            room.save()
+            log.record(
+                actor=actor,
+                action="Changed the room's settings",
+                target=room,
+                before=before,
+                after=after,
+            )
     return room

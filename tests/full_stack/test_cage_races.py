@@ -18,6 +18,7 @@ from casino.ledger import accounts, journal
 from casino.ledger import services as ledger
 from casino.ledger.models import ClosedDay, Entry, Folio
 from casino.office import closing
+from casino.office import settings as room_settings
 from casino.players.restraint import set_limit
 from casino.room.errors import Refused
 from tables import seating
@@ -54,6 +55,14 @@ def test_two_reversals_post_once(contest):
     again = partial(reverse, cashier, sell(cashier, player, 100))
     contest(again, again, after=(adjustments, "_reversed_by"), expected=[None, Refused])
     assert accounts.wallet_balance(player.pk) == 500
+
+
+def test_the_value_of_a_chip_cannot_change_under_the_first_sale(contest):
+    manager, cashier, player = make_staff(), at_work(), make_player()
+    revalue = partial(room_settings.change_room, actor=manager, chip_value=5)
+    contest(
+        revalue, partial(sell, cashier, player, 100), after=(room_settings, "fixed_settings"), expected=[None, None]
+    )
 
 
 def test_two_windows_take_consecutive_numbers(contest):
