@@ -19,6 +19,7 @@ from casino.players.standing import set_details
 from casino.room.actors import SYSTEM
 from casino.room.errors import Refused
 from casino.room.models import Room
+from tests.casino.accounting.api.calling import Api, problem
 from tests.casino.cashier.cage import redeem
 from tests.casino.cashier.rosters import move_in, plan_of
 from tests.factories import PASSWORD, make_player
@@ -107,15 +108,14 @@ def test_one_closed_before_the_upgrade_is_known_by_its_balance(ann, close):
     [{"username": "ANN"}, {"email": "Ann+2@example.com"}, {"email": "later@example.com"}, {"name": "lea, ann"}],
 )
 def test_an_exclusion_holds_against_every_way_in_until_it_ends(excluded, staff, details, settings):
-    settings.SECRET_KEY, details = "another", {"username": "new", "email": "", "name": ""} | details
+    settings.SECRET_KEY, details = "another", {"username": "new", "email": "new@example.com", "name": "New"} | details
     Room.change(signup=Room.Signup.OPEN)
     row = HEADER + '{username},{email},"{name}",0'.format(**details)
     assert not plan_of(row).new
     for token in (None, services.invite(note="", key="a", actor=staff).token):
         with pytest.raises(Refused, match="cannot be used here"):
             services.sign_up(**details, password=PASSWORD, token=token)
-    with pytest.raises(Refused, match="self-excluded"):
-        services.enrol(**details, actor=SYSTEM)
+    assert "self-excluded" in problem(Api(actor=staff).post("players/", details), 422, "refused")
     with time_machine.travel(timezone.now() + timedelta(days=184)):
         assert services.sign_up(**details, password=PASSWORD, token=None).pk
 
