@@ -24,7 +24,7 @@ PROTECT = {  # an old SQLite rebuilds a table to drop a column, and so drops eve
 }
 
 
-def run(statements):
+def run(statements: dict[str, list[str]]) -> migrations.RunPython:
     def operation(apps, editor):
         for statement in statements[editor.connection.vendor]:
             editor.execute(statement)
@@ -32,7 +32,7 @@ def run(statements):
     return migrations.RunPython(operation)
 
 
-def marked(text):
+def marked(text: str) -> str:
     return MENTION.sub("\ufdd0\\g<0>", text)
 
 
@@ -61,7 +61,7 @@ def check_keys(apps, editor):
         editor.connection.check_constraints()
 
 
-def remark():
+def remark() -> "models.ForeignKey[models.Model | None]":
     return models.ForeignKey(
         db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="room.remark"
     )

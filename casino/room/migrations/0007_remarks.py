@@ -34,7 +34,7 @@ PROTECT = {  # SQLite has rebuilt the table by then, without its triggers
 }
 
 
-def run(statements):
+def run(statements: dict[str, list[str]]) -> migrations.RunPython:
     def operation(apps, editor):
         for statement in statements[editor.connection.vendor]:
             editor.execute(statement)
@@ -42,7 +42,7 @@ def run(statements):
     return migrations.RunPython(operation)
 
 
-def marked(text):
+def marked(text: str) -> str:
     return MENTION.sub("\ufdd0\\g<0>", text)
 
 
