@@ -53,8 +53,9 @@ def act(request: PlayerRequest, player_id: int, action: str) -> HttpResponse:
     if not form.is_valid():
         messages.error(request, "Nothing was saved. Check the marked fields.")
         return _page(request, player, **{f"{action}_form": form})
+    data = form.edits() if isinstance(form, DetailsForm) else form.cleaned_data
     try:
-        messages.success(request, _do(action, player, request.user, form.cleaned_data))
+        messages.success(request, _do(action, player, request.user, data))
     except NotAllowed:
         raise
     except Refused as refusal:

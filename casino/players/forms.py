@@ -59,8 +59,13 @@ class ActivateForm(HouseStyle, totp.ActivateTOTPForm):  # type: ignore[misc]
 
 
 class DetailsForm(forms.Form):
-    name = forms.CharField(label="Full name", required=False, max_length=100)
-    email = forms.EmailField(label="Email address", required=False, max_length=254)
+    name = forms.CharField(label="Full name", required=False, max_length=100, show_hidden_initial=True)
+    email = forms.EmailField(label="Email address", required=False, max_length=254, show_hidden_initial=True)
+
+    def edits(self) -> dict[str, str]:
+        """Without those left as they were shown, so that an old page undoes no later change."""
+        shown = {field.name: self.data.get(field.html_initial_name) for field in self}
+        return {name: value for name, value in self.cleaned_data.items() if value != shown[name]}
 
     def only(self, names: Container[str]) -> Self:
         self.fields = {name: field for name, field in self.fields.items() if name in names}

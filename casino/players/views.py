@@ -52,7 +52,7 @@ def details(request: PlayerRequest) -> HttpResponse:
     form.fields["email"].help_text = _about_email(request.user)
     if form.is_valid():
         try:
-            set_details(player_id=request.user.pk, actor=request.user, **form.cleaned_data)
+            set_details(player_id=request.user.pk, actor=request.user, **form.edits())
         except Refused as refusal:
             form.add_error(None, str(refusal))
         else:

@@ -1,3 +1,4 @@
+import re
 from uuid import uuid4
 
 import pytest
@@ -142,6 +143,17 @@ def test_who_may_change_whose_details(role, target, fields):
         assert do(desk, player, "details", **{field: value}).status_code == (200 if allowed else 403)
         assert (getattr(player, field) == value) == allowed
     assert player.email and bool(player.name) == ("name" in fields)  # a field that is not sent is kept
+
+
+@pytest.mark.parametrize("by_staff", [True, False])
+def test_an_old_page_does_not_bring_back_a_corrected_address(desk, by_staff):
+    player = make_player(email="wrong@example.org")
+    client, path = (desk, f"/players/{player.pk}/") if by_staff else (browser(player), "/accounts/details/")
+    old = dict(re.findall(r'name="((?:initial-)?email)" value="([^"]*)"', client.get(path).text))
+    do(desk, player, "details", email="right@example.org")
+    client.post(f"{path}do/details/" if by_staff else path, old | {"name": "Ann Other"})
+    player.refresh_from_db()
+    assert (player.name, player.email) == ("Ann Other", "right@example.org")
 
 
 def test_an_id_check_vouches_for_one_name(desk):
