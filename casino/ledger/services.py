@@ -37,7 +37,7 @@ def transfer(
 
 
 def post(
-    *, key: str, kind: Entry.Kind, legs: Sequence[Leg], actor_id: int | None = None, memo: str = ""
+    *, key: str, kind: Entry.Kind, legs: Sequence[Leg], actor_id: int | None, memo: str = ""
 ) -> dict[int, int] | None:
     """Posts an entry in the caller's transaction. Returns the new balances, or None if it was posted before."""
     if not connection.in_atomic_block:

@@ -48,7 +48,7 @@ def book_overlay(tournament: Tournament) -> None:
     """Makes the pool up to the guarantee."""
     if overlay := tournament.pool - tournament.collected:
         legs = [Leg(accounts.overlay(tournament.pk).pk, -overlay), *_legs(tournament, overlay)]
-        post(key=f"overlay:{tournament.pk}", kind=Booked.OVERLAY, legs=legs, memo=memo_for(tournament))
+        post(key=f"overlay:{tournament.pk}", kind=Booked.OVERLAY, legs=legs, actor_id=None, memo=memo_for(tournament))
 
 
 def award_places(tournament: Tournament) -> None:
@@ -74,7 +74,7 @@ def pay(tournament: Tournament, payout: Payout) -> None:
     """The one place where a tournament's chips reach a wallet."""
     entry, total = payout.entry, payout.amount + payout.fee
     legs = [*_legs(tournament, -payout.amount, -payout.fee), Leg(accounts.wallet(entry.player_id).pk, total)]
-    if post(key=payout.key, kind=Booked(payout.kind), legs=legs, memo=memo_for(tournament)) is None:
+    if post(key=payout.key, kind=Booked(payout.kind), legs=legs, actor_id=None, memo=memo_for(tournament)) is None:
         raise FailedCheck(f"Entry {entry.pk} is owed a payout that the books have already made.")
     payout.paid_at = room_time.now()
     payout.save(update_fields=["paid_at"])

@@ -32,7 +32,7 @@ def test_an_amount_out_of_range_is_refused(amount):
 
 def test_an_entry_must_balance():
     with pytest.raises(FailedCheck):
-        post(key="k", kind=Entry.Kind.SALE, legs=[Leg(accounts.cage().pk, -5)])
+        post(key="k", kind=Entry.Kind.SALE, legs=[Leg(accounts.cage().pk, -5)], actor_id=None)
 
 
 @settings(max_examples=20, suppress_health_check=[HealthCheck.function_scoped_fixture])
