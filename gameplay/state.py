@@ -115,9 +115,9 @@ def encode(state: TableState) -> bytes:
     return encryption.encrypt(bytes(lows) + _pack(state), PURPOSE)
 
 
-def decode(data: bytes) -> TableState:
+def decode(data: bytes | memoryview) -> TableState:
     """Raises `DecodeError` for a damaged state, and `MissingKey` for one that another key would read."""
     try:
-        return _unpack(encryption.decrypt(data, PURPOSE).lstrip(b"\0"))
+        return _unpack(encryption.decrypt(bytes(data), PURPOSE).lstrip(b"\0"))
     except encryption.Damaged as error:
         raise msgspec.DecodeError(str(error)) from None

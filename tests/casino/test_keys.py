@@ -149,10 +149,12 @@ def test_no_clear_copy_outlives_the_upgrade_or_restore_of_a_0_1_0_room(tmp_path)
             "VALUES (?, '', '[]', 'whsec_old', '2020-01-01', 'Off', '2020-01-01')",
             [uuid4().hex],
         )
+        database.execute("UPDATE room_notice SET secret_link = '/welcome/3.signature/' WHERE id = 1")
         database.executescript("CREATE TABLE gone AS SELECT state FROM tables_table; DROP TABLE gone")
-        secrets = [*clear_secrets(database), b"c" * 32, b"whsec_old"]
+        secrets = [*clear_secrets(database), b"c" * 32, b"whsec_old", b"3.signature"]
         assert found_in(room.data, secrets) == secrets
         assert "not encrypted" in room.manage("backup", tmp_path / "before.gz")
+        assert b"3.signature" not in gzip.decompress((tmp_path / "before.gz").read_bytes())
         room.manage("migrate")
         assert found_in(room.data, secrets) == []
     code = f"""
