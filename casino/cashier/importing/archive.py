@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from typing import IO
 from xml.parsers import expat
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
@@ -29,6 +30,7 @@ class Archive:
         self.zip = ZipFile(io.BytesIO(content))
         self.spare_tags = SPARE_TAGS
         parts = self.zip.infolist()
+        self.parts = {part.filename.replace("\\", "/").casefold(): part for part in parts}
         if any(part.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for part in parts):
             raise BadZipFile("Other kinds of compression cannot be unpacked a little at a time.")
         size, largest = sum(part.file_size for part in parts), max(parts, key=lambda part: part.file_size).filename
@@ -38,13 +40,16 @@ class Archive:
             cause = f"{largest[:60]} is padded with empty or repeated entries"
             raise too_large(f"unpacks to over {MAX_RATIO} times its size, because {cause}")
 
+    def __contains__(self, part: str) -> bool:
+        return part.casefold() in self.parts
+
     def count_value(self) -> None:
         """Only values pay for tags, so padding of any kind soon runs out."""
         self.spare_tags += TAGS_A_VALUE
 
     def limit(self, part: str, tag: str, most: int, what: str) -> None:
         """Refuses by a rough count, which is far quicker than parsing."""
-        with self.zip.open(part) as source:
+        with self._open(part) as source:
             if sum(chunk.count(f"</{tag}>".encode()) for chunk in iter(lambda: source.read(MB), b"")) > most:
                 raise too_large(f"has over {most:,} {what}")
 
@@ -63,7 +68,7 @@ class Archive:
         parser.StartElementHandler = parser.EndElementHandler = add
         parser.CharacterDataHandler = texts.append
         parser.StartDoctypeDeclHandler = _refuse_entities
-        with self.zip.open(part) as source:
+        with self._open(part) as source:
             while chunk := source.read(CHUNK):
                 parser.Parse(chunk)
                 opened = sum(attributes is not None for _, attributes, _ in found)
@@ -81,6 +86,9 @@ class Archive:
 
     def attributes(self, part: str, name: str) -> Iterator[dict[str, str]]:
         return (attributes for tag, attributes, _ in self.tags(part) if tag == name and attributes)
+
+    def _open(self, part: str) -> IO[bytes]:
+        return self.zip.open(self.parts[part.casefold()])
 
 
 def _refuse_entities(*declaration: object) -> None:

@@ -35,10 +35,10 @@ def find(people: Sequence[Newcomer]) -> dict[int, bool]:
         is_odd = set_apart or bool(usual - _traits(each))
         alone_without_email = not each.email and traits["email"] == len(funded) - 1
         is_person = _has_own_name(each) if alone_without_email else _is_person(each, terms)
-        is_unlikely = at_edge and not is_person and terms > (1 if is_odd else 2)
+        is_unlikely = at_edge and not is_person and terms > 1
         if is_unlikely or (_is_labeled(each) and not each.email):
             found[each.row] = True
-        elif terms > 1 and (at_edge or is_odd):
+        elif is_odd or (at_edge and terms > 1):
             found.setdefault(each.row, False)
     return found
 

@@ -1,19 +1,19 @@
 """The rows of an xlsx workbook.
 
 openpyxl builds an object for every style, range and empty cell, even in its read-only mode, so that a few kilobytes
-can take gigabytes. This reads only values, their number formats and their formulas.
+can take gigabytes, and that mode gives a formula or its result but not both, nor whether a row is hidden. This reads
+only values, their number formats and their formulas.
 """
 
 import posixpath
 import re
 from collections.abc import Iterator
-from datetime import datetime
 from functools import lru_cache
 from itertools import islice
 
 from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
 from openpyxl.utils import column_index_from_string, get_column_letter
-from openpyxl.utils.datetime import from_excel
+from openpyxl.utils.datetime import from_excel, from_ISO8601
 from openpyxl.utils.escape import unescape
 
 from .archive import Archive, Tag, too_large
@@ -21,6 +21,7 @@ from .cells import MAX_CELLS, UNCALCULATED, ColumnSum, Money, Row
 
 MAX_SHEETS, MAX_COLUMNS, MAX_STRINGS, MAX_CHARACTERS = 20, 64, 600_000, 20_000_000
 EXCEL_COLUMNS, EXCEL_FORMAT, EXCEL_FORMULA = 16_384, 255, 8192
+TRUE = ("1", "true")
 
 # What a number format prints beside the digits: [$kr-414], "CHF", \k or a bare sign. [$-409] names only a locale.
 LITERAL = re.compile(r'\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|"([^"]*)"|[_*].|\\(.)|([$¢-¥\u20a0-\u20cf])')
@@ -40,24 +41,26 @@ class Workbook:
         if len(sheets) > MAX_SHEETS:
             raise too_large(f"has over {MAX_SHEETS} sheets")
         self.sheets = {
-            sheet["name"][:40]: related[key][1]
+            sheet["name"][:40] + " (hidden)" * (sheet.get("state", "visible") != "visible"): related[key][1]
             for sheet in sheets
             for name, key in sheet.items()
             if name.endswith(":id") and key in related and related[key][0] == "worksheet"
         }
+        self.is_stale = any(each.get("fullCalcOnLoad") in TRUE for each in self.archive.attributes(book, "calcPr"))
         self.formats = self._formats(parts["styles"]) if "styles" in parts else {}
         self.strings = self._strings(parts["sharedStrings"]) if "sharedStrings" in parts else []
 
     def rows(self, title: str) -> Iterator[Row]:
         self.archive.limit(self.sheets[title], "c", MAX_CELLS, "cells in one sheet")
-        row, column, text = Row(0, []), 0, ""
+        row, column = Row(0, []), 0
+        text: str | None = None  # until the cell gives a value
         cell: dict[str, str] = {}
         formula: dict[str, str] | None = None
         sums: dict[str | None, bool] = {}  # a formula that was filled across is written only in its first cell
         for name, attributes, before in self._tags(self.sheets[title]):
             if attributes is None:
                 if name in ("v", "t"):
-                    text += self._counted(before)
+                    text = (text or "") + self._counted(before)
                 elif name == "c" and (text or formula is not None) and column <= MAX_COLUMNS:
                     value = self._value(cell, text, formula is not None)
                     if formula is not None and sums.get(formula.get("si")) and isinstance(value, int | float):
@@ -72,7 +75,7 @@ class Workbook:
                 elif name == "sheetData":
                     return
             elif name == "c":
-                cell, text, formula = attributes, "", None
+                cell, text, formula = attributes, None, None
                 column = column_index_from_string(cell["r"].rstrip("0123456789")) if "r" in cell else column + 1
                 if column > EXCEL_COLUMNS:
                     raise too_large(f"has over {EXCEL_COLUMNS:,} cells in row {row.number}")
@@ -80,21 +83,23 @@ class Workbook:
                 formula = attributes
             elif name == "row":
                 number = int(float(attributes.get("r", row.number + 1)))
-                row, column = Row(number, [], hidden=attributes.get("hidden") in ("1", "true")), 0
+                row, column = Row(number, [], hidden=attributes.get("hidden") in TRUE), 0
 
-    def _value(self, cell: dict[str, str], text: str, is_formula: bool) -> object:
-        match cell.get("t", "n"):
-            case "n" if is_formula and not text:  # which would pass for a balance of nothing
-                return UNCALCULATED
+    def _value(self, cell: dict[str, str], text: str | None, is_formula: bool) -> object:
+        kind = cell.get("t", "n")
+        # A program that writes formulas without working them out saves no result, an empty one or 0.
+        if text is None or (not text and kind != "str") or (is_formula and self.is_stale and text == "0"):
+            return UNCALCULATED
+        match kind:
             case "n":
                 return _as_shown(float(text), self.formats.get(int(cell.get("s") or 0), "General"))
             case "s":
                 return self._counted(self.strings[int(text)])
             case "b":
-                return text == "1"
+                return text in TRUE
             case "d":
-                return datetime.fromisoformat(text)
-        return unescape(text)
+                return from_ISO8601(text)
+        return _unescaped(text)
 
     def _counted(self, text: str) -> str:
         self.characters += len(text)
@@ -117,7 +122,9 @@ class Workbook:
         related = {}
         for each in self.archive.attributes(posixpath.join(folder, "_rels", f"{name}.rels"), "Relationship"):
             path = posixpath.normpath(posixpath.join("/", folder, each["Target"])).lstrip("/")
-            related[each["Id"]] = posixpath.basename(each["Type"]), path
+            kind = posixpath.basename(each["Type"])
+            if path in self.archive or kind != "sharedStrings":  # some programs list it though they have none
+                related[each["Id"]] = kind, path
         return related
 
     def _formats(self, part: str) -> dict[int, str]:
@@ -141,12 +148,17 @@ class Workbook:
             if name == "t" and attributes is None:
                 text += self._counted(before)
             elif name == "si" and attributes is None:
-                strings.append(unescape(text))
+                strings.append(_unescaped(text))
                 if text and len(strings) <= MAX_STRINGS:
                     self.archive.count_value()
                 text = ""
         self.characters = 0  # each is counted again wherever it is used
         return strings
+
+
+def _unescaped(text: str) -> str:
+    """An emoji is escaped as its two halves in UTF-16."""
+    return unescape(text).encode("utf-16", "surrogatepass").decode("utf-16", "replace") if "_x" in text else text
 
 
 def _as_shown(number: float, code: str) -> object:

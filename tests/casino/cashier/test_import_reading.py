@@ -44,6 +44,12 @@ TOTALS = {
     "ann,1500/bo,500/Kaikki,2000": [4],
     "ann,1500/bo,500//kaikki,2000": [5],
     "ann,1500/bo,500/cy,70/kaikki,2070": [5],
+    "ann,1500/bo,500/kaikki,2000": [4],
+    "Ann,1500/Bo,500/Kaikki,2000": [4],
+    "101,1500/102,500/2,2000": [4],
+    "ann,1500/bo,500/cy,0/owed,2000/di,0": [5],
+    "owed,2000/ann,1500/bo,500": [2],
+    "ann,1500/bo,500/north,2000/owed,2000": [4, 5],
     "Club,2000/ann,1500/bo,500": [2],
     "ann,1500,Ann Lee/bo,500,Bo Day/club,2000": [4],
     "ann,1500,Ann Lee/bo,500,Bo Day/club,2000,the whole lot": [4],
@@ -59,7 +65,7 @@ TOTALS = {
 }
 HONEST = [
     "ann,100/bo,100",
-    "ann,100/bo,200/cy,300",
+    "ann,100/bo,200/cy,300,,c@example.com",
     "ann,100/bo,200/cy,300/di,400",
     "ann,100,Ann Lee/bo,200,Bo Day/cy,300,Cy Roe/shark9,600,Di Fox",
     "ann,100,Ann Lee/bo,200,Bo Day/suma,300,Suma Rao",
@@ -84,7 +90,8 @@ def test_a_player_whose_balance_equals_a_sum_is_not(rows):
 
 
 def test_what_may_be_a_total_or_rounded_is_pointed_out():
-    assert "not a total" in plan_of(csv("ann,100/bo,200/cy,300")).doubts[4]
+    assert "not a total" in plan_of(csv("ann,100/bo,200/cy,300,Cy Roe")).doubts[4]
+    assert "not a total" in plan_of(csv("ann,1500/bo,0//kaikki,1500")).doubts[5]
     plan = plan_of(csv("ann,1.2500E+04/bo,1.23E+04"))
     assert ([each.balance for each in plan.new], list(plan.doubts)) == ([12_500, 12_300], [3])
 
@@ -207,6 +214,52 @@ def test_a_workbook_reads_as_it_is_shown():
     plan = plan_of(with_strings(book, "<si/><si><r><t>a</t></r><r><t>_x005F_n</t></r><rPh><t>x</t></rPh></si>"))
     assert [(each.username, each.balance) for each in plan.new] == [("007", 100), ("a_n", 5)]
     assert plan.doubts == {3: "The row is hidden in the sheet."}
+
+
+def row_of(balance, username="<is><t>bo</t></is>", other=""):
+    return with_rows(f'<row>{balance}<c t="inlineStr">{username}</c>{other}</row>')
+
+
+@pytest.mark.parametrize("cell", ["<c><f>2+3</f></c>", '<c t="str"><f>2+3</f></c>', "<c><f>2+3</f><v>0</v></c>"])
+def test_a_formula_that_was_never_worked_out_is_no_balance_of_nothing(cell):
+    assert [(row, "no saved result" in why) for row, why in plan_of(row_of(cell)).errors] == [(3, True)]
+
+
+@pytest.mark.parametrize("cell", ["<c><f>2-2</f><v>0</v></c>", '<c t="str"><f>""</f><v></v></c>'])
+def test_a_formula_may_work_out_to_nothing(cell):
+    plan = plan_of(edited(row_of(cell), ' fullCalcOnLoad="1"', ""))
+    assert [each.balance for each in plan.new] == [100, 0]
+
+
+def written_otherwise():
+    """The same two players, as other programs write them."""
+    book = row_of("<c><v>5</v></c>")
+    noted = edited(book, '</c></row><row r="2"', '</c><c t="str"><v>note</v></c></row><row r="2"')
+    prefixed = edited(edited(book, "<c>", '<x:c xmlns:x="x">'), "<v>5</v></c>", '<x:v xmlns:x="x">5</x:v></x:c>')
+    strict = "purl.oclc.org/ooxml/officeDocument/relationships"
+    no_strings = '<Relationship Id="s" Type="x/sharedStrings" Target="none.xml"/></Relationships>'
+    yield from [prefixed, edited(book, "schemas.openxmlformats.org/officeDocument/2006/relationships", strict)]
+    yield edited(book, 'Target="/xl/worksheets/sheet', 'Target="Worksheets/Sheet')
+    yield edited(book, "</Relationships>", no_strings)
+    yield row_of("<c>\n <v>5.0E0</v>\n</c>", "<is>\n <r><rPr><b/></rPr><t>b</t></r>\n <r><t>o_x000D_</t></r></is>")
+    for kind, value in [("d", "2027-01-03T10:00:00Z"), ("d", "19:30:00"), ("d", "PT2H"), ("b", "1"), ("e", "#N/A")]:
+        yield edited(noted, "</row></sheetData>", f'<c t="{kind}"><v>{value}</v></c></row></sheetData>')
+
+
+def test_workbooks_of_other_programs_read_the_same():
+    for book in written_otherwise():
+        assert [(each.username, each.balance) for each in plan_of(book).new] == [("007", 100), ("bo", 5)]
+
+
+def test_escaped_halves_of_an_emoji_are_joined():
+    plan = plan_of(workbook([["username", "balance", "name", "_xD83D_"], ["ann", 1, "Ann _xD83D__xDE00_"]]))
+    assert (plan.new[0].name, plan.ignored) == ("Ann 😀", ["\ufffd"])
+
+
+def test_a_hidden_sheet_of_players_is_named_as_hidden():
+    book = workbook([["username"], ["ann"]], [["username"], ["bo"]])
+    with pytest.raises(Refused, match=r"Sheet1, Sheet2 \(hidden\)"):
+        plan_of(edited(book, 'sheetId="3" state="visible"', 'sheetId="3" state="hidden"'))
 
 
 def test_what_follows_the_rows_is_not_read():
