@@ -9,8 +9,10 @@ from tests.factories import make_player, make_staff
 
 @pytest.mark.parametrize(("size", "prefix"), [(PHONE, "p"), (DESKTOP, "d")])
 def test_a_long_list_is_paged_and_imported_from_any_page(visit, tmp_path, size, prefix):
-    rows = [f"{prefix}{n},{prefix}.member{n % 101}@example.com,1500" for n in range(102)]
-    (file := tmp_path / "club.csv").write_text("\n".join(["username,email,balance", make_player().username, *rows]))
+    note = "x" * 3000  # so that the file is larger than a form without one may be
+    rows = [f"{prefix}{n},{prefix}.member{n % 101}@example.com,1500,{note}" for n in range(102)]
+    file = tmp_path / "club.csv"
+    file.write_text("\n".join(["username,email,balance,note", make_player().username, *rows]))
     manager = visit(make_staff("manager"), size)
     manager.page.goto("/players/import/")
     manager.page.get_by_label("CSV or xlsx file").set_input_files(file)
