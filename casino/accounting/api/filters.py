@@ -86,6 +86,13 @@ class Receipts(Filters):
 
 class Approvals(Filters):
     status = one_of(cage.Approval.Status)
+    about = by(OneOf(["player", "drawer"], help_text="By default, `player`."), method="that_concern")
+
+    def __init__(self, data: Any, *args: Any, **kwargs: Any) -> None:
+        super().__init__({"about": "player"} | dict(data.items()), *args, **kwargs)
+
+    def that_concern(self, approvals: QuerySet[cage.Approval], name: str, about: str) -> QuerySet[cage.Approval]:
+        return approvals.filter(player__isnull=about == "drawer")
 
 
 class Shifts(Filters):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -69,6 +70,10 @@ class Approvals(Records):
     tag = "Cashier"
     queryset = Approval.objects.all()
     serializer_class, filterset_class = outputs.Approval, filters.Approvals
+
+    def get_object(self) -> Approval:
+        """Unfiltered, since the list leaves out those about a drawer by default."""
+        return get_object_or_404(self.get_queryset(), pk=self.kwargs["pk"])
 
 
 class Shifts(Records):
