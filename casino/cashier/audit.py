@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.db.models import Count, F, Max, Q, Sum
 
-from casino.ledger.models import Account, Entry, Line, Reservation
+from casino.ledger.models import Account, Entry, HeldChips, Line
 from casino.room.models import Room
 
 from . import receipts, shifts
@@ -18,7 +18,7 @@ def problems() -> Iterator[str]:
     yield from _reversals()
     yield from _cash_outs()
     yield from _approvals()
-    yield from _reservations()
+    yield from _held_chips()
     yield from _shifts()
     imported = Import.objects.aggregate(chips=Sum("chips", default=0))["chips"]
     opened = Receipt.objects.filter(kind=Kind.OPENING).aggregate(chips=Sum("chips", default=0))["chips"]
@@ -97,10 +97,10 @@ def _approvals() -> Iterator[str]:
         yield f"{receipt} names an approver, but no request."
 
 
-def _reservations() -> Iterator[str]:
+def _held_chips() -> Iterator[str]:
     taking = Approval.objects.filter(status=Approval.Status.PENDING, player__isnull=False, chips__lt=0)
     due = set(taking.values_list("key", "player", -F("chips")))
-    held = set(Reservation.objects.values_list("key", "account__player", "chips"))
+    held = set(HeldChips.objects.values_list("key", "account__player", "chips"))
     for player_id in sorted({player_id for _, player_id, _ in due ^ held}):
         yield f"The chips held in player {player_id}'s wallet are not those that waiting requests would take."
 

@@ -50,9 +50,9 @@ def overlay(tournament_id: int) -> Account:
 
 
 def wallet_balance(player_id: int) -> int:
-    """What the player can spend: the chips in their wallet that are not reserved."""
+    """What the player can spend: the chips in their wallet that are not held."""
     wallets = Account.objects.filter(player_id=player_id, kind=Account.Kind.WALLET).order_by("pk")
-    free = wallets.annotate(free=F("balance") - Sum("reservations__chips", default=0))
+    free = wallets.annotate(free=F("balance") - Sum("held_chips__chips", default=0))
     return max(int(free.values_list("free", flat=True).first() or 0), 0)
 
 

@@ -115,11 +115,11 @@ class Line(models.Model):
         return f"{self.entry_id}: {self.amount:+}"
 
 
-class Reservation(models.Model):
+class HeldChips(models.Model):
     """Chips that stay in a wallet, and that no entry may take from it."""
 
     key = models.CharField(max_length=120, unique=True, help_text="Of the entry that they are kept for.")
-    account = models.ForeignKey(Account, models.PROTECT, related_name="reservations")
+    account = models.ForeignKey(Account, models.PROTECT, related_name="held_chips")
     chips = models.PositiveBigIntegerField()
 
     def __str__(self) -> str:

@@ -3,7 +3,7 @@ from django.db.models.functions import Coalesce
 
 from casino.players.models import Player
 
-from .models import Account, Line, Reservation
+from .models import Account, HeldChips, Line
 
 
 def statement(player_id: int) -> QuerySet[Line]:
@@ -13,8 +13,8 @@ def statement(player_id: int) -> QuerySet[Line]:
 
 
 def with_wallets(players: QuerySet[Player]) -> QuerySet[Player]:
-    """Gives each player a `wallet`, its balance, and `reserved`, the chips that no entry may take from it."""
+    """Gives each player a `wallet`, its balance, and `held`, the chips that no entry may take from it."""
     balance = Account.objects.filter(player=OuterRef("pk"), kind=Account.Kind.WALLET).values("balance")
-    reservations = Reservation.objects.filter(account__player=OuterRef("pk")).values("account")
-    reserved = reservations.annotate(total=Sum("chips")).values("total")
-    return players.annotate(wallet=Coalesce(Subquery(balance), 0), reserved=Coalesce(Subquery(reserved), 0))
+    holds = HeldChips.objects.filter(account__player=OuterRef("pk")).values("account")
+    held = holds.annotate(total=Sum("chips")).values("total")
+    return players.annotate(wallet=Coalesce(Subquery(balance), 0), held=Coalesce(Subquery(held), 0))

@@ -10,7 +10,7 @@ from casino.room import room_time, sql
 from casino.room.errors import FailedCheck, Refused
 
 from . import limits
-from .models import Account, Entry, Line, Reservation
+from .models import Account, Entry, HeldChips, Line
 
 MAX_AMOUNT = 1_000_000_000  # for one sale, buy-in or top-up
 
@@ -53,25 +53,25 @@ def post(
         limits.admit_legs(legs)
     lines = []
     for account_id, amount, purpose in legs:
-        held = balances[account_id]
+        before = balances[account_id]
         if amount < 0 and account_id not in may_overdraw:
-            _check_covered(-amount, held, _reserved(account_id) if account_id in wallets else 0)
-        balances[account_id] = held + amount
-        lines.append((key, account_id, str(purpose), amount, held + amount))
+            _check_covered(-amount, before, _held(account_id) if account_id in wallets else 0)
+        balances[account_id] = before + amount
+        lines.append((key, account_id, str(purpose), amount, before + amount))
     sql.insert("ledger_line (entry_key, account_id, purpose, amount, balance)", lines)
     now = connection.ops.adapt_datetimefield_value(room_time.now())
     sql.insert("ledger_entry (key, kind, actor_id, memo, posted_at)", [(key, str(kind), actor_id, memo, now)])
     return balances
 
 
-def reserve(*, key: str, wallet: Account, amount: int) -> None:
+def hold(*, key: str, wallet: Account, amount: int) -> None:
     """Keeps chips in a wallet for the entry with this key, until `release`. Call it in a transaction."""
-    _check_covered(amount, lock(wallet), _reserved(wallet.pk))
-    Reservation.objects.create(key=key, account=wallet, chips=amount)
+    _check_covered(amount, lock(wallet), _held(wallet.pk))
+    HeldChips.objects.create(key=key, account=wallet, chips=amount)
 
 
 def release(*, key: str) -> None:
-    Reservation.objects.filter(key=key).delete()
+    HeldChips.objects.filter(key=key).delete()
 
 
 def lock(account: Account) -> int:
@@ -79,15 +79,15 @@ def lock(account: Account) -> int:
     return _lock({account.pk})[0][account.pk]
 
 
-def _reserved(account_id: int) -> int:
-    """Read it after taking the account's lock, to see a reservation that was made during the wait."""
-    return int(Reservation.objects.filter(account=account_id).aggregate(total=Sum("chips", default=0))["total"])
+def _held(account_id: int) -> int:
+    """Read it after taking the account's lock, to see a hold that was made during the wait."""
+    return int(HeldChips.objects.filter(account=account_id).aggregate(total=Sum("chips", default=0))["total"])
 
 
-def _check_covered(amount: int, balance: int, reserved: int) -> None:
-    if amount > (free := max(balance - reserved, 0)):
-        held = f" Another {balance - free:,} are held until staff decide on a correction." if balance > free else ""
-        raise Refused(f"Not enough chips: that takes {amount:,}, and there are {free:,}.{held}")
+def _check_covered(amount: int, balance: int, held: int) -> None:
+    if amount > (free := max(balance - held, 0)):
+        note = f" Another {balance - free:,} are held until staff decide on a correction." if balance > free else ""
+        raise Refused(f"Not enough chips: that takes {amount:,}, and there are {free:,}.{note}")
 
 
 def _lock(account_ids: set[int]) -> tuple[dict[int, int], set[int], set[int]]:

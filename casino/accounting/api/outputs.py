@@ -73,7 +73,7 @@ class Player(Output):
     email = CharField(allow_blank=True)
     joined_at = DateTimeField(source="date_joined")
     wallet = IntegerField()
-    held = IntegerField(source="reserved", help_text="Of the wallet: what requests that wait for approval would take.")
+    held = IntegerField(help_text="Of the wallet: what requests that wait for approval would take.")
     chips = ("wallet", "held")
 
     class Meta:

@@ -4,10 +4,10 @@ from django.db import migrations
 
 
 def hold_chips(apps, editor):
-    accounts, reservations = (apps.get_model("ledger", name).objects for name in ("Account", "Reservation"))
+    accounts, holds = (apps.get_model("ledger", name).objects for name in ("Account", "HeldChips"))
     for approval in apps.get_model("cashier", "Approval").objects.filter(status="pending", chips__lt=0):
         wallet = accounts.get(player=approval.player_id, kind="wallet")
-        reservations.create(key=approval.key, account=wallet, chips=-approval.chips)
+        holds.create(key=approval.key, account=wallet, chips=-approval.chips)
 
 
 def mark_reversed(apps, editor):
@@ -16,6 +16,6 @@ def mark_reversed(apps, editor):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("cashier", "0003_corrections"), ("ledger", "0006_reservations")]
+    dependencies = [("cashier", "0003_corrections"), ("ledger", "0006_held_chips")]
 
     operations = [migrations.RunPython(hold_chips), migrations.RunPython(mark_reversed)]

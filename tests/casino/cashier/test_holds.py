@@ -9,7 +9,7 @@ from casino.cashier import adjustments, cash_outs, shifts
 from casino.cashier.models import CashOut
 from casino.floor.audit import audit
 from casino.ledger.accounts import wallet_balance
-from casino.ledger.models import Reservation
+from casino.ledger.models import HeldChips
 from casino.office.closing import close_account
 from casino.room.errors import Refused
 from tables import seating
@@ -123,7 +123,7 @@ def test_a_cash_out_says_how_it_ended(cashier):
 
 def test_the_upgrade_holds_what_is_left_for_requests_that_were_waiting(cashier, floor, player):
     asked = reverse(cashier, sell(cashier, player, 5000))
-    Reservation.objects.all().delete()
+    HeldChips.objects.all().delete()
     redeem(cashier, player, 100, "card")
     assert "not those that waiting requests would take" in audit().problems[0]
     upgrade.hold_chips(apps, None)
