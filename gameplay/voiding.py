@@ -14,6 +14,7 @@ from casino.room.outbox import notify_all
 from casino.room.privacy import mention
 from tables.models import Table
 from tables.services import changing, thaw_table
+from tables.settlement import VOIDED
 
 from . import store
 from .chat.announcements import post
@@ -51,7 +52,7 @@ def void_hand(*, table_id: int, number: int, actor: Actor, why: str = "") -> Non
         returned = ", ".join(f"{chips:,} to {mention(player_id)}" for player_id, chips in put_in.items())
         before = {"hand": number, "pot": sum(put_in.values()), "status": table.status}
         after = {"pot": 0, "returned": returned or "every chip"}
-        log.record(actor=actor, action="Voided a hand", target=table, before=before, after=after, why=why)
+        log.record(actor=actor, action=VOIDED, target=table, before=before, after=after, why=why)
 
 
 def void_if_deciding(*, table: Table, player_id: int, actor: Actor, why: str) -> None:

@@ -13,6 +13,8 @@ from casino.room.errors import FailedCheck
 
 from .models import Sitting, Table
 
+VOIDED = "Voided a hand"  # in the staff log, which is the only record of such a hand
+
 
 class Outcome(NamedTuple):
     """One player's part in a finished hand."""

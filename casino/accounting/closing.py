@@ -6,7 +6,7 @@ from casino.ledger.models import ClosedDay
 from casino.room.models import Room
 
 from . import chart, facts, seals, subtotals
-from .models import Earning, Seal, Taking, Void
+from .models import Earning, LoggedException, Seal, Taking
 
 
 def seal_days(**_: Any) -> None:
@@ -24,7 +24,8 @@ def _seal(day: ClosedDay, previous: str) -> Seal:
         row.day = day
     Earning.objects.bulk_create(earnings)
     Taking.objects.bulk_create(takings)
-    Void.objects.bulk_create(Void(day=day, logged=logged) for logged in facts.voids(day.starts_at, day.ends_at))
+    logged = facts.logged_exceptions(day.starts_at, day.ends_at)
+    LoggedException.objects.bulk_create(LoggedException(day=day, logged=each) for each in logged)
     return Seal.objects.create(
         day=day,
         previous=previous,

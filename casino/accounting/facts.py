@@ -6,14 +6,16 @@ from datetime import datetime, timedelta
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery, Sum
 
-from casino.cashier.models import Receipt, Shift, Tender
+from casino.cashier.models import Fill, Receipt, Shift, Tender
 from casino.cashier.money import ZERO
 from casino.cashier.selectors import takings as by_tender
+from casino.cashier.shifts import ACTIONS
 from casino.ledger.models import Account, Entry, Line
 from casino.room.models import LogEntry, Room
 from gameplay.models import PlayedHand
 from gameplay.phh.record import VARIANTS
 from tables.models import Table
+from tables.settlement import VOIDED
 from tables.tournaments.models import Tournament
 
 from . import balances
@@ -21,6 +23,10 @@ from .models import Earning, Taking
 from .subtotals import Stretch
 
 LATE = timedelta(days=1)  # how long before a day began something may have happened, and yet fall to that day
+VOID = "void"
+# The kinds of exception that have no entry, each with its action in the staff log.
+LOGGED: dict[str, str] = {VOID: VOIDED} | {kind.value: ACTIONS[kind] for kind in (Fill.Kind.FLOAT, Fill.Kind.RETURN)}
+LOGGED_LABELS: dict[str, str] = {VOID: "Voided hand"} | {kind.value: kind.label for kind in Fill.Kind if kind in LOGGED}
 
 
 def earnings(stretch: Stretch, starts_at: datetime, kinds: Sequence[str] = Earning.KINDS) -> list[Earning]:
@@ -64,8 +70,8 @@ def receipts_in(first: int, last: int) -> QuerySet[Receipt]:
     return Receipt.objects.filter(entry__folio__number__range=(first, last))
 
 
-def voids(starts_at: datetime, ends_at: datetime) -> QuerySet[LogEntry]:
-    return LogEntry.objects.filter(action="Voided a hand", at__gte=starts_at - LATE, at__lt=ends_at, void=None)
+def logged_exceptions(starts_at: datetime, ends_at: datetime) -> QuerySet[LogEntry]:
+    return LogEntry.objects.filter(action__in=LOGGED.values(), at__gte=starts_at - LATE, at__lt=ends_at, exception=None)
 
 
 def two_person(starts_at: datetime, ends_at: datetime) -> bool:

@@ -73,14 +73,17 @@ class Taking(AppendOnly):
         return f"{self.day_id}: {self.tender} of shift {self.shift_id}"
 
 
-class Void(AppendOnly):
-    """A voided hand moves no chips and so has no entry. This gives it its gaming day."""
+class LoggedException(AppendOnly):
+    """A voided hand, a corrected float or a return to the safe has no entry. This gives it its gaming day."""
 
-    logged = models.OneToOneField(LogEntry, models.PROTECT, primary_key=True, related_name="void")
+    logged = models.OneToOneField(LogEntry, models.PROTECT, primary_key=True, related_name="exception")
     day = models.ForeignKey(ClosedDay, models.PROTECT, related_name="+")
 
+    class Meta:
+        db_table = "accounting_void"
+
     def __str__(self) -> str:
-        return f"{self.day_id}: void {self.pk}"
+        return f"{self.day_id}: log entry {self.pk}"
 
 
 class Chart(models.Model):

@@ -13,12 +13,13 @@ from tables.tournaments.memos import with_names
 
 from .chart import HEADINGS
 from .entries import Posted, hand_of
+from .facts import LOGGED_LABELS
 from .reports.base import Column, Report, Row, Values
 
 FIGURES = ("count", "chips", "money")
 WIDE = 10  # columns. A wider sheet leaves out those in which no chips moved
 NIL = "\N{EN DASH}"
-KINDS = dict(Entry.Kind.choices) | {"void": "Voided hand"}
+KINDS = dict(Entry.Kind.choices) | LOGGED_LABELS
 
 
 class Cell(NamedTuple):

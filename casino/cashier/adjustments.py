@@ -10,7 +10,7 @@ from django.urls import reverse as address
 
 from casino.ledger import accounts
 from casino.ledger.models import Account, Entry, Line
-from casino.ledger.services import check_amount, lock, release, reserve
+from casino.ledger.services import check_amount, hold, lock, release
 from casino.players.access import require
 from casino.players.models import Player
 from casino.players.roles import Can
@@ -18,10 +18,10 @@ from casino.players.selectors import staff_who
 from casino.room import log, outbox, room_time
 from casino.room.actors import SYSTEM, Actor, Authorized
 from casino.room.errors import NotAllowed, Refused
-from casino.room.models import Room
+from casino.room.models import LogEntry, Room
 from casino.room.privacy import mention
 from tables.models import Table
-from tables.settlement import hand_key
+from tables.settlement import VOIDED, hand_key
 
 from . import receipts, selectors, shifts
 from .clerks import require_cashier, typed
@@ -94,7 +94,7 @@ def approve(*, approval_id: int, approver: Player) -> Receipt | Fill:
         actor = Authorized(person_id=approval.requester_id, api_key_id=approval.api_key_id)
         if approval.shift and approval.kind in Fill.Kind.values:
             fill = Fill(key=approval.key, shift=approval.shift, kind=approval.kind, amount=approval.cash or ZERO)
-            posted = approval.fill = shifts.post_fill(fill, actor=actor, why=approval.reason)
+            posted = approval.fill = shifts.post_fill(fill, actor=actor, why=approval.reason, approval=approval)
         else:
             draft = Receipt(**_terms(approval), approver=approver)
             draft.reason = approval.reason
@@ -140,7 +140,7 @@ def ask(approval: Approval, actor: Actor) -> Approval:
     approval.requester_id, approval.api_key_id = actor.person_id, actor.api_key_id
     approval.save()
     if approval.player_id and approval.chips < 0:
-        reserve(key=approval.key, wallet=accounts.wallet(approval.player_id), amount=-approval.chips)
+        hold(key=approval.key, wallet=accounts.wallet(approval.player_id), amount=-approval.chips)
     shifts.check_held_in_drawer(approval)
     _log(approval, "Asked for approval", actor, approval.reason)
     besides = [actor.person_id, approval.shift.cashier_id if approval.shift else approval.player_id]
@@ -152,13 +152,21 @@ def ask(approval: Approval, actor: Actor) -> Approval:
 
 
 def _check_named(player: Player, receipt: Receipt | None, table: Table | None, hand: int | None) -> None:
-    theirs = Line.objects.filter(account__player=player)
     if (receipt and table) or (table is None) != (hand is None):
         raise Refused("Name either a receipt, or a table and the number of a hand.")
-    if receipt and not theirs.filter(entry=receipt.entry).exists():
+    if receipt and not Line.objects.filter(account__player=player, entry=receipt.entry).exists():
         raise Refused(f"{receipt} is not this player's.")
-    if table and hand is not None and not theirs.filter(entry__key=hand_key(table.pk, hand)).exists():
-        raise Refused(f"This player was not in a finished hand {hand:,} at that cash table.")
+    if table and hand is not None and not _was_in_hand(player, table, hand):
+        raise Refused(f"This player was not in a finished or voided hand {hand:,} at that cash table.")
+
+
+def _was_in_hand(player: Player, table: Table, number: int) -> bool:
+    """A voided hand has no entry, so having had a seat at the table when it was voided is enough."""
+    if Line.objects.filter(account__player=player, entry__key=hand_key(table.pk, number)).exists():
+        return True
+    voids = LogEntry.objects.filter(action=VOIDED, target_type="tables.table", target_id=table.pk, before__hand=number)
+    sittings = player.sittings.filter(table=table).exclude(account=None)
+    return any(sittings.filter(started_at__lte=void.at).exclude(ended_at__lt=void.at).exists() for void in voids)
 
 
 def _submit(draft: Receipt, reason: str, key: str, actor: Actor) -> Receipt | Approval:

@@ -61,14 +61,15 @@ def earlier_fill(draft: Fill) -> Fill | None:
     return first
 
 
-def post_fill(fill: Fill, *, actor: Actor, why: str = "") -> Fill:
+def post_fill(fill: Fill, *, actor: Actor, why: str = "", approval: Approval | None = None) -> Fill:
     """The caller holds `cage_lock`."""
     shift, name = fill.shift, "float" if fill.kind == Fill.Kind.FLOAT else "money"
     before = {name: shift.corrected_float} if fill.kind == Fill.Kind.FLOAT else {}
     change = _change(shift, fill.kind, fill.amount)
     fill.save()
     _check_covered(shift, change)
-    log.record(actor=actor, action=ACTIONS[fill.kind], target=shift, before=before, after={name: fill.amount}, why=why)
+    after = {name: fill.amount} | ({"request": approval.pk} if approval else {})
+    log.record(actor=actor, action=ACTIONS[fill.kind], target=shift, before=before, after=after, why=why)
     return fill
 
 

@@ -3,25 +3,25 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date
+from decimal import Decimal
 from functools import cached_property
 
 from django.db.models import F, QuerySet, Sum
 from django.urls import reverse
 
-from casino.cashier.models import Count, Receipt, Tender
+from casino.cashier.models import Approval, Count, Fill, Receipt, Tender
 from casino.cashier.money import ZERO
 from casino.ledger.models import Entry
 from casino.room import room_time
 from casino.room.models import LogEntry
 
 from .. import facts
-from ..models import Taking, Void
+from ..models import LoggedException, Taking
 from .base import Column, Report, Row, Values, choice_field, names_field, past, player_field
 
-# The open day's rows, and voided hands, come after the others.
+# The open day's rows, and exceptions that have no entry, come after the others.
 LATER = 10**15
 CORRECTIONS = (Entry.Kind.ADJUSTMENT, Entry.Kind.REVERSAL, Entry.Kind.OVER_SHORT)
-VOID = "void"
 RULES = Column("two_person", "Two-person rules on", "flag", on_page=False)  # not whether two people acted
 
 
@@ -104,11 +104,11 @@ def _place(taking: Taking) -> int:
 class Exceptions(Report):
     slug = "exceptions"
     title = "Exceptions"
-    about = "Adjustments, reversals and drawers that were over or short, and then voided hands."
+    about = "Adjustments, reversals, overs and shorts, and then voided hands, corrected floats and returns to the safe."
     nothing = "Nothing was out of the ordinary in this period."
     filters = {
         "kind": choice_field(
-            [*((kind.value, kind.label) for kind in CORRECTIONS), (VOID, "Voided hand")], "Every kind"
+            [*((kind.value, kind.label) for kind in CORRECTIONS), *facts.LOGGED_LABELS.items()], "Every kind"
         ),
         "player": player_field(),
         "names": names_field(),
@@ -130,14 +130,17 @@ class Exceptions(Report):
     ]
 
     def rows(self, after: int, limit: int) -> list[Row]:
-        receipts = self._receipts().filter(number__gt=after).select_related("reason_remark").order_by("number")
-        placed = receipts.annotate(folio=F("entry__folio__number"), day=F("entry__folio__day"))
+        receipts = self._receipts().filter(number__gt=after).select_related("reason_remark", "reverses")
+        placed = receipts.order_by("number").annotate(folio=F("entry__folio__number"), day=F("entry__folio__day"))
         found = list(placed[:limit])
         counters = _counters(receipt.shift_id for receipt in found)
         rows = [_correction(receipt, receipt.folio, receipt.day, counters[receipt.shift_id]) for receipt in found]
-        if len(rows) < limit and self.chosen.get("kind", VOID) == VOID and "player" not in self.chosen:
-            voids = self._voids().filter(pk__gt=after - LATER).annotate(day=F("void__day")).order_by("pk")
-            rows += [_void(logged, logged.day or self.period.open_day) for logged in voids[: limit - len(rows)]]
+        if len(rows) < limit and "player" not in self.chosen:
+            dated = self._logged().filter(pk__gt=after - LATER).annotate(day=F("exception__day")).order_by("pk")
+            logged = list(dated[: limit - len(rows)])
+            requests = Approval.objects.filter(pk__in=[each.after.get("request", 0) for each in logged])
+            approvers = dict(requests.values_list("pk", "decider"))
+            rows += [_without_entry(each, each.day or self.period.open_day, approvers) for each in logged]
         return rows
 
     def totals(self) -> Values:
@@ -148,21 +151,24 @@ class Exceptions(Report):
         wanted = {name: value for name, value in self.chosen.items() if name != "names"}
         return facts.receipts_in(self.period.first, self.period.last).filter(kind__in=CORRECTIONS, **wanted)
 
-    def _voids(self) -> QuerySet[LogEntry]:
+    def _logged(self) -> QuerySet[LogEntry]:
         period = self.period
-        ids = list(Void.objects.filter(day__date__range=period.closed_dates).values_list("pk", flat=True))
+        actions = [action for kind, action in facts.LOGGED.items() if self.chosen.get("kind", kind) == kind]
+        ids = list(LoggedException.objects.filter(day__date__range=period.closed_dates).values_list("pk", flat=True))
         if not period.closed:
-            ids += facts.voids(period.opened_at, room_time.now()).values_list("pk", flat=True)
-        return LogEntry.objects.filter(pk__in=ids).select_related("remark")
+            ids += facts.logged_exceptions(period.opened_at, room_time.now()).values_list("pk", flat=True)
+        return LogEntry.objects.filter(pk__in=ids, action__in=actions).select_related("remark")
 
 
 def _correction(receipt: Receipt, folio: int, day: date, counters: list[int]) -> Row:
     subject, counted_with = str(receipt), None
-    if receipt.reverses_id:
-        subject += f", reversing {receipt.reverses_id}"
-    elif receipt.kind == Entry.Kind.OVER_SHORT:
-        subject = f"Shift {receipt.shift_id}, {abs(receipt.money):,} {'over' if receipt.money > 0 else 'short'}"
+    if receipt.kind == Entry.Kind.OVER_SHORT:
+        counted = receipt.reverses or receipt
+        subject = f"Shift {counted.shift_id}, {abs(counted.money):,} {'over' if counted.money > 0 else 'short'}"
+        subject += ", undone" if receipt.reverses_id else ""
         counted_with = next((each for each in counters if each != receipt.cashier_id), None)
+    elif receipt.reverses_id:
+        subject += f", reversing {receipt.reverses_id}"
     values = {key: getattr(receipt, key) for key in ("at", "kind", "two_person", "reason")}
     values |= {"day": day, "subject": subject, "entry": folio, "player": receipt.player_id}
     values |= {"by": receipt.cashier_id, "api_key": receipt.api_key_id, "approver": receipt.approver_id}
@@ -170,8 +176,15 @@ def _correction(receipt: Receipt, folio: int, day: date, counters: list[int]) ->
     return Row(receipt.number, values, reverse("entry", args=[folio]))
 
 
-def _void(logged: LogEntry, day: date) -> Row:
-    table_id, number = logged.target_id, logged.before.get("hand", 0)
-    values = {"day": day, "at": logged.at, "kind": VOID, "subject": f"Table {table_id}, hand {number}", "player": None}
+def _without_entry(logged: LogEntry, day: date, approvers: dict[int, int | None]) -> Row:
+    kind = next(kind for kind, action in facts.LOGGED.items() if action == logged.action)
+    pk, before, after = logged.target_id, logged.before, logged.after
+    values: Values = {"day": day, "at": logged.at, "kind": kind, "player": None}
     values |= {"by": logged.actor_id, "two_person": logged.two_person, "reason": logged.why}
-    return Row(LATER + logged.pk, values, reverse("hand", args=[table_id, number]))
+    if kind == facts.VOID:
+        values["subject"] = f"Table {pk}, hand {before.get('hand', 0)}"
+        return Row(LATER + logged.pk, values, reverse("hand", args=[pk, before.get("hand", 0)]))
+    amounts = [before["float"], after["float"]] if kind == Fill.Kind.FLOAT else [after["money"]]
+    values["subject"] = f"Shift {pk}, " + " to ".join(f"{Decimal(amount):,.2f}" for amount in amounts)
+    values["approver"] = approvers.get(after.get("request", 0))
+    return Row(LATER + logged.pk, values, reverse("shift", args=[pk]))

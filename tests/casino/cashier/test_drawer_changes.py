@@ -1,5 +1,6 @@
 from datetime import timedelta
 from decimal import Decimal
+from unittest.mock import ANY
 
 import pytest
 import time_machine
@@ -49,7 +50,7 @@ def test_a_mistyped_float_is_corrected_by_two_people(floor):
         assert "Approved, and recorded" in browser_of(floor).post(decision, {"action": "approve"}, follow=True).text
     logged = LogEntry.objects.get(action="Corrected a float")
     assert (logged.actor, logged.why) == (cashier, "An extra zero")
-    assert (logged.before, logged.after) == ({"float": "5000.00"}, {"float": "500.00"})
+    assert (logged.before, logged.after) == ({"float": "5000.00"}, {"float": "500.00", "request": ANY})
     assert close(cashier, floor, "500").over_short == 0
     assert f"Approved by {floor}" in desk.get(page).text
     assert "This shift has closed" in desk.post(page, form | {"key": key()}).text
@@ -62,7 +63,7 @@ def test_cash_goes_back_to_the_safe_and_is_held_until_then(cashier, floor):
             too_much()
     assert shifts.expected_cash(cashier.shift) == 500
     approve(asked, floor)
-    assert LogEntry.objects.get(action="Returned cash to the safe").after == {"money": "400.50"}
+    assert LogEntry.objects.get(action="Returned cash to the safe").after == {"money": "400.50", "request": asked.pk}
     assert close(cashier, floor, "99.50").over_short == 0
 
 

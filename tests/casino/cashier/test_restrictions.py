@@ -14,10 +14,12 @@ from casino.ledger.accounts import wallet_balance
 from casino.players.models import Player
 from casino.players.restraint import set_limit, step_away
 from casino.room.errors import Refused
+from gameplay.voiding import void_hand
 from tables import seating
 from tables.settlement import Outcome, settle_hand
 from tests.casino.cashier.cage import adjust, approve, browser_of, key, redeem, reverse, sell
 from tests.factories import make_player, make_table, seat_players
+from tests.playing import deal
 
 audited = pytest.mark.usefixtures("audited")
 
@@ -52,11 +54,27 @@ def test_a_named_hand_must_be_one_that_they_played(cashier, floor):
         settle_hand(table_id=table.pk, number=7, outcomes=outcomes, rake=0, rake_account_id=0)
     step_away(player_id=player.pk, days=183)
     desk, form = browser_of(cashier), {"direction": "add", "amount": 10, "reason": "A misdeal", "table": table.pk}
-    for hand, answer in [("", "Name either"), (8, "not in a finished hand 8"), (7, f"to correct hand 7 at {table}")]:
+    for hand, answer in [("", "Name either"), (8, "or voided hand 8"), (7, f"to correct hand 7 at {table}")]:
         sent = form | {"hand": hand, "key": key()}
         assert answer in desk.post(f"/cashier/{player.pk}/?to=adjust", sent, follow=True).text
     receipt = approve(Approval.objects.get(), floor)
     assert (receipt.corrects_table, receipt.corrects_hand, wallet_balance(player.pk)) == (table, 7, 10)
+
+
+@audited
+def test_a_voided_hand_can_be_named_for_those_who_sat_in_it(cashier, floor):
+    table, latecomer = make_table(), make_player(chips=500)
+    player, *_ = seat_players(table, [200] * 3)
+    number = deal(table).hand_number
+    step_away(player_id=player.pk, days=183)
+    with pytest.raises(Refused, match="not in a finished or voided hand"):
+        adjust(cashier, player, 10, table=table, hand=number)
+    void_hand(table_id=table.pk, number=number, actor=floor, why="A misdeal")
+    seating.sit(table_id=table.pk, player_id=latecomer.pk, seat=5, amount=250, key="k")
+    for who, where, hand in [(latecomer, table, number), (player, table, number + 1), (player, make_table(), number)]:
+        with pytest.raises(Refused, match="not in a finished or voided hand"):
+            adjust(cashier, who, 10, table=where, hand=hand)
+    assert approve(adjust(cashier, player, 10, table=table, hand=number), floor).corrects_hand == number
 
 
 @audited

@@ -12,6 +12,8 @@ from tests.factories import make_player, make_staff
 def test_held_chips_are_shown_and_cannot_be_withdrawn(api):
     player = make_player(chips=5020)
     assert api.post("adjustments/", {"player": player.pk, "amount": -5000, "reason": "A slip"}).status_code == 202
+    assert [each["player"] for each in api.all("approvals/")] == [player.pk]
+    assert api.all("approvals/", about="drawer") == []
     shown = api.read(f"players/{player.pk}/")
     assert (shown["wallet"], shown["held"], shown["held_money"]) == (5020, 5000, "5000.00")
     withdrawal = {"player": player.pk, "amount": 21, "tender": "card"}
@@ -54,10 +56,17 @@ def test_a_shift_shows_its_corrected_float_and_what_undid_its_short(api):
     undoing = cage.approve(Approval.objects.get(pk=asked["id"]), floor)
     (shift,) = api.all("shifts/")
     assert (shift["opening_float"], shift["over_short"], shift["undone_by"]) == ("500.00", "-10.00", undoing.number)
-    assert [each["kind"] for each in api.all("approvals/")] == ["float", "over_short"]
+    assert [each["kind"] for each in api.all("approvals/", about="drawer")] == ["float", "over_short"]
+    assert api.all("approvals/") == api.all("approvals/", status="approved") == []
+    assert api.read(f"approvals/{asked['id']}/")["receipt"] == undoing.number
     journal.sweep()
     today = dict.fromkeys(["since", "until"], journal.open_day())
     cash = api.read("reports/cash/", **today)
     assert [(row["shift"], row["over_short"]) for row in cash["rows"]] == [(None, "10.00"), (shift["id"], "-10.00")]
     assert cash["totals"]["over_short"] == "0.00"
-    assert [row["approver"] for row in api.read("reports/exceptions/", **today)["rows"]] == [None, floor.pk]
+    rows = api.read("reports/exceptions/", **today)["rows"]
+    assert [(row["kind"], row["approver"]) for row in rows] == [
+        ("over_short", None),
+        ("over_short", floor.pk),
+        ("float", floor.pk),
+    ]
