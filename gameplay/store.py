@@ -85,7 +85,7 @@ def commit(dealer: Dealer, write: Write) -> bool:
         if dealer.benched:
             settlement.bench(sitting_ids=dealer.benched, now=dealer.now)
         if dealer.departed:
-            settlement.stand_up(sitting_ids=dealer.departed, table_name=state.setup.name)
+            settlement.stand_up(sitting_ids=dealer.departed)
         if dealer.stopped:
             clocks = {seat.sitting_id: (seat.time_bank, seat.timeouts) for seat in state.seats.values()}
             settlement.hand_over(table_id=state.table_id, hand_number=state.hand_number, clocks=clocks)

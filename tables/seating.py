@@ -150,7 +150,7 @@ def _bring_chips(sitting: Sitting, table: Table, amount: int, kind: Entry.Kind, 
         target=sitting.account,
         amount=amount,
         actor_id=sitting.player_id,
-        memo=table.name,
+        memo=Table.memo_for(table.pk),
     )
 
 

@@ -66,7 +66,7 @@ def bench(*, sitting_ids: Collection[int], now: float) -> None:
     Sitting.objects.filter(pk__in=sitting_ids).update(status=Sitting.Status.SITTING_OUT, sat_out_at=now)
 
 
-def stand_up(*, sitting_ids: Collection[int], table_name: str) -> None:
+def stand_up(*, sitting_ids: Collection[int]) -> None:
     """Returns the stacks. Wallets are locked in the order of their players, the same at every table."""
     sittings = Sitting.objects.filter(pk__in=sitting_ids)
     for sitting in sittings.select_related("account").order_by("player_id"):
@@ -76,7 +76,8 @@ def stand_up(*, sitting_ids: Collection[int], table_name: str) -> None:
             raise FailedCheck(f"The stack in seat {sitting.seat} does not match the books.")
         if sitting.stack:
             legs = [Leg(sitting.account.pk, -sitting.stack), Leg(accounts.wallet(sitting.player_id).pk, sitting.stack)]
-            post(key=f"cash-out:{sitting.pk}", kind=Entry.Kind.CASH_OUT, legs=legs, actor_id=None, memo=table_name)
+            memo = Table.memo_for(sitting.table_id)
+            post(key=f"cash-out:{sitting.pk}", kind=Entry.Kind.CASH_OUT, legs=legs, actor_id=None, memo=memo)
     sittings.update(ended_at=timezone.now())
 
 

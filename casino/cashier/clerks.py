@@ -5,7 +5,6 @@ from casino.players.roles import Can
 from casino.room.actors import Actor
 from casino.room.errors import Refused
 from casino.room.models import Room
-from casino.room.privacy import check_plain
 
 MAX_TEXT = 200
 
@@ -24,5 +23,4 @@ def typed(text: str, *, needed: str = "") -> str:
         raise Refused(needed)
     if len(text) > MAX_TEXT:
         raise Refused(f"A reason or reference must be {MAX_TEXT} characters at most.")
-    check_plain(text)
     return text

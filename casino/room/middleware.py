@@ -4,9 +4,12 @@ from csp.middleware import CSPMiddleware, PolicyParts
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
+from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
 from django.utils.deprecation import MiddlewareMixin
 from whitenoise.middleware import WhiteNoiseMiddleware
+
+from . import privacy
 
 
 class ContentSecurityPolicyMiddleware(CSPMiddleware):
@@ -33,6 +36,17 @@ class StaticFilesMiddleware(WhiteNoiseMiddleware):  # type: ignore[misc]
             response = GZipMiddleware(self.get_response).process_response(request, response)
             response["ETag"] = etag  # WhiteNoise would not know the weakened one, and never answer 304
         return response
+
+
+class PlainTextMiddleware(MiddlewareMixin):
+    """Checks every field of every form. The API, which alone is exempt from CSRF, reads and checks its own bodies."""
+
+    def process_view(self, request: HttpRequest, view: object, *arguments: object) -> HttpResponseBase | None:
+        if getattr(view, "csrf_exempt", False):
+            return None
+        if all(privacy.is_plain(value) for _, values in request.POST.lists() for value in values):
+            return None
+        return render(request, "not_plain.html", {"cause": privacy.NOT_PLAIN}, status=400)
 
 
 class NeverCacheMiddleware(MiddlewareMixin):

@@ -8,10 +8,9 @@ import re
 
 from django.contrib.auth import get_user_model
 
-from .errors import Refused
-
 MARK = "\ufdd0"  # a Unicode noncharacter, which sets a mention apart from a typed "[#12]"
 MENTION = re.compile(rf"{MARK}(\[#([0-9]{{1,15}})\])")
+NOT_PLAIN = "Text cannot have the invisible characters U+0000 and U+FDD0."
 
 
 def mention(player_id: int) -> str:
@@ -31,7 +30,6 @@ def numbered(text: str) -> str:
     return MENTION.sub(r"\1", text)
 
 
-def check_plain(text: str) -> None:
-    """Refuses typed text that could not be stored, or that could pass for a mention."""
-    if "\0" in text or MARK in text:
-        raise Refused("That must be plain text, without the characters U+0000 and U+FDD0.")
+def is_plain(text: str) -> bool:
+    """Whether it can be stored, and cannot pass for a mention. Every form and API string is checked as it arrives."""
+    return "\0" not in text and MARK not in text

@@ -11,7 +11,6 @@ from casino.players.roles import Can
 from casino.room import log, outbox
 from casino.room.errors import Refused
 from casino.room.models import Room
-from casino.room.privacy import check_plain
 from gameplay import store
 from gameplay.models import Dispute, PlayedHand
 
@@ -44,7 +43,6 @@ def raise_dispute(*, player: Player, table_id: int, number: int, complaint: str)
     """A player disputes a hand once, during it or afterwards. Asking again changes nothing."""
     if player.pk not in _dealt_in(table_id, number):
         raise Refused("You can dispute only a hand that you were dealt into.")
-    check_plain(complaint)
     with transaction.atomic():
         dispute, new = Dispute.objects.get_or_create(
             player=player, table_id=table_id, number=number, defaults={"complaint": complaint}
@@ -90,7 +88,6 @@ def rule(*, actor: Player, dispute: Dispute, verdict: str, ruling: str) -> None:
     """Moves no chips: putting a result right is an adjustment at the cashier's."""
     require(actor, Can.RULE_ON_DISPUTES)
     _refuse(why_not_judge(actor, dispute))
-    check_plain(ruling)
     with transaction.atomic():
         same = Dispute.objects.filter(pk=dispute.pk)
         if not same.filter(ruled_at=None).update(

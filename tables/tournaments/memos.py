@@ -1,4 +1,4 @@
-"""A tournament's entries are hashed, so their memos refer to it by id. Its name was typed, and stays with it."""
+"""Entries are hashed, so their memos refer to a table or a tournament by id. Pages show its name."""
 
 import re
 from collections.abc import Sequence
@@ -6,12 +6,15 @@ from typing import Protocol
 
 from casino.ledger.models import Entry
 from casino.room import privacy
+from tables.models import Table
 
 from .models import Tournament
 
-KINDS = {Entry.Kind.ENTRY, Entry.Kind.REBUY, Entry.Kind.ADD_ON, Entry.Kind.OVERLAY, Entry.Kind.PRIZE, Entry.Kind.REFUND}
-MEMO = re.compile(r"\[tournament #([0-9]{1,15})\]")
-PLAYER = re.compile(r"\[#([0-9]{1,15})\]")  # 0.1.0 wrote the name itself, with this in place of each username
+Kind = Entry.Kind
+OF_TABLES: set[str] = {Kind.BUY_IN, Kind.TOP_UP, Kind.CASH_OUT}
+OF_TOURNAMENTS: set[str] = {Kind.ENTRY, Kind.REBUY, Kind.ADD_ON, Kind.OVERLAY, Kind.PRIZE, Kind.REFUND}
+ID = re.compile(r" id ([0-9]{1,15})$")
+PLAYER = re.compile(r"\[#([0-9]{1,15})\]")  # 0.1.0 wrote a tournament's name, with this in place of each username
 
 
 class Posted(Protocol):
@@ -23,13 +26,25 @@ class Posted(Protocol):
 
 
 def memo_for(tournament: Tournament) -> str:
-    return f"[tournament #{tournament.pk}]"
+    return f"Tournament id {tournament.pk}"
 
 
 def with_names(entries: Sequence[Posted]) -> list[str]:
     """Each entry's memo, with today's names in place of ids."""
-    theirs = {entry.memo for entry in entries if entry.kind in KINDS}
-    ids = [found[1] for memo in theirs if (found := MEMO.fullmatch(memo))]
-    names = {memo: privacy.named(PLAYER.sub(lambda found: privacy.mention(int(found[1])), memo)) for memo in theirs}
-    names |= {memo_for(each): each.name for each in Tournament.objects.filter(pk__in=ids).only("name")}
-    return [names[entry.memo] if entry.kind in KINDS else entry.memo for entry in entries]
+    tables = _tables({entry.memo for entry in entries if entry.kind in OF_TABLES})
+    tournaments = _tournaments({entry.memo for entry in entries if entry.kind in OF_TOURNAMENTS})
+    names = dict.fromkeys(OF_TABLES, tables) | dict.fromkeys(OF_TOURNAMENTS, tournaments)
+    return [names.get(entry.kind, {}).get(entry.memo, entry.memo) for entry in entries]
+
+
+def _tables(memos: set[str]) -> dict[str, str]:
+    return {Table.memo_for(pk): name for pk, name in Table.objects.filter(pk__in=_ids(memos)).values_list("pk", "name")}
+
+
+def _tournaments(memos: set[str]) -> dict[str, str]:
+    old = {memo: privacy.named(PLAYER.sub(lambda found: privacy.mention(int(found[1])), memo)) for memo in memos}
+    return old | {memo_for(each): each.name for each in Tournament.objects.filter(pk__in=_ids(memos)).only("name")}
+
+
+def _ids(memos: set[str]) -> list[str]:
+    return [found[1] for memo in memos if (found := ID.search(memo))]

@@ -15,6 +15,7 @@ from casino.cashier.clerks import MAX_TEXT
 from casino.cashier.models import Tender
 from casino.ledger.services import MAX_AMOUNT
 from casino.players.models import USERNAME_VALIDATORS
+from casino.room import privacy
 
 from .problems import Problem, invalid
 
@@ -53,6 +54,8 @@ class Text(serializers.CharField):
     def to_internal_value(self, data: Any) -> str:
         if not isinstance(data, str):
             raise serializers.ValidationError("Give a string.")
+        if not privacy.is_plain(data):
+            raise serializers.ValidationError(privacy.NOT_PLAIN)
         return data
 
 

@@ -32,23 +32,26 @@ def _rows(batch: list[entries.Posted], period: Period, names: bool) -> Iterator[
         players = Player.objects.filter(pk__in={line.player for entry in batch for line in entry.lines if line.player})
         people = {pk: rest for pk, *rest in players.values_list("pk", "username", "name")}
     nobody, value = [""] * 2 * names, period.room.chip_value
-    memos = with_names(batch) if names else [entry.memo for entry in batch]
-    for entry, memo in zip(batch, memos, strict=True):
+    for entry, memo in _with_memos(batch, names):
         posted_at = entry.posted_at.astimezone(period.zone).isoformat(timespec="microseconds")
         head = [entry.number, entry.day, posted_at, entry.kind, entry.key, memo, entry.actor]
         for line in entry.lines:
             yield [*head, *line[:5], line.amount * value, line.balance, *people.get(line.player or 0, nobody)]
 
 
+def _with_memos(batch: list[entries.Posted], names: bool) -> Iterator[tuple[entries.Posted, str]]:
+    return zip(batch, with_names(batch) if names else [entry.memo for entry in batch], strict=True)
+
+
 def beancount(period: Period, names: bool) -> File:
-    return File(file_name(period, "books", "beancount"), "text/plain; charset=utf-8", partial(_encoded, period))
+    return File(file_name(period, "books", "beancount"), "text/plain; charset=utf-8", partial(_encoded, period, names))
 
 
-def _encoded(period: Period) -> Iterator[bytes]:
-    return map(str.encode, _beancount(period))
+def _encoded(period: Period, names: bool) -> Iterator[bytes]:
+    return map(str.encode, _beancount(period, names))
 
 
-def _beancount(period: Period) -> Iterator[str]:
+def _beancount(period: Period, names: bool) -> Iterator[str]:
     """Beancount's debits are positive. Its balances are checked at the start of their date, and here exactly."""
     room, stretch = period.room, period.stretch
     currency, value = room.currency, room.chip_value
@@ -70,11 +73,11 @@ def _beancount(period: Period) -> Iterator[str]:
     def transactions(first: int, last: int) -> Iterator[str]:
         for batch in entries.batches(first, last):
             yield "".join(
-                f"\n{entry.day} * {_quoted(entry.kind)} {_quoted(entry.memo or entry.key)}\n  entry: {entry.number}\n"
+                f"\n{entry.day} * {_quoted(entry.kind)} {_quoted(memo or entry.key)}\n  entry: {entry.number}\n"
                 + "".join(
                     f'{posting(line.account_kind, line.amount)}    code: "{line.account}"\n' for line in entry.lines
                 )
-                for entry in batch
+                for entry, memo in _with_memos(batch, names)
             )
 
     if brought := [posting(kind, chips) for kind in HEADINGS if (chips := stretch.opening(kind))]:

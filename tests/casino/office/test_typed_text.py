@@ -10,6 +10,7 @@ from django.utils.html import escape
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from casino.accounting.exports import export
 from casino.cashier import adjustments
 from casino.floor.audit import audit
 from casino.ledger import journal
@@ -19,7 +20,6 @@ from casino.office.closing import close_account
 from casino.players import services, standing
 from casino.room import privacy
 from casino.room.actors import SYSTEM
-from casino.room.errors import Refused
 from casino.room.outbox import notify
 from casino.room.triggers import AppendOnly
 from gameplay.chat.services import say
@@ -27,8 +27,9 @@ from gameplay.history import services as disputes
 from tables import seating
 from tables.services import change_table
 from tables.tournaments import entering
+from tables.tournaments.memos import with_names
 from tests.casino.accounting.api.calling import Api, problem
-from tests.casino.cashier.cage import adjust, at_work, key, redeem, sell
+from tests.casino.cashier.cage import adjust, approve, at_work, correct_float, key, redeem, return_cash, sell
 from tests.factories import make_player, make_staff, make_table, make_tournament, register_players
 from tests.playing import deal, folding, play
 
@@ -109,6 +110,18 @@ def test_the_cages_references_and_reasons(will, words, floor, desk):
     assert not rows_with("not pay", [Entry, *(each for each in apps.get_models() if issubclass(each, AppendOnly))])
 
 
+def test_the_reasons_for_changing_a_drawer(will, words, staff, floor, desk):
+    cashier = at_work(cash="5000")
+    approve(correct_float(cashier, "500", reason=f"Float: {words}"), floor)
+    asked = return_cash(cashier, "100", reason=f"Return: {words}")
+    adjustments.decline(approval_id=asked.pk, approver=floor, reason=f"Answer: {words}")
+    close_account(player_id=will.pk, actor=staff)  # they name the player, but are about the drawer
+    for path in (reverse("approvals"), "/log/?q=pay"):
+        page = desk.get(path).text
+        assert all(escape(f"{each}: {words}") in page for each in ("Float", "Return", "Answer")), path
+    assert holding("not pay") == {"cashier.Approval", "room.Remark"}
+
+
 def test_notes_invitations_and_names(will, words, staff, desk):
     short = f"Will, cash, [#{will.pk}]"
     standing.add_note(player_id=will.pk, text=words, key=key(), actor=staff)
@@ -126,10 +139,32 @@ def test_a_tournaments_name_is_shown_with_its_entries_and_is_not_hashed(will, de
     [entrant] = register_players(tournament, 1)
     journal.sweep()
     entry, api = Entry.objects.get(kind="entry"), Api()
-    assert entry.memo == api.all("entries/")[-1]["memo"] == f"[tournament #{tournament.pk}]"
+    assert entry.memo == api.all("entries/")[-1]["memo"] == f"Tournament id {tournament.pk}"
     assert f"Tournament entry · {name}" in browser_of(entrant).get(reverse("wallet")).text
     for path in (reverse("entries"), reverse("entry", args=[entry.folio.number])):
         assert f"· {name}" in desk.get(path).text
+
+
+def test_a_tables_name_is_shown_with_its_entries_and_is_not_hashed(will, staff, desk):
+    table, name = played_hand(will), f"wsmith's [#{will.pk}]"
+    change_table(table_id=table.pk, actor=staff, name=name)
+    seating.leave(table_id=table.pk, player_id=will.pk)
+    deal(table)  # which stands them up
+    journal.sweep()
+    memos = {(each["kind"], each["memo"]) for each in Api().all("entries/") if each["kind"] in ("buy_in", "cash_out")}
+    assert memos == {("buy_in", f"Table id {table.pk}"), ("cash_out", f"Table id {table.pk}")}
+    for page in (browser_of(will).get(reverse("wallet")), desk.get(reverse("entries"))):
+        assert escape(f"· {name}") in page.text and "Table id" not in page.text
+    day = journal.open_day()
+    for slug in ("journal", "beancount"):
+        by_id, by_name = (b"".join(export(slug, day, day, names).write()).decode() for names in (False, True))
+        assert (f"Table id {table.pk}" in by_id, name in by_id) == (True, False)
+        assert ("Table id" in by_name, name in by_name) == (False, True)
+
+
+def test_an_old_memo_is_not_taken_for_another_tables_id(db):
+    old = [f"Table {make_table(name='Another').pk}", "Table id 999999", "Cup id 1"]
+    assert with_names([Entry(kind="buy_in", memo=memo) for memo in old]) == old
 
 
 @settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -142,12 +177,20 @@ def test_a_sentence_may_name_a_person_and_quote_anything(will, data):
     assert privacy.numbered(sentence) == f"{typed}[#{will.pk}]{typed}"
 
 
-def test_a_pasted_mention_is_refused(will):
-    pasted, table = privacy.mention(will.pk), played_hand(will)
-    with pytest.raises(Refused, match="plain text"):
-        disputes.raise_dispute(player=will, table_id=table.pk, number=1, complaint=pasted)
+@pytest.mark.parametrize("character", [privacy.MARK, "\0"])
+def test_a_pasted_mention_is_refused_in_any_field(will, desk, character):
+    pasted, table = f"Pasted {character}[#{will.pk}]", played_hand(will)
+    forms = [
+        (browser_of(will), reverse("raise_dispute", args=[table.pk, 1]), "complaint"),
+        (desk, reverse("invitations"), "note"),
+        (desk, "/integrations/", "name"),
+    ]
+    for client, path, field in forms:
+        response = client.post(path, {field: pasted, "key": key()})
+        assert (response.status_code, privacy.NOT_PLAIN in response.text) == (400, True)
     deposit = {"player": will.pk, "amount": 5, "tender": "card", "reference": pasted}
-    assert "U+FDD0" in problem(Api().post("deposits/", deposit), 422, "refused")
+    assert f"reference: {privacy.NOT_PLAIN}" in problem(Api().post("deposits/", deposit), 400, "invalid-input")
+    assert holding("Pasted") == set()
 
 
 def test_closing_blanks_the_text_about_one_player_and_nobody_elses(will, words, staff, floor, desk):
