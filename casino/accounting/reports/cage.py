@@ -176,7 +176,7 @@ def _correction(receipt: Receipt, folio: int, day: date, counters: list[int]) ->
     return Row(receipt.number, values, reverse("entry", args=[folio]))
 
 
-def _without_entry(logged: LogEntry, day: date, approvers: dict[int, int | None]) -> Row:
+def _without_entry(logged: LogEntry, day: date, approvers: dict[int, int]) -> Row:
     kind = next(kind for kind, action in facts.LOGGED.items() if action == logged.action)
     pk, before, after = logged.target_id, logged.before, logged.after
     values: Values = {"day": day, "at": logged.at, "kind": kind, "player": None}

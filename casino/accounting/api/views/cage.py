@@ -73,7 +73,7 @@ class Approvals(Records):
 
     def get_object(self) -> Approval:
         """Unfiltered, since the list leaves out those about a drawer by default."""
-        return get_object_or_404(self.get_queryset(), pk=self.kwargs["pk"])
+        return get_object_or_404(Approval, pk=self.kwargs["pk"])
 
 
 class Shifts(Records):
