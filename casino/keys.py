@@ -13,12 +13,14 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model, QuerySet
 
 from casino.accounting.webhooks import models as webhooks
+from casino.models import KeyCheck
 from casino.players import two_factor
 from casino.room import encryption
 from gameplay import state
 from tables.models import Table
 
 ENCRYPTING_MIGRATION = "casino.0001_encrypt_secrets"
+KEY_CHECK_MIGRATION = "casino.0003_key_check"
 
 
 class Column(NamedTuple):
@@ -32,6 +34,12 @@ class Column(NamedTuple):
 
     def ids_where(self, test: Callable[[Any], bool]) -> list[int]:
         return [pk for pk, value in self._values() if test(value)]
+
+    def encrypted(self, stored: Any) -> Any:
+        """A field's value that is in clear, with its secret encrypted."""
+        if not self.member:
+            return stored and self._encrypt(stored)
+        return stored | {self.member: self._encrypt(stored[self.member])} if self.member in stored else stored
 
     def reencrypt(self, pk: int) -> None:
         with transaction.atomic():
@@ -49,29 +57,31 @@ class Column(NamedTuple):
     def _rows(self) -> QuerySet[Model]:
         return self.model._base_manager.order_by("pk")
 
+    def _encrypt(self, value: bytes | str) -> bytes | str:
+        if isinstance(value, str):
+            return encryption.encrypt_text(value, self.purpose)
+        return encryption.encrypt(bytes(value), self.purpose)
+
     def _renewed(self, value: bytes | str) -> bytes | str:
         if isinstance(value, str):
-            return encryption.encrypt_text(encryption.decrypt_text(value, self.purpose), self.purpose)
-        return encryption.encrypt(encryption.decrypt(value, self.purpose), self.purpose)
+            return self._encrypt(encryption.decrypt_text(value, self.purpose))
+        return self._encrypt(encryption.decrypt(value, self.purpose))
 
 
 STATES = Column("tables' states", Table, "state", state.PURPOSE)
 TOTP_SECRETS = Column("two-factor secrets", Authenticator, "data", two_factor.PURPOSE, "secret")
 RECOVERY_SEEDS = Column("recovery codes", Authenticator, "data", two_factor.PURPOSE, "seed")
 WEBHOOK_SECRETS = Column("webhook secrets", webhooks.Webhook, "encrypted_secret", webhooks.PURPOSE)
-COLUMNS = (STATES, TOTP_SECRETS, RECOVERY_SEEDS, WEBHOOK_SECRETS)
-
-
-def is_encrypted() -> bool:
-    """A database that 0.1.0 left is not, until it is migrated."""
-    return tuple(ENCRYPTING_MIGRATION.split(".")) in MigrationRecorder(connection).applied_migrations()
+SECRETS = (STATES, TOTP_SECRETS, RECOVERY_SEEDS, WEBHOOK_SECRETS)
+KEY_CHECK = Column("key check", KeyCheck, "value", b"key check")
 
 
 def require_key() -> None:
     """Stops a process that could not read all of the room's secrets. It changes nothing."""
-    if not is_encrypted():
+    if not _is_applied(ENCRYPTING_MIGRATION):
         return
-    if not (locked := [column.plural for column in COLUMNS if column.ids_where(encryption.lacks_key)]):
+    locked = [column.plural for column in SECRETS if column.ids_where(encryption.lacks_key)]
+    if not (locked or (_is_applied(KEY_CHECK_MIGRATION) and KEY_CHECK.ids_where(encryption.lacks_key))):
         return
     if not settings.EMBEDDED:
         cause = "SECRET_KEY is not this room's key"
@@ -79,11 +89,19 @@ def require_key() -> None:
         cause = f"{settings.SECRET_KEY_FILE} does not hold this room's key"
     else:
         cause = f"This room's key is missing from {settings.SECRET_KEY_FILE}"
+    if locked:
+        cause += f", so its {', '.join(locked)} cannot be read"
     raise CommandError(
-        f"{cause}, so its {', '.join(locked)} cannot be read. Nothing has changed.\n"
+        f"{cause}. Nothing has changed.\n"
         "Put the key back, or add it to SECRET_KEY_FALLBACKS. If it is lost, `backup` this room and `restore` it "
         "into a new one, which keeps the books whole."
     )
+
+
+def claim_for_key() -> None:
+    """From now on the room refuses any other key."""
+    if _is_applied(KEY_CHECK_MIGRATION):
+        KeyCheck.objects.get_or_create(pk=1, defaults={"value": KEY_CHECK.encrypted("Steelwheel")})
 
 
 def save_embedded_key() -> None:
@@ -103,21 +121,25 @@ def save_embedded_key() -> None:
 def reencrypt() -> int:
     """Moves every secret from a fallback key to the present one, while play goes on. Returns how many."""
     save_embedded_key()
-    outdated = [(column, pk) for column in COLUMNS for pk in column.ids_where(encryption.uses_fallback)]
+    outdated = [(column, pk) for column in (*SECRETS, KEY_CHECK) for pk in column.ids_where(encryption.uses_fallback)]
     for column, pk in outdated:
         with suppress(encryption.Damaged):  # the old key would not read it either
             column.reencrypt(pk)
-    return len(outdated)
+    return sum(column in SECRETS for column, _ in outdated)
 
 
 def erase_clear_copies() -> None:
     """Both databases leave what a row used to hold in their files, until those are rebuilt."""
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
-            cursor.execute(f"VACUUM FULL {', '.join({column.model._meta.db_table for column in COLUMNS})}")
+            cursor.execute(f"VACUUM FULL {', '.join({column.model._meta.db_table for column in SECRETS})}")
         else:
             cursor.execute("VACUUM")
             cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _is_applied(migration: str) -> bool:
+    return tuple(migration.split(".")) in MigrationRecorder(connection).applied_migrations()
 
 
 def _saved_key() -> str:

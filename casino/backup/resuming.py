@@ -1,18 +1,16 @@
-"""Whether a backup's hands in progress may resume. They may not if its room could have played them since."""
+"""Whether a backup's hands may resume: only if its room was stopped, and is not known to have run since."""
 
 from collections.abc import Mapping
-from datetime import datetime, timedelta
+from datetime import datetime
 from pathlib import Path
 
 from django.conf import settings
 from django.db.models import Max, Model
-from django.utils import timezone
 
 from casino.room.storage import is_in_use, last_start
 
 from .archive import Header, Source
 
-FRESH = timedelta(hours=1)  # time enough for a move. After that, the room has most likely been started again.
 SILENT_SECONDS = 5  # a running room leaves several heartbeats a second
 RUNNING = "the room was running when the backup was taken"
 
@@ -32,8 +30,6 @@ def objection(header: Header, loaded: Mapping[str, type[Model]]) -> str:
         return RUNNING
     if source.folder and last_start(Path(source.folder)) not in ("", source.last_start):
         return "the room has been served since the backup was taken"
-    if timezone.now() - taken_at > FRESH:
-        return "the backup is over an hour old, and the room may have played on"
     return ""
 
 

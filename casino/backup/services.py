@@ -21,7 +21,7 @@ from casino.room.progress import progress
 from casino.room.storage import snapshot
 from gameplay import restoring
 
-from . import archive, lost_secrets, resuming, schema
+from . import archive, clear_secrets, lost_secrets, resuming, schema
 from .archive import Batch, Header
 from .schema import quote
 from .sign_ins import without_mailed_links, without_sign_ins
@@ -49,9 +49,16 @@ def back_up(*, path: Path, overwrite: bool = False) -> int:
         models = schema.models_after(migrations, source="The database")
         if not _is_used(models):
             raise Refused("Nobody has set up this room, so there is nothing to back up. Is it the room that you meant?")
-        header = Header(taken_at, migrations, schema.last_ids(models.values()), source)
+        models.pop("casino.keycheck", None)  # a restored room makes its own, under its own key
         count = sum(ceil(model._base_manager.count() / BATCH) for model in models.values())
         batches = (without_mailed_links(batch) for model in models.values() for batch in _batches(model))
+        if clear_secrets.are_left_by(migrations):
+            keys.save_embedded_key()
+            migrations, batches = (
+                sorted({*migrations, *clear_secrets.MIGRATIONS}),
+                (clear_secrets.encrypted(each) for each in batches),
+            )
+        header = Header(taken_at, migrations, schema.last_ids(models.values()), source)
         return archive.write(path, header, without_sign_ins(progress(batches, "Writing", count), taken_at))
 
 

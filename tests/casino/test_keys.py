@@ -1,5 +1,6 @@
 """The secret key: what it guards, a wrong one, and changing it."""
 
+import base64
 import gzip
 import sqlite3
 from contextlib import closing
@@ -75,6 +76,19 @@ def test_the_old_key_is_needed_until_everything_is_encrypted_again(secrets, sett
     assert secrets() == before
 
 
+def test_a_room_with_no_secrets_yet_refuses_another_key(db, settings, change_key):
+    keys.claim_for_key()
+    change_key()
+    fallbacks, settings.SECRET_KEY_FALLBACKS = settings.SECRET_KEY_FALLBACKS, []
+    with pytest.raises(CommandError, match=r"this room's key\. Nothing has changed"):
+        call_command("migrate")
+
+    settings.SECRET_KEY_FALLBACKS = fallbacks
+    assert keys.reencrypt() == 0
+    settings.SECRET_KEY_FALLBACKS = []
+    keys.require_key()
+
+
 def test_a_damaged_state_is_not_taken_for_a_wrong_key(secrets, change_key):
     state = bytes(Table.objects.get().state)
     change_key()
@@ -112,6 +126,7 @@ def test_a_sessions_row_signs_nobody_in_and_shows_no_pending_secret(db, client):
 def test_an_embedded_room_keeps_the_key_that_it_was_migrated_with_and_refuses_any_other(tmp_path):
     room = Installation(tmp_path)
     room.manage("migrate")
+    assert room.query("SELECT COUNT(*) FROM casino_keycheck") == [(1,)]
     room.evaluate("result = make_staff().pk")
     key = (file := room.data / "secret-key").read_text()
     file.unlink()
@@ -153,8 +168,10 @@ def test_no_clear_copy_outlives_the_upgrade_or_restore_of_a_0_1_0_room(tmp_path)
         database.executescript("CREATE TABLE gone AS SELECT state FROM tables_table; DROP TABLE gone")
         secrets = [*clear_secrets(database), b"c" * 32, b"whsec_old", b"3.signature"]
         assert found_in(room.data, secrets) == secrets
-        assert "not encrypted" in room.manage("backup", tmp_path / "before.gz")
-        assert b"3.signature" not in gzip.decompress((tmp_path / "before.gz").read_bytes())
+        room.manage("backup", tmp_path / "before.gz")
+        text = gzip.decompress((tmp_path / "before.gz").read_bytes())
+        states = [base64.b64encode(state) for (state,) in database.execute("SELECT state FROM tables_table") if state]
+        assert [secret for secret in (*secrets, *states) if secret in text] == []
         room.manage("migrate")
         assert found_in(room.data, secrets) == []
     code = f"""
@@ -164,6 +181,10 @@ result = Webhook.objects.get().secret, Authenticator.objects.first().wrap().vali
 """
     assert room.evaluate(code) == ["whsec_old", True]
 
-    restored = Installation(tmp_path / "restored")
-    restored.manage("restore", tmp_path / "before.gz")
-    assert found_in(restored.data, secrets) == []
+    restored = Installation(tmp_path / "restored", SECRET_KEY_FALLBACKS=(room.data / "secret-key").read_text())
+    assert "will resume: 2." in restored.manage("restore", tmp_path / "before.gz")
+    assert restored.evaluate(code) == ["whsec_old", True]
+
+    older = Installation(tmp_path / "older")
+    older.manage("restore", stored / "room.backup.gz")
+    assert found_in(restored.data, secrets) == found_in(older.data, secrets) == []

@@ -129,7 +129,7 @@ def test_the_operator_may_know_better(source, tmp_path):
         (True, 0, None, ""),
         (False, 0, "first", "was running"),
         (True, 0, "second", "served since"),
-        (True, 61, "first", "over an hour old"),
+        (True, 60 * 24 * 30, "first", ""),
     ],
 )
 def test_how_a_backup_is_judged(tmp_path, stopped, minutes, start_now, cause):

@@ -6,7 +6,6 @@ from contextlib import suppress
 
 from websockets.exceptions import ConnectionClosed
 
-from casino.backup import archive
 from tests.installation import get, signed_in
 from tests.room import wait_for
 from tests.sockets import passive, play_hand
@@ -22,10 +21,8 @@ def use_its_key(room, stored):
 
 
 def restore(room, stored):
-    """A backup that says when its room was stopped is too old by now for its hands to resume unasked."""
     use_its_key(room, stored)
-    backup = stored / "room.backup.gz"
-    room.manage("restore", backup, *(["--hands", "resume"] if archive.verify(backup)[0].source else []))
+    room.manage("restore", stored / "room.backup.gz")
 
 
 def assert_it_resumes(room, url, stored):

@@ -5,12 +5,10 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from casino.backup.services import back_up
-from casino.keys import is_encrypted
 from casino.room.progress import showing_progress
 from casino.room.storage import plain_errors, require_room, use_one_connection
 
-ENCRYPTED = "it holds the books and the players' details. It does not hold the secret key, so keep a copy of that too."
-CLEAR = "this room has not been migrated yet, so its live cards and two-factor secrets are not encrypted."
+CONTENTS = "it holds the books and the players' details. It does not hold the secret key, so keep a copy of that too."
 
 
 class Command(BaseCommand):
@@ -25,4 +23,4 @@ class Command(BaseCommand):
         require_room()
         with plain_errors(file), showing_progress():
             rows = back_up(path=file, overwrite=overwrite)
-        self.stdout.write(f"Wrote {rows:,} rows to {file}. Keep it private: {ENCRYPTED if is_encrypted() else CLEAR}")
+        self.stdout.write(f"Wrote {rows:,} rows to {file}. Keep it private: {CONTENTS}")

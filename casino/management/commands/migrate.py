@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.commands import migrate
 
-from casino.keys import require_key, save_embedded_key
+from casino.keys import claim_for_key, require_key, save_embedded_key
 
 
 class Command(migrate.Command):
@@ -11,3 +11,4 @@ class Command(migrate.Command):
         require_key()
         save_embedded_key()
         super().handle(*args, **options)
+        claim_for_key()

@@ -22,7 +22,7 @@ class Command(BaseCommand):
         parser.add_argument(
             "--hands",
             choices=["call-off", "resume"],
-            help="what becomes of hands in progress (default: they resume only if the room cannot have played on)",
+            help="what becomes of hands in progress (default: they resume only from a stopped room's backup)",
         )
 
     def handle(self, *, file: Path, despite_audit: bool, hands: str | None, **options: Any) -> None:
@@ -39,7 +39,7 @@ def _hands(restored: Restored) -> Iterator[str]:
     elif restored.hands:
         yield (
             f"Hands in progress that will resume: {restored.hands:,}. "
-            "If they have been played since, restore into another empty room with --hands call-off."
+            "If the room has played on since, restore into another empty room with --hands call-off."
         )
 
 
