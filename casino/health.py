@@ -2,7 +2,6 @@
 
 import logging
 import threading
-import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import Any, Generic, TypeVar
@@ -64,9 +63,9 @@ def measure_skew() -> float:
     """By how many seconds, at least, this host's clock differs from the database's. A turn would be off by as much."""
     if settings.EMBEDDED:
         return 0
-    asked = time.time()
+    asked = room_time.system_now().timestamp()
     [(there,)] = sql.select("SELECT date_part('epoch', clock_timestamp())")
-    return float(max(asked - there, there - time.time(), 0))
+    return float(max(asked - there, there - room_time.system_now().timestamp(), 0))
 
 
 _sweep, _skew, _time = Question(seconds_since_sweep), Question(measure_skew), Question(room_time.look)
@@ -79,12 +78,13 @@ def readiness() -> dict[str, Any]:
     database, broker = _verdict(sweep), _verdict(ping)
     age = sweep.result() if database == "ok" else None
     clock = "unknown" if database != "ok" else "ok" if age is not None and age < STALE_SECONDS else "stopped"
-    if clock == _verdict(reading) == "ok" and reading.result().correction:
-        clock = "jumped"
     if clock == _verdict(skew) == "ok" and skew.result() > MAX_SKEW_SECONDS:
         clock = "skewed"
+    ready = database == broker == clock == "ok"
+    if clock == _verdict(reading) == "ok" and reading.result().correction:
+        clock = "jumped"  # the room plays on, so a load balancer must not take it away
     return {
-        "ready": database == broker == clock == "ok",
+        "ready": ready,
         "database": database,
         "redis": "unused" if settings.EMBEDDED else broker,
         "clock": clock,

@@ -1,8 +1,8 @@
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
-from django.utils import timezone
 
+from casino.clock.fields import Timestamp
 from tables.models import Table
 
 
@@ -74,7 +74,7 @@ class Dispute(models.Model):
     table = models.ForeignKey(Table, models.PROTECT, related_name="+", db_index=False)
     number = models.PositiveBigIntegerField()
     complaint = models.TextField()
-    raised_at = models.DateTimeField(default=timezone.now)
+    raised_at = Timestamp()
     verdict = models.CharField(max_length=10, choices=Verdict, blank=True)
     ruling = models.TextField(blank=True)
     ruled_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", db_index=False)

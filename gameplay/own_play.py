@@ -5,8 +5,8 @@ from typing import Any
 
 from django.db.models import F, Sum
 from django.urls import reverse
-from django.utils import timezone
 
+from casino.room import room_time
 from tables.models import Sitting, Table
 
 from .models import Part
@@ -22,7 +22,7 @@ def tables_of(player_id: int) -> list[dict[str, Any]]:
 
 def stretch_of(player_id: int) -> dict[str, int] | None:
     """The play in progress. Practice is not play, and only cash hands have a result."""
-    now = timezone.now()
+    now = room_time.now()
     if not (since := _playing_since(player_id, now)):
         return None
     parts = Part.objects.filter(player_id=player_id, kind=Table.Kind.CASH, ended_at__gte=since)

@@ -5,6 +5,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
+from casino.clock.fields import Timestamp
 from casino.ledger.models import Account
 from casino.ledger.services import MAX_AMOUNT
 
@@ -151,7 +152,7 @@ class Sitting(models.Model):
     time_bank = models.FloatField(null=True, help_text="Seconds left. A full bank if empty.")
     timeouts = models.PositiveSmallIntegerField(db_default=0, default=0, help_text="In a row.")
     removed = models.BooleanField(db_default=False, default=False, help_text="The floor has told them to leave.")
-    started_at = models.DateTimeField(auto_now_add=True)
+    started_at = Timestamp(editable=False)
     ended_at = models.DateTimeField(null=True)
 
     objects = SittingQuerySet.as_manager()
@@ -173,7 +174,7 @@ class Drain(models.Model):
     """While this one row exists the room is stopping for maintenance: no new hands, seats or starts."""
 
     id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
-    since = models.DateTimeField(auto_now_add=True)
+    since = Timestamp(editable=False)
     tournaments = models.JSONField(default=list, help_text="The ids of those that it paused, and will resume.")
 
     def __str__(self) -> str:

@@ -4,7 +4,6 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from casino.ledger import accounts, limits
 from casino.ledger.models import Entry
@@ -128,7 +127,7 @@ def _require_stakes(table: Table, shown: Terms | None) -> None:
 
 
 def _recent(table: Table, player_id: int) -> QuerySet[Sitting]:
-    return table.sittings.filter(player_id=player_id, ended_at__gt=timezone.now() - RETURN_WINDOW)
+    return table.sittings.filter(player_id=player_id, ended_at__gt=room_time.now() - RETURN_WINDOW)
 
 
 def _buy_in_range(table: Table, player_id: int) -> tuple[int, int]:

@@ -3,12 +3,10 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from django.utils import timezone
-
 from casino.ledger import accounts
 from casino.ledger.models import Entry, Line
 from casino.ledger.services import Leg, post
-from casino.room import sql
+from casino.room import room_time, sql
 from casino.room.errors import FailedCheck
 
 from .models import Sitting, Table
@@ -78,7 +76,7 @@ def stand_up(*, sitting_ids: Collection[int]) -> None:
             legs = [Leg(sitting.account.pk, -sitting.stack), Leg(accounts.wallet(sitting.player_id).pk, sitting.stack)]
             memo = Table.memo_for(sitting.table_id)
             post(key=f"cash-out:{sitting.pk}", kind=Entry.Kind.CASH_OUT, legs=legs, actor_id=None, memo=memo)
-    sittings.update(ended_at=timezone.now())
+    sittings.update(ended_at=room_time.now())
 
 
 def hand_over(*, table_id: int, hand_number: int, clocks: Mapping[int, tuple[float, int]]) -> None:

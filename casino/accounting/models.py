@@ -2,10 +2,10 @@
 
 from django.db import models
 from django.urls import reverse
-from django.utils import timezone
 
 from casino.cashier.models import Shift, Tender
 from casino.cashier.money import MoneyField
+from casino.clock.fields import Timestamp
 from casino.ledger.models import Account, ClosedDay
 from casino.players.models import Player
 from casino.room.models import LogEntry
@@ -105,7 +105,7 @@ class Exported(models.Model):
     closed = models.BooleanField(help_text="Whether its last day had closed.")
     names = models.BooleanField(help_text="Whether it used today's names.")
     by = models.ForeignKey(Player, models.PROTECT, related_name="+", db_index=False)
-    at = models.DateTimeField(default=timezone.now)
+    at = Timestamp()
 
     def __str__(self) -> str:
         return f"{self.export}, {self.since} to {self.until}"

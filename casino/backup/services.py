@@ -10,12 +10,11 @@ from typing import Any, NamedTuple
 from django.core.management import call_command
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.models import BooleanField, CharField, Field, IntegerField, Model, TextField
-from django.utils import timezone
 
 from casino import keys
 from casino.floor.audit import Report, audit
 from casino.ledger import guards
-from casino.room import sql
+from casino.room import room_time, sql
 from casino.room.errors import Refused
 from casino.room.progress import progress
 from casino.room.storage import snapshot
@@ -45,7 +44,7 @@ def back_up(*, path: Path, overwrite: bool = False) -> int:
         raise Refused(f"{path} already exists. Choose another name{', or add --overwrite' * path.is_file()}.")
     with snapshot():
         migrations = schema.applied()
-        taken_at, source = timezone.now().isoformat(timespec="seconds"), resuming.this_room()
+        taken_at, source = room_time.now().isoformat(timespec="seconds"), resuming.this_room()
         models = schema.models_after(migrations, source="The database")
         if not _is_used(models):
             raise Refused("Nobody has set up this room, so there is nothing to back up. Is it the room that you meant?")

@@ -5,8 +5,8 @@ from decimal import Decimal
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
-from django.utils import timezone
 
+from casino.clock.fields import Timestamp
 from casino.ledger.models import Entry, entry_kinds
 from casino.players.models import Player
 from casino.room.models import Remark
@@ -36,7 +36,7 @@ class Shift(models.Model):
     cashier = models.ForeignKey(Player, models.PROTECT, related_name="shifts")
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
     opening_float = MoneyField()  # as first typed
-    opened_at = models.DateTimeField(default=timezone.now)
+    opened_at = Timestamp()
     round = models.PositiveSmallIntegerField(default=1)  # of counting: counts that differ start another
     closed_at = models.DateTimeField(null=True)
     expected = MoneyField(null=True)
@@ -75,7 +75,7 @@ class Fill(AppendOnly):
     shift = models.ForeignKey(Shift, models.PROTECT, related_name="fills")
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.FILL, db_default=Kind.FILL)
     amount = MoneyField()
-    at = models.DateTimeField(default=timezone.now)
+    at = Timestamp()
 
     def __str__(self) -> str:
         return f"Fill {self.pk}"
@@ -88,7 +88,7 @@ class Count(AppendOnly):
     round = models.PositiveSmallIntegerField()
     counter = models.ForeignKey(Player, models.PROTECT, related_name="+", db_index=False)
     amount = MoneyField()
-    at = models.DateTimeField(default=timezone.now)
+    at = Timestamp()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["shift", "round", "counter"], name="one_count_a_round")]
@@ -179,7 +179,7 @@ class CashOut(models.Model):
     chips = models.PositiveBigIntegerField()
     tender = models.CharField(max_length=10, choices=Tender, help_text="How they would like to be paid.")
     status = models.CharField(max_length=10, choices=Status, default=Status.PENDING, db_index=True)
-    requested_at = models.DateTimeField(default=timezone.now)
+    requested_at = Timestamp()
     hold = models.OneToOneField(Receipt, models.PROTECT, related_name="+")
     outcome = models.OneToOneField(Receipt, models.PROTECT, null=True, related_name="+")
 
@@ -220,7 +220,7 @@ class Approval(Correcting):
     reverses = models.ForeignKey(Receipt, models.PROTECT, null=True, related_name="+")
     requester = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+", db_index=False)
     api_key_id = models.BigIntegerField(null=True)
-    requested_at = models.DateTimeField(default=timezone.now)
+    requested_at = Timestamp()
     status = models.CharField(max_length=10, choices=Status, default=Status.PENDING, db_index=True)
     decider = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+", db_index=False)
     decided_at = models.DateTimeField(null=True)
@@ -236,7 +236,7 @@ class Import(AppendOnly):
     """A file of players that has been moved in."""
 
     digest = models.CharField(max_length=64, unique=True)
-    at = models.DateTimeField(default=timezone.now)
+    at = Timestamp()
     actor = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+", db_index=False)
     players = models.PositiveIntegerField()
     chips = models.PositiveBigIntegerField()

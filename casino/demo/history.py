@@ -11,7 +11,6 @@ from random import Random
 from uuid import uuid4
 
 import time_machine
-from django.utils import timezone
 
 from casino.cashier import adjustments, cash_outs, shifts
 from casino.cashier.models import Approval, Tender
@@ -20,6 +19,7 @@ from casino.floor import books, tallies
 from casino.ledger import journal
 from casino.ledger.accounts import wallet_balance
 from casino.players.models import Player
+from casino.room import room_time
 from casino.room.errors import Refused
 from casino.room.models import Notice, Room
 from gameplay.deadlines import Sweep
@@ -50,10 +50,10 @@ class Month:
     def live(self) -> None:
         """It ends with every bot standing. The books must be empty before it, since a closed day never reopens."""
         room, began = Room.current(), time.monotonic()
-        today = room.gaming_day(timezone.now())
+        today = room.gaming_day(room_time.now())
         events: dict[int, Callable[[], None]] = {6: self._promote, 11: self._reverse_a_sale, 17: self._adjust}
         events |= {22: self._pay_a_cash_out, 26: self._play_a_tournament}
-        with time_machine.travel(timezone.now()) as self.clock:
+        with time_machine.travel(room_time.now()) as self.clock:
             for number in range(DAYS):
                 day = today - timedelta(days=DAYS - number)
                 self.clock.move_to(room.day_starts(day) + timedelta(hours=11))
@@ -66,7 +66,7 @@ class Month:
         journal.sweep()
         tallies.roll_up()
         books.check()
-        Notice.objects.update(read_at=timezone.now())
+        Notice.objects.update(read_at=room_time.now())
         self._leave_work_waiting()
 
     def _has_time(self) -> bool:
@@ -122,7 +122,7 @@ class Month:
             self._fund(bot, tournament.buy_in + tournament.fee)
             entering.register(tournament_id=tournament.pk, player_id=bot.pk, key=_key())
         while tournament.status not in Tournament.OVER and not tournament.fault:
-            director.direct(tournament.pk, Sweep(time.time()))
+            director.direct(tournament.pk, Sweep(room_time.time()))
             for table_id in tournament.tables.values_list("table", flat=True):
                 self._play_a_hand(table_id, minutes=4)
             tournament.refresh_from_db()

@@ -6,11 +6,11 @@ from typing import Any
 from uuid import uuid4
 
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from casino.cashier.services import sell_chips
 from casino.ledger.accounts import wallet_balance
 from casino.players.models import Player
+from casino.room import room_time
 from casino.room.actors import SYSTEM
 from casino.room.errors import Refused
 from casino.room.models import Room
@@ -52,7 +52,7 @@ def publish_week() -> None:
 
 def tend_regulars() -> None:
     """Two reserve days ahead, which leaves a visitor to make the third. The rest join in shortly before the start."""
-    bots, now = list(Player.objects.filter(username__in=REGULARS, is_bot=True).order_by("pk")), timezone.now()
+    bots, now = list(Player.objects.filter(username__in=REGULARS, is_bot=True).order_by("pk")), room_time.now()
     for number, bot in enumerate(bots):
         coming = Game.objects.filter(
             status=Game.Status.PLANNED,
@@ -68,7 +68,7 @@ def tend_regulars() -> None:
 
 
 def _publish(kind: Series.Kind, setup: dict[str, Any], **when: Any) -> None:
-    today = timezone.localdate(timezone=Room.current().zone)
+    today = room_time.today(Room.current().zone)
     series.publish(kind=kind, setup=setup, key=uuid4(), actor=SYSTEM, first_date=today, **when)
 
 

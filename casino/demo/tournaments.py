@@ -4,9 +4,9 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.utils import timezone
 
 from casino.players.models import Player
+from casino.room import room_time
 from casino.room.actors import SYSTEM
 from tables.tournaments import entering, services
 from tables.tournaments.models import Structure, Tournament
@@ -33,7 +33,7 @@ def keep_open() -> None:
     if not Tournament.objects.filter(name=INSTANT["name"], status=Tournament.Status.REGISTERING).exists():
         _open(INSTANT, BOTS[:8])
     if not Tournament.objects.filter(name=ROLLING["name"]).exclude(status__in=Tournament.OVER).exists():
-        _open(ROLLING | {"starts_at": timezone.now() + WAIT}, BOTS[-11:])
+        _open(ROLLING | {"starts_at": room_time.now() + WAIT}, BOTS[-11:])
 
 
 @transaction.atomic

@@ -4,7 +4,6 @@ from datetime import UTC, datetime
 
 from django.db import transaction
 from django.db.models import F
-from django.utils import timezone
 
 from casino.players.access import require
 from casino.players.roles import Can
@@ -13,12 +12,17 @@ from casino.room.actors import Actor
 from casino.room.errors import Refused
 from casino.room.models import TimeCheck
 
+LONG_AWAY_SECONDS = 3 * room_time.DAY
+
 
 def shown() -> dict[str, object] | None:
-    """The two times, while they differ."""
-    if not ((reading := room_time.latest()) and reading.correction and reading.settles_at):
+    """The times to compare, while the room keeps its own or has woken after days away."""
+    if not ((reading := room_time.latest()) and reading.settles_at):
+        return None
+    if not reading.correction and reading.now - (reading.stopped_at or 0) < LONG_AWAY_SECONDS:
         return None
     return {
+        "stopped": None if reading.correction else room_time.certain(reading),
         "room": room_time.now(),
         "system": datetime.fromtimestamp(reading.now - reading.correction, UTC),
         "settles": datetime.fromtimestamp(reading.settles_at, UTC),
@@ -30,7 +34,7 @@ def shown() -> dict[str, object] | None:
 def accept(*, actor: Actor, number: int, why: str = "") -> None:
     """`number` names the jump that was shown. The room takes the new time at its next look."""
     require(actor, Can.MANAGE_SETTINGS)
-    if not TimeCheck.objects.filter(version=number).exclude(correction=0).update(settles_at=F("seen_at")):
+    if not TimeCheck.objects.filter(version=number).exclude(settles_at=None).update(settles_at=F("seen_at")):
         raise Refused("The clock has changed since that page was shown, so nothing was done.")
-    before, after = {"time": room_time.now()}, {"time": timezone.now()}
+    before, after = {"time": room_time.certain()}, {"time": room_time.system_now()}
     log.record(actor=actor, action="Accepted a jump of the clock", before=before, after=after, why=why)

@@ -7,14 +7,13 @@ from itertools import combinations
 
 from django.db import transaction
 from django.db.models import F, Max, QuerySet, Sum
-from django.utils import timezone
 
 from casino.ledger.locks import one_at_a_time
 from casino.players import addresses
 from casino.players.access import require
 from casino.players.models import Player
 from casino.players.roles import Can
-from casino.room import log
+from casino.room import log, room_time
 from casino.room.errors import Refused
 from casino.room.models import Room
 from tables.models import Sitting
@@ -51,11 +50,11 @@ def flag_shared_addresses() -> None:
 
 
 def flag_lopsided_flows() -> None:
-    today = Room.current().gaming_day(timezone.now())
+    today = Room.current().gaming_day(room_time.now())
     Flow.objects.filter(day__lte=today - timedelta(days=WINDOW_DAYS)).delete()
     found = list(_lopsided())
     with one_at_a_time("flags"):
-        Flag.objects.filter(dismissed_at__lt=timezone.now() - QUIET).delete()
+        Flag.objects.filter(dismissed_at__lt=room_time.now() - QUIET).delete()
         known = _flagged(Flag.Kind.FLOW)
         Flag.objects.bulk_create(flag for flag in found if flag.player_ids not in known)
 
@@ -67,7 +66,7 @@ def dismiss(*, flag_id: int, actor: Player, why: str = "") -> None:
         return
     if actor.pk in flag.player_ids and Room.current().two_person:
         raise Refused("This flag is about you, so somebody else must judge it.")
-    flag.dismissed_at, flag.dismissed_by = timezone.now(), actor
+    flag.dismissed_at, flag.dismissed_by = room_time.now(), actor
     flag.save()
     for player_id in flag.player_ids:  # so that it is in each one's own log
         facts = {"before": {"flag": flag.kind, "evidence": flag.evidence}, "after": {"flag": "dismissed"}}

@@ -2,7 +2,8 @@
 
 from django.conf import settings
 from django.db import models
-from django.utils import timezone
+
+from casino.clock.fields import Timestamp
 
 WHOLE_ROOM = 0  # in place of a table's id
 
@@ -21,7 +22,7 @@ class Watch(models.Model):
 
 
 class AuditRun(models.Model):
-    asked_at = models.DateTimeField(default=timezone.now)
+    asked_at = Timestamp()
     started_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
     hands = models.BigIntegerField(default=0)
@@ -91,7 +92,7 @@ class Flag(models.Model):
     kind = models.CharField(max_length=10, choices=Kind)
     player_ids = models.JSONField(help_text="For a flow: the giver, then the taker.")
     evidence = models.CharField(max_length=300)
-    raised_at = models.DateTimeField(default=timezone.now)
+    raised_at = Timestamp()
     dismissed_at = models.DateTimeField(null=True, db_index=True)
     dismissed_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
 

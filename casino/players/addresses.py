@@ -6,8 +6,9 @@ from datetime import timedelta
 from ipaddress import IPv6Address, ip_address
 
 from django.db.models import QuerySet
-from django.utils import timezone
 from django.utils.crypto import salted_hmac
+
+from casino.room import room_time
 
 from .models import Address, Player
 
@@ -27,11 +28,11 @@ def digest(text: str) -> str:
 
 
 def note(player_id: int, digest: str) -> None:
-    Address.objects.update_or_create(player_id=player_id, digest=digest, defaults={"seen_at": timezone.now()})
+    Address.objects.update_or_create(player_id=player_id, digest=digest, defaults={"seen_at": room_time.now()})
 
 
 def forget_old() -> None:
-    Address.objects.filter(seen_at__lte=timezone.now() - KEPT).delete()
+    Address.objects.filter(seen_at__lte=room_time.now() - KEPT).delete()
 
 
 def sharing(player_ids: Collection[int]) -> list[set[int]]:
@@ -48,4 +49,4 @@ def neighbours(player_id: int) -> QuerySet[Player]:
 
 
 def _recent() -> QuerySet[Address]:
-    return Address.objects.filter(seen_at__gt=timezone.now() - KEPT)
+    return Address.objects.filter(seen_at__gt=room_time.now() - KEPT)

@@ -3,8 +3,8 @@
 from datetime import timedelta
 
 from django.db.models import Q
-from django.utils import timezone
 
+from casino.room import room_time
 from casino.room.errors import Refused
 
 from .hashes import Hasher, plain_email, plain_name
@@ -17,7 +17,7 @@ class Excluded:
     """The details of everyone who is staying away now, whether their accounts are open or closed."""
 
     def __init__(self, besides: Player | None = None) -> None:
-        self.hasher, now, own_id = Hasher.for_reading(), timezone.now(), besides.pk if besides else 0
+        self.hasher, now, own_id = Hasher.for_reading(), room_time.certain(), besides.pk if besides else 0
         away = Player.objects.filter(Q(excluded_until__gt=now) | Q(break_until__gt=now)).exclude(pk=own_id)
         kept = ExcludedDetail.objects.filter(Q(until__gt=now) | Q(player__in=away)).exclude(player=own_id)
         self.hashes = set(kept.values_list("digest", flat=True))
@@ -44,7 +44,7 @@ def for_staff(detail: str) -> str:
 def remember(player: Player) -> None:
     """Before their details are changed or removed."""
     until = max(filter(None, [player.excluded_until, player.break_until]), default=None)
-    if until and until > timezone.now():
+    if until and until > room_time.certain():
         hashes = _hashes(Hasher.for_writing(), username=player.username, email=player.email, name=player.name)
         rows = [ExcludedDetail(player=player, digest=digest, until=until) for digest in hashes]
         ExcludedDetail.objects.bulk_create(rows, ignore_conflicts=True)
@@ -52,7 +52,7 @@ def remember(player: Player) -> None:
 
 
 def forget_ended() -> None:
-    long_ago = timezone.now() - KEPT_AFTER
+    long_ago = room_time.certain() - KEPT_AFTER
     ExcludedDetail.objects.filter(until__lt=long_ago).exclude(player__excluded_until__gt=long_ago).delete()
 
 

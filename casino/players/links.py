@@ -12,9 +12,8 @@ from allauth.account.utils import user_pk_to_url_str
 from django.core import signing
 from django.db.models import F, Q
 from django.urls import reverse
-from django.utils import timezone
 
-from casino.room import outbox
+from casino.room import outbox, room_time
 from casino.room.retries import Undelivered, deliver_due
 
 from .models import Invitation, LinkKind, LinkMail, Player
@@ -66,7 +65,7 @@ class ResetTokens:
 def end_all(player: Player) -> None:
     """For a change of role or status: ends the links that are for them, and those that they made."""
     Player.objects.filter(pk=player.pk).update(standing_changes=F("standing_changes") + 1)
-    Invitation.objects.usable().filter(created_by=player).update(revoked_at=timezone.now())
+    Invitation.objects.usable().filter(created_by=player).update(revoked_at=room_time.now())
     LinkMail.objects.filter(Q(player=player) | Q(maker=player)).delete()
 
 

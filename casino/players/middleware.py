@@ -3,7 +3,7 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
-from casino.room import zones
+from casino.room import room_time, zones
 
 from . import addresses
 from .models import Player
@@ -26,7 +26,7 @@ def visits(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[Htt
             player.time_zone = zone
             player.save(update_fields=["time_zone"])
         digest = addresses.digest(request.META.get("REMOTE_ADDR", ""))
-        seen = f"{timezone.now().date()} {digest[:4]}"  # too little to know an address by: a session outlives its use
+        seen = f"{room_time.now().date()} {digest[:4]}"  # too little to know an address by: a session outlives its use
         if digest and request.session.get("seen") != seen:
             addresses.note(player.pk, digest)
             request.session["seen"] = seen

@@ -10,9 +10,9 @@ from django.db import models, transaction
 from django.db.models import Q
 from django.db.models.functions import Upper
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.formats import date_format
 
+from casino.clock.fields import Timestamp
 from casino.room import room_time, zones
 from casino.room.actors import SYSTEM
 from casino.room.retries import Retried
@@ -74,7 +74,7 @@ class Player(AbstractBaseUser):
     id_checked_at = models.DateTimeField(null=True, blank=True)
     break_until = models.DateTimeField(null=True, blank=True)
     excluded_until = models.DateTimeField(null=True, blank=True)
-    date_joined = models.DateTimeField("date joined", default=timezone.now)
+    date_joined = Timestamp("date joined")
     is_bot = models.BooleanField(default=False, editable=False)
     sign_outs = models.PositiveIntegerField(default=0, db_default=0, editable=False)  # from every device at once
     # Each change ends links for good: see links.py.
@@ -171,7 +171,7 @@ class Note(models.Model):
     author = models.ForeignKey(Player, models.PROTECT, related_name="+", db_index=False)
     key = models.CharField(max_length=32, unique=True)
     text = models.TextField()
-    written_at = models.DateTimeField(default=timezone.now)
+    written_at = Timestamp()
 
     def __str__(self) -> str:
         return f"Note {self.pk}"
@@ -237,12 +237,12 @@ class ExcludedDetail(models.Model):
 
 
 def new_expiry() -> datetime:
-    return timezone.now() + INVITATION_LIFE
+    return room_time.now() + INVITATION_LIFE
 
 
 class InvitationQuerySet(models.QuerySet["Invitation"]):
     def usable(self) -> "InvitationQuerySet":
-        return self.filter(used_by=None, revoked_at=None, expires_at__gt=timezone.now())
+        return self.filter(used_by=None, revoked_at=None, expires_at__gt=room_time.now())
 
 
 class Invitation(models.Model):

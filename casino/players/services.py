@@ -2,10 +2,9 @@
 
 from django.db import IntegrityError, transaction
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from casino.room import log
+from casino.room import log, room_time
 from casino.room.actors import Actor
 from casino.room.errors import NotAllowed, Refused
 from casino.room.models import Room
@@ -89,7 +88,7 @@ def invite(*, note: str, key: str, actor: Player) -> Invitation:
 @transaction.atomic
 def revoke_invitation(*, invitation_id: int, actor: Player) -> None:
     require(actor, Can.MANAGE_PLAYERS)
-    if not Invitation.objects.usable().filter(pk=invitation_id).update(revoked_at=timezone.now()):
+    if not Invitation.objects.usable().filter(pk=invitation_id).update(revoked_at=room_time.now()):
         raise Refused("That invitation has already been used, expired or been revoked.")
     log.record(actor=actor, action="Revoked an invitation", target=Invitation(pk=invitation_id))
 

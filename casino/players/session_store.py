@@ -8,9 +8,8 @@ from django.contrib.sessions.backends.base import CreateError, SessionBase, Upda
 from django.contrib.sessions.models import Session
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
-from django.utils import timezone
 
-from casino.room import encryption
+from casino.room import encryption, room_time
 
 PURPOSE = b"session"
 
@@ -21,7 +20,7 @@ def digest(session_key: str) -> str:
 
 
 def unexpired() -> QuerySet[Session]:
-    return Session.objects.filter(expire_date__gt=timezone.now())
+    return Session.objects.filter(expire_date__gt=room_time.system_now())
 
 
 class SessionStore(SessionBase):
@@ -74,4 +73,4 @@ class SessionStore(SessionBase):
 
     @classmethod
     def clear_expired(cls) -> None:
-        Session.objects.filter(expire_date__lte=timezone.now()).delete()
+        Session.objects.filter(expire_date__lte=room_time.system_now()).delete()

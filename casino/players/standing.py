@@ -5,9 +5,8 @@ from typing import Any
 from allauth.mfa.models import Authenticator
 from django.db import transaction
 from django.forms import model_to_dict
-from django.utils import timezone
 
-from casino.room import log
+from casino.room import log, room_time
 from casino.room.actors import Actor
 from casino.room.errors import NotAllowed, Refused
 from casino.room.models import Room
@@ -94,7 +93,7 @@ def set_id_checked(*, player_id: int, checked: bool, name: str, actor: Player) -
     if checked and name != player.name:
         raise Refused("The name has changed in the meantime. Check the ID against the new one.")
     if checked != bool(player.id_checked_at):
-        player.id_checked_at = timezone.now() if checked else None
+        player.id_checked_at = room_time.now() if checked else None
         player.save(update_fields=["id_checked_at"])
         log.record(actor=actor, action="Checked an ID" if checked else "Withdrew an ID check", target=player)
 

@@ -10,8 +10,8 @@ from django.contrib.auth.decorators import login_not_required
 from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
 
+from casino.room import room_time
 from casino.room.errors import Refused
 from casino.room.models import Room
 from casino.room.pages import page_of
@@ -74,7 +74,7 @@ def _about_email(player: Player) -> str:
 def notices(request: PlayerRequest) -> HttpResponse:
     """Those on the page count as read from now on."""
     page = page_of(request, request.user.notices.order_by("-pk"))
-    request.user.notices.filter(pk__in=[each.pk for each in page], read_at=None).update(read_at=timezone.now())
+    request.user.notices.filter(pk__in=[each.pk for each in page], read_at=None).update(read_at=room_time.now())
     return render(request, "players/notices.html", {"page": page})
 
 

@@ -7,7 +7,8 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 from django.db.models.functions import Cast, Concat, Lower
-from django.utils import timezone
+
+from casino.clock.fields import Timestamp
 
 from . import zones
 from .retries import Retried
@@ -124,7 +125,7 @@ class Remark(models.Model):
 class LogEntry(AppendOnly):
     """One thing that staff did. `log.record` writes it, and refers to people only by id."""
 
-    at = models.DateTimeField(default=timezone.now, db_index=True)
+    at = Timestamp(db_index=True)
     actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     action = models.CharField(max_length=80)
     target_type = models.CharField(max_length=60, blank=True)
@@ -158,7 +159,7 @@ class Notice(Retried):
     key = models.CharField(max_length=120)
     text = models.TextField()
     link = models.CharField(max_length=200, blank=True)
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = Timestamp()
     read_at = models.DateTimeField(null=True)
 
     class Meta:
@@ -179,7 +180,7 @@ class Event(models.Model):
 
     kind = models.CharField(max_length=40)
     data = models.JSONField(encoder=DjangoJSONEncoder)
-    at = models.DateTimeField(default=timezone.now)
+    at = Timestamp()
 
     def __str__(self) -> str:
         return self.kind

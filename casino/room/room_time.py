@@ -9,7 +9,7 @@ import logging
 import sys
 import time as system
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta, tzinfo
 from functools import wraps
 from typing import NamedTuple
 
@@ -21,8 +21,9 @@ from . import sql
 logger = logging.getLogger(__name__)
 
 JUMP_SECONDS = 60  # a smaller step is followed at once, and a shorter silence is no reason for doubt
-DOUBT_SECONDS = 24 * 60 * 60  # a jump is believed once it has stood for its own length, or for this long
-WAKE_SECONDS = 60
+DAY = 24 * 60 * 60
+# The wait after a silence grows with what a wrong clock would cost. It ends long before a scheduled start is missed.
+WAKE_SECONDS, WAKE_SECONDS_A_DAY, MAX_WAKE_SECONDS = 60, 20, 600
 SAVE_SECONDS = 10
 COLUMNS = "seen_at, correction, settles_at, stopped_at, version"  # of `models.TimeCheck`, as in a `Reading`
 
@@ -50,6 +51,16 @@ def now() -> datetime:
     return timezone.now() + timedelta(seconds=_offset())
 
 
+def today(zone: tzinfo | None = None) -> date:
+    """By default in the current time zone."""
+    return now().astimezone(zone or timezone.get_current_timezone()).date()
+
+
+def system_now() -> datetime:
+    """Only for a time that is compared with another program's."""
+    return datetime.now(UTC)
+
+
 def certain(reading: Reading | None = None) -> datetime:
     """The latest time that has surely come. Whatever cannot be undone waits for this, and not for `now`."""
     if (reading := reading or latest()) and reading.settles_at:
@@ -63,7 +74,7 @@ def is_waking() -> bool:
 
 
 def unless_in_doubt(work: Callable[[], None]) -> Callable[[], None]:
-    """For a task that deletes things by their age on the system clock."""
+    """For a task that deletes things by their age."""
 
     @wraps(work)
     def guarded() -> None:
@@ -101,7 +112,7 @@ def look() -> Reading:
         elif uptime() - asked < JUMP_SECONDS / 3:  # or a stall would pass for a jump
             saved, last = Reading(*row), _latest
             expected = last[0].now + asked - last[1] if last and last[0].version == saved.version else None
-            reading = judge(saved, system_time, expected)
+            reading = _next_reading(saved, system_time, expected)
             if not _watching:
                 return reading
             if _save(reading, over=saved):
@@ -109,32 +120,45 @@ def look() -> Reading:
                 return reading
 
 
-def judge(saved: Reading, system_time: float, expected: float | None) -> Reading:
+def _next_reading(saved: Reading, system_time: float, expected: float | None) -> Reading:
     """`expected` is the room's time by a monotonic clock, if this process has watched since the last change."""
-    time, version = system_time + saved.correction, saved.version + 1
-    jumped = expected is not None and abs(time - expected) > JUMP_SECONDS
-    if expected and jumped and not saved.stopped_at:
-        if abs(correction := expected - system_time) <= JUMP_SECONDS:
-            return Reading(system_time, version=version)  # it has come back
-        return Reading(expected, correction, expected + min(abs(correction), DOUBT_SECONDS), version=version)
-    if jumped or abs(time - saved.now) > JUMP_SECONDS:
-        return _wake(saved, system_time)
-    if saved.settles_at and time >= saved.settles_at:
-        return Reading(system_time, version=version)
-    return saved._replace(now=time)
-
-
-def _wake(saved: Reading, system_time: float) -> Reading:
-    """Takes the earliest time that the clock could mean. If none is possible, the room goes on from where it was."""
-    stopped_at = saved.stopped_at or saved.now
-    possible = [each for each in (0, saved.correction) if system_time + each >= stopped_at - JUMP_SECONDS]
-    correction = min(possible, default=stopped_at - system_time)
-    time = system_time + correction
-    if correction and possible and saved.settles_at:
-        doubt = saved.settles_at - time
+    time = system_time + saved.correction
+    if expected is not None and abs(time - expected) > JUMP_SECONDS:
+        # While waking, the time that the monotonic clock carries forward was itself in doubt.
+        changed = _after_silence(saved, system_time) if saved.stopped_at else _after_jump(expected, system_time)
+    elif abs(time - saved.now) > JUMP_SECONDS:
+        changed = _after_silence(saved, system_time)
+    elif saved.settles_at and time >= saved.settles_at:
+        changed = Reading(system_time)
     else:
-        doubt = min(abs(correction), DOUBT_SECONDS)
-    return Reading(time, correction, time + max(doubt, WAKE_SECONDS), stopped_at, saved.version + 1)
+        return saved._replace(now=time)
+    return changed._replace(version=saved.version + 1)
+
+
+def _after_jump(expected: float, system_time: float) -> Reading:
+    """The room keeps the expected time, unless the system clock has jumped back to it."""
+    if abs(correction := expected - system_time) <= JUMP_SECONDS:
+        return Reading(system_time)
+    return Reading(expected, correction, settles_at=expected + _doubt(correction))
+
+
+def _after_silence(saved: Reading, system_time: float) -> Reading:
+    """Takes the earliest time that the system clock could mean, with the saved correction or without it."""
+    stopped_at = saved.stopped_at or saved.now
+    if possible := [each for each in (0, saved.correction) if system_time + each >= stopped_at - JUMP_SECONDS]:
+        correction = min(possible)
+        settles_at = saved.settles_at if correction else None  # a restart neither hurries nor delays a jump
+    else:  # it is earlier than when the room stopped, so the room goes on from there
+        correction = stopped_at - system_time
+        settles_at = stopped_at + _doubt(correction)
+    time = system_time + correction
+    wait = min(max((time - stopped_at) / DAY * WAKE_SECONDS_A_DAY, WAKE_SECONDS), MAX_WAKE_SECONDS)
+    return Reading(time, correction, max(settles_at or 0, time + wait), stopped_at)
+
+
+def _doubt(correction: float) -> float:
+    """A jump is believed once it has stood for its own length, or for a day."""
+    return min(abs(correction), DAY)
 
 
 def _save(reading: Reading, over: Reading) -> bool:

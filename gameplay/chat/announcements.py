@@ -4,12 +4,11 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.utils import timezone
 
 from casino.players.access import require
 from casino.players.models import Player
 from casino.players.roles import Can
-from casino.room import log
+from casino.room import log, room_time
 from casino.room.errors import Refused
 from tables.models import Table
 
@@ -33,7 +32,7 @@ def announce(*, text: str, key: str, actor: Player, minutes: int, table_id: int 
 @transaction.atomic
 def take_down(*, line_id: int, actor: Player, why: str = "") -> None:
     require(actor, Can.RUN_TABLES)
-    if line := Line.objects.select_for_update().filter(pk=line_id, shown_until__gt=timezone.now()).first():
+    if line := Line.objects.select_for_update().filter(pk=line_id, shown_until__gt=room_time.now()).first():
         end(line)
         change: dict[str, Any] = {"before": {"shown": True}, "after": {"shown": False}}
         log.record(actor=actor, action="Took down an announcement", why=f"{why} “{line.text}”".strip(), **change)
@@ -41,7 +40,7 @@ def take_down(*, line_id: int, actor: Player, why: str = "") -> None:
 
 def post(*, text: str, key: str, minutes: int, table_id: int | None = None) -> Line | None:
     """For a service that logs its own deed. A repeat gets None."""
-    until = timezone.now() + timedelta(minutes=minutes)
+    until = room_time.now() + timedelta(minutes=minutes)
     fields = {"text": lines.tidy(text), "table_id": table_id, "shown_until": until}
     line, is_new = Line.objects.get_or_create(key=key, defaults=fields)
     if not is_new:
@@ -53,6 +52,6 @@ def post(*, text: str, key: str, minutes: int, table_id: int | None = None) -> L
 
 
 def end(line: Line) -> None:
-    line.shown_until = line.changed_at = timezone.now()
+    line.shown_until = line.changed_at = room_time.now()
     line.save(update_fields=["shown_until", "changed_at"])
     lines.publish(line)

@@ -1,7 +1,7 @@
 from django.conf import settings
 from django.db import models
-from django.utils import timezone
 
+from casino.clock.fields import Timestamp
 from tables.models import Table
 
 MAX_LENGTH = 200
@@ -15,9 +15,9 @@ class Line(models.Model):
     table = models.ForeignKey(Table, models.DO_NOTHING, null=True, related_name="+", db_constraint=False)
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
     text = models.CharField(max_length=MAX_LENGTH)
-    said_at = models.DateTimeField(default=timezone.now)
+    said_at = Timestamp()
     shown_until = models.DateTimeField(null=True, db_index=True, help_text="For an announcement's banner.")
-    changed_at = models.DateTimeField(default=timezone.now, db_index=True)
+    changed_at = Timestamp(db_index=True)
 
     def __str__(self) -> str:
         return f"Line {self.pk}"
@@ -27,7 +27,7 @@ class Gag(models.Model):
     """The floor has muted this player, at every table."""
 
     player = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="gag")
-    since = models.DateTimeField(default=timezone.now)
+    since = Timestamp()
 
     def __str__(self) -> str:
         return f"Player {self.player_id} is muted"

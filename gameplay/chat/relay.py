@@ -6,8 +6,7 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from django.utils import timezone
-
+from casino.room import room_time
 from casino.room.bus import Message
 from casino.room.threads import in_thread
 from gameplay import protocol
@@ -56,5 +55,5 @@ class Relay:
         oldest = time.monotonic() - 2 * LOOK_BACK.seconds
         self._passed_at = {edition: at for edition, at in self._passed_at.items() if at > oldest}
         if self._listeners:
-            for delivery in await in_thread(selectors.deliveries_since, timezone.now() - LOOK_BACK):
+            for delivery in await in_thread(selectors.deliveries_since, room_time.now() - LOOK_BACK):
                 self.hear(delivery)

@@ -2,8 +2,8 @@ from datetime import datetime
 from typing import Any
 
 from django.db.models import QuerySet
-from django.utils import timezone
 
+from casino.room import room_time
 from casino.room.bus import Message
 
 from . import lines
@@ -14,7 +14,7 @@ LATEST = 50
 
 def standing() -> QuerySet[Line]:
     """The announcements whose banners are up."""
-    return Line.objects.filter(shown_until__gt=timezone.now()).order_by("pk")
+    return Line.objects.filter(shown_until__gt=room_time.now()).order_by("pk")
 
 
 def latest_at(table_id: int) -> QuerySet[Line]:

@@ -3,13 +3,12 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.utils import timezone
 
 from casino.players.access import require
 from casino.players.models import Player
 from casino.players.roles import Can
 from casino.players.standing import locked
-from casino.room import log
+from casino.room import log, room_time
 from casino.room.errors import Refused
 from casino.room.outbox import notify
 from tables.models import Sitting
@@ -32,7 +31,7 @@ def say(*, table_id: int, player_id: int, text: str, key: str) -> None:
         raise Refused("The floor has muted you.")
     if not Sitting.objects.current().filter(table_id=table_id, player=player).exists():
         raise Refused("Only players with a seat can chat.")
-    if Line.objects.filter(author=player, said_at__gt=timezone.now() - WITHIN).count() >= MOST_LINES:
+    if Line.objects.filter(author=player, said_at__gt=room_time.now() - WITHIN).count() >= MOST_LINES:
         raise Refused(f"That is {MOST_LINES} messages in {WITHIN.seconds} seconds. Wait a moment.")
     lines.publish(Line.objects.create(key=key, table_id=table_id, author=player, text=text))
 
@@ -70,5 +69,5 @@ def set_floor_mute(*, player_id: int, muted: bool, actor: Player, why: str = "")
 
 
 def forget_old() -> None:
-    now = timezone.now()
+    now = room_time.now()
     Line.objects.filter(changed_at__lt=now - KEPT).exclude(shown_until__gt=now).delete()

@@ -3,12 +3,11 @@
 from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.utils import timezone
 
 from casino.players.access import require
 from casino.players.models import Player
 from casino.players.roles import Can
-from casino.room import log, outbox
+from casino.room import log, outbox, room_time
 from casino.room.errors import Refused
 from casino.room.models import Room
 from gameplay import store
@@ -91,7 +90,7 @@ def rule(*, actor: Player, dispute: Dispute, verdict: str, ruling: str) -> None:
     with transaction.atomic():
         same = Dispute.objects.filter(pk=dispute.pk)
         if not same.filter(ruled_at=None).update(
-            verdict=verdict, ruling=ruling, ruled_by=actor, ruled_at=timezone.now()
+            verdict=verdict, ruling=ruling, ruled_by=actor, ruled_at=room_time.now()
         ):
             if same.filter(verdict=verdict, ruling=ruling, ruled_by=actor).exists():
                 return

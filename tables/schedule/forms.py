@@ -3,8 +3,8 @@ from uuid import UUID
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.utils import timezone
 
+from casino.room import room_time
 from casino.room.forms import OnceForm, SearchForm
 from casino.room.models import Room
 from tables.forms import TableSettingsForm, form_field
@@ -59,7 +59,7 @@ class SeriesForms:
     """When a series is played and what is played, on one page."""
 
     def __init__(self, data: Any, kind: Series.Kind, series: Series | None = None) -> None:
-        today = timezone.localdate(timezone=Room.current().zone)
+        today = room_time.today(Room.current().zone)
         new = {"first_date": today, "starts": "19:00", "closes": "23:00"}
         self.is_cash = kind == Series.Kind.CASH
         self.when = WhenForm(data, kind, forms.model_to_dict(series) if series else new)

@@ -6,7 +6,6 @@ from datetime import date, datetime, time, timedelta, tzinfo
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.utils import timezone
 
 from casino.players.models import Player
 from casino.room import room_time
@@ -34,7 +33,7 @@ def locked(game_id: int) -> Iterator[Game]:
 
 
 def check_date(day: date, zone: tzinfo, field: str) -> None:
-    today = timezone.localdate(timezone=zone)
+    today = room_time.today(zone)
     if day < today:
         raise ValidationError({field: "That date has passed."})
     if day > today + FURTHEST:
@@ -46,7 +45,7 @@ def check_time(day: date, at: time, zone: tzinfo, field: str) -> None:
         raise ValidationError({field: f"There is no {at:%H:%M} on that date in {zone}: the clocks go forward over it."})
     if recurrence.moment(day, at, zone) <= room_time.now():
         raise ValidationError(
-            {field: f"That time has passed: it is {timezone.localtime(timezone=zone):%H:%M} in {zone}."}
+            {field: f"That time has passed: it is {room_time.now().astimezone(zone):%H:%M} in {zone}."}
         )
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from datetime import timedelta
 
-from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 from icalendar import Calendar, Event
 
 from casino.players.models import Player
+from casino.room import room_time
 from casino.room.models import Room
 from tables.models import Table
 from tables.tournaments.models import Tournament
@@ -23,7 +23,7 @@ def calendar(listings: Iterable[Listing], site: str) -> bytes:
     file.add("method", "PUBLISH")
     for listing in listings:
         own = _game(listing) if isinstance(listing, Game) else _tournament(listing)
-        shared = {"summary": str(listing), "dtstart": listing.starts_at, "dtstamp": timezone.now(), "location": room}
+        shared = {"summary": str(listing), "dtstart": listing.starts_at, "dtstamp": room_time.now(), "location": room}
         event = Event()
         for name, value in (shared | own | {"url": site + listing.get_absolute_url()}).items():
             event.add(name, value)
@@ -59,7 +59,7 @@ def _tournament(tournament: Tournament) -> dict[str, object]:
     length = tournament.estimate_seconds(max(tournament.entry_count, tournament.min_entries))
     return {
         "uid": _digest(f"tournament:{tournament.pk}"),
-        "sequence": int(timezone.now().timestamp() // 60),
+        "sequence": int(room_time.now().timestamp() // 60),
         "duration": timedelta(seconds=length),
         "status": "CANCELLED" if tournament.status == Tournament.Status.CANCELLED else "CONFIRMED",
         "description": f"{tournament.get_game_display()} tournament. Entry {tournament.buy_in + tournament.fee:,}.",

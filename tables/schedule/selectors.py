@@ -37,12 +37,12 @@ def week(player_id: int, first: date) -> list[tuple[date, list[Listing]]]:
     start = timezone.make_aware(datetime.combine(first, time()))
     within = Q(starts_at__gte=start, starts_at__lt=start + timedelta(days=7))
     game_on, tournament_on = Q(pk=None), Q(pk=None)
-    if first == timezone.localdate():
+    if first == room_time.today():
         game_on = Q(due_at__isnull=False, starts_at__gt=start - timedelta(days=2), status=Game.Status.RUNNING)
         tournament_on = Q(status__in=Tournament.UNDER_WAY)
     listed = games(player_id).filter(within | game_on, ~Q(status=Game.Status.DROPPED) | Q(mine=True), tournament=None)
     listings = _in_order(listed, tournaments(player_id).filter(within | tournament_on))
-    days = groupby(listings, lambda listing: max(timezone.localdate(listing.starts_at), first))
+    days = groupby(listings, lambda listing: max(timezone.localtime(listing.starts_at).date(), first))
     return [(day, list(its_own)) for day, its_own in days]
 
 

@@ -8,11 +8,11 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
 from casino.players.access import PlayerRequest
+from casino.room import room_time
 from casino.room.downloads import attachment
 from casino.room.pages import site_address
 from casino.room.views import refusal_told
@@ -27,7 +27,7 @@ FEED_REMEMBERS = timedelta(days=30)
 
 def schedule(request: PlayerRequest) -> HttpResponse:
     form = WeekFilter(request.GET)
-    number, today = form.terms().get("week", 0), timezone.localdate()
+    number, today = form.terms().get("week", 0), room_time.today()
     first = today + timedelta(weeks=number)
     context = {
         "form": form,
@@ -76,7 +76,7 @@ def tournament_calendar(request: PlayerRequest, tournament_id: int) -> HttpRespo
 def feed(request: HttpRequest, feed_key: str) -> HttpResponse:
     if not (player := ical.feed_owner(feed_key)):
         raise Http404
-    return _calendar(request, selectors.signed_up(player.pk, timezone.now() - FEED_REMEMBERS), "my games")
+    return _calendar(request, selectors.signed_up(player.pk, room_time.now() - FEED_REMEMBERS), "my games")
 
 
 def _act(request: PlayerRequest, service: Callable[..., None], game_id: int, done: str) -> HttpResponse:

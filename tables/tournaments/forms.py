@@ -7,9 +7,9 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 from django.db import models
-from django.utils import timezone
 
 from casino.players.models import Player
+from casino.room import room_time
 from casino.room.forms import PercentageField, SearchForm, WholeNumberField
 from casino.room.models import Room
 from casino.room.terms import TermsForm
@@ -97,7 +97,7 @@ class TournamentForm(TournamentSettingsForm):
     def __init__(self, data: Any, tournament: Tournament | None) -> None:
         self.zone, self.tournament = Room.current().zone, tournament
         initial = forms.model_to_dict(tournament, SETTINGS) if tournament else {}
-        next_hour = (timezone.now() + timedelta(minutes=75)).astimezone(self.zone).replace(minute=0)
+        next_hour = (room_time.now() + timedelta(minutes=75)).astimezone(self.zone).replace(minute=0)
         start = (initial.get("starts_at") or next_hour).astimezone(self.zone)
         initial |= {"day": start.date(), "starts_at": start.time()}
         super().__init__(data, initial | {"start": "full" if tournament and not tournament.starts_at else "scheduled"})
@@ -118,7 +118,7 @@ class TournamentForm(TournamentSettingsForm):
 
     def _moment(self, day: date | None, at: time | None) -> datetime | None:
         """A time that happens twice, when the clocks go back, is the first."""
-        today = timezone.localdate(timezone=self.zone)
+        today = room_time.today(self.zone)
         if day is None or at is None:
             if (missing := "starts_at" if day else "day") not in self.errors:
                 self.add_error(missing, "Give the date and time of the start.")
@@ -194,7 +194,7 @@ class PeriodForm(forms.Form):
 
     def span(self) -> dict[str, datetime]:
         room = Room.current()
-        today, period = room.gaming_day(timezone.now()), self.chosen()
+        today, period = room.gaming_day(room_time.now()), self.chosen()
         since = {
             "week": today - timedelta(days=6),
             "month": today - timedelta(days=29),

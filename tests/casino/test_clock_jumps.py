@@ -55,7 +55,7 @@ result = table.pk, [cookie_for(player) for player in seat_players(table, [500] *
 
 
 def wait_until_the_clock_is(room, verdict):
-    wait_for(lambda: get(f"{room.url}/readyz").json()["clock"] == verdict)
+    wait_for(lambda: get(f"{room.url}/readyz").json().items() >= {"ready": True, "clock": verdict}.items())
 
 
 def test_play_goes_on_and_no_day_closes_through_jumps_either_way(room):
@@ -77,5 +77,5 @@ def test_a_room_that_was_down_for_a_month_catches_up_by_itself(room):
     room.set_clock(30 * DAY)
     room.url = room.serve()
     wait_until_the_clock_is(room, "ok")
-    room.query("UPDATE room_timecheck SET settles_at = settles_at - 55")  # most of the minute that it waits
+    room.query("UPDATE room_timecheck SET settles_at = settles_at - 595")  # most of the time that it waits
     wait_for(lambda: room.closed_days() == 30, seconds=60)

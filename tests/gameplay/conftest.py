@@ -1,8 +1,10 @@
 import time
 from functools import partial
+from types import SimpleNamespace
 
 import pytest
 
+from casino.room import room_time
 from gameplay import engine, services, store
 from gameplay.deadlines import Sweep
 from gameplay.view import view_for
@@ -65,7 +67,7 @@ def clock(monkeypatch):
 
     clock = Clock()
     for module in ("gameplay.services", "tables.seating", "tables.services"):
-        monkeypatch.setattr(f"{module}.room_time", clock)
+        monkeypatch.setattr(f"{module}.room_time", SimpleNamespace(time=clock.time, now=room_time.now))
     return clock
 
 

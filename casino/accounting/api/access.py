@@ -1,6 +1,5 @@
 """Who is asking, whether they may, and how often."""
 
-import time
 from typing import Any, cast
 
 from django.core.cache import cache
@@ -9,6 +8,7 @@ from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
+from casino.room import room_time
 from casino.room.errors import Refused
 
 from . import keys
@@ -53,7 +53,7 @@ class PerMinute(BaseThrottle):
 
     def allow_request(self, request: Request, view: Any) -> bool:
         key = key_of(request)
-        minute, second = divmod(int(time.time()), 60)
+        minute, second = divmod(int(room_time.time()), 60)
         counter = f"api:{key.digest[:16]}:{minute}"
         if not cache.add(counter, 1, 120) and cache.incr(counter) > key.per_minute:
             detail = f"This key may make {key.per_minute:,} requests a minute."

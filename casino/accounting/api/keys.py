@@ -7,13 +7,12 @@ from hashlib import sha256
 from uuid import UUID, uuid4
 
 from django.db import transaction
-from django.utils import timezone
 
 from casino.cashier.clerks import typed
 from casino.players.access import require
 from casino.players.roles import Can
 from casino.players.standing import locked
-from casino.room import log
+from casino.room import log, room_time
 from casino.room.actors import Actor
 from casino.room.errors import Refused
 
@@ -45,7 +44,7 @@ def create(
     terms = {
         "scopes": [scope for scope in Scope.values if scope in scopes],
         "per_minute": per_minute,
-        "expires_at": timezone.now() + timedelta(days) if days else None,
+        "expires_at": room_time.now() + timedelta(days) if days else None,
     }
     name = typed(name, needed="Give the key a name.")
     details: dict[str, object] = {"name": name, "hint": secret[:9], "digest": _digest(secret)}
@@ -64,7 +63,7 @@ def create(
 @transaction.atomic
 def revoke(*, key_id: int, actor: Actor) -> None:
     require(actor, Can.MANAGE_API_KEYS)
-    if ApiKey.objects.filter(pk=key_id, revoked_at=None).update(revoked_at=timezone.now()):
+    if ApiKey.objects.filter(pk=key_id, revoked_at=None).update(revoked_at=room_time.now()):
         log.record(actor=actor, action="Revoked an API key", target=ApiKey(pk=key_id))
 
 
@@ -72,8 +71,8 @@ def recognise(secret: str) -> ApiKey:
     key = ApiKey.objects.select_related("owner").filter(digest=_digest(secret)).first()
     if not key or key.lapse:
         raise Refused(key.lapse if key else "The room has no such key.")
-    if not key.used_at or timezone.now() - key.used_at > timedelta(minutes=1):
-        ApiKey.objects.filter(pk=key.pk).update(used_at=timezone.now())
+    if not key.used_at or room_time.now() - key.used_at > timedelta(minutes=1):
+        ApiKey.objects.filter(pk=key.pk).update(used_at=room_time.now())
     return key
 
 

@@ -1,8 +1,9 @@
 from django.db import models
-from django.utils import timezone
 
+from casino.clock.fields import Timestamp
 from casino.players.models import Player
 from casino.players.roles import Can
+from casino.room import room_time
 from casino.room.actors import Actor, Authorized
 
 
@@ -24,7 +25,7 @@ class ApiKey(models.Model):
     per_minute = models.PositiveIntegerField()
     owner = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+", db_index=False)
     owner_standing_changes = models.PositiveIntegerField(default=0, db_default=0)  # one more ends the key for good
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = Timestamp()
     expires_at = models.DateTimeField(null=True)
     revoked_at = models.DateTimeField(null=True)
     used_at = models.DateTimeField(null=True)  # to the minute
@@ -44,7 +45,7 @@ class ApiKey(models.Model):
         """Why it no longer works. Empty if it does."""
         if self.revoked_at:
             return "This key was revoked."
-        if self.expires_at and self.expires_at <= timezone.now():
+        if self.expires_at and self.expires_at <= room_time.now():
             return "This key has expired."
         if (owner := self.owner) and (
             owner.standing_changes != self.owner_standing_changes or not owner.can(Can.MANAGE_API_KEYS)

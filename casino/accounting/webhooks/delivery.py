@@ -72,7 +72,7 @@ def forget_old() -> None:
 
 
 def signed_headers(delivery: Delivery) -> dict[str, str]:
-    timestamp = str(int(time.time()))
+    timestamp = str(int(room_time.system_now().timestamp()))
     key = base64.b64decode(delivery.webhook.secret.removeprefix("whsec_"))
     signature = hmac.digest(key, f"{delivery.message_id}.{timestamp}.{delivery.body}".encode(), "sha256")
     return {
@@ -109,7 +109,7 @@ def _rest(retry_after: str) -> timedelta:
     if re.fullmatch("[0-9]{1,12}", retry_after):
         seconds = float(retry_after)
     else:
-        seconds = (parse_http_date_safe(retry_after) or 0) - time.time()
+        seconds = (parse_http_date_safe(retry_after) or 0) - room_time.system_now().timestamp()
     return min(max(timedelta(seconds=seconds), REST), LONGEST_REST)
 
 

@@ -3,8 +3,8 @@ import secrets
 
 from django.db import models
 from django.urls import reverse
-from django.utils import timezone
 
+from casino.clock.fields import Timestamp
 from casino.room import encryption
 from casino.room.models import Event
 from casino.room.retries import Retried
@@ -24,9 +24,9 @@ class Webhook(models.Model):
     url = models.CharField(max_length=500)
     kinds = models.JSONField()
     encrypted_secret = models.TextField()
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = Timestamp()
     why_off = models.CharField(max_length=100, blank=True)  # while it is off, its deliveries wait
-    rests_until = models.DateTimeField(default=timezone.now)  # after it gave no answer
+    rests_until = Timestamp()  # after it gave no answer
 
     def __str__(self) -> str:
         return f"Webhook {self.pk}"
@@ -50,7 +50,7 @@ class Delivery(Retried):
     message_id = models.CharField(max_length=40)
     kind = models.CharField(max_length=40)
     body = models.TextField()
-    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+    created_at = Timestamp(db_index=True)
 
     class Meta:
         verbose_name_plural = "deliveries"
@@ -61,7 +61,7 @@ class Delivery(Retried):
 
 class Attempt(models.Model):
     delivery = models.ForeignKey(Delivery, models.CASCADE, related_name="log")
-    at = models.DateTimeField(default=timezone.now)
+    at = Timestamp()
     outcome = models.CharField(max_length=200)
     milliseconds = models.PositiveIntegerField()
 

@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 
+from casino.clock.fields import Timestamp
 from tables.models import Sitting
 
 from .tournaments import Tournament
@@ -31,7 +32,7 @@ class Entry(models.Model):
     removed = models.BooleanField(default=False)  # by the floor
     place = models.PositiveIntegerField(null=True)  # shared in a tie; each late entry pushes it down by one
     prize = models.PositiveBigIntegerField(null=True)  # once it is decided; no paid place is null, too
-    entered_at = models.DateTimeField(auto_now_add=True)
+    entered_at = Timestamp(editable=False)
 
     class Meta:
         verbose_name_plural = "entries"
@@ -81,7 +82,7 @@ class Payout(models.Model):
     kind = models.CharField(max_length=10, choices=Kind)
     amount = models.PositiveBigIntegerField()  # from the pool
     fee = models.PositiveIntegerField(default=0)  # given back besides
-    due_at = models.DateTimeField(auto_now_add=True)
+    due_at = Timestamp(editable=False)
     paid_at = models.DateTimeField(null=True)
 
     class Meta:

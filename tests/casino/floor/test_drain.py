@@ -115,7 +115,7 @@ def test_a_scheduled_game_waits_for_the_room(db, staff):
 
 
 def test_a_seat_offer_outlasts_a_drain(felt, clock, staff, monkeypatch):
-    monkeypatch.setattr("casino.floor.drain.room_time", clock)
+    monkeypatch.setattr("casino.room.room_time.time", clock.time)
     table = felt(seats=3)
     waitlist.join(table_id=table.table.pk, player_id=make_player(chips=100).pk)
     table.ask(seating.leave, 1)

@@ -9,8 +9,8 @@ from django.urls import reverse
 from casino.accounting.webhooks.tasks import forget_old_deliveries
 from casino.ledger import journal
 from casino.ledger.models import ClosedDay, Folio
-from casino.players import restraint
-from casino.players.models import Address, Player
+from casino.players import exclusions, restraint
+from casino.players.models import Address, Invitation, Player
 from casino.players.tasks import forget_old_visits
 from casino.room import room_time
 from casino.room.models import LogEntry
@@ -119,12 +119,12 @@ def test_a_room_that_was_away_for_a_month_catches_up(machine, how):
     machine.restart(after=MONTH) if how == "stopped" else machine.sleep(MONTH)
     make_player(chips=100)
     assert (closed_days(), machine.error, journal.unnumbered().count()) == (0, 0, 1)
-    machine.run(100)
+    machine.run(650)
     assert closed_days() == 30
     assert Folio.objects.latest("number").day == NOON.date() + timedelta(days=30)
 
 
-@pytest.mark.parametrize(("wrong_by", "lasts"), [(MONTH, 50), (-MONTH, HOUR), (-NOON.timestamp(), HOUR)])
+@pytest.mark.parametrize(("wrong_by", "lasts"), [(MONTH, 550), (-MONTH, HOUR), (-NOON.timestamp(), HOUR)])
 def test_a_clock_that_is_wrong_at_boot_and_then_corrected(machine, wrong_by, lasts):
     machine.restart(after=2 * DAY, step=wrong_by)
     machine.run(lasts)
@@ -154,6 +154,27 @@ def test_nothing_starts_ends_or_is_deleted_on_a_jump(machine, at_boot):
     assert Tournament.objects.get(pk=tournament.pk).status == Tournament.Status.REGISTERING
     assert (list(Game.objects.values()), Address.objects.count()) == (games, 1)
     assert Player.objects.kept_out().get().kept_out()
+    assert exclusions.Excluded().match(username=player.username)
+
+
+def test_stamps_and_expiries_go_by_the_rooms_time(machine):
+    invitation = Invitation.objects.create(created_by=make_staff("manager"))
+    machine.step(400 * DAY)
+    assert Invitation.objects.usable().get() == invitation
+    assert (make_player().date_joined, room_time.today(UTC)) == (NOON, NOON.date())
+
+
+def test_after_days_away_the_floor_is_asked_the_date_and_a_manager_can_end_the_wait(machine, client):
+    machine.restart(after=2 * DAY)
+    client.force_login(make_staff("manager"))
+    assert "clock-jump" not in client.get(reverse("floor")).text
+    machine.restart(after=28 * DAY)
+    client.force_login(make_staff("manager"))
+    page = client.get(reverse("floor")).text
+    assert all(part in page for part in ("Is it really 2 Feb 2031?", "last ran on 3 Jan 2031", "before 12:10"))
+    assert closed_days() == 0
+    client.post(reverse("room_action", args=["accept-time"]), {"subject": room_time.look().version})
+    assert closed_days() == 30
 
 
 def test_an_exclusion_begun_during_a_jump_back_has_its_whole_length(machine):

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from casino.floor.audit import audit
 from casino.ledger.accounts import wallet_balance
+from casino.room import room_time
 from casino.room.actors import SYSTEM
 from gameplay import engine, services, store
 from gameplay.fairness import Shoe
@@ -32,7 +33,7 @@ class Event:
     def __init__(self, monkeypatch, players, wallet=0, **settings):
         self.now, self.lost, self.rng = float(int(time.time())), {}, Random(0)
         for module in ("gameplay.services", "tables.seating", "tables.services"):
-            monkeypatch.setattr(f"{module}.room_time", SimpleNamespace(time=lambda: self.now))
+            monkeypatch.setattr(f"{module}.room_time", SimpleNamespace(time=lambda: self.now, now=room_time.now))
         monkeypatch.setattr(timezone, "now", lambda: datetime.fromtimestamp(self.now, UTC))
         monkeypatch.setattr(director, "lots", self.rng)
         defaults = {"starts_at": timezone.now() + timedelta(minutes=1), "max_entries": 100, "pause_seconds": 4}
