@@ -1,4 +1,4 @@
-"""Every hash of the scheme. The browser's are in static/gameplay/js/fair/scheme.js."""
+"""Every hash of the scheme. The browser's are in static/gameplay/js/fairness/scheme.js."""
 
 from collections.abc import Mapping, Sequence
 from hashlib import sha256

@@ -137,7 +137,7 @@ def seats(request: PlayerRequest) -> HttpResponse:
 
 
 def seats_of(player_id: int) -> dict[str, Any]:
-    """For usher.js: the player's tournament seats, and when to ask again if they wait for one."""
+    """For seat_redirect.js: the player's tournament seats, and when to ask again if they wait for one."""
     entries, now = list(selectors.live_entries(player_id)), room_time.now()
     waits = [seconds_until_seated(entry.tournament, now) for entry in entries if not entry.sitting]
     return {

@@ -51,7 +51,7 @@ def test_a_whole_hand_by_keyboard_and_by_ear(visit):
     keys.press("r")
     keys.type("25")
     keys.press("Enter")
-    expect(ann.dock).to_be_focused()
+    expect(ann.action_panel).to_be_focused()
     each_presses(players, "Call 25", times=2)
     hears(ann, "calls 25. The draw. Your turn. Discard up to 3 cards")
 
@@ -69,7 +69,7 @@ def test_a_whole_hand_by_keyboard_and_by_ear(visit):
     expect(ann.dialog).to_contain_text("Check or call")
     keys.press("Escape")
     expect(ann.dialog).to_be_hidden()
-    expect(ann.dock).to_be_focused()
+    expect(ann.action_panel).to_be_focused()
     keys.press("c")
     each_presses(players, "Check", times=2)
 

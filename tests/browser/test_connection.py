@@ -108,7 +108,7 @@ def test_a_missed_update_is_made_good(visit):
     line.lose = lambda message: message["type"] == "update" and "stack" in json.dumps(message)
     ann.press("Add 200")
     ann.choose("Sit out")
-    expect(ann.dock).to_contain_text("You are sitting out")
+    expect(ann.action_panel).to_contain_text("You are sitting out")
     expect(ann.seat(1)).to_contain_text("1,200")
     assert line.ids("sync")
 

@@ -14,7 +14,7 @@ from tests.factories import make_player, make_table, seat_players
 from tests.playing import deal, drawing, play
 from tests.room import wait_for
 
-SCRIPTS = "/static/gameplay/js/fair"
+SCRIPTS = "/static/gameplay/js/fairness"
 
 
 def rig(table, change):
@@ -24,7 +24,7 @@ def rig(table, change):
 def fold_round(visitors, number):
     """Everyone checks once, which sends their seeds. Then all but one fold."""
     for visitor in visitors:
-        expect(visitor.page.locator(".story h3").last).to_have_text(f"Hand {number}")
+        expect(visitor.page.locator(".logged-hand h3").last).to_have_text(f"Hand {number}")
     each_presses(visitors, "Check")
     each_presses(visitors, "Stand pat")
     to_act(visitors).page.get_by_role("button", name="Bet").last.click()
@@ -120,7 +120,7 @@ def test_every_other_lie_is_caught_and_reshuffled_cards_are_left_to_the_auditor(
     assert sorted(check(view)["reshuffled"] for view in views) == [0, 0, 0, 0, 2, 3, 3, 3]
     view, other = views[1], "A" * 32  # the first to draw
     proof, neighbour = view["you"]["proof"], views[2]["you"]
-    assert check(view)["verdict"] == "unwitnessed"
+    assert check(view)["verdict"] == "unrecorded"
     assert check(view, {"commitment": proof["commitment"]})["verdict"] == "unseeded"
     assert check(view, {"commitment": other})["fault"] == "changed"
     assert check(view, {"seal": other})["fault"] == "seal"

@@ -9,7 +9,10 @@ from tests.factories import make_player, make_table
 
 SIZES = [PHONE, {"width": 390, "height": 844}, {"width": 844, "height": 390}, DESKTOP]
 STACKS = [1100, 1200, 1300, 1400, 1500, 1600, 1700, 1800]  # all-in, they make seven pots
-PIECES = ".bar, .dock, .plate, .seat > .cards, .tag, .holding, .bet, .total, .pots li, .signal, .options, .deal-badge"
+ELEMENTS = (
+    ".bar, .action-panel, .plate, .seat > .cards, .tag, .shown-hand-name, .bet, .total, "
+    ".pots li, .connection, .options, .deal-badge"
+)
 MEASURE = """elements => elements.filter(element => element.checkVisibility()).map(element => ({
     name: `${element.className} ${element.textContent}`,
     seat: element.closest(".seat")?.dataset.seat,
@@ -29,13 +32,13 @@ def overlap(one, other):
 def assert_fits(visitor):
     for size in SIZES:
         visitor.page.set_viewport_size(size)
-        boxes = visitor.page.locator(PIECES).evaluate_all(MEASURE)
+        boxes = visitor.page.locator(ELEMENTS).evaluate_all(MEASURE)
         assert len(boxes) > 3 * len(STACKS)
         assert [(a["name"], b["name"]) for a, b in combinations(boxes, 2) if overlap(a, b)] == [], size
         for box in boxes:
             assert 0 <= box["left"] <= box["right"] <= size["width"], (size, box)
             assert 0 <= box["top"] <= box["bottom"] <= size["height"], (size, box)
-        assert visitor.page.locator("html, .dock, .live").evaluate_all(SCROLLS) == [], size
+        assert visitor.page.locator("html, .action-panel, .live").evaluate_all(SCROLLS) == [], size
 
 
 def test_eight_seats_with_long_names_and_side_pots_fit_every_screen(visit):

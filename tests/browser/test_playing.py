@@ -14,14 +14,14 @@ def test_three_browsers_play_a_hand_through(visit, game):
     for seat, player in enumerate(players, 1):
         player.sign_in_at(table)
         if seat == 3:
-            expect(players[0].dock).to_contain_text("Waiting for 1 more player")
+            expect(players[0].action_panel).to_contain_text("Waiting for 1 more player")
         player.buy_in(seat, 1000)
     watcher = visit(make_player()).open(table)
 
     first = to_act(players)
     hold_the_result(table)
     expect(first.page).to_have_title(re.compile("^Your turn"))
-    expect(first.page.locator(".reading")).to_have_text(re.compile(r"High: .+\. Low: .+"))
+    expect(first.page.locator(".hand-name")).to_have_text(re.compile(r"High: .+\. Low: .+"))
     assert len({card for player in players for card in player.hand()}) == 15
     first.press("Pot")
     first.press("Bet 30")
@@ -49,7 +49,7 @@ def test_three_browsers_play_a_hand_through(visit, game):
         for seat, choice in enumerate(["High", "Low", "High"], 1):
             players[seat - 1].turn.get_by_role("button", name=choice).first.click()
             if seat < 3:
-                expect(players[seat - 1].dock).to_contain_text(f"You declared {choice.lower()}")
+                expect(players[seat - 1].action_panel).to_contain_text(f"You declared {choice.lower()}")
                 expect(watcher.seat(seat).locator(".tag").first).to_have_text("Declared")
         low = watcher.result.locator(".award").last
         expect(low).to_contain_text(f"Low{players[1].name}+157")
@@ -68,7 +68,7 @@ def test_three_browsers_play_a_hand_through(visit, game):
 
 
 def low_of(player):
-    return player.page.locator(".reading").inner_text().split("Low: ")[1]
+    return player.page.locator(".hand-name").inner_text().split("Low: ")[1]
 
 
 def test_the_last_hand_can_be_read_after_the_next_deal(visit):
@@ -96,7 +96,7 @@ def test_a_fourth_discard_needs_an_ace_or_the_joker_kept(visit):
         player.discard([kept])
         allowed = kept.startswith(("ace", "joker"))
         expect(player.button("Draw 4")).to_be_enabled(enabled=allowed)
-        expect(player.dock).to_contain_text("an ace or the joker")
+        expect(player.action_panel).to_contain_text("an ace or the joker")
         player.discard([kept])
 
 

@@ -54,7 +54,7 @@ def test_from_the_lobby_to_a_coached_draw_and_out(visit):
     wait_for(lambda: store.load(table.pk).hand.players[1].discards == discards)
 
     learner.choose("Leave table")
-    expect(learner.dock).to_contain_text("Practice is over", timeout=90_000)
+    expect(learner.action_panel).to_contain_text("Practice is over", timeout=90_000)
     learner.press("Practise again")
     expect(learner.cards).to_have_count(5)
     assert page.url.endswith(table.get_absolute_url())

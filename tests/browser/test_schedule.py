@@ -41,7 +41,7 @@ def test_from_reserving_to_closing_time(visit):
     wait_for(lambda: wallet_balance(me.player.pk) == 0)
 
     bring_forward(game, "closes_at")
-    expect(me.dock).to_contain_text("This table is closed")
+    expect(me.action_panel).to_contain_text("This table is closed")
     assert (wallet_balance(me.player.pk), fresh(game).status) == (1000, "done")
 
 
@@ -53,7 +53,7 @@ def test_a_freed_seat_finds_the_player_at_another_table_and_a_decline_passes_it_
     first, second = (visit(make_player(chips=500)).open(table) for _ in range(2))
     for visitor, place in [(first, "You are next"), (second, "You are number 2")]:
         visitor.press("Join the waitlist")
-        expect(visitor.dock).to_contain_text(place)
+        expect(visitor.action_panel).to_contain_text(place)
     first.open(elsewhere)
 
     seating.leave(table_id=table.pk, player_id=seated[0].pk)
@@ -74,7 +74,7 @@ def test_a_watcher_is_called_to_their_seat_and_told_when_it_has_gone(visit):
         seating.sit_out(table_id=table.pk, player_id=player.pk)
     ann = visit(make_player(chips=500)).open(table)
     ann.press("Join the waitlist")
-    expect(ann.dock).to_contain_text("You are next")
+    expect(ann.action_panel).to_contain_text("You are next")
     seating.leave(table_id=table.pk, player_id=seated[0].pk)
     expect(ann.page).to_have_title(re.compile("^Take your seat"))
     expect(ann.page.locator("#narrator")).to_contain_text("Take your seat.")

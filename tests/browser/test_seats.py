@@ -22,9 +22,9 @@ def test_buying_in_topping_up_sitting_out_and_leaving(visit):
     expect(ann.seat(4)).to_contain_text("1,200")
 
     ann.choose("Sit out")
-    expect(ann.dock).to_contain_text("Your seat is held for")
+    expect(ann.action_panel).to_contain_text("Your seat is held for")
     ann.press("Come back")
-    expect(ann.dock).to_contain_text("Waiting for 2 more players")
+    expect(ann.action_panel).to_contain_text("Waiting for 2 more players")
 
     ann.choose("Leave table")
     expect(ann.banners).to_contain_text("Your chips are back in your wallet")
@@ -65,13 +65,13 @@ def test_topping_up_and_leaving_during_a_hand(visit):
     leaver, last = (players[(players.index(first) + step) % 3] for step in (1, 2))
     last.choose("Top up")
     last.press("Add 300")
-    expect(last.dock).to_contain_text("300 more chips play from the next hand")
+    expect(last.action_panel).to_contain_text("300 more chips play from the next hand")
     leaver.choose("Leave table")
-    expect(leaver.dock).to_contain_text("You leave when this hand ends")
+    expect(leaver.action_panel).to_contain_text("You leave when this hand ends")
 
     first.press("Bet 10")
     last.press("Fold")
-    expect(leaver.dock).to_contain_text("You are watching")
+    expect(leaver.action_panel).to_contain_text("You are watching")
     assert wallet_balance(leaver.player.pk) == 300 + 990
     expect(last.seat(players.index(last) + 1)).to_contain_text("1,290")
 
@@ -93,7 +93,7 @@ def test_a_frozen_table_and_a_closed_one_say_so(visit):
     table, players = dealt_table(visit)
     first = to_act(players)
     freeze_table(table_id=table.pk, reason="For a test.")
-    expect(first.open(table).dock).to_contain_text("This table is frozen")
+    expect(first.open(table).action_panel).to_contain_text("This table is frozen")
     expect(first.turn).to_have_count(0)
 
     thaw_table(actor=SYSTEM, table_id=table.pk)
@@ -101,4 +101,4 @@ def test_a_frozen_table_and_a_closed_one_say_so(visit):
     expect(first.page.get_by_role("banner")).to_contain_text("Closing after this hand")
     first.press("Fold")
     to_act(players).press("Fold")
-    expect(first.dock).to_contain_text("This table is closed")
+    expect(first.action_panel).to_contain_text("This table is closed")

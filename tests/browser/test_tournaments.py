@@ -48,7 +48,7 @@ def test_from_registering_to_being_paid(visit):
     ann.press("Register for 110")
     ann.dialog.get_by_role("button", name="Register").click()
     expect(ann.page).to_have_url(TABLE)
-    expect(ann.page.locator(".strip")).to_contain_text("of 3 · 3 paid")
+    expect(ann.page.locator(".tournament-bar")).to_contain_text("of 3 · 3 paid")
     send_away(others)
 
     play_until(ann, ann.dialog.get_by_text("Your prize is in your wallet").count)
@@ -89,7 +89,7 @@ def test_a_player_is_taken_to_their_table_and_follows_a_move(visit):
     services.remove(actor=SYSTEM, tournament_id=tournament.pk, player_id=neighbour.pk)
     play_until(ann, lambda: entry_of(ann.player).sitting.table_id != first.pk)
     expect(ann.page).to_have_url(entry_of(ann.player).sitting.table.get_absolute_url())
-    expect(ann.page.locator(".strip")).to_contain_text("Final table")
+    expect(ann.page.locator(".tournament-bar")).to_contain_text("Final table")
     assert len(ann.hand()) == 5
 
     ann.page.goto(first.get_absolute_url())  # as a phone that slept through the move would
@@ -133,7 +133,7 @@ def test_everyone_at_the_table_can_follow_a_deal(visit):
     table = wait_for(lambda: entry_of(player).sitting).table
     ann, watcher = visit(player).open(table), visit(make_player()).open(table)
     first = deals.propose(tournament_id=tournament.pk, player_id=others[0].pk, method="chips")
-    expect(ann.page.locator(".strip")).to_contain_text("Deal proposed")
+    expect(ann.page.locator(".tournament-bar")).to_contain_text("Deal proposed")
     send_away(others)
     play_until(ann, ann.button("No deal, play on").count)
     expect(ann.page).to_have_title(re.compile("^A deal is on offer"))
@@ -149,7 +149,9 @@ def test_everyone_at_the_table_can_follow_a_deal(visit):
     expect(ann.button("Accept 100")).to_be_visible()
     slow[0][0].fulfill(response=slow[0][1])
     ann.press("Accept 100")
-    expect(ann.dock).to_contain_text(re.compile(f"You have accepted the dealWaiting for .*{others[0].username}"))
+    expect(ann.action_panel).to_contain_text(
+        re.compile(f"You have accepted the dealWaiting for .*{others[0].username}")
+    )
     expect(ann.page).to_have_title(re.compile(f"^{tournament.name}"))
     for each in others:
         deals.accept(tournament_id=tournament.pk, player_id=each.pk, deal_id=deals.open_deal(tournament).pk)
@@ -180,7 +182,7 @@ def test_a_player_with_no_chips_left_declines_a_rebuy_and_re_enters(visit):
             entering.rebuy(tournament_id=tournament.pk, player_id=other.pk, key="k")
     expect(ann.page).to_have_title(re.compile("^Rebuy to stay in"))
     neighbour = next(visitor for visitor in visitors if visitor is not ann)
-    expect(neighbour.dock).to_contain_text(f"Waiting for {ann.name} to rebuy or leave")
+    expect(neighbour.action_panel).to_contain_text(f"Waiting for {ann.name} to rebuy or leave")
     ann.press("Rebuy")
     expect(ann.dialog).to_contain_text(re.compile(r"Rebuy within \d+:\d\d to stay in"))
     ann.page.keyboard.press("Escape")

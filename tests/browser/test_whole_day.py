@@ -75,7 +75,7 @@ def test_a_whole_day(visit):
     each_presses(players, "Check")
     each_presses(players, "Stand pat")
     each_presses(players, "Check")
-    expect(cy.dock).to_contain_text("The floor has paused this table")
+    expect(cy.action_panel).to_contain_text("The floor has paused this table")
 
     for player in (ann, bob):
         player.press("Chat")
@@ -102,7 +102,7 @@ def test_a_whole_day(visit):
     expect(cy.banners).not_to_contain_text("We close at ten.")
     follow(floor, "Gardena")
     order(floor, "Close", "every stack goes back")
-    expect(cy.dock).to_contain_text("This table is closed")
+    expect(cy.action_panel).to_contain_text("This table is closed")
 
     cy.page.goto("/wallet/")
     cy.page.get_by_text("Ask to cash out").click()

@@ -18,12 +18,12 @@ DESKTOP = {"width": 1440, "height": 900}
 class Visitor:
     def __init__(self, player, page):
         self.player, self.name, self.page = player, player.username, page
-        self.dock = page.get_by_role("region", name="Your hand and actions")
+        self.action_panel = page.get_by_role("region", name="Your hand and actions")
         self.dialog = page.get_by_role("dialog")
         self.turn = page.locator("fieldset:enabled")
         self.cards = page.locator(".own .card")
         self.amount = page.get_by_role("textbox", name="Bet amount")
-        self.result = self.dock.locator(".result")
+        self.result = self.action_panel.locator(".result")
         self.banners = page.locator(".banners")
 
     def open(self, table):

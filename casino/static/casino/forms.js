@@ -1,4 +1,4 @@
-// What every form does.
+// Every form: focuses the first error, blocks a double submit, and asks for confirmation.
 
 const RETRY_AFTER_MS = 4000;
 let sentAt = -Infinity;
@@ -34,7 +34,11 @@ function askFirst(form, button) {
   dialog.onclose = () => {
     if (dialog.returnValue !== "yes") return;
     if (button.hasAttribute("formaction")) form.setAttribute("action", button.formAction); // a field may be named "action"
-    if (button.name) form.append(Object.assign(document.createElement("input"), { type: "hidden", name: button.name, value: button.value }));
+    if (button.name) {
+      form.append(
+        Object.assign(document.createElement("input"), { type: "hidden", name: button.name, value: button.value }),
+      );
+    }
     form.submit();
   };
   dialog.showModal();

@@ -1,11 +1,11 @@
-// Live lists and links to copy.
+// Polled lists, and buttons that copy a link.
 
 const byId = (id) => document.getElementById(id);
 const on = (name, handler) => document.addEventListener(name, handler);
 
 document.querySelector(".staff-bar [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
 
-// A poll rests while its tab is hidden, and leaves the page alone unless it has news and no finger is on it.
+// Polling pauses while the tab is hidden. The page is replaced only if it has changed and is not being pressed.
 // After a swap, htmx gives the focus back to the element with the same id.
 const isPoll = (event) => event.detail.requestConfig.elt.matches("[data-poll]");
 let shown;

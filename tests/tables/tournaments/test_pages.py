@@ -225,8 +225,8 @@ def test_a_deal_from_the_lobby_ends_in_results(event):
 def test_every_page_knows_of_a_seat_to_come(event):
     coming = event()
     client = Reader(coming.players[0]).client
-    assert "usher.js" in client.get("/wallet/").text
-    assert "usher.js" not in Reader(make_player()).client.get("/wallet/").text
+    assert "seat_redirect.js" in client.get("/wallet/").text
+    assert "seat_redirect.js" not in Reader(make_player()).client.get("/wallet/").text
     assert client.get("/tournaments/seats/").json() == {"ask_in": 60, "seats": []}
     coming.start()
     news = client.get("/tournaments/seats/").json()

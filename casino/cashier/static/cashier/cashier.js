@@ -1,4 +1,4 @@
-// Printing, the value of what is typed, and the quick ways through a queue.
+// The cashier's pages: printing, the cash value of a typed amount, keyboard shortcuts and file uploads.
 
 const on = (name, handler) => document.addEventListener(name, handler);
 
@@ -14,7 +14,9 @@ function showWorth(input) {
   if (!/^(\d{1,15}|[1-9]\d{0,2}([,\s]\d{3}){1,4})$/.test(typed)) return (output.textContent = "");
   const chips = BigInt(typed.replace(/\D/g, ""));
   const hundredths = chips * BigInt(chipValue.replace(".", ""));
-  output.textContent = `${(hundredths / 100n).toLocaleString("en")}.${`${hundredths % 100n}`.padStart(2, "0")} ${currency}`;
+  output.textContent = `${(hundredths / 100n).toLocaleString("en")}.${
+    `${hundredths % 100n}`.padStart(2, "0")
+  } ${currency}`;
   input.dataset.words = `${chips.toLocaleString("en")} chip${chips === 1n ? "" : "s"} (${output.textContent})`;
 }
 on("input", ({ target }) => target.form && showWorth(target));

@@ -1,4 +1,4 @@
-// Table chat and the floor's banners: what the page knows of them, and what the player can do.
+// Table chat and the floor's banners: their state, and the player's actions.
 
 const LINES_KEPT = 100;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -6,7 +6,16 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const dismissed = JSON.parse(sessionStorage.getItem("dismissed") ?? "[]"); // banners, for as long as this tab lasts
 
 /** Kept as `chat` in the page's state. */
-export const noChat = { lines: [], muted: [], dismissed, open: false, unread: 0, draft: "", error: null, picked: null };
+export const initialChat = {
+  lines: [],
+  muted: [],
+  dismissed,
+  open: false,
+  unread: 0,
+  draft: "",
+  error: null,
+  picked: null,
+};
 
 export function chatFor(page, socket) {
   const change = (fields) => page.change({ chat: { ...page.state.chat, ...fields } });
@@ -14,14 +23,14 @@ export function chatFor(page, socket) {
 
   function show(lines, fields) {
     const all = [...new Map(lines.map((line) => [line.id, line])).values()].sort((a, b) => a.id - b.id);
-    const isUp = (line) => line.until > socket.now;
-    change({ ...fields, lines: all.filter((line, index) => index >= all.length - LINES_KEPT || isUp(line)) });
+    const isShowing = (line) => line.until > socket.now;
+    change({ ...fields, lines: all.filter((line, index) => index >= all.length - LINES_KEPT || isShowing(line)) });
     clearTimeout(bannerTimer);
-    const wait = Math.min(...all.filter(isUp).map((line) => line.until - socket.now), LONGEST_TIMER_MS);
+    const wait = Math.min(...all.filter(isShowing).map((line) => line.until - socket.now), LONGEST_TIMER_MS);
     bannerTimer = setTimeout(() => show(page.state.chat.lines), wait);
   }
 
-  /** The answer replaces what was known, but for lines that arrived while it was on its way. */
+  /** The reply replaces the known lines, except those that arrived while it was awaited. */
   async function reload(command) {
     const known = page.state.chat.lines;
     const reply = await socket.send(command);
@@ -42,9 +51,10 @@ export function chatFor(page, socket) {
       sessionStorage.setItem("dismissed", JSON.stringify(page.state.chat.dismissed));
     },
 
-    hear(line) {
+    receive(line) {
       const { chat, view } = page.state;
-      const isNews = !chat.open && line.name && line.name !== view?.viewer && !chat.lines.some(({ id }) => id === line.id);
+      const isNews = !chat.open && line.name && line.name !== view?.viewer &&
+        !chat.lines.some(({ id }) => id === line.id);
       show([...chat.lines, line], { unread: chat.unread + Boolean(isNews) });
     },
 

@@ -1,12 +1,12 @@
 // The chat's panel, its button in the bar, and the floor's banners.
 
+import { button, panelHeader, toolButton } from "../gameplay/js/components/buttons.js";
 import { h } from "../gameplay/js/dom.js";
-import { button, panelHeader, tool } from "../gameplay/js/view/buttons.js";
 
 const MAX_LENGTH = 200;
 
 export const chatTool = (chat, { open }) =>
-  tool("chat", chat.unread ? `Chat, ${chat.unread} unread` : "Chat", () => open(!chat.open), {
+  toolButton("chat", chat.unread ? `Chat, ${chat.unread} unread` : "Chat", () => open(!chat.open), {
     "aria-expanded": chat.open,
     "data-unread": chat.unread > 0,
   });
@@ -16,7 +16,12 @@ export const floorBanners = ({ chat, now }, { dismiss }) =>
     .filter(({ id, until }) => until > now && !chat.dismissed.includes(id))
     .slice(-2)
     .map(({ id, text }) =>
-      h("p.banner.floor", { key: id }, h("bdi", {}, text), tool("close", "Dismiss the announcement", () => dismiss(id))),
+      h(
+        "p.banner.floor",
+        { key: id },
+        h("bdi", {}, text),
+        toolButton("close", "Dismiss the announcement", () => dismiss(id)),
+      )
     );
 
 export function chatPanel({ chat, view }, actions) {
@@ -32,7 +37,7 @@ export function chatPanel({ chat, view }, actions) {
         h(
           "div",
           { role: "log", "aria-label": "Messages" },
-          chat.lines.map((line) => said(line, chat, view, actions)),
+          chat.lines.map((line) => messageRow(line, chat, view, actions)),
         ),
         !chat.lines.length && h("p.note", {}, "Nobody has said anything yet."),
       ),
@@ -48,12 +53,11 @@ export function chatPanel({ chat, view }, actions) {
   ];
 }
 
-function said({ id, name, text }, { picked }, view, { pick, mute }) {
+function messageRow({ id, name, text }, { picked }, view, { pick, mute }) {
   if (!name) return h("p.said.floor", { key: id }, h("b", {}, "The floor"), " ", h("bdi", {}, text));
-  const who =
-    name === view?.viewer
-      ? h("b.own", {}, name)
-      : h("button.who", { type: "button", "aria-expanded": picked === id, onclick: () => pick(id) }, name);
+  const who = name === view?.viewer
+    ? h("b.own", {}, name)
+    : h("button.who", { type: "button", "aria-expanded": picked === id, onclick: () => pick(id) }, name);
   const offer = picked === id && button("small", () => mute(name, true), `Mute ${name}`);
   return h("p.said", { key: id }, who, " ", h("bdi", {}, text), offer);
 }

@@ -1,9 +1,9 @@
-// The coach at a practice table. The server does the counting.
+// The coach at a practice table. The server computes the odds.
 
+import { button } from "../gameplay/js/components/buttons.js";
 import { h } from "../gameplay/js/dom.js";
-import { canPickDiscards, isInHand, mySeat } from "../gameplay/js/facts.js";
-import { button } from "../gameplay/js/view/buttons.js";
-import { chips } from "../gameplay/js/words.js";
+import { chips } from "../gameplay/js/format.js";
+import { canPickDiscards, isInHand, mySeat } from "../gameplay/js/selectors.js";
 
 const HIGHS = {
   high_card: "High card",
@@ -34,11 +34,11 @@ export class Coach {
 
   panel({ view, discards }) {
     if (!isInHand(view, mySeat(view)) || view.you.declaration) return null;
-    const content = canPickDiscards(view) ? this.#drawing(view, discards) : says(tip(view));
+    const content = canPickDiscards(view) ? this.#drawing(view, discards) : adviceRow(tip(view));
     return h("section.coach", { "aria-label": "Coach" }, content);
   }
 
-  /** What the dock says where a cash table's words would not do. */
+  /** Replaces the action panel's messages that suit only a cash table. */
   message({ view, lobby }) {
     if (view.table.status === "closed") {
       const again = button("gold", null, "Practise again", { type: "submit", form: "practise" });
@@ -53,14 +53,17 @@ export class Coach {
     const followed = advice && same(advice.discards, discards);
     const follow = () => this.#page.change({ discards: advice.discards });
     return [
-      says(advice?.why, advice && button("small", follow, followed ? "Picked" : "Pick for me", { "aria-pressed": followed })),
+      adviceRow(
+        advice?.why,
+        advice && button("small", follow, followed ? "Picked" : "Pick for me", { "aria-pressed": followed }),
+      ),
       h(
         "dl.chances",
         { "aria-label": "Your chances after this draw", "aria-busy": !reply },
         chance("Low: 8 or better", reply?.low, reply?.draws),
         Object.entries(HIGHS).map(([key, name]) => chance(name, reply?.highs?.[key], reply?.draws)),
       ),
-      h("p.unseen", { role: "status" }, reply?.draws && spoken(reply)),
+      h("p.unseen", { role: "status" }, reply?.draws && screenReaderSummary(reply)),
     ];
   }
 
@@ -81,7 +84,7 @@ export class Coach {
   }
 }
 
-const says = (words, control) => h("div.says", {}, h("p", {}, h("b", {}, "Coach"), " ", words), control);
+const adviceRow = (words, control) => h("div.advice", {}, h("p", {}, h("b", {}, "Coach"), " ", words), control);
 
 function chance(name, ways, draws) {
   const exactly = draws && `${chips(ways)} of ${chips(draws)} draws`;
@@ -89,7 +92,7 @@ function chance(name, ways, draws) {
   return h("div", props, h("dt", {}, name), h("dd", {}, draws ? percent(ways, draws) : "–"));
 }
 
-function spoken({ draws, low, highs }) {
+function screenReaderSummary({ draws, low, highs }) {
   const likeliest = Object.keys(HIGHS).reduce((best, key) => (highs[key] > highs[best] ? key : best));
   return `Low ${percent(low, draws)}. ${HIGHS[likeliest]} ${percent(highs[likeliest], draws)}.`;
 }
@@ -109,6 +112,8 @@ function tip({ hand, you }) {
   if (hand.street === "draw") return "Watch the draws: standing pat or taking one card often means strength.";
   if (hand.street === "declare") return "Pick the way your hand is stronger. Players who drew one card often go low.";
   if (you.qualifies) return "You have a real chance at the low half. The lower your top card, the better it is.";
-  const way = hand.game === "declare" ? "You may go low, but a low over 9 seldom wins." : "With no low, you play for high.";
+  const way = hand.game === "declare"
+    ? "You may go low, but a low over 9 seldom wins."
+    : "With no low, you play for high.";
   return `${way} Bet a strong hand, and fold a weak one to a big bet.`;
 }

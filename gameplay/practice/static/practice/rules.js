@@ -1,8 +1,8 @@
 // Draws the rules' examples with the table's own cards.
 
+import { faceUpCards } from "../gameplay/js/components/graphics.js";
 import { render } from "../gameplay/js/dom.js";
-import { faces } from "../gameplay/js/view/pieces.js";
 
 for (const example of document.querySelectorAll("[data-cards]")) {
-  render(example, faces(example.dataset.cards.split(" ")));
+  render(example, faceUpCards(example.dataset.cards.split(" ")));
 }

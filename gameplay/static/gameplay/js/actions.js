@@ -1,16 +1,16 @@
-// Everything the player can do. Views call these and nothing else.
+// Everything the player can do. Components call these and nothing else.
 
-import { decisionOf, isMyTurn } from "./facts.js";
-import { advanceMove } from "./feel/advance.js";
-import { settle } from "./feel/guard.js";
-import { say } from "./feel/narrator.js";
+import { advanceMove } from "./interaction/advance_action.js";
+import { announce } from "./interaction/screen_reader.js";
+import { guardTaps } from "./interaction/tap_guard.js";
 import { savePreferences } from "./preferences.js";
+import { decisionOf, isMyTurn } from "./selectors.js";
 
 const NOTICE_MS = 5_000;
 const STAKES = ["game", "ante", "min_bet", "rake_basis_points", "rake_cap"];
 
 /** `page` has the current `state`, and `change(fields)`, which also draws. */
-export function actionsFor(page, socket, witness) {
+export function actionsFor(page, socket, verifier) {
   let noticeTimer;
 
   function notify(notice) {
@@ -27,8 +27,8 @@ export function actionsFor(page, socket, witness) {
     page.change({ dialog: { ...page.state.dialog, ...fields } });
   }
 
-  /** Asks on behalf of the open dialog. The reply is dropped if that dialog has since been closed. */
-  async function askInDialog(command) {
+  /** Sends a command for the open dialog. The reply is dropped if that dialog has since been closed. */
+  async function sendFromDialog(command) {
     const asking = Symbol();
     changeDialog({ asking, error: null });
     const reply = await socket.send(command);
@@ -42,7 +42,7 @@ export function actionsFor(page, socket, witness) {
     const { view } = page.state;
     const answered = decisionOf(view);
     page.change({ answered });
-    const reply = await witness.send({ ...command, hand: view.hand.number, turn: view.hand.turn });
+    const reply = await verifier.send({ ...command, hand: view.hand.number, turn: view.hand.turn });
     if (reply.type === "ok" || reply.code === "repeated") return;
     if (page.state.answered === answered) page.change({ answered: null });
     notify(reply.message);
@@ -51,7 +51,7 @@ export function actionsFor(page, socket, witness) {
   return {
     notify,
     decide,
-    tick: (advance) => page.change({ advance }),
+    setAdvance: (advance) => page.change({ advance }),
     changeDialog,
     open: (dialog) => page.change({ dialog }),
     close: () => page.change({ dialog: null }),
@@ -67,9 +67,11 @@ export function actionsFor(page, socket, witness) {
 
     fold() {
       const { view, folding, preferences } = page.state;
-      if (view.you.options.call || folding === decisionOf(view) || !preferences.confirmFold) return decide({ type: "fold" });
-      page.change({ folding: decisionOf(view), ...settle(page) });
-      say("You can check for free. Press Fold again to fold.");
+      if (view.you.options.call || folding === decisionOf(view) || !preferences.confirmFold) {
+        return decide({ type: "fold" });
+      }
+      page.change({ folding: decisionOf(view), ...guardTaps(page) });
+      announce("You can check for free. Press Fold again to fold.");
     },
 
     actInAdvance() {
@@ -79,7 +81,7 @@ export function actionsFor(page, socket, witness) {
       page.change({ advance: null });
     },
 
-    prefer(choices) {
+    setPreferences(choices) {
       const preferences = { ...page.state.preferences, ...choices };
       savePreferences(preferences);
       page.change({ preferences });
@@ -94,13 +96,13 @@ export function actionsFor(page, socket, witness) {
     /** With a seat this is a buy-in, and without one a top-up. */
     async offerChips(seat) {
       page.change({ dialog: { kind: "chips", aboutSeat: true, seat, shown: stakes() } });
-      const quote = await askInDialog({ type: "quote" });
+      const quote = await sendFromDialog({ type: "quote" });
       if (quote) changeDialog({ quote, amount: String(quote.max) });
     },
 
     async buyChips(seat, amount) {
       const shown = page.state.dialog.shown ?? stakes();
-      const bought = await askInDialog({ ...(seat ? { type: "sit", seat } : { type: "top_up" }), amount, shown });
+      const bought = await sendFromDialog({ ...(seat ? { type: "sit", seat } : { type: "top_up" }), amount, shown });
       if (bought) page.change({ dialog: null });
       else if (page.state.dialog?.kind === "chips") changeDialog({ shown: null }); // the refusal has named any new stakes
     },

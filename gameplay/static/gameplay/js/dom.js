@@ -1,4 +1,4 @@
-// Views describe elements with `h`. `render` changes only what differs, so focus, typing and animations survive.
+// Components describe elements with `h`. `render` changes only what differs, so focus, typing and animations survive.
 
 const SVG_TAGS = new Set(["svg", "use"]);
 const drawn = new WeakMap();
@@ -40,7 +40,9 @@ function update(element, node) {
     return;
   }
   for (const name of Object.keys({ ...old?.props, ...node.props })) {
-    if (name === "value" || name === "checked" || old?.props[name] !== node.props[name]) set(element, name, node.props[name]);
+    if (name === "value" || name === "checked" || old?.props[name] !== node.props[name]) {
+      set(element, name, node.props[name]);
+    }
   }
   render(element, node.children);
 }
@@ -51,7 +53,7 @@ function set(element, name, value) {
   else if (name.startsWith("--")) element.style.setProperty(name, value ?? "");
   else if (name === "value") element.value === String(value) || (element.value = value);
   else if (name === "checked") element.checked = Boolean(value);
-  else if (name.startsWith("aria-") && value != null) element.setAttribute(name, value);
-  else if (value == null || value === false) element.removeAttribute(name);
+  else if (name.startsWith("aria-") && value !== null && value !== undefined) element.setAttribute(name, value);
+  else if (value === null || value === undefined || value === false) element.removeAttribute(name);
   else element.setAttribute(name, value === true ? "" : value);
 }

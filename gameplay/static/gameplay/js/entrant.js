@@ -1,10 +1,10 @@
-// The player's part in a tournament. The socket tells what a whole table shares; the rest is asked for over HTTP.
+// The player's own state in a tournament, fetched over HTTP. The socket carries only what the whole table shares.
 
-import { OVER } from "./facts.js";
+import { ENDED_STATUSES } from "./selectors.js";
 
-const HURRY_SECONDS = 1;
+const FAST_POLL_SECONDS = 1;
 const RETRY_SECONDS = 3;
-const MOVE_MS = 1_200; // to read where to
+const MOVE_MS = 1_200; // time to read the notice before moving to another table
 const UNREACHABLE = { refused: true, message: "Cannot reach the room. Try again." };
 
 export class Entrant {
@@ -12,13 +12,13 @@ export class Entrant {
   #notify;
   #csrf;
   #timer;
-  #asked = 0;
-  #cue;
+  #requests = 0;
+  #lastSummary;
   #leaving = false;
   #ended = false;
   #following = !new URLSearchParams(location.search).has("watch");
 
-  /** The page's `lobby` is its tournament's. Its `actions` gain `offer` and `act`. */
+  /** Adds `offer` and `act` to `actions`. The page's `lobby` is the tournament's address. */
   constructor(page, actions, csrf) {
     this.#page = page;
     this.#notify = actions.notify;
@@ -26,39 +26,39 @@ export class Entrant {
     actions.act = (action, fields) => this.act(action, fields);
     actions.offer = (action) => {
       actions.open({ kind: "purchase", action, key: page.state.standing.key });
-      this.ask();
+      this.refresh();
     };
   }
 
   /** Returns the view as the rest of the page takes it, with a `you` only for a player who has a seat. */
-  see({ you, ...view }) {
+  update({ you, ...view }) {
     const { status, deal, final_table: finalTable } = view.tournament ?? {};
     const own = [you?.seat, you?.rebuy_by, you?.place, you?.moved_to];
-    const cue = JSON.stringify([own, status === "cancelled", deal, finalTable, view.table.status]);
+    const summary = JSON.stringify([own, status === "cancelled", deal, finalTable, view.table.status]);
     this.#following ||= Boolean(you?.seat);
-    if (cue !== this.#cue) this.ask();
-    this.#cue = cue;
+    if (summary !== this.#lastSummary) this.refresh();
+    this.#lastSummary = summary;
     return you?.seat ? { ...view, you } : view;
   }
 
-  async ask() {
-    const asked = ++this.#asked;
+  async refresh() {
+    const request = ++this.#requests;
     clearTimeout(this.#timer);
     const standing = await this.#fetch("standing");
-    if (asked !== this.#asked) return;
-    if (standing) this.#take(standing);
-    const seconds = standing ? this.#wait(standing) : RETRY_SECONDS;
-    if (seconds) this.#timer = setTimeout(() => this.ask(), seconds * 1000);
+    if (request !== this.#requests) return;
+    if (standing) this.#apply(standing);
+    const seconds = standing ? this.#secondsToNextRefresh(standing) : RETRY_SECONDS;
+    if (seconds) this.#timer = setTimeout(() => this.refresh(), seconds * 1000);
   }
 
-  /** A purchase is named by the `key` that its dialog opened with, so that sending it again buys nothing more. */
+  /** A purchase carries the `key` that its dialog opened with, so a repeated request buys only once. */
   async act(action, fields = {}) {
     if (this.#page.state.sending) return;
     const from = this.#page.state.dialog?.kind;
     this.#page.change({ sending: true });
     const body = new URLSearchParams({ ...fields, csrfmiddlewaretoken: this.#csrf });
     const { refused, message } = (await this.#fetch(action, { method: "POST", body })) ?? UNREACHABLE;
-    await this.ask();
+    await this.refresh();
     const { dialog } = this.#page.state;
     const answered = dialog && dialog.kind === from; // a deal's figures or the ending may have taken its place
     this.#page.change({ sending: false, ...(answered && { dialog: refused ? { ...dialog, error: message } : null }) });
@@ -71,7 +71,7 @@ export class Entrant {
     return answer?.ok ? answer.json().catch(() => null) : null;
   }
 
-  #take(standing) {
+  #apply(standing) {
     const before = this.#page.state.standing;
     const fields = { standing };
     const ended = standing.state === "out" && !this.#page.state.view?.you; // and not before their last showdown
@@ -88,9 +88,9 @@ export class Entrant {
     this.#page.change(fields);
   }
 
-  #wait({ ask_in: usual, state, status, deal, won, in_wallet: inWallet }) {
+  #secondsToNextRefresh({ ask_in: usual, state, status, deal, won, in_wallet: inWallet }) {
     const expecting = deal || (won && !inWallet) || (state === "waiting" && status !== "registering");
-    if (expecting) return HURRY_SECONDS;
-    return OVER.includes(status) ? null : usual;
+    if (expecting) return FAST_POLL_SECONDS;
+    return ENDED_STATUSES.includes(status) ? null : usual;
   }
 }

@@ -1,21 +1,21 @@
-// Joins the socket, the state and the views.
+// The table page's entry point: connects the socket, the state and the components.
 
-import { chatFor, noChat } from "../../chat/chat.js";
+import { chatFor, initialChat } from "../../chat/chat.js";
 import { actionsFor } from "./actions.js";
+import { tablePage } from "./components/table_page.js";
 import { render } from "./dom.js";
 import { Entrant } from "./entrant.js";
-import { Witness } from "./fair/witness.js";
-import { turnAlerts } from "./feel/alerts.js";
-import { keepingFocus } from "./feel/focus.js";
-import { controlsChange, settle } from "./feel/guard.js";
-import { withMotion } from "./feel/motion.js";
-import { narrate } from "./feel/narrator.js";
-import { OwnPlay } from "./feel/own-play.js";
-import { listenForKeys } from "./feel/shortcuts.js";
-import { PREFERENCES_KEY, applyPreferences, loadPreferences } from "./preferences.js";
+import { Verifier } from "./fairness/verifier.js";
+import { withAnimation } from "./interaction/animation.js";
+import { keepingFocus } from "./interaction/focus.js";
+import { PlaySession } from "./interaction/play_session.js";
+import { announceChanges } from "./interaction/screen_reader.js";
+import { listenForKeys } from "./interaction/shortcuts.js";
+import { controlsChange, guardTaps } from "./interaction/tap_guard.js";
+import { turnAlerts } from "./interaction/turn_alerts.js";
+import { applyPreferences, loadPreferences, PREFERENCES_KEY } from "./preferences.js";
 import { TableSocket } from "./socket.js";
-import { initialState, newsIn, withView } from "./state.js";
-import { room } from "./view/room.js";
+import { initialState, noticeFor, withView } from "./state.js";
 
 const TICK_MS = 250;
 const PING_MS = 10_000;
@@ -29,7 +29,7 @@ const page = {
     roomName,
     lobby,
     limitsUrl,
-    chat: noChat,
+    chat: initialChat,
     preferences: loadPreferences(),
     inTournament: "entrant" in root.dataset,
   },
@@ -47,34 +47,40 @@ const socket = new TableSocket(root.dataset.tableId, {
     socket.ping();
   },
   onLatency: (latency) => page.change({ latency }),
-  onLine: (line) => actions.chat.hear(line),
+  onLine: (line) => actions.chat.receive(line),
   onView(sent) {
-    const view = { ...(entrant?.see(sent) ?? sent), viewer };
+    const view = { ...(entrant?.update(sent) ?? sent), viewer };
     const before = page.state;
-    const news = newsIn(before, view, socket.now);
-    const guard = controlsChange(before.view, view) && settle(page);
-    withMotion(before.view, view, () => page.change({ ...withView(before, view), ...guard, checks: witness.see(view) }));
-    narrate(before, page.state);
+    const notice = noticeFor(before, view, socket.now);
+    const guard = controlsChange(before.view, view) && guardTaps(page);
+    withAnimation(
+      before.view,
+      view,
+      () => page.change({ ...withView(before, view), ...guard, checks: verifier.update(view) }),
+    );
+    announceChanges(before, page.state);
     actions.actInAdvance();
-    if (news) actions.notify(news);
-    if (before.view && before.view.you?.seat !== view.you?.seat) ownPlay.ask();
+    if (notice) actions.notify(notice);
+    if (before.view && before.view.you?.seat !== view.you?.seat) playSession.refresh();
   },
 });
 
-const witness = new Witness(root.dataset.scope, socket);
-const actions = actionsFor(page, socket, witness);
+const verifier = new Verifier(root.dataset.scope, socket);
+const actions = actionsFor(page, socket, verifier);
 actions.chat = chatFor(page, socket);
 const entrant = page.state.inTournament ? new Entrant(page, actions, root.dataset.entrant) : null;
-if (document.forms.practise) import("../../practice/coach.js").then(({ Coach }) => page.change({ coach: new Coach(page, socket) }));
-const ownPlay = new OwnPlay(page, root.dataset.ownPlay);
+if (document.forms.practise) {
+  import("../../practice/coach.js").then(({ Coach }) => page.change({ coach: new Coach(page, socket) }));
+}
+const playSession = new PlaySession(page, root.dataset.ownPlay);
 const alertTurn = turnAlerts(page);
-actions.showOptions = () => (actions.open({ kind: "options" }), ownPlay.ask());
+actions.showOptions = () => (actions.open({ kind: "options" }), playSession.refresh());
 
 function draw() {
   const state = { ...page.state, now: socket.now };
   applyPreferences(state.preferences);
   keepingFocus(() => {
-    render(root, room(state, actions));
+    render(root, tablePage(state, actions));
     const modal = root.querySelector("dialog");
     if (state.dialog && !modal.open) modal.showModal();
     if (!state.dialog && modal.open) modal.close();

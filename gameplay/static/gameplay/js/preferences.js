@@ -1,4 +1,4 @@
-// What this browser remembers of how its player likes the table.
+// The player's table preferences, stored in this browser.
 
 export const PREFERENCES_KEY = "preferences";
 const DEFAULTS = {
@@ -9,7 +9,7 @@ const DEFAULTS = {
   confirmFold: true,
   tapGuard: true,
   shortcuts: true,
-  reminded: 0, // the last hour of play whose reminder was put away, as a time
+  reminded: 0, // when the last dismissed hourly reminder was due
 };
 
 /** The storage may be switched off, and then a choice lasts as long as the page. */
@@ -24,10 +24,12 @@ export function loadPreferences() {
 export function savePreferences(preferences) {
   try {
     localStorage.setItem(PREFERENCES_KEY, JSON.stringify(preferences));
-  } catch {}
+  } catch {
+    // Storage is off or full.
+  }
 }
 
-/** For those that the style sheets carry out. */
+/** Sets the attributes that the style sheets read. */
 export function applyPreferences({ fourColours, shortcuts }) {
   document.documentElement.toggleAttribute("data-four-colours", fourColours);
   document.documentElement.toggleAttribute("data-shortcuts", shortcuts);

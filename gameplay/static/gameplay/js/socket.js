@@ -1,4 +1,4 @@
-// The table protocol: keeps a current view, and sees each command through to its answer.
+// The table protocol: keeps the view current, reconnects, and resends each command until it is answered.
 
 const SILENCE_MS = 12_000;
 const LONGEST_WAIT_MS = 3_000;
@@ -20,7 +20,7 @@ export class TableSocket {
   #ended = false;
   #skew = 0;
   #unanswered = new Map();
-  #ping; // the one that is out
+  #ping; // the unanswered ping
 
   /** `listener` has `onView(view)`, `onLine(line)` and `onConnection(state)`: live, reconnecting, signed-out or gone. */
   constructor(tableId, listener) {
@@ -62,7 +62,7 @@ export class TableSocket {
     this.#drop();
   }
 
-  /** Timers stand still while a phone sleeps, so on waking only the calendar shows how long the silence was. */
+  /** Timers stop while a phone sleeps, so on waking the silence is measured by the wall clock. */
   wake() {
     if (Date.now() - this.#heardAt > SILENCE_MS) this.reconnect();
   }
@@ -102,7 +102,7 @@ export class TableSocket {
   }
 
   #receive(message) {
-    // Only a heartbeat shows that the view is current, so the answer to a ping does not break the silence.
+    // Only a heartbeat shows that the view is current, so the answer to a ping does not reset the timeout.
     if (this.#ping && message.id === this.#ping.id) {
       this.#timePing();
       this.#ping = null;

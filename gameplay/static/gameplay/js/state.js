@@ -1,7 +1,7 @@
-// What the page knows besides the view, and how a new view changes it.
+// The page's state, and how a new view changes it.
 
-import { OVER, canPickDiscards, clockOf, decisionOf, myHeldSeat, mySeat } from "./facts.js";
-import { stillTicked } from "./feel/advance.js";
+import { validAdvance } from "./interaction/advance_action.js";
+import { canPickDiscards, clockOf, decisionOf, ENDED_STATUSES, myHeldSeat, mySeat } from "./selectors.js";
 
 const HANDS_KEPT = 20;
 const CLOCK_ERROR_MS = 1_000;
@@ -16,11 +16,11 @@ export const initialState = {
   amount: null, // the bet as typed
   discards: [],
   answered: null, // the decision whose answer has been sent
-  folding: null, // the decision at which a needless fold has been questioned
-  advance: null, // the box ticked for the next turn
-  settling: false, // the controls have only just changed
+  folding: null, // the decision at which the player was asked to confirm a fold
+  advance: null, // the action chosen in advance for the next turn
+  ignoringTaps: false, // the controls have only just changed
   otherTables: [],
-  stretch: null, // the time played and its result
+  timePlayed: null, // the time played and its result
   shownPot: 0,
   logOpen: false,
   standing: null, // in a tournament, as last asked for
@@ -38,7 +38,7 @@ export function withView(state, view) {
     hands: remember(state.hands, view),
     amount: decisionOf(view) === decisionOf(before) ? state.amount : null,
     discards: sameHand && canPickDiscards(view) ? state.discards : [],
-    advance: stillTicked(state.advance, view),
+    advance: validAdvance(state.advance, view),
     shownPot: sameHand ? state.shownPot : 0,
     dialog: seatChanged && state.dialog?.aboutSeat ? null : state.dialog,
   };
@@ -47,13 +47,13 @@ export function withView(state, view) {
 /** The hold on the viewer's seat, if it has ended without their sitting down. */
 const lostHold = (before, view) => before?.held && !view.you && !myHeldSeat(view) && before.held[myHeldSeat(before)];
 
-/** What happened to the player between two views without their asking, if anything. */
-export function newsIn(state, view, now) {
+/** A notice about something that happened to the player without their action, or null. */
+export function noticeFor(state, view, now) {
   const before = state.view;
   const lapsed = lostHold(before, view)?.until <= now + CLOCK_ERROR_MS;
   if (lapsed) return "Your seat was not taken in time, so it was let go.";
   const dealOver = before?.tournament?.deal && view.tournament && !view.tournament.deal;
-  if (dealOver && !OVER.includes(view.tournament.status)) return "There is no deal. Play goes on.";
+  if (dealOver && !ENDED_STATUSES.includes(view.tournament.status)) return "There is no deal. Play goes on.";
   if (!before?.you) return null;
   if (view.table.kind !== "cash" && !view.you) return null;
   if (!view.you) return `You have left the table.${mySeat(before).stack ? " Your chips are back in your wallet." : ""}`;

@@ -1,4 +1,4 @@
-// A clock on a wall fills the screen, and keeps it awake.
+// The wall clock: goes full screen, and keeps the screen awake.
 
 const button = document.getElementById("full-screen");
 const stayAwake = () => document.hidden || navigator.wakeLock?.request().catch(() => null); // only over HTTPS

@@ -1,12 +1,12 @@
 // The prompt for a held seat. It asks the room only while the player is waiting for one, even from a hidden tab.
 
 const POLL_MS = 2000;
-const FLAG = "Your seat is ready · ";
+const TITLE_PREFIX = "Your seat is ready · ";
 const box = document.getElementById("offers");
 const deadlines = new WeakMap();
-const placesIn = (root) => [...root.querySelectorAll(`[data-table]:not([data-table="${box.dataset.here}"])`)];
+const itemsIn = (root) => [...root.querySelectorAll(`[data-table]:not([data-table="${box.dataset.here}"])`)];
 const countdown = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-const outline = (root) => placesIn(root).map((place) => place.tagName + place.dataset.table).join();
+const signature = (root) => itemsIn(root).map((item) => item.tagName + item.dataset.table).join();
 const openingIn = (root) => Date.now() + 1000 * (root.querySelector("[data-opens-in]")?.dataset.opensIn ?? Infinity);
 let opensAt = openingIn(box);
 
@@ -16,23 +16,23 @@ async function refresh() {
   const fresh = new DOMParser().parseFromString(await answer.text(), "text/html").body;
   opensAt = openingIn(fresh);
   // An offer already on show stays as it is under the player's finger, and takes only the new time.
-  if (outline(fresh) !== outline(box)) box.replaceChildren(...placesIn(fresh));
-  else placesIn(fresh).forEach((place, index) => setDeadline(placesIn(box)[index], place));
+  if (signature(fresh) !== signature(box)) box.replaceChildren(...itemsIn(fresh));
+  else itemsIn(fresh).forEach((item, index) => setDeadline(itemsIn(box)[index], item));
   draw();
 }
 
-function setDeadline(place, source) {
-  deadlines.set(place, Date.now() + 1000 * source.querySelector("[role=timer]")?.dataset.seconds);
+function setDeadline(item, source) {
+  deadlines.set(item, Date.now() + 1000 * source.querySelector("[role=timer]")?.dataset.seconds);
 }
 
 function draw() {
-  const offers = placesIn(box).filter((place) => !place.hidden);
+  const offers = itemsIn(box).filter((item) => !item.hidden);
   for (const offer of offers) {
     if (!deadlines.has(offer)) setDeadline(offer, offer);
     const left = Math.max(Math.round((deadlines.get(offer) - Date.now()) / 1000), 0);
     offer.querySelector("[role=timer]").textContent = `Held for ${countdown(left)}`;
   }
-  const title = (offers.length ? FLAG : "") + document.title.replace(FLAG, "");
+  const title = (offers.length ? TITLE_PREFIX : "") + document.title.replace(TITLE_PREFIX, "");
   if (document.title !== title) document.title = title;
 }
 
@@ -46,6 +46,6 @@ box.addEventListener("submit", async (event) => {
 });
 
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
-setInterval(() => (placesIn(box).length || opensAt <= Date.now()) && refresh(), POLL_MS);
+setInterval(() => (itemsIn(box).length || opensAt <= Date.now()) && refresh(), POLL_MS);
 setInterval(draw, 1000);
 draw();

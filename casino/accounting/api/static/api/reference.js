@@ -2,7 +2,7 @@
 
 const reference = document.getElementById("reference");
 
-window.SwaggerUIBundle({
+globalThis.SwaggerUIBundle({
   domNode: reference,
   url: reference.dataset.schema,
   deepLinking: true,

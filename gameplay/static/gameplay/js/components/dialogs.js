@@ -1,0 +1,129 @@
+// The one modal dialog, and what it can hold.
+
+import { h } from "../dom.js";
+import { capitalize, chips, GAMES, minutes, rake } from "../format.js";
+import { isInHand, isRunning, myHeldSeat, mySeat } from "../selectors.js";
+import { amountField, amountWithin } from "./amount_field.js";
+import { button, panelHeader, twoLines } from "./buttons.js";
+import { dealDialog, handLink } from "./deal_check.js";
+import { figures } from "./figures.js";
+import { optionsDialog } from "./options.js";
+import { fullResult } from "./result.js";
+import { TOURNAMENT_DIALOGS } from "./tournament_dialogs.js";
+
+const CONTENTS = {
+  ...TOURNAMENT_DIALOGS,
+  chips: buyIn,
+  seat: seatMenu,
+  rules,
+  result,
+  deal: dealDialog,
+  options: optionsDialog,
+};
+
+export function dialog(state, actions) {
+  const [title, ...content] = state.dialog ? CONTENTS[state.dialog.kind](state, actions) : [];
+  const heading = h("h2", { id: "dialog-title" }, title);
+  const onclick = ({ target, currentTarget }) => target === currentTarget && actions.close();
+  const onclose = ({ target }) => target.open || actions.close();
+  return h(
+    "dialog",
+    { "aria-labelledby": "dialog-title", onclose, onclick },
+    title && h("div.sheet", {}, panelHeader(state.view, heading, "Close", actions.close), content),
+  );
+}
+
+function buyIn({ view, now, dialog: { seat, quote, amount: text, asking, error } }, { changeDialog, buyChips }) {
+  const title = seat ? `Buy in at seat ${seat}` : "Top up";
+  const problem = error && h("p.problem", { role: "alert" }, error);
+  if (!quote) return [title, problem || h("p.note", {}, "Checking your wallet…")];
+
+  const { wallet, min, max } = quote;
+  if (max < min) return [title, figures({ "Your wallet": chips(wallet) }), h("p", {}, whyNoChips(view, quote))];
+  const amount = amountWithin(text, min, max);
+  const onsubmit = (event) => {
+    event.preventDefault();
+    buyChips(seat, amount);
+  };
+  const hold = view.held?.[myHeldSeat(view)];
+  const label = amount ? `${seat ? "Sit down with" : "Add"} ${chips(amount)}` : `Choose ${chips(min)} to ${chips(max)}`;
+  return [
+    title,
+    figures({ "Your wallet": chips(wallet), Least: chips(min), Most: chips(max) }),
+    hold && h("p.note", {}, `Your seat is held for ${minutes(hold.until - now)}.`),
+    seat &&
+    min > view.table.min_buy_in &&
+    h("p.note", {}, "You left a short while ago, so you bring back at least the stack you left with."),
+    !seat && isRunning(view) && mySeat(view).hand && h("p.note", {}, "Chips added now play from the next hand."),
+    h(
+      "form",
+      { onsubmit },
+      amountField({ label: "Chips", text, min, max, onChange: (typed) => changeDialog({ amount: typed }) }),
+      problem,
+      button("big.gold", null, label, { type: "submit", disabled: !amount || Boolean(asking) }),
+    ),
+  ];
+}
+
+function whyNoChips({ table }, { wallet, min }) {
+  if (wallet >= min) return `You already have the most that this table allows you to buy: ${chips(table.max_buy_in)}.`;
+  const short = wallet ? `You need at least ${chips(min)} chips.` : "Your wallet is empty.";
+  return `${short} The room's cashier sells chips: ask the staff, and they go straight into your wallet.`;
+}
+
+function seatMenu({ view }, { offerChips, changeSeat }) {
+  const me = mySeat(view);
+  if (me.status === "leaving") return ["Your seat", h("p", {}, "You leave when this hand ends.")];
+  const cash = view.table.kind === "cash";
+  const leaving = isInHand(view, me)
+    ? "The dealer checks or folds for you, and you leave when this hand ends."
+    : cash
+    ? "Your chips go back to your wallet."
+    : "Practice chips stay behind.";
+  return [
+    "Your seat",
+    cash && button("option", () => offerChips(), twoLines("Top up", "Add chips from your wallet.")),
+    me.status === "sitting_out"
+      ? button("option", () => changeSeat("come_back"), twoLines("Come back", "Be dealt in from the next hand."))
+      : button(
+        "option",
+        () => changeSeat("sit_out"),
+        twoLines("Sit out", "Keep your seat for a while, from the next hand."),
+      ),
+    button("option.warning", () => changeSeat("leave"), twoLines("Leave table", leaving)),
+  ];
+}
+
+function rules({ view: { table } }) {
+  const game = GAMES[table.game];
+  return [
+    game.name,
+    figures({
+      Ante: chips(table.ante),
+      "Minimum bet": chips(table.min_bet),
+      ...(table.kind === "cash" && {
+        Rake: capitalize(rake(table)),
+        "Buy-in": `${chips(table.min_buy_in)} to ${chips(table.max_buy_in)}`,
+      }),
+      "Turn time": `${table.turn_seconds} s`,
+      "Time bank": `${table.time_bank_seconds} s`,
+    }),
+    h("a.btn.gold", { href: "rules/", target: "_blank" }, "See the rules with cards"),
+    h(
+      "ul.rules",
+      {},
+      [
+        "No-limit five-card draw: ante, bet, draw, and bet again. Draw up to three cards, or four if you keep an ace or the joker.",
+        game.split,
+        "For low, aces are low and straights and flushes do not count, so 5-4-3-2-A is best.",
+        "For high, the joker completes a straight or a flush, or else is an ace. For low, it is the lowest rank you lack.",
+        table.rake_basis_points > 0 && "A hand that ends before the draw is not raked.",
+      ].map((rule) => rule && h("li", {}, rule)),
+    ),
+  ];
+}
+
+function result({ dialog: { view } }) {
+  const { number } = view.hand;
+  return [`Hand ${chips(number)}`, fullResult(view), handLink("plain", number, "Replay this hand")];
+}

@@ -1,0 +1,112 @@
+// The whole page, as a function of the state.
+
+import { chatPanel, chatTool, floorBanners } from "../../../chat/panel.js";
+import { h } from "../dom.js";
+import { chips, GAMES, rake } from "../format.js";
+import { actionPanel } from "./action_panel.js";
+import { toolButton } from "./buttons.js";
+import { dealBadge } from "./deal_check.js";
+import { dialog } from "./dialogs.js";
+import { felt } from "./felt.js";
+import { symbol } from "./graphics.js";
+import { handLog } from "./hand_log.js";
+import { connectionIndicator, optionsButton } from "./options.js";
+import { reminder, tableLinks } from "./play_session.js";
+import { tournamentBar } from "./tournament.js";
+
+export function tablePage(state, actions) {
+  const { view, now, discards, notice, preferences } = state;
+  const controls = {
+    discards,
+    sorted: preferences.sorted,
+    toggleDiscard: actions.toggleDiscard,
+    takeSeat: actions.offerChips,
+  };
+  return [
+    h(
+      "div.top",
+      {},
+      h("a.btn.gold.skip", { href: "#action-panel" }, "Skip to your actions"),
+      bar(state, actions),
+      tableLinks(state),
+      reminder(state, actions),
+    ),
+    state.inTournament && tournamentBar(state, actions),
+    h(
+      "main.play",
+      { "data-connection": state.connection },
+      h(
+        "div.stage",
+        {},
+        dealBadge(state, actions),
+        connectionIndicator(state),
+        optionsButton(actions),
+        view ? felt(view, now, controls) : h("div.table-area", {}, h("div.felt")),
+        h(
+          "div.banners",
+          { role: "status" },
+          banner(state),
+          floorBanners(state, actions.chat),
+          notice && h("p.banner", { key: notice }, notice),
+        ),
+      ),
+      actionPanel(state, actions),
+    ),
+    handLog(state, actions),
+    chatPanel(state, actions.chat),
+    dialog(state, actions),
+  ];
+}
+
+function bar({ view, name, roomName, lobby, hands, logOpen, chat }, { open, showLog, chat: chatActions }) {
+  const table = view?.table;
+  const last = hands.findLast(({ hand }) => hand.result);
+  return h(
+    "header.bar",
+    {},
+    h(
+      "a.tool",
+      { href: lobby, "aria-label": `Lobby of ${roomName}` },
+      symbol("back"),
+      h("span.room-name", {}, roomName),
+    ),
+    h("div.title", {}, h("h1", {}, table?.name ?? name), table && stakes(table)),
+    toolButton("rewind", "Last hand", () => open({ kind: "result", view: last }), { disabled: !last }),
+    toolButton("lines", "Hand log", () => showLog(!logOpen), { "aria-expanded": logOpen }),
+    chatTool(chat, chatActions),
+    toolButton("info", "Rules", () => open({ kind: "rules" }), { disabled: !view }),
+    view?.you &&
+      toolButton(
+        "person",
+        "Your seat",
+        () => open({ kind: view.table.kind === "tournament" ? "entry" : "seat", aboutSeat: true }),
+      ),
+  );
+}
+
+function stakes(table) {
+  const { name, short } = GAMES[table.game];
+  if (table.kind === "tournament") {
+    return h("p", {}, `${short} · Ante ${chips(table.ante)} · Min. bet ${chips(table.min_bet)}`);
+  }
+  if (table.paused && table.status === "open") return h("p.closing", {}, "Paused: no new hands");
+  if (table.status === "closing") return h("p.closing", {}, "Closing after this hand");
+  const ante = ` · Ante ${chips(table.ante)}`;
+  return [
+    h("p.brief", {}, short, ante),
+    h("p.full", {}, name, ante, table.rake_basis_points ? ` · Rake ${rake(table)}` : " · No rake"),
+  ];
+}
+
+function banner({ connection, lobby }) {
+  switch (connection) {
+    case "connecting":
+      return h("p.banner.busy", {}, "Connecting…");
+    case "reconnecting":
+      return h("p.banner.busy", {}, "Connection lost. Reconnecting…");
+    case "signed-out":
+      return h("p.banner", {}, "You have been signed out. ", h("a", { href: "" }, "Sign in again"));
+    case "gone":
+      return h("p.banner", {}, "This table no longer exists. ", h("a", { href: lobby }, "Back to the lobby"));
+  }
+}

@@ -1,0 +1,56 @@
+// Formats and parses amounts, and names games and streets.
+
+const exact = new Intl.NumberFormat("en");
+const rounded = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const listFormat = new Intl.ListFormat("en");
+
+export const chips = (amount) => exact.format(amount);
+
+/** Abbreviates large amounts to fit on the felt. */
+export const shortChips = (amount) => (amount < 100_000 ? exact : rounded).format(amount);
+
+/** The whole number in what was typed, with or without thousands separators, or else NaN. */
+export function parseChips(text) {
+  const typed = text.trim();
+  return /^(\d+|\d{1,3}([, ]\d{3})+)$/.test(typed) ? Number(typed.replace(/\D/g, "")) : NaN;
+}
+
+export const list = (words) => listFormat.format(words);
+
+export const count = (number, noun) => `${chips(number)} ${noun}${number === 1 ? "" : "s"}`;
+
+const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
+
+export const ordinal = (place) => chips(place) + ({ one: "st", two: "nd", few: "rd" }[ordinals.select(place)] ?? "th");
+
+export const capitalize = (text) => text[0].toUpperCase() + text.slice(1);
+
+export function minutes(ms) {
+  const seconds = Math.max(0, Math.ceil(ms / 1000));
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+export const rake = (table) =>
+  table.rake_basis_points ? `${table.rake_basis_points / 100}% up to ${chips(table.rake_cap)}` : "none";
+
+export const GAMES = {
+  california: {
+    name: "California High/Low Split",
+    short: "California",
+    split: "Cards speak: the best high and the best low split the pot. A low needs five different ranks, none above " +
+      "eight. Without one, high takes all.",
+  },
+  declare: {
+    name: "High/Low with Declare",
+    short: "Declare",
+    split: "Before the showdown everyone secretly declares high, low or both, and contests only that half. Any low " +
+      "counts. Declare both and you must win both outright, or you win nothing.",
+  },
+};
+
+export const STREETS = {
+  first_bet: "First betting round",
+  draw: "The draw",
+  second_bet: "Second betting round",
+  declare: "Declarations",
+};
