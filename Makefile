@@ -9,10 +9,18 @@ REST := --ignore tests/browser --ignore tests/full_stack
 # The tests start hundreds of processes, and each would compile the project again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-full test-slow lint
+# Deno lints the JavaScript. It would otherwise look online for a newer version of itself.
+export DENO_NO_UPDATE_CHECK := 1
+
+.PHONY: demo dev format test test-full test-slow lint
 
 demo: .venv/installed
 	$(BIN)/steelwheel serve --demo $(ARGS)
+
+# A demo room of its own, which restarts when code, a template or a static file changes.
+dev: .venv/installed-dev
+	STEELWHEEL_DATA_DIR=.dev $(BIN)/watchfiles --sigint-timeout 10 \
+		'$(BIN)/steelwheel serve --demo $(ARGS)' casino gameplay tables templates
 
 test: .venv/installed-dev
 	$(PYTEST) $(REST) $(ARGS)
@@ -28,9 +36,15 @@ test-full: .venv/installed-dev
 	$(WITH_STORES) $(PYTEST) -m "not slow or slow(on_both=True)" $(REST) $(ARGS)
 	$(WITH_STORES) $(BIN)/pytest -m "" tests/browser/test_playing.py $(ARGS)
 
+format: .venv/installed-dev
+	$(BIN)/ruff format
+	$(BIN)/deno fmt
+
 lint: .venv/installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	$(BIN)/deno lint
+	$(BIN)/deno fmt --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python -m django makemigrations --check --dry-run --settings tests.settings
