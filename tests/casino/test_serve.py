@@ -88,8 +88,8 @@ def test_the_demo_deals_both_games_apart_from_any_real_room(tmp_path):
         began = query(demo, games)
         wait_for(lambda: all(now > then + 3 for (now,), (then,) in zip(query(demo, games), began, strict=True)))
         assert len(began) == 2
-        report = json.loads(manage(tmp_path, "audit", "--demo", "--json").communicate()[0])
-        assert report["ok"]
+        which_room, report = manage(tmp_path, "audit", "--demo", "--json").communicate()[0].split("\n", 1)
+        assert which_room == f"Using the demo room in {demo}." and json.loads(report)["ok"]
     assert [path.name for path in tmp_path.iterdir()] == ["demo"]
     assert "add --demo" in manage(tmp_path, "audit").communicate()[0]
 
