@@ -16,7 +16,7 @@ import msgspec
 import psutil
 import uvloop
 
-from casino.room.actors import SYSTEM
+from casino.players.actors import SYSTEM
 
 from . import live
 from .old_room import Size, old_room

@@ -9,9 +9,9 @@ from django.db.models import Sum
 from django.utils import timezone
 
 from casino.ledger.models import Account
-from casino.room.actors import SYSTEM
-from gameplay import clock
-from gameplay.state import decode
+from casino.players.actors import SYSTEM
+from gameplay.dealer.state import decode
+from gameplay.runtime import clock
 from tables.models import Table
 from tables.tournaments import entering, services
 from tables.tournaments.levels import Level

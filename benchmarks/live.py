@@ -169,7 +169,7 @@ def main() -> None:
     with throwaway_room() as room:
         if options.web > 1 and not room.full:
             parser.error("an embedded room has one web process: set DATABASE_URL and REDIS_URL")
-        from casino.floor.audit import audit
+        from casino.ops.audit.room import audit
 
         from .seeding import full_table
 

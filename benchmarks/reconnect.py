@@ -9,7 +9,7 @@ import time
 
 import uvloop
 
-from casino.room.actors import SYSTEM
+from casino.players.actors import SYSTEM
 
 from .chaos.client import Client, wait_until
 from .chaos.judge import Testimony, judge
@@ -83,7 +83,7 @@ def main() -> int:
     if options.tables < 1:
         parser.error("--tables must be positive")
     with throwaway_room() as room:
-        from casino.floor.audit import audit
+        from casino.ops.audit.room import audit
         from tables.services import freeze_table
 
         from .chaos.evidence import gather

@@ -9,8 +9,8 @@ from django.db import transaction
 from django.test import Client
 
 from casino.cashier.services import sell_chips
+from casino.players.actors import SYSTEM
 from casino.players.models import Player
-from casino.room.actors import SYSTEM
 from tables import seating
 from tables.services import open_table
 

@@ -11,11 +11,12 @@ from random import Random
 import msgspec
 from msgspec.structs import replace
 
-from gameplay import bots, deadlines, engine
-from gameplay.dealer import LEAVING, PLAYING, SITTING_OUT
-from gameplay.state import Orders, Seat, Setup, TableState
-from gameplay.tournament_dealer import TournamentDealer
-from gameplay.view import view_for
+from gameplay import bots, engine
+from gameplay.dealer import deadlines
+from gameplay.dealer.cash import LEAVING, PLAYING, SITTING_OUT
+from gameplay.dealer.state import Orders, Seat, Setup, TableState
+from gameplay.dealer.tournament import TournamentDealer
+from gameplay.dealer.visibility import view_for
 from tables.sweep import Sweep
 from tables.tournaments import clock, rulings
 from tables.tournaments.field import Entrant, Felt, Field

@@ -11,7 +11,7 @@ from .room import throwaway_room
 
 def simulate(rows: Sequence[Sequence[int]], entries: int, seed: int) -> float:
     """The seconds to a winner. Even seeds play California, and odd ones Declare."""
-    from gameplay.deadlines import BOT_SECONDS
+    from gameplay.dealer.deadlines import BOT_SECONDS
     from tables.tournaments.models import Tournament
 
     from .simulation import Simulation, as_a_bot

@@ -2,7 +2,7 @@ import django_stubs_ext
 from django.apps import AppConfig
 from django.db.backends.signals import connection_created
 
-from casino.room.file_modes import keep_private
+from casino.core.db.file_modes import keep_private
 
 django_stubs_ext.monkeypatch()  # lets annotations such as ModelForm[Table] run
 

@@ -14,13 +14,13 @@ from django.urls import re_path
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
 pages = get_asgi_application()
 
-from casino.bodies import BoundedBodies  # noqa: E402
 from casino.celery import embedded_beat  # noqa: E402
-from casino.origin import SameOriginOnly, deny  # noqa: E402
-from casino.room import room_time  # noqa: E402
-from casino.room.checkpoints import leave_it_to_the_task  # noqa: E402
-from gameplay.consumers import TableConsumer  # noqa: E402
-from gameplay.hub import Hub  # noqa: E402
+from casino.clock import room_time  # noqa: E402
+from casino.core.db.checkpoints import leave_it_to_the_task  # noqa: E402
+from casino.core.http.body_limit import BoundedBodies  # noqa: E402
+from casino.core.http.origin import SameOriginOnly, deny  # noqa: E402
+from gameplay.realtime.consumers import TableConsumer  # noqa: E402
+from gameplay.realtime.hub import Hub  # noqa: E402
 
 hub = Hub()
 if settings.EMBEDDED:

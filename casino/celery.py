@@ -16,8 +16,8 @@ from django.db import connection
 
 from casino.beat import MonotonicScheduler
 from casino.cli import name_the_room
-from casino.room import room_time
-from casino.room.errors import UNAVAILABLE, describe
+from casino.clock import room_time
+from casino.core.errors import UNAVAILABLE, describe
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
 
@@ -44,7 +44,7 @@ def work_alone(sender: Any, **details: Any) -> None:
 @signals.worker_init.connect
 def check_key(**details: Any) -> None:
     """Waits for the database, as Celery does for Redis. Celery would only log any error but an exit."""
-    from casino.keys import require_key  # Django is not set up when this module is imported
+    from casino.ops.secret_key import require_key  # Django is not set up when this module is imported
 
     while True:
         try:

@@ -4,7 +4,7 @@ from django import forms
 from django.core.validators import MaxValueValidator
 from django.db import models
 
-from casino.room.forms import PercentageField, SearchForm, WholeNumberField
+from casino.core.http.forms import PercentageField, SearchForm, WholeNumberField
 
 from .models import Table
 

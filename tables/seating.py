@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from casino.clock import room_time
+from casino.core.errors import Refused
+from casino.core.shown_terms import Terms, require_unchanged
 from casino.ledger import accounts, limits
 from casino.ledger.models import Entry
 from casino.ledger.services import transfer
-from casino.room import room_time
-from casino.room.errors import Refused
-from casino.room.terms import Terms, require_unchanged
 
 from .models import Sitting, Table
 from .services import changing, require_cash, require_open, require_undrained

@@ -9,15 +9,16 @@ from django.db import transaction
 from django.db.models import F
 from django.forms import model_to_dict
 
+from casino.auditlog import log
+from casino.clock import room_time
+from casino.core.errors import Refused
 from casino.ledger import accounts
+from casino.notifications.outbox import notify, notify_all
 from casino.players.access import require
+from casino.players.actors import SYSTEM, Actor
 from casino.players.models import Player
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
-from casino.room import log, room_time
-from casino.room.actors import SYSTEM, Actor
-from casino.room.errors import Refused
-from casino.room.outbox import notify, notify_all
 
 from .models import Drain, Sitting, Table
 

@@ -3,11 +3,12 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
+from casino.clock import room_time
+from casino.core.db import sql
+from casino.core.errors import FailedCheck
 from casino.ledger import accounts
 from casino.ledger.models import Entry, Line
 from casino.ledger.services import Leg, post
-from casino.room import room_time, sql
-from casino.room.errors import FailedCheck
 
 from .models import Sitting, Table
 

@@ -4,8 +4,8 @@ from itertools import count
 from allauth.mfa.totp.internal import auth as totp
 
 from casino.cashier.services import sell_chips
+from casino.players.actors import SYSTEM
 from casino.players.models import Player
-from casino.room.actors import SYSTEM
 from tables import seating
 from tables.services import open_table
 from tables.tournaments import entering

@@ -16,7 +16,7 @@ import httpx
 import psycopg
 
 from benchmarks.stores import free_port
-from casino.backup import archive
+from casino.ops.backup import archive
 from tests.room import ROOT, wait_for
 from tests.sockets import Client
 

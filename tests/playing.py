@@ -5,10 +5,11 @@ from unittest.mock import patch
 import msgspec
 import pytest
 
-from gameplay import bots, engine, services, store
-from gameplay.deadlines import Sweep
+from gameplay import bots, engine
+from gameplay.dealer.deadlines import Sweep
+from gameplay.dealer.visibility import view_for
 from gameplay.history.services import raise_dispute
-from gameplay.view import view_for
+from gameplay.runtime import services, store
 from tests.factories import seat_players
 
 

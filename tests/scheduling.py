@@ -6,7 +6,7 @@ from uuid import uuid4
 from django.forms import model_to_dict
 from django.utils import timezone
 
-from casino.room.actors import SYSTEM
+from casino.players.actors import SYSTEM
 from casino.room.models import Notice
 from tables.schedule import reservations, series
 from tests.factories import make_player

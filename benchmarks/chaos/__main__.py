@@ -136,7 +136,7 @@ def measure(options: argparse.Namespace, cleanup: ExitStack) -> Json:
     room = cleanup.enter_context(throwaway_room())
     from django.db import connection
 
-    from casino.floor.audit import audit
+    from casino.ops.audit.room import audit
     from gameplay.models import Clock
 
     from .evidence import gather

@@ -1,6 +1,6 @@
 """Settings for a room whose clock never gives lost time back, to show that the run notices."""
 
 from benchmarks.settings import *  # noqa: F403
-from gameplay import deadlines
+from gameplay.dealer import deadlines
 
 deadlines.turn_began_after_outage = lambda state, sweep: state.turn_began

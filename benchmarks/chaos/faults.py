@@ -120,8 +120,8 @@ def doubled_tasks(table_ids: list[int]) -> Iterator[None]:
     yield
     with app.connection_for_write(os.environ["REDIS_URL"]) as broker:
         for _ in range(10):
-            app.send_task("gameplay.tasks.sweep", connection=broker)
-            app.send_task("gameplay.tasks.tend", (table_ids, reading), connection=broker)
+            app.send_task("gameplay.runtime.tasks.sweep", connection=broker)
+            app.send_task("gameplay.runtime.tasks.tend", (table_ids, reading), connection=broker)
             app.send_task("tables.tournaments.tasks.pay", connection=broker)
 
 

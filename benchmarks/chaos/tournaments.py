@@ -10,9 +10,9 @@ from django.db import connection
 
 from benchmarks.players import Json, Ticket
 from benchmarks.seeding import signed_in_player
+from casino.core.errors import UNAVAILABLE
 from casino.ledger.accounts import wallet_balance
-from casino.room.actors import SYSTEM
-from casino.room.errors import UNAVAILABLE
+from casino.players.actors import SYSTEM
 from tables.tournaments import entering, services
 from tables.tournaments.models import Entry, Payout, Tournament
 

@@ -6,13 +6,13 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from casino.accounting import subtotals
-from casino.floor import flags, tallies
-from casino.floor.models import Watch
+from casino.backoffice.floor import flags, tallies
+from casino.backoffice.floor.models import Watch
+from casino.core.progress import progress
 from casino.ledger import days
 from casino.ledger.models import Entry
 from casino.players.models import Player
 from casino.room.models import Room
-from casino.room.progress import progress
 from gameplay.models import PlayedHand
 from tables.tournaments.models import Tournament, TournamentTable
 

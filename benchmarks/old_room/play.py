@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from random import Random
 
-from casino.floor.models import WHOLE_ROOM, Attendance, Tally
+from casino.backoffice.floor.models import WHOLE_ROOM, Attendance, Tally
 from casino.room.models import Notice
 from gameplay.models import Dispute, Part, PlayedHand
 from tables.models import Sitting, Table

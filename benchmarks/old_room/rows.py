@@ -10,8 +10,8 @@ from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.models import Model
 
+from casino.core.db import sql
 from casino.ledger import guards
-from casino.room import sql
 
 PLAIN_INDEXES = """
     SELECT indexrelid::regclass::text, pg_get_indexdef(indexrelid) FROM pg_index

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gameplay import engine, fairness, phh
 from gameplay.engine import BetOptions, Call, Declare, DeclareOptions, Draw, Fold, Game, Raise, Stakes
-from gameplay.history.recording import outcome_of
+from gameplay.runtime.recording import outcome_of
 
 ANTE, BUY_IN, SEATS, HANDS = 10, 2000, 6, 50
 VARIETY = 8  # evenings, and freeze-outs, of each game

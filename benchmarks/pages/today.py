@@ -16,9 +16,9 @@ from casino.cashier import adjustments, cash_outs, shifts
 from casino.cashier.models import Receipt, Shift
 from casino.cashier.services import sell_chips
 from casino.ledger.models import Folio
+from casino.membership.services import invite
+from casino.players.actors import SYSTEM
 from casino.players.models import Player
-from casino.players.services import invite
-from casino.room.actors import SYSTEM
 from gameplay.history.selectors import parts_of
 from gameplay.history.services import raise_dispute
 from tables.models import Table

@@ -73,7 +73,7 @@ class Run:
 
 def measure(room: Room, options: argparse.Namespace) -> Json:
     from benchmarks.chaos.evidence import gather
-    from casino.floor.audit import audit
+    from casino.ops.audit.room import audit
 
     run, log = Run(room, options), room.folder / "log"
     with log.open("w") as file:

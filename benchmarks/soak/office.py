@@ -16,8 +16,8 @@ from django.conf import settings
 from benchmarks.seeding import signed_in_player
 from casino.accounting.api import keys
 from casino.accounting.api.models import Scope
+from casino.players.actors import SYSTEM
 from casino.players.roles import Role
-from casino.room.actors import SYSTEM
 from casino.room.models import Room
 
 from .crowd import pause

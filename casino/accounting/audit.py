@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from casino.cashier.models import Shift
+from casino.core.progress import progress
 from casino.ledger.models import ClosedDay
-from casino.room.progress import progress
 
 from . import facts, seals, subtotals
 from .models import Earning, Seal, Subtotal, Taking

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from django.db import transaction
 
+from casino.auditlog import log
 from casino.ledger.models import Account
 from casino.players.access import require
+from casino.players.actors import Actor
 from casino.players.roles import Can
-from casino.room import log
-from casino.room.actors import Actor
 
 from .models import Chart
 

@@ -8,11 +8,11 @@ from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
+from casino.core.errors import Refused
+from casino.core.http.form_handling import posted, refusal_told
+from casino.core.http.pages import page_of
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
-from casino.room.errors import Refused
-from casino.room.pages import page_of
-from casino.room.views import posted, refusal_told
 
 from . import chart, periods
 from .exports import EXPORTS, history, period_of

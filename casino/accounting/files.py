@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 
 from django.utils.text import slugify
 
-from casino.cashier.spreadsheets import as_text
-from casino.room.downloads import Scribes
+from casino.core.http.downloads import Scribes
+from casino.core.spreadsheets import as_text
 
 from .periods import Period
 

@@ -4,8 +4,8 @@ from typing import Any
 from django import forms
 from django.core.validators import RegexValidator
 
+from casino.core.errors import Refused
 from casino.ledger.models import entry_kinds
-from casino.room.errors import Refused
 
 from . import chart, periods
 from .reports.base import choice_field, player_field

@@ -6,10 +6,10 @@ from django.urls import reverse
 from casino.cashier.models import Shift, Tender
 from casino.cashier.money import MoneyField
 from casino.clock.fields import Timestamp
+from casino.core.db.triggers import AppendOnly
 from casino.ledger.models import Account, ClosedDay
 from casino.players.models import Player
 from casino.room.models import LogEntry
-from casino.room.triggers import AppendOnly
 
 
 class Subtotal(AppendOnly):

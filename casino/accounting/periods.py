@@ -8,12 +8,12 @@ from zoneinfo import ZoneInfo
 
 from django.db.models import Max, QuerySet
 
+from casino.clock import room_time
+from casino.core.db.storage import snapshot
+from casino.core.errors import Refused
 from casino.ledger import journal
 from casino.ledger.models import ClosedDay, Folio
-from casino.room import room_time
-from casino.room.errors import Refused
 from casino.room.models import Room
-from casino.room.storage import snapshot
 
 from . import facts
 from .models import Seal

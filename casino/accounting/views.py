@@ -5,10 +5,10 @@ from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 
 from casino.cashier.models import Receipt
+from casino.core.http.form_handling import refusal_told
 from casino.ledger.models import Folio
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
-from casino.room.views import refusal_told
 from tables.models import Table
 from tables.tournaments.models import Tournament
 

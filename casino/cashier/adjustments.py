@@ -8,16 +8,18 @@ from datetime import timedelta
 from django.db.models import Q, Sum
 from django.urls import reverse as address
 
+from casino.auditlog import log
+from casino.clock import room_time
+from casino.core.errors import NotAllowed, Refused
 from casino.ledger import accounts
 from casino.ledger.models import Account, Entry, Line
 from casino.ledger.services import check_amount, hold, lock, release
+from casino.notifications import outbox
 from casino.players.access import require
+from casino.players.actors import SYSTEM, Actor, Authorized
 from casino.players.models import Player
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
-from casino.room import log, outbox, room_time
-from casino.room.actors import SYSTEM, Actor, Authorized
-from casino.room.errors import NotAllowed, Refused
 from casino.room.models import LogEntry, Room
 from casino.room.privacy import mention
 from tables.models import Table

@@ -1,14 +1,14 @@
 """A player's request to be paid holds its chips until it is paid, declined or withdrawn."""
 
+from casino.core.errors import NotAllowed, Refused
 from casino.ledger import accounts
 from casino.ledger.models import Entry
 from casino.ledger.services import check_amount
+from casino.notifications import outbox
+from casino.players.actors import Actor
 from casino.players.models import Player
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
-from casino.room import outbox
-from casino.room.actors import Actor
-from casino.room.errors import NotAllowed, Refused
 from casino.room.privacy import mention
 
 from . import receipts, services

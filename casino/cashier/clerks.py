@@ -1,9 +1,9 @@
 """Who is acting at the cage, and the rules on what they may do and for whom."""
 
+from casino.core.errors import Refused
 from casino.players.access import require
+from casino.players.actors import Actor
 from casino.players.roles import Can
-from casino.room.actors import Actor
-from casino.room.errors import Refused
 from casino.room.models import Room
 
 MAX_TEXT = 200

@@ -6,10 +6,10 @@ Each returns its fill, or the approval that it waits for.
 
 from decimal import Decimal
 
+from casino.core.errors import NotAllowed, Refused
 from casino.players.access import require
 from casino.players.models import Player
 from casino.players.roles import Can
-from casino.room.errors import NotAllowed, Refused
 from casino.room.models import Room
 
 from . import adjustments, receipts, selectors, shifts

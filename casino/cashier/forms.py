@@ -5,10 +5,10 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
+from casino.core.http.forms import WHOLE_NUMBER, OnceForm, SearchForm, WholeNumberField
+from casino.core.shown_terms import TermsForm
 from casino.ledger.models import Entry
 from casino.players.models import Player
-from casino.room.forms import WHOLE_NUMBER, OnceForm, SearchForm, WholeNumberField
-from casino.room.terms import TermsForm
 from tables.models import Table
 
 from .clerks import MAX_TEXT

@@ -7,10 +7,10 @@ from django.db.models import Q
 from django.urls import reverse
 
 from casino.clock.fields import Timestamp
+from casino.core.db.triggers import AppendOnly
 from casino.ledger.models import Entry, entry_kinds
 from casino.players.models import Player
 from casino.room.models import Remark
-from casino.room.triggers import AppendOnly
 from tables.models import Table
 
 from .money import MoneyField

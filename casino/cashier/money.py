@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from django.db import models
 
-from casino.room.errors import Refused
+from casino.core.errors import Refused
 
 ZERO = Decimal("0.00")
 MAX_CASH = Decimal("999999999999.99")

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from django.db.models import Sum
 
+from casino.clock import room_time
+from casino.core.errors import Refused
 from casino.ledger.models import Entry
 from casino.players.models import Limit
-from casino.room import room_time
-from casino.room.errors import Refused
 
 from .models import Receipt
 

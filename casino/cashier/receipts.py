@@ -6,13 +6,14 @@ from contextlib import AbstractContextManager
 from django.conf import settings
 from django.db.models import Max
 
-from casino.ledger.locks import one_at_a_time
+from casino.auditlog import log
+from casino.core.db.locks import one_at_a_time
+from casino.core.errors import FailedCheck, Refused
 from casino.ledger.models import Account, Entry
 from casino.ledger.services import Leg, post
+from casino.notifications import events, outbox
+from casino.players.actors import SYSTEM, Actor
 from casino.players.models import Player
-from casino.room import events, log, outbox
-from casino.room.actors import SYSTEM, Actor
-from casino.room.errors import FailedCheck, Refused
 from casino.room.models import Remark, Room
 
 from . import purchases

@@ -1,14 +1,14 @@
 """Selling and redeeming chips. `key` names a request, so that a repeat gets the first one's receipt."""
 
+from casino.core.errors import Refused
+from casino.core.shown_terms import Terms, require_unchanged
 from casino.ledger import accounts
 from casino.ledger.models import Account, Entry
 from casino.ledger.services import check_amount
+from casino.players.actors import Actor
 from casino.players.models import Player
 from casino.players.roles import Can
-from casino.room.actors import Actor
-from casino.room.errors import Refused
 from casino.room.models import Room
-from casino.room.terms import Terms, require_unchanged
 
 from . import receipts, shifts
 from .clerks import require_cashier, typed

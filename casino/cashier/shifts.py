@@ -4,15 +4,17 @@ from decimal import Decimal
 
 from django.db.models import Sum
 
+from casino.auditlog import log
+from casino.clock import room_time
+from casino.core.errors import Refused
 from casino.ledger import accounts
 from casino.ledger.models import Account, Entry
+from casino.notifications import outbox
 from casino.players.access import require
+from casino.players.actors import Actor
 from casino.players.models import Player
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
-from casino.room import log, outbox, room_time
-from casino.room.actors import Actor
-from casino.room.errors import Refused
 from casino.room.models import Room
 
 from . import receipts, selectors

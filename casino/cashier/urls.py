@@ -1,6 +1,6 @@
 from django.urls import path
 
-from .views import desk, drawers, moving_in, records, wallet
+from .views import desk, drawers, imports, records, wallet
 
 urlpatterns = [
     path("wallet/", wallet.wallet, name="wallet"),
@@ -13,7 +13,7 @@ urlpatterns = [
     path("approvals/<int:approval_id>/", records.decide, name="decide_approval"),
     path("shifts/", drawers.all_shifts, name="shifts"),
     path("shifts/<int:shift_id>/", drawers.shift, name="shift"),
-    path("players/import/", moving_in.import_players, name="import_players"),
-    path("players/import/links/", moving_in.welcome_links, name="welcome_links"),
-    path("welcome/<str:token>/", moving_in.choose_password, name="welcome"),
+    path("players/import/", imports.import_players, name="import_players"),
+    path("players/import/links/", imports.welcome_links, name="welcome_links"),
+    path("welcome/<str:token>/", imports.choose_password, name="welcome"),
 ]

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 from django.db import models
 from django.utils import timezone
 
-from casino.room import room_time
+from . import room_time
 
 if TYPE_CHECKING:
     Base = models.DateTimeField[datetime, datetime]

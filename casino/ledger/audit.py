@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from django.db import connection
 from django.db.models import Count, F, Q, Sum, Window
 
-from casino.room import sql
-from casino.room.progress import progress
+from casino.core.db import sql
+from casino.core.progress import progress
 
 from . import guards, journal_audit
 from .models import Account, Entry, Line

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import Max, Q, Sum
 
-from casino.room import room_time
+from casino.clock import room_time
 from casino.room.models import Room
 
 from . import signals

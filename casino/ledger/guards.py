@@ -4,7 +4,7 @@ SQLite drops a table's triggers when it rebuilds it, so a migration that alters 
 must call `remove` before and `install` after.
 """
 
-from casino.room.triggers import DECLARED, Guard, install, lifted, missing, remove
+from casino.core.db.triggers import DECLARED, Guard, install, lifted, missing, remove
 
 __all__ = ["install", "lifted", "missing", "remove"]  # they cover every guarded table in the room
 

@@ -10,11 +10,12 @@ from datetime import date, datetime, timedelta
 from django.db import connection
 from django.db.models import Exists, Max, OuterRef, QuerySet
 
-from casino.room import room_time, sql
+from casino.clock import room_time
+from casino.core.db import sql
+from casino.core.db.locks import one_at_a_time
 from casino.room.models import Room
 
 from . import days, signals
-from .locks import one_at_a_time
 from .models import ClosedDay, Entry, Folio
 
 BATCH = 2000

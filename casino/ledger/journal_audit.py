@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.db.models import Count, Max
 
-from casino.room.progress import progress
+from casino.core.progress import progress
 
 from . import days, journal
 from .models import ClosedDay, Entry, Folio

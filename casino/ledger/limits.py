@@ -6,9 +6,9 @@ from datetime import timedelta
 from django.conf import settings
 from django.db.models import Sum
 
+from casino.clock import room_time
+from casino.core.errors import Refused
 from casino.players.models import Player
-from casino.room import room_time
-from casino.room.errors import Refused
 
 from .models import Account, Entry, Line
 

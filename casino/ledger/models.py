@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models.functions import Now
 
-from casino.room.triggers import AppendOnly
+from casino.core.db.triggers import AppendOnly
 
 
 def account_kinds() -> list[tuple[str, str]]:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from django.db import connection, transaction
 from django.db.models import Sum
 
-from casino.room import room_time, sql
-from casino.room.errors import FailedCheck, Refused
+from casino.clock import room_time
+from casino.core.db import sql
+from casino.core.errors import FailedCheck, Refused
 
 from . import limits
 from .models import Account, Entry, HeldChips, Line

@@ -13,9 +13,9 @@ from django.shortcuts import redirect
 from django_htmx.http import HttpResponseClientRefresh
 from django_htmx.middleware import HtmxDetails
 
-from casino.room.actors import Actor
-from casino.room.errors import NotAllowed
+from casino.core.errors import NotAllowed
 
+from .actors import Actor
 from .models import Player
 from .roles import Can
 

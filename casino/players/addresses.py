@@ -8,7 +8,7 @@ from ipaddress import IPv6Address, ip_address
 from django.db.models import QuerySet
 from django.utils.crypto import salted_hmac
 
-from casino.room import room_time
+from casino.clock import room_time
 
 from .models import Address, Player
 

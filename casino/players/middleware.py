@@ -3,7 +3,8 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
-from casino.room import room_time, zones
+from casino.clock import room_time
+from casino.core import time_zones
 
 from . import addresses
 from .models import Player
@@ -12,7 +13,7 @@ from .models import Player
 def browser_zone(request: HttpRequest) -> str:
     """As forms.js reports it. Empty if it is not known."""
     zone = request.COOKIES.get("time_zone", "")
-    return zone if zone in zones.names() else ""
+    return zone if zone in time_zones.names() else ""
 
 
 def visits(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:

@@ -12,11 +12,12 @@ from django.db.models.functions import Upper
 from django.urls import reverse
 from django.utils.formats import date_format
 
+from casino.clock import room_time
 from casino.clock.fields import Timestamp
-from casino.room import room_time, zones
-from casino.room.actors import SYSTEM
-from casino.room.retries import Retried
+from casino.core import time_zones
+from casino.core.retries import Retried
 
+from .actors import SYSTEM
 from .roles import CAPABILITIES, Can, Role
 
 INVITATION_LIFE = timedelta(days=7)
@@ -36,7 +37,7 @@ class PlayerManager(BaseUserManager["Player"]):
 
     def create_superuser(self, username: str, email: str = "", password: str | None = None) -> "Player":
         """For the `createsuperuser` command."""
-        from casino.room import log  # as in Player.zone
+        from casino.auditlog import log  # as in Player.zone
 
         with transaction.atomic():
             manager = self.create_user(username, email, password, role=Role.MANAGER)
@@ -68,7 +69,7 @@ class Player(AbstractBaseUser):
     name = models.CharField("full name", max_length=100, blank=True)
     email = models.EmailField("email address", blank=True)
     email_confirmed = models.BooleanField(default=False, db_default=False, editable=False)
-    time_zone = models.CharField(max_length=64, choices=zones.choices, blank=True)
+    time_zone = models.CharField(max_length=64, choices=time_zones.choices, blank=True)
     role = models.CharField(max_length=10, choices=Role, blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
     id_checked_at = models.DateTimeField(null=True, blank=True)

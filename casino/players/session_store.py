@@ -9,7 +9,8 @@ from django.contrib.sessions.models import Session
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
-from casino.room import encryption, room_time
+from casino.clock import room_time
+from casino.core import encryption
 
 PURPOSE = b"session"
 

@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils.crypto import constant_time_compare
 
-from casino.room.bus import bus
+from casino.core.messaging.bus import bus
 
 from .models import Player
 from .session_store import SessionStore, digest, unexpired

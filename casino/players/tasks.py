@@ -1,8 +1,9 @@
 from celery import shared_task
 
-from casino.room import room_time
+from casino.clock import room_time
+from casino.membership import exclusions, links
 
-from . import addresses, exclusions, links
+from . import addresses
 from .session_store import SessionStore
 
 

@@ -1,6 +1,7 @@
 from celery import shared_task
 
-from . import checkpoints, outbox
+from casino.core.db import checkpoints
+from casino.notifications import outbox
 
 
 @shared_task

@@ -21,19 +21,23 @@ INSTALLED_APPS = [
     "casino",
     "casino.room",
     "casino.players",
+    "casino.membership",
     "casino.ledger",
     "casino.cashier",
-    "casino.office",
+    "casino.backoffice.office",
     "casino.accounting",
     "casino.accounting.api",
     "casino.accounting.webhooks",
-    "casino.floor",
-    "casino.demo",
+    "casino.backoffice.floor",
+    "casino.offboarding",
+    "casino.ops",
+    "casino.ops.demo",
     "tables",
     "tables.tournaments",
     "tables.waitlist",
     "tables.schedule",
     "gameplay",
+    "gameplay.runtime",
     "gameplay.chat",
     "gameplay.practice",
     "allauth",
@@ -51,13 +55,13 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "casino.health.probes",
+    "casino.ops.health.probes",
     "casino.accounting.api.problems.middleware",
-    "casino.proxy.presume_https",
+    "casino.core.http.proxy.presume_https",
     "django.middleware.security.SecurityMiddleware",
-    "casino.room.middleware.ContentSecurityPolicyMiddleware",
-    "casino.room.middleware.StaticFilesMiddleware",
-    "casino.room.middleware.NeverCacheMiddleware",
+    "casino.core.http.middleware.ContentSecurityPolicyMiddleware",
+    "casino.core.http.middleware.StaticFilesMiddleware",
+    "casino.core.http.middleware.NeverCacheMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -68,7 +72,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "casino.room.middleware.PlainTextMiddleware",
+    "casino.core.http.middleware.PlainTextMiddleware",
 ]
 
 TEMPLATES = [
@@ -84,7 +88,7 @@ TEMPLATES = [
                 "casino.room.context.room",
                 "casino.players.context.viewer",
                 "casino.cashier.context.wallet",
-                "casino.floor.context.alerts",
+                "casino.backoffice.floor.context.alerts",
             ]
         },
     }
@@ -107,20 +111,20 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
 ]
 
-ACCOUNT_ADAPTER = "casino.players.adapter.AccountAdapter"
+ACCOUNT_ADAPTER = "casino.membership.allauth_adapter.AccountAdapter"
 ACCOUNT_FORMS = {
-    "login": "casino.players.forms.LoginForm",
-    "signup": "casino.players.forms.SignupForm",
-    "change_password": "casino.players.forms.ChangePasswordForm",
-    "reauthenticate": "casino.players.forms.ReauthenticateForm",
-    "reset_password_from_key": "casino.players.forms.ResetPasswordForm",
+    "login": "casino.membership.forms.LoginForm",
+    "signup": "casino.membership.forms.SignupForm",
+    "change_password": "casino.membership.forms.ChangePasswordForm",
+    "reauthenticate": "casino.membership.forms.ReauthenticateForm",
+    "reset_password_from_key": "casino.membership.forms.ResetPasswordForm",
 }
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
 ACCOUNT_USERNAME_VALIDATORS = "casino.players.models.USERNAME_VALIDATORS"
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
-ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "casino.players.links.ResetTokens"
+ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "casino.membership.links.ResetTokens"
 # "ip" is the address that the server reports: allauth believes no forwarding header. A club's Wi-Fi is one
 # address, so those limits are wide, and the limit on each username ("key") does the guarding.
 ACCOUNT_RATE_LIMITS = {
@@ -130,8 +134,11 @@ ACCOUNT_RATE_LIMITS = {
     "reset_password_from_key": "60/m/ip",
 }
 ACCOUNT_REAUTHENTICATION_METHODS = ["password"]
-MFA_ADAPTER = "casino.players.two_factor.Adapter"
-MFA_FORMS = {"authenticate": "casino.players.forms.CodeForm", "activate_totp": "casino.players.forms.ActivateForm"}
+MFA_ADAPTER = "casino.membership.two_factor.Adapter"
+MFA_FORMS = {
+    "authenticate": "casino.membership.forms.CodeForm",
+    "activate_totp": "casino.membership.forms.ActivateForm",
+}
 MFA_ALLOW_UNVERIFIED_EMAIL = True  # nobody signs in or resets a password by their address
 MFA_RECOVERY_CODES_SHOW_ONCE = True
 MFA_TOTP_TOLERANCE = 1  # a code is still good for half a minute after it changes
@@ -150,7 +157,7 @@ CONTENT_SECURITY_POLICY = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"discreet": {"()": "casino.logs.DiscreetFormatter"}},
+    "formatters": {"discreet": {"()": "casino.core.log_format.DiscreetFormatter"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {"django": {"level": "ERROR"}},

@@ -17,11 +17,11 @@ CELERY_TASK_QUEUES: dict[str, dict[str, Any]] = {"celery": {}, "slow": {"exchang
 CELERY_BEAT_SCHEDULER = "casino.beat:Scheduler"
 # None has `expires`, which Celery reckons by the system clock. The scheduler keeps the queues short instead.
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
-    "sweep": {"task": "gameplay.tasks.sweep", "schedule": 0.2},
-    "kept-out": {"task": "casino.office.tasks.stand_up_those_kept_out", "schedule": 5},
+    "sweep": {"task": "gameplay.runtime.tasks.sweep", "schedule": 0.2},
+    "kept-out": {"task": "casino.offboarding.tasks.stand_up_those_kept_out", "schedule": 5},
     "payouts": {"task": "tables.tournaments.tasks.pay", "schedule": 1},
     "entrants": {"task": "tables.tournaments.tasks.withdraw_the_kept_out", "schedule": 10},
-    "schedule": {"task": "gameplay.tasks.keep_schedule", "schedule": 1},
+    "schedule": {"task": "gameplay.runtime.tasks.keep_schedule", "schedule": 1},
     "journal": {"task": "casino.ledger.tasks.keep_journal", "schedule": 1, "options": {"queue": "slow"}},
     "mail": {"task": "casino.room.tasks.send_mail", "schedule": 5, "options": {"queue": "slow"}},
     "links": {"task": "casino.players.tasks.mail_links", "schedule": 5, "options": {"queue": "slow"}},
@@ -31,15 +31,15 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
         "schedule": 600,
         "options": {"queue": "slow"},
     },
-    "watch": {"task": "casino.floor.tasks.keep_watch", "schedule": 10, "options": {"queue": "slow"}},
-    "audit": {"task": "casino.floor.tasks.audit_if_due", "schedule": 5, "options": {"queue": "slow"}},
-    "flows": {"task": "casino.floor.tasks.flag_flows", "schedule": 300, "options": {"queue": "slow"}},
+    "watch": {"task": "casino.backoffice.floor.tasks.keep_watch", "schedule": 10, "options": {"queue": "slow"}},
+    "audit": {"task": "casino.backoffice.floor.tasks.audit_if_due", "schedule": 5, "options": {"queue": "slow"}},
+    "flows": {"task": "casino.backoffice.floor.tasks.flag_flows", "schedule": 300, "options": {"queue": "slow"}},
     "chat": {"task": "gameplay.chat.tasks.forget_old_chat", "schedule": 3600, "options": {"queue": "slow"}},
     "visits": {"task": "casino.players.tasks.forget_old_visits", "schedule": 3600, "options": {"queue": "slow"}},
 }
 if EMBEDDED:
     CELERY_BEAT_SCHEDULE["log"] = {"task": "casino.room.tasks.checkpoint", "schedule": 2, "options": {"queue": "slow"}}
 if DEMO:
-    CELERY_BEAT_SCHEDULE["tournaments"] = {"task": "casino.demo.tasks.keep_tournaments_open", "schedule": 2}
-    CELERY_BEAT_SCHEDULE["regulars"] = {"task": "casino.demo.tasks.tend_regulars", "schedule": 5}
-    CELERY_BEAT_SCHEDULE["bots"] = {"task": "casino.demo.tasks.refill_bots", "schedule": 5}
+    CELERY_BEAT_SCHEDULE["tournaments"] = {"task": "casino.ops.demo.tasks.keep_tournaments_open", "schedule": 2}
+    CELERY_BEAT_SCHEDULE["regulars"] = {"task": "casino.ops.demo.tasks.tend_regulars", "schedule": 5}
+    CELERY_BEAT_SCHEDULE["bots"] = {"task": "casino.ops.demo.tasks.refill_bots", "schedule": 5}

@@ -77,7 +77,7 @@ if EMBEDDED:
     }
     CHANNEL_LAYERS = {
         "default": {
-            "BACKEND": "casino.room.layers.MemoryLayer",
+            "BACKEND": "casino.core.messaging.layers.MemoryLayer",
             "CONFIG": {"capacity": 10_000},
         }
     }
@@ -108,7 +108,7 @@ else:
     REDIS_PREFIX = f"steelwheel:{DATABASES['default']['NAME']}:"
     CHANNEL_LAYERS = {
         "default": {
-            "BACKEND": "casino.room.layers.RedisLayer",
+            "BACKEND": "casino.core.messaging.layers.RedisLayer",
             "CONFIG": {"hosts": [REDIS_URL], "prefix": REDIS_PREFIX},
         }
     }

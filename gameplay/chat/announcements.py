@@ -5,11 +5,12 @@ from typing import Any
 
 from django.db import transaction
 
+from casino.auditlog import log
+from casino.clock import room_time
+from casino.core.errors import Refused
 from casino.players.access import require
 from casino.players.models import Player
 from casino.players.roles import Can
-from casino.room import log, room_time
-from casino.room.errors import Refused
 from tables.models import Table
 
 from . import lines

@@ -6,8 +6,8 @@ from typing import Any
 
 from django.db import transaction
 
-from casino.room.bus import Message, bus
-from casino.room.errors import Refused
+from casino.core.errors import Refused
+from casino.core.messaging.bus import Message, bus
 
 from .models import MAX_LENGTH, Line, Mute
 

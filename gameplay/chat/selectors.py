@@ -3,8 +3,8 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from casino.room import room_time
-from casino.room.bus import Message
+from casino.clock import room_time
+from casino.core.messaging.bus import Message
 
 from . import lines
 from .models import Gag, Line, Mute

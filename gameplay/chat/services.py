@@ -4,13 +4,14 @@ from datetime import timedelta
 
 from django.db import transaction
 
+from casino.auditlog import log
+from casino.clock import room_time
+from casino.core.errors import Refused
+from casino.membership.administration import locked
+from casino.notifications.outbox import notify
 from casino.players.access import require
 from casino.players.models import Player
 from casino.players.roles import Can
-from casino.players.standing import locked
-from casino.room import log, room_time
-from casino.room.errors import Refused
-from casino.room.outbox import notify
 from tables.models import Sitting
 
 from . import lines

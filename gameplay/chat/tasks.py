@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from casino.room import room_time
+from casino.clock import room_time
 
 from . import services
 

@@ -7,9 +7,9 @@ from datetime import datetime
 from django.db.models import CharField, F, QuerySet, Sum, Value
 from django.db.models.functions import Concat
 
+from casino.core.errors import FailedCheck
+from casino.core.progress import progress
 from casino.ledger.models import Entry, Line
-from casino.room.errors import FailedCheck
-from casino.room.progress import progress
 from gameplay import engine, phh
 from gameplay.models import PlayedHand
 from tables.models import Sitting, Table

@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from casino.room.errors import FailedCheck
+from casino.core.errors import FailedCheck
 from gameplay.engine import Hand
 from gameplay.fairness import Deck, positions_of
 from gameplay.fairness.deck import tree_of

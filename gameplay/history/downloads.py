@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from casino.room.downloads import File, Scribes
+from casino.core.http.downloads import File, Scribes
 
 from .past import Past, people_in
 from .selectors import hands_by_id

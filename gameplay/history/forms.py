@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 
-from casino.room.forms import SearchForm, WholeNumberField
+from casino.core.http.forms import SearchForm, WholeNumberField
 from gameplay.models import Dispute, Part
 from tables.models import Table
 

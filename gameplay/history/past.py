@@ -8,13 +8,15 @@ import msgspec
 from msgspec.structs import replace
 
 from casino.players.models import Player
-from gameplay import briefing, engine, fairness, phh, view
-from gameplay.dealer import OPEN, PLAYING
+from gameplay import engine, fairness, phh
+from gameplay.dealer import visibility
+from gameplay.dealer.cash import OPEN, PLAYING
+from gameplay.dealer.state import Seat, TableState
+from gameplay.dealer.visibility import View
 from gameplay.engine import Hand
 from gameplay.models import PlayedHand
-from gameplay.protocol import merge_patch
-from gameplay.state import Seat, TableState
-from gameplay.view import View
+from gameplay.realtime.protocol import merge_patch
+from gameplay.runtime import refresh
 
 
 class Past:
@@ -28,21 +30,21 @@ class Past:
         return next((seat for seat, held_by in self.player_ids.items() if held_by == player_id), None)
 
     def replay_for(self, player_id: int) -> dict[str, Any]:
-        return self._replay(lambda state: view.view_for(state, player_id))
+        return self._replay(lambda state: visibility.view_for(state, player_id))
 
     def open_replay(self) -> dict[str, Any]:
         """Every card. Only `services` may hand this out, since it logs the look."""
-        return self._replay(view.open_view)
+        return self._replay(visibility.open_view)
 
     def record_for(self, player_id: int, people: Mapping[int, Player]) -> str:
         hand = self._hands[-1]
         return phh.write(
-            view.hand_for(hand, self.seat_of(player_id)),
+            visibility.hand_for(hand, self.seat_of(player_id)),
             engine.settle(hand),
             names={seat: people[pk].username for seat, pk in self.player_ids.items()},
             table=self.played.table.name,
             number=self.played.number,
-            shown=view.shown_cards(hand),
+            shown=visibility.shown_cards(hand),
         )
 
     @cached_property
@@ -63,7 +65,7 @@ class Past:
     def _states(self) -> Iterator[TableState]:
         table, people = self.played.table, people_in([self])
         stakes = msgspec.structs.asdict(self.steps.record.stakes)
-        setup = replace(briefing.setup_of(table), **stakes, seats=max(table.seats, *self.player_ids), status=OPEN)
+        setup = replace(refresh.setup_of(table), **stakes, seats=max(table.seats, *self.player_ids), status=OPEN)
         for hand in self._hands:
             stacks = engine.settle(hand).stacks if hand.over else dict.fromkeys(hand.players, 0)
             seats = {

@@ -4,14 +4,16 @@ from typing import Any, NamedTuple
 
 from django.db import transaction
 
+from casino.auditlog import log
+from casino.clock import room_time
+from casino.core.errors import Refused
+from casino.notifications import outbox
 from casino.players.access import require
 from casino.players.models import Player
 from casino.players.roles import Can
-from casino.room import log, outbox, room_time
-from casino.room.errors import Refused
 from casino.room.models import Room
-from gameplay import store
 from gameplay.models import Dispute, PlayedHand
+from gameplay.runtime import store
 
 from .decks import fault_in, lay_out
 from .past import Past

@@ -8,11 +8,11 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from casino.core.errors import Refused
+from casino.core.http.form_handling import posted
+from casino.core.http.pages import page_of
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
-from casino.room.errors import Refused
-from casino.room.pages import page_of
-from casino.room.views import posted
 from gameplay.models import Dispute
 
 from . import selectors, services

@@ -9,13 +9,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from casino.core.http.charts import line_chart
+from casino.core.http.downloads import attachment
+from casino.core.http.form_handling import refusal_told
+from casino.core.http.pages import page_of
 from casino.players.access import PlayerRequest
-from casino.room.charts import line_chart
-from casino.room.downloads import attachment
-from casino.room.pages import page_of
-from casino.room.views import refusal_told
-from gameplay import store
 from gameplay.models import PlayedHand
+from gameplay.runtime import store
 from tables.models import Table
 
 from . import downloads, selectors, services

@@ -2,10 +2,10 @@
 
 from django.contrib.auth.hashers import make_password
 
+from casino.core.db.locks import one_at_a_time
+from casino.core.errors import Refused
 from casino.ledger import limits
-from casino.ledger.locks import one_at_a_time
 from casino.players.models import Player
-from casino.room.errors import Refused
 from tables import off_book, seating
 from tables.models import Sitting, Table
 from tables.services import changing, require_undrained

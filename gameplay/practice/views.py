@@ -3,8 +3,8 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from casino.core.errors import Refused
 from casino.players.access import PlayerRequest
-from casino.room.errors import Refused
 from gameplay.engine import Category
 from tables.models import Table
 

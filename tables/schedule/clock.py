@@ -6,8 +6,8 @@ from django.db import transaction
 from django.db.models import Count, F, Q, QuerySet
 from django.forms import model_to_dict
 
+from casino.players.actors import SYSTEM
 from casino.players.models import Player
-from casino.room.actors import SYSTEM
 from tables.lateness import MISSED, is_missed
 from tables.models import Drain, Table
 from tables.services import close_table, lock, open_table

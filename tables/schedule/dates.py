@@ -2,11 +2,12 @@
 
 from datetime import date, time
 
+from casino.auditlog import log
+from casino.clock import room_time
+from casino.core.errors import Refused
 from casino.players.access import require
+from casino.players.actors import Actor
 from casino.players.roles import Can
-from casino.room import log, room_time
-from casino.room.actors import Actor
-from casino.room.errors import Refused
 
 from . import games, recurrence
 from .models import Game

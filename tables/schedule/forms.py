@@ -4,8 +4,8 @@ from uuid import UUID
 from django import forms
 from django.core.exceptions import ValidationError
 
-from casino.room import room_time
-from casino.room.forms import OnceForm, SearchForm
+from casino.clock import room_time
+from casino.core.http.forms import OnceForm, SearchForm
 from casino.room.models import Room
 from tables.forms import TableSettingsForm, form_field
 from tables.tournaments.forms import TournamentSettingsForm

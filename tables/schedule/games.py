@@ -7,11 +7,11 @@ from datetime import date, datetime, time, timedelta, tzinfo
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
+from casino.clock import room_time
+from casino.core.errors import Refused
+from casino.notifications.outbox import notify
+from casino.players.actors import Actor
 from casino.players.models import Player
-from casino.room import room_time
-from casino.room.actors import Actor
-from casino.room.errors import Refused
-from casino.room.outbox import notify
 from tables.tournaments.notices import in_words
 
 from . import recurrence, tournaments

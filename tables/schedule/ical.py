@@ -6,8 +6,8 @@ from datetime import timedelta
 from django.utils.crypto import constant_time_compare, salted_hmac
 from icalendar import Calendar, Event
 
+from casino.clock import room_time
 from casino.players.models import Player
-from casino.room import room_time
 from casino.room.models import Room
 from tables.models import Table
 from tables.tournaments.models import Tournament

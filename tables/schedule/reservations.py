@@ -1,7 +1,7 @@
 """What players do with a scheduled cash game before it starts."""
 
+from casino.core.errors import Refused
 from casino.ledger import limits
-from casino.room.errors import Refused
 
 from .games import locked
 from .models import Game, Reservation

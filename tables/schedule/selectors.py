@@ -7,7 +7,7 @@ from django.db.models import Count, Exists, Min, OuterRef, Prefetch, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from casino.room import room_time
+from casino.clock import room_time
 from tables.models import Table
 from tables.tournaments.models import Entry, Tournament
 

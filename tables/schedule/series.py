@@ -10,11 +10,12 @@ from django.db.models import Q
 from django.forms import model_to_dict
 from django.template.defaultfilters import pluralize
 
+from casino.auditlog import log
+from casino.clock import room_time
+from casino.core.errors import Refused
 from casino.players.access import require
+from casino.players.actors import Actor
 from casino.players.roles import Can
-from casino.room import log, room_time
-from casino.room.actors import Actor
-from casino.room.errors import Refused
 from casino.room.models import Room
 from tables.models import Table
 

@@ -8,12 +8,12 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from casino.clock import room_time
+from casino.core.errors import Refused
+from casino.core.http.form_handling import posted, refusal_on, refusal_told
+from casino.core.http.pages import page_of
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
-from casino.room import room_time
-from casino.room.errors import Refused
-from casino.room.pages import page_of
-from casino.room.views import posted, refusal_on, refusal_told
 
 from . import dates, selectors, series, tournaments
 from .forms import MoveForm, SeriesForms

@@ -7,11 +7,11 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.forms import model_to_dict
 
+from casino.auditlog import log
+from casino.core.errors import Refused
 from casino.players.access import require
+from casino.players.actors import SYSTEM, Actor
 from casino.players.roles import Can
-from casino.room import log
-from casino.room.actors import SYSTEM, Actor
-from casino.room.errors import Refused
 from tables.tournaments import locks, notices, services
 from tables.tournaments.models import Structure, Tournament
 

@@ -11,11 +11,11 @@ from django.urls import reverse
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
+from casino.clock import room_time
+from casino.core.http.downloads import attachment
+from casino.core.http.form_handling import refusal_told
+from casino.core.http.pages import site_address
 from casino.players.access import PlayerRequest
-from casino.room import room_time
-from casino.room.downloads import attachment
-from casino.room.pages import site_address
-from casino.room.views import refusal_told
 from tables.models import Table
 
 from . import ical, reservations, selectors

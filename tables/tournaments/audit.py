@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
+from casino.core.progress import progress
 from casino.ledger.models import Line
-from casino.room.progress import progress
 from tables.models import Sitting
 
 from . import prizes

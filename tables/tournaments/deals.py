@@ -1,7 +1,7 @@
 """Deals at the final table. Play stops after the hand in progress, and then everyone must accept the figures."""
 
-from casino.room.errors import Refused
-from casino.room.terms import Terms, require_unchanged
+from casino.core.errors import Refused
+from casino.core.shown_terms import Terms, require_unchanged
 
 from . import prizes
 from .entering import playing

@@ -9,12 +9,13 @@ from datetime import UTC, datetime
 from django.db import transaction
 from django.db.models import F
 
+from casino.clock import room_time
+from casino.core.db import sql
+from casino.core.errors import UNAVAILABLE, FailedCheck, describe
+from casino.notifications.outbox import notify_all
 from casino.players.models import Player
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
-from casino.room import room_time, sql
-from casino.room.errors import UNAVAILABLE, FailedCheck, describe
-from casino.room.outbox import notify_all
 from tables.lateness import MISSED, is_missed
 from tables.models import Drain
 from tables.sweep import Sweep

@@ -2,7 +2,8 @@
 
 from math import inf
 
-from casino.room import events, room_time
+from casino.clock import room_time
+from casino.notifications import events
 from tables.models import Table
 
 from . import money, notices, prizes, rulings, store

@@ -1,7 +1,7 @@
 """What players do in a tournament. `key` names a request that buys chips, so that a repeat does nothing."""
 
-from casino.room.errors import Refused
-from casino.room.terms import Terms
+from casino.core.errors import Refused
+from casino.core.shown_terms import Terms
 from tables import off_book
 from tables import services as tables
 from tables.models import Sitting

@@ -9,12 +9,12 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from casino.clock import room_time
+from casino.core.errors import Refused
+from casino.core.http.forms import OnceForm
+from casino.core.shown_terms import INCOMPLETE, TermsForm
 from casino.ledger.accounts import wallet_balance
 from casino.players.access import PlayerRequest
-from casino.room import room_time
-from casino.room.errors import Refused
-from casino.room.forms import OnceForm
-from casino.room.terms import INCOMPLETE, TermsForm
 
 from . import deals, entering, selectors
 from .forms import DealAnswerForm

@@ -8,11 +8,11 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.db import models
 
+from casino.clock import room_time
+from casino.core.http.forms import PercentageField, SearchForm, WholeNumberField
+from casino.core.shown_terms import TermsForm
 from casino.players.models import Player
-from casino.room import room_time
-from casino.room.forms import PercentageField, SearchForm, WholeNumberField
 from casino.room.models import Room
-from casino.room.terms import TermsForm
 from tables.forms import form_field
 
 from .models import Structure, Tournament

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from django.db import transaction
 
-from casino.room.errors import Refused
+from casino.core.errors import Refused
 from tables.services import AT_ONCE
 
 from .models import Tournament

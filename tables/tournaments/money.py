@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db.models import QuerySet
 
+from casino.clock import room_time
+from casino.core.errors import FailedCheck
+from casino.core.shown_terms import Terms, require_unchanged
 from casino.ledger import accounts, limits
 from casino.ledger import models as books
 from casino.ledger.services import Leg, post
-from casino.room import events, room_time
-from casino.room.errors import FailedCheck
-from casino.room.outbox import notify
-from casino.room.terms import Terms, require_unchanged
+from casino.notifications import events
+from casino.notifications.outbox import notify
 
 from . import prizes
 from .memos import memo_for

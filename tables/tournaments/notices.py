@@ -5,7 +5,7 @@ from datetime import datetime, tzinfo
 from itertools import groupby
 from typing import Any
 
-from casino.room.outbox import notify_all
+from casino.notifications.outbox import notify_all
 from tables.services import WAKE
 
 from . import store

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from casino.room.terms import Terms
+from casino.core.shown_terms import Terms
 
 from .models import Purchase, Tournament
 

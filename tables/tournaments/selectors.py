@@ -6,7 +6,7 @@ from functools import cached_property
 
 from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet, Sum
 
-from casino.room.terms import Terms
+from casino.core.shown_terms import Terms
 
 from . import deals, entering, store
 from .models import Deal, Entry, Purchase, Tournament, TournamentTable

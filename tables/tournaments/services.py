@@ -9,13 +9,14 @@ from django.db import transaction
 from django.forms import model_to_dict
 from django.utils import timezone
 
+from casino.auditlog import log
+from casino.clock import room_time
+from casino.core.errors import Refused
+from casino.core.shown_terms import Terms, require_unchanged
+from casino.notifications.outbox import notify
 from casino.players.access import require
+from casino.players.actors import Actor
 from casino.players.roles import Can
-from casino.room import log, room_time
-from casino.room.actors import Actor
-from casino.room.errors import Refused
-from casino.room.outbox import notify
-from casino.room.terms import Terms, require_unchanged
 from tables import services as tables
 from tables.models import Sitting
 

@@ -6,11 +6,11 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from casino.clock import room_time
+from casino.core.http.form_handling import posted, refusal_on
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
-from casino.room import room_time
 from casino.room.models import Room
-from casino.room.views import posted, refusal_on
 
 from . import levels, selectors, services
 from .forms import CancelForm, ClockForm, ReasonForm, RemovalForm, TournamentForm, TournamentSettingsForm

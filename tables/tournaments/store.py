@@ -5,8 +5,9 @@ from typing import Any
 
 from django.db.models import F, QuerySet
 
-from casino.room import room_time, sql
-from casino.room.errors import FailedCheck
+from casino.clock import room_time
+from casino.core.db import sql
+from casino.core.errors import FailedCheck
 from tables import off_book
 from tables.models import Sitting, Table
 from tables.services import WAKE

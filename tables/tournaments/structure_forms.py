@@ -8,7 +8,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
-from casino.room.forms import WholeNumberField
+from casino.core.http.forms import WholeNumberField
 
 from . import levels
 from .levels import Level

@@ -2,7 +2,7 @@
 
 from celery import shared_task
 
-from casino.room import room_time
+from casino.clock import room_time
 from tables.sweep import Sweep
 
 from . import director

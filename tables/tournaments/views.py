@@ -6,10 +6,10 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django_htmx.http import trigger_client_event
 
+from casino.clock import room_time
+from casino.core.http.forms import OnceForm, SearchForm
+from casino.core.http.pages import PAGE_SIZE, page_of
 from casino.players.access import PlayerRequest
-from casino.room import room_time
-from casino.room.forms import OnceForm, SearchForm
-from casino.room.pages import PAGE_SIZE, page_of
 
 from . import selectors
 from .forms import LobbyFilter, PeriodForm

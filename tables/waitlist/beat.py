@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from casino.room.errors import UNAVAILABLE, describe
+from casino.core.errors import UNAVAILABLE, describe
 from tables.sweep import Sweep
 
 logger = logging.getLogger(__name__)

@@ -5,8 +5,8 @@ from datetime import UTC, datetime, timedelta
 
 from django.db.models import Exists, F, OuterRef, Q
 
+from casino.notifications.outbox import notify
 from casino.players.models import Player
-from casino.room.outbox import notify
 from tables.models import Drain, Sitting, Table
 from tables.services import changing
 

@@ -1,6 +1,6 @@
 """Who may take which seat. A seat that has just come free belongs to the line even before it is offered."""
 
-from casino.room.errors import Refused
+from casino.core.errors import Refused
 from tables.models import Table
 
 from .models import Place

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from datetime import timedelta
 
+from casino.core.errors import Refused
 from casino.ledger import limits
 from casino.ledger.accounts import wallet_balance
-from casino.room.errors import Refused
-from casino.room.outbox import notify
+from casino.notifications.outbox import notify
 from tables.models import Table
 from tables.services import changing, require_cash, require_open
 

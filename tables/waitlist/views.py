@@ -2,8 +2,8 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from casino.core.http.form_handling import refusal_told
 from casino.players.access import PlayerRequest
-from casino.room.views import refusal_told
 
 from . import services
 

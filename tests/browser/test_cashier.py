@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from casino.floor.audit import audit
 from casino.ledger.accounts import wallet_balance
+from casino.ops.audit.room import audit
 from casino.players.models import Player
 from tests.browser.visitor import DESKTOP, PHONE
 from tests.factories import PASSWORD, make_staff

@@ -7,8 +7,9 @@ import msgspec
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
-from gameplay import fairness, services, store
-from gameplay.view import view_for
+from gameplay import fairness
+from gameplay.dealer.visibility import view_for
+from gameplay.runtime import services, store
 from tests.browser.visitor import dealt_table, each_presses, to_act
 from tests.factories import make_player, make_table, seat_players
 from tests.playing import deal, drawing, play

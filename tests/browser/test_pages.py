@@ -6,7 +6,7 @@ from django.db import connection
 from playwright.sync_api import expect, sync_playwright
 
 from casino.ledger.accounts import wallet_balance
-from casino.room.actors import SYSTEM
+from casino.players.actors import SYSTEM
 from tables.models import Table
 from tables.services import change_table
 from tests.browser.visitor import CHROMIUM

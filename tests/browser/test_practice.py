@@ -1,9 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from gameplay import store
 from gameplay.coach import advise, chances
 from gameplay.engine import Category, Game
+from gameplay.runtime import store
 from tables.models import Table
 from tests.browser.visitor import DESKTOP, PHONE
 from tests.factories import make_player, make_table, seat_players

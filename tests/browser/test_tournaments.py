@@ -6,7 +6,7 @@ import time
 from playwright.sync_api import expect
 
 from casino.ledger.accounts import wallet_balance
-from casino.room.actors import SYSTEM
+from casino.players.actors import SYSTEM
 from tables import seating
 from tables.models import Table
 from tables.services import changing

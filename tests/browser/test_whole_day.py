@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from casino.floor.models import AuditRun, Watch
+from casino.backoffice.floor.models import AuditRun, Watch
 from casino.ledger import journal
 from casino.ledger.accounts import wallet_balance
 from casino.ledger.models import ClosedDay

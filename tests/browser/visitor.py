@@ -5,7 +5,7 @@ import shutil
 
 from playwright.sync_api import expect
 
-from casino.room.actors import SYSTEM
+from casino.players.actors import SYSTEM
 from tables.services import change_table
 from tests.factories import PASSWORD, make_table, seat_players
 from tests.room import wait_for

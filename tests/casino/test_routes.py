@@ -9,7 +9,7 @@ from django.urls import get_resolver, reverse
 
 from benchmarks.routes import patterns
 from casino.ledger import journal
-from casino.players.services import invite
+from casino.membership.services import invite
 from tables.models import Table
 from tables.schedule.ical import feed_key
 from tests.casino.accounting.api.calling import integrations

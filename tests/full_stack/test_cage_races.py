@@ -11,16 +11,16 @@ import time_machine
 from django.db import connection, transaction
 from django.utils import timezone
 
+from casino.backoffice.office import settings as room_settings
 from casino.cashier import adjustments, cash_outs, purchases, receipts, shifts
 from casino.cashier.models import Approval, Receipt
-from casino.floor.audit import audit
+from casino.core.errors import Refused
 from casino.ledger import accounts, journal
 from casino.ledger import services as ledger
 from casino.ledger.models import ClosedDay, Entry, Folio
-from casino.office import closing
-from casino.office import settings as room_settings
-from casino.players.restraint import set_limit
-from casino.room.errors import Refused
+from casino.membership.self_limits import set_limit
+from casino.offboarding import account_closing
+from casino.ops.audit.room import audit
 from tables import seating
 from tests.casino.cashier.cage import adjust, at_work, count, redeem, return_cash, reverse, sell
 from tests.factories import make_player, make_staff, make_table
@@ -140,8 +140,10 @@ def test_an_account_closes_or_gets_a_request_but_not_both(race, ask_first):  # n
     player = make_player()
     accounts.wallet(player.pk)
     ask = partial(adjust, at_work(), player, 5000)
-    close = partial(closing.close_account, player_id=player.pk, actor=make_staff())
-    both, after = ((ask, close), (receipts, "check_may_receive")) if ask_first else ((close, ask), (closing, "_forget"))
+    close = partial(account_closing.close_account, player_id=player.pk, actor=make_staff())
+    both, after = (
+        ((ask, close), (receipts, "check_may_receive")) if ask_first else ((close, ask), (account_closing, "_forget"))
+    )
     assert race(*both, after=after) == [None, Refused]
     assert Approval.objects.count() == ask_first
 

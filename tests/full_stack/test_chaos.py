@@ -30,7 +30,7 @@ def test_the_players_of_a_killed_web_process_move_to_another():
 def test_beat_builds_no_backlog_while_the_workers_are_away():
     scheduler = Scheduler(app)
     frequent, hourly = (
-        scheduler.Entry(task="gameplay.tasks.sweep", schedule=seconds, options={"queue": "unheard"}, app=app)
+        scheduler.Entry(task="gameplay.runtime.tasks.sweep", schedule=seconds, options={"queue": "unheard"}, app=app)
         for seconds in (0.2, 3600)
     )
     for entry in [frequent] * 2 * MAX_WAITING + [hourly]:

@@ -5,15 +5,16 @@ from functools import partial
 
 import pytest
 
-from casino.floor import drain, tallies
-from casino.floor.audit import audit
-from casino.floor.models import Tally
+from casino.backoffice.floor import drain, tallies
+from casino.backoffice.floor.models import Tally
+from casino.core.errors import Refused
 from casino.ledger import journal
-from casino.room.errors import Refused
-from gameplay import engine, store, voiding
-from gameplay.deadlines import Sweep
+from casino.ops.audit.room import audit
+from gameplay import engine
+from gameplay.dealer.deadlines import Sweep
 from gameplay.models import PlayedHand
-from gameplay.protocol import Rejected
+from gameplay.realtime.protocol import Rejected
+from gameplay.runtime import store, voiding
 from tables.tournaments import director, notices
 from tables.tournaments.models import Tournament
 from tests.factories import make_staff, make_tournament, register_players

@@ -7,8 +7,8 @@ import psycopg
 import pytest
 from django.conf import settings
 
-from casino.backup import archive
-from gameplay.state import decode
+from casino.ops.backup import archive
+from gameplay.dealer.state import decode
 from tests.installation import Installation, rows_in
 from tests.room import wait_for
 from tests.sockets import passive, play_hand

@@ -4,11 +4,11 @@ from functools import partial
 
 import pytest
 
+from casino.core.errors import Refused
 from casino.ledger import limits
-from casino.players import standing
+from casino.membership import administration
+from casino.membership.self_limits import set_limit
 from casino.players.models import Player
-from casino.players.restraint import set_limit
-from casino.room.errors import Refused
 from tables import seating
 from tests.factories import make_player, make_staff, make_table
 from tests.full_stack.test_races import race  # noqa: F401
@@ -31,10 +31,10 @@ def test_two_buy_ins_cannot_share_one_allowance(race):  # noqa: F811
 def test_two_managers_cannot_remove_each_other(race, monkeypatch, guarded):  # noqa: F811
     one, other = make_staff(), make_staff()
     if not guarded:
-        monkeypatch.setattr(standing, "_locked_with_the_managers", standing.locked)
+        monkeypatch.setattr(administration, "_locked_with_the_managers", administration.locked)
     race(
-        partial(standing.set_role, player_id=one.pk, role="", actor=other),
-        partial(standing.set_role, player_id=other.pk, role="", actor=one),
-        after=(standing, "_keep_a_manager"),
+        partial(administration.set_role, player_id=one.pk, role="", actor=other),
+        partial(administration.set_role, player_id=other.pk, role="", actor=one),
+        after=(administration, "_keep_a_manager"),
     )
     assert Player.objects.filter(role="manager").count() == int(guarded)

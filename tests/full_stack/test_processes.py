@@ -1,4 +1,4 @@
-from casino.floor.audit import audit
+from casino.ops.audit.room import audit
 from tests.factories import make_table, seat_players
 from tests.sockets import play_hand
 

@@ -11,15 +11,16 @@ import pytest
 from django.db import IntegrityError, OperationalError, connection, transaction
 from django.db.models import QuerySet
 
-from casino.floor.audit import audit
+from casino.core.db import sql
+from casino.core.errors import UNAVAILABLE, Refused
 from casino.ledger import accounts
 from casino.ledger import services as ledger
-from casino.room import sql
-from casino.room.errors import UNAVAILABLE, Refused
+from casino.ops.audit.room import audit
 from casino.settings import deployment
-from gameplay import engine, services, store
-from gameplay.deadlines import Sweep
-from gameplay.protocol import Rejected
+from gameplay import engine
+from gameplay.dealer.deadlines import Sweep
+from gameplay.realtime.protocol import Rejected
+from gameplay.runtime import services, store
 from tables import seating, settlement
 from tables.models import Sitting, Table
 from tests.factories import make_player, make_table, seat_players

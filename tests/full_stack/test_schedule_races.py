@@ -8,9 +8,9 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from casino.room.actors import SYSTEM
-from casino.room.errors import Refused
-from gameplay.services import call_dealer
+from casino.core.errors import Refused
+from casino.players.actors import SYSTEM
+from gameplay.runtime.services import call_dealer
 from tables import seating
 from tables.models import Table
 from tables.schedule import clock, dates, reservations

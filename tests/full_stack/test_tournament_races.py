@@ -9,12 +9,13 @@ import pytest
 from django.db import connection, transaction
 from django.db.models import QuerySet
 
-from casino.floor.audit import audit
+from casino.core.errors import Refused
 from casino.ledger.accounts import wallet_balance
-from casino.room.actors import SYSTEM
-from casino.room.errors import Refused
-from gameplay import engine, services, store
-from gameplay.protocol import Rejected
+from casino.ops.audit.room import audit
+from casino.players.actors import SYSTEM
+from gameplay import engine
+from gameplay.realtime.protocol import Rejected
+from gameplay.runtime import services, store
 from tables import settlement
 from tables.models import Sitting
 from tables.sweep import Sweep

@@ -4,10 +4,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from casino.room import room_time
-from gameplay import engine, services, store
-from gameplay.deadlines import Sweep
-from gameplay.view import view_for
+from casino.clock import room_time
+from gameplay import engine
+from gameplay.dealer.deadlines import Sweep
+from gameplay.dealer.visibility import view_for
+from gameplay.runtime import services, store
 from tests.factories import make_table, seat_players
 from tests.playing import play_from
 
@@ -66,7 +67,7 @@ def clock(monkeypatch):
             return self.now
 
     clock = Clock()
-    for module in ("gameplay.services", "tables.seating", "tables.services"):
+    for module in ("gameplay.runtime.services", "tables.seating", "tables.services"):
         monkeypatch.setattr(f"{module}.room_time", SimpleNamespace(time=clock.time, now=room_time.now))
     return clock
 

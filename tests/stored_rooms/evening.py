@@ -7,13 +7,14 @@ from django.db import transaction
 from django.urls import reverse
 
 from casino.accounting.models import Seal
-from casino.floor import books, tallies
+from casino.backoffice.floor import books, tallies
 from casino.ledger import journal
 from casino.ledger.accounts import wallet_balance
-from gameplay import engine, services
+from gameplay import engine
 from gameplay.chat.services import say
 from gameplay.history.services import raise_dispute
 from gameplay.models import Clock, PlayedHand
+from gameplay.runtime import services
 from tables.services import change_table
 from tables.sweep import Sweep
 from tables.tournaments import director, entering

@@ -4,10 +4,10 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.db.models import F
 
+from casino.core.errors import Refused
 from casino.ledger.accounts import wallet_balance
-from casino.room.actors import SYSTEM
-from casino.room.errors import Refused
-from gameplay.services import call_dealer
+from casino.players.actors import SYSTEM
+from gameplay.runtime.services import call_dealer
 from tables import seating
 from tables.models import Sitting
 from tables.services import change_table, close_table

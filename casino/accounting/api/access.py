@@ -8,8 +8,8 @@ from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
-from casino.room import room_time
-from casino.room.errors import Refused
+from casino.clock import room_time
+from casino.core.errors import Refused
 
 from . import keys
 from .models import ApiKey, Scope

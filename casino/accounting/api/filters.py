@@ -11,9 +11,9 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from casino.cashier import models as cage
+from casino.core.errors import Refused
 from casino.ledger import models as books
 from casino.players.models import Player
-from casino.room.errors import Refused
 from tables.models import Table
 from tables.tournaments.models import Tournament
 

@@ -12,7 +12,7 @@ from django.db import connection, transaction
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from casino.room import sql
+from casino.core.db import sql
 
 from .access import key_of
 from .models import Answer, ApiKey

@@ -8,13 +8,14 @@ from uuid import UUID, uuid4
 
 from django.db import transaction
 
+from casino.auditlog import log
 from casino.cashier.clerks import typed
+from casino.clock import room_time
+from casino.core.errors import Refused
+from casino.membership.administration import locked
 from casino.players.access import require
+from casino.players.actors import Actor
 from casino.players.roles import Can
-from casino.players.standing import locked
-from casino.room import log, room_time
-from casino.room.actors import Actor
-from casino.room.errors import Refused
 
 from .models import ApiKey, Scope
 

@@ -1,10 +1,10 @@
 from django.db import models
 
+from casino.clock import room_time
 from casino.clock.fields import Timestamp
+from casino.players.actors import Actor, Authorized
 from casino.players.models import Player
 from casino.players.roles import Can
-from casino.room import room_time
-from casino.room.actors import Actor, Authorized
 
 
 class Scope(models.TextChoices):

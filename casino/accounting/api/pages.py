@@ -7,11 +7,11 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from casino.core.errors import Refused
+from casino.core.http.forms import OnceForm, WholeNumberField
+from casino.core.http.pages import page_of
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
-from casino.room.errors import Refused
-from casino.room.forms import OnceForm, WholeNumberField
-from casino.room.pages import page_of
 
 from . import keys
 from .models import ApiKey, Scope

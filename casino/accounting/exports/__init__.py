@@ -2,8 +2,8 @@ from collections.abc import Callable
 from datetime import date
 from typing import NamedTuple
 
-from casino.room.downloads import File
-from casino.room.errors import Refused
+from casino.core.errors import Refused
+from casino.core.http.downloads import File
 
 from .. import periods
 from . import detail, summary

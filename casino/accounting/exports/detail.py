@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from datetime import date
 from functools import partial
 
+from casino.core.http.downloads import File
 from casino.players.models import Player
-from casino.room.downloads import File
 from tables.tournaments.memos import with_names
 
 from .. import entries

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from django.db import transaction
 from django.utils.dateformat import format as write_date
 
+from casino.core.errors import Refused
 from casino.players.access import require
 from casino.players.models import Player
 from casino.players.roles import Can
-from casino.room.errors import Refused
 from casino.room.models import Room
 
 from ..models import Exported

@@ -10,8 +10,8 @@ from itertools import islice
 from typing import Any, NamedTuple
 from zipfile import ZipFile, ZipInfo
 
+from casino.core.http.downloads import File
 from casino.ledger.models import Account, ClosedDay, Entry
-from casino.room.downloads import File
 from casino.room.models import Room
 
 from .. import chart, facts

@@ -2,7 +2,7 @@ import django.db.models.deletion
 from django.db import migrations, models
 
 import casino.cashier.money
-from casino.room import triggers
+from casino.core.db import triggers
 
 
 class Migration(migrations.Migration):

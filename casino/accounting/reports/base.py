@@ -8,8 +8,8 @@ from typing import Any, ClassVar, Literal, NamedTuple
 from django import forms
 from django.urls import reverse
 
+from casino.core.http.downloads import File
 from casino.players.models import Player
-from casino.room.downloads import File
 from casino.room.privacy import named, numbered
 
 from ..files import BOM, CSV, file_name, to_csv

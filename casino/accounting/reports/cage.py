@@ -11,8 +11,8 @@ from django.urls import reverse
 
 from casino.cashier.models import Approval, Count, Fill, Receipt, Tender
 from casino.cashier.money import ZERO
+from casino.clock import room_time
 from casino.ledger.models import Entry
-from casino.room import room_time
 from casino.room.models import LogEntry
 
 from .. import facts

@@ -6,8 +6,8 @@ from datetime import timedelta
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery, Sum
 
+from casino.clock import room_time
 from casino.ledger.models import Account, DayMovement, Entry, Line
-from casino.room import room_time
 from tables.models import Sitting
 
 from .. import balances

@@ -14,7 +14,7 @@ class WebhooksConfig(AppConfig):
 
 
 def announce_day(day: Any, **_: Any) -> None:
-    from casino.room import events
+    from casino.notifications import events
 
     numbers = {"first_number": day.first_number, "last_number": day.last_number}
     events.emit(events.Kind.DAY, date=day.date, **numbers, hash=day.seal.hash)

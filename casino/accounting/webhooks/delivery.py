@@ -13,14 +13,16 @@ from django.conf import settings
 from django.db import transaction
 from django.utils.http import parse_http_date_safe
 
-from casino.ledger.locks import one_at_a_time
+from casino.auditlog import log
+from casino.clock import room_time
+from casino.core.db.locks import one_at_a_time
+from casino.core.errors import FailedCheck, Refused
+from casino.core.retries import BACKOFF, BATCH, ROUND_SECONDS, Undelivered, deliver_due
+from casino.notifications import outbox
+from casino.players.actors import SYSTEM
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
-from casino.room import log, outbox, room_time
-from casino.room.actors import SYSTEM
-from casino.room.errors import FailedCheck, Refused
 from casino.room.models import Event, Room
-from casino.room.retries import BACKOFF, BATCH, ROUND_SECONDS, Undelivered, deliver_due
 
 from . import targets, transport
 from .models import Attempt, Delivery, Webhook

@@ -5,9 +5,9 @@ from django.db import models
 from django.urls import reverse
 
 from casino.clock.fields import Timestamp
-from casino.room import encryption
+from casino.core import encryption
+from casino.core.retries import Retried
 from casino.room.models import Event
-from casino.room.retries import Retried
 
 PURPOSE = b"webhook secret"
 

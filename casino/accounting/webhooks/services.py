@@ -7,11 +7,12 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 
+from casino.auditlog import log
+from casino.clock import room_time
 from casino.players.access import require
+from casino.players.actors import SYSTEM, Actor
 from casino.players.models import Player
 from casino.players.roles import Can
-from casino.room import log, room_time
-from casino.room.actors import SYSTEM, Actor
 from casino.room.models import Event, Room
 
 from . import delivery, targets

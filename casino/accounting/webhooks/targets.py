@@ -8,7 +8,7 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from casino.room.errors import Refused
+from casino.core.errors import Refused
 
 LOOKUP_SECONDS = 3
 PORTS = {"https": 443, "http": 80}

@@ -5,12 +5,12 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from casino.core.http.form_handling import posted, refusal_on
+from casino.core.http.forms import OnceForm
+from casino.core.http.pages import page_of
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
-from casino.room.forms import OnceForm
 from casino.room.models import Event
-from casino.room.pages import page_of
-from casino.room.views import posted, refusal_on
 
 from . import services
 from .models import Delivery, Webhook

@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 import casino.cashier.money
 import casino.ledger.models
-from casino.room import triggers
+from casino.core.db import triggers
 
 
 class Migration(migrations.Migration):

@@ -8,10 +8,10 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.functional import SimpleLazyObject
 
+from casino.core.http.forms import SearchForm
 from casino.players.access import PlayerRequest, requires
 from casino.players.models import Player
 from casino.players.roles import Can
-from casino.room.forms import SearchForm
 from casino.room.models import Room
 
 from .. import adjustments, cash_outs, forms, purchases, selectors, services

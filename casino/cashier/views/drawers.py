@@ -4,11 +4,11 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from casino.core.http.form_handling import go_back
+from casino.core.http.pages import page_of
 from casino.ledger.models import Entry
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
-from casino.room.pages import page_of
-from casino.room.views import go_back
 
 from .. import drawer_changes, selectors, shifts
 from ..forms import CountForm, FillForm, FloatForm, OpeningForm, ReturnForm

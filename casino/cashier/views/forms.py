@@ -9,8 +9,8 @@ from django.forms import Form
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
+from casino.core.errors import NotAllowed, Refused
 from casino.players.access import PlayerRequest
-from casino.room.errors import NotAllowed, Refused
 
 from ..models import Approval, Fill, Receipt
 

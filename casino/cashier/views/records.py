@@ -5,11 +5,11 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from casino.core.errors import NotAllowed, Refused
+from casino.core.http.pages import page_of
 from casino.ledger.models import Folio
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
-from casino.room.errors import NotAllowed, Refused
-from casino.room.pages import page_of
 
 from .. import adjustments, selectors
 from ..forms import ReasonForm, ReceiptFilter

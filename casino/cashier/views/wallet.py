@@ -4,11 +4,11 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
+from casino.core.http.pages import page_of
 from casino.ledger.accounts import wallet_balance
 from casino.ledger.selectors import statement
 from casino.players.access import PlayerRequest
 from casino.players.models import Player
-from casino.room.pages import page_of
 from tables.selectors import seats_of
 
 from .. import cash_outs, selectors

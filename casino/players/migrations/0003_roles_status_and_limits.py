@@ -5,7 +5,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import casino.room.zones
+import casino.core.time_zones
 
 
 def give_roles(apps, editor):
@@ -72,7 +72,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="player",
             name="time_zone",
-            field=models.CharField(blank=True, choices=casino.room.zones.choices, max_length=64),
+            field=models.CharField(blank=True, choices=casino.core.time_zones.choices, max_length=64),
         ),
         migrations.RunPython(give_roles),
         migrations.RemoveField(

@@ -9,8 +9,8 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import casino.room.zones
-from casino.room import triggers
+import casino.core.time_zones
+from casino.core.db import triggers
 
 
 def keep_signup(apps, editor):
@@ -122,7 +122,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="room",
             name="time_zone",
-            field=models.CharField(choices=casino.room.zones.choices, default="UTC", max_length=64),
+            field=models.CharField(choices=casino.core.time_zones.choices, default="UTC", max_length=64),
         ),
         migrations.AddField(
             model_name="room",

@@ -1,7 +1,7 @@
 from django.db import migrations, models
 from django.db.models.functions import Cast, Concat, Lower
 
-from casino.room import triggers
+from casino.core.db import triggers
 
 
 class Migration(migrations.Migration):

@@ -3,10 +3,11 @@ from django import template
 from django.utils.safestring import SafeString
 from qrcode.image.svg import SvgPathImage
 
-from casino.room import privacy, terms
+from casino.core import shown_terms
+from casino.room import privacy
 
 register = template.Library()
-register.filter("as_json", terms.as_json)
+register.filter("as_json", shown_terms.as_json)
 register.filter("named", privacy.named)
 
 

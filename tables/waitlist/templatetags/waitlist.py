@@ -2,7 +2,7 @@ from datetime import datetime
 
 from django import template
 
-from casino.room import room_time
+from casino.clock import room_time
 from tables.waitlist import selectors
 
 register = template.Library()

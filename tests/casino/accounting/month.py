@@ -11,11 +11,11 @@ import time_machine
 
 from casino.accounting import periods
 from casino.accounting.reports import REPORTS
+from casino.backoffice.office.settings import change_room
 from casino.cashier import adjustments, cash_outs
 from casino.ledger import journal
-from casino.office.settings import change_room
 from casino.room.models import Room
-from gameplay.voiding import void_hand
+from gameplay.runtime.voiding import void_hand
 from tables.services import change_table
 from tests.casino.cashier.cage import adjust, at_work, count, key, redeem, reverse, sell
 from tests.factories import make_player, make_staff, make_table, make_tournament, register_players, seat_players

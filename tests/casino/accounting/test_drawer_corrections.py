@@ -5,8 +5,8 @@ import io
 from decimal import Decimal
 
 from casino.cashier.models import Receipt
-from casino.floor.audit import audit
 from casino.ledger import journal
+from casino.ops.audit.room import audit
 from casino.room.models import Room
 from tests.casino.accounting.api.calling import Api
 from tests.casino.accounting.month import at

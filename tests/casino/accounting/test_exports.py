@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 
 from casino.accounting import chart
 from casino.accounting.exports import export, summary
+from casino.core.errors import Refused
 from casino.ledger.models import Line
-from casino.room.errors import Refused
 from casino.room.models import Room
 from tests.casino.accounting.month import at, cells, content, make_days, march
 from tests.casino.cashier.cage import at_work, count, sell

@@ -5,14 +5,14 @@ import pytest
 
 from casino.accounting import chart, exports, subtotals
 from casino.accounting.reports import REPORTS
+from casino.backoffice.office.settings import change_room
+from casino.core.errors import Refused
 from casino.ledger.accounts import wallet_balance
 from casino.ledger.models import Account, Line
-from casino.office.settings import change_room
+from casino.players.actors import SYSTEM
 from casino.players.models import Player
-from casino.room.actors import SYSTEM
-from casino.room.errors import Refused
 from gameplay.models import Part, PlayedHand
-from gameplay.services import call_dealer
+from gameplay.runtime.services import call_dealer
 from tables import seating
 from tables.models import Table
 from tables.tournaments import director

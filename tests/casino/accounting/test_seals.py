@@ -11,10 +11,10 @@ from django.utils import timezone
 
 from casino.accounting import audit, balances, entries, periods, search, subtotals
 from casino.accounting.models import Earning, Seal, Subtotal, Taking
-from casino.floor.audit import audit as whole_room
 from casino.ledger import accounts, guards, journal
 from casino.ledger.models import Account, Entry, Line
 from casino.ledger.services import transfer
+from casino.ops.audit.room import audit as whole_room
 from tests.casino.accounting.month import at, make_days
 from tests.factories import make_player
 

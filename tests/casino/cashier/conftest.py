@@ -1,6 +1,6 @@
 import pytest
 
-from casino.floor.audit import audit
+from casino.ops.audit.room import audit
 from tests.casino.cashier.cage import at_work
 from tests.factories import make_player, make_staff
 

@@ -5,8 +5,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from openpyxl import Workbook
 
-from casino.cashier.importing import plan, services
-from casino.room.actors import SYSTEM
+from casino.cashier.imports import plan, services
+from casino.players.actors import SYSTEM
 
 
 def workbook(*pages, number_format="General"):

@@ -8,9 +8,9 @@ from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
 from casino.cashier import adjustments, cash_outs
-from casino.floor.audit import audit
+from casino.core.db import sql
 from casino.ledger import guards, journal
-from casino.room import sql
+from casino.ops.audit.room import audit
 from tests.casino.cashier.cage import adjust, count, reverse, sell
 
 TAMPERINGS = [

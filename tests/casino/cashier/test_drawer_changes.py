@@ -10,9 +10,9 @@ from casino.accounting.exports import summary
 from casino.accounting.models import Seal, Taking
 from casino.cashier import adjustments, shifts
 from casino.cashier.models import Approval, Fill, Receipt
+from casino.core.errors import NotAllowed, Refused
 from casino.ledger import accounts, journal
 from casino.ledger.models import Account, ClosedDay
-from casino.room.errors import NotAllowed, Refused
 from casino.room.models import LogEntry, Room
 from tests.casino.cashier.cage import (
     approve,

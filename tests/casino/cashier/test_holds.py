@@ -7,11 +7,11 @@ from django.apps import apps
 
 from casino.cashier import adjustments, cash_outs, shifts
 from casino.cashier.models import CashOut
-from casino.floor.audit import audit
+from casino.core.errors import Refused
 from casino.ledger.accounts import wallet_balance
 from casino.ledger.models import HeldChips
-from casino.office.closing import close_account
-from casino.room.errors import Refused
+from casino.offboarding.account_closing import close_account
+from casino.ops.audit.room import audit
 from tables import seating
 from tables.tournaments import entering
 from tests.casino.cashier.cage import adjust, approve, browser_of, count, key, redeem, reverse, sell

@@ -11,13 +11,13 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from casino.cashier.models import ImportedPlayer
-from casino.office.closing import close_account
-from casino.players import exclusions, services
+from casino.core.errors import Refused
+from casino.membership import exclusions, services
+from casino.membership.administration import set_details
+from casino.membership.self_limits import step_away
+from casino.offboarding.account_closing import close_account
+from casino.players.actors import SYSTEM
 from casino.players.models import ExcludedDetail, Player
-from casino.players.restraint import step_away
-from casino.players.standing import set_details
-from casino.room.actors import SYSTEM
-from casino.room.errors import Refused
 from casino.room.models import Room
 from tests.casino.accounting.api.calling import Api, problem
 from tests.casino.cashier.cage import redeem

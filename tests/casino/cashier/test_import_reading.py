@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from casino.room.errors import Refused
+from casino.core.errors import Refused
 from casino.room.models import Room
 from tests.casino.cashier.rosters import edited, plan_of, with_saved_result, with_strings, workbook
 

@@ -12,12 +12,12 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
-from casino.cashier.importing import amounts, archive, services, sheets, welcome
+from casino.cashier.imports import amounts, first_passwords, services, sheets, xlsx_archive
+from casino.core.errors import Refused
 from casino.ledger.accounts import wallet_balance
-from casino.office.closing import close_account
+from casino.offboarding.account_closing import close_account
+from casino.players.actors import SYSTEM
 from casino.players.models import Player
-from casino.room.actors import SYSTEM
-from casino.room.errors import Refused
 from casino.room.models import Room
 from tables.models import Table
 from tests.casino.cashier.cage import redeem
@@ -101,7 +101,7 @@ BAD_FILES = {
     "More than one sheet": lambda: workbook([HEADER], [HEADER]),
     "over 10 MB": lambda: b"a" * (sheets.MAX_BYTES + 1),
     "over 100,000 rows": lambda: "username\n" + "a\n" * 100_001,
-    "unpacks to over": lambda: zipped(bomb=bytes(archive.MAX_UNPACKED + 1)),
+    "unpacks to over": lambda: zipped(bomb=bytes(xlsx_archive.MAX_UNPACKED + 1)),
 }
 
 
@@ -209,7 +209,7 @@ def test_a_link_sets_a_first_password_once(desk, client):
     move_in("username,name\nann,=HYPERLINK(a)")
     [row] = csv.DictReader(io.StringIO(desk.post("/players/import/links/").content.decode("utf-8-sig")))
     assert row["name"] == "'=HYPERLINK(a)"
-    with time_machine.travel(timezone.now() + welcome.LINK_LIFE + timedelta(minutes=1)):
+    with time_machine.travel(timezone.now() + first_passwords.LINK_LIFE + timedelta(minutes=1)):
         assert "no longer works" in client.get(row["link"]).text
     form = client.get(row["link"], follow=True)
     assert "Choose your password" in form.text

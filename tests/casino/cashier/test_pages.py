@@ -11,11 +11,11 @@ from casino.cashier.forms import CashField
 from casino.cashier.models import CashOut
 from casino.cashier.services import sell_chips
 from casino.cashier.shifts import open_shift
+from casino.core.http.pages import PAGE_SIZE
 from casino.ledger.accounts import wallet_balance
 from casino.ledger.models import Entry
-from casino.room.actors import SYSTEM
+from casino.players.actors import SYSTEM
 from casino.room.models import Room
-from casino.room.pages import PAGE_SIZE
 from tests.casino.cashier import cage
 from tests.casino.cashier.cage import browser_of
 from tests.factories import make_player, make_staff, make_table, seat_players

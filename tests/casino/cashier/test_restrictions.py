@@ -10,11 +10,11 @@ from django.utils import timezone
 
 from casino.cashier import adjustments
 from casino.cashier.models import Approval
+from casino.core.errors import Refused
 from casino.ledger.accounts import wallet_balance
+from casino.membership.self_limits import set_limit, step_away
 from casino.players.models import Player
-from casino.players.restraint import set_limit, step_away
-from casino.room.errors import Refused
-from gameplay.voiding import void_hand
+from gameplay.runtime.voiding import void_hand
 from tables import seating
 from tables.settlement import Outcome, settle_hand
 from tests.casino.cashier.cage import adjust, approve, browser_of, key, redeem, reverse, sell

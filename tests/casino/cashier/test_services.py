@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 
 from casino.cashier import adjustments, cash_outs, selectors, shifts
 from casino.cashier.models import Approval, Receipt
-from casino.floor.audit import audit
+from casino.core.errors import NotAllowed, Refused
 from casino.ledger import accounts
 from casino.ledger.accounts import wallet_balance
 from casino.ledger.models import Account
+from casino.ops.audit.room import audit
+from casino.players.actors import SYSTEM, Authorized
 from casino.players.models import Player
-from casino.room.actors import SYSTEM, Authorized
-from casino.room.errors import NotAllowed, Refused
 from casino.room.models import LogEntry, Room
 from tests.casino.cashier.cage import adjust, at_work, count, key, redeem, return_cash, reverse, sell
 from tests.factories import make_player, make_staff

@@ -3,9 +3,9 @@
 import pytest
 from django.db import IntegrityError, connection, transaction
 
+from casino.core.db import sql
 from casino.ledger import accounts, guards
 from casino.ledger.models import Account, Entry, Line
-from casino.room import sql
 from tests.factories import make_player
 
 

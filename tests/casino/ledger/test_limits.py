@@ -6,12 +6,12 @@ from django.utils import timezone
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from casino.core.errors import Refused
 from casino.ledger import accounts, audit, limits
 from casino.ledger.models import Account, Entry
 from casino.ledger.services import transfer
+from casino.membership.self_limits import set_limit, step_away
 from casino.players.models import Player
-from casino.players.restraint import set_limit, step_away
-from casino.room.errors import Refused
 from tables import seating
 from tables.tournaments import entering
 from tests.factories import make_player, make_table, make_tournament

@@ -6,11 +6,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from casino.cashier.services import sell_chips
+from casino.core.errors import FailedCheck, Refused
 from casino.ledger import accounts
 from casino.ledger.models import Entry
 from casino.ledger.services import MAX_AMOUNT, Leg, post, transfer
-from casino.room.actors import SYSTEM
-from casino.room.errors import FailedCheck, Refused
+from casino.players.actors import SYSTEM
 from tests.factories import make_player
 
 pytestmark = pytest.mark.django_db

@@ -6,8 +6,8 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
-from casino.office.closing import close_account
-from casino.room.errors import Refused
+from casino.core.errors import Refused
+from casino.offboarding.account_closing import close_account
 from casino.room.models import LogEntry
 from gameplay.chat import announcements, lines, selectors, services
 from gameplay.chat.models import Gag, Line, Mute

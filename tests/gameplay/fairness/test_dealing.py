@@ -6,13 +6,14 @@ import pytest
 from msgspec.structs import replace
 
 from benchmarks.players import Seeder
-from casino.floor.audit import audit
-from gameplay import fairness, services
+from casino.ops.audit.room import audit
+from gameplay import fairness
+from gameplay.dealer.state import encode
 from gameplay.engine import Call, Draw, Street
 from gameplay.models import PlayedHand
-from gameplay.restoring import change_decks
-from gameplay.state import encode
-from gameplay.voiding import void_hand
+from gameplay.runtime import services
+from gameplay.runtime.restoring import change_decks
+from gameplay.runtime.voiding import void_hand
 from tables import seating
 from tables.models import Table
 from tables.services import freeze_table

@@ -6,11 +6,11 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from casino.room.errors import NotAllowed, Refused
+from casino.core.errors import NotAllowed, Refused
 from casino.room.models import LogEntry, Notice, Room
 from gameplay.history import selectors, services
 from gameplay.models import Dispute
-from gameplay.voiding import void_hand
+from gameplay.runtime.voiding import void_hand
 from tables.services import freeze_table
 from tests.factories import make_player, make_staff, make_table, seat_players
 from tests.gameplay.fairness.by_the_book import Book

@@ -11,14 +11,14 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from casino.room.charts import line_chart
+from casino.core.http.charts import line_chart
+from gameplay.dealer.visibility import view_for
 from gameplay.engine import DECK
 from gameplay.history import downloads, selectors
 from gameplay.models import Part, PlayedHand
-from gameplay.view import view_for
 from tables.models import Table
 from tests.factories import make_player, make_table, seat_players
-from tests.gameplay.test_secrecy import CARD, Truth, leaks
+from tests.gameplay.realtime.test_secrecy import CARD, Truth, leaks
 from tests.playing import deal, drawing, folding, like_bots, play
 from tests.sockets import merged
 from tests.tables.tournaments.event import Event

@@ -5,7 +5,8 @@ from random import Random
 
 import pytest
 
-from gameplay import engine, phh, view
+from gameplay import engine, phh
+from gameplay.dealer import visibility
 from gameplay.engine import DECK, Call, Draw, DrawOptions, Game, Stakes
 from tests.gameplay.engine.hands import after, random_move, seeded_shuffle
 
@@ -27,8 +28,8 @@ def long_draws(seed):
 
 
 def download(hand, seat):
-    names, shown = dict.fromkeys(hand.players, ""), view.shown_cards(hand)
-    text = phh.write(view.hand_for(hand, seat), engine.settle(hand), names=names, table="", number=1, shown=shown)
+    names, shown = dict.fromkeys(hand.players, ""), visibility.shown_cards(hand)
+    text = phh.write(visibility.hand_for(hand, seat), engine.settle(hand), names=names, table="", number=1, shown=shown)
     return phh.tables_in(text)["1"]
 
 

@@ -6,24 +6,25 @@ from django.db.models import F
 from django.urls import reverse
 
 from casino.accounting.api import keys
+from casino.backoffice.floor import selectors as floor
+from casino.backoffice.floor.drain import drain_room
 from casino.cashier.services import sell_chips
-from casino.demo.room import refill_bots
-from casino.floor import selectors as floor
-from casino.floor.audit import audit
-from casino.floor.drain import drain_room
+from casino.core.errors import Refused
 from casino.ledger.models import Account, Entry
-from casino.office.seats import stand_up_those_kept_out
+from casino.membership.self_limits import step_away
+from casino.offboarding.unseating import stand_up_those_kept_out
+from casino.ops.audit.room import audit
+from casino.ops.demo.room import refill_bots
+from casino.players.actors import SYSTEM
 from casino.players.models import Player
-from casino.players.restraint import step_away
 from casino.players.selectors import people
-from casino.room.actors import SYSTEM
-from casino.room.errors import Refused
-from gameplay import engine, services, store
-from gameplay.deadlines import STAND_UP_SECONDS, Sweep
-from gameplay.practice.coaching import consult
+from gameplay import engine
+from gameplay.dealer.deadlines import STAND_UP_SECONDS, Sweep
 from gameplay.practice.services import BOTS, CHIPS, start
 from gameplay.practice.views import LADDER
-from gameplay.protocol import Rejected
+from gameplay.realtime.coaching import consult
+from gameplay.realtime.protocol import Rejected
+from gameplay.runtime import services, store
 from tables import off_book, seating
 from tables.models import Sitting, Table
 from tables.services import changing, freeze_table

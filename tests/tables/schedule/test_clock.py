@@ -5,13 +5,13 @@ import pytest
 from django.core import mail
 from django.core.exceptions import ValidationError
 
+from casino.core.errors import Refused
 from casino.ledger.accounts import wallet_balance
+from casino.notifications.outbox import send_mail
+from casino.players.actors import SYSTEM
 from casino.players.models import Player
-from casino.room.actors import SYSTEM
-from casino.room.errors import Refused
-from casino.room.outbox import send_mail
-from gameplay.services import call_dealer
-from gameplay.tasks import keep_schedule
+from gameplay.runtime.services import call_dealer
+from gameplay.runtime.tasks import keep_schedule
 from tables import seating
 from tables.models import Table
 from tables.schedule import clock, dates, series

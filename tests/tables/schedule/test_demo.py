@@ -1,6 +1,6 @@
-from casino.demo import schedule as demo
-from casino.floor.audit import audit
-from casino.room.actors import SYSTEM
+from casino.ops.audit.room import audit
+from casino.ops.demo import schedule as demo
+from casino.players.actors import SYSTEM
 from tables.schedule import selectors
 from tables.schedule.models import Game
 from tables.tournaments import services as tournaments

@@ -8,7 +8,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from icalendar import Calendar
 
-from casino.room.actors import SYSTEM
+from casino.players.actors import SYSTEM
 from tables.schedule import dates, ical
 from tables.schedule.models import Series
 from tables.tournaments import entering

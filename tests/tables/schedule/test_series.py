@@ -5,8 +5,8 @@ from uuid import uuid4
 import pytest
 from django.core.exceptions import ValidationError
 
-from casino.room.actors import SYSTEM
-from casino.room.errors import NotAllowed, Refused
+from casino.core.errors import NotAllowed, Refused
+from casino.players.actors import SYSTEM
 from casino.room.models import LogEntry, Room
 from tables.schedule import dates, reservations, series
 from tables.schedule.models import Game, Series

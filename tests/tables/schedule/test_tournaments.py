@@ -1,7 +1,7 @@
 import pytest
 
-from casino.room.actors import SYSTEM
-from casino.room.errors import NotAllowed, Refused
+from casino.core.errors import NotAllowed, Refused
+from casino.players.actors import SYSTEM
 from casino.room.models import LogEntry
 from tables.schedule.tournaments import delete_structure
 from tables.tournaments.models import Structure

@@ -9,15 +9,16 @@ from types import SimpleNamespace
 from django.utils import timezone
 from msgspec.structs import replace
 
-from casino.floor.audit import audit
+from casino.clock import room_time
 from casino.ledger.accounts import wallet_balance
-from casino.room import room_time
-from casino.room.actors import SYSTEM
-from gameplay import engine, services, store
+from casino.ops.audit.room import audit
+from casino.players.actors import SYSTEM
+from gameplay import engine
+from gameplay.dealer.state import Orders, encode
+from gameplay.dealer.tournament import TournamentDealer
+from gameplay.dealer.visibility import view_for
 from gameplay.fairness import Shoe
-from gameplay.state import Orders, encode
-from gameplay.tournament_dealer import TournamentDealer
-from gameplay.view import view_for
+from gameplay.runtime import services, store
 from tables.models import Sitting, Table
 from tables.sweep import Sweep
 from tables.tournaments import director
@@ -32,7 +33,7 @@ class Event:
 
     def __init__(self, monkeypatch, players, wallet=0, **settings):
         self.now, self.lost, self.rng = float(int(time.time())), {}, Random(0)
-        for module in ("gameplay.services", "tables.seating", "tables.services"):
+        for module in ("gameplay.runtime.services", "tables.seating", "tables.services"):
             monkeypatch.setattr(f"{module}.room_time", SimpleNamespace(time=lambda: self.now, now=room_time.now))
         monkeypatch.setattr(timezone, "now", lambda: datetime.fromtimestamp(self.now, UTC))
         monkeypatch.setattr(director, "lots", self.rng)

@@ -3,9 +3,9 @@
 import pytest
 from django.db import connection
 
-from casino.floor.audit import audit
 from casino.ledger import accounts
 from casino.ledger.services import transfer
+from casino.ops.audit.room import audit
 
 TAMPERING = {
     "UPDATE tournaments_tournament SET collected = 601": "have paid 600 chips into its pool",

@@ -3,7 +3,7 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
-from casino.room.errors import Refused
+from casino.core.errors import Refused
 from tables.tournaments.deals import accept, decline, propose
 from tables.tournaments.models import Deal
 

@@ -2,15 +2,16 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from casino.floor.audit import audit
-from casino.floor.selectors import floor_tables
+from casino.backoffice.floor.selectors import floor_tables
+from casino.core.errors import Refused
 from casino.ledger import accounts
 from casino.ledger.models import Entry as Booked
-from casino.room.actors import SYSTEM
-from casino.room.errors import Refused
+from casino.ops.audit.room import audit
+from casino.players.actors import SYSTEM
 from casino.room.models import Notice
-from gameplay import engine, services, store
-from gameplay.voiding import void_hand
+from gameplay import engine
+from gameplay.runtime import services, store
+from gameplay.runtime.voiding import void_hand
 from tables import seating, selectors
 from tables import services as tables
 from tables.models import Drain, Sitting, Table

@@ -3,10 +3,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from casino.core.errors import Refused
 from casino.ledger import accounts
 from casino.ledger.models import Entry as Booked
 from casino.players.models import Limit, Player
-from casino.room.errors import Refused
 from casino.room.models import Notice
 from tables.tournaments import director
 from tables.tournaments.entering import add_on, decline_rebuy, rebuy, register, unregister

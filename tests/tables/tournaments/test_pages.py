@@ -14,7 +14,7 @@ from django.utils import timezone
 from django.utils.html import strip_tags
 
 from casino.ledger.accounts import wallet_balance
-from casino.room.actors import SYSTEM
+from casino.players.actors import SYSTEM
 from tables.tournaments import pacing, services
 from tables.tournaments.leaderboard import Leaderboard
 from tables.tournaments.models import Deal, Tournament

@@ -5,11 +5,11 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
+from casino.core.errors import NotAllowed, Refused
 from casino.ledger import accounts
-from casino.room.actors import SYSTEM
-from casino.room.errors import NotAllowed, Refused
+from casino.players.actors import SYSTEM
 from casino.room.models import LogEntry, Notice
-from gameplay import store
+from gameplay.runtime import store
 from tables import seating
 from tables.models import Table
 from tables.services import freeze_table

@@ -3,13 +3,13 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from casino.core.errors import Refused
 from casino.ledger.accounts import wallet_balance
+from casino.players.actors import SYSTEM
 from casino.players.models import Player
-from casino.room.actors import SYSTEM
-from casino.room.errors import Refused
-from gameplay import store
-from gameplay.services import call_dealer
-from gameplay.view import view_for
+from gameplay.dealer.visibility import view_for
+from gameplay.runtime import store
+from gameplay.runtime.services import call_dealer
 from tables import seating
 from tables.services import change_table, close_table, freeze_table, thaw_table
 from tables.waitlist import clock, services

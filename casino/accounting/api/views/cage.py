@@ -10,10 +10,10 @@ from rest_framework.response import Response
 
 from casino.cashier import adjustments, selectors, services
 from casino.cashier.models import Approval, Receipt
+from casino.core.errors import Refused
 from casino.ledger.selectors import with_wallets
+from casino.membership.services import enrol
 from casino.players.models import Player
-from casino.players.services import enrol
-from casino.room.errors import Refused
 from casino.room.privacy import numbered
 from gameplay.practice.services import BOTS as PRACTICE_BOTS
 from tables.models import Table

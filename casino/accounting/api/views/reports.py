@@ -11,7 +11,7 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from casino.room.errors import Refused
+from casino.core.errors import Refused
 
 from ... import exports, files, periods
 from ...reports import Column, Report

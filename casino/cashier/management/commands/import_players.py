@@ -4,12 +4,12 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from casino.cashier.importing import plan as planning
-from casino.cashier.importing import services
+from casino.cashier.imports import plan as planning
+from casino.cashier.imports import services
 from casino.cashier.receipts import in_words
-from casino.room.actors import SYSTEM
-from casino.room.progress import showing_progress
-from casino.room.storage import plain_errors, require_migrated
+from casino.core.db.storage import plain_errors, require_migrated
+from casino.core.progress import showing_progress
+from casino.players.actors import SYSTEM
 
 
 class Command(BaseCommand):

@@ -9,7 +9,7 @@ from casino.accounting.api import keys
 from casino.accounting.api.models import Scope
 from casino.accounting.webhooks.models import Delivery, Webhook, new_secret
 from casino.ledger import journal
-from casino.room.actors import SYSTEM
+from casino.players.actors import SYSTEM
 from tables.tournaments.director import pay_due
 from tables.tournaments.services import cancel
 from tests.casino.cashier import cage

@@ -3,7 +3,7 @@
 from casino.cashier import cash_outs
 from casino.cashier.models import Approval, Receipt
 from casino.ledger import journal
-from casino.players.restraint import set_limit, step_away
+from casino.membership.self_limits import set_limit, step_away
 from tests.casino.accounting.api.calling import problem
 from tests.casino.cashier import cage
 from tests.factories import make_player, make_staff

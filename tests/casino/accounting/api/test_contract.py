@@ -15,7 +15,7 @@ from drf_spectacular.validation import validate_schema
 from casino.accounting.api import problems
 from casino.accounting.api.views.docs import document
 from casino.cashier.models import Receipt
-from casino.floor.audit import audit
+from casino.ops.audit.room import audit
 from tests.casino.accounting.api.calling import busy_day, make_key
 from tests.casino.cashier.cage import at_work, sell
 from tests.factories import make_player

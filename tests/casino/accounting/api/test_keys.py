@@ -12,9 +12,9 @@ from django.utils import timezone
 from casino.accounting.api import keys
 from casino.accounting.api.models import ApiKey, Scope
 from casino.accounting.api.views.docs import document
+from casino.membership.administration import set_role, set_status
+from casino.players.actors import SYSTEM
 from casino.players.models import Player
-from casino.players.standing import set_role, set_status
-from casino.room.actors import SYSTEM
 from casino.room.models import LogEntry
 from tests.casino.accounting.api.calling import Api, problem
 from tests.factories import make_staff

@@ -13,7 +13,7 @@ from casino.accounting.api.views.docs import document
 from casino.cashier.models import Shift
 from casino.ledger import accounts, journal
 from casino.ledger.models import Entry
-from casino.room.actors import SYSTEM
+from casino.players.actors import SYSTEM
 from casino.room.models import Room
 from gameplay.models import PlayedHand
 from tests.casino.accounting.api.calling import busy_day, problem

@@ -5,10 +5,10 @@ from collections import Counter
 import httpx
 import pytest
 
-from casino.demo import history
-from casino.demo.room import prepare_demo
+from casino.ops.demo import history
+from casino.ops.demo.room import prepare_demo
 from tests.casino.accounting.api.calling import make_key
-from tests.casino.demo.test_history import demo  # noqa: F401
+from tests.casino.ops.demo.test_history import demo  # noqa: F401
 from tests.room import wait_for
 
 

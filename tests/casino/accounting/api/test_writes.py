@@ -6,10 +6,10 @@ from django.utils import timezone
 
 from casino.accounting.api.models import Answer
 from casino.cashier import adjustments
-from casino.cashier.importing import welcome
+from casino.cashier.imports import first_passwords
 from casino.cashier.models import Receipt
 from casino.ledger.accounts import wallet_balance
-from casino.office.closing import close_account
+from casino.offboarding.account_closing import close_account
 from casino.players.models import Player
 from casino.room.models import Event, LogEntry, Room
 from tests.casino.accounting.api.calling import Api, problem
@@ -151,7 +151,7 @@ def test_a_bad_body_is_named(api, deposit):
 def test_a_new_player_chooses_a_password_by_link(api):
     made = api.post("players/", {"username": "Ann"}, None)
     assert (made.status_code, [made.json()]) == (201, api.all("players/", username="ANN"))
-    assert [player.pk for player in welcome.without_password()] == [made.json()["id"]]
+    assert [player.pk for player in first_passwords.without_password()] == [made.json()["id"]]
     assert "taken" in problem(api.post("players/", {"username": "ann"}), 422, "refused")
     assert "username:" in problem(api.post("players/", {"username": "=1+1"}), 400, "invalid-input")
 

@@ -19,11 +19,11 @@ from django.utils import timezone
 
 from casino.accounting.webhooks import services, targets, tasks, transport
 from casino.accounting.webhooks.models import Attempt, Delivery, Webhook, new_secret
+from casino.core.retries import BACKOFF
 from casino.ledger import journal
 from casino.ledger.models import ClosedDay
-from casino.room.actors import SYSTEM
+from casino.players.actors import SYSTEM
 from casino.room.models import Event, LogEntry, Room
-from casino.room.retries import BACKOFF
 from tables.tournaments.director import pay_due
 from tests.casino.cashier import cage
 from tests.factories import make_player

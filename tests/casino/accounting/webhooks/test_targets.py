@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from casino.accounting.webhooks.targets import check
-from casino.room.errors import Refused
+from casino.core.errors import Refused
 
 URL = "https://books.example/hook"
 PUBLIC = ["93.184.215.14", "2606:2800:21f:cb07::1", "::ffff:93.184.215.14", "64:ff9b::5db8:d70e"]

@@ -5,9 +5,9 @@ from django.core.management import BaseCommand, CommandError
 
 from casino.accounting.api import keys
 from casino.accounting.api.models import Scope
-from casino.room.actors import SYSTEM
-from casino.room.errors import Refused
-from casino.room.storage import require_migrated
+from casino.core.db.storage import require_migrated
+from casino.core.errors import Refused
+from casino.players.actors import SYSTEM
 
 
 class Command(BaseCommand):

@@ -1,0 +1,54 @@
+"""Writing the staff log."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.contrib.auth import get_user_model
+from django.db.models import Model
+
+from casino.clock import room_time
+from casino.players.actors import Actor
+from casino.room.models import LogEntry, Remark, Room
+
+PERSONAL = {"username", "email", "password", "address", "phone", "note"}
+WITHHELD = "(withheld)"
+
+
+def record(
+    *,
+    actor: Actor,
+    action: str,
+    target: Model | None = None,
+    player_id: int | None = None,
+    before: Mapping[str, Any] | None = None,
+    after: Mapping[str, Any] | None = None,
+    why: str = "",
+) -> LogEntry:
+    """Call it in the transaction that makes the change.
+
+    `action` is a fixed phrase, such as "Closed a table". `player_id` is whom it concerns, where that is not the
+    target. Of `before` and `after` only what differs is kept. Whatever a person typed belongs in `why`.
+    """
+    personal = PERSONAL
+    if isinstance(target, get_user_model()):
+        player_id, personal = target.pk, PERSONAL | {"name"}
+    old, new = before or {}, after or {}
+    same = {name for name in old.keys() & new.keys() if old[name] == new[name]}
+
+    def kept(values: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: WITHHELD if name in personal else value for name, value in values.items() if name not in same}
+
+    remark = Remark.draft(why)
+    Remark.keep(remark, about_id=player_id)
+    return LogEntry.objects.create(
+        at=room_time.now(),
+        actor_id=actor.person_id,
+        action=action,
+        target_type=target._meta.label_lower if target else "",
+        target_id=str(target.pk) if target else "",
+        player_id=player_id,
+        before=kept(old),
+        after=kept(new),
+        remark=remark,
+        two_person=Room.current().two_person,
+    )

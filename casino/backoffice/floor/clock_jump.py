@@ -1,0 +1,41 @@
+"""A manager's word that the system clock was right to jump."""
+
+from datetime import UTC, datetime
+
+from django.db import transaction
+from django.db.models import F
+
+from casino.auditlog import log
+from casino.clock import room_time
+from casino.core.errors import Refused
+from casino.players.access import require
+from casino.players.actors import Actor
+from casino.players.roles import Can
+from casino.room.models import TimeCheck
+
+LONG_AWAY_SECONDS = 3 * room_time.DAY
+
+
+def shown() -> dict[str, object] | None:
+    """The times to compare, while the room keeps its own or has woken after days away."""
+    if not ((reading := room_time.latest()) and reading.settles_at):
+        return None
+    if not reading.correction and reading.now - (reading.stopped_at or 0) < LONG_AWAY_SECONDS:
+        return None
+    return {
+        "stopped": None if reading.correction else room_time.certain(reading),
+        "room": room_time.now(),
+        "system": datetime.fromtimestamp(reading.now - reading.correction, UTC),
+        "settles": datetime.fromtimestamp(reading.settles_at, UTC),
+        "number": reading.version,
+    }
+
+
+@transaction.atomic
+def accept(*, actor: Actor, number: int, why: str = "") -> None:
+    """`number` names the jump that was shown. The room takes the new time at its next look."""
+    require(actor, Can.MANAGE_SETTINGS)
+    if not TimeCheck.objects.filter(version=number).exclude(settles_at=None).update(settles_at=F("seen_at")):
+        raise Refused("The clock has changed since that page was shown, so nothing was done.")
+    before, after = {"time": room_time.certain()}, {"time": room_time.system_now()}
+    log.record(actor=actor, action="Accepted a jump of the clock", before=before, after=after, why=why)

@@ -1,0 +1,64 @@
+"""Stopping the room for maintenance without interrupting a hand, and starting it again."""
+
+from typing import Any
+
+from casino.auditlog import log
+from casino.clock import room_time
+from casino.core.db.locks import one_at_a_time
+from casino.players.access import require
+from casino.players.models import Player
+from casino.players.roles import Can
+from gameplay.chat import announcements, selectors
+from tables.models import Drain, Table
+from tables.services import WAKE
+from tables.tournaments import services as tournaments
+from tables.tournaments.models import Tournament
+
+BANNER = "The room is stopping for maintenance. Hands in progress are played out, and every seat and chip is kept."
+
+
+def drain_room(*, actor: Player, why: str = "") -> None:
+    require(actor, Can.RUN_TABLES)
+    with one_at_a_time("drain"):
+        if Drain.objects.exists():
+            return
+        # Those still registering are locked too, since one may be starting at this instant.
+        unfinished = Tournament.objects.exclude(status__in=Tournament.OVER).order_by("pk")
+        statuses = unfinished.select_for_update(no_key=True).values_list("pk", "status")
+        drain = Drain.objects.create(tournaments=[pk for pk, status in statuses if status == Tournament.Status.RUNNING])
+        for pk in drain.tournaments:
+            tournaments.pause(actor=actor, tournament_id=pk, why="The room is being drained.")
+        _call_dealers()
+        announcements.post(text=BANNER, key=f"drain:{drain.since.timestamp()}", minutes=announcements.UNTIL_TAKEN_DOWN)
+        _log(actor, "Drained the room", why, drained=True)
+
+
+def undrain_room(*, actor: Player, why: str = "") -> None:
+    """Tables and tournaments that were paused before the drain stay paused, as does any that has failed a check."""
+    require(actor, Can.RUN_TABLES)
+    with one_at_a_time("drain"):
+        if not (drain := Drain.objects.first()):
+            return
+        drain.delete()
+        paused = Tournament.objects.filter(pk__in=drain.tournaments, status=Tournament.Status.PAUSED, fault="")
+        for pk in paused.order_by("pk").values_list("pk", flat=True):
+            tournaments.resume(actor=actor, tournament_id=pk, why="The room is back.")
+        _call_dealers(resumed_at=room_time.time())
+        for banner in selectors.standing().filter(key__startswith="drain:"):
+            announcements.end(banner)
+        _log(actor, "Reopened the room", why, drained=False)
+
+
+def tables_in_play() -> int:
+    """A drained table has a deadline only until its last hand is cleared away. At none, it is safe to stop."""
+    return Table.objects.filter(status__in=Table.DEALING).exclude(due_at=None).count()
+
+
+def _call_dealers(**changes: Any) -> None:
+    ours = Table.objects.filter(status__in=Table.DEALING).exclude(kind=Table.Kind.TOURNAMENT)
+    locked = list(ours.select_for_update(no_key=True).order_by("pk").values_list("pk", flat=True))
+    Table.objects.filter(pk__in=locked).update(**WAKE, **changes)
+
+
+def _log(actor: Player, action: str, why: str, drained: bool) -> None:
+    log.record(actor=actor, action=action, before={"drained": not drained}, after={"drained": drained}, why=why)

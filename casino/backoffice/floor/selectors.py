@@ -1,0 +1,130 @@
+"""What the live screen shows, in a fixed number of queries. None loads a table's state or reads a past hand."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any, NamedTuple
+
+from django.db.models import Case, Count, Prefetch, Q, QuerySet, When
+from django.urls import reverse
+from django.utils.text import capfirst
+
+from casino.cashier import selectors as cage
+from casino.clock import room_time
+from casino.players.models import Player
+from casino.players.roles import Can
+from gameplay.history.selectors import open_disputes
+from gameplay.runtime.clock import seconds_since_sweep
+from tables.models import Sitting, Table
+from tables.selectors import tables
+from tables.tournaments.models import Tournament
+from tables.waitlist.models import Place
+from tables.waitlist.selectors import count_at
+
+from . import books, flags
+from .models import AuditRun, Watch
+
+CLOCK_SECONDS = 5  # since the last sweep, after which the clock has stopped
+STALLED_SECONDS = 15  # past a deadline
+UNCHECKED = timedelta(minutes=2)
+SOON = timedelta(hours=24)
+MOST_TOURNAMENTS = 8
+
+
+class Queue(NamedTuple):
+    """Things that wait for a person. `url` is empty for a reader who may not open them."""
+
+    waiting: int
+    title: str
+    detail: str
+    url: str
+
+
+@dataclass
+class Books:
+    watch: Watch
+    audit: AuditRun | None
+    auditing: bool
+
+    @classmethod
+    def now(cls) -> "Books":
+        return cls(Watch.objects.first() or Watch(), books.finished().first(), books.under_way().exists())
+
+    @property
+    def verdict(self) -> str:
+        """An embedded room's slow queue does one thing at a time, so its check waits for an audit."""
+        if self.watch.problems or (self.audit and self.audit.problems):
+            return "failed"
+        checked_at = self.watch.checked_at
+        return "balanced" if checked_at and (self.auditing or room_time.now() - checked_at < UNCHECKED) else "unchecked"
+
+
+def clock_is_running() -> bool:
+    age = seconds_since_sweep()
+    return age is not None and age < CLOCK_SECONDS
+
+
+def overdue() -> Q:
+    """For a table or a tournament. One that is wanted at once has no time by which to be late."""
+    return Q(due_at__gt=0, due_at__lt=room_time.time() - STALLED_SECONDS)
+
+
+def headcount() -> dict[str, int]:
+    live = Table.objects.filter(status__in=[*Table.DEALING, Table.Status.FROZEN]).aggregate(
+        tables=Count("pk", filter=~Q(kind=Table.Kind.PRACTICE)),
+        paused=Count("pk", filter=Q(paused=True)),
+        frozen=Count("pk", filter=Q(status=Table.Status.FROZEN)),
+        stalled=Count("pk", filter=overdue()),
+    )
+    sittings = Sitting.objects.current().in_earnest()
+    seated = sittings.aggregate(
+        players=Count("player", distinct=True), bots=Count("player", distinct=True, filter=Q(player__is_bot=True))
+    )
+    return live | seated | Place.objects.waiting().aggregate(waiting=Count("player", distinct=True))
+
+
+def floor_tables(*, q: str = "", show: str = "") -> QuerySet[Table]:
+    """Each has `seated`, `waiting` and `rank`, which is 0 if it is frozen and 1 if it has stalled. Those come first.
+
+    The search also finds a seated player's table, of any kind. Otherwise only cash tables are listed unless in trouble.
+    """
+    frozen, stalled = Q(status=Table.Status.FROZEN), Q(status__in=Table.DEALING) & overdue()
+    found = tables().annotate(
+        waiting=count_at(Place.objects.waiting(), table="pk"), rank=Case(When(frozen, 0), When(stalled, 1), default=2)
+    )
+    if q:
+        named = Sitting.objects.current().filter(player__username__icontains=q)
+        found = found.filter(Q(name__icontains=q) | Q(pk__in=named.values("table")))
+    if show == "closed":
+        found = found.filter(status=Table.Status.CLOSED, kind=Table.Kind.CASH).order_by("-pk")
+    else:
+        found = found.filter(status__in=[*Table.DEALING, Table.Status.FROZEN]).order_by("rank", "name", "pk")
+        found = found if q else found.filter(Q(kind=Table.Kind.CASH) | frozen | stalled)
+    return found.prefetch_related(Prefetch("sittings", sittings(), to_attr="seated"))
+
+
+def sittings() -> QuerySet[Sitting]:
+    return Sitting.objects.current().select_related("player", "player__gag").order_by("seat")
+
+
+def tournaments() -> list[Tournament]:
+    """Those in trouble, those under way, and those that start soon. `rank` is 0 for a fault and 1 for a stall."""
+    unfinished = Tournament.objects.filter(status__in=[Tournament.Status.REGISTERING, *Tournament.UNDER_WAY])
+    unpaid = Tournament.objects.filter(status__in=Tournament.OVER).exclude(fault="")
+    rank = Case(When(~Q(fault=""), 0), When(overdue(), 1), When(status__in=Tournament.UNDER_WAY, then=2), default=3)
+    shown = (unfinished.exclude(starts_at__gt=room_time.now() + SOON) | unpaid).annotate(rank=rank)
+    return list(shown.order_by("rank", "starts_at", "pk")[:MOST_TOURNAMENTS])
+
+
+def queues(reader: Player) -> list[Queue]:
+    def queue(rows: QuerySet[Any], name: str, detail: str, route: str, *capabilities: Can) -> Queue:
+        waiting, url = rows.count(), reverse(route) if any(map(reader.can, capabilities)) else ""
+        return Queue(waiting, capfirst(name) + "s" * (waiting != 1), detail, url)
+
+    found = [
+        queue(open_disputes(), "open dispute", "For a ruling", "disputes", Can.RULE_ON_DISPUTES),
+        queue(cage.pending_approvals(), "approval", "For a second person", "approvals", Can.APPROVE, Can.READ_BOOKS),
+        queue(cage.pending_cash_outs(), "cash-out", "For the cashier", "cashier", Can.SELL_AND_REDEEM),
+        queue(cage.shifts_being_counted(), "drawer", "For a second count", "shifts", Can.APPROVE, Can.READ_BOOKS),
+        queue(flags.open_flags(), "flag", "To be judged", "flags", Can.SEE_FLOOR),
+    ]
+    return [each for each in found if each.waiting]

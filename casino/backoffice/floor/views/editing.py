@@ -1,0 +1,41 @@
+"""The floor's forms: a table's settings, and an announcement."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from casino.backoffice.floor.forms import AnnouncementForm, TableForm
+from casino.core.http.form_handling import posted, refusal_on
+from casino.players.access import PlayerRequest, requires
+from casino.players.roles import Can
+from gameplay.chat import announcements
+from tables import selectors, services
+
+
+@requires(Can.RUN_TABLES)
+def table_settings(request: PlayerRequest, table_id: int | None = None) -> HttpResponse:
+    table = None if table_id is None else get_object_or_404(selectors.tables(), pk=table_id)
+    form = TableForm(posted(request), table)
+    if form.is_valid():
+        settings = dict(form.cleaned_data)
+        why = settings.pop("why")
+        with refusal_on(form):
+            if not table:
+                messages.success(request, f"{services.open_table(actor=request.user, **settings)} is open.")
+                return redirect("floor")
+            saved = services.change_table(table_id=table.pk, actor=request.user, why=why, **settings)
+            messages.success(request, f"{saved} is saved. New stakes apply from its next hand.")
+            return redirect(table.floor_url)
+    return render(request, "floor/settings.html", {"form": form, "table": table})
+
+
+@requires(Can.RUN_TABLES)
+def announce(request: PlayerRequest, table_id: int | None = None) -> HttpResponse:
+    table = None if table_id is None else get_object_or_404(selectors.tables(), pk=table_id)
+    form = AnnouncementForm(posted(request))
+    if form.is_valid():
+        with refusal_on(form):
+            announcements.announce(actor=request.user, table_id=table_id, **form.cleaned_data)
+            messages.success(request, f"It is announced to {table or 'the room'}.")
+            return redirect(table.floor_url if table else "floor")
+    return render(request, "floor/announce.html", {"form": form, "table": table})

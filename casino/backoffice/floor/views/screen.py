@@ -1,0 +1,57 @@
+"""The live screens: the room, and one table."""
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from casino.backoffice.floor import drain, selectors
+from casino.backoffice.floor.forms import FloorFilter
+from casino.core.http.pages import page_of
+from casino.players.access import PlayerRequest, requires
+from casino.players.roles import Can
+from gameplay.chat import selectors as chat
+from gameplay.dealer.visibility import public_view
+from gameplay.runtime.voiding import running_hand
+from tables.models import Drain
+from tables.selectors import tables
+
+LINES = 30
+
+
+@requires(Can.SEE_FLOOR)
+def floor(request: PlayerRequest) -> HttpResponse:
+    form, drained = FloorFilter(request.GET), Drain.objects.first()
+    context = {
+        "form": form,
+        "page": page_of(request, selectors.floor_tables(**form.terms())),
+        "count": selectors.headcount(),
+        "books": selectors.Books.now(),
+        "clock_is_running": selectors.clock_is_running(),
+        "tournaments": selectors.tournaments(),
+        "queues": selectors.queues(request.user),
+        "announcements": chat.standing().filter(table=None),
+        "gags": chat.gags(),
+        "drained": drained,
+        "in_play": drain.tables_in_play() if drained else 0,
+    }
+    return render(request, "floor/floor.html", context)
+
+
+@requires(Can.SEE_FLOOR)
+def floor_table(request: PlayerRequest, table_id: int) -> HttpResponse:
+    """Of the hand, it shows only what any watcher sees."""
+    table = get_object_or_404(tables(), pk=table_id)
+    state, number = running_hand(table)
+    sittings = selectors.sittings().filter(table=table)
+    context = {
+        "table": table,
+        "stalled": tables().filter(selectors.overdue(), pk=table_id, status__in=table.DEALING).exists(),
+        "number": number,
+        "hand": public_view(state)["hand"] if state and number and table.status != table.Status.FROZEN else None,
+        "drained": Drain.objects.exists(),
+        "sittings": sittings,
+        "seated_ids": [sitting.player_id for sitting in sittings],
+        "places": table.places.select_related("player"),
+        "lines": chat.latest_at(table_id).select_related("author__gag")[:LINES],
+        "announcements": chat.standing().filter(table=table),
+    }
+    return render(request, "floor/table.html", context)

@@ -1,0 +1,117 @@
+"""The staff's list of players, and each player's page."""
+
+from typing import Any
+
+from allauth.mfa.utils import is_mfa_enabled
+from django.contrib import messages
+from django.forms import BaseForm
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from casino.cashier.selectors import with_cash_outs
+from casino.core.errors import NotAllowed, Refused
+from casino.core.http.pages import page_of
+from casino.ledger.accounts import wallet_balance
+from casino.ledger.selectors import statement
+from casino.membership import administration
+from casino.membership.forms import DetailsForm
+from casino.membership.services import may_reset_password
+from casino.offboarding import account_closing
+from casino.offboarding.unseating import change_status, stand_up_those_kept_out
+from casino.players import addresses
+from casino.players.access import PlayerRequest, requires
+from casino.players.models import Player
+from casino.players.roles import Can
+from tables.selectors import seats_of
+
+from . import selectors
+from .forms import IdForm, NoteForm, PlayerFilter, ReasonForm, StatusForm
+
+RECENT = 10
+
+
+@requires(Can.SEE_PLAYERS)
+def players(request: PlayerRequest) -> HttpResponse:
+    form = PlayerFilter(request.GET)
+    page = page_of(request, selectors.players(**form.terms()))
+    return render(request, "office/players.html", {"form": form, "page": page})
+
+
+@requires(Can.SEE_PLAYERS)
+def player(request: PlayerRequest, player_id: int) -> HttpResponse:
+    return _page(request, get_object_or_404(Player, pk=player_id))
+
+
+@requires(Can.CHECK_PLAYERS)
+@require_POST
+def act(request: PlayerRequest, player_id: int, action: str) -> HttpResponse:
+    """Each service checks for the further capability that it needs."""
+    player = get_object_or_404(Player, pk=player_id)
+    forms: dict[str, type[BaseForm]] = {"status": StatusForm, "note": NoteForm, "check-id": IdForm}
+    form = forms.get(action, ReasonForm)(request.POST)
+    if action == "details":
+        form = DetailsForm(request.POST).only(request.POST)  # a field that was not offered is left as it is
+    if not form.is_valid():
+        messages.error(request, "Nothing was saved. Check the marked fields.")
+        return _page(request, player, **{f"{action}_form": form})
+    data = form.edits() if isinstance(form, DetailsForm) else form.cleaned_data
+    try:
+        messages.success(request, _do(action, player, request.user, data))
+    except NotAllowed:
+        raise
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return redirect("player", player_id)
+
+
+def _do(action: str, player: Player, actor: Player, data: dict[str, Any]) -> str:
+    match action:
+        case "status":
+            change_status(player_id=player.pk, actor=actor, **data)
+            stand_up_those_kept_out()
+            return f"{player} is {data['status']}."
+        case "details":
+            administration.set_details(player_id=player.pk, actor=actor, **data)
+            renamed = player.id_checked_at and data.get("name", player.name) != player.name
+            return f"The details are saved.{' The ID must be checked again.' if renamed else ''}"
+        case "note":
+            administration.add_note(player_id=player.pk, text=data["text"], key=data["key"].hex, actor=actor)
+            return "The note is saved."
+        case "check-id" | "uncheck-id":
+            checked = action == "check-id"
+            administration.set_id_checked(player_id=player.pk, checked=checked, name=data.get("name", ""), actor=actor)
+            return "The ID is marked as checked." if checked else "The ID check is withdrawn."
+        case "reset-two-factor":
+            administration.reset_second_factor(player_id=player.pk, actor=actor)
+            return f"{player} is signed out, and can sign in with their password alone."
+        case "close":
+            account_closing.close_account(player_id=player.pk, actor=actor, **data)
+            return "The account is closed, and its personal details are removed."
+    raise Http404
+
+
+def _page(request: PlayerRequest, player: Player, **typed: BaseForm) -> HttpResponse:
+    actor, seats = request.user, seats_of(player.pk)
+    ended = player.sittings.exclude(ended_at=None).exclude(account=None).select_related("table").defer("table__state")
+    details = DetailsForm(initial={"name": player.name, "email": player.email})
+    context = {
+        "player": player,
+        "editable": actor.can(Can.CHECK_PLAYERS) and not player.is_bot and player.status != Player.Status.CLOSED,
+        "balance": wallet_balance(player.pk),
+        "seats": seats,
+        "on_tables": sum(sitting.stack for sitting in seats if sitting.account_id),
+        "page": page_of(request, with_cash_outs(statement(player.pk))),
+        "sittings": ended.order_by("-pk")[:RECENT],
+        "notes": player.notes.select_related("author").order_by("-pk"),
+        "allowances": selectors.allowances(player),
+        "neighbours": addresses.neighbours(player.pk)[:RECENT],
+        "statuses": administration.open_statuses(player=player, actor=actor),
+        "may_reset": may_reset_password(player=player, actor=actor),
+        "two_factor": is_mfa_enabled(player),
+        "obstacles": list(account_closing.obstacles(player)),
+        "status_form": ReasonForm(),
+        "details_form": details.only(administration.open_details(player=player, actor=actor)),
+        "note_form": NoteForm(),
+    }
+    return render(request, "office/player.html", context | typed)

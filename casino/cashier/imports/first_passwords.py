@@ -1,0 +1,69 @@
+"""Links by which players who have never had a password choose their first."""
+
+import csv
+from typing import IO
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+
+from casino.auditlog import log
+from casino.clock import room_time
+from casino.core.errors import Refused
+from casino.core.spreadsheets import as_text
+from casino.membership import links
+from casino.membership.administration import locked
+from casino.players.access import require
+from casino.players.models import LinkKind, LinkMail, Player
+from casino.players.roles import Can
+
+KIND = LinkKind.FIRST_PASSWORD
+LINK_LIFE = links.LIFE[KIND]
+BATCH = 1000  # mails to a transaction, between which play goes on
+
+
+def without_password() -> QuerySet[Player]:
+    return Player.objects.without_password().order_by("pk")
+
+
+def password_page(token: str) -> str | None:
+    """Where a link leads, if it still works."""
+    link = links.read(KIND, token)
+    return links.path(LinkKind.RESET, *link) if link else None
+
+
+def write_links(file: IO[str], *, site: str, actor: Player) -> int:
+    """As CSV for a mail merge. Returns how many."""
+    require(actor, Can.BAR_PLAYERS)
+    players = list(without_password())
+    _log(actor, "Downloaded first-password links", len(players))
+    file.write("\ufeff")  # or Excel does not read it as UTF-8
+    writer = csv.writer(file)
+    writer.writerow(["username", "name", "email", "link"])
+    for each in players:
+        writer.writerow([*map(as_text, (each.username, each.name, each.email)), site + links.path(KIND, each, actor)])
+    return len(players)
+
+
+def can_mail() -> bool:
+    return bool(settings.EMAIL_URL)
+
+
+def mail_links(*, actor: Player) -> int:
+    """Once a day at most to each address. Returns how many have an address."""
+    require(actor, Can.BAR_PLAYERS)
+    if not can_mail():
+        raise Refused("Mailing links needs EMAIL_URL to be set.")
+    now, ids = room_time.now(), list(without_password().exclude(email="").values_list("pk", flat=True))
+    _log(actor, "Mailed first-password links", len(ids))
+    mail = {"kind": KIND, "key": f"welcome:{now.date()}", "maker": actor, "next_attempt_at": now}
+    for start in range(0, len(ids), BATCH):
+        with transaction.atomic():
+            require(locked(actor.pk), Can.BAR_PLAYERS)  # losing the role deletes their mails, and must miss none
+            mails = [LinkMail(player_id=pk, **mail) for pk in ids[start : start + BATCH]]
+            LinkMail.objects.bulk_create(mails, ignore_conflicts=True)
+    return len(ids)
+
+
+def _log(actor: Player, action: str, players: int) -> None:
+    log.record(actor=actor, action=action, after={"players": players})

@@ -1,0 +1,77 @@
+"""Importing players, and their first passwords."""
+
+import io
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from casino.core.errors import Refused
+from casino.core.http.downloads import attachment
+from casino.core.http.pages import site_address
+from casino.players.access import PlayerRequest, requires
+from casino.players.roles import Can
+
+from ..forms import ImportForm
+from ..imports import first_passwords, services, sheets, xlsx_archive
+from ..imports import plan as planning
+from ..models import Import
+
+PAGE_SIZE = 100
+
+
+@requires(Can.BAR_PLAYERS)
+def import_players(request: PlayerRequest) -> HttpResponse:
+    """The browser sends the file again to turn a page or confirm it, so the room never keeps a copy."""
+    form, plan = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm(), None
+    if form.is_valid():
+        try:
+            plan = planning.make(form.cleaned_data["file"])
+            if form.cleaned_data["digest"] == plan.digest and not plan.errors:
+                moved = services.carry_out(plan, actor=request.user)
+                messages.success(request, "The players are imported." if moved else "They had already been imported.")
+                return HttpResponseClientRefresh() if request.htmx else redirect("import_players")
+        except Refused as refusal:
+            form.add_error("file", str(refusal))
+            plan = None
+    context = {
+        "form": form,
+        "plan": plan,
+        "page": plan and Paginator(plan.errors or plan.preview(), PAGE_SIZE).get_page(request.POST.get("page")),
+        "limits": {
+            "bytes": sheets.MAX_BYTES,
+            "megabytes": sheets.MAX_BYTES // xlsx_archive.MB,
+            "rows": sheets.MAX_ROWS,
+        },
+        "imports": Import.objects.select_related("actor").order_by("-pk")[:10],
+        "without_password": first_passwords.without_password().count,
+        "link_days": first_passwords.LINK_LIFE.days,
+        "can_mail": first_passwords.can_mail(),
+        "site": site_address(request),
+    }
+    return render(request, "cashier/import.html", context)
+
+
+@requires(Can.BAR_PLAYERS)
+@require_POST
+def welcome_links(request: PlayerRequest) -> HttpResponse:
+    if request.POST.get("action") == "mail" and first_passwords.can_mail():
+        messages.success(
+            request, f"Links are on their way to {first_passwords.mail_links(actor=request.user):,} of them."
+        )
+        return redirect("import_players")
+    file = io.StringIO()
+    first_passwords.write_links(file, site=site_address(request), actor=request.user)
+    download = attachment("first-passwords.csv")
+    return HttpResponse(file.getvalue(), content_type="text/csv; charset=utf-8", headers=download)
+
+
+@login_not_required
+def choose_password(request: HttpRequest, token: str) -> HttpResponse:
+    if not (page := first_passwords.password_page(token)):
+        return render(request, "cashier/link_lapsed.html", {"days": first_passwords.LINK_LIFE.days})
+    return redirect(page)

@@ -1,0 +1,73 @@
+"""The bounded pool of threads on which a server's sockets reach the database. Each keeps its connection."""
+
+import asyncio
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Generic, TypeVar, TypeVarTuple
+
+from django.conf import settings
+from django.db import connection
+
+from casino.core.errors import UNAVAILABLE
+
+T = TypeVar("T")
+R = TypeVar("R")
+Args = TypeVarTuple("Args")
+
+_pool = ThreadPoolExecutor(settings.DATABASE_THREADS, thread_name_prefix="database")
+_busy_since: dict[int, float] = {}  # by thread
+
+
+def in_thread(work: Callable[[*Args], T], *args: *Args) -> asyncio.Future[T]:
+    """Runs whole transactions. `work` must be safe to repeat: a connection that has died gets one retry."""
+
+    def attempt() -> T:
+        _busy_since[threading.get_ident()] = time.monotonic()
+        try:
+            return work(*args)
+        except UNAVAILABLE:
+            connection.close()
+            return work(*args)
+        finally:
+            del _busy_since[threading.get_ident()]
+
+    return asyncio.get_running_loop().run_in_executor(_pool, attempt)
+
+
+def longest_wait() -> float:
+    """For how many seconds the oldest unfinished work has been with the database."""
+    now = time.monotonic()
+    return now - min(_busy_since.copy().values(), default=now)
+
+
+class Batcher(Generic[T, R]):
+    """Items that arrive while one batch is in the database go together in the next, and share its commit."""
+
+    def __init__(self, work: Callable[[list[T]], list[R]], most: int) -> None:
+        self._work, self._most = work, most
+        self._waiting: list[tuple[T, asyncio.Future[R]]] = []
+        self._drainer: asyncio.Task[None] | None = None
+
+    def submit(self, item: T) -> asyncio.Future[R]:
+        answer: asyncio.Future[R] = asyncio.get_running_loop().create_future()
+        self._waiting.append((item, answer))
+        if self._drainer is None or self._drainer.done():
+            self._drainer = asyncio.create_task(self._drain())
+        return answer
+
+    async def _drain(self) -> None:
+        while batch := self._waiting[: self._most]:
+            del self._waiting[: self._most]
+            try:
+                results = await in_thread(self._work, [item for item, _ in batch])
+            except Exception as error:
+                batch, self._waiting = batch + self._waiting, []  # the rest would only wait to fail in turn
+                for _, answer in batch:
+                    if not answer.done():
+                        answer.set_exception(error)
+            else:
+                for (_, answer), result in zip(batch, results, strict=True):
+                    if not answer.done():
+                        answer.set_result(result)

@@ -1,0 +1,87 @@
+"""Sending a file. A long one is written by a scribe, a process of its own, and this one is left to its tables."""
+
+import os
+import pickle
+import sys
+import threading
+import time
+from collections.abc import AsyncIterator, Callable, Iterator
+from subprocess import PIPE, Popen
+from typing import NamedTuple
+
+from asgiref.sync import sync_to_async
+from django.db import connection
+from django.http import HttpRequest, StreamingHttpResponse
+from django.utils.http import content_disposition_header
+
+from casino.core.errors import Busy
+
+SHORT_SECONDS = 0.1  # of CPU, which a large page takes too. Starting a scribe takes a second
+
+Writer = Callable[[], Iterator[bytes]]
+
+
+class File(NamedTuple):
+    name: str
+    content_type: str
+    write: Writer  # can be pickled, and called more than once
+
+
+class Scribes:
+    def __init__(self, most: int) -> None:
+        self._desks = threading.Semaphore(most)
+
+    def send(self, request: HttpRequest, file: File) -> StreamingHttpResponse:
+        """Only an ASGI server has tables to spare."""
+        pieces = self._pieces(file.write) if hasattr(request, "scope") else file.write()
+        return _Piecemeal(pieces, content_type=file.content_type, headers=attachment(file.name))
+
+    def _pieces(self, write: Writer) -> Iterator[bytes]:
+        whole = _if_short(write)
+        connection.close()  # a slow reader must not keep one from the pool
+        if whole is not None:
+            return iter([whole])
+        if not self._desks.acquire(blocking=False):
+            raise Busy("The room is already sending as many long downloads as it can. Try again in a minute.")
+        self._desks.release()  # it is taken again with the first piece, which may never be asked for
+        return self._from_a_scribe(write)
+
+    def _from_a_scribe(self, write: Writer) -> Iterator[bytes]:
+        command = [sys.executable, "-P", "-m", "casino.core.http.export_worker"]
+        env = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+        with self._desks, Popen(command, stdin=PIPE, stdout=PIPE, env=env) as scribe:
+            assert scribe.stdin and scribe.stdout
+            try:
+                with scribe.stdin:
+                    pickle.dump(write, scribe.stdin)
+                while piece := os.read(scribe.stdout.fileno(), 2**16):
+                    yield piece
+                if scribe.wait():  # the connection is then cut, so that half a file cannot pass for a whole one
+                    raise ChildProcessError(f"A download's scribe ended with status {scribe.returncode}.")
+            finally:
+                scribe.kill()
+
+
+def attachment(name: str) -> dict[str, str]:
+    return {"Content-Disposition": str(content_disposition_header(True, name))}
+
+
+def _if_short(write: Writer) -> bytes | None:
+    pieces, deadline = [], time.thread_time() + SHORT_SECONDS
+    for piece in write():
+        if time.thread_time() > deadline:
+            return None
+        pieces.append(piece)
+    return b"".join(pieces)
+
+
+class _Piecemeal(StreamingHttpResponse):
+    """Under ASGI, Django would first read the whole iterator into memory, and would not close it if the reader left."""
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        pieces = iter(self)
+        try:
+            while (piece := await sync_to_async(lambda: next(pieces, None))()) is not None:
+                yield piece
+        finally:
+            await sync_to_async(self.close)()

@@ -1,0 +1,57 @@
+from contextlib import suppress
+
+from csp.middleware import CSPMiddleware, PolicyParts
+from django.core.exceptions import DisallowedHost
+from django.http import HttpRequest, HttpResponseBase
+from django.middleware.gzip import GZipMiddleware
+from django.shortcuts import render
+from django.utils.cache import add_never_cache_headers
+from django.utils.deprecation import MiddlewareMixin
+from whitenoise.middleware import WhiteNoiseMiddleware
+
+from casino.room import privacy
+
+
+class ContentSecurityPolicyMiddleware(CSPMiddleware):
+    """Names the room's own WebSockets, which older Safari does not count as 'self'."""
+
+    def get_policy_parts(
+        self, request: HttpRequest, response: HttpResponseBase, report_only: bool = False
+    ) -> PolicyParts:
+        parts = super().get_policy_parts(request, response, report_only)
+        if not report_only:
+            with suppress(DisallowedHost):
+                host = request.get_host()
+                parts.update = {"connect-src": [f"ws://{host}", f"wss://{host}"], **(parts.update or {})}
+        return parts
+
+
+class StaticFilesMiddleware(WhiteNoiseMiddleware):  # type: ignore[misc]
+    """Compresses text as it is sent, since no build step has. Pages hold secrets, and are left alone."""
+
+    def serve(self, static_file: object, request: HttpRequest) -> HttpResponseBase:
+        response: HttpResponseBase = super().serve(static_file, request)
+        if response.status_code == 200 and request.path.endswith((".js", ".css", ".svg")):
+            etag = response["ETag"]
+            response = GZipMiddleware(self.get_response).process_response(request, response)
+            response["ETag"] = etag  # WhiteNoise would not know the weakened one, and never answer 304
+        return response
+
+
+class PlainTextMiddleware(MiddlewareMixin):
+    """Checks every field of every form. The API, which alone is exempt from CSRF, reads and checks its own bodies."""
+
+    def process_view(self, request: HttpRequest, view: object, *arguments: object) -> HttpResponseBase | None:
+        if getattr(view, "csrf_exempt", False):
+            return None
+        if all(privacy.is_plain(value) for _, values in request.POST.lists() for value in values):
+            return None
+        return render(request, "not_plain.html", {"cause": privacy.NOT_PLAIN}, status=400)
+
+
+class NeverCacheMiddleware(MiddlewareMixin):
+    """Phones are lent and desks are shared, so no page outlives its sign-in."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        add_never_cache_headers(response)
+        return response

@@ -1,0 +1,56 @@
+"""What players decide for themselves: their limits, a break, and leaving."""
+
+from allauth.account.adapter import get_adapter
+from allauth.account.decorators import reauthentication_required
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from casino.backoffice.office import selectors
+from casino.backoffice.office.forms import AwayForm, LimitsForm
+from casino.core.http.form_handling import posted, refusal_told
+from casino.membership import self_limits
+from casino.offboarding import account_closing
+from casino.offboarding.unseating import stand_up_those_kept_out
+from casino.players.access import PlayerRequest
+from casino.players.models import Limit
+
+
+def limits(request: PlayerRequest) -> HttpResponse:
+    allowances = selectors.allowances(request.user)
+    form = LimitsForm(posted(request), [each.limit for each in allowances])
+    if form.is_valid():
+        with transaction.atomic():
+            for period in Limit.Period:
+                self_limits.set_limit(
+                    player_id=request.user.pk, days=period, chips=form.cleaned_data[period.name.lower()]
+                )
+        messages.success(request, "Your limits are saved.")
+        return redirect("limits")
+    periods = list(zip(form, allowances, strict=True))
+    context = {"periods": periods, "breaks": self_limits.BREAKS, "exclusions": self_limits.EXCLUSIONS}
+    return render(request, "office/limits.html", context)
+
+
+@require_POST
+def step_away(request: PlayerRequest) -> HttpResponse:
+    form = AwayForm(request.POST)
+    if form.is_valid():
+        self_limits.step_away(player_id=request.user.pk, days=form.cleaned_data["days"])
+        stand_up_those_kept_out()
+    else:
+        messages.error(request, "Choose for how long.")
+    return redirect("limits")
+
+
+@reauthentication_required  # type: ignore[untyped-decorator]
+def close_account(request: PlayerRequest) -> HttpResponse:
+    if request.method == "POST":
+        with refusal_told(request):
+            account_closing.close_account(player_id=request.user.pk, actor=request.user)
+            get_adapter(request).logout(request)
+            messages.success(request, "Your account is closed, and your personal details are removed.")
+            return redirect("account_login")
+    return render(request, "office/close.html", {"obstacles": list(account_closing.obstacles(request.user))})

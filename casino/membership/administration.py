@@ -1,0 +1,174 @@
+"""What staff decide about a person: their status, their role, their ID and the notes on them."""
+
+from typing import Any
+
+from allauth.mfa.models import Authenticator
+from django.db import transaction
+from django.forms import model_to_dict
+
+from casino.auditlog import log
+from casino.clock import room_time
+from casino.core.errors import NotAllowed, Refused
+from casino.notifications.outbox import notify
+from casino.players import sessions
+from casino.players.access import outranks, require
+from casino.players.actors import Actor
+from casino.players.models import Note, Player
+from casino.players.roles import Can, Role
+from casino.room.models import Room
+
+from . import email_confirmation, exclusions, links
+
+PENDING, ACTIVE = Player.Status.PENDING, Player.Status.ACTIVE
+SUSPENDED, BARRED = Player.Status.SUSPENDED, Player.Status.BARRED
+
+# Each change of status that there is, as the log words it.
+CHANGES: dict[tuple[str, str], str] = {
+    (PENDING, ACTIVE): "Approved a player",
+    (ACTIVE, SUSPENDED): "Suspended a player",
+    (ACTIVE, BARRED): "Barred a player",
+    (SUSPENDED, BARRED): "Barred a player",
+    (SUSPENDED, ACTIVE): "Reinstated a player",
+    (BARRED, ACTIVE): "Reinstated a player",
+}
+
+
+def locked(player_id: int) -> Player:
+    """A person whose account is not closed, held until the caller's transaction ends."""
+    people = Player.objects.select_for_update(no_key=True).filter(is_bot=False).exclude(status=Player.Status.CLOSED)
+    if player := people.filter(pk=player_id).first():
+        return player
+    raise Refused("That account is closed.")
+
+
+def open_statuses(*, player: Player, actor: Player) -> list[str]:
+    """Those to which this member of staff may change this player."""
+    if player == actor or not outranks(actor, player):
+        return []
+    changes = [change for change in CHANGES if BARRED not in change or actor.can(Can.BAR_PLAYERS)]
+    return [new for old, new in changes if old == player.status]
+
+
+@transaction.atomic
+def set_status(*, player_id: int, status: str, why: str, actor: Player) -> None:
+    """Whoever is no longer active is signed out everywhere, and the clock stands them up."""
+    require(actor, Can.MANAGE_PLAYERS)
+    player = _locked_with_the_managers(player_id)
+    if player.status == status:
+        return
+    if (player.status, status) not in CHANGES:
+        raise Refused(f"{player} is now {player.get_status_display().lower()}, so nothing was changed.")
+    if status not in open_statuses(player=player, actor=actor):
+        raise NotAllowed("Only a manager can bar, lift a bar or act on staff, and nobody can act on themselves.")
+    if not why and player.status != PENDING:
+        raise Refused("Give a reason.")
+    _keep_a_manager(player)
+    if player.status == PENDING:
+        notify(player.pk, "Welcome. Your account is approved, and you can take a seat.", "/", key="approved")
+    _change(player, CHANGES[player.status, status], actor, why, status=status)
+    links.end_all(player)
+    if status != ACTIVE:
+        sessions.end_all(player.pk)
+
+
+@transaction.atomic
+def set_role(*, player_id: int, role: str, why: str = "", actor: Actor) -> None:
+    """An empty role makes them a player again."""
+    require(actor, Can.MANAGE_STAFF)
+    player = _locked_with_the_managers(player_id)
+    if player.role == role:
+        return
+    if role and not player.is_active:
+        raise Refused(f"{player} is {player.get_status_display().lower()}, and cannot be given a role.")
+    _keep_a_manager(player)
+    _change(player, "Granted a role" if role else "Removed a role", actor, why, role=role and Role(role))
+    links.end_all(player)
+
+
+@transaction.atomic
+def set_id_checked(*, player_id: int, checked: bool, name: str, actor: Player) -> None:
+    """`name` is the one that they compared with the ID."""
+    require(actor, Can.CHECK_PLAYERS)
+    player = locked(player_id)
+    if player == actor and Room.current().two_person:
+        raise Refused("Somebody else must check your ID.")
+    if checked and name != player.name:
+        raise Refused("The name has changed in the meantime. Check the ID against the new one.")
+    if checked != bool(player.id_checked_at):
+        player.id_checked_at = room_time.now() if checked else None
+        player.save(update_fields=["id_checked_at"])
+        log.record(actor=actor, action="Checked an ID" if checked else "Withdrew an ID check", target=player)
+
+
+def open_details(*, player: Player, actor: Player) -> list[str]:
+    """Those that this person may change. Links are mailed to the address, so it is guarded like the password."""
+    if player == actor or outranks(actor, player):
+        return ["name", "email"]
+    return ["name"] if actor.can(Can.CHECK_PLAYERS) and not player.is_staff else []
+
+
+@transaction.atomic
+def set_details(*, player_id: int, actor: Player, **details: str) -> None:
+    """By the player or by staff. An ID check vouches for a name, so it lapses when that changes."""
+    player, row = locked(player_id), Player.objects.filter(pk=player_id)
+    changed = {name for name, value in details.items() if value != getattr(player, name)}
+    exclusions.check({name: details[name] for name in changed}, by_staff=player != actor, player=player)
+    exclusions.remember(player)
+    if player == actor:
+        row.update(**details)
+    else:
+        require(actor, Can.CHECK_PLAYERS)
+        if changed.difference(open_details(player=player, actor=actor)):
+            raise NotAllowed(
+                "Only a manager can change the details of staff."
+                if player.is_staff
+                else "Only the floor or a manager can change an email address."
+            )
+        if changed:
+            _change(player, "Changed a player's details", actor, **details)
+    if "name" in changed and player.id_checked_at:
+        row.update(id_checked_at=None)
+        log.record(actor=actor, action="Ended an ID check by changing the name", target=player)
+    if "email" in changed:
+        row.update(email_confirmed=False)
+        links.end_for_address(player)
+        player.notices.exclude(next_attempt_at=None).update(next_attempt_at=None)  # meant for the old address
+    if player == actor or ("email" in changed and player.last_login):
+        email_confirmation.ask(row.get())
+
+
+@transaction.atomic
+def add_note(*, player_id: int, text: str, key: str, actor: Player) -> None:
+    require(actor, Can.CHECK_PLAYERS)
+    player = locked(player_id)
+    if Note.objects.get_or_create(key=key, defaults={"player": player, "author": actor, "text": text})[1]:
+        log.record(actor=actor, action="Wrote a note", target=player)
+
+
+@transaction.atomic
+def reset_second_factor(*, player_id: int, actor: Actor) -> None:
+    """For a lost phone. They are signed out, and staff must set it up again before their pages open."""
+    require(actor, Can.MANAGE_STAFF)
+    player = locked(player_id)
+    if player == actor:
+        raise Refused("Change your own two-factor sign-in under Account.")
+    if not Authenticator.objects.filter(user=player).delete()[0]:
+        raise Refused(f"{player} does not use two-factor sign-in.")
+    log.record(actor=actor, action="Reset two-factor sign-in", target=player)
+    sessions.end_all(player.pk)
+
+
+def _change(player: Player, action: str, actor: Actor, why: str = "", **values: Any) -> None:
+    before = model_to_dict(player, list(values))
+    Player.objects.filter(pk=player.pk).update(**values)
+    log.record(actor=actor, action=action, target=player, before=before, after=values, why=why)
+
+
+def _locked_with_the_managers(player_id: int) -> Player:
+    Room.change()  # so that two managers cannot each remove the other
+    return locked(player_id)
+
+
+def _keep_a_manager(leaving: Player) -> None:
+    if list(Player.objects.filter(role=Role.MANAGER, status=ACTIVE)[:2]) == [leaving]:
+        raise Refused("The room needs a manager. Make somebody else one first.")

@@ -1,0 +1,51 @@
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.authentication import get_authentication_records
+from django.http import HttpRequest
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from casino.players.models import Player
+from casino.players.sessions import recheck_sockets
+
+from . import email_confirmation
+
+
+class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "username_taken": "That username is taken.",
+        "username_password_mismatch": "That username and password do not match.",
+        "enter_current_password": "That is not your current password.",
+        "incorrect_password": "That is not your password.",
+        "too_many_login_attempts": "Too many failed attempts. Try again in five minutes.",
+    }
+
+    def pre_login(self, request: HttpRequest, user: Player, **details: Any) -> Any:
+        """Every way of signing in comes through here."""
+        if user.is_bot:
+            return self.respond_user_inactive(request, user)
+        if user.status == Player.Status.PENDING:
+            return redirect("awaiting_approval")
+        return super().pre_login(request, user, **details)
+
+    def post_login(self, request: HttpRequest, user: Player, **details: Any) -> Any:
+        for step in get_authentication_records(request, user):
+            step.pop("username", None)  # a session can outlast the closing of its account
+        email_confirmation.ask_once(user)
+        return super().post_login(request, user, **details)
+
+    def logout(self, request: HttpRequest) -> None:
+        player_id = request.user.pk
+        super().logout(request)
+        if player_id:
+            recheck_sockets(player_id)
+
+    def set_password(self, user: Player, password: str) -> None:
+        user.set_password(password)
+        user.save(update_fields=["password"])
+        self._delete_login_attempts_cached_email(self.request, username=user.username)  # allauth does so only by email
+        recheck_sockets(user.pk)
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("account")

@@ -1,0 +1,53 @@
+"""Confirming an email address. Until then it may be a stranger's, and is told nothing about the player."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from casino.clock import room_time
+from casino.notifications.outbox import notify
+from casino.players.access import PlayerRequest
+from casino.players.models import LinkKind, LinkMail, Player
+
+from . import links
+
+MOST_A_DAY = 3  # so that nobody can have the room pester an address
+
+
+def is_due(player: Player) -> bool:
+    return bool(settings.EMAIL_URL and player.email and not player.email_confirmed)
+
+
+def ask(player: Player) -> None:
+    """Mails the link, if there is an address to confirm."""
+    if not is_due(player):
+        return
+    now = room_time.now()
+    today = f"confirm:{now.date()}:"
+    if (sent := player.notices.filter(key__startswith=today).count()) < MOST_A_DAY:
+        key = f"{today}{sent}"
+        with transaction.atomic():
+            notify(player.pk, links.CONFIRMATION_TEXT, reverse("own_details"), key=key, mail=False)
+            mail = {"kind": LinkKind.CONFIRMATION, "next_attempt_at": now}
+            LinkMail.objects.get_or_create(player=player, key=key, defaults=mail)
+
+
+def ask_once(player: Player) -> None:
+    """For an address that came with the account."""
+    if settings.EMAIL_URL and not player.notices.filter(key__startswith="confirm:").exists():
+        ask(player)
+
+
+def confirm(request: PlayerRequest, token: str) -> HttpResponse:
+    """It takes both the mail and the sign-in, so a stranger who was sent the link can do nothing with it."""
+    player = request.user
+    is_theirs = links.read(LinkKind.CONFIRMATION, token) == (player, None)
+    if is_theirs and Player.objects.filter(pk=player.pk, email=player.email).update(email_confirmed=True):
+        player.notices.filter(key__startswith="confirm:", read_at=None).update(read_at=room_time.now())
+        messages.success(request, "Your email address is confirmed.")
+        return redirect("account")
+    messages.error(request, "That link has lapsed, or is for another account. Save your details to get a new one.")
+    return redirect("own_details")

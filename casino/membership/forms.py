@@ -1,0 +1,121 @@
+from collections.abc import Container
+from typing import Any, Self
+
+from allauth.account import forms as allauth
+from allauth.mfa.base import forms as mfa
+from allauth.mfa.totp import forms as totp
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.crypto import constant_time_compare
+
+from casino.core import time_zones
+from casino.core.http.forms import OnceForm
+from casino.room.models import Room
+
+from .services import setup_code
+
+AS_TYPED = {"autocapitalize": "none", "autocorrect": "off", "spellcheck": "false"}
+HELP = {
+    "username": "The name on your seat, in up to 16 characters.",
+    "password1": "At least 10 characters, and not a common one.",
+}
+
+
+class HouseStyle(forms.Form):
+    """Words allauth's fields like the room's own."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name, field in self.fields.items():
+            field.label = str(field.label).capitalize()
+            field.widget.attrs.pop("placeholder", None)
+            field.help_text = HELP.get(name, field.help_text)
+            if name in ("login", "username"):
+                field.widget.attrs |= AS_TYPED
+            if field.widget.attrs.get("autocomplete") == "one-time-code":
+                field.widget.attrs["inputmode"] = "numeric"
+
+
+class LoginForm(HouseStyle, allauth.LoginForm):  # type: ignore[misc]
+    pass
+
+
+class SignupForm(HouseStyle, allauth.SignupForm):  # type: ignore[misc]
+    pass
+
+
+class ReauthenticateForm(HouseStyle, allauth.ReauthenticateForm):  # type: ignore[misc]
+    pass
+
+
+class CodeForm(HouseStyle, mfa.AuthenticateForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["code"].widget.attrs["autofocus"] = True
+
+
+class ActivateForm(HouseStyle, totp.ActivateTOTPForm):  # type: ignore[misc]
+    pass
+
+
+class DetailsForm(forms.Form):
+    name = forms.CharField(label="Full name", required=False, max_length=100, show_hidden_initial=True)
+    email = forms.EmailField(label="Email address", required=False, max_length=254, show_hidden_initial=True)
+
+    def edits(self) -> dict[str, str]:
+        """Without those left as they were shown, so that an old page undoes no later change."""
+        shown = {field.name: self.data.get(field.html_initial_name) for field in self}
+        return {name: value for name, value in self.cleaned_data.items() if value != shown[name]}
+
+    def only(self, names: Container[str]) -> Self:
+        self.fields = {name: field for name, field in self.fields.items() if name in names}
+        return self
+
+
+class OwnDetailsForm(DetailsForm):
+    time_zone = forms.ChoiceField(required=False, choices=lambda: [("", "Ask my browser"), *time_zones.choices()])
+
+
+class ApplicationForm(SignupForm):
+    """Staff need to know whom they are approving."""
+
+    name = forms.CharField(label="Full name", max_length=100, help_text="Only the staff see this.")
+    field_order = ["name", "username", "password1", "password2"]
+
+
+class ChangePasswordForm(HouseStyle, allauth.ChangePasswordForm):  # type: ignore[misc]
+    pass
+
+
+class ResetPasswordForm(HouseStyle, allauth.ResetPasswordKeyForm):  # type: ignore[misc]
+    pass
+
+
+class SetupForm(SignupForm):
+    code = forms.CharField(
+        label="Setup code",
+        help_text="The terminal that runs the server shows a link. The code is the part after “code=”.",
+        widget=forms.TextInput({"autocomplete": "off"} | AS_TYPED),
+    )
+    name = forms.fields_for_model(Room)["name"]
+    field_order = ["code", "name", "username", "password1", "password2"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self._is_right(self["code"].value() or ""):
+            self.fields["code"].widget = forms.HiddenInput()
+
+    def clean_code(self) -> str:
+        if not self._is_right(self.cleaned_data["code"]):
+            raise ValidationError("That is not the code in the server's terminal.")
+        return setup_code()
+
+    @staticmethod
+    def _is_right(code: str) -> bool:
+        return constant_time_compare(code.strip().lower(), setup_code())
+
+
+class InvitationForm(OnceForm):
+    note = forms.CharField(
+        label="Who is it for?", required=False, max_length=60, help_text="Optional. Only staff see this."
+    )

@@ -1,0 +1,120 @@
+"""How people come to have accounts, and get back into them."""
+
+from django.db import IntegrityError, transaction
+from django.urls import reverse
+from django.utils.crypto import salted_hmac
+
+from casino.auditlog import log
+from casino.clock import room_time
+from casino.core.errors import NotAllowed, Refused
+from casino.notifications.outbox import notify_all
+from casino.players.access import outranks, require
+from casino.players.actors import Actor
+from casino.players.models import Invitation, LinkKind, Player
+from casino.players.roles import Can, Role
+from casino.players.selectors import staff_who
+from casino.room.models import Room
+from casino.room.privacy import mention
+
+from . import exclusions, links
+from .administration import locked
+
+
+def needs_setup() -> bool:
+    return not Player.objects.filter(role=Role.MANAGER).exists()
+
+
+def setup_code() -> str:
+    """Shown only in the server's terminal, so that a passer-by cannot claim a new room."""
+    return salted_hmac("casino.players.setup", "", algorithm="sha256").hexdigest()[:16]
+
+
+def setup_path() -> str:
+    return reverse("setup", query={"code": setup_code()})
+
+
+def set_up_room(*, name: str, username: str, password: str, time_zone: str = "UTC") -> Player:
+    """Names the room and creates its first manager."""
+    manager = _new_player(username, password, role=Role.MANAGER)
+    with transaction.atomic():
+        Room.change(name=name, time_zone=time_zone)  # first, so that a rival waits here
+        if not needs_setup():
+            raise Refused("This room already has a manager.")
+        _save(manager)
+        log.record(actor=manager, action="Set up the room", target=manager, after={"role": manager.role})
+    return manager
+
+
+def sign_up(*, username: str, password: str, token: str | None, **details: str) -> Player:
+    """`token` is an invitation's. Without one, the room's policy decides."""
+    player = _new_player(username, password, **details)
+    with transaction.atomic():
+        policy = Room.Signup.OPEN if token else Room.current().signup
+        if policy == Room.Signup.INVITATION:
+            raise Refused("This room is by invitation.")
+        if policy == Room.Signup.APPROVAL:
+            player.status = Player.Status.PENDING
+        exclusions.check({"username": username, **details}, by_staff=False)
+        _save(player)
+        if token and not Invitation.objects.usable().filter(token=token).update(used_by=player):
+            raise Refused("This invitation has been used, has expired or was revoked.")
+        if not player.is_active:
+            text, link = f"{mention(player.pk)} asks to join.", reverse("player", args=[player.pk])
+            notify_all(staff_who(Can.MANAGE_PLAYERS), text, link, key=f"asks-to-join:{player.pk}", mail=False)
+    return player
+
+
+@transaction.atomic
+def enrol(*, username: str, actor: Actor, **details: str) -> Player:
+    """For an outside system. Like an imported player, they choose their first password through a link."""
+    exclusions.check({"username": username, **details}, by_staff=True)
+    player = Player(username=username, **details)
+    player.set_unusable_password()
+    _save(player)
+    log.record(actor=actor, action="Created a player", target=player, after={"api_key": actor.api_key_id})
+    return player
+
+
+@transaction.atomic
+def invite(*, note: str, key: str, actor: Player) -> Invitation:
+    """The same key gives the same invitation."""
+    require(locked(actor.pk), Can.MANAGE_PLAYERS)  # losing the role revokes their invitations, and must miss none
+    token = salted_hmac("casino.players.invitation", key, algorithm="sha256").hexdigest()[:32]
+    invitation, new = Invitation.objects.get_or_create(token=token, defaults={"note": note, "created_by": actor})
+    if new:
+        log.record(actor=actor, action="Made an invitation", target=invitation)
+    return invitation
+
+
+@transaction.atomic
+def revoke_invitation(*, invitation_id: int, actor: Player) -> None:
+    require(actor, Can.MANAGE_PLAYERS)
+    if not Invitation.objects.usable().filter(pk=invitation_id).update(revoked_at=room_time.now()):
+        raise Refused("That invitation has already been used, expired or been revoked.")
+    log.record(actor=actor, action="Revoked an invitation", target=Invitation(pk=invitation_id))
+
+
+def may_reset_password(*, player: Player, actor: Player) -> bool:
+    return outranks(actor, player) and player.is_active and not player.is_bot
+
+
+def password_reset_path(*, player: Player, actor: Player) -> str:
+    """It lapses when the password changes or the player signs in, and so works once."""
+    if not may_reset_password(player=player, actor=actor):
+        raise NotAllowed("Only a manager can reset a staff password, and nobody that of an account that is not active.")
+    log.record(actor=actor, action="Made a password reset link", target=player)
+    return links.path(LinkKind.RESET, player, actor)
+
+
+def _new_player(username: str, password: str, **fields: str) -> Player:
+    """Hashing is slow, so it comes before the transaction: on SQLite every table would wait for it."""
+    player = Player(username=username, **fields)
+    player.set_password(password)
+    return player
+
+
+def _save(player: Player) -> None:
+    try:
+        player.save()
+    except IntegrityError as error:
+        raise Refused("That username is taken.") from error

@@ -1,0 +1,44 @@
+"""The links that staff hand out."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from casino.core.http.form_handling import posted, refusal_told
+from casino.core.http.pages import page_of, site_address
+from casino.players import selectors
+from casino.players.access import PlayerRequest, requires
+from casino.players.models import Player
+from casino.players.roles import Can
+
+from . import services
+from .forms import InvitationForm
+
+
+@requires(Can.MANAGE_PLAYERS)
+def invitations(request: PlayerRequest) -> HttpResponse:
+    form = InvitationForm(posted(request))
+    if form.is_valid():
+        services.invite(note=form.cleaned_data["note"], key=form.cleaned_data["key"].hex, actor=request.user)
+        messages.success(request, "Invitation made. Copy its link and send it to your guest.")
+        return redirect("invitations")
+    page = page_of(request, selectors.usable_invitations())
+    return render(request, "players/invitations.html", {"form": form, "page": page, "site": site_address(request)})
+
+
+@requires(Can.MANAGE_PLAYERS)
+@require_POST
+def revoke_invitation(request: PlayerRequest, invitation_id: int) -> HttpResponse:
+    with refusal_told(request):
+        services.revoke_invitation(invitation_id=invitation_id, actor=request.user)
+        messages.success(request, "Invitation revoked. Its link no longer works.")
+    return redirect("invitations")
+
+
+@requires(Can.MANAGE_PLAYERS)
+@require_POST
+def reset_link(request: PlayerRequest, player_id: int) -> HttpResponse:
+    player = get_object_or_404(Player, pk=player_id)
+    path = services.password_reset_path(player=player, actor=request.user)
+    return render(request, "players/reset_link.html", {"player": player, "site": site_address(request), "path": path})

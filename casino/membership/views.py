@@ -1,0 +1,139 @@
+"""The way in, and a player's own account."""
+
+from typing import Any
+
+from allauth.account import views as allauth
+from allauth.account.utils import complete_signup
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.forms import model_to_dict
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from casino.clock import room_time
+from casino.core.errors import Refused
+from casino.core.http.form_handling import posted
+from casino.core.http.pages import page_of
+from casino.players.access import PlayerRequest
+from casino.players.middleware import browser_zone
+from casino.players.models import Invitation, Player
+from casino.room.models import Room
+
+from . import email_confirmation, services
+from .administration import set_details
+from .forms import ApplicationForm, OwnDetailsForm, SetupForm, SignupForm
+
+
+@login_not_required
+def sign_in(request: HttpRequest) -> Any:
+    _start_afresh(request)
+    return allauth.login(request) if Player.objects.exists() else redirect("setup")
+
+
+def _start_afresh(request: HttpRequest) -> None:
+    """Drops a sign-in or a reset that somebody left half done in this browser, which allauth would lead back to."""
+    if request.user.is_anonymous:
+        request.session.flush()
+
+
+@login_not_required
+def awaiting_approval(request: HttpRequest) -> HttpResponse:
+    return render(request, "account/awaiting_approval.html")
+
+
+def account(request: HttpRequest) -> HttpResponse:
+    return render(request, "account/account.html")
+
+
+def details(request: PlayerRequest) -> HttpResponse:
+    form = OwnDetailsForm(posted(request), initial=model_to_dict(request.user))
+    form.fields["name"].help_text = "Optional. Only the staff see this."
+    form.fields["email"].help_text = _about_email(request.user)
+    if form.is_valid():
+        try:
+            set_details(player_id=request.user.pk, actor=request.user, **form.edits())
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            request.user.refresh_from_db()
+            more = " To confirm your address, open the link that is mailed to it." * email_confirmation.is_due(
+                request.user
+            )
+            messages.success(request, f"Your details are saved.{more}")
+            return redirect("account")
+    return render(request, "account/details.html", {"form": form})
+
+
+def _about_email(player: Player) -> str:
+    if not settings.EMAIL_URL:
+        return "Optional. Only the staff see this."
+    if email_confirmation.is_due(player):
+        return "Not confirmed yet, so no notices are mailed here. Saving sends the link again."
+    return "Optional. Notices are mailed here once you have opened the link that we send to it."
+
+
+def notices(request: PlayerRequest) -> HttpResponse:
+    """Those on the page count as read from now on."""
+    page = page_of(request, request.user.notices.order_by("-pk"))
+    request.user.notices.filter(pk__in=[each.pk for each in page], read_at=None).update(read_at=room_time.now())
+    return render(request, "players/notices.html", {"page": page})
+
+
+class SignupView(allauth.SignupView):  # type: ignore[misc]
+    def setup(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
+        _start_afresh(request)
+        super().setup(request, *args, **kwargs)
+
+    def is_open(self) -> bool:
+        if token := self.kwargs.get("token"):
+            return Invitation.objects.usable().filter(token=token).exists()
+        return Room.current().open_signup
+
+    def closed(self) -> HttpResponse:
+        spent = "token" in self.kwargs
+        return render(self.request, "account/signup_closed.html", {"spent": spent}, status=410 if spent else 200)
+
+    def create(self, data: dict[str, str]) -> Player:
+        return services.sign_up(
+            username=data["username"],
+            password=data["password1"],
+            name=data.get("name", ""),
+            token=self.kwargs.get("token"),
+        )
+
+    def get_form_class(self) -> type[SignupForm]:
+        applying = "token" not in self.kwargs and Room.current().signup == Room.Signup.APPROVAL
+        return ApplicationForm if applying else SignupForm
+
+    def form_valid(self, form: SignupForm) -> Any:
+        try:
+            player = self.create(form.cleaned_data)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+            return self.form_invalid(form)
+        return complete_signup(self.request, player, email_verification=None, success_url=self.get_success_url())
+
+
+class SetupView(SignupView):
+    template_name = "account/setup.html"
+
+    def is_open(self) -> bool:
+        return services.needs_setup()
+
+    def closed(self) -> HttpResponse:
+        return redirect("account_login")
+
+    def get_form_class(self) -> type[SetupForm]:
+        return SetupForm
+
+    def get_initial(self) -> dict[str, str]:
+        return {"code": self.request.GET.get("code", "")}
+
+    def create(self, data: dict[str, str]) -> Player:
+        return services.set_up_room(
+            name=data["name"],
+            username=data["username"],
+            password=data["password1"],
+            time_zone=browser_zone(self.request) or "UTC",
+        )

@@ -1,0 +1,10 @@
+"""Telling outside systems what has happened. The webhooks take it from here."""
+
+from casino.room.models import Event
+
+Kind = Event.Kind
+
+
+def emit(kind: Kind, /, **data: object) -> None:
+    """Call it in the transaction of its cause. `data` names people only by id, and holds no typed text."""
+    Event.objects.create(kind=kind, data=data)

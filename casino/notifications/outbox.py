@@ -1,0 +1,66 @@
+"""Telling players things: on the site, and by mail where the room has it and the player has confirmed an address."""
+
+import re
+from collections.abc import Collection
+from email.utils import parseaddr, quote
+from smtplib import SMTPRecipientsRefused
+from textwrap import shorten
+
+from django.conf import settings
+from django.contrib.auth import get_user_model
+from django.core.mail import EmailMessage
+
+from casino.clock import room_time
+from casino.core.retries import Undelivered, deliver_due
+from casino.room.models import Notice, Room
+from casino.room.privacy import named
+
+SUBJECT = re.compile(r".{20,78}\.(?= )")  # as many whole sentences as fit a line
+HEADERS = {"Auto-Submitted": "auto-generated"}  # so that no out-of-office reply comes back
+
+
+def notify(player_id: int, text: str, link: str = "", *, key: str, mail: bool = True) -> None:
+    """Written in the caller's transaction, once for each player and key. `link` is a path on this site."""
+    notify_all([player_id], text, link, key=key, mail=mail)
+
+
+def notify_all(player_ids: Collection[int], text: str, link: str = "", *, key: str, mail: bool = True) -> None:
+    people = get_user_model().objects.filter(pk__in=player_ids, is_bot=False).exclude(status="closed")
+    due = room_time.now() if mail and settings.EMAIL_URL else None
+    notices = [
+        Notice(player_id=pk, key=key, text=text, link=link, next_attempt_at=due if confirmed else None)
+        for pk, confirmed in people.order_by("pk").values_list("pk", "email_confirmed")
+    ]
+    Notice.objects.bulk_create(notices, ignore_conflicts=True)
+
+
+def send_mail() -> None:
+    deliver_due(Notice.objects.select_related("player"), _mail_notice)
+
+
+def _mail_notice(notice: Notice) -> None:
+    if not notice.player.email_confirmed:
+        raise Undelivered("The player has changed their address.", final=True)
+    send(notice.player.email, named(notice.text), notice.link)
+
+
+def send(address: str, text: str, path: str) -> None:
+    """One attempt, for `deliver_due`."""
+    link = f"\n\n{settings.PUBLIC_URL}{path}" if settings.PUBLIC_URL and path else ""
+    try:
+        EmailMessage(_subject(text), f"{text}{link}\n", _sender(), [address], headers=HEADERS).send()
+    except SMTPRecipientsRefused as error:
+        final = all(code >= 500 for code, _ in error.recipients.values())
+        raise Undelivered("The mail server refused the address.", final=final) from error
+
+
+def _subject(text: str) -> str:
+    line = shorten(text, 110, placeholder="…")
+    return sentences[0] if (sentences := SUBJECT.match(f"{line} ")) else line
+
+
+def _sender() -> str:
+    """In the room's name, unless the operator has given the address another."""
+    name, address = parseaddr(settings.DEFAULT_FROM_EMAIL)
+    name = " ".join((name or Room.current().name).split())
+    return f'"{quote(name)}" <{address}>'

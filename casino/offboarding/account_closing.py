@@ -1,0 +1,96 @@
+"""Closing an account. The row stays, nameless, so that the books, the hands and the log stay whole."""
+
+from collections.abc import Iterator
+
+from allauth.account.models import EmailAddress
+from allauth.mfa.models import Authenticator
+from django.contrib.auth.hashers import make_password
+from django.db import transaction
+from django.db.models import Model, Q
+
+from casino.auditlog import log
+from casino.cashier.models import Approval
+from casino.cashier.receipts import in_words
+from casino.core.errors import Refused
+from casino.ledger import accounts
+from casino.membership import exclusions, links
+from casino.membership.administration import locked
+from casino.players import sessions
+from casino.players.access import require
+from casino.players.models import Address, Invitation, Limit, Note, Player
+from casino.players.roles import Can
+from casino.room.models import Notice, Remark
+from gameplay.chat.models import Gag, Line, Mute
+from gameplay.models import Dispute
+
+# Rows that are about one player and nothing else, by the field that says who. They are deleted.
+PERSONAL: list[tuple[type[Model], str]] = [
+    (Address, "player"),
+    (Authenticator, "user"),
+    (EmailAddress, "user"),
+    (Gag, "player"),
+    (Limit, "player"),
+    (Line, "author"),
+    (Mute, "listener"),
+    (Mute, "speaker"),
+    (Note, "player"),
+    (Notice, "player"),
+]
+# Rows about one player that the room keeps: the field that says who, and those with typed text. These are blanked.
+TYPED: list[tuple[type[Model], str, list[str]]] = [
+    (Approval, "player", ["reason", "answer"]),
+    (Dispute, "player", ["complaint", "ruling"]),
+    (Invitation, "used_by", ["note"]),
+    (Remark, "about", ["text"]),
+]
+
+
+def obstacles(player: Player) -> Iterator[str]:
+    """What must be settled first."""
+    if player.is_staff:
+        yield "The account has a staff role, which a manager must remove."
+    if player.sittings.current().in_earnest().exists():
+        yield "The account has a seat at a table."
+    unfinished = ~Q(tournament__status__in=["finished", "cancelled"]) & ~Q(status="withdrawn")
+    if player.tournament_entries.filter(unfinished | Q(payout__isnull=False, payout__paid_at=None)).exists():
+        yield "The account is in a tournament that has yet to finish or pay."
+    if Approval.objects.filter(player=player, status=Approval.Status.PENDING).exists():
+        yield "A change to the account's chips is waiting for a second person, who must approve or decline it."
+    if chips := sum(player.accounts.values_list("balance", flat=True)):
+        yield f"The account has {in_words(chips)} to cash out."
+
+
+@transaction.atomic
+def close_account(*, player_id: int, why: str = "", actor: Player) -> None:
+    """By the player or by a manager. Declining a sign-up is closing it, which the floor may do."""
+    player = locked(player_id)
+    declined = player.status == Player.Status.PENDING
+    if actor != player:
+        require(actor, Can.MANAGE_PLAYERS if declined else Can.BAR_PLAYERS)
+    elif reason := player.kept_out():
+        raise Refused(f"{reason} Until then only a manager can close the account.")
+    accounts.wallet(player_id)
+    list(player.accounts.select_for_update(no_key=True).order_by("pk"))  # no chip moves until this commits
+    if problems := list(obstacles(player)):
+        raise Refused(" ".join(problems))
+    action = "Declined a sign-up" if declined else "Closed an account"
+    before, after = {"status": player.status}, {"status": Player.Status.CLOSED}
+    log.record(actor=actor, action=action, target=player, before=before, after=after, why=why)
+    exclusions.remember(player)
+    _forget(player)
+    links.end_all(player)
+    sessions.end_all(player_id)
+
+
+def _forget(player: Player) -> None:
+    for model, field in PERSONAL:
+        model._default_manager.filter(**{field: player}).delete()
+    for model, field, texts in TYPED:
+        model._default_manager.filter(**{field: player}).update(**dict.fromkeys(texts, ""))
+    Player.objects.filter(pk=player.pk).update(
+        username=f"Closed #{player.pk}",  # which nobody can choose
+        password=make_password(None),
+        status=Player.Status.CLOSED,
+        **dict.fromkeys(["name", "email", "time_zone"], ""),
+        **dict.fromkeys(["id_checked_at", "break_until", "excluded_until", "last_login"]),
+    )

@@ -1,0 +1,35 @@
+"""The whole room's audit, at one instant, while play goes on."""
+
+from datetime import datetime
+from itertools import chain, islice
+from typing import NamedTuple
+
+from casino.accounting import audit as reports
+from casino.cashier import audit as cage
+from casino.core.db.storage import snapshot
+from casino.ledger import audit as books
+from casino.ledger.models import Entry
+from gameplay.history import audit as hands
+from gameplay.runtime import audit as play
+from tables.tournaments import audit as tournaments
+
+MAX_PROBLEMS = 200
+
+
+class Report(NamedTuple):
+    ok: bool
+    hands: int
+    entries: int
+    problems: list[str]
+
+    def __str__(self) -> str:
+        verdict = self.problems or ["Every chip is accounted for."]
+        return "\n".join([f"Checked {self.entries:,} entries and {self.hands:,} hands.", *verdict])
+
+
+def audit(hands_since: datetime | None = None) -> Report:
+    """With `hands_since`, older hands are taken as proved. Everything else is always read whole."""
+    with snapshot():
+        proofs = [books.problems(), reports.problems(), cage.problems(), play.problems(), tournaments.problems()]
+        problems = list(islice(chain(*proofs, hands.problems(hands_since)), MAX_PROBLEMS))
+        return Report(not problems, hands.to_replay(hands_since).count(), Entry.objects.count(), problems)

@@ -1,0 +1,34 @@
+"""Making a restored room work without the key that its backup's secrets were encrypted under."""
+
+from typing import NamedTuple
+
+from allauth.mfa.models import Authenticator
+
+from casino.accounting.webhooks.services import replace_lost_secret
+from casino.core.encryption import lacks_key
+from casino.membership.administration import reset_second_factor
+from casino.ops import secret_key
+from casino.players.actors import SYSTEM
+from casino.players.models import Player
+from gameplay.runtime.restoring import rebuild_state
+
+
+class Lost(NamedTuple):
+    tables: list[int]  # at which a hand may have been in progress
+    two_factor: list[str]  # usernames
+    webhooks: list[int]
+
+
+def discard() -> Lost:
+    """The books are not encrypted, so nothing of them is lost."""
+    tables = [pk for pk in secret_key.STATES.ids_where(lacks_key) if rebuild_state(pk)]
+    authenticators = secret_key.TOTP_SECRETS.ids_where(lacks_key) + secret_key.RECOVERY_SEEDS.ids_where(lacks_key)
+    owners = {owner for pk, owner in Authenticator.objects.values_list("pk", "user") if pk in authenticators}
+    usernames = []
+    for player_id in owners:
+        reset_second_factor(player_id=player_id, actor=SYSTEM)
+        usernames.append(Player.objects.get(pk=player_id).username)
+    webhooks = secret_key.WEBHOOK_SECRETS.ids_where(lacks_key)
+    for webhook_id in webhooks:
+        replace_lost_secret(webhook_id=webhook_id)
+    return Lost(tables, sorted(usernames), webhooks)

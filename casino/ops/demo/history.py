@@ -1,0 +1,183 @@
+"""The demo's past month. Its bots live it through the real services, oldest first, while the clock is moved."""
+
+import math
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import timedelta
+from decimal import Decimal
+from functools import partial
+from random import Random
+from uuid import uuid4
+
+import time_machine
+
+from casino.backoffice.floor import books, tallies
+from casino.cashier import adjustments, cash_outs, shifts
+from casino.cashier.models import Approval, Tender
+from casino.cashier.services import redeem_chips, sell_chips
+from casino.clock import room_time
+from casino.core.errors import Refused
+from casino.ledger import journal
+from casino.ledger.accounts import wallet_balance
+from casino.players.models import Player
+from casino.room.models import Notice, Room
+from gameplay.dealer.cash import Dealer
+from gameplay.dealer.deadlines import Sweep
+from gameplay.runtime.services import call_dealer
+from tables import seating
+from tables.models import Sitting, Table
+from tables.tournaments import director, entering
+from tables.tournaments import services as tournaments
+from tables.tournaments.models import Structure, Tournament
+
+DAYS = 30
+STAY = 10  # days for which the bots keep their seats
+MISCOUNTS = {11: -5, 20: 2}  # by day: what the drawer is over or short
+HANDS = (6, 5, 7, 8, 13, 15, 9)  # by weekday, from Monday
+FEWEST_HANDS = 2  # in a day, on a machine that cannot keep the pace
+SECONDS = 5.0  # for the whole month, before its days are closed
+FLOAT = Decimal(5000)
+TENDERS = [Tender.CASH, Tender.CASH, Tender.CARD]
+
+
+class Month:
+    def __init__(self, tables: dict[Table, list[Player]], *, cashier: Player, floor: Player) -> None:
+        self.tables, self.cashier, self.floor = tables, cashier, floor
+        self.bots = [bot for bots in tables.values() for bot in bots]
+        self.luck = Random()
+
+    def live(self) -> None:
+        """It ends with every bot standing. The books must be empty before it, since a closed day never reopens."""
+        room, began = Room.current(), time.monotonic()
+        today = room.gaming_day(room_time.now())
+        events: dict[int, Callable[[], None]] = {6: self._promote, 11: self._reverse_a_sale, 17: self._adjust}
+        events |= {22: self._pay_a_cash_out, 26: self._play_a_tournament}
+        with time_machine.travel(room_time.now()) as self.clock:
+            for number in range(DAYS):
+                day = today - timedelta(days=DAYS - number)
+                self.clock.move_to(room.day_starts(day) + timedelta(hours=11))
+                self.due = began + SECONDS * (number + 3) / (DAYS + 4)
+                if number in events or number % STAY == 0 or self._has_time():
+                    self._work_a_shift(events.get(number, self._trade), out_by=MISCOUNTS.get(number, 0))
+                self._play_cash(HANDS[day.weekday()] + self.luck.randint(-1, 2))
+                if (number + 1) % STAY == 0:
+                    self._stand_up()
+        journal.sweep()
+        tallies.roll_up()
+        books.check()
+        Notice.objects.update(read_at=room_time.now())
+        self._leave_work_waiting()
+
+    def _has_time(self) -> bool:
+        """A slow machine gets a quieter month, and not a later start."""
+        return time.monotonic() < self.due
+
+    def _work_a_shift(self, business: Callable[[], None], out_by: int) -> None:
+        shift = shifts.open_shift(cashier=self.cashier, opening_float=FLOAT, key=_key())
+        seated = set(Sitting.objects.current().values_list("player", flat=True))
+        for table, bots in self.tables.items():
+            for seat, bot in enumerate(bots, 1):
+                if bot.pk not in seated:
+                    self._wait(4)
+                    self._fund(bot, buy_in := table.max_buy_in // 2)
+                    seating.sit(table_id=table.pk, player_id=bot.pk, seat=seat, amount=buy_in, key=_key())
+        self._wait(40)
+        business()
+        self._wait(90)
+        counted = shifts.expected_cash(shift) + out_by
+        for counter in (self.cashier, self.floor):
+            shifts.count(shift_id=shift.pk, counter=counter, amount=counted)
+
+    def _trade(self) -> None:
+        buyer, richest = self.luck.choice(self.bots), max(self.bots, key=lambda bot: wallet_balance(bot.pk))
+        if spare := min(wallet_balance(richest.pk) // 200 * 100, 3000):
+            redeem_chips(player=richest, amount=spare, key=_key(), cashier=self.cashier, tender=Tender.CASH)
+        self._wait(30)
+        self._fund(buyer, wallet_balance(buyer.pk) + self.luck.randint(1, 1500))
+
+    def _play_cash(self, hands: int) -> None:
+        tables = self.luck.sample(list(self.tables), 1 + (hands > 6) + (hands > 10))
+        for dealt in range(hands):
+            if dealt < FEWEST_HANDS or self._has_time():
+                self._play_a_hand(tables[dealt % len(tables)].pk, minutes=2)
+
+    def _stand_up(self) -> None:
+        self._wait(2)
+        for table, bots in self.tables.items():
+            for bot in bots:
+                seating.leave(table_id=table.pk, player_id=bot.pk)
+            call_dealer(table.pk, _clear_away)
+
+    def _play_a_hand(self, table_id: int, minutes: float) -> None:
+        self._wait(minutes)
+        call_dealer(table_id, _deal_and_play)
+
+    def _play_a_tournament(self) -> None:
+        entrants = self.luck.sample(self.bots, 6)
+        terms = {"buy_in": 200, "fee": 20, "starting_stack": 1000, "max_entries": len(entrants)}
+        turbo = Structure.objects.get(name="Turbo")
+        tournament = tournaments.create(actor=self.floor, name="Six-Pack Sit-and-Go", structure=turbo, **terms)
+        for bot in entrants:
+            self._fund(bot, tournament.buy_in + tournament.fee)
+            entering.register(tournament_id=tournament.pk, player_id=bot.pk, key=_key())
+        while tournament.status not in Tournament.OVER and not tournament.fault:
+            director.direct(tournament.pk, Sweep(room_time.time()))
+            for table_id in tournament.tables.values_list("table", flat=True):
+                self._play_a_hand(table_id, minutes=4)
+            tournament.refresh_from_db()
+        director.pay_due()
+
+    def _promote(self) -> None:
+        asked = adjustments.promote(
+            player=self.bots[0], amount=1500, reason="High hand of the week", key=_key(), cashier=self.cashier
+        )
+        if isinstance(asked, Approval):
+            adjustments.approve(approval_id=asked.pk, approver=self.floor)
+
+    def _reverse_a_sale(self) -> None:
+        sell = partial(sell_chips, player=self.bots[1], cashier=self.cashier, tender=Tender.CASH)
+        mistake = sell(amount=800, key=_key())
+        adjustments.reverse(receipt=mistake, reason="Typed 800 for 80", key=_key(), cashier=self.cashier)
+        sell(amount=80, key=_key())
+
+    def _adjust(self) -> None:
+        reason = "Ante returned after a dropped connection"
+        adjustments.adjust(player=self.bots[2], amount=10, reason=reason, key=_key(), cashier=self.cashier)
+
+    def _pay_a_cash_out(self) -> None:
+        self._fund(self.bots[3], 500)
+        request = cash_outs.request(player=self.bots[3], amount=500, key=_key())
+        self._wait(15)
+        cash_outs.pay(cash_out_id=request.pk, cashier=self.cashier, tender=Tender.CASH)
+
+    def _leave_work_waiting(self) -> None:
+        """For a visitor who signs in as staff."""
+        reason = "Steel wheel of the month"
+        adjustments.promote(player=self.bots[4], amount=2500, reason=reason, key=_key(), cashier=self.cashier)
+        with suppress(Refused):  # nobody has that much
+            cash_outs.request(player=max(self.bots, key=lambda bot: wallet_balance(bot.pk)), amount=400, key=_key())
+
+    def _fund(self, bot: Player, least: int) -> None:
+        if (short := least - wallet_balance(bot.pk)) > 0:
+            amount, tender = math.ceil(short / 500) * 500, self.luck.choice(TENDERS)
+            sell_chips(player=bot, amount=amount, key=_key(), cashier=self.cashier, tender=tender)
+
+    def _wait(self, minutes: float) -> None:
+        self.clock.shift(timedelta(minutes=minutes * self.luck.uniform(0.6, 1.4)))
+
+
+def _clear_away(dealer: Dealer) -> None:
+    dealer.state.hand = dealer.state.next_deal = None
+
+
+def _deal_and_play(dealer: Dealer) -> None:
+    """A whole hand in one commit, with everything due, so that the bots do not pause for thought."""
+    dealer.state.next_deal = dealer.now
+    dealer.run_clock(Sweep(math.inf))
+    while dealer.state.live_hand:
+        dealer.run_clock(Sweep(math.inf))
+
+
+def _key() -> str:
+    return f"demo-{uuid4().hex}"

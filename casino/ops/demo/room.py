@@ -1,0 +1,103 @@
+"""The demo room: a few tables, labelled bots, and accounts for visitors."""
+
+import secrets
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.contrib.auth.hashers import make_password
+from django.db import transaction
+
+from casino.cashier.services import sell_chips
+from casino.core.errors import Refused
+from casino.ledger.accounts import wallet_balance
+from casino.players.actors import SYSTEM
+from casino.players.models import Player
+from casino.players.roles import Role
+from tables import seating
+from tables.models import Sitting, Table
+from tables.services import open_table
+
+from .history import Month
+from .schedule import publish_week
+
+WALLET = 20_000
+GUESTS = {"guest": "a player", "guest2": "a second player", "guest3": "a third player"}
+VISITORS = GUESTS | {"manager": "staff", "floor": "the floor", "cashier": "the cashier", "auditor": "the auditor"}
+RAKE = {"rake_basis_points": 500, "rake_cap": 30}
+HIGH = {"ante": 25, "min_buy_in": 1000, "max_buy_in": 5000}
+
+# Each table's settings, and its bots by seat.
+TABLES: list[tuple[dict[str, Any], dict[int, str]]] = [
+    (
+        {"name": "Gardena", "game": "california", "seats": 6, **RAKE},
+        {1: "Wheelie", 2: "Scoop", 4: "Kicker", 5: "Deuce"},
+    ),
+    (
+        {"name": "Both Ways", "game": "declare", "seats": 6, **RAKE},
+        {1: "Bug", 3: "Patsy", 4: "Quads", 6: "Muck"},
+    ),
+    (
+        {"name": "Long Table", "game": "california", "seats": 8, **HIGH},
+        {1: "Trey", 2: "Boat", 4: "Stub", 6: "Nickel", 7: "Rail"},
+    ),
+    ({"name": "People Only", "game": "declare", "seats": 5, **HIGH}, {}),
+]
+
+
+class SignIn(NamedTuple):
+    role: str
+    username: str
+    password: str
+
+
+@transaction.atomic
+def prepare_demo() -> list[SignIn]:
+    """Builds the room on its first start. The visitors' password is new on every start."""
+    if not settings.DEMO:
+        raise Refused("Only the demo room can be given demo players.")
+    visitors = {
+        name: Player.objects.get_or_create(username=name, defaults={"role": name if name in Role.values else ""})[0]
+        for name in VISITORS
+    }
+    if not Table.objects.exists():
+        _build(cashier=visitors["cashier"], floor=visitors["floor"])
+    password = "-".join("".join(secrets.choice("abcdefghjkmnpqrstuvwxyz") for _ in range(4)) for _ in range(3))
+    Player.objects.filter(username__in=VISITORS).update(password=make_password(password))  # hashing is slow
+    for name in [*GUESTS, "manager"]:
+        _fill_wallet(visitors[name])
+    return [SignIn(role, username, password) for username, role in VISITORS.items()]
+
+
+def refill_bots() -> None:
+    """Tops up each bot that has run short."""
+    sittings = Sitting.objects.current().filter(player__is_bot=True, table__status=Table.Status.OPEN)
+    sittings = sittings.filter(table__kind=Table.Kind.CASH)
+    for sitting in sittings.select_related("player", "table").defer("table__state"):
+        table = sitting.table
+        if sitting.stack < table.min_buy_in // 2:
+            amount = max(table.max_buy_in // 2 - sitting.stack, table.min_buy_in)
+            _fill_wallet(sitting.player, least=amount)
+            try:
+                seating.top_up(table_id=table.pk, player_id=sitting.player_id, amount=amount, key=secrets.token_hex(8))
+            except Refused:
+                continue  # its hand has just ended, or the table has changed
+
+
+def _build(*, cashier: Player, floor: Player) -> None:
+    tables = {
+        open_table(actor=SYSTEM, **setup): {
+            seat: Player.objects.create_user(name, is_bot=True) for seat, name in bots.items()
+        }
+        for setup, bots in TABLES
+    }
+    Month({table: list(bots.values()) for table, bots in tables.items() if bots}, cashier=cashier, floor=floor).live()
+    for table, bots in tables.items():
+        for seat, bot in bots.items():
+            _fill_wallet(bot, least=table.max_buy_in)
+            seating.sit(table_id=table.pk, player_id=bot.pk, seat=seat, amount=table.max_buy_in // 2, key="demo")
+    publish_week()
+
+
+def _fill_wallet(player: Player, least: int = WALLET // 2) -> None:
+    if (held := wallet_balance(player.pk)) < least:
+        sell_chips(player=player, amount=max(WALLET, least) - held, key=f"demo-{secrets.token_hex(8)}", cashier=SYSTEM)

@@ -1,0 +1,87 @@
+"""The demo's week of games, and the bots who sign up for them. Its series have no last date, so it never runs out."""
+
+from contextlib import suppress
+from datetime import time, timedelta
+from typing import Any
+from uuid import uuid4
+
+from django.db.models import QuerySet
+
+from casino.cashier.services import sell_chips
+from casino.clock import room_time
+from casino.core.errors import Refused
+from casino.ledger.accounts import wallet_balance
+from casino.players.actors import SYSTEM
+from casino.players.models import Player
+from casino.room.models import Room
+from tables import seating
+from tables.schedule import reservations, series
+from tables.schedule.models import Game, Series
+from tables.tournaments import entering
+from tables.tournaments.models import Structure, Tournament
+from tables.waitlist.models import Place
+
+REGULARS = ["Bicycle", "Broadway", "Gutshot", "Smooth"]
+RAKE = {"rake_basis_points": 500, "rake_cap": 30}
+HIGH = {"ante": 25, "min_buy_in": 1000, "max_buy_in": 5000}
+
+# Weekdays, opening and closing hours, and the table.
+CASH: list[tuple[list[int], int, int, dict[str, Any]]] = [
+    ([0, 1, 2, 3, 4], 12, 14, {"name": "Lunch Draw", "ante": 5, "min_buy_in": 200, "max_buy_in": 1000}),
+    ([0, 2, 6], 19, 23, {"name": "Evening Split", **RAKE}),
+    ([1, 3], 19, 23, {"name": "Declare Night", "game": "declare", **RAKE}),
+    ([4, 5], 21, 2, {"name": "The Big Game", "seats": 8, **HIGH}),
+    ([5, 6], 11, 15, {"name": "Weekend Matinee", "game": "declare"}),
+]
+# Weekdays, the starting hour, the structure and the tournament.
+TOURNAMENTS: list[tuple[list[int], int, str, dict[str, Any]]] = [
+    ([1, 3, 5], 20, "Turbo", {"name": "Nightly Turbo", "buy_in": 200, "fee": 20, "late_levels": 3}),
+    ([6], 17, "Regular", {"name": "Sunday Steel Wheel", "game": "declare", "buy_in": 1000, "guarantee": 5000}),
+]
+
+
+def publish_week() -> None:
+    for name in REGULARS:
+        Player.objects.create_user(name, is_bot=True)
+    for weekdays, starts, closes, setup in CASH:
+        _publish(Series.Kind.CASH, setup, weekdays=weekdays, starts=time(starts), closes=time(closes), overflow_at=3)
+    for weekdays, starts, name, setup in TOURNAMENTS:
+        structure = Structure.objects.get(name=name)
+        _publish(Series.Kind.TOURNAMENT, setup | {"structure": structure}, weekdays=weekdays, starts=time(starts))
+
+
+def tend_regulars() -> None:
+    """Two reserve days ahead, which leaves a visitor to make the third. The rest join in shortly before the start."""
+    bots, now = list(Player.objects.filter(username__in=REGULARS, is_bot=True).order_by("pk")), room_time.now()
+    for number, bot in enumerate(bots):
+        coming = Game.objects.filter(
+            status=Game.Status.PLANNED,
+            starts_at__range=(now, now + (timedelta(days=3) if number < 2 else timedelta(minutes=5))),
+        )
+        _sign_up(bot, coming)
+    for place in Place.objects.held().filter(player__in=bots).select_related("player", "table").defer("table__state"):
+        assert place.seat
+        amount = max(place.table.max_buy_in // 2, place.table.min_buy_in)
+        with suppress(Refused):
+            fund(place.player, amount)
+            seating.sit(table_id=place.table_id, player_id=place.player_id, seat=place.seat, amount=amount, key="demo")
+
+
+def _publish(kind: Series.Kind, setup: dict[str, Any], **when: Any) -> None:
+    today = room_time.today(Room.current().zone)
+    series.publish(kind=kind, setup=setup, key=uuid4(), actor=SYSTEM, first_date=today, **when)
+
+
+def _sign_up(bot: Player, games: QuerySet[Game]) -> None:
+    for game in games.filter(series__kind=Series.Kind.CASH).exclude(reservations__player=bot):
+        with suppress(Refused):
+            reservations.reserve(game_id=game.pk, player_id=bot.pk)
+    for tournament in Tournament.objects.filter(scheduled__in=games).exclude(entries__player=bot):
+        with suppress(Refused):
+            fund(bot, tournament.buy_in + tournament.fee)
+            entering.register(tournament_id=tournament.pk, player_id=bot.pk, key="demo")
+
+
+def fund(bot: Player, amount: int) -> None:
+    if (short := amount - wallet_balance(bot.pk)) > 0:
+        sell_chips(player=bot, amount=short, key=f"demo-{uuid4().hex}", cashier=SYSTEM)

@@ -1,0 +1,136 @@
+"""What a supervisor, a load balancer or Prometheus asks."""
+
+import logging
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import Any, Generic, TypeVar
+
+import redis
+from django.conf import settings
+from django.db import connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils.cache import add_never_cache_headers
+from django.utils.crypto import constant_time_compare
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+
+from casino.clock import room_time
+from casino.core.db import sql
+from casino.core.http.proxy import View
+from gameplay.runtime.clock import seconds_since_sweep
+
+from . import metrics
+
+logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+PATIENCE_SECONDS = 1
+STALE_SECONDS = 5  # since the last sweep
+MAX_SKEW_SECONDS = 1
+
+
+class Question(Generic[T]):
+    """Put to a server that may hang. All who ask meanwhile share one thread, so probes never pile up."""
+
+    def __init__(self, work: Callable[[], T]) -> None:
+        self._work = work
+        self._answer: Future[T] | None = None
+        self._asking = threading.Lock()
+
+    def ask(self) -> Future[T]:
+        with self._asking:
+            if self._answer is None or self._answer.done():
+                self._answer = Future()
+                threading.Thread(target=self._run, args=[self._answer], name="probe", daemon=True).start()
+            return self._answer
+
+    def _run(self, answer: Future[T]) -> None:
+        try:
+            answer.set_result(self._work())
+        except Exception as error:
+            logger.warning("The probe %s failed: %s", self._work.__name__, error)
+            answer.set_exception(error)
+        finally:
+            connection.close()
+
+
+def ping_redis() -> None:
+    if not settings.EMBEDDED:
+        with redis.Redis.from_url(settings.REDIS_URL, socket_timeout=5, socket_connect_timeout=5) as client:
+            client.ping()
+
+
+def measure_skew() -> float:
+    """By how many seconds, at least, this host's clock differs from the database's. A turn would be off by as much."""
+    if settings.EMBEDDED:
+        return 0
+    asked = room_time.system_now().timestamp()
+    [(there,)] = sql.select("SELECT date_part('epoch', clock_timestamp())")
+    return float(max(asked - there, there - room_time.system_now().timestamp(), 0))
+
+
+_sweep, _skew, _time = Question(seconds_since_sweep), Question(measure_skew), Question(room_time.look)
+_redis, _room = Question(ping_redis), Question(metrics.read_room)
+
+
+def readiness() -> dict[str, Any]:
+    sweep, skew, reading, ping = _sweep.ask(), _skew.ask(), _time.ask(), _redis.ask()
+    wait([sweep, skew, reading, ping], PATIENCE_SECONDS)  # type: ignore[arg-type]
+    database, broker = _verdict(sweep), _verdict(ping)
+    age = sweep.result() if database == "ok" else None
+    clock = "unknown" if database != "ok" else "ok" if age is not None and age < STALE_SECONDS else "stopped"
+    if clock == _verdict(skew) == "ok" and skew.result() > MAX_SKEW_SECONDS:
+        clock = "skewed"
+    ready = database == broker == clock == "ok"
+    if clock == _verdict(reading) == "ok" and reading.result().correction:
+        clock = "jumped"  # the room plays on, so a load balancer must not take it away
+    return {
+        "ready": ready,
+        "database": database,
+        "redis": "unused" if settings.EMBEDDED else broker,
+        "clock": clock,
+        "sweep_age_seconds": None if age is None else round(age, 3),
+    }
+
+
+def _verdict(answer: Future[Any]) -> str:
+    return "no answer" if not answer.done() else "failed" if answer.exception() else "ok"
+
+
+def healthz(request: HttpRequest) -> HttpResponse:
+    return HttpResponse("ok\n", content_type="text/plain")
+
+
+def readyz(request: HttpRequest) -> HttpResponse:
+    report = readiness()
+    return JsonResponse(report, status=200 if report["ready"] else 503)
+
+
+def scrape(request: HttpRequest) -> HttpResponse:
+    if not settings.METRICS_TOKEN:
+        return HttpResponse("Metrics are off.\n", content_type="text/plain", status=404)
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() != "bearer" or not constant_time_compare(token.strip(), settings.METRICS_TOKEN):
+        return HttpResponse(status=401, headers={"WWW-Authenticate": 'Bearer realm="metrics"'})
+    room = _room.ask()
+    wait([room], PATIENCE_SECONDS)
+    text = metrics.exposition(room.result() if _verdict(room) == "ok" else None)
+    return HttpResponse(text, content_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
+PROBES = {"/healthz": healthz, "/readyz": readyz, "/metrics": scrape}
+
+
+def probes(get_response: View) -> View:
+    """Middleware, placed first: a probe has no session, comes over plain HTTP and may call the server by any name."""
+
+    def answer(request: HttpRequest) -> HttpResponse:
+        if not (probe := PROBES.get(request.path)):
+            return get_response(request)
+        response = probe(request)
+        add_never_cache_headers(response)
+        response._has_been_logged = True  # type: ignore[attr-defined]  # a 503 here is an answer, not an error
+        return response
+
+    return answer

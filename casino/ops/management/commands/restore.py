@@ -1,0 +1,59 @@
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from casino.core.db.storage import plain_errors, sole_use
+from casino.core.progress import showing_progress
+from casino.ops.backup.lost_secrets import Lost
+from casino.ops.backup.services import Restored, restore
+
+SINCE = "If it ran on after that, redo any self-exclusions, bars, changed passwords and revoked keys before serving it."
+
+
+class Command(BaseCommand):
+    help = "Loads a backup into an empty room that is not being served, and audits it. All or nothing."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, help="a file that `backup` wrote")
+        parser.add_argument("--despite-audit", action="store_true", help="keep the room even if it fails the audit")
+        parser.add_argument(
+            "--hands",
+            choices=["call-off", "resume"],
+            help="what becomes of hands in progress (default: they resume only from a stopped room's backup)",
+        )
+
+    def handle(self, *, file: Path, despite_audit: bool, hands: str | None, **options: Any) -> None:
+        with plain_errors(file), sole_use(), showing_progress():
+            restored = restore(path=file, despite_audit=despite_audit, resume=hands == "resume" if hands else None)
+        lines = [f"Restored the room as of {restored.header.taken_at}.", str(restored.report), SINCE]
+        lines.append("Everyone must sign in again, and unused invitations are revoked.")
+        self.stdout.write("\n".join([*lines, *_hands(restored), *_losses(restored.lost)]))
+
+
+def _hands(restored: Restored) -> Iterator[str]:
+    if restored.hands and restored.called_off_because:
+        yield f"Hands called off, with every chip returned: {restored.hands:,}, because {restored.called_off_because}."
+    elif restored.hands:
+        yield (
+            f"Hands in progress that will resume: {restored.hands:,}. "
+            "If the room has played on since, restore into another empty room with --hands call-off."
+        )
+
+
+def _losses(lost: Lost) -> Iterator[str]:
+    if any(lost):
+        yield "This room does not have the backup's secret key. The books are whole, but:"
+        if lost.tables:
+            yield f"  Any hand in progress was called off, with every chip returned. Tables: {_listed(lost.tables)}."
+        if lost.two_factor:
+            yield f"  Two-factor sign-in is off, and must be set up again, for: {', '.join(lost.two_factor)}."
+        if lost.webhooks:
+            yield f"  Webhooks are switched off until their receivers have their new secrets: {_listed(lost.webhooks)}."
+        yield "To lose none of this, restore into another empty room with the old key in SECRET_KEY_FALLBACKS."
+
+
+def _listed(ids: list[int]) -> str:
+    return ", ".join(map(str, ids))

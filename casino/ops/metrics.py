@@ -1,0 +1,52 @@
+"""What Prometheus is told: this process's own counts, and the whole room's figures, read from the database."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from django.db.models import Count
+from prometheus_client import REGISTRY, generate_latest
+from prometheus_client.core import GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
+
+from gameplay.models import Clock
+from gameplay.runtime.clock import seconds_since_sweep
+from tables.models import Sitting, Table
+
+
+class Figures(NamedTuple):
+    tables: dict[str, int]  # by status
+    seated: int
+    sweep_age: float | None
+    lost_seconds: float
+
+
+def read_room() -> Figures:
+    unclosed = dict.fromkeys(Table.Status.values, 0)
+    del unclosed[Table.Status.CLOSED]
+    counted = Table.objects.filter(status__in=unclosed).values_list("status").annotate(Count("pk"))
+    lost = Clock.objects.values_list("lost_seconds", flat=True).first()
+    seated = Sitting.objects.current().in_earnest().count()
+    return Figures(unclosed | dict(counted), seated, seconds_since_sweep(), lost or 0)
+
+
+class RoomCollector(Collector):
+    def __init__(self, figures: Figures | None) -> None:
+        self.figures = figures
+
+    def collect(self) -> Iterator[Metric]:
+        room = self.figures
+        yield GaugeMetricFamily("steelwheel_database_up", "Whether this process can read the database.", bool(room))
+        if room is None:
+            return
+        tables = GaugeMetricFamily("steelwheel_room_tables", "Tables that are not closed.", labels=["status"])
+        for status, count in room.tables.items():
+            tables.add_metric([status], count)
+        yield tables
+        yield GaugeMetricFamily("steelwheel_room_seated_players", "Seats taken.", room.seated)
+        yield GaugeMetricFamily("steelwheel_room_lost_seconds", "All the time ever lost to outages.", room.lost_seconds)
+        age = float("inf") if room.sweep_age is None else room.sweep_age
+        yield GaugeMetricFamily("steelwheel_room_sweep_age_seconds", "Time since the clock's last sweep.", age)
+
+
+def exposition(figures: Figures | None) -> bytes:
+    return generate_latest(REGISTRY) + generate_latest(RoomCollector(figures))

@@ -1,0 +1,146 @@
+"""The room's secret key, against everything that is stored encrypted under it."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from allauth.mfa.models import Authenticator
+from django.conf import settings
+from django.core.management import CommandError
+from django.db import connection, transaction
+from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import Model, QuerySet
+
+from casino.accounting.webhooks import models as webhooks
+from casino.core import encryption
+from casino.membership import two_factor
+from casino.models import KeyCheck
+from gameplay.dealer import state
+from tables.models import Table
+
+ENCRYPTING_MIGRATION = "casino.0001_encrypt_secrets"
+KEY_CHECK_MIGRATION = "casino.0003_key_check"
+
+
+class Column(NamedTuple):
+    """Where one kind of secret is stored."""
+
+    plural: str
+    model: type[Model]
+    field: str
+    purpose: bytes
+    member: str = ""  # of a JSON field
+
+    def ids_where(self, test: Callable[[Any], bool]) -> list[int]:
+        return [pk for pk, value in self._values() if test(value)]
+
+    def encrypted(self, stored: Any) -> Any:
+        """A field's value that is in clear, with its secret encrypted."""
+        if not self.member:
+            return stored and self._encrypt(stored)
+        return stored | {self.member: self._encrypt(stored[self.member])} if self.member in stored else stored
+
+    def reencrypt(self, pk: int) -> None:
+        with transaction.atomic():
+            row = self._rows().filter(pk=pk)
+            for stored in row.select_for_update(no_key=True).values_list(self.field, flat=True):
+                new = (
+                    stored | {self.member: self._renewed(stored[self.member])} if self.member else self._renewed(stored)
+                )
+                row.update(**{self.field: new})
+
+    def _values(self) -> Iterator[tuple[int, Any]]:
+        for pk, stored in self._rows().values_list("pk", self.field).iterator():
+            yield pk, stored.get(self.member, "") if self.member else stored
+
+    def _rows(self) -> QuerySet[Model]:
+        return self.model._base_manager.order_by("pk")
+
+    def _encrypt(self, value: bytes | str) -> bytes | str:
+        if isinstance(value, str):
+            return encryption.encrypt_text(value, self.purpose)
+        return encryption.encrypt(bytes(value), self.purpose)
+
+    def _renewed(self, value: bytes | str) -> bytes | str:
+        if isinstance(value, str):
+            return self._encrypt(encryption.decrypt_text(value, self.purpose))
+        return self._encrypt(encryption.decrypt(value, self.purpose))
+
+
+STATES = Column("tables' states", Table, "state", state.PURPOSE)
+TOTP_SECRETS = Column("two-factor secrets", Authenticator, "data", two_factor.PURPOSE, "secret")
+RECOVERY_SEEDS = Column("recovery codes", Authenticator, "data", two_factor.PURPOSE, "seed")
+WEBHOOK_SECRETS = Column("webhook secrets", webhooks.Webhook, "encrypted_secret", webhooks.PURPOSE)
+SECRETS = (STATES, TOTP_SECRETS, RECOVERY_SEEDS, WEBHOOK_SECRETS)
+KEY_CHECK = Column("key check", KeyCheck, "value", b"key check")
+
+
+def require_key() -> None:
+    """Stops a process that could not read all of the room's secrets. It changes nothing."""
+    if not _is_applied(ENCRYPTING_MIGRATION):
+        return
+    locked = [column.plural for column in SECRETS if column.ids_where(encryption.lacks_key)]
+    if not (locked or (_is_applied(KEY_CHECK_MIGRATION) and KEY_CHECK.ids_where(encryption.lacks_key))):
+        return
+    if not settings.EMBEDDED:
+        cause = "SECRET_KEY is not this room's key"
+    elif _saved_key():
+        cause = f"{settings.SECRET_KEY_FILE} does not hold this room's key"
+    else:
+        cause = f"This room's key is missing from {settings.SECRET_KEY_FILE}"
+    if locked:
+        cause += f", so its {', '.join(locked)} cannot be read"
+    raise CommandError(
+        f"{cause}. Nothing has changed.\n"
+        "Put the key back, or add it to SECRET_KEY_FALLBACKS. If it is lost, `backup` this room and `restore` it "
+        "into a new one, which keeps the books whole."
+    )
+
+
+def claim_for_key() -> None:
+    """From now on the room refuses any other key."""
+    if _is_applied(KEY_CHECK_MIGRATION):
+        KeyCheck.objects.get_or_create(pk=1, defaults={"value": KEY_CHECK.encrypted("Steelwheel")})
+
+
+def save_embedded_key() -> None:
+    """An embedded room without a key has made one up. It must be on the disk before anything is encrypted under it."""
+    if not settings.EMBEDDED:
+        return
+    if not _saved_key():
+        descriptor = os.open(settings.SECRET_KEY_FILE, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+        with open(descriptor, "w") as file:
+            file.write(settings.SECRET_KEY)
+            file.flush()
+            os.fsync(descriptor)
+    if _saved_key() != settings.SECRET_KEY:
+        raise CommandError(f"{settings.SECRET_KEY_FILE} changed while this command was starting. Run it again.")
+
+
+def reencrypt() -> int:
+    """Moves every secret from a fallback key to the present one, while play goes on. Returns how many."""
+    save_embedded_key()
+    outdated = [(column, pk) for column in (*SECRETS, KEY_CHECK) for pk in column.ids_where(encryption.uses_fallback)]
+    for column, pk in outdated:
+        with suppress(encryption.Damaged):  # the old key would not read it either
+            column.reencrypt(pk)
+    return sum(column in SECRETS for column, _ in outdated)
+
+
+def erase_clear_copies() -> None:
+    """Both databases leave what a row used to hold in their files, until those are rebuilt."""
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute(f"VACUUM FULL {', '.join({column.model._meta.db_table for column in SECRETS})}")
+        else:
+            cursor.execute("VACUUM")
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _is_applied(migration: str) -> bool:
+    return tuple(migration.split(".")) in MigrationRecorder(connection).applied_migrations()
+
+
+def _saved_key() -> str:
+    return str(settings.SECRET_KEY_FILE.read_text().strip()) if settings.SECRET_KEY_FILE.is_file() else ""

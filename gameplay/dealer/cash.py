@@ -1,0 +1,209 @@
+"""The dealer runs a table between two commits. It touches no database, and is told the time."""
+
+import random
+
+import msgspec
+from msgspec.structs import replace
+
+from gameplay import bots, engine
+from gameplay.engine import Hand, IllegalMove, Move, Result, Stakes
+from gameplay.fairness import NewKey, new_key
+from gameplay.realtime.protocol import Rejected
+from tables.models import Sitting, Table
+
+from . import deadlines
+from .checks import check_hand, check_result
+from .state import Seat, TableState
+from .visibility import view_for
+
+MIN_PLAYERS = 3
+MAX_TIMEOUTS = 2
+PLAYING, SITTING_OUT, LEAVING = (
+    Sitting.Status.PLAYING.value,
+    Sitting.Status.SITTING_OUT.value,
+    Sitting.Status.LEAVING.value,
+)
+OPEN, CLOSING, CLOSED, FROZEN = (Table.Status[name].value for name in ("OPEN", "CLOSING", "CLOSED", "FROZEN"))
+
+bot_luck = random.SystemRandom()
+
+
+class Dealer:
+    """Works on its own copy of the state, and notes what the house must be told."""
+
+    def __init__(self, state: TableState, now: float, new_key: NewKey = new_key) -> None:
+        if state.setup.status == FROZEN:
+            raise Rejected("refused", "This table is frozen until the floor has looked at it.")
+        self.state = replace(state, seats=state.seats.copy())
+        self.now = now
+        self.new_key = new_key
+        self.result: Result | None = None
+        self.benched: list[int] = []
+        self.departed: list[int] = []
+        self.given: dict[int, int] = {}  # practice chips, by sitting
+        self.closed = False
+        self.stopped = False  # for a tournament's director
+
+    @property
+    def has_news(self) -> bool:
+        """Whether the house must be told anything, in the transaction that stores the state."""
+        return bool(self.result or self.benched or self.departed or self.given or self.closed or self.stopped)
+
+    def answer(self, player_id: int, hand_number: int, turn: int, move: Move) -> None:
+        """Plays a player's move, if it answers the decision that is open."""
+        state, hand = self.state, self.state.hand
+        number = state.seat_of(player_id)
+        if number is None:
+            raise Rejected("illegal", "You have no seat at this table.")
+        if hand is None or hand_number != state.hand_number:
+            raise Rejected("stale", "That hand is not being played.")
+        if _has_answered(hand, number, turn):
+            raise Rejected("repeated", "That decision has already been made.")
+        if turn != hand.turn:
+            raise Rejected("stale", "The hand is not at that decision.")
+        overtime = self.now - state.turn_ends
+        try:
+            self._play(hand, number, move)
+        except IllegalMove as reason:
+            raise Rejected("illegal", str(reason)) from None
+        seat = state.seats[number]
+        if overtime > 0 or seat.timeouts:
+            self._update(number, timeouts=0, time_bank=max(seat.time_bank - max(overtime, 0), 0))
+
+    def take_seeds(self, player_id: int, hand_number: int, pledge: bytes | None, seed: bytes | None) -> bool:
+        """A pledge for that hand's deck and a seed for the one before. Says whether they came in time."""
+        state = self.state
+        number = state.seat_of(player_id)
+        if number is None or hand_number != max(state.shoe.coming(state.hand_number), default=None):
+            return False
+        state.shoe = state.shoe.with_seeds(number, player_id, pledge, seed)
+        return True
+
+    def give_back_lost_time(self, sweep: deadlines.Sweep) -> None:
+        self.state.turn_began = deadlines.turn_began_after_outage(self.state, sweep)
+        self.state.lost_seconds = max(self.state.lost_seconds, sweep.lost_seconds)
+
+    def run_clock(self, sweep: deadlines.Sweep) -> None:
+        """Gives back any lost time, and then does whatever is still due. Bots need none back."""
+        state = self.state
+        deadlines.pull_back(state, max(self.now, sweep.now))
+        bots_due = [number for number in self._due(sweep) if state.seats[number].bot]
+        self.give_back_lost_time(sweep)
+        if state.live_hand:
+            for number in bots_due or self._due(sweep):
+                self._act_for(number)
+        elif state.next_deal is not None and state.next_deal <= sweep.now:
+            state.hand = state.next_deal = None
+            self._deal()
+
+    def finish(self) -> None:
+        """Does whatever needs no waiting, and numbers the new state."""
+        state = self.state
+        while (hand := state.live_hand) and (absent := [n for n in hand.to_act if self._is_absent(state.seats[n])]):
+            self._play(hand, absent[0], engine.out_of_time(hand, absent[0]))
+        self._stand_up()
+        if state.hand is None:
+            state.next_deal = (state.next_deal or self.now + self._wait_to_begin()) if self._ready() else None
+        state.shoe = state.shoe.stocked(self.new_key, hand_due=state.next_deal is not None)
+        state.version += 1
+
+    def _due(self, sweep: deadlines.Sweep) -> list[int]:
+        hand = self.state.live_hand
+        return [n for n in hand.to_act if deadlines.acts_at(self.state, n) <= sweep.now] if hand else []
+
+    def _play(self, hand: Hand, number: int, move: Move) -> None:
+        deck = self.state.shoe.dealt
+        after = self.state.hand = engine.act(hand, number, move, deck.reshuffle if deck else engine.shuffled)
+        if after.turn != hand.turn:
+            self.state.turn_began = self.now
+        if after.over:
+            self._settle(after)
+
+    def _act_for(self, number: int) -> None:
+        hand, seat = self.state.hand, self.state.seats[number]
+        assert hand is not None
+        if seat.bot:
+            view = msgspec.to_builtins(view_for(self.state, seat.player_id), str_keys=True)
+            self._play(hand, number, bots.decide(view, bot_luck))
+            return
+        self._update(number, timeouts=seat.timeouts + 1, time_bank=0)
+        if seat.timeouts + 1 >= MAX_TIMEOUTS:
+            self._bench(number)
+        self._play(hand, number, engine.out_of_time(hand, number))
+
+    def _ready(self) -> list[int]:
+        """The seats to deal in, from the left of the next button, if there are enough."""
+        if not (ready := self._playing()):
+            return []
+        button = next((number for number in ready if number > self.state.button), ready[0])
+        return sorted(ready, key=lambda number: number <= button)
+
+    def _playing(self) -> list[int]:
+        state = self.state
+        ready = sorted([number for number, seat in state.seats.items() if seat.status == PLAYING and seat.stack])
+        return ready if len(ready) >= MIN_PLAYERS and state.setup.status == OPEN and not state.setup.paused else []
+
+    def _is_absent(self, seat: Seat) -> bool:
+        """Whether they act at once, by the out-of-time rules."""
+        return seat.status == LEAVING or (seat.status == SITTING_OUT and seat.timeouts >= MAX_TIMEOUTS)
+
+    def _deal(self) -> None:
+        state, setup = self.state, self.state.setup
+        if not (ready := self._ready()):
+            return
+        stakes = Stakes(setup.game, setup.ante, setup.min_bet, setup.rake_basis_points, setup.rake_cap)
+        state.shoe = state.shoe.for_next_hand(self.new_key)
+        assert state.shoe.dealt
+        cards = state.shoe.dealt.cards(ready)
+        state.hand = engine.deal(stakes, {number: state.seats[number].stack for number in ready}, lambda _: cards)
+        state.hand_number += 1
+        state.button, state.turn_began = state.hand.button, self.now
+        for number in ready:
+            self._update(number, time_bank=min(state.seats[number].time_bank + 1, setup.time_bank_seconds))
+
+    def _settle(self, hand: Hand) -> None:
+        state = self.state
+        result = self.result = engine.settle(hand)
+        check_hand(state, hand)
+        check_result(state, hand, result)
+        for number, stack in result.stacks.items():
+            self._update(number, stack=stack + state.seats[number].adding, adding=0)
+            if not state.seats[number].stack:
+                self._bust(number)
+        state.next_deal = self.now + self._pause(hand)
+
+    def _wait_to_begin(self) -> float:
+        return self.state.setup.pause_seconds / 2
+
+    def _pause(self, hand: Hand) -> float:
+        return self.state.setup.pause_seconds / (1 if hand.shown else 2)
+
+    def _bust(self, number: int) -> None:
+        self._bench(number)
+
+    def _bench(self, number: int) -> None:
+        if self.state.seats[number].status == PLAYING:
+            self._update(number, status=SITTING_OUT, sat_out_at=None if self.state.setup.paused else self.now)
+            self.benched.append(self.state.seats[number].sitting_id)
+
+    def _stand_up(self) -> None:
+        state = self.state
+        closing = state.setup.status == CLOSING
+        for number in state.seats.keys() - (state.hand.players if state.hand else ()):
+            if closing or self._goes(state.seats[number]):
+                self.departed.append(state.seats.pop(number).sitting_id)
+        if closing and not state.seats:
+            state.setup, self.closed = replace(state.setup, status=CLOSED), True
+
+    def _goes(self, seat: Seat) -> bool:
+        stands_at = deadlines.stands_at(seat)
+        return seat.status == LEAVING or (stands_at is not None and stands_at <= self.now)
+
+    def _update(self, number: int, **changes: object) -> None:
+        self.state.seats[number] = replace(self.state.seats[number], **changes)
+
+
+def _has_answered(hand: Hand, number: int, turn: int) -> bool:
+    """A turn's number is its place in the log, where the declarations come last and share one."""
+    answers = hand.log[turn:] if turn == hand.turn else hand.log[turn : turn + 1]
+    return any(action.seat == number for action in answers)

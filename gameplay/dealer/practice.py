@@ -1,0 +1,39 @@
+"""The dealer of a practice table, which has one person and is there only for them."""
+
+from msgspec.structs import replace
+
+from .cash import CLOSING, LEAVING, MAX_TIMEOUTS, Dealer
+
+
+class PracticeDealer(Dealer):
+    """Bots never play among themselves, nobody runs out of chips, and the table closes behind its person."""
+
+    def _playing(self) -> list[int]:
+        ready = super()._playing()
+        return [] if all(self.state.seats[number].bot for number in ready) else ready
+
+    def _act_for(self, number: int) -> None:
+        if not self.state.seats[number].bot:
+            self._update(number, timeouts=MAX_TIMEOUTS - 1)  # the turn is long, so one missed means they have gone
+        super()._act_for(number)
+
+    def _bust(self, number: int) -> None:
+        """They get fresh chips once the hand has been cleared away."""
+
+    def _deal(self) -> None:
+        chips = self.state.setup.max_buy_in
+        for number, seat in self.state.seats.items():
+            if not seat.stack and seat.status != LEAVING:
+                self._update(number, stack=chips)
+                self.given[seat.sitting_id] = chips
+        super()._deal()
+
+    def _wait_to_begin(self) -> float:
+        return min(super()._wait_to_begin(), 1.5)
+
+    def _stand_up(self) -> None:
+        super()._stand_up()
+        state = self.state
+        if all(seat.bot for seat in state.seats.values()):
+            state.setup = replace(state.setup, status=CLOSING)
+            super()._stand_up()

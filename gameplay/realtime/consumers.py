@@ -1,0 +1,177 @@
+"""The table's socket: it reads commands, hands them on, and answers each one."""
+
+import asyncio
+import logging
+import time
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from channels.consumer import get_handler_name
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+
+from casino.clock import room_time
+from casino.core.db.thread_pool import in_thread
+from casino.core.errors import UNAVAILABLE, Refused, describe
+from casino.players.sessions import NOBODY
+from gameplay.dealer.cash import Dealer
+from gameplay.dealer.deadlines import Sweep
+from gameplay.runtime import clock
+from tables import seating
+from tables.models import Table
+
+from . import metrics, protocol, seat_requests
+from .coaching import consult
+from .hub import Hub
+from .live_table import LiveTable, Viewer
+from .protocol import Close, Rejected
+
+logger = logging.getLogger(__name__)
+
+MAX_SOCKETS = 40  # for one player, in one process
+
+
+class Allowance:
+    """A token bucket. Refused commands drain it too, so a socket that keeps flooding runs into debt."""
+
+    RATE, BURST, MAX_DEBT = 30, 60, 300
+
+    def __init__(self) -> None:
+        self.tokens, self.counted_at = float(self.BURST), time.monotonic()
+
+    def spend(self, cost: int) -> bool:
+        now = time.monotonic()
+        self.tokens = min(self.tokens + (now - self.counted_at) * self.RATE, self.BURST) - cost
+        self.counted_at = now
+        return self.tokens >= 0
+
+    @property
+    def exhausted(self) -> bool:
+        return self.tokens < -self.MAX_DEBT
+
+
+class TableConsumer(AsyncWebsocketConsumer):
+    """It has no channel of its own: the hub listens for the whole process."""
+
+    table: LiveTable
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__()
+        self.hub = hub
+        self.allowance = Allowance()
+        self.viewer = Viewer(NOBODY)
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        """Channels' own loop, less its task for each message and its trip to the one thread that all sockets share."""
+        self.scope, self.base_send = scope, send
+        self.table_id = int(scope["url_route"]["kwargs"]["table_id"])
+        writer = asyncio.create_task(self._write())
+        try:
+            while (message := await receive())["type"] != "websocket.disconnect":
+                await getattr(self, get_handler_name(message))(message)
+        finally:
+            writer.cancel()
+            self.hub.leave(self.table_id, self.viewer)
+
+    async def connect(self) -> None:
+        try:
+            self.viewer.sign_in = await self.hub.door.submit(
+                self.scope["cookies"].get(settings.SESSION_COOKIE_NAME, "")
+            )
+        except UNAVAILABLE:
+            await self.accept()  # only an open socket can be told why it is closed
+            return self.viewer.drop(Close.TRY_LATER)
+        await self.accept()
+        if self.viewer.sign_in == NOBODY:
+            return self.viewer.drop(Close.SIGNED_OUT)
+        if len(self.hub.viewers.get(self.viewer.sign_in.player_id, ())) >= MAX_SOCKETS:
+            return self.viewer.drop(Close.TOO_MUCH)
+        try:
+            self.table = await self.hub.join(self.table_id, self.viewer)
+        except Table.DoesNotExist:
+            self.viewer.drop(Close.NO_TABLE)
+        except Exception as error:
+            logger.error("Table %s cannot be shown: %s", self.table_id, describe(error))
+            self.viewer.drop(Close.TRY_LATER)
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if self.viewer.dropped:
+            return
+        try:
+            self._charge(1)
+            command = protocol.read(text_data)
+            self._charge(command.cost - 1)
+            reply = {"type": "ok", "id": command.id} | await self._obey(command)
+        except Rejected as error:
+            reply = _error(text_data, error.code, str(error))
+        except Refused as error:
+            reply = _error(text_data, "refused", str(error))
+        except UNAVAILABLE:
+            reply = _error(text_data, "unavailable", "The room cannot reach its database. Try again.")
+        except Exception:  # unanswered, it would be sent again on every new connection
+            logger.exception("A command failed at table %s.", self.table_id)
+            reply = _error(text_data, "refused", "Something went wrong in the room.")
+        self.viewer.send(protocol.write(reply))
+        if self.allowance.exhausted:
+            self.viewer.drop(Close.TOO_MUCH)
+
+    def _charge(self, cost: int) -> None:
+        if not self.allowance.spend(cost):
+            raise Rejected("too_fast", "Too many commands. Wait a moment.")
+
+    async def _obey(self, command: protocol.Command) -> dict[str, Any]:
+        """Returns what the `ok` adds."""
+        player_id = self.viewer.sign_in.player_id
+        match command:
+            case protocol.Answer():
+                await self._move(command, player_id)
+            case protocol.SendSeeds():
+                await self.table.play(partial(_send_seeds, player_id, command.seeds))
+            case protocol.SeatCommand():
+                await in_thread(seat_requests.obey, command, self.table_id, player_id)
+                with suppress(Rejected, *UNAVAILABLE):  # it has committed, and the clock would call the dealer too
+                    await self.table.call_dealer()
+            case protocol.Sync():
+                self.table.send_snapshot(self.viewer)
+            case protocol.ChatCommand():
+                return await self.hub.chat.obey(command, self.table_id, self.viewer)
+            case protocol.Coach():
+                return consult(self.table.state, player_id, command.cards)
+            case protocol.Quote():
+                quote = await in_thread(partial(seating.quote, table_id=self.table_id, player_id=player_id))
+                return {"wallet": quote.wallet, "min": quote.least, "max": quote.most}
+        return {}
+
+    async def _move(self, command: protocol.Answer, player_id: int) -> None:
+        began = time.perf_counter()
+        # An outage must not be charged to the time bank.
+        sweep = await in_thread(clock.peek) if self.table.state.in_overtime(room_time.time()) else None
+        await self.table.play(partial(_answer, player_id, command, sweep))
+        metrics.ACTIONS.observe(time.perf_counter() - began)
+
+    async def _write(self) -> None:
+        outbox = self.viewer.outbox
+        with suppress(OSError, RuntimeError):  # the socket has closed
+            while isinstance(item := await outbox.get(), str):
+                await self.base_send({"type": "websocket.send", "text": item, "bytes": None})
+            await self.close(item.value)
+
+
+def _answer(player_id: int, command: protocol.Answer, sweep: Sweep | None, dealer: Dealer) -> None:
+    """Seeds ride on a move to share its commit, and never cost the player that move."""
+    if sweep:
+        dealer.give_back_lost_time(sweep)
+    dealer.answer(player_id, command.hand, command.turn, command.move())
+    if seeds := command.seeds:
+        dealer.take_seeds(player_id, seeds.hand, seeds.pledge, seeds.seed)
+
+
+def _send_seeds(player_id: int, seeds: protocol.Seeds, dealer: Dealer) -> None:
+    if not dealer.take_seeds(player_id, seeds.hand, seeds.pledge, seeds.seed):
+        raise Rejected("stale", "That deck is not open to your seeds.")
+
+
+def _error(text: str | None, code: str, message: str) -> dict[str, Any]:
+    metrics.REFUSALS.labels(code).inc()
+    return {"type": "error", "id": protocol.read_id(text), "code": code, "message": message}

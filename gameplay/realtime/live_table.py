@@ -1,0 +1,87 @@
+"""One process's copy of a table, and the sockets to which it shows it."""
+
+import asyncio
+import time
+from typing import Any
+
+from casino.clock import room_time
+from casino.core.db.thread_pool import in_thread
+from casino.players.sessions import SignIn
+from gameplay.dealer.state import TableState
+from gameplay.dealer.visibility import View, milliseconds, private_view, public_view, with_private
+from gameplay.runtime import services
+
+from . import protocol
+from .protocol import Close, merge_patch
+
+MAX_BEHIND = 256
+
+
+class Viewer:
+    """One socket. What it is sent waits in its own outbox, so that it can hold up nobody else."""
+
+    def __init__(self, sign_in: SignIn) -> None:
+        self.sign_in = sign_in
+        self.private: View | None = None
+        self.outbox: asyncio.Queue[str | Close] = asyncio.Queue()
+        self.dropped = False
+
+    def send(self, text: str) -> None:
+        if self.outbox.qsize() >= MAX_BEHIND:
+            self.drop(Close.TOO_SLOW)
+        if not self.dropped:
+            self.outbox.put_nowait(text)
+
+    def drop(self, code: Close) -> None:
+        if not self.dropped:
+            self.dropped = True
+            self.outbox.put_nowait(code)
+
+
+class LiveTable:
+    def __init__(self, state: TableState) -> None:
+        self.state = state
+        self.viewers: set[Viewer] = set()
+        self.spoke_at = time.monotonic()
+        self._public = public_view(state)
+        self._dealing = asyncio.Lock()
+
+    async def play(self, work: services.Work) -> None:
+        """One at a time, so that this process's own commands never collide."""
+        async with self._dealing:
+            self.show(await services.play(self.state, work))
+
+    async def call_dealer(self) -> None:
+        """After a change to the seats."""
+        async with self._dealing:
+            self.show(await in_thread(services.call_dealer, self.state.table_id))
+
+    def show(self, state: TableState) -> None:
+        """Sends every viewer the difference, however many versions have passed."""
+        if state.version <= self.state.version:
+            return
+        public = public_view(state)
+        patch = merge_patch(self._public, public)
+        update: dict[str, Any] = {"type": "update", "n": state.version, "prev": self.state.version, "patch": patch}
+        for_all = protocol.write(update)
+        self.state, self._public, self.spoke_at = state, public, time.monotonic()
+        for viewer in self.viewers:
+            old, new = viewer.private, private_view(state, viewer.sign_in.player_id)
+            if new == old:
+                viewer.send(for_all)
+            else:
+                viewer.private = new
+                update["patch"] = patch | {"you": merge_patch(old, new) if old and new else new}
+                viewer.send(protocol.write(update))
+
+    def send_snapshot(self, viewer: Viewer) -> None:
+        viewer.private = private_view(self.state, viewer.sign_in.player_id)
+        viewer.send(protocol.write(self._stamped("snapshot") | {"view": with_private(self._public, viewer.private)}))
+
+    def send_heartbeat(self) -> None:
+        text, self.spoke_at = protocol.write(self._stamped("heartbeat")), time.monotonic()
+        for viewer in self.viewers:
+            viewer.send(text)
+
+    def _stamped(self, kind: str) -> dict[str, Any]:
+        return {"type": kind, "n": self.state.version, "now": milliseconds(room_time.time())}

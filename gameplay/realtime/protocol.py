@@ -1,0 +1,224 @@
+"""The messages of docs/protocol.md."""
+
+from enum import IntEnum
+from typing import Annotated, Any, ClassVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from casino.core.shown_terms import Terms
+from gameplay import engine
+from gameplay.dealer.visibility import View
+from gameplay.fairness import DIGEST_BYTES, SEED_BYTES
+
+MAX_COMMAND_BYTES = 1024
+MAX_FRAME_BYTES = 64 * 1024
+
+Id = Annotated[str, Meta(pattern=r"\A[A-Za-z0-9_-]{1,40}\Z")]
+Count = Annotated[int, Meta(ge=0, le=2**53)]
+
+
+class Close(IntEnum):
+    TRY_LATER = 1013
+    SIGNED_OUT = 4401
+    NO_TABLE = 4404
+    TOO_SLOW = 4408
+    TOO_MUCH = 4429
+
+
+class Rejected(Exception):
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class Command(Struct, tag_field="type"):
+    cost: ClassVar[int] = 5  # against the socket's rate limit
+    id: Id
+
+
+class Seeds(Struct):
+    """A pledge for this hand's deck, and the seed that was pledged for the hand before."""
+
+    hand: Count
+    pledge: Annotated[bytes, Meta(min_length=DIGEST_BYTES, max_length=DIGEST_BYTES)] | None = None
+    seed: Annotated[bytes, Meta(min_length=SEED_BYTES, max_length=SEED_BYTES)] | None = None
+
+
+class Answer(Command, kw_only=True):
+    """A move, and the decision that it answers."""
+
+    cost = 1
+    hand: Count
+    turn: Count
+    seeds: Seeds | None = None
+
+    def move(self) -> engine.Move:
+        raise NotImplementedError
+
+
+class Fold(Answer, tag="fold"):
+    def move(self) -> engine.Move:
+        return engine.Fold()
+
+
+class Call(Answer, tag="call"):
+    def move(self) -> engine.Move:
+        return engine.Call()
+
+
+class Raise(Answer, tag="raise"):
+    to: Count
+
+    def move(self) -> engine.Move:
+        return engine.Raise(self.to)
+
+
+class Draw(Answer, tag="draw"):
+    cards: tuple[str, ...]
+
+    def move(self) -> engine.Move:
+        return engine.Draw(self.cards)
+
+
+class Declare(Answer, tag="declare"):
+    choice: engine.Choice
+
+    def move(self) -> engine.Move:
+        return engine.Declare(self.choice)
+
+
+class SendSeeds(Command, tag="seeds"):
+    seeds: Seeds
+
+
+class SeatCommand(Command, kw_only=True):
+    n: Count | None = None  # of the view that the player had
+
+
+class Purchase(SeatCommand, kw_only=True):
+    amount: Count
+    shown: Terms | None = None  # the table's stakes, as the player saw them
+
+
+class Sit(Purchase, tag="sit"):
+    seat: Count
+
+
+class TopUp(Purchase, tag="top_up"):
+    pass
+
+
+class SitOut(SeatCommand, tag="sit_out"):
+    pass
+
+
+class ComeBack(SeatCommand, tag="come_back"):
+    pass
+
+
+class Leave(SeatCommand, tag="leave"):
+    pass
+
+
+class JoinWaitlist(SeatCommand, tag="join_waitlist"):
+    pass
+
+
+class LeaveWaitlist(SeatCommand, tag="leave_waitlist"):
+    pass
+
+
+class Quote(Command, tag="quote"):
+    pass
+
+
+class Coach(Command, tag="coach"):
+    cards: tuple[str, ...]
+
+
+class Sync(Command, tag="sync"):
+    pass
+
+
+class Ping(Command, tag="ping"):
+    cost = 1
+
+
+class ChatCommand(Command):
+    pass
+
+
+class Chat(ChatCommand, tag="chat"):
+    pass
+
+
+class Say(ChatCommand, tag="say"):
+    text: str
+
+
+class Mute(ChatCommand, tag="mute"):
+    name: Annotated[str, Meta(pattern=r"\A[ -~]{1,40}\Z")]
+    muted: bool = True
+
+
+class Identified(Struct):
+    id: Id
+
+
+_commands: msgspec.json.Decoder[Command] = msgspec.json.Decoder(
+    Fold
+    | Call
+    | Raise
+    | Draw
+    | Declare
+    | SendSeeds
+    | Sit
+    | TopUp
+    | SitOut
+    | ComeBack
+    | Leave
+    | JoinWaitlist
+    | LeaveWaitlist
+    | Quote
+    | Coach
+    | Sync
+    | Ping
+    | Chat
+    | Say
+    | Mute
+)
+_encode = msgspec.json.Encoder().encode
+
+
+def read(text: str | None) -> Command:
+    if text is None:
+        raise Rejected("malformed", "Send commands as text, not binary.")
+    if len(data := text.encode()) > MAX_COMMAND_BYTES:
+        raise Rejected("too_large", f"A command is at most {MAX_COMMAND_BYTES:,} bytes.")
+    try:
+        return _commands.decode(data)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Rejected("malformed", f"That is not a command: {error}.") from None
+
+
+def read_id(text: str | None) -> str | None:
+    """The id of a command that may be faulty otherwise."""
+    try:
+        return msgspec.json.decode(text or "", type=Identified).id
+    except (msgspec.DecodeError, RecursionError):
+        return None
+
+
+def write(message: dict[str, Any]) -> str:
+    return _encode(message).decode()
+
+
+def merge_patch(old: View, new: View) -> View:
+    """The JSON Merge Patch that turns `old` into `new`."""
+    patch = dict.fromkeys(old.keys() - new.keys())
+    for key, value in new.items():
+        before = old.get(key)
+        if value != before:
+            patch[key] = merge_patch(before, value) if type(value) is type(before) is dict else value
+    return patch

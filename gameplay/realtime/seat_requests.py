@@ -1,0 +1,40 @@
+"""A player's commands about their seat, each obeyed once and in order, though a stalled process may bring one late."""
+
+from collections.abc import Callable
+
+from django.db import transaction
+
+from gameplay.models import SeatRequest
+from gameplay.runtime import store
+from tables import seating
+from tables.waitlist import services as waitlist
+
+from . import protocol
+
+SERVICES: dict[type[protocol.SeatCommand], Callable[..., None]] = {
+    protocol.SitOut: seating.sit_out,
+    protocol.ComeBack: seating.come_back,
+    protocol.Leave: seating.leave,
+    protocol.JoinWaitlist: waitlist.join,
+    protocol.LeaveWaitlist: waitlist.leave,
+}
+
+
+@transaction.atomic
+def obey(command: protocol.SeatCommand, table_id: int, player_id: int) -> None:
+    """A purchase is never too late: it has its own key in the ledger, and may have been made already."""
+    who = {"table_id": table_id, "player_id": player_id}
+    last, _ = SeatRequest.objects.select_for_update().get_or_create(defaults={}, **who)
+    if isinstance(command, protocol.Sit):
+        seating.sit(seat=command.seat, amount=command.amount, key=command.id, shown=command.shown, **who)
+    elif isinstance(command, protocol.TopUp):
+        seating.top_up(amount=command.amount, key=command.id, shown=command.shown, **who)
+    elif command.id == last.key:
+        return
+    elif command.n is not None and command.n < last.version:
+        raise protocol.Rejected("stale", "You have asked for something else since.")
+    else:
+        SERVICES[type(command)](**who)
+    seen = min(command.n or 0, store.versions([table_id])[table_id])
+    last.key, last.version = command.id, max(last.version, seen)
+    last.save()

@@ -1,0 +1,97 @@
+"""Bringing the dealer's state up to date with whatever the house has done to the table and its seats."""
+
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from casino.core.db import sql
+from gameplay.dealer.state import Orders, Place, Seat, Setup, TableState
+from tables.models import Sitting, Table
+
+# A tournament restores every table at its start and at each level, and building these queries cost most of that.
+COLUMNS = ", ".join(str(field.column) for field in Table._meta.fields if field.name != "state")
+TABLE = f"SELECT {COLUMNS}, EXISTS (SELECT 1 FROM tables_drain) AS drained FROM tables_table WHERE id = %s"
+SITTINGS = (
+    "SELECT s.id, player_id, account_id, seat, stack, s.status, sat_out_at, time_bank, timeouts, username, is_bot "
+    "FROM tables_sitting s JOIN players_player p ON p.id = player_id WHERE table_id = %s AND ended_at IS NULL"
+)
+
+
+class Seated(NamedTuple):
+    """A row of SITTINGS."""
+
+    pk: int
+    player_id: int
+    account_id: int | None
+    seat: int
+    stack: int
+    status: str
+    sat_out_at: float | None
+    time_bank: float | None
+    timeouts: int
+    username: str
+    is_bot: bool
+
+
+def brief(table_id: int, stored: TableState | None) -> TableState:
+    """It takes no lock. The version is read last, so one that the caller did not expect shows a change meanwhile."""
+    [table] = Table.objects.raw(TABLE, [table_id])
+    table.paused |= bool(vars(table)["drained"]) and table.kind != Table.Kind.TOURNAMENT  # its director stops that
+    setup, orders = setup_of(table), _orders(table)
+    old = stored or TableState(table_id, 0, setup, table.rake_account_id or 0)
+    state = replace(
+        old,
+        setup=setup,
+        orders=orders,
+        places=_places(table),
+        hand=None if orders and orders.stopped else old.hand,  # which is how a cancellation calls one off
+        turn_began=max(old.turn_began, table.resumed_at),
+    )
+    sittings = [Seated(*row) for row in sql.select(SITTINGS, [table_id])]
+    state.seats = {sitting.seat: _seat(sitting, state, table.resumed_at) for sitting in sittings}
+    [(state.version,)] = sql.select("SELECT version FROM tables_table WHERE id = %s", [table_id])
+    return state
+
+
+def setup_of(table: Table) -> Setup:
+    return msgspec.convert([getattr(table, name) for name in Setup.__struct_fields__], Setup)
+
+
+def _orders(table: Table) -> Orders | None:
+    if table.kind != Table.Kind.TOURNAMENT:
+        return None
+    return Orders(table.stop_after, table.stopped_after is not None, table.notice, dict(table.news))
+
+
+def _places(table: Table) -> tuple[Place, ...]:
+    if table.kind != Table.Kind.CASH:
+        return ()
+    rows = table.places.values_list("player__username", "seat", "held_until")
+    return tuple(Place(name, seat, until.timestamp() if until else None) for name, seat, until in rows)
+
+
+def _seat(sitting: Seated, state: TableState, resumed_at: float) -> Seat:
+    seat = Seat(
+        sitting.pk,
+        sitting.player_id,
+        sitting.account_id or 0,
+        sitting.username,
+        bool(sitting.is_bot),
+        sitting.stack,
+        sitting.status,
+        None if state.orders or state.setup.paused else sitting.sat_out_at and max(sitting.sat_out_at, resumed_at),
+        state.setup.time_bank_seconds if sitting.time_bank is None else sitting.time_bank,
+        sitting.timeouts,
+    )
+    known = state.seats.get(sitting.seat)
+    if known is None or known.sitting_id != sitting.pk:
+        return seat
+    came_back = known.status != seat.status == Sitting.Status.PLAYING
+    playing = state.live_hand is not None and sitting.seat in state.live_hand.players
+    return replace(
+        seat,
+        time_bank=known.time_bank,
+        timeouts=0 if came_back else known.timeouts,
+        adding=known.adding + seat.stack - known.stack if playing else 0,
+    )

@@ -1,0 +1,106 @@
+"""Putting the dealer to work: load, deal, commit, publish."""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import compress
+
+from casino.clock import room_time
+from casino.core.db.thread_pool import Batcher, in_thread
+from casino.core.encryption import MissingKey
+from casino.core.errors import UNAVAILABLE, describe
+from casino.core.messaging.bus import bus
+from gameplay.dealer.cash import Dealer
+from gameplay.dealer.deadlines import Sweep
+from gameplay.dealer.practice import PracticeDealer
+from gameplay.dealer.state import TableState
+from gameplay.dealer.tournament import TournamentDealer
+from gameplay.realtime.protocol import Rejected
+from tables.services import freeze_table
+
+from . import store
+
+logger = logging.getLogger(__name__)
+
+Work = Callable[[Dealer], None]
+
+DEALERS = {"cash": Dealer, "tournament": TournamentDealer, "practice": PracticeDealer}
+
+_writer = Batcher(store.write_many, most=32)
+
+
+def group(table_id: int) -> str:
+    return f"table.{table_id}"
+
+
+async def play(cached: TableState, work: Work) -> TableState:
+    """`call_dealer` for a server's loop. Work that only changes the state shares a statement with other tables'.
+
+    The cached copy may be stale, so it can accept work but never reject it.
+    """
+    try:
+        dealer, write = _prepare(cached, work)
+    except Exception:  # a fresh copy will say whether it is real
+        return await in_thread(call_dealer, cached.table_id, work)
+    if await (in_thread(_commit, dealer, write) if dealer.has_news else _writer.submit(write)):
+        _publish(write)
+        return dealer.state
+    return await in_thread(call_dealer, cached.table_id, work)
+
+
+def call_dealer(table_id: int, work: Work | None = None) -> TableState:
+    """Has the dealer do `work` and whatever follows from it, on a fresh copy of the state."""
+    with _freezing_on_failure(table_id):
+        while True:
+            dealer, write = _prepare(store.load(table_id), work)
+            if store.commit(dealer, write):
+                _publish(write)
+                return dealer.state
+
+
+def tend(table_ids: Sequence[int], sweep: Sweep) -> None:
+    """Runs the clock at those tables that are still due. One that changes meanwhile is left to the next sweep."""
+    quiet = []
+    for row in store.due_rows(table_ids, sweep.now):
+        with suppress(Rejected), _freezing_on_failure(row.table_id):
+            dealer, write = _prepare(store.restore(row), lambda dealer: dealer.run_clock(sweep))
+            if not dealer.has_news:
+                quiet.append(write)
+            elif store.commit(dealer, write):
+                _publish(write)
+    for write in compress(quiet, store.write_many(quiet) if quiet else ()):
+        _publish(write)
+
+
+def _prepare(state: TableState, work: Work | None) -> tuple[Dealer, store.Write]:
+    dealer = DEALERS[state.setup.kind](state, room_time.time())
+    if work:
+        work(dealer)
+    dealer.finish()
+    return dealer, store.Write.of(dealer.state)
+
+
+def _commit(dealer: Dealer, write: store.Write) -> bool:
+    with _freezing_on_failure(write.table_id):
+        return store.commit(dealer, write)
+
+
+def _publish(write: store.Write) -> None:
+    message = {"type": "state", "table": write.table_id, "n": write.replaces + 1, "state": write.state}
+    bus.publish(group(write.table_id), message)
+
+
+@contextmanager
+def _freezing_on_failure(table_id: int) -> Iterator[None]:
+    try:
+        yield
+    except (Rejected, *UNAVAILABLE):
+        raise
+    except MissingKey as error:  # the fault is this process's, and the table's state is whole
+        logger.error("Table %s cannot be dealt: %s", table_id, error)
+        raise Rejected("refused", "This server cannot read the table. No chips have moved.") from None
+    except Exception as error:
+        reason = describe(error)
+        logger.error("Table %s is frozen: %s", table_id, reason)
+        freeze_table(table_id=table_id, reason=reason)
+        raise Rejected("refused", "This table failed a check and is frozen. No chips have moved.") from None

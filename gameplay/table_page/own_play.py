@@ -1,0 +1,41 @@
+"""A player's play across tables: where they sit, for how long they have played, and with what result."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db.models import F, Sum
+from django.urls import reverse
+
+from casino.clock import room_time
+from gameplay.dealer.visibility import milliseconds
+from gameplay.models import Part
+from tables.models import Sitting, Table
+
+BREAK = timedelta(minutes=30)  # this long with no seat ends a stretch of play
+
+
+def tables_of(player_id: int) -> list[dict[str, Any]]:
+    seats = Sitting.objects.current().filter(player_id=player_id).order_by("pk").values_list("table", "table__name")
+    return [{"id": table_id, "name": name, "url": reverse("table", args=[table_id])} for table_id, name in seats]
+
+
+def stretch_of(player_id: int) -> dict[str, int] | None:
+    """The play in progress. Practice is not play, and only cash hands have a result."""
+    now = room_time.now()
+    if not (since := _playing_since(player_id, now)):
+        return None
+    parts = Part.objects.filter(player_id=player_id, kind=Table.Kind.CASH, ended_at__gte=since)
+    net = parts.aggregate(total=Sum("net", default=0))["total"]
+    return {"since": milliseconds(since.timestamp()), "seconds": int((now - since).total_seconds()), "net": int(net)}
+
+
+def _playing_since(player_id: int, now: datetime) -> datetime | None:
+    sittings = Sitting.objects.filter(player_id=player_id).exclude(table__kind=Table.Kind.PRACTICE)
+    if not sittings.current().exists():
+        return None
+    since = now
+    for started, ended in sittings.order_by(F("ended_at").desc(nulls_first=True)).values_list("started_at", "ended_at"):
+        if ended and since - ended >= BREAK:
+            break
+        since = min(since, started)
+    return since

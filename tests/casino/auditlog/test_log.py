@@ -1,0 +1,50 @@
+import pytest
+from django.db import IntegrityError, connection, transaction
+
+from casino.auditlog import log
+from casino.ledger import guards
+from casino.players.actors import SYSTEM
+from casino.room.models import LogEntry, Room
+from tests.factories import make_player, make_table
+
+pytestmark = pytest.mark.django_db
+
+
+def test_an_entry_keeps_what_changed_and_whether_two_person_rules_were_on(staff):
+    table = make_table()
+    change = {"before": {"ante": 5, "name": "A"}, "after": {"ante": 10, "name": "A"}}
+    log.record(actor=staff, action="Changed a table", target=table, why="Busy night", **change)
+    Room.change(two_person=False)
+    log.record(actor=SYSTEM, action="Drained the room")
+    entries = LogEntry.objects.order_by("pk")
+    assert [(each.target_id, each.before, each.after, each.why, each.two_person) for each in entries] == [
+        (str(table.pk), {"ante": 5}, {"ante": 10}, "Busy night", True),
+        ("", {}, {}, "", False),
+    ]
+
+
+def test_personal_details_never_reach_its_own_rows():
+    why = "Zoë Quill (zq@example.org) agreed"
+    log.record(actor=SYSTEM, action="Did", target=make_player(), after={"name": "Zoë", "email": "a@b.c"}, why=why)
+    entry = LogEntry.objects.get()
+    assert (entry.why, set(entry.after.values())) == (why, {log.WITHHELD})
+    assert "quill" not in str(LogEntry.objects.values().get()).lower()
+
+
+def test_the_database_keeps_it_whole():
+    log.record(actor=SYSTEM, action="First")
+    connection.check_constraints()
+    columns = ", ".join(f'"{field.column}"' for field in LogEntry._meta.fields if not field.generated)
+    own = {
+        "sqlite": f"REPLACE INTO room_logentry ({columns}) SELECT {columns} FROM room_logentry",
+        "postgresql": "TRUNCATE room_logentry CASCADE",
+    }
+    for statement in ["UPDATE room_logentry SET action = 'x'", "DELETE FROM room_logentry", own[connection.vendor]]:
+        with pytest.raises(IntegrityError, match="append-only"), transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute(statement)
+
+
+def test_its_guards_are_lifted_and_missed_with_the_ledgers():
+    with guards.lifted(connection):
+        assert {"room_logentry_before_delete", "ledger_line_before_delete"} <= set(guards.missing(connection))
+    assert guards.missing(connection) == []

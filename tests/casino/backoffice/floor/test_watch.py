@@ -1,0 +1,228 @@
+"""The work of the slow queue: the checks of the books, the tallies and the flags."""
+
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.db import connection
+from django.db.models import F, Sum
+from django.utils import timezone
+from hypothesis import given
+from hypothesis import strategies as st
+
+from casino.backoffice.floor import books, flags, tallies
+from casino.backoffice.floor.models import AuditRun, Flag, Flow
+from casino.backoffice.floor.selectors import Books
+from casino.cashier.services import sell_chips
+from casino.core.errors import Refused
+from casino.ledger import guards, journal
+from casino.ledger.models import Account, Line
+from casino.players import addresses
+from casino.players.actors import SYSTEM
+from casino.room.models import LogEntry, Notice, Room
+from gameplay import engine
+from gameplay.models import PlayedHand
+from tables import seating
+from tables.models import Sitting
+from tests.factories import make_player, make_table, seat_players
+from tests.playing import folding, play
+
+
+def later(**span):
+    return time_machine.travel(timezone.now() + timedelta(**span))
+
+
+def spoil_a_line():
+    with guards.lifted(connection):
+        Line.objects.filter(pk=Line.objects.last().pk).update(amount=F("amount") + 1)
+
+
+def spoil_a_balance():
+    with guards.lifted(connection):
+        Account.objects.filter(kind="cage").update(balance=F("balance") + 1)
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize(
+    ("spoil", "complaint"),
+    [
+        (spoil_a_line, "out of balance by 1"),
+        (spoil_a_balance, "accounts add up to 1"),
+        (lambda: Sitting.objects.update(stack=99), "has 99 chips"),
+    ],
+)
+def test_the_continuous_check_finds_a_fault_and_tells_the_floor_once(desk, spoil, complaint):
+    assert Books.now().verdict == "unchecked"
+    books.check()
+    assert Books.now().verdict == "balanced"
+    seat_players(make_table(), [100])
+    journal.sweep()
+    spoil()
+    for _ in range(2):
+        books.check()
+    assert complaint in Notice.objects.get().text
+    assert complaint in desk.get("/floor/books/").text
+    assert "Failed" in desk.get("/floor/").text
+
+
+def test_a_check_that_has_stopped_is_not_called_balanced(db):
+    books.check()
+    with later(minutes=3):
+        assert Books.now().verdict == "unchecked"
+
+
+def test_an_audit_is_asked_for_in_a_request_and_run_on_the_queue(desk):
+    seat_players(make_table(), [100])
+    Sitting.objects.update(stack=99)
+    for _ in range(2):
+        desk.post("/floor/books/audit/")
+    assert AuditRun.objects.get().started_at is None
+    books.audit_if_due()
+    assert "has 99 chips" in desk.get("/floor/books/").text
+    assert "full audit has failed" in Notice.objects.get().text
+
+
+def test_the_audit_runs_once_after_each_gaming_day(db):
+    make_player(chips=100)
+    for days, runs in [(0, 0), (1, 1), (1, 1), (2, 2)]:
+        with later(days=days):
+            journal.sweep()
+            books.audit_if_due()
+        assert books.finished().filter(problems=[], entries=1).count() == runs
+
+
+def test_the_days_audit_replays_new_hands_and_all_are_replayed_on_request_or_after_a_failure(staff):
+    def audited(days):
+        with later(days=days):
+            journal.sweep()
+            books.audit_if_due()
+        return books.finished().values_list("hands", "problems").first()
+
+    table = make_table()
+    seat_players(table, [100] * 3)
+    play(table, folding)
+    assert audited(days=1) == (1, [])
+    PlayedHand.objects.update(deck=b"")
+    play(table, folding)
+    PlayedHand.objects.filter(number=2).update(ended_at=timezone.now() + timedelta(days=1))
+    assert audited(days=2) == (1, [])
+    books.ask_for_audit(actor=staff)
+    assert audited(days=2) == audited(days=3) == (2, [f"Table {table.pk}, hand 1: No deck was committed to."])
+
+
+def test_an_audit_whose_process_died_can_be_asked_for_again(staff):
+    AuditRun.objects.create(started_at=timezone.now())
+    with later(minutes=11):
+        books.ask_for_audit(actor=staff)
+        books.audit_if_due()
+        assert AuditRun.objects.get().finished_at
+
+
+def roll_up():
+    journal.sweep()
+    tallies.roll_up()
+
+
+def test_the_charts_count_each_hand_once_by_gaming_day_and_table(felt, desk, monkeypatch):
+    monkeypatch.setattr(tallies, "BATCH", 3)
+    raked = {"rake_basis_points": 1000, "rake_cap": 50}
+    today = Room.current().gaming_day(timezone.now())
+    with time_machine.travel(Room.current().day_starts(today) - timedelta(minutes=1)):
+        busy, quiet = felt(**raked), felt([1000] * 4, ante=20, **raked)
+        busy.deal()
+        busy.play_out()
+    for table in (busy, quiet, busy):
+        table.deal()
+        table.play_out()
+        roll_up()
+    roll_up()
+    room = desk.get("/floor/charts/?days=7").context
+    assert room["days"][:3] == [
+        (today, (3, 7, 140, 14)),
+        (today - timedelta(days=1), (1, 3, 30, 3)),
+        (today - timedelta(days=2), (0, 0, 0, 0)),
+    ]
+    assert [total for _, total, _ in room["charts"]] == [4, 7, 170, PlayedHand.objects.aggregate(n=Sum("rake"))["n"]]
+    assert [(table, [figure for figure, _ in row]) for table, row in room["tables"]] == [
+        (busy.table, [3, 3, 90, 9]),
+        (quiet.table, [1, 4, 80, 8]),
+    ]
+    one = desk.get("/floor/charts/", {"table": quiet.table.pk}).context
+    assert [(total, len(chart.bars)) for _, total, chart in one["charts"]] == [(1, 1), (4, 1), (80, 1), (8, 1)]
+
+
+def test_a_bad_period_is_named_and_ignored(desk):
+    page = desk.get("/floor/charts/?days=99999&table=x")
+    assert page.text.count("A filter was ignored") == 2 and len(page.context["days"]) == 30
+
+
+@given(st.lists(st.integers(1, 500), min_size=1, max_size=4), st.lists(st.integers(0, 500), max_size=4))
+def test_every_winners_gain_is_traced_to_the_losers(losses, gains):
+    losses[0] += sum(gains)
+    nets = dict(enumerate([*gains, *(-loss for loss in losses)]))
+    flows = list(tallies.Hand(1, None, nets=nets).flows())
+    for player, net in nets.items():
+        assert sum(chips for _, taker, chips in flows if taker == player) == pytest.approx(max(net, 0))
+        assert sum(chips for giver, _, chips in flows if giver == player) <= max(-net, 0) + 1e-6
+
+
+def dump(table, giver, taker, chips):
+    """The giver pays to draw, and then folds."""
+    state = table.deal()
+    while hand := state.live_hand:
+        seat, move = hand.to_act[0], engine.Fold()
+        if hand.street == engine.Street.DRAW:
+            move = engine.Draw()
+        elif seat == taker or (seat == giver and hand.street == engine.Street.FIRST_BET):
+            opens = seat == taker and hand.street == engine.Street.FIRST_BET
+            move = engine.Raise(chips) if opens else engine.Call()
+        state = table.play(seat, move)
+
+
+@pytest.mark.parametrize(
+    ("hands", "flagged"),
+    [
+        ([(1, 2, 100)] * 3, True),
+        ([(1, 2, 50)] * 3, False),  # too little
+        ([(1, 2, 400), (1, 2, 10)], False),  # one big pot
+        ([(1, 2, 100)] * 3 + [(2, 1, 100)], False),  # it flows both ways
+        ([(1, 2, 100)] * 3 + [(1, 3, 240)], False),  # they lose to everyone
+    ],
+)
+def test_a_lopsided_flow_is_flagged(felt, desk, hands, flagged):
+    table = felt(ante=1)
+    for hand in hands:
+        dump(table, *hand)
+    roll_up()
+    for _ in range(2):
+        flags.flag_lopsided_flows()
+    assert [flag.player_ids for flag in Flag.objects.all()] == [[table.players[1].pk, table.players[2].pk]] * flagged
+    assert ("lost 303 chips to the second over 3 hands" in desk.get("/floor/flags/").text) == flagged
+    with later(days=7):
+        flags.flag_lopsided_flows()
+    assert not Flow.objects.exists()
+
+
+def test_a_shared_address_is_flagged_at_one_table_until_dismissed(desk, staff):
+    table = make_table()
+    ann, bob, _ = seat_players(table, [100] * 3)
+    [elsewhere] = seat_players(make_table(), [100])
+    for player in (ann, bob, elsewhere, staff):
+        addresses.note(player.pk, addresses.digest("192.0.2.7"))
+    for _ in range(2):
+        flags.flag_shared_addresses()
+    flag = Flag.objects.get()
+    assert flag.player_ids == [ann.pk, bob.pk]
+    for _ in range(2):
+        desk.post("/floor/room/dismiss/", {"subject": flag.pk, "why": "They are married"})
+    assert {(entry.player, entry.why) for entry in LogEntry.objects.all()} == {
+        (each, "They are married") for each in (ann, bob)
+    }
+    flags.flag_shared_addresses()
+    assert not flags.open_flags().exists()
+
+    sell_chips(player=staff, amount=100, key="k", cashier=SYSTEM)
+    seating.sit(table_id=table.pk, player_id=staff.pk, seat=4, amount=100, key="k")
+    flags.flag_shared_addresses()
+    with pytest.raises(Refused, match="about you"):
+        flags.dismiss(flag_id=flags.open_flags().get().pk, actor=staff)

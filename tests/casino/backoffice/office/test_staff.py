@@ -1,0 +1,137 @@
+"""Roles, settings, the log's page and the admin."""
+
+import pytest
+from django.contrib.admin.models import LogEntry as AdminLogEntry
+from django.core.exceptions import ValidationError
+from django.core.management import call_command
+from django.forms import model_to_dict
+
+from casino.auditlog import log
+from casino.backoffice.office import admin
+from casino.backoffice.office.forms import RoomForm
+from casino.backoffice.office.settings import change_room
+from casino.core.errors import NotAllowed
+from casino.membership.administration import set_role
+from casino.players.actors import SYSTEM
+from casino.players.models import Player
+from casino.room.models import LogEntry, Room
+from tables.models import Table
+from tests.factories import make_player, make_staff, make_table, seat_players
+from tests.statements import statements
+
+pytestmark = pytest.mark.django_db
+
+SETTINGS_PAGES = ["/settings/", "/admin/room/room/1/change/"]
+
+
+def room_form(**changes):
+    return model_to_dict(Room(), RoomForm.Meta.fields) | changes
+
+
+def test_a_role_is_granted_and_removed_at_once(desk, client):
+    ace = make_staff("", "Ace")
+    client.force_login(ace)
+    for role, status in [("auditor", 200), ("", 403)]:
+        desk.post("/staff/", {"username": "ace", "role": role})
+        assert client.get("/log/").status_code == status
+    assert [entry.after["role"] for entry in LogEntry.objects.order_by("pk")] == ["auditor", ""]
+    assert "Nobody has that username" in desk.post("/staff/", {"username": "who", "role": "floor"}).text
+
+
+def test_the_last_active_manager_stays(desk, staff):
+    make_staff(status="suspended")
+    step_down = {"username": staff.username, "role": "floor"}
+    assert "needs a manager" in desk.post("/staff/", step_down).text
+    call_command("createsuperuser", username="second", interactive=False)
+    assert desk.post("/staff/", step_down).url == "/"
+    assert Player.objects.get(role="manager", status="active").username == "second"
+
+
+def test_the_services_check_the_role_too():
+    floor = make_staff("floor")
+    with pytest.raises(NotAllowed):
+        set_role(player_id=floor.pk, role="manager", actor=floor)
+    with pytest.raises(NotAllowed):
+        change_room(actor=floor, two_person=False)
+
+
+@pytest.mark.parametrize("path", SETTINGS_PAGES)
+def test_settings_are_saved_and_logged_once(desk, path):
+    for _ in range(2):
+        assert desk.post(path, room_form(currency="eur", chip_value="0.25", two_person="")).status_code == 302
+    entry = LogEntry.objects.get()
+    assert entry.before == {"currency": "USD", "chip_value": "1.00", "two_person": True}
+    assert entry.after == {"currency": "EUR", "chip_value": "0.25", "two_person": False}
+    assert str(Room.current().money(10)) == "2.50"
+    assert "two-person rules off" in desk.get("/log/").text
+    assert not AdminLogEntry.objects.exists()
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        *({"chip_value": each} for each in ("0", "0,25", "0.001", "NaN", "1e30")),
+        {"currency": "$"},
+        {"time_zone": "Mars/Olympus"},
+        {"day_ends_hour": 24},
+        {"approval_threshold": "9" * 15},
+        {"limit_wait_hours": 0},
+    ],
+)
+def test_a_bad_setting_is_named(desk, bad):
+    assert list(desk.post("/settings/", room_form(**bad)).context["form"].errors) == list(bad)
+
+
+@pytest.mark.parametrize("path", SETTINGS_PAGES)
+def test_the_chip_value_is_fixed_once_the_books_have_entries(desk, staff, path):
+    make_player(chips=1)
+    desk.post(path, room_form(name="Club", chip_value="5"))
+    assert (Room.current().name, Room.current().chip_value) == ("Club", 1)
+    with pytest.raises(ValidationError, match="fixed"):
+        change_room(actor=staff, chip_value=5)
+
+
+def test_the_log_is_searched_by_person_thing_value_reason_and_date(desk, staff):
+    ace, table = make_player("Ace"), make_table(name="Gardena")
+    first = log.record(actor=staff, action="Voided a hand", target=table, why="Ace saw <b>a card</b>")
+    second = log.record(actor=SYSTEM, action="Barred a player", target=ace, after={"status": "gone"})
+
+    def found(**terms):
+        return [entry for entry in desk.get("/log/", terms).context["page"] if entry in (first, second)]
+
+    assert found(q="garden") == found(q="dealer void") == found(q="card") == [first]
+    assert found(q="gone") == found(q="ace barred") == found(player=ace.pk) == [second]
+    assert found(q="ACE") == found(since=first.at.date(), until="9999-12-31") == [second, first]
+    assert found(until="2001-01-01") == found(q="%") == []
+    page = desk.get("/log/", {"since": "soon"}).text
+    assert "Ace saw &lt;b&gt;" in page and "Gardena" in page and "filter was ignored" in page
+
+
+def test_the_admin_knows_only_configuration():
+    assert {model._meta.app_label for model in admin.site._registry}.isdisjoint({"ledger", "gameplay", "players"})
+    assert all(isinstance(each, admin.ServiceAdmin) for each in admin.site._registry.values())
+
+
+def test_the_admin_changes_a_table_through_the_service_and_never_reads_its_cards(desk):
+    table = make_table()
+    seat_players(table, [100] * 4)
+    version, path = Table.objects.get().version, f"/admin/tables/table/{table.pk}/change/"
+    form = model_to_dict(table, admin.TableAdmin.fields)
+    with statements() as queries:
+        assert "Seat 4 is taken" in desk.post(path, form | {"seats": 3}, follow=True).text
+        desk.post(path, form | {"ante": 20}, follow=True)
+        desk.get("/log/")
+    assert not any('"state"' in sql for sql in queries)
+    assert Table.objects.values_list("ante", "version").get() == (20, version + 1)
+    assert LogEntry.objects.get(action="Changed a table").after == {"ante": 20}
+    assert desk.get("/admin/tables/table/", {"state__startswith": "a"}).status_code == 400
+    for way_round in (f"/admin/tables/table/{table.pk}/delete/", "/admin/login/", "/admin/password_change/"):
+        assert desk.post(way_round).status_code == 404
+
+
+def test_the_admin_opens_a_table_with_its_rake_account(desk):
+    typed = {"rake_basis_points": "2.5", "rake_cap": "1,000"}
+    assert 'type="number"' not in desk.get(SETTINGS_PAGES[1]).text  # which would show 1,000 as empty
+    desk.post("/admin/tables/table/add/", model_to_dict(Table(name="New", min_bet=10), admin.TableAdmin.fields) | typed)
+    table = Table.objects.get()
+    assert table.rake_account and (table.rake_basis_points, table.rake_cap) == (250, 1000)

@@ -1,0 +1,234 @@
+"""The room's time, with a system clock that the test sets. tests/casino/clock/test_jumps.py has real processes."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+import time_machine
+from django.urls import reverse
+
+from casino.accounting.webhooks.tasks import forget_old_deliveries
+from casino.clock import room_time
+from casino.ledger import journal
+from casino.ledger.models import ClosedDay, Folio
+from casino.membership import exclusions, self_limits
+from casino.players.models import Address, Invitation, Player
+from casino.players.tasks import forget_old_visits
+from casino.room.models import LogEntry
+from gameplay.chat.tasks import forget_old_chat
+from gameplay.models import Clock
+from gameplay.runtime import clock, store, tasks
+from tables.schedule.models import Game
+from tables.tournaments.models import Tournament
+from tests.factories import make_player, make_staff, make_table, make_tournament, seat_players
+from tests.scheduling import make_series
+
+HOUR, DAY = 3600, 86400
+MONTH = 30 * DAY
+NOON = datetime(2031, 1, 3, 12, tzinfo=UTC)
+
+
+class Machine:
+    """One host, whose database shares its clock."""
+
+    def __init__(self, traveler):
+        self.traveler, self.uptime = traveler, 0
+
+    @property
+    def error(self):
+        """The room's time less the true time."""
+        return round(room_time.time() - NOON.timestamp() - self.uptime)
+
+    def step(self, seconds):
+        self.traveler.shift(seconds)
+
+    def sleep(self, seconds):
+        self.uptime += seconds
+        self.step(seconds)
+
+    def run(self, seconds):
+        room_time.look()
+        for _ in range(seconds // 50):
+            self.sleep(50)
+            room_time.look()
+
+    def restart(self, *, after, step=0):
+        self.sleep(after)
+        self.step(step)
+        room_time._latest = None
+        room_time.look()
+
+
+@pytest.fixture
+def machine(db, monkeypatch):
+    with time_machine.travel(NOON, tick=False) as traveler:
+        machine = Machine(traveler)
+        monkeypatch.setattr(room_time, "_latest", None)
+        monkeypatch.setattr(room_time, "_watching", True)
+        monkeypatch.setattr(room_time, "uptime", lambda: machine.uptime)
+        monkeypatch.setattr(room_time, "_database_time", lambda: f"CAST({room_time.system.time()} AS FLOAT)")
+        make_player(chips=100)
+        journal.sweep()
+        yield machine
+
+
+def closed_days():
+    journal.sweep()
+    return ClosedDay.objects.count()
+
+
+def day_of_a_sale():
+    make_player(chips=100)
+    journal.sweep()
+    return Folio.objects.latest("number").day
+
+
+@pytest.mark.parametrize("jump", [MONTH, -MONTH, 3 * HOUR])
+def test_a_jump_that_is_undone_leaves_no_trace(machine, jump):
+    machine.step(jump)
+    assert machine.error == 0, "even before the next look"
+    machine.run(HOUR)
+    assert (machine.error, day_of_a_sale()) == (0, NOON.date())
+    assert Folio.objects.latest("number").entry.posted_at == NOON + timedelta(hours=1)
+    machine.step(-jump)
+    assert not room_time.look().settles_at
+    assert (machine.error, closed_days(), day_of_a_sale()) == (0, 0, NOON.date())
+
+
+@pytest.mark.parametrize(("jump", "wait"), [(20, 0), (-20, 0), (HOUR, HOUR), (-HOUR, HOUR), (MONTH, DAY)])
+def test_a_jump_that_stands_is_believed(machine, jump, wait):
+    machine.step(jump)
+    if wait:
+        machine.run(wait - 50)
+        assert machine.error == 0
+    machine.run(50)
+    assert machine.error == jump
+
+
+@pytest.mark.parametrize("jump", [MONTH, -MONTH])
+@pytest.mark.parametrize("corrected", [False, True])
+def test_a_restart_does_not_make_a_jump_true(machine, jump, corrected):
+    machine.step(jump)
+    room_time.look()
+    machine.restart(after=300, step=-jump * corrected)
+    machine.run(600)
+    assert (machine.error, closed_days()) == (0, 0)
+
+
+@pytest.mark.parametrize("how", ["stopped", "suspended"])
+def test_a_room_that_was_away_for_a_month_catches_up(machine, how):
+    machine.restart(after=MONTH) if how == "stopped" else machine.sleep(MONTH)
+    make_player(chips=100)
+    assert (closed_days(), machine.error, journal.unnumbered().count()) == (0, 0, 1)
+    machine.run(650)
+    assert closed_days() == 30
+    assert Folio.objects.latest("number").day == NOON.date() + timedelta(days=30)
+
+
+@pytest.mark.parametrize(("wrong_by", "lasts"), [(MONTH, 550), (-MONTH, HOUR), (-NOON.timestamp(), HOUR)])
+def test_a_clock_that_is_wrong_at_boot_and_then_corrected(machine, wrong_by, lasts):
+    machine.restart(after=2 * DAY, step=wrong_by)
+    machine.run(lasts)
+    assert closed_days() == 0
+    machine.step(-wrong_by)
+    machine.run(100)
+    assert (machine.error, closed_days(), day_of_a_sale()) == (0, 2, NOON.date() + timedelta(days=2))
+
+
+def test_a_command_closes_no_day_on_a_jump(machine, monkeypatch):
+    monkeypatch.setattr(room_time, "_latest", None)
+    monkeypatch.setattr(room_time, "_watching", False)
+    machine.step(MONTH)
+    assert closed_days() == 0
+
+
+@pytest.mark.parametrize("at_boot", [False, True])
+def test_nothing_starts_ends_or_is_deleted_on_a_jump(machine, at_boot):
+    player, tournament = make_player(), make_tournament(starts_at=NOON + timedelta(days=1))
+    make_series()
+    self_limits.step_away(player_id=player.pk, days=183)
+    Address.objects.create(player=player, digest="d", seen_at=NOON)
+    games = list(Game.objects.values())
+    machine.restart(after=0, step=400 * DAY) if at_boot else machine.step(400 * DAY)
+    for task in (tasks.sweep, tasks.keep_schedule, forget_old_visits, forget_old_chat, forget_old_deliveries):
+        task()
+    assert Tournament.objects.get(pk=tournament.pk).status == Tournament.Status.REGISTERING
+    assert (list(Game.objects.values()), Address.objects.count()) == (games, 1)
+    assert Player.objects.kept_out().get().kept_out()
+    assert exclusions.Excluded().match(username=player.username)
+
+
+def test_stamps_and_expiries_go_by_the_rooms_time(machine):
+    invitation = Invitation.objects.create(created_by=make_staff("manager"))
+    machine.step(400 * DAY)
+    assert Invitation.objects.usable().get() == invitation
+    assert (make_player().date_joined, room_time.today(UTC)) == (NOON, NOON.date())
+
+
+def test_after_days_away_the_floor_is_asked_the_date_and_a_manager_can_end_the_wait(machine, client):
+    machine.restart(after=2 * DAY)
+    client.force_login(make_staff("manager"))
+    assert "clock-jump" not in client.get(reverse("floor")).text
+    machine.restart(after=28 * DAY)
+    client.force_login(make_staff("manager"))
+    page = client.get(reverse("floor")).text
+    assert all(part in page for part in ("Is it really 2 Feb 2031?", "last ran on 3 Jan 2031", "before 12:10"))
+    assert closed_days() == 0
+    client.post(reverse("room_action", args=["accept-time"]), {"subject": room_time.look().version})
+    assert closed_days() == 30
+
+
+def test_an_exclusion_begun_during_a_jump_back_has_its_whole_length(machine):
+    machine.step(-400 * DAY)
+    self_limits.step_away(player_id=(player := make_player()).pk, days=183)
+    assert Player.objects.get(pk=player.pk).excluded_until == NOON + timedelta(days=183)
+
+
+def test_a_manager_can_accept_the_jump_that_they_were_shown(machine, client):
+    def accept(role, number):
+        client.force_login(make_staff(role))
+        client.post(reverse("room_action", args=["accept-time"]), {"subject": number})
+        return closed_days()
+
+    machine.step(DAY)
+    earlier = room_time.look().version
+    machine.step(2 * DAY)
+    number = room_time.look().version
+    assert accept("floor", number) == accept("manager", earlier) == 0
+    page = client.get(reverse("floor")).text
+    assert all(part in page for part in ("to 6 Jan 2031, 12:00", "is 3 Jan 2031, 12:00", f'data-subject="{number}"'))
+    assert accept("manager", number) == 3
+    assert LogEntry.objects.filter(action="Accepted a jump of the clock").count() == 1
+    assert "has jumped" not in client.get(reverse("floor")).text
+
+
+def test_countdowns_follow_a_step_back(machine):
+    table = make_table(pause_seconds=4, turn_seconds=20, time_bank_seconds=0)
+    seat_players(table, [500] * 3)
+    tournament = make_tournament()
+    running = Tournament.objects.filter(pk=tournament.pk)
+    running.update(status=Tournament.Status.RUNNING, running_since=room_time.time() - 100, fault="left alone")
+
+    def play(seconds):
+        for _ in range(seconds * 2):
+            machine.sleep(0.5)
+            tasks.sweep()
+        return store.load(table.pk)
+
+    assert not play(1).hand
+    machine.step(-50)
+    assert play(5).hand.log == ()
+    machine.step(-50)
+    assert play(19).hand.log == ()
+    assert len(play(2).hand.log) == 1
+    assert room_time.time() - running.get().running_since == pytest.approx(127, abs=1)
+    assert Clock.objects.get().lost_seconds == 0
+
+
+def test_a_task_that_was_handed_the_time_before_a_step_back_expires_nothing(machine):
+    table = make_table(pause_seconds=4)
+    seat_players(table, [500] * 3)
+    reading = tuple(clock.read())
+    machine.step(-50)
+    before = store.load(table.pk)
+    tasks.tend([table.pk], reading)
+    assert store.load(table.pk).version == before.version

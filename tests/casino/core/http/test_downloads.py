@@ -1,0 +1,135 @@
+import asyncio
+import os
+import sys
+import threading
+import time
+from contextlib import aclosing
+from functools import partial
+
+import psutil
+import pytest
+from asgiref.sync import async_to_sync
+from django.db import connection
+from django.test import AsyncClient, AsyncRequestFactory
+from django.urls import reverse
+
+from casino.accounting import files
+from casino.core.errors import Busy
+from casino.core.http import downloads, export_worker
+from casino.core.http.downloads import File, Scribes
+from casino.players.models import Player
+from gameplay.history import downloads as history
+from tests.casino.accounting.api.calling import busy_day, make_key, problem
+from tests.factories import make_staff
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@pytest.fixture
+def long(monkeypatch):
+    """Every file counts as long, and scribes use the test's database."""
+    monkeypatch.setattr(downloads, "SHORT_SECONDS", -1)
+    monkeypatch.setenv("TEST_DATABASE", str(connection.settings_dict["NAME"]))
+
+
+def own_pid():
+    yield b"%d " % os.getpid()
+
+
+def endless():
+    while True:
+        yield b"%d " % os.getpid() * 10_000
+
+
+def policies():
+    yield b"%d " % os.sched_getscheduler(0)
+    while time.process_time() <= export_worker.EAGER_SECONDS:
+        pass
+    yield b""
+    yield b"%d " % os.sched_getscheduler(0)
+    sys.stdout.buffer.flush()
+    os._exit(0)  # on a busy machine an orderly end would now take long
+
+
+def failing(secret):
+    yield b"the first half"
+    raise ValueError(secret)
+
+
+def send(write, scribes=None):
+    return (scribes or Scribes(1)).send(AsyncRequestFactory().get("/"), File("a.txt", "text/plain", write))
+
+
+async def body(response):
+    return b"".join([piece async for piece in response])
+
+
+def test_a_short_file_needs_no_scribe(monkeypatch):
+    monkeypatch.setattr(downloads, "SHORT_SECONDS", 60)
+    assert int(async_to_sync(body)(send(own_pid, Scribes(0)))) == os.getpid()
+
+
+@pytest.mark.parametrize("leaves", ["between pieces", "while waiting"])
+def test_a_reader_who_leaves_frees_the_scribe_and_its_desk(long, leaves):
+    scribes = Scribes(1)
+    response = send(endless, scribes)
+
+    async def read_a_little():
+        async with aclosing(aiter(response)) as pieces:
+            process = psutil.Process(int((await anext(pieces)).split()[0]))
+            with pytest.raises(Busy):
+                await asyncio.to_thread(send, endless, scribes)
+            if leaves == "while waiting":
+                reader = asyncio.create_task(body(pieces))
+                await asyncio.sleep(0)
+                reader.cancel()
+                await asyncio.wait([reader])
+        return process
+
+    assert not async_to_sync(read_a_little)().is_running()
+    assert send(endless, scribes).status_code == 200
+
+
+@pytest.mark.slow
+def test_a_scribe_gives_way_once_its_file_is_long(long):
+    assert [*map(int, async_to_sync(body)(send(policies)).split())] == [os.SCHED_OTHER, os.SCHED_IDLE]
+
+
+def test_a_scribe_that_fails_cuts_the_download_and_quotes_nothing(long, capfd):
+    with pytest.raises(ChildProcessError):
+        async_to_sync(body)(send(partial(failing, "AsKs")))
+    log = capfd.readouterr().err
+    assert "A download failed.\nValueError" in log and "AsKs" not in log
+
+
+@pytest.fixture
+def downloaders():
+    """A client for each of the addresses that send a file."""
+    player, staff, api = AsyncClient(), AsyncClient(), {"Authorization": f"Bearer {make_key()}"}
+    player.force_login(Player.objects.get(pk=busy_day(days_ago=2)["players"]))
+    staff.force_login(make_staff())
+    return {
+        "hands": partial(player.get, reverse("download_hands")),
+        "report": partial(staff.get, "/accounting/reports/player-roll-forward/?csv=1&names=on"),
+        "export": partial(staff.get, reverse("export", args=["beancount"])),
+        "api": partial(AsyncClient().get, "/api/v1/exports/journal/", headers=api),
+    }
+
+
+@pytest.mark.slow(on_both=True)
+def test_a_scribe_writes_the_same_file(long, downloaders, monkeypatch):
+    def fetch():
+        return [async_to_sync(body)(async_to_sync(get)()) for get in downloaders.values()]
+
+    by_scribes = fetch()
+    monkeypatch.setattr(downloads, "SHORT_SECONDS", 60)
+    assert by_scribes == fetch() and min(map(len, by_scribes)) > 300
+
+
+def test_everyone_is_told_when_the_desks_are_full(long, downloaders, monkeypatch):
+    for sender in (files.download, history.send):
+        monkeypatch.setattr(sender.__self__, "_desks", threading.Semaphore(0))
+    refusal = async_to_sync(downloaders.pop("api"))()
+    assert "long downloads" in problem(refusal, 503, "unavailable") and refusal["Retry-After"] == "60"
+    for get in downloaders.values():
+        assert "long downloads" in async_to_sync(get)(follow=True).text

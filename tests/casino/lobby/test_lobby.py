@@ -1,0 +1,92 @@
+import re
+
+import pytest
+
+from casino.core.http.pages import PAGE_SIZE
+from casino.players.actors import SYSTEM
+from casino.players.models import Player
+from tables.models import Table
+from tables.seating import sit
+from tables.services import close_table, freeze_table
+from tests.factories import make_player, make_staff, make_table, seat_players
+from tests.statements import statements
+
+pytestmark = pytest.mark.django_db
+
+POLL = {"hx-request": "true"}
+
+
+def names(client, **filters):
+    return [table.name for table in client.get("/", filters).context["page"]]
+
+
+def test_a_table_shows_its_stakes_and_its_company(client):
+    table = make_table(game="declare", ante=25, max_buy_in=5000, rake_basis_points=250, rake_cap=30)
+    me, bot = seat_players(table, [1234, 500], wallet=7000)
+    Player.objects.filter(pk=bot.pk).update(is_bot=True)
+    client.force_login(me)
+    page = client.get("/").text
+    for words in ("High/Low with Declare", ">25<", "5,000", "2.5% up to 30", "2 of 6", "Your seats", "1,234", "7,000"):
+        assert words in page
+    assert f'{bot} <b class="tag">bot</b>' in page
+    assert page.count(">bot<") == 1
+
+
+def test_filters(client):
+    seat_players(make_table(name="Full", seats=3, ante=20), [100] * 3)
+    make_table(name="Empty", game="declare")
+    close_table(actor=SYSTEM, table_id=make_table(name="Closed").pk)
+    client.force_login(make_player())
+    assert names(client) == ["Empty", "Full"]
+    assert names(client, game="california") == names(client, q="ful") == ["Full"]
+    assert names(client, free="on") == ["Empty"]
+    assert "filter was ignored" in client.get("/", {"game": "holdem"}).text
+
+
+def test_a_seat_at_a_frozen_table_is_still_found(client):
+    table = make_table()
+    client.force_login(*seat_players(table, [100]))
+    freeze_table(table_id=table.pk, reason="")
+    assert names(client) == []
+    assert table.get_absolute_url() in client.get("/").text
+
+
+@pytest.mark.parametrize("path", ["/", "/floor/"])
+def test_a_thousand_tables_take_the_queries_of_one_and_load_no_cards(client, path):
+    def queries():
+        with statements() as captured:
+            shown = len(client.get(path).context["page"])
+        assert not any(re.search(r"\bstate\b", sql) for sql in captured)
+        return len(captured), shown
+
+    me = make_staff("floor", chips=100)
+    sit(table_id=make_table().pk, player_id=me.pk, seat=1, amount=100, key="first")
+    client.force_login(me)
+    client.get(path)  # a first visit is noted
+    for_one, _ = queries()
+    for _ in range(3):
+        seat_players(make_table(), [100] * 3)
+    Table.objects.bulk_create(Table(name=f"Table {number}", min_bet=10) for number in range(1000))
+    assert queries() == (for_one, PAGE_SIZE)
+
+
+def test_a_poll_brings_only_what_can_change(client):
+    make_table(name="Gardena")
+    client.force_login(make_player(chips=4321))
+    page = client.get("/", {"q": "gar"}, headers=POLL).text
+    assert "Gardena" in page and "4,321" in page and 'hx-get="/?q=gar"' in page
+    assert "<html" not in page and "<form" not in page
+
+
+def test_a_signed_out_poll_reloads_its_page(client):
+    response = client.get("/", headers=POLL)
+    assert (response["HX-Refresh"], response.text) == ("true", "")
+
+
+def test_the_first_steps_stay_until_all_are_done(client):
+    client.force_login(make_staff())
+    make_table()
+    assert client.get("/").context["steps"] == {"opened": True, "invited": False, "sold": False}
+    assert "One chip is worth <strong>1.00 USD</strong>" in client.get("/").text
+    make_player(chips=100)
+    assert "Three steps" not in client.get("/").text
