@@ -12,12 +12,12 @@ from casino.ledger.models import Account
 from casino.players.actors import SYSTEM
 from gameplay.dealer.state import decode
 from gameplay.runtime import clock
+from harness.clients import Ticket
 from tables.models import Table
 from tables.tournaments import entering, services
 from tables.tournaments.levels import Level
 from tables.tournaments.models import Payout, Tournament
 
-from .players import Ticket
 from .seeding import signed_in_player
 
 BUY_IN, FEE = 100, 10

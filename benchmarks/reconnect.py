@@ -10,10 +10,10 @@ import time
 import uvloop
 
 from casino.players.actors import SYSTEM
+from harness.clients import Json, Ticket
 
 from .chaos.client import Client, wait_until
 from .chaos.judge import Testimony, judge
-from .players import Json, Ticket
 from .room import Room, throwaway_room
 
 THINK_SECONDS = 3

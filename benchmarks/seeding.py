@@ -11,10 +11,9 @@ from django.test import Client
 from casino.cashier.services import sell_chips
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
+from harness.clients import Ticket
 from tables import seating
 from tables.services import open_table
-
-from .players import Ticket
 
 SEATS = 6
 STACK = 1_000_000  # nobody runs out

@@ -2,25 +2,9 @@
 
 import argparse
 import json
-from collections.abc import Sequence
-from random import Random
 from statistics import mean
 
 from .room import throwaway_room
-
-
-def simulate(rows: Sequence[Sequence[int]], entries: int, seed: int) -> float:
-    """The seconds to a winner. Even seeds play California, and odd ones Declare."""
-    from gameplay.dealer.deadlines import BOT_SECONDS
-    from tables.tournaments.models import Tournament
-
-    from .simulation import Simulation, as_a_bot
-
-    tournament = Tournament(game=["california", "declare"][seed % 2], rows=rows, buy_in=100)
-    simulation = Simulation(tournament, Random(seed), as_a_bot, mean(BOT_SECONDS))
-    for _ in range(entries):
-        simulation.enter()
-    return simulation.run()
 
 
 def main() -> None:
@@ -32,6 +16,7 @@ def main() -> None:
     if min(options.entries) < 3 or options.runs < 1:
         parser.error("--entries must be 3 or more, and --runs positive")
     with throwaway_room():
+        from harness.simulation import simulate
         from tables.tournaments.models import Structure, Tournament
 
         for structure in Structure.objects.order_by("pk"):

@@ -12,7 +12,8 @@ import msgspec
 import uvloop
 from websockets.asyncio.client import ClientConnection
 
-from .players import Json, Seeder, Ticket, apply_patch, choose, open_socket
+from harness.clients import Json, Seeder, Ticket, apply_patch, choose, open_socket
+
 from .room import Room, throwaway_room
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from django.db.backends.postgresql import operations as postgresql
 from hypothesis import settings
 
 from casino.ledger import guards
-from tests.room import Room
-from tests.sockets import Client
+from tests.support.live_room import Room
+from tests.support.table_client import Client
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from deno import find_deno_bin
 
-from tests.room import ROOT
+from tests.support.live_room import ROOT
 
 # An unknown name, module or export. The scripts declare no types, so the checker's other complaints do not apply.
 UNRESOLVED = re.compile(r"^TS(?:2304|2305|2307|2459|2552|2724|18004) .*\n(?:.*\n)*?\s+at .*", re.MULTILINE)

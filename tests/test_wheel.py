@@ -6,9 +6,9 @@ from zipfile import ZipFile
 
 import pytest
 
-from benchmarks.stores import free_port
-from tests.installation import Installation, get, signed_in
-from tests.room import ROOT, wait_for
+from harness.stores import free_port
+from tests.support.installation import Installation, get, signed_in
+from tests.support.live_room import ROOT, wait_for
 
 pytestmark = pytest.mark.slow
 

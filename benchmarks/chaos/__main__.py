@@ -14,9 +14,9 @@ import redis
 import uvloop
 
 from benchmarks import chaos
-from benchmarks.players import Json, Ticket
 from benchmarks.room import Room, throwaway_room
-from benchmarks.stores import Store, installed, throwaway_stores
+from harness.clients import Json, Ticket
+from harness.stores import Store, installed, throwaway_stores
 
 from .client import Client, come_and_go, top_up_now_and_then, wait_until
 from .faults import TURN_SECONDS, Fault, catalogue, schedule

@@ -12,7 +12,7 @@ import msgspec
 from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import WebSocketException
 
-from benchmarks.players import Json, Ticket, apply_patch, open_socket
+from harness.clients import Json, Ticket, apply_patch, open_socket
 
 from .judge import Action, Testimony
 

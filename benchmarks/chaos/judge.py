@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from benchmarks.players import Json
+from harness.clients import Json
 
 HandId = tuple[int, int]  # the table, and the hand's number
 VERBS = {"fold": "f", "check": "cc", "call": "cc", "bet": "cbr", "raise": "cbr", "draw": "sd", "declare": "dc"}

@@ -8,11 +8,11 @@ from typing import TypeVar
 
 from django.db import connection
 
-from benchmarks.players import Json, Ticket
 from benchmarks.seeding import signed_in_player
 from casino.core.errors import UNAVAILABLE
 from casino.ledger.accounts import wallet_balance
 from casino.players.actors import SYSTEM
+from harness.clients import Json, Ticket
 from tables.tournaments import entering, services
 from tables.tournaments.models import Entry, Payout, Tournament
 

@@ -21,14 +21,13 @@ from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from gameplay.history.selectors import parts_of
 from gameplay.history.services import raise_dispute
+from harness.routes import patterns
 from tables.models import Table
 from tables.schedule import series
 from tables.schedule.ical import feed_key
 from tables.tournaments import entering
 from tables.tournaments import services as tournaments
 from tables.tournaments.models import Structure, Tournament
-
-from ..routes import patterns
 
 DOWNLOADS = {"export", "download_hands"}  # they take as long as their size
 LAST = "page=1000000"  # any page past the end is the last

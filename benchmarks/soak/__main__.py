@@ -13,8 +13,8 @@ import uvloop
 from benchmarks import soak
 from benchmarks.chaos.client import Client, wait_until
 from benchmarks.chaos.judge import Testimony, judge
-from benchmarks.players import Json
 from benchmarks.room import Room, throwaway_room
+from harness.clients import Json
 
 from . import crowd, gauges
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from benchmarks.chaos.client import Client, come_and_go, top_up_now_and_then
 from benchmarks.chaos.judge import Testimony
-from benchmarks.players import Json, Seeder, Ticket, open_socket
+from harness.clients import Json, Seeder, Ticket, open_socket
 
 PAUSE_SECONDS = 4  # on average, between a table's mishaps, lines of chat and watchers
 

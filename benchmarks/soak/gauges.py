@@ -9,8 +9,8 @@ import psutil
 import psycopg
 import redis
 
-from benchmarks.players import Json
 from benchmarks.room import Room
+from harness.clients import Json
 
 Sample = dict[str, float]
 

@@ -2,7 +2,7 @@ import json
 import subprocess
 import sys
 
-from tests.room import ROOT
+from tests.support.live_room import ROOT
 
 UNHARMED = {"lost_actions": 0, "doubled_actions": 0, "timeouts": 0, "missing_hands": 0, "audit_ok": True}
 

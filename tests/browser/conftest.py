@@ -5,7 +5,7 @@ from django.db import connections
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.visitor import CHROMIUM, PHONE, Visitor
-from tests.room import cookie_for
+from tests.support.live_room import cookie_for
 
 expect.set_options(timeout=20_000)
 

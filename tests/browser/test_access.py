@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.visitor import DESKTOP, PHONE, dealt_table, each_presses, hold_the_result, to_act
 from tests.casino.test_routes import AUDIENCE, POST_ONLY, routes  # noqa: F401
-from tests.factories import make_player, make_staff
+from tests.support.factories import make_player, make_staff
 
 OPTIONS = {"resultTypes": ["violations"], "preload": False}  # to preload, axe adds styles that the pages' policy blocks
 

@@ -7,7 +7,7 @@ from casino.ledger.accounts import wallet_balance
 from casino.ops.audit.room import audit
 from casino.players.models import Player
 from tests.browser.visitor import DESKTOP, PHONE
-from tests.factories import PASSWORD, make_staff
+from tests.support.factories import PASSWORD, make_staff
 
 
 def see(visitor, text):

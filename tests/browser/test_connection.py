@@ -4,8 +4,8 @@ from playwright.sync_api import expect
 
 from casino.ledger.accounts import wallet_balance
 from tests.browser.visitor import Visitor, dealt_table, to_act
-from tests.factories import make_table, seat_players
-from tests.room import wait_for
+from tests.support.factories import make_table, seat_players
+from tests.support.live_room import wait_for
 
 
 class Line:

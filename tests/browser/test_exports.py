@@ -7,7 +7,7 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from tests.browser.visitor import DESKTOP
-from tests.factories import make_player, make_staff
+from tests.support.factories import make_player, make_staff
 
 
 def test_an_export_downloads_shows_and_is_not_repeated_unasked(visit):

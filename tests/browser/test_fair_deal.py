@@ -11,9 +11,9 @@ from gameplay import fairness
 from gameplay.dealer.visibility import view_for
 from gameplay.runtime import services, store
 from tests.browser.visitor import dealt_table, each_presses, to_act
-from tests.factories import make_player, make_table, seat_players
-from tests.playing import deal, drawing, play
-from tests.room import wait_for
+from tests.support.factories import make_player, make_table, seat_players
+from tests.support.live_room import wait_for
+from tests.support.playing import deal, drawing, play
 
 SCRIPTS = "/static/gameplay/js/fairness"
 

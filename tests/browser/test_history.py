@@ -3,8 +3,8 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.visitor import DESKTOP
-from tests.factories import make_staff, make_table, seat_players
-from tests.playing import drawing, play
+from tests.support.factories import make_staff, make_table, seat_players
+from tests.support.playing import drawing, play
 
 
 def test_replaying_disputing_and_ruling(visit):

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.visitor import DESKTOP, PHONE
-from tests.factories import make_player, make_staff
+from tests.support.factories import make_player, make_staff
 
 
 @pytest.mark.parametrize(("size", "prefix"), [(PHONE, "p"), (DESKTOP, "d")])

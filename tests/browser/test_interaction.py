@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tables import seating
 from tables.models import Sitting
 from tests.browser.visitor import dealt_table, each_presses, to_act
-from tests.factories import make_player, make_table, seat_players
+from tests.support.factories import make_player, make_table, seat_players
 
 # Counts what would be heard and felt.
 SENSES = """() => {

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tables import seating
 from tests.browser.visitor import DESKTOP, PHONE, hold_the_result, to_act
-from tests.factories import make_player, make_table
+from tests.support.factories import make_player, make_table
 
 SIZES = [PHONE, {"width": 390, "height": 844}, {"width": 844, "height": 390}, DESKTOP]
 STACKS = [1100, 1200, 1300, 1400, 1500, 1600, 1700, 1800]  # all-in, they make seven pots

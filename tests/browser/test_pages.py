@@ -10,7 +10,7 @@ from casino.players.actors import SYSTEM
 from tables.models import Table
 from tables.services import change_table
 from tests.browser.visitor import CHROMIUM
-from tests.factories import PASSWORD, make_player, make_staff, make_table, totp_code
+from tests.support.factories import PASSWORD, make_player, make_staff, make_table, totp_code
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH.")
 

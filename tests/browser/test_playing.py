@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.visitor import DESKTOP, PHONE, dealt_table, each_presses, hold_the_result, to_act
-from tests.factories import make_player, make_table
+from tests.support.factories import make_player, make_table
 
 
 @pytest.mark.parametrize("game", ["california", "declare"])

@@ -6,8 +6,8 @@ from gameplay.engine import Category, Game
 from gameplay.runtime import store
 from tables.models import Table
 from tests.browser.visitor import DESKTOP, PHONE
-from tests.factories import make_player, make_table, seat_players
-from tests.room import wait_for
+from tests.support.factories import make_player, make_table, seat_players
+from tests.support.live_room import wait_for
 
 
 def spoken(card):

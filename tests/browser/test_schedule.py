@@ -12,9 +12,9 @@ from tables.models import Drain
 from tables.schedule import games
 from tables.services import changing
 from tables.waitlist.models import Place
-from tests.factories import make_player, make_staff, make_table, seat_players
-from tests.room import wait_for
-from tests.scheduling import fresh, make_series, reserve
+from tests.support.factories import make_player, make_staff, make_table, seat_players
+from tests.support.live_room import wait_for
+from tests.support.schedules import fresh, make_series, reserve
 
 
 def bring_forward(game, field, seconds=1):

@@ -5,7 +5,7 @@ from casino.players.actors import SYSTEM
 from tables import seating
 from tables.services import change_table, close_table, freeze_table, thaw_table
 from tests.browser.visitor import dealt_table, to_act
-from tests.factories import make_player, make_table, seat_players
+from tests.support.factories import make_player, make_table, seat_players
 
 
 def test_buying_in_topping_up_sitting_out_and_leaving(visit):

@@ -12,8 +12,8 @@ from tables.models import Table
 from tables.services import changing
 from tables.tournaments import deals, entering, services
 from tables.tournaments.models import Deal, Entry, Tournament
-from tests.factories import make_player, make_staff, make_tournament, register_players
-from tests.room import wait_for
+from tests.support.factories import make_player, make_staff, make_tournament, register_players
+from tests.support.live_room import wait_for
 
 TABLE = re.compile(r"/tables/\d+/$")
 QUICK = {"pause_seconds": 0, "turn_seconds": 120}

@@ -15,8 +15,8 @@ from gameplay.models import PlayedHand
 from tables.models import Sitting, Table
 from tests.browser.test_cashier import confirm, fill, follow, see
 from tests.browser.visitor import DESKTOP, each_presses, to_act
-from tests.factories import make_player, make_staff
-from tests.room import wait_for
+from tests.support.factories import make_player, make_staff
+from tests.support.live_room import wait_for
 
 
 def order(floor, button, question, why=""):

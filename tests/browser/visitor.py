@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from casino.players.actors import SYSTEM
 from tables.services import change_table
-from tests.factories import PASSWORD, make_table, seat_players
-from tests.room import wait_for
+from tests.support.factories import PASSWORD, make_table, seat_players
+from tests.support.live_room import wait_for
 
 CHROMIUM = shutil.which("chromium-headless-shell") or shutil.which("chromium")  # the first needs far less CPU
 PHONE = {"width": 360, "height": 640}

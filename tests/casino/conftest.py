@@ -4,7 +4,7 @@ from django.conf import settings
 from django.core.cache import cache
 from django.test import Client
 
-from tests.factories import make_staff
+from tests.support.factories import make_staff
 
 
 @pytest.fixture(autouse=True)

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from casino import cli
-from tests.installation import Installation
+from tests.support.installation import Installation
 
 
 @pytest.mark.parametrize(

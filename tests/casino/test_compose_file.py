@@ -6,8 +6,8 @@ import tomllib
 
 import yaml
 
-from tests.installation import Installation
-from tests.room import ROOT
+from tests.support.installation import Installation
+from tests.support.live_room import ROOT
 
 COMPOSE = ROOT / "docker-compose.yml"
 

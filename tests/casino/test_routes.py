@@ -7,16 +7,16 @@ from django.template.loader import render_to_string
 from django.test import Client
 from django.urls import get_resolver, reverse
 
-from benchmarks.routes import patterns
 from casino.ledger import journal
 from casino.membership.services import invite
+from harness.routes import patterns
 from tables.models import Table
 from tables.schedule.ical import feed_key
 from tests.casino.accounting.api.calling import integrations
 from tests.casino.cashier.cage import busy_cage
-from tests.factories import make_player, make_staff, make_table, make_tournament
-from tests.playing import disputed_hand
-from tests.scheduling import make_series
+from tests.support.factories import make_player, make_staff, make_table, make_tournament
+from tests.support.playing import disputed_hand
+from tests.support.schedules import make_series
 
 pytestmark = pytest.mark.django_db
 

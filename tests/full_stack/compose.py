@@ -11,9 +11,9 @@ from urllib.parse import urlsplit
 import psycopg
 import yaml
 
-from benchmarks.stores import free_port, program, throwaway_stores
-from tests.installation import Installation
-from tests.room import ROOT
+from harness.stores import free_port, program, throwaway_stores
+from tests.support.installation import Installation
+from tests.support.live_room import ROOT
 
 NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
 

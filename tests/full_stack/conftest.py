@@ -4,7 +4,7 @@ import psycopg
 import pytest
 from django.conf import settings
 
-from tests.installation import Installation
+from tests.support.installation import Installation
 
 
 @pytest.fixture(scope="session", autouse=True)

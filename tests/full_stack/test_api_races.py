@@ -14,8 +14,8 @@ from casino.ledger import journal
 from casino.ledger.accounts import wallet_balance
 from casino.ledger.models import Entry
 from tests.casino.accounting.api.calling import Api, make_key, problem
-from tests.factories import make_player
 from tests.full_stack.test_cage_races import uncommitted_buy_in
+from tests.support.factories import make_player
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

@@ -23,8 +23,8 @@ from casino.offboarding import account_closing
 from casino.ops.audit.room import audit
 from tables import seating
 from tests.casino.cashier.cage import adjust, at_work, count, redeem, return_cash, reverse, sell
-from tests.factories import make_player, make_staff, make_table
 from tests.full_stack.test_races import race  # noqa: F401
+from tests.support.factories import make_player, make_staff, make_table
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

@@ -8,8 +8,8 @@ from casino.celery import app
 from gameplay.models import Clock, Pulse
 from tables.models import Table
 from tests.benchmarks.runs import assert_unharmed, run
-from tests.factories import make_table, seat_players
-from tests.room import wait_for
+from tests.support.factories import make_table, seat_players
+from tests.support.live_room import wait_for
 
 
 @pytest.mark.slow

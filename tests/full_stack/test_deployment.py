@@ -13,11 +13,11 @@ import redis
 from prometheus_client.parser import text_string_to_metric_families
 from websockets.exceptions import InvalidStatus
 
-from tests.factories import PASSWORD
 from tests.full_stack.compose import NGINX, composed
-from tests.installation import get
-from tests.room import wait_for
-from tests.sockets import open_socket, play_hand
+from tests.support.factories import PASSWORD
+from tests.support.installation import get
+from tests.support.live_room import wait_for
+from tests.support.table_client import open_socket, play_hand
 
 pytestmark = pytest.mark.slow
 

@@ -17,9 +17,9 @@ from gameplay.realtime.protocol import Rejected
 from gameplay.runtime import store, voiding
 from tables.tournaments import director, notices
 from tables.tournaments.models import Tournament
-from tests.factories import make_staff, make_tournament, register_players
 from tests.full_stack.test_races import race  # noqa: F401
 from tests.gameplay.conftest import clock, felt  # noqa: F401
+from tests.support.factories import make_staff, make_tournament, register_players
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

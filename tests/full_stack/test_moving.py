@@ -9,9 +9,9 @@ from django.conf import settings
 
 from casino.ops.backup import archive
 from gameplay.dealer.state import decode
-from tests.installation import Installation, rows_in
-from tests.room import wait_for
-from tests.sockets import passive, play_hand
+from tests.support.installation import Installation, rows_in
+from tests.support.live_room import wait_for
+from tests.support.table_client import passive, play_hand
 
 
 def embedded(folder):
@@ -22,7 +22,8 @@ def embedded(folder):
 
 
 def signed_in_again(room, seated):
-    code = "from tests.room import cookie_for\nresult = list(map(cookie_for, Player.objects.order_by('pk')[:3]))"
+    code = "from tests.support.live_room import cookie_for\n"
+    code += "result = list(map(cookie_for, Player.objects.order_by('pk')[:3]))"
     return seated[0], room.evaluate(code)
 
 

@@ -10,8 +10,8 @@ from casino.membership import administration
 from casino.membership.self_limits import set_limit
 from casino.players.models import Player
 from tables import seating
-from tests.factories import make_player, make_staff, make_table
 from tests.full_stack.test_races import race  # noqa: F401
+from tests.support.factories import make_player, make_staff, make_table
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

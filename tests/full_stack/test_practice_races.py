@@ -7,8 +7,8 @@ from django.db import transaction
 
 from gameplay.practice import services
 from tables.models import Table
-from tests.factories import make_player
 from tests.full_stack.test_races import race  # noqa: F401
+from tests.support.factories import make_player
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

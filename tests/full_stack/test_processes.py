@@ -1,6 +1,6 @@
 from casino.ops.audit.room import audit
-from tests.factories import make_table, seat_players
-from tests.sockets import play_hand
+from tests.support.factories import make_table, seat_players
+from tests.support.table_client import play_hand
 
 
 def test_one_table_plays_across_two_web_processes(room, connect):

@@ -23,8 +23,8 @@ from gameplay.realtime.protocol import Rejected
 from gameplay.runtime import services, store
 from tables import seating, settlement
 from tables.models import Sitting, Table
-from tests.factories import make_player, make_table, seat_players
-from tests.room import wait_for
+from tests.support.factories import make_player, make_table, seat_players
+from tests.support.live_room import wait_for
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

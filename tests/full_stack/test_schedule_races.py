@@ -17,8 +17,8 @@ from tables.schedule import clock, dates, reservations
 from tables.waitlist import clock as waitlists
 from tables.waitlist import services as waitlist
 from tables.waitlist.beat import Beat
-from tests.factories import make_player, make_table, seat_players
-from tests.scheduling import fresh, make_series, reserve, told
+from tests.support.factories import make_player, make_table, seat_players
+from tests.support.schedules import fresh, make_series, reserve, told
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

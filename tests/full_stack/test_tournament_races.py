@@ -22,8 +22,8 @@ from tables.sweep import Sweep
 from tables.tournaments import director, entering, locks, money, rulings
 from tables.tournaments import services as staff
 from tables.tournaments.models import Entry
-from tests.factories import make_player, make_tournament, register_players
 from tests.full_stack.test_races import race  # noqa: F401
+from tests.support.factories import make_player, make_tournament, register_players
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

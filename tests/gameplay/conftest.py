@@ -9,8 +9,8 @@ from gameplay import engine
 from gameplay.dealer.deadlines import Sweep
 from gameplay.dealer.visibility import view_for
 from gameplay.runtime import services, store
-from tests.factories import make_table, seat_players
-from tests.playing import play_from
+from tests.support.factories import make_table, seat_players
+from tests.support.playing import play_from
 
 
 class Felt:

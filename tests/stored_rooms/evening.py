@@ -21,9 +21,9 @@ from tables.tournaments import director, entering
 from tests.casino.accounting.api.calling import make_key
 from tests.casino.accounting.month import at, make_days, march
 from tests.casino.cashier.cage import sell
-from tests.factories import PASSWORD, make_tournament
-from tests.playing import deal, drawing, play
-from tests.scheduling import make_series, reserve
+from tests.support.factories import PASSWORD, make_tournament
+from tests.support.playing import deal, drawing, play
+from tests.support.schedules import make_series, reserve
 
 
 def interrupted_evening():

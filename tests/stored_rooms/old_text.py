@@ -35,7 +35,7 @@ from django.test import Client
 from casino.accounting.api.models import Answer
 from casino.players.models import Player
 from tests.casino.accounting.api.calling import Api
-from tests.factories import make_staff
+from tests.support.factories import make_staff
 
 Player.objects.filter(pk=3).update(username="Renamed")
 desk, own, api = Client(SERVER_NAME="localhost"), Client(SERVER_NAME="localhost"), Api()

@@ -6,10 +6,10 @@ from contextlib import suppress
 
 from websockets.exceptions import ConnectionClosed
 
-from tests.installation import get, signed_in
-from tests.room import wait_for
-from tests.sockets import passive, play_hand
 from tests.stored_rooms.write import FOLDER
+from tests.support.installation import get, signed_in
+from tests.support.live_room import wait_for
+from tests.support.table_client import passive, play_hand
 
 STORED_ROOMS = {facts.parent.name: facts.parent for facts in sorted(FOLDER.glob("*/facts.json"))}
 

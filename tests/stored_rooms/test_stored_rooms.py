@@ -5,10 +5,10 @@ from importlib.metadata import version
 
 import pytest
 
-from tests.installation import Installation
 from tests.stored_rooms.old_text import assert_it_reads_as_it_did
 from tests.stored_rooms.resuming import STORED_ROOMS, assert_it_resumes, restore, use_its_key
 from tests.stored_rooms.write import write
+from tests.support.installation import Installation
 
 
 def assert_it_resumes_in_place(stored, folder):

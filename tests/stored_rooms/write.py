@@ -7,7 +7,7 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from tests.installation import Installation
+from tests.support.installation import Installation
 
 FOLDER = Path(__file__).parent
 

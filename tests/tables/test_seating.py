@@ -11,7 +11,7 @@ from gameplay.runtime.services import call_dealer
 from tables import seating
 from tables.models import Sitting
 from tables.services import change_table, close_table
-from tests.factories import make_player, make_table, seat_players
+from tests.support.factories import make_player, make_table, seat_players
 
 pytestmark = pytest.mark.django_db
 

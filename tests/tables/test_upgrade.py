@@ -2,8 +2,8 @@ import gzip
 
 import pytest
 
-from tests.installation import Installation
 from tests.stored_rooms.resuming import STORED_ROOMS, use_its_key
+from tests.support.installation import Installation
 
 THAW = """
 from casino.room.actors import SYSTEM

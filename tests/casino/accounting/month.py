@@ -18,8 +18,8 @@ from casino.room.models import Room
 from gameplay.runtime.voiding import void_hand
 from tables.services import change_table
 from tests.casino.cashier.cage import adjust, at_work, count, key, redeem, reverse, sell
-from tests.factories import make_player, make_staff, make_table, make_tournament, register_players, seat_players
-from tests.playing import deal, drawing, play
+from tests.support.factories import make_player, make_staff, make_table, make_tournament, register_players, seat_players
+from tests.support.playing import deal, drawing, play
 
 
 def at(day, hour, minute=0):

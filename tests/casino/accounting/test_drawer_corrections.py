@@ -11,7 +11,7 @@ from casino.room.models import Room
 from tests.casino.accounting.api.calling import Api
 from tests.casino.accounting.month import at
 from tests.casino.cashier.cage import approve, at_work, correct_float, count, return_cash, reverse, sell
-from tests.factories import make_player, make_staff
+from tests.support.factories import make_player, make_staff
 
 FIRST, SECOND = "2026-03-01", "2026-03-02"
 

@@ -4,7 +4,7 @@ from django.test import Client
 from casino.accounting import chart
 from casino.accounting.models import Exported
 from tests.casino.accounting.month import at, cells, make_days, march
-from tests.factories import make_staff
+from tests.support.factories import make_staff
 
 pytestmark = pytest.mark.django_db
 

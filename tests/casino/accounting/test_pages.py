@@ -8,7 +8,7 @@ from casino.accounting.reports import REPORTS
 from casino.room.models import LogEntry
 from tests.casino.accounting.month import at, cells, make_days
 from tests.casino.cashier.cage import at_work, count
-from tests.factories import make_staff
+from tests.support.factories import make_staff
 
 pytestmark = pytest.mark.django_db
 

@@ -19,7 +19,7 @@ from tables.tournaments import director
 from tables.tournaments.models import Tournament
 from tests.casino.accounting.month import at, cells, content, make_days, march, report
 from tests.casino.cashier.cage import adjust, count
-from tests.factories import make_player
+from tests.support.factories import make_player
 from tests.tables.tournaments.event import Event
 
 pytestmark = pytest.mark.django_db

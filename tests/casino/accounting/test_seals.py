@@ -16,7 +16,7 @@ from casino.ledger.models import Account, Entry, Line
 from casino.ledger.services import transfer
 from casino.ops.audit.room import audit as whole_room
 from tests.casino.accounting.month import at, make_days
-from tests.factories import make_player
+from tests.support.factories import make_player
 
 pytestmark = pytest.mark.django_db
 

@@ -5,7 +5,7 @@ from casino.auditlog import log
 from casino.ledger import guards
 from casino.players.actors import SYSTEM
 from casino.room.models import LogEntry, Room
-from tests.factories import make_player, make_table
+from tests.support.factories import make_player, make_table
 
 pytestmark = pytest.mark.django_db
 

@@ -4,7 +4,7 @@ from uuid import uuid4
 from django.test import Client
 
 from casino.cashier import adjustments, cash_outs, drawer_changes, services, shifts
-from tests.factories import make_player, make_staff
+from tests.support.factories import make_player, make_staff
 
 
 def key():

@@ -2,7 +2,7 @@ import pytest
 
 from casino.ops.audit.room import audit
 from tests.casino.cashier.cage import at_work
-from tests.factories import make_player, make_staff
+from tests.support.factories import make_player, make_staff
 
 
 @pytest.fixture

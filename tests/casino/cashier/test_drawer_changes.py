@@ -25,7 +25,7 @@ from tests.casino.cashier.cage import (
     return_cash,
     reverse,
 )
-from tests.factories import make_player, make_staff
+from tests.support.factories import make_player, make_staff
 
 pytestmark = pytest.mark.usefixtures("audited")
 

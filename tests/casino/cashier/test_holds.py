@@ -15,7 +15,7 @@ from casino.ops.audit.room import audit
 from tables import seating
 from tables.tournaments import entering
 from tests.casino.cashier.cage import adjust, approve, browser_of, count, key, redeem, reverse, sell
-from tests.factories import make_player, make_staff, make_table, make_tournament
+from tests.support.factories import make_player, make_staff, make_table, make_tournament
 
 pytestmark = pytest.mark.usefixtures("audited")
 upgrade = import_module("casino.cashier.migrations.0004_holds")

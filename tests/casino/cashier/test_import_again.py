@@ -22,8 +22,8 @@ from casino.room.models import Room
 from tests.casino.accounting.api.calling import Api, problem
 from tests.casino.cashier.cage import redeem
 from tests.casino.cashier.rosters import move_in, plan_of
-from tests.factories import PASSWORD, make_player
-from tests.installation import Installation
+from tests.support.factories import PASSWORD, make_player
+from tests.support.installation import Installation
 
 pytestmark = pytest.mark.usefixtures("audited")
 

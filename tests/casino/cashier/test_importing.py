@@ -22,8 +22,8 @@ from casino.room.models import Room
 from tables.models import Table
 from tests.casino.cashier.cage import redeem
 from tests.casino.cashier.rosters import move_in, plan_of, with_saved_result, workbook, zipped
-from tests.factories import PASSWORD, make_player, make_table, seat_players
-from tests.garbling import garbled
+from tests.support.factories import PASSWORD, make_player, make_table, seat_players
+from tests.support.fuzzing import garbled
 
 pytestmark = pytest.mark.usefixtures("audited")
 

@@ -18,7 +18,7 @@ from casino.players.actors import SYSTEM
 from casino.room.models import Room
 from tests.casino.cashier import cage
 from tests.casino.cashier.cage import browser_of
-from tests.factories import make_player, make_staff, make_table, seat_players
+from tests.support.factories import make_player, make_staff, make_table, seat_players
 
 pytestmark = pytest.mark.django_db
 

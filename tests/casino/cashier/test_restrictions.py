@@ -18,8 +18,8 @@ from gameplay.runtime.voiding import void_hand
 from tables import seating
 from tables.settlement import Outcome, settle_hand
 from tests.casino.cashier.cage import adjust, approve, browser_of, key, redeem, reverse, sell
-from tests.factories import make_player, make_table, seat_players
-from tests.playing import deal
+from tests.support.factories import make_player, make_table, seat_players
+from tests.support.playing import deal
 
 audited = pytest.mark.usefixtures("audited")
 

@@ -20,7 +20,7 @@ from casino.players.actors import SYSTEM, Authorized
 from casino.players.models import Player
 from casino.room.models import LogEntry, Room
 from tests.casino.cashier.cage import adjust, at_work, count, key, redeem, return_cash, reverse, sell
-from tests.factories import make_player, make_staff
+from tests.support.factories import make_player, make_staff
 
 pytestmark = pytest.mark.usefixtures("audited")
 

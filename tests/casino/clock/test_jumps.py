@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.installation import Installation, get
-from tests.room import wait_for
-from tests.sockets import play_hand
+from tests.support.installation import Installation, get
+from tests.support.live_room import wait_for
+from tests.support.table_client import play_hand
 
 LIBRARY = next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"), None)
 DAY = 86400
@@ -44,7 +44,7 @@ def room(tmp_path):
         room.seated = room.evaluate("""
 from datetime import UTC, datetime
 from casino.room.models import Room
-from tests.room import cookie_for
+from tests.support.live_room import cookie_for
 Room.change(day_ends_hour=(datetime.now(UTC).hour + 12) % 24)
 table = make_table(pause_seconds=1, turn_seconds=300)
 result = table.pk, [cookie_for(player) for player in seat_players(table, [500] * 3)]

@@ -19,8 +19,8 @@ from gameplay.models import Clock
 from gameplay.runtime import clock, store, tasks
 from tables.schedule.models import Game
 from tables.tournaments.models import Tournament
-from tests.factories import make_player, make_staff, make_table, make_tournament, seat_players
-from tests.scheduling import make_series
+from tests.support.factories import make_player, make_staff, make_table, make_tournament, seat_players
+from tests.support.schedules import make_series
 
 HOUR, DAY = 3600, 86400
 MONTH = 30 * DAY

@@ -6,7 +6,7 @@ from django.db import IntegrityError, connection, transaction
 from casino.core.db import sql
 from casino.ledger import accounts, guards
 from casino.ledger.models import Account, Entry, Line
-from tests.factories import make_player
+from tests.support.factories import make_player
 
 
 @pytest.fixture

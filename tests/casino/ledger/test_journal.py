@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from casino.ledger import audit, journal
 from casino.ledger.models import ClosedDay, DayTotal, Folio
 from casino.room.models import Room
-from tests.factories import make_player, make_table, seat_players
+from tests.support.factories import make_player, make_table, seat_players
 
 pytestmark = pytest.mark.django_db
 

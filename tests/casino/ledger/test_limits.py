@@ -14,7 +14,7 @@ from casino.membership.self_limits import set_limit, step_away
 from casino.players.models import Player
 from tables import seating
 from tables.tournaments import entering
-from tests.factories import make_player, make_table, make_tournament
+from tests.support.factories import make_player, make_table, make_tournament
 
 pytestmark = pytest.mark.django_db
 

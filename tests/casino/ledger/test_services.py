@@ -11,7 +11,7 @@ from casino.ledger import accounts
 from casino.ledger.models import Entry
 from casino.ledger.services import MAX_AMOUNT, Leg, post, transfer
 from casino.players.actors import SYSTEM
-from tests.factories import make_player
+from tests.support.factories import make_player
 
 pytestmark = pytest.mark.django_db
 

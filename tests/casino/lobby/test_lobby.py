@@ -8,8 +8,8 @@ from casino.players.models import Player
 from tables.models import Table
 from tables.seating import sit
 from tables.services import close_table, freeze_table
-from tests.factories import make_player, make_staff, make_table, seat_players
-from tests.statements import statements
+from tests.support.factories import make_player, make_staff, make_table, seat_players
+from tests.support.queries import statements
 
 pytestmark = pytest.mark.django_db
 

@@ -5,7 +5,7 @@ from django.test import Client
 from casino.membership import email_confirmation, links
 from casino.membership.administration import set_details
 from casino.notifications import outbox
-from tests.factories import PASSWORD, make_player
+from tests.support.factories import PASSWORD, make_player
 
 pytestmark = pytest.mark.django_db
 

@@ -11,7 +11,7 @@ from casino.core.errors import Refused
 from casino.membership import services
 from casino.players.models import Invitation, Player
 from casino.room.models import Room
-from tests.factories import PASSWORD, make_player
+from tests.support.factories import PASSWORD, make_player
 
 pytestmark = pytest.mark.django_db
 

@@ -18,9 +18,9 @@ from casino.offboarding.account_closing import close_account
 from casino.players import tasks
 from casino.players.actors import SYSTEM
 from casino.players.models import LinkKind, Player
-from tests.factories import make_player, make_staff
-from tests.installation import Installation
 from tests.stored_rooms.resuming import STORED_ROOMS
+from tests.support.factories import make_player, make_staff
+from tests.support.installation import Installation
 
 pytestmark = pytest.mark.django_db
 

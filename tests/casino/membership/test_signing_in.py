@@ -5,7 +5,7 @@ from django.contrib.auth import get_user
 from django.test import Client
 
 from casino.players import sessions
-from tests.factories import PASSWORD, make_player, make_staff
+from tests.support.factories import PASSWORD, make_player, make_staff
 
 pytestmark = pytest.mark.django_db
 

@@ -4,7 +4,7 @@ from django.core.management import CommandError, call_command
 from django.test import Client
 
 from casino.room.models import LogEntry
-from tests.factories import PASSWORD, make_player, make_staff, totp_code
+from tests.support.factories import PASSWORD, make_player, make_staff, totp_code
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

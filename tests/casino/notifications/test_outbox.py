@@ -11,7 +11,7 @@ from casino.celery import app, embedded_beat
 from casino.core import retries
 from casino.notifications import outbox
 from casino.room.models import Notice, Room
-from tests.factories import make_player
+from tests.support.factories import make_player
 
 pytestmark = pytest.mark.django_db
 

@@ -23,7 +23,7 @@ from casino.players.session_store import SessionStore
 from casino.room.models import LogEntry
 from casino.room.privacy import mention
 from gameplay.realtime.protocol import Close
-from tests.factories import (
+from tests.support.factories import (
     PASSWORD,
     make_player,
     make_staff,

@@ -30,8 +30,8 @@ from tables.tournaments import entering
 from tables.tournaments.memos import with_names
 from tests.casino.accounting.api.calling import Api, problem
 from tests.casino.cashier.cage import adjust, approve, at_work, correct_float, key, redeem, return_cash, sell
-from tests.factories import make_player, make_staff, make_table, make_tournament, register_players
-from tests.playing import deal, folding, play
+from tests.support.factories import make_player, make_staff, make_table, make_tournament, register_players
+from tests.support.playing import deal, folding, play
 
 pytestmark = pytest.mark.django_db
 

@@ -10,8 +10,8 @@ from casino.room.models import LogEntry
 from gameplay.engine import Call, Declare, Draw, Fold, Raise
 from gameplay.runtime import services, store
 from tables import seating
-from tests.factories import make_staff, make_table, seat_players
-from tests.playing import deal
+from tests.support.factories import make_staff, make_table, seat_players
+from tests.support.playing import deal
 
 pytestmark = pytest.mark.django_db
 

@@ -22,11 +22,11 @@ from casino.players import sessions
 from casino.players.session_store import SessionStore
 from gameplay.runtime import store
 from tables.models import Table
-from tests.factories import PASSWORD, TOTP_SECRET, make_player, make_staff, make_table, seat_players
-from tests.installation import Installation
-from tests.playing import deal
-from tests.room import cookie_for
 from tests.stored_rooms.resuming import STORED_ROOMS
+from tests.support.factories import PASSWORD, TOTP_SECRET, make_player, make_staff, make_table, seat_players
+from tests.support.installation import Installation
+from tests.support.live_room import cookie_for
+from tests.support.playing import deal
 
 NEW_KEY = "n" * 50
 

@@ -16,10 +16,10 @@ import httpx
 import psutil
 import pytest
 
-from benchmarks.stores import free_port
 from casino.core.http.body_limit import MAX_HEAD_BYTES
-from tests.installation import OWN_SETTINGS, Installation
-from tests.room import ROOT, wait_for
+from harness.stores import free_port
+from tests.support.installation import OWN_SETTINGS, Installation
+from tests.support.live_room import ROOT, wait_for
 
 
 def manage(folder, *arguments, **variables):

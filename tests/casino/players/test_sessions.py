@@ -11,8 +11,8 @@ from casino.players import sessions
 from casino.players.models import Player
 from casino.players.session_store import SessionStore, digest
 from casino.players.tasks import forget_old_visits
-from tests.factories import make_player
-from tests.room import cookie_for
+from tests.support.factories import make_player
+from tests.support.live_room import cookie_for
 
 
 def test_a_crowd_is_identified_as_django_would_identify_each(db, django_assert_num_queries):

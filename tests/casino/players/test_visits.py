@@ -7,7 +7,7 @@ from django.utils import timezone
 from casino.players import addresses
 from casino.players.models import Address
 from casino.room.models import Notice, Room
-from tests.factories import make_player
+from tests.support.factories import make_player
 
 pytestmark = pytest.mark.django_db
 

@@ -12,7 +12,7 @@ from casino.room.models import LogEntry
 from gameplay.chat import announcements, lines, selectors, services
 from gameplay.chat.models import Gag, Line, Mute
 from tables.models import Table
-from tests.factories import make_player, make_staff, make_table, seat_players
+from tests.support.factories import make_player, make_staff, make_table, seat_players
 
 
 @pytest.fixture

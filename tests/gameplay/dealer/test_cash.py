@@ -11,9 +11,9 @@ from gameplay.realtime.protocol import Rejected
 from tables import seating
 from tables.models import Table
 from tables.services import change_table, close_table
-from tests.factories import make_player
-from tests.playing import play_from
-from tests.statements import statements
+from tests.support.factories import make_player
+from tests.support.playing import play_from
+from tests.support.queries import statements
 
 
 def rejection(action):

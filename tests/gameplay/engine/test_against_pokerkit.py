@@ -12,9 +12,9 @@ import pokerkit
 import pytest
 from pokerkit import Automation
 
-from benchmarks.engine import play_engine, play_pokerkit, pokerkit_table, write_script
 from gameplay import engine
 from gameplay.engine import DECK, JOKER, Call, Draw, Fold, Game, Raise, Stakes, Street, high, low
+from harness.scripted_hands import play_engine, play_pokerkit, pokerkit_table, write_script
 
 UNIT = 24
 NATURALS = [card for card in DECK if card != JOKER]

@@ -5,7 +5,6 @@ from base64 import b64decode, b64encode
 import pytest
 from msgspec.structs import replace
 
-from benchmarks.players import Seeder
 from casino.ops.audit.room import audit
 from gameplay import fairness
 from gameplay.dealer.state import encode
@@ -14,11 +13,12 @@ from gameplay.models import PlayedHand
 from gameplay.runtime import services
 from gameplay.runtime.restoring import change_decks
 from gameplay.runtime.voiding import void_hand
+from harness.clients import Seeder
 from tables import seating
 from tables.models import Table
 from tables.services import freeze_table
-from tests.factories import make_player, make_staff, make_table, seat_players
-from tests.sockets import passive, play_hand
+from tests.support.factories import make_player, make_staff, make_table, seat_players
+from tests.support.table_client import passive, play_hand
 
 
 def send_seeds(table):

@@ -12,9 +12,9 @@ from gameplay.history import selectors, services
 from gameplay.models import Dispute
 from gameplay.runtime.voiding import void_hand
 from tables.services import freeze_table
-from tests.factories import make_player, make_staff, make_table, seat_players
 from tests.gameplay.fairness.by_the_book import Book
-from tests.playing import deal, drawing, folding, play
+from tests.support.factories import make_player, make_staff, make_table, seat_players
+from tests.support.playing import deal, drawing, folding, play
 
 pytestmark = pytest.mark.django_db
 

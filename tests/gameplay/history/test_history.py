@@ -17,10 +17,10 @@ from gameplay.engine import DECK
 from gameplay.history import downloads, selectors
 from gameplay.models import Part, PlayedHand
 from tables.models import Table
-from tests.factories import make_player, make_table, seat_players
 from tests.gameplay.realtime.test_secrecy import CARD, Truth, leaks
-from tests.playing import deal, drawing, folding, like_bots, play
-from tests.sockets import merged
+from tests.support.factories import make_player, make_table, seat_players
+from tests.support.playing import deal, drawing, folding, like_bots, play
+from tests.support.table_client import merged
 from tests.tables.tournaments.event import Event
 
 pytestmark = pytest.mark.django_db

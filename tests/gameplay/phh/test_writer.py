@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from gameplay import engine, phh
 from gameplay.engine import Call, Declare, Draw, Fold, Game, Raise, Stakes
 from tests.gameplay.engine.hands import after, cards, played_hands
-from tests.garbling import garbled
+from tests.support.fuzzing import garbled
 
 
 def finished():

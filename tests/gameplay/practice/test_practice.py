@@ -30,7 +30,7 @@ from tables.models import Sitting, Table
 from tables.services import changing, freeze_table
 from tables.tournaments import entering
 from tests.casino.cashier.cage import at_work
-from tests.factories import make_player, make_staff, make_table, make_tournament, seat_players
+from tests.support.factories import make_player, make_staff, make_table, make_tournament, seat_players
 
 pytestmark = pytest.mark.django_db
 

@@ -4,8 +4,8 @@ import json
 
 from gameplay.chat.announcements import announce
 from gameplay.chat.models import Line
-from tests.factories import make_player, make_staff, make_table, seat_players
-from tests.room import cookie_for
+from tests.support.factories import make_player, make_staff, make_table, seat_players
+from tests.support.live_room import cookie_for
 
 
 def lines_of(client):

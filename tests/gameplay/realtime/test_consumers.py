@@ -14,9 +14,9 @@ from gameplay.runtime import store
 from tables import seating
 from tables.models import Table
 from tables.services import changing
-from tests.factories import make_player, make_table, seat_players
-from tests.room import cookie_for, wait_for
-from tests.sockets import open_socket, play_hand
+from tests.support.factories import make_player, make_table, seat_players
+from tests.support.live_room import cookie_for, wait_for
+from tests.support.table_client import open_socket, play_hand
 
 
 @pytest.fixture

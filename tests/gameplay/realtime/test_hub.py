@@ -6,7 +6,7 @@ from casino.players.sessions import SignIn
 from gameplay.models import Pulse
 from gameplay.realtime import hub
 from gameplay.realtime.live_table import Viewer
-from tests.factories import make_table
+from tests.support.factories import make_table
 
 
 @pytest.mark.parametrize(("players", "pulses"), [([1] * hub.CROWD, 1), (range(hub.CROWD), 0)])

@@ -13,7 +13,7 @@ from gameplay.dealer.state import Seat, Setup, TableState, decode, encode
 from gameplay.dealer.visibility import view_for
 from gameplay.realtime.live_table import MAX_BEHIND, LiveTable, Viewer
 from gameplay.realtime.protocol import Close
-from tests.sockets import merged
+from tests.support.table_client import merged
 
 
 def states(game, stacks, rng):

@@ -20,7 +20,7 @@ from gameplay import engine
 from gameplay.realtime import consumers, protocol
 from gameplay.realtime.hub import Hub
 from gameplay.realtime.protocol import Close
-from tests.sockets import merged
+from tests.support.table_client import merged
 
 COMMANDS = {each.__struct_config__.tag: each.__struct_fields__ for each in get_args(protocol._commands.type)}
 numbers = st.sampled_from([0, 1, 2, 10, 100, 2**31, 2**53]) | st.integers(-1, 3000)

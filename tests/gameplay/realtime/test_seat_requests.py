@@ -10,7 +10,7 @@ from gameplay.runtime import store
 from tables.models import Sitting
 from tables.seating import STAKES
 from tables.services import change_table
-from tests.factories import make_player
+from tests.support.factories import make_player
 
 
 class Asker:

@@ -8,12 +8,12 @@ from base64 import b64decode
 
 import pytest
 
-from benchmarks.players import Seeder
 from casino.ops.audit.room import audit
 from gameplay import fairness
-from tests.factories import make_player, make_table, seat_players
+from harness.clients import Seeder
 from tests.gameplay.fairness.by_the_book import Book
-from tests.sockets import merged, play_hand, random_command
+from tests.support.factories import make_player, make_table, seat_players
+from tests.support.table_client import merged, play_hand, random_command
 
 CARD = re.compile(r"[2-9TJQKA][cdhs]|Jk")
 LOOKS_LIKE_A_CARD = re.compile(rf"(?<![A-Za-z0-9])(?:{CARD.pattern})+(?![A-Za-z0-9])")

@@ -6,9 +6,9 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect as open_socket
 
 from gameplay.realtime.protocol import Close
-from tests.factories import make_player, make_table, seat_players
-from tests.room import cookie_for
-from tests.sockets import play_hand
+from tests.support.factories import make_player, make_table, seat_players
+from tests.support.live_room import cookie_for
+from tests.support.table_client import play_hand
 
 HANDS = 30  # whose updates overfill every buffer on the way
 

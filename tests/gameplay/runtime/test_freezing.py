@@ -14,7 +14,7 @@ from gameplay.runtime import services
 from gameplay.runtime.voiding import void_hand
 from tables.models import Table
 from tables.services import close_table, freeze_table, pause_table, thaw_table
-from tests.factories import make_staff
+from tests.support.factories import make_staff
 
 
 def test_a_table_with_a_chip_too_many_freezes_before_paying(felt, caplog):

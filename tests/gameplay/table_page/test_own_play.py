@@ -6,7 +6,7 @@ from django.utils import timezone
 from gameplay.models import Part
 from gameplay.table_page.own_play import stretch_of
 from tables.models import Sitting, Table
-from tests.factories import make_player, make_table
+from tests.support.factories import make_player, make_table
 
 pytestmark = pytest.mark.django_db
 

@@ -23,9 +23,9 @@ from tables.tournaments import director, entering
 from tables.tournaments import services as tournaments
 from tables.tournaments.models import Tournament
 from tables.waitlist import services as waitlist
-from tests.factories import make_player, make_tournament, register_players
-from tests.scheduling import change_series, fresh, games_of, make_series, reserve, told
-from tests.statements import statements
+from tests.support.factories import make_player, make_tournament, register_players
+from tests.support.queries import statements
+from tests.support.schedules import change_series, fresh, games_of, make_series, reserve, told
 
 pytestmark = pytest.mark.usefixtures("time")
 

@@ -13,8 +13,8 @@ from tables.schedule import dates, ical
 from tables.schedule.models import Series
 from tables.tournaments import entering
 from tables.tournaments import services as tournaments
-from tests.factories import make_player, make_staff
-from tests.scheduling import fresh, games_of, make_series, reserve
+from tests.support.factories import make_player, make_staff
+from tests.support.schedules import fresh, games_of, make_series, reserve
 
 pytestmark = pytest.mark.usefixtures("time")
 

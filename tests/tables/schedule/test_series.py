@@ -10,8 +10,8 @@ from casino.players.actors import SYSTEM
 from casino.room.models import LogEntry, Room
 from tables.schedule import dates, reservations, series
 from tables.schedule.models import Game, Series
-from tests.factories import make_player, make_staff
-from tests.scheduling import change_series, fresh, games_of, make_series, reserve, told
+from tests.support.factories import make_player, make_staff
+from tests.support.schedules import change_series, fresh, games_of, make_series, reserve, told
 
 pytestmark = pytest.mark.usefixtures("time")
 

@@ -6,8 +6,8 @@ from casino.room.models import LogEntry
 from tables.schedule.tournaments import delete_structure
 from tables.tournaments.models import Structure
 from tables.tournaments.services import save_structure
-from tests.factories import make_staff, make_tournament
-from tests.scheduling import make_series
+from tests.support.factories import make_staff, make_tournament
+from tests.support.schedules import make_series
 
 pytestmark = pytest.mark.django_db
 

@@ -23,7 +23,7 @@ from tables.models import Sitting, Table
 from tables.sweep import Sweep
 from tables.tournaments import director
 from tables.tournaments import services as staff
-from tests.factories import make_tournament, register_players
+from tests.support.factories import make_tournament, register_players
 
 serial = count(1)
 

@@ -19,7 +19,7 @@ from tables.sweep import Sweep
 from tables.tournaments import director
 from tables.tournaments import services as staff
 from tables.tournaments.models import Payout, Tournament
-from tests.factories import make_player, make_staff, make_tournament, register_players
+from tests.support.factories import make_player, make_staff, make_tournament, register_players
 
 
 def test_from_the_start_to_the_prizes(event):

@@ -10,7 +10,7 @@ from casino.players.models import Limit, Player
 from casino.room.models import Notice
 from tables.tournaments import director
 from tables.tournaments.entering import add_on, decline_rebuy, rebuy, register, unregister
-from tests.factories import make_player
+from tests.support.factories import make_player
 
 REBUYS = {"late_levels": 1, "rebuys": 2, "rebuy_price": 50, "rebuy_chips": 700, "wallet": 200}
 

@@ -18,7 +18,7 @@ from casino.players.actors import SYSTEM
 from tables.tournaments import pacing, services
 from tables.tournaments.leaderboard import Leaderboard
 from tables.tournaments.models import Deal, Tournament
-from tests.factories import make_player, make_staff, make_tournament, register_players
+from tests.support.factories import make_player, make_staff, make_tournament, register_players
 
 pytestmark = pytest.mark.django_db
 

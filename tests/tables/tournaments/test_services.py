@@ -16,7 +16,7 @@ from tables.services import freeze_table
 from tables.tournaments import services
 from tables.tournaments.entering import register
 from tables.tournaments.models import Structure, Tournament
-from tests.factories import make_staff, make_tournament, register_players
+from tests.support.factories import make_staff, make_tournament, register_players
 
 pytestmark = pytest.mark.django_db
 

@@ -11,9 +11,8 @@ import pytest
 from django.apps import apps
 from django.db import connection
 
-from benchmarks.simulation import Simulation
-from benchmarks.structures import simulate
 from gameplay import engine
+from harness.simulation import Simulation, simulate
 from tables.tournaments import field as balancing
 from tables.tournaments import prizes
 from tables.tournaments.models import Structure, Tournament

@@ -16,7 +16,7 @@ from tables.tournaments.forms import SharesField, TournamentForm
 from tables.tournaments.levels import MAX_SECONDS, Level
 from tables.tournaments.models import Structure, Tournament
 from tables.tournaments.structure_forms import StructureForm
-from tests.factories import make_player, make_staff, make_tournament, register_players
+from tests.support.factories import make_player, make_staff, make_tournament, register_players
 
 NEXT_YEAR = timezone.now().year + 1
 CLOCKS_GO_FORWARD = date(NEXT_YEAR, 3, 1) + relativedelta(weekday=SU(2))  # in Los Angeles

@@ -15,8 +15,8 @@ from tables.services import change_table, close_table, freeze_table, thaw_table
 from tables.waitlist import clock, services
 from tables.waitlist.beat import Beat
 from tables.waitlist.selectors import places_of
-from tests.factories import make_player, make_table, seat_players
-from tests.scheduling import fresh, told
+from tests.support.factories import make_player, make_table, seat_players
+from tests.support.schedules import fresh, told
 
 pytestmark = pytest.mark.django_db
 

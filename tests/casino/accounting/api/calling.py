@@ -13,9 +13,9 @@ from casino.players.actors import SYSTEM
 from tables.tournaments.director import pay_due
 from tables.tournaments.services import cancel
 from tests.casino.cashier import cage
-from tests.factories import make_player, make_table, make_tournament, register_players, seat_players
-from tests.playing import drawing, play
-from tests.scheduling import make_series
+from tests.support.factories import make_player, make_table, make_tournament, register_players, seat_players
+from tests.support.playing import drawing, play
+from tests.support.schedules import make_series
 
 
 def make_key(*scopes, **terms):

@@ -6,7 +6,7 @@ from casino.ledger import journal
 from casino.membership.self_limits import set_limit, step_away
 from tests.casino.accounting.api.calling import problem
 from tests.casino.cashier import cage
-from tests.factories import make_player, make_staff
+from tests.support.factories import make_player, make_staff
 
 
 def test_held_chips_are_shown_and_cannot_be_withdrawn(api):

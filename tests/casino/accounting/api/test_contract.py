@@ -18,8 +18,8 @@ from casino.cashier.models import Receipt
 from casino.ops.audit.room import audit
 from tests.casino.accounting.api.calling import busy_day, make_key
 from tests.casino.cashier.cage import at_work, sell
-from tests.factories import make_player
-from tests.room import ROOT
+from tests.support.factories import make_player
+from tests.support.live_room import ROOT
 
 GUIDE = (ROOT / "docs/api.md").read_text()
 DIRECT = os.environ | {"NO_PROXY": "*", "no_proxy": "*"}

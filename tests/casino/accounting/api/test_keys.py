@@ -17,7 +17,7 @@ from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from casino.room.models import LogEntry
 from tests.casino.accounting.api.calling import Api, problem
-from tests.factories import make_staff
+from tests.support.factories import make_staff
 
 pytestmark = pytest.mark.django_db
 

@@ -18,8 +18,8 @@ from casino.room.models import Room
 from gameplay.models import PlayedHand
 from tests.casino.accounting.api.calling import busy_day, problem
 from tests.casino.cashier import cage
-from tests.factories import make_player, make_staff, make_table, seat_players
-from tests.playing import deal, drawing, play
+from tests.support.factories import make_player, make_staff, make_table, seat_players
+from tests.support.playing import deal, drawing, play
 
 
 def lists(ids):

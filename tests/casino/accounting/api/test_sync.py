@@ -9,7 +9,7 @@ from casino.ops.demo import history
 from casino.ops.demo.room import prepare_demo
 from tests.casino.accounting.api.calling import make_key
 from tests.casino.ops.demo.test_history import demo  # noqa: F401
-from tests.room import wait_for
+from tests.support.live_room import wait_for
 
 
 @pytest.mark.slow

@@ -13,7 +13,7 @@ from casino.offboarding.account_closing import close_account
 from casino.players.models import Player
 from casino.room.models import Event, LogEntry, Room
 from tests.casino.accounting.api.calling import Api, problem
-from tests.factories import make_player, make_staff
+from tests.support.factories import make_player, make_staff
 
 
 @pytest.fixture

@@ -26,8 +26,8 @@ from casino.players.actors import SYSTEM
 from casino.room.models import Event, LogEntry, Room
 from tables.tournaments.director import pay_due
 from tests.casino.cashier import cage
-from tests.factories import make_player
-from tests.scheduling import told
+from tests.support.factories import make_player
+from tests.support.schedules import told
 from tests.tables.tournaments.conftest import event  # noqa: F401
 
 

@@ -20,8 +20,8 @@ from tables.waitlist import clock as waitlists
 from tables.waitlist import services as waitlist
 from tables.waitlist.beat import Beat
 from tables.waitlist.models import Place
-from tests.factories import make_player, make_table, make_tournament, register_players
-from tests.scheduling import make_series
+from tests.support.factories import make_player, make_table, make_tournament, register_players
+from tests.support.schedules import make_series
 
 
 def tick(clock, seconds=1):

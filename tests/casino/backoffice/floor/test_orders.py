@@ -21,7 +21,7 @@ from gameplay.realtime.protocol import Rejected
 from gameplay.runtime.voiding import void_hand
 from tables import seating, services
 from tables.models import Sitting, Table
-from tests.factories import make_player, make_staff, make_table
+from tests.support.factories import make_player, make_staff, make_table
 
 
 def logged():

@@ -14,7 +14,7 @@ from tables.services import freeze_table
 from tables.tournaments import director
 from tables.tournaments.models import Tournament
 from tables.waitlist import services as waitlist
-from tests.factories import make_player, make_staff, make_table, make_tournament, register_players, seat_players
+from tests.support.factories import make_player, make_staff, make_table, make_tournament, register_players, seat_players
 
 pytestmark = pytest.mark.django_db
 

@@ -24,8 +24,8 @@ from gameplay import engine
 from gameplay.models import PlayedHand
 from tables import seating
 from tables.models import Sitting
-from tests.factories import make_player, make_table, seat_players
-from tests.playing import folding, play
+from tests.support.factories import make_player, make_table, seat_players
+from tests.support.playing import folding, play
 
 
 def later(**span):

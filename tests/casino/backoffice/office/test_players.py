@@ -8,7 +8,7 @@ from django.test import Client
 from casino.offboarding.unseating import stand_up_those_kept_out
 from casino.players.models import Player
 from casino.room.models import LogEntry, Room
-from tests.factories import PASSWORD, make_player, make_staff, make_table, seat_players
+from tests.support.factories import PASSWORD, make_player, make_staff, make_table, seat_players
 
 pytestmark = pytest.mark.django_db
 

@@ -16,8 +16,8 @@ from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from casino.room.models import LogEntry, Room
 from tables.models import Table
-from tests.factories import make_player, make_staff, make_table, seat_players
-from tests.statements import statements
+from tests.support.factories import make_player, make_staff, make_table, seat_players
+from tests.support.queries import statements
 
 pytestmark = pytest.mark.django_db
 

@@ -20,7 +20,7 @@ from casino.core.http.downloads import File, Scribes
 from casino.players.models import Player
 from gameplay.history import downloads as history
 from tests.casino.accounting.api.calling import busy_day, make_key, problem
-from tests.factories import make_staff
+from tests.support.factories import make_staff
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

@@ -2,7 +2,7 @@ import pytest
 
 from casino.backoffice.office.selectors import players
 from casino.core.http import pages
-from tests.factories import make_player
+from tests.support.factories import make_player
 
 
 @pytest.mark.parametrize("number", [2, 3, 99])

@@ -21,9 +21,9 @@ from casino.ledger import guards
 from casino.ops.backup import archive, services
 from casino.ops.backup.archive import Batch, Header
 from casino.players.models import Player
-from tests.factories import make_player
-from tests.installation import Installation, rows_in
-from tests.sockets import play_hand
+from tests.support.factories import make_player
+from tests.support.installation import Installation, rows_in
+from tests.support.table_client import play_hand
 
 HEADER = Header("2030-01-01T00:00:00+00:00", [], {})
 

@@ -13,16 +13,16 @@ from casino.core.errors import Refused
 from casino.membership.services import invite
 from casino.ops.backup import archive, resuming, services
 from casino.ops.backup.archive import Header, Source
-from tests.factories import make_staff
-from tests.installation import Installation
-from tests.room import cookie_for
 from tests.stored_rooms.resuming import STORED_ROOMS
+from tests.support.factories import make_staff
+from tests.support.installation import Installation
+from tests.support.live_room import cookie_for
 
 OLD = STORED_ROOMS["0.1.0"]
 TABLES = """
 from gameplay import store
 from tables.models import Table
-from tests.playing import deal, drawing, play
+from tests.support.playing import deal, drawing, play
 result = []
 for table in Table.objects.order_by("pk"):
     state = store.load(table.pk)

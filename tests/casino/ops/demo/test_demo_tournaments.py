@@ -4,7 +4,7 @@ from casino.ops.demo.tournaments import keep_open
 from tables.sweep import Sweep
 from tables.tournaments import director, entering
 from tables.tournaments.models import Entry, Tournament
-from tests.factories import make_player
+from tests.support.factories import make_player
 
 
 def test_a_visitor_starts_the_sit_and_go_by_joining_and_the_next_one_opens(db, settings):

@@ -7,7 +7,7 @@ from itertools import count
 
 from websockets.sync.client import connect
 
-from tests.room import cookie_for
+from tests.support.live_room import cookie_for
 
 serial = count(1)
 

@@ -10,7 +10,7 @@ from gameplay.dealer.deadlines import Sweep
 from gameplay.dealer.visibility import view_for
 from gameplay.history.services import raise_dispute
 from gameplay.runtime import services, store
-from tests.factories import seat_players
+from tests.support.factories import seat_players
 
 
 def deal(table):

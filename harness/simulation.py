@@ -4,9 +4,10 @@ Import it once Django is set up.
 """
 
 import heapq
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import copy
 from random import Random
+from statistics import mean
 
 import msgspec
 from msgspec.structs import replace
@@ -158,3 +159,12 @@ class Simulation:
 def _seat(entrant: Entrant) -> Seat:
     status = LEAVING if entrant.removed else SITTING_OUT if entrant.absent else PLAYING
     return Seat(entrant.entry_id, entrant.player_id, 0, "", False, entrant.stack, status, None, 0)
+
+
+def simulate(rows: Sequence[Sequence[int]], entries: int, seed: int) -> float:
+    """The seconds to a winner. Even seeds play California, and odd ones Declare."""
+    tournament = Tournament(game=["california", "declare"][seed % 2], rows=rows, buy_in=100)
+    simulation = Simulation(tournament, Random(seed), as_a_bot, mean(deadlines.BOT_SECONDS))
+    for _ in range(entries):
+        simulation.enter()
+    return simulation.run()

@@ -1,4 +1,4 @@
-"""What the benchmarks' clients have in common: a signed-in socket, a view, and a way of playing."""
+"""What scripted players have in common: a signed-in socket, a view, and a way of playing."""
 
 import random
 import secrets

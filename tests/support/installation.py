@@ -15,20 +15,20 @@ from types import SimpleNamespace
 import httpx
 import psycopg
 
-from benchmarks.stores import free_port
 from casino.ops.backup import archive
-from tests.room import ROOT, wait_for
-from tests.sockets import Client
+from harness.stores import free_port
+from tests.support.live_room import ROOT, wait_for
+from tests.support.table_client import Client
 
 OWN_SETTINGS = ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "REDIS_URL", "SECRET_KEY")
 PRELUDE = """
 import json, os
-from tests import factories
-from tests.factories import *
+from tests.support import factories
+from tests.support.factories import *
 factories.serial = count(os.getpid() * 100)
 """
 SEAT_THREE = """
-from tests.room import cookie_for
+from tests.support.live_room import cookie_for
 table = make_table(pause_seconds=0, turn_seconds=300)
 players = seat_players(table, [500] * 3)
 result = table.pk, [cookie_for(player) for player in players]

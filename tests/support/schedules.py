@@ -9,7 +9,7 @@ from django.utils import timezone
 from casino.players.actors import SYSTEM
 from casino.room.models import Notice
 from tables.schedule import reservations, series
-from tests.factories import make_player
+from tests.support.factories import make_player
 
 
 def make_series(setup=(), kind="cash", **when):
