@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from gameplay import bots, engine
 from gameplay.dealer import deadlines
 from gameplay.dealer.cash import LEAVING, PLAYING, SITTING_OUT
-from gameplay.dealer.state import Orders, Seat, Setup, TableState
+from gameplay.dealer.state import Instructions, Seat, Setup, TableState
 from gameplay.dealer.tournament import TournamentDealer
 from gameplay.dealer.visibility import view_for
 from tables.sweep import Sweep
@@ -135,8 +135,8 @@ class Simulation:
         self.directed(field)
 
     def _felt(self, state: TableState) -> Felt:
-        assert state.orders
-        stopped, called = state.orders.stopped, state.orders.stop_after is not None
+        assert state.instructions
+        stopped, called = state.instructions.stopped, state.instructions.stop_after is not None
         entrants = [self.entrants[seat.player_id] for seat in state.seats.values() if stopped or not seat.stack]
         return Felt(state.table_id, state.table_id, set(state.seats), entrants, stopped, called)
 
@@ -145,15 +145,19 @@ class Simulation:
         pace = (tournament.turn_seconds, tournament.time_bank_seconds, tournament.pause_seconds)
         game = engine.Game(tournament.game)
         setup = Setup("", game, tournament.seats, stakes.ante, stakes.min_bet, 0, 0, 0, 0, *pace, "open", "tournament")
-        state = self.tables.get(felt.number) or TableState(felt.number, 0, setup, 0, orders=Orders(stopped=True))
+        state = self.tables.get(felt.number) or TableState(
+            felt.number, 0, setup, 0, instructions=Instructions(stopped=True)
+        )
         seats = {} if before.stopped else state.seats.copy()
         seats |= {each.seat: _seat(each) for each in felt.entrants if each.seat not in seats}
-        assert state.orders
-        stop_after = (state.orders.stop_after or 0) if felt.called else None
+        assert state.instructions
+        stop_after = (state.instructions.stop_after or 0) if felt.called else None
         if before.stopped and not felt.stopped:
             stop_after = state.hand_number + 1 if tournament.hand_for_hand else None
             self._wake(felt.number, self.now + SWEEP_SECONDS)
-        self.tables[felt.number] = replace(state, setup=setup, seats=seats, orders=Orders(stop_after, felt.stopped))
+        self.tables[felt.number] = replace(
+            state, setup=setup, seats=seats, instructions=Instructions(stop_after, felt.stopped)
+        )
 
 
 def _seat(entrant: Entrant) -> Seat:

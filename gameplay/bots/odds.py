@@ -25,7 +25,7 @@ class Range(NamedTuple):
 
 class Opponent(NamedTuple):
     drew: int | None  # None before their draw
-    menace: float = 1  # reckoned to hold the best of this many hands
+    threat: float = 1  # assumed to hold the best of this many hands
 
 
 class Chances(NamedTuple):
@@ -62,10 +62,10 @@ def share_before_draw(cards: Sequence[Card], game: Game, opponents: Sequence[Opp
 def chances(cards: Sequence[Card], game: Game, opponents: Sequence[Opponent]) -> Chances:
     up, down = high(cards).strength, low(cards).strength
     best_high = best_low = no_high = no_low = 1.0
-    for drew, menace in opponents:
+    for drew, threat in opponents:
         size, highs, lows = _ranges(game)[drew]
-        best_high *= (1 - (len(highs) - bisect_left(highs, up)) / size) ** menace
-        best_low *= (1 - (len(lows) - bisect_left(lows, down)) / size) ** menace
+        best_high *= (1 - (len(highs) - bisect_left(highs, up)) / size) ** threat
+        best_low *= (1 - (len(lows) - bisect_left(lows, down)) / size) ** threat
         no_high *= 1 - len(highs) / size
         no_low *= 1 - len(lows) / size
     return Chances(best_high, best_low, no_high, no_low)

@@ -12,7 +12,7 @@ View = dict[str, Any]
 
 BLUFF = 0.12  # how often a weak hand bets when checked to, against one opponent
 SLOW_PLAY = 0.12
-CURIOSITY = 0.25  # antes' worth of loss that a bot will bear to see a hand through
+LOOSENESS = 0.25  # antes' worth of loss that a bot will bear to see a hand through
 
 
 def decide(view: View, rng: Random) -> Move:
@@ -34,16 +34,16 @@ def _opponents(view: View) -> list[odds.Opponent]:
     """A bet counts for more the larger it is beside the antes."""
     hand, seats = view["hand"], view["seats"]
     antes = max(view["table"]["ante"], 1) * sum("hand" in seat for seat in seats.values())
-    menace = {
+    threat_by_seat = {
         int(number): 1.0
         for number, seat in seats.items()
         if seat.get("hand") in ("live", "all_in") and int(number) != view["you"]["seat"]
     }
     for action in hand.get("log", {}).values():
-        if action["kind"] in ("bet", "raise", "call") and action["seat"] in menace:
+        if action["kind"] in ("bet", "raise", "call") and action["seat"] in threat_by_seat:
             weight = 0.3 if action["kind"] == "call" else 1.2
-            menace[action["seat"]] += weight * min(action["amount"] / antes, 9) ** 0.5
-    return [odds.Opponent(seats[str(number)].get("drew"), threat) for number, threat in menace.items()]
+            threat_by_seat[action["seat"]] += weight * min(action["amount"] / antes, 9) ** 0.5
+    return [odds.Opponent(seats[str(number)].get("drew"), threat) for number, threat in threat_by_seat.items()]
 
 
 def _bet(view: View, share: float, opponents: int, rng: Random) -> Move:
@@ -57,7 +57,7 @@ def _bet(view: View, share: float, opponents: int, rng: Random) -> Move:
     mine = view["seats"][str(view["you"]["seat"])].get("bet", 0) + call
     out_of_reach = sum(max(seat.get("bet", 0) - mine, 0) for seat in view["seats"].values())
     gain = share * (pot - out_of_reach + call) - call
-    return Call() if not call or gain > -CURIOSITY * view["table"]["ante"] else Fold()
+    return Call() if not call or gain > -LOOSENESS * view["table"]["ante"] else Fold()
 
 
 def _size(view: View, rng: Random) -> int:

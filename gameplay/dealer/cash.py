@@ -25,7 +25,7 @@ PLAYING, SITTING_OUT, LEAVING = (
 )
 OPEN, CLOSING, CLOSED, FROZEN = (Table.Status[name].value for name in ("OPEN", "CLOSING", "CLOSED", "FROZEN"))
 
-bot_luck = random.SystemRandom()
+bot_random = random.SystemRandom()
 
 
 class Dealer:
@@ -74,9 +74,9 @@ class Dealer:
         """A pledge for that hand's deck and a seed for the one before. Says whether they came in time."""
         state = self.state
         number = state.seat_of(player_id)
-        if number is None or hand_number != max(state.shoe.coming(state.hand_number), default=None):
+        if number is None or hand_number != max(state.decks.upcoming(state.hand_number), default=None):
             return False
-        state.shoe = state.shoe.with_seeds(number, player_id, pledge, seed)
+        state.decks = state.decks.with_seeds(number, player_id, pledge, seed)
         return True
 
     def give_back_lost_time(self, sweep: deadlines.Sweep) -> None:
@@ -103,8 +103,8 @@ class Dealer:
             self._play(hand, absent[0], engine.out_of_time(hand, absent[0]))
         self._stand_up()
         if state.hand is None:
-            state.next_deal = (state.next_deal or self.now + self._wait_to_begin()) if self._ready() else None
-        state.shoe = state.shoe.stocked(self.new_key, hand_due=state.next_deal is not None)
+            state.next_deal = (state.next_deal or self.now + self._first_deal_delay()) if self._deal_order() else None
+        state.decks = state.decks.filled(self.new_key, hand_due=state.next_deal is not None)
         state.version += 1
 
     def _due(self, sweep: deadlines.Sweep) -> list[int]:
@@ -112,7 +112,7 @@ class Dealer:
         return [n for n in hand.to_act if deadlines.acts_at(self.state, n) <= sweep.now] if hand else []
 
     def _play(self, hand: Hand, number: int, move: Move) -> None:
-        deck = self.state.shoe.dealt
+        deck = self.state.decks.dealt
         after = self.state.hand = engine.act(hand, number, move, deck.reshuffle if deck else engine.shuffled)
         if after.turn != hand.turn:
             self.state.turn_began = self.now
@@ -124,14 +124,14 @@ class Dealer:
         assert hand is not None
         if seat.bot:
             view = msgspec.to_builtins(view_for(self.state, seat.player_id), str_keys=True)
-            self._play(hand, number, bots.decide(view, bot_luck))
+            self._play(hand, number, bots.decide(view, bot_random))
             return
         self._update(number, timeouts=seat.timeouts + 1, time_bank=0)
         if seat.timeouts + 1 >= MAX_TIMEOUTS:
-            self._bench(number)
+            self._sit_out(number)
         self._play(hand, number, engine.out_of_time(hand, number))
 
-    def _ready(self) -> list[int]:
+    def _deal_order(self) -> list[int]:
         """The seats to deal in, from the left of the next button, if there are enough."""
         if not (ready := self._playing()):
             return []
@@ -149,12 +149,12 @@ class Dealer:
 
     def _deal(self) -> None:
         state, setup = self.state, self.state.setup
-        if not (ready := self._ready()):
+        if not (ready := self._deal_order()):
             return
         stakes = Stakes(setup.game, setup.ante, setup.min_bet, setup.rake_basis_points, setup.rake_cap)
-        state.shoe = state.shoe.for_next_hand(self.new_key)
-        assert state.shoe.dealt
-        cards = state.shoe.dealt.cards(ready)
+        state.decks = state.decks.for_next_hand(self.new_key)
+        assert state.decks.dealt
+        cards = state.decks.dealt.cards(ready)
         state.hand = engine.deal(stakes, {number: state.seats[number].stack for number in ready}, lambda _: cards)
         state.hand_number += 1
         state.button, state.turn_began = state.hand.button, self.now
@@ -172,16 +172,16 @@ class Dealer:
                 self._bust(number)
         state.next_deal = self.now + self._pause(hand)
 
-    def _wait_to_begin(self) -> float:
+    def _first_deal_delay(self) -> float:
         return self.state.setup.pause_seconds / 2
 
     def _pause(self, hand: Hand) -> float:
         return self.state.setup.pause_seconds / (1 if hand.shown else 2)
 
     def _bust(self, number: int) -> None:
-        self._bench(number)
+        self._sit_out(number)
 
-    def _bench(self, number: int) -> None:
+    def _sit_out(self, number: int) -> None:
         if self.state.seats[number].status == PLAYING:
             self._update(number, status=SITTING_OUT, sat_out_at=None if self.state.setup.paused else self.now)
             self.benched.append(self.state.seats[number].sitting_id)
@@ -190,12 +190,12 @@ class Dealer:
         state = self.state
         closing = state.setup.status == CLOSING
         for number in state.seats.keys() - (state.hand.players if state.hand else ()):
-            if closing or self._goes(state.seats[number]):
+            if closing or self._must_stand_up(state.seats[number]):
                 self.departed.append(state.seats.pop(number).sitting_id)
         if closing and not state.seats:
             state.setup, self.closed = replace(state.setup, status=CLOSED), True
 
-    def _goes(self, seat: Seat) -> bool:
+    def _must_stand_up(self, seat: Seat) -> bool:
         stands_at = deadlines.stands_at(seat)
         return seat.status == LEAVING or (stands_at is not None and stands_at <= self.now)
 

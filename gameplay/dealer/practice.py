@@ -28,8 +28,8 @@ class PracticeDealer(Dealer):
                 self.given[seat.sitting_id] = chips
         super()._deal()
 
-    def _wait_to_begin(self) -> float:
-        return min(super()._wait_to_begin(), 1.5)
+    def _first_deal_delay(self) -> float:
+        return min(super()._first_deal_delay(), 1.5)
 
     def _stand_up(self) -> None:
         super()._stand_up()

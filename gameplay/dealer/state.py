@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from casino.core import encryption
 from gameplay.engine import Game, Hand
-from gameplay.fairness import Shoe
+from gameplay.fairness import DeckQueue
 
 PURPOSE = b"table state"
 
@@ -32,7 +32,7 @@ class Setup(Struct, frozen=True, array_like=True, gc=False):
     paused: bool = False  # by the floor, or by a drain
 
 
-class Orders(Struct, frozen=True, array_like=True, gc=False):
+class Instructions(Struct, frozen=True, array_like=True, gc=False):
     """What a tournament's director has told the table."""
 
     stop_after: int | None = None
@@ -57,8 +57,8 @@ class Seat(Struct, frozen=True, array_like=True, gc=False):
     adding: int = 0  # the part of `stack` topped up since the deal
 
 
-class Place(Struct, frozen=True, array_like=True, gc=False):
-    """A copy of a place on the waitlist, or of a held seat."""
+class WaitlistSpot(Struct, frozen=True, array_like=True, gc=False):
+    """A player who is waiting, and any seat that is held for them."""
 
     name: str
     seat: int | None
@@ -66,7 +66,7 @@ class Place(Struct, frozen=True, array_like=True, gc=False):
 
 
 class TableState(Struct, array_like=True, gc=False):
-    """Never changed once the dealer has handed it over."""
+    """Never changed once the dealer has finished with it."""
 
     table_id: int
     version: int  # the row's version when this was current
@@ -79,9 +79,9 @@ class TableState(Struct, array_like=True, gc=False):
     turn_began: float = 0
     next_deal: float | None = None
     lost_seconds: float = 0  # how much of the room's lost time this table has accounted for
-    orders: Orders | None = None  # at a tournament table
-    places: tuple[Place, ...] = ()  # in the order of the line
-    shoe: Shoe = msgspec.field(default_factory=Shoe)
+    instructions: Instructions | None = None  # at a tournament table
+    waitlist: tuple[WaitlistSpot, ...] = ()  # first in line first
+    decks: DeckQueue = msgspec.field(default_factory=DeckQueue)
 
     @property
     def live_hand(self) -> Hand | None:

@@ -6,7 +6,7 @@ from gameplay.engine import Hand
 
 from .cash import LEAVING, OPEN, PLAYING, Dealer
 from .deadlines import Sweep
-from .state import Orders, Seat
+from .state import Instructions, Seat
 
 RESUME_SECONDS = 1  # before the first hand after a stop: the last has had its pause
 UNATTENDED_SECONDS = 2  # the least between hands that nobody is there to play
@@ -16,40 +16,40 @@ class TournamentDealer(Dealer):
     """Deals in everyone, down to two. It stops for the director when called, and whenever a player must go."""
 
     @property
-    def orders(self) -> Orders:
-        assert self.state.orders
-        return self.state.orders
+    def instructions(self) -> Instructions:
+        assert self.state.instructions
+        return self.state.instructions
 
     def run_clock(self, sweep: Sweep) -> None:
         """A table's first hand waits for nothing, since a large field starts at hundreds of tables."""
-        if not self.state.hand_number and self._ready():
+        if not self.state.hand_number and self._deal_order():
             self.state.next_deal = sweep.now
         super().run_clock(sweep)
 
     def finish(self) -> None:
-        if self.state.hand is None and not self.orders.stopped and not self._playing():
-            self.state.orders, self.stopped = replace(self.orders, stopped=True), True
+        if self.state.hand is None and not self.instructions.stopped and not self._playing():
+            self.state.instructions, self.stopped = replace(self.instructions, stopped=True), True
         super().finish()
 
     def _playing(self) -> list[int]:
-        state, orders = self.state, self.orders
-        called = orders.stop_after is not None and state.hand_number >= orders.stop_after
+        state, instructions = self.state, self.instructions
+        called = instructions.stop_after is not None and state.hand_number >= instructions.stop_after
         going = any(seat.status == LEAVING or not seat.stack for seat in state.seats.values())
-        if orders.stopped or called or going or len(state.seats) < 2 or state.setup.status != OPEN:
+        if instructions.stopped or called or going or len(state.seats) < 2 or state.setup.status != OPEN:
             return []
         return sorted(state.seats)
 
-    def _wait_to_begin(self) -> float:
-        return min(super()._wait_to_begin(), RESUME_SECONDS) if self.state.hand_number else 0
+    def _first_deal_delay(self) -> float:
+        return min(super()._first_deal_delay(), RESUME_SECONDS) if self.state.hand_number else 0
 
     def _is_absent(self, seat: Seat) -> bool:
         return seat.status != PLAYING
 
-    def _goes(self, seat: Seat) -> bool:
+    def _must_stand_up(self, seat: Seat) -> bool:
         return False
 
-    def _bench(self, number: int) -> None:
-        super()._bench(number)
+    def _sit_out(self, number: int) -> None:
+        super()._sit_out(number)
         self._update(number, sat_out_at=None)  # however long they are away, nobody stands them up
 
     def _bust(self, number: int) -> None:

@@ -7,10 +7,10 @@ import msgspec
 from msgspec.structs import replace
 
 from gameplay import engine, fairness
-from gameplay.engine import DECK, HIDDEN, Cards, Hand, Player, Result
+from gameplay.engine import DECK, HIDDEN, Cards, Hand, PlayerState, Result
 
 from . import deadlines
-from .state import Place, Seat, TableState
+from .state import Seat, TableState, WaitlistSpot
 
 View = dict[Any, Any]  # never holds None: to a merge patch, that means absent
 
@@ -27,12 +27,12 @@ def public_view(state: TableState) -> View:
     """What everyone sees."""
     seats = {number: _seat(seat) for number, seat in state.seats.items()}
     view: View = {"table": msgspec.structs.asdict(state.setup), "seats": seats}
-    if state.places:
-        view |= _line(state.places)
-    if decks := state.shoe.coming(state.hand_number):
+    if state.waitlist:
+        view |= _waitlist(state.waitlist)
+    if decks := state.decks.upcoming(state.hand_number):
         view["decks"] = {number: _commitments(deck) for number, deck in decks.items()}
-    if state.orders:
-        view["tournament"] = state.orders.notice
+    if state.instructions:
+        view["tournament"] = state.instructions.notice
     if hand := state.hand:
         view["hand"] = _hand(state, hand)
         for number, player in hand.players.items():
@@ -50,7 +50,7 @@ def public_view(state: TableState) -> View:
 
 def private_view(state: TableState, player_id: int) -> View | None:
     """What only this player sees: their seat, or where a tournament has sent them."""
-    news = state.orders.news.get(player_id) if state.orders else None
+    news = state.instructions.news.get(player_id) if state.instructions else None
     if (number := state.seat_of(player_id)) is None:
         return news
     seat, hand = state.seats[number], state.hand
@@ -65,7 +65,7 @@ def private_view(state: TableState, player_id: int) -> View | None:
         view |= _holding(hand.players[number])
         if options := engine.options(hand, number):
             view["options"] = msgspec.to_builtins(options)
-        if hand.over and (deck := state.shoe.dealt):
+        if hand.over and (deck := state.decks.dealt):
             view["proof"] = fairness.proof(deck, fairness.positions_of(deck, hand, number))
     return view
 
@@ -98,12 +98,10 @@ def milliseconds(seconds: float) -> int:
     return int(seconds * 1000)
 
 
-def _line(places: tuple[Place, ...]) -> View:
-    held = {
-        each.seat: {"name": each.name, "until": milliseconds(each.held_until)} for each in places if each.held_until
-    }
-    line = {"held": held, "waitlist": [each.name for each in places if not each.held_until]}
-    return {name: value for name, value in line.items() if value}
+def _waitlist(spots: tuple[WaitlistSpot, ...]) -> View:
+    held = {each.seat: {"name": each.name, "until": milliseconds(each.held_until)} for each in spots if each.held_until}
+    view = {"held": held, "waitlist": [each.name for each in spots if not each.held_until]}
+    return {name: value for name, value in view.items() if value}
 
 
 def _commitments(deck: fairness.Deck) -> View:
@@ -120,7 +118,7 @@ def _seat(seat: Seat) -> View:
     }
 
 
-def _add_play(seat: View, player: Player, over: bool) -> None:
+def _add_play(seat: View, player: PlayerState, over: bool) -> None:
     seat["hand"] = "folded" if player.folded else "live" if player.stack else "all_in"
     if not over:
         seat["stack"] = player.stack
@@ -132,7 +130,7 @@ def _add_play(seat: View, player: Player, over: bool) -> None:
         seat["declared"] = True
 
 
-def _holding(player: Player) -> View:
+def _holding(player: PlayerState) -> View:
     """The secrets of one hand."""
     return _named(player.cards) | {"declaration": player.declaration} if player.declaration else _named(player.cards)
 

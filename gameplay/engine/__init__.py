@@ -2,7 +2,7 @@
 
 from .cards import DECK, HIDDEN, JOKER, Card, Cards, Shuffle, shuffled
 from .drawing import KEEPERS, MAX_DISCARDS
-from .hand import Action, Choice, Game, Hand, IllegalMove, Player, Stakes, Street
+from .hand import Action, Choice, Game, Hand, IllegalMove, PlayerState, Stakes, Street
 from .moves import BetOptions, Call, Declare, DeclareOptions, Draw, DrawOptions, Fold, Move, Options, Raise
 from .play import MAX_PLAYERS, act, deal, options, out_of_time
 from .pots import cut_pots
@@ -36,7 +36,7 @@ __all__ = [
     "Low",
     "Move",
     "Options",
-    "Player",
+    "PlayerState",
     "Pot",
     "Raise",
     "Result",

@@ -36,7 +36,7 @@ class Stakes(Struct, frozen=True, array_like=True, gc=False):
     rake_cap: int = 0
 
 
-class Player(Struct, frozen=True, array_like=True, gc=False):
+class PlayerState(Struct, frozen=True, array_like=True, gc=False):
     cards: Cards  # replacements come last
     stack: int
     total: int  # put in over the whole hand, ante included
@@ -63,7 +63,7 @@ class Hand(Struct, array_like=True, gc=False):
     """Never changed once the engine has returned it."""
 
     stakes: Stakes
-    players: dict[int, Player]  # by seat, in order of play: the button is last
+    players: dict[int, PlayerState]  # by seat, in order of play: the button is last
     stub: Cards
     muck: Cards = ()
     street: Street = Street.FIRST_BET

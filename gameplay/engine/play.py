@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from . import betting, drawing
 from .cards import DECK, Shuffle
-from .hand import Action, Game, Hand, IllegalMove, Player, Stakes, Street
+from .hand import Action, Game, Hand, IllegalMove, PlayerState, Stakes, Street
 from .moves import Call, Declare, DeclareOptions, Draw, Fold, Move, Options, Raise
 from .ranking import low
 
@@ -25,7 +25,7 @@ def deal(stakes: Stakes, stacks: Mapping[int, int], shuffle: Shuffle) -> Hand:
     players = {}
     for position, (seat, stack) in enumerate(stacks.items()):
         ante = min(stakes.ante, stack)
-        players[seat] = Player(deck[5 * position : 5 * position + 5], stack - ante, ante)
+        players[seat] = PlayerState(deck[5 * position : 5 * position + 5], stack - ante, ante)
     hand = Hand(stakes, players, stub=deck[5 * len(players) :], full_raise=stakes.min_bet)
     _move_on(hand, hand.button)
     return hand

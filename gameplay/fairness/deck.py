@@ -101,7 +101,7 @@ class Deck(Struct, frozen=True, array_like=True, gc=False):
         return self._with(Seed(seat, player_id, value=value))
 
     def order(self) -> list[int]:
-        return hashing.shuffled_by(b"order" + self._luck(), range(SIZE))
+        return hashing.shuffled_by(b"order" + self._seed_material(), range(SIZE))
 
     def positions(self, seats: Collection[int]) -> list[int]:
         """As the engine deals them: five for each of these seats in turn, then the stub.
@@ -120,9 +120,9 @@ class Deck(Struct, frozen=True, array_like=True, gc=False):
         """The muck is sorted first, so its new order owes nothing to who discarded what."""
         cards = sorted(muck)
         secret = tree_of(self.key).salts[SIZE]
-        return hashing.shuffled_by(b"muck" + secret + self._luck() + "".join(cards).encode(), cards)
+        return hashing.shuffled_by(b"muck" + secret + self._seed_material() + "".join(cards).encode(), cards)
 
-    def _luck(self) -> bytes:
+    def _seed_material(self) -> bytes:
         return self.seal + hashing.by_seat(self.revealed)
 
     def _with(self, seed: Seed) -> "Deck":

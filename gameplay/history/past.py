@@ -72,8 +72,8 @@ class Past:
                 seat: Seat(0, pk, 0, people[pk].username, people[pk].is_bot, stacks[seat], PLAYING, None, 0)
                 for seat, pk in self.player_ids.items()
             }
-            shoe = fairness.Shoe(dealt=self.deck)
-            yield TableState(table.pk, 0, setup, 0, seats, hand, self.played.number, hand.button, shoe=shoe)
+            decks = fairness.DeckQueue(dealt=self.deck)
+            yield TableState(table.pk, 0, setup, 0, seats, hand, self.played.number, hand.button, decks=decks)
 
 
 def people_in(hands: Collection[Past]) -> dict[int, Player]:

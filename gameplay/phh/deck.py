@@ -9,11 +9,11 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from gameplay.engine import DECK, HIDDEN, KEEPERS, MAX_DISCARDS, Card, Cards, Hand, IllegalMove, Player
+from gameplay.engine import DECK, HIDDEN, KEEPERS, MAX_DISCARDS, Card, Cards, Hand, IllegalMove, PlayerState
 
 
 @dataclass
-class Share:
+class PileDraw:
     """The part of one draw that came from one pile."""
 
     pile: list[Card]  # as it was shuffled, less the cards that are known to have been drawn
@@ -28,7 +28,7 @@ def check_distinct(cards: Iterable[Card]) -> None:
         seen.add(card)
 
 
-def turn_up(hand: Hand, seat: int, cards: Cards) -> Hand:
+def reveal(hand: Hand, seat: int, cards: Cards) -> Hand:
     """Gives these names to as many of a player's hidden cards as need them."""
     check_distinct(cards)
     player = hand.players[seat]
@@ -54,9 +54,9 @@ def deal_replacements(hand: Hand, seat: int, cards: Cards) -> Hand:
 
 
 def check_draws(hand: Hand, dealt: Sequence[Cards], drawn: Mapping[int, Cards]) -> None:
-    """`dealt` and `drawn` are as the record first gave them, and `hand` has all that was turned up since."""
+    """`dealt` and `drawn` are as the record first gave them, and `hand` has all that was revealed since."""
     given_up, unseen_keepers = _given_up(hand), 0
-    for seat, shares in _shares(hand):
+    for seat, parts in _draws_by_pile(hand):
         player, replacements = hand.players[seat], drawn.get(seat, ())
         if not _drew_four(player) and set(player.cards) == {HIDDEN}:
             continue
@@ -67,51 +67,51 @@ def check_draws(hand: Hand, dealt: Sequence[Cards], drawn: Mapping[int, Cards]) 
             unseen_keepers += 1
         # A card that was given up lies in one known pile, so it is placed before those that could be any `??`.
         for card in sorted(_named(player.cards), key=lambda card: card not in given_up):
-            if card not in kept and not _take(shares, card if card in given_up else HIDDEN):
+            if card not in kept and not _take(parts, card if card in given_up else HIDDEN):
                 denial = "" if card in replacements else f"p{seat} does not hold {card}. "
-                raise IllegalMove(denial + _why_not(hand, seat, card, shares))
+                raise IllegalMove(denial + _why_not(hand, seat, card, parts))
     if unseen_keepers > len(KEEPERS - {HIDDEN, *given_up, *_holders(hand)}):
         raise IllegalMove("No ace or joker is left for a player who drew four cards to have kept.")
 
 
-def _kept(player: Player, dealt: Cards, drawn: set[Card]) -> list[Card]:
+def _kept(player: PlayerState, dealt: Cards, drawn: set[Card]) -> list[Card]:
     """The named cards that need not have been drawn. A card first named at the showdown is kept if it can be."""
     cards = [card for card in _named(player.cards) if card not in drawn and (card in KEEPERS or not _drew_four(player))]
     return sorted(cards, key=lambda card: card not in dealt)[: 5 - len(player.discards or ())]
 
 
-def _shares(hand: Hand) -> Iterator[tuple[int, list[Share]]]:
+def _draws_by_pile(hand: Hand) -> Iterator[tuple[int, list[PileDraw]]]:
     """Each draw's seat, and the one or two piles that it came from."""
     stub, muck = [HIDDEN] * (len(DECK) - 5 * len(hand.players)), list[Card]()
     left = len(stub)
     for action in hand.log:
         if action.kind == "draw":
-            shares = [Share(stub, min(action.amount, left))]
+            parts = [PileDraw(stub, min(action.amount, left))]
             left -= action.amount
             if left < 0:
                 stub, muck = muck, []
-                shares.append(Share(stub, -left))
+                parts.append(PileDraw(stub, -left))
                 left += len(stub)
-            yield action.seat, shares
+            yield action.seat, parts
             muck += hand.players[action.seat].discards or ()
         elif action.kind == "fold":
             muck += hand.players[action.seat].cards
 
 
-def _take(shares: list[Share], card: Card) -> bool:
+def _take(parts: list[PileDraw], card: Card) -> bool:
     """The older pile is tried first, since no later player can draw from it."""
-    for share in shares:
-        if share.count and card in share.pile:
-            share.pile.remove(card)
-            share.count -= 1
+    for part in parts:
+        if part.count and card in part.pile:
+            part.pile.remove(card)
+            part.count -= 1
             return True
     return False
 
 
-def _why_not(hand: Hand, seat: int, card: Card, shares: list[Share]) -> str:
+def _why_not(hand: Hand, seat: int, card: Card, parts: list[PileDraw]) -> str:
     if card in (hand.players[seat].discards or ()):
         return f"p{seat} has just discarded {card}, and cannot draw it back."
-    if card in _given_up(hand) and card not in shares[0].pile:
+    if card in _given_up(hand) and card not in parts[0].pile:
         return f"{card} is in the muck, which is not dealt until the stub has run out."
     return f"{card} is not among the cards left to deal."
 
@@ -127,11 +127,11 @@ def _given_up(hand: Hand) -> set[Card]:
     return {card for pile in piles for card in _named(pile)}
 
 
-def _drew_four(player: Player) -> bool:
+def _drew_four(player: PlayerState) -> bool:
     return len(player.discards or ()) > MAX_DISCARDS
 
 
-def _folded_before_draw(player: Player) -> bool:
+def _folded_before_draw(player: PlayerState) -> bool:
     return player.folded and player.discards is None
 
 

@@ -10,21 +10,21 @@ PLAYER = re.compile(r"p([0-9]{1,2})")
 AMOUNT = re.compile(r"([0-9]{1,19})(\.0*)?")
 
 
-class Deal(NamedTuple):
+class DealCards(NamedTuple):
     cards: Cards
 
 
-class Show(NamedTuple):
+class ShowCards(NamedTuple):
     cards: Cards
 
 
-def parse(action: str) -> tuple[int, Deal | Show | Move] | None:
+def parse(action: str) -> tuple[int, DealCards | ShowCards | Move] | None:
     """The player's number and what happens to them, or None for a comment."""
     match action.partition("#")[0].split():
         case []:
             return None
         case ["d", "dh", player, *cards]:
-            return _number(player), Deal(_cards(cards))
+            return _number(player), DealCards(_cards(cards))
         case [player, "f"]:
             return _number(player), Fold()
         case [player, "cc"]:
@@ -40,7 +40,7 @@ def parse(action: str) -> tuple[int, Deal | Show | Move] | None:
         case [_, "sm"]:
             raise IllegalMove("A hand cannot be mucked: every live hand is shown.")
         case [player, "sm", *cards]:
-            return _number(player), Show(() if cards == ["-"] else _cards(cards))
+            return _number(player), ShowCards(() if cards == ["-"] else _cards(cards))
     raise IllegalMove("This is no action of these games: they use d dh, f, cc, cbr, sd, dc and sm.")
 
 

@@ -6,7 +6,7 @@ from gameplay import engine
 from gameplay.engine import DECK, HIDDEN, Cards, Draw, Hand, IllegalMove, Move, Result, Street
 
 from . import deck
-from .notation import Deal, Show, parse
+from .notation import DealCards, ShowCards, parse
 from .record import Record
 
 
@@ -63,17 +63,17 @@ class Replay:
             if recorded not in (None, computed)
         ]
 
-    def apply(self, seat: int, event: Deal | Show | Move) -> None:
+    def apply(self, seat: int, event: DealCards | ShowCards | Move) -> None:
         if seat not in self.hand.players:
             raise IllegalMove(f"There is no p{seat} in this hand.")
         due = self._due()
-        if isinstance(event, Deal):
+        if isinstance(event, DealCards):
             self._receive(seat, event.cards, due)
         elif isinstance(event, Draw) and self.hand.street is Street.DRAW and len(self.dealt) == len(self.hand.players):
             self._discard(seat, event)  # earlier players' replacements may follow it, as pokerkit lists them
         elif due:
             raise IllegalMove(self.waiting_for)
-        elif isinstance(event, Show):
+        elif isinstance(event, ShowCards):
             self._show(seat, event.cards)
         else:
             self.hand = engine.act(self.hand, seat, event, list)
@@ -107,7 +107,7 @@ class Replay:
 
     def _discard(self, seat: int, move: Draw) -> None:
         """The player draws hidden cards, which their deal then names."""
-        hand = deck.turn_up(self.hand, seat, move.discards)
+        hand = deck.reveal(self.hand, seat, move.discards)
         self._accept(engine.act(hand, seat, move, lambda muck: [HIDDEN] * len(muck)), self.drawn)
 
     def _show(self, seat: int, cards: Cards) -> None:
@@ -115,7 +115,7 @@ class Replay:
             raise IllegalMove("Only the live hands at a showdown are shown.")
         if len(cards) not in (0, 5):
             raise IllegalMove("A hand is shown whole: five cards.")
-        self._accept(deck.turn_up(self.hand, seat, cards), self.drawn)
+        self._accept(deck.reveal(self.hand, seat, cards), self.drawn)
 
     def _accept(self, hand: Hand, drawn: dict[int, Cards]) -> None:
         if hand.players != self.hand.players:

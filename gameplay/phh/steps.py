@@ -8,7 +8,7 @@ from gameplay import engine
 from gameplay.engine import DECK, HIDDEN, Cards, Draw, Hand, IllegalMove, Move, Shuffle
 
 from .files import tables_in
-from .notation import Deal, Show, parse
+from .notation import DealCards, ShowCards, parse
 from .record import Record, read
 from .writer import actions
 
@@ -22,9 +22,9 @@ class Steps:
         self.moves: list[tuple[int, Move]] = []
         self.dealt: dict[int, list[Cards]] = {seat: [] for seat in self.seats}  # five cards, then any replacements
         for number, event in filter(None, map(parse, self.record.actions)):
-            if isinstance(event, Deal):
+            if isinstance(event, DealCards):
                 self.dealt[self.seats[number - 1]].append(event.cards)
-            elif not isinstance(event, Show):
+            elif not isinstance(event, ShowCards):
                 self.moves.append((self.seats[number - 1], event))
 
     def __iter__(self) -> Iterator[Hand]:

@@ -18,12 +18,12 @@ CATCH_UP_SECONDS = 3
 LOOK_BACK = timedelta(seconds=60)  # for a line whose publish was lost
 
 
-class Relay:
+class ChatRelay:
     def __init__(self) -> None:
         self._listeners: defaultdict[int, set[Viewer]] = defaultdict(set)  # by table
         self._passed_at: dict[tuple[int, int | None], float] = {}  # by a line's id and its banner's end
 
-    async def obey(self, command: protocol.ChatCommand, table_id: int, viewer: Viewer) -> dict[str, Any]:
+    async def handle(self, command: protocol.ChatCommand, table_id: int, viewer: Viewer) -> dict[str, Any]:
         """Returns what the `ok` adds."""
         player_id = viewer.sign_in.player_id
         if isinstance(command, protocol.Say):
@@ -40,7 +40,7 @@ class Relay:
         if not self._listeners[table_id]:
             del self._listeners[table_id]
 
-    def hear(self, delivery: Message) -> None:
+    def receive(self, delivery: Message) -> None:
         line, table_id = delivery["line"], delivery["table"]
         if (edition := (line["id"], line.get("until"))) in self._passed_at:
             return
@@ -56,4 +56,4 @@ class Relay:
         self._passed_at = {edition: at for edition, at in self._passed_at.items() if at > oldest}
         if self._listeners:
             for delivery in await in_thread(selectors.deliveries_since, room_time.now() - LOOK_BACK):
-                self.hear(delivery)
+                self.receive(delivery)

@@ -11,7 +11,7 @@ from tables.models import Table
 from .protocol import Rejected
 
 
-def consult(state: TableState, player_id: int, discards: Cards) -> dict[str, Any]:
+def handle_coach(state: TableState, player_id: int, discards: Cards) -> dict[str, Any]:
     """Returns what the `ok` adds. It works from the player's own view."""
     if state.setup.kind != Table.Kind.PRACTICE:
         raise Rejected("refused", "The coach works only at practice tables.")

@@ -22,7 +22,7 @@ from tables import seating
 from tables.models import Table
 
 from . import metrics, protocol, seat_requests
-from .coaching import consult
+from .coaching import handle_coach
 from .hub import Hub
 from .live_table import LiveTable, Viewer
 from .protocol import Close, Rejected
@@ -32,7 +32,7 @@ logger = logging.getLogger(__name__)
 MAX_SOCKETS = 40  # for one player, in one process
 
 
-class Allowance:
+class TokenBucket:
     """A token bucket. Refused commands drain it too, so a socket that keeps flooding runs into debt."""
 
     RATE, BURST, MAX_DEBT = 30, 60, 300
@@ -59,7 +59,7 @@ class TableConsumer(AsyncWebsocketConsumer):
     def __init__(self, hub: Hub) -> None:
         super().__init__()
         self.hub = hub
-        self.allowance = Allowance()
+        self.rate_limit = TokenBucket()
         self.viewer = Viewer(NOBODY)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
@@ -76,7 +76,7 @@ class TableConsumer(AsyncWebsocketConsumer):
 
     async def connect(self) -> None:
         try:
-            self.viewer.sign_in = await self.hub.door.submit(
+            self.viewer.sign_in = await self.hub.sign_ins.submit(
                 self.scope["cookies"].get(settings.SESSION_COOKIE_NAME, "")
             )
         except UNAVAILABLE:
@@ -102,7 +102,7 @@ class TableConsumer(AsyncWebsocketConsumer):
             self._charge(1)
             command = protocol.read(text_data)
             self._charge(command.cost - 1)
-            reply = {"type": "ok", "id": command.id} | await self._obey(command)
+            reply = {"type": "ok", "id": command.id} | await self._handle(command)
         except Rejected as error:
             reply = _error(text_data, error.code, str(error))
         except Refused as error:
@@ -113,14 +113,14 @@ class TableConsumer(AsyncWebsocketConsumer):
             logger.exception("A command failed at table %s.", self.table_id)
             reply = _error(text_data, "refused", "Something went wrong in the room.")
         self.viewer.send(protocol.write(reply))
-        if self.allowance.exhausted:
+        if self.rate_limit.exhausted:
             self.viewer.drop(Close.TOO_MUCH)
 
     def _charge(self, cost: int) -> None:
-        if not self.allowance.spend(cost):
+        if not self.rate_limit.spend(cost):
             raise Rejected("too_fast", "Too many commands. Wait a moment.")
 
-    async def _obey(self, command: protocol.Command) -> dict[str, Any]:
+    async def _handle(self, command: protocol.Command) -> dict[str, Any]:
         """Returns what the `ok` adds."""
         player_id = self.viewer.sign_in.player_id
         match command:
@@ -129,15 +129,15 @@ class TableConsumer(AsyncWebsocketConsumer):
             case protocol.SendSeeds():
                 await self.table.play(partial(_send_seeds, player_id, command.seeds))
             case protocol.SeatCommand():
-                await in_thread(seat_requests.obey, command, self.table_id, player_id)
+                await in_thread(seat_requests.handle, command, self.table_id, player_id)
                 with suppress(Rejected, *UNAVAILABLE):  # it has committed, and the clock would call the dealer too
                     await self.table.call_dealer()
             case protocol.Sync():
                 self.table.send_snapshot(self.viewer)
             case protocol.ChatCommand():
-                return await self.hub.chat.obey(command, self.table_id, self.viewer)
+                return await self.hub.chat.handle(command, self.table_id, self.viewer)
             case protocol.Coach():
-                return consult(self.table.state, player_id, command.cards)
+                return handle_coach(self.table.state, player_id, command.cards)
             case protocol.Quote():
                 quote = await in_thread(partial(seating.quote, table_id=self.table_id, player_id=player_id))
                 return {"wallet": quote.wallet, "min": quote.least, "max": quote.most}

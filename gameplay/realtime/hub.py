@@ -1,4 +1,4 @@
-"""A web process's tables and sockets, and the chores that keep them true to the database."""
+"""A web process's tables and sockets, and the jobs that keep them true to the database."""
 
 import asyncio
 import logging
@@ -33,12 +33,12 @@ class Hub:
     def __init__(self) -> None:
         self.tables: dict[int, LiveTable] = {}
         self.viewers: defaultdict[int, set[Viewer]] = defaultdict(set)  # by player
-        self.chat = chat_relay.Relay()
-        self.door = Batcher(sessions.identify, most=SIGN_IN_BATCH)
+        self.chat = chat_relay.ChatRelay()
+        self.sign_ins = Batcher(sessions.identify, most=SIGN_IN_BATCH)
         self._arrivals: set[int] = set()
         self._loading: dict[int, asyncio.Future[TableState]] = {}
         self._process = uuid.uuid4().hex
-        self._listener = Listener(self._hear)
+        self._listener = Listener(self._receive)
         self._to_recheck: asyncio.Queue[int] = asyncio.Queue()
 
     @asynccontextmanager
@@ -48,9 +48,9 @@ class Hub:
         self._listener.add(lines.GROUP)
         metrics.SOCKETS.set_function(lambda: sum(map(len, self.viewers.copy().values())))  # read on another thread
         metrics.LIVE_TABLES.set_function(lambda: len(self.tables))
-        chores = [
-            asyncio.create_task(_repeat(chore, pause))
-            for chore, pause in [
+        jobs = [
+            asyncio.create_task(_repeat(job, pause))
+            for job, pause in [
                 (self._listener.run, 1),
                 (self._pulse, clock.PULSE_SECONDS),
                 (self._catch_up, CATCH_UP_SECONDS),
@@ -62,9 +62,9 @@ class Hub:
         try:
             yield
         finally:
-            for chore in chores:
-                chore.cancel()
-            await asyncio.wait(chores)
+            for job in jobs:
+                job.cancel()
+            await asyncio.wait(jobs)
 
     async def join(self, table_id: int, viewer: Viewer) -> LiveTable:
         self.viewers[viewer.sign_in.player_id].add(viewer)
@@ -98,11 +98,11 @@ class Hub:
             loading.add_done_callback(lambda _: self._loading.pop(table_id))
         return asyncio.shield(self._loading[table_id])
 
-    def _hear(self, message: Message) -> None:
+    def _receive(self, message: Message) -> None:
         if message["type"] == "recheck":
             self._to_recheck.put_nowait(message["player"])
         elif message["type"] == "line":
-            self.chat.hear(message)
+            self.chat.receive(message)
         elif (table := self.tables.get(message["table"])) and message["n"] > table.state.version:
             table.show(decode(message["state"]))
 
@@ -121,7 +121,7 @@ class Hub:
                 continue
             if version > table.state.version:
                 await self._reload(table)
-            elif time.monotonic() - table.spoke_at > QUIET_SECONDS:
+            elif time.monotonic() - table.sent_at > QUIET_SECONDS:
                 table.send_heartbeat()
 
     async def _reload(self, table: LiveTable) -> None:
@@ -151,10 +151,10 @@ class Hub:
                     viewer.drop(Close.SIGNED_OUT)
 
 
-async def _repeat(chore: Callable[[], Awaitable[None]], pause: float) -> None:
+async def _repeat(job: Callable[[], Awaitable[None]], pause: float) -> None:
     while True:
         try:
-            await chore()
+            await job()
         except Exception as error:
-            logger.warning("%s failed: %s", chore.__qualname__, describe(error))
+            logger.warning("%s failed: %s", job.__qualname__, describe(error))
         await asyncio.sleep(pause)

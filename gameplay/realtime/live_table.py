@@ -42,7 +42,7 @@ class LiveTable:
     def __init__(self, state: TableState) -> None:
         self.state = state
         self.viewers: set[Viewer] = set()
-        self.spoke_at = time.monotonic()
+        self.sent_at = time.monotonic()
         self._public = public_view(state)
         self._dealing = asyncio.Lock()
 
@@ -64,7 +64,7 @@ class LiveTable:
         patch = merge_patch(self._public, public)
         update: dict[str, Any] = {"type": "update", "n": state.version, "prev": self.state.version, "patch": patch}
         for_all = protocol.write(update)
-        self.state, self._public, self.spoke_at = state, public, time.monotonic()
+        self.state, self._public, self.sent_at = state, public, time.monotonic()
         for viewer in self.viewers:
             old, new = viewer.private, private_view(state, viewer.sign_in.player_id)
             if new == old:
@@ -79,7 +79,7 @@ class LiveTable:
         viewer.send(protocol.write(self._stamped("snapshot") | {"view": with_private(self._public, viewer.private)}))
 
     def send_heartbeat(self) -> None:
-        text, self.spoke_at = protocol.write(self._stamped("heartbeat")), time.monotonic()
+        text, self.sent_at = protocol.write(self._stamped("heartbeat")), time.monotonic()
         for viewer in self.viewers:
             viewer.send(text)
 

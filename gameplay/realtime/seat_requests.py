@@ -1,4 +1,4 @@
-"""A player's commands about their seat, each obeyed once and in order, though a stalled process may bring one late."""
+"""A player's commands about their seat, each handled once and in order, though a stalled process may bring one late."""
 
 from collections.abc import Callable
 
@@ -21,7 +21,7 @@ SERVICES: dict[type[protocol.SeatCommand], Callable[..., None]] = {
 
 
 @transaction.atomic
-def obey(command: protocol.SeatCommand, table_id: int, player_id: int) -> None:
+def handle(command: protocol.SeatCommand, table_id: int, player_id: int) -> None:
     """A purchase is never too late: it has its own key in the ledger, and may have been made already."""
     who = {"table_id": table_id, "player_id": player_id}
     last, _ = SeatRequest.objects.select_for_update().get_or_create(defaults={}, **who)

@@ -17,7 +17,7 @@ def record_hand(state: TableState, result: Result, now: float) -> None:
     ended_at = connection.ops.adapt_datetimefield_value(datetime.fromtimestamp(now, UTC))
     names = {number: str(seats[number].player_id) for number in hand.players}
     record = phh.write(hand, result, names=names, table=str(state.table_id), number=state.hand_number)
-    deck = fairness.encode(state.shoe.dealt) if state.shoe.dealt else b""
+    deck = fairness.encode(state.decks.dealt) if state.decks.dealt else b""
     row = (state.table_id, state.hand_number, ended_at, hand.pot, result.rake, record, deck)
     [(hand_id,)] = sql.select(
         "INSERT INTO gameplay_playedhand (table_id, number, ended_at, pot, rake, record, deck) "

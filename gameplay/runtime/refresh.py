@@ -1,4 +1,4 @@
-"""Bringing the dealer's state up to date with whatever the house has done to the table and its seats."""
+"""Brings the dealer's state up to date with the rows of its table, sittings and waitlist."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from casino.core.db import sql
-from gameplay.dealer.state import Orders, Place, Seat, Setup, TableState
+from gameplay.dealer.state import Instructions, Seat, Setup, TableState, WaitlistSpot
 from tables.models import Sitting, Table
 
 # A tournament restores every table at its start and at each level, and building these queries cost most of that.
@@ -18,7 +18,7 @@ SITTINGS = (
 )
 
 
-class Seated(NamedTuple):
+class SittingRow(NamedTuple):
     """A row of SITTINGS."""
 
     pk: int
@@ -34,21 +34,21 @@ class Seated(NamedTuple):
     is_bot: bool
 
 
-def brief(table_id: int, stored: TableState | None) -> TableState:
+def current_state(table_id: int, stored: TableState | None) -> TableState:
     """It takes no lock. The version is read last, so one that the caller did not expect shows a change meanwhile."""
     [table] = Table.objects.raw(TABLE, [table_id])
     table.paused |= bool(vars(table)["drained"]) and table.kind != Table.Kind.TOURNAMENT  # its director stops that
-    setup, orders = setup_of(table), _orders(table)
+    setup, instructions = setup_of(table), _instructions(table)
     old = stored or TableState(table_id, 0, setup, table.rake_account_id or 0)
     state = replace(
         old,
         setup=setup,
-        orders=orders,
-        places=_places(table),
-        hand=None if orders and orders.stopped else old.hand,  # which is how a cancellation calls one off
+        instructions=instructions,
+        waitlist=_waitlist(table),
+        hand=None if instructions and instructions.stopped else old.hand,  # which is how a cancellation calls one off
         turn_began=max(old.turn_began, table.resumed_at),
     )
-    sittings = [Seated(*row) for row in sql.select(SITTINGS, [table_id])]
+    sittings = [SittingRow(*row) for row in sql.select(SITTINGS, [table_id])]
     state.seats = {sitting.seat: _seat(sitting, state, table.resumed_at) for sitting in sittings}
     [(state.version,)] = sql.select("SELECT version FROM tables_table WHERE id = %s", [table_id])
     return state
@@ -58,20 +58,20 @@ def setup_of(table: Table) -> Setup:
     return msgspec.convert([getattr(table, name) for name in Setup.__struct_fields__], Setup)
 
 
-def _orders(table: Table) -> Orders | None:
+def _instructions(table: Table) -> Instructions | None:
     if table.kind != Table.Kind.TOURNAMENT:
         return None
-    return Orders(table.stop_after, table.stopped_after is not None, table.notice, dict(table.news))
+    return Instructions(table.stop_after, table.stopped_after is not None, table.notice, dict(table.news))
 
 
-def _places(table: Table) -> tuple[Place, ...]:
+def _waitlist(table: Table) -> tuple[WaitlistSpot, ...]:
     if table.kind != Table.Kind.CASH:
         return ()
     rows = table.places.values_list("player__username", "seat", "held_until")
-    return tuple(Place(name, seat, until.timestamp() if until else None) for name, seat, until in rows)
+    return tuple(WaitlistSpot(name, seat, until.timestamp() if until else None) for name, seat, until in rows)
 
 
-def _seat(sitting: Seated, state: TableState, resumed_at: float) -> Seat:
+def _seat(sitting: SittingRow, state: TableState, resumed_at: float) -> Seat:
     seat = Seat(
         sitting.pk,
         sitting.player_id,
@@ -80,7 +80,9 @@ def _seat(sitting: Seated, state: TableState, resumed_at: float) -> Seat:
         bool(sitting.is_bot),
         sitting.stack,
         sitting.status,
-        None if state.orders or state.setup.paused else sitting.sat_out_at and max(sitting.sat_out_at, resumed_at),
+        None
+        if state.instructions or state.setup.paused
+        else sitting.sat_out_at and max(sitting.sat_out_at, resumed_at),
         state.setup.time_bank_seconds if sitting.time_bank is None else sitting.time_bank,
         sitting.timeouts,
     )

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from casino.notifications.outbox import notify_all
 from casino.players.actors import SYSTEM
 from gameplay.dealer.state import encode
-from gameplay.fairness import Shoe
+from gameplay.fairness import DeckQueue
 from tables.models import Table
 from tables.services import changing, freeze_table
 
@@ -34,14 +34,16 @@ def change_decks() -> None:
     for table in _unclosed():
         with suppress(msgspec.DecodeError), changing(table.pk):  # the audit names a state that cannot be read
             state = store.load(table.pk)
-            Table.objects.filter(pk=table.pk).update(state=encode(replace(state, shoe=Shoe(dealt=state.shoe.dealt))))
+            Table.objects.filter(pk=table.pk).update(
+                state=encode(replace(state, decks=DeckQueue(dealt=state.decks.dealt)))
+            )
 
 
 def rebuild_state(table_id: int) -> bool:
     """For a state whose key is lost: everyone keeps what they brought to the hand. Says if there may have been one."""
     with changing(table_id) as table:
         last = table.hands.aggregate(last=Max("number", default=0))["last"]
-        state = replace(refresh.brief(table_id, None), hand_number=max(last, table.stopped_after or 0))
+        state = replace(refresh.current_state(table_id, None), hand_number=max(last, table.stopped_after or 0))
         Table.objects.filter(pk=table_id).update(state=encode(replace(state, version=table.version)))
         if len(state.seats) < 2:
             return False

@@ -66,7 +66,7 @@ def restore(row: Row) -> TableState:
     stored = decode(row.state) if row.state else None
     if stored and stored.version == row.version:
         return stored
-    state = refresh.brief(row.table_id, stored)
+    state = refresh.current_state(row.table_id, stored)
     return state if state.version == row.version else load(row.table_id)
 
 

@@ -11,7 +11,7 @@ from gameplay.dealer.visibility import milliseconds
 from gameplay.models import Part
 from tables.models import Sitting, Table
 
-BREAK = timedelta(minutes=30)  # this long with no seat ends a stretch of play
+BREAK = timedelta(minutes=30)  # this long with no seat ends a session
 
 
 def tables_of(player_id: int) -> list[dict[str, Any]]:
@@ -19,8 +19,8 @@ def tables_of(player_id: int) -> list[dict[str, Any]]:
     return [{"id": table_id, "name": name, "url": reverse("table", args=[table_id])} for table_id, name in seats]
 
 
-def stretch_of(player_id: int) -> dict[str, int] | None:
-    """The play in progress. Practice is not play, and only cash hands have a result."""
+def current_session(player_id: int) -> dict[str, int] | None:
+    """When the session began and its net result. Practice does not count, and only cash hands add to the result."""
     now = room_time.now()
     if not (since := _playing_since(player_id, now)):
         return None

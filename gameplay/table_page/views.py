@@ -4,7 +4,7 @@ from django.shortcuts import get_object_or_404, render
 from casino.players.access import PlayerRequest
 from tables.models import Table
 
-from .own_play import stretch_of, tables_of
+from .own_play import current_session, tables_of
 
 
 def table(request: HttpRequest, table_id: int) -> HttpResponse:
@@ -12,4 +12,4 @@ def table(request: HttpRequest, table_id: int) -> HttpResponse:
 
 
 def own_play(request: PlayerRequest) -> JsonResponse:
-    return JsonResponse({"tables": tables_of(request.user.pk), "stretch": stretch_of(request.user.pk)})
+    return JsonResponse({"tables": tables_of(request.user.pk), "stretch": current_session(request.user.pk)})

@@ -63,14 +63,14 @@ def test_seeds_count_across_a_reload_and_a_second_tab_and_one_left_out_is_notice
     fold_round(visitors, 2)
 
     def drop_the_thirds_seed(state):
-        deck = state.shoe.sealed
+        deck = state.decks.sealed
         pledge = fairness.pledge(deck.commitment, 3, deck.revealed[3])
         seeds = tuple(replace(seed, pledge=pledge, value=b"") if seed.seat == 3 else seed for seed in deck.seeds)
-        state.shoe = replace(state.shoe, sealed=replace(deck, seeds=seeds))
+        state.decks = replace(state.decks, sealed=replace(deck, seeds=seeds))
 
     wait_for(lambda: store.load(table.pk).hand_number == 3)
     each_presses(visitors, "Check")
-    wait_for(lambda: len(store.load(table.pk).shoe.sealed.revealed) == 3)
+    wait_for(lambda: len(store.load(table.pk).decks.sealed.revealed) == 3)
     rig(table, drop_the_thirds_seed)
     each_presses(visitors, "Stand pat")
     each_presses(visitors, "Check")

@@ -42,8 +42,8 @@ def make_one_move(clients):
 
 def coming_decks(path):
     (batch,) = [batch for batch in archive.read(path) if batch.model == "tables.table"]
-    shoe = decode(b64decode(batch.rows[0][batch.fields.index("state")])).shoe
-    return {deck.key for deck in (shoe.sealed, shoe.open) if deck}
+    decks = decode(b64decode(batch.rows[0][batch.fields.index("state")])).decks
+    return {deck.key for deck in (decks.sealed, decks.open) if deck}
 
 
 @pytest.mark.slow

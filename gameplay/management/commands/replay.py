@@ -50,16 +50,16 @@ class Command(BaseCommand):
         except phh.BadRecord as error:
             self.unreadable += 1
             summary: dict[str, object] = {"unreadable": True, "reason": str(error)}
-            story, faults = [], [f"Unreadable: {error}"]
+            narration, faults = [], [f"Unreadable: {error}"]
         else:
-            summary, story = _summary(played), [] if as_json else list(phh.tell(played))
+            summary, narration = _summary(played), [] if as_json else list(phh.narrate(played))
             faults = [f"Disagrees: {disagreement}" for disagreement in played.disagreements]
         if as_json:
             self.stdout.write(json.dumps({"hand": heading, **summary}))
             for fault in faults:
                 self.stderr.write(_harmless(f"Hand {heading}. {fault}"))
         else:
-            lines = [f"Hand {heading}", *(f"  {line}" for line in (*story, *faults))]
+            lines = [f"Hand {heading}", *(f"  {line}" for line in (*narration, *faults))]
             self.stdout.write("\n".join(map(_harmless, lines)) + "\n\n")
         return not faults
 

@@ -1,4 +1,4 @@
-"""The shoe at a real table."""
+"""The deck queue at a real table."""
 
 from base64 import b64decode, b64encode
 
@@ -24,7 +24,7 @@ from tests.support.table_client import passive, play_hand
 def send_seeds(table):
     """Every seat pledges for the open deck, and reveals for the sealed one."""
     state = table.state
-    number, deck = max(state.shoe.coming(state.hand_number).items())
+    number, deck = max(state.decks.upcoming(state.hand_number).items())
 
     def work(dealer):
         for seat, player in table.players.items():
@@ -57,24 +57,24 @@ def test_those_who_wait_for_a_game_can_seed_its_first_hand(felt):
     seating.sit(table_id=table.table.pk, player_id=third.pk, seat=3, amount=1000, key="k")
     table.wait(0)
     send_seeds(table)
-    assert set(table.deal().shoe.dealt.revealed) == {1, 2}
+    assert set(table.deal().decks.dealt.revealed) == {1, 2}
 
 
 def test_a_voided_hands_deck_is_never_dealt_again(felt):
     table = felt()
-    before = table.deal().shoe
+    before = table.deal().decks
     freeze_table(table_id=table.table.pk, reason="A test.")
     void_hand(table_id=table.table.pk, number=table.state.hand_number, actor=make_staff())
     after = table.deal()
-    assert (after.hand_number, after.shoe.dealt) == (2, before.sealed)
+    assert (after.hand_number, after.decks.dealt) == (2, before.sealed)
 
 
 def test_a_restored_room_does_not_deal_the_decks_that_were_coming(felt):
     table = felt()
-    before = table.deal().shoe
+    before = table.deal().decks
     change_decks()
     table.play_out()
-    after = table.deal().shoe
+    after = table.deal().decks
     assert not {before.sealed.key, before.open.key} & {after.dealt.key, after.sealed.key, after.open.key}
     assert audit().problems == []
 
@@ -86,7 +86,7 @@ def test_a_full_table_with_every_seed_stays_under_the_size_at_which_postgresql_c
         send_seeds(table)
         state = table.play_out()
     seats = {number: replace(seat, name="n" * 16, player_id=10**6) for number, seat in state.seats.items()}
-    assert len(state.shoe.dealt.revealed) == 6
+    assert len(state.decks.dealt.revealed) == 6
     assert len(encode(replace(state, seats=seats))) < 1750  # the row's other columns take about 200 of its 2,032
 
 
@@ -124,7 +124,7 @@ def test_the_audit_catches_a_changed_deck(felt, problem):
     for _ in range(3):
         table.deal()
         send_seeds(table)
-        deck = table.play_out().shoe.dealt
+        deck = table.play_out().decks.dealt
     PlayedHand.objects.filter(number=3).update(deck=TAMPERING[problem](deck))
     [found] = audit().problems
     assert problem in found

@@ -83,4 +83,4 @@ def test_an_altered_record_disagrees(was, becomes, reason):
 def test_any_text_is_told_or_refused_with_a_reason(text):
     with suppress(phh.BadRecord):
         for table in phh.tables_in(text).values():
-            assert "".join(phh.tell(phh.replay(phh.read(table)))).encode()
+            assert "".join(phh.narrate(phh.replay(phh.read(table)))).encode()

@@ -22,7 +22,7 @@ from gameplay import engine
 from gameplay.dealer.deadlines import STAND_UP_SECONDS, Sweep
 from gameplay.practice.services import BOTS, CHIPS, start
 from gameplay.practice.views import LADDER
-from gameplay.realtime.coaching import consult
+from gameplay.realtime.coaching import handle_coach
 from gameplay.realtime.protocol import Rejected
 from gameplay.runtime import services, store
 from tables import off_book, seating
@@ -229,13 +229,13 @@ def test_outside_the_demo_a_bot_sits_nowhere_else_and_is_sold_nothing():
 def test_the_coach_serves_only_a_player_with_a_draw_to_make(practice):
     def refusal(state, player, cards=()):
         with pytest.raises(Rejected) as raised:
-            consult(state, player.pk, cards)
+            handle_coach(state, player.pk, cards)
         return raised.value.code
 
     assert refusal(store.load(practice.table.pk), practice.player) == "stale"
     state = practice.until(lambda state: state.hand)
     cards = state.hand.players[1].cards
-    reply = consult(state, practice.player.pk, cards[:2])
+    reply = handle_coach(state, practice.player.pk, cards[:2])
     assert reply["draws"] == sum(reply["highs"].values()) == 48 * 47 // 2
     assert refusal(state, make_player()) == "stale"
     assert refusal(state, practice.player, cards) == "illegal"

@@ -109,7 +109,7 @@ def test_a_socket_that_cannot_be_identified_is_told_to_try_later(transactional_d
 
     async def connect():
         hub = Hub()
-        hub.door = thread_pool.Batcher(unavailable, most=1)
+        hub.sign_ins = thread_pool.Batcher(unavailable, most=1)
         scope = {"cookies": {}, "url_route": {"kwargs": {"table_id": 1}}}
         socket = ApplicationCommunicator(consumers.TableConsumer.as_asgi(hub=hub), scope)
         await socket.send_input({"type": "websocket.connect"})

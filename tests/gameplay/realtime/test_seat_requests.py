@@ -23,7 +23,7 @@ class Asker:
         return protocol.read(json.dumps({"type": type, "id": f"{type}-{n}", "n": n} | fields))
 
     def arrives(self, command):
-        seat_requests.obey(command, self.felt.table.pk, self.player.pk)
+        seat_requests.handle(command, self.felt.table.pk, self.player.pk)
         self.felt.wait(0)
         return command
 

@@ -15,7 +15,7 @@ def test_the_row_and_the_publish_are_the_same_encrypted_bytes(felt, monkeypatch)
     state = table.deal()
     stored = bytes(Table.objects.get().state)
     assert published[-1] == stored and decode(stored) == state
-    secrets = [deck.key for deck in (state.shoe.dealt, state.shoe.sealed, state.shoe.open)]
+    secrets = [deck.key for deck in (state.decks.dealt, state.decks.sealed, state.decks.open)]
     secrets.append(b"\xa2".join(card.encode() for card in state.hand.players[1].cards))
     assert not any(secret in stored for secret in secrets)
 

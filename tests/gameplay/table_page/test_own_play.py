@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from gameplay.models import Part
-from gameplay.table_page.own_play import stretch_of
+from gameplay.table_page.own_play import current_session
 from tables.models import Sitting, Table
 from tests.support.factories import make_player, make_table
 
@@ -23,14 +23,14 @@ def sat(player, started, ended=None, kind="cash", net=0):
     Part.objects.create(player=player, hand_id=0, table=table, ended_at=ago(started - 1), kind=kind, net=net)
 
 
-def test_a_stretch_of_play_spans_tables_and_short_breaks():
+def test_a_session_of_play_spans_tables_and_short_breaks():
     ann = make_player()
     sat(ann, 300, 125, net=5000)  # before a break of 35 minutes
     sat(ann, 130, 80, kind="practice", net=700)
     sat(ann, 90, 60, net=-300)
     sat(ann, 40, 20, kind="tournament", net=900)
-    assert stretch_of(ann.pk) is None
+    assert current_session(ann.pk) is None
 
     sat(ann, 10, net=50)
-    stretch = stretch_of(ann.pk)
-    assert (stretch["seconds"] // 60, stretch["net"]) == (90, -250)
+    session = current_session(ann.pk)
+    assert (session["seconds"] // 60, session["net"]) == (90, -250)

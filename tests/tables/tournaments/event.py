@@ -14,10 +14,10 @@ from casino.ledger.accounts import wallet_balance
 from casino.ops.audit.room import audit
 from casino.players.actors import SYSTEM
 from gameplay import engine
-from gameplay.dealer.state import Orders, encode
+from gameplay.dealer.state import Instructions, encode
 from gameplay.dealer.tournament import TournamentDealer
 from gameplay.dealer.visibility import view_for
-from gameplay.fairness import Shoe
+from gameplay.fairness import DeckQueue
 from gameplay.runtime import services, store
 from tables.models import Sitting, Table
 from tables.sweep import Sweep
@@ -138,7 +138,12 @@ class Event:
         state = store.load(table := self.table_of(winner))
         assert state.live_hand
         undealt = replace(
-            state, hand=None, hand_number=state.hand_number - 1, next_deal=0, shoe=Shoe(), orders=Orders()
+            state,
+            hand=None,
+            hand_number=state.hand_number - 1,
+            next_deal=0,
+            decks=DeckQueue(),
+            instructions=Instructions(),
         )
         while True:
             dealer = TournamentDealer(undealt, self.now, lambda: self.rng.randbytes(32))
@@ -147,7 +152,7 @@ class Event:
             beaten = (engine.high(cards).strength < engine.high(best).strength for cards in others)
             if all(beaten) and not any(engine.low(cards).qualifies for cards in others):
                 break
-        Table.objects.filter(pk=table).update(state=encode(replace(dealer.state, orders=state.orders)))
+        Table.objects.filter(pk=table).update(state=encode(replace(dealer.state, instructions=state.instructions)))
         return self.play(table, [winner, *losers])
 
     def knock_out(self, winner, *losers):

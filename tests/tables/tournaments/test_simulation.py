@@ -47,12 +47,12 @@ class Judged(Simulation):
 
     def dealt(self, state):
         assert state.hand.players.keys() == state.seats.keys()
-        if self.tournament.hand_for_hand and state.orders.stop_after:
+        if self.tournament.hand_for_hand and state.instructions.stop_after:
             assert state.table_id not in self.in_round
             self.in_round.add(state.table_id)
         else:
             assert not self.tournament.hand_for_hand
-        assert not self.tournament.on_break or state.orders.stop_after
+        assert not self.tournament.on_break or state.instructions.stop_after
 
     def played(self, state):
         busted = {
@@ -91,7 +91,9 @@ class Judged(Simulation):
     def check_balance(self):
         """A table with players to spare deals no new hand, unless as many as are ever called already wait to give."""
         sizes = [len(state.seats) for state in self.tables.values()]
-        held = [state.orders.stopped or state.orders.stop_after is not None for state in self.tables.values()]
+        held = [
+            state.instructions.stopped or state.instructions.stop_after is not None for state in self.tables.values()
+        ]
         if self.tournament.hand_for_hand and all(held):
             return
         assert len(sizes) == ceil(sum(sizes) / self.tournament.seats), "A table should have broken."

@@ -142,5 +142,5 @@ def test_a_hand_for_hand_table_deals_its_voided_hand_again(db, clock, staff):
     for _ in range(2):
         tick(clock)
     state = store.load(table.pk)
-    assert (state.hand_number, state.orders.stop_after) == (2, 2)
+    assert (state.hand_number, state.instructions.stop_after) == (2, 2)
     assert [each.starting_stack for each in state.hand.players.values()] == [1000] * 3

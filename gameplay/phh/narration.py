@@ -7,19 +7,19 @@ from gameplay.engine import Award, Cards, Game, Hand, Pot, Result, high, low
 from .replayer import Replay
 
 GAME_NAMES = {Game.CALIFORNIA: "California High/Low Split", Game.DECLARE: "High/Low with Declare"}
-DEEDS = {"fold": "folds", "check": "checks", "call": "calls {}", "bet": "bets {}", "raise": "raises to {}"}
+VERBS = {"fold": "folds", "check": "checks", "call": "calls {}", "bet": "bets {}", "raise": "raises to {}"}
 HALVES = {"high": "for high", "low": "for low", "both": "both ways", "uncontested": "uncontested"}
 
 Names = Mapping[int, str]
 Section = tuple[str, str]  # a heading and one line under it
 
 
-def tell(played: Replay) -> Iterator[str]:
+def narrate(played: Replay) -> Iterator[str]:
     """Names and titles are passed on as the record has them."""
     record = played.record
     players = record.players or [""] * len(record.starting_stacks)
     names = {seat: f"{name} (p{seat})" if name else f"p{seat}" for seat, name in enumerate(players, 1)}
-    yield from _setting(played)
+    yield from _header(played)
     sections = [*_deal(played, names), *_actions(played, names)]
     if played.result:
         sections += [*_showdown(played.hand, names), *_pots(played.hand, played.result, names)]
@@ -35,14 +35,14 @@ def tell(played: Replay) -> Iterator[str]:
         yield f"Unfinished: {played.waiting_for}"
 
 
-def _setting(played: Replay) -> Iterator[str]:
+def _header(played: Replay) -> Iterator[str]:
     record, stakes = played.record, played.hand.stakes
     if record.title:
         yield record.title
-    if place := ", ".join(
+    if where := ", ".join(
         f"{word} {value}" for word, value in (("table", record.table), ("hand", record.hand)) if value
     ):
-        yield f"Recorded as {place}"
+        yield f"Recorded as {where}"
     rake = f", rake {stakes.rake_basis_points / 100:g}% up to {stakes.rake_cap}" if stakes.rake_basis_points else ""
     yield f"{GAME_NAMES[stakes.game]}: ante {stakes.ante}, minimum bet {stakes.min_bet}{rake}"
 
@@ -52,7 +52,7 @@ def _deal(played: Replay, names: Names) -> Iterator[Section]:
     for name, stack, ante, cards in zip(
         names.values(), record.starting_stacks, record.antes_paid, played.dealt, strict=False
     ):
-        yield "Deal", f"{name} antes {ante} of {stack} and is dealt {_spread(cards)}"
+        yield "Deal", f"{name} antes {ante} of {stack} and is dealt {_cards(cards)}"
 
 
 def _actions(played: Replay, names: Names) -> Iterator[Section]:
@@ -62,20 +62,20 @@ def _actions(played: Replay, names: Names) -> Iterator[Section]:
         if action.kind == "draw":
             betting = "Second betting round"
             if player.discards:
-                draws = f" and draws {_spread(played.drawn[action.seat])}" if action.seat in played.drawn else ""
-                yield "Draw", f"{name} discards {_spread(player.discards)}{draws}"
+                draws = f" and draws {_cards(played.drawn[action.seat])}" if action.seat in played.drawn else ""
+                yield "Draw", f"{name} discards {_cards(player.discards)}{draws}"
             else:
                 yield "Draw", f"{name} stands pat"
         elif action.kind == "declare":
             yield "Declare", f"{name} declares {player.declaration}"
         else:
-            yield betting, f"{name} {DEEDS[action.kind].format(action.amount)}"
+            yield betting, f"{name} {VERBS[action.kind].format(action.amount)}"
 
 
 def _showdown(hand: Hand, names: Names) -> Iterator[Section]:
     for seat in hand.shown:
         cards = hand.players[seat].cards
-        yield "Showdown", f"{names[seat]} shows {_spread(cards)}. High: {high(cards).name}. Low: {low(cards).name}"
+        yield "Showdown", f"{names[seat]} shows {_cards(cards)}. High: {high(cards).name}. Low: {low(cards).name}"
 
 
 def _pots(hand: Hand, result: Result, names: Names) -> Iterator[Section]:
@@ -107,5 +107,5 @@ def _reasons(award: Award) -> str:
     )
 
 
-def _spread(cards: Cards) -> str:
+def _cards(cards: Cards) -> str:
     return " ".join(cards)
