@@ -28,8 +28,7 @@ FEED_ENTRIES = 100_000
 
 def addresses(web: httpx.Client, entries: int) -> Iterator[tuple[str, str]]:
     """A name and an address for every GET but the exports: at the start, in the middle and at the end of the books."""
-    from casino.accounting import periods
-    from casino.accounting.reports import REPORTS
+    from casino.accounting.reports import REPORTS, periods
     from casino.ledger.models import Account
 
     books = periods.period()

@@ -5,8 +5,8 @@ from datetime import date, timedelta
 from django.db import connection, transaction
 from django.utils import timezone
 
-from casino.accounting import subtotals
-from casino.backoffice.floor import flags, tallies
+from casino.accounting.rollup import hand_stats, subtotals
+from casino.backoffice.floor import flags
 from casino.backoffice.floor.models import Watch
 from casino.core.progress import progress
 from casino.ledger import days
@@ -72,6 +72,6 @@ def _tally(since: int, last: int) -> None:
     """The floor's own code reads the latest days, on which its flags rest."""
     watch = Watch.objects.create(tallied_folio=since, checked_folio=last)
     while watch.tallied_folio < last:
-        tallies.roll_up()
+        hand_stats.roll_up()
         watch.refresh_from_db()
     flags.flag_lopsided_flows()

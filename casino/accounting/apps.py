@@ -7,7 +7,7 @@ class AccountingConfig(AppConfig):
     def ready(self) -> None:
         from casino.ledger import signals
 
-        from . import closing, subtotals
+        from .rollup import closing, subtotals
 
         signals.numbered.connect(subtotals.carry_forward)
         signals.day_closed.connect(closing.seal_days)

@@ -5,7 +5,8 @@ from functools import partial
 
 import pytest
 
-from casino.backoffice.floor import drain, tallies
+from casino.accounting.rollup import hand_stats
+from casino.backoffice.floor import drain
 from casino.backoffice.floor.models import Tally
 from casino.core.errors import Refused
 from casino.ledger import journal
@@ -49,5 +50,5 @@ def test_two_workers_tally_a_hand_once(race, felt):  # noqa: F811
     table.deal()
     table.play_out()
     journal.sweep()
-    assert race(tallies.roll_up, tallies.roll_up, after=(tallies, "_hands")) == [None, None]
+    assert race(hand_stats.roll_up, hand_stats.roll_up, after=(hand_stats, "_hands")) == [None, None]
     assert list(Tally.objects.values_list("hands", flat=True)) == [1, 1]

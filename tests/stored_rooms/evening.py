@@ -7,9 +7,10 @@ from django.db import transaction
 from django.urls import reverse
 
 from casino.accounting.models import Seal
-from casino.backoffice.floor import books, tallies
+from casino.accounting.rollup import hand_stats
 from casino.ledger import journal
 from casino.ledger.accounts import wallet_balance
+from casino.ops.audit import background
 from gameplay import engine
 from gameplay.chat.services import say
 from gameplay.history.services import raise_dispute
@@ -48,8 +49,8 @@ def interrupted_evening():
         hands = {"cash": interrupted_hand(table), "tournament": interrupted_hand(final_table)}
         api_key = make_key("read")
         journal.sweep()
-        tallies.roll_up()
-        books.check()
+        hand_stats.roll_up()
+        background.check()
         Clock.objects.update_or_create(pk=1, defaults={"swept_at": time.time()})  # as a running server leaves it
     return {
         "password": PASSWORD,

@@ -14,7 +14,8 @@ from casino.ledger.models import Account, ClosedDay, Folio, Line
 from casino.room.models import Room
 from tables.settlement import hand_key
 
-from .. import balances, entries
+from .. import entries
+from ..rollup import balances
 
 
 def accounts_at(at: datetime | None) -> QuerySet[Account]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from casino.core.errors import Refused
 from casino.core.http.downloads import File
 
-from .. import periods
+from ..reports import periods
 from . import detail, summary
 
 

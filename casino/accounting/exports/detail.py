@@ -9,9 +9,9 @@ from casino.players.models import Player
 from tables.tournaments.memos import with_names
 
 from .. import entries
-from ..chart import HEADINGS
-from ..files import BOM, CSV, file_name, to_csv
-from ..periods import DAY, Period
+from ..chart_of_accounts import HEADINGS
+from ..reports.files import BOM, CSV, file_name, to_csv
+from ..reports.periods import DAY, Period
 
 
 def journal(period: Period, names: bool) -> File:

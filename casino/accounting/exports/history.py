@@ -14,7 +14,7 @@ from casino.players.roles import Can
 from casino.room.models import Room
 
 from ..models import Exported
-from ..periods import DAY, Period
+from ..reports.periods import DAY, Period
 from . import EXPORTS
 
 

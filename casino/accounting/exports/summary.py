@@ -14,10 +14,11 @@ from casino.core.http.downloads import File
 from casino.ledger.models import Account, ClosedDay, Entry
 from casino.room.models import Room
 
-from .. import chart, facts
-from ..files import CSV, file_name, to_csv
+from .. import chart_of_accounts
 from ..models import Seal
-from ..periods import Period
+from ..reports.files import CSV, file_name, to_csv
+from ..reports.periods import Period
+from ..rollup import day_figures
 
 QUICKBOOKS = ["Journal No.", "Journal Date", "Account Name", "Debits", "Credits", "Description"]
 XERO = ["*Narration", "*Date", "Description", "*AccountCode", "*TaxRate", "*Amount"]
@@ -31,7 +32,7 @@ class Journal(NamedTuple):
     number: str
     title: str
     debits: dict[str, Decimal]  # by kind of account. A credit is negative
-    accounts: chart.Settings
+    accounts: chart_of_accounts.Settings
 
 
 def quickbooks(period: Period, names: bool) -> File:
@@ -40,7 +41,9 @@ def quickbooks(period: Period, names: bool) -> File:
 
 def _quickbooks(period: Period, names: bool) -> Iterator[bytes]:
     yield to_csv([QUICKBOOKS])
-    pattern = chart.DATE_FORMATS[chart.current()["date_format"]]  # how the company reads dates now
+    pattern = chart_of_accounts.DATE_FORMATS[
+        chart_of_accounts.current()["date_format"]
+    ]  # how the company reads dates now
     for journal in _journals(period, names):
         yield to_csv(
             [
@@ -48,7 +51,7 @@ def _quickbooks(period: Period, names: bool) -> Iterator[bytes]:
                 journal.day.strftime(pattern),
                 journal.accounts[f"{kind}_name"],
                 *((money, None) if money > 0 else (None, -money)),
-                f"{chart.HEADINGS[kind].label}: {journal.title}",
+                f"{chart_of_accounts.HEADINGS[kind].label}: {journal.title}",
             ]
             for kind, money in journal.debits.items()
         )
@@ -71,14 +74,21 @@ def _xero_files(period: Period, names: bool) -> Iterator[bytes]:
         day = f"{journal.day:%d %b %Y}"
         for kind, money in journal.debits.items():
             rows.append(
-                [narration, day, chart.HEADINGS[kind].label, accounts[f"{kind}_code"], accounts["tax_rate"], money]
+                [
+                    narration,
+                    day,
+                    chart_of_accounts.HEADINGS[kind].label,
+                    accounts[f"{kind}_code"],
+                    accounts["tax_rate"],
+                    money,
+                ]
             )
     yield to_csv(rows)
 
 
 def _journals(period: Period, names: bool) -> Iterator[Journal]:
     """A day that changed no balance has no lines, since neither program takes a journal of nothing."""
-    today = chart.current()
+    today = chart_of_accounts.current()
     for day in list(period.closed_days().values_list("date", flat=True)):
         seal = Seal.objects.select_related("day").get(day=day)
         title = f"{seal.room_name}, gaming day {day}{'' if seal.two_person else ', two-person rules off'}"
@@ -89,9 +99,9 @@ def _debits(day: ClosedDay, room: Room) -> dict[str, Decimal]:
     chips: Counter[str] = Counter()
     for kind, debits, credits in day.totals.values_list("account_kind", "debits", "credits"):
         chips[kind] += debits - credits
-    money = {kind: room.money(chips[kind]) for kind in chart.HEADINGS}
+    money = {kind: room.money(chips[kind]) for kind in chart_of_accounts.HEADINGS}
     # The ledger has only the whole chips of an over or short. The rest of it is money all the same.
-    drawers = facts.receipts_in(day.first_number, day.last_number).filter(kind=Entry.Kind.OVER_SHORT)
+    drawers = day_figures.receipts_in(day.first_number, day.last_number).filter(kind=Entry.Kind.OVER_SHORT)
     odd = sum(over - room.money(whole) for over, whole in drawers.values_list("money", "chips"))
     money[Account.Kind.CAGE] += odd
     money[Account.Kind.OVER_SHORT] -= odd

@@ -12,8 +12,8 @@ from casino.core.http.downloads import File
 from casino.players.models import Player
 from casino.room.privacy import named, numbered
 
-from ..files import BOM, CSV, file_name, to_csv
-from ..periods import Period
+from .files import BOM, CSV, file_name, to_csv
+from .periods import Period
 
 Values = dict[str, Any]
 BATCH = 200  # rows of a CSV

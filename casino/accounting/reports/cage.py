@@ -15,8 +15,8 @@ from casino.clock import room_time
 from casino.ledger.models import Entry
 from casino.room.models import LogEntry
 
-from .. import facts
 from ..models import LoggedException, Taking
+from ..rollup import day_figures
 from .base import Column, Report, Row, Values, choice_field, names_field, past, player_field
 
 # The open day's rows, and exceptions that have no entry, come after the others.
@@ -75,7 +75,7 @@ class Cash(Report):
     def _today(self) -> list[Taking]:
         if self.period.closed:
             return []
-        takings = facts.takings(self.period.today, self.period.opened_at, room_time.now())
+        takings = day_figures.takings(self.period.today, self.period.opened_at, room_time.now())
         return [taking for taking in takings if self.chosen.get("tender", taking.tender) == taking.tender]
 
     def _row(self, cursor: int, taking: Taking) -> Row:
@@ -108,7 +108,7 @@ class Exceptions(Report):
     nothing = "Nothing was out of the ordinary in this period."
     filters = {
         "kind": choice_field(
-            [*((kind.value, kind.label) for kind in CORRECTIONS), *facts.LOGGED_LABELS.items()], "Every kind"
+            [*((kind.value, kind.label) for kind in CORRECTIONS), *day_figures.LOGGED_LABELS.items()], "Every kind"
         ),
         "player": player_field(),
         "names": names_field(),
@@ -149,14 +149,14 @@ class Exceptions(Report):
 
     def _receipts(self) -> QuerySet[Receipt]:
         wanted = {name: value for name, value in self.chosen.items() if name != "names"}
-        return facts.receipts_in(self.period.first, self.period.last).filter(kind__in=CORRECTIONS, **wanted)
+        return day_figures.receipts_in(self.period.first, self.period.last).filter(kind__in=CORRECTIONS, **wanted)
 
     def _logged(self) -> QuerySet[LogEntry]:
         period = self.period
-        actions = [action for kind, action in facts.LOGGED.items() if self.chosen.get("kind", kind) == kind]
+        actions = [action for kind, action in day_figures.LOGGED.items() if self.chosen.get("kind", kind) == kind]
         ids = list(LoggedException.objects.filter(day__date__range=period.closed_dates).values_list("pk", flat=True))
         if not period.closed:
-            ids += facts.logged_exceptions(period.opened_at, room_time.now()).values_list("pk", flat=True)
+            ids += day_figures.logged_exceptions(period.opened_at, room_time.now()).values_list("pk", flat=True)
         return LogEntry.objects.filter(pk__in=ids, action__in=actions).select_related("remark")
 
 
@@ -177,11 +177,11 @@ def _correction(receipt: Receipt, folio: int, day: date, counters: list[int]) ->
 
 
 def _without_entry(logged: LogEntry, day: date, approvers: dict[int, int]) -> Row:
-    kind = next(kind for kind, action in facts.LOGGED.items() if action == logged.action)
+    kind = next(kind for kind, action in day_figures.LOGGED.items() if action == logged.action)
     pk, before, after = logged.target_id, logged.before, logged.after
     values: Values = {"day": day, "at": logged.at, "kind": kind, "player": None}
     values |= {"by": logged.actor_id, "two_person": logged.two_person, "reason": logged.why}
-    if kind == facts.VOID:
+    if kind == day_figures.VOID:
         values["subject"] = f"Table {pk}, hand {before.get('hand', 0)}"
         return Row(LATER + logged.pk, values, reverse("hand", args=[pk, before.get("hand", 0)]))
     amounts = [before["float"], after["float"]] if kind == Fill.Kind.FLOAT else [after["money"]]

@@ -7,10 +7,10 @@ from functools import cached_property
 
 from casino.ledger.models import Account, ClosedDay, DayTotal, Entry
 
-from ..chart import HEADINGS
-from ..periods import DAY
-from ..subtotals import Stretch
+from ..chart_of_accounts import HEADINGS
+from ..rollup.subtotals import Stretch
 from .base import Column, Report, Row, Values, past, sums
+from .periods import DAY
 
 Kind = Account.Kind
 OWED = {"wallets": Kind.WALLET, "tables": Kind.STACK, "prize_pools": Kind.PRIZE_POOL, "cash_outs": Kind.HOLD}

@@ -10,7 +10,7 @@ from casino.clock import room_time
 from casino.ledger.models import Account, DayMovement, Entry, Line
 from tables.models import Sitting
 
-from .. import balances
+from ..rollup import balances
 from .base import Column, Report, Row, Values, names_field, player_field, sums
 
 SLACK = timedelta(hours=1)  # between a sitting's times and those of its entries

@@ -10,8 +10,8 @@ from django.urls import reverse
 from casino.ledger.models import Account
 from tables.models import Table
 
-from .. import facts
 from ..models import Earning
+from ..rollup import day_figures
 from .base import Column, Report, Row, Values, past
 
 RAKE, FEES, OVERLAY = Earning.KINDS
@@ -41,7 +41,7 @@ class Revenue(Report):
     @cached_property
     def _today(self) -> list[Earning]:
         period = self.period
-        return [] if period.closed else facts.earnings(period.today, period.opened_at, self.kinds)
+        return [] if period.closed else day_figures.earnings(period.today, period.opened_at, self.kinds)
 
 
 class BySource(Revenue):

@@ -10,6 +10,7 @@ from django.utils.text import capfirst
 
 from casino.cashier import selectors as cage
 from casino.clock import room_time
+from casino.ops.audit import background
 from casino.players.models import Player
 from casino.players.roles import Can
 from gameplay.history.selectors import open_disputes
@@ -20,7 +21,7 @@ from tables.tournaments.models import Tournament
 from tables.waitlist.models import Place
 from tables.waitlist.selectors import count_at
 
-from . import books, flags
+from . import flags
 from .models import AuditRun, Watch
 
 CLOCK_SECONDS = 5  # since the last sweep, after which the clock has stopped
@@ -47,7 +48,7 @@ class Books:
 
     @classmethod
     def now(cls) -> "Books":
-        return cls(Watch.objects.first() or Watch(), books.finished().first(), books.under_way().exists())
+        return cls(Watch.objects.first() or Watch(), background.finished().first(), background.under_way().exists())
 
     @property
     def verdict(self) -> str:

@@ -2,21 +2,23 @@
 
 from celery import shared_task
 
+from casino.accounting.rollup import hand_stats
 from casino.clock import room_time
+from casino.ops.audit import background
 
-from . import books, flags, tallies
+from . import flags
 
 
 @shared_task
 def keep_watch() -> None:
-    books.check()
-    tallies.roll_up()
+    background.check()
+    hand_stats.roll_up()
     flags.flag_shared_addresses()
 
 
 @shared_task
 def audit_if_due() -> None:
-    books.audit_if_due()
+    background.audit_if_due()
 
 
 @shared_task

@@ -4,7 +4,7 @@ from datetime import datetime
 from itertools import chain, islice
 from typing import NamedTuple
 
-from casino.accounting import audit as reports
+from casino.accounting.rollup import audit as reports
 from casino.cashier import audit as cage
 from casino.core.db.storage import snapshot
 from casino.ledger import audit as books

@@ -12,7 +12,7 @@ from uuid import uuid4
 
 import time_machine
 
-from casino.backoffice.floor import books, tallies
+from casino.accounting.rollup import hand_stats
 from casino.cashier import adjustments, cash_outs, shifts
 from casino.cashier.models import Approval, Tender
 from casino.cashier.services import redeem_chips, sell_chips
@@ -20,6 +20,7 @@ from casino.clock import room_time
 from casino.core.errors import Refused
 from casino.ledger import journal
 from casino.ledger.accounts import wallet_balance
+from casino.ops.audit import background
 from casino.players.models import Player
 from casino.room.models import Notice, Room
 from gameplay.dealer.cash import Dealer
@@ -64,8 +65,8 @@ class Month:
                 if (number + 1) % STAY == 0:
                     self._stand_up()
         journal.sweep()
-        tallies.roll_up()
-        books.check()
+        hand_stats.roll_up()
+        background.check()
         Notice.objects.update(read_at=room_time.now())
         self._leave_work_waiting()
 

@@ -9,8 +9,7 @@ from types import SimpleNamespace
 
 import time_machine
 
-from casino.accounting import periods
-from casino.accounting.reports import REPORTS
+from casino.accounting.reports import REPORTS, periods
 from casino.backoffice.office.settings import change_room
 from casino.cashier import adjustments, cash_outs
 from casino.ledger import journal

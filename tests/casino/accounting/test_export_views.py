@@ -1,7 +1,7 @@
 import pytest
 from django.test import Client
 
-from casino.accounting import chart
+from casino.accounting import chart_of_accounts
 from casino.accounting.models import Exported
 from tests.casino.accounting.month import at, cells, make_days, march
 from tests.support.factories import make_staff
@@ -77,5 +77,5 @@ def test_a_refused_export_is_not_recorded(books):
 
 
 def test_a_new_date_format_is_no_renaming(books):
-    page = books.post("/accounting/chart/", chart.DEFAULTS | {"date_format": "DD/MM/YYYY"}, follow=True)
+    page = books.post("/accounting/chart/", chart_of_accounts.DEFAULTS | {"date_format": "DD/MM/YYYY"}, follow=True)
     assert "other account names" not in page.text

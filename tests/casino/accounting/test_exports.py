@@ -11,7 +11,7 @@ from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from casino.accounting import chart
+from casino.accounting import chart_of_accounts
 from casino.accounting.exports import export, summary
 from casino.core.errors import Refused
 from casino.ledger.models import Line
@@ -60,7 +60,7 @@ def test_the_cage_is_debited_what_its_drawer_counted_at_any_chip_value(cents, ch
 
 
 def test_todays_accounts_are_used_when_asked_for_and_by_later_days(days):
-    chart.change(actor=days.manager, cage_name="Bank:Clearing", date_format="DD/MM/YYYY")
+    chart_of_accounts.change(actor=days.manager, cage_name="Bank:Clearing", date_format="DD/MM/YYYY")
     assert cells(content(export("quickbooks", names=True)))[1][1:3] == ["01/03/2026", "Bank:Clearing"]
     with at(5, 12):
         assert cells(content(export("quickbooks", march(4))))[1][1:3] == ["04/03/2026", "Bank:Clearing"]
@@ -103,5 +103,5 @@ def test_the_flat_journal_has_every_line(days):
 
 def test_a_day_that_closed_before_the_date_format_changed_follows_it_and_keeps_its_figures(days):
     before = cells(content(export("quickbooks")))[1]
-    chart.change(actor=days.manager, cage_name="Bank:Clearing", date_format="DD/MM/YYYY")
+    chart_of_accounts.change(actor=days.manager, cage_name="Bank:Clearing", date_format="DD/MM/YYYY")
     assert cells(content(export("quickbooks")))[1] == [before[0], "01/03/2026", *before[2:]]

@@ -3,8 +3,9 @@ import re
 
 import pytest
 
-from casino.accounting import chart, views
+from casino.accounting import chart_of_accounts
 from casino.accounting.reports import REPORTS
+from casino.accounting.views import reports
 from casino.room.models import LogEntry
 from tests.casino.accounting.month import at, cells, make_days
 from tests.casino.cashier.cage import at_work, count
@@ -46,7 +47,7 @@ def test_a_report_drills_down_to_the_entry_and_its_source(books, slug, source, w
 
 
 def test_the_journals_pages_hold_every_entry_once(books, monkeypatch):
-    monkeypatch.setattr(views, "ROWS", 7)
+    monkeypatch.setattr(reports, "ROWS", 7)
     numbers, after = [], 0
     while after is not None:
         page = books.get(f"/accounting/entries/?after={after}").context
@@ -66,9 +67,9 @@ def test_a_bad_filter_is_named_and_shows_no_figures(books):
 
 
 def test_the_room_names_its_accounts(books):
-    refused = books.post("/accounting/chart/", chart.DEFAULTS | {"rake_name": "=Rake"})
-    assert "does not start with =" in refused.text and chart.current() == chart.DEFAULTS
-    saved = books.post("/accounting/chart/", chart.DEFAULTS | {"rake_code": " 200 "}, follow=True)
+    refused = books.post("/accounting/chart/", chart_of_accounts.DEFAULTS | {"rake_name": "=Rake"})
+    assert "does not start with =" in refused.text and chart_of_accounts.current() == chart_of_accounts.DEFAULTS
+    saved = books.post("/accounting/chart/", chart_of_accounts.DEFAULTS | {"rake_code": " 200 "}, follow=True)
     assert "closed under other account names" in saved.text
     assert LogEntry.objects.latest("pk").after == {"rake_code": "200"}
     assert b",200," in books.get("/accounting/exports/xero/?names=on").getvalue()

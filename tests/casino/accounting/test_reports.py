@@ -3,8 +3,9 @@ from collections import Counter
 
 import pytest
 
-from casino.accounting import chart, exports, subtotals
+from casino.accounting import chart_of_accounts, exports
 from casino.accounting.reports import REPORTS
+from casino.accounting.rollup import subtotals
 from casino.backoffice.office.settings import change_room
 from casino.core.errors import Refused
 from casino.ledger.accounts import wallet_balance
@@ -163,7 +164,7 @@ def test_closed_days_read_the_same_whatever_happens_later(days):
     Table.objects.update(name="Renamed", game="california")
     Tournament.objects.update(name="Renamed")
     Player.objects.filter(pk=days.ann.pk).update(username="bea", name="Bea")
-    chart.change(actor=SYSTEM, rake_name="Drop", rake_code="1", tax_rate="No VAT")
+    chart_of_accounts.change(actor=SYSTEM, rake_name="Drop", rake_code="1", tax_rate="No VAT")
     count(days.late.shift, days.late, "1")
     adjust(days.manager, days.ann, 5)
     make_player(chips=5)

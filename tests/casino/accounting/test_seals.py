@@ -9,8 +9,11 @@ from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from casino.accounting import audit, balances, entries, periods, search, subtotals
+from casino.accounting import entries
 from casino.accounting.models import Earning, Seal, Subtotal, Taking
+from casino.accounting.reports import periods
+from casino.accounting.rollup import audit, balances, subtotals
+from casino.accounting.views import search
 from casino.ledger import accounts, guards, journal
 from casino.ledger.models import Account, Entry, Line
 from casino.ledger.services import transfer

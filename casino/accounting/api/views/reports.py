@@ -13,8 +13,8 @@ from rest_framework.response import Response
 
 from casino.core.errors import Refused
 
-from ... import exports, files, periods
-from ...reports import Column, Report
+from ... import exports
+from ...reports import Column, Report, files, periods
 from ...reports.base import NAMES
 from ..inputs import Day, Digits, Flag, Input, OneOf
 from ..outputs import Money

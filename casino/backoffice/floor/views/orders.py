@@ -8,10 +8,11 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from casino.backoffice.floor import books, clock_jump, drain, flags
+from casino.backoffice.floor import clock_jump, drain, flags
 from casino.backoffice.floor.forms import OrderForm
 from casino.core.errors import Refused
 from casino.core.http.form_handling import go_back, refusal_told
+from casino.ops.audit import background
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 from gameplay.chat import announcements
@@ -70,7 +71,7 @@ def table_action(request: PlayerRequest, table_id: int, action: str) -> HttpResp
 @requires(Can.SEE_FLOOR)
 @require_POST
 def ask_for_audit(request: PlayerRequest) -> HttpResponse:
-    books.ask_for_audit(actor=request.user)
+    background.ask_for_audit(actor=request.user)
     return redirect("floor_books")
 
 

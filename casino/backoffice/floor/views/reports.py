@@ -6,12 +6,13 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.dateformat import format as written
 
-from casino.backoffice.floor import books, flags, selectors, trends
+from casino.backoffice.floor import flags, selectors, trends
 from casino.backoffice.floor.forms import ChartFilter
 from casino.backoffice.floor.models import WHOLE_ROOM, Flag
 from casino.clock import room_time
 from casino.core.http.charts import bar_chart
 from casino.core.http.pages import page_of
+from casino.ops.audit import background
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 from casino.room.models import Room
@@ -52,4 +53,4 @@ def flag_list(request: PlayerRequest) -> HttpResponse:
 
 @requires(Can.SEE_FLOOR)
 def floor_books(request: PlayerRequest) -> HttpResponse:
-    return render(request, "floor/books.html", {"books": selectors.Books.now(), "audits": books.finished()[:PAST]})
+    return render(request, "floor/books.html", {"books": selectors.Books.now(), "audits": background.finished()[:PAST]})

@@ -6,9 +6,10 @@ import pytest
 import time_machine
 from django.utils import timezone
 
-from casino.backoffice.floor import books, drain, flags
+from casino.backoffice.floor import drain, flags
 from casino.core.errors import NotAllowed, Refused
 from casino.ledger.accounts import wallet_balance
+from casino.ops.audit import background
 from casino.ops.audit.room import audit
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
@@ -138,7 +139,7 @@ def test_every_service_checks_the_role(db, role):
         (drain.drain_room, {}),
         (drain.undrain_room, {}),
         (flags.dismiss, {"flag_id": 1}),
-        *[(books.ask_for_audit, {})] * (role != "auditor"),
+        *[(background.ask_for_audit, {})] * (role != "auditor"),
     ]:
         with pytest.raises(NotAllowed):
             service(actor=actor, **arguments)

@@ -10,13 +10,15 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
-from casino.backoffice.floor import books, flags, tallies
+from casino.accounting.rollup import hand_stats
+from casino.backoffice.floor import flags
 from casino.backoffice.floor.models import AuditRun, Flag, Flow
 from casino.backoffice.floor.selectors import Books
 from casino.cashier.services import sell_chips
 from casino.core.errors import Refused
 from casino.ledger import guards, journal
 from casino.ledger.models import Account, Line
+from casino.ops.audit import background
 from casino.players import addresses
 from casino.players.actors import SYSTEM
 from casino.room.models import LogEntry, Notice, Room
@@ -53,20 +55,20 @@ def spoil_a_balance():
 )
 def test_the_continuous_check_finds_a_fault_and_tells_the_floor_once(desk, spoil, complaint):
     assert Books.now().verdict == "unchecked"
-    books.check()
+    background.check()
     assert Books.now().verdict == "balanced"
     seat_players(make_table(), [100])
     journal.sweep()
     spoil()
     for _ in range(2):
-        books.check()
+        background.check()
     assert complaint in Notice.objects.get().text
     assert complaint in desk.get("/floor/books/").text
     assert "Failed" in desk.get("/floor/").text
 
 
 def test_a_check_that_has_stopped_is_not_called_balanced(db):
-    books.check()
+    background.check()
     with later(minutes=3):
         assert Books.now().verdict == "unchecked"
 
@@ -77,7 +79,7 @@ def test_an_audit_is_asked_for_in_a_request_and_run_on_the_queue(desk):
     for _ in range(2):
         desk.post("/floor/books/audit/")
     assert AuditRun.objects.get().started_at is None
-    books.audit_if_due()
+    background.audit_if_due()
     assert "has 99 chips" in desk.get("/floor/books/").text
     assert "full audit has failed" in Notice.objects.get().text
 
@@ -87,16 +89,16 @@ def test_the_audit_runs_once_after_each_gaming_day(db):
     for days, runs in [(0, 0), (1, 1), (1, 1), (2, 2)]:
         with later(days=days):
             journal.sweep()
-            books.audit_if_due()
-        assert books.finished().filter(problems=[], entries=1).count() == runs
+            background.audit_if_due()
+        assert background.finished().filter(problems=[], entries=1).count() == runs
 
 
 def test_the_days_audit_replays_new_hands_and_all_are_replayed_on_request_or_after_a_failure(staff):
     def audited(days):
         with later(days=days):
             journal.sweep()
-            books.audit_if_due()
-        return books.finished().values_list("hands", "problems").first()
+            background.audit_if_due()
+        return background.finished().values_list("hands", "problems").first()
 
     table = make_table()
     seat_players(table, [100] * 3)
@@ -106,25 +108,25 @@ def test_the_days_audit_replays_new_hands_and_all_are_replayed_on_request_or_aft
     play(table, folding)
     PlayedHand.objects.filter(number=2).update(ended_at=timezone.now() + timedelta(days=1))
     assert audited(days=2) == (1, [])
-    books.ask_for_audit(actor=staff)
+    background.ask_for_audit(actor=staff)
     assert audited(days=2) == audited(days=3) == (2, [f"Table {table.pk}, hand 1: No deck was committed to."])
 
 
 def test_an_audit_whose_process_died_can_be_asked_for_again(staff):
     AuditRun.objects.create(started_at=timezone.now())
     with later(minutes=11):
-        books.ask_for_audit(actor=staff)
-        books.audit_if_due()
+        background.ask_for_audit(actor=staff)
+        background.audit_if_due()
         assert AuditRun.objects.get().finished_at
 
 
 def roll_up():
     journal.sweep()
-    tallies.roll_up()
+    hand_stats.roll_up()
 
 
 def test_the_charts_count_each_hand_once_by_gaming_day_and_table(felt, desk, monkeypatch):
-    monkeypatch.setattr(tallies, "BATCH", 3)
+    monkeypatch.setattr(hand_stats, "BATCH", 3)
     raked = {"rake_basis_points": 1000, "rake_cap": 50}
     today = Room.current().gaming_day(timezone.now())
     with time_machine.travel(Room.current().day_starts(today) - timedelta(minutes=1)):
@@ -160,7 +162,7 @@ def test_a_bad_period_is_named_and_ignored(desk):
 def test_every_winners_gain_is_traced_to_the_losers(losses, gains):
     losses[0] += sum(gains)
     nets = dict(enumerate([*gains, *(-loss for loss in losses)]))
-    flows = list(tallies.Hand(1, None, nets=nets).flows())
+    flows = list(hand_stats.Hand(1, None, nets=nets).flows())
     for player, net in nets.items():
         assert sum(chips for _, taker, chips in flows if taker == player) == pytest.approx(max(net, 0))
         assert sum(chips for giver, _, chips in flows if giver == player) <= max(-net, 0) + 1e-6

@@ -13,7 +13,7 @@ from django.db import connection
 from django.test import AsyncClient, AsyncRequestFactory
 from django.urls import reverse
 
-from casino.accounting import files
+from casino.accounting.reports import files
 from casino.core.errors import Busy
 from casino.core.http import downloads, export_worker
 from casino.core.http.downloads import File, Scribes

@@ -9,10 +9,9 @@ from typing import Any
 from django.db import connection, transaction
 from django.db.models import Count, Max, OuterRef, Subquery
 
+from casino.backoffice.floor.models import WHOLE_ROOM, Attendance, Tally, Watch
 from casino.core.db import sql
 from casino.ledger.models import Entry, Folio, Line
-
-from .models import WHOLE_ROOM, Attendance, Tally, Watch
 
 BATCH = 250  # folios in one transaction, which is kept short because on SQLite every table waits for it
 MOST_BATCHES = 40  # in one turn on the slow queue

@@ -8,19 +8,20 @@ from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
+from casino.accounting import chart_of_accounts
+from casino.accounting.exports import EXPORTS, history, period_of
+from casino.accounting.models import Exported, Seal
+from casino.accounting.reports import periods
+from casino.accounting.reports.base import choice_field, names_field
+from casino.accounting.reports.files import download
 from casino.core.errors import Refused
 from casino.core.http.form_handling import posted, refusal_told
 from casino.core.http.pages import page_of
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 
-from . import chart, periods
-from .exports import EXPORTS, history, period_of
-from .files import download
 from .forms import ChartForm, Query
-from .models import Exported, Seal
-from .reports.base import choice_field, names_field
-from .views import period_page
+from .reports import period_page
 
 FILTERS = {
     "export": choice_field([(slug, each.title) for slug, each in EXPORTS.items()], "Choose a format"),
@@ -76,7 +77,7 @@ def export(request: PlayerRequest, export: str) -> HttpResponseBase:
 def export_accounts(request: PlayerRequest) -> HttpResponse:
     form = ChartForm(posted(request))
     if form.is_valid():
-        chart.change(actor=request.user, **form.cleaned_data)
+        chart_of_accounts.change(actor=request.user, **form.cleaned_data)
         messages.success(
             request, "Saved. The date format applies at once, and the rest to days that close from now on."
         )
@@ -109,5 +110,5 @@ def _format(slug: str, books: periods.Period) -> dict[str, Any]:
 def _renamed(dates: tuple[date, date]) -> bool:
     """Whether any of these days closed under other accounts than today's."""
     charts = Seal.objects.filter(day__date__range=dates).values_list("chart", flat=True).distinct()
-    today = chart.current()
+    today = chart_of_accounts.current()
     return any(each | {"date_format": today["date_format"]} != today for each in charts)

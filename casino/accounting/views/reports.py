@@ -4,6 +4,10 @@ from typing import Any
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 
+from casino.accounting import entries
+from casino.accounting.models import Seal
+from casino.accounting.reports import REPORTS, LiabilityProof, periods
+from casino.accounting.reports.files import download
 from casino.cashier.models import Receipt
 from casino.core.http.form_handling import refusal_told
 from casino.ledger.models import Folio
@@ -12,11 +16,8 @@ from casino.players.roles import Can
 from tables.models import Table
 from tables.tournaments.models import Tournament
 
-from . import entries, periods, search, sheets
-from .files import download
+from . import formatting, search
 from .forms import ENTRY_FILTERS, Query
-from .models import Seal
-from .reports import REPORTS, LiabilityProof
 
 ROWS = 50
 
@@ -48,7 +49,7 @@ def report(request: PlayerRequest, report: str) -> HttpResponseBase:
             with refusal_told(request):
                 return download(request, shown.file())
         rows, cursor = shown.page(form.cleaned_data["after"] or 0, ROWS)
-        context |= sheets.sheet(shown, rows) | {"next": cursor}
+        context |= formatting.sheet(shown, rows) | {"next": cursor}
     return period_page(request, "report", form, period, context)
 
 
@@ -60,7 +61,7 @@ def journal(request: PlayerRequest) -> HttpResponse:
         last = min(period.last, after - 1) if (after := form.cleaned_data["after"]) else period.last
         found = search.latest(period.first, last, ROWS + 1, **form.chosen())
         context = {
-            "rows": _with_tables(sheets.described(found[:ROWS])),
+            "rows": _with_tables(formatting.described(found[:ROWS])),
             "next": found[ROWS:] and found[ROWS - 1].number,
         }
     return period_page(request, "entries", form, period, context)
@@ -69,7 +70,7 @@ def journal(request: PlayerRequest) -> HttpResponse:
 @requires(Can.READ_BOOKS)
 def entry(request: PlayerRequest, folio: int) -> HttpResponse:
     booked = get_object_or_404(Folio.objects.select_related("entry__actor"), number=folio).entry
-    [context] = sheets.described(entries.read(folio, folio))
+    [context] = formatting.described(entries.read(folio, folio))
     pools = [line.account.split(":")[1] for line in context["entry"].lines if line.account_kind == "prize_pool"]
     context |= {
         "actor": booked.actor,
@@ -92,7 +93,7 @@ def period_page(
         context |= {
             "dates": f"?since={period.since}&until={period.until}",
             "presets": _presets(period.open_day),
-            "about": player and sheets.usernames([player]).get(player),
+            "about": player and formatting.usernames([player]).get(player),
         }
     context |= {"form": form, "period": period}
     return render(request, f"accounting/{name}.html", context, status=200 if period else 400)

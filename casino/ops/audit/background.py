@@ -9,6 +9,7 @@ from django.db.models import Max, QuerySet, Sum
 from django.urls import reverse
 
 from casino.auditlog import log
+from casino.backoffice.floor.models import AuditRun, Watch
 from casino.clock import room_time
 from casino.core.db.locks import one_at_a_time
 from casino.core.db.storage import snapshot
@@ -22,8 +23,6 @@ from casino.players.models import Player
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
 from gameplay.runtime.audit import stack_problems
-
-from .models import AuditRun, Watch
 
 BATCH = 20_000  # entries in one check
 ABANDONED = timedelta(hours=6)  # an audit unfinished by then has lost its process

@@ -3,23 +3,23 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from casino.accounting.models import Earning, Seal, Subtotal, Taking
 from casino.cashier.models import Shift
 from casino.core.progress import progress
 from casino.ledger.models import ClosedDay
 
-from . import facts, seals, subtotals
-from .models import Earning, Seal, Subtotal, Taking
+from . import day_figures, hashes, subtotals
 
 
 def problems() -> Iterator[str]:
-    previous = seals.NO_DAY
+    previous = hashes.NO_DAY
     for day in progress(ClosedDay.objects.order_by("date"), "Hashing days"):
         if not (seal := Seal.objects.filter(day=day).first()):
             yield f"{day} has no hash."
             continue
         if seal.previous != previous:
             yield f"{day} does not follow the hash of the day before it."
-        if seal.hash != seals.digest(day, seal.previous):
+        if seal.hash != hashes.digest(day, seal.previous):
             yield f"{day} has entries that do not give its hash."
         previous = seal.hash
         yield from _earnings(day)
@@ -39,8 +39,8 @@ def _earnings(day: ClosedDay) -> Iterator[str]:
 
 def _takings(day: ClosedDay) -> Iterator[str]:
     shifts = Shift.objects.filter(takings__day=day).distinct()
-    due = [row for shift in shifts for row in facts.takings_of(shift, shift.receipts.all())]
-    due += facts.takings_of(None, facts.receipts_in(day.first_number, day.last_number).filter(shift=None))
+    due = [row for shift in shifts for row in day_figures.takings_of(shift, shift.receipts.all())]
+    due += day_figures.takings_of(None, day_figures.receipts_in(day.first_number, day.last_number).filter(shift=None))
     if _figures(due) != _figures(Taking.objects.filter(day=day)):
         yield f"{day} reports takings that its receipts do not give."
 

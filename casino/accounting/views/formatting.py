@@ -5,16 +5,15 @@ from typing import Any, NamedTuple
 
 from django.utils.dateformat import format as write_date
 
+from casino.accounting.chart_of_accounts import HEADINGS
+from casino.accounting.entries import Posted, hand_of
+from casino.accounting.reports.base import Column, Report, Row, Values
+from casino.accounting.rollup.day_figures import LOGGED_LABELS
 from casino.cashier.templatetags.cashier import MINUS
 from casino.ledger.models import Entry
 from casino.players.models import Player
 from casino.room.privacy import named
 from tables.tournaments.memos import with_names
-
-from .chart import HEADINGS
-from .entries import Posted, hand_of
-from .facts import LOGGED_LABELS
-from .reports.base import Column, Report, Row, Values
 
 FIGURES = ("count", "chips", "money")
 WIDE = 10  # columns. A wider sheet leaves out those in which no chips moved

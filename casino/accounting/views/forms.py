@@ -4,15 +4,17 @@ from typing import Any
 from django import forms
 from django.core.validators import RegexValidator
 
+from casino.accounting import chart_of_accounts
+from casino.accounting.reports import periods
+from casino.accounting.reports.base import choice_field, player_field
 from casino.core.errors import Refused
 from casino.ledger.models import entry_kinds
 
-from . import chart, periods
-from .reports.base import choice_field, player_field
-
 ENTRY_FILTERS = {
     "kind": choice_field(entry_kinds(), "Every kind"),
-    "account_kind": choice_field([(kind, heading.label) for kind, heading in chart.HEADINGS.items()], "Every account"),
+    "account_kind": choice_field(
+        [(kind, heading.label) for kind, heading in chart_of_accounts.HEADINGS.items()], "Every account"
+    ),
     "account": forms.CharField(required=False, max_length=60, widget=forms.HiddenInput),
     "player": player_field(),
 }
@@ -62,7 +64,7 @@ class Query(forms.Form):
 class ChartForm(forms.Form):
     date_format = forms.ChoiceField(
         label="QuickBooks date format",
-        choices=[(each, each) for each in chart.DATE_FORMATS],
+        choices=[(each, each) for each in chart_of_accounts.DATE_FORMATS],
         help_text="The one that your company uses.",
     )
     tax_rate = forms.CharField(
@@ -73,8 +75,8 @@ class ChartForm(forms.Form):
     )
 
     def __init__(self, data: Mapping[str, Any] | None) -> None:
-        super().__init__(data, initial=chart.current())
-        for kind, heading in chart.HEADINGS.items():
+        super().__init__(data, initial=chart_of_accounts.current())
+        for kind, heading in chart_of_accounts.HEADINGS.items():
             for part, what, length in [("name", "QuickBooks name", 200), ("code", "Xero code", 10)]:
                 widget = forms.TextInput({"aria-label": f"{heading.label}: {what}"})
                 self.fields[f"{kind}_{part}"] = forms.CharField(
@@ -82,4 +84,7 @@ class ChartForm(forms.Form):
                 )
 
     def accounts(self) -> Iterator[tuple[str, forms.BoundField, forms.BoundField]]:
-        return ((each.label, self[f"{kind}_name"], self[f"{kind}_code"]) for kind, each in chart.HEADINGS.items())
+        return (
+            (each.label, self[f"{kind}_name"], self[f"{kind}_code"])
+            for kind, each in chart_of_accounts.HEADINGS.items()
+        )

@@ -5,9 +5,8 @@ from hashlib import sha256
 
 import msgspec
 
+from casino.accounting import entries
 from casino.ledger.models import ClosedDay
-
-from . import entries
 
 NO_DAY = "0" * 64
 

@@ -5,10 +5,9 @@ from datetime import datetime
 from django.db.models import Max, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
+from casino.accounting.models import Subtotal
 from casino.ledger import journal
 from casino.ledger.models import Account, Folio, Line
-
-from .models import Subtotal
 
 
 def as_of(accounts: QuerySet[Account], moment: datetime) -> QuerySet[Account]:

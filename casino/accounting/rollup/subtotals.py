@@ -7,9 +7,8 @@ from typing import Any
 
 from django.db.models import F, Max, Min, OuterRef, Q, QuerySet, Subquery, Sum
 
+from casino.accounting.models import Subtotal
 from casino.ledger.models import Folio, Line
-
-from .models import Subtotal
 
 PAGE = 250  # entries
 

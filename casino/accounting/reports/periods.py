@@ -8,16 +8,15 @@ from zoneinfo import ZoneInfo
 
 from django.db.models import Max, QuerySet
 
+from casino.accounting.models import Seal
+from casino.accounting.rollup import day_figures
+from casino.accounting.rollup.subtotals import Stretch
 from casino.clock import room_time
 from casino.core.db.storage import snapshot
 from casino.core.errors import Refused
 from casino.ledger import journal
 from casino.ledger.models import ClosedDay, Folio
 from casino.room.models import Room
-
-from . import facts
-from .models import Seal
-from .subtotals import Stretch
 
 DAY = timedelta(days=1)
 EARLIEST = date(2000, 1, 1)
@@ -63,7 +62,7 @@ class Period:
     @cached_property
     def two_person_off(self) -> list[date]:
         seals = Seal.objects.filter(day__date__range=self.closed_dates, two_person=False).order_by("day")
-        off_today = not self.closed and not facts.two_person(self.opened_at, room_time.now())
+        off_today = not self.closed and not day_figures.two_person(self.opened_at, room_time.now())
         return [*seals.values_list("day", flat=True), *[self.open_day] * off_today]
 
     def data(self) -> dict[str, Any]:

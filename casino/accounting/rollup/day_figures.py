@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery, Sum
 
+from casino.accounting.models import Earning, Taking
 from casino.cashier.models import Fill, Receipt, Shift, Tender
 from casino.cashier.money import ZERO
 from casino.cashier.selectors import takings as by_tender
@@ -19,7 +20,6 @@ from tables.settlement import VOIDED
 from tables.tournaments.models import Tournament
 
 from . import balances
-from .models import Earning, Taking
 from .subtotals import Stretch
 
 LATE = timedelta(days=1)  # how long before a day began something may have happened, and yet fall to that day

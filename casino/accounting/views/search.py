@@ -2,12 +2,11 @@
 
 from django.db.models import F, OuterRef, QuerySet, Subquery
 
+from casino.accounting import entries
+from casino.accounting.entries import Posted
+from casino.accounting.rollup.subtotals import Stretch
 from casino.ledger.audit import FLOWS
 from casino.ledger.models import Account, Entry, Folio, Line
-
-from . import entries
-from .entries import Posted
-from .subtotals import Stretch
 
 MOST_LINES = 10_000  # looked at in one step
 
