@@ -14,9 +14,9 @@ from gameplay.dealer.state import decode
 from gameplay.runtime import clock
 from harness.clients import Ticket
 from tables.models import Table
-from tables.tournaments import entering, services
-from tables.tournaments.levels import Level
 from tables.tournaments.models import Payout, Tournament
+from tables.tournaments.rules.levels import Level
+from tables.tournaments.services import entering, managing
 
 from .seeding import signed_in_player
 
@@ -32,10 +32,10 @@ def levels_for(players: int) -> list[Level]:
 
 class Event:
     def __init__(self, players: int, **settings: Any) -> None:
-        structure = services.save_structure(actor=SYSTEM, name="Benchmark", levels=levels_for(players))
+        structure = managing.save_structure(actor=SYSTEM, name="Benchmark", levels=levels_for(players))
         pace = {"turn_seconds": 300, "pause_seconds": 0, "starts_at": timezone.now() + timedelta(days=1)}
         terms = {"buy_in": BUY_IN, "fee": FEE, "max_entries": players}
-        self.id = services.create(actor=SYSTEM, name="Benchmark", structure=structure, **pace | terms | settings).pk
+        self.id = managing.create(actor=SYSTEM, name="Benchmark", structure=structure, **pace | terms | settings).pk
         self.tournament = Tournament.objects.filter(pk=self.id)
         self.cookies = dict(map(self._enter, range(players)))
 
@@ -44,7 +44,7 @@ class Event:
         while (silence := clock.seconds_since_sweep()) is None or silence > clock.AWAY_SECONDS:
             time.sleep(0.1)
         start = timezone.now() + NOTICE
-        services.change(actor=SYSTEM, tournament_id=self.id, starts_at=start)
+        managing.change(actor=SYSTEM, tournament_id=self.id, starts_at=start)
         return start.timestamp()
 
     def tickets(self) -> list[Ticket]:

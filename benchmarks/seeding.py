@@ -12,7 +12,7 @@ from casino.cashier.services import sell_chips
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from harness.clients import Ticket
-from tables import seating
+from tables.seats import seating
 from tables.services import open_table
 
 SEATS = 6

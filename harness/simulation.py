@@ -19,9 +19,9 @@ from gameplay.dealer.state import Instructions, Seat, Setup, TableState
 from gameplay.dealer.tournament import TournamentDealer
 from gameplay.dealer.visibility import view_for
 from tables.sweep import Sweep
-from tables.tournaments import clock, rulings
-from tables.tournaments.field import Entrant, Felt, Field
+from tables.tournaments.directing import decisions, level_clock
 from tables.tournaments.models import Tournament
+from tables.tournaments.rules.field import Entrant, Field, FieldTable
 
 Play = Callable[[TableState, int, Random], engine.Move]  # for this seat
 SWEEP_SECONDS = 0.2
@@ -43,7 +43,7 @@ class Simulation:
         self._events: list[tuple[float, int, Callable[[], None]]] = []
         self._serial, self._wakes_at = 0, dict[int, float]()  # by table; 0 is the director
         tournament.status = Tournament.Status.RUNNING
-        clock.set_to(tournament, level=1)
+        level_clock.set_to(tournament, level=1)
 
     def enter(self, absent: bool = False) -> None:
         tournament, number = self.tournament, len(self.entrants) + 1
@@ -124,23 +124,23 @@ class Simulation:
         for entrant in self.entrants.values():
             entrant.place = entrant.place and entrant.place + len(self.waiting)
         before = {felt: copy(felt) for felt in field.tables}
-        rulings.decide(tournament, field, self.now, self.rng)
+        decisions.decide(tournament, field, self.now, self.rng)
         self.waiting, self.opened = [], field.last_number
         for felt in field.broken:
             del self.tables[felt.number]
         for felt in field.tables:
-            self._order(felt, before.get(felt, Felt(felt.number)))
+            self._order(felt, before.get(felt, FieldTable(felt.number)))
         if tournament.clock_ends:
             self._wake(0, tournament.clock_ends)
         self.directed(field)
 
-    def _felt(self, state: TableState) -> Felt:
+    def _felt(self, state: TableState) -> FieldTable:
         assert state.instructions
         stopped, called = state.instructions.stopped, state.instructions.stop_after is not None
         entrants = [self.entrants[seat.player_id] for seat in state.seats.values() if stopped or not seat.stack]
-        return Felt(state.table_id, state.table_id, set(state.seats), entrants, stopped, called)
+        return FieldTable(state.table_id, state.table_id, set(state.seats), entrants, stopped, called)
 
-    def _order(self, felt: Felt, before: Felt) -> None:
+    def _order(self, felt: FieldTable, before: FieldTable) -> None:
         tournament, stakes = self.tournament, self.tournament.stakes
         pace = (tournament.turn_seconds, tournament.time_bank_seconds, tournament.pause_seconds)
         game = engine.Game(tournament.game)

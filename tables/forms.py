@@ -4,14 +4,9 @@ from django import forms
 from django.core.validators import MaxValueValidator
 from django.db import models
 
-from casino.core.http.forms import PercentageField, SearchForm, WholeNumberField
+from casino.core.http.forms import PercentageField, WholeNumberField
 
 from .models import Table
-
-
-class LobbyFilter(SearchForm):
-    game = forms.ChoiceField(choices=Table.Game, required=False)
-    free = forms.BooleanField(required=False)
 
 
 def form_field(field: "models.Field[Any, Any]", **options: Any) -> forms.Field | None:

@@ -20,7 +20,7 @@ class Table(models.Model):
         DECLARE = "declare", "High/Low with Declare"
 
     class Kind(models.TextChoices):
-        """Only a cash table's chips are in the books. See `off_book` for the others'."""
+        """Only a cash table's chips are in the books. See `play_chips` for the others'."""
 
         CASH = "cash"
         TOURNAMENT = "tournament"
@@ -126,7 +126,7 @@ class SittingQuerySet(models.QuerySet["Sitting"]):
     def current(self) -> "SittingQuerySet":
         return self.filter(ended_at=None)
 
-    def in_earnest(self) -> "SittingQuerySet":
+    def exclude_practice(self) -> "SittingQuerySet":
         return self.exclude(table__kind=Table.Kind.PRACTICE)
 
 

@@ -1,10 +1,17 @@
 """What the lobby and the floor show of the tables. Nothing here loads a table's state, which holds live cards."""
 
-from django.db.models import F, Prefetch, QuerySet
+from typing import Any
+
+from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
 from .models import Sitting, Table
-from .waitlist.models import Place
-from .waitlist.selectors import count_at
+
+
+def count_at(rows: QuerySet[Any], table: str = "table") -> Coalesce:
+    """How many of the rows are at the table that the outer query has in that column."""
+    here = rows.filter(table=OuterRef(table)).order_by().values("table")
+    return Coalesce(Subquery(here.annotate(n=Count("*")).values("n")), 0)
 
 
 def tables(*, q: str = "") -> QuerySet[Table]:
@@ -13,30 +20,10 @@ def tables(*, q: str = "") -> QuerySet[Table]:
     return Table.objects.defer("state").filter(name__icontains=q).annotate(taken=taken)
 
 
-def lobby_tables(*, q: str = "", game: str = "", free: bool = False) -> QuerySet[Table]:
-    """Each also has `seated`, its sittings, `held`, its held seats, `waiting` and `spare`, the seats anyone may take.
-
-    The order ignores them all, so that no table moves under a finger.
-    """
-    found = tables(q=q).filter(status=Table.Status.OPEN, kind=Table.Kind.CASH)
-    found = found.annotate(
-        waiting=count_at(Place.objects.waiting(), table="pk"),
-        spare=F("seats") - F("taken") - count_at(Place.objects.all(), table="pk"),
-    )
-    if game:
-        found = found.filter(game=game)
-    if free:
-        found = found.filter(spare__gt=0)
-    sittings = Sitting.objects.current().select_related("player").order_by("seat")
-    return found.order_by("ante", "pk").prefetch_related(
-        Prefetch("sittings", sittings, to_attr="seated"), Prefetch("places", Place.objects.held(), to_attr="held")
-    )
-
-
 def frozen_count() -> int:
     return Table.objects.filter(status=Table.Status.FROZEN).count()
 
 
 def seats_of(player_id: int) -> QuerySet[Sitting]:
-    sittings = Sitting.objects.current().in_earnest().filter(player_id=player_id)
+    sittings = Sitting.objects.current().exclude_practice().filter(player_id=player_id)
     return sittings.select_related("table").defer("table__state").order_by("pk")

@@ -34,7 +34,7 @@ def lock(table_id: int) -> Table:
 
 
 @contextmanager
-def changing(table_id: int) -> Iterator[Table]:
+def lock_for_change(table_id: int) -> Iterator[Table]:
     with transaction.atomic():
         yield lock(table_id)
 
@@ -114,7 +114,7 @@ def reopen_table(*, table_id: int, actor: Actor, why: str = "") -> None:
 
 def freeze_table(*, table_id: int, reason: str) -> None:
     """Stops all play and seating at this table until the floor thaws it."""
-    with changing(table_id) as table:
+    with lock_for_change(table_id) as table:
         row = Table.objects.filter(pk=table_id)
         row.update(status=Table.Status.FROZEN, frozen_reason=reason[:200], due_at=None)
         if table.status != Table.Status.FROZEN:
@@ -133,7 +133,7 @@ def thaw_table(*, table_id: int, actor: Actor, why: str = "") -> None:
 def remove_player(*, table_id: int, sitting_id: int, actor: Player, why: str = "") -> None:
     """They leave as any player does, but cannot take it back, nor sit at this table again for an hour."""
     require(actor, Can.RUN_TABLES)
-    with changing(table_id) as table:
+    with lock_for_change(table_id) as table:
         _require_floors_own(table, thawed=False)
         sittings = table.sittings.filter(pk=sitting_id)
         if sittings.filter(removed=True).exists():
@@ -157,7 +157,7 @@ def remove_player(*, table_id: int, sitting_id: int, actor: Player, why: str = "
 def _logged(table_id: int, actor: Actor, action: str, why: str) -> Iterator[Table]:
     """Saves what is done to the table. A repeat changes nothing, and so logs nothing."""
     require(actor, Can.RUN_TABLES)
-    with changing(table_id) as table:
+    with lock_for_change(table_id) as table:
         before = _standing(table)
         yield table
         table.save()

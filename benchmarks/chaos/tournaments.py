@@ -13,8 +13,8 @@ from casino.core.errors import UNAVAILABLE
 from casino.ledger.accounts import wallet_balance
 from casino.players.actors import SYSTEM
 from harness.clients import Json, Ticket
-from tables.tournaments import entering, services
 from tables.tournaments.models import Entry, Payout, Tournament
+from tables.tournaments.services import entering, managing
 
 from .client import Client
 from .judge import Testimony
@@ -29,7 +29,7 @@ PATIENCE_SECONDS = 300  # for the last one to finish
 class Circuit:
     def __init__(self) -> None:
         levels = [(500, 1000, 10), (1000, 2000, 10)]
-        self.structure = services.save_structure(actor=SYSTEM, name="Chaos", levels=levels)
+        self.structure = managing.save_structure(actor=SYSTEM, name="Chaos", levels=levels)
         players = [signed_in_player(f"entrant{number}", WALLET) for number in range(PLAYERS)]
         self.cookies = {player.pk: cookie for player, cookie in players}
         self.finished, self.moves, self.last_call, self.stuck = 0, 0, False, False
@@ -78,7 +78,7 @@ class Circuit:
         name, game = f"Chaos {self.finished + 1}", ["california", "declare"][self.finished % 2]
         terms = {"buy_in": BUY_IN, "fee": FEE, "max_entries": PLAYERS, "seats": SEATS}
         pace = {"turn_seconds": 120, "pause_seconds": 0}  # a client may be slow to learn of its seat
-        tournament = Tournament.objects.filter(name=name).first() or services.create(
+        tournament = Tournament.objects.filter(name=name).first() or managing.create(
             actor=SYSTEM, name=name, game=game, structure=self.structure, **terms | pace
         )
         for player_id in self.cookies:

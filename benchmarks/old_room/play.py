@@ -9,9 +9,9 @@ from casino.backoffice.floor.models import WHOLE_ROOM, Attendance, Tally
 from casino.room.models import Notice
 from gameplay.models import Dispute, Part, PlayedHand
 from tables.models import Sitting, Table
-from tables.settlement import hand_key
-from tables.tournaments import prizes
+from tables.seats.settlement import hand_key
 from tables.tournaments.models import Entry, Payout, Purchase, Structure, Tournament
+from tables.tournaments.rules import prizes
 
 from . import stock
 from .books import Books

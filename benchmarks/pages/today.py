@@ -25,9 +25,9 @@ from harness.routes import patterns
 from tables.models import Table
 from tables.schedule import series
 from tables.schedule.ical import feed_key
-from tables.tournaments import entering
-from tables.tournaments import services as tournaments
 from tables.tournaments.models import Structure, Tournament
+from tables.tournaments.services import entering
+from tables.tournaments.services import managing as tournaments
 
 DOWNLOADS = {"export", "download_hands"}  # they take as long as their size
 LAST = "page=1000000"  # any page past the end is the last

@@ -23,7 +23,7 @@ from casino.players.selectors import staff_who
 from casino.room.models import LogEntry, Room
 from casino.room.privacy import mention
 from tables.models import Table
-from tables.settlement import VOIDED, hand_key
+from tables.seats.settlement import VOIDED, hand_key
 
 from . import receipts, selectors, shifts
 from .clerks import require_cashier, typed

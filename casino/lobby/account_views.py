@@ -8,8 +8,6 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from casino.backoffice.office import selectors
-from casino.backoffice.office.forms import AwayForm, LimitsForm
 from casino.core.http.form_handling import posted, refusal_told
 from casino.membership import self_limits
 from casino.offboarding import account_closing
@@ -17,10 +15,13 @@ from casino.offboarding.unseating import stand_up_those_kept_out
 from casino.players.access import PlayerRequest
 from casino.players.models import Limit
 
+from . import selectors
+from .forms import AwayForm, LimitsForm
+
 
 def limits(request: PlayerRequest) -> HttpResponse:
-    allowances = selectors.allowances(request.user)
-    form = LimitsForm(posted(request), [each.limit for each in allowances])
+    uses = selectors.limit_uses(request.user)
+    form = LimitsForm(posted(request), [each.limit for each in uses])
     if form.is_valid():
         with transaction.atomic():
             for period in Limit.Period:
@@ -29,7 +30,7 @@ def limits(request: PlayerRequest) -> HttpResponse:
                 )
         messages.success(request, "Your limits are saved.")
         return redirect("limits")
-    periods = list(zip(form, allowances, strict=True))
+    periods = list(zip(form, uses, strict=True))
     context = {"periods": periods, "breaks": self_limits.BREAKS, "exclusions": self_limits.EXCLUSIONS}
     return render(request, "office/limits.html", context)
 

@@ -49,7 +49,7 @@ def obstacles(player: Player) -> Iterator[str]:
     """What must be settled first."""
     if player.is_staff:
         yield "The account has a staff role, which a manager must remove."
-    if player.sittings.current().in_earnest().exists():
+    if player.sittings.current().exclude_practice().exists():
         yield "The account has a seat at a table."
     unfinished = ~Q(tournament__status__in=["finished", "cancelled"]) & ~Q(status="withdrawn")
     if player.tournament_entries.filter(unfinished | Q(payout__isnull=False, payout__paid_at=None)).exists():

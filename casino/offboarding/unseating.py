@@ -6,8 +6,8 @@ from django.db.models import Exists, OuterRef
 from casino.membership import administration
 from casino.players.models import Player
 from gameplay.runtime.voiding import void_if_deciding
-from tables import seating
 from tables.models import Sitting, Table
+from tables.seats import seating
 from tables.services import lock
 
 

@@ -25,7 +25,7 @@ def read_room() -> Figures:
     del unclosed[Table.Status.CLOSED]
     counted = Table.objects.filter(status__in=unclosed).values_list("status").annotate(Count("pk"))
     lost = Clock.objects.values_list("lost_seconds", flat=True).first()
-    seated = Sitting.objects.current().in_earnest().count()
+    seated = Sitting.objects.current().exclude_practice().count()
     return Figures(unclosed | dict(counted), seated, seconds_since_sweep(), lost or 0)
 
 

@@ -13,7 +13,7 @@ from casino.ledger.models import Entry, Line
 from gameplay import engine, phh
 from gameplay.models import PlayedHand
 from tables.models import Sitting, Table
-from tables.settlement import hand_key
+from tables.seats.settlement import hand_key
 
 from .decks import as_dealt
 from .past import Past

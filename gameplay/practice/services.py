@@ -6,9 +6,9 @@ from casino.core.db.locks import one_at_a_time
 from casino.core.errors import Refused
 from casino.ledger import limits
 from casino.players.models import Player
-from tables import off_book, seating
 from tables.models import Sitting, Table
-from tables.services import changing, require_undrained
+from tables.seats import play_chips, seating
+from tables.services import lock_for_change, require_undrained
 
 BOTS = ("Ace Bot", "Deuce Bot", "Trey Bot")  # no person's name can have a space
 CHIPS = 1000
@@ -32,7 +32,7 @@ def start(*, player_id: int, game: Table.Game) -> Table:
         require_undrained()
         own = Table.objects.filter(kind=Table.Kind.PRACTICE, game=game, sittings__player=player_id)
         table_id = own.values_list("pk", flat=True).first() or _new_table(game).pk
-        with changing(table_id) as table:
+        with lock_for_change(table_id) as table:
             if table.status == Table.Status.CLOSED:
                 _open(table, player_id)
             elif table.status == Table.Status.OPEN:
@@ -50,7 +50,7 @@ def _open(table: Table, player_id: int) -> None:
     table.status, table.paused = Table.Status.OPEN, False
     table.save(update_fields=["status", "paused"])
     Sitting.objects.bulk_create(
-        off_book.sitting(table_id=table.pk, player_id=pk, seat=seat, chips=CHIPS)
+        play_chips.sitting(table_id=table.pk, player_id=pk, seat=seat, chips=CHIPS)
         for seat, pk in enumerate([player_id, *map(_bot_id, BOTS)], 1)
     )
 

@@ -18,8 +18,8 @@ from casino.players.sessions import NOBODY
 from gameplay.dealer.cash import Dealer
 from gameplay.dealer.deadlines import Sweep
 from gameplay.runtime import clock
-from tables import seating
 from tables.models import Table
+from tables.seats import seating
 
 from . import metrics, protocol, seat_requests
 from .coaching import handle_coach

@@ -6,7 +6,7 @@ from django.db import transaction
 
 from gameplay.models import SeatRequest
 from gameplay.runtime import store
-from tables import seating
+from tables.seats import seating
 from tables.waitlist import services as waitlist
 
 from . import protocol

@@ -11,7 +11,7 @@ from casino.players.actors import SYSTEM
 from gameplay.dealer.state import encode
 from gameplay.fairness import DeckQueue
 from tables.models import Table
-from tables.services import changing, freeze_table
+from tables.services import freeze_table, lock_for_change
 
 from . import refresh, store
 from .voiding import running_hand, void_hand
@@ -32,7 +32,7 @@ def call_off(table: Table, number: int) -> None:
 def change_decks() -> None:
     """The decks that were coming may have been dealt since."""
     for table in _unclosed():
-        with suppress(msgspec.DecodeError), changing(table.pk):  # the audit names a state that cannot be read
+        with suppress(msgspec.DecodeError), lock_for_change(table.pk):  # the audit names a state that cannot be read
             state = store.load(table.pk)
             Table.objects.filter(pk=table.pk).update(
                 state=encode(replace(state, decks=DeckQueue(dealt=state.decks.dealt)))
@@ -41,7 +41,7 @@ def change_decks() -> None:
 
 def rebuild_state(table_id: int) -> bool:
     """For a state whose key is lost: everyone keeps what they brought to the hand. Says if there may have been one."""
-    with changing(table_id) as table:
+    with lock_for_change(table_id) as table:
         last = table.hands.aggregate(last=Max("number", default=0))["last"]
         state = replace(refresh.current_state(table_id, None), hand_number=max(last, table.stopped_after or 0))
         Table.objects.filter(pk=table_id).update(state=encode(replace(state, version=table.version)))

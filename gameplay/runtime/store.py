@@ -11,8 +11,8 @@ from gameplay.dealer import deadlines
 from gameplay.dealer.cash import Dealer
 from gameplay.dealer.state import TableState, decode, encode
 from gameplay.engine import Result
-from tables import off_book, settlement
 from tables.models import Table
+from tables.seats import play_chips, settlement
 
 from . import refresh
 from .recording import record_hand
@@ -79,7 +79,7 @@ def commit(dealer: Dealer, write: Write) -> bool:
         if not _write(write):
             return False
         for sitting_id, amount in dealer.given.items():
-            off_book.add_chips(sitting_id=sitting_id, amount=amount)
+            play_chips.add_chips(sitting_id=sitting_id, amount=amount)
         if dealer.result:
             _settle_hand(state, dealer.result, dealer.now)
             record_hand(state, dealer.result, dealer.now)
@@ -139,4 +139,4 @@ def _settle_hand(state: TableState, result: Result, now: float) -> None:
             rake_account_id=state.rake_account_id,
         )
     else:
-        settlement.settle_off_book(number=state.hand_number, outcomes=outcomes, now=now)
+        settlement.settle_play_chips(number=state.hand_number, outcomes=outcomes, now=now)

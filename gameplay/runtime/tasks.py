@@ -5,7 +5,7 @@ from celery import shared_task
 from casino.clock import room_time
 from gameplay.dealer.deadlines import Sweep
 from tables.schedule import clock as schedule
-from tables.tournaments import director
+from tables.tournaments.directing import director
 from tables.tournaments.models import Tournament
 from tables.tournaments.tasks import direct
 from tables.waitlist import clock as waitlists

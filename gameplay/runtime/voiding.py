@@ -16,8 +16,8 @@ from gameplay.chat.announcements import post
 from gameplay.dealer.state import TableState, encode
 from gameplay.engine import Game
 from tables.models import Table
-from tables.services import changing, thaw_table
-from tables.settlement import VOIDED
+from tables.seats.settlement import VOIDED
+from tables.services import lock_for_change, thaw_table
 
 from . import store
 
@@ -34,7 +34,7 @@ def running_hand(table: Table) -> tuple[TableState | None, int | None]:
 def void_hand(*, table_id: int, number: int, actor: Actor, why: str = "") -> None:
     """Also thaws a frozen table. The hand is named, so that a late or doubled request cannot void the next."""
     require(actor, Can.RUN_TABLES)
-    with changing(table_id) as table:
+    with lock_for_change(table_id) as table:
         state, running = running_hand(table)
         if number != running:
             raise Refused(f"Hand {number:,} is not being played any more, so nothing was voided.")

@@ -8,7 +8,7 @@ from casino.clock import room_time
 from casino.core.http.forms import OnceForm, SearchForm
 from casino.room.models import Room
 from tables.forms import TableSettingsForm, form_field
-from tables.tournaments.forms import TournamentSettingsForm
+from tables.tournaments.pages.forms import TournamentSettingsForm
 
 from . import recurrence
 from .models import Series

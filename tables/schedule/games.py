@@ -12,7 +12,7 @@ from casino.core.errors import Refused
 from casino.notifications.outbox import notify
 from casino.players.actors import Actor
 from casino.players.models import Player
-from tables.tournaments.notices import in_words
+from tables.tournaments.directing.notices import in_words
 
 from . import recurrence, tournaments
 from .models import Game

@@ -12,24 +12,25 @@ from casino.core.errors import Refused
 from casino.players.access import require
 from casino.players.actors import SYSTEM, Actor
 from casino.players.roles import Can
-from tables.tournaments import locks, notices, services
-from tables.tournaments.models import Structure, Tournament
+from tables.tournaments.directing import notices
+from tables.tournaments.models import Structure, Tournament, locks
+from tables.tournaments.services import managing
 
 from .models import Game, Reminder, Series
 
 
 def check(series: Series) -> None:
     """Also fills in the settings that were left to their defaults."""
-    draft = services.draft(**series.setup)
+    draft = managing.draft(**series.setup)
     fields = [
-        field for field in Tournament._meta.fields if field.name in services.SETTINGS and field.name != "starts_at"
+        field for field in Tournament._meta.fields if field.name in managing.SETTINGS and field.name != "starts_at"
     ]
     series.setup = {field.attname: getattr(draft, field.attname) for field in fields}
     series.closes = series.overflow_at = None
 
 
 def create(game: Game) -> None:
-    game.tournament = services.create(actor=SYSTEM, starts_at=game.starts_at, **game.series.setup)
+    game.tournament = managing.create(actor=SYSTEM, starts_at=game.starts_at, **game.series.setup)
 
 
 def catch_up(game: Game) -> None:
@@ -41,12 +42,12 @@ def catch_up(game: Game) -> None:
 
 def update(game: Game, actor: Actor, **settings: Any) -> None:
     if game.tournament_id:
-        game.tournament = services.change(actor=actor, tournament_id=game.tournament_id, **settings)
+        game.tournament = managing.change(actor=actor, tournament_id=game.tournament_id, **settings)
 
 
 def cancel(game: Game, actor: Actor) -> None:
     if game.tournament_id:
-        services.cancel(actor=actor, tournament_id=game.tournament_id, why=game.why_off)
+        managing.cancel(actor=actor, tournament_id=game.tournament_id, why=game.why_off)
 
 
 def to_remind(starting_by: datetime) -> QuerySet[Tournament]:

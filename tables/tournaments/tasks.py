@@ -5,7 +5,7 @@ from celery import shared_task
 from casino.clock import room_time
 from tables.sweep import Sweep
 
-from . import director
+from .directing import director
 
 
 @shared_task

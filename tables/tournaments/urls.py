@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from . import entrant_views, staff_views, views
+from .pages import entrant_views, staff_views, views
 
 one = [
     path("", views.lobby, name="tournament"),

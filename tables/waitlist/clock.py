@@ -8,12 +8,12 @@ from django.db.models import Exists, F, OuterRef, Q
 from casino.notifications.outbox import notify
 from casino.players.models import Player
 from tables.models import Drain, Sitting, Table
-from tables.services import changing
+from tables.selectors import count_at
+from tables.services import lock_for_change
 
 from .beat import Beat, each_alone
 from .line import Line
 from .models import Place
-from .selectors import count_at
 from .services import OFFER, hold
 
 
@@ -43,7 +43,7 @@ def _due_tables(beat: Beat) -> set[int]:
 
 
 def _tend(table_id: int, beat: Beat) -> None:
-    with changing(table_id) as table:
+    with lock_for_change(table_id) as table:
         places = Place.objects.filter(table=table)
         if table.status == Table.Status.FROZEN:
             return

@@ -1,15 +1,8 @@
-from django.db.models import Count, OuterRef, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import OuterRef, QuerySet
 
-from tables.models import Sitting
+from tables.selectors import count_at
 
 from .models import Place
-
-
-def count_at(rows: QuerySet[Sitting] | QuerySet[Place], table: str = "table") -> Coalesce:
-    """How many of the rows are at the table that the outer query has in that column."""
-    here = rows.filter(table=OuterRef(table)).order_by().values("table")
-    return Coalesce(Subquery(here.annotate(n=Count("*")).values("n")), 0)
 
 
 def places_of(player_id: int) -> QuerySet[Place]:

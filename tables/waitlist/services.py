@@ -8,7 +8,7 @@ from casino.ledger import limits
 from casino.ledger.accounts import wallet_balance
 from casino.notifications.outbox import notify
 from tables.models import Table
-from tables.services import changing, require_cash, require_open
+from tables.services import lock_for_change, require_cash, require_open
 
 from .beat import Beat
 from .line import Line
@@ -20,7 +20,7 @@ MAX_WAITING = 50
 
 def join(*, table_id: int, player_id: int) -> None:
     """No chips move until the player sits. Joining twice keeps the first place."""
-    with changing(table_id) as table:
+    with lock_for_change(table_id) as table:
         line = Line(table)
         if player_id in line.places:
             return
@@ -40,7 +40,7 @@ def join(*, table_id: int, player_id: int) -> None:
 
 def leave(*, table_id: int, player_id: int) -> None:
     """Gives up a place, or declines a held seat."""
-    with changing(table_id):
+    with lock_for_change(table_id):
         Place.objects.filter(table_id=table_id, player_id=player_id).delete()
 
 

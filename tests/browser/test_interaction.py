@@ -4,8 +4,8 @@ from datetime import timedelta
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from tables import seating
 from tables.models import Sitting
+from tables.seats import seating
 from tests.browser.visitor import dealt_table, each_presses, to_act
 from tests.support.factories import make_player, make_table, seat_players
 

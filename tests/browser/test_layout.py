@@ -3,7 +3,7 @@ from itertools import combinations
 from django.db import transaction
 from playwright.sync_api import expect
 
-from tables import seating
+from tables.seats import seating
 from tests.browser.visitor import DESKTOP, PHONE, hold_the_result, to_act
 from tests.support.factories import make_player, make_table
 

@@ -7,10 +7,10 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from casino.ledger.accounts import wallet_balance
-from tables import seating
 from tables.models import Drain
 from tables.schedule import games
-from tables.services import changing
+from tables.seats import seating
+from tables.services import lock_for_change
 from tables.waitlist.models import Place
 from tests.support.factories import make_player, make_staff, make_table, seat_players
 from tests.support.live_room import wait_for
@@ -83,7 +83,7 @@ def test_a_watcher_is_called_to_their_seat_and_told_when_it_has_gone(visit):
 
     drain = Drain.objects.create()  # no offer lapses before the page has its new time
     try:
-        with changing(table.pk):
+        with lock_for_change(table.pk):
             Place.objects.filter(table=table).update(held_until=timezone.now())
         expect(ann.dialog).to_contain_text("held for 0:00")
     finally:

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from casino.ledger.accounts import wallet_balance
 from casino.players.actors import SYSTEM
-from tables import seating
+from tables.seats import seating
 from tables.services import change_table, close_table, freeze_table, thaw_table
 from tests.browser.visitor import dealt_table, to_act
 from tests.support.factories import make_player, make_table, seat_players

@@ -7,11 +7,11 @@ from playwright.sync_api import expect
 
 from casino.ledger.accounts import wallet_balance
 from casino.players.actors import SYSTEM
-from tables import seating
 from tables.models import Table
-from tables.services import changing
-from tables.tournaments import deals, entering, services
+from tables.seats import seating
+from tables.services import lock_for_change
 from tables.tournaments.models import Deal, Entry, Tournament
+from tables.tournaments.services import chops, entering, managing
 from tests.support.factories import make_player, make_staff, make_tournament, register_players
 from tests.support.live_room import wait_for
 
@@ -66,7 +66,7 @@ def test_a_price_that_changes_behind_the_confirmation_is_not_charged(visit):
     ann.page.goto(tournament.get_absolute_url())
     ann.press("Register for 110")
     expect(ann.dialog).to_contain_text("Pay 110")
-    services.change(actor=SYSTEM, tournament_id=tournament.pk, buy_in=1000)
+    managing.change(actor=SYSTEM, tournament_id=tournament.pk, buy_in=1000)
     expect(ann.page.locator("#register")).to_have_text("Register for 1,010")
     ann.dialog.get_by_role("button", name="Register for 110").click()
     expect(ann.page.get_by_text("nothing was done. It now costs 1,010")).to_be_visible()
@@ -86,7 +86,7 @@ def test_a_player_is_taken_to_their_table_and_follows_a_move(visit):
     expect(ann.page).to_have_url(first.get_absolute_url())
 
     (neighbour,) = [each for each in others if entry_of(each).sitting.table_id == first.pk]
-    services.remove(actor=SYSTEM, tournament_id=tournament.pk, player_id=neighbour.pk)
+    managing.remove(actor=SYSTEM, tournament_id=tournament.pk, player_id=neighbour.pk)
     play_until(ann, lambda: entry_of(ann.player).sitting.table_id != first.pk)
     expect(ann.page).to_have_url(entry_of(ann.player).sitting.table.get_absolute_url())
     expect(ann.page.locator(".tournament-bar")).to_contain_text("Final table")
@@ -94,7 +94,7 @@ def test_a_player_is_taken_to_their_table_and_follows_a_move(visit):
 
     ann.page.goto(first.get_absolute_url())  # as a phone that slept through the move would
     expect(ann.page).to_have_url(entry_of(ann.player).sitting.table.get_absolute_url())
-    services.cancel(actor=SYSTEM, tournament_id=tournament.pk)
+    managing.cancel(actor=SYSTEM, tournament_id=tournament.pk)
     expect(ann.dialog).to_contain_text(re.compile(r"cancelledYour share of \d+ is in your wallet"))
 
 
@@ -115,7 +115,7 @@ def test_buying_chips_stepping_away_and_a_deal(visit):
     ann.choose("Step away")
     ann.press("I'm back")
     wait_for(lambda: entry_of(player).sitting.status == "playing")
-    services.adjust_clock(actor=SYSTEM, tournament_id=tournament.pk, level=2, seconds_left=600)
+    managing.adjust_clock(actor=SYSTEM, tournament_id=tournament.pk, level=2, seconds_left=600)
     ann.choose("Propose a deal")
     ann.dialog.get_by_role("button", name="Equally").click()
     deal = wait_for(Deal.objects.filter(tournament=tournament).first)
@@ -123,7 +123,7 @@ def test_buying_chips_stepping_away_and_a_deal(visit):
     play_until(ann, ann.button("Accept 150").count)
     ann.press("Accept 150")
     for each in others:
-        deals.accept(tournament_id=tournament.pk, player_id=each.pk, deal_id=deal.pk)
+        chops.accept(tournament_id=tournament.pk, player_id=each.pk, deal_id=deal.pk)
     expect(ann.dialog).to_contain_text("You finished 1st and won 150")
 
 
@@ -132,13 +132,13 @@ def test_everyone_at_the_table_can_follow_a_deal(visit):
     player, *others = register_players(tournament, 3)
     table = wait_for(lambda: entry_of(player).sitting).table
     ann, watcher = visit(player).open(table), visit(make_player()).open(table)
-    first = deals.propose(tournament_id=tournament.pk, player_id=others[0].pk, method="chips")
+    first = chops.propose(tournament_id=tournament.pk, player_id=others[0].pk, method="chips")
     expect(ann.page.locator(".tournament-bar")).to_contain_text("Deal proposed")
     send_away(others)
     play_until(ann, ann.button("No deal, play on").count)
     expect(ann.page).to_have_title(re.compile("^A deal is on offer"))
-    services.pause(actor=SYSTEM, tournament_id=tournament.pk)
-    deals.decline(tournament_id=tournament.pk, player_id=others[1].pk, deal_id=first.pk)
+    managing.pause(actor=SYSTEM, tournament_id=tournament.pk)
+    chops.decline(tournament_id=tournament.pk, player_id=others[1].pk, deal_id=first.pk)
     expect(watcher.banners).to_contain_text("There is no deal")
     expect(watcher.banners).not_to_contain_text("There is no deal")
 
@@ -154,7 +154,7 @@ def test_everyone_at_the_table_can_follow_a_deal(visit):
     )
     expect(ann.page).to_have_title(re.compile(f"^{tournament.name}"))
     for each in others:
-        deals.accept(tournament_id=tournament.pk, player_id=each.pk, deal_id=deals.open_deal(tournament).pk)
+        chops.accept(tournament_id=tournament.pk, player_id=each.pk, deal_id=Deal.open_in(tournament).pk)
     expect(watcher.page.get_by_role("link", name="See the results")).to_be_visible()
     assert "no deal" not in watcher.banners.inner_text()
 
@@ -173,7 +173,7 @@ def test_a_player_with_no_chips_left_declines_a_rebuy_and_re_enters(visit):
         return next((visitor for visitor in visitors if visitor.button("No, I'm out").count()), None)
 
     ann = wait_for(busted, 60)
-    with changing(table.pk):  # time enough on any machine
+    with lock_for_change(table.pk):  # time enough on any machine
         later = time.time() + 600
         Entry.objects.filter(player=ann.player).update(rebuy_by=later)
         Table.objects.filter(pk=table.pk).update(news=[[ann.player.pk, {"rebuy_by": int(later * 1000)}]])

@@ -21,7 +21,7 @@ from casino.ledger.models import ClosedDay, Entry, Folio
 from casino.membership.self_limits import set_limit
 from casino.offboarding import account_closing
 from casino.ops.audit.room import audit
-from tables import seating
+from tables.seats import seating
 from tests.casino.cashier.cage import adjust, at_work, count, redeem, return_cash, reverse, sell
 from tests.full_stack.test_races import race  # noqa: F401
 from tests.support.factories import make_player, make_staff, make_table

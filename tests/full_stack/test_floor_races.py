@@ -16,7 +16,7 @@ from gameplay.dealer.deadlines import Sweep
 from gameplay.models import PlayedHand
 from gameplay.realtime.protocol import Rejected
 from gameplay.runtime import store, voiding
-from tables.tournaments import director, notices
+from tables.tournaments.directing import director, notices
 from tables.tournaments.models import Tournament
 from tests.full_stack.test_races import race  # noqa: F401
 from tests.gameplay.conftest import clock, felt  # noqa: F401

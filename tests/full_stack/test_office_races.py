@@ -9,7 +9,7 @@ from casino.ledger import limits
 from casino.membership import administration
 from casino.membership.self_limits import set_limit
 from casino.players.models import Player
-from tables import seating
+from tables.seats import seating
 from tests.full_stack.test_races import race  # noqa: F401
 from tests.support.factories import make_player, make_staff, make_table
 

@@ -21,8 +21,8 @@ from gameplay import engine
 from gameplay.dealer.deadlines import Sweep
 from gameplay.realtime.protocol import Rejected
 from gameplay.runtime import services, store
-from tables import seating, settlement
 from tables.models import Sitting, Table
+from tables.seats import seating, settlement
 from tests.support.factories import make_player, make_table, seat_players
 from tests.support.live_room import wait_for
 
@@ -143,7 +143,7 @@ def test_one_of_two_players_gets_a_seat(race, monkeypatch, locked, loser):
             yield Table.objects.get(pk=table_id)
 
     if not locked:
-        monkeypatch.setattr(seating, "changing", unlocked)
+        monkeypatch.setattr(seating, "lock_for_change", unlocked)
     table, players = make_table(), [make_player(chips=500) for _ in range(2)]
     assert set(race(*[buy_in(table, each) for each in players], after=(seating, "_buy_in_range"))) == {None, loser}
     assert sorted(accounts.wallet_balance(each.pk) for each in players) == [0, 500]

@@ -11,9 +11,9 @@ from django.utils import timezone
 from casino.core.errors import Refused
 from casino.players.actors import SYSTEM
 from gameplay.runtime.services import call_dealer
-from tables import seating
 from tables.models import Table
 from tables.schedule import clock, dates, reservations
+from tables.seats import seating
 from tables.waitlist import clock as waitlists
 from tables.waitlist import services as waitlist
 from tables.waitlist.beat import Beat

@@ -16,12 +16,14 @@ from casino.players.actors import SYSTEM
 from gameplay import engine
 from gameplay.realtime.protocol import Rejected
 from gameplay.runtime import services, store
-from tables import settlement
 from tables.models import Sitting
+from tables.seats import settlement
 from tables.sweep import Sweep
-from tables.tournaments import director, entering, locks, money, rulings
-from tables.tournaments import services as staff
-from tables.tournaments.models import Entry
+from tables.tournaments.books import payments
+from tables.tournaments.directing import decisions, director
+from tables.tournaments.models import Entry, locks
+from tables.tournaments.services import entering
+from tables.tournaments.services import managing as staff
 from tests.full_stack.test_races import race  # noqa: F401
 from tests.support.factories import make_player, make_tournament, register_players
 
@@ -74,7 +76,7 @@ def test_a_doubled_payout_task_pays_once(race, unlock, locked):
     entering.unregister(tournament_id=tournament.pk, player_id=player.pk)
     if not locked:
         unlock()
-    assert race(director.pay_due, director.pay_due, after=(money, "_legs")) == [None, None]
+    assert race(director.pay_due, director.pay_due, after=(payments, "_legs")) == [None, None]
     tournament.refresh_from_db()
     assert (wallet_balance(player.pk), not tournament.fault, audit().ok) == (110, locked, locked)
 
@@ -82,7 +84,7 @@ def test_a_doubled_payout_task_pays_once(race, unlock, locked):
 def test_a_doubled_start_seats_everyone_once(race):
     tournament = make_tournament()
     register_players(tournament, 3)
-    assert race(partial(step, tournament), partial(step, tournament), after=(rulings, "decide")) == [None, None]
+    assert race(partial(step, tournament), partial(step, tournament), after=(decisions, "decide")) == [None, None]
     assert (Sitting.objects.count(), audit().problems) == (3, [])
 
 
@@ -97,9 +99,9 @@ def test_a_hand_does_not_wait_for_the_tournament(race):
 
     def hold():
         with locks.locked(tournament.pk):
-            money.owe([])
+            payments.owe([])
 
-    assert race(hold, last_fold, after=(money, "owe"), patience=lambda: False) == [None, None]
+    assert race(hold, last_fold, after=(payments, "owe"), patience=lambda: False) == [None, None]
     assert store.load(table).hand.over
 
 
@@ -109,9 +111,9 @@ def test_a_cancellation_counts_a_hand_wholly_or_not_at_all(race, hand_first):
     fold(table)()
     cancel = partial(staff.cancel, actor=SYSTEM, tournament_id=tournament.pk)
     if hand_first:
-        assert race(fold(table), cancel, after=(settlement, "settle_off_book")) == [None, None]
+        assert race(fold(table), cancel, after=(settlement, "settle_play_chips")) == [None, None]
     else:
-        assert race(cancel, fold(table), after=(rulings, "end")) == [None, Rejected]
+        assert race(cancel, fold(table), after=(decisions, "end")) == [None, Rejected]
     director.pay_due()
     assert sorted(wallet_balance(each.pk) for each in players) == ([209, 210, 211] if hand_first else [210] * 3)
     assert audit().problems == []
@@ -121,6 +123,6 @@ def test_a_rebuy_as_a_hand_ends_loses_no_chip(race):
     tournament, table, players = dealt(late_levels=1, rebuys=1, rebuy_price=100, rebuy_chips=500)
     fold(table)()
     rebuy = partial(entering.rebuy, tournament_id=tournament.pk, player_id=players[0].pk, key="k")
-    assert race(rebuy, fold(table), after=(money, "charge")) == [None, None]
+    assert race(rebuy, fold(table), after=(payments, "charge")) == [None, None]
     assert sum(seat.stack for seat in store.load(table).seats.values()) == 3500
     assert audit().problems == []

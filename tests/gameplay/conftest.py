@@ -13,7 +13,7 @@ from tests.support.factories import make_table, seat_players
 from tests.support.playing import play_from
 
 
-class Felt:
+class FieldTable:
     """A table in the database, under a clock that only the test moves."""
 
     def __init__(self, clock, stacks, wallet, **settings):
@@ -67,11 +67,11 @@ def clock(monkeypatch):
             return self.now
 
     clock = Clock()
-    for module in ("gameplay.runtime.services", "tables.seating", "tables.services"):
+    for module in ("gameplay.runtime.services", "tables.seats.seating", "tables.services"):
         monkeypatch.setattr(f"{module}.room_time", SimpleNamespace(time=clock.time, now=room_time.now))
     return clock
 
 
 @pytest.fixture
 def felt(db, clock):
-    return lambda stacks=(1000, 1000, 1000), wallet=0, **settings: Felt(clock, stacks, wallet, **settings)
+    return lambda stacks=(1000, 1000, 1000), wallet=0, **settings: FieldTable(clock, stacks, wallet, **settings)

@@ -18,7 +18,8 @@ from gameplay.models import Clock, PlayedHand
 from gameplay.runtime import services
 from tables.services import change_table
 from tables.sweep import Sweep
-from tables.tournaments import director, entering
+from tables.tournaments.directing import director
+from tables.tournaments.services import entering
 from tests.casino.accounting.api.calling import make_key
 from tests.casino.accounting.month import at, make_days, march
 from tests.casino.cashier.cage import sell

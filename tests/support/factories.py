@@ -6,10 +6,10 @@ from allauth.mfa.totp.internal import auth as totp
 from casino.cashier.services import sell_chips
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
-from tables import seating
+from tables.seats import seating
 from tables.services import open_table
-from tables.tournaments import entering
-from tables.tournaments import services as tournaments
+from tables.tournaments.services import entering
+from tables.tournaments.services import managing as tournaments
 
 PASSWORD = "correct horse battery"
 TOTP_SECRET = "A" * 32

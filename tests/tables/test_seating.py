@@ -8,8 +8,8 @@ from casino.core.errors import Refused
 from casino.ledger.accounts import wallet_balance
 from casino.players.actors import SYSTEM
 from gameplay.runtime.services import call_dealer
-from tables import seating
 from tables.models import Sitting
+from tables.seats import seating
 from tables.services import change_table, close_table
 from tests.support.factories import make_player, make_table, seat_players
 

@@ -12,7 +12,7 @@ from django.db.models import F, QuerySet
 
 from casino.ledger.models import Account, ClosedDay, Folio, Line
 from casino.room.models import Room
-from tables.settlement import hand_key
+from tables.seats.settlement import hand_key
 
 from .. import entries
 from ..rollup import balances

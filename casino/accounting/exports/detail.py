@@ -6,7 +6,7 @@ from functools import partial
 
 from casino.core.http.downloads import File
 from casino.players.models import Player
-from tables.tournaments.memos import with_names
+from tables.tournaments.books.memos import with_names
 
 from .. import entries
 from ..chart_of_accounts import HEADINGS

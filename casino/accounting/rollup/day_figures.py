@@ -16,7 +16,7 @@ from casino.room.models import LogEntry, Room
 from gameplay.models import PlayedHand
 from gameplay.phh.record import VARIANTS
 from tables.models import Table
-from tables.settlement import VOIDED
+from tables.seats.settlement import VOIDED
 from tables.tournaments.models import Tournament
 
 from . import balances

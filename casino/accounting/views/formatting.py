@@ -13,7 +13,7 @@ from casino.cashier.templatetags.cashier import MINUS
 from casino.ledger.models import Entry
 from casino.players.models import Player
 from casino.room.privacy import named
-from tables.tournaments.memos import with_names
+from tables.tournaments.books.memos import with_names
 
 FIGURES = ("count", "chips", "money")
 WIDE = 10  # columns. A wider sheet leaves out those in which no chips moved

@@ -11,8 +11,8 @@ from casino.players.roles import Can
 from gameplay.chat import announcements, selectors
 from tables.models import Drain, Table
 from tables.services import WAKE
-from tables.tournaments import services as tournaments
 from tables.tournaments.models import Tournament
+from tables.tournaments.services import managing as tournaments
 
 BANNER = "The room is stopping for maintenance. Hands in progress are played out, and every seat and chip is kept."
 

@@ -30,7 +30,7 @@ LEAST_SHARE = 0.6  # of all that they lost to anyone
 
 def flag_shared_addresses() -> None:
     """A group is flagged if it has a pair that no flag has yet, so a club's own Wi-Fi soon falls quiet."""
-    seated = Sitting.objects.current().in_earnest().filter(player__is_bot=False)
+    seated = Sitting.objects.current().exclude_practice().filter(player__is_bot=False)
     tables_of = defaultdict(list)
     for player_id, table_id, name in seated.values_list("player", "table", "table__name"):
         tables_of[player_id].append((table_id, name))

@@ -16,10 +16,9 @@ from casino.players.roles import Can
 from gameplay.history.selectors import open_disputes
 from gameplay.runtime.clock import seconds_since_sweep
 from tables.models import Sitting, Table
-from tables.selectors import tables
+from tables.selectors import count_at, tables
 from tables.tournaments.models import Tournament
 from tables.waitlist.models import Place
-from tables.waitlist.selectors import count_at
 
 from . import flags
 from .models import AuditRun, Watch
@@ -76,7 +75,7 @@ def headcount() -> dict[str, int]:
         frozen=Count("pk", filter=Q(status=Table.Status.FROZEN)),
         stalled=Count("pk", filter=overdue()),
     )
-    sittings = Sitting.objects.current().in_earnest()
+    sittings = Sitting.objects.current().exclude_practice()
     seated = sittings.aggregate(
         players=Count("player", distinct=True), bots=Count("player", distinct=True, filter=Q(player__is_bot=True))
     )

@@ -3,10 +3,8 @@ from typing import Any
 from django import forms
 
 from casino.core.http.forms import OnceForm, SearchForm, WholeNumberField
-from casino.ledger.services import MAX_AMOUNT
 from casino.membership.forms import AS_TYPED
-from casino.membership.self_limits import BREAKS, EXCLUSIONS
-from casino.players.models import Limit, Player
+from casino.players.models import Player
 from casino.players.roles import Role
 from casino.players.selectors import people
 from casino.room.models import Room
@@ -76,18 +74,3 @@ class IdForm(forms.Form):
 
 class NoteForm(OnceForm):
     text = forms.CharField(label="Add a note", max_length=2000, widget=forms.Textarea({"rows": 2}))
-
-
-class LimitsForm(forms.Form):
-    def __init__(self, data: Any, limits: list[Limit]) -> None:
-        super().__init__(data)
-        for limit in limits:
-            self.fields[limit.get_days_display().lower()] = WholeNumberField(
-                required=False,
-                max_value=MAX_AMOUNT,
-                initial=limit.looser_chips if limit.is_loosening else limit.in_force(),
-            )
-
-
-class AwayForm(forms.Form):
-    days = forms.TypedChoiceField(coerce=int, choices=BREAKS | EXCLUSIONS)

@@ -14,6 +14,7 @@ from casino.core.errors import NotAllowed, Refused
 from casino.core.http.pages import page_of
 from casino.ledger.accounts import wallet_balance
 from casino.ledger.selectors import statement
+from casino.lobby.selectors import limit_uses
 from casino.membership import administration
 from casino.membership.forms import DetailsForm
 from casino.membership.services import may_reset_password
@@ -104,7 +105,7 @@ def _page(request: PlayerRequest, player: Player, **typed: BaseForm) -> HttpResp
         "page": page_of(request, with_cash_outs(statement(player.pk))),
         "sittings": ended.order_by("-pk")[:RECENT],
         "notes": player.notes.select_related("author").order_by("-pk"),
-        "allowances": selectors.allowances(player),
+        "allowances": limit_uses(player),
         "neighbours": addresses.neighbours(player.pk)[:RECENT],
         "statuses": administration.open_statuses(player=player, actor=actor),
         "may_reset": may_reset_password(player=player, actor=actor),

@@ -14,10 +14,8 @@ from django.utils import timezone
 from django.utils.dateparse import parse_datetime
 from django.utils.formats import date_format
 
-from casino.cashier import purchases
-from casino.ledger import limits
 from casino.ledger.selectors import with_wallets
-from casino.players.models import Limit, Player
+from casino.players.models import Player
 from casino.players.selectors import people
 from casino.room import privacy
 from casino.room.models import LogEntry
@@ -35,25 +33,6 @@ def staff() -> QuerySet[Player]:
     """Each has `two_factor`."""
     authenticators = Authenticator.objects.filter(user=OuterRef("pk"), type=Authenticator.Type.TOTP)
     return people().exclude(role="").annotate(two_factor=Exists(authenticators))
-
-
-class Allowance(NamedTuple):
-    limit: Limit
-    bought: int
-    staked: int
-
-    @property
-    def used(self) -> int:
-        return max(self.bought, self.staked)
-
-
-def allowances(player: Player) -> list[Allowance]:
-    """One for each period, whether or not it has a limit."""
-    stored = {limit.days: limit for limit in player.limits.all()}
-    return [
-        Allowance(stored.get(days, Limit(days=days)), purchases.bought(player.pk, days), limits.staked(player.pk, days))
-        for days in Limit.Period
-    ]
 
 
 def log_entries(

@@ -11,7 +11,7 @@ from casino.ledger import audit as books
 from casino.ledger.models import Entry
 from gameplay.history import audit as hands
 from gameplay.runtime import audit as play
-from tables.tournaments import audit as tournaments
+from tables.tournaments.books import audit as tournaments
 
 MAX_PROBLEMS = 200
 

@@ -26,11 +26,12 @@ from casino.room.models import Notice, Room
 from gameplay.dealer.cash import Dealer
 from gameplay.dealer.deadlines import Sweep
 from gameplay.runtime.services import call_dealer
-from tables import seating
 from tables.models import Sitting, Table
-from tables.tournaments import director, entering
-from tables.tournaments import services as tournaments
+from tables.seats import seating
+from tables.tournaments.directing import director
 from tables.tournaments.models import Structure, Tournament
+from tables.tournaments.services import entering
+from tables.tournaments.services import managing as tournaments
 
 DAYS = 30
 STAY = 10  # days for which the bots keep their seats

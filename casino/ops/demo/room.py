@@ -13,8 +13,8 @@ from casino.ledger.accounts import wallet_balance
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from casino.players.roles import Role
-from tables import seating
 from tables.models import Sitting, Table
+from tables.seats import seating
 from tables.services import open_table
 
 from .history import Month

@@ -14,11 +14,11 @@ from casino.ledger.accounts import wallet_balance
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from casino.room.models import Room
-from tables import seating
 from tables.schedule import reservations, series
 from tables.schedule.models import Game, Series
-from tables.tournaments import entering
+from tables.seats import seating
 from tables.tournaments.models import Structure, Tournament
+from tables.tournaments.services import entering
 from tables.waitlist.models import Place
 
 REGULARS = ["Bicycle", "Broadway", "Gutshot", "Smooth"]

@@ -8,8 +8,8 @@ from django.db import transaction
 from casino.clock import room_time
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
-from tables.tournaments import entering, services
 from tables.tournaments.models import Structure, Tournament
+from tables.tournaments.services import entering, managing
 
 from .schedule import fund
 
@@ -39,8 +39,8 @@ def keep_open() -> None:
 @transaction.atomic
 def _open(settings: dict[str, Any], names: list[str]) -> None:
     structure = Structure.objects.filter(name=SPRINT).first()
-    structure = structure or services.save_structure(actor=SYSTEM, name=SPRINT, levels=LEVELS)
-    tournament = services.create(actor=SYSTEM, structure=structure, **PACE, **settings)
+    structure = structure or managing.save_structure(actor=SYSTEM, name=SPRINT, levels=LEVELS)
+    tournament = managing.create(actor=SYSTEM, structure=structure, **PACE, **settings)
     for name in names:
         bot = Player.objects.filter(username=name, is_bot=True).first() or Player.objects.create_user(name, is_bot=True)
         fund(bot, tournament.buy_in + tournament.fee)

@@ -38,3 +38,7 @@ class Deal(models.Model):
 
     def __str__(self) -> str:
         return f"Deal {self.pk}"
+
+    @classmethod
+    def open_in(cls, tournament: Tournament) -> "Deal | None":
+        return tournament.deals.filter(status=cls.Status.OPEN).first()

@@ -1,8 +1,8 @@
 from django.core.exceptions import ValidationError
 from django.db import models
 
-from .. import levels as structures
-from ..levels import Level
+from ..rules import levels as structures
+from ..rules.levels import Level
 
 
 def whole_numbers(values: object) -> bool:

@@ -9,9 +9,9 @@ from casino.ledger.services import MAX_AMOUNT
 from tables.lateness import MISSED
 from tables.models import Table, between
 
-from .. import levels as structures
-from .. import prizes as payouts
-from ..levels import Level
+from ..rules import levels as structures
+from ..rules import prizes as payouts
+from ..rules.levels import Level
 from .structures import Structure, whole_numbers
 
 MIN_ENTRIES, MAX_ENTRIES = 3, 10_000

@@ -4,11 +4,12 @@ from math import ceil
 from django import template
 
 from casino.ledger.models import Line
-from tables.tournaments import entrant_views, memos, pacing, selectors
+from tables.tournaments.books import memos
 from tables.tournaments.models import Entry, Tournament
+from tables.tournaments.pages import entrant_views, polling, selectors
 
 register = template.Library()
-register.filter(pacing.seconds_between_asks)
+register.filter(polling.seconds_between_asks)
 register.simple_tag(entrant_views.seats_of, name="tournament_seats_of")
 
 HISTORY_SHOWN = 10

@@ -14,9 +14,9 @@ from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from gameplay.models import Part, PlayedHand
 from gameplay.runtime.services import call_dealer
-from tables import seating
 from tables.models import Table
-from tables.tournaments import director
+from tables.seats import seating
+from tables.tournaments.directing import director
 from tables.tournaments.models import Tournament
 from tests.casino.accounting.month import at, cells, content, make_days, march, report
 from tests.casino.cashier.cage import adjust, count

@@ -12,8 +12,8 @@ from casino.ledger.accounts import wallet_balance
 from casino.ledger.models import HeldChips
 from casino.offboarding.account_closing import close_account
 from casino.ops.audit.room import audit
-from tables import seating
-from tables.tournaments import entering
+from tables.seats import seating
+from tables.tournaments.services import entering
 from tests.casino.cashier.cage import adjust, approve, browser_of, count, key, redeem, reverse, sell
 from tests.support.factories import make_player, make_staff, make_table, make_tournament
 

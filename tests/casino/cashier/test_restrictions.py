@@ -15,8 +15,8 @@ from casino.ledger.accounts import wallet_balance
 from casino.membership.self_limits import set_limit, step_away
 from casino.players.models import Player
 from gameplay.runtime.voiding import void_hand
-from tables import seating
-from tables.settlement import Outcome, settle_hand
+from tables.seats import seating
+from tables.seats.settlement import Outcome, settle_hand
 from tests.casino.cashier.cage import adjust, approve, browser_of, key, redeem, reverse, sell
 from tests.support.factories import make_player, make_table, seat_players
 from tests.support.playing import deal

@@ -12,8 +12,8 @@ from casino.ledger.models import Account, Entry
 from casino.ledger.services import transfer
 from casino.membership.self_limits import set_limit, step_away
 from casino.players.models import Player
-from tables import seating
-from tables.tournaments import entering
+from tables.seats import seating
+from tables.tournaments.services import entering
 from tests.support.factories import make_player, make_table, make_tournament
 
 pytestmark = pytest.mark.django_db

@@ -6,7 +6,7 @@ from casino.core.http.pages import PAGE_SIZE
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from tables.models import Table
-from tables.seating import sit
+from tables.seats.seating import sit
 from tables.services import close_table, freeze_table
 from tests.support.factories import make_player, make_staff, make_table, seat_players
 from tests.support.queries import statements

@@ -24,10 +24,10 @@ from casino.players.actors import SYSTEM
 from casino.room import privacy
 from gameplay.chat.services import say
 from gameplay.history import services as disputes
-from tables import seating
+from tables.seats import seating
 from tables.services import change_table
-from tables.tournaments import entering
-from tables.tournaments.memos import with_names
+from tables.tournaments.books.memos import with_names
+from tables.tournaments.services import entering
 from tests.casino.accounting.api.calling import Api, problem
 from tests.casino.cashier.cage import adjust, approve, at_work, correct_float, key, redeem, return_cash, sell
 from tests.support.factories import make_player, make_staff, make_table, make_tournament, register_players

@@ -9,7 +9,7 @@ from casino.players.models import Player
 from casino.room.models import LogEntry
 from gameplay.engine import Call, Declare, Draw, Fold, Raise
 from gameplay.runtime import services, store
-from tables import seating
+from tables.seats import seating
 from tests.support.factories import make_staff, make_table, seat_players
 from tests.support.playing import deal
 

@@ -8,8 +8,8 @@ from gameplay import engine
 from gameplay.dealer.deadlines import STAND_UP_SECONDS
 from gameplay.engine import Call, Declare, Draw, Fold, Raise, Street
 from gameplay.realtime.protocol import Rejected
-from tables import seating
 from tables.models import Table
+from tables.seats import seating
 from tables.services import change_table, close_table
 from tests.support.factories import make_player
 from tests.support.playing import play_from

@@ -14,8 +14,8 @@ from gameplay.runtime import services
 from gameplay.runtime.restoring import change_decks
 from gameplay.runtime.voiding import void_hand
 from harness.clients import Seeder
-from tables import seating
 from tables.models import Table
+from tables.seats import seating
 from tables.services import freeze_table
 from tests.support.factories import make_player, make_staff, make_table, seat_players
 from tests.support.table_client import passive, play_hand

@@ -25,10 +25,10 @@ from gameplay.practice.views import LADDER
 from gameplay.realtime.coaching import handle_coach
 from gameplay.realtime.protocol import Rejected
 from gameplay.runtime import services, store
-from tables import off_book, seating
 from tables.models import Sitting, Table
-from tables.services import changing, freeze_table
-from tables.tournaments import entering
+from tables.seats import play_chips, seating
+from tables.services import freeze_table, lock_for_change
+from tables.tournaments.services import entering
 from tests.casino.cashier.cage import at_work
 from tests.support.factories import make_player, make_staff, make_table, make_tournament, seat_players
 
@@ -88,13 +88,13 @@ def test_hands_are_dealt_at_once_and_counted_but_never_booked(clock, game):
     practice.until(lambda state: state.hand_number == 4, passive)
     assert not Entry.objects.exists() and not Account.objects.exists()
     assert audit().problems == []
-    with changing(practice.table.pk) as table:
+    with lock_for_change(practice.table.pk) as table:
         table.sittings.filter(seat=2).update(brought=F("brought") + 7)  # it may have been given fresh chips
     assert "-7 chips unexplained" in " ".join(audit().problems)
 
 
 def test_whoever_runs_out_gets_fresh_chips(practice):
-    with changing(practice.table.pk) as table:
+    with lock_for_change(practice.table.pk) as table:
         table.sittings.update(stack=5, brought=5)  # all-in on the ante, so at least one loses everything
     over = practice.until(lambda state: state.hand and not all(seat.stack for seat in state.seats.values()), passive)
     after = practice.until(lambda state: state.hand_number > over.hand_number)
@@ -104,8 +104,8 @@ def test_whoever_runs_out_gets_fresh_chips(practice):
 
 
 def test_the_person_too_is_dealt_in_again(practice):
-    with changing(practice.table.pk) as table:
-        off_book.add_chips(sitting_id=table.sittings.get(seat=1).pk, amount=1 - CHIPS)
+    with lock_for_change(practice.table.pk) as table:
+        play_chips.add_chips(sitting_id=table.sittings.get(seat=1).pk, amount=1 - CHIPS)
     fold = {"first_bet": engine.Fold(), "second_bet": engine.Fold()}
     over = practice.until(lambda state: not state.seats[1].stack, lambda hand: fold.get(hand.street) or passive(hand))
     after = practice.until(lambda state: state.hand_number > over.hand_number)

@@ -11,9 +11,9 @@ from casino.ops.audit.room import audit
 from gameplay.dealer.state import encode
 from gameplay.models import Clock
 from gameplay.runtime import store
-from tables import seating
 from tables.models import Table
-from tables.services import changing
+from tables.seats import seating
+from tables.services import lock_for_change
 from tests.support.factories import make_player, make_table, seat_players
 from tests.support.live_room import cookie_for, wait_for
 from tests.support.table_client import open_socket, play_hand
@@ -183,7 +183,7 @@ def test_an_outage_is_not_charged_to_the_time_bank(connect):
     table = make_table(pause_seconds=0, turn_seconds=20, time_bank_seconds=600)
     player = seat_players(table, [500] * 3)[1]
     wait_for(lambda: store.load(table.pk).hand)
-    with changing(table.pk):
+    with lock_for_change(table.pk):
         state = store.load(table.pk)
         Table.objects.filter(pk=table.pk).update(state=encode(replace(state, turn_began=state.turn_began - 300)))
     wait_for(lambda: Table.objects.get(pk=table.pk).due_at)  # the clock has no more to do here for minutes

@@ -8,7 +8,7 @@ from casino.players.actors import SYSTEM
 from gameplay.realtime import protocol, seat_requests
 from gameplay.runtime import store
 from tables.models import Sitting
-from tables.seating import STAKES
+from tables.seats.seating import STAKES
 from tables.services import change_table
 from tests.support.factories import make_player
 

@@ -7,7 +7,7 @@ from casino.players.models import Player
 from gameplay.models import Clock, Pulse
 from gameplay.runtime import clock as room_clock
 from gameplay.runtime import tasks
-from tables import seating
+from tables.seats import seating
 
 
 def test_an_outage_gives_the_turn_its_lost_time_back_once(felt, clock):

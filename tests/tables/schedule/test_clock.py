@@ -12,16 +12,17 @@ from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from gameplay.runtime.services import call_dealer
 from gameplay.runtime.tasks import keep_schedule
-from tables import seating
 from tables.models import Table
 from tables.schedule import clock, dates, series
 from tables.schedule.models import Series
 from tables.schedule.tournaments import remind
+from tables.seats import seating
 from tables.services import freeze_table, thaw_table
 from tables.sweep import Sweep
-from tables.tournaments import director, entering
-from tables.tournaments import services as tournaments
+from tables.tournaments.directing import director
 from tables.tournaments.models import Tournament
+from tables.tournaments.services import entering
+from tables.tournaments.services import managing as tournaments
 from tables.waitlist import services as waitlist
 from tests.support.factories import make_player, make_tournament, register_players
 from tests.support.queries import statements

@@ -3,8 +3,8 @@ from casino.ops.demo import schedule as demo
 from casino.players.actors import SYSTEM
 from tables.schedule import selectors
 from tables.schedule.models import Game
-from tables.tournaments import services as tournaments
 from tables.tournaments.models import Structure
+from tables.tournaments.services import managing as tournaments
 
 
 def test_the_demos_week_is_full_and_its_bots_turn_up_months_later(time, settings):

@@ -11,8 +11,8 @@ from icalendar import Calendar
 from casino.players.actors import SYSTEM
 from tables.schedule import dates, ical
 from tables.schedule.models import Series
-from tables.tournaments import entering
-from tables.tournaments import services as tournaments
+from tables.tournaments.services import entering
+from tables.tournaments.services import managing as tournaments
 from tests.support.factories import make_player, make_staff
 from tests.support.schedules import fresh, games_of, make_series, reserve
 

@@ -5,7 +5,7 @@ from casino.players.actors import SYSTEM
 from casino.room.models import LogEntry
 from tables.schedule.tournaments import delete_structure
 from tables.tournaments.models import Structure
-from tables.tournaments.services import save_structure
+from tables.tournaments.services.managing import save_structure
 from tests.support.factories import make_staff, make_tournament
 from tests.support.schedules import make_series
 

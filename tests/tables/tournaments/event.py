@@ -21,8 +21,8 @@ from gameplay.fairness import DeckQueue
 from gameplay.runtime import services, store
 from tables.models import Sitting, Table
 from tables.sweep import Sweep
-from tables.tournaments import director
-from tables.tournaments import services as staff
+from tables.tournaments.directing import director
+from tables.tournaments.services import managing as staff
 from tests.support.factories import make_tournament, register_players
 
 serial = count(1)
@@ -33,7 +33,7 @@ class Event:
 
     def __init__(self, monkeypatch, players, wallet=0, **settings):
         self.now, self.lost, self.rng = float(int(time.time())), {}, Random(0)
-        for module in ("gameplay.runtime.services", "tables.seating", "tables.services"):
+        for module in ("gameplay.runtime.services", "tables.seats.seating", "tables.services"):
             monkeypatch.setattr(f"{module}.room_time", SimpleNamespace(time=lambda: self.now, now=room_time.now))
         monkeypatch.setattr(timezone, "now", lambda: datetime.fromtimestamp(self.now, UTC))
         monkeypatch.setattr(director, "lots", self.rng)

@@ -4,8 +4,8 @@ import pytest
 from django.apps import apps
 
 from casino.core.errors import Refused
-from tables.tournaments.deals import accept, decline, propose
 from tables.tournaments.models import Deal
+from tables.tournaments.services.chops import accept, decline, propose
 
 
 @pytest.fixture

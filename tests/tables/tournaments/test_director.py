@@ -6,19 +6,20 @@ from casino.backoffice.floor.selectors import floor_tables
 from casino.core.errors import Refused
 from casino.ledger import accounts
 from casino.ledger.models import Entry as Booked
+from casino.lobby.selectors import lobby_tables
 from casino.ops.audit.room import audit
 from casino.players.actors import SYSTEM
 from casino.room.models import Notice
 from gameplay import engine
 from gameplay.runtime import services, store
 from gameplay.runtime.voiding import void_hand
-from tables import seating, selectors
 from tables import services as tables
 from tables.models import Drain, Sitting, Table
+from tables.seats import seating
 from tables.sweep import Sweep
-from tables.tournaments import director
-from tables.tournaments import services as staff
+from tables.tournaments.directing import director
 from tables.tournaments.models import Payout, Tournament
+from tables.tournaments.services import managing as staff
 from tests.support.factories import make_player, make_staff, make_tournament, register_players
 
 
@@ -218,7 +219,7 @@ def test_a_stale_or_doubled_step_changes_nothing(event):
 def test_a_step_that_dies_halfway_leaves_nothing_behind(event, monkeypatch):
     event = event(7, seats=4)
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
-        patch.setattr(director.money, "award_places", lambda tournament: exit())
+        patch.setattr(director.payments, "award_places", lambda tournament: exit())
         event.start()
     assert (event.tournament.status, Table.objects.count()) == ("registering", 0)
     assert event.start().sizes == [3, 4]
@@ -228,7 +229,7 @@ def test_a_payment_that_dies_halfway_is_made_once(event, monkeypatch):
     event = event().start()
     event.knock_out(*event.players)
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
-        patch.setattr(director.money, "notify", lambda *args, **options: exit())
+        patch.setattr(director.payments, "notify", lambda *args, **options: exit())
         director.pay_due()
     assert accounts.wallet_balance(event.players[0].pk) == 0
     assert event.wallets() == [300, 0, 0]
@@ -282,7 +283,7 @@ def test_a_table_whose_count_is_wrong_freezes_alone(event):
 def test_its_tables_are_out_of_reach_of_the_cash_game(event):
     event = event(wallet=1000).start()
     [table], ann, stranger = event.tables, event.players[0], make_player(chips=1000)
-    assert not selectors.lobby_tables().exists()
+    assert not lobby_tables().exists()
     assert not floor_tables().exists()
     for attempt in (
         lambda: seating.sit(table_id=table, player_id=stranger.pk, seat=8, amount=0, key="k"),

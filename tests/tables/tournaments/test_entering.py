@@ -8,8 +8,8 @@ from casino.ledger import accounts
 from casino.ledger.models import Entry as Booked
 from casino.players.models import Limit, Player
 from casino.room.models import Notice
-from tables.tournaments import director
-from tables.tournaments.entering import add_on, decline_rebuy, rebuy, register, unregister
+from tables.tournaments.directing import director
+from tables.tournaments.services.entering import add_on, decline_rebuy, rebuy, register, unregister
 from tests.support.factories import make_player
 
 REBUYS = {"late_levels": 1, "rebuys": 2, "rebuy_price": 50, "rebuy_chips": 700, "wallet": 200}

@@ -4,12 +4,14 @@ from random import Random
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tables.tournaments.field import Entrant, Felt, Field
+from tables.tournaments.rules.field import Entrant, Field, FieldTable
 
 
 def field_of(sizes, seats=8, newcomers=0, running=()):
     tables = [
-        Felt(n, n, set(range(1, size + 1)), [Entrant(0, 0, 100, seat) for seat in range(1, size + 1)], n not in running)
+        FieldTable(
+            n, n, set(range(1, size + 1)), [Entrant(0, 0, 100, seat) for seat in range(1, size + 1)], n not in running
+        )
         for n, size in enumerate(sizes, 1)
     ]
     return Field(seats, tables, [Entrant(n, n, 100) for n in range(newcomers)], len(sizes))

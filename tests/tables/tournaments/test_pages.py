@@ -15,9 +15,10 @@ from django.utils.html import strip_tags
 
 from casino.ledger.accounts import wallet_balance
 from casino.players.actors import SYSTEM
-from tables.tournaments import pacing, services
-from tables.tournaments.leaderboard import Leaderboard
 from tables.tournaments.models import Deal, Tournament
+from tables.tournaments.pages import polling
+from tables.tournaments.pages.leaderboard import Leaderboard
+from tables.tournaments.services import managing
 from tests.support.factories import make_player, make_staff, make_tournament, register_players
 
 pytestmark = pytest.mark.django_db
@@ -99,7 +100,7 @@ def test_the_lobby_says_why_the_clock_called_it_off(event, players, seconds, why
 def test_registering_is_refused_on_terms_that_have_changed(change, cost):
     tournament, player = make_tournament(), make_player(chips=2000)
     stale = Reader(player, tournament).look()
-    services.change(actor=SYSTEM, tournament_id=tournament.pk, **change)
+    managing.change(actor=SYSTEM, tournament_id=tournament.pk, **change)
     assert f"nothing was done. It now costs {cost:,} for" in stale.press("register")
     assert (wallet_balance(player.pk), tournament.entries.count()) == (2000, 0)
     assert "You are registered" in Reader(player, tournament).press("register")
@@ -109,7 +110,7 @@ def test_registering_is_refused_on_terms_that_have_changed(change, cost):
 def test_a_freeroll_that_has_been_given_a_price_charges_nothing():
     tournament, player = make_tournament(buy_in=0, fee=0), make_player(chips=500)
     stale = Reader(player, tournament).look()
-    services.change(actor=SYSTEM, tournament_id=tournament.pk, buy_in=100)
+    managing.change(actor=SYSTEM, tournament_id=tournament.pk, buy_in=100)
     assert "It now costs 100" in stale.press("register")
     assert wallet_balance(player.pk) == 500
 
@@ -235,7 +236,7 @@ def test_every_page_knows_of_a_seat_to_come(event):
 
 
 def test_a_large_field_asks_less_often():
-    assert [pacing.seconds_between_asks(Tournament(remaining=size)) for size in (9, 200, 2000)] == [3, 10, 60]
+    assert [polling.seconds_between_asks(Tournament(remaining=size)) for size in (9, 200, 2000)] == [3, 10, 60]
 
 
 def finish(running):

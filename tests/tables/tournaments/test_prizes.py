@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tables.tournaments import prizes
+from tables.tournaments.rules import prizes
 
 pools = st.integers(0, 10**12)
 stacks = st.lists(st.integers(1, 10**7), min_size=1, max_size=6)

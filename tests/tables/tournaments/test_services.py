@@ -10,12 +10,12 @@ from casino.ledger import accounts
 from casino.players.actors import SYSTEM
 from casino.room.models import LogEntry, Notice
 from gameplay.runtime import store
-from tables import seating
 from tables.models import Table
+from tables.seats import seating
 from tables.services import freeze_table
-from tables.tournaments import services
-from tables.tournaments.entering import register
 from tables.tournaments.models import Structure, Tournament
+from tables.tournaments.services import managing
+from tables.tournaments.services.entering import register
 from tests.support.factories import make_staff, make_tournament, register_players
 
 pytestmark = pytest.mark.django_db
@@ -37,7 +37,7 @@ pytestmark = pytest.mark.django_db
 )
 def test_a_bad_structure_is_refused(levels, message):
     with pytest.raises(ValidationError, match=message):
-        services.save_structure(actor=SYSTEM, name="Bad", levels=levels)
+        managing.save_structure(actor=SYSTEM, name="Bad", levels=levels)
     assert not Structure.objects.filter(name="Bad").exists()
 
 
@@ -69,21 +69,21 @@ def test_bad_settings_are_refused(settings, message):
 
 def test_editing_a_structure_leaves_published_tournaments_alone():
     tournament = make_tournament()
-    services.save_structure(actor=SYSTEM, structure_id=tournament.structure_id, name="New", levels=[(99, 99, 99)])
-    assert services.change(actor=SYSTEM, tournament_id=tournament.pk, name="Renamed").stakes.ante == 10
+    managing.save_structure(actor=SYSTEM, structure_id=tournament.structure_id, name="New", levels=[(99, 99, 99)])
+    assert managing.change(actor=SYSTEM, tournament_id=tournament.pk, name="Renamed").stakes.ante == 10
 
 
 def test_entrants_are_told_a_new_start_in_their_own_time():
     start = datetime(timezone.now().year + 1, 1, 15, 20, tzinfo=ZoneInfo("UTC"))
     tournament = make_tournament(name="Cup", starts_at=start - timedelta(hours=1), max_entries=9)
     players = [register_players(tournament, 1, time_zone=zone)[0] for zone in ("America/Los_Angeles", "Europe/Paris")]
-    services.change(actor=SYSTEM, tournament_id=tournament.pk, starts_at=start)
+    managing.change(actor=SYSTEM, tournament_id=tournament.pk, starts_at=start)
     assert [player.notices.latest("pk").text for player in players] == [
         f"Cup has a new start time: {start:%A} 15 January at {hour}:00." for hour in (12, 21)
     ]
-    services.change(actor=SYSTEM, tournament_id=tournament.pk, starts_at=start + timedelta(hours=1), guarantee=500)
+    managing.change(actor=SYSTEM, tournament_id=tournament.pk, starts_at=start + timedelta(hours=1), guarantee=500)
     assert "at 13:00. The terms of Cup have changed." in players[0].notices.latest("pk").text
-    services.change(actor=SYSTEM, tournament_id=tournament.pk, starts_at=None)
+    managing.change(actor=SYSTEM, tournament_id=tournament.pk, starts_at=None)
     assert players[0].notices.latest("pk").text.endswith("It now starts when it is full.")
 
 
@@ -106,9 +106,9 @@ def test_every_action_needs_the_role_and_is_logged_once(event):
     actions = {"pause": {}, "resume": {}, "remove": {"player_id": event.players[0].pk}, "cancel": {}}
     for count, (name, arguments) in enumerate(actions.items(), 1):
         with pytest.raises(NotAllowed):
-            getattr(services, name)(actor=cashier, tournament_id=event.id, **arguments)
+            getattr(managing, name)(actor=cashier, tournament_id=event.id, **arguments)
         for _ in range(2):
-            getattr(services, name)(actor=floor, tournament_id=event.id, why="Testing", **arguments)
+            getattr(managing, name)(actor=floor, tournament_id=event.id, why="Testing", **arguments)
         assert logged.filter(actor=floor).count() == count
     event.wait(0).check()
 
@@ -210,5 +210,5 @@ def test_a_finished_tournament_cannot_be_cancelled_or_paused(event):
 def test_entrants_are_told_when_the_terms_change(db, change, told):
     tournament = make_tournament(guarantee=5000)
     [entrant] = register_players(tournament, 1)
-    services.change(actor=SYSTEM, tournament_id=tournament.pk, **change)
+    managing.change(actor=SYSTEM, tournament_id=tournament.pk, **change)
     assert entrant.notices.filter(text__contains="You can unregister").count() == told

@@ -13,9 +13,9 @@ from django.db import connection
 
 from gameplay import engine
 from harness.simulation import Simulation, simulate
-from tables.tournaments import field as balancing
-from tables.tournaments import prizes
 from tables.tournaments.models import Structure, Tournament
+from tables.tournaments.rules import field as balancing
+from tables.tournaments.rules import prizes
 
 STACK = 1000
 

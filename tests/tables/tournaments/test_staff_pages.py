@@ -12,10 +12,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from casino.room.models import LogEntry, Room
-from tables.tournaments.forms import SharesField, TournamentForm
-from tables.tournaments.levels import MAX_SECONDS, Level
 from tables.tournaments.models import Structure, Tournament
-from tables.tournaments.structure_forms import StructureForm
+from tables.tournaments.pages.forms import SharesField, TournamentForm
+from tables.tournaments.pages.structure_forms import StructureForm
+from tables.tournaments.rules.levels import MAX_SECONDS, Level
 from tests.support.factories import make_player, make_staff, make_tournament, register_players
 
 NEXT_YEAR = timezone.now().year + 1

@@ -10,7 +10,7 @@ from casino.players.models import Player
 from gameplay.dealer.visibility import view_for
 from gameplay.runtime import store
 from gameplay.runtime.services import call_dealer
-from tables import seating
+from tables.seats import seating
 from tables.services import change_table, close_table, freeze_table, thaw_table
 from tables.waitlist import clock, services
 from tables.waitlist.beat import Beat

@@ -21,7 +21,7 @@ from gameplay.runtime.voiding import void_hand
 from tables import services
 from tables.models import Table
 from tables.selectors import tables
-from tables.tournaments import services as tournaments
+from tables.tournaments.services import managing as tournaments
 
 # Each action's service, the argument that takes the form's subject if it has one, and what to say afterwards.
 Order = tuple[Callable[..., None], str, str]

@@ -10,8 +10,8 @@ from casino.accounting.api.models import Scope
 from casino.accounting.webhooks.models import Delivery, Webhook, new_secret
 from casino.ledger import journal
 from casino.players.actors import SYSTEM
-from tables.tournaments.director import pay_due
-from tables.tournaments.services import cancel
+from tables.tournaments.directing.director import pay_due
+from tables.tournaments.services.managing import cancel
 from tests.casino.cashier import cage
 from tests.support.factories import make_player, make_table, make_tournament, register_players, seat_players
 from tests.support.playing import drawing, play

@@ -24,7 +24,7 @@ from casino.ledger import journal
 from casino.ledger.models import ClosedDay
 from casino.players.actors import SYSTEM
 from casino.room.models import Event, LogEntry, Room
-from tables.tournaments.director import pay_due
+from tables.tournaments.directing.director import pay_due
 from tests.casino.cashier import cage
 from tests.support.factories import make_player
 from tests.support.schedules import told

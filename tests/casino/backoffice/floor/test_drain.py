@@ -9,13 +9,13 @@ from casino.room.models import LogEntry
 from gameplay.dealer.deadlines import Sweep
 from gameplay.runtime import services, store
 from gameplay.runtime.voiding import void_hand
-from tables import seating
 from tables.models import Table
 from tables.schedule import clock as schedule
 from tables.schedule import reservations
+from tables.seats import seating
 from tables.services import pause_table
-from tables.tournaments import director
-from tables.tournaments import services as tournaments
+from tables.tournaments.directing import director
+from tables.tournaments.services import managing as tournaments
 from tables.waitlist import clock as waitlists
 from tables.waitlist import services as waitlist
 from tables.waitlist.beat import Beat

@@ -20,8 +20,9 @@ from gameplay.chat.models import Line
 from gameplay.chat.services import set_floor_mute
 from gameplay.realtime.protocol import Rejected
 from gameplay.runtime.voiding import void_hand
-from tables import seating, services
+from tables import services
 from tables.models import Sitting, Table
+from tables.seats import seating
 from tests.support.factories import make_player, make_staff, make_table
 
 

@@ -11,7 +11,7 @@ from gameplay.runtime import clock, store
 from gameplay.runtime.services import call_dealer
 from tables.models import Table
 from tables.services import freeze_table
-from tables.tournaments import director
+from tables.tournaments.directing import director
 from tables.tournaments.models import Tournament
 from tables.waitlist import services as waitlist
 from tests.support.factories import make_player, make_staff, make_table, make_tournament, register_players, seat_players

@@ -24,8 +24,8 @@ from casino.players.actors import SYSTEM
 from casino.room.models import LogEntry, Notice, Room
 from gameplay import engine
 from gameplay.models import PlayedHand
-from tables import seating
 from tables.models import Sitting
+from tables.seats import seating
 from tests.support.factories import make_player, make_table, seat_players
 from tests.support.playing import folding, play
 

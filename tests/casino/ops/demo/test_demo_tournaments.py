@@ -2,8 +2,9 @@ import time
 
 from casino.ops.demo.tournaments import keep_open
 from tables.sweep import Sweep
-from tables.tournaments import director, entering
+from tables.tournaments.directing import director
 from tables.tournaments.models import Entry, Tournament
+from tables.tournaments.services import entering
 from tests.support.factories import make_player
 
 

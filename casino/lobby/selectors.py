@@ -1,0 +1,67 @@
+"""What the players' pages show."""
+
+from typing import NamedTuple
+
+from django.db.models import F, Prefetch, QuerySet
+
+from casino.cashier import purchases
+from casino.ledger import limits
+from casino.ledger.models import Line
+from casino.players.models import Invitation, Limit, Player
+from tables.models import Sitting, Table
+from tables.selectors import count_at, tables
+from tables.waitlist.models import Place
+
+
+def lobby_tables(*, q: str = "", game: str = "", free: bool = False) -> QuerySet[Table]:
+    """Each also has `seated`, its sittings, `held`, its held seats, `waiting` and `spare`, the seats anyone may take.
+
+    The order ignores them all, so that no table moves under a finger.
+    """
+    found = tables(q=q).filter(status=Table.Status.OPEN, kind=Table.Kind.CASH)
+    found = found.annotate(
+        waiting=count_at(Place.objects.waiting(), table="pk"),
+        spare=F("seats") - F("taken") - count_at(Place.objects.all(), table="pk"),
+    )
+    if game:
+        found = found.filter(game=game)
+    if free:
+        found = found.filter(spare__gt=0)
+    sittings = Sitting.objects.current().select_related("player").order_by("seat")
+    return found.order_by("ante", "pk").prefetch_related(
+        Prefetch("sittings", sittings, to_attr="seated"), Prefetch("places", Place.objects.held(), to_attr="held")
+    )
+
+
+def is_newcomer(player: Player) -> bool:
+    """Whether the player has never sat at a real table, and so is offered practice first."""
+    return not player.is_staff and not player.sittings.exclude_practice().exists()
+
+
+def first_steps(manager: Player) -> dict[str, bool] | None:
+    """What a new room's manager has done so far, or None once it is everything."""
+    done = {
+        "opened": Table.objects.exclude(kind=Table.Kind.PRACTICE).exists(),
+        "invited": Invitation.objects.exists() or Player.objects.filter(is_bot=False).exclude(pk=manager.pk).exists(),
+        "sold": Line.objects.filter(account__code="cage").exists(),
+    }
+    return None if all(done.values()) else done
+
+
+class LimitUse(NamedTuple):
+    limit: Limit
+    bought: int
+    staked: int
+
+    @property
+    def used(self) -> int:
+        return max(self.bought, self.staked)
+
+
+def limit_uses(player: Player) -> list[LimitUse]:
+    """One for each period, whether or not it has a limit."""
+    stored = {limit.days: limit for limit in player.limits.all()}
+    return [
+        LimitUse(stored.get(days, Limit(days=days)), purchases.bought(player.pk, days), limits.staked(player.pk, days))
+        for days in Limit.Period
+    ]

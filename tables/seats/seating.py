@@ -1,0 +1,160 @@
+"""What players do with their seats. `key` names a request that moves chips, so that a repeat does nothing."""
+
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from casino.clock import room_time
+from casino.core.errors import Refused
+from casino.core.shown_terms import Terms, require_unchanged
+from casino.ledger import accounts, limits
+from casino.ledger.models import Entry
+from casino.ledger.services import transfer
+from tables.models import Sitting, Table
+from tables.services import lock_for_change, require_cash, require_open, require_undrained
+from tables.waitlist import line
+
+RETURN_WINDOW = timedelta(hours=1)  # whoever returns within it brings back the stack they left with
+STAKES = ("game", "ante", "min_bet", "rake_basis_points", "rake_cap")
+
+
+class Quote(NamedTuple):
+    """What a player may buy in or top up for. `most` is below `least` when they cannot."""
+
+    wallet: int
+    least: int
+    most: int
+
+
+def quote(*, table_id: int, player_id: int) -> Quote:
+    table = Table.objects.defer("state").get(pk=table_id)
+    require_cash(table)
+    sitting = table.sittings.current().filter(player_id=player_id).first()
+    least, most = _top_up_range(table, sitting) if sitting else _buy_in_range(table, player_id)
+    wallet = accounts.wallet_balance(player_id)
+    return Quote(wallet, least, min(most, wallet))
+
+
+def sit(*, table_id: int, player_id: int, seat: int, amount: int, key: str, shown: Terms | None = None) -> None:
+    key = f"buy-in:{table_id}:{player_id}:{key}"
+    with lock_for_change(table_id) as table:
+        if Entry.objects.filter(key=key).exists():
+            return
+        require_cash(table)
+        require_open(table)
+        require_undrained()
+        _require_stakes(table, shown)
+        if _recent(table, player_id).filter(removed=True).exists():
+            raise Refused("The floor removed you from this table less than an hour ago.")
+        taken = dict(table.sittings.current().values_list("seat", "player_id"))
+        if player_id in taken.values():
+            raise Refused("You already have a seat at this table.")
+        if not 1 <= seat <= table.seats:
+            raise Refused(f"This table has seats 1 to {table.seats}.")
+        if seat in taken:
+            raise Refused(f"Seat {seat} is taken.")
+        line.admit(table, player_id, seat)
+        least, most = _buy_in_range(table, player_id)
+        if table.min_buy_in <= amount < least:
+            raise Refused(f"You left this table with {least:,} chips less than an hour ago, and must bring them back.")
+        if not least <= amount <= most:
+            raise Refused(f"The buy-in is from {least:,} to {most:,} chips.")
+        account = accounts.stack(table_id, player_id)
+        sitting = Sitting.objects.create(table=table, player_id=player_id, seat=seat, account=account, stack=amount)
+        _bring_chips(sitting, table, amount, Entry.Kind.BUY_IN, key)
+
+
+def top_up(*, table_id: int, player_id: int, amount: int, key: str, shown: Terms | None = None) -> None:
+    """The chips leave the wallet now. A hand in progress is played without them."""
+    key = f"top-up:{table_id}:{player_id}:{key}"
+    with lock_for_change(table_id) as table:
+        if Entry.objects.filter(key=key).exists():
+            return
+        require_cash(table)
+        require_open(table)
+        _require_stakes(table, shown)
+        sitting = _sitting(table, player_id)
+        least, most = _top_up_range(table, sitting)
+        if most < least:
+            raise Refused(f"You cannot top up beyond the maximum buy-in of {table.max_buy_in:,} chips.")
+        if not least <= amount <= most:
+            raise Refused(f"You can add from {least:,} to {most:,} chips.")
+        _bring_chips(sitting, table, amount, Entry.Kind.TOP_UP, key)
+        if not sitting.stack:
+            sitting.status, sitting.sat_out_at = Sitting.Status.PLAYING, None
+        sitting.stack += amount
+        sitting.save(update_fields=["stack", "status", "sat_out_at"])
+
+
+def sit_out(*, table_id: int, player_id: int) -> None:
+    with lock_for_change(table_id) as table:
+        sitting = _sitting(table, player_id)
+        if sitting.status == Sitting.Status.PLAYING:
+            sitting.status, sitting.sat_out_at = Sitting.Status.SITTING_OUT, room_time.time()
+            sitting.save(update_fields=["status", "sat_out_at"])
+
+
+def come_back(*, table_id: int, player_id: int) -> None:
+    """Also takes back a request to leave."""
+    with lock_for_change(table_id) as table:
+        sitting = _sitting(table, player_id)
+        limits.admit(player_id=player_id)
+        if table.kind == Table.Kind.TOURNAMENT and (sitting.status == Sitting.Status.LEAVING or not sitting.stack):
+            raise Refused("You are out of this tournament.")
+        if not sitting.stack:
+            raise Refused("You have no chips at this table. Top up to play on.")
+        if sitting.status != Sitting.Status.PLAYING:
+            sitting.status, sitting.sat_out_at, sitting.timeouts = Sitting.Status.PLAYING, None, 0
+            sitting.save(update_fields=["status", "sat_out_at", "timeouts"])
+
+
+def leave(*, table_id: int, player_id: int) -> None:
+    """The dealer returns the stack as soon as the player is in no hand. A tournament's player is only absent."""
+    with lock_for_change(table_id) as table:
+        sittings = table.sittings.current().filter(player_id=player_id)
+        if table.kind == Table.Kind.TOURNAMENT:
+            sittings.filter(status=Sitting.Status.PLAYING).update(status=Sitting.Status.SITTING_OUT)
+        else:
+            sittings.update(status=Sitting.Status.LEAVING)
+
+
+def _require_stakes(table: Table, shown: Terms | None) -> None:
+    stakes = f"an ante of {table.ante:,} and a minimum bet of {table.min_bet:,}"
+    in_words = f"It is now {table.get_game_display()}, with {stakes}. Rake: {table.rake_in_words.lower()}."
+    require_unchanged(shown, {name: getattr(table, name) for name in STAKES}, in_words)
+
+
+def _recent(table: Table, player_id: int) -> QuerySet[Sitting]:
+    return table.sittings.filter(player_id=player_id, ended_at__gt=room_time.now() - RETURN_WINDOW)
+
+
+def _buy_in_range(table: Table, player_id: int) -> tuple[int, int]:
+    left_with = _recent(table, player_id).values_list("stack", flat=True).order_by("pk").last() or 0
+    return max(table.min_buy_in, left_with), max(table.max_buy_in, left_with)
+
+
+def _top_up_range(table: Table, sitting: Sitting) -> tuple[int, int]:
+    """A player with no chips left buys in afresh."""
+    return 1 if sitting.stack else table.min_buy_in, max(table.max_buy_in - sitting.stack, 0)
+
+
+def _bring_chips(sitting: Sitting, table: Table, amount: int, kind: Entry.Kind, key: str) -> None:
+    assert sitting.account
+    transfer(
+        key=key,
+        kind=kind,
+        source=accounts.wallet(sitting.player_id),
+        target=sitting.account,
+        amount=amount,
+        actor_id=sitting.player_id,
+        memo=Table.memo_for(table.pk),
+    )
+
+
+def _sitting(table: Table, player_id: int) -> Sitting:
+    if not (sitting := table.sittings.current().filter(player_id=player_id).first()):
+        raise Refused("You have no seat at this table.")
+    if sitting.removed:
+        raise Refused("The floor has removed you from this table.")
+    return sitting

@@ -1,0 +1,126 @@
+"""Proving each tournament: its pool against the books, its chips in play, its places and its prizes."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+
+from casino.core.progress import progress
+from casino.ledger.models import Line
+from tables.models import Sitting
+from tables.tournaments.models import Deal, Entry, Payout, Purchase, Tournament
+from tables.tournaments.rules import prizes
+
+
+def problems() -> Iterator[str]:
+    for tournament in progress(Tournament.objects.order_by("pk"), "Proving tournaments"):
+        for problem in Proof(tournament).problems():
+            yield f"Tournament {tournament.pk}: {problem}"
+
+
+class Proof:
+    def __init__(self, tournament: Tournament) -> None:
+        self.tournament = tournament
+        self.entries = {entry.pk: entry for entry in tournament.entries.select_related("sitting").order_by("pk")}
+        self.purchases = list(Purchase.objects.filter(entry__tournament=tournament))
+        self.payouts = list(Payout.objects.filter(entry__tournament=tournament))
+        self.placed = sorted((each for each in self.entries.values() if each.place), key=lambda each: each.place or 0)
+
+    def problems(self) -> Iterator[str]:
+        if self.tournament.fault:
+            yield f"it is stopped: {self.tournament.fault}"
+        for check in (self._books, self._pool, self._chips, self._places, self._prizes):
+            yield from check()
+
+    def _books(self) -> Iterator[str]:
+        """The ledger holds its purchases, its overlay and the payouts marked paid, and nothing else."""
+        tournament = self.tournament
+        pool, fees, overlay = (f"{name}:{tournament.pk}" for name in ("pool", "fees", "overlay"))
+        moves = [(each.key, each.entry_id, each.price, each.fee) for each in self.purchases]
+        moves += [(each.key, each.entry_id, -each.amount, -each.fee) for each in self.payouts if each.paid_at]
+        expected = set()
+        for key, entry_id, price, fee in moves:
+            wallet = f"wallet:{self.entries[entry_id].player_id}"
+            expected |= {(key, pool, price), (key, fees, fee), (key, wallet, -price - fee)}
+        if tournament.final_prizes is not None:
+            added = tournament.pool - tournament.collected
+            expected |= {(overlay, pool, added), (overlay, overlay, -added)}
+        keys = Line.objects.filter(account__code__in=[pool, fees, overlay]).values("entry")
+        posted = set(Line.objects.filter(entry__in=keys).values_list("entry", "account__code", "amount"))
+        for disputed in sorted({str(key) for key, _, amount in expected ^ posted if amount}):
+            yield f"the books and its records disagree about {disputed}."
+
+    def _pool(self) -> Iterator[str]:
+        tournament = self.tournament
+        counted = {pk for pk, entry in self.entries.items() if entry.status != Entry.Status.WITHDRAWN}
+        collected = sum(each.price for each in self.purchases if each.entry_id in counted)
+        if (tournament.entry_count, tournament.collected) != (len(counted), collected):
+            yield f"{len(counted):,} entries have paid {collected:,} chips into its pool, which is not what it shows."
+        if tournament.final_prizes is not None:
+            if tournament.final_prizes != prizes.prize_list(tournament.pool, len(counted), tournament.shares):
+                yield f"its prizes are not its payout table's shares of the pool of {tournament.pool:,}."
+            awarded = sum(each.amount for each in self.payouts if each.entry_id in counted)
+            if tournament.status in Tournament.OVER and awarded != tournament.pool:
+                yield f"it has awarded {awarded:,} chips from a pool of {tournament.pool:,}."
+
+    def _chips(self) -> Iterator[str]:
+        """Hands only pass chips round a table, so what players brought to their seats must be what they bought."""
+        sittings = list(Sitting.objects.filter(table__in_tournament__tournament=self.tournament))
+        latest = {entry.sitting_id for entry in self.entries.values()}
+        unexplained: Counter[int] = Counter()
+        for sitting in sittings:
+            unexplained[sitting.player_id] += sitting.brought - (0 if sitting.pk in latest else sitting.stack)
+        for purchase in self.purchases:
+            if (entry := self.entries[purchase.entry_id]).sitting_id:
+                unexplained[entry.player_id] -= purchase.chips
+        for player_id, chips in unexplained.items():
+            if chips:
+                yield f"player {player_id} was given {chips:+,} chips besides those bought."
+        seated = [sitting for sitting in sittings if sitting.ended_at is None]
+        if (in_play := sum(sitting.stack for sitting in seated)) != self.tournament.chips:
+            yield f"its tables hold {in_play:,} chips, and should hold {self.tournament.chips:,}."
+        playing = {each.sitting_id for each in self.entries.values() if each.status == Entry.Status.PLAYING}
+        if playing != {sitting.pk for sitting in seated}:
+            yield "those seated are not exactly those playing."
+
+    def _places(self) -> Iterator[str]:
+        unplaced = Counter(entry.status for entry in self.entries.values() if not entry.place)
+        live = unplaced[Entry.Status.PLAYING]
+        left_in = self.tournament.status in Tournament.OVER and (live or unplaced[Entry.Status.WAITING])
+        if unplaced[Entry.Status.OUT] or left_in or live != self.tournament.remaining:
+            yield "an entry is neither placed nor counted as still in."
+        expected = live + 1
+        for place, tied in groupby(entry.place for entry in self.placed):
+            if place != expected:
+                yield f"place {place} is given where place {expected} should be."
+                return
+            expected += len(list(tied))
+
+    def _prizes(self) -> Iterator[str]:
+        """What each entry is owed, worked out again."""
+        shares, fee = self._shares()
+        due = {pk: (share, fee.get(pk, 0)) for pk, share in shares.items()}
+        for purchase in self.purchases:
+            if self.entries[purchase.entry_id].status == Entry.Status.WITHDRAWN:
+                due[purchase.entry_id] = (purchase.price, purchase.fee)
+        owed = {payout.entry_id: (payout.amount, payout.fee) for payout in self.payouts}
+        for pk, entry in self.entries.items():
+            if owed.get(pk, (0, 0)) != due.get(pk, (0, 0)) or (entry.prize or 0) != shares.get(pk, 0):
+                yield f"entry {pk} has not been given the {sum(due.get(pk, (0, 0))):,} chips that it is due."
+
+    def _shares(self) -> tuple[dict[int, int], dict[int, int]]:
+        """Of the pool and of the fees, by entry."""
+        tournament, ladder = self.tournament, self.tournament.final_prizes or []
+        by_place = prizes.won(ladder, [entry.place or 0 for entry in self.placed])
+        shares = {entry.pk: share for entry, share in zip(self.placed, by_place, strict=True)}
+        stacks = {
+            entry.pk: entry.sitting.stack
+            for entry in self.placed
+            if entry.sitting and entry.sitting.stack and (entry.place == 1 or not entry.removed)
+        }
+        fees = {}
+        if stacks and tournament.status == Tournament.Status.CANCELLED:
+            shares |= zip(stacks, prizes.on_cancelling(ladder, list(stacks.values())), strict=True)
+            fees = {} if prizes.in_the_money(ladder, len(stacks)) else dict.fromkeys(stacks, tournament.fee)
+        elif len(stacks) > 1 and (deal := tournament.deals.filter(status=Deal.Status.AGREED).first()):
+            shares |= zip(stacks, prizes.deal(deal.method, ladder, list(stacks.values())), strict=True)
+        return shares, fees

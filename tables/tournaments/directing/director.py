@@ -1,0 +1,214 @@
+"""The director runs a tournament one step at a time. A step that is late, lost or doubled does no harm."""
+
+import logging
+import random
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+
+from django.db import transaction
+from django.db.models import F
+
+from casino.clock import room_time
+from casino.core.db import sql
+from casino.core.errors import UNAVAILABLE, FailedCheck, describe
+from casino.notifications.outbox import notify_all
+from casino.players.models import Player
+from casino.players.roles import Can
+from casino.players.selectors import staff_who
+from tables.lateness import MISSED, is_missed
+from tables.models import Drain
+from tables.sweep import Sweep
+from tables.tournaments.books import payments
+from tables.tournaments.models import Deal, Entry, Payout, Tournament
+from tables.tournaments.models.locks import locked
+from tables.tournaments.rules import prizes
+from tables.tournaments.rules.field import Field
+
+from . import decisions, finishing, level_clock, notices, store
+
+logger = logging.getLogger(__name__)
+
+CALM_SECONDS = 5  # after an outage, before the tables are told of the time given back
+DEAL_SECONDS = 120  # to answer
+PAYOUT_BATCH = 200
+
+lots = random.SystemRandom()
+
+
+def due_ids(sweep: Sweep) -> list[int]:
+    """Those with a deadline past, lost time to have back, or a dealer who waits."""
+    rows = sql.select(
+        "SELECT id FROM tournaments_tournament WHERE status IN ('registering', 'running', 'paused') AND fault = '' "
+        "AND (due_at <= %s OR (status <> 'registering' AND lost_seconds < %s) OR id IN (SELECT tournament_id "
+        "FROM tables_table t JOIN tournaments_tournamenttable n ON n.table_id = t.id WHERE t.calls_house))",
+        [sweep.now, sweep.lost_seconds],
+    )
+    return [pk for (pk,) in rows]
+
+
+def direct(tournament_id: int, sweep: Sweep) -> None:
+    """If the tournament is locked, this step is left to the next sweep."""
+    with _stopping_on_failure(tournament_id), transaction.atomic():
+        free = Tournament.objects.select_for_update(no_key=True, skip_locked=True)
+        if not (tournament := free.filter(pk=tournament_id, fault="").exclude(status__in=Tournament.OVER).first()):
+            return
+        if tournament.status == Tournament.Status.REGISTERING:
+            _start_if_due(tournament, sweep)
+        if tournament.status in Tournament.UNDER_WAY:
+            _step(tournament, sweep)
+        tournament.save()
+
+
+def pay_due() -> None:
+    """Each payout has its own transaction. Those of a tournament that has failed a check wait for the floor."""
+    due = Payout.objects.filter(paid_at=None, entry__tournament__fault="").order_by("due_at")
+    for pk, tournament_id in due.values_list("pk", "entry__tournament")[:PAYOUT_BATCH]:
+        with _stopping_on_failure(tournament_id), locked(tournament_id) as tournament:
+            if payout := due.filter(pk=pk).select_related("entry").first():
+                payments.pay(tournament, payout)
+
+
+def withdraw_the_kept_out() -> None:
+    """Refunds registered players who may not play any more. Once seated, they are merely absent."""
+    entries = Entry.objects.filter(tournament__status=Tournament.Status.REGISTERING, status=Entry.Status.WAITING)
+    for tournament_id in set(entries.filter(player__in=Player.objects.kept_out()).values_list("tournament", flat=True)):
+        with _stopping_on_failure(tournament_id), locked(tournament_id) as tournament:
+            _withdraw_kept_out(tournament)
+            tournament.save()
+
+
+def _withdraw_kept_out(tournament: Tournament) -> None:
+    if tournament.status == Tournament.Status.REGISTERING:
+        payments.withdraw(tournament, tournament.entries.filter(player__in=Player.objects.kept_out()))
+
+
+def _start_if_due(tournament: Tournament, sweep: Sweep) -> None:
+    now = datetime.fromtimestamp(sweep.now, UTC)
+    if tournament.starts_at and is_missed(tournament.starts_at, now):
+        tournament.called_off = Tournament.CalledOff.LATE
+        finishing.cancel(tournament, MISSED)
+        return
+    if tournament.starts_by(now):
+        if Drain.objects.exists():
+            tournament.due_at = sweep.now + 1
+            return
+        _withdraw_kept_out(tournament)
+    if not tournament.starts_by(now):
+        tournament.due_at = tournament.starts_at.timestamp() if tournament.starts_at else None
+    elif tournament.entry_count < tournament.min_entries:
+        tournament.called_off = Tournament.CalledOff.SHORT
+        finishing.cancel(
+            tournament, f"It had {tournament.entry_count} of the {tournament.min_entries} entries it needed."
+        )
+    else:
+        tournament.status, tournament.started_at = Tournament.Status.RUNNING, room_time.now()
+        tournament.lost_seconds = sweep.lost_seconds
+        level_clock.set_to(tournament, level=1)
+        notices.tell_entrants(tournament, f"{tournament} has started. Take your seat.", "started", mail=False)
+
+
+def _step(tournament: Tournament, sweep: Sweep) -> None:
+    was_away = sweep.lost_seconds > tournament.lost_seconds
+    if was_away:
+        _give_back_lost_time(tournament, sweep)
+    was_open = tournament.registration_open
+    deal = _deal_on_offer(tournament, sweep.now)
+    field = store.load(tournament)
+    if field.chips != tournament.chips:
+        raise FailedCheck(f"Its tables hold {field.chips:,} chips, and should hold {tournament.chips:,}.")
+    if was_away:
+        decisions.repeat_offers(field, sweep.now)
+    decisions.decide(tournament, field, sweep.now, lots, dealing=deal is not None)
+    if deal and field.tables and field.stopped:
+        _put_deal(tournament, field, deal, sweep.now)
+    if was_open and not tournament.registration_open:
+        payments.book_overlay(tournament)
+    _announce(tournament, deal, sweep)
+    store.save(tournament, field)
+    if field.placed or was_open:
+        payments.award_places(tournament)
+    if tournament.status == Tournament.Status.FINISHED:
+        finishing.wind_up(tournament)
+    else:
+        tournament.due_at = _next_deadline(tournament, field, deal, sweep)
+
+
+def _give_back_lost_time(tournament: Tournament, sweep: Sweep) -> None:
+    if tournament.running_since is not None:
+        tournament.running_since += sweep.lost_since(tournament.running_since, tournament.lost_seconds)
+    lost = sweep.lost_seconds - tournament.lost_seconds
+    if tournament.rebuys:
+        tournament.entries.filter(status=Entry.Status.PLAYING, rebuy_by__gt=0).update(rebuy_by=F("rebuy_by") + lost)
+    tournament.deals.filter(status=Deal.Status.OPEN).update(expires_at=F("expires_at") + lost)
+    tournament.lost_seconds = sweep.lost_seconds
+
+
+def _deal_on_offer(tournament: Tournament, now: float) -> Deal | None:
+    deal = Deal.open_in(tournament) if tournament.remaining <= tournament.seats else None
+    if deal and deal.expires_at and deal.expires_at <= now and len(deal.accepted) < len(deal.shares):
+        finishing.drop_deal(tournament)
+        return None
+    return deal
+
+
+def _put_deal(tournament: Tournament, field: Field, deal: Deal, now: float) -> None:
+    if not deal.shares:
+        _put_figures(deal, tournament, field, now)
+    if set(deal.accepted) == {entrant.entry_id for entrant in field.standings()}:
+        deal.status = Deal.Status.AGREED
+        decisions.end(tournament, field, Tournament.Status.FINISHED)
+        payments.award({entry_id: share for entry_id, _, share in deal.shares})
+    deal.save()
+
+
+def _put_figures(deal: Deal, tournament: Tournament, field: Field, now: float) -> None:
+    """Once the table has stopped. Bots agree to anything."""
+    entrants = field.standings()
+    shares = prizes.deal(deal.method, tournament.prizes, [entrant.stack for entrant in entrants])
+    deal.shares = [[each.entry_id, each.stack, share] for each, share in zip(entrants, shares, strict=True)]
+    bots = Entry.objects.filter(pk__in=[each.entry_id for each in entrants], player__is_bot=True)
+    deal.accepted, deal.expires_at = list(bots.values_list("pk", flat=True)), now + DEAL_SECONDS
+
+
+def _announce(tournament: Tournament, deal: Deal | None, sweep: Sweep) -> None:
+    """Gives every table the stakes and the state of play, when these have changed."""
+    notice = notices.notice(tournament, deal)
+    changes = {name for name in notice.keys() | tournament.notice if notice.get(name) != tournament.notice.get(name)}
+    if changes == {"ends"} and sweep.now < sweep.lost_until + CALM_SECONDS:
+        return  # a room that is struggling should not also wake every table
+    if changes:
+        notices.post(tournament, notice)
+
+
+def _next_deadline(tournament: Tournament, field: Field, deal: Deal | None, sweep: Sweep) -> float | None:
+    waits = [entrant.rebuy_by for table in field.tables for entrant in table.entrants]
+    waits += [deal.expires_at if deal else None, sweep.lost_until + CALM_SECONDS]
+    ahead = [time for time in waits if time and time > sweep.now]
+    return min([*ahead, tournament.clock_ends] if tournament.clock_ends else ahead, default=None)
+
+
+@contextmanager
+def _stopping_on_failure(tournament_id: int) -> Iterator[None]:
+    try:
+        yield
+    except UNAVAILABLE:
+        raise
+    except Exception as error:
+        reason = describe(error)
+        logger.error("Tournament %s is stopped: %s", tournament_id, reason)
+        _stop(tournament_id, reason)
+
+
+def _stop(tournament_id: int, reason: str) -> None:
+    """Its tables play out their hands and wait, and the floor is told."""
+    with locked(tournament_id) as tournament:
+        now = room_time.now()
+        tournament.fault = reason[:200]
+        level_clock.stop(tournament, now.timestamp())
+        store.tables_of(tournament).update(stop_after=0)
+        notices.post(tournament, notices.notice(tournament))
+        tournament.save()
+        floor = staff_who(Can.RUN_TOURNAMENTS)
+        text = f"{tournament} has failed a check and is stopped: {tournament.fault}"
+        notify_all(floor, text, tournament.get_absolute_url(), key=f"fault:{tournament.pk}:{now.timestamp()}")

@@ -1,0 +1,53 @@
+"""How a tournament ends. Each runs with it locked, and the caller saves it."""
+
+from math import inf
+
+from casino.clock import room_time
+from casino.notifications import events
+from tables.models import Table
+from tables.tournaments.books import payments
+from tables.tournaments.models import Deal, Payout, Tournament
+from tables.tournaments.rules import prizes
+
+from . import decisions, notices, store
+
+
+def cancel(tournament: Tournament, reason: str = "") -> None:
+    notices.tell_entrants(tournament, f"{tournament} is cancelled. {reason}".strip(), "cancelled")
+    payments.withdraw(tournament, tournament.entries.all())
+    if tournament.status in Tournament.UNDER_WAY:
+        _share_out(tournament)
+    tournament.status = Tournament.Status.CANCELLED
+    wind_up(tournament)
+
+
+def wind_up(tournament: Tournament) -> None:
+    """The one place where a tournament is finished or cancelled, with all its places and payouts decided."""
+    drop_deal(tournament)
+    tournament.ended_at, tournament.due_at = room_time.now(), None
+    facts = {"id": tournament.pk, "status": tournament.status, "entry_count": tournament.entry_count}
+    events.emit(events.Kind.TOURNAMENT, **facts)
+
+
+def drop_deal(tournament: Tournament) -> None:
+    tournament.deals.filter(status=Deal.Status.OPEN).update(status=Deal.Status.LAPSED)
+
+
+def _share_out(tournament: Tournament) -> None:
+    """Calls off the hands in progress. A sitting's stack is what it was when its hand began."""
+    store.tables_of(tournament).update(stopped_after=0)
+    field = store.load(tournament)
+    if tournament.registration_open:
+        decisions.close_registration(tournament)
+        payments.book_overlay(tournament)
+    decisions.place_busted(tournament, field, now=inf)
+    stacks = {entrant.entry_id: entrant.stack for entrant in field.standings()}
+    shares = prizes.on_cancelling(tournament.prizes, list(stacks.values()))
+    fee = 0 if prizes.in_the_money(tournament.prizes, len(stacks)) else tournament.fee
+    payments.award(dict(zip(stacks, shares, strict=True)), Payout.Kind.REFUND, fee)
+    decisions.end(tournament, field, Tournament.Status.CANCELLED)
+    notices.post(tournament, notices.notice(tournament))
+    store.save(tournament, field)
+    frozen = [table.table_id for table in field.broken if table.frozen]
+    Table.objects.filter(pk__in=frozen).update(status=Table.Status.CLOSED)  # their dealers cannot be trusted to close
+    payments.award_places(tournament)

@@ -1,0 +1,58 @@
+"""What a tournament tells its tables and its entrants."""
+
+from collections.abc import Callable
+from datetime import datetime, tzinfo
+from itertools import groupby
+from typing import Any
+
+from casino.notifications.outbox import notify_all
+from tables.services import WAKE
+from tables.tournaments.models import Deal, Entry, Tournament
+
+from . import store
+
+
+def notice(tournament: Tournament, deal: Deal | None = None) -> dict[str, Any]:
+    """The `tournament` of docs/protocol.md. It holds nothing that a hand changes, since every table has a copy."""
+    following, late = tournament.next_stakes, tournament.registration_open
+    fields = {
+        "id": tournament.pk,
+        "name": tournament.name,
+        "status": "paused" if tournament.fault and tournament.status not in Tournament.OVER else str(tournament.status),
+        "level": tournament.level,
+        "next_ante": following.ante,
+        "next_min_bet": following.min_bet,
+        "ends": tournament.clock_ends and int(tournament.clock_ends * 1000),
+        "on_break": tournament.on_break,
+        "hand_for_hand": tournament.hand_for_hand,
+        "final_table": not late and 0 < tournament.remaining <= tournament.seats,
+        "rebuys": late and tournament.rebuys > 0,
+        "add_on": tournament.add_on_open,
+        "deal": deal and tournament.status not in Tournament.OVER and deal.pk,
+    }
+    return {name: value for name, value in fields.items() if value}
+
+
+def post(tournament: Tournament, notice: dict[str, Any]) -> None:
+    """Gives every table the notice, and the stakes for its next hand."""
+    tournament.notice, stakes = notice, tournament.stakes
+    store.tables_of(tournament).update(notice=notice, ante=stakes.ante, min_bet=stakes.min_bet, **WAKE)
+
+
+def tell_entrants(tournament: Tournament, text: str, event: str, *, mail: bool = True) -> None:
+    players = tournament.entries.filter(status__in=Entry.LIVE).values_list("player", flat=True)
+    notify_all(list(players), text, tournament.get_absolute_url(), key=f"tournament:{tournament.pk}:{event}", mail=mail)
+
+
+def tell_of_start(tournament: Tournament, start: datetime, text: Callable[[str], str], key: str) -> None:
+    """Tells those registered. `text` is given the start, in words and in each reader's own time."""
+    entries = tournament.entries.filter(status=Entry.Status.WAITING).select_related("player")
+    for _, neighbours in groupby(entries.order_by("player__time_zone"), lambda entry: entry.player.time_zone):
+        players = [entry.player for entry in neighbours]
+        news = text(in_words(start, players[0].zone))
+        notify_all([each.pk for each in players], news, tournament.get_absolute_url(), key=key)
+
+
+def in_words(at: datetime, zone: tzinfo) -> str:
+    local = at.astimezone(zone)
+    return f"{local:%A} {local.day} {local:%B} at {local:%H:%M}"

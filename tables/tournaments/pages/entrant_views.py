@@ -1,0 +1,152 @@
+"""What an entrant does, from the lobby or from the table, and what their pages ask in the background."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.forms import Form
+from django.http import Http404, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from casino.clock import room_time
+from casino.core.errors import Refused
+from casino.core.http.forms import OnceForm
+from casino.core.shown_terms import INCOMPLETE, TermsForm
+from casino.ledger.accounts import wallet_balance
+from casino.players.access import PlayerRequest
+from tables.tournaments.models import Entry, Purchase, Tournament
+from tables.tournaments.services import chops, entering
+
+from . import selectors
+from .forms import DealAnswerForm
+from .polling import seconds_between_asks, seconds_until_seated
+
+
+@require_POST
+def act(request: PlayerRequest, tournament_id: int, action: str) -> HttpResponse:
+    """The table page asks for JSON, and the lobby is led back to itself."""
+    tournament = get_object_or_404(Tournament, pk=tournament_id)
+    try:
+        refused, outcome = False, _perform(request, tournament, action)
+    except Refused as refusal:
+        refused, outcome = True, str(refusal)
+    if not request.accepts("text/html"):
+        return JsonResponse({"refused": refused, "message": outcome})
+    messages.add_message(request, messages.ERROR if refused else messages.SUCCESS, outcome)
+    return redirect(tournament.get_absolute_url() + ("#registered" if action == "register" and not refused else ""))
+
+
+def _perform(request: PlayerRequest, tournament: Tournament, action: str) -> str:
+    who: dict[str, Any] = {"tournament_id": tournament.pk, "player_id": request.user.pk}
+    match action:
+        case "register":
+            if entering.register(**who, **_purchase(request)).status not in Entry.LIVE:
+                raise Refused("That page was out of date, so nothing was done.")
+            return "You are registered. Keep any page of the room open, and it will take you to your table."
+        case "unregister":
+            entering.unregister(**who)
+            return "You are no longer registered. Whatever you paid is on its way back to your wallet."
+        case "rebuy":
+            entering.rebuy(**who, **_purchase(request))
+            return f"Your rebuy of {tournament.rebuy_chips:,} chips plays from the next hand."
+        case "add-on":
+            entering.add_on(**who, **_purchase(request))
+            return f"Your add-on of {tournament.add_on_chips:,} chips plays from the next hand."
+        case "no-rebuy":
+            entering.decline_rebuy(**who)
+            return "You have declined the rebuy."
+        case "propose":
+            chops.propose(**who, method=request.POST.get("method", ""))
+            return "Your deal is proposed. Its figures come when the hand in progress is over."
+        case "accept":
+            chops.accept(
+                **who, deal_id=_field(request, DealAnswerForm, "deal"), shown=_field(request, TermsForm, "shown")
+            )
+            return "You have accepted the deal."
+        case "decline":
+            chops.decline(**who, deal_id=_field(request, DealAnswerForm, "deal"))
+            return "There is no deal. Play goes on."
+    raise Http404
+
+
+def _purchase(request: PlayerRequest) -> dict[str, Any]:
+    return {"key": _field(request, OnceForm, "key"), "shown": _field(request, TermsForm, "shown")}
+
+
+def _field(request: PlayerRequest, form_class: type[Form], name: str) -> Any:
+    if not (form := form_class(request.POST)).is_valid():
+        raise Refused(INCOMPLETE)
+    return form.cleaned_data[name]
+
+
+def standing(request: PlayerRequest, tournament_id: int) -> HttpResponse:
+    """For the table page: whatever changes too often to be told to every table."""
+    tournament = get_object_or_404(Tournament, pk=tournament_id)
+    own = selectors.Standing(tournament, request.user.pk)
+    answer: dict[str, Any] = {
+        "ask_in": seconds_between_asks(tournament),
+        "status": tournament.status,
+        "open": tournament.registration_open,
+        "entries": tournament.entry_count,
+        "remaining": tournament.remaining,
+        "paid": len(tournament.prizes),
+        "pool": tournament.pool,
+        "state": own.state,
+        "key": OnceForm()["key"].value(),
+        "offers": _offers(own),
+    }
+    if answer["offers"]:
+        answer["wallet"] = wallet_balance(request.user.pk)
+    if (entry := own.entry) and own.state == Entry.Status.OUT:
+        payout = getattr(entry, "payout", None)
+        answer |= {"place": entry.place, "removed": entry.removed, "won": payout and payout.amount + payout.fee}
+        answer["in_wallet"] = bool(payout and payout.paid_at)
+    elif entry and entry.sitting:
+        answer |= {"place": own.rank, "table": reverse("table", args=[entry.sitting.table_id])}
+        answer["may_propose"] = not own.why_not_propose
+    if deal := own.deal:
+        shares = [
+            {"name": each.entry.player.username, "stack": each.stack, "prize": each.prize, "accepted": each.accepted}
+            | {"yours": each.entry == entry, "terms": each.terms}
+            for each in own.shares
+        ]
+        ends = deal.expires_at and deal.expires_at * 1000
+        answer["deal"] = {"id": deal.pk, "method": deal.get_method_display(), "shares": shares, "ends": ends}
+    return JsonResponse(answer)
+
+
+def _offers(own: selectors.Standing) -> dict[str, dict[str, Any]]:
+    """What the player has still to buy, by its action, and why they cannot just now."""
+    tournament, offers = own.tournament, {}
+    if not (entry := own.entry) or not tournament.registration_open:
+        return {}
+    if own.state == Entry.Status.OUT and not own.why_not_register:
+        offers["register"] = (own.offers[Purchase.Kind.ENTRY], "")
+    if own.state == Entry.Status.PLAYING and entry.rebuys < tournament.rebuys:
+        offers["rebuy"] = (own.offers[Purchase.Kind.REBUY], own.why_not_rebuy)
+    if own.state == Entry.Status.PLAYING and tournament.add_on_chips and not entry.added_on:
+        offers["add-on"] = (own.offers[Purchase.Kind.ADD_ON], own.why_not_add_on)
+    return {
+        name: {"price": offer.cost, "chips": offer.chips, "terms": offer.terms, "why_not": why_not}
+        for name, (offer, why_not) in offers.items()
+    }
+
+
+def seats(request: PlayerRequest) -> HttpResponse:
+    return JsonResponse(seats_of(request.user.pk))
+
+
+def seats_of(player_id: int) -> dict[str, Any]:
+    """For seat_redirect.js: the player's tournament seats, and when to ask again if they wait for one."""
+    entries, now = list(selectors.live_entries(player_id)), room_time.now()
+    waits = [seconds_until_seated(entry.tournament, now) for entry in entries if not entry.sitting]
+    return {
+        "ask_in": min(waits, default=None),
+        "seats": [
+            {"entry": entry.pk, "name": entry.tournament.name, "lobby": entry.tournament.get_absolute_url()}
+            | {"table": reverse("table", args=[entry.sitting.table_id])}
+            for entry in entries
+            if entry.sitting
+        ],
+    }

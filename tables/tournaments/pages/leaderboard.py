@@ -1,0 +1,54 @@
+"""Players ranked by their finishes."""
+
+from datetime import datetime
+from typing import Any
+
+from django.db.models import Count, Exists, F, FloatField, OuterRef, Q, Sum, Window
+from django.db.models.functions import Cast, Floor, Rank, Sqrt
+
+from tables.tournaments.models import Entry, Tournament
+
+
+class Leaderboard:
+    """A finish scores 10 x the square root of entries / place. Only a player's last entry in a tournament scores.
+
+    It is read a slice at a time, since only the ranking needs every player.
+    """
+
+    def __init__(self, since: datetime | None = None, before: datetime | None = None) -> None:
+        self.finishes = Entry.objects.filter(tournament__status=Tournament.Status.FINISHED, place__isnull=False)
+        if since:
+            self.finishes = self.finishes.filter(tournament__ended_at__gte=since)
+        if before:
+            self.finishes = self.finishes.filter(tournament__ended_at__lt=before)
+
+    def __len__(self) -> int:
+        return int(self.finishes.aggregate(players=Count("player", distinct=True))["players"])
+
+    def __getitem__(self, places: slice) -> list[dict[str, Any]]:
+        ranks = self._ranks(places)
+        theirs = self.finishes.filter(player__in=ranks)
+        records = theirs.values("player", name=F("player__username"), bot=F("player__is_bot")).annotate(
+            played=Count("tournament", distinct=True),
+            wins=Count("pk", filter=Q(place=1)),
+            cashes=Count("pk", filter=Q(prize__gt=0)),
+            won=Sum("prize", default=0),
+        )
+        by_player = {record["player"]: dict(record) for record in records}
+        return [by_player[player] | ranked for player, ranked in ranks.items()]
+
+    def _ranks(self, places: slice) -> dict[int, dict[str, Any]]:
+        own = Entry.objects.filter(tournament=OuterRef("tournament"), player=OuterRef("player"))
+        is_last = Q(tournament__re_entries=0) | ~Exists(own.filter(pk__gt=OuterRef("pk"), place__isnull=False))
+        # All in floats, which add and sort far more quickly than the decimals that Round and Sum would give.
+        points = Floor(10 * Sqrt(Cast("tournament__entry_count", FloatField()) / F("place")) + 0.5)
+        sums = (
+            self.finishes.filter(is_last)
+            .values("player")
+            .annotate(
+                points=Sum(points, filter=Q(removed=False), default=0.0),
+                won=Sum(Cast("prize", FloatField()), default=0.0),
+            )
+        )
+        ranked = sums.annotate(rank=Window(Rank(), order_by=["-points", "-won"])).order_by("-points", "-won", "player")
+        return {row["player"]: {"points": row["points"], "rank": row["rank"]} for row in ranked[places]}

@@ -1,0 +1,123 @@
+from typing import Any
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from casino.clock import room_time
+from casino.core.http.form_handling import posted, refusal_on
+from casino.players.access import PlayerRequest, requires
+from casino.players.roles import Can
+from casino.room.models import Room
+from tables.tournaments.models import MAX_ENTRIES, Structure, Tournament
+from tables.tournaments.rules import levels
+from tables.tournaments.services import managing
+
+from . import selectors
+from .forms import CancelForm, ClockForm, ReasonForm, RemovalForm, TournamentForm, TournamentSettingsForm
+from .structure_forms import StructureForm
+
+CONTROLS = {"pause": ReasonForm, "resume": ReasonForm, "clock": ClockForm, "remove": RemovalForm, "cancel": CancelForm}
+SAMPLE_FIELDS = [8, 24, 100]
+SAMPLE_STACK = Tournament._meta.get_field("starting_stack").default
+
+
+@requires(Can.RUN_TOURNAMENTS)
+def settings(request: PlayerRequest, tournament_id: int | None = None) -> HttpResponse:
+    tournament = None if tournament_id is None else get_object_or_404(Tournament, pk=tournament_id)
+    form = TournamentForm(posted(request), tournament)
+    if form.is_bound:
+        with refusal_on(form), transaction.atomic():
+            Room.change()  # a double click waits here, and the form then finds its twin
+            if form.is_valid():
+                if tournament:
+                    saved = managing.change(actor=request.user, tournament_id=tournament.pk, **form.cleaned_data)
+                else:
+                    saved = managing.create(actor=request.user, **form.cleaned_data)
+                messages.success(request, f"{saved} is {'saved' if tournament else 'open for registration'}.")
+                return redirect(saved)
+    return render(request, "tournaments/settings.html", {"form": form, "tournament": tournament})
+
+
+@requires(Can.RUN_TOURNAMENTS)
+def controls(request: PlayerRequest, tournament_id: int) -> HttpResponse:
+    """One page with a form for each control. The button that was pressed names it."""
+    tournament = get_object_or_404(Tournament, pk=tournament_id)
+    ends = tournament.clock_ends
+    left = max(round(ends - room_time.now().timestamp() if ends else tournament.seconds_left), 1)
+    now = {"level": tournament.level, "seconds_left": f"{left // 60}:{left % 60:02}", "on_break": tournament.on_break}
+    action = request.POST.get("action", "")
+    panels = {
+        name: form_class(request.POST if name == action else None, initial=now, auto_id=f"{name}_%s")
+        for name, form_class in CONTROLS.items()
+    }
+    if (form := panels.get(action)) and form.is_valid():
+        with refusal_on(form):
+            messages.success(request, _control(request, tournament, action, form.cleaned_data))
+            return redirect(tournament)
+    context = {"tournament": tournament, "forms": panels, "tried": form, "names": selectors.entrant_names(tournament)}
+    context["cancelling_terms"] = managing.cancelling_terms(tournament)
+    return render(request, "tournaments/controls.html", context)
+
+
+def _control(request: PlayerRequest, tournament: Tournament, action: str, typed: dict[str, Any]) -> str:
+    order: dict[str, Any] = {"actor": request.user, "tournament_id": tournament.pk, "why": typed.pop("why")}
+    match action:
+        case "pause":
+            managing.pause(**order)
+            return "The clock has stopped. Hands in progress are played out."
+        case "resume":
+            managing.resume(**order)
+            return "Play has resumed."
+        case "clock":
+            managing.adjust_clock(**order, **typed)
+            return "The clock is set."
+        case "remove":
+            managing.remove(**order, player_id=typed["player"].pk)
+            return f"{typed['player']} is removed."
+    managing.cancel(**order, **typed)
+    return f"{tournament} is cancelled. What its players are owed is on its way to their wallets."
+
+
+@requires(Can.RUN_TOURNAMENTS)
+def structures(request: PlayerRequest) -> HttpResponse:
+    rows = [(each, _estimates(each.levels, SAMPLE_STACK, SAMPLE_FIELDS)) for each in Structure.objects.order_by("name")]
+    return render(request, "tournaments/structures.html", {"rows": rows, "stack": SAMPLE_STACK})
+
+
+@requires(Can.RUN_TOURNAMENTS)
+def structure(request: PlayerRequest, structure_id: int | None = None, copy: bool = False) -> HttpResponse:
+    source = None if structure_id is None else get_object_or_404(Structure, pk=structure_id)
+    edited = None if copy else source
+    saving = edited.pk if edited else None
+    typed = posted(request)
+    form = StructureForm(typed, edited.name if edited else "", source.levels if source else None)
+    if form.is_valid():
+        with refusal_on(form):
+            saved = managing.save_structure(actor=request.user, structure_id=saving, **form.cleaned_data)
+            messages.success(request, f"{saved} is saved. Tournaments that are already published keep their levels.")
+            return redirect("structures")
+    return render(request, "tournaments/structure.html", {"form": form, "structure": edited})
+
+
+@requires(Can.RUN_TOURNAMENTS, Can.RUN_SCHEDULE)
+@require_POST
+def estimate(request: PlayerRequest) -> HttpResponse:
+    """The length of play under a tournament's or a structure's form, as it has been typed so far."""
+    stack, fields = SAMPLE_STACK, SAMPLE_FIELDS
+    if "structure" in request.POST:
+        form = TournamentSettingsForm(request.POST, {})
+        form.is_valid()
+        chosen, stack, most = map(form.cleaned_data.get, ["structure", "starting_stack", "max_entries"])
+        rows = chosen.levels if chosen and stack and most and most <= MAX_ENTRIES else []
+        fields = [*[size for size in SAMPLE_FIELDS if size < (most or 0)][:2], most or 0]
+    else:
+        rows = StructureForm(request.POST).levels()
+    context = {"estimates": _estimates(rows, stack, fields) if rows else {}, "stack": stack}
+    return render(request, "tournaments/estimate.html", context)
+
+
+def _estimates(rows: list[levels.Level], stack: int, fields: list[int]) -> dict[int, int]:
+    return {size: levels.estimate_seconds(rows, starting_stack=stack, entries=size) for size in fields}

@@ -1,0 +1,67 @@
+"""The pages that every player may open."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django_htmx.http import trigger_client_event
+
+from casino.clock import room_time
+from casino.core.http.forms import OnceForm, SearchForm
+from casino.core.http.pages import PAGE_SIZE, page_of
+from casino.players.access import PlayerRequest
+from tables.tournaments.models import Deal, Tournament
+
+from . import selectors
+from .forms import LobbyFilter, PeriodForm
+from .leaderboard import Leaderboard
+
+
+def tournaments(request: PlayerRequest, over: bool = False) -> HttpResponse:
+    form = SearchForm(request.GET)
+    page = page_of(request, selectors.listed(request.user.pk, over=over, **form.terms()))
+    return render(request, "tournaments/list.html", {"form": form, "page": page, "over": over})
+
+
+def lobby(request: PlayerRequest, tournament_id: int) -> HttpResponse:
+    """Once the tournament is over, this is its results page."""
+    tournament = get_object_or_404(Tournament.objects.select_related("structure"), pk=tournament_id)
+    form, own = LobbyFilter(request.GET), selectors.Standing(tournament, request.user.pk)
+    terms = form.terms()
+    context = {"tournament": tournament, "form": form, "own": own, "once": OnceForm(), "methods": Deal.ON_OFFER}
+    context["page_size"] = PAGE_SIZE
+    context["show"] = show = terms.pop("show", "players")
+    if show == "players":
+        context["page"] = page_of(request, selectors.standings(tournament, **terms))
+    elif show == "tables":
+        context["page"] = page_of(request, selectors.tables(tournament))
+    return _timed(request, "tournaments/lobby.html", context | _outcome(tournament))
+
+
+def clock(request: PlayerRequest, tournament_id: int) -> HttpResponse:
+    tournament = get_object_or_404(Tournament, pk=tournament_id)
+    template = "tournaments/clock_face.html" if request.htmx else "tournaments/clock.html"
+    return _timed(request, template, {"tournament": tournament} | _outcome(tournament))
+
+
+def leaderboard(request: PlayerRequest) -> HttpResponse:
+    form = PeriodForm(request.GET)
+    page = page_of(request, Leaderboard(**form.span()))
+    return render(request, "tournaments/leaderboard.html", {"form": form, "page": page})
+
+
+def _outcome(tournament: Tournament) -> dict[str, Any]:
+    if tournament.status != Tournament.Status.FINISHED:
+        return {}
+    dealt = tournament.deals.filter(status=Deal.Status.AGREED).first()
+    return {"podium": selectors.standings(tournament)[:3], "agreed_deal": dealt}
+
+
+def _timed(request: PlayerRequest, template: str, context: dict[str, Any]) -> HttpResponse:
+    """Countdowns run by the room's time. A poll gets it in a header, so that it is no news to the page."""
+    page = render(request, template, context | {"room_time": _milliseconds()})
+    return trigger_client_event(page, "roomtime", {"now": _milliseconds()})
+
+
+def _milliseconds() -> int:
+    return round(room_time.now().timestamp() * 1000)

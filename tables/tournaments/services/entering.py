@@ -1,0 +1,122 @@
+"""What players do in a tournament. `key` names a request that buys chips, so that a repeat does nothing."""
+
+from casino.core.errors import Refused
+from casino.core.shown_terms import Terms
+from tables import services as tables
+from tables.models import Sitting
+from tables.seats import play_chips
+from tables.tournaments.books import payments
+from tables.tournaments.books.offers import Offer
+from tables.tournaments.models import Entry, Purchase, Tournament
+from tables.tournaments.models.locks import lock_for_change
+
+
+def register(*, tournament_id: int, player_id: int, key: str, shown: Terms | None = None) -> Entry:
+    """Before the start or late. For a player who is out, this is a re-entry."""
+    key = f"entry:{tournament_id}:{player_id}:{key}"
+    with lock_for_change(tournament_id) as tournament:
+        if earlier := Entry.objects.filter(purchases__key=key).first():
+            return earlier
+        if reason := why_not_register(tournament, list(tournament.entries.filter(player_id=player_id))):
+            raise Refused(reason)
+        entry = Entry.objects.create(tournament=tournament, player_id=player_id)
+        payments.charge(tournament, entry, Offer.of(tournament, Purchase.Kind.ENTRY), key=key, shown=shown)
+        tournament.entry_count += 1
+    return entry
+
+
+def unregister(*, tournament_id: int, player_id: int) -> None:
+    with lock_for_change(tournament_id) as tournament:
+        if tournament.status in Tournament.UNDER_WAY:
+            raise Refused("The tournament has started, so it is too late to unregister.")
+        payments.withdraw(tournament, tournament.entries.filter(player_id=player_id))
+
+
+def rebuy(*, tournament_id: int, player_id: int, key: str, shown: Terms | None = None) -> None:
+    """A hand in progress is played without the new chips."""
+    _buy_chips(tournament_id, player_id, Purchase.Kind.REBUY, key, shown)
+
+
+def add_on(*, tournament_id: int, player_id: int, key: str, shown: Terms | None = None) -> None:
+    _buy_chips(tournament_id, player_id, Purchase.Kind.ADD_ON, key, shown)
+
+
+def decline_rebuy(*, tournament_id: int, player_id: int) -> None:
+    """A player with no chips left goes out now, so that the table need not wait."""
+    with lock_for_change(tournament_id) as tournament:
+        tournament.entries.filter(player_id=player_id, status=Entry.Status.PLAYING, sitting__stack=0).update(rebuy_by=0)
+
+
+def why_not_register(tournament: Tournament, own_entries: list[Entry]) -> str:
+    """Empty if the player whose entries these are may, funds and limits allowing."""
+    played = [entry for entry in own_entries if entry.status == Entry.Status.OUT]
+    if any(entry.removed for entry in own_entries):
+        return "The floor has removed you from this tournament."
+    if any(entry.status in Entry.LIVE for entry in own_entries):
+        return "You are already in this tournament."
+    if not tournament.registration_open:
+        return "Registration has closed."
+    if tournament.fault:
+        return "This tournament is stopped until the floor has looked at it."
+    if len(played) > tournament.re_entries:
+        return "You have no re-entries left." if tournament.re_entries else "This tournament has no re-entry."
+    if tournament.entry_count >= tournament.max_entries:
+        return "This tournament is full."
+    return ""
+
+
+def why_not_rebuy(tournament: Tournament, entry: Entry, stack: int) -> str:
+    if not tournament.rebuys:
+        return "This tournament has no rebuys."
+    if not tournament.registration_open:
+        return "The time for rebuys is over."
+    if entry.rebuys >= tournament.rebuys:
+        return "You have no rebuys left."
+    if stack > tournament.starting_stack:
+        return f"You can rebuy only with {tournament.starting_stack:,} chips or fewer."
+    return ""
+
+
+def why_not_add_on(tournament: Tournament, entry: Entry, stack: int) -> str:
+    if not tournament.add_on_chips:
+        return "This tournament has no add-on."
+    if entry.added_on:
+        return "You have had your add-on."
+    if not tournament.add_on_open:
+        return f"The add-on is sold only in level {tournament.late_levels} and any break after it."
+    return "" if stack else "You need chips to take the add-on."
+
+
+def playing(tournament: Tournament, player_id: int) -> Entry:
+    """The entry with which the player is still in, and its sitting."""
+    entries = tournament.entries.filter(player_id=player_id, status=Entry.Status.PLAYING, place=None, removed=False)
+    if not (entry := entries.select_related("sitting").first()):
+        raise Refused("You are not playing in this tournament.")
+    if tournament.fault:
+        raise Refused("This tournament is stopped until the floor has looked at it.")
+    return entry
+
+
+def _buy_chips(tournament_id: int, player_id: int, kind: Purchase.Kind, key: str, shown: Terms | None) -> None:
+    key = f"{kind}:{tournament_id}:{player_id}:{key}"
+    with lock_for_change(tournament_id) as tournament:
+        if Purchase.objects.filter(key=key).exists():
+            return
+        entry = playing(tournament, player_id)
+        offer = Offer.of(tournament, kind)
+        assert entry.sitting
+        with tables.lock_for_change(entry.sitting.table_id):
+            sitting = Sitting.objects.get(pk=entry.sitting.pk)  # no hand can end now
+            if kind == Purchase.Kind.REBUY:
+                reason = why_not_rebuy(tournament, entry, sitting.stack)
+                entry.rebuys += 1
+            else:
+                reason = why_not_add_on(tournament, entry, sitting.stack)
+                entry.added_on = True
+            if reason:
+                raise Refused(reason)
+            play_chips.add_chips(sitting_id=sitting.pk, amount=offer.chips)
+        payments.charge(tournament, entry, offer, key=key, shown=shown)
+        entry.rebuy_by = None
+        entry.save()
+        tournament.chips += offer.chips

@@ -1,0 +1,208 @@
+"""What staff do to tournaments. Bad settings raise ValidationError, by field."""
+
+from collections.abc import Sequence
+from datetime import UTC
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.forms import model_to_dict
+from django.utils import timezone
+
+from casino.auditlog import log
+from casino.clock import room_time
+from casino.core.errors import Refused
+from casino.core.shown_terms import Terms, require_unchanged
+from casino.notifications.outbox import notify
+from casino.players.access import require
+from casino.players.actors import Actor
+from casino.players.roles import Can
+from tables import services as tables
+from tables.models import Sitting
+from tables.tournaments.books import payments
+from tables.tournaments.directing import finishing, level_clock, notices
+from tables.tournaments.models import Entry, Structure, Tournament
+from tables.tournaments.models.locks import lock_for_change
+from tables.tournaments.rules.levels import MAX_LEVELS, MAX_SECONDS
+
+SETTINGS = [field.name for field in Tournament._meta.fields if field.editable and not field.primary_key]
+TERMS = ["game", "buy_in", "fee", "starting_stack"]  # what entrants have paid for
+
+
+@transaction.atomic
+def save_structure(
+    *, actor: Actor, name: str, levels: Sequence[Sequence[int]], structure_id: int | None = None
+) -> Structure:
+    """A new one, or new levels for the tournaments that are created from now on."""
+    require(actor, Can.RUN_TOURNAMENTS)
+    structure = Structure.objects.get(pk=structure_id) if structure_id else Structure()
+    before = model_to_dict(structure) if structure_id else {}
+    structure.name, structure.rows = name, [list(level) for level in levels]
+    structure.full_clean()
+    structure.save()
+    _log(actor, "Saved an ante structure", structure, before=before, after=model_to_dict(structure))
+    return structure
+
+
+def draft(**settings: Any) -> Tournament:
+    """A tournament with these settings, checked and not saved."""
+    return _configured(Tournament(), settings)
+
+
+@transaction.atomic
+def create(*, actor: Actor, **settings: Any) -> Tournament:
+    """Registration opens at once."""
+    require(actor, Can.RUN_TOURNAMENTS)
+    tournament = draft(**settings)
+    tournament.due_at = tables.AT_ONCE
+    tournament.save()
+    _log(actor, "Created a tournament", tournament, after=model_to_dict(tournament, SETTINGS))
+    return tournament
+
+
+def change(*, actor: Actor, tournament_id: int, **settings: Any) -> Tournament:
+    """Before the start. Entrants are told, so that they can unregister."""
+    require(actor, Can.RUN_TOURNAMENTS)
+    with lock_for_change(tournament_id) as tournament:
+        if tournament.status != Tournament.Status.REGISTERING:
+            raise Refused("A tournament can be changed only before it starts.")
+        before = model_to_dict(tournament, SETTINGS)
+        after = model_to_dict(_configured(tournament, settings), SETTINGS)
+        if tournament.entry_count and (fixed := [name for name in TERMS if before[name] != after[name]]):
+            raise ValidationError(dict.fromkeys(fixed, "This cannot change once a player has registered."))
+        if tournament.entry_count > tournament.max_entries:
+            raise ValidationError({"max_entries": f"{tournament.entry_count:,} players have already registered."})
+        if changed := {name for name in SETTINGS if before[name] != after[name]} - {"name", "max_entries"}:
+            _tell_of_changes(tournament, changed)
+        _log(actor, "Changed a tournament", tournament, before=before, after=after)
+    return tournament
+
+
+def pause(*, actor: Actor, tournament_id: int, why: str = "") -> None:
+    """The clock stops, and the hands in progress are played out."""
+    require(actor, Can.RUN_TOURNAMENTS)
+    with lock_for_change(tournament_id) as tournament:
+        _require_under_way(tournament)
+        if tournament.status != Tournament.Status.PAUSED:
+            tournament.status = Tournament.Status.PAUSED
+            _log(actor, "Paused a tournament", tournament, why=why)
+
+
+def resume(*, actor: Actor, tournament_id: int, why: str = "") -> None:
+    """After a pause or a failed check. If the fault is still there, it stops again."""
+    require(actor, Can.RUN_TOURNAMENTS)
+    with lock_for_change(tournament_id) as tournament:
+        if tournament.fault or tournament.status == Tournament.Status.PAUSED:
+            tables.require_undrained()
+            _log(
+                actor,
+                "Resumed a tournament",
+                tournament,
+                before={"fault": tournament.fault},
+                after={"fault": ""},
+                why=why,
+            )
+        tournament.fault = ""
+        if tournament.status == Tournament.Status.PAUSED:
+            tournament.status = Tournament.Status.RUNNING
+
+
+def adjust_clock(
+    *, actor: Actor, tournament_id: int, level: int, seconds_left: int, on_break: bool = False, why: str = ""
+) -> None:
+    """Sets the clock within a level, or a break after it. Registration that has closed stays closed."""
+    require(actor, Can.RUN_TOURNAMENTS)
+    with lock_for_change(tournament_id) as tournament:
+        _require_under_way(tournament)
+        last = max(MAX_LEVELS, tournament.level + 1)
+        if not 1 <= level <= last:
+            raise Refused(f"The level must be from 1 to {last}.")
+        if not 1 <= seconds_left <= MAX_SECONDS:
+            raise Refused(f"The time left must be from a second to {MAX_SECONDS // 3600} hours.")
+        level_clock.stop(tournament, room_time.now().timestamp())
+        before = _clock(tournament)
+        level_clock.set_to(tournament, level=level, on_break=on_break, seconds=seconds_left)
+        _log(actor, "Set a tournament's clock", tournament, before=before, after=_clock(tournament), why=why)
+
+
+def remove(*, actor: Actor, tournament_id: int, player_id: int, why: str = "") -> None:
+    """One not yet seated is refunded. Otherwise their hand is played out, and then they take the next place."""
+    require(actor, Can.RUN_TOURNAMENTS)
+    with lock_for_change(tournament_id) as tournament:
+        own = tournament.entries.filter(player_id=player_id)
+        if own.filter(removed=True).exists():
+            return
+        if not (entry := own.filter(status__in=Entry.LIVE, place=None).select_related("sitting").first()):
+            raise Refused("That player is not in this tournament.")
+        own.filter(pk=entry.pk).update(removed=True)
+        payments.withdraw(tournament, own)
+        if entry.sitting:
+            finishing.drop_deal(tournament)
+            with tables.lock_for_change(entry.sitting.table_id):
+                Sitting.objects.filter(pk=entry.sitting.pk).update(status=Sitting.Status.LEAVING)
+        text = f"The floor has removed you from {tournament}."
+        notify(player_id, text, tournament.get_absolute_url(), key=f"removed:{entry.pk}")
+        _log(actor, "Removed an entrant", tournament, player_id=player_id, why=why)
+
+
+def cancelling_terms(tournament: Tournament) -> Terms:
+    return {"players_get": "shares" if tournament.started_at else "refunds"}
+
+
+def cancel(*, actor: Actor, tournament_id: int, why: str = "", shown: Terms | None = None) -> None:
+    require(actor, Can.RUN_TOURNAMENTS)
+    with lock_for_change(tournament_id) as tournament:
+        if tournament.status == Tournament.Status.FINISHED:
+            raise Refused("This tournament has finished.")
+        if (status := tournament.status) != Tournament.Status.CANCELLED:
+            since = "It has started, so the players still in would share its prizes, and not be refunded."
+            require_unchanged(shown, cancelling_terms(tournament), since)
+            tournament.fault = ""
+            finishing.cancel(tournament)
+            change = {"before": {"status": status}, "after": {"status": tournament.status}}
+            _log(actor, "Cancelled a tournament", tournament, why=why, **change)
+
+
+def _configured(tournament: Tournament, settings: dict[str, Any]) -> Tournament:
+    if unknown := settings.keys() - {*SETTINGS, "structure_id"}:
+        raise TypeError(f"A tournament has no setting {min(unknown)}.")
+    structure_id = tournament.structure_id
+    for name, value in settings.items():
+        setattr(tournament, name, value)
+    tournament.clean_fields()
+    if tournament.structure_id != structure_id:
+        tournament.rows = tournament.structure.rows
+    tournament.clean()
+    if start := tournament.starts_at:
+        if timezone.is_naive(start):
+            raise ValidationError({"starts_at": "The start needs a time zone."})
+        if start.astimezone(UTC).astimezone(start.tzinfo).time() != start.time():
+            raise ValidationError({"starts_at": f"There is no {start:%H:%M} on that day: the clocks go forward."})
+        if start <= room_time.now():
+            raise ValidationError({"starts_at": "The start is in the past."})
+    return tournament
+
+
+def _tell_of_changes(tournament: Tournament, changed: set[str]) -> None:
+    event = f"changed:{room_time.now().timestamp()}"
+    terms = f"The terms of {tournament} have changed. You can unregister until it starts."
+    if "starts_at" in changed and (start := tournament.starts_at):
+        more, key = f" {terms}" if len(changed) > 1 else "", f"tournament:{tournament.pk}:{event}"
+        notices.tell_of_start(tournament, start, lambda when: f"{tournament} has a new start time: {when}.{more}", key)
+    elif "starts_at" in changed:
+        notices.tell_entrants(tournament, f"{terms} It now starts when it is full.", event)
+    else:
+        notices.tell_entrants(tournament, terms, event)
+
+
+def _require_under_way(tournament: Tournament) -> None:
+    if tournament.status not in Tournament.UNDER_WAY:
+        raise Refused("This tournament is not under way.")
+
+
+def _clock(tournament: Tournament) -> dict[str, Any]:
+    return {"level": tournament.level, "on_break": tournament.on_break, "seconds_left": round(tournament.seconds_left)}
+
+
+def _log(actor: Actor, action: str, target: Structure | Tournament, **details: Any) -> None:
+    log.record(actor=actor, action=action, target=target, **details)
