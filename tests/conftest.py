@@ -8,7 +8,7 @@ from django.db import connection
 from django.db.backends.postgresql import operations as postgresql
 from hypothesis import settings
 
-from casino.ledger import guards
+from casino.core.db import triggers
 from tests.support.live_room import Room
 from tests.support.table_client import Client
 
@@ -41,7 +41,7 @@ def flush_past_the_guards():
     handle = flush.Command.handle
 
     def unguarded(self, **options):
-        with guards.lifted(connection):
+        with triggers.lifted(connection):
             handle(self, **options)
 
     def deleting(self, style, tables, **options):

@@ -10,8 +10,7 @@ from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.models import Model
 
-from casino.core.db import sql
-from casino.ledger import guards
+from casino.core.db import sql, triggers
 
 PLAIN_INDEXES = """
     SELECT indexrelid::regclass::text, pg_get_indexdef(indexrelid) FROM pg_index
@@ -46,7 +45,7 @@ class Rows:
 def loading() -> Iterator[Rows]:
     """Without the ledger's triggers and the plain indexes. On PostgreSQL it needs a superuser."""
     rows = Rows()
-    with _unindexed() if connection.vendor == "postgresql" else guards.lifted(connection):
+    with _unindexed() if connection.vendor == "postgresql" else triggers.lifted(connection):
         yield rows
         rows.flush()
     run(*connection.ops.sequence_reset_sql(no_style(), apps.get_models()), "ANALYZE")

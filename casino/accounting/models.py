@@ -4,8 +4,8 @@ from django.db import models
 from django.urls import reverse
 
 from casino.cashier.models import Shift, Tender
-from casino.cashier.money import MoneyField
 from casino.clock.fields import Timestamp
+from casino.core.db.frozen.fields_v1 import MoneyField
 from casino.core.db.triggers import AppendOnly
 from casino.ledger.models import Account, ClosedDay
 from casino.players.models import Player

@@ -7,13 +7,12 @@ from django.db.models import Q
 from django.urls import reverse
 
 from casino.clock.fields import Timestamp
+from casino.core.db.frozen.fields_v1 import MoneyField
 from casino.core.db.triggers import AppendOnly
-from casino.ledger.models import Entry, entry_kinds
+from casino.ledger.models import Entry
 from casino.players.models import Player
 from casino.room.models import Remark
 from tables.models import Table
-
-from .money import MoneyField
 
 
 class Tender(models.TextChoices):
@@ -122,7 +121,7 @@ class Receipt(Correcting, AppendOnly):
 
     number = models.BigIntegerField(primary_key=True)
     entry = models.OneToOneField(Entry, models.PROTECT, related_name="receipt")
-    kind = models.CharField(max_length=20, choices=entry_kinds)
+    kind = models.CharField(max_length=20, choices=Entry.Kind)
     at = models.DateTimeField(db_index=True)
     player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="receipts")
     chips = models.BigIntegerField()

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from django.db import connection
 from django.db.models import Count, F, Q, Sum, Window
 
 from casino.core.db import sql
 from casino.core.progress import progress
 
-from . import guards, journal_audit
+from . import journal_audit
 from .models import Account, Entry, Line
 
 CAGE, WALLET, STACK, RAKE = Account.Kind.CAGE, Account.Kind.WALLET, Account.Kind.STACK, Account.Kind.RAKE
@@ -40,8 +39,6 @@ FLOWS = {
 
 
 def problems() -> Iterator[str]:
-    for name in guards.missing(connection):
-        yield f"The ledger's trigger {name} is missing or switched off."
     for proof in progress([_entries, _flows, _balances, _running_balances], "Checking the ledger"):
         yield from proof()
     yield from journal_audit.problems()

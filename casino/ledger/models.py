@@ -1,19 +1,10 @@
-"""The books. `guards` has the database enforce their rules, and `services.post` is the one way to write them."""
+"""The books. `services.post` is the one way to write them, and triggers (migration 0002) enforce their rules."""
 
 from django.conf import settings
 from django.db import models
 from django.db.models.functions import Now
 
 from casino.core.db.triggers import AppendOnly
-
-
-def account_kinds() -> list[tuple[str, str]]:
-    """A function, as is the next, so that a new kind needs no migration."""
-    return [(kind.value, str(kind.label)) for kind in Account.Kind]
-
-
-def entry_kinds() -> list[tuple[str, str]]:
-    return [(kind.value, str(kind.label)) for kind in Entry.Kind]
 
 
 class Account(models.Model):
@@ -34,7 +25,7 @@ class Account(models.Model):
         OVERLAY = "overlay"  # negative: what the house added to meet a guarantee
 
     code = models.CharField(max_length=60, unique=True)
-    kind = models.CharField(max_length=20, choices=account_kinds)
+    kind = models.CharField(max_length=20, choices=Kind)
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="accounts")
     may_overdraw = models.BooleanField(default=False)
     balance = models.BigIntegerField(default=0)
@@ -75,7 +66,7 @@ class Entry(models.Model):
         REFUND = "refund", "Tournament refund"
 
     key = models.CharField(max_length=120, help_text="Chosen by the caller, so that a retry has no second effect.")
-    kind = models.CharField(max_length=20, choices=entry_kinds)
+    kind = models.CharField(max_length=20, choices=Kind)
     posted_at = models.DateTimeField(db_default=Now())
     actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", db_index=False)
     memo = models.CharField(max_length=200, blank=True)
@@ -162,8 +153,8 @@ class DayTotal(AppendOnly):
     """What one kind of entry took from, and gave to, one kind of account in a closed day."""
 
     day = models.ForeignKey(ClosedDay, models.PROTECT, related_name="totals")
-    account_kind = models.CharField(max_length=20, choices=account_kinds)
-    entry_kind = models.CharField(max_length=20, choices=entry_kinds)
+    account_kind = models.CharField(max_length=20, choices=Account.Kind)
+    entry_kind = models.CharField(max_length=20, choices=Entry.Kind)
     purpose = models.CharField(max_length=20)
     debits = models.BigIntegerField()
     credits = models.BigIntegerField()
@@ -177,7 +168,7 @@ class DayMovement(AppendOnly):
 
     day = models.ForeignKey(ClosedDay, models.PROTECT, related_name="movements")
     account = models.ForeignKey(Account, models.PROTECT, related_name="movements", db_index=False)
-    entry_kind = models.CharField(max_length=20, choices=entry_kinds)
+    entry_kind = models.CharField(max_length=20, choices=Entry.Kind)
     amount = models.BigIntegerField()
 
     class Meta:

@@ -8,7 +8,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.crypto import constant_time_compare
 
-from casino.core import time_zones
+from casino.core.db.frozen.fields_v1 import time_zones
 from casino.core.http.forms import OnceForm
 from casino.room.models import Room
 
@@ -73,7 +73,7 @@ class DetailsForm(forms.Form):
 
 
 class OwnDetailsForm(DetailsForm):
-    time_zone = forms.ChoiceField(required=False, choices=lambda: [("", "Ask my browser"), *time_zones.choices()])
+    time_zone = forms.ChoiceField(required=False, choices=lambda: [("", "Ask my browser"), *time_zones().items()])
 
 
 class ApplicationForm(SignupForm):

@@ -1,5 +1,7 @@
 """How people come to have accounts, and get back into them."""
 
+from datetime import timedelta
+
 from django.db import IntegrityError, transaction
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
@@ -18,6 +20,8 @@ from casino.room.privacy import mention
 
 from . import exclusions, links
 from .administration import locked
+
+INVITATION_LIFE = timedelta(days=7)
 
 
 def needs_setup() -> bool:
@@ -80,7 +84,8 @@ def invite(*, note: str, key: str, actor: Player) -> Invitation:
     """The same key gives the same invitation."""
     require(locked(actor.pk), Can.MANAGE_PLAYERS)  # losing the role revokes their invitations, and must miss none
     token = salted_hmac("casino.players.invitation", key, algorithm="sha256").hexdigest()[:32]
-    invitation, new = Invitation.objects.get_or_create(token=token, defaults={"note": note, "created_by": actor})
+    details = {"note": note, "created_by": actor, "expires_at": room_time.now() + INVITATION_LIFE}
+    invitation, new = Invitation.objects.get_or_create(token=token, defaults=details)
     if new:
         log.record(actor=actor, action="Made an invitation", target=invitation)
     return invitation

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from casino.clock import room_time
-from casino.core import time_zones
+from casino.core.db.frozen.fields_v1 import time_zones
 
 from . import addresses
 from .models import Player
@@ -13,7 +13,7 @@ from .models import Player
 def browser_zone(request: HttpRequest) -> str:
     """As forms.js reports it. Empty if it is not known."""
     zone = request.COOKIES.get("time_zone", "")
-    return zone if zone in time_zones.names() else ""
+    return zone if zone in time_zones() else ""
 
 
 def visits(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:

@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from datetime import datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -14,13 +13,11 @@ from django.utils.formats import date_format
 
 from casino.clock import room_time
 from casino.clock.fields import Timestamp
-from casino.core import time_zones
+from casino.core.db.frozen.fields_v1 import time_zones
 from casino.core.retries import Retried
 
 from .actors import SYSTEM
 from .roles import CAPABILITIES, Can, Role
-
-INVITATION_LIFE = timedelta(days=7)
 
 # ASCII, so that no name can pass for another and both databases fold its case alike.
 USERNAME_VALIDATORS = [
@@ -69,7 +66,7 @@ class Player(AbstractBaseUser):
     name = models.CharField("full name", max_length=100, blank=True)
     email = models.EmailField("email address", blank=True)
     email_confirmed = models.BooleanField(default=False, db_default=False, editable=False)
-    time_zone = models.CharField(max_length=64, choices=time_zones.choices, blank=True)
+    time_zone = models.CharField(max_length=64, choices=time_zones, blank=True)
     role = models.CharField(max_length=10, choices=Role, blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
     id_checked_at = models.DateTimeField(null=True, blank=True)
@@ -237,10 +234,6 @@ class ExcludedDetail(models.Model):
         return self.digest
 
 
-def new_expiry() -> datetime:
-    return room_time.now() + INVITATION_LIFE
-
-
 class InvitationQuerySet(models.QuerySet["Invitation"]):
     def usable(self) -> "InvitationQuerySet":
         return self.filter(used_by=None, revoked_at=None, expires_at__gt=room_time.now())
@@ -252,7 +245,7 @@ class Invitation(models.Model):
     token = models.CharField(max_length=32, unique=True)
     note = models.CharField(max_length=60, blank=True)
     created_by = models.ForeignKey(Player, models.PROTECT, related_name="+")
-    expires_at = models.DateTimeField(default=new_expiry)
+    expires_at = models.DateTimeField()
     revoked_at = models.DateTimeField(null=True)
     used_by = models.OneToOneField(Player, models.PROTECT, null=True, related_name="invitation")
 

@@ -9,7 +9,7 @@ from django.db import models
 from django.db.models.functions import Cast, Concat, Lower
 
 from casino.clock.fields import Timestamp
-from casino.core import time_zones
+from casino.core.db.frozen.fields_v1 import time_zones
 from casino.core.db.triggers import AppendOnly
 from casino.core.retries import Retried
 
@@ -28,7 +28,7 @@ class Room(models.Model):
 
     id = models.PositiveSmallIntegerField(primary_key=True, default=ONLY, editable=False)
     name = models.CharField("room name", max_length=40, default="Steelwheel")
-    time_zone = models.CharField(max_length=64, choices=time_zones.choices, default="UTC")
+    time_zone = models.CharField(max_length=64, choices=time_zones, default="UTC")
     day_ends_hour = models.PositiveSmallIntegerField(
         "the gaming day ends at", choices=[(hour, f"{hour:02}:00") for hour in range(24)], default=6
     )

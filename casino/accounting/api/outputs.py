@@ -94,7 +94,7 @@ class Account(Output):
 
 class Line(serializers.Serializer[Any]):
     account = CharField(help_text="Its code.")
-    account_kind = ChoiceField(books.account_kinds())
+    account_kind = ChoiceField(books.Account.Kind.choices)
     player = IntegerField(allow_null=True)
     purpose = ChoiceField(books.Line.Purpose.choices)
     amount = IntegerField(help_text="Positive is a credit, and negative a debit.")
@@ -106,7 +106,7 @@ class Line(serializers.Serializer[Any]):
 class Entry(serializers.Serializer[Any]):
     number = IntegerField(help_text="Its place in the journal: from 1, with no gaps.")
     key = CharField()
-    kind = ChoiceField(books.entry_kinds())
+    kind = ChoiceField(books.Entry.Kind.choices)
     posted_at = DateTimeField()
     day = DateField(help_text="Its gaming day.")
     actor = IntegerField(allow_null=True, help_text="The id of the person who posted it.")
@@ -117,7 +117,7 @@ class Entry(serializers.Serializer[Any]):
 class StatementLine(Output):
     entry_number = IntegerField(source="entry.folio.number", allow_null=True, help_text="Null in its first second.")
     entry_key = CharField(source="entry_id")
-    kind = ChoiceField(books.entry_kinds(), source="entry.kind")
+    kind = ChoiceField(books.Entry.Kind.choices, source="entry.kind")
     posted_at = DateTimeField(source="entry.posted_at")
     memo = CharField(source="entry.memo", allow_blank=True)
     cash_out = ChoiceField(

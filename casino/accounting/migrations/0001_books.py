@@ -1,8 +1,8 @@
 import django.db.models.deletion
 from django.db import migrations, models
 
-import casino.cashier.money
-from casino.core.db import triggers
+from casino.core.db.frozen.fields_v1 import MoneyField
+from casino.core.db.frozen.triggers_v1 import protect
 
 
 class Migration(migrations.Migration):
@@ -82,9 +82,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("receipts", models.PositiveIntegerField()),
-                ("taken", casino.cashier.money.MoneyField()),
-                ("paid", casino.cashier.money.MoneyField()),
-                ("over_short", casino.cashier.money.MoneyField()),
+                ("taken", MoneyField()),
+                ("paid", MoneyField()),
+                ("over_short", MoneyField()),
                 (
                     "day",
                     models.ForeignKey(
@@ -157,9 +157,9 @@ class Migration(migrations.Migration):
                 "indexes": [models.Index(fields=["source", "day"], name="earnings_by_source")],
             },
         ),
-        triggers.protect("accounting", "Subtotal"),
-        triggers.protect("accounting", "Seal"),
-        triggers.protect("accounting", "Earning"),
-        triggers.protect("accounting", "Taking"),
-        triggers.protect("accounting", "Void"),
+        protect("accounting", "Subtotal"),
+        protect("accounting", "Seal"),
+        protect("accounting", "Earning"),
+        protect("accounting", "Taking"),
+        protect("accounting", "Void"),
     ]

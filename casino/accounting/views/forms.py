@@ -8,10 +8,10 @@ from casino.accounting import chart_of_accounts
 from casino.accounting.reports import periods
 from casino.accounting.reports.base import choice_field, player_field
 from casino.core.errors import Refused
-from casino.ledger.models import entry_kinds
+from casino.ledger.models import Entry
 
 ENTRY_FILTERS = {
-    "kind": choice_field(entry_kinds(), "Every kind"),
+    "kind": choice_field(Entry.Kind.choices, "Every kind"),
     "account_kind": choice_field(
         [(kind, heading.label) for kind, heading in chart_of_accounts.HEADINGS.items()], "Every account"
     ),

@@ -3,9 +3,30 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import casino.cashier.money
-import casino.ledger.models
-from casino.core.db import triggers
+from casino.core.db.frozen.fields_v1 import MoneyField
+from casino.core.db.frozen.triggers_v1 import protect
+
+ENTRY_KINDS = [
+    ("sale", "Chips bought"),
+    ("buy_in", "Buy-in"),
+    ("top_up", "Top-up"),
+    ("cash_out", "Left the table"),
+    ("hand", "Hand"),
+    ("redemption", "Chips cashed out"),
+    ("hold", "Cash-out requested"),
+    ("release", "Cash-out returned"),
+    ("promotion", "Promotion"),
+    ("adjustment", "Adjustment"),
+    ("reversal", "Reversal"),
+    ("over_short", "Cash over or short"),
+    ("opening", "Opening balance"),
+    ("entry", "Tournament entry"),
+    ("rebuy", "Rebuy"),
+    ("add_on", "Add-on"),
+    ("overlay", "Overlay"),
+    ("prize", "Prize"),
+    ("refund", "Tournament refund"),
+]
 
 
 class Migration(migrations.Migration):
@@ -44,10 +65,10 @@ class Migration(migrations.Migration):
             name="Receipt",
             fields=[
                 ("number", models.BigIntegerField(primary_key=True, serialize=False)),
-                ("kind", models.CharField(choices=casino.ledger.models.entry_kinds, max_length=20)),
+                ("kind", models.CharField(choices=ENTRY_KINDS, max_length=20)),
                 ("at", models.DateTimeField(db_index=True)),
                 ("chips", models.BigIntegerField()),
-                ("money", casino.cashier.money.MoneyField()),
+                ("money", MoneyField()),
                 (
                     "tender",
                     models.CharField(
@@ -173,7 +194,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("key", models.CharField(max_length=120, unique=True)),
-                ("kind", models.CharField(choices=casino.ledger.models.entry_kinds, max_length=20)),
+                ("kind", models.CharField(choices=ENTRY_KINDS, max_length=20)),
                 ("chips", models.BigIntegerField()),
                 ("reason", models.TextField()),
                 ("api_key_id", models.BigIntegerField(null=True)),
@@ -250,12 +271,12 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
-                ("opening_float", casino.cashier.money.MoneyField()),
+                ("opening_float", MoneyField()),
                 ("opened_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("round", models.PositiveSmallIntegerField(default=1)),
                 ("closed_at", models.DateTimeField(null=True)),
-                ("expected", casino.cashier.money.MoneyField(null=True)),
-                ("counted", casino.cashier.money.MoneyField(null=True)),
+                ("expected", MoneyField(null=True)),
+                ("counted", MoneyField(null=True)),
                 (
                     "two_person",
                     models.BooleanField(default=True, help_text="Whether the two-person rules were on at its close."),
@@ -280,7 +301,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("key", models.CharField(max_length=120, unique=True)),
-                ("amount", casino.cashier.money.MoneyField()),
+                ("amount", MoneyField()),
                 ("at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "shift",
@@ -298,7 +319,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("round", models.PositiveSmallIntegerField()),
-                ("amount", casino.cashier.money.MoneyField()),
+                ("amount", MoneyField()),
                 ("at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "counter",
@@ -334,8 +355,8 @@ class Migration(migrations.Migration):
             model_name="count",
             constraint=models.UniqueConstraint(fields=("shift", "round", "counter"), name="one_count_a_round"),
         ),
-        triggers.protect("cashier", "Receipt"),
-        triggers.protect("cashier", "Fill"),
-        triggers.protect("cashier", "Count"),
-        triggers.protect("cashier", "Import"),
+        protect("cashier", "Receipt"),
+        protect("cashier", "Fill"),
+        protect("cashier", "Count"),
+        protect("cashier", "Import"),
     ]

@@ -2,7 +2,7 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-import casino.cashier.money
+from casino.core.db.frozen.fields_v1 import MoneyField
 
 
 class Migration(migrations.Migration):
@@ -16,7 +16,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="approval",
             name="cash",
-            field=casino.cashier.money.MoneyField(null=True),
+            field=MoneyField(null=True),
         ),
         migrations.AddField(
             model_name="approval",

@@ -1,8 +1,44 @@
 import django.db.models.deletion
 from django.db import migrations, models
 
-import casino.ledger.models
-from casino.core.db import triggers
+from casino.core.db.frozen.triggers_v1 import protect
+
+ENTRY_KINDS = [
+    ("sale", "Chips bought"),
+    ("buy_in", "Buy-in"),
+    ("top_up", "Top-up"),
+    ("cash_out", "Left the table"),
+    ("hand", "Hand"),
+    ("redemption", "Chips cashed out"),
+    ("hold", "Cash-out requested"),
+    ("release", "Cash-out returned"),
+    ("promotion", "Promotion"),
+    ("adjustment", "Adjustment"),
+    ("reversal", "Reversal"),
+    ("over_short", "Cash over or short"),
+    ("opening", "Opening balance"),
+    ("entry", "Tournament entry"),
+    ("rebuy", "Rebuy"),
+    ("add_on", "Add-on"),
+    ("overlay", "Overlay"),
+    ("prize", "Prize"),
+    ("refund", "Tournament refund"),
+]
+
+ACCOUNT_KINDS = [
+    ("cage", "Cage"),
+    ("wallet", "Wallet"),
+    ("stack", "Stack"),
+    ("rake", "Rake"),
+    ("hold", "Pending cash-outs"),
+    ("promotions", "Promotions"),
+    ("adjustments", "Adjustments"),
+    ("over_short", "Cash over and short"),
+    ("opening", "Opening balances"),
+    ("prize_pool", "Prize Pool"),
+    ("fees", "Fees"),
+    ("overlay", "Overlay"),
+]
 
 
 class Migration(migrations.Migration):
@@ -30,19 +66,19 @@ class Migration(migrations.Migration):
         migrations.AlterField(
             model_name="account",
             name="kind",
-            field=models.CharField(choices=casino.ledger.models.account_kinds, max_length=20),
+            field=models.CharField(choices=ACCOUNT_KINDS, max_length=20),
         ),
         migrations.AlterField(
             model_name="entry",
             name="kind",
-            field=models.CharField(choices=casino.ledger.models.entry_kinds, max_length=20),
+            field=models.CharField(choices=ENTRY_KINDS, max_length=20),
         ),
         migrations.CreateModel(
             name="DayTotal",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("account_kind", models.CharField(choices=casino.ledger.models.account_kinds, max_length=20)),
-                ("entry_kind", models.CharField(choices=casino.ledger.models.entry_kinds, max_length=20)),
+                ("account_kind", models.CharField(choices=ACCOUNT_KINDS, max_length=20)),
+                ("entry_kind", models.CharField(choices=ENTRY_KINDS, max_length=20)),
                 ("purpose", models.CharField(max_length=20)),
                 ("debits", models.BigIntegerField()),
                 ("credits", models.BigIntegerField()),
@@ -81,7 +117,7 @@ class Migration(migrations.Migration):
             name="DayMovement",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("entry_kind", models.CharField(choices=casino.ledger.models.entry_kinds, max_length=20)),
+                ("entry_kind", models.CharField(choices=ENTRY_KINDS, max_length=20)),
                 ("amount", models.BigIntegerField()),
                 (
                     "account",
@@ -103,8 +139,8 @@ class Migration(migrations.Migration):
                 "indexes": [models.Index(fields=["account", "day"], name="movements_by_account")],
             },
         ),
-        triggers.protect("ledger", "Folio"),
-        triggers.protect("ledger", "ClosedDay"),
-        triggers.protect("ledger", "DayTotal"),
-        triggers.protect("ledger", "DayMovement"),
+        protect("ledger", "Folio"),
+        protect("ledger", "ClosedDay"),
+        protect("ledger", "DayTotal"),
+        protect("ledger", "DayMovement"),
     ]

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from itertools import chain, islice
 
-from django.db import connection
 from django.db.models import Max, QuerySet, Sum
 from django.urls import reverse
 
@@ -14,9 +13,9 @@ from casino.clock import room_time
 from casino.core.db.locks import one_at_a_time
 from casino.core.db.storage import snapshot
 from casino.core.errors import UNAVAILABLE, describe
-from casino.ledger import guards
 from casino.ledger.models import Account, ClosedDay, Folio, Line
 from casino.notifications.outbox import notify_all
+from casino.ops.audit import triggers
 from casino.ops.audit.room import MAX_PROBLEMS, Report, audit
 from casino.players.access import require
 from casino.players.models import Player
@@ -117,8 +116,7 @@ def _unbalanced(after: int, last: int) -> Iterator[str]:
 def _totals() -> Iterator[str]:
     if total := Account.objects.aggregate(total=Sum("balance"))["total"]:
         yield f"The accounts add up to {total:,}, and should add up to nothing."
-    for name in guards.missing(connection):
-        yield f"The ledger's trigger {name} is missing or switched off."
+    yield from triggers.problems()
 
 
 def _alert(text: str, key: str) -> None:

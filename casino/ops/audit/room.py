@@ -13,6 +13,8 @@ from gameplay.history import audit as hands
 from gameplay.runtime import audit as play
 from tables.tournaments.books import audit as tournaments
 
+from . import triggers
+
 MAX_PROBLEMS = 200
 
 
@@ -31,5 +33,5 @@ def audit(hands_since: datetime | None = None) -> Report:
     """With `hands_since`, older hands are taken as proved. Everything else is always read whole."""
     with snapshot():
         proofs = [books.problems(), reports.problems(), cage.problems(), play.problems(), tournaments.problems()]
-        problems = list(islice(chain(*proofs, hands.problems(hands_since)), MAX_PROBLEMS))
+        problems = list(islice(chain(triggers.problems(), *proofs, hands.problems(hands_since)), MAX_PROBLEMS))
         return Report(not problems, hands.to_replay(hands_since).count(), Entry.objects.count(), problems)

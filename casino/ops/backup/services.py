@@ -12,11 +12,10 @@ from django.db import DataError, IntegrityError, connection, transaction
 from django.db.models import BooleanField, CharField, Field, IntegerField, Model, TextField
 
 from casino.clock import room_time
-from casino.core.db import sql
+from casino.core.db import sql, triggers
 from casino.core.db.storage import snapshot
 from casino.core.errors import Refused
 from casino.core.progress import progress
-from casino.ledger import guards
 from casino.ops import secret_key
 from casino.ops.audit.room import Report, audit
 from gameplay.runtime import restoring
@@ -72,7 +71,7 @@ def restore(*, path: Path, despite_audit: bool = False, resume: bool | None = No
     with _all_or_nothing():
         _clear_unused_room()
         schema.migrate(only=header.migrations)
-        with guards.lifted(connection):
+        with triggers.lifted(connection):
             for model in models.values():  # of whatever the migrations put there
                 sql.change(f"DELETE FROM {quote(model._meta.db_table)}")
             for batch in without_sign_ins(progress(archive.read(path), "Loading", count), header.taken_at):

@@ -6,8 +6,6 @@ import django.db.models.functions.text
 from django.conf import settings
 from django.db import migrations, models
 
-import casino.players.models
-
 
 class Migration(migrations.Migration):
     dependencies = [
@@ -22,7 +20,7 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("token", models.CharField(max_length=32, unique=True)),
                 ("note", models.CharField(blank=True, max_length=60)),
-                ("expires_at", models.DateTimeField(default=casino.players.models.new_expiry)),
+                ("expires_at", models.DateTimeField()),
                 ("revoked_at", models.DateTimeField(null=True)),
             ],
         ),

@@ -5,7 +5,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import casino.core.time_zones
+from casino.core.db.frozen.fields_v1 import time_zones
 
 
 def give_roles(apps, editor):
@@ -72,7 +72,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="player",
             name="time_zone",
-            field=models.CharField(blank=True, choices=casino.core.time_zones.choices, max_length=64),
+            field=models.CharField(blank=True, choices=time_zones, max_length=64),
         ),
         migrations.RunPython(give_roles),
         migrations.RemoveField(

@@ -9,8 +9,8 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import casino.core.time_zones
-from casino.core.db import triggers
+from casino.core.db.frozen.fields_v1 import time_zones
+from casino.core.db.frozen.triggers_v1 import protect
 
 
 def keep_signup(apps, editor):
@@ -122,7 +122,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="room",
             name="time_zone",
-            field=models.CharField(choices=casino.core.time_zones.choices, default="UTC", max_length=64),
+            field=models.CharField(choices=time_zones, default="UTC", max_length=64),
         ),
         migrations.AddField(
             model_name="room",
@@ -200,5 +200,5 @@ class Migration(migrations.Migration):
                 "constraints": [models.UniqueConstraint(fields=("player", "key"), name="one_notice_per_key")],
             },
         ),
-        triggers.protect("room", "LogEntry"),
+        protect("room", "LogEntry"),
     ]

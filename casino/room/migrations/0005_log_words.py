@@ -1,7 +1,7 @@
 from django.db import migrations, models
 from django.db.models.functions import Cast, Concat, Lower
 
-from casino.core.db import triggers
+from casino.core.db.frozen.triggers_v1 import protect
 
 
 class Migration(migrations.Migration):
@@ -27,5 +27,5 @@ class Migration(migrations.Migration):
                 output_field=models.TextField(),
             ),
         ),
-        triggers.protect("room", "LogEntry"),
+        protect("room", "LogEntry"),
     ]

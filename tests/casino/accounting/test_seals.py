@@ -14,7 +14,8 @@ from casino.accounting.models import Earning, Seal, Subtotal, Taking
 from casino.accounting.reports import periods
 from casino.accounting.rollup import audit, balances, subtotals
 from casino.accounting.views import search
-from casino.ledger import accounts, guards, journal
+from casino.core.db import triggers
+from casino.ledger import accounts, journal
 from casino.ledger.models import Account, Entry, Line
 from casino.ledger.services import transfer
 from casino.ops.audit.room import audit as whole_room
@@ -32,7 +33,7 @@ def sale(key, player, amount=1, memo=""):
 def tamper(change):
     if connection.vendor == "postgresql":
         connection.check_constraints()  # a table with checks pending cannot lose its triggers
-    with guards.lifted(connection):
+    with triggers.lifted(connection):
         change()
         connection.check_constraints()
 

@@ -2,7 +2,6 @@ import pytest
 from django.db import IntegrityError, connection, transaction
 
 from casino.auditlog import log
-from casino.ledger import guards
 from casino.players.actors import SYSTEM
 from casino.room.models import LogEntry, Room
 from tests.support.factories import make_player, make_table
@@ -42,9 +41,3 @@ def test_the_database_keeps_it_whole():
     for statement in ["UPDATE room_logentry SET action = 'x'", "DELETE FROM room_logentry", own[connection.vendor]]:
         with pytest.raises(IntegrityError, match="append-only"), transaction.atomic(), connection.cursor() as cursor:
             cursor.execute(statement)
-
-
-def test_its_guards_are_lifted_and_missed_with_the_ledgers():
-    with guards.lifted(connection):
-        assert {"room_logentry_before_delete", "ledger_line_before_delete"} <= set(guards.missing(connection))
-    assert guards.missing(connection) == []

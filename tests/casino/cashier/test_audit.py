@@ -8,8 +8,8 @@ from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
 from casino.cashier import adjustments, cash_outs
-from casino.core.db import sql
-from casino.ledger import guards, journal
+from casino.core.db import sql, triggers
+from casino.ledger import journal
 from casino.ops.audit.room import audit
 from tests.casino.cashier.cage import adjust, count, reverse, sell
 
@@ -57,7 +57,7 @@ def days_work(cashier, floor, player):
 def test_the_audit_catches_each_tampering(days_work):
     for statement, complaint in TAMPERINGS:
         with transaction.atomic():
-            with guards.lifted(connection):
+            with triggers.lifted(connection):
                 assert sql.change(statement)
                 connection.check_constraints()
             assert complaint in "\n".join(audit().problems), statement

@@ -11,6 +11,7 @@ from casino.clock import room_time
 from casino.ledger import journal
 from casino.ledger.models import ClosedDay, Folio
 from casino.membership import exclusions, self_limits
+from casino.membership.services import invite
 from casino.players.models import Address, Invitation, Player
 from casino.players.tasks import forget_old_visits
 from casino.room.models import LogEntry
@@ -158,7 +159,7 @@ def test_nothing_starts_ends_or_is_deleted_on_a_jump(machine, at_boot):
 
 
 def test_stamps_and_expiries_go_by_the_rooms_time(machine):
-    invitation = Invitation.objects.create(created_by=make_staff("manager"))
+    invitation = invite(note="", key="one", actor=make_staff("manager"))
     machine.step(400 * DAY)
     assert Invitation.objects.usable().get() == invitation
     assert (make_player().date_joined, room_time.today(UTC)) == (NOON, NOON.date())

@@ -4,7 +4,7 @@ import pytest
 from django.db import IntegrityError, connection, transaction
 
 from casino.core.db import sql
-from casino.ledger import accounts, guards
+from casino.ledger import accounts
 from casino.ledger.models import Account, Entry, Line
 from tests.support.factories import make_player
 
@@ -72,7 +72,9 @@ def test_the_database_refuses_its_own_ways_round_a_delete(ids):
     connection.check_constraints()
     attempts = {
         "postgresql": ["TRUNCATE ledger_line"],
-        "sqlite": [f"REPLACE INTO {table} SELECT * FROM {table}" for table in guards.TABLES],
+        "sqlite": [
+            f"REPLACE INTO {table} SELECT * FROM {table}" for table in ("ledger_account", "ledger_entry", "ledger_line")
+        ],
     }
     for statement in attempts[connection.vendor]:
         with pytest.raises(IntegrityError):
@@ -82,7 +84,3 @@ def test_the_database_refuses_its_own_ways_round_a_delete(ids):
 def test_the_database_takes_a_sound_entry_from_any_writer(ids):
     run([line("new", "wallet", 5, 105), line("new", "cage", -5, -105), entry("new")], ids)
     assert sql.select("SELECT balance FROM ledger_account ORDER BY balance") == [(-105,), (105,)]
-
-
-def test_the_migrations_leave_every_guard_in_place(db):
-    assert guards.missing(connection) == []

@@ -7,7 +7,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from msgspec.structs import replace
 
-from casino.ledger import guards
+from casino.core.db import triggers
 from casino.ledger.accounts import wallet
 from casino.ledger.services import transfer
 from casino.ops.audit.room import audit
@@ -55,17 +55,17 @@ TAMPERING = {
 
 @pytest.mark.parametrize(("statement", "problem"), TAMPERING.items())
 def test_tampering_is_caught(table, statement, problem):
-    guards.remove(connection)
-    with connection.cursor() as cursor:
+    connection.check_constraints()  # a table with checks pending cannot lose its triggers
+    with triggers.lifted(connection), connection.cursor() as cursor:
         cursor.execute(statement)
-    connection.check_constraints()
-    guards.install(connection)
+        connection.check_constraints()
     assert problem in "\n".join(audit().problems)
 
 
 def test_a_dropped_trigger_is_caught(table):
-    guards.remove(connection)
-    assert "trigger ledger_line_before_delete is missing" in "\n".join(audit().problems)
+    connection.check_constraints()
+    with triggers.lifted(connection):
+        assert "trigger ledger_line_before_delete is missing" in "\n".join(audit().problems)
 
 
 def test_a_forged_entry_that_balances_is_caught(table):

@@ -15,8 +15,9 @@ from casino.backoffice.floor import flags
 from casino.backoffice.floor.models import AuditRun, Flag, Flow
 from casino.backoffice.floor.selectors import Books
 from casino.cashier.services import sell_chips
+from casino.core.db import triggers
 from casino.core.errors import Refused
-from casino.ledger import guards, journal
+from casino.ledger import journal
 from casino.ledger.models import Account, Line
 from casino.ops.audit import background
 from casino.players import addresses
@@ -35,12 +36,12 @@ def later(**span):
 
 
 def spoil_a_line():
-    with guards.lifted(connection):
+    with triggers.lifted(connection):
         Line.objects.filter(pk=Line.objects.last().pk).update(amount=F("amount") + 1)
 
 
 def spoil_a_balance():
-    with guards.lifted(connection):
+    with triggers.lifted(connection):
         Account.objects.filter(kind="cage").update(balance=F("balance") + 1)
 
 

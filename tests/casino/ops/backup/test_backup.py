@@ -15,9 +15,10 @@ from django.db import connection, models
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from casino.core.db import sql
+from casino.core.db import sql, triggers
+from casino.core.db.frozen import triggers_v1
 from casino.core.errors import Refused
-from casino.ledger import guards
+from casino.ops.audit.triggers import expected
 from casino.ops.backup import archive, services
 from casino.ops.backup.archive import Batch, Header
 from casino.players.models import Player
@@ -197,9 +198,9 @@ def test_every_kind_of_value_comes_back_exactly(tmp_path, field, value):
 
 @pytest.mark.django_db
 def test_triggers_that_the_ledger_never_heard_of_are_lifted_and_put_back():
-    guards.install(connection, [guards.Guard("django_session", "BEFORE INSERT", {"no sessions": "TRUE"})])
-    with guards.lifted(connection):
+    triggers_v1.create(connection, [triggers_v1.Trigger("django_session", "BEFORE INSERT", {"no sessions": "TRUE"})])
+    with triggers.lifted(connection):
         sql.insert("django_session", [("lifted", "", "2030-01-01")])
-    assert guards.missing(connection) == []
+    assert triggers.active(connection) > expected()
     with pytest.raises(Exception, match="no sessions"):
         sql.insert("django_session", [("guarded", "", "2030-01-01")])

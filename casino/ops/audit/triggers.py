@@ -1,0 +1,41 @@
+"""Checks that the database still has the triggers that the migrations gave it."""
+
+from collections.abc import Iterator
+
+from django.db import connection
+from django.db.models import Model
+
+from casino.accounting.models import Earning, LoggedException, Seal, Subtotal, Taking
+from casino.cashier.models import Count, Fill, Import, Receipt
+from casino.core.db import triggers
+from casino.ledger.models import Account, ClosedDay, DayMovement, DayTotal, Entry, Folio, Line
+from casino.room.models import LogEntry
+
+LEDGER: list[type[Model]] = [Account, Entry, Line]  # these also check each new row
+APPEND_ONLY: list[type[Model]] = [
+    LogEntry,
+    Folio,
+    ClosedDay,
+    DayTotal,
+    DayMovement,
+    Count,
+    Fill,
+    Import,
+    Receipt,
+    Earning,
+    LoggedException,
+    Seal,
+    Subtotal,
+    Taking,
+]
+
+
+def expected() -> set[str]:
+    events = ["after_update", "before_delete", "before_insert" if connection.vendor == "sqlite" else "before_truncate"]
+    names = {f"{model._meta.db_table}_{event}" for model in LEDGER + APPEND_ONLY for event in events}
+    return names | {f"{model._meta.db_table}_after_insert" for model in LEDGER}
+
+
+def problems() -> Iterator[str]:
+    for name in sorted(expected() - triggers.active(connection)):
+        yield f"The ledger's trigger {name} is missing or switched off."
