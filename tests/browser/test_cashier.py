@@ -51,7 +51,7 @@ def test_from_the_import_to_the_shift_report(visit, tmp_path, size, name):
     for field in player.page.locator("[type=password]").all():
         field.fill(PASSWORD)
     player.press("Save and sign in")
-    player.page.locator("#purse").click()
+    player.page.locator("#wallet-balance").click()
     player.page.get_by_text("Ask to cash out").click()
     fill(player, Chips="400")
     see(player, "400.00 USD")

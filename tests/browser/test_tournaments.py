@@ -58,7 +58,7 @@ def test_from_registering_to_being_paid(visit):
     assert wallet_balance(ann.player.pk) == entry.prize >= 60
     ann.dialog.get_by_role("link").click()
     expect(ann.page.locator(".podium")).to_contain_text(ann.name)
-    expect(ann.page.locator("#purse")).to_contain_text(str(entry.prize))
+    expect(ann.page.locator("#wallet-balance")).to_contain_text(str(entry.prize))
 
 
 def test_a_price_that_changes_behind_the_confirmation_is_not_charged(visit):

@@ -73,5 +73,5 @@ def welcome_links(request: PlayerRequest) -> HttpResponse:
 @login_not_required
 def choose_password(request: HttpRequest, token: str) -> HttpResponse:
     if not (page := first_passwords.password_page(token)):
-        return render(request, "cashier/link_lapsed.html", {"days": first_passwords.LINK_LIFE.days})
+        return render(request, "cashier/link_expired.html", {"days": first_passwords.LINK_LIFE.days})
     return redirect(page)

@@ -54,12 +54,12 @@ export function chatPanel({ chat, view }, actions) {
 }
 
 function messageRow({ id, name, text }, { picked }, view, { pick, mute }) {
-  if (!name) return h("p.said.floor", { key: id }, h("b", {}, "The floor"), " ", h("bdi", {}, text));
+  if (!name) return h("p.chat-message.floor", { key: id }, h("b", {}, "The floor"), " ", h("bdi", {}, text));
   const who = name === view?.viewer
     ? h("b.own", {}, name)
     : h("button.who", { type: "button", "aria-expanded": picked === id, onclick: () => pick(id) }, name);
   const offer = picked === id && button("small", () => mute(name, true), `Mute ${name}`);
-  return h("p.said", { key: id }, who, " ", h("bdi", {}, text), offer);
+  return h("p.chat-message", { key: id }, who, " ", h("bdi", {}, text), offer);
 }
 
 const form = ({ draft }, { say, type }) =>

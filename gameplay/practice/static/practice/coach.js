@@ -41,7 +41,7 @@ export class Coach {
   /** Replaces the action panel's messages that suit only a cash table. */
   message({ view, lobby }) {
     if (view.table.status === "closed") {
-      const again = button("gold", null, "Practise again", { type: "submit", form: "practise" });
+      const again = button("gold", null, "Practise again", { type: "submit", form: "practice-again" });
       return ["Practice is over", "Its chips had no value.", again, h("a.btn.plain", { href: lobby }, "Find a table")];
     }
     if (mySeat(view)?.status === "leaving") return ["You leave when this hand ends"];
@@ -63,7 +63,7 @@ export class Coach {
         chance("Low: 8 or better", reply?.low, reply?.draws),
         Object.entries(HIGHS).map(([key, name]) => chance(name, reply?.highs?.[key], reply?.draws)),
       ),
-      h("p.unseen", { role: "status" }, reply?.draws && screenReaderSummary(reply)),
+      h("p.sr-only", { role: "status" }, reply?.draws && screenReaderSummary(reply)),
     ];
   }
 

@@ -69,7 +69,7 @@ const verifier = new Verifier(root.dataset.scope, socket);
 const actions = actionsFor(page, socket, verifier);
 actions.chat = chatFor(page, socket);
 const entrant = page.state.inTournament ? new Entrant(page, actions, root.dataset.entrant) : null;
-if (document.forms.practise) {
+if (document.getElementById("practice-again")) {
   import("../../practice/coach.js").then(({ Coach }) => page.change({ coach: new Coach(page, socket) }));
 }
 const playSession = new PlaySession(page, root.dataset.ownPlay);

@@ -1,7 +1,7 @@
 // Takes an entrant to their table when they are seated. Where that would lose a hand or some typing, it asks instead.
 
 const RETRY_SECONDS = 3;
-const box = document.getElementById("usher");
+const box = document.getElementById("seat-redirect");
 const atTable = document.querySelector("#room");
 const currentLobby = atTable?.dataset.lobby ?? location.pathname;
 let latest = JSON.parse(document.getElementById("tournament-seats").textContent);

@@ -29,7 +29,7 @@ export function felt(view, now, controls = {}) {
       if (!taken) return emptySeat(view, number, position, canSit(view) && controls.takeSeat);
       return [
         seat(view, number, now, position, controls),
-        taken.bet > 0 && h("div.bet", position, h("span.unseen", {}, `${taken.name} has bet`), chipAmount(taken.bet)),
+        taken.bet > 0 && h("div.bet", position, h("span.sr-only", {}, `${taken.name} has bet`), chipAmount(taken.bet)),
         taken.won > 0 && h("div.bet.winnings", { ...position, "aria-hidden": true }, chipAmount(taken.won)),
       ];
     }),

@@ -42,7 +42,7 @@ export function connectionIndicator({ connection, latency }) {
     "p.connection",
     { "data-bars": bars },
     h("span.bars", { "aria-hidden": true }, [1, 2, 3].map((bar) => h("i", { "data-lit": bar <= bars }))),
-    h("span.unseen", {}, "Connection: "),
+    h("span.sr-only", {}, "Connection: "),
     live ? measured : "Offline",
   );
 }

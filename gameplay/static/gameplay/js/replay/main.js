@@ -30,7 +30,7 @@ function show(to, playing = false) {
   timer = playing && step < last ? setTimeout(() => show(step + 1, true), STEP_MS) : null;
   const playPause = () => (timer ? show(step) : show(step === last ? 0 : step + 1, true));
   render(byId("stage"), felt(views[step], 0));
-  render(byId("transport"), playbackControls(views, step, Boolean(timer), { show, playPause }));
+  render(byId("playback"), playbackControls(views, step, Boolean(timer), { show, playPause }));
   render(byId("steps"), stepList(views, step, choose));
 }
 
