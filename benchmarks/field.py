@@ -8,10 +8,10 @@ from django.db import transaction
 from django.db.models import Sum
 from django.utils import timezone
 
+from casino.clock import heartbeats, outages
 from casino.ledger.models import Account
 from casino.players.actors import SYSTEM
 from gameplay.dealer.state import decode
-from gameplay.runtime import clock
 from harness.clients import Ticket
 from tables.models import Table
 from tables.tournaments.models import Payout, Tournament
@@ -41,7 +41,7 @@ class Event:
 
     def start_soon(self) -> float:
         """Once the room's clock is running. Returns the time of the start."""
-        while (silence := clock.seconds_since_sweep()) is None or silence > clock.AWAY_SECONDS:
+        while (silence := outages.seconds_since_tick()) is None or silence > heartbeats.AWAY_SECONDS:
             time.sleep(0.1)
         start = timezone.now() + NOTICE
         managing.change(actor=SYSTEM, tournament_id=self.id, starts_at=start)

@@ -14,8 +14,9 @@ from django.urls import re_path
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
 pages = get_asgi_application()
 
-from casino.celery import embedded_beat  # noqa: E402
+from casino.celery import app  # noqa: E402
 from casino.clock import room_time  # noqa: E402
+from casino.clock.beat import embedded_beat  # noqa: E402
 from casino.core.db.checkpoints import leave_it_to_the_task  # noqa: E402
 from casino.core.http.body_limit import BoundedBodies  # noqa: E402
 from casino.core.http.origin import SameOriginOnly, deny  # noqa: E402
@@ -31,7 +32,7 @@ async def lifespan(scope: Any, receive: Any, send: Any) -> None:
     await receive()
     room_time.watch()
     async with hub.running():
-        with embedded_beat() if settings.EMBEDDED else nullcontext():
+        with embedded_beat(app) if settings.EMBEDDED else nullcontext():
             await send({"type": "lifespan.startup.complete"})
             await receive()
     await send({"type": "lifespan.shutdown.complete"})

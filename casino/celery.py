@@ -3,25 +3,18 @@
 import logging
 import os
 import sys
-import threading
 import time
-from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from celery import Celery, signals
 from django.core.management import CommandError
 from django.db import connection
 
-from casino.beat import MonotonicScheduler
 from casino.cli import name_the_room
 from casino.clock import room_time
 from casino.core.errors import UNAVAILABLE, describe
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
-
-STOP_SECONDS = 5  # a delivery that is cut short is made again
 
 app = Celery("steelwheel")
 app.config_from_object("django.conf:settings", namespace="CELERY")
@@ -63,29 +56,3 @@ def check_key(**details: Any) -> None:
 @signals.celeryd_after_setup.connect
 def watch_the_time(**details: Any) -> None:
     room_time.watch()
-
-
-@contextmanager
-def embedded_beat() -> Iterator[None]:
-    """The clock's tasks share a thread. Each slow one has its own, so that a long audit delays no mail."""
-    stop = threading.Event()
-    lanes = defaultdict(list)
-    for name, entry in app.conf.beat_schedule.items():
-        lanes[name if entry.get("options", {}).get("queue") == "slow" else "clock"].append(name)
-
-    def beat(names: list[str]) -> None:
-        scheduler = MonotonicScheduler(app)
-        scheduler.schedule = {name: scheduler.schedule[name] for name in names}
-        while not stop.wait(scheduler.tick()):
-            pass
-
-    app.loader.import_default_modules()
-    threads = [threading.Thread(target=beat, args=[names], name=lane, daemon=True) for lane, names in lanes.items()]
-    for thread in threads:
-        thread.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        for thread in threads:
-            thread.join(STOP_SECONDS)

@@ -107,24 +107,3 @@ class SeatRequest(models.Model):
 
     def __str__(self) -> str:
         return self.key
-
-
-class Pulse(models.Model):
-    """When a web process was last known to be serving, in the database's time."""
-
-    process = models.CharField(max_length=32, primary_key=True)
-    seen_at = models.FloatField()
-
-    def __str__(self) -> str:
-        return self.process
-
-
-class Clock(models.Model):
-    """The one row in which the sweep counts the time that the room has been away, in the database's time."""
-
-    swept_at = models.FloatField()
-    lost_seconds = models.FloatField(default=0)
-    lost_until = models.FloatField(default=0)
-
-    def __str__(self) -> str:
-        return "The room's clock"

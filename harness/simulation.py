@@ -12,13 +12,13 @@ from statistics import mean
 import msgspec
 from msgspec.structs import replace
 
+from casino.clock.tick import Tick
 from gameplay import bots, engine
 from gameplay.dealer import deadlines
 from gameplay.dealer.cash import LEAVING, PLAYING, SITTING_OUT
 from gameplay.dealer.state import Instructions, Seat, Setup, TableState
 from gameplay.dealer.tournament import TournamentDealer
 from gameplay.dealer.visibility import view_for
-from tables.sweep import Sweep
 from tables.tournaments.directing import decisions, level_clock
 from tables.tournaments.models import Tournament
 from tables.tournaments.rules.field import Entrant, Field, FieldTable
@@ -94,7 +94,7 @@ class Simulation:
                 before.seats[seat].player_id, before.hand_number, hand.turn, self.play(before, seat, self.rng)
             )
         else:
-            dealer.run_clock(Sweep(self.now))
+            dealer.run_clock(Tick(self.now))
         dealer.finish()
         state = self.tables[number] = dealer.state
         if state.hand_number > before.hand_number:

@@ -136,8 +136,8 @@ def measure(options: argparse.Namespace, cleanup: ExitStack) -> Json:
     room = cleanup.enter_context(throwaway_room())
     from django.db import connection
 
+    from casino.clock.models import Downtime
     from casino.ops.audit.room import audit
-    from gameplay.models import Clock
 
     from .evidence import gather
     from .tournaments import Circuit
@@ -153,7 +153,7 @@ def measure(options: argparse.Namespace, cleanup: ExitStack) -> Json:
     figures = uvloop.run(run.play(room, stores, options))
     return (
         figures
-        | {"given_back_s": round(Clock.objects.get().lost_seconds)}
+        | {"given_back_s": round(Downtime.objects.get().lost_seconds)}
         | judge(run.testimony, gather(), run.last_hands)
         | circuit.figures()
         | {"stuck_tables": len(run.stuck), "audit_ok": audit().ok}

@@ -3,4 +3,4 @@
 from benchmarks.settings import *  # noqa: F403
 from gameplay.dealer import deadlines
 
-deadlines.turn_began_after_outage = lambda state, sweep: state.turn_began
+deadlines.turn_began_after_outage = lambda state, tick: state.turn_began

@@ -115,13 +115,13 @@ def doubled_tasks(table_ids: list[int]) -> Iterator[None]:
     from casino.celery import app
 
     with psycopg.connect(os.environ["DATABASE_URL"]) as database:
-        reading = database.execute("SELECT swept_at, lost_seconds, lost_until FROM gameplay_clock").fetchone()
+        reading = database.execute("SELECT ticked_at, lost_seconds, lost_until FROM clock_downtime").fetchone()
     assert reading
     yield
     with app.connection_for_write(os.environ["REDIS_URL"]) as broker:
         for _ in range(10):
-            app.send_task("gameplay.runtime.tasks.sweep", connection=broker)
-            app.send_task("gameplay.runtime.tasks.tend", (table_ids, reading), connection=broker)
+            app.send_task("gameplay.runtime.tasks.run_tick", connection=broker)
+            app.send_task("gameplay.runtime.tasks.process_due", ("tables", table_ids, reading), connection=broker)
             app.send_task("tables.tournaments.tasks.pay", connection=broker)
 
 

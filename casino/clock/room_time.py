@@ -100,13 +100,13 @@ def look() -> Reading:
     while True:
         asked = uptime()
         [(system_time, *row)] = sql.select(
-            f"SELECT {_database_time()}, {COLUMNS} FROM (SELECT 1) AS always LEFT JOIN room_timecheck ON true"
+            f"SELECT {_database_time()}, {COLUMNS} FROM (SELECT 1) AS always LEFT JOIN clock_timecheck ON true"
         )
         if row[0] is None:
             if not _watching:
                 return Reading(system_time)
             sql.change(
-                f"INSERT INTO room_timecheck (id, {COLUMNS}) VALUES (1, %s, %s, %s, %s, %s) ON CONFLICT DO NOTHING",
+                f"INSERT INTO clock_timecheck (id, {COLUMNS}) VALUES (1, %s, %s, %s, %s, %s) ON CONFLICT DO NOTHING",
                 Reading(system_time),
             )
         elif uptime() - asked < JUMP_SECONDS / 3:  # or a stall would pass for a jump
@@ -163,7 +163,7 @@ def _doubt(correction: float) -> float:
 
 def _save(reading: Reading, over: Reading) -> bool:
     """Returns False if another process has changed the row."""
-    update = "UPDATE room_timecheck SET {} WHERE version = %s"
+    update = "UPDATE clock_timecheck SET {} WHERE version = %s"
     if reading.version == over.version:
         if abs(reading.now - over.now) > SAVE_SECONDS:
             sql.change(update.format("seen_at = %s"), [reading.now, over.version])

@@ -14,7 +14,7 @@ from django.db.models import F, Q
 from django.urls import reverse
 
 from casino.clock import room_time
-from casino.core.retries import Undelivered, deliver_due
+from casino.clock.retries import Undelivered, deliver_due
 from casino.notifications import outbox
 from casino.players.models import Invitation, LinkKind, LinkMail, Player
 

@@ -11,7 +11,7 @@ from django.contrib.auth import get_user_model
 from django.core.mail import EmailMessage
 
 from casino.clock import room_time
-from casino.core.retries import Undelivered, deliver_due
+from casino.clock.retries import Undelivered, deliver_due
 from casino.room.models import Notice, Room
 from casino.room.privacy import named
 

@@ -15,9 +15,9 @@ from django.utils.crypto import constant_time_compare
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from casino.clock import room_time
+from casino.clock.outages import seconds_since_tick
 from casino.core.db import sql
 from casino.core.http.proxy import View
-from gameplay.runtime.clock import seconds_since_sweep
 
 from . import metrics
 
@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 PATIENCE_SECONDS = 1
-STALE_SECONDS = 5  # since the last sweep
+STALE_SECONDS = 5  # since the last tick
 MAX_SKEW_SECONDS = 1
 
 
@@ -70,15 +70,15 @@ def measure_skew() -> float:
     return float(max(asked - there, there - room_time.system_now().timestamp(), 0))
 
 
-_sweep, _skew, _time = Question(seconds_since_sweep), Question(measure_skew), Question(room_time.look)
+_last_tick, _skew, _time = Question(seconds_since_tick), Question(measure_skew), Question(room_time.look)
 _redis, _room = Question(ping_redis), Question(metrics.read_room)
 
 
 def readiness() -> dict[str, Any]:
-    sweep, skew, reading, ping = _sweep.ask(), _skew.ask(), _time.ask(), _redis.ask()
-    wait([sweep, skew, reading, ping], PATIENCE_SECONDS)  # type: ignore[arg-type]
-    database, broker = _verdict(sweep), _verdict(ping)
-    age = sweep.result() if database == "ok" else None
+    last_tick, skew, reading, ping = _last_tick.ask(), _skew.ask(), _time.ask(), _redis.ask()
+    wait([last_tick, skew, reading, ping], PATIENCE_SECONDS)  # type: ignore[arg-type]
+    database, broker = _verdict(last_tick), _verdict(ping)
+    age = last_tick.result() if database == "ok" else None
     clock = "unknown" if database != "ok" else "ok" if age is not None and age < STALE_SECONDS else "stopped"
     if clock == _verdict(skew) == "ok" and skew.result() > MAX_SKEW_SECONDS:
         clock = "skewed"

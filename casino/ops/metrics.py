@@ -8,8 +8,8 @@ from prometheus_client import REGISTRY, generate_latest
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from gameplay.models import Clock
-from gameplay.runtime.clock import seconds_since_sweep
+from casino.clock.models import Downtime
+from casino.clock.outages import seconds_since_tick
 from tables.models import Sitting, Table
 
 
@@ -24,9 +24,9 @@ def read_room() -> Figures:
     unclosed = dict.fromkeys(Table.Status.values, 0)
     del unclosed[Table.Status.CLOSED]
     counted = Table.objects.filter(status__in=unclosed).values_list("status").annotate(Count("pk"))
-    lost = Clock.objects.values_list("lost_seconds", flat=True).first()
+    lost = Downtime.objects.values_list("lost_seconds", flat=True).first()
     seated = Sitting.objects.current().exclude_practice().count()
-    return Figures(unclosed | dict(counted), seated, seconds_since_sweep(), lost or 0)
+    return Figures(unclosed | dict(counted), seated, seconds_since_tick(), lost or 0)
 
 
 class RoomCollector(Collector):

@@ -13,8 +13,8 @@ from django.utils.formats import date_format
 
 from casino.clock import room_time
 from casino.clock.fields import Timestamp
+from casino.clock.retries import Retried
 from casino.core.db.frozen.fields_v1 import time_zones
-from casino.core.retries import Retried
 
 from .actors import SYSTEM
 from .roles import CAPABILITIES, Can, Role

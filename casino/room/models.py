@@ -9,9 +9,9 @@ from django.db import models
 from django.db.models.functions import Cast, Concat, Lower
 
 from casino.clock.fields import Timestamp
+from casino.clock.retries import Retried
 from casino.core.db.frozen.fields_v1 import time_zones
 from casino.core.db.triggers import AppendOnly
-from casino.core.retries import Retried
 
 ONLY = 1
 SPACE = models.Value(" ")
@@ -183,17 +183,3 @@ class Event(models.Model):
 
     def __str__(self) -> str:
         return self.kind
-
-
-class TimeCheck(models.Model):
-    """The one row in which processes share what they make of the system clock: see `room_time.Reading`."""
-
-    id = models.PositiveSmallIntegerField(primary_key=True, default=ONLY, editable=False)
-    seen_at = models.FloatField()
-    correction = models.FloatField(default=0)
-    settles_at = models.FloatField(null=True)
-    stopped_at = models.FloatField(null=True)
-    version = models.PositiveIntegerField(default=0)
-
-    def __str__(self) -> str:
-        return "The room's time"

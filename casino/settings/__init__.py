@@ -4,7 +4,7 @@ from pathlib import Path
 
 from .address import *  # noqa: F403
 from .api import *  # noqa: F403
-from .clock import *  # noqa: F403
+from .celery import *  # noqa: F403
 from .deployment import *  # noqa: F403
 from .mail import *  # noqa: F403
 
@@ -19,6 +19,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024  # files aside. Decoding a form can tak
 
 INSTALLED_APPS = [
     "casino",
+    "casino.clock",
     "casino.room",
     "casino.players",
     "casino.membership",

@@ -5,6 +5,7 @@ import random
 import msgspec
 from msgspec.structs import replace
 
+from casino.clock.tick import Tick
 from gameplay import bots, engine
 from gameplay.engine import Hand, IllegalMove, Move, Result, Stakes
 from gameplay.fairness import NewKey, new_key
@@ -79,20 +80,20 @@ class Dealer:
         state.decks = state.decks.with_seeds(number, player_id, pledge, seed)
         return True
 
-    def give_back_lost_time(self, sweep: deadlines.Sweep) -> None:
-        self.state.turn_began = deadlines.turn_began_after_outage(self.state, sweep)
-        self.state.lost_seconds = max(self.state.lost_seconds, sweep.lost_seconds)
+    def give_back_lost_time(self, tick: Tick) -> None:
+        self.state.turn_began = deadlines.turn_began_after_outage(self.state, tick)
+        self.state.lost_seconds = max(self.state.lost_seconds, tick.lost_seconds)
 
-    def run_clock(self, sweep: deadlines.Sweep) -> None:
+    def run_clock(self, tick: Tick) -> None:
         """Gives back any lost time, and then does whatever is still due. Bots need none back."""
         state = self.state
-        deadlines.pull_back(state, max(self.now, sweep.now))
-        bots_due = [number for number in self._due(sweep) if state.seats[number].bot]
-        self.give_back_lost_time(sweep)
+        deadlines.pull_back(state, max(self.now, tick.now))
+        bots_due = [number for number in self._due(tick) if state.seats[number].bot]
+        self.give_back_lost_time(tick)
         if state.live_hand:
-            for number in bots_due or self._due(sweep):
+            for number in bots_due or self._due(tick):
                 self._act_for(number)
-        elif state.next_deal is not None and state.next_deal <= sweep.now:
+        elif state.next_deal is not None and state.next_deal <= tick.now:
             state.hand = state.next_deal = None
             self._deal()
 
@@ -107,9 +108,9 @@ class Dealer:
         state.decks = state.decks.filled(self.new_key, hand_due=state.next_deal is not None)
         state.version += 1
 
-    def _due(self, sweep: deadlines.Sweep) -> list[int]:
+    def _due(self, tick: Tick) -> list[int]:
         hand = self.state.live_hand
-        return [n for n in hand.to_act if deadlines.acts_at(self.state, n) <= sweep.now] if hand else []
+        return [n for n in hand.to_act if deadlines.acts_at(self.state, n) <= tick.now] if hand else []
 
     def _play(self, hand: Hand, number: int, move: Move) -> None:
         deck = self.state.decks.dealt

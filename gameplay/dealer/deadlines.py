@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from tables.sweep import Sweep as Sweep
+from casino.clock.tick import Tick
 
 from .state import Seat, TableState
 
@@ -42,9 +42,9 @@ def pull_back(state: TableState, now: float) -> None:
     }
 
 
-def turn_began_after_outage(state: TableState, sweep: Sweep) -> float:
+def turn_began_after_outage(state: TableState, tick: Tick) -> float:
     """Moves the open turn's start by the time that the room was away during it."""
-    if not (lost := sweep.lost_since(state.turn_began, state.lost_seconds)):
+    if not (lost := tick.owed(state.lost_seconds, began=state.turn_began)):
         return state.turn_began
     shortfall = max(state.setup.turn_seconds - RECONNECT_SECONDS, 0)
-    return max(state.turn_began + lost, sweep.lost_until - shortfall)
+    return max(state.turn_began + lost, tick.lost_until - shortfall)

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
+from casino.clock.tick import Tick
 from gameplay.engine import Hand
 
 from .cash import LEAVING, OPEN, PLAYING, Dealer
-from .deadlines import Sweep
 from .state import Instructions, Seat
 
 RESUME_SECONDS = 1  # before the first hand after a stop: the last has had its pause
@@ -20,11 +20,11 @@ class TournamentDealer(Dealer):
         assert self.state.instructions
         return self.state.instructions
 
-    def run_clock(self, sweep: Sweep) -> None:
+    def run_clock(self, tick: Tick) -> None:
         """A table's first hand waits for nothing, since a large field starts at hundreds of tables."""
         if not self.state.hand_number and self._deal_order():
-            self.state.next_deal = sweep.now
-        super().run_clock(sweep)
+            self.state.next_deal = tick.now
+        super().run_clock(tick)
 
     def finish(self) -> None:
         if self.state.hand is None and not self.instructions.stopped and not self._playing():

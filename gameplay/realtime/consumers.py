@@ -11,13 +11,12 @@ from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 
-from casino.clock import room_time
+from casino.clock import outages, room_time
+from casino.clock.tick import Tick
 from casino.core.db.thread_pool import in_thread
 from casino.core.errors import UNAVAILABLE, Refused, describe
 from casino.players.sessions import NOBODY
 from gameplay.dealer.cash import Dealer
-from gameplay.dealer.deadlines import Sweep
-from gameplay.runtime import clock
 from tables.models import Table
 from tables.seats import seating
 
@@ -146,8 +145,8 @@ class TableConsumer(AsyncWebsocketConsumer):
     async def _move(self, command: protocol.Answer, player_id: int) -> None:
         began = time.perf_counter()
         # An outage must not be charged to the time bank.
-        sweep = await in_thread(clock.peek) if self.table.state.in_overtime(room_time.time()) else None
-        await self.table.play(partial(_answer, player_id, command, sweep))
+        tick = await in_thread(outages.peek) if self.table.state.in_overtime(room_time.time()) else None
+        await self.table.play(partial(_answer, player_id, command, tick))
         metrics.ACTIONS.observe(time.perf_counter() - began)
 
     async def _write(self) -> None:
@@ -158,10 +157,10 @@ class TableConsumer(AsyncWebsocketConsumer):
             await self.close(item.value)
 
 
-def _answer(player_id: int, command: protocol.Answer, sweep: Sweep | None, dealer: Dealer) -> None:
+def _answer(player_id: int, command: protocol.Answer, tick: Tick | None, dealer: Dealer) -> None:
     """Seeds ride on a move to share its commit, and never cost the player that move."""
-    if sweep:
-        dealer.give_back_lost_time(sweep)
+    if tick:
+        dealer.give_back_lost_time(tick)
     dealer.answer(player_id, command.hand, command.turn, command.move())
     if seeds := command.seeds:
         dealer.take_seeds(player_id, seeds.hand, seeds.pledge, seeds.seed)

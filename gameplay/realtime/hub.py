@@ -8,13 +8,14 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
+from casino.clock import heartbeats
 from casino.core.db.thread_pool import Batcher, in_thread, longest_wait
 from casino.core.errors import UNAVAILABLE, describe
 from casino.core.messaging.bus import Listener, Message, bus
 from casino.players import sessions
 from gameplay.chat import lines
 from gameplay.dealer.state import TableState, decode
-from gameplay.runtime import clock, services, store
+from gameplay.runtime import services, store
 
 from . import chat_relay, metrics
 from .live_table import LiveTable, Viewer
@@ -26,7 +27,7 @@ CATCH_UP_SECONDS = 1
 QUIET_SECONDS = 4  # a heartbeat follows at the next catch-up
 SIGN_IN_SECONDS = 20
 SIGN_IN_BATCH = 100
-CROWD = 10  # players arriving between two pulses
+CROWD = 10  # players arriving between two heartbeats
 
 
 class Hub:
@@ -52,7 +53,7 @@ class Hub:
             asyncio.create_task(_repeat(job, pause))
             for job, pause in [
                 (self._listener.run, 1),
-                (self._pulse, clock.PULSE_SECONDS),
+                (self._record_heartbeat, heartbeats.EVERY_SECONDS),
                 (self._catch_up, CATCH_UP_SECONDS),
                 (self.chat.catch_up, chat_relay.CATCH_UP_SECONDS),
                 (self._check_everyone, SIGN_IN_SECONDS),
@@ -106,11 +107,11 @@ class Hub:
         elif (table := self.tables.get(message["table"])) and message["n"] > table.state.version:
             table.show(decode(message["state"]))
 
-    async def _pulse(self) -> None:
+    async def _record_heartbeat(self) -> None:
         """A process that is keeping anyone waiting, for the database or behind a crowd, is as good as away."""
         arrivals, self._arrivals = self._arrivals, set()
-        if len(arrivals) < CROWD and longest_wait() < clock.PULSE_SECONDS:
-            await in_thread(clock.pulse, self._process)
+        if len(arrivals) < CROWD and longest_wait() < heartbeats.EVERY_SECONDS:
+            await in_thread(heartbeats.record, self._process)
 
     async def _catch_up(self) -> None:
         """Makes good any publish that was lost, and tells quiet tables that they are up to date."""

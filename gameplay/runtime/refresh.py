@@ -68,7 +68,7 @@ def _waitlist(table: Table) -> tuple[WaitlistSpot, ...]:
     if table.kind != Table.Kind.CASH:
         return ()
     rows = table.places.values_list("player__username", "seat", "held_until")
-    return tuple(WaitlistSpot(name, seat, until.timestamp() if until else None) for name, seat, until in rows)
+    return tuple(WaitlistSpot(*row) for row in rows)
 
 
 def _seat(sitting: SittingRow, state: TableState, resumed_at: float) -> Seat:

@@ -6,12 +6,12 @@ from contextlib import contextmanager, suppress
 from itertools import compress
 
 from casino.clock import room_time
+from casino.clock.tick import Tick
 from casino.core.db.thread_pool import Batcher, in_thread
 from casino.core.encryption import MissingKey
 from casino.core.errors import UNAVAILABLE, describe
 from casino.core.messaging.bus import bus
 from gameplay.dealer.cash import Dealer
-from gameplay.dealer.deadlines import Sweep
 from gameplay.dealer.practice import PracticeDealer
 from gameplay.dealer.state import TableState
 from gameplay.dealer.tournament import TournamentDealer
@@ -58,12 +58,12 @@ def call_dealer(table_id: int, work: Work | None = None) -> TableState:
                 return dealer.state
 
 
-def tend(table_ids: Sequence[int], sweep: Sweep) -> None:
-    """Runs the clock at those tables that are still due. One that changes meanwhile is left to the next sweep."""
+def process_due(table_ids: Sequence[int], tick: Tick) -> None:
+    """Runs the clock at those tables that are still due. One that changes meanwhile is left to the next tick."""
     quiet = []
-    for row in store.due_rows(table_ids, sweep.now):
+    for row in store.due_rows(table_ids, tick.now):
         with suppress(Rejected), _freezing_on_failure(row.table_id):
-            dealer, write = _prepare(store.restore(row), lambda dealer: dealer.run_clock(sweep))
+            dealer, write = _prepare(store.restore(row), lambda dealer: dealer.run_clock(tick))
             if not dealer.has_news:
                 quiet.append(write)
             elif store.commit(dealer, write):

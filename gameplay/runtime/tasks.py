@@ -1,54 +1,42 @@
-"""The clock's tasks. Either may be late, lost or doubled: what is due is read from the database each time."""
+"""The tasks that run every timer. Each may be late, lost or doubled: what is due is read from the database."""
 
 from celery import shared_task
 
-from casino.clock import room_time
-from gameplay.dealer.deadlines import Sweep
-from tables.schedule import clock as schedule
-from tables.tournaments.directing import director
-from tables.tournaments.models import Tournament
-from tables.tournaments.tasks import direct
-from tables.waitlist import clock as waitlists
-from tables.waitlist.beat import Beat
+from casino.clock import outages, room_time
+from casino.clock.tick import Tick
+from tables.schedule.timers import SCHEDULE
+from tables.tournaments.timers import TOURNAMENTS
+from tables.waitlist.timers import WAITLISTS
 
-from . import clock, services, store
+from .timers import TABLES
 
 BATCH = 50
+TIMERS = [TOURNAMENTS, TABLES, *SCHEDULE, WAITLISTS]
+SHARED = {"tournaments": TOURNAMENTS, "tables": TABLES}  # among the workers
 
 
 @shared_task
-def sweep() -> None:
-    """Tends the longest-waiting tables itself, and hands any more to the other workers."""
-    reading = clock.read()
-    for tournament_id in _due_tournaments(reading):
-        direct.apply_async((tournament_id, reading))
-    due = store.due_ids(reading.now)
+def run_tick() -> None:
+    """Deals at the longest-waiting tables itself, and hands the tournaments and any more tables to other workers."""
+    tick = outages.count(TIMERS)
+    for tournament_id in TOURNAMENTS.due_ids(tick):
+        process_due.delay("tournaments", [tournament_id], tick)
+    due = TABLES.due_ids(tick)
     for start in range(BATCH, len(due), BATCH):
-        tend.apply_async((due[start : start + BATCH], reading))
+        process_due.delay("tables", due[start : start + BATCH], tick)
     if due:
-        services.tend(due[:BATCH], reading)
+        TABLES.process_due(due[:BATCH], tick)
 
 
 @shared_task
-def tend(table_ids: list[int], reading: tuple[float, float, float]) -> None:
-    if not (sweep := Sweep(*reading)).is_stale(room_time.time()):
-        services.tend(table_ids, sweep)
+def process_due(timer: str, ids: list[int], sent: tuple[float, float, float]) -> None:
+    if not (tick := Tick(*sent)).is_stale(room_time.time()):
+        SHARED[timer].process_due(ids, tick)
 
 
 @shared_task
-def keep_schedule() -> None:
-    """Opens and closes scheduled tables, and serves the waitlists."""
-    if waitlists.has_work() or schedule.has_work(room_time.now()):
-        beat = Beat.of(clock.read())
-        if not room_time.is_waking():
-            schedule.run(beat)
-        waitlists.run(beat)
-
-
-def _due_tournaments(reading: Sweep) -> list[int]:
-    """One that starts by the calendar is neither started nor called off until the time is certain."""
-    due = director.due_ids(reading)
-    if due and room_time.is_waking():
-        scheduled = {"status": Tournament.Status.REGISTERING, "starts_at__isnull": False}
-        return list(Tournament.objects.filter(pk__in=due).exclude(**scheduled).values_list("pk", flat=True))
-    return due
+def run_schedule() -> None:
+    """Opens and closes scheduled tables, once the date is certain, and serves the waitlists."""
+    tick = outages.count(TIMERS)
+    for timer in [WAITLISTS] if room_time.is_waking() else [*SCHEDULE, WAITLISTS]:
+        timer.run(tick)

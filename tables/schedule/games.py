@@ -49,12 +49,14 @@ def check_time(day: date, at: time, zone: tzinfo, field: str) -> None:
         )
 
 
-def next_due(game: Game) -> datetime | None:
+def next_due(game: Game) -> float | None:
     if game.status != Game.Status.PLANNED:
-        return game.closes_at if game.status == Game.Status.RUNNING else None
-    if not game.series.is_cash:
-        return game.starts_at if game.tournament else game.starts_at - REGISTRATION
-    return game.starts_at if game.reminded else game.starts_at - REMINDER
+        at = game.closes_at if game.status == Game.Status.RUNNING else None
+    elif game.series.is_cash:
+        at = game.starts_at if game.reminded else game.starts_at - REMINDER
+    else:
+        at = game.starts_at if game.tournament else game.starts_at - REGISTRATION
+    return at.timestamp() if at else None
 
 
 def save(game: Game) -> None:

@@ -44,7 +44,7 @@ class Series(models.Model):
     )
 
     ended = models.BooleanField(default=False, editable=False)
-    due_at = models.DateTimeField(null=True, editable=False, db_index=True)  # when more dates are next planned
+    due_at = models.FloatField(null=True, editable=False, db_index=True)  # when more dates are next planned
 
     class Meta:
         verbose_name_plural = "series"
@@ -106,7 +106,7 @@ class Game(models.Model):
     reminded = models.BooleanField(default=False)
     uid = models.UUIDField(default=uuid4, editable=False)
     revision = models.PositiveIntegerField(default=0, help_text="Rises with each change that players must hear of.")
-    due_at = models.DateTimeField(null=True, db_index=True, help_text="When the clock is next needed.")
+    due_at = models.FloatField(null=True, db_index=True, help_text="When the clock is next needed.")
 
     tables = models.ManyToManyField(Table, related_name="games")
     tournament = models.OneToOneField(Tournament, models.PROTECT, null=True, related_name="scheduled")

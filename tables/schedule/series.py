@@ -103,7 +103,7 @@ def plan(series: Series, now: datetime) -> None:
         if day >= today and day not in planned and (span := series.span(day))[0] > now:
             games.save(Game(series=series, date=day, starts_at=span[0], closes_at=span[1]))
     goes_on = series.weekdays and (series.last_date is None or series.last_date > horizon)
-    series.due_at = now + timedelta(days=1) if goes_on else None
+    series.due_at = now.timestamp() + room_time.DAY if goes_on else None
     series.save()
 
 

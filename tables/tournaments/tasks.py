@@ -2,16 +2,7 @@
 
 from celery import shared_task
 
-from casino.clock import room_time
-from tables.sweep import Sweep
-
 from .directing import director
-
-
-@shared_task
-def direct(tournament_id: int, reading: tuple[float, float, float]) -> None:
-    if not (sweep := Sweep(*reading)).is_stale(room_time.time()):
-        director.direct(tournament_id, sweep)
 
 
 @shared_task

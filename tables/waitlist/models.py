@@ -1,3 +1,5 @@
+from datetime import UTC, datetime
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
@@ -22,7 +24,7 @@ class Place(models.Model):
     table = models.ForeignKey(Table, models.PROTECT, related_name="places", db_index=False)
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="places")
     seat = models.PositiveSmallIntegerField(null=True)
-    held_until = models.DateTimeField(null=True)
+    held_until = models.FloatField(null=True)
     lost_seconds = models.FloatField(default=0, help_text="How much of the room's lost time the hold accounts for.")
 
     objects = PlaceQuerySet.as_manager()
@@ -40,3 +42,7 @@ class Place(models.Model):
 
     def __str__(self) -> str:
         return f"Table {self.table_id}, player {self.player_id}"
+
+    @property
+    def hold_ends(self) -> datetime | None:
+        return None if self.held_until is None else datetime.fromtimestamp(self.held_until, UTC)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import timedelta
 
+from casino.clock.tick import Tick
 from casino.core.errors import Refused
 from casino.ledger import limits
 from casino.ledger.accounts import wallet_balance
@@ -10,7 +11,6 @@ from casino.notifications.outbox import notify
 from tables.models import Table
 from tables.services import lock_for_change, require_cash, require_open
 
-from .beat import Beat
 from .line import Line
 from .models import Place
 
@@ -44,10 +44,10 @@ def leave(*, table_id: int, player_id: int) -> None:
         Place.objects.filter(table_id=table_id, player_id=player_id).delete()
 
 
-def hold(table: Table, seats: Iterable[tuple[int, int]], beat: Beat, period: timedelta, *, mail: bool = False) -> None:
+def hold(table: Table, seats: Iterable[tuple[int, int]], tick: Tick, period: timedelta, *, mail: bool = False) -> None:
     """Keeps each (player, seat) for a while, and tells the player. The caller holds the table's lock."""
     for player_id, seat in seats:
-        held = {"seat": seat, "held_until": beat.now + period, "lost_seconds": beat.lost_seconds}
+        held = {"seat": seat, "held_until": tick.now + period.total_seconds(), "lost_seconds": tick.lost_seconds}
         place, _ = Place.objects.update_or_create(table=table, player_id=player_id, defaults=held)
         text = f"Your seat at {table} is ready. It is held for {_in_words(period)}."
         notify(player_id, text, table.get_absolute_url(), key=f"seat-held:{place.pk}:{seat}", mail=mail)

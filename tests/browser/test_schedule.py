@@ -84,7 +84,7 @@ def test_a_watcher_is_called_to_their_seat_and_told_when_it_has_gone(visit):
     drain = Drain.objects.create()  # no offer lapses before the page has its new time
     try:
         with lock_for_change(table.pk):
-            Place.objects.filter(table=table).update(held_until=timezone.now())
+            Place.objects.filter(table=table).update(held_until=timezone.now().timestamp())
         expect(ann.dialog).to_contain_text("held for 0:00")
     finally:
         drain.delete()

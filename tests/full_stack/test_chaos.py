@@ -3,9 +3,9 @@ import time
 import pytest
 from django.db import transaction
 
-from casino.beat import MAX_WAITING, Scheduler
 from casino.celery import app
-from gameplay.models import Clock, Pulse
+from casino.clock.beat import MAX_WAITING, Scheduler
+from casino.clock.models import Downtime, Heartbeat
 from tables.models import Table
 from tests.benchmarks.runs import assert_unharmed, run
 from tests.support.factories import make_table, seat_players
@@ -30,7 +30,7 @@ def test_the_players_of_a_killed_web_process_move_to_another():
 def test_beat_builds_no_backlog_while_the_workers_are_away():
     scheduler = Scheduler(app)
     frequent, hourly = (
-        scheduler.Entry(task="gameplay.runtime.tasks.sweep", schedule=seconds, options={"queue": "unheard"}, app=app)
+        scheduler.Entry(task="gameplay.runtime.tasks.run_tick", schedule=seconds, options={"queue": "unheard"}, app=app)
         for seconds in (0.2, 3600)
     )
     for entry in [frequent] * 2 * MAX_WAITING + [hourly]:
@@ -46,10 +46,10 @@ def test_the_clock_is_held_while_an_action_waits_for_a_lock(connect):
     seat = clients[0].until(lambda view: "hand" in view)["hand"]["to_act"][0]
     actor = clients[seat - 1]
     actor.until(lambda view: actor.options)
-    wait_for(lambda: Pulse.objects.exists() and Clock.objects.filter(swept_at__gt=time.time() - 0.5).exists())
-    lost = Clock.objects.get().lost_seconds
+    wait_for(lambda: Heartbeat.objects.exists() and Downtime.objects.filter(ticked_at__gt=time.time() - 0.5).exists())
+    lost = Downtime.objects.get().lost_seconds
     with transaction.atomic():
         Table.objects.select_for_update().get(pk=table.pk)
         actor.socket.send('{"type": "call", "id": "held", "hand": 1, "turn": 0}')
-        wait_for(lambda: Clock.objects.get().lost_seconds > lost + 2)
+        wait_for(lambda: Downtime.objects.get().lost_seconds > lost + 2)
     assert actor.reply() == {"type": "ok", "id": "held"}

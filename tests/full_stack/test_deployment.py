@@ -151,7 +151,7 @@ def test_no_fault_puts_a_card_or_a_secret_in_a_log(stack, browser):
     stack.query(
         "CREATE FUNCTION spill() RETURNS trigger LANGUAGE plpgsql AS "
         "$$ BEGIN RAISE '%', (SELECT replace(MIN(record), E'\\n', ' ') FROM gameplay_playedhand); END $$; "
-        "CREATE TRIGGER spill BEFORE UPDATE ON gameplay_clock EXECUTE FUNCTION spill()"
+        "CREATE TRIGGER spill BEFORE UPDATE ON clock_downtime EXECUTE FUNCTION spill()"
     )
     logged("raised unexpected")
     stack.query("DROP FUNCTION spill CASCADE")

@@ -8,11 +8,11 @@ import pytest
 from casino.accounting.rollup import hand_stats
 from casino.backoffice.floor import drain
 from casino.backoffice.floor.models import Tally
+from casino.clock.tick import Tick
 from casino.core.errors import Refused
 from casino.ledger import journal
 from casino.ops.audit.room import audit
 from gameplay import engine
-from gameplay.dealer.deadlines import Sweep
 from gameplay.models import PlayedHand
 from gameplay.realtime.protocol import Rejected
 from gameplay.runtime import store, voiding
@@ -40,7 +40,7 @@ def test_a_hand_is_voided_or_paid_and_never_both(race, felt, void_first):  # noq
 
 def test_a_tournament_that_starts_as_the_room_drains_is_paused(race):  # noqa: F811
     register_players(tournament := make_tournament(), 3)
-    start = partial(director.direct, tournament.pk, Sweep(time.time()))
+    start = partial(director.direct, tournament.pk, Tick(time.time()))
     race(start, partial(drain.drain_room, actor=make_staff()), after=(notices, "tell_entrants"))
     assert Tournament.objects.get().status == "paused"
 

@@ -11,6 +11,7 @@ import pytest
 from django.db import IntegrityError, OperationalError, connection, transaction
 from django.db.models import QuerySet
 
+from casino.clock.tick import Tick
 from casino.core.db import sql
 from casino.core.errors import UNAVAILABLE, Refused
 from casino.ledger import accounts
@@ -18,7 +19,6 @@ from casino.ledger import services as ledger
 from casino.ops.audit.room import audit
 from casino.settings import deployment
 from gameplay import engine
-from gameplay.dealer.deadlines import Sweep
 from gameplay.realtime.protocol import Rejected
 from gameplay.runtime import services, store
 from tables.models import Sitting, Table
@@ -91,7 +91,7 @@ def ignore_versions(monkeypatch):
 
 def sweep(table):
     """So late that whatever can be due is."""
-    services.tend([table.pk], Sweep(time.time() + 500))
+    services.process_due([table.pk], Tick(time.time() + 500))
 
 
 def ready_table():

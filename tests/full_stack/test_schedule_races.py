@@ -8,17 +8,17 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
+from casino.clock.tick import Tick
 from casino.core.errors import Refused
 from casino.players.actors import SYSTEM
 from gameplay.runtime.services import call_dealer
 from tables.models import Table
-from tables.schedule import clock, dates, reservations
+from tables.schedule import dates, reservations
 from tables.seats import seating
-from tables.waitlist import clock as waitlists
 from tables.waitlist import services as waitlist
-from tables.waitlist.beat import Beat
+from tables.waitlist.timers import WAITLISTS
 from tests.support.factories import make_player, make_table, seat_players
-from tests.support.schedules import fresh, make_series, reserve, told
+from tests.support.schedules import fresh, make_series, reserve, run_schedule_at, told
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -63,7 +63,7 @@ def test_a_freed_seat_goes_to_the_first_in_line_whoever_is_quickest(caplog):
         seating.leave(table_id=table.pk, player_id=leaver.pk)
         call_dealer(table.pk)
         sitters = [sitter(table, player, 1) for player in (stranger, second, first)]
-        assert race(*sitters, partial(waitlists.run, Beat(timezone.now())))[:3] == [False, False, True]
+        assert race(*sitters, partial(WAITLISTS.run, Tick(timezone.now().timestamp())))[:3] == [False, False, True]
         assert [(place.player, place.seat) for place in table.places.all()] == [(second, None)]
     assert caplog.text == ""
 
@@ -71,7 +71,7 @@ def test_a_freed_seat_goes_to_the_first_in_line_whoever_is_quickest(caplog):
 def test_clocks_that_run_together_open_one_table_and_one_more_for_the_list(caplog):
     game = make_series({"seats": 3}, overflow_at=3).games.get()
     player, *_ = reserve(game, 3)
-    clocks = [partial(clock.run, Beat(game.starts_at))] * 4
+    clocks = [partial(run_schedule_at, game.starts_at)] * 4
     race(*clocks)
     table = Table.objects.get()
     assert len(told(player)) == 1
@@ -84,5 +84,5 @@ def test_clocks_that_run_together_open_one_table_and_one_more_for_the_list(caplo
 def test_a_date_is_either_skipped_or_opened():
     for _ in range(4):
         game = make_series(min_players=0).games.get()
-        skipped, _ = race(partial(dates.skip, game_id=game.pk, actor=SYSTEM), partial(clock.run, Beat(game.starts_at)))
+        skipped, _ = race(partial(dates.skip, game_id=game.pk, actor=SYSTEM), partial(run_schedule_at, game.starts_at))
         assert (fresh(game).status, game.tables.count()) == (("skipped", 0) if skipped else ("running", 1))

@@ -9,6 +9,7 @@ import pytest
 from django.db import connection, transaction
 from django.db.models import QuerySet
 
+from casino.clock.tick import Tick
 from casino.core.errors import Refused
 from casino.ledger.accounts import wallet_balance
 from casino.ops.audit.room import audit
@@ -18,7 +19,6 @@ from gameplay.realtime.protocol import Rejected
 from gameplay.runtime import services, store
 from tables.models import Sitting
 from tables.seats import settlement
-from tables.sweep import Sweep
 from tables.tournaments.books import payments
 from tables.tournaments.directing import decisions, director
 from tables.tournaments.models import Entry, locks
@@ -36,7 +36,7 @@ def unlock(monkeypatch):
 
 
 def step(tournament):
-    director.direct(tournament.pk, Sweep(time.time()))
+    director.direct(tournament.pk, Tick(time.time()))
 
 
 def dealt(**settings):
@@ -46,7 +46,7 @@ def dealt(**settings):
     step(tournament)
     table = tournament.tables.get().pk
     for _ in range(2):
-        services.tend([table], Sweep(time.time() + 1))
+        services.process_due([table], Tick(time.time() + 1))
     return tournament, table, players
 
 

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import pytest
 
 from casino.clock import room_time
+from casino.clock.tick import Tick
 from gameplay import engine
-from gameplay.dealer.deadlines import Sweep
 from gameplay.dealer.visibility import view_for
 from gameplay.runtime import services, store
 from tests.support.factories import make_table, seat_players
@@ -31,7 +31,7 @@ class FieldTable:
 
     def wait(self, seconds, **lost):
         self.clock.now += seconds
-        services.tend([self.table.pk], Sweep(self.clock.now, **lost))
+        services.process_due([self.table.pk], Tick(self.clock.now, **lost))
         return self.state
 
     def deal(self):

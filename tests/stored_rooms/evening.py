@@ -8,16 +8,17 @@ from django.urls import reverse
 
 from casino.accounting.models import Seal
 from casino.accounting.rollup import hand_stats
+from casino.clock.models import Downtime
+from casino.clock.tick import Tick
 from casino.ledger import journal
 from casino.ledger.accounts import wallet_balance
 from casino.ops.audit import background
 from gameplay import engine
 from gameplay.chat.services import say
 from gameplay.history.services import raise_dispute
-from gameplay.models import Clock, PlayedHand
+from gameplay.models import PlayedHand
 from gameplay.runtime import services
 from tables.services import change_table
-from tables.sweep import Sweep
 from tables.tournaments.directing import director
 from tables.tournaments.services import entering
 from tests.casino.accounting.api.calling import make_key
@@ -43,7 +44,7 @@ def interrupted_evening():
         for player in players:
             sell(days.late, player, 500)
             entering.register(tournament_id=tournament.pk, player_id=player.pk, key="first")
-        director.direct(tournament.pk, Sweep(time.time()))
+        director.direct(tournament.pk, Tick(time.time()))
         final_table = tournament.tables.get().table
         play(final_table, drawing(1))
 
@@ -52,7 +53,7 @@ def interrupted_evening():
         journal.sweep()
         hand_stats.roll_up()
         background.check()
-        Clock.objects.update_or_create(pk=1, defaults={"swept_at": time.time()})  # as a running server leaves it
+        Downtime.objects.update_or_create(pk=1, defaults={"ticked_at": time.time()})  # as a running server leaves it
     return {
         "password": PASSWORD,
         "api_key": api_key,

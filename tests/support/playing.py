@@ -5,8 +5,8 @@ from unittest.mock import patch
 import msgspec
 import pytest
 
+from casino.clock.tick import Tick
 from gameplay import bots, engine
-from gameplay.dealer.deadlines import Sweep
 from gameplay.dealer.visibility import view_for
 from gameplay.history.services import raise_dispute
 from gameplay.runtime import services, store
@@ -17,7 +17,7 @@ def deal(table):
     state = services.call_dealer(table.pk)
     if state.live_hand:
         return state
-    return services.call_dealer(table.pk, lambda dealer: dealer.run_clock(Sweep(state.next_deal)))
+    return services.call_dealer(table.pk, lambda dealer: dealer.run_clock(Tick(state.next_deal)))
 
 
 def play(table, choose):

@@ -6,9 +6,11 @@ from uuid import uuid4
 from django.forms import model_to_dict
 from django.utils import timezone
 
+from casino.clock.tick import Tick
 from casino.players.actors import SYSTEM
 from casino.room.models import Notice
 from tables.schedule import reservations, series
+from tables.schedule.timers import SCHEDULE
 from tests.support.factories import make_player
 
 
@@ -42,3 +44,8 @@ def told(player):
 
 def fresh(row):
     return type(row).objects.get(pk=row.pk)
+
+
+def run_schedule_at(moment):
+    for timer in SCHEDULE:
+        timer.run(Tick(moment.timestamp()))

@@ -15,9 +15,9 @@ from django.utils.http import parse_http_date_safe
 
 from casino.auditlog import log
 from casino.clock import room_time
+from casino.clock.retries import BACKOFF, BATCH, ROUND_SECONDS, Undelivered, deliver_due
 from casino.core.db.locks import one_at_a_time
 from casino.core.errors import FailedCheck, Refused
-from casino.core.retries import BACKOFF, BATCH, ROUND_SECONDS, Undelivered, deliver_due
 from casino.notifications import outbox
 from casino.players.actors import SYSTEM
 from casino.players.roles import Can

@@ -5,8 +5,8 @@ from django.db import models
 from django.urls import reverse
 
 from casino.clock.fields import Timestamp
+from casino.clock.retries import Retried
 from casino.core import encryption
-from casino.core.retries import Retried
 from casino.room.models import Event
 
 PURPOSE = b"webhook secret"

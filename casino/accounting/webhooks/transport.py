@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 from functools import cache
 from http.client import HTTPConnection, HTTPException
 
-from casino.core.retries import Undelivered
+from casino.clock.retries import Undelivered
 
 from .targets import Target
 

@@ -7,11 +7,11 @@ from django.db.models import F
 
 from casino.auditlog import log
 from casino.clock import room_time
+from casino.clock.models import TimeCheck
 from casino.core.errors import Refused
 from casino.players.access import require
 from casino.players.actors import Actor
 from casino.players.roles import Can
-from casino.room.models import TimeCheck
 
 LONG_AWAY_SECONDS = 3 * room_time.DAY
 

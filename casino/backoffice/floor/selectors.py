@@ -10,11 +10,11 @@ from django.utils.text import capfirst
 
 from casino.cashier import selectors as cage
 from casino.clock import room_time
+from casino.clock.outages import seconds_since_tick
 from casino.ops.audit import background
 from casino.players.models import Player
 from casino.players.roles import Can
 from gameplay.history.selectors import open_disputes
-from gameplay.runtime.clock import seconds_since_sweep
 from tables.models import Sitting, Table
 from tables.selectors import count_at, tables
 from tables.tournaments.models import Tournament
@@ -59,7 +59,7 @@ class Books:
 
 
 def clock_is_running() -> bool:
-    age = seconds_since_sweep()
+    age = seconds_since_tick()
     return age is not None and age < CLOCK_SECONDS
 
 

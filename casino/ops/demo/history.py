@@ -17,6 +17,7 @@ from casino.cashier import adjustments, cash_outs, shifts
 from casino.cashier.models import Approval, Tender
 from casino.cashier.services import redeem_chips, sell_chips
 from casino.clock import room_time
+from casino.clock.tick import Tick
 from casino.core.errors import Refused
 from casino.ledger import journal
 from casino.ledger.accounts import wallet_balance
@@ -24,7 +25,6 @@ from casino.ops.audit import background
 from casino.players.models import Player
 from casino.room.models import Notice, Room
 from gameplay.dealer.cash import Dealer
-from gameplay.dealer.deadlines import Sweep
 from gameplay.runtime.services import call_dealer
 from tables.models import Sitting, Table
 from tables.seats import seating
@@ -124,7 +124,7 @@ class Month:
             self._fund(bot, tournament.buy_in + tournament.fee)
             entering.register(tournament_id=tournament.pk, player_id=bot.pk, key=_key())
         while tournament.status not in Tournament.OVER and not tournament.fault:
-            director.direct(tournament.pk, Sweep(room_time.time()))
+            director.direct(tournament.pk, Tick(room_time.time()))
             for table_id in tournament.tables.values_list("table", flat=True):
                 self._play_a_hand(table_id, minutes=4)
             tournament.refresh_from_db()
@@ -176,9 +176,9 @@ def _clear_away(dealer: Dealer) -> None:
 def _deal_and_play(dealer: Dealer) -> None:
     """A whole hand in one commit, with everything due, so that the bots do not pause for thought."""
     dealer.state.next_deal = dealer.now
-    dealer.run_clock(Sweep(math.inf))
+    dealer.run_clock(Tick(math.inf))
     while dealer.state.live_hand:
-        dealer.run_clock(Sweep(math.inf))
+        dealer.run_clock(Tick(math.inf))
 
 
 def _key() -> str:

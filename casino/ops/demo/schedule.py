@@ -50,7 +50,7 @@ def publish_week() -> None:
         _publish(Series.Kind.TOURNAMENT, setup | {"structure": structure}, weekdays=weekdays, starts=time(starts))
 
 
-def tend_regulars() -> None:
+def play_regulars() -> None:
     """Two reserve days ahead, which leaves a visitor to make the third. The rest join in shortly before the start."""
     bots, now = list(Player.objects.filter(username__in=REGULARS, is_bot=True).order_by("pk")), room_time.now()
     for number, bot in enumerate(bots):

@@ -9,8 +9,8 @@ def refill_bots() -> None:
 
 
 @shared_task
-def tend_regulars() -> None:
-    schedule.tend_regulars()
+def play_regulars() -> None:
+    schedule.play_regulars()
 
 
 @shared_task

@@ -4,12 +4,12 @@ import logging
 import random
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
 
 from django.db import transaction
 from django.db.models import F
 
 from casino.clock import room_time
+from casino.clock.tick import Tick
 from casino.core.db import sql
 from casino.core.errors import UNAVAILABLE, FailedCheck, describe
 from casino.notifications.outbox import notify_all
@@ -18,7 +18,6 @@ from casino.players.roles import Can
 from casino.players.selectors import staff_who
 from tables.lateness import MISSED, is_missed
 from tables.models import Drain
-from tables.sweep import Sweep
 from tables.tournaments.books import payments
 from tables.tournaments.models import Deal, Entry, Payout, Tournament
 from tables.tournaments.models.locks import locked
@@ -36,27 +35,27 @@ PAYOUT_BATCH = 200
 lots = random.SystemRandom()
 
 
-def due_ids(sweep: Sweep) -> list[int]:
+def due_ids(tick: Tick) -> list[int]:
     """Those with a deadline past, lost time to have back, or a dealer who waits."""
     rows = sql.select(
         "SELECT id FROM tournaments_tournament WHERE status IN ('registering', 'running', 'paused') AND fault = '' "
         "AND (due_at <= %s OR (status <> 'registering' AND lost_seconds < %s) OR id IN (SELECT tournament_id "
         "FROM tables_table t JOIN tournaments_tournamenttable n ON n.table_id = t.id WHERE t.calls_house))",
-        [sweep.now, sweep.lost_seconds],
+        [tick.now, tick.lost_seconds],
     )
     return [pk for (pk,) in rows]
 
 
-def direct(tournament_id: int, sweep: Sweep) -> None:
-    """If the tournament is locked, this step is left to the next sweep."""
+def direct(tournament_id: int, tick: Tick) -> None:
+    """If the tournament is locked, this step is left to the next tick."""
     with _stopping_on_failure(tournament_id), transaction.atomic():
         free = Tournament.objects.select_for_update(no_key=True, skip_locked=True)
         if not (tournament := free.filter(pk=tournament_id, fault="").exclude(status__in=Tournament.OVER).first()):
             return
         if tournament.status == Tournament.Status.REGISTERING:
-            _start_if_due(tournament, sweep)
+            _start_if_due(tournament, tick)
         if tournament.status in Tournament.UNDER_WAY:
-            _step(tournament, sweep)
+            _step(tournament, tick)
         tournament.save()
 
 
@@ -83,15 +82,15 @@ def _withdraw_kept_out(tournament: Tournament) -> None:
         payments.withdraw(tournament, tournament.entries.filter(player__in=Player.objects.kept_out()))
 
 
-def _start_if_due(tournament: Tournament, sweep: Sweep) -> None:
-    now = datetime.fromtimestamp(sweep.now, UTC)
+def _start_if_due(tournament: Tournament, tick: Tick) -> None:
+    now = tick.at
     if tournament.starts_at and is_missed(tournament.starts_at, now):
         tournament.called_off = Tournament.CalledOff.LATE
         finishing.cancel(tournament, MISSED)
         return
     if tournament.starts_by(now):
         if Drain.objects.exists():
-            tournament.due_at = sweep.now + 1
+            tournament.due_at = tick.now + 1
             return
         _withdraw_kept_out(tournament)
     if not tournament.starts_by(now):
@@ -103,45 +102,45 @@ def _start_if_due(tournament: Tournament, sweep: Sweep) -> None:
         )
     else:
         tournament.status, tournament.started_at = Tournament.Status.RUNNING, room_time.now()
-        tournament.lost_seconds = sweep.lost_seconds
+        tournament.lost_seconds = tick.lost_seconds
         level_clock.set_to(tournament, level=1)
         notices.tell_entrants(tournament, f"{tournament} has started. Take your seat.", "started", mail=False)
 
 
-def _step(tournament: Tournament, sweep: Sweep) -> None:
-    was_away = sweep.lost_seconds > tournament.lost_seconds
+def _step(tournament: Tournament, tick: Tick) -> None:
+    was_away = tick.lost_seconds > tournament.lost_seconds
     if was_away:
-        _give_back_lost_time(tournament, sweep)
+        _give_back_lost_time(tournament, tick)
     was_open = tournament.registration_open
-    deal = _deal_on_offer(tournament, sweep.now)
+    deal = _deal_on_offer(tournament, tick.now)
     field = store.load(tournament)
     if field.chips != tournament.chips:
         raise FailedCheck(f"Its tables hold {field.chips:,} chips, and should hold {tournament.chips:,}.")
     if was_away:
-        decisions.repeat_offers(field, sweep.now)
-    decisions.decide(tournament, field, sweep.now, lots, dealing=deal is not None)
+        decisions.repeat_offers(field, tick.now)
+    decisions.decide(tournament, field, tick.now, lots, dealing=deal is not None)
     if deal and field.tables and field.stopped:
-        _put_deal(tournament, field, deal, sweep.now)
+        _put_deal(tournament, field, deal, tick.now)
     if was_open and not tournament.registration_open:
         payments.book_overlay(tournament)
-    _announce(tournament, deal, sweep)
+    _announce(tournament, deal, tick)
     store.save(tournament, field)
     if field.placed or was_open:
         payments.award_places(tournament)
     if tournament.status == Tournament.Status.FINISHED:
         finishing.wind_up(tournament)
     else:
-        tournament.due_at = _next_deadline(tournament, field, deal, sweep)
+        tournament.due_at = _next_deadline(tournament, field, deal, tick)
 
 
-def _give_back_lost_time(tournament: Tournament, sweep: Sweep) -> None:
+def _give_back_lost_time(tournament: Tournament, tick: Tick) -> None:
     if tournament.running_since is not None:
-        tournament.running_since += sweep.lost_since(tournament.running_since, tournament.lost_seconds)
-    lost = sweep.lost_seconds - tournament.lost_seconds
+        tournament.running_since += tick.owed(tournament.lost_seconds, began=tournament.running_since)
+    lost = tick.owed(tournament.lost_seconds)
     if tournament.rebuys:
         tournament.entries.filter(status=Entry.Status.PLAYING, rebuy_by__gt=0).update(rebuy_by=F("rebuy_by") + lost)
     tournament.deals.filter(status=Deal.Status.OPEN).update(expires_at=F("expires_at") + lost)
-    tournament.lost_seconds = sweep.lost_seconds
+    tournament.lost_seconds = tick.lost_seconds
 
 
 def _deal_on_offer(tournament: Tournament, now: float) -> Deal | None:
@@ -171,20 +170,20 @@ def _put_figures(deal: Deal, tournament: Tournament, field: Field, now: float) -
     deal.accepted, deal.expires_at = list(bots.values_list("pk", flat=True)), now + DEAL_SECONDS
 
 
-def _announce(tournament: Tournament, deal: Deal | None, sweep: Sweep) -> None:
+def _announce(tournament: Tournament, deal: Deal | None, tick: Tick) -> None:
     """Gives every table the stakes and the state of play, when these have changed."""
     notice = notices.notice(tournament, deal)
     changes = {name for name in notice.keys() | tournament.notice if notice.get(name) != tournament.notice.get(name)}
-    if changes == {"ends"} and sweep.now < sweep.lost_until + CALM_SECONDS:
+    if changes == {"ends"} and tick.now < tick.lost_until + CALM_SECONDS:
         return  # a room that is struggling should not also wake every table
     if changes:
         notices.post(tournament, notice)
 
 
-def _next_deadline(tournament: Tournament, field: Field, deal: Deal | None, sweep: Sweep) -> float | None:
+def _next_deadline(tournament: Tournament, field: Field, deal: Deal | None, tick: Tick) -> float | None:
     waits = [entrant.rebuy_by for table in field.tables for entrant in table.entrants]
-    waits += [deal.expires_at if deal else None, sweep.lost_until + CALM_SECONDS]
-    ahead = [time for time in waits if time and time > sweep.now]
+    waits += [deal.expires_at if deal else None, tick.lost_until + CALM_SECONDS]
+    ahead = [time for time in waits if time and time > tick.now]
     return min([*ahead, tournament.clock_ends] if tournament.clock_ends else ahead, default=None)
 
 

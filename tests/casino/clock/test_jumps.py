@@ -77,5 +77,5 @@ def test_a_room_that_was_down_for_a_month_catches_up_by_itself(room):
     room.set_clock(30 * DAY)
     room.url = room.serve()
     wait_until_the_clock_is(room, "ok")
-    room.query("UPDATE room_timecheck SET settles_at = settles_at - 595")  # most of the time that it waits
+    room.query("UPDATE clock_timecheck SET settles_at = settles_at - 595")  # most of the time that it waits
     wait_for(lambda: room.closed_days() == 30, seconds=60)

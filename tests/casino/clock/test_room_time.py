@@ -7,7 +7,8 @@ import time_machine
 from django.urls import reverse
 
 from casino.accounting.webhooks.tasks import forget_old_deliveries
-from casino.clock import room_time
+from casino.clock import outages, room_time
+from casino.clock.models import Downtime
 from casino.ledger import journal
 from casino.ledger.models import ClosedDay, Folio
 from casino.membership import exclusions, self_limits
@@ -16,8 +17,7 @@ from casino.players.models import Address, Invitation, Player
 from casino.players.tasks import forget_old_visits
 from casino.room.models import LogEntry
 from gameplay.chat.tasks import forget_old_chat
-from gameplay.models import Clock
-from gameplay.runtime import clock, store, tasks
+from gameplay.runtime import store, tasks
 from tables.schedule.models import Game
 from tables.tournaments.models import Tournament
 from tests.support.factories import make_player, make_staff, make_table, make_tournament, seat_players
@@ -150,7 +150,7 @@ def test_nothing_starts_ends_or_is_deleted_on_a_jump(machine, at_boot):
     Address.objects.create(player=player, digest="d", seen_at=NOON)
     games = list(Game.objects.values())
     machine.restart(after=0, step=400 * DAY) if at_boot else machine.step(400 * DAY)
-    for task in (tasks.sweep, tasks.keep_schedule, forget_old_visits, forget_old_chat, forget_old_deliveries):
+    for task in (tasks.run_tick, tasks.run_schedule, forget_old_visits, forget_old_chat, forget_old_deliveries):
         task()
     assert Tournament.objects.get(pk=tournament.pk).status == Tournament.Status.REGISTERING
     assert (list(Game.objects.values()), Address.objects.count()) == (games, 1)
@@ -212,7 +212,7 @@ def test_countdowns_follow_a_step_back(machine):
     def play(seconds):
         for _ in range(seconds * 2):
             machine.sleep(0.5)
-            tasks.sweep()
+            tasks.run_tick()
         return store.load(table.pk)
 
     assert not play(1).hand
@@ -222,14 +222,14 @@ def test_countdowns_follow_a_step_back(machine):
     assert play(19).hand.log == ()
     assert len(play(2).hand.log) == 1
     assert room_time.time() - running.get().running_since == pytest.approx(127, abs=1)
-    assert Clock.objects.get().lost_seconds == 0
+    assert Downtime.objects.get().lost_seconds == 0
 
 
 def test_a_task_that_was_handed_the_time_before_a_step_back_expires_nothing(machine):
     table = make_table(pause_seconds=4)
     seat_players(table, [500] * 3)
-    reading = tuple(clock.read())
+    reading = tuple(outages.count([]))
     machine.step(-50)
     before = store.load(table.pk)
-    tasks.tend([table.pk], reading)
+    tasks.process_due("tables", [table.pk], reading)
     assert store.load(table.pk).version == before.version

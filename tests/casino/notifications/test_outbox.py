@@ -7,8 +7,9 @@ from django.core.mail import EmailMessage
 from django.db import transaction
 from django.utils import timezone
 
-from casino.celery import app, embedded_beat
-from casino.core import retries
+from casino.celery import app
+from casino.clock import retries
+from casino.clock.beat import embedded_beat
 from casino.notifications import outbox
 from casino.room.models import Notice, Room
 from tests.support.factories import make_player
@@ -146,5 +147,5 @@ def test_embedded_slow_work_holds_up_nothing_else(settings, queue):
         "dawdle": {"task": dawdle.name, "schedule": 0.01, "options": {"queue": "slow"}},
         "tick": {"task": tick.name, "schedule": 0.01, "options": {"queue": queue}},
     }
-    with embedded_beat():
+    with embedded_beat(app):
         assert ticked.wait(8)

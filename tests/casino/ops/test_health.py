@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from casino.clock.models import Downtime
 from casino.ops import health
-from gameplay.models import Clock
 
 TOKEN = "a-token-of-twenty-characters"
 
@@ -22,7 +22,7 @@ def patient(monkeypatch):
 )
 def test_a_room_is_ready_while_its_clock_runs(client, caplog, age, status, clock):
     if age:
-        Clock.objects.create(pk=1, swept_at=time.time() - age)
+        Downtime.objects.create(pk=1, ticked_at=time.time() - age)
     response = client.get("/readyz", headers={"host": "any-name"})
     assert (response.status_code, response.json()["database"], response.json()["clock"]) == (status, "ok", clock)
     assert caplog.text == ""
@@ -31,7 +31,7 @@ def test_a_room_is_ready_while_its_clock_runs(client, caplog, age, status, clock
 @pytest.mark.django_db(transaction=True)
 @pytest.mark.parametrize(("ahead", "clock"), [(0, "ok"), (600, "skewed"), (-600, "skewed")])
 def test_a_host_whose_time_is_not_the_databases_is_not_ready(settings, monkeypatch, ahead, clock):
-    Clock.objects.create(pk=1, swept_at=time.time())
+    Downtime.objects.create(pk=1, ticked_at=time.time())
     settings.EMBEDDED = False
     monkeypatch.setattr(health, "_redis", health.Question(lambda: None))
     monkeypatch.setattr(health, "sql", SimpleNamespace(select=lambda statement: [(time.time() - ahead,)]))
@@ -39,7 +39,7 @@ def test_a_host_whose_time_is_not_the_databases_is_not_ready(settings, monkeypat
 
 
 def test_a_failure_is_reported_without_its_words(client, monkeypatch):
-    monkeypatch.setattr(health, "_sweep", health.Question(lambda: {}["db.internal"]))
+    monkeypatch.setattr(health, "_last_tick", health.Question(lambda: {}["db.internal"]))
     response = client.get("/readyz")
     assert (response.status_code, response.json()["database"]) == (503, "failed")
     assert "db.internal" not in response.text
@@ -47,7 +47,7 @@ def test_a_failure_is_reported_without_its_words(client, monkeypatch):
 
 def test_a_server_that_hangs_is_asked_once(client, monkeypatch):
     asked, release = [], threading.Event()
-    monkeypatch.setattr(health, "_sweep", health.Question(lambda: asked.append(1) or release.wait()))
+    monkeypatch.setattr(health, "_last_tick", health.Question(lambda: asked.append(1) or release.wait()))
     monkeypatch.setattr(health, "PATIENCE_SECONDS", 0.01)
     assert {client.get("/readyz").json()["database"] for _ in range(5)} == {"no answer"}
     release.set()

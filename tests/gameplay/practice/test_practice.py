@@ -9,6 +9,7 @@ from casino.accounting.api import keys
 from casino.backoffice.floor import selectors as floor
 from casino.backoffice.floor.drain import drain_room
 from casino.cashier.services import sell_chips
+from casino.clock.tick import Tick
 from casino.core.errors import Refused
 from casino.ledger.models import Account, Entry
 from casino.membership.self_limits import step_away
@@ -19,7 +20,7 @@ from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from casino.players.selectors import people
 from gameplay import engine
-from gameplay.dealer.deadlines import STAND_UP_SECONDS, Sweep
+from gameplay.dealer.deadlines import STAND_UP_SECONDS
 from gameplay.practice.services import BOTS, CHIPS, start
 from gameplay.practice.views import LADDER
 from gameplay.realtime.coaching import handle_coach
@@ -57,7 +58,7 @@ class Practice:
                 services.call_dealer(self.table.pk, lambda dealer, answer=answer: dealer.answer(*answer))
             else:
                 self.clock.now = max(self.clock.now, self.due_at())
-                services.tend([self.table.pk], Sweep(self.clock.now))
+                services.process_due([self.table.pk], Tick(self.clock.now))
         raise AssertionError("It never happened.")
 
     def due_at(self):

@@ -6,10 +6,10 @@ from django.urls import reverse
 from msgspec.structs import replace
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
+from casino.clock.models import Downtime
 from casino.ledger.accounts import wallet_balance
 from casino.ops.audit.room import audit
 from gameplay.dealer.state import encode
-from gameplay.models import Clock
 from gameplay.runtime import store
 from tables.models import Table
 from tables.seats import seating
@@ -187,7 +187,7 @@ def test_an_outage_is_not_charged_to_the_time_bank(connect):
         state = store.load(table.pk)
         Table.objects.filter(pk=table.pk).update(state=encode(replace(state, turn_began=state.turn_began - 300)))
     wait_for(lambda: Table.objects.get(pk=table.pk).due_at)  # the clock has no more to do here for minutes
-    Clock.objects.update(swept_at=F("swept_at") - 300)
+    Downtime.objects.update(ticked_at=F("ticked_at") - 300)
     client = connect(table, player)
     assert client.answer("call")["type"] == "ok"
     assert client.view["seats"]["2"]["time_bank"] == 600

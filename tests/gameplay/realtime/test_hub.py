@@ -2,15 +2,15 @@ import asyncio
 
 import pytest
 
+from casino.clock.models import Heartbeat
 from casino.players.sessions import SignIn
-from gameplay.models import Pulse
 from gameplay.realtime import hub
 from gameplay.realtime.live_table import Viewer
 from tests.support.factories import make_table
 
 
-@pytest.mark.parametrize(("players", "pulses"), [([1] * hub.CROWD, 1), (range(hub.CROWD), 0)])
-def test_a_process_holds_the_clock_while_a_crowd_arrives(transactional_db, monkeypatch, players, pulses):
+@pytest.mark.parametrize(("players", "heartbeats"), [([1] * hub.CROWD, 1), (range(hub.CROWD), 0)])
+def test_a_process_holds_the_clock_while_a_crowd_arrives(transactional_db, monkeypatch, players, heartbeats):
     async def in_this_thread(work, *args):
         return work(*args)
 
@@ -19,7 +19,7 @@ def test_a_process_holds_the_clock_while_a_crowd_arrives(transactional_db, monke
     table, process = make_table(), hub.Hub()
     for player_id in players:
         asyncio.run(process.join(table.pk, Viewer(SignIn(player_id, "", ""))))
-    asyncio.run(process._pulse())
-    assert Pulse.objects.count() == pulses
-    asyncio.run(process._pulse())
-    assert Pulse.objects.count() == 1
+    asyncio.run(process._record_heartbeat())
+    assert Heartbeat.objects.count() == heartbeats
+    asyncio.run(process._record_heartbeat())
+    assert Heartbeat.objects.count() == 1

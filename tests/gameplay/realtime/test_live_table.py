@@ -5,10 +5,11 @@ import msgspec
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from casino.clock.tick import Tick
 from casino.players.sessions import SignIn
 from gameplay import bots, engine
 from gameplay.dealer.cash import Dealer
-from gameplay.dealer.deadlines import Sweep, due_at
+from gameplay.dealer.deadlines import due_at
 from gameplay.dealer.state import Seat, Setup, TableState, decode, encode
 from gameplay.dealer.visibility import view_for
 from gameplay.realtime.live_table import MAX_BEHIND, LiveTable, Viewer
@@ -26,7 +27,7 @@ def states(game, stacks, rng):
     while now is not None:
         yield state
         dealer = Dealer(state, now, lambda: rng.randbytes(32))
-        dealer.run_clock(Sweep(now))
+        dealer.run_clock(Tick(now))
         dealer.finish()
         state, now = dealer.state, due_at(dealer.state)
 

@@ -1,7 +1,7 @@
 import pytest
 
+from casino.clock.tick import Tick
 from gameplay import engine
-from gameplay.dealer.deadlines import Sweep
 from gameplay.dealer.state import decode
 from gameplay.realtime.protocol import Rejected
 from gameplay.runtime import restoring, services
@@ -38,7 +38,7 @@ def test_a_process_with_another_key_neither_freezes_nor_changes_a_table(felt, se
     settings.SECRET_KEY = "another"
     with pytest.raises(Rejected, match="cannot read"):
         services.call_dealer(table.table.pk)
-    services.tend([table.table.pk], Sweep(table.clock.now + 1000))
+    services.process_due([table.table.pk], Tick(table.clock.now + 1000))
     settings.SECRET_KEY = key
     assert table.state == before and Table.objects.get().status == "open"
 

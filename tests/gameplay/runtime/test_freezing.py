@@ -3,11 +3,11 @@ from itertools import permutations
 import pytest
 from msgspec.structs import replace
 
+from casino.clock.tick import Tick
 from casino.ledger.models import Entry
 from casino.ops.audit.room import audit
 from casino.players.actors import SYSTEM
 from gameplay import engine
-from gameplay.dealer.deadlines import Sweep
 from gameplay.dealer.state import encode
 from gameplay.realtime.protocol import Rejected
 from gameplay.runtime import services
@@ -40,7 +40,7 @@ def test_a_table_with_a_chip_too_many_freezes_before_paying(felt, caplog):
 def test_a_table_that_cannot_be_read_freezes_alone(felt, clock):
     broken, sound = felt(), felt()
     Table.objects.filter(pk=broken.table.pk).update(state=b"\xc1", due_at=0)
-    services.tend([broken.table.pk, sound.table.pk], Sweep(clock.now + 60))
+    services.process_due([broken.table.pk, sound.table.pk], Tick(clock.now + 60))
     assert list(Table.objects.order_by("pk").values_list("status", flat=True)) == ["frozen", "open"]
     assert sound.state.hand
 

@@ -3,10 +3,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.utils import timezone
 
+from casino.clock.tick import Tick
 from casino.room.models import Room
-from tables.schedule import clock
-from tables.waitlist import clock as waitlists
-from tables.waitlist.beat import Beat
+from tables.waitlist.timers import WAITLISTS
+from tests.support.schedules import run_schedule_at
 
 
 class Time:
@@ -17,8 +17,8 @@ class Time:
     def reach(self, moment, **later):
         self.now = moment + timedelta(**later)
         for _ in range(2):  # every run may be doubled
-            clock.run(Beat(self.now))
-            waitlists.run(Beat(self.now))
+            run_schedule_at(self.now)
+            WAITLISTS.run(Tick(self.now.timestamp()))
 
 
 @pytest.fixture

@@ -18,12 +18,12 @@ def test_the_demos_week_is_full_and_its_bots_turn_up_months_later(time, settings
     assert len(selectors.week(0, time.now.date())) == 7
 
     game = Game.objects.filter(status="planned", series__kind="cash").earliest("starts_at")
-    demo.tend_regulars()
+    demo.play_regulars()
     assert game.reservations.count() == 2
     time.reach(game.starts_at, minutes=-1)
-    demo.tend_regulars()
+    demo.play_regulars()
     time.reach(game.starts_at)
-    demo.tend_regulars()
+    demo.play_regulars()
     assert game.tables.get().sittings.count() == 4
     assert Game.objects.filter(tournament__entry_count=2).exists()
     assert audit().problems == []

@@ -10,6 +10,7 @@ from django.utils import timezone
 from msgspec.structs import replace
 
 from casino.clock import room_time
+from casino.clock.tick import Tick
 from casino.ledger.accounts import wallet_balance
 from casino.ops.audit.room import audit
 from casino.players.actors import SYSTEM
@@ -20,7 +21,6 @@ from gameplay.dealer.visibility import view_for
 from gameplay.fairness import DeckQueue
 from gameplay.runtime import services, store
 from tables.models import Sitting, Table
-from tables.sweep import Sweep
 from tables.tournaments.directing import director
 from tables.tournaments.services import managing as staff
 from tests.support.factories import make_tournament, register_players
@@ -102,11 +102,11 @@ class Event:
         """Then sweeps until nothing more is due."""
         self.now += seconds
         for _ in range(10):
-            sweep = Sweep(self.now, **self.lost)
-            for tournament_id in (tournaments := director.due_ids(sweep)):
-                director.direct(tournament_id, sweep)
+            tick = Tick(self.now, **self.lost)
+            for tournament_id in (tournaments := director.due_ids(tick)):
+                director.direct(tournament_id, tick)
             if tables := store.due_ids(self.now):
-                services.tend(tables, sweep)
+                services.process_due(tables, tick)
             elif not tournaments:
                 return self
         raise AssertionError("Something is always due.")
@@ -147,7 +147,7 @@ class Event:
         )
         while True:
             dealer = TournamentDealer(undealt, self.now, lambda: self.rng.randbytes(32))
-            dealer.run_clock(Sweep(self.now))
+            dealer.run_clock(Tick(self.now))
             best, *others = (dealer.state.hand.players[state.seat_of(each.pk)].cards for each in (winner, *losers))
             beaten = (engine.high(cards).strength < engine.high(best).strength for cards in others)
             if all(beaten) and not any(engine.low(cards).qualifies for cards in others):

@@ -3,6 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from casino.backoffice.floor.selectors import floor_tables
+from casino.clock.tick import Tick
 from casino.core.errors import Refused
 from casino.ledger import accounts
 from casino.ledger.models import Entry as Booked
@@ -16,7 +17,6 @@ from gameplay.runtime.voiding import void_hand
 from tables import services as tables
 from tables.models import Drain, Sitting, Table
 from tables.seats import seating
-from tables.sweep import Sweep
 from tables.tournaments.directing import director
 from tables.tournaments.models import Payout, Tournament
 from tables.tournaments.services import managing as staff
@@ -54,9 +54,9 @@ def test_the_house_makes_up_a_guarantee(event, buy_in, overlay, prize):
 
 def test_a_tables_first_hand_is_dealt_by_the_first_sweep_that_finds_it(event):
     waiting = event()
-    sweep = Sweep(waiting.now + 60)
-    director.direct(waiting.tournament.pk, sweep)
-    services.tend(waiting.tables, sweep)
+    tick = Tick(waiting.now + 60)
+    director.direct(waiting.tournament.pk, tick)
+    services.process_due(waiting.tables, tick)
     assert waiting.dealing == waiting.tables != []
 
 
@@ -212,7 +212,7 @@ def test_a_stale_or_doubled_step_changes_nothing(event):
     event = event(7, seats=4).start()
     before = list(Table.objects.values()), list(Tournament.objects.values()), list(Sitting.objects.values())
     for now in (event.now - 100, event.now, event.now):
-        director.direct(event.id, Sweep(now))
+        director.direct(event.id, Tick(now))
     assert (list(Table.objects.values()), list(Tournament.objects.values()), list(Sitting.objects.values())) == before
 
 
@@ -240,9 +240,9 @@ def test_the_step_after_a_bust_has_as_many_queries_in_any_field(event):
     for size in (12, 60):
         field = event(size, seats=6, shares=[10_000]).start()
         field.showdown(*field.at(field.tables[0])[:2]).now += 4
-        services.tend(field.tables, Sweep(field.now))
+        services.process_due(field.tables, Tick(field.now))
         with CaptureQueriesContext(connection) as step:
-            director.direct(field.id, Sweep(field.now))
+            director.direct(field.id, Tick(field.now))
         assert field.tournament.remaining == size - 1
         counts.append(len(step))
     assert counts[0] == counts[1]
@@ -357,7 +357,7 @@ def test_a_broken_table_that_freezes_before_it_has_closed_closes_once_thawed(tim
     event, slow, other = timed_out
     broken = event.table_of(slow)
     staff.remove(actor=SYSTEM, tournament_id=event.id, player_id=other.pk)
-    director.direct(event.id, Sweep(event.now))
+    director.direct(event.id, Tick(event.now))
     tables.freeze_table(table_id=broken, reason="A test.")
     tables.thaw_table(actor=SYSTEM, table_id=broken)
     event.wait(0)

@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from casino.clock.tick import Tick
 from casino.core.errors import Refused
 from casino.ledger.accounts import wallet_balance
 from casino.players.actors import SYSTEM
@@ -12,9 +13,10 @@ from gameplay.runtime import store
 from gameplay.runtime.services import call_dealer
 from tables.seats import seating
 from tables.services import change_table, close_table, freeze_table, thaw_table
-from tables.waitlist import clock, services
-from tables.waitlist.beat import Beat
+from tables.waitlist import services
+from tables.waitlist.models import Place
 from tables.waitlist.selectors import places_of
+from tables.waitlist.timers import WAITLISTS
 from tests.support.factories import make_player, make_table, seat_players
 from tests.support.schedules import fresh, told
 
@@ -41,7 +43,7 @@ class FullTable:
 
     def tick(self, seconds=0, lost=0):
         for _ in range(2):
-            clock.run(Beat(self.began + timedelta(seconds=seconds), lost))
+            WAITLISTS.run(Tick(self.began.timestamp() + seconds, lost))
         return {place.seat: place.player for place in self.table.places.held()}
 
 
@@ -143,7 +145,7 @@ def test_a_barred_player_is_passed_over(full):
 def test_closing_ends_the_list(full):
     close_table(actor=SYSTEM, table_id=full.table.pk)
     full.tick()
-    assert (clock.has_work(), told(full.third)) == (False, ["Full has closed, and its waitlist with it."])
+    assert (Place.objects.exists(), told(full.third)) == (False, ["Full has closed, and its waitlist with it."])
 
 
 def test_a_list_with_nothing_due_leaves_its_table_alone(full):

@@ -19,7 +19,7 @@ from django.utils import timezone
 
 from casino.accounting.webhooks import services, targets, tasks, transport
 from casino.accounting.webhooks.models import Attempt, Delivery, Webhook, new_secret
-from casino.core.retries import BACKOFF
+from casino.clock.retries import BACKOFF
 from casino.ledger import journal
 from casino.ledger.models import ClosedDay
 from casino.players.actors import SYSTEM

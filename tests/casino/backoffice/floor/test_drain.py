@@ -1,34 +1,32 @@
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
 import pytest
 
 from casino.backoffice.floor.drain import drain_room, tables_in_play, undrain_room
+from casino.clock.tick import Tick
 from casino.core.errors import Refused
 from casino.players.actors import SYSTEM
 from casino.room.models import LogEntry
-from gameplay.dealer.deadlines import Sweep
 from gameplay.runtime import services, store
 from gameplay.runtime.voiding import void_hand
 from tables.models import Table
-from tables.schedule import clock as schedule
 from tables.schedule import reservations
 from tables.seats import seating
 from tables.services import pause_table
 from tables.tournaments.directing import director
 from tables.tournaments.services import managing as tournaments
-from tables.waitlist import clock as waitlists
 from tables.waitlist import services as waitlist
-from tables.waitlist.beat import Beat
 from tables.waitlist.models import Place
+from tables.waitlist.timers import WAITLISTS
 from tests.support.factories import make_player, make_table, make_tournament, register_players
-from tests.support.schedules import make_series
+from tests.support.schedules import make_series, run_schedule_at
 
 
 def tick(clock, seconds=1):
     clock.now += seconds
-    for pk in director.due_ids(Sweep(clock.now)):
-        director.direct(pk, Sweep(clock.now))
-    services.tend(store.due_ids(clock.now) or [0], Sweep(clock.now))
+    for pk in director.due_ids(Tick(clock.now)):
+        director.direct(pk, Tick(clock.now))
+    services.process_due(store.due_ids(clock.now) or [0], Tick(clock.now))
 
 
 def full_tournament():
@@ -107,10 +105,10 @@ def test_a_scheduled_game_waits_for_the_room(db, staff):
     for _ in range(3):
         reservations.reserve(game_id=game.pk, player_id=make_player().pk)
     drain_room(actor=staff)
-    schedule.run(Beat(game.starts_at))
+    run_schedule_at(game.starts_at)
     assert not Table.objects.exists()
     undrain_room(actor=staff)
-    schedule.run(Beat(game.starts_at + timedelta(minutes=1)))
+    run_schedule_at(game.starts_at + timedelta(minutes=1))
     assert Table.objects.get().name == "Evening"
 
 
@@ -122,7 +120,7 @@ def test_a_seat_offer_outlasts_a_drain(felt, clock, staff, monkeypatch):
 
     def beat(seconds):
         clock.now += seconds
-        waitlists.run(Beat(datetime.fromtimestamp(clock.now, UTC)))
+        WAITLISTS.run(Tick(clock.now))
 
     beat(0)
     drain_room(actor=staff)

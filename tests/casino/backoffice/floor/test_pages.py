@@ -5,9 +5,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from casino.cashier import adjustments, cash_outs
+from casino.clock import outages
+from casino.clock.tick import Tick
 from casino.room.models import LogEntry, Notice
-from gameplay.dealer.deadlines import Sweep
-from gameplay.runtime import clock, store
+from gameplay.runtime import store
 from gameplay.runtime.services import call_dealer
 from tables.models import Table
 from tables.services import freeze_table
@@ -137,7 +138,7 @@ def test_the_void_button_names_its_hand_and_the_page_holds_no_card(desk):
     table = make_table(pause_seconds=0)
     seat_players(table, [100] * 3)
     call_dealer(table.pk)
-    call_dealer(table.pk, lambda dealer: dealer.run_clock(Sweep(time.time() + 1)))
+    call_dealer(table.pk, lambda dealer: dealer.run_clock(Tick(time.time() + 1)))
     page = desk.get(table.floor_url)
     assert "Void hand 1" in page.text
     assert "cards" not in page.context["hand"]
@@ -158,7 +159,7 @@ def test_a_table_that_cannot_be_read_can_still_be_voided(desk):
 def test_removing_from_a_tournament_table_removes_from_the_tournament(desk):
     tournament = make_tournament()
     player, *_ = register_players(tournament, 3)
-    director.direct(tournament.pk, Sweep(time.time()))
+    director.direct(tournament.pk, Tick(time.time()))
     table = Table.objects.get()
     assert f'data-subject="{player.pk}" data-ask="Remove' in desk.get(table.floor_url).text
     act(desk, table, "remove", subject=player.pk)
@@ -170,7 +171,7 @@ def test_the_screen_tells_of_a_stopped_clock_and_what_has_stalled(desk):
     make_table(name="Alameda")
     late, tournament, faulty = make_table(name="Zenith"), make_tournament(), make_tournament()
     assert "Stopped" in desk.get("/floor/").text
-    clock.read()
+    outages.count([])
     text = desk.get("/floor/").text
     assert "Running" in text and ">stalled<" not in text
     Table.objects.filter(pk=late.pk).update(due_at=time.time() - 20)

@@ -1,7 +1,7 @@
 import time
 
+from casino.clock.tick import Tick
 from casino.ops.demo.tournaments import keep_open
-from tables.sweep import Sweep
 from tables.tournaments.directing import director
 from tables.tournaments.models import Entry, Tournament
 from tables.tournaments.services import entering
@@ -17,6 +17,6 @@ def test_a_visitor_starts_the_sit_and_go_by_joining_and_the_next_one_opens(db, s
         assert not Entry.objects.filter(tournament__status="registering", player__is_bot=False).exists()
         tournament = waiting.get()
         entry = entering.register(tournament_id=tournament.pk, player_id=make_player(chips=500).pk, key="k")
-        director.direct(tournament.pk, Sweep(time.time()))
+        director.direct(tournament.pk, Tick(time.time()))
         assert Entry.objects.get(pk=entry.pk).status == "playing"
     assert Tournament.objects.exclude(starts_at=None).count() == 1

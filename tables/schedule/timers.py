@@ -1,17 +1,19 @@
-"""What the clock does to the schedule. Each step looks again under its lock, so a second run finds nothing to do."""
+"""Plans dates, reminds players, and opens and closes the tables of scheduled games."""
 
-from datetime import datetime, timedelta
+from collections.abc import Callable
+from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import Count, F, Q, QuerySet
 from django.forms import model_to_dict
 
+from casino.clock.tick import Tick
+from casino.clock.timers import Timer, one_by_one
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from tables.lateness import MISSED, is_missed
 from tables.models import Drain, Table
 from tables.services import close_table, lock, open_table
-from tables.waitlist.beat import Beat, each_alone
 from tables.waitlist.line import Line
 from tables.waitlist.models import Place
 from tables.waitlist.services import hold
@@ -19,67 +21,57 @@ from tables.waitlist.services import hold
 from . import games, series, tournaments
 from .models import Game, Series
 
-LAST_OPENING = timedelta(minutes=15)  # before closing time, after which no other table opens
+LAST_OPENING_SECONDS = 15 * 60  # before closing time, after which no other table opens
 MAX_TABLES = 10
-RETRY = timedelta(seconds=30)
+RETRY_SECONDS = 30
 BATCH = 50
 
 
-def has_work(now: datetime) -> bool:
-    others = [due.values("pk") for due in (_due_series(now), tournaments.to_remind(now + games.REMINDER))]
-    return Game.objects.filter(due_at__lte=now).values("pk").union(*others, all=True).exists()
+def _timer(model: type[Series] | type[Game], process: Callable[[int, Tick], None]) -> Timer:
+    """For rows with a `due_at`. One that fails is put off, so that it does not fill every batch."""
 
+    def due(tick: Tick) -> QuerySet[Series] | QuerySet[Game]:
+        return model.objects.filter(due_at__lte=tick.now)
 
-def run(beat: Beat) -> None:
-    failed = each_alone(_batch(_due_series(beat.now)), lambda pk: _roll_on(pk, beat.now), "Series")
-    _due_series(beat.now).filter(pk__in=failed).update(due_at=beat.now + RETRY)
-    due = Game.objects.filter(due_at__lte=beat.now)
-    failed = each_alone(_batch(due), lambda pk: _tend(pk, beat), "Scheduled game")
-    due.filter(pk__in=failed).update(due_at=beat.now + RETRY)
-    starting = tournaments.to_remind(beat.now + games.REMINDER).values_list("pk", flat=True)[:BATCH]
-    each_alone(starting, lambda pk: tournaments.remind(pk, beat.now), "The reminder of tournament")
-    if not Drain.objects.exists():
-        each_alone(_crowded(beat.now), lambda pk: _overflow(pk, beat), "Opening another table for game")
+    def put_off(pk: int, tick: Tick) -> None:
+        due(tick).filter(pk=pk).update(due_at=tick.now + RETRY_SECONDS)
 
-
-def _due_series(now: datetime) -> QuerySet[Series]:
-    return Series.objects.filter(due_at__lte=now)
-
-
-def _batch(due: QuerySet[Series] | QuerySet[Game]) -> list[int]:
-    return list(due.order_by("due_at").values_list("pk", flat=True)[:BATCH])
+    return Timer(
+        lambda tick: list(due(tick).order_by("due_at").values_list("pk", flat=True)[:BATCH]),
+        one_by_one(model.__name__, process, on_failure=put_off),
+    )
 
 
 @transaction.atomic
-def _roll_on(series_id: int, now: datetime) -> None:
+def _plan_ahead(series_id: int, tick: Tick) -> None:
     if (due := series.locked(series_id)).due_at:
-        series.plan(due, now)
+        series.plan(due, tick.at)
 
 
-def _tend(game_id: int, beat: Beat) -> None:
+def _advance(game_id: int, tick: Tick) -> None:
     with games.locked(game_id) as game:
-        if game.due_at is None or game.due_at > beat.now:
+        if game.due_at is None or game.due_at > tick.now:
             return
         if game.status == Game.Status.RUNNING:
             _close(game)
         elif game.tournament:
             pass  # its own clock starts it
-        elif game.starts_at <= beat.now:
-            _start(game, beat)
+        elif game.starts_at <= tick.at:
+            _start(game, tick)
         elif game.series.is_cash:
             game.reminded = True
             games.tell(game, "{game} starts soon: {start}.", about="reminder")
         else:
             tournaments.create(game)
         due_at = games.next_due(game)
-        game.due_at = beat.now + RETRY if due_at and due_at <= beat.now else due_at
+        game.due_at = tick.now + RETRY_SECONDS if due_at and due_at <= tick.now else due_at
         game.save()
 
 
-def _start(game: Game, beat: Beat) -> None:
+def _start(game: Game, tick: Tick) -> None:
     game.reservations.filter(player__in=Player.objects.kept_out()).delete()
     players, needed = list(game.reservations.values_list("player", flat=True)), game.series.min_players
-    if not game.closes_at or beat.now > game.closes_at or is_missed(game.starts_at, beat.now):
+    if not game.closes_at or tick.at > game.closes_at or is_missed(game.starts_at, tick.at):
         games.call_off(game, Game.Status.CALLED_OFF, MISSED, SYSTEM)
     elif len(players) < needed:
         why = f"Only {len(players)} of the {needed} players needed signed up." if players else "Nobody signed up."
@@ -89,7 +81,7 @@ def _start(game: Game, beat: Beat) -> None:
         game.tables.add(table)
         game.status = Game.Status.RUNNING
         seats = zip(players, range(1, table.seats + 1), strict=False)
-        hold(table, seats, beat, timedelta(minutes=game.series.grace_minutes), mail=True)
+        hold(table, seats, tick, timedelta(minutes=game.series.grace_minutes), mail=True)
 
 
 def _close(game: Game) -> None:
@@ -98,15 +90,23 @@ def _close(game: Game) -> None:
     game.status = Game.Status.DONE
 
 
-def _crowded(now: datetime) -> list[int]:
+def _to_remind(tick: Tick) -> list[int]:
+    return list(tournaments.to_remind(tick.at + games.REMINDER).values_list("pk", flat=True)[:BATCH])
+
+
+def _crowded(tick: Tick) -> list[int]:
     """The running games whose waitlists together are long enough for another table."""
-    running = Game.objects.filter(due_at__gt=now + LAST_OPENING, tables__places__isnull=False, status="running")
+    if not Place.objects.exists() or Drain.objects.exists():
+        return []
+    running = Game.objects.filter(
+        due_at__gt=tick.now + LAST_OPENING_SECONDS, tables__places__isnull=False, status="running"
+    )
     waiting = Count("tables__places__player", filter=Q(tables__places__seat=None, tables__status="open"), distinct=True)
     crowded = running.alias(waiting=waiting).filter(waiting__gte=F("series__overflow_at"))
     return list(crowded.values_list("pk", flat=True))
 
 
-def _overflow(game_id: int, beat: Beat) -> None:
+def _overflow(game_id: int, tick: Tick) -> None:
     """Offers those waiting the spare seats at one of the game's other tables, or else at a new one."""
     with games.locked(game_id) as game:
         open_tables = game.tables.filter(status=Table.Status.OPEN).order_by("pk").values_list("pk", flat=True)
@@ -120,7 +120,7 @@ def _overflow(game_id: int, beat: Beat) -> None:
             return
         seats = dict(zip([each for each in players if not target.has(each)], target.spare_seats, strict=False))
         Place.objects.filter(pk__in=[place.pk for place in stuck], player__in=seats).delete()
-        hold(target.table, seats.items(), beat, timedelta(minutes=game.series.grace_minutes))
+        hold(target.table, seats.items(), tick, timedelta(minutes=game.series.grace_minutes))
 
 
 def _another_table(game: Game, like: Table) -> Line | None:
@@ -129,3 +129,11 @@ def _another_table(game: Game, like: Table) -> Line | None:
     table = open_table(actor=SYSTEM, name=f"{str(game)[:37]} {number}", **model_to_dict(like, exclude=["id", "name"]))
     game.tables.add(table)
     return Line(table)
+
+
+SCHEDULE = [
+    _timer(Series, _plan_ahead),
+    _timer(Game, _advance),
+    Timer(_to_remind, one_by_one("The reminder of tournament", lambda pk, tick: tournaments.remind(pk, tick.at))),
+    Timer(_crowded, one_by_one("Opening another table for game", _overflow)),
+]

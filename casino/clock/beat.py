@@ -1,13 +1,18 @@
 """Beat's schedulers. They tick by a monotonic clock, keep no file, and build no backlog while the workers are away."""
 
+import threading
 import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Any
 
-from celery import beat, schedules
+from celery import Celery, beat, schedules
 
 MAX_WAITING = 100
 SOON_SECONDS = 60
+STOP_SECONDS = 5  # a delivery that is cut short is made again
 
 
 def _monotonic_now() -> datetime:
@@ -36,3 +41,32 @@ class Scheduler(MonotonicScheduler):
             if producer.channel.queue_declare(queue).message_count >= MAX_WAITING:
                 return None
         return super().apply_async(entry, producer, advance, **kwargs)
+
+
+@contextmanager
+def embedded_beat(app: Celery) -> Iterator[None]:
+    """Runs beat's schedule inside this process. Quick tasks share a thread.
+
+    Each slow one has its own, so that a long audit delays no mail.
+    """
+    stop = threading.Event()
+    groups = defaultdict(list)
+    for name, entry in app.conf.beat_schedule.items():
+        groups[name if entry.get("options", {}).get("queue") == "slow" else "clock"].append(name)
+
+    def run(names: list[str]) -> None:
+        scheduler = MonotonicScheduler(app)
+        scheduler.schedule = {name: scheduler.schedule[name] for name in names}
+        while not stop.wait(scheduler.tick()):
+            pass
+
+    app.loader.import_default_modules()
+    threads = [threading.Thread(target=run, args=[names], name=group, daemon=True) for group, names in groups.items()]
+    for thread in threads:
+        thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        for thread in threads:
+            thread.join(STOP_SECONDS)

@@ -5,20 +5,19 @@ import pytest
 from django.core import mail
 from django.core.exceptions import ValidationError
 
+from casino.clock.tick import Tick
 from casino.core.errors import Refused
 from casino.ledger.accounts import wallet_balance
 from casino.notifications.outbox import send_mail
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from gameplay.runtime.services import call_dealer
-from gameplay.runtime.tasks import keep_schedule
 from tables.models import Table
-from tables.schedule import clock, dates, series
+from tables.schedule import dates, series, timers
 from tables.schedule.models import Series
 from tables.schedule.tournaments import remind
 from tables.seats import seating
 from tables.services import freeze_table, thaw_table
-from tables.sweep import Sweep
 from tables.tournaments.directing import director
 from tables.tournaments.models import Tournament
 from tables.tournaments.services import entering
@@ -26,13 +25,17 @@ from tables.tournaments.services import managing as tournaments
 from tables.waitlist import services as waitlist
 from tests.support.factories import make_player, make_tournament, register_players
 from tests.support.queries import statements
-from tests.support.schedules import change_series, fresh, games_of, make_series, reserve, told
+from tests.support.schedules import change_series, fresh, games_of, make_series, reserve, run_schedule_at, told
 
 pytestmark = pytest.mark.usefixtures("time")
 
 
 def sit(table, player, seat):
     seating.sit(table_id=table.pk, player_id=player.pk, seat=seat, amount=400, key="k")
+
+
+def has_work(now):
+    return any(timer.due_ids(Tick(now.timestamp())) for timer in timers.SCHEDULE)
 
 
 def running(time, **when):
@@ -102,7 +105,7 @@ def test_a_start_missed_in_an_outage(time, minutes, status):
     time.reach(game.starts_at, minutes=minutes)
     assert fresh(game).status == status
     assert len(told(player)) == 1
-    assert [place.held_until - time.now for place in player.places.all()] == [timedelta(minutes=10)] * (minutes < 30)
+    assert [place.hold_ends - time.now for place in player.places.all()] == [timedelta(minutes=10)] * (minutes < 30)
 
 
 def test_closing_time_returns_every_stack(time):
@@ -166,10 +169,10 @@ def test_a_series_rolls_on_and_history_costs_the_idle_clock_nothing(time, django
     for _ in range(10):
         time.reach(time.now, weeks=1)
     assert [published.games.filter(status=status).count() for status in ("called_off", "planned")] == [20, 16]
-    with django_assert_num_queries(2):
-        keep_schedule()
-    assert not clock.has_work(time.now)
-    assert clock.has_work(time.now + timedelta(days=1))
+    with django_assert_num_queries(4):
+        run_schedule_at(time.now)
+    assert not has_work(time.now)
+    assert has_work(time.now + timedelta(days=1))
 
 
 @pytest.fixture
@@ -192,7 +195,7 @@ def test_each_tournament_is_created_a_week_ahead_and_its_entrants_reminded(time,
     time.reach(first.starts_at, minutes=-20)
     assert told(player) == ["Night Game starts soon: Friday 7 March at 19:00."]
     assert Tournament.objects.count() == 2
-    assert not clock.has_work(time.now)
+    assert not has_work(time.now)
 
 
 def test_a_tournament_of_a_series_that_is_reached_late_is_called_off(time, weekly):
@@ -200,7 +203,7 @@ def test_a_tournament_of_a_series_that_is_reached_late_is_called_off(time, weekl
     game = games_of(weekly)[0]
     players = [enter(game.tournament) for _ in range(3)]
     time.reach(game.starts_at, hours=13)
-    director.direct(game.tournament_id, Sweep(time.now.timestamp()))
+    director.direct(game.tournament_id, Tick(time.now.timestamp()))
     director.pay_due()
     time.reach(time.now, minutes=1)
     assert (fresh(game).status, fresh(game).why_off) == ("called_off", "The room could not start it on time.")

@@ -1,4 +1,4 @@
-"""Celery. No task's result is kept and none is retried: the next sweep finds whatever is still due."""
+"""Celery. No task's result is kept and none is retried: the next tick finds whatever is still due."""
 
 import ssl
 from typing import Any
@@ -14,14 +14,14 @@ CELERY_TASK_ALWAYS_EAGER = EMBEDDED
 CELERY_TASK_IGNORE_RESULT = True
 # Whatever waits on the outside world goes to "slow", which has its own worker, or a thread a task when embedded.
 CELERY_TASK_QUEUES: dict[str, dict[str, Any]] = {"celery": {}, "slow": {"exchange": "slow", "routing_key": "slow"}}
-CELERY_BEAT_SCHEDULER = "casino.beat:Scheduler"
+CELERY_BEAT_SCHEDULER = "casino.clock.beat:Scheduler"
 # None has `expires`, which Celery reckons by the system clock. The scheduler keeps the queues short instead.
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
-    "sweep": {"task": "gameplay.runtime.tasks.sweep", "schedule": 0.2},
+    "tick": {"task": "gameplay.runtime.tasks.run_tick", "schedule": 0.2},
     "kept-out": {"task": "casino.offboarding.tasks.stand_up_those_kept_out", "schedule": 5},
     "payouts": {"task": "tables.tournaments.tasks.pay", "schedule": 1},
     "entrants": {"task": "tables.tournaments.tasks.withdraw_the_kept_out", "schedule": 10},
-    "schedule": {"task": "gameplay.runtime.tasks.keep_schedule", "schedule": 1},
+    "schedule": {"task": "gameplay.runtime.tasks.run_schedule", "schedule": 1},
     "journal": {"task": "casino.ledger.tasks.keep_journal", "schedule": 1, "options": {"queue": "slow"}},
     "mail": {"task": "casino.room.tasks.send_mail", "schedule": 5, "options": {"queue": "slow"}},
     "links": {"task": "casino.players.tasks.mail_links", "schedule": 5, "options": {"queue": "slow"}},
@@ -41,5 +41,5 @@ if EMBEDDED:
     CELERY_BEAT_SCHEDULE["log"] = {"task": "casino.room.tasks.checkpoint", "schedule": 2, "options": {"queue": "slow"}}
 if DEMO:
     CELERY_BEAT_SCHEDULE["tournaments"] = {"task": "casino.ops.demo.tasks.keep_tournaments_open", "schedule": 2}
-    CELERY_BEAT_SCHEDULE["regulars"] = {"task": "casino.ops.demo.tasks.tend_regulars", "schedule": 5}
+    CELERY_BEAT_SCHEDULE["regulars"] = {"task": "casino.ops.demo.tasks.play_regulars", "schedule": 5}
     CELERY_BEAT_SCHEDULE["bots"] = {"task": "casino.ops.demo.tasks.refill_bots", "schedule": 5}

@@ -4,8 +4,8 @@ import pytest
 import time_machine
 from celery import Celery
 
-from casino.beat import Scheduler
 from casino.celery import app
+from casino.clock.beat import Scheduler
 
 
 @pytest.mark.parametrize("step", [-30 * 86400, -20, 30 * 86400])

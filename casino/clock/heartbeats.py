@@ -1,0 +1,31 @@
+"""Each web process records that it is serving. While one is silent, its players cannot move."""
+
+from django.db.models import F
+from django.db.models.functions import Least
+
+from casino.core.db import sql
+
+from . import room_time
+from .models import Heartbeat
+
+EVERY_SECONDS = 0.4
+AWAY_SECONDS = 1.0  # of silence, from a web process or from the tick
+FORGET_SECONDS = 15.0  # of service by the rest: by then a dead process's players have moved to the others
+
+
+def record(process: str) -> None:
+    sql.change(
+        "INSERT INTO clock_heartbeat (process, seen_at) VALUES (%s, %s) "
+        "ON CONFLICT (process) DO UPDATE SET seen_at = excluded.seen_at",
+        [process, room_time.look().now],
+    )
+
+
+def forget_silent(now: float, last_tick: float) -> None:
+    """Time for which the whole room is away does not count, since players have no other process to move to."""
+    silent_since = now - AWAY_SECONDS
+    if last_tick >= silent_since and Heartbeat.objects.filter(seen_at__gte=silent_since).exists():
+        Heartbeat.objects.filter(seen_at__lt=now - FORGET_SECONDS).delete()
+    else:
+        later = Least(F("seen_at") + (now - last_tick), silent_since)
+        Heartbeat.objects.filter(seen_at__lt=silent_since).update(seen_at=later)

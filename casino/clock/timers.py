@@ -1,0 +1,45 @@
+"""How an app tells the clock what is due."""
+
+import logging
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from casino.core.errors import UNAVAILABLE, describe
+
+from .tick import Tick
+
+logger = logging.getLogger(__name__)
+
+ProcessDue = Callable[[Sequence[int], Tick], None]
+
+
+class Timer(NamedTuple):
+    """One kind of row that has deadlines. `process_due` may be called late or twice, so it checks each row again."""
+
+    due_ids: Callable[[Tick], list[int]]
+    process_due: ProcessDue
+    turn_back: Callable[[float, float], None] | None = None  # is told the seconds stepped back, and the new time
+    after_outage: Callable[[], None] | None = None
+
+    def run(self, tick: Tick) -> None:
+        if ids := self.due_ids(tick):
+            self.process_due(ids, tick)
+
+
+def one_by_one(
+    what: str, process: Callable[[int, Tick], None], on_failure: Callable[[int, Tick], object] | None = None
+) -> ProcessDue:
+    """Makes a `process_due` in which a row that fails does not hold up the others."""
+
+    def process_due(ids: Sequence[int], tick: Tick) -> None:
+        for pk in ids:
+            try:
+                process(pk, tick)
+            except UNAVAILABLE:
+                raise
+            except Exception as error:
+                logger.error("%s %s failed: %s", what, pk, describe(error))
+                if on_failure:
+                    on_failure(pk, tick)
+
+    return process_due

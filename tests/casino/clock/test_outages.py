@@ -1,0 +1,54 @@
+import time
+
+import pytest
+from django.db.models import F
+
+from casino.clock import heartbeats, outages
+from casino.clock.models import Downtime, Heartbeat
+
+
+@pytest.fixture
+def lost_before(db):
+    heartbeats.record("first")
+    heartbeats.record("second")
+    return outages.count([]).lost_seconds
+
+
+def test_time_without_a_tick_is_lost_and_counted_once(lost_before):
+    Downtime.objects.update(ticked_at=F("ticked_at") - 100)
+    reading = outages.count([])
+    assert reading.lost_seconds - lost_before == pytest.approx(100, abs=10)
+    assert reading.lost_until == pytest.approx(time.time(), abs=10)
+    assert outages.count([]).lost_seconds - lost_before == pytest.approx(100, abs=10)
+
+
+def test_time_without_one_web_process_is_lost_until_it_is_forgotten(lost_before, monkeypatch):
+    monkeypatch.setattr(heartbeats, "AWAY_SECONDS", 10)
+    Heartbeat.objects.filter(pk="second").update(seen_at=F("seen_at") - 100)
+    assert outages.count([]).lost_seconds - lost_before == pytest.approx(100, abs=10)
+    assert [each.process for each in Heartbeat.objects.all()] == ["first"]
+
+
+def test_players_still_have_time_to_return_after_the_whole_room_was_away(lost_before, monkeypatch):
+    monkeypatch.setattr(heartbeats, "AWAY_SECONDS", 5)
+    Heartbeat.objects.update(seen_at=F("seen_at") - 100)
+    Downtime.objects.update(ticked_at=F("ticked_at") - 100)
+    heartbeats.record("restarted")
+    first = outages.count([]).lost_seconds
+    assert first - lost_before == pytest.approx(100, abs=10)
+    time.sleep(0.01)
+    assert outages.count([]).lost_seconds > first
+    assert Heartbeat.objects.count() == 3
+
+
+def test_the_last_web_process_is_never_forgotten(lost_before):
+    Heartbeat.objects.update(seen_at=F("seen_at") - 100)
+    first = outages.count([]).lost_seconds
+    time.sleep(0.01)
+    assert outages.count([]).lost_seconds > first
+    assert Heartbeat.objects.count() == 2
+
+
+def test_no_time_is_lost_while_everything_runs(lost_before, monkeypatch):
+    monkeypatch.setattr(heartbeats, "AWAY_SECONDS", 10)
+    assert outages.count([]).lost_seconds == lost_before
