@@ -5,7 +5,7 @@ import time
 from statistics import median
 
 from gameplay.coach import advise, chances
-from gameplay.engine import DECK, KEEPERS, Game
+from gameplay.engine import DECK, KEEPERS, VARIANTS
 
 HANDS = 1000
 
@@ -17,7 +17,7 @@ def main() -> None:
         discards = tuple(rng.sample([card for card in DECK if card != kept], 4))
         began = time.thread_time()
         chances((kept, *discards), discards)
-        advise((kept, *discards), Game.CALIFORNIA)
+        advise((kept, *discards), VARIANTS["california"])
         times.append(1000 * (time.thread_time() - began))
     print(f"CPU ms for four cards from 48: first {times[0]:.2f}, median {median(times):.2f}, worst {max(times):.2f}")
 

@@ -3,7 +3,7 @@ from django.db import models
 from django.urls import reverse
 
 from casino.clock.fields import Timestamp
-from tables.models import Table
+from tables.models import GAME_NAMES, Table
 
 
 class PlayedHand(models.Model):
@@ -46,7 +46,7 @@ class Part(models.Model):
     table = models.ForeignKey(Table, models.DO_NOTHING, related_name="+", db_constraint=False, db_index=False)
     ended_at = models.DateTimeField()
     kind = models.CharField(max_length=12, choices=Table.Kind)
-    game = models.CharField(max_length=20, choices=Table.Game)
+    game = models.CharField(max_length=20, choices=GAME_NAMES)
     cards = models.CharField(max_length=10, help_text="The last five that they held. Only they may see them.")
     outcome = models.CharField(max_length=12, choices=Outcome)
     net = models.BigIntegerField()

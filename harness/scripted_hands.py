@@ -7,9 +7,9 @@ import pokerkit
 from pokerkit import Automation
 
 from gameplay import engine
-from gameplay.engine import BetOptions, Call, Draw, Fold, Game, Raise, Stakes
+from gameplay.engine import BetOptions, Call, Draw, Fold, Raise, Stakes
 
-STAKES = Stakes(Game.CALIFORNIA, ante=10, min_bet=10)
+STAKES = Stakes("california", ante=10, min_bet=10)
 STACKS = dict.fromkeys(range(6), 1000)
 
 Script = list[tuple[str, int]]  # fold, call, raise to an amount, or draw a number of cards

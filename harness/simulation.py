@@ -143,7 +143,7 @@ class Simulation:
     def _order(self, felt: FieldTable, before: FieldTable) -> None:
         tournament, stakes = self.tournament, self.tournament.stakes
         pace = (tournament.turn_seconds, tournament.time_bank_seconds, tournament.pause_seconds)
-        game = engine.Game(tournament.game)
+        game = tournament.game
         setup = Setup("", game, tournament.seats, stakes.ante, stakes.min_bet, 0, 0, 0, 0, *pace, "open", "tournament")
         state = self.tables.get(felt.number) or TableState(
             felt.number, 0, setup, 0, instructions=Instructions(stopped=True)

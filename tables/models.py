@@ -8,6 +8,10 @@ from django.urls import reverse
 from casino.clock.fields import Timestamp
 from casino.ledger.models import Account
 from casino.ledger.services import MAX_AMOUNT
+from gameplay.engine import VARIANTS
+
+GAME_NAMES = {code: variant.name for code, variant in VARIANTS.items()}
+DEFAULT_GAME = next(iter(VARIANTS))
 
 
 def between(least: int, most: int) -> list[MinValueValidator | MaxValueValidator]:
@@ -15,10 +19,6 @@ def between(least: int, most: int) -> list[MinValueValidator | MaxValueValidator
 
 
 class Table(models.Model):
-    class Game(models.TextChoices):
-        CALIFORNIA = "california", "California High/Low Split"
-        DECLARE = "declare", "High/Low with Declare"
-
     class Kind(models.TextChoices):
         """Only a cash table's chips are in the books. See `play_chips` for the others'."""
 
@@ -36,7 +36,7 @@ class Table(models.Model):
 
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.CASH, editable=False)
     name = models.CharField(max_length=40)
-    game = models.CharField(max_length=20, choices=Game, default=Game.CALIFORNIA)
+    game = models.CharField(max_length=20, choices=GAME_NAMES, default=DEFAULT_GAME)
     seats = models.PositiveSmallIntegerField(default=6, validators=between(3, 8))
     ante = models.PositiveIntegerField(default=10, validators=between(1, MAX_AMOUNT))
     min_bet = models.PositiveIntegerField(

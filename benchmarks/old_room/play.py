@@ -8,7 +8,7 @@ from random import Random
 from casino.backoffice.floor.models import WHOLE_ROOM, Attendance, Tally
 from casino.room.models import Notice
 from gameplay.models import Dispute, Part, PlayedHand
-from tables.models import Sitting, Table
+from tables.models import GAME_NAMES, Sitting, Table
 from tables.seats.settlement import hand_key
 from tables.tournaments.models import Entry, Payout, Purchase, Structure, Tournament
 from tables.tournaments.rules import prizes
@@ -17,7 +17,7 @@ from . import stock
 from .books import Books
 from .stock import BUY_IN, SEATS, VARIETY
 
-GAMES = Table.Game.values
+GAMES = list(GAME_NAMES)
 FIELD, TABLE, STACK, PRICE, FEE = 32, 8, 1000, 100, 10  # of a tournament
 
 

@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from gameplay import engine, fairness, phh
-from gameplay.engine import BetOptions, Call, Declare, DeclareOptions, Draw, Fold, Game, Raise, Stakes
+from gameplay.engine import BetOptions, Call, Declare, DeclareOptions, Draw, Fold, Raise, Stakes
 from gameplay.runtime.recording import outcome_of
 
 ANTE, BUY_IN, SEATS, HANDS = 10, 2000, 6, 50
@@ -33,14 +33,14 @@ class Played(NamedTuple):
 @cache
 def evening(game: str, variety: int) -> list[Played]:
     """At a raked cash table, where everyone has just bought in."""
-    stakes = [Stakes(Game(game), ANTE, ANTE, 500, 30)] * HANDS
+    stakes = [Stakes(game, ANTE, ANTE, 500, 30)] * HANDS
     return list(_hands(stakes, dict.fromkeys(range(1, SEATS + 1), BUY_IN), Random(f"{game}{variety}")))
 
 
 @cache
 def freeze_out(game: str, variety: int, players: int, stack: int) -> list[Played]:
     """Until one player has every chip."""
-    stakes = [Stakes(Game(game), ante, ante) for ante in (stack * level // 8 for level in range(1, 200))]
+    stakes = [Stakes(game, ante, ante) for ante in (stack * level // 8 for level in range(1, 200))]
     return list(_hands(stakes, dict.fromkeys(range(1, players + 1), stack), Random(f"{game}{variety}")))
 
 

@@ -6,11 +6,11 @@ from casino.core.http.forms import SearchForm, WholeNumberField
 from casino.ledger.services import MAX_AMOUNT
 from casino.membership.self_limits import BREAKS, EXCLUSIONS
 from casino.players.models import Limit
-from tables.models import Table
+from tables.models import GAME_NAMES
 
 
 class LobbyFilter(SearchForm):
-    game = forms.ChoiceField(choices=Table.Game, required=False)
+    game = forms.ChoiceField(choices=GAME_NAMES, required=False)
     free = forms.BooleanField(required=False)
 
 

@@ -6,13 +6,13 @@ from functools import cache
 from random import Random
 from typing import NamedTuple
 
-from gameplay.engine import DECK, Card, Category, Choice, Game, high, low
+from gameplay.engine import DECK, Card, Category, Choice, Variant, high, low
 
 from .drawing import discards
 
 SAMPLE_HANDS = 1500
 SAMPLE_DRAWS = 16
-WORST_LOW_TO_DECLARE = low(("Jc", "Tc", "9c", "8c", "7c")).strength
+WORST_LOW_TO_DECLARE = 11  # jack high
 
 
 class Range(NamedTuple):
@@ -43,27 +43,29 @@ class Chances(NamedTuple):
         }
 
 
-def share(cards: Sequence[Card], game: Game, opponents: Sequence[Opponent]) -> float:
+def share(cards: Sequence[Card], variant: Variant, opponents: Sequence[Opponent]) -> float:
     """For a hand that has drawn."""
-    odds = chances(cards, game, opponents)
-    if game is Game.DECLARE:
+    odds = chances(cards, variant, opponents)
+    if variant.has_declare:
         return max(odds.by_declaration.values())
-    return (odds.best_high + odds.best_low) / 2 if low(cards).qualifies else odds.by_declaration["high"]
+    return (
+        (odds.best_high + odds.best_low) / 2 if low(cards).meets(variant.low_qualifier) else odds.by_declaration["high"]
+    )
 
 
-def share_before_draw(cards: Sequence[Card], game: Game, opponents: Sequence[Opponent], rng: Random) -> float:
-    thrown = discards(cards, game)
+def share_before_draw(cards: Sequence[Card], variant: Variant, opponents: Sequence[Opponent], rng: Random) -> float:
+    thrown = discards(cards, variant)
     kept = [card for card in cards if card not in thrown]
     unseen = [card for card in DECK if card not in cards]
     draws = [rng.sample(unseen, len(thrown)) for _ in range(SAMPLE_DRAWS if thrown else 1)]
-    return sum(share(kept + drawn, game, opponents) for drawn in draws) / len(draws)
+    return sum(share(kept + drawn, variant, opponents) for drawn in draws) / len(draws)
 
 
-def chances(cards: Sequence[Card], game: Game, opponents: Sequence[Opponent]) -> Chances:
+def chances(cards: Sequence[Card], variant: Variant, opponents: Sequence[Opponent]) -> Chances:
     up, down = high(cards).strength, low(cards).strength
     best_high = best_low = no_high = no_low = 1.0
     for drew, threat in opponents:
-        size, highs, lows = _ranges(game)[drew]
+        size, highs, lows = _ranges(variant)[drew]
         best_high *= (1 - (len(highs) - bisect_left(highs, up)) / size) ** threat
         best_low *= (1 - (len(lows) - bisect_left(lows, down)) / size) ** threat
         no_high *= 1 - len(highs) / size
@@ -72,26 +74,26 @@ def chances(cards: Sequence[Card], game: Game, opponents: Sequence[Opponent]) ->
 
 
 @cache
-def _ranges(game: Game) -> dict[int | None, Range]:
+def _ranges(variant: Variant) -> dict[int | None, Range]:
     """By the number of cards drawn, learned by dealing hands and drawing to them as a bot would."""
     rng = Random(0)
     hands: dict[int | None, list[list[Card]]] = {}
     for _ in range(SAMPLE_HANDS):
         cards = rng.sample(DECK, 9)
-        thrown = discards(cards[:5], game)
+        thrown = discards(cards[:5], variant)
         final = [card for card in cards[: 5 + len(thrown)] if card not in thrown]
         hands.setdefault(len(thrown), []).append(final)
         hands.setdefault(None, []).append(final)
-    return {drew: _range(finals, game) for drew, finals in hands.items()}
+    return {drew: _range(finals, variant) for drew, finals in hands.items()}
 
 
-def _range(hands: list[list[Card]], game: Game) -> Range:
+def _range(hands: list[list[Card]], variant: Variant) -> Range:
     highs, lows = [], []
     for cards in hands:
         up, down = high(cards), low(cards)
-        goes_low = down.qualifies or (game is Game.DECLARE and down.strength >= WORST_LOW_TO_DECLARE)
+        goes_low = down.meets(variant.low_qualifier or WORST_LOW_TO_DECLARE)
         if goes_low:
             lows.append(down.strength)
-        if game is Game.CALIFORNIA or not goes_low or up.category >= Category.STRAIGHT:
+        if not variant.has_declare or not goes_low or up.category >= Category.STRAIGHT:
             highs.append(up.strength)
     return Range(len(hands), sorted(highs), sorted(lows))

@@ -3,7 +3,7 @@
 from random import Random
 from typing import Any
 
-from gameplay.engine import Call, Declare, Draw, Fold, Game, Move, Raise
+from gameplay.engine import VARIANTS, Call, Declare, Draw, Fold, Move, Raise
 
 from . import odds
 from .drawing import discards
@@ -17,17 +17,17 @@ LOOSENESS = 0.25  # antes' worth of loss that a bot will bear to see a hand thro
 
 def decide(view: View, rng: Random) -> Move:
     """A legal move, for a view that has `you.options`."""
-    cards, game = view["you"]["cards"], Game(view["hand"]["game"])
+    cards, variant = view["you"]["cards"], VARIANTS[view["hand"]["game"]]
     match view["hand"]["street"]:
         case "draw":
-            return Draw(discards(cards, game))
+            return Draw(discards(cards, variant))
         case "declare":
-            shares = odds.chances(cards, game, _opponents(view)).by_declaration
+            shares = odds.chances(cards, variant, _opponents(view)).by_declaration
             return Declare(max(shares, key=shares.__getitem__))
     opponents = _opponents(view)
     if view["hand"]["street"] == "first_bet":
-        return _bet(view, odds.share_before_draw(cards, game, opponents, rng), len(opponents), rng)
-    return _bet(view, odds.share(cards, game, opponents), len(opponents), rng)
+        return _bet(view, odds.share_before_draw(cards, variant, opponents, rng), len(opponents), rng)
+    return _bet(view, odds.share(cards, variant, opponents), len(opponents), rng)
 
 
 def _opponents(view: View) -> list[odds.Opponent]:

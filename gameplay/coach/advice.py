@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from gameplay.bots import drawing
-from gameplay.engine import JOKER, Cards, Category, Game, high
+from gameplay.engine import JOKER, Cards, Category, Variant, high
 
 from .chances import LOW_RANKS
 
@@ -19,8 +19,8 @@ class Advice(NamedTuple):
     why: str
 
 
-def advise(cards: Cards, game: Game) -> Advice:
-    discards = drawing.discards(cards, game)
+def advise(cards: Cards, variant: Variant) -> Advice:
+    discards = drawing.discards(cards, variant)
     return Advice(discards, _why(cards, tuple(card for card in cards if card not in discards)))
 
 

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from casino.core import encryption
-from gameplay.engine import Game, Hand
+from gameplay.engine import Hand
 from gameplay.fairness import DeckQueue
 
 PURPOSE = b"table state"
@@ -16,7 +16,7 @@ class Setup(Struct, frozen=True, array_like=True, gc=False):
     """The table's settings, which everyone may see."""
 
     name: str
-    game: Game
+    game: str
     seats: int
     ante: int
     min_bet: int

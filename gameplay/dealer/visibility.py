@@ -138,7 +138,7 @@ def _holding(player: PlayerState) -> View:
 @lru_cache(maxsize=16_384)
 def _named(cards: Cards) -> View:
     low = engine.low(cards)
-    return {"cards": cards, "high": engine.high(cards).name, "low": low.name, "qualifies": low.qualifies}
+    return {"cards": cards, "high": engine.high(cards).name, "low": low.name, "qualifies": low.eight_or_better}
 
 
 def _hand(state: TableState, hand: Hand) -> View:

@@ -1,13 +1,14 @@
-"""The rules of both games. A hand and a move go in; a new hand or a reason comes out."""
+"""The rules of every variant. A hand and a move go in; a new hand or a reason comes out."""
 
 from .cards import DECK, HIDDEN, JOKER, Card, Cards, Shuffle, shuffled
 from .drawing import KEEPERS, MAX_DISCARDS
-from .hand import Action, Choice, Game, Hand, IllegalMove, PlayerState, Stakes, Street
+from .hand import Action, Choice, Hand, IllegalMove, PlayerState, Stakes, Street
 from .moves import BetOptions, Call, Declare, DeclareOptions, Draw, DrawOptions, Fold, Move, Options, Raise
 from .play import MAX_PLAYERS, act, deal, options, out_of_time
 from .pots import cut_pots
 from .ranking import Category, High, Low, high, low
 from .showdown import Award, Pot, Result, settle
+from .variants import VARIANTS, Variant
 
 __all__ = [
     "DECK",
@@ -16,6 +17,7 @@ __all__ = [
     "KEEPERS",
     "MAX_DISCARDS",
     "MAX_PLAYERS",
+    "VARIANTS",
     "Action",
     "Award",
     "BetOptions",
@@ -29,7 +31,6 @@ __all__ = [
     "Draw",
     "DrawOptions",
     "Fold",
-    "Game",
     "Hand",
     "High",
     "IllegalMove",
@@ -43,6 +44,7 @@ __all__ = [
     "Shuffle",
     "Stakes",
     "Street",
+    "Variant",
     "act",
     "cut_pots",
     "deal",

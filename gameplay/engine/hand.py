@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from .cards import Cards
+from .variants import VARIANTS, Variant
 
 Choice = Literal["high", "low", "both"]
 Kind = Literal["fold", "check", "call", "bet", "raise", "draw", "declare"]
@@ -13,11 +14,6 @@ Kind = Literal["fold", "check", "call", "bet", "raise", "draw", "declare"]
 
 class IllegalMove(Exception):
     """Says why a move is refused, in words for the player who made it."""
-
-
-class Game(StrEnum):
-    CALIFORNIA = "california"
-    DECLARE = "declare"
 
 
 class Street(StrEnum):
@@ -29,11 +25,15 @@ class Street(StrEnum):
 
 
 class Stakes(Struct, frozen=True, array_like=True, gc=False):
-    game: Game
+    game: str  # a variant's code
     ante: int
     min_bet: int
     rake_basis_points: int = 0
     rake_cap: int = 0
+
+    @property
+    def variant(self) -> Variant:
+        return VARIANTS[self.game]
 
 
 class PlayerState(Struct, frozen=True, array_like=True, gc=False):

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from . import betting, drawing
 from .cards import DECK, Shuffle
-from .hand import Action, Game, Hand, IllegalMove, PlayerState, Stakes, Street
+from .hand import Action, Hand, IllegalMove, PlayerState, Stakes, Street
 from .moves import Call, Declare, DeclareOptions, Draw, Fold, Move, Options, Raise
 from .ranking import low
 
@@ -57,7 +57,7 @@ def out_of_time(hand: Hand, seat: int) -> Move:
         return Fold() if betting.options(hand, seat).call else Call()
     if hand.street is Street.DRAW:
         return Draw()
-    return Declare("low" if low(hand.players[seat].cards).qualifies else "high")
+    return Declare("low" if low(hand.players[seat].cards).eight_or_better else "high")
 
 
 def _apply(hand: Hand, seat: int, move: Move, shuffle: Shuffle) -> Action:
@@ -107,7 +107,7 @@ def _next_street(hand: Hand) -> Street:
         return Street.DRAW
     if hand.street is Street.DRAW:
         return Street.SECOND_BET
-    if hand.street is Street.SECOND_BET and hand.stakes.game is Game.DECLARE:
+    if hand.street is Street.SECOND_BET and hand.stakes.variant.has_declare:
         return Street.DECLARE
     return Street.OVER
 

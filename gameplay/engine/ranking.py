@@ -77,10 +77,18 @@ class High(NamedTuple):
 
 class Low(NamedTuple):
     strength: Strength
-    qualifies: bool  # eight or better
+    top: int | None  # the highest of five different ranks, or None with a pair
     name: str  # "6-5-4-3-A"
     joker: str
     ranks: str
+
+    def meets(self, qualifier: int | None) -> bool:
+        """With no qualifier, any low does."""
+        return qualifier is None or (self.top is not None and self.top <= qualifier)
+
+    @property
+    def eight_or_better(self) -> bool:
+        return self.meets(8)
 
 
 def high(cards: Sequence[Card]) -> High:
@@ -132,7 +140,7 @@ def _low(letters: str) -> Low:
     unpaired = category is Category.HIGH_CARD
     figures = _figures(order, five)
     name = figures if unpaired else _name(category, order)
-    return Low(tuple(-part for part in (category, *order)), unpaired and order[0] <= 8, name, _one(joker), figures)
+    return Low(tuple(-part for part in (category, *order)), order[0] if unpaired else None, name, _one(joker), figures)
 
 
 def _group(ranks: Iterable[int]) -> Ranked:

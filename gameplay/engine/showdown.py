@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from .hand import Game, Hand
+from .hand import Hand
 from .pots import cut_pots
 from .ranking import High, Low, high, low
 
@@ -66,7 +66,7 @@ def settle(hand: Hand) -> Result:
 
 class Showdown:
     def __init__(self, hand: Hand) -> None:
-        self.hand = hand
+        self.hand, self.variant = hand, hand.stakes.variant
         shown = {seat: hand.players[seat].cards for seat in hand.shown}
         self.highs = {seat: high(cards) for seat, cards in shown.items()}
         self.lows = {seat: low(cards) for seat, cards in shown.items()}
@@ -75,7 +75,7 @@ class Showdown:
         chips = amount - rake
         if len(seats) == 1:
             return Pot(amount, rake, seats, [Award(seats[0], "uncontested", chips)])
-        ruling = self._by_declarations(seats) if self.hand.stakes.game is Game.DECLARE else self._by_cards(seats)
+        ruling = self._by_declarations(seats) if self.variant.has_declare else self._by_cards(seats)
         if ruling.highs == ruling.lows:
             awards = self._share("both", ruling.highs, chips)
         elif ruling.highs and ruling.lows:
@@ -86,7 +86,7 @@ class Showdown:
         return Pot(amount, rake, seats, awards, ruling.note, ruling.failed)
 
     def _by_cards(self, seats: list[int]) -> Ruling:
-        lows = _best(self.lows, [seat for seat in seats if self.lows[seat].qualifies])
+        lows = _best(self.lows, [seat for seat in seats if self.lows[seat].meets(self.variant.low_qualifier)])
         return Ruling(_best(self.highs, seats), lows, "" if lows else "No hand qualifies for low, so high takes all.")
 
     def _by_declarations(self, seats: list[int]) -> Ruling:

@@ -6,7 +6,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 
 from casino.core.http.forms import SearchForm, WholeNumberField
 from gameplay.models import Dispute, Part
-from tables.models import Table
+from tables.models import GAME_NAMES, Table
 
 MOST_LETTERS = 1000
 RESULTS = [("up", "Made a profit"), ("down", "Made a loss"), ("showdown", "Showdown"), *Part.Outcome.choices]
@@ -26,7 +26,7 @@ class ResultFilter(SearchForm):
     """Chips of different kinds do not add up, so results are for one kind at a time."""
 
     kind = forms.ChoiceField(label="Play", required=False, choices=Table.Kind.choices)
-    game = forms.ChoiceField(required=False, choices=[("", "Both games"), *Table.Game.choices])
+    game = forms.ChoiceField(required=False, choices=[("", "Both games"), *GAME_NAMES.items()])
     since = day("From")
     until = day("To")
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
-from gameplay.engine import Award, Cards, Game, Hand, Pot, Result, high, low
+from gameplay.engine import Award, Cards, Hand, Pot, Result, high, low
 
 from .replayer import Replay
 
-GAME_NAMES = {Game.CALIFORNIA: "California High/Low Split", Game.DECLARE: "High/Low with Declare"}
 VERBS = {"fold": "folds", "check": "checks", "call": "calls {}", "bet": "bets {}", "raise": "raises to {}"}
 HALVES = {"high": "for high", "low": "for low", "both": "both ways", "uncontested": "uncontested"}
 
@@ -44,7 +43,7 @@ def _header(played: Replay) -> Iterator[str]:
     ):
         yield f"Recorded as {where}"
     rake = f", rake {stakes.rake_basis_points / 100:g}% up to {stakes.rake_cap}" if stakes.rake_basis_points else ""
-    yield f"{GAME_NAMES[stakes.game]}: ante {stakes.ante}, minimum bet {stakes.min_bet}{rake}"
+    yield f"{stakes.variant.name}: ante {stakes.ante}, minimum bet {stakes.min_bet}{rake}"
 
 
 def _deal(played: Replay, names: Names) -> Iterator[Section]:

@@ -5,10 +5,10 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct, field
 
-from gameplay.engine import MAX_PLAYERS, Game, Stakes
+from gameplay.engine import MAX_PLAYERS, VARIANTS, Stakes
 
-VARIANTS = {Game.CALIFORNIA: "N5DHL", Game.DECLARE: "N5DHLD"}
-GAMES = {variant: game for game, variant in VARIANTS.items()}
+NO_LIMIT = "N"
+GAMES = {NO_LIMIT + variant.phh_code: game for game, variant in VARIANTS.items()}  # by a record's `variant`
 MAX_ACTIONS = 10_000
 MAX_CHIPS = 2**63 - 1  # TOML's largest integer
 
@@ -20,7 +20,7 @@ class BadRecord(Exception):
     """Says why a record cannot be used."""
 
 
-class Variant(Struct):
+class Header(Struct):
     """Read first, because the variant decides which other fields a record has."""
 
     variant: str
@@ -77,7 +77,7 @@ class Record(Struct, frozen=True):
 
 def read(table: object) -> Record:
     try:
-        if (variant := msgspec.convert(table, Variant).variant) not in GAMES:
+        if (variant := msgspec.convert(table, Header).variant) not in GAMES:
             raise BadRecord(f"`variant` is {variant[:20]!r}, and only {' and '.join(GAMES)} are dealt here.")
         return msgspec.convert(table, Record, strict=False)  # PHH lets 10 be written 10.0
     except msgspec.ValidationError as error:

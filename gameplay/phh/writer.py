@@ -6,7 +6,7 @@ from msgspec import json
 
 from gameplay.engine import Cards, Hand, Result
 
-from .record import VARIANTS
+from .record import NO_LIMIT
 
 
 def write(
@@ -21,7 +21,7 @@ def write(
     """Names every card that `hand` does. Where it hides some, `shown` has the showdown. Both mappings are by seat."""
     stakes, seats = hand.stakes, list(hand.players)
     return (
-        f'variant = "{VARIANTS[stakes.game]}"\n'
+        f'variant = "{NO_LIMIT}{stakes.variant.phh_code}"\n'
         "ante_trimming_status = true\n"
         f"antes = {[stakes.ante] * len(seats)}\n"
         f"blinds_or_straddles = {[0] * len(seats)}\n"

@@ -1,4 +1,4 @@
-"""Starting to practise. A player has one practice table for each game, which is opened again on every visit."""
+"""Starting to practice. A player has one practice table for each game, which is opened again on every visit."""
 
 from django.contrib.auth.hashers import make_password
 
@@ -25,7 +25,7 @@ SETUP = {
 }
 
 
-def start(*, player_id: int, game: Table.Game) -> Table:
+def start(*, player_id: int, game: str) -> Table:
     """A player who still has their seat goes back to it."""
     with one_at_a_time(f"practice:{player_id}"):
         limits.admit(player_id=player_id)
@@ -42,7 +42,7 @@ def start(*, player_id: int, game: Table.Game) -> Table:
     return table
 
 
-def _new_table(game: Table.Game) -> Table:
+def _new_table(game: str) -> Table:
     return Table.objects.create(kind=Table.Kind.PRACTICE, game=game, status=Table.Status.CLOSED, **SETUP)
 
 

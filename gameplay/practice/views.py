@@ -5,7 +5,7 @@ from django.views.decorators.http import require_POST
 
 from casino.core.errors import Refused
 from casino.players.access import PlayerRequest
-from gameplay.engine import Category
+from gameplay.engine import VARIANTS, Category, Variant
 from tables.models import Table
 
 from . import services
@@ -26,9 +26,9 @@ LADDER = {
 
 
 @require_POST
-def practise(request: PlayerRequest, game: str) -> HttpResponse:
+def start(request: PlayerRequest, game: str) -> HttpResponse:
     try:
-        return redirect(services.start(player_id=request.user.pk, game=_game(game)))
+        return redirect(services.start(player_id=request.user.pk, game=_variant(game).code))
     except Refused as refusal:
         messages.error(request, str(refusal))
         return redirect("lobby")
@@ -36,7 +36,9 @@ def practise(request: PlayerRequest, game: str) -> HttpResponse:
 
 def rules(request: PlayerRequest, game: str, table: Table | None = None) -> HttpResponse:
     ladder = {category.name.replace("_", " ").capitalize(): cards for category, cards in LADDER.items()}
-    return render(request, "practice/rules.html", {"game": _game(game), "table": table, "ladder": ladder})
+    others = [other for other in VARIANTS.values() if other.code != game]
+    context = {"variant": _variant(game), "others": others, "table": table, "ladder": ladder}
+    return render(request, "practice/rules.html", context)
 
 
 def table_rules(request: PlayerRequest, table_id: int) -> HttpResponse:
@@ -44,7 +46,7 @@ def table_rules(request: PlayerRequest, table_id: int) -> HttpResponse:
     return rules(request, table.game, table)
 
 
-def _game(name: str) -> Table.Game:
-    if name not in Table.Game.values:
+def _variant(game: str) -> Variant:
+    if game not in VARIANTS:
         raise Http404
-    return Table.Game(name)
+    return VARIANTS[game]

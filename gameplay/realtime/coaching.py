@@ -5,7 +5,7 @@ from typing import Any
 from gameplay import coach
 from gameplay.dealer.state import TableState
 from gameplay.dealer.visibility import view_for
-from gameplay.engine import Cards, IllegalMove
+from gameplay.engine import VARIANTS, Cards, IllegalMove
 from tables.models import Table
 
 from .protocol import Rejected
@@ -28,5 +28,5 @@ def handle_coach(state: TableState, player_id: int, discards: Cards) -> dict[str
         "draws": draws,
         "low": low,
         "highs": {category.name.lower(): ways for category, ways in highs.items()},
-        "advice": coach.advise(you["cards"], view["hand"]["game"])._asdict(),
+        "advice": coach.advise(you["cards"], VARIANTS[view["hand"]["game"]])._asdict(),
     }

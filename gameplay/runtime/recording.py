@@ -24,7 +24,7 @@ def record_hand(state: TableState, result: Result, now: float) -> None:
         f"VALUES {sql.placeholders(row)} RETURNING id",
         row,
     )
-    where = (hand_id, state.table_id, ended_at, state.setup.kind, hand.stakes.game.value)
+    where = (hand_id, state.table_id, ended_at, state.setup.kind, hand.stakes.game)
     sql.insert(
         "gameplay_part (hand_id, table_id, ended_at, kind, game, player_id, cards, outcome, net)",
         [

@@ -14,7 +14,6 @@ from casino.room.models import Room
 from casino.room.privacy import mention
 from gameplay.chat.announcements import post
 from gameplay.dealer.state import TableState, encode
-from gameplay.engine import Game
 from tables.models import Table
 from tables.seats.settlement import VOIDED
 from tables.services import lock_for_change, thaw_table
@@ -67,7 +66,7 @@ def _has_choices(state: TableState, player_id: int) -> bool:
     player = state.hand.players.get(state.seat_of(player_id) or 0)
     if player is None or player.folded or player.declaration:
         return False
-    return player.stack > 0 or player.discards is None or state.hand.stakes.game is Game.DECLARE
+    return player.stack > 0 or player.discards is None or state.hand.stakes.variant.has_declare
 
 
 def _call_off(table: Table, state: TableState) -> None:

@@ -9,7 +9,7 @@ from icalendar import Calendar, Event
 from casino.clock import room_time
 from casino.players.models import Player
 from casino.room.models import Room
-from tables.models import Table
+from tables.models import GAME_NAMES
 from tables.tournaments.models import Tournament
 
 from .models import Game
@@ -50,7 +50,7 @@ def _game(game: Game) -> dict[str, object]:
         "sequence": game.revision,
         "dtend": game.closes_at,
         "status": "CANCELLED" if game.is_off else "CONFIRMED",
-        "description": game.why_off or f"{Table.Game(setup['game']).label}. {terms}",
+        "description": game.why_off or f"{GAME_NAMES[setup['game']]}. {terms}",
     }
 
 

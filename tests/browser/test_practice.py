@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from gameplay.coach import advise, chances
-from gameplay.engine import Category, Game
+from gameplay.engine import VARIANTS, Category
 from gameplay.runtime import store
 from tables.models import Table
 from tests.browser.visitor import DESKTOP, PHONE
@@ -45,7 +45,7 @@ def test_from_the_lobby_to_a_coached_draw_and_out(visit):
     shown = float(figures.nth(2).locator("dd").inner_text().rstrip("%"))
     assert shown == pytest.approx(100 * odds.highs[Category.PAIR] / odds.draws, abs=0.05)
 
-    discards, why = advise(cards, Game(table.game))
+    discards, why = advise(cards, VARIANTS[table.game])
     expect(coach).to_contain_text(why)
     coach.get_by_role("button").click()
     draw = learner.button(f"Draw {len(discards)}" if discards else "Stand pat")

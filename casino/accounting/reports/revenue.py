@@ -8,7 +8,7 @@ from django.db.models import Max, QuerySet, Sum
 from django.urls import reverse
 
 from casino.ledger.models import Account
-from tables.models import Table
+from tables.models import GAME_NAMES
 
 from ..models import Earning
 from ..rollup import day_figures
@@ -22,7 +22,6 @@ COLUMNS: dict[str, Column] = {
     FEES: Column("fees", "Tournament fees"),
     OVERLAY: Column("overlays", "Overlays"),
 }
-GAMES = {game.value: str(game.label) for game in Table.Game}
 
 
 class Revenue(Report):
@@ -60,7 +59,7 @@ class BySource(Revenue):
         for source, kind, name, game, amount, _ in earned:
             chips[source][kind] += amount
             names[source] = name
-            games[source].add(GAMES.get(game, game))
+            games[source].add(GAME_NAMES.get(game, game))
         rows = []
         for source in sorted(source for source in chips if source > after)[:limit]:
             values = {self.columns[0].key: source, "name": names[source], "game": ", ".join(sorted(games[source]))}
@@ -101,12 +100,12 @@ class ByGame(Revenue):
 
     def rows(self, after: int, limit: int) -> list[Row]:
         earned = list(self._closed().values_list("game", "kind").annotate(Sum("chips")))
-        chips: dict[str, Counter[str]] = {game: Counter() for game in GAMES}
+        chips: dict[str, Counter[str]] = {game: Counter() for game in GAME_NAMES}
         for game, kind, amount in earned + [(row.game, row.kind, row.chips) for row in self._today]:
             chips.setdefault(game, Counter())[kind] += amount
         tables = reverse("report", args=[ByTable.slug], query={"since": self.period.since, "until": self.period.until})
         rows = [
-            Row(cursor, {"game": GAMES.get(game, game)} | self._figures(chips[game]), tables)
+            Row(cursor, {"game": GAME_NAMES.get(game, game)} | self._figures(chips[game]), tables)
             for cursor, game in enumerate(chips, 1)
         ]
         return past(rows, after, limit)

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from casino.ledger.services import MAX_AMOUNT
 from tables.lateness import MISSED
-from tables.models import Table, between
+from tables.models import DEFAULT_GAME, GAME_NAMES, Table, between
 
 from ..rules import levels as structures
 from ..rules import prizes as payouts
@@ -43,7 +43,7 @@ class Tournament(models.Model):
     OVER = (Status.FINISHED, Status.CANCELLED)
 
     name = models.CharField(max_length=40)
-    game = models.CharField(max_length=20, choices=Table.Game, default=Table.Game.CALIFORNIA)
+    game = models.CharField(max_length=20, choices=GAME_NAMES, default=DEFAULT_GAME)
     structure = models.ForeignKey(Structure, models.PROTECT, related_name="+", db_index=False)
     starts_at = models.DateTimeField(
         "start", null=True, blank=True, help_text="Leave it empty for a sit-and-go, which starts when it is full."

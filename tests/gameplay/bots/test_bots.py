@@ -11,7 +11,7 @@ from gameplay import engine
 from gameplay.bots import decide
 from gameplay.dealer.state import Seat, Setup, TableState
 from gameplay.dealer.visibility import view_for
-from gameplay.engine import Call, Declare, Draw, Fold, Game, Raise, Stakes, Street
+from gameplay.engine import VARIANTS, Call, Declare, Draw, Fold, Raise, Stakes, Street
 from tests.gameplay.engine.hands import after, cards, checked_down, dealt, played_hands, random_move, seeded_shuffle
 
 ANTE, STACK = 10, 1000
@@ -65,21 +65,21 @@ def choices(hand):
 @pytest.mark.parametrize(
     ("held", "game", "discards"),
     [
-        ("As 2d 4c 6h 8s", Game.CALIFORNIA, ""),
-        ("As 2d 4c 6h 9h", Game.CALIFORNIA, "9h"),
-        ("As 2d 4c 6h 9h", Game.DECLARE, ""),
-        ("2h 5h 9h Jh Kh", Game.CALIFORNIA, ""),
-        ("As 2d 3c Jk Kh", Game.CALIFORNIA, "Kh"),
-        ("As 2d 5c Qh Kd", Game.DECLARE, "Qh Kd"),
-        ("Ks Kd 9c 4h 2s", Game.CALIFORNIA, "9c 4h 2s"),
-        ("Ks Kd 4c 4h 2s", Game.CALIFORNIA, "2s"),
-        ("Qs Qd Qc 4h 2s", Game.DECLARE, "4h 2s"),
-        ("As Jk Qc 9h 7s", Game.CALIFORNIA, "Qc 9h 7s"),
-        ("2h 9h Jh Kh 7c", Game.CALIFORNIA, "7c"),
-        ("8c 9h Th Js 2d", Game.CALIFORNIA, "2d"),
-        ("As Kd Jc 9h 7s", Game.CALIFORNIA, "Kd Jc 9h 7s"),
-        ("Jk Kd Qc 8h 7s", Game.CALIFORNIA, "Kd Qc"),
-        ("Kd Qc 9h 7s 2c", Game.CALIFORNIA, "9h 7s 2c"),
+        ("As 2d 4c 6h 8s", "california", ""),
+        ("As 2d 4c 6h 9h", "california", "9h"),
+        ("As 2d 4c 6h 9h", "declare", ""),
+        ("2h 5h 9h Jh Kh", "california", ""),
+        ("As 2d 3c Jk Kh", "california", "Kh"),
+        ("As 2d 5c Qh Kd", "declare", "Qh Kd"),
+        ("Ks Kd 9c 4h 2s", "california", "9c 4h 2s"),
+        ("Ks Kd 4c 4h 2s", "california", "2s"),
+        ("Qs Qd Qc 4h 2s", "declare", "4h 2s"),
+        ("As Jk Qc 9h 7s", "california", "Qc 9h 7s"),
+        ("2h 9h Jh Kh 7c", "california", "7c"),
+        ("8c 9h Th Js 2d", "california", "2d"),
+        ("As Kd Jc 9h 7s", "california", "Kd Jc 9h 7s"),
+        ("Jk Kd Qc 8h 7s", "california", "Kd Qc"),
+        ("Kd Qc 9h 7s 2c", "california", "9h 7s 2c"),
     ],
 )
 def test_known_draws(held, game, discards):
@@ -98,7 +98,7 @@ def test_known_draws(held, game, discards):
     ],
 )
 def test_known_declarations(held, they_draw, choice):
-    hand = checked_down(dealt(held, FILLER, game=Game.DECLARE), until=[Street.DRAW])
+    hand = checked_down(dealt(held, FILLER, game="declare"), until=[Street.DRAW])
     hand = checked_down(after(hand, Draw(), Draw(cards(FILLER)[:they_draw])))
     assert bot(hand, 1, Random(1)) == Declare(choice)
 
@@ -129,7 +129,7 @@ def test_every_move_is_legal(states):
             assert moved.log[-1].seat == seat
 
 
-@pytest.mark.parametrize("game", Game)
+@pytest.mark.parametrize("game", VARIANTS)
 def test_a_table_of_bots_is_lively_and_seldom_stacks_off(game):
     hands = list(play(game, [bot] * 5, 300))
     assert mean(bool(hand.shown) for hand in hands) > 0.55
@@ -138,7 +138,7 @@ def test_a_table_of_bots_is_lively_and_seldom_stacks_off(game):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("game", Game)
+@pytest.mark.parametrize("game", VARIANTS)
 @pytest.mark.parametrize("opponent", [caller, random_player])
 def test_a_bot_wins_by_a_clear_margin(game, opponent):
     profits = [engine.settle(hand).stacks[0] - STACK for hand in play(game, [bot, *[opponent] * 3], 3000)]

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gameplay.coach import Chances, advise, chances
-from gameplay.engine import DECK, JOKER, KEEPERS, Category, Game, IllegalMove, high, low
+from gameplay.engine import DECK, JOKER, KEEPERS, VARIANTS, Category, IllegalMove, high, low
 
 # Hands from few suits or few ranks reach the flushes, straights and sets that random hands seldom do.
 POOLS = [DECK] + [
@@ -28,7 +28,9 @@ def dealt_out(cards, discards):
     kept = tuple(card for card in cards if card not in discards)
     finals = [kept + drawn for drawn in combinations([card for card in DECK if card not in cards], len(discards))]
     highs = Counter(high(final).category for final in finals)
-    return Chances(len(finals), sum(low(final).qualifies for final in finals), {each: highs[each] for each in Category})
+    return Chances(
+        len(finals), sum(low(final).eight_or_better for final in finals), {each: highs[each] for each in Category}
+    )
 
 
 def hand(text):
@@ -74,7 +76,7 @@ def test_a_draw_that_is_not_allowed_has_no_chances(discards):
 
 
 @settings(max_examples=300)
-@given(hands, st.sampled_from(Game))
+@given(hands, st.sampled_from(VARIANTS))
 def test_advice_is_legal_and_can_make_what_it_names(cards, game):
     discards, why = advise(cards, game)
     odds = chances(cards, discards)
@@ -98,4 +100,4 @@ def test_advice_is_legal_and_can_make_what_it_names(cards, game):
     ],
 )
 def test_advice(cards, discards, why):
-    assert advise(hand(cards), Game.CALIFORNIA) == (hand(discards), why)
+    assert advise(hand(cards), VARIANTS["california"]) == (hand(discards), why)

@@ -235,7 +235,7 @@ def test_new_stakes_apply_from_the_next_hand(felt):
     change_table(actor=SYSTEM, table_id=table.table.pk, ante=25, min_bet=50, game="declare")
     assert table.view(2)["you"]["options"]["min_raise"] == 10
     assert table.play_out().hand.log[-1].kind == "check"
-    assert table.deal().hand.stakes == engine.Stakes(engine.Game.DECLARE, 25, 50)
+    assert table.deal().hand.stakes == engine.Stakes("declare", 25, 50)
 
 
 def test_a_closing_table_finishes_its_hand_and_returns_every_stack(felt):

@@ -5,14 +5,14 @@ from random import Random
 from hypothesis import strategies as st
 
 from gameplay import engine
-from gameplay.engine import DECK, BetOptions, Call, Declare, Draw, DrawOptions, Fold, Game, Raise, Stakes, Street
+from gameplay.engine import DECK, BetOptions, Call, Declare, Draw, DrawOptions, Fold, Raise, Stakes, Street
 
 
 def cards(text):
     return tuple(text.split())
 
 
-def dealt(*holdings, game=Game.CALIFORNIA, stacks=None, ante=10, rake=(0, 0)):
+def dealt(*holdings, game="california", stacks=None, ante=10, rake=(0, 0)):
     """Seats are 1, 2, 3... in order of play."""
     top = cards(" ".join(holdings))
     deck = [*top, *(card for card in DECK if card not in top)]
@@ -68,7 +68,7 @@ def play_at_random(stakes, stacks, seed):
 @st.composite
 def played_hands(draw):
     stakes = Stakes(
-        game=draw(st.sampled_from(Game)),
+        game=draw(st.sampled_from(list(engine.VARIANTS))),
         ante=draw(st.integers(0, 25)),
         min_bet=draw(st.integers(1, 25)),
         rake_basis_points=draw(st.sampled_from([0, 250, 1000, 10_000])),

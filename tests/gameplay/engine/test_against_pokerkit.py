@@ -13,7 +13,7 @@ import pytest
 from pokerkit import Automation
 
 from gameplay import engine
-from gameplay.engine import DECK, JOKER, Call, Draw, Fold, Game, Raise, Stakes, Street, high, low
+from gameplay.engine import DECK, JOKER, Call, Draw, Fold, Raise, Stakes, Street, high, low
 from harness.scripted_hands import play_engine, play_pokerkit, pokerkit_table, write_script
 
 UNIT = 24
@@ -57,7 +57,7 @@ def bet_in_both(hand, state, rng):
 
 
 def play_in_both(rng):
-    stakes = Stakes(Game.CALIFORNIA, ante=2 * UNIT, min_bet=rng.randint(1, 4) * UNIT)
+    stakes = Stakes("california", ante=2 * UNIT, min_bet=rng.randint(1, 4) * UNIT)
     stacks = [rng.randint(1, rng.choice([8, 60])) * UNIT for _ in range(rng.randint(2, 6))]
     deck = sorted(NATURALS, key=lambda card: rng.random() + 0.4 * (card[0] in "9TJQK"))  # more lows than chance gives
     hand = engine.deal(stakes, dict(enumerate(stacks)), lambda _: deck)
@@ -87,7 +87,7 @@ def test_whole_hands_offer_and_pay_what_pokerkit_does(hands):
     for seed in range(hands):
         hand, state = play_in_both(Random(seed))
         result = engine.settle(hand)
-        lows = {seat for seat in hand.shown if low(hand.players[seat].cards).qualifies}
+        lows = {seat for seat in hand.shown if low(hand.players[seat].cards).eight_or_better}
         if lows and any(len(pot.seats) > 1 and lows.isdisjoint(pot.seats) for pot in result.pots):
             continue
         assert list(result.stacks.values()) == state.stacks, seed

@@ -15,7 +15,6 @@ from gameplay.engine import (
     Draw,
     DrawOptions,
     Fold,
-    Game,
     Hand,
     IllegalMove,
     Raise,
@@ -126,14 +125,14 @@ def test_a_stored_hand_comes_back_the_same(states):
 
 
 def test_out_of_time_stands_pat_and_declares_low_only_with_eight_or_better():
-    hand = checked_down(dealt("As 2d 3c 4h 8s", "Ad 2h 3s 4c 9d", game=Game.DECLARE), until=[Street.DRAW])
+    hand = checked_down(dealt("As 2d 3c 4h 8s", "Ad 2h 3s 4c 9d", game="declare"), until=[Street.DRAW])
     assert engine.out_of_time(hand, 1) == Draw()
     hand = checked_down(hand)
     assert [engine.out_of_time(hand, seat) for seat in hand.to_act] == [Declare("low"), Declare("high")]
 
 
 def test_declarations_are_one_turn_and_the_log_keeps_them_secret():
-    hand = checked_down(dealt(*THREE, game=Game.DECLARE))
+    hand = checked_down(dealt(*THREE, game="declare"))
     declared = engine.act(hand, 2, Declare("high"), list)
     assert (declared.turn, declared.to_act, declared.shown) == (hand.turn, (1, 3), [])
     assert declared.log == engine.act(hand, 2, Declare("both"), list).log
@@ -151,7 +150,7 @@ def test_calling_one_short_all_in_does_not_earn_a_raise_of_the_next():
 
 
 def test_the_stub_is_dealt_out_before_the_muck_is_shuffled():
-    hand = engine.deal(Stakes(Game.CALIFORNIA, 10, 10), dict.fromkeys(range(1, 9), 100), list)
+    hand = engine.deal(Stakes("california", 10, 10), dict.fromkeys(range(1, 9), 100), list)
     hand = checked_down(after(hand, Fold()), until=[Street.DRAW])
     for seat in (2, 3, 4, 5):
         hand = after(hand, Draw(hand.players[seat].cards[:3]))
@@ -182,4 +181,4 @@ def test_a_player_who_may_not_act_is_told_why(moves, seat, reason):
 @pytest.mark.parametrize("stacks", [[100], [100] * 9, [100, 0, 100]])
 def test_a_hand_needs_two_to_eight_players_with_chips(stacks):
     with pytest.raises(IllegalMove, match="needs"):
-        engine.deal(Stakes(Game.CALIFORNIA, 10, 10), dict(enumerate(stacks)), list)
+        engine.deal(Stakes("california", 10, 10), dict(enumerate(stacks)), list)

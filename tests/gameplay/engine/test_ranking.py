@@ -57,7 +57,7 @@ def test_a_high_is_named_with_its_joker(held, name, joker):
 @pytest.mark.parametrize(("held", "name", "joker", "qualifies"), BEST_LOW_FIRST)
 def test_a_low_is_named_with_its_joker(held, name, joker, qualifies):
     ranked = low(cards(held))
-    assert (ranked.name, ranked.joker, ranked.qualifies) == (name, joker, qualifies)
+    assert (ranked.name, ranked.joker, ranked.eight_or_better) == (name, joker, qualifies)
 
 
 @pytest.mark.parametrize(("rank", "best_first"), [(high, BEST_HIGH_FIRST), (low, BEST_LOW_FIRST)])
@@ -92,4 +92,4 @@ def test_the_census_of_every_hand():
     assert by_category == [1, 204, 828, 4_368, 7_804, 20_532, 63_360, 138_600, 1_215_024, 1_418_964]
     assert len({hand.strength for hand in highs}) == 7_463
     assert len({hand.strength for hand in lows}) == 6_175
-    assert sum(count for hand, count in lows.items() if hand.qualifies) == 75_264
+    assert sum(count for hand, count in lows.items() if hand.eight_or_better) == 75_264

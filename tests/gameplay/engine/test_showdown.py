@@ -1,6 +1,7 @@
 import pytest
+from msgspec.structs import replace
 
-from gameplay.engine import Award, Call, Declare, Fold, Game, Pot, Raise, settle
+from gameplay.engine import VARIANTS, Award, Call, Declare, Fold, Pot, Raise, settle
 
 from .hands import after, checked_down, dealt
 
@@ -13,7 +14,7 @@ def only_pot(hand):
 
 
 def declared(holdings, choices):
-    return only_pot(after(checked_down(dealt(*holdings, game=Game.DECLARE)), *map(Declare, choices.split())))
+    return only_pot(after(checked_down(dealt(*holdings, game="declare")), *map(Declare, choices.split())))
 
 
 def test_a_split_pot_gives_its_rake_hands_jokers_and_odd_chip():
@@ -80,3 +81,11 @@ def test_a_ruling_on_declarations_is_explained(holdings, choices, awards, failed
 def test_a_running_hand_cannot_be_settled():
     with pytest.raises(ValueError, match="not over"):
         settle(dealt(WHEEL, KINGS_FULL))
+
+
+def test_a_new_variant_needs_only_its_data(monkeypatch):
+    nine_or_better = replace(VARIANTS["california"], code="nine", low_qualifier=9)
+    monkeypatch.setitem(VARIANTS, "nine", nine_or_better)
+    holdings = ("Ks Kd Kc Qh Js", "9s 7d 4c 3h 2s")
+    assert settle(checked_down(dealt(*holdings, game="california"))).won == {1: 20, 2: 0}
+    assert settle(checked_down(dealt(*holdings, game="nine"))).won == {1: 10, 2: 10}

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gameplay import engine, fairness
-from gameplay.engine import DECK, Call, Draw, Game, Stakes, Street
+from gameplay.engine import DECK, Call, Draw, Stakes, Street
 from gameplay.fairness import Deck, Seed, hashing
 from gameplay.fairness import deck as decks
 from tests.gameplay.fairness.by_the_book import Book
@@ -27,7 +27,7 @@ def seeded(key, values, absent=()):
 
 
 def drawn_out(deck, draws):
-    hand = engine.deal(Stakes(Game.CALIFORNIA, 1, 1), dict.fromkeys(draws, 100), lambda _: deck.cards(list(draws)))
+    hand = engine.deal(Stakes("california", 1, 1), dict.fromkeys(draws, 100), lambda _: deck.cards(list(draws)))
     while not hand.over:
         seat = hand.to_act[0]
         move = Draw(hand.players[seat].cards[: draws[seat]]) if hand.street is Street.DRAW else Call()

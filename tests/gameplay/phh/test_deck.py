@@ -7,7 +7,7 @@ import pytest
 
 from gameplay import engine, phh
 from gameplay.dealer import visibility
-from gameplay.engine import DECK, Call, Draw, DrawOptions, Game, Stakes
+from gameplay.engine import DECK, VARIANTS, Call, Draw, DrawOptions, Stakes
 from tests.gameplay.engine.hands import after, random_move, seeded_shuffle
 
 
@@ -16,7 +16,7 @@ def long_draws(seed):
     rng = Random(seed)
     shuffle = seeded_shuffle(rng)
     stacks = {seat: rng.randint(5, 40) for seat in range(1, rng.choice([7, 8, 8]) + 1)}
-    states = [hand := engine.deal(Stakes(rng.choice(list(Game)), 10, 10, 250, 20), stacks, shuffle)]
+    states = [hand := engine.deal(Stakes(rng.choice(list(VARIANTS)), 10, 10, 250, 20), stacks, shuffle)]
     while not hand.over:
         held, options = hand.players[seat := hand.to_act[0]].cards, engine.options(hand, seat)
         if isinstance(options, DrawOptions):
@@ -63,7 +63,7 @@ def test_every_seats_download_replays_to_the_same_stacks(seeds):
 @pytest.fixture
 def hand():
     """Eight draw three each. The stub runs out for p5, who takes its last card and two of p1's discards."""
-    hand = engine.deal(Stakes(Game.CALIFORNIA, 10, 10), dict.fromkeys(range(1, 9), 20), lambda _: DECK)
+    hand = engine.deal(Stakes("california", 10, 10), dict.fromkeys(range(1, 9), 20), lambda _: DECK)
     hand = after(hand, *[Call()] * 8)
     return after(hand, *[Draw(player.cards[:3]) for player in hand.players.values()], *[Call()] * 8)
 

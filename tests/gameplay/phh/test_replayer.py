@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gameplay import engine, phh
-from gameplay.engine import Draw, Game, Stakes
+from gameplay.engine import Draw, Stakes
 from tests.gameplay.engine.hands import after, played_hands
 
 RECORDS = {
@@ -137,7 +137,7 @@ def twice_reshuffled():
     deck = [card for card in engine.DECK if card[0] != "A"]
     for position, ace in zip((24, 29, 34, 39), ("Ac", "Ad", "Ah", "As"), strict=True):
         deck.insert(position, ace)
-    states = [engine.deal(Stakes(Game.CALIFORNIA, 10, 10), dict.fromkeys(range(1, 9), 10), lambda _: deck)]
+    states = [engine.deal(Stakes("california", 10, 10), dict.fromkeys(range(1, 9), 10), lambda _: deck)]
     for seat in range(1, 9):
         states.append(after(states[-1], Draw(states[-1].players[seat].cards[: 3 if seat < 5 else 4])))
     assert [len(hand.stub) for hand in states] == [13, 10, 7, 4, 1, 9, 5, 1, 9]

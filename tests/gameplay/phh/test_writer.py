@@ -6,14 +6,14 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from gameplay import engine, phh
-from gameplay.engine import Call, Declare, Draw, Fold, Game, Raise, Stakes
+from gameplay.engine import Call, Declare, Draw, Fold, Raise, Stakes
 from tests.gameplay.engine.hands import after, cards, played_hands
 from tests.support.fuzzing import garbled
 
 
 def finished():
     deck = cards("As 2d 3c 4h Ks  Qs Qc Jc Jh Ts  9s 9d 8c 4s 2h  Jk")
-    hand = engine.deal(Stakes(Game.DECLARE, 10, 20, 500, 30), {5: 100, 8: 6, 2: 90}, lambda _: deck)
+    hand = engine.deal(Stakes("declare", 10, 20, 500, 30), {5: 100, 8: 6, 2: 90}, lambda _: deck)
     return after(
         hand, Raise(20), Call(), Draw(("Ks",)), Draw(), Draw(), Call(), Fold(), Declare("both"), Declare("high")
     )

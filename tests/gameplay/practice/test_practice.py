@@ -26,7 +26,7 @@ from gameplay.practice.views import LADDER
 from gameplay.realtime.coaching import handle_coach
 from gameplay.realtime.protocol import Rejected
 from gameplay.runtime import services, store
-from tables.models import Sitting, Table
+from tables.models import GAME_NAMES, Sitting, Table
 from tables.seats import play_chips, seating
 from tables.services import freeze_table, lock_for_change
 from tables.tournaments.services import entering
@@ -78,7 +78,7 @@ def closed(state):
     return state.setup.status == "closed"
 
 
-@pytest.mark.parametrize("game", Table.Game.values)
+@pytest.mark.parametrize("game", list(GAME_NAMES))
 def test_hands_are_dealt_at_once_and_counted_but_never_booked(clock, game):
     practice, began = Practice(clock, game), clock.now
     state = practice.until(lambda state: state.hand)
@@ -262,4 +262,4 @@ def test_the_rules_examples_are_what_they_are_said_to_be(client):
     _, best_low, joker, both = [cards.split() for cards in re.findall('data-cards="([^"]+)"', page)[:4]]
     assert engine.low(best_low).name == "5-4-3-2-A"
     assert engine.high(joker).category == engine.Category.STRAIGHT
-    assert engine.low(both).qualifies and engine.high(both).category == engine.Category.FLUSH
+    assert engine.low(both).eight_or_better and engine.high(both).category == engine.Category.FLUSH

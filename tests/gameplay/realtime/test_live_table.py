@@ -38,7 +38,7 @@ def sent(viewer):
 
 
 @settings(max_examples=25)
-@given(st.sampled_from(engine.Game), st.lists(st.integers(1, 500), min_size=3, max_size=8), st.integers())
+@given(st.sampled_from(list(engine.VARIANTS)), st.lists(st.integers(1, 500), min_size=3, max_size=8), st.integers())
 def test_a_snapshot_and_its_updates_equal_a_new_snapshot_even_when_versions_are_missed(game, stacks, seed):
     rng = random.Random(seed)
     history = states(game, stacks, rng)
@@ -61,7 +61,7 @@ def test_a_snapshot_and_its_updates_equal_a_new_snapshot_even_when_versions_are_
 def test_a_bot_is_shown_only_what_a_player_in_its_seat_is(monkeypatch):
     seen, decide = [], bots.decide
     monkeypatch.setattr(bots, "decide", lambda view, rng: seen.append(view) or decide(view, rng))
-    for _, _state in zip(range(60), states(engine.Game.DECLARE, [500] * 5, random.Random(1)), strict=False):
+    for _, _state in zip(range(60), states("declare", [500] * 5, random.Random(1)), strict=False):
         pass
     assert seen
     assert not any("cards" in seat or "declaration" in seat for view in seen for seat in view["seats"].values())

@@ -150,7 +150,7 @@ class Event:
             dealer.run_clock(Tick(self.now))
             best, *others = (dealer.state.hand.players[state.seat_of(each.pk)].cards for each in (winner, *losers))
             beaten = (engine.high(cards).strength < engine.high(best).strength for cards in others)
-            if all(beaten) and not any(engine.low(cards).qualifies for cards in others):
+            if all(beaten) and not any(engine.low(cards).eight_or_better for cards in others):
                 break
         Table.objects.filter(pk=table).update(state=encode(replace(dealer.state, instructions=state.instructions)))
         return self.play(table, [winner, *losers])

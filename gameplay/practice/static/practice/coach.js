@@ -4,6 +4,7 @@ import { button } from "../gameplay/js/components/buttons.js";
 import { h } from "../gameplay/js/dom.js";
 import { chips } from "../gameplay/js/format.js";
 import { canPickDiscards, isInHand, mySeat } from "../gameplay/js/selectors.js";
+import { VARIANTS } from "../gameplay/js/variants.js";
 
 const HIGHS = {
   high_card: "High card",
@@ -112,7 +113,7 @@ function tip({ hand, you }) {
   if (hand.street === "draw") return "Watch the draws: standing pat or taking one card often means strength.";
   if (hand.street === "declare") return "Pick the way your hand is stronger. Players who drew one card often go low.";
   if (you.qualifies) return "You have a real chance at the low half. The lower your top card, the better it is.";
-  const way = hand.game === "declare"
+  const way = VARIANTS[hand.game].has_declare
     ? "You may go low, but a low over 9 seldom wins."
     : "With no low, you play for high.";
   return `${way} Bet a strong hand, and fold a weak one to a big bet.`;

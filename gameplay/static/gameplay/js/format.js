@@ -1,4 +1,4 @@
-// Formats and parses amounts, and names games and streets.
+// Formats and parses amounts, and names streets.
 
 const exact = new Intl.NumberFormat("en");
 const rounded = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
@@ -32,21 +32,6 @@ export function minutes(ms) {
 
 export const rake = (table) =>
   table.rake_basis_points ? `${table.rake_basis_points / 100}% up to ${chips(table.rake_cap)}` : "none";
-
-export const GAMES = {
-  california: {
-    name: "California High/Low Split",
-    short: "California",
-    split: "Cards speak: the best high and the best low split the pot. A low needs five different ranks, none above " +
-      "eight. Without one, high takes all.",
-  },
-  declare: {
-    name: "High/Low with Declare",
-    short: "Declare",
-    split: "Before the showdown everyone secretly declares high, low or both, and contests only that half. Any low " +
-      "counts. Declare both and you must win both outright, or you win nothing.",
-  },
-};
 
 export const STREETS = {
   first_bet: "First betting round",

@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 import { chips, count, minutes, STREETS } from "../format.js";
 import { canPickDiscards, canSit, freeSeats, isInHand, isRunning, myHeldSeat, mySeat, nameAt } from "../selectors.js";
+import { VARIANTS } from "../variants.js";
 import { advanceBoxes } from "./advance_action.js";
 import { button } from "./buttons.js";
 import { decision } from "./decisions.js";
@@ -28,7 +29,7 @@ export function actionPanel(state, actions) {
 function handName(view) {
   const { high, low, qualifies } = view.you ?? {};
   if (!high) return null;
-  const qualifier = view.hand?.game === "california" && (qualifies ? "qualifies" : "does not qualify");
+  const qualifier = VARIANTS[view.hand?.game]?.low_qualifier && (qualifies ? "qualifies" : "does not qualify");
   return h(
     "p.hand-name",
     {},

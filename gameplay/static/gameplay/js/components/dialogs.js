@@ -1,8 +1,9 @@
 // The one modal dialog, and what it can hold.
 
 import { h } from "../dom.js";
-import { capitalize, chips, GAMES, minutes, rake } from "../format.js";
+import { capitalize, chips, minutes, rake } from "../format.js";
 import { isInHand, isRunning, myHeldSeat, mySeat } from "../selectors.js";
+import { VARIANTS } from "../variants.js";
 import { amountField, amountWithin } from "./amount_field.js";
 import { button, panelHeader, twoLines } from "./buttons.js";
 import { dealDialog, handLink } from "./deal_check.js";
@@ -95,9 +96,9 @@ function seatMenu({ view }, { offerChips, changeSeat }) {
 }
 
 function rules({ view: { table } }) {
-  const game = GAMES[table.game];
+  const variant = VARIANTS[table.game];
   return [
-    game.name,
+    variant.name,
     figures({
       Ante: chips(table.ante),
       "Minimum bet": chips(table.min_bet),
@@ -114,7 +115,7 @@ function rules({ view: { table } }) {
       {},
       [
         "No-limit five-card draw: ante, bet, draw, and bet again. Draw up to three cards, or four if you keep an ace or the joker.",
-        game.split,
+        variant.description,
         "For low, aces are low and straights and flushes do not count, so 5-4-3-2-A is best.",
         "For high, the joker completes a straight or a flush, or else is an ace. For low, it is the lowest rank you lack.",
         table.rake_basis_points > 0 && "A hand that ends before the draw is not raked.",

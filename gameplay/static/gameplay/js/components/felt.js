@@ -1,8 +1,9 @@
 // The table itself: a function of the view. Without `controls`, nothing on it can be pressed.
 
 import { h } from "../dom.js";
-import { chips, GAMES, shortChips } from "../format.js";
+import { chips, shortChips } from "../format.js";
 import { canSit, freeSeats, isRunning, seatNumbers } from "../selectors.js";
+import { VARIANTS } from "../variants.js";
 import { pile, symbol } from "./graphics.js";
 import { seat } from "./seat.js";
 
@@ -62,8 +63,8 @@ const chipAmount = (amount, counted = true) => h("p.chip-amount", {}, pile(amoun
 
 function middle(view) {
   const { hand, table } = view;
-  const game = GAMES[hand?.game ?? table.game];
-  if (!hand) return h("div.middle", {}, h("p.game-name", {}, game.name));
+  const variant = VARIANTS[hand?.game ?? table.game];
+  if (!hand) return h("div.middle", {}, h("p.game-name", {}, variant.name));
   const pots = isRunning(view) ? (hand.pots ?? []) : hand.result.pots.map((pot) => pot.amount);
   const total = isRunning(view) ? hand.pot : pots.reduce((sum, pot) => sum + pot, 0);
   return h(

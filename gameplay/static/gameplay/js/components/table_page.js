@@ -2,7 +2,8 @@
 
 import { chatPanel, chatTool, floorBanners } from "../../../chat/panel.js";
 import { h } from "../dom.js";
-import { chips, GAMES, rake } from "../format.js";
+import { chips, rake } from "../format.js";
+import { VARIANTS } from "../variants.js";
 import { actionPanel } from "./action_panel.js";
 import { toolButton } from "./buttons.js";
 import { dealBadge } from "./deal_check.js";
@@ -85,7 +86,7 @@ function bar({ view, name, roomName, lobby, hands, logOpen, chat }, { open, show
 }
 
 function stakes(table) {
-  const { name, short } = GAMES[table.game];
+  const { name, short_name: short } = VARIANTS[table.game];
   if (table.kind === "tournament") {
     return h("p", {}, `${short} · Ante ${chips(table.ante)} · Min. bet ${chips(table.min_bet)}`);
   }
