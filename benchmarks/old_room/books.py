@@ -8,7 +8,7 @@ from django.db import connection
 from django.utils import timezone
 
 from casino.cashier.models import Count, Receipt, Shift
-from casino.ledger.models import Account, Entry, Folio, Line
+from casino.ledger.models import Account, Entry, JournalPosition, Line
 from casino.room.models import LogEntry, Remark, Room
 
 from .rows import Rows
@@ -72,7 +72,7 @@ class Books:
         self.tick()
         add, key = self.rows.add, key or f"{kind}:{self.rows.counts[Entry] + 1}"
         entry = add(Entry, key=key, kind=kind, posted_at=self.at)
-        add(Folio, entry=entry, day=str(self.day), settled_id=entry)
+        add(JournalPosition, entry=entry, day=str(self.day), settled_id=entry)
         for code, amount, purpose in legs:
             if amount:
                 balance = self.balances[code] = self.balances[code] + amount

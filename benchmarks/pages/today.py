@@ -15,7 +15,7 @@ from casino.accounting.webhooks.models import Webhook, new_secret
 from casino.cashier import adjustments, cash_outs, shifts
 from casino.cashier.models import Receipt, Shift
 from casino.cashier.services import sell_chips
-from casino.ledger.models import Folio
+from casino.ledger.models import JournalPosition
 from casino.membership.services import invite
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
@@ -101,7 +101,7 @@ def _subjects(manager: Player) -> dict[str, Any]:
         "day": timezone.localdate() - timedelta(days=1),
         "dispute_id": dispute.pk,
         "feed_key": feed_key(manager),
-        "folio": Folio.objects.aggregate(last=Max("number"))["last"] // 2,
+        "entry_number": JournalPosition.objects.aggregate(last=Max("number"))["last"] // 2,
         "game": "declare",
         "game_id": cash.games.earliest("date").pk,
         "number": hand.number,

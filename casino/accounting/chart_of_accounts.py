@@ -10,7 +10,7 @@ from casino.players.access import require
 from casino.players.actors import Actor
 from casino.players.roles import Can
 
-from .models import Chart
+from .models import ChartOfAccounts
 
 Kind = Account.Kind
 Settings = dict[str, str]
@@ -47,7 +47,7 @@ DEFAULTS: Settings = {
 
 
 def current() -> Settings:
-    return DEFAULTS | (Chart.objects.values_list("settings", flat=True).first() or {})
+    return DEFAULTS | (ChartOfAccounts.objects.values_list("settings", flat=True).first() or {})
 
 
 @transaction.atomic
@@ -55,5 +55,5 @@ def change(*, actor: Actor, **settings: str) -> None:
     require(actor, Can.MANAGE_SETTINGS)
     before = current()
     if (after := before | settings) != before:
-        Chart.objects.update_or_create(pk=1, defaults={"settings": after})
+        ChartOfAccounts.objects.update_or_create(pk=1, defaults={"settings": after})
         log.record(actor=actor, action="Changed the export accounts", before=before, after=after)

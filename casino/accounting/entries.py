@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from casino.ledger.models import Account, Entry, Folio, Line
+from casino.ledger.models import Account, Entry, JournalPosition, Line
 
 BATCH = 200  # entries. Few enough to keep an export's memory small
 
@@ -34,7 +34,7 @@ class Posted(NamedTuple):
 
 
 def read(first: int, last: int) -> list[Posted]:
-    return load(Folio.objects.filter(number__range=(first, last)).order_by("number"))
+    return load(JournalPosition.objects.filter(number__range=(first, last)).order_by("number"))
 
 
 def batches(first: int, last: int) -> Iterator[list[Posted]]:
@@ -43,9 +43,9 @@ def batches(first: int, last: int) -> Iterator[list[Posted]]:
         yield read(start, min(start + BATCH - 1, last))
 
 
-def load(folios: QuerySet[Folio]) -> list[Posted]:
+def load(positions: QuerySet[JournalPosition]) -> list[Posted]:
     facts = [f"entry__{name}" for name in ("id", "key", "kind", "posted_at", "actor", "memo")]
-    rows = list(folios.values_list("number", "day", *facts))
+    rows = list(positions.values_list("number", "day", *facts))
     lines = Line.objects.filter(entry__in=[row[3] for row in rows]).order_by("pk")
     moves = list(lines.values_list("entry", "account", "purpose", "amount", "balance"))
     accounts = Account.objects.filter(pk__in={move[1] for move in moves})  # a join would read all of them

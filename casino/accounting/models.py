@@ -13,7 +13,7 @@ from casino.room.models import LogEntry
 
 
 class Subtotal(AppendOnly):
-    """The foot of one page of the journal. No sum ever needs more than a page of lines."""
+    """The subtotal of one page of the journal. No sum ever needs more than a page of lines."""
 
     number = models.BigIntegerField(primary_key=True, help_text="Of the page's last entry.")
     earliest = models.DateTimeField(help_text="When the page's oldest entry was posted.")
@@ -25,21 +25,21 @@ class Subtotal(AppendOnly):
         return f"Subtotal at entry {self.number}"
 
 
-class Seal(AppendOnly):
+class DayClosing(AppendOnly):
     """A closed day's hash, and the settings that its reports and exports go on using."""
 
-    day = models.OneToOneField(ClosedDay, models.PROTECT, primary_key=True, related_name="seal")
+    day = models.OneToOneField(ClosedDay, models.PROTECT, primary_key=True, related_name="closing")
     previous = models.CharField(max_length=64)
     hash = models.CharField(max_length=64)
     room_name = models.CharField(max_length=40)
     two_person = models.BooleanField(help_text="Whether the two-person rules were on all day.")
-    chart = models.JSONField()
+    chart_of_accounts = models.JSONField()
 
     def __str__(self) -> str:
         return self.hash
 
 
-class Earning(AppendOnly):
+class DayRevenue(AppendOnly):
     """What one game at a table, or one tournament, made or cost the house in a day, under that day's name."""
 
     day = models.ForeignKey(ClosedDay, models.PROTECT, related_name="+")
@@ -58,11 +58,11 @@ class Earning(AppendOnly):
         return f"{self.day_id}: {self.kind} of {self.source}"
 
 
-class Taking(AppendOnly):
+class TenderTotal(AppendOnly):
     """One tender of a shift that closed in this day or, with no shift, of the day's receipts outside any drawer."""
 
     day = models.ForeignKey(ClosedDay, models.PROTECT, related_name="+")
-    shift = models.ForeignKey(Shift, models.PROTECT, null=True, related_name="takings")
+    shift = models.ForeignKey(Shift, models.PROTECT, null=True, related_name="tender_totals")
     tender = models.CharField(max_length=10, choices=Tender)
     receipts = models.PositiveIntegerField()
     taken = MoneyField()
@@ -86,7 +86,7 @@ class LoggedException(AppendOnly):
         return f"{self.day_id}: log entry {self.pk}"
 
 
-class Chart(models.Model):
+class ChartOfAccounts(models.Model):
     """The one row in which the room says what its accounting program calls each account."""
 
     id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)

@@ -10,7 +10,7 @@ from casino.clock import room_time
 from casino.room.models import Room
 
 from . import signals
-from .models import ClosedDay, DayMovement, DayTotal, Folio, Line
+from .models import ClosedDay, DayMovement, DayTotal, JournalPosition, Line
 
 
 class Sums(NamedTuple):
@@ -27,7 +27,7 @@ class Sums(NamedTuple):
 
 def add_up(first_number: int, last_number: int) -> Sums:
     """Sums a stretch of the journal from its lines. A debit takes chips from an account, and a credit gives them."""
-    lines = Line.objects.filter(entry__folio__number__range=(first_number, last_number))
+    lines = Line.objects.filter(entry__position__number__range=(first_number, last_number))
     groups = lines.values_list("account", "account__kind", "entry__kind", "purpose").annotate(
         net=Sum("amount"), credits=Sum("amount", filter=Q(amount__gt=0), default=0)
     )
@@ -44,8 +44,8 @@ def close(*, day: date, last_number: int, room: Room) -> ClosedDay:
     before = ClosedDay.objects.order_by("date").last()
     first_number = before.last_number + 1 if before else 1
     starts_at = before.ends_at if before else room.day_starts(day)
-    folios = Folio.objects.filter(number__range=(first_number, last_number))
-    latest = folios.aggregate(at=Max("entry__posted_at"))["at"] or starts_at
+    positions = JournalPosition.objects.filter(number__range=(first_number, last_number))
+    latest = positions.aggregate(at=Max("entry__posted_at"))["at"] or starts_at
     sums, now = add_up(first_number, last_number), room_time.now()
     closed = ClosedDay.objects.create(
         date=day,

@@ -16,7 +16,7 @@ from casino.core.db.locks import one_at_a_time
 from casino.room.models import Room
 
 from . import days, signals
-from .models import ClosedDay, Entry, Folio
+from .models import ClosedDay, Entry, JournalPosition
 
 BATCH = 2000
 DAY = timedelta(days=1)
@@ -44,13 +44,13 @@ def open_day() -> date | None:
     """The books begin with their first entry, and have no day until then."""
     if closed := ClosedDay.objects.order_by("date").last():
         return closed.date + DAY
-    return Folio.objects.order_by("number").values_list("day", flat=True).first()
+    return JournalPosition.objects.order_by("number").values_list("day", flat=True).first()
 
 
 def unnumbered() -> QuerySet[Entry]:
     """Committed entries that the sweep has yet to reach. They are found without reading the settled ones."""
-    settled_id = _last_folio().settled_id
-    numbered = Folio.objects.filter(entry=OuterRef("pk"), entry__gt=settled_id)
+    settled_id = _last_position().settled_id
+    numbered = JournalPosition.objects.filter(entry=OuterRef("pk"), entry__gt=settled_id)
     return Entry.objects.filter(~Exists(numbered), pk__gt=settled_id).order_by("pk")
 
 
@@ -59,7 +59,7 @@ def _advance(settled_id: int, certain: datetime) -> bool:
 
     Returns False if it could do neither. Entries for a later day then wait, so that each is placed once and rightly.
     """
-    room, now, last = Room.current(), room_time.now(), _last_folio()
+    room, now, last = Room.current(), room_time.now(), _last_position()
     entries = list(unnumbered().values_list("pk", "posted_at")[:BATCH])
     day = open_day()
     if not day and entries and (began := min(entries[0][1], now)) <= room_time.certain():
@@ -67,26 +67,26 @@ def _advance(settled_id: int, certain: datetime) -> bool:
     if not day:
         return False
     ends_at = room.day_starts(day + DAY)
-    folios = []
+    positions = []
     for number, (entry_id, posted_at) in enumerate(entries, last.number + 1):
         if min(posted_at, now) >= ends_at:  # another host's fast clock must not end a day
             break
         settled = max(last.settled_id, min(settled_id, entry_id))
-        folios.append(Folio(number=number, entry_id=entry_id, day=day, settled_id=settled))
-    if folios:
-        Folio.objects.bulk_create(folios)
-        signals.numbered.send(Folio, last_number=folios[-1].number)
+        positions.append(JournalPosition(number=number, entry_id=entry_id, day=day, settled_id=settled))
+    if positions:
+        JournalPosition.objects.bulk_create(positions)
+        signals.numbered.send(JournalPosition, last_number=positions[-1].number)
     elif certain >= ends_at:
         days.close(day=day, last_number=last.number, room=room)
-    return bool(folios) or certain >= ends_at
+    return bool(positions) or certain >= ends_at
 
 
 def _is_over(day: date | None, certain: datetime) -> bool:
     return day is not None and certain >= Room.current().day_starts(day + DAY)
 
 
-def _last_folio() -> Folio:
-    return Folio.objects.order_by("number").last() or Folio(number=0, settled_id=0)
+def _last_position() -> JournalPosition:
+    return JournalPosition.objects.order_by("number").last() or JournalPosition(number=0, settled_id=0)
 
 
 def _settled_id() -> int:

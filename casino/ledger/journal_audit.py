@@ -7,22 +7,22 @@ from django.db.models import Count, Max
 from casino.core.progress import progress
 
 from . import days, journal
-from .models import ClosedDay, Entry, Folio
+from .models import ClosedDay, Entry, JournalPosition
 
 
 def problems() -> Iterator[str]:
-    found = Folio.objects.aggregate(
+    found = JournalPosition.objects.aggregate(
         count=Count("pk"), last=Max("number", default=0), settled_id=Max("settled_id", default=0)
     )
     if found["count"] != found["last"]:
         yield f"The journal is numbered up to {found['last']:,}, but holds {found['count']:,} entries."
-    for key in Entry.objects.filter(folio=None, pk__lte=found["settled_id"]).values_list("key", flat=True):
+    for key in Entry.objects.filter(position=None, pk__lte=found["settled_id"]).values_list("key", flat=True):
         yield f"Entry {key} is missing from the journal."
     before = None
     for day in progress(ClosedDay.objects.order_by("date"), "Adding up days"):
         yield from _day(day, before)
         before = day
-    later = Folio.objects.filter(number__gt=before.last_number if before else 0)
+    later = JournalPosition.objects.filter(number__gt=before.last_number if before else 0)
     if set(later.values_list("day", flat=True).distinct()) - {journal.open_day()}:
         yield "The journal has entries in a day that is neither closed nor open."
 
@@ -31,8 +31,8 @@ def _day(day: ClosedDay, before: ClosedDay | None) -> Iterator[str]:
     follows = (before.date + journal.DAY, before.ends_at, before.last_number + 1) if before else None
     if (day.date, day.starts_at, day.first_number) != (follows or (day.date, day.starts_at, 1)):
         yield f"{day} does not start where the day before it ended."
-    folios = Folio.objects.filter(number__range=(day.first_number, day.last_number), day=day.date)
-    if folios.count() != day.entry_count:
+    positions = JournalPosition.objects.filter(number__range=(day.first_number, day.last_number), day=day.date)
+    if positions.count() != day.entry_count:
         yield f"{day} does not hold the entries that it closed with."
     sums = days.add_up(day.first_number, day.last_number)
     totals = day.totals.values_list("account_kind", "entry_kind", "purpose", "debits", "credits")

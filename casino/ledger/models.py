@@ -117,20 +117,20 @@ class HeldChips(models.Model):
         return self.key
 
 
-class Folio(AppendOnly):
+class JournalPosition(AppendOnly):
     """A committed entry's place in the journal: a number with no gaps, and its gaming day. `journal` writes it."""
 
     number = models.BigIntegerField(primary_key=True)
-    entry = models.OneToOneField(Entry, models.PROTECT, related_name="folio")
+    entry = models.OneToOneField(Entry, models.PROTECT, related_name="position")
     day = models.DateField()
     settled_id = models.BigIntegerField(help_text="No entry with an id up to this one comes later in the journal.")
 
     def __str__(self) -> str:
-        return f"Folio {self.number}"
+        return f"Journal position {self.number}"
 
 
 class ClosedDay(AppendOnly):
-    """Its entries are the folios from `first_number` to `last_number`, which is one less on a day without any."""
+    """Its entries are the positions from `first_number` to `last_number`, which is one less on a day without any."""
 
     date = models.DateField(primary_key=True)
     starts_at = models.DateTimeField()

@@ -105,7 +105,7 @@ def routes(staff):
     values |= disputed_hand(Table.objects.get(pk=values["table_id"]), HOSTILE)
     values["structure_id"] = make_tournament().structure_id
     values |= integrations(HOSTILE)
-    values |= {"report": "exceptions", "export": "journal", "folio": 1}
+    values |= {"report": "exceptions", "export": "journal", "entry_number": 1}
     journal.sweep()
     values["object_id"] = values["table_id"]
     particular = {"tournament_action": {"action": "unregister"}} | {

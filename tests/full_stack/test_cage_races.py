@@ -17,7 +17,7 @@ from casino.cashier.models import Approval, Receipt
 from casino.core.errors import Refused
 from casino.ledger import accounts, journal
 from casino.ledger import services as ledger
-from casino.ledger.models import ClosedDay, Entry, Folio
+from casino.ledger.models import ClosedDay, Entry, JournalPosition
 from casino.membership.self_limits import set_limit
 from casino.offboarding import account_closing
 from casino.ops.audit.room import audit
@@ -184,7 +184,7 @@ def test_a_late_commit_joins_the_open_day(monkeypatch, watches_writers):
     assert list(ClosedDay.objects.values()) == closed
     assert (closed[0]["last_number"], closed[0]["balances"]) == (2, {"cage": -107, "wallet": 107})
     if watches_writers:
-        late = Folio.objects.get(entry__kind="buy_in")
+        late = JournalPosition.objects.get(entry__kind="buy_in")
         assert (late.number, late.day, audit().problems) == (3, journal.open_day(), [])
     else:
         assert "missing from the journal" in audit().problems[0]
@@ -196,7 +196,7 @@ def test_a_rolled_back_id_is_not_looked_for_for_ever():
         journal.sweep()
     make_player(chips=7)
     journal.sweep()
-    assert Folio.objects.get(number=3).settled_id == Entry.objects.latest("pk").pk
+    assert JournalPosition.objects.get(number=3).settled_id == Entry.objects.latest("pk").pk
 
 
 def test_a_closing_day_holds_up_no_entry_and_a_second_sweep_waits(race):  # noqa: F811
@@ -209,4 +209,4 @@ def test_a_closing_day_holds_up_no_entry_and_a_second_sweep_waits(race):  # noqa
 
     with time_machine.travel(timezone.now() + timedelta(days=1)):
         assert race(journal.sweep, play_then_sweep, after=(journal.days, "close")) == [None, None]
-    assert (ClosedDay.objects.count(), Folio.objects.count(), audit().problems) == (1, 2, [])
+    assert (ClosedDay.objects.count(), JournalPosition.objects.count(), audit().problems) == (1, 2, [])

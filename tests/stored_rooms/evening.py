@@ -6,7 +6,7 @@ from datetime import time as time_of_day
 from django.db import transaction
 from django.urls import reverse
 
-from casino.accounting.models import Seal
+from casino.accounting.models import DayClosing
 from casino.accounting.rollup import hand_stats
 from casino.clock.models import Downtime
 from casino.clock.tick import Tick
@@ -58,7 +58,7 @@ def interrupted_evening():
         "password": PASSWORD,
         "api_key": api_key,
         "wallets": {player.username: wallet_balance(player.pk) for player in players},
-        "seals": list(Seal.objects.order_by("day").values_list("hash", flat=True)),
+        "seals": list(DayClosing.objects.order_by("day").values_list("hash", flat=True)),
         "hand_pages": [reverse("hand", args=each) for each in PlayedHand.objects.values_list("table", "number")],
         "tournament": tournament.pk,
         "prize_pool": tournament.buy_in * len(players),

@@ -60,7 +60,7 @@ class Accounts(Filters):
 
 
 class Entries(Filters):
-    day = by(Day(help_text="A gaming day."), method=lambda folios, _, day: selectors.of_day(folios, day))
+    day = by(Day(help_text="A gaming day."), method=lambda positions, _, day: selectors.of_day(positions, day))
     key = word("As a receipt, hand or payout gives it in `entry_key`.", field_name="entry__key")
 
 

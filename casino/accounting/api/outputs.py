@@ -115,7 +115,7 @@ class Entry(serializers.Serializer[Any]):
 
 
 class StatementLine(Output):
-    entry_number = IntegerField(source="entry.folio.number", allow_null=True, help_text="Null in its first second.")
+    entry_number = IntegerField(source="entry.position.number", allow_null=True, help_text="Null in its first second.")
     entry_key = CharField(source="entry_id")
     kind = ChoiceField(books.Entry.Kind.choices, source="entry.kind")
     posted_at = DateTimeField(source="entry.posted_at")
@@ -132,8 +132,8 @@ class StatementLine(Output):
 
 class GamingDay(Output):
     entry_count = IntegerField()
-    hash = CharField(source="seal.hash", help_text="SHA-256 over its entries and `previous_hash`.")
-    previous_hash = CharField(source="seal.previous")
+    hash = CharField(source="closing.hash", help_text="SHA-256 over its entries and `previous_hash`.")
+    previous_hash = CharField(source="closing.previous")
 
     class Meta:
         model = books.ClosedDay

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 from django.db.models import F, QuerySet
 
-from casino.ledger.models import Account, ClosedDay, Folio, Line
+from casino.ledger.models import Account, ClosedDay, JournalPosition, Line
 from casino.room.models import Room
 from tables.seats.settlement import hand_key
 
@@ -28,22 +28,26 @@ def last_line(statement: QuerySet[Line], at: datetime) -> int:
     return (statement & balances.posted_by(at)).order_by("pk").values_list("pk", flat=True).last() or 0
 
 
-def of_day(folios: QuerySet[Folio], day: date) -> QuerySet[Folio]:
+def of_day(positions: QuerySet[JournalPosition], day: date) -> QuerySet[JournalPosition]:
     """Through their numbers, which have an index."""
     closed = ClosedDay.objects.filter(date__lte=day).order_by("date").last()
     if closed and closed.date == day:
-        return folios.filter(number__range=(closed.first_number, closed.last_number))
+        return positions.filter(number__range=(closed.first_number, closed.last_number))
     first = closed.last_number + 1 if closed else 1
-    return folios.filter(number__gte=first) if Folio.objects.filter(number=first, day=day).exists() else folios.none()
+    return (
+        positions.filter(number__gte=first)
+        if JournalPosition.objects.filter(number=first, day=day).exists()
+        else positions.none()
+    )
 
 
 def last_number() -> int:
-    return Folio.objects.order_by("number").values_list("number", flat=True).last() or 0
+    return JournalPosition.objects.order_by("number").values_list("number", flat=True).last() or 0
 
 
 def fingerprint(number: int) -> str:
     """Tells this entry from one that took its number in another room, or after a restore."""
-    found = Folio.objects.filter(number=number).values_list("entry__key", "entry__posted_at").first()
+    found = JournalPosition.objects.filter(number=number).values_list("entry__key", "entry__posted_at").first()
     return sha256(msgspec.json.encode(found)).hexdigest()[:8]
 
 

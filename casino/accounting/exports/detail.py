@@ -53,7 +53,7 @@ def _encoded(period: Period, names: bool) -> Iterator[bytes]:
 
 def _beancount(period: Period, names: bool) -> Iterator[str]:
     """Beancount's debits are positive. Its balances are checked at the start of their date, and here exactly."""
-    room, stretch = period.room, period.stretch
+    room, journal = period.room, period.journal
     currency, value = room.currency, room.chip_value
     title = f"{period.room_name}, gaming days {period.since} to {period.until}"
     yield f'option "title" {_quoted(title)}\noption "operating_currency" "{currency}"\n'
@@ -80,15 +80,15 @@ def _beancount(period: Period, names: bool) -> Iterator[str]:
                 for entry, memo in _with_memos(batch, names)
             )
 
-    if brought := [posting(kind, chips) for kind in HEADINGS if (chips := stretch.opening(kind))]:
+    if brought := [posting(kind, chips) for kind in HEADINGS if (chips := journal.opening(kind))]:
         yield f'\n{period.since} * "Brought forward"\n{"".join(brought)}'
     for day in list(period.closed_days().values_list("date", flat=True)):
-        closed = period.closed_days().select_related("seal").get(date=day)
+        closed = period.closed_days().select_related("closing").get(date=day)
         yield from transactions(closed.first_number, closed.last_number)
-        yield f'{balances(day, closed.balances)}{day} custom "day-hash" "{closed.seal.hash}"\n'
+        yield f'{balances(day, closed.balances)}{day} custom "day-hash" "{closed.closing.hash}"\n'
     if not period.closed:
         yield from transactions(period.open_from, period.last)
-        yield balances(period.open_day, {kind: stretch.closing(kind) for kind in HEADINGS})
+        yield balances(period.open_day, {kind: journal.closing(kind) for kind in HEADINGS})
 
 
 def _quoted(text: str) -> str:

@@ -15,7 +15,7 @@ from casino.ledger.models import Account, ClosedDay, Entry
 from casino.room.models import Room
 
 from .. import chart_of_accounts
-from ..models import Seal
+from ..models import DayClosing
 from ..reports.files import CSV, file_name, to_csv
 from ..reports.periods import Period
 from ..rollup import day_figures
@@ -90,9 +90,15 @@ def _journals(period: Period, names: bool) -> Iterator[Journal]:
     """A day that changed no balance has no lines, since neither program takes a journal of nothing."""
     today = chart_of_accounts.current()
     for day in list(period.closed_days().values_list("date", flat=True)):
-        seal = Seal.objects.select_related("day").get(day=day)
-        title = f"{seal.room_name}, gaming day {day}{'' if seal.two_person else ', two-person rules off'}"
-        yield Journal(day, f"SW-{day:%Y%m%d}", title, _debits(seal.day, period.room), today if names else seal.chart)
+        closing = DayClosing.objects.select_related("day").get(day=day)
+        title = f"{closing.room_name}, gaming day {day}{'' if closing.two_person else ', two-person rules off'}"
+        yield Journal(
+            day,
+            f"SW-{day:%Y%m%d}",
+            title,
+            _debits(closing.day, period.room),
+            today if names else closing.chart_of_accounts,
+        )
 
 
 def _debits(day: ClosedDay, room: Room) -> dict[str, Decimal]:

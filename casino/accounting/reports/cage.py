@@ -15,7 +15,7 @@ from casino.clock import room_time
 from casino.ledger.models import Entry
 from casino.room.models import LogEntry
 
-from ..models import LoggedException, Taking
+from ..models import LoggedException, TenderTotal
 from ..rollup import day_figures
 from .base import Column, Report, Row, Values, choice_field, names_field, past, player_field
 
@@ -48,9 +48,9 @@ class Cash(Report):
 
     def rows(self, after: int, limit: int) -> list[Row]:
         closed = self._closed().filter(pk__gt=after).select_related("shift").order_by("pk")
-        rows = [self._row(taking.pk, taking) for taking in closed[:limit]]
+        rows = [self._row(total.pk, total) for total in closed[:limit]]
         if len(rows) < limit:
-            rows += sorted(self._row(_place(taking), taking) for taking in self._today)
+            rows += sorted(self._row(_place(total), total) for total in self._today)
         rows = past(rows, after, limit)
         counters = _counters(row.values.get("shift") for row in rows)
         for row in rows:
@@ -68,20 +68,20 @@ class Cash(Report):
         }
         return totals | {"net": totals["taken"] - totals["paid"]}
 
-    def _closed(self) -> QuerySet[Taking]:
-        return Taking.objects.filter(day__date__range=self.period.closed_dates, **self.chosen)
+    def _closed(self) -> QuerySet[TenderTotal]:
+        return TenderTotal.objects.filter(day__date__range=self.period.closed_dates, **self.chosen)
 
     @cached_property
-    def _today(self) -> list[Taking]:
+    def _today(self) -> list[TenderTotal]:
         if self.period.closed:
             return []
-        takings = day_figures.takings(self.period.today, self.period.opened_at, room_time.now())
-        return [taking for taking in takings if self.chosen.get("tender", taking.tender) == taking.tender]
+        takings = day_figures.tender_totals(self.period.today, self.period.opened_at, room_time.now())
+        return [total for total in takings if self.chosen.get("tender", total.tender) == total.tender]
 
-    def _row(self, cursor: int, taking: Taking) -> Row:
-        day, shift = taking.day_id or self.period.open_day, taking.shift
-        values = {key: getattr(taking, key) for key in ("tender", "receipts", "taken", "paid", "over_short")}
-        values |= {"day": day, "net": taking.taken - taking.paid}
+    def _row(self, cursor: int, total: TenderTotal) -> Row:
+        day, shift = total.day_id or self.period.open_day, total.shift
+        values = {key: getattr(total, key) for key in ("tender", "receipts", "taken", "paid", "over_short")}
+        values |= {"day": day, "net": total.taken - total.paid}
         if not shift:
             return Row(cursor, values, self.entries(day, account_kind="cage"))
         values |= {"shift": shift.pk, "cashier": shift.cashier_id, "two_person": shift.two_person}
@@ -97,8 +97,8 @@ def _counters(shift_ids: Iterable[int | None]) -> dict[int | None, list[int]]:
     return counters
 
 
-def _place(taking: Taking) -> int:
-    return LATER + (taking.shift_id or 0) * len(Tender) + Tender.values.index(taking.tender)
+def _place(total: TenderTotal) -> int:
+    return LATER + (total.shift_id or 0) * len(Tender) + Tender.values.index(total.tender)
 
 
 class Exceptions(Report):
@@ -131,10 +131,14 @@ class Exceptions(Report):
 
     def rows(self, after: int, limit: int) -> list[Row]:
         receipts = self._receipts().filter(number__gt=after).select_related("reason_remark", "reverses")
-        placed = receipts.order_by("number").annotate(folio=F("entry__folio__number"), day=F("entry__folio__day"))
+        placed = receipts.order_by("number").annotate(
+            entry_number=F("entry__position__number"), day=F("entry__position__day")
+        )
         found = list(placed[:limit])
         counters = _counters(receipt.shift_id for receipt in found)
-        rows = [_correction(receipt, receipt.folio, receipt.day, counters[receipt.shift_id]) for receipt in found]
+        rows = [
+            _correction(receipt, receipt.entry_number, receipt.day, counters[receipt.shift_id]) for receipt in found
+        ]
         if len(rows) < limit and "player" not in self.chosen:
             dated = self._logged().filter(pk__gt=after - LATER).annotate(day=F("exception__day")).order_by("pk")
             logged = list(dated[: limit - len(rows)])
@@ -160,7 +164,7 @@ class Exceptions(Report):
         return LogEntry.objects.filter(pk__in=ids, action__in=actions).select_related("remark")
 
 
-def _correction(receipt: Receipt, folio: int, day: date, counters: list[int]) -> Row:
+def _correction(receipt: Receipt, entry_number: int, day: date, counters: list[int]) -> Row:
     subject, counted_with = str(receipt), None
     if receipt.kind == Entry.Kind.OVER_SHORT:
         counted = receipt.reverses or receipt
@@ -170,10 +174,10 @@ def _correction(receipt: Receipt, folio: int, day: date, counters: list[int]) ->
     elif receipt.reverses_id:
         subject += f", reversing {receipt.reverses_id}"
     values = {key: getattr(receipt, key) for key in ("at", "kind", "two_person", "reason")}
-    values |= {"day": day, "subject": subject, "entry": folio, "player": receipt.player_id}
+    values |= {"day": day, "subject": subject, "entry": entry_number, "player": receipt.player_id}
     values |= {"by": receipt.cashier_id, "api_key": receipt.api_key_id, "approver": receipt.approver_id}
     values |= {"chips": receipt.chips if receipt.player_id else None, "counted_with": counted_with}
-    return Row(receipt.number, values, reverse("entry", args=[folio]))
+    return Row(receipt.number, values, reverse("entry", args=[entry_number]))
 
 
 def _without_entry(logged: LogEntry, day: date, approvers: dict[int, int]) -> Row:

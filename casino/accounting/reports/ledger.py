@@ -8,7 +8,7 @@ from functools import cached_property
 from casino.ledger.models import Account, ClosedDay, DayTotal, Entry
 
 from ..chart_of_accounts import HEADINGS
-from ..rollup.subtotals import Stretch
+from ..rollup.subtotals import JournalRange
 from .base import Column, Report, Row, Values, past, sums
 from .periods import DAY
 
@@ -51,12 +51,12 @@ class TrialBalance(Report):
 
     @cached_property
     def _rows(self) -> list[Row]:
-        stretch, rows = self.period.stretch, []
+        journal, rows = self.period.journal, []
         for cursor, (kind, heading) in enumerate(HEADINGS.items(), 1):
-            closing = stretch.closing(kind)
-            debits = sum(taken for (each, _), (taken, _) in stretch.totals.items() if each == kind)
-            values = {"account": str(kind), "label": heading.label, "opening": stretch.opening(kind)}
-            values |= {"debits": debits, "credits": debits + stretch.net(kind), "closing": closing}
+            closing = journal.closing(kind)
+            debits = sum(taken for (each, _), (taken, _) in journal.totals.items() if each == kind)
+            values = {"account": str(kind), "label": heading.label, "opening": journal.opening(kind)}
+            values |= {"debits": debits, "credits": debits + journal.net(kind), "closing": closing}
             values |= {"debit_balance": max(-closing, 0), "credit_balance": max(closing, 0)}
             rows.append(Row(cursor, values, self.entries(account_kind=kind)))
         return rows
@@ -100,7 +100,7 @@ class LiabilityProof(Report):
         return rows
 
     def totals(self) -> Values:
-        return _of(self.period.stretch)
+        return _of(self.period.journal)
 
     def verdict(self, totals: Values) -> tuple[bool, str]:
         if out := totals["difference"]:
@@ -124,8 +124,8 @@ class LiabilityProof(Report):
         return Row(day.toordinal(), {"day": day} | values, self.entries(day))
 
 
-def _of(stretch: Stretch) -> Values:
-    return _proof(stretch.opening, stretch.totals, stretch.closing)
+def _of(journal: JournalRange) -> Values:
+    return _proof(journal.opening, journal.totals, journal.closing)
 
 
 def _proof(

@@ -8,14 +8,14 @@ from zoneinfo import ZoneInfo
 
 from django.db.models import Max, QuerySet
 
-from casino.accounting.models import Seal
+from casino.accounting.models import DayClosing
 from casino.accounting.rollup import day_figures
-from casino.accounting.rollup.subtotals import Stretch
+from casino.accounting.rollup.subtotals import JournalRange
 from casino.clock import room_time
 from casino.core.db.storage import snapshot
 from casino.core.errors import Refused
 from casino.ledger import journal
-from casino.ledger.models import ClosedDay, Folio
+from casino.ledger.models import ClosedDay, JournalPosition
 from casino.room.models import Room
 
 DAY = timedelta(days=1)
@@ -43,13 +43,13 @@ class Period:
         return self.until < self.open_day
 
     @cached_property
-    def stretch(self) -> Stretch:
-        return Stretch(self.first, self.last)
+    def journal(self) -> JournalRange:
+        return JournalRange(self.first, self.last)
 
     @cached_property
-    def today(self) -> Stretch:
+    def today(self) -> JournalRange:
         """Of a period that is not closed."""
-        return self.stretch.since(self.open_from)
+        return self.journal.since(self.open_from)
 
     @property
     def closed_dates(self) -> tuple[date, date]:
@@ -61,9 +61,9 @@ class Period:
 
     @cached_property
     def two_person_off(self) -> list[date]:
-        seals = Seal.objects.filter(day__date__range=self.closed_dates, two_person=False).order_by("day")
+        closings = DayClosing.objects.filter(day__date__range=self.closed_dates, two_person=False).order_by("day")
         off_today = not self.closed and not day_figures.two_person(self.opened_at, room_time.now())
-        return [*seals.values_list("day", flat=True), *[self.open_day] * off_today]
+        return [*closings.values_list("day", flat=True), *[self.open_day] * off_today]
 
     def data(self) -> dict[str, Any]:
         return {
@@ -82,7 +82,10 @@ def period(since: date | None = None, until: date | None = None) -> Period:
     """From the books' first day to the open one, unless it says otherwise. Both ends are included."""
     journal.sweep()
     with snapshot():
-        room, days = Room.current(), ClosedDay.objects.select_related("seal").defer("seal__chart").order_by("date")
+        room, days = (
+            Room.current(),
+            ClosedDay.objects.select_related("closing").defer("closing__chart_of_accounts").order_by("date"),
+        )
         oldest, newest = days.first(), days.last()
         today = newest.date + DAY if newest else journal.open_day() or room.gaming_day(room_time.now())
         until = until or today
@@ -92,9 +95,9 @@ def period(since: date | None = None, until: date | None = None) -> Period:
         open_from = newest.last_number + 1 if newest else 1
         start, end = days.filter(date__gte=since).first(), days.filter(date__lte=until).last()
         is_open = until == today
-        last = Folio.objects.aggregate(last=Max("number", default=0))["last"] if is_open else 0
+        last = JournalPosition.objects.aggregate(last=Max("number", default=0))["last"] if is_open else 0
     named = None if is_open else end or oldest
-    seal = getattr(named, "seal", None)
+    closing = getattr(named, "closing", None)
     # Days before the books began are empty, and are reckoned back from the first one.
     begins, begins_at = (start.date, start.starts_at) if start else (today, opened_at)
     return Period(
@@ -108,9 +111,9 @@ def period(since: date | None = None, until: date | None = None) -> Period:
         ends_at=None if is_open else end.ends_at if end else begins_at - (begins - until - DAY),
         opened_at=opened_at,
         room=room,
-        room_name=seal.room_name if seal else room.name,
+        room_name=closing.room_name if closing else room.name,
         zone=ZoneInfo(named.time_zone) if named else room.zone,
-        hash=seal.hash if seal and end else None,
+        hash=closing.hash if closing and end else None,
     )
 
 

@@ -63,13 +63,13 @@ class RollForward(Report):
     def totals(self) -> Values:
         if "player" in self.chosen:
             return sums(self.rows(0, 1), self.columns)
-        stretch = self.period.stretch
-        terms = {key: stretch.net(*THEIRS, entry_kinds=kinds) for key, kinds in TERMS.items()}
-        return {"opening": stretch.opening(*THEIRS), **terms, "closing": stretch.closing(*THEIRS)}
+        journal = self.period.journal
+        terms = {key: journal.net(*THEIRS, entry_kinds=kinds) for key, kinds in TERMS.items()}
+        return {"opening": journal.opening(*THEIRS), **terms, "closing": journal.closing(*THEIRS)}
 
     def _players(self) -> QuerySet[Account, int]:
         """Everyone whose wallet had been used by the period's end."""
-        used = Line.objects.filter(account=OuterRef("pk"), pk__lte=self.period.stretch.after.last_line).order_by("pk")
+        used = Line.objects.filter(account=OuterRef("pk"), pk__lte=self.period.journal.after.last_line).order_by("pk")
         wallets = Account.objects.alias(line=Subquery(used.values("pk")[:1])).filter(kind=Account.Kind.WALLET)
         if player := self.chosen.get("player"):
             wallets = wallets.filter(player=player)
@@ -80,13 +80,13 @@ class RollForward(Report):
 
         Hands are most of the lines, and are never read: what they did is what else changed the stacks.
         """
-        stretch = self.period.stretch
+        journal = self.period.journal
         held = Account.objects.filter(player__in=players).exclude(kind=Account.Kind.STACK)
         accounts = Account.objects.filter(pk__in=[*held.values_list("pk", flat=True), *self._stacks(players)])
         moved: dict[int, Counter[str]] = defaultdict(Counter)
         owners = {}
         for account_id, player, kind, opening, closing in accounts.values_list(
-            "pk", "player", "kind", balances.at(stretch.before), balances.at(stretch.after)
+            "pk", "player", "kind", balances.at(journal.before), balances.at(journal.after)
         ):
             if opening:
                 moved[player]["before"] += opening

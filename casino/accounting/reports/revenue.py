@@ -10,11 +10,11 @@ from django.urls import reverse
 from casino.ledger.models import Account
 from tables.models import GAME_NAMES
 
-from ..models import Earning
+from ..models import DayRevenue
 from ..rollup import day_figures
 from .base import Column, Report, Row, Values, past
 
-RAKE, FEES, OVERLAY = Earning.KINDS
+RAKE, FEES, OVERLAY = DayRevenue.KINDS
 GAME = Column("game", "Game", "text")
 NET = Column("net", "Net")
 COLUMNS: dict[str, Column] = {
@@ -29,18 +29,18 @@ class Revenue(Report):
     nothing = "The house made nothing here in this period."
 
     def totals(self) -> Values:
-        return self._figures(Counter({str(kind): self.period.stretch.net(kind) for kind in self.kinds}))
+        return self._figures(Counter({str(kind): self.period.journal.net(kind) for kind in self.kinds}))
 
     def _figures(self, chips: Counter[str]) -> Values:
         return {COLUMNS[kind].key: chips[kind] for kind in self.kinds} | {"net": chips.total()}
 
-    def _closed(self) -> QuerySet[Earning]:
-        return Earning.objects.filter(day__date__range=self.period.closed_dates, kind__in=self.kinds)
+    def _closed(self) -> QuerySet[DayRevenue]:
+        return DayRevenue.objects.filter(day__date__range=self.period.closed_dates, kind__in=self.kinds)
 
     @cached_property
-    def _today(self) -> list[Earning]:
+    def _today(self) -> list[DayRevenue]:
         period = self.period
-        return [] if period.closed else day_figures.earnings(period.today, period.opened_at, self.kinds)
+        return [] if period.closed else day_figures.revenue(period.today, period.opened_at, self.kinds)
 
 
 class BySource(Revenue):

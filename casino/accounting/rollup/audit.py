@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from casino.accounting.models import Earning, Seal, Subtotal, Taking
+from casino.accounting.models import DayClosing, DayRevenue, Subtotal, TenderTotal
 from casino.cashier.models import Shift
 from casino.core.progress import progress
 from casino.ledger.models import ClosedDay
@@ -14,14 +14,14 @@ from . import day_figures, hashes, subtotals
 def problems() -> Iterator[str]:
     previous = hashes.NO_DAY
     for day in progress(ClosedDay.objects.order_by("date"), "Hashing days"):
-        if not (seal := Seal.objects.filter(day=day).first()):
+        if not (closing := DayClosing.objects.filter(day=day).first()):
             yield f"{day} has no hash."
             continue
-        if seal.previous != previous:
+        if closing.previous != previous:
             yield f"{day} does not follow the hash of the day before it."
-        if seal.hash != hashes.digest(day, seal.previous):
+        if closing.hash != hashes.digest(day, closing.previous):
             yield f"{day} has entries that do not give its hash."
-        previous = seal.hash
+        previous = closing.hash
         yield from _earnings(day)
         yield from _takings(day)
     yield from _subtotals()
@@ -29,23 +29,25 @@ def problems() -> Iterator[str]:
 
 def _earnings(day: ClosedDay) -> Iterator[str]:
     difference: Counter[str] = Counter()
-    for kind, source, chips in Earning.objects.filter(day=day).values_list("kind", "source", "chips"):
+    for kind, source, chips in DayRevenue.objects.filter(day=day).values_list("kind", "source", "chips"):
         difference[f"{kind}:{source}"] += chips
-    for code, chips in day.movements.filter(account__kind__in=Earning.KINDS).values_list("account__code", "amount"):
+    for code, chips in day.movements.filter(account__kind__in=DayRevenue.KINDS).values_list("account__code", "amount"):
         difference[code] -= chips
     if any(difference.values()):
         yield f"{day} reports revenue that its entries do not give."
 
 
 def _takings(day: ClosedDay) -> Iterator[str]:
-    shifts = Shift.objects.filter(takings__day=day).distinct()
-    due = [row for shift in shifts for row in day_figures.takings_of(shift, shift.receipts.all())]
-    due += day_figures.takings_of(None, day_figures.receipts_in(day.first_number, day.last_number).filter(shift=None))
-    if _figures(due) != _figures(Taking.objects.filter(day=day)):
+    shifts = Shift.objects.filter(tender_totals__day=day).distinct()
+    due = [row for shift in shifts for row in day_figures.tender_totals_of(shift, shift.receipts.all())]
+    due += day_figures.tender_totals_of(
+        None, day_figures.receipts_in(day.first_number, day.last_number).filter(shift=None)
+    )
+    if _figures(due) != _figures(TenderTotal.objects.filter(day=day)):
         yield f"{day} reports takings that its receipts do not give."
 
 
-def _figures(rows: Iterable[Taking]) -> Counter[object]:
+def _figures(rows: Iterable[TenderTotal]) -> Counter[object]:
     return Counter((row.shift_id, row.tender, row.receipts, row.taken, row.paid, row.over_short) for row in rows)
 
 
@@ -53,7 +55,7 @@ def _subtotals() -> Iterator[str]:
     """Stops at the first that is wrong, since the rest are carried forward from it."""
     due = subtotals.blank()
     for number in progress(Subtotal.objects.order_by("number").values_list("number", flat=True), "Footing pages"):
-        due, kept = subtotals.next_foot(due, number), Subtotal.objects.get(number=number)
+        due, kept = subtotals.add_lines(due, number), Subtotal.objects.get(number=number)
         if any(getattr(due, name) != getattr(kept, name) for name in ("earliest", "first_line", "last_line", "totals")):
             yield f"{kept} is not what the entries give."
             return

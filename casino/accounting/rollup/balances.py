@@ -7,7 +7,7 @@ from django.db.models.functions import Coalesce
 
 from casino.accounting.models import Subtotal
 from casino.ledger import journal
-from casino.ledger.models import Account, Folio, Line
+from casino.ledger.models import Account, JournalPosition, Line
 
 
 def as_of(accounts: QuerySet[Account], moment: datetime) -> QuerySet[Account]:
@@ -20,9 +20,9 @@ def posted_by(moment: datetime) -> QuerySet[Line]:
     return lines if (bound := _last_line_by(moment)) is None else lines.filter(pk__lte=bound)
 
 
-def at(foot: Subtotal) -> Coalesce:
+def at(subtotal: Subtotal) -> Coalesce:
     """An account's balance after this entry of the journal, for a query of accounts."""
-    return _latest(Line.objects.filter(pk__lte=foot.last_line, entry__folio__number__lte=foot.number))
+    return _latest(Line.objects.filter(pk__lte=subtotal.last_line, entry__position__number__lte=subtotal.number))
 
 
 def _latest(lines: QuerySet[Line]) -> Coalesce:
@@ -33,12 +33,12 @@ def _last_line_by(moment: datetime) -> int | None:
     """No later line was posted by then. None for a moment so recent that its lines are not all in a subtotal."""
     if journal.unnumbered().filter(posted_at__lte=moment)[:1].values_list("pk"):
         return None
-    footed = Subtotal.objects.aggregate(number=Max("number", default=0))["number"]
-    if any(posted <= moment for posted in _posted_after(footed)):
+    last_page = Subtotal.objects.aggregate(number=Max("number", default=0))["number"]
+    if any(posted <= moment for posted in _posted_after(last_page)):
         return None
     pages = Subtotal.objects.filter(earliest__lte=moment).order_by("number")
     return pages.values_list("last_line", flat=True).last() or 0
 
 
 def _posted_after(number: int) -> list[datetime]:
-    return list(Folio.objects.filter(number__gt=number).values_list("entry__posted_at", flat=True))
+    return list(JournalPosition.objects.filter(number__gt=number).values_list("entry__posted_at", flat=True))

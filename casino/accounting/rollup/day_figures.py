@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery, Sum
 
-from casino.accounting.models import Earning, Taking
+from casino.accounting.models import DayRevenue, TenderTotal
 from casino.cashier.models import Fill, Receipt, Shift, Tender
 from casino.cashier.money import ZERO
 from casino.cashier.selectors import takings as by_tender
@@ -20,7 +20,7 @@ from tables.seats.settlement import VOIDED
 from tables.tournaments.models import Tournament
 
 from . import balances
-from .subtotals import Stretch
+from .subtotals import JournalRange
 
 LATE = timedelta(days=1)  # how long before a day began something may have happened, and yet fall to that day
 VOID = "void"
@@ -29,10 +29,10 @@ LOGGED: dict[str, str] = {VOID: VOIDED} | {kind.value: ACTIONS[kind] for kind in
 LOGGED_LABELS: dict[str, str] = {VOID: "Voided hand"} | {kind.value: kind.label for kind in Fill.Kind if kind in LOGGED}
 
 
-def earnings(stretch: Stretch, starts_at: datetime, kinds: Sequence[str] = Earning.KINDS) -> list[Earning]:
-    touched = Line.objects.filter(account=OuterRef("pk"), pk__range=stretch.line_ids).values("pk")[:1]
+def revenue(journal: JournalRange, starts_at: datetime, kinds: Sequence[str] = DayRevenue.KINDS) -> list[DayRevenue]:
+    touched = Line.objects.filter(account=OuterRef("pk"), pk__range=journal.line_ids).values("pk")[:1]
     accounts = Account.objects.alias(line=Subquery(touched)).filter(kind__in=kinds, line__isnull=False)
-    changes = accounts.values_list("code").annotate(chips=balances.at(stretch.after) - balances.at(stretch.before))
+    changes = accounts.values_list("code").annotate(chips=balances.at(journal.after) - balances.at(journal.before))
     made = [(*code.split(":"), chips) for code, chips in changes if chips]
     tables = Table.objects.only("name", "game").in_bulk([pk for kind, pk, _ in made if kind == Account.Kind.RAKE])
     events = Tournament.objects.only("name", "game").in_bulk([pk for kind, pk, _ in made if kind != Account.Kind.RAKE])
@@ -42,20 +42,20 @@ def earnings(stretch: Stretch, starts_at: datetime, kinds: Sequence[str] = Earni
     for kind, pk, chips in sorted(made):
         source = (tables if kind == Account.Kind.RAKE else events).get(int(pk))
         name, game = (source.name, source.game) if source else ("", "")
-        games = _rake_by_game(stretch, int(pk)) if kind == Account.Kind.RAKE and pk in changed else {game: chips}
-        found += [Earning(kind=kind, source=int(pk), name=name, game=each, chips=games[each]) for each in games]
+        games = _rake_by_game(journal, int(pk)) if kind == Account.Kind.RAKE and pk in changed else {game: chips}
+        found += [DayRevenue(kind=kind, source=int(pk), name=name, game=each, chips=games[each]) for each in games]
     return found
 
 
-def takings(stretch: Stretch, starts_at: datetime, ends_at: datetime) -> Iterator[Taking]:
+def tender_totals(journal: JournalRange, starts_at: datetime, ends_at: datetime) -> Iterator[TenderTotal]:
     """A shift counts whole in the day that it closes. Until then its count is blind, and its takings unshown."""
-    shifts = Shift.objects.filter(closed_at__gte=starts_at - LATE, closed_at__lt=ends_at, takings=None)
+    shifts = Shift.objects.filter(closed_at__gte=starts_at - LATE, closed_at__lt=ends_at, tender_totals=None)
     for shift in shifts.order_by("pk"):
-        yield from takings_of(shift, shift.receipts.all())
-    yield from takings_of(None, receipts_in(stretch.first, stretch.last).filter(shift=None))
+        yield from tender_totals_of(shift, shift.receipts.all())
+    yield from tender_totals_of(None, receipts_in(journal.first, journal.last).filter(shift=None))
 
 
-def takings_of(shift: Shift | None, receipts: QuerySet[Receipt]) -> Iterator[Taking]:
+def tender_totals_of(shift: Shift | None, receipts: QuerySet[Receipt]) -> Iterator[TenderTotal]:
     """Outside any shift, the over or short is what was undone of earlier ones."""
     over = receipts.filter(kind=Entry.Kind.OVER_SHORT).aggregate(money=Sum("money"))["money"]
     rows = {str(row.tender): (row.receipts, row.taken, row.paid) for row in by_tender(receipts)}
@@ -63,11 +63,11 @@ def takings_of(shift: Shift | None, receipts: QuerySet[Receipt]) -> Iterator[Tak
         rows.setdefault(Tender.CASH.value, (0, ZERO, ZERO))
     for tender, (count, taken, paid) in sorted(rows.items()):
         over_short = over if over and tender == Tender.CASH else ZERO
-        yield Taking(shift=shift, tender=tender, receipts=count, taken=taken, paid=paid, over_short=over_short)
+        yield TenderTotal(shift=shift, tender=tender, receipts=count, taken=taken, paid=paid, over_short=over_short)
 
 
 def receipts_in(first: int, last: int) -> QuerySet[Receipt]:
-    return Receipt.objects.filter(entry__folio__number__range=(first, last))
+    return Receipt.objects.filter(entry__position__number__range=(first, last))
 
 
 def logged_exceptions(starts_at: datetime, ends_at: datetime) -> QuerySet[LogEntry]:
@@ -83,9 +83,9 @@ def two_person(starts_at: datetime, ends_at: datetime) -> bool:
     return bool(next_switch.before["two_person"]) if next_switch else Room.current().two_person
 
 
-def _rake_by_game(stretch: Stretch, table_id: int) -> Counter[str]:
+def _rake_by_game(journal: JournalRange, table_id: int) -> Counter[str]:
     """For a table that has changed its game: each hand's record says which it was."""
-    raked = stretch.lines().filter(account__code=f"rake:{table_id}")
+    raked = journal.lines().filter(account__code=f"rake:{table_id}")
     rake = {int(str(key).split(":")[-1]): chips for key, chips in raked.values_list("entry", "amount")}
     hands = PlayedHand.objects.filter(table=table_id, number__range=(min(rake), max(rake)))
     games: Counter[str] = Counter()

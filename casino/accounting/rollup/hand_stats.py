@@ -11,9 +11,9 @@ from django.db.models import Count, Max, OuterRef, Subquery
 
 from casino.backoffice.floor.models import WHOLE_ROOM, Attendance, Tally, Watch
 from casino.core.db import sql
-from casino.ledger.models import Entry, Folio, Line
+from casino.ledger.models import Entry, JournalPosition, Line
 
-BATCH = 250  # folios in one transaction, which is kept short because on SQLite every table waits for it
+BATCH = 250  # positions in one transaction, which is kept short because on SQLite every table waits for it
 MOST_BATCHES = 40  # in one turn on the slow queue
 ROWS = 200  # in one statement
 
@@ -38,7 +38,7 @@ class Hand:
 def roll_up() -> None:
     for _ in range(MOST_BATCHES):
         after = Watch.objects.get_or_create()[0].tallied_folio
-        last = min(Folio.objects.aggregate(last=Max("number", default=0))["last"], after + BATCH)
+        last = min(JournalPosition.objects.aggregate(last=Max("number", default=0))["last"], after + BATCH)
         if last <= after:
             return
         hands = _hands(after, last)
@@ -50,10 +50,10 @@ def roll_up() -> None:
 
 
 def _hands(after: int, last: int) -> list[Hand]:
-    lines = Line.objects.filter(entry__folio__number__range=(after + 1, last), entry__kind=Entry.Kind.HAND)
+    lines = Line.objects.filter(entry__position__number__range=(after + 1, last), entry__kind=Entry.Kind.HAND)
     hands: dict[str, Hand] = {}
     for key, day, player_id, purpose, amount in lines.values_list(
-        "entry__key", "entry__folio__day", "account__player", "purpose", "amount"
+        "entry__key", "entry__position__day", "account__player", "purpose", "amount"
     ):
         hand = hands.get(key) or hands.setdefault(key, Hand(int(key.split(":")[1]), day))
         if player_id is None:

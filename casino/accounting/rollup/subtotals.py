@@ -1,4 +1,4 @@
-"""Sums of any stretch of the journal, in a time that does not grow with it."""
+"""Sums of any journal of the journal, in a time that does not grow with it."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import F, Max, Min, OuterRef, Q, QuerySet, Subquery, Sum
 
 from casino.accounting.models import Subtotal
-from casino.ledger.models import Folio, Line
+from casino.ledger.models import JournalPosition, Line
 
 PAGE = 250  # entries
 
@@ -17,25 +17,25 @@ Totals = dict[tuple[str, str], tuple[int, int]]  # debits and credits, by accoun
 
 def carry_forward(last_number: int, end_page: bool = False, **_: Any) -> None:
     """Foots every full page up to this entry and, if asked, the rest."""
-    foot = foot_before(last_number)
-    while last_number - foot.number >= (1 if end_page else PAGE):
-        foot = next_foot(foot, min(foot.number + PAGE, last_number))
-        foot.save(force_insert=True)
+    subtotal = page_before(last_number)
+    while last_number - subtotal.number >= (1 if end_page else PAGE):
+        subtotal = add_lines(subtotal, min(subtotal.number + PAGE, last_number))
+        subtotal.save(force_insert=True)
 
 
-def foot_before(number: int) -> Subtotal:
+def page_before(number: int) -> Subtotal:
     return Subtotal.objects.filter(number__lte=number).order_by("number").last() or blank()
 
 
-def foot_at(number: int) -> Subtotal:
-    return next_foot(foot_before(number), number)
+def subtotal_at(number: int) -> Subtotal:
+    return add_lines(page_before(number), number)
 
 
 def blank() -> Subtotal:
     return Subtotal(number=0, last_line=0, totals=[])
 
 
-def next_foot(before: Subtotal, number: int) -> Subtotal:
+def add_lines(before: Subtotal, number: int) -> Subtotal:
     """The subtotal at `number`, from an earlier one and the lines since."""
     if number == before.number:
         return before
@@ -58,7 +58,7 @@ def next_foot(before: Subtotal, number: int) -> Subtotal:
 
 
 @dataclass
-class Stretch:
+class JournalRange:
     """The entries numbered from `first` to `last`."""
 
     first: int
@@ -66,11 +66,11 @@ class Stretch:
 
     @cached_property
     def before(self) -> Subtotal:
-        return foot_at(self.first - 1)
+        return subtotal_at(self.first - 1)
 
     @cached_property
     def after(self) -> Subtotal:
-        return foot_at(self.last)
+        return subtotal_at(self.last)
 
     @cached_property
     def totals(self) -> Totals:
@@ -80,11 +80,11 @@ class Stretch:
             for kinds, (debits, credits) in _totals(self.after).items()
         }
 
-    def since(self, first: int) -> "Stretch":
+    def since(self, first: int) -> "JournalRange":
         """Its end, which has the same last subtotal."""
         if first <= self.first:
             return self
-        end = Stretch(first, self.last)
+        end = JournalRange(first, self.last)
         end.after = self.after
         return end
 
@@ -109,8 +109,8 @@ class Stretch:
         return lowest, self.after.last_line
 
     def lines(self) -> QuerySet[Line]:
-        """To be narrowed to some accounts. A join to the folios would tempt the planner to read every entry."""
-        number = Subquery(Folio.objects.filter(entry__key=OuterRef("entry")).values("number"))
+        """To be narrowed to some accounts. A join to the positions would tempt the planner to read every entry."""
+        number = Subquery(JournalPosition.objects.filter(entry__key=OuterRef("entry")).values("number"))
         return Line.objects.alias(number=number).filter(pk__range=self.line_ids, number__range=(self.first, self.last))
 
     def numbers(self, account_ids: list[int]) -> QuerySet[Line, int]:
@@ -121,8 +121,10 @@ class Stretch:
 
 
 def _lines(first: int, last: int) -> QuerySet[Line]:
-    return Line.objects.filter(entry__folio__number__range=(first, last))
+    return Line.objects.filter(entry__position__number__range=(first, last))
 
 
-def _totals(foot: Subtotal) -> Totals:
-    return {(account_kind, entry_kind): (debits, credits) for account_kind, entry_kind, debits, credits in foot.totals}
+def _totals(subtotal: Subtotal) -> Totals:
+    return {
+        (account_kind, entry_kind): (debits, credits) for account_kind, entry_kind, debits, credits in subtotal.totals
+    }

@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from casino.accounting import chart_of_accounts
 from casino.accounting.exports import EXPORTS, history, period_of
-from casino.accounting.models import Exported, Seal
+from casino.accounting.models import DayClosing, Exported
 from casino.accounting.reports import periods
 from casino.accounting.reports.base import choice_field, names_field
 from casino.accounting.reports.files import download
@@ -20,7 +20,7 @@ from casino.core.http.pages import page_of
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 
-from .forms import ChartForm, Query
+from .forms import ChartOfAccountsForm, Query
 from .reports import period_page
 
 FILTERS = {
@@ -75,7 +75,7 @@ def export(request: PlayerRequest, export: str) -> HttpResponseBase:
 
 @requires(Can.MANAGE_SETTINGS)
 def export_accounts(request: PlayerRequest) -> HttpResponse:
-    form = ChartForm(posted(request))
+    form = ChartOfAccountsForm(posted(request))
     if form.is_valid():
         chart_of_accounts.change(actor=request.user, **form.cleaned_data)
         messages.success(
@@ -109,6 +109,6 @@ def _format(slug: str, books: periods.Period) -> dict[str, Any]:
 
 def _renamed(dates: tuple[date, date]) -> bool:
     """Whether any of these days closed under other accounts than today's."""
-    charts = Seal.objects.filter(day__date__range=dates).values_list("chart", flat=True).distinct()
+    charts = DayClosing.objects.filter(day__date__range=dates).values_list("chart_of_accounts", flat=True).distinct()
     today = chart_of_accounts.current()
     return any(each | {"date_format": today["date_format"]} != today for each in charts)

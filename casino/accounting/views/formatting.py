@@ -26,7 +26,7 @@ class Cell(NamedTuple):
     style: str
 
 
-def sheet(report: Report, rows: list[Row]) -> dict[str, Any]:
+def report_context(report: Report, rows: list[Row]) -> dict[str, Any]:
     columns, totals = [column for column in report.columns if column.on_page], report.totals()
     columns = [each for each in columns if not each.sparse or any(row.values.get(each.key) for row in rows)]
     if len(columns) > WIDE:

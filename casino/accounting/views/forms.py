@@ -61,7 +61,7 @@ class Query(forms.Form):
         return [self[name] for name in self.names]
 
 
-class ChartForm(forms.Form):
+class ChartOfAccountsForm(forms.Form):
     date_format = forms.ChoiceField(
         label="QuickBooks date format",
         choices=[(each, each) for each in chart_of_accounts.DATE_FORMATS],

@@ -5,12 +5,12 @@ from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 
 from casino.accounting import entries
-from casino.accounting.models import Seal
+from casino.accounting.models import DayClosing
 from casino.accounting.reports import REPORTS, LiabilityProof, periods
 from casino.accounting.reports.files import download
 from casino.cashier.models import Receipt
 from casino.core.http.form_handling import refusal_told
-from casino.ledger.models import Folio
+from casino.ledger.models import JournalPosition
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 from tables.models import Table
@@ -32,7 +32,7 @@ def books(request: PlayerRequest) -> HttpResponse:
         "open_day": ever.open_day,
         "owed": LiabilityProof(ever).totals(),
         "reports": [(each.slug, each.title, each.about) for each in REPORTS.values()],
-        "seals": Seal.objects.select_related("day").order_by("-day")[:7],
+        "closings": DayClosing.objects.select_related("day").order_by("-day")[:7],
     }
     return period_page(request, "books", form, form.period(), context)
 
@@ -49,7 +49,7 @@ def report(request: PlayerRequest, report: str) -> HttpResponseBase:
             with refusal_told(request):
                 return download(request, shown.file())
         rows, cursor = shown.page(form.cleaned_data["after"] or 0, ROWS)
-        context |= formatting.sheet(shown, rows) | {"next": cursor}
+        context |= formatting.report_context(shown, rows) | {"next": cursor}
     return period_page(request, "report", form, period, context)
 
 
@@ -68,9 +68,9 @@ def journal(request: PlayerRequest) -> HttpResponse:
 
 
 @requires(Can.READ_BOOKS)
-def entry(request: PlayerRequest, folio: int) -> HttpResponse:
-    booked = get_object_or_404(Folio.objects.select_related("entry__actor"), number=folio).entry
-    [context] = formatting.described(entries.read(folio, folio))
+def entry(request: PlayerRequest, entry_number: int) -> HttpResponse:
+    booked = get_object_or_404(JournalPosition.objects.select_related("entry__actor"), number=entry_number).entry
+    [context] = formatting.described(entries.read(entry_number, entry_number))
     pools = [line.account.split(":")[1] for line in context["entry"].lines if line.account_kind == "prize_pool"]
     context |= {
         "actor": booked.actor,

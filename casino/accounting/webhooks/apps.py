@@ -17,4 +17,4 @@ def announce_day(day: Any, **_: Any) -> None:
     from casino.notifications import events
 
     numbers = {"first_number": day.first_number, "last_number": day.last_number}
-    events.emit(events.Kind.DAY, date=day.date, **numbers, hash=day.seal.hash)
+    events.emit(events.Kind.DAY, date=day.date, **numbers, hash=day.closing.hash)

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 
 from casino.core.errors import NotAllowed, Refused
 from casino.core.http.pages import page_of
-from casino.ledger.models import Folio
+from casino.ledger.models import JournalPosition
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 
@@ -44,7 +44,7 @@ def _staff_receipt(request: PlayerRequest, number: int) -> HttpResponse:
         "form": form,
         "reversible": adjustments.is_reversible(shown) and not hasattr(shown, "reversal"),
         "waiting": selectors.pending_approvals().filter(reverses=shown).exists(),
-        "folio": request.user.can(Can.READ_BOOKS) and Folio.objects.filter(entry=shown.entry_id).first(),
+        "position": request.user.can(Can.READ_BOOKS) and JournalPosition.objects.filter(entry=shown.entry_id).first(),
     }
     return render(request, "cashier/receipt.html", context)
 

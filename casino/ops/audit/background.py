@@ -13,7 +13,7 @@ from casino.clock import room_time
 from casino.core.db.locks import one_at_a_time
 from casino.core.db.storage import snapshot
 from casino.core.errors import UNAVAILABLE, describe
-from casino.ledger.models import Account, ClosedDay, Folio, Line
+from casino.ledger.models import Account, ClosedDay, JournalPosition, Line
 from casino.notifications.outbox import notify_all
 from casino.ops.audit import triggers
 from casino.ops.audit.room import MAX_PROBLEMS, Report, audit
@@ -34,7 +34,7 @@ def check() -> None:
     """Its cost does not grow with the journal. It stays at a faulty entry, so that the fault stays on show."""
     watch, _ = Watch.objects.get_or_create()
     with snapshot():
-        newest = Folio.objects.aggregate(last=Max("number", default=0))["last"]
+        newest = JournalPosition.objects.aggregate(last=Max("number", default=0))["last"]
         last = min(newest, watch.checked_folio + BATCH)
         unbalanced = list(islice(_unbalanced(watch.checked_folio, last), MAX_PROBLEMS))
         problems = list(islice(chain(unbalanced, _totals(), stack_problems()), MAX_PROBLEMS))
@@ -108,7 +108,7 @@ def _due() -> AuditRun | None:
 
 
 def _unbalanced(after: int, last: int) -> Iterator[str]:
-    lines = Line.objects.filter(entry__folio__number__range=(after + 1, last))
+    lines = Line.objects.filter(entry__position__number__range=(after + 1, last))
     for key, total in lines.values_list("entry").annotate(total=Sum("amount")).exclude(total=0):
         yield f"Entry {key} is out of balance by {total:,}."
 

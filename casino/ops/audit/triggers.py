@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from django.db import connection
 from django.db.models import Model
 
-from casino.accounting.models import Earning, LoggedException, Seal, Subtotal, Taking
+from casino.accounting.models import DayClosing, DayRevenue, LoggedException, Subtotal, TenderTotal
 from casino.cashier.models import Count, Fill, Import, Receipt
 from casino.core.db import triggers
-from casino.ledger.models import Account, ClosedDay, DayMovement, DayTotal, Entry, Folio, Line
+from casino.ledger.models import Account, ClosedDay, DayMovement, DayTotal, Entry, JournalPosition, Line
 from casino.room.models import LogEntry
 
 LEDGER: list[type[Model]] = [Account, Entry, Line]  # these also check each new row
 APPEND_ONLY: list[type[Model]] = [
     LogEntry,
-    Folio,
+    JournalPosition,
     ClosedDay,
     DayTotal,
     DayMovement,
@@ -22,11 +22,11 @@ APPEND_ONLY: list[type[Model]] = [
     Fill,
     Import,
     Receipt,
-    Earning,
+    DayRevenue,
     LoggedException,
-    Seal,
+    DayClosing,
     Subtotal,
-    Taking,
+    TenderTotal,
 ]
 
 

@@ -96,7 +96,7 @@ def test_bean_check_proves_the_books_and_misses_no_cent(days, tmp_path):
 def test_the_flat_journal_has_every_line(days):
     heading, *rows = cells(content(export("journal", names=True)))
     lines = [dict(zip(heading, row, strict=True)) for row in rows]
-    kept = Line.objects.order_by("entry__folio__number", "pk").values_list("entry", "account__code", "amount")
+    kept = Line.objects.order_by("entry__position__number", "pk").values_list("entry", "account__code", "amount")
     assert [(line["Key"], line["Account"], int(line["Chips"])) for line in lines] == list(kept)
     assert (lines[0]["Money (USD)"], lines[1]["Username"], lines[1]["Name"]) == ("-250.00", "ann", "'=1+1")
 

@@ -40,7 +40,7 @@ def figures(values, *keys):
 
 def test_the_trial_balance_is_what_the_lines_add_up_to(days):
     for since, until in [(None, None), (1, 1), (2, 2), (3, 4), (4, 4)]:
-        lines = Line.objects.values_list("account__kind", "entry__folio__day", "amount")
+        lines = Line.objects.values_list("account__kind", "entry__position__day", "amount")
         data = report("trial-balance", since, until).data()
         for row in data["rows"]:
             own = [(day.day, amount) for kind, day, amount in lines if kind == row["account"]]

@@ -10,7 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from casino.accounting import entries
-from casino.accounting.models import Earning, Seal, Subtotal, Taking
+from casino.accounting.models import DayClosing, DayRevenue, Subtotal, TenderTotal
 from casino.accounting.reports import periods
 from casino.accounting.rollup import audit, balances, subtotals
 from casino.accounting.views import search
@@ -52,7 +52,10 @@ def test_the_hash_is_the_one_that_the_docs_specify():
         return sha256(text.encode()).hexdigest()
 
     first = digest(["0" * 64, "2026-03-01"], [1, "k", "sale", "2026-03-01T12:00:00.000000Z", None, memo, lines])
-    assert list(Seal.objects.order_by("day").values_list("hash", flat=True)) == [first, digest([first, "2026-03-02"])]
+    assert list(DayClosing.objects.order_by("day").values_list("hash", flat=True)) == [
+        first,
+        digest([first, "2026-03-02"]),
+    ]
 
 
 def test_a_rewrite_that_balances_and_leaves_every_sum_alone_is_caught_by_the_hash():
@@ -74,11 +77,11 @@ def test_a_rewrite_that_balances_and_leaves_every_sum_alone_is_caught_by_the_has
 def test_the_audit_trusts_nothing_that_the_reports_keep():
     make_days()
     for change, problem in [
-        (lambda: Seal.objects.filter(day="2026-03-01").update(hash="f" * 64), "02 does not follow the hash"),
-        (lambda: Seal.objects.filter(day="2026-03-03").delete(), "03 has no hash"),
+        (lambda: DayClosing.objects.filter(day="2026-03-01").update(hash="f" * 64), "02 does not follow the hash"),
+        (lambda: DayClosing.objects.filter(day="2026-03-03").delete(), "03 has no hash"),
         (lambda: Entry.objects.update(posted_at=F("posted_at") + timedelta(microseconds=1)), "do not give its hash"),
-        (lambda: Earning.objects.update(chips=1), "reports revenue"),
-        (lambda: Taking.objects.update(taken=1), "reports takings"),
+        (lambda: DayRevenue.objects.update(chips=1), "reports revenue"),
+        (lambda: TenderTotal.objects.update(taken=1), "reports takings"),
         (lambda: Subtotal.objects.update(totals=[]), "is not what the entries give"),
     ]:
         with transaction.atomic():

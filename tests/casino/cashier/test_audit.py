@@ -30,8 +30,8 @@ TAMPERINGS = [
     ("UPDATE cashier_shift SET counted = expected", "over or short is not what was posted"),
     ("UPDATE cashier_shift SET opening_float = 0", "the cash that it expected"),
     ("DELETE FROM cashier_count WHERE id = (SELECT MIN(id) FROM cashier_count)", "without the counts"),
-    ("DELETE FROM ledger_folio WHERE number = 2", "missing from the journal"),
-    ("UPDATE ledger_folio SET day = '2001-01-01' WHERE number = 2", "does not hold the entries"),
+    ("DELETE FROM ledger_journalposition WHERE number = 2", "missing from the journal"),
+    ("UPDATE ledger_journalposition SET day = '2001-01-01' WHERE number = 2", "does not hold the entries"),
     ("UPDATE ledger_closedday SET first_number = 2 WHERE first_number = 1", "does not start where"),
     ("UPDATE ledger_closedday SET balances = '{}'", "closing balances"),
     ("UPDATE ledger_daytotal SET credits = credits + 1", "has totals that"),
@@ -65,6 +65,6 @@ def test_the_audit_catches_each_tampering(days_work):
 
 
 def test_the_database_keeps_receipts_counts_and_days(days_work):
-    for table in ("cashier_receipt", "cashier_count", "ledger_folio", "ledger_closedday", "ledger_daytotal"):
+    for table in ("cashier_receipt", "cashier_count", "ledger_journalposition", "ledger_closedday", "ledger_daytotal"):
         with pytest.raises(IntegrityError, match="append-only"), transaction.atomic():
             sql.change(f"DELETE FROM {table}")

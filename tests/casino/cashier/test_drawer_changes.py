@@ -7,7 +7,7 @@ import time_machine
 from django.utils import timezone
 
 from casino.accounting.exports import summary
-from casino.accounting.models import Seal, Taking
+from casino.accounting.models import DayClosing, TenderTotal
 from casino.cashier import adjustments, shifts
 from casino.cashier.models import Approval, Fill, Receipt
 from casino.core.errors import NotAllowed, Refused
@@ -116,7 +116,7 @@ def test_a_wrong_over_or_short_is_undone_in_the_open_day(cashier, floor, counted
     wrong = Receipt.objects.get()
     with time_machine.travel(timezone.now() + timedelta(days=1)) as clock:
         journal.sweep()
-        sealed = list(Seal.objects.values()), list(Taking.objects.values())
+        sealed = list(DayClosing.objects.values()), list(TenderTotal.objects.values())
         desk = browser_of(cashier)
         desk.post(wrong.get_absolute_url(), {"action": "reverse", "reason": "Found in the safe", "key": key()})
         undoing = approve(Approval.objects.get(), floor)
@@ -128,8 +128,11 @@ def test_a_wrong_over_or_short_is_undone_in_the_open_day(cashier, floor, counted
         assert "Found in the safe" in desk.get(undoing.get_absolute_url()).text
         clock.shift(timedelta(days=1))
         journal.sweep()
-    assert (list(Seal.objects.order_by("pk").values()[:1]), list(Taking.objects.order_by("pk").values()[:1])) == sealed
-    assert [(row.shift, row.over_short) for row in Taking.objects.order_by("pk")] == [
+    assert (
+        list(DayClosing.objects.order_by("pk").values()[:1]),
+        list(TenderTotal.objects.order_by("pk").values()[:1]),
+    ) == sealed
+    assert [(row.shift, row.over_short) for row in TenderTotal.objects.order_by("pk")] == [
         (cashier.shift, over),
         (None, -over),
     ]

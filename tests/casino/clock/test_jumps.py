@@ -10,8 +10,8 @@ from tests.support.table_client import play_hand
 
 LIBRARY = next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"), None)
 DAY = 86400
-LAST_DAY = "SELECT day FROM ledger_folio ORDER BY number DESC LIMIT 1"
-UNNUMBERED = "SELECT id FROM ledger_entry WHERE id NOT IN (SELECT entry_id FROM ledger_folio)"
+LAST_DAY = "SELECT day FROM ledger_journalposition ORDER BY number DESC LIMIT 1"
+UNNUMBERED = "SELECT id FROM ledger_entry WHERE id NOT IN (SELECT entry_id FROM ledger_journalposition)"
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not LIBRARY, reason="It needs Debian's faketime.")]
 

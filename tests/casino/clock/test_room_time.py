@@ -10,7 +10,7 @@ from casino.accounting.webhooks.tasks import forget_old_deliveries
 from casino.clock import outages, room_time
 from casino.clock.models import Downtime
 from casino.ledger import journal
-from casino.ledger.models import ClosedDay, Folio
+from casino.ledger.models import ClosedDay, JournalPosition
 from casino.membership import exclusions, self_limits
 from casino.membership.services import invite
 from casino.players.models import Address, Invitation, Player
@@ -80,7 +80,7 @@ def closed_days():
 def day_of_a_sale():
     make_player(chips=100)
     journal.sweep()
-    return Folio.objects.latest("number").day
+    return JournalPosition.objects.latest("number").day
 
 
 @pytest.mark.parametrize("jump", [MONTH, -MONTH, 3 * HOUR])
@@ -89,7 +89,7 @@ def test_a_jump_that_is_undone_leaves_no_trace(machine, jump):
     assert machine.error == 0, "even before the next look"
     machine.run(HOUR)
     assert (machine.error, day_of_a_sale()) == (0, NOON.date())
-    assert Folio.objects.latest("number").entry.posted_at == NOON + timedelta(hours=1)
+    assert JournalPosition.objects.latest("number").entry.posted_at == NOON + timedelta(hours=1)
     machine.step(-jump)
     assert not room_time.look().settles_at
     assert (machine.error, closed_days(), day_of_a_sale()) == (0, 0, NOON.date())
@@ -122,7 +122,7 @@ def test_a_room_that_was_away_for_a_month_catches_up(machine, how):
     assert (closed_days(), machine.error, journal.unnumbered().count()) == (0, 0, 1)
     machine.run(650)
     assert closed_days() == 30
-    assert Folio.objects.latest("number").day == NOON.date() + timedelta(days=30)
+    assert JournalPosition.objects.latest("number").day == NOON.date() + timedelta(days=30)
 
 
 @pytest.mark.parametrize(("wrong_by", "lasts"), [(MONTH, 550), (-MONTH, HOUR), (-NOON.timestamp(), HOUR)])

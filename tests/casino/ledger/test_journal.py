@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from casino.ledger import audit, journal
-from casino.ledger.models import ClosedDay, DayTotal, Folio
+from casino.ledger.models import ClosedDay, DayTotal, JournalPosition
 from casino.room.models import Room
 from tests.support.factories import make_player, make_table, seat_players
 
@@ -67,7 +67,7 @@ def test_a_wrong_clock_neither_reopens_a_day_nor_ends_one():
     with at(2, 8):
         journal.sweep()
     assert closed() == [(1, 1, -1)]
-    assert [folio.day.day for folio in Folio.objects.order_by("number")] == [1, 2, 2]
+    assert [position.day.day for position in JournalPosition.objects.order_by("number")] == [1, 2, 2]
 
 
 ZONES = st.sampled_from(["UTC", "Pacific/Kiritimati", "Pacific/Pago_Pago"])
@@ -89,7 +89,7 @@ def test_changing_the_zone_or_hour_changes_no_closed_day(steps):
             assert days[: len(seen)] == seen
             seen = days
         for day in ClosedDay.objects.all():
-            times = Folio.objects.filter(day=day.date).values_list("entry__posted_at", flat=True)
+            times = JournalPosition.objects.filter(day=day.date).values_list("entry__posted_at", flat=True)
             assert all(day.starts_at <= each <= day.ends_at for each in times)
         assert list(audit.problems()) == []
         transaction.set_rollback(True)

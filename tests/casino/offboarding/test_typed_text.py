@@ -141,7 +141,7 @@ def test_a_tournaments_name_is_shown_with_its_entries_and_is_not_hashed(will, de
     entry, api = Entry.objects.get(kind="entry"), Api()
     assert entry.memo == api.all("entries/")[-1]["memo"] == f"Tournament id {tournament.pk}"
     assert f"Tournament entry · {name}" in browser_of(entrant).get(reverse("wallet")).text
-    for path in (reverse("entries"), reverse("entry", args=[entry.folio.number])):
+    for path in (reverse("entries"), reverse("entry", args=[entry.position.number])):
         assert f"· {name}" in desk.get(path).text
 
 

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from casino.cashier.selectors import with_cash_outs
 from casino.ledger import journal
-from casino.ledger.models import Account, ClosedDay, Folio, Line
+from casino.ledger.models import Account, ClosedDay, JournalPosition, Line
 from casino.ledger.selectors import statement
 from casino.players.models import Player
 
@@ -43,7 +43,7 @@ class TheRoom(Endpoint):
 
 class InJournalOrder(Listing):
     tag, key = "Books", "number"
-    queryset = Folio.objects.values_list("number", named=True)
+    queryset = JournalPosition.objects.values_list("number", named=True)
     serializer_class = outputs.Entry
 
 
@@ -94,7 +94,7 @@ class AccountStatement(Listing):
     serializer_class, filterset_class = outputs.StatementLine, filters.Statement
 
     def get_queryset(self) -> QuerySet[Line]:
-        return with_cash_outs(get_object_or_404(Account, pk=self.kwargs["id"]).lines.select_related("entry__folio"))
+        return with_cash_outs(get_object_or_404(Account, pk=self.kwargs["id"]).lines.select_related("entry__position"))
 
 
 class PlayerStatement(AccountStatement):
@@ -104,14 +104,14 @@ class PlayerStatement(AccountStatement):
 
     def get_queryset(self) -> QuerySet[Line]:
         player = get_object_or_404(Player, pk=self.kwargs["id"])
-        return with_cash_outs(statement(player.pk).select_related("entry__folio"))
+        return with_cash_outs(statement(player.pk).select_related("entry__position"))
 
 
 class Days(Records):
     """Closed gaming days. None of them ever changes."""
 
     tag, pagination_class = "Books", KeysetOfDays
-    queryset = ClosedDay.objects.select_related("seal").defer("seal__chart")
+    queryset = ClosedDay.objects.select_related("closing").defer("closing__chart_of_accounts")
     serializer_class = outputs.GamingDay
     queries = {"list": PageOfDays}
     lookup_field, lookup_value_converter = "date", "day"

@@ -90,7 +90,7 @@ def test_without_the_key_the_books_are_whole_and_what_was_lost_is_named(source, 
     staff = room.query("SELECT username FROM players_player p JOIN mfa_authenticator ON user_id = p.id ORDER BY 1")
     assert f"set up again, for: {', '.join(name for (name,) in staff)}." in printed
     assert "Tables: 1, 2." in printed and "new secrets: 1." in printed
-    for table in ("ledger_line", "ledger_account", "accounting_seal", "gameplay_playedhand"):
+    for table in ("ledger_line", "ledger_account", "accounting_dayclosing", "gameplay_playedhand"):
         assert copy.query(f"SELECT * FROM {table}") == room.query(f"SELECT * FROM {table}")
     assert "lost in a restore" in copy.query("SELECT why_off FROM webhooks_webhook")[0][0]
     assert tables(copy, play_on=True) == called_off(before)
