@@ -22,7 +22,7 @@ STACK = 1_000_000  # nobody runs out
 def signed_in_player(name: str, chips: int) -> tuple[Player, str]:
     """A new player and their session cookie."""
     player = Player.objects.create_user(name)
-    sell_chips(player=player, amount=chips, key=name, cashier=SYSTEM)
+    sell_chips(player=player, amount=chips, key=name, actor=SYSTEM)
     return player, _cookie(player)
 
 

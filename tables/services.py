@@ -10,6 +10,7 @@ from django.db.models import F
 from django.forms import model_to_dict
 
 from casino.auditlog import log
+from casino.auditlog.actions import Action
 from casino.clock import room_time
 from casino.core.errors import Refused
 from casino.ledger import accounts
@@ -64,13 +65,13 @@ def open_table(*, actor: Actor, **settings: Any) -> Table:
     table.rake_account = accounts.rake(table.pk)
     table.save(update_fields=["rake_account"])
     if actor != SYSTEM:
-        log.record(actor=actor, action="Opened a table", target=table, after=model_to_dict(table, exclude=["id"]))
+        log.record(actor=actor, action=Action.TABLE_OPENED, target=table, after=model_to_dict(table, exclude=["id"]))
     return table
 
 
 def change_table(*, table_id: int, actor: Actor, why: str = "", **settings: Any) -> Table:
     """New stakes apply from the next hand. Raises ValidationError, by field."""
-    with _logged(table_id, actor, "Changed a table", why) as table:
+    with _staff_change(table_id, actor, Action.TABLE_CHANGED, why) as table:
         require_cash(table)
         for name, value in settings.items():
             setattr(table, name, value)
@@ -82,21 +83,21 @@ def change_table(*, table_id: int, actor: Actor, why: str = "", **settings: Any)
 
 def pause_table(*, table_id: int, actor: Actor, why: str = "") -> None:
     """The hand in progress is played out on its usual clock. Then nothing is dealt, and nobody is stood up."""
-    with _logged(table_id, actor, "Paused a table", why) as table:
+    with _staff_change(table_id, actor, Action.TABLE_PAUSED, why) as table:
         _require_floors_own(table)
         require_open(table)
         table.paused = True
 
 
 def resume_table(*, table_id: int, actor: Actor, why: str = "") -> None:
-    with _logged(table_id, actor, "Resumed a table", why) as table:
+    with _staff_change(table_id, actor, Action.TABLE_RESUMED, why) as table:
         if table.paused:
             table.paused, table.resumed_at = False, room_time.time()
 
 
 def close_table(*, table_id: int, actor: Actor, why: str = "") -> None:
     """The hand in progress is played out, and then every stack goes back to its wallet. A frozen table stays frozen."""
-    with _logged(table_id, actor, "Closed a table", why) as table:
+    with _staff_change(table_id, actor, Action.TABLE_CLOSED, why) as table:
         _require_floors_own(table, thawed=False)
         status = Table.Status.CLOSING if table.sittings.current().exists() else Table.Status.CLOSED
         if table.status == Table.Status.FROZEN:
@@ -107,7 +108,7 @@ def close_table(*, table_id: int, actor: Actor, why: str = "") -> None:
 
 
 def reopen_table(*, table_id: int, actor: Actor, why: str = "") -> None:
-    with _logged(table_id, actor, "Reopened a table", why) as table:
+    with _staff_change(table_id, actor, Action.TABLE_REOPENED, why) as table:
         _require_floors_own(table)
         table.status = Table.Status.OPEN
 
@@ -125,7 +126,7 @@ def freeze_table(*, table_id: int, reason: str) -> None:
 
 def thaw_table(*, table_id: int, actor: Actor, why: str = "") -> None:
     """It is open, closing or closed as before, with a fresh turn clock. If the fault remains, it freezes again."""
-    with _logged(table_id, actor, "Resumed a frozen table", why) as table:
+    with _staff_change(table_id, actor, Action.TABLE_UNFROZEN, why) as table:
         if table.status == Table.Status.FROZEN:
             table.status, table.frozen_reason, table.resumed_at = table.thaws_to, "", room_time.time()
 
@@ -144,7 +145,7 @@ def remove_player(*, table_id: int, sitting_id: int, actor: Player, why: str = "
         notify(sitting.player_id, f"The floor has removed you from {table}.", key=f"unseated:{sitting_id}")
         log.record(
             actor=actor,
-            action="Removed a player from a table",
+            action=Action.TABLE_PLAYER_REMOVED,
             target=table,
             player_id=sitting.player_id,
             before={"status": sitting.status, "seat": sitting.seat, "stack": sitting.stack},
@@ -154,7 +155,7 @@ def remove_player(*, table_id: int, sitting_id: int, actor: Player, why: str = "
 
 
 @contextmanager
-def _logged(table_id: int, actor: Actor, action: str, why: str) -> Iterator[Table]:
+def _staff_change(table_id: int, actor: Actor, action: Action, why: str) -> Iterator[Table]:
     """Saves what is done to the table. A repeat changes nothing, and so logs nothing."""
     require(actor, Can.RUN_TABLES)
     with lock_for_change(table_id) as table:

@@ -7,7 +7,9 @@ from datetime import date, timedelta
 from django.db import connection
 from django.utils import timezone
 
+from casino.auditlog.actions import Action
 from casino.cashier.models import Count, Receipt, Shift
+from casino.cashier.receipts import ACTIONS
 from casino.ledger.models import Account, Entry, JournalPosition, Line
 from casino.room.models import LogEntry, Remark, Room
 
@@ -56,12 +58,12 @@ class Books:
         who = {"player": player, "cashier": self.cashier_id, "two_person": True}
         self.rows.add(Receipt, entry=entry, kind=kind, at=self.at, chips=chips, money=100 * chips, **who, **why)
         facts = json.dumps({"chips": chips, "money": f"{chips}.00", "tender": tender})
-        self.log("Issued a receipt", player=player, after=facts)
+        self.log(ACTIONS[kind], player=player, after=facts)
 
     def remark(self, player: int) -> int:
         return self.rows.add(Remark, about=player, text="Goodwill")
 
-    def log(self, action: str, **facts: object) -> None:
+    def log(self, action: Action, **facts: object) -> None:
         self.rows.add(LogEntry, at=self.at, actor=self.cashier_id, action=action, two_person=True, **facts)
 
     def move(self, kind: str, source: str, target: str, chips: int, key: str = "") -> int:

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from random import Random
 
+from casino.auditlog.actions import Action
 from casino.backoffice.floor.models import WHOLE_ROOM, Attendance, Tally
 from casino.room.models import Notice
 from gameplay.models import Dispute, Part, PlayedHand
@@ -84,7 +85,7 @@ class Play:
         end = {"entry_count": FIELD, "collected": FIELD * PRICE, "final_prizes": json.dumps(ladder)}
         times = {"status": "finished", "starts_at": began, "started_at": began, "ended_at": books.at}
         self.add(Tournament, name=f"Shootout {pk}", game=game, structure=self.structure.pk, **terms, **end, **times)
-        books.log("Published a tournament", target_type="tournaments.tournament", target_id=str(pk))
+        books.log(Action.TOURNAMENT_CREATED, target_type="tournaments.tournament", target_id=str(pk))
 
     def close_day(self, tallied: bool) -> None:
         for table in self.tallies if tallied else ():

@@ -86,10 +86,10 @@ def _subjects(manager: Player) -> dict[str, Any]:
     starts_at, structure = timezone.now() + timedelta(hours=20), Structure.objects.earliest("pk")
     coming = tournaments.create(actor=SYSTEM, name="Freeroll", structure=structure, starts_at=starts_at)
     entering.register(tournament_id=coming.pk, player_id=manager.pk, key="today")
-    shifts.open_shift(cashier=manager, opening_float=Decimal(1000), key="today")
+    shifts.open_shift(actor=manager, opening_float=Decimal(1000), key="today")
     customer = Player.objects.get(username="player1")
-    sell_chips(player=customer, amount=100, key="today", cashier=SYSTEM)
-    adjustments.adjust(player=customer, amount=5, reason="A misdeal", key="put right", cashier=manager)
+    sell_chips(player=customer, amount=100, key="today", actor=SYSTEM)
+    adjustments.adjust(player=customer, amount=5, reason="A misdeal", key="put right", actor=manager)
     hand = parts_of(manager.pk, kind="cash")[2].hand
     dispute = raise_dispute(player=manager, table_id=hand.table_id, number=hand.number, complaint="Was that right?")
     open_table = Table.objects.filter(status="open").earliest("pk").pk

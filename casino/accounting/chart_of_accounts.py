@@ -5,6 +5,7 @@ from typing import NamedTuple
 from django.db import transaction
 
 from casino.auditlog import log
+from casino.auditlog.actions import Action
 from casino.ledger.models import Account
 from casino.players.access import require
 from casino.players.actors import Actor
@@ -56,4 +57,4 @@ def change(*, actor: Actor, **settings: str) -> None:
     before = current()
     if (after := before | settings) != before:
         ChartOfAccounts.objects.update_or_create(pk=1, defaults={"settings": after})
-        log.record(actor=actor, action="Changed the export accounts", before=before, after=after)
+        log.record(actor=actor, action=Action.ROOM_EXPORT_ACCOUNTS_CHANGED, before=before, after=after)

@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from django.contrib.auth import get_user_model
 from django.db.models import Model
 
 from casino.clock import room_time
 from casino.players.actors import Actor
+from casino.players.models import Player
 from casino.room.models import LogEntry, Remark, Room
+
+from .actions import Action
 
 PERSONAL = {"username", "email", "password", "address", "phone", "note"}
 WITHHELD = "(withheld)"
@@ -17,7 +19,7 @@ WITHHELD = "(withheld)"
 def record(
     *,
     actor: Actor,
-    action: str,
+    action: Action,
     target: Model | None = None,
     player_id: int | None = None,
     before: Mapping[str, Any] | None = None,
@@ -26,11 +28,11 @@ def record(
 ) -> LogEntry:
     """Call it in the transaction that makes the change.
 
-    `action` is a fixed phrase, such as "Closed a table". `player_id` is whom it concerns, where that is not the
-    target. Of `before` and `after` only what differs is kept. Whatever a person typed belongs in `why`.
+    `player_id` is whom it concerns, where that is not the target.
+    Of `before` and `after` only what differs is kept. Whatever a person typed belongs in `why`.
     """
     personal = PERSONAL
-    if isinstance(target, get_user_model()):
+    if isinstance(target, Player):
         player_id, personal = target.pk, PERSONAL | {"name"}
     old, new = before or {}, after or {}
     same = {name for name in old.keys() & new.keys() if old[name] == new[name]}

@@ -9,6 +9,7 @@ from django.db.models import Q, Sum
 from django.urls import reverse as address
 
 from casino.auditlog import log
+from casino.auditlog.actions import Action
 from casino.clock import room_time
 from casino.core.errors import NotAllowed, Refused
 from casino.ledger import accounts
@@ -23,7 +24,7 @@ from casino.players.selectors import staff_who
 from casino.room.models import LogEntry, Room
 from casino.room.privacy import mention
 from tables.models import Table
-from tables.seats.settlement import VOIDED, hand_key
+from tables.seats.settlement import hand_key
 
 from . import receipts, selectors, shifts
 from .clerks import require_cashier, typed
@@ -44,12 +45,17 @@ HOUSE: dict[str, Account.Kind] = {
     Kind.ADJUSTMENT: Account.Kind.ADJUSTMENTS,
     Kind.OVER_SHORT: Account.Kind.CAGE,
 }
+DECISIONS = {
+    Status.APPROVED: Action.APPROVAL_APPROVED,
+    Status.DECLINED: Action.APPROVAL_DECLINED,
+    Status.WITHDRAWN: Action.APPROVAL_WITHDRAWN,
+}
 TERMS = ("kind", "player_id", "chips", *receipts.SUBJECT)  # what a request and its receipt have in common
 
 
-def promote(*, player: Player, amount: int, reason: str, key: str, cashier: Actor) -> Receipt | Approval:
+def promote(*, player: Player, amount: int, reason: str, key: str, actor: Actor) -> Receipt | Approval:
     check_amount(amount)
-    return _submit(Receipt(kind=Kind.PROMOTION, player=player, chips=amount), reason, key, cashier)
+    return _submit(Receipt(kind=Kind.PROMOTION, player=player, chips=amount), reason, key, actor)
 
 
 def adjust(
@@ -58,7 +64,7 @@ def adjust(
     amount: int,
     reason: str,
     key: str,
-    cashier: Actor,
+    actor: Actor,
     receipt: Receipt | None = None,
     table: Table | None = None,
     hand: int | None = None,
@@ -68,61 +74,61 @@ def adjust(
     _check_named(player, receipt, table, hand)
     draft = Receipt(kind=Kind.ADJUSTMENT, player=player, chips=amount)
     draft.corrects_receipt, draft.corrects_table, draft.corrects_hand = receipt, table, hand
-    return _submit(draft, reason, key, cashier)
+    return _submit(draft, reason, key, actor)
 
 
-def reverse(*, receipt: Receipt, reason: str, key: str, cashier: Actor) -> Receipt | Approval:
+def reverse(*, receipt: Receipt, reason: str, key: str, actor: Actor) -> Receipt | Approval:
     if not is_reversible(receipt):
         raise Refused("Only a sale, redemption, promotion, adjustment or drawer's over or short can be reversed.")
     kind = Kind.OVER_SHORT if receipt.kind == Kind.OVER_SHORT else Kind.REVERSAL
     draft = Receipt(kind=kind, player=receipt.player, chips=-receipt.chips)
     draft.reverses_id, draft.tender = receipt.number, receipt.tender
-    return _submit(draft, reason, key, cashier)
+    return _submit(draft, reason, key, actor)
 
 
 def is_reversible(receipt: Receipt) -> bool:
     return receipt.kind in HOUSE and not receipt.reverses_id
 
 
-def approve(*, approval_id: int, approver: Player) -> Receipt | Fill:
-    require(approver, Can.APPROVE)
+def approve(*, approval_id: int, actor: Player) -> Receipt | Fill:
+    require(actor, Can.APPROVE)
     with receipts.cage_lock():
         approval = Approval.objects.get(pk=approval_id)
-        if objection := objection_to(approval, approver):
+        if objection := objection_to(approval, actor):
             raise Refused(objection)
-        if _decided(approval, Status.APPROVED, approver) and (posted := approval.receipt or approval.fill):
+        if _decided(approval, Status.APPROVED, actor) and (posted := approval.receipt or approval.fill):
             return posted
-        _decide(approval, Status.APPROVED, approver)  # first, to free what was held for it
-        actor = Authorized(person_id=approval.requester_id, api_key_id=approval.api_key_id)
+        _decide(approval, Status.APPROVED, actor)  # first, to free what was held for it
+        requester = Authorized(person_id=approval.requester_id, api_key_id=approval.api_key_id)
         if approval.shift and approval.kind in Fill.Kind.values:
             fill = Fill(key=approval.key, shift=approval.shift, kind=approval.kind, amount=approval.cash or ZERO)
-            posted = approval.fill = shifts.post_fill(fill, actor=actor, why=approval.reason, approval=approval)
+            posted = approval.fill = shifts.post_fill(fill, actor=requester, why=approval.reason, approval=approval)
         else:
-            draft = Receipt(**_terms(approval), approver=approver)
+            draft = Receipt(**_terms(approval), approver=actor)
             draft.reason = approval.reason
-            posted = approval.receipt = _post(draft, approval.key.removeprefix(f"{approval.kind}:"), actor)
+            posted = approval.receipt = _post(draft, approval.key.removeprefix(f"{approval.kind}:"), requester)
         approval.save()
         return posted
 
 
-def decline(*, approval_id: int, approver: Player, reason: str) -> None:
-    require(approver, Can.APPROVE)
+def decline(*, approval_id: int, actor: Player, reason: str) -> None:
+    require(actor, Can.APPROVE)
     with receipts.cage_lock():
         approval = Approval.objects.get(pk=approval_id)
-        if objection := objection_to(approval, approver):
+        if objection := objection_to(approval, actor):
             raise Refused(objection)
-        if not _decided(approval, Status.DECLINED, approver):
+        if not _decided(approval, Status.DECLINED, actor):
             approval.answer = typed(reason, needed="Give a reason for declining.")
-            _decide(approval, Status.DECLINED, approver)
+            _decide(approval, Status.DECLINED, actor)
 
 
-def withdraw(*, approval_id: int, requester: Player) -> None:
+def withdraw(*, approval_id: int, actor: Player) -> None:
     with receipts.cage_lock():
         approval = Approval.objects.get(pk=approval_id)
-        if approval.requester_id != requester.pk:
+        if approval.requester_id != actor.pk:
             raise NotAllowed("That is not your request.")
-        if not _decided(approval, Status.WITHDRAWN, requester):
-            _decide(approval, Status.WITHDRAWN, requester)
+        if not _decided(approval, Status.WITHDRAWN, actor):
+            _decide(approval, Status.WITHDRAWN, actor)
 
 
 def objection_to(approval: Approval, approver: Player) -> str:
@@ -144,7 +150,14 @@ def ask(approval: Approval, actor: Actor) -> Approval:
     if approval.player_id and approval.chips < 0:
         hold(key=approval.key, wallet=accounts.wallet(approval.player_id), amount=-approval.chips)
     shifts.check_held_in_drawer(approval)
-    _log(approval, "Asked for approval", actor, approval.reason)
+    log.record(
+        actor=actor,
+        action=Action.APPROVAL_REQUESTED,
+        target=approval,
+        player_id=approval.player_id,
+        after=_log_values(approval),
+        why=approval.reason,
+    )
     besides = [actor.person_id, approval.shift.cashier_id if approval.shift else approval.player_id]
     text = f"{_describe(approval)} needs your approval."
     outbox.notify_all(
@@ -166,7 +179,7 @@ def _was_in_hand(player: Player, table: Table, number: int) -> bool:
     """A voided hand has no entry, so having had a seat at the table when it was voided is enough."""
     if Line.objects.filter(account__player=player, entry__key=hand_key(table.pk, number)).exists():
         return True
-    voids = LogEntry.objects.filter(action=VOIDED, target_type="tables.table", target_id=table.pk, before__hand=number)
+    voids = LogEntry.objects.filter(action=Action.TABLE_HAND_VOIDED, target_id=table.pk, before__hand=number)
     sittings = player.sittings.filter(table=table).exclude(account=None)
     return any(sittings.filter(started_at__lte=void.at).exclude(ended_at__lt=void.at).exists() for void in voids)
 
@@ -252,20 +265,26 @@ def _terms(source: Receipt | Approval) -> dict[str, object]:
     return {name: getattr(source, name) for name in TERMS}
 
 
-def _decided(approval: Approval, status: Status, person: Player) -> bool:
+def _decided(approval: Approval, status: Status, actor: Player) -> bool:
     """Whether this person has already done this. Refuses if anything else has ended the request."""
-    if approval.status != Status.PENDING and (approval.status, approval.decider_id) != (status, person.pk):
+    if approval.status != Status.PENDING and (approval.status, approval.decider_id) != (status, actor.pk):
         raise Refused(f"That request has already been {approval.status}.")
     return approval.status != Status.PENDING
 
 
-def _decide(approval: Approval, status: Status, person: Player) -> None:
-    approval.status, approval.decider, approval.decided_at = status, person, room_time.now()
+def _decide(approval: Approval, status: Status, actor: Player) -> None:
+    approval.status, approval.decider, approval.decided_at = status, actor, room_time.now()
     approval.save()
     release(key=approval.key)
-    verb = "Withdrew" if status == Status.WITHDRAWN else status.label
-    _log(approval, f"{verb} a request", person, approval.answer)
-    if approval.requester_id and approval.requester_id != person.pk:
+    log.record(
+        actor=actor,
+        action=DECISIONS[status],
+        target=approval,
+        player_id=approval.player_id,
+        after=_log_values(approval),
+        why=approval.answer,
+    )
+    if approval.requester_id and approval.requester_id != actor.pk:
         text = f"{_describe(approval)} was {status}."
         outbox.notify(approval.requester_id, text, address("approvals"), key=f"decided:{approval.pk}", mail=False)
 
@@ -277,9 +296,9 @@ def _describe(approval: Approval) -> str:
     return f"The {approval.kind} of {receipts.in_words(abs(approval.chips))} for {mention(approval.player_id)}"
 
 
-def _log(approval: Approval, action: str, actor: Actor, why: str) -> None:
+def _log_values(approval: Approval) -> dict[str, object]:
     facts: dict[str, object] = {"kind": approval.kind, "status": approval.status}
     facts |= {"shift": approval.shift_id, "money": approval.cash} if approval.shift_id else {"chips": approval.chips}
     if approval.api_key_id:
         facts["api_key"] = approval.api_key_id
-    log.record(actor=actor, action=action, target=approval, player_id=approval.player_id, after=facts, why=why)
+    return facts

@@ -30,7 +30,7 @@ def _receipts() -> Iterator[str]:
     found = Receipt.objects.aggregate(count=Count("pk"), last=Max("number", default=0))
     if found["count"] != found["last"]:
         yield f"Receipts are numbered up to {found['last']:,}, but there are {found['count']:,}."
-    for key in Entry.objects.filter(kind__in=receipts.WORDS, receipt=None).values_list("key", flat=True):
+    for key in Entry.objects.filter(kind__in=receipts.KINDS, receipt=None).values_list("key", flat=True):
         yield f"Entry {key} has no receipt."
     theirs = Q(entry__lines__account__player=F("player")) & Q(entry__lines__account__kind=Account.Kind.WALLET)
     paid_out = Q(kind=Kind.REDEMPTION, entry__lines__account__player=F("player"))

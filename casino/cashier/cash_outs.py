@@ -41,24 +41,24 @@ def request(*, player: Player, amount: int, key: str, tender: str = Tender.CASH)
         return cash_out
 
 
-def pay(*, cash_out_id: int, cashier: Actor, tender: str, reference: str = "") -> Receipt:
+def pay(*, cash_out_id: int, actor: Actor, tender: str, reference: str = "") -> Receipt:
     with receipts.cage_lock():
         cash_out = CashOut.objects.get(pk=cash_out_id)
-        require_cashier(cashier, Can.SELL_AND_REDEEM, cash_out.player_id)
-        if receipt := _ended(cash_out, Status.PAID, cashier):
+        require_cashier(actor, Can.SELL_AND_REDEEM, cash_out.player_id)
+        if receipt := _ended(cash_out, Status.PAID, actor):
             return receipt
         draft = Receipt(kind=Entry.Kind.REDEMPTION, player=cash_out.player, chips=-cash_out.chips, tender=tender)
         draft.reference = reference
-        receipt = services.exchange(draft, accounts.hold(cash_out.player_id), key=_key(cash_out), cashier=cashier)
+        receipt = services.exchange(draft, accounts.hold(cash_out.player_id), key=_key(cash_out), actor=actor)
         return _end(cash_out, Status.PAID, receipt)
 
 
-def decline(*, cash_out_id: int, cashier: Actor, reason: str) -> Receipt:
+def decline(*, cash_out_id: int, actor: Actor, reason: str) -> Receipt:
     with receipts.cage_lock():
         cash_out = CashOut.objects.get(pk=cash_out_id)
-        require_cashier(cashier, Can.SELL_AND_REDEEM, cash_out.player_id)
+        require_cashier(actor, Can.SELL_AND_REDEEM, cash_out.player_id)
         reason = typed(reason, needed="Give a reason for declining.")
-        return _release(cash_out, Status.DECLINED, cashier, reason)
+        return _release(cash_out, Status.DECLINED, actor, reason)
 
 
 def withdraw(*, cash_out_id: int, player: Player) -> Receipt:

@@ -18,22 +18,22 @@ from .models import Approval, Fill, Shift
 from .money import check_cash
 
 
-def return_cash(*, shift_id: int, amount: Decimal, reason: str, key: str, cashier: Player) -> Fill | Approval:
-    require(cashier, Can.SELL_AND_REDEEM)
-    if not Shift.objects.filter(pk=shift_id, cashier=cashier).exists():
+def return_cash(*, shift_id: int, amount: Decimal, reason: str, key: str, actor: Player) -> Fill | Approval:
+    require(actor, Can.SELL_AND_REDEEM)
+    if not Shift.objects.filter(pk=shift_id, cashier=actor).exists():
         raise NotAllowed("That is not your drawer.")
     if not amount:
         raise Refused("Type the amount of cash that you are returning.")
-    return _submit(Fill(shift_id=shift_id, kind=Fill.Kind.RETURN, amount=amount), reason, key, cashier)
+    return _submit(Fill(shift_id=shift_id, kind=Fill.Kind.RETURN, amount=amount), reason, key, actor)
 
 
-def correct_float(*, shift_id: int, amount: Decimal, reason: str, key: str, cashier: Player) -> Fill | Approval:
+def correct_float(*, shift_id: int, amount: Decimal, reason: str, key: str, actor: Player) -> Fill | Approval:
     """`amount` is what the float really was. Like a reversal, it can be asked for anyone's drawer."""
-    require(cashier, Can.ADJUST)
-    return _submit(Fill(shift_id=shift_id, kind=Fill.Kind.FLOAT, amount=amount), reason, key, cashier)
+    require(actor, Can.ADJUST)
+    return _submit(Fill(shift_id=shift_id, kind=Fill.Kind.FLOAT, amount=amount), reason, key, actor)
 
 
-def _submit(draft: Fill, reason: str, key: str, cashier: Player) -> Fill | Approval:
+def _submit(draft: Fill, reason: str, key: str, actor: Player) -> Fill | Approval:
     check_cash(draft.amount)
     draft.key, reason = receipts.entry_key(draft.kind, key), typed(reason, needed="Give a reason.")
     with receipts.cage_lock():
@@ -45,9 +45,9 @@ def _submit(draft: Fill, reason: str, key: str, cashier: Player) -> Fill | Appro
             return approval
         _check(draft)
         if not Room.current().two_person:
-            return shifts.post_fill(draft, actor=cashier, why=reason)
+            return shifts.post_fill(draft, actor=actor, why=reason)
         request = Approval(key=draft.key, kind=draft.kind, chips=0, shift=draft.shift, cash=draft.amount, reason=reason)
-        return adjustments.ask(request, cashier)
+        return adjustments.ask(request, actor)
 
 
 def _check(draft: Fill) -> None:

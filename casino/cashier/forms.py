@@ -13,7 +13,7 @@ from tables.models import Table
 
 from .clerks import MAX_TEXT
 from .models import Receipt, Tender
-from .receipts import WORDS
+from .receipts import KINDS
 
 CASH = re.compile(rf"(?P<whole>{WHOLE_NUMBER.pattern})(?:[.,](?P<cents>[0-9]{{1,2}}))?")
 PLAIN = {"autocomplete": "off"}
@@ -125,7 +125,7 @@ class CountForm(forms.Form):
 class ReceiptFilter(SearchForm):
     kind = forms.ChoiceField(
         required=False,
-        choices=[("", "Every kind"), *((kind, Entry.Kind(kind).label) for kind in WORDS)],
+        choices=[("", "Every kind"), *((kind, Entry.Kind(kind).label) for kind in KINDS)],
         widget=forms.Select({"aria-label": "Kind"}),
     )
 

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db.models import Max
 
 from casino.auditlog import log
+from casino.auditlog.actions import Action
 from casino.core.db.locks import one_at_a_time
 from casino.core.errors import FailedCheck, Refused
 from casino.ledger.models import Account, Entry
@@ -23,17 +24,33 @@ MAX_KEY = 100
 SUBJECT = ("reverses_id", "corrects_receipt_id", "corrects_table_id", "corrects_hand")  # of a correction
 Kind = Entry.Kind
 
-# Each kind of receipt: how the staff log puts it, and what the player is told.
-WORDS: dict[str, tuple[str, str]] = {
-    Kind.SALE: ("Sold chips", "You bought {chips}."),
-    Kind.REDEMPTION: ("Redeemed chips", "You cashed out {chips}."),
-    Kind.HOLD: ("", ""),
-    Kind.RELEASE: ("Declined a cash-out", "Your cash-out was declined, and its {chips} went back to your wallet."),
-    Kind.PROMOTION: ("Gave a promotion", "A promotion put {chips} into your wallet."),
-    Kind.ADJUSTMENT: ("Adjusted a wallet", "An adjustment {moved} your wallet."),
-    Kind.REVERSAL: ("Reversed a receipt", "A mistake was reversed, which {moved} your wallet."),
-    Kind.OVER_SHORT: ("Posted a drawer's over or short", ""),
-    Kind.OPENING: ("", ""),
+KINDS = (
+    Kind.SALE,
+    Kind.REDEMPTION,
+    Kind.HOLD,
+    Kind.RELEASE,
+    Kind.PROMOTION,
+    Kind.ADJUSTMENT,
+    Kind.REVERSAL,
+    Kind.OVER_SHORT,
+    Kind.OPENING,
+)
+ACTIONS: dict[str, Action] = {
+    Kind.SALE: Action.RECEIPT_SALE,
+    Kind.REDEMPTION: Action.RECEIPT_REDEMPTION,
+    Kind.RELEASE: Action.RECEIPT_CASH_OUT_DECLINED,
+    Kind.PROMOTION: Action.RECEIPT_PROMOTION,
+    Kind.ADJUSTMENT: Action.RECEIPT_ADJUSTMENT,
+    Kind.REVERSAL: Action.RECEIPT_REVERSAL,
+    Kind.OVER_SHORT: Action.RECEIPT_OVER_SHORT,
+}
+NOTICES: dict[str, str] = {
+    Kind.SALE: "You bought {chips}.",
+    Kind.REDEMPTION: "You cashed out {chips}.",
+    Kind.RELEASE: "Your cash-out was declined, and its {chips} went back to your wallet.",
+    Kind.PROMOTION: "A promotion put {chips} into your wallet.",
+    Kind.ADJUSTMENT: "An adjustment {moved} your wallet.",
+    Kind.REVERSAL: "A mistake was reversed, which {moved} your wallet.",
 }
 
 
@@ -69,7 +86,7 @@ def issue(receipt: Receipt, *, key: str, legs: Sequence[Leg], actor: Actor, by_s
     """Posts the entry, numbers its receipt, logs it and tells the player. The caller holds `cage_lock`."""
     room, key = Room.current(), entry_key(receipt.kind, key)
     receipt.number = Receipt.objects.aggregate(last=Max("number", default=0))["last"] + 1
-    if post(key=key, kind=Kind(receipt.kind), legs=legs, actor_id=actor.person_id, memo=str(receipt)) is None:
+    if post(key=key, kind=Kind(receipt.kind), legs=legs, actor=actor, memo=str(receipt)) is None:
         raise FailedCheck(f"Entry {key} is in the books without a receipt.")
     if actor != SYSTEM:
         check_may_receive(receipt)
@@ -83,8 +100,18 @@ def issue(receipt: Receipt, *, key: str, legs: Sequence[Leg], actor: Actor, by_s
     receipt.save(force_insert=True)
     facts = {"number": receipt.number, "kind": receipt.kind, "player": receipt.player_id, "tender": receipt.tender}
     events.emit(events.Kind.RECEIPT, **facts, amount=receipt.chips, money=receipt.money, entry_key=key)
-    if by_staff and actor != SYSTEM:
-        _report(receipt, actor)
+    if by_staff and actor != SYSTEM and receipt.kind in ACTIONS:
+        undone = receipt.kind == Kind.OVER_SHORT and receipt.reverses_id
+        action = Action.RECEIPT_OVER_SHORT_UNDONE if undone else ACTIONS[receipt.kind]
+        log.record(
+            actor=actor,
+            action=action,
+            target=receipt,
+            player_id=receipt.player_id,
+            after=_log_values(receipt),
+            why=receipt.reason,
+        )
+        _notify_player(receipt)
     return receipt
 
 
@@ -108,10 +135,7 @@ def check_may_receive(receipt: Receipt) -> None:
         purchases.check(player.pk, receipt.chips)
 
 
-def _report(receipt: Receipt, actor: Actor) -> None:
-    action, notice = WORDS[receipt.kind]
-    if receipt.kind == Kind.OVER_SHORT and receipt.reverses_id:
-        action = "Undid a drawer's over or short"
+def _log_values(receipt: Receipt) -> dict[str, object]:
     facts = {
         "chips": receipt.chips,
         "money": receipt.money,
@@ -122,16 +146,11 @@ def _report(receipt: Receipt, actor: Actor) -> None:
         "corrects_hand": receipt.corrects_hand,
         "api_key": receipt.api_key_id,
     }
-    if action:
-        log.record(
-            actor=actor,
-            action=action,
-            target=receipt,
-            player_id=receipt.player_id,
-            after={name: value for name, value in facts.items() if value},
-            why=receipt.reason,
-        )
-    if notice and receipt.player_id:
+    return {name: value for name, value in facts.items() if value}
+
+
+def _notify_player(receipt: Receipt) -> None:
+    if receipt.player_id and (notice := NOTICES.get(receipt.kind)):
         chips = in_words(abs(receipt.chips))
         text = notice.format(chips=chips, moved=f"put {chips} into" if receipt.chips > 0 else f"took {chips} from")
         outbox.notify(receipt.player_id, text, receipt.get_absolute_url(), key=f"receipt:{receipt.number}")

@@ -20,7 +20,7 @@ def sell_chips(
     player: Player,
     amount: int,
     key: str,
-    cashier: Actor,
+    actor: Actor,
     tender: str = Tender.OTHER,
     reference: str = "",
     shown: Terms | None = None,
@@ -28,7 +28,7 @@ def sell_chips(
     check_amount(amount)
     draft = Receipt(kind=Entry.Kind.SALE, player=player, chips=amount, tender=tender)
     draft.reference = reference
-    return exchange(draft, accounts.wallet(player.pk), key=key, cashier=cashier, shown=shown)
+    return exchange(draft, accounts.wallet(player.pk), key=key, actor=actor, shown=shown)
 
 
 def redeem_chips(
@@ -36,7 +36,7 @@ def redeem_chips(
     player: Player,
     amount: int,
     key: str,
-    cashier: Actor,
+    actor: Actor,
     tender: str = Tender.OTHER,
     reference: str = "",
     shown: Terms | None = None,
@@ -44,12 +44,12 @@ def redeem_chips(
     check_amount(amount)
     draft = Receipt(kind=Entry.Kind.REDEMPTION, player=player, chips=-amount, tender=tender)
     draft.reference = reference
-    return exchange(draft, accounts.wallet(player.pk), key=key, cashier=cashier, shown=shown)
+    return exchange(draft, accounts.wallet(player.pk), key=key, actor=actor, shown=shown)
 
 
-def exchange(draft: Receipt, account: Account, *, key: str, cashier: Actor, shown: Terms | None = None) -> Receipt:
+def exchange(draft: Receipt, account: Account, *, key: str, actor: Actor, shown: Terms | None = None) -> Receipt:
     """Chips for money, either way. A person does it at their open shift."""
-    require_cashier(cashier, Can.SELL_AND_REDEEM, draft.player_id)
+    require_cashier(actor, Can.SELL_AND_REDEEM, draft.player_id)
     check_tender(draft.tender)
     draft.reference = typed(draft.reference)
     with receipts.cage_lock():
@@ -57,9 +57,9 @@ def exchange(draft: Receipt, account: Account, *, key: str, cashier: Actor, show
             return receipt
         room = Room.current()
         require_unchanged(shown, terms(room), f"A chip is now worth {room.chip_value:,} {room.currency}.")
-        draft.shift = shifts.working(cashier.pk) if isinstance(cashier, Player) else None
+        draft.shift = shifts.working(actor.pk) if isinstance(actor, Player) else None
         receipt = receipts.issue(
-            draft, key=key, legs=receipts.between(account, accounts.cage(), draft.chips), actor=cashier
+            draft, key=key, legs=receipts.between(account, accounts.cage(), draft.chips), actor=actor
         )
         shifts.check_paid_from_drawer(receipt)
         return receipt

@@ -5,6 +5,7 @@ from decimal import Decimal
 from django.db.models import Sum
 
 from casino.auditlog import log
+from casino.auditlog.actions import Action
 from casino.clock import room_time
 from casino.core.errors import Refused
 from casino.ledger import accounts
@@ -22,37 +23,37 @@ from .models import Approval, Fill, Receipt, Shift, Tender
 from .money import ZERO, check_cash
 
 COUNTERS = (Can.SELL_AND_REDEEM, Can.APPROVE)  # either lets a person count a drawer
-ACTIONS: dict[str, str] = {
-    Fill.Kind.FILL: "Added cash to a drawer",
-    Fill.Kind.RETURN: "Returned cash to the safe",
-    Fill.Kind.FLOAT: "Corrected a float",
+ACTIONS: dict[str, Action] = {
+    Fill.Kind.FILL: Action.SHIFT_CASH_ADDED,
+    Fill.Kind.RETURN: Action.SHIFT_CASH_RETURNED,
+    Fill.Kind.FLOAT: Action.SHIFT_FLOAT_CORRECTED,
 }
 
 
-def open_shift(*, cashier: Player, opening_float: Decimal, key: str) -> Shift:
-    require(cashier, Can.SELL_AND_REDEEM)
+def open_shift(*, actor: Player, opening_float: Decimal, key: str) -> Shift:
+    require(actor, Can.SELL_AND_REDEEM)
     check_cash(opening_float)
     with receipts.cage_lock():
         if shift := Shift.objects.filter(key=key).first():
-            if (shift.cashier_id, shift.opening_float) != (cashier.pk, opening_float):
+            if (shift.cashier_id, shift.opening_float) != (actor.pk, opening_float):
                 raise Refused("That request has already opened a shift with a different float.")
             return shift
-        if selectors.open_shift_of(cashier.pk):
+        if selectors.open_shift_of(actor.pk):
             raise Refused("You already have an open shift.")
-        shift = Shift.objects.create(key=key, cashier=cashier, opening_float=opening_float)
-        log.record(actor=cashier, action="Opened a shift", target=shift, after={"float": opening_float})
+        shift = Shift.objects.create(key=key, cashier=actor, opening_float=opening_float)
+        log.record(actor=actor, action=Action.SHIFT_OPENED, target=shift, after={"float": opening_float})
         return shift
 
 
-def fill(*, cashier: Player, amount: Decimal, key: str) -> None:
-    require(cashier, Can.SELL_AND_REDEEM)
+def fill(*, actor: Player, amount: Decimal, key: str) -> None:
+    require(actor, Can.SELL_AND_REDEEM)
     check_cash(amount)
     if not amount:
         raise Refused("Type the amount of cash that you are adding.")
     with receipts.cage_lock():
-        draft = Fill(key=key, shift=working(cashier.pk), amount=amount)
+        draft = Fill(key=key, shift=working(actor.pk), amount=amount)
         if not earlier_fill(draft):
-            post_fill(draft, actor=cashier)
+            post_fill(draft, actor=actor)
 
 
 def earlier_fill(draft: Fill) -> Fill | None:
@@ -75,15 +76,15 @@ def post_fill(fill: Fill, *, actor: Actor, why: str = "", approval: Approval | N
     return fill
 
 
-def count(*, shift_id: int, counter: Player, amount: Decimal, round: int = 1) -> Shift:
+def count(*, shift_id: int, actor: Player, amount: Decimal, round: int = 1) -> Shift:
     """The first count stops the shift's trade. `round` is the shift's, so that a stale form is not a recount."""
-    require(counter, next(filter(counter.can, COUNTERS), COUNTERS[0]))
+    require(actor, next(filter(actor.can, COUNTERS), COUNTERS[0]))
     check_cash(amount)
     with receipts.cage_lock():
         shift, room = Shift.objects.get(pk=shift_id), Room.current()
         counts = shift.counts.filter(round=round)
         is_current = shift.status != Shift.Status.CLOSED and round == shift.round
-        if own := counts.filter(counter=counter).first():
+        if own := counts.filter(counter=actor).first():
             if own.amount != amount:
                 raise Refused("You have already counted this drawer, and a count cannot be changed.")
             if room.two_person or not is_current:
@@ -91,19 +92,19 @@ def count(*, shift_id: int, counter: Player, amount: Decimal, round: int = 1) ->
         elif not is_current:
             raise Refused("Others have counted this drawer in the meantime.")
         else:
-            shift.counts.create(round=round, counter=counter, amount=amount)
-            log.record(actor=counter, action="Counted a drawer", target=shift)  # no amount: the count is blind
+            shift.counts.create(round=round, counter=actor, amount=amount)
+            log.record(actor=actor, action=Action.SHIFT_COUNTED, target=shift)  # no amount: the count is blind
         if waiting := selectors.waiting_on(shift).first():
             raise Refused(f"{waiting} would change this drawer. Have it approved, declined or withdrawn, then count.")
         amounts = list(counts.values_list("amount", flat=True))
         if len(set(amounts)) > 1:
             shift.round += 1
-            _call_counters(shift, counter, f"The counts of shift {shift.pk} differ. Its drawer needs counting again.")
+            _call_counters(shift, actor, f"The counts of shift {shift.pk} differ. Its drawer needs counting again.")
         elif room.two_person and len(amounts) < 2:
             shift.status = Shift.Status.COUNTING
-            _call_counters(shift, counter, f"The drawer of shift {shift.pk} needs a second count.")
+            _call_counters(shift, actor, f"The drawer of shift {shift.pk} needs a second count.")
         else:
-            _close(shift, counter, amount, room)
+            _close(shift, actor, amount, room)
         shift.save()
         return shift
 
@@ -159,19 +160,19 @@ def _change(shift: Shift, kind: str, amount: Decimal) -> Decimal:
     return -amount if kind == Fill.Kind.RETURN else amount
 
 
-def _call_counters(shift: Shift, counter: Player, text: str) -> None:
+def _call_counters(shift: Shift, actor: Player, text: str) -> None:
     key = f"count:{shift.pk}:{shift.round}:{shift.counts.count()}"
-    others = staff_who(*COUNTERS, besides=[counter.pk])
+    others = staff_who(*COUNTERS, besides=[actor.pk])
     outbox.notify_all(others, text, shift.get_absolute_url(), key=key, mail=False)
 
 
-def _close(shift: Shift, counter: Player, counted: Decimal, room: Room) -> None:
+def _close(shift: Shift, actor: Player, counted: Decimal, room: Room) -> None:
     shift.status, shift.closed_at, shift.two_person = Shift.Status.CLOSED, room_time.now(), room.two_person
     shift.expected, shift.counted = expected_cash(shift), counted
     facts = {"expected": shift.expected, "counted": counted}
-    log.record(actor=counter, action="Closed a shift", target=shift, after=facts)
+    log.record(actor=actor, action=Action.SHIFT_CLOSED, target=shift, after=facts)
     if over := shift.over_short:
         chips = int(over / room.chip_value)
         legs = receipts.between(accounts.house(Account.Kind.OVER_SHORT), accounts.cage(), chips)
         draft = Receipt(kind=Entry.Kind.OVER_SHORT, chips=chips, money=over, shift=shift)
-        receipts.issue(draft, key=f"shift:{shift.pk}", legs=legs, actor=counter)
+        receipts.issue(draft, key=f"shift:{shift.pk}", legs=legs, actor=actor)

@@ -9,6 +9,7 @@ from django.db.models import Sum
 from casino.clock import room_time
 from casino.core.db import sql
 from casino.core.errors import FailedCheck, Refused
+from casino.players.actors import Actor
 
 from . import limits
 from .models import Account, Entry, HeldChips, Line
@@ -29,17 +30,15 @@ def check_amount(amount: int) -> None:
 
 @transaction.atomic
 def transfer(
-    *, key: str, kind: Entry.Kind, source: Account, target: Account, amount: int, actor_id: int | None, memo: str = ""
+    *, key: str, kind: Entry.Kind, source: Account, target: Account, amount: int, actor: Actor, memo: str = ""
 ) -> bool:
     """Returns False if it was posted before."""
     check_amount(amount)
     legs = [Leg(source.pk, -amount), Leg(target.pk, amount)]
-    return post(key=key, kind=kind, legs=legs, actor_id=actor_id, memo=memo) is not None
+    return post(key=key, kind=kind, legs=legs, actor=actor, memo=memo) is not None
 
 
-def post(
-    *, key: str, kind: Entry.Kind, legs: Sequence[Leg], actor_id: int | None, memo: str = ""
-) -> dict[int, int] | None:
+def post(*, key: str, kind: Entry.Kind, legs: Sequence[Leg], actor: Actor, memo: str = "") -> dict[int, int] | None:
     """Posts an entry in the caller's transaction. Returns the new balances, or None if it was posted before."""
     if not connection.in_atomic_block:
         raise transaction.TransactionManagementError("An entry must be posted in a transaction.")
@@ -61,7 +60,7 @@ def post(
         lines.append((key, account_id, str(purpose), amount, before + amount))
     sql.insert("ledger_line (entry_key, account_id, purpose, amount, balance)", lines)
     now = connection.ops.adapt_datetimefield_value(room_time.now())
-    sql.insert("ledger_entry (key, kind, actor_id, memo, posted_at)", [(key, str(kind), actor_id, memo, now)])
+    sql.insert("ledger_entry (key, kind, actor_id, memo, posted_at)", [(key, str(kind), actor.person_id, memo, now)])
     return balances
 
 

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.forms import model_to_dict
 
 from casino.auditlog import log
+from casino.auditlog.actions import Action
 from casino.clock import room_time
 from casino.core.errors import NotAllowed, Refused
 from casino.notifications.outbox import notify
@@ -22,14 +23,14 @@ from . import email_confirmation, exclusions, links
 PENDING, ACTIVE = Player.Status.PENDING, Player.Status.ACTIVE
 SUSPENDED, BARRED = Player.Status.SUSPENDED, Player.Status.BARRED
 
-# Each change of status that there is, as the log words it.
-CHANGES: dict[tuple[str, str], str] = {
-    (PENDING, ACTIVE): "Approved a player",
-    (ACTIVE, SUSPENDED): "Suspended a player",
-    (ACTIVE, BARRED): "Barred a player",
-    (SUSPENDED, BARRED): "Barred a player",
-    (SUSPENDED, ACTIVE): "Reinstated a player",
-    (BARRED, ACTIVE): "Reinstated a player",
+# Each change of status that there is, with its action in the log.
+CHANGES: dict[tuple[str, str], Action] = {
+    (PENDING, ACTIVE): Action.PLAYER_APPROVED,
+    (ACTIVE, SUSPENDED): Action.PLAYER_SUSPENDED,
+    (ACTIVE, BARRED): Action.PLAYER_BARRED,
+    (SUSPENDED, BARRED): Action.PLAYER_BARRED,
+    (SUSPENDED, ACTIVE): Action.PLAYER_REINSTATED,
+    (BARRED, ACTIVE): Action.PLAYER_REINSTATED,
 }
 
 
@@ -81,7 +82,9 @@ def set_role(*, player_id: int, role: str, why: str = "", actor: Actor) -> None:
     if role and not player.is_active:
         raise Refused(f"{player} is {player.get_status_display().lower()}, and cannot be given a role.")
     _keep_a_manager(player)
-    _change(player, "Granted a role" if role else "Removed a role", actor, why, role=role and Role(role))
+    _change(
+        player, Action.PLAYER_ROLE_GRANTED if role else Action.PLAYER_ROLE_REMOVED, actor, why, role=role and Role(role)
+    )
     links.end_all(player)
 
 
@@ -97,7 +100,9 @@ def set_id_checked(*, player_id: int, checked: bool, name: str, actor: Player) -
     if checked != bool(player.id_checked_at):
         player.id_checked_at = room_time.now() if checked else None
         player.save(update_fields=["id_checked_at"])
-        log.record(actor=actor, action="Checked an ID" if checked else "Withdrew an ID check", target=player)
+        log.record(
+            actor=actor, action=Action.PLAYER_ID_CHECKED if checked else Action.PLAYER_ID_CHECK_WITHDRAWN, target=player
+        )
 
 
 def open_details(*, player: Player, actor: Player) -> list[str]:
@@ -125,10 +130,10 @@ def set_details(*, player_id: int, actor: Player, **details: str) -> None:
                 else "Only the floor or a manager can change an email address."
             )
         if changed:
-            _change(player, "Changed a player's details", actor, **details)
+            _change(player, Action.PLAYER_DETAILS_CHANGED, actor, **details)
     if "name" in changed and player.id_checked_at:
         row.update(id_checked_at=None)
-        log.record(actor=actor, action="Ended an ID check by changing the name", target=player)
+        log.record(actor=actor, action=Action.PLAYER_ID_CHECK_LAPSED, target=player)
     if "email" in changed:
         row.update(email_confirmed=False)
         links.end_for_address(player)
@@ -142,7 +147,7 @@ def add_note(*, player_id: int, text: str, key: str, actor: Player) -> None:
     require(actor, Can.CHECK_PLAYERS)
     player = locked(player_id)
     if Note.objects.get_or_create(key=key, defaults={"player": player, "author": actor, "text": text})[1]:
-        log.record(actor=actor, action="Wrote a note", target=player)
+        log.record(actor=actor, action=Action.PLAYER_NOTE_ADDED, target=player)
 
 
 @transaction.atomic
@@ -154,11 +159,11 @@ def reset_second_factor(*, player_id: int, actor: Actor) -> None:
         raise Refused("Change your own two-factor sign-in under Account.")
     if not Authenticator.objects.filter(user=player).delete()[0]:
         raise Refused(f"{player} does not use two-factor sign-in.")
-    log.record(actor=actor, action="Reset two-factor sign-in", target=player)
+    log.record(actor=actor, action=Action.PLAYER_TWO_FACTOR_RESET, target=player)
     sessions.end_all(player.pk)
 
 
-def _change(player: Player, action: str, actor: Actor, why: str = "", **values: Any) -> None:
+def _change(player: Player, action: Action, actor: Actor, why: str = "", **values: Any) -> None:
     before = model_to_dict(player, list(values))
     Player.objects.filter(pk=player.pk).update(**values)
     log.record(actor=actor, action=action, target=player, before=before, after=values, why=why)

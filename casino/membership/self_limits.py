@@ -6,6 +6,7 @@ from math import inf
 from django.db import transaction
 
 from casino.auditlog import log
+from casino.auditlog.actions import Action
 from casino.clock import room_time
 from casino.core.errors import Refused
 from casino.players.models import Limit
@@ -34,7 +35,7 @@ def set_limit(*, player_id: int, days: int, chips: int | None) -> None:
     else:
         limit.chips, limit.looser_chips, limit.looser_at = chips, None, None
     limit.save()
-    log.record(actor=player, action="Set their own limit", target=player, before={period: current}, after=after)
+    log.record(actor=player, action=Action.PLAYER_LIMIT_SET, target=player, before={period: current}, after=after)
 
 
 @transaction.atomic
@@ -42,7 +43,11 @@ def step_away(*, player_id: int, days: int) -> None:
     """Starts a break or a self-exclusion, by its length. It never shortens one."""
     if days not in BREAKS | EXCLUSIONS:
         raise Refused("Choose one of the lengths offered.")
-    field, action = ("break_until", "Took a break") if days in BREAKS else ("excluded_until", "Excluded themselves")
+    field, action = (
+        ("break_until", Action.PLAYER_BREAK_STARTED)
+        if days in BREAKS
+        else ("excluded_until", Action.PLAYER_SELF_EXCLUDED)
+    )
     player, until = locked(player_id), room_time.now() + timedelta(days=days)
     if (earlier := getattr(player, field)) and earlier > until - timedelta(minutes=1):
         return

@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils.crypto import salted_hmac
 
 from casino.auditlog import log
+from casino.auditlog.actions import Action
 from casino.clock import room_time
 from casino.core.errors import NotAllowed, Refused
 from casino.notifications.outbox import notify_all
@@ -45,7 +46,7 @@ def set_up_room(*, name: str, username: str, password: str, time_zone: str = "UT
         if not needs_setup():
             raise Refused("This room already has a manager.")
         _save(manager)
-        log.record(actor=manager, action="Set up the room", target=manager, after={"role": manager.role})
+        log.record(actor=manager, action=Action.PLAYER_MADE_FIRST_MANAGER, target=manager, after={"role": manager.role})
     return manager
 
 
@@ -75,7 +76,7 @@ def enrol(*, username: str, actor: Actor, **details: str) -> Player:
     player = Player(username=username, **details)
     player.set_unusable_password()
     _save(player)
-    log.record(actor=actor, action="Created a player", target=player, after={"api_key": actor.api_key_id})
+    log.record(actor=actor, action=Action.PLAYER_CREATED, target=player, after={"api_key": actor.api_key_id})
     return player
 
 
@@ -87,7 +88,7 @@ def invite(*, note: str, key: str, actor: Player) -> Invitation:
     details = {"note": note, "created_by": actor, "expires_at": room_time.now() + INVITATION_LIFE}
     invitation, new = Invitation.objects.get_or_create(token=token, defaults=details)
     if new:
-        log.record(actor=actor, action="Made an invitation", target=invitation)
+        log.record(actor=actor, action=Action.INVITATION_CREATED, target=invitation)
     return invitation
 
 
@@ -96,7 +97,7 @@ def revoke_invitation(*, invitation_id: int, actor: Player) -> None:
     require(actor, Can.MANAGE_PLAYERS)
     if not Invitation.objects.usable().filter(pk=invitation_id).update(revoked_at=room_time.now()):
         raise Refused("That invitation has already been used, expired or been revoked.")
-    log.record(actor=actor, action="Revoked an invitation", target=Invitation(pk=invitation_id))
+    log.record(actor=actor, action=Action.INVITATION_REVOKED, target=Invitation(pk=invitation_id))
 
 
 def may_reset_password(*, player: Player, actor: Player) -> bool:
@@ -107,7 +108,7 @@ def password_reset_path(*, player: Player, actor: Player) -> str:
     """It lapses when the password changes or the player signs in, and so works once."""
     if not may_reset_password(player=player, actor=actor):
         raise NotAllowed("Only a manager can reset a staff password, and nobody that of an account that is not active.")
-    log.record(actor=actor, action="Made a password reset link", target=player)
+    log.record(actor=actor, action=Action.PLAYER_RESET_LINK_CREATED, target=player)
     return links.path(LinkKind.RESET, player, actor)
 
 

@@ -7,6 +7,7 @@ from allauth.mfa.totp import views as totp
 from django.http import HttpResponse
 
 from casino.auditlog import log
+from casino.auditlog.actions import Action
 from casino.core import encryption
 from casino.players import sessions
 from casino.players.models import Player
@@ -37,17 +38,14 @@ class ActivateView(totp.ActivateTOTPView):  # type: ignore[misc]
         """Other devices signed in with the password alone, and must not gain by this."""
         response: HttpResponse = super().form_valid(form)
         sessions.end_all(self.request.user.pk, but=self.request.session)
-        _record(self.request.user, "Set up two-factor sign-in")
+        if (player := self.request.user).is_staff:
+            log.record(actor=player, action=Action.PLAYER_TWO_FACTOR_ENABLED, target=player)
         return response
 
 
 class DeactivateView(totp.DeactivateTOTPView):  # type: ignore[misc]
     def form_valid(self, form: Any) -> HttpResponse:
         response: HttpResponse = super().form_valid(form)
-        _record(self.request.user, "Turned off two-factor sign-in")
+        if (player := self.request.user).is_staff:
+            log.record(actor=player, action=Action.PLAYER_TWO_FACTOR_DISABLED, target=player)
         return response
-
-
-def _record(player: Player, action: str) -> None:
-    if player.is_staff:
-        log.record(actor=player, action=action, target=player)

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import Model, Q
 
 from casino.auditlog import log
+from casino.auditlog.actions import Action
 from casino.cashier.models import Approval
 from casino.cashier.receipts import in_words
 from casino.core.errors import Refused
@@ -73,7 +74,7 @@ def close_account(*, player_id: int, why: str = "", actor: Player) -> None:
     list(player.accounts.select_for_update(no_key=True).order_by("pk"))  # no chip moves until this commits
     if problems := list(obstacles(player)):
         raise Refused(" ".join(problems))
-    action = "Declined a sign-up" if declined else "Closed an account"
+    action = Action.PLAYER_DECLINED if declined else Action.PLAYER_CLOSED
     before, after = {"status": player.status}, {"status": Player.Status.CLOSED}
     log.record(actor=actor, action=action, target=player, before=before, after=after, why=why)
     exclusions.remember(player)

@@ -21,11 +21,11 @@ class Actor(Protocol):
 class Authorized:
     """An actor whose right to act was checked before: an API key's scope, or the role behind a waiting request."""
 
-    person_id: int | None
-    api_key_id: int | None
+    person_id: int | None = None
+    api_key_id: int | None = None
 
     def can(self, capability: Any) -> bool:
         return True
 
 
-SYSTEM = Authorized(person_id=None, api_key_id=None)  # the room's clock and its command line
+SYSTEM = Authorized()  # the room's clock and its command line

@@ -35,10 +35,11 @@ class PlayerManager(BaseUserManager["Player"]):
     def create_superuser(self, username: str, email: str = "", password: str | None = None) -> "Player":
         """For the `createsuperuser` command."""
         from casino.auditlog import log  # as in Player.zone
+        from casino.auditlog.actions import Action
 
         with transaction.atomic():
             manager = self.create_user(username, email, password, role=Role.MANAGER)
-            log.record(actor=SYSTEM, action="Granted a role", target=manager, after={"role": manager.role})
+            log.record(actor=SYSTEM, action=Action.PLAYER_ROLE_GRANTED, target=manager, after={"role": manager.role})
         return manager
 
     def without_password(self) -> "models.QuerySet[Player]":

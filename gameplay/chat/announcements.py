@@ -6,6 +6,7 @@ from typing import Any
 from django.db import transaction
 
 from casino.auditlog import log
+from casino.auditlog.actions import Action
 from casino.clock import room_time
 from casino.core.errors import Refused
 from casino.players.access import require
@@ -26,7 +27,7 @@ def announce(*, text: str, key: str, actor: Player, minutes: int, table_id: int 
     if table_id and not table:
         raise Refused("There is no such table.")
     if line := post(text=text, key=f"floor:{key}", minutes=minutes, table_id=table_id):
-        action = "Announced to a table" if table else "Announced to the room"
+        action = Action.TABLE_ANNOUNCED if table else Action.ROOM_ANNOUNCED
         log.record(actor=actor, action=action, target=table, after={"until": line.shown_until}, why=line.text)
 
 
@@ -36,7 +37,7 @@ def take_down(*, line_id: int, actor: Player, why: str = "") -> None:
     if line := Line.objects.select_for_update().filter(pk=line_id, shown_until__gt=room_time.now()).first():
         end(line)
         change: dict[str, Any] = {"before": {"shown": True}, "after": {"shown": False}}
-        log.record(actor=actor, action="Took down an announcement", why=f"{why} “{line.text}”".strip(), **change)
+        log.record(actor=actor, action=Action.ROOM_ANNOUNCEMENT_REMOVED, why=f"{why} “{line.text}”".strip(), **change)
 
 
 def post(*, text: str, key: str, minutes: int, table_id: int | None = None) -> Line | None:

@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.db import transaction
 
 from casino.auditlog import log
+from casino.auditlog.actions import Action
 from casino.clock import room_time
 from casino.core.errors import Refused
 from casino.membership.administration import locked
@@ -62,7 +63,7 @@ def set_floor_mute(*, player_id: int, muted: bool, actor: Player, why: str = "")
         Gag.objects.create(player=player)
     else:
         gags.delete()
-    action = "Muted a player" if muted else "Unmuted a player"
+    action = Action.PLAYER_MUTED if muted else Action.PLAYER_UNMUTED
     change = {"before": {"muted": not muted}, "after": {"muted": muted}}
     entry = log.record(actor=actor, action=action, target=player, player_id=player_id, why=why, **change)
     text = "The floor has muted you in table chat." if muted else "You can use table chat again."

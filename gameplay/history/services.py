@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from django.db import transaction
 
 from casino.auditlog import log
+from casino.auditlog.actions import Action
 from casino.clock import room_time
 from casino.core.errors import Refused
 from casino.notifications import outbox
@@ -71,7 +72,8 @@ def look_into(*, actor: Player, dispute: Dispute) -> Opened:
     if dispute.ruled_at:
         raise Refused("This dispute has been ruled on, so its hand is closed again.")
     past = _finished(dispute.table_id, dispute.number)
-    _log("Looked at a disputed hand", actor, dispute)
+    hand = {"table": dispute.table_id, "hand": dispute.number}
+    log.record(actor=actor, action=Action.DISPUTE_VIEWED, target=dispute, player_id=dispute.player_id, after=hand)
     return Opened(past.open_replay(), fault_in(past))
 
 
@@ -80,7 +82,7 @@ def open_deck(*, actor: Player, table_id: int, number: int) -> Opened:
     past = _finished(table_id, number)
     _refuse(why_not_impartial(actor, list(past.player_ids.values())))
     log.record(
-        actor=actor, action="Opened a hand's deck", target=past.played, after={"table": table_id, "hand": number}
+        actor=actor, action=Action.HAND_DECK_OPENED, target=past.played, after={"table": table_id, "hand": number}
     )
     return Opened(past.open_replay(), fault_in(past), lay_out(past))
 
@@ -97,7 +99,15 @@ def rule(*, actor: Player, dispute: Dispute, verdict: str, ruling: str) -> None:
             if same.filter(verdict=verdict, ruling=ruling, ruled_by=actor).exists():
                 return
             raise Refused("This dispute has already been ruled on.")
-        _log("Ruled on a dispute", actor, dispute, why=ruling, verdict=verdict)
+        after = {"table": dispute.table_id, "hand": dispute.number, "verdict": verdict}
+        log.record(
+            actor=actor,
+            action=Action.DISPUTE_RULED,
+            target=dispute,
+            player_id=dispute.player_id,
+            after=after,
+            why=ruling,
+        )
         text = f"Your dispute of hand {dispute.number:,} at {dispute.table.name} was {verdict}: {ruling}"
         outbox.notify(dispute.player_id, text, dispute.hand_url, key=f"dispute:{dispute.pk}")
 
@@ -119,8 +129,3 @@ def _finished(table_id: int, number: int) -> Past:
 def _refuse(reason: str) -> None:
     if reason:
         raise Refused(reason)
-
-
-def _log(action: str, actor: Player, dispute: Dispute, why: str = "", **more: str) -> None:
-    after = {"table": dispute.table_id, "hand": dispute.number, **more}
-    log.record(actor=actor, action=action, target=dispute, player_id=dispute.player_id, after=after, why=why)

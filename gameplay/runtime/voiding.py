@@ -5,6 +5,7 @@ from django.db.models import Max
 from msgspec.structs import replace
 
 from casino.auditlog import log
+from casino.auditlog.actions import Action
 from casino.core.errors import Refused
 from casino.notifications.outbox import notify_all
 from casino.players.access import require
@@ -15,7 +16,6 @@ from casino.room.privacy import mention
 from gameplay.chat.announcements import post
 from gameplay.dealer.state import TableState, encode
 from tables.models import Table
-from tables.seats.settlement import VOIDED
 from tables.services import lock_for_change, thaw_table
 
 from . import store
@@ -51,7 +51,7 @@ def void_hand(*, table_id: int, number: int, actor: Actor, why: str = "") -> Non
         returned = ", ".join(f"{chips:,} to {mention(player_id)}" for player_id, chips in put_in.items())
         before = {"hand": number, "pot": sum(put_in.values()), "status": table.status}
         after = {"pot": 0, "returned": returned or "every chip"}
-        log.record(actor=actor, action=VOIDED, target=table, before=before, after=after, why=why)
+        log.record(actor=actor, action=Action.TABLE_HAND_VOIDED, target=table, before=before, after=after, why=why)
 
 
 def void_if_deciding(*, table: Table, player_id: int, actor: Actor, why: str) -> None:

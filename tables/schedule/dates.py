@@ -3,6 +3,7 @@
 from datetime import date, time
 
 from casino.auditlog import log
+from casino.auditlog.actions import Action
 from casino.clock import room_time
 from casino.core.errors import Refused
 from casino.players.access import require
@@ -20,7 +21,7 @@ def skip(*, game_id: int, actor: Actor) -> None:
             return
         _require_planned(game)
         games.call_off(game, Game.Status.SKIPPED, "The room has cancelled this date.", actor)
-        log.record(actor=actor, action="Skipped a scheduled date", target=game)
+        log.record(actor=actor, action=Action.GAME_SKIPPED, target=game)
 
 
 def restore(*, game_id: int, actor: Actor) -> None:
@@ -31,7 +32,7 @@ def restore(*, game_id: int, actor: Actor) -> None:
         if game.status != Game.Status.SKIPPED or game.starts_at <= room_time.now():
             raise Refused("Only a skipped date that is still to come can be restored.")
         games.bring_back(game)
-        log.record(actor=actor, action="Restored a scheduled date", target=game)
+        log.record(actor=actor, action=Action.GAME_RESTORED, target=game)
 
 
 def move(*, game_id: int, day: date, starts: time, actor: Actor) -> None:
@@ -48,7 +49,7 @@ def move(*, game_id: int, day: date, starts: time, actor: Actor) -> None:
         games.retime(game, starts_at, game.closes_at and game.closes_at + (starts_at - was), actor)
         log.record(
             actor=actor,
-            action="Moved a scheduled date",
+            action=Action.GAME_MOVED,
             target=game,
             before={"starts_at": was},
             after={"starts_at": starts_at},

@@ -11,6 +11,7 @@ from django.forms import model_to_dict
 from django.template.defaultfilters import pluralize
 
 from casino.auditlog import log
+from casino.auditlog.actions import Action
 from casino.clock import room_time
 from casino.core.errors import Refused
 from casino.players.access import require
@@ -44,7 +45,7 @@ def publish(*, kind: str, setup: dict[str, Any], key: UUID, actor: Actor, **when
         plan(series, room_time.now())
         if not series.games.exists():
             raise ValidationError({"last_date": "None of those weekdays is still to come between these dates."})
-        log.record(actor=actor, action="Published a series", target=series, after=_terms(series))
+        log.record(actor=actor, action=Action.SERIES_PUBLISHED, target=series, after=_terms(series))
     return series
 
 
@@ -73,7 +74,7 @@ def change(*, series_id: int, setup: dict[str, Any], actor: Actor, consent: bool
             _bring_up_to_date(game, actor, changed)
     plan(series, room_time.now())
     if before != (after := _terms(series)):
-        log.record(actor=actor, action="Changed a series", target=series, before=before, after=after)
+        log.record(actor=actor, action=Action.SERIES_CHANGED, target=series, before=before, after=after)
 
 
 @transaction.atomic
@@ -87,7 +88,7 @@ def end(*, series_id: int, actor: Actor) -> None:
         _drop(game, "The room has taken it off the schedule.", actor)
     series.ended, series.due_at = True, None
     series.save()
-    log.record(actor=actor, action="Ended a series", target=series)
+    log.record(actor=actor, action=Action.SERIES_ENDED, target=series)
 
 
 def locked(series_id: int) -> Series:

@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.forms import model_to_dict
 
 from casino.auditlog import log
+from casino.auditlog.actions import Action
 from casino.core.errors import Refused
 from casino.players.access import require
 from casino.players.actors import SYSTEM, Actor
@@ -81,5 +82,5 @@ def delete_structure(*, actor: Actor, structure_id: int) -> None:
     if user := tournament or Series.objects.filter(setup__structure_id=structure_id).last():
         raise Refused(f"{structure} cannot be deleted, because {user} uses it.")
     before = model_to_dict(structure)
-    log.record(actor=actor, action="Deleted an ante structure", target=structure, before=before)
+    log.record(actor=actor, action=Action.STRUCTURE_DELETED, target=structure, before=before)
     structure.delete()

@@ -11,6 +11,7 @@ from casino.core.shown_terms import Terms, require_unchanged
 from casino.ledger import accounts, limits
 from casino.ledger.models import Entry
 from casino.ledger.services import transfer
+from casino.players.actors import Authorized
 from tables.models import Sitting, Table
 from tables.services import lock_for_change, require_cash, require_open, require_undrained
 from tables.waitlist import line
@@ -147,7 +148,7 @@ def _bring_chips(sitting: Sitting, table: Table, amount: int, kind: Entry.Kind, 
         source=accounts.wallet(sitting.player_id),
         target=sitting.account,
         amount=amount,
-        actor_id=sitting.player_id,
+        actor=Authorized(person_id=sitting.player_id),
         memo=Table.memo_for(table.pk),
     )
 

@@ -9,9 +9,8 @@ from casino.core.errors import FailedCheck
 from casino.ledger import accounts
 from casino.ledger.models import Entry, Line
 from casino.ledger.services import Leg, post
+from casino.players.actors import SYSTEM
 from tables.models import Sitting, Table
-
-VOIDED = "Voided a hand"  # in the staff log, which is the only record of such a hand
 
 
 class Outcome(NamedTuple):
@@ -33,7 +32,7 @@ def settle_hand(*, table_id: int, number: int, outcomes: Sequence[Outcome], rake
     legs += [Leg(each.account_id, play, Line.Purpose.PLAY) for each in outcomes if (play := each.net + each.ante)]
     if rake:
         legs.append(Leg(rake_account_id, rake, Line.Purpose.RAKE))
-    balances = post(key=hand_key(table_id, number), kind=Entry.Kind.HAND, legs=legs, actor_id=None)
+    balances = post(key=hand_key(table_id, number), kind=Entry.Kind.HAND, legs=legs, actor=SYSTEM)
     if balances is None:
         raise FailedCheck(f"Hand {number} is already in the books.")
     if any(balances[each.account_id] != each.stack for each in outcomes):
@@ -75,7 +74,7 @@ def stand_up(*, sitting_ids: Collection[int]) -> None:
         if sitting.stack:
             legs = [Leg(sitting.account.pk, -sitting.stack), Leg(accounts.wallet(sitting.player_id).pk, sitting.stack)]
             memo = Table.memo_for(sitting.table_id)
-            post(key=f"cash-out:{sitting.pk}", kind=Entry.Kind.CASH_OUT, legs=legs, actor_id=None, memo=memo)
+            post(key=f"cash-out:{sitting.pk}", kind=Entry.Kind.CASH_OUT, legs=legs, actor=SYSTEM, memo=memo)
     sittings.update(ended_at=room_time.now())
 
 

@@ -45,7 +45,7 @@ def contest(request, race, monkeypatch):  # noqa: F811
 def test_two_approvals_post_once(contest):
     player = make_player()
     asked = adjust(at_work(), player, 5000)
-    both = [partial(adjustments.approve, approval_id=asked.pk, approver=make_staff("floor")) for _ in range(2)]
+    both = [partial(adjustments.approve, approval_id=asked.pk, actor=make_staff("floor")) for _ in range(2)]
     contest(*both, after=(adjustments, "_decided"), expected=[None, Refused])
     assert accounts.wallet_balance(player.pk) == 5000
 
@@ -80,7 +80,7 @@ def test_a_double_click_gets_one_receipt(contest):
 def test_a_cash_out_is_paid_or_withdrawn_but_not_both(contest):
     player = make_player(chips=100)
     asked, _ = (cash_outs.request(player=player, amount=50, key=key) for key in "ab")
-    pay = partial(cash_outs.pay, cash_out_id=asked.pk, cashier=at_work(), tender="cash")
+    pay = partial(cash_outs.pay, cash_out_id=asked.pk, actor=at_work(), tender="cash")
     withdraw = partial(cash_outs.withdraw, cash_out_id=asked.pk, player=player)
     contest(pay, withdraw, after=(cash_outs, "_ended"), expected=[None, Refused])
 

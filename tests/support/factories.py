@@ -19,7 +19,7 @@ serial = count(1)
 def make_player(name=None, chips=0, **fields):
     player = Player.objects.create_user(name or f"player{next(serial)}", password=PASSWORD, **fields)
     if chips:
-        sell_chips(player=player, amount=chips, key=f"test-{next(serial)}", cashier=SYSTEM)
+        sell_chips(player=player, amount=chips, key=f"test-{next(serial)}", actor=SYSTEM)
     return player
 
 

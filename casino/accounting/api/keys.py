@@ -9,6 +9,7 @@ from uuid import UUID, uuid4
 from django.db import transaction
 
 from casino.auditlog import log
+from casino.auditlog.actions import Action
 from casino.cashier.clerks import typed
 from casino.clock import room_time
 from casino.core.errors import Refused
@@ -57,7 +58,7 @@ def create(
         raise Refused(
             "That key was already made, and is shown only once. If you missed it, revoke it and make another."
         )
-    log.record(actor=actor, action="Made an API key", target=key, after=terms, why=name)
+    log.record(actor=actor, action=Action.API_KEY_CREATED, target=key, after=terms, why=name)
     return key, secret
 
 
@@ -65,7 +66,7 @@ def create(
 def revoke(*, key_id: int, actor: Actor) -> None:
     require(actor, Can.MANAGE_API_KEYS)
     if ApiKey.objects.filter(pk=key_id, revoked_at=None).update(revoked_at=room_time.now()):
-        log.record(actor=actor, action="Revoked an API key", target=ApiKey(pk=key_id))
+        log.record(actor=actor, action=Action.API_KEY_REVOKED, target=ApiKey(pk=key_id))
 
 
 def recognise(secret: str) -> ApiKey:

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from django.db.models import OuterRef, Q, QuerySet, Subquery, Sum
 
 from casino.accounting.models import DayRevenue, TenderTotal
+from casino.auditlog.actions import Action
 from casino.cashier.models import Fill, Receipt, Shift, Tender
 from casino.cashier.money import ZERO
 from casino.cashier.selectors import takings as by_tender
@@ -16,7 +17,6 @@ from casino.room.models import LogEntry, Room
 from gameplay.models import PlayedHand
 from gameplay.phh.record import VARIANTS
 from tables.models import Table
-from tables.seats.settlement import VOIDED
 from tables.tournaments.models import Tournament
 
 from . import balances
@@ -25,7 +25,9 @@ from .subtotals import JournalRange
 LATE = timedelta(days=1)  # how long before a day began something may have happened, and yet fall to that day
 VOID = "void"
 # The kinds of exception that have no entry, each with its action in the staff log.
-LOGGED: dict[str, str] = {VOID: VOIDED} | {kind.value: ACTIONS[kind] for kind in (Fill.Kind.FLOAT, Fill.Kind.RETURN)}
+LOGGED: dict[str, str] = {VOID: Action.TABLE_HAND_VOIDED} | {
+    kind.value: ACTIONS[kind] for kind in (Fill.Kind.FLOAT, Fill.Kind.RETURN)
+}
 LOGGED_LABELS: dict[str, str] = {VOID: "Voided hand"} | {kind.value: kind.label for kind in Fill.Kind if kind in LOGGED}
 
 

@@ -14,6 +14,7 @@ from django.db import transaction
 from django.utils.http import parse_http_date_safe
 
 from casino.auditlog import log
+from casino.auditlog.actions import Action
 from casino.clock import room_time
 from casino.clock.retries import BACKOFF, BATCH, ROUND_SECONDS, Undelivered, deliver_due
 from casino.core.db.locks import one_at_a_time
@@ -123,6 +124,6 @@ def _has_taken_any_since(delivery: Delivery) -> bool:
 def _switch_off(delivery: Delivery, fault: str) -> None:
     webhook, why = delivery.webhook, f"It {fault}."
     if Webhook.objects.filter(pk=webhook.pk, why_off="").update(why_off=why):
-        entry = log.record(actor=SYSTEM, action="Switched a webhook off", target=webhook, why=why)
+        entry = log.record(actor=SYSTEM, action=Action.WEBHOOK_DISABLED, target=webhook, why=why)
         text = f"A webhook {fault}, and is switched off."
         outbox.notify_all(staff_who(Can.MANAGE_API_KEYS), text, webhook.get_absolute_url(), key=f"webhook:{entry.pk}")

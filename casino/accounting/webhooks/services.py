@@ -8,9 +8,10 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from casino.auditlog import log
+from casino.auditlog.actions import Action
 from casino.clock import room_time
 from casino.players.access import require
-from casino.players.actors import SYSTEM, Actor
+from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from casino.players.roles import Can
 from casino.room.models import Event, Room
@@ -28,26 +29,27 @@ def add(*, url: str, kinds: Collection[str], request: UUID, actor: Player) -> We
         details = {"url": url, "kinds": list(kinds), "encrypted_secret": new_secret()}
         webhook, new = Webhook.objects.get_or_create(request=request, defaults=details)
         if new:
-            _log(actor, "Added a webhook", webhook, host=target.host, events=webhook.kinds)
+            facts = {"host": target.host, "events": webhook.kinds}
+            log.record(actor=actor, action=Action.WEBHOOK_ADDED, target=webhook, after=facts)
     return webhook
 
 
 @transaction.atomic
 def switch_off(*, webhook: Webhook, actor: Player) -> None:
     if _row(webhook, actor).filter(why_off="").update(why_off="A manager switched it off."):
-        _log(actor, "Switched a webhook off", webhook)
+        log.record(actor=actor, action=Action.WEBHOOK_DISABLED, target=webhook)
 
 
 @transaction.atomic
 def switch_on(*, webhook: Webhook, actor: Player) -> None:
     if _row(webhook, actor).exclude(why_off="").update(why_off="", rests_until=room_time.now()):
-        _log(actor, "Switched a webhook on", webhook)
+        log.record(actor=actor, action=Action.WEBHOOK_ENABLED, target=webhook)
 
 
 @transaction.atomic
 def change_secret(*, webhook: Webhook, actor: Player) -> None:
     _row(webhook, actor).update(encrypted_secret=new_secret())
-    _log(actor, "Changed a webhook's secret", webhook)
+    log.record(actor=actor, action=Action.WEBHOOK_SECRET_CHANGED, target=webhook)
 
 
 @transaction.atomic
@@ -55,13 +57,13 @@ def replace_lost_secret(*, webhook_id: int) -> None:
     """Its receiver would refuse whatever the new secret signs, so its deliveries wait."""
     why = "Its secret was lost in a restore. Give the new one to the receiver."
     Webhook.objects.filter(pk=webhook_id).update(encrypted_secret=new_secret(), why_off=why)
-    _log(SYSTEM, "Changed a webhook's secret", Webhook(pk=webhook_id))
+    log.record(actor=SYSTEM, action=Action.WEBHOOK_SECRET_CHANGED, target=Webhook(pk=webhook_id))
 
 
 @transaction.atomic
 def remove(*, webhook: Webhook, actor: Player) -> None:
     if row := _row(webhook, actor).select_for_update().first():
-        _log(actor, "Removed a webhook", webhook)
+        log.record(actor=actor, action=Action.WEBHOOK_REMOVED, target=webhook)
         row.delete()
 
 
@@ -80,13 +82,9 @@ def redeliver(*, webhook: Webhook, deliveries: QuerySet[Delivery], actor: Player
     """With the same id and body, and a full round of retries."""
     _row(webhook, actor).update(rests_until=room_time.now())
     if count := deliveries.update(attempts=0, next_attempt_at=room_time.now(), delivered_at=None, last_error=""):
-        _log(actor, "Redelivered to a webhook", webhook, deliveries=count)
+        log.record(actor=actor, action=Action.WEBHOOK_REDELIVERED, target=webhook, after={"deliveries": count})
 
 
 def _row(webhook: Webhook, actor: Player) -> QuerySet[Webhook]:
     require(actor, Can.MANAGE_API_KEYS)
     return Webhook.objects.filter(pk=webhook.pk)
-
-
-def _log(actor: Actor, action: str, webhook: Webhook, **facts: object) -> None:
-    log.record(actor=actor, action=action, target=webhook, after=facts)

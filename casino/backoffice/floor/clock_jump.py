@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import F
 
 from casino.auditlog import log
+from casino.auditlog.actions import Action
 from casino.clock import room_time
 from casino.clock.models import TimeCheck
 from casino.core.errors import Refused
@@ -38,4 +39,4 @@ def accept(*, actor: Actor, number: int, why: str = "") -> None:
     if not TimeCheck.objects.filter(version=number).exclude(settles_at=None).update(settles_at=F("seen_at")):
         raise Refused("The clock has changed since that page was shown, so nothing was done.")
     before, after = {"time": room_time.certain()}, {"time": room_time.system_now()}
-    log.record(actor=actor, action="Accepted a jump of the clock", before=before, after=after, why=why)
+    log.record(actor=actor, action=Action.ROOM_CLOCK_JUMP_ACCEPTED, before=before, after=after, why=why)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from casino.auditlog import log
+from casino.auditlog.actions import Action
 from casino.clock import room_time
 from casino.core.db.locks import one_at_a_time
 from casino.players.access import require
@@ -14,6 +15,7 @@ from tables.services import WAKE
 from tables.tournaments.models import Tournament
 from tables.tournaments.services import managing as tournaments
 
+OPEN, DRAINED = {"drained": False}, {"drained": True}  # for the log
 BANNER = "The room is stopping for maintenance. Hands in progress are played out, and every seat and chip is kept."
 
 
@@ -30,7 +32,7 @@ def drain_room(*, actor: Player, why: str = "") -> None:
             tournaments.pause(actor=actor, tournament_id=pk, why="The room is being drained.")
         _call_dealers()
         announcements.post(text=BANNER, key=f"drain:{drain.since.timestamp()}", minutes=announcements.UNTIL_TAKEN_DOWN)
-        _log(actor, "Drained the room", why, drained=True)
+        log.record(actor=actor, action=Action.ROOM_DRAINED, before=OPEN, after=DRAINED, why=why)
 
 
 def undrain_room(*, actor: Player, why: str = "") -> None:
@@ -46,7 +48,7 @@ def undrain_room(*, actor: Player, why: str = "") -> None:
         _call_dealers(resumed_at=room_time.time())
         for banner in selectors.standing().filter(key__startswith="drain:"):
             announcements.end(banner)
-        _log(actor, "Reopened the room", why, drained=False)
+        log.record(actor=actor, action=Action.ROOM_REOPENED, before=DRAINED, after=OPEN, why=why)
 
 
 def tables_in_play() -> int:
@@ -58,7 +60,3 @@ def _call_dealers(**changes: Any) -> None:
     ours = Table.objects.filter(status__in=Table.DEALING).exclude(kind=Table.Kind.TOURNAMENT)
     locked = list(ours.select_for_update(no_key=True).order_by("pk").values_list("pk", flat=True))
     Table.objects.filter(pk__in=locked).update(**WAKE, **changes)
-
-
-def _log(actor: Player, action: str, why: str, drained: bool) -> None:
-    log.record(actor=actor, action=action, before={"drained": not drained}, after={"drained": drained}, why=why)

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import F, Max, QuerySet, Sum
 
 from casino.auditlog import log
+from casino.auditlog.actions import Action
 from casino.clock import room_time
 from casino.core.db.locks import one_at_a_time
 from casino.core.errors import Refused
@@ -71,7 +72,7 @@ def dismiss(*, flag_id: int, actor: Player, why: str = "") -> None:
     flag.save()
     for player_id in flag.player_ids:  # so that it is in each one's own log
         facts = {"before": {"flag": flag.kind, "evidence": flag.evidence}, "after": {"flag": "dismissed"}}
-        log.record(actor=actor, action="Dismissed a flag", target=flag, player_id=player_id, why=why, **facts)
+        log.record(actor=actor, action=Action.FLAG_DISMISSED, target=flag, player_id=player_id, why=why, **facts)
 
 
 def open_flags() -> QuerySet[Flag]:

@@ -14,6 +14,7 @@ from django.utils import timezone
 from django.utils.dateparse import parse_datetime
 from django.utils.formats import date_format
 
+from casino.auditlog.actions import Action
 from casino.ledger.selectors import with_wallets
 from casino.players.models import Player
 from casino.players.selectors import people
@@ -50,6 +51,7 @@ def log_entries(
     for word in q.split():
         named = Player.objects.filter(username__icontains=word)
         matches = Q(words__contains=Lower(Value(word))) | Q(remark__text__icontains=word)
+        matches |= Q(action__in=[action for action in Action if word.lower() in action.label.lower()])
         matches |= Q(actor__in=named) | Q(player__in=named)
         if namesake := Player.objects.filter(username__iexact=word).first():
             matches |= _involving(namesake.pk)
@@ -62,6 +64,7 @@ def log_entries(
 
 class LogRow(NamedTuple):
     entry: LogEntry
+    label: str
     target: str  # unless that is the player
     changes: list[tuple[str, str, str]]  # each name, with its value before and after
 
@@ -76,7 +79,15 @@ def log_rows(entries: Sequence[LogEntry]) -> list[LogRow]:
             blobs = [field.name for field in model._meta.fields if isinstance(field, BinaryField)]  # live cards
             names |= {(kind, pk): f"{model._meta.verbose_name} {pk}".capitalize() for pk in ids}
             names |= {(kind, str(row.pk)): str(row) for row in model._default_manager.defer(*blobs).filter(pk__in=ids)}
-    return [LogRow(entry, names.get((entry.target_type, entry.target_id), ""), _changes(entry)) for entry in entries]
+    return [
+        LogRow(
+            entry,
+            dict(Action.choices).get(entry.action, entry.action),
+            names.get((entry.target_type, entry.target_id), ""),
+            _changes(entry),
+        )
+        for entry in entries
+    ]
 
 
 def _involving(player_id: int) -> Q:

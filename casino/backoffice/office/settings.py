@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 from django.forms import model_to_dict
 
 from casino.auditlog import log
+from casino.auditlog.actions import Action
 from casino.cashier import receipts
 from casino.ledger.models import Entry
 from casino.players.access import require
@@ -35,7 +36,7 @@ def change_room(*, actor: Actor, **settings: Any) -> Room:
             room.save()
             log.record(
                 actor=actor,
-                action="Changed the room's settings",
+                action=Action.ROOM_SETTINGS_CHANGED,
                 target=room,
                 before=before,
                 after=after,

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from casino.auditlog import log
+from casino.auditlog.actions import Action
 from casino.clock import room_time
 from casino.core.errors import Refused
 from casino.core.spreadsheets import as_text
@@ -36,7 +37,7 @@ def write_links(file: IO[str], *, site: str, actor: Player) -> int:
     """As CSV for a mail merge. Returns how many."""
     require(actor, Can.BAR_PLAYERS)
     players = list(without_password())
-    _log(actor, "Downloaded first-password links", len(players))
+    log.record(actor=actor, action=Action.ROOM_PASSWORD_LINKS_DOWNLOADED, after={"players": len(players)})
     file.write("\ufeff")  # or Excel does not read it as UTF-8
     writer = csv.writer(file)
     writer.writerow(["username", "name", "email", "link"])
@@ -55,7 +56,7 @@ def mail_links(*, actor: Player) -> int:
     if not can_mail():
         raise Refused("Mailing links needs EMAIL_URL to be set.")
     now, ids = room_time.now(), list(without_password().exclude(email="").values_list("pk", flat=True))
-    _log(actor, "Mailed first-password links", len(ids))
+    log.record(actor=actor, action=Action.ROOM_PASSWORD_LINKS_MAILED, after={"players": len(ids)})
     mail = {"kind": KIND, "key": f"welcome:{now.date()}", "maker": actor, "next_attempt_at": now}
     for start in range(0, len(ids), BATCH):
         with transaction.atomic():
@@ -63,7 +64,3 @@ def mail_links(*, actor: Player) -> int:
             mails = [LinkMail(player_id=pk, **mail) for pk in ids[start : start + BATCH]]
             LinkMail.objects.bulk_create(mails, ignore_conflicts=True)
     return len(ids)
-
-
-def _log(actor: Player, action: str, players: int) -> None:
-    log.record(actor=actor, action=action, after={"players": players})

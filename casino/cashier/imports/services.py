@@ -5,6 +5,7 @@ from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError
 
 from casino.auditlog import log
+from casino.auditlog.actions import Action
 from casino.core.errors import Refused
 from casino.core.progress import progress
 from casino.ledger import accounts
@@ -44,7 +45,7 @@ def carry_out(plan: Plan, *, actor: Actor) -> Import | None:
             moved = Import.objects.create(digest=plan.digest, actor_id=actor.person_id, **facts)
             for start in progress(range(0, len(plan.new), BATCH), "Adding players"):
                 _open_accounts(plan.new[start : start + BATCH], f"{moved.pk}:{start}", actor)
-            log.record(actor=actor, action="Imported players", target=moved, after=facts)
+            log.record(actor=actor, action=Action.IMPORT_COMPLETED, target=moved, after=facts)
             return moved
     except IntegrityError as error:
         raise Refused("Nothing was imported: one of the usernames has just been taken. Try again.") from error

@@ -68,7 +68,7 @@ def window(request: PlayerRequest, player_id: int) -> HttpResponse:
     form = form_for(request, forms.CorrectionForm if must_name else job.form)
     if isinstance(form, forms.CorrectionForm):
         form.offer_tables_of(player)
-    if outcome := submitted(form, job.service, player=player, cashier=request.user):
+    if outcome := submitted(form, job.service, player=player, actor=request.user):
         return show(request, outcome)
     context = {
         "jobs": JOBS,
@@ -89,7 +89,7 @@ def cash_out(request: PlayerRequest, cash_out_id: int) -> HttpResponse:
     asked = get_object_or_404(CashOut, pk=cash_out_id)
     paying = form_for(request, forms.PaymentForm, "pay", tender=asked.tender)
     declining = form_for(request, forms.AnswerForm, "decline")
-    which = {"cash_out_id": asked.pk, "cashier": request.user}
+    which = {"cash_out_id": asked.pk, "actor": request.user}
     if receipt := submitted(paying, cash_outs.pay, **which) or submitted(declining, cash_outs.decline, **which):
         return show(request, receipt)
     context = {

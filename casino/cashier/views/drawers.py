@@ -20,7 +20,7 @@ from .records import READERS
 @requires(*READERS)
 def all_shifts(request: PlayerRequest) -> HttpResponse:
     opening = form_for(request, OpeningForm, "open")
-    if submitted(opening, shifts.open_shift, cashier=request.user):
+    if submitted(opening, shifts.open_shift, actor=request.user):
         messages.success(request, "Your shift is open.")
         return go_back(request, "cashier")
     context = {
@@ -35,16 +35,16 @@ def all_shifts(request: PlayerRequest) -> HttpResponse:
 def shift(request: PlayerRequest, shift_id: int) -> HttpResponse:
     shown = get_object_or_404(selectors.shifts(), pk=shift_id)
     counting, filling = form_for(request, CountForm, "count", round=shown.round), form_for(request, FillForm, "fill")
-    if after := submitted(counting, shifts.count, shift_id=shown.pk, counter=request.user):
+    if after := submitted(counting, shifts.count, shift_id=shown.pk, actor=request.user):
         if after.status == Shift.Status.CLOSED:
             messages.success(request, "The shift is closed.")
         return redirect(shown)
-    if submitted(filling, shifts.fill, cashier=request.user):
+    if submitted(filling, shifts.fill, actor=request.user):
         messages.success(request, "The cash is added to your drawer.")
         return redirect(shown)
     returning, correcting = form_for(request, ReturnForm, "return"), form_for(request, FloatForm, "float")
     for form, service in [(returning, drawer_changes.return_cash), (correcting, drawer_changes.correct_float)]:
-        if outcome := submitted(form, service, shift_id=shown.pk, cashier=request.user):
+        if outcome := submitted(form, service, shift_id=shown.pk, actor=request.user):
             return show(request, outcome)
     if counting.is_bound:
         counting.data["round"] = str(shown.round)  # type: ignore[index]

@@ -37,7 +37,7 @@ def receipt(request: PlayerRequest, number: int) -> HttpResponseBase:
 def _staff_receipt(request: PlayerRequest, number: int) -> HttpResponse:
     shown = get_object_or_404(Receipt, number=number)
     form = form_for(request, ReasonForm, "reverse")
-    if outcome := submitted(form, adjustments.reverse, receipt=shown, cashier=request.user):
+    if outcome := submitted(form, adjustments.reverse, receipt=shown, actor=request.user):
         return show(request, outcome)
     context = {
         "receipt": shown,
@@ -64,15 +64,15 @@ def decide(request: PlayerRequest, approval_id: int) -> HttpResponse:
     try:
         match request.POST.get("action"):
             case "approve":
-                posted = adjustments.approve(approval_id=approval.pk, approver=request.user)
+                posted = adjustments.approve(approval_id=approval.pk, actor=request.user)
                 done = f"posted as receipt {posted.number}" if isinstance(posted, Receipt) else "recorded"
                 messages.success(request, f"Approved, and {done}.")
             case "decline":
                 reason = request.POST.get("reason", "")
-                adjustments.decline(approval_id=approval.pk, approver=request.user, reason=reason)
+                adjustments.decline(approval_id=approval.pk, actor=request.user, reason=reason)
                 messages.success(request, "Declined. Nothing has moved.")
             case "withdraw":
-                adjustments.withdraw(approval_id=approval.pk, requester=request.user)
+                adjustments.withdraw(approval_id=approval.pk, actor=request.user)
                 messages.success(request, "Withdrawn. Nothing has moved.")
     except NotAllowed:
         raise

@@ -8,6 +8,7 @@ from django.db.models import Max, QuerySet, Sum
 from django.urls import reverse
 
 from casino.auditlog import log
+from casino.auditlog.actions import Action
 from casino.backoffice.floor.models import AuditRun, Watch
 from casino.clock import room_time
 from casino.core.db.locks import one_at_a_time
@@ -49,7 +50,7 @@ def ask_for_audit(*, actor: Player) -> None:
     require(actor, Can.SEE_FLOOR)
     with one_at_a_time("audit"):
         if not under_way(IMPATIENCE).exists():
-            log.record(actor=actor, action="Asked for a full audit", target=AuditRun.objects.create())
+            log.record(actor=actor, action=Action.AUDIT_REQUESTED, target=AuditRun.objects.create())
 
 
 def audit_if_due() -> None:

@@ -76,7 +76,7 @@ class Month:
         return time.monotonic() < self.due
 
     def _work_a_shift(self, business: Callable[[], None], out_by: int) -> None:
-        shift = shifts.open_shift(cashier=self.cashier, opening_float=FLOAT, key=_key())
+        shift = shifts.open_shift(actor=self.cashier, opening_float=FLOAT, key=_key())
         seated = set(Sitting.objects.current().values_list("player", flat=True))
         for table, bots in self.tables.items():
             for seat, bot in enumerate(bots, 1):
@@ -89,12 +89,12 @@ class Month:
         self._wait(90)
         counted = shifts.expected_cash(shift) + out_by
         for counter in (self.cashier, self.floor):
-            shifts.count(shift_id=shift.pk, counter=counter, amount=counted)
+            shifts.count(shift_id=shift.pk, actor=counter, amount=counted)
 
     def _trade(self) -> None:
         buyer, richest = self.luck.choice(self.bots), max(self.bots, key=lambda bot: wallet_balance(bot.pk))
         if spare := min(wallet_balance(richest.pk) // 200 * 100, 3000):
-            redeem_chips(player=richest, amount=spare, key=_key(), cashier=self.cashier, tender=Tender.CASH)
+            redeem_chips(player=richest, amount=spare, key=_key(), actor=self.cashier, tender=Tender.CASH)
         self._wait(30)
         self._fund(buyer, wallet_balance(buyer.pk) + self.luck.randint(1, 1500))
 
@@ -132,38 +132,38 @@ class Month:
 
     def _promote(self) -> None:
         asked = adjustments.promote(
-            player=self.bots[0], amount=1500, reason="High hand of the week", key=_key(), cashier=self.cashier
+            player=self.bots[0], amount=1500, reason="High hand of the week", key=_key(), actor=self.cashier
         )
         if isinstance(asked, Approval):
-            adjustments.approve(approval_id=asked.pk, approver=self.floor)
+            adjustments.approve(approval_id=asked.pk, actor=self.floor)
 
     def _reverse_a_sale(self) -> None:
-        sell = partial(sell_chips, player=self.bots[1], cashier=self.cashier, tender=Tender.CASH)
+        sell = partial(sell_chips, player=self.bots[1], actor=self.cashier, tender=Tender.CASH)
         mistake = sell(amount=800, key=_key())
-        adjustments.reverse(receipt=mistake, reason="Typed 800 for 80", key=_key(), cashier=self.cashier)
+        adjustments.reverse(receipt=mistake, reason="Typed 800 for 80", key=_key(), actor=self.cashier)
         sell(amount=80, key=_key())
 
     def _adjust(self) -> None:
         reason = "Ante returned after a dropped connection"
-        adjustments.adjust(player=self.bots[2], amount=10, reason=reason, key=_key(), cashier=self.cashier)
+        adjustments.adjust(player=self.bots[2], amount=10, reason=reason, key=_key(), actor=self.cashier)
 
     def _pay_a_cash_out(self) -> None:
         self._fund(self.bots[3], 500)
         request = cash_outs.request(player=self.bots[3], amount=500, key=_key())
         self._wait(15)
-        cash_outs.pay(cash_out_id=request.pk, cashier=self.cashier, tender=Tender.CASH)
+        cash_outs.pay(cash_out_id=request.pk, actor=self.cashier, tender=Tender.CASH)
 
     def _leave_work_waiting(self) -> None:
         """For a visitor who signs in as staff."""
         reason = "Steel wheel of the month"
-        adjustments.promote(player=self.bots[4], amount=2500, reason=reason, key=_key(), cashier=self.cashier)
+        adjustments.promote(player=self.bots[4], amount=2500, reason=reason, key=_key(), actor=self.cashier)
         with suppress(Refused):  # nobody has that much
             cash_outs.request(player=max(self.bots, key=lambda bot: wallet_balance(bot.pk)), amount=400, key=_key())
 
     def _fund(self, bot: Player, least: int) -> None:
         if (short := least - wallet_balance(bot.pk)) > 0:
             amount, tender = math.ceil(short / 500) * 500, self.luck.choice(TENDERS)
-            sell_chips(player=bot, amount=amount, key=_key(), cashier=self.cashier, tender=tender)
+            sell_chips(player=bot, amount=amount, key=_key(), actor=self.cashier, tender=tender)
 
     def _wait(self, minutes: float) -> None:
         self.clock.shift(timedelta(minutes=minutes * self.luck.uniform(0.6, 1.4)))

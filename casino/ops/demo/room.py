@@ -100,4 +100,4 @@ def _build(*, cashier: Player, floor: Player) -> None:
 
 def _fill_wallet(player: Player, least: int = WALLET // 2) -> None:
     if (held := wallet_balance(player.pk)) < least:
-        sell_chips(player=player, amount=max(WALLET, least) - held, key=f"demo-{secrets.token_hex(8)}", cashier=SYSTEM)
+        sell_chips(player=player, amount=max(WALLET, least) - held, key=f"demo-{secrets.token_hex(8)}", actor=SYSTEM)

@@ -84,4 +84,4 @@ def _sign_up(bot: Player, games: QuerySet[Game]) -> None:
 
 def fund(bot: Player, amount: int) -> None:
     if (short := amount - wallet_balance(bot.pk)) > 0:
-        sell_chips(player=bot, amount=short, key=f"demo-{uuid4().hex}", cashier=SYSTEM)
+        sell_chips(player=bot, amount=short, key=f"demo-{uuid4().hex}", actor=SYSTEM)

@@ -13,6 +13,7 @@ from casino.ledger import models as books
 from casino.ledger.services import Leg, post
 from casino.notifications import events
 from casino.notifications.outbox import notify
+from casino.players.actors import SYSTEM, Authorized
 from tables.tournaments.models import Entry, Payout, Purchase, Tournament
 from tables.tournaments.rules import prizes
 
@@ -29,7 +30,13 @@ def charge(tournament: Tournament, entry: Entry, offer: Offer, *, key: str, show
     require_unchanged(shown, offer.terms, f"It now costs {offer.cost:,} for {chips:,} tournament chips.")
     if price:
         legs = [Leg(accounts.wallet(entry.player_id).pk, -price - fee), *_legs(tournament, price, fee)]
-        post(key=key, kind=BOUGHT[kind], legs=legs, actor_id=entry.player_id, memo=memo_for(tournament))
+        post(
+            key=key,
+            kind=BOUGHT[kind],
+            legs=legs,
+            actor=Authorized(person_id=entry.player_id),
+            memo=memo_for(tournament),
+        )
     else:
         limits.admit(player_id=entry.player_id)
     Purchase.objects.create(entry=entry, kind=kind, key=key, price=price, fee=fee, chips=chips)
@@ -49,7 +56,7 @@ def book_overlay(tournament: Tournament) -> None:
     """Makes the pool up to the guarantee."""
     if overlay := tournament.pool - tournament.collected:
         legs = [Leg(accounts.overlay(tournament.pk).pk, -overlay), *_legs(tournament, overlay)]
-        post(key=f"overlay:{tournament.pk}", kind=Booked.OVERLAY, legs=legs, actor_id=None, memo=memo_for(tournament))
+        post(key=f"overlay:{tournament.pk}", kind=Booked.OVERLAY, legs=legs, actor=SYSTEM, memo=memo_for(tournament))
 
 
 def award_places(tournament: Tournament) -> None:
@@ -75,7 +82,7 @@ def pay(tournament: Tournament, payout: Payout) -> None:
     """The one place where a tournament's chips reach a wallet."""
     entry, total = payout.entry, payout.amount + payout.fee
     legs = [*_legs(tournament, -payout.amount, -payout.fee), Leg(accounts.wallet(entry.player_id).pk, total)]
-    if post(key=payout.key, kind=Booked(payout.kind), legs=legs, actor_id=None, memo=memo_for(tournament)) is None:
+    if post(key=payout.key, kind=Booked(payout.kind), legs=legs, actor=SYSTEM, memo=memo_for(tournament)) is None:
         raise FailedCheck(f"Entry {entry.pk} is owed a payout that the books have already made.")
     payout.paid_at = room_time.now()
     payout.save(update_fields=["paid_at"])

@@ -10,6 +10,7 @@ from django.forms import model_to_dict
 from django.utils import timezone
 
 from casino.auditlog import log
+from casino.auditlog.actions import Action
 from casino.clock import room_time
 from casino.core.errors import Refused
 from casino.core.shown_terms import Terms, require_unchanged
@@ -40,7 +41,9 @@ def save_structure(
     structure.name, structure.rows = name, [list(level) for level in levels]
     structure.full_clean()
     structure.save()
-    _log(actor, "Saved an ante structure", structure, before=before, after=model_to_dict(structure))
+    log.record(
+        actor=actor, action=Action.STRUCTURE_SAVED, target=structure, before=before, after=model_to_dict(structure)
+    )
     return structure
 
 
@@ -56,7 +59,9 @@ def create(*, actor: Actor, **settings: Any) -> Tournament:
     tournament = draft(**settings)
     tournament.due_at = tables.AT_ONCE
     tournament.save()
-    _log(actor, "Created a tournament", tournament, after=model_to_dict(tournament, SETTINGS))
+    log.record(
+        actor=actor, action=Action.TOURNAMENT_CREATED, target=tournament, after=model_to_dict(tournament, SETTINGS)
+    )
     return tournament
 
 
@@ -74,7 +79,7 @@ def change(*, actor: Actor, tournament_id: int, **settings: Any) -> Tournament:
             raise ValidationError({"max_entries": f"{tournament.entry_count:,} players have already registered."})
         if changed := {name for name in SETTINGS if before[name] != after[name]} - {"name", "max_entries"}:
             _tell_of_changes(tournament, changed)
-        _log(actor, "Changed a tournament", tournament, before=before, after=after)
+        log.record(actor=actor, action=Action.TOURNAMENT_CHANGED, target=tournament, before=before, after=after)
     return tournament
 
 
@@ -85,7 +90,7 @@ def pause(*, actor: Actor, tournament_id: int, why: str = "") -> None:
         _require_under_way(tournament)
         if tournament.status != Tournament.Status.PAUSED:
             tournament.status = Tournament.Status.PAUSED
-            _log(actor, "Paused a tournament", tournament, why=why)
+            log.record(actor=actor, action=Action.TOURNAMENT_PAUSED, target=tournament, why=why)
 
 
 def resume(*, actor: Actor, tournament_id: int, why: str = "") -> None:
@@ -94,10 +99,10 @@ def resume(*, actor: Actor, tournament_id: int, why: str = "") -> None:
     with lock_for_change(tournament_id) as tournament:
         if tournament.fault or tournament.status == Tournament.Status.PAUSED:
             tables.require_undrained()
-            _log(
-                actor,
-                "Resumed a tournament",
-                tournament,
+            log.record(
+                actor=actor,
+                action=Action.TOURNAMENT_RESUMED,
+                target=tournament,
                 before={"fault": tournament.fault},
                 after={"fault": ""},
                 why=why,
@@ -122,7 +127,14 @@ def adjust_clock(
         level_clock.stop(tournament, room_time.now().timestamp())
         before = _clock(tournament)
         level_clock.set_to(tournament, level=level, on_break=on_break, seconds=seconds_left)
-        _log(actor, "Set a tournament's clock", tournament, before=before, after=_clock(tournament), why=why)
+        log.record(
+            actor=actor,
+            action=Action.TOURNAMENT_CLOCK_SET,
+            target=tournament,
+            before=before,
+            after=_clock(tournament),
+            why=why,
+        )
 
 
 def remove(*, actor: Actor, tournament_id: int, player_id: int, why: str = "") -> None:
@@ -142,7 +154,9 @@ def remove(*, actor: Actor, tournament_id: int, player_id: int, why: str = "") -
                 Sitting.objects.filter(pk=entry.sitting.pk).update(status=Sitting.Status.LEAVING)
         text = f"The floor has removed you from {tournament}."
         notify(player_id, text, tournament.get_absolute_url(), key=f"removed:{entry.pk}")
-        _log(actor, "Removed an entrant", tournament, player_id=player_id, why=why)
+        log.record(
+            actor=actor, action=Action.TOURNAMENT_ENTRANT_REMOVED, target=tournament, player_id=player_id, why=why
+        )
 
 
 def cancelling_terms(tournament: Tournament) -> Terms:
@@ -159,8 +173,10 @@ def cancel(*, actor: Actor, tournament_id: int, why: str = "", shown: Terms | No
             require_unchanged(shown, cancelling_terms(tournament), since)
             tournament.fault = ""
             finishing.cancel(tournament)
-            change = {"before": {"status": status}, "after": {"status": tournament.status}}
-            _log(actor, "Cancelled a tournament", tournament, why=why, **change)
+            before, after = {"status": status}, {"status": tournament.status}
+            log.record(
+                actor=actor, action=Action.TOURNAMENT_CANCELED, target=tournament, before=before, after=after, why=why
+            )
 
 
 def _configured(tournament: Tournament, settings: dict[str, Any]) -> Tournament:
@@ -202,7 +218,3 @@ def _require_under_way(tournament: Tournament) -> None:
 
 def _clock(tournament: Tournament) -> dict[str, Any]:
     return {"level": tournament.level, "on_break": tournament.on_break, "seconds_left": round(tournament.seconds_left)}
-
-
-def _log(actor: Actor, action: str, target: Structure | Tournament, **details: Any) -> None:
-    log.record(actor=actor, action=action, target=target, **details)

@@ -52,7 +52,7 @@ def make_days():
         reverse(cashier, sell(cashier, ann, 40))
         redeem(cashier, ann, 100)
         adjust(cashier, ann, -30, reason="=cmd()")
-        adjustments.promote(player=ann, amount=50, reason="Welcome", key=key(), cashier=cashier)
+        adjustments.promote(player=ann, amount=50, reason="Welcome", key=key(), actor=cashier)
         cash_outs.request(player=ann, amount=20, key=key())
         table = make_table(name="Main", rake_basis_points=1000, rake_cap=30)
         players = seat_players(table, [200] * 3)

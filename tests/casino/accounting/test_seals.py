@@ -19,6 +19,7 @@ from casino.ledger import accounts, journal
 from casino.ledger.models import Account, Entry, Line
 from casino.ledger.services import transfer
 from casino.ops.audit.room import audit as whole_room
+from casino.players.actors import SYSTEM
 from tests.casino.accounting.month import at, make_days
 from tests.support.factories import make_player
 
@@ -27,7 +28,7 @@ pytestmark = pytest.mark.django_db
 
 def sale(key, player, amount=1, memo=""):
     wallet = accounts.wallet(player.pk)
-    transfer(key=key, kind="sale", source=accounts.cage(), target=wallet, amount=amount, actor_id=None, memo=memo)
+    transfer(key=key, kind="sale", source=accounts.cage(), target=wallet, amount=amount, actor=SYSTEM, memo=memo)
 
 
 def tamper(change):

@@ -14,28 +14,28 @@ def key():
 def at_work(role="cashier", cash="500", name=None):
     """A member of staff with an open shift, as `.shift`."""
     cashier = make_staff(role, name)
-    cashier.shift = shifts.open_shift(cashier=cashier, opening_float=Decimal(cash), key=key())
+    cashier.shift = shifts.open_shift(actor=cashier, opening_float=Decimal(cash), key=key())
     return cashier
 
 
 def sell(cashier, player, amount, tender="cash", **more):
-    return services.sell_chips(player=player, amount=amount, cashier=cashier, tender=tender, **{"key": key()} | more)
+    return services.sell_chips(player=player, amount=amount, actor=cashier, tender=tender, **{"key": key()} | more)
 
 
 def redeem(cashier, player, amount, tender="cash", **more):
-    return services.redeem_chips(player=player, amount=amount, cashier=cashier, tender=tender, **{"key": key()} | more)
+    return services.redeem_chips(player=player, amount=amount, actor=cashier, tender=tender, **{"key": key()} | more)
 
 
 def adjust(cashier, player, amount, reason="A misdeal", **more):
-    return adjustments.adjust(player=player, amount=amount, reason=reason, cashier=cashier, **{"key": key()} | more)
+    return adjustments.adjust(player=player, amount=amount, reason=reason, actor=cashier, **{"key": key()} | more)
 
 
 def reverse(cashier, receipt, **more):
-    return adjustments.reverse(receipt=receipt, reason="A slip", cashier=cashier, **{"key": key()} | more)
+    return adjustments.reverse(receipt=receipt, reason="A slip", actor=cashier, **{"key": key()} | more)
 
 
 def count(shift, counter, amount, round=1):
-    return shifts.count(shift_id=shift.pk, counter=counter, amount=Decimal(amount), round=round)
+    return shifts.count(shift_id=shift.pk, actor=counter, amount=Decimal(amount), round=round)
 
 
 def busy_cage(text):
@@ -50,17 +50,17 @@ def busy_cage(text):
 
 
 def approve(approval, approver):
-    return adjustments.approve(approval_id=approval.pk, approver=approver)
+    return adjustments.approve(approval_id=approval.pk, actor=approver)
 
 
 def return_cash(cashier, amount, **more):
     terms = {"shift_id": cashier.shift.pk, "reason": "Too much cash", "key": key()} | more
-    return drawer_changes.return_cash(amount=Decimal(amount), cashier=cashier, **terms)
+    return drawer_changes.return_cash(amount=Decimal(amount), actor=cashier, **terms)
 
 
 def correct_float(cashier, amount, **more):
     terms = {"shift_id": cashier.shift.pk, "reason": "An extra zero", "key": key()} | more
-    return drawer_changes.correct_float(amount=Decimal(amount), cashier=cashier, **terms)
+    return drawer_changes.correct_float(amount=Decimal(amount), actor=cashier, **terms)
 
 
 def browser_of(person):

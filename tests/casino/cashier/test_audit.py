@@ -43,9 +43,9 @@ TAMPERINGS = [
 def days_work(cashier, floor, player):
     sell(cashier, player, 100)
     reverse(cashier, sell(cashier, player, 70))
-    adjustments.approve(approval_id=adjust(cashier, player, 2000).pk, approver=floor)
+    adjustments.approve(approval_id=adjust(cashier, player, 2000).pk, actor=floor)
     paid, _ = (cash_outs.request(player=player, amount=30, key=name) for name in "ab")
-    cash_outs.pay(cash_out_id=paid.pk, cashier=cashier, tender="cash")
+    cash_outs.pay(cash_out_id=paid.pk, actor=cashier, tender="cash")
     for counter in (cashier, floor):
         count(cashier.shift, counter, "560")
     with time_machine.travel(timezone.now() + timedelta(days=2)):

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from casino.accounting.exports import summary
 from casino.accounting.models import DayClosing, TenderTotal
+from casino.auditlog.actions import Action
 from casino.cashier import adjustments, shifts
 from casino.cashier.models import Approval, Fill, Receipt
 from casino.core.errors import NotAllowed, Refused
@@ -48,7 +49,7 @@ def test_a_mistyped_float_is_corrected_by_two_people(floor):
     decision = f"/approvals/{Approval.objects.get().pk}/"
     for _ in range(2):
         assert "Approved, and recorded" in browser_of(floor).post(decision, {"action": "approve"}, follow=True).text
-    logged = LogEntry.objects.get(action="Corrected a float")
+    logged = LogEntry.objects.get(action=Action.SHIFT_FLOAT_CORRECTED)
     assert (logged.actor, logged.why) == (cashier, "An extra zero")
     assert (logged.before, logged.after) == ({"float": "5000.00"}, {"float": "500.00", "request": ANY})
     assert close(cashier, floor, "500").over_short == 0
@@ -63,7 +64,7 @@ def test_cash_goes_back_to_the_safe_and_is_held_until_then(cashier, floor):
             too_much()
     assert shifts.expected_cash(cashier.shift) == 500
     approve(asked, floor)
-    assert LogEntry.objects.get(action="Returned cash to the safe").after == {"money": "400.50", "request": asked.pk}
+    assert LogEntry.objects.get(action=Action.SHIFT_CASH_RETURNED).after == {"money": "400.50", "request": asked.pk}
     assert close(cashier, floor, "99.50").over_short == 0
 
 
@@ -90,7 +91,7 @@ def test_only_its_cashier_returns_cash_and_only_somebody_else_approves(cashier, 
     asked = return_cash(manager, "0.01")
     with pytest.raises(Refused, match="your own request"):
         approve(asked, manager)
-    adjustments.withdraw(approval_id=asked.pk, requester=manager)
+    adjustments.withdraw(approval_id=asked.pk, actor=manager)
     close(manager, floor, "400")
     with pytest.raises(Refused, match="your own drawer"):
         approve(reverse(cashier, Receipt.objects.get()), manager)

@@ -82,9 +82,9 @@ def test_ending_a_request_frees_its_chips_and_its_cash(cashier, floor, player, e
     with pytest.raises(Refused, match=r"does not hold 501\.00 USD, counting what waiting requests would take"):
         redeem(cashier, other, 501)
     if ending == "decline":
-        adjustments.decline(approval_id=asked.pk, approver=floor, reason="The sale was right")
+        adjustments.decline(approval_id=asked.pk, actor=floor, reason="The sale was right")
     else:
-        adjustments.withdraw(approval_id=asked.pk, requester=cashier)
+        adjustments.withdraw(approval_id=asked.pk, actor=cashier)
     redeem(cashier, player, 5000)
     assert shifts.expected_cash(cashier.shift) == 500
 
@@ -102,7 +102,7 @@ def test_an_account_does_not_close_over_a_waiting_request(cashier, floor, player
     asked, manager = adjust(cashier, player, 5000), make_staff()
     with pytest.raises(Refused, match="waiting for a second person"):
         close_account(player_id=player.pk, actor=manager)
-    adjustments.decline(approval_id=asked.pk, approver=floor, reason="They are leaving")
+    adjustments.decline(approval_id=asked.pk, actor=floor, reason="They are leaving")
     close_account(player_id=player.pk, actor=manager)
 
 
@@ -111,14 +111,14 @@ def test_a_cash_out_says_how_it_ended(cashier):
     asked = cash_outs.request(player=player, amount=30, key="k")
     own, desk = browser_of(player), browser_of(cashier)
     assert ">Waiting</b>" in own.get("/wallet/").text
-    payment = cash_outs.pay(cash_out_id=asked.pk, cashier=cashier, tender="cash")
+    payment = cash_outs.pay(cash_out_id=asked.pk, actor=cashier, tender="cash")
     assert ">Paid</b>" in own.get("/wallet/").text and ">Paid</b>" in desk.get(f"/players/{player.pk}/").text
     reverse(cashier, payment)
     assert ">Payment reversed</b>" in own.get("/wallet/").text
     page = desk.get(asked.get_absolute_url()).text
     assert "payment was reversed" in page and "already been paid" not in page
     with pytest.raises(Refused, match="payment was reversed"):
-        cash_outs.pay(cash_out_id=asked.pk, cashier=cashier, tender="cash")
+        cash_outs.pay(cash_out_id=asked.pk, actor=cashier, tender="cash")
 
 
 def test_the_upgrade_holds_what_is_left_for_requests_that_were_waiting(cashier, floor, player):
@@ -133,14 +133,14 @@ def test_the_upgrade_holds_what_is_left_for_requests_that_were_waiting(cashier, 
     with pytest.raises(Refused, match="Not enough chips"):
         approve(asked, floor)
     assert wallet_balance(player.pk) == 0
-    adjustments.decline(approval_id=asked.pk, approver=floor, reason="Spent")
+    adjustments.decline(approval_id=asked.pk, actor=floor, reason="Spent")
     assert wallet_balance(player.pk) == 4900
 
 
 def test_the_upgrade_marks_reversed_payments(cashier):
     player = make_player(chips=100)
     asked = [cash_outs.request(player=player, amount=30, key=name) for name in "ab"]
-    payments = [cash_outs.pay(cash_out_id=each.pk, cashier=cashier, tender="cash") for each in asked]
+    payments = [cash_outs.pay(cash_out_id=each.pk, actor=cashier, tender="cash") for each in asked]
     reverse(cashier, payments[0])
     CashOut.objects.update(status="paid")
     assert "not what its receipts show" in audit().problems[0]

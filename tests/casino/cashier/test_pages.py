@@ -25,7 +25,7 @@ pytestmark = pytest.mark.django_db
 
 @pytest.fixture
 def shift(staff):
-    return open_shift(cashier=staff, opening_float=Decimal(100), key="k")
+    return open_shift(actor=staff, opening_float=Decimal(100), key="k")
 
 
 def sell(desk, player, amount, key=None, shown='{"chip_value": "1.00", "currency": "USD"}', to="sell"):
@@ -44,7 +44,7 @@ def test_chips_are_exchanged_only_at_the_value_shown(desk, shift, to, balance, c
     player = make_player()
     stale = terms_on(desk.get(f"/cashier/{player.pk}/?to={to}"))
     Room.change(**change)
-    sell_chips(player=player, amount=100, key="first", cashier=SYSTEM)
+    sell_chips(player=player, amount=100, key="first", actor=SYSTEM)
     refused = sell(desk, player, "10", shown=stale, to=to)
     assert f"A chip is now worth {worth}" in refused.text
     assert wallet_balance(player.pk) == 100
@@ -107,7 +107,7 @@ def test_the_wallet_shows_its_owner_where_their_chips_are(client):
 def test_a_long_statement_comes_in_pages(client, django_assert_max_num_queries):
     player = make_player()
     for number in range(PAGE_SIZE + 2):
-        sell_chips(player=player, amount=1, key=str(number), cashier=SYSTEM)
+        sell_chips(player=player, amount=1, key=str(number), actor=SYSTEM)
     client.force_login(player)
     client.get("/wallet/")  # a first visit is noted
     with django_assert_max_num_queries(PAGE_SIZE - 4):

@@ -33,7 +33,7 @@ def test_only_a_named_correction_adds_chips_to_somebody_kept_out(cashier, floor,
     for attempt in (lambda: adjust(cashier, player, 5), lambda: approve(earlier, floor)):
         with pytest.raises(Refused, match="name its receipt or hand"):
             attempt()
-    adjustments.withdraw(approval_id=earlier.pk, requester=cashier)
+    adjustments.withdraw(approval_id=earlier.pk, actor=cashier)
     with pytest.raises(Refused, match="not this player's"):
         adjust(cashier, player, 5, receipt=strangers)
     form = {"direction": "add", "amount": 5, "reason": "Paid 55", "receipt": sale.number, "key": key()}

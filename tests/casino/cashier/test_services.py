@@ -9,6 +9,7 @@ from django.utils import timezone
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from casino.auditlog.actions import Action
 from casino.cashier import adjustments, cash_outs, selectors, shifts
 from casino.cashier.models import Approval, Receipt
 from casino.core.errors import NotAllowed, Refused
@@ -34,7 +35,7 @@ def test_a_sale_has_a_receipt_a_log_entry_and_a_notice(cashier, player):
     receipt = Receipt.objects.get(pk=sell(cashier, player, 3, reference=f"for {player}, a@b.example").pk)
     assert (receipt.number, receipt.money, receipt.shift) == (1, Decimal("0.21"), cashier.shift)
     assert receipt.reference == f"for {player}, a@b.example"
-    assert LogEntry.objects.get(action="Sold chips").after == {"chips": 3, "money": "0.21", "tender": "cash"}
+    assert LogEntry.objects.get(action=Action.RECEIPT_SALE).after == {"chips": 3, "money": "0.21", "tender": "cash"}
     assert player.notices.get().text == "You bought 3 chips."
 
 
@@ -67,7 +68,7 @@ def test_a_drawer_pays_only_what_it_holds(cashier, player):
     with pytest.raises(Refused, match=r"does not hold 501\.00"):
         redeem(cashier, player, 501)
     for _ in range(2):
-        shifts.fill(cashier=cashier, amount=Decimal(1), key="k")
+        shifts.fill(actor=cashier, amount=Decimal(1), key="k")
     redeem(cashier, player, 501)
     assert (shifts.expected_cash(cashier.shift), wallet_balance(player.pk)) == (0, 399)
 
@@ -79,7 +80,7 @@ def test_whoever_is_kept_out_can_cash_out_but_not_buy(cashier, standing):
     with pytest.raises(Refused, match="cannot be sold or given"):
         sell(cashier, player, 5)
     with pytest.raises(Refused, match="cannot be sold or given"):
-        adjustments.promote(player=player, amount=5000, reason="Come back", key="k", cashier=cashier)
+        adjustments.promote(player=player, amount=5000, reason="Come back", key="k", actor=cashier)
     redeem(cashier, player, 50)
 
 
@@ -91,7 +92,7 @@ def test_nobody_handles_their_own_wallet(cashier):
         lambda: redeem(cashier, cashier, 5),
         lambda: adjust(cashier, cashier, 5),
         lambda: reverse(cashier, mistake),
-        lambda: cash_outs.pay(cash_out_id=asked.pk, cashier=cashier, tender="cash"),
+        lambda: cash_outs.pay(cash_out_id=asked.pk, actor=cashier, tender="cash"),
     ]:
         with pytest.raises(Refused, match="your own wallet"):
             attempt()
@@ -114,16 +115,16 @@ def test_above_the_threshold_a_second_person_approves_once(player, floor):
     assert adjust(manager, player, 1001, key="k") == approval
     assert (wallet_balance(player.pk), floor.notices.count(), manager.notices.count()) == (1000, 1, 0)
     with pytest.raises(Refused, match="your own request"):
-        adjustments.approve(approval_id=approval.pk, approver=manager)
-    receipts = {adjustments.approve(approval_id=approval.pk, approver=floor) for _ in range(2)}
+        adjustments.approve(approval_id=approval.pk, actor=manager)
+    receipts = {adjustments.approve(approval_id=approval.pk, actor=floor) for _ in range(2)}
     assert receipts == {adjust(manager, player, 1001, key="k")}
     with pytest.raises(Refused, match="already been approved"):
-        adjustments.decline(approval_id=approval.pk, approver=floor, reason="No")
+        adjustments.decline(approval_id=approval.pk, actor=floor, reason="No")
     assert wallet_balance(player.pk) == 2001
 
 
 def test_splitting_a_request_does_not_avoid_the_second_person(cashier, player):
-    gift = adjustments.promote(player=player, amount=400, reason="Welcome", key=key(), cashier=make_staff())
+    gift = adjustments.promote(player=player, amount=400, reason="Welcome", key=key(), actor=make_staff())
     parts = [gift, adjust(api_key(1), player, 400), adjust(cashier, player, 200)]
     assert [type(each) for each in parts] == [Receipt] * 3
     assert isinstance(adjust(cashier, player, 1), Approval)
@@ -136,7 +137,7 @@ def test_nor_does_spreading_it_over_many_wallets(floor, clerks):
     generous, other = clerks()
     assert {type(adjust(generous, make_player(), 1000)) for _ in range(10)} == {Receipt}
     waiting = adjust(generous, make_player(), 1)
-    assert adjustments.approve(approval_id=waiting.pk, approver=floor).chips == 1
+    assert adjustments.approve(approval_id=waiting.pk, actor=floor).chips == 1
     assert isinstance(adjust(other, make_player(), 1000), Receipt)
     with time_machine.travel(timezone.now() + timedelta(hours=25)):
         assert isinstance(adjust(generous, make_player(), 1000), Receipt)
@@ -149,7 +150,7 @@ def test_chips_taken_away_are_counted_apart_from_chips_given(cashier, player):
 
 
 def test_what_was_approved_or_is_a_day_old_no_longer_counts(cashier, floor, player):
-    adjustments.approve(approval_id=adjust(cashier, player, 5000).pk, approver=floor)
+    adjustments.approve(approval_id=adjust(cashier, player, 5000).pk, actor=floor)
     assert isinstance(adjust(cashier, player, 1000), Receipt)
     for hours, outcome in [(23, Approval), (25, Receipt)]:
         with time_machine.travel(timezone.now() + timedelta(hours=hours)):
@@ -158,18 +159,18 @@ def test_what_was_approved_or_is_a_day_old_no_longer_counts(cashier, floor, play
 
 def test_nobody_approves_chips_for_themselves(cashier, floor):
     with pytest.raises(Refused, match="your own wallet"):
-        adjustments.approve(approval_id=adjust(cashier, floor, 5000).pk, approver=floor)
+        adjustments.approve(approval_id=adjust(cashier, floor, 5000).pk, actor=floor)
 
 
 def test_a_declined_or_withdrawn_request_moves_nothing(cashier, floor, player):
     declined, withdrawn = adjust(cashier, player, 5000), adjust(cashier, player, 6000)
-    adjustments.decline(approval_id=declined.pk, approver=floor, reason="No slip")
+    adjustments.decline(approval_id=declined.pk, actor=floor, reason="No slip")
     with pytest.raises(NotAllowed):
-        adjustments.withdraw(approval_id=withdrawn.pk, requester=floor)
-    adjustments.withdraw(approval_id=withdrawn.pk, requester=cashier)
+        adjustments.withdraw(approval_id=withdrawn.pk, actor=floor)
+    adjustments.withdraw(approval_id=withdrawn.pk, actor=cashier)
     for each in (declined, withdrawn):
         with pytest.raises(Refused, match="already been"):
-            adjustments.approve(approval_id=each.pk, approver=floor)
+            adjustments.approve(approval_id=each.pk, actor=floor)
     assert wallet_balance(player.pk) == 0
 
 
@@ -178,7 +179,7 @@ def test_an_api_key_needs_no_shift_but_a_reason_and_approval(player, floor):
     assert sell(program, player, 5000, "transfer").shift is None
     with pytest.raises(Refused, match="Give a reason"):
         adjust(program, player, 5, reason=" ")
-    receipt = adjustments.approve(approval_id=adjust(program, player, -2000).pk, approver=floor)
+    receipt = adjustments.approve(approval_id=adjust(program, player, -2000).pk, actor=floor)
     assert (receipt.api_key_id, receipt.approver, wallet_balance(player.pk)) == (7, floor, 3000)
 
 
@@ -199,7 +200,7 @@ def test_a_large_reversal_waits_and_leaves_a_closed_shift_alone(cashier, floor, 
     approval = reverse(cashier, mistake)
     with pytest.raises(Refused, match="already waiting"):
         reverse(cashier, mistake)
-    assert adjustments.approve(approval_id=approval.pk, approver=floor).shift is None
+    assert adjustments.approve(approval_id=approval.pk, actor=floor).shift is None
 
 
 def test_a_cash_out_holds_its_chips_until_it_ends(cashier):
@@ -209,11 +210,11 @@ def test_a_cash_out_holds_its_chips_until_it_ends(cashier):
     with pytest.raises(Refused, match="Not enough"):
         redeem(cashier, player, 11)
     for _ in range(2):
-        cash_outs.pay(cash_out_id=paid.pk, cashier=cashier, tender="cash")
-        cash_outs.decline(cash_out_id=declined.pk, cashier=cashier, reason="No ID")
+        cash_outs.pay(cash_out_id=paid.pk, actor=cashier, tender="cash")
+        cash_outs.decline(cash_out_id=declined.pk, actor=cashier, reason="No ID")
         cash_outs.withdraw(cash_out_id=withdrawn.pk, player=player)
     with pytest.raises(Refused, match="already been paid"):
-        cash_outs.pay(cash_out_id=paid.pk, cashier=at_work(), tender="cash")
+        cash_outs.pay(cash_out_id=paid.pk, actor=at_work(), tender="cash")
     with pytest.raises(Refused, match="already been paid"):
         cash_outs.withdraw(cash_out_id=paid.pk, player=player)
     assert (wallet_balance(player.pk), shifts.expected_cash(cashier.shift)) == (70, 470)
@@ -248,12 +249,12 @@ def test_any_day_at_the_cage_proves(cashier, floor, player, steps):
         lambda n: redeem(cashier, player, n),
         lambda n: adjust(cashier, player, n if n % 3 else -n),
         lambda n: [reverse(cashier, each) for each in pick(Receipt.objects.order_by("pk"), n)],
-        lambda n: [adjustments.approve(approval_id=a.pk, approver=floor) for a in pick(Approval.objects.all(), n)],
+        lambda n: [adjustments.approve(approval_id=a.pk, actor=floor) for a in pick(Approval.objects.all(), n)],
         lambda n: cash_outs.request(player=player, amount=n, key=key()),
-        lambda n: [cash_outs.pay(cash_out_id=c.pk, cashier=cashier, tender="cash") for c in pick(waiting(), n)],
+        lambda n: [cash_outs.pay(cash_out_id=c.pk, actor=cashier, tender="cash") for c in pick(waiting(), n)],
         lambda n: [cash_outs.withdraw(cash_out_id=c.pk, player=player) for c in pick(waiting(), n)],
         lambda n: return_cash(cashier, n),
-        lambda n: [adjustments.withdraw(approval_id=a.pk, requester=cashier) for a in pick(Approval.objects.all(), n)],
+        lambda n: [adjustments.withdraw(approval_id=a.pk, actor=cashier) for a in pick(Approval.objects.all(), n)],
     ]
     waiting = selectors.pending_cash_outs
     with transaction.atomic():
@@ -261,7 +262,7 @@ def test_any_day_at_the_cage_proves(cashier, floor, player, steps):
             with suppress(Refused):
                 jobs[job](number)
         for approval in selectors.pending_approvals():  # whatever waits can still be posted
-            adjustments.approve(approval_id=approval.pk, approver=floor)
+            adjustments.approve(approval_id=approval.pk, actor=floor)
         returned = shifts.total_of(cashier.shift, "return")
         assert 0 <= shifts.expected_cash(cashier.shift) == 500 - returned - accounts.cage().balance
         assert audit().problems == []

@@ -7,6 +7,7 @@ import time_machine
 from django.urls import reverse
 
 from casino.accounting.webhooks.tasks import forget_old_deliveries
+from casino.auditlog.actions import Action
 from casino.clock import outages, room_time
 from casino.clock.models import Downtime
 from casino.ledger import journal
@@ -198,7 +199,7 @@ def test_a_manager_can_accept_the_jump_that_they_were_shown(machine, client):
     page = client.get(reverse("floor")).text
     assert all(part in page for part in ("to 6 Jan 2031, 12:00", "is 3 Jan 2031, 12:00", f'data-subject="{number}"'))
     assert accept("manager", number) == 3
-    assert LogEntry.objects.filter(action="Accepted a jump of the clock").count() == 1
+    assert LogEntry.objects.filter(action=Action.ROOM_CLOCK_JUMP_ACCEPTED).count() == 1
     assert "has jumped" not in client.get(reverse("floor")).text
 
 

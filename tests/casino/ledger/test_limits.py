@@ -11,6 +11,7 @@ from casino.ledger import accounts, audit, limits
 from casino.ledger.models import Account, Entry
 from casino.ledger.services import transfer
 from casino.membership.self_limits import set_limit, step_away
+from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from tables.seats import seating
 from tables.tournaments.services import entering
@@ -90,7 +91,7 @@ def test_a_limit_counts_buy_ins_and_top_ups_over_its_period(player, later, days,
 
 def test_a_repeat_is_not_refused_for_the_allowance_that_it_used(player):
     set_limit(player_id=player.pk, days=1, chips=100)
-    route = {"source": accounts.wallet(player.pk), "target": accounts.stack(1, player.pk), "actor_id": None}
+    route = {"source": accounts.wallet(player.pk), "target": accounts.stack(1, player.pk), "actor": SYSTEM}
     assert [transfer(key="k", kind=Entry.Kind.BUY_IN, amount=100, **route) for _ in range(2)] == [True, False]
 
 

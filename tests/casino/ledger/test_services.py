@@ -18,21 +18,21 @@ pytestmark = pytest.mark.django_db
 
 def test_a_key_has_one_effect():
     player = make_player()
-    assert [sell_chips(player=player, amount=50, key="k", cashier=SYSTEM).is_repeat for _ in range(2)] == [False, True]
+    assert [sell_chips(player=player, amount=50, key="k", actor=SYSTEM).is_repeat for _ in range(2)] == [False, True]
     with pytest.raises(Refused, match="already used"):
-        sell_chips(player=player, amount=60, key="k", cashier=SYSTEM)
+        sell_chips(player=player, amount=60, key="k", actor=SYSTEM)
     assert accounts.wallet_balance(player.pk) == 50
 
 
 @pytest.mark.parametrize("amount", [0, -5, MAX_AMOUNT + 1])
 def test_an_amount_out_of_range_is_refused(amount):
     with pytest.raises(Refused, match="from 1 to"):
-        sell_chips(player=make_player(), amount=amount, key="k", cashier=SYSTEM)
+        sell_chips(player=make_player(), amount=amount, key="k", actor=SYSTEM)
 
 
 def test_an_entry_must_balance():
     with pytest.raises(FailedCheck):
-        post(key="k", kind=Entry.Kind.SALE, legs=[Leg(accounts.cage().pk, -5)], actor_id=None)
+        post(key="k", kind=Entry.Kind.SALE, legs=[Leg(accounts.cage().pk, -5)], actor=SYSTEM)
 
 
 @settings(max_examples=20, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -49,7 +49,7 @@ def test_any_transfers_leave_the_balances_of_a_simple_model(requests):
                     source=wallets[source],
                     target=wallets[target],
                     amount=amount,
-                    actor_id=None,
+                    actor=SYSTEM,
                 )
             if key not in used and expected[source] >= amount:
                 used.add(key)

@@ -3,6 +3,7 @@ from django.contrib.auth import get_user
 from django.core.management import CommandError, call_command
 from django.test import Client
 
+from casino.auditlog.actions import Action
 from casino.room.models import LogEntry
 from tests.support.factories import PASSWORD, make_player, make_staff, totp_code
 
@@ -27,7 +28,7 @@ def test_new_staff_set_it_up_before_their_pages_open():
     assert recovery not in client.get("/accounts/two-factor/recovery/").text
     assert client.get("/admin/").status_code == 200
     assert get_user(elsewhere).is_anonymous
-    assert LogEntry.objects.get().action == "Set up two-factor sign-in"
+    assert LogEntry.objects.get().action == Action.PLAYER_TWO_FACTOR_ENABLED
     for works in (True, False):
         phone = sign_in(manager)
         phone.post(CODE, {"code": recovery})

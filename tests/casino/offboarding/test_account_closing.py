@@ -77,7 +77,7 @@ def test_closing_removes_every_detail_and_keeps_the_books_and_the_log(room, conn
     )
     Client(REMOTE_ADDR="192.0.2.77").post("/accounts/login/", {"login": "xylo9", "password": PASSWORD}, follow=True)
     others = seat_players(table, [200, 200])
-    sell_chips(player=player, amount=200, key="xylo", cashier=SYSTEM)
+    sell_chips(player=player, amount=200, key="xylo", actor=SYSTEM)
     clients = [connect(table, each) for each in (*others, player)]
     clients[2].send("sit", seat=3, amount=200)
     clients[0].until(lambda view: "hand" in view)
@@ -94,7 +94,7 @@ def test_closing_removes_every_detail_and_keeps_the_books_and_the_log(room, conn
     with pytest.raises(Refused, match="chips to cash out"):
         close_account(player_id=player.pk, actor=manager)
     chips = accounts.wallet_balance(player.pk)
-    redeem_chips(player=player, amount=chips, key="paid", cashier=SYSTEM, reference="Cheque to Wilhelmina Quarrington")
+    redeem_chips(player=player, amount=chips, key="paid", actor=SYSTEM, reference="Cheque to Wilhelmina Quarrington")
     assert {detail for _, detail in where_found()} == set(DETAILS[:-1])
     entries, logged = Entry.objects.count(), LogEntry.objects.count()
     close_account(player_id=player.pk, why="Ms Quarrington asked", actor=manager)

@@ -97,7 +97,7 @@ def test_the_cages_references_and_reasons(will, words, floor, desk):
     cashier, api = at_work(), Api()
     sale, gift = sell(cashier, will, 10, reference=words), adjust(cashier, will, 5, reason=words)
     asked = adjust(cashier, will, 5000, reason=words)
-    adjustments.decline(approval_id=asked.pk, approver=floor, reason=words)
+    adjustments.decline(approval_id=asked.pk, actor=floor, reason=words)
     journal.sweep()
 
     pages = [sale.get_absolute_url(), gift.get_absolute_url(), reverse("approvals"), "/log/?q=pay"]
@@ -114,7 +114,7 @@ def test_the_reasons_for_changing_a_drawer(will, words, staff, floor, desk):
     cashier = at_work(cash="5000")
     approve(correct_float(cashier, "500", reason=f"Float: {words}"), floor)
     asked = return_cash(cashier, "100", reason=f"Return: {words}")
-    adjustments.decline(approval_id=asked.pk, approver=floor, reason=f"Answer: {words}")
+    adjustments.decline(approval_id=asked.pk, actor=floor, reason=f"Answer: {words}")
     close_account(player_id=will.pk, actor=staff)  # they name the player, but are about the drawer
     for path in (reverse("approvals"), "/log/?q=pay"):
         page = desk.get(path).text
@@ -203,7 +203,7 @@ def test_closing_blanks_the_text_about_one_player_and_nobody_elses(will, words, 
         administration.add_note(player_id=player.pk, text=text, key=key(), actor=staff)
         adjust(cashier, player, 5, reason=text)
         asked = api.post("promotions/", {"player": player.pk, "amount": 5000, "reason": text}, f"ask {player}").json()
-        adjustments.decline(approval_id=asked["id"], approver=floor, reason=text)
+        adjustments.decline(approval_id=asked["id"], actor=floor, reason=text)
         move = {"player": player.pk, "amount": 5, "tender": "card", "reference": text}
         for _ in range(2):
             assert api.post("withdrawals/", move, f"pay {player}").json()["reference"] == text

@@ -1,5 +1,6 @@
 import pytest
 
+from casino.auditlog.actions import Action
 from casino.core.errors import Refused
 from casino.ledger.accounts import wallet_balance
 from casino.membership.self_limits import step_away
@@ -47,7 +48,7 @@ def test_being_put_out_in_mid_hand_costs_nobody_a_chip(status):
     state = services.call_dealer(table.pk)
     assert wallet_balance(players[2].pk) == 500
     assert {number: seat.stack for number, seat in state.seats.items()} == {1: 1000, 3: 1000}
-    assert LogEntry.objects.get(action="Voided a hand").why == f"A player in it was {status}."
+    assert LogEntry.objects.get(action=Action.TABLE_HAND_VOIDED).why == f"A player in it was {status}."
     assert audit().problems == []
 
 

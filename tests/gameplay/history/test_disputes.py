@@ -6,6 +6,7 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
+from casino.auditlog.actions import Action
 from casino.core.errors import NotAllowed, Refused
 from casino.room.models import LogEntry, Notice, Room
 from gameplay.history import selectors, services
@@ -74,7 +75,7 @@ def test_a_dispute_from_complaint_to_notice(table):
     )
     assert not cards_in(desk.post(look, follow=True))
 
-    assert looks() == [(floor.pk, "Looked at a disputed hand"), (floor.pk, "Ruled on a dispute")]
+    assert looks() == [(floor.pk, Action.DISPUTE_VIEWED), (floor.pk, Action.DISPUTE_RULED)]
     notice = Notice.objects.get(player=player, key__startswith="dispute")
     assert "was dismissed: The joker is an ace here." in notice.text
     assert RULING["ruling"] in browser_of(player).get(notice.link).text
@@ -148,7 +149,7 @@ def test_an_auditor_opens_a_finished_deck_and_can_work_it_out_again(table):
     assert (book.commitment, book.seal) == (values["Commitment"], values["Seal"])
     assert {each["number"]: each["card"] for each in positions} == dict(enumerate(book.cards[:53]))
     assert [each["card"] for each in positions[15:]] == list(table.first.stub)
-    assert looks() == [(auditor.pk, "Opened a hand's deck")]
+    assert looks() == [(auditor.pk, Action.HAND_DECK_OPENED)]
 
 
 def test_a_hand_leads_its_player_back_to_their_hands_and_an_auditor_to_the_decks(table):

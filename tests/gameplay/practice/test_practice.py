@@ -224,7 +224,7 @@ def test_outside_the_demo_a_bot_sits_nowhere_else_and_is_sold_nothing():
         with pytest.raises(Refused, match="only at practice tables"):
             entering.register(tournament_id=tournament.pk, player_id=bot.pk, key="k")
     with pytest.raises(Refused, match="A bot cannot be sold"):
-        sell_chips(player=bot, amount=1, key="k", cashier=at_work())
+        sell_chips(player=bot, amount=1, key="k", actor=at_work())
 
 
 def test_the_coach_serves_only_a_player_with_a_draw_to_make(practice):

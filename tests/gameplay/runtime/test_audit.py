@@ -11,6 +11,7 @@ from casino.core.db import triggers
 from casino.ledger.accounts import wallet
 from casino.ledger.services import transfer
 from casino.ops.audit.room import audit
+from casino.players.actors import SYSTEM
 from gameplay.dealer.state import encode
 from gameplay.engine import Call, Fold, Raise
 from gameplay.models import PlayedHand
@@ -70,7 +71,7 @@ def test_a_dropped_trigger_is_caught(table):
 
 def test_a_forged_entry_that_balances_is_caught(table):
     thief, victim = (wallet(table.players[seat].pk) for seat in (1, 2))
-    transfer(key="forged", kind="sale", source=victim, target=thief, amount=50, actor_id=None)
+    transfer(key="forged", kind="sale", source=victim, target=thief, amount=50, actor=SYSTEM)
     assert "Entry forged moves chips between players outside a hand." in audit().problems
 
 

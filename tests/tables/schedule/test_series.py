@@ -5,6 +5,7 @@ from uuid import uuid4
 import pytest
 from django.core.exceptions import ValidationError
 
+from casino.auditlog.actions import Action
 from casino.core.errors import NotAllowed, Refused
 from casino.players.actors import SYSTEM
 from casino.room.models import LogEntry, Room
@@ -170,7 +171,14 @@ def test_staff_actions_need_the_role_and_are_logged():
     dates.restore(game_id=game.pk, actor=actor)
     series.end(series_id=published.pk, actor=actor)
     log = LogEntry.objects.filter(actor=actor).order_by("pk")
-    assert [each.action.split()[0] for each in log] == ["Published", "Changed", "Moved", "Skipped", "Restored", "Ended"]
+    assert [Action(each.action).label.split()[0] for each in log] == [
+        "Published",
+        "Changed",
+        "Moved",
+        "Skipped",
+        "Restored",
+        "Ended",
+    ]
     assert (log[1].before, log[1].after) == ({"ante": 10}, {"ante": 20})
 
 

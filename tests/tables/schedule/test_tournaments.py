@@ -1,5 +1,6 @@
 import pytest
 
+from casino.auditlog.actions import Action
 from casino.core.errors import NotAllowed, Refused
 from casino.players.actors import SYSTEM
 from casino.room.models import LogEntry
@@ -23,7 +24,7 @@ def test_unused_structures_can_be_deleted_down_to_the_last():
         delete_structure(actor=make_staff("cashier"), structure_id=others[0])
     for pk in others * 2:
         delete_structure(actor=floor, structure_id=pk)
-    assert LogEntry.objects.filter(action="Deleted an ante structure", actor=floor).count() == len(others)
+    assert LogEntry.objects.filter(action=Action.STRUCTURE_DELETED, actor=floor).count() == len(others)
     with pytest.raises(Refused, match="at least one"):
         delete_structure(actor=floor, structure_id=last.pk)
     assert list(Structure.objects.all()) == [last]

@@ -6,6 +6,7 @@ from django.db import connection
 from casino.ledger import accounts
 from casino.ledger.services import transfer
 from casino.ops.audit.room import audit
+from casino.players.actors import SYSTEM
 
 TAMPERING = {
     "UPDATE tournaments_tournament SET collected = 601": "have paid 600 chips into its pool",
@@ -48,5 +49,5 @@ def test_tampering_is_caught(running, statements, message):
 
 def test_a_prize_that_nobody_won_is_caught(running):
     pool, wallet = accounts.prize_pool(running.id), accounts.wallet(running.players[1].pk)
-    transfer(key="favour", kind="prize", source=pool, target=wallet, amount=5, actor_id=None)
+    transfer(key="favour", kind="prize", source=pool, target=wallet, amount=5, actor=SYSTEM)
     assert audit().problems == [f"Tournament {running.id}: the books and its records disagree about favour."]

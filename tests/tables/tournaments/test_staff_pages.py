@@ -11,6 +11,7 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
+from casino.auditlog.actions import Action
 from casino.room.models import LogEntry, Room
 from tables.tournaments.models import Structure, Tournament
 from tables.tournaments.pages.forms import SharesField, TournamentForm
@@ -44,7 +45,7 @@ def test_a_name_is_all_that_a_tournament_needs_and_a_re_post_makes_no_second(flo
     assert "Friday is open for registration" in floor.post("/tournaments/new/", typed, follow=True).text
     assert "already open for registration" in floor.post("/tournaments/new/", typed).text
     assert Tournament.objects.get().starts_at > timezone.now()
-    assert LogEntry.objects.filter(action="Created a tournament").exclude(actor=None).count() == 1
+    assert LogEntry.objects.filter(action=Action.TOURNAMENT_CREATED).exclude(actor=None).count() == 1
 
 
 def test_every_setting_survives_an_edit(floor, typed):

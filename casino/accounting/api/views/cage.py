@@ -96,7 +96,7 @@ class Move(Endpoint):
         def effect(key: str) -> Response:
             """Typed text is not kept for a repeat, since closing the account blanks it."""
             arguments = {name: _record(name, value) if name in RECORDS else value for name, value in payload.items()}
-            outcome = type(self).service(**arguments, key=key, cashier=key_of(request).actor)
+            outcome = type(self).service(**arguments, key=key, actor=key_of(request).actor)
             shape, status = (outputs.Receipt, 201) if isinstance(outcome, Receipt) else (outputs.Approval, 202)
             data = shape(outcome, context=self.get_serializer_context()).data
             return Response({name: "" if name in TYPED else value for name, value in data.items()}, status)

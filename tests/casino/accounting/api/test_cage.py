@@ -41,7 +41,7 @@ def test_an_excluded_player_gets_only_a_named_correction(api):
 def test_a_statement_says_that_a_cash_out_was_paid(api):
     player = make_player(chips=10)
     asked = cash_outs.request(player=player, amount=10, key="k")
-    cash_outs.pay(cash_out_id=asked.pk, cashier=cage.at_work(), tender="cash")
+    cash_outs.pay(cash_out_id=asked.pk, actor=cage.at_work(), tender="cash")
     lines = api.all(f"players/{player.pk}/statement/", since="2000-01-01T00:00:00Z")
     assert [line["cash_out"] for line in lines] == [None, "paid"]
 

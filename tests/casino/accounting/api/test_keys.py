@@ -12,6 +12,7 @@ from django.utils import timezone
 from casino.accounting.api import keys
 from casino.accounting.api.models import ApiKey, Scope
 from casino.accounting.api.views.docs import document
+from casino.auditlog.actions import Action
 from casino.membership.administration import set_role, set_status
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
@@ -132,4 +133,7 @@ def test_the_page_shows_a_key_once_and_stores_only_its_hash(desk):
     assert with_key(secret).status_code == 200
     assert "was revoked" in desk.post(f"/integrations/keys/{ApiKey.objects.get().pk}/revoke/", follow=True).text
     assert with_key(secret).status_code == 401
-    assert [entry.action for entry in LogEntry.objects.order_by("pk")] == ["Made an API key", "Revoked an API key"]
+    assert [entry.action for entry in LogEntry.objects.order_by("pk")] == [
+        Action.API_KEY_CREATED,
+        Action.API_KEY_REVOKED,
+    ]

@@ -54,7 +54,7 @@ def test_a_large_adjustment_waits_for_someone_other_than_the_keys_maker(staff, p
     asked = api.post("adjustments/", body, "k")
     assert (asked.status_code, asked.json()["status"], wallet_balance(player.pk)) == (202, "pending", 0)
     assert "own wallet" in problem(api.post("adjustments/", body | {"player": staff.pk}), 422, "refused")
-    receipt = adjustments.approve(approval_id=asked.json()["id"], approver=make_staff("floor"))
+    receipt = adjustments.approve(approval_id=asked.json()["id"], actor=make_staff("floor"))
     assert api.read(f"approvals/{asked.json()['id']}/")["receipt"] == receipt.number
     assert (api.post("adjustments/", body, "k").content, wallet_balance(player.pk)) == (asked.content, 5000)
 

@@ -19,6 +19,7 @@ from django.utils import timezone
 
 from casino.accounting.webhooks import services, targets, tasks, transport
 from casino.accounting.webhooks.models import Attempt, Delivery, Webhook, new_secret
+from casino.auditlog.actions import Action
 from casino.clock.retries import BACKOFF
 from casino.ledger import journal
 from casino.ledger.models import ClosedDay
@@ -256,4 +257,4 @@ def test_a_manager_adds_tests_and_removes_a_webhook(receiver, desk, settings):
     desk.post(f"{page}remove/")
     assert not Webhook.objects.exists()
     logged = str(list(LogEntry.objects.values()))
-    assert "Removed a webhook" in logged and "hush" not in logged and "whsec" not in logged
+    assert Action.WEBHOOK_REMOVED in logged and "hush" not in logged and "whsec" not in logged

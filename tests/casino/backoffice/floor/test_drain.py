@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 
+from casino.auditlog.actions import Action
 from casino.backoffice.floor.drain import drain_room, tables_in_play, undrain_room
 from casino.clock.tick import Tick
 from casino.core.errors import Refused
@@ -64,11 +65,9 @@ def test_a_drain_finishes_the_hands_and_says_when_it_is_safe(felt, clock, staff,
         tick(clock)
     assert [store.load(state.table_id).hand_number for state in states] == [2, 2]
     assert "maintenance." not in desk.get("/wallet/").text
-    assert [
-        (each.action, each.why) for each in LogEntry.objects.filter(action__endswith="the room").order_by("pk")
-    ] == [
-        ("Drained the room", "An upgrade"),
-        ("Reopened the room", ""),
+    assert [(each.action, each.why) for each in LogEntry.objects.filter(action__startswith="room.").order_by("pk")] == [
+        (Action.ROOM_DRAINED, "An upgrade"),
+        (Action.ROOM_REOPENED, ""),
     ]
 
 

@@ -6,6 +6,7 @@ import pytest
 import time_machine
 from django.utils import timezone
 
+from casino.auditlog.actions import Action
 from casino.backoffice.floor import drain, flags
 from casino.core.errors import NotAllowed, Refused
 from casino.ledger.accounts import wallet_balance
@@ -42,8 +43,8 @@ def test_a_pause_plays_out_the_hand_on_its_clock_and_deals_no_other(felt, staff)
     services.resume_table(table_id=table.table.pk, actor=staff)
     assert table.deal().hand_number == 2
     assert logged() == [
-        ("Paused a table", {"paused": False}, {"paused": True}, "A ruling"),
-        ("Resumed a table", {"paused": True}, {"paused": False}, ""),
+        (Action.TABLE_PAUSED, {"paused": False}, {"paused": True}, "A ruling"),
+        (Action.TABLE_RESUMED, {"paused": True}, {"paused": False}, ""),
     ]
 
 
@@ -108,7 +109,13 @@ def test_a_void_returns_every_chip_and_cannot_reach_the_next_hand(felt, staff, s
     with pytest.raises(Refused, match="Hand 2 is not being played"):
         void_hand(table_id=table.table.pk, number=2, actor=staff)
     [(action, was, now, why)] = logged()
-    assert (action, was["hand"], was["pot"], now["pot"], why) == ("Voided a hand", 1, before.hand.pot, 0, "A misdeal")
+    assert (action, was["hand"], was["pot"], now["pot"], why) == (
+        Action.TABLE_HAND_VOIDED,
+        1,
+        before.hand.pot,
+        0,
+        "A misdeal",
+    )
     assert Notice.objects.filter(text=Line.objects.get().text, text__contains="voided hand 1").count() == 3
     assert audit().problems == []
 

@@ -196,7 +196,7 @@ def fill_the_room():
     waitlist.join(table_id=table.pk, player_id=make_player(chips=100).pk)
     register_players(make_tournament(), 2)
     cash_outs.request(player=player, amount=10, key="k")
-    adjustments.promote(player=player, amount=5000, reason="A prize", key=f"{table.pk}", cashier=make_staff("cashier"))
+    adjustments.promote(player=player, amount=5000, reason="A prize", key=f"{table.pk}", actor=make_staff("cashier"))
 
 
 def test_the_screen_takes_the_same_queries_however_busy_the_room(desk):

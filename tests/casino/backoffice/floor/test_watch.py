@@ -224,7 +224,7 @@ def test_a_shared_address_is_flagged_at_one_table_until_dismissed(desk, staff):
     flags.flag_shared_addresses()
     assert not flags.open_flags().exists()
 
-    sell_chips(player=staff, amount=100, key="k", cashier=SYSTEM)
+    sell_chips(player=staff, amount=100, key="k", actor=SYSTEM)
     seating.sit(table_id=table.pk, player_id=staff.pk, seat=4, amount=100, key="k")
     flags.flag_shared_addresses()
     with pytest.raises(Refused, match="about you"):

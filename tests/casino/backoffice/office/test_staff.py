@@ -7,6 +7,7 @@ from django.core.management import call_command
 from django.forms import model_to_dict
 
 from casino.auditlog import log
+from casino.auditlog.actions import Action
 from casino.backoffice.office import admin
 from casino.backoffice.office.forms import RoomForm
 from casino.backoffice.office.settings import change_room
@@ -93,8 +94,8 @@ def test_the_chip_value_is_fixed_once_the_books_have_entries(desk, staff, path):
 
 def test_the_log_is_searched_by_person_thing_value_reason_and_date(desk, staff):
     ace, table = make_player("Ace"), make_table(name="Gardena")
-    first = log.record(actor=staff, action="Voided a hand", target=table, why="Ace saw <b>a card</b>")
-    second = log.record(actor=SYSTEM, action="Barred a player", target=ace, after={"status": "gone"})
+    first = log.record(actor=staff, action=Action.TABLE_HAND_VOIDED, target=table, why="Ace saw <b>a card</b>")
+    second = log.record(actor=SYSTEM, action=Action.PLAYER_BARRED, target=ace, after={"status": "gone"})
 
     def found(**terms):
         return [entry for entry in desk.get("/log/", terms).context["page"] if entry in (first, second)]
@@ -123,7 +124,7 @@ def test_the_admin_changes_a_table_through_the_service_and_never_reads_its_cards
         desk.get("/log/")
     assert not any('"state"' in sql for sql in queries)
     assert Table.objects.values_list("ante", "version").get() == (20, version + 1)
-    assert LogEntry.objects.get(action="Changed a table").after == {"ante": 20}
+    assert LogEntry.objects.get(action=Action.TABLE_CHANGED).after == {"ante": 20}
     assert desk.get("/admin/tables/table/", {"state__startswith": "a"}).status_code == 400
     for way_round in (f"/admin/tables/table/{table.pk}/delete/", "/admin/login/", "/admin/password_change/"):
         assert desk.post(way_round).status_code == 404
