@@ -12,7 +12,8 @@ from django.db import connection
 
 from casino.cli import name_the_room
 from casino.clock import room_time
-from casino.core.errors import UNAVAILABLE, describe
+from casino.core.db.errors import UNAVAILABLE
+from casino.core.errors import describe
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
 

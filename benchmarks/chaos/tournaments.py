@@ -9,7 +9,7 @@ from typing import TypeVar
 from django.db import connection
 
 from benchmarks.seeding import signed_in_player
-from casino.core.errors import UNAVAILABLE
+from casino.core.db.errors import UNAVAILABLE
 from casino.ledger.accounts import wallet_balance
 from casino.players.actors import SYSTEM
 from harness.clients import Json, Ticket

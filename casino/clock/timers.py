@@ -4,7 +4,8 @@ import logging
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from casino.core.errors import UNAVAILABLE, describe
+from casino.core.db.errors import UNAVAILABLE
+from casino.core.errors import describe
 
 from .tick import Tick
 

@@ -17,7 +17,8 @@ from django.conf import settings
 from django.core.exceptions import DisallowedHost, ImproperlyConfigured
 from django.urls import Resolver404, resolve
 
-from .errors import UNAVAILABLE, FailedCheck, Refused
+from .db.errors import UNAVAILABLE
+from .errors import FailedCheck, Refused
 
 # Our own words, and those that say why a server cannot be reached.
 QUOTABLE = (

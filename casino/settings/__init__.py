@@ -74,6 +74,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "casino.core.http.middleware.PlainTextMiddleware",
+    "casino.core.http.refusals.RefusalMiddleware",
 ]
 
 TEMPLATES = [

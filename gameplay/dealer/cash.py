@@ -6,10 +6,10 @@ import msgspec
 from msgspec.structs import replace
 
 from casino.clock.tick import Tick
+from casino.core.errors import DealerRefused
 from gameplay import bots, engine
 from gameplay.engine import Hand, IllegalMove, Move, Result, Stakes
 from gameplay.fairness import NewKey, new_key
-from gameplay.realtime.protocol import Rejected
 from tables.models import Sitting, Table
 
 from . import deadlines
@@ -34,7 +34,7 @@ class Dealer:
 
     def __init__(self, state: TableState, now: float, new_key: NewKey = new_key) -> None:
         if state.setup.status == FROZEN:
-            raise Rejected("refused", "This table is frozen until the floor has looked at it.")
+            raise DealerRefused("This table is frozen until the floor has looked at it.")
         self.state = replace(state, seats=state.seats.copy())
         self.now = now
         self.new_key = new_key
@@ -55,18 +55,18 @@ class Dealer:
         state, hand = self.state, self.state.hand
         number = state.seat_of(player_id)
         if number is None:
-            raise Rejected("illegal", "You have no seat at this table.")
+            raise DealerRefused("You have no seat at this table.", code="illegal")
         if hand is None or hand_number != state.hand_number:
-            raise Rejected("stale", "That hand is not being played.")
+            raise DealerRefused("That hand is not being played.", code="stale")
         if _has_answered(hand, number, turn):
-            raise Rejected("repeated", "That decision has already been made.")
+            raise DealerRefused("That decision has already been made.", code="repeated")
         if turn != hand.turn:
-            raise Rejected("stale", "The hand is not at that decision.")
+            raise DealerRefused("The hand is not at that decision.", code="stale")
         overtime = self.now - state.turn_ends
         try:
             self._play(hand, number, move)
         except IllegalMove as reason:
-            raise Rejected("illegal", str(reason)) from None
+            raise DealerRefused(str(reason), code="illegal") from None
         seat = state.seats[number]
         if overtime > 0 or seat.timeouts:
             self._update(number, timeouts=0, time_bank=max(seat.time_bank - max(overtime, 0), 0))

@@ -5,6 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from casino.core.errors import Refused
+
 from .cards import Cards
 from .variants import VARIANTS, Variant
 
@@ -12,8 +14,10 @@ Choice = Literal["high", "low", "both"]
 Kind = Literal["fold", "check", "call", "bet", "raise", "draw", "declare"]
 
 
-class IllegalMove(Exception):
+class IllegalMove(Refused):
     """Says why a move is refused, in words for the player who made it."""
+
+    code = "illegal"
 
 
 class Street(StrEnum):

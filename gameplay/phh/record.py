@@ -5,6 +5,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct, field
 
+from casino.core.errors import Refused
 from gameplay.engine import MAX_PLAYERS, VARIANTS, Stakes
 
 NO_LIMIT = "N"
@@ -16,7 +17,7 @@ Chips = Annotated[int, Meta(ge=0, le=MAX_CHIPS)]
 Positive = Annotated[int, Meta(ge=1, le=MAX_CHIPS)]
 
 
-class BadRecord(Exception):
+class BadRecord(Refused):
     """Says why a record cannot be used."""
 
 

@@ -2,28 +2,24 @@
 
 from typing import Any
 
+from casino.core.errors import Refused
 from gameplay import coach
 from gameplay.dealer.state import TableState
 from gameplay.dealer.visibility import view_for
-from gameplay.engine import VARIANTS, Cards, IllegalMove
+from gameplay.engine import VARIANTS, Cards
 from tables.models import Table
-
-from .protocol import Rejected
 
 
 def handle_coach(state: TableState, player_id: int, discards: Cards) -> dict[str, Any]:
     """Returns what the `ok` adds. It works from the player's own view."""
     if state.setup.kind != Table.Kind.PRACTICE:
-        raise Rejected("refused", "The coach works only at practice tables.")
+        raise Refused("The coach works only at practice tables.")
     view = view_for(state, player_id)
     you = view.get("you", {})
     seat = view["seats"].get(you.get("seat"), {})
     if not state.live_hand or "cards" not in you or seat["hand"] == "folded" or "drew" in seat:
-        raise Rejected("stale", "You have no draw to make.")
-    try:
-        draws, low, highs = coach.chances(you["cards"], discards)
-    except IllegalMove as reason:
-        raise Rejected("illegal", str(reason)) from None
+        raise Refused("You have no draw to make.", code="stale")
+    draws, low, highs = coach.chances(you["cards"], discards)
     return {
         "draws": draws,
         "low": low,

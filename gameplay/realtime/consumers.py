@@ -13,8 +13,9 @@ from django.conf import settings
 
 from casino.clock import outages, room_time
 from casino.clock.tick import Tick
+from casino.core.db.errors import UNAVAILABLE
 from casino.core.db.thread_pool import in_thread
-from casino.core.errors import UNAVAILABLE, Refused, describe
+from casino.core.errors import DealerRefused, Refused, describe
 from casino.players.sessions import NOBODY
 from gameplay.dealer.cash import Dealer
 from tables.models import Table
@@ -24,7 +25,7 @@ from . import metrics, protocol, seat_requests
 from .coaching import handle_coach
 from .hub import Hub
 from .live_table import LiveTable, Viewer
-from .protocol import Close, Rejected
+from .protocol import Close
 
 logger = logging.getLogger(__name__)
 
@@ -102,10 +103,8 @@ class TableConsumer(AsyncWebsocketConsumer):
             command = protocol.read(text_data)
             self._charge(command.cost - 1)
             reply = {"type": "ok", "id": command.id} | await self._handle(command)
-        except Rejected as error:
-            reply = _error(text_data, error.code, str(error))
-        except Refused as error:
-            reply = _error(text_data, "refused", str(error))
+        except Refused as refusal:
+            reply = _error(text_data, refusal.code, str(refusal))
         except UNAVAILABLE:
             reply = _error(text_data, "unavailable", "The room cannot reach its database. Try again.")
         except Exception:  # unanswered, it would be sent again on every new connection
@@ -117,7 +116,7 @@ class TableConsumer(AsyncWebsocketConsumer):
 
     def _charge(self, cost: int) -> None:
         if not self.rate_limit.spend(cost):
-            raise Rejected("too_fast", "Too many commands. Wait a moment.")
+            raise Refused("Too many commands. Wait a moment.", code="too_fast")
 
     async def _handle(self, command: protocol.Command) -> dict[str, Any]:
         """Returns what the `ok` adds."""
@@ -129,7 +128,7 @@ class TableConsumer(AsyncWebsocketConsumer):
                 await self.table.play(partial(_send_seeds, player_id, command.seeds))
             case protocol.SeatCommand():
                 await in_thread(seat_requests.handle, command, self.table_id, player_id)
-                with suppress(Rejected, *UNAVAILABLE):  # it has committed, and the clock would call the dealer too
+                with suppress(DealerRefused, *UNAVAILABLE):  # it has committed, and the clock would call the dealer too
                     await self.table.call_dealer()
             case protocol.Sync():
                 self.table.send_snapshot(self.viewer)
@@ -168,7 +167,7 @@ def _answer(player_id: int, command: protocol.Answer, tick: Tick | None, dealer:
 
 def _send_seeds(player_id: int, seeds: protocol.Seeds, dealer: Dealer) -> None:
     if not dealer.take_seeds(player_id, seeds.hand, seeds.pledge, seeds.seed):
-        raise Rejected("stale", "That deck is not open to your seeds.")
+        raise DealerRefused("That deck is not open to your seeds.", code="stale")
 
 
 def _error(text: str | None, code: str, message: str) -> dict[str, Any]:

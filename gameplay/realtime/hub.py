@@ -9,8 +9,9 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
 from casino.clock import heartbeats
+from casino.core.db.errors import UNAVAILABLE
 from casino.core.db.thread_pool import Batcher, in_thread, longest_wait
-from casino.core.errors import UNAVAILABLE, describe
+from casino.core.errors import describe
 from casino.core.messaging.bus import Listener, Message, bus
 from casino.players import sessions
 from gameplay.chat import lines

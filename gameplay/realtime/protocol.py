@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar
 import msgspec
 from msgspec import Meta, Struct
 
+from casino.core.errors import Refused
 from casino.core.shown_terms import Terms
 from gameplay import engine
 from gameplay.dealer.visibility import View
@@ -24,12 +25,6 @@ class Close(IntEnum):
     NO_TABLE = 4404
     TOO_SLOW = 4408
     TOO_MUCH = 4429
-
-
-class Rejected(Exception):
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
-        self.code = code
 
 
 class Command(Struct, tag_field="type"):
@@ -193,13 +188,13 @@ _encode = msgspec.json.Encoder().encode
 
 def read(text: str | None) -> Command:
     if text is None:
-        raise Rejected("malformed", "Send commands as text, not binary.")
+        raise Refused("Send commands as text, not binary.", code="malformed")
     if len(data := text.encode()) > MAX_COMMAND_BYTES:
-        raise Rejected("too_large", f"A command is at most {MAX_COMMAND_BYTES:,} bytes.")
+        raise Refused(f"A command is at most {MAX_COMMAND_BYTES:,} bytes.", code="too_large")
     try:
         return _commands.decode(data)
     except (msgspec.DecodeError, RecursionError) as error:
-        raise Rejected("malformed", f"That is not a command: {error}.") from None
+        raise Refused(f"That is not a command: {error}.", code="malformed") from None
 
 
 def read_id(text: str | None) -> str | None:

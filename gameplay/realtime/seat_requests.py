@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from django.db import transaction
 
+from casino.core.errors import Refused
 from gameplay.models import SeatRequest
 from gameplay.runtime import store
 from tables.seats import seating
@@ -32,7 +33,7 @@ def handle(command: protocol.SeatCommand, table_id: int, player_id: int) -> None
     elif command.id == last.key:
         return
     elif command.n is not None and command.n < last.version:
-        raise protocol.Rejected("stale", "You have asked for something else since.")
+        raise Refused("You have asked for something else since.", code="stale")
     else:
         SERVICES[type(command)](**who)
     seen = min(command.n or 0, store.versions([table_id])[table_id])

@@ -7,15 +7,15 @@ from itertools import compress
 
 from casino.clock import room_time
 from casino.clock.tick import Tick
+from casino.core.db.errors import UNAVAILABLE
 from casino.core.db.thread_pool import Batcher, in_thread
 from casino.core.encryption import MissingKey
-from casino.core.errors import UNAVAILABLE, describe
+from casino.core.errors import DealerRefused, describe
 from casino.core.messaging.bus import bus
 from gameplay.dealer.cash import Dealer
 from gameplay.dealer.practice import PracticeDealer
 from gameplay.dealer.state import TableState
 from gameplay.dealer.tournament import TournamentDealer
-from gameplay.realtime.protocol import Rejected
 from tables.services import freeze_table
 
 from . import store
@@ -62,7 +62,7 @@ def process_due(table_ids: Sequence[int], tick: Tick) -> None:
     """Runs the clock at those tables that are still due. One that changes meanwhile is left to the next tick."""
     quiet = []
     for row in store.due_rows(table_ids, tick.now):
-        with suppress(Rejected), _freezing_on_failure(row.table_id):
+        with suppress(DealerRefused), _freezing_on_failure(row.table_id):
             dealer, write = _prepare(store.restore(row), lambda dealer: dealer.run_clock(tick))
             if not dealer.has_news:
                 quiet.append(write)
@@ -94,13 +94,13 @@ def _publish(write: store.Write) -> None:
 def _freezing_on_failure(table_id: int) -> Iterator[None]:
     try:
         yield
-    except (Rejected, *UNAVAILABLE):
+    except (DealerRefused, *UNAVAILABLE):
         raise
     except MissingKey as error:  # the fault is this process's, and the table's state is whole
         logger.error("Table %s cannot be dealt: %s", table_id, error)
-        raise Rejected("refused", "This server cannot read the table. No chips have moved.") from None
+        raise DealerRefused("This server cannot read the table. No chips have moved.") from None
     except Exception as error:
         reason = describe(error)
         logger.error("Table %s is frozen: %s", table_id, reason)
         freeze_table(table_id=table_id, reason=reason)
-        raise Rejected("refused", "This table failed a check and is frozen. No chips have moved.") from None
+        raise DealerRefused("This table failed a check and is frozen. No chips have moved.") from None

@@ -9,12 +9,11 @@ from casino.accounting.rollup import hand_stats
 from casino.backoffice.floor import drain
 from casino.backoffice.floor.models import Tally
 from casino.clock.tick import Tick
-from casino.core.errors import Refused
+from casino.core.errors import DealerRefused, Refused
 from casino.ledger import journal
 from casino.ops.audit.room import audit
 from gameplay import engine
 from gameplay.models import PlayedHand
-from gameplay.realtime.protocol import Rejected
 from gameplay.runtime import store, voiding
 from tables.tournaments.directing import director, notices
 from tables.tournaments.models import Tournament
@@ -32,7 +31,7 @@ def test_a_hand_is_voided_or_paid_and_never_both(race, felt, void_first):  # noq
     last_move = partial(table.play, state.hand.to_act[0], engine.Fold(), cached=state)
     void = partial(voiding.void_hand, table_id=table.table.pk, number=1, actor=make_staff())
     if void_first:
-        assert race(void, last_move, after=(voiding, "_call_off")) == [None, Rejected]
+        assert race(void, last_move, after=(voiding, "_call_off")) == [None, DealerRefused]
     else:
         assert race(last_move, void, after=(store, "record_hand")) == [None, Refused]
     assert (PlayedHand.objects.exists(), audit().problems) == (not void_first, [])

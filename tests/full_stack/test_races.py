@@ -13,13 +13,13 @@ from django.db.models import QuerySet
 
 from casino.clock.tick import Tick
 from casino.core.db import sql
-from casino.core.errors import UNAVAILABLE, Refused
+from casino.core.db.errors import UNAVAILABLE
+from casino.core.errors import DealerRefused, Refused
 from casino.ledger import accounts
 from casino.ledger import services as ledger
 from casino.ops.audit.room import audit
 from casino.settings import deployment
 from gameplay import engine
-from gameplay.realtime.protocol import Rejected
 from gameplay.runtime import services, store
 from tables.models import Sitting, Table
 from tables.seats import seating, settlement
@@ -159,7 +159,7 @@ def test_a_timeout_never_undoes_the_action_that_beat_it(race, ignore_versions, c
     assert [each.kind for each in store.load(table.pk).hand.log] == [stored]
 
 
-@pytest.mark.parametrize(("checked", "answer", "stored"), [(True, Rejected, "check"), (False, None, "bet")])
+@pytest.mark.parametrize(("checked", "answer", "stored"), [(True, DealerRefused, "check"), (False, None, "bet")])
 def test_an_action_never_undoes_the_timeout_that_beat_it(race, ignore_versions, checked, answer, stored):
     table = dealt_table()
     _, bet = action(table, engine.Raise(50))
@@ -178,7 +178,7 @@ def test_leaving_and_a_last_action_settle_the_hand_once(race, ignore_versions, c
     leaver, fold = action(table, engine.Fold())
     if not checked:
         ignore_versions()
-    assert race(fold, partial(leave, table, leaver), after=(services, "_prepare")) == [Rejected, None]
+    assert race(fold, partial(leave, table, leaver), after=(services, "_prepare")) == [DealerRefused, None]
     assert (table.hands.count(), Table.objects.get().status) == (1, status)
 
 

@@ -10,12 +10,11 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 
 from casino.clock.tick import Tick
-from casino.core.errors import Refused
+from casino.core.errors import DealerRefused, Refused
 from casino.ledger.accounts import wallet_balance
 from casino.ops.audit.room import audit
 from casino.players.actors import SYSTEM
 from gameplay import engine
-from gameplay.realtime.protocol import Rejected
 from gameplay.runtime import services, store
 from tables.models import Sitting
 from tables.seats import settlement
@@ -113,7 +112,7 @@ def test_a_cancellation_counts_a_hand_wholly_or_not_at_all(race, hand_first):
     if hand_first:
         assert race(fold(table), cancel, after=(settlement, "settle_play_chips")) == [None, None]
     else:
-        assert race(cancel, fold(table), after=(decisions, "end")) == [None, Rejected]
+        assert race(cancel, fold(table), after=(decisions, "end")) == [None, DealerRefused]
     director.pay_due()
     assert sorted(wallet_balance(each.pk) for each in players) == ([209, 210, 211] if hand_first else [210] * 3)
     assert audit().problems == []

@@ -9,7 +9,8 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions
 
-from casino.core.errors import UNAVAILABLE, Busy, Refused
+from casino.core.db.errors import UNAVAILABLE
+from casino.core.errors import Busy, Refused
 
 MEDIA_TYPE = "application/problem+json"
 TYPE_PREFIX = "urn:steelwheel:problem:"

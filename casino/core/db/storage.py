@@ -11,7 +11,8 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock, Timeout
 
-from casino.core.errors import UNAVAILABLE, Refused
+from casino.core.db.errors import UNAVAILABLE
+from casino.core.errors import Refused
 
 from . import sql
 

@@ -10,7 +10,7 @@ from typing import Generic, TypeVar, TypeVarTuple
 from django.conf import settings
 from django.db import connection
 
-from casino.core.errors import UNAVAILABLE
+from casino.core.db.errors import UNAVAILABLE
 
 T = TypeVar("T")
 R = TypeVar("R")

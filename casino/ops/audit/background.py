@@ -11,9 +11,10 @@ from casino.auditlog import log
 from casino.auditlog.actions import Action
 from casino.backoffice.floor.models import AuditRun, Watch
 from casino.clock import room_time
+from casino.core.db.errors import UNAVAILABLE
 from casino.core.db.locks import one_at_a_time
 from casino.core.db.storage import snapshot
-from casino.core.errors import UNAVAILABLE, describe
+from casino.core.errors import describe
 from casino.ledger.models import Account, ClosedDay, JournalPosition, Line
 from casino.notifications.outbox import notify_all
 from casino.ops.audit import triggers

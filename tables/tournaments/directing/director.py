@@ -11,7 +11,8 @@ from django.db.models import F
 from casino.clock import room_time
 from casino.clock.tick import Tick
 from casino.core.db import sql
-from casino.core.errors import UNAVAILABLE, FailedCheck, describe
+from casino.core.db.errors import UNAVAILABLE
+from casino.core.errors import FailedCheck, describe
 from casino.notifications.outbox import notify_all
 from casino.players.models import Player
 from casino.players.roles import Can

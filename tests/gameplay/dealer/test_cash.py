@@ -1,5 +1,6 @@
 import pytest
 
+from casino.core.errors import DealerRefused
 from casino.ledger.accounts import wallet_balance
 from casino.ledger.models import Entry
 from casino.ops.audit.room import audit
@@ -7,7 +8,6 @@ from casino.players.actors import SYSTEM
 from gameplay import engine
 from gameplay.dealer.deadlines import STAND_UP_SECONDS
 from gameplay.engine import Call, Declare, Draw, Fold, Raise, Street
-from gameplay.realtime.protocol import Rejected
 from tables.models import Table
 from tables.seats import seating
 from tables.services import change_table, close_table
@@ -17,7 +17,7 @@ from tests.support.queries import statements
 
 
 def rejection(action):
-    with pytest.raises(Rejected) as caught:
+    with pytest.raises(DealerRefused) as caught:
         action()
     return caught.value.code
 

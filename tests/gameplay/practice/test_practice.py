@@ -10,7 +10,7 @@ from casino.backoffice.floor import selectors as floor
 from casino.backoffice.floor.drain import drain_room
 from casino.cashier.services import sell_chips
 from casino.clock.tick import Tick
-from casino.core.errors import Refused
+from casino.core.errors import DealerRefused, Refused
 from casino.ledger.models import Account, Entry
 from casino.membership.self_limits import step_away
 from casino.offboarding.unseating import stand_up_those_kept_out
@@ -24,7 +24,6 @@ from gameplay.dealer.deadlines import STAND_UP_SECONDS
 from gameplay.practice.services import BOTS, CHIPS, start
 from gameplay.practice.views import LADDER
 from gameplay.realtime.coaching import handle_coach
-from gameplay.realtime.protocol import Rejected
 from gameplay.runtime import services, store
 from tables.models import GAME_NAMES, Sitting, Table
 from tables.seats import play_chips, seating
@@ -229,7 +228,7 @@ def test_outside_the_demo_a_bot_sits_nowhere_else_and_is_sold_nothing():
 
 def test_the_coach_serves_only_a_player_with_a_draw_to_make(practice):
     def refusal(state, player, cards=()):
-        with pytest.raises(Rejected) as raised:
+        with pytest.raises(DealerRefused) as raised:
             handle_coach(state, player.pk, cards)
         return raised.value.code
 

@@ -1,9 +1,9 @@
 import pytest
 
 from casino.clock.tick import Tick
+from casino.core.errors import DealerRefused
 from gameplay import engine
 from gameplay.dealer.state import decode
-from gameplay.realtime.protocol import Rejected
 from gameplay.runtime import restoring, services
 from tables.models import Table
 from tables.services import freeze_table
@@ -36,7 +36,7 @@ def test_a_process_with_another_key_neither_freezes_nor_changes_a_table(felt, se
     table, key = felt(), settings.SECRET_KEY
     before = table.deal()
     settings.SECRET_KEY = "another"
-    with pytest.raises(Rejected, match="cannot read"):
+    with pytest.raises(DealerRefused, match="cannot read"):
         services.call_dealer(table.table.pk)
     services.process_due([table.table.pk], Tick(table.clock.now + 1000))
     settings.SECRET_KEY = key

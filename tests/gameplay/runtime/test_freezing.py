@@ -4,12 +4,12 @@ import pytest
 from msgspec.structs import replace
 
 from casino.clock.tick import Tick
+from casino.core.errors import DealerRefused
 from casino.ledger.models import Entry
 from casino.ops.audit.room import audit
 from casino.players.actors import SYSTEM
 from gameplay import engine
 from gameplay.dealer.state import encode
-from gameplay.realtime.protocol import Rejected
 from gameplay.runtime import services
 from gameplay.runtime.voiding import void_hand
 from tables.models import Table
@@ -22,12 +22,12 @@ def test_a_table_with_a_chip_too_many_freezes_before_paying(felt, caplog):
     state = table.deal()
     state.hand.players[1] = replace(state.hand.players[1], stack=991)
     Table.objects.update(state=encode(state))
-    with pytest.raises(Rejected, match="frozen"):
+    with pytest.raises(DealerRefused, match="frozen"):
         table.play_out()
     assert "not the chips its players brought" in Table.objects.get(status="frozen").frozen_reason
     assert "is frozen" in caplog.text
     assert not Entry.objects.filter(kind="hand").exists()
-    with pytest.raises(Rejected, match="frozen"):
+    with pytest.raises(DealerRefused, match="frozen"):
         table.play(1, engine.Call())
 
     void_hand(table_id=table.table.pk, number=1, actor=make_staff())
@@ -54,7 +54,7 @@ def test_a_fault_never_puts_a_card_in_the_log(felt, monkeypatch, caplog):
     table = felt()
     table.deal()
     monkeypatch.setattr(engine, "settle", lambda hand: {}["As Kd"])
-    with pytest.raises(Rejected):
+    with pytest.raises(DealerRefused):
         table.play_out()
     reason = Table.objects.get().frozen_reason
     assert reason.startswith("KeyError in")

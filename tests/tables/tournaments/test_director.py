@@ -270,7 +270,7 @@ def test_a_table_whose_count_is_wrong_freezes_alone(event):
     event = event(6, seats=3).start()
     first, second = event.tables
     Sitting.objects.filter(player=event.at(first)[0]).update(stack=1001)
-    with pytest.raises(services.Rejected, match="frozen"):
+    with pytest.raises(services.DealerRefused, match="frozen"):
         event.play(first)
     assert Table.objects.get(pk=first).frozen_reason == "The stacks after hand 1 do not match the count."
     assert list(floor_tables().values_list("pk", flat=True)) == [first]

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from casino.auditlog.actions import Action
 from casino.backoffice.floor import drain, flags
-from casino.core.errors import NotAllowed, Refused
+from casino.core.errors import DealerRefused, NotAllowed, Refused
 from casino.ledger.accounts import wallet_balance
 from casino.ops.audit import background
 from casino.ops.audit.room import audit
@@ -19,7 +19,6 @@ from gameplay import engine
 from gameplay.chat import announcements
 from gameplay.chat.models import Line
 from gameplay.chat.services import set_floor_mute
-from gameplay.realtime.protocol import Rejected
 from gameplay.runtime.voiding import void_hand
 from tables import services
 from tables.models import Sitting, Table
@@ -98,7 +97,7 @@ def test_a_void_returns_every_chip_and_cannot_reach_the_next_hand(felt, staff, s
     table.ask(seating.top_up, 1, amount=100, key="more")
     before = table.play_out(until=street)
     void_hand(table_id=table.table.pk, number=1, actor=staff, why="A misdeal")
-    with pytest.raises(Rejected):
+    with pytest.raises(DealerRefused):
         table.play(before.hand.to_act[0], engine.Call(), hand=1, turn=before.hand.turn, cached=before)
     state = table.deal()
     assert (state.hand_number, state.button) == (2, button)
