@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from casino.core.errors import DealerRefused, Refused
+from casino.core.errors import Refused
 from casino.ledger.accounts import wallet_balance
 from casino.players.actors import SYSTEM
 from gameplay.realtime import protocol, seat_requests
@@ -40,7 +40,7 @@ def ann(felt):
 def test_a_command_that_a_later_one_has_overtaken_is_refused(ann):
     old = ann.arrives(ann.says("sit_out"))
     ann.arrives(ann.says("come_back"))
-    with pytest.raises(DealerRefused, match="something else since"):
+    with pytest.raises(Refused, match="something else since"):
         ann.arrives(old)
     assert ann.status == "playing"
 
@@ -48,7 +48,7 @@ def test_a_command_that_a_later_one_has_overtaken_is_refused(ann):
 def test_an_old_leave_does_not_end_a_new_sitting(ann):
     old = ann.arrives(ann.says("leave"))
     ann.arrives(ann.says("sit", seat=1, amount=1000))
-    with pytest.raises(DealerRefused):
+    with pytest.raises(Refused):
         ann.arrives(old)
     assert ann.status == "playing"
 
