@@ -11,7 +11,7 @@ from django.utils import timezone
 from casino.clock import heartbeats, outages
 from casino.ledger.models import Account
 from casino.players.actors import SYSTEM
-from gameplay.dealer.state import decode
+from gameplay.runtime.encoding import decode
 from harness.clients import Ticket
 from tables.models import Table
 from tables.tournaments.models import Payout, Tournament

@@ -15,8 +15,8 @@ from msgspec.structs import replace
 from casino.clock.tick import Tick
 from gameplay import bots, engine
 from gameplay.dealer import deadlines
-from gameplay.dealer.cash import LEAVING, PLAYING, SITTING_OUT
-from gameplay.dealer.state import Instructions, Seat, Setup, TableState
+from gameplay.dealer.effects import HandFinished, Stopped
+from gameplay.dealer.state import LEAVING, PLAYING, SITTING_OUT, Instructions, Seat, Setup, TableState
 from gameplay.dealer.tournament import TournamentDealer
 from gameplay.dealer.visibility import view_for
 from tables.tournaments.directing import decisions, level_clock
@@ -95,13 +95,13 @@ class Simulation:
             )
         else:
             dealer.run_clock(Tick(self.now))
-        dealer.finish()
+        effects = dealer.finish()
         state = self.tables[number] = dealer.state
         if state.hand_number > before.hand_number:
             self.dealt(state)
-        if dealer.result:
+        if any(isinstance(effect, HandFinished) for effect in effects):
             self._record(state)
-        if dealer.stopped:
+        if Stopped() in effects:
             self._wake(0, self.now + SWEEP_SECONDS)
         if state.live_hand:
             self._wake(number, self.now + self.seconds_a_move * self.rng.uniform(0.5, 1.5))

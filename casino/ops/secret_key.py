@@ -16,7 +16,7 @@ from casino.accounting.webhooks import models as webhooks
 from casino.core import encryption
 from casino.membership import two_factor
 from casino.models import KeyCheck
-from gameplay.dealer import state
+from gameplay.runtime import encoding
 from tables.models import Table
 
 ENCRYPTING_MIGRATION = "casino.0001_encrypt_secrets"
@@ -68,7 +68,7 @@ class Column(NamedTuple):
         return self._encrypt(encryption.decrypt(value, self.purpose))
 
 
-STATES = Column("tables' states", Table, "state", state.PURPOSE)
+STATES = Column("tables' states", Table, "state", encoding.PURPOSE)
 TOTP_SECRETS = Column("two-factor secrets", Authenticator, "data", two_factor.PURPOSE, "secret")
 RECOVERY_SEEDS = Column("recovery codes", Authenticator, "data", two_factor.PURPOSE, "seed")
 WEBHOOK_SECRETS = Column("webhook secrets", webhooks.Webhook, "encrypted_secret", webhooks.PURPOSE)

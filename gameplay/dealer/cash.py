@@ -1,4 +1,4 @@
-"""The dealer runs a table between two commits. It touches no database, and is told the time."""
+"""The cash table's dealer, on which the others build. It touches no database, and is told the time."""
 
 import random
 
@@ -8,29 +8,23 @@ from msgspec.structs import replace
 from casino.clock.tick import Tick
 from casino.core.errors import DealerRefused
 from gameplay import bots, engine
-from gameplay.engine import Hand, IllegalMove, Move, Result, Stakes
+from gameplay.engine import Hand, IllegalMove, Move, Stakes
 from gameplay.fairness import NewKey, new_key
-from tables.models import Sitting, Table
 
 from . import deadlines
 from .checks import check_hand, check_result
-from .state import Seat, TableState
+from .effects import Closed, Effect, HandFinished, SatOut, StoodUp
+from .state import CLOSED, CLOSING, FROZEN, LEAVING, OPEN, PLAYING, SITTING_OUT, Seat, TableState
 from .visibility import view_for
 
 MIN_PLAYERS = 3
 MAX_TIMEOUTS = 2
-PLAYING, SITTING_OUT, LEAVING = (
-    Sitting.Status.PLAYING.value,
-    Sitting.Status.SITTING_OUT.value,
-    Sitting.Status.LEAVING.value,
-)
-OPEN, CLOSING, CLOSED, FROZEN = (Table.Status[name].value for name in ("OPEN", "CLOSING", "CLOSED", "FROZEN"))
 
 bot_random = random.SystemRandom()
 
 
 class Dealer:
-    """Works on its own copy of the state, and notes what the house must be told."""
+    """Runs a table between two commits, on its own copy of the state. Give it work, and then call `finish`."""
 
     def __init__(self, state: TableState, now: float, new_key: NewKey = new_key) -> None:
         if state.setup.status == FROZEN:
@@ -38,17 +32,7 @@ class Dealer:
         self.state = replace(state, seats=state.seats.copy())
         self.now = now
         self.new_key = new_key
-        self.result: Result | None = None
-        self.benched: list[int] = []
-        self.departed: list[int] = []
-        self.given: dict[int, int] = {}  # practice chips, by sitting
-        self.closed = False
-        self.stopped = False  # for a tournament's director
-
-    @property
-    def has_news(self) -> bool:
-        """Whether the house must be told anything, in the transaction that stores the state."""
-        return bool(self.result or self.benched or self.departed or self.given or self.closed or self.stopped)
+        self._effects: list[Effect] = []
 
     def answer(self, player_id: int, hand_number: int, turn: int, move: Move) -> None:
         """Plays a player's move, if it answers the decision that is open."""
@@ -97,8 +81,8 @@ class Dealer:
             state.hand = state.next_deal = None
             self._deal()
 
-    def finish(self) -> None:
-        """Does whatever needs no waiting, and numbers the new state."""
+    def finish(self) -> list[Effect]:
+        """Does whatever needs no waiting, numbers the new state, and returns the effects of all the work."""
         state = self.state
         while (hand := state.live_hand) and (absent := [n for n in hand.to_act if self._is_absent(state.seats[n])]):
             self._play(hand, absent[0], engine.out_of_time(hand, absent[0]))
@@ -107,6 +91,7 @@ class Dealer:
             state.next_deal = (state.next_deal or self.now + self._first_deal_delay()) if self._deal_order() else None
         state.decks = state.decks.filled(self.new_key, hand_due=state.next_deal is not None)
         state.version += 1
+        return self._effects
 
     def _due(self, tick: Tick) -> list[int]:
         hand = self.state.live_hand
@@ -164,9 +149,10 @@ class Dealer:
 
     def _settle(self, hand: Hand) -> None:
         state = self.state
-        result = self.result = engine.settle(hand)
+        result = engine.settle(hand)
         check_hand(state, hand)
         check_result(state, hand, result)
+        self._effects.append(HandFinished(result, self.now))
         for number, stack in result.stacks.items():
             self._update(number, stack=stack + state.seats[number].adding, adding=0)
             if not state.seats[number].stack:
@@ -185,16 +171,17 @@ class Dealer:
     def _sit_out(self, number: int) -> None:
         if self.state.seats[number].status == PLAYING:
             self._update(number, status=SITTING_OUT, sat_out_at=None if self.state.setup.paused else self.now)
-            self.benched.append(self.state.seats[number].sitting_id)
+            self._effects.append(SatOut(self.state.seats[number].sitting_id, self.now))
 
     def _stand_up(self) -> None:
         state = self.state
         closing = state.setup.status == CLOSING
-        for number in state.seats.keys() - (state.hand.players if state.hand else ()):
-            if closing or self._must_stand_up(state.seats[number]):
-                self.departed.append(state.seats.pop(number).sitting_id)
+        not_in_hand = state.seats.keys() - (state.hand.players if state.hand else ())
+        if going := [number for number in not_in_hand if closing or self._must_stand_up(state.seats[number])]:
+            self._effects.append(StoodUp([state.seats.pop(number).sitting_id for number in going]))
         if closing and not state.seats:
-            state.setup, self.closed = replace(state.setup, status=CLOSED), True
+            state.setup = replace(state.setup, status=CLOSED)
+            self._effects.append(Closed())
 
     def _must_stand_up(self, seat: Seat) -> bool:
         stands_at = deadlines.stands_at(seat)

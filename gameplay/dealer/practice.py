@@ -2,11 +2,13 @@
 
 from msgspec.structs import replace
 
-from .cash import CLOSING, LEAVING, MAX_TIMEOUTS, Dealer
+from .cash import MAX_TIMEOUTS, Dealer
+from .effects import ChipsGiven
+from .state import CLOSING, LEAVING
 
 
 class PracticeDealer(Dealer):
-    """Bots never play among themselves, nobody runs out of chips, and the table closes behind its person."""
+    """Bots never play among themselves, nobody runs out of chips, and the table closes when its person leaves."""
 
     def _playing(self) -> list[int]:
         ready = super()._playing()
@@ -25,7 +27,7 @@ class PracticeDealer(Dealer):
         for number, seat in self.state.seats.items():
             if not seat.stack and seat.status != LEAVING:
                 self._update(number, stack=chips)
-                self.given[seat.sitting_id] = chips
+                self._effects.append(ChipsGiven(seat.sitting_id, chips))
         super()._deal()
 
     def _first_deal_delay(self) -> float:

@@ -1,15 +1,16 @@
 """Everything the dealer knows of a table. It is stored as arrays of these fields: add new ones last, with defaults."""
 
-from typing import Any
+from typing import Any, TypedDict
 
 import msgspec
 from msgspec import Struct
 
-from casino.core import encryption
 from gameplay.engine import Hand
 from gameplay.fairness import DeckQueue
 
-PURPOSE = b"table state"
+# As `tables` stores them.
+PLAYING, SITTING_OUT, LEAVING = "playing", "sitting_out", "leaving"  # a seat's status
+OPEN, CLOSING, CLOSED, FROZEN = "open", "closing", "closed", "frozen"  # a table's
 
 
 class Setup(Struct, frozen=True, array_like=True, gc=False):
@@ -32,13 +33,22 @@ class Setup(Struct, frozen=True, array_like=True, gc=False):
     paused: bool = False  # by the floor, or by a drain
 
 
+class News(TypedDict, total=False):
+    """What a tournament tells one player alone, as it is sent under `you`."""
+
+    rebuy_by: int
+    place: int
+    moved_to: int
+    moved_to_number: int
+
+
 class Instructions(Struct, frozen=True, array_like=True, gc=False):
     """What a tournament's director has told the table."""
 
-    stop_after: int | None = None
+    stop_after: int | None = None  # this hand
     stopped: bool = False
-    notice: dict[str, Any] = {}
-    news: dict[int, dict[str, Any]] = {}  # by player
+    notice: dict[str, Any] = {}  # the view's `tournament`, which the dealer only passes on
+    news: dict[int, News] = {}  # by player
 
 
 class Seat(Struct, frozen=True, array_like=True, gc=False):
@@ -99,24 +109,3 @@ class TableState(Struct, array_like=True, gc=False):
             if seat.player_id == player_id:
                 return number
         return None
-
-
-_pack = msgspec.msgpack.Encoder().encode
-_unpack = msgspec.msgpack.Decoder(TableState).decode
-
-
-def encode(state: TableState) -> bytes:
-    """Encrypted, for the table's row and for other processes.
-
-    "low" is a letter shorter than "high" and "both", so each is padded, or the length would give it away.
-    """
-    lows = sum([player.declaration == "low" for player in state.hand.players.values()]) if state.hand else 0
-    return encryption.encrypt(bytes(lows) + _pack(state), PURPOSE)
-
-
-def decode(data: bytes | memoryview) -> TableState:
-    """Raises `DecodeError` for a damaged state, and `MissingKey` for one that another key would read."""
-    try:
-        return _unpack(encryption.decrypt(bytes(data), PURPOSE).lstrip(b"\0"))
-    except encryption.Damaged as error:
-        raise msgspec.DecodeError(str(error)) from None

@@ -5,8 +5,9 @@ from msgspec.structs import replace
 from casino.clock.tick import Tick
 from gameplay.engine import Hand
 
-from .cash import LEAVING, OPEN, PLAYING, Dealer
-from .state import Instructions, Seat
+from .cash import Dealer
+from .effects import Effect, Stopped
+from .state import LEAVING, OPEN, PLAYING, Instructions, Seat
 
 RESUME_SECONDS = 1  # before the first hand after a stop: the last has had its pause
 UNATTENDED_SECONDS = 2  # the least between hands that nobody is there to play
@@ -26,10 +27,11 @@ class TournamentDealer(Dealer):
             self.state.next_deal = tick.now
         super().run_clock(tick)
 
-    def finish(self) -> None:
+    def finish(self) -> list[Effect]:
         if self.state.hand is None and not self.instructions.stopped and not self._playing():
-            self.state.instructions, self.stopped = replace(self.instructions, stopped=True), True
-        super().finish()
+            self.state.instructions = replace(self.instructions, stopped=True)
+            self._effects.append(Stopped())
+        return super().finish()
 
     def _playing(self) -> list[int]:
         state, instructions = self.state, self.instructions

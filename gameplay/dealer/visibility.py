@@ -52,7 +52,7 @@ def private_view(state: TableState, player_id: int) -> View | None:
     """What only this player sees: their seat, or where a tournament has sent them."""
     news = state.instructions.news.get(player_id) if state.instructions else None
     if (number := state.seat_of(player_id)) is None:
-        return news
+        return None if news is None else dict(news)
     seat, hand = state.seats[number], state.hand
     view: View = {"seat": number}
     if news and "rebuy_by" in news and not seat.stack:
@@ -92,6 +92,16 @@ def open_view(state: TableState) -> View:
     for number, player in state.hand.players.items() if state.hand else ():
         view["seats"][number] |= _holding(player)
     return view
+
+
+def merge_patch(old: View, new: View) -> View:
+    """The JSON Merge Patch that turns `old` into `new`."""
+    patch = dict.fromkeys(old.keys() - new.keys())
+    for key, value in new.items():
+        before = old.get(key)
+        if value != before:
+            patch[key] = merge_patch(before, value) if type(value) is type(before) is dict else value
+    return patch
 
 
 def milliseconds(seconds: float) -> int:

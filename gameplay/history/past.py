@@ -10,12 +10,10 @@ from msgspec.structs import replace
 from casino.players.models import Player
 from gameplay import engine, fairness, phh
 from gameplay.dealer import visibility
-from gameplay.dealer.cash import OPEN, PLAYING
-from gameplay.dealer.state import Seat, TableState
-from gameplay.dealer.visibility import View
+from gameplay.dealer.state import OPEN, PLAYING, Seat, TableState
+from gameplay.dealer.visibility import View, merge_patch
 from gameplay.engine import Hand
 from gameplay.models import PlayedHand
-from gameplay.realtime.protocol import merge_patch
 from gameplay.runtime import refresh
 
 

@@ -15,8 +15,9 @@ from casino.core.errors import describe
 from casino.core.messaging.bus import Listener, Message, bus
 from casino.players import sessions
 from gameplay.chat import lines
-from gameplay.dealer.state import TableState, decode
+from gameplay.dealer.state import TableState
 from gameplay.runtime import services, store
+from gameplay.runtime.encoding import decode
 
 from . import chat_relay, metrics
 from .live_table import LiveTable, Viewer

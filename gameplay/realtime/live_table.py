@@ -8,11 +8,11 @@ from casino.clock import room_time
 from casino.core.db.thread_pool import in_thread
 from casino.players.sessions import SignIn
 from gameplay.dealer.state import TableState
-from gameplay.dealer.visibility import View, milliseconds, private_view, public_view, with_private
+from gameplay.dealer.visibility import View, merge_patch, milliseconds, private_view, public_view, with_private
 from gameplay.runtime import services
 
 from . import protocol
-from .protocol import Close, merge_patch
+from .protocol import Close
 
 MAX_BEHIND = 256
 

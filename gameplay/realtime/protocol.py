@@ -9,7 +9,6 @@ from msgspec import Meta, Struct
 from casino.core.errors import Refused
 from casino.core.shown_terms import Terms
 from gameplay import engine
-from gameplay.dealer.visibility import View
 from gameplay.fairness import DIGEST_BYTES, SEED_BYTES
 
 MAX_COMMAND_BYTES = 1024
@@ -207,13 +206,3 @@ def read_id(text: str | None) -> str | None:
 
 def write(message: dict[str, Any]) -> str:
     return _encode(message).decode()
-
-
-def merge_patch(old: View, new: View) -> View:
-    """The JSON Merge Patch that turns `old` into `new`."""
-    patch = dict.fromkeys(old.keys() - new.keys())
-    for key, value in new.items():
-        before = old.get(key)
-        if value != before:
-            patch[key] = merge_patch(before, value) if type(value) is type(before) is dict else value
-    return patch

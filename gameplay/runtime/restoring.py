@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from casino.notifications.outbox import notify_all
 from casino.players.actors import SYSTEM
-from gameplay.dealer.state import encode
 from gameplay.fairness import DeckQueue
 from tables.models import Table
 from tables.services import freeze_table, lock_for_change
 
 from . import refresh, store
+from .encoding import encode
 from .voiding import running_hand, void_hand
 
 

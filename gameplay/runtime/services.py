@@ -1,4 +1,4 @@
-"""Putting the dealer to work: load, deal, commit, publish."""
+"""Runs the dealer: load the state, do the work, commit, publish."""
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
@@ -39,12 +39,12 @@ async def play(cached: TableState, work: Work) -> TableState:
     The cached copy may be stale, so it can accept work but never reject it.
     """
     try:
-        dealer, write = _prepare(cached, work)
+        change = _prepare(cached, work)
     except Exception:  # a fresh copy will say whether it is real
         return await in_thread(call_dealer, cached.table_id, work)
-    if await (in_thread(_commit, dealer, write) if dealer.has_news else _writer.submit(write)):
-        _publish(write)
-        return dealer.state
+    if await (in_thread(_commit, change) if change.effects else _writer.submit(change.write)):
+        _publish(change.write)
+        return change.state
     return await in_thread(call_dealer, cached.table_id, work)
 
 
@@ -52,37 +52,37 @@ def call_dealer(table_id: int, work: Work | None = None) -> TableState:
     """Has the dealer do `work` and whatever follows from it, on a fresh copy of the state."""
     with _freezing_on_failure(table_id):
         while True:
-            dealer, write = _prepare(store.load(table_id), work)
-            if store.commit(dealer, write):
-                _publish(write)
-                return dealer.state
+            change = _prepare(store.load(table_id), work)
+            if store.commit(change):
+                _publish(change.write)
+                return change.state
 
 
 def process_due(table_ids: Sequence[int], tick: Tick) -> None:
     """Runs the clock at those tables that are still due. One that changes meanwhile is left to the next tick."""
-    quiet = []
+    state_only = []
     for row in store.due_rows(table_ids, tick.now):
         with suppress(DealerRefused), _freezing_on_failure(row.table_id):
-            dealer, write = _prepare(store.restore(row), lambda dealer: dealer.run_clock(tick))
-            if not dealer.has_news:
-                quiet.append(write)
-            elif store.commit(dealer, write):
-                _publish(write)
-    for write in compress(quiet, store.write_many(quiet) if quiet else ()):
+            change = _prepare(store.restore(row), lambda dealer: dealer.run_clock(tick))
+            if not change.effects:
+                state_only.append(change.write)
+            elif store.commit(change):
+                _publish(change.write)
+    for write in compress(state_only, store.write_many(state_only) if state_only else ()):
         _publish(write)
 
 
-def _prepare(state: TableState, work: Work | None) -> tuple[Dealer, store.Write]:
+def _prepare(state: TableState, work: Work | None) -> store.Change:
     dealer = DEALERS[state.setup.kind](state, room_time.time())
     if work:
         work(dealer)
-    dealer.finish()
-    return dealer, store.Write.of(dealer.state)
+    effects = dealer.finish()
+    return store.Change(dealer.state, effects, store.Write.of(dealer.state))
 
 
-def _commit(dealer: Dealer, write: store.Write) -> bool:
-    with _freezing_on_failure(write.table_id):
-        return store.commit(dealer, write)
+def _commit(change: store.Change) -> bool:
+    with _freezing_on_failure(change.state.table_id):
+        return store.commit(change)
 
 
 def _publish(write: store.Write) -> None:

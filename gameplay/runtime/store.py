@@ -8,14 +8,13 @@ from django.db import connection, transaction
 
 from casino.core.db import sql
 from gameplay.dealer import deadlines
-from gameplay.dealer.cash import Dealer
-from gameplay.dealer.state import TableState, decode, encode
-from gameplay.engine import Result
+from gameplay.dealer.effects import Effect
+from gameplay.dealer.state import TableState
 from tables.models import Table
-from tables.seats import play_chips, settlement
 
 from . import refresh
-from .recording import record_hand
+from .effects import carry_out
+from .encoding import decode, encode
 
 DUE = "status IN ('open', 'closing') AND due_at <= %s"
 
@@ -37,6 +36,14 @@ class Write(NamedTuple):
     @classmethod
     def of(cls, state: TableState) -> "Write":
         return cls(encode(state), deadlines.due_at(state), state.table_id, state.version - 1)
+
+
+class Change(NamedTuple):
+    """A dealer's finished work."""
+
+    state: TableState
+    effects: list[Effect]
+    write: Write
 
 
 def due_ids(now: float) -> list[int]:
@@ -62,7 +69,7 @@ def load(table_id: int) -> TableState:
 
 
 def restore(row: Row) -> TableState:
-    """The stored state, brought up to date if the house has changed the table or its seats since it was written."""
+    """The stored state, brought up to date if the table or its seats have changed since it was written."""
     stored = decode(row.state) if row.state else None
     if stored and stored.version == row.version:
         return stored
@@ -70,28 +77,15 @@ def restore(row: Row) -> TableState:
     return state if state.version == row.version else load(row.table_id)
 
 
-def commit(dealer: Dealer, write: Write) -> bool:
-    """Writes the dealer's work, unless someone else has written first."""
-    state = dealer.state
-    if not dealer.has_news:
-        return _write(write)
+def commit(change: Change) -> bool:
+    """Writes the new state and carries out its effects, unless someone else has written first."""
+    if not change.effects:
+        return _write(change.write)
     with transaction.atomic():
-        if not _write(write):
+        if not _write(change.write):
             return False
-        for sitting_id, amount in dealer.given.items():
-            play_chips.add_chips(sitting_id=sitting_id, amount=amount)
-        if dealer.result:
-            _settle_hand(state, dealer.result, dealer.now)
-            record_hand(state, dealer.result, dealer.now)
-        if dealer.benched:
-            settlement.bench(sitting_ids=dealer.benched, now=dealer.now)
-        if dealer.departed:
-            settlement.stand_up(sitting_ids=dealer.departed)
-        if dealer.stopped:
-            clocks = {seat.sitting_id: (seat.time_bank, seat.timeouts) for seat in state.seats.values()}
-            settlement.hand_over(table_id=state.table_id, hand_number=state.hand_number, clocks=clocks)
-        if dealer.closed:
-            settlement.finish_closing(table_id=state.table_id)
+        for effect in change.effects:
+            carry_out(effect, change.state)
     return True
 
 
@@ -115,28 +109,3 @@ def write_many(writes: list[Write]) -> list[bool]:
 def _write(write: Write) -> bool:
     update = "UPDATE tables_table SET state = %s, due_at = %s, version = version + 1 WHERE id = %s AND version = %s"
     return bool(sql.change(update, write))
-
-
-def _settle_hand(state: TableState, result: Result, now: float) -> None:
-    hand, seats = state.hand, state.seats
-    assert hand is not None
-    outcomes = [
-        settlement.Outcome(
-            seats[number].sitting_id,
-            seats[number].account_id,
-            ante=min(hand.stakes.ante, player.total),
-            net=result.won[number] - player.total,
-            stack=seats[number].stack,
-        )
-        for number, player in hand.players.items()
-    ]
-    if state.setup.kind == Table.Kind.CASH:
-        settlement.settle_hand(
-            table_id=state.table_id,
-            number=state.hand_number,
-            outcomes=outcomes,
-            rake=result.rake,
-            rake_account_id=state.rake_account_id,
-        )
-    else:
-        settlement.settle_play_chips(number=state.hand_number, outcomes=outcomes, now=now)

@@ -14,11 +14,12 @@ from casino.players.roles import Can
 from casino.room.models import Room
 from casino.room.privacy import mention
 from gameplay.chat.announcements import post
-from gameplay.dealer.state import TableState, encode
+from gameplay.dealer.state import TableState
 from tables.models import Table
 from tables.services import lock_for_change, thaw_table
 
 from . import store
+from .encoding import encode
 
 
 def running_hand(table: Table) -> tuple[TableState | None, int | None]:

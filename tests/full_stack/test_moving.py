@@ -8,7 +8,7 @@ import pytest
 from django.conf import settings
 
 from casino.ops.backup import archive
-from gameplay.dealer.state import decode
+from gameplay.runtime.encoding import decode
 from tests.support.installation import Installation, rows_in
 from tests.support.live_room import wait_for
 from tests.support.table_client import passive, play_hand

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from casino.ops.audit.room import audit
 from gameplay import fairness
-from gameplay.dealer.state import encode
 from gameplay.engine import Call, Draw, Street
 from gameplay.models import PlayedHand
 from gameplay.runtime import services
+from gameplay.runtime.encoding import encode
 from gameplay.runtime.restoring import change_decks
 from gameplay.runtime.voiding import void_hand
 from harness.clients import Seeder

@@ -9,8 +9,8 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from casino.clock.models import Downtime
 from casino.ledger.accounts import wallet_balance
 from casino.ops.audit.room import audit
-from gameplay.dealer.state import encode
 from gameplay.runtime import store
+from gameplay.runtime.encoding import encode
 from tables.models import Table
 from tables.seats import seating
 from tables.services import lock_for_change

@@ -10,10 +10,11 @@ from casino.players.sessions import SignIn
 from gameplay import bots, engine
 from gameplay.dealer.cash import Dealer
 from gameplay.dealer.deadlines import due_at
-from gameplay.dealer.state import Seat, Setup, TableState, decode, encode
+from gameplay.dealer.state import Seat, Setup, TableState
 from gameplay.dealer.visibility import view_for
 from gameplay.realtime.live_table import MAX_BEHIND, LiveTable, Viewer
 from gameplay.realtime.protocol import Close
+from gameplay.runtime.encoding import decode, encode
 from tests.support.table_client import merged
 
 

@@ -17,6 +17,7 @@ from casino.core.messaging.bus import bus
 from casino.ops.audit.room import audit
 from casino.players.sessions import SignIn
 from gameplay import engine
+from gameplay.dealer.visibility import merge_patch
 from gameplay.realtime import consumers, protocol
 from gameplay.realtime.hub import Hub
 from gameplay.realtime.protocol import Close
@@ -127,4 +128,4 @@ views = st.recursive(
 
 @given(st.dictionaries(st.sampled_from("abc"), views), st.dictionaries(st.sampled_from("abc"), views))
 def test_a_patch_turns_any_view_into_any_other(old, new):
-    assert merged(old, protocol.merge_patch(old, new)) == new
+    assert merged(old, merge_patch(old, new)) == new

@@ -12,9 +12,9 @@ from casino.ledger.accounts import wallet
 from casino.ledger.services import transfer
 from casino.ops.audit.room import audit
 from casino.players.actors import SYSTEM
-from gameplay.dealer.state import encode
 from gameplay.engine import Call, Fold, Raise
 from gameplay.models import PlayedHand
+from gameplay.runtime.encoding import encode
 from tables.models import Table
 
 

@@ -3,8 +3,8 @@ import pytest
 from casino.clock.tick import Tick
 from casino.core.errors import DealerRefused
 from gameplay import engine
-from gameplay.dealer.state import decode
 from gameplay.runtime import restoring, services
+from gameplay.runtime.encoding import decode
 from tables.models import Table
 from tables.services import freeze_table
 
@@ -26,7 +26,7 @@ def test_its_length_does_not_tell_a_declaration(felt):
     state, lengths = table.play_out(until=engine.Street.DECLARE), set()
     for choice in ("high", "low", "both"):
         move = state.seats[1].player_id, state.hand_number, state.hand.turn, engine.Declare(choice)
-        _, write = services._prepare(state, lambda dealer, move=move: dealer.answer(*move))
+        write = services._prepare(state, lambda dealer, move=move: dealer.answer(*move)).write
         assert decode(write.state).hand.players[1].declaration == choice
         lengths.add(len(write.state))
     assert len(lengths) == 1

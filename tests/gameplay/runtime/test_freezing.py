@@ -9,8 +9,8 @@ from casino.ledger.models import Entry
 from casino.ops.audit.room import audit
 from casino.players.actors import SYSTEM
 from gameplay import engine
-from gameplay.dealer.state import encode
 from gameplay.runtime import services
+from gameplay.runtime.encoding import encode
 from gameplay.runtime.voiding import void_hand
 from tables.models import Table
 from tables.services import close_table, freeze_table, pause_table, thaw_table

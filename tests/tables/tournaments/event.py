@@ -15,11 +15,12 @@ from casino.ledger.accounts import wallet_balance
 from casino.ops.audit.room import audit
 from casino.players.actors import SYSTEM
 from gameplay import engine
-from gameplay.dealer.state import Instructions, encode
+from gameplay.dealer.state import Instructions
 from gameplay.dealer.tournament import TournamentDealer
 from gameplay.dealer.visibility import view_for
 from gameplay.fairness import DeckQueue
 from gameplay.runtime import services, store
+from gameplay.runtime.encoding import encode
 from tables.models import Sitting, Table
 from tables.tournaments.directing import director
 from tables.tournaments.services import managing as staff

@@ -1,0 +1,41 @@
+"""What the dealer asks of the rest of the room. Each is carried out, in order, in the commit of the new state."""
+
+from msgspec import Struct
+
+from gameplay.engine import Result
+
+
+class HandFinished(Struct, frozen=True):
+    """The state's hand is to be paid and recorded."""
+
+    result: Result
+    at: float
+
+
+class ChipsGiven(Struct, frozen=True):
+    """To a seat at a practice table."""
+
+    sitting_id: int
+    amount: int
+
+
+class SatOut(Struct, frozen=True):
+    sitting_id: int
+    at: float
+
+
+class StoodUp(Struct, frozen=True):
+    """They come together, so that their wallets can be locked in order."""
+
+    sitting_ids: list[int]
+
+
+class Stopped(Struct, frozen=True):
+    """A tournament table waits for its director."""
+
+
+class Closed(Struct, frozen=True):
+    """The last player has left a table that was closing."""
+
+
+Effect = HandFinished | ChipsGiven | SatOut | StoodUp | Stopped | Closed
