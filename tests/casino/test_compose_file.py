@@ -35,4 +35,4 @@ def test_every_setting_is_documented():
     source = "".join(path.read_text() for path in (ROOT / "casino/settings").glob("*.py"))
     names = set(re.findall(r'\benv(?:\.\w+)?\(\s*"(\w+)"', source)) | set(re.findall(r"\$\{(\w+)", COMPOSE.read_text()))
     assert "STEELWHEEL_URL" in names
-    assert {name for name in names if f"`{name}`" not in (ROOT / "docs/settings.md").read_text()} == set()
+    assert {name for name in names if f"`{name}`" not in (ROOT / "docs/operating.md").read_text()} == set()

@@ -1,6 +1,7 @@
 """On SQLite. tests/full_stack/test_stored_rooms.py adds PostgreSQL."""
 
 import gzip
+import re
 from importlib.metadata import version
 
 import pytest
@@ -9,6 +10,7 @@ from tests.stored_rooms.old_text import assert_it_reads_as_it_did
 from tests.stored_rooms.resuming import STORED_ROOMS, assert_it_resumes, restore, use_its_key
 from tests.stored_rooms.write import write
 from tests.support.installation import Installation
+from tests.support.live_room import ROOT
 
 
 def assert_it_resumes_in_place(stored, folder):
@@ -19,8 +21,11 @@ def assert_it_resumes_in_place(stored, folder):
         assert_it_resumes(room, room.serve(), stored)
 
 
-def test_this_version_has_stored_a_room():
-    assert version("steelwheel") in STORED_ROOMS, "Run `python -m tests.stored_rooms.write`, and commit the result."
+def test_every_release_has_stored_a_room():
+    released = set(re.findall(r"^## (\S+)$", (ROOT / "CHANGELOG.md").read_text(), re.MULTILINE))
+    if ".dev" not in version("steelwheel"):
+        released.add(version("steelwheel"))
+    assert released == set(STORED_ROOMS), "Run `python -m tests.stored_rooms.write`, and commit the result."
 
 
 @pytest.mark.slow
