@@ -10,7 +10,7 @@ from casino.ledger.models import Line
 from casino.players.models import Invitation, Limit, Player
 from tables.models import Sitting, Table
 from tables.selectors import count_at, tables
-from tables.waitlist.models import Place
+from tables.waitlist.models import WaitlistSpot
 
 
 def lobby_tables(*, q: str = "", game: str = "", free: bool = False) -> QuerySet[Table]:
@@ -20,8 +20,8 @@ def lobby_tables(*, q: str = "", game: str = "", free: bool = False) -> QuerySet
     """
     found = tables(q=q).filter(status=Table.Status.OPEN, kind=Table.Kind.CASH)
     found = found.annotate(
-        waiting=count_at(Place.objects.waiting(), table="pk"),
-        spare=F("seats") - F("taken") - count_at(Place.objects.all(), table="pk"),
+        waiting=count_at(WaitlistSpot.objects.waiting(), table="pk"),
+        spare=F("seats") - F("taken") - count_at(WaitlistSpot.objects.all(), table="pk"),
     )
     if game:
         found = found.filter(game=game)
@@ -29,7 +29,8 @@ def lobby_tables(*, q: str = "", game: str = "", free: bool = False) -> QuerySet
         found = found.filter(spare__gt=0)
     sittings = Sitting.objects.current().select_related("player").order_by("seat")
     return found.order_by("ante", "pk").prefetch_related(
-        Prefetch("sittings", sittings, to_attr="seated"), Prefetch("places", Place.objects.held(), to_attr="held")
+        Prefetch("sittings", sittings, to_attr="seated"),
+        Prefetch("waitlist_spots", WaitlistSpot.objects.held(), to_attr="held"),
     )
 
 

@@ -7,7 +7,7 @@ from casino.players.access import PlayerRequest
 from casino.players.roles import Can
 from tables.schedule.selectors import coming_up
 from tables.selectors import seats_of
-from tables.waitlist.selectors import places_of
+from tables.waitlist.selectors import spots_of
 
 from . import selectors
 from .forms import LobbyFilter
@@ -19,7 +19,7 @@ def lobby(request: PlayerRequest) -> HttpResponse:
         "form": form,
         "page": page_of(request, selectors.lobby_tables(**form.terms())),
         "seats": seats_of(request.user.pk),
-        "places": places_of(request.user.pk),
+        "spots": spots_of(request.user.pk),
         "coming_up": coming_up(request.user.pk),
         "newcomer": SimpleLazyObject(lambda: selectors.is_newcomer(request.user)),
         "steps": selectors.first_steps(request.user) if request.user.can(Can.MANAGE_SETTINGS) else None,

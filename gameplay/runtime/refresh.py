@@ -67,7 +67,7 @@ def _instructions(table: Table) -> Instructions | None:
 def _waitlist(table: Table) -> tuple[WaitlistSpot, ...]:
     if table.kind != Table.Kind.CASH:
         return ()
-    rows = table.places.values_list("player__username", "seat", "held_until")
+    rows = table.waitlist_spots.values_list("player__username", "seat", "held_until")
     return tuple(WaitlistSpot(*row) for row in rows)
 
 

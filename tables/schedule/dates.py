@@ -11,7 +11,7 @@ from casino.players.actors import Actor
 from casino.players.roles import Can
 
 from . import games, recurrence
-from .models import Game
+from .models import ScheduledGame
 
 
 def skip(*, game_id: int, actor: Actor) -> None:
@@ -20,16 +20,16 @@ def skip(*, game_id: int, actor: Actor) -> None:
         if game.is_off:
             return
         _require_planned(game)
-        games.call_off(game, Game.Status.SKIPPED, "The room has cancelled this date.", actor)
+        games.call_off(game, ScheduledGame.Status.SKIPPED, "The room has cancelled this date.", actor)
         log.record(actor=actor, action=Action.GAME_SKIPPED, target=game)
 
 
 def restore(*, game_id: int, actor: Actor) -> None:
     require(actor, Can.RUN_SCHEDULE)
     with games.locked(game_id) as game:
-        if game.status == Game.Status.PLANNED:
+        if game.status == ScheduledGame.Status.PLANNED:
             return
-        if game.status != Game.Status.SKIPPED or game.starts_at <= room_time.now():
+        if game.status != ScheduledGame.Status.SKIPPED or game.starts_at <= room_time.now():
             raise Refused("Only a skipped date that is still to come can be restored.")
         games.bring_back(game)
         log.record(actor=actor, action=Action.GAME_RESTORED, target=game)
@@ -56,6 +56,6 @@ def move(*, game_id: int, day: date, starts: time, actor: Actor) -> None:
         )
 
 
-def _require_planned(game: Game) -> None:
-    if game.status != Game.Status.PLANNED:
+def _require_planned(game: ScheduledGame) -> None:
+    if game.status != ScheduledGame.Status.PLANNED:
         raise Refused("That date is off." if game.is_off else "That game has already started.")

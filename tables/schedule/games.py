@@ -15,7 +15,7 @@ from casino.players.models import Player
 from tables.tournaments.directing.notices import in_words
 
 from . import recurrence, tournaments
-from .models import Game
+from .models import ScheduledGame
 
 REMINDER = timedelta(minutes=30)
 REGISTRATION = timedelta(days=7)  # how long before its start a tournament is created
@@ -23,10 +23,10 @@ FURTHEST = timedelta(days=366)
 
 
 @contextmanager
-def locked(game_id: int) -> Iterator[Game]:
+def locked(game_id: int) -> Iterator[ScheduledGame]:
     """Locks are taken in this order: a series, its games, their tables or tournaments."""
     with transaction.atomic():
-        if not (game := Game.objects.select_for_update(no_key=True).filter(pk=game_id).first()):
+        if not (game := ScheduledGame.objects.select_for_update(no_key=True).filter(pk=game_id).first()):
             raise Refused("There is no such game.")
         tournaments.catch_up(game)
         yield game
@@ -49,9 +49,9 @@ def check_time(day: date, at: time, zone: tzinfo, field: str) -> None:
         )
 
 
-def next_due(game: Game) -> float | None:
-    if game.status != Game.Status.PLANNED:
-        at = game.closes_at if game.status == Game.Status.RUNNING else None
+def next_due(game: ScheduledGame) -> float | None:
+    if game.status != ScheduledGame.Status.PLANNED:
+        at = game.closes_at if game.status == ScheduledGame.Status.RUNNING else None
     elif game.series.is_cash:
         at = game.starts_at if game.reminded else game.starts_at - REMINDER
     else:
@@ -59,12 +59,12 @@ def next_due(game: Game) -> float | None:
     return at.timestamp() if at else None
 
 
-def save(game: Game) -> None:
+def save(game: ScheduledGame) -> None:
     game.due_at = next_due(game)
     game.save()
 
 
-def retime(game: Game, starts_at: datetime, closes_at: datetime | None, actor: Actor) -> None:
+def retime(game: ScheduledGame, starts_at: datetime, closes_at: datetime | None, actor: Actor) -> None:
     if (starts_at, closes_at) == (game.starts_at, game.closes_at):
         return
     was, game.starts_at, game.closes_at = game.starts_at, starts_at, closes_at
@@ -78,7 +78,7 @@ def retime(game: Game, starts_at: datetime, closes_at: datetime | None, actor: A
     save(game)
 
 
-def call_off(game: Game, status: Game.Status, why: str, actor: Actor) -> None:
+def call_off(game: ScheduledGame, status: ScheduledGame.Status, why: str, actor: Actor) -> None:
     """Reservations are kept, so that their holders' schedules and calendars show what became of the game."""
     game.status, game.why_off = status, why
     game.revision += 1
@@ -87,20 +87,20 @@ def call_off(game: Game, status: Game.Status, why: str, actor: Actor) -> None:
     save(game)
 
 
-def bring_back(game: Game) -> None:
+def bring_back(game: ScheduledGame) -> None:
     """Those who were told that it was off may have made other plans, so they sign up afresh."""
-    game.status, game.why_off, game.reminded, game.tournament = Game.Status.PLANNED, "", False, None
+    game.status, game.why_off, game.reminded, game.tournament = ScheduledGame.Status.PLANNED, "", False, None
     game.revision += 1
     tell(game, "{game} on {start} is back on. Reserve again if you can still come.")
     game.reservations.all().delete()
     save(game)
 
 
-def sign_ups(game: Game) -> int:
+def sign_ups(game: ScheduledGame) -> int:
     return game.tournament.entry_count if game.tournament else game.reservations.count()
 
 
-def tell(game: Game, news: str, *, about: str = "change") -> None:
+def tell(game: ScheduledGame, news: str, *, about: str = "change") -> None:
     """Once for each revision. `news` may name the {game}, and its {start} and {close} in each reader's own time."""
     for player in Player.objects.filter(reservations__game=game).order_by("pk"):
         if not player.kept_out():

@@ -12,7 +12,7 @@ from casino.room.models import Room
 from tables.models import GAME_NAMES
 from tables.tournaments.models import Tournament
 
-from .models import Game
+from .models import ScheduledGame
 from .selectors import Listing
 
 
@@ -22,7 +22,7 @@ def calendar(listings: Iterable[Listing], site: str) -> bytes:
     file.add("prodid", "-//Steelwheel//Schedule//EN")
     file.add("method", "PUBLISH")
     for listing in listings:
-        own = _game(listing) if isinstance(listing, Game) else _tournament(listing)
+        own = _game(listing) if isinstance(listing, ScheduledGame) else _tournament(listing)
         shared = {"summary": str(listing), "dtstart": listing.starts_at, "dtstamp": room_time.now(), "location": room}
         event = Event()
         for name, value in (shared | own | {"url": site + listing.get_absolute_url()}).items():
@@ -42,7 +42,7 @@ def feed_owner(key: str) -> Player | None:
     return player if player and player.is_active and constant_time_compare(key, feed_key(player)) else None
 
 
-def _game(game: Game) -> dict[str, object]:
+def _game(game: ScheduledGame) -> dict[str, object]:
     setup = game.series.setup
     terms = f"Ante {setup['ante']:,}, buy-in {setup['min_buy_in']:,} to {setup['max_buy_in']:,}."
     return {

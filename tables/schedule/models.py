@@ -83,7 +83,7 @@ class Series(models.Model):
         return recurrence.span(day, self.starts, self.closes, self.zone)
 
 
-class Game(models.Model):
+class ScheduledGame(models.Model):
     """One date of a series."""
 
     class Status(models.TextChoices):
@@ -138,10 +138,10 @@ class Game(models.Model):
             self.starts_at, self.moved = tournament.starts_at, True
 
 
-class Reservation(models.Model):
+class SeatReservation(models.Model):
     """A promise of a seat at a scheduled cash game. It moves no chips."""
 
-    game = models.ForeignKey(Game, models.PROTECT, related_name="reservations", db_index=False)
+    game = models.ForeignKey(ScheduledGame, models.PROTECT, related_name="reservations", db_index=False)
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="reservations")
 
     class Meta:

@@ -4,7 +4,7 @@ from casino.core.errors import Refused
 from casino.ledger import limits
 
 from .games import locked
-from .models import Game, Reservation
+from .models import ScheduledGame, SeatReservation
 
 
 def reserve(*, game_id: int, player_id: int) -> None:
@@ -17,7 +17,7 @@ def reserve(*, game_id: int, player_id: int) -> None:
         limits.admit(player_id=player_id)
         if game.reservations.count() >= (seats := game.series.setup["seats"]):
             raise Refused(f"All {seats} seats are reserved. You can join the waitlist once the table opens.")
-        Reservation.objects.create(game=game, player_id=player_id)
+        SeatReservation.objects.create(game=game, player_id=player_id)
 
 
 def cancel(*, game_id: int, player_id: int) -> None:
@@ -27,8 +27,8 @@ def cancel(*, game_id: int, player_id: int) -> None:
             reservation.delete()
 
 
-def _require_planned(game: Game) -> None:
+def _require_planned(game: ScheduledGame) -> None:
     if game.is_off:
         raise Refused(f"This game is off. {game.why_off}")
-    if game.status != Game.Status.PLANNED:
+    if game.status != ScheduledGame.Status.PLANNED:
         raise Refused("This game has already started.")

@@ -1,4 +1,4 @@
-"""The schedule as players and staff read it. A listing is a Game, or the Tournament that has taken its place."""
+"""Reads the schedule for players and staff. A listing is a scheduled game, or the tournament created for it."""
 
 from datetime import date, datetime, time, timedelta
 from itertools import groupby
@@ -11,17 +11,17 @@ from casino.clock import room_time
 from tables.models import Table
 from tables.tournaments.models import Entry, Tournament
 
-from .models import Game, Reservation, Series
+from .models import ScheduledGame, SeatReservation, Series
 
-Listing = Game | Tournament
+Listing = ScheduledGame | Tournament
 
 
-def games(player_id: int) -> QuerySet[Game]:
+def games(player_id: int) -> QuerySet[ScheduledGame]:
     """Each has `reserved`, a count, `mine` and `open_tables`."""
-    its_own = Reservation.objects.filter(game=OuterRef("pk")).order_by()
+    its_own = SeatReservation.objects.filter(game=OuterRef("pk")).order_by()
     reserved = Coalesce(Subquery(its_own.values("game").annotate(n=Count("*")).values("n")), 0)
     open_tables = Table.objects.filter(status=Table.Status.OPEN).only("name").order_by("pk")
-    found = Game.objects.annotate(reserved=reserved, mine=Exists(its_own.filter(player_id=player_id)))
+    found = ScheduledGame.objects.annotate(reserved=reserved, mine=Exists(its_own.filter(player_id=player_id)))
     return found.select_related("series").prefetch_related(Prefetch("tables", open_tables, to_attr="open_tables"))
 
 
@@ -38,9 +38,11 @@ def week(player_id: int, first: date) -> list[tuple[date, list[Listing]]]:
     within = Q(starts_at__gte=start, starts_at__lt=start + timedelta(days=7))
     game_on, tournament_on = Q(pk=None), Q(pk=None)
     if first == room_time.today():
-        game_on = Q(due_at__isnull=False, starts_at__gt=start - timedelta(days=2), status=Game.Status.RUNNING)
+        game_on = Q(due_at__isnull=False, starts_at__gt=start - timedelta(days=2), status=ScheduledGame.Status.RUNNING)
         tournament_on = Q(status__in=Tournament.UNDER_WAY)
-    listed = games(player_id).filter(within | game_on, ~Q(status=Game.Status.DROPPED) | Q(mine=True), tournament=None)
+    listed = games(player_id).filter(
+        within | game_on, ~Q(status=ScheduledGame.Status.DROPPED) | Q(mine=True), tournament=None
+    )
     listings = _in_order(listed, tournaments(player_id).filter(within | tournament_on))
     days = groupby(listings, lambda listing: max(timezone.localtime(listing.starts_at).date(), first))
     return [(day, list(its_own)) for day, its_own in days]
@@ -49,7 +51,7 @@ def week(player_id: int, first: date) -> list[tuple[date, list[Listing]]]:
 def coming_up(player_id: int, most: int = 3) -> list[Listing]:
     """The next few that start within a day."""
     soon = Q(starts_at__range=(now := room_time.now(), now + timedelta(days=1)))
-    planned = games(player_id).filter(soon, status=Game.Status.PLANNED, tournament=None).prefetch_related(None)
+    planned = games(player_id).filter(soon, status=ScheduledGame.Status.PLANNED, tournament=None).prefetch_related(None)
     registering = tournaments(player_id).filter(soon, status=Tournament.Status.REGISTERING)
     return _in_order(planned.order_by("starts_at")[:most], registering.order_by("starts_at")[:most])[:most]
 
@@ -64,22 +66,24 @@ def signed_up(player_id: int, since: datetime) -> list[Listing]:
 
 def next_opening(player_id: int) -> datetime | None:
     """When the next table opens at which the player has reserved a seat."""
-    reserved = Game.objects.filter(reservations__player_id=player_id, status=Game.Status.PLANNED)
+    reserved = ScheduledGame.objects.filter(reservations__player_id=player_id, status=ScheduledGame.Status.PLANNED)
     return reserved.order_by("starts_at").values_list("starts_at", flat=True).first()
 
 
 def published() -> QuerySet[Series]:
     """Those with a game to come or being played. Each has `next_start`."""
-    live = Game.objects.filter(Q(due_at__isnull=False) | Q(status=Game.Status.SKIPPED, starts_at__gt=room_time.now()))
-    next_start = live.filter(series=OuterRef("pk")).exclude(status=Game.Status.SKIPPED).values("series")
+    live = ScheduledGame.objects.filter(
+        Q(due_at__isnull=False) | Q(status=ScheduledGame.Status.SKIPPED, starts_at__gt=room_time.now())
+    )
+    next_start = live.filter(series=OuterRef("pk")).exclude(status=ScheduledGame.Status.SKIPPED).values("series")
     found = Series.objects.filter(pk__in=live.values("series"))
     found = found.annotate(next_start=Subquery(next_start.annotate(at=Min("starts_at")).values("at")))
     return found.order_by("next_start", "pk")
 
 
-def dates_of(series: Series) -> list[Game]:
+def dates_of(series: Series) -> list[ScheduledGame]:
     """From yesterday's on, or a one-off's own however old."""
-    found = games(0).filter(series=series).exclude(status=Game.Status.DROPPED)
+    found = games(0).filter(series=series).exclude(status=ScheduledGame.Status.DROPPED)
     if series.weekdays:
         found = found.filter(starts_at__gt=room_time.now() - timedelta(days=1))
     dates = list(found.select_related("tournament").order_by("starts_at"))
@@ -88,6 +92,6 @@ def dates_of(series: Series) -> list[Game]:
     return dates
 
 
-def _in_order(games: QuerySet[Game], tournaments: QuerySet[Tournament]) -> list[Listing]:
+def _in_order(games: QuerySet[ScheduledGame], tournaments: QuerySet[Tournament]) -> list[Listing]:
     listings: list[Listing] = [*games, *tournaments]
     return sorted(listings, key=lambda listing: (listing.starts_at, str(listing), listing.pk))

@@ -21,10 +21,10 @@ from casino.room.models import Room
 from tables.models import Table
 
 from . import games, tournaments
-from .models import Game, Series
+from .models import ScheduledGame, Series
 
 HORIZON = timedelta(weeks=8)
-TO_COME = (Game.Status.PLANNED, Game.Status.SKIPPED, Game.Status.DROPPED)
+TO_COME = (ScheduledGame.Status.PLANNED, ScheduledGame.Status.SKIPPED, ScheduledGame.Status.DROPPED)
 
 
 class NeedsConsent(Refused):
@@ -102,7 +102,7 @@ def plan(series: Series, now: datetime) -> None:
     planned = set(series.games.filter(date__gte=today).values_list("date", flat=True))
     for day in series.dates(horizon):
         if day >= today and day not in planned and (span := series.span(day))[0] > now:
-            games.save(Game(series=series, date=day, starts_at=span[0], closes_at=span[1]))
+            games.save(ScheduledGame(series=series, date=day, starts_at=span[0], closes_at=span[1]))
     goes_on = series.weekdays and (series.last_date is None or series.last_date > horizon)
     series.due_at = now.timestamp() + room_time.DAY if goes_on else None
     series.save()
@@ -135,36 +135,36 @@ def _check_cash(series: Series) -> None:
         raise ValidationError({"min_players": f"The table has only {table.seats} seats."})
 
 
-def _to_come(series: Series) -> list[Game]:
-    waiting = Q(status=Game.Status.PLANNED) | Q(status__in=TO_COME, starts_at__gt=room_time.now())
+def _to_come(series: Series) -> list[ScheduledGame]:
+    waiting = Q(status=ScheduledGame.Status.PLANNED) | Q(status__in=TO_COME, starts_at__gt=room_time.now())
     found = list(series.games.filter(waiting).select_for_update(no_key=True).order_by("pk"))
     for game in found:
         tournaments.catch_up(game)
     return [game for game in found if game.status in TO_COME]
 
 
-def _follow_one_off(series: Series, its_games: list[Game]) -> None:
+def _follow_one_off(series: Series, its_games: list[ScheduledGame]) -> None:
     """A one-off with a new date is the same game, with the same players and the same entry in their calendars."""
     for game in its_games:
         if not series.games.filter(date=series.first_date).exclude(pk=game.pk).exists():
             game.date, game.moved = series.first_date, False
 
 
-def _drop(game: Game, why: str, actor: Actor) -> None:
-    if game.status == Game.Status.PLANNED:
-        games.call_off(game, Game.Status.DROPPED, why, actor)
+def _drop(game: ScheduledGame, why: str, actor: Actor) -> None:
+    if game.status == ScheduledGame.Status.PLANNED:
+        games.call_off(game, ScheduledGame.Status.DROPPED, why, actor)
     else:
-        game.status = Game.Status.DROPPED
+        game.status = ScheduledGame.Status.DROPPED
         games.save(game)
 
 
-def _bring_up_to_date(game: Game, actor: Actor, changed: dict[str, Any]) -> None:
+def _bring_up_to_date(game: ScheduledGame, actor: Actor, changed: dict[str, Any]) -> None:
     span = game.series.span(game.date)
     game.moved |= span[0] != game.starts_at and span[0] <= room_time.now()  # too late to start it earlier
     if game.is_off:
         if not game.moved:
             game.starts_at, game.closes_at = span
-        if game.status == Game.Status.DROPPED:
+        if game.status == ScheduledGame.Status.DROPPED:
             games.bring_back(game)
     else:
         if not game.moved:
@@ -176,7 +176,7 @@ def _bring_up_to_date(game: Game, actor: Actor, changed: dict[str, Any]) -> None
     games.save(game)
 
 
-def _tell_of_new_setup(game: Game) -> None:
+def _tell_of_new_setup(game: ScheduledGame) -> None:
     if (reserved := game.reservations.count()) > game.series.setup["seats"]:
         raise ValidationError({"seats": f"{reserved} seats are already reserved for {game.date.day} {game.date:%B}."})
     game.revision += 1

@@ -18,7 +18,7 @@ from casino.players.roles import Can
 from . import dates, selectors, series, tournaments
 from .forms import MoveForm, SeriesForms
 from .games import sign_ups
-from .models import Game, Series
+from .models import ScheduledGame, Series
 
 
 @requires(Can.RUN_SCHEDULE)
@@ -30,7 +30,7 @@ def planner(request: PlayerRequest) -> HttpResponse:
 def series_page(request: PlayerRequest, series_id: int) -> HttpResponse:
     found = get_object_or_404(Series, pk=series_id)
     games = selectors.dates_of(found)
-    for_play = [game for game in games if game.status == Game.Status.PLANNED]
+    for_play = [game for game in games if game.status == ScheduledGame.Status.PLANNED]
     context = {"series": found, "games": games, "sign_ups": sum(map(sign_ups, for_play))}
     return render(request, "schedule/series.html", context | {"now": room_time.now()})
 
@@ -78,7 +78,7 @@ def end(request: PlayerRequest, series_id: int) -> HttpResponse:
 
 @requires(Can.RUN_SCHEDULE)
 def move(request: PlayerRequest, game_id: int) -> HttpResponse:
-    game = get_object_or_404(Game, pk=game_id)
+    game = get_object_or_404(ScheduledGame, pk=game_id)
     game.follow_tournament()
     start = game.starts_at.astimezone(game.series.zone)
     initial = {"day": start.date(), "starts": start.time()}
@@ -113,7 +113,7 @@ def delete_structure(request: PlayerRequest, structure_id: int) -> HttpResponse:
 
 
 def _act(request: PlayerRequest, service: Callable[..., None], game_id: int, done: str) -> HttpResponse:
-    game = get_object_or_404(Game, pk=game_id)
+    game = get_object_or_404(ScheduledGame, pk=game_id)
     with refusal_told(request):
         service(game_id=game_id, actor=request.user)
         messages.success(request, done)

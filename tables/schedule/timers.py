@@ -14,12 +14,12 @@ from casino.players.models import Player
 from tables.lateness import MISSED, is_missed
 from tables.models import Drain, Table
 from tables.services import close_table, lock, open_table
-from tables.waitlist.line import Line
-from tables.waitlist.models import Place
+from tables.waitlist.admission import Waitlist
+from tables.waitlist.models import WaitlistSpot
 from tables.waitlist.services import hold
 
 from . import games, series, tournaments
-from .models import Game, Series
+from .models import ScheduledGame, Series
 
 LAST_OPENING_SECONDS = 15 * 60  # before closing time, after which no other table opens
 MAX_TABLES = 10
@@ -27,10 +27,10 @@ RETRY_SECONDS = 30
 BATCH = 50
 
 
-def _timer(model: type[Series] | type[Game], process: Callable[[int, Tick], None]) -> Timer:
+def _timer(model: type[Series] | type[ScheduledGame], process: Callable[[int, Tick], None]) -> Timer:
     """For rows with a `due_at`. One that fails is put off, so that it does not fill every batch."""
 
-    def due(tick: Tick) -> QuerySet[Series] | QuerySet[Game]:
+    def due(tick: Tick) -> QuerySet[Series] | QuerySet[ScheduledGame]:
         return model.objects.filter(due_at__lte=tick.now)
 
     def put_off(pk: int, tick: Tick) -> None:
@@ -38,7 +38,7 @@ def _timer(model: type[Series] | type[Game], process: Callable[[int, Tick], None
 
     return Timer(
         lambda tick: list(due(tick).order_by("due_at").values_list("pk", flat=True)[:BATCH]),
-        one_by_one(model.__name__, process, on_failure=put_off),
+        one_by_one(str(model._meta.verbose_name).capitalize(), process, on_failure=put_off),
     )
 
 
@@ -52,7 +52,7 @@ def _advance(game_id: int, tick: Tick) -> None:
     with games.locked(game_id) as game:
         if game.due_at is None or game.due_at > tick.now:
             return
-        if game.status == Game.Status.RUNNING:
+        if game.status == ScheduledGame.Status.RUNNING:
             _close(game)
         elif game.tournament:
             pass  # its own clock starts it
@@ -68,26 +68,26 @@ def _advance(game_id: int, tick: Tick) -> None:
         game.save()
 
 
-def _start(game: Game, tick: Tick) -> None:
+def _start(game: ScheduledGame, tick: Tick) -> None:
     game.reservations.filter(player__in=Player.objects.kept_out()).delete()
     players, needed = list(game.reservations.values_list("player", flat=True)), game.series.min_players
     if not game.closes_at or tick.at > game.closes_at or is_missed(game.starts_at, tick.at):
-        games.call_off(game, Game.Status.CALLED_OFF, MISSED, SYSTEM)
+        games.call_off(game, ScheduledGame.Status.CALLED_OFF, MISSED, SYSTEM)
     elif len(players) < needed:
         why = f"Only {len(players)} of the {needed} players needed signed up." if players else "Nobody signed up."
-        games.call_off(game, Game.Status.CALLED_OFF, why, SYSTEM)
+        games.call_off(game, ScheduledGame.Status.CALLED_OFF, why, SYSTEM)
     elif not Drain.objects.exists():  # or else it is tried again shortly
         table = open_table(actor=SYSTEM, **game.series.setup)
         game.tables.add(table)
-        game.status = Game.Status.RUNNING
+        game.status = ScheduledGame.Status.RUNNING
         seats = zip(players, range(1, table.seats + 1), strict=False)
         hold(table, seats, tick, timedelta(minutes=game.series.grace_minutes), mail=True)
 
 
-def _close(game: Game) -> None:
+def _close(game: ScheduledGame) -> None:
     for table_id in game.tables.exclude(status=Table.Status.CLOSED).order_by("pk").values_list("pk", flat=True):
         close_table(actor=SYSTEM, table_id=table_id)
-    game.status = Game.Status.DONE
+    game.status = ScheduledGame.Status.DONE
 
 
 def _to_remind(tick: Tick) -> list[int]:
@@ -96,12 +96,16 @@ def _to_remind(tick: Tick) -> list[int]:
 
 def _crowded(tick: Tick) -> list[int]:
     """The running games whose waitlists together are long enough for another table."""
-    if not Place.objects.exists() or Drain.objects.exists():
+    if not WaitlistSpot.objects.exists() or Drain.objects.exists():
         return []
-    running = Game.objects.filter(
-        due_at__gt=tick.now + LAST_OPENING_SECONDS, tables__places__isnull=False, status="running"
+    running = ScheduledGame.objects.filter(
+        due_at__gt=tick.now + LAST_OPENING_SECONDS, tables__waitlist_spots__isnull=False, status="running"
     )
-    waiting = Count("tables__places__player", filter=Q(tables__places__seat=None, tables__status="open"), distinct=True)
+    waiting = Count(
+        "tables__waitlist_spots__player",
+        filter=Q(tables__waitlist_spots__seat=None, tables__status="open"),
+        distinct=True,
+    )
     crowded = running.alias(waiting=waiting).filter(waiting__gte=F("series__overflow_at"))
     return list(crowded.values_list("pk", flat=True))
 
@@ -110,30 +114,36 @@ def _overflow(game_id: int, tick: Tick) -> None:
     """Offers those waiting the spare seats at one of the game's other tables, or else at a new one."""
     with games.locked(game_id) as game:
         open_tables = game.tables.filter(status=Table.Status.OPEN).order_by("pk").values_list("pk", flat=True)
-        lines = [Line(lock(pk)) for pk in open_tables]
-        stuck = [place for line in lines for place in line.waiting[len(line.free_seats) :]]
-        players = list(dict.fromkeys(place.player_id for place in sorted(stuck, key=lambda place: place.pk)))
-        if game.status != Game.Status.RUNNING or not game.series.overflow_at or len(players) < game.series.overflow_at:
+        waitlists = [Waitlist(lock(pk)) for pk in open_tables]
+        stuck = [spot for waitlist in waitlists for spot in waitlist.waiting[len(waitlist.free_seats) :]]
+        players = list(dict.fromkeys(spot.player_id for spot in sorted(stuck, key=lambda spot: spot.pk)))
+        if (
+            game.status != ScheduledGame.Status.RUNNING
+            or not game.series.overflow_at
+            or len(players) < game.series.overflow_at
+        ):
             return
-        target = next((line for line in lines if line.spare_seats and not all(map(line.has, players))), None)
-        if not (target := target or _another_table(game, like=lines[0].table)):
+        target = next(
+            (waitlist for waitlist in waitlists if waitlist.spare_seats and not all(map(waitlist.has, players))), None
+        )
+        if not (target := target or _another_table(game, like=waitlists[0].table)):
             return
         seats = dict(zip([each for each in players if not target.has(each)], target.spare_seats, strict=False))
-        Place.objects.filter(pk__in=[place.pk for place in stuck], player__in=seats).delete()
+        WaitlistSpot.objects.filter(pk__in=[spot.pk for spot in stuck], player__in=seats).delete()
         hold(target.table, seats.items(), tick, timedelta(minutes=game.series.grace_minutes))
 
 
-def _another_table(game: Game, like: Table) -> Line | None:
+def _another_table(game: ScheduledGame, like: Table) -> Waitlist | None:
     if (number := game.tables.count() + 1) > MAX_TABLES:
         return None
     table = open_table(actor=SYSTEM, name=f"{str(game)[:37]} {number}", **model_to_dict(like, exclude=["id", "name"]))
     game.tables.add(table)
-    return Line(table)
+    return Waitlist(table)
 
 
 SCHEDULE = [
     _timer(Series, _plan_ahead),
-    _timer(Game, _advance),
+    _timer(ScheduledGame, _advance),
     Timer(_to_remind, one_by_one("The reminder of tournament", lambda pk, tick: tournaments.remind(pk, tick.at))),
     Timer(_crowded, one_by_one("Opening another table for game", _overflow)),
 ]

@@ -17,7 +17,7 @@ from tables.tournaments.directing import notices
 from tables.tournaments.models import Structure, Tournament, locks
 from tables.tournaments.services import managing
 
-from .models import Game, Reminder, Series
+from .models import Reminder, ScheduledGame, Series
 
 
 def check(series: Series) -> None:
@@ -30,23 +30,23 @@ def check(series: Series) -> None:
     series.closes = series.overflow_at = None
 
 
-def create(game: Game) -> None:
+def create(game: ScheduledGame) -> None:
     game.tournament = managing.create(actor=SYSTEM, starts_at=game.starts_at, **game.series.setup)
 
 
-def catch_up(game: Game) -> None:
+def catch_up(game: ScheduledGame) -> None:
     """Locks the game's tournament, so that it cannot start while the schedule takes it for one to come."""
     if game.tournament_id:
         with locks.locked(game.tournament_id) as game.tournament:
             game.follow_tournament()
 
 
-def update(game: Game, actor: Actor, **settings: Any) -> None:
+def update(game: ScheduledGame, actor: Actor, **settings: Any) -> None:
     if game.tournament_id:
         game.tournament = managing.change(actor=actor, tournament_id=game.tournament_id, **settings)
 
 
-def cancel(game: Game, actor: Actor) -> None:
+def cancel(game: ScheduledGame, actor: Actor) -> None:
     if game.tournament_id:
         managing.cancel(actor=actor, tournament_id=game.tournament_id, why=game.why_off)
 

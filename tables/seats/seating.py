@@ -14,7 +14,7 @@ from casino.ledger.services import transfer
 from casino.players.actors import Authorized
 from tables.models import Sitting, Table
 from tables.services import lock_for_change, require_cash, require_open, require_undrained
-from tables.waitlist import line
+from tables.waitlist import admission
 
 RETURN_WINDOW = timedelta(hours=1)  # whoever returns within it brings back the stack they left with
 STAKES = ("game", "ante", "min_bet", "rake_basis_points", "rake_cap")
@@ -55,7 +55,7 @@ def sit(*, table_id: int, player_id: int, seat: int, amount: int, key: str, show
             raise Refused(f"This table has seats 1 to {table.seats}.")
         if seat in taken:
             raise Refused(f"Seat {seat} is taken.")
-        line.admit(table, player_id, seat)
+        admission.admit(table, player_id, seat)
         least, most = _buy_in_range(table, player_id)
         if table.min_buy_in <= amount < least:
             raise Refused(f"You left this table with {least:,} chips less than an hour ago, and must bring them back.")

@@ -7,27 +7,27 @@ from django.db.models import Q
 from tables.models import Table
 
 
-class PlaceQuerySet(models.QuerySet["Place"]):
-    def waiting(self) -> "PlaceQuerySet":
+class SpotQuerySet(models.QuerySet["WaitlistSpot"]):
+    def waiting(self) -> "SpotQuerySet":
         return self.filter(seat=None)
 
-    def held(self) -> "PlaceQuerySet":
+    def held(self) -> "SpotQuerySet":
         return self.exclude(seat=None)
 
 
-class Place(models.Model):
-    """A player's place in a table's line, or the seat being held for them. It is deleted once it is used or lost.
+class WaitlistSpot(models.Model):
+    """A player's spot in a table's waitlist, or the seat being held for them. It is deleted once it is used or lost.
 
-    Places change only under the table's lock, so their ids are the order of the line.
+    Spots change only under the table's lock, so their ids are the order of the waitlist.
     """
 
-    table = models.ForeignKey(Table, models.PROTECT, related_name="places", db_index=False)
-    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="places")
+    table = models.ForeignKey(Table, models.PROTECT, related_name="waitlist_spots", db_index=False)
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="waitlist_spots")
     seat = models.PositiveSmallIntegerField(null=True)
     held_until = models.FloatField(null=True)
     lost_seconds = models.FloatField(default=0, help_text="How much of the room's lost time the hold accounts for.")
 
-    objects = PlaceQuerySet.as_manager()
+    objects = SpotQuerySet.as_manager()
 
     class Meta:
         ordering = ["pk"]

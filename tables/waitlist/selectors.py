@@ -2,11 +2,11 @@ from django.db.models import OuterRef, QuerySet
 
 from tables.selectors import count_at
 
-from .models import Place
+from .models import WaitlistSpot
 
 
-def places_of(player_id: int) -> QuerySet[Place]:
+def spots_of(player_id: int) -> QuerySet[WaitlistSpot]:
     """Each that is waiting has `position`, from 1."""
-    position = count_at(Place.objects.waiting().filter(pk__lte=OuterRef("pk")))
-    places = Place.objects.filter(player_id=player_id).annotate(position=position)
-    return places.select_related("table").defer("table__state")
+    position = count_at(WaitlistSpot.objects.waiting().filter(pk__lte=OuterRef("pk")))
+    spots = WaitlistSpot.objects.filter(player_id=player_id).annotate(position=position)
+    return spots.select_related("table").defer("table__state")

@@ -11,46 +11,46 @@ from casino.notifications.outbox import notify
 from tables.models import Table
 from tables.services import lock_for_change, require_cash, require_open
 
-from .line import Line
-from .models import Place
+from .admission import Waitlist
+from .models import WaitlistSpot
 
 OFFER = timedelta(seconds=90)
 MAX_WAITING = 50
 
 
 def join(*, table_id: int, player_id: int) -> None:
-    """No chips move until the player sits. Joining twice keeps the first place."""
+    """No chips move until the player sits. Joining twice keeps the first spot."""
     with lock_for_change(table_id) as table:
-        line = Line(table)
-        if player_id in line.places:
+        waitlist = Waitlist(table)
+        if player_id in waitlist.spots:
             return
         require_cash(table)
         require_open(table)
-        if player_id in line.seated:
+        if player_id in waitlist.seated:
             raise Refused("You already have a seat at this table.")
-        if line.spare_seats:
+        if waitlist.spare_seats:
             raise Refused("A seat is free, so there is no need to wait.")
-        if len(line.waiting) >= MAX_WAITING:
+        if len(waitlist.waiting) >= MAX_WAITING:
             raise Refused(f"The waitlist is full: {MAX_WAITING} players are on it.")
         limits.admit(player_id=player_id, amount=table.min_buy_in)
         if (wallet := wallet_balance(player_id)) < table.min_buy_in:
             raise Refused(f"The buy-in is at least {table.min_buy_in:,} chips, and your wallet has {wallet:,}.")
-        Place.objects.create(table=table, player_id=player_id)
+        WaitlistSpot.objects.create(table=table, player_id=player_id)
 
 
 def leave(*, table_id: int, player_id: int) -> None:
-    """Gives up a place, or declines a held seat."""
+    """Gives up a spot, or declines a held seat."""
     with lock_for_change(table_id):
-        Place.objects.filter(table_id=table_id, player_id=player_id).delete()
+        WaitlistSpot.objects.filter(table_id=table_id, player_id=player_id).delete()
 
 
 def hold(table: Table, seats: Iterable[tuple[int, int]], tick: Tick, period: timedelta, *, mail: bool = False) -> None:
     """Keeps each (player, seat) for a while, and tells the player. The caller holds the table's lock."""
     for player_id, seat in seats:
         held = {"seat": seat, "held_until": tick.now + period.total_seconds(), "lost_seconds": tick.lost_seconds}
-        place, _ = Place.objects.update_or_create(table=table, player_id=player_id, defaults=held)
+        spot, _ = WaitlistSpot.objects.update_or_create(table=table, player_id=player_id, defaults=held)
         text = f"Your seat at {table} is ready. It is held for {_in_words(period)}."
-        notify(player_id, text, table.get_absolute_url(), key=f"seat-held:{place.pk}:{seat}", mail=mail)
+        notify(player_id, text, table.get_absolute_url(), key=f"seat-held:{spot.pk}:{seat}", mail=mail)
 
 
 def _in_words(period: timedelta) -> str:

@@ -12,19 +12,19 @@ from tables.models import Drain, Sitting, Table
 from tables.selectors import count_at
 from tables.services import lock_for_change
 
-from .line import Line
-from .models import Place
+from .admission import Waitlist
+from .models import WaitlistSpot
 from .services import OFFER, hold
 
 
 def _due_tables(tick: Tick) -> list[int]:
     """Those that `_process` would change. At a frozen table or in a drained room nobody can sit, so offers wait."""
-    if not Place.objects.exists() or Drain.objects.exists():
+    if not WaitlistSpot.objects.exists() or Drain.objects.exists():
         return []
-    places = Place.objects.exclude(table__status=Table.Status.FROZEN).alias(
-        used=count_at(Sitting.objects.current()) + count_at(Place.objects.held())
+    spots = WaitlistSpot.objects.exclude(table__status=Table.Status.FROZEN).alias(
+        used=count_at(Sitting.objects.current()) + count_at(WaitlistSpot.objects.held())
     )
-    due = places.filter(
+    due = spots.filter(
         ~Q(table__status=Table.Status.OPEN)
         | Q(held_until__lte=tick.now)
         | Q(seat__isnull=False, lost_seconds__lt=tick.lost_seconds)
@@ -37,37 +37,37 @@ def _due_tables(tick: Tick) -> list[int]:
 
 def _process(table_id: int, tick: Tick) -> None:
     with lock_for_change(table_id) as table:
-        places = Place.objects.filter(table=table)
+        spots = WaitlistSpot.objects.filter(table=table)
         if table.status == Table.Status.FROZEN:
             return
         if table.status != Table.Status.OPEN:
-            _drop(places, f"{table} has closed, and its waitlist with it.")
+            _drop(spots, f"{table} has closed, and its waitlist with it.")
             return
-        places.filter(player__in=Player.objects.kept_out()).delete()
-        places.filter(seat__gt=table.seats).update(seat=None, held_until=None)  # back to the head of the list
-        for place in places.held():
-            _give_time_back(place, table, tick)
-        _drop(places.filter(held_until__lte=tick.now), f"Your seat at {table} was not taken in time, so it was let go.")
-        line = Line(table)
-        hold(table, zip([place.player_id for place in line.waiting], line.free_seats, strict=False), tick, OFFER)
+        spots.filter(player__in=Player.objects.kept_out()).delete()
+        spots.filter(seat__gt=table.seats).update(seat=None, held_until=None)  # back to the head of the list
+        for spot in spots.held():
+            _give_time_back(spot, table, tick)
+        _drop(spots.filter(held_until__lte=tick.now), f"Your seat at {table} was not taken in time, so it was let go.")
+        waitlist = Waitlist(table)
+        hold(table, zip([spot.player_id for spot in waitlist.waiting], waitlist.free_seats, strict=False), tick, OFFER)
 
 
-def _give_time_back(place: Place, table: Table, tick: Tick) -> None:
+def _give_time_back(spot: WaitlistSpot, table: Table, tick: Tick) -> None:
     """The time lost to outages, and after a freeze the whole time to answer an offer."""
-    assert place.held_until
-    place.held_until = max(place.held_until + tick.owed(place.lost_seconds), table.resumed_at + OFFER.total_seconds())
-    place.lost_seconds = max(place.lost_seconds, tick.lost_seconds)
-    place.save(update_fields=["held_until", "lost_seconds"])
+    assert spot.held_until
+    spot.held_until = max(spot.held_until + tick.owed(spot.lost_seconds), table.resumed_at + OFFER.total_seconds())
+    spot.lost_seconds = max(spot.lost_seconds, tick.lost_seconds)
+    spot.save(update_fields=["held_until", "lost_seconds"])
 
 
 def _turn_back(seconds: float, now: float) -> None:
-    Place.objects.held().update(held_until=F("held_until") - seconds)
+    WaitlistSpot.objects.held().update(held_until=F("held_until") - seconds)
 
 
-def _drop(places: Iterable[Place], why: str) -> None:
-    for place in places:
-        notify(place.player_id, why, key=f"place-lost:{place.pk}", mail=False)
-        place.delete()
+def _drop(spots: Iterable[WaitlistSpot], why: str) -> None:
+    for spot in spots:
+        notify(spot.player_id, why, key=f"place-lost:{spot.pk}", mail=False)
+        spot.delete()
 
 
 WAITLISTS = Timer(_due_tables, one_by_one("The waitlist of table", _process), _turn_back)

@@ -11,7 +11,7 @@ from tables.models import Drain
 from tables.schedule import games
 from tables.seats import seating
 from tables.services import lock_for_change
-from tables.waitlist.models import Place
+from tables.waitlist.models import WaitlistSpot
 from tests.support.factories import make_player, make_staff, make_table, seat_players
 from tests.support.live_room import wait_for
 from tests.support.schedules import fresh, make_series, reserve
@@ -84,7 +84,7 @@ def test_a_watcher_is_called_to_their_seat_and_told_when_it_has_gone(visit):
     drain = Drain.objects.create()  # no offer lapses before the page has its new time
     try:
         with lock_for_change(table.pk):
-            Place.objects.filter(table=table).update(held_until=timezone.now().timestamp())
+            WaitlistSpot.objects.filter(table=table).update(held_until=timezone.now().timestamp())
         expect(ann.dialog).to_contain_text("held for 0:00")
     finally:
         drain.delete()

@@ -64,7 +64,7 @@ def test_a_freed_seat_goes_to_the_first_in_line_whoever_is_quickest(caplog):
         call_dealer(table.pk)
         sitters = [sitter(table, player, 1) for player in (stranger, second, first)]
         assert race(*sitters, partial(WAITLISTS.run, Tick(timezone.now().timestamp())))[:3] == [False, False, True]
-        assert [(place.player, place.seat) for place in table.places.all()] == [(second, None)]
+        assert [(spot.player, spot.seat) for spot in table.waitlist_spots.all()] == [(second, None)]
     assert caplog.text == ""
 
 

@@ -12,7 +12,7 @@ from casino.players import models as people
 from casino.room import models as house
 from casino.room.privacy import numbered
 from tables import models as floor
-from tables.schedule.models import Game
+from tables.schedule import models as schedule
 from tables.tournaments import models as events
 
 
@@ -239,10 +239,10 @@ class ScheduledGame(Output):
     kind = CharField(source="series.kind")
 
     class Meta:
-        model = Game
+        model = schedule.ScheduledGame
         fields = ["id", "series", "name", "kind", "status", "starts_at", "closes_at", "tables", "tournament"]
 
-    def to_representation(self, instance: Game) -> dict[str, Any]:
+    def to_representation(self, instance: schedule.ScheduledGame) -> dict[str, Any]:
         instance.follow_tournament()
         return super().to_representation(instance)
 

@@ -18,7 +18,7 @@ from gameplay.history.selectors import open_disputes
 from tables.models import Sitting, Table
 from tables.selectors import count_at, tables
 from tables.tournaments.models import Tournament
-from tables.waitlist.models import Place
+from tables.waitlist.models import WaitlistSpot
 
 from . import flags
 from .models import AuditRun, Watch
@@ -79,7 +79,7 @@ def headcount() -> dict[str, int]:
     seated = sittings.aggregate(
         players=Count("player", distinct=True), bots=Count("player", distinct=True, filter=Q(player__is_bot=True))
     )
-    return live | seated | Place.objects.waiting().aggregate(waiting=Count("player", distinct=True))
+    return live | seated | WaitlistSpot.objects.waiting().aggregate(waiting=Count("player", distinct=True))
 
 
 def floor_tables(*, q: str = "", show: str = "") -> QuerySet[Table]:
@@ -89,7 +89,8 @@ def floor_tables(*, q: str = "", show: str = "") -> QuerySet[Table]:
     """
     frozen, stalled = Q(status=Table.Status.FROZEN), Q(status__in=Table.DEALING) & overdue()
     found = tables().annotate(
-        waiting=count_at(Place.objects.waiting(), table="pk"), rank=Case(When(frozen, 0), When(stalled, 1), default=2)
+        waiting=count_at(WaitlistSpot.objects.waiting(), table="pk"),
+        rank=Case(When(frozen, 0), When(stalled, 1), default=2),
     )
     if q:
         named = Sitting.objects.current().filter(player__username__icontains=q)

@@ -21,6 +21,8 @@ from casino.players.selectors import people
 from casino.room import privacy
 from casino.room.models import LogEntry
 
+RENAMED = {"schedule.game": "schedule.scheduledgame"}  # the log keeps the label that a model had
+
 
 def players(*, q: str = "", status: str = "") -> QuerySet[Player]:
     """Those waiting for approval first. Closed accounts only when asked for."""
@@ -96,7 +98,7 @@ def _involving(player_id: int) -> Q:
 
 def _model(label: str) -> type[Model] | None:
     try:
-        return apps.get_model(label)
+        return apps.get_model(RENAMED.get(label, label))
     except (LookupError, ValueError):  # no target, or one of a kind that the room no longer has
         return None
 

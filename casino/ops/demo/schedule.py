@@ -15,11 +15,11 @@ from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from casino.room.models import Room
 from tables.schedule import reservations, series
-from tables.schedule.models import Game, Series
+from tables.schedule.models import ScheduledGame, Series
 from tables.seats import seating
 from tables.tournaments.models import Structure, Tournament
 from tables.tournaments.services import entering
-from tables.waitlist.models import Place
+from tables.waitlist.models import WaitlistSpot
 
 REGULARS = ["Bicycle", "Broadway", "Gutshot", "Smooth"]
 RAKE = {"rake_basis_points": 500, "rake_cap": 30}
@@ -54,17 +54,18 @@ def play_regulars() -> None:
     """Two reserve days ahead, which leaves a visitor to make the third. The rest join in shortly before the start."""
     bots, now = list(Player.objects.filter(username__in=REGULARS, is_bot=True).order_by("pk")), room_time.now()
     for number, bot in enumerate(bots):
-        coming = Game.objects.filter(
-            status=Game.Status.PLANNED,
+        coming = ScheduledGame.objects.filter(
+            status=ScheduledGame.Status.PLANNED,
             starts_at__range=(now, now + (timedelta(days=3) if number < 2 else timedelta(minutes=5))),
         )
         _sign_up(bot, coming)
-    for place in Place.objects.held().filter(player__in=bots).select_related("player", "table").defer("table__state"):
-        assert place.seat
-        amount = max(place.table.max_buy_in // 2, place.table.min_buy_in)
+    held = WaitlistSpot.objects.held().filter(player__in=bots)
+    for spot in held.select_related("player", "table").defer("table__state"):
+        assert spot.seat
+        amount = max(spot.table.max_buy_in // 2, spot.table.min_buy_in)
         with suppress(Refused):
-            fund(place.player, amount)
-            seating.sit(table_id=place.table_id, player_id=place.player_id, seat=place.seat, amount=amount, key="demo")
+            fund(spot.player, amount)
+            seating.sit(table_id=spot.table_id, player_id=spot.player_id, seat=spot.seat, amount=amount, key="demo")
 
 
 def _publish(kind: Series.Kind, setup: dict[str, Any], **when: Any) -> None:
@@ -72,7 +73,7 @@ def _publish(kind: Series.Kind, setup: dict[str, Any], **when: Any) -> None:
     series.publish(kind=kind, setup=setup, key=uuid4(), actor=SYSTEM, first_date=today, **when)
 
 
-def _sign_up(bot: Player, games: QuerySet[Game]) -> None:
+def _sign_up(bot: Player, games: QuerySet[ScheduledGame]) -> None:
     for game in games.filter(series__kind=Series.Kind.CASH).exclude(reservations__player=bot):
         with suppress(Refused):
             reservations.reserve(game_id=game.pk, player_id=bot.pk)

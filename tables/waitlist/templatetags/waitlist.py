@@ -6,7 +6,7 @@ from casino.clock import room_time
 from tables.waitlist import selectors
 
 register = template.Library()
-register.simple_tag(selectors.places_of, name="places_of")
+register.simple_tag(selectors.spots_of, name="spots_of")
 
 
 @register.filter

@@ -19,7 +19,7 @@ from casino.players.tasks import forget_old_visits
 from casino.room.models import LogEntry
 from gameplay.chat.tasks import forget_old_chat
 from gameplay.runtime import store, tasks
-from tables.schedule.models import Game
+from tables.schedule.models import ScheduledGame
 from tables.tournaments.models import Tournament
 from tests.support.factories import make_player, make_staff, make_table, make_tournament, seat_players
 from tests.support.schedules import make_series
@@ -149,12 +149,12 @@ def test_nothing_starts_ends_or_is_deleted_on_a_jump(machine, at_boot):
     make_series()
     self_limits.step_away(player_id=player.pk, days=183)
     Address.objects.create(player=player, digest="d", seen_at=NOON)
-    games = list(Game.objects.values())
+    games = list(ScheduledGame.objects.values())
     machine.restart(after=0, step=400 * DAY) if at_boot else machine.step(400 * DAY)
     for task in (tasks.run_tick, tasks.run_schedule, forget_old_visits, forget_old_chat, forget_old_deliveries):
         task()
     assert Tournament.objects.get(pk=tournament.pk).status == Tournament.Status.REGISTERING
-    assert (list(Game.objects.values()), Address.objects.count()) == (games, 1)
+    assert (list(ScheduledGame.objects.values()), Address.objects.count()) == (games, 1)
     assert Player.objects.kept_out().get().kept_out()
     assert exclusions.Excluded().match(username=player.username)
 

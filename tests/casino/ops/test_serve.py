@@ -97,7 +97,8 @@ def test_the_demo_deals_both_games_apart_from_any_real_room(tmp_path):
     with serving(tmp_path, "--demo") as (_, again):
         assert password not in again
         wait_for(lambda: query(demo, "SELECT SUM(version) FROM tables_table")[0][0] > changes + 3)
-    standing = "kind = 'cash' AND id NOT IN (SELECT table_id FROM schedule_game_tables)"  # a game's hour may have come
+    # A scheduled game's hour may have come.
+    standing = "kind = 'cash' AND id NOT IN (SELECT table_id FROM schedule_scheduledgame_tables)"
     assert query(demo, f"SELECT COUNT(*) FROM tables_table WHERE {standing}") == [(4,)]
 
 

@@ -2,7 +2,7 @@ from casino.ops.audit.room import audit
 from casino.ops.demo import schedule as demo
 from casino.players.actors import SYSTEM
 from tables.schedule import selectors
-from tables.schedule.models import Game
+from tables.schedule.models import ScheduledGame
 from tables.tournaments.models import Structure
 from tables.tournaments.services import managing as tournaments
 
@@ -17,7 +17,7 @@ def test_the_demos_week_is_full_and_its_bots_turn_up_months_later(time, settings
     time.reach(time.now)
     assert len(selectors.week(0, time.now.date())) == 7
 
-    game = Game.objects.filter(status="planned", series__kind="cash").earliest("starts_at")
+    game = ScheduledGame.objects.filter(status="planned", series__kind="cash").earliest("starts_at")
     demo.play_regulars()
     assert game.reservations.count() == 2
     time.reach(game.starts_at, minutes=-1)
@@ -25,5 +25,5 @@ def test_the_demos_week_is_full_and_its_bots_turn_up_months_later(time, settings
     time.reach(game.starts_at)
     demo.play_regulars()
     assert game.tables.get().sittings.count() == 4
-    assert Game.objects.filter(tournament__entry_count=2).exists()
+    assert ScheduledGame.objects.filter(tournament__entry_count=2).exists()
     assert audit().problems == []

@@ -10,7 +10,7 @@ from casino.core.errors import NotAllowed, Refused
 from casino.players.actors import SYSTEM
 from casino.room.models import LogEntry, Room
 from tables.schedule import dates, reservations, series
-from tables.schedule.models import Game, Series
+from tables.schedule.models import ScheduledGame, Series
 from tests.support.factories import make_player, make_staff
 from tests.support.schedules import change_series, fresh, games_of, make_series, reserve, told
 
@@ -58,7 +58,7 @@ def test_bad_input_is_named_and_publishes_nothing(given, field, words):
 def test_a_repeated_request_publishes_once():
     key = uuid4()
     assert make_series(key=key) == make_series(key=key)
-    assert Game.objects.count() == 1
+    assert ScheduledGame.objects.count() == 1
 
 
 def test_one_date_is_moved_or_skipped_alone_and_stays_so():

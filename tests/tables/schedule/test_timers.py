@@ -105,7 +105,9 @@ def test_a_start_missed_in_an_outage(time, minutes, status):
     time.reach(game.starts_at, minutes=minutes)
     assert fresh(game).status == status
     assert len(told(player)) == 1
-    assert [place.hold_ends - time.now for place in player.places.all()] == [timedelta(minutes=10)] * (minutes < 30)
+    assert [spot.hold_ends - time.now for spot in player.waitlist_spots.all()] == [timedelta(minutes=10)] * (
+        minutes < 30
+    )
 
 
 def test_closing_time_returns_every_stack(time):
@@ -135,13 +137,13 @@ def test_a_long_list_opens_one_more_table_and_a_later_list_fills_it(time):
     waiting += wait_at(table, 2)
     time.reach(time.now)
     second = game.tables.exclude(pk=table.pk).get()
-    assert (second.name, [place.player for place in second.places.held()]) == ("Night Game 2", waiting[:3])
-    assert [place.player for place in table.places.all()] == waiting[3:]
+    assert (second.name, [spot.player for spot in second.waitlist_spots.held()]) == ("Night Game 2", waiting[:3])
+    assert [spot.player for spot in table.waitlist_spots.all()] == waiting[3:]
 
     waitlist.leave(table_id=second.pk, player_id=waiting[0].pk)
     wait_at(table, 2)
     time.reach(time.now)
-    assert (game.tables.count(), waiting[3].places.get().table) == (2, second)
+    assert (game.tables.count(), waiting[3].waitlist_spots.get().table) == (2, second)
     time.reach(game.closes_at)
     assert not game.tables.filter(status="open").exists()
 

@@ -14,8 +14,8 @@ from gameplay.runtime.services import call_dealer
 from tables.seats import seating
 from tables.services import change_table, close_table, freeze_table, thaw_table
 from tables.waitlist import services
-from tables.waitlist.models import Place
-from tables.waitlist.selectors import places_of
+from tables.waitlist.models import WaitlistSpot
+from tables.waitlist.selectors import spots_of
 from tables.waitlist.timers import WAITLISTS
 from tests.support.factories import make_player, make_table, seat_players
 from tests.support.schedules import fresh, told
@@ -44,7 +44,7 @@ class FullTable:
     def tick(self, seconds=0, lost=0):
         for _ in range(2):
             WAITLISTS.run(Tick(self.began.timestamp() + seconds, lost))
-        return {place.seat: place.player for place in self.table.places.held()}
+        return {spot.seat: spot.player for spot in self.table.waitlist_spots.held()}
 
 
 @pytest.fixture
@@ -56,7 +56,7 @@ def test_the_line_keeps_its_order(full):
     full.join(full.first)
     services.leave(table_id=full.table.pk, player_id=full.second.pk)
     full.join(full.second)
-    assert [places_of(each.pk).get().position for each in (full.first, full.third, full.second)] == [1, 2, 3]
+    assert [spots_of(each.pk).get().position for each in (full.first, full.third, full.second)] == [1, 2, 3]
 
 
 def test_who_cannot_join(full):
@@ -84,13 +84,13 @@ def test_nobody_jumps_the_line_before_the_offer_or_after(full):
         assert wallet_balance(player.pk) == 100
     assert told(full.first) == ["Your seat at Full is ready. It is held for 90 seconds."]
     full.sit(full.first, 2)
-    assert (full.tick(), places_of(full.second.pk).get().position) == ({}, 1)
+    assert (full.tick(), spots_of(full.second.pk).get().position) == ({}, 1)
 
 
 def test_the_first_in_line_need_not_wait_for_the_offer(full):
     full.free(2)
     full.sit(full.first, 2)
-    assert not full.first.places.exists()
+    assert not full.first.waitlist_spots.exists()
 
 
 def test_a_refused_buy_in_keeps_the_seat(full):
@@ -133,7 +133,7 @@ def test_a_seat_that_is_taken_away_leaves_its_holder_first_in_line(full):
     full.free(4)
     full.tick()
     change_table(actor=SYSTEM, table_id=full.table.pk, seats=3)
-    assert (full.tick(), places_of(full.first.pk).get().position) == ({}, 1)
+    assert (full.tick(), spots_of(full.first.pk).get().position) == ({}, 1)
 
 
 def test_a_barred_player_is_passed_over(full):
@@ -145,7 +145,7 @@ def test_a_barred_player_is_passed_over(full):
 def test_closing_ends_the_list(full):
     close_table(actor=SYSTEM, table_id=full.table.pk)
     full.tick()
-    assert (Place.objects.exists(), told(full.third)) == (False, ["Full has closed, and its waitlist with it."])
+    assert (WaitlistSpot.objects.exists(), told(full.third)) == (False, ["Full has closed, and its waitlist with it."])
 
 
 def test_a_list_with_nothing_due_leaves_its_table_alone(full):

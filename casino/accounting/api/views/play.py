@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 
 from gameplay.models import PlayedHand
 from tables.models import Table
-from tables.schedule.models import Game
+from tables.schedule.models import ScheduledGame
 from tables.tournaments.models import Entry, Payout, Tournament
 
 from .. import filters, outputs, selectors
@@ -49,7 +49,7 @@ class Schedule(Records):
     """Each date of the cash games and tournaments on the planner."""
 
     tag = "Tables"
-    queryset = Game.objects.select_related("series", "tournament").prefetch_related(
+    queryset = ScheduledGame.objects.select_related("series", "tournament").prefetch_related(
         Prefetch("tables", Table.objects.only("pk"))
     )
     serializer_class, filterset_class = outputs.ScheduledGame, filters.Schedule

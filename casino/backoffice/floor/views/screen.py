@@ -50,7 +50,7 @@ def floor_table(request: PlayerRequest, table_id: int) -> HttpResponse:
         "drained": Drain.objects.exists(),
         "sittings": sittings,
         "seated_ids": [sitting.player_id for sitting in sittings],
-        "places": table.places.select_related("player"),
+        "spots": table.waitlist_spots.select_related("player"),
         "lines": chat.latest_at(table_id).select_related("author__gag")[:LINES],
         "announcements": chat.standing().filter(table=table),
     }

@@ -17,7 +17,7 @@ from tables.services import pause_table
 from tables.tournaments.directing import director
 from tables.tournaments.services import managing as tournaments
 from tables.waitlist import services as waitlist
-from tables.waitlist.models import Place
+from tables.waitlist.models import WaitlistSpot
 from tables.waitlist.timers import WAITLISTS
 from tests.support.factories import make_player, make_table, make_tournament, register_players
 from tests.support.schedules import make_series, run_schedule_at
@@ -126,7 +126,7 @@ def test_a_seat_offer_outlasts_a_drain(felt, clock, staff, monkeypatch):
     beat(3600)
     undrain_room(actor=staff)
     beat(1)
-    assert Place.objects.get().seat == 1
+    assert WaitlistSpot.objects.get().seat == 1
 
 
 def test_a_hand_for_hand_table_deals_its_voided_hand_again(db, clock, staff):
