@@ -39,12 +39,14 @@ test-full: .venv/installed-dev
 format: .venv/installed-dev
 	$(BIN)/ruff format
 	$(BIN)/deno fmt
+	$(BIN)/djlint templates --reformat --quiet --warn
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/deno lint
 	$(BIN)/deno fmt --check
+	$(BIN)/djlint templates --lint --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python -m django makemigrations --check --dry-run --settings tests.settings
