@@ -123,40 +123,40 @@ class Simulation:
         field = Field(tournament.seats, [self._felt(each) for each in self.tables.values()], self.waiting, self.opened)
         for entrant in self.entrants.values():
             entrant.place = entrant.place and entrant.place + len(self.waiting)
-        before = {felt: copy(felt) for felt in field.tables}
+        before = {field_table: copy(field_table) for field_table in field.tables}
         decisions.decide(tournament, field, self.now, self.rng)
         self.waiting, self.opened = [], field.last_number
-        for felt in field.broken:
-            del self.tables[felt.number]
-        for felt in field.tables:
-            self._order(felt, before.get(felt, FieldTable(felt.number)))
+        for field_table in field.broken:
+            del self.tables[field_table.number]
+        for field_table in field.tables:
+            self._order(field_table, before.get(field_table, FieldTable(field_table.number)))
         if tournament.clock_ends:
             self._wake(0, tournament.clock_ends)
         self.directed(field)
 
     def _felt(self, state: TableState) -> FieldTable:
         assert state.instructions
-        stopped, called = state.instructions.stopped, state.instructions.stop_after is not None
+        stopped, stopping = state.instructions.stopped, state.instructions.stop_after is not None
         entrants = [self.entrants[seat.player_id] for seat in state.seats.values() if stopped or not seat.stack]
-        return FieldTable(state.table_id, state.table_id, set(state.seats), entrants, stopped, called)
+        return FieldTable(state.table_id, state.table_id, set(state.seats), entrants, stopped, stopping)
 
-    def _order(self, felt: FieldTable, before: FieldTable) -> None:
+    def _order(self, field_table: FieldTable, before: FieldTable) -> None:
         tournament, stakes = self.tournament, self.tournament.stakes
         pace = (tournament.turn_seconds, tournament.time_bank_seconds, tournament.pause_seconds)
         game = tournament.game
         setup = Setup("", game, tournament.seats, stakes.ante, stakes.min_bet, 0, 0, 0, 0, *pace, "open", "tournament")
-        state = self.tables.get(felt.number) or TableState(
-            felt.number, 0, setup, 0, instructions=Instructions(stopped=True)
+        state = self.tables.get(field_table.number) or TableState(
+            field_table.number, 0, setup, 0, instructions=Instructions(stopped=True)
         )
         seats = {} if before.stopped else state.seats.copy()
-        seats |= {each.seat: _seat(each) for each in felt.entrants if each.seat not in seats}
+        seats |= {each.seat: _seat(each) for each in field_table.entrants if each.seat not in seats}
         assert state.instructions
-        stop_after = (state.instructions.stop_after or 0) if felt.called else None
-        if before.stopped and not felt.stopped:
+        stop_after = (state.instructions.stop_after or 0) if field_table.stopping else None
+        if before.stopped and not field_table.stopped:
             stop_after = state.hand_number + 1 if tournament.hand_for_hand else None
-            self._wake(felt.number, self.now + SWEEP_SECONDS)
-        self.tables[felt.number] = replace(
-            state, setup=setup, seats=seats, instructions=Instructions(stop_after, felt.stopped)
+            self._wake(field_table.number, self.now + SWEEP_SECONDS)
+        self.tables[field_table.number] = replace(
+            state, setup=setup, seats=seats, instructions=Instructions(stop_after, field_table.stopped)
         )
 
 

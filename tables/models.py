@@ -73,7 +73,7 @@ class Table(models.Model):
     # A tournament's director seats and moves its players, and does so only while the dealer has stopped.
     stop_after = models.BigIntegerField(null=True, editable=False)  # no hand with a higher number is dealt
     stopped_after = models.BigIntegerField(null=True, editable=False)  # this hand, until the director says go on
-    calls_house = models.BooleanField(default=False, editable=False)  # it has stopped since the director looked
+    needs_director = models.BooleanField(default=False, editable=False)  # it has stopped since the director looked
     notice = models.JSONField(default=dict, editable=False)  # for everyone at the table
     news = models.JSONField(default=list, editable=False)  # [player id, what that player alone is told]
 
@@ -86,7 +86,7 @@ class Table(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["status"], name="tables_by_status"),
-            models.Index(fields=["id"], condition=Q(calls_house=True), name="tables_calling"),
+            models.Index(fields=["id"], condition=Q(needs_director=True), name="tables_calling"),
         ]
 
     def __str__(self) -> str:

@@ -13,7 +13,7 @@ from casino.core.db.errors import UNAVAILABLE
 from casino.ledger.accounts import wallet_balance
 from casino.players.actors import SYSTEM
 from harness.clients import Json, Ticket
-from tables.tournaments.models import Entry, Payout, Tournament
+from tables.tournaments.models import Payout, Tournament, TournamentEntry
 from tables.tournaments.services import entering, managing
 
 from .client import Client
@@ -86,7 +86,7 @@ class Circuit:
         return tournament.pk
 
     def _tickets(self, tournament_id: int) -> list[Ticket]:
-        entries = Entry.objects.filter(tournament=tournament_id).exclude(sitting=None)
+        entries = TournamentEntry.objects.filter(tournament=tournament_id).exclude(sitting=None)
         seats = entries.values_list("sitting__table", "sitting__seat", "player")
         return [Ticket(table_id, seat, self.cookies[player_id]) for table_id, seat, player_id in seats]
 

@@ -11,7 +11,7 @@ from casino.room.models import Notice
 from gameplay.models import Dispute, Part, PlayedHand
 from tables.models import GAME_NAMES, Sitting, Table
 from tables.seats.settlement import hand_key
-from tables.tournaments.models import Entry, Payout, Purchase, Structure, Tournament
+from tables.tournaments.models import Payout, Purchase, Structure, Tournament, TournamentEntry
 from tables.tournaments.rules import prizes
 
 from . import stock
@@ -75,7 +75,7 @@ class Play:
         for place, (player, sitting) in enumerate(final + [each for heat in heats for each in heat[1:]], 1):
             prize = ladder[place - 1] if place <= len(ladder) else None
             finish = {"status": "out", "place": place, "prize": prize, "entered_at": began}
-            entry = self.add(Entry, tournament=pk, player=player, sitting=sitting, **finish)
+            entry = self.add(TournamentEntry, tournament=pk, player=player, sitting=sitting, **finish)
             self.add(Purchase, entry=entry, kind="entry", key=f"entry:{pk}:{player}", price=PRICE, fee=FEE, chips=STACK)
             if prize:
                 books.move("prize", pool, f"wallet:{player}", prize, f"payout:{entry}")

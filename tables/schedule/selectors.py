@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from casino.clock import room_time
 from tables.models import Table
-from tables.tournaments.models import Entry, Tournament
+from tables.tournaments.models import Tournament, TournamentEntry
 
 from .models import ScheduledGame, SeatReservation, Series
 
@@ -27,8 +27,8 @@ def games(player_id: int) -> QuerySet[ScheduledGame]:
 
 def tournaments(player_id: int) -> QuerySet[Tournament]:
     """Each has `mine`. A cancelled one's entries are all withdrawn, so there any entry counts."""
-    entries = Entry.objects.filter(tournament=OuterRef("pk"), player_id=player_id)
-    kept = ~Q(status=Entry.Status.WITHDRAWN) | Q(tournament__status=Tournament.Status.CANCELLED)
+    entries = TournamentEntry.objects.filter(tournament=OuterRef("pk"), player_id=player_id)
+    kept = ~Q(status=TournamentEntry.Status.WITHDRAWN) | Q(tournament__status=Tournament.Status.CANCELLED)
     return Tournament.objects.exclude(starts_at=None).annotate(mine=Exists(entries.filter(kept)))
 
 
@@ -57,7 +57,7 @@ def coming_up(player_id: int, most: int = 3) -> list[Listing]:
 
 
 def signed_up(player_id: int, since: datetime) -> list[Listing]:
-    entered = Entry.objects.filter(player_id=player_id).values("tournament")
+    entered = TournamentEntry.objects.filter(player_id=player_id).values("tournament")
     return _in_order(
         games(player_id).filter(reservations__player_id=player_id, starts_at__gte=since),
         tournaments(player_id).filter(Q(mine=True), pk__in=entered, starts_at__gte=since),

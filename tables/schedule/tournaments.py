@@ -66,7 +66,7 @@ def remind(tournament_id: int, now: datetime) -> None:
         reminder, _ = Reminder.objects.get_or_create(tournament=tournament, starts_at=start)
         if start > now:
             key = f"reminder:{reminder.pk}"
-            notices.tell_of_start(tournament, start, lambda when: f"{tournament} starts soon: {when}.", key)
+            notices.notify_of_start(tournament, start, lambda when: f"{tournament} starts soon: {when}.", key)
 
 
 @transaction.atomic

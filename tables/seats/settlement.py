@@ -82,7 +82,9 @@ def hand_over(*, table_id: int, hand_number: int, clocks: Mapping[int, tuple[flo
     """The dealer has stopped, and the director has the table. `clocks` has each sitting's time bank and timeouts."""
     sittings = [Sitting(pk=pk, time_bank=bank, timeouts=timeouts) for pk, (bank, timeouts) in clocks.items()]
     Sitting.objects.bulk_update(sittings, ["time_bank", "timeouts"])
-    sql.change("UPDATE tables_table SET stopped_after = %s, calls_house = TRUE WHERE id = %s", [hand_number, table_id])
+    sql.change(
+        "UPDATE tables_table SET stopped_after = %s, needs_director = TRUE WHERE id = %s", [hand_number, table_id]
+    )
 
 
 def finish_closing(*, table_id: int) -> None:

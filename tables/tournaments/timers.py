@@ -8,7 +8,7 @@ from casino.clock.timers import Timer, one_by_one
 from tables.services import AT_ONCE
 
 from .directing import director
-from .models import Deal, Entry, Tournament
+from .models import Chop, Tournament, TournamentEntry
 
 
 def _due_ids(tick: Tick) -> list[int]:
@@ -23,8 +23,8 @@ def _due_ids(tick: Tick) -> list[int]:
 def _turn_back(seconds: float, now: float) -> None:
     running = Tournament.objects.filter(status__in=Tournament.UNDER_WAY)
     running.update(running_since=F("running_since") - seconds, due_at=AT_ONCE)
-    Entry.objects.filter(tournament__in=running, rebuy_by__gt=0).update(rebuy_by=F("rebuy_by") - seconds)
-    Deal.objects.filter(status=Deal.Status.OPEN).update(expires_at=F("expires_at") - seconds)
+    TournamentEntry.objects.filter(tournament__in=running, rebuy_by__gt=0).update(rebuy_by=F("rebuy_by") - seconds)
+    Chop.objects.filter(status=Chop.Status.OPEN).update(expires_at=F("expires_at") - seconds)
 
 
 TOURNAMENTS = Timer(_due_ids, one_by_one("Tournament", director.direct), _turn_back)

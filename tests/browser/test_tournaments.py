@@ -10,7 +10,7 @@ from casino.players.actors import SYSTEM
 from tables.models import Table
 from tables.seats import seating
 from tables.services import lock_for_change
-from tables.tournaments.models import Deal, Entry, Tournament
+from tables.tournaments.models import Chop, Tournament, TournamentEntry
 from tables.tournaments.services import chops, entering, managing
 from tests.support.factories import make_player, make_staff, make_tournament, register_players
 from tests.support.live_room import wait_for
@@ -20,7 +20,7 @@ QUICK = {"pause_seconds": 0, "turn_seconds": 120}
 
 
 def entry_of(player):
-    return Entry.objects.select_related("sitting").filter(player=player).latest("pk")
+    return TournamentEntry.objects.select_related("sitting").filter(player=player).latest("pk")
 
 
 def send_away(players):
@@ -118,12 +118,12 @@ def test_buying_chips_stepping_away_and_a_deal(visit):
     managing.adjust_clock(actor=SYSTEM, tournament_id=tournament.pk, level=2, seconds_left=600)
     ann.choose("Propose a deal")
     ann.dialog.get_by_role("button", name="Equally").click()
-    deal = wait_for(Deal.objects.filter(tournament=tournament).first)
+    chop = wait_for(Chop.objects.filter(tournament=tournament).first)
     send_away(others)
     play_until(ann, ann.button("Accept 150").count)
     ann.press("Accept 150")
     for each in others:
-        chops.accept(tournament_id=tournament.pk, player_id=each.pk, deal_id=deal.pk)
+        chops.accept(tournament_id=tournament.pk, player_id=each.pk, chop_id=chop.pk)
     expect(ann.dialog).to_contain_text("You finished 1st and won 150")
 
 
@@ -138,7 +138,7 @@ def test_everyone_at_the_table_can_follow_a_deal(visit):
     play_until(ann, ann.button("No deal, play on").count)
     expect(ann.page).to_have_title(re.compile("^A deal is on offer"))
     managing.pause(actor=SYSTEM, tournament_id=tournament.pk)
-    chops.decline(tournament_id=tournament.pk, player_id=others[1].pk, deal_id=first.pk)
+    chops.decline(tournament_id=tournament.pk, player_id=others[1].pk, chop_id=first.pk)
     expect(watcher.banners).to_contain_text("There is no deal")
     expect(watcher.banners).not_to_contain_text("There is no deal")
 
@@ -154,7 +154,7 @@ def test_everyone_at_the_table_can_follow_a_deal(visit):
     )
     expect(ann.page).to_have_title(re.compile(f"^{tournament.name}"))
     for each in others:
-        chops.accept(tournament_id=tournament.pk, player_id=each.pk, deal_id=Deal.open_in(tournament).pk)
+        chops.accept(tournament_id=tournament.pk, player_id=each.pk, chop_id=Chop.open_in(tournament).pk)
     expect(watcher.page.get_by_role("link", name="See the results")).to_be_visible()
     assert "no deal" not in watcher.banners.inner_text()
 
@@ -175,7 +175,7 @@ def test_a_player_with_no_chips_left_declines_a_rebuy_and_re_enters(visit):
     ann = wait_for(busted, 60)
     with lock_for_change(table.pk):  # time enough on any machine
         later = time.time() + 600
-        Entry.objects.filter(player=ann.player).update(rebuy_by=later)
+        TournamentEntry.objects.filter(player=ann.player).update(rebuy_by=later)
         Table.objects.filter(pk=table.pk).update(news=[[ann.player.pk, {"rebuy_by": int(later * 1000)}]])
     for other in players:
         if other != ann.player and not entry_of(other).sitting.stack:

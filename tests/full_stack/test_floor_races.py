@@ -40,7 +40,7 @@ def test_a_hand_is_voided_or_paid_and_never_both(race, felt, void_first):  # noq
 def test_a_tournament_that_starts_as_the_room_drains_is_paused(race):  # noqa: F811
     register_players(tournament := make_tournament(), 3)
     start = partial(director.direct, tournament.pk, Tick(time.time()))
-    race(start, partial(drain.drain_room, actor=make_staff()), after=(notices, "tell_entrants"))
+    race(start, partial(drain.drain_room, actor=make_staff()), after=(notices, "notify_entrants"))
     assert Tournament.objects.get().status == "paused"
 
 

@@ -20,7 +20,7 @@ from tables.models import Sitting
 from tables.seats import settlement
 from tables.tournaments.books import payments
 from tables.tournaments.directing import decisions, director
-from tables.tournaments.models import Entry, locks
+from tables.tournaments.models import TournamentEntry, locks
 from tables.tournaments.services import entering
 from tables.tournaments.services import managing as staff
 from tests.full_stack.test_races import race  # noqa: F401
@@ -63,7 +63,7 @@ def test_one_of_two_players_gets_the_last_seat(race, unlock, locked, outcome, en
         unlock()
     requests = [partial(entering.register, tournament_id=tournament.pk, player_id=each.pk, key="k") for each in rivals]
     assert race(*requests, after=(entering, "why_not_register")) == outcome
-    assert Entry.objects.count() == entries
+    assert TournamentEntry.objects.count() == entries
     assert (wallet_balance(rivals[1].pk), audit().ok) == (110 * locked, locked)
 
 
@@ -77,7 +77,7 @@ def test_a_doubled_payout_task_pays_once(race, unlock, locked):
         unlock()
     assert race(director.pay_due, director.pay_due, after=(payments, "_legs")) == [None, None]
     tournament.refresh_from_db()
-    assert (wallet_balance(player.pk), not tournament.fault, audit().ok) == (110, locked, locked)
+    assert (wallet_balance(player.pk), not tournament.stop_reason, audit().ok) == (110, locked, locked)
 
 
 def test_a_doubled_start_seats_everyone_once(race):
@@ -98,9 +98,9 @@ def test_a_hand_does_not_wait_for_the_tournament(race):
 
     def hold():
         with locks.locked(tournament.pk):
-            payments.owe([])
+            payments.add_payouts([])
 
-    assert race(hold, last_fold, after=(payments, "owe"), patience=lambda: False) == [None, None]
+    assert race(hold, last_fold, after=(payments, "add_payouts"), patience=lambda: False) == [None, None]
     assert store.load(table).hand.over
 
 

@@ -264,7 +264,7 @@ class Entrant(Output):
     chips = ("prize",)
 
     class Meta:
-        model = events.Entry
+        model = events.TournamentEntry
         fields = ["id", "player", "status", "entered_at", "rebuys", "added_on", "place", "prize"]
 
 

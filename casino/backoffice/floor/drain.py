@@ -42,7 +42,7 @@ def undrain_room(*, actor: Player, why: str = "") -> None:
         if not (drain := Drain.objects.first()):
             return
         drain.delete()
-        paused = Tournament.objects.filter(pk__in=drain.tournaments, status=Tournament.Status.PAUSED, fault="")
+        paused = Tournament.objects.filter(pk__in=drain.tournaments, status=Tournament.Status.PAUSED, stop_reason="")
         for pk in paused.order_by("pk").values_list("pk", flat=True):
             tournaments.resume(actor=actor, tournament_id=pk, why="The room is back.")
         _call_dealers(resumed_at=room_time.time())

@@ -110,8 +110,10 @@ def sittings() -> QuerySet[Sitting]:
 def tournaments() -> list[Tournament]:
     """Those in trouble, those under way, and those that start soon. `rank` is 0 for a fault and 1 for a stall."""
     unfinished = Tournament.objects.filter(status__in=[Tournament.Status.REGISTERING, *Tournament.UNDER_WAY])
-    unpaid = Tournament.objects.filter(status__in=Tournament.OVER).exclude(fault="")
-    rank = Case(When(~Q(fault=""), 0), When(overdue(), 1), When(status__in=Tournament.UNDER_WAY, then=2), default=3)
+    unpaid = Tournament.objects.filter(status__in=Tournament.OVER).exclude(stop_reason="")
+    rank = Case(
+        When(~Q(stop_reason=""), 0), When(overdue(), 1), When(status__in=Tournament.UNDER_WAY, then=2), default=3
+    )
     shown = (unfinished.exclude(starts_at__gt=room_time.now() + SOON) | unpaid).annotate(rank=rank)
     return list(shown.order_by("rank", "starts_at", "pk")[:MOST_TOURNAMENTS])
 

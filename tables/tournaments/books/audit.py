@@ -7,17 +7,17 @@ from itertools import groupby
 from casino.core.progress import progress
 from casino.ledger.models import Line
 from tables.models import Sitting
-from tables.tournaments.models import Deal, Entry, Payout, Purchase, Tournament
+from tables.tournaments.models import Chop, Payout, Purchase, Tournament, TournamentEntry
 from tables.tournaments.rules import prizes
 
 
 def problems() -> Iterator[str]:
     for tournament in progress(Tournament.objects.order_by("pk"), "Proving tournaments"):
-        for problem in Proof(tournament).problems():
+        for problem in TournamentAudit(tournament).problems():
             yield f"Tournament {tournament.pk}: {problem}"
 
 
-class Proof:
+class TournamentAudit:
     def __init__(self, tournament: Tournament) -> None:
         self.tournament = tournament
         self.entries = {entry.pk: entry for entry in tournament.entries.select_related("sitting").order_by("pk")}
@@ -26,8 +26,8 @@ class Proof:
         self.placed = sorted((each for each in self.entries.values() if each.place), key=lambda each: each.place or 0)
 
     def problems(self) -> Iterator[str]:
-        if self.tournament.fault:
-            yield f"it is stopped: {self.tournament.fault}"
+        if self.tournament.stop_reason:
+            yield f"it is stopped: {self.tournament.stop_reason}"
         for check in (self._books, self._pool, self._chips, self._places, self._prizes):
             yield from check()
 
@@ -51,7 +51,7 @@ class Proof:
 
     def _pool(self) -> Iterator[str]:
         tournament = self.tournament
-        counted = {pk for pk, entry in self.entries.items() if entry.status != Entry.Status.WITHDRAWN}
+        counted = {pk for pk, entry in self.entries.items() if entry.status != TournamentEntry.Status.WITHDRAWN}
         collected = sum(each.price for each in self.purchases if each.entry_id in counted)
         if (tournament.entry_count, tournament.collected) != (len(counted), collected):
             yield f"{len(counted):,} entries have paid {collected:,} chips into its pool, which is not what it shows."
@@ -78,15 +78,15 @@ class Proof:
         seated = [sitting for sitting in sittings if sitting.ended_at is None]
         if (in_play := sum(sitting.stack for sitting in seated)) != self.tournament.chips:
             yield f"its tables hold {in_play:,} chips, and should hold {self.tournament.chips:,}."
-        playing = {each.sitting_id for each in self.entries.values() if each.status == Entry.Status.PLAYING}
+        playing = {each.sitting_id for each in self.entries.values() if each.status == TournamentEntry.Status.PLAYING}
         if playing != {sitting.pk for sitting in seated}:
             yield "those seated are not exactly those playing."
 
     def _places(self) -> Iterator[str]:
         unplaced = Counter(entry.status for entry in self.entries.values() if not entry.place)
-        live = unplaced[Entry.Status.PLAYING]
-        left_in = self.tournament.status in Tournament.OVER and (live or unplaced[Entry.Status.WAITING])
-        if unplaced[Entry.Status.OUT] or left_in or live != self.tournament.remaining:
+        live = unplaced[TournamentEntry.Status.PLAYING]
+        left_in = self.tournament.status in Tournament.OVER and (live or unplaced[TournamentEntry.Status.WAITING])
+        if unplaced[TournamentEntry.Status.OUT] or left_in or live != self.tournament.remaining:
             yield "an entry is neither placed nor counted as still in."
         expected = live + 1
         for place, tied in groupby(entry.place for entry in self.placed):
@@ -100,7 +100,7 @@ class Proof:
         shares, fee = self._shares()
         due = {pk: (share, fee.get(pk, 0)) for pk, share in shares.items()}
         for purchase in self.purchases:
-            if self.entries[purchase.entry_id].status == Entry.Status.WITHDRAWN:
+            if self.entries[purchase.entry_id].status == TournamentEntry.Status.WITHDRAWN:
                 due[purchase.entry_id] = (purchase.price, purchase.fee)
         owed = {payout.entry_id: (payout.amount, payout.fee) for payout in self.payouts}
         for pk, entry in self.entries.items():
@@ -121,6 +121,6 @@ class Proof:
         if stacks and tournament.status == Tournament.Status.CANCELLED:
             shares |= zip(stacks, prizes.on_cancelling(ladder, list(stacks.values())), strict=True)
             fees = {} if prizes.in_the_money(ladder, len(stacks)) else dict.fromkeys(stacks, tournament.fee)
-        elif len(stacks) > 1 and (deal := tournament.deals.filter(status=Deal.Status.AGREED).first()):
-            shares |= zip(stacks, prizes.deal(deal.method, ladder, list(stacks.values())), strict=True)
+        elif len(stacks) > 1 and (chop := tournament.chops.filter(status=Chop.Status.AGREED).first()):
+            shares |= zip(stacks, prizes.chop(chop.method, ladder, list(stacks.values())), strict=True)
         return shares, fees

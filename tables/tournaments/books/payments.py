@@ -14,7 +14,7 @@ from casino.ledger.services import Leg, post
 from casino.notifications import events
 from casino.notifications.outbox import notify
 from casino.players.actors import SYSTEM, Authorized
-from tables.tournaments.models import Entry, Payout, Purchase, Tournament
+from tables.tournaments.models import Payout, Purchase, Tournament, TournamentEntry
 from tables.tournaments.rules import prizes
 
 from .memos import memo_for
@@ -24,7 +24,7 @@ Booked = books.Entry.Kind
 BOUGHT = {Purchase.Kind.ENTRY: Booked.ENTRY, Purchase.Kind.REBUY: Booked.REBUY, Purchase.Kind.ADD_ON: Booked.ADD_ON}
 
 
-def charge(tournament: Tournament, entry: Entry, offer: Offer, *, key: str, shown: Terms | None) -> None:
+def charge(tournament: Tournament, entry: TournamentEntry, offer: Offer, *, key: str, shown: Terms | None) -> None:
     """Every way of buying chips comes through here, and so through the gate."""
     kind, _, chips, price, fee = offer
     require_unchanged(shown, offer.terms, f"It now costs {offer.cost:,} for {chips:,} tournament chips.")
@@ -43,13 +43,15 @@ def charge(tournament: Tournament, entry: Entry, offer: Offer, *, key: str, show
     tournament.collected += price
 
 
-def withdraw(tournament: Tournament, entries: QuerySet[Entry]) -> None:
+def withdraw(tournament: Tournament, entries: QuerySet[TournamentEntry]) -> None:
     """Takes out those of these entries that were never seated, and owes them all that they paid."""
-    waiting = entries.filter(status=Entry.Status.WAITING)
+    waiting = entries.filter(status=TournamentEntry.Status.WAITING)
     paid = list(Purchase.objects.filter(entry__in=waiting))
-    owe(Payout(entry_id=each.entry_id, kind=Payout.Kind.REFUND, amount=each.price, fee=each.fee) for each in paid)
+    add_payouts(
+        Payout(entry_id=each.entry_id, kind=Payout.Kind.REFUND, amount=each.price, fee=each.fee) for each in paid
+    )
     tournament.collected -= sum(each.price for each in paid)
-    tournament.entry_count -= waiting.update(status=Entry.Status.WITHDRAWN)
+    tournament.entry_count -= waiting.update(status=TournamentEntry.Status.WITHDRAWN)
 
 
 def book_overlay(tournament: Tournament) -> None:
@@ -70,11 +72,13 @@ def award_places(tournament: Tournament) -> None:
 
 def award(shares: dict[int, int], kind: Payout.Kind = Payout.Kind.PRIZE, fee: int = 0) -> None:
     """`shares` of the pool, by entry."""
-    Entry.objects.bulk_update([Entry(pk=pk, prize=share) for pk, share in shares.items()], ["prize"], batch_size=200)
-    owe(Payout(entry_id=pk, kind=kind, amount=share, fee=fee) for pk, share in shares.items())
+    TournamentEntry.objects.bulk_update(
+        [TournamentEntry(pk=pk, prize=share) for pk, share in shares.items()], ["prize"], batch_size=200
+    )
+    add_payouts(Payout(entry_id=pk, kind=kind, amount=share, fee=fee) for pk, share in shares.items())
 
 
-def owe(payouts: Iterable[Payout]) -> None:
+def add_payouts(payouts: Iterable[Payout]) -> None:
     Payout.objects.bulk_create([payout for payout in payouts if payout.amount or payout.fee])
 
 

@@ -12,10 +12,10 @@ from . import level_clock
 REBUY_SECONDS = 30  # for which a table waits for a player with no chips left, their showdown included
 
 
-def decide(tournament: Tournament, field: Field, now: float, rng: Random, *, dealing: bool = False) -> None:
+def decide(tournament: Tournament, field: Field, now: float, rng: Random, *, chop_on_offer: bool = False) -> None:
     """Moves the clock on, places whoever is out, balances the tables and says which may play.
 
-    While the players are `dealing`, talking of a deal, nobody plays.
+    Nobody plays while a chop is on offer.
     """
     level_clock.advance(tournament, now)
     tournament.remaining += len(field.newcomers)
@@ -29,12 +29,12 @@ def decide(tournament: Tournament, field: Field, now: float, rng: Random, *, dea
     mid_round = tournament.hand_for_hand and not field.stopped
     wanted = [] if mid_round else field.balance(rng)
     tournament.hand_for_hand = _on_the_bubble(tournament, field)
-    interrupted = dealing or tournament.status == Tournament.Status.PAUSED
+    interrupted = chop_on_offer or tournament.status == Tournament.Status.PAUSED
     last_hands = tournament.on_break and not all(table.stopped or table.frozen for table in field.tables)
     (level_clock.stop if interrupted or last_hands else level_clock.start)(tournament, now)
     hold = interrupted or tournament.on_break or (tournament.hand_for_hand and not field.stopped)
     for table in field.tables:
-        table.called = hold or tournament.hand_for_hand or table in wanted
+        table.stopping = hold or tournament.hand_for_hand or table in wanted
         if table.settled and table.size > 1 and not hold:
             table.stopped = False
     return None
@@ -67,7 +67,7 @@ def place_busted(tournament: Tournament, field: Field, now: float) -> None:
         _place(tournament, field, [entrant for hand in hands for entrant in hand])
     for table in field.tables:
         if table.stopped:
-            _clear(tournament, field, table)
+            _unseat_placed(tournament, field, table)
     tournament.hand_for_hand = _on_the_bubble(tournament, field)
 
 
@@ -112,7 +112,7 @@ def _place(tournament: Tournament, field: Field, together: list[Entrant]) -> Non
     field.placed += together
 
 
-def _clear(tournament: Tournament, field: Field, table: FieldTable) -> None:
+def _unseat_placed(tournament: Tournament, field: Field, table: FieldTable) -> None:
     """Whoever the floor has removed takes the next place, and their chips leave play."""
     mid_round = _on_the_bubble(tournament, field) and not field.stopped
     for entrant in table.entrants.copy():

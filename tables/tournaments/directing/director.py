@@ -20,7 +20,7 @@ from casino.players.selectors import staff_who
 from tables.lateness import MISSED, is_missed
 from tables.models import Drain
 from tables.tournaments.books import payments
-from tables.tournaments.models import Deal, Entry, Payout, Tournament
+from tables.tournaments.models import Chop, Payout, Tournament, TournamentEntry
 from tables.tournaments.models.locks import locked
 from tables.tournaments.rules import prizes
 from tables.tournaments.rules.field import Field
@@ -30,18 +30,19 @@ from . import decisions, finishing, level_clock, notices, store
 logger = logging.getLogger(__name__)
 
 CALM_SECONDS = 5  # after an outage, before the tables are told of the time given back
-DEAL_SECONDS = 120  # to answer
+CHOP_SECONDS = 120  # to answer
 PAYOUT_BATCH = 200
 
-lots = random.SystemRandom()
+rng = random.SystemRandom()
 
 
 def due_ids(tick: Tick) -> list[int]:
     """Those with a deadline past, lost time to have back, or a dealer who waits."""
     rows = sql.select(
-        "SELECT id FROM tournaments_tournament WHERE status IN ('registering', 'running', 'paused') AND fault = '' "
-        "AND (due_at <= %s OR (status <> 'registering' AND lost_seconds < %s) OR id IN (SELECT tournament_id "
-        "FROM tables_table t JOIN tournaments_tournamenttable n ON n.table_id = t.id WHERE t.calls_house))",
+        "SELECT id FROM tournaments_tournament WHERE status IN ('registering', 'running', 'paused') "
+        "AND stop_reason = '' AND (due_at <= %s OR (status <> 'registering' AND lost_seconds < %s) OR id IN ("
+        "SELECT tournament_id FROM tables_table t JOIN tournaments_tournamenttable n ON n.table_id = t.id "
+        "WHERE t.needs_director))",
         [tick.now, tick.lost_seconds],
     )
     return [pk for (pk,) in rows]
@@ -51,7 +52,9 @@ def direct(tournament_id: int, tick: Tick) -> None:
     """If the tournament is locked, this step is left to the next tick."""
     with _stopping_on_failure(tournament_id), transaction.atomic():
         free = Tournament.objects.select_for_update(no_key=True, skip_locked=True)
-        if not (tournament := free.filter(pk=tournament_id, fault="").exclude(status__in=Tournament.OVER).first()):
+        if not (
+            tournament := free.filter(pk=tournament_id, stop_reason="").exclude(status__in=Tournament.OVER).first()
+        ):
             return
         if tournament.status == Tournament.Status.REGISTERING:
             _start_if_due(tournament, tick)
@@ -62,7 +65,7 @@ def direct(tournament_id: int, tick: Tick) -> None:
 
 def pay_due() -> None:
     """Each payout has its own transaction. Those of a tournament that has failed a check wait for the floor."""
-    due = Payout.objects.filter(paid_at=None, entry__tournament__fault="").order_by("due_at")
+    due = Payout.objects.filter(paid_at=None, entry__tournament__stop_reason="").order_by("due_at")
     for pk, tournament_id in due.values_list("pk", "entry__tournament")[:PAYOUT_BATCH]:
         with _stopping_on_failure(tournament_id), locked(tournament_id) as tournament:
             if payout := due.filter(pk=pk).select_related("entry").first():
@@ -71,7 +74,9 @@ def pay_due() -> None:
 
 def withdraw_the_kept_out() -> None:
     """Refunds registered players who may not play any more. Once seated, they are merely absent."""
-    entries = Entry.objects.filter(tournament__status=Tournament.Status.REGISTERING, status=Entry.Status.WAITING)
+    entries = TournamentEntry.objects.filter(
+        tournament__status=Tournament.Status.REGISTERING, status=TournamentEntry.Status.WAITING
+    )
     for tournament_id in set(entries.filter(player__in=Player.objects.kept_out()).values_list("tournament", flat=True)):
         with _stopping_on_failure(tournament_id), locked(tournament_id) as tournament:
             _withdraw_kept_out(tournament)
@@ -105,7 +110,7 @@ def _start_if_due(tournament: Tournament, tick: Tick) -> None:
         tournament.status, tournament.started_at = Tournament.Status.RUNNING, room_time.now()
         tournament.lost_seconds = tick.lost_seconds
         level_clock.set_to(tournament, level=1)
-        notices.tell_entrants(tournament, f"{tournament} has started. Take your seat.", "started", mail=False)
+        notices.notify_entrants(tournament, f"{tournament} has started. Take your seat.", "started", mail=False)
 
 
 def _step(tournament: Tournament, tick: Tick) -> None:
@@ -113,25 +118,25 @@ def _step(tournament: Tournament, tick: Tick) -> None:
     if was_away:
         _give_back_lost_time(tournament, tick)
     was_open = tournament.registration_open
-    deal = _deal_on_offer(tournament, tick.now)
+    chop = _chop_on_offer(tournament, tick.now)
     field = store.load(tournament)
     if field.chips != tournament.chips:
         raise FailedCheck(f"Its tables hold {field.chips:,} chips, and should hold {tournament.chips:,}.")
     if was_away:
         decisions.repeat_offers(field, tick.now)
-    decisions.decide(tournament, field, tick.now, lots, dealing=deal is not None)
-    if deal and field.tables and field.stopped:
-        _put_deal(tournament, field, deal, tick.now)
+    decisions.decide(tournament, field, tick.now, rng, chop_on_offer=chop is not None)
+    if chop and field.tables and field.stopped:
+        _offer_chop(tournament, field, chop, tick.now)
     if was_open and not tournament.registration_open:
         payments.book_overlay(tournament)
-    _announce(tournament, deal, tick)
+    _announce(tournament, chop, tick)
     store.save(tournament, field)
     if field.placed or was_open:
         payments.award_places(tournament)
     if tournament.status == Tournament.Status.FINISHED:
-        finishing.wind_up(tournament)
+        finishing.finish(tournament)
     else:
-        tournament.due_at = _next_deadline(tournament, field, deal, tick)
+        tournament.due_at = _next_deadline(tournament, field, chop, tick)
 
 
 def _give_back_lost_time(tournament: Tournament, tick: Tick) -> None:
@@ -139,41 +144,43 @@ def _give_back_lost_time(tournament: Tournament, tick: Tick) -> None:
         tournament.running_since += tick.owed(tournament.lost_seconds, began=tournament.running_since)
     lost = tick.owed(tournament.lost_seconds)
     if tournament.rebuys:
-        tournament.entries.filter(status=Entry.Status.PLAYING, rebuy_by__gt=0).update(rebuy_by=F("rebuy_by") + lost)
-    tournament.deals.filter(status=Deal.Status.OPEN).update(expires_at=F("expires_at") + lost)
+        tournament.entries.filter(status=TournamentEntry.Status.PLAYING, rebuy_by__gt=0).update(
+            rebuy_by=F("rebuy_by") + lost
+        )
+    tournament.chops.filter(status=Chop.Status.OPEN).update(expires_at=F("expires_at") + lost)
     tournament.lost_seconds = tick.lost_seconds
 
 
-def _deal_on_offer(tournament: Tournament, now: float) -> Deal | None:
-    deal = Deal.open_in(tournament) if tournament.remaining <= tournament.seats else None
-    if deal and deal.expires_at and deal.expires_at <= now and len(deal.accepted) < len(deal.shares):
-        finishing.drop_deal(tournament)
+def _chop_on_offer(tournament: Tournament, now: float) -> Chop | None:
+    chop = Chop.open_in(tournament) if tournament.remaining <= tournament.seats else None
+    if chop and chop.expires_at and chop.expires_at <= now and len(chop.accepted) < len(chop.shares):
+        finishing.drop_chop(tournament)
         return None
-    return deal
+    return chop
 
 
-def _put_deal(tournament: Tournament, field: Field, deal: Deal, now: float) -> None:
-    if not deal.shares:
-        _put_figures(deal, tournament, field, now)
-    if set(deal.accepted) == {entrant.entry_id for entrant in field.standings()}:
-        deal.status = Deal.Status.AGREED
+def _offer_chop(tournament: Tournament, field: Field, chop: Chop, now: float) -> None:
+    if not chop.shares:
+        _work_out_shares(chop, tournament, field, now)
+    if set(chop.accepted) == {entrant.entry_id for entrant in field.standings()}:
+        chop.status = Chop.Status.AGREED
         decisions.end(tournament, field, Tournament.Status.FINISHED)
-        payments.award({entry_id: share for entry_id, _, share in deal.shares})
-    deal.save()
+        payments.award({entry_id: share for entry_id, _, share in chop.shares})
+    chop.save()
 
 
-def _put_figures(deal: Deal, tournament: Tournament, field: Field, now: float) -> None:
+def _work_out_shares(chop: Chop, tournament: Tournament, field: Field, now: float) -> None:
     """Once the table has stopped. Bots agree to anything."""
     entrants = field.standings()
-    shares = prizes.deal(deal.method, tournament.prizes, [entrant.stack for entrant in entrants])
-    deal.shares = [[each.entry_id, each.stack, share] for each, share in zip(entrants, shares, strict=True)]
-    bots = Entry.objects.filter(pk__in=[each.entry_id for each in entrants], player__is_bot=True)
-    deal.accepted, deal.expires_at = list(bots.values_list("pk", flat=True)), now + DEAL_SECONDS
+    shares = prizes.chop(chop.method, tournament.prizes, [entrant.stack for entrant in entrants])
+    chop.shares = [[each.entry_id, each.stack, share] for each, share in zip(entrants, shares, strict=True)]
+    bots = TournamentEntry.objects.filter(pk__in=[each.entry_id for each in entrants], player__is_bot=True)
+    chop.accepted, chop.expires_at = list(bots.values_list("pk", flat=True)), now + CHOP_SECONDS
 
 
-def _announce(tournament: Tournament, deal: Deal | None, tick: Tick) -> None:
+def _announce(tournament: Tournament, chop: Chop | None, tick: Tick) -> None:
     """Gives every table the stakes and the state of play, when these have changed."""
-    notice = notices.notice(tournament, deal)
+    notice = notices.notice(tournament, chop)
     changes = {name for name in notice.keys() | tournament.notice if notice.get(name) != tournament.notice.get(name)}
     if changes == {"ends"} and tick.now < tick.lost_until + CALM_SECONDS:
         return  # a room that is struggling should not also wake every table
@@ -181,9 +188,9 @@ def _announce(tournament: Tournament, deal: Deal | None, tick: Tick) -> None:
         notices.post(tournament, notice)
 
 
-def _next_deadline(tournament: Tournament, field: Field, deal: Deal | None, tick: Tick) -> float | None:
+def _next_deadline(tournament: Tournament, field: Field, chop: Chop | None, tick: Tick) -> float | None:
     waits = [entrant.rebuy_by for table in field.tables for entrant in table.entrants]
-    waits += [deal.expires_at if deal else None, tick.lost_until + CALM_SECONDS]
+    waits += [chop.expires_at if chop else None, tick.lost_until + CALM_SECONDS]
     ahead = [time for time in waits if time and time > tick.now]
     return min([*ahead, tournament.clock_ends] if tournament.clock_ends else ahead, default=None)
 
@@ -204,11 +211,11 @@ def _stop(tournament_id: int, reason: str) -> None:
     """Its tables play out their hands and wait, and the floor is told."""
     with locked(tournament_id) as tournament:
         now = room_time.now()
-        tournament.fault = reason[:200]
+        tournament.stop_reason = reason[:200]
         level_clock.stop(tournament, now.timestamp())
         store.tables_of(tournament).update(stop_after=0)
         notices.post(tournament, notices.notice(tournament))
         tournament.save()
         floor = staff_who(Can.RUN_TOURNAMENTS)
-        text = f"{tournament} has failed a check and is stopped: {tournament.fault}"
+        text = f"{tournament} has failed a check and is stopped: {tournament.stop_reason}"
         notify_all(floor, text, tournament.get_absolute_url(), key=f"fault:{tournament.pk}:{now.timestamp()}")

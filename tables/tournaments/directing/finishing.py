@@ -6,34 +6,34 @@ from casino.clock import room_time
 from casino.notifications import events
 from tables.models import Table
 from tables.tournaments.books import payments
-from tables.tournaments.models import Deal, Payout, Tournament
+from tables.tournaments.models import Chop, Payout, Tournament
 from tables.tournaments.rules import prizes
 
 from . import decisions, notices, store
 
 
 def cancel(tournament: Tournament, reason: str = "") -> None:
-    notices.tell_entrants(tournament, f"{tournament} is cancelled. {reason}".strip(), "cancelled")
+    notices.notify_entrants(tournament, f"{tournament} is cancelled. {reason}".strip(), "cancelled")
     payments.withdraw(tournament, tournament.entries.all())
     if tournament.status in Tournament.UNDER_WAY:
-        _share_out(tournament)
+        _pay_those_still_in(tournament)
     tournament.status = Tournament.Status.CANCELLED
-    wind_up(tournament)
+    finish(tournament)
 
 
-def wind_up(tournament: Tournament) -> None:
+def finish(tournament: Tournament) -> None:
     """The one place where a tournament is finished or cancelled, with all its places and payouts decided."""
-    drop_deal(tournament)
+    drop_chop(tournament)
     tournament.ended_at, tournament.due_at = room_time.now(), None
     facts = {"id": tournament.pk, "status": tournament.status, "entry_count": tournament.entry_count}
     events.emit(events.Kind.TOURNAMENT, **facts)
 
 
-def drop_deal(tournament: Tournament) -> None:
-    tournament.deals.filter(status=Deal.Status.OPEN).update(status=Deal.Status.LAPSED)
+def drop_chop(tournament: Tournament) -> None:
+    tournament.chops.filter(status=Chop.Status.OPEN).update(status=Chop.Status.LAPSED)
 
 
-def _share_out(tournament: Tournament) -> None:
+def _pay_those_still_in(tournament: Tournament) -> None:
     """Calls off the hands in progress. A sitting's stack is what it was when its hand began."""
     store.tables_of(tournament).update(stopped_after=0)
     field = store.load(tournament)

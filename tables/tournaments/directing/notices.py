@@ -7,18 +7,20 @@ from typing import Any
 
 from casino.notifications.outbox import notify_all
 from tables.services import WAKE
-from tables.tournaments.models import Deal, Entry, Tournament
+from tables.tournaments.models import Chop, Tournament, TournamentEntry
 
 from . import store
 
 
-def notice(tournament: Tournament, deal: Deal | None = None) -> dict[str, Any]:
+def notice(tournament: Tournament, chop: Chop | None = None) -> dict[str, Any]:
     """The `tournament` of docs/protocol.md. It holds nothing that a hand changes, since every table has a copy."""
     following, late = tournament.next_stakes, tournament.registration_open
     fields = {
         "id": tournament.pk,
         "name": tournament.name,
-        "status": "paused" if tournament.fault and tournament.status not in Tournament.OVER else str(tournament.status),
+        "status": "paused"
+        if tournament.stop_reason and tournament.status not in Tournament.OVER
+        else str(tournament.status),
         "level": tournament.level,
         "next_ante": following.ante,
         "next_min_bet": following.min_bet,
@@ -28,7 +30,7 @@ def notice(tournament: Tournament, deal: Deal | None = None) -> dict[str, Any]:
         "final_table": not late and 0 < tournament.remaining <= tournament.seats,
         "rebuys": late and tournament.rebuys > 0,
         "add_on": tournament.add_on_open,
-        "deal": deal and tournament.status not in Tournament.OVER and deal.pk,
+        "deal": chop and tournament.status not in Tournament.OVER and chop.pk,
     }
     return {name: value for name, value in fields.items() if value}
 
@@ -39,14 +41,14 @@ def post(tournament: Tournament, notice: dict[str, Any]) -> None:
     store.tables_of(tournament).update(notice=notice, ante=stakes.ante, min_bet=stakes.min_bet, **WAKE)
 
 
-def tell_entrants(tournament: Tournament, text: str, event: str, *, mail: bool = True) -> None:
-    players = tournament.entries.filter(status__in=Entry.LIVE).values_list("player", flat=True)
+def notify_entrants(tournament: Tournament, text: str, event: str, *, mail: bool = True) -> None:
+    players = tournament.entries.filter(status__in=TournamentEntry.LIVE).values_list("player", flat=True)
     notify_all(list(players), text, tournament.get_absolute_url(), key=f"tournament:{tournament.pk}:{event}", mail=mail)
 
 
-def tell_of_start(tournament: Tournament, start: datetime, text: Callable[[str], str], key: str) -> None:
+def notify_of_start(tournament: Tournament, start: datetime, text: Callable[[str], str], key: str) -> None:
     """Tells those registered. `text` is given the start, in words and in each reader's own time."""
-    entries = tournament.entries.filter(status=Entry.Status.WAITING).select_related("player")
+    entries = tournament.entries.filter(status=TournamentEntry.Status.WAITING).select_related("player")
     for _, neighbours in groupby(entries.order_by("player__time_zone"), lambda entry: entry.player.time_zone):
         players = [entry.player for entry in neighbours]
         news = text(in_words(start, players[0].zone))

@@ -11,7 +11,7 @@ from casino.core.errors import FailedCheck
 from tables.models import Sitting, Table
 from tables.seats import play_chips
 from tables.services import WAKE
-from tables.tournaments.models import Entry, Tournament, TournamentTable
+from tables.tournaments.models import Tournament, TournamentEntry, TournamentTable
 from tables.tournaments.rules.field import Entrant, Field, FieldTable
 
 NEWS_KEPT = 8  # for the players who last left a table
@@ -23,7 +23,7 @@ class StoredField(Field):
 
     before: dict[FieldTable, tuple[bool, bool]]
     chips: int
-    latecomers: int
+    late_entries: int
 
 
 def tables_of(tournament: Tournament) -> QuerySet[Table]:
@@ -34,7 +34,7 @@ def load(tournament: Tournament) -> StoredField:
     """A line for each table, but only those players about whom something can be decided now."""
     waiting = tables_of(tournament).exclude(stopped_after=None).select_for_update(no_key=True, of=["self"])
     stopped = set(waiting.values_list("pk", flat=True))
-    Table.objects.filter(pk__in=stopped, calls_house=True).update(calls_house=False)
+    Table.objects.filter(pk__in=stopped, needs_director=True).update(needs_director=False)
     rows = sql.select(
         "SELECT t.id, n.number, t.status, t.stop_after, SUM(1 << s.seat), SUM(s.stack) "
         "FROM tournaments_tournamenttable n JOIN tables_table t ON t.id = n.table_id "
@@ -55,27 +55,31 @@ def load(tournament: Tournament) -> StoredField:
             tables[table_id].entrants.append(entrant)
     newcomers = [
         Entrant(pk, player_id, tournament.starting_stack)
-        for pk, player_id in tournament.entries.filter(status=Entry.Status.WAITING).values_list("pk", "player")
+        for pk, player_id in tournament.entries.filter(status=TournamentEntry.Status.WAITING).values_list(
+            "pk", "player"
+        )
     ]
     field = StoredField(tournament.seats, list(tables.values()), newcomers)
     if newcomers:
         field.last_number = tournament.tables.count()
-    field.before = {table: (table.stopped, table.called) for table in field.tables}
-    field.chips, field.latecomers = sum(int(row[-1]) for row in rows), len(newcomers)
+    field.before = {table: (table.stopped, table.stopping) for table in field.tables}
+    field.chips, field.late_entries = sum(int(row[-1]) for row in rows), len(newcomers)
     return field
 
 
 def save(tournament: Tournament, field: StoredField) -> None:
     _open_tables(tournament, [table for table in field.tables if not table.table_id])
-    _give_orders(tournament, field)
+    _instruct_dealers(tournament, field)
     _tell_players(field)
-    if field.latecomers:
-        tournament.entries.exclude(place=None).update(place=F("place") + field.latecomers)
+    if field.late_entries:
+        tournament.entries.exclude(place=None).update(place=F("place") + field.late_entries)
     _update("place", {entrant.entry_id: entrant.place for entrant in field.placed})
     _update("rebuy_by", {entrant.entry_id: entrant.rebuy_by for entrant, _ in field.offered})
     leaving = [entrant for entrant, _ in field.gone] + [entrant for entrant, source, _ in field.seated if source]
     Sitting.objects.filter(pk__in=[entrant.sitting_id for entrant in leaving]).update(ended_at=room_time.now())
-    Entry.objects.filter(pk__in=[entrant.entry_id for entrant, _ in field.gone]).update(status=Entry.Status.OUT)
+    TournamentEntry.objects.filter(pk__in=[entrant.entry_id for entrant, _ in field.gone]).update(
+        status=TournamentEntry.Status.OUT
+    )
     _seat({entrant: table for entrant, _, table in field.seated})
 
 
@@ -130,7 +134,7 @@ def _open_tables(tournament: Tournament, new: list[FieldTable]) -> None:
     )
 
 
-def _give_orders(tournament: Tournament, field: StoredField) -> None:
+def _instruct_dealers(tournament: Tournament, field: StoredField) -> None:
     """Also locks every table that is touched, and outdates its dealer's copy."""
     orders: dict[str, dict[str, Any]] = {
         "play on": {"stopped_after": None, "stop_after": None},
@@ -144,11 +148,11 @@ def _give_orders(tournament: Tournament, field: StoredField) -> None:
     touched |= {table for _, *ends in field.seated for table in ends if table}
     given = defaultdict(list, close=[table.table_id for table in field.broken])
     for table in field.tables:
-        was_stopped, was_called = field.before.get(table, (True, False))
+        was_stopped, was_stopping = field.before.get(table, (True, False))
         if was_stopped and not table.stopped:
             given["play one hand" if tournament.hand_for_hand else "play on"].append(table.table_id)
-        elif not table.stopped and table.called != was_called:
-            given["stop" if table.called else "do not stop"].append(table.table_id)
+        elif not table.stopped and table.stopping != was_stopping:
+            given["stop" if table.stopping else "do not stop"].append(table.table_id)
         elif table in touched:
             given["look again"].append(table.table_id)
     for order, ids in given.items():
@@ -174,8 +178,8 @@ def _seat(tables: dict[Entrant, FieldTable]) -> None:
     sittings = Sitting.objects.bulk_create(_sitting(each, table) for each, table in tables.items())
     _update("sitting_id", {each.entry_id: sitting.pk for each, sitting in zip(tables, sittings, strict=True)})
     _update("moves", {each.entry_id: each.moves for each in tables if each.moves})
-    Entry.objects.filter(pk__in=[each.entry_id for each in tables if not each.sitting_id]).update(
-        status=Entry.Status.PLAYING
+    TournamentEntry.objects.filter(pk__in=[each.entry_id for each in tables if not each.sitting_id]).update(
+        status=TournamentEntry.Status.PLAYING
     )
 
 
@@ -194,7 +198,7 @@ def _update(column: str, values: dict[int, Any]) -> None:
     for start in range(0, len(items), 400):
         batch = items[start : start + 400]
         sql.change(
-            f"UPDATE tournaments_entry SET {column} = new.column2 FROM (VALUES {', '.join(['(%s, %s)'] * len(batch))}) "
-            "AS new WHERE id = new.column1",
+            f"UPDATE tournaments_tournamententry SET {column} = new.column2 "
+            f"FROM (VALUES {', '.join(['(%s, %s)'] * len(batch))}) AS new WHERE id = new.column1",
             [value for item in batch for value in item],
         )

@@ -1,6 +1,6 @@
-from .deals import Deal
-from .entries import Entry, Payout, Purchase
+from .chops import Chop
+from .entries import Payout, Purchase, TournamentEntry
 from .structures import Structure
 from .tournaments import MAX_ENTRIES, Tournament, TournamentTable
 
-__all__ = ["MAX_ENTRIES", "Deal", "Entry", "Payout", "Purchase", "Structure", "Tournament", "TournamentTable"]
+__all__ = ["MAX_ENTRIES", "Chop", "Payout", "Purchase", "Structure", "Tournament", "TournamentEntry", "TournamentTable"]

@@ -10,7 +10,7 @@ from tables.models import Sitting
 from .tournaments import Tournament
 
 
-class Entry(models.Model):
+class TournamentEntry(models.Model):
     """One life in a tournament. A re-entry is another."""
 
     class Status(models.TextChoices):
@@ -60,7 +60,7 @@ class Purchase(models.Model):
         REBUY = "rebuy"
         ADD_ON = "add_on", "Add-on"
 
-    entry = models.ForeignKey(Entry, models.PROTECT, related_name="purchases")
+    entry = models.ForeignKey(TournamentEntry, models.PROTECT, related_name="purchases")
     kind = models.CharField(max_length=10, choices=Kind)
     key = models.CharField(max_length=120, unique=True)  # of the request, and of its entry in the ledger
     price = models.PositiveIntegerField()  # for the pool
@@ -78,7 +78,7 @@ class Payout(models.Model):
         PRIZE = "prize"
         REFUND = "refund"  # a withdrawal, or a share of a cancelled tournament
 
-    entry = models.OneToOneField(Entry, models.PROTECT, related_name="payout")
+    entry = models.OneToOneField(TournamentEntry, models.PROTECT, related_name="payout")
     kind = models.CharField(max_length=10, choices=Kind)
     amount = models.PositiveBigIntegerField()  # from the pool
     fee = models.PositiveIntegerField(default=0)  # given back besides

@@ -25,5 +25,5 @@ class Structure(models.Model):
     def clean(self) -> None:
         if not isinstance(self.rows, list) or not all(whole_numbers(row) and len(row) in (3, 4) for row in self.rows):
             raise ValidationError({"rows": "Each level is an ante, a minimum bet and a length, in whole numbers."})
-        if faults := structures.faults(self.levels):
-            raise ValidationError({"rows": faults})
+        if problems := structures.problems(self.levels):
+            raise ValidationError({"rows": problems})

@@ -77,7 +77,7 @@ class Tournament(models.Model):
 
     rows = models.JSONField(default=list, editable=False)  # the structure's, when this was published
     status = models.CharField(max_length=12, choices=Status, default=Status.REGISTERING, editable=False)
-    fault = models.CharField(max_length=200, blank=True, editable=False)  # a failed check: it waits for the floor
+    stop_reason = models.CharField(max_length=200, blank=True, editable=False)  # a failed check: it waits for the floor
     called_off = models.CharField(max_length=10, choices=CalledOff, blank=True, editable=False)
     started_at = models.DateTimeField(null=True, editable=False)
     ended_at = models.DateTimeField(null=True, editable=False)
@@ -126,8 +126,8 @@ class Tournament(models.Model):
             errors["starting_stack"] = f"The starting stack must cover an ante and a minimum bet: {least:,}."
         if not whole_numbers(self.shares):
             errors["shares"] = "Give each place's share in hundredths of a percent."
-        elif self.shares and (fault := payouts.fault(self.shares)):
-            errors["shares"] = fault
+        elif self.shares and (problem := payouts.problem(self.shares)):
+            errors["shares"] = problem
         if errors:
             raise ValidationError(errors)
 

@@ -15,11 +15,11 @@ from casino.core.http.forms import OnceForm
 from casino.core.shown_terms import INCOMPLETE, TermsForm
 from casino.ledger.accounts import wallet_balance
 from casino.players.access import PlayerRequest
-from tables.tournaments.models import Entry, Purchase, Tournament
+from tables.tournaments.models import Purchase, Tournament, TournamentEntry
 from tables.tournaments.services import chops, entering
 
 from . import selectors
-from .forms import DealAnswerForm
+from .forms import ChopAnswerForm
 from .polling import seconds_between_asks, seconds_until_seated
 
 
@@ -41,7 +41,7 @@ def _perform(request: PlayerRequest, tournament: Tournament, action: str) -> str
     who: dict[str, Any] = {"tournament_id": tournament.pk, "player_id": request.user.pk}
     match action:
         case "register":
-            if entering.register(**who, **_purchase(request)).status not in Entry.LIVE:
+            if entering.register(**who, **_purchase(request)).status not in TournamentEntry.LIVE:
                 raise Refused("That page was out of date, so nothing was done.")
             return "You are registered. Keep any page of the room open, and it will take you to your table."
         case "unregister":
@@ -61,11 +61,11 @@ def _perform(request: PlayerRequest, tournament: Tournament, action: str) -> str
             return "Your deal is proposed. Its figures come when the hand in progress is over."
         case "accept":
             chops.accept(
-                **who, deal_id=_field(request, DealAnswerForm, "deal"), shown=_field(request, TermsForm, "shown")
+                **who, chop_id=_field(request, ChopAnswerForm, "deal"), shown=_field(request, TermsForm, "shown")
             )
             return "You have accepted the deal."
         case "decline":
-            chops.decline(**who, deal_id=_field(request, DealAnswerForm, "deal"))
+            chops.decline(**who, chop_id=_field(request, ChopAnswerForm, "deal"))
             return "There is no deal. Play goes on."
     raise Http404
 
@@ -80,10 +80,10 @@ def _field(request: PlayerRequest, form_class: type[Form], name: str) -> Any:
     return form.cleaned_data[name]
 
 
-def standing(request: PlayerRequest, tournament_id: int) -> HttpResponse:
+def participation(request: PlayerRequest, tournament_id: int) -> HttpResponse:
     """For the table page: whatever changes too often to be told to every table."""
     tournament = get_object_or_404(Tournament, pk=tournament_id)
-    own = selectors.Standing(tournament, request.user.pk)
+    own = selectors.Participation(tournament, request.user.pk)
     answer: dict[str, Any] = {
         "ask_in": seconds_between_asks(tournament),
         "status": tournament.status,
@@ -98,34 +98,34 @@ def standing(request: PlayerRequest, tournament_id: int) -> HttpResponse:
     }
     if answer["offers"]:
         answer["wallet"] = wallet_balance(request.user.pk)
-    if (entry := own.entry) and own.state == Entry.Status.OUT:
+    if (entry := own.entry) and own.state == TournamentEntry.Status.OUT:
         payout = getattr(entry, "payout", None)
         answer |= {"place": entry.place, "removed": entry.removed, "won": payout and payout.amount + payout.fee}
         answer["in_wallet"] = bool(payout and payout.paid_at)
     elif entry and entry.sitting:
         answer |= {"place": own.rank, "table": reverse("table", args=[entry.sitting.table_id])}
         answer["may_propose"] = not own.why_not_propose
-    if deal := own.deal:
+    if chop := own.chop:
         shares = [
             {"name": each.entry.player.username, "stack": each.stack, "prize": each.prize, "accepted": each.accepted}
             | {"yours": each.entry == entry, "terms": each.terms}
             for each in own.shares
         ]
-        ends = deal.expires_at and deal.expires_at * 1000
-        answer["deal"] = {"id": deal.pk, "method": deal.get_method_display(), "shares": shares, "ends": ends}
+        ends = chop.expires_at and chop.expires_at * 1000
+        answer["deal"] = {"id": chop.pk, "method": chop.get_method_display(), "shares": shares, "ends": ends}
     return JsonResponse(answer)
 
 
-def _offers(own: selectors.Standing) -> dict[str, dict[str, Any]]:
+def _offers(own: selectors.Participation) -> dict[str, dict[str, Any]]:
     """What the player has still to buy, by its action, and why they cannot just now."""
     tournament, offers = own.tournament, {}
     if not (entry := own.entry) or not tournament.registration_open:
         return {}
-    if own.state == Entry.Status.OUT and not own.why_not_register:
+    if own.state == TournamentEntry.Status.OUT and not own.why_not_register:
         offers["register"] = (own.offers[Purchase.Kind.ENTRY], "")
-    if own.state == Entry.Status.PLAYING and entry.rebuys < tournament.rebuys:
+    if own.state == TournamentEntry.Status.PLAYING and entry.rebuys < tournament.rebuys:
         offers["rebuy"] = (own.offers[Purchase.Kind.REBUY], own.why_not_rebuy)
-    if own.state == Entry.Status.PLAYING and tournament.add_on_chips and not entry.added_on:
+    if own.state == TournamentEntry.Status.PLAYING and tournament.add_on_chips and not entry.added_on:
         offers["add-on"] = (own.offers[Purchase.Kind.ADD_ON], own.why_not_add_on)
     return {
         name: {"price": offer.cost, "chips": offer.chips, "terms": offer.terms, "why_not": why_not}

@@ -162,7 +162,7 @@ class RemovalForm(ReasonForm):
     )
 
 
-class DealAnswerForm(forms.Form):
+class ChopAnswerForm(forms.Form):
     deal = WholeNumberField()
 
 

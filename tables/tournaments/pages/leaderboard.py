@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Count, Exists, F, FloatField, OuterRef, Q, Sum, Window
 from django.db.models.functions import Cast, Floor, Rank, Sqrt
 
-from tables.tournaments.models import Entry, Tournament
+from tables.tournaments.models import Tournament, TournamentEntry
 
 
 class Leaderboard:
@@ -16,7 +16,9 @@ class Leaderboard:
     """
 
     def __init__(self, since: datetime | None = None, before: datetime | None = None) -> None:
-        self.finishes = Entry.objects.filter(tournament__status=Tournament.Status.FINISHED, place__isnull=False)
+        self.finishes = TournamentEntry.objects.filter(
+            tournament__status=Tournament.Status.FINISHED, place__isnull=False
+        )
         if since:
             self.finishes = self.finishes.filter(tournament__ended_at__gte=since)
         if before:
@@ -38,7 +40,7 @@ class Leaderboard:
         return [by_player[player] | ranked for player, ranked in ranks.items()]
 
     def _ranks(self, places: slice) -> dict[int, dict[str, Any]]:
-        own = Entry.objects.filter(tournament=OuterRef("tournament"), player=OuterRef("player"))
+        own = TournamentEntry.objects.filter(tournament=OuterRef("tournament"), player=OuterRef("player"))
         is_last = Q(tournament__re_entries=0) | ~Exists(own.filter(pk__gt=OuterRef("pk"), place__isnull=False))
         # All in floats, which add and sort far more quickly than the decimals that Round and Sum would give.
         points = Floor(10 * Sqrt(Cast("tournament__entry_count", FloatField()) / F("place")) + 0.5)

@@ -9,15 +9,17 @@ from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet, 
 from casino.core.shown_terms import Terms
 from tables.tournaments.books.offers import Offer
 from tables.tournaments.directing import store
-from tables.tournaments.models import Deal, Entry, Purchase, Tournament, TournamentTable
+from tables.tournaments.models import Chop, Purchase, Tournament, TournamentEntry, TournamentTable
 from tables.tournaments.services import chops, entering
 
-STILL_IN = Q(status=Entry.Status.PLAYING, place=None)
+STILL_IN = Q(status=TournamentEntry.Status.PLAYING, place=None)
 
 
-def listed(player_id: int, *, over: bool = False, q: str = "") -> QuerySet[Tournament]:
+def listing(player_id: int, *, over: bool = False, q: str = "") -> QuerySet[Tournament]:
     """Each has `entered`, whether this player is in it. Those under way come first, then sit-and-gos."""
-    own = Entry.objects.filter(tournament=OuterRef("pk"), player_id=player_id, status__in=Entry.LIVE)
+    own = TournamentEntry.objects.filter(
+        tournament=OuterRef("pk"), player_id=player_id, status__in=TournamentEntry.LIVE
+    )
     found = Tournament.objects.filter(name__icontains=q).annotate(entered=Exists(own))
     if over:
         return found.filter(status__in=Tournament.OVER).exclude(started_at=None).order_by("-ended_at", "-pk")
@@ -25,9 +27,9 @@ def listed(player_id: int, *, over: bool = False, q: str = "") -> QuerySet[Tourn
     return found.exclude(status__in=Tournament.OVER).order_by(*order, "pk")
 
 
-def standings(tournament: Tournament, *, q: str = "") -> QuerySet[Entry]:
+def standings(tournament: Tournament, *, q: str = "") -> QuerySet[TournamentEntry]:
     """Those still in by their stacks, and then those who are out by their places."""
-    entries = tournament.entries.exclude(status=Entry.Status.WITHDRAWN).filter(player__username__icontains=q)
+    entries = tournament.entries.exclude(status=TournamentEntry.Status.WITHDRAWN).filter(player__username__icontains=q)
     order = [F("place").asc(nulls_first=True), F("sitting__stack").desc(nulls_last=True)]
     return entries.select_related("player", "sitting", "payout").order_by(*order, "pk")
 
@@ -45,25 +47,27 @@ def tables(tournament: Tournament) -> QuerySet[TournamentTable]:
 
 
 def entrant_names(tournament: Tournament) -> list[str]:
-    entries = tournament.entries.filter(status__in=Entry.LIVE, place=None, removed=False)
+    entries = tournament.entries.filter(status__in=TournamentEntry.LIVE, place=None, removed=False)
     return list(entries.order_by("player__username").values_list("player__username", flat=True))
 
 
-def live_entries(player_id: int) -> QuerySet[Entry]:
-    entries = Entry.objects.filter(player_id=player_id, status__in=Entry.LIVE, place=None, removed=False)
+def live_entries(player_id: int) -> QuerySet[TournamentEntry]:
+    entries = TournamentEntry.objects.filter(
+        player_id=player_id, status__in=TournamentEntry.LIVE, place=None, removed=False
+    )
     return entries.select_related("tournament", "sitting").order_by("pk")
 
 
-def history(player_id: int) -> QuerySet[Entry]:
+def history(player_id: int) -> QuerySet[TournamentEntry]:
     """Each has `spent`, with fees, rebuys and the add-on."""
-    entries = Entry.objects.filter(player_id=player_id).exclude(status=Entry.Status.WITHDRAWN)
+    entries = TournamentEntry.objects.filter(player_id=player_id).exclude(status=TournamentEntry.Status.WITHDRAWN)
     spent = Sum(F("purchases__price") + F("purchases__fee"))
     return entries.select_related("tournament").annotate(spent=spent).order_by("-pk")
 
 
 @dataclass
-class Share:
-    entry: Entry
+class ChopShare:
+    entry: TournamentEntry
     stack: int
     prize: int
     accepted: bool
@@ -74,19 +78,19 @@ class Share:
 
 
 @dataclass
-class Standing:
+class Participation:
     """A tournament as one player finds it. Each `why_not` is empty if they may."""
 
     tournament: Tournament
     player_id: int
-    entries: list[Entry] = field(init=False)
+    entries: list[TournamentEntry] = field(init=False)
 
     def __post_init__(self) -> None:
-        own = self.tournament.entries.filter(player_id=self.player_id).exclude(status=Entry.Status.WITHDRAWN)
+        own = self.tournament.entries.filter(player_id=self.player_id).exclude(status=TournamentEntry.Status.WITHDRAWN)
         self.entries = list(own.select_related("sitting", "payout").order_by("pk"))
 
     @property
-    def entry(self) -> Entry | None:
+    def entry(self) -> TournamentEntry | None:
         return self.entries[-1] if self.entries else None
 
     @property
@@ -94,7 +98,7 @@ class Standing:
         """Empty, waiting, playing or out."""
         if not self.entry:
             return ""
-        return Entry.Status.OUT if self.entry.place or self.entry.removed else self.entry.status
+        return TournamentEntry.Status.OUT if self.entry.place or self.entry.removed else self.entry.status
 
     @property
     def stack(self) -> int:
@@ -134,19 +138,19 @@ class Standing:
 
     @property
     def _not_playing(self) -> str:
-        return "" if self.state == Entry.Status.PLAYING else "You are not playing in this tournament."
+        return "" if self.state == TournamentEntry.Status.PLAYING else "You are not playing in this tournament."
 
     @cached_property
-    def deal(self) -> Deal | None:
-        return Deal.open_in(self.tournament) if self.tournament.status in Tournament.UNDER_WAY else None
+    def chop(self) -> Chop | None:
+        return Chop.open_in(self.tournament) if self.tournament.status in Tournament.UNDER_WAY else None
 
     @cached_property
-    def shares(self) -> list[Share]:
+    def shares(self) -> list[ChopShare]:
         """The open deal's figures, once the table has stopped."""
-        rows, accepted = (self.deal.shares, self.deal.accepted) if self.deal else ([], [])
-        entries = Entry.objects.select_related("player").in_bulk([pk for pk, _, _ in rows])
-        return [Share(entries[pk], stack, prize, pk in accepted) for pk, stack, prize in rows]
+        rows, accepted = (self.chop.shares, self.chop.accepted) if self.chop else ([], [])
+        entries = TournamentEntry.objects.select_related("player").in_bulk([pk for pk, _, _ in rows])
+        return [ChopShare(entries[pk], stack, prize, pk in accepted) for pk, stack, prize in rows]
 
     @property
-    def own_share(self) -> Share | None:
+    def own_share(self) -> ChopShare | None:
         return next((share for share in self.shares if share.entry == self.entry), None)

@@ -60,7 +60,7 @@ class StructureForm(forms.Form):
         if not (found := self.levels()):
             raise ValidationError("Check the marked levels." if self.rows[0].is_bound else "Give at least one level.")
         if len(found) > levels.MAX_LEVELS:
-            raise ValidationError(levels.faults(found))
+            raise ValidationError(levels.problems(found))
         self.cleaned_data["levels"] = found
 
     def levels(self) -> list[Level]:
@@ -69,7 +69,7 @@ class StructureForm(forms.Form):
             return []
         found, marked = [row.level() for row in self.rows], 0
         for number, row in enumerate(self.rows[: levels.MAX_LEVELS], 1):
-            for fault in levels.faults(found[:number])[marked:]:
-                row.add_error(None, fault)
+            for problem in levels.problems(found[:number])[marked:]:
+                row.add_error(None, problem)
                 marked += 1
         return [] if marked else found

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from math import ceil
 from random import Random
 
-MOST_CALLED = 8  # tables stopped at once so that the first to end its hand can give up a player
+MAX_STOPPING = 8  # tables stopped at once so that the first to end its hand can give up a player
 
 
 @dataclass(eq=False)
@@ -35,7 +35,7 @@ class FieldTable:
     taken: set[int] = field(default_factory=set)  # seats
     entrants: list[Entrant] = field(default_factory=list)  # all if it is stopped; otherwise at least the busted
     stopped: bool = True  # its dealer waits for the director
-    called: bool = False  # its dealer will stop, after one more hand at most
+    stopping: bool = False  # its dealer will stop, after one more hand at most
     frozen: bool = False
 
     @property
@@ -90,8 +90,8 @@ class Field:
             source.unseat(entrant)
             self._reseat([(entrant, source)], rng)
         if len(self.tables) > needed:
-            over = sorted(self.tables, key=lambda table: (not table.called, table.size))
-        return [table for table in over if not table.frozen][:MOST_CALLED]
+            over = sorted(self.tables, key=lambda table: (not table.stopping, table.size))
+        return [table for table in over if not table.frozen][:MAX_STOPPING]
 
     def _break_down_to(self, needed: int) -> list[tuple[Entrant, FieldTable | None]]:
         settled = sorted((each for each in self.tables if each.settled), key=lambda table: (table.size, -table.number))
@@ -104,7 +104,7 @@ class Field:
         """The largest first. None goes below its fair share, which would only call for more moves."""
         most = max(min(table.size for table in self.tables) + 1, fair)
         return sorted(
-            (each for each in self.tables if each.size > most), key=lambda each: (-each.size, not each.called)
+            (each for each in self.tables if each.size > most), key=lambda each: (-each.size, not each.stopping)
         )
 
     def _reseat(self, movers: list[tuple[Entrant, FieldTable | None]], rng: Random) -> None:

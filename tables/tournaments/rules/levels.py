@@ -20,7 +20,7 @@ class Level(NamedTuple):
     break_seconds: int = 0  # after it
 
 
-def faults(levels: Sequence[Level]) -> list[str]:
+def problems(levels: Sequence[Level]) -> list[str]:
     """Why these levels are no structure."""
     if not 1 <= len(levels) <= MAX_LEVELS:
         return [f"A structure has 1 to {MAX_LEVELS} levels."]

@@ -21,7 +21,7 @@ def divide(chips: int, weights: Sequence[int | Fraction]) -> list[int]:
     return shares
 
 
-def fault(shares: Sequence[int]) -> str:
+def problem(shares: Sequence[int]) -> str:
     """Why these basis points are no payout table."""
     if len(shares) > MAX_PAID:
         return f"A payout table pays at most {MAX_PAID} places."
@@ -88,7 +88,7 @@ def icm(prizes: Sequence[int], stacks: Sequence[int]) -> list[int]:
     return divide(sum(prizes[: len(stacks)]), equities) if prizes else [0] * len(stacks)
 
 
-def deal(method: str, prizes: Sequence[int], stacks: Sequence[int]) -> list[int]:
+def chop(method: str, prizes: Sequence[int], stacks: Sequence[int]) -> list[int]:
     """Divides the prizes that these players have still to win."""
     left = sum(prizes[: len(stacks)])
     match method:

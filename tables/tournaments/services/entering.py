@@ -7,19 +7,19 @@ from tables.models import Sitting
 from tables.seats import play_chips
 from tables.tournaments.books import payments
 from tables.tournaments.books.offers import Offer
-from tables.tournaments.models import Entry, Purchase, Tournament
+from tables.tournaments.models import Purchase, Tournament, TournamentEntry
 from tables.tournaments.models.locks import lock_for_change
 
 
-def register(*, tournament_id: int, player_id: int, key: str, shown: Terms | None = None) -> Entry:
+def register(*, tournament_id: int, player_id: int, key: str, shown: Terms | None = None) -> TournamentEntry:
     """Before the start or late. For a player who is out, this is a re-entry."""
     key = f"entry:{tournament_id}:{player_id}:{key}"
     with lock_for_change(tournament_id) as tournament:
-        if earlier := Entry.objects.filter(purchases__key=key).first():
+        if earlier := TournamentEntry.objects.filter(purchases__key=key).first():
             return earlier
         if reason := why_not_register(tournament, list(tournament.entries.filter(player_id=player_id))):
             raise Refused(reason)
-        entry = Entry.objects.create(tournament=tournament, player_id=player_id)
+        entry = TournamentEntry.objects.create(tournament=tournament, player_id=player_id)
         payments.charge(tournament, entry, Offer.of(tournament, Purchase.Kind.ENTRY), key=key, shown=shown)
         tournament.entry_count += 1
     return entry
@@ -44,19 +44,21 @@ def add_on(*, tournament_id: int, player_id: int, key: str, shown: Terms | None 
 def decline_rebuy(*, tournament_id: int, player_id: int) -> None:
     """A player with no chips left goes out now, so that the table need not wait."""
     with lock_for_change(tournament_id) as tournament:
-        tournament.entries.filter(player_id=player_id, status=Entry.Status.PLAYING, sitting__stack=0).update(rebuy_by=0)
+        tournament.entries.filter(player_id=player_id, status=TournamentEntry.Status.PLAYING, sitting__stack=0).update(
+            rebuy_by=0
+        )
 
 
-def why_not_register(tournament: Tournament, own_entries: list[Entry]) -> str:
+def why_not_register(tournament: Tournament, own_entries: list[TournamentEntry]) -> str:
     """Empty if the player whose entries these are may, funds and limits allowing."""
-    played = [entry for entry in own_entries if entry.status == Entry.Status.OUT]
+    played = [entry for entry in own_entries if entry.status == TournamentEntry.Status.OUT]
     if any(entry.removed for entry in own_entries):
         return "The floor has removed you from this tournament."
-    if any(entry.status in Entry.LIVE for entry in own_entries):
+    if any(entry.status in TournamentEntry.LIVE for entry in own_entries):
         return "You are already in this tournament."
     if not tournament.registration_open:
         return "Registration has closed."
-    if tournament.fault:
+    if tournament.stop_reason:
         return "This tournament is stopped until the floor has looked at it."
     if len(played) > tournament.re_entries:
         return "You have no re-entries left." if tournament.re_entries else "This tournament has no re-entry."
@@ -65,7 +67,7 @@ def why_not_register(tournament: Tournament, own_entries: list[Entry]) -> str:
     return ""
 
 
-def why_not_rebuy(tournament: Tournament, entry: Entry, stack: int) -> str:
+def why_not_rebuy(tournament: Tournament, entry: TournamentEntry, stack: int) -> str:
     if not tournament.rebuys:
         return "This tournament has no rebuys."
     if not tournament.registration_open:
@@ -77,7 +79,7 @@ def why_not_rebuy(tournament: Tournament, entry: Entry, stack: int) -> str:
     return ""
 
 
-def why_not_add_on(tournament: Tournament, entry: Entry, stack: int) -> str:
+def why_not_add_on(tournament: Tournament, entry: TournamentEntry, stack: int) -> str:
     if not tournament.add_on_chips:
         return "This tournament has no add-on."
     if entry.added_on:
@@ -87,12 +89,14 @@ def why_not_add_on(tournament: Tournament, entry: Entry, stack: int) -> str:
     return "" if stack else "You need chips to take the add-on."
 
 
-def playing(tournament: Tournament, player_id: int) -> Entry:
+def playing(tournament: Tournament, player_id: int) -> TournamentEntry:
     """The entry with which the player is still in, and its sitting."""
-    entries = tournament.entries.filter(player_id=player_id, status=Entry.Status.PLAYING, place=None, removed=False)
+    entries = tournament.entries.filter(
+        player_id=player_id, status=TournamentEntry.Status.PLAYING, place=None, removed=False
+    )
     if not (entry := entries.select_related("sitting").first()):
         raise Refused("You are not playing in this tournament.")
-    if tournament.fault:
+    if tournament.stop_reason:
         raise Refused("This tournament is stopped until the floor has looked at it.")
     return entry
 

@@ -22,7 +22,7 @@ from tables import services as tables
 from tables.models import Sitting
 from tables.tournaments.books import payments
 from tables.tournaments.directing import finishing, level_clock, notices
-from tables.tournaments.models import Entry, Structure, Tournament
+from tables.tournaments.models import Structure, Tournament, TournamentEntry
 from tables.tournaments.models.locks import lock_for_change
 from tables.tournaments.rules.levels import MAX_LEVELS, MAX_SECONDS
 
@@ -49,7 +49,7 @@ def save_structure(
 
 def draft(**settings: Any) -> Tournament:
     """A tournament with these settings, checked and not saved."""
-    return _configured(Tournament(), settings)
+    return _apply_settings(Tournament(), settings)
 
 
 @transaction.atomic
@@ -72,13 +72,13 @@ def change(*, actor: Actor, tournament_id: int, **settings: Any) -> Tournament:
         if tournament.status != Tournament.Status.REGISTERING:
             raise Refused("A tournament can be changed only before it starts.")
         before = model_to_dict(tournament, SETTINGS)
-        after = model_to_dict(_configured(tournament, settings), SETTINGS)
+        after = model_to_dict(_apply_settings(tournament, settings), SETTINGS)
         if tournament.entry_count and (fixed := [name for name in TERMS if before[name] != after[name]]):
             raise ValidationError(dict.fromkeys(fixed, "This cannot change once a player has registered."))
         if tournament.entry_count > tournament.max_entries:
             raise ValidationError({"max_entries": f"{tournament.entry_count:,} players have already registered."})
         if changed := {name for name in SETTINGS if before[name] != after[name]} - {"name", "max_entries"}:
-            _tell_of_changes(tournament, changed)
+            _notify_of_changes(tournament, changed)
         log.record(actor=actor, action=Action.TOURNAMENT_CHANGED, target=tournament, before=before, after=after)
     return tournament
 
@@ -97,17 +97,17 @@ def resume(*, actor: Actor, tournament_id: int, why: str = "") -> None:
     """After a pause or a failed check. If the fault is still there, it stops again."""
     require(actor, Can.RUN_TOURNAMENTS)
     with lock_for_change(tournament_id) as tournament:
-        if tournament.fault or tournament.status == Tournament.Status.PAUSED:
+        if tournament.stop_reason or tournament.status == Tournament.Status.PAUSED:
             tables.require_undrained()
             log.record(
                 actor=actor,
                 action=Action.TOURNAMENT_RESUMED,
                 target=tournament,
-                before={"fault": tournament.fault},
+                before={"fault": tournament.stop_reason},
                 after={"fault": ""},
                 why=why,
             )
-        tournament.fault = ""
+        tournament.stop_reason = ""
         if tournament.status == Tournament.Status.PAUSED:
             tournament.status = Tournament.Status.RUNNING
 
@@ -144,12 +144,12 @@ def remove(*, actor: Actor, tournament_id: int, player_id: int, why: str = "") -
         own = tournament.entries.filter(player_id=player_id)
         if own.filter(removed=True).exists():
             return
-        if not (entry := own.filter(status__in=Entry.LIVE, place=None).select_related("sitting").first()):
+        if not (entry := own.filter(status__in=TournamentEntry.LIVE, place=None).select_related("sitting").first()):
             raise Refused("That player is not in this tournament.")
         own.filter(pk=entry.pk).update(removed=True)
         payments.withdraw(tournament, own)
         if entry.sitting:
-            finishing.drop_deal(tournament)
+            finishing.drop_chop(tournament)
             with tables.lock_for_change(entry.sitting.table_id):
                 Sitting.objects.filter(pk=entry.sitting.pk).update(status=Sitting.Status.LEAVING)
         text = f"The floor has removed you from {tournament}."
@@ -171,7 +171,7 @@ def cancel(*, actor: Actor, tournament_id: int, why: str = "", shown: Terms | No
         if (status := tournament.status) != Tournament.Status.CANCELLED:
             since = "It has started, so the players still in would share its prizes, and not be refunded."
             require_unchanged(shown, cancelling_terms(tournament), since)
-            tournament.fault = ""
+            tournament.stop_reason = ""
             finishing.cancel(tournament)
             before, after = {"status": status}, {"status": tournament.status}
             log.record(
@@ -179,7 +179,7 @@ def cancel(*, actor: Actor, tournament_id: int, why: str = "", shown: Terms | No
             )
 
 
-def _configured(tournament: Tournament, settings: dict[str, Any]) -> Tournament:
+def _apply_settings(tournament: Tournament, settings: dict[str, Any]) -> Tournament:
     if unknown := settings.keys() - {*SETTINGS, "structure_id"}:
         raise TypeError(f"A tournament has no setting {min(unknown)}.")
     structure_id = tournament.structure_id
@@ -199,16 +199,18 @@ def _configured(tournament: Tournament, settings: dict[str, Any]) -> Tournament:
     return tournament
 
 
-def _tell_of_changes(tournament: Tournament, changed: set[str]) -> None:
+def _notify_of_changes(tournament: Tournament, changed: set[str]) -> None:
     event = f"changed:{room_time.now().timestamp()}"
     terms = f"The terms of {tournament} have changed. You can unregister until it starts."
     if "starts_at" in changed and (start := tournament.starts_at):
         more, key = f" {terms}" if len(changed) > 1 else "", f"tournament:{tournament.pk}:{event}"
-        notices.tell_of_start(tournament, start, lambda when: f"{tournament} has a new start time: {when}.{more}", key)
+        notices.notify_of_start(
+            tournament, start, lambda when: f"{tournament} has a new start time: {when}.{more}", key
+        )
     elif "starts_at" in changed:
-        notices.tell_entrants(tournament, f"{terms} It now starts when it is full.", event)
+        notices.notify_entrants(tournament, f"{terms} It now starts when it is full.", event)
     else:
-        notices.tell_entrants(tournament, terms, event)
+        notices.notify_entrants(tournament, terms, event)
 
 
 def _require_under_way(tournament: Tournament) -> None:

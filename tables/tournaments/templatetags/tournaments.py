@@ -5,7 +5,7 @@ from django import template
 
 from casino.ledger.models import Line
 from tables.tournaments.books import memos
-from tables.tournaments.models import Entry, Tournament
+from tables.tournaments.models import Tournament, TournamentEntry
 from tables.tournaments.pages import entrant_views, polling, selectors
 
 register = template.Library()
@@ -60,17 +60,17 @@ def average_stack(tournament: Tournament) -> int:
 
 @register.filter
 def stage(tournament: Tournament) -> str:
-    if tournament.fault and tournament.status not in Tournament.OVER:
+    if tournament.stop_reason and tournament.status not in Tournament.OVER:
         return "stopped"
     late = tournament.status == Tournament.Status.RUNNING and tournament.registration_open
     return "late registration" if late and tournament.entry_count < tournament.max_entries else tournament.status
 
 
 @register.filter
-def rank_of(own: selectors.Standing, entry: Entry) -> int | None:
+def rank_of(own: selectors.Participation, entry: TournamentEntry) -> int | None:
     return entry.place or (own.rank_of(entry.sitting.stack) if entry.sitting else None)
 
 
 @register.simple_tag
-def tournament_history(player_id: int) -> list[Entry]:
+def tournament_history(player_id: int) -> list[TournamentEntry]:
     return list(selectors.history(player_id)[:HISTORY_SHOWN])

@@ -208,7 +208,7 @@ def test_countdowns_follow_a_step_back(machine):
     seat_players(table, [500] * 3)
     tournament = make_tournament()
     running = Tournament.objects.filter(pk=tournament.pk)
-    running.update(status=Tournament.Status.RUNNING, running_since=room_time.time() - 100, fault="left alone")
+    running.update(status=Tournament.Status.RUNNING, running_since=room_time.time() - 100, stop_reason="left alone")
 
     def play(seconds):
         for _ in range(seconds * 2):

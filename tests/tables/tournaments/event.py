@@ -37,7 +37,7 @@ class Event:
         for module in ("gameplay.runtime.services", "tables.seats.seating", "tables.services"):
             monkeypatch.setattr(f"{module}.room_time", SimpleNamespace(time=lambda: self.now, now=room_time.now))
         monkeypatch.setattr(timezone, "now", lambda: datetime.fromtimestamp(self.now, UTC))
-        monkeypatch.setattr(director, "lots", self.rng)
+        monkeypatch.setattr(director, "rng", self.rng)
         defaults = {"starts_at": timezone.now() + timedelta(minutes=1), "max_entries": 100, "pause_seconds": 4}
         self._tournament = make_tournament(**defaults | {"turn_seconds": 300, "time_bank_seconds": 600} | settings)
         self.id = self._tournament.pk

@@ -254,13 +254,13 @@ def test_a_tournament_that_fails_a_check_stops_alone_and_tells_the_floor(event):
     register_players(other, 3)
     Tournament.objects.filter(pk=event.id).update(chips=2999, due_at=0)
     event.wait(0).play(event.tables[0]).deal()
-    assert event.tournament.fault == "Its tables hold 3,000 chips, and should hold 2,999."
+    assert event.tournament.stop_reason == "Its tables hold 3,000 chips, and should hold 2,999."
     assert (event.dealing, event.tournament.clock_ends) == ([], None)
     assert event.view(event.players[0])["tournament"]["status"] == "paused"
     assert store.load(other.tables.get().pk).live_hand
     assert "has failed a check" in Notice.objects.get(player=floor).text
     assert "is stopped" in audit().problems[0]
-    assert event.order("resume").tournament.fault
+    assert event.order("resume").tournament.stop_reason
     Tournament.objects.filter(pk=event.id).update(chips=3000)
     assert event.order("resume").wait(1).dealing
     event.check()

@@ -15,7 +15,7 @@ from django.utils.html import strip_tags
 
 from casino.ledger.accounts import wallet_balance
 from casino.players.actors import SYSTEM
-from tables.tournaments.models import Deal, Tournament
+from tables.tournaments.models import Chop, Tournament
 from tables.tournaments.pages import polling
 from tables.tournaments.pages.leaderboard import Leaderboard
 from tables.tournaments.services import managing
@@ -212,10 +212,10 @@ def test_a_deal_from_the_lobby_ends_in_results(event):
     running.play(running.tables[0]).deal()
     assert "Accept 100" in readers[1].read()
     assert "no longer on offer" in readers[1].press("accept", deal=999)
-    assert "Your share is now 100" in readers[1].press("accept", deal=Deal.objects.get().pk, shown='{"prize": 260}')
-    assert Deal.objects.get().accepted == []
+    assert "Your share is now 100" in readers[1].press("accept", deal=Chop.objects.get().pk, shown='{"prize": 260}')
+    assert Chop.objects.get().accepted == []
     for reader in readers:
-        reader.press("accept", deal=Deal.objects.get().pk)
+        reader.press("accept", deal=Chop.objects.get().pk)
     assert running.wait(1).wallets() == [100, 100, 100]
     results = readers[0].read()
     assert "Settled by a deal · Equally" in results and "and won 100 It is in your wallet" in results

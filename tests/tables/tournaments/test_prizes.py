@@ -61,7 +61,7 @@ def test_icm_is_the_mean_prize_over_every_finishing_order(ladder, stacks):
 @given(ladders, stacks, st.sampled_from(["icm", "chips", "equal"]))
 def test_deals_and_cancellations_divide_exactly_what_is_left(ladder, stacks, method):
     left = sum(ladder[: len(stacks)])
-    assert sum(prizes.deal(method, ladder, stacks)) == sum(prizes.on_cancelling(ladder, stacks)) == left
+    assert sum(prizes.chop(method, ladder, stacks)) == sum(prizes.on_cancelling(ladder, stacks)) == left
 
 
 def test_cancellation_shares():
@@ -70,12 +70,12 @@ def test_cancellation_shares():
 
 
 def test_a_deal_by_chips_gives_each_the_lowest_unpaid_prize_and_the_rest_by_stacks():
-    assert prizes.deal("chips", [150, 90, 60], [2600, 200, 200]) == [164, 68, 68]
-    assert prizes.deal("chips", [150, 90, 60], [2000, 1000]) == [130, 110]
-    assert prizes.deal("chips", [150, 90, 60], [1500, 500, 500, 500]) == [150, 50, 50, 50]
+    assert prizes.chop("chips", [150, 90, 60], [2600, 200, 200]) == [164, 68, 68]
+    assert prizes.chop("chips", [150, 90, 60], [2000, 1000]) == [130, 110]
+    assert prizes.chop("chips", [150, 90, 60], [1500, 500, 500, 500]) == [150, 50, 50, 50]
 
 
 @given(ladders, stacks, st.sampled_from(["icm", "chips", "equal"]))
 def test_no_deal_pays_less_than_a_player_is_already_sure_of(ladder, stacks, method):
     sure = ladder[len(stacks) - 1] if len(stacks) <= len(ladder) else 0
-    assert min(prizes.deal(method, ladder, stacks)) >= sure
+    assert min(prizes.chop(method, ladder, stacks)) >= sure

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 from gameplay.models import PlayedHand
 from tables.models import Table
 from tables.schedule.models import ScheduledGame
-from tables.tournaments.models import Entry, Payout, Tournament
+from tables.tournaments.models import Payout, Tournament, TournamentEntry
 
 from .. import filters, outputs, selectors
 from .base import Listing, Records
@@ -67,10 +67,10 @@ class Entrants(Listing):
     """A tournament's entrants, with their places and prizes. A re-entry is another entrant."""
 
     tag = "Tournaments"
-    queryset = Entry.objects.none()
+    queryset = TournamentEntry.objects.none()
     serializer_class = outputs.Entrant
 
-    def get_queryset(self) -> QuerySet[Entry]:
+    def get_queryset(self) -> QuerySet[TournamentEntry]:
         return get_object_or_404(Tournament, pk=self.kwargs["id"]).entries.all()
 
 

@@ -176,7 +176,7 @@ def test_the_screen_tells_of_a_stopped_clock_and_what_has_stalled(desk):
     assert "Running" in text and ">stalled<" not in text
     Table.objects.filter(pk=late.pk).update(due_at=time.time() - 20)
     Tournament.objects.filter(pk=tournament.pk).update(due_at=time.time() - 20)
-    Tournament.objects.filter(pk=faulty.pk).update(fault="A chip is missing.")
+    Tournament.objects.filter(pk=faulty.pk).update(stop_reason="A chip is missing.")
     floor = desk.get("/floor/")
     assert floor.context["page"][0] == late
     assert floor.text.count(">stalled<") == 2 and "A chip is missing." in floor.text

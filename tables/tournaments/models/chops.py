@@ -1,11 +1,11 @@
 from django.db import models
 from django.db.models import Q
 
-from .entries import Entry
+from .entries import TournamentEntry
 from .tournaments import Tournament
 
 
-class Deal(models.Model):
+class Chop(models.Model):
     """A proposal to divide the prizes. Its figures come once the hand in progress is over."""
 
     class Method(models.TextChoices):
@@ -22,8 +22,8 @@ class Deal(models.Model):
         DECLINED = "declined"
         LAPSED = "lapsed"
 
-    tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="deals")
-    proposer = models.ForeignKey(Entry, models.PROTECT, related_name="+", db_index=False)
+    tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="chops")
+    proposer = models.ForeignKey(TournamentEntry, models.PROTECT, related_name="+", db_index=False)
     level = models.PositiveIntegerField()
     method = models.CharField(max_length=10, choices=Method)
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
@@ -37,8 +37,8 @@ class Deal(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"Deal {self.pk}"
+        return f"Chop {self.pk}"
 
     @classmethod
-    def open_in(cls, tournament: Tournament) -> "Deal | None":
-        return tournament.deals.filter(status=cls.Status.OPEN).first()
+    def open_in(cls, tournament: Tournament) -> "Chop | None":
+        return tournament.chops.filter(status=cls.Status.OPEN).first()
