@@ -16,7 +16,7 @@ WORST_LOW_TO_DECLARE = 11  # jack high
 
 
 class Range(NamedTuple):
-    """The hands that an opponent may end with: of `size`, the sorted strengths of those that contest each half."""
+    """A sample of `size` hands that an opponent may end with, as the sorted strengths that contest each half."""
 
     size: int
     highs: list[tuple[int, ...]]

@@ -1,4 +1,4 @@
-"""The coach, who is shown five cards and knows nothing else of the hand."""
+"""Odds and advice for a draw, from the player's five cards alone."""
 
 from .advice import Advice, advise
 from .chances import Chances, chances

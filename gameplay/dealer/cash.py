@@ -13,6 +13,7 @@ from gameplay.fairness import NewKey, new_key
 
 from . import deadlines
 from .checks import check_hand, check_result
+from .commands import Answer, SendSeeds
 from .effects import Closed, Effect, HandFinished, SatOut, StoodUp
 from .state import CLOSED, CLOSING, FROZEN, LEAVING, OPEN, PLAYING, SITTING_OUT, Seat, TableState
 from .visibility import view_for
@@ -33,6 +34,17 @@ class Dealer:
         self.now = now
         self.new_key = new_key
         self._effects: list[Effect] = []
+
+    def handle(self, player_id: int, command: Answer | SendSeeds, tick: Tick | None = None) -> None:
+        """Seeds may come with a move, to share its commit. Late ones are then ignored, and the move stands."""
+        if tick:
+            self._give_back_lost_time(tick)
+        if isinstance(command, Answer):
+            self.answer(player_id, command.hand, command.turn, command.move())
+        if seeds := command.seeds:
+            taken = self.take_seeds(player_id, seeds.hand, seeds.pledge, seeds.seed)
+            if not taken and isinstance(command, SendSeeds):
+                raise DealerRefused("That deck is not open to your seeds.", code="stale")
 
     def answer(self, player_id: int, hand_number: int, turn: int, move: Move) -> None:
         """Plays a player's move, if it answers the decision that is open."""
@@ -56,7 +68,7 @@ class Dealer:
             self._update(number, timeouts=0, time_bank=max(seat.time_bank - max(overtime, 0), 0))
 
     def take_seeds(self, player_id: int, hand_number: int, pledge: bytes | None, seed: bytes | None) -> bool:
-        """A pledge for that hand's deck and a seed for the one before. Says whether they came in time."""
+        """Takes a pledge for that hand's deck and a seed for the one before. Returns whether they came in time."""
         state = self.state
         number = state.seat_of(player_id)
         if number is None or hand_number != max(state.decks.upcoming(state.hand_number), default=None):
@@ -64,16 +76,12 @@ class Dealer:
         state.decks = state.decks.with_seeds(number, player_id, pledge, seed)
         return True
 
-    def give_back_lost_time(self, tick: Tick) -> None:
-        self.state.turn_began = deadlines.turn_began_after_outage(self.state, tick)
-        self.state.lost_seconds = max(self.state.lost_seconds, tick.lost_seconds)
-
     def run_clock(self, tick: Tick) -> None:
-        """Gives back any lost time, and then does whatever is still due. Bots need none back."""
+        """Gives back any lost time, and then does whatever is still due. A bot's turn is not extended."""
         state = self.state
         deadlines.pull_back(state, max(self.now, tick.now))
         bots_due = [number for number in self._due(tick) if state.seats[number].bot]
-        self.give_back_lost_time(tick)
+        self._give_back_lost_time(tick)
         if state.live_hand:
             for number in bots_due or self._due(tick):
                 self._act_for(number)
@@ -92,6 +100,10 @@ class Dealer:
         state.decks = state.decks.filled(self.new_key, hand_due=state.next_deal is not None)
         state.version += 1
         return self._effects
+
+    def _give_back_lost_time(self, tick: Tick) -> None:
+        self.state.turn_began = deadlines.turn_began_after_outage(self.state, tick)
+        self.state.lost_seconds = max(self.state.lost_seconds, tick.lost_seconds)
 
     def _due(self, tick: Tick) -> list[int]:
         hand = self.state.live_hand

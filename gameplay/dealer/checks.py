@@ -1,4 +1,4 @@
-"""What must hold of every hand. The dealer checks before it pays, and the audit at any moment."""
+"""Checks a hand's chips and cards. The dealer checks before it pays, and the audit at any moment."""
 
 from casino.core.errors import FailedCheck
 from gameplay.engine import DECK, Hand, Result

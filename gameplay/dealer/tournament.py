@@ -14,7 +14,7 @@ UNATTENDED_SECONDS = 2  # the least between hands that nobody is there to play
 
 
 class TournamentDealer(Dealer):
-    """Deals in everyone, down to two. It stops for the director when called, and whenever a player must go."""
+    """Deals in everyone, down to two. It stops when the director asks, and when a player is out or leaving."""
 
     @property
     def instructions(self) -> Instructions:
@@ -55,7 +55,7 @@ class TournamentDealer(Dealer):
         self._update(number, sat_out_at=None)  # however long they are away, nobody stands them up
 
     def _bust(self, number: int) -> None:
-        """They stay as they were, since only a player who is there is offered a rebuy."""
+        """They are not sat out, since only a player who is present is offered a rebuy."""
 
     def _pause(self, hand: Hand) -> float:
         unattended = all(map(self._is_absent, self.state.seats.values()))

@@ -19,14 +19,14 @@ class DeckQueue(Struct, frozen=True, array_like=True, gc=False):
         return dict(enumerate(filter(None, (self.sealed, self.open)), hands_dealt + 1))
 
     def filled(self, new_key: NewKey, hand_due: bool) -> "DeckQueue":
-        """With an open deck, and with a sealed one if a hand is due."""
+        """Adds an open deck if there is none, and a sealed one if a hand is due."""
         open_deck = self.open or Deck.of(new_key())
         if hand_due and not self.sealed:
             return DeckQueue(self.dealt, open_deck.sealed(), Deck.of(new_key()))
         return self if self.open else DeckQueue(self.dealt, self.sealed, open_deck)
 
     def for_next_hand(self, new_key: NewKey) -> "DeckQueue":
-        """Every deck moves on a stage."""
+        """Moves each deck on: the sealed one is dealt, and the open one is sealed."""
         decks = self.filled(new_key, hand_due=True)
         return DeckQueue(dealt=decks.sealed, open=decks.open).filled(new_key, hand_due=True)
 

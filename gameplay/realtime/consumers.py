@@ -12,12 +12,11 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 
 from casino.clock import outages, room_time
-from casino.clock.tick import Tick
 from casino.core.db.errors import UNAVAILABLE
 from casino.core.db.thread_pool import in_thread
 from casino.core.errors import DealerRefused, Refused, describe
 from casino.players.sessions import NOBODY
-from gameplay.dealer.cash import Dealer
+from gameplay.dealer import commands
 from tables.models import Table
 from tables.seats import seating
 
@@ -33,7 +32,7 @@ MAX_SOCKETS = 40  # for one player, in one process
 
 
 class TokenBucket:
-    """A token bucket. Refused commands drain it too, so a socket that keeps flooding runs into debt."""
+    """A socket's rate limit. Refused commands drain it too, so a socket that keeps flooding goes below zero."""
 
     RATE, BURST, MAX_DEBT = 30, 60, 300
 
@@ -63,7 +62,7 @@ class TableConsumer(AsyncWebsocketConsumer):
         self.viewer = Viewer(NOBODY)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        """Channels' own loop, less its task for each message and its trip to the one thread that all sockets share."""
+        """Replaces Channels' loop, which starts a task for each message and sends all sockets through one thread."""
         self.scope, self.base_send = scope, send
         self.table_id = int(scope["url_route"]["kwargs"]["table_id"])
         writer = asyncio.create_task(self._write())
@@ -118,14 +117,14 @@ class TableConsumer(AsyncWebsocketConsumer):
         if not self.rate_limit.spend(cost):
             raise Refused("Too many commands. Wait a moment.", code="too_fast")
 
-    async def _handle(self, command: protocol.Command) -> dict[str, Any]:
+    async def _handle(self, command: commands.Command) -> dict[str, Any]:
         """Returns what the `ok` adds."""
         player_id = self.viewer.sign_in.player_id
         match command:
-            case protocol.Answer():
+            case commands.Answer():
                 await self._move(command, player_id)
-            case protocol.SendSeeds():
-                await self.table.play(partial(_send_seeds, player_id, command.seeds))
+            case commands.SendSeeds():
+                await self.table.play(lambda dealer: dealer.handle(player_id, command))
             case protocol.SeatCommand():
                 await in_thread(seat_requests.handle, command, self.table_id, player_id)
                 with suppress(DealerRefused, *UNAVAILABLE):  # it has committed, and the clock would call the dealer too
@@ -141,11 +140,11 @@ class TableConsumer(AsyncWebsocketConsumer):
                 return {"wallet": quote.wallet, "min": quote.least, "max": quote.most}
         return {}
 
-    async def _move(self, command: protocol.Answer, player_id: int) -> None:
+    async def _move(self, command: commands.Answer, player_id: int) -> None:
         began = time.perf_counter()
         # An outage must not be charged to the time bank.
         tick = await in_thread(outages.peek) if self.table.state.in_overtime(room_time.time()) else None
-        await self.table.play(partial(_answer, player_id, command, tick))
+        await self.table.play(lambda dealer: dealer.handle(player_id, command, tick))
         metrics.ACTIONS.observe(time.perf_counter() - began)
 
     async def _write(self) -> None:
@@ -154,20 +153,6 @@ class TableConsumer(AsyncWebsocketConsumer):
             while isinstance(item := await outbox.get(), str):
                 await self.base_send({"type": "websocket.send", "text": item, "bytes": None})
             await self.close(item.value)
-
-
-def _answer(player_id: int, command: protocol.Answer, tick: Tick | None, dealer: Dealer) -> None:
-    """Seeds ride on a move to share its commit, and never cost the player that move."""
-    if tick:
-        dealer.give_back_lost_time(tick)
-    dealer.answer(player_id, command.hand, command.turn, command.move())
-    if seeds := command.seeds:
-        dealer.take_seeds(player_id, seeds.hand, seeds.pledge, seeds.seed)
-
-
-def _send_seeds(player_id: int, seeds: protocol.Seeds, dealer: Dealer) -> None:
-    if not dealer.take_seeds(player_id, seeds.hand, seeds.pledge, seeds.seed):
-        raise DealerRefused("That deck is not open to your seeds.", code="stale")
 
 
 def _error(text: str | None, code: str, message: str) -> dict[str, Any]:

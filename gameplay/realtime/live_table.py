@@ -1,4 +1,4 @@
-"""One process's copy of a table, and the sockets to which it shows it."""
+"""One process's copy of a table, and the sockets that watch it."""
 
 import asyncio
 import time
@@ -18,7 +18,7 @@ MAX_BEHIND = 256
 
 
 class Viewer:
-    """One socket. What it is sent waits in its own outbox, so that it can hold up nobody else."""
+    """One socket. It has its own queue, so that a slow one delays nobody else."""
 
     def __init__(self, sign_in: SignIn) -> None:
         self.sign_in = sign_in

@@ -1,4 +1,4 @@
-"""A player's commands about their seat, each handled once and in order, though a stalled process may bring one late."""
+"""Handles a player's commands about their seat once and in order, even if a stalled process delivers one late."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""Proving the seats and the running hands against the books."""
+"""Checks the seats and the running hands against the ledger."""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Writing a finished hand down, in the dealer's transaction."""
+"""Records a finished hand, in the dealer's transaction."""
 
 from datetime import UTC, datetime
 

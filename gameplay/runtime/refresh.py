@@ -45,7 +45,7 @@ def current_state(table_id: int, stored: TableState | None) -> TableState:
         setup=setup,
         instructions=instructions,
         waitlist=_waitlist(table),
-        hand=None if instructions and instructions.stopped else old.hand,  # which is how a cancellation calls one off
+        hand=None if instructions and instructions.stopped else old.hand,  # which is how a cancellation voids one
         turn_began=max(old.turn_began, table.resumed_at),
     )
     sittings = [SittingRow(*row) for row in sql.select(SITTINGS, [table_id])]

@@ -1,4 +1,4 @@
-"""Calling a hand off. No chip moves until a hand ends, so all keep what they brought to it."""
+"""Voids a hand. No chip moves until a hand ends, so everyone keeps the stack that they started it with."""
 
 import msgspec
 from django.db.models import Max
@@ -43,7 +43,7 @@ def void_hand(*, table_id: int, number: int, actor: Actor, why: str = "") -> Non
         put_in = {state.seats[seat].player_id: each.total for seat, each in players.items() if seat in state.seats}
         if actor.person_id in put_in and Room.current().two_person:
             raise Refused("You are in this hand, so somebody else must void it.")
-        _call_off(table, state)
+        _discard_hand(table, state)
         thaw_table(actor=SYSTEM, table_id=table_id)
         who = "The floor" if actor.person_id else "The room"
         text = f"{who} has voided hand {number:,} at {table}. Every ante and bet has gone back."
@@ -70,7 +70,7 @@ def _has_choices(state: TableState, player_id: int) -> bool:
     return player.stack > 0 or player.discards is None or state.hand.stakes.variant.has_declare
 
 
-def _call_off(table: Table, state: TableState) -> None:
+def _discard_hand(table: Table, state: TableState) -> None:
     """The button stays where it is, and a table playing hand for hand deals its one hand again."""
     seats = {number: replace(seat, adding=0) for number, seat in state.seats.items()}
     emptied = replace(state, hand=None, next_deal=None, seats=seats, button=max(state.button - 1, 0))
