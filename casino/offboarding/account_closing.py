@@ -21,7 +21,7 @@ from casino.players.access import require
 from casino.players.models import Address, Invitation, Limit, Note, Player
 from casino.players.roles import Can
 from casino.room.models import Notice, Remark
-from gameplay.chat.models import Gag, Line, Mute
+from gameplay.chat.models import ChatBan, Message, Mute
 from gameplay.models import Dispute
 
 # Rows that are about one player and nothing else, by the field that says who. They are deleted.
@@ -29,9 +29,9 @@ PERSONAL: list[tuple[type[Model], str]] = [
     (Address, "player"),
     (Authenticator, "user"),
     (EmailAddress, "user"),
-    (Gag, "player"),
+    (ChatBan, "player"),
     (Limit, "player"),
-    (Line, "author"),
+    (Message, "author"),
     (Mute, "listener"),
     (Mute, "speaker"),
     (Note, "player"),

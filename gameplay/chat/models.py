@@ -7,8 +7,8 @@ from tables.models import Table
 MAX_LENGTH = 200
 
 
-class Line(models.Model):
-    """Something said: by a player or, with no author, by the floor; at a table or, with none, to the whole room."""
+class Message(models.Model):
+    """One with no author is the floor's, and one with no table is for the whole room."""
 
     key = models.CharField(max_length=120, unique=True)
     # Unchecked by the database, so that saying something takes no lock on the row that every action writes.
@@ -20,13 +20,13 @@ class Line(models.Model):
     changed_at = Timestamp(db_index=True)
 
     def __str__(self) -> str:
-        return f"Line {self.pk}"
+        return f"Message {self.pk}"
 
 
-class Gag(models.Model):
+class ChatBan(models.Model):
     """The floor has muted this player, at every table."""
 
-    player = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="gag")
+    player = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="chat_ban")
     since = Timestamp()
 
     def __str__(self) -> str:

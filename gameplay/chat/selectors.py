@@ -4,22 +4,21 @@ from typing import Any
 from django.db.models import QuerySet
 
 from casino.clock import room_time
-from casino.core.messaging.bus import Message
 
-from . import lines
-from .models import Gag, Line, Mute
+from . import messages
+from .models import ChatBan, Message, Mute
 
 LATEST = 50
 
 
-def standing() -> QuerySet[Line]:
+def banners() -> QuerySet[Message]:
     """The announcements whose banners are up."""
-    return Line.objects.filter(shown_until__gt=room_time.now()).order_by("pk")
+    return Message.objects.filter(shown_until__gt=room_time.now()).order_by("pk")
 
 
-def latest_at(table_id: int) -> QuerySet[Line]:
+def latest_at(table_id: int) -> QuerySet[Message]:
     """The newest first."""
-    return Line.objects.filter(table_id=table_id).select_related("author").order_by("-pk")
+    return Message.objects.filter(table_id=table_id).select_related("author").order_by("-pk")
 
 
 def muted_by(player_id: int) -> dict[int, str]:
@@ -29,14 +28,14 @@ def muted_by(player_id: int) -> dict[int, str]:
 def history(table_id: int, player_id: int) -> dict[str, Any]:
     """What the `chat` command's `ok` adds."""
     muted = muted_by(player_id)
-    banners = standing().filter(table=None) | standing().filter(table_id=table_id)
-    heard = {line.pk: line for line in [*latest_at(table_id).exclude(author__in=muted)[:LATEST], *banners]}
-    return {"lines": [lines.as_heard(heard[pk]) for pk in sorted(heard)], "muted": sorted(muted.values())}
+    current = banners().filter(table=None) | banners().filter(table_id=table_id)
+    shown = {message.pk: message for message in [*latest_at(table_id).exclude(author__in=muted)[:LATEST], *current]}
+    return {"lines": [messages.serialize(shown[pk]) for pk in sorted(shown)], "muted": sorted(muted.values())}
 
 
-def deliveries_since(at: datetime) -> list[Message]:
-    return lines.deliveries(list(Line.objects.filter(changed_at__gt=at).select_related("author").order_by("pk")))
+def deliveries_since(at: datetime) -> list[messages.Delivery]:
+    return messages.deliveries(list(Message.objects.filter(changed_at__gt=at).select_related("author").order_by("pk")))
 
 
-def gags() -> QuerySet[Gag]:
-    return Gag.objects.select_related("player").order_by("since")
+def bans() -> QuerySet[ChatBan]:
+    return ChatBan.objects.select_related("player").order_by("since")

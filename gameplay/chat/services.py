@@ -15,27 +15,27 @@ from casino.players.models import Player
 from casino.players.roles import Can
 from tables.models import Sitting
 
-from . import lines
-from .models import Gag, Line, Mute
+from . import messages
+from .models import ChatBan, Message, Mute
 
-MOST_LINES, WITHIN = 5, timedelta(seconds=15)  # for one player, at all their tables together
+MAX_MESSAGES, WITHIN = 5, timedelta(seconds=15)  # for one player, at all their tables together
 KEPT = timedelta(days=7)
 
 
 @transaction.atomic
 def say(*, table_id: int, player_id: int, text: str, key: str) -> None:
-    """Only the seated talk, so that nobody coaches from the rail."""
-    text, key = lines.tidy(text), f"{player_id}:{table_id}:{key}"
+    """Only seated players may talk, so that no spectator can advise one."""
+    text, key = messages.clean_text(text), f"{player_id}:{table_id}:{key}"
     player = locked(player_id)
-    if Line.objects.filter(key=key).exists():
+    if Message.objects.filter(key=key).exists():
         return
-    if Gag.objects.filter(player=player).exists():
+    if ChatBan.objects.filter(player=player).exists():
         raise Refused("The floor has muted you.")
     if not Sitting.objects.current().filter(table_id=table_id, player=player).exists():
         raise Refused("Only players with a seat can chat.")
-    if Line.objects.filter(author=player, said_at__gt=room_time.now() - WITHIN).count() >= MOST_LINES:
-        raise Refused(f"That is {MOST_LINES} messages in {WITHIN.seconds} seconds. Wait a moment.")
-    lines.publish(Line.objects.create(key=key, table_id=table_id, author=player, text=text))
+    if Message.objects.filter(author=player, said_at__gt=room_time.now() - WITHIN).count() >= MAX_MESSAGES:
+        raise Refused(f"That is {MAX_MESSAGES} messages in {WITHIN.seconds} seconds. Wait a moment.")
+    messages.publish(Message.objects.create(key=key, table_id=table_id, author=player, text=text))
 
 
 @transaction.atomic
@@ -56,13 +56,13 @@ def set_floor_mute(*, player_id: int, muted: bool, actor: Player, why: str = "")
     require(actor, Can.RUN_TABLES)
     if player_id == actor.pk:
         raise Refused("Somebody else must mute or unmute you.")
-    player, gags = locked(player_id), Gag.objects.filter(player_id=player_id)
-    if gags.exists() == muted:
+    player, bans = locked(player_id), ChatBan.objects.filter(player_id=player_id)
+    if bans.exists() == muted:
         return
     if muted:
-        Gag.objects.create(player=player)
+        ChatBan.objects.create(player=player)
     else:
-        gags.delete()
+        bans.delete()
     action = Action.PLAYER_MUTED if muted else Action.PLAYER_UNMUTED
     change = {"before": {"muted": not muted}, "after": {"muted": muted}}
     entry = log.record(actor=actor, action=action, target=player, player_id=player_id, why=why, **change)
@@ -70,6 +70,6 @@ def set_floor_mute(*, player_id: int, muted: bool, actor: Player, why: str = "")
     notify(player_id, text, key=f"muted:{entry.pk}", mail=False)
 
 
-def forget_old() -> None:
+def delete_old() -> None:
     now = room_time.now()
-    Line.objects.filter(changed_at__lt=now - KEPT).exclude(shown_until__gt=now).delete()
+    Message.objects.filter(changed_at__lt=now - KEPT).exclude(shown_until__gt=now).delete()

@@ -8,4 +8,4 @@ from . import services
 @shared_task
 @room_time.unless_in_doubt
 def forget_old_chat() -> None:
-    services.forget_old()
+    services.delete_old()

@@ -1,4 +1,4 @@
-"""One web process's part in the chat: it passes each line to those of its sockets that have asked for them."""
+"""Passes chat messages to those of a web process's sockets that have asked for them."""
 
 import time
 from collections import defaultdict
@@ -15,13 +15,13 @@ from . import protocol
 from .live_table import Viewer
 
 CATCH_UP_SECONDS = 3
-LOOK_BACK = timedelta(seconds=60)  # for a line whose publish was lost
+LOOK_BACK = timedelta(seconds=60)  # for a message whose publish was lost
 
 
 class ChatRelay:
     def __init__(self) -> None:
         self._listeners: defaultdict[int, set[Viewer]] = defaultdict(set)  # by table
-        self._passed_at: dict[tuple[int, int | None], float] = {}  # by a line's id and its banner's end
+        self._passed_at: dict[tuple[int, int | None], float] = {}  # by a message's id and its banner's end
 
     async def handle(self, command: protocol.ChatCommand, table_id: int, viewer: Viewer) -> dict[str, Any]:
         """Returns what the `ok` adds."""

@@ -1,4 +1,4 @@
-"""A web process's tables and sockets, and the jobs that keep them true to the database."""
+"""A web process's tables and sockets, and the background jobs that keep them in step with the database."""
 
 import asyncio
 import logging
@@ -14,7 +14,7 @@ from casino.core.db.thread_pool import Batcher, in_thread, longest_wait
 from casino.core.errors import describe
 from casino.core.messaging.bus import Listener, Message, bus
 from casino.players import sessions
-from gameplay.chat import lines
+from gameplay.chat import messages
 from gameplay.dealer.state import TableState
 from gameplay.runtime import services, store
 from gameplay.runtime.encoding import decode
@@ -48,7 +48,7 @@ class Hub:
     async def running(self) -> AsyncIterator[None]:
         bus.attach(asyncio.get_running_loop())
         self._listener.add(sessions.GROUP)
-        self._listener.add(lines.GROUP)
+        self._listener.add(messages.GROUP)
         metrics.SOCKETS.set_function(lambda: sum(map(len, self.viewers.copy().values())))  # read on another thread
         metrics.LIVE_TABLES.set_function(lambda: len(self.tables))
         jobs = [
@@ -116,7 +116,7 @@ class Hub:
             await in_thread(heartbeats.record, self._process)
 
     async def _catch_up(self) -> None:
-        """Makes good any publish that was lost, and tells quiet tables that they are up to date."""
+        """Reloads any table whose publish was lost, and tells quiet tables that they are up to date."""
         if not self.tables:
             return
         for table_id, version in (await in_thread(store.versions, list(self.tables))).items():

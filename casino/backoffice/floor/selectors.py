@@ -104,7 +104,7 @@ def floor_tables(*, q: str = "", show: str = "") -> QuerySet[Table]:
 
 
 def sittings() -> QuerySet[Sitting]:
-    return Sitting.objects.current().select_related("player", "player__gag").order_by("seat")
+    return Sitting.objects.current().select_related("player", "player__chat_ban").order_by("seat")
 
 
 def tournaments() -> list[Tournament]:

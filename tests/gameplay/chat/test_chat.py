@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from casino.core.errors import Refused
 from casino.offboarding.account_closing import close_account
 from casino.room.models import LogEntry
-from gameplay.chat import announcements, lines, selectors, services
-from gameplay.chat.models import Gag, Line, Mute
+from gameplay.chat import announcements, messages, selectors, services
+from gameplay.chat.models import ChatBan, Message, Mute
 from tables.models import Table
 from tests.support.factories import make_player, make_staff, make_table, seat_players
 
@@ -23,14 +23,14 @@ def table(db):
 
 
 def say(table, player, text="Nice hand", key=None):
-    services.say(table_id=table.pk, player_id=player.pk, text=text, key=key or f"{Line.objects.count()}")
+    services.say(table_id=table.pk, player_id=player.pk, text=text, key=key or f"{Message.objects.count()}")
 
 
 def heard(table, player):
     return [line["text"] for line in selectors.history(table.pk, player.pk)["lines"]]
 
 
-def test_a_line_is_said_once_and_leaves_the_table_alone(table):
+def test_a_message_is_said_once_and_leaves_the_table_alone(table):
     before = Table.objects.values("version", "due_at").get()
     for _ in range(2):
         say(table, table.ann, "  Nice\n\thand\x00 ", key="k")
@@ -46,10 +46,10 @@ def test_what_cannot_be_said(table, text, complaint):
 
 
 @given(st.text(max_size=199))
-def test_tidying_gives_one_line_and_is_final(text):
-    tidied = lines.tidy(f"a{text}")
-    assert lines.tidy(tidied) == tidied == tidied.splitlines()[0]
-    assert "\x00" not in tidied
+def test_cleaning_gives_one_line_and_is_final(text):
+    cleaned = messages.clean_text(f"a{text}")
+    assert messages.clean_text(cleaned) == cleaned == cleaned.splitlines()[0]
+    assert "\x00" not in cleaned
 
 
 def test_a_watcher_cannot_talk(table):
@@ -97,19 +97,19 @@ def test_an_announcement_is_made_once_as_text_and_comes_down(table, client):
     assert client.get("/announcements/").text.count("&lt;b&gt;Food") == LogEntry.objects.count() == 1
     with time_machine.travel(timezone.now() + timedelta(minutes=5)):
         assert "Food" not in client.get("/wallet/").text
-    announcements.take_down(line_id=Line.objects.get().pk, actor=staff)
+    announcements.take_down(message_id=Message.objects.get().pk, actor=staff)
     assert heard(table, table.ann) == []
 
 
 def test_closing_an_account_erases_what_the_player_typed(table):
     staff, leaver = make_staff(), make_player("Leaver")
-    Line.objects.create(key="old", table=table, author=leaver, text="My own words")
+    Message.objects.create(key="old", table=table, author=leaver, text="My own words")
     say(table, table.ann, "Bye, leaver")
     services.set_own_mute(player_id=table.bob.pk, name="Leaver", muted=True)
     services.set_floor_mute(player_id=leaver.pk, muted=True, actor=staff)
     close_account(player_id=leaver.pk, actor=staff)
     assert heard(table, table.ann) == ["Bye, leaver"]
-    assert not Mute.objects.exists() and not Gag.objects.exists()
+    assert not Mute.objects.exists() and not ChatBan.objects.exists()
 
 
 def test_chat_is_kept_for_a_week_and_a_banner_while_it_stands(table):
@@ -117,5 +117,5 @@ def test_chat_is_kept_for_a_week_and_a_banner_while_it_stands(table):
     announcements.post(text="No smoking", key="k", minutes=announcements.UNTIL_TAKEN_DOWN)
     for days, kept in [(6, 2), (8, 1)]:
         with time_machine.travel(timezone.now() + timedelta(days=days)):
-            services.forget_old()
-        assert Line.objects.count() == kept
+            services.delete_old()
+        assert Message.objects.count() == kept

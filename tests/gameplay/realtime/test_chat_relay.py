@@ -3,7 +3,7 @@
 import json
 
 from gameplay.chat.announcements import announce
-from gameplay.chat.models import Line
+from gameplay.chat.models import Message
 from tests.support.factories import make_player, make_staff, make_table, seat_players
 from tests.support.live_room import cookie_for
 
@@ -46,7 +46,7 @@ def test_a_line_whose_publish_was_lost_arrives_once(connect):
     table = make_table()
     watcher = connect(table, make_player())
     watcher.send("chat")
-    Line.objects.create(key="lost", table=table, text="Never published")
+    Message.objects.create(key="lost", table=table, text="Never published")
     hears(watcher, "Never published")
     announce(text="To everyone", key="k", minutes=5, actor=make_staff())
     assert hears(watcher, "To everyone") == ["Never published", "To everyone"]

@@ -31,7 +31,7 @@ ROOM_ORDERS: dict[str, Order] = {
     "undrain": (drain.undrain_room, "", "The room is back."),
     "mute": (partial(set_floor_mute, muted=True), "player_id", "The player is muted at every table."),
     "unmute": (partial(set_floor_mute, muted=False), "player_id", "The player can chat again."),
-    "take-down": (announcements.take_down, "line_id", "The announcement is down."),
+    "take-down": (announcements.take_down, "message_id", "The announcement is down."),
     "dismiss": (flags.dismiss, "flag_id", "The flag is dismissed."),
     "accept-time": (clock_jump.accept, "number", "The room is moving to the server's time."),
 }

@@ -28,8 +28,8 @@ def floor(request: PlayerRequest) -> HttpResponse:
         "clock_is_running": selectors.clock_is_running(),
         "tournaments": selectors.tournaments(),
         "queues": selectors.queues(request.user),
-        "announcements": chat.standing().filter(table=None),
-        "gags": chat.gags(),
+        "announcements": chat.banners().filter(table=None),
+        "chat_bans": chat.bans(),
         "drained": drained,
         "in_play": drain.tables_in_play() if drained else 0,
     }
@@ -51,7 +51,7 @@ def floor_table(request: PlayerRequest, table_id: int) -> HttpResponse:
         "sittings": sittings,
         "seated_ids": [sitting.player_id for sitting in sittings],
         "spots": table.waitlist_spots.select_related("player"),
-        "lines": chat.latest_at(table_id).select_related("author__gag")[:LINES],
-        "announcements": chat.standing().filter(table=table),
+        "chat_messages": chat.latest_at(table_id).select_related("author__chat_ban")[:LINES],
+        "announcements": chat.banners().filter(table=table),
     }
     return render(request, "floor/table.html", context)

@@ -17,7 +17,7 @@ from casino.players.models import Player
 from casino.room.models import LogEntry, Notice, Room
 from gameplay import engine
 from gameplay.chat import announcements
-from gameplay.chat.models import Line
+from gameplay.chat.models import Message
 from gameplay.chat.services import set_floor_mute
 from gameplay.runtime.voiding import void_hand
 from tables import services
@@ -115,7 +115,7 @@ def test_a_void_returns_every_chip_and_cannot_reach_the_next_hand(felt, staff, s
         0,
         "A misdeal",
     )
-    assert Notice.objects.filter(text=Line.objects.get().text, text__contains="voided hand 1").count() == 3
+    assert Notice.objects.filter(text=Message.objects.get().text, text__contains="voided hand 1").count() == 3
     assert audit().problems == []
 
 
@@ -141,7 +141,7 @@ def test_every_service_checks_the_role(db, role):
         (services.remove_player, where | {"sitting_id": 1}),
         (void_hand, where | {"number": 1}),
         (announcements.announce, {"text": "Hello", "key": "k", "minutes": 5}),
-        (announcements.take_down, {"line_id": 1}),
+        (announcements.take_down, {"message_id": 1}),
         (set_floor_mute, {"player_id": make_player().pk, "muted": True}),
         (drain.drain_room, {}),
         (drain.undrain_room, {}),
