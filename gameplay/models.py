@@ -12,6 +12,7 @@ class PlayedHand(models.Model):
     table = models.ForeignKey(Table, models.PROTECT, related_name="hands", db_index=False)
     number = models.PositiveBigIntegerField()
     ended_at = models.DateTimeField(help_text="On the dealer's clock.")
+    game = models.CharField(max_length=20, choices=GAME_NAMES)
     pot = models.PositiveBigIntegerField()
     rake = models.PositiveBigIntegerField()
     record = models.TextField(help_text="PHH, with ids for the names of the players and the table.")
@@ -27,8 +28,8 @@ class PlayedHand(models.Model):
         return reverse("hand", args=[self.table_id, self.number])
 
 
-class Part(models.Model):
-    """One player's part in a finished hand. It repeats whatever their history is filtered by, to need no join."""
+class HandPlayer(models.Model):
+    """One player in a finished hand. It repeats what their history is filtered by, so that it needs no join."""
 
     class Outcome(models.TextChoices):
         HIGH = "high", "Won high"

@@ -95,11 +95,6 @@ class Table(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("table", args=[self.pk])
 
-    @staticmethod
-    def memo_for(table_id: int) -> str:
-        """For its entries, which are hashed, and so hold nothing that was typed."""
-        return f"Table id {table_id}"
-
     @property
     def floor_url(self) -> str:
         return reverse("floor_table", args=[self.pk])

@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from datetime import date, timedelta
+from typing import NamedTuple
 
 from django.db import connection
 from django.utils import timezone
@@ -10,20 +11,35 @@ from django.utils import timezone
 from casino.auditlog.actions import Action
 from casino.cashier.models import Count, Receipt, Shift
 from casino.cashier.receipts import ACTIONS
+from casino.ledger.accounts import code
 from casino.ledger.models import Account, Entry, JournalPosition, Line
 from casino.room.models import LogEntry, Remark, Room
 
 from .rows import Rows
 
+
+class Holder(NamedTuple):
+    """Whose an account is. The fields are the account's."""
+
+    kind: str
+    table_id: int | None = None
+    tournament_id: int | None = None
+    player: int | None = None
+
+
 OTHER_SIDE = {"sale": "cage", "redemption": "cage", "promotion": "promotions", "adjustment": "adjustments"}
-Leg = tuple[str, int, str]  # the account's code, the amount and its purpose
+Leg = tuple[Holder, int, str]  # with the amount and its purpose
+
+
+def wallet(player: int) -> Holder:
+    return Holder("wallet", player=player)
 
 
 class Books:
     def __init__(self, rows: Rows, cashier_id: int) -> None:
         self.rows, self.cashier_id = rows, cashier_id
-        self.accounts: dict[str, int] = {}
-        self.balances: dict[str, int] = defaultdict(int)
+        self.accounts: dict[Holder, int] = {}
+        self.balances: dict[Holder, int] = defaultdict(int)
 
     def open_day(self, day: date, room: Room) -> None:
         self.day, self.now, self.cash = day, room.day_starts(day), 0
@@ -47,11 +63,11 @@ class Books:
         self.at = connection.ops.adapt_datetimefield_value(self.now)
 
     def fund(self, player: int, chips: int, tender: str) -> None:
-        if self.balances[f"wallet:{player}"] < chips:
+        if self.balances[wallet(player)] < chips:
             self.at_cage("sale", player, chips, tender)
 
     def at_cage(self, kind: str, player: int, chips: int, tender: str = "") -> None:
-        if not (entry := self.move(kind, OTHER_SIDE[kind], f"wallet:{player}", chips)):
+        if not (entry := self.move(kind, Holder(OTHER_SIDE[kind]), wallet(player), chips)):
             return
         self.cash += 100 * chips * (tender == "cash")
         why = {"shift": self._shift, "tender": tender} if tender else {"reason_remark": self.remark(player)}
@@ -66,28 +82,29 @@ class Books:
     def log(self, action: Action, **facts: object) -> None:
         self.rows.add(LogEntry, at=self.at, actor=self.cashier_id, action=action, two_person=True, **facts)
 
-    def move(self, kind: str, source: str, target: str, chips: int, key: str = "") -> int:
+    def move(self, kind: str, source: Holder, target: Holder, chips: int, key: str = "") -> int:
         return chips and self.post(kind, [(source, -chips, "transfer"), (target, chips, "transfer")], key)
 
-    def post(self, kind: str, legs: list[Leg], key: str = "") -> int:
+    def post(self, kind: str, legs: list[Leg], key: str = "", hand_number: int | None = None) -> int:
         """Returns the entry's id, which is also its number in the journal."""
         self.tick()
         add, key = self.rows.add, key or f"{kind}:{self.rows.counts[Entry] + 1}"
-        entry = add(Entry, key=key, kind=kind, posted_at=self.at)
+        table_id, tournament_id = (next(filter(None, (leg[0][place] for leg in legs)), None) for place in (1, 2))
+        references = {"table_id": table_id, "hand_number": hand_number, "tournament_id": tournament_id}
+        entry = add(Entry, key=key, kind=kind, posted_at=self.at, **references)
         add(JournalPosition, entry=entry, day=str(self.day), settled_id=entry)
-        for code, amount, purpose in legs:
+        for holder, amount, purpose in legs:
             if amount:
-                balance = self.balances[code] = self.balances[code] + amount
-                add(Line, entry=key, account=self.account(code), purpose=purpose, amount=amount, balance=balance)
+                balance = self.balances[holder] = self.balances[holder] + amount
+                add(Line, entry=key, account=self.account(holder), purpose=purpose, amount=amount, balance=balance)
         return entry
 
-    def account(self, code: str) -> int:
-        return self.accounts.setdefault(code, len(self.accounts) + 1)
+    def account(self, holder: Holder) -> int:
+        return self.accounts.setdefault(holder, len(self.accounts) + 1)
 
     def write_accounts(self) -> None:
-        for code in self.accounts:
-            kind, *ids = code.replace("pool", "prize_pool").split(":")
-            player = int(ids[-1]) if kind in ("wallet", "stack") else None
+        for holder in self.accounts:
+            ids, balance = [pk for pk in holder[1:] if pk], self.balances[holder]
             self.rows.add(
-                Account, code=code, kind=kind, player=player, may_overdraw=not ids, balance=self.balances[code]
+                Account, code=code(holder.kind, *ids), **holder._asdict(), may_overdraw=not ids, balance=balance
             )

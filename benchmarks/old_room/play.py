@@ -8,14 +8,14 @@ from random import Random
 from casino.auditlog.actions import Action
 from casino.backoffice.floor.models import WHOLE_ROOM, Attendance, Tally
 from casino.room.models import Notice
-from gameplay.models import Dispute, Part, PlayedHand
+from gameplay.models import Dispute, HandPlayer, PlayedHand
 from tables.models import GAME_NAMES, Sitting, Table
 from tables.seats.settlement import hand_key
 from tables.tournaments.models import Payout, Purchase, Structure, Tournament, TournamentEntry
 from tables.tournaments.rules import prizes
 
 from . import stock
-from .books import Books
+from .books import Books, Holder, wallet
 from .stock import BUY_IN, SEATS, VARIETY
 
 GAMES = list(GAME_NAMES)
@@ -38,23 +38,24 @@ class Play:
 
     def evening(self, table: int, game: str) -> None:
         books, seated = self.books, dict(enumerate(self._arrivals(SEATS, BUY_IN), 1))
-        stacks = {seat: f"stack:{table}:{player}" for seat, player in seated.items()}
+        stacks = {seat: Holder("stack", table, player=player) for seat, player in seated.items()}
         for seat, player in seated.items():
-            books.move("buy_in", f"wallet:{player}", stacks[seat], BUY_IN)
+            books.move("buy_in", wallet(player), stacks[seat], BUY_IN)
         began = books.at
         for hand in stock.evening(game, self.rng.randrange(VARIETY)):
             legs = [(stacks[share.seat], -share.ante, "ante") for share in hand.shares]
             legs += [(stacks[share.seat], share.net + share.ante, "play") for share in hand.shares]
-            books.post("hand", [*legs, (f"rake:{table}", hand.rake, "rake")], hand_key(table, self.hands[table] + 1))
+            number = self.hands[table] + 1
+            books.post("hand", [*legs, (Holder("rake", table), hand.rake, "rake")], hand_key(table, number), number)
             self._record(hand, table, seated, game, "cash")
             for where in (table, WHOLE_ROOM):
                 self.tallies[where].update(hands=1, antes=sum(share.ante for share in hand.shares), rake=hand.rake)
                 self.present[where].update(seated.values())
         for seat, player in seated.items():
             left = books.balances[stacks[seat]]
-            books.move("cash_out", stacks[seat], f"wallet:{player}", left)
+            books.move("cash_out", stacks[seat], wallet(player), left)
             self._sitting(table, seat, player, left, began, account=books.account(stacks[seat]))
-        books.at_cage("redemption", seated[SEATS], -books.balances[f"wallet:{seated[SEATS]}"], "transfer")
+        books.at_cage("redemption", seated[SEATS], -books.balances[wallet(seated[SEATS])], "transfer")
         if self.rng.random() < 0.2:
             books.at_cage(self.rng.choice(["promotion", "adjustment"]), seated[2], 25)
         if self.rng.random() < 0.03:
@@ -65,9 +66,9 @@ class Play:
     def tournament(self) -> None:
         """Each table plays to one winner, and the winners meet."""
         books, pk, began = self.books, self.books.rows.counts[Tournament] + 1, self.books.at
-        game, field, pool = GAMES[pk % 2], self._arrivals(FIELD, PRICE + FEE), f"pool:{pk}"
+        game, field, pool = GAMES[pk % 2], self._arrivals(FIELD, PRICE + FEE), Holder("prize_pool", tournament_id=pk)
         for player in field:
-            legs = [(f"wallet:{player}", -PRICE - FEE), (pool, PRICE), (f"fees:{pk}", FEE)]
+            legs = [(wallet(player), -PRICE - FEE), (pool, PRICE), (Holder("fees", tournament_id=pk), FEE)]
             books.post("entry", [(*leg, "transfer") for leg in legs], f"entry:{pk}:{player}")
         heats = [self._freeze_out(pk, game, field[at : at + TABLE], STACK) for at in range(0, FIELD, TABLE)]
         final = self._freeze_out(pk, game, [heat[0][0] for heat in heats], TABLE * STACK)
@@ -78,7 +79,7 @@ class Play:
             entry = self.add(TournamentEntry, tournament=pk, player=player, sitting=sitting, **finish)
             self.add(Purchase, entry=entry, kind="entry", key=f"entry:{pk}:{player}", price=PRICE, fee=FEE, chips=STACK)
             if prize:
-                books.move("prize", pool, f"wallet:{player}", prize, f"payout:{entry}")
+                books.move("prize", pool, wallet(player), prize, f"payout:{entry}")
                 self.add(Payout, entry=entry, kind="prize", amount=prize, due_at=books.at, paid_at=books.at)
                 self.add(Notice, player=player, key=f"payout:{entry}", text="You won a prize.", created_at=books.at)
         terms = {"buy_in": PRICE, "fee": FEE, "starting_stack": STACK, "rows": json.dumps(self.structure.rows)}
@@ -114,12 +115,12 @@ class Play:
 
     def _record(self, hand: stock.Played, table: int, seated: dict[int, int], game: str, kind: str) -> None:
         self.hands[table] += 1
-        where, number = {"table": table, "ended_at": self.books.at}, self.hands[table]
+        where, number = {"table": table, "ended_at": self.books.at, "game": game}, self.hands[table]
         record = hand.record.format(seated, table, number)
         pk = self.add(PlayedHand, **where, number=number, pot=hand.pot, rake=hand.rake, record=record, deck=hand.deck)
         for seat, _, net, cards, outcome in hand.shares:
             self.add(
-                Part, **where, hand=pk, player=seated[seat], kind=kind, game=game, cards=cards, outcome=outcome, net=net
+                HandPlayer, **where, hand=pk, player=seated[seat], kind=kind, cards=cards, outcome=outcome, net=net
             )
 
     def _sitting(self, table: int, seat: int, player: int, stack: int, began: object, **chips: int) -> int:

@@ -19,7 +19,7 @@ from casino.ledger.models import JournalPosition
 from casino.membership.services import invite
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
-from gameplay.history.selectors import parts_of
+from gameplay.history.selectors import hands_of
 from gameplay.history.services import raise_dispute
 from harness.routes import patterns
 from tables.models import Table
@@ -90,7 +90,7 @@ def _subjects(manager: Player) -> dict[str, Any]:
     customer = Player.objects.get(username="player1")
     sell_chips(player=customer, amount=100, key="today", actor=SYSTEM)
     adjustments.adjust(player=customer, amount=5, reason="A misdeal", key="put right", actor=manager)
-    hand = parts_of(manager.pk, kind="cash")[2].hand
+    hand = hands_of(manager.pk, kind="cash")[2].hand
     dispute = raise_dispute(player=manager, table_id=hand.table_id, number=hand.number, complaint="Was that right?")
     open_table = Table.objects.filter(status="open").earliest("pk").pk
     return {

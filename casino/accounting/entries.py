@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from casino.ledger.models import Account, Entry, JournalPosition, Line
+from casino.ledger.models import Account, JournalPosition, Line
 
 BATCH = 200  # entries. Few enough to keep an export's memory small
 
@@ -30,6 +30,9 @@ class Posted(NamedTuple):
     posted_at: datetime
     actor: int | None
     memo: str
+    table_id: int | None
+    hand_number: int | None
+    tournament_id: int | None
     lines: list[Posting]
 
 
@@ -44,7 +47,8 @@ def batches(first: int, last: int) -> Iterator[list[Posted]]:
 
 
 def load(positions: QuerySet[JournalPosition]) -> list[Posted]:
-    facts = [f"entry__{name}" for name in ("id", "key", "kind", "posted_at", "actor", "memo")]
+    columns = ("id", "key", "kind", "posted_at", "actor", "memo", "table_id", "hand_number", "tournament_id")
+    facts = [f"entry__{name}" for name in columns]
     rows = list(positions.values_list("number", "day", *facts))
     lines = Line.objects.filter(entry__in=[row[3] for row in rows]).order_by("pk")
     moves = list(lines.values_list("entry", "account", "purpose", "amount", "balance"))
@@ -54,11 +58,3 @@ def load(positions: QuerySet[JournalPosition]) -> list[Posted]:
     for move in moves:
         by_key[move[0]].append(Posting._make(owners[move[1]] + move[2:]))
     return [Posted._make((*row, by_key[row[3]])) for row in rows]
-
-
-def hand_of(entry: Posted) -> tuple[int, int] | None:
-    """The table's id and the hand's number."""
-    if entry.kind != Entry.Kind.HAND:
-        return None
-    _, table_id, number = entry.key.split(":")
-    return int(table_id), int(number)

@@ -9,7 +9,7 @@ from .models import Account
 
 def house(kind: Account.Kind) -> Account:
     """The room's only account of this kind."""
-    return _account(kind.value, kind, may_overdraw=True)
+    return _account(kind, may_overdraw=True)
 
 
 def cage() -> Account:
@@ -17,36 +17,36 @@ def cage() -> Account:
 
 
 def wallet(player_id: int) -> Account:
-    return _account(f"wallet:{player_id}", Account.Kind.WALLET, player_id)
+    return _account(Account.Kind.WALLET, player_id=player_id)
 
 
 def open_wallets(new_player_ids: Iterable[int]) -> list[Account]:
-    wallets = [Account(code=f"wallet:{pk}", kind=Account.Kind.WALLET, player_id=pk) for pk in new_player_ids]
-    return Account.objects.bulk_create(wallets)
+    kind = Account.Kind.WALLET
+    return Account.objects.bulk_create(Account(code=code(kind, pk), kind=kind, player_id=pk) for pk in new_player_ids)
 
 
 def hold(player_id: int) -> Account:
-    return _account(f"hold:{player_id}", Account.Kind.HOLD, player_id)
+    return _account(Account.Kind.HOLD, player_id=player_id)
 
 
 def stack(table_id: int, player_id: int) -> Account:
-    return _account(f"stack:{table_id}:{player_id}", Account.Kind.STACK, player_id)
+    return _account(Account.Kind.STACK, table_id=table_id, player_id=player_id)
 
 
 def rake(table_id: int) -> Account:
-    return _account(f"rake:{table_id}", Account.Kind.RAKE)
+    return _account(Account.Kind.RAKE, table_id=table_id)
 
 
 def prize_pool(tournament_id: int) -> Account:
-    return _account(f"pool:{tournament_id}", Account.Kind.PRIZE_POOL)
+    return _account(Account.Kind.PRIZE_POOL, tournament_id=tournament_id)
 
 
 def fees(tournament_id: int) -> Account:
-    return _account(f"fees:{tournament_id}", Account.Kind.FEES)
+    return _account(Account.Kind.FEES, tournament_id=tournament_id)
 
 
 def overlay(tournament_id: int) -> Account:
-    return _account(f"overlay:{tournament_id}", Account.Kind.OVERLAY, may_overdraw=True)
+    return _account(Account.Kind.OVERLAY, tournament_id=tournament_id, may_overdraw=True)
 
 
 def wallet_balance(player_id: int) -> int:
@@ -56,6 +56,11 @@ def wallet_balance(player_id: int) -> int:
     return max(int(free.values_list("free", flat=True).first() or 0), 0)
 
 
-def _account(code: str, kind: Account.Kind, player_id: int | None = None, may_overdraw: bool = False) -> Account:
-    defaults = {"kind": kind, "player_id": player_id, "may_overdraw": may_overdraw}
-    return Account.objects.get_or_create(code=code, defaults=defaults)[0]
+def code(kind: str, *ids: int) -> str:
+    """An account's name in the API, the exports and the days' hashes, such as `stack:3:12`."""
+    return ":".join(map(str, ["pool" if kind == Account.Kind.PRIZE_POOL else kind, *ids]))
+
+
+def _account(kind: Account.Kind, *, may_overdraw: bool = False, **ids: int) -> Account:
+    defaults = {"kind": kind, "may_overdraw": may_overdraw, **ids}
+    return Account.objects.get_or_create(code=code(kind, *ids.values()), defaults=defaults)[0]

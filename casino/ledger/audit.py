@@ -39,7 +39,7 @@ FLOWS = {
 
 
 def problems() -> Iterator[str]:
-    for proof in progress([_entries, _flows, _balances, _running_balances], "Checking the ledger"):
+    for proof in progress([_entries, _flows, _references, _balances, _running_balances], "Checking the ledger"):
         yield from proof()
     yield from journal_audit.problems()
 
@@ -67,6 +67,17 @@ def _flows() -> Iterator[str]:
     )
     for key in owners.filter(players__gt=1).values_list("key", flat=True):
         yield f"Entry {key} moves chips between players outside a hand."
+
+
+def _references() -> Iterator[str]:
+    """Those of hands are checked as the hands are replayed."""
+    differs = Q()
+    for name in ("table_id", "tournament_id"):
+        same = Q(**{f"entry__{name}": F(f"account__{name}"), f"entry__{name}__isnull": False})
+        differs |= Q(**{f"account__{name}__isnull": False}) & ~same
+    lines = Line.objects.filter(differs).exclude(entry__kind=Entry.Kind.HAND)
+    for key, code in lines.values_list("entry", "account__code"):
+        yield f"Entry {key} does not name the table or tournament of {code}."
 
 
 def _balances() -> Iterator[str]:

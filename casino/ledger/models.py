@@ -27,6 +27,9 @@ class Account(models.Model):
     code = models.CharField(max_length=60, unique=True)
     kind = models.CharField(max_length=20, choices=Kind)
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="accounts")
+    # Plain ids, since tables and tournaments are built on the ledger.
+    table_id = models.BigIntegerField(null=True, db_index=True)
+    tournament_id = models.BigIntegerField(null=True, db_index=True)
     may_overdraw = models.BooleanField(default=False)
     balance = models.BigIntegerField(default=0)
 
@@ -70,6 +73,10 @@ class Entry(models.Model):
     posted_at = models.DateTimeField(db_default=Now())
     actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", db_index=False)
     memo = models.CharField(max_length=200, blank=True)
+    # The table and the tournament are those of its accounts.
+    table_id = models.BigIntegerField(null=True)
+    hand_number = models.BigIntegerField(null=True)
+    tournament_id = models.BigIntegerField(null=True)
 
     class Meta:
         verbose_name_plural = "entries"

@@ -23,6 +23,17 @@ class Leg(NamedTuple):
     purpose: str = Line.Purpose.TRANSFER
 
 
+class _Locked(NamedTuple):
+    """An account's row. The fields are its columns."""
+
+    id: int
+    kind: str
+    balance: int
+    may_overdraw: bool
+    table_id: int | None
+    tournament_id: int | None
+
+
 def check_amount(amount: int) -> None:
     if not 0 < amount <= MAX_AMOUNT:
         raise Refused(f"The amount must be from 1 to {MAX_AMOUNT:,} chips.")
@@ -38,29 +49,38 @@ def transfer(
     return post(key=key, kind=kind, legs=legs, actor=actor, memo=memo) is not None
 
 
-def post(*, key: str, kind: Entry.Kind, legs: Sequence[Leg], actor: Actor, memo: str = "") -> dict[int, int] | None:
+def post(
+    *, key: str, kind: Entry.Kind, legs: Sequence[Leg], actor: Actor, memo: str = "", hand_number: int | None = None
+) -> dict[int, int] | None:
     """Posts an entry in the caller's transaction. Returns the new balances, or None if it was posted before."""
     if not connection.in_atomic_block:
         raise transaction.TransactionManagementError("An entry must be posted in a transaction.")
     if sum(leg.amount for leg in legs):
         raise FailedCheck(f"Entry {key} does not balance.")
-    balances, may_overdraw, wallets = _lock({leg.account_id for leg in legs})
+    accounts = _lock({leg.account_id for leg in legs})
     if earlier := sql.select("SELECT account_id, amount, purpose FROM ledger_line WHERE entry_key = %s", [key]):
         if sorted(earlier) != sorted(legs):
             raise Refused("That request was already used for a different amount or account.")
         return None
     if kind in limits.STAKES:
         limits.admit_legs(legs)
-    lines = []
+    lines, balances = [], {pk: account.balance for pk, account in accounts.items()}
     for account_id, amount, purpose in legs:
-        before = balances[account_id]
-        if amount < 0 and account_id not in may_overdraw:
-            _check_covered(-amount, before, _held(account_id) if account_id in wallets else 0)
+        account, before = accounts[account_id], balances[account_id]
+        if amount < 0 and not account.may_overdraw:
+            _check_covered(-amount, before, _held(account_id) if account.kind == Account.Kind.WALLET else 0)
         balances[account_id] = before + amount
         lines.append((key, account_id, str(purpose), amount, before + amount))
     sql.insert("ledger_line (entry_key, account_id, purpose, amount, balance)", lines)
     now = connection.ops.adapt_datetimefield_value(room_time.now())
-    sql.insert("ledger_entry (key, kind, actor_id, memo, posted_at)", [(key, str(kind), actor.person_id, memo, now)])
+    table_id = next((each.table_id for each in accounts.values() if each.table_id), None)
+    tournament_id = next((each.tournament_id for each in accounts.values() if each.tournament_id), None)
+    if not memo and kind != Entry.Kind.HAND:  # memos are hashed, so they hold no name that was typed
+        memo = f"Table id {table_id}" if table_id else f"Tournament id {tournament_id}" if tournament_id else ""
+    sql.insert(
+        "ledger_entry (key, kind, actor_id, memo, posted_at, table_id, hand_number, tournament_id)",
+        [(key, str(kind), actor.person_id, memo, now, table_id, hand_number, tournament_id)],
+    )
     return balances
 
 
@@ -76,7 +96,7 @@ def release(*, key: str) -> None:
 
 def lock(account: Account) -> int:
     """Returns its balance, which nobody else can change until the caller's transaction ends."""
-    return _lock({account.pk})[0][account.pk]
+    return _lock({account.pk})[account.pk].balance
 
 
 def _held(account_id: int) -> int:
@@ -90,17 +110,9 @@ def _check_covered(amount: int, balance: int, held: int) -> None:
         raise Refused(f"Not enough chips: that takes {amount:,}, and there are {free:,}.{note}")
 
 
-def _lock(account_ids: set[int]) -> tuple[dict[int, int], set[int], set[int]]:
-    """Returns the balances, the accounts that may overdraw, and the wallets.
-
-    Locks in the order of ids, so that two entries never wait for each other.
-    """
+def _lock(account_ids: set[int]) -> dict[int, _Locked]:
+    """Locks in the order of ids, so that two entries never wait for each other."""
     ids = list(account_ids)
     clause = "FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
-    query = f"SELECT id, balance, may_overdraw, kind FROM ledger_account WHERE id IN {sql.placeholders(ids)}"
-    rows = sql.select(f"{query} ORDER BY id {clause}", ids)
-    return (
-        {pk: balance for pk, balance, _, _ in rows},
-        {pk for pk, _, may_overdraw, _ in rows if may_overdraw},
-        {pk for pk, _, _, kind in rows if kind == Account.Kind.WALLET},
-    )
+    query = f"SELECT {', '.join(_Locked._fields)} FROM ledger_account WHERE id IN {sql.placeholders(ids)}"
+    return {row[0]: _Locked(*row) for row in sql.select(f"{query} ORDER BY id {clause}", ids)}

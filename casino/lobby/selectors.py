@@ -5,8 +5,8 @@ from typing import NamedTuple
 from django.db.models import F, Prefetch, QuerySet
 
 from casino.cashier import purchases
-from casino.ledger import limits
-from casino.ledger.models import Line
+from casino.ledger import accounts, limits
+from casino.ledger.models import Account, Line
 from casino.players.models import Invitation, Limit, Player
 from tables.models import Sitting, Table
 from tables.selectors import count_at, tables
@@ -44,7 +44,7 @@ def first_steps(manager: Player) -> dict[str, bool] | None:
     done = {
         "opened": Table.objects.exclude(kind=Table.Kind.PRACTICE).exists(),
         "invited": Invitation.objects.exists() or Player.objects.filter(is_bot=False).exclude(pk=manager.pk).exists(),
-        "sold": Line.objects.filter(account__code="cage").exists(),
+        "sold": Line.objects.filter(account__code=accounts.code(Account.Kind.CAGE)).exists(),
     }
     return None if all(done.values()) else done
 

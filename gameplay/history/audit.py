@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 
-from django.db.models import CharField, F, QuerySet, Sum, Value
-from django.db.models.functions import Concat
+from django.db.models import Exists, F, OuterRef, QuerySet, Sum
 
 from casino.core.errors import FailedCheck
 from casino.core.progress import progress
@@ -47,7 +46,7 @@ def problems(since: datetime | None = None) -> Iterator[str]:
             if hand.kind != Table.Kind.CASH:
                 for (player_id, _), chips in moved.items():
                     gains[hand.table_id][player_id] += chips
-            elif _by_account(hand.table_id, moved) != posted[hand_key(hand.table_id, hand.number)]:
+            elif moved != posted[hand.table_id, hand.number]:
                 yield f"{hand}: its entry is not what its actions give."
     yield from _unexplained(gains, every_table=not since)
     yield from _unrecorded()
@@ -61,6 +60,8 @@ def _replay(played: PlayedHand) -> Moved:
         raise FailedCheck("Its deal cannot be checked, because its record or its deck cannot be read.") from None
     if not hand.over:
         raise FailedCheck("Its record is unfinished.")
+    if hand.stakes.game != played.game:
+        raise FailedCheck(f"Its record is of another game than {played.game!r}.")
     result, record = engine.settle(hand), past.steps.record
     stacks = [result.stacks[seat] for seat in hand.players]
     stated, computed = (
@@ -76,20 +77,13 @@ def _replay(played: PlayedHand) -> Moved:
     return moved
 
 
-def _by_account(table_id: int, moved: Moved) -> Counter[tuple[str, str]]:
-    return Counter(
-        {
-            (f"stack:{table_id}:{player_id}" if player_id else f"rake:{table_id}", purpose): chips
-            for (player_id, purpose), chips in moved.items()
-        }
-    )
-
-
-def _posted(keys: list[str]) -> dict[str, Counter[tuple[str, str]]]:
-    posted: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
-    lines = Line.objects.filter(entry__key__in=keys).values_list("entry__key", "account__code", "purpose", "amount")
-    for key, code, purpose, amount in lines:
-        posted[key][code, purpose] += amount
+def _posted(keys: list[str]) -> dict[tuple[int | None, int | None], Moved]:
+    """By the table of each line's account, and the number of the hand."""
+    posted: dict[tuple[int | None, int | None], Moved] = defaultdict(Counter)
+    for table_id, number, player_id, purpose, amount in Line.objects.filter(entry__key__in=keys).values_list(
+        "account__table_id", "entry__hand_number", "account__player", "purpose", "amount"
+    ):
+        posted[table_id, number][player_id, purpose] += amount
     return posted
 
 
@@ -106,7 +100,8 @@ def _unexplained(gains: dict[int, Counter[int | None]], every_table: bool) -> It
 
 
 def _unrecorded() -> Iterator[str]:
-    key = Concat(Value("hand:"), "table", Value(":"), "number", output_field=CharField())
-    recorded = PlayedHand.objects.filter(table__kind=Table.Kind.CASH).values_list(key, flat=True)
-    for each in Entry.objects.filter(kind=Entry.Kind.HAND).values_list("key", flat=True).difference(recorded):
-        yield f"Entry {each} has no record of its hand."
+    recorded = PlayedHand.objects.filter(
+        table=OuterRef("table_id"), number=OuterRef("hand_number"), table__kind=Table.Kind.CASH
+    )
+    for key in Entry.objects.filter(~Exists(recorded), kind=Entry.Kind.HAND).values_list("key", flat=True):
+        yield f"Entry {key} has no record of its hand."

@@ -5,11 +5,11 @@ from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 
 from casino.core.http.forms import SearchForm, WholeNumberField
-from gameplay.models import Dispute, Part
+from gameplay.models import Dispute, HandPlayer
 from tables.models import GAME_NAMES, Table
 
 MOST_LETTERS = 1000
-RESULTS = [("up", "Made a profit"), ("down", "Made a loss"), ("showdown", "Showdown"), *Part.Outcome.choices]
+RESULTS = [("up", "Made a profit"), ("down", "Made a loss"), ("showdown", "Showdown"), *HandPlayer.Outcome.choices]
 
 
 def day(label: str) -> forms.DateField:

@@ -9,10 +9,10 @@ from django.db.models import Count, Q, QuerySet, Sum
 from django.utils import timezone
 
 from casino.core.http.pages import PAGE_SIZE
-from gameplay.models import Dispute, Part, PlayedHand
+from gameplay.models import Dispute, HandPlayer, PlayedHand
 from tables.models import Table
 
-Outcome = Part.Outcome
+Outcome = HandPlayer.Outcome
 
 SHOWDOWNS = [Outcome.HIGH, Outcome.LOW, Outcome.BOTH, Outcome.LOST]
 RESULTS = {
@@ -23,7 +23,7 @@ RESULTS = {
 }
 
 
-def parts_of(
+def hands_of(
     player_id: int,
     *,
     q: str = "",
@@ -32,9 +32,9 @@ def parts_of(
     result: str = "",
     since: date | None = None,
     until: date | None = None,
-) -> QuerySet[Part]:
+) -> QuerySet[HandPlayer]:
     """The latest first. Dates are in the current time zone, and both are included."""
-    parts = Part.objects.filter(RESULTS.get(result, Q()), player_id=player_id).order_by("-ended_at", "-pk")
+    hands = HandPlayer.objects.filter(RESULTS.get(result, Q()), player_id=player_id).order_by("-ended_at", "-pk")
     zone = timezone.get_current_timezone()
     wanted = {
         "table__in": Table.objects.filter(name__icontains=q).values("pk") if q else None,
@@ -43,7 +43,7 @@ def parts_of(
         "ended_at__gte": since and datetime.combine(since, time.min, zone),
         "ended_at__lte": until and datetime.combine(until, time.max, zone),
     }
-    return parts.filter(**{lookup: value for lookup, value in wanted.items() if value is not None})
+    return hands.filter(**{lookup: value for lookup, value in wanted.items() if value is not None})
 
 
 def hands_by_id(ids: Iterable[int]) -> dict[int, PlayedHand]:
@@ -86,9 +86,9 @@ class Results(NamedTuple):
     shares: list[Share]
 
 
-def results(parts: QuerySet[Part]) -> Results:
-    rows = parts.order_by().values_list("outcome").annotate(hands=Count("*"), total=Sum("net"))
-    found = {outcome: (hands, int(net)) for outcome, hands, net in rows}
+def results(hands: QuerySet[HandPlayer]) -> Results:
+    rows = hands.order_by().values_list("outcome").annotate(count=Count("*"), total=Sum("net"))
+    found = {outcome: (count, int(net)) for outcome, count, net in rows}
     shares = [Share(outcome, *found.get(outcome, (0, 0))) for outcome in Outcome]
     return Results(
         sum(share.hands for share in shares),
@@ -98,9 +98,9 @@ def results(parts: QuerySet[Part]) -> Results:
     )
 
 
-def running_profit(parts: QuerySet[Part]) -> list[int]:
+def running_profit(hands: QuerySet[HandPlayer]) -> list[int]:
     """Before the first hand, and after each."""
-    return list(accumulate(parts.reverse().values_list("net", flat=True), initial=0))
+    return list(accumulate(hands.reverse().values_list("net", flat=True), initial=0))
 
 
 def disputes() -> QuerySet[Dispute]:

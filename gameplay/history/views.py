@@ -25,27 +25,27 @@ from .past import people_in
 
 def hands(request: PlayerRequest) -> HttpResponse:
     form = HandFilter(request.GET)
-    parts = selectors.parts_of(request.user.pk, **form.terms()).prefetch_related(
+    hands = selectors.hands_of(request.user.pk, **form.terms()).prefetch_related(
         Prefetch("hand", PlayedHand.objects.only("table", "number", "pot")),
         Prefetch("table", Table.objects.only("name")),
     )
-    context = {"form": form, "page": page_of(request, parts), "most": downloads.MOST_HANDS}
+    context = {"form": form, "page": page_of(request, hands), "most": downloads.MOST_HANDS}
     return render(request, "history/hands.html", context)
 
 
 def results(request: PlayerRequest) -> HttpResponse:
     form = ResultFilter(request.GET)
     terms: dict[str, Any] = {"kind": Table.Kind.CASH} | form.terms()
-    parts = selectors.parts_of(request.user.pk, **terms)
-    profit = selectors.running_profit(parts)
+    hands = selectors.hands_of(request.user.pk, **terms)
+    profit = selectors.running_profit(hands)
     chart = len(profit) > 1 and line_chart(profit, lambda hand: f"Hand {hand:,}" if hand else "Start")
-    context = {"form": form, "kind": terms["kind"], "results": selectors.results(parts), "chart": chart}
+    context = {"form": form, "kind": terms["kind"], "results": selectors.results(hands), "chart": chart}
     return render(request, "history/results.html", context)
 
 
 def download_hands(request: PlayerRequest) -> HttpResponseBase:
     form = HandFilter(request.GET)
-    latest = selectors.parts_of(request.user.pk, **form.terms()).values_list("hand", flat=True)[: downloads.MOST_HANDS]
+    latest = selectors.hands_of(request.user.pk, **form.terms()).values_list("hand", flat=True)[: downloads.MOST_HANDS]
     if form.errors or not latest:
         messages.error(request, "Nothing was downloaded, because the filters are wrong or match no hand.")
     else:

@@ -8,7 +8,7 @@ from casino.core.db import sql
 from gameplay import fairness, phh
 from gameplay.dealer.state import TableState
 from gameplay.engine import Hand, Result
-from gameplay.models import Part
+from gameplay.models import HandPlayer
 
 
 def record_hand(state: TableState, result: Result, now: float) -> None:
@@ -18,15 +18,15 @@ def record_hand(state: TableState, result: Result, now: float) -> None:
     names = {number: str(seats[number].player_id) for number in hand.players}
     record = phh.write(hand, result, names=names, table=str(state.table_id), number=state.hand_number)
     deck = fairness.encode(state.decks.dealt) if state.decks.dealt else b""
-    row = (state.table_id, state.hand_number, ended_at, hand.pot, result.rake, record, deck)
+    row = (state.table_id, state.hand_number, ended_at, hand.stakes.game, hand.pot, result.rake, record, deck)
     [(hand_id,)] = sql.select(
-        "INSERT INTO gameplay_playedhand (table_id, number, ended_at, pot, rake, record, deck) "
+        "INSERT INTO gameplay_playedhand (table_id, number, ended_at, game, pot, rake, record, deck) "
         f"VALUES {sql.placeholders(row)} RETURNING id",
         row,
     )
     where = (hand_id, state.table_id, ended_at, state.setup.kind, hand.stakes.game)
     sql.insert(
-        "gameplay_part (hand_id, table_id, ended_at, kind, game, player_id, cards, outcome, net)",
+        "gameplay_handplayer (hand_id, table_id, ended_at, kind, game, player_id, cards, outcome, net)",
         [
             (
                 *where,
@@ -40,10 +40,10 @@ def record_hand(state: TableState, result: Result, now: float) -> None:
     )
 
 
-def outcome_of(hand: Hand, result: Result, seat: int) -> Part.Outcome:
+def outcome_of(hand: Hand, result: Result, seat: int) -> HandPlayer.Outcome:
     """High in one pot and low in another is both."""
     if hand.players[seat].folded:
-        return Part.Outcome.FOLDED
+        return HandPlayer.Outcome.FOLDED
     halves = {award.half for pot in result.pots for award in pot.awards if award.seat == seat}
     contested = halves - {"uncontested"}
-    return Part.Outcome("both" if len(contested) > 1 else min(contested or halves, default="lost"))
+    return HandPlayer.Outcome("both" if len(contested) > 1 else min(contested or halves, default="lost"))

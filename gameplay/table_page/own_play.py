@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from casino.clock import room_time
 from gameplay.dealer.visibility import milliseconds
-from gameplay.models import Part
+from gameplay.models import HandPlayer
 from tables.models import Sitting, Table
 
 BREAK = timedelta(minutes=30)  # this long with no seat ends a session
@@ -24,8 +24,8 @@ def current_session(player_id: int) -> dict[str, int] | None:
     now = room_time.now()
     if not (since := _playing_since(player_id, now)):
         return None
-    parts = Part.objects.filter(player_id=player_id, kind=Table.Kind.CASH, ended_at__gte=since)
-    net = parts.aggregate(total=Sum("net", default=0))["total"]
+    hands = HandPlayer.objects.filter(player_id=player_id, kind=Table.Kind.CASH, ended_at__gte=since)
+    net = hands.aggregate(total=Sum("net", default=0))["total"]
     return {"since": milliseconds(since.timestamp()), "seconds": int((now - since).total_seconds()), "net": int(net)}
 
 

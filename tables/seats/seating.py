@@ -63,7 +63,7 @@ def sit(*, table_id: int, player_id: int, seat: int, amount: int, key: str, show
             raise Refused(f"The buy-in is from {least:,} to {most:,} chips.")
         account = accounts.stack(table_id, player_id)
         sitting = Sitting.objects.create(table=table, player_id=player_id, seat=seat, account=account, stack=amount)
-        _bring_chips(sitting, table, amount, Entry.Kind.BUY_IN, key)
+        _bring_chips(sitting, amount, Entry.Kind.BUY_IN, key)
 
 
 def top_up(*, table_id: int, player_id: int, amount: int, key: str, shown: Terms | None = None) -> None:
@@ -81,7 +81,7 @@ def top_up(*, table_id: int, player_id: int, amount: int, key: str, shown: Terms
             raise Refused(f"You cannot top up beyond the maximum buy-in of {table.max_buy_in:,} chips.")
         if not least <= amount <= most:
             raise Refused(f"You can add from {least:,} to {most:,} chips.")
-        _bring_chips(sitting, table, amount, Entry.Kind.TOP_UP, key)
+        _bring_chips(sitting, amount, Entry.Kind.TOP_UP, key)
         if not sitting.stack:
             sitting.status, sitting.sat_out_at = Sitting.Status.PLAYING, None
         sitting.stack += amount
@@ -140,7 +140,7 @@ def _top_up_range(table: Table, sitting: Sitting) -> tuple[int, int]:
     return 1 if sitting.stack else table.min_buy_in, max(table.max_buy_in - sitting.stack, 0)
 
 
-def _bring_chips(sitting: Sitting, table: Table, amount: int, kind: Entry.Kind, key: str) -> None:
+def _bring_chips(sitting: Sitting, amount: int, kind: Entry.Kind, key: str) -> None:
     assert sitting.account
     transfer(
         key=key,
@@ -149,7 +149,6 @@ def _bring_chips(sitting: Sitting, table: Table, amount: int, kind: Entry.Kind, 
         target=sitting.account,
         amount=amount,
         actor=Authorized(person_id=sitting.player_id),
-        memo=Table.memo_for(table.pk),
     )
 
 

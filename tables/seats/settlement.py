@@ -32,7 +32,7 @@ def settle_hand(*, table_id: int, number: int, outcomes: Sequence[Outcome], rake
     legs += [Leg(each.account_id, play, Line.Purpose.PLAY) for each in outcomes if (play := each.net + each.ante)]
     if rake:
         legs.append(Leg(rake_account_id, rake, Line.Purpose.RAKE))
-    balances = post(key=hand_key(table_id, number), kind=Entry.Kind.HAND, legs=legs, actor=SYSTEM)
+    balances = post(key=hand_key(table_id, number), kind=Entry.Kind.HAND, legs=legs, actor=SYSTEM, hand_number=number)
     if balances is None:
         raise FailedCheck(f"Hand {number} is already in the books.")
     if any(balances[each.account_id] != each.stack for each in outcomes):
@@ -73,8 +73,7 @@ def stand_up(*, sitting_ids: Collection[int]) -> None:
             raise FailedCheck(f"The stack in seat {sitting.seat} does not match the books.")
         if sitting.stack:
             legs = [Leg(sitting.account.pk, -sitting.stack), Leg(accounts.wallet(sitting.player_id).pk, sitting.stack)]
-            memo = Table.memo_for(sitting.table_id)
-            post(key=f"cash-out:{sitting.pk}", kind=Entry.Kind.CASH_OUT, legs=legs, actor=SYSTEM, memo=memo)
+            post(key=f"cash-out:{sitting.pk}", kind=Entry.Kind.CASH_OUT, legs=legs, actor=SYSTEM)
     sittings.update(ended_at=room_time.now())
 
 

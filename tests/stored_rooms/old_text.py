@@ -56,10 +56,10 @@ def assert_it_reads_as_it_did(room, folder):
     room.manage("restore", with_mentions(folder / "old.gz"))
     found = room.evaluate(READ)
     texts = [text for row in (*CHANGED.values(), *ADDED.values()) for text in row.values() if "[#3]" in str(text)]
-    for text in ["Cup of [#3]", *(text["returned"] if isinstance(text, dict) else text for text in texts)]:
+    for text in (text["returned"] if isinstance(text, dict) else text for text in texts):
         assert text.replace("[#3]", "Renamed") in found["pages"]
     assert found["served"] == ["Cheque of [#3]", "Not to [#3]"]
-    assert "Cup of [#3]" in found["memos"]
+    assert "Cup of [#3]" in found["memos"] and "· Sit-and-go" in found["pages"]
     assert found["kept"] == {"number": 1, "reason": ""}
 
 

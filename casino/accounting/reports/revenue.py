@@ -40,7 +40,7 @@ class Revenue(Report):
     @cached_property
     def _today(self) -> list[DayRevenue]:
         period = self.period
-        return [] if period.closed else day_figures.revenue(period.today, period.opened_at, self.kinds)
+        return [] if period.closed else day_figures.revenue(period.today, self.kinds)
 
 
 class BySource(Revenue):

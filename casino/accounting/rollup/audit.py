@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from django.db.models.functions import Coalesce
+
 from casino.accounting.models import DayClosing, DayRevenue, Subtotal, TenderTotal
 from casino.cashier.models import Shift
 from casino.core.progress import progress
@@ -28,11 +30,13 @@ def problems() -> Iterator[str]:
 
 
 def _earnings(day: ClosedDay) -> Iterator[str]:
-    difference: Counter[str] = Counter()
+    difference: Counter[tuple[str, int | None]] = Counter()
     for kind, source, chips in DayRevenue.objects.filter(day=day).values_list("kind", "source", "chips"):
-        difference[f"{kind}:{source}"] += chips
-    for code, chips in day.movements.filter(account__kind__in=DayRevenue.KINDS).values_list("account__code", "amount"):
-        difference[code] -= chips
+        difference[kind, source] += chips
+    movements = day.movements.filter(account__kind__in=DayRevenue.KINDS)
+    source_id = Coalesce("account__table_id", "account__tournament_id")
+    for kind, source, chips in movements.values_list("account__kind", source_id, "amount"):
+        difference[kind, source] -= chips
     if any(difference.values()):
         yield f"{day} reports revenue that its entries do not give."
 

@@ -19,7 +19,7 @@ def seal_days(**_: Any) -> None:
 def _seal(day: ClosedDay, previous: str) -> DayClosing:
     subtotals.carry_forward(day.last_number, end_page=True)
     journal = subtotals.JournalRange(day.first_number, day.last_number)
-    earnings = day_figures.revenue(journal, day.starts_at)
+    earnings = day_figures.revenue(journal)
     takings = list(day_figures.tender_totals(journal, day.starts_at, day.ends_at))
     for row in earnings + takings:
         row.day = day

@@ -1,10 +1,10 @@
 """What a day's reports need besides its entries. The open day is asked afresh, and a closed one keeps its answers."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models.functions import Coalesce
 
 from casino.accounting.models import DayRevenue, TenderTotal
 from casino.auditlog.actions import Action
@@ -15,7 +15,6 @@ from casino.cashier.shifts import ACTIONS
 from casino.ledger.models import Account, Entry, Line
 from casino.room.models import LogEntry, Room
 from gameplay.models import PlayedHand
-from gameplay.phh.record import VARIANTS
 from tables.models import Table
 from tables.tournaments.models import Tournament
 
@@ -31,21 +30,21 @@ LOGGED: dict[str, str] = {VOID: Action.TABLE_HAND_VOIDED} | {
 LOGGED_LABELS: dict[str, str] = {VOID: "Voided hand"} | {kind.value: kind.label for kind in Fill.Kind if kind in LOGGED}
 
 
-def revenue(journal: JournalRange, starts_at: datetime, kinds: Sequence[str] = DayRevenue.KINDS) -> list[DayRevenue]:
+def revenue(journal: JournalRange, kinds: Sequence[str] = DayRevenue.KINDS) -> list[DayRevenue]:
     touched = Line.objects.filter(account=OuterRef("pk"), pk__range=journal.line_ids).values("pk")[:1]
     accounts = Account.objects.alias(line=Subquery(touched)).filter(kind__in=kinds, line__isnull=False)
-    changes = accounts.values_list("code").annotate(chips=balances.at(journal.after) - balances.at(journal.before))
-    made = [(*code.split(":"), chips) for code, chips in changes if chips]
+    sourced = accounts.annotate(source=Coalesce("table_id", "tournament_id")).values_list("kind", "source")
+    changes = sourced.annotate(chips=balances.at(journal.after) - balances.at(journal.before))
+    made = sorted((change for change in changes if change[2]), key=lambda change: change[:2])
     tables = Table.objects.only("name", "game").in_bulk([pk for kind, pk, _ in made if kind == Account.Kind.RAKE])
     events = Tournament.objects.only("name", "game").in_bulk([pk for kind, pk, _ in made if kind != Account.Kind.RAKE])
-    edits = LogEntry.objects.filter(at__gte=starts_at - LATE, target_type="tables.table", before__has_key="game")
-    changed = set(edits.values_list("target_id", flat=True))
     found = []
-    for kind, pk, chips in sorted(made):
-        source = (tables if kind == Account.Kind.RAKE else events).get(int(pk))
+    for kind, pk, chips in made:
+        source = (tables if kind == Account.Kind.RAKE else events).get(pk)
         name, game = (source.name, source.game) if source else ("", "")
-        games = _rake_by_game(journal, int(pk)) if kind == Account.Kind.RAKE and pk in changed else {game: chips}
-        found += [DayRevenue(kind=kind, source=int(pk), name=name, game=each, chips=games[each]) for each in games]
+        games = _rake_of_other_games(journal, pk, game) if kind == Account.Kind.RAKE else {}
+        games[game] = chips - sum(games.values())
+        found += [DayRevenue(kind=kind, source=pk, name=name, game=each, chips=n) for each, n in games.items() if n]
     return found
 
 
@@ -85,13 +84,10 @@ def two_person(starts_at: datetime, ends_at: datetime) -> bool:
     return bool(next_switch.before["two_person"]) if next_switch else Room.current().two_person
 
 
-def _rake_by_game(journal: JournalRange, table_id: int) -> Counter[str]:
-    """For a table that has changed its game: each hand's record says which it was."""
-    raked = journal.lines().filter(account__code=f"rake:{table_id}")
-    rake = {int(str(key).split(":")[-1]): chips for key, chips in raked.values_list("entry", "amount")}
-    hands = PlayedHand.objects.filter(table=table_id, number__range=(min(rake), max(rake)))
-    games: Counter[str] = Counter()
-    for game, variant in VARIANTS.items():
-        for number in hands.filter(record__regex=rf"variant = .{variant}\W").values_list("number", flat=True):
-            games[game.value] += rake.get(number, 0)
-    return games
+def _rake_of_other_games(journal: JournalRange, table_id: int, game: str) -> dict[str, int]:
+    """By game. Empty unless the table has changed its game since these entries began."""
+    account = Account.objects.filter(kind=Account.Kind.RAKE, table_id=table_id).values("pk")[:1]
+    numbers = journal.lines().filter(account=Subquery(account)).values("entry__hand_number")
+    first, last = (Subquery(numbers.order_by(order)[:1]) for order in ("pk", "-pk"))
+    hands = PlayedHand.objects.filter(table=table_id, number__range=(first, last)).exclude(game=game)
+    return dict(hands.values_list("game").annotate(chips=Sum("rake")))

@@ -52,10 +52,10 @@ def roll_up() -> None:
 def _hands(after: int, last: int) -> list[Hand]:
     lines = Line.objects.filter(entry__position__number__range=(after + 1, last), entry__kind=Entry.Kind.HAND)
     hands: dict[str, Hand] = {}
-    for key, day, player_id, purpose, amount in lines.values_list(
-        "entry__key", "entry__position__day", "account__player", "purpose", "amount"
+    for key, table_id, day, player_id, purpose, amount in lines.values_list(
+        "entry__key", "entry__table_id", "entry__position__day", "account__player", "purpose", "amount"
     ):
-        hand = hands.get(key) or hands.setdefault(key, Hand(int(key.split(":")[1]), day))
+        hand = hands.get(key) or hands.setdefault(key, Hand(table_id, day))
         if player_id is None:
             hand.rake += amount
             continue

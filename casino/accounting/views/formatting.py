@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from django.utils.dateformat import format as write_date
 
 from casino.accounting.chart_of_accounts import HEADINGS
-from casino.accounting.entries import Posted, hand_of
+from casino.accounting.entries import Posted
 from casino.accounting.reports.base import Column, Report, Row, Values
 from casino.accounting.rollup.day_figures import LOGGED_LABELS
 from casino.cashier.templatetags.cashier import MINUS
@@ -57,7 +57,6 @@ def described(posted: list[Posted]) -> list[dict[str, Any]]:
             "entry": entry,
             "kind": KINDS[entry.kind],
             "memo": memo,
-            "hand": hand_of(entry),
             "people": list(dict.fromkeys(names[line.player] for line in entry.lines if line.player)),
             "chips": sum(line.amount for line in entry.lines if line.amount > 0),
             "lines": [(line, HEADINGS[line.account_kind].label, names.get(line.player or 0)) for line in entry.lines],

@@ -71,18 +71,17 @@ def journal(request: PlayerRequest) -> HttpResponse:
 def entry(request: PlayerRequest, entry_number: int) -> HttpResponse:
     booked = get_object_or_404(JournalPosition.objects.select_related("entry__actor"), number=entry_number).entry
     [context] = formatting.described(entries.read(entry_number, entry_number))
-    pools = [line.account.split(":")[1] for line in context["entry"].lines if line.account_kind == "prize_pool"]
     context |= {
         "actor": booked.actor,
         "receipt": Receipt.objects.filter(entry=booked).first(),
-        "tournament": Tournament.objects.filter(pk__in=pools).first(),
+        "tournament": Tournament.objects.filter(pk=booked.tournament_id or 0).first(),
     }
     return render(request, "accounting/entry.html", context)
 
 
 def _with_tables(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    tables = Table.objects.only("name").in_bulk({row["hand"][0] for row in rows if row["hand"]})
-    return [row | {"table": row["hand"] and tables.get(row["hand"][0])} for row in rows]
+    tables = Table.objects.only("name").in_bulk({row["entry"].table_id for row in rows} - {None})
+    return [row | {"table": tables.get(row["entry"].table_id)} for row in rows]
 
 
 def period_page(

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from casino.core.progress import progress
-from casino.ledger.models import Line
+from casino.ledger.models import Account, Line
 from tables.models import Sitting
 from tables.tournaments.models import Chop, Payout, Purchase, Tournament, TournamentEntry
 from tables.tournaments.rules import prizes
+
+from .payments import overlay_key
 
 
 def problems() -> Iterator[str]:
@@ -34,18 +36,21 @@ class TournamentAudit:
     def _books(self) -> Iterator[str]:
         """The ledger holds its purchases, its overlay and the payouts marked paid, and nothing else."""
         tournament = self.tournament
-        pool, fees, overlay = (f"{name}:{tournament.pk}" for name in ("pool", "fees", "overlay"))
         moves = [(each.key, each.entry_id, each.price, each.fee) for each in self.purchases]
         moves += [(each.key, each.entry_id, -each.amount, -each.fee) for each in self.payouts if each.paid_at]
-        expected = set()
+        pool, fees, overlay = (
+            (kind, tournament.pk, None) for kind in (Account.Kind.PRIZE_POOL, Account.Kind.FEES, Account.Kind.OVERLAY)
+        )
+        expected: set[tuple[object, object, int]] = set()
         for key, entry_id, price, fee in moves:
-            wallet = f"wallet:{self.entries[entry_id].player_id}"
+            wallet = (Account.Kind.WALLET, None, self.entries[entry_id].player_id)
             expected |= {(key, pool, price), (key, fees, fee), (key, wallet, -price - fee)}
         if tournament.final_prizes is not None:
-            added = tournament.pool - tournament.collected
-            expected |= {(overlay, pool, added), (overlay, overlay, -added)}
-        keys = Line.objects.filter(account__code__in=[pool, fees, overlay]).values("entry")
-        posted = set(Line.objects.filter(entry__in=keys).values_list("entry", "account__code", "amount"))
+            key, added = overlay_key(tournament), tournament.pool - tournament.collected
+            expected |= {(key, pool, added), (key, overlay, -added)}
+        lines = Line.objects.filter(entry__in=Line.objects.filter(account__tournament_id=tournament.pk).values("entry"))
+        rows = lines.values_list("entry", "amount", "account__kind", "account__tournament_id", "account__player")
+        posted = {(key, tuple(account), amount) for key, amount, *account in rows}
         for disputed in sorted({str(key) for key, _, amount in expected ^ posted if amount}):
             yield f"the books and its records disagree about {disputed}."
 

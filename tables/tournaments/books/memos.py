@@ -1,49 +1,33 @@
-"""Entries are hashed, so their memos refer to a table or a tournament by id. Pages show its name."""
+"""Entries are hashed, so they refer to a table or a tournament by id. Pages show its name."""
 
-import re
 from collections.abc import Sequence
 from typing import Protocol
 
-from casino.ledger.models import Entry
-from casino.room import privacy
 from tables.models import Table
 from tables.tournaments.models import Tournament
-
-Kind = Entry.Kind
-OF_TABLES: set[str] = {Kind.BUY_IN, Kind.TOP_UP, Kind.CASH_OUT}
-OF_TOURNAMENTS: set[str] = {Kind.ENTRY, Kind.REBUY, Kind.ADD_ON, Kind.OVERLAY, Kind.PRIZE, Kind.REFUND}
-ID = re.compile(r" id ([0-9]{1,15})$")
-PLAYER = re.compile(r"\[#([0-9]{1,15})\]")  # 0.1.0 wrote a tournament's name, with this in place of each username
 
 
 class Posted(Protocol):
     @property
-    def kind(self) -> str: ...
-
-    @property
     def memo(self) -> str: ...
 
+    @property
+    def table_id(self) -> int | None: ...
 
-def memo_for(tournament: Tournament) -> str:
-    return f"Tournament id {tournament.pk}"
+    @property
+    def tournament_id(self) -> int | None: ...
 
 
 def with_names(entries: Sequence[Posted]) -> list[str]:
-    """Each entry's memo, with today's names in place of ids."""
-    tables = _tables({entry.memo for entry in entries if entry.kind in OF_TABLES})
-    tournaments = _tournaments({entry.memo for entry in entries if entry.kind in OF_TOURNAMENTS})
-    names = dict.fromkeys(OF_TABLES, tables) | dict.fromkeys(OF_TOURNAMENTS, tournaments)
-    return [names.get(entry.kind, {}).get(entry.memo, entry.memo) for entry in entries]
+    """Each entry's memo, or in its place the present name of its table or tournament. A hand has no memo."""
+    with_memo = [entry for entry in entries if entry.memo]
+    tables = _names(Table, {entry.table_id for entry in with_memo})
+    tournaments = _names(Tournament, {entry.tournament_id for entry in with_memo})
+    return [
+        entry.memo and (tables.get(entry.table_id) or tournaments.get(entry.tournament_id) or entry.memo)
+        for entry in entries
+    ]
 
 
-def _tables(memos: set[str]) -> dict[str, str]:
-    return {Table.memo_for(pk): name for pk, name in Table.objects.filter(pk__in=_ids(memos)).values_list("pk", "name")}
-
-
-def _tournaments(memos: set[str]) -> dict[str, str]:
-    old = {memo: privacy.named(PLAYER.sub(lambda found: privacy.mention(int(found[1])), memo)) for memo in memos}
-    return old | {memo_for(each): each.name for each in Tournament.objects.filter(pk__in=_ids(memos)).only("name")}
-
-
-def _ids(memos: set[str]) -> list[str]:
-    return [found[1] for memo in memos if (found := ID.search(memo))]
+def _names(model: type[Table | Tournament], ids: set[int | None]) -> dict[int | None, str]:
+    return dict(model.objects.filter(pk__in=ids - {None}).values_list("pk", "name"))

@@ -17,7 +17,6 @@ from casino.players.actors import SYSTEM, Authorized
 from tables.tournaments.models import Payout, Purchase, Tournament, TournamentEntry
 from tables.tournaments.rules import prizes
 
-from .memos import memo_for
 from .offers import Offer
 
 Booked = books.Entry.Kind
@@ -30,13 +29,7 @@ def charge(tournament: Tournament, entry: TournamentEntry, offer: Offer, *, key:
     require_unchanged(shown, offer.terms, f"It now costs {offer.cost:,} for {chips:,} tournament chips.")
     if price:
         legs = [Leg(accounts.wallet(entry.player_id).pk, -price - fee), *_legs(tournament, price, fee)]
-        post(
-            key=key,
-            kind=BOUGHT[kind],
-            legs=legs,
-            actor=Authorized(person_id=entry.player_id),
-            memo=memo_for(tournament),
-        )
+        post(key=key, kind=BOUGHT[kind], legs=legs, actor=Authorized(person_id=entry.player_id))
     else:
         limits.admit(player_id=entry.player_id)
     Purchase.objects.create(entry=entry, kind=kind, key=key, price=price, fee=fee, chips=chips)
@@ -54,11 +47,15 @@ def withdraw(tournament: Tournament, entries: QuerySet[TournamentEntry]) -> None
     tournament.entry_count -= waiting.update(status=TournamentEntry.Status.WITHDRAWN)
 
 
+def overlay_key(tournament: Tournament) -> str:
+    return f"overlay:{tournament.pk}"
+
+
 def book_overlay(tournament: Tournament) -> None:
     """Makes the pool up to the guarantee."""
     if overlay := tournament.pool - tournament.collected:
         legs = [Leg(accounts.overlay(tournament.pk).pk, -overlay), *_legs(tournament, overlay)]
-        post(key=f"overlay:{tournament.pk}", kind=Booked.OVERLAY, legs=legs, actor=SYSTEM, memo=memo_for(tournament))
+        post(key=overlay_key(tournament), kind=Booked.OVERLAY, legs=legs, actor=SYSTEM)
 
 
 def award_places(tournament: Tournament) -> None:
@@ -86,7 +83,7 @@ def pay(tournament: Tournament, payout: Payout) -> None:
     """The one place where a tournament's chips reach a wallet."""
     entry, total = payout.entry, payout.amount + payout.fee
     legs = [*_legs(tournament, -payout.amount, -payout.fee), Leg(accounts.wallet(entry.player_id).pk, total)]
-    if post(key=payout.key, kind=Booked(payout.kind), legs=legs, actor=SYSTEM, memo=memo_for(tournament)) is None:
+    if post(key=payout.key, kind=Booked(payout.kind), legs=legs, actor=SYSTEM) is None:
         raise FailedCheck(f"Entry {entry.pk} is owed a payout that the books have already made.")
     payout.paid_at = room_time.now()
     payout.save(update_fields=["paid_at"])

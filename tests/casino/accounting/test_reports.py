@@ -12,7 +12,7 @@ from casino.ledger.accounts import wallet_balance
 from casino.ledger.models import Account, Line
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
-from gameplay.models import Part, PlayedHand
+from gameplay.models import HandPlayer, PlayedHand
 from gameplay.runtime.services import call_dealer
 from tables.models import Table
 from tables.seats import seating
@@ -94,7 +94,7 @@ def test_chips_on_a_table_count_in_the_opening_of_a_player_who_has_since_left(da
 
 
 def test_revenue_follows_each_hands_own_game(days):
-    games = dict(Part.objects.values_list("hand", "game"))
+    games = dict(HandPlayer.objects.values_list("hand", "game"))
     rake = Counter()
     for hand in PlayedHand.objects.all():
         rake[games[hand.pk]] += hand.rake

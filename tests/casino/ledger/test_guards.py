@@ -54,6 +54,8 @@ FORBIDDEN = {
     "deleting an account": ["DELETE FROM ledger_account"],
     "setting a balance": ["UPDATE ledger_account SET balance = 900 WHERE id = {wallet}"],
     "giving an account away": ["UPDATE ledger_account SET player_id = NULL, may_overdraw = TRUE"],
+    "moving an account to a table": ["UPDATE ledger_account SET table_id = 1"],
+    "moving an account to a tournament": ["UPDATE ledger_account SET tournament_id = 1"],
     "an account opened with chips": [
         "INSERT INTO ledger_account (code, kind, may_overdraw, balance) VALUES ('gift', 'wallet', FALSE, 5)"
     ],

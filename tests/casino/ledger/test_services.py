@@ -30,6 +30,21 @@ def test_an_amount_out_of_range_is_refused(amount):
         sell_chips(player=make_player(), amount=amount, key="k", actor=SYSTEM)
 
 
+def test_an_entry_has_the_table_or_tournament_of_its_accounts():
+    pk = make_player(chips=100).pk
+    wallet, stack, rake, pool = accounts.wallet(pk), accounts.stack(3, pk), accounts.rake(3), accounts.prize_pool(5)
+    assert [each.code for each in (wallet, stack, rake, pool)] == [f"wallet:{pk}", f"stack:3:{pk}", "rake:3", "pool:5"]
+    transfer(key="a", kind=Entry.Kind.BUY_IN, source=wallet, target=stack, amount=10, actor=SYSTEM)
+    post(key="b", kind=Entry.Kind.HAND, legs=[Leg(stack.pk, -1), Leg(rake.pk, 1)], actor=SYSTEM, hand_number=7)
+    transfer(key="c", kind=Entry.Kind.ENTRY, source=wallet, target=pool, amount=10, actor=SYSTEM)
+    assert list(Entry.objects.order_by("pk").values_list("memo", "table_id", "hand_number", "tournament_id")) == [
+        ("Receipt 1", None, None, None),
+        ("Table id 3", 3, None, None),
+        ("", 3, 7, None),
+        ("Tournament id 5", None, None, 5),
+    ]
+
+
 def test_an_entry_must_balance():
     with pytest.raises(FailedCheck):
         post(key="k", kind=Entry.Kind.SALE, legs=[Leg(accounts.cage().pk, -5)], actor=SYSTEM)

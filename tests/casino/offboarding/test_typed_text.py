@@ -162,9 +162,10 @@ def test_a_tables_name_is_shown_with_its_entries_and_is_not_hashed(will, staff, 
         assert ("Table id" in by_name, name in by_name) == (False, True)
 
 
-def test_an_old_memo_is_not_taken_for_another_tables_id(db):
-    old = [f"Table {make_table(name='Another').pk}", "Table id 999999", "Cup id 1"]
-    assert with_names([Entry(kind="buy_in", memo=memo) for memo in old]) == old
+def test_a_name_is_never_worked_out_from_a_memo(db):
+    table, other = make_table(name="Ours"), make_table(name="Another")
+    memo = f"Table id {other.pk}"
+    assert with_names([Entry(memo=memo, table_id=table.pk), Entry(memo=memo)]) == ["Ours", memo]
 
 
 @settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])

@@ -15,7 +15,7 @@ from casino.core.http.charts import line_chart
 from gameplay.dealer.visibility import view_for
 from gameplay.engine import DECK
 from gameplay.history import downloads, selectors
-from gameplay.models import Part, PlayedHand
+from gameplay.models import HandPlayer, PlayedHand
 from tables.models import Table
 from tests.gameplay.realtime.test_secrecy import CARD, Truth, leaks
 from tests.support.factories import make_player, make_table, seat_players
@@ -82,7 +82,7 @@ def test_a_download_hides_others_cards_and_replays_to_the_same_result(client, ev
     table, players, _ = evening
     monkeypatch.setattr(downloads, "BATCH", 3)
     for seat, player in enumerate(players, 1):
-        stored = [PlayedHand.objects.get(pk=part.hand_id) for part in selectors.parts_of(player.pk).reverse()]
+        stored = [PlayedHand.objects.get(pk=row.hand_id) for row in selectors.hands_of(player.pk).reverse()]
         text = page(client, player, "download_hands").getvalue().decode()
         (tmp_path / "hands.phhs").write_text(text)
         call_command("replay", tmp_path / "hands.phhs", "--json")
@@ -123,7 +123,7 @@ def test_results_add_up_to_the_stacks_and_count_the_halves(client, evening):
     ends = [lived[-1] for lived in states.values()]
     for seat, player in enumerate(players, 1):
         results = page(client, player, "results").context["results"]
-        assert results.net == selectors.running_profit(selectors.parts_of(player.pk))[-1]
+        assert results.net == selectors.running_profit(selectors.hands_of(player.pk))[-1]
         assert results.net == player.sittings.get().stack - STACK
         expected = []
         for end in (end for end in ends if seat in end.hand.players):
@@ -132,7 +132,7 @@ def test_results_add_up_to_the_stacks_and_count_the_halves(client, evening):
             high, low = halves & {"high", "both"}, halves & {"low", "both"}
             lost = "folded" if end.hand.players[seat].folded else "uncontested" if halves else "lost"
             expected.append("both" if high and low else "high" if high else "low" if low else lost)
-        assert [share.hands for share in results.shares] == [expected.count(each) for each in Part.Outcome]
+        assert [share.hands for share in results.shares] == [expected.count(each) for each in HandPlayer.Outcome]
 
 
 def test_a_tournament_hand_has_its_page_and_its_chips_are_counted_apart(client, monkeypatch):
@@ -156,7 +156,7 @@ def test_filters(client, felt):
     player = table.players[1]  # the first button, to whom the others fold
 
     def found(**query):
-        return [part.hand.number for part in page(client, player, "hands", **query).context["page"]]
+        return [row.hand.number for row in page(client, player, "hands", **query).context["page"]]
 
     assert found() == found(q="corn", kind="cash", game="california") == [2, 1]
     assert found(q="%") == found(kind="tournament") == found(game="declare") == found(result="folded") == []

@@ -49,6 +49,9 @@ TAMPERING = {
     "UPDATE tables_sitting SET ended_at = started_at WHERE seat = 1": "990 chips that are in no seat",
     "UPDATE gameplay_playedhand SET record = REPLACE(record, 'cbr 20', 'cbr 25')": "but its actions give",
     "UPDATE gameplay_playedhand SET deck = ''": "No deck was committed to",
+    "UPDATE gameplay_playedhand SET game = 'other'": "Its record is of another game",
+    "UPDATE ledger_entry SET table_id = NULL WHERE kind = 'buy_in'": "does not name the table or tournament",
+    "UPDATE ledger_entry SET hand_number = 9 WHERE kind = 'hand'": "its entry is not what its actions give",
     "DELETE FROM gameplay_playedhand": "has no record of its hand",
     "UPDATE tables_table SET status = 'frozen'": "is frozen",
 }

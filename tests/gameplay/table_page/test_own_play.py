@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from gameplay.models import Part
+from gameplay.models import HandPlayer
 from gameplay.table_page.own_play import current_session
 from tables.models import Sitting, Table
 from tests.support.factories import make_player, make_table
@@ -20,7 +20,7 @@ def sat(player, started, ended=None, kind="cash", net=0):
     Table.objects.filter(pk=table.pk).update(kind=kind)
     sitting = Sitting.objects.create(table=table, player=player, seat=1, stack=0, ended_at=ended and ago(ended))
     Sitting.objects.filter(pk=sitting.pk).update(started_at=ago(started))
-    Part.objects.create(player=player, hand_id=0, table=table, ended_at=ago(started - 1), kind=kind, net=net)
+    HandPlayer.objects.create(player=player, hand_id=0, table=table, ended_at=ago(started - 1), kind=kind, net=net)
 
 
 def test_a_session_of_play_spans_tables_and_short_breaks():

@@ -24,7 +24,7 @@ TAMPERING = {
     "UPDATE tables_sitting SET stack = stack + 1, brought = brought + 1": "besides those bought",
     "UPDATE tables_sitting SET ended_at = started_at": "not exactly those playing",
     "UPDATE gameplay_playedhand SET record = REPLACE(record, 'cbr 990', 'cbr 900')": "hand 1",
-    "DELETE FROM gameplay_part; DELETE FROM gameplay_playedhand": "-1,000 chips unexplained",
+    "DELETE FROM gameplay_handplayer; DELETE FROM gameplay_playedhand": "-1,000 chips unexplained",
 }
 
 

@@ -13,7 +13,7 @@ from casino.ops.audit.room import audit
 from casino.ops.demo import history
 from casino.ops.demo.room import prepare_demo
 from casino.players.models import Player
-from gameplay.models import Part
+from gameplay.models import HandPlayer
 from tables.models import Sitting
 from tables.tournaments.models import Structure, Tournament
 
@@ -41,7 +41,7 @@ def test_the_month_is_whole_however_slow_the_machine(monkeypatch, seconds):
     assert Tournament.objects.filter(status="finished").count() == 1
     assert set(Shift.objects.values_list("status", flat=True)) == {"closed"}
     assert sorted(Approval.objects.values_list("status", flat=True)) == ["approved", "pending"]
-    assert not Part.objects.filter(player__is_bot=False).exists()
+    assert not HandPlayer.objects.filter(player__is_bot=False).exists()
     assert Sitting.objects.current().filter(started_at__gt=timezone.now() - timedelta(hours=1)).count() == 13
     entries = Entry.objects.count()
     prepare_demo()
