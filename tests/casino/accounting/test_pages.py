@@ -10,6 +10,7 @@ from casino.room.models import LogEntry
 from tests.casino.accounting.month import at, cells, make_days
 from tests.casino.cashier.cage import at_work, count
 from tests.support.factories import make_staff
+from tests.support.pages import markup
 
 pytestmark = pytest.mark.django_db
 
@@ -31,7 +32,7 @@ def follow(client, page, pattern):
 def test_every_report_opens_and_every_row_leads_somewhere(books):
     for slug in REPORTS:
         page = follow(books, books.get("/accounting/"), f"/accounting/reports/{slug}/")
-        assert "The &quot;Wheel&quot;" in page.text and "two-person rules were off on 3 Mar 2026" in page.text
+        assert "The &quot;Wheel&quot;" in page.text and "two-person rules were off on 3 Mar 2026" in markup(page)
         assert {books.get(link).status_code for link, *_ in page.context["rows"]} == {200}
         assert cells(books.get(f"/accounting/reports/{slug}/?csv=1").getvalue())[0][1] == REPORTS[slug].title
 
@@ -88,7 +89,7 @@ def test_the_books_name_a_bad_period_and_still_say_what_is_owed(books):
 
 
 def test_the_journal_names_a_hands_table(books):
-    assert re.search(r"<strong>Hand</strong> \d+ · Main", books.get("/accounting/entries/?kind=hand").text)
+    assert re.search(r"<strong>Hand</strong> \d+ · Main", markup(books.get("/accounting/entries/?kind=hand")))
 
 
 def test_a_receipt_leads_back_to_its_entry(books):

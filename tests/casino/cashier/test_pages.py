@@ -19,6 +19,7 @@ from casino.room.models import Room
 from tests.casino.cashier import cage
 from tests.casino.cashier.cage import browser_of
 from tests.support.factories import make_player, make_staff, make_table, seat_players
+from tests.support.pages import markup
 
 pytestmark = pytest.mark.django_db
 
@@ -146,7 +147,7 @@ def test_no_page_gives_a_count_away(desk, staff):
     report = desk.post(
         cashier.shift.get_absolute_url(), {"action": "count", "round": 1, "amount": "771.23"}, follow=True
     )
-    assert "777.00" in report.text and "5.77 short" in report.text
+    assert "777.00" in report.text and "5.77 short" in markup(report)
 
 
 def test_only_its_owner_withdraws_a_cash_out():

@@ -19,6 +19,7 @@ from tables.seats import seating
 from tables.seats.settlement import Outcome, settle_hand
 from tests.casino.cashier.cage import adjust, approve, browser_of, key, redeem, reverse, sell
 from tests.support.factories import make_player, make_table, seat_players
+from tests.support.pages import markup
 from tests.support.playing import deal
 
 audited = pytest.mark.usefixtures("audited")
@@ -92,7 +93,7 @@ def test_a_limit_caps_the_chips_bought(cashier, player):
         sell(cashier, player, 101, "card")
     sell(cashier, player, 100)
     seating.sit(table_id=make_table().pk, player_id=player.pk, seat=1, amount=250, key="k")
-    assert "Bought 300 of 300 and put 250 of 300 into play" in browser_of(player).get(address("limits")).text
+    assert "Bought 300 of 300 and put 250 of 300 into play" in markup(browser_of(player).get(address("limits")))
     with time_machine.travel(timezone.now() + timedelta(hours=25)):
         with pytest.raises(Refused, match=r"weekly limit of 400 chips\. They can buy 100 more"):
             sell(cashier, player, 101)

@@ -31,6 +31,7 @@ from tables.services import freeze_table, lock_for_change
 from tables.tournaments.services import entering
 from tests.casino.cashier.cage import at_work
 from tests.support.factories import make_player, make_staff, make_table, make_tournament, seat_players
+from tests.support.pages import markup
 
 pytestmark = pytest.mark.django_db
 
@@ -248,8 +249,8 @@ def test_the_rules_give_a_tables_own_game_and_stakes(client):
     table = make_table(game="declare", ante=25, rake_basis_points=250, rake_cap=40)
     client.force_login(make_player())
     assert reverse("table_rules", args=[table.pk]) in client.get("/").text
-    page = client.get(reverse("table_rules", args=[table.pk])).text
-    assert "<dd>25</dd>" in page and "2.5% up to 40" in page
+    page = markup(client.get(reverse("table_rules", args=[table.pk])))
+    assert "<dd> 25 </dd>" in page and "2.5% up to 40" in page
     assert "Any low counts" in page and "Eight or better" not in page
     assert client.get("/rules/stud/").status_code == client.post("/practice/stud/").status_code == 404
 

@@ -14,6 +14,7 @@ from tables.schedule.models import Series
 from tables.tournaments.services import entering
 from tables.tournaments.services import managing as tournaments
 from tests.support.factories import make_player, make_staff
+from tests.support.pages import markup
 from tests.support.schedules import fresh, games_of, make_series, reserve
 
 pytestmark = pytest.mark.usefixtures("time")
@@ -54,7 +55,7 @@ def test_games_and_tournaments_are_listed_by_the_players_own_days(client, time, 
         (date(2031, 3, 5), ["Night Game", "Special", "Weekly"])
     ]
     for words in ("Wednesday 5 March", "09:00", "Needs 1 more player", "Freeroll", "Buy-in 50", "Asia/Tokyo"):
-        assert words in page.text
+        assert words in markup(page)
     assert "Registration not open yet" in client.get("/schedule/?week=1").text
     assert "filter was ignored" in client.get("/schedule/?week=99999999999").text
 
@@ -127,7 +128,7 @@ def test_the_feed_has_a_players_own_games_and_opens_only_to_their_key(client, st
 
 def test_publishing_editing_and_ending(planner):
     page = submit(planner, "/planner/cash/", name="Friday", weekdays=[1, 4], starts="7:30 pm", max_buy_in="5,000")
-    assert "Every Tue, Fri at 19:30" in page.text and "400–5,000" in page.text  # noqa: RUF001
+    assert "Every Tue, Fri at 19:30" in markup(page) and "400–5,000" in page.text  # noqa: RUF001
     published = Series.objects.get()
     reserve(games_of(published)[0], 2)
     edit = f"/planner/{published.pk}/edit/"

@@ -20,6 +20,7 @@ from tables.tournaments.pages import polling
 from tables.tournaments.pages.leaderboard import Leaderboard
 from tables.tournaments.services import managing
 from tests.support.factories import make_player, make_staff, make_tournament, register_players
+from tests.support.pages import markup
 
 pytestmark = pytest.mark.django_db
 
@@ -35,7 +36,7 @@ class Reader:
 
     def look(self):
         """Notes the terms on each button, as a page that stays open does."""
-        buttons = re.findall(r'/([\w-]+)/" name="shown" value="([^"]+)"', self.client.get(self.lobby).text)
+        buttons = re.findall(r'/([\w-]+)/" name="shown" value="([^"]+)"', markup(self.client.get(self.lobby)))
         self.shown = {action: unescape(terms) for action, terms in buttons} | self.shown
         return self
 
@@ -253,7 +254,8 @@ def test_the_leaderboard_scores_finishes_within_its_period(event):
     ann, bob, cy = done.players
     reader = Reader(ann)
     page = reader.read("/tournaments/leaderboard/")
-    assert f"1 {ann}1 played · 1 paid · 1 win 300 17 2 {cy}1 played · 0 paid 0 12 3 {bob}1 played · 0 paid 0 10" in page
+    rows = f"1 {ann} 1 played · 1 paid · 1 win 300 17 2 {cy} 1 played · 0 paid 0 12 3 {bob} 1 played · 0 paid 0 10"
+    assert rows in page
     Tournament.objects.update(ended_at=(ended := timezone.now().replace(hour=12) - timedelta(days=10)))
     assert "No tournament finished" in reader.read("/tournaments/leaderboard/?period=week")
     for since, until, found in [(0, 0, True), (1, 5, False), (-5, -1, False)]:

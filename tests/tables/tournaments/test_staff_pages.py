@@ -18,6 +18,7 @@ from tables.tournaments.pages.forms import SharesField, TournamentForm
 from tables.tournaments.pages.structure_forms import StructureForm
 from tables.tournaments.rules.levels import MAX_SECONDS, Level
 from tests.support.factories import make_player, make_staff, make_tournament, register_players
+from tests.support.pages import markup
 
 NEXT_YEAR = timezone.now().year + 1
 CLOCKS_GO_FORWARD = date(NEXT_YEAR, 3, 1) + relativedelta(weekday=SU(2))  # in Los Angeles
@@ -146,7 +147,7 @@ def test_shares_are_read_back_as_they_were_shown(shares):
 
 def test_the_estimate_follows_what_is_typed(floor, typed):
     def estimate(fields):
-        return re.findall(r"<dt>(.*?)</dt><dd>(.*?)</dd>", floor.post("/tournaments/estimate/", fields).text)
+        return re.findall(r"<dt>(.*?)</dt> ?<dd>(.*?)</dd>", markup(floor.post("/tournaments/estimate/", fields)))
 
     assert [size for size, _ in estimate(typed | {"max_entries": "20"})] == ["8 entries", "20 entries"]
     assert estimate(typed) != estimate(typed | {"starting_stack": "50,000"})

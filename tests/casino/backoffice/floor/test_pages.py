@@ -16,6 +16,7 @@ from tables.tournaments.directing import director
 from tables.tournaments.models import Tournament
 from tables.waitlist import services as waitlist
 from tests.support.factories import make_player, make_staff, make_table, make_tournament, register_players, seat_players
+from tests.support.pages import markup
 
 pytestmark = pytest.mark.django_db
 
@@ -161,7 +162,7 @@ def test_removing_from_a_tournament_table_removes_from_the_tournament(desk):
     player, *_ = register_players(tournament, 3)
     director.direct(tournament.pk, Tick(time.time()))
     table = Table.objects.get()
-    assert f'data-subject="{player.pk}" data-ask="Remove' in desk.get(table.floor_url).text
+    assert f'data-subject="{player.pk}" data-ask="Remove' in markup(desk.get(table.floor_url))
     act(desk, table, "remove", subject=player.pk)
     assert tournament.entries.get(removed=True).player == player
     assert "runs its own tables" in act(desk, table, "pause").text

@@ -9,6 +9,7 @@ from casino.offboarding.unseating import stand_up_those_kept_out
 from casino.players.models import Player
 from casino.room.models import LogEntry, Room
 from tests.support.factories import PASSWORD, make_player, make_staff, make_table, seat_players
+from tests.support.pages import markup
 
 pytestmark = pytest.mark.django_db
 
@@ -116,7 +117,7 @@ def test_a_player_sets_limits_and_takes_a_break():
     assert "whole number" in phone.post("/accounts/limits/", {"daily": "1.5k", "weekly": "5"}).text
     assert not player.limits.exists()
     phone.post("/accounts/limits/", {"daily": "1,500"})
-    page = phone.post("/accounts/limits/", {"daily": "2000"}, follow=True).text
+    page = markup(phone.post("/accounts/limits/", {"daily": "2000"}, follow=True))
     assert "100 of 1,500" in page and "It rises to 2,000" in page
     assert "Choose for how long" in phone.post("/accounts/limits/away/", {"days": -1}, follow=True).text
     assert "on a break until" in phone.post("/accounts/limits/away/", {"days": 7}, follow=True).text
