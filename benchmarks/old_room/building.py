@@ -5,12 +5,13 @@ from datetime import date, timedelta
 from django.db import connection, transaction
 from django.utils import timezone
 
-from casino.accounting.rollup import hand_stats, subtotals
+from casino.accounting.models import RollupPosition
+from casino.accounting.rollup import closing, update
 from casino.backoffice.floor import flags
-from casino.backoffice.floor.models import Watch
 from casino.core.progress import progress
-from casino.ledger import days
+from casino.ledger import journal
 from casino.ledger.models import Entry
+from casino.ops.audit.models import LedgerCheck
 from casino.players.models import Player
 from casino.room.models import Room
 from gameplay.models import PlayedHand
@@ -22,22 +23,23 @@ from .play import GAMES, Play
 from .rows import Rows, loading, run
 
 STANDING_TABLES = 20  # and each day has one of its own
-UNTALLIED = timedelta(days=flags.WINDOW_DAYS)
+RECENT = timedelta(days=flags.WINDOW_DAYS)  # these days' hands go through the rollup, since flags rest on them
 
 
 def build(size: Size) -> None:
-    """The last day is left open. The others are closed and sealed by the room's own code."""
+    """The last day is left open. The others are closed by the room's own code."""
     room = Room.current()
     today = room.gaming_day(timezone.now())
     with loading() as rows:
         ends = _live(rows, size, room, [today - timedelta(days=ago) for ago in reversed(range(size.days))])
+    RollupPosition(number=ends.get(today - RECENT, 0)).save()
     for day, last in progress(ends.items(), "Closing days"):
         with transaction.atomic():
+            update.roll_up(last)
             if day < today:
-                days.close(day=day, last_number=last, room=room)
-            else:
-                subtotals.carry_forward(last)
-    _tally(ends.get(today - UNTALLIED, 0), ends[today])
+                closing.record(journal.close_day(day, last, room))
+    LedgerCheck.objects.create(checked_number=ends[today])
+    flags.flag_lopsided_flows()
     run("VACUUM ANALYZE" if connection.vendor == "postgresql" else "ANALYZE")
 
 
@@ -58,7 +60,7 @@ def _live(rows: Rows, size: Size, room: Room, dates: list[date]) -> dict[date, i
             play.tournament()
         while rows.counts[Entry] < due.entries or rows.counts[PlayedHand] < due.hands:
             play.evening(*play.rng.choice(tables))
-        play.close_day(tallied=day <= dates[-1] - UNTALLIED)
+        play.close_day(with_stats=day <= dates[-1] - RECENT)
         ends[day] = rows.counts[Entry]
     books.write_accounts()
     rows.flush()
@@ -66,12 +68,3 @@ def _live(rows: Rows, size: Size, room: Room, dates: list[date]) -> dict[date, i
         (TournamentTable(table_id=table, tournament_id=pk, number=n) for table, pk, n in play.tournament_tables), 1000
     )
     return ends
-
-
-def _tally(since: int, last: int) -> None:
-    """The floor's own code reads the latest days, on which its flags rest."""
-    watch = Watch.objects.create(tallied_folio=since, checked_folio=last)
-    while watch.tallied_folio < last:
-        hand_stats.roll_up()
-        watch.refresh_from_db()
-    flags.flag_lopsided_flows()

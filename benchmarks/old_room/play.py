@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from random import Random
 
+from casino.accounting.models import WHOLE_ROOM, Attendance, DailyStats
 from casino.auditlog.actions import Action
-from casino.backoffice.floor.models import WHOLE_ROOM, Attendance, Tally
 from casino.room.models import Notice
 from gameplay.models import Dispute, HandPlayer, PlayedHand
 from tables.models import GAME_NAMES, Sitting, Table
@@ -28,7 +28,7 @@ class Play:
         self.regulars = players[: max(len(players) // 50, FIELD)]
         self.newcomers = self.arrived = 0  # how many may have come by now, and how many have
         self.hands = Counter[int]()  # by table
-        self.tallies: dict[int, Counter[str]] = defaultdict(Counter)  # today's, by table
+        self.stats: dict[int, Counter[str]] = defaultdict(Counter)  # today's, by table
         self.present: dict[int, set[int]] = defaultdict(set)
         self.structure = Structure.objects.earliest("pk")
         self.tournament_tables: list[tuple[int, int, int]] = []  # table, tournament and number
@@ -49,7 +49,7 @@ class Play:
             books.post("hand", [*legs, (Holder("rake", table), hand.rake, "rake")], hand_key(table, number), number)
             self._record(hand, table, seated, game, "cash")
             for where in (table, WHOLE_ROOM):
-                self.tallies[where].update(hands=1, antes=sum(share.ante for share in hand.shares), rake=hand.rake)
+                self.stats[where].update(hands=1, antes=sum(share.ante for share in hand.shares), rake=hand.rake)
                 self.present[where].update(seated.values())
         for seat, player in seated.items():
             left = books.balances[stacks[seat]]
@@ -88,13 +88,13 @@ class Play:
         self.add(Tournament, name=f"Shootout {pk}", game=game, structure=self.structure.pk, **terms, **end, **times)
         books.log(Action.TOURNAMENT_CREATED, target_type="tournaments.tournament", target_id=str(pk))
 
-    def close_day(self, tallied: bool) -> None:
-        for table in self.tallies if tallied else ():
+    def close_day(self, with_stats: bool) -> None:
+        for table in self.stats if with_stats else ():
             where = {"table_id": table, "day": str(self.books.day)}
-            self.add(Tally, **where, **self.tallies[table], players=len(self.present[table]))
+            self.add(DailyStats, **where, **self.stats[table], players=len(self.present[table]))
             for player in self.present[table]:
                 self.add(Attendance, **where, player_id=player)
-        self.tallies.clear()
+        self.stats.clear()
         self.present.clear()
         self.books.close_day()
 

@@ -1,4 +1,4 @@
-"""What the reports keep beside the ledger: sums that make them quick, and what a day looked like at its close."""
+"""The rollup's sums, each closed day's figures, and the exports' settings and history."""
 
 from django.db import models
 from django.urls import reverse
@@ -11,9 +11,21 @@ from casino.ledger.models import Account, ClosedDay
 from casino.players.models import Player
 from casino.room.models import LogEntry
 
+WHOLE_ROOM = 0  # in place of a table's id
+
+
+class RollupPosition(models.Model):
+    """The one row that says how far the rollup has read the journal."""
+
+    id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
+    number = models.BigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Rolled up to entry {self.number}"
+
 
 class Subtotal(AppendOnly):
-    """The subtotal of one page of the journal. No sum ever needs more than a page of lines."""
+    """The journal's totals at the end of a page. A page ends every few hundred entries, and with each day."""
 
     number = models.BigIntegerField(primary_key=True, help_text="Of the page's last entry.")
     earliest = models.DateTimeField(help_text="When the page's oldest entry was posted.")
@@ -23,6 +35,55 @@ class Subtotal(AppendOnly):
 
     def __str__(self) -> str:
         return f"Subtotal at entry {self.number}"
+
+
+class DailyStats(models.Model):
+    """A gaming day's cash hands, at one table or in the whole room."""
+
+    table_id = models.BigIntegerField()
+    day = models.DateField(db_index=True)
+    hands = models.BigIntegerField()
+    players = models.IntegerField(db_default=0)
+    antes = models.BigIntegerField()
+    rake = models.BigIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["table_id", "day"], name="one_tally_a_day")]
+
+    def __str__(self) -> str:
+        return f"{self.day}, table {self.table_id}"
+
+
+class Attendance(models.Model):
+    """Who was dealt in. Players do not add up over days or tables, so they are counted from this."""
+
+    table_id = models.BigIntegerField()
+    day = models.DateField()
+    player_id = models.BigIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["table_id", "day", "player_id"], name="one_attendance_a_day")]
+
+    def __str__(self) -> str:
+        return f"{self.day}, table {self.table_id}, player {self.player_id}"
+
+
+class ChipFlow(models.Model):
+    """What one player lost to another in a gaming day. It is kept only while a flag could rest on it."""
+
+    giver_id = models.BigIntegerField()
+    taker_id = models.BigIntegerField()
+    day = models.DateField(db_index=True)
+    hands = models.IntegerField()
+    chips = models.FloatField()
+    antes = models.FloatField(help_text="The same chips, counted in each hand's antes.")
+    largest = models.FloatField(help_text="The most antes in one hand.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["giver_id", "taker_id", "day"], name="one_flow_a_day")]
+
+    def __str__(self) -> str:
+        return f"{self.day}, player {self.giver_id} to {self.taker_id}"
 
 
 class DayClosing(AppendOnly):
@@ -37,6 +98,21 @@ class DayClosing(AppendOnly):
 
     def __str__(self) -> str:
         return self.hash
+
+
+class DayMovement(AppendOnly):
+    """What one kind of entry did to one account in a closed day."""
+
+    day = models.ForeignKey(ClosedDay, models.PROTECT, related_name="movements")
+    account = models.ForeignKey(Account, models.PROTECT, related_name="movements", db_index=False)
+    entry_kind = models.CharField(max_length=20)
+    amount = models.BigIntegerField()
+
+    class Meta:
+        indexes = [models.Index(fields=["account", "day"], name="movements_by_account")]
+
+    def __str__(self) -> str:
+        return f"{self.day_id}: {self.entry_kind}, account {self.account_id}"
 
 
 class DayRevenue(AppendOnly):
@@ -87,7 +163,7 @@ class LoggedException(AppendOnly):
 
 
 class ChartOfAccounts(models.Model):
-    """The one row in which the room says what its accounting program calls each account."""
+    """The one row that says what the room's accounting program calls each account."""
 
     id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
     settings = models.JSONField()

@@ -1,6 +1,6 @@
 """The journal: every committed entry, numbered once and placed in the gaming day that is open.
 
-An entry takes its id before it commits, so ids neither arrive in order nor say when a day is complete. One sweep
+An entry takes its id before it commits, so ids neither arrive in order nor say when a day is complete. `advance`
 numbers what has committed and closes the days. An entry that commits after its day has closed joins the open one.
 """
 
@@ -12,13 +12,11 @@ from django.db.models import Exists, Max, OuterRef, QuerySet
 
 from casino.clock import room_time
 from casino.core.db import sql
-from casino.core.db.locks import one_at_a_time
 from casino.room.models import Room
 
-from . import days, signals
 from .models import ClosedDay, Entry, JournalPosition
 
-BATCH = 2000
+BATCH = 250  # entries in one transaction, which is kept short because on SQLite every table waits for it
 DAY = timedelta(days=1)
 COMMIT_SECONDS = 0.02  # long enough for a healthy transaction to end
 
@@ -29,17 +27,6 @@ WRITERS = """
     AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"""
 
 
-def sweep() -> None:
-    """Brings the journal and the days up to date. Anyone may call it, at any time."""
-    certain = room_time.certain(room_time.look())
-    newest = Entry.objects.aggregate(pk=Max("pk", default=0))["pk"]  # or a busy room would never let it end
-    while unnumbered().filter(pk__lte=newest).exists() or _is_over(open_day(), certain):
-        settled_id = _settled_id()
-        with one_at_a_time("journal"):
-            if not _advance(settled_id, certain):
-                return
-
-
 def open_day() -> date | None:
     """The books begin with their first entry, and have no day until then."""
     if closed := ClosedDay.objects.order_by("date").last():
@@ -48,16 +35,38 @@ def open_day() -> date | None:
 
 
 def unnumbered() -> QuerySet[Entry]:
-    """Committed entries that the sweep has yet to reach. They are found without reading the settled ones."""
+    """Committed entries that have no number yet. They are found without reading the settled ones."""
     settled_id = _last_position().settled_id
     numbered = JournalPosition.objects.filter(entry=OuterRef("pk"), entry__gt=settled_id)
     return Entry.objects.filter(~Exists(numbered), pk__gt=settled_id).order_by("pk")
 
 
-def _advance(settled_id: int, certain: datetime) -> bool:
+def last_number() -> int:
+    return _last_position().number
+
+
+def is_behind(entry_id: int, certain: datetime) -> bool:
+    """Whether an entry with an id up to this one has no number, or the open day is over."""
+    if unnumbered().filter(pk__lte=entry_id).exists():
+        return True
+    return (day := open_day()) is not None and certain >= Room.current().day_starts(day + DAY)
+
+
+def settled_id() -> int:
+    """An id up to which every entry has by now committed or rolled back, or 0 if that cannot be told."""
+    highest: int = Entry.objects.aggregate(highest=Max("pk", default=0))["highest"]
+    if connection.vendor == "postgresql" and (writers := set(sql.select(WRITERS))):
+        time.sleep(COMMIT_SECONDS)
+        if writers & set(sql.select(WRITERS)):
+            return 0
+    return highest
+
+
+def advance(settled_id: int, certain: datetime) -> JournalPosition | ClosedDay | None:
     """Numbers one batch of the open day's entries or, if it has no more and its hour has surely come, closes it.
 
-    Returns False if it could do neither. Entries for a later day then wait, so that each is placed once and rightly.
+    Returns the last new position, or the closed day, or None if it could do neither. Only the rollup calls it,
+    under the lock that keeps it to one caller at a time.
     """
     room, now, last = Room.current(), room_time.now(), _last_position()
     entries = list(unnumbered().values_list("pk", "posted_at")[:BATCH])
@@ -65,7 +74,7 @@ def _advance(settled_id: int, certain: datetime) -> bool:
     if not day and entries and (began := min(entries[0][1], now)) <= room_time.certain():
         day = room.gaming_day(began)
     if not day:
-        return False
+        return None
     ends_at = room.day_starts(day + DAY)
     positions = []
     for number, (entry_id, posted_at) in enumerate(entries, last.number + 1):
@@ -74,26 +83,28 @@ def _advance(settled_id: int, certain: datetime) -> bool:
         settled = max(last.settled_id, min(settled_id, entry_id))
         positions.append(JournalPosition(number=number, entry_id=entry_id, day=day, settled_id=settled))
     if positions:
-        JournalPosition.objects.bulk_create(positions)
-        signals.numbered.send(JournalPosition, last_number=positions[-1].number)
-    elif certain >= ends_at:
-        days.close(day=day, last_number=last.number, room=room)
-    return bool(positions) or certain >= ends_at
+        return JournalPosition.objects.bulk_create(positions)[-1]
+    return close_day(day, last.number, room) if certain >= ends_at else None
 
 
-def _is_over(day: date | None, certain: datetime) -> bool:
-    return day is not None and certain >= Room.current().day_starts(day + DAY)
+def close_day(day: date, last: int, room: Room) -> ClosedDay:
+    """Closes the open day, with the entry numbered `last` as its last."""
+    before, now = ClosedDay.objects.order_by("date").last(), room_time.now()
+    first = before.last_number + 1 if before else 1
+    starts_at = before.ends_at if before else room.day_starts(day)
+    positions = JournalPosition.objects.filter(number__range=(first, last))
+    latest = positions.aggregate(at=Max("entry__posted_at"))["at"] or starts_at
+    return ClosedDay.objects.create(
+        date=day,
+        starts_at=starts_at,
+        # If the room's hour or zone has just changed, the new end may lie before entries that the day already has.
+        ends_at=max(room.day_starts(day + DAY), starts_at, min(latest, now)),
+        closed_at=now,
+        time_zone=room.time_zone,
+        first_number=first,
+        last_number=last,
+    )
 
 
 def _last_position() -> JournalPosition:
     return JournalPosition.objects.order_by("number").last() or JournalPosition(number=0, settled_id=0)
-
-
-def _settled_id() -> int:
-    """An id up to which every entry has by now committed or rolled back, or 0 if that cannot be told."""
-    highest: int = Entry.objects.aggregate(highest=Max("pk", default=0))["highest"]
-    if connection.vendor == "postgresql" and (writers := set(sql.select(WRITERS))):
-        time.sleep(COMMIT_SECONDS)
-        if writers & set(sql.select(WRITERS)):
-            return 0
-    return highest

@@ -1,4 +1,4 @@
-"""Proving the journal's numbers, and each closed day's sums, from the lines."""
+"""Checks that the journal has no gaps, and that the closed days follow one another."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,7 @@ from django.db.models import Count, Max
 
 from casino.core.progress import progress
 
-from . import days, journal
+from . import journal
 from .models import ClosedDay, Entry, JournalPosition
 
 
@@ -19,7 +19,7 @@ def problems() -> Iterator[str]:
     for key in Entry.objects.filter(position=None, pk__lte=found["settled_id"]).values_list("key", flat=True):
         yield f"Entry {key} is missing from the journal."
     before = None
-    for day in progress(ClosedDay.objects.order_by("date"), "Adding up days"):
+    for day in progress(ClosedDay.objects.order_by("date"), "Checking days"):
         yield from _day(day, before)
         before = day
     later = JournalPosition.objects.filter(number__gt=before.last_number if before else 0)
@@ -34,12 +34,3 @@ def _day(day: ClosedDay, before: ClosedDay | None) -> Iterator[str]:
     positions = JournalPosition.objects.filter(number__range=(day.first_number, day.last_number), day=day.date)
     if positions.count() != day.entry_count:
         yield f"{day} does not hold the entries that it closed with."
-    sums = days.add_up(day.first_number, day.last_number)
-    totals = day.totals.values_list("account_kind", "entry_kind", "purpose", "debits", "credits")
-    if sorted(totals) != sorted(key + value for key, value in sums.totals.items()):
-        yield f"{day} has totals that its entries do not give."
-    movements = day.movements.values_list("account", "entry_kind", "amount")
-    if sorted(movements) != sorted((*key, amount) for key, amount in sums.movements.items()):
-        yield f"{day} has movements that its entries do not give."
-    if day.balances != sums.added_to(before.balances if before else {}):
-        yield f"{day} has closing balances that its entries do not give."

@@ -137,7 +137,7 @@ class JournalPosition(AppendOnly):
 
 
 class ClosedDay(AppendOnly):
-    """Its entries are the positions from `first_number` to `last_number`, which is one less on a day without any."""
+    """Its entries are numbered from `first_number` to `last_number`, which is one less on a day without any."""
 
     date = models.DateField(primary_key=True)
     starts_at = models.DateTimeField()
@@ -146,7 +146,6 @@ class ClosedDay(AppendOnly):
     time_zone = models.CharField(max_length=64)
     first_number = models.BigIntegerField()
     last_number = models.BigIntegerField()
-    balances = models.JSONField(help_text="At the close, by kind of account.")
 
     def __str__(self) -> str:
         return f"Gaming day {self.date}"
@@ -154,32 +153,3 @@ class ClosedDay(AppendOnly):
     @property
     def entry_count(self) -> int:
         return self.last_number - self.first_number + 1
-
-
-class DayTotal(AppendOnly):
-    """What one kind of entry took from, and gave to, one kind of account in a closed day."""
-
-    day = models.ForeignKey(ClosedDay, models.PROTECT, related_name="totals")
-    account_kind = models.CharField(max_length=20, choices=Account.Kind)
-    entry_kind = models.CharField(max_length=20, choices=Entry.Kind)
-    purpose = models.CharField(max_length=20)
-    debits = models.BigIntegerField()
-    credits = models.BigIntegerField()
-
-    def __str__(self) -> str:
-        return f"{self.day_id}: {self.entry_kind}, {self.account_kind}"
-
-
-class DayMovement(AppendOnly):
-    """What one kind of entry did to one account in a closed day."""
-
-    day = models.ForeignKey(ClosedDay, models.PROTECT, related_name="movements")
-    account = models.ForeignKey(Account, models.PROTECT, related_name="movements", db_index=False)
-    entry_kind = models.CharField(max_length=20, choices=Entry.Kind)
-    amount = models.BigIntegerField()
-
-    class Meta:
-        indexes = [models.Index(fields=["account", "day"], name="movements_by_account")]
-
-    def __str__(self) -> str:
-        return f"{self.day_id}: {self.entry_kind}, account {self.account_id}"

@@ -6,10 +6,11 @@ import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from casino.backoffice.floor.models import AuditRun, Watch
+from casino.accounting.rollup.subtotals import JournalRange
 from casino.ledger import journal
 from casino.ledger.accounts import wallet_balance
 from casino.ledger.models import ClosedDay
+from casino.ops.audit.models import AuditRun
 from casino.room.models import Room
 from gameplay.models import PlayedHand
 from tables.models import Sitting, Table
@@ -146,7 +147,6 @@ def test_a_whole_day(visit):
     see(manager, "Every chip is accounted for.")
     follow(manager, "Floor")
     see(manager, "Balanced")
-    wait_for(Watch.objects.filter(tallied_folio__gte=day.last_number).exists)
     manager.page.goto("/floor/charts/")
     expect(manager.page.get_by_role("link", name="Gardena")).to_be_attached()
     assert manager.numbers(".charts header b") == [2, 3, 60, 6]
@@ -156,5 +156,6 @@ def test_a_whole_day(visit):
 
     assert list(PlayedHand.objects.order_by("number").values_list("number", flat=True)) == [1, 3]
     assert (AuditRun.objects.get().hands, Sitting.objects.current().count()) == (2, 0)
-    assert day.balances["wallet"] == sum(wallet_balance(each.player.pk) for each in players) == 4500 - 6 - 400 + 2000
-    assert "over_short" not in day.balances
+    books = JournalRange(day.first_number, day.last_number)
+    assert books.closing("wallet") == sum(wallet_balance(each.player.pk) for each in players) == 4500 - 6 - 400 + 2000
+    assert books.closing("over_short") == 0

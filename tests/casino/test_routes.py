@@ -7,7 +7,7 @@ from django.template.loader import render_to_string
 from django.test import Client
 from django.urls import get_resolver, reverse
 
-from casino.ledger import journal
+from casino.accounting.rollup.update import update_books
 from casino.membership.services import invite
 from harness.routes import patterns
 from tables.models import Table
@@ -106,7 +106,7 @@ def routes(staff):
     values["structure_id"] = make_tournament().structure_id
     values |= integrations(HOSTILE)
     values |= {"report": "exceptions", "export": "journal", "entry_number": 1}
-    journal.sweep()
+    update_books()
     values["object_id"] = values["table_id"]
     particular = {"tournament_action": {"action": "unregister"}} | {
         "room_action": {"action": "undrain"},

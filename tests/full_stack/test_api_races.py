@@ -9,8 +9,8 @@ import pytest
 
 from casino.accounting.api import idempotency
 from casino.accounting.api.models import Answer
+from casino.accounting.rollup.update import update_books
 from casino.cashier.models import Receipt
-from casino.ledger import journal
 from casino.ledger.accounts import wallet_balance
 from casino.ledger.models import Entry
 from tests.casino.accounting.api.calling import Api, make_key, problem
@@ -24,9 +24,9 @@ def test_the_feed_does_not_skip_a_transaction_that_commits_late():
     api = Api("read")
     with uncommitted_buy_in(make_player(chips=100)):
         make_player(chips=7)  # a later id, committed first
-        journal.sweep()
+        update_books()
         before, highest_id = api.read("journal/"), Entry.objects.latest("pk").pk
-    journal.sweep()
+    update_books()
     after = api.read("journal/", after=before["cursor"])
     assert not Entry.objects.filter(pk__gt=highest_id).exists()  # so paging by id would have lost it
     assert [[entry["kind"] for entry in page["results"]] for page in (before, after)] == [["sale", "sale"], ["buy_in"]]

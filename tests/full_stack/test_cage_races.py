@@ -11,6 +11,9 @@ import time_machine
 from django.db import connection, transaction
 from django.utils import timezone
 
+from casino.accounting.models import Subtotal
+from casino.accounting.rollup import closing
+from casino.accounting.rollup.update import update_books
 from casino.backoffice.office import settings as room_settings
 from casino.cashier import adjustments, cash_outs, purchases, receipts, shifts
 from casino.cashier.models import Approval, Receipt
@@ -178,11 +181,11 @@ def test_a_late_commit_joins_the_open_day(monkeypatch, watches_writers):
         with uncommitted_buy_in(make_player(chips=100)):
             make_player(chips=7)  # a later id, committed first
             clock.shift(timedelta(days=1))
-            journal.sweep()
+            update_books()
             closed = list(ClosedDay.objects.values())
-        journal.sweep()
+        update_books()
     assert list(ClosedDay.objects.values()) == closed
-    assert (closed[0]["last_number"], closed[0]["balances"]) == (2, {"cage": -107, "wallet": 107})
+    assert (closed[0]["last_number"], Subtotal.objects.get().number) == (2, 2)
     if watches_writers:
         late = JournalPosition.objects.get(entry__kind="buy_in")
         assert (late.number, late.day, audit().problems) == (3, journal.open_day(), [])
@@ -193,9 +196,9 @@ def test_a_late_commit_joins_the_open_day(monkeypatch, watches_writers):
 def test_a_rolled_back_id_is_not_looked_for_for_ever():
     with uncommitted_buy_in(make_player(chips=100), rolls_back=True):
         make_player(chips=7)
-        journal.sweep()
+        update_books()
     make_player(chips=7)
-    journal.sweep()
+    update_books()
     assert JournalPosition.objects.get(number=3).settled_id == Entry.objects.latest("pk").pk
 
 
@@ -205,8 +208,8 @@ def test_a_closing_day_holds_up_no_entry_and_a_second_sweep_waits(race):  # noqa
     def play_then_sweep():
         seating.sit(table_id=table.pk, player_id=player.pk, seat=1, amount=100, key="k")
         assert not ClosedDay.objects.exists()  # the close has yet to commit
-        journal.sweep()
+        update_books()
 
     with time_machine.travel(timezone.now() + timedelta(days=1)):
-        assert race(journal.sweep, play_then_sweep, after=(journal.days, "close")) == [None, None]
+        assert race(update_books, play_then_sweep, after=(closing, "record")) == [None, None]
     assert (ClosedDay.objects.count(), JournalPosition.objects.count(), audit().problems) == (1, 2, [])

@@ -5,12 +5,12 @@ from functools import partial
 
 import pytest
 
+from casino.accounting.models import DailyStats
 from casino.accounting.rollup import hand_stats
+from casino.accounting.rollup.update import update_books
 from casino.backoffice.floor import drain
-from casino.backoffice.floor.models import Tally
 from casino.clock.tick import Tick
 from casino.core.errors import DealerRefused, Refused
-from casino.ledger import journal
 from casino.ops.audit.room import audit
 from gameplay import engine
 from gameplay.models import PlayedHand
@@ -44,10 +44,9 @@ def test_a_tournament_that_starts_as_the_room_drains_is_paused(race):  # noqa: F
     assert Tournament.objects.get().status == "paused"
 
 
-def test_two_workers_tally_a_hand_once(race, felt):  # noqa: F811
+def test_two_workers_count_a_hand_once(race, felt):  # noqa: F811
     table = felt()
     table.deal()
     table.play_out()
-    journal.sweep()
-    assert race(hand_stats.roll_up, hand_stats.roll_up, after=(hand_stats, "_hands")) == [None, None]
-    assert list(Tally.objects.values_list("hands", flat=True)) == [1, 1]
+    assert race(update_books, update_books, after=(hand_stats, "_hands")) == [None, None]
+    assert list(DailyStats.objects.values_list("hands", flat=True)) == [1, 1]

@@ -7,10 +7,9 @@ from django.db import transaction
 from django.urls import reverse
 
 from casino.accounting.models import DayClosing
-from casino.accounting.rollup import hand_stats
+from casino.accounting.rollup.update import update_books
 from casino.clock.models import Downtime
 from casino.clock.tick import Tick
-from casino.ledger import journal
 from casino.ledger.accounts import wallet_balance
 from casino.ops.audit import background
 from gameplay import engine
@@ -50,8 +49,7 @@ def interrupted_evening():
 
         hands = {"cash": interrupted_hand(table), "tournament": interrupted_hand(final_table)}
         api_key = make_key("read")
-        journal.sweep()
-        hand_stats.roll_up()
+        update_books()
         background.check()
         Downtime.objects.update_or_create(pk=1, defaults={"ticked_at": time.time()})  # as a running server leaves it
     return {

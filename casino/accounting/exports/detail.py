@@ -1,6 +1,6 @@
 """The exports that hold every entry."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from datetime import date
 from functools import partial
 
@@ -12,6 +12,7 @@ from .. import entries
 from ..chart_of_accounts import HEADINGS
 from ..reports.files import BOM, CSV, file_name, to_csv
 from ..reports.periods import DAY, Period
+from ..rollup.subtotals import JournalRange
 
 
 def journal(period: Period, names: bool) -> File:
@@ -53,7 +54,7 @@ def _encoded(period: Period, names: bool) -> Iterator[bytes]:
 
 def _beancount(period: Period, names: bool) -> Iterator[str]:
     """Beancount's debits are positive. Its balances are checked at the start of their date, and here exactly."""
-    room, journal = period.room, period.journal
+    room = period.room
     currency, value = room.currency, room.chip_value
     title = f"{period.room_name}, gaming days {period.since} to {period.until}"
     yield f'option "title" {_quoted(title)}\noption "operating_currency" "{currency}"\n'
@@ -64,14 +65,14 @@ def _beancount(period: Period, names: bool) -> Iterator[str]:
     def posting(kind: str, chips: int) -> str:
         return f"  {HEADINGS[kind].beancount} {-chips * value} {currency}\n"
 
-    def balances(day: date, chips: Mapping[str, int]) -> str:
+    def balances(day: date, posted: JournalRange) -> str:
         return "\n" + "".join(
-            f"{day + DAY} balance {heading.beancount} {-chips.get(kind, 0) * value} ~ 0 {currency}\n"
+            f"{day + DAY} balance {heading.beancount} {-posted.closing(kind) * value} ~ 0 {currency}\n"
             for kind, heading in HEADINGS.items()
         )
 
-    def transactions(first: int, last: int) -> Iterator[str]:
-        for batch in entries.batches(first, last):
+    def transactions(posted: JournalRange) -> Iterator[str]:
+        for batch in entries.batches(posted.first, posted.last):
             yield "".join(
                 f"\n{entry.day} * {_quoted(entry.kind)} {_quoted(memo or entry.key)}\n  entry: {entry.number}\n"
                 + "".join(
@@ -80,15 +81,16 @@ def _beancount(period: Period, names: bool) -> Iterator[str]:
                 for entry, memo in _with_memos(batch, names)
             )
 
-    if brought := [posting(kind, chips) for kind in HEADINGS if (chips := journal.opening(kind))]:
+    if brought := [posting(kind, chips) for kind in HEADINGS if (chips := period.journal.opening(kind))]:
         yield f'\n{period.since} * "Brought forward"\n{"".join(brought)}'
     for day in list(period.closed_days().values_list("date", flat=True)):
         closed = period.closed_days().select_related("closing").get(date=day)
-        yield from transactions(closed.first_number, closed.last_number)
-        yield f'{balances(day, closed.balances)}{day} custom "day-hash" "{closed.closing.hash}"\n'
+        posted = JournalRange(closed.first_number, closed.last_number)
+        yield from transactions(posted)
+        yield f'{balances(day, posted)}{day} custom "day-hash" "{closed.closing.hash}"\n'
     if not period.closed:
-        yield from transactions(period.open_from, period.last)
-        yield balances(period.open_day, {kind: journal.closing(kind) for kind in HEADINGS})
+        yield from transactions(period.today)
+        yield balances(period.open_day, period.today)
 
 
 def _quoted(text: str) -> str:

@@ -1,7 +1,6 @@
 """One summary journal for each closed day, as QuickBooks Online and Xero import them."""
 
 import io
-from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
@@ -19,6 +18,7 @@ from ..models import DayClosing
 from ..reports.files import CSV, file_name, to_csv
 from ..reports.periods import Period
 from ..rollup import day_figures
+from ..rollup.subtotals import JournalRange
 
 QUICKBOOKS = ["Journal No.", "Journal Date", "Account Name", "Debits", "Credits", "Description"]
 XERO = ["*Narration", "*Date", "Description", "*AccountCode", "*TaxRate", "*Amount"]
@@ -102,10 +102,8 @@ def _journals(period: Period, names: bool) -> Iterator[Journal]:
 
 
 def _debits(day: ClosedDay, room: Room) -> dict[str, Decimal]:
-    chips: Counter[str] = Counter()
-    for kind, debits, credits in day.totals.values_list("account_kind", "debits", "credits"):
-        chips[kind] += debits - credits
-    money = {kind: room.money(chips[kind]) for kind in chart_of_accounts.HEADINGS}
+    journal = JournalRange(day.first_number, day.last_number)
+    money = {kind: room.money(-journal.net(kind)) for kind in chart_of_accounts.HEADINGS}
     # The ledger has only the whole chips of an over or short. The rest of it is money all the same.
     drawers = day_figures.receipts_in(day.first_number, day.last_number).filter(kind=Entry.Kind.OVER_SHORT)
     odd = sum(over - room.money(whole) for over, whole in drawers.values_list("money", "chips"))

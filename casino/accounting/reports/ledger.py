@@ -1,16 +1,14 @@
 """The reports that prove the books: by account, and by day."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable
 from datetime import date
 from functools import cached_property
 
-from casino.ledger.models import Account, ClosedDay, DayTotal, Entry
+from casino.ledger.models import Account, Entry
 
 from ..chart_of_accounts import HEADINGS
+from ..rollup import subtotals
 from ..rollup.subtotals import JournalRange
 from .base import Column, Report, Row, Values, past, sums
-from .periods import DAY
 
 Kind = Account.Kind
 OWED = {"wallets": Kind.WALLET, "tables": Kind.STACK, "prize_pools": Kind.PRIZE_POOL, "cash_outs": Kind.HOLD}
@@ -93,52 +91,31 @@ class LiabilityProof(Report):
         if after >= period.until.toordinal():
             return []
         since = max(period.since, date.fromordinal(after + 1))
-        days = list(period.closed_days().filter(date__gte=since)[:limit])
-        rows = self._closed(days) if days else []
-        if not period.closed and len(rows) < limit:
-            rows.append(self._row(period.open_day, _of(period.today)))
-        return rows
+        days = subtotals.of_days(period.closed_days().filter(date__gte=since)[:limit])
+        if not period.closed and len(days) < limit:
+            days[period.open_day] = period.today
+        return [
+            Row(day.toordinal(), {"day": day} | _proof(journal), self.entries(day)) for day, journal in days.items()
+        ]
 
     def totals(self) -> Values:
-        return _of(self.period.journal)
+        return _proof(self.period.journal)
 
     def verdict(self, totals: Values) -> tuple[bool, str]:
         if out := totals["difference"]:
             return False, f"What the room owes and what players hold differ by {abs(out):,} chips."
         return True, f"Proved: the room owes {totals['closing']:,} chips, and each is accounted for."
 
-    def _closed(self, days: list[ClosedDay]) -> list[Row]:
-        totals: dict[date, dict[tuple[str, str], tuple[int, int]]] = defaultdict(dict)
-        house = DayTotal.objects.filter(day__in=days).exclude(account_kind__in=OWED.values())
-        for day, *kinds, debits, credits in house.values_list("day", "account_kind", "entry_kind", "debits", "credits"):
-            totals[day][kinds[0], kinds[1]] = (debits, credits)
-        eve = ClosedDay.objects.filter(date=days[0].date - DAY).first()
-        opening, rows = Counter(eve.balances if eve else {}), []
-        for each in days:
-            closing = Counter(each.balances)
-            rows.append(self._row(each.date, _proof(opening.__getitem__, totals[each.date], closing.__getitem__)))
-            opening = closing
-        return rows
 
-    def _row(self, day: date, values: Values) -> Row:
-        return Row(day.toordinal(), {"day": day} | values, self.entries(day))
-
-
-def _of(journal: JournalRange) -> Values:
-    return _proof(journal.opening, journal.totals, journal.closing)
-
-
-def _proof(
-    opening: Callable[[str], int], totals: dict[tuple[str, str], tuple[int, int]], closing: Callable[[str], int]
-) -> Values:
+def _proof(journal: JournalRange) -> Values:
     """Each term is signed by what it does to the liability. A reversed sale counts as chips cashed out."""
     terms = dict.fromkeys(["sold", "cashed_out", *TERMS.values()], 0)
-    for (account_kind, entry_kind), (debits, credits) in totals.items():
+    for (account_kind, entry_kind), (debits, credits) in journal.totals.items():
         if account_kind == Kind.CAGE and entry_kind != Entry.Kind.OVER_SHORT:
             terms["sold"] += debits
             terms["cashed_out"] -= credits
         elif account_kind in TERMS:
             terms[TERMS[account_kind]] += debits - credits
-    owed, held = sum(map(opening, OWED.values())), {key: closing(kind) for key, kind in OWED.items()}
+    owed, held = journal.opening(*OWED.values()), {key: journal.closing(kind) for key, kind in OWED.items()}
     due = owed + sum(terms.values())
     return {"opening": owed, **terms, "closing": due, **held, "difference": sum(held.values()) - due}

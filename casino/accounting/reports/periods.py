@@ -11,6 +11,7 @@ from django.db.models import Max, QuerySet
 from casino.accounting.models import DayClosing
 from casino.accounting.rollup import day_figures
 from casino.accounting.rollup.subtotals import JournalRange
+from casino.accounting.rollup.update import update_books
 from casino.clock import room_time
 from casino.core.db.storage import snapshot
 from casino.core.errors import Refused
@@ -80,7 +81,7 @@ class Period:
 
 def period(since: date | None = None, until: date | None = None) -> Period:
     """From the books' first day to the open one, unless it says otherwise. Both ends are included."""
-    journal.sweep()
+    update_books()
     with snapshot():
         room, days = (
             Room.current(),

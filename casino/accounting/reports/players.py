@@ -7,9 +7,10 @@ from datetime import timedelta
 from django.db.models import OuterRef, Q, QuerySet, Subquery, Sum
 
 from casino.clock import room_time
-from casino.ledger.models import Account, DayMovement, Entry, Line
+from casino.ledger.models import Account, Entry, Line
 from tables.models import Sitting
 
+from ..models import DayMovement
 from ..rollup import balances
 from .base import Column, Report, Row, Values, names_field, player_field, sums
 

@@ -1,4 +1,4 @@
-"""Proving each closed day's hash, and every sum that the reports take on trust, from the entries."""
+"""Checks each closed day's hash, and every stored sum that a report reads, against the entries."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -10,26 +10,31 @@ from casino.cashier.models import Shift
 from casino.core.progress import progress
 from casino.ledger.models import ClosedDay
 
-from . import day_figures, hashes, subtotals
+from . import day_figures, day_hash, subtotals
 
 
 def problems() -> Iterator[str]:
-    previous = hashes.NO_DAY
+    previous = day_hash.NO_DAY
     for day in progress(ClosedDay.objects.order_by("date"), "Hashing days"):
-        if not (closing := DayClosing.objects.filter(day=day).first()):
+        closing = DayClosing.objects.filter(day=day).first()
+        digest, movements = day_hash.hash_and_movements(day, closing.previous if closing else previous)
+        if not closing:
             yield f"{day} has no hash."
-            continue
-        if closing.previous != previous:
-            yield f"{day} does not follow the hash of the day before it."
-        if closing.hash != hashes.digest(day, closing.previous):
-            yield f"{day} has entries that do not give its hash."
-        previous = closing.hash
-        yield from _earnings(day)
-        yield from _takings(day)
+        else:
+            if closing.previous != previous:
+                yield f"{day} does not follow the hash of the day before it."
+            if closing.hash != digest:
+                yield f"{day} has entries that do not give its hash."
+            previous = closing.hash
+        saved = day.movements.values_list("account__code", "entry_kind", "amount")
+        if sorted(saved) != sorted((*key, amount) for key, amount in movements.items()):
+            yield f"{day} has movements that its entries do not give."
+        yield from _revenue(day)
+        yield from _tender_totals(day)
     yield from _subtotals()
 
 
-def _earnings(day: ClosedDay) -> Iterator[str]:
+def _revenue(day: ClosedDay) -> Iterator[str]:
     difference: Counter[tuple[str, int | None]] = Counter()
     for kind, source, chips in DayRevenue.objects.filter(day=day).values_list("kind", "source", "chips"):
         difference[kind, source] += chips
@@ -41,7 +46,7 @@ def _earnings(day: ClosedDay) -> Iterator[str]:
         yield f"{day} reports revenue that its entries do not give."
 
 
-def _takings(day: ClosedDay) -> Iterator[str]:
+def _tender_totals(day: ClosedDay) -> Iterator[str]:
     shifts = Shift.objects.filter(tender_totals__day=day).distinct()
     due = [row for shift in shifts for row in day_figures.tender_totals_of(shift, shift.receipts.all())]
     due += day_figures.tender_totals_of(
@@ -58,7 +63,7 @@ def _figures(rows: Iterable[TenderTotal]) -> Counter[object]:
 def _subtotals() -> Iterator[str]:
     """Stops at the first that is wrong, since the rest are carried forward from it."""
     due = subtotals.blank()
-    for number in progress(Subtotal.objects.order_by("number").values_list("number", flat=True), "Footing pages"):
+    for number in progress(Subtotal.objects.order_by("number").values_list("number", flat=True), "Checking subtotals"):
         due, kept = subtotals.add_lines(due, number), Subtotal.objects.get(number=number)
         if any(getattr(due, name) != getattr(kept, name) for name in ("earliest", "first_line", "last_line", "totals")):
             yield f"{kept} is not what the entries give."

@@ -1,4 +1,4 @@
-"""What accounts held in the past. Every line carries a running balance, so that is one line's to tell."""
+"""Accounts' past balances, each read from the running balance on one line."""
 
 from datetime import datetime
 
@@ -30,7 +30,7 @@ def _latest(lines: QuerySet[Line]) -> Coalesce:
 
 
 def _last_line_by(moment: datetime) -> int | None:
-    """No later line was posted by then. None for a moment so recent that its lines are not all in a subtotal."""
+    """An upper bound for the ids of lines posted by then, or None if some of those are in no subtotal yet."""
     if journal.unnumbered().filter(posted_at__lte=moment)[:1].values_list("pk"):
         return None
     last_page = Subtotal.objects.aggregate(number=Max("number", default=0))["number"]

@@ -1,4 +1,4 @@
-"""What a day's reports need besides its entries. The open day is asked afresh, and a closed one keeps its answers."""
+"""A day's revenue, cash and exceptions. They are worked out on request for the open day, and saved at its close."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta

@@ -1,4 +1,4 @@
-"""Rolling the journal's cash hands up by gaming day, each exactly once, for the charts and the flags."""
+"""Sums of cash hands by gaming day, for the floor's charts and flags."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -6,21 +6,19 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-from django.db import connection, transaction
-from django.db.models import Count, Max, OuterRef, Subquery
+from django.db import connection
+from django.db.models import Count, Model, OuterRef, Subquery
 
-from casino.backoffice.floor.models import WHOLE_ROOM, Attendance, Tally, Watch
+from casino.accounting.models import WHOLE_ROOM, Attendance, ChipFlow, DailyStats
 from casino.core.db import sql
-from casino.ledger.models import Entry, JournalPosition, Line
+from casino.ledger.models import Entry, Line
 
-BATCH = 250  # positions in one transaction, which is kept short because on SQLite every table waits for it
-MOST_BATCHES = 40  # in one turn on the slow queue
 ROWS = 200  # in one statement
 
 
 @dataclass
 class Hand:
-    """A hand, as the books have it."""
+    """What a hand's entry says."""
 
     table_id: int
     day: date
@@ -35,22 +33,15 @@ class Hand:
             yield from ((giver, taker, -loss * gain / lost) for taker, gain in self.nets.items() if loss < 0 < gain)
 
 
-def roll_up() -> None:
-    for _ in range(MOST_BATCHES):
-        after = Watch.objects.get_or_create()[0].tallied_folio
-        last = min(JournalPosition.objects.aggregate(last=Max("number", default=0))["last"], after + BATCH)
-        if last <= after:
-            return
-        hands = _hands(after, last)
-        with transaction.atomic():
-            if not Watch.objects.filter(tallied_folio=after).update(tallied_folio=last):
-                return  # another worker has them
-            _tally(hands)
-            _add_flows(hands)
+def add(first: int, last: int) -> None:
+    """Adds the hands among the entries with these numbers."""
+    if hands := _hands(first, last):
+        _add_stats(hands)
+        _add_flows(hands)
 
 
-def _hands(after: int, last: int) -> list[Hand]:
-    lines = Line.objects.filter(entry__position__number__range=(after + 1, last), entry__kind=Entry.Kind.HAND)
+def _hands(first: int, last: int) -> list[Hand]:
+    lines = Line.objects.filter(entry__position__number__range=(first, last), entry__kind=Entry.Kind.HAND)
     hands: dict[str, Hand] = {}
     for key, table_id, day, player_id, purpose, amount in lines.values_list(
         "entry__key", "entry__table_id", "entry__position__day", "account__player", "purpose", "amount"
@@ -65,7 +56,7 @@ def _hands(after: int, last: int) -> list[Hand]:
     return list(hands.values())
 
 
-def _tally(hands: list[Hand]) -> None:
+def _add_stats(hands: list[Hand]) -> None:
     groups = defaultdict(list)
     for hand in hands:
         for table_id in (hand.table_id, WHOLE_ROOM):
@@ -74,11 +65,11 @@ def _tally(hands: list[Hand]) -> None:
         (*where, len(group), sum(sum(hand.antes.values()) for hand in group), sum(hand.rake for hand in group))
         for where, group in groups.items()
     ]
-    _upsert("floor_tally", "table_id, day", ["hands", "antes", "rake"], sums)
+    _upsert(DailyStats, "table_id, day", ["hands", "antes", "rake"], sums)
     present = {(*where, player_id) for where, group in groups.items() for hand in group for player_id in hand.antes}
-    _upsert("floor_attendance", "table_id, day, player_id", [], list(present))
+    _upsert(Attendance, "table_id, day, player_id", [], list(present))
     there = Attendance.objects.filter(table_id=OuterRef("table_id"), day=OuterRef("day")).values("day")
-    touched = Tally.objects.filter(table_id__in={pk for pk, _ in groups}, day__in={day for _, day in groups})
+    touched = DailyStats.objects.filter(table_id__in={pk for pk, _ in groups}, day__in={day for _, day in groups})
     touched.update(players=Subquery(there.annotate(n=Count("*")).values("n")))
 
 
@@ -91,11 +82,12 @@ def _add_flows(hands: list[Hand]) -> None:
     for pair, flows in groups.items():
         in_chips, in_antes = zip(*flows, strict=True)
         rows.append((*pair, len(flows), sum(in_chips), sum(in_antes), max(in_antes)))
-    _upsert("floor_flow", "giver_id, taker_id, day", ["hands", "chips", "antes", "largest"], rows)
+    _upsert(ChipFlow, "giver_id, taker_id, day", ["hands", "chips", "antes", "largest"], rows)
 
 
-def _upsert(table: str, key: str, columns: list[str], rows: list[tuple[Any, ...]]) -> None:
+def _upsert(model: type[Model], key: str, columns: list[str], rows: list[tuple[Any, ...]]) -> None:
     """Adds to the rows that are there. The ORM can only overwrite them."""
+    table = model._meta.db_table
     greatest = "MAX" if connection.vendor == "sqlite" else "GREATEST"
     sums = [
         f"{name} = {greatest}({table}.{name}, excluded.{name})"

@@ -1,29 +1,35 @@
-"""Sums of any journal of the journal, in a time that does not grow with it."""
+"""Sums of any range of the journal, in a time that does not grow with it."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
-from typing import Any
 
 from django.db.models import F, Max, Min, OuterRef, Q, QuerySet, Subquery, Sum
 
 from casino.accounting.models import Subtotal
-from casino.ledger.models import JournalPosition, Line
+from casino.ledger.models import ClosedDay, JournalPosition, Line
 
 PAGE = 250  # entries
 
 Totals = dict[tuple[str, str], tuple[int, int]]  # debits and credits, by account kind and entry kind
 
 
-def carry_forward(last_number: int, end_page: bool = False, **_: Any) -> None:
-    """Foots every full page up to this entry and, if asked, the rest."""
-    subtotal = page_before(last_number)
-    while last_number - subtotal.number >= (1 if end_page else PAGE):
-        subtotal = add_lines(subtotal, min(subtotal.number + PAGE, last_number))
+def save_full_pages(last: int) -> None:
+    subtotal = page_before(last)
+    while subtotal.number + PAGE <= last:
+        subtotal = add_lines(subtotal, subtotal.number + PAGE)
         subtotal.save(force_insert=True)
 
 
+def end_page(last: int) -> None:
+    """Saves the subtotal at this entry, however short its page is."""
+    if (before := page_before(last)).number < last:
+        add_lines(before, last).save(force_insert=True)
+
+
 def page_before(number: int) -> Subtotal:
+    """The latest saved subtotal at or before this entry."""
     return Subtotal.objects.filter(number__lte=number).order_by("number").last() or blank()
 
 
@@ -81,7 +87,7 @@ class JournalRange:
         }
 
     def since(self, first: int) -> "JournalRange":
-        """Its end, which has the same last subtotal."""
+        """The part of the range from this entry on."""
         if first <= self.first:
             return self
         end = JournalRange(first, self.last)
@@ -103,21 +109,31 @@ class JournalRange:
 
     @cached_property
     def line_ids(self) -> tuple[int, int]:
-        """Its lines lie between these, as do a few of its neighbours'."""
+        """Bounds for the ids of its lines. A few lines of nearby entries may also lie between them."""
         pages = Subtotal.objects.filter(number__range=(self.first, self.last))
         lowest = min(pages.aggregate(pk=Min("first_line", default=2**62))["pk"], self.after.first_line or 0)
         return lowest, self.after.last_line
 
     def lines(self) -> QuerySet[Line]:
-        """To be narrowed to some accounts. A join to the positions would tempt the planner to read every entry."""
+        """Filter these by account. It uses a subquery, since with a join the database would read every entry."""
         number = Subquery(JournalPosition.objects.filter(entry__key=OuterRef("entry")).values("number"))
         return Line.objects.alias(number=number).filter(pk__range=self.line_ids, number__range=(self.first, self.last))
 
     def numbers(self, account_ids: list[int]) -> QuerySet[Line, int]:
-        """Of the entry of each of these accounts' lines."""
+        """The entry's number for each line of these accounts."""
         return (
             self.lines().filter(account__in=account_ids).annotate(number=F("number")).values_list("number", flat=True)
         )
+
+
+def of_days(days: Collection[ClosedDay]) -> dict[date, JournalRange]:
+    """Each day's entries, with their subtotals loaded in one query."""
+    ranges = {day.date: JournalRange(day.first_number, day.last_number) for day in days}
+    saved = Subtotal.objects.in_bulk({number for each in ranges.values() for number in (each.first - 1, each.last)})
+    for each in ranges.values():
+        each.before = saved.get(each.first - 1) or each.before
+        each.after = saved.get(each.last) or each.after
+    return ranges
 
 
 def _lines(first: int, last: int) -> QuerySet[Line]:

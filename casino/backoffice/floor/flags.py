@@ -8,6 +8,7 @@ from itertools import combinations
 from django.db import transaction
 from django.db.models import F, Max, QuerySet, Sum
 
+from casino.accounting.models import ChipFlow
 from casino.auditlog import log
 from casino.auditlog.actions import Action
 from casino.clock import room_time
@@ -20,7 +21,7 @@ from casino.players.roles import Can
 from casino.room.models import Room
 from tables.models import Sitting
 
-from .models import Flag, Flow
+from .models import Flag
 
 QUIET = timedelta(days=30)  # after a dismissal, before the same players can be flagged again
 WINDOW_DAYS = 7
@@ -53,7 +54,7 @@ def flag_shared_addresses() -> None:
 
 def flag_lopsided_flows() -> None:
     today = Room.current().gaming_day(room_time.now())
-    Flow.objects.filter(day__lte=today - timedelta(days=WINDOW_DAYS)).delete()
+    ChipFlow.objects.filter(day__lte=today - timedelta(days=WINDOW_DAYS)).delete()
     found = list(_lopsided())
     with one_at_a_time("flags"):
         Flag.objects.filter(dismissed_at__lt=room_time.now() - QUIET).delete()
@@ -89,7 +90,7 @@ def _flagged(kind: Flag.Kind) -> list[list[int]]:
 
 
 def _lopsided() -> Iterator[Flag]:
-    pairs = Flow.objects.values_list("giver_id", "taker_id").annotate(total=Sum("antes"))
+    pairs = ChipFlow.objects.values_list("giver_id", "taker_id").annotate(total=Sum("antes"))
     heavy = pairs.alias(most=Max("largest")).filter(total__gte=LEAST_ANTES).filter(total__gte=2 * F("most"))
     suspects = [(giver, taker) for giver, taker, _ in heavy]
     involved = Player.objects.filter(pk__in={pk for pair in suspects for pk in pair}, is_bot=False)

@@ -12,6 +12,7 @@ from casino.cashier import selectors as cage
 from casino.clock import room_time
 from casino.clock.outages import seconds_since_tick
 from casino.ops.audit import background
+from casino.ops.audit.models import AuditRun, LedgerCheck
 from casino.players.models import Player
 from casino.players.roles import Can
 from gameplay.history.selectors import open_disputes
@@ -21,7 +22,6 @@ from tables.tournaments.models import Tournament
 from tables.waitlist.models import WaitlistSpot
 
 from . import flags
-from .models import AuditRun, Watch
 
 CLOCK_SECONDS = 5  # since the last sweep, after which the clock has stopped
 STALLED_SECONDS = 15  # past a deadline
@@ -41,20 +41,22 @@ class Queue(NamedTuple):
 
 @dataclass
 class Books:
-    watch: Watch
+    check: LedgerCheck
     audit: AuditRun | None
     auditing: bool
 
     @classmethod
     def now(cls) -> "Books":
-        return cls(Watch.objects.first() or Watch(), background.finished().first(), background.under_way().exists())
+        return cls(
+            LedgerCheck.objects.first() or LedgerCheck(), background.finished().first(), background.under_way().exists()
+        )
 
     @property
     def verdict(self) -> str:
         """An embedded room's slow queue does one thing at a time, so its check waits for an audit."""
-        if self.watch.problems or (self.audit and self.audit.problems):
+        if self.check.problems or (self.audit and self.audit.problems):
             return "failed"
-        checked_at = self.watch.checked_at
+        checked_at = self.check.checked_at
         return "balanced" if checked_at and (self.auditing or room_time.now() - checked_at < UNCHECKED) else "unchecked"
 
 

@@ -2,23 +2,14 @@
 
 from celery import shared_task
 
-from casino.accounting.rollup import hand_stats
 from casino.clock import room_time
-from casino.ops.audit import background
 
 from . import flags
 
 
 @shared_task
-def keep_watch() -> None:
-    background.check()
-    hand_stats.roll_up()
+def flag_addresses() -> None:
     flags.flag_shared_addresses()
-
-
-@shared_task
-def audit_if_due() -> None:
-    background.audit_if_due()
 
 
 @shared_task

@@ -1,13 +1,12 @@
-"""What the charts show. It is all read from the tallies, so the age of the room does not matter."""
+"""What the charts show. It reads only the rollup's daily sums, so it is as quick in an old room."""
 
 from datetime import date, timedelta
 from typing import NamedTuple
 
 from django.db.models import Count, Sum
 
+from casino.accounting.models import WHOLE_ROOM, Attendance, DailyStats
 from tables.models import Table
-
-from .models import WHOLE_ROOM, Attendance, Tally
 
 MEASURES = ["hands", "players", "antes", "rake"]
 
@@ -31,7 +30,7 @@ class Period(NamedTuple):
 
 
 def by_day(period: Period, table_id: int = WHOLE_ROOM) -> dict[date, Figures]:
-    rows = Tally.objects.filter(table_id=table_id, day__range=period).values_list("day", *MEASURES)
+    rows = DailyStats.objects.filter(table_id=table_id, day__range=period).values_list("day", *MEASURES)
     return dict.fromkeys(period.days, Figures()) | {day: Figures(*figures) for day, *figures in rows}
 
 
@@ -42,8 +41,8 @@ def in_all(period: Period, days: dict[date, Figures], table_id: int = WHOLE_ROOM
 
 def busiest(period: Period) -> list[tuple[int, int, int, int]]:
     """Each table's id, hands, antes and rake."""
-    tallies = Tally.objects.filter(day__range=period).exclude(table_id=WHOLE_ROOM).values_list("table_id")
-    sums = tallies.annotate(dealt=Sum("hands"), anted=Sum("antes"), raked=Sum("rake"))
+    stats = DailyStats.objects.filter(day__range=period).exclude(table_id=WHOLE_ROOM).values_list("table_id")
+    sums = stats.annotate(dealt=Sum("hands"), anted=Sum("antes"), raked=Sum("rake"))
     return list(sums.order_by("-dealt", "table_id"))
 
 

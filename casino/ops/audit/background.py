@@ -1,56 +1,57 @@
-"""Watching the books from the slow queue: a quick check all day, and the full audit after each gaming day."""
+"""Checks the books on the slow queue: a quick check all day, and the full audit after each gaming day."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from itertools import chain, islice
 
-from django.db.models import Max, QuerySet, Sum
-from django.urls import reverse
+from django.db.models import QuerySet, Sum
 
 from casino.auditlog import log
 from casino.auditlog.actions import Action
-from casino.backoffice.floor.models import AuditRun, Watch
 from casino.clock import room_time
 from casino.core.db.errors import UNAVAILABLE
 from casino.core.db.locks import one_at_a_time
 from casino.core.db.storage import snapshot
 from casino.core.errors import describe
-from casino.ledger.models import Account, ClosedDay, JournalPosition, Line
+from casino.ledger import journal
+from casino.ledger.models import Account, ClosedDay, Line
 from casino.notifications.outbox import notify_all
-from casino.ops.audit import triggers
-from casino.ops.audit.room import MAX_PROBLEMS, Report, audit
 from casino.players.access import require
 from casino.players.models import Player
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
 from gameplay.runtime.audit import stack_problems
 
+from . import triggers
+from .models import AuditRun, LedgerCheck
+from .room import MAX_PROBLEMS, Report, audit
+
 BATCH = 20_000  # entries in one check
 ABANDONED = timedelta(hours=6)  # an audit unfinished by then has lost its process
-IMPATIENCE = timedelta(minutes=10)  # after which a person may ask for another
+ASK_AGAIN = timedelta(minutes=10)  # after which a person may ask for another
 OVERLAP = timedelta(hours=1)  # a hand may have ended before an audit began, and been committed after
+PAGE = "/floor/books/"  # which shows the problems
 KEPT = timedelta(days=90)
 
 
 def check() -> None:
-    """Its cost does not grow with the journal. It stays at a faulty entry, so that the fault stays on show."""
-    watch, _ = Watch.objects.get_or_create()
+    """Checks new entries, the accounts' total and the stacks. It stops at a faulty entry, to report it again."""
+    latest, _ = LedgerCheck.objects.get_or_create()
     with snapshot():
-        newest = JournalPosition.objects.aggregate(last=Max("number", default=0))["last"]
-        last = min(newest, watch.checked_folio + BATCH)
-        unbalanced = list(islice(_unbalanced(watch.checked_folio, last), MAX_PROBLEMS))
+        last = min(journal.last_number(), latest.checked_number + BATCH)
+        unbalanced = list(islice(_unbalanced(latest.checked_number, last), MAX_PROBLEMS))
         problems = list(islice(chain(unbalanced, _totals(), stack_problems()), MAX_PROBLEMS))
-    with one_at_a_time("watch"):
-        now, reached = room_time.now(), watch.checked_folio if unbalanced else last
-        if problems and Watch.objects.filter(problems=[]).exists():
+    with one_at_a_time("ledger check"):
+        now, reached = room_time.now(), latest.checked_number if unbalanced else last
+        if problems and LedgerCheck.objects.filter(problems=[]).exists():
             _alert(f"The books do not balance. {problems[0]}", f"books:{now.timestamp()}")
-        Watch.objects.update(checked_at=now, problems=problems, checked_folio=reached)
+        LedgerCheck.objects.update(checked_at=now, problems=problems, checked_number=reached)
 
 
 def ask_for_audit(*, actor: Player) -> None:
     require(actor, Can.SEE_FLOOR)
     with one_at_a_time("audit"):
-        if not under_way(IMPATIENCE).exists():
+        if not under_way(ASK_AGAIN).exists():
             log.record(actor=actor, action=Action.AUDIT_REQUESTED, target=AuditRun.objects.create())
 
 
@@ -122,4 +123,4 @@ def _totals() -> Iterator[str]:
 
 
 def _alert(text: str, key: str) -> None:
-    notify_all(staff_who(Can.SEE_FLOOR), text, reverse("floor_books"), key=key)
+    notify_all(staff_who(Can.SEE_FLOOR), text, PAGE, key=key)

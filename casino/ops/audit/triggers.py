@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from django.db import connection
 from django.db.models import Model
 
-from casino.accounting.models import DayClosing, DayRevenue, LoggedException, Subtotal, TenderTotal
+from casino.accounting.models import DayClosing, DayMovement, DayRevenue, LoggedException, Subtotal, TenderTotal
 from casino.cashier.models import Count, Fill, Import, Receipt
 from casino.core.db import triggers
-from casino.ledger.models import Account, ClosedDay, DayMovement, DayTotal, Entry, JournalPosition, Line
+from casino.ledger.models import Account, ClosedDay, Entry, JournalPosition, Line
 from casino.room.models import LogEntry
 
 LEDGER: list[type[Model]] = [Account, Entry, Line]  # these also check each new row
@@ -16,7 +16,6 @@ APPEND_ONLY: list[type[Model]] = [
     LogEntry,
     JournalPosition,
     ClosedDay,
-    DayTotal,
     DayMovement,
     Count,
     Fill,

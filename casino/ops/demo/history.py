@@ -12,14 +12,13 @@ from uuid import uuid4
 
 import time_machine
 
-from casino.accounting.rollup import hand_stats
+from casino.accounting.rollup.update import update_books
 from casino.cashier import adjustments, cash_outs, shifts
 from casino.cashier.models import Approval, Tender
 from casino.cashier.services import redeem_chips, sell_chips
 from casino.clock import room_time
 from casino.clock.tick import Tick
 from casino.core.errors import Refused
-from casino.ledger import journal
 from casino.ledger.accounts import wallet_balance
 from casino.ops.audit import background
 from casino.players.models import Player
@@ -65,8 +64,7 @@ class Month:
                 self._play_cash(HANDS[day.weekday()] + self.luck.randint(-1, 2))
                 if (number + 1) % STAY == 0:
                     self._stand_up()
-        journal.sweep()
-        hand_stats.roll_up()
+        update_books()
         background.check()
         Notice.objects.update(read_at=room_time.now())
         self._leave_work_waiting()

@@ -10,9 +10,9 @@ from types import SimpleNamespace
 import time_machine
 
 from casino.accounting.reports import REPORTS, periods
+from casino.accounting.rollup.update import update_books
 from casino.backoffice.office.settings import change_room
 from casino.cashier import adjustments, cash_outs
-from casino.ledger import journal
 from casino.room.models import Room
 from gameplay.runtime.voiding import void_hand
 from tables.services import change_table
@@ -63,13 +63,13 @@ def make_days():
         tournament = make_tournament(name="Nightly", max_entries=6)
         register_players(tournament, 2)
     with at(3, 12):
-        journal.sweep()
+        update_books()
         change_room(actor=manager, two_person=False)
         count(cashier.shift, cashier, "724.40")  # 0.60 short: two chips, and 0.10
         change_room(actor=manager, two_person=True)
         play(table, drawing(1))
     with at(4, 12):
-        journal.sweep()
+        update_books()
         play(table, drawing(1))
         late = at_work()
         sell(late, ann, 8)

@@ -4,8 +4,8 @@ import csv
 import io
 from decimal import Decimal
 
+from casino.accounting.rollup.update import update_books
 from casino.cashier.models import Receipt
-from casino.ledger import journal
 from casino.ops.audit.room import audit
 from casino.room.models import Room
 from tests.casino.accounting.api.calling import Api
@@ -36,14 +36,14 @@ def test_the_books_tie_and_each_correction_is_an_exception_of_its_day(db):
         for counter in (cashier, floor):
             count(cashier.shift, counter, "587")
     with at(1, 13):
-        journal.sweep()
+        update_books()
         while_open = report(api, "exceptions", FIRST)["rows"]
     with at(2, 12):
-        journal.sweep()
+        update_books()
         approve(reverse(cashier, Receipt.objects.get(kind="over_short")), floor)
-        journal.sweep()
+        update_books()
     with at(3, 12):
-        journal.sweep()
+        update_books()
         first, second = (report(api, "exceptions", day)["rows"] for day in (FIRST, SECOND))
         assert first == while_open
         shift = cashier.shift

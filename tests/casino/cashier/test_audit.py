@@ -7,9 +7,9 @@ import time_machine
 from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
+from casino.accounting.rollup.update import update_books
 from casino.cashier import adjustments, cash_outs
 from casino.core.db import sql, triggers
-from casino.ledger import journal
 from casino.ops.audit.room import audit
 from tests.casino.cashier.cage import adjust, count, reverse, sell
 
@@ -33,9 +33,8 @@ TAMPERINGS = [
     ("DELETE FROM ledger_journalposition WHERE number = 2", "missing from the journal"),
     ("UPDATE ledger_journalposition SET day = '2001-01-01' WHERE number = 2", "does not hold the entries"),
     ("UPDATE ledger_closedday SET first_number = 2 WHERE first_number = 1", "does not start where"),
-    ("UPDATE ledger_closedday SET balances = '{}'", "closing balances"),
-    ("UPDATE ledger_daytotal SET credits = credits + 1", "has totals that"),
-    ("UPDATE ledger_daymovement SET amount = -amount", "has movements that"),
+    ("UPDATE accounting_subtotal SET totals = '[]'", "is not what the entries give"),
+    ("UPDATE accounting_daymovement SET amount = -amount", "has movements that"),
 ]
 
 
@@ -49,7 +48,7 @@ def days_work(cashier, floor, player):
     for counter in (cashier, floor):
         count(cashier.shift, counter, "560")
     with time_machine.travel(timezone.now() + timedelta(days=2)):
-        journal.sweep()
+        update_books()
     connection.check_constraints()
     assert audit().problems == []
 
@@ -65,6 +64,12 @@ def test_the_audit_catches_each_tampering(days_work):
 
 
 def test_the_database_keeps_receipts_counts_and_days(days_work):
-    for table in ("cashier_receipt", "cashier_count", "ledger_journalposition", "ledger_closedday", "ledger_daytotal"):
+    for table in (
+        "cashier_receipt",
+        "cashier_count",
+        "ledger_journalposition",
+        "ledger_closedday",
+        "accounting_subtotal",
+    ):
         with pytest.raises(IntegrityError, match="append-only"), transaction.atomic():
             sql.change(f"DELETE FROM {table}")

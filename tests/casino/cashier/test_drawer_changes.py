@@ -8,11 +8,12 @@ from django.utils import timezone
 
 from casino.accounting.exports import summary
 from casino.accounting.models import DayClosing, TenderTotal
+from casino.accounting.rollup.update import update_books
 from casino.auditlog.actions import Action
 from casino.cashier import adjustments, shifts
 from casino.cashier.models import Approval, Fill, Receipt
 from casino.core.errors import NotAllowed, Refused
-from casino.ledger import accounts, journal
+from casino.ledger import accounts
 from casino.ledger.models import Account, ClosedDay
 from casino.room.models import LogEntry, Room
 from tests.casino.cashier.cage import (
@@ -116,7 +117,7 @@ def test_a_wrong_over_or_short_is_undone_in_the_open_day(cashier, floor, counted
     over = close(cashier, floor, counted).over_short
     wrong = Receipt.objects.get()
     with time_machine.travel(timezone.now() + timedelta(days=1)) as clock:
-        journal.sweep()
+        update_books()
         sealed = list(DayClosing.objects.values()), list(TenderTotal.objects.values())
         desk = browser_of(cashier)
         desk.post(wrong.get_absolute_url(), {"action": "reverse", "reason": "Found in the safe", "key": key()})
@@ -128,7 +129,7 @@ def test_a_wrong_over_or_short_is_undone_in_the_open_day(cashier, floor, counted
         assert "Undone by" in desk.get(cashier.shift.get_absolute_url()).text
         assert "Found in the safe" in desk.get(undoing.get_absolute_url()).text
         clock.shift(timedelta(days=1))
-        journal.sweep()
+        update_books()
     assert (
         list(DayClosing.objects.order_by("pk").values()[:1]),
         list(TenderTotal.objects.order_by("pk").values()[:1]),

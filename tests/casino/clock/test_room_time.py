@@ -6,6 +6,7 @@ import pytest
 import time_machine
 from django.urls import reverse
 
+from casino.accounting.rollup.update import update_books
 from casino.accounting.webhooks.tasks import forget_old_deliveries
 from casino.auditlog.actions import Action
 from casino.clock import outages, room_time
@@ -69,18 +70,18 @@ def machine(db, monkeypatch):
         monkeypatch.setattr(room_time, "uptime", lambda: machine.uptime)
         monkeypatch.setattr(room_time, "_database_time", lambda: f"CAST({room_time.system.time()} AS FLOAT)")
         make_player(chips=100)
-        journal.sweep()
+        update_books()
         yield machine
 
 
 def closed_days():
-    journal.sweep()
+    update_books()
     return ClosedDay.objects.count()
 
 
 def day_of_a_sale():
     make_player(chips=100)
-    journal.sweep()
+    update_books()
     return JournalPosition.objects.latest("number").day
 
 

@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from casino.accounting.exports import export
+from casino.accounting.rollup.update import update_books
 from casino.cashier import adjustments
 from casino.core.db.triggers import AppendOnly
 from casino.ledger import journal
@@ -98,7 +99,7 @@ def test_the_cages_references_and_reasons(will, words, floor, desk):
     sale, gift = sell(cashier, will, 10, reference=words), adjust(cashier, will, 5, reason=words)
     asked = adjust(cashier, will, 5000, reason=words)
     adjustments.decline(approval_id=asked.pk, actor=floor, reason=words)
-    journal.sweep()
+    update_books()
 
     pages = [sale.get_absolute_url(), gift.get_absolute_url(), reverse("approvals"), "/log/?q=pay"]
     for path in [*pages, "/receipts/?q=not+PAY+cash", reverse("report", args=["exceptions"])]:
@@ -137,7 +138,7 @@ def test_a_tournaments_name_is_shown_with_its_entries_and_is_not_hashed(will, de
     name = f"wsmith cup [#{will.pk}]"
     tournament = make_tournament(name=name)
     [entrant] = register_players(tournament, 1)
-    journal.sweep()
+    update_books()
     entry, api = Entry.objects.get(kind="entry"), Api()
     assert entry.memo == api.all("entries/")[-1]["memo"] == f"Tournament id {tournament.pk}"
     assert f"Tournament entry · {name}" in browser_of(entrant).get(reverse("wallet")).text
@@ -150,7 +151,7 @@ def test_a_tables_name_is_shown_with_its_entries_and_is_not_hashed(will, staff, 
     change_table(table_id=table.pk, actor=staff, name=name)
     seating.leave(table_id=table.pk, player_id=will.pk)
     deal(table)  # which stands them up
-    journal.sweep()
+    update_books()
     memos = {(each["kind"], each["memo"]) for each in Api().all("entries/") if each["kind"] in ("buy_in", "cash_out")}
     assert memos == {("buy_in", f"Table id {table.pk}"), ("cash_out", f"Table id {table.pk}")}
     for page in (browser_of(will).get(reverse("wallet")), desk.get(reverse("entries"))):
@@ -238,7 +239,7 @@ def test_a_longer_list_takes_no_more_queries(will, desk):
         sell(cashier, will, 110, reference="A slip")
         adjust(cashier, will, 1)
         entering.register(tournament_id=make_tournament().pk, player_id=will.pk, key=key())
-        journal.sweep()
+        update_books()
         with CaptureQueriesContext(connection) as queries:
             assert {client.get(path).status_code for client, path in pages} == {200}
         return len(queries)

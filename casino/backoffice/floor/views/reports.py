@@ -6,9 +6,10 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.dateformat import format as written
 
+from casino.accounting.models import WHOLE_ROOM
 from casino.backoffice.floor import flags, selectors, trends
 from casino.backoffice.floor.forms import ChartFilter
-from casino.backoffice.floor.models import WHOLE_ROOM, Flag
+from casino.backoffice.floor.models import Flag
 from casino.clock import room_time
 from casino.core.http.charts import bar_chart
 from casino.core.http.pages import page_of

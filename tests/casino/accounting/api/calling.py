@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from casino.accounting.api import keys
 from casino.accounting.api.models import Scope
+from casino.accounting.rollup.update import update_books
 from casino.accounting.webhooks.models import Delivery, Webhook, new_secret
-from casino.ledger import journal
 from casino.players.actors import SYSTEM
 from tables.tournaments.directing.director import pay_due
 from tables.tournaments.services.managing import cancel
@@ -71,7 +71,7 @@ def busy_day(days_ago=0):
         cancel(actor=SYSTEM, tournament_id=tournament.pk)
         pay_due()
         make_series({}, first_date=timezone.now().date() + timedelta(2))
-    journal.sweep()
+    update_books()
     return {"players": player.pk, "tables": table.pk, "tournaments": tournament.pk}
 
 

@@ -1,5 +1,6 @@
 """The cage's rules hold for a program as they do for a cashier."""
 
+from casino.accounting.rollup.update import update_books
 from casino.cashier import cash_outs
 from casino.cashier.models import Approval, Receipt
 from casino.ledger import journal
@@ -59,7 +60,7 @@ def test_a_shift_shows_its_corrected_float_and_what_undid_its_short(api):
     assert [each["kind"] for each in api.all("approvals/", about="drawer")] == ["float", "over_short"]
     assert api.all("approvals/") == api.all("approvals/", status="approved") == []
     assert api.read(f"approvals/{asked['id']}/")["receipt"] == undoing.number
-    journal.sweep()
+    update_books()
     today = dict.fromkeys(["since", "until"], journal.open_day())
     cash = api.read("reports/cash/", **today)
     assert [(row["shift"], row["over_short"]) for row in cash["rows"]] == [(None, "10.00"), (shift["id"], "-10.00")]

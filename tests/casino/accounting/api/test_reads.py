@@ -10,6 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from casino.accounting.api.views.docs import document
+from casino.accounting.rollup.update import update_books
 from casino.cashier.models import Shift
 from casino.ledger import accounts, journal
 from casino.ledger.models import Entry
@@ -53,7 +54,7 @@ def test_the_feed_gives_every_entry_once_and_resumes_from_its_last_page(api):
     page = api.read("journal/", after=empty["cursor"])
     assert [entry["number"] for entry in page["results"]] == list(range(1, Entry.objects.count() + 1))
     player = make_player(chips=7)
-    journal.sweep()
+    update_books()
     [entry] = api.read("journal/", after=page["cursor"])["results"]
     assert [(line["account"], line["amount"]) for line in entry["lines"]] == [("cage", -7), (f"wallet:{player.pk}", 7)]
     assert api.read(f"entries/{entry['number']}/") == entry == api.all("entries/", key=entry["key"])[0]
@@ -64,12 +65,12 @@ def test_a_cursor_from_before_a_restore_is_refused_though_the_journal_has_outgro
     make_player(chips=5)
     with transaction.atomic():
         make_player(chips=6)
-        journal.sweep()
+        update_books()
         cursor = api.read("journal/")["cursor"]
         transaction.set_rollback(True)
     for chips in (6, 7):
         make_player(chips=chips)
-    journal.sweep()
+    update_books()
     assert "your entry 2" in problem(api.get("journal/", after=cursor), 422, "stale-cursor")
     assert [entry["number"] for entry in api.all("journal/", after=1)] == [2, 3]
 
@@ -105,7 +106,7 @@ def test_balances_and_statements_as_of_any_moment(api):
     for at, amount in zip(moments, (100, 20, 3), strict=True):
         with time_machine.travel(at, tick=False):
             cage.sell(SYSTEM, player, amount)
-    journal.sweep()
+    update_books()
     wallet, tick = accounts.wallet(player.pk).pk, timedelta(microseconds=1)
     for at, balance in [
         (start - tick, 0),

@@ -17,11 +17,11 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from django.db import transaction
 from django.utils import timezone
 
+from casino.accounting.rollup.update import update_books
 from casino.accounting.webhooks import services, targets, tasks, transport
 from casino.accounting.webhooks.models import Attempt, Delivery, Webhook, new_secret
 from casino.auditlog.actions import Action
 from casino.clock.retries import BACKOFF
-from casino.ledger import journal
 from casino.ledger.models import ClosedDay
 from casino.players.actors import SYSTEM
 from casino.room.models import Event, LogEntry, Room
@@ -92,7 +92,7 @@ def test_a_finished_tournament_its_payout_and_the_closed_day(receiver, webhook, 
     played.knock_out(ann, cat)
     played.now += 24 * 60 * 60
     pay_due()
-    journal.sweep()
+    update_books()
     tasks.deliver()
     heard = {message["type"]: message["data"] for message in verified(receiver, webhook)}
     assert heard["tournament.finished"] == {"id": played.id, "status": "finished", "entry_count": 3}

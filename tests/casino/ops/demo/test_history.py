@@ -6,7 +6,7 @@ from django.apps import apps
 from django.db import connection
 from django.utils import timezone
 
-from casino.backoffice.floor.models import WHOLE_ROOM, Tally
+from casino.accounting.models import WHOLE_ROOM, DailyStats
 from casino.cashier.models import Approval, Shift
 from casino.ledger.models import ClosedDay, Entry
 from casino.ops.audit.room import audit
@@ -34,7 +34,7 @@ def test_the_month_is_whole_however_slow_the_machine(monkeypatch, seconds):
     prepare_demo()
     assert audit().problems == []
     assert ClosedDay.objects.count() == 30
-    assert Tally.objects.filter(table_id=WHOLE_ROOM).count() >= 20
+    assert DailyStats.objects.filter(table_id=WHOLE_ROOM).count() >= 20
     assert set(Entry.objects.values_list("kind", flat=True)) >= {
         *("sale", "redemption", "promotion", "adjustment", "reversal", "over_short", "hold", "hand", "prize")
     }

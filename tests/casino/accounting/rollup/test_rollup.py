@@ -13,9 +13,10 @@ from casino.accounting import entries
 from casino.accounting.models import DayClosing, DayRevenue, Subtotal, TenderTotal
 from casino.accounting.reports import periods
 from casino.accounting.rollup import audit, balances, subtotals
+from casino.accounting.rollup.update import update_books
 from casino.accounting.views import search
 from casino.core.db import triggers
-from casino.ledger import accounts, journal
+from casino.ledger import accounts
 from casino.ledger.models import Account, Entry, Line
 from casino.ledger.services import transfer
 from casino.ops.audit.room import audit as whole_room
@@ -45,7 +46,7 @@ def test_the_hash_is_the_one_that_the_docs_specify():
         player = make_player()
         sale("k", player, 5, memo)
     with at(3, 12):
-        journal.sweep()
+        update_books()
     lines = [["cage", None, "transfer", -5], [f"wallet:{player.pk}", player.pk, "transfer", 5]]
 
     def digest(*rows):
@@ -100,7 +101,7 @@ def test_a_balance_as_of_any_moment(monkeypatch):
         with at(1, 12, minute):
             sale(f"k{number}", players[who], 2**number)
             if number % 3 == 0:
-                journal.sweep()
+                update_books()
         for then in range(4, 25):
             with at(1, 12, then):
                 found = balances.as_of(Account.objects.exclude(player=None), timezone.now())
@@ -113,7 +114,7 @@ def test_a_balance_as_of_any_moment(monkeypatch):
 def test_entries_are_found_by_kind_account_and_player():
     days = make_days()
     with at(4, 13):
-        journal.sweep()
+        update_books()
     everything = entries.read(1, 999)
     for filters, wanted in [
         ({"kind": "hand"}, lambda entry, line: entry.kind == "hand"),

@@ -1,133 +1,35 @@
-"""The work of the slow queue: the checks of the books, the tallies and the flags."""
-
 from datetime import timedelta
 
 import pytest
 import time_machine
-from django.db import connection
-from django.db.models import F, Sum
+from django.db.models import Sum
 from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
+from casino.accounting.models import ChipFlow
 from casino.accounting.rollup import hand_stats
+from casino.accounting.rollup.update import update_books
 from casino.backoffice.floor import flags
-from casino.backoffice.floor.models import AuditRun, Flag, Flow
-from casino.backoffice.floor.selectors import Books
+from casino.backoffice.floor.models import Flag
 from casino.cashier.services import sell_chips
-from casino.core.db import triggers
 from casino.core.errors import Refused
 from casino.ledger import journal
-from casino.ledger.models import Account, Line
-from casino.ops.audit import background
 from casino.players import addresses
 from casino.players.actors import SYSTEM
-from casino.room.models import LogEntry, Notice, Room
+from casino.room.models import LogEntry, Room
 from gameplay import engine
 from gameplay.models import PlayedHand
-from tables.models import Sitting
 from tables.seats import seating
-from tests.support.factories import make_player, make_table, seat_players
-from tests.support.playing import folding, play
+from tests.support.factories import make_table, seat_players
 
 
 def later(**span):
     return time_machine.travel(timezone.now() + timedelta(**span))
 
 
-def spoil_a_line():
-    with triggers.lifted(connection):
-        Line.objects.filter(pk=Line.objects.last().pk).update(amount=F("amount") + 1)
-
-
-def spoil_a_balance():
-    with triggers.lifted(connection):
-        Account.objects.filter(kind="cage").update(balance=F("balance") + 1)
-
-
-@pytest.mark.django_db(transaction=True)
-@pytest.mark.parametrize(
-    ("spoil", "complaint"),
-    [
-        (spoil_a_line, "out of balance by 1"),
-        (spoil_a_balance, "accounts add up to 1"),
-        (lambda: Sitting.objects.update(stack=99), "has 99 chips"),
-    ],
-)
-def test_the_continuous_check_finds_a_fault_and_tells_the_floor_once(desk, spoil, complaint):
-    assert Books.now().verdict == "unchecked"
-    background.check()
-    assert Books.now().verdict == "balanced"
-    seat_players(make_table(), [100])
-    journal.sweep()
-    spoil()
-    for _ in range(2):
-        background.check()
-    assert complaint in Notice.objects.get().text
-    assert complaint in desk.get("/floor/books/").text
-    assert "Failed" in desk.get("/floor/").text
-
-
-def test_a_check_that_has_stopped_is_not_called_balanced(db):
-    background.check()
-    with later(minutes=3):
-        assert Books.now().verdict == "unchecked"
-
-
-def test_an_audit_is_asked_for_in_a_request_and_run_on_the_queue(desk):
-    seat_players(make_table(), [100])
-    Sitting.objects.update(stack=99)
-    for _ in range(2):
-        desk.post("/floor/books/audit/")
-    assert AuditRun.objects.get().started_at is None
-    background.audit_if_due()
-    assert "has 99 chips" in desk.get("/floor/books/").text
-    assert "full audit has failed" in Notice.objects.get().text
-
-
-def test_the_audit_runs_once_after_each_gaming_day(db):
-    make_player(chips=100)
-    for days, runs in [(0, 0), (1, 1), (1, 1), (2, 2)]:
-        with later(days=days):
-            journal.sweep()
-            background.audit_if_due()
-        assert background.finished().filter(problems=[], entries=1).count() == runs
-
-
-def test_the_days_audit_replays_new_hands_and_all_are_replayed_on_request_or_after_a_failure(staff):
-    def audited(days):
-        with later(days=days):
-            journal.sweep()
-            background.audit_if_due()
-        return background.finished().values_list("hands", "problems").first()
-
-    table = make_table()
-    seat_players(table, [100] * 3)
-    play(table, folding)
-    assert audited(days=1) == (1, [])
-    PlayedHand.objects.update(deck=b"")
-    play(table, folding)
-    PlayedHand.objects.filter(number=2).update(ended_at=timezone.now() + timedelta(days=1))
-    assert audited(days=2) == (1, [])
-    background.ask_for_audit(actor=staff)
-    assert audited(days=2) == audited(days=3) == (2, [f"Table {table.pk}, hand 1: No deck was committed to."])
-
-
-def test_an_audit_whose_process_died_can_be_asked_for_again(staff):
-    AuditRun.objects.create(started_at=timezone.now())
-    with later(minutes=11):
-        background.ask_for_audit(actor=staff)
-        background.audit_if_due()
-        assert AuditRun.objects.get().finished_at
-
-
-def roll_up():
-    journal.sweep()
-    hand_stats.roll_up()
-
-
 def test_the_charts_count_each_hand_once_by_gaming_day_and_table(felt, desk, monkeypatch):
-    monkeypatch.setattr(hand_stats, "BATCH", 3)
+    monkeypatch.setattr(journal, "BATCH", 3)
     raked = {"rake_basis_points": 1000, "rake_cap": 50}
     today = Room.current().gaming_day(timezone.now())
     with time_machine.travel(Room.current().day_starts(today) - timedelta(minutes=1)):
@@ -137,8 +39,8 @@ def test_the_charts_count_each_hand_once_by_gaming_day_and_table(felt, desk, mon
     for table in (busy, quiet, busy):
         table.deal()
         table.play_out()
-        roll_up()
-    roll_up()
+        update_books()
+    update_books()
     room = desk.get("/floor/charts/?days=7").context
     assert room["days"][:3] == [
         (today, (3, 7, 140, 14)),
@@ -196,14 +98,14 @@ def test_a_lopsided_flow_is_flagged(felt, desk, hands, flagged):
     table = felt(ante=1)
     for hand in hands:
         dump(table, *hand)
-    roll_up()
+    update_books()
     for _ in range(2):
         flags.flag_lopsided_flows()
     assert [flag.player_ids for flag in Flag.objects.all()] == [[table.players[1].pk, table.players[2].pk]] * flagged
     assert ("lost 303 chips to the second over 3 hands" in desk.get("/floor/flags/").text) == flagged
     with later(days=7):
         flags.flag_lopsided_flows()
-    assert not Flow.objects.exists()
+    assert not ChipFlow.objects.exists()
 
 
 def test_a_shared_address_is_flagged_at_one_table_until_dismissed(desk, staff):
