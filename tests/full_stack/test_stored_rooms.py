@@ -1,7 +1,9 @@
 import pytest
 
+from tests.stored_rooms import old_deadlines
 from tests.stored_rooms.old_text import assert_it_reads_as_it_did
 from tests.stored_rooms.resuming import STORED_ROOMS, assert_it_resumes, restore
+from tests.support.installation import Installation
 
 
 @pytest.mark.slow
@@ -18,3 +20,11 @@ def test_a_stored_backup_is_restored_and_plays_on(full, written_by):
 @pytest.mark.slow
 def test_stored_text_reads_as_it_did(full, tmp_path):
     assert_it_reads_as_it_did(full, tmp_path)
+
+
+@pytest.mark.slow
+def test_stored_deadlines_are_kept(full, tmp_path):
+    old_deadlines.write_old_room(old := Installation(tmp_path))
+    old.manage("backup", tmp_path / "old.gz")
+    full.manage("restore", tmp_path / "old.gz")
+    old_deadlines.assert_they_are_kept(full)

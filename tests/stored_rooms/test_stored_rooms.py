@@ -6,6 +6,7 @@ from importlib.metadata import version
 
 import pytest
 
+from tests.stored_rooms import old_deadlines
 from tests.stored_rooms.old_text import assert_it_reads_as_it_did
 from tests.stored_rooms.resuming import STORED_ROOMS, assert_it_resumes, restore, use_its_key
 from tests.stored_rooms.write import write
@@ -51,3 +52,10 @@ def test_stored_text_reads_as_it_did(tmp_path):
 def test_the_next_room_can_be_written(tmp_path):
     write(tmp_path / "next")
     assert_it_resumes_in_place(tmp_path / "next", tmp_path)
+
+
+@pytest.mark.slow
+def test_stored_deadlines_are_kept(tmp_path):
+    old_deadlines.write_old_room(room := Installation(tmp_path))
+    room.manage("migrate")
+    old_deadlines.assert_they_are_kept(room)

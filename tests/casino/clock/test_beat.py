@@ -27,3 +27,8 @@ def test_beat_keeps_its_pace_when_the_system_clock_steps(monkeypatch, step):
 
 def test_no_task_expires_by_the_system_clock():
     assert not [name for name, entry in app.conf.beat_schedule.items() if "expires" in entry.get("options", {})]
+
+
+def test_every_scheduled_task_exists():
+    app.loader.import_default_modules()
+    assert {entry["task"] for entry in app.conf.beat_schedule.values()} <= set(app.tasks)

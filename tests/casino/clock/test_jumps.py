@@ -1,34 +1,27 @@
 """A real server, whose system clock libfaketime moves while its monotonic clock runs on."""
 
-from pathlib import Path
-
 import pytest
 
+from tests.support.faketime import FakeClock, needs_faketime
 from tests.support.installation import Installation, get
 from tests.support.live_room import wait_for
 from tests.support.table_client import play_hand
 
-LIBRARY = next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"), None)
 DAY = 86400
 LAST_DAY = "SELECT day FROM ledger_journalposition ORDER BY number DESC LIMIT 1"
 UNNUMBERED = "SELECT id FROM ledger_entry WHERE id NOT IN (SELECT entry_id FROM ledger_journalposition)"
 
-pytestmark = [pytest.mark.slow, pytest.mark.skipif(not LIBRARY, reason="It needs Debian's faketime.")]
+pytestmark = [pytest.mark.slow, needs_faketime]
 
 
 class FakedRoom(Installation):
     def __init__(self, folder):
-        super().__init__(folder, FAKETIME_NO_CACHE="1", FAKETIME_DONT_FAKE_MONOTONIC="1")
-        self.offset = folder / "offset"
-        self.set_clock(0)
+        super().__init__(folder)
+        self.clock = FakeClock(folder)
 
     def serve(self):
-        self.env |= {"LD_PRELOAD": str(LIBRARY), "FAKETIME_TIMESTAMP_FILE": str(self.offset)}
+        self.env |= self.clock.env
         return super().serve()
-
-    def set_clock(self, seconds):
-        self.offset.with_suffix(".new").write_text(f"{seconds:+}")
-        self.offset.with_suffix(".new").replace(self.offset)
 
     def closed_days(self):
         return len(self.query("SELECT date FROM ledger_closedday"))
@@ -62,7 +55,7 @@ def test_play_goes_on_and_no_day_closes_through_jumps_either_way(room):
     clients, today = room.connect(room.url, room.seated), room.query(LAST_DAY)
     for offset, verdict in [(-50, "ok"), (10 * DAY, "jumped"), (0, "ok"), (-30 * DAY, "jumped"), (0, "ok")]:
         play_hand(clients)
-        room.set_clock(offset)
+        room.clock.set(offset)
         wait_until_the_clock_is(room, verdict)
         play_hand(clients)
         wait_for(lambda: not room.query(UNNUMBERED))
@@ -74,7 +67,7 @@ def test_play_goes_on_and_no_day_closes_through_jumps_either_way(room):
 def test_a_room_that_was_down_for_a_month_catches_up_by_itself(room):
     room.processes[0].kill()
     room.processes.pop().wait()
-    room.set_clock(30 * DAY)
+    room.clock.set(30 * DAY)
     room.url = room.serve()
     wait_until_the_clock_is(room, "ok")
     room.query("UPDATE clock_timecheck SET settles_at = settles_at - 595")  # most of the time that it waits

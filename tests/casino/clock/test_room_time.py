@@ -1,4 +1,4 @@
-"""The room's time, with a system clock that the test sets. tests/casino/clock/test_jumps.py has real processes."""
+"""The room's time, with a system clock that the test sets. test_jumps.py has real processes."""
 
 from datetime import UTC, datetime, timedelta
 

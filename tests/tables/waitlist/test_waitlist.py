@@ -3,6 +3,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from casino.clock import outages
+from casino.clock.models import Downtime
 from casino.clock.tick import Tick
 from casino.core.errors import Refused
 from casino.ledger.accounts import wallet_balance
@@ -170,3 +172,11 @@ def test_the_table_the_lobby_and_every_page_show_the_line(full, client):
         assert "Your seat at Full is ready" in client.get(path).text
     client.post(f"/waitlist/{full.table.pk}/leave/")
     assert full.tick() == {3: full.second}
+
+
+def test_a_held_seat_follows_a_step_back_of_the_time(db):
+    now = timezone.now().timestamp()
+    WaitlistSpot.objects.create(table=make_table(), player=make_player(), seat=1, held_until=now + 50 + 90)
+    Downtime.objects.create(ticked_at=now + 50)
+    tick = outages.count([WAITLISTS])
+    assert WaitlistSpot.objects.get().held_until - tick.now == pytest.approx(90, abs=5)
