@@ -7,13 +7,12 @@ import time
 from typing import Any
 
 from celery import Celery, signals
-from django.core.management import CommandError
 from django.db import connection
 
 from casino.cli import name_the_room
 from casino.clock import room_time
 from casino.core.db.errors import UNAVAILABLE
-from casino.core.errors import describe
+from casino.core.errors import Refused, describe
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
 
@@ -43,7 +42,7 @@ def check_key(**details: Any) -> None:
     while True:
         try:
             return require_key()
-        except CommandError as reason:
+        except Refused as reason:
             sys.exit(str(reason))
         except UNAVAILABLE as error:
             logging.getLogger(__name__).warning("Waiting for the database: %s", describe(error))

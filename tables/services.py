@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import F
 from django.forms import model_to_dict
@@ -12,7 +11,8 @@ from django.forms import model_to_dict
 from casino.auditlog import log
 from casino.auditlog.actions import Action
 from casino.clock import room_time
-from casino.core.errors import Refused
+from casino.core.db.errors import validating
+from casino.core.errors import Invalid, Refused
 from casino.ledger import accounts
 from casino.notifications.outbox import notify, notify_all
 from casino.players.access import require
@@ -57,10 +57,10 @@ def require_undrained() -> None:
 
 @transaction.atomic
 def open_table(*, actor: Actor, **settings: Any) -> Table:
-    """Raises ValidationError, by field."""
     require(actor, Can.RUN_TABLES)
     table = Table(**settings)
-    table.full_clean()
+    with validating():
+        table.full_clean()
     table.save()
     table.rake_account = accounts.rake(table.pk)
     table.save(update_fields=["rake_account"])
@@ -70,14 +70,15 @@ def open_table(*, actor: Actor, **settings: Any) -> Table:
 
 
 def change_table(*, table_id: int, actor: Actor, why: str = "", **settings: Any) -> Table:
-    """New stakes apply from the next hand. Raises ValidationError, by field."""
+    """New stakes apply from the next hand."""
     with _staff_change(table_id, actor, Action.TABLE_CHANGED, why) as table:
         require_cash(table)
         for name, value in settings.items():
             setattr(table, name, value)
-        table.full_clean(exclude=["state"])
+        with validating():
+            table.full_clean(exclude=["state"])
         if taken := table.sittings.current().filter(seat__gt=table.seats).first():
-            raise ValidationError({"seats": f"Seat {taken.seat} is taken."})
+            raise Invalid({"seats": f"Seat {taken.seat} is taken."})
     return table
 
 

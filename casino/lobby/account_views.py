@@ -8,7 +8,8 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from casino.core.http.form_handling import posted, refusal_told
+from casino.core.http.form_handling import posted
+from casino.core.http.refusals import refusal_as_message
 from casino.membership import self_limits
 from casino.offboarding import account_closing
 from casino.offboarding.unseating import stand_up_those_kept_out
@@ -49,7 +50,7 @@ def step_away(request: PlayerRequest) -> HttpResponse:
 @reauthentication_required  # type: ignore[untyped-decorator]
 def close_account(request: PlayerRequest) -> HttpResponse:
     if request.method == "POST":
-        with refusal_told(request):
+        with refusal_as_message(request):
             account_closing.close_account(player_id=request.user.pk, actor=request.user)
             get_adapter(request).logout(request)
             messages.success(request, "Your account is closed, and your personal details are removed.")

@@ -5,8 +5,9 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from casino.core.http.form_handling import posted, refusal_told
+from casino.core.http.form_handling import posted
 from casino.core.http.pages import page_of, site_address
+from casino.core.http.refusals import refusal_as_message
 from casino.players import selectors
 from casino.players.access import PlayerRequest, requires
 from casino.players.models import Player
@@ -30,7 +31,7 @@ def invitations(request: PlayerRequest) -> HttpResponse:
 @requires(Can.MANAGE_PLAYERS)
 @require_POST
 def revoke_invitation(request: PlayerRequest, invitation_id: int) -> HttpResponse:
-    with refusal_told(request):
+    with refusal_as_message(request):
         services.revoke_invitation(invitation_id=invitation_id, actor=request.user)
         messages.success(request, "Invitation revoked. Its link no longer works.")
     return redirect("invitations")

@@ -12,9 +12,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from casino.clock import room_time
-from casino.core.errors import Refused
 from casino.core.http.form_handling import posted
 from casino.core.http.pages import page_of
+from casino.core.http.refusals import refusal_as_form_error
 from casino.players.access import PlayerRequest
 from casino.players.middleware import browser_zone
 from casino.players.models import Invitation, Player
@@ -51,11 +51,8 @@ def details(request: PlayerRequest) -> HttpResponse:
     form.fields["name"].help_text = "Optional. Only the staff see this."
     form.fields["email"].help_text = _about_email(request.user)
     if form.is_valid():
-        try:
+        with refusal_as_form_error(form):
             set_details(player_id=request.user.pk, actor=request.user, **form.edits())
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
             request.user.refresh_from_db()
             more = " To confirm your address, open the link that is mailed to it." * email_confirmation.is_due(
                 request.user
@@ -107,12 +104,10 @@ class SignupView(allauth.SignupView):  # type: ignore[misc]
         return ApplicationForm if applying else SignupForm
 
     def form_valid(self, form: SignupForm) -> Any:
-        try:
+        with refusal_as_form_error(form):
             player = self.create(form.cleaned_data)
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-            return self.form_invalid(form)
-        return complete_signup(self.request, player, email_verification=None, success_url=self.get_success_url())
+            return complete_signup(self.request, player, email_verification=None, success_url=self.get_success_url())
+        return self.form_invalid(form)
 
 
 class SetupView(SignupView):

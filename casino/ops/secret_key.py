@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 from allauth.mfa.models import Authenticator
 from django.conf import settings
-from django.core.management import CommandError
 from django.db import connection, transaction
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model, QuerySet
 
 from casino.accounting.webhooks import models as webhooks
 from casino.core import encryption
+from casino.core.errors import Refused
 from casino.membership import two_factor
 from casino.models import KeyCheck
 from gameplay.runtime import encoding
@@ -91,7 +91,7 @@ def require_key() -> None:
         cause = f"This room's key is missing from {settings.SECRET_KEY_FILE}"
     if locked:
         cause += f", so its {', '.join(locked)} cannot be read"
-    raise CommandError(
+    raise Refused(
         f"{cause}. Nothing has changed.\n"
         "Put the key back, or add it to SECRET_KEY_FALLBACKS. If it is lost, `backup` this room and `restore` it "
         "into a new one, which keeps the books whole."
@@ -115,7 +115,7 @@ def save_embedded_key() -> None:
             file.flush()
             os.fsync(descriptor)
     if _saved_key() != settings.SECRET_KEY:
-        raise CommandError(f"{settings.SECRET_KEY_FILE} changed while this command was starting. Run it again.")
+        raise Refused(f"{settings.SECRET_KEY_FILE} changed while this command was starting. Run it again.")
 
 
 def reencrypt() -> int:

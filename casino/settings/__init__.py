@@ -59,7 +59,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "casino.ops.health.probes",
-    "casino.accounting.api.problems.middleware",
+    "casino.core.http.problems.middleware",
     "casino.core.http.proxy.presume_https",
     "django.middleware.security.SecurityMiddleware",
     "casino.core.http.middleware.ContentSecurityPolicyMiddleware",
@@ -76,7 +76,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "casino.core.http.middleware.PlainTextMiddleware",
-    "casino.core.http.refusals.RefusalMiddleware",
+    "casino.core.http.refusals.NotAllowedMiddleware",
 ]
 
 TEMPLATES = [

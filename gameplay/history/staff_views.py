@@ -8,9 +8,9 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from casino.core.errors import Refused
 from casino.core.http.form_handling import posted
 from casino.core.http.pages import page_of
+from casino.core.http.refusals import refusal_as_message
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 from gameplay.models import Dispute
@@ -31,13 +31,13 @@ def dispute(request: PlayerRequest, dispute_id: int) -> HttpResponse:
     dispute = get_object_or_404(selectors.disputes(), pk=dispute_id)
     form = RulingForm(posted(request))
     if form.is_valid():
-        try:
+        with refusal_as_message(request):
             services.rule(actor=request.user, dispute=dispute, **form.cleaned_data)
-        except Refused as refusal:
-            messages.error(request, str(refusal))
-            return redirect(dispute)
-        messages.success(request, f"The dispute is {form.cleaned_data['verdict']}, and {dispute.player} has been told.")
-        return redirect("disputes")
+            messages.success(
+                request, f"The dispute is {form.cleaned_data['verdict']}, and {dispute.player} has been told."
+            )
+            return redirect("disputes")
+        return redirect(dispute)
     return _dispute_page(request, dispute, form=form)
 
 
@@ -45,12 +45,10 @@ def dispute(request: PlayerRequest, dispute_id: int) -> HttpResponse:
 @require_POST
 def look_into(request: PlayerRequest, dispute_id: int) -> HttpResponse:
     dispute = get_object_or_404(selectors.disputes(), pk=dispute_id)
-    try:
+    with refusal_as_message(request):
         opened = services.look_into(actor=request.user, dispute=dispute)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-        return redirect(dispute)
-    return _dispute_page(request, dispute, form=RulingForm(), opened=opened)
+        return _dispute_page(request, dispute, form=RulingForm(), opened=opened)
+    return redirect(dispute)
 
 
 @requires(Can.OPEN_DECKS)
@@ -62,12 +60,10 @@ def decks(request: PlayerRequest) -> HttpResponse:
 @requires(Can.OPEN_DECKS)
 @require_POST
 def open_deck(request: PlayerRequest, table_id: int, number: int) -> HttpResponse:
-    try:
+    with refusal_as_message(request):
         opened = services.open_deck(actor=request.user, table_id=table_id, number=number)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-        return redirect("hand", table_id, number)
-    return hand_page(request, "history/deck.html", table_id, number, opened=opened)
+        return hand_page(request, "history/deck.html", table_id, number, opened=opened)
+    return redirect("hand", table_id, number)
 
 
 def _dispute_page(request: PlayerRequest, dispute: Dispute, **more: Any) -> HttpResponse:

@@ -11,8 +11,8 @@ from django.views.decorators.http import require_POST
 
 from casino.core.http.charts import line_chart
 from casino.core.http.downloads import attachment
-from casino.core.http.form_handling import refusal_told
 from casino.core.http.pages import page_of
+from casino.core.http.refusals import refusal_as_message
 from casino.players.access import PlayerRequest
 from gameplay.models import PlayedHand
 from gameplay.runtime import store
@@ -49,7 +49,7 @@ def download_hands(request: PlayerRequest) -> HttpResponseBase:
     if form.errors or not latest:
         messages.error(request, "Nothing was downloaded, because the filters are wrong or match no hand.")
     else:
-        with refusal_told(request):
+        with refusal_as_message(request):
             return downloads.send(request, downloads.file_of(request.user.pk, list(latest)[::-1]))
     return redirect(reverse("hands", query=request.GET))
 
@@ -70,7 +70,7 @@ def raise_dispute(request: PlayerRequest, table_id: int, number: int) -> HttpRes
     get_object_or_404(Table.objects.only("pk"), pk=table_id)
     form = ComplaintForm(request.POST)
     if form.is_valid():
-        with refusal_told(request):
+        with refusal_as_message(request):
             services.raise_dispute(player=request.user, table_id=table_id, number=number, **form.cleaned_data)
             return redirect("hand", table_id, number)
     return hand_page(request, "history/hand.html", table_id, number, form=form)

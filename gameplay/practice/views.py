@@ -1,9 +1,8 @@
-from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from casino.core.errors import Refused
+from casino.core.http.refusals import refusal_as_message
 from casino.players.access import PlayerRequest
 from gameplay.engine import VARIANTS, Category, Variant
 from tables.models import Table
@@ -27,11 +26,9 @@ LADDER = {
 
 @require_POST
 def start(request: PlayerRequest, game: str) -> HttpResponse:
-    try:
+    with refusal_as_message(request):
         return redirect(services.start(player_id=request.user.pk, game=_variant(game).code))
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-        return redirect("lobby")
+    return redirect("lobby")
 
 
 def rules(request: PlayerRequest, game: str, table: Table | None = None) -> HttpResponse:

@@ -36,7 +36,7 @@ def restore(*, game_id: int, actor: Actor) -> None:
 
 
 def move(*, game_id: int, day: date, starts: time, actor: Actor) -> None:
-    """The game keeps its length and its players. Raises ValidationError, by field."""
+    """The game keeps its length and its players."""
     require(actor, Can.RUN_SCHEDULE)
     with games.locked(game_id) as game:
         _require_planned(game)

@@ -2,7 +2,6 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.core.exceptions import ValidationError
 
 from casino.clock import room_time
 from casino.core.http.forms import OnceForm, SearchForm
@@ -78,8 +77,3 @@ class SeriesForms:
     def terms(self) -> dict[str, Any]:
         when = {name: value for name, value in self.when.cleaned_data.items() if name != "key"}
         return when | {"setup": self.what.cleaned_data}
-
-    def add_errors(self, error: ValidationError) -> None:
-        for name, problems in error.update_error_dict({}).items():
-            form = self.what if name in self.what.fields else self.when
-            form.add_error(name if name in form.fields else None, ValidationError(problems))

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, datetime, time, timedelta, tzinfo
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from casino.clock import room_time
-from casino.core.errors import Refused
+from casino.core.errors import Invalid, Refused
 from casino.notifications.outbox import notify
 from casino.players.actors import Actor
 from casino.players.models import Player
@@ -35,18 +34,16 @@ def locked(game_id: int) -> Iterator[ScheduledGame]:
 def check_date(day: date, zone: tzinfo, field: str) -> None:
     today = room_time.today(zone)
     if day < today:
-        raise ValidationError({field: "That date has passed."})
+        raise Invalid({field: "That date has passed."})
     if day > today + FURTHEST:
-        raise ValidationError({field: "The schedule reaches at most a year ahead."})
+        raise Invalid({field: "The schedule reaches at most a year ahead."})
 
 
 def check_time(day: date, at: time, zone: tzinfo, field: str) -> None:
     if not recurrence.exists(day, at, zone):
-        raise ValidationError({field: f"There is no {at:%H:%M} on that date in {zone}: the clocks go forward over it."})
+        raise Invalid({field: f"There is no {at:%H:%M} on that date in {zone}: the clocks go forward over it."})
     if recurrence.moment(day, at, zone) <= room_time.now():
-        raise ValidationError(
-            {field: f"That time has passed: it is {room_time.now().astimezone(zone):%H:%M} in {zone}."}
-        )
+        raise Invalid({field: f"That time has passed: it is {room_time.now().astimezone(zone):%H:%M} in {zone}."})
 
 
 def next_due(game: ScheduledGame) -> float | None:

@@ -4,7 +4,6 @@ from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Q
 from django.forms import model_to_dict
@@ -13,7 +12,8 @@ from django.template.defaultfilters import pluralize
 from casino.auditlog import log
 from casino.auditlog.actions import Action
 from casino.clock import room_time
-from casino.core.errors import Refused
+from casino.core.db.errors import validating
+from casino.core.errors import Invalid, Refused
 from casino.players.access import require
 from casino.players.actors import Actor
 from casino.players.roles import Can
@@ -33,7 +33,7 @@ class NeedsConsent(Refused):
 
 @transaction.atomic
 def publish(*, kind: str, setup: dict[str, Any], key: UUID, actor: Actor, **when: Any) -> Series:
-    """Once for each key. Raises ValidationError, by field."""
+    """Once for each key."""
     require(actor, Can.RUN_SCHEDULE)
     if published := Series.objects.filter(key=key).first():
         return published
@@ -44,14 +44,14 @@ def publish(*, kind: str, setup: dict[str, Any], key: UUID, actor: Actor, **when
     if created:
         plan(series, room_time.now())
         if not series.games.exists():
-            raise ValidationError({"last_date": "None of those weekdays is still to come between these dates."})
+            raise Invalid({"last_date": "None of those weekdays is still to come between these dates."})
         log.record(actor=actor, action=Action.SERIES_PUBLISHED, target=series, after=_terms(series))
     return series
 
 
 @transaction.atomic
 def change(*, series_id: int, setup: dict[str, Any], actor: Actor, consent: bool = False, **when: Any) -> None:
-    """Applies to the dates still to come, and tells their players. Raises ValidationError, by field."""
+    """Applies to the dates still to come, and tells their players."""
     require(actor, Can.RUN_SCHEDULE)
     series = locked(series_id)
     if series.ended:
@@ -109,7 +109,8 @@ def plan(series: Series, now: datetime) -> None:
 
 
 def _check(series: Series, *, new_start: bool) -> None:
-    series.clean_fields(exclude=["setup"])
+    with validating():
+        series.clean_fields(exclude=["setup"])
     series.weekdays = sorted(set(series.weekdays))
     if not series.weekdays:
         series.last_date = None
@@ -118,7 +119,7 @@ def _check(series: Series, *, new_start: bool) -> None:
         if not series.weekdays:
             games.check_time(series.first_date, series.starts, series.zone, "starts")
     if series.last_date and series.last_date < series.first_date:
-        raise ValidationError({"last_date": "The last date cannot be before the first."})
+        raise Invalid({"last_date": "The last date cannot be before the first."})
     if series.is_cash:
         _check_cash(series)
     else:
@@ -127,12 +128,13 @@ def _check(series: Series, *, new_start: bool) -> None:
 
 def _check_cash(series: Series) -> None:
     table = Table(**series.setup)
-    table.full_clean()
+    with validating():
+        table.full_clean()
     series.setup = model_to_dict(table, exclude=["id"])
     if series.closes in (None, series.starts):
-        raise ValidationError({"closes": "Give a closing time that differs from the start."})
+        raise Invalid({"closes": "Give a closing time that differs from the start."})
     if series.min_players > table.seats:
-        raise ValidationError({"min_players": f"The table has only {table.seats} seats."})
+        raise Invalid({"min_players": f"The table has only {table.seats} seats."})
 
 
 def _to_come(series: Series) -> list[ScheduledGame]:
@@ -178,7 +180,7 @@ def _bring_up_to_date(game: ScheduledGame, actor: Actor, changed: dict[str, Any]
 
 def _tell_of_new_setup(game: ScheduledGame) -> None:
     if (reserved := game.reservations.count()) > game.series.setup["seats"]:
-        raise ValidationError({"seats": f"{reserved} seats are already reserved for {game.date.day} {game.date:%B}."})
+        raise Invalid({"seats": f"{reserved} seats are already reserved for {game.date.day} {game.date:%B}."})
     game.revision += 1
     games.tell(game, "The details of {game} on {start} have changed. Your seat is still reserved.")
 

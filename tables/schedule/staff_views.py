@@ -3,15 +3,14 @@
 from collections.abc import Callable
 
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from casino.clock import room_time
-from casino.core.errors import Refused
-from casino.core.http.form_handling import posted, refusal_on, refusal_told
+from casino.core.http.form_handling import posted
 from casino.core.http.pages import page_of
+from casino.core.http.refusals import refusal_as_form_error, refusal_as_message
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 
@@ -39,12 +38,10 @@ def series_page(request: PlayerRequest, series_id: int) -> HttpResponse:
 def publish(request: PlayerRequest, kind: Series.Kind) -> HttpResponse:
     form = SeriesForms(posted(request), kind)
     if form.is_valid():
-        try:
+        with refusal_as_form_error(form.when, form.what):
             published = series.publish(kind=kind, key=form.key, actor=request.user, **form.terms())
             messages.success(request, f"{published} is on the schedule.")
             return redirect(published)
-        except ValidationError as error:
-            form.add_errors(error)
     return render(request, "schedule/edit.html", {"forms": form})
 
 
@@ -53,16 +50,14 @@ def edit(request: PlayerRequest, series_id: int) -> HttpResponse:
     found, question = get_object_or_404(Series, pk=series_id), None
     form = SeriesForms(posted(request), Series.Kind(found.kind), found)
     if form.is_valid():
-        try:
-            series.change(series_id=series_id, actor=request.user, consent="consent" in request.POST, **form.terms())
-            messages.success(request, "Saved. Players who signed up have been told of any change to their game.")
-            return redirect(found)
-        except series.NeedsConsent as refusal:
-            question = str(refusal)
-        except ValidationError as error:
-            form.add_errors(error)
-        except Refused as refusal:
-            form.when.add_error(None, str(refusal))
+        consent = "consent" in request.POST
+        with refusal_as_form_error(form.when, form.what):
+            try:
+                series.change(series_id=series_id, actor=request.user, consent=consent, **form.terms())
+                messages.success(request, "Saved. Players who signed up have been told of any change to their game.")
+                return redirect(found)
+            except series.NeedsConsent as refusal:
+                question = str(refusal)
     context = {"forms": form, "series": found, "question": question}
     return render(request, "schedule/edit.html", context)
 
@@ -84,7 +79,7 @@ def move(request: PlayerRequest, game_id: int) -> HttpResponse:
     initial = {"day": start.date(), "starts": start.time()}
     form = MoveForm(posted(request), initial=initial)
     if form.is_valid():
-        with refusal_on(form):
+        with refusal_as_form_error(form):
             dates.move(game_id=game_id, actor=request.user, **form.cleaned_data)
             messages.success(request, "That date is moved, and its players have been told.")
             return redirect(game.series)
@@ -106,7 +101,7 @@ def restore(request: PlayerRequest, game_id: int) -> HttpResponse:
 @requires(Can.RUN_TOURNAMENTS)
 @require_POST
 def delete_structure(request: PlayerRequest, structure_id: int) -> HttpResponse:
-    with refusal_told(request):
+    with refusal_as_message(request):
         tournaments.delete_structure(actor=request.user, structure_id=structure_id)
         messages.success(request, "The structure is deleted.")
     return redirect("structures")
@@ -114,7 +109,7 @@ def delete_structure(request: PlayerRequest, structure_id: int) -> HttpResponse:
 
 def _act(request: PlayerRequest, service: Callable[..., None], game_id: int, done: str) -> HttpResponse:
     game = get_object_or_404(ScheduledGame, pk=game_id)
-    with refusal_told(request):
+    with refusal_as_message(request):
         service(game_id=game_id, actor=request.user)
         messages.success(request, done)
     return redirect(game.series)

@@ -13,8 +13,8 @@ from django.views.decorators.http import require_POST
 
 from casino.clock import room_time
 from casino.core.http.downloads import attachment
-from casino.core.http.form_handling import refusal_told
 from casino.core.http.pages import site_address
+from casino.core.http.refusals import refusal_as_message
 from casino.players.access import PlayerRequest
 from tables.models import Table
 
@@ -80,7 +80,7 @@ def feed(request: HttpRequest, feed_key: str) -> HttpResponse:
 
 
 def _act(request: PlayerRequest, service: Callable[..., None], game_id: int, done: str) -> HttpResponse:
-    with refusal_told(request):
+    with refusal_as_message(request):
         service(game_id=game_id, player_id=request.user.pk)
         messages.success(request, done)
     return redirect("game", game_id)

@@ -2,7 +2,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from casino.core.http.form_handling import refusal_told
+from casino.core.http.refusals import refusal_as_message
 from casino.players.access import PlayerRequest
 
 from . import services
@@ -14,6 +14,6 @@ def offers(request: PlayerRequest) -> HttpResponse:
 
 @require_POST
 def leave(request: PlayerRequest, table_id: int) -> HttpResponse:
-    with refusal_told(request):
+    with refusal_as_message(request):
         services.leave(table_id=table_id, player_id=request.user.pk)
     return redirect("lobby")

@@ -1,10 +1,9 @@
 from datetime import timedelta
 
 import pytest
-from django.core.exceptions import ValidationError
 from django.db.models import F
 
-from casino.core.errors import Refused
+from casino.core.errors import Invalid, Refused
 from casino.ledger.accounts import wallet_balance
 from casino.players.actors import SYSTEM
 from gameplay.runtime.services import call_dealer
@@ -97,9 +96,9 @@ def test_whoever_returns_soon_brings_back_their_stack():
     ],
 )
 def test_unsound_settings_are_refused_by_field(settings, field):
-    with pytest.raises(ValidationError) as caught:
+    with pytest.raises(Invalid) as caught:
         make_table(**settings)
-    assert list(caught.value.message_dict) == [field]
+    assert list(caught.value.fields) == [field]
 
 
 def test_the_minimum_bet_is_one_ante_by_default():
@@ -109,5 +108,5 @@ def test_the_minimum_bet_is_one_ante_by_default():
 def test_a_table_cannot_lose_a_seat_that_is_taken():
     table = make_table()
     sit(table, make_player(chips=500), seat=6)
-    with pytest.raises(ValidationError, match="Seat 6 is taken"):
+    with pytest.raises(Invalid, match="Seat 6 is taken"):
         change_table(actor=SYSTEM, table_id=table.pk, seats=5)

@@ -10,10 +10,10 @@ from rest_framework.throttling import BaseThrottle
 
 from casino.clock import room_time
 from casino.core.errors import Refused
+from casino.core.http.problems import Problem
 
 from . import keys
 from .models import ApiKey, Scope
-from .problems import Problem
 
 
 def challenge(**details: str) -> dict[str, str]:

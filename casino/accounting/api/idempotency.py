@@ -13,10 +13,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from casino.core.db import sql
+from casino.core.errors import Invalid
+from casino.core.http.problems import Problem
 
 from .access import key_of
 from .models import Answer, ApiKey
-from .problems import Problem, invalid
 
 HEADER = "Idempotency-Key"
 PATTERN = r'^("[ !#-~]{1,255}"|[!#-~]([ !#-~]{0,253}[!#-~])?)$'
@@ -63,7 +64,7 @@ def _header(request: Request) -> str:
     if not (value := request.headers.get(HEADER, "").strip(" \t")):
         raise Problem("idempotency-key-missing", f"Send the header `{HEADER}`, with a new UUID for each request.")
     if not re.fullmatch(PATTERN, value):
-        raise invalid({HEADER: ["Give 1 to 255 printable ASCII characters, bare or in double quotes."]})
+        raise Invalid({HEADER: "Give 1 to 255 printable ASCII characters, bare or in double quotes."})
     return value.strip('"')
 
 

@@ -13,11 +13,11 @@ from rest_framework.request import Request
 
 from casino.cashier.clerks import MAX_TEXT
 from casino.cashier.models import Tender
+from casino.core.errors import Invalid
+from casino.core.http.problems import Problem
 from casino.ledger.services import MAX_AMOUNT
 from casino.players.models import USERNAME_VALIDATORS
 from casino.room import privacy
-
-from .problems import Problem, invalid
 
 MAX_BODY = 16 * 1024
 MAX_DIGITS = 1000  # a shorter number that is too large is refused by its field
@@ -97,7 +97,7 @@ class Input(serializers.Serializer[Any]):
         if faults := {name: [known] for name in data if name not in form.fields} | (
             {} if form.is_valid() else form.errors
         ):
-            raise invalid(faults)
+            raise Invalid(faults)
         return dict(form.validated_data)
 
 
@@ -159,5 +159,5 @@ def _short_number(digits: str) -> int:
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if repeated := [name for name, times in Counter(name for name, _ in pairs).items() if times > 1]:
-        raise invalid(dict.fromkeys(repeated, ("Give it once.",)))
+        raise Invalid(dict.fromkeys(repeated, "Give it once."))
     return dict(pairs)

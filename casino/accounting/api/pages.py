@@ -7,9 +7,9 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from casino.core.errors import Refused
 from casino.core.http.forms import OnceForm, WholeNumberField
 from casino.core.http.pages import page_of
+from casino.core.http.refusals import refusal_as_message
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 
@@ -38,10 +38,9 @@ class KeyForm(OnceForm):
 def api_keys(request: PlayerRequest) -> HttpResponse:
     form, secret = KeyForm(request.POST if request.method == "POST" else None), ""
     if form.is_valid():
-        try:
+        with refusal_as_message(request):
             _, secret = keys.create(request=form.cleaned_data.pop("key"), **form.cleaned_data, actor=request.user)
-        except Refused as refusal:
-            messages.error(request, str(refusal))
+        if not secret:
             return redirect("api_keys")
         form = KeyForm()  # and no redirect, which would have to keep the secret somewhere
     listed = ApiKey.objects.select_related("owner").order_by(F("revoked_at").desc(nulls_first=True), "-pk")

@@ -6,7 +6,8 @@ from django.core.validators import RegexValidator
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.openapi import AutoSchema
 
-from . import problems
+from casino.core.http import problems
+
 from .access import BearerKey
 from .inputs import Input, Text
 from .paging import KeysetOfFeed

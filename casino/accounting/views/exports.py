@@ -15,8 +15,9 @@ from casino.accounting.reports import periods
 from casino.accounting.reports.base import choice_field, names_field
 from casino.accounting.reports.files import download
 from casino.core.errors import Refused
-from casino.core.http.form_handling import posted, refusal_told
+from casino.core.http.form_handling import posted
 from casino.core.http.pages import page_of
+from casino.core.http.refusals import refusal_as_form_error, refusal_as_message
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 
@@ -38,15 +39,13 @@ def exports(request: PlayerRequest) -> HttpResponse:
     form = Query(asked or _suggested(files.first(), books), FILTERS)
     period, context = form.period(), dict[str, Any]()
     if request.POST and period:
-        try:
-            request.session[TO_DOWNLOAD] = _record(request, form).get_absolute_url()
-        except history.AlreadyExported as repeat:
-            context["repeat"] = repeat
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-        else:
-            messages.success(request, "Your download is starting. If it does not, find it under Exported so far.")
-            return redirect("exports")
+        with refusal_as_form_error(form):
+            try:
+                request.session[TO_DOWNLOAD] = _record(request, form).get_absolute_url()
+                messages.success(request, "Your download is starting. If it does not, find it under Exported so far.")
+                return redirect("exports")
+            except history.AlreadyExported as repeat:
+                context["repeat"] = repeat
     context |= {
         "formats": [_format(slug, books) for slug in EXPORTS],
         "renamed": period and _renamed(period.closed_dates),
@@ -65,7 +64,7 @@ def export(request: PlayerRequest, export: str) -> HttpResponseBase:
         raise Http404
     form = Query(request.GET, {"names": names_field()})
     if form.period():
-        with refusal_told(request):
+        with refusal_as_message(request):
             since, until, names = (form.cleaned_data[name] for name in ("since", "until", "names"))
             period = period_of(export, since, until)
             history.record(export=export, period=period, names=names, again=True, actor=request.user)

@@ -7,7 +7,7 @@ from django.core.validators import RegexValidator
 from casino.accounting import chart_of_accounts
 from casino.accounting.reports import periods
 from casino.accounting.reports.base import choice_field, player_field
-from casino.core.errors import Refused
+from casino.core.http.refusals import refusal_as_form_error
 from casino.ledger.models import Entry
 
 ENTRY_FILTERS = {
@@ -44,15 +44,12 @@ class Query(forms.Form):
 
     def period(self) -> periods.Period | None:
         """None, and the form has errors, unless all of it is sound. Empty dates then show what they stand for."""
-        if not self.is_valid():
-            return None
-        try:
-            period = periods.period(self.cleaned_data["since"], self.cleaned_data["until"])
-        except Refused as refusal:
-            self.add_error(None, str(refusal))
-            return None
-        self.data = {**self.data, "since": period.since, "until": period.until}
-        return period
+        if self.is_valid():
+            with refusal_as_form_error(self):
+                period = periods.period(self.cleaned_data["since"], self.cleaned_data["until"])
+                self.data = {**self.data, "since": period.since, "until": period.until}
+                return period
+        return None
 
     def chosen(self) -> dict[str, Any]:
         return {name: self.cleaned_data[name] for name in self.names if self.cleaned_data[name]}

@@ -9,7 +9,7 @@ from casino.accounting.models import DayClosing
 from casino.accounting.reports import REPORTS, LiabilityProof, periods
 from casino.accounting.reports.files import download
 from casino.cashier.models import Receipt
-from casino.core.http.form_handling import refusal_told
+from casino.core.http.refusals import refusal_as_message
 from casino.ledger.models import JournalPosition
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
@@ -46,7 +46,7 @@ def report(request: PlayerRequest, report: str) -> HttpResponseBase:
     if period := form.period():
         shown = kind(period, **form.chosen())
         if "csv" in request.GET:
-            with refusal_told(request):
+            with refusal_as_message(request):
                 return download(request, shown.file())
         rows, cursor = shown.page(form.cleaned_data["after"] or 0, ROWS)
         context |= formatting.report_context(shown, rows) | {"next": cursor}

@@ -5,9 +5,10 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from casino.core.http.form_handling import posted, refusal_on
+from casino.core.http.form_handling import posted
 from casino.core.http.forms import OnceForm
 from casino.core.http.pages import page_of
+from casino.core.http.refusals import refusal_as_form_error
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 from casino.room.models import Event
@@ -43,7 +44,7 @@ def webhooks(request: PlayerRequest) -> HttpResponse:
     form = WebhookForm(posted(request))
     if form.is_valid():
         data = form.cleaned_data
-        with refusal_on(form, "url"):
+        with refusal_as_form_error(form, field="url"):
             added = services.add(url=data["url"], kinds=data["kinds"], request=data["key"], actor=request.user)
             messages.success(request, "Webhook added. Give its secret to the receiver, then send a test.")
             return redirect(added)

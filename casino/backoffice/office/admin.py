@@ -2,15 +2,14 @@
 
 from typing import Any, TypeVar
 
-from django.contrib import admin, messages
-from django.core.exceptions import ValidationError
+from django.contrib import admin
 from django.db.models import IntegerField, Model, QuerySet
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLResolver
 
-from casino.core.errors import Refused
+from casino.core.http.refusals import refusal_as_message
 from casino.players.access import requires
 from casino.players.models import Player
 from casino.players.roles import Can
@@ -60,12 +59,9 @@ class ServiceAdmin(admin.ModelAdmin[M]):
         obj.pk = self.save(request.user, obj if change else None, form.cleaned_data).pk
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        try:
+        with refusal_as_message(request, prefix="Nothing was saved. "):
             return super().changeform_view(request, *args, **kwargs)
-        except (Refused, ValidationError) as refusal:
-            reasons = refusal.messages if isinstance(refusal, ValidationError) else [str(refusal)]
-            messages.error(request, " ".join(["Nothing was saved.", *reasons]))
-            return redirect(request.path)
+        return redirect(request.path)
 
     def get_urls(self) -> list[Any]:
         kept = ("_changelist", "_change", "_add") if self.can_add else ("_changelist", "_change")

@@ -10,8 +10,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from casino.cashier.selectors import with_cash_outs
-from casino.core.errors import NotAllowed, Refused
 from casino.core.http.pages import page_of
+from casino.core.http.refusals import refusal_as_message
 from casino.ledger.accounts import wallet_balance
 from casino.ledger.selectors import statement
 from casino.lobby.selectors import limit_uses
@@ -57,12 +57,8 @@ def act(request: PlayerRequest, player_id: int, action: str) -> HttpResponse:
         messages.error(request, "Nothing was saved. Check the marked fields.")
         return _page(request, player, **{f"{action}_form": form})
     data = form.edits() if isinstance(form, DetailsForm) else form.cleaned_data
-    try:
+    with refusal_as_message(request):
         messages.success(request, _do(action, player, request.user, data))
-    except NotAllowed:
-        raise
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     return redirect("player", player_id)
 
 

@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.forms import model_to_dict
 
 from casino.auditlog import log
 from casino.auditlog.actions import Action
 from casino.cashier import receipts
+from casino.core.db.errors import validating
+from casino.core.errors import Invalid
 from casino.ledger.models import Entry
 from casino.players.access import require
 from casino.players.actors import Actor
@@ -21,17 +22,17 @@ def fixed_settings() -> list[str]:
 
 
 def change_room(*, actor: Actor, **settings: Any) -> Room:
-    """Raises ValidationError, by field."""
     require(actor, Can.MANAGE_SETTINGS)
     with receipts.cage_lock():  # or the first sale could be made while the value of a chip is changing
         room = Room.change()
         before = model_to_dict(room)
         for name, value in settings.items():
             setattr(room, name, value)
-        room.full_clean()
+        with validating():
+            room.full_clean()
         after = model_to_dict(room)
         if fixed := [name for name in fixed_settings() if before[name] != after[name]]:
-            raise ValidationError(dict.fromkeys(fixed, "This is fixed, because the books have entries."))
+            raise Invalid(dict.fromkeys(fixed, "This is fixed, because the books have entries."))
         if before != after:
             room.save()
             log.record(

@@ -2,8 +2,9 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from casino.core.http.form_handling import posted, refusal_on
+from casino.core.http.form_handling import posted
 from casino.core.http.pages import page_of
+from casino.core.http.refusals import refusal_as_form_error
 from casino.membership.administration import set_role
 from casino.players.access import PlayerRequest, requires
 from casino.players.models import Player
@@ -19,7 +20,7 @@ from .settings import change_room
 def room_settings(request: PlayerRequest) -> HttpResponse:
     form = RoomForm(posted(request), instance=Room.current())
     if form.is_valid():
-        with refusal_on(form):
+        with refusal_as_form_error(form):
             change_room(actor=request.user, **form.cleaned_data)
             messages.success(request, "The room's settings are saved.")
             return redirect("room_settings")
@@ -31,7 +32,7 @@ def staff(request: PlayerRequest) -> HttpResponse:
     form = RoleForm(posted(request))
     if form.is_valid():
         player, role, why = (form.cleaned_data[name] for name in ("username", "role", "why"))
-        with refusal_on(form):
+        with refusal_as_form_error(form):
             set_role(player_id=player.pk, role=role, why=why, actor=request.user)
             messages.success(request, f"{player} now has {f'the {role} role' if role else 'no role'}.")
             return redirect("lobby" if player == request.user and role != Role.MANAGER else "staff")

@@ -9,7 +9,7 @@ from django.forms import Form
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from casino.core.errors import NotAllowed, Refused
+from casino.core.http.refusals import refusal_as_form_error
 from casino.players.access import PlayerRequest
 
 from ..models import Approval, Fill, Receipt
@@ -28,14 +28,10 @@ def submitted(form: Form, service: Callable[..., Any], **arguments: Any) -> Any:
     if not form.is_valid():
         return None
     values = {name: value.hex if name == "key" else value for name, value in form.cleaned_data.items()}
-    try:
+    with refusal_as_form_error(form):
         return service(**values, **arguments) or True
-    except NotAllowed:
-        raise
-    except Refused as refusal:
-        form.add_error(None, str(refusal))
-        form.data["key"] = str(uuid4())  # type: ignore[index]  # the next try is a new request
-        return None
+    form.data["key"] = str(uuid4())  # type: ignore[index]  # the next try is a new request
+    return None
 
 
 def show(request: PlayerRequest, outcome: Receipt | Fill | Approval) -> HttpResponse:

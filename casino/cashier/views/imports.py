@@ -10,9 +10,9 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from casino.core.errors import Refused
 from casino.core.http.downloads import attachment
 from casino.core.http.pages import site_address
+from casino.core.http.refusals import refusal_as_form_error
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 
@@ -29,14 +29,13 @@ def import_players(request: PlayerRequest) -> HttpResponse:
     """The browser sends the file again to turn a page or confirm it, so the room never keeps a copy."""
     form, plan = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm(), None
     if form.is_valid():
-        try:
+        with refusal_as_form_error(form, field="file"):
             plan = planning.make(form.cleaned_data["file"])
             if form.cleaned_data["digest"] == plan.digest and not plan.errors:
                 moved = services.carry_out(plan, actor=request.user)
                 messages.success(request, "The players are imported." if moved else "They had already been imported.")
                 return HttpResponseClientRefresh() if request.htmx else redirect("import_players")
-        except Refused as refusal:
-            form.add_error("file", str(refusal))
+        if form.errors:
             plan = None
     context = {
         "form": form,

@@ -5,8 +5,8 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from casino.core.errors import NotAllowed, Refused
 from casino.core.http.pages import page_of
+from casino.core.http.refusals import refusal_as_message
 from casino.ledger.models import JournalPosition
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
@@ -61,7 +61,7 @@ def approvals(request: PlayerRequest) -> HttpResponse:
 @require_POST
 def decide(request: PlayerRequest, approval_id: int) -> HttpResponse:
     approval = get_object_or_404(Approval, pk=approval_id)
-    try:
+    with refusal_as_message(request):
         match request.POST.get("action"):
             case "approve":
                 posted = adjustments.approve(approval_id=approval.pk, actor=request.user)
@@ -74,8 +74,4 @@ def decide(request: PlayerRequest, approval_id: int) -> HttpResponse:
             case "withdraw":
                 adjustments.withdraw(approval_id=approval.pk, actor=request.user)
                 messages.success(request, "Withdrawn. Nothing has moved.")
-    except NotAllowed:
-        raise
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     return redirect("approvals")

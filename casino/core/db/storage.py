@@ -6,7 +6,6 @@ from pathlib import Path
 from uuid import uuid4
 
 from django.conf import settings
-from django.core.management import CommandError
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock, Timeout
@@ -27,11 +26,11 @@ def claim_embedded_room() -> Iterator[None]:
         settings.DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
         lock.acquire()
     except Timeout:
-        raise CommandError(
+        raise Refused(
             f"A server is already running the room in {settings.DATA_DIR}. An embedded room has one process."
         ) from None
     except OSError as error:
-        raise CommandError(f"Cannot keep the room's data: {error}. Set STEELWHEEL_DATA_DIR.") from None
+        raise Refused(f"Cannot keep the room's data: {error}. Set STEELWHEEL_DATA_DIR.") from None
     try:
         if not (database := settings.DATABASES["default"]["NAME"]).exists():
             database.touch(mode=0o600)
@@ -50,7 +49,7 @@ def sole_use() -> Iterator[None]:
     use_one_connection()
     connection.settings_dict["OPTIONS"]["options"] += " -c idle_in_transaction_session_timeout=0"  # nobody waits
     if is_in_use():
-        raise CommandError("Something else is connected to the database. Stop the web processes, workers and beat.")
+        raise Refused("Something else is connected to the database. Stop the web processes, workers and beat.")
     yield
 
 
@@ -88,28 +87,15 @@ def _server_lock() -> FileLock:
     return FileLock(settings.DATA_DIR / "server.lock", blocking=False)
 
 
-@contextmanager
-def plain_errors(file: Path) -> Iterator[None]:
-    """For a command that works on the room and a file."""
-    try:
-        yield
-    except Refused as reason:
-        raise CommandError(reason) from None
-    except OSError as error:
-        raise CommandError(f"Cannot use {file}: {error.strerror}.") from None
-    except UNAVAILABLE as error:
-        raise CommandError(f"The database failed: {error}") from None
-
-
 def require_room() -> None:
     """Stops a command that has no room to work on."""
     if settings.EMBEDDED and not Path(connection.settings_dict["NAME"]).exists():
         hint = "add --demo for the demo room" if (settings.DATA_DIR / "demo").is_dir() else "`serve` makes one"
-        raise CommandError(f"There is no room in {settings.DATA_DIR}: {hint}.")
+        raise Refused(f"There is no room in {settings.DATA_DIR}: {hint}.")
     try:
         connection.ensure_connection()
     except UNAVAILABLE as error:
-        raise CommandError(f"Cannot reach the database: {error}") from None
+        raise Refused(f"Cannot reach the database: {error}") from None
 
 
 def require_migrated() -> None:
@@ -117,7 +103,7 @@ def require_migrated() -> None:
     require_room()
     executor = MigrationExecutor(connection)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        raise CommandError("The database is not up to date. Run `steelwheel migrate`.")
+        raise Refused("The database is not up to date. Run `steelwheel migrate`.")
 
 
 @contextmanager

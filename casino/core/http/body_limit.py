@@ -9,7 +9,7 @@ from typing import Any
 
 from django.conf import settings
 
-from casino.accounting.api.problems import MEDIA_TYPE, Problem
+from .problems import MEDIA_TYPE, Problem, response_to
 
 MAX_BYTES = 20 * 2**20  # as in deploy/nginx.conf, and twice the largest import
 MAX_HEAD_BYTES = 32 * 1024
@@ -63,6 +63,6 @@ def _header(scope: Any, wanted: bytes) -> bytes:
 
 
 async def _refuse(send: Any, problem: Problem) -> None:
-    response, headers = problem.response(), [(b"content-type", MEDIA_TYPE.encode())]
+    response, headers = response_to(problem), [(b"content-type", MEDIA_TYPE.encode())]
     await send({"type": "http.response.start", "status": response.status_code, "headers": headers})
     await send({"type": "http.response.body", "body": response.content})

@@ -1,15 +1,45 @@
-"""How a page shows a refusal."""
+"""How a page shows a refusal: on its form, or as a message. `NotAllowed` is always a 403."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied
+from django.forms import BaseForm
 from django.http import HttpRequest
 from django.utils.deprecation import MiddlewareMixin
 
-from casino.core.errors import NotAllowed
+from casino.core.errors import Invalid, NotAllowed, Refused
 
 
-class RefusalMiddleware(MiddlewareMixin):
-    """Answers for a view that lets a refusal out."""
+@contextmanager
+def refusal_as_form_error(*forms: BaseForm, field: str | None = None) -> Iterator[None]:
+    """Ends the block at a refusal. It is shown by the field that it names, or else by `field` of the first form."""
+    try:
+        yield
+    except NotAllowed:
+        raise
+    except Invalid as refusal:
+        for name, reasons in refusal.fields.items():
+            owner = next((form for form in forms if name in form.fields), None)
+            for reason in reasons:
+                (owner or forms[0]).add_error(name if owner else field, reason)
+    except Refused as refusal:
+        forms[0].add_error(field, str(refusal))
 
+
+@contextmanager
+def refusal_as_message(request: HttpRequest, prefix: str = "") -> Iterator[None]:
+    """Ends the block at a refusal, which is shown on the next page."""
+    try:
+        yield
+    except NotAllowed:
+        raise
+    except Refused as refusal:
+        messages.error(request, f"{prefix}{refusal}")
+
+
+class NotAllowedMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> None:
         if isinstance(error, NotAllowed):
             raise PermissionDenied(str(error)) from None

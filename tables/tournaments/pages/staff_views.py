@@ -7,7 +7,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from casino.clock import room_time
-from casino.core.http.form_handling import posted, refusal_on
+from casino.core.http.form_handling import posted
+from casino.core.http.refusals import refusal_as_form_error
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 from casino.room.models import Room
@@ -29,7 +30,7 @@ def settings(request: PlayerRequest, tournament_id: int | None = None) -> HttpRe
     tournament = None if tournament_id is None else get_object_or_404(Tournament, pk=tournament_id)
     form = TournamentForm(posted(request), tournament)
     if form.is_bound:
-        with refusal_on(form), transaction.atomic():
+        with refusal_as_form_error(form), transaction.atomic():
             Room.change()  # a double click waits here, and the form then finds its twin
             if form.is_valid():
                 if tournament:
@@ -54,7 +55,7 @@ def controls(request: PlayerRequest, tournament_id: int) -> HttpResponse:
         for name, form_class in CONTROLS.items()
     }
     if (form := panels.get(action)) and form.is_valid():
-        with refusal_on(form):
+        with refusal_as_form_error(form):
             messages.success(request, _control(request, tournament, action, form.cleaned_data))
             return redirect(tournament)
     context = {"tournament": tournament, "forms": panels, "tried": form, "names": selectors.entrant_names(tournament)}
@@ -95,7 +96,7 @@ def structure(request: PlayerRequest, structure_id: int | None = None, copy: boo
     typed = posted(request)
     form = StructureForm(typed, edited.name if edited else "", source.levels if source else None)
     if form.is_valid():
-        with refusal_on(form):
+        with refusal_as_form_error(form):
             saved = managing.save_structure(actor=request.user, structure_id=saving, **form.cleaned_data)
             messages.success(request, f"{saved} is saved. Tournaments that are already published keep their levels.")
             return redirect("structures")

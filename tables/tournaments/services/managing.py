@@ -1,10 +1,9 @@
-"""What staff do to tournaments. Bad settings raise ValidationError, by field."""
+"""What staff do to tournaments."""
 
 from collections.abc import Sequence
 from datetime import UTC
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.forms import model_to_dict
 from django.utils import timezone
@@ -12,7 +11,8 @@ from django.utils import timezone
 from casino.auditlog import log
 from casino.auditlog.actions import Action
 from casino.clock import room_time
-from casino.core.errors import Refused
+from casino.core.db.errors import validating
+from casino.core.errors import Invalid, Refused
 from casino.core.shown_terms import Terms, require_unchanged
 from casino.notifications.outbox import notify
 from casino.players.access import require
@@ -39,7 +39,8 @@ def save_structure(
     structure = Structure.objects.get(pk=structure_id) if structure_id else Structure()
     before = model_to_dict(structure) if structure_id else {}
     structure.name, structure.rows = name, [list(level) for level in levels]
-    structure.full_clean()
+    with validating():
+        structure.full_clean()
     structure.save()
     log.record(
         actor=actor, action=Action.STRUCTURE_SAVED, target=structure, before=before, after=model_to_dict(structure)
@@ -74,9 +75,9 @@ def change(*, actor: Actor, tournament_id: int, **settings: Any) -> Tournament:
         before = model_to_dict(tournament, SETTINGS)
         after = model_to_dict(_apply_settings(tournament, settings), SETTINGS)
         if tournament.entry_count and (fixed := [name for name in TERMS if before[name] != after[name]]):
-            raise ValidationError(dict.fromkeys(fixed, "This cannot change once a player has registered."))
+            raise Invalid(dict.fromkeys(fixed, "This cannot change once a player has registered."))
         if tournament.entry_count > tournament.max_entries:
-            raise ValidationError({"max_entries": f"{tournament.entry_count:,} players have already registered."})
+            raise Invalid({"max_entries": f"{tournament.entry_count:,} players have already registered."})
         if changed := {name for name in SETTINGS if before[name] != after[name]} - {"name", "max_entries"}:
             _notify_of_changes(tournament, changed)
         log.record(actor=actor, action=Action.TOURNAMENT_CHANGED, target=tournament, before=before, after=after)
@@ -185,17 +186,19 @@ def _apply_settings(tournament: Tournament, settings: dict[str, Any]) -> Tournam
     structure_id = tournament.structure_id
     for name, value in settings.items():
         setattr(tournament, name, value)
-    tournament.clean_fields()
+    with validating():
+        tournament.clean_fields()
     if tournament.structure_id != structure_id:
         tournament.rows = tournament.structure.rows
-    tournament.clean()
+    with validating():
+        tournament.clean()
     if start := tournament.starts_at:
         if timezone.is_naive(start):
-            raise ValidationError({"starts_at": "The start needs a time zone."})
+            raise Invalid({"starts_at": "The start needs a time zone."})
         if start.astimezone(UTC).astimezone(start.tzinfo).time() != start.time():
-            raise ValidationError({"starts_at": f"There is no {start:%H:%M} on that day: the clocks go forward."})
+            raise Invalid({"starts_at": f"There is no {start:%H:%M} on that day: the clocks go forward."})
         if start <= room_time.now():
-            raise ValidationError({"starts_at": "The start is in the past."})
+            raise Invalid({"starts_at": "The start is in the past."})
     return tournament
 
 

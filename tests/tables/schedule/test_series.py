@@ -3,10 +3,9 @@ from datetime import time as at
 from uuid import uuid4
 
 import pytest
-from django.core.exceptions import ValidationError
 
 from casino.auditlog.actions import Action
-from casino.core.errors import NotAllowed, Refused
+from casino.core.errors import Invalid, NotAllowed, Refused
 from casino.players.actors import SYSTEM
 from casino.room.models import LogEntry, Room
 from tables.schedule import dates, reservations, series
@@ -49,9 +48,9 @@ def test_a_weekly_time_that_is_jumped_over_starts_an_hour_later_that_once():
     ],
 )
 def test_bad_input_is_named_and_publishes_nothing(given, field, words):
-    with pytest.raises(ValidationError) as caught:
+    with pytest.raises(Invalid) as caught:
         make_series(**given)
-    assert words in caught.value.message_dict[field][0]
+    assert words in caught.value.fields[field][0]
     assert not Series.objects.exists()
 
 
@@ -80,7 +79,7 @@ def test_one_date_is_moved_or_skipped_alone_and_stays_so():
 def test_a_date_cannot_move_to_the_past_or_to_a_time_that_does_not_exist():
     game = make_series().games.get()
     for day, starts in [(date(2031, 3, 3), at(9)), (date(2031, 3, 9), at(2, 15))]:
-        with pytest.raises(ValidationError):
+        with pytest.raises(Invalid):
             dates.move(game_id=game.pk, day=day, starts=starts, actor=SYSTEM)
     assert fresh(game).starts_at == game.starts_at
 
@@ -117,7 +116,7 @@ def test_an_edit_that_would_lose_reservations_asks_first_and_then_tells():
 def test_new_stakes_are_announced_and_seats_cannot_fall_below_the_reservations():
     published = make_series()
     players = reserve(published.games.get(), 4)
-    with pytest.raises(ValidationError, match="4 seats are already reserved for 4 March"):
+    with pytest.raises(Invalid, match="4 seats are already reserved for 4 March"):
         change_series(published, {"seats": 3})
     change_series(published)
     assert told(players[0]) == []

@@ -3,10 +3,9 @@ from datetime import time as at
 
 import pytest
 from django.core import mail
-from django.core.exceptions import ValidationError
 
 from casino.clock.tick import Tick
-from casino.core.errors import Refused
+from casino.core.errors import Invalid, Refused
 from casino.ledger.accounts import wallet_balance
 from casino.notifications.outbox import send_mail
 from casino.players.actors import SYSTEM
@@ -230,7 +229,7 @@ def test_a_series_changes_moves_and_cancels_its_tournament(time, weekly):
     time.reach(time.now)
     game = games_of(weekly)[0]
     player = enter(game.tournament)
-    with pytest.raises(ValidationError, match="once a player has registered"):
+    with pytest.raises(Invalid, match="once a player has registered"):
         change_series(weekly, {"buy_in": 200})
     change_series(weekly, {"guarantee": 900}, starts=at(20))
     assert (fresh(game).tournament.guarantee, fresh(game).tournament.starts_at.hour) == (900, 1)

@@ -2,10 +2,9 @@ from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
-from django.core.exceptions import ValidationError
 from django.utils import timezone
 
-from casino.core.errors import NotAllowed, Refused
+from casino.core.errors import Invalid, NotAllowed, Refused
 from casino.ledger import accounts
 from casino.players.actors import SYSTEM
 from casino.room.models import LogEntry, Notice
@@ -36,7 +35,7 @@ pytestmark = pytest.mark.django_db
     ],
 )
 def test_a_bad_structure_is_refused(levels, message):
-    with pytest.raises(ValidationError, match=message):
+    with pytest.raises(Invalid, match=message):
         managing.save_structure(actor=SYSTEM, name="Bad", levels=levels)
     assert not Structure.objects.filter(name="Bad").exists()
 
@@ -62,7 +61,7 @@ def test_a_bad_structure_is_refused(levels, message):
     ],
 )
 def test_bad_settings_are_refused(settings, message):
-    with pytest.raises(ValidationError, match=message):
+    with pytest.raises(Invalid, match=message):
         make_tournament(**settings)
     assert not Tournament.objects.exists()
 
@@ -89,9 +88,9 @@ def test_entrants_are_told_a_new_start_in_their_own_time():
 
 def test_the_start_can_move_but_not_what_entrants_have_paid_for(event):
     event = event(4)
-    with pytest.raises(ValidationError, match="once a player has registered"):
+    with pytest.raises(Invalid, match="once a player has registered"):
         event.order("change", buy_in=1)
-    with pytest.raises(ValidationError, match="4 players have already"):
+    with pytest.raises(Invalid, match="4 players have already"):
         event.order("change", max_entries=3)
     event.order("change", starts_at=timezone.now() + timedelta(minutes=10))
     assert Notice.objects.filter(text__contains="new start time").count() == 4

@@ -14,12 +14,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import GenericViewSet
 
+from casino.core.errors import Invalid
 from casino.room.models import Room
 
 from ..access import BearerKey, HasScope, PerMinute
 from ..inputs import Input
 from ..paging import Keyset, Page
-from ..problems import invalid
 from ..schema import Described
 
 
@@ -65,9 +65,9 @@ class Endpoint(GenericViewSet[Any]):
         known = [*filters, *form._declared_fields]
         for name, values in request.query_params.lists():
             if name not in known:
-                raise invalid({name: [f"There is no such parameter. This takes: {', '.join(known) or 'none'}."]})
+                raise Invalid({name: f"There is no such parameter. This takes: {', '.join(known) or 'none'}."})
             if len(values) > 1 or not values[0]:
-                raise invalid({name: ["Give it one value, or leave it out."]})
+                raise Invalid({name: "Give it one value, or leave it out."})
         return form.read({name: value for name, value in request.query_params.items() if name not in filters})
 
 

@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from casino.cashier.selectors import with_cash_outs
+from casino.core.http.problems import Problem
 from casino.ledger import journal
 from casino.ledger.models import Account, ClosedDay, JournalPosition, Line
 from casino.ledger.selectors import statement
@@ -18,7 +19,6 @@ from casino.players.models import Player
 from .. import filters, outputs, selectors
 from ..inputs import Input, Moment
 from ..paging import KeysetOfDays, KeysetOfFeed, LongPage, Page, PageOfDays, PageOfFeed
-from ..problems import Problem
 from .base import Endpoint, Listing, Records
 
 

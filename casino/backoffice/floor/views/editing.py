@@ -5,7 +5,8 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from casino.backoffice.floor.forms import AnnouncementForm, TableForm
-from casino.core.http.form_handling import posted, refusal_on
+from casino.core.http.form_handling import posted
+from casino.core.http.refusals import refusal_as_form_error
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 from gameplay.chat import announcements
@@ -19,7 +20,7 @@ def table_settings(request: PlayerRequest, table_id: int | None = None) -> HttpR
     if form.is_valid():
         settings = dict(form.cleaned_data)
         why = settings.pop("why")
-        with refusal_on(form):
+        with refusal_as_form_error(form):
             if not table:
                 messages.success(request, f"{services.open_table(actor=request.user, **settings)} is open.")
                 return redirect("floor")
@@ -34,7 +35,7 @@ def announce(request: PlayerRequest, table_id: int | None = None) -> HttpRespons
     table = None if table_id is None else get_object_or_404(selectors.tables(), pk=table_id)
     form = AnnouncementForm(posted(request))
     if form.is_valid():
-        with refusal_on(form):
+        with refusal_as_form_error(form):
             announcements.announce(actor=request.user, table_id=table_id, **form.cleaned_data)
             messages.success(request, f"It is announced to {table or 'the room'}.")
             return redirect(table.floor_url if table else "floor")

@@ -11,7 +11,8 @@ from django.views.decorators.http import require_POST
 from casino.backoffice.floor import clock_jump, drain, flags
 from casino.backoffice.floor.forms import OrderForm
 from casino.core.errors import Refused
-from casino.core.http.form_handling import go_back, refusal_told
+from casino.core.http.form_handling import go_back
+from casino.core.http.refusals import refusal_as_message
 from casino.ops.audit import background
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
@@ -77,7 +78,7 @@ def ask_for_audit(request: PlayerRequest) -> HttpResponse:
 
 def _obey(request: PlayerRequest, service: Callable[..., None], subject: str, outcome: str) -> HttpResponse:
     form = OrderForm(request.POST)
-    with refusal_told(request):
+    with refusal_as_message(request):
         if not form.is_valid():
             raise Refused(f"Nothing was done. {next(iter(form.errors.values()))[0]}")
         if subject and not form.cleaned_data["subject"]:

@@ -2,17 +2,18 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError
+from django.core.management import CommandError
 
 from casino.cashier.imports import plan as planning
 from casino.cashier.imports import services
 from casino.cashier.receipts import in_words
-from casino.core.db.storage import plain_errors, require_migrated
+from casino.core.commands import RoomCommand, file_errors
+from casino.core.db.storage import require_migrated
 from casino.core.progress import showing_progress
 from casino.players.actors import SYSTEM
 
 
-class Command(BaseCommand):
+class Command(RoomCommand):
     help = "Adds players and their opening balances from CSV or xlsx: all of them, or none."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -22,7 +23,7 @@ class Command(BaseCommand):
 
     def handle(self, *, file: Path, dry_run: bool, **options: Any) -> None:
         require_migrated()
-        with plain_errors(file), showing_progress(), file.open("rb") as source:
+        with file_errors(file), showing_progress(), file.open("rb") as source:
             plan = planning.make(source)
             if plan.errors:
                 rows = [f"Row {number}: {error}" for number, error in plan.errors]

@@ -2,15 +2,16 @@ import json
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError
+from django.core.management import CommandError
 
+from casino.core.commands import RoomCommand
 from casino.core.db.storage import require_migrated
 from casino.core.progress import showing_progress
 from casino.ops.audit.room import audit
 from casino.ops.secret_key import require_key
 
 
-class Command(BaseCommand):
+class Command(RoomCommand):
     help = "Proves the books from the entries up, against wallets, stacks, pots and hands. Exits 1 on a problem."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

@@ -2,16 +2,15 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand
-
-from casino.core.db.storage import plain_errors, require_room, use_one_connection
+from casino.core.commands import RoomCommand, file_errors
+from casino.core.db.storage import require_room, use_one_connection
 from casino.core.progress import showing_progress
 from casino.ops.backup.services import back_up
 
 CONTENTS = "it holds the books and the players' details. It does not hold the secret key, so keep a copy of that too."
 
 
-class Command(BaseCommand):
+class Command(RoomCommand):
     help = "Writes the whole room to one file, as it stands at one instant, while play goes on."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -21,6 +20,6 @@ class Command(BaseCommand):
     def handle(self, *, file: Path, overwrite: bool, **options: Any) -> None:
         use_one_connection()
         require_room()
-        with plain_errors(file), showing_progress():
+        with file_errors(file), showing_progress():
             rows = back_up(path=file, overwrite=overwrite)
         self.stdout.write(f"Wrote {rows:,} rows to {file}. Keep it private: {CONTENTS}")

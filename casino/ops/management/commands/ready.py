@@ -1,13 +1,14 @@
 import json
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError
+from django.core.management import CommandError
 
+from casino.core.commands import RoomCommand
 from casino.core.db.storage import require_migrated
 from casino.ops.health import readiness
 
 
-class Command(BaseCommand):
+class Command(RoomCommand):
     help = "Prints what /readyz reports, with no web process. Exits 1 unless the room is ready."
     requires_system_checks = []
 

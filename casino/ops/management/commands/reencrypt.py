@@ -1,12 +1,11 @@
 from typing import Any
 
-from django.core.management import BaseCommand
-
+from casino.core.commands import RoomCommand
 from casino.core.db.storage import require_migrated
 from casino.ops.secret_key import reencrypt, require_key
 
 
-class Command(BaseCommand):
+class Command(RoomCommand):
     help = "Encrypts the room's secrets under its present key, so that SECRET_KEY_FALLBACKS can be emptied."
 
     def handle(self, **options: Any) -> None:

@@ -3,9 +3,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand
-
-from casino.core.db.storage import plain_errors, sole_use
+from casino.core.commands import RoomCommand, file_errors
+from casino.core.db.storage import sole_use
 from casino.core.progress import showing_progress
 from casino.ops.backup.lost_secrets import Lost
 from casino.ops.backup.services import Restored, restore
@@ -13,7 +12,7 @@ from casino.ops.backup.services import Restored, restore
 SINCE = "If it ran on after that, redo any self-exclusions, bars, changed passwords and revoked keys before serving it."
 
 
-class Command(BaseCommand):
+class Command(RoomCommand):
     help = "Loads a backup into an empty room that is not being served, and audits it. All or nothing."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -26,7 +25,7 @@ class Command(BaseCommand):
         )
 
     def handle(self, *, file: Path, despite_audit: bool, hands: str | None, **options: Any) -> None:
-        with plain_errors(file), sole_use(), showing_progress():
+        with file_errors(file), sole_use(), showing_progress():
             restored = restore(path=file, despite_audit=despite_audit, resume=hands == "resume" if hands else None)
         lines = [f"Restored the room as of {restored.header.taken_at}.", str(restored.report), SINCE]
         lines.append("Everyone must sign in again, and unused invitations are revoked.")

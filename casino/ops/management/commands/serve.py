@@ -12,9 +12,10 @@ from typing import Any
 import psutil
 import uvicorn
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, call_command
+from django.core.management import CommandError, call_command
 from django.db import connection
 
+from casino.core.commands import RoomCommand
 from casino.core.db.storage import claim_embedded_room, note_start, require_migrated
 from casino.core.http.body_limit import MAX_HEAD_BYTES
 from casino.membership.services import needs_setup, setup_path
@@ -26,7 +27,7 @@ from gameplay.realtime.protocol import MAX_FRAME_BYTES
 KEEP_ALIVE_SECONDS = 130
 
 
-class Command(BaseCommand):
+class Command(RoomCommand):
     help = "Serves the room. An embedded room is migrated first, and runs its clock in the same process."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

@@ -12,9 +12,9 @@ import pytest
 from drf_spectacular.drainage import GENERATOR_STATS
 from drf_spectacular.validation import validate_schema
 
-from casino.accounting.api import problems
 from casino.accounting.api.views.docs import document
 from casino.cashier.models import Receipt
+from casino.core.http import problems
 from casino.ops.audit.room import audit
 from tests.casino.accounting.api.calling import busy_day, make_key
 from tests.casino.cashier.cage import at_work, sell

@@ -2,7 +2,6 @@
 
 import pytest
 from django.contrib.admin.models import LogEntry as AdminLogEntry
-from django.core.exceptions import ValidationError
 from django.core.management import call_command
 from django.forms import model_to_dict
 
@@ -11,7 +10,7 @@ from casino.auditlog.actions import Action
 from casino.backoffice.office import admin
 from casino.backoffice.office.forms import RoomForm
 from casino.backoffice.office.settings import change_room
-from casino.core.errors import NotAllowed
+from casino.core.errors import Invalid, NotAllowed
 from casino.membership.administration import set_role
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
@@ -88,7 +87,7 @@ def test_the_chip_value_is_fixed_once_the_books_have_entries(desk, staff, path):
     make_player(chips=1)
     desk.post(path, room_form(name="Club", chip_value="5"))
     assert (Room.current().name, Room.current().chip_value) == ("Club", 1)
-    with pytest.raises(ValidationError, match="fixed"):
+    with pytest.raises(Invalid, match="fixed"):
         change_room(actor=staff, chip_value=5)
 
 

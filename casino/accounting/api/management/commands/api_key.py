@@ -1,16 +1,14 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError
-
 from casino.accounting.api import keys
 from casino.accounting.api.models import Scope
+from casino.core.commands import RoomCommand
 from casino.core.db.storage import require_migrated
-from casino.core.errors import Refused
 from casino.players.actors import SYSTEM
 
 
-class Command(BaseCommand):
+class Command(RoomCommand):
     help = "Makes an API key and prints it, once. A manager can revoke it on the API page."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -29,8 +27,5 @@ class Command(BaseCommand):
 
     def handle(self, *, name: str, scopes: list[str], days: int | None, per_minute: int, **options: Any) -> None:
         require_migrated()
-        try:
-            _, secret = keys.create(name=name, scopes=scopes, days=days, per_minute=per_minute, actor=SYSTEM)
-        except Refused as reason:
-            raise CommandError(reason) from None
+        _, secret = keys.create(name=name, scopes=scopes, days=days, per_minute=per_minute, actor=SYSTEM)
         self.stdout.write(secret)

@@ -1,7 +1,7 @@
-"""Every error under /api/ is an RFC 9457 problem."""
+"""How the API answers a refusal, or any other error under /api/: as an RFC 9457 problem."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import cast
 
 import redis
 from django.contrib.auth.decorators import login_not_required
@@ -10,7 +10,7 @@ from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions
 
 from casino.core.db.errors import UNAVAILABLE
-from casino.core.errors import Busy, Refused
+from casino.core.errors import Busy, Invalid, Refused
 
 MEDIA_TYPE = "application/problem+json"
 TYPE_PREFIX = "urn:steelwheel:problem:"
@@ -36,64 +36,64 @@ TYPES = {
 }
 
 
-class Problem(Exception):
-    def __init__(self, name: str, detail: str, headers: dict[str, str] | None = None, **members: object) -> None:
-        super().__init__(detail)
-        self.name, self.headers, self.members = name, headers, members
+class Problem(Refused):
+    """A refusal of the HTTP request itself. Its code is one of `TYPES`."""
 
-    def response(self) -> HttpResponse:
-        status, title = TYPES[self.name]
-        body = {"type": TYPE_PREFIX + self.name, "title": title, "status": status, "detail": str(self), **self.members}
-        return JsonResponse(body, status=status, content_type=MEDIA_TYPE, headers=DOCS | (self.headers or {}))
+    def __init__(self, code: str, detail: str, headers: dict[str, str] | None = None) -> None:
+        super().__init__(detail, code=code)
+        self.headers = headers or {}
 
 
-def invalid(faults: dict[Any, Any]) -> Problem:
-    """`faults` has a list of messages for each parameter or field."""
-    errors = [{"field": name, "detail": str(message)} for name, messages in faults.items() for message in messages]
-    return Problem("invalid-input", " ".join(f"{each['field']}: {each['detail']}" for each in errors), errors=errors)
+def response_to(refusal: Refused) -> HttpResponse:
+    code = refusal.code if refusal.code in TYPES else Refused.code
+    (status, title), headers = TYPES[code], DOCS
+    body = {"type": TYPE_PREFIX + code, "title": title, "status": status, "detail": str(refusal)}
+    match refusal:
+        case Problem():
+            headers = DOCS | refusal.headers
+        case Busy():
+            headers = DOCS | {"Retry-After": "60"}
+        case Invalid():
+            errors = [{"field": name, "detail": each} for name, said in refusal.fields.items() for each in said]
+            body |= {"detail": " ".join(f"{each['field']}: {each['detail']}" for each in errors), "errors": errors}
+    return JsonResponse(body, status=status, content_type=MEDIA_TYPE, headers=headers)
 
 
 def handle(error: Exception, context: object) -> HttpResponse | None:
     """Django REST framework's exception handler."""
     match error:
-        case Problem():
-            problem = error
-        case exceptions.ValidationError(detail=dict(faults)):
-            problem = invalid(faults)
-        case exceptions.APIException():
-            problem = _of_status(error.status_code, str(error.detail))
-        case Http404():
-            problem = _of_status(404, str(error) or "The room has no such record.")
-        case Busy():
-            problem = Problem("unavailable", str(error), {"Retry-After": "60"})
         case Refused():
-            problem = Problem("refused", str(error))
+            return response_to(error)
+        case exceptions.ValidationError(detail=dict(fields)):
+            return response_to(Invalid(cast(dict[str, list[str]], fields)))
+        case exceptions.APIException():
+            return response_to(_of_status(error.status_code, str(error.detail)))
+        case Http404():
+            return response_to(_of_status(404, str(error) or "The room has no such record."))
         case _ if isinstance(error, (*UNAVAILABLE, redis.RedisError)):
-            problem = Problem("unavailable", "Send the same request again shortly.", {"Retry-After": "5"})
-        case _:
-            return None
-    return problem.response()
+            return response_to(Problem("unavailable", "Send the same request again shortly.", {"Retry-After": "5"}))
+    return None
 
 
 @login_not_required
 @csrf_exempt
-def nowhere(request: HttpRequest) -> HttpResponse:
+def not_found(request: HttpRequest) -> HttpResponse:
     hint = "/api/v1/schema/ lists them." if request.path.endswith("/") else "Every one ends with a slash."
-    return Problem("not-found", f"The API has no such address. {hint}").response()
+    return response_to(Problem("not-found", f"The API has no such address. {hint}"))
 
 
 def middleware(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
     """For errors that no view of the API's answered: a wrong Host, or a crash."""
 
-    def answer(request: HttpRequest) -> HttpResponse:
+    def as_problem(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
         if response.status_code >= 400 and request.path.startswith("/api/") and response["Content-Type"] != MEDIA_TYPE:
             detail = "Check the request's Host, address and method." if response.status_code < 500 else "Try again."
-            response.content = _of_status(response.status_code, detail).response().content
+            response.content = response_to(_of_status(response.status_code, detail)).content
             response["Content-Type"], response["Content-Length"] = MEDIA_TYPE, len(response.content)
         return response
 
-    return answer
+    return as_problem
 
 
 def _of_status(status: int, detail: str) -> Problem:
