@@ -34,7 +34,7 @@ def objection(header: Header, loaded: Mapping[str, type[Model]]) -> str:
 
 
 def _last_heartbeat(loaded: Mapping[str, type[Model]]) -> float:
-    columns = {"gameplay.runtime.timers": "swept_at", "gameplay.pulse": "seen_at"}
+    columns = {"gameplay.clock": "swept_at", "gameplay.pulse": "seen_at"}
     beats = (
         loaded[label]._base_manager.aggregate(last=Max(column, default=0.0))["last"]
         for label, column in columns.items()
