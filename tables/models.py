@@ -1,14 +1,18 @@
+from enum import StrEnum, auto
+from functools import cached_property
+
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Q
-from django.urls import reverse
 
 from casino.clock.fields import Timestamp
 from casino.ledger.models import Account
 from casino.ledger.services import MAX_AMOUNT
 from gameplay.engine import VARIANTS
+
+from .addresses import FLOOR_PAGE, TABLE_PAGE, address
 
 GAME_NAMES = {code: variant.name for code, variant in VARIANTS.items()}
 DEFAULT_GAME = next(iter(VARIANTS))
@@ -32,7 +36,18 @@ class Table(models.Model):
         CLOSED = "closed"
         FROZEN = "frozen"  # it failed a check, and waits for the floor
 
+    class PlayState(StrEnum):
+        """The stored status, with an open table that deals no new hands told apart."""
+
+        OPEN = auto()
+        PAUSED = auto()  # by the floor
+        DRAINED = auto()  # with the whole room, for maintenance
+        CLOSING = auto()
+        CLOSED = auto()
+        FROZEN = auto()
+
     DEALING = (Status.OPEN, Status.CLOSING)
+    UNCLOSED = (*DEALING, Status.FROZEN)
 
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.CASH, editable=False)
     name = models.CharField(max_length=40)
@@ -93,11 +108,29 @@ class Table(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("table", args=[self.pk])
+        return address(TABLE_PAGE, self.pk)
+
+    @property
+    def play_state(self) -> PlayState:
+        if self.status != self.Status.OPEN:
+            return self.PlayState(self.status)
+        if self.paused:
+            return self.PlayState.PAUSED
+        return self.PlayState.DRAINED if self.drained else self.PlayState.OPEN
+
+    @property
+    def dealer_paused(self) -> bool:
+        """Whether the dealer is told to pause, whatever the status. In a drain, a tournament's director does that."""
+        return self.paused or (self.drained and self.kind != self.Kind.TOURNAMENT)
+
+    @cached_property
+    def drained(self) -> bool:
+        """A query for many tables annotates this."""
+        return Drain.objects.exists()
 
     @property
     def floor_url(self) -> str:
-        return reverse("floor_table", args=[self.pk])
+        return address(FLOOR_PAGE, self.pk)
 
     @property
     def rake_in_words(self) -> str:

@@ -37,7 +37,7 @@ class SittingRow(NamedTuple):
 def current_state(table_id: int, stored: TableState | None) -> TableState:
     """It takes no lock. The version is read last, so one that the caller did not expect shows a change meanwhile."""
     [table] = Table.objects.raw(TABLE, [table_id])
-    table.paused |= bool(vars(table)["drained"]) and table.kind != Table.Kind.TOURNAMENT  # its director stops that
+    table.paused = bool(table.dealer_paused)  # SQLite gives `drained` as a number
     setup, instructions = setup_of(table), _instructions(table)
     old = stored or TableState(table_id, 0, setup, table.rake_account_id or 0)
     state = replace(

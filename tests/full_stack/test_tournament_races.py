@@ -77,7 +77,7 @@ def test_a_doubled_payout_task_pays_once(race, unlock, locked):
         unlock()
     assert race(director.pay_due, director.pay_due, after=(payments, "_legs")) == [None, None]
     tournament.refresh_from_db()
-    assert (wallet_balance(player.pk), not tournament.stop_reason, audit().ok) == (110, locked, locked)
+    assert (wallet_balance(player.pk), not tournament.is_stopped, audit().ok) == (110, locked, locked)
 
 
 def test_a_doubled_start_seats_everyone_once(race):

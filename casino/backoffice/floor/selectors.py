@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from django.db.models import Case, Count, Prefetch, Q, QuerySet, When
+from django.db.models import Case, Count, Exists, Prefetch, Q, QuerySet, When
 from django.urls import reverse
 from django.utils.text import capfirst
 
@@ -16,7 +16,7 @@ from casino.ops.audit.models import AuditRun, LedgerCheck
 from casino.players.models import Player
 from casino.players.roles import Can
 from gameplay.history.selectors import open_disputes
-from tables.models import Sitting, Table
+from tables.models import Drain, Sitting, Table
 from tables.selectors import count_at, tables
 from tables.tournaments.models import Tournament
 from tables.waitlist.models import WaitlistSpot
@@ -71,7 +71,7 @@ def overdue() -> Q:
 
 
 def headcount() -> dict[str, int]:
-    live = Table.objects.filter(status__in=[*Table.DEALING, Table.Status.FROZEN]).aggregate(
+    live = Table.objects.filter(status__in=Table.UNCLOSED).aggregate(
         tables=Count("pk", filter=~Q(kind=Table.Kind.PRACTICE)),
         paused=Count("pk", filter=Q(paused=True)),
         frozen=Count("pk", filter=Q(status=Table.Status.FROZEN)),
@@ -84,24 +84,28 @@ def headcount() -> dict[str, int]:
     return live | seated | WaitlistSpot.objects.waiting().aggregate(waiting=Count("player", distinct=True))
 
 
+def monitored_tables() -> QuerySet[Table]:
+    """Each has `taken`, `drained` and `stalled`: a deadline has passed, and the clock has not acted on it."""
+    stalled = Case(When(Q(status__in=Table.DEALING) & overdue(), True), default=False)
+    return tables().annotate(drained=Exists(Drain.objects.all()), stalled=stalled)
+
+
 def floor_tables(*, q: str = "", show: str = "") -> QuerySet[Table]:
-    """Each has `seated`, `waiting` and `rank`, which is 0 if it is frozen and 1 if it has stalled. Those come first.
+    """Each also has `seated` and `waiting`. Frozen tables come first, and then stalled ones.
 
     The search also finds a seated player's table, of any kind. Otherwise only cash tables are listed unless in trouble.
     """
-    frozen, stalled = Q(status=Table.Status.FROZEN), Q(status__in=Table.DEALING) & overdue()
-    found = tables().annotate(
-        waiting=count_at(WaitlistSpot.objects.waiting(), table="pk"),
-        rank=Case(When(frozen, 0), When(stalled, 1), default=2),
-    )
+    frozen = Q(status=Table.Status.FROZEN)
+    found = monitored_tables().annotate(waiting=count_at(WaitlistSpot.objects.waiting(), table="pk"))
     if q:
         named = Sitting.objects.current().filter(player__username__icontains=q)
         found = found.filter(Q(name__icontains=q) | Q(pk__in=named.values("table")))
     if show == "closed":
         found = found.filter(status=Table.Status.CLOSED, kind=Table.Kind.CASH).order_by("-pk")
     else:
-        found = found.filter(status__in=[*Table.DEALING, Table.Status.FROZEN]).order_by("rank", "name", "pk")
-        found = found if q else found.filter(Q(kind=Table.Kind.CASH) | frozen | stalled)
+        urgency = Case(When(frozen, 0), When(stalled=True, then=1), default=2)
+        found = found.filter(status__in=Table.UNCLOSED).order_by(urgency, "name", "pk")
+        found = found if q else found.filter(Q(kind=Table.Kind.CASH) | frozen | Q(stalled=True))
     return found.prefetch_related(Prefetch("sittings", sittings(), to_attr="seated"))
 
 
@@ -110,14 +114,14 @@ def sittings() -> QuerySet[Sitting]:
 
 
 def tournaments() -> list[Tournament]:
-    """Those in trouble, those under way, and those that start soon. `rank` is 0 for a fault and 1 for a stall."""
+    """In order: those that are stopped, `stalled`, under way, and starting soon."""
     unfinished = Tournament.objects.filter(status__in=[Tournament.Status.REGISTERING, *Tournament.UNDER_WAY])
     unpaid = Tournament.objects.filter(status__in=Tournament.OVER).exclude(stop_reason="")
-    rank = Case(
-        When(~Q(stop_reason=""), 0), When(overdue(), 1), When(status__in=Tournament.UNDER_WAY, then=2), default=3
-    )
-    shown = (unfinished.exclude(starts_at__gt=room_time.now() + SOON) | unpaid).annotate(rank=rank)
-    return list(shown.order_by("rank", "starts_at", "pk")[:MOST_TOURNAMENTS])
+    under_way = Q(status__in=Tournament.UNDER_WAY)
+    urgency = Case(When(~Q(stop_reason=""), 0), When(stalled=True, then=1), When(under_way, 2), default=3)
+    stalled = Case(When(overdue(), True), default=False)
+    shown = (unfinished.exclude(starts_at__gt=room_time.now() + SOON) | unpaid).annotate(stalled=stalled)
+    return list(shown.order_by(urgency, "starts_at", "pk")[:MOST_TOURNAMENTS])
 
 
 def queues(reader: Player) -> list[Queue]:

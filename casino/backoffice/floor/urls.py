@@ -1,8 +1,8 @@
 from django.urls import path
 
-from .views import editing, orders, reports, screen
+from tables.addresses import FLOOR_PAGE
 
-TABLE = "floor/tables/<int:table_id>/"
+from .views import editing, orders, reports, screen
 
 urlpatterns = [
     path("floor/", screen.floor, name="floor"),
@@ -13,8 +13,8 @@ urlpatterns = [
     path("floor/announce/", editing.announce, name="announce"),
     path("floor/room/<slug:action>/", orders.room_action, name="room_action"),
     path("floor/tables/new/", editing.table_settings, name="open_table"),
-    path(TABLE, screen.floor_table, name="floor_table"),
-    path(f"{TABLE}settings/", editing.table_settings, name="edit_table"),
-    path(f"{TABLE}announce/", editing.announce, name="announce_at_table"),
-    path(f"{TABLE}<slug:action>/", orders.table_action, name="table_action"),
+    path(FLOOR_PAGE, screen.floor_table, name="floor_table"),
+    path(f"{FLOOR_PAGE}settings/", editing.table_settings, name="edit_table"),
+    path(f"{FLOOR_PAGE}announce/", editing.announce, name="announce_at_table"),
+    path(f"{FLOOR_PAGE}<slug:action>/", orders.table_action, name="table_action"),
 ]

@@ -121,7 +121,7 @@ class Month:
         for bot in entrants:
             self._fund(bot, tournament.buy_in + tournament.fee)
             entering.register(tournament_id=tournament.pk, player_id=bot.pk, key=_key())
-        while tournament.status not in Tournament.OVER and not tournament.stop_reason:
+        while tournament.status not in Tournament.OVER and not tournament.is_stopped:
             director.direct(tournament.pk, Tick(room_time.time()))
             for table_id in tournament.tables.values_list("table", flat=True):
                 self._play_a_hand(table_id, minutes=4)

@@ -28,7 +28,7 @@ class TournamentAudit:
         self.placed = sorted((each for each in self.entries.values() if each.place), key=lambda each: each.place or 0)
 
     def problems(self) -> Iterator[str]:
-        if self.tournament.stop_reason:
+        if self.tournament.is_stopped:
             yield f"it is stopped: {self.tournament.stop_reason}"
         for check in (self._books, self._pool, self._chips, self._places, self._prizes):
             yield from check()

@@ -18,9 +18,7 @@ def notice(tournament: Tournament, chop: Chop | None = None) -> dict[str, Any]:
     fields = {
         "id": tournament.pk,
         "name": tournament.name,
-        "status": "paused"
-        if tournament.stop_reason and tournament.status not in Tournament.OVER
-        else str(tournament.status),
+        "status": "paused" if tournament.play_state == Tournament.PlayState.STOPPED else str(tournament.status),
         "level": tournament.level,
         "next_ante": following.ante,
         "next_min_bet": following.min_bet,

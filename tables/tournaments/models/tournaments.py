@@ -1,4 +1,5 @@
 from datetime import datetime
+from enum import StrEnum, auto
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -32,6 +33,17 @@ class Tournament(models.Model):
         PAUSED = "paused"
         FINISHED = "finished"
         CANCELLED = "cancelled"
+
+    class PlayState(StrEnum):
+        """The stored status, with late registration and a failed check told apart."""
+
+        REGISTERING = auto()
+        LATE_REGISTRATION = "late registration"  # running, with room for more
+        RUNNING = auto()
+        PAUSED = auto()  # by the floor
+        STOPPED = auto()  # it failed a check, and waits for the floor
+        FINISHED = auto()
+        CANCELLED = auto()
 
     class CalledOff(models.TextChoices):
         """Why the clock cancelled it."""
@@ -77,7 +89,7 @@ class Tournament(models.Model):
 
     rows = models.JSONField(default=list, editable=False)  # the structure's, when this was published
     status = models.CharField(max_length=12, choices=Status, default=Status.REGISTERING, editable=False)
-    stop_reason = models.CharField(max_length=200, blank=True, editable=False)  # a failed check: it waits for the floor
+    stop_reason = models.CharField(max_length=200, blank=True, editable=False)  # the check that it failed
     called_off = models.CharField(max_length=10, choices=CalledOff, blank=True, editable=False)
     started_at = models.DateTimeField(null=True, editable=False)
     ended_at = models.DateTimeField(null=True, editable=False)
@@ -130,6 +142,23 @@ class Tournament(models.Model):
             errors["shares"] = problem
         if errors:
             raise ValidationError(errors)
+
+    @property
+    def play_state(self) -> PlayState:
+        if self.is_stopped and self.status not in self.OVER:
+            return self.PlayState.STOPPED
+        if self.status == self.Status.RUNNING and self.registration_open and self.entry_count < self.max_entries:
+            return self.PlayState.LATE_REGISTRATION
+        return self.PlayState(self.status)
+
+    @property
+    def is_stopped(self) -> bool:
+        """Whether it has failed a check. If it is already over, only its payouts wait for the floor."""
+        return bool(self.stop_reason)
+
+    @property
+    def can_resume(self) -> bool:
+        return self.is_stopped or self.status == self.Status.PAUSED
 
     @property
     def levels(self) -> list[Level]:

@@ -6,7 +6,6 @@ from django.contrib import messages
 from django.forms import Form
 from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from casino.clock import room_time
@@ -15,6 +14,7 @@ from casino.core.http.forms import OnceForm
 from casino.core.shown_terms import INCOMPLETE, TermsForm
 from casino.ledger.accounts import wallet_balance
 from casino.players.access import PlayerRequest
+from tables.addresses import TABLE_PAGE, address
 from tables.tournaments.models import Purchase, Tournament, TournamentEntry
 from tables.tournaments.services import chops, entering
 
@@ -103,7 +103,7 @@ def participation(request: PlayerRequest, tournament_id: int) -> HttpResponse:
         answer |= {"place": entry.place, "removed": entry.removed, "won": payout and payout.amount + payout.fee}
         answer["in_wallet"] = bool(payout and payout.paid_at)
     elif entry and entry.sitting:
-        answer |= {"place": own.rank, "table": reverse("table", args=[entry.sitting.table_id])}
+        answer |= {"place": own.rank, "table": address(TABLE_PAGE, entry.sitting.table_id)}
         answer["may_propose"] = not own.why_not_propose
     if chop := own.chop:
         shares = [
@@ -145,7 +145,7 @@ def seats_of(player_id: int) -> dict[str, Any]:
         "ask_in": min(waits, default=None),
         "seats": [
             {"entry": entry.pk, "name": entry.tournament.name, "lobby": entry.tournament.get_absolute_url()}
-            | {"table": reverse("table", args=[entry.sitting.table_id])}
+            | {"table": address(TABLE_PAGE, entry.sitting.table_id)}
             for entry in entries
             if entry.sitting
         ],

@@ -18,4 +18,4 @@ def seconds_until_seated(tournament: Tournament, now: datetime) -> float:
     if tournament.status == Tournament.Status.REGISTERING and tournament.starts_at and tournament.starts_at > now:
         return min((tournament.starts_at - now).total_seconds() + 1, LATEST)
     about_to_start = tournament.status != Tournament.Status.REGISTERING or tournament.starts_by(now)
-    return 1 if about_to_start and not tournament.stop_reason else min(seconds_between_asks(tournament), 10)
+    return 1 if about_to_start and not tournament.is_stopped else min(seconds_between_asks(tournament), 10)

@@ -58,7 +58,7 @@ def why_not_register(tournament: Tournament, own_entries: list[TournamentEntry])
         return "You are already in this tournament."
     if not tournament.registration_open:
         return "Registration has closed."
-    if tournament.stop_reason:
+    if tournament.is_stopped:
         return "This tournament is stopped until the floor has looked at it."
     if len(played) > tournament.re_entries:
         return "You have no re-entries left." if tournament.re_entries else "This tournament has no re-entry."
@@ -96,7 +96,7 @@ def playing(tournament: Tournament, player_id: int) -> TournamentEntry:
     )
     if not (entry := entries.select_related("sitting").first()):
         raise Refused("You are not playing in this tournament.")
-    if tournament.stop_reason:
+    if tournament.is_stopped:
         raise Refused("This tournament is stopped until the floor has looked at it.")
     return entry
 

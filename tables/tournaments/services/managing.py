@@ -98,7 +98,7 @@ def resume(*, actor: Actor, tournament_id: int, why: str = "") -> None:
     """After a pause or a failed check. If the fault is still there, it stops again."""
     require(actor, Can.RUN_TOURNAMENTS)
     with lock_for_change(tournament_id) as tournament:
-        if tournament.stop_reason or tournament.status == Tournament.Status.PAUSED:
+        if tournament.can_resume:
             tables.require_undrained()
             log.record(
                 actor=actor,

@@ -59,14 +59,6 @@ def average_stack(tournament: Tournament) -> int:
 
 
 @register.filter
-def stage(tournament: Tournament) -> str:
-    if tournament.stop_reason and tournament.status not in Tournament.OVER:
-        return "stopped"
-    late = tournament.status == Tournament.Status.RUNNING and tournament.registration_open
-    return "late registration" if late and tournament.entry_count < tournament.max_entries else tournament.status
-
-
-@register.filter
 def rank_of(own: selectors.Participation, entry: TournamentEntry) -> int | None:
     return entry.place or (own.rank_of(entry.sitting.stack) if entry.sitting else None)
 

@@ -12,7 +12,6 @@ from gameplay.chat import selectors as chat
 from gameplay.dealer.visibility import public_view
 from gameplay.runtime.voiding import running_hand
 from tables.models import Drain
-from tables.selectors import tables
 
 LINES = 30
 
@@ -39,15 +38,13 @@ def floor(request: PlayerRequest) -> HttpResponse:
 @requires(Can.SEE_FLOOR)
 def floor_table(request: PlayerRequest, table_id: int) -> HttpResponse:
     """Of the hand, it shows only what any watcher sees."""
-    table = get_object_or_404(tables(), pk=table_id)
+    table = get_object_or_404(selectors.monitored_tables(), pk=table_id)
     state, number = running_hand(table)
     sittings = selectors.sittings().filter(table=table)
     context = {
         "table": table,
-        "stalled": tables().filter(selectors.overdue(), pk=table_id, status__in=table.DEALING).exists(),
         "number": number,
         "hand": public_view(state)["hand"] if state and number and table.status != table.Status.FROZEN else None,
-        "drained": Drain.objects.exists(),
         "sittings": sittings,
         "seated_ids": [sitting.player_id for sitting in sittings],
         "spots": table.waitlist_spots.select_related("player"),
