@@ -33,7 +33,7 @@ def limits(request: PlayerRequest) -> HttpResponse:
         return redirect("limits")
     periods = list(zip(form, uses, strict=True))
     context = {"periods": periods, "breaks": self_limits.BREAKS, "exclusions": self_limits.EXCLUSIONS}
-    return render(request, "office/limits.html", context)
+    return render(request, "lobby/limits.html", context)
 
 
 @require_POST
@@ -55,4 +55,4 @@ def close_account(request: PlayerRequest) -> HttpResponse:
             get_adapter(request).logout(request)
             messages.success(request, "Your account is closed, and your personal details are removed.")
             return redirect("account_login")
-    return render(request, "office/close.html", {"obstacles": list(account_closing.obstacles(request.user))})
+    return render(request, "lobby/close_account.html", {"obstacles": list(account_closing.obstacles(request.user))})

@@ -4,6 +4,7 @@ from . import account_views, views
 
 urlpatterns = [
     path("", views.lobby, name="lobby"),
+    path("waitlist/offers/", views.seat_offers, name="seat_offers"),
     path("accounts/limits/", account_views.limits, name="limits"),
     path("accounts/limits/away/", account_views.step_away, name="step_away"),
     path("accounts/close/", account_views.close_account, name="close_account"),

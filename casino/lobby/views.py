@@ -24,4 +24,9 @@ def lobby(request: PlayerRequest) -> HttpResponse:
         "newcomer": SimpleLazyObject(lambda: selectors.is_newcomer(request.user)),
         "steps": selectors.first_steps(request.user) if request.user.can(Can.MANAGE_SETTINGS) else None,
     }
-    return render(request, "tables/lobby.html", context)
+    return render(request, "lobby/lobby.html", context)
+
+
+def seat_offers(request: PlayerRequest) -> HttpResponse:
+    """What every page asks for while its reader waits for a seat."""
+    return render(request, "parts/seat_offers.html")

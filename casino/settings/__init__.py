@@ -92,6 +92,7 @@ TEMPLATES = [
                 "casino.room.context.room",
                 "casino.players.context.viewer",
                 "casino.cashier.context.wallet",
+                "casino.lobby.context.prompts",
                 "casino.backoffice.floor.context.alerts",
             ]
         },

@@ -39,3 +39,7 @@ def deliveries_since(at: datetime) -> list[messages.Delivery]:
 
 def bans() -> QuerySet[ChatBan]:
     return ChatBan.objects.select_related("player").order_by("since")
+
+
+def room_banners() -> QuerySet[Message]:
+    return banners().filter(table=None)

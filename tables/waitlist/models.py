@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 
+from casino.clock import room_time
 from tables.models import Table
 
 
@@ -46,3 +47,7 @@ class WaitlistSpot(models.Model):
     @property
     def hold_ends(self) -> datetime | None:
         return None if self.held_until is None else datetime.fromtimestamp(self.held_until, UTC)
+
+    @property
+    def seconds_left(self) -> int:
+        return max(int((self.held_until or 0) - room_time.time()), 0)

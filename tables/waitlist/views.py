@@ -1,15 +1,11 @@
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from casino.core.http.refusals import refusal_as_message
 from casino.players.access import PlayerRequest
 
 from . import services
-
-
-def offers(request: PlayerRequest) -> HttpResponse:
-    return render(request, "waitlist/offers.html")
 
 
 @require_POST

@@ -25,6 +25,7 @@ from casino.players.access import PlayerRequest, requires
 from casino.players.models import Player
 from casino.players.roles import Can
 from tables.selectors import seats_of
+from tables.tournaments.pages import selectors as tournaments
 
 from . import selectors
 from .forms import IdForm, NoteForm, PlayerFilter, ReasonForm, StatusForm
@@ -100,6 +101,7 @@ def _page(request: PlayerRequest, player: Player, **typed: BaseForm) -> HttpResp
         "on_tables": sum(sitting.stack for sitting in seats if sitting.account_id),
         "page": page_of(request, with_cash_outs(statement(player.pk))),
         "sittings": ended.order_by("-pk")[:RECENT],
+        "tournament_entries": tournaments.history(player.pk)[:RECENT],
         "notes": player.notes.select_related("author").order_by("-pk"),
         "allowances": limit_uses(player),
         "neighbours": addresses.neighbours(player.pk)[:RECENT],

@@ -1,10 +1,7 @@
 from django import template
 from django.template.defaultfilters import pluralize
 
-from tables.schedule import selectors
-
 register = template.Library()
-register.simple_tag(selectors.next_opening, name="next_opening")
 
 
 @register.filter

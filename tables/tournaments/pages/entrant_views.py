@@ -8,7 +8,6 @@ from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from casino.clock import room_time
 from casino.core.errors import Refused
 from casino.core.http.forms import OnceForm
 from casino.core.shown_terms import INCOMPLETE, TermsForm
@@ -20,7 +19,7 @@ from tables.tournaments.services import chops, entering
 
 from . import selectors
 from .forms import ChopAnswerForm
-from .polling import seconds_between_asks, seconds_until_seated
+from .polling import seats_of, seconds_between_asks
 
 
 @require_POST
@@ -135,18 +134,3 @@ def _offers(own: selectors.Participation) -> dict[str, dict[str, Any]]:
 
 def seats(request: PlayerRequest) -> HttpResponse:
     return JsonResponse(seats_of(request.user.pk))
-
-
-def seats_of(player_id: int) -> dict[str, Any]:
-    """For seat_redirect.js: the player's tournament seats, and when to ask again if they wait for one."""
-    entries, now = list(selectors.live_entries(player_id)), room_time.now()
-    waits = [seconds_until_seated(entry.tournament, now) for entry in entries if not entry.sitting]
-    return {
-        "ask_in": min(waits, default=None),
-        "seats": [
-            {"entry": entry.pk, "name": entry.tournament.name, "lobby": entry.tournament.get_absolute_url()}
-            | {"table": address(TABLE_PAGE, entry.sitting.table_id)}
-            for entry in entries
-            if entry.sitting
-        ],
-    }

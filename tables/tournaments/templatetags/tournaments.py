@@ -6,13 +6,10 @@ from django import template
 from casino.ledger.models import Line
 from tables.tournaments.books import memos
 from tables.tournaments.models import Tournament, TournamentEntry
-from tables.tournaments.pages import entrant_views, polling, selectors
+from tables.tournaments.pages import polling, selectors
 
 register = template.Library()
 register.filter(polling.seconds_between_asks)
-register.simple_tag(entrant_views.seats_of, name="tournament_seats_of")
-
-HISTORY_SHOWN = 10
 
 
 @register.filter
@@ -61,8 +58,3 @@ def average_stack(tournament: Tournament) -> int:
 @register.filter
 def rank_of(own: selectors.Participation, entry: TournamentEntry) -> int | None:
     return entry.place or (own.rank_of(entry.sitting.stack) if entry.sitting else None)
-
-
-@register.simple_tag
-def tournament_history(player_id: int) -> list[TournamentEntry]:
-    return list(selectors.history(player_id)[:HISTORY_SHOWN])

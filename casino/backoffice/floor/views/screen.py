@@ -27,7 +27,7 @@ def floor(request: PlayerRequest) -> HttpResponse:
         "clock_is_running": selectors.clock_is_running(),
         "tournaments": selectors.tournaments(),
         "queues": selectors.queues(request.user),
-        "announcements": chat.banners().filter(table=None),
+        "announcements": chat.room_banners(),
         "chat_bans": chat.bans(),
         "drained": drained,
         "in_play": drain.tables_in_play() if drained else 0,
