@@ -27,7 +27,7 @@ def form_field(field: "models.Field[Any, Any]", **options: Any) -> forms.Field |
 
 
 class TableSettingsForm(forms.Form):
-    """Reads what was typed. The services judge the stakes."""
+    """Parses what was typed. The services validate the stakes."""
 
     def __init__(self, data: Any, initial: dict[str, Any]) -> None:
         if initial and initial.get("min_bet") == initial.get("ante"):

@@ -1,4 +1,4 @@
-"""What the lobby and the floor show of the tables. Nothing here loads a table's state, which holds live cards."""
+"""Queries about tables and seats. Nothing here loads a table's state, which holds live cards."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from .models import Sitting, Table
 
 
 def count_at(rows: QuerySet[Any], table: str = "table") -> Coalesce:
-    """How many of the rows are at the table that the outer query has in that column."""
+    """A subquery that counts the rows at each table. `table` is the outer query's column for the table's id."""
     here = rows.filter(table=OuterRef(table)).order_by().values("table")
     return Coalesce(Subquery(here.annotate(n=Count("*")).values("n")), 0)
 

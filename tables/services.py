@@ -1,4 +1,4 @@
-"""What staff do to tables. With an `actor`, each checks their role and writes the log; with none, the room acts."""
+"""Opening, changing and closing tables. Each checks the actor's role, and logs what staff do."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -28,7 +28,7 @@ WAKE = {"version": F("version") + 1, "due_at": AT_ONCE}  # outdates every copy o
 
 
 def lock(table_id: int) -> Table:
-    """Wakes the table, and holds it until the caller's transaction ends."""
+    """Locks the table until the caller's transaction ends, and marks it due so that its dealer reads it again."""
     if not Table.objects.filter(pk=table_id).update(**WAKE):
         raise Refused("There is no such table.")
     return Table.objects.defer("state").get(pk=table_id)
@@ -85,7 +85,7 @@ def change_table(*, table_id: int, actor: Actor, why: str = "", **settings: Any)
 def pause_table(*, table_id: int, actor: Actor, why: str = "") -> None:
     """The hand in progress is played out on its usual clock. Then nothing is dealt, and nobody is stood up."""
     with _staff_change(table_id, actor, Action.TABLE_PAUSED, why) as table:
-        _require_floors_own(table)
+        _require_floor_may_change(table)
         require_open(table)
         table.paused = True
 
@@ -99,7 +99,7 @@ def resume_table(*, table_id: int, actor: Actor, why: str = "") -> None:
 def close_table(*, table_id: int, actor: Actor, why: str = "") -> None:
     """The hand in progress is played out, and then every stack goes back to its wallet. A frozen table stays frozen."""
     with _staff_change(table_id, actor, Action.TABLE_CLOSED, why) as table:
-        _require_floors_own(table, thawed=False)
+        _require_floor_may_change(table, allow_frozen=True)
         status = Table.Status.CLOSING if table.sittings.current().exists() else Table.Status.CLOSED
         if table.status == Table.Status.FROZEN:
             table.thaws_to = status
@@ -110,7 +110,7 @@ def close_table(*, table_id: int, actor: Actor, why: str = "") -> None:
 
 def reopen_table(*, table_id: int, actor: Actor, why: str = "") -> None:
     with _staff_change(table_id, actor, Action.TABLE_REOPENED, why) as table:
-        _require_floors_own(table)
+        _require_floor_may_change(table)
         table.status = Table.Status.OPEN
 
 
@@ -136,7 +136,7 @@ def remove_player(*, table_id: int, sitting_id: int, actor: Player, why: str = "
     """They leave as any player does, but cannot take it back, nor sit at this table again for an hour."""
     require(actor, Can.RUN_TABLES)
     with lock_for_change(table_id) as table:
-        _require_floors_own(table, thawed=False)
+        _require_floor_may_change(table, allow_frozen=True)
         sittings = table.sittings.filter(pk=sitting_id)
         if sittings.filter(removed=True).exists():
             return
@@ -160,14 +160,14 @@ def _staff_change(table_id: int, actor: Actor, action: Action, why: str) -> Iter
     """Saves what is done to the table. A repeat changes nothing, and so logs nothing."""
     require(actor, Can.RUN_TABLES)
     with lock_for_change(table_id) as table:
-        before = _standing(table)
+        before = _logged_values(table)
         yield table
         table.save()
-        if actor != SYSTEM and (after := _standing(table)) != before:
+        if actor != SYSTEM and (after := _logged_values(table)) != before:
             log.record(actor=actor, action=action, target=table, before=before, after=after, why=why)
 
 
-def _standing(table: Table) -> dict[str, Any]:
+def _logged_values(table: Table) -> dict[str, Any]:
     return model_to_dict(table) | {
         "status": table.status,
         "once_resumed": table.thaws_to,
@@ -176,8 +176,8 @@ def _standing(table: Table) -> dict[str, Any]:
     }
 
 
-def _require_floors_own(table: Table, thawed: bool = True) -> None:
+def _require_floor_may_change(table: Table, allow_frozen: bool = False) -> None:
     if table.kind == Table.Kind.TOURNAMENT:
         raise Refused("A tournament runs its own tables. Use its page.")
-    if thawed and table.status == Table.Status.FROZEN:
+    if not allow_frozen and table.status == Table.Status.FROZEN:
         raise Refused("This table is frozen. Resume it or void its hand first.")

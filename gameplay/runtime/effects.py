@@ -19,12 +19,12 @@ def carry_out(effect: Effect, state: TableState) -> None:
         case ChipsGiven(sitting_id, amount):
             play_chips.add_chips(sitting_id=sitting_id, amount=amount)
         case SatOut(sitting_id, at):
-            settlement.bench(sitting_ids=[sitting_id], now=at)
+            settlement.sit_out(sitting_ids=[sitting_id], now=at)
         case StoodUp(sitting_ids):
             settlement.stand_up(sitting_ids=sitting_ids)
         case Stopped():
             clocks = {seat.sitting_id: (seat.time_bank, seat.timeouts) for seat in state.seats.values()}
-            settlement.hand_over(table_id=state.table_id, hand_number=state.hand_number, clocks=clocks)
+            settlement.stop_for_director(table_id=state.table_id, hand_number=state.hand_number, clocks=clocks)
         case Closed():
             settlement.finish_closing(table_id=state.table_id)
         case _:

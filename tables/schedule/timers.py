@@ -11,7 +11,7 @@ from casino.clock.tick import Tick
 from casino.clock.timers import Timer, one_by_one
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
-from tables.lateness import MISSED, is_missed
+from tables.missed_starts import MISSED, is_missed
 from tables.models import Drain, Table
 from tables.services import close_table, lock, open_table
 from tables.waitlist.admission import Waitlist

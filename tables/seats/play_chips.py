@@ -10,12 +10,12 @@ from tables.models import Sitting
 
 
 def sitting(*, table_id: int, player_id: int, seat: int, chips: int) -> Sitting:
-    """Not yet saved, so that many can be created at once."""
+    """Returns a sitting that is not yet saved, so that many can be created at once."""
     return Sitting(table_id=table_id, player_id=player_id, seat=seat, stack=chips, brought=chips)
 
 
 def add_chips(*, sitting_id: int, amount: int) -> None:
-    """A hand in progress is played without them."""
+    """Adds to a stack. A hand in progress is played without the new chips."""
     Sitting.objects.filter(pk=sitting_id).update(
         stack=F("stack") + amount, brought=F("brought") + amount, busted_at=None, busted_with=0
     )

@@ -97,7 +97,7 @@ def sit_out(*, table_id: int, player_id: int) -> None:
 
 
 def come_back(*, table_id: int, player_id: int) -> None:
-    """Also takes back a request to leave."""
+    """Puts a player who is sitting out, or has asked to leave, back into play."""
     with lock_for_change(table_id) as table:
         sitting = _sitting(table, player_id)
         limits.admit(player_id=player_id)
@@ -136,7 +136,7 @@ def _buy_in_range(table: Table, player_id: int) -> tuple[int, int]:
 
 
 def _top_up_range(table: Table, sitting: Sitting) -> tuple[int, int]:
-    """A player with no chips left buys in afresh."""
+    """The least and the most. A player with no chips left must bring the minimum buy-in."""
     return 1 if sitting.stack else table.min_buy_in, max(table.max_buy_in - sitting.stack, 0)
 
 

@@ -1,4 +1,4 @@
-"""What the dealer reports to the house. Each runs in the dealer's transaction, with the table's row locked."""
+"""Stores what the dealer did to stacks and seats. Each runs in the dealer's transaction, with the table locked."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
@@ -59,7 +59,7 @@ def settle_play_chips(*, number: int, outcomes: Sequence[Outcome], now: float) -
         raise FailedCheck(f"The stacks after hand {number} do not match the count.")
 
 
-def bench(*, sitting_ids: Collection[int], now: float) -> None:
+def sit_out(*, sitting_ids: Collection[int], now: float) -> None:
     Sitting.objects.filter(pk__in=sitting_ids).update(status=Sitting.Status.SITTING_OUT, sat_out_at=now)
 
 
@@ -77,8 +77,8 @@ def stand_up(*, sitting_ids: Collection[int]) -> None:
     sittings.update(ended_at=room_time.now())
 
 
-def hand_over(*, table_id: int, hand_number: int, clocks: Mapping[int, tuple[float, int]]) -> None:
-    """The dealer has stopped, and the director has the table. `clocks` has each sitting's time bank and timeouts."""
+def stop_for_director(*, table_id: int, hand_number: int, clocks: Mapping[int, tuple[float, int]]) -> None:
+    """Marks the table as stopped for the tournament's director. `clocks` has each sitting's time bank and timeouts."""
     sittings = [Sitting(pk=pk, time_bank=bank, timeouts=timeouts) for pk, (bank, timeouts) in clocks.items()]
     Sitting.objects.bulk_update(sittings, ["time_bank", "timeouts"])
     sql.change(

@@ -1,4 +1,4 @@
-"""Proving each tournament: its pool against the books, its chips in play, its places and its prizes."""
+"""Auditing each tournament: its pool against the books, its chips in play, its places and its prizes."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""A tournament's dealings with the ledger. Each runs with the tournament locked."""
+"""Charging a tournament's players and paying them, through the ledger. Each runs with the tournament locked."""
 
 from collections.abc import Iterable
 
@@ -24,7 +24,7 @@ BOUGHT = {Purchase.Kind.ENTRY: Booked.ENTRY, Purchase.Kind.REBUY: Booked.REBUY, 
 
 
 def charge(tournament: Tournament, entry: TournamentEntry, offer: Offer, *, key: str, shown: Terms | None) -> None:
-    """Every way of buying chips comes through here, and so through the gate."""
+    """Charges for an entry, rebuy or add-on. Every purchase comes through here, so limits are always checked."""
     kind, _, chips, price, fee = offer
     require_unchanged(shown, offer.terms, f"It now costs {offer.cost:,} for {chips:,} tournament chips.")
     if price:
@@ -37,7 +37,7 @@ def charge(tournament: Tournament, entry: TournamentEntry, offer: Offer, *, key:
 
 
 def withdraw(tournament: Tournament, entries: QuerySet[TournamentEntry]) -> None:
-    """Takes out those of these entries that were never seated, and owes them all that they paid."""
+    """Withdraws those of these entries that were never seated, and refunds all that they paid."""
     waiting = entries.filter(status=TournamentEntry.Status.WAITING)
     paid = list(Purchase.objects.filter(entry__in=waiting))
     add_payouts(
@@ -59,7 +59,7 @@ def book_overlay(tournament: Tournament) -> None:
 
 
 def award_places(tournament: Tournament) -> None:
-    """Owes their prizes to those who have a paid place, once the prizes are final."""
+    """Creates payouts for those who have a paid place, once the prizes are final."""
     if tournament.final_prizes and tournament.remaining < len(tournament.final_prizes):
         unpaid = tournament.entries.filter(place__lte=len(tournament.final_prizes), prize=None)
         places = dict(unpaid.order_by("place", "pk").values_list("pk", "place"))
@@ -68,7 +68,7 @@ def award_places(tournament: Tournament) -> None:
 
 
 def award(shares: dict[int, int], kind: Payout.Kind = Payout.Kind.PRIZE, fee: int = 0) -> None:
-    """`shares` of the pool, by entry."""
+    """Stores each entry's prize and creates its payout. `shares` is by entry id."""
     TournamentEntry.objects.bulk_update(
         [TournamentEntry(pk=pk, prize=share) for pk, share in shares.items()], ["prize"], batch_size=200
     )

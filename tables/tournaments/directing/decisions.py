@@ -1,4 +1,4 @@
-"""What the director decides. It all happens in memory, to a tournament and its field, and is told the time."""
+"""The director's decisions: rebuys, places, balancing and who plays on. They change only objects in memory."""
 
 from itertools import groupby
 from random import Random
@@ -41,7 +41,7 @@ def decide(tournament: Tournament, field: Field, now: float, rng: Random, *, cho
 
 
 def repeat_offers(field: Field, now: float) -> None:
-    """Those who may still rebuy are told again by when, since an outage has given them longer."""
+    """Tells those who may still rebuy their new deadline, after an outage has extended it."""
     for table in field.tables:
         field.offered += [(each, table) for each in table.entrants if each.rebuy_by and each.rebuy_by > now]
 
@@ -113,7 +113,7 @@ def _place(tournament: Tournament, field: Field, together: list[Entrant]) -> Non
 
 
 def _unseat_placed(tournament: Tournament, field: Field, table: FieldTable) -> None:
-    """Whoever the floor has removed takes the next place, and their chips leave play."""
+    """Unseats those who have a place. A removed player first takes the next place, and their chips leave play."""
     mid_round = _on_the_bubble(tournament, field) and not field.stopped
     for entrant in table.entrants.copy():
         if entrant.removed and entrant.stack and tournament.remaining > 1 and not mid_round:

@@ -17,7 +17,7 @@ from casino.notifications.outbox import notify_all
 from casino.players.models import Player
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
-from tables.lateness import MISSED, is_missed
+from tables.missed_starts import MISSED, is_missed
 from tables.models import Drain
 from tables.tournaments.books import payments
 from tables.tournaments.models import Chop, Payout, Tournament, TournamentEntry
@@ -37,7 +37,7 @@ rng = random.SystemRandom()
 
 
 def due_ids(tick: Tick) -> list[int]:
-    """Those with a deadline past, lost time to have back, or a dealer who waits."""
+    """The tournaments that have a deadline past, lost time to get back, or a stopped table."""
     rows = sql.select(
         "SELECT id FROM tournaments_tournament WHERE status IN ('registering', 'running', 'paused') "
         "AND stop_reason = '' AND (due_at <= %s OR (status <> 'registering' AND lost_seconds < %s) OR id IN ("
@@ -170,7 +170,7 @@ def _offer_chop(tournament: Tournament, field: Field, chop: Chop, now: float) ->
 
 
 def _work_out_shares(chop: Chop, tournament: Tournament, field: Field, now: float) -> None:
-    """Once the table has stopped. Bots agree to anything."""
+    """Sets each player's share, once the table has stopped. Bots accept at once."""
     entrants = field.standings()
     shares = prizes.chop(chop.method, tournament.prizes, [entrant.stack for entrant in entrants])
     chop.shares = [[each.entry_id, each.stack, share] for each, share in zip(entrants, shares, strict=True)]
@@ -208,7 +208,7 @@ def _stopping_on_failure(tournament_id: int) -> Iterator[None]:
 
 
 def _stop(tournament_id: int, reason: str) -> None:
-    """Its tables play out their hands and wait, and the floor is told."""
+    """Stops a tournament that has failed a check. Its tables play out their hands, and the floor is told."""
     with locked(tournament_id) as tournament:
         now = room_time.now()
         tournament.stop_reason = reason[:200]

@@ -1,4 +1,4 @@
-"""How a tournament ends. Each runs with it locked, and the caller saves it."""
+"""Finishing and canceling a tournament. The caller locks it first and saves it afterwards."""
 
 from math import inf
 
@@ -34,7 +34,7 @@ def drop_chop(tournament: Tournament) -> None:
 
 
 def _pay_those_still_in(tournament: Tournament) -> None:
-    """Calls off the hands in progress. A sitting's stack is what it was when its hand began."""
+    """Voids the hands in progress, and divides the unpaid prizes by the stacks with which those hands began."""
     store.tables_of(tournament).update(stopped_after=0)
     field = store.load(tournament)
     if tournament.registration_open:

@@ -4,7 +4,7 @@ from tables.tournaments.models import Tournament
 
 
 def set_to(tournament: Tournament, *, level: int, on_break: bool = False, seconds: float | None = None) -> None:
-    """Leaves it stopped, by default at the start of that level or of the break after it."""
+    """Sets the clock and leaves it stopped, by default at the start of that level or of the break after it."""
     tournament.level, tournament.on_break, tournament.running_since = level, on_break, None
     whole = tournament.stakes.break_seconds if on_break else tournament.stakes.seconds
     tournament.seconds_left = whole if seconds is None else seconds

@@ -19,7 +19,7 @@ IN_PLAY = (Table.Status.OPEN, Table.Status.FROZEN)
 
 
 class StoredField(Field):
-    """It remembers how the tables stood."""
+    """A field as loaded. `before` has whether each table was stopped, and whether it was stopping."""
 
     before: dict[FieldTable, tuple[bool, bool]]
     chips: int
@@ -31,7 +31,7 @@ def tables_of(tournament: Tournament) -> QuerySet[Table]:
 
 
 def load(tournament: Tournament) -> StoredField:
-    """A line for each table, but only those players about whom something can be decided now."""
+    """Loads every table, but only the players who are at a stopped table, have busted or wait for a seat."""
     waiting = tables_of(tournament).exclude(stopped_after=None).select_for_update(no_key=True, of=["self"])
     stopped = set(waiting.values_list("pk", flat=True))
     Table.objects.filter(pk__in=stopped, needs_director=True).update(needs_director=False)
@@ -135,7 +135,7 @@ def _open_tables(tournament: Tournament, new: list[FieldTable]) -> None:
 
 
 def _instruct_dealers(tournament: Tournament, field: StoredField) -> None:
-    """Also locks every table that is touched, and outdates its dealer's copy."""
+    """Tells each dealer to stop, play on or close. This also locks the table and marks it due."""
     orders: dict[str, dict[str, Any]] = {
         "play on": {"stopped_after": None, "stop_after": None},
         "play one hand": {"stopped_after": None, "stop_after": F("stopped_after") + 1},
@@ -160,7 +160,7 @@ def _instruct_dealers(tournament: Tournament, field: StoredField) -> None:
 
 
 def _tell_players(field: StoredField) -> None:
-    """Each table keeps a word for those who have just left it, so that their pages can follow."""
+    """Stores a message at the table for each player who may rebuy, is out or has moved, for their page to show."""
     news: defaultdict[int, dict[int, dict[str, Any]]] = defaultdict(dict)
     for entrant, table in field.offered:
         news[table.table_id][entrant.player_id] = {"rebuy_by": int((entrant.rebuy_by or 0) * 1000)}
@@ -193,7 +193,7 @@ def _sitting(entrant: Entrant, table: FieldTable) -> Sitting:
 
 
 def _update(column: str, values: dict[int, Any]) -> None:
-    """By entry. A whole field is seated at once, which is too much for `bulk_update`."""
+    """Sets a column from values by entry id. `bulk_update` is too slow for seating a whole field."""
     items = list(values.items())
     for start in range(0, len(items), 400):
         batch = items[start : start + 400]

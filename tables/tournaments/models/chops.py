@@ -6,7 +6,7 @@ from .tournaments import Tournament
 
 
 class Chop(models.Model):
-    """A proposal to divide the prizes. Its figures come once the hand in progress is over."""
+    """A proposal to divide the prizes, which pages call a deal. Its figures come once the hand in progress is over."""
 
     class Method(models.TextChoices):
         ICM = "icm", "By ICM"

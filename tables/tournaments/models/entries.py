@@ -11,7 +11,7 @@ from .tournaments import Tournament
 
 
 class TournamentEntry(models.Model):
-    """One life in a tournament. A re-entry is another."""
+    """A player's registration in a tournament, and how it ended. A re-entry is another."""
 
     class Status(models.TextChoices):
         WAITING = "waiting"  # for the start, or for a moment after a late registration
@@ -53,7 +53,7 @@ class TournamentEntry(models.Model):
 
 
 class Purchase(models.Model):
-    """What an entry paid for its chips, if only nothing."""
+    """What an entry paid for its chips, which is 0 in a freeroll."""
 
     class Kind(models.TextChoices):
         ENTRY = "entry"

@@ -7,7 +7,7 @@ from django.db import models
 from django.urls import reverse
 
 from casino.ledger.services import MAX_AMOUNT
-from tables.lateness import MISSED
+from tables.missed_starts import MISSED
 from tables.models import DEFAULT_GAME, GAME_NAMES, Table, between
 
 from ..rules import levels as structures

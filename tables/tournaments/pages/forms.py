@@ -1,4 +1,4 @@
-"""These read what was typed. The services judge it."""
+"""Tournament forms. They only parse what was typed, and the services validate it."""
 
 import re
 from datetime import date, datetime, time, timedelta
@@ -76,7 +76,7 @@ class TournamentSettingsForm(forms.Form):
                 self.cleaned_data[name] = self.cleaned_data[name] or 0
 
     def unfolded(self) -> dict[str, bool]:
-        """A fold never hides an error, or a setting that is out of the ordinary."""
+        """Which folded sections start open: those with an error, or with a setting that is not the default."""
 
         def notable(name: str) -> bool:
             return name in self.errors or str(self[name].value() or "") != str(self.fields[name].initial or "")

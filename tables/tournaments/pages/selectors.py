@@ -79,7 +79,7 @@ class ChopShare:
 
 @dataclass
 class Participation:
-    """A tournament as one player finds it. Each `why_not` is empty if they may."""
+    """One player's entries in a tournament, and what they can do. Each `why_not` is empty if the action is allowed."""
 
     tournament: Tournament
     player_id: int

@@ -58,7 +58,7 @@ def _outcome(tournament: Tournament) -> dict[str, Any]:
 
 
 def _render_with_time(request: PlayerRequest, template: str, context: dict[str, Any]) -> HttpResponse:
-    """Countdowns run by the room's time. A poll gets it in a header, so that it is no news to the page."""
+    """Adds the room's time, for countdowns. A poll gets it in a header, so that an unchanged page stays the same."""
     page = render(request, template, context | {"room_time": _milliseconds()})
     return trigger_client_event(page, "roomtime", {"now": _milliseconds()})
 

@@ -44,7 +44,7 @@ class FieldTable:
 
     @property
     def settled(self) -> bool:
-        """Stopped, with nobody whose fate is still open."""
+        """Whether it is stopped and every player has chips."""
         return self.stopped and all(entrant.stack for entrant in self.entrants)
 
     def unseat(self, entrant: Entrant) -> None:
@@ -71,7 +71,7 @@ class Field:
         return all(table.stopped for table in self.tables)
 
     def standings(self) -> list[Entrant]:
-        """Once all have stopped: the chip leader first, and between equals the earlier entry."""
+        """The players by stack, and between equals by entry. Every table must have stopped."""
         entrants = [entrant for table in self.tables for entrant in table.entrants]
         return sorted(entrants, key=lambda entrant: (-entrant.stack, entrant.entry_id))
 
@@ -101,7 +101,7 @@ class Field:
         return [(entrant, table) for table in broken for entrant in table.entrants]
 
     def _oversized(self, fair: int) -> list[FieldTable]:
-        """The largest first. None goes below its fair share, which would only call for more moves."""
+        """The tables that must give up a player, largest first. None goes below `fair`, to save later moves."""
         most = max(min(table.size for table in self.tables) + 1, fair)
         return sorted(
             (each for each in self.tables if each.size > most), key=lambda each: (-each.size, not each.stopping)

@@ -21,7 +21,7 @@ class Level(NamedTuple):
 
 
 def problems(levels: Sequence[Level]) -> list[str]:
-    """Why these levels are no structure."""
+    """What is wrong with these levels. Empty if they are a valid structure."""
     if not 1 <= len(levels) <= MAX_LEVELS:
         return [f"A structure has 1 to {MAX_LEVELS} levels."]
     found = []

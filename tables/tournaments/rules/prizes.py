@@ -22,7 +22,7 @@ def divide(chips: int, weights: Sequence[int | Fraction]) -> list[int]:
 
 
 def problem(shares: Sequence[int]) -> str:
-    """Why these basis points are no payout table."""
+    """What is wrong with this payout table, in basis points. Empty if it is valid."""
     if len(shares) > MAX_PAID:
         return f"A payout table pays at most {MAX_PAID} places."
     if min(shares) < 1:
@@ -113,7 +113,7 @@ def in_the_money(prizes: Sequence[int], remaining: int) -> bool:
 
 
 def on_cancelling(prizes: Sequence[int], stacks: Sequence[int]) -> list[int]:
-    """The survivors' shares of what is unpaid."""
+    """Divides the unpaid prizes among those still in."""
     count, chips = len(stacks), sum(stacks)
     if in_the_money(prizes, count):
         return by_chips(prizes, stacks)

@@ -1,4 +1,4 @@
-"""Deals at the final table. Play stops after the hand in progress, and then everyone must accept the figures."""
+"""Chopping the prizes at the final table. Play stops after the current hand, and then everyone must accept."""
 
 from casino.core.errors import Refused
 from casino.core.shown_terms import Terms, require_unchanged
@@ -21,7 +21,7 @@ def propose(*, tournament_id: int, player_id: int, method: str) -> Chop:
 
 
 def accept(*, tournament_id: int, player_id: int, chop_id: int, shown: Terms | None = None) -> None:
-    """Consents to that deal's figures, and to no other's."""
+    """Accepts that chop, if it is still open and the player's share is as shown."""
     with lock_for_change(tournament_id) as tournament:
         if tournament.chops.filter(pk=chop_id, status=Chop.Status.AGREED).exists():
             return

@@ -12,7 +12,7 @@ from tables.tournaments.models.locks import lock_for_change
 
 
 def register(*, tournament_id: int, player_id: int, key: str, shown: Terms | None = None) -> TournamentEntry:
-    """Before the start or late. For a player who is out, this is a re-entry."""
+    """Registers before the start or during late registration. For a player who is out, this is a re-entry."""
     key = f"entry:{tournament_id}:{player_id}:{key}"
     with lock_for_change(tournament_id) as tournament:
         if earlier := TournamentEntry.objects.filter(purchases__key=key).first():
@@ -50,7 +50,7 @@ def decline_rebuy(*, tournament_id: int, player_id: int) -> None:
 
 
 def why_not_register(tournament: Tournament, own_entries: list[TournamentEntry]) -> str:
-    """Empty if the player whose entries these are may, funds and limits allowing."""
+    """Why a player with these entries cannot register, or empty. Funds and limits are checked on payment."""
     played = [entry for entry in own_entries if entry.status == TournamentEntry.Status.OUT]
     if any(entry.removed for entry in own_entries):
         return "The floor has removed you from this tournament."
