@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db import transaction
 from django.test import Client
 
-from casino.cashier.services import sell_chips
+from casino.cashier.services.sales import sell_chips
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from harness.clients import Ticket

@@ -17,7 +17,7 @@ pages = get_asgi_application()
 from casino.celery import app  # noqa: E402
 from casino.clock import room_time  # noqa: E402
 from casino.clock.beat import embedded_beat  # noqa: E402
-from casino.core.db.checkpoints import leave_it_to_the_task  # noqa: E402
+from casino.core.db.checkpoints import disable_wal_autocheckpoint  # noqa: E402
 from casino.core.http.body_limit import BoundedBodies  # noqa: E402
 from casino.core.http.origin import SameOriginOnly, deny  # noqa: E402
 from gameplay.realtime.consumers import TableConsumer  # noqa: E402
@@ -25,7 +25,7 @@ from gameplay.realtime.hub import Hub  # noqa: E402
 
 hub = Hub()
 if settings.EMBEDDED:
-    connection_created.connect(leave_it_to_the_task)
+    connection_created.connect(disable_wal_autocheckpoint)
 
 
 async def lifespan(scope: Any, receive: Any, send: Any) -> None:

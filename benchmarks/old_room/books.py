@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from casino.auditlog.actions import Action
 from casino.cashier.models import Count, Receipt, Shift
-from casino.cashier.receipts import ACTIONS
+from casino.cashier.services.receipts import ACTIONS
 from casino.ledger.accounts import code
 from casino.ledger.models import Account, Entry, JournalPosition, Line
 from casino.room.models import LogEntry, Remark, Room

@@ -12,9 +12,9 @@ from django.utils import timezone
 
 from casino.accounting.reports import REPORTS
 from casino.accounting.webhooks.models import Webhook, new_secret
-from casino.cashier import adjustments, cash_outs, shifts
 from casino.cashier.models import Receipt, Shift
-from casino.cashier.services import sell_chips
+from casino.cashier.services import adjustments, cash_outs, shifts
+from casino.cashier.services.sales import sell_chips
 from casino.ledger.models import JournalPosition
 from casino.membership.services import invite
 from casino.players.actors import SYSTEM

@@ -232,7 +232,7 @@ class Approval(Correcting):
 
 
 class Import(AppendOnly):
-    """A file of players that has been moved in."""
+    """A file of players that has been imported."""
 
     digest = models.CharField(max_length=64, unique=True)
     at = Timestamp()

@@ -1,18 +1,18 @@
 from django.urls import path
 
-from .views import desk, drawers, imports, records, wallet
+from .views import imports, receipts, shifts, wallet, window
 
 urlpatterns = [
     path("wallet/", wallet.wallet, name="wallet"),
-    path("cashier/", desk.cashier, name="cashier"),
-    path("cashier/<int:player_id>/", desk.window, name="cashier_window"),
-    path("cashier/cash-outs/<int:cash_out_id>/", desk.cash_out, name="cash_out"),
-    path("receipts/", records.receipts, name="receipts"),
-    path("receipts/<int:number>/", records.receipt, name="receipt"),
-    path("approvals/", records.approvals, name="approvals"),
-    path("approvals/<int:approval_id>/", records.decide, name="decide_approval"),
-    path("shifts/", drawers.all_shifts, name="shifts"),
-    path("shifts/<int:shift_id>/", drawers.shift, name="shift"),
+    path("cashier/", window.cashier, name="cashier"),
+    path("cashier/<int:player_id>/", window.window, name="cashier_window"),
+    path("cashier/cash-outs/<int:cash_out_id>/", window.cash_out, name="cash_out"),
+    path("receipts/", receipts.receipts, name="receipts"),
+    path("receipts/<int:number>/", receipts.receipt, name="receipt"),
+    path("approvals/", receipts.approvals, name="approvals"),
+    path("approvals/<int:approval_id>/", receipts.decide, name="decide_approval"),
+    path("shifts/", shifts.all_shifts, name="shifts"),
+    path("shifts/<int:shift_id>/", shifts.shift, name="shift"),
     path("players/import/", imports.import_players, name="import_players"),
     path("players/import/links/", imports.welcome_links, name="welcome_links"),
     path("welcome/<str:token>/", imports.choose_password, name="welcome"),

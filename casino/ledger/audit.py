@@ -1,4 +1,4 @@
-"""Proving the books from their lines, trusting no stored balance and no trigger."""
+"""Audits the ledger from its lines, trusting no stored balance and no trigger."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""The one gate to play: a player's status, their break or self-exclusion, and the limits that they set."""
+"""Checks that a player may stake chips: their status, any break or self-exclusion, and their own limits."""
 
 from collections.abc import Iterable
 from datetime import timedelta
@@ -12,7 +12,7 @@ from casino.players.models import Player
 
 from .models import Account, Entry, Line
 
-# The kinds of entry that put a wallet's chips into play. `post` holds each to the gate, and they count to the limits.
+# The kinds of entry that put a wallet's chips into play. `post` checks each, and they count toward the limits.
 STAKES = {Entry.Kind.BUY_IN, Entry.Kind.TOP_UP, Entry.Kind.ENTRY, Entry.Kind.REBUY, Entry.Kind.ADD_ON}
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from django.db.models import F, Prefetch, QuerySet
 
-from casino.cashier import purchases
+from casino.cashier.services import purchase_limits
 from casino.ledger import accounts, limits
 from casino.ledger.models import Account, Line
 from casino.players.models import Invitation, Limit, Player
@@ -63,6 +63,8 @@ def limit_uses(player: Player) -> list[LimitUse]:
     """One for each period, whether or not it has a limit."""
     stored = {limit.days: limit for limit in player.limits.all()}
     return [
-        LimitUse(stored.get(days, Limit(days=days)), purchases.bought(player.pk, days), limits.staked(player.pk, days))
+        LimitUse(
+            stored.get(days, Limit(days=days)), purchase_limits.bought(player.pk, days), limits.staked(player.pk, days)
+        )
         for days in Limit.Period
     ]

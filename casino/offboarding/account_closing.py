@@ -11,7 +11,7 @@ from django.db.models import Model, Q
 from casino.auditlog import log
 from casino.auditlog.actions import Action
 from casino.cashier.models import Approval
-from casino.cashier.receipts import in_words
+from casino.cashier.services.receipts import in_words
 from casino.core.errors import Refused
 from casino.ledger import accounts
 from casino.membership import exclusions, links

@@ -1,4 +1,4 @@
-"""Proving finished hands: each is played again from its deck, and must give the chips that were moved."""
+"""Audits finished hands: each is replayed from its deck, and must give the chips that were moved."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ from tables.models import Sitting, Table
 from tables.seats.settlement import hand_key
 
 from .decks import as_dealt
-from .past import Past
+from .recorded_hand import RecordedHand
 
 BATCH = 500
 
@@ -54,15 +54,15 @@ def problems(since: datetime | None = None) -> Iterator[str]:
 
 def _replay(played: PlayedHand) -> Moved:
     try:
-        past = Past(played)
-        hand = as_dealt(past)
+        recorded = RecordedHand(played)
+        hand = as_dealt(recorded)
     except (phh.BadRecord, engine.IllegalMove, LookupError, ValueError):
         raise FailedCheck("Its deal cannot be checked, because its record or its deck cannot be read.") from None
     if not hand.over:
         raise FailedCheck("Its record is unfinished.")
     if hand.stakes.game != played.game:
         raise FailedCheck(f"Its record is of another game than {played.game!r}.")
-    result, record = engine.settle(hand), past.steps.record
+    result, record = engine.settle(hand), recorded.steps.record
     stacks = [result.stacks[seat] for seat in hand.players]
     stated, computed = (
         (record.finishing_stacks, record.rake, played.pot, played.rake),
@@ -72,8 +72,8 @@ def _replay(played: PlayedHand) -> Moved:
         raise FailedCheck(f"Its record has the stacks, rake and pot {stated[:3]}, but its actions give {computed[:3]}.")
     moved: Moved = Counter({(None, Line.Purpose.RAKE): result.rake})
     for (seat, player), ante in zip(hand.players.items(), record.antes_paid, strict=True):
-        moved[past.player_ids[seat], Line.Purpose.ANTE] -= ante
-        moved[past.player_ids[seat], Line.Purpose.PLAY] += result.won[seat] - player.total + ante
+        moved[recorded.player_ids[seat], Line.Purpose.ANTE] -= ante
+        moved[recorded.player_ids[seat], Line.Purpose.PLAY] += result.won[seat] - player.total + ante
     return moved
 
 

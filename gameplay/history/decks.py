@@ -1,4 +1,4 @@
-"""A finished hand against the deck that was committed to."""
+"""Checks a finished hand against the deck that was committed to."""
 
 from typing import Any
 
@@ -9,40 +9,40 @@ from gameplay.engine import Hand
 from gameplay.fairness import Deck, positions_of
 from gameplay.fairness.deck import tree_of
 
-from .past import Past
+from .recorded_hand import RecordedHand
 
 
-def as_dealt(past: Past) -> Hand:
+def as_dealt(recorded: RecordedHand) -> Hand:
     """Plays it again from its deck, which checks what no player can: every card, drawn or reshuffled, in every seat."""
-    if not (deck := past.deck):
+    if not (deck := recorded.deck):
         raise FailedCheck("No deck was committed to.")
     if Deck.of(deck.key).commitment != deck.commitment:
         raise FailedCheck("Its deck is not the one that was committed to.")
     if deck.sealed().seal != deck.seal:
         raise FailedCheck("Its seeds are not those that were sealed.")
-    if not (hand := past.steps.dealt_by(lambda _: deck.cards(past.steps.seats), deck.reshuffle)):
+    if not (hand := recorded.steps.dealt_by(lambda _: deck.cards(recorded.steps.seats), deck.reshuffle)):
         raise FailedCheck("Its cards are not those that its deck and seeds give.")
     return hand
 
 
-def fault_in(past: Past) -> str:
+def deal_problem(recorded: RecordedHand) -> str:
     try:
-        as_dealt(past)
+        as_dealt(recorded)
     except FailedCheck as fault:
         return str(fault)
     return ""
 
 
-def lay_out(past: Past) -> dict[str, Any] | None:
+def layout_of(recorded: RecordedHand) -> dict[str, Any] | None:
     """All that is needed to work the deal out again, with bytes in base64. Positions are in the order of dealing."""
-    if not (deck := past.deck):
+    if not (deck := recorded.deck):
         return None
-    *_, hand = past.steps
+    *_, hand = recorded.steps
     tree = tree_of(deck.key)
     seats = {position: seat for seat in hand.players for position in positions_of(deck, hand, seat)}
     positions = [
         {"number": number, "card": tree.cards[number], "salt": tree.salts[number], "seat": seats.get(number)}
-        for number in deck.positions(past.steps.seats)
+        for number in deck.positions(recorded.steps.seats)
     ]
     values = {"Key": deck.key, "Commitment": deck.commitment, "Seal": deck.seal}
     values |= {f"Seed of seat {seat}": seed for seat, seed in sorted(deck.revealed.items())}

@@ -5,11 +5,11 @@ from functools import partial
 
 from casino.core.http.downloads import File, Scribes
 
-from .past import Past, people_in
+from .recorded_hand import RecordedHand, people_in
 from .selectors import hands_by_id
 
 TOML = "application/toml; charset=utf-8"
-MOST_HANDS = 10_000  # well within what `replay` reads at once
+MAX_HANDS = 10_000  # well within what `replay` reads at once
 BATCH = 50
 
 send = Scribes(most=2).send
@@ -22,7 +22,7 @@ def file_of(player_id: int, hand_ids: Sequence[int]) -> File:
 def _records(player_id: int, hand_ids: Sequence[int]) -> Iterator[bytes]:
     for start in range(0, len(hand_ids), BATCH):
         played = hands_by_id(batch := hand_ids[start : start + BATCH])
-        hands = [Past(played[pk]) for pk in batch]
+        hands = [RecordedHand(played[pk]) for pk in batch]
         people = people_in(hands)
-        for heading, past in enumerate(hands, start + 1):
-            yield f"[{heading}]\n{past.record_for(player_id, people)}\n".encode()
+        for heading, recorded in enumerate(hands, start + 1):
+            yield f"[{heading}]\n{recorded.record_for(player_id, people)}\n".encode()

@@ -8,7 +8,7 @@ from casino.core.http.forms import SearchForm, WholeNumberField
 from gameplay.models import Dispute, HandPlayer
 from tables.models import GAME_NAMES, Table
 
-MOST_LETTERS = 1000
+MAX_TEXT = 1000
 RESULTS = [("up", "Made a profit"), ("down", "Made a loss"), ("showdown", "Showdown"), *HandPlayer.Outcome.choices]
 
 
@@ -19,7 +19,7 @@ def day(label: str) -> forms.DateField:
 
 
 def words(label: str) -> forms.CharField:
-    return forms.CharField(label=label, max_length=MOST_LETTERS, widget=forms.Textarea({"rows": 4}))
+    return forms.CharField(label=label, max_length=MAX_TEXT, widget=forms.Textarea({"rows": 4}))
 
 
 class ResultFilter(SearchForm):

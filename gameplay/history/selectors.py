@@ -64,7 +64,7 @@ def with_tables(hands: QuerySet[PlayedHand]) -> QuerySet[PlayedHand]:
     return hands.select_related("table").defer("table__state")
 
 
-def neighbours(played: PlayedHand) -> dict[str, int | None]:
+def neighbors(played: PlayedHand) -> dict[str, int | None]:
     """The numbers of the table's finished hands on either side."""
     numbers = PlayedHand.objects.filter(table=played.table_id).values_list("number", flat=True)
     return {
@@ -73,7 +73,7 @@ def neighbours(played: PlayedHand) -> dict[str, int | None]:
     }
 
 
-class Share(NamedTuple):
+class OutcomeTotal(NamedTuple):
     outcome: Outcome
     hands: int
     net: int
@@ -83,13 +83,13 @@ class Results(NamedTuple):
     hands: int
     net: int
     showdowns: int
-    shares: list[Share]
+    shares: list[OutcomeTotal]
 
 
 def results(hands: QuerySet[HandPlayer]) -> Results:
     rows = hands.order_by().values_list("outcome").annotate(count=Count("*"), total=Sum("net"))
     found = {outcome: (count, int(net)) for outcome, count, net in rows}
-    shares = [Share(outcome, *found.get(outcome, (0, 0))) for outcome in Outcome]
+    shares = [OutcomeTotal(outcome, *found.get(outcome, (0, 0))) for outcome in Outcome]
     return Results(
         sum(share.hands for share in shares),
         sum(share.net for share in shares),

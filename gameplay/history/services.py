@@ -16,8 +16,8 @@ from casino.room.models import Room
 from gameplay.models import Dispute, PlayedHand
 from gameplay.runtime import store
 
-from .decks import fault_in, lay_out
-from .past import Past
+from .decks import deal_problem, layout_of
+from .recorded_hand import RecordedHand
 from .selectors import with_tables
 
 MAX_OPEN_DISPUTES = 10  # for one player
@@ -29,9 +29,9 @@ class Opened(NamedTuple):
     deck: dict[str, Any] | None = None
 
 
-def finished(table_id: int, number: int) -> Past | None:
+def finished(table_id: int, number: int) -> RecordedHand | None:
     played = with_tables(PlayedHand.objects.filter(table=table_id, number=number)).first()
-    return Past(played) if played else None
+    return RecordedHand(played) if played else None
 
 
 def playing(table_id: int, number: int) -> list[int]:
@@ -71,20 +71,20 @@ def look_into(*, actor: Player, dispute: Dispute) -> Opened:
     _refuse(why_not_judge(actor, dispute))
     if dispute.ruled_at:
         raise Refused("This dispute has been ruled on, so its hand is closed again.")
-    past = _finished(dispute.table_id, dispute.number)
+    recorded = _finished(dispute.table_id, dispute.number)
     hand = {"table": dispute.table_id, "hand": dispute.number}
     log.record(actor=actor, action=Action.DISPUTE_VIEWED, target=dispute, player_id=dispute.player_id, after=hand)
-    return Opened(past.open_replay(), fault_in(past))
+    return Opened(recorded.open_replay(), deal_problem(recorded))
 
 
 def open_deck(*, actor: Player, table_id: int, number: int) -> Opened:
     require(actor, Can.OPEN_DECKS)
-    past = _finished(table_id, number)
-    _refuse(why_not_impartial(actor, list(past.player_ids.values())))
+    recorded = _finished(table_id, number)
+    _refuse(why_not_impartial(actor, list(recorded.player_ids.values())))
     log.record(
-        actor=actor, action=Action.HAND_DECK_OPENED, target=past.played, after={"table": table_id, "hand": number}
+        actor=actor, action=Action.HAND_DECK_OPENED, target=recorded.played, after={"table": table_id, "hand": number}
     )
-    return Opened(past.open_replay(), fault_in(past), lay_out(past))
+    return Opened(recorded.open_replay(), deal_problem(recorded), layout_of(recorded))
 
 
 def rule(*, actor: Player, dispute: Dispute, verdict: str, ruling: str) -> None:
@@ -116,14 +116,14 @@ def _dealt_in(table_id: int, number: int) -> list[int]:
     """It asks the table first, so that a hand which ends meanwhile is still found."""
     if live := playing(table_id, number):
         return live
-    past = finished(table_id, number)
-    return list(past.player_ids.values()) if past else []
+    recorded = finished(table_id, number)
+    return list(recorded.player_ids.values()) if recorded else []
 
 
-def _finished(table_id: int, number: int) -> Past:
-    if not (past := finished(table_id, number)):
+def _finished(table_id: int, number: int) -> RecordedHand:
+    if not (recorded := finished(table_id, number)):
         raise Refused("That hand has not been played to its end, so it has no cards to show.")
-    return past
+    return recorded
 
 
 def _refuse(reason: str) -> None:

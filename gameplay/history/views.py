@@ -20,7 +20,7 @@ from tables.models import Table
 
 from . import downloads, selectors, services
 from .forms import ComplaintForm, HandFilter, ResultFilter
-from .past import people_in
+from .recorded_hand import people_in
 
 
 def hands(request: PlayerRequest) -> HttpResponse:
@@ -29,7 +29,7 @@ def hands(request: PlayerRequest) -> HttpResponse:
         Prefetch("hand", PlayedHand.objects.only("table", "number", "pot")),
         Prefetch("table", Table.objects.only("name")),
     )
-    context = {"form": form, "page": page_of(request, hands), "most": downloads.MOST_HANDS}
+    context = {"form": form, "page": page_of(request, hands), "most": downloads.MAX_HANDS}
     return render(request, "history/hands.html", context)
 
 
@@ -45,7 +45,7 @@ def results(request: PlayerRequest) -> HttpResponse:
 
 def download_hands(request: PlayerRequest) -> HttpResponseBase:
     form = HandFilter(request.GET)
-    latest = selectors.hands_of(request.user.pk, **form.terms()).values_list("hand", flat=True)[: downloads.MOST_HANDS]
+    latest = selectors.hands_of(request.user.pk, **form.terms()).values_list("hand", flat=True)[: downloads.MAX_HANDS]
     if form.errors or not latest:
         messages.error(request, "Nothing was downloaded, because the filters are wrong or match no hand.")
     else:
@@ -59,9 +59,9 @@ def hand(request: PlayerRequest, table_id: int, number: int) -> HttpResponse:
 
 
 def download_hand(request: PlayerRequest, table_id: int, number: int) -> HttpResponse:
-    if not (past := services.finished(table_id, number)):
+    if not (recorded := services.finished(table_id, number)):
         raise Http404
-    record = past.record_for(request.user.pk, people_in([past]))
+    record = recorded.record_for(request.user.pk, people_in([recorded]))
     return HttpResponse(record, content_type=downloads.TOML, headers=attachment(f"table-{table_id}-hand-{number}.phh"))
 
 
@@ -80,17 +80,17 @@ def hand_page(request: PlayerRequest, template: str, table_id: int, number: int,
     """Any hand that has been dealt. Only a finished one has a replay, which is the viewer's own unless `opened`."""
     table = get_object_or_404(Table.objects.defer("state"), pk=table_id)
     playing = services.playing(table_id, number)
-    past = services.finished(table_id, number)
-    if not past and not 0 < number <= store.load(table_id).hand_number:
+    recorded = services.finished(table_id, number)
+    if not recorded and not 0 < number <= store.load(table_id).hand_number:
         raise Http404
     context = {
         "table": table,
         "number": number,
         "live": bool(playing),
-        "dealt_in": request.user.pk in (past.player_ids.values() if past else playing),
+        "dealt_in": request.user.pk in (recorded.player_ids.values() if recorded else playing),
         "own_dispute": selectors.disputes().filter(player=request.user, table=table, number=number).first(),
     }
-    if past:
-        replay = opened.replay if (opened := more.get("opened")) else past.replay_for(request.user.pk)
-        context |= {"played": past.played, "replay": replay, **selectors.neighbours(past.played)}
+    if recorded:
+        replay = opened.replay if (opened := more.get("opened")) else recorded.replay_for(request.user.pk)
+        context |= {"played": recorded.played, "replay": replay, **selectors.neighbors(recorded.played)}
     return render(request, template, context | more)

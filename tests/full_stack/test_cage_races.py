@@ -15,8 +15,8 @@ from casino.accounting.models import Subtotal
 from casino.accounting.rollup import closing
 from casino.accounting.rollup.update import update_books
 from casino.backoffice.office import settings as room_settings
-from casino.cashier import adjustments, cash_outs, purchases, receipts, shifts
 from casino.cashier.models import Approval, Receipt
+from casino.cashier.services import adjustments, cash_outs, purchase_limits, receipts, shifts
 from casino.core.errors import Refused
 from casino.ledger import accounts, journal
 from casino.ledger import services as ledger
@@ -112,7 +112,7 @@ def test_two_sales_do_not_both_use_the_same_allowance(race):  # noqa: F811
     player = make_player()
     set_limit(player_id=player.pk, days=1, chips=300)
     both = [partial(sell, at_work(), player, 200) for _ in range(2)]
-    assert race(*both, after=(purchases, "check")) == [None, Refused]
+    assert race(*both, after=(purchase_limits, "check")) == [None, Refused]
 
 
 def test_the_same_cash_is_not_both_returned_and_paid_out(contest):

@@ -3,7 +3,7 @@ from itertools import count
 
 from allauth.mfa.totp.internal import auth as totp
 
-from casino.cashier.services import sell_chips
+from casino.cashier.services.sales import sell_chips
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from tables.seats import seating

@@ -11,8 +11,8 @@ import msgspec
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from casino.cashier.clerks import MAX_TEXT
 from casino.cashier.models import Tender
+from casino.cashier.services.checks import MAX_TEXT
 from casino.core.errors import Invalid
 from casino.core.http.problems import Problem
 from casino.ledger.services import MAX_AMOUNT

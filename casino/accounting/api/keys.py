@@ -10,7 +10,7 @@ from django.db import transaction
 
 from casino.auditlog import log
 from casino.auditlog.actions import Action
-from casino.cashier.clerks import typed
+from casino.cashier.services.checks import clean_text
 from casino.clock import room_time
 from casino.core.errors import Refused
 from casino.membership.administration import locked
@@ -48,7 +48,7 @@ def create(
         "per_minute": per_minute,
         "expires_at": room_time.now() + timedelta(days) if days else None,
     }
-    name = typed(name, needed="Give the key a name.")
+    name = clean_text(name, needed="Give the key a name.")
     details: dict[str, object] = {"name": name, "hint": secret[:9], "digest": _digest(secret)}
     if actor.person_id:
         owner = locked(actor.person_id)

@@ -11,7 +11,7 @@ from casino.auditlog.actions import Action
 from casino.cashier.models import Fill, Receipt, Shift, Tender
 from casino.cashier.money import ZERO
 from casino.cashier.selectors import takings as by_tender
-from casino.cashier.shifts import ACTIONS
+from casino.cashier.services.shifts import ACTIONS
 from casino.ledger.models import Account, Entry, Line
 from casino.room.models import LogEntry, Room
 from gameplay.models import PlayedHand

@@ -6,7 +6,7 @@ from django.forms import model_to_dict
 
 from casino.auditlog import log
 from casino.auditlog.actions import Action
-from casino.cashier import receipts
+from casino.cashier.services import receipts
 from casino.core.db.errors import validating
 from casino.core.errors import Invalid
 from casino.ledger.models import Entry

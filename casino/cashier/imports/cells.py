@@ -14,7 +14,7 @@ class Row(NamedTuple):
     hidden: bool = False
 
 
-class Newcomer(NamedTuple):
+class NewPlayer(NamedTuple):
     row: int
     username: str
     email: str

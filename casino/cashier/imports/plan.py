@@ -13,12 +13,12 @@ from casino.room.models import Room
 from ..models import Import
 from . import roster as rosters
 from . import sheets
-from .cells import Newcomer
-from .earlier import Earlier
+from .cells import NewPlayer
+from .previous_imports import PreviousImports
 
 
 class PreviewRow(NamedTuple):
-    person: Newcomer
+    person: NewPlayer
     doubt: str = ""
     left_out: str = ""
 
@@ -27,7 +27,7 @@ class PreviewRow(NamedTuple):
 class Plan:
     digest: str  # of what the rows say, however they were saved
     ignored: list[str]  # columns
-    new: list[Newcomer] = field(default_factory=list)
+    new: list[NewPlayer] = field(default_factory=list)
     known: list[PreviewRow] = field(default_factory=list)  # left as they are
     doubts: dict[int, str] = field(default_factory=dict)  # about new players, by row
     errors: list[tuple[int, str]] = field(default_factory=list)
@@ -56,7 +56,7 @@ def make(file: IO[bytes]) -> Plan:
 
 def _compare_with_room(plan: Plan, roster: rosters.Roster) -> None:
     """Nobody who is or was here is changed, and no balance is dropped in silence."""
-    earlier, excluded = Earlier(roster.people), exclusions.Excluded()
+    earlier, excluded = PreviousImports(roster.people), exclusions.Excluded()
     is_repeat = Import.objects.filter(digest=plan.digest).exists()
     for each in roster.people:
         if each.row in roster.errors:

@@ -11,7 +11,7 @@ from casino.players.models import Player
 from casino.room.models import Room
 
 from . import amounts, headings, totals
-from .cells import UNCALCULATED, ColumnSum, Newcomer, Row, text_of
+from .cells import UNCALCULATED, ColumnSum, NewPlayer, Row, text_of
 from .sheets import Sheet
 
 DETAILS = ("username", "email", "name")
@@ -20,7 +20,7 @@ LINES_CHECKED = 50  # of a row that has several
 
 @dataclass
 class Roster:
-    people: list[Newcomer] = field(default_factory=list)
+    people: list[NewPlayer] = field(default_factory=list)
     errors: dict[int, str] = field(default_factory=dict)  # by row
     doubts: dict[int, list[str]] = field(default_factory=dict)  # by row
     ignored: list[str] = field(default_factory=list)  # columns
@@ -40,7 +40,7 @@ def read(sheet: Sheet, room: Room) -> Roster:
         try:
             _check_line_breaks(sheet, row, columns)
             _check_width(sheet, row, columns)
-            person = _newcomer(row.number, values, room, sheet.delimiter)
+            person = _new_player(row.number, values, room, sheet.delimiter)
             if (first := rows_by_username.setdefault(person.username.upper(), row.number)) != row.number:
                 raise Refused(f"The username “{person.username}” is also in row {first}.")
         except Refused as refusal:
@@ -140,7 +140,7 @@ def _check_width(sheet: Sheet, row: Row, columns: dict[str, int]) -> None:
         raise Refused(f"It has a value in a column without a heading.{quotes if sheet.delimiter else ''}")
 
 
-def _newcomer(number: int, values: dict[str, object], room: Room, delimiter: str) -> Newcomer:
+def _new_player(number: int, values: dict[str, object], room: Room, delimiter: str) -> NewPlayer:
     if isinstance(values.get("balance"), ColumnSum):
         raise Refused("Its balance is a formula over other rows, so it looks like a total. Delete the row.")
     if totals.says_total(*(text_of(values.get(column)) for column in DETAILS)):
@@ -151,7 +151,7 @@ def _newcomer(number: int, values: dict[str, object], room: Room, delimiter: str
         raise Refused("It has no username. If it is a total or a note, delete the row.")
     if name and (name.startswith("#") or not any(map(str.isalpha, name)) or re.search(r"[,;|] ?[0-9.]+$", name)):
         raise Refused(f"The name “{name}” is not a name. Check that the row's values are under the right headings.")
-    return Newcomer(number, username, email, name, balance)
+    return NewPlayer(number, username, email, name, balance)
 
 
 def _detail(column: str, cell: object) -> str:

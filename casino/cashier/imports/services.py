@@ -1,4 +1,4 @@
-"""Moving players and their opening balances in: all of them, or none."""
+"""Imports players and their opening balances: all of them, or none."""
 
 from django.conf import settings
 from django.contrib.auth.hashers import make_password
@@ -17,10 +17,10 @@ from casino.players.models import Player
 from casino.players.roles import Can
 from tables.models import Sitting
 
-from .. import receipts
 from ..models import Import, Receipt
-from . import earlier
-from .cells import Newcomer
+from ..services import receipts
+from . import previous_imports
+from .cells import NewPlayer
 from .plan import Plan
 
 BATCH = 500  # players to an entry
@@ -55,13 +55,13 @@ def _anyone_is_playing() -> bool:
     return Sitting.objects.current().filter(player__is_bot=False, table__due_at__isnull=False).exists()
 
 
-def _open_accounts(newcomers: list[Newcomer], key: str, actor: Actor) -> None:
+def _open_accounts(new_players: list[NewPlayer], key: str, actor: Actor) -> None:
     unusable = make_password(None)
     players = Player.objects.bulk_create(
-        Player(username=each.username, email=each.email, name=each.name, password=unusable) for each in newcomers
+        Player(username=each.username, email=each.email, name=each.name, password=unusable) for each in new_players
     )
-    earlier.remember(players)
-    if balances := {player.pk: each.balance for player, each in zip(players, newcomers, strict=True) if each.balance}:
+    previous_imports.remember(players)
+    if balances := {player.pk: each.balance for player, each in zip(players, new_players, strict=True) if each.balance}:
         chips = sum(balances.values())
         legs = [Leg(accounts.house(Account.Kind.OPENING).pk, -chips)]
         legs += map(Leg, [wallet.pk for wallet in accounts.open_wallets(balances)], balances.values())

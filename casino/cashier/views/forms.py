@@ -1,47 +1,134 @@
-"""What the cashier's views share."""
+import re
+from decimal import Decimal
+from typing import Any
 
-from collections.abc import Callable
-from typing import Any, TypeVar
-from uuid import uuid4
+from django import forms
+from django.core.exceptions import ValidationError
 
-from django.contrib import messages
-from django.forms import Form
-from django.http import HttpResponse
-from django.shortcuts import redirect
+from casino.cashier.models import Receipt, Tender
+from casino.cashier.services.checks import MAX_TEXT
+from casino.cashier.services.receipts import KINDS
+from casino.core.http.forms import WHOLE_NUMBER, OnceForm, SearchForm, WholeNumberField
+from casino.core.shown_terms import TermsForm
+from casino.ledger.models import Entry
+from casino.players.models import Player
+from tables.models import Table
 
-from casino.core.http.refusals import refusal_as_form_error
-from casino.players.access import PlayerRequest
-
-from ..models import Approval, Fill, Receipt
-
-F = TypeVar("F", bound=Form)
-
-
-def form_for(request: PlayerRequest, kind: type[F], action: str = "", **initial: Any) -> F:
-    """Bound if it was posted. Where a page has several forms, each one's button names its `action`."""
-    posted = request.method == "POST" and request.POST.get("action", "") == action
-    return kind(request.POST.copy() if posted else None, initial=initial, auto_id=f"{action or 'id'}_%s")
+CASH = re.compile(rf"(?P<whole>{WHOLE_NUMBER.pattern})(?:[.,](?P<cents>[0-9]{{1,2}}))?")
+PLAIN = {"autocomplete": "off"}
 
 
-def submitted(form: Form, service: Callable[..., Any], **arguments: Any) -> Any:
-    """Calls the service with a valid form's values. A refusal goes on the form, and then nothing is returned."""
-    if not form.is_valid():
-        return None
-    values = {name: value.hex if name == "key" else value for name, value in form.cleaned_data.items()}
-    with refusal_as_form_error(form):
-        return service(**values, **arguments) or True
-    form.data["key"] = str(uuid4())  # type: ignore[index]  # the next try is a new request
-    return None
+class CashField(forms.Field):
+    widget = forms.TextInput({"inputmode": "decimal"} | PLAIN)
+
+    def to_python(self, value: Any) -> Decimal | None:
+        if not (text := (value or "").strip()):
+            return None
+        if not (match := CASH.fullmatch(text)):
+            raise ValidationError("Type an amount with no sign and two decimals at most, such as 1,250 or 1250.50.")
+        return Decimal(f"{re.sub('[^0-9]', '', match['whole'])}.{match['cents'] or '':0<2}")
 
 
-def show(request: PlayerRequest, outcome: Receipt | Fill | Approval) -> HttpResponse:
-    if isinstance(outcome, Approval):
-        if outcome.status == Approval.Status.PENDING:
-            messages.info(request, "That needs a second person. Nothing moves until they approve it.")
-        return redirect("approvals")
-    if isinstance(outcome, Fill):
-        messages.success(request, f"The {outcome.get_kind_display().lower()} is recorded.")
-        return redirect(outcome.shift)
-    repeat = " The form was sent twice, and counted once." if outcome.is_repeat else ""
-    messages.success(request, f"Posted as receipt {outcome.number}.{repeat}")
-    return redirect(outcome)
+def tender_field(label: str = "Tender") -> forms.ChoiceField:
+    return forms.ChoiceField(label=label, choices=Tender.choices, initial=Tender.CASH, widget=forms.RadioSelect)
+
+
+def text_field(**options: Any) -> forms.CharField:
+    return forms.CharField(max_length=MAX_TEXT, widget=forms.TextInput(PLAIN), **options)
+
+
+class PaymentForm(forms.Form):
+    tender = tender_field()
+    reference = text_field(required=False, help_text="Optional: a slip or cheque number, never a card's number.")
+
+
+class AnswerForm(forms.Form):
+    reason = text_field(help_text="Only staff see it.")
+
+
+class ReasonForm(OnceForm, AnswerForm):
+    pass
+
+
+class ChipsForm(OnceForm):
+    amount = WholeNumberField(label="Chips")
+    field_order = ["direction", "amount"]
+
+
+class ExchangeForm(ChipsForm, PaymentForm, TermsForm):
+    pass
+
+
+class PromotionForm(ChipsForm, ReasonForm):
+    pass
+
+
+class AdjustmentForm(PromotionForm):
+    direction = forms.ChoiceField(choices=[("add", "Add"), ("take", "Take away")], widget=forms.RadioSelect)
+
+    def clean(self) -> None:
+        if self.cleaned_data.pop("direction", "") == "take" and "amount" in self.cleaned_data:
+            self.cleaned_data["amount"] *= -1
+
+
+class CorrectionForm(AdjustmentForm):
+    """An adjustment that can name what it corrects."""
+
+    receipt = forms.ModelChoiceField(
+        Receipt.objects.all(),
+        required=False,
+        label="Receipt that it corrects",
+        widget=forms.TextInput({"inputmode": "numeric"} | PLAIN),
+        error_messages={"invalid_choice": "There is no receipt with that number."},
+    )
+    table = forms.ModelChoiceField(Table.objects.none(), required=False, label="Or the table", empty_label="None")
+    hand = WholeNumberField(required=False, label="And the hand's number")
+
+    def offer_tables_of(self, player: Player) -> None:
+        played = player.sittings.exclude(account=None).values("table")
+        tables = Table.objects.filter(pk__in=played).only("name").order_by("-pk")
+        self.fields["table"].queryset = tables  # type: ignore[attr-defined]
+
+
+class CashOutForm(ChipsForm):
+    tender = tender_field("Paid by")
+
+
+class WithdrawalForm(forms.Form):
+    cash_out_id = forms.IntegerField(widget=forms.HiddenInput)
+
+
+class OpeningForm(OnceForm):
+    opening_float = CashField(label="Float", help_text="The cash in the drawer as you start.")
+
+
+class FillForm(OnceForm):
+    amount = CashField(label="Cash from the safe")
+
+
+class ReturnForm(ReasonForm):
+    amount = CashField(label="Cash to the safe")
+    field_order = ["amount"]
+
+
+class FloatForm(ReasonForm):
+    amount = CashField(label="The right float", help_text="The cash that was really in the drawer at the start.")
+    field_order = ["amount"]
+
+
+class CountForm(forms.Form):
+    round = forms.IntegerField(widget=forms.HiddenInput, min_value=1, max_value=10_000)
+    amount = CashField(label="Cash in the drawer", help_text="All of it, with the float. Count it alone.")
+
+
+class ReceiptFilter(SearchForm):
+    kind = forms.ChoiceField(
+        required=False,
+        choices=[("", "Every kind"), *((kind, Entry.Kind(kind).label) for kind in KINDS)],
+        widget=forms.Select({"aria-label": "Kind"}),
+    )
+
+
+class ImportForm(forms.Form):
+    file = forms.FileField(label="CSV or xlsx file", widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx"}))
+    digest = forms.CharField(required=False)  # of the preview that is being confirmed

@@ -16,10 +16,10 @@ from casino.core.http.refusals import refusal_as_form_error
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 
-from ..forms import ImportForm
 from ..imports import first_passwords, services, sheets, xlsx_archive
 from ..imports import plan as planning
 from ..models import Import
+from .forms import ImportForm
 
 PAGE_SIZE = 100
 

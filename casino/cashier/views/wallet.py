@@ -11,9 +11,10 @@ from casino.players.access import PlayerRequest
 from casino.players.models import Player
 from tables.selectors import seats_of
 
-from .. import cash_outs, selectors
-from ..forms import CashOutForm, WithdrawalForm
-from .forms import form_for, submitted
+from .. import selectors
+from ..services import cash_outs
+from .form_handling import form_for, submitted
+from .forms import CashOutForm, WithdrawalForm
 
 
 def wallet(request: PlayerRequest) -> HttpResponse:

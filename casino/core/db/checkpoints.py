@@ -1,4 +1,4 @@
-"""Moving SQLite's log into its database, in an embedded server.
+"""Checkpoints SQLite's write-ahead log, in an embedded server.
 
 SQLite would do so after any commit. Before 3.51.3 that can lose a transaction if another connection is writing.
 """
@@ -9,7 +9,7 @@ from typing import Any
 from django.db import connection, transaction
 
 
-def leave_it_to_the_task(connection: Any, **details: Any) -> None:
+def disable_wal_autocheckpoint(connection: Any, **details: Any) -> None:
     """A receiver of `connection_created`."""
     connection.connection.execute("PRAGMA wal_autocheckpoint=0")
 

@@ -1,4 +1,4 @@
-"""Where a room keeps its data."""
+"""The room's database as a whole: claiming it, checking that it is ready, and reading a snapshot of it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -40,7 +40,7 @@ def claim_embedded_room() -> Iterator[None]:
 
 
 @contextmanager
-def sole_use() -> Iterator[None]:
+def exclusive_use() -> Iterator[None]:
     """Stops a command unless nothing else is using the room. It must come before the command's first query."""
     if settings.EMBEDDED:
         with claim_embedded_room():
@@ -70,7 +70,7 @@ def is_in_use() -> bool:
         return True
 
 
-def note_start() -> None:
+def record_start() -> None:
     """So that a restore can tell whether an embedded room has been served since its backup."""
     (settings.DATA_DIR / LAST_START).write_text(uuid4().hex)
 

@@ -5,7 +5,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from casino.accounting.rollup import audit as reports
-from casino.cashier import audit as cage
+from casino.cashier.services import audit as cage
 from casino.core.db.storage import snapshot
 from casino.ledger import audit as books
 from casino.ledger.models import Entry

@@ -13,9 +13,9 @@ from uuid import uuid4
 import time_machine
 
 from casino.accounting.rollup.update import update_books
-from casino.cashier import adjustments, cash_outs, shifts
 from casino.cashier.models import Approval, Tender
-from casino.cashier.services import redeem_chips, sell_chips
+from casino.cashier.services import adjustments, cash_outs, shifts
+from casino.cashier.services.sales import redeem_chips, sell_chips
 from casino.clock import room_time
 from casino.clock.tick import Tick
 from casino.core.errors import Refused

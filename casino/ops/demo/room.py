@@ -7,7 +7,7 @@ from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
-from casino.cashier.services import sell_chips
+from casino.cashier.services.sales import sell_chips
 from casino.core.errors import Refused
 from casino.ledger.accounts import wallet_balance
 from casino.players.actors import SYSTEM

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from django.db.models import QuerySet
 
-from casino.cashier.services import sell_chips
+from casino.cashier.services.sales import sell_chips
 from casino.clock import room_time
 from casino.core.errors import Refused
 from casino.ledger.accounts import wallet_balance

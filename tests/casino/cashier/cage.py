@@ -3,7 +3,7 @@ from uuid import uuid4
 
 from django.test import Client
 
-from casino.cashier import adjustments, cash_outs, drawer_changes, services, shifts
+from casino.cashier.services import adjustments, cash_outs, drawer_changes, sales, shifts
 from tests.support.factories import make_player, make_staff
 
 
@@ -19,11 +19,11 @@ def at_work(role="cashier", cash="500", name=None):
 
 
 def sell(cashier, player, amount, tender="cash", **more):
-    return services.sell_chips(player=player, amount=amount, actor=cashier, tender=tender, **{"key": key()} | more)
+    return sales.sell_chips(player=player, amount=amount, actor=cashier, tender=tender, **{"key": key()} | more)
 
 
 def redeem(cashier, player, amount, tender="cash", **more):
-    return services.redeem_chips(player=player, amount=amount, actor=cashier, tender=tender, **{"key": key()} | more)
+    return sales.redeem_chips(player=player, amount=amount, actor=cashier, tender=tender, **{"key": key()} | more)
 
 
 def adjust(cashier, player, amount, reason="A misdeal", **more):

@@ -5,7 +5,7 @@ from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from casino.cashier.services import sell_chips
+from casino.cashier.services.sales import sell_chips
 from casino.core.errors import FailedCheck, Refused
 from casino.ledger import accounts
 from casino.ledger.models import Entry

@@ -8,7 +8,7 @@ from django.db import connection
 from django.test import Client
 from websockets.exceptions import ConnectionClosed
 
-from casino.cashier.services import redeem_chips, sell_chips
+from casino.cashier.services.sales import redeem_chips, sell_chips
 from casino.core.errors import Refused
 from casino.ledger import accounts
 from casino.ledger.models import Entry

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from casino.accounting.exports import export
 from casino.accounting.rollup.update import update_books
-from casino.cashier import adjustments
+from casino.cashier.services import adjustments
 from casino.core.db.triggers import AppendOnly
 from casino.ledger import journal
 from casino.ledger.accounts import wallet_balance

@@ -8,7 +8,7 @@ from django.urls import reverse
 from casino.accounting.api import keys
 from casino.backoffice.floor import selectors as floor
 from casino.backoffice.floor.drain import drain_room
-from casino.cashier.services import sell_chips
+from casino.cashier.services.sales import sell_chips
 from casino.clock.tick import Tick
 from casino.core.errors import DealerRefused, Refused
 from casino.ledger.models import Account, Entry

@@ -8,8 +8,9 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from casino.cashier import adjustments, selectors, services
+from casino.cashier import selectors
 from casino.cashier.models import Approval, Receipt
+from casino.cashier.services import adjustments, sales
 from casino.core.errors import Refused
 from casino.ledger.selectors import with_wallets
 from casino.membership.services import enrol
@@ -116,13 +117,13 @@ class Correction(Move):
 class Deposits(Move):
     """Sells chips to a player, for money that has reached the room. The player's own limits cap it."""
 
-    serializer_class, service = inputs.Exchange, services.sell_chips
+    serializer_class, service = inputs.Exchange, sales.sell_chips
 
 
 class Withdrawals(Move):
     """Takes chips from a player's wallet, for money that the room pays them."""
 
-    serializer_class, service = inputs.Exchange, services.redeem_chips
+    serializer_class, service = inputs.Exchange, sales.redeem_chips
 
 
 class Promotions(Correction):

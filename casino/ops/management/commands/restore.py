@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from casino.core.commands import RoomCommand, file_errors
-from casino.core.db.storage import sole_use
+from casino.core.db.storage import exclusive_use
 from casino.core.progress import showing_progress
 from casino.ops.backup.lost_secrets import Lost
 from casino.ops.backup.services import Restored, restore
@@ -25,7 +25,7 @@ class Command(RoomCommand):
         )
 
     def handle(self, *, file: Path, despite_audit: bool, hands: str | None, **options: Any) -> None:
-        with file_errors(file), sole_use(), showing_progress():
+        with file_errors(file), exclusive_use(), showing_progress():
             restored = restore(path=file, despite_audit=despite_audit, resume=hands == "resume" if hands else None)
         lines = [f"Restored the room as of {restored.header.taken_at}.", str(restored.report), SINCE]
         lines.append("Everyone must sign in again, and unused invitations are revoked.")

@@ -16,7 +16,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from casino.core.commands import RoomCommand
-from casino.core.db.storage import claim_embedded_room, note_start, require_migrated
+from casino.core.db.storage import claim_embedded_room, record_start, require_migrated
 from casino.core.http.body_limit import MAX_HEAD_BYTES
 from casino.membership.services import needs_setup, setup_path
 from casino.ops.demo.room import prepare_demo
@@ -40,7 +40,7 @@ class Command(RoomCommand):
             with claim_embedded_room():
                 listener = _listen(host, port)
                 call_command("migrate", verbosity=0)
-                note_start()
+                record_start()
                 self._serve(listener, host)
         else:
             require_migrated()

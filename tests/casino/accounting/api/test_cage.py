@@ -1,8 +1,8 @@
 """The cage's rules hold for a program as they do for a cashier."""
 
 from casino.accounting.rollup.update import update_books
-from casino.cashier import cash_outs
 from casino.cashier.models import Approval, Receipt
+from casino.cashier.services import cash_outs
 from casino.ledger import journal
 from casino.membership.self_limits import set_limit, step_away
 from tests.casino.accounting.api.calling import problem

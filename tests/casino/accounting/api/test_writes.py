@@ -5,9 +5,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from casino.accounting.api.models import Answer
-from casino.cashier import adjustments
 from casino.cashier.imports import first_passwords
 from casino.cashier.models import Receipt
+from casino.cashier.services import adjustments
 from casino.ledger.accounts import wallet_balance
 from casino.offboarding.account_closing import close_account
 from casino.players.models import Player

@@ -12,7 +12,7 @@ from casino.accounting.rollup import hand_stats
 from casino.accounting.rollup.update import update_books
 from casino.backoffice.floor import flags
 from casino.backoffice.floor.models import Flag
-from casino.cashier.services import sell_chips
+from casino.cashier.services.sales import sell_chips
 from casino.core.errors import Refused
 from casino.ledger import journal
 from casino.players import addresses

@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from casino.cashier import adjustments, cash_outs
+from casino.cashier.services import adjustments, cash_outs
 from casino.clock import outages
 from casino.clock.tick import Tick
 from casino.room.models import LogEntry, Notice

@@ -17,7 +17,7 @@ def database(tmp_path, monkeypatch, django_db_blocker):
     monkeypatch.setattr("django.db.transaction.connections", handler)
     with django_db_blocker.unblock(), closing(handler["default"]) as connection:
         connection.ensure_connection()
-        checkpoints.leave_it_to_the_task(connection)
+        checkpoints.disable_wal_autocheckpoint(connection)
         yield connection
 
 

@@ -1,5 +1,6 @@
 """Selling and redeeming chips. `key` names a request, so that a repeat gets the first one's receipt."""
 
+from casino.cashier.models import Receipt, Tender
 from casino.core.errors import Refused
 from casino.core.shown_terms import Terms, require_unchanged
 from casino.ledger import accounts
@@ -11,8 +12,7 @@ from casino.players.roles import Can
 from casino.room.models import Room
 
 from . import receipts, shifts
-from .clerks import require_cashier, typed
-from .models import Receipt, Tender
+from .checks import clean_text, require_cashier
 
 
 def sell_chips(
@@ -51,15 +51,15 @@ def exchange(draft: Receipt, account: Account, *, key: str, actor: Actor, shown:
     """Chips for money, either way. A person does it at their open shift."""
     require_cashier(actor, Can.SELL_AND_REDEEM, draft.player_id)
     check_tender(draft.tender)
-    draft.reference = typed(draft.reference)
+    draft.reference = clean_text(draft.reference)
     with receipts.cage_lock():
-        if receipt := receipts.earlier(key, draft):
+        if receipt := receipts.previous_receipt(key, draft):
             return receipt
         room = Room.current()
         require_unchanged(shown, terms(room), f"A chip is now worth {room.chip_value:,} {room.currency}.")
-        draft.shift = shifts.working(actor.pk) if isinstance(actor, Player) else None
+        draft.shift = shifts.require_open_shift(actor.pk) if isinstance(actor, Player) else None
         receipt = receipts.issue(
-            draft, key=key, legs=receipts.between(account, accounts.cage(), draft.chips), actor=actor
+            draft, key=key, legs=receipts.legs_between(account, accounts.cage(), draft.chips), actor=actor
         )
         shifts.check_paid_from_drawer(receipt)
         return receipt

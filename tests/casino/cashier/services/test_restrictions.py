@@ -8,8 +8,8 @@ from django.db import transaction
 from django.urls import reverse as address
 from django.utils import timezone
 
-from casino.cashier import adjustments
 from casino.cashier.models import Approval
+from casino.cashier.services import adjustments
 from casino.core.errors import Refused
 from casino.ledger.accounts import wallet_balance
 from casino.membership.self_limits import set_limit, step_away

@@ -1,14 +1,14 @@
-"""Proving the cage's records against the books."""
+"""Audits the cage's records against the ledger."""
 
 from collections.abc import Iterator
 
 from django.db.models import Count, F, Max, Q, Sum
 
+from casino.cashier.models import Approval, CashOut, Import, Receipt, Shift
 from casino.ledger.models import Account, Entry, HeldChips, Line
 from casino.room.models import Room
 
 from . import receipts, shifts
-from .models import Approval, CashOut, Import, Receipt, Shift
 
 Kind = Entry.Kind
 

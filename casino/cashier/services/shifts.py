@@ -6,6 +6,9 @@ from django.db.models import Sum
 
 from casino.auditlog import log
 from casino.auditlog.actions import Action
+from casino.cashier import selectors
+from casino.cashier.models import Approval, Fill, Receipt, Shift, Tender
+from casino.cashier.money import ZERO, check_cash
 from casino.clock import room_time
 from casino.core.errors import Refused
 from casino.ledger import accounts
@@ -18,9 +21,7 @@ from casino.players.roles import Can
 from casino.players.selectors import staff_who
 from casino.room.models import Room
 
-from . import receipts, selectors
-from .models import Approval, Fill, Receipt, Shift, Tender
-from .money import ZERO, check_cash
+from . import receipts
 
 COUNTERS = (Can.SELL_AND_REDEEM, Can.APPROVE)  # either lets a person count a drawer
 ACTIONS: dict[str, Action] = {
@@ -51,12 +52,12 @@ def fill(*, actor: Player, amount: Decimal, key: str) -> None:
     if not amount:
         raise Refused("Type the amount of cash that you are adding.")
     with receipts.cage_lock():
-        draft = Fill(key=key, shift=working(actor.pk), amount=amount)
-        if not earlier_fill(draft):
+        draft = Fill(key=key, shift=require_open_shift(actor.pk), amount=amount)
+        if not previous_fill(draft):
             post_fill(draft, actor=actor)
 
 
-def earlier_fill(draft: Fill) -> Fill | None:
+def previous_fill(draft: Fill) -> Fill | None:
     """What this request did when it was made before."""
     first = Fill.objects.filter(key=draft.key).first()
     if first and (first.shift_id, first.kind, first.amount) != (draft.shift_id, draft.kind, draft.amount):
@@ -109,7 +110,7 @@ def count(*, shift_id: int, actor: Player, amount: Decimal, round: int = 1) -> S
         return shift
 
 
-def working(cashier_id: int | None) -> Shift:
+def require_open_shift(cashier_id: int | None) -> Shift:
     if shift := selectors.open_shift_of(cashier_id):
         return shift
     raise Refused("Open a shift first.")
@@ -173,6 +174,6 @@ def _close(shift: Shift, actor: Player, counted: Decimal, room: Room) -> None:
     log.record(actor=actor, action=Action.SHIFT_CLOSED, target=shift, after=facts)
     if over := shift.over_short:
         chips = int(over / room.chip_value)
-        legs = receipts.between(accounts.house(Account.Kind.OVER_SHORT), accounts.cage(), chips)
+        legs = receipts.legs_between(accounts.house(Account.Kind.OVER_SHORT), accounts.cage(), chips)
         draft = Receipt(kind=Entry.Kind.OVER_SHORT, chips=chips, money=over, shift=shift)
         receipts.issue(draft, key=f"shift:{shift.pk}", legs=legs, actor=actor)

@@ -1,5 +1,6 @@
 """A player's request to be paid holds its chips until it is paid, declined or withdrawn."""
 
+from casino.cashier.models import CashOut, Receipt, Tender
 from casino.core.errors import NotAllowed, Refused
 from casino.ledger import accounts
 from casino.ledger.models import Entry
@@ -11,9 +12,8 @@ from casino.players.roles import Can
 from casino.players.selectors import staff_who
 from casino.room.privacy import mention
 
-from . import receipts, services
-from .clerks import require_cashier, typed
-from .models import CashOut, Receipt, Tender
+from . import receipts, sales
+from .checks import clean_text, require_cashier
 
 MAX_PENDING = 5
 Status = CashOut.Status
@@ -21,14 +21,14 @@ Status = CashOut.Status
 
 def request(*, player: Player, amount: int, key: str, tender: str = Tender.CASH) -> CashOut:
     check_amount(amount)
-    services.check_tender(tender)
+    sales.check_tender(tender)
     draft, key = Receipt(kind=Entry.Kind.HOLD, player=player, chips=-amount), f"{player.pk}:{key}"
     with receipts.cage_lock():
-        if receipt := receipts.earlier(key, draft):
+        if receipt := receipts.previous_receipt(key, draft):
             return CashOut.objects.get(hold=receipt)
         if player.cash_outs.filter(status=Status.PENDING).count() >= MAX_PENDING:
             raise Refused(f"You already have {MAX_PENDING} requests waiting. Withdraw one, or wait for the cashier.")
-        legs = receipts.between(accounts.wallet(player.pk), accounts.hold(player.pk), -amount)
+        legs = receipts.legs_between(accounts.wallet(player.pk), accounts.hold(player.pk), -amount)
         receipts.issue(draft, key=key, legs=legs, actor=player, by_staff=False)
         cash_out = CashOut.objects.create(player=player, chips=amount, tender=tender, hold=draft)
         outbox.notify_all(
@@ -49,7 +49,7 @@ def pay(*, cash_out_id: int, actor: Actor, tender: str, reference: str = "") -> 
             return receipt
         draft = Receipt(kind=Entry.Kind.REDEMPTION, player=cash_out.player, chips=-cash_out.chips, tender=tender)
         draft.reference = reference
-        receipt = services.exchange(draft, accounts.hold(cash_out.player_id), key=_key(cash_out), actor=actor)
+        receipt = sales.exchange(draft, accounts.hold(cash_out.player_id), key=_key(cash_out), actor=actor)
         return _end(cash_out, Status.PAID, receipt)
 
 
@@ -57,7 +57,7 @@ def decline(*, cash_out_id: int, actor: Actor, reason: str) -> Receipt:
     with receipts.cage_lock():
         cash_out = CashOut.objects.get(pk=cash_out_id)
         require_cashier(actor, Can.SELL_AND_REDEEM, cash_out.player_id)
-        reason = typed(reason, needed="Give a reason for declining.")
+        reason = clean_text(reason, needed="Give a reason for declining.")
         return _release(cash_out, Status.DECLINED, actor, reason)
 
 
@@ -73,7 +73,7 @@ def _release(cash_out: CashOut, status: Status, actor: Actor, reason: str = "") 
         return receipt
     draft = Receipt(kind=Entry.Kind.RELEASE, player=cash_out.player, chips=cash_out.chips)
     draft.reason = reason
-    legs = receipts.between(accounts.wallet(cash_out.player_id), accounts.hold(cash_out.player_id), cash_out.chips)
+    legs = receipts.legs_between(accounts.wallet(cash_out.player_id), accounts.hold(cash_out.player_id), cash_out.chips)
     receipts.issue(draft, key=_key(cash_out), legs=legs, actor=actor, by_staff=status == Status.DECLINED)
     return _end(cash_out, status, draft)
 

@@ -6,11 +6,11 @@ from uuid import uuid4
 import pytest
 from django.core.exceptions import ValidationError
 
-from casino.cashier.cash_outs import request
-from casino.cashier.forms import CashField
 from casino.cashier.models import CashOut
-from casino.cashier.services import sell_chips
-from casino.cashier.shifts import open_shift
+from casino.cashier.services.cash_outs import request
+from casino.cashier.services.sales import sell_chips
+from casino.cashier.services.shifts import open_shift
+from casino.cashier.views.forms import CashField
 from casino.core.http.pages import PAGE_SIZE
 from casino.ledger.accounts import wallet_balance
 from casino.ledger.models import Entry

@@ -6,16 +6,17 @@ Each returns its fill, or the approval that it waits for.
 
 from decimal import Decimal
 
+from casino.cashier import selectors
+from casino.cashier.models import Approval, Fill, Shift
+from casino.cashier.money import check_cash
 from casino.core.errors import NotAllowed, Refused
 from casino.players.access import require
 from casino.players.models import Player
 from casino.players.roles import Can
 from casino.room.models import Room
 
-from . import adjustments, receipts, selectors, shifts
-from .clerks import typed
-from .models import Approval, Fill, Shift
-from .money import check_cash
+from . import adjustments, receipts, shifts
+from .checks import clean_text
 
 
 def return_cash(*, shift_id: int, amount: Decimal, reason: str, key: str, actor: Player) -> Fill | Approval:
@@ -35,9 +36,9 @@ def correct_float(*, shift_id: int, amount: Decimal, reason: str, key: str, acto
 
 def _submit(draft: Fill, reason: str, key: str, actor: Player) -> Fill | Approval:
     check_cash(draft.amount)
-    draft.key, reason = receipts.entry_key(draft.kind, key), typed(reason, needed="Give a reason.")
+    draft.key, reason = receipts.entry_key(draft.kind, key), clean_text(reason, needed="Give a reason.")
     with receipts.cage_lock():
-        if fill := shifts.earlier_fill(draft):
+        if fill := shifts.previous_fill(draft):
             return fill
         if approval := Approval.objects.filter(key=draft.key).first():
             if (approval.shift_id, approval.cash) != (draft.shift_id, draft.amount):

@@ -8,7 +8,7 @@ from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
 from casino.accounting.rollup.update import update_books
-from casino.cashier import adjustments, cash_outs
+from casino.cashier.services import adjustments, cash_outs
 from casino.core.db import sql, triggers
 from casino.ops.audit.room import audit
 from tests.casino.cashier.cage import adjust, count, reverse, sell

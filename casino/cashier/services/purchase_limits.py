@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from django.db.models import Sum
 
+from casino.cashier.models import Receipt
 from casino.clock import room_time
 from casino.core.errors import Refused
 from casino.ledger.models import Entry
 from casino.players.models import Limit
-
-from .models import Receipt
 
 
 class Allowance(NamedTuple):

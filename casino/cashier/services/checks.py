@@ -1,4 +1,4 @@
-"""Who is acting at the cage, and the rules on what they may do and for whom."""
+"""Checks that the cashier's services share: who may act for whom, and what they typed."""
 
 from casino.core.errors import Refused
 from casino.players.access import require
@@ -16,7 +16,7 @@ def require_cashier(actor: Actor, capability: Can, player_id: int | None) -> Non
         raise Refused("Somebody else must handle your own wallet.")
 
 
-def typed(text: str, *, needed: str = "") -> str:
+def clean_text(text: str, *, needed: str = "") -> str:
     """Checks a reason or a reference. `needed` is the refusal if there is none."""
     text = text.strip()
     if needed and not text:

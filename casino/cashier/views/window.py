@@ -1,4 +1,4 @@
-"""The cashier's desk: finding a player, serving them, and their requests to cash out."""
+"""The cashier's window: finding a player, serving them, and their requests to cash out."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -14,9 +14,11 @@ from casino.players.models import Player
 from casino.players.roles import Can
 from casino.room.models import Room
 
-from .. import adjustments, cash_outs, forms, purchases, selectors, services
+from .. import selectors
 from ..models import CashOut
-from .forms import form_for, show, submitted
+from ..services import adjustments, cash_outs, purchase_limits, sales
+from . import forms
+from .form_handling import form_for, show, submitted
 from .wallet import holdings
 
 
@@ -29,9 +31,9 @@ class Job(NamedTuple):
 
 
 JOBS = {
-    "sell": Job("Sell", forms.ExchangeForm, services.sell_chips, "Sell chips", "Sell {amount} to %s by {tender}?"),
+    "sell": Job("Sell", forms.ExchangeForm, sales.sell_chips, "Sell chips", "Sell {amount} to %s by {tender}?"),
     "redeem": Job(
-        "Redeem", forms.ExchangeForm, services.redeem_chips, "Redeem chips", "Redeem {amount} for %s by {tender}?"
+        "Redeem", forms.ExchangeForm, sales.redeem_chips, "Redeem chips", "Redeem {amount} for %s by {tender}?"
     ),
     "promote": Job("Promotion", forms.PromotionForm, adjustments.promote, "Give chips", "Give {amount} to %s?"),
     "adjust": Job("Adjust", forms.AdjustmentForm, adjustments.adjust, "Adjust", "%s: {direction} {amount}?"),
@@ -75,8 +77,8 @@ def window(request: PlayerRequest, player_id: int) -> HttpResponse:
         "job": job,
         "form": form,
         "must_name": must_name,
-        "terms": services.terms(Room.current()),
-        "allowance": job is JOBS["sell"] and purchases.allowance(player.pk),
+        "terms": sales.terms(Room.current()),
+        "allowance": job is JOBS["sell"] and purchase_limits.allowance(player.pk),
         "question": job.question % player,
         "needs_shift": "tender" in form.fields and not selectors.open_shift_of(request.user.pk),
         "opening": form_for(request, forms.OpeningForm, "open"),

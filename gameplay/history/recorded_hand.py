@@ -1,4 +1,4 @@
-"""A finished hand as the table showed it. What a viewer sees of it is decided in `view`, as when it was live."""
+"""A finished hand, read back from its record. `visibility` decides what a viewer sees, as when it was live."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cached_property
@@ -17,7 +17,7 @@ from gameplay.models import PlayedHand
 from gameplay.runtime import refresh
 
 
-class Past:
+class RecordedHand:
     def __init__(self, played: PlayedHand) -> None:
         self.played = played
         self.steps = phh.Steps(played.record)
@@ -74,5 +74,7 @@ class Past:
             yield TableState(table.pk, 0, setup, 0, seats, hand, self.played.number, hand.button, decks=decks)
 
 
-def people_in(hands: Collection[Past]) -> dict[int, Player]:
-    return Player.objects.only("username", "is_bot").in_bulk({pk for past in hands for pk in past.player_ids.values()})
+def people_in(hands: Collection[RecordedHand]) -> dict[int, Player]:
+    return Player.objects.only("username", "is_bot").in_bulk(
+        {pk for recorded in hands for pk in recorded.player_ids.values()}
+    )

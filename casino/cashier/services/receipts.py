@@ -8,6 +8,7 @@ from django.db.models import Max
 
 from casino.auditlog import log
 from casino.auditlog.actions import Action
+from casino.cashier.models import Approval, Receipt
 from casino.core.db.locks import one_at_a_time
 from casino.core.errors import FailedCheck, Refused
 from casino.ledger.models import Account, Entry
@@ -17,8 +18,7 @@ from casino.players.actors import SYSTEM, Actor
 from casino.players.models import Player
 from casino.room.models import Remark, Room
 
-from . import purchases
-from .models import Approval, Receipt
+from . import purchase_limits
 
 MAX_KEY = 100
 SUBJECT = ("reverses_id", "corrects_receipt_id", "corrects_table_id", "corrects_hand")  # of a correction
@@ -65,7 +65,7 @@ def entry_key(kind: str, key: str) -> str:
     return f"{kind}:{key}"
 
 
-def earlier(key: str, draft: Receipt) -> Receipt | None:
+def previous_receipt(key: str, draft: Receipt) -> Receipt | None:
     """The receipt that this request got when it was made before."""
     if receipt := Receipt.objects.filter(entry__key=entry_key(draft.kind, key)).first():
         require_same(receipt, draft, "player_id", "chips", "tender", *SUBJECT)
@@ -78,7 +78,7 @@ def require_same(first: Receipt | Approval, again: Receipt, *fields: str) -> Non
         raise Refused("That request was already used for a different amount, tender or player.")
 
 
-def between(account: Account, other: Account, chips: int) -> list[Leg]:
+def legs_between(account: Account, other: Account, chips: int) -> list[Leg]:
     return [Leg(other.pk, -chips), Leg(account.pk, chips)]
 
 
@@ -132,7 +132,7 @@ def check_may_receive(receipt: Receipt) -> None:
         hint = " To correct a mistake, name its receipt or hand." if kind == Kind.ADJUSTMENT else ""
         raise Refused(f"This player {why}, and cannot be sold or given chips.{hint}")
     if kind == Kind.SALE:
-        purchases.check(player.pk, receipt.chips)
+        purchase_limits.check(player.pk, receipt.chips)
 
 
 def _log_values(receipt: Receipt) -> dict[str, object]:

@@ -10,8 +10,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from casino.auditlog.actions import Action
-from casino.cashier import adjustments, cash_outs, selectors, shifts
+from casino.cashier import selectors
 from casino.cashier.models import Approval, Receipt
+from casino.cashier.services import adjustments, cash_outs, shifts
 from casino.core.errors import NotAllowed, Refused
 from casino.ledger import accounts
 from casino.ledger.accounts import wallet_balance
@@ -132,9 +133,9 @@ def test_splitting_a_request_does_not_avoid_the_second_person(cashier, player):
     assert isinstance(adjust(cashier, make_player(), 1000), Receipt)
 
 
-@pytest.mark.parametrize("clerks", [lambda: (make_staff(), make_staff()), lambda: (api_key(1), api_key(2))])
-def test_nor_does_spreading_it_over_many_wallets(floor, clerks):
-    generous, other = clerks()
+@pytest.mark.parametrize("actors", [lambda: (make_staff(), make_staff()), lambda: (api_key(1), api_key(2))])
+def test_nor_does_spreading_it_over_many_wallets(floor, actors):
+    generous, other = actors()
     assert {type(adjust(generous, make_player(), 1000)) for _ in range(10)} == {Receipt}
     waiting = adjust(generous, make_player(), 1)
     assert adjustments.approve(approval_id=waiting.pk, actor=floor).chips == 1

@@ -5,8 +5,8 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
-from casino.cashier import adjustments, cash_outs, shifts
 from casino.cashier.models import CashOut
+from casino.cashier.services import adjustments, cash_outs, shifts
 from casino.core.errors import Refused
 from casino.ledger.accounts import wallet_balance
 from casino.ledger.models import HeldChips

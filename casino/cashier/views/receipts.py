@@ -11,10 +11,11 @@ from casino.ledger.models import JournalPosition
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 
-from .. import adjustments, selectors
-from ..forms import ReasonForm, ReceiptFilter
+from .. import selectors
 from ..models import Approval, Receipt
-from .forms import form_for, show, submitted
+from ..services import adjustments
+from .form_handling import form_for, show, submitted
+from .forms import ReasonForm, ReceiptFilter
 
 READERS = (Can.SELL_AND_REDEEM, Can.APPROVE, Can.READ_BOOKS)
 

@@ -10,11 +10,12 @@ from casino.ledger.models import Entry
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 
-from .. import drawer_changes, selectors, shifts
-from ..forms import CountForm, FillForm, FloatForm, OpeningForm, ReturnForm
+from .. import selectors
 from ..models import Approval, Fill, Shift
-from .forms import form_for, show, submitted
-from .records import READERS
+from ..services import drawer_changes, shifts
+from .form_handling import form_for, show, submitted
+from .forms import CountForm, FillForm, FloatForm, OpeningForm, ReturnForm
+from .receipts import READERS
 
 
 @requires(*READERS)

@@ -10,6 +10,9 @@ from django.urls import reverse as address
 
 from casino.auditlog import log
 from casino.auditlog.actions import Action
+from casino.cashier import selectors
+from casino.cashier.models import Approval, CashOut, Fill, Receipt, Shift
+from casino.cashier.money import ZERO
 from casino.clock import room_time
 from casino.core.errors import NotAllowed, Refused
 from casino.ledger import accounts
@@ -26,16 +29,14 @@ from casino.room.privacy import mention
 from tables.models import Table
 from tables.seats.settlement import hand_key
 
-from . import receipts, selectors, shifts
-from .clerks import require_cashier, typed
-from .models import Approval, CashOut, Fill, Receipt, Shift
-from .money import ZERO
+from . import receipts, shifts
+from .checks import clean_text, require_cashier
 
 Kind = Entry.Kind
 Status = Approval.Status
 
 COUNTED_TOGETHER = timedelta(hours=24)
-CLERKS_THRESHOLDS = 10  # what one clerk may move alone in that time, over all wallets
+THRESHOLDS_PER_ACTOR = 10  # what one person or API key may move alone in that time, over all wallets
 
 # What can be reversed, and the house's account on the other side of it.
 HOUSE: dict[str, Account.Kind] = {
@@ -118,7 +119,7 @@ def decline(*, approval_id: int, actor: Player, reason: str) -> None:
         if objection := objection_to(approval, actor):
             raise Refused(objection)
         if not _decided(approval, Status.DECLINED, actor):
-            approval.answer = typed(reason, needed="Give a reason for declining.")
+            approval.answer = clean_text(reason, needed="Give a reason for declining.")
             _decide(approval, Status.DECLINED, actor)
 
 
@@ -186,9 +187,9 @@ def _was_in_hand(player: Player, table: Table, number: int) -> bool:
 
 def _submit(draft: Receipt, reason: str, key: str, actor: Actor) -> Receipt | Approval:
     require_cashier(actor, Can.ADJUST, draft.player_id)
-    draft.reason = typed(reason, needed="Give a reason.")
+    draft.reason = clean_text(reason, needed="Give a reason.")
     with receipts.cage_lock():
-        if receipt := receipts.earlier(key, draft):
+        if receipt := receipts.previous_receipt(key, draft):
             return receipt
         if approval := Approval.objects.filter(key=receipts.entry_key(draft.kind, key)).first():
             receipts.require_same(approval, draft, *TERMS)
@@ -219,8 +220,8 @@ def _passes_threshold(draft: Receipt, actor: Actor, room: Room) -> bool:
         at__gt=room_time.now() - COUNTED_TOGETHER,
         approver=None,
     ).exclude(cashier=None, api_key_id=None)
-    by_clerk = Q(cashier=actor.person_id) if actor.person_id else Q(api_key_id=actor.api_key_id)
-    limits = [(Q(player=draft.player_id), 1), (by_clerk, CLERKS_THRESHOLDS)]
+    by_actor = Q(cashier=actor.person_id) if actor.person_id else Q(api_key_id=actor.api_key_id)
+    limits = [(Q(player=draft.player_id), 1), (by_actor, THRESHOLDS_PER_ACTOR)]
     return any(
         abs(unapproved.filter(whose).aggregate(chips=Sum("chips", default=0))["chips"] + draft.chips)
         > thresholds * room.approval_threshold
@@ -235,7 +236,7 @@ def _post(draft: Receipt, key: str, actor: Actor) -> Receipt:
         draft.shift = Shift.objects.filter(pk=original.shift_id or 0).exclude(status=Shift.Status.CLOSED).first()
         CashOut.objects.filter(outcome=original).update(status=CashOut.Status.REVERSED)
     account = accounts.wallet(draft.player_id) if draft.player_id else accounts.house(Account.Kind.OVER_SHORT)
-    legs = receipts.between(account, accounts.house(HOUSE[(original or draft).kind]), draft.chips)
+    legs = receipts.legs_between(account, accounts.house(HOUSE[(original or draft).kind]), draft.chips)
     receipt = receipts.issue(draft, key=key, legs=legs, actor=actor)
     shifts.check_paid_from_drawer(receipt)
     return receipt
