@@ -1,4 +1,4 @@
-"""The Celery app and beat's schedule. An embedded room runs the same tasks eagerly, inside its server."""
+"""The Celery app. An embedded room runs the same tasks eagerly, inside its server."""
 
 import logging
 import os

@@ -24,7 +24,7 @@ from tables.tournaments.models import Tournament
 from tables.tournaments.rules.field import Entrant, Field, FieldTable
 
 Play = Callable[[TableState, int, Random], engine.Move]  # for this seat
-SWEEP_SECONDS = 0.2
+TICK_SECONDS = 0.2
 
 
 def as_a_bot(state: TableState, seat: int, rng: Random) -> engine.Move:
@@ -102,7 +102,7 @@ class Simulation:
         if any(isinstance(effect, HandFinished) for effect in effects):
             self._record(state)
         if Stopped() in effects:
-            self._wake(0, self.now + SWEEP_SECONDS)
+            self._wake(0, self.now + TICK_SECONDS)
         if state.live_hand:
             self._wake(number, self.now + self.seconds_a_move * self.rng.uniform(0.5, 1.5))
         elif (due := deadlines.due_at(state)) is not None:
@@ -154,7 +154,7 @@ class Simulation:
         stop_after = (state.instructions.stop_after or 0) if field_table.stopping else None
         if before.stopped and not field_table.stopped:
             stop_after = state.hand_number + 1 if tournament.hand_for_hand else None
-            self._wake(field_table.number, self.now + SWEEP_SECONDS)
+            self._wake(field_table.number, self.now + TICK_SECONDS)
         self.tables[field_table.number] = replace(
             state, setup=setup, seats=seats, instructions=Instructions(stop_after, field_table.stopped)
         )

@@ -1,4 +1,4 @@
-"""Beat's schedulers. They tick by a monotonic clock, keep no file, and build no backlog while the workers are away."""
+"""Celery beat's schedulers. They go by a monotonic clock, keep no file, and build no backlog for absent workers."""
 
 import threading
 import time

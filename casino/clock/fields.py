@@ -16,7 +16,8 @@ class Timestamp(Base):
     """A date and time that defaults to the room's. Migrations see only Django's own field and default."""
 
     def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options | {"default": room_time.now})
+        options["default"] = room_time.now
+        super().__init__(*args, **options)
 
     def deconstruct(self) -> Any:
         name, _, args, options = super().deconstruct()

@@ -17,7 +17,7 @@ def record(process: str) -> None:
     sql.change(
         "INSERT INTO clock_heartbeat (process, seen_at) VALUES (%s, %s) "
         "ON CONFLICT (process) DO UPDATE SET seen_at = excluded.seen_at",
-        [process, room_time.look().now],
+        [process, room_time.check().now],
     )
 
 

@@ -43,7 +43,7 @@ def peek() -> Tick:
 def seconds_since_tick() -> float | None:
     """A tick in the future is no sign of life either: the time has stepped back, and none has run since."""
     rows = sql.select("SELECT ticked_at FROM clock_downtime")
-    return abs(room_time.look().now - float(rows[0][0])) if rows else None
+    return abs(room_time.check().now - float(rows[0][0])) if rows else None
 
 
 def _measure() -> tuple[Tick, Tick, float]:
@@ -52,7 +52,7 @@ def _measure() -> tuple[Tick, Tick, float]:
     rows = sql.select(
         "SELECT ticked_at, lost_seconds, lost_until, (SELECT MIN(seen_at) FROM clock_heartbeat) FROM clock_downtime"
     )
-    now = room_time.look().now
+    now = room_time.check().now
     answered = room_time.time()  # a stall or a step may separate the two: each is used where it errs for the player
     if not rows:
         Downtime.objects.get_or_create(pk=ONLY, defaults={"ticked_at": now})

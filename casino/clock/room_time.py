@@ -1,8 +1,8 @@
 """The room's time: the system clock's, unless that has jumped and is not yet believed.
 
 Servers and workers compare the database's clock with a monotonic one, and share what they find in one row.
-After a jump the room keeps its old time. After a silence it cannot tell a jump from an outage, so it takes
-the new time, and puts off whatever cannot be undone until a wrong clock has had a chance to be corrected.
+After a jump the room keeps its old time. After a silence, in which no process was watching, it cannot tell a jump
+from an outage. It takes the new time and is "waking": whatever cannot be undone waits, in case the clock is corrected.
 """
 
 import logging
@@ -29,7 +29,7 @@ COLUMNS = "seen_at, correction, settles_at, stopped_at, version"  # of `models.T
 
 
 class Reading(NamedTuple):
-    """One look at the database's clock. Times are the room's, in seconds since 1970."""
+    """One check of the database's clock. Times are the room's, in seconds since 1970."""
 
     now: float
     correction: float = 0  # the room's time less the system's
@@ -78,14 +78,14 @@ def unless_in_doubt(work: Callable[[], None]) -> Callable[[], None]:
 
     @wraps(work)
     def guarded() -> None:
-        if not look().settles_at:
+        if not check().settles_at:
             work()
 
     return guarded
 
 
 def watch() -> None:
-    """Makes this process one that notices jumps. It must go on to `look` every few seconds."""
+    """Makes this process one that notices jumps. It must go on to `check` every few seconds."""
     global _watching
     _watching = True
 
@@ -95,7 +95,7 @@ def latest() -> Reading | None:
     return _latest[0] if _latest else None
 
 
-def look() -> Reading:
+def check() -> Reading:
     global _latest
     while True:
         asked = uptime()
@@ -187,7 +187,7 @@ def uptime() -> float:
 
 
 def _offset() -> float:
-    """It needs no look to notice a jump, so nothing slips in between the two."""
+    """It needs no check to notice a jump, so nothing slips in between the two."""
     if not (last := _latest):
         return 0
     offset = last[0].now + uptime() - last[1] - system.time()

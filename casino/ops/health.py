@@ -70,7 +70,7 @@ def measure_skew() -> float:
     return float(max(asked - there, there - room_time.system_now().timestamp(), 0))
 
 
-_last_tick, _skew, _time = Question(seconds_since_tick), Question(measure_skew), Question(room_time.look)
+_last_tick, _skew, _time = Question(seconds_since_tick), Question(measure_skew), Question(room_time.check)
 _redis, _room = Question(ping_redis), Question(metrics.read_room)
 
 

@@ -16,7 +16,7 @@ from tables.models import Sitting, Table
 class Figures(NamedTuple):
     tables: dict[str, int]  # by status
     seated: int
-    sweep_age: float | None
+    tick_age: float | None
     lost_seconds: float
 
 
@@ -44,8 +44,8 @@ class RoomCollector(Collector):
         yield tables
         yield GaugeMetricFamily("steelwheel_room_seated_players", "Seats taken.", room.seated)
         yield GaugeMetricFamily("steelwheel_room_lost_seconds", "All the time ever lost to outages.", room.lost_seconds)
-        age = float("inf") if room.sweep_age is None else room.sweep_age
-        yield GaugeMetricFamily("steelwheel_room_sweep_age_seconds", "Time since the clock's last sweep.", age)
+        age = float("inf") if room.tick_age is None else room.tick_age
+        yield GaugeMetricFamily("steelwheel_room.tick_age_seconds", "Time since the clock's last sweep.", age)
 
 
 def exposition(figures: Figures | None) -> bytes:

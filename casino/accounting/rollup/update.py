@@ -13,7 +13,7 @@ from . import closing, hand_stats, subtotals
 
 def update_books() -> None:
     """Brings the journal, the closed days and every sum up to date. Anyone may call it, at any time."""
-    certain = room_time.certain(room_time.look())
+    certain = room_time.certain(room_time.check())
     newest = Entry.objects.aggregate(pk=Max("pk", default=0))["pk"]  # or a busy room would never let it end
     while journal.is_behind(newest, certain) or journal.last_number() > _position():
         settled_id = journal.settled_id()

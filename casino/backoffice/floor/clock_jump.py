@@ -34,7 +34,7 @@ def shown() -> dict[str, object] | None:
 
 @transaction.atomic
 def accept(*, actor: Actor, number: int, why: str = "") -> None:
-    """`number` names the jump that was shown. The room takes the new time at its next look."""
+    """`number` names the jump that was shown. The room takes the new time at its next check."""
     require(actor, Can.MANAGE_SETTINGS)
     if not TimeCheck.objects.filter(version=number).exclude(settles_at=None).update(settles_at=F("seen_at")):
         raise Refused("The clock has changed since that page was shown, so nothing was done.")

@@ -23,7 +23,7 @@ from tables.waitlist.models import WaitlistSpot
 
 from . import flags
 
-CLOCK_SECONDS = 5  # since the last sweep, after which the clock has stopped
+CLOCK_SECONDS = 5  # since the last tick, after which the clock has stopped
 STALLED_SECONDS = 15  # past a deadline
 UNCHECKED = timedelta(minutes=2)
 SOON = timedelta(hours=24)

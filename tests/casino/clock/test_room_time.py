@@ -49,16 +49,16 @@ class Machine:
         self.step(seconds)
 
     def run(self, seconds):
-        room_time.look()
+        room_time.check()
         for _ in range(seconds // 50):
             self.sleep(50)
-            room_time.look()
+            room_time.check()
 
     def restart(self, *, after, step=0):
         self.sleep(after)
         self.step(step)
         room_time._latest = None
-        room_time.look()
+        room_time.check()
 
 
 @pytest.fixture
@@ -93,7 +93,7 @@ def test_a_jump_that_is_undone_leaves_no_trace(machine, jump):
     assert (machine.error, day_of_a_sale()) == (0, NOON.date())
     assert JournalPosition.objects.latest("number").entry.posted_at == NOON + timedelta(hours=1)
     machine.step(-jump)
-    assert not room_time.look().settles_at
+    assert not room_time.check().settles_at
     assert (machine.error, closed_days(), day_of_a_sale()) == (0, 0, NOON.date())
 
 
@@ -111,7 +111,7 @@ def test_a_jump_that_stands_is_believed(machine, jump, wait):
 @pytest.mark.parametrize("corrected", [False, True])
 def test_a_restart_does_not_make_a_jump_true(machine, jump, corrected):
     machine.step(jump)
-    room_time.look()
+    room_time.check()
     machine.restart(after=300, step=-jump * corrected)
     machine.run(600)
     assert (machine.error, closed_days()) == (0, 0)
@@ -176,7 +176,7 @@ def test_after_days_away_the_floor_is_asked_the_date_and_a_manager_can_end_the_w
     page = client.get(reverse("floor")).text
     assert all(part in page for part in ("Is it really 2 Feb 2031?", "last ran on 3 Jan 2031", "before 12:10"))
     assert closed_days() == 0
-    client.post(reverse("room_action", args=["accept-time"]), {"subject": room_time.look().version})
+    client.post(reverse("room_action", args=["accept-time"]), {"subject": room_time.check().version})
     assert closed_days() == 30
 
 
@@ -193,9 +193,9 @@ def test_a_manager_can_accept_the_jump_that_they_were_shown(machine, client):
         return closed_days()
 
     machine.step(DAY)
-    earlier = room_time.look().version
+    earlier = room_time.check().version
     machine.step(2 * DAY)
-    number = room_time.look().version
+    number = room_time.check().version
     assert accept("floor", number) == accept("manager", earlier) == 0
     page = client.get(reverse("floor")).text
     assert all(part in page for part in ("to 6 Jan 2031, 12:00", "is 3 Jan 2031, 12:00", f'data-subject="{number}"'))
