@@ -1,12 +1,12 @@
 from django.urls import include, path
 
-from casino.room.manifest import manifest
-
 urlpatterns = [
-    path("manifest.webmanifest", manifest, name="manifest"),
+    path("", include("casino.notifications.urls")),
     path("", include("casino.membership.urls")),
     path("", include("casino.cashier.urls")),
-    path("", include("casino.backoffice.office.urls")),
+    path("", include("casino.backoffice.configuration.urls")),
+    path("", include("casino.backoffice.players.urls")),
+    path("", include("casino.backoffice.staff_log.urls")),
     path("", include("casino.accounting.urls")),
     path("", include("casino.backoffice.floor.urls")),
     path("", include("casino.accounting.api.urls")),

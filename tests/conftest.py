@@ -8,6 +8,8 @@ from django.db import connection
 from django.db.backends.postgresql import operations as postgresql
 from hypothesis import settings
 
+from casino.auditlog import log
+from casino.backoffice.staff_log.targets import MODELS
 from casino.core.db import triggers
 from tests.support.live_room import Room
 from tests.support.table_client import Client
@@ -54,6 +56,20 @@ def flush_past_the_guards():
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def every_logged_target_is_of_its_actions_kind():
+    """Otherwise the log's page would name the wrong thing."""
+    record = log.record
+
+    def checked(*, action, target=None, **details):
+        assert target is None or isinstance(target, MODELS[action.target_kind]), action
+        return record(action=action, target=target, **details)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(log, "record", checked)
+        yield
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield
@@ -65,9 +81,9 @@ def pytest_runtest_makereport():
 @pytest.fixture(scope="module")
 def running_room(django_db_setup, django_db_blocker, tmp_path_factory):
     """The database is emptied once, when the servers have stopped, and not under their feet after each test."""
-    with (tmp_path_factory.mktemp("room") / "log").open("w") as log, pytest.MonkeyPatch.context() as patch:
+    with (tmp_path_factory.mktemp("room") / "log").open("w") as output, pytest.MonkeyPatch.context() as patch:
         patch.setattr(flush.Command, "handle", lambda self, **options: None)
-        room = Room(log)
+        room = Room(output)
         yield room
         room.stop()
     with django_db_blocker.unblock():

@@ -9,11 +9,12 @@ from django.db import connection
 from django.utils import timezone
 
 from casino.auditlog.actions import Action
+from casino.auditlog.models import LogEntry, Remark
 from casino.cashier.models import Count, Receipt, Shift
 from casino.cashier.services.receipts import ACTIONS
 from casino.ledger.accounts import code
 from casino.ledger.models import Account, Entry, JournalPosition, Line
-from casino.room.models import LogEntry, Remark, Room
+from casino.room.models import Room
 
 from .rows import Rows
 

@@ -7,7 +7,7 @@ from random import Random
 
 from casino.accounting.models import WHOLE_ROOM, Attendance, DailyStats
 from casino.auditlog.actions import Action
-from casino.room.models import Notice
+from casino.notifications.models import Notice
 from gameplay.models import Dispute, HandPlayer, PlayedHand
 from tables.models import GAME_NAMES, Sitting, Table
 from tables.seats.settlement import hand_key
@@ -86,7 +86,7 @@ class Play:
         end = {"entry_count": FIELD, "collected": FIELD * PRICE, "final_prizes": json.dumps(ladder)}
         times = {"status": "finished", "starts_at": began, "started_at": began, "ended_at": books.at}
         self.add(Tournament, name=f"Shootout {pk}", game=game, structure=self.structure.pk, **terms, **end, **times)
-        books.log(Action.TOURNAMENT_CREATED, target_type="tournaments.tournament", target_id=str(pk))
+        books.log(Action.TOURNAMENT_CREATED, target_id=str(pk))
 
     def close_day(self, with_stats: bool) -> None:
         for table in self.stats if with_stats else ():

@@ -3,13 +3,13 @@
 from django.db import models
 from django.urls import reverse
 
+from casino.auditlog.models import LogEntry
 from casino.cashier.models import Shift, Tender
 from casino.clock.fields import Timestamp
 from casino.core.db.frozen.fields_v1 import MoneyField
 from casino.core.db.triggers import AppendOnly
 from casino.ledger.models import Account, ClosedDay
 from casino.players.models import Player
-from casino.room.models import LogEntry
 
 WHOLE_ROOM = 0  # in place of a table's id
 

@@ -4,7 +4,7 @@ from django.db.models import TextChoices
 
 
 class Action(TextChoices):
-    """A code is `<kind of target>.<what happened>`, and is stored, so it never changes. Its label is only shown."""
+    """A code is `<kind of target>.<what happened>`. It is stored, so it never changes. Its label is only shown."""
 
     API_KEY_CREATED = "api_key.created", "Made an API key"
     API_KEY_REVOKED = "api_key.revoked", "Revoked an API key"
@@ -98,3 +98,7 @@ class Action(TextChoices):
     WEBHOOK_SECRET_CHANGED = "webhook.secret_changed", "Changed a webhook's secret"
     WEBHOOK_REDELIVERED = "webhook.redelivered", "Redelivered to a webhook"
     WEBHOOK_REMOVED = "webhook.removed", "Removed a webhook"
+
+    @property
+    def target_kind(self) -> str:
+        return self.value.partition(".")[0]

@@ -8,9 +8,10 @@ from django.db.models import Model
 from casino.clock import room_time
 from casino.players.actors import Actor
 from casino.players.models import Player
-from casino.room.models import LogEntry, Remark, Room
+from casino.room.models import Room
 
 from .actions import Action
+from .models import LogEntry, Remark
 
 PERSONAL = {"username", "email", "password", "address", "phone", "note"}
 WITHHELD = "(withheld)"
@@ -46,7 +47,6 @@ def record(
         at=room_time.now(),
         actor_id=actor.person_id,
         action=action,
-        target_type=target._meta.label_lower if target else "",
         target_id=str(target.pk) if target else "",
         player_id=player_id,
         before=kept(old),

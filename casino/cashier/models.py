@@ -6,12 +6,12 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
+from casino.auditlog.models import Remark
 from casino.clock.fields import Timestamp
 from casino.core.db.frozen.fields_v1 import MoneyField
 from casino.core.db.triggers import AppendOnly
 from casino.ledger.models import Entry
 from casino.players.models import Player
-from casino.room.models import Remark
 from tables.models import Table
 
 

@@ -1,10 +1,11 @@
 from django.urls import path
 
-from . import account_views, views
+from . import account_views, manifest, views
 
 urlpatterns = [
     path("", views.lobby, name="lobby"),
     path("waitlist/offers/", views.seat_offers, name="seat_offers"),
+    path("manifest.webmanifest", manifest.manifest, name="manifest"),
     path("accounts/limits/", account_views.limits, name="limits"),
     path("accounts/limits/away/", account_views.step_away, name="step_away"),
     path("accounts/close/", account_views.close_account, name="close_account"),

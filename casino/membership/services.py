@@ -13,11 +13,11 @@ from casino.core.errors import NotAllowed, Refused
 from casino.notifications.outbox import notify_all
 from casino.players.access import outranks, require
 from casino.players.actors import Actor
+from casino.players.mentions import mention
 from casino.players.models import Invitation, LinkKind, Player
 from casino.players.roles import Can, Role
 from casino.players.selectors import staff_who
 from casino.room.models import Room
-from casino.room.privacy import mention
 
 from . import exclusions, links
 from .administration import locked

@@ -30,7 +30,6 @@ urlpatterns = [
     path("accounts/waiting/", views.awaiting_approval, name="awaiting_approval"),
     path("accounts/details/", views.details, name="own_details"),
     path("accounts/email/<str:token>/", email_confirmation.confirm, name="confirm_email"),
-    path("notices/", views.notices, name="notices"),
     path("invitations/", staff_views.invitations, name="invitations"),
     path("invitations/<int:invitation_id>/revoke/", staff_views.revoke_invitation, name="revoke_invitation"),
     path("players/<int:player_id>/reset-link/", staff_views.reset_link, name="reset_link"),

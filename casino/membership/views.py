@@ -11,9 +11,7 @@ from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from casino.clock import room_time
 from casino.core.http.form_handling import posted
-from casino.core.http.pages import page_of
 from casino.core.http.refusals import refusal_as_form_error
 from casino.players.access import PlayerRequest
 from casino.players.middleware import browser_zone
@@ -68,13 +66,6 @@ def _about_email(player: Player) -> str:
     if email_confirmation.is_due(player):
         return "Not confirmed yet, so no notices are mailed here. Saving sends the link again."
     return "Optional. Notices are mailed here once you have opened the link that we send to it."
-
-
-def notices(request: PlayerRequest) -> HttpResponse:
-    """Those on the page count as read from now on."""
-    page = page_of(request, request.user.notices.order_by("-pk"))
-    request.user.notices.filter(pk__in=[each.pk for each in page], read_at=None).update(read_at=room_time.now())
-    return render(request, "players/notices.html", {"page": page})
 
 
 class SignupView(allauth.SignupView):  # type: ignore[misc]

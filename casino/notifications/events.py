@@ -1,6 +1,6 @@
 """Telling outside systems what has happened. The webhooks take it from here."""
 
-from casino.room.models import Event
+from .models import Event
 
 Kind = Event.Kind
 

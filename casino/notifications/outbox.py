@@ -7,13 +7,15 @@ from smtplib import SMTPRecipientsRefused
 from textwrap import shorten
 
 from django.conf import settings
-from django.contrib.auth import get_user_model
 from django.core.mail import EmailMessage
 
 from casino.clock import room_time
 from casino.clock.retries import Undelivered, deliver_due
-from casino.room.models import Notice, Room
-from casino.room.privacy import named
+from casino.players.mentions import named
+from casino.players.models import Player
+from casino.room.models import Room
+
+from .models import Notice
 
 SUBJECT = re.compile(r".{20,78}\.(?= )")  # as many whole sentences as fit a line
 HEADERS = {"Auto-Submitted": "auto-generated"}  # so that no out-of-office reply comes back
@@ -25,7 +27,7 @@ def notify(player_id: int, text: str, link: str = "", *, key: str, mail: bool = 
 
 
 def notify_all(player_ids: Collection[int], text: str, link: str = "", *, key: str, mail: bool = True) -> None:
-    people = get_user_model().objects.filter(pk__in=player_ids, is_bot=False).exclude(status="closed")
+    people = Player.objects.filter(pk__in=player_ids, is_bot=False).exclude(status=Player.Status.CLOSED)
     due = room_time.now() if mail and settings.EMAIL_URL else None
     notices = [
         Notice(player_id=pk, key=key, text=text, link=link, next_attempt_at=due if confirmed else None)

@@ -10,17 +10,18 @@ from django.db.models import Model, Q
 
 from casino.auditlog import log
 from casino.auditlog.actions import Action
+from casino.auditlog.models import Remark
 from casino.cashier.models import Approval
 from casino.cashier.services.receipts import in_words
 from casino.core.errors import Refused
 from casino.ledger import accounts
 from casino.membership import exclusions, links
 from casino.membership.administration import locked
+from casino.notifications.models import Notice
 from casino.players import sessions
 from casino.players.access import require
 from casino.players.models import Address, Invitation, Limit, Note, Player
 from casino.players.roles import Can
-from casino.room.models import Notice, Remark
 from gameplay.chat.models import ChatBan, Message, Mute
 from gameplay.models import Dispute
 

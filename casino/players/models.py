@@ -8,15 +8,14 @@ from django.core.validators import RegexValidator
 from django.db import models, transaction
 from django.db.models import Q
 from django.db.models.functions import Upper
-from django.urls import reverse
 from django.utils.formats import date_format
 
 from casino.clock import room_time
 from casino.clock.fields import Timestamp
 from casino.clock.retries import Retried
 from casino.core.db.frozen.fields_v1 import time_zones
+from casino.room.models import Room
 
-from .actors import SYSTEM
 from .roles import CAPABILITIES, Can, Role
 
 # ASCII, so that no name can pass for another and both databases fold its case alike.
@@ -32,15 +31,10 @@ class PlayerManager(BaseUserManager["Player"]):
     def create_user(self, username: str, email: str = "", password: str | None = None, **fields: Any) -> "Player":
         return self.create(username=username, email=email, password=make_password(password), **fields)
 
+    @transaction.atomic
     def create_superuser(self, username: str, email: str = "", password: str | None = None) -> "Player":
         """For the `createsuperuser` command."""
-        from casino.auditlog import log  # as in Player.zone
-        from casino.auditlog.actions import Action
-
-        with transaction.atomic():
-            manager = self.create_user(username, email, password, role=Role.MANAGER)
-            log.record(actor=SYSTEM, action=Action.PLAYER_ROLE_GRANTED, target=manager, after={"role": manager.role})
-        return manager
+        return self.create_user(username, email, password, role=Role.MANAGER)
 
     def without_password(self) -> "models.QuerySet[Player]":
         """Those who may be sent a link to choose their first."""
@@ -103,8 +97,6 @@ class Player(AbstractBaseUser):
 
     @property
     def zone(self) -> ZoneInfo:
-        from casino.room.models import Room  # at the top, it is a cycle with the user model that mypy cannot finish
-
         return ZoneInfo(self.time_zone) if self.time_zone else Room.current().zone
 
     @property
@@ -254,6 +246,3 @@ class Invitation(models.Model):
 
     def __str__(self) -> str:
         return f"Invitation {self.pk}"
-
-    def get_absolute_url(self) -> str:
-        return reverse("join", args=[self.token])

@@ -2,20 +2,12 @@ from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from zoneinfo import ZoneInfo
 
-from django.conf import settings
-from django.core.serializers.json import DjangoJSONEncoder
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
-from django.db.models.functions import Cast, Concat, Lower
 
-from casino.clock.fields import Timestamp
-from casino.clock.retries import Retried
 from casino.core.db.frozen.fields_v1 import time_zones
-from casino.core.db.triggers import AppendOnly
 
 ONLY = 1
-SPACE = models.Value(" ")
-VALUES_AS_TEXT = [Cast(name, models.TextField()) for name in ("before", "after")]
 
 
 class Room(models.Model):
@@ -98,88 +90,3 @@ class Room(models.Model):
         while self.day_starts(day) > at:
             day -= timedelta(days=1)
         return day
-
-
-class Remark(models.Model):
-    """What a person typed on an append-only record. It is kept apart, so that closing an account can blank it."""
-
-    about = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
-    text = models.TextField(blank=True)
-
-    def __str__(self) -> str:
-        return f"Remark {self.pk}"
-
-    @classmethod
-    def draft(cls, text: str) -> "Remark | None":
-        return cls(text=text) if text else None
-
-    @staticmethod
-    def keep(*drafts: "Remark | None", about_id: int | None) -> None:
-        """Call it before saving their record. `about_id` is the player whom the record is about."""
-        for remark in filter(None, drafts):
-            remark.about_id = about_id
-            remark.save()
-
-
-class LogEntry(AppendOnly):
-    """One thing that staff did. `log.record` writes it, and refers to people only by id."""
-
-    at = Timestamp(db_index=True)
-    actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
-    action = models.CharField(max_length=80)
-    target_type = models.CharField(max_length=60, blank=True)
-    target_id = models.CharField(max_length=40, blank=True)
-    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
-    before = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
-    after = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
-    remark = models.ForeignKey(Remark, models.PROTECT, null=True, related_name="+", db_index=False)
-    two_person = models.BooleanField(help_text="Whether the two-person rules were on.")
-    words = models.GeneratedField(  # so that a search need not write every line's values out again
-        expression=Lower(Concat("action", SPACE, *VALUES_AS_TEXT, output_field=models.TextField())),
-        output_field=models.TextField(),
-        db_persist=True,
-    )
-
-    class Meta:
-        verbose_name_plural = "log entries"
-
-    def __str__(self) -> str:
-        return self.action
-
-    @property
-    def why(self) -> str:
-        return self.remark.text if self.remark else ""
-
-
-class Notice(Retried):
-    """A message to one player. It is on the site at once, and what is retried is its mail."""
-
-    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="notices", db_index=False)
-    key = models.CharField(max_length=120)
-    text = models.TextField()
-    link = models.CharField(max_length=200, blank=True)
-    created_at = Timestamp()
-    read_at = models.DateTimeField(null=True)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["player", "key"], name="one_notice_per_key")]
-
-    def __str__(self) -> str:
-        return self.key
-
-
-class Event(models.Model):
-    """Something that outside systems may want to hear of. It waits here until the webhooks take it."""
-
-    class Kind(models.TextChoices):
-        RECEIPT = "receipt.issued", "Cashier entries"
-        PAYOUT = "payout.paid", "Tournament payouts"
-        TOURNAMENT = "tournament.finished", "Finished tournaments"
-        DAY = "day.closed", "Closed gaming days"
-
-    kind = models.CharField(max_length=40)
-    data = models.JSONField(encoder=DjangoJSONEncoder)
-    at = Timestamp()
-
-    def __str__(self) -> str:
-        return self.kind

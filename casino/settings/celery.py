@@ -23,8 +23,8 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "entrants": {"task": "tables.tournaments.tasks.withdraw_the_kept_out", "schedule": 10},
     "schedule": {"task": "gameplay.runtime.tasks.run_schedule", "schedule": 1},
     "journal": {"task": "casino.accounting.rollup.tasks.update_books", "schedule": 1, "options": {"queue": "slow"}},
-    "mail": {"task": "casino.room.tasks.send_mail", "schedule": 5, "options": {"queue": "slow"}},
-    "links": {"task": "casino.players.tasks.mail_links", "schedule": 5, "options": {"queue": "slow"}},
+    "mail": {"task": "casino.notifications.tasks.send_mail", "schedule": 5, "options": {"queue": "slow"}},
+    "links": {"task": "casino.membership.tasks.mail_links", "schedule": 5, "options": {"queue": "slow"}},
     "webhooks": {"task": "casino.accounting.webhooks.tasks.deliver", "schedule": 2, "options": {"queue": "slow"}},
     "deliveries": {
         "task": "casino.accounting.webhooks.tasks.forget_old_deliveries",
@@ -36,10 +36,10 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "addresses": {"task": "casino.backoffice.floor.tasks.flag_addresses", "schedule": 10, "options": {"queue": "slow"}},
     "flows": {"task": "casino.backoffice.floor.tasks.flag_flows", "schedule": 300, "options": {"queue": "slow"}},
     "chat": {"task": "gameplay.chat.tasks.forget_old_chat", "schedule": 3600, "options": {"queue": "slow"}},
-    "visits": {"task": "casino.players.tasks.forget_old_visits", "schedule": 3600, "options": {"queue": "slow"}},
+    "visits": {"task": "casino.membership.tasks.forget_old_visits", "schedule": 3600, "options": {"queue": "slow"}},
 }
 if EMBEDDED:
-    CELERY_BEAT_SCHEDULE["log"] = {"task": "casino.room.tasks.checkpoint", "schedule": 2, "options": {"queue": "slow"}}
+    CELERY_BEAT_SCHEDULE["log"] = {"task": "casino.ops.tasks.checkpoint", "schedule": 2, "options": {"queue": "slow"}}
 if DEMO:
     CELERY_BEAT_SCHEDULE["tournaments"] = {"task": "casino.ops.demo.tasks.keep_tournaments_open", "schedule": 2}
     CELERY_BEAT_SCHEDULE["regulars"] = {"task": "casino.ops.demo.tasks.play_regulars", "schedule": 5}

@@ -10,9 +10,9 @@ from casino.core.errors import Refused
 from casino.notifications.outbox import notify_all
 from casino.players.access import require
 from casino.players.actors import SYSTEM, Actor
+from casino.players.mentions import mention
 from casino.players.roles import Can
 from casino.room.models import Room
-from casino.room.privacy import mention
 from gameplay.chat.announcements import post
 from gameplay.dealer.state import TableState
 from tables.models import Table

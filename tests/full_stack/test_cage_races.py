@@ -14,7 +14,7 @@ from django.utils import timezone
 from casino.accounting.models import Subtotal
 from casino.accounting.rollup import closing
 from casino.accounting.rollup.update import update_books
-from casino.backoffice.office import settings as room_settings
+from casino.backoffice.configuration import services as room_settings
 from casino.cashier.models import Approval, Receipt
 from casino.cashier.services import adjustments, cash_outs, purchase_limits, receipts, shifts
 from casino.core.errors import Refused

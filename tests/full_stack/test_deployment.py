@@ -27,7 +27,7 @@ RANDOM_HEX = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?:\?code=
 LINKS = """
 from casino.players import services
 staff = make_staff()
-invitation = services.invite(note="", key="k", actor=staff).get_absolute_url()
+invitation = "/join/" + services.invite(note="", key="k", actor=staff).token + "/"
 result = [invitation, services.password_reset_path(player=make_player(), actor=staff)]
 """
 

@@ -7,8 +7,8 @@ from django.forms import model_to_dict
 from django.utils import timezone
 
 from casino.clock.tick import Tick
+from casino.notifications.models import Notice
 from casino.players.actors import SYSTEM
-from casino.room.models import Notice
 from tables.schedule import reservations, series
 from tables.schedule.timers import SCHEDULE
 from tests.support.factories import make_player

@@ -13,11 +13,11 @@ from rest_framework.request import Request
 
 from casino.cashier.models import Tender
 from casino.cashier.services.checks import MAX_TEXT
+from casino.core import plain_text
 from casino.core.errors import Invalid
 from casino.core.http.problems import Problem
 from casino.ledger.services import MAX_AMOUNT
 from casino.players.models import USERNAME_VALIDATORS
-from casino.room import privacy
 
 MAX_BODY = 16 * 1024
 MAX_DIGITS = 1000  # a shorter number that is too large is refused by its field
@@ -54,8 +54,8 @@ class Text(serializers.CharField):
     def to_internal_value(self, data: Any) -> str:
         if not isinstance(data, str):
             raise serializers.ValidationError("Give a string.")
-        if not privacy.is_plain(data):
-            raise serializers.ValidationError(privacy.NOT_PLAIN)
+        if not plain_text.is_plain(data):
+            raise serializers.ValidationError(plain_text.NOT_PLAIN)
         return data
 
 

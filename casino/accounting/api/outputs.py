@@ -9,8 +9,8 @@ from rest_framework.serializers import BooleanField, CharField, ChoiceField, Dat
 from casino.cashier import models as cage
 from casino.ledger import models as books
 from casino.players import models as people
+from casino.players.mentions import numbered
 from casino.room import models as house
-from casino.room.privacy import numbered
 from tables import models as floor
 from tables.schedule import models as schedule
 from tables.tournaments import models as events

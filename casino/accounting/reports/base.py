@@ -9,8 +9,8 @@ from django import forms
 from django.urls import reverse
 
 from casino.core.http.downloads import File
+from casino.players.mentions import named, numbered
 from casino.players.models import Player
-from casino.room.privacy import named, numbered
 
 from .files import BOM, CSV, file_name, to_csv
 from .periods import Period

@@ -9,11 +9,11 @@ from functools import cached_property
 from django.db.models import F, QuerySet, Sum
 from django.urls import reverse
 
+from casino.auditlog.models import LogEntry
 from casino.cashier.models import Approval, Count, Fill, Receipt, Tender
 from casino.cashier.money import ZERO
 from casino.clock import room_time
 from casino.ledger.models import Entry
-from casino.room.models import LogEntry
 
 from ..models import LoggedException, TenderTotal
 from ..rollup import day_figures

@@ -8,12 +8,13 @@ from django.db.models.functions import Coalesce
 
 from casino.accounting.models import DayRevenue, TenderTotal
 from casino.auditlog.actions import Action
+from casino.auditlog.models import LogEntry
 from casino.cashier.models import Fill, Receipt, Shift, Tender
 from casino.cashier.money import ZERO
 from casino.cashier.selectors import takings as by_tender
 from casino.cashier.services.shifts import ACTIONS
 from casino.ledger.models import Account, Entry, Line
-from casino.room.models import LogEntry, Room
+from casino.room.models import Room
 from gameplay.models import PlayedHand
 from tables.models import Table
 from tables.tournaments.models import Tournament
@@ -80,7 +81,7 @@ def two_person(starts_at: datetime, ends_at: datetime) -> bool:
     log = LogEntry.objects.filter(at__gte=starts_at).order_by("at")
     if log.filter(Q(two_person=False) | Q(before__two_person=False), at__lt=ends_at).exists():
         return False
-    next_switch = log.filter(at__gte=ends_at, target_type="room.room", before__has_key="two_person").first()
+    next_switch = log.filter(at__gte=ends_at, action=Action.ROOM_SETTINGS_CHANGED, before__has_key="two_person").first()
     return bool(next_switch.before["two_person"]) if next_switch else Room.current().two_person
 
 

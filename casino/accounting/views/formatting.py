@@ -11,8 +11,8 @@ from casino.accounting.reports.base import Column, Report, Row, Values
 from casino.accounting.rollup.day_figures import LOGGED_LABELS
 from casino.cashier.templatetags.cashier import MINUS
 from casino.ledger.models import Entry
+from casino.players.mentions import named
 from casino.players.models import Player
-from casino.room.privacy import named
 from tables.tournaments.books.memos import with_names
 
 FIGURES = ("count", "chips", "money")

@@ -20,10 +20,11 @@ from casino.clock.retries import BACKOFF, BATCH, ROUND_SECONDS, Undelivered, del
 from casino.core.db.locks import one_at_a_time
 from casino.core.errors import FailedCheck, Refused
 from casino.notifications import outbox
+from casino.notifications.models import Event
 from casino.players.actors import SYSTEM
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
-from casino.room.models import Event, Room
+from casino.room.models import Room
 
 from . import targets, transport
 from .models import Attempt, Delivery, Webhook

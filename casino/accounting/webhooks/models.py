@@ -7,7 +7,7 @@ from django.urls import reverse
 from casino.clock.fields import Timestamp
 from casino.clock.retries import Retried
 from casino.core import encryption
-from casino.room.models import Event
+from casino.notifications.models import Event
 
 PURPOSE = b"webhook secret"
 

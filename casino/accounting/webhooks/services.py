@@ -10,11 +10,12 @@ from django.db.models import QuerySet
 from casino.auditlog import log
 from casino.auditlog.actions import Action
 from casino.clock import room_time
+from casino.notifications.models import Event
 from casino.players.access import require
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from casino.players.roles import Can
-from casino.room.models import Event, Room
+from casino.room.models import Room
 
 from . import delivery, targets
 from .models import Delivery, Webhook, new_secret

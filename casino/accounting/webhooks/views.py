@@ -9,9 +9,9 @@ from casino.core.http.form_handling import posted
 from casino.core.http.forms import OnceForm
 from casino.core.http.pages import page_of
 from casino.core.http.refusals import refusal_as_form_error
+from casino.notifications.models import Event
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
-from casino.room.models import Event
 
 from . import services
 from .models import Delivery, Webhook

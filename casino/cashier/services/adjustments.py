@@ -10,6 +10,7 @@ from django.urls import reverse as address
 
 from casino.auditlog import log
 from casino.auditlog.actions import Action
+from casino.auditlog.models import LogEntry
 from casino.cashier import selectors
 from casino.cashier.models import Approval, CashOut, Fill, Receipt, Shift
 from casino.cashier.money import ZERO
@@ -21,11 +22,11 @@ from casino.ledger.services import check_amount, hold, lock, release
 from casino.notifications import outbox
 from casino.players.access import require
 from casino.players.actors import SYSTEM, Actor, Authorized
+from casino.players.mentions import mention
 from casino.players.models import Player
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
-from casino.room.models import LogEntry, Room
-from casino.room.privacy import mention
+from casino.room.models import Room
 from tables.models import Table
 from tables.seats.settlement import hand_key
 

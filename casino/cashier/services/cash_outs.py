@@ -7,10 +7,10 @@ from casino.ledger.models import Entry
 from casino.ledger.services import check_amount
 from casino.notifications import outbox
 from casino.players.actors import Actor
+from casino.players.mentions import mention
 from casino.players.models import Player
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
-from casino.room.privacy import mention
 
 from . import receipts, sales
 from .checks import clean_text, require_cashier

@@ -8,6 +8,7 @@ from django.db.models import Max
 
 from casino.auditlog import log
 from casino.auditlog.actions import Action
+from casino.auditlog.models import Remark
 from casino.cashier.models import Approval, Receipt
 from casino.core.db.locks import one_at_a_time
 from casino.core.errors import FailedCheck, Refused
@@ -16,7 +17,7 @@ from casino.ledger.services import Leg, post
 from casino.notifications import events, outbox
 from casino.players.actors import SYSTEM, Actor
 from casino.players.models import Player
-from casino.room.models import Remark, Room
+from casino.room.models import Room
 
 from . import purchase_limits
 

@@ -9,7 +9,7 @@ from django.utils.cache import add_never_cache_headers
 from django.utils.deprecation import MiddlewareMixin
 from whitenoise.middleware import WhiteNoiseMiddleware
 
-from casino.room import privacy
+from casino.core import plain_text
 
 
 class ContentSecurityPolicyMiddleware(CSPMiddleware):
@@ -44,9 +44,9 @@ class PlainTextMiddleware(MiddlewareMixin):
     def process_view(self, request: HttpRequest, view: object, *arguments: object) -> HttpResponseBase | None:
         if getattr(view, "csrf_exempt", False):
             return None
-        if all(privacy.is_plain(value) for _, values in request.POST.lists() for value in values):
+        if all(plain_text.is_plain(value) for _, values in request.POST.lists() for value in values):
             return None
-        return render(request, "not_plain.html", {"cause": privacy.NOT_PLAIN}, status=400)
+        return render(request, "not_plain.html", {"cause": plain_text.NOT_PLAIN}, status=400)
 
 
 class NeverCacheMiddleware(MiddlewareMixin):

@@ -6,10 +6,10 @@ from django.db import connection
 from django.db.models import Model
 
 from casino.accounting.models import DayClosing, DayMovement, DayRevenue, LoggedException, Subtotal, TenderTotal
+from casino.auditlog.models import LogEntry
 from casino.cashier.models import Count, Fill, Import, Receipt
 from casino.core.db import triggers
 from casino.ledger.models import Account, ClosedDay, Entry, JournalPosition, Line
-from casino.room.models import LogEntry
 
 LEDGER: list[type[Model]] = [Account, Entry, Line]  # these also check each new row
 APPEND_ONLY: list[type[Model]] = [

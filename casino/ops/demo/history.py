@@ -20,9 +20,10 @@ from casino.clock import room_time
 from casino.clock.tick import Tick
 from casino.core.errors import Refused
 from casino.ledger.accounts import wallet_balance
+from casino.notifications.models import Notice
 from casino.ops.audit import background
 from casino.players.models import Player
-from casino.room.models import Notice, Room
+from casino.room.models import Room
 from gameplay.dealer.cash import Dealer
 from gameplay.runtime.services import call_dealer
 from tables.models import Sitting, Table

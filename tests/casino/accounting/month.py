@@ -11,7 +11,7 @@ import time_machine
 
 from casino.accounting.reports import REPORTS, periods
 from casino.accounting.rollup.update import update_books
-from casino.backoffice.office.settings import change_room
+from casino.backoffice.configuration.services import change_room
 from casino.cashier.services import adjustments, cash_outs
 from casino.room.models import Room
 from gameplay.runtime.voiding import void_hand

@@ -6,7 +6,7 @@ import pytest
 from casino.accounting import chart_of_accounts
 from casino.accounting.reports import REPORTS
 from casino.accounting.views import reports
-from casino.room.models import LogEntry
+from casino.auditlog.models import LogEntry
 from tests.casino.accounting.month import at, cells, make_days
 from tests.casino.cashier.cage import at_work, count
 from tests.support.factories import make_staff

@@ -6,7 +6,7 @@ import pytest
 from casino.accounting import chart_of_accounts, exports
 from casino.accounting.reports import REPORTS
 from casino.accounting.rollup import subtotals
-from casino.backoffice.office.settings import change_room
+from casino.backoffice.configuration.services import change_room
 from casino.core.errors import Refused
 from casino.ledger.accounts import wallet_balance
 from casino.ledger.models import Account, Line

@@ -3,8 +3,9 @@ from django.db import IntegrityError, connection, transaction
 
 from casino.auditlog import log
 from casino.auditlog.actions import Action
+from casino.auditlog.models import LogEntry
 from casino.players.actors import SYSTEM
-from casino.room.models import LogEntry, Room
+from casino.room.models import Room
 from tests.support.factories import make_player, make_table
 
 pytestmark = pytest.mark.django_db
@@ -42,9 +43,13 @@ def test_the_database_keeps_it_whole():
     connection.check_constraints()
     columns = ", ".join(f'"{field.column}"' for field in LogEntry._meta.fields if not field.generated)
     own = {
-        "sqlite": f"REPLACE INTO room_logentry ({columns}) SELECT {columns} FROM room_logentry",
-        "postgresql": "TRUNCATE room_logentry CASCADE",
+        "sqlite": f"REPLACE INTO auditlog_logentry ({columns}) SELECT {columns} FROM auditlog_logentry",
+        "postgresql": "TRUNCATE auditlog_logentry CASCADE",
     }
-    for statement in ["UPDATE room_logentry SET action = 'x'", "DELETE FROM room_logentry", own[connection.vendor]]:
+    for statement in [
+        "UPDATE auditlog_logentry SET action = 'x'",
+        "DELETE FROM auditlog_logentry",
+        own[connection.vendor],
+    ]:
         with pytest.raises(IntegrityError, match="append-only"), transaction.atomic(), connection.cursor() as cursor:
             cursor.execute(statement)

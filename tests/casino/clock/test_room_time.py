@@ -9,15 +9,15 @@ from django.urls import reverse
 from casino.accounting.rollup.update import update_books
 from casino.accounting.webhooks.tasks import forget_old_deliveries
 from casino.auditlog.actions import Action
+from casino.auditlog.models import LogEntry
 from casino.clock import outages, room_time
 from casino.clock.models import Downtime
 from casino.ledger import journal
 from casino.ledger.models import ClosedDay, JournalPosition
 from casino.membership import exclusions, self_limits
 from casino.membership.services import invite
+from casino.membership.tasks import forget_old_visits
 from casino.players.models import Address, Invitation, Player
-from casino.players.tasks import forget_old_visits
-from casino.room.models import LogEntry
 from gameplay.chat.tasks import forget_old_chat
 from gameplay.runtime import store, tasks
 from tables.schedule.models import ScheduledGame

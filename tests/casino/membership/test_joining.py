@@ -22,7 +22,7 @@ def details(username="newcomer", password=PASSWORD, **more):
 
 @pytest.fixture
 def link(staff):
-    return services.invite(note="", key="k", actor=staff).get_absolute_url()
+    return "/join/" + services.invite(note="", key="k", actor=staff).token + "/"
 
 
 def race(attempt):
@@ -114,7 +114,7 @@ def test_staff_make_an_invitation_once_and_revoke_it(client, desk, settings):
     invitation = Invitation.objects.get()
     assert f"https://cards.example.org/join/{invitation.token}/" in page.text
     assert invitation.token not in desk.post(f"/invitations/{invitation.pk}/revoke/", follow=True).text
-    assert client.get(invitation.get_absolute_url()).status_code == 410
+    assert client.get(f"/join/{invitation.token}/").status_code == 410
 
 
 @pytest.mark.parametrize(

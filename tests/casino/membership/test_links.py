@@ -12,10 +12,9 @@ from django.utils import timezone
 
 from casino.cashier.imports import first_passwords
 from casino.core.errors import NotAllowed
-from casino.membership import email_confirmation, links, services
+from casino.membership import email_confirmation, links, services, tasks
 from casino.membership.administration import set_details, set_role, set_status
 from casino.offboarding.account_closing import close_account
-from casino.players import tasks
 from casino.players.actors import SYSTEM
 from casino.players.models import LinkKind, Player
 from tests.stored_rooms.resuming import STORED_ROOMS
@@ -66,7 +65,7 @@ def confirmation(player, maker):
 
 
 def invitation(player, maker):
-    return services.invite(note="", key="one", actor=maker).get_absolute_url()
+    return "/join/" + services.invite(note="", key="one", actor=maker).token + "/"
 
 
 def works(link):
@@ -208,10 +207,10 @@ def test_an_upgrade_removes_stored_links_and_still_mails_those_that_wait(tmp_pat
             VALUES ('of-the-manager', 1, '', '2999-01-01'), ('of-a-cashier', 2, '', '2999-01-01')"""
         )
         room.manage("migrate")
-        assert "stored-token" not in str(room.query("SELECT * FROM room_notice"))
+        assert "stored-token" not in str(room.query("SELECT * FROM notifications_notice"))
         assert room.query("SELECT player_id, kind FROM players_linkmail WHERE next_attempt_at ORDER BY 1") == [
             (4, "first_password"),
             (5, "confirmation"),
         ]
-        assert room.query("SELECT key FROM room_notice WHERE next_attempt_at") == []
+        assert room.query("SELECT key FROM notifications_notice WHERE next_attempt_at") == []
         assert room.query("SELECT token FROM players_invitation WHERE revoked_at IS NULL") == [("of-the-manager",)]

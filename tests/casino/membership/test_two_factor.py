@@ -4,7 +4,7 @@ from django.core.management import CommandError, call_command
 from django.test import Client
 
 from casino.auditlog.actions import Action
-from casino.room.models import LogEntry
+from casino.auditlog.models import LogEntry
 from tests.support.factories import PASSWORD, make_player, make_staff, totp_code
 
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -11,7 +11,8 @@ from casino.celery import app
 from casino.clock import retries
 from casino.clock.beat import embedded_beat
 from casino.notifications import outbox
-from casino.room.models import Notice, Room
+from casino.notifications.models import Notice
+from casino.room.models import Room
 from tests.support.factories import make_player
 
 pytestmark = pytest.mark.django_db

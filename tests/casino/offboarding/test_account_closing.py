@@ -8,6 +8,7 @@ from django.db import connection
 from django.test import Client
 from websockets.exceptions import ConnectionClosed
 
+from casino.auditlog.models import LogEntry
 from casino.cashier.services.sales import redeem_chips, sell_chips
 from casino.core.errors import Refused
 from casino.ledger import accounts
@@ -18,10 +19,9 @@ from casino.notifications.outbox import notify_all
 from casino.offboarding.account_closing import close_account
 from casino.ops.audit.room import audit
 from casino.players.actors import SYSTEM
+from casino.players.mentions import mention
 from casino.players.models import Player
 from casino.players.session_store import SessionStore
-from casino.room.models import LogEntry
-from casino.room.privacy import mention
 from gameplay.realtime.protocol import Close
 from tests.support.factories import (
     PASSWORD,

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from casino.accounting.exports import export
 from casino.accounting.rollup.update import update_books
 from casino.cashier.services import adjustments
+from casino.core import plain_text
 from casino.core.db.triggers import AppendOnly
 from casino.ledger import journal
 from casino.ledger.accounts import wallet_balance
@@ -21,8 +22,8 @@ from casino.membership import administration, services
 from casino.notifications.outbox import notify
 from casino.offboarding.account_closing import close_account
 from casino.ops.audit.room import audit
+from casino.players import mentions
 from casino.players.actors import SYSTEM
-from casino.room import privacy
 from gameplay.chat.services import say
 from gameplay.history import services as disputes
 from tables.seats import seating
@@ -120,7 +121,7 @@ def test_the_reasons_for_changing_a_drawer(will, words, staff, floor, desk):
     for path in (reverse("approvals"), "/log/?q=pay"):
         page = desk.get(path).text
         assert all(escape(f"{each}: {words}") in page for each in ("Float", "Return", "Answer")), path
-    assert holding("not pay") == {"cashier.Approval", "room.Remark"}
+    assert holding("not pay") == {"cashier.Approval", "auditlog.Remark"}
 
 
 def test_notes_invitations_and_names(will, words, staff, desk):
@@ -174,12 +175,12 @@ def test_a_name_is_never_worked_out_from_a_memo(db):
 def test_a_sentence_may_name_a_person_and_quote_anything(will, data):
     pieces = ["[#", str(will.pk), f"[#{will.pk}]", "]", "wsmith", "Will", " ", "\\1", "é", "\n"]
     typed = "".join(data.draw(st.lists(st.sampled_from(pieces))))
-    sentence = f"{typed}{privacy.mention(will.pk)}{typed}"
-    assert privacy.named(sentence) == f"{typed}wsmith{typed}"
-    assert privacy.numbered(sentence) == f"{typed}[#{will.pk}]{typed}"
+    sentence = f"{typed}{mentions.mention(will.pk)}{typed}"
+    assert mentions.named(sentence) == f"{typed}wsmith{typed}"
+    assert mentions.numbered(sentence) == f"{typed}[#{will.pk}]{typed}"
 
 
-@pytest.mark.parametrize("character", [privacy.MARK, "\0"])
+@pytest.mark.parametrize("character", [plain_text.MARK, "\0"])
 def test_a_pasted_mention_is_refused_in_any_field(will, desk, character):
     pasted, table = f"Pasted {character}[#{will.pk}]", played_hand(will)
     forms = [
@@ -189,9 +190,9 @@ def test_a_pasted_mention_is_refused_in_any_field(will, desk, character):
     ]
     for client, path, field in forms:
         response = client.post(path, {field: pasted, "key": key()})
-        assert (response.status_code, privacy.NOT_PLAIN in response.text) == (400, True)
+        assert (response.status_code, plain_text.NOT_PLAIN in response.text) == (400, True)
     deposit = {"player": will.pk, "amount": 5, "tender": "card", "reference": pasted}
-    assert f"reference: {privacy.NOT_PLAIN}" in problem(Api().post("deposits/", deposit), 400, "invalid-input")
+    assert f"reference: {plain_text.NOT_PLAIN}" in problem(Api().post("deposits/", deposit), 400, "invalid-input")
     assert holding("Pasted") == set()
 
 
@@ -210,7 +211,7 @@ def test_closing_blanks_the_text_about_one_player_and_nobody_elses(will, words, 
         for _ in range(2):
             assert api.post("withdrawals/", move, f"pay {player}").json()["reference"] == text
     services.invite(note="Will, for cash", key=key(), actor=staff)
-    notify(other.pk, f"Your cash-out was declined, and {privacy.mention(will.pk)} will know.", key="told")
+    notify(other.pk, f"Your cash-out was declined, and {mentions.mention(will.pk)} will know.", key="told")
     seating.leave(table_id=table.pk, player_id=will.pk)
     deal(table)  # which stands them up
     redeem(SYSTEM, will, wallet_balance(will.pk), "card")

@@ -1,13 +1,13 @@
 import pytest
 
 from casino.auditlog.actions import Action
+from casino.auditlog.models import LogEntry
 from casino.core.errors import Refused
 from casino.ledger.accounts import wallet_balance
 from casino.membership.self_limits import step_away
 from casino.offboarding.unseating import change_status, stand_up_those_kept_out
 from casino.ops.audit.room import audit
 from casino.players.models import Player
-from casino.room.models import LogEntry
 from gameplay.engine import Call, Declare, Draw, Fold, Raise
 from gameplay.runtime import services, store
 from tables.seats import seating

@@ -7,10 +7,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from casino.membership.tasks import forget_old_visits
 from casino.players import sessions
 from casino.players.models import Player
 from casino.players.session_store import SessionStore, digest
-from casino.players.tasks import forget_old_visits
 from tests.support.factories import make_player
 from tests.support.live_room import cookie_for
 

@@ -4,9 +4,10 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
+from casino.notifications.models import Notice
 from casino.players import addresses
 from casino.players.models import Address
-from casino.room.models import Notice, Room
+from casino.room.models import Room
 from tests.support.factories import make_player
 
 pytestmark = pytest.mark.django_db

@@ -6,9 +6,9 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
+from casino.auditlog.models import LogEntry
 from casino.core.errors import Refused
 from casino.offboarding.account_closing import close_account
-from casino.room.models import LogEntry
 from gameplay.chat import announcements, messages, selectors, services
 from gameplay.chat.models import ChatBan, Message, Mute
 from tables.models import Table

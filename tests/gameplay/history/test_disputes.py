@@ -7,8 +7,10 @@ from django.test import Client
 from django.urls import reverse
 
 from casino.auditlog.actions import Action
+from casino.auditlog.models import LogEntry
 from casino.core.errors import NotAllowed, Refused
-from casino.room.models import LogEntry, Notice, Room
+from casino.notifications.models import Notice
+from casino.room.models import Room
 from gameplay.history import selectors, services
 from gameplay.models import Dispute
 from gameplay.runtime.voiding import void_hand

@@ -5,9 +5,10 @@ from uuid import uuid4
 import pytest
 
 from casino.auditlog.actions import Action
+from casino.auditlog.models import LogEntry
 from casino.core.errors import Invalid, NotAllowed, Refused
 from casino.players.actors import SYSTEM
-from casino.room.models import LogEntry, Room
+from casino.room.models import Room
 from tables.schedule import dates, reservations, series
 from tables.schedule.models import ScheduledGame, Series
 from tests.support.factories import make_player, make_staff

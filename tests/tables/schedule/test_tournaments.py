@@ -1,9 +1,9 @@
 import pytest
 
 from casino.auditlog.actions import Action
+from casino.auditlog.models import LogEntry
 from casino.core.errors import NotAllowed, Refused
 from casino.players.actors import SYSTEM
-from casino.room.models import LogEntry
 from tables.schedule.tournaments import delete_structure
 from tables.tournaments.models import Structure
 from tables.tournaments.services.managing import save_structure

@@ -14,8 +14,8 @@ from casino.cashier.services import adjustments, sales
 from casino.core.errors import Refused
 from casino.ledger.selectors import with_wallets
 from casino.membership.services import enrol
+from casino.players.mentions import numbered
 from casino.players.models import Player
-from casino.room.privacy import numbered
 from gameplay.practice.services import BOTS as PRACTICE_BOTS
 from tables.models import Table
 

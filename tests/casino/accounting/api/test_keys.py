@@ -13,10 +13,10 @@ from casino.accounting.api import keys
 from casino.accounting.api.models import ApiKey, Scope
 from casino.accounting.api.views.docs import document
 from casino.auditlog.actions import Action
+from casino.auditlog.models import LogEntry
 from casino.membership.administration import set_role, set_status
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
-from casino.room.models import LogEntry
 from tests.casino.accounting.api.calling import Api, problem
 from tests.support.factories import make_staff
 

@@ -5,13 +5,15 @@ from django.urls import reverse
 from django.utils import timezone
 
 from casino.accounting.api.models import Answer
+from casino.auditlog.models import LogEntry
 from casino.cashier.imports import first_passwords
 from casino.cashier.models import Receipt
 from casino.cashier.services import adjustments
 from casino.ledger.accounts import wallet_balance
+from casino.notifications.models import Event
 from casino.offboarding.account_closing import close_account
 from casino.players.models import Player
-from casino.room.models import Event, LogEntry, Room
+from casino.room.models import Room
 from tests.casino.accounting.api.calling import Api, problem
 from tests.support.factories import make_player, make_staff
 

@@ -21,10 +21,12 @@ from casino.accounting.rollup.update import update_books
 from casino.accounting.webhooks import services, targets, tasks, transport
 from casino.accounting.webhooks.models import Attempt, Delivery, Webhook, new_secret
 from casino.auditlog.actions import Action
+from casino.auditlog.models import LogEntry
 from casino.clock.retries import BACKOFF
 from casino.ledger.models import ClosedDay
+from casino.notifications.models import Event
 from casino.players.actors import SYSTEM
-from casino.room.models import Event, LogEntry, Room
+from casino.room.models import Room
 from tables.tournaments.directing.director import pay_due
 from tests.casino.cashier import cage
 from tests.support.factories import make_player

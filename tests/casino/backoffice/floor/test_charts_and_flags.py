@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from casino.accounting.models import ChipFlow
 from casino.accounting.rollup import hand_stats
 from casino.accounting.rollup.update import update_books
+from casino.auditlog.models import LogEntry
 from casino.backoffice.floor import flags
 from casino.backoffice.floor.models import Flag
 from casino.cashier.services.sales import sell_chips
@@ -17,7 +18,7 @@ from casino.core.errors import Refused
 from casino.ledger import journal
 from casino.players import addresses
 from casino.players.actors import SYSTEM
-from casino.room.models import LogEntry, Room
+from casino.room.models import Room
 from gameplay import engine
 from gameplay.models import PlayedHand
 from tables.seats import seating

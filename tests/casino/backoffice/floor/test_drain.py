@@ -3,11 +3,11 @@ from datetime import timedelta
 import pytest
 
 from casino.auditlog.actions import Action
+from casino.auditlog.models import LogEntry
 from casino.backoffice.floor.drain import drain_room, tables_in_play, undrain_room
 from casino.clock.tick import Tick
 from casino.core.errors import Refused
 from casino.players.actors import SYSTEM
-from casino.room.models import LogEntry
 from gameplay.runtime import services, store
 from gameplay.runtime.voiding import void_hand
 from tables.models import Table

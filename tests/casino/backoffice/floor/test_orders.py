@@ -7,14 +7,16 @@ import time_machine
 from django.utils import timezone
 
 from casino.auditlog.actions import Action
+from casino.auditlog.models import LogEntry
 from casino.backoffice.floor import drain, flags
 from casino.core.errors import DealerRefused, NotAllowed, Refused
 from casino.ledger.accounts import wallet_balance
+from casino.notifications.models import Notice
 from casino.ops.audit import background
 from casino.ops.audit.room import audit
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
-from casino.room.models import LogEntry, Notice, Room
+from casino.room.models import Room
 from gameplay import engine
 from gameplay.chat import announcements
 from gameplay.chat.models import Message

@@ -4,10 +4,11 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from casino.auditlog.models import LogEntry
 from casino.cashier.services import adjustments, cash_outs
 from casino.clock import outages
 from casino.clock.tick import Tick
-from casino.room.models import LogEntry, Notice
+from casino.notifications.models import Notice
 from gameplay.runtime import store
 from gameplay.runtime.services import call_dealer
 from tables.models import Table

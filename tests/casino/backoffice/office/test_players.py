@@ -5,9 +5,10 @@ import pytest
 from django.contrib.auth import get_user
 from django.test import Client
 
+from casino.auditlog.models import LogEntry
 from casino.offboarding.unseating import stand_up_those_kept_out
 from casino.players.models import Player
-from casino.room.models import LogEntry, Room
+from casino.room.models import Room
 from tests.support.factories import PASSWORD, make_player, make_staff, make_table, seat_players
 from tests.support.pages import markup
 

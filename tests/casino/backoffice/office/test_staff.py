@@ -7,14 +7,15 @@ from django.forms import model_to_dict
 
 from casino.auditlog import log
 from casino.auditlog.actions import Action
-from casino.backoffice.office import admin
-from casino.backoffice.office.forms import RoomForm
-from casino.backoffice.office.settings import change_room
+from casino.auditlog.models import LogEntry
+from casino.backoffice.configuration import admin
+from casino.backoffice.configuration.forms import RoomForm
+from casino.backoffice.configuration.services import change_room
 from casino.core.errors import Invalid, NotAllowed
 from casino.membership.administration import set_role
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
-from casino.room.models import LogEntry, Room
+from casino.room.models import Room
 from tables.models import Table
 from tests.support.factories import make_player, make_staff, make_table, seat_players
 from tests.support.queries import statements

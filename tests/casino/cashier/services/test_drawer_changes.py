@@ -10,12 +10,13 @@ from casino.accounting.exports import summary
 from casino.accounting.models import DayClosing, TenderTotal
 from casino.accounting.rollup.update import update_books
 from casino.auditlog.actions import Action
+from casino.auditlog.models import LogEntry
 from casino.cashier.models import Approval, Fill, Receipt
 from casino.cashier.services import adjustments, shifts
 from casino.core.errors import NotAllowed, Refused
 from casino.ledger import accounts
 from casino.ledger.models import Account, ClosedDay
-from casino.room.models import LogEntry, Room
+from casino.room.models import Room
 from tests.casino.cashier.cage import (
     approve,
     at_work,

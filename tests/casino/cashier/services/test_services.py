@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from casino.auditlog.actions import Action
+from casino.auditlog.models import LogEntry
 from casino.cashier import selectors
 from casino.cashier.models import Approval, Receipt
 from casino.cashier.services import adjustments, cash_outs, shifts
@@ -20,7 +21,7 @@ from casino.ledger.models import Account
 from casino.ops.audit.room import audit
 from casino.players.actors import SYSTEM, Authorized
 from casino.players.models import Player
-from casino.room.models import LogEntry, Room
+from casino.room.models import Room
 from tests.casino.cashier.cage import adjust, at_work, count, key, redeem, return_cash, reverse, sell
 from tests.support.factories import make_player, make_staff
 

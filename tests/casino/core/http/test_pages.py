@@ -1,6 +1,6 @@
 import pytest
 
-from casino.backoffice.office.selectors import players
+from casino.backoffice.players.selectors import players
 from casino.core.http import pages
 from tests.support.factories import make_player
 

@@ -11,9 +11,9 @@ from casino.accounting.rollup.update import update_books
 from casino.backoffice.floor.selectors import Books
 from casino.core.db import triggers
 from casino.ledger.models import Account, Line
+from casino.notifications.models import Notice
 from casino.ops.audit import background
 from casino.ops.audit.models import AuditRun
-from casino.room.models import Notice
 from gameplay.models import PlayedHand
 from tables.models import Sitting
 from tests.support.factories import make_player, make_table, seat_players

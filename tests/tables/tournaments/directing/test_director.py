@@ -8,9 +8,9 @@ from casino.core.errors import Refused
 from casino.ledger import accounts
 from casino.ledger.models import Entry as Booked
 from casino.lobby.selectors import lobby_tables
+from casino.notifications.models import Notice
 from casino.ops.audit.room import audit
 from casino.players.actors import SYSTEM
-from casino.room.models import Notice
 from gameplay import engine
 from gameplay.runtime import services, store
 from gameplay.runtime.voiding import void_hand

@@ -12,7 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from casino.auditlog.actions import Action
-from casino.room.models import LogEntry, Room
+from casino.auditlog.models import LogEntry
+from casino.room.models import Room
 from tables.tournaments.models import Structure, Tournament
 from tables.tournaments.pages.forms import SharesField, TournamentForm
 from tables.tournaments.pages.structure_forms import StructureForm

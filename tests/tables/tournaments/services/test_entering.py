@@ -6,8 +6,8 @@ from django.utils import timezone
 from casino.core.errors import Refused
 from casino.ledger import accounts
 from casino.ledger.models import Entry as Booked
+from casino.notifications.models import Notice
 from casino.players.models import Limit, Player
-from casino.room.models import Notice
 from tables.tournaments.directing import director
 from tables.tournaments.services.entering import add_on, decline_rebuy, rebuy, register, unregister
 from tests.support.factories import make_player

@@ -4,10 +4,11 @@ from zoneinfo import ZoneInfo
 import pytest
 from django.utils import timezone
 
+from casino.auditlog.models import LogEntry
 from casino.core.errors import Invalid, NotAllowed, Refused
 from casino.ledger import accounts
+from casino.notifications.models import Notice
 from casino.players.actors import SYSTEM
-from casino.room.models import LogEntry, Notice
 from gameplay.runtime import store
 from tables.models import Table
 from tables.seats import seating

@@ -19,7 +19,7 @@ from tables.forms import form_field
 from tables.models import Table
 
 from .forms import RoomForm
-from .settings import change_room
+from .services import change_room
 
 M = TypeVar("M", bound=Model)
 

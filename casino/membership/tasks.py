@@ -1,10 +1,10 @@
 from celery import shared_task
 
 from casino.clock import room_time
-from casino.membership import exclusions, links
+from casino.players import addresses
+from casino.players.session_store import SessionStore
 
-from . import addresses
-from .session_store import SessionStore
+from . import exclusions, links
 
 
 @shared_task

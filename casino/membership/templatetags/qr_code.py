@@ -3,12 +3,7 @@ from django import template
 from django.utils.safestring import SafeString
 from qrcode.image.svg import SvgPathImage
 
-from casino.core import shown_terms
-from casino.room import privacy
-
 register = template.Library()
-register.filter("as_json", shown_terms.as_json)
-register.filter("named", privacy.named)
 
 
 @register.filter

@@ -5,7 +5,7 @@ from django.http import HttpRequest, JsonResponse
 from django.templatetags.static import static
 from django.urls import reverse
 
-from .models import Room
+from casino.room.models import Room
 
 BACKGROUND = "#0d1413"
 

@@ -1,0 +1,8 @@
+from django.urls import path
+
+from . import admin, views
+
+urlpatterns = [
+    path("settings/", views.room_settings, name="room_settings"),
+    path("admin/", admin.site.urls),
+]

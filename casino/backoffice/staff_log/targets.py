@@ -1,0 +1,36 @@
+"""The model behind each kind of target. The log stores no model's name, so a model can be renamed or moved."""
+
+from django.db.models import Model
+
+from casino.accounting.api.models import ApiKey
+from casino.accounting.webhooks.models import Webhook
+from casino.backoffice.floor.models import Flag
+from casino.cashier.models import Approval, Import, Receipt, Shift
+from casino.ops.audit.models import AuditRun
+from casino.players.models import Invitation, Player
+from casino.room.models import Room
+from gameplay.models import Dispute, PlayedHand
+from tables.models import Table
+from tables.schedule.models import ScheduledGame, Series
+from tables.tournaments.models import Structure, Tournament
+
+MODELS: dict[str, type[Model]] = {
+    "api_key": ApiKey,
+    "approval": Approval,
+    "audit": AuditRun,
+    "dispute": Dispute,
+    "flag": Flag,
+    "game": ScheduledGame,
+    "hand": PlayedHand,
+    "import": Import,
+    "invitation": Invitation,
+    "player": Player,
+    "receipt": Receipt,
+    "room": Room,
+    "series": Series,
+    "shift": Shift,
+    "structure": Structure,
+    "table": Table,
+    "tournament": Tournament,
+    "webhook": Webhook,
+}

@@ -1,0 +1,20 @@
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from casino.core.http.pages import page_of
+from casino.players.access import PlayerRequest, requires
+from casino.players.models import Player
+from casino.players.roles import Can
+
+from . import selectors
+from .forms import LogFilter
+
+
+@requires(Can.READ_LOG)
+def log(request: PlayerRequest) -> HttpResponse:
+    form = LogFilter(request.GET)
+    terms = form.terms()
+    page = page_of(request, selectors.log_entries(**terms))
+    about = Player.objects.filter(pk=terms.get("player", 0)).first()
+    context = {"form": form, "page": page, "rows": selectors.log_rows(list(page)), "about": about}
+    return render(request, "office/log.html", context)

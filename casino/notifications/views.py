@@ -1,0 +1,13 @@
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from casino.clock import room_time
+from casino.core.http.pages import page_of
+from casino.players.access import PlayerRequest
+
+
+def notices(request: PlayerRequest) -> HttpResponse:
+    """Those on the page count as read from now on."""
+    page = page_of(request, request.user.notices.order_by("-pk"))
+    request.user.notices.filter(pk__in=[each.pk for each in page], read_at=None).update(read_at=room_time.now())
+    return render(request, "players/notices.html", {"page": page})
