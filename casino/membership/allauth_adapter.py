@@ -44,7 +44,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def set_password(self, user: Player, password: str) -> None:
         user.set_password(password)
         user.save(update_fields=["password"])
-        self._delete_login_attempts_cached_email(self.request, username=user.username)  # allauth does so only by email
+        # allauth lifts a lockout only by email address, and has no public way to. It is pinned, and a test holds this.
+        self._delete_login_attempts_cached_email(self.request, username=user.username)
         recheck_sockets(user.pk)
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:

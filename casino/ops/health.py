@@ -122,6 +122,14 @@ def scrape(request: HttpRequest) -> HttpResponse:
 PROBES = {"/healthz": healthz, "/readyz": readyz, "/metrics": scrape}
 
 
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    """Django logs every 503 as an error, but a probe's is only an answer."""
+    return bool(record.exc_info) or getattr(getattr(record, "request", None), "path", None) not in PROBES
+
+
+logging.getLogger("django.request").addFilter(_is_worth_logging)
+
+
 def probes(get_response: View) -> View:
     """Middleware, placed first: a probe has no session, comes over plain HTTP and may call the server by any name."""
 
@@ -130,7 +138,6 @@ def probes(get_response: View) -> View:
             return get_response(request)
         response = probe(request)
         add_never_cache_headers(response)
-        response._has_been_logged = True  # type: ignore[attr-defined]  # a 503 here is an answer, not an error
         return response
 
     return answer

@@ -25,7 +25,11 @@ def unexpired() -> QuerySet[Session]:
 
 
 class SessionStore(SessionBase):
-    """Django's database backend would store the key itself, which is all that a cookie holds."""
+    """Django's database backend would store the key itself, which is all that a cookie holds.
+
+    A backend has no public way to set its key or read its data, so this one uses three private names of its base,
+    as Django's own do. Django is pinned, and tests hold them.
+    """
 
     def encode(self, session_dict: dict[str, Any]) -> str:
         return encryption.encrypt_text(json.dumps(session_dict), PURPOSE)

@@ -23,6 +23,7 @@ SPECTACULAR_SETTINGS = {
     "POSTPROCESSING_HOOKS": [
         "drf_spectacular.hooks.postprocess_schema_enum_id_removal",
         "casino.accounting.api.schema.add_problems",
+        "casino.accounting.api.schema.forbid_unknown_fields",
     ],
 }
 

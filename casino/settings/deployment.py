@@ -109,7 +109,7 @@ else:
     CHANNEL_LAYERS = {
         "default": {
             "BACKEND": "casino.core.messaging.layers.RedisLayer",
-            "CONFIG": {"hosts": [REDIS_URL], "prefix": REDIS_PREFIX},
+            "CONFIG": {"url": REDIS_URL, "prefix": REDIS_PREFIX},
         }
     }
     CACHES = {

@@ -12,7 +12,8 @@ from casino.clock import heartbeats
 from casino.core.db.errors import UNAVAILABLE
 from casino.core.db.thread_pool import Batcher, in_thread, longest_wait
 from casino.core.errors import describe
-from casino.core.messaging.bus import Listener, Message, bus
+from casino.core.messaging.bus import Listener, bus
+from casino.core.messaging.layers import Message
 from casino.players import sessions
 from gameplay.chat import messages
 from gameplay.dealer.state import TableState

@@ -8,8 +8,8 @@ from datetime import UTC, date, datetime
 from typing import Annotated, Any
 
 import msgspec
+from django.http import HttpRequest
 from rest_framework import serializers
-from rest_framework.request import Request
 
 from casino.cashier.models import Tender
 from casino.cashier.services.checks import MAX_TEXT
@@ -134,11 +134,11 @@ class Reversal(Reasoned):
     receipt = Whole(help_text="The number of the receipt to undo.")
 
 
-def body_of(request: Request) -> dict[str, Any]:
+def body_of(request: HttpRequest) -> dict[str, Any]:
     """The framework's parser has no limit of size, and takes a chunked body for an empty one."""
-    if request._request.content_type != "application/json":
+    if request.content_type != "application/json":
         raise Problem("unsupported-media-type", "Send the header `Content-Type: application/json`.")
-    if len(raw := request._request.read(MAX_BODY + 1)) > MAX_BODY:
+    if len(raw := request.read(MAX_BODY + 1)) > MAX_BODY:
         raise Problem("too-large", f"A body may have {MAX_BODY:,} bytes at most.")
     try:
         body = json.loads(raw, object_pairs_hook=_without_repeats, parse_int=_short_number)

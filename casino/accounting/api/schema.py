@@ -3,13 +3,13 @@
 from typing import Any
 
 from django.core.validators import RegexValidator
-from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from drf_spectacular.extensions import OpenApiAuthenticationExtension, OpenApiSerializerFieldExtension
 from drf_spectacular.openapi import AutoSchema
 
 from casino.core.http import problems
 
 from .access import BearerKey
-from .inputs import Input, Text
+from .inputs import Text
 from .paging import KeysetOfFeed
 
 READ_ERRORS = (400, 401, 403, 404, 406, 422, 429, 503)
@@ -54,17 +54,23 @@ class Described(AutoSchema):
     def get_override_parameters(self) -> list[Any]:
         return [self.view.queries[self.view.action]] if self.view.action in self.view.queries else []
 
-    def _map_serializer_field(self, field: Any, direction: Any, bypass_extensions: bool = False) -> Any:
-        shape = super()._map_serializer_field(field, direction, bypass_extensions)  # type: ignore[no-untyped-call]
-        if isinstance(field, Text):
-            shape |= {"minLength": int(not field.allow_blank), "maxLength": field.max_length}
-            if not any(isinstance(each, RegexValidator) for each in field.validators):  # or it has a pattern of its own
-                shape["pattern"] = r"^[^\x00]*$"
-        return shape
 
-    def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:
-        shape = super()._map_basic_serializer(serializer, direction)  # type: ignore[no-untyped-call]
-        return shape | {"additionalProperties": False} if isinstance(serializer, Input) else shape
+class TextShape(OpenApiSerializerFieldExtension):  # type: ignore[no-untyped-call]
+    target_class = Text
+
+    def map_serializer_field(self, auto_schema: AutoSchema, direction: Any) -> dict[str, Any]:
+        field = self.target
+        shape = TEXT | {"minLength": int(not field.allow_blank), "maxLength": field.max_length}
+        has_pattern = any(isinstance(each, RegexValidator) for each in field.validators)
+        return shape if has_pattern else shape | {"pattern": r"^[^\x00]*$"}
+
+
+def forbid_unknown_fields(result: dict[str, Any], **context: Any) -> dict[str, Any]:
+    for operations in result["paths"].values():
+        if post := operations.get("post"):
+            name = post["requestBody"]["content"]["application/json"]["schema"]["$ref"].rpartition("/")[2]
+            result["components"]["schemas"][name]["additionalProperties"] = False
+    return result
 
 
 def add_problems(result: dict[str, Any], **context: Any) -> dict[str, Any]:

@@ -1,7 +1,5 @@
 """Turning events into deliveries, and making them as Standard Webhooks says."""
 
-import base64
-import hmac
 import re
 import time
 from datetime import timedelta
@@ -9,6 +7,7 @@ from http import HTTPStatus
 from uuid import uuid4
 
 import msgspec
+import standardwebhooks
 from django.conf import settings
 from django.db import transaction
 from django.utils.http import parse_http_date_safe
@@ -76,15 +75,13 @@ def forget_old() -> None:
 
 
 def signed_headers(delivery: Delivery) -> dict[str, str]:
-    timestamp = str(int(room_time.system_now().timestamp()))
-    key = base64.b64decode(delivery.webhook.secret.removeprefix("whsec_"))
-    signature = hmac.digest(key, f"{delivery.message_id}.{timestamp}.{delivery.body}".encode(), "sha256")
+    signer, now = standardwebhooks.Webhook(delivery.webhook.secret), room_time.system_now()
     return {
         "Content-Type": "application/json",
         "User-Agent": "Steelwheel",
         "webhook-id": delivery.message_id,
-        "webhook-timestamp": timestamp,
-        "webhook-signature": f"v1,{base64.b64encode(signature).decode()}",
+        "webhook-timestamp": str(int(now.timestamp())),
+        "webhook-signature": signer.sign(delivery.message_id, now, delivery.body),
     }
 
 

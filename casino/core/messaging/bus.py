@@ -14,9 +14,10 @@ from channels.layers import channel_layers
 
 from casino.core.errors import describe
 
+from .layers import Message
+
 logger = logging.getLogger(__name__)
 
-Message = dict[str, Any]
 BACKLOG = 10_000
 
 
@@ -65,8 +66,8 @@ class Bus:
 class Listener:
     """A process's one channel, kept subscribed to the groups that it wants."""
 
-    def __init__(self, hear: Callable[[Message], None]) -> None:
-        self._hear = hear
+    def __init__(self, on_message: Callable[[Message], None]) -> None:
+        self._on_message = on_message
         self._wanted: set[str] = set()
         self._subscribed: set[str] = set()
         self._changed = asyncio.Event()
@@ -90,7 +91,7 @@ class Listener:
         while True:
             message = await receive(channel)
             try:
-                self._hear(message)
+                self._on_message(message)
             except Exception as error:
                 logger.error("Could not handle a %s message: %s", message.get("type"), describe(error))
 

@@ -49,3 +49,13 @@ def test_expired_sessions_are_removed(db):
     Session.objects.filter(pk=digest(old)).update(expire_date=timezone.now())
     forget_old_visits()
     assert Session.objects.get().pk == digest(new)
+
+
+def test_a_session_is_never_saved_under_a_key_that_the_visitor_chose(db):
+    """It fails too if Django changes the private names that the store uses."""
+    session = SessionStore("chosen-by-the-visitor")
+    session["note"] = "kept"
+    session.save()
+    assert session.session_key != "chosen-by-the-visitor"
+    assert Session.objects.get().pk == digest(session.session_key)
+    assert SessionStore(session.session_key)["note"] == "kept"

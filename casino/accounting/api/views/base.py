@@ -44,6 +44,7 @@ class Endpoint(GenericViewSet[Any]):
     filterset_class: Any = None
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        self.django_request = request
         with timezone.override(UTC):
             return super().dispatch(request, *args, **kwargs)
 
@@ -62,7 +63,7 @@ class Endpoint(GenericViewSet[Any]):
     def _read_query(self, request: Request) -> dict[str, Any]:
         form = self.queries.get(self.action, Input)
         filters = self.filterset_class.base_filters if self.filterset_class and self.action == "list" else ()
-        known = [*filters, *form._declared_fields]
+        known = [*filters, *form().fields]
         for name, values in request.query_params.lists():
             if name not in known:
                 raise Invalid({name: f"There is no such parameter. This takes: {', '.join(known) or 'none'}."})

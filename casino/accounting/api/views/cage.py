@@ -46,7 +46,7 @@ class Players(Records):
     )
     def create(self, request: Request) -> Response:
         """Creates a player, who chooses a password through a link from staff."""
-        details = inputs.NewPlayer.read(inputs.body_of(request))
+        details = inputs.NewPlayer.read(inputs.body_of(self.django_request))
 
         def effect(key: str) -> Response:
             """Only the id is kept for a repeat, since the account may be closed."""
@@ -92,7 +92,7 @@ class Move(Endpoint):
     service: Callable[..., Receipt | Approval]
 
     def create(self, request: Request) -> Response:
-        payload = self.serializer_class.read(inputs.body_of(request))
+        payload = self.serializer_class.read(inputs.body_of(self.django_request))
 
         def effect(key: str) -> Response:
             """Typed text is not kept for a repeat, since closing the account blanks it."""
