@@ -69,6 +69,7 @@ class Hub:
             for job in jobs:
                 job.cancel()
             await asyncio.wait(jobs)
+            await bus.close()
 
     async def join(self, table_id: int, viewer: Viewer) -> LiveTable:
         self.viewers[viewer.sign_in.player_id].add(viewer)

@@ -29,9 +29,14 @@ class Bus:
         self._woken = False
         self._starting = threading.Lock()
 
-    def attach(self, loop: asyncio.AbstractEventLoop | None) -> None:
+    def attach(self, loop: asyncio.AbstractEventLoop) -> None:
         """A server sends on its own loop, because the in-memory layer is not thread-safe."""
         self._loop, self._sender, self._woken = loop, None, False
+
+    async def close(self) -> None:
+        """Closes the sending connection, before the server's loop ends."""
+        layer: Any = channel_layers["default"]
+        await layer.close()
 
     def publish(self, group: str, message: Message) -> None:
         self._waiting.append((group, message))

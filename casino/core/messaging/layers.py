@@ -41,6 +41,9 @@ class MemoryLayer:
                 with suppress(asyncio.QueueFull):
                     self._queues[channel].put_nowait(message)
 
+    async def close(self) -> None:
+        """It has no connection."""
+
 
 class RedisLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
     def __init__(self, url: str, prefix: str) -> None:
@@ -55,3 +58,6 @@ class RedisLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
         for group, message in messages:
             pipeline.publish(self.group_prefix + group, self.serialize(message))
         await pipeline.execute()
+
+    async def close(self) -> None:
+        await self.client_for(asyncio.get_running_loop()).aclose()

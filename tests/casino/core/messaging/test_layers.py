@@ -24,6 +24,7 @@ def test_a_batch_reaches_the_members_of_each_group_in_order():
         while len(heard) < 3:
             if (message := await layer.receive(channel))["type"] != "ready":
                 heard.append(message)
+        await layer.close()
         return heard
 
     heard = asyncio.run(asyncio.wait_for(exchange(), 30))
