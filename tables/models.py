@@ -7,7 +7,9 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Q
 
+from casino.auditlog.models import LogEntry
 from casino.clock.fields import Timestamp
+from casino.core.db.triggers import AppendOnly
 from casino.ledger.models import Account
 from casino.ledger.services import MAX_AMOUNT
 from gameplay.engine import VARIANTS
@@ -207,3 +209,14 @@ class Drain(models.Model):
 
     def __str__(self) -> str:
         return "The room's drain"
+
+
+class VoidedHand(AppendOnly):
+    """A hand that was called off, and so has no record and no ledger entry."""
+
+    table = models.ForeignKey(Table, models.PROTECT, related_name="voided_hands")
+    number = models.PositiveBigIntegerField()
+    log_entry = models.OneToOneField(LogEntry, models.PROTECT, related_name="voided_hand")  # who, when and why
+
+    def __str__(self) -> str:
+        return f"Table {self.table_id}, hand {self.number}"

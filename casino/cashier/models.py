@@ -6,7 +6,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
-from casino.auditlog.models import Remark
+from casino.auditlog.models import LogEntry, Remark
 from casino.clock.fields import Timestamp
 from casino.core.db.frozen.fields_v1 import MoneyField
 from casino.core.db.triggers import AppendOnly
@@ -75,9 +75,15 @@ class Fill(AppendOnly):
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.FILL, db_default=Kind.FILL)
     amount = MoneyField()
     at = Timestamp()
+    log_entry = models.OneToOneField(LogEntry, models.PROTECT, null=True, related_name="fill")  # none on the oldest
 
     def __str__(self) -> str:
         return f"Fill {self.pk}"
+
+    @property
+    def float_before(self) -> Decimal:
+        earlier = self.shift.fills.filter(kind=self.Kind.FLOAT, pk__lt=self.pk).order_by("pk").last()
+        return earlier.amount if earlier else self.shift.opening_float
 
 
 class Count(AppendOnly):

@@ -5,7 +5,9 @@ from zoneinfo import ZoneInfo
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 
+from casino.clock.fields import Timestamp
 from casino.core.db.frozen.fields_v1 import time_zones
+from casino.core.db.triggers import AppendOnly
 
 ONLY = 1
 
@@ -90,3 +92,13 @@ class Room(models.Model):
         while self.day_starts(day) > at:
             day -= timedelta(days=1)
         return day
+
+
+class TwoPersonChange(AppendOnly):
+    """A switching on or off of the two-person rules."""
+
+    at = Timestamp()
+    enabled = models.BooleanField()
+
+    def __str__(self) -> str:
+        return f"Two-person rules {'on' if self.enabled else 'off'}"

@@ -52,7 +52,10 @@ def void_hand(*, table_id: int, number: int, actor: Actor, why: str = "") -> Non
         returned = ", ".join(f"{chips:,} to {mention(player_id)}" for player_id, chips in put_in.items())
         before = {"hand": number, "pot": sum(put_in.values()), "status": table.status}
         after = {"pot": 0, "returned": returned or "every chip"}
-        log.record(actor=actor, action=Action.TABLE_HAND_VOIDED, target=table, before=before, after=after, why=why)
+        entry = log.record(
+            actor=actor, action=Action.TABLE_HAND_VOIDED, target=table, before=before, after=after, why=why
+        )
+        table.voided_hands.create(number=number, log_entry=entry)
 
 
 def void_if_deciding(*, table: Table, player_id: int, actor: Actor, why: str) -> None:

@@ -3,6 +3,7 @@
 import gzip
 import json
 
+from casino.ops.backup import archive
 from tests.stored_rooms.write import FOLDER
 
 AT = "2026-03-04 20:00:00+00:00"
@@ -33,7 +34,11 @@ ADDED = {
 READ = """
 from django.test import Client
 from casino.accounting.api.models import Answer
+from casino.auditlog.models import LogEntry
+from casino.backoffice.staff_log.selectors import log_rows
 from casino.players.models import Player
+from casino.room.models import TwoPersonChange
+from tables.models import VoidedHand
 from tests.casino.accounting.api.calling import Api
 from tests.support.factories import make_staff
 
@@ -47,6 +52,9 @@ result = {
     "pages": "".join(desk.get(path).text for path in paths.split()) + own.get("/notices/").text,
     "served": [api.read("receipts/1/")["reference"], api.read("approvals/1/")["answer"]],
     "memos": [each["memo"] for each in api.all("entries/")],
+    "log": [[str(row.entry), row.target] for row in log_rows(LogEntry.objects.order_by("pk"))],
+    "voids": [str(hand.log_entry) for hand in VoidedHand.objects.all()],
+    "two_person": list(TwoPersonChange.objects.order_by("pk").values_list("enabled", flat=True)),
     "kept": json.loads(Answer.objects.get().body),
 }
 """
@@ -61,6 +69,20 @@ def assert_it_reads_as_it_did(room, folder):
     assert found["served"] == ["Cheque of [#3]", "Not to [#3]"]
     assert "Cup of [#3]" in found["memos"] and "· Sit-and-go" in found["pages"]
     assert found["kept"] == {"number": 1, "reason": ""}
+    stored = [
+        dict(zip(each.fields, row, strict=True))
+        for each in archive.read(folder / "old.gz")
+        if each.model == "room.logentry"
+        for row in each.rows
+    ]
+    assert [words for words, _ in found["log"]][: len(stored)] == [entry["action"] for entry in stored]
+    assert all(target for _, target in found["log"][: len(stored)])
+    assert found["voids"] == ["Voided a hand"]
+    assert (
+        found["two_person"]
+        == [entry["after"]["two_person"] for entry in stored if "two_person" in entry["after"]]
+        != []
+    )
 
 
 def with_mentions(path):

@@ -3,14 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date
-from decimal import Decimal
 from functools import cached_property
 
 from django.db.models import F, QuerySet, Sum
 from django.urls import reverse
 
 from casino.auditlog.models import LogEntry
-from casino.cashier.models import Approval, Count, Fill, Receipt, Tender
+from casino.cashier.models import Count, Fill, Receipt, Tender
 from casino.cashier.money import ZERO
 from casino.clock import room_time
 from casino.ledger.models import Entry
@@ -141,10 +140,7 @@ class Exceptions(Report):
         ]
         if len(rows) < limit and "player" not in self.chosen:
             dated = self._logged().filter(pk__gt=after - LATER).annotate(day=F("exception__day")).order_by("pk")
-            logged = list(dated[: limit - len(rows)])
-            requests = Approval.objects.filter(pk__in=[each.after.get("request", 0) for each in logged])
-            approvers = dict(requests.values_list("pk", "decider"))
-            rows += [_without_entry(each, each.day or self.period.open_day, approvers) for each in logged]
+            rows += [_without_entry(each, each.day or self.period.open_day) for each in dated[: limit - len(rows)]]
         return rows
 
     def totals(self) -> Values:
@@ -157,11 +153,13 @@ class Exceptions(Report):
 
     def _logged(self) -> QuerySet[LogEntry]:
         period = self.period
-        actions = [action for kind, action in day_figures.LOGGED.items() if self.chosen.get("kind", kind) == kind]
         ids = list(LoggedException.objects.filter(day__date__range=period.closed_dates).values_list("pk", flat=True))
         if not period.closed:
             ids += day_figures.logged_exceptions(period.opened_at, room_time.now()).values_list("pk", flat=True)
-        return LogEntry.objects.filter(pk__in=ids, action__in=actions).select_related("remark")
+        found = LogEntry.objects.filter(pk__in=ids)
+        if kind := self.chosen.get("kind"):
+            found = found.exclude(voided_hand=None) if kind == day_figures.VOID else found.filter(fill__kind=kind)
+        return found.select_related("remark", "voided_hand", "fill__approval", "fill__shift")
 
 
 def _correction(receipt: Receipt, entry_number: int, day: date, counters: list[int]) -> Row:
@@ -180,15 +178,15 @@ def _correction(receipt: Receipt, entry_number: int, day: date, counters: list[i
     return Row(receipt.number, values, reverse("entry", args=[entry_number]))
 
 
-def _without_entry(logged: LogEntry, day: date, approvers: dict[int, int]) -> Row:
-    kind = next(kind for kind, action in day_figures.LOGGED.items() if action == logged.action)
-    pk, before, after = logged.target_id, logged.before, logged.after
-    values: Values = {"day": day, "at": logged.at, "kind": kind, "player": None}
+def _without_entry(logged: LogEntry, day: date) -> Row:
+    values: Values = {"day": day, "at": logged.at, "player": None}
     values |= {"by": logged.actor_id, "two_person": logged.two_person, "reason": logged.why}
-    if kind == day_figures.VOID:
-        values["subject"] = f"Table {pk}, hand {before.get('hand', 0)}"
-        return Row(LATER + logged.pk, values, reverse("hand", args=[pk, before.get("hand", 0)]))
-    amounts = [before["float"], after["float"]] if kind == Fill.Kind.FLOAT else [after["money"]]
-    values["subject"] = f"Shift {pk}, " + " to ".join(f"{Decimal(amount):,.2f}" for amount in amounts)
-    values["approver"] = approvers.get(after.get("request", 0))
-    return Row(LATER + logged.pk, values, reverse("shift", args=[pk]))
+    if hasattr(logged, "voided_hand"):
+        hand = logged.voided_hand
+        values |= {"kind": day_figures.VOID, "subject": str(hand)}
+        return Row(LATER + logged.pk, values, reverse("hand", args=[hand.table_id, hand.number]))
+    fill = logged.fill
+    earlier = f"{fill.float_before:,.2f} to " if fill.kind == Fill.Kind.FLOAT else ""
+    values |= {"kind": fill.kind, "subject": f"Shift {fill.shift_id}, {earlier}{fill.amount:,.2f}"}
+    values["approver"] = fill.approval.decider_id if hasattr(fill, "approval") else None
+    return Row(LATER + logged.pk, values, fill.shift.get_absolute_url())

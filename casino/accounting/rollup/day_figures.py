@@ -7,14 +7,12 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 
 from casino.accounting.models import DayRevenue, TenderTotal
-from casino.auditlog.actions import Action
 from casino.auditlog.models import LogEntry
 from casino.cashier.models import Fill, Receipt, Shift, Tender
 from casino.cashier.money import ZERO
 from casino.cashier.selectors import takings as by_tender
-from casino.cashier.services.shifts import ACTIONS
 from casino.ledger.models import Account, Entry, Line
-from casino.room.models import Room
+from casino.room.models import Room, TwoPersonChange
 from gameplay.models import PlayedHand
 from tables.models import Table
 from tables.tournaments.models import Tournament
@@ -24,11 +22,9 @@ from .subtotals import JournalRange
 
 LATE = timedelta(days=1)  # how long before a day began something may have happened, and yet fall to that day
 VOID = "void"
-# The kinds of exception that have no entry, each with its action in the staff log.
-LOGGED: dict[str, str] = {VOID: Action.TABLE_HAND_VOIDED} | {
-    kind.value: ACTIONS[kind] for kind in (Fill.Kind.FLOAT, Fill.Kind.RETURN)
-}
-LOGGED_LABELS: dict[str, str] = {VOID: "Voided hand"} | {kind.value: kind.label for kind in Fill.Kind if kind in LOGGED}
+DRAWER_EXCEPTIONS = (Fill.Kind.RETURN, Fill.Kind.FLOAT)
+# The kinds of exception that have no ledger entry.
+LOGGED_LABELS: dict[str, str] = {VOID: "Voided hand"} | {kind.value: kind.label for kind in DRAWER_EXCEPTIONS}
 
 
 def revenue(journal: JournalRange, kinds: Sequence[str] = DayRevenue.KINDS) -> list[DayRevenue]:
@@ -73,16 +69,16 @@ def receipts_in(first: int, last: int) -> QuerySet[Receipt]:
 
 
 def logged_exceptions(starts_at: datetime, ends_at: datetime) -> QuerySet[LogEntry]:
-    return LogEntry.objects.filter(action__in=LOGGED.values(), at__gte=starts_at - LATE, at__lt=ends_at, exception=None)
+    """Those that no closed day has yet."""
+    exceptional = Q(voided_hand__isnull=False) | Q(fill__kind__in=DRAWER_EXCEPTIONS)
+    return LogEntry.objects.filter(exceptional, at__gte=starts_at - LATE, at__lt=ends_at, exception=None)
 
 
 def two_person(starts_at: datetime, ends_at: datetime) -> bool:
-    """Whether the rules were on throughout. Each line of the log says how they stood, and a switch how they had."""
-    log = LogEntry.objects.filter(at__gte=starts_at).order_by("at")
-    if log.filter(Q(two_person=False) | Q(before__two_person=False), at__lt=ends_at).exists():
-        return False
-    next_switch = log.filter(at__gte=ends_at, action=Action.ROOM_SETTINGS_CHANGED, before__has_key="two_person").first()
-    return bool(next_switch.before["two_person"]) if next_switch else Room.current().two_person
+    """Whether the rules were on throughout."""
+    if not (change := TwoPersonChange.objects.filter(at__gte=starts_at).order_by("at", "pk").first()):
+        return Room.current().two_person
+    return change.at >= ends_at and not change.enabled
 
 
 def _rake_of_other_games(journal: JournalRange, table_id: int, game: str) -> dict[str, int]:

@@ -13,7 +13,7 @@ from casino.ledger.models import Entry
 from casino.players.access import require
 from casino.players.actors import Actor
 from casino.players.roles import Can
-from casino.room.models import Room
+from casino.room.models import Room, TwoPersonChange
 
 
 def fixed_settings() -> list[str]:
@@ -33,6 +33,8 @@ def change_room(*, actor: Actor, **settings: Any) -> Room:
         after = model_to_dict(room)
         if fixed := [name for name in fixed_settings() if before[name] != after[name]]:
             raise Invalid(dict.fromkeys(fixed, "This is fixed, because the books have entries."))
+        if before["two_person"] != room.two_person:
+            TwoPersonChange.objects.create(enabled=room.two_person)
         if before != after:
             room.save()
             log.record(

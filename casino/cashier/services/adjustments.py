@@ -10,7 +10,6 @@ from django.urls import reverse as address
 
 from casino.auditlog import log
 from casino.auditlog.actions import Action
-from casino.auditlog.models import LogEntry
 from casino.cashier import selectors
 from casino.cashier.models import Approval, CashOut, Fill, Receipt, Shift
 from casino.cashier.money import ZERO
@@ -181,9 +180,9 @@ def _was_in_hand(player: Player, table: Table, number: int) -> bool:
     """A voided hand has no entry, so having had a seat at the table when it was voided is enough."""
     if Line.objects.filter(account__player=player, entry__key=hand_key(table.pk, number)).exists():
         return True
-    voids = LogEntry.objects.filter(action=Action.TABLE_HAND_VOIDED, target_id=table.pk, before__hand=number)
+    times = table.voided_hands.filter(number=number).values_list("log_entry__at", flat=True)
     sittings = player.sittings.filter(table=table).exclude(account=None)
-    return any(sittings.filter(started_at__lte=void.at).exclude(ended_at__lt=void.at).exists() for void in voids)
+    return any(sittings.filter(started_at__lte=at).exclude(ended_at__lt=at).exists() for at in times)
 
 
 def _submit(draft: Receipt, reason: str, key: str, actor: Actor) -> Receipt | Approval:

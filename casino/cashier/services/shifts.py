@@ -70,10 +70,12 @@ def post_fill(fill: Fill, *, actor: Actor, why: str = "", approval: Approval | N
     shift, name = fill.shift, "float" if fill.kind == Fill.Kind.FLOAT else "money"
     before = {name: shift.corrected_float} if fill.kind == Fill.Kind.FLOAT else {}
     change = _change(shift, fill.kind, fill.amount)
+    after = {name: fill.amount} | ({"request": approval.pk} if approval else {})
+    fill.log_entry = log.record(
+        actor=actor, action=ACTIONS[fill.kind], target=shift, before=before, after=after, why=why
+    )
     fill.save()
     _check_covered(shift, change)
-    after = {name: fill.amount} | ({"request": approval.pk} if approval else {})
-    log.record(actor=actor, action=ACTIONS[fill.kind], target=shift, before=before, after=after, why=why)
     return fill
 
 

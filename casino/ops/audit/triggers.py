@@ -10,10 +10,14 @@ from casino.auditlog.models import LogEntry
 from casino.cashier.models import Count, Fill, Import, Receipt
 from casino.core.db import triggers
 from casino.ledger.models import Account, ClosedDay, Entry, JournalPosition, Line
+from casino.room.models import TwoPersonChange
+from tables.models import VoidedHand
 
 LEDGER: list[type[Model]] = [Account, Entry, Line]  # these also check each new row
 APPEND_ONLY: list[type[Model]] = [
+    TwoPersonChange,
     LogEntry,
+    VoidedHand,
     JournalPosition,
     ClosedDay,
     DayMovement,
