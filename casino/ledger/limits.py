@@ -21,7 +21,7 @@ def admit(*, player_id: int, amount: int = 0) -> None:
     player = Player.objects.get(pk=player_id)
     if player.is_bot and not settings.DEMO:
         raise Refused("Bots play only at practice tables.")
-    if reason := player.kept_out():
+    if reason := player.play_restriction():
         raise Refused(reason)
     if not amount:
         return

@@ -12,12 +12,12 @@ from casino.core.http.form_handling import posted
 from casino.core.http.refusals import refusal_as_message
 from casino.membership import self_limits
 from casino.offboarding import account_closing
-from casino.offboarding.unseating import stand_up_those_kept_out
+from casino.offboarding.unseating import unseat_restricted_players
 from casino.players.access import PlayerRequest
 from casino.players.models import Limit
 
 from . import selectors
-from .forms import AwayForm, LimitsForm
+from .forms import BreakForm, LimitsForm
 
 
 def limits(request: PlayerRequest) -> HttpResponse:
@@ -26,9 +26,7 @@ def limits(request: PlayerRequest) -> HttpResponse:
     if form.is_valid():
         with transaction.atomic():
             for period in Limit.Period:
-                self_limits.set_limit(
-                    player_id=request.user.pk, days=period, chips=form.cleaned_data[period.name.lower()]
-                )
+                self_limits.set_limit(actor=request.user, days=period, chips=form.cleaned_data[period.name.lower()])
         messages.success(request, "Your limits are saved.")
         return redirect("limits")
     periods = list(zip(form, uses, strict=True))
@@ -37,11 +35,11 @@ def limits(request: PlayerRequest) -> HttpResponse:
 
 
 @require_POST
-def step_away(request: PlayerRequest) -> HttpResponse:
-    form = AwayForm(request.POST)
+def start_break(request: PlayerRequest) -> HttpResponse:
+    form = BreakForm(request.POST)
     if form.is_valid():
-        self_limits.step_away(player_id=request.user.pk, days=form.cleaned_data["days"])
-        stand_up_those_kept_out()
+        self_limits.start_break(actor=request.user, days=form.cleaned_data["days"])
+        unseat_restricted_players()
     else:
         messages.error(request, "Choose for how long.")
     return redirect("limits")

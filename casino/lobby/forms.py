@@ -25,5 +25,5 @@ class LimitsForm(forms.Form):
             )
 
 
-class AwayForm(forms.Form):
+class BreakForm(forms.Form):
     days = forms.TypedChoiceField(coerce=int, choices=BREAKS | EXCLUSIONS)

@@ -7,6 +7,6 @@ urlpatterns = [
     path("waitlist/offers/", views.seat_offers, name="seat_offers"),
     path("manifest.webmanifest", manifest.manifest, name="manifest"),
     path("accounts/limits/", account_views.limits, name="limits"),
-    path("accounts/limits/away/", account_views.step_away, name="step_away"),
+    path("accounts/limits/away/", account_views.start_break, name="start_break"),
     path("accounts/close/", account_views.close_account, name="close_account"),
 ]

@@ -42,8 +42,8 @@ def locked(player_id: int) -> Player:
     raise Refused("That account is closed.")
 
 
-def open_statuses(*, player: Player, actor: Player) -> list[str]:
-    """Those to which this member of staff may change this player."""
+def allowed_statuses(*, player: Player, actor: Player) -> list[str]:
+    """The statuses to which this member of staff may change this player."""
     if player == actor or not outranks(actor, player):
         return []
     changes = [change for change in CHANGES if BARRED not in change or actor.can(Can.BAR_PLAYERS)]
@@ -52,14 +52,14 @@ def open_statuses(*, player: Player, actor: Player) -> list[str]:
 
 @transaction.atomic
 def set_status(*, player_id: int, status: str, why: str, actor: Player) -> None:
-    """Whoever is no longer active is signed out everywhere, and the clock stands them up."""
+    """Whoever is no longer active is signed out everywhere, and a task unseats them."""
     require(actor, Can.MANAGE_PLAYERS)
     player = _locked_with_the_managers(player_id)
     if player.status == status:
         return
     if (player.status, status) not in CHANGES:
         raise Refused(f"{player} is now {player.get_status_display().lower()}, so nothing was changed.")
-    if status not in open_statuses(player=player, actor=actor):
+    if status not in allowed_statuses(player=player, actor=actor):
         raise NotAllowed("Only a manager can bar, lift a bar or act on staff, and nobody can act on themselves.")
     if not why and player.status != PENDING:
         raise Refused("Give a reason.")
@@ -105,8 +105,8 @@ def set_id_checked(*, player_id: int, checked: bool, name: str, actor: Player) -
         )
 
 
-def open_details(*, player: Player, actor: Player) -> list[str]:
-    """Those that this person may change. Links are mailed to the address, so it is guarded like the password."""
+def editable_details(*, player: Player, actor: Player) -> list[str]:
+    """The details that the actor may change. Links are mailed to the address, so it is guarded like the password."""
     if player == actor or outranks(actor, player):
         return ["name", "email"]
     return ["name"] if actor.can(Can.CHECK_PLAYERS) and not player.is_staff else []
@@ -123,7 +123,7 @@ def set_details(*, player_id: int, actor: Player, **details: str) -> None:
         row.update(**details)
     else:
         require(actor, Can.CHECK_PLAYERS)
-        if changed.difference(open_details(player=player, actor=actor)):
+        if changed.difference(editable_details(player=player, actor=actor)):
             raise NotAllowed(
                 "Only a manager can change the details of staff."
                 if player.is_staff

@@ -1,4 +1,4 @@
-"""A break or self-exclusion holds against the person: no other account may take their details until it ends."""
+"""Stops a player who is on a break or self-excluded from returning under another account with the same details."""
 
 from datetime import timedelta
 
@@ -6,14 +6,14 @@ from django.db.models import Q
 
 from casino.clock import room_time
 from casino.core.errors import Refused
-from casino.players.hashes import Hasher, plain_email, plain_name
+from casino.players.detail_hashes import Hasher, plain_email, plain_name
 from casino.players.models import ExcludedDetail, Player
 
 KEPT_AFTER = timedelta(days=90)  # in case the clock is wrong
 
 
 class Excluded:
-    """The details of everyone who is staying away now, whether their accounts are open or closed."""
+    """The details of everyone on a break or self-excluded, whether their accounts are open or closed."""
 
     def __init__(self, besides: Player | None = None) -> None:
         self.hasher, now, own_id = Hasher.for_reading(), room_time.certain(), besides.pk if besides else 0

@@ -21,7 +21,7 @@ HELP = {
 }
 
 
-class HouseStyle(forms.Form):
+class StyledForm(forms.Form):
     """Words allauth's fields like the room's own."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -36,25 +36,25 @@ class HouseStyle(forms.Form):
                 field.widget.attrs["inputmode"] = "numeric"
 
 
-class LoginForm(HouseStyle, allauth.LoginForm):  # type: ignore[misc]
+class LoginForm(StyledForm, allauth.LoginForm):  # type: ignore[misc]
     pass
 
 
-class SignupForm(HouseStyle, allauth.SignupForm):  # type: ignore[misc]
+class SignupForm(StyledForm, allauth.SignupForm):  # type: ignore[misc]
     pass
 
 
-class ReauthenticateForm(HouseStyle, allauth.ReauthenticateForm):  # type: ignore[misc]
+class ReauthenticateForm(StyledForm, allauth.ReauthenticateForm):  # type: ignore[misc]
     pass
 
 
-class CodeForm(HouseStyle, mfa.AuthenticateForm):  # type: ignore[misc]
+class CodeForm(StyledForm, mfa.AuthenticateForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["code"].widget.attrs["autofocus"] = True
 
 
-class ActivateForm(HouseStyle, totp.ActivateTOTPForm):  # type: ignore[misc]
+class ActivateForm(StyledForm, totp.ActivateTOTPForm):  # type: ignore[misc]
     pass
 
 
@@ -83,11 +83,11 @@ class ApplicationForm(SignupForm):
     field_order = ["name", "username", "password1", "password2"]
 
 
-class ChangePasswordForm(HouseStyle, allauth.ChangePasswordForm):  # type: ignore[misc]
+class ChangePasswordForm(StyledForm, allauth.ChangePasswordForm):  # type: ignore[misc]
     pass
 
 
-class ResetPasswordForm(HouseStyle, allauth.ResetPasswordKeyForm):  # type: ignore[misc]
+class ResetPasswordForm(StyledForm, allauth.ResetPasswordKeyForm):  # type: ignore[misc]
     pass
 
 

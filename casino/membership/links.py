@@ -64,7 +64,7 @@ class ResetTokens:
 
 def end_all(player: Player) -> None:
     """For a change of role or status: ends the links that are for them, and those that they made."""
-    Player.objects.filter(pk=player.pk).update(standing_changes=F("standing_changes") + 1)
+    Player.objects.filter(pk=player.pk).update(access_changes=F("access_changes") + 1)
     Invitation.objects.usable().filter(created_by=player).update(revoked_at=room_time.now())
     LinkMail.objects.filter(Q(player=player) | Q(maker=player)).delete()
 
@@ -91,11 +91,11 @@ def _mail(mail: LinkMail) -> None:
 
 
 def _signer(kind: LinkKind, player: Player, maker: Player | None) -> signing.TimestampSigner:
-    state = [kind.value, player.email, player.email_changes, _standing(player), maker and _standing(maker)]
+    state = [kind.value, player.email, player.email_changes, _access(player), maker and _access(maker)]
     if kind != LinkKind.CONFIRMATION:  # so that it works once, and not after its player has got in without it
         state += [player.password, player.last_login and player.last_login.timestamp()]
     return signing.TimestampSigner(salt=f"casino.membership.links:{json.dumps(state)}", sep=".")
 
 
-def _standing(player: Player) -> list[object]:
-    return [player.role, player.status, player.standing_changes]
+def _access(player: Player) -> list[object]:
+    return [player.role, player.status, player.access_changes]

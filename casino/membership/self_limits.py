@@ -1,4 +1,4 @@
-"""What players decide about their own play. Holding back applies at once, and nobody can hurry letting go."""
+"""Limits and breaks that players set for themselves. A stricter limit applies at once, a looser one after a wait."""
 
 from datetime import timedelta
 from math import inf
@@ -9,7 +9,7 @@ from casino.auditlog import log
 from casino.auditlog.actions import Action
 from casino.clock import room_time
 from casino.core.errors import Refused
-from casino.players.models import Limit
+from casino.players.models import Limit, Player
 from casino.room.models import Room
 
 from .administration import locked
@@ -20,9 +20,9 @@ EXCLUSIONS = {183: "Six months", 366: "A year", 1827: "Five years"}
 
 
 @transaction.atomic
-def set_limit(*, player_id: int, days: int, chips: int | None) -> None:
+def set_limit(*, actor: Player, days: int, chips: int | None) -> None:
     """None is no limit. Asking for the limit in force calls off a looser one that is waiting."""
-    player = locked(player_id)
+    player = locked(actor.pk)
     limit = player.limits.filter(days=days).first() or Limit(player=player, days=Limit.Period(days))
     current = limit.in_force()
     if chips == (limit.looser_chips if limit.is_loosening else current):
@@ -39,7 +39,7 @@ def set_limit(*, player_id: int, days: int, chips: int | None) -> None:
 
 
 @transaction.atomic
-def step_away(*, player_id: int, days: int) -> None:
+def start_break(*, actor: Player, days: int) -> None:
     """Starts a break or a self-exclusion, by its length. It never shortens one."""
     if days not in BREAKS | EXCLUSIONS:
         raise Refused("Choose one of the lengths offered.")
@@ -48,7 +48,7 @@ def step_away(*, player_id: int, days: int) -> None:
         if days in BREAKS
         else ("excluded_until", Action.PLAYER_SELF_EXCLUDED)
     )
-    player, until = locked(player_id), room_time.now() + timedelta(days=days)
+    player, until = locked(actor.pk), room_time.now() + timedelta(days=days)
     if (earlier := getattr(player, field)) and earlier > until - timedelta(minutes=1):
         return
     setattr(player, field, until)

@@ -1,4 +1,4 @@
-"""How people come to have accounts, and get back into them."""
+"""Setting up the room, signing up, invitations and password reset links."""
 
 from datetime import timedelta
 
@@ -23,6 +23,8 @@ from . import exclusions, links
 from .administration import locked
 
 INVITATION_LIFE = timedelta(days=7)
+
+PLAYER_PAGE = "players/<int:player_id>/"  # the back office serves it at this route
 
 
 def needs_setup() -> bool:
@@ -64,13 +66,16 @@ def sign_up(*, username: str, password: str, token: str | None, **details: str) 
         if token and not Invitation.objects.usable().filter(token=token).update(used_by=player):
             raise Refused("This invitation has been used, has expired or was revoked.")
         if not player.is_active:
-            text, link = f"{mention(player.pk)} asks to join.", reverse("player", args=[player.pk])
+            text, link = (
+                f"{mention(player.pk)} asks to join.",
+                "/" + PLAYER_PAGE.replace("<int:player_id>", str(player.pk)),
+            )
             notify_all(staff_who(Can.MANAGE_PLAYERS), text, link, key=f"asks-to-join:{player.pk}", mail=False)
     return player
 
 
 @transaction.atomic
-def enrol(*, username: str, actor: Actor, **details: str) -> Player:
+def create_player(*, username: str, actor: Actor, **details: str) -> Player:
     """For an outside system. Like an imported player, they choose their first password through a link."""
     exclusions.check({"username": username, **details}, by_staff=True)
     player = Player(username=username, **details)

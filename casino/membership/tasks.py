@@ -1,7 +1,7 @@
 from celery import shared_task
 
 from casino.clock import room_time
-from casino.players import addresses
+from casino.players import networks
 from casino.players.session_store import SessionStore
 
 from . import exclusions, links
@@ -10,7 +10,7 @@ from . import exclusions, links
 @shared_task
 @room_time.unless_in_doubt
 def forget_old_visits() -> None:
-    addresses.forget_old()
+    networks.forget_old()
     exclusions.forget_ended()
     SessionStore.clear_expired()  # Django never does by itself
 

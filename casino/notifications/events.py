@@ -1,4 +1,4 @@
-"""Telling outside systems what has happened. The webhooks take it from here."""
+"""Events for outside systems, which the webhooks deliver."""
 
 from .models import Event
 

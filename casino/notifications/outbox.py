@@ -1,4 +1,4 @@
-"""Telling players things: on the site, and by mail where the room has it and the player has confirmed an address."""
+"""Notices to players. Each shows on the site, and is mailed if the room has mail and the address is confirmed."""
 
 import re
 from collections.abc import Collection

@@ -10,4 +10,4 @@ def notices(request: PlayerRequest) -> HttpResponse:
     """Those on the page count as read from now on."""
     page = page_of(request, request.user.notices.order_by("-pk"))
     request.user.notices.filter(pk__in=[each.pk for each in page], read_at=None).update(read_at=room_time.now())
-    return render(request, "players/notices.html", {"page": page})
+    return render(request, "notifications/notices.html", {"page": page})

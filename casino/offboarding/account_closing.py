@@ -69,7 +69,7 @@ def close_account(*, player_id: int, why: str = "", actor: Player) -> None:
     declined = player.status == Player.Status.PENDING
     if actor != player:
         require(actor, Can.MANAGE_PLAYERS if declined else Can.BAR_PLAYERS)
-    elif reason := player.kept_out():
+    elif reason := player.play_restriction():
         raise Refused(f"{reason} Until then only a manager can close the account.")
     accounts.wallet(player_id)
     list(player.accounts.select_for_update(no_key=True).order_by("pk"))  # no chip moves until this commits

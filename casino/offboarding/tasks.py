@@ -4,5 +4,5 @@ from . import unseating
 
 
 @shared_task
-def stand_up_those_kept_out() -> None:
-    unseating.stand_up_those_kept_out()
+def unseat_restricted_players() -> None:
+    unseating.unseat_restricted_players()

@@ -1,4 +1,4 @@
-"""What becomes of the seats of those who may no longer play."""
+"""Unseats players who may no longer play."""
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef
@@ -13,7 +13,7 @@ from tables.services import lock
 
 @transaction.atomic
 def change_status(*, player_id: int, status: str, why: str, actor: Player) -> None:
-    """Being put out never costs chips, so a cash hand that the player can no longer play is voided."""
+    """Also unseats a player who is no longer active. A cash hand that they could still act in is voided."""
     own = Sitting.objects.current().filter(player=player_id, table__kind=Table.Kind.CASH)
     staying = own.exclude(status=Sitting.Status.LEAVING).order_by("table").values_list("table", flat=True)
     tables = [lock(table_id) for table_id in staying] if status != Player.Status.ACTIVE else []
@@ -23,10 +23,10 @@ def change_status(*, player_id: int, status: str, why: str, actor: Player) -> No
         seating.leave(table_id=table.pk, player_id=player_id)
 
 
-def stand_up_those_kept_out() -> None:
+def unseat_restricted_players() -> None:
     """They leave as any player does, with their stack. The clock repeats this, for a seat taken at the last instant."""
-    kept_out = Exists(Player.objects.kept_out().filter(pk=OuterRef("player")))
-    sittings = Sitting.objects.current().exclude(status=Sitting.Status.LEAVING).filter(kept_out)
+    restricted = Exists(Player.objects.restricted().filter(pk=OuterRef("player")))
+    sittings = Sitting.objects.current().exclude(status=Sitting.Status.LEAVING).filter(restricted)
     sittings = sittings.exclude(table__kind=Table.Kind.TOURNAMENT, status=Sitting.Status.SITTING_OUT)  # already absent
     for table_id, player_id in sittings.values_list("table", "player"):
         seating.leave(table_id=table_id, player_id=player_id)

@@ -6,7 +6,7 @@ from django.utils import timezone
 from casino.clock import room_time
 from casino.core.db.frozen.fields_v1 import time_zones
 
-from . import addresses
+from . import networks
 from .models import Player
 
 
@@ -26,10 +26,10 @@ def visits(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[Htt
         if not player.time_zone and (zone := browser_zone(request)):
             player.time_zone = zone
             player.save(update_fields=["time_zone"])
-        digest = addresses.digest(request.META.get("REMOTE_ADDR", ""))
+        digest = networks.digest(request.META.get("REMOTE_ADDR", ""))
         seen = f"{room_time.now().date()} {digest[:4]}"  # too little to know an address by: a session outlives its use
         if digest and request.session.get("seen") != seen:
-            addresses.note(player.pk, digest)
+            networks.note(player.pk, digest)
             request.session["seen"] = seen
         with timezone.override(player.zone):
             return get_response(request)

@@ -41,8 +41,8 @@ class PlayerManager(BaseUserManager["Player"]):
         unusable = Q(password__startswith=UNUSABLE_PASSWORD_PREFIX)
         return self.filter(unusable, status=Player.Status.ACTIVE, role="", is_bot=False)
 
-    def kept_out(self) -> "models.QuerySet[Player]":
-        """Those for whom `Player.kept_out` has a reason."""
+    def restricted(self) -> "models.QuerySet[Player]":
+        """Those for whom `Player.play_restriction` has a reason."""
         now = room_time.certain()
         return self.filter(~Q(status=Player.Status.ACTIVE) | Q(break_until__gt=now) | Q(excluded_until__gt=now))
 
@@ -70,8 +70,8 @@ class Player(AbstractBaseUser):
     date_joined = Timestamp("date joined")
     is_bot = models.BooleanField(default=False, editable=False)
     sign_outs = models.PositiveIntegerField(default=0, db_default=0, editable=False)  # from every device at once
-    # Each change ends links for good: see links.py.
-    standing_changes = models.PositiveIntegerField(default=0, db_default=0, editable=False)  # of role or status
+    # Signed links cover these counts, so a change ends a link even if it is changed back.
+    access_changes = models.PositiveIntegerField(default=0, db_default=0, editable=False)  # of role or status
     email_changes = models.PositiveIntegerField(default=0, db_default=0, editable=False)
 
     objects = PlayerManager()
@@ -117,7 +117,7 @@ class Player(AbstractBaseUser):
     def can(self, capability: Can) -> bool:
         return self.is_active and capability in CAPABILITIES.get(self.role, ())
 
-    def kept_out(self) -> str:
+    def play_restriction(self) -> str:
         """Why they may not play now, in words for them. Empty if they may."""
         if not self.is_active:
             return f"This account is {self.get_status_display().lower()}."

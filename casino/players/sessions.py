@@ -1,4 +1,4 @@
-"""Who is behind a socket. It is identified once, when it opens, and must then learn that its sign-in has ended."""
+"""Identifies the player behind a WebSocket, and finds the sockets whose sign-in has since ended."""
 
 from collections.abc import Collection, Sequence
 from functools import partial

@@ -18,9 +18,9 @@ CELERY_BEAT_SCHEDULER = "casino.clock.beat:Scheduler"
 # None has `expires`, which Celery reckons by the system clock. The scheduler keeps the queues short instead.
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "tick": {"task": "gameplay.runtime.tasks.run_tick", "schedule": 0.2},
-    "kept-out": {"task": "casino.offboarding.tasks.stand_up_those_kept_out", "schedule": 5},
+    "restricted": {"task": "casino.offboarding.tasks.unseat_restricted_players", "schedule": 5},
     "payouts": {"task": "tables.tournaments.tasks.pay", "schedule": 1},
-    "entrants": {"task": "tables.tournaments.tasks.withdraw_the_kept_out", "schedule": 10},
+    "entrants": {"task": "tables.tournaments.tasks.withdraw_restricted_players", "schedule": 10},
     "schedule": {"task": "gameplay.runtime.tasks.run_schedule", "schedule": 1},
     "journal": {"task": "casino.accounting.rollup.tasks.update_books", "schedule": 1, "options": {"queue": "slow"}},
     "mail": {"task": "casino.notifications.tasks.send_mail", "schedule": 5, "options": {"queue": "slow"}},

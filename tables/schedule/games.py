@@ -100,7 +100,7 @@ def sign_ups(game: ScheduledGame) -> int:
 def tell(game: ScheduledGame, news: str, *, about: str = "change") -> None:
     """Once for each revision. `news` may name the {game}, and its {start} and {close} in each reader's own time."""
     for player in Player.objects.filter(reservations__game=game).order_by("pk"):
-        if not player.kept_out():
+        if not player.play_restriction():
             close = f"{(game.closes_at or game.starts_at).astimezone(player.zone):%H:%M}"
             text = news.format(game=game, start=in_words(game.starts_at, player.zone), close=close)
             notify(player.pk, text, game.get_absolute_url(), key=f"game:{game.pk}:{game.revision}:{about}")

@@ -69,7 +69,7 @@ def _advance(game_id: int, tick: Tick) -> None:
 
 
 def _start(game: ScheduledGame, tick: Tick) -> None:
-    game.reservations.filter(player__in=Player.objects.kept_out()).delete()
+    game.reservations.filter(player__in=Player.objects.restricted()).delete()
     players, needed = list(game.reservations.values_list("player", flat=True)), game.series.min_players
     if not game.closes_at or tick.at > game.closes_at or is_missed(game.starts_at, tick.at):
         games.call_off(game, ScheduledGame.Status.CALLED_OFF, MISSED, SYSTEM)

@@ -11,5 +11,5 @@ def pay() -> None:
 
 
 @shared_task
-def withdraw_the_kept_out() -> None:
-    director.withdraw_the_kept_out()
+def withdraw_restricted_players() -> None:
+    director.withdraw_restricted_players()

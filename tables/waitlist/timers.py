@@ -30,7 +30,7 @@ def _due_tables(tick: Tick) -> list[int]:
         | Q(seat__isnull=False, lost_seconds__lt=tick.lost_seconds)
         | Q(seat__gt=F("table__seats"))
         | Q(seat=None, used__lt=F("table__seats"))
-        | Q(Exists(Player.objects.kept_out().filter(pk=OuterRef("player"))))
+        | Q(Exists(Player.objects.restricted().filter(pk=OuterRef("player"))))
     )
     return sorted(set(due.values_list("table", flat=True)))
 
@@ -43,7 +43,7 @@ def _process(table_id: int, tick: Tick) -> None:
         if table.status != Table.Status.OPEN:
             _drop(spots, f"{table} has closed, and its waitlist with it.")
             return
-        spots.filter(player__in=Player.objects.kept_out()).delete()
+        spots.filter(player__in=Player.objects.restricted()).delete()
         spots.filter(seat__gt=table.seats).update(seat=None, held_until=None)  # back to the head of the list
         for spot in spots.held():
             _give_time_back(spot, table, tick)

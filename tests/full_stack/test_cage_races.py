@@ -110,7 +110,7 @@ def test_the_same_chips_are_not_both_redeemed_and_played(race, redeem_first):  #
 
 def test_two_sales_do_not_both_use_the_same_allowance(race):  # noqa: F811
     player = make_player()
-    set_limit(player_id=player.pk, days=1, chips=300)
+    set_limit(actor=player, days=1, chips=300)
     both = [partial(sell, at_work(), player, 200) for _ in range(2)]
     assert race(*both, after=(purchase_limits, "check")) == [None, Refused]
 

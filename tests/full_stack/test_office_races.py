@@ -18,7 +18,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 def test_two_buy_ins_cannot_share_one_allowance(race):  # noqa: F811
     player = make_player(chips=1000)
-    set_limit(player_id=player.pk, days=1, chips=300)
+    set_limit(actor=player, days=1, chips=300)
     sits = [
         partial(seating.sit, table_id=make_table().pk, player_id=player.pk, seat=1, amount=200, key="k")
         for _ in range(2)

@@ -19,9 +19,9 @@ QUEUED_BY_0_1_0 = {  # without arguments
     "celery": [
         "gameplay.tasks.sweep",
         "gameplay.tasks.keep_schedule",
-        "casino.office.tasks.stand_up_those_kept_out",
+        "casino.office.tasks.unseat_restricted_players",
         "tables.tournaments.tasks.pay",
-        "tables.tournaments.tasks.withdraw_the_kept_out",
+        "tables.tournaments.tasks.withdraw_restricted_players",
     ],
     "slow": [
         "casino.ledger.tasks.keep_journal",

@@ -52,7 +52,7 @@ def create(
     details: dict[str, object] = {"name": name, "hint": secret[:9], "digest": _digest(secret)}
     if actor.person_id:
         owner = locked(actor.person_id)
-        details |= {"owner": owner, "owner_standing_changes": owner.standing_changes}
+        details |= {"owner": owner, "owner_access_changes": owner.access_changes}
     key, new = ApiKey.objects.get_or_create(request=request or uuid4(), defaults=terms | details)
     if not new:
         raise Refused(

@@ -24,7 +24,7 @@ class ApiKey(models.Model):
     scopes = models.JSONField()
     per_minute = models.PositiveIntegerField()
     owner = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+", db_index=False)
-    owner_standing_changes = models.PositiveIntegerField(default=0, db_default=0)  # one more ends the key for good
+    owner_access_changes = models.PositiveIntegerField(default=0, db_default=0)  # one more ends the key for good
     created_at = Timestamp()
     expires_at = models.DateTimeField(null=True)
     revoked_at = models.DateTimeField(null=True)
@@ -48,7 +48,7 @@ class ApiKey(models.Model):
         if self.expires_at and self.expires_at <= room_time.now():
             return "This key has expired."
         if (owner := self.owner) and (
-            owner.standing_changes != self.owner_standing_changes or not owner.can(Can.MANAGE_API_KEYS)
+            owner.access_changes != self.owner_access_changes or not owner.can(Can.MANAGE_API_KEYS)
         ):
             return "This key ended when its maker stopped being an active manager."
         return ""

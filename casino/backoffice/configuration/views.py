@@ -20,4 +20,4 @@ def room_settings(request: PlayerRequest) -> HttpResponse:
             change_room(actor=request.user, **form.cleaned_data)
             messages.success(request, "The room's settings are saved.")
             return redirect("room_settings")
-    return render(request, "office/settings.html", {"form": form})
+    return render(request, "backoffice/settings.html", {"form": form})

@@ -14,7 +14,7 @@ from casino.auditlog.actions import Action
 from casino.clock import room_time
 from casino.core.db.locks import one_at_a_time
 from casino.core.errors import Refused
-from casino.players import addresses
+from casino.players import networks
 from casino.players.access import require
 from casino.players.models import Player
 from casino.players.roles import Can
@@ -37,7 +37,7 @@ def flag_shared_addresses() -> None:
     for player_id, table_id, name in seated.values_list("player", "table", "table__name"):
         tables_of[player_id].append((table_id, name))
     together = defaultdict(list)
-    for number, group in enumerate(addresses.sharing(tables_of.keys())):
+    for number, group in enumerate(networks.groups_sharing(tables_of.keys())):
         for player_id in sorted(group):
             for table in tables_of[player_id]:
                 together[number, table].append(player_id)

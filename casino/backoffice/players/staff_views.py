@@ -21,4 +21,4 @@ def staff(request: PlayerRequest) -> HttpResponse:
             set_role(player_id=player.pk, role=role, why=why, actor=request.user)
             messages.success(request, f"{player} now has {f'the {role} role' if role else 'no role'}.")
             return redirect("lobby" if player == request.user and role != Role.MANAGER else "staff")
-    return render(request, "office/staff.html", {"form": form, "staff": selectors.staff()})
+    return render(request, "backoffice/staff.html", {"form": form, "staff": selectors.staff()})

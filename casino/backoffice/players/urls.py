@@ -1,10 +1,12 @@
 from django.urls import path
 
+from casino.membership.services import PLAYER_PAGE
+
 from . import staff_views, views
 
 urlpatterns = [
     path("staff/", staff_views.staff, name="staff"),
     path("players/", views.players, name="players"),
-    path("players/<int:player_id>/", views.player, name="player"),
+    path(PLAYER_PAGE, views.player, name="player"),
     path("players/<int:player_id>/do/<slug:action>/", views.act, name="player_action"),
 ]

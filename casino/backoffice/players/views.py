@@ -19,8 +19,8 @@ from casino.membership import administration
 from casino.membership.forms import DetailsForm
 from casino.membership.services import may_reset_password
 from casino.offboarding import account_closing
-from casino.offboarding.unseating import change_status, stand_up_those_kept_out
-from casino.players import addresses
+from casino.offboarding.unseating import change_status, unseat_restricted_players
+from casino.players import networks
 from casino.players.access import PlayerRequest, requires
 from casino.players.models import Player
 from casino.players.roles import Can
@@ -37,7 +37,7 @@ RECENT = 10
 def players(request: PlayerRequest) -> HttpResponse:
     form = PlayerFilter(request.GET)
     page = page_of(request, selectors.players(**form.terms()))
-    return render(request, "office/players.html", {"form": form, "page": page})
+    return render(request, "backoffice/players.html", {"form": form, "page": page})
 
 
 @requires(Can.SEE_PLAYERS)
@@ -67,7 +67,7 @@ def _do(action: str, player: Player, actor: Player, data: dict[str, Any]) -> str
     match action:
         case "status":
             change_status(player_id=player.pk, actor=actor, **data)
-            stand_up_those_kept_out()
+            unseat_restricted_players()
             return f"{player} is {data['status']}."
         case "details":
             administration.set_details(player_id=player.pk, actor=actor, **data)
@@ -104,13 +104,13 @@ def _page(request: PlayerRequest, player: Player, **typed: BaseForm) -> HttpResp
         "tournament_entries": tournaments.history(player.pk)[:RECENT],
         "notes": player.notes.select_related("author").order_by("-pk"),
         "allowances": limit_uses(player),
-        "neighbours": addresses.neighbours(player.pk)[:RECENT],
-        "statuses": administration.open_statuses(player=player, actor=actor),
+        "same_network": networks.players_sharing_with(player.pk)[:RECENT],
+        "statuses": administration.allowed_statuses(player=player, actor=actor),
         "may_reset": may_reset_password(player=player, actor=actor),
         "two_factor": is_mfa_enabled(player),
         "obstacles": list(account_closing.obstacles(player)),
         "status_form": ReasonForm(),
-        "details_form": details.only(administration.open_details(player=player, actor=actor)),
+        "details_form": details.only(administration.editable_details(player=player, actor=actor)),
         "note_form": NoteForm(),
     }
-    return render(request, "office/player.html", context | typed)
+    return render(request, "backoffice/player.html", context | typed)

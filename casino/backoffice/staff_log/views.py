@@ -17,4 +17,4 @@ def log(request: PlayerRequest) -> HttpResponse:
     page = page_of(request, selectors.log_entries(**terms))
     about = Player.objects.filter(pk=terms.get("player", 0)).first()
     context = {"form": form, "page": page, "rows": selectors.log_rows(list(page)), "about": about}
-    return render(request, "office/log.html", context)
+    return render(request, "backoffice/log.html", context)

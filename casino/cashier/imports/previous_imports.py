@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from casino.core.errors import Refused
 from casino.ledger.models import Entry, Line
-from casino.players.hashes import Hasher, plain_email, plain_name
+from casino.players.detail_hashes import Hasher, plain_email, plain_name
 from casino.players.models import Player
 
 from ..models import ImportedPlayer

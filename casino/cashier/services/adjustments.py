@@ -202,12 +202,12 @@ def _submit(draft: Receipt, reason: str, key: str, actor: Actor) -> Receipt | Ap
 
 
 def _needs_approval(draft: Receipt, actor: Actor) -> bool:
-    """Any amount does, for a drawer or as a correction that gives chips to somebody who is kept out."""
+    """Any amount does, for a drawer or as a correction that gives chips to a restricted player."""
     if not (room := Room.current()).two_person:
         return False
     if not draft.player_id:
         return True
-    if draft.names_a_mistake and draft.chips > 0 and Player.objects.get(pk=draft.player_id).kept_out():
+    if draft.names_a_mistake and draft.chips > 0 and Player.objects.get(pk=draft.player_id).play_restriction():
         return True
     return _passes_threshold(draft, actor, room)
 

@@ -117,7 +117,7 @@ def issue(receipt: Receipt, *, key: str, legs: Sequence[Leg], actor: Actor, by_s
 
 
 def check_may_receive(receipt: Receipt) -> None:
-    """Nobody who is kept out is sold or given chips. What is their own always comes back to them.
+    """No restricted player is sold or given chips. What is their own always comes back to them.
 
     The caller holds the wallet's lock, so the account cannot close meanwhile.
     """
@@ -128,7 +128,11 @@ def check_may_receive(receipt: Receipt) -> None:
         raise Refused("This account is closed.")
     if player.is_bot and not settings.DEMO:
         raise Refused("A bot cannot be sold or given chips.")
-    if kind in (Kind.SALE, Kind.PROMOTION, Kind.ADJUSTMENT) and player.kept_out() and not receipt.names_a_mistake:
+    if (
+        kind in (Kind.SALE, Kind.PROMOTION, Kind.ADJUSTMENT)
+        and player.play_restriction()
+        and not receipt.names_a_mistake
+    ):
         why = "is on a break or self-excluded" if player.is_active else f"is {player.get_status_display().lower()}"
         hint = " To correct a mistake, name its receipt or hand." if kind == Kind.ADJUSTMENT else ""
         raise Refused(f"This player {why}, and cannot be sold or given chips.{hint}")

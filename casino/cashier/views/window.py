@@ -66,7 +66,7 @@ def window(request: PlayerRequest, player_id: int) -> HttpResponse:
     player = get_object_or_404(Player, pk=player_id, is_bot=False)
     if not (job := JOBS.get(request.GET.get("to", "sell"))):
         raise Http404
-    must_name = job is JOBS["adjust"] and bool(player.kept_out())
+    must_name = job is JOBS["adjust"] and bool(player.play_restriction())
     form = form_for(request, forms.CorrectionForm if must_name else job.form)
     if isinstance(form, forms.CorrectionForm):
         form.offer_tables_of(player)

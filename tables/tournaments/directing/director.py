@@ -72,20 +72,22 @@ def pay_due() -> None:
                 payments.pay(tournament, payout)
 
 
-def withdraw_the_kept_out() -> None:
+def withdraw_restricted_players() -> None:
     """Refunds registered players who may not play any more. Once seated, they are merely absent."""
     entries = TournamentEntry.objects.filter(
         tournament__status=Tournament.Status.REGISTERING, status=TournamentEntry.Status.WAITING
     )
-    for tournament_id in set(entries.filter(player__in=Player.objects.kept_out()).values_list("tournament", flat=True)):
+    for tournament_id in set(
+        entries.filter(player__in=Player.objects.restricted()).values_list("tournament", flat=True)
+    ):
         with _stopping_on_failure(tournament_id), locked(tournament_id) as tournament:
-            _withdraw_kept_out(tournament)
+            _withdraw_restricted(tournament)
             tournament.save()
 
 
-def _withdraw_kept_out(tournament: Tournament) -> None:
+def _withdraw_restricted(tournament: Tournament) -> None:
     if tournament.status == Tournament.Status.REGISTERING:
-        payments.withdraw(tournament, tournament.entries.filter(player__in=Player.objects.kept_out()))
+        payments.withdraw(tournament, tournament.entries.filter(player__in=Player.objects.restricted()))
 
 
 def _start_if_due(tournament: Tournament, tick: Tick) -> None:
@@ -98,7 +100,7 @@ def _start_if_due(tournament: Tournament, tick: Tick) -> None:
         if Drain.objects.exists():
             tournament.due_at = tick.now + 1
             return
-        _withdraw_kept_out(tournament)
+        _withdraw_restricted(tournament)
     if not tournament.starts_by(now):
         tournament.due_at = tournament.starts_at.timestamp() if tournament.starts_at else None
     elif tournament.entry_count < tournament.min_entries:

@@ -148,7 +148,7 @@ def test_a_command_closes_no_day_on_a_jump(machine, monkeypatch):
 def test_nothing_starts_ends_or_is_deleted_on_a_jump(machine, at_boot):
     player, tournament = make_player(), make_tournament(starts_at=NOON + timedelta(days=1))
     make_series()
-    self_limits.step_away(player_id=player.pk, days=183)
+    self_limits.start_break(actor=player, days=183)
     Address.objects.create(player=player, digest="d", seen_at=NOON)
     games = list(ScheduledGame.objects.values())
     machine.restart(after=0, step=400 * DAY) if at_boot else machine.step(400 * DAY)
@@ -156,7 +156,7 @@ def test_nothing_starts_ends_or_is_deleted_on_a_jump(machine, at_boot):
         task()
     assert Tournament.objects.get(pk=tournament.pk).status == Tournament.Status.REGISTERING
     assert (list(ScheduledGame.objects.values()), Address.objects.count()) == (games, 1)
-    assert Player.objects.kept_out().get().kept_out()
+    assert Player.objects.restricted().get().play_restriction()
     assert exclusions.Excluded().match(username=player.username)
 
 
@@ -182,7 +182,7 @@ def test_after_days_away_the_floor_is_asked_the_date_and_a_manager_can_end_the_w
 
 def test_an_exclusion_begun_during_a_jump_back_has_its_whole_length(machine):
     machine.step(-400 * DAY)
-    self_limits.step_away(player_id=(player := make_player()).pk, days=183)
+    self_limits.start_break(actor=(player := make_player()), days=183)
     assert Player.objects.get(pk=player.pk).excluded_until == NOON + timedelta(days=183)
 
 

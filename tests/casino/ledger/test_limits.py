@@ -10,7 +10,7 @@ from casino.core.errors import Refused
 from casino.ledger import accounts, audit, limits
 from casino.ledger.models import Account, Entry
 from casino.ledger.services import transfer
-from casino.membership.self_limits import set_limit, step_away
+from casino.membership.self_limits import set_limit, start_break
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from tables.seats import seating
@@ -47,13 +47,13 @@ def test_every_way_from_a_wallet_to_a_stack_is_a_stake():
 
 
 @pytest.mark.parametrize("why", ["pending", "suspended", "barred", "closed", "break", "excluded"])
-def test_a_player_who_is_kept_out_cannot_play_by_any_door(player, why):
+def test_a_player_who_is_restricted_cannot_play_by_any_door(player, why):
     seat = buy_in(player, 100)
     seating.leave(**seat)
     if why in Player.Status.values:
         Player.objects.filter(pk=player.pk).update(status=why)
     else:
-        step_away(player_id=player.pk, days=1 if why == "break" else 183)
+        start_break(actor=player, days=1 if why == "break" else 183)
     for door in (
         lambda: buy_in(player, 100),
         lambda: seating.top_up(**seat, amount=1, key="t"),
@@ -63,12 +63,12 @@ def test_a_player_who_is_kept_out_cannot_play_by_any_door(player, why):
         with pytest.raises(Refused, match=why.replace("pending", "approval")):
             door()
     assert accounts.wallet_balance(player.pk) == 9_900
-    assert list(Player.objects.kept_out()) == [player]
+    assert list(Player.objects.restricted()) == [player]
 
 
 def test_a_break_ends_by_itself_and_is_never_shortened(player, later):
-    step_away(player_id=player.pk, days=7)
-    step_away(player_id=player.pk, days=1)
+    start_break(actor=player, days=7)
+    start_break(actor=player, days=1)
     later(days=6)
     with pytest.raises(Refused, match="break"):
         buy_in(player, 100)
@@ -78,7 +78,7 @@ def test_a_break_ends_by_itself_and_is_never_shortened(player, later):
 
 @pytest.mark.parametrize(("days", "word"), [(1, "daily"), (7, "weekly"), (30, "monthly")])
 def test_a_limit_counts_buy_ins_and_top_ups_over_its_period(player, later, days, word):
-    set_limit(player_id=player.pk, days=days, chips=500)
+    set_limit(actor=player, days=days, chips=500)
     seating.top_up(**buy_in(player, 300), amount=50, key="t")
     later(days=days, minutes=-1)
     with pytest.raises(Refused, match=f"{word} buy-in limit of 500 chips. You have 150 left"):
@@ -90,17 +90,17 @@ def test_a_limit_counts_buy_ins_and_top_ups_over_its_period(player, later, days,
 
 
 def test_a_repeat_is_not_refused_for_the_allowance_that_it_used(player):
-    set_limit(player_id=player.pk, days=1, chips=100)
+    set_limit(actor=player, days=1, chips=100)
     route = {"source": accounts.wallet(player.pk), "target": accounts.stack(1, player.pk), "actor": SYSTEM}
     assert [transfer(key="k", kind=Entry.Kind.BUY_IN, amount=100, **route) for _ in range(2)] == [True, False]
 
 
 @pytest.mark.parametrize("looser", [900, None])
 def test_a_looser_limit_waits(player, later, looser):
-    set_limit(player_id=player.pk, days=7, chips=100)
-    set_limit(player_id=player.pk, days=7, chips=looser)
+    set_limit(actor=player, days=7, chips=100)
+    set_limit(actor=player, days=7, chips=looser)
     later(hours=23)
-    set_limit(player_id=player.pk, days=7, chips=looser)  # saving the page again restarts nothing
+    set_limit(actor=player, days=7, chips=looser)  # saving the page again restarts nothing
     with pytest.raises(Refused, match="limit of 100"):
         buy_in(player, 900)
     later(hours=1, minutes=1)
@@ -109,7 +109,7 @@ def test_a_looser_limit_waits(player, later, looser):
 
 def test_a_tighter_limit_calls_off_a_looser_one(player, later):
     for chips in (500, 900, 0):
-        set_limit(player_id=player.pk, days=1, chips=chips)
+        set_limit(actor=player, days=1, chips=chips)
     later(days=2)
     with pytest.raises(Refused, match="limit of 0"):
         buy_in(player, 100)
@@ -120,7 +120,7 @@ def test_a_tighter_limit_calls_off_a_looser_one(player, later):
 def test_no_series_of_changes_loosens_a_limit_at_once(player, changes):
     with transaction.atomic():
         for chips in [5, *changes]:
-            set_limit(player_id=player.pk, days=1, chips=chips)
+            set_limit(actor=player, days=1, chips=chips)
         assert player.limits.get().in_force() == min(each for each in [5, *changes] if each is not None)
         transaction.set_rollback(True)
 
@@ -129,8 +129,8 @@ def test_no_series_of_changes_loosens_a_limit_at_once(player, changes):
 def test_tournaments_pass_the_same_gate(player, price):
     registering = {"tournament_id": make_tournament(buy_in=price, fee=price // 10).pk, "player_id": player.pk}
     if price:
-        set_limit(player_id=player.pk, days=1, chips=109)
+        set_limit(actor=player, days=1, chips=109)
     else:
-        step_away(player_id=player.pk, days=1)
+        start_break(actor=player, days=1)
     with pytest.raises(Refused, match="limit" if price else "break"):
         entering.register(**registering, key="k")

@@ -14,7 +14,7 @@ from casino.core.errors import Refused
 from casino.ledger import accounts
 from casino.ledger.models import Entry
 from casino.membership import administration, services
-from casino.membership.self_limits import set_limit, step_away
+from casino.membership.self_limits import set_limit, start_break
 from casino.notifications.outbox import notify_all
 from casino.offboarding.account_closing import close_account
 from casino.ops.audit.room import audit
@@ -86,7 +86,7 @@ def test_closing_removes_every_detail_and_keeps_the_books_and_the_log(room, conn
     clients[0].until(lambda view: not view.get("seats"))
     administration.add_note(player_id=player.pk, text="Saw XYLO9, Ms Quarrington", key=uuid4().hex, actor=manager)
     notify_all([player.pk, others[0].pk], f"{mention(player.pk)} won", key="won")
-    set_limit(player_id=player.pk, days=1, chips=5)
+    set_limit(actor=player, days=1, chips=5)
     administration.set_status(
         player_id=player.pk, status="barred", why="Wilhelmina, xylo9, wq@example.org", actor=manager
     )
@@ -112,7 +112,7 @@ def test_closing_removes_every_detail_and_keeps_the_books_and_the_log(room, conn
 def test_a_player_closes_their_own_account_unless_that_would_end_an_exclusion(room, client, excluded):
     player = make_player()
     if excluded:
-        step_away(player_id=player.pk, days=183)
+        start_break(actor=player, days=183)
     client.force_login(player)
     client.post(client.get("/accounts/close/").url, {"password": PASSWORD})
     page = client.post("/accounts/close/", follow=True).text

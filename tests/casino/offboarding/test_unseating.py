@@ -4,8 +4,8 @@ from casino.auditlog.actions import Action
 from casino.auditlog.models import LogEntry
 from casino.core.errors import Refused
 from casino.ledger.accounts import wallet_balance
-from casino.membership.self_limits import step_away
-from casino.offboarding.unseating import change_status, stand_up_those_kept_out
+from casino.membership.self_limits import start_break
+from casino.offboarding.unseating import change_status, unseat_restricted_players
 from casino.ops.audit.room import audit
 from casino.players.models import Player
 from gameplay.engine import Call, Declare, Draw, Fold, Raise
@@ -73,8 +73,8 @@ def test_a_player_cannot_escape_a_hand_by_their_own_choice():
     table, players = hand_after(RAISED)
     seating.leave(table_id=table.pk, player_id=players[3].pk)
     put_out(players[3])
-    step_away(player_id=players[2].pk, days=1)
-    stand_up_those_kept_out()
+    start_break(actor=players[2], days=1)
+    unseat_restricted_players()
     assert store.load(table.pk).hand.pot == 430
 
 
@@ -83,5 +83,5 @@ def test_staff_cannot_escape_a_hand_by_suspending_an_opponent():
     Player.objects.filter(pk=players[2].pk).update(role="floor")
     with pytest.raises(Refused, match="You are in this hand"):
         put_out(players[3], actor=Player.objects.get(pk=players[2].pk))
-    assert not Player.objects.kept_out().exists()
+    assert not Player.objects.restricted().exists()
     assert store.load(table.pk).hand.pot == 430

@@ -5,7 +5,7 @@ from django.test import Client
 from django.utils import timezone
 
 from casino.notifications.models import Notice
-from casino.players import addresses
+from casino.players import networks
 from casino.players.models import Address
 from casino.room.models import Room
 from tests.support.factories import make_player
@@ -32,15 +32,15 @@ def test_players_who_share_an_address_are_found_and_then_forgotten():
         client.force_login(player)
         client.get("/")
         ids.append(player.pk)
-    assert addresses.sharing(ids) == [set(ids[:2]), set(ids[2:4])]
-    assert [each.pk for each in addresses.neighbours(ids[0])] == [ids[1]]
-    Address.objects.filter(player=ids[0]).update(seen_at=timezone.now() - addresses.KEPT)
-    assert addresses.sharing(ids[:3]) == []
-    addresses.forget_old()
+    assert networks.groups_sharing(ids) == [set(ids[:2]), set(ids[2:4])]
+    assert [each.pk for each in networks.players_sharing_with(ids[0])] == [ids[1]]
+    Address.objects.filter(player=ids[0]).update(seen_at=timezone.now() - networks.RETENTION)
+    assert networks.groups_sharing(ids[:3]) == []
+    networks.forget_old()
     assert Address.objects.count() == 4
 
 
 def test_an_address_cannot_be_found_without_the_secret_key(settings):
-    before = addresses.digest("192.0.2.1")
+    before = networks.digest("192.0.2.1")
     settings.SECRET_KEY = "another"
-    assert addresses.digest("192.0.2.1") != before
+    assert networks.digest("192.0.2.1") != before

@@ -12,8 +12,8 @@ from casino.cashier.services.sales import sell_chips
 from casino.clock.tick import Tick
 from casino.core.errors import DealerRefused, Refused
 from casino.ledger.models import Account, Entry
-from casino.membership.self_limits import step_away
-from casino.offboarding.unseating import stand_up_those_kept_out
+from casino.membership.self_limits import start_break
+from casino.offboarding.unseating import unseat_restricted_players
 from casino.ops.audit.room import audit
 from casino.ops.demo.room import refill_bots
 from casino.players.actors import SYSTEM
@@ -152,8 +152,8 @@ def test_nobody_else_sits_there_and_no_wallet_reaches_it(practice):
 
 @pytest.mark.parametrize(("days", "words"), [(1, "on a break"), (183, "excluded yourself")])
 def test_a_break_or_an_exclusion_ends_practice(practice, client, days, words):
-    step_away(player_id=practice.player.pk, days=days)
-    stand_up_those_kept_out()
+    start_break(actor=practice.player, days=days)
+    unseat_restricted_players()
     practice.until(closed)
     client.force_login(practice.player)
     lobby = client.post(reverse("practise", args=["declare"]), follow=True).text

@@ -11,7 +11,7 @@ class Migration(migrations.Migration):
     operations = [
         migrations.AddField(
             model_name="apikey",
-            name="owner_standing_changes",
+            name="owner_access_changes",
             field=models.PositiveIntegerField(db_default=0, default=0),
         ),
     ]

@@ -13,7 +13,7 @@ from casino.cashier.models import Approval, Receipt
 from casino.cashier.services import adjustments, sales
 from casino.core.errors import Refused
 from casino.ledger.selectors import with_wallets
-from casino.membership.services import enrol
+from casino.membership.services import create_player
 from casino.players.mentions import numbered
 from casino.players.models import Player
 from gameplay.practice.services import BOTS as PRACTICE_BOTS
@@ -50,7 +50,7 @@ class Players(Records):
 
         def effect(key: str) -> Response:
             """Only the id is kept for a repeat, since the account may be closed."""
-            return Response(enrol(**details, actor=key_of(request).actor).pk, 201)
+            return Response(create_player(**details, actor=key_of(request).actor).pk, 201)
 
         response = idempotency.once(request, details, effect) if idempotency.HEADER in request.headers else effect("")
         response.data = self.show([self.get_queryset().get(pk=response.data)])[0]

@@ -4,7 +4,7 @@ from casino.accounting.rollup.update import update_books
 from casino.cashier.models import Approval, Receipt
 from casino.cashier.services import cash_outs
 from casino.ledger import journal
-from casino.membership.self_limits import set_limit, step_away
+from casino.membership.self_limits import set_limit, start_break
 from tests.casino.accounting.api.calling import problem
 from tests.casino.cashier import cage
 from tests.support.factories import make_player, make_staff
@@ -23,7 +23,7 @@ def test_held_chips_are_shown_and_cannot_be_withdrawn(api):
 
 def test_a_players_limit_caps_deposits(api):
     player = make_player()
-    set_limit(player_id=player.pk, days=1, chips=300)
+    set_limit(actor=player, days=1, chips=300)
     deposit = {"player": player.pk, "amount": 200, "tender": "card"}
     assert api.post("deposits/", deposit).status_code == 201
     assert "can buy 100 more" in problem(api.post("deposits/", deposit), 422, "refused")
@@ -31,7 +31,7 @@ def test_a_players_limit_caps_deposits(api):
 
 def test_an_excluded_player_gets_only_a_named_correction(api):
     player = make_player(chips=10)
-    step_away(player_id=player.pk, days=183)
+    start_break(actor=player, days=183)
     adjustment = {"player": player.pk, "amount": 5, "reason": "Paid for 15"}
     assert "name its receipt" in problem(api.post("adjustments/", adjustment), 422, "refused")
     assert "no table 9" in problem(api.post("adjustments/", adjustment | {"table": 9, "hand": 1}), 422, "refused")

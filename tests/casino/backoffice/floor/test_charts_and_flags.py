@@ -16,7 +16,7 @@ from casino.backoffice.floor.models import Flag
 from casino.cashier.services.sales import sell_chips
 from casino.core.errors import Refused
 from casino.ledger import journal
-from casino.players import addresses
+from casino.players import networks
 from casino.players.actors import SYSTEM
 from casino.room.models import Room
 from gameplay import engine
@@ -114,7 +114,7 @@ def test_a_shared_address_is_flagged_at_one_table_until_dismissed(desk, staff):
     ann, bob, _ = seat_players(table, [100] * 3)
     [elsewhere] = seat_players(make_table(), [100])
     for player in (ann, bob, elsewhere, staff):
-        addresses.note(player.pk, addresses.digest("192.0.2.7"))
+        networks.note(player.pk, networks.digest("192.0.2.7"))
     for _ in range(2):
         flags.flag_shared_addresses()
     flag = Flag.objects.get()

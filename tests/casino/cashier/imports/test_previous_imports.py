@@ -14,7 +14,7 @@ from casino.cashier.models import ImportedPlayer
 from casino.core.errors import Refused
 from casino.membership import exclusions, services
 from casino.membership.administration import set_details
-from casino.membership.self_limits import step_away
+from casino.membership.self_limits import start_break
 from casino.offboarding.account_closing import close_account
 from casino.players.actors import SYSTEM
 from casino.players.models import ExcludedDetail, Player
@@ -48,7 +48,7 @@ def close(staff):
 
 @pytest.fixture
 def excluded(ann, close):
-    step_away(player_id=ann.pk, days=183)
+    start_break(actor=ann, days=183)
     set_details(player_id=ann.pk, actor=ann, email="later@example.com")
     close(ann)
 
@@ -60,7 +60,7 @@ def left_out(content):
 @pytest.mark.parametrize("days", [None, 183])
 def test_a_closed_account_does_not_come_back(ann, close, days, settings):
     if days:
-        step_away(player_id=ann.pk, days=days)
+        start_break(actor=ann, days=days)
     close(ann)
     settings.SECRET_KEY = "another"
     assert left_out(f"{CLUB}cy,,,7") == {"ann": "already imported, and since closed", "bo": "already here"}
@@ -128,9 +128,9 @@ def test_nor_can_another_account_take_the_details_later(excluded, client):
 
 
 def test_it_holds_while_the_account_is_open(ann):
-    step_away(player_id=ann.pk, days=183)
+    start_break(actor=ann, days=183)
     with pytest.raises(Refused, match="self-excluded"):
-        services.enrol(username="new", email=ann.email, actor=SYSTEM)
+        services.create_player(username="new", email=ann.email, actor=SYSTEM)
     for name in ("Ann Other", ann.name):
         set_details(player_id=ann.pk, actor=ann, name=name)
 

@@ -12,7 +12,7 @@ from casino.cashier.models import Approval
 from casino.cashier.services import adjustments
 from casino.core.errors import Refused
 from casino.ledger.accounts import wallet_balance
-from casino.membership.self_limits import set_limit, step_away
+from casino.membership.self_limits import set_limit, start_break
 from casino.players.models import Player
 from gameplay.runtime.voiding import void_hand
 from tables.seats import seating
@@ -27,7 +27,7 @@ audited = pytest.mark.usefixtures("audited")
 
 @audited
 @pytest.mark.parametrize("standing", [{"status": "barred"}, {"excluded_until": timezone.now() + timedelta(days=9)}])
-def test_only_a_named_correction_adds_chips_to_somebody_kept_out(cashier, floor, player, standing):
+def test_only_a_named_correction_adds_chips_to_a_restricted_player(cashier, floor, player, standing):
     sale, strangers = sell(cashier, player, 50), sell(cashier, make_player(), 50)
     earlier = adjust(cashier, player, 5000)
     Player.objects.filter(pk=player.pk).update(**standing)
@@ -53,7 +53,7 @@ def test_a_named_hand_must_be_one_that_they_played(cashier, floor):
     outcomes = [Outcome(each.pk, each.account_id, 10, net, 100 + net) for each, net in sittings]
     with transaction.atomic():
         settle_hand(table_id=table.pk, number=7, outcomes=outcomes, rake=0, rake_account_id=0)
-    step_away(player_id=player.pk, days=183)
+    start_break(actor=player, days=183)
     desk, form = browser_of(cashier), {"direction": "add", "amount": 10, "reason": "A misdeal", "table": table.pk}
     for hand, answer in [("", "Name either"), (8, "or voided hand 8"), (7, f"to correct hand 7 at {table}")]:
         sent = form | {"hand": hand, "key": key()}
@@ -67,7 +67,7 @@ def test_a_voided_hand_can_be_named_for_those_who_sat_in_it(cashier, floor):
     table, latecomer = make_table(), make_player(chips=500)
     player, *_ = seat_players(table, [200] * 3)
     number = deal(table).hand_number
-    step_away(player_id=player.pk, days=183)
+    start_break(actor=player, days=183)
     with pytest.raises(Refused, match="not in a finished or voided hand"):
         adjust(cashier, player, 10, table=table, hand=number)
     void_hand(table_id=table.pk, number=number, actor=floor, why="A misdeal")
@@ -80,8 +80,8 @@ def test_a_voided_hand_can_be_named_for_those_who_sat_in_it(cashier, floor):
 
 @audited
 def test_a_limit_caps_the_chips_bought(cashier, player):
-    set_limit(player_id=player.pk, days=1, chips=300)
-    set_limit(player_id=player.pk, days=7, chips=400)
+    set_limit(actor=player, days=1, chips=300)
+    set_limit(actor=player, days=7, chips=400)
     with pytest.raises(Refused, match=r"daily limit of 300 chips\. They can buy 300 more"):
         sell(cashier, player, 5000)
     reverse(cashier, sell(cashier, player, 300))

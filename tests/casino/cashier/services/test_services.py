@@ -76,7 +76,7 @@ def test_a_drawer_pays_only_what_it_holds(cashier, player):
 
 
 @pytest.mark.parametrize("standing", [{"status": "barred"}, {"excluded_until": timezone.now() + timedelta(days=9)}])
-def test_whoever_is_kept_out_can_cash_out_but_not_buy(cashier, standing):
+def test_whoever_is_restricted_can_cash_out_but_not_buy(cashier, standing):
     player = make_player(chips=50)
     Player.objects.filter(pk=player.pk).update(**standing)
     with pytest.raises(Refused, match="cannot be sold or given"):

@@ -76,7 +76,7 @@ def test_entries_rebuys_and_add_ons_count_towards_a_limit(event):
 def test_a_barred_player_is_refunded_before_the_start(event):
     event = event(5)
     Player.objects.filter(pk=event.players[0].pk).update(status="barred")
-    director.withdraw_the_kept_out()
+    director.withdraw_restricted_players()
     Player.objects.filter(pk=event.players[1].pk).update(status="barred")
     assert event.start().sizes == [3]
     assert event.wallets() == [110, 110, 0, 0, 0]

@@ -12,7 +12,7 @@ from casino.clock import room_time
 
 from .models import Address, Player
 
-KEPT = timedelta(days=30)
+RETENTION = timedelta(days=30)
 
 
 def digest(text: str) -> str:
@@ -32,10 +32,10 @@ def note(player_id: int, digest: str) -> None:
 
 
 def forget_old() -> None:
-    Address.objects.filter(seen_at__lte=room_time.now() - KEPT).delete()
+    Address.objects.filter(seen_at__lte=room_time.now() - RETENTION).delete()
 
 
-def sharing(player_ids: Collection[int]) -> list[set[int]]:
+def groups_sharing(player_ids: Collection[int]) -> list[set[int]]:
     """The groups among these players who have lately come from one address."""
     groups = defaultdict(set)
     for shared, player_id in _recent().filter(player__in=player_ids).values_list("digest", "player"):
@@ -43,10 +43,10 @@ def sharing(player_ids: Collection[int]) -> list[set[int]]:
     return [set(group) for group in sorted({tuple(sorted(group)) for group in groups.values() if len(group) > 1})]
 
 
-def neighbours(player_id: int) -> QuerySet[Player]:
+def players_sharing_with(player_id: int) -> QuerySet[Player]:
     shared = _recent().filter(digest__in=_recent().filter(player_id=player_id).values("digest"))
     return Player.objects.filter(pk__in=shared.values("player")).exclude(pk=player_id).order_by("username")
 
 
 def _recent() -> QuerySet[Address]:
-    return Address.objects.filter(seen_at__gt=room_time.now() - KEPT)
+    return Address.objects.filter(seen_at__gt=room_time.now() - RETENTION)

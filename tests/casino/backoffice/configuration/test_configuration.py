@@ -1,23 +1,18 @@
-"""Roles, settings, the log's page and the admin."""
+"""The room's settings and the admin."""
 
 import pytest
 from django.contrib.admin.models import LogEntry as AdminLogEntry
-from django.core.management import call_command
 from django.forms import model_to_dict
 
-from casino.auditlog import log
 from casino.auditlog.actions import Action
 from casino.auditlog.models import LogEntry
 from casino.backoffice.configuration import admin
 from casino.backoffice.configuration.forms import RoomForm
 from casino.backoffice.configuration.services import change_room
-from casino.core.errors import Invalid, NotAllowed
-from casino.membership.administration import set_role
-from casino.players.actors import SYSTEM
-from casino.players.models import Player
+from casino.core.errors import Invalid
 from casino.room.models import Room
 from tables.models import Table
-from tests.support.factories import make_player, make_staff, make_table, seat_players
+from tests.support.factories import make_player, make_table, seat_players
 from tests.support.queries import statements
 
 pytestmark = pytest.mark.django_db
@@ -27,33 +22,6 @@ SETTINGS_PAGES = ["/settings/", "/admin/room/room/1/change/"]
 
 def room_form(**changes):
     return model_to_dict(Room(), RoomForm.Meta.fields) | changes
-
-
-def test_a_role_is_granted_and_removed_at_once(desk, client):
-    ace = make_staff("", "Ace")
-    client.force_login(ace)
-    for role, status in [("auditor", 200), ("", 403)]:
-        desk.post("/staff/", {"username": "ace", "role": role})
-        assert client.get("/log/").status_code == status
-    assert [entry.after["role"] for entry in LogEntry.objects.order_by("pk")] == ["auditor", ""]
-    assert "Nobody has that username" in desk.post("/staff/", {"username": "who", "role": "floor"}).text
-
-
-def test_the_last_active_manager_stays(desk, staff):
-    make_staff(status="suspended")
-    step_down = {"username": staff.username, "role": "floor"}
-    assert "needs a manager" in desk.post("/staff/", step_down).text
-    call_command("createsuperuser", username="second", interactive=False)
-    assert desk.post("/staff/", step_down).url == "/"
-    assert Player.objects.get(role="manager", status="active").username == "second"
-
-
-def test_the_services_check_the_role_too():
-    floor = make_staff("floor")
-    with pytest.raises(NotAllowed):
-        set_role(player_id=floor.pk, role="manager", actor=floor)
-    with pytest.raises(NotAllowed):
-        change_room(actor=floor, two_person=False)
 
 
 @pytest.mark.parametrize("path", SETTINGS_PAGES)
@@ -90,22 +58,6 @@ def test_the_chip_value_is_fixed_once_the_books_have_entries(desk, staff, path):
     assert (Room.current().name, Room.current().chip_value) == ("Club", 1)
     with pytest.raises(Invalid, match="fixed"):
         change_room(actor=staff, chip_value=5)
-
-
-def test_the_log_is_searched_by_person_thing_value_reason_and_date(desk, staff):
-    ace, table = make_player("Ace"), make_table(name="Gardena")
-    first = log.record(actor=staff, action=Action.TABLE_HAND_VOIDED, target=table, why="Ace saw <b>a card</b>")
-    second = log.record(actor=SYSTEM, action=Action.PLAYER_BARRED, target=ace, after={"status": "gone"})
-
-    def found(**terms):
-        return [entry for entry in desk.get("/log/", terms).context["page"] if entry in (first, second)]
-
-    assert found(q="garden") == found(q="dealer void") == found(q="card") == [first]
-    assert found(q="gone") == found(q="ace barred") == found(player=ace.pk) == [second]
-    assert found(q="ACE") == found(since=first.at.date(), until="9999-12-31") == [second, first]
-    assert found(until="2001-01-01") == found(q="%") == []
-    page = desk.get("/log/", {"since": "soon"}).text
-    assert "Ace saw &lt;b&gt;" in page and "Gardena" in page and "filter was ignored" in page
 
 
 def test_the_admin_knows_only_configuration():

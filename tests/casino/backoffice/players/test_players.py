@@ -6,7 +6,7 @@ from django.contrib.auth import get_user
 from django.test import Client
 
 from casino.auditlog.models import LogEntry
-from casino.offboarding.unseating import stand_up_those_kept_out
+from casino.offboarding.unseating import unseat_restricted_players
 from casino.players.models import Player
 from casino.room.models import Room
 from tests.support.factories import PASSWORD, make_player, make_staff, make_table, seat_players
@@ -72,10 +72,10 @@ def test_a_suspension_needs_a_reason_and_somebody_else(desk, staff):
 
 
 def test_the_clock_stands_up_whoever_slipped_through():
-    kept_out, other = seat_players(make_table(), [100, 100])
-    Player.objects.filter(pk=kept_out.pk).update(status="barred")
-    stand_up_those_kept_out()
-    assert [each.sittings.get().status for each in (kept_out, other)] == ["leaving", "playing"]
+    barred, other = seat_players(make_table(), [100, 100])
+    Player.objects.filter(pk=barred.pk).update(status="barred")
+    unseat_restricted_players()
+    assert [each.sittings.get().status for each in (barred, other)] == ["leaving", "playing"]
 
 
 @pytest.mark.parametrize("approved", [True, False])
