@@ -80,13 +80,13 @@ def feed_rate(web: httpx.Client, entries: int) -> int:
 def download(web: httpx.Client, address: str, server: psutil.Process) -> Json:
     began, size = time.perf_counter(), 0
     before = peak = server.memory_info().rss
-    scribe = [0]
+    workers = [0]
     with web.stream("GET", address) as response:
         for chunk in response.raise_for_status().iter_raw(2**20):
             size, peak = size + len(chunk), max(peak, server.memory_info().rss)
             with suppress(psutil.NoSuchProcess):
-                scribe += [child.memory_info().rss for child in server.children()]
-    sizes = {"mb": size, "server_grew_mb": peak - before, "scribe_mb": max(scribe)}
+                workers += [child.memory_info().rss for child in server.children()]
+    sizes = {"mb": size, "server_grew_mb": peak - before, "scribe_mb": max(workers)}
     return {"seconds": round(time.perf_counter() - began, 2)} | {name: round(n / 2**20, 2) for name, n in sizes.items()}
 
 

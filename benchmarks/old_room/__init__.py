@@ -26,7 +26,7 @@ def old_room(size: Size, keep: bool = False) -> Iterator[Room]:
     """With `keep`, it stays on the PostgreSQL server, and later runs of this size start from a copy."""
     kept = "steelwheel_kept_" + "_".join(map(str, size)) if keep else ""
     with throwaway_room(copy_of=kept) as room:
-        from casino.core.progress import showing_progress
+        from casino.core.console.progress import showing_progress
         from casino.ops.audit.models import AuditRun
         from casino.players.models import Player
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 from casino.accounting.models import RollupPosition
 from casino.accounting.rollup import closing, update
 from casino.backoffice.floor import flags
-from casino.core.progress import progress
+from casino.core.console.progress import progress
 from casino.ledger import journal
 from casino.ledger.models import Entry
 from casino.ops.audit.models import LedgerCheck

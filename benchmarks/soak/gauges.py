@@ -23,7 +23,7 @@ ALLOWED = {"postgresql_mb": 20, "redis_data_mb": 1, "_mb": 5, "_files": 10, "_th
 def sample(room: Room) -> Sample:
     readings: Sample = {}
     for name, family in room.processes().items():
-        lasting = family if name == "postgresql" else family[:1]  # a download's scribe takes its memory with it
+        lasting = family if name == "postgresql" else family[:1]  # an export worker takes its memory with it
         readings[f"{name}_mb"] = sum(map(_private_bytes, lasting)) / MB
         if name not in ("postgresql", "redis"):
             readings |= {f"{name}_files": family[0].num_fds(), f"{name}_threads": family[0].num_threads()}

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from django.db.models import Count, F, Q, Sum, Window
 
+from casino.core.console.progress import progress
 from casino.core.db import sql
-from casino.core.progress import progress
 
 from . import journal_audit
 from .models import Account, Entry, Line

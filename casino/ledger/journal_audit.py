@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.db.models import Count, Max
 
-from casino.core.progress import progress
+from casino.core.console.progress import progress
 
 from . import journal
 from .models import ClosedDay, Entry, JournalPosition

@@ -1,7 +1,7 @@
 from django.db import OperationalError, migrations
 
 
-def erase_clear_copies(apps, schema_editor):
+def erase_unencrypted_copies(apps, schema_editor):
     """Both databases leave what a row used to hold in their files, until those are rebuilt."""
     connection = schema_editor.connection
     if connection.in_atomic_block:  # a restore, which does this once it has committed
@@ -21,4 +21,4 @@ class Migration(migrations.Migration):
 
     dependencies = [("casino", "0001_encrypt_secrets"), ("room", "0008_no_stored_links")]
 
-    operations = [migrations.RunPython(erase_clear_copies, migrations.RunPython.noop)]
+    operations = [migrations.RunPython(erase_unencrypted_copies, migrations.RunPython.noop)]

@@ -1,4 +1,4 @@
-"""What a supervisor, a load balancer or Prometheus asks."""
+"""/healthz, /readyz and /metrics, for a supervisor, a load balancer and Prometheus."""
 
 import logging
 import threading
@@ -25,25 +25,25 @@ logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-PATIENCE_SECONDS = 1
+TIMEOUT_SECONDS = 1
 STALE_SECONDS = 5  # since the last tick
 MAX_SKEW_SECONDS = 1
 
 
-class Question(Generic[T]):
-    """Put to a server that may hang. All who ask meanwhile share one thread, so probes never pile up."""
+class BackgroundCheck(Generic[T]):
+    """Runs a check that may hang, in a thread. Callers share the run in progress, so probes never pile up."""
 
     def __init__(self, work: Callable[[], T]) -> None:
         self._work = work
-        self._answer: Future[T] | None = None
-        self._asking = threading.Lock()
+        self._result: Future[T] | None = None
+        self._lock = threading.Lock()
 
-    def ask(self) -> Future[T]:
-        with self._asking:
-            if self._answer is None or self._answer.done():
-                self._answer = Future()
-                threading.Thread(target=self._run, args=[self._answer], name="probe", daemon=True).start()
-            return self._answer
+    def start(self) -> Future[T]:
+        with self._lock:
+            if self._result is None or self._result.done():
+                self._result = Future()
+                threading.Thread(target=self._run, args=[self._result], name="probe", daemon=True).start()
+            return self._result
 
     def _run(self, answer: Future[T]) -> None:
         try:
@@ -70,20 +70,23 @@ def measure_skew() -> float:
     return float(max(asked - there, there - room_time.system_now().timestamp(), 0))
 
 
-_last_tick, _skew, _time = Question(seconds_since_tick), Question(measure_skew), Question(room_time.check)
-_redis, _room = Question(ping_redis), Question(metrics.read_room)
+_last_tick = BackgroundCheck(seconds_since_tick)
+_skew = BackgroundCheck(measure_skew)
+_time = BackgroundCheck(room_time.check)
+_redis = BackgroundCheck(ping_redis)
+_room = BackgroundCheck(metrics.read_room)
 
 
 def readiness() -> dict[str, Any]:
-    last_tick, skew, reading, ping = _last_tick.ask(), _skew.ask(), _time.ask(), _redis.ask()
-    wait([last_tick, skew, reading, ping], PATIENCE_SECONDS)  # type: ignore[arg-type]
-    database, broker = _verdict(last_tick), _verdict(ping)
+    last_tick, skew, reading, ping = _last_tick.start(), _skew.start(), _time.start(), _redis.start()
+    wait([last_tick, skew, reading, ping], TIMEOUT_SECONDS)  # type: ignore[arg-type]
+    database, broker = _status(last_tick), _status(ping)
     age = last_tick.result() if database == "ok" else None
     clock = "unknown" if database != "ok" else "ok" if age is not None and age < STALE_SECONDS else "stopped"
-    if clock == _verdict(skew) == "ok" and skew.result() > MAX_SKEW_SECONDS:
+    if clock == _status(skew) == "ok" and skew.result() > MAX_SKEW_SECONDS:
         clock = "skewed"
     ready = database == broker == clock == "ok"
-    if clock == _verdict(reading) == "ok" and reading.result().correction:
+    if clock == _status(reading) == "ok" and reading.result().correction:
         clock = "jumped"  # the room plays on, so a load balancer must not take it away
     return {
         "ready": ready,
@@ -94,7 +97,7 @@ def readiness() -> dict[str, Any]:
     }
 
 
-def _verdict(answer: Future[Any]) -> str:
+def _status(answer: Future[Any]) -> str:
     return "no answer" if not answer.done() else "failed" if answer.exception() else "ok"
 
 
@@ -113,9 +116,9 @@ def scrape(request: HttpRequest) -> HttpResponse:
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() != "bearer" or not constant_time_compare(token.strip(), settings.METRICS_TOKEN):
         return HttpResponse(status=401, headers={"WWW-Authenticate": 'Bearer realm="metrics"'})
-    room = _room.ask()
-    wait([room], PATIENCE_SECONDS)
-    text = metrics.exposition(room.result() if _verdict(room) == "ok" else None)
+    room = _room.start()
+    wait([room], TIMEOUT_SECONDS)
+    text = metrics.exposition(room.result() if _status(room) == "ok" else None)
     return HttpResponse(text, content_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 

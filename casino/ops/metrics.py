@@ -1,4 +1,4 @@
-"""What Prometheus is told: this process's own counts, and the whole room's figures, read from the database."""
+"""What Prometheus is told: this process's own counts, and the whole room's stats, read from the database."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -13,28 +13,28 @@ from casino.clock.outages import seconds_since_tick
 from tables.models import Sitting, Table
 
 
-class Figures(NamedTuple):
+class RoomStats(NamedTuple):
     tables: dict[str, int]  # by status
     seated: int
     tick_age: float | None
     lost_seconds: float
 
 
-def read_room() -> Figures:
+def read_room() -> RoomStats:
     unclosed = dict.fromkeys(Table.Status.values, 0)
     del unclosed[Table.Status.CLOSED]
     counted = Table.objects.filter(status__in=unclosed).values_list("status").annotate(Count("pk"))
     lost = Downtime.objects.values_list("lost_seconds", flat=True).first()
     seated = Sitting.objects.current().exclude_practice().count()
-    return Figures(unclosed | dict(counted), seated, seconds_since_tick(), lost or 0)
+    return RoomStats(unclosed | dict(counted), seated, seconds_since_tick(), lost or 0)
 
 
 class RoomCollector(Collector):
-    def __init__(self, figures: Figures | None) -> None:
-        self.figures = figures
+    def __init__(self, stats: RoomStats | None) -> None:
+        self.stats = stats
 
     def collect(self) -> Iterator[Metric]:
-        room = self.figures
+        room = self.stats
         yield GaugeMetricFamily("steelwheel_database_up", "Whether this process can read the database.", bool(room))
         if room is None:
             return
@@ -48,5 +48,5 @@ class RoomCollector(Collector):
         yield GaugeMetricFamily("steelwheel_room.tick_age_seconds", "Time since the clock's last sweep.", age)
 
 
-def exposition(figures: Figures | None) -> bytes:
-    return generate_latest(REGISTRY) + generate_latest(RoomCollector(figures))
+def exposition(stats: RoomStats | None) -> bytes:
+    return generate_latest(REGISTRY) + generate_latest(RoomCollector(stats))

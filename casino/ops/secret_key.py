@@ -1,4 +1,4 @@
-"""The room's secret key, against everything that is stored encrypted under it."""
+"""Checks, saves and rotates the room's secret key. `SECRETS` lists what is encrypted under it."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -23,7 +23,7 @@ ENCRYPTING_MIGRATION = "casino.0001_encrypt_secrets"
 KEY_CHECK_MIGRATION = "casino.0003_key_check"
 
 
-class Column(NamedTuple):
+class SecretColumn(NamedTuple):
     """Where one kind of secret is stored."""
 
     plural: str
@@ -68,12 +68,12 @@ class Column(NamedTuple):
         return self._encrypt(encryption.decrypt(value, self.purpose))
 
 
-STATES = Column("tables' states", Table, "state", encoding.PURPOSE)
-TOTP_SECRETS = Column("two-factor secrets", Authenticator, "data", two_factor.PURPOSE, "secret")
-RECOVERY_SEEDS = Column("recovery codes", Authenticator, "data", two_factor.PURPOSE, "seed")
-WEBHOOK_SECRETS = Column("webhook secrets", webhooks.Webhook, "encrypted_secret", webhooks.PURPOSE)
+STATES = SecretColumn("tables' states", Table, "state", encoding.PURPOSE)
+TOTP_SECRETS = SecretColumn("two-factor secrets", Authenticator, "data", two_factor.PURPOSE, "secret")
+RECOVERY_SEEDS = SecretColumn("recovery codes", Authenticator, "data", two_factor.PURPOSE, "seed")
+WEBHOOK_SECRETS = SecretColumn("webhook secrets", webhooks.Webhook, "encrypted_secret", webhooks.PURPOSE)
 SECRETS = (STATES, TOTP_SECRETS, RECOVERY_SEEDS, WEBHOOK_SECRETS)
-KEY_CHECK = Column("key check", KeyCheck, "value", b"key check")
+KEY_CHECK = SecretColumn("key check", KeyCheck, "value", b"key check")
 
 
 def require_key() -> None:
@@ -128,7 +128,7 @@ def reencrypt() -> int:
     return sum(column in SECRETS for column, _ in outdated)
 
 
-def erase_clear_copies() -> None:
+def erase_unencrypted_copies() -> None:
     """Both databases leave what a row used to hold in their files, until those are rebuilt."""
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":

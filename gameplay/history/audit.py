@@ -6,8 +6,8 @@ from datetime import datetime
 
 from django.db.models import Exists, F, OuterRef, QuerySet, Sum
 
+from casino.core.console.progress import progress
 from casino.core.errors import FailedCheck
-from casino.core.progress import progress
 from casino.ledger.models import Entry, Line
 from gameplay import engine, phh
 from gameplay.models import PlayedHand

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from casino.core.http.downloads import File, Scribes
+from casino.core.http.downloads import ExportWorkers, File
 
 from .recorded_hand import RecordedHand, people_in
 from .selectors import hands_by_id
@@ -12,7 +12,7 @@ TOML = "application/toml; charset=utf-8"
 MAX_HANDS = 10_000  # well within what `replay` reads at once
 BATCH = 50
 
-send = Scribes(most=2).send
+send = ExportWorkers(most=2).send
 
 
 def file_of(player_id: int, hand_ids: Sequence[int]) -> File:

@@ -8,7 +8,7 @@ import httpx
 import pytest
 
 from casino.accounting.api import idempotency
-from casino.accounting.api.models import Answer
+from casino.accounting.api.models import StoredResponse
 from casino.accounting.rollup.update import update_books
 from casino.cashier.models import Receipt
 from casino.ledger.accounts import wallet_balance
@@ -34,7 +34,7 @@ def test_the_feed_does_not_skip_a_transaction_that_commits_late():
 
 def test_a_copy_in_another_process_gets_409_while_the_first_is_uncommitted(monkeypatch):
     api, deposit = Api(), {"player": make_player().pk, "amount": 100, "tender": "card"}
-    create, meanwhile = Answer.objects.create, []
+    create, meanwhile = StoredResponse.objects.create, []
 
     def copy():
         meanwhile.append(api.post("deposits/", deposit, "k"))
@@ -48,7 +48,7 @@ def test_a_copy_in_another_process_gets_409_while_the_first_is_uncommitted(monke
             thread.join(10)
         return create(**fields)
 
-    monkeypatch.setattr(Answer.objects, "create", slowly)
+    monkeypatch.setattr(StoredResponse.objects, "create", slowly)
     assert api.post("deposits/", deposit, "k").status_code == 201
     problem(meanwhile[0], 409, "idempotency-key-in-use")
 

@@ -33,7 +33,7 @@ ADDED = {
 }
 READ = """
 from django.test import Client
-from casino.accounting.api.models import Answer
+from casino.accounting.api.models import StoredResponse
 from casino.auditlog.models import LogEntry
 from casino.backoffice.staff_log.selectors import log_rows
 from casino.players.models import Player
@@ -55,7 +55,7 @@ result = {
     "log": [[str(row.entry), row.target] for row in log_rows(LogEntry.objects.order_by("pk"))],
     "voids": [str(hand.log_entry) for hand in VoidedHand.objects.all()],
     "two_person": list(TwoPersonChange.objects.order_by("pk").values_list("enabled", flat=True)),
-    "kept": json.loads(Answer.objects.get().body),
+    "kept": json.loads(StoredResponse.objects.get().body),
 }
 """
 

@@ -1,4 +1,4 @@
-"""Who is asking, whether they may, and how often."""
+"""The API's authentication, scopes and rate limit."""
 
 from typing import Any, cast
 
@@ -34,7 +34,7 @@ class BearerKey(BaseAuthentication):
         if scheme.lower() != "bearer":
             raise Problem("unauthenticated", "Send the header `Authorization: Bearer KEY`.", challenge())
         try:
-            return None, keys.recognise(secret.strip())
+            return None, keys.authenticate(secret.strip())
         except Refused as reason:
             raise Problem("unauthenticated", str(reason), challenge(error="invalid_token")) from None
 

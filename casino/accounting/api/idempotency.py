@@ -17,7 +17,7 @@ from casino.core.errors import Invalid
 from casino.core.http.problems import Problem
 
 from .access import key_of
-from .models import Answer, ApiKey
+from .models import ApiKey, StoredResponse
 
 HEADER = "Idempotency-Key"
 PATTERN = r'^("[ !#-~]{1,255}"|[!#-~]([ !#-~]{0,253}[!#-~])?)$'
@@ -25,28 +25,29 @@ PATTERN = r'^("[ !#-~]{1,255}"|[!#-~]([ !#-~]{0,253}[!#-~])?)$'
 _running: dict[str, object] = {}
 
 
-def once(request: Request, payload: dict[str, Any], effect: Callable[[str], Response]) -> Response:
-    """Calls `effect` with a key for the cashier, and keeps its answer in the same transaction.
+def run_once(request: Request, payload: dict[str, Any], effect: Callable[[str], Response]) -> Response:
+    """Calls `effect` with a key for the cashier, and stores its response in the same transaction.
 
     A refusal is not kept: it changed nothing, so the same key may try again.
     """
     name, content = _header(request), msgspec.json.encode([request.path, payload], order="sorted")
-    digest, fingerprint = _marks(key_of(request).pk, name, content)
-    stored = Answer.objects.filter(digest=digest)
-    if not (answer := stored.first()):
-        with _alone(sha256(name.encode()).hexdigest()):
-            if not (answer := stored.first()):
+    digest, fingerprint = _hashes(key_of(request).pk, name, content)
+    stored = StoredResponse.objects.filter(digest=digest)
+    if not (first := stored.first()):
+        with _exclusive(sha256(name.encode()).hexdigest()):
+            if not (first := stored.first()):
                 _refuse_if_another_key_made_it(name, content)
                 response = effect(f"api:{digest[:40]}")
                 body = msgspec.json.encode(response.data).decode()
-                Answer.objects.create(digest=digest, fingerprint=fingerprint, status=response.status_code, body=body)
+                status = response.status_code
+                StoredResponse.objects.create(digest=digest, fingerprint=fingerprint, status=status, body=body)
                 return response
-    if answer.fingerprint != fingerprint:
+    if first.fingerprint != fingerprint:
         raise Problem("idempotency-key-reused", "It was used with another address or body. Give each request its own.")
-    return Response(msgspec.json.decode(answer.body), answer.status, headers={"Idempotent-Replayed": "true"})
+    return Response(msgspec.json.decode(first.body), first.status, headers={"Idempotent-Replayed": "true"})
 
 
-def _marks(api_key_id: int, name: str, content: bytes) -> tuple[str, str]:
+def _hashes(api_key_id: int, name: str, content: bytes) -> tuple[str, str]:
     """The digest, and a fingerprint keyed with what is not stored, so that no player's details can be guessed."""
     named = f"{api_key_id}:{name}".encode()
     return sha256(named).hexdigest(), hmac.new(named, content, sha256).hexdigest()
@@ -54,8 +55,8 @@ def _marks(api_key_id: int, name: str, content: bytes) -> tuple[str, str]:
 
 def _refuse_if_another_key_made_it(name: str, content: bytes) -> None:
     """It may be a retry after a change of keys, or another program's payment. Neither guess is safe."""
-    marks = dict(_marks(pk, name, content) for pk in ApiKey.objects.values_list("pk", flat=True))
-    if marks.items() & set(Answer.objects.filter(digest__in=marks).values_list("digest", "fingerprint")):
+    hashes = dict(_hashes(pk, name, content) for pk in ApiKey.objects.values_list("pk", flat=True))
+    if hashes.items() & set(StoredResponse.objects.filter(digest__in=hashes).values_list("digest", "fingerprint")):
         detail = f"Another API key has made this very request. If you mean a second one, give it a new {HEADER}."
         raise Problem("idempotency-key-reused", detail)
 
@@ -69,8 +70,11 @@ def _header(request: Request) -> str:
 
 
 @contextmanager
-def _alone(digest: str) -> Iterator[None]:
-    """A transaction that no copy of the request shares. SQLite has no try-lock, but then the room has one process."""
+def _exclusive(digest: str) -> Iterator[None]:
+    """Opens a transaction, unless a copy of the request has one.
+
+    SQLite has no try-lock, but then the room has one process.
+    """
     busy, mine = (
         Problem("idempotency-key-in-use", "Send it again shortly for its answer.", {"Retry-After": "1"}),
         object(),

@@ -1,4 +1,4 @@
-"""What a request may say. Nothing is coerced, ignored or guessed."""
+"""The API's request bodies and parameters. Nothing is coerced, ignored or guessed."""
 
 import json
 import re
@@ -23,10 +23,10 @@ MAX_BODY = 16 * 1024
 MAX_DIGITS = 1000  # a shorter number that is too large is refused by its field
 MAX_ID = 10**18 - 1
 # A moment outside these means the same to the books as the nearer of them, and would overflow on its way there.
-DAWN, DUSK = datetime(1970, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
+EARLIEST, LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
 
 
-class Whole(serializers.IntegerField):
+class WholeNumber(serializers.IntegerField):
     """In a body."""
 
     def __init__(self, least: int = 1, most: int = MAX_ID, **options: Any) -> None:
@@ -38,7 +38,7 @@ class Whole(serializers.IntegerField):
         return data
 
 
-class Digits(Whole):
+class QueryNumber(WholeNumber):
     """In a query."""
 
     def to_internal_value(self, data: Any) -> int:
@@ -86,7 +86,7 @@ class Moment(serializers.DateTimeField):
         except msgspec.ValidationError:
             message = "Give a real time with its offset, like 2027-01-31T18:00:00Z. In an address, write + as %2B."
             raise serializers.ValidationError(message) from None
-        return min(max(at, DAWN), DUSK).astimezone(UTC)
+        return min(max(at, EARLIEST), LATEST).astimezone(UTC)
 
 
 class Input(serializers.Serializer[Any]):
@@ -108,30 +108,30 @@ class NewPlayer(Input):
 
 
 class Exchange(Input):
-    player = Whole()
-    amount = Whole(1, MAX_AMOUNT, help_text="In chips.")
+    player = WholeNumber()
+    amount = WholeNumber(1, MAX_AMOUNT, help_text="In chips.")
     tender = OneOf(Tender.values)
     reference = Text(max_length=MAX_TEXT, required=False, allow_blank=True, help_text="Such as the payment's number.")
 
 
-class Reasoned(Input):
+class WithReason(Input):
     reason = Text(max_length=MAX_TEXT)
 
 
-class Promotion(Reasoned):
-    player = Whole()
-    amount = Whole(1, MAX_AMOUNT, help_text="In chips.")
+class Promotion(WithReason):
+    player = WholeNumber()
+    amount = WholeNumber(1, MAX_AMOUNT, help_text="In chips.")
 
 
 class Adjustment(Promotion):
-    amount = Whole(-MAX_AMOUNT, MAX_AMOUNT, help_text="In chips. A negative amount takes them away.")
-    receipt = Whole(required=False, help_text="The number of the receipt that it corrects.")
-    table = Whole(required=False, help_text="With `hand`, in place of `receipt`.")
-    hand = Whole(required=False, help_text="The number, at `table`, of the hand that it corrects.")
+    amount = WholeNumber(-MAX_AMOUNT, MAX_AMOUNT, help_text="In chips. A negative amount takes them away.")
+    receipt = WholeNumber(required=False, help_text="The number of the receipt that it corrects.")
+    table = WholeNumber(required=False, help_text="With `hand`, in place of `receipt`.")
+    hand = WholeNumber(required=False, help_text="The number, at `table`, of the hand that it corrects.")
 
 
-class Reversal(Reasoned):
-    receipt = Whole(help_text="The number of the receipt to undo.")
+class Reversal(WithReason):
+    receipt = WholeNumber(help_text="The number of the receipt to undo.")
 
 
 def body_of(request: HttpRequest) -> dict[str, Any]:

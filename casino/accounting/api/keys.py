@@ -1,4 +1,4 @@
-"""Making, revoking and recognising API keys."""
+"""Making, revoking and authenticating API keys."""
 
 import secrets
 from collections.abc import Collection
@@ -69,10 +69,10 @@ def revoke(*, key_id: int, actor: Actor) -> None:
         log.record(actor=actor, action=Action.API_KEY_REVOKED, target=ApiKey(pk=key_id))
 
 
-def recognise(secret: str) -> ApiKey:
+def authenticate(secret: str) -> ApiKey:
     key = ApiKey.objects.select_related("owner").filter(digest=_digest(secret)).first()
-    if not key or key.lapse:
-        raise Refused(key.lapse if key else "The room has no such key.")
+    if not key or key.why_invalid:
+        raise Refused(key.why_invalid if key else "The room has no such key.")
     if not key.used_at or room_time.now() - key.used_at > timedelta(minutes=1):
         ApiKey.objects.filter(pk=key.pk).update(used_at=room_time.now())
     return key

@@ -41,7 +41,7 @@ class ApiKey(models.Model):
         return Authorized(person_id=self.owner_id, api_key_id=self.pk)
 
     @property
-    def lapse(self) -> str:
+    def why_invalid(self) -> str:
         """Why it no longer works. Empty if it does."""
         if self.revoked_at:
             return "This key was revoked."
@@ -54,8 +54,8 @@ class ApiKey(models.Model):
         return ""
 
 
-class Answer(models.Model):
-    """What a write answered, kept for its repeats. Nothing in it tells who a player is."""
+class StoredResponse(models.Model):
+    """The response to a write, kept for its repeats. It holds no personal details."""
 
     digest = models.CharField(max_length=64, primary_key=True)  # of the API key's id and the Idempotency-Key
     fingerprint = models.CharField(max_length=64)  # of the request

@@ -1,4 +1,4 @@
-"""What the API answers. Every field is named here, so a new column, or a card, never slips out."""
+"""The API's responses. Every field is named here, so a new column, or a card, never slips out."""
 
 from typing import Any
 
@@ -6,14 +6,14 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.serializers import BooleanField, CharField, ChoiceField, DateField, DateTimeField, IntegerField
 
-from casino.cashier import models as cage
-from casino.ledger import models as books
-from casino.players import models as people
+from casino.cashier.models import Approval, CashOut, Receipt, Shift
+from casino.ledger.models import Account, ClosedDay, Entry, Line
 from casino.players.mentions import numbered
-from casino.room import models as house
-from tables import models as floor
-from tables.schedule import models as schedule
-from tables.tournaments import models as events
+from casino.players.models import Player
+from casino.room.models import Room
+from tables.models import Table
+from tables.schedule.models import ScheduledGame
+from tables.tournaments.models import Payout, Tournament, TournamentEntry
 
 
 @extend_schema_field({"type": "string", "format": "decimal", "pattern": r"^-?[0-9]+\.[0-9]{2}$", "example": "12.50"})
@@ -21,14 +21,14 @@ class Money(CharField):
     pass
 
 
-class Worth(Money):
+class MoneyValue(Money):
     """The money value of a number of chips."""
 
     def to_representation(self, value: Any) -> str:
         return str(self.context["room"].money(value))
 
 
-class Typed(CharField):
+class TypedText(CharField):
     """What a person typed. It is blank once the account that it is about has been closed."""
 
     def to_representation(self, value: str) -> str:
@@ -43,7 +43,7 @@ class Output(serializers.ModelSerializer[Any]):
         for name, field in super().get_fields().items():
             fields[name], field.required, field.read_only = field, True, False
             if name in self.chips:
-                worth = Worth(source=field.source or name, allow_null=field.allow_null)
+                worth = MoneyValue(source=field.source or name, allow_null=field.allow_null)
                 fields["money" if name == "amount" else f"{name}_money"] = worth
         return fields
 
@@ -53,7 +53,7 @@ class Output(serializers.ModelSerializer[Any]):
         return field_class, {name: options[name] for name in options.keys() & {"allow_null", "allow_blank", "choices"}}
 
 
-class Room(Output):
+class RoomSerializer(Output):
     chip_value = Money()
     time_zone = CharField()
     day_ends_hour = IntegerField()
@@ -62,14 +62,14 @@ class Room(Output):
     chips = ("approval_threshold",)
 
     class Meta:
-        model = house.Room
+        model = Room
         fields = [
             *("name", "currency", "chip_value", "time_zone", "day_ends_hour", "two_person", "approval_threshold"),
             *("open_day", "last_number"),
         ]
 
 
-class Player(Output):
+class PlayerSerializer(Output):
     email = CharField(allow_blank=True)
     joined_at = DateTimeField(source="date_joined")
     wallet = IntegerField()
@@ -77,66 +77,66 @@ class Player(Output):
     chips = ("wallet", "held")
 
     class Meta:
-        model = people.Player
+        model = Player
         fields = ["id", "username", "name", "email", "status", "is_bot", "joined_at", "wallet", "held"]
 
 
-class Account(Output):
+class AccountSerializer(Output):
     balance = IntegerField(
         source="balance_then", help_text="Positive is a credit balance: chips held. The cage is negative."
     )
     chips = ("balance",)
 
     class Meta:
-        model = books.Account
+        model = Account
         fields = ["id", "code", "kind", "player", "balance"]
 
 
-class Line(serializers.Serializer[Any]):
+class LineSerializer(serializers.Serializer[Any]):
     account = CharField(help_text="Its code.")
-    account_kind = ChoiceField(books.Account.Kind.choices)
+    account_kind = ChoiceField(Account.Kind.choices)
     player = IntegerField(allow_null=True)
-    purpose = ChoiceField(books.Line.Purpose.choices)
+    purpose = ChoiceField(Line.Purpose.choices)
     amount = IntegerField(help_text="Positive is a credit, and negative a debit.")
     money = Money()
     balance = IntegerField(help_text="The account's, after this line.")
     balance_money = Money()
 
 
-class Entry(serializers.Serializer[Any]):
+class EntrySerializer(serializers.Serializer[Any]):
     number = IntegerField(help_text="Its place in the journal: from 1, with no gaps.")
     key = CharField()
-    kind = ChoiceField(books.Entry.Kind.choices)
+    kind = ChoiceField(Entry.Kind.choices)
     posted_at = DateTimeField()
     day = DateField(help_text="Its gaming day.")
     actor = IntegerField(allow_null=True, help_text="The id of the person who posted it.")
     memo = CharField(allow_blank=True)
-    lines = Line(many=True, help_text="Their amounts add up to zero.")
+    lines = LineSerializer(many=True, help_text="Their amounts add up to zero.")
 
 
-class StatementLine(Output):
+class StatementLineSerializer(Output):
     entry_number = IntegerField(source="entry.position.number", allow_null=True, help_text="Null in its first second.")
     entry_key = CharField(source="entry_id")
-    kind = ChoiceField(books.Entry.Kind.choices, source="entry.kind")
+    kind = ChoiceField(Entry.Kind.choices, source="entry.kind")
     posted_at = DateTimeField(source="entry.posted_at")
     memo = CharField(source="entry.memo", allow_blank=True)
     cash_out = ChoiceField(
-        cage.CashOut.Status.choices, allow_null=True, help_text="How the cash-out that this line asked for stands now."
+        CashOut.Status.choices, allow_null=True, help_text="How the cash-out that this line asked for stands now."
     )
     chips = ("amount", "balance")
 
     class Meta:
-        model = books.Line
+        model = Line
         fields = ["entry_number", "entry_key", "kind", "posted_at", "memo", "purpose", "amount", "balance", "cash_out"]
 
 
-class GamingDay(Output):
+class GamingDaySerializer(Output):
     entry_count = IntegerField()
     hash = CharField(source="closing.hash", help_text="SHA-256 over its entries and `previous_hash`.")
     previous_hash = CharField(source="closing.previous")
 
     class Meta:
-        model = books.ClosedDay
+        model = ClosedDay
         fields = [
             *("date", "starts_at", "ends_at", "closed_at", "time_zone", "first_number", "last_number"),
             *("entry_count", "hash", "previous_hash"),
@@ -146,39 +146,39 @@ class GamingDay(Output):
 CORRECTS = ("corrects_receipt", "corrects_table", "corrects_hand")
 
 
-class Receipt(Output):
+class ReceiptSerializer(Output):
     entry_key = CharField(source="entry.key")
     amount = IntegerField(source="chips", help_text="What the player gained: negative if they gave chips up.")
     money = Money()
-    reference = Typed(allow_blank=True)
-    reason = Typed(allow_blank=True)
+    reference = TypedText(allow_blank=True)
+    reason = TypedText(allow_blank=True)
     api_key = IntegerField(source="api_key_id", allow_null=True)
 
     class Meta:
-        model = cage.Receipt
+        model = Receipt
         fields = [
             *("number", "entry_key", "kind", "at", "player", "amount", "money", "tender", "reference", "reason"),
             *("shift", "cashier", "api_key", "approver", "reverses", "two_person", *CORRECTS),
         ]
 
 
-class Approval(Output):
+class ApprovalSerializer(Output):
     amount = IntegerField(source="chips")
-    reason = Typed(allow_blank=True)
-    answer = Typed(allow_blank=True)
+    reason = TypedText(allow_blank=True)
+    answer = TypedText(allow_blank=True)
     api_key = IntegerField(source="api_key_id", allow_null=True)
     cash = Money(allow_null=True, help_text="Of a request about a shift's drawer, which has no player.")
     chips = ("amount",)
 
     class Meta:
-        model = cage.Approval
+        model = Approval
         fields = [
             *("id", "kind", "status", "player", "amount", "reason", "reverses", "requester", "api_key"),
             *("requested_at", "decider", "decided_at", "answer", "receipt", "shift", "cash", *CORRECTS),
         ]
 
 
-class Shift(Output):
+class ShiftSerializer(Output):
     opening_float = Money(source="corrected_float")
     expected = Money(allow_null=True, help_text="The cash that the drawer should have held. Null until it has closed.")
     counted = Money(allow_null=True)
@@ -186,33 +186,33 @@ class Shift(Output):
     undone_by = IntegerField(allow_null=True, help_text="The receipt that undid a wrong over or short.")
 
     class Meta:
-        model = cage.Shift
+        model = Shift
         fields = [
             *("id", "cashier", "status", "opened_at", "closed_at", "opening_float", "expected", "counted"),
             *("over_short", "undone_by", "two_person"),
         ]
 
 
-class Table(Output):
-    kind = ChoiceField(floor.Table.Kind.choices, help_text="Only a cash table's chips have a money value.")
+class TableSerializer(Output):
+    kind = ChoiceField(Table.Kind.choices, help_text="Only a cash table's chips have a money value.")
     chips = ("ante", "min_bet", "min_buy_in", "max_buy_in", "rake_cap")
 
     class Meta:
-        model = floor.Table
+        model = Table
         fields = [
             *("id", "name", "kind", "game", "status", "seats", "ante", "min_bet", "min_buy_in", "max_buy_in"),
             *("rake_basis_points", "rake_cap"),
         ]
 
-    def to_representation(self, instance: floor.Table) -> dict[str, Any]:
-        off_book = {} if instance.kind == floor.Table.Kind.CASH else {f"{name}_money": None for name in self.chips}
+    def to_representation(self, instance: Table) -> dict[str, Any]:
+        off_book = {} if instance.kind == Table.Kind.CASH else {f"{name}_money": None for name in self.chips}
         return super().to_representation(instance) | off_book
 
     def get_fields(self) -> dict[str, Any]:
-        return super().get_fields() | {f"{name}_money": Worth(source=name, allow_null=True) for name in self.chips}
+        return super().get_fields() | {f"{name}_money": MoneyValue(source=name, allow_null=True) for name in self.chips}
 
 
-class HandPlayer(serializers.Serializer[Any]):
+class HandPlayerSerializer(serializers.Serializer[Any]):
     player = IntegerField()
     ante = IntegerField()
     ante_money = Money()
@@ -220,7 +220,7 @@ class HandPlayer(serializers.Serializer[Any]):
     net_money = Money()
 
 
-class Hand(serializers.Serializer[Any]):
+class HandSerializer(serializers.Serializer[Any]):
     table = IntegerField()
     number = IntegerField()
     ended_at = DateTimeField()
@@ -231,44 +231,44 @@ class Hand(serializers.Serializer[Any]):
     antes_money = Money()
     rake = IntegerField()
     rake_money = Money()
-    players = HandPlayer(many=True)
+    players = HandPlayerSerializer(many=True)
 
 
-class ScheduledGame(Output):
+class ScheduledGameSerializer(Output):
     name = CharField(source="series")
     kind = CharField(source="series.kind")
 
     class Meta:
-        model = schedule.ScheduledGame
+        model = ScheduledGame
         fields = ["id", "series", "name", "kind", "status", "starts_at", "closes_at", "tables", "tournament"]
 
-    def to_representation(self, instance: schedule.ScheduledGame) -> dict[str, Any]:
+    def to_representation(self, instance: ScheduledGame) -> dict[str, Any]:
         instance.follow_tournament()
         return super().to_representation(instance)
 
 
-class Tournament(Output):
+class TournamentSerializer(Output):
     pool = IntegerField(help_text="What the players paid in, or the guarantee if that is more.")
     registration_open = BooleanField()
     chips = ("buy_in", "fee", "guarantee", "rebuy_price", "add_on_price", "collected", "pool")
 
     class Meta:
-        model = events.Tournament
+        model = Tournament
         fields = [
             *("id", "name", "game", "status", "registration_open", "starts_at", "started_at", "ended_at"),
             *("entry_count", "buy_in", "fee", "guarantee", "rebuy_price", "add_on_price", "collected", "pool"),
         ]
 
 
-class Entrant(Output):
+class EntrantSerializer(Output):
     chips = ("prize",)
 
     class Meta:
-        model = events.TournamentEntry
+        model = TournamentEntry
         fields = ["id", "player", "status", "entered_at", "rebuys", "added_on", "place", "prize"]
 
 
-class Payout(Output):
+class PayoutSerializer(Output):
     tournament = IntegerField(source="entry.tournament_id")
     player = IntegerField(source="entry.player_id")
     place = IntegerField(source="entry.place", allow_null=True)
@@ -276,5 +276,5 @@ class Payout(Output):
     chips = ("amount", "fee")
 
     class Meta:
-        model = events.Payout
+        model = Payout
         fields = ["id", "kind", "tournament", "player", "place", "amount", "fee", "due_at", "paid_at", "entry_key"]

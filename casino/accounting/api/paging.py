@@ -8,23 +8,23 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import RegexField
 
-from .inputs import Day, Digits, Input
+from .inputs import Day, Input, QueryNumber
 
 
-class Page(Input):
-    after = Digits(0, required=False, help_text="The `cursor` of the page before.")
-    limit = Digits(1, 200, default=100, help_text="The most results to give.")
+class PageQuery(Input):
+    after = QueryNumber(0, required=False, help_text="The `cursor` of the page before.")
+    limit = QueryNumber(1, 200, default=100, help_text="The most results to give.")
 
 
-class LongPage(Page):
-    limit = Digits(1, 1000, default=500, help_text="The most results to give.")
+class LongPageQuery(PageQuery):
+    limit = QueryNumber(1, 1000, default=500, help_text="The most results to give.")
 
 
-class PageOfDays(Page):
+class DayPageQuery(PageQuery):
     after = Day(required=False, help_text="The `cursor` of the page before.")  # type: ignore[assignment]
 
 
-class Bookmark(RegexField):
+class FeedCursor(RegexField):
     """An entry's number and, in a cursor that the feed gave, a fingerprint of that entry."""
 
     def __init__(self, **options: Any) -> None:
@@ -32,11 +32,11 @@ class Bookmark(RegexField):
         super().__init__(r"^[0-9]{1,18}(-[0-9a-f]{8})?$", error_messages={"invalid": message}, **options)
 
 
-class PageOfFeed(LongPage):
-    after = Bookmark(default="0", help_text="The `cursor` of the page before, or an entry's number.")  # type: ignore[assignment]
+class FeedQuery(LongPageQuery):
+    after = FeedCursor(default="0", help_text="The `cursor` of the page before, or an entry's number.")  # type: ignore[assignment]
 
 
-class Keyset(BasePagination):
+class KeysetPagination(BasePagination):
     first_cursor: int | date = 0
     cursor_shape = {"type": "integer"}
 
@@ -60,10 +60,10 @@ class Keyset(BasePagination):
         return {"type": "object", "required": list(properties), "properties": properties}
 
 
-class KeysetOfFeed(Keyset):
+class FeedPagination(KeysetPagination):
     cursor_shape = {"type": "string"}
 
 
-class KeysetOfDays(Keyset):
+class DayPagination(KeysetPagination):
     first_cursor = date.min
     cursor_shape = {"type": "string", "format": "date"}

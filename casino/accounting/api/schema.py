@@ -1,4 +1,4 @@
-"""What drf-spectacular cannot see for itself."""
+"""The parts of the OpenAPI schema that drf-spectacular cannot infer."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from casino.core.http import problems
 
 from .access import BearerKey
 from .inputs import Text
-from .paging import KeysetOfFeed
+from .paging import FeedPagination
 
 READ_ERRORS = (400, 401, 403, 404, 406, 422, 429, 503)
 WRITE_ERRORS = sorted((*READ_ERRORS, 409, 413, 415))
@@ -37,7 +37,7 @@ class Bearer(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
         return {"type": "http", "scheme": "bearer", "description": "A manager makes keys on the room's API page."}
 
 
-class Described(AutoSchema):
+class EndpointSchema(AutoSchema):
     view: Any
 
     def get_tags(self) -> list[str]:
@@ -49,7 +49,7 @@ class Described(AutoSchema):
 
     def get_paginated_name(self, serializer_name: str) -> str:
         """The feed and the list of entries have the same rows, and different cursors."""
-        return "Feed" if self.view.pagination_class is KeysetOfFeed else super().get_paginated_name(serializer_name)
+        return "Feed" if self.view.pagination_class is FeedPagination else super().get_paginated_name(serializer_name)
 
     def get_override_parameters(self) -> list[Any]:
         return [self.view.queries[self.view.action]] if self.view.action in self.view.queries else []

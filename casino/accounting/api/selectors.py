@@ -52,7 +52,7 @@ def fingerprint(number: int) -> str:
 
 
 def journal(first: int, last: int, room: Room) -> list[dict[str, Any]]:
-    """As `outputs.Entry` describes them. A serializer would be far too slow for the feed."""
+    """As `outputs.EntrySerializer` describes them. A serializer would be far too slow for the feed."""
     money = cache(lambda chips: str(room.money(chips)))
     return [
         {
@@ -82,7 +82,7 @@ def journal(first: int, last: int, room: Room) -> list[dict[str, Any]]:
 
 
 def hand_results(hands: Sequence[Any], room: Room) -> list[dict[str, Any]]:
-    """As `outputs.Hand` describes them. They come from the ledger, which has never seen a card."""
+    """As `outputs.HandSerializer` describes them. They come from the ledger, which has never seen a card."""
 
     def valued(**amounts: int) -> dict[str, Any]:
         return amounts | {f"{name}_money": room.money(chips) for name, chips in amounts.items()}

@@ -8,8 +8,7 @@ from casino.core.http import problems
 
 from ..exports import EXPORTS
 from ..reports import REPORTS
-from . import pages
-from .views import books, cage, docs, play, reports
+from .views import books, cage, docs, key_pages, play, reports
 
 
 class IdConverter(IntConverter):
@@ -52,7 +51,7 @@ for prefix, endpoint in {
     router.register(prefix, endpoint, basename=endpoint.__name__.lower())
 
 api: list[URLPattern | URLResolver] = [
-    path("v1/room/", books.TheRoom.as_view({"get": "retrieve"}), name="room"),
+    path("v1/room/", books.RoomDetails.as_view({"get": "retrieve"}), name="room"),
     path("v1/", include(router.urls)),
     path("v1/trial-balance/", reports.report_view(REPORTS["trial-balance"]), name="trial-balance"),
     *(
@@ -67,6 +66,6 @@ api: list[URLPattern | URLResolver] = [
 ]
 urlpatterns = [
     path("api/", include((api, "api"))),
-    path("integrations/", pages.api_keys, name="api_keys"),
-    path("integrations/keys/<id:key_id>/revoke/", pages.revoke_key, name="revoke_key"),
+    path("integrations/", key_pages.api_keys, name="api_keys"),
+    path("integrations/keys/<id:key_id>/revoke/", key_pages.revoke_key, name="revoke_key"),
 ]

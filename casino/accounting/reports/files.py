@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from django.utils.text import slugify
 
-from casino.core.http.downloads import Scribes
+from casino.core.http.downloads import ExportWorkers
 from casino.core.spreadsheets import as_text
 
 from .periods import Period
@@ -14,7 +14,7 @@ from .periods import Period
 CSV = "text/csv; charset=utf-8"
 BOM = "\ufeff".encode()  # or Excel does not read a file as UTF-8
 
-download = Scribes(most=3).send
+download = ExportWorkers(most=3).send
 
 
 def file_name(period: Period, what: str, extension: str) -> str:

@@ -7,7 +7,7 @@ from django.db.models.functions import Coalesce
 
 from casino.accounting.models import DayClosing, DayRevenue, Subtotal, TenderTotal
 from casino.cashier.models import Shift
-from casino.core.progress import progress
+from casino.core.console.progress import progress
 from casino.ledger.models import ClosedDay
 
 from . import day_figures, day_hash, subtotals

@@ -29,15 +29,15 @@ from . import targets, transport
 from .models import Attempt, Delivery, Webhook
 
 EVENTS_AT_ONCE = 500
-REST = timedelta(seconds=30)  # so that one silent webhook cannot take all of the slow queue's time
-LONGEST_REST = timedelta(hours=1)
+PAUSE = timedelta(seconds=30)  # so that one silent webhook cannot take all of the slow queue's time
+LONGEST_PAUSE = timedelta(hours=1)
 KEEP = timedelta(days=30)
 OVERLOADED = {429, 502, 503, 504}
 CHIPS = ("amount", "fee")  # the names in an event's data that get a money value
 
 
-def address_events() -> None:
-    """Gives each event to the webhooks that wanted it when it happened, and forgets it."""
+def create_deliveries() -> None:
+    """Makes a delivery of each event for every webhook that wanted it when it happened, and deletes the event."""
     if not Event.objects.exists():
         return
     with one_at_a_time("events"):
@@ -60,7 +60,7 @@ def delivery_of(event: Event, webhook: Webhook, room: Room) -> Delivery:
 
 
 def send_due() -> None:
-    """One at a time, since each may switch its webhook off or make it rest."""
+    """One at a time, since each may switch its webhook off or pause it."""
     now, stop = room_time.now(), time.monotonic() + ROUND_SECONDS
     ready = Delivery.objects.filter(webhook__why_off="", webhook__rests_until__lte=now).select_related("webhook")
     due = ready.filter(next_attempt_at__lte=now).order_by("next_attempt_at", "pk")
@@ -97,24 +97,24 @@ def _attempt(delivery: Delivery) -> None:
     if 200 <= status < 300:
         return
     if not status or status in OVERLOADED:
-        Webhook.objects.filter(pk=delivery.webhook_id).update(rests_until=room_time.now() + _rest(retry_after))
+        Webhook.objects.filter(pk=delivery.webhook_id).update(paused_until=room_time.now() + _pause(retry_after))
     if status == HTTPStatus.GONE:
         _switch_off(delivery, "answered 410 Gone")
-    elif delivery.attempts >= len(BACKOFF) and not _has_taken_any_since(delivery):
+    elif delivery.attempts >= len(BACKOFF) and not _has_accepted_any_since(delivery):
         _switch_off(delivery, "has taken nothing for a day and a half")
     raise Undelivered(outcome)
 
 
-def _rest(retry_after: str) -> timedelta:
+def _pause(retry_after: str) -> timedelta:
     """Retry-After is a number of seconds or a date."""
     if re.fullmatch("[0-9]{1,12}", retry_after):
         seconds = float(retry_after)
     else:
         seconds = (parse_http_date_safe(retry_after) or 0) - room_time.system_now().timestamp()
-    return min(max(timedelta(seconds=seconds), REST), LONGEST_REST)
+    return min(max(timedelta(seconds=seconds), PAUSE), LONGEST_PAUSE)
 
 
-def _has_taken_any_since(delivery: Delivery) -> bool:
+def _has_accepted_any_since(delivery: Delivery) -> bool:
     return delivery.webhook.deliveries.filter(delivered_at__gt=delivery.created_at).exists()
 
 

@@ -26,7 +26,7 @@ class Webhook(models.Model):
     encrypted_secret = models.TextField()
     created_at = Timestamp()
     why_off = models.CharField(max_length=100, blank=True)  # while it is off, its deliveries wait
-    rests_until = Timestamp()  # after it gave no answer
+    paused_until = Timestamp()  # after it gave no answer
 
     def __str__(self) -> str:
         return f"Webhook {self.pk}"
@@ -39,7 +39,7 @@ class Webhook(models.Model):
         return encryption.decrypt_text(self.encrypted_secret, PURPOSE)
 
     @property
-    def subjects(self) -> list[str]:
+    def event_labels(self) -> list[str]:
         return [Event.Kind(kind).label for kind in self.kinds]
 
 

@@ -43,7 +43,7 @@ def switch_off(*, webhook: Webhook, actor: Player) -> None:
 
 @transaction.atomic
 def switch_on(*, webhook: Webhook, actor: Player) -> None:
-    if _row(webhook, actor).exclude(why_off="").update(why_off="", rests_until=room_time.now()):
+    if _row(webhook, actor).exclude(why_off="").update(why_off="", paused_until=room_time.now()):
         log.record(actor=actor, action=Action.WEBHOOK_ENABLED, target=webhook)
 
 
@@ -70,7 +70,7 @@ def remove(*, webhook: Webhook, actor: Player) -> None:
 
 @transaction.atomic
 def send_test(*, webhook: Webhook, actor: Player) -> None:
-    _row(webhook, actor).update(rests_until=room_time.now())
+    _row(webhook, actor).update(paused_until=room_time.now())
     delivery.delivery_of(Event(kind=TEST, data={}), webhook, Room.current()).save()
 
 
@@ -81,7 +81,7 @@ def redeliver_failed(*, webhook: Webhook, actor: Player) -> None:
 @transaction.atomic
 def redeliver(*, webhook: Webhook, deliveries: QuerySet[Delivery], actor: Player) -> None:
     """With the same id and body, and a full round of retries."""
-    _row(webhook, actor).update(rests_until=room_time.now())
+    _row(webhook, actor).update(paused_until=room_time.now())
     if count := deliveries.update(attempts=0, next_attempt_at=room_time.now(), delivered_at=None, last_error=""):
         log.record(actor=actor, action=Action.WEBHOOK_REDELIVERED, target=webhook, after={"deliveries": count})
 

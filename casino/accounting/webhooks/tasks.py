@@ -7,7 +7,7 @@ from . import delivery
 
 @shared_task
 def deliver() -> None:
-    delivery.address_events()
+    delivery.create_deliveries()
     delivery.send_due()
 
 

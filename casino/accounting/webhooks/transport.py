@@ -19,17 +19,21 @@ def post(target: Target, body: bytes, headers: dict[str, str]) -> tuple[int, str
     """Returns the answer's status and its Retry-After. Its body is never read."""
     deadline = time.monotonic() + SECONDS
     try:
-        with _connect(target) as wire, wire.dup() as spare, closing(HTTPConnection(target.host, target.port)) as http:
-            cutter = threading.Timer(deadline - time.monotonic(), _cut, [spare])
-            cutter.start()
+        with (
+            _connect(target) as sock,
+            sock.dup() as copy,
+            closing(HTTPConnection(target.host, target.port)) as http,
+        ):
+            timer = threading.Timer(deadline - time.monotonic(), _shut_down, [copy])
+            timer.start()
             try:
-                wire.settimeout(SECONDS)
-                http.sock = _tls().wrap_socket(wire, server_hostname=target.host) if target.tls else wire
+                sock.settimeout(SECONDS)
+                http.sock = _tls().wrap_socket(sock, server_hostname=target.host) if target.tls else sock
                 http.request("POST", target.path, body, {"Host": target.authority, "Connection": "close", **headers})
                 with http.getresponse() as response:
                     return response.status, response.headers.get("Retry-After", "").strip()
             finally:
-                cutter.cancel()
+                timer.cancel()
     except ssl.SSLCertVerificationError as error:
         raise Undelivered(f"Its certificate was refused: {error.verify_message}") from None
     except (OSError, HTTPException) as error:
@@ -47,9 +51,9 @@ def _connect(target: Target) -> socket.socket:
     return socket.create_connection((last, target.port), seconds)
 
 
-def _cut(wire: socket.socket) -> None:
+def _shut_down(sock: socket.socket) -> None:
     with suppress(OSError):
-        wire.shutdown(socket.SHUT_RDWR)
+        sock.shutdown(socket.SHUT_RDWR)
 
 
 @cache

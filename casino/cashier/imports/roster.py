@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from django.core.exceptions import ValidationError
 
+from casino.core.console.progress import progress
 from casino.core.errors import Refused
-from casino.core.progress import progress
 from casino.players.models import Player
 from casino.room.models import Room
 

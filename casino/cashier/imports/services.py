@@ -6,8 +6,8 @@ from django.db import IntegrityError
 
 from casino.auditlog import log
 from casino.auditlog.actions import Action
+from casino.core.console.progress import progress
 from casino.core.errors import Refused
-from casino.core.progress import progress
 from casino.ledger import accounts
 from casino.ledger.models import Account, Entry
 from casino.ledger.services import Leg

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from itertools import count
 from typing import NamedTuple
 
-MOST_POINTS = 400
-MOST_STEPS = 4  # between the highest and lowest values
+MAX_POINTS = 400
+MAX_STEPS = 4  # between the highest and lowest values
 
 
-class Tick(NamedTuple):
+class AxisLabel(NamedTuple):
     at: str  # as a percentage of the plot
     label: str
 
@@ -26,8 +26,8 @@ class Chart(NamedTuple):
 
     points: str
     zero: str
-    levels: list[Tick]
-    marks: list[Tick]  # along the bottom: the first, the last and perhaps one between
+    levels: list[AxisLabel]
+    marks: list[AxisLabel]  # along the bottom: the first, the last and perhaps one between
     bars: Sequence[Bar] = ()  # in place of the points
 
 
@@ -44,8 +44,8 @@ def line_chart(values: Sequence[int], label_at: Callable[[int], str]) -> Chart:
     return Chart(
         " ".join(f"{across(index)},{down(values[index])}" for index in _thinned(values)),
         down(0),
-        [Tick(down(level), _brief(level)) for level in range(bottom, top + 1, step)],
-        [Tick(across(index), label_at(index)) for index in sorted({0, last // 2, last})],
+        [AxisLabel(down(level), _abbreviated(level)) for level in range(bottom, top + 1, step)],
+        [AxisLabel(across(index), label_at(index)) for index in sorted({0, last // 2, last})],
     )
 
 
@@ -59,7 +59,7 @@ def bar_chart(values: Sequence[int], label_at: Callable[[int], str]) -> Chart:
         if (height := 100 * value / top)
     ]
     middle = (len(values) - 1) // 2
-    marks = [chart.marks[0], Tick(f"{(middle + 0.5) * slot:.2f}", label_at(middle)), chart.marks[-1]]
+    marks = [chart.marks[0], AxisLabel(f"{(middle + 0.5) * slot:.2f}", label_at(middle)), chart.marks[-1]]
     return chart._replace(points="", marks=marks, bars=bars)
 
 
@@ -67,21 +67,21 @@ def _axis(values: Sequence[int]) -> tuple[int, int, int]:
     """The bottom, the top and the step between levels."""
     least, most = min(0, min(values)), max(0, max(values))
     steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
-    step = next(step for step in steps if most - least <= MOST_STEPS * step)
+    step = next(step for step in steps if most - least <= MAX_STEPS * step)
     bottom = least // step * step
     return bottom, max(-(-most // step) * step, bottom + step), step
 
 
 def _thinned(values: Sequence[int]) -> list[int]:
-    """The indexes to draw: both ends, and the peak and trough of each stretch."""
-    kept, stretch = {0, len(values) - 1}, -(-2 * len(values) // MOST_POINTS)
-    for start in range(0, len(values), stretch):
-        part = values[start : start + stretch]
+    """The indexes to draw: both ends, and the peak and trough of each bucket."""
+    kept, bucket = {0, len(values) - 1}, -(-2 * len(values) // MAX_POINTS)
+    for start in range(0, len(values), bucket):
+        part = values[start : start + bucket]
         kept |= {start + part.index(min(part)), start + part.index(max(part))}
     return sorted(kept)
 
 
-def _brief(value: int) -> str:
+def _abbreviated(value: int) -> str:
     for size, letter in ((10**9, "B"), (10**6, "M"), (10**3, "k")):
         if abs(value) >= size:
             return f"{value / size:g}{letter}".replace("-", "\N{MINUS SIGN}")

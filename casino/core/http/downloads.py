@@ -1,4 +1,4 @@
-"""Sending a file. A long one is written by a scribe, a process of its own, and this one is left to its tables."""
+"""Sending a file. A long one is written by an export worker, a separate process, so that it slows no table."""
 
 import os
 import pickle
@@ -16,7 +16,7 @@ from django.utils.http import content_disposition_header
 
 from casino.core.errors import Busy
 
-SHORT_SECONDS = 0.1  # of CPU, which a large page takes too. Starting a scribe takes a second
+SHORT_SECONDS = 0.1  # of CPU, which a large page takes too. Starting a worker takes a second
 
 Writer = Callable[[], Iterator[bytes]]
 
@@ -27,39 +27,41 @@ class File(NamedTuple):
     write: Writer  # can be pickled, and called more than once
 
 
-class Scribes:
+class ExportWorkers:
+    """Sends downloads, with `most` workers running at once."""
+
     def __init__(self, most: int) -> None:
-        self._desks = threading.Semaphore(most)
+        self._slots = threading.Semaphore(most)
 
     def send(self, request: HttpRequest, file: File) -> StreamingHttpResponse:
-        """Only an ASGI server has tables to spare."""
+        """Streams the file. Outside an ASGI server there are no tables to slow, so no worker is used."""
         pieces = self._pieces(file.write) if hasattr(request, "scope") else file.write()
-        return _Piecemeal(pieces, content_type=file.content_type, headers=attachment(file.name))
+        return _UnbufferedResponse(pieces, content_type=file.content_type, headers=attachment(file.name))
 
     def _pieces(self, write: Writer) -> Iterator[bytes]:
         whole = _if_short(write)
         connection.close()  # a slow reader must not keep one from the pool
         if whole is not None:
             return iter([whole])
-        if not self._desks.acquire(blocking=False):
+        if not self._slots.acquire(blocking=False):
             raise Busy("The room is already sending as many long downloads as it can. Try again in a minute.")
-        self._desks.release()  # it is taken again with the first piece, which may never be asked for
-        return self._from_a_scribe(write)
+        self._slots.release()  # it is taken again with the first piece, which may never be asked for
+        return self._from_a_worker(write)
 
-    def _from_a_scribe(self, write: Writer) -> Iterator[bytes]:
+    def _from_a_worker(self, write: Writer) -> Iterator[bytes]:
         command = [sys.executable, "-P", "-m", "casino.core.http.export_worker"]
         env = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-        with self._desks, Popen(command, stdin=PIPE, stdout=PIPE, env=env) as scribe:
-            assert scribe.stdin and scribe.stdout
+        with self._slots, Popen(command, stdin=PIPE, stdout=PIPE, env=env) as worker:
+            assert worker.stdin and worker.stdout
             try:
-                with scribe.stdin:
-                    pickle.dump(write, scribe.stdin)
-                while piece := os.read(scribe.stdout.fileno(), 2**16):
+                with worker.stdin:
+                    pickle.dump(write, worker.stdin)
+                while piece := os.read(worker.stdout.fileno(), 2**16):
                     yield piece
-                if scribe.wait():  # the connection is then cut, so that half a file cannot pass for a whole one
-                    raise ChildProcessError(f"A download's scribe ended with status {scribe.returncode}.")
+                if worker.wait():  # the connection is then cut, so that half a file cannot pass for a whole one
+                    raise ChildProcessError(f"An export worker ended with status {worker.returncode}.")
             finally:
-                scribe.kill()
+                worker.kill()
 
 
 def attachment(name: str) -> dict[str, str]:
@@ -75,7 +77,7 @@ def _if_short(write: Writer) -> bytes | None:
     return b"".join(pieces)
 
 
-class _Piecemeal(StreamingHttpResponse):
+class _UnbufferedResponse(StreamingHttpResponse):
     """Under ASGI, Django would first read the whole iterator into memory, and would not close it if the reader left."""
 
     async def __aiter__(self) -> AsyncIterator[bytes]:

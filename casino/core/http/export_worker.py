@@ -9,11 +9,11 @@ from contextlib import suppress
 
 import django
 
-EAGER_SECONDS = 2  # of CPU, so that a busy machine still starts every file and finishes most
+FULL_PRIORITY_SECONDS = 2  # of CPU, so that a busy machine still starts every file and finishes most
 
 
-def give_way() -> None:
-    """From now on it runs only when nothing else would. A mere `nice` doubled the tables' slowest answers."""
+def lower_priority() -> None:
+    """Makes this process run only when the CPU is idle. With `nice` alone it would still slow the tables."""
     if sys.platform == "linux":
         with suppress(OSError):  # a sandbox may refuse
             os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
@@ -21,8 +21,9 @@ def give_way() -> None:
 
 if __name__ == "__main__":
     django.setup()
-    sys.excepthook = lambda _, error, __: logging.getLogger("scribe").error("A download failed.", exc_info=error)
+    logger = logging.getLogger("export_worker")
+    sys.excepthook = lambda _, error, __: logger.error("A download failed.", exc_info=error)
     for piece in pickle.load(sys.stdin.buffer)():
         sys.stdout.buffer.write(piece)
-        if time.process_time() > EAGER_SECONDS:
-            give_way()
+        if time.process_time() > FULL_PRIORITY_SECONDS:
+            lower_priority()

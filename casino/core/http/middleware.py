@@ -50,7 +50,7 @@ class PlainTextMiddleware(MiddlewareMixin):
 
 
 class NeverCacheMiddleware(MiddlewareMixin):
-    """Phones are lent and desks are shared, so no page outlives its sign-in."""
+    """Stops browsers from caching pages, which the next user of a shared device could read."""
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         add_never_cache_headers(response)

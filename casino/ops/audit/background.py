@@ -24,7 +24,7 @@ from gameplay.runtime.audit import stack_problems
 
 from . import triggers
 from .models import AuditRun, LedgerCheck
-from .room import MAX_PROBLEMS, Report, audit
+from .room import MAX_PROBLEMS, AuditReport, audit
 
 BATCH = 20_000  # entries in one check
 ABANDONED = timedelta(hours=6)  # an audit unfinished by then has lost its process
@@ -65,7 +65,7 @@ def audit_if_due() -> None:
         AuditRun.objects.filter(pk=run.pk).update(started_at=None)
         raise
     except Exception as error:
-        report = Report(False, 0, 0, [f"The audit could not finish: {describe(error)}"])
+        report = AuditReport(False, 0, 0, [f"The audit could not finish: {describe(error)}"])
     with one_at_a_time("audit"):
         run.finished_at, run.hands, run.entries = room_time.now(), report.hands, report.entries
         run.problems = report.problems

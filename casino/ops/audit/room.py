@@ -18,7 +18,7 @@ from . import triggers
 MAX_PROBLEMS = 200
 
 
-class Report(NamedTuple):
+class AuditReport(NamedTuple):
     ok: bool
     hands: int
     entries: int
@@ -29,9 +29,9 @@ class Report(NamedTuple):
         return "\n".join([f"Checked {self.entries:,} entries and {self.hands:,} hands.", *verdict])
 
 
-def audit(hands_since: datetime | None = None) -> Report:
+def audit(hands_since: datetime | None = None) -> AuditReport:
     """With `hands_since`, older hands are taken as proved. Everything else is always read whole."""
     with snapshot():
         proofs = [books.problems(), reports.problems(), cage.problems(), play.problems(), tournaments.problems()]
         problems = list(islice(chain(triggers.problems(), *proofs, hands.problems(hands_since)), MAX_PROBLEMS))
-        return Report(not problems, hands.to_replay(hands_since).count(), Entry.objects.count(), problems)
+        return AuditReport(not problems, hands.to_replay(hands_since).count(), Entry.objects.count(), problems)

@@ -51,7 +51,7 @@ class Batch(NamedTuple):
 def write(path: Path, header: Header, batches: Iterable[Batch]) -> int:
     """Returns the number of rows."""
     rows = 0
-    with _appearing_whole(path) as file, gzip.GzipFile("", "wb", compresslevel=3, fileobj=file) as lines:
+    with _atomic_write(path) as file, gzip.GzipFile("", "wb", compresslevel=3, fileobj=file) as lines:
         lines.write(b"%s%d\n%s" % (SIGNATURE, FORMAT, _line(header)))
         for batch in batches:
             lines.writelines(_lines_of(batch))
@@ -127,7 +127,7 @@ def _as_text(value: object) -> str:
 
 
 @contextmanager
-def _appearing_whole(path: Path) -> Iterator[IO[bytes]]:
+def _atomic_write(path: Path) -> Iterator[IO[bytes]]:
     """Only its owner can read the file, and it takes its name once all of it is on the disk."""
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".partial")
     try:

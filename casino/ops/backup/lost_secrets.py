@@ -13,13 +13,13 @@ from casino.players.models import Player
 from gameplay.runtime.restoring import rebuild_state
 
 
-class Lost(NamedTuple):
+class LostSecrets(NamedTuple):
     tables: list[int]  # at which a hand may have been in progress
     two_factor: list[str]  # usernames
     webhooks: list[int]
 
 
-def discard() -> Lost:
+def discard() -> LostSecrets:
     """The books are not encrypted, so nothing of them is lost."""
     tables = [pk for pk in secret_key.STATES.ids_where(lacks_key) if rebuild_state(pk)]
     authenticators = secret_key.TOTP_SECRETS.ids_where(lacks_key) + secret_key.RECOVERY_SEEDS.ids_where(lacks_key)
@@ -31,4 +31,4 @@ def discard() -> Lost:
     webhooks = secret_key.WEBHOOK_SECRETS.ids_where(lacks_key)
     for webhook_id in webhooks:
         replace_lost_secret(webhook_id=webhook_id)
-    return Lost(tables, sorted(usernames), webhooks)
+    return LostSecrets(tables, sorted(usernames), webhooks)

@@ -21,7 +21,7 @@ def this_room() -> Source:
     return Source(stopped=not is_in_use(), folder=folder, last_start=start)
 
 
-def objection(header: Header, loaded: Mapping[str, type[Model]]) -> str:
+def call_off_reason(header: Header, loaded: Mapping[str, type[Model]]) -> str:
     """Why the hands must be called off. Empty if they may resume."""
     taken_at, source = datetime.fromisoformat(header.taken_at), header.source
     if source is None:  # 0.1.0 did not say

@@ -1,4 +1,4 @@
-"""The database's shape. Models are taken from the migrations, so any app and any past version is covered."""
+"""Reads, builds and drops the schema. Models come from the migrations, so any past version is covered."""
 
 from collections.abc import Collection
 

@@ -12,15 +12,15 @@ from django.db import DataError, IntegrityError, connection, transaction
 from django.db.models import BooleanField, CharField, Field, IntegerField, Model, TextField
 
 from casino.clock import room_time
+from casino.core.console.progress import progress
 from casino.core.db import sql, triggers
 from casino.core.db.storage import snapshot
 from casino.core.errors import Refused
-from casino.core.progress import progress
 from casino.ops import secret_key
-from casino.ops.audit.room import Report, audit
+from casino.ops.audit.room import AuditReport, audit
 from gameplay.runtime import restoring
 
-from . import archive, clear_secrets, lost_secrets, resuming, schema
+from . import archive, lost_secrets, resuming, schema, unencrypted_secrets
 from .archive import Batch, Header
 from .schema import quote
 from .sign_ins import without_mailed_links, without_sign_ins
@@ -32,10 +32,10 @@ SIGNS_OF_USE = ("players.player", "tables.table", "ledger.entry")  # migrations 
 
 class Restored(NamedTuple):
     header: Header
-    report: Report
+    report: AuditReport
     hands: int  # that were in progress
     called_off_because: str  # empty if they resume
-    lost: lost_secrets.Lost
+    lost: lost_secrets.LostSecrets
 
 
 def back_up(*, path: Path, overwrite: bool = False) -> int:
@@ -51,11 +51,11 @@ def back_up(*, path: Path, overwrite: bool = False) -> int:
         models.pop("casino.keycheck", None)  # a restored room makes its own, under its own key
         count = sum(ceil(model._base_manager.count() / BATCH) for model in models.values())
         batches = (without_mailed_links(batch) for model in models.values() for batch in _batches(model))
-        if clear_secrets.are_left_by(migrations):
+        if unencrypted_secrets.are_stored_after(migrations):
             secret_key.save_embedded_key()
             migrations, batches = (
-                sorted({*migrations, *clear_secrets.MIGRATIONS}),
-                (clear_secrets.encrypted(each) for each in batches),
+                sorted({*migrations, *unencrypted_secrets.MIGRATIONS}),
+                (unencrypted_secrets.encrypted(each) for each in batches),
             )
         header = Header(taken_at, migrations, schema.last_ids(models.values()), source)
         return archive.write(path, header, without_sign_ins(progress(batches, "Writing", count), taken_at))
@@ -78,7 +78,7 @@ def restore(*, path: Path, despite_audit: bool = False, resume: bool | None = No
                 _load(models[batch.model], batch)
             connection.check_constraints()
         schema.resume_ids(models.values(), header.last_ids)
-        objection = resuming.objection(header, models) if resume is None else "" if resume else "you asked for that"
+        why_off = resuming.call_off_reason(header, models) if resume is None else "" if resume else "you asked for that"
         schema.migrate()
         lost = lost_secrets.discard()
         secret_key.reencrypt()
@@ -90,13 +90,13 @@ def restore(*, path: Path, despite_audit: bool = False, resume: bool | None = No
             advice = "The backup fails the audit, so nothing was restored. Add --despite-audit to restore it as it is."
             raise Refused("\n".join([advice, *report.problems]))
         hands = restoring.hands_in_progress()
-        if objection:
+        if why_off:
             for table, number in hands.items():
                 restoring.call_off(table, number)
         restoring.change_decks()
     if secret_key.ENCRYPTING_MIGRATION not in header.migrations:
-        secret_key.erase_clear_copies()
-    return Restored(header, report, len(hands), objection, lost)
+        secret_key.erase_unencrypted_copies()
+    return Restored(header, report, len(hands), why_off, lost)
 
 
 def _batches(model: type[Model]) -> Iterator[Batch]:

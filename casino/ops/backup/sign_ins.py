@@ -1,4 +1,4 @@
-"""Keeping whatever would sign someone in out of a backup, and out of a room that is restored from an older one."""
+"""Removes sessions, invitation tokens and password links from a backup, as it is written and as it is restored."""
 
 from collections.abc import Iterable, Iterator
 from hashlib import sha256

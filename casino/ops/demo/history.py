@@ -1,4 +1,4 @@
-"""The demo's past month. Its bots live it through the real services, oldest first, while the clock is moved."""
+"""Generates the demo's past month: its bots play through the real services, while the clock is moved day by day."""
 
 import math
 import time
@@ -34,7 +34,7 @@ from tables.tournaments.services import entering
 from tables.tournaments.services import managing as tournaments
 
 DAYS = 30
-STAY = 10  # days for which the bots keep their seats
+SEATED_DAYS = 10  # days for which the bots keep their seats
 MISCOUNTS = {11: -5, 20: 2}  # by day: what the drawer is over or short
 HANDS = (6, 5, 7, 8, 13, 15, 9)  # by weekday, from Monday
 FEWEST_HANDS = 2  # in a day, on a machine that cannot keep the pace
@@ -43,14 +43,14 @@ FLOAT = Decimal(5000)
 TENDERS = [Tender.CASH, Tender.CASH, Tender.CARD]
 
 
-class Month:
+class DemoHistory:
     def __init__(self, tables: dict[Table, list[Player]], *, cashier: Player, floor: Player) -> None:
         self.tables, self.cashier, self.floor = tables, cashier, floor
         self.bots = [bot for bots in tables.values() for bot in bots]
-        self.luck = Random()
+        self.random = Random()
 
-    def live(self) -> None:
-        """It ends with every bot standing. The books must be empty before it, since a closed day never reopens."""
+    def generate(self) -> None:
+        """Leaves every bot unseated. The books must be empty beforehand, since a closed day never reopens."""
         room, began = Room.current(), time.monotonic()
         today = room.gaming_day(room_time.now())
         events: dict[int, Callable[[], None]] = {6: self._promote, 11: self._reverse_a_sale, 17: self._adjust}
@@ -60,10 +60,10 @@ class Month:
                 day = today - timedelta(days=DAYS - number)
                 self.clock.move_to(room.day_starts(day) + timedelta(hours=11))
                 self.due = began + SECONDS * (number + 3) / (DAYS + 4)
-                if number in events or number % STAY == 0 or self._has_time():
+                if number in events or number % SEATED_DAYS == 0 or self._has_time():
                     self._work_a_shift(events.get(number, self._trade), out_by=MISCOUNTS.get(number, 0))
-                self._play_cash(HANDS[day.weekday()] + self.luck.randint(-1, 2))
-                if (number + 1) % STAY == 0:
+                self._play_cash(HANDS[day.weekday()] + self.random.randint(-1, 2))
+                if (number + 1) % SEATED_DAYS == 0:
                     self._stand_up()
         update_books()
         background.check()
@@ -91,14 +91,14 @@ class Month:
             shifts.count(shift_id=shift.pk, actor=counter, amount=counted)
 
     def _trade(self) -> None:
-        buyer, richest = self.luck.choice(self.bots), max(self.bots, key=lambda bot: wallet_balance(bot.pk))
+        buyer, richest = self.random.choice(self.bots), max(self.bots, key=lambda bot: wallet_balance(bot.pk))
         if spare := min(wallet_balance(richest.pk) // 200 * 100, 3000):
             redeem_chips(player=richest, amount=spare, key=_key(), actor=self.cashier, tender=Tender.CASH)
         self._wait(30)
-        self._fund(buyer, wallet_balance(buyer.pk) + self.luck.randint(1, 1500))
+        self._fund(buyer, wallet_balance(buyer.pk) + self.random.randint(1, 1500))
 
     def _play_cash(self, hands: int) -> None:
-        tables = self.luck.sample(list(self.tables), 1 + (hands > 6) + (hands > 10))
+        tables = self.random.sample(list(self.tables), 1 + (hands > 6) + (hands > 10))
         for dealt in range(hands):
             if dealt < FEWEST_HANDS or self._has_time():
                 self._play_a_hand(tables[dealt % len(tables)].pk, minutes=2)
@@ -108,14 +108,14 @@ class Month:
         for table, bots in self.tables.items():
             for bot in bots:
                 seating.leave(table_id=table.pk, player_id=bot.pk)
-            call_dealer(table.pk, _clear_away)
+            call_dealer(table.pk, _clear_table)
 
     def _play_a_hand(self, table_id: int, minutes: float) -> None:
         self._wait(minutes)
         call_dealer(table_id, _deal_and_play)
 
     def _play_a_tournament(self) -> None:
-        entrants = self.luck.sample(self.bots, 6)
+        entrants = self.random.sample(self.bots, 6)
         terms = {"buy_in": 200, "fee": 20, "starting_stack": 1000, "max_entries": len(entrants)}
         turbo = Structure.objects.get(name="Turbo")
         tournament = tournaments.create(actor=self.floor, name="Six-Pack Sit-and-Go", structure=turbo, **terms)
@@ -161,14 +161,14 @@ class Month:
 
     def _fund(self, bot: Player, least: int) -> None:
         if (short := least - wallet_balance(bot.pk)) > 0:
-            amount, tender = math.ceil(short / 500) * 500, self.luck.choice(TENDERS)
+            amount, tender = math.ceil(short / 500) * 500, self.random.choice(TENDERS)
             sell_chips(player=bot, amount=amount, key=_key(), actor=self.cashier, tender=tender)
 
     def _wait(self, minutes: float) -> None:
-        self.clock.shift(timedelta(minutes=minutes * self.luck.uniform(0.6, 1.4)))
+        self.clock.shift(timedelta(minutes=minutes * self.random.uniform(0.6, 1.4)))
 
 
-def _clear_away(dealer: Dealer) -> None:
+def _clear_table(dealer: Dealer) -> None:
     dealer.state.hand = dealer.state.next_deal = None
 
 

@@ -17,7 +17,7 @@ from tables.models import Sitting, Table
 from tables.seats import seating
 from tables.services import open_table
 
-from .history import Month
+from .history import DemoHistory
 from .schedule import publish_week
 
 WALLET = 20_000
@@ -90,7 +90,8 @@ def _build(*, cashier: Player, floor: Player) -> None:
         }
         for setup, bots in TABLES
     }
-    Month({table: list(bots.values()) for table, bots in tables.items() if bots}, cashier=cashier, floor=floor).live()
+    seated = {table: list(bots.values()) for table, bots in tables.items() if bots}
+    DemoHistory(seated, cashier=cashier, floor=floor).generate()
     for table, bots in tables.items():
         for seat, bot in bots.items():
             _fill_wallet(bot, least=table.max_buy_in)

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from casino.core.progress import progress, showing_progress
+from casino.core.console.progress import progress, showing_progress
 from gameplay import phh
 
 MAX_MEGABYTES = 32

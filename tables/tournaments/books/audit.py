@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-from casino.core.progress import progress
+from casino.core.console.progress import progress
 from casino.ledger.models import Account, Line
 from tables.models import Sitting
 from tables.tournaments.models import Chop, Payout, Purchase, Tournament, TournamentEntry

@@ -8,7 +8,7 @@ import pytest
 from django import forms
 from django.core.management import CommandError, call_command
 
-from casino.core.commands import RoomCommand
+from casino.core.console.commands import RoomCommand
 from casino.core.errors import Busy, Invalid, NotAllowed, Refused
 from casino.core.http.problems import TYPE_PREFIX, response_to
 from casino.core.http.refusals import refusal_as_form_error, refusal_as_message

@@ -12,7 +12,7 @@ TOKEN = "a-token-of-twenty-characters"
 
 @pytest.fixture(autouse=True)
 def patient(monkeypatch):
-    monkeypatch.setattr(health, "PATIENCE_SECONDS", 30)
+    monkeypatch.setattr(health, "TIMEOUT_SECONDS", 30)
     monkeypatch.setattr(health, "STALE_SECONDS", 60)
 
 
@@ -33,13 +33,13 @@ def test_a_room_is_ready_while_its_clock_runs(client, caplog, age, status, clock
 def test_a_host_whose_time_is_not_the_databases_is_not_ready(settings, monkeypatch, ahead, clock):
     Downtime.objects.create(pk=1, ticked_at=time.time())
     settings.EMBEDDED = False
-    monkeypatch.setattr(health, "_redis", health.Question(lambda: None))
+    monkeypatch.setattr(health, "_redis", health.BackgroundCheck(lambda: None))
     monkeypatch.setattr(health, "sql", SimpleNamespace(select=lambda statement: [(time.time() - ahead,)]))
     assert health.readiness().items() >= {"ready": clock == "ok", "clock": clock}.items()
 
 
 def test_a_failure_is_reported_without_its_words(client, monkeypatch):
-    monkeypatch.setattr(health, "_last_tick", health.Question(lambda: {}["db.internal"]))
+    monkeypatch.setattr(health, "_last_tick", health.BackgroundCheck(lambda: {}["db.internal"]))
     response = client.get("/readyz")
     assert (response.status_code, response.json()["database"]) == (503, "failed")
     assert "db.internal" not in response.text
@@ -47,8 +47,8 @@ def test_a_failure_is_reported_without_its_words(client, monkeypatch):
 
 def test_a_server_that_hangs_is_asked_once(client, monkeypatch):
     asked, release = [], threading.Event()
-    monkeypatch.setattr(health, "_last_tick", health.Question(lambda: asked.append(1) or release.wait()))
-    monkeypatch.setattr(health, "PATIENCE_SECONDS", 0.01)
+    monkeypatch.setattr(health, "_last_tick", health.BackgroundCheck(lambda: asked.append(1) or release.wait()))
+    monkeypatch.setattr(health, "TIMEOUT_SECONDS", 0.01)
     assert {client.get("/readyz").json()["database"] for _ in range(5)} == {"no answer"}
     release.set()
     assert asked == [1]

@@ -19,8 +19,8 @@ from casino.room.models import Room
 
 from ..access import BearerKey, HasScope, PerMinute
 from ..inputs import Input
-from ..paging import Keyset, Page
-from ..schema import Described
+from ..paging import KeysetPagination, PageQuery
+from ..schema import EndpointSchema
 
 
 class Json(BaseRenderer):
@@ -35,7 +35,7 @@ class Endpoint(GenericViewSet[Any]):
     permission_classes = [HasScope]
     throttle_classes = [PerMinute]
     renderer_classes: Sequence[type[BaseRenderer]] = [Json]
-    schema = Described()
+    schema = EndpointSchema()
     lookup_value_converter = "id"
 
     tag: str  # its heading in the schema
@@ -73,9 +73,9 @@ class Endpoint(GenericViewSet[Any]):
 
 
 class Listing(Endpoint):
-    pagination_class = Keyset
+    pagination_class = KeysetPagination
     filter_backends = [DjangoFilterBackend]
-    queries: Mapping[str, type[Input]] = {"list": Page}
+    queries: Mapping[str, type[Input]] = {"list": PageQuery}
     key = "pk"  # what it is ordered and paged by
 
     def show(self, rows: Sequence[Any]) -> Any:

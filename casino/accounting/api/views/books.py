@@ -16,41 +16,42 @@ from casino.ledger.models import Account, ClosedDay, JournalPosition, Line
 from casino.ledger.selectors import statement
 from casino.players.models import Player
 
-from .. import filters, outputs, selectors
+from .. import outputs, selectors
 from ..inputs import Input, Moment
-from ..paging import KeysetOfDays, KeysetOfFeed, LongPage, Page, PageOfDays, PageOfFeed
+from ..paging import DayPageQuery, DayPagination, FeedPagination, FeedQuery, LongPageQuery, PageQuery
+from . import filters
 from .base import Endpoint, Listing, Records
 
 
-class AsOf(Input):
+class AsOfQuery(Input):
     at = Moment(required=False, help_text="Give the balance as of this moment, and not as of now.")
 
 
-class PageAsOf(Page, AsOf):
+class AsOfPageQuery(PageQuery, AsOfQuery):
     pass
 
 
-class TheRoom(Endpoint):
+class RoomDetails(Endpoint):
     """The room's currency and gaming day, and how far its journal has come."""
 
     tag = "Books"
 
-    @extend_schema(responses=outputs.Room)
+    @extend_schema(responses=outputs.RoomSerializer)
     def retrieve(self, request: Request) -> Response:
         facts = vars(self.room) | {"open_day": journal.open_day(), "last_number": selectors.last_number()}
-        return Response(outputs.Room(facts, context=self.get_serializer_context()).data)
+        return Response(outputs.RoomSerializer(facts, context=self.get_serializer_context()).data)
 
 
 class InJournalOrder(Listing):
     tag, key = "Books", "number"
     queryset = JournalPosition.objects.values_list("number", named=True)
-    serializer_class = outputs.Entry
+    serializer_class = outputs.EntrySerializer
 
 
 class Journal(InJournalOrder):
     """The feed: every entry exactly once, in an order that never changes. Keep the cursor, and ask again with it."""
 
-    pagination_class, queries = KeysetOfFeed, {"list": PageOfFeed}
+    pagination_class, queries = FeedPagination, {"list": FeedQuery}
 
     def list(self, request: Request, **path: Any) -> Response:
         number, _, fingerprint = self.query["after"].partition("-")
@@ -66,8 +67,8 @@ class Journal(InJournalOrder):
 class Entries(InJournalOrder, Records):
     """Entries with their lines, by their number in the journal."""
 
-    filterset_class = filters.Entries
-    lookup_field, queries = "number", {"list": LongPage}
+    filterset_class = filters.EntryFilter
+    lookup_field, queries = "number", {"list": LongPageQuery}
 
     def show(self, rows: Sequence[Any]) -> Any:
         """Every filter leaves a run of consecutive numbers."""
@@ -79,8 +80,8 @@ class Accounts(Records):
 
     tag = "Books"
     queryset = Account.objects.none()
-    serializer_class, filterset_class = outputs.Account, filters.Accounts
-    queries = {"list": PageAsOf, "retrieve": AsOf}
+    serializer_class, filterset_class = outputs.AccountSerializer, filters.AccountFilter
+    queries = {"list": AsOfPageQuery, "retrieve": AsOfQuery}
 
     def get_queryset(self) -> QuerySet[Account]:
         return selectors.accounts_at(self.query.get("at"))
@@ -91,7 +92,7 @@ class AccountStatement(Listing):
 
     tag = "Books"
     queryset = Line.objects.none()
-    serializer_class, filterset_class = outputs.StatementLine, filters.Statement
+    serializer_class, filterset_class = outputs.StatementLineSerializer, filters.StatementFilter
 
     def get_queryset(self) -> QuerySet[Line]:
         return with_cash_outs(get_object_or_404(Account, pk=self.kwargs["id"]).lines.select_related("entry__position"))
@@ -110,8 +111,8 @@ class PlayerStatement(AccountStatement):
 class Days(Records):
     """Closed gaming days. None of them ever changes."""
 
-    tag, pagination_class = "Books", KeysetOfDays
+    tag, pagination_class = "Books", DayPagination
     queryset = ClosedDay.objects.select_related("closing").defer("closing__chart_of_accounts")
-    serializer_class = outputs.GamingDay
-    queries = {"list": PageOfDays}
+    serializer_class = outputs.GamingDaySerializer
+    queries = {"list": DayPageQuery}
     lookup_field, lookup_value_converter = "date", "day"

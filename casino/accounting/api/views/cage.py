@@ -19,13 +19,14 @@ from casino.players.models import Player
 from gameplay.practice.services import BOTS as PRACTICE_BOTS
 from tables.models import Table
 
-from .. import filters, idempotency, inputs, outputs
+from .. import idempotency, inputs, outputs
 from ..access import key_of
 from ..models import Scope
+from . import filters
 from .base import Endpoint, Records
 
 RECORDS: dict[str, Any] = {"player": Player, "receipt": Receipt, "table": Table}  # that a body may name
-TYPED = ("reference", "reason")  # in the answer to a move
+TYPED = ("reference", "reason")  # in the response to a write
 
 
 def idempotency_key(*, required: bool) -> list[OpenApiParameter]:
@@ -39,10 +40,10 @@ class Players(Records):
 
     tag, write_scope = "Players", Scope.PLAYERS
     queryset = with_wallets(Player.objects.exclude(username__in=PRACTICE_BOTS))
-    serializer_class, filterset_class = outputs.Player, filters.Players
+    serializer_class, filterset_class = outputs.PlayerSerializer, filters.PlayerFilter
 
     @extend_schema(
-        request=inputs.NewPlayer, responses={201: outputs.Player}, parameters=idempotency_key(required=False)
+        request=inputs.NewPlayer, responses={201: outputs.PlayerSerializer}, parameters=idempotency_key(required=False)
     )
     def create(self, request: Request) -> Response:
         """Creates a player, who chooses a password through a link from staff."""
@@ -52,7 +53,9 @@ class Players(Records):
             """Only the id is kept for a repeat, since the account may be closed."""
             return Response(create_player(**details, actor=key_of(request).actor).pk, 201)
 
-        response = idempotency.once(request, details, effect) if idempotency.HEADER in request.headers else effect("")
+        response = (
+            idempotency.run_once(request, details, effect) if idempotency.HEADER in request.headers else effect("")
+        )
         response.data = self.show([self.get_queryset().get(pk=response.data)])[0]
         return response
 
@@ -62,7 +65,7 @@ class Receipts(Records):
 
     tag, lookup_field = "Cashier", "number"
     queryset = Receipt.objects.select_related("entry", "reference_remark", "reason_remark")
-    serializer_class, filterset_class = outputs.Receipt, filters.Receipts
+    serializer_class, filterset_class = outputs.ReceiptSerializer, filters.ReceiptFilter
 
 
 class Approvals(Records):
@@ -70,7 +73,7 @@ class Approvals(Records):
 
     tag = "Cashier"
     queryset = Approval.objects.all()
-    serializer_class, filterset_class = outputs.Approval, filters.Approvals
+    serializer_class, filterset_class = outputs.ApprovalSerializer, filters.ApprovalFilter
 
     def get_object(self) -> Approval:
         """Unfiltered, since the list leaves out those about a drawer by default."""
@@ -82,11 +85,13 @@ class Shifts(Records):
 
     tag = "Cashier"
     queryset = selectors.shifts().prefetch_related("fills")
-    serializer_class, filterset_class = outputs.Shift, filters.Shifts
+    serializer_class, filterset_class = outputs.ShiftSerializer, filters.ShiftFilter
 
 
-@extend_schema_view(create=extend_schema(parameters=idempotency_key(required=True), responses={201: outputs.Receipt}))
-class Move(Endpoint):
+@extend_schema_view(
+    create=extend_schema(parameters=idempotency_key(required=True), responses={201: outputs.ReceiptSerializer})
+)
+class CashierWrite(Endpoint):
     tag, write_scope = "Cashier", Scope.CASHIER
     serializer_class: type[inputs.Input]
     service: Callable[..., Receipt | Approval]
@@ -98,29 +103,31 @@ class Move(Endpoint):
             """Typed text is not kept for a repeat, since closing the account blanks it."""
             arguments = {name: _record(name, value) if name in RECORDS else value for name, value in payload.items()}
             outcome = type(self).service(**arguments, key=key, actor=key_of(request).actor)
-            shape, status = (outputs.Receipt, 201) if isinstance(outcome, Receipt) else (outputs.Approval, 202)
+            shape, status = (
+                (outputs.ReceiptSerializer, 201) if isinstance(outcome, Receipt) else (outputs.ApprovalSerializer, 202)
+            )
             data = shape(outcome, context=self.get_serializer_context()).data
             return Response({name: "" if name in TYPED else value for name, value in data.items()}, status)
 
-        response = idempotency.once(request, payload, effect)
+        response = idempotency.run_once(request, payload, effect)
         data, waits = response.data, response.status_code == 202
         record = Approval.objects.get(pk=data["id"]) if waits else Receipts.queryset.get(pk=data["number"])
         data.update({name: numbered(getattr(record, name)) for name in TYPED if name in data})
         return response
 
 
-@extend_schema_view(create=extend_schema(responses={201: outputs.Receipt, 202: outputs.Approval}))
-class Correction(Move):
+@extend_schema_view(create=extend_schema(responses={201: outputs.ReceiptSerializer, 202: outputs.ApprovalSerializer}))
+class Correction(CashierWrite):
     write_scope = Scope.ADJUST
 
 
-class Deposits(Move):
+class Deposits(CashierWrite):
     """Sells chips to a player, for money that has reached the room. The player's own limits cap it."""
 
     serializer_class, service = inputs.Exchange, sales.sell_chips
 
 
-class Withdrawals(Move):
+class Withdrawals(CashierWrite):
     """Takes chips from a player's wallet, for money that the room pays them."""
 
     serializer_class, service = inputs.Exchange, sales.redeem_chips

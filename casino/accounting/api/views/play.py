@@ -11,7 +11,8 @@ from tables.models import Table
 from tables.schedule.models import ScheduledGame
 from tables.tournaments.models import Payout, Tournament, TournamentEntry
 
-from .. import filters, outputs, selectors
+from .. import outputs, selectors
+from . import filters
 from .base import Listing, Records
 
 
@@ -20,7 +21,7 @@ class Tables(Records):
 
     tag = "Tables"
     queryset = Table.objects.exclude(kind=Table.Kind.PRACTICE).defer("state", "notice", "news")
-    serializer_class, filterset_class = outputs.Table, filters.Tables
+    serializer_class, filterset_class = outputs.TableSerializer, filters.TableFilter
 
 
 class Hands(Listing):
@@ -30,7 +31,7 @@ class Hands(Listing):
     queryset = PlayedHand.objects.filter(table__kind=Table.Kind.CASH).values_list(
         "id", "table_id", "number", "ended_at", "pot", "rake", named=True
     )
-    serializer_class = outputs.Hand
+    serializer_class = outputs.HandSerializer
 
     def show(self, rows: Sequence[Any]) -> Any:
         return selectors.hand_results(rows, self.room)
@@ -52,7 +53,7 @@ class Schedule(Records):
     queryset = ScheduledGame.objects.select_related("series", "tournament").prefetch_related(
         Prefetch("tables", Table.objects.only("pk"))
     )
-    serializer_class, filterset_class = outputs.ScheduledGame, filters.Schedule
+    serializer_class, filterset_class = outputs.ScheduledGameSerializer, filters.ScheduleFilter
 
 
 class Tournaments(Records):
@@ -60,7 +61,7 @@ class Tournaments(Records):
 
     tag = "Tournaments"
     queryset = Tournament.objects.defer("rows", "notice", "shares")
-    serializer_class, filterset_class = outputs.Tournament, filters.Tournaments
+    serializer_class, filterset_class = outputs.TournamentSerializer, filters.TournamentFilter
 
 
 class Entrants(Listing):
@@ -68,7 +69,7 @@ class Entrants(Listing):
 
     tag = "Tournaments"
     queryset = TournamentEntry.objects.none()
-    serializer_class = outputs.Entrant
+    serializer_class = outputs.EntrantSerializer
 
     def get_queryset(self) -> QuerySet[TournamentEntry]:
         return get_object_or_404(Tournament, pk=self.kwargs["id"]).entries.all()
@@ -79,4 +80,4 @@ class Payouts(Records):
 
     tag = "Tournaments"
     queryset = Payout.objects.select_related("entry")
-    serializer_class, filterset_class = outputs.Payout, filters.Payouts
+    serializer_class, filterset_class = outputs.PayoutSerializer, filters.PayoutFilter

@@ -16,9 +16,9 @@ from casino.core.errors import Refused
 from ... import exports
 from ...reports import Column, Report, files, periods
 from ...reports.base import NAMES
-from ..inputs import Day, Digits, Flag, Input, OneOf
+from ..inputs import Day, Flag, Input, OneOf, QueryNumber
 from ..outputs import Money
-from ..paging import Page
+from ..paging import PageQuery
 from .base import Endpoint, Json
 
 CELLS: dict[str, Any] = {
@@ -38,7 +38,7 @@ class Days(Input):
     until = Day(required=False, help_text="The last gaming day. Left out, it is the latest.")
 
 
-class ReportQuery(Days, Page):
+class ReportQuery(Days, PageQuery):
     format = OneOf(["json", "csv"], required=False, help_text="A CSV has every row, and takes no `after` or `limit`.")
 
 
@@ -63,7 +63,7 @@ class Csv(Json):
     media_type, format = "text/csv", "csv"
 
 
-class WhateverItIs(DefaultContentNegotiation):
+class IgnoreAccept(DefaultContentNegotiation):
     def select_renderer(self, request: Request, renderers: Any, format_suffix: Any = None) -> Any:
         return renderers[0], renderers[0].media_type
 
@@ -99,7 +99,7 @@ def export_view(slug: str) -> Any:
     kinds = {"xero": ["text/csv", "application/zip"], "beancount": ["text/plain"]}.get(slug, ["text/csv"])
 
     class View(Endpoint):
-        tag, queries, content_negotiation_class = "Exports", {"retrieve": ExportQuery}, WhateverItIs
+        tag, queries, content_negotiation_class = "Exports", {"retrieve": ExportQuery}, IgnoreAccept
 
         @extend_schema(
             description=f"{exports.EXPORTS[slug].about}\n\nNeeds the scope `read`.",
@@ -117,7 +117,7 @@ def _parameter(field: forms.Field) -> Any:
         return Flag(required=False, help_text=field.help_text)
     if choices := getattr(field, "choices", None):
         return OneOf([value for value, _ in choices if value], required=False)
-    return Digits(required=False)
+    return QueryNumber(required=False)
 
 
 def _shape(report: type[Report]) -> Any:

@@ -7,9 +7,9 @@ from django.core.management import CommandError
 from casino.cashier.imports import plan as planning
 from casino.cashier.imports import services
 from casino.cashier.services.receipts import in_words
-from casino.core.commands import RoomCommand, file_errors
+from casino.core.console.commands import RoomCommand, file_errors
+from casino.core.console.progress import showing_progress
 from casino.core.db.storage import require_migrated
-from casino.core.progress import showing_progress
 from casino.players.actors import SYSTEM
 
 

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from casino.core.commands import RoomCommand
+from casino.core.console.commands import RoomCommand
 from casino.core.db.storage import require_migrated
 from casino.membership.administration import reset_second_factor
 from casino.players.actors import SYSTEM

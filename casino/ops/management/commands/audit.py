@@ -4,9 +4,9 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from casino.core.commands import RoomCommand
+from casino.core.console.commands import RoomCommand
+from casino.core.console.progress import showing_progress
 from casino.core.db.storage import require_migrated
-from casino.core.progress import showing_progress
 from casino.ops.audit.room import audit
 from casino.ops.secret_key import require_key
 

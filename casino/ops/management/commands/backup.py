@@ -2,9 +2,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from casino.core.commands import RoomCommand, file_errors
+from casino.core.console.commands import RoomCommand, file_errors
+from casino.core.console.progress import showing_progress
 from casino.core.db.storage import require_room, use_one_connection
-from casino.core.progress import showing_progress
 from casino.ops.backup.services import back_up
 
 CONTENTS = "it holds the books and the players' details. It does not hold the secret key, so keep a copy of that too."

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.commands import migrate
 
-from casino.core.commands import RoomCommand
+from casino.core.console.commands import RoomCommand
 from casino.ops.secret_key import claim_for_key, require_key, save_embedded_key
 
 

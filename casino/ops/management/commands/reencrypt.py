@@ -1,6 +1,6 @@
 from typing import Any
 
-from casino.core.commands import RoomCommand
+from casino.core.console.commands import RoomCommand
 from casino.core.db.storage import require_migrated
 from casino.ops.secret_key import reencrypt, require_key
 

@@ -3,10 +3,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from casino.core.commands import RoomCommand, file_errors
+from casino.core.console.commands import RoomCommand, file_errors
+from casino.core.console.progress import showing_progress
 from casino.core.db.storage import exclusive_use
-from casino.core.progress import showing_progress
-from casino.ops.backup.lost_secrets import Lost
+from casino.ops.backup.lost_secrets import LostSecrets
 from casino.ops.backup.services import Restored, restore
 
 SINCE = "If it ran on after that, redo any self-exclusions, bars, changed passwords and revoked keys before serving it."
@@ -42,7 +42,7 @@ def _hands(restored: Restored) -> Iterator[str]:
         )
 
 
-def _losses(lost: Lost) -> Iterator[str]:
+def _losses(lost: LostSecrets) -> Iterator[str]:
     if any(lost):
         yield "This room does not have the backup's secret key. The books are whole, but:"
         if lost.tables:

@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from casino.accounting.api.models import Answer
+from casino.accounting.api.models import StoredResponse
 from casino.auditlog.models import LogEntry
 from casino.cashier.imports import first_passwords
 from casino.cashier.models import Receipt
@@ -68,7 +68,7 @@ def test_a_refusal_names_its_cause_and_leaves_its_key_free(api, player, deposit)
     Player.objects.update(excluded_until=timezone.now() + timedelta(1))
     assert "self-excluded" in problem(api.post("deposits/", deposit), 422, "refused")
     assert api.post("withdrawals/", deposit, "k").status_code == 201
-    assert (Receipt.objects.count(), Answer.objects.count(), Event.objects.count()) == (2, 2, 2)
+    assert (Receipt.objects.count(), StoredResponse.objects.count(), Event.objects.count()) == (2, 2, 2)
 
 
 def test_the_idempotency_key(api, player, deposit):
@@ -95,20 +95,20 @@ def test_a_retry_after_a_change_of_api_keys_is_not_paid_twice(api, player, depos
 
 
 def test_a_copy_that_arrives_meanwhile_is_told_to_wait(api, deposit, monkeypatch):
-    create, meanwhile = Answer.objects.create, []
+    create, meanwhile = StoredResponse.objects.create, []
 
     def slowly(**fields):
         meanwhile.append(api.post("deposits/", deposit, "k"))
         return create(**fields)
 
-    monkeypatch.setattr(Answer.objects, "create", slowly)
+    monkeypatch.setattr(StoredResponse.objects, "create", slowly)
     assert api.post("deposits/", deposit, "k").status_code == 201
     problem(meanwhile[0], 409, "idempotency-key-in-use")
 
 
 def test_the_effect_and_its_answer_commit_together(api, player, deposit, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(Answer.objects, "create", lambda **fields: 1 / 0)
+        patch.setattr(StoredResponse.objects, "create", lambda **fields: 1 / 0)
         api.post("deposits/", deposit, "k")
     assert (wallet_balance(player.pk), Event.objects.count()) == (0, 0)
     assert api.post("deposits/", deposit, "k").status_code == 201
@@ -166,5 +166,5 @@ def test_nothing_kept_for_a_repeat_tells_who_a_closed_account_was(api, staff):
     assert [api.post(path, move, f"zelda/{path}").status_code for path in ("deposits/", "withdrawals/")] == [201] * 2
     close_account(player_id=made["id"], actor=staff)
     repeats = [api.post("players/", details, "zelda").text, api.post("deposits/", move, "zelda/deposits/").text]
-    kept = str([*Answer.objects.values(), *Event.objects.values(), *repeats, api.all("receipts/")]).lower()
+    kept = str([*StoredResponse.objects.values(), *Event.objects.values(), *repeats, api.all("receipts/")]).lower()
     assert not [word for word in ("zelda", "quill", "zq@") if word in kept]

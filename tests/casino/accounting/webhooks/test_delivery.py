@@ -165,7 +165,7 @@ def test_an_overloaded_receiver_is_left_alone_for_as_long_as_it_asks(receiver, w
     with time_machine.travel("2030-01-01T00:00:00+00:00", tick=False):
         deliver_a_sale()
         assert deliver_a_sale().attempts == 0
-        assert Webhook.objects.get().rests_until == timezone.now() + timedelta(seconds=seconds)
+        assert Webhook.objects.get().paused_until == timezone.now() + timedelta(seconds=seconds)
 
 
 def test_a_redirect_is_a_failure(receiver, webhook):
@@ -235,7 +235,7 @@ def test_https_checks_the_certificate_against_the_hosts_name(receiver, webhook, 
 
     def outcome(host):
         Delivery.objects.all().delete()
-        Webhook.objects.update(url=f"https://{host}:{receiver.server_port}/", rests_until=now)
+        Webhook.objects.update(url=f"https://{host}:{receiver.server_port}/", paused_until=now)
         return deliver_a_sale().log.get().outcome
 
     assert "certificate was refused" in outcome("books.invalid")

@@ -16,7 +16,7 @@ from django.urls import reverse
 from casino.accounting.reports import files
 from casino.core.errors import Busy
 from casino.core.http import downloads, export_worker
-from casino.core.http.downloads import File, Scribes
+from casino.core.http.downloads import ExportWorkers, File
 from casino.players.models import Player
 from gameplay.history import downloads as history
 from tests.casino.accounting.api.calling import busy_day, make_key, problem
@@ -27,7 +27,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 @pytest.fixture
 def long(monkeypatch):
-    """Every file counts as long, and scribes use the test's database."""
+    """Every file counts as long, and workers use the test's database."""
     monkeypatch.setattr(downloads, "SHORT_SECONDS", -1)
     monkeypatch.setenv("TEST_DATABASE", str(connection.settings_dict["NAME"]))
 
@@ -43,7 +43,7 @@ def endless():
 
 def policies():
     yield b"%d " % os.sched_getscheduler(0)
-    while time.process_time() <= export_worker.EAGER_SECONDS:
+    while time.process_time() <= export_worker.FULL_PRIORITY_SECONDS:
         pass
     yield b""
     yield b"%d " % os.sched_getscheduler(0)
@@ -56,29 +56,29 @@ def failing(secret):
     raise ValueError(secret)
 
 
-def send(write, scribes=None):
-    return (scribes or Scribes(1)).send(AsyncRequestFactory().get("/"), File("a.txt", "text/plain", write))
+def send(write, workers=None):
+    return (workers or ExportWorkers(1)).send(AsyncRequestFactory().get("/"), File("a.txt", "text/plain", write))
 
 
 async def body(response):
     return b"".join([piece async for piece in response])
 
 
-def test_a_short_file_needs_no_scribe(monkeypatch):
+def test_a_short_file_needs_no_export_worker(monkeypatch):
     monkeypatch.setattr(downloads, "SHORT_SECONDS", 60)
-    assert int(async_to_sync(body)(send(own_pid, Scribes(0)))) == os.getpid()
+    assert int(async_to_sync(body)(send(own_pid, ExportWorkers(0)))) == os.getpid()
 
 
 @pytest.mark.parametrize("leaves", ["between pieces", "while waiting"])
 def test_a_reader_who_leaves_frees_the_scribe_and_its_desk(long, leaves):
-    scribes = Scribes(1)
-    response = send(endless, scribes)
+    workers = ExportWorkers(1)
+    response = send(endless, workers)
 
     async def read_a_little():
         async with aclosing(aiter(response)) as pieces:
             process = psutil.Process(int((await anext(pieces)).split()[0]))
             with pytest.raises(Busy):
-                await asyncio.to_thread(send, endless, scribes)
+                await asyncio.to_thread(send, endless, workers)
             if leaves == "while waiting":
                 reader = asyncio.create_task(body(pieces))
                 await asyncio.sleep(0)
@@ -87,7 +87,7 @@ def test_a_reader_who_leaves_frees_the_scribe_and_its_desk(long, leaves):
         return process
 
     assert not async_to_sync(read_a_little)().is_running()
-    assert send(endless, scribes).status_code == 200
+    assert send(endless, workers).status_code == 200
 
 
 @pytest.mark.slow
@@ -121,14 +121,14 @@ def test_a_scribe_writes_the_same_file(long, downloaders, monkeypatch):
     def fetch():
         return [async_to_sync(body)(async_to_sync(get)()) for get in downloaders.values()]
 
-    by_scribes = fetch()
+    by_workers = fetch()
     monkeypatch.setattr(downloads, "SHORT_SECONDS", 60)
-    assert by_scribes == fetch() and min(map(len, by_scribes)) > 300
+    assert by_workers == fetch() and min(map(len, by_workers)) > 300
 
 
-def test_everyone_is_told_when_the_desks_are_full(long, downloaders, monkeypatch):
+def test_everyone_is_told_when_every_export_worker_is_busy(long, downloaders, monkeypatch):
     for sender in (files.download, history.send):
-        monkeypatch.setattr(sender.__self__, "_desks", threading.Semaphore(0))
+        monkeypatch.setattr(sender.__self__, "_slots", threading.Semaphore(0))
     refusal = async_to_sync(downloaders.pop("api"))()
     assert "long downloads" in problem(refusal, 503, "unavailable") and refusal["Retry-After"] == "60"
     for get in downloaders.values():

@@ -136,7 +136,7 @@ def test_how_a_backup_is_judged(tmp_path, stopped, minutes, start_now, cause):
     if start_now:
         (tmp_path / LAST_START).write_text(start_now)
     taken_at = (timezone.now() - timedelta(minutes=minutes)).isoformat()
-    objection = resuming.objection(Header(taken_at, [], {}, Source(stopped, str(tmp_path), "first")), {})
+    objection = resuming.call_off_reason(Header(taken_at, [], {}, Source(stopped, str(tmp_path), "first")), {})
     assert cause in objection and bool(objection) == bool(cause)
 
 

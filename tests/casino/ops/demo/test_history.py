@@ -53,7 +53,7 @@ def test_an_interrupted_start_leaves_nothing_and_puts_the_clock_back(monkeypatch
         raise KeyboardInterrupt
 
     monkeypatch.setattr(history, "SECONDS", 0)
-    monkeypatch.setattr(history.Month, "_promote", interrupt)
+    monkeypatch.setattr(history.DemoHistory, "_promote", interrupt)
     began = timezone.now()
     with pytest.raises(KeyboardInterrupt):
         prepare_demo()

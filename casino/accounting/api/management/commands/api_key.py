@@ -3,7 +3,7 @@ from typing import Any
 
 from casino.accounting.api import keys
 from casino.accounting.api.models import Scope
-from casino.core.commands import RoomCommand
+from casino.core.console.commands import RoomCommand
 from casino.core.db.storage import require_migrated
 from casino.players.actors import SYSTEM
 

@@ -7,14 +7,13 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from casino.accounting.api import keys
+from casino.accounting.api.models import ApiKey, Scope
 from casino.core.http.forms import OnceForm, WholeNumberField
 from casino.core.http.pages import page_of
 from casino.core.http.refusals import refusal_as_message
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
-
-from . import keys
-from .models import ApiKey, Scope
 
 
 class KeyForm(OnceForm):

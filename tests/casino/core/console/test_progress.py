@@ -4,7 +4,7 @@ import sys
 import pytest
 from django.core.management import call_command
 
-from casino.core import progress
+from casino.core.console import progress
 from casino.ops.audit.room import audit
 
 

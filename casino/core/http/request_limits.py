@@ -18,12 +18,12 @@ MAX_COOKIE_ESCAPES = 1000
 ODD_CHARSET = re.compile(rb'\*[0-9*]*\s*=|charset(?!\s*=\s*"?(utf-?(8|16)|(us-)?ascii|iso-8859-1|windows-1252)\b)')
 
 
-class BoundedBodies:
+class RequestLimits:
     def __init__(self, application: Any) -> None:
         self.application = application
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        if problem := _fault_in_head(scope):
+        if problem := _problem_in_head(scope):
             await _refuse(send, problem)
             return
         is_upload = _header(scope, b"content-type").startswith(b"multipart/form-data")
@@ -44,7 +44,7 @@ class BoundedBodies:
         await self.application(scope, receive_within_bounds, send)
 
 
-def _fault_in_head(scope: Any) -> Problem | None:
+def _problem_in_head(scope: Any) -> Problem | None:
     address = len(scope["path"]) + len(scope["query_string"])
     if address + sum(len(name) + len(value) + len(": \r\n") for name, value in scope["headers"]) > MAX_HEAD_BYTES:
         return Problem("headers-too-large", f"The address and headers may have {MAX_HEAD_BYTES:,} bytes at most.")

@@ -6,7 +6,7 @@ import pytest
 from celery import shared_task
 from django.db import OperationalError
 
-from casino.core.log_format import DiscreetFormatter
+from casino.core.console.log_format import RedactingFormatter
 
 CARDS = "As Kd Qh Jc Ts"
 logger = logging.getLogger(__name__)
@@ -53,7 +53,7 @@ def in_a_forgotten_asyncio_task():
 def test_an_error_is_named_and_not_quoted(caplog, fault):
     fault()
     assert CARDS in caplog.text, "as a plain formatter has it"
-    text = "\n".join(map(DiscreetFormatter().format, caplog.records))
+    text = "\n".join(map(RedactingFormatter().format, caplog.records))
     assert "ValueError" in text
     assert CARDS not in text
 
@@ -61,4 +61,4 @@ def test_an_error_is_named_and_not_quoted(caplog, fault):
 def test_an_outage_keeps_its_reason_and_loses_its_secrets(caplog, settings):
     settings.REDIS_URL = "redis://:open%2Fsesame@cache"
     logger.error("%s", OperationalError(f"refused open/sesame, {settings.SECRET_KEY}\nDETAIL: {CARDS}"))
-    assert DiscreetFormatter().format(caplog.records[0]).endswith("OperationalError: refused [hidden], [hidden]")
+    assert RedactingFormatter().format(caplog.records[0]).endswith("OperationalError: refused [hidden], [hidden]")

@@ -4,7 +4,7 @@ import json
 import pytest
 from django.core.handlers.asgi import ASGIHandler
 
-from casino.core.http import body_limit
+from casino.core.http import request_limits
 
 PIECE = b"x" * 100
 UPLOAD = (b"content-type", b"multipart/form-data; boundary=x")
@@ -24,14 +24,14 @@ def post(headers, pieces=1, query=b""):
         sent.append(message)
 
     scope = {"type": "http", "method": "POST", "path": "/healthz", "query_string": query, "headers": headers}
-    asyncio.run(body_limit.BoundedBodies(ASGIHandler())(scope, receive, send))
+    asyncio.run(request_limits.RequestLimits(ASGIHandler())(scope, receive, send))
     return sent[0]["status"], sent[1]["body"], len(read)
 
 
 @pytest.mark.parametrize(("kind", "most"), [([UPLOAD], 1000), ([], 500)])
 @pytest.mark.parametrize("announced", [True, False])
 def test_a_body_past_the_limit_is_refused_unread(transactional_db, monkeypatch, settings, kind, most, announced):
-    monkeypatch.setattr(body_limit, "MAX_BYTES", 1000)
+    monkeypatch.setattr(request_limits, "MAX_BYTES", 1000)
     settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 500
     status, body, read = post(kind + [(b"content-length", b"5000")] * announced, pieces=50)
     assert (status, read) == (413, 0 if announced else most // 100 + 1)

@@ -17,8 +17,8 @@ from django.conf import settings
 from django.core.exceptions import DisallowedHost, ImproperlyConfigured
 from django.urls import Resolver404, resolve
 
-from .db.errors import UNAVAILABLE
-from .errors import FailedCheck, Refused
+from casino.core.db.errors import UNAVAILABLE
+from casino.core.errors import FailedCheck, Refused
 
 # Our own words, and those that say why a server cannot be reached.
 QUOTABLE = (
@@ -29,7 +29,7 @@ TASK_DATA = ("args", "kwargs", "exc", "return_value", "traceback")  # in Celery'
 HIDDEN = "[hidden]"
 
 
-class DiscreetFormatter(logging.Formatter):
+class RedactingFormatter(logging.Formatter):
     def __init__(self) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
 
@@ -49,10 +49,10 @@ def _message(record: logging.LogRecord) -> str:
         return f"Status {getattr(record, 'status_code', 'unknown')} at {_route(path)}"
     if record.name == "asyncio":  # it goes on to print the task or the callback, with their values
         return re.split(r"[(<\n]", record.getMessage())[0]
-    message = str(_discreet(record.msg))
+    message = str(_redacted(record.msg))
     if isinstance(record.args, dict):
-        return message % {key: HIDDEN if key in TASK_DATA else _discreet(value) for key, value in record.args.items()}
-    return message % tuple(map(_discreet, record.args)) if record.args else message
+        return message % {key: HIDDEN if key in TASK_DATA else _redacted(value) for key, value in record.args.items()}
+    return message % tuple(map(_redacted, record.args)) if record.args else message
 
 
 def _route(path: str) -> str:
@@ -63,7 +63,7 @@ def _route(path: str) -> str:
         return "an unknown address"
 
 
-def _discreet(value: Any) -> Any:
+def _redacted(value: Any) -> Any:
     if not isinstance(value, BaseException):
         return value
     first_line = str(value).partition("\n")[0] if isinstance(value, QUOTABLE) else ""
@@ -77,7 +77,7 @@ def _trace(error: BaseException | None) -> str:
         chain.append(error)
         error = error.exceptions[0] if isinstance(error, BaseExceptionGroup) else error.__cause__ or error.__context__
     return "\nCaused by ".join(
-        _discreet(each)
+        _redacted(each)
         + "".join(
             f"\n  {frame.f_code.co_filename}:{line} in {frame.f_code.co_name}"
             for frame, line in traceback.walk_tb(each.__traceback__)

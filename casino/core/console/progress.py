@@ -1,4 +1,4 @@
-"""Progress bars, for long work that a command has asked to watch."""
+"""Progress bars, for long work that a command runs."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager

@@ -7,8 +7,8 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from .db.errors import UNAVAILABLE
-from .errors import Refused
+from casino.core.db.errors import UNAVAILABLE
+from casino.core.errors import Refused
 
 
 class RoomCommand(BaseCommand):

@@ -10,7 +10,7 @@ from casino.ops import secret_key
 from .archive import Batch
 
 MIGRATIONS = {"webhooks.0002_encrypted_secret", secret_key.ENCRYPTING_MIGRATION}
-THEY_FOLLOW = {
+PREREQUISITES = {
     "mfa.0003_authenticator_type_uniq",
     "sessions.0001_initial",
     "tables.0003_pausing_and_draining",
@@ -18,8 +18,8 @@ THEY_FOLLOW = {
 }
 
 
-def are_left_by(migrations: Collection[str]) -> bool:
-    return THEY_FOLLOW.issubset(migrations) and secret_key.ENCRYPTING_MIGRATION not in migrations
+def are_stored_after(migrations: Collection[str]) -> bool:
+    return PREREQUISITES.issubset(migrations) and secret_key.ENCRYPTING_MIGRATION not in migrations
 
 
 def encrypted(batch: Batch) -> Batch:
