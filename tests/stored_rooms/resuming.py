@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from websockets.exceptions import ConnectionClosed
 
+from tests.stored_rooms.old_reports import assert_reports_are_as_they_were
 from tests.stored_rooms.write import FOLDER
 from tests.support.installation import get, signed_in
 from tests.support.live_room import wait_for
@@ -30,13 +31,18 @@ def assert_it_resumes(room, url, stored):
     facts = json.loads((stored / "facts.json").read_text())
     wallets, hands = facts["wallets"], facts["hands"]
 
+    def fetch(path):
+        return get(f"{url}/api/v1/{path}", Authorization=f"Bearer {facts['api_key']}").raise_for_status()
+
     def api(path):
-        return get(f"{url}/api/v1/{path}", Authorization=f"Bearer {facts['api_key']}").raise_for_status().json()
+        return fetch(path).json()
 
     def balances():
         return {each["username"]: each["wallet"] for each in api("players/")["results"] if each["username"] in wallets}
 
     assert balances() == wallets
+    if stored.name == "0.1.0":
+        assert_reports_are_as_they_were(room, fetch)
     assert [day["hash"] for day in api("days/")["results"]][: len(facts["seals"])] == facts["seals"]
 
     cookies = []

@@ -10,15 +10,24 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from casino.accounting import entries
-from casino.accounting.models import DayClosing, DayRevenue, Subtotal, TenderTotal
+from casino.accounting.models import (
+    DailyStats,
+    DayClosing,
+    DayMovement,
+    DayRevenue,
+    RollupPosition,
+    Subtotal,
+    TenderTotal,
+)
 from casino.accounting.reports import periods
 from casino.accounting.rollup import audit, balances, subtotals
 from casino.accounting.rollup.update import update_books
 from casino.accounting.views import search
 from casino.core.db import triggers
-from casino.ledger import accounts
-from casino.ledger.models import Account, Entry, Line
+from casino.ledger import accounts, journal
+from casino.ledger.models import Account, ClosedDay, Entry, Line
 from casino.ledger.services import transfer
+from casino.notifications import events
 from casino.ops.audit.room import audit as whole_room
 from casino.players.actors import SYSTEM
 from tests.casino.accounting.month import at, make_days
@@ -84,12 +93,40 @@ def test_the_audit_trusts_nothing_that_the_reports_keep():
         (lambda: Entry.objects.update(posted_at=F("posted_at") + timedelta(microseconds=1)), "do not give its hash"),
         (lambda: DayRevenue.objects.update(chips=1), "reports revenue"),
         (lambda: TenderTotal.objects.update(taken=1), "reports takings"),
+        (lambda: DayMovement.objects.filter(entry_kind="sale").delete(), "has movements that"),
         (lambda: Subtotal.objects.update(totals=[]), "is not what the entries give"),
     ]:
         with transaction.atomic():
             tamper(change)
             assert problem in " ".join(audit.problems())
             transaction.set_rollback(True)
+
+
+def test_a_day_closes_with_its_hash_and_its_event_or_not_at_all(monkeypatch):
+    with at(1, 12):
+        make_player(chips=5)
+    with at(2, 12):
+        with monkeypatch.context() as broken, pytest.raises(ZeroDivisionError):
+            broken.setattr(events, "emit", lambda *kind, **data: 1 / 0)
+            update_books()
+        assert [model.objects.count() for model in (ClosedDay, DayClosing, DayMovement, Subtotal)] == [0] * 4
+        update_books()
+    assert (DayClosing.objects.count(), whole_room().problems) == (1, [])
+
+
+def test_a_rollup_that_is_behind_the_journal_counts_each_hand_once(monkeypatch):
+    """As it may be after an upgrade from 0.1.0, whose charts had a position of their own."""
+    monkeypatch.setattr(journal, "BATCH", 3)
+    make_days()
+    with at(4, 13):
+        update_books()
+        stats = DailyStats.objects.order_by("day", "table_id").values_list("day", "hands", "players", "antes", "rake")
+        before = list(stats)
+        DailyStats.objects.exclude(day="2026-03-01").delete()
+        RollupPosition.objects.update(number=ClosedDay.objects.earliest("date").last_number)
+        update_books()
+        assert (list(stats.all()), whole_room().problems) == (before, [])
+    assert [hands for _, hands, *_ in before] == [2, 2, 1, 1, 1, 1]
 
 
 def test_a_balance_as_of_any_moment(monkeypatch):
