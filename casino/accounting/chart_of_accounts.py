@@ -1,4 +1,4 @@
-"""How the room's accounts are named outside it."""
+"""What each kind of account is called in reports and exports."""
 
 from typing import NamedTuple
 

@@ -12,7 +12,7 @@ from casino.ledger.models import Account, JournalPosition, Line
 BATCH = 200  # entries. Few enough to keep an export's memory small
 
 
-class Posting(NamedTuple):
+class PostedLine(NamedTuple):
     account: str
     account_kind: str
     player: int | None
@@ -21,7 +21,7 @@ class Posting(NamedTuple):
     balance: int
 
 
-class Posted(NamedTuple):
+class PostedEntry(NamedTuple):
     number: int
     day: date
     id: int
@@ -33,28 +33,28 @@ class Posted(NamedTuple):
     table_id: int | None
     hand_number: int | None
     tournament_id: int | None
-    lines: list[Posting]
+    lines: list[PostedLine]
 
 
-def read(first: int, last: int) -> list[Posted]:
+def read(first: int, last: int) -> list[PostedEntry]:
     return load(JournalPosition.objects.filter(number__range=(first, last)).order_by("number"))
 
 
-def batches(first: int, last: int) -> Iterator[list[Posted]]:
-    """Holds no transaction or cursor between them, and needs none: numbered entries never change."""
+def batches(first: int, last: int) -> Iterator[list[PostedEntry]]:
+    """Reads each batch on its own, with no transaction, since numbered entries never change."""
     for start in range(first, last + 1, BATCH):
         yield read(start, min(start + BATCH - 1, last))
 
 
-def load(positions: QuerySet[JournalPosition]) -> list[Posted]:
+def load(positions: QuerySet[JournalPosition]) -> list[PostedEntry]:
     columns = ("id", "key", "kind", "posted_at", "actor", "memo", "table_id", "hand_number", "tournament_id")
-    facts = [f"entry__{name}" for name in columns]
-    rows = list(positions.values_list("number", "day", *facts))
+    fields = [f"entry__{name}" for name in columns]
+    rows = list(positions.values_list("number", "day", *fields))
     lines = Line.objects.filter(entry__in=[row[3] for row in rows]).order_by("pk")
     moves = list(lines.values_list("entry", "account", "purpose", "amount", "balance"))
     accounts = Account.objects.filter(pk__in={move[1] for move in moves})  # a join would read all of them
     owners = {row[0]: row[1:] for row in accounts.values_list("pk", "code", "kind", "player")}
     by_key = defaultdict(list)
     for move in moves:
-        by_key[move[0]].append(Posting._make(owners[move[1]] + move[2:]))
-    return [Posted._make((*row, by_key[row[3]])) for row in rows]
+        by_key[move[0]].append(PostedLine._make(owners[move[1]] + move[2:]))
+    return [PostedEntry._make((*row, by_key[row[3]])) for row in rows]

@@ -26,7 +26,7 @@ def assert_reports_are_as_they_were(room, fetch):
             for row in now["rows"]:
                 for key in new_columns:
                     del row[key]
-            assert now == then, address
+            assert now == then, f"{address}\n{now}\n{then}"
         elif new_columns:
             now, then = (
                 cells(response.content.decode()),

@@ -27,7 +27,7 @@ def _journal(period: Period, names: bool) -> Iterator[bytes]:
         yield to_csv(_rows(batch, period, names))
 
 
-def _rows(batch: list[entries.Posted], period: Period, names: bool) -> Iterator[list[object]]:
+def _rows(batch: list[entries.PostedEntry], period: Period, names: bool) -> Iterator[list[object]]:
     people = {}
     if names:
         players = Player.objects.filter(pk__in={line.player for entry in batch for line in entry.lines if line.player})
@@ -40,7 +40,7 @@ def _rows(batch: list[entries.Posted], period: Period, names: bool) -> Iterator[
             yield [*head, *line[:5], line.amount * value, line.balance, *people.get(line.player or 0, nobody)]
 
 
-def _with_memos(batch: list[entries.Posted], names: bool) -> Iterator[tuple[entries.Posted, str]]:
+def _with_memos(batch: list[entries.PostedEntry], names: bool) -> Iterator[tuple[entries.PostedEntry, str]]:
     return zip(batch, with_names(batch) if names else [entry.memo for entry in batch], strict=True)
 
 
@@ -53,7 +53,7 @@ def _encoded(period: Period, names: bool) -> Iterator[bytes]:
 
 
 def _beancount(period: Period, names: bool) -> Iterator[str]:
-    """Beancount's debits are positive. Its balances are checked at the start of their date, and here exactly."""
+    """In Beancount a debit is positive, and a balance is checked at the start of its date. `~ 0` allows no error."""
     room = period.room
     currency, value = room.currency, room.chip_value
     title = f"{period.room_name}, gaming days {period.since} to {period.until}"

@@ -32,7 +32,7 @@ class AlreadyExported(Refused):
 
 @transaction.atomic
 def record(*, export: str, period: Period, names: bool, again: bool, actor: Player) -> Exported:
-    """An accounting program would book a day twice, so its file repeats one only if asked for `again`."""
+    """Refuses to repeat a day for QuickBooks or Xero, which would book it twice, unless `again` is set."""
     require(actor, Can.READ_BOOKS)
     Room.change()  # so that of two tabs, one is first
     if EXPORTS[export].closed_only and not again and (repeated := _within(exported(export), period)):
@@ -46,7 +46,7 @@ def record(*, export: str, period: Period, names: bool, again: bool, actor: Play
 
 
 def exported(export: str) -> list[Days]:
-    """As unbroken runs, oldest first. A day that was still open at the time does not count."""
+    """The closed days exported in this format, as unbroken runs, oldest first."""
     files = Exported.objects.filter(export=export).order_by("since").values_list("since", "until", "closed")
     runs: list[Days] = []
     for since, last, closed in files:

@@ -87,7 +87,7 @@ def _xero_files(period: Period, names: bool) -> Iterator[bytes]:
 
 
 def _journals(period: Period, names: bool) -> Iterator[Journal]:
-    """A day that changed no balance has no lines, since neither program takes a journal of nothing."""
+    """A day that changed no balance has no lines, since neither program takes an empty journal."""
     today = chart_of_accounts.current()
     for day in list(period.closed_days().values_list("date", flat=True)):
         closing = DayClosing.objects.select_related("day").get(day=day)

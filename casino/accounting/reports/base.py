@@ -64,15 +64,15 @@ class Report:
         self.shown = [*self.columns[:at], *NAMES, *self.columns[at:]] if "names" in self.chosen else self.columns
 
     def rows(self, after: int, limit: int) -> list[Row]:
-        """The first `limit` of those past this cursor."""
+        """Up to `limit` rows after this cursor."""
         raise NotImplementedError
 
     def totals(self) -> Values:
-        """Of every row, whichever page it is on."""
+        """The totals of all rows, on every page."""
         raise NotImplementedError
 
     def verdict(self, totals: Values) -> tuple[bool, str] | None:
-        """For a report that proves something: whether it does, and in words."""
+        """Whether the books balance, and a sentence that says so. None if the report does not check that."""
         return None
 
     def page(self, after: int, limit: int) -> tuple[list[Row], int | None]:
@@ -109,7 +109,7 @@ class Report:
         return File(file_name(self.period, self.slug, "csv"), CSV, self._csv)
 
     def entries(self, day: date | None = None, **filters: Any) -> str:
-        """The page of the entries behind a figure."""
+        """The address of the entries behind a figure."""
         return reverse(
             "entries", query={"since": day or self.period.since, "until": day or self.period.until} | filters
         )
@@ -139,7 +139,7 @@ class Report:
         return {"chips": [column.label, priced], "money": [priced]}.get(column.type, [column.label])
 
     def _cells(self, values: Values, columns: list[Column]) -> Values:
-        """With the money value beside each amount of chips."""
+        """A row's cells, with the value in money beside each amount of chips."""
         cells = {}
         for column in columns:
             value = values.get(column.key)

@@ -1,4 +1,4 @@
-"""The reports of the cage: its money, and everything that was out of the ordinary."""
+"""The cash report and the exceptions report."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -49,7 +49,7 @@ class Cash(Report):
         closed = self._closed().filter(pk__gt=after).select_related("shift").order_by("pk")
         rows = [self._row(total.pk, total) for total in closed[:limit]]
         if len(rows) < limit:
-            rows += sorted(self._row(_place(total), total) for total in self._today)
+            rows += sorted(self._row(_cursor(total), total) for total in self._today)
         rows = past(rows, after, limit)
         counters = _counters(row.values.get("shift") for row in rows)
         for row in rows:
@@ -74,8 +74,8 @@ class Cash(Report):
     def _today(self) -> list[TenderTotal]:
         if self.period.closed:
             return []
-        takings = day_figures.tender_totals(self.period.today, self.period.opened_at, room_time.now())
-        return [total for total in takings if self.chosen.get("tender", total.tender) == total.tender]
+        totals = day_figures.tender_totals(self.period.today, self.period.opened_at, room_time.now())
+        return [total for total in totals if self.chosen.get("tender", total.tender) == total.tender]
 
     def _row(self, cursor: int, total: TenderTotal) -> Row:
         day, shift = total.day_id or self.period.open_day, total.shift
@@ -88,7 +88,7 @@ class Cash(Report):
 
 
 def _counters(shift_ids: Iterable[int | None]) -> dict[int | None, list[int]]:
-    """Whose counts closed each shift, in order. Empty for any other key."""
+    """The ids of those whose counts closed each shift, in order. Any other key gives an empty list."""
     counts = Count.objects.filter(shift__in=set(filter(None, shift_ids)), round=F("shift__round")).order_by("pk")
     counters: dict[int | None, list[int]] = defaultdict(list)
     for shift_id, counter_id in counts.values_list("shift", "counter"):
@@ -96,7 +96,7 @@ def _counters(shift_ids: Iterable[int | None]) -> dict[int | None, list[int]]:
     return counters
 
 
-def _place(total: TenderTotal) -> int:
+def _cursor(total: TenderTotal) -> int:
     return LATER + (total.shift_id or 0) * len(Tender) + Tender.values.index(total.tender)
 
 
@@ -144,7 +144,7 @@ class Exceptions(Report):
         return rows
 
     def totals(self) -> Values:
-        """What they gave to players, or took from them. A drawer's over or short is in the cash report."""
+        """The chips given to players, or taken from them. A drawer's over or short is in the cash report."""
         return self._receipts().exclude(player=None).aggregate(chips=Sum("chips", default=0))
 
     def _receipts(self) -> QuerySet[Receipt]:

@@ -61,7 +61,7 @@ class TrialBalance(Report):
 
 
 class LiabilityProof(Report):
-    """The house's accounts give what ought to be owed, and the players' what is."""
+    """Compares what the house's accounts say is owed with what the players' accounts hold."""
 
     slug = "liability-proof"
     title = "Liability proof"

@@ -1,4 +1,4 @@
-"""A run of whole gaming days, fixed at the entries that it had when it was asked for."""
+"""A run of whole gaming days. Entries that are numbered after it is made are not part of it."""
 
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
@@ -49,12 +49,12 @@ class Period:
 
     @cached_property
     def today(self) -> JournalRange:
-        """Of a period that is not closed."""
+        """The open day's entries, for a period that includes it."""
         return self.journal.since(self.open_from)
 
     @property
     def closed_dates(self) -> tuple[date, date]:
-        """Never the day that was open, though it may have closed since."""
+        """The first and last of its days that were closed when it was made."""
         return self.since, min(self.until, self.open_day - DAY)
 
     def closed_days(self) -> QuerySet[ClosedDay]:
@@ -80,7 +80,7 @@ class Period:
 
 
 def period(since: date | None = None, until: date | None = None) -> Period:
-    """From the books' first day to the open one, unless it says otherwise. Both ends are included."""
+    """Both dates are included. They default to the books' first day and the open day."""
     update_books()
     with snapshot():
         room, days = (

@@ -52,7 +52,7 @@ class RollForward(Report):
     ]
 
     def rows(self, after: int, limit: int) -> list[Row]:
-        """Those who began the period with chips, or had an entry in it."""
+        """One for each player who began the period with chips, or had an entry in it."""
         rows: list[Row] = []
         batch = limit + limit // 4  # for those who turn out to have no row
         while len(rows) < limit and (players := list(self._players().filter(player__gt=after)[:batch])):
@@ -77,9 +77,9 @@ class RollForward(Report):
         return wallets.filter(line__isnull=False).order_by("player").values_list("player", flat=True)
 
     def _moved(self, players: list[int]) -> dict[int, Counter[str]]:
-        """By kind of entry, and under "before" what they began with.
+        """Each player's change in chips by kind of entry, with their opening balance under "before".
 
-        Hands are most of the lines, and are never read: what they did is what else changed the stacks.
+        Hands are most of the lines, so they are not read. Their effect follows from the stacks' balances.
         """
         journal = self.period.journal
         held = Account.objects.filter(player__in=players).exclude(kind=Account.Kind.STACK)
@@ -100,7 +100,7 @@ class RollForward(Report):
         return moved
 
     def _stacks(self, players: list[int]) -> set[int]:
-        """Those that may have held chips as the period began or ended. A regular has hundreds of others."""
+        """The stacks that may have held chips as the period began or ended. A regular has hundreds of others."""
         at_an_end = Q()
         for moment in (self.period.starts_at, self.period.ends_at or room_time.now()):
             at_an_end |= Q(started_at__lt=moment + SLACK) & (Q(ended_at=None) | Q(ended_at__gt=moment - SLACK))

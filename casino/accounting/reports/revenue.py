@@ -44,7 +44,7 @@ class Revenue(Report):
 
 
 class BySource(Revenue):
-    """Each goes by the name that it had on its last day in the period."""
+    """A row for each table or tournament, under the name that it had on its last day in the period."""
 
     account: ClassVar[str]  # whose entries are behind a row
 

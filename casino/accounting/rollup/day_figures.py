@@ -46,7 +46,7 @@ def revenue(journal: JournalRange, kinds: Sequence[str] = DayRevenue.KINDS) -> l
 
 
 def tender_totals(journal: JournalRange, starts_at: datetime, ends_at: datetime) -> Iterator[TenderTotal]:
-    """A shift counts whole in the day that it closes. Until then its count is blind, and its takings unshown."""
+    """A shift counts whole in the day that it closes. Until then it is hidden, so that its count is blind."""
     shifts = Shift.objects.filter(closed_at__gte=starts_at - LATE, closed_at__lt=ends_at, tender_totals=None)
     for shift in shifts.order_by("pk"):
         yield from tender_totals_of(shift, shift.receipts.all())
@@ -54,7 +54,7 @@ def tender_totals(journal: JournalRange, starts_at: datetime, ends_at: datetime)
 
 
 def tender_totals_of(shift: Shift | None, receipts: QuerySet[Receipt]) -> Iterator[TenderTotal]:
-    """Outside any shift, the over or short is what was undone of earlier ones."""
+    """With no shift, `over_short` is the sum of the overs and shorts that were undone."""
     over = receipts.filter(kind=Entry.Kind.OVER_SHORT).aggregate(money=Sum("money"))["money"]
     rows = {str(row.tender): (row.receipts, row.taken, row.paid) for row in by_tender(receipts)}
     if shift or over:

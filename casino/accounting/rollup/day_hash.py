@@ -27,7 +27,7 @@ def hash_and_movements(day: ClosedDay, previous: str) -> tuple[str, Counter[tupl
     return running.hexdigest(), movements
 
 
-def _hashed(entry: entries.Posted) -> list[object]:
+def _hashed(entry: entries.PostedEntry) -> list[object]:
     posted_at = f"{entry.posted_at.astimezone(UTC):%Y-%m-%dT%H:%M:%S.%f}Z"
     lines = [(line.account, line.player, line.purpose, line.amount) for line in entry.lines]
     return [entry.number, entry.key, entry.kind, posted_at, entry.actor, entry.memo, lines]

@@ -33,7 +33,7 @@ TO_DOWNLOAD = "export_to_download"  # in the session
 
 @requires(Can.READ_BOOKS)
 def exports(request: PlayerRequest) -> HttpResponse:
-    """A post records an export. The page that follows shows that, and starts the download."""
+    """A POST records the export and redirects here, and the page then starts the download."""
     books, files = periods.period(), Exported.objects.select_related("by").order_by("-pk")
     asked = request.POST or (request.GET if request.GET.keys() - {"page"} else None)
     form = Query(asked or _suggested(files.first(), books), FILTERS)

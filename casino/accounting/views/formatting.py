@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from django.utils.dateformat import format as write_date
 
 from casino.accounting.chart_of_accounts import HEADINGS
-from casino.accounting.entries import Posted
+from casino.accounting.entries import PostedEntry
 from casino.accounting.reports.base import Column, Report, Row, Values
 from casino.accounting.rollup.day_figures import LOGGED_LABELS
 from casino.cashier.templatetags.cashier import MINUS
@@ -16,7 +16,7 @@ from casino.players.models import Player
 from tables.tournaments.books.memos import with_names
 
 FIGURES = ("count", "chips", "money")
-WIDE = 10  # columns. A wider sheet leaves out those in which no chips moved
+WIDE = 10  # columns. A wider table leaves out those in which no chips moved
 NIL = "\N{EN DASH}"
 KINDS = dict(Entry.Kind.choices) | LOGGED_LABELS
 
@@ -50,7 +50,7 @@ def usernames(ids: Iterable[int | None]) -> dict[int, str]:
     return dict(Player.objects.filter(pk__in=set(filter(None, ids))).values_list("pk", "username"))
 
 
-def described(posted: list[Posted]) -> list[dict[str, Any]]:
+def described(posted: list[PostedEntry]) -> list[dict[str, Any]]:
     names = usernames(line.player for entry in posted for line in entry.lines)
     return [
         {

@@ -32,7 +32,7 @@ def _day(label: str) -> forms.DateField:
 
 
 class Query(forms.Form):
-    """A period, a place in the rows, and a page's own filters."""
+    """A period, a cursor, and a page's own filters."""
 
     since, until = _day("From"), _day("To")
     after = forms.IntegerField(required=False, min_value=0, max_value=2**62)
@@ -43,7 +43,7 @@ class Query(forms.Form):
         self.names = list(filters)
 
     def period(self) -> periods.Period | None:
-        """None, and the form has errors, unless all of it is sound. Empty dates then show what they stand for."""
+        """The chosen period, or None if the form has errors. It fills in dates that were left empty."""
         if self.is_valid():
             with refusal_as_form_error(self):
                 period = periods.period(self.cleaned_data["since"], self.cleaned_data["until"])

@@ -24,7 +24,7 @@ ROWS = 50
 
 @requires(Can.READ_BOOKS)
 def books(request: PlayerRequest) -> HttpResponse:
-    """What is owed now, and the reports for a period that stays chosen from one to the next."""
+    """Shows what the room owes now, and links to each report for the chosen period."""
     form, ever = Query(request.GET, {}), periods.period()
     if not request.GET:
         form.data = {"since": max(ever.since, ever.until - 29 * periods.DAY)}

@@ -1,9 +1,9 @@
-"""Finding the latest entries of some kind, account or player, without reading anyone else's."""
+"""Finds the latest entries of a kind, an account or a player, without reading the others."""
 
 from django.db.models import F, OuterRef, QuerySet, Subquery
 
 from casino.accounting import entries
-from casino.accounting.entries import Posted
+from casino.accounting.entries import PostedEntry
 from casino.accounting.rollup.subtotals import JournalRange
 from casino.ledger.audit import FLOWS
 from casino.ledger.models import Account, Entry, JournalPosition, Line
@@ -13,7 +13,7 @@ MOST_LINES = 10_000  # looked at in one step
 
 def latest(
     first: int, last: int, count: int, kind: str = "", account_kind: str = "", account: str = "", player: int = 0
-) -> list[Posted]:
+) -> list[PostedEntry]:
     """The latest first, among the entries numbered from `first` to `last`."""
     positions = _of_kind(kind, account_kind).order_by("-number")
     if not (account or player):
@@ -44,7 +44,7 @@ def _of_kind(kind: str, account_kind: str) -> QuerySet[JournalPosition]:
 
 
 def _reaching_back(journal: JournalRange, account_ids: list[int], lines: int) -> JournalRange:
-    """The end of a journal, with about this many of the accounts' lines."""
+    """The last part of a range, with about this many lines of these accounts."""
     theirs = Line.objects.filter(account__in=account_ids, pk__lte=journal.after.last_line)
     oldest = theirs.order_by(-F("pk")).values("pk")[lines : lines + 1]  # negated, to use the accounts' index
     number = JournalPosition.objects.filter(entry__lines__in=oldest).values_list("number", flat=True)[:1]

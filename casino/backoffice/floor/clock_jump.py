@@ -1,4 +1,4 @@
-"""A manager's word that the system clock was right to jump."""
+"""Shows a jump of the system clock, and lets a manager accept the new time."""
 
 from datetime import UTC, datetime
 

@@ -8,5 +8,5 @@ from . import clock_jump
 
 
 def alerts(request: HttpRequest) -> dict[str, object]:
-    """Read only by a page that shows it."""
+    """Each value is a function, so only a page that shows it makes its query."""
     return {"frozen_count": cache(frozen_count), "clock_jump": clock_jump.shown}

@@ -52,7 +52,7 @@ def undrain_room(*, actor: Player, why: str = "") -> None:
 
 
 def tables_in_play() -> int:
-    """A drained table has a deadline only until its last hand is cleared away. At none, it is safe to stop."""
+    """How many tables have yet to finish their last hand. At 0 it is safe to stop a drained room."""
     return Table.objects.filter(status__in=Table.DEALING).exclude(due_at=None).count()
 
 

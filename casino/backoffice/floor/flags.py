@@ -31,7 +31,7 @@ LEAST_SHARE = 0.6  # of all that they lost to anyone
 
 
 def flag_shared_addresses() -> None:
-    """A group is flagged if it has a pair that no flag has yet, so a club's own Wi-Fi soon falls quiet."""
+    """Flags a group only if two of them were not yet flagged together, so a club's Wi-Fi is not flagged again."""
     seated = Sitting.objects.current().exclude_practice().filter(player__is_bot=False)
     tables_of = defaultdict(list)
     for player_id, table_id, name in seated.values_list("player", "table", "table__name"):
@@ -72,8 +72,8 @@ def dismiss(*, flag_id: int, actor: Player, why: str = "") -> None:
     flag.dismissed_at, flag.dismissed_by = room_time.now(), actor
     flag.save()
     for player_id in flag.player_ids:  # so that it is in each one's own log
-        facts = {"before": {"flag": flag.kind, "evidence": flag.evidence}, "after": {"flag": "dismissed"}}
-        log.record(actor=actor, action=Action.FLAG_DISMISSED, target=flag, player_id=player_id, why=why, **facts)
+        change = {"before": {"flag": flag.kind, "evidence": flag.evidence}, "after": {"flag": "dismissed"}}
+        log.record(actor=actor, action=Action.FLAG_DISMISSED, target=flag, player_id=player_id, why=why, **change)
 
 
 def open_flags() -> QuerySet[Flag]:

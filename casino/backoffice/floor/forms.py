@@ -35,7 +35,7 @@ class ChartFilter(SearchForm):
     table = forms.IntegerField(min_value=1, max_value=2**53, required=False)
 
 
-class OrderForm(forms.Form):
+class ActionForm(forms.Form):
     """Why the floor is doing something, and to which hand, sitting or other thing."""
 
     why = forms.CharField(required=False, max_length=300)

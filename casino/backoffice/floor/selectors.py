@@ -66,7 +66,7 @@ def clock_is_running() -> bool:
 
 
 def overdue() -> Q:
-    """For a table or a tournament. One that is wanted at once has no time by which to be late."""
+    """Matches tables or tournaments that are well past a deadline. A `due_at` of 0 is no deadline."""
     return Q(due_at__gt=0, due_at__lt=room_time.time() - STALLED_SECONDS)
 
 

@@ -29,7 +29,7 @@ def charts(request: PlayerRequest) -> HttpResponse:
     length, table_id = form.terms().get("days", DAYS), form.terms().get("table", WHOLE_ROOM)
     table = get_object_or_404(tables(), pk=table_id) if table_id else None
     today = Room.current().gaming_day(room_time.now())
-    period = trends.Period(today - timedelta(days=length - 1), today)
+    period = trends.DateRange(today - timedelta(days=length - 1), today)
     days = trends.by_day(period, table_id)
     totals, series = trends.in_all(period, days, table_id), zip(*days.values(), strict=True)
     labels = [written(day, "j M") for day in days]

@@ -4,7 +4,6 @@ import pytest
 import time_machine
 from django.db import connection
 from django.db.models import F
-from django.urls import reverse
 from django.utils import timezone
 
 from casino.accounting.rollup.update import update_books
@@ -53,7 +52,7 @@ def test_the_continuous_check_finds_a_fault_and_tells_the_floor_once(desk, spoil
     for _ in range(2):
         background.check()
     assert complaint in Notice.objects.get().text
-    assert complaint in desk.get("/floor/books/").text
+    assert complaint in desk.get(Notice.objects.get().link).text
     assert "Failed" in desk.get("/floor/").text
 
 
@@ -108,7 +107,3 @@ def test_an_audit_whose_process_died_can_be_asked_for_again(staff):
         background.ask_for_audit(actor=staff)
         background.audit_if_due()
         assert AuditRun.objects.get().finished_at
-
-
-def test_an_alert_leads_to_the_page_that_shows_the_problems():
-    assert reverse("floor_books") == background.PAGE

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from casino.backoffice.floor import clock_jump, drain, flags
-from casino.backoffice.floor.forms import OrderForm
+from casino.backoffice.floor.forms import ActionForm
 from casino.core.errors import Refused
 from casino.core.http.form_handling import go_back
 from casino.core.http.refusals import refusal_as_message
@@ -77,7 +77,7 @@ def ask_for_audit(request: PlayerRequest) -> HttpResponse:
 
 
 def _obey(request: PlayerRequest, service: Callable[..., None], subject: str, outcome: str) -> HttpResponse:
-    form = OrderForm(request.POST)
+    form = ActionForm(request.POST)
     with refusal_as_message(request):
         if not form.is_valid():
             raise Refused(f"Nothing was done. {next(iter(form.errors.values()))[0]}")
