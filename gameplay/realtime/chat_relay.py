@@ -8,7 +8,7 @@ from typing import Any
 
 from casino.clock import room_time
 from casino.core.db.thread_pool import in_thread
-from casino.core.messaging.bus import Message
+from casino.core.messaging.layers import Message
 from gameplay.chat import selectors, services
 
 from . import protocol

@@ -62,7 +62,7 @@ def delivery_of(event: Event, webhook: Webhook, room: Room) -> Delivery:
 def send_due() -> None:
     """One at a time, since each may switch its webhook off or pause it."""
     now, stop = room_time.now(), time.monotonic() + ROUND_SECONDS
-    ready = Delivery.objects.filter(webhook__why_off="", webhook__rests_until__lte=now).select_related("webhook")
+    ready = Delivery.objects.filter(webhook__why_off="", webhook__paused_until__lte=now).select_related("webhook")
     due = ready.filter(next_attempt_at__lte=now).order_by("next_attempt_at", "pk")
     for pk in due.values_list("pk", flat=True)[:BATCH]:
         if time.monotonic() < stop:
