@@ -174,7 +174,7 @@ def test_after_days_away_the_floor_is_asked_the_date_and_a_manager_can_end_the_w
     machine.restart(after=28 * DAY)
     client.force_login(make_staff("manager"))
     page = client.get(reverse("floor")).text
-    assert all(part in page for part in ("Is it really 2 Feb 2031?", "last ran on 3 Jan 2031", "before 12:10"))
+    assert all(part in page for part in ("Is it really 2 Feb 2031?", "last ran on 3 Jan 2031", "At 12:10"))
     assert closed_days() == 0
     client.post(reverse("room_action", args=["accept-time"]), {"subject": room_time.check().version})
     assert closed_days() == 30
