@@ -76,7 +76,7 @@ def test_a_draw_that_is_not_allowed_has_no_chances(discards):
 
 
 @settings(max_examples=300)
-@given(hands, st.sampled_from(VARIANTS))
+@given(hands, st.sampled_from(list(VARIANTS.values())))
 def test_advice_is_legal_and_can_make_what_it_names(cards, game):
     discards, why = advise(cards, game)
     odds = chances(cards, discards)

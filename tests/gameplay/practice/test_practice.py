@@ -10,7 +10,7 @@ from casino.backoffice.floor import selectors as floor
 from casino.backoffice.floor.drain import drain_room
 from casino.cashier.services.sales import sell_chips
 from casino.clock.tick import Tick
-from casino.core.errors import DealerRefused, Refused
+from casino.core.errors import Refused
 from casino.ledger.models import Account, Entry
 from casino.membership.self_limits import start_break
 from casino.offboarding.unseating import unseat_restricted_players
@@ -229,7 +229,7 @@ def test_outside_the_demo_a_bot_sits_nowhere_else_and_is_sold_nothing():
 
 def test_the_coach_serves_only_a_player_with_a_draw_to_make(practice):
     def refusal(state, player, cards=()):
-        with pytest.raises(DealerRefused) as raised:
+        with pytest.raises(Refused) as raised:
             handle_coach(state, player.pk, cards)
         return raised.value.code
 
