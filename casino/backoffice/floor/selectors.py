@@ -87,7 +87,7 @@ def headcount() -> dict[str, int]:
 def monitored_tables() -> QuerySet[Table]:
     """Each has `taken`, `drained` and `stalled`: a deadline has passed, and the clock has not acted on it."""
     stalled = Case(When(Q(status__in=Table.DEALING) & overdue(), True), default=False)
-    return tables().annotate(drained=Exists(Drain.objects.all()), stalled=stalled)
+    return tables().annotate(drained=Exists(Drain.objects.all()), stalled=stalled)  # type: ignore[no-redef]
 
 
 def floor_tables(*, q: str = "", show: str = "") -> QuerySet[Table]:
