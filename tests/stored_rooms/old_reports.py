@@ -7,8 +7,12 @@ its lines. Never rewrite it. The room was stored with 4 March open, so that day 
 import csv
 import io
 import json
+from datetime import timedelta
+
+from django.utils import timezone
 
 from tests.stored_rooms.write import FOLDER
+from tests.support.live_room import wait_for
 
 ANSWERS = FOLDER / "0.1.0-reports.json"
 NEW_COLUMNS = {"reports/cash/": ["first_counter", "second_counter"], "reports/exceptions/": ["counted_with"]}
@@ -19,6 +23,8 @@ HANDS_COUNTED_TWICE = """
 
 
 def assert_reports_are_as_they_were(room, fetch):
+    yesterday = str(timezone.now().date() - timedelta(days=1))
+    wait_for(lambda: fetch("room/").json()["open_day"] >= yesterday, seconds=200)  # it has many days to close first
     for address, then in json.loads(ANSWERS.read_text()).items():
         response, new_columns = fetch(address), NEW_COLUMNS.get(address.partition("?")[0], [])
         if isinstance(then, dict):

@@ -30,7 +30,7 @@ class AuditReport(NamedTuple):
 
 
 def audit(hands_since: datetime | None = None) -> AuditReport:
-    """With `hands_since`, older hands are taken as proved. Everything else is always read whole."""
+    """Checks everything, except that hands before `hands_since` are not replayed."""
     with snapshot():
         proofs = [books.problems(), reports.problems(), cage.problems(), play.problems(), tournaments.problems()]
         problems = list(islice(chain(triggers.problems(), *proofs, hands.problems(hands_since)), MAX_PROBLEMS))
