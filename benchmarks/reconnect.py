@@ -11,9 +11,9 @@ import uvloop
 
 from casino.players.actors import SYSTEM
 from harness.clients import Json, Ticket
+from harness.reconciliation import ClientLog, reconcile
 
 from .chaos.client import Client, wait_until
-from .chaos.judge import Testimony, judge
 from .room import Room, throwaway_room
 
 THINK_SECONDS = 3
@@ -22,11 +22,11 @@ PATIENCE_SECONDS = 180
 OPENING_BATCH = 60
 
 
-async def measure(room: Room, tickets: list[Ticket], testimony: Testimony) -> tuple[Json, dict[int, int]]:
-    """Also returns the last hand to judge at each table: the one it had reached when everyone was back."""
+async def measure(room: Room, tickets: list[Ticket], client_log: ClientLog) -> tuple[Json, dict[int, int]]:
+    """Also returns the last hand to reconcile at each table: the one it had reached when everyone was back."""
     doomed, *others = [server for server in room.servers if server.port]
     ports = [doomed.port]
-    clients = [Client(ticket, ports, testimony, THINK_SECONDS) for ticket in tickets]
+    clients = [Client(ticket, ports, client_log, THINK_SECONDS) for ticket in tickets]
     async with asyncio.TaskGroup() as tasks:
         playing = []
         for start in range(0, len(clients), OPENING_BATCH):
@@ -46,7 +46,7 @@ async def measure(room: Room, tickets: list[Ticket], testimony: Testimony) -> tu
 
         reached = {client.ticket.table_id: client.view.get("hand", {}).get("number", 1) for client in clients}
         for client in clients:
-            client.think = THINK_SECONDS / 3  # only finished hands have a record to judge
+            client.think = THINK_SECONDS / 3  # only finished hands have a record to reconcile
         await wait_until(
             lambda: all(_is_past(each, reached[each.ticket.table_id]) for each in clients), PATIENCE_SECONDS
         )
@@ -83,10 +83,10 @@ def main() -> int:
     if options.tables < 1:
         parser.error("--tables must be positive")
     with throwaway_room() as room:
+        from benchmarks.chaos.stored_play import gather
         from casino.ops.audit.room import audit
         from tables.services import freeze_table
 
-        from .chaos.evidence import gather
         from .seeding import full_table
 
         tickets = []
@@ -94,9 +94,9 @@ def main() -> int:
             tickets += full_table(number, turn_seconds=TURN_SECONDS, time_bank_seconds=0, pause_seconds=THINK_SECONDS)
             freeze_table(table_id=tickets[-1].table_id, reason="The players are still arriving.")
         room.open(web=2 if room.full else 1)
-        testimony = Testimony()
-        figures, reached = uvloop.run(measure(room, tickets, testimony))
-        verdict = judge(testimony, gather(), reached)
+        client_log = ClientLog()
+        figures, reached = uvloop.run(measure(room, tickets, client_log))
+        verdict = reconcile(client_log, gather(), reached)
         failures = {name: verdict[name] for name in ("timeouts", "lost_actions", "doubled_actions", "missing_hands")}
         figures |= {"acknowledged_actions": verdict["acknowledged_actions"], **failures, "audit_ok": audit().ok}
     print(json.dumps(figures) if options.json else "\n".join(f"{name:22} {value}" for name, value in figures.items()))

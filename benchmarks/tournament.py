@@ -17,7 +17,7 @@ from harness.clients import Json, Seeder, Ticket, apply_patch, choose, open_sock
 from .room import Room, throwaway_room
 
 if TYPE_CHECKING:
-    from .field import Event
+    from benchmarks.tournament_setup import TournamentSetup
 
 CONNECTING = 32  # at once
 PATIENCE_SECONDS = 60  # without a single action
@@ -27,12 +27,12 @@ class Players:
     """Every entrant's client. Each follows its player from table to table until they have a place."""
 
     def __init__(self, ports: list[int]) -> None:
-        self.ports, self.door = ports, asyncio.Semaphore(CONNECTING)
+        self.ports, self.connecting = ports, asyncio.Semaphore(CONNECTING)
         self.actions = self.moves = self.placed = self.refusals = 0
 
     async def follow(self, ticket: Ticket, rng: random.Random) -> None:
         while True:
-            async with self.door:
+            async with self.connecting:
                 socket = await open_socket(rng.choice(self.ports), ticket)
             async with socket:
                 news = await self._play(socket, rng)
@@ -62,7 +62,7 @@ class Players:
                 await socket.send(msgspec.json.encode(command), text=True)
 
 
-async def measure(room: Room, event: "Event") -> Json:
+async def measure(room: Room, event: "TournamentSetup") -> Json:
     players = Players(room.ports)
     starts_at = await asyncio.to_thread(event.start_soon)
     await asyncio.sleep(starts_at - time.time())
@@ -115,11 +115,10 @@ def main() -> None:
     with throwaway_room() as room:
         if options.web > 1 and not room.full:
             parser.error("an embedded room has one web process: set DATABASE_URL and REDIS_URL")
+        from benchmarks.tournament_setup import TournamentSetup
         from casino.ops.audit.room import audit
 
-        from .field import Event
-
-        event = Event(options.players, game=options.game)
+        event = TournamentSetup(options.players, game=options.game)
         room.open(web=options.web)
         measured = uvloop.run(measure(room, event))
         report = audit()

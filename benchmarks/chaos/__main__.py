@@ -16,14 +16,14 @@ import uvloop
 from benchmarks import chaos
 from benchmarks.room import Room, throwaway_room
 from harness.clients import Json, Ticket
+from harness.reconciliation import ClientLog, reconcile
 from harness.stores import Store, installed, throwaway_stores
 
 from .client import Client, come_and_go, top_up_now_and_then, wait_until
 from .faults import TURN_SECONDS, Fault, catalogue, schedule
-from .judge import Testimony, judge
 
 if TYPE_CHECKING:
-    from .tournaments import Circuit
+    from .tournaments import SitAndGoLoop
 
 TABLES = 6
 THINK_SECONDS = 0.05
@@ -32,9 +32,9 @@ FAILURES = ("lost", "doubled", "missing", "stuck", "timeouts")
 
 
 class Run:
-    def __init__(self, room: Room, tickets: list[Ticket], circuit: "Circuit", log: IO[str]) -> None:
-        self.testimony, self.circuit, self.log = Testimony(), circuit, log
-        self.clients = [Client(ticket, room.ports, self.testimony, THINK_SECONDS) for ticket in tickets]
+    def __init__(self, room: Room, tickets: list[Ticket], sit_and_gos: "SitAndGoLoop", log: IO[str]) -> None:
+        self.client_log, self.sit_and_gos, self.log = ClientLog(), sit_and_gos, log
+        self.clients = [Client(ticket, room.ports, self.client_log, THINK_SECONDS) for ticket in tickets]
         self.tables: defaultdict[int, list[Client]] = defaultdict(list)
         for client in self.clients:
             self.tables[client.ticket.table_id].append(client)
@@ -48,7 +48,7 @@ class Run:
         async with asyncio.TaskGroup() as tasks:
             playing = [tasks.create_task(client.play()) for client in self.clients]
             playing.append(
-                tournaments := tasks.create_task(self.circuit.play(room.ports, self.testimony, THINK_SECONDS))
+                tournaments := tasks.create_task(self.sit_and_gos.play(room.ports, self.client_log, THINK_SECONDS))
             )
             for *regulars, visitor in self.tables.values():
                 playing += [
@@ -57,10 +57,10 @@ class Run:
                 ]
             await self._see_every_table_move(_hand)
             figures = await self._inflict(faults, options.faults, random.Random(options.seed))
-            await self.circuit.see_out(tournaments)
+            await self.sit_and_gos.finish(tournaments)
             await self._see_every_table_move(_hand)
             self.last_hands = {table: _hand(clients) - 1 for table, clients in self.tables.items()}
-            self.last_hands |= dict(sorted(hand for hand in self.testimony.broadcast if hand[0] not in self.tables))
+            self.last_hands |= dict(sorted(hand for hand in self.client_log.broadcast if hand[0] not in self.tables))
             if stores:
                 self._check_subscriptions(stores["redis"])
             await self._see_the_clock_run()
@@ -139,23 +139,23 @@ def measure(options: argparse.Namespace, cleanup: ExitStack) -> Json:
     from casino.clock.models import Downtime
     from casino.ops.audit.room import audit
 
-    from .evidence import gather
-    from .tournaments import Circuit
+    from .stored_play import gather
+    from .tournaments import SitAndGoLoop
 
-    tickets, circuit = seed_tables(), Circuit()
+    tickets, sit_and_gos = seed_tables(), SitAndGoLoop()
     if stores:
         connection.close()
         connection.close_pool()  # type: ignore[attr-defined]
     if options.no_give_back:
-        os.environ["DJANGO_SETTINGS_MODULE"] = "benchmarks.chaos.control"
+        os.environ["DJANGO_SETTINGS_MODULE"] = "benchmarks.chaos.settings_without_give_back"
     room.open(web=2 if stores else 1, workers=2, log=options.log)
-    run = Run(room, tickets, circuit, options.log)
+    run = Run(room, tickets, sit_and_gos, options.log)
     figures = uvloop.run(run.play(room, stores, options))
     return (
         figures
         | {"given_back_s": round(Downtime.objects.get().lost_seconds)}
-        | judge(run.testimony, gather(), run.last_hands)
-        | circuit.figures()
+        | reconcile(run.client_log, gather(), run.last_hands)
+        | sit_and_gos.figures()
         | {"stuck_tables": len(run.stuck), "audit_ok": audit().ok}
     )
 

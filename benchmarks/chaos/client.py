@@ -1,4 +1,4 @@
-"""A player who follows docs/protocol.md through any outage, and testifies to what was sent and heard."""
+"""A player who follows docs/protocol.md through any outage, and logs what was sent and heard."""
 
 import asyncio
 import random
@@ -13,8 +13,7 @@ from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import WebSocketException
 
 from harness.clients import Json, Ticket, apply_patch, open_socket
-
-from .judge import Action, Testimony
+from harness.reconciliation import Action, ClientLog
 
 SILENCE_SECONDS = 12
 RESEND_SECONDS = 1
@@ -36,8 +35,8 @@ def choose(view: Json, rng: random.Random) -> Json:
 
 
 class Client:
-    def __init__(self, ticket: Ticket, ports: Sequence[int], testimony: Testimony, think: float) -> None:
-        self.ticket, self.ports, self.testimony, self.think = ticket, ports, testimony, think
+    def __init__(self, ticket: Ticket, ports: Sequence[int], client_log: ClientLog, think: float) -> None:
+        self.ticket, self.ports, self.client_log, self.think = ticket, ports, client_log, think
         self.rng = random.Random(f"{ticket.table_id}:{ticket.seat}")
         self.view: Json = {}
         self.socket: ClientConnection | None = None  # once it has brought a snapshot
@@ -71,7 +70,7 @@ class Client:
         answer: asyncio.Future[Json] = asyncio.get_running_loop().create_future()
         self._unanswered[command["id"]] = command, answer
         if command["type"] in PURCHASES:
-            self.testimony.purchases[command["id"]] = command["amount"]
+            self.client_log.purchases[command["id"]] = command["amount"]
         self._transmit(command)
         return await answer
 
@@ -116,7 +115,7 @@ class Client:
     def _look(self, news: Json) -> None:
         if not (hand := self.view.get("hand")):
             return
-        heard = self.testimony.broadcast[self.ticket.table_id, hand["number"]]
+        heard = self.client_log.broadcast[self.ticket.table_id, hand["number"]]
         for place, entry in news.get("hand", {}).get("log", {}).items():
             if entry:
                 heard.add((int(place), Action.broadcast(hand["log"][place])))
@@ -128,9 +127,9 @@ class Client:
     async def _act(self, number: int, turn: int, seat: int, move: Json) -> None:
         await asyncio.sleep(self.think * self.rng.uniform(0.5, 1.5))
         hand, answer = (self.ticket.table_id, number), (turn, Action.sent(seat, move))
-        self.testimony.sent[hand].add(answer)
+        self.client_log.sent[hand].add(answer)
         if (await self.ask(move | {"hand": number, "turn": turn}))["type"] == "ok":
-            self.testimony.acknowledged[hand].add(answer)
+            self.client_log.acknowledged[hand].add(answer)
         elif self.view["seats"].get(str(seat), {}).get("status") == "sitting_out":
             await self.ask({"type": "come_back"})  # it was timed out, and the run goes on
 
@@ -141,10 +140,10 @@ class Client:
             return
         del self._unanswered[reply["id"]]
         if command["type"] in PURCHASES and reply["type"] == "ok":
-            self.testimony.receipts.add(reply["id"])
+            self.client_log.receipts.add(reply["id"])
         elif command["type"] in PURCHASES:
-            del self.testimony.purchases[reply["id"]]
-        if "turn" in command or reply["id"] in self.testimony.receipts:
+            del self.client_log.purchases[reply["id"]]
+        if "turn" in command or reply["id"] in self.client_log.receipts:
             self._answered.append(command)
         if not answer.cancelled():
             answer.set_result(reply)
@@ -166,7 +165,7 @@ async def top_up_now_and_then(client: Client) -> None:
 
 
 async def come_and_go(client: Client) -> None:
-    client.testimony.visitors.add((client.ticket.table_id, client.ticket.seat))
+    client.client_log.visitors.add((client.ticket.table_id, client.ticket.seat))
     while True:
         await asyncio.sleep(client.rng.uniform(0, 4))
         if "you" in client.view:

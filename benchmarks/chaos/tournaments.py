@@ -13,11 +13,11 @@ from casino.core.db.errors import UNAVAILABLE
 from casino.ledger.accounts import wallet_balance
 from casino.players.actors import SYSTEM
 from harness.clients import Json, Ticket
+from harness.reconciliation import ClientLog
 from tables.tournaments.models import Payout, Tournament, TournamentEntry
 from tables.tournaments.services import entering, managing
 
 from .client import Client
-from .judge import Testimony
 
 T = TypeVar("T")
 
@@ -26,7 +26,7 @@ WALLET, BUY_IN, FEE = 1_000_000, 100, 10
 PATIENCE_SECONDS = 300  # for the last one to finish
 
 
-class Circuit:
+class SitAndGoLoop:
     def __init__(self) -> None:
         levels = [(500, 1000, 10), (1000, 2000, 10)]
         self.structure = managing.save_structure(actor=SYSTEM, name="Chaos", levels=levels)
@@ -34,8 +34,8 @@ class Circuit:
         self.cookies = {player.pk: cookie for player, cookie in players}
         self.finished, self.moves, self.last_call, self.stuck = 0, 0, False, False
 
-    async def play(self, ports: Sequence[int], testimony: Testimony, think: float) -> None:
-        join = partial(Client, ports=ports, testimony=testimony, think=think)
+    async def play(self, ports: Sequence[int], client_log: ClientLog, think: float) -> None:
+        join = partial(Client, ports=ports, client_log=client_log, think=think)
         while not self.last_call:
             tournament_id = await _retrying(self._fill)
             tickets = await _retrying(partial(self._tickets, tournament_id))
@@ -43,7 +43,7 @@ class Circuit:
             await _retrying(lambda: not Payout.objects.filter(paid_at=None).exists())
             self.finished += 1
 
-    async def see_out(self, playing: asyncio.Task[None]) -> None:
+    async def finish(self, playing: asyncio.Task[None]) -> None:
         """Lets the one in progress finish and pay."""
         self.last_call = True
         await asyncio.wait([playing], timeout=PATIENCE_SECONDS)

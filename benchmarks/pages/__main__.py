@@ -54,7 +54,7 @@ def run(room: Room, options: argparse.Namespace) -> Iterator[tuple[str, str, Any
     from casino.players.models import Player
 
     from ..seeding import full_table, signed_in_as_staff
-    from .today import addresses
+    from .routes import addresses
 
     seated = [full_table(number, sitting_out=True, pause_seconds=0) for number in range(1, options.tables + 1)]
     keenest = Player.objects.get(username="player0")

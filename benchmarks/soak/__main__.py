@@ -12,11 +12,12 @@ import uvloop
 
 from benchmarks import soak
 from benchmarks.chaos.client import Client, wait_until
-from benchmarks.chaos.judge import Testimony, judge
 from benchmarks.room import Room, throwaway_room
+from harness import leaks
 from harness.clients import Json
+from harness.reconciliation import ClientLog, reconcile
 
-from . import crowd, gauges
+from . import cash_load, gauges
 
 SAMPLES = 180
 PATIENCE_SECONDS = 60  # after which a table counts as stuck
@@ -26,36 +27,39 @@ COMPLAINT = re.compile(r"\b(?:WARNING|ERROR|CRITICAL)\b.*|^Traceback.*", re.MULT
 
 class Run:
     def __init__(self, room: Room, options: argparse.Namespace) -> None:
-        from benchmarks.chaos.tournaments import Circuit
+        from benchmarks.chaos.tournaments import SitAndGoLoop
         from benchmarks.seeding import STACK, full_table, signed_in_player
 
-        from .office import Office
+        from .http_load import Office
 
         self.room, self.options = room, options
         self.done, self.errors = Counter[str](), Counter[str]()
-        self.testimony, self.circuit = Testimony(), Circuit()
+        self.client_log, self.sit_and_gos = ClientLog(), SitAndGoLoop()
         pace: Json = {"turn_seconds": 120, "pause_seconds": 1}
         self.seated = [full_table(number, spare=STACK, **pace) for number in range(1, options.tables + 1)]
         _, self.watcher = signed_in_player("watcher", 1)
         self.office = Office([ticket.cookie for table in self.seated for ticket in table], self.done, self.errors)
-        self.samples: list[gauges.Sample] = []
+        self.samples: list[leaks.Sample] = []
         self.last_hands: dict[int, int] = {}
 
     async def play(self) -> Json:
         ports, think = self.room.ports, self.options.think
-        tables = [[crowd.Regular(ticket, ports, self.testimony, think) for ticket in table] for table in self.seated]
+        tables = [
+            [cash_load.SeedingClient(ticket, ports, self.client_log, think) for ticket in table]
+            for table in self.seated
+        ]
         async with asyncio.TaskGroup() as tasks:
-            jobs = [job for table in tables for job in crowd.habits(table, self.watcher, self.done)]
-            tournaments = tasks.create_task(self.circuit.play(ports, self.testimony, think / 4))
+            jobs = [job for table in tables for job in cash_load.table_jobs(table, self.watcher, self.done)]
+            tournaments = tasks.create_task(self.sit_and_gos.play(ports, self.client_log, think / 4))
             playing = [tournaments, *map(tasks.create_task, [*jobs, self.office.work(ports)])]
-            figures = await self._watch_the_gauges()
-            await self.circuit.see_out(tournaments)
+            figures = await self._sample_resources()
+            await self.sit_and_gos.finish(tournaments)
             await asyncio.gather(*[self._see_a_hand_end(table[0]) for table in tables])
             for task in playing:
                 task.cancel()
         return figures
 
-    async def _watch_the_gauges(self) -> Json:
+    async def _sample_resources(self) -> Json:
         seconds, began, spent = 60 * self.options.minutes, time.monotonic(), self.room.cpu_seconds()
         while time.monotonic() < began + seconds:
             await asyncio.sleep(max(seconds / SAMPLES, 1))
@@ -72,17 +76,17 @@ class Run:
 
 
 def measure(room: Room, options: argparse.Namespace) -> Json:
-    from benchmarks.chaos.evidence import gather
+    from benchmarks.chaos.stored_play import gather
     from casino.ops.audit.room import audit
 
     run, log = Run(room, options), room.folder / "log"
     with log.open("w") as file:
         room.open(web=options.web, log=file)
     figures = uvloop.run(run.play())
-    counts = judge(run.testimony, gather(), run.last_hands) | run.circuit.figures()
+    counts = reconcile(run.client_log, gather(), run.last_hands) | run.sit_and_gos.figures()
     harm = {name: counts.pop(name) for name in list(counts) if name.startswith(HARM)}
     errors = run.errors + Counter(harm) + _complaints(log)
-    trends, report = gauges.trends(run.samples), audit()
+    trends, report = leaks.trends(run.samples), audit()
     verdict = {"errors": errors.total(), "flat": all(trend["flat"] for trend in trends.values()), "audit_ok": report.ok}
     return figures | counts | run.done | trends | {"what_failed": [*errors, *report.problems]} | verdict
 

@@ -38,7 +38,7 @@ Decisions = defaultdict[HandId, set[tuple[int, Action]]]
 
 
 @dataclass
-class Testimony:
+class ClientLog:
     """Everything that the clients sent and heard."""
 
     sent: Decisions = field(default_factory=lambda: defaultdict(set))  # with the turn that each answers
@@ -49,7 +49,7 @@ class Testimony:
     visitors: set[tuple[int, int]] = field(default_factory=set)  # tables and seats whose players leave mid-hand
 
 
-class Evidence(NamedTuple):
+class StoredPlay(NamedTuple):
     hands: dict[HandId, list[Action]]
     purchases: list[tuple[str, int]]  # the id and chips of each buy-in and top-up in the ledger
 
@@ -66,35 +66,35 @@ def stored_actions(record: str) -> list[Action]:
     return actions
 
 
-def judge(testimony: Testimony, evidence: Evidence, last_hands: Mapping[int, int]) -> dict[str, int]:
-    """Judges each table up to its hand in `last_hands`."""
+def reconcile(client_log: ClientLog, stored_play: StoredPlay, last_hands: Mapping[int, int]) -> dict[str, int]:
+    """Reconciles each table up to its hand in `last_hands`."""
     counts = Counter[str]()
     for table, last in last_hands.items():
         for number in range(1, last + 1):
-            counts["hands" if (table, number) in evidence.hands else "missing_hands"] += 1
-            counts += _judge_hand(testimony, (table, number), evidence.hands.get((table, number), []))
-    booked = Counter(evidence.purchases)
-    counts["acknowledged_purchases"] = len(testimony.receipts)
-    counts["lost_purchases"] = sum((key, testimony.purchases[key]) not in booked for key in testimony.receipts)
-    counts["doubled_purchases"] = (booked - Counter(testimony.purchases.items())).total()
+            counts["hands" if (table, number) in stored_play.hands else "missing_hands"] += 1
+            counts += _reconcile_hand(client_log, (table, number), stored_play.hands.get((table, number), []))
+    booked = Counter(stored_play.purchases)
+    counts["acknowledged_purchases"] = len(client_log.receipts)
+    counts["lost_purchases"] = sum((key, client_log.purchases[key]) not in booked for key in client_log.receipts)
+    counts["doubled_purchases"] = (booked - Counter(client_log.purchases.items())).total()
     names = ["acknowledged_actions", "lost_actions", "doubled_actions", "timeouts", "hands", "missing_hands"]
     return {name: counts[name] for name in [*names, "acknowledged_purchases", "lost_purchases", "doubled_purchases"]}
 
 
-def _judge_hand(testimony: Testimony, hand: HandId, stored: list[Action]) -> Counter[str]:
+def _reconcile_hand(client_log: ClientLog, hand: HandId, stored: list[Action]) -> Counter[str]:
     declaring = next((place for place, action in enumerate(stored) if action.verb == "dc"), len(stored))
     answers = [(min(place, declaring), action) for place, action in enumerate(stored)]  # declarations share a turn
     shown = {(place, action.in_public) for place, action in enumerate(stored)}
-    lost = {(turn, action.seat) for turn, action in testimony.acknowledged[hand] - set(answers)}
-    lost |= {(place, action.seat) for place, action in testimony.broadcast[hand] - shown}
-    counts = Counter(acknowledged_actions=len(testimony.acknowledged[hand]), lost_actions=len(lost))
-    unplayed, previous = set(testimony.sent[hand]), dict[int, Action]()
+    lost = {(turn, action.seat) for turn, action in client_log.acknowledged[hand] - set(answers)}
+    lost |= {(place, action.seat) for place, action in client_log.broadcast[hand] - shown}
+    counts = Counter(acknowledged_actions=len(client_log.acknowledged[hand]), lost_actions=len(lost))
+    unplayed, previous = set(client_log.sent[hand]), dict[int, Action]()
     for turn, action in answers:
         if (turn, action) in unplayed:
             unplayed.remove((turn, action))
         elif previous.get(action.seat) == action:
             counts["doubled_actions"] += 1
-        elif (hand[0], action.seat) not in testimony.visitors:
+        elif (hand[0], action.seat) not in client_log.visitors:
             counts["timeouts"] += 1
         previous[action.seat] = action
     return counts

@@ -20,7 +20,7 @@ from casino.players.actors import SYSTEM
 from casino.players.roles import Role
 from casino.room.models import Room
 
-from .crowd import pause
+from .cash_load import pause
 
 CUSTOMERS, CUSTOMERS_A_SHIFT = 20, 25
 TERMS = '{"chip_value": "1.00", "currency": "USD"}'  # a new room's
@@ -32,7 +32,7 @@ READS = ["room/", "accounts/", "players/", "receipts/", "hands/", "tournaments/"
 READS += ["reports/liability-proof/", "reports/revenue-by-table/?format=csv", "exports/journal/"]
 
 
-class Mistake(Exception):
+class UnexpectedResponse(Exception):
     """An answer that a healthy room would not give."""
 
 
@@ -59,7 +59,7 @@ class Office:
             await pause(seconds)
             try:
                 await job()
-            except (Mistake, httpx.TransportError) as error:
+            except (UnexpectedResponse, httpx.TransportError) as error:
                 self.errors[repr(error)] += 1
 
     async def _shift(self) -> None:
@@ -101,12 +101,12 @@ class Office:
         self.cursor, seen = page["cursor"], self.done["feed_entries"]
         self.done["feed_entries"] += len(page["results"])
         if any(entry["number"] != number for number, entry in enumerate(page["results"], seen + 1)):
-            raise Mistake("The feed skipped or repeated an entry.")
+            raise UnexpectedResponse("The feed skipped or repeated an entry.")
 
     async def _newest(self, page: str, link: str) -> int:
         """The highest id that the manager's page links to."""
         if not (ids := re.findall(rf'"{link}(\d+)/"', await self._page(self.manager, page))):
-            raise Mistake(f"{page} has no link to {link}")
+            raise UnexpectedResponse(f"{page} has no link to {link}")
         return max(map(int, ids))
 
     async def _page(self, cookie: str, path: str) -> str:
@@ -129,7 +129,7 @@ class Office:
         request = httpx.Request(method, f"http://127.0.0.1:{random.choice(self.ports)}{path}", **options)
         answer = await self.web.send(request)
         if answer.status_code != status:
-            raise Mistake(f"{method} {re.sub('/[0-9]+/', '/N/', path)} gave {answer.status_code}")
+            raise UnexpectedResponse(f"{method} {re.sub('/[0-9]+/', '/N/', path)} gave {answer.status_code}")
         return answer
 
 

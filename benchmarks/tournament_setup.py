@@ -30,7 +30,7 @@ def levels_for(players: int) -> list[Level]:
     return [Level(ante, 2 * ante, max(round(players / ante), 2)) for ante in antes]
 
 
-class Event:
+class TournamentSetup:
     def __init__(self, players: int, **settings: Any) -> None:
         structure = managing.save_structure(actor=SYSTEM, name="Benchmark", levels=levels_for(players))
         pace = {"turn_seconds": 300, "pause_seconds": 0, "starts_at": timezone.now() + timedelta(days=1)}

@@ -7,17 +7,17 @@ from collections.abc import Coroutine, Iterator, Sequence
 from typing import Any
 
 from benchmarks.chaos.client import Client, come_and_go, top_up_now_and_then
-from benchmarks.chaos.judge import Testimony
 from harness.clients import Json, Seeder, Ticket, open_socket
+from harness.reconciliation import ClientLog
 
 PAUSE_SECONDS = 4  # on average, between a table's mishaps, lines of chat and watchers
 
 
-class Regular(Client):
+class SeedingClient(Client):
     """Also takes part in the verifiable deal, as the table page does."""
 
-    def __init__(self, ticket: Ticket, ports: Sequence[int], testimony: Testimony, think: float) -> None:
-        super().__init__(ticket, ports, testimony, think)
+    def __init__(self, ticket: Ticket, ports: Sequence[int], client_log: ClientLog, think: float) -> None:
+        super().__init__(ticket, ports, client_log, think)
         self.seeder = Seeder()
 
     async def ask(self, command: Json) -> Json:
@@ -25,7 +25,7 @@ class Regular(Client):
         return await super().ask(command | seeds)
 
 
-def habits(clients: Sequence[Client], watcher: str, done: Counter[str]) -> Iterator[Coroutine[Any, Any, None]]:
+def table_jobs(clients: Sequence[Client], watcher: str, done: Counter[str]) -> Iterator[Coroutine[Any, Any, None]]:
     """All that goes on at one table. `watcher` is a cookie."""
     yield from (client.play() for client in clients)
     yield top_up_now_and_then(clients[0])
