@@ -30,7 +30,7 @@ def submitted(form: Form, service: Callable[..., Any], **arguments: Any) -> Any:
     values = {name: value.hex if name == "key" else value for name, value in form.cleaned_data.items()}
     with refusal_as_form_error(form):
         return service(**values, **arguments) or True
-    form.data["key"] = str(uuid4())  # type: ignore[index]  # the next try is a new request
+    form.data["key"] = str(uuid4())  # the next try is a new request
     return None
 
 

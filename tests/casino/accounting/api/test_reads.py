@@ -191,7 +191,7 @@ def test_a_report_comes_as_json_or_csv_and_an_export_as_a_stream(api):
         ("players/?status=", "status: Give it one value"),
         ("players/?limit=1&limit=2", "limit: Give it one value"),
         ("players/?status=happy", "one of: pending"),
-        ("players/?username=%00", "username: Null"),
+        ("players/?username=%00", "username: Text cannot"),
         ("players/?limit=201", "less than or equal to 200"),
         ("journal/?limit=1001", "less than or equal to 1000"),
         ("journal/?limit=0", "limit:"),

@@ -98,7 +98,7 @@ def test_a_finished_tournament_its_payout_and_the_closed_day(receiver, webhook, 
     tasks.deliver()
     heard = {message["type"]: message["data"] for message in verified(receiver, webhook)}
     assert heard["tournament.finished"] == {"id": played.id, "status": "finished", "entry_count": 3}
-    assert heard["day.closed"]["hash"] == ClosedDay.objects.latest("date").seal.hash
+    assert heard["day.closed"]["hash"] == ClosedDay.objects.latest("date").closing.hash
     payouts = [each["data"] for each in verified(receiver, webhook) if each["type"] == "payout.paid"]
     assert sum(each["amount"] for each in payouts) == 300
     assert all(each["money"] == f"{each['amount']}.00" for each in payouts)

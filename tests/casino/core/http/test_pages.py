@@ -15,5 +15,5 @@ def test_a_far_page_is_the_same_as_if_it_were_near(db, rf, monkeypatch, number):
         return [(each.username, each.wallet) for each in pages.page_of(rf.get("/", {"page": number}), players())]
 
     near = shown()
-    monkeypatch.setattr(pages, "FAR", 1)
+    monkeypatch.setattr(pages, "DEEP_OFFSET", 1)
     assert shown() == near != []
