@@ -18,9 +18,11 @@ demo: .venv/installed
 	$(BIN)/steelwheel serve --demo $(ARGS)
 
 # A demo room of its own, which restarts when code, a template or a static file changes.
+# Its password lasts as long as the command, so that a restart signs nobody out.
 dev: .venv/installed-dev
 	STEELWHEEL_DATA_DIR=.dev $(BIN)/watchfiles --sigint-timeout 10 \
-		'$(BIN)/steelwheel serve --demo $(ARGS)' casino gameplay tables templates
+		"$(BIN)/steelwheel serve --demo --demo-password $$($(BIN)/python -c 'import os; print(os.urandom(6).hex())') $(ARGS)" \
+		casino gameplay tables templates
 
 test: .venv/installed-dev
 	$(PYTEST) $(REST) $(ARGS)

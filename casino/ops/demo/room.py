@@ -4,7 +4,7 @@ import secrets
 from typing import Any, NamedTuple
 
 from django.conf import settings
-from django.contrib.auth.hashers import make_password
+from django.contrib.auth.hashers import check_password, make_password
 from django.db import transaction
 
 from casino.cashier.services.sales import sell_chips
@@ -51,8 +51,8 @@ class SignIn(NamedTuple):
 
 
 @transaction.atomic
-def prepare_demo() -> list[SignIn]:
-    """Builds the room on its first start. The visitors' password is new on every start."""
+def prepare_demo(password: str = "") -> list[SignIn]:
+    """Builds the room on its first start. A new password signs the visitors out, and the same one does not."""
     if not settings.DEMO:
         raise Refused("Only the demo room can be given demo players.")
     visitors = {
@@ -61,8 +61,11 @@ def prepare_demo() -> list[SignIn]:
     }
     if not Table.objects.exists():
         _build(cashier=visitors["cashier"], floor=visitors["floor"])
-    password = "-".join("".join(secrets.choice("abcdefghjkmnpqrstuvwxyz") for _ in range(4)) for _ in range(3))
-    Player.objects.filter(username__in=VISITORS).update(password=make_password(password))  # hashing is slow
+    password = password or _new_password()
+    hashed = visitors["manager"].password  # one hash for all, since hashing is slow
+    if not check_password(password, hashed):
+        hashed = make_password(password)
+    Player.objects.filter(username__in=VISITORS).update(password=hashed)
     for name in [*GUESTS, "manager"]:
         _fill_wallet(visitors[name])
     return [SignIn(role, username, password) for username, role in VISITORS.items()]
@@ -81,6 +84,10 @@ def refill_bots() -> None:
                 seating.top_up(table_id=table.pk, player_id=sitting.player_id, amount=amount, key=secrets.token_hex(8))
             except Refused:
                 continue  # its hand has just ended, or the table has changed
+
+
+def _new_password() -> str:
+    return "-".join("".join(secrets.choice("abcdefghjkmnpqrstuvwxyz") for _ in range(4)) for _ in range(3))
 
 
 def _build(*, cashier: Player, floor: Player) -> None:

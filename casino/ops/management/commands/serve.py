@@ -32,10 +32,14 @@ class Command(RoomCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--demo", action="store_true", help="serve the separate demo room, with bots")
+        parser.add_argument("--demo-password", default="", help="for the demo's accounts (default: new at each start)")
         parser.add_argument("--host", default="127.0.0.1", help="address to listen on (default: %(default)s)")
         parser.add_argument("--port", type=int, default=8000, help="0 picks a free one (default: %(default)s)")
 
-    def handle(self, *, host: str, port: int, **options: Any) -> None:
+    def handle(self, *, host: str, port: int, demo_password: str, **options: Any) -> None:
+        if demo_password and not settings.DEMO:
+            raise CommandError("--demo-password needs --demo.")
+        self.demo_password = demo_password
         if settings.EMBEDDED:
             with claim_embedded_room():
                 listener = _listen(host, port)
@@ -84,7 +88,7 @@ class Command(RoomCommand):
             self.stdout.write("Stopped. Hands in progress resume at the next start.")
 
     def _announce(self, address: str, *, private: bool) -> None:
-        sign_ins = prepare_demo() if settings.DEMO else []
+        sign_ins = prepare_demo(self.demo_password) if settings.DEMO else []
         lines = [f"Steelwheel{' demo' * settings.DEMO} is at {address}/"]
         lines += [f"  Sign in as {each.role}: {each.username} / {each.password}" for each in sign_ins]
         if needs_setup():
