@@ -83,7 +83,8 @@ class Fill(AppendOnly):
     @property
     def float_before(self) -> Decimal:
         earlier = self.shift.fills.filter(kind=self.Kind.FLOAT, pk__lt=self.pk).order_by("pk").last()
-        return earlier.amount if earlier else self.shift.opening_float
+        amount: Decimal = earlier.amount if earlier else self.shift.opening_float
+        return amount
 
 
 class Count(AppendOnly):

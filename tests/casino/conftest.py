@@ -23,7 +23,7 @@ def staff(db):
 
 
 @pytest.fixture
-def desk(staff):
+def staff_client(staff):
     """A manager's browser."""
     client = Client()
     client.force_login(staff)

@@ -161,9 +161,9 @@ def test_no_page_offers_what_its_reader_may_not_open(routes, who):
         ), name
 
 
-def test_pages_are_uncached_under_a_strict_policy_that_they_obey(routes, desk, client):
+def test_pages_are_uncached_under_a_strict_policy_that_they_obey(routes, staff_client, client):
     for name, path in routes.items():
-        response = (client if "stranger" in AUDIENCE[name] else desk).get(path)
+        response = (client if "stranger" in AUDIENCE[name] else staff_client).get(path)
         policy = response["Content-Security-Policy"]
         assert "default-src 'self'" in policy and "unsafe" not in policy
         assert {"'self'", "ws://testserver", "wss://testserver"} == set(
@@ -174,15 +174,15 @@ def test_pages_are_uncached_under_a_strict_policy_that_they_obey(routes, desk, c
             assert not re.search(r"<script>|<style|\s(style|on[a-z]+)=", response.text), name
 
 
-def test_nothing_changes_on_a_get(routes, desk):
+def test_nothing_changes_on_a_get(routes, staff_client):
     for name in POST_ONLY:
-        assert desk.get(routes[name]).status_code == 405
+        assert staff_client.get(routes[name]).status_code == 405
 
 
-def test_error_pages(desk):
+def test_error_pages(staff_client):
     answers = {
-        "There is nothing here": (404, desk.get("/nowhere/")),
-        "could not read that": (400, desk.get("/", headers={"host": "elsewhere.example"})),
+        "There is nothing here": (404, staff_client.get("/nowhere/")),
+        "could not read that": (400, staff_client.get("/", headers={"host": "elsewhere.example"})),
         "form has expired": (403, Client(enforce_csrf_checks=True).post("/accounts/login/")),
     }
     for words, (status, response) in answers.items():
@@ -196,7 +196,7 @@ def test_the_500_page_needs_no_database(django_assert_num_queries):
         assert "Something went wrong" in render_to_string("500.html")
 
 
-def test_only_the_demo_says_that_it_is_one(desk, settings):
-    assert "play chips" not in desk.get("/").text
+def test_only_the_demo_says_that_it_is_one(staff_client, settings):
+    assert "play chips" not in staff_client.get("/").text
     settings.DEMO = True
-    assert "demo room with play chips" in desk.get("/").text
+    assert "demo room with play chips" in staff_client.get("/").text

@@ -20,14 +20,14 @@ from casino.clock.models import Downtime
 from tables.schedule.models import ScheduledGame, Series
 from tables.waitlist.models import WaitlistSpot
 
-game, desk = ScheduledGame.objects.get(pk=1), Client(SERVER_NAME="localhost")
-desk.force_login(make_staff())
+game, staff_client = ScheduledGame.objects.get(pk=1), Client(SERVER_NAME="localhost")
+staff_client.force_login(make_staff())
 result = {
     "due": [game.due_at, Series.objects.get(pk=1).due_at, *WaitlistSpot.objects.values_list("held_until", flat=True)],
     "reserved": game.reservations.count(),
     "lost": Downtime.objects.get().lost_seconds,
     "next_spot": WaitlistSpot.objects.create(table_id=1, player_id=3).pk,
-    "logged": "Night Game" in desk.get("/log/?q=skipped").text,
+    "logged": "Night Game" in staff_client.get("/log/?q=skipped").text,
 }
 """
 

@@ -43,13 +43,13 @@ from tests.casino.accounting.api.calling import Api
 from tests.support.factories import make_staff
 
 Player.objects.filter(pk=3).update(username="Renamed")
-desk, own, api = Client(SERVER_NAME="localhost"), Client(SERVER_NAME="localhost"), Api()
+staff_client, own, api = Client(SERVER_NAME="localhost"), Client(SERVER_NAME="localhost"), Api()
 api.client.defaults["SERVER_NAME"] = "localhost"
-desk.force_login(make_staff(name="Reader"))
+staff_client.force_login(make_staff(name="Reader"))
 own.force_login(Player.objects.get(pk=3))
 paths = "/integrations/ /receipts/1/ /disputes/ /log/?q=asked+Renamed /approvals/ /players/4/ /accounting/entries/"
 result = {
-    "pages": "".join(desk.get(path).text for path in paths.split()) + own.get("/notices/").text,
+    "pages": "".join(staff_client.get(path).text for path in paths.split()) + own.get("/notices/").text,
     "served": [api.read("receipts/1/")["reference"], api.read("approvals/1/")["answer"]],
     "memos": [each["memo"] for each in api.all("entries/")],
     "log": [[str(row.entry), row.target] for row in log_rows(LogEntry.objects.order_by("pk"))],

@@ -46,6 +46,7 @@ def _hands(first: int, last: int) -> list[Hand]:
     for key, table_id, day, player_id, purpose, amount in lines.values_list(
         "entry__key", "entry__table_id", "entry__position__day", "account__player", "purpose", "amount"
     ):
+        assert table_id is not None
         hand = hands.get(key) or hands.setdefault(key, Hand(table_id, day))
         if player_id is None:
             hand.rake += amount

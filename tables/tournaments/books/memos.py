@@ -30,4 +30,4 @@ def with_names(entries: Sequence[Posted]) -> list[str]:
 
 
 def _names(model: type[Table | Tournament], ids: set[int | None]) -> dict[int | None, str]:
-    return dict(model.objects.filter(pk__in=ids - {None}).values_list("pk", "name"))
+    return dict(model.objects.filter(pk__in=[pk for pk in ids if pk]).values_list("pk", "name"))

@@ -79,7 +79,7 @@ def test_of_two_setting_up_at_once_one_wins():
     assert Room.current().name == Player.objects.get().username
 
 
-def test_sign_up_is_by_invitation_until_the_room_opens(client, desk):
+def test_sign_up_is_by_invitation_until_the_room_opens(client, staff_client):
     assert "invitation link" in client.post("/accounts/signup/", details()).text
     assert not Player.objects.filter(username="newcomer").exists()
     Room.change(signup="open")
@@ -106,14 +106,14 @@ def test_an_invitation_expires(client, link):
     assert client.post(link, details()).status_code == 410
 
 
-def test_staff_make_an_invitation_once_and_revoke_it(client, desk, settings):
+def test_staff_make_an_invitation_once_and_revoke_it(client, staff_client, settings):
     settings.PUBLIC_URL = "https://cards.example.org"
     form = {"note": "Friday", "key": uuid4()}
-    desk.post("/invitations/", form)
-    page = desk.post("/invitations/", form, follow=True)
+    staff_client.post("/invitations/", form)
+    page = staff_client.post("/invitations/", form, follow=True)
     invitation = Invitation.objects.get()
     assert f"https://cards.example.org/join/{invitation.token}/" in page.text
-    assert invitation.token not in desk.post(f"/invitations/{invitation.pk}/revoke/", follow=True).text
+    assert invitation.token not in staff_client.post(f"/invitations/{invitation.pk}/revoke/", follow=True).text
     assert client.get(f"/join/{invitation.token}/").status_code == 410
 
 

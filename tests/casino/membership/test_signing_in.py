@@ -75,8 +75,8 @@ def test_a_new_password_signs_other_devices_out(client, player, rechecked):
     assert (client.get("/").status_code, phone.get("/").status_code) == (200, 302)
 
 
-def test_a_reset_link_works_once(client, desk, player, rechecked):
-    link = re.search(r'value="(http[^"]+)"', desk.post(f"/players/{player.pk}/reset-link/").text)[1]
+def test_a_reset_link_works_once(client, staff_client, player, rechecked):
+    link = re.search(r'value="(http[^"]+)"', staff_client.post(f"/players/{player.pk}/reset-link/").text)[1]
     form = client.get(link).url
     assert rechecked(lambda: client.post(form, NEW_PASSWORD)) == [player.pk]
     assert get_user(client).check_password(NEW_PASSWORD["password1"])
@@ -98,11 +98,11 @@ def test_whose_password_staff_may_reset(client, by_manager, account, status):
     assert client.post(f"/players/{make_player(**account).pk}/reset-link/").status_code == status
 
 
-def test_a_reset_link_ends_a_lockout(desk, client):
+def test_a_reset_link_ends_a_lockout(staff_client, client):
     player = make_player()
     for _ in range(11):
         page = client.post("/accounts/login/", {"login": player.username, "password": "forgotten"})
     assert "Too many failed attempts" in page.text
-    path = desk.post(f"/players/{player.pk}/reset-link/").context["path"]
+    path = staff_client.post(f"/players/{player.pk}/reset-link/").context["path"]
     client.post(client.get(path).url, dict.fromkeys(["password1", "password2"], "a new phrase"))
     assert Client().post("/accounts/login/", {"login": player.username, "password": "a new phrase"}).url == "/"

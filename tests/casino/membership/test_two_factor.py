@@ -43,8 +43,8 @@ def test_a_password_alone_does_not_sign_in():
     assert client.get("/staff/").status_code == 200
 
 
-def test_a_reset_link_is_no_way_round_it(desk, client):
-    path = desk.post(f"/players/{make_staff('cashier').pk}/reset-link/").context["path"]
+def test_a_reset_link_is_no_way_round_it(staff_client, client):
+    path = staff_client.post(f"/players/{make_staff('cashier').pk}/reset-link/").context["path"]
     assert client.post(client.get(path).url, dict.fromkeys(["password1", "password2"], "a new phrase")).url == CODE
     assert get_user(client).is_anonymous
 
@@ -54,9 +54,9 @@ def test_the_demo_does_without(settings):
     assert sign_in(make_player(role="manager")).get("/staff/").status_code == 200
 
 
-def test_the_recovery_command(staff, desk):
+def test_the_recovery_command(staff, staff_client):
     call_command("reset_two_factor", staff.username.upper())
-    assert get_user(desk).is_anonymous
+    assert get_user(staff_client).is_anonymous
     assert sign_in(staff).get("/staff/").url == "/accounts/two-factor/"
     assert LogEntry.objects.values_list("actor", "player").get() == (None, staff.pk)
     for name, complaint in [(staff.username, "does not use"), ("nobody", "Nobody is called")]:
@@ -64,8 +64,10 @@ def test_the_recovery_command(staff, desk):
             call_command("reset_two_factor", name)
 
 
-def test_staff_with_an_email_address_can_set_it_up_after_a_reset_link(desk, client):
-    path = desk.post(f"/players/{make_player(role='cashier', email='a@example.org').pk}/reset-link/").context["path"]
+def test_staff_with_an_email_address_can_set_it_up_after_a_reset_link(staff_client, client):
+    path = staff_client.post(f"/players/{make_player(role='cashier', email='a@example.org').pk}/reset-link/").context[
+        "path"
+    ]
     client.post(client.get(path).url, dict.fromkeys(["password1", "password2"], "a new phrase"))
     page = client.post(client.get("/accounts/two-factor/on/").url, {"password": "a new phrase"}, follow=True)
     assert page.context["form"].secret

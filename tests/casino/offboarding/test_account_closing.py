@@ -56,11 +56,11 @@ def where_found():
     return {(table, detail) for table, text in texts for detail in DETAILS if detail.lower() in text.lower()}
 
 
-def test_suspending_closes_the_socket_and_returns_the_stack(room, connect, desk):
+def test_suspending_closes_the_socket_and_returns_the_stack(room, connect, staff_client):
     table = make_table()
     player, other = seat_players(table, [300, 300], wallet=50)
     theirs, watcher = connect(table, player), connect(table, other)
-    desk.post(f"/players/{player.pk}/do/status/", {"status": "suspended", "why": "Abuse"})
+    staff_client.post(f"/players/{player.pk}/do/status/", {"status": "suspended", "why": "Abuse"})
     with pytest.raises(ConnectionClosed) as closed:
         theirs.until(lambda view: False)
     assert closed.value.rcvd.code == Close.SIGNED_OUT
@@ -68,7 +68,7 @@ def test_suspending_closes_the_socket_and_returns_the_stack(room, connect, desk)
     assert accounts.wallet_balance(player.pk) == 350
 
 
-def test_closing_removes_every_detail_and_keeps_the_books_and_the_log(room, connect, desk):
+def test_closing_removes_every_detail_and_keeps_the_books_and_the_log(room, connect, staff_client):
     manager, table = make_staff(), make_table(pause_seconds=1)
     token = services.invite(note="For Wilhelmina", key="a", actor=manager).token
     player = services.sign_up(username="xylo9", password=PASSWORD, token=token)
@@ -103,8 +103,8 @@ def test_closing_removes_every_detail_and_keeps_the_books_and_the_log(room, conn
     assert not player.addresses.exists() and not player.limits.exists()
     assert (Entry.objects.count(), LogEntry.objects.count()) == (entries, logged + 1)
     assert table.hands.exists() and audit().problems == []
-    assert f"Closed #{player.pk}" in desk.get("/log/").text
-    assert desk.get(f"/players/{player.pk}/").status_code == 200
+    assert f"Closed #{player.pk}" in staff_client.get("/log/").text
+    assert staff_client.get(f"/players/{player.pk}/").status_code == 200
     make_player("xylo9")
 
 

@@ -83,19 +83,19 @@ def played_hand(*players):
     return table
 
 
-def test_a_dispute_and_its_ruling(will, words, staff, desk):
+def test_a_dispute_and_its_ruling(will, words, staff, staff_client):
     table = played_hand(will)
     dispute = disputes.raise_dispute(player=will, table_id=table.pk, number=1, complaint=f"Complaint: {words}")
-    assert escape(f"Complaint: {words}") in desk.get(reverse("disputes")).text
+    assert escape(f"Complaint: {words}") in staff_client.get(reverse("disputes")).text
     disputes.rule(actor=staff, dispute=dispute, verdict="dismissed", ruling=f"Ruling: {words}")
     own = browser_of(will)
-    for page in (desk.get(dispute.get_absolute_url()), own.get(dispute.hand_url)):
+    for page in (staff_client.get(dispute.get_absolute_url()), own.get(dispute.hand_url)):
         assert escape(f"Complaint: {words}") in page.text and escape(f"Ruling: {words}") in page.text
-    for page in (own.get("/notices/"), desk.get("/log/", {"q": "ruling: PAY"})):
+    for page in (own.get("/notices/"), staff_client.get("/log/", {"q": "ruling: PAY"})):
         assert escape(f"Ruling: {words}") in page.text
 
 
-def test_the_cages_references_and_reasons(will, words, floor, desk):
+def test_the_cages_references_and_reasons(will, words, floor, staff_client):
     cashier, api = at_work(), Api()
     sale, gift = sell(cashier, will, 10, reference=words), adjust(cashier, will, 5, reason=words)
     asked = adjust(cashier, will, 5000, reason=words)
@@ -104,7 +104,7 @@ def test_the_cages_references_and_reasons(will, words, floor, desk):
 
     pages = [sale.get_absolute_url(), gift.get_absolute_url(), reverse("approvals"), "/log/?q=pay"]
     for path in [*pages, "/receipts/?q=not+PAY+cash", reverse("report", args=["exceptions"])]:
-        assert escape(words) in desk.get(path).text, path
+        assert escape(words) in staff_client.get(path).text, path
     assert [(each["reference"], each["reason"]) for each in api.all("receipts/")] == [(words, ""), ("", words)]
     assert [(each["reason"], each["answer"]) for each in api.all("approvals/")] == [(words, words)]
     for names in ("true", "false"):
@@ -112,30 +112,30 @@ def test_the_cages_references_and_reasons(will, words, floor, desk):
     assert not rows_with("not pay", [Entry, *(each for each in apps.get_models() if issubclass(each, AppendOnly))])
 
 
-def test_the_reasons_for_changing_a_drawer(will, words, staff, floor, desk):
+def test_the_reasons_for_changing_a_drawer(will, words, staff, floor, staff_client):
     cashier = at_work(cash="5000")
     approve(correct_float(cashier, "500", reason=f"Float: {words}"), floor)
     asked = return_cash(cashier, "100", reason=f"Return: {words}")
     adjustments.decline(approval_id=asked.pk, actor=floor, reason=f"Answer: {words}")
     close_account(player_id=will.pk, actor=staff)  # they name the player, but are about the drawer
     for path in (reverse("approvals"), "/log/?q=pay"):
-        page = desk.get(path).text
+        page = staff_client.get(path).text
         assert all(escape(f"{each}: {words}") in page for each in ("Float", "Return", "Answer")), path
     assert holding("not pay") == {"cashier.Approval", "auditlog.Remark"}
 
 
-def test_notes_invitations_and_names(will, words, staff, desk):
+def test_notes_invitations_and_names(will, words, staff, staff_client):
     short = f"Will, cash, [#{will.pk}]"
     administration.add_note(player_id=will.pk, text=words, key=key(), actor=staff)
     services.invite(note=short, key=key(), actor=staff)
     Api(name=short, actor=staff)
-    assert escape(words) in desk.get(reverse("player", args=[will.pk])).text
-    assert short in desk.get(reverse("invitations")).text and short in desk.get("/integrations/").text
+    assert escape(words) in staff_client.get(reverse("player", args=[will.pk])).text
+    assert short in staff_client.get(reverse("invitations")).text and short in staff_client.get("/integrations/").text
     change_table(table_id=make_table().pk, actor=staff, name=f"Table [#{will.pk}]")
-    assert desk.get("/log/").text.count(f"Table [#{will.pk}]") == 2  # as the target, and as its new name
+    assert staff_client.get("/log/").text.count(f"Table [#{will.pk}]") == 2  # as the target, and as its new name
 
 
-def test_a_tournaments_name_is_shown_with_its_entries_and_is_not_hashed(will, desk):
+def test_a_tournaments_name_is_shown_with_its_entries_and_is_not_hashed(will, staff_client):
     name = f"wsmith cup [#{will.pk}]"
     tournament = make_tournament(name=name)
     [entrant] = register_players(tournament, 1)
@@ -144,10 +144,10 @@ def test_a_tournaments_name_is_shown_with_its_entries_and_is_not_hashed(will, de
     assert entry.memo == api.all("entries/")[-1]["memo"] == f"Tournament id {tournament.pk}"
     assert f"Tournament entry · {name}" in browser_of(entrant).get(reverse("wallet")).text
     for path in (reverse("entries"), reverse("entry", args=[entry.position.number])):
-        assert f"· {name}" in desk.get(path).text
+        assert f"· {name}" in staff_client.get(path).text
 
 
-def test_a_tables_name_is_shown_with_its_entries_and_is_not_hashed(will, staff, desk):
+def test_a_tables_name_is_shown_with_its_entries_and_is_not_hashed(will, staff, staff_client):
     table, name = played_hand(will), f"wsmith's [#{will.pk}]"
     change_table(table_id=table.pk, actor=staff, name=name)
     seating.leave(table_id=table.pk, player_id=will.pk)
@@ -155,7 +155,7 @@ def test_a_tables_name_is_shown_with_its_entries_and_is_not_hashed(will, staff, 
     update_books()
     memos = {(each["kind"], each["memo"]) for each in Api().all("entries/") if each["kind"] in ("buy_in", "cash_out")}
     assert memos == {("buy_in", f"Table id {table.pk}"), ("cash_out", f"Table id {table.pk}")}
-    for page in (browser_of(will).get(reverse("wallet")), desk.get(reverse("entries"))):
+    for page in (browser_of(will).get(reverse("wallet")), staff_client.get(reverse("entries"))):
         assert escape(f"· {name}") in page.text and "Table id" not in page.text
     day = journal.open_day()
     for slug in ("journal", "beancount"):
@@ -181,12 +181,12 @@ def test_a_sentence_may_name_a_person_and_quote_anything(will, data):
 
 
 @pytest.mark.parametrize("character", [plain_text.MARK, "\0"])
-def test_a_pasted_mention_is_refused_in_any_field(will, desk, character):
+def test_a_pasted_mention_is_refused_in_any_field(will, staff_client, character):
     pasted, table = f"Pasted {character}[#{will.pk}]", played_hand(will)
     forms = [
         (browser_of(will), reverse("raise_dispute", args=[table.pk, 1]), "complaint"),
-        (desk, reverse("invitations"), "note"),
-        (desk, "/integrations/", "name"),
+        (staff_client, reverse("invitations"), "note"),
+        (staff_client, "/integrations/", "name"),
     ]
     for client, path, field in forms:
         response = client.post(path, {field: pasted, "key": key()})
@@ -196,7 +196,7 @@ def test_a_pasted_mention_is_refused_in_any_field(will, desk, character):
     assert holding("Pasted") == set()
 
 
-def test_closing_blanks_the_text_about_one_player_and_nobody_elses(will, words, staff, floor, desk):
+def test_closing_blanks_the_text_about_one_player_and_nobody_elses(will, words, staff, floor, staff_client):
     other, cashier, api = make_player(), at_work(), Api()
     table = played_hand(will, other)
     for player, text in [(will, "Gone for good"), (other, f"Kept: {words}")]:
@@ -226,14 +226,14 @@ def test_closing_blanks_the_text_about_one_player_and_nobody_elses(will, words, 
     assert f"Your cash-out was declined, and Closed #{will.pk} will know." in browser_of(other).get("/notices/").text
     again = api.post("promotions/", {"player": will.pk, "amount": 5000, "reason": "Gone for good"}, f"ask {will}")
     assert (again.status_code, again.json()["status"], again.json()["reason"]) == (202, "pending", "")
-    assert "Erased when the account was closed." in desk.get(will.disputes.get().get_absolute_url()).text
+    assert "Erased when the account was closed." in staff_client.get(will.disputes.get().get_absolute_url()).text
     assert audit().problems == []
 
 
-def test_a_longer_list_takes_no_more_queries(will, desk):
+def test_a_longer_list_takes_no_more_queries(will, staff_client):
     cashier, api = at_work(), Api()
     shift, wallet = cashier.shift.get_absolute_url(), reverse("wallet")
-    pages = [(desk, path) for path in ("/log/", "/receipts/", shift, reverse("report", args=["exceptions"]))]
+    pages = [(staff_client, path) for path in ("/log/", "/receipts/", shift, reverse("report", args=["exceptions"]))]
     pages += [(api, "receipts/"), (browser_of(will), wallet)]
 
     def queries_after_more():

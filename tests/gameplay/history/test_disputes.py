@@ -57,25 +57,28 @@ def test_a_dispute_from_complaint_to_notice(table):
         assert "The floor has your dispute" in dispute_by(player, table, complaint=f"<b>{rival} cheats").text
     [dispute] = selectors.open_disputes()
     assert dispute.complaint == f"<b>{rival} cheats"
-    desk, look = browser_of(floor), reverse("look_into", args=[dispute.pk])
+    staff_client, look = browser_of(floor), reverse("look_into", args=[dispute.pk])
 
-    for early in (desk.post(look, follow=True), desk.post(dispute.get_absolute_url(), RULING, follow=True)):
+    for early in (
+        staff_client.post(look, follow=True),
+        staff_client.post(dispute.get_absolute_url(), RULING, follow=True),
+    ):
         assert "still being played" in early.text and not cards_in(early)
     play(table, folding)
-    before = desk.get(dispute.get_absolute_url())
+    before = staff_client.get(dispute.get_absolute_url())
     assert f"&lt;b&gt;{rival} cheats" in before.text and not cards_in(before) and not looks()
 
-    opened = desk.post(look)
+    opened = staff_client.post(look)
     assert cards_in(opened) == {card for each in table.first.players.values() for card in each.cards}
     assert "matches its commitment" in opened.text
-    assert "required" in desk.post(dispute.get_absolute_url(), {"verdict": "upheld", "ruling": " "}).text
+    assert "required" in staff_client.post(dispute.get_absolute_url(), {"verdict": "upheld", "ruling": " "}).text
     for _ in range(2):
-        assert "has been told" in desk.post(dispute.get_absolute_url(), RULING, follow=True).text
+        assert "has been told" in staff_client.post(dispute.get_absolute_url(), RULING, follow=True).text
     assert (
         "already been ruled on"
-        in desk.post(dispute.get_absolute_url(), RULING | {"verdict": "upheld"}, follow=True).text
+        in staff_client.post(dispute.get_absolute_url(), RULING | {"verdict": "upheld"}, follow=True).text
     )
-    assert not cards_in(desk.post(look, follow=True))
+    assert not cards_in(staff_client.post(look, follow=True))
 
     assert looks() == [(floor.pk, Action.DISPUTE_VIEWED), (floor.pk, Action.DISPUTE_RULED)]
     notice = Notice.objects.get(player=player, key__startswith="dispute")
@@ -128,23 +131,23 @@ def test_a_dispute_outlives_a_voided_hand_whose_cards_stay_hidden(table):
     manager, dispute = make_staff(), Dispute.objects.get()
     freeze_table(table_id=table.pk, reason="A test.")
     void_hand(table_id=table.pk, number=dispute.number, actor=manager)
-    desk = browser_of(manager)
-    answer = desk.post(reverse("look_into", args=[dispute.pk]), follow=True)
+    staff_client = browser_of(manager)
+    answer = staff_client.post(reverse("look_into", args=[dispute.pk]), follow=True)
     assert "was called off" in answer.text and not cards_in(answer)
-    assert "has been told" in desk.post(dispute.get_absolute_url(), RULING, follow=True).text
+    assert "has been told" in staff_client.post(dispute.get_absolute_url(), RULING, follow=True).text
 
 
 def test_an_auditor_opens_a_finished_deck_and_can_work_it_out_again(table):
     auditor = make_staff("auditor")
-    desk, path = browser_of(auditor), reverse("open_deck", args=[table.pk, 1])
-    assert not cards_in(desk.post(path, follow=True)) and not looks()
+    staff_client, path = browser_of(auditor), reverse("open_deck", args=[table.pk, 1])
+    assert not cards_in(staff_client.post(path, follow=True)) and not looks()
     play(table, drawing(2))
-    assert [hand.number for hand in desk.get(reverse("decks"), {"q": table.name, "number": "1"}).context["hands"]] == [
-        1
-    ]
-    assert not desk.get(reverse("decks"), {"number": "2"}).context["hands"]
+    assert [
+        hand.number for hand in staff_client.get(reverse("decks"), {"q": table.name, "number": "1"}).context["hands"]
+    ] == [1]
+    assert not staff_client.get(reverse("decks"), {"number": "2"}).context["hands"]
 
-    opened = desk.post(path)
+    opened = staff_client.post(path)
     values = {name: b64decode(value) for name, value in opened.context["opened"].deck["named"].items()}
     book = Book(values["Key"], {}, {})
     positions = json.loads(re.search(r'<script id="positions"[^>]*>(.*?)</script>', opened.text)[1])

@@ -42,9 +42,9 @@ def with_key(secret):
     return Client().get("/api/v1/room/", headers={"Authorization": f"Bearer {secret}"})
 
 
-def test_nothing_opens_without_a_key_even_for_a_manager(desk):
+def test_nothing_opens_without_a_key_even_for_a_manager(staff_client):
     for method, path in operations():
-        response = getattr(desk, method)(path)
+        response = getattr(staff_client, method)(path)
         assert "Authorization: Bearer" in problem(response, 401, "unauthenticated")
         assert response["WWW-Authenticate"] == 'Bearer realm="api"'
 
@@ -124,14 +124,14 @@ def test_the_command_names_what_is_wrong(arguments, cause):
         call_command("api_key", *arguments)
 
 
-def test_the_page_shows_a_key_once_and_stores_only_its_hash(desk):
+def test_the_page_shows_a_key_once_and_stores_only_its_hash(staff_client):
     form = {"key": uuid4(), "name": "Books", "scopes": ["read"], "per_minute": "1,200"}
-    [secret] = re.findall(r"sw_[0-9a-f]{48}", desk.post("/integrations/", form).text)
-    again = desk.post("/integrations/", form, follow=True).text
+    [secret] = re.findall(r"sw_[0-9a-f]{48}", staff_client.post("/integrations/", form).text)
+    again = staff_client.post("/integrations/", form, follow=True).text
     assert "shown only once" in again and secret not in again
-    assert secret not in str([*ApiKey.objects.values(), *LogEntry.objects.values(), *desk.session.items()])
+    assert secret not in str([*ApiKey.objects.values(), *LogEntry.objects.values(), *staff_client.session.items()])
     assert with_key(secret).status_code == 200
-    assert "was revoked" in desk.post(f"/integrations/keys/{ApiKey.objects.get().pk}/revoke/", follow=True).text
+    assert "was revoked" in staff_client.post(f"/integrations/keys/{ApiKey.objects.get().pk}/revoke/", follow=True).text
     assert with_key(secret).status_code == 401
     assert [entry.action for entry in LogEntry.objects.order_by("pk")] == [
         Action.API_KEY_CREATED,

@@ -115,7 +115,7 @@ def test_only_what_committed_was_asked_for_and_came_afterwards_is_sent(receiver,
     assert [json.loads(body)["data"]["amount"] for body, _ in receiver.heard] == [5]
 
 
-def test_retries_back_off_under_one_id_until_given_up_and_a_manager_redelivers(receiver, webhook, desk, staff):
+def test_retries_back_off_under_one_id_until_given_up_and_a_manager_redelivers(receiver, webhook, staff_client, staff):
     receiver.status = 500
     with time_machine.travel(timezone.now(), tick=False) as clock:
         delivery = deliver_a_sale()
@@ -124,12 +124,12 @@ def test_retries_back_off_under_one_id_until_given_up_and_a_manager_redelivers(r
                 clock.shift(step)
                 tasks.deliver()
                 assert len(receiver.heard) == heard
-        page = desk.get(webhook.get_absolute_url()).text
+        page = staff_client.get(webhook.get_absolute_url()).text
         assert "Given up" in page and page.count("Answered 500.") == len(BACKOFF) + 2
         assert told(staff) == ["A webhook has taken nothing for a day and a half, and is switched off."]
         receiver.status = 200
-        desk.post(f"{webhook.get_absolute_url()}on/")
-        desk.post(f"/integrations/deliveries/{delivery.pk}/again/")
+        staff_client.post(f"{webhook.get_absolute_url()}on/")
+        staff_client.post(f"/integrations/deliveries/{delivery.pk}/again/")
         tasks.deliver()
         assert standardwebhooks.Webhook(webhook.secret).verify(*receiver.heard[-1])
         assert len({(body, headers["webhook-id"]) for body, headers in receiver.heard}) == 1
@@ -174,7 +174,7 @@ def test_a_redirect_is_a_failure(receiver, webhook):
     assert len(receiver.heard) == 1
 
 
-def test_gone_switches_the_webhook_off_and_nothing_is_lost(receiver, webhook, staff, desk):
+def test_gone_switches_the_webhook_off_and_nothing_is_lost(receiver, webhook, staff, staff_client):
     receiver.status = 410
     make_player(chips=1)
     deliver_a_sale()
@@ -182,7 +182,7 @@ def test_gone_switches_the_webhook_off_and_nothing_is_lost(receiver, webhook, st
     assert (len(receiver.heard), told(staff)) == (1, ["A webhook answered 410 Gone, and is switched off."])
     receiver.status = 200
     for action in ("on", "failed"):
-        desk.post(f"{webhook.get_absolute_url()}{action}/")
+        staff_client.post(f"{webhook.get_absolute_url()}{action}/")
     tasks.deliver()
     assert Delivery.objects.exclude(delivered_at=None).count() == 3
 
@@ -244,19 +244,19 @@ def test_https_checks_the_certificate_against_the_hosts_name(receiver, webhook, 
     assert outcome("books.invalid") == "Answered 204."
 
 
-def test_a_manager_adds_tests_and_removes_a_webhook(receiver, desk, settings):
+def test_a_manager_adds_tests_and_removes_a_webhook(receiver, staff_client, settings):
     form = {"key": uuid4(), "url": receiver.url, "kinds": ["day.closed"]}
     allowed, settings.WEBHOOK_NETWORKS = settings.WEBHOOK_NETWORKS, []
-    assert "STEELWHEEL_WEBHOOK_NETWORKS" in desk.post("/integrations/webhooks/", form).text
+    assert "STEELWHEEL_WEBHOOK_NETWORKS" in staff_client.post("/integrations/webhooks/", form).text
     settings.WEBHOOK_NETWORKS = allowed
-    [page] = {desk.post("/integrations/webhooks/", form)["Location"] for _ in range(2)}
+    [page] = {staff_client.post("/integrations/webhooks/", form)["Location"] for _ in range(2)}
     old = Webhook.objects.get().secret
     for action in ("secret", "test"):
-        desk.post(f"{page}{action}/")
+        staff_client.post(f"{page}{action}/")
     tasks.deliver()
     webhook = Webhook.objects.get()
     assert [message["type"] for message in verified(receiver, webhook)] == ["webhook.test"] and webhook.secret != old
-    desk.post(f"{page}remove/")
+    staff_client.post(f"{page}remove/")
     assert not Webhook.objects.exists()
     logged = str(list(LogEntry.objects.values()))
     assert Action.WEBHOOK_REMOVED in logged and "hush" not in logged and "whsec" not in logged

@@ -25,14 +25,14 @@ def room_form(**changes):
 
 
 @pytest.mark.parametrize("path", SETTINGS_PAGES)
-def test_settings_are_saved_and_logged_once(desk, path):
+def test_settings_are_saved_and_logged_once(staff_client, path):
     for _ in range(2):
-        assert desk.post(path, room_form(currency="eur", chip_value="0.25", two_person="")).status_code == 302
+        assert staff_client.post(path, room_form(currency="eur", chip_value="0.25", two_person="")).status_code == 302
     entry = LogEntry.objects.get()
     assert entry.before == {"currency": "USD", "chip_value": "1.00", "two_person": True}
     assert entry.after == {"currency": "EUR", "chip_value": "0.25", "two_person": False}
     assert str(Room.current().money(10)) == "2.50"
-    assert "two-person rules off" in desk.get("/log/").text
+    assert "two-person rules off" in staff_client.get("/log/").text
     assert not AdminLogEntry.objects.exists()
 
 
@@ -47,14 +47,14 @@ def test_settings_are_saved_and_logged_once(desk, path):
         {"limit_wait_hours": 0},
     ],
 )
-def test_a_bad_setting_is_named(desk, bad):
-    assert list(desk.post("/settings/", room_form(**bad)).context["form"].errors) == list(bad)
+def test_a_bad_setting_is_named(staff_client, bad):
+    assert list(staff_client.post("/settings/", room_form(**bad)).context["form"].errors) == list(bad)
 
 
 @pytest.mark.parametrize("path", SETTINGS_PAGES)
-def test_the_chip_value_is_fixed_once_the_books_have_entries(desk, staff, path):
+def test_the_chip_value_is_fixed_once_the_books_have_entries(staff_client, staff, path):
     make_player(chips=1)
-    desk.post(path, room_form(name="Club", chip_value="5"))
+    staff_client.post(path, room_form(name="Club", chip_value="5"))
     assert (Room.current().name, Room.current().chip_value) == ("Club", 1)
     with pytest.raises(Invalid, match="fixed"):
         change_room(actor=staff, chip_value=5)
@@ -65,26 +65,28 @@ def test_the_admin_knows_only_configuration():
     assert all(isinstance(each, admin.ServiceAdmin) for each in admin.site._registry.values())
 
 
-def test_the_admin_changes_a_table_through_the_service_and_never_reads_its_cards(desk):
+def test_the_admin_changes_a_table_through_the_service_and_never_reads_its_cards(staff_client):
     table = make_table()
     seat_players(table, [100] * 4)
     version, path = Table.objects.get().version, f"/admin/tables/table/{table.pk}/change/"
     form = model_to_dict(table, admin.TableAdmin.fields)
     with statements() as queries:
-        assert "Seat 4 is taken" in desk.post(path, form | {"seats": 3}, follow=True).text
-        desk.post(path, form | {"ante": 20}, follow=True)
-        desk.get("/log/")
+        assert "Seat 4 is taken" in staff_client.post(path, form | {"seats": 3}, follow=True).text
+        staff_client.post(path, form | {"ante": 20}, follow=True)
+        staff_client.get("/log/")
     assert not any('"state"' in sql for sql in queries)
     assert Table.objects.values_list("ante", "version").get() == (20, version + 1)
     assert LogEntry.objects.get(action=Action.TABLE_CHANGED).after == {"ante": 20}
-    assert desk.get("/admin/tables/table/", {"state__startswith": "a"}).status_code == 400
+    assert staff_client.get("/admin/tables/table/", {"state__startswith": "a"}).status_code == 400
     for way_round in (f"/admin/tables/table/{table.pk}/delete/", "/admin/login/", "/admin/password_change/"):
-        assert desk.post(way_round).status_code == 404
+        assert staff_client.post(way_round).status_code == 404
 
 
-def test_the_admin_opens_a_table_with_its_rake_account(desk):
+def test_the_admin_opens_a_table_with_its_rake_account(staff_client):
     typed = {"rake_basis_points": "2.5", "rake_cap": "1,000"}
-    assert 'type="number"' not in desk.get(SETTINGS_PAGES[1]).text  # which would show 1,000 as empty
-    desk.post("/admin/tables/table/add/", model_to_dict(Table(name="New", min_bet=10), admin.TableAdmin.fields) | typed)
+    assert 'type="number"' not in staff_client.get(SETTINGS_PAGES[1]).text  # which would show 1,000 as empty
+    staff_client.post(
+        "/admin/tables/table/add/", model_to_dict(Table(name="New", min_bet=10), admin.TableAdmin.fields) | typed
+    )
     table = Table.objects.get()
     assert table.rake_account and (table.rake_basis_points, table.rake_cap) == (250, 1000)

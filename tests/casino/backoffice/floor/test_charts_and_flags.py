@@ -29,7 +29,7 @@ def later(**span):
     return time_machine.travel(timezone.now() + timedelta(**span))
 
 
-def test_the_charts_count_each_hand_once_by_gaming_day_and_table(felt, desk, monkeypatch):
+def test_the_charts_count_each_hand_once_by_gaming_day_and_table(felt, staff_client, monkeypatch):
     monkeypatch.setattr(journal, "BATCH", 3)
     raked = {"rake_basis_points": 1000, "rake_cap": 50}
     today = Room.current().gaming_day(timezone.now())
@@ -42,7 +42,7 @@ def test_the_charts_count_each_hand_once_by_gaming_day_and_table(felt, desk, mon
         table.play_out()
         update_books()
     update_books()
-    room = desk.get("/floor/charts/?days=7").context
+    room = staff_client.get("/floor/charts/?days=7").context
     assert room["days"][:3] == [
         (today, (3, 7, 140, 14)),
         (today - timedelta(days=1), (1, 3, 30, 3)),
@@ -53,12 +53,12 @@ def test_the_charts_count_each_hand_once_by_gaming_day_and_table(felt, desk, mon
         (busy.table, [3, 3, 90, 9]),
         (quiet.table, [1, 4, 80, 8]),
     ]
-    one = desk.get("/floor/charts/", {"table": quiet.table.pk}).context
+    one = staff_client.get("/floor/charts/", {"table": quiet.table.pk}).context
     assert [(total, len(chart.bars)) for _, total, chart in one["charts"]] == [(1, 1), (4, 1), (80, 1), (8, 1)]
 
 
-def test_a_bad_period_is_named_and_ignored(desk):
-    page = desk.get("/floor/charts/?days=99999&table=x")
+def test_a_bad_period_is_named_and_ignored(staff_client):
+    page = staff_client.get("/floor/charts/?days=99999&table=x")
     assert page.text.count("A filter was ignored") == 2 and len(page.context["days"]) == 30
 
 
@@ -95,7 +95,7 @@ def dump(table, giver, taker, chips):
         ([(1, 2, 100)] * 3 + [(1, 3, 240)], False),  # they lose to everyone
     ],
 )
-def test_a_lopsided_flow_is_flagged(felt, desk, hands, flagged):
+def test_a_lopsided_flow_is_flagged(felt, staff_client, hands, flagged):
     table = felt(ante=1)
     for hand in hands:
         dump(table, *hand)
@@ -103,13 +103,13 @@ def test_a_lopsided_flow_is_flagged(felt, desk, hands, flagged):
     for _ in range(2):
         flags.flag_lopsided_flows()
     assert [flag.player_ids for flag in Flag.objects.all()] == [[table.players[1].pk, table.players[2].pk]] * flagged
-    assert ("lost 303 chips to the second over 3 hands" in desk.get("/floor/flags/").text) == flagged
+    assert ("lost 303 chips to the second over 3 hands" in staff_client.get("/floor/flags/").text) == flagged
     with later(days=7):
         flags.flag_lopsided_flows()
     assert not ChipFlow.objects.exists()
 
 
-def test_a_shared_address_is_flagged_at_one_table_until_dismissed(desk, staff):
+def test_a_shared_address_is_flagged_at_one_table_until_dismissed(staff_client, staff):
     table = make_table()
     ann, bob, _ = seat_players(table, [100] * 3)
     [elsewhere] = seat_players(make_table(), [100])
@@ -120,7 +120,7 @@ def test_a_shared_address_is_flagged_at_one_table_until_dismissed(desk, staff):
     flag = Flag.objects.get()
     assert flag.player_ids == [ann.pk, bob.pk]
     for _ in range(2):
-        desk.post("/floor/room/dismiss/", {"subject": flag.pk, "why": "They are married"})
+        staff_client.post("/floor/room/dismiss/", {"subject": flag.pk, "why": "They are married"})
     assert {(entry.player, entry.why) for entry in LogEntry.objects.all()} == {
         (each, "They are married") for each in (ann, bob)
     }

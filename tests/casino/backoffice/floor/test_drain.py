@@ -41,7 +41,7 @@ def status(tournament):
     return tournament.status
 
 
-def test_a_drain_finishes_the_hands_and_says_when_it_is_safe(felt, clock, staff, desk):
+def test_a_drain_finishes_the_hands_and_says_when_it_is_safe(felt, clock, staff, staff_client):
     table, tournament = felt(turn_seconds=300), full_tournament()
     table.deal()
     for _ in range(3):
@@ -50,12 +50,12 @@ def test_a_drain_finishes_the_hands_and_says_when_it_is_safe(felt, clock, staff,
         drain_room(actor=staff, why="An upgrade")
     tick(clock)
     assert (tables_in_play(), status(tournament)) == (2, "paused")
-    assert "2 tables are still finishing" in desk.get("/floor/").text
-    assert "stopping for maintenance" in desk.get("/wallet/").text
+    assert "2 tables are still finishing" in staff_client.get("/floor/").text
+    assert "stopping for maintenance" in staff_client.get("/wallet/").text
     table.play_out()
     for _ in range(30):
         tick(clock)
-    assert "safe to stop" in desk.get("/floor/").text
+    assert "safe to stop" in staff_client.get("/floor/").text
     states = [store.load(pk) for pk in Table.objects.values_list("pk", flat=True)]
     assert [(state.hand, state.hand_number) for state in states] == [(None, 1)] * 2
 
@@ -64,7 +64,7 @@ def test_a_drain_finishes_the_hands_and_says_when_it_is_safe(felt, clock, staff,
     for _ in range(5):
         tick(clock)
     assert [store.load(state.table_id).hand_number for state in states] == [2, 2]
-    assert "maintenance." not in desk.get("/wallet/").text
+    assert "maintenance." not in staff_client.get("/wallet/").text
     assert [(each.action, each.why) for each in LogEntry.objects.filter(action__startswith="room.").order_by("pk")] == [
         (Action.ROOM_DRAINED, "An upgrade"),
         (Action.ROOM_REOPENED, ""),

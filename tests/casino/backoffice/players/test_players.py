@@ -27,13 +27,13 @@ def do(client, player, action, **data):
     return response
 
 
-def test_the_list_finds_by_username_name_email_and_status(desk):
+def test_the_list_finds_by_username_name_email_and_status(staff_client):
     ace, waiting = make_player("Ace", email="one@example.org"), make_player("Zed", status="pending")
     closed = make_player(status="closed")
-    do(desk, ace, "details", name="Ann Other", email=ace.email)
+    do(staff_client, ace, "details", name="Ann Other", email=ace.email)
 
     def found(**terms):
-        return list(desk.get("/players/", terms).context["page"])
+        return list(staff_client.get("/players/", terms).context["page"])
 
     assert found(q="aC") == found(q="other") == found(q="one@") == [ace]
     assert found()[:2] == [waiting, ace] and closed not in found()
@@ -65,9 +65,9 @@ def test_who_may_change_whose_status(role, target, status, allowed):
     )
 
 
-def test_a_suspension_needs_a_reason_and_somebody_else(desk, staff):
-    assert "Give a reason" in do(desk, make_player(), "status", status="suspended").text
-    assert do(desk, staff, "status", status="suspended", why="Tired").status_code == 403
+def test_a_suspension_needs_a_reason_and_somebody_else(staff_client, staff):
+    assert "Give a reason" in do(staff_client, make_player(), "status", status="suspended").text
+    assert do(staff_client, staff, "status", status="suspended", why="Tired").status_code == 403
     assert not Player.objects.filter(status="suspended").exists()
 
 
@@ -95,20 +95,20 @@ def test_a_sign_up_waits_for_approval(client, approved):
 
 def test_a_cashier_checks_id_and_writes_a_note_once():
     cashier, player = make_staff("cashier"), make_player()
-    desk, key = browser(cashier), uuid4()
+    staff_client, key = browser(cashier), uuid4()
     for _ in range(2):
-        do(desk, player, "check-id")
-        page = do(desk, player, "note", text="<i>Prefers</i> seat 3", key=key)
+        do(staff_client, player, "check-id")
+        page = do(staff_client, player, "note", text="<i>Prefers</i> seat 3", key=key)
     assert page.text.count("&lt;i&gt;Prefers") == 1 and player.id_checked_at
     assert LogEntry.objects.filter(player=player).count() == 2
-    assert "Somebody else" in do(desk, cashier, "check-id").text
+    assert "Somebody else" in do(staff_client, cashier, "check-id").text
     browser(player).post("/accounts/details/", {"name": "Someone Else"})
     assert not Player.objects.get(pk=player.pk).id_checked_at
 
 
-def test_bad_details_are_kept_on_the_page(desk):
+def test_bad_details_are_kept_on_the_page(staff_client):
     player = make_player()
-    page = do(desk, player, "details", name="Ann Other", email="not an address")
+    page = do(staff_client, player, "details", name="Ann Other", email="not an address")
     assert "valid email" in page.text and 'value="Ann Other"' in page.text and not player.name
 
 
@@ -137,34 +137,34 @@ def test_a_player_sets_limits_and_takes_a_break():
     ],
 )
 def test_who_may_change_whose_details(role, target, fields):
-    desk, player = browser(make_staff(role)), make_player(role=target, email="ann@example.org")
-    page = desk.get(f"/players/{player.pk}/").text
+    staff_client, player = browser(make_staff(role)), make_player(role=target, email="ann@example.org")
+    page = staff_client.get(f"/players/{player.pk}/").text
     for field, value in {"name": "Ann Other", "email": "mine@example.org"}.items():
         allowed = field in fields
         assert (f'id="id_{field}"' in page) == allowed
-        assert do(desk, player, "details", **{field: value}).status_code == (200 if allowed else 403)
+        assert do(staff_client, player, "details", **{field: value}).status_code == (200 if allowed else 403)
         assert (getattr(player, field) == value) == allowed
     assert player.email and bool(player.name) == ("name" in fields)  # a field that is not sent is kept
 
 
 @pytest.mark.parametrize("by_staff", [True, False])
-def test_an_old_page_does_not_bring_back_a_corrected_address(desk, by_staff):
+def test_an_old_page_does_not_bring_back_a_corrected_address(staff_client, by_staff):
     player = make_player(email="wrong@example.org")
-    client, path = (desk, f"/players/{player.pk}/") if by_staff else (browser(player), "/accounts/details/")
+    client, path = (staff_client, f"/players/{player.pk}/") if by_staff else (browser(player), "/accounts/details/")
     old = dict(re.findall(r'name="((?:initial-)?email)" value="([^"]*)"', client.get(path).text))
-    do(desk, player, "details", email="right@example.org")
+    do(staff_client, player, "details", email="right@example.org")
     client.post(f"{path}do/details/" if by_staff else path, old | {"name": "Ann Other"})
     player.refresh_from_db()
     assert (player.name, player.email) == ("Ann Other", "right@example.org")
 
 
-def test_an_id_check_vouches_for_one_name(desk):
+def test_an_id_check_vouches_for_one_name(staff_client):
     player = make_player()
-    do(desk, player, "details", name="Ann Other")
-    do(desk, player, "check-id", name="Ann Other")
-    do(desk, player, "details", name="Ann Other", email="ann@example.org")
+    do(staff_client, player, "details", name="Ann Other")
+    do(staff_client, player, "check-id", name="Ann Other")
+    do(staff_client, player, "details", name="Ann Other", email="ann@example.org")
     assert player.id_checked_at
-    assert "must be checked again" in do(desk, player, "details", name="Bo Other").text
+    assert "must be checked again" in do(staff_client, player, "details", name="Bo Other").text
     assert not player.id_checked_at
-    assert "name has changed" in do(desk, player, "check-id", name="Ann Other").text
+    assert "name has changed" in do(staff_client, player, "check-id", name="Ann Other").text
     assert not player.id_checked_at

@@ -12,24 +12,24 @@ from tests.support.factories import make_staff
 pytestmark = pytest.mark.django_db
 
 
-def test_a_role_is_granted_and_removed_at_once(desk, client):
+def test_a_role_is_granted_and_removed_at_once(staff_client, client):
     ace = make_staff("", "Ace")
     client.force_login(ace)
     for role, status in [("auditor", 200), ("", 403)]:
-        desk.post("/staff/", {"username": "ace", "role": role})
+        staff_client.post("/staff/", {"username": "ace", "role": role})
         assert client.get("/log/").status_code == status
     assert [entry.after["role"] for entry in LogEntry.objects.order_by("pk")] == ["auditor", ""]
-    assert "Nobody has that username" in desk.post("/staff/", {"username": "who", "role": "floor"}).text
+    assert "Nobody has that username" in staff_client.post("/staff/", {"username": "who", "role": "floor"}).text
 
 
-def test_the_last_active_manager_stays(desk, staff):
+def test_the_last_active_manager_stays(staff_client, staff):
     make_staff(status="suspended")
     step_down = {"username": staff.username, "role": "floor"}
-    assert "needs a manager" in desk.post("/staff/", step_down).text
+    assert "needs a manager" in staff_client.post("/staff/", step_down).text
     call_command("createsuperuser", username="second", interactive=False)
     entry = LogEntry.objects.get()
     assert (entry.action, entry.actor, entry.player.username) == (Action.PLAYER_ROLE_GRANTED, None, "second")
-    assert desk.post("/staff/", step_down).url == "/"
+    assert staff_client.post("/staff/", step_down).url == "/"
     assert Player.objects.get(role="manager", status="active").username == "second"
 
 

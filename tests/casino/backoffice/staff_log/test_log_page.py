@@ -10,33 +10,33 @@ from tests.support.factories import make_player, make_table
 pytestmark = pytest.mark.django_db
 
 
-def test_the_log_is_searched_by_person_thing_value_reason_and_date(desk, staff):
+def test_the_log_is_searched_by_person_thing_value_reason_and_date(staff_client, staff):
     ace, table = make_player("Ace"), make_table(name="Gardena")
     first = log.record(actor=staff, action=Action.TABLE_HAND_VOIDED, target=table, why="Ace saw <b>a card</b>")
     second = log.record(actor=SYSTEM, action=Action.PLAYER_BARRED, target=ace, after={"status": "gone"})
 
     def found(**terms):
-        return [entry for entry in desk.get("/log/", terms).context["page"] if entry in (first, second)]
+        return [entry for entry in staff_client.get("/log/", terms).context["page"] if entry in (first, second)]
 
     assert found(q="garden") == found(q="dealer void") == found(q="card") == [first]
     assert found(q="gone") == found(q="ace barred") == found(player=ace.pk) == [second]
     assert found(q="ACE") == found(since=first.at.date(), until="9999-12-31") == [second, first]
     assert found(until="2001-01-01") == found(q="%") == []
-    page = desk.get("/log/", {"since": "soon"}).text
+    page = staff_client.get("/log/", {"since": "soon"}).text
     assert "Ace saw &lt;b&gt;" in page and "Gardena" in page and "filter was ignored" in page
 
 
-def test_an_action_is_shown_and_found_by_its_words_and_not_its_code(desk):
+def test_an_action_is_shown_and_found_by_its_words_and_not_its_code(staff_client):
     entry = log.record(actor=SYSTEM, action=Action.RECEIPT_SALE)
-    assert "Sold chips" in desk.get("/log/").text
-    assert list(desk.get("/log/", {"q": "SOLD chip"}).context["page"]) == [entry]
-    assert list(desk.get("/log/", {"q": "receipt"}).context["page"]) == []
+    assert "Sold chips" in staff_client.get("/log/").text
+    assert list(staff_client.get("/log/", {"q": "SOLD chip"}).context["page"]) == [entry]
+    assert list(staff_client.get("/log/", {"q": "receipt"}).context["page"]) == []
 
 
 def test_every_action_has_a_model_for_its_target():
     assert {action.target_kind for action in Action} == set(MODELS)
 
 
-def test_a_deleted_target_is_named_by_its_kind(desk):
+def test_a_deleted_target_is_named_by_its_kind(staff_client):
     log.record(actor=SYSTEM, action=Action.TABLE_CLOSED, target=Table(pk=404))
-    assert "Table 404" in desk.get("/log/").text
+    assert "Table 404" in staff_client.get("/log/").text

@@ -146,8 +146,11 @@ def test_the_hashes_go_after_the_exclusion(excluded):
 LONG = CLUB + "".join(f"p{n},,,1\n" for n in range(150)) + "last,ann@example.com,,1"
 
 
-def test_the_preview_shows_every_row_with_the_doubtful_first(ann, desk):
-    pages = [desk.post("/players/import/", {"file": SimpleUploadedFile("a", LONG.encode()), "page": n}) for n in (1, 2)]
+def test_the_preview_shows_every_row_with_the_doubtful_first(ann, staff_client):
+    pages = [
+        staff_client.post("/players/import/", {"file": SimpleUploadedFile("a", LONG.encode()), "page": n})
+        for n in (1, 2)
+    ]
     shown = [row.person.username for page in pages for row in page.context["page"]]
     assert shown == ["last", *(f"p{n}" for n in range(150)), "ann", "bo"]
     assert "Same email address" in pages[0].text and "already here." in pages[1].text

@@ -194,9 +194,11 @@ def test_the_same_players_are_never_added_twice(tmp_path, staff, capsys):
     assert move_in(SAVED_AS["xlsx"]) is None
 
 
-def test_the_page_imports_only_what_it_previewed(desk):
+def test_the_page_imports_only_what_it_previewed(staff_client):
     def send(content, digest=""):
-        return desk.post("/players/import/", {"file": SimpleUploadedFile("a.csv", content.encode()), "digest": digest})
+        return staff_client.post(
+            "/players/import/", {"file": SimpleUploadedFile("a.csv", content.encode()), "digest": digest}
+        )
 
     digest = send(CLEAN).context["plan"].digest
     assert "9,999" in send(CLEAN.replace("1500", "9999"), digest).text
@@ -205,9 +207,9 @@ def test_the_page_imports_only_what_it_previewed(desk):
     assert Player.objects.count() == 3
 
 
-def test_a_link_sets_a_first_password_once(desk, client):
+def test_a_link_sets_a_first_password_once(staff_client, client):
     move_in("username,name\nann,=HYPERLINK(a)")
-    [row] = csv.DictReader(io.StringIO(desk.post("/players/import/links/").content.decode("utf-8-sig")))
+    [row] = csv.DictReader(io.StringIO(staff_client.post("/players/import/links/").content.decode("utf-8-sig")))
     assert row["name"] == "'=HYPERLINK(a)"
     with time_machine.travel(timezone.now() + first_passwords.LINK_LIFE + timedelta(minutes=1)):
         assert "no longer works" in client.get(row["link"]).text

@@ -40,10 +40,10 @@ def close(cashier, floor, counted):
 
 def test_a_mistyped_float_is_corrected_by_two_people(floor):
     cashier = at_work(cash="5000")
-    desk, page = browser_of(cashier), cashier.shift.get_absolute_url()
+    staff_client, page = browser_of(cashier), cashier.shift.get_absolute_url()
     form = {"action": "float", "amount": "500", "reason": "An extra zero", "key": key()}
     for _ in range(2):
-        assert "from 5,000.00 to 500.00" in desk.post(page, form, follow=True).text
+        assert "from 5,000.00 to 500.00" in staff_client.post(page, form, follow=True).text
     with pytest.raises(Refused, match="already waiting"):
         correct_float(cashier, "50")
     with pytest.raises(Refused, match="would change this drawer"):
@@ -55,8 +55,8 @@ def test_a_mistyped_float_is_corrected_by_two_people(floor):
     assert (logged.actor, logged.why) == (cashier, "An extra zero")
     assert (logged.before, logged.after) == ({"float": "5000.00"}, {"float": "500.00", "request": ANY})
     assert close(cashier, floor, "500").over_short == 0
-    assert f"Approved by {floor}" in desk.get(page).text
-    assert "This shift has closed" in desk.post(page, form | {"key": key()}).text
+    assert f"Approved by {floor}" in staff_client.get(page).text
+    assert "This shift has closed" in staff_client.post(page, form | {"key": key()}).text
 
 
 def test_cash_goes_back_to_the_safe_and_is_held_until_then(cashier, floor):
@@ -120,15 +120,15 @@ def test_a_wrong_over_or_short_is_undone_in_the_open_day(cashier, floor, counted
     with time_machine.travel(timezone.now() + timedelta(days=1)) as clock:
         update_books()
         sealed = list(DayClosing.objects.values()), list(TenderTotal.objects.values())
-        desk = browser_of(cashier)
-        desk.post(wrong.get_absolute_url(), {"action": "reverse", "reason": "Found in the safe", "key": key()})
+        staff_client = browser_of(cashier)
+        staff_client.post(wrong.get_absolute_url(), {"action": "reverse", "reason": "Found in the safe", "key": key()})
         undoing = approve(Approval.objects.get(), floor)
         for receipt, refusal in [(wrong, "already been reversed"), (undoing, "Only a sale")]:
             with pytest.raises(Refused, match=refusal):
                 reverse(make_staff(), receipt)
-        assert ">undone</b>" in desk.get("/shifts/").text
-        assert "Undone by" in desk.get(cashier.shift.get_absolute_url()).text
-        assert "Found in the safe" in desk.get(undoing.get_absolute_url()).text
+        assert ">undone</b>" in staff_client.get("/shifts/").text
+        assert "Undone by" in staff_client.get(cashier.shift.get_absolute_url()).text
+        assert "Found in the safe" in staff_client.get(undoing.get_absolute_url()).text
         clock.shift(timedelta(days=1))
         update_books()
     assert (

@@ -109,13 +109,13 @@ def test_an_account_does_not_close_over_a_waiting_request(cashier, floor, player
 def test_a_cash_out_says_how_it_ended(cashier):
     player = make_player(chips=100)
     asked = cash_outs.request(player=player, amount=30, key="k")
-    own, desk = browser_of(player), browser_of(cashier)
+    own, staff_client = browser_of(player), browser_of(cashier)
     assert ">Waiting</b>" in own.get("/wallet/").text
     payment = cash_outs.pay(cash_out_id=asked.pk, actor=cashier, tender="cash")
-    assert ">Paid</b>" in own.get("/wallet/").text and ">Paid</b>" in desk.get(f"/players/{player.pk}/").text
+    assert ">Paid</b>" in own.get("/wallet/").text and ">Paid</b>" in staff_client.get(f"/players/{player.pk}/").text
     reverse(cashier, payment)
     assert ">Payment reversed</b>" in own.get("/wallet/").text
-    page = desk.get(asked.get_absolute_url()).text
+    page = staff_client.get(asked.get_absolute_url()).text
     assert "payment was reversed" in page and "already been paid" not in page
     with pytest.raises(Refused, match="payment was reversed"):
         cash_outs.pay(cash_out_id=asked.pk, actor=cashier, tender="cash")

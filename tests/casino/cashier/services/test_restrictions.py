@@ -54,10 +54,13 @@ def test_a_named_hand_must_be_one_that_they_played(cashier, floor):
     with transaction.atomic():
         settle_hand(table_id=table.pk, number=7, outcomes=outcomes, rake=0, rake_account_id=0)
     start_break(actor=player, days=183)
-    desk, form = browser_of(cashier), {"direction": "add", "amount": 10, "reason": "A misdeal", "table": table.pk}
+    staff_client, form = (
+        browser_of(cashier),
+        {"direction": "add", "amount": 10, "reason": "A misdeal", "table": table.pk},
+    )
     for hand, answer in [("", "Name either"), (8, "or voided hand 8"), (7, f"to correct hand 7 at {table}")]:
         sent = form | {"hand": hand, "key": key()}
-        assert answer in desk.post(f"/cashier/{player.pk}/?to=adjust", sent, follow=True).text
+        assert answer in staff_client.post(f"/cashier/{player.pk}/?to=adjust", sent, follow=True).text
     receipt = approve(Approval.objects.get(), floor)
     assert (receipt.corrects_table, receipt.corrects_hand, wallet_balance(player.pk)) == (table, 7, 10)
 

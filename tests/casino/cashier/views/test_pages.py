@@ -29,9 +29,9 @@ def shift(staff):
     return open_shift(actor=staff, opening_float=Decimal(100), key="k")
 
 
-def sell(desk, player, amount, key=None, shown='{"chip_value": "1.00", "currency": "USD"}', to="sell"):
+def sell(staff_client, player, amount, key=None, shown='{"chip_value": "1.00", "currency": "USD"}', to="sell"):
     form = {"amount": amount, "tender": "cash", "key": key or uuid4(), "shown": shown}
-    return desk.post(f"/cashier/{player.pk}/?to={to}", form, follow=True)
+    return staff_client.post(f"/cashier/{player.pk}/?to={to}", form, follow=True)
 
 
 def terms_on(page):
@@ -41,27 +41,27 @@ def terms_on(page):
 
 @pytest.mark.parametrize(("to", "balance"), [("sell", 110), ("redeem", 90)])
 @pytest.mark.parametrize(("change", "worth"), [({"chip_value": 5}, "5.00 USD"), ({"currency": "EUR"}, "1.00 EUR")])
-def test_chips_are_exchanged_only_at_the_value_shown(desk, shift, to, balance, change, worth):
+def test_chips_are_exchanged_only_at_the_value_shown(staff_client, shift, to, balance, change, worth):
     player = make_player()
-    stale = terms_on(desk.get(f"/cashier/{player.pk}/?to={to}"))
+    stale = terms_on(staff_client.get(f"/cashier/{player.pk}/?to={to}"))
     Room.change(**change)
     sell_chips(player=player, amount=100, key="first", actor=SYSTEM)
-    refused = sell(desk, player, "10", shown=stale, to=to)
+    refused = sell(staff_client, player, "10", shown=stale, to=to)
     assert f"A chip is now worth {worth}" in refused.text
     assert wallet_balance(player.pk) == 100
-    sell(desk, player, "10", shown=terms_on(refused), to=to)
+    sell(staff_client, player, "10", shown=terms_on(refused), to=to)
     assert wallet_balance(player.pk) == balance
 
 
-def test_a_form_sent_twice_sells_once(desk, staff, shift):
+def test_a_form_sent_twice_sells_once(staff_client, staff, shift):
     player = make_player("Ace")
-    key = desk.get(f"/cashier/{player.pk}/").context["form"]["key"].value()
-    assert "Posted as receipt 1." in sell(desk, player, "1,000", key).text
-    assert "counted once" in sell(desk, player, "1,000", key).text
-    refused = sell(desk, player, "2,000", key)
+    key = staff_client.get(f"/cashier/{player.pk}/").context["form"]["key"].value()
+    assert "Posted as receipt 1." in sell(staff_client, player, "1,000", key).text
+    assert "counted once" in sell(staff_client, player, "1,000", key).text
+    refused = sell(staff_client, player, "2,000", key)
     assert "already used" in refused.text
     assert (wallet_balance(player.pk), Entry.objects.get().actor) == (1000, staff)
-    sell(desk, player, "1,000", refused.context["form"]["key"].value())
+    sell(staff_client, player, "1,000", refused.context["form"]["key"].value())
     assert wallet_balance(player.pk) == 2000
 
 
@@ -69,31 +69,31 @@ def test_a_form_sent_twice_sells_once(desk, staff, shift):
     ("amount", "complaint"),
     [("1.000", "whole number"), ("-5", "whole number"), ("", "required"), ("0", "from 1 to"), ("9" * 15, "from 1 to")],
 )
-def test_a_bad_amount_sells_nothing(desk, shift, amount, complaint):
-    assert complaint in sell(desk, make_player(), amount).text
+def test_a_bad_amount_sells_nothing(staff_client, shift, amount, complaint):
+    assert complaint in sell(staff_client, make_player(), amount).text
     assert not Entry.objects.exists()
 
 
-def test_search_finds_people_with_their_balances(desk):
+def test_search_finds_people_with_their_balances(staff_client):
     make_player("River_Rat", chips=70)
     make_player("driver")
     bot = make_player("riverbot", is_bot=True)
 
     def found(text):
-        return [(each.username, each.wallet) for each in desk.get("/cashier/", {"q": text}).context["players"]]
+        return [(each.username, each.wallet) for each in staff_client.get("/cashier/", {"q": text}).context["players"]]
 
     assert found(" RIVER ") == [("River_Rat", 70), ("driver", 0)]
     assert found("_") == [("River_Rat", 70)]
-    assert "filter was ignored" in desk.get("/cashier/", {"q": "\0"}).text
-    assert sell(desk, bot, "5").status_code == 404
+    assert "filter was ignored" in staff_client.get("/cashier/", {"q": "\0"}).text
+    assert sell(staff_client, bot, "5").status_code == 404
 
 
-def test_a_cash_out_leads_to_its_players_statement_even_for_a_bot(desk):
+def test_a_cash_out_leads_to_its_players_statement_even_for_a_bot(staff_client):
     bot = make_player(chips=100)
     request(player=bot, amount=100, key="k")
     type(bot).objects.filter(pk=bot.pk).update(is_bot=True)
-    page = desk.get(CashOut.objects.get().get_absolute_url()).text
-    assert "Cash-out requested" in desk.get(re.search('href="([^"]+)">See their statement', page)[1]).text
+    page = staff_client.get(CashOut.objects.get().get_absolute_url()).text
+    assert "Cash-out requested" in staff_client.get(re.search('href="([^"]+)">See their statement', page)[1]).text
 
 
 def test_the_wallet_shows_its_owner_where_their_chips_are(client):
@@ -137,14 +137,14 @@ def test_a_player_sees_their_own_receipt_without_its_reason(staff):
     assert browser_of(make_player()).get(address).status_code == 403
 
 
-def test_no_page_gives_a_count_away(desk, staff):
+def test_no_page_gives_a_count_away(staff_client, staff):
     cashier = cage.at_work(cash="500")
     cage.sell(cashier, make_player(), 277)
     cage.count(cashier.shift, cashier, "771.23")
     for path in (cashier.shift.get_absolute_url(), "/shifts/", "/cashier/", "/log/", "/notices/"):
-        text = desk.get(path).text
+        text = staff_client.get(path).text
         assert "777.00" not in text and "771.23" not in text, path
-    report = desk.post(
+    report = staff_client.post(
         cashier.shift.get_absolute_url(), {"action": "count", "round": 1, "amount": "771.23"}, follow=True
     )
     assert "777.00" in report.text and "5.77 short" in markup(report)
@@ -178,9 +178,9 @@ def test_readers_cannot_write_through_the_pages_that_they_may_read():
     )
 
 
-def test_a_mistyped_float_does_not_lose_the_page_that_asked_for_it(desk, player):
+def test_a_mistyped_float_does_not_lose_the_page_that_asked_for_it(staff_client, player):
     window = f"/cashier/{player.pk}/"
     typed = {"action": "open", "key": uuid4(), "next": window}
-    refused = desk.post("/shifts/", typed | {"opening_float": "$200"}).text
+    refused = staff_client.post("/shifts/", typed | {"opening_float": "$200"}).text
     assert "with no sign" in refused and f'name="next" value="{window}"' in refused
-    assert desk.post("/shifts/", typed | {"opening_float": "200"}).url == window
+    assert staff_client.post("/shifts/", typed | {"opening_float": "200"}).url == window

@@ -42,7 +42,7 @@ def spoil_a_balance():
         (lambda: Sitting.objects.update(stack=99), "has 99 chips"),
     ],
 )
-def test_the_continuous_check_finds_a_fault_and_tells_the_floor_once(desk, spoil, complaint):
+def test_the_continuous_check_finds_a_fault_and_tells_the_floor_once(staff_client, spoil, complaint):
     assert Books.now().verdict == "unchecked"
     background.check()
     assert Books.now().verdict == "balanced"
@@ -52,8 +52,8 @@ def test_the_continuous_check_finds_a_fault_and_tells_the_floor_once(desk, spoil
     for _ in range(2):
         background.check()
     assert complaint in Notice.objects.get().text
-    assert complaint in desk.get(Notice.objects.get().link).text
-    assert "Failed" in desk.get("/floor/").text
+    assert complaint in staff_client.get(Notice.objects.get().link).text
+    assert "Failed" in staff_client.get("/floor/").text
 
 
 def test_a_check_that_has_stopped_is_not_called_balanced(db):
@@ -62,14 +62,14 @@ def test_a_check_that_has_stopped_is_not_called_balanced(db):
         assert Books.now().verdict == "unchecked"
 
 
-def test_an_audit_is_asked_for_in_a_request_and_run_on_the_queue(desk):
+def test_an_audit_is_asked_for_in_a_request_and_run_on_the_queue(staff_client):
     seat_players(make_table(), [100])
     Sitting.objects.update(stack=99)
     for _ in range(2):
-        desk.post("/floor/books/audit/")
+        staff_client.post("/floor/books/audit/")
     assert AuditRun.objects.get().started_at is None
     background.audit_if_due()
-    assert "has 99 chips" in desk.get("/floor/books/").text
+    assert "has 99 chips" in staff_client.get("/floor/books/").text
     assert "full audit has failed" in Notice.objects.get().text
 
 
