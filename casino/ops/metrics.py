@@ -45,7 +45,7 @@ class RoomCollector(Collector):
         yield GaugeMetricFamily("steelwheel_room_seated_players", "Seats taken.", room.seated)
         yield GaugeMetricFamily("steelwheel_room_lost_seconds", "All the time ever lost to outages.", room.lost_seconds)
         age = float("inf") if room.tick_age is None else room.tick_age
-        yield GaugeMetricFamily("steelwheel_room.tick_age_seconds", "Time since the clock's last sweep.", age)
+        yield GaugeMetricFamily("steelwheel_room_sweep_age_seconds", "Time since the clock's last sweep.", age)
 
 
 def exposition(stats: RoomStats | None) -> bytes:
