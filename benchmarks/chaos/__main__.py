@@ -20,7 +20,7 @@ from harness.reconciliation import ClientLog, reconcile
 from harness.stores import Store, installed, throwaway_stores
 
 from .client import Client, come_and_go, top_up_now_and_then, wait_until
-from .faults import TURN_SECONDS, Fault, catalogue, schedule
+from .faults import TURN_SECONDS, Fault, catalog, schedule
 
 if TYPE_CHECKING:
     from .tournaments import SitAndGoLoop
@@ -42,7 +42,7 @@ class Run:
         self.last_hands: dict[int, int] = {}  # those that ended before the players fell asleep
 
     async def play(self, room: Room, stores: dict[str, Store], options: argparse.Namespace) -> Json:
-        faults = catalogue(room, stores, self.clients)
+        faults = catalog(room, stores, self.clients)
         if options.spare_web:
             faults = [fault for fault in faults if not fault.name.startswith("kill web")]
         async with asyncio.TaskGroup() as tasks:

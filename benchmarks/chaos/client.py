@@ -54,7 +54,7 @@ class Client:
         return self._decided[0] if self._decided else 0
 
     async def play(self) -> None:
-        """Tries each web process in turn, backing off as the table page does, until it is cancelled."""
+        """Tries each web process in turn, backing off as the table page does, until it is canceled."""
         async with self._tasks:
             for attempt in count(self.ticket.seat):
                 patience = SILENCE_SECONDS * min(max(self._failures, 1), 4)

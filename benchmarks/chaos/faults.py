@@ -35,7 +35,7 @@ class Fault(NamedTuple):
             time.sleep(seconds)
 
 
-def catalogue(room: Room, stores: dict[str, Store], clients: Sequence[Client]) -> list[Fault]:
+def catalog(room: Room, stores: dict[str, Store], clients: Sequence[Client]) -> list[Fault]:
     """The first takes the whole room down."""
     faults = []
     parts: dict[str, Server | Store] = {**stores, **{server.name: server for server in room.servers}}

@@ -27,7 +27,7 @@ class Played(NamedTuple):
     pot: int
     rake: int
     shares: list[Share]
-    stacks: dict[int, int]  # of every seat, afterwards
+    stacks: dict[int, int]  # of every seat, afterward
 
 
 @cache

@@ -91,7 +91,7 @@ class Action(TextChoices):
     TOURNAMENT_RESUMED = "tournament.resumed", "Resumed a tournament"
     TOURNAMENT_CLOCK_SET = "tournament.clock_set", "Set a tournament's clock"
     TOURNAMENT_ENTRANT_REMOVED = "tournament.entrant_removed", "Removed an entrant"
-    TOURNAMENT_CANCELED = "tournament.canceled", "Cancelled a tournament"
+    TOURNAMENT_CANCELED = "tournament.canceled", "Canceled a tournament"
     WEBHOOK_ADDED = "webhook.added", "Added a webhook"
     WEBHOOK_ENABLED = "webhook.enabled", "Switched a webhook on"
     WEBHOOK_DISABLED = "webhook.disabled", "Switched a webhook off"

@@ -43,7 +43,7 @@ R = TypeVar("R", bound=Retried)
 def deliver_due(rows: models.QuerySet[R], send: Callable[[R], None]) -> None:
     """Calls `send`, outside any transaction, for those that are due. Any number of workers may do so at once.
 
-    Each attempt is claimed by booking the next, so one that dies half-way is simply made again.
+    Each attempt is claimed by booking the next, so one that dies halfway is simply made again.
     """
     stop = time.monotonic() + ROUND_SECONDS
     for row in rows.filter(next_attempt_at__lte=room_time.now()).order_by("next_attempt_at", "pk")[:BATCH]:

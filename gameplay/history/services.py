@@ -42,7 +42,7 @@ def playing(table_id: int, number: int) -> list[int]:
 
 
 def raise_dispute(*, player: Player, table_id: int, number: int, complaint: str) -> Dispute:
-    """A player disputes a hand once, during it or afterwards. Asking again changes nothing."""
+    """A player disputes a hand once, during it or afterward. Asking again changes nothing."""
     if player.pk not in _dealt_in(table_id, number):
         raise Refused("You can dispute only a hand that you were dealt into.")
     with transaction.atomic():

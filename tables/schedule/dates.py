@@ -20,7 +20,7 @@ def skip(*, game_id: int, actor: Actor) -> None:
         if game.is_off:
             return
         _require_planned(game)
-        games.call_off(game, ScheduledGame.Status.SKIPPED, "The room has cancelled this date.", actor)
+        games.call_off(game, ScheduledGame.Status.SKIPPED, "The room has canceled this date.", actor)
         log.record(actor=actor, action=Action.GAME_SKIPPED, target=game)
 
 

@@ -61,7 +61,7 @@ def _tournament(tournament: Tournament) -> dict[str, object]:
         "uid": _digest(f"tournament:{tournament.pk}"),
         "sequence": int(room_time.now().timestamp() // 60),
         "duration": timedelta(seconds=length),
-        "status": "CANCELLED" if tournament.status == Tournament.Status.CANCELLED else "CONFIRMED",
+        "status": "CANCELLED" if tournament.status == Tournament.Status.CANCELED else "CONFIRMED",
         "description": f"{tournament.get_game_display()} tournament. Entry {tournament.buy_in + tournament.fee:,}.",
     }
 

@@ -130,8 +130,8 @@ class ScheduledGame(models.Model):
             return
         if tournament.called_off:
             self.status, self.why_off = self.Status.CALLED_OFF, tournament.get_called_off_display()
-        elif tournament.status == Tournament.Status.CANCELLED:
-            self.status, self.why_off = self.Status.SKIPPED, "The tournament was cancelled."
+        elif tournament.status == Tournament.Status.CANCELED:
+            self.status, self.why_off = self.Status.SKIPPED, "The tournament was canceled."
         elif tournament.status != Tournament.Status.REGISTERING or tournament.starts_at is None:
             self.status = self.Status.DONE
         elif tournament.starts_at != self.starts_at:

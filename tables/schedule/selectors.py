@@ -26,9 +26,9 @@ def games(player_id: int) -> QuerySet[ScheduledGame]:
 
 
 def tournaments(player_id: int) -> QuerySet[Tournament]:
-    """Each has `mine`. A cancelled one's entries are all withdrawn, so there any entry counts."""
+    """Each has `mine`. A canceled one's entries are all withdrawn, so there any entry counts."""
     entries = TournamentEntry.objects.filter(tournament=OuterRef("pk"), player_id=player_id)
-    kept = ~Q(status=TournamentEntry.Status.WITHDRAWN) | Q(tournament__status=Tournament.Status.CANCELLED)
+    kept = ~Q(status=TournamentEntry.Status.WITHDRAWN) | Q(tournament__status=Tournament.Status.CANCELED)
     return Tournament.objects.exclude(starts_at=None).annotate(mine=Exists(entries.filter(kept)))
 
 

@@ -59,7 +59,7 @@ def reserve(request: PlayerRequest, game_id: int) -> HttpResponse:
 
 @require_POST
 def cancel(request: PlayerRequest, game_id: int) -> HttpResponse:
-    return _act(request, reservations.cancel, game_id, "Your reservation is cancelled.")
+    return _act(request, reservations.cancel, game_id, "Your reservation is canceled.")
 
 
 def game_calendar(request: PlayerRequest, game_id: int) -> HttpResponse:

@@ -20,7 +20,7 @@ class Outcome(NamedTuple):
     account_id: int
     ante: int
     net: int  # won, less everything put in
-    stack: int  # afterwards
+    stack: int  # afterward
 
 
 def hand_key(table_id: int, number: int) -> str:

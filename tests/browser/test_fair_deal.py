@@ -120,7 +120,7 @@ def test_every_other_lie_is_caught_and_reshuffled_cards_are_left_to_the_auditor(
 
     assert sorted(check(view)["reshuffled"] for view in views) == [0, 0, 0, 0, 2, 3, 3, 3]
     view, other = views[1], "A" * 32  # the first to draw
-    proof, neighbour = view["you"]["proof"], views[2]["you"]
+    proof, neighbor = view["you"]["proof"], views[2]["you"]
     assert check(view)["verdict"] == "unrecorded"
     assert check(view, {"commitment": proof["commitment"]})["verdict"] == "unseeded"
     assert check(view, {"commitment": other})["fault"] == "changed"
@@ -134,8 +134,8 @@ def test_every_other_lie_is_caught_and_reshuffled_cards_are_left_to_the_auditor(
         {"cards": proof["cards"][2:] + proof["cards"][:2]},
         {"cards": proof["cards"][:10], "salts": proof["salts"][:120]},
         {"hashes": proof["hashes"][32:]},
-        neighbour["proof"],
+        neighbor["proof"],
     ):
         assert check(view, **lie)["fault"] == "proof", lie
-    drew_another = view | {"you": view["you"] | {"cards": [*view["you"]["cards"][:4], neighbour["cards"][4]]}}
+    drew_another = view | {"you": view["you"] | {"cards": [*view["you"]["cards"][:4], neighbor["cards"][4]]}}
     assert check(drew_another)["fault"] == "cards"

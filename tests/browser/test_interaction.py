@@ -111,7 +111,7 @@ def test_other_tables_show_the_turn_and_preferences_follow(visit):
     assert second.hand() == sorted(second.hand(), key=lambda card: ranks.index(card.split()[0]))
 
     second.open(other).press("Options")
-    box(second, "Four-colour deck").check()
+    box(second, "Four-color deck").check()
     second.press("Close")
     expect(second.page.locator(".connection")).to_have_text(re.compile(r"\d m?s$"))
     link = second.page.get_by_role("navigation", name="Your other tables").get_by_role("link")
@@ -123,7 +123,7 @@ def test_other_tables_show_the_turn_and_preferences_follow(visit):
     link.click()
     expect(second.turn).to_be_attached()
     expect(link).to_have_text("The Other One")
-    expect(second.page.locator("html")).to_have_attribute("data-four-colours", "")
+    expect(second.page.locator("html")).to_have_attribute("data-four-colors", "")
 
 
 def test_each_hour_of_play_is_told_once(visit):

@@ -30,7 +30,7 @@ def test_from_the_lobby_to_a_coached_draw_and_out(visit):
     learner = visit(make_player())
     page = learner.page
     page.goto("/")
-    learner.press("Practise California")
+    learner.press("Practice California")
     expect(page.locator(".seat .bot")).to_have_text(["Bot"] * 3)
     stay_until_the_draw(learner)
 
@@ -55,7 +55,7 @@ def test_from_the_lobby_to_a_coached_draw_and_out(visit):
 
     learner.choose("Leave table")
     expect(learner.action_panel).to_contain_text("Practice is over", timeout=90_000)
-    learner.press("Practise again")
+    learner.press("Practice again")
     expect(learner.cards).to_have_count(5)
     assert page.url.endswith(table.get_absolute_url())
 

@@ -85,8 +85,8 @@ def test_a_player_is_taken_to_their_table_and_follows_a_move(visit):
     first = entry_of(ann.player).sitting.table
     expect(ann.page).to_have_url(first.get_absolute_url())
 
-    (neighbour,) = [each for each in others if entry_of(each).sitting.table_id == first.pk]
-    managing.remove(actor=SYSTEM, tournament_id=tournament.pk, player_id=neighbour.pk)
+    (neighbor,) = [each for each in others if entry_of(each).sitting.table_id == first.pk]
+    managing.remove(actor=SYSTEM, tournament_id=tournament.pk, player_id=neighbor.pk)
     play_until(ann, lambda: entry_of(ann.player).sitting.table_id != first.pk)
     expect(ann.page).to_have_url(entry_of(ann.player).sitting.table.get_absolute_url())
     expect(ann.page.locator(".tournament-bar")).to_contain_text("Final table")
@@ -95,7 +95,7 @@ def test_a_player_is_taken_to_their_table_and_follows_a_move(visit):
     ann.page.goto(first.get_absolute_url())  # as a phone that slept through the move would
     expect(ann.page).to_have_url(entry_of(ann.player).sitting.table.get_absolute_url())
     managing.cancel(actor=SYSTEM, tournament_id=tournament.pk)
-    expect(ann.dialog).to_contain_text(re.compile(r"cancelledYour share of \d+ is in your wallet"))
+    expect(ann.dialog).to_contain_text(re.compile(r"canceledYour share of \d+ is in your wallet"))
 
 
 def test_buying_chips_stepping_away_and_a_deal(visit):
@@ -181,8 +181,8 @@ def test_a_player_with_no_chips_left_declines_a_rebuy_and_re_enters(visit):
         if other != ann.player and not entry_of(other).sitting.stack:
             entering.rebuy(tournament_id=tournament.pk, player_id=other.pk, key="k")
     expect(ann.page).to_have_title(re.compile("^Rebuy to stay in"))
-    neighbour = next(visitor for visitor in visitors if visitor is not ann)
-    expect(neighbour.action_panel).to_contain_text(f"Waiting for {ann.name} to rebuy or leave")
+    neighbor = next(visitor for visitor in visitors if visitor is not ann)
+    expect(neighbor.action_panel).to_contain_text(f"Waiting for {ann.name} to rebuy or leave")
     ann.press("Rebuy")
     expect(ann.dialog).to_contain_text(re.compile(r"Rebuy within \d+:\d\d to stay in"))
     ann.page.keyboard.press("Escape")

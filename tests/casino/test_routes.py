@@ -34,7 +34,7 @@ AUDIENCES = [
     ("manager", "admin:room_room_changelist admin:room_room_change"),
     ("manager", "admin:tables_table_changelist admin:tables_table_add admin:tables_table_change"),
     (PUBLIC, "calendar_feed"),
-    (PLAYERS, "practise rules table_rules"),
+    (PLAYERS, "start_practice rules table_rules"),
     (PLAYERS, "schedule game reserve cancel_reservation game_calendar tournament_calendar seat_offers leave_waitlist"),
     ("manager floor", "planner publish_cash publish_tournament series edit_series end_series"),
     ("manager floor", "move_game skip_game restore_game"),
@@ -78,7 +78,7 @@ POST_ONLY |= {"raise_dispute", "look_into", "open_deck"}
 POST_ONLY |= {"tournament_action", "tournament_estimate", "delete_structure"}
 POST_ONLY |= {"room_action", "ask_for_audit"}
 POST_ONLY |= {"revoke_key", "webhook_action", "redeliver"}
-POST_ONLY |= {"practise"}
+POST_ONLY |= {"start_practice"}
 SLOW = pytest.mark.slow(on_both=True)
 HOSTILE = "<script>x</script>"
 

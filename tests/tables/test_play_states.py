@@ -37,7 +37,7 @@ def test_a_tables_state(stored, drained, state, dealer_paused):
         ({"status": "paused"}, "paused", True),
         ({"status": "paused", "stop_reason": "A chip is missing."}, "stopped", True),
         ({"status": "finished", "stop_reason": "A payout failed."}, "finished", True),
-        ({"status": "cancelled"}, "cancelled", False),
+        ({"status": "cancelled"}, "canceled", False),
     ],
 )
 def test_a_tournaments_state(stored, state, can_resume):

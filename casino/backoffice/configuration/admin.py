@@ -33,7 +33,7 @@ class Site(admin.AdminSite):
         return requires(Can.MANAGE_SETTINGS)(super().admin_view(view, cacheable))
 
     def get_urls(self) -> list[Any]:
-        """Without its own sign-in and password pages, which would be a way round the room's."""
+        """Without its own sign-in and password pages, which would be a way around the room's."""
         urls: list[Any] = super().get_urls()
         pages = [each for each in urls if getattr(each, "name", "") in ("index", "app_list", "jsi18n")]
         for page in pages:

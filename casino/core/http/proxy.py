@@ -1,4 +1,4 @@
-"""TLS ends at a proxy, so the room must work out whether a request travelled over it."""
+"""TLS ends at a proxy, so the room must work out whether a request traveled over it."""
 
 from collections.abc import Callable
 

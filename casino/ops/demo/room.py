@@ -1,4 +1,4 @@
-"""The demo room: a few tables, labelled bots, and accounts for visitors."""
+"""The demo room: a few tables, labeled bots, and accounts for visitors."""
 
 import secrets
 from typing import Any, NamedTuple

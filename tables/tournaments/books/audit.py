@@ -123,8 +123,8 @@ class TournamentAudit:
             if entry.sitting and entry.sitting.stack and (entry.place == 1 or not entry.removed)
         }
         fees = {}
-        if stacks and tournament.status == Tournament.Status.CANCELLED:
-            shares |= zip(stacks, prizes.on_cancelling(ladder, list(stacks.values())), strict=True)
+        if stacks and tournament.status == Tournament.Status.CANCELED:
+            shares |= zip(stacks, prizes.on_canceling(ladder, list(stacks.values())), strict=True)
             fees = {} if prizes.in_the_money(ladder, len(stacks)) else dict.fromkeys(stacks, tournament.fee)
         elif len(stacks) > 1 and (chop := tournament.chops.filter(status=Chop.Status.AGREED).first()):
             shares |= zip(stacks, prizes.chop(chop.method, ladder, list(stacks.values())), strict=True)

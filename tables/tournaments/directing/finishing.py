@@ -1,4 +1,4 @@
-"""Finishing and canceling a tournament. The caller locks it first and saves it afterwards."""
+"""Finishing and canceling a tournament. The caller locks it first and saves it afterward."""
 
 from math import inf
 
@@ -13,16 +13,16 @@ from . import decisions, notices, store
 
 
 def cancel(tournament: Tournament, reason: str = "") -> None:
-    notices.notify_entrants(tournament, f"{tournament} is cancelled. {reason}".strip(), "cancelled")
+    notices.notify_entrants(tournament, f"{tournament} is canceled. {reason}".strip(), "cancelled")
     payments.withdraw(tournament, tournament.entries.all())
     if tournament.status in Tournament.UNDER_WAY:
         _pay_those_still_in(tournament)
-    tournament.status = Tournament.Status.CANCELLED
+    tournament.status = Tournament.Status.CANCELED
     finish(tournament)
 
 
 def finish(tournament: Tournament) -> None:
-    """The one place where a tournament is finished or cancelled, with all its places and payouts decided."""
+    """The one place where a tournament is finished or canceled, with all its places and payouts decided."""
     drop_chop(tournament)
     tournament.ended_at, tournament.due_at = room_time.now(), None
     facts = {"id": tournament.pk, "status": tournament.status, "entry_count": tournament.entry_count}
@@ -42,10 +42,10 @@ def _pay_those_still_in(tournament: Tournament) -> None:
         payments.book_overlay(tournament)
     decisions.place_busted(tournament, field, now=inf)
     stacks = {entrant.entry_id: entrant.stack for entrant in field.standings()}
-    shares = prizes.on_cancelling(tournament.prizes, list(stacks.values()))
+    shares = prizes.on_canceling(tournament.prizes, list(stacks.values()))
     fee = 0 if prizes.in_the_money(tournament.prizes, len(stacks)) else tournament.fee
     payments.award(dict(zip(stacks, shares, strict=True)), Payout.Kind.REFUND, fee)
-    decisions.end(tournament, field, Tournament.Status.CANCELLED)
+    decisions.end(tournament, field, Tournament.Status.CANCELED)
     notices.post(tournament, notices.notice(tournament))
     store.save(tournament, field)
     frozen = [table.table_id for table in field.broken if table.frozen]

@@ -47,8 +47,8 @@ def notify_entrants(tournament: Tournament, text: str, event: str, *, mail: bool
 def notify_of_start(tournament: Tournament, start: datetime, text: Callable[[str], str], key: str) -> None:
     """Tells those registered. `text` is given the start, in words and in each reader's own time."""
     entries = tournament.entries.filter(status=TournamentEntry.Status.WAITING).select_related("player")
-    for _, neighbours in groupby(entries.order_by("player__time_zone"), lambda entry: entry.player.time_zone):
-        players = [entry.player for entry in neighbours]
+    for _, neighbors in groupby(entries.order_by("player__time_zone"), lambda entry: entry.player.time_zone):
+        players = [entry.player for entry in neighbors]
         news = text(in_words(start, players[0].zone))
         notify_all([each.pk for each in players], news, tournament.get_absolute_url(), key=key)
 

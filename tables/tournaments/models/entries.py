@@ -76,7 +76,7 @@ class Payout(models.Model):
 
     class Kind(models.TextChoices):
         PRIZE = "prize"
-        REFUND = "refund"  # a withdrawal, or a share of a cancelled tournament
+        REFUND = "refund"  # a withdrawal, or a share of a canceled tournament
 
     entry = models.OneToOneField(TournamentEntry, models.PROTECT, related_name="payout")
     kind = models.CharField(max_length=10, choices=Kind)

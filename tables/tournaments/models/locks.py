@@ -24,7 +24,7 @@ def locked(tournament_id: int) -> Iterator[Tournament]:
 
 @contextmanager
 def lock_for_change(tournament_id: int) -> Iterator[Tournament]:
-    """Locks the tournament, and afterwards saves it and calls the director."""
+    """Locks the tournament, and afterward saves it and calls the director."""
     with locked(tournament_id) as tournament:
         yield tournament
         tournament.due_at = AT_ONCE

@@ -32,7 +32,7 @@ class Tournament(models.Model):
         RUNNING = "running"
         PAUSED = "paused"
         FINISHED = "finished"
-        CANCELLED = "cancelled"
+        CANCELED = "cancelled", "Cancelled"  # as it is stored and sent
 
     class PlayState(StrEnum):
         """The stored status, with late registration and a failed check told apart."""
@@ -43,16 +43,16 @@ class Tournament(models.Model):
         PAUSED = auto()  # by the floor
         STOPPED = auto()  # it failed a check, and waits for the floor
         FINISHED = auto()
-        CANCELLED = auto()
+        CANCELED = auto()
 
     class CalledOff(models.TextChoices):
-        """Why the clock cancelled it."""
+        """Why the clock canceled it."""
 
         LATE = "late", MISSED
         SHORT = "short", "Too few players registered."
 
     UNDER_WAY = (Status.RUNNING, Status.PAUSED)
-    OVER = (Status.FINISHED, Status.CANCELLED)
+    OVER = (Status.FINISHED, Status.CANCELED)
 
     name = models.CharField(max_length=40)
     game = models.CharField(max_length=20, choices=GAME_NAMES, default=DEFAULT_GAME)
@@ -149,7 +149,7 @@ class Tournament(models.Model):
             return self.PlayState.STOPPED
         if self.status == self.Status.RUNNING and self.registration_open and self.entry_count < self.max_entries:
             return self.PlayState.LATE_REGISTRATION
-        return self.PlayState(self.status)
+        return self.PlayState[self.Status(self.status).name]
 
     @property
     def is_stopped(self) -> bool:

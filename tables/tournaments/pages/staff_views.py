@@ -59,7 +59,7 @@ def controls(request: PlayerRequest, tournament_id: int) -> HttpResponse:
             messages.success(request, _control(request, tournament, action, form.cleaned_data))
             return redirect(tournament)
     context = {"tournament": tournament, "forms": panels, "tried": form, "names": selectors.entrant_names(tournament)}
-    context["cancelling_terms"] = managing.cancelling_terms(tournament)
+    context["canceling_terms"] = managing.canceling_terms(tournament)
     return render(request, "tournaments/controls.html", context)
 
 
@@ -79,7 +79,7 @@ def _control(request: PlayerRequest, tournament: Tournament, action: str, typed:
             managing.remove(**order, player_id=typed["player"].pk)
             return f"{typed['player']} is removed."
     managing.cancel(**order, **typed)
-    return f"{tournament} is cancelled. What its players are owed is on its way to their wallets."
+    return f"{tournament} is canceled. What its players are owed is on its way to their wallets."
 
 
 @requires(Can.RUN_TOURNAMENTS)

@@ -112,7 +112,7 @@ def in_the_money(prizes: Sequence[int], remaining: int) -> bool:
     return remaining <= len(prizes)
 
 
-def on_cancelling(prizes: Sequence[int], stacks: Sequence[int]) -> list[int]:
+def on_canceling(prizes: Sequence[int], stacks: Sequence[int]) -> list[int]:
     """Divides the unpaid prizes among those still in."""
     count, chips = len(stacks), sum(stacks)
     if in_the_money(prizes, count):

@@ -160,7 +160,7 @@ def remove(*, actor: Actor, tournament_id: int, player_id: int, why: str = "") -
         )
 
 
-def cancelling_terms(tournament: Tournament) -> Terms:
+def canceling_terms(tournament: Tournament) -> Terms:
     return {"players_get": "shares" if tournament.started_at else "refunds"}
 
 
@@ -169,9 +169,9 @@ def cancel(*, actor: Actor, tournament_id: int, why: str = "", shown: Terms | No
     with lock_for_change(tournament_id) as tournament:
         if tournament.status == Tournament.Status.FINISHED:
             raise Refused("This tournament has finished.")
-        if (status := tournament.status) != Tournament.Status.CANCELLED:
+        if (status := tournament.status) != Tournament.Status.CANCELED:
             since = "It has started, so the players still in would share its prizes, and not be refunded."
-            require_unchanged(shown, cancelling_terms(tournament), since)
+            require_unchanged(shown, canceling_terms(tournament), since)
             tournament.stop_reason = ""
             finishing.cancel(tournament)
             before, after = {"status": status}, {"status": tournament.status}

@@ -65,7 +65,7 @@ def test_mail_comes_in_the_room_s_name_unless_the_sender_has_one(reader, setting
     ("subject", "rest"),
     [
         ("Your account ann is ready.", " Choose its password within 14 days, and keep this link to yourself."),
-        ("Cup is cancelled. The power is out.", ""),
+        ("Cup is canceled. The power is out.", ""),
         ("St. Patrick's Day Championship of the Western Counties starts soon: Wednesday 17 March at 19:00.", ""),
     ],
 )

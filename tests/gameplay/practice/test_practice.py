@@ -156,8 +156,8 @@ def test_a_break_or_an_exclusion_ends_practice(practice, client, days, words):
     unseat_restricted_players()
     practice.until(closed)
     client.force_login(practice.player)
-    lobby = client.post(reverse("practise", args=["declare"]), follow=True).text
-    assert words in lobby and "Practise Declare" not in lobby and "Declare rules" in lobby
+    lobby = client.post(reverse("start_practice", args=["declare"]), follow=True).text
+    assert words in lobby and "Practice Declare" not in lobby and "Declare rules" in lobby
     assert not Sitting.objects.current().exists()
 
 
@@ -193,12 +193,12 @@ def test_practice_comes_first_in_the_lobby_until_a_player_has_sat_in_earnest(pra
     for player, first in [(practice.player, True), (*seat_players(make_table(), [500]), False)]:
         client.force_login(player)
         lobby = client.get("/").text
-        assert (lobby.index("Practise Declare") < lobby.index("<h1>")) == first
+        assert (lobby.index("Practice Declare") < lobby.index("<h1>")) == first
 
 
-def test_a_new_rooms_first_steps_are_not_done_by_practising(client):
+def test_a_new_rooms_first_steps_are_not_done_by_practicing(client):
     client.force_login(make_staff())
-    client.post(reverse("practise", args=["california"]))
+    client.post(reverse("start_practice", args=["california"]))
     assert client.get("/").context["steps"] == {"opened": False, "invited": False, "sold": False}
 
 

@@ -84,7 +84,7 @@ def test_more_games_take_no_more_queries(planner, time, structure, path):
     assert queries() == queries()
 
 
-def test_reserving_and_cancelling(client):
+def test_reserving_and_canceling(client):
     path = make_series({"name": "<b>Late</b>"}).games.get().get_absolute_url()
     client.force_login(make_player())
     page = client.post(f"{path}reserve/", follow=True).text

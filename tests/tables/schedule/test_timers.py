@@ -209,7 +209,7 @@ def test_a_tournament_of_a_series_that_is_reached_late_is_called_off(time, weekl
     time.reach(time.now, minutes=1)
     assert (fresh(game).status, fresh(game).why_off) == ("called_off", "The room could not start it on time.")
     assert [wallet_balance(player.pk) for player in players] == [100] * 3
-    assert "Night Game is cancelled. The room could not start it on time." in told(players[0])
+    assert "Night Game is canceled. The room could not start it on time." in told(players[0])
 
 
 def test_a_field_is_reminded_in_each_players_time_and_not_one_by_one(time):

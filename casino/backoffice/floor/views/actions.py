@@ -24,7 +24,7 @@ from tables.models import Table
 from tables.selectors import tables
 from tables.tournaments.services import managing as tournaments
 
-# Each action's service, the argument that takes the form's subject if it has one, and what to say afterwards.
+# Each action's service, the argument that takes the form's subject if it has one, and what to say afterward.
 Order = tuple[Callable[..., None], str, str]
 
 ROOM_ORDERS: dict[str, Order] = {

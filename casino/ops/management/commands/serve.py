@@ -123,7 +123,7 @@ def _listen(host: str, port: int) -> socket.socket:
         )
     except (OSError, OverflowError) as error:
         raise CommandError(f"Cannot listen on {host}, port {port}: {error}. Choose with --host and --port.") from None
-    if hasattr(socket, "TCP_USER_TIMEOUT"):  # Linux. Closing alone would wait for ever on a client that reads nothing.
+    if hasattr(socket, "TCP_USER_TIMEOUT"):  # Linux. Closing alone would wait forever on a client that reads nothing.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 60_000)
     return listener
 

@@ -42,7 +42,7 @@ export class Coach {
   /** Replaces the action panel's messages that suit only a cash table. */
   message({ view, lobby }) {
     if (view.table.status === "closed") {
-      const again = button("gold", null, "Practise again", { type: "submit", form: "practice-again" });
+      const again = button("gold", null, "Practice again", { type: "submit", form: "practice-again" });
       return ["Practice is over", "Its chips had no value.", again, h("a.btn.plain", { href: lobby }, "Find a table")];
     }
     if (mySeat(view)?.status === "leaving") return ["You leave when this hand ends"];

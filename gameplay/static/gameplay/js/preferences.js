@@ -5,7 +5,7 @@ const DEFAULTS = {
   sound: true,
   vibration: true,
   sorted: true,
-  fourColours: false,
+  fourColours: false, // as browsers have stored it
   confirmFold: true,
   tapGuard: true,
   shortcuts: true,
@@ -31,6 +31,6 @@ export function savePreferences(preferences) {
 
 /** Sets the attributes that the style sheets read. */
 export function applyPreferences({ fourColours, shortcuts }) {
-  document.documentElement.toggleAttribute("data-four-colours", fourColours);
+  document.documentElement.toggleAttribute("data-four-colors", fourColours);
   document.documentElement.toggleAttribute("data-shortcuts", shortcuts);
 }

@@ -185,7 +185,7 @@ def test_a_report_comes_as_json_or_csv_and_an_export_as_a_stream(api):
 @pytest.mark.parametrize(
     ("address", "cause"),
     [
-        ("players/?colour=red", "colour: There is no such parameter. This takes: username, status, after, limit."),
+        ("players/?color=red", "color: There is no such parameter. This takes: username, status, after, limit."),
         ("room/?limit=1", "This takes: none"),
         ("players/1/?status=active", "status: There is no such"),
         ("players/?status=", "status: Give it one value"),

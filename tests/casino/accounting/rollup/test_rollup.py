@@ -130,7 +130,7 @@ def test_a_rollup_that_is_behind_the_journal_counts_each_hand_once(monkeypatch):
 
 
 def test_a_balance_as_of_any_moment(monkeypatch):
-    """The eighth entry was posted long before its neighbours, as one that commits late is."""
+    """The eighth entry was posted long before its neighbors, as one that commits late is."""
     monkeypatch.setattr(subtotals, "PAGE", 2)
     players = [make_player(), make_player(), make_player()]
     posted = [(minute, minute % 2) for minute in range(10, 17)] + [(5, 2)] + [(minute, 0) for minute in range(20, 24)]

@@ -104,7 +104,7 @@ def test_a_finished_tournament_its_payout_and_the_closed_day(receiver, webhook, 
     assert all(each["money"] == f"{each['amount']}.00" for each in payouts)
 
 
-def test_only_what_committed_was_asked_for_and_came_afterwards_is_sent(receiver, staff):
+def test_only_what_committed_was_asked_for_and_came_afterward_is_sent(receiver, staff):
     make_player(chips=1)
     for kinds in (["receipt.issued"], ["day.closed"]):
         services.add(url=receiver.url, kinds=kinds, request=uuid4(), actor=staff)

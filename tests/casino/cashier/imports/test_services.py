@@ -115,7 +115,7 @@ SPELLINGS = [("", ""), (",", ""), (" ", ""), ("'", ""), ("", ".00"), (",", ".00"
 
 
 @given(st.integers(0, 10**9) | st.integers(1, 999).map(lambda thousands: thousands * 1000))
-def test_an_amount_reads_the_same_however_it_is_spelt(chips):
+def test_an_amount_reads_the_same_however_it_is_spelled(chips):
     for group, ending in SPELLINGS:
         assert amounts.chips_in(f"{chips:,}".replace(",", group) + ending, room=Room(), delimiter=",") == chips
 

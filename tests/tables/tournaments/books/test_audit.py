@@ -49,5 +49,5 @@ def test_tampering_is_caught(running, statements, message):
 
 def test_a_prize_that_nobody_won_is_caught(running):
     pool, wallet = accounts.prize_pool(running.id), accounts.wallet(running.players[1].pk)
-    transfer(key="favour", kind="prize", source=pool, target=wallet, amount=5, actor=SYSTEM)
-    assert audit().problems == [f"Tournament {running.id}: the books and its records disagree about favour."]
+    transfer(key="favor", kind="prize", source=pool, target=wallet, amount=5, actor=SYSTEM)
+    assert audit().problems == [f"Tournament {running.id}: the books and its records disagree about favor."]

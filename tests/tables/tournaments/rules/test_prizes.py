@@ -61,12 +61,12 @@ def test_icm_is_the_mean_prize_over_every_finishing_order(ladder, stacks):
 @given(ladders, stacks, st.sampled_from(["icm", "chips", "equal"]))
 def test_deals_and_cancellations_divide_exactly_what_is_left(ladder, stacks, method):
     left = sum(ladder[: len(stacks)])
-    assert sum(prizes.chop(method, ladder, stacks)) == sum(prizes.on_cancelling(ladder, stacks)) == left
+    assert sum(prizes.chop(method, ladder, stacks)) == sum(prizes.on_canceling(ladder, stacks)) == left
 
 
 def test_cancellation_shares():
-    assert prizes.on_cancelling([600], [700, 200, 100]) == [100 + 210, 100 + 60, 100 + 30]
-    assert prizes.on_cancelling([500, 300, 200, 50], [700, 200, 100]) == [200 + 280, 200 + 80, 200 + 40]
+    assert prizes.on_canceling([600], [700, 200, 100]) == [100 + 210, 100 + 60, 100 + 30]
+    assert prizes.on_canceling([500, 300, 200, 50], [700, 200, 100]) == [200 + 280, 200 + 80, 200 + 40]
 
 
 def test_a_deal_by_chips_gives_each_the_lowest_unpaid_prize_and_the_rest_by_stacks():

@@ -65,7 +65,7 @@ def test_a_player_on_a_break_cannot_register_even_for_nothing(event, price):
     refused(event(0, **price), register, resting, "on a break")
 
 
-def test_entries_rebuys_and_add_ons_count_towards_a_limit(event):
+def test_entries_rebuys_and_add_ons_count_toward_a_limit(event):
     event = event(**REBUYS, add_on_price=50, add_on_chips=500).start()
     ann = event.players[0]
     Limit.objects.create(player=ann, days=1, chips=209)

@@ -161,14 +161,14 @@ def test_removing_everyone_still_leaves_a_winner(event):
     event.check()
 
 
-def test_cancelled_before_the_start(event):
+def test_canceled_before_the_start(event):
     event = event(guarantee=1000).order("cancel")
     assert event.start().wallets() == [110] * 3
     assert (event.tables, accounts.fees(event.id).balance) == ([], 0)
     event.check()
 
 
-def test_cancelled_before_the_money_by_the_stacks_at_the_start_of_the_hand(event):
+def test_canceled_before_the_money_by_the_stacks_at_the_start_of_the_hand(event):
     event = event(4).start()
     [table], (ann, bob, _, _) = event.tables, event.players
     event.knock_out(ann, bob)
@@ -180,14 +180,14 @@ def test_cancelled_before_the_money_by_the_stacks_at_the_start_of_the_hand(event
     event.check()
 
 
-def test_cancelled_in_the_money_while_a_showdown_is_on_the_table(event):
+def test_canceled_in_the_money_while_a_showdown_is_on_the_table(event):
     event = event(shares=[5000, 3000, 2000]).start()
     ann, bob, _ = event.players
     assert event.showdown(ann, bob).order("cancel").wallets() == [90 + 40, 60, 90 + 20]
     event.check()
 
 
-def test_cancelled_with_registration_open_a_frozen_table_and_a_late_entry_unseated(event):
+def test_canceled_with_registration_open_a_frozen_table_and_a_late_entry_unseated(event):
     event = event(late_levels=1, guarantee=600).start()
     freeze_table(table_id=event.tables[0], reason="A test")
     event.join()
@@ -196,7 +196,7 @@ def test_cancelled_with_registration_open_a_frozen_table_and_a_late_entry_unseat
     event.check()
 
 
-def test_a_finished_tournament_cannot_be_cancelled_or_paused(event):
+def test_a_finished_tournament_cannot_be_canceled_or_paused(event):
     event = event().start()
     event.knock_out(*event.players)
     for name in ("cancel", "pause"):

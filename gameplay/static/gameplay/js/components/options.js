@@ -11,7 +11,7 @@ const PREFERENCES = {
   sound: "Sound on your turn",
   ...("vibrate" in navigator && { vibration: "Vibrate on your turn" }),
   sorted: "Sort your cards",
-  fourColours: "Four-colour deck",
+  fourColours: "Four-color deck",
   confirmFold: "Ask before a needless fold",
   tapGuard: "Ignore taps as buttons change",
   shortcuts: "Keyboard shortcuts",

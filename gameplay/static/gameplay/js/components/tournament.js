@@ -43,7 +43,7 @@ function placeSummary({ state, place, remaining, paid }) {
 /** How it ended for a player who is out. */
 export function finishText({ status, place, won, removed, open }) {
   if (removed) return "The floor has removed you";
-  if (status === "cancelled") return "The tournament is cancelled";
+  if (status === "cancelled") return "The tournament is canceled";
   if (open) return `You are out, ${ordinal(place)} for now`;
   return `You finished ${ordinal(place)}${won ? ` and won ${chips(won)}` : ""}`;
 }
