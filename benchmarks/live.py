@@ -22,7 +22,7 @@ DOZE_CHANCE = 0.005  # of letting a turn time out, where players think
 
 
 @dataclass
-class Tally:
+class Stats:
     latencies: list[float] = field(default_factory=list)  # one for each action
     lateness: list[float] = field(default_factory=list)  # one for each deal and timeout
     received: int = 0  # bytes
@@ -32,14 +32,14 @@ class Tally:
     seeded: list[bool] = field(default_factory=list)  # for each player's hand, whether their seed was in its deal
 
     def reset(self) -> None:
-        vars(self).update(vars(Tally(measuring=True)))
+        vars(self).update(vars(Stats(measuring=True)))
 
 
 class Table:
     """Six clients, and the stopwatches that they share."""
 
-    def __init__(self, tickets: list[Ticket], think: float, tally: Tally) -> None:
-        self.tickets, self.think, self.tally = tickets, think, tally
+    def __init__(self, tickets: list[Ticket], think: float, stats: Stats) -> None:
+        self.tickets, self.think, self.stats = tickets, think, stats
         self.rng = random.Random(tickets[0].table_id)
         self.hurried = self.rng.randrange(LONGEST_HAND)  # so that the tables are spread over the stages of a hand
         self.in_flight: dict[tuple[int, str], list[float]] = {}  # when it was sent, and how many have yet to hear
@@ -54,7 +54,7 @@ class Table:
         async with asyncio.TaskGroup() as thinking:
             while True:
                 data = await socket.recv(decode=False)
-                self.tally.received += len(data)
+                self.stats.received += len(data)
                 message = msgspec.json.decode(data)
                 if message["type"] == "snapshot":
                     view = message["view"]
@@ -62,10 +62,10 @@ class Table:
                     apply_patch(view, message["patch"])
                     self._time(view, message["patch"].get("hand") or {}, seat)
                     if proof := message["patch"].get("you", {}).get("proof"):
-                        self.tally.seeded.append(str(seat) in proof.get("seeds", ()))
+                        self.stats.seeded.append(str(seat) in proof.get("seeds", ()))
                         if seeds := seeder.due(view):  # the hand gave them no move to ride on
                             await socket.send(msgspec.json.encode(seeds | {"type": "seeds", "id": "seeds"}), text=True)
-                self.tally.refusals += message["type"] == "error" and message["id"] != "seeds"  # those may be too late
+                self.stats.refusals += message["type"] == "error" and message["id"] != "seeds"  # seeds may be late
                 if "options" in view["you"] and decided != (decided := (view["hand"]["number"], view["hand"]["turn"])):
                     command = choose(view, self.rng) | seeder.due(view)
                     self.hurried -= 1
@@ -76,7 +76,7 @@ class Table:
 
     def _dozes(self, view: Json, seat: int) -> bool:
         """Lets a turn time out now and then, once for each seat, so that nobody is sat out."""
-        if not self.tally.measuring:  # while the crowd arrives, the room rightly holds its clock
+        if not self.stats.measuring:  # while the crowd arrives, the room rightly holds its clock
             return False
         if view["hand"]["street"] == "declare" or seat in self.dozed or self.rng.random() > DOZE_CHANCE:
             return False
@@ -102,24 +102,24 @@ class Table:
                 if flight := self.in_flight.get(key):
                     flight[1] -= 1
                     if not flight[1]:
-                        self.tally.latencies.append(now - self.in_flight.pop(key)[0])
+                        self.stats.latencies.append(now - self.in_flight.pop(key)[0])
                 elif seat == 1:
                     self._note_the_clock(now)
         if seat == 1 and "number" in news:
             self._note_the_clock(now)
         if seat == 1 and (result := news.get("result")):
-            self.tally.hands += 1
+            self.stats.hands += 1
             self.due = self.last_sent + view["table"]["pause_seconds"] / (1 if result["showdown"] else 2)
 
     def _note_the_clock(self, now: float) -> None:
         if self.due is not None and now >= self.due:
-            self.tally.lateness.append(now - self.due)
+            self.stats.lateness.append(now - self.due)
             self.due = None
 
 
 async def measure(room: Room, seated: list[list[Ticket]], think: float, seconds: float) -> Json:
-    tally, ports = Tally(), room.ports
-    tables = [Table(tickets, think, tally) for tickets in seated]
+    stats, ports = Stats(), room.ports
+    tables = [Table(tickets, think, stats) for tickets in seated]
     async with asyncio.TaskGroup() as tasks:
         players = []
         for table in tables:
@@ -129,26 +129,26 @@ async def measure(room: Room, seated: list[list[Ticket]], think: float, seconds:
         gc.freeze()
         await asyncio.sleep(WARM_UP_SECONDS + 3 * think)
         cpu_before, statements_before = room.cpu_seconds(), room.statements()
-        tally.reset()
+        stats.reset()
         await asyncio.sleep(seconds)
         for player in players:
             player.cancel()
         cpu = {name: spent - cpu_before[name] for name, spent in room.cpu_seconds().items()}
         statements, rss_mb = room.statements() - statements_before, room.rss_mb()
-    if not (actions := len(tally.latencies)):
+    if not (actions := len(stats.latencies)):
         raise SystemExit("No action was played. Give it more --seconds.")
     return {
         "actions_per_s": round(actions / seconds),
         "cpu_ms": round(1000 * sum(cpu.values()) / actions, 3),
-        "p50_ms": percentile_ms(tally.latencies, 0.5),
-        "p99_ms": percentile_ms(tally.latencies, 0.99),
-        "bytes_per_viewer": round(tally.received / actions / len(seated[0])),
+        "p50_ms": percentile_ms(stats.latencies, 0.5),
+        "p99_ms": percentile_ms(stats.latencies, 0.99),
+        "bytes_per_viewer": round(stats.received / actions / len(seated[0])),
         "sql_per_action": round(statements / actions, 2),
         "rss_mb": rss_mb,
-        "hands": tally.hands,
-        "seeded": round(sum(tally.seeded) / max(len(tally.seeded), 1), 2),
-        "clock_late_max_ms": percentile_ms(tally.lateness, 1),
-        "refusals": tally.refusals,
+        "hands": stats.hands,
+        "seeded": round(sum(stats.seeded) / max(len(stats.seeded), 1), 2),
+        "clock_late_max_ms": percentile_ms(stats.lateness, 1),
+        "refusals": stats.refusals,
         "cpu_ms_by_server": {name: round(1000 * spent / actions, 3) for name, spent in cpu.items()},
     }
 

@@ -12,7 +12,7 @@ HandId = tuple[int, int]  # the table, and the hand's number
 VERBS = {"fold": "f", "check": "cc", "call": "cc", "bet": "cbr", "raise": "cbr", "draw": "sd", "declare": "dc"}
 
 
-class Action(NamedTuple):
+class SeenAction(NamedTuple):
     """In a hand record's words."""
 
     seat: int
@@ -20,21 +20,21 @@ class Action(NamedTuple):
     detail: str = ""
 
     @classmethod
-    def sent(cls, seat: int, command: Json) -> "Action":
+    def sent(cls, seat: int, command: Json) -> "SeenAction":
         detail = command.get("to") or command.get("choice") or "".join(sorted(command.get("cards", ())))
         return cls(seat, VERBS[command["type"]], str(detail))
 
     @classmethod
-    def broadcast(cls, entry: Json) -> "Action":
+    def broadcast(cls, entry: Json) -> "SeenAction":
         verb = VERBS[entry["kind"]]
         return cls(entry["seat"], verb, str(entry["amount"]) if verb in ("cbr", "sd") else "")
 
     @property
-    def in_public(self) -> "Action":
+    def in_public(self) -> "SeenAction":
         return self._replace(detail={"cbr": self.detail, "sd": str(len(self.detail) // 2)}.get(self.verb, ""))
 
 
-Decisions = defaultdict[HandId, set[tuple[int, Action]]]
+Decisions = defaultdict[HandId, set[tuple[int, SeenAction]]]
 
 
 @dataclass
@@ -50,11 +50,11 @@ class ClientLog:
 
 
 class StoredPlay(NamedTuple):
-    hands: dict[HandId, list[Action]]
+    hands: dict[HandId, list[SeenAction]]
     purchases: list[tuple[str, int]]  # the id and chips of each buy-in and top-up in the ledger
 
 
-def stored_actions(record: str) -> list[Action]:
+def stored_actions(record: str) -> list[SeenAction]:
     hand = tomllib.loads(record)
     actions = []
     for player, verb, *words in map(str.split, hand["actions"]):
@@ -62,7 +62,7 @@ def stored_actions(record: str) -> list[Action]:
             detail = "".join(words)
             if verb == "sd":
                 detail = "".join(sorted(detail[start : start + 2] for start in range(0, len(detail), 2)))
-            actions.append(Action(hand["seats"][int(player[1:]) - 1], verb, detail))
+            actions.append(SeenAction(hand["seats"][int(player[1:]) - 1], verb, detail))
     return actions
 
 
@@ -81,14 +81,14 @@ def reconcile(client_log: ClientLog, stored_play: StoredPlay, last_hands: Mappin
     return {name: counts[name] for name in [*names, "acknowledged_purchases", "lost_purchases", "doubled_purchases"]}
 
 
-def _reconcile_hand(client_log: ClientLog, hand: HandId, stored: list[Action]) -> Counter[str]:
+def _reconcile_hand(client_log: ClientLog, hand: HandId, stored: list[SeenAction]) -> Counter[str]:
     declaring = next((place for place, action in enumerate(stored) if action.verb == "dc"), len(stored))
     answers = [(min(place, declaring), action) for place, action in enumerate(stored)]  # declarations share a turn
     shown = {(place, action.in_public) for place, action in enumerate(stored)}
     lost = {(turn, action.seat) for turn, action in client_log.acknowledged[hand] - set(answers)}
     lost |= {(place, action.seat) for place, action in client_log.broadcast[hand] - shown}
     counts = Counter(acknowledged_actions=len(client_log.acknowledged[hand]), lost_actions=len(lost))
-    unplayed, previous = set(client_log.sent[hand]), dict[int, Action]()
+    unplayed, previous = set(client_log.sent[hand]), dict[int, SeenAction]()
     for turn, action in answers:
         if (turn, action) in unplayed:
             unplayed.remove((turn, action))

@@ -78,13 +78,13 @@ class Simulation:
         def wake() -> None:
             if self._wakes_at.get(number) == time:
                 del self._wakes_at[number]
-                self._tend(number) if number else self._direct()
+                self._run_dealer(number) if number else self._direct()
 
         if time < self._wakes_at.get(number, float("inf")):
             self._wakes_at[number] = time
             self.at(time, wake)
 
-    def _tend(self, number: int) -> None:
+    def _run_dealer(self, number: int) -> None:
         if not (before := self.tables.get(number)):
             return
         dealer = TournamentDealer(before, self.now, lambda: self.rng.randbytes(32))

@@ -13,7 +13,7 @@ from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import WebSocketException
 
 from harness.clients import Json, Ticket, apply_patch, open_socket
-from harness.reconciliation import Action, ClientLog
+from harness.reconciliation import ClientLog, SeenAction
 
 SILENCE_SECONDS = 12
 RESEND_SECONDS = 1
@@ -118,7 +118,7 @@ class Client:
         heard = self.client_log.broadcast[self.ticket.table_id, hand["number"]]
         for place, entry in news.get("hand", {}).get("log", {}).items():
             if entry:
-                heard.add((int(place), Action.broadcast(hand["log"][place])))
+                heard.add((int(place), SeenAction.broadcast(hand["log"][place])))
         decision = hand["number"], hand["turn"]
         if "options" in self.view.get("you", ()) and decision != self._decided and not self.asleep:
             self._decided = decision
@@ -126,7 +126,7 @@ class Client:
 
     async def _act(self, number: int, turn: int, seat: int, move: Json) -> None:
         await asyncio.sleep(self.think * self.rng.uniform(0.5, 1.5))
-        hand, answer = (self.ticket.table_id, number), (turn, Action.sent(seat, move))
+        hand, answer = (self.ticket.table_id, number), (turn, SeenAction.sent(seat, move))
         self.client_log.sent[hand].add(answer)
         if (await self.ask(move | {"hand": number, "turn": turn}))["type"] == "ok":
             self.client_log.acknowledged[hand].add(answer)

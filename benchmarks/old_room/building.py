@@ -22,7 +22,7 @@ from .books import Books
 from .play import GAMES, Play
 from .rows import Rows, loading, run
 
-STANDING_TABLES = 20  # and each day has one of its own
+PERMANENT_TABLES = 20  # and each day has one of its own
 RECENT = timedelta(days=flags.WINDOW_DAYS)  # these days' hands go through the rollup, since flags rest on them
 
 
@@ -51,11 +51,11 @@ def _live(rows: Rows, size: Size, room: Room, dates: list[date]) -> dict[date, i
     ]
     books = Books(rows, rows.add(Player, username="cashier", role="cashier", password="!"))
     play, ends = Play(books, players), {}
-    standing = [(play.table(f"Room {n}", GAMES[n % 2]), GAMES[n % 2]) for n in range(STANDING_TABLES)]
+    permanent = [(play.table(f"Room {n}", GAMES[n % 2]), GAMES[n % 2]) for n in range(PERMANENT_TABLES)]
     for number, day in enumerate(progress(dates, "Playing days"), 1):
         due = Size(*(total * number // size.days for total in size))
         books.open_day(day, room)
-        play.newcomers, tables = due.players, [*standing, (play.table(f"Special {day}", GAMES[0]), GAMES[0])]
+        play.newcomers, tables = due.players, [*permanent, (play.table(f"Special {day}", GAMES[0]), GAMES[0])]
         while rows.counts[Tournament] < due.tournaments:
             play.tournament()
         while rows.counts[Entry] < due.entries or rows.counts[PlayedHand] < due.hands:

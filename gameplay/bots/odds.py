@@ -28,7 +28,7 @@ class Opponent(NamedTuple):
     threat: float = 1  # assumed to hold the best of this many hands
 
 
-class Chances(NamedTuple):
+class WinChances(NamedTuple):
     best_high: float
     best_low: float
     no_other_high: float
@@ -61,7 +61,7 @@ def share_before_draw(cards: Sequence[Card], variant: Variant, opponents: Sequen
     return sum(share(kept + drawn, variant, opponents) for drawn in draws) / len(draws)
 
 
-def chances(cards: Sequence[Card], variant: Variant, opponents: Sequence[Opponent]) -> Chances:
+def chances(cards: Sequence[Card], variant: Variant, opponents: Sequence[Opponent]) -> WinChances:
     up, down = high(cards).strength, low(cards).strength
     best_high = best_low = no_high = no_low = 1.0
     for drew, threat in opponents:
@@ -70,7 +70,7 @@ def chances(cards: Sequence[Card], variant: Variant, opponents: Sequence[Opponen
         best_low *= (1 - (len(lows) - bisect_left(lows, down)) / size) ** threat
         no_high *= 1 - len(highs) / size
         no_low *= 1 - len(lows) / size
-    return Chances(best_high, best_low, no_high, no_low)
+    return WinChances(best_high, best_low, no_high, no_low)
 
 
 @cache

@@ -58,11 +58,11 @@ class Case:
 
     def highs(self) -> Counter[Category]:
         """Counts every hand by its pairs and sets, and then promotes the flushes and the straights."""
-        tally = self._by_shape()
+        counts = self._by_shape()
 
         def promote(ways: int, before: Category, after: Category) -> None:
-            tally[before] -= ways
-            tally[after] += ways
+            counts[before] -= ways
+            counts[after] += ways
 
         with_ace = Category.PAIR if self.joker else Category.HIGH_CARD
         for suit in self.flush_suits:
@@ -78,7 +78,7 @@ class Case:
                 mixed = prod(self.left[rank] for rank in wanted) - suited
                 promote(suited, Category.FLUSH, Category.STRAIGHT_FLUSH)
                 promote(mixed, with_ace if "A" in run else Category.HIGH_CARD, Category.STRAIGHT)
-        return tally
+        return counts
 
     def _by_shape(self) -> Counter[Category]:
         """Takes one rank at a time, with the joker as an ace."""

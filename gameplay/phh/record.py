@@ -21,7 +21,7 @@ class BadRecord(Refused):
     """Says why a record cannot be used."""
 
 
-class Header(Struct):
+class VariantField(Struct):
     """Read first, because the variant decides which other fields a record has."""
 
     variant: str
@@ -78,7 +78,7 @@ class Record(Struct, frozen=True):
 
 def read(table: object) -> Record:
     try:
-        if (variant := msgspec.convert(table, Header).variant) not in GAMES:
+        if (variant := msgspec.convert(table, VariantField).variant) not in GAMES:
             raise BadRecord(f"`variant` is {variant[:20]!r}, and only {' and '.join(GAMES)} are dealt here.")
         return msgspec.convert(table, Record, strict=False)  # PHH lets 10 be written 10.0
     except msgspec.ValidationError as error:

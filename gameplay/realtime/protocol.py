@@ -26,16 +26,16 @@ class SeatCommand(Command, kw_only=True):
     n: Count | None = None  # of the view that the player had
 
 
-class Purchase(SeatCommand, kw_only=True):
+class PurchaseCommand(SeatCommand, kw_only=True):
     amount: Count
     shown: Terms | None = None  # the table's stakes, as the player saw them
 
 
-class Sit(Purchase, tag="sit"):
+class Sit(PurchaseCommand, tag="sit"):
     seat: Count
 
 
-class TopUp(Purchase, tag="top_up"):
+class TopUp(PurchaseCommand, tag="top_up"):
     pass
 
 

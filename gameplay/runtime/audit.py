@@ -44,7 +44,7 @@ def _tables() -> Iterator[str]:
         if table.status == Table.Status.FROZEN:
             yield f"Table {table.pk} is frozen: {table.frozen_reason}"
         try:
-            state = store.restore(store.Row(table.pk, table.version, bytes(table.state)))
+            state = store.restore(store.StateRow(table.pk, table.version, bytes(table.state)))
             if {number: (seat.player_id, seat.stack) for number, seat in state.seats.items()} != books[table.pk]:
                 raise FailedCheck("The dealer's stacks are not those in the books.")
             if state.live_hand:

@@ -19,7 +19,7 @@ from .encoding import decode, encode
 DUE = "status IN ('open', 'closing') AND due_at <= %s"
 
 
-class Row(NamedTuple):
+class StateRow(NamedTuple):
     table_id: int
     version: int
     state: bytes
@@ -50,11 +50,10 @@ def due_ids(now: float) -> list[int]:
     return [pk for (pk,) in sql.select(f"SELECT id FROM tables_table WHERE {DUE} ORDER BY due_at", [now])]
 
 
-def due_rows(table_ids: Sequence[int], now: float) -> list[Row]:
+def due_rows(table_ids: Sequence[int], now: float) -> list[StateRow]:
     where = f"id IN {sql.placeholders(table_ids)} AND {DUE}"
-    return [
-        Row(*row) for row in sql.select(f"SELECT id, version, state FROM tables_table WHERE {where}", [*table_ids, now])
-    ]
+    rows = sql.select(f"SELECT id, version, state FROM tables_table WHERE {where}", [*table_ids, now])
+    return [StateRow(*row) for row in rows]
 
 
 def versions(table_ids: Collection[int]) -> dict[int, int]:
@@ -65,10 +64,10 @@ def load(table_id: int) -> TableState:
     rows = sql.select("SELECT id, version, state FROM tables_table WHERE id = %s", [table_id])
     if not rows:
         raise Table.DoesNotExist
-    return restore(Row(*rows[0]))
+    return restore(StateRow(*rows[0]))
 
 
-def restore(row: Row) -> TableState:
+def restore(row: StateRow) -> TableState:
     """The stored state, brought up to date if the table or its seats have changed since it was written."""
     stored = decode(row.state) if row.state else None
     if stored and stored.version == row.version:

@@ -38,7 +38,7 @@ def void_hand(*, table_id: int, number: int, actor: Actor, why: str = "") -> Non
         state, running = running_hand(table)
         if number != running:
             raise Refused(f"Hand {number:,} is not being played any more, so nothing was voided.")
-        state = state or replace(store.restore(store.Row(table_id, table.version, b"")), hand_number=number)
+        state = state or replace(store.restore(store.StateRow(table_id, table.version, b"")), hand_number=number)
         players = state.hand.players if state.hand else {}
         put_in = {state.seats[seat].player_id: each.total for seat, each in players.items() if seat in state.seats}
         if actor.person_id in put_in and Room.current().two_person:

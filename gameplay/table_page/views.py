@@ -12,4 +12,4 @@ def table(request: HttpRequest, table_id: int) -> HttpResponse:
 
 
 def own_play(request: PlayerRequest) -> JsonResponse:
-    return JsonResponse({"tables": tables_of(request.user.pk), "stretch": current_session(request.user.pk)})
+    return JsonResponse({"tables": tables_of(request.user.pk), "session": current_session(request.user.pk)})

@@ -5,7 +5,7 @@ from .pages import entrant_views, staff_views, views
 one = [
     path("", views.lobby, name="tournament"),
     path("clock/", views.clock, name="tournament_clock"),
-    path("standing/", entrant_views.participation, name="tournament_standing"),
+    path("standing/", entrant_views.participation, name="tournament_participation"),
     path("edit/", staff_views.settings, name="edit_tournament"),
     path("controls/", staff_views.controls, name="tournament_controls"),
     path("<slug:action>/", entrant_views.act, name="tournament_action"),

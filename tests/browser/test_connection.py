@@ -8,7 +8,7 @@ from tests.support.factories import make_table, seat_players
 from tests.support.live_room import wait_for
 
 
-class Line:
+class SocketProxy:
     """Stands between a page and the server, and loses what it is told to."""
 
     def __init__(self, page):
@@ -33,13 +33,13 @@ class Line:
         return [command["id"] for command in self.sent if command["type"] == kind]
 
 
-def seated_on_a_line(visit):
+def seated_behind_a_proxy(visit):
     table = make_table()
     ann = visit(*seat_players(table, [1000], wallet=500))
-    line = Line(ann.page)
+    proxy = SocketProxy(ann.page)
     ann.open(table).choose("Top up")
     ann.dialog.get_by_role("textbox").fill("200")
-    return ann, line
+    return ann, proxy
 
 
 def test_a_reload_and_a_second_tab_resume_the_hand(visit):
@@ -59,15 +59,15 @@ def test_a_reload_and_a_second_tab_resume_the_hand(visit):
 def test_a_move_made_while_the_connection_is_down_is_played(visit):
     table, players = dealt_table(visit)
     first = to_act(players)
-    line = Line(first.page)
+    proxy = SocketProxy(first.page)
     hand = first.open(table).hand()
 
-    line.lose = lambda message: True
-    line.socket.close(code=1012)
+    proxy.lose = lambda message: True
+    proxy.socket.close(code=1012)
     expect(first.banners).to_contain_text("Reconnecting")
     first.press("Bet 10")
-    line.lose = lambda message: False
-    line.socket.close(code=1012)
+    proxy.lose = lambda message: False
+    proxy.socket.close(code=1012)
 
     expect(to_act(players).button("Call 10")).to_be_visible()
     expect(first.banners).to_be_empty()
@@ -75,47 +75,47 @@ def test_a_move_made_while_the_connection_is_down_is_played(visit):
 
 
 def test_a_command_whose_answer_is_lost_takes_effect_once(visit):
-    ann, line = seated_on_a_line(visit)
-    line.lose = lambda message: message["type"] == "ok"
+    ann, proxy = seated_behind_a_proxy(visit)
+    proxy.lose = lambda message: message["type"] == "ok"
     ann.press("Add 200")
     expect(ann.seat(1)).to_contain_text("1,200")
-    line.wait_for_the_answer(*line.ids("top_up"))
-    line.lose = lambda message: False
-    line.socket.close(code=1012)
+    proxy.wait_for_the_answer(*proxy.ids("top_up"))
+    proxy.lose = lambda message: False
+    proxy.socket.close(code=1012)
 
     expect(ann.dialog).to_be_hidden()
-    first, again = line.ids("top_up")
+    first, again = proxy.ids("top_up")
     assert first == again
     assert wallet_balance(ann.player.pk) == 300
 
 
 def test_a_command_is_sent_again_after_unavailable(visit):
-    ann, line = seated_on_a_line(visit)
-    line.lose = lambda message: message["type"] == "ok"
+    ann, proxy = seated_behind_a_proxy(visit)
+    proxy.lose = lambda message: message["type"] == "ok"
     ann.press("Add 200")
     expect(ann.seat(1)).to_contain_text("1,200")
-    (first,) = line.ids("top_up")
-    line.lose = lambda message: message["type"] == "ok" and len(line.ids("top_up")) == 1
-    line.socket.send(json.dumps({"type": "error", "id": first, "code": "unavailable", "message": "Send it again."}))
+    (first,) = proxy.ids("top_up")
+    proxy.lose = lambda message: message["type"] == "ok" and len(proxy.ids("top_up")) == 1
+    proxy.socket.send(json.dumps({"type": "error", "id": first, "code": "unavailable", "message": "Send it again."}))
 
     expect(ann.dialog).to_be_hidden()
-    assert line.ids("top_up") == [first, first]
+    assert proxy.ids("top_up") == [first, first]
     assert wallet_balance(ann.player.pk) == 300
 
 
 def test_a_missed_update_is_made_good(visit):
-    ann, line = seated_on_a_line(visit)
-    line.lose = lambda message: message["type"] == "update" and "stack" in json.dumps(message)
+    ann, proxy = seated_behind_a_proxy(visit)
+    proxy.lose = lambda message: message["type"] == "update" and "stack" in json.dumps(message)
     ann.press("Add 200")
     ann.choose("Sit out")
     expect(ann.action_panel).to_contain_text("You are sitting out")
     expect(ann.seat(1)).to_contain_text("1,200")
-    assert line.ids("sync")
+    assert proxy.ids("sync")
 
 
 def test_a_signed_out_player_is_told_to_sign_in(visit):
-    ann, line = seated_on_a_line(visit)
-    line.socket.close(code=4401)
+    ann, proxy = seated_behind_a_proxy(visit)
+    proxy.socket.close(code=4401)
     expect(ann.banners).to_contain_text("Sign in again")
 
 
@@ -130,8 +130,8 @@ def test_a_change_of_network_is_noticed_at_once(visit):
 
 
 def test_a_phone_that_wakes_does_not_trust_its_old_socket(visit):
-    ann, line = seated_on_a_line(visit)
-    old, line.lose = line.socket, lambda message: line.socket is old
+    ann, proxy = seated_behind_a_proxy(visit)
+    old, proxy.lose = proxy.socket, lambda message: proxy.socket is old
     wake = "document.dispatchEvent(new Event('visibilitychange')), document.querySelector('.banners').textContent"
     assert ann.page.evaluate(wake) == ""
     ann.page.clock.set_system_time(ann.page.evaluate("Date.now() / 1000 + 600"))

@@ -39,7 +39,7 @@ AUDIENCES = [
     ("manager floor", "planner publish_cash publish_tournament series edit_series end_series"),
     ("manager floor", "move_game skip_game restore_game"),
     (PLAYERS, "tournaments tournament_results leaderboard tournament tournament_clock"),
-    (PLAYERS, "tournament_action tournament_standing tournament_seats"),
+    (PLAYERS, "tournament_action tournament_participation tournament_seats"),
     ("manager floor", "new_tournament edit_tournament tournament_controls tournament_estimate"),
     ("manager floor", "structures new_structure edit_structure copy_structure delete_structure"),
     ("manager auditor", "log"),

@@ -3,7 +3,7 @@
 import pytest
 
 from harness import reconciliation
-from harness.reconciliation import Action, StoredPlay
+from harness.reconciliation import SeenAction, StoredPlay
 
 HAND = (7, 1)
 RECORD = """
@@ -32,8 +32,8 @@ STORED = reconciliation.stored_actions(RECORD)
 def seen():
     seen = reconciliation.ClientLog(purchases={"c1": 50, "unanswered": 9}, receipts={"c1"})
     for place, (seat, turn, command, kind, amount) in enumerate(PLAY):
-        seen.sent[HAND].add((turn, Action.sent(seat, command)))
-        seen.broadcast[HAND].add((place, Action.broadcast({"seat": seat, "kind": kind, "amount": amount})))
+        seen.sent[HAND].add((turn, SeenAction.sent(seat, command)))
+        seen.broadcast[HAND].add((place, SeenAction.broadcast({"seat": seat, "kind": kind, "amount": amount})))
     seen.acknowledged[HAND] = set(seen.sent[HAND])
     return seen
 
@@ -65,7 +65,7 @@ def test_an_acknowledgement_or_a_broadcast_is_enough_to_miss_an_action(seen, for
 
 def test_an_action_that_nobody_sent_is_a_timeout_unless_its_player_was_leaving(seen):
     for actions in (seen.sent, seen.acknowledged):
-        actions[HAND].remove((2, Action(1, "f")))
+        actions[HAND].remove((2, SeenAction(1, "f")))
     assert findings(seen) == {"timeouts": 1}
     seen.visitors.add((7, 1))
     assert findings(seen) == {}

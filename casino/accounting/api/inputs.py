@@ -64,7 +64,7 @@ class OneOf(serializers.ChoiceField):
         super().__init__(choices, error_messages={"invalid_choice": f"Give one of: {', '.join(choices)}."}, **options)
 
 
-class Flag(serializers.BooleanField):
+class Boolean(serializers.BooleanField):
     def to_internal_value(self, data: Any) -> bool:
         if data not in ("true", "false"):
             raise serializers.ValidationError("Give true or false.")

@@ -18,7 +18,7 @@ from ..reports.periods import DAY, Period
 from . import EXPORTS
 
 
-class Days(NamedTuple):
+class DayRun(NamedTuple):
     since: date
     until: date
 
@@ -45,25 +45,25 @@ def record(*, export: str, period: Period, names: bool, again: bool, actor: Play
     )[0]
 
 
-def exported(export: str) -> list[Days]:
+def exported(export: str) -> list[DayRun]:
     """The closed days exported in this format, as unbroken runs, oldest first."""
     files = Exported.objects.filter(export=export).order_by("since").values_list("since", "until", "closed")
-    runs: list[Days] = []
+    runs: list[DayRun] = []
     for since, last, closed in files:
         until = last if closed else last - DAY
         if runs and since <= runs[-1].until + DAY:
-            runs[-1] = Days(runs[-1].since, max(runs[-1].until, until))
+            runs[-1] = DayRun(runs[-1].since, max(runs[-1].until, until))
         elif since <= until:
-            runs.append(Days(since, until))
+            runs.append(DayRun(since, until))
     return runs
 
 
-def next_days(runs: list[Days], books: Period) -> Days | None:
+def next_days(runs: list[DayRun], books: Period) -> DayRun | None:
     """The closed days after the last one exported, if there are any."""
     since = max(books.since, runs[-1].until + DAY) if runs else books.since
-    return Days(since, books.open_day - DAY) if since < books.open_day else None
+    return DayRun(since, books.open_day - DAY) if since < books.open_day else None
 
 
-def _within(runs: Iterable[Days], period: Period) -> list[Days]:
-    cut = (Days(max(run.since, period.since), min(run.until, period.until)) for run in runs)
+def _within(runs: Iterable[DayRun], period: Period) -> list[DayRun]:
+    cut = (DayRun(max(run.since, period.since), min(run.until, period.until)) for run in runs)
     return [days for days in cut if days.since <= days.until]

@@ -27,7 +27,7 @@ XERO_LINES = 300  # in one file, with its heading
 Rows = list[list[object]]
 
 
-class Journal(NamedTuple):
+class SummaryJournal(NamedTuple):
     day: date
     number: str
     title: str
@@ -86,13 +86,13 @@ def _xero_files(period: Period, names: bool) -> Iterator[bytes]:
     yield to_csv(rows)
 
 
-def _journals(period: Period, names: bool) -> Iterator[Journal]:
+def _journals(period: Period, names: bool) -> Iterator[SummaryJournal]:
     """A day that changed no balance has no lines, since neither program takes an empty journal."""
     today = chart_of_accounts.current()
     for day in list(period.closed_days().values_list("date", flat=True)):
         closing = DayClosing.objects.select_related("day").get(day=day)
         title = f"{closing.room_name}, gaming day {day}{'' if closing.two_person else ', two-person rules off'}"
-        yield Journal(
+        yield SummaryJournal(
             day,
             f"SW-{day:%Y%m%d}",
             title,

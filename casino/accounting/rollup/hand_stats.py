@@ -17,7 +17,7 @@ ROWS = 200  # in one statement
 
 
 @dataclass
-class Hand:
+class SettledHand:
     """What a hand's entry says."""
 
     table_id: int
@@ -40,14 +40,14 @@ def add(first: int, last: int) -> None:
         _add_flows(hands)
 
 
-def _hands(first: int, last: int) -> list[Hand]:
+def _hands(first: int, last: int) -> list[SettledHand]:
     lines = Line.objects.filter(entry__position__number__range=(first, last), entry__kind=Entry.Kind.HAND)
-    hands: dict[str, Hand] = {}
+    hands: dict[str, SettledHand] = {}
     for key, table_id, day, player_id, purpose, amount in lines.values_list(
         "entry__key", "entry__table_id", "entry__position__day", "account__player", "purpose", "amount"
     ):
         assert table_id is not None
-        hand = hands.get(key) or hands.setdefault(key, Hand(table_id, day))
+        hand = hands.get(key) or hands.setdefault(key, SettledHand(table_id, day))
         if player_id is None:
             hand.rake += amount
             continue
@@ -57,7 +57,7 @@ def _hands(first: int, last: int) -> list[Hand]:
     return list(hands.values())
 
 
-def _add_stats(hands: list[Hand]) -> None:
+def _add_stats(hands: list[SettledHand]) -> None:
     groups = defaultdict(list)
     for hand in hands:
         for table_id in (hand.table_id, WHOLE_ROOM):
@@ -74,7 +74,7 @@ def _add_stats(hands: list[Hand]) -> None:
     touched.update(players=Subquery(there.annotate(n=Count("*")).values("n")))
 
 
-def _add_flows(hands: list[Hand]) -> None:
+def _add_flows(hands: list[SettledHand]) -> None:
     groups = defaultdict(list)
     for hand in hands:
         for giver, taker, chips in hand.flows():

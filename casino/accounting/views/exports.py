@@ -88,7 +88,7 @@ def _suggested(latest: Exported | None, books: periods.Period) -> dict[str, Any]
     """The format that was used last and its new days, or else the last closed day."""
     days = history.next_days(history.exported(latest.export) if latest else [], books)
     last = max(books.since, books.open_day - periods.DAY)
-    return (days or history.Days(last, last))._asdict() | {"export": latest and latest.export}
+    return (days or history.DayRun(last, last))._asdict() | {"export": latest and latest.export}
 
 
 def _record(request: PlayerRequest, form: Query) -> Exported:

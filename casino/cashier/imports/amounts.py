@@ -7,7 +7,7 @@ from casino.core.errors import Refused
 from casino.ledger.services import MAX_AMOUNT
 from casino.room.models import Room
 
-from .cells import UNCALCULATED, Money
+from .cells import UNCALCULATED, CurrencyCell
 from .headings import SIGNS, is_own
 
 NUMBER = re.compile(
@@ -31,7 +31,7 @@ def chips_in(cell: object, *, room: Room, delimiter: str) -> int:
     bare = bare.strip(SIGNS.get(room.currency, "")).strip()
     if not text or bare in DASHES or (isinstance(cell, float) and abs(cell) < NOISE):
         return 0
-    if isinstance(cell, Money) or bare != text:
+    if isinstance(cell, CurrencyCell) or bare != text:
         check_money(shown, room.currency, room)
     if re.match(r"[-\u2212(].*[0-9]|.*[0-9]-$", bare):
         raise Refused(f"{shown} is negative. A wallet cannot be overdrawn.")

@@ -7,14 +7,14 @@ MAX_CELLS = 1_200_000
 UNCALCULATED = "a formula with no saved result"
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     number: int  # as a spreadsheet shows it
     cells: list[object]  # without the empty ones at the end
     width: int = 0  # with them, in a CSV file
     hidden: bool = False
 
 
-class NewPlayer(NamedTuple):
+class ListedPlayer(NamedTuple):
     row: int
     username: str
     email: str
@@ -22,7 +22,7 @@ class NewPlayer(NamedTuple):
     balance: int
 
 
-class Money(float):
+class CurrencyCell(float):
     """A number that the workbook shows with a currency."""
 
 

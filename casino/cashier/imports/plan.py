@@ -13,12 +13,12 @@ from casino.room.models import Room
 from ..models import Import
 from . import roster as rosters
 from . import sheets
-from .cells import NewPlayer
+from .cells import ListedPlayer
 from .previous_imports import PreviousImports
 
 
 class PreviewRow(NamedTuple):
-    person: NewPlayer
+    person: ListedPlayer
     doubt: str = ""
     left_out: str = ""
 
@@ -27,7 +27,7 @@ class PreviewRow(NamedTuple):
 class Plan:
     digest: str  # of what the rows say, however they were saved
     ignored: list[str]  # columns
-    new: list[NewPlayer] = field(default_factory=list)
+    new: list[ListedPlayer] = field(default_factory=list)
     known: list[PreviewRow] = field(default_factory=list)  # left as they are
     doubts: dict[int, str] = field(default_factory=dict)  # about new players, by row
     errors: list[tuple[int, str]] = field(default_factory=list)

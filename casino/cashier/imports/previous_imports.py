@@ -8,7 +8,7 @@ from casino.players.detail_hashes import Hasher, plain_email, plain_name
 from casino.players.models import Player
 
 from ..models import ImportedPlayer
-from .cells import NewPlayer
+from .cells import ListedPlayer
 
 ADVICE = "Delete the row, and have the cashier adjust their wallet if it is the same person."
 
@@ -23,7 +23,7 @@ def remember(players: Sequence[Player]) -> None:
 class PreviousImports:
     """The room's accounts and opening balances, as they bear on one list."""
 
-    def __init__(self, listed: Sequence[NewPlayer]) -> None:
+    def __init__(self, listed: Sequence[ListedPlayer]) -> None:
         self.hasher = Hasher.for_reading()
         lines = Line.objects.filter(entry__receipt__kind=Entry.Kind.OPENING, amount__gt=0)
         self.opened: dict[int, int] = dict(lines.values_list("account__player", "amount"))
@@ -41,7 +41,7 @@ class PreviousImports:
         self.nameless_balances = {self.opened[pk] for pk in nameless if pk in self.opened}
         self.lists_old_players = any(pk in self.opened for pk in matched)
 
-    def reason_to_leave_out(self, row: NewPlayer, is_repeat: bool) -> str:
+    def reason_to_leave_out(self, row: ListedPlayer, is_repeat: bool) -> str:
         """Empty for somebody new. Refuses a balance that would be dropped."""
         same_username = self.ids[row.row]
         pk = same_username or self.unlisted.get(_person(self.hasher, row))
@@ -57,7 +57,7 @@ class PreviousImports:
             return "already imported, and since closed"
         return "already here" if same_username else "already here, under another username"
 
-    def check_new(self, row: NewPlayer) -> str:
+    def check_new(self, row: ListedPlayer) -> str:
         """Returns a doubt, if there is one."""
         if row.balance not in self.nameless_balances:
             return ""
@@ -67,11 +67,11 @@ class PreviousImports:
         return doubt
 
 
-def _username(hasher: Hasher, person: NewPlayer | Player) -> str:
+def _username(hasher: Hasher, person: ListedPlayer | Player) -> str:
     return hasher.hash("username", person.username.upper())
 
 
-def _person(hasher: Hasher, person: NewPlayer | Player) -> str:
+def _person(hasher: Hasher, person: ListedPlayer | Player) -> str:
     """A family may share an address, and strangers a name, so it takes both."""
     email, name = plain_email(person.email), plain_name(person.name)
     return hasher.hash("person", f"{email} {name}") if email else ""

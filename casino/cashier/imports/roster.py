@@ -11,7 +11,7 @@ from casino.players.models import Player
 from casino.room.models import Room
 
 from . import amounts, headings, totals
-from .cells import UNCALCULATED, ColumnSum, NewPlayer, Row, text_of
+from .cells import UNCALCULATED, ColumnSum, ListedPlayer, SheetRow, text_of
 from .sheets import Sheet
 
 DETAILS = ("username", "email", "name")
@@ -20,7 +20,7 @@ LINES_CHECKED = 50  # of a row that has several
 
 @dataclass
 class Roster:
-    people: list[NewPlayer] = field(default_factory=list)
+    people: list[ListedPlayer] = field(default_factory=list)
     errors: dict[int, str] = field(default_factory=dict)  # by row
     doubts: dict[int, list[str]] = field(default_factory=dict)  # by row
     ignored: list[str] = field(default_factory=list)  # columns
@@ -105,7 +105,7 @@ def _check_unit(sheet: Sheet, heading: str, room: Room) -> None:
                 amounts.check_money(what, found[1], room)
 
 
-def _check_line_breaks(sheet: Sheet, row: Row, columns: dict[str, int]) -> None:
+def _check_line_breaks(sheet: Sheet, row: SheetRow, columns: dict[str, int]) -> None:
     """Two stray quotation marks make one cell of all the rows between them. A note may well have several lines."""
     broken = {index: cell for index, cell in enumerate(row.cells) if len(str(cell).strip().splitlines()) > 1}
     if not broken:
@@ -129,7 +129,7 @@ def _is_like_a_row(cells: list[str], columns: dict[str, int]) -> bool:
     return is_whole and all(re.fullmatch(shape, cells[index].strip()[:300]) for index, shape in reached.items())
 
 
-def _check_width(sheet: Sheet, row: Row, columns: dict[str, int]) -> None:
+def _check_width(sheet: Sheet, row: SheetRow, columns: dict[str, int]) -> None:
     """An unquoted 1,500 becomes two cells, and the first of them is a fine amount."""
     cells = row.cells
     after = columns.get("balance", len(cells)) + 1
@@ -140,7 +140,7 @@ def _check_width(sheet: Sheet, row: Row, columns: dict[str, int]) -> None:
         raise Refused(f"It has a value in a column without a heading.{quotes if sheet.delimiter else ''}")
 
 
-def _new_player(number: int, values: dict[str, object], room: Room, delimiter: str) -> NewPlayer:
+def _new_player(number: int, values: dict[str, object], room: Room, delimiter: str) -> ListedPlayer:
     if isinstance(values.get("balance"), ColumnSum):
         raise Refused("Its balance is a formula over other rows, so it looks like a total. Delete the row.")
     if totals.says_total(*(text_of(values.get(column)) for column in DETAILS)):
@@ -151,7 +151,7 @@ def _new_player(number: int, values: dict[str, object], room: Room, delimiter: s
         raise Refused("It has no username. If it is a total or a note, delete the row.")
     if name and (name.startswith("#") or not any(map(str.isalpha, name)) or re.search(r"[,;|] ?[0-9.]+$", name)):
         raise Refused(f"The name “{name}” is not a name. Check that the row's values are under the right headings.")
-    return NewPlayer(number, username, email, name, balance)
+    return ListedPlayer(number, username, email, name, balance)
 
 
 def _detail(column: str, cell: object) -> str:

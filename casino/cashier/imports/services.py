@@ -20,7 +20,7 @@ from tables.models import Sitting
 from ..models import Import, Receipt
 from ..services import receipts
 from . import previous_imports
-from .cells import NewPlayer
+from .cells import ListedPlayer
 from .plan import Plan
 
 BATCH = 500  # players to an entry
@@ -55,7 +55,7 @@ def _anyone_is_playing() -> bool:
     return Sitting.objects.current().filter(player__is_bot=False, table__due_at__isnull=False).exists()
 
 
-def _open_accounts(new_players: list[NewPlayer], key: str, actor: Actor) -> None:
+def _open_accounts(new_players: list[ListedPlayer], key: str, actor: Actor) -> None:
     unusable = make_password(None)
     players = Player.objects.bulk_create(
         Player(username=each.username, email=each.email, name=each.name, password=unusable) for each in new_players

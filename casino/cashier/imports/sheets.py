@@ -12,7 +12,7 @@ from zipfile import BadZipFile
 
 from casino.core.errors import Refused
 
-from .cells import MAX_CELLS, Row, text_of
+from .cells import MAX_CELLS, SheetRow, text_of
 from .headings import column_of
 from .workbook import EXCEL_COLUMNS, Workbook
 from .xlsx_archive import MB
@@ -27,7 +27,7 @@ DAMAGE = (BadZipFile, zlib.error, ExpatError, EOFError, LookupError, ValueError,
 class Sheet(NamedTuple):
     titles: list[str]  # the cells above the header
     header: list[str]
-    rows: list[Row]
+    rows: list[SheetRow]
     delimiter: str = ""  # none in a workbook
 
 
@@ -69,7 +69,7 @@ def _lines(content: bytes) -> Iterator[str]:
     return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig", newline="")
 
 
-def _records(content: bytes, delimiter: str) -> Iterator[Row]:
+def _records(content: bytes, delimiter: str) -> Iterator[SheetRow]:
     padding = re.compile(rf'" +(?={re.escape(delimiter)}|\r?$)')
     number = length = 0
 
@@ -88,7 +88,7 @@ def _records(content: bytes, delimiter: str) -> Iterator[Row]:
             if any(cells):
                 while not cells[-1]:
                     cells.pop()
-                yield Row(number, list(cells), width)
+                yield SheetRow(number, list(cells), width)
     except csv.Error as error:
         raise Refused(f"Row {number + 1} cannot be read ({error}). Look for a stray quotation mark.") from None
 
@@ -111,7 +111,7 @@ def _is_header(cells: Iterable[object]) -> bool:
     return "username" in map(column_of, cells)
 
 
-def _table(rows: Iterator[Row], delimiter: str = "") -> Sheet | None:
+def _table(rows: Iterator[SheetRow], delimiter: str = "") -> Sheet | None:
     titles: list[str] = []
     for top in islice(rows, HEADER_WITHIN):
         if _is_header(top.cells):
@@ -121,7 +121,7 @@ def _table(rows: Iterator[Row], delimiter: str = "") -> Sheet | None:
     return None
 
 
-def _body(rows: Iterator[Row]) -> list[Row]:
+def _body(rows: Iterator[SheetRow]) -> list[SheetRow]:
     body, cells = [], 0
     for row in rows:
         if row.cells:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from .cells import NewPlayer
+from .cells import ListedPlayer
 
 TOTAL = re.compile(r"(grand|sub)?(totals?|totale|totaal|totalt)|sum|(zwischen|gesamt)?summe|(ins)?gesamt")
 HINT = re.compile(
@@ -23,7 +23,7 @@ def says_total(username: str, email: str, name: str) -> bool:
     return not name or " " in username or any(map(HINT.fullmatch, _words(name)))
 
 
-def find(people: Sequence[NewPlayer]) -> dict[int, bool]:
+def find(people: Sequence[ListedPlayer]) -> dict[int, bool]:
     """The rows that may be totals, each with whether it is sure enough to refuse."""
     funded = [each for each in people if each.balance]
     found = {each.row: False for each in funded if not each.email and any(map(TOTAL.fullmatch, _words(each.username)))}
@@ -43,7 +43,7 @@ def find(people: Sequence[NewPlayer]) -> dict[int, bool]:
     return found
 
 
-def _sums_of_all(funded: Sequence[NewPlayer]) -> Iterator[tuple[NewPlayer, int, bool]]:
+def _sums_of_all(funded: Sequence[ListedPlayer]) -> Iterator[tuple[ListedPlayer, int, bool]]:
     """Sorting a sheet can leave its total anywhere."""
     total, terms = sum(each.balance for each in funded), len(funded) - 1
     for each in funded:
@@ -51,9 +51,9 @@ def _sums_of_all(funded: Sequence[NewPlayer]) -> Iterator[tuple[NewPlayer, int, 
             yield each, terms, terms >= MANY or each in (funded[0], funded[-1])
 
 
-def _sums_of_runs(funded: Sequence[NewPlayer]) -> Iterator[tuple[NewPlayer, int, bool]]:
+def _sums_of_runs(funded: Sequence[ListedPlayer]) -> Iterator[tuple[ListedPlayer, int, bool]]:
     """Each row that adds up those since the last such row, or all before it, and whether the list ends with one."""
-    sums: list[tuple[NewPlayer, int]] = []
+    sums: list[tuple[ListedPlayer, int]] = []
     run = run_terms = total = terms = 0
     for each in funded:
         count = run_terms if each.balance == run else terms if each.balance == total else 0
@@ -65,16 +65,16 @@ def _sums_of_runs(funded: Sequence[NewPlayer]) -> Iterator[tuple[NewPlayer, int,
     return ((each, count, not run) for each, count in sums)
 
 
-def _is_labeled(row: NewPlayer) -> bool:
+def _is_labeled(row: ListedPlayer) -> bool:
     words = _words(row.username) + _words(row.name)
     return any(map(HINT.fullmatch, words)) or (not _has_own_name(row) and any(map(HINT_OR_NAME.fullmatch, words)))
 
 
-def _is_person(row: NewPlayer, terms: int) -> bool:
+def _is_person(row: ListedPlayer, terms: int) -> bool:
     return bool(row.email) or _has_own_name(row) or (_is_capitalized(row.name) and terms < MANY)
 
 
-def _has_own_name(row: NewPlayer) -> bool:
+def _has_own_name(row: ListedPlayer) -> bool:
     """As cy or croe has in Cy Roe."""
     words = _words(row.name)
     return len(words) > 1 and _is_capitalized(row.name) and any(word in row.username.casefold() for word in words)
@@ -85,7 +85,7 @@ def _is_capitalized(name: str) -> bool:
     return bool(words) and not (words[0][0].islower() or words[-1][0].islower())
 
 
-def _traits(row: NewPlayer) -> set[str]:
+def _traits(row: ListedPlayer) -> set[str]:
     traits = {"email": row.email, "name": _is_capitalized(row.name), "lower case": row.username[0].islower()}
     return {trait for trait, value in traits.items() if value}
 

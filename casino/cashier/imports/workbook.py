@@ -16,7 +16,7 @@ from openpyxl.utils import column_index_from_string, get_column_letter
 from openpyxl.utils.datetime import from_excel, from_ISO8601
 from openpyxl.utils.escape import unescape
 
-from .cells import MAX_CELLS, UNCALCULATED, ColumnSum, Money, Row
+from .cells import MAX_CELLS, UNCALCULATED, ColumnSum, CurrencyCell, SheetRow
 from .xlsx_archive import Archive, Tag, too_large
 
 MAX_SHEETS, MAX_COLUMNS, MAX_STRINGS, MAX_CHARACTERS = 20, 64, 600_000, 20_000_000
@@ -50,9 +50,9 @@ class Workbook:
         self.formats = self._formats(parts["styles"]) if "styles" in parts else {}
         self.strings = self._strings(parts["sharedStrings"]) if "sharedStrings" in parts else []
 
-    def rows(self, title: str) -> Iterator[Row]:
+    def rows(self, title: str) -> Iterator[SheetRow]:
         self.archive.limit(self.sheets[title], "c", MAX_CELLS, "cells in one sheet")
-        row, column = Row(0, []), 0
+        row, column = SheetRow(0, []), 0
         text: str | None = None  # until the cell gives a value
         cell: dict[str, str] = {}
         formula: dict[str, str] | None = None
@@ -83,7 +83,7 @@ class Workbook:
                 formula = attributes
             elif name == "row":
                 number = int(float(attributes.get("r", row.number + 1)))
-                row, column = Row(number, [], hidden=attributes.get("hidden") in TRUE), 0
+                row, column = SheetRow(number, [], hidden=attributes.get("hidden") in TRUE), 0
 
     def _value(self, cell: dict[str, str], text: str | None, is_formula: bool) -> object:
         kind = cell.get("t", "n")
@@ -166,7 +166,7 @@ def _as_shown(number: float, code: str) -> object:
         case "date":
             return from_excel(number) if 0 <= number < 1e6 else "#VALUE!"
         case "money":
-            return Money(number)
+            return CurrencyCell(number)
         case "padded" if number.is_integer():
             return f"{int(number):0{len(code)}}"
     return int(number) if number.is_integer() and abs(number) < 1e16 else number

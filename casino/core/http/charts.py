@@ -22,7 +22,7 @@ class Bar(NamedTuple):
 
 
 class Chart(NamedTuple):
-    """Its coordinates run from 0 to 100 both ways, downwards."""
+    """Its coordinates run from 0 to 100 both ways, downward."""
 
     points: str
     zero: str

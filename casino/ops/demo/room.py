@@ -44,14 +44,14 @@ TABLES: list[tuple[dict[str, Any], dict[int, str]]] = [
 ]
 
 
-class SignIn(NamedTuple):
+class DemoAccount(NamedTuple):
     role: str
     username: str
     password: str
 
 
 @transaction.atomic
-def prepare_demo(password: str = "") -> list[SignIn]:
+def prepare_demo(password: str = "") -> list[DemoAccount]:
     """Builds the room on its first start. A new password signs the visitors out, and the same one does not."""
     if not settings.DEMO:
         raise Refused("Only the demo room can be given demo players.")
@@ -68,7 +68,7 @@ def prepare_demo(password: str = "") -> list[SignIn]:
     Player.objects.filter(username__in=VISITORS).update(password=hashed)
     for name in [*GUESTS, "manager"]:
         _fill_wallet(visitors[name])
-    return [SignIn(role, username, password) for username, role in VISITORS.items()]
+    return [DemoAccount(role, username, password) for username, role in VISITORS.items()]
 
 
 def refill_bots() -> None:

@@ -166,7 +166,7 @@ class ChopAnswerForm(forms.Form):
     deal = WholeNumberField()
 
 
-class LobbyFilter(SearchForm):
+class TournamentLobbyFilter(SearchForm):
     show = forms.ChoiceField(choices=[(tab, tab) for tab in ("players", "tables", "prizes", "levels")], required=False)
 
 

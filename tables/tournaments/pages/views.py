@@ -13,7 +13,7 @@ from casino.players.access import PlayerRequest
 from tables.tournaments.models import Chop, Tournament
 
 from . import selectors
-from .forms import LobbyFilter, PeriodForm
+from .forms import PeriodForm, TournamentLobbyFilter
 from .leaderboard import Leaderboard
 
 
@@ -26,7 +26,7 @@ def tournaments(request: PlayerRequest, over: bool = False) -> HttpResponse:
 def lobby(request: PlayerRequest, tournament_id: int) -> HttpResponse:
     """Once the tournament is over, this is its results page."""
     tournament = get_object_or_404(Tournament.objects.select_related("structure"), pk=tournament_id)
-    form, own = LobbyFilter(request.GET), selectors.Participation(tournament, request.user.pk)
+    form, own = TournamentLobbyFilter(request.GET), selectors.Participation(tournament, request.user.pk)
     terms = form.terms()
     context = {"tournament": tournament, "form": form, "own": own, "once": OnceForm(), "methods": Chop.ON_OFFER}
     context["page_size"] = PAGE_SIZE

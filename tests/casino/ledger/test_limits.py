@@ -47,21 +47,21 @@ def test_every_way_from_a_wallet_to_a_stack_is_a_stake():
 
 
 @pytest.mark.parametrize("why", ["pending", "suspended", "barred", "closed", "break", "excluded"])
-def test_a_player_who_is_restricted_cannot_play_by_any_door(player, why):
+def test_a_player_who_is_restricted_cannot_play_by_any_route(player, why):
     seat = buy_in(player, 100)
     seating.leave(**seat)
     if why in Player.Status.values:
         Player.objects.filter(pk=player.pk).update(status=why)
     else:
         start_break(actor=player, days=1 if why == "break" else 183)
-    for door in (
+    for attempt in (
         lambda: buy_in(player, 100),
         lambda: seating.top_up(**seat, amount=1, key="t"),
         lambda: seating.come_back(**seat),
         lambda: limits.admit(player_id=player.pk),
     ):
         with pytest.raises(Refused, match=why.replace("pending", "approval")):
-            door()
+            attempt()
     assert accounts.wallet_balance(player.pk) == 9_900
     assert list(Player.objects.restricted()) == [player]
 

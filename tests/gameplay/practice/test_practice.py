@@ -189,7 +189,7 @@ def test_the_api_lists_no_practice_table_or_bot(practice, client):
     assert listed("/api/v1/players/") == [practice.player.pk]
 
 
-def test_practice_comes_first_in_the_lobby_until_a_player_has_sat_in_earnest(practice, client):
+def test_practice_comes_first_in_the_lobby_until_a_player_has_sat_at_a_real_table(practice, client):
     for player, first in [(practice.player, True), (*seat_players(make_table(), [500]), False)]:
         client.force_login(player)
         lobby = client.get("/").text

@@ -16,7 +16,7 @@ from casino.core.errors import Refused
 from ... import exports
 from ...reports import Column, Report, files, periods
 from ...reports.base import NAMES
-from ..inputs import Day, Flag, Input, OneOf, QueryNumber
+from ..inputs import Boolean, Day, Input, OneOf, QueryNumber
 from ..outputs import Money
 from ..paging import PageQuery
 from .base import Endpoint, Json
@@ -33,17 +33,17 @@ CELLS: dict[str, Any] = {
 }
 
 
-class Days(Input):
+class PeriodQuery(Input):
     since = Day(required=False, help_text="The first gaming day. Left out, it is the books' first.")
     until = Day(required=False, help_text="The last gaming day. Left out, it is the latest.")
 
 
-class ReportQuery(Days, PageQuery):
+class ReportQuery(PeriodQuery, PageQuery):
     format = OneOf(["json", "csv"], required=False, help_text="A CSV has every row, and takes no `after` or `limit`.")
 
 
-class ExportQuery(Days):
-    names = Flag(required=False, help_text="Uses today's names for accounts and players, which may change.")
+class ExportQuery(PeriodQuery):
+    names = Boolean(required=False, help_text="Uses today's names for accounts and players, which may change.")
 
 
 class Period(fields.Serializer[Any]):
@@ -114,7 +114,7 @@ def export_view(slug: str) -> Any:
 def _parameter(field: forms.Field) -> Any:
     """A page's filter, read as strictly as the API reads everything."""
     if isinstance(field, forms.BooleanField):
-        return Flag(required=False, help_text=field.help_text)
+        return Boolean(required=False, help_text=field.help_text)
     if choices := getattr(field, "choices", None):
         return OneOf([value for value, _ in choices if value], required=False)
     return QueryNumber(required=False)

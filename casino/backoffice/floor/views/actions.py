@@ -52,7 +52,7 @@ TABLE_ORDERS: dict[str, Order] = {
 def room_action(request: PlayerRequest, action: str) -> HttpResponse:
     if action not in ROOM_ORDERS:
         raise Http404
-    return _obey(request, *ROOM_ORDERS[action])
+    return _run_action(request, *ROOM_ORDERS[action])
 
 
 @requires(Can.RUN_TABLES)
@@ -66,7 +66,7 @@ def table_action(request: PlayerRequest, table_id: int, action: str) -> HttpResp
         service, subject = partial(tournaments.remove, tournament_id=table.in_tournament.tournament_id), "player_id"
     else:
         service = partial(service, table_id=table_id)
-    return _obey(request, service, subject, outcome.format(table))
+    return _run_action(request, service, subject, outcome.format(table))
 
 
 @requires(Can.SEE_FLOOR)
@@ -76,7 +76,7 @@ def ask_for_audit(request: PlayerRequest) -> HttpResponse:
     return redirect("floor_books")
 
 
-def _obey(request: PlayerRequest, service: Callable[..., None], subject: str, outcome: str) -> HttpResponse:
+def _run_action(request: PlayerRequest, service: Callable[..., None], subject: str, outcome: str) -> HttpResponse:
     form = ActionForm(request.POST)
     with refusal_as_message(request):
         if not form.is_valid():

@@ -25,7 +25,7 @@ export class Entrant {
     this.#csrf = csrf;
     actions.act = (action, fields) => this.act(action, fields);
     actions.offer = (action) => {
-      actions.open({ kind: "purchase", action, key: page.state.standing.key });
+      actions.open({ kind: "purchase", action, key: page.state.participation.key });
       this.refresh();
     };
   }
@@ -44,10 +44,10 @@ export class Entrant {
   async refresh() {
     const request = ++this.#requests;
     clearTimeout(this.#timer);
-    const standing = await this.#fetch("standing");
+    const participation = await this.#fetch("standing");
     if (request !== this.#requests) return;
-    if (standing) this.#apply(standing);
-    const seconds = standing ? this.#secondsToNextRefresh(standing) : RETRY_SECONDS;
+    if (participation) this.#apply(participation);
+    const seconds = participation ? this.#secondsToNextRefresh(participation) : RETRY_SECONDS;
     if (seconds) this.#timer = setTimeout(() => this.refresh(), seconds * 1000);
   }
 
@@ -71,19 +71,19 @@ export class Entrant {
     return answer?.ok ? answer.json().catch(() => null) : null;
   }
 
-  #apply(standing) {
-    const before = this.#page.state.standing;
-    const fields = { standing };
-    const ended = standing.state === "out" && !this.#page.state.view?.you; // and not before their last showdown
+  #apply(participation) {
+    const before = this.#page.state.participation;
+    const fields = { participation };
+    const ended = participation.state === "out" && !this.#page.state.view?.you; // and not before their last showdown
     if (this.#following && ended && !this.#ended) fields.dialog = { kind: "ending" };
     this.#ended = ended;
-    const offered = standing.deal?.shares.some(({ yours }) => yours) && !before?.deal?.shares.length;
+    const offered = participation.deal?.shares.some(({ yours }) => yours) && !before?.deal?.shares.length;
     if (offered) fields.dialog = { kind: "shares" };
-    if (!standing.deal && !fields.dialog && this.#page.state.dialog?.kind === "shares") fields.dialog = null;
-    this.#following ||= standing.state === "waiting";
-    if (this.#following && standing.table && standing.table !== location.pathname && !this.#leaving) {
+    if (!participation.deal && !fields.dialog && this.#page.state.dialog?.kind === "shares") fields.dialog = null;
+    this.#following ||= participation.state === "waiting";
+    if (this.#following && participation.table && participation.table !== location.pathname && !this.#leaving) {
       this.#leaving = fields.moving = true;
-      setTimeout(() => location.replace(standing.table), MOVE_MS);
+      setTimeout(() => location.replace(participation.table), MOVE_MS);
     }
     this.#page.change(fields);
   }

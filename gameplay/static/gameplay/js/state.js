@@ -23,7 +23,7 @@ export const initialState = {
   timePlayed: null, // the time played and its result
   shownPot: 0,
   logOpen: false,
-  standing: null, // in a tournament, as last asked for
+  participation: null, // in a tournament, as last asked for
   dialog: null,
   notice: null,
 };

@@ -91,8 +91,8 @@ def test_a_key_says_why_it_has_stopped_working(staff):
 def test_a_key_does_not_come_back_with_its_maker(staff, change, away, back):
     maker = make_staff()
     _, old = keys.create(name="Books", scopes=["read"], actor=maker)
-    for standing in (away, back):
-        change(player_id=maker.pk, why="Test", actor=staff, **standing)
+    for values in (away, back):
+        change(player_id=maker.pk, why="Test", actor=staff, **values)
         assert "stopped being an active manager" in problem(with_key(old), 401, "unauthenticated")
     _, new = keys.create(name="Books", scopes=["read"], actor=maker)
     assert with_key(new).status_code == 200

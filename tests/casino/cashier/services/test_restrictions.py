@@ -1,4 +1,4 @@
-"""What the cage may give to a player who is kept out, or has set a limit."""
+"""What the cage may give to a player who may not play, or has set a limit."""
 
 from datetime import timedelta
 
@@ -26,11 +26,11 @@ audited = pytest.mark.usefixtures("audited")
 
 
 @audited
-@pytest.mark.parametrize("standing", [{"status": "barred"}, {"excluded_until": timezone.now() + timedelta(days=9)}])
-def test_only_a_named_correction_adds_chips_to_a_restricted_player(cashier, floor, player, standing):
+@pytest.mark.parametrize("restriction", [{"status": "barred"}, {"excluded_until": timezone.now() + timedelta(days=9)}])
+def test_only_a_named_correction_adds_chips_to_a_restricted_player(cashier, floor, player, restriction):
     sale, strangers = sell(cashier, player, 50), sell(cashier, make_player(), 50)
     earlier = adjust(cashier, player, 5000)
-    Player.objects.filter(pk=player.pk).update(**standing)
+    Player.objects.filter(pk=player.pk).update(**restriction)
     for attempt in (lambda: adjust(cashier, player, 5), lambda: approve(earlier, floor)):
         with pytest.raises(Refused, match="name its receipt or hand"):
             attempt()
@@ -40,7 +40,7 @@ def test_only_a_named_correction_adds_chips_to_a_restricted_player(cashier, floo
     form = {"direction": "add", "amount": 5, "reason": "Paid 55", "receipt": sale.number, "key": key()}
     browser_of(cashier).post(f"/cashier/{player.pk}/?to=adjust", form)
     page = browser_of(floor).get("/approvals/").text
-    assert f">{standing.get('status', 'self-excluded')}</b>" in page and f"to correct receipt {sale.number}" in page
+    assert f">{restriction.get('status', 'self-excluded')}</b>" in page and f"to correct receipt {sale.number}" in page
     assert approve(Approval.objects.get(status="pending"), floor).corrects_receipt == sale
     assert adjust(cashier, player, -1).chips == -1
     assert wallet_balance(player.pk) == 54

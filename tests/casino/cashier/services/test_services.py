@@ -75,10 +75,10 @@ def test_a_drawer_pays_only_what_it_holds(cashier, player):
     assert (shifts.expected_cash(cashier.shift), wallet_balance(player.pk)) == (0, 399)
 
 
-@pytest.mark.parametrize("standing", [{"status": "barred"}, {"excluded_until": timezone.now() + timedelta(days=9)}])
-def test_whoever_is_restricted_can_cash_out_but_not_buy(cashier, standing):
+@pytest.mark.parametrize("restriction", [{"status": "barred"}, {"excluded_until": timezone.now() + timedelta(days=9)}])
+def test_whoever_is_restricted_can_cash_out_but_not_buy(cashier, restriction):
     player = make_player(chips=50)
-    Player.objects.filter(pk=player.pk).update(**standing)
+    Player.objects.filter(pk=player.pk).update(**restriction)
     with pytest.raises(Refused, match="cannot be sold or given"):
         sell(cashier, player, 5)
     with pytest.raises(Refused, match="cannot be sold or given"):

@@ -70,7 +70,7 @@ def test_a_short_file_needs_no_export_worker(monkeypatch):
 
 
 @pytest.mark.parametrize("leaves", ["between pieces", "while waiting"])
-def test_a_reader_who_leaves_frees_the_scribe_and_its_desk(long, leaves):
+def test_a_reader_who_leaves_frees_the_worker_and_its_slot(long, leaves):
     workers = ExportWorkers(1)
     response = send(endless, workers)
 
@@ -91,11 +91,11 @@ def test_a_reader_who_leaves_frees_the_scribe_and_its_desk(long, leaves):
 
 
 @pytest.mark.slow
-def test_a_scribe_gives_way_once_its_file_is_long(long):
+def test_a_worker_lowers_its_priority_once_its_file_is_long(long):
     assert [*map(int, async_to_sync(body)(send(policies)).split())] == [os.SCHED_OTHER, os.SCHED_IDLE]
 
 
-def test_a_scribe_that_fails_cuts_the_download_and_quotes_nothing(long, capfd):
+def test_a_worker_that_fails_cuts_the_download_and_quotes_nothing(long, capfd):
     with pytest.raises(ChildProcessError):
         async_to_sync(body)(send(partial(failing, "AsKs")))
     log = capfd.readouterr().err
@@ -117,7 +117,7 @@ def downloaders():
 
 
 @pytest.mark.slow(on_both=True)
-def test_a_scribe_writes_the_same_file(long, downloaders, monkeypatch):
+def test_a_worker_writes_the_same_file(long, downloaders, monkeypatch):
     def fetch():
         return [async_to_sync(body)(async_to_sync(get)()) for get in downloaders.values()]
 

@@ -44,7 +44,7 @@ class Reader:
         fields = {"shown": self.look().shown.get(action, "")} | fields
         return words(self.client.post(f"{self.lobby}{action}/", {"key": uuid4()} | fields, follow=True))
 
-    def standing(self):
+    def participation(self):
         return self.client.get(f"{self.lobby}standing/").json()
 
 
@@ -190,12 +190,12 @@ def test_rebuy_add_on_and_re_entry_each_take_effect_once(event):
     running.knock_out(ann, bob)
     reader, key = Reader(cy, running.tournament), uuid4()
     terms = json.loads(reader.look().shown["rebuy"])
-    assert reader.standing()["offers"]["rebuy"] == {"price": 50, "chips": 500, "terms": terms, "why_not": ""}
+    assert reader.participation()["offers"]["rebuy"] == {"price": 50, "chips": 500, "terms": terms, "why_not": ""}
     for action in ("rebuy", "rebuy", "add-on", "add-on"):
         assert "plays from the next hand" in reader.press(action, key=key)
     assert (running.stack(cy), wallet_balance(cy.pk)) == (2190, 880)
     assert "only with 1,000 chips or fewer" in reader.press("rebuy")
-    assert list(reader.standing()["offers"]) == ["rebuy"]
+    assert list(reader.participation()["offers"]) == ["rebuy"]
 
     reader = Reader(bob, running.tournament)
     reader.press("no-rebuy")
@@ -203,7 +203,7 @@ def test_rebuy_add_on_and_re_entry_each_take_effect_once(event):
     assert "Re-enter for 110" in reader.read()
     for _ in range(2):
         reader.press("register", key=key)
-    assert (reader.standing()["state"], wallet_balance(bob.pk)) == ("waiting", 890)
+    assert (reader.participation()["state"], wallet_balance(bob.pk)) == ("waiting", 890)
 
 
 def test_a_deal_from_the_lobby_ends_in_results(event):

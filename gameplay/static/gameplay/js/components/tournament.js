@@ -7,7 +7,7 @@ import { button } from "./buttons.js";
 
 export const PURCHASES = { register: "Re-enter", rebuy: "Rebuy", "add-on": "Add-on" };
 
-export function tournamentBar({ view, standing, now, lobby }, actions) {
+export function tournamentBar({ view, participation, now, lobby }, actions) {
   const tournament = view?.tournament;
   if (!tournament || ENDED_STATUSES.includes(tournament.status)) {
     return h("div.tournament-bar", {}, tournament && `Tournament ${tournament.status}`);
@@ -21,9 +21,9 @@ export function tournamentBar({ view, standing, now, lobby }, actions) {
     h("p.level", {}, h("b", {}, halt || `Level ${tournament.level}`), timer),
     h("p.next-ante", { "data-spare": Boolean(note) }, `Next ante ${chips(tournament.next_ante)}`),
     note && h("p.phase", {}, note),
-    view.you && tournament.add_on && standing?.offers["add-on"] &&
+    view.you && tournament.add_on && participation?.offers["add-on"] &&
       button("small.gold", () => actions.offer("add-on"), "Add-on"),
-    standing?.remaining > 0 && h("a.field", { href: lobby }, placeSummary(standing)),
+    participation?.remaining > 0 && h("a.field", { href: lobby }, placeSummary(participation)),
   );
 }
 
@@ -49,19 +49,19 @@ export function finishText({ status, place, won, removed, open }) {
 }
 
 /** A message that takes priority over the hand, as a title, a detail and buttons, or null. */
-export function urgentMessage({ view, standing, moving, now, lobby }, actions) {
+export function urgentMessage({ view, participation, moving, now, lobby }, actions) {
   const me = mySeat(view);
   if (moving) return ["You are moving to another table", "Your chips go with you."];
   if (mustRebuy(view, now)) {
     return [
       "You are out of chips",
       `Rebuy within ${minutes(view.you.rebuy_by - now)} to stay in.`,
-      standing?.offers.rebuy && button("gold", () => actions.offer("rebuy"), "Rebuy"),
+      participation?.offers.rebuy && button("gold", () => actions.offer("rebuy"), "Rebuy"),
       button("plain", () => actions.act("no-rebuy"), "No, I'm out"),
     ];
   }
-  if (me && standing?.deal?.shares.length) {
-    const undecided = standing.deal.shares.filter(({ accepted }) => !accepted);
+  if (me && participation?.deal?.shares.length) {
+    const undecided = participation.deal.shares.filter(({ accepted }) => !accepted);
     const see = (look) => button(look, () => actions.open({ kind: "shares" }), "See the deal");
     if (undecided.some(({ yours }) => yours)) {
       return ["A deal is on offer", "It needs everyone's consent.", see("gold")];
@@ -73,25 +73,25 @@ export function urgentMessage({ view, standing, moving, now, lobby }, actions) {
     return ["You are away", "You still ante, and the dealer checks or folds for you.", back];
   }
   if (view.table.status === "closed") {
-    const title = standing?.state === "out" ? finishText(standing) : "This table has closed";
-    const over = ENDED_STATUSES.includes(standing?.status);
+    const title = participation?.state === "out" ? finishText(participation) : "This table has closed";
+    const over = ENDED_STATUSES.includes(participation?.status);
     return [title, null, h("a.btn.gold", { href: lobby }, over ? "See the results" : "Find a table to watch")];
   }
   return null;
 }
 
 /** For whoever has no hand to play. `progress` says who the table is waiting for. */
-export function idleMessage({ view, standing }, actions, progress) {
+export function idleMessage({ view, participation }, actions, progress) {
   const doing = isRunning(view) ? progress : betweenHands(view);
   if (view.you) {
     if (mySeat(view).status === "leaving") return ["The floor has removed you", "You leave when this hand ends."];
     if (!isRunning(view)) return [doing];
     return [mySeat(view).hand ? "You folded" : "You are in from the next hand", doing];
   }
-  if (standing?.state === "waiting") return ["Finding you a seat", doing];
-  const toTable = standing?.table && h("a.btn.gold", { href: standing.table }, "Go to your table");
-  const again = standing?.offers.register && button("gold", () => actions.offer("register"), PURCHASES.register);
-  return [standing?.state === "out" ? finishText(standing) : "You are watching", doing, toTable, again];
+  if (participation?.state === "waiting") return ["Finding you a seat", doing];
+  const toTable = participation?.table && h("a.btn.gold", { href: participation.table }, "Go to your table");
+  const again = participation?.offers.register && button("gold", () => actions.offer("register"), PURCHASES.register);
+  return [participation?.state === "out" ? finishText(participation) : "You are watching", doing, toTable, again];
 }
 
 const names = (players) => list(players.map(({ name }) => name));

@@ -17,14 +17,14 @@ export const TOURNAMENT_DIALOGS = { entry: entryMenu, purchase, propose, shares,
 
 const problem = (text) => text && h("p.problem", { role: "alert" }, text);
 
-function entryMenu({ view, standing }, { offer, open, changeSeat }) {
+function entryMenu({ view, participation }, { offer, open, changeSeat }) {
   const option = (onclick, ...lines) => button("option", onclick, twoLines(...lines));
   return [
     "Your seat",
-    Object.entries(standing?.offers ?? {}).map(([name, each]) =>
+    Object.entries(participation?.offers ?? {}).map(([name, each]) =>
       option(() => offer(name), PURCHASES[name], `${chips(each.chips)} chips for ${chips(each.price)}.`)
     ),
-    standing?.may_propose &&
+    participation?.may_propose &&
     option(() => open({ kind: "propose" }), "Propose a deal", "Divide the prizes that are left."),
     mySeat(view).status === "sitting_out"
       ? option(() => changeSeat("come_back"), "I'm back", "Play your own hands again.")
@@ -32,8 +32,8 @@ function entryMenu({ view, standing }, { offer, open, changeSeat }) {
   ];
 }
 
-function purchase({ view, now, standing, sending, dialog: { action, key, error } }, { act }) {
-  const offer = standing.offers[action];
+function purchase({ view, now, participation, sending, dialog: { action, key, error } }, { act }) {
+  const offer = participation.offers[action];
   if (!offer) return [PURCHASES[action], problem(error ?? (!sending && "This is no longer on offer."))];
   const label = offer.price ? `Pay ${chips(offer.price)}` : "Take it for free";
   return [
@@ -41,7 +41,7 @@ function purchase({ view, now, standing, sending, dialog: { action, key, error }
     figures({
       "Tournament chips": chips(offer.chips),
       Price: chips(offer.price),
-      "Your wallet": chips(standing.wallet),
+      "Your wallet": chips(participation.wallet),
     }),
     mustRebuy(view, now) && h("p.note", {}, `Rebuy within ${minutes(view.you.rebuy_by - now)} to stay in.`),
     problem(error ?? (!sending && offer.why_not)),
@@ -62,7 +62,7 @@ function propose({ sending, dialog: { error } }, { act }) {
   ];
 }
 
-function shares({ standing: { deal }, sending, now, dialog: { error } }, { act }) {
+function shares({ participation: { deal }, sending, now, dialog: { error } }, { act }) {
   const own = deal?.shares.find(({ yours }) => yours);
   if (!own) return ["Deal", h("p", {}, "That deal is no longer on offer.")];
   const headings = ["Player", "Chips", "Prize"].map((name) => h("th", {}, name));
@@ -89,20 +89,20 @@ function shares({ standing: { deal }, sending, now, dialog: { error } }, { act }
   ];
 }
 
-function ending({ view, standing, lobby }, { offer, close }) {
-  const { status, place, entries, won, in_wallet: inWallet, offers } = standing;
+function ending({ view, participation, lobby }, { offer, close }) {
+  const { status, place, entries, won, in_wallet: inWallet, offers } = participation;
   const ranked = place && status !== "cancelled";
   const chipsWon = status === "cancelled" ? `Your share of ${chips(won ?? 0)} is` : "Your prize is";
   const paid = `${chipsWon} ${inWallet ? "in" : "on its way to"} your wallet.`;
   const toLobby = ENDED_STATUSES.includes(status) ? "See the results" : "See the standings";
   return [
     view?.tournament?.name ?? "Tournament",
-    standing.state === "out" &&
+    participation.state === "out" &&
     h(
       "div.ending",
       {},
       ranked && h("span.medal", { "data-paid": won > 0, "aria-hidden": true }, ordinal(place)),
-      h("h3", {}, finishText(standing)),
+      h("h3", {}, finishText(participation)),
       h("p.note", {}, won ? paid : `From ${chips(entries)} entries. Thank you for playing.`),
     ),
     offers.register && button("big.gold", () => offer("register"), PURCHASES.register),

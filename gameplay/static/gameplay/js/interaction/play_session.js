@@ -35,13 +35,13 @@ export class PlaySession {
     const play = answer?.ok && (await answer.json().catch(() => null));
     if (request !== this.#requests) return;
     clearTimeout(this.#timer);
-    const wait = play ? play.stretch && HOUR_SECONDS - (play.stretch.seconds % HOUR_SECONDS) : RETRY_SECONDS;
+    const wait = play ? play.session && HOUR_SECONDS - (play.session.seconds % HOUR_SECONDS) : RETRY_SECONDS;
     if (wait && answer?.type !== "opaqueredirect") this.#timer = setTimeout(() => this.refresh(), wait * 1000);
     if (!play) return;
     const known = this.#page.state.otherTables;
     const others = play.tables.filter(({ url }) => url !== location.pathname);
     const otherTables = others.map((table) => known.find(({ id }) => id === table.id) ?? table);
-    this.#page.change({ otherTables, timePlayed: play.stretch });
+    this.#page.change({ otherTables, timePlayed: play.session });
     this.#syncSockets();
   }
 

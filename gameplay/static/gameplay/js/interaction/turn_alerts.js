@@ -34,11 +34,11 @@ function play(frequency, at) {
 }
 
 /** What waits for the player's answer, other than a turn. */
-function pendingOffer({ view, standing, now }) {
+function pendingOffer({ view, participation, now }) {
   if (!view) return null;
   if (myHeldSeat(view)) return "Take your seat";
   if (mustRebuy(view, now)) return "Rebuy to stay in";
-  return standing?.deal?.shares.some(({ yours, accepted }) => yours && !accepted) ? "A deal is on offer" : null;
+  return participation?.deal?.shares.some(({ yours, accepted }) => yours && !accepted) ? "A deal is on offer" : null;
 }
 
 /** Returns a function to call with every state. It alerts when a turn begins, and again when its time runs low. */
