@@ -20,7 +20,7 @@ import redis
 from django.core.management import call_command
 from django.db import connection
 
-from harness.stores import free_port
+from harness.temp_servers import free_port
 
 ROOT = Path(__file__).resolve().parents[1]
 WORKER = ["celery", "-A", "casino", "worker", "--pool=threads", "--concurrency=2"]

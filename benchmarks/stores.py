@@ -8,7 +8,7 @@ import secrets
 import subprocess
 import sys
 
-from harness.stores import installed, throwaway_stores
+from harness.temp_servers import installed, throwaway_stores
 
 
 def main(command: list[str]) -> int:

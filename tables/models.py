@@ -13,8 +13,7 @@ from casino.core.db.triggers import AppendOnly
 from casino.ledger.models import Account
 from casino.ledger.services import MAX_AMOUNT
 from gameplay.engine import VARIANTS
-
-from .addresses import FLOOR_PAGE, TABLE_PAGE, address
+from tables.page_urls import FLOOR_PAGE, TABLE_PAGE, address
 
 GAME_NAMES = {code: variant.name for code, variant in VARIANTS.items()}
 DEFAULT_GAME = next(iter(VARIANTS))

@@ -6,7 +6,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from harness.stores import free_port
+from harness.temp_servers import free_port
 from tests.support.installation import Installation, get, signed_in
 from tests.support.live_room import ROOT, wait_for
 

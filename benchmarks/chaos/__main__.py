@@ -17,7 +17,7 @@ from benchmarks import chaos
 from benchmarks.room import Room, throwaway_room
 from harness.clients import Json, Ticket
 from harness.reconciliation import ClientLog, reconcile
-from harness.stores import Store, installed, throwaway_stores
+from harness.temp_servers import Store, installed, throwaway_stores
 
 from .client import Client, come_and_go, top_up_now_and_then, wait_until
 from .faults import TURN_SECONDS, Fault, catalog, schedule

@@ -13,7 +13,7 @@ import psutil
 import psycopg
 
 from benchmarks.room import Room, Server
-from harness.stores import Store
+from harness.temp_servers import Store
 
 from .client import SILENCE_SECONDS, Client
 

@@ -13,7 +13,7 @@ import uvloop
 from benchmarks import soak
 from benchmarks.chaos.client import Client, wait_until
 from benchmarks.room import Room, throwaway_room
-from harness import leaks
+from harness import resource_leaks
 from harness.clients import Json
 from harness.reconciliation import ClientLog, reconcile
 
@@ -39,7 +39,7 @@ class Run:
         self.seated = [full_table(number, spare=STACK, **pace) for number in range(1, options.tables + 1)]
         _, self.watcher = signed_in_player("watcher", 1)
         self.office = Office([ticket.cookie for table in self.seated for ticket in table], self.done, self.errors)
-        self.samples: list[leaks.Sample] = []
+        self.samples: list[resource_leaks.Sample] = []
         self.last_hands: dict[int, int] = {}
 
     async def play(self) -> Json:
@@ -86,7 +86,7 @@ def measure(room: Room, options: argparse.Namespace) -> Json:
     counts = reconcile(run.client_log, gather(), run.last_hands) | run.sit_and_gos.figures()
     harm = {name: counts.pop(name) for name in list(counts) if name.startswith(HARM)}
     errors = run.errors + Counter(harm) + _complaints(log)
-    trends, report = leaks.trends(run.samples), audit()
+    trends, report = resource_leaks.trends(run.samples), audit()
     verdict = {"errors": errors.total(), "flat": all(trend["flat"] for trend in trends.values()), "audit_ok": report.ok}
     return figures | counts | run.done | trends | {"what_failed": [*errors, *report.problems]} | verdict
 

@@ -8,7 +8,7 @@ import psycopg
 import redis
 
 from benchmarks.room import Room
-from harness.leaks import Sample
+from harness.resource_leaks import Sample
 
 MB = 2**20
 

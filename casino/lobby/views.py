@@ -2,7 +2,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.functional import SimpleLazyObject
 
-from casino.core.http.pages import page_of
+from casino.core.http.paging import page_of
 from casino.players.access import PlayerRequest
 from casino.players.roles import Can
 from tables.schedule.selectors import coming_up

@@ -18,7 +18,7 @@ from casino.players.models import Note, Player
 from casino.players.roles import Can, Role
 from casino.room.models import Room
 
-from . import email_confirmation, exclusions, links
+from . import email_confirmation, exclusions, signed_links
 
 PENDING, ACTIVE = Player.Status.PENDING, Player.Status.ACTIVE
 SUSPENDED, BARRED = Player.Status.SUSPENDED, Player.Status.BARRED
@@ -67,7 +67,7 @@ def set_status(*, player_id: int, status: str, why: str, actor: Player) -> None:
     if player.status == PENDING:
         notify(player.pk, "Welcome. Your account is approved, and you can take a seat.", "/", key="approved")
     _change(player, CHANGES[player.status, status], actor, why, status=status)
-    links.end_all(player)
+    signed_links.end_all(player)
     if status != ACTIVE:
         sessions.end_all(player.pk)
 
@@ -85,7 +85,7 @@ def set_role(*, player_id: int, role: str, why: str = "", actor: Actor) -> None:
     _change(
         player, Action.PLAYER_ROLE_GRANTED if role else Action.PLAYER_ROLE_REMOVED, actor, why, role=role and Role(role)
     )
-    links.end_all(player)
+    signed_links.end_all(player)
 
 
 @transaction.atomic
@@ -136,7 +136,7 @@ def set_details(*, player_id: int, actor: Player, **details: str) -> None:
         log.record(actor=actor, action=Action.PLAYER_ID_CHECK_LAPSED, target=player)
     if "email" in changed:
         row.update(email_confirmed=False)
-        links.end_for_address(player)
+        signed_links.end_for_address(player)
         player.notices.exclude(next_attempt_at=None).update(next_attempt_at=None)  # meant for the old address
     if player == actor or ("email" in changed and player.last_login):
         email_confirmation.ask(row.get())

@@ -12,7 +12,7 @@ from casino.notifications.outbox import notify
 from casino.players.access import PlayerRequest
 from casino.players.models import LinkKind, LinkMail, Player
 
-from . import links
+from . import signed_links
 
 MOST_A_DAY = 3  # so that nobody can have the room pester an address
 
@@ -30,7 +30,7 @@ def ask(player: Player) -> None:
     if (sent := player.notices.filter(key__startswith=today).count()) < MOST_A_DAY:
         key = f"{today}{sent}"
         with transaction.atomic():
-            notify(player.pk, links.CONFIRMATION_TEXT, reverse("own_details"), key=key, mail=False)
+            notify(player.pk, signed_links.CONFIRMATION_TEXT, reverse("own_details"), key=key, mail=False)
             mail = {"kind": LinkKind.CONFIRMATION, "next_attempt_at": now}
             LinkMail.objects.get_or_create(player=player, key=key, defaults=mail)
 
@@ -44,7 +44,7 @@ def ask_once(player: Player) -> None:
 def confirm(request: PlayerRequest, token: str) -> HttpResponse:
     """It takes both the mail and the sign-in, so a stranger who was sent the link can do nothing with it."""
     player = request.user
-    is_theirs = links.read(LinkKind.CONFIRMATION, token) == (player, None)
+    is_theirs = signed_links.read(LinkKind.CONFIRMATION, token) == (player, None)
     if is_theirs and Player.objects.filter(pk=player.pk, email=player.email).update(email_confirmed=True):
         player.notices.filter(key__startswith="confirm:", read_at=None).update(read_at=room_time.now())
         messages.success(request, "Your email address is confirmed.")

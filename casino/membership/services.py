@@ -19,7 +19,7 @@ from casino.players.roles import Can, Role
 from casino.players.selectors import staff_who
 from casino.room.models import Room
 
-from . import exclusions, links
+from . import exclusions, signed_links
 from .administration import locked
 
 INVITATION_LIFE = timedelta(days=7)
@@ -114,7 +114,7 @@ def password_reset_path(*, player: Player, actor: Player) -> str:
     if not may_reset_password(player=player, actor=actor):
         raise NotAllowed("Only a manager can reset a staff password, and nobody that of an account that is not active.")
     log.record(actor=actor, action=Action.PLAYER_RESET_LINK_CREATED, target=player)
-    return links.path(LinkKind.RESET, player, actor)
+    return signed_links.path(LinkKind.RESET, player, actor)
 
 
 def _new_player(username: str, password: str, **fields: str) -> Player:

@@ -6,7 +6,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from casino.core.http.form_handling import posted
-from casino.core.http.pages import page_of, site_address
+from casino.core.http.paging import page_of
+from casino.core.http.public_url import site_address
 from casino.core.http.refusals import refusal_as_message
 from casino.players import selectors
 from casino.players.access import PlayerRequest, requires

@@ -4,7 +4,7 @@ from casino.clock import room_time
 from casino.players import networks
 from casino.players.session_store import SessionStore
 
-from . import exclusions, links
+from . import exclusions, signed_links
 
 
 @shared_task
@@ -17,4 +17,4 @@ def forget_old_visits() -> None:
 
 @shared_task
 def mail_links() -> None:
-    links.send_mail()
+    signed_links.send_mail()

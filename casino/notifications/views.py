@@ -2,7 +2,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from casino.clock import room_time
-from casino.core.http.pages import page_of
+from casino.core.http.paging import page_of
 from casino.players.access import PlayerRequest
 
 

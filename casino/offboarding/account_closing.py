@@ -15,7 +15,7 @@ from casino.cashier.models import Approval
 from casino.cashier.services.receipts import in_words
 from casino.core.errors import Refused
 from casino.ledger import accounts
-from casino.membership import exclusions, links
+from casino.membership import exclusions, signed_links
 from casino.membership.administration import locked
 from casino.notifications.models import Notice
 from casino.players import sessions
@@ -80,7 +80,7 @@ def close_account(*, player_id: int, why: str = "", actor: Player) -> None:
     log.record(actor=actor, action=action, target=player, before=before, after=after, why=why)
     exclusions.remember(player)
     _forget(player)
-    links.end_all(player)
+    signed_links.end_all(player)
     sessions.end_all(player_id)
 
 

@@ -61,7 +61,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "casino.ops.health.probes",
-    "casino.core.http.problems.middleware",
+    "casino.core.http.api_problems.middleware",
     "casino.core.http.proxy.presume_https",
     "django.middleware.security.SecurityMiddleware",
     "casino.core.http.middleware.ContentSecurityPolicyMiddleware",
@@ -132,7 +132,7 @@ ACCOUNT_USERNAME_VALIDATORS = "casino.players.models.USERNAME_VALIDATORS"
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
-ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "casino.membership.links.ResetTokens"
+ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "casino.membership.signed_links.ResetTokens"
 # "ip" is the address that the server reports: allauth believes no forwarding header. A club's Wi-Fi is one
 # address, so those limits are wide, and the limit on each username ("key") does the guarding.
 ACCOUNT_RATE_LIMITS = {

@@ -12,9 +12,9 @@ from gameplay.engine import Hand, IllegalMove, Move, Stakes
 from gameplay.fairness import NewKey, new_key
 
 from . import deadlines
-from .checks import check_hand, check_result
 from .commands import Answer, SendSeeds
 from .effects import Closed, Effect, HandFinished, SatOut, StoodUp
+from .invariants import check_hand, check_result
 from .state import CLOSED, CLOSING, FROZEN, LEAVING, OPEN, PLAYING, SITTING_OUT, Seat, TableState
 from .visibility import view_for
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db.models import Count, Q, QuerySet, Sum
 from django.utils import timezone
 
-from casino.core.http.pages import PAGE_SIZE
+from casino.core.http.paging import PAGE_SIZE
 from gameplay.models import Dispute, HandPlayer, PlayedHand
 from tables.models import Table
 

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from casino.core.http.charts import line_chart
 from casino.core.http.downloads import attachment
-from casino.core.http.pages import page_of
+from casino.core.http.paging import page_of
 from casino.core.http.refusals import refusal_as_message
 from casino.players.access import PlayerRequest
 from gameplay.models import PlayedHand

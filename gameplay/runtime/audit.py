@@ -10,7 +10,7 @@ from django.db.models.functions import Coalesce
 from casino.core.encryption import MissingKey
 from casino.core.errors import FailedCheck
 from casino.ledger.models import Account
-from gameplay.dealer.checks import check_hand
+from gameplay.dealer.invariants import check_hand
 from tables.models import Sitting, Table
 
 from . import store

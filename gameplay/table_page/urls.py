@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from tables.addresses import TABLE_PAGE
+from tables.page_urls import TABLE_PAGE
 
 from . import views
 

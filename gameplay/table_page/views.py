@@ -4,7 +4,7 @@ from django.shortcuts import get_object_or_404, render
 from casino.players.access import PlayerRequest
 from tables.models import Table
 
-from .own_play import current_session, tables_of
+from .play_session import current_session, tables_of
 
 
 def table(request: HttpRequest, table_id: int) -> HttpResponse:

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from casino.clock import room_time
 from casino.core.http.form_handling import posted
-from casino.core.http.pages import page_of
+from casino.core.http.paging import page_of
 from casino.core.http.refusals import refusal_as_form_error, refusal_as_message
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 
 from casino.clock import room_time
 from casino.core.http.downloads import attachment
-from casino.core.http.pages import site_address
+from casino.core.http.public_url import site_address
 from casino.core.http.refusals import refusal_as_message
 from casino.players.access import PlayerRequest
 from tables.models import Table
@@ -45,7 +45,9 @@ def game(request: PlayerRequest, game_id: int) -> HttpResponse:
     if found.tournament:
         return redirect(found.tournament)
     if not found.series.is_cash:
-        return render(request, "schedule/unopened.html", {"game": found, "opens_at": found.starts_at - REGISTRATION})
+        return render(
+            request, "schedule/future_tournament.html", {"game": found, "opens_at": found.starts_at - REGISTRATION}
+        )
     players = [reservation.player for reservation in found.reservations.select_related("player")]
     table = Table(**found.series.setup)
     context = {"game": found, "table": table, "players": [*players, *[None] * (table.seats - len(players))]}

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import psycopg
 import yaml
 
-from harness.stores import free_port, program, throwaway_stores
+from harness.temp_servers import free_port, program, throwaway_stores
 from tests.support.installation import Installation
 from tests.support.live_room import ROOT
 

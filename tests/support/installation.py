@@ -16,7 +16,7 @@ import httpx
 import psycopg
 
 from casino.ops.backup import archive
-from harness.stores import free_port
+from harness.temp_servers import free_port
 from tests.support.live_room import ROOT, wait_for
 from tests.support.table_client import Client
 

@@ -10,7 +10,7 @@ from rest_framework.throttling import BaseThrottle
 
 from casino.clock import room_time
 from casino.core.errors import Refused
-from casino.core.http.problems import Problem
+from casino.core.http.api_problems import Problem
 
 from . import keys
 from .models import ApiKey, Scope

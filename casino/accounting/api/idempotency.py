@@ -14,7 +14,7 @@ from rest_framework.response import Response
 
 from casino.core.db import sql
 from casino.core.errors import Invalid
-from casino.core.http.problems import Problem
+from casino.core.http.api_problems import Problem
 
 from .access import key_of
 from .models import ApiKey, StoredResponse

@@ -15,7 +15,7 @@ from casino.cashier.models import Tender
 from casino.cashier.services.checks import MAX_TEXT
 from casino.core import plain_text
 from casino.core.errors import Invalid
-from casino.core.http.problems import Problem
+from casino.core.http.api_problems import Problem
 from casino.ledger.services import MAX_AMOUNT
 from casino.players.models import USERNAME_VALIDATORS
 

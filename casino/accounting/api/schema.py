@@ -6,7 +6,7 @@ from django.core.validators import RegexValidator
 from drf_spectacular.extensions import OpenApiAuthenticationExtension, OpenApiSerializerFieldExtension
 from drf_spectacular.openapi import AutoSchema
 
-from casino.core.http import problems
+from casino.core.http import api_problems
 
 from .access import BearerKey
 from .inputs import Text
@@ -21,7 +21,7 @@ PROBLEM = {
     "description": "RFC 9457. Programs should read `type`, and people `detail`.",
     "required": ["type", "title", "status", "detail"],
     "properties": {
-        "type": {"type": "string", "enum": [problems.TYPE_PREFIX + name for name in problems.TYPES]},
+        "type": {"type": "string", "enum": [api_problems.TYPE_PREFIX + name for name in api_problems.TYPES]},
         "title": TEXT,
         "status": {"type": "integer"},
         "detail": TEXT,
@@ -75,10 +75,10 @@ def forbid_unknown_fields(result: dict[str, Any], **context: Any) -> dict[str, A
 
 def add_problems(result: dict[str, Any], **context: Any) -> dict[str, Any]:
     result["components"]["schemas"]["Problem"] = PROBLEM
-    content = {problems.MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}
+    content = {api_problems.MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}
     for operations in result["paths"].values():
         for method, operation in operations.items():
             for status in READ_ERRORS if method == "get" else WRITE_ERRORS:
-                titles = ". Or: ".join(title for code, title in problems.TYPES.values() if code == status)
+                titles = ". Or: ".join(title for code, title in api_problems.TYPES.values() if code == status)
                 operation["responses"][str(status)] = {"description": f"{titles}.", "content": content}
     return result

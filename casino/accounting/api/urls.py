@@ -4,7 +4,7 @@ from django.urls import URLPattern, URLResolver, include, path, re_path, registe
 from django.urls.converters import IntConverter
 from rest_framework.routers import SimpleRouter
 
-from casino.core.http import problems
+from casino.core.http import api_problems
 
 from ..exports import EXPORTS
 from ..reports import REPORTS
@@ -62,7 +62,7 @@ api: list[URLPattern | URLResolver] = [
     *(path(f"v1/exports/{slug}/", reports.export_view(slug), name=f"export-{slug}") for slug in EXPORTS),
     path("v1/schema/", docs.schema, name="schema"),
     path("v1/docs/", docs.reference, name="docs"),
-    re_path("", problems.not_found, name="not-found"),
+    re_path("", api_problems.not_found, name="not-found"),
 ]
 urlpatterns = [
     path("api/", include((api, "api"))),

@@ -10,7 +10,7 @@ from tables.tournaments.books.memos import with_names
 
 from .. import entries
 from ..chart_of_accounts import HEADINGS
-from ..reports.files import BOM, CSV, file_name, to_csv
+from ..reports.downloads import BOM, CSV, file_name, to_csv
 from ..reports.periods import DAY, Period
 from ..rollup.subtotals import JournalRange
 

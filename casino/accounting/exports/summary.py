@@ -15,7 +15,7 @@ from casino.room.models import Room
 
 from .. import chart_of_accounts
 from ..models import DayClosing
-from ..reports.files import CSV, file_name, to_csv
+from ..reports.downloads import CSV, file_name, to_csv
 from ..reports.periods import Period
 from ..rollup import day_figures
 from ..rollup.subtotals import JournalRange

@@ -12,7 +12,7 @@ from casino.core.http.downloads import File
 from casino.players.mentions import named, numbered
 from casino.players.models import Player
 
-from .files import BOM, CSV, file_name, to_csv
+from .downloads import BOM, CSV, file_name, to_csv
 from .periods import Period
 
 Values = dict[str, Any]

@@ -9,14 +9,14 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from casino.accounting import chart_of_accounts
-from casino.accounting.exports import EXPORTS, history, period_of
+from casino.accounting.exports import EXPORTS, exported_days, period_of
 from casino.accounting.models import DayClosing, Exported
 from casino.accounting.reports import periods
 from casino.accounting.reports.base import choice_field, names_field
-from casino.accounting.reports.files import download
+from casino.accounting.reports.downloads import download
 from casino.core.errors import Refused
 from casino.core.http.form_handling import posted
-from casino.core.http.pages import page_of
+from casino.core.http.paging import page_of
 from casino.core.http.refusals import refusal_as_form_error, refusal_as_message
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
@@ -44,7 +44,7 @@ def exports(request: PlayerRequest) -> HttpResponse:
                 request.session[TO_DOWNLOAD] = _record(request, form).get_absolute_url()
                 messages.success(request, "Your download is starting. If it does not, find it under Exported so far.")
                 return redirect("exports")
-            except history.AlreadyExported as repeat:
+            except exported_days.AlreadyExported as repeat:
                 context["repeat"] = repeat
     context |= {
         "formats": [_format(slug, books) for slug in EXPORTS],
@@ -67,7 +67,7 @@ def export(request: PlayerRequest, export: str) -> HttpResponseBase:
         with refusal_as_message(request):
             since, until, names = (form.cleaned_data[name] for name in ("since", "until", "names"))
             period = period_of(export, since, until)
-            history.record(export=export, period=period, names=names, again=True, actor=request.user)
+            exported_days.record(export=export, period=period, names=names, again=True, actor=request.user)
             return download(request, EXPORTS[export].write(period, names))
     return redirect(reverse("exports", query=request.GET))
 
@@ -86,9 +86,9 @@ def export_accounts(request: PlayerRequest) -> HttpResponse:
 
 def _suggested(latest: Exported | None, books: periods.Period) -> dict[str, Any]:
     """The format that was used last and its new days, or else the last closed day."""
-    days = history.next_days(history.exported(latest.export) if latest else [], books)
+    days = exported_days.next_days(exported_days.exported(latest.export) if latest else [], books)
     last = max(books.since, books.open_day - periods.DAY)
-    return (days or history.DayRun(last, last))._asdict() | {"export": latest and latest.export}
+    return (days or exported_days.DayRun(last, last))._asdict() | {"export": latest and latest.export}
 
 
 def _record(request: PlayerRequest, form: Query) -> Exported:
@@ -96,12 +96,14 @@ def _record(request: PlayerRequest, form: Query) -> Exported:
     if not export:
         raise Refused("Choose a format.")
     period = period_of(export, since, until)
-    return history.record(export=export, period=period, names=names, again="again" in request.POST, actor=request.user)
+    return exported_days.record(
+        export=export, period=period, names=names, again="again" in request.POST, actor=request.user
+    )
 
 
 def _format(slug: str, books: periods.Period) -> dict[str, Any]:
-    runs = history.exported(slug)
-    days = history.next_days(runs, books)
+    runs = exported_days.exported(slug)
+    days = exported_days.next_days(runs, books)
     renamed = days and EXPORTS[slug].closed_only and _renamed(days)
     return {"slug": slug, "export": EXPORTS[slug], "exported": runs, "next": days, "renamed": renamed}
 

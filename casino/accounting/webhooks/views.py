@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 
 from casino.core.http.form_handling import posted
 from casino.core.http.forms import OnceForm
-from casino.core.http.pages import page_of
+from casino.core.http.paging import page_of
 from casino.core.http.refusals import refusal_as_form_error
 from casino.notifications.models import Event
 from casino.players.access import PlayerRequest, requires

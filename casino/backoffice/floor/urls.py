@@ -1,7 +1,7 @@
 from django.urls import path
 
 from casino.ops.audit import background
-from tables.addresses import FLOOR_PAGE
+from tables.page_urls import FLOOR_PAGE
 
 from .views import actions, editing, reports, screen
 

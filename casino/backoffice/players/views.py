@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from casino.cashier.selectors import with_cash_outs
-from casino.core.http.pages import page_of
+from casino.core.http.paging import page_of
 from casino.core.http.refusals import refusal_as_message
 from casino.ledger.accounts import wallet_balance
 from casino.ledger.selectors import statement

@@ -1,7 +1,7 @@
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from casino.core.http.pages import page_of
+from casino.core.http.paging import page_of
 from casino.players.access import PlayerRequest, requires
 from casino.players.models import Player
 from casino.players.roles import Can

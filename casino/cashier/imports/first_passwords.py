@@ -12,14 +12,14 @@ from casino.auditlog.actions import Action
 from casino.clock import room_time
 from casino.core.errors import Refused
 from casino.core.spreadsheets import as_text
-from casino.membership import links
+from casino.membership import signed_links
 from casino.membership.administration import locked
 from casino.players.access import require
 from casino.players.models import LinkKind, LinkMail, Player
 from casino.players.roles import Can
 
 KIND = LinkKind.FIRST_PASSWORD
-LINK_LIFE = links.LIFE[KIND]
+LINK_LIFE = signed_links.LIFE[KIND]
 BATCH = 1000  # mails to a transaction, between which play goes on
 
 
@@ -29,8 +29,8 @@ def without_password() -> QuerySet[Player]:
 
 def password_page(token: str) -> str | None:
     """Where a link leads, if it still works."""
-    link = links.read(KIND, token)
-    return links.path(LinkKind.RESET, *link) if link else None
+    link = signed_links.read(KIND, token)
+    return signed_links.path(LinkKind.RESET, *link) if link else None
 
 
 def write_links(file: IO[str], *, site: str, actor: Player) -> int:
@@ -42,7 +42,9 @@ def write_links(file: IO[str], *, site: str, actor: Player) -> int:
     writer = csv.writer(file)
     writer.writerow(["username", "name", "email", "link"])
     for each in players:
-        writer.writerow([*map(as_text, (each.username, each.name, each.email)), site + links.path(KIND, each, actor)])
+        writer.writerow(
+            [*map(as_text, (each.username, each.name, each.email)), site + signed_links.path(KIND, each, actor)]
+        )
     return len(players)
 
 

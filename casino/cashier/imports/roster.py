@@ -10,7 +10,7 @@ from casino.core.errors import Refused
 from casino.players.models import Player
 from casino.room.models import Room
 
-from . import amounts, headings, totals
+from . import amounts, headings, total_rows
 from .cells import UNCALCULATED, ColumnSum, ListedPlayer, SheetRow, text_of
 from .sheets import Sheet
 
@@ -53,7 +53,7 @@ def read(sheet: Sheet, room: Room) -> Roster:
             roster.doubt(row.number, f"The balance “{text_of(values['balance'])}” may have been rounded.")
     if not roster.people and not roster.errors:
         raise Refused("The file has a header, but no players under it.")
-    for number, is_sure in totals.find(roster.people).items():
+    for number, is_sure in total_rows.find(roster.people).items():
         if is_sure:
             roster.errors[number] = (
                 "Its balance is the sum of other rows, so it looks like a total. Delete the row. "
@@ -143,7 +143,7 @@ def _check_width(sheet: Sheet, row: SheetRow, columns: dict[str, int]) -> None:
 def _new_player(number: int, values: dict[str, object], room: Room, delimiter: str) -> ListedPlayer:
     if isinstance(values.get("balance"), ColumnSum):
         raise Refused("Its balance is a formula over other rows, so it looks like a total. Delete the row.")
-    if totals.says_total(*(text_of(values.get(column)) for column in DETAILS)):
+    if total_rows.says_total(*(text_of(values.get(column)) for column in DETAILS)):
         raise Refused("It looks like a total, not a player. Delete the row.")
     username, email, name = (_detail(column, values.get(column)) for column in DETAILS)
     balance = amounts.chips_in(values.get("balance"), room=room, delimiter=delimiter)

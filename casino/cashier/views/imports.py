@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from casino.core.http.downloads import attachment
-from casino.core.http.pages import site_address
+from casino.core.http.public_url import site_address
 from casino.core.http.refusals import refusal_as_form_error
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can

@@ -5,7 +5,7 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from casino.core.http.pages import page_of
+from casino.core.http.paging import page_of
 from casino.core.http.refusals import refusal_as_message
 from casino.ledger.models import JournalPosition
 from casino.players.access import PlayerRequest, requires

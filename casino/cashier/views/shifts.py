@@ -5,7 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from casino.core.http.form_handling import go_back
-from casino.core.http.pages import page_of
+from casino.core.http.paging import page_of
 from casino.ledger.models import Entry
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can

@@ -4,7 +4,7 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from casino.core.http.pages import page_of
+from casino.core.http.paging import page_of
 from casino.ledger.accounts import wallet_balance
 from casino.ledger.selectors import statement
 from casino.players.access import PlayerRequest

@@ -46,7 +46,7 @@ class PlainTextMiddleware(MiddlewareMixin):
             return None
         if all(plain_text.is_plain(value) for _, values in request.POST.lists() for value in values):
             return None
-        return render(request, "not_plain.html", {"cause": plain_text.NOT_PLAIN}, status=400)
+        return render(request, "400_invalid_text.html", {"cause": plain_text.NOT_PLAIN}, status=400)
 
 
 class NeverCacheMiddleware(MiddlewareMixin):

@@ -22,8 +22,8 @@ from gameplay.runtime import restoring
 
 from . import archive, lost_secrets, resuming, schema, unencrypted_secrets
 from .archive import Batch, Header
+from .redaction import without_mailed_links, without_sign_ins
 from .schema import quote
-from .sign_ins import without_mailed_links, without_sign_ins
 
 BATCH = 1000
 PLAIN = (CharField, TextField, IntegerField, BooleanField)  # JSON gives them back as the database takes them

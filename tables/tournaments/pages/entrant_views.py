@@ -13,7 +13,7 @@ from casino.core.http.forms import OnceForm
 from casino.core.shown_terms import INCOMPLETE, TermsForm
 from casino.ledger.accounts import wallet_balance
 from casino.players.access import PlayerRequest
-from tables.addresses import TABLE_PAGE, address
+from tables.page_urls import TABLE_PAGE, address
 from tables.tournaments.models import Purchase, Tournament, TournamentEntry
 from tables.tournaments.services import chops, entering
 

@@ -8,7 +8,7 @@ from django_htmx.http import trigger_client_event
 
 from casino.clock import room_time
 from casino.core.http.forms import OnceForm, SearchForm
-from casino.core.http.pages import PAGE_SIZE, page_of
+from casino.core.http.paging import PAGE_SIZE, page_of
 from casino.players.access import PlayerRequest
 from tables.tournaments.models import Chop, Tournament
 

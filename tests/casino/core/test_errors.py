@@ -10,7 +10,7 @@ from django.core.management import CommandError, call_command
 
 from casino.core.console.commands import RoomCommand
 from casino.core.errors import Busy, Invalid, NotAllowed, Refused
-from casino.core.http.problems import TYPE_PREFIX, response_to
+from casino.core.http.api_problems import TYPE_PREFIX, response_to
 from casino.core.http.refusals import refusal_as_form_error, refusal_as_message
 from gameplay.engine import IllegalMove
 

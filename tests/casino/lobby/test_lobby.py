@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from casino.core.http.pages import PAGE_SIZE
+from casino.core.http.paging import PAGE_SIZE
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from tables.models import Table

@@ -2,7 +2,7 @@ import pytest
 from django.core import mail
 from django.test import Client
 
-from casino.membership import email_confirmation, links
+from casino.membership import email_confirmation, signed_links
 from casino.membership.administration import set_details
 from casino.notifications import outbox
 from tests.support.factories import PASSWORD, make_player
@@ -23,7 +23,7 @@ def player(settings, client):
 def mailed():
     """The last word of each new mail, by its address."""
     outbox.send_mail()
-    links.send_mail()
+    signed_links.send_mail()
     sent, mail.outbox = mail.outbox, []
     return [(each.to[0], each.body.split()[-1].removeprefix(SITE)) for each in sent]
 

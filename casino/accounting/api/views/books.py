@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from casino.cashier.selectors import with_cash_outs
-from casino.core.http.problems import Problem
+from casino.core.http.api_problems import Problem
 from casino.ledger import journal
 from casino.ledger.models import Account, ClosedDay, JournalPosition, Line
 from casino.ledger.selectors import statement

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from casino.accounting.api import keys
 from casino.accounting.api.models import ApiKey, Scope
 from casino.core.http.forms import OnceForm, WholeNumberField
-from casino.core.http.pages import page_of
+from casino.core.http.paging import page_of
 from casino.core.http.refusals import refusal_as_message
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can

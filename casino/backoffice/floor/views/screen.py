@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, render
 
 from casino.backoffice.floor import drain, selectors
 from casino.backoffice.floor.forms import FloorFilter
-from casino.core.http.pages import page_of
+from casino.core.http.paging import page_of
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 from gameplay.chat import selectors as chat

@@ -4,7 +4,7 @@ import { chatFor, initialChat } from "../../chat/chat.js";
 import { actionsFor } from "./actions.js";
 import { tablePage } from "./components/table_page.js";
 import { render } from "./dom.js";
-import { Entrant } from "./entrant.js";
+import { Entrant } from "./tournament_entrant.js";
 import { Verifier } from "./fairness/verifier.js";
 import { withAnimation } from "./interaction/animation.js";
 import { keepingFocus } from "./interaction/focus.js";

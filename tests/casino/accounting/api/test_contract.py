@@ -14,7 +14,7 @@ from drf_spectacular.validation import validate_schema
 
 from casino.accounting.api.views.docs import document
 from casino.cashier.models import Receipt
-from casino.core.http import problems
+from casino.core.http import api_problems
 from casino.ops.audit.room import audit
 from tests.casino.accounting.api.calling import busy_day, make_key
 from tests.casino.cashier.cage import at_work, sell
@@ -43,7 +43,7 @@ def test_the_schema_is_valid_and_the_guide_covers_it():
     assert not GENERATOR_STATS
     for path in document()["paths"]:
         assert re.sub(r"{\w+}/$", "", path.removeprefix("/api/v1/")).replace("{id}", "ID") in GUIDE
-    for name, (status, _) in problems.TYPES.items():
+    for name, (status, _) in api_problems.TYPES.items():
         assert f"| {status} | `{name}` |" in GUIDE
 
 
@@ -54,7 +54,7 @@ def test_the_guides_examples_work_and_answer_as_shown(room, ids, tmp_path):
     for command, shown in examples:
         done = subprocess.run(["sh", "-c", command], env=variables, cwd=tmp_path, capture_output=True, text=True)
         assert done.returncode == 0, command
-        assert (problems.TYPE_PREFIX in done.stdout) == (problems.TYPE_PREFIX in shown), done.stdout
+        assert (api_problems.TYPE_PREFIX in done.stdout) == (api_problems.TYPE_PREFIX in shown), done.stdout
         if shown:
             assert fields(json.loads(shown)) == fields(json.loads(done.stdout)), command
     assert "Journal No." in (tmp_path / "quickbooks.csv").read_text()

@@ -66,7 +66,7 @@ def test_a_bad_period_is_named_and_ignored(staff_client):
 def test_every_winners_gain_is_traced_to_the_losers(losses, gains):
     losses[0] += sum(gains)
     nets = dict(enumerate([*gains, *(-loss for loss in losses)]))
-    flows = list(hand_stats.Hand(1, None, nets=nets).flows())
+    flows = list(hand_stats.SettledHand(1, None, nets=nets).flows())
     for player, net in nets.items():
         assert sum(chips for _, taker, chips in flows if taker == player) == pytest.approx(max(net, 0))
         assert sum(chips for giver, _, chips in flows if giver == player) <= max(-net, 0) + 1e-6

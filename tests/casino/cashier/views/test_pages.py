@@ -11,7 +11,7 @@ from casino.cashier.services.cash_outs import request
 from casino.cashier.services.sales import sell_chips
 from casino.cashier.services.shifts import open_shift
 from casino.cashier.views.forms import CashField
-from casino.core.http.pages import PAGE_SIZE
+from casino.core.http.paging import PAGE_SIZE
 from casino.ledger.accounts import wallet_balance
 from casino.ledger.models import Entry
 from casino.players.actors import SYSTEM

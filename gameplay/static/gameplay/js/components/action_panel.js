@@ -6,7 +6,7 @@ import { canPickDiscards, canSit, freeSeats, isInHand, isRunning, myHeldSeat, my
 import { VARIANTS } from "../variants.js";
 import { advanceBoxes } from "./advance_action.js";
 import { button } from "./buttons.js";
-import { decision } from "./decisions.js";
+import { decision } from "./turn_controls.js";
 import { liveResult } from "./result.js";
 import { idleMessage, urgentMessage } from "./tournament.js";
 import { waitlistMessage } from "./waitlist.js";

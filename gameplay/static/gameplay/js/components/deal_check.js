@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { chips, count } from "../format.js";
-import { figures } from "./figures.js";
+import { figures } from "./labeled_values.js";
 import { symbol } from "./graphics.js";
 
 const MATCH = "Your cards are the ones in the deck that the room committed to before the deal";

@@ -7,7 +7,7 @@ import { VARIANTS } from "../variants.js";
 import { amountField, amountWithin } from "./amount_field.js";
 import { button, panelHeader, twoLines } from "./buttons.js";
 import { dealDialog, handLink } from "./deal_check.js";
-import { figures } from "./figures.js";
+import { figures } from "./labeled_values.js";
 import { optionsDialog } from "./options.js";
 import { fullResult } from "./result.js";
 import { TOURNAMENT_DIALOGS } from "./tournament_dialogs.js";

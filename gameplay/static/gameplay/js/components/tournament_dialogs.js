@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { chips, minutes, ordinal } from "../format.js";
 import { ENDED_STATUSES, mustRebuy, mySeat } from "../selectors.js";
 import { button, twoLines } from "./buttons.js";
-import { figures } from "./figures.js";
+import { figures } from "./labeled_values.js";
 import { finishText, PURCHASES } from "./tournament.js";
 
 const METHODS = {

@@ -2,7 +2,7 @@
 
 import { isInHand, mySeat } from "../selectors.js";
 import { check } from "./check.js";
-import { noteStore } from "./notes.js";
+import { noteStore } from "./stored_notes.js";
 import { newSeed, pledgeOf } from "./scheme.js";
 
 const CHECKS_KEPT = 20;

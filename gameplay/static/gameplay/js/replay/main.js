@@ -6,7 +6,7 @@ import { card } from "../components/graphics.js";
 import { fullResult } from "../components/result.js";
 import { h, render } from "../dom.js";
 import { check } from "../fairness/check.js";
-import { noteStore } from "../fairness/notes.js";
+import { noteStore } from "../fairness/stored_notes.js";
 import { applyPreferences, loadPreferences } from "../preferences.js";
 import { merge } from "../socket.js";
 import { playbackControls, stepList } from "./steps.js";

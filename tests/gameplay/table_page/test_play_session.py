@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from gameplay.models import HandPlayer
-from gameplay.table_page.own_play import current_session
+from gameplay.table_page.play_session import current_session
 from tables.models import Sitting, Table
 from tests.support.factories import make_player, make_table
 

@@ -94,7 +94,7 @@ def _signer(kind: LinkKind, player: Player, maker: Player | None) -> signing.Tim
     state = [kind.value, player.email, player.email_changes, _access(player), maker and _access(maker)]
     if kind != LinkKind.CONFIRMATION:  # so that it works once, and not after its player has got in without it
         state += [player.password, player.last_login and player.last_login.timestamp()]
-    return signing.TimestampSigner(salt=f"casino.membership.links:{json.dumps(state)}", sep=".")
+    return signing.TimestampSigner(salt=f"casino.membership.signed_links:{json.dumps(state)}", sep=".")
 
 
 def _access(player: Player) -> list[object]:

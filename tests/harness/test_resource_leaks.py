@@ -1,6 +1,6 @@
 import pytest
 
-from harness.leaks import trends
+from harness.resource_leaks import trends
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,7 @@
-"""Helpers for views: paging, and the room's public address."""
+"""Splitting a long list into pages."""
 
 from typing import Any
 
-from django.conf import settings
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -17,8 +16,3 @@ def page_of(request: HttpRequest, rows: Any) -> Page[Any]:
     if isinstance(rows, QuerySet) and page.start_index() > DEEP_OFFSET:  # skip ids, and join only what is shown
         page.object_list = rows.filter(pk__in=rows.values("pk")[page.start_index() - 1 : page.end_index()])
     return page
-
-
-def site_address(request: HttpRequest) -> str:
-    """Returns the public address, for links that staff pass on, whichever address they are using."""
-    return settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from casino.cashier.imports import first_passwords
 from casino.core.errors import NotAllowed
-from casino.membership import email_confirmation, links, services, tasks
+from casino.membership import email_confirmation, services, signed_links, tasks
 from casino.membership.administration import set_details, set_role, set_status
 from casino.offboarding.account_closing import close_account
 from casino.players.actors import SYSTEM
@@ -70,7 +70,7 @@ def invitation(player, maker):
 
 def works(link):
     if link.startswith("/accounts/email/"):
-        return links.read(LinkKind.CONFIRMATION, link.split("/")[-2]) is not None
+        return signed_links.read(LinkKind.CONFIRMATION, link.split("/")[-2]) is not None
     return 'name="password1"' in Client().get(link, follow=True).text
 
 
