@@ -30,7 +30,7 @@ def keep_our_logging(**details: Any) -> None:
 
 @signals.worker_init.connect
 def work_alone(sender: Any, **details: Any) -> None:
-    """Workers have nothing to tell each other, and mingling delays a start. Celery has flags for this, no settings."""
+    """Turns off messages between workers, which only delay a start. Celery has flags for this, but no settings."""
     sender.options.update(without_gossip=True, without_mingle=True, without_heartbeat=True)
 
 

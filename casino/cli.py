@@ -38,5 +38,5 @@ def main() -> None:
 
 
 def name_the_room(**details: object) -> None:
-    """A variable that is not set chooses another room, so every command says which it has."""
+    """Prints which room the command works on, since a missing variable silently selects another."""
     print(f"Using {settings.WHICH_ROOM}.", file=sys.stderr)

@@ -38,7 +38,7 @@ class Table(models.Model):
         FROZEN = "frozen"  # it failed a check, and waits for the floor
 
     class PlayState(StrEnum):
-        """The stored status, with an open table that deals no new hands told apart."""
+        """The stored status, plus the states in which an open table deals no new hands."""
 
         OPEN = auto()
         PAUSED = auto()  # by the floor

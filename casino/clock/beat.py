@@ -30,7 +30,7 @@ class MonotonicScheduler(beat.Scheduler):
     Entry = MonotonicEntry
 
     def install_default_entries(self, data: Any) -> None:
-        """Celery's own entry clears results, which are not kept. By the system clock, it could block the rest."""
+        """Omits Celery's cleanup entry. No results are kept, and its wall-clock schedule could block the others."""
 
 
 class Scheduler(MonotonicScheduler):

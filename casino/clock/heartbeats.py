@@ -22,7 +22,7 @@ def record(process: str) -> None:
 
 
 def forget_silent(now: float, last_tick: float) -> None:
-    """Time for which the whole room is away does not count, since players have no other process to move to."""
+    """Forgets processes that have long been silent. Time for which the whole room was down does not count."""
     silent_since = now - AWAY_SECONDS
     if last_tick >= silent_since and Heartbeat.objects.filter(seen_at__gte=silent_since).exists():
         Heartbeat.objects.filter(seen_at__lt=now - FORGET_SECONDS).delete()

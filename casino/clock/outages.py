@@ -41,7 +41,7 @@ def peek() -> Tick:
 
 
 def seconds_since_tick() -> float | None:
-    """A tick in the future is no sign of life either: the time has stepped back, and none has run since."""
+    """The last tick's age. One dated in the future counts as old: the time has stepped back since it ran."""
     rows = sql.select("SELECT ticked_at FROM clock_downtime")
     return abs(room_time.check().now - float(rows[0][0])) if rows else None
 
@@ -53,7 +53,7 @@ def _measure() -> tuple[Tick, Tick, float]:
         "SELECT ticked_at, lost_seconds, lost_until, (SELECT MIN(seen_at) FROM clock_heartbeat) FROM clock_downtime"
     )
     now = room_time.check().now
-    answered = room_time.time()  # a stall or a step may separate the two: each is used where it errs for the player
+    answered = room_time.time()  # may differ from `now`; each is used where it favors the player
     if not rows:
         Downtime.objects.get_or_create(pk=ONLY, defaults={"ticked_at": now})
         return _measure()

@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 
 JUMP_SECONDS = 60  # a smaller step is followed at once, and a shorter silence is no reason for doubt
 DAY = 24 * 60 * 60
-# The wait after a silence grows with what a wrong clock would cost. It ends long before a scheduled start is missed.
+# The longer the room was down, the longer it waits to trust the clock, but never enough to miss a scheduled start.
 WAKE_SECONDS, WAKE_SECONDS_A_DAY, MAX_WAKE_SECONDS = 60, 20, 600
 SAVE_SECONDS = 10
 COLUMNS = "seen_at, correction, settles_at, stopped_at, version"  # of `models.TimeCheck`, as in a `Reading`
@@ -62,7 +62,7 @@ def system_now() -> datetime:
 
 
 def certain(reading: Reading | None = None) -> datetime:
-    """The latest time that has surely come. Whatever cannot be undone waits for this, and not for `now`."""
+    """The latest time that is known to have passed. Anything irreversible waits for this, not for `now`."""
     if (reading := reading or latest()) and reading.settles_at:
         return datetime.fromtimestamp(reading.stopped_at or reading.now, UTC)
     return now()
@@ -74,7 +74,7 @@ def is_waking() -> bool:
 
 
 def unless_in_doubt(work: Callable[[], None]) -> Callable[[], None]:
-    """For a task that deletes things by their age."""
+    """Skips the task while the time is in doubt. Use it on tasks that delete things by age."""
 
     @wraps(work)
     def guarded() -> None:
@@ -85,7 +85,7 @@ def unless_in_doubt(work: Callable[[], None]) -> Callable[[], None]:
 
 
 def watch() -> None:
-    """Makes this process one that notices jumps. It must go on to `check` every few seconds."""
+    """Turns on the detection of clock jumps in this process, which must then call `check` every few seconds."""
     global _watching
     _watching = True
 
@@ -157,7 +157,7 @@ def _after_silence(saved: Reading, system_time: float) -> Reading:
 
 
 def _doubt(correction: float) -> float:
-    """A jump is believed once it has stood for its own length, or for a day."""
+    """A jump is accepted once it has lasted as long as its own size, or a day."""
     return min(abs(correction), DAY)
 
 
@@ -187,7 +187,7 @@ def uptime() -> float:
 
 
 def _offset() -> float:
-    """It needs no check to notice a jump, so nothing slips in between the two."""
+    """The room's offset from the system clock. It reflects a jump at once, without waiting for `check`."""
     if not (last := _latest):
         return 0
     offset = last[0].now + uptime() - last[1] - system.time()

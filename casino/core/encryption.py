@@ -18,12 +18,12 @@ from django.conf import settings
 from .errors import FailedCheck, Refused
 
 MARK = b"sw1"
-LABEL_BYTES = 9  # the mark, and six that name the key
+LABEL_BYTES = 9  # the marker, and six bytes that identify the key
 HEADER_BYTES = LABEL_BYTES + 12  # and the nonce
 
 
 class MissingKey(Refused):
-    """The value is whole, as far as anyone can tell without its key."""
+    """The value was encrypted under a key that this process does not have."""
 
 
 class Damaged(FailedCheck):

@@ -43,7 +43,7 @@ class DealerRefused(Refused):
 
 
 class FailedCheck(Exception):
-    """Something that must always hold does not. The message is for the floor, and never names a card."""
+    """An invariant is broken. The message is for the floor, and never names a card."""
 
 
 def describe(error: BaseException) -> str:

@@ -14,7 +14,7 @@ INCOMPLETE = "The form was incomplete. Reload the page."
 
 
 def require_unchanged(shown: Terms | None, current: Terms, in_words: str) -> None:
-    """Call it under the lock that keeps `current` so. `shown` is None for a caller that was shown nothing, as a bot."""
+    """Refuses if the terms have changed. Hold the lock that guards them. `shown` is None if nothing was shown."""
     if shown is not None and shown != current:
         raise Refused(f"The terms have changed since you saw them, so nothing was done. {in_words}")
 
@@ -24,7 +24,7 @@ def as_json(terms: Terms) -> str:
 
 
 class TermsField(forms.Field):
-    """Its value belongs on the button that names the price, since a live page can change behind a confirmation."""
+    """Put its value on the button that shows the price, since a live page can change while a dialog is open."""
 
     widget = forms.HiddenInput
 

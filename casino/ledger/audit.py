@@ -70,7 +70,7 @@ def _flows() -> Iterator[str]:
 
 
 def _references() -> Iterator[str]:
-    """Those of hands are checked as the hands are replayed."""
+    """Checks entries' references, except those of hands, which are checked as the hands are replayed."""
     differs = Q()
     for name in ("table_id", "tournament_id"):
         same = Q(**{f"entry__{name}": F(f"account__{name}"), f"entry__{name}__isnull": False})

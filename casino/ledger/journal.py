@@ -63,7 +63,7 @@ def settled_id() -> int:
 
 
 def advance(settled_id: int, certain: datetime) -> JournalPosition | ClosedDay | None:
-    """Numbers one batch of the open day's entries or, if it has no more and its hour has surely come, closes it.
+    """Numbers one batch of the open day's entries, or closes the day if it has no more and is certainly over.
 
     Returns the last new position, or the closed day, or None if it could do neither. Only the rollup calls it,
     under the lock that keeps it to one caller at a time.

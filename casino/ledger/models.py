@@ -81,7 +81,7 @@ class Entry(models.Model):
     class Meta:
         verbose_name_plural = "entries"
         constraints = [models.UniqueConstraint(fields=["key"], name="one_effect_per_key")]
-        # Hands are most of the journal, so they need no index to be found, and cost this one nothing.
+        # Hands are left out of this index: they are most of the journal, so they are quick to find anyway.
         indexes = [models.Index(fields=["kind", "id"], condition=~models.Q(kind="hand"), name="entries_by_kind")]
 
     def __str__(self) -> str:

@@ -16,7 +16,7 @@ from tables.waitlist.models import WaitlistSpot
 def lobby_tables(*, q: str = "", game: str = "", free: bool = False) -> QuerySet[Table]:
     """Each also has `seated`, its sittings, `held`, its held seats, `waiting` and `spare`, the seats anyone may take.
 
-    The order ignores them all, so that no table moves under a finger.
+    The order depends on none of these, so that the list does not shift as a player taps it.
     """
     found = tables(q=q).filter(status=Table.Status.OPEN, kind=Table.Kind.CASH)
     found = found.annotate(

@@ -42,7 +42,7 @@ def ask_once(player: Player) -> None:
 
 
 def confirm(request: PlayerRequest, token: str) -> HttpResponse:
-    """It takes both the mail and the sign-in, so a stranger who was sent the link can do nothing with it."""
+    """Confirms the address. The player must be signed in, so the link is useless to a stranger who receives it."""
     player = request.user
     is_theirs = signed_links.read(LinkKind.CONFIRMATION, token) == (player, None)
     if is_theirs and Player.objects.filter(pk=player.pk, email=player.email).update(email_confirmed=True):

@@ -56,7 +56,7 @@ def forget_ended() -> None:
 
 
 def _hashes(hasher: Hasher, username: str = "", email: str = "", name: str = "", **others: str) -> dict[str, str]:
-    """A first name alone is too many people's."""
+    """Hashes a player's details. A first name alone is left out, since too many people share it."""
     full_name = plain_name(name) if " " in plain_name(name) else ""
     details = {"email address": plain_email(email), "username": username.upper(), "name": full_name}
     return {hasher.hash(detail, text): detail for detail, text in details.items() if text}

@@ -63,7 +63,7 @@ class DetailsForm(forms.Form):
     email = forms.EmailField(label="Email address", required=False, max_length=254, show_hidden_initial=True)
 
     def edits(self) -> dict[str, str]:
-        """Without those left as they were shown, so that an old page undoes no later change."""
+        """Only the fields that were edited, so that a stale page cannot undo a later change."""
         shown = {field.name: self.data.get(field.html_initial_name) for field in self}
         return {name: value for name, value in self.cleaned_data.items() if value != shown[name]}
 

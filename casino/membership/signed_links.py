@@ -92,9 +92,9 @@ def _mail(mail: LinkMail) -> None:
 
 def _signer(kind: LinkKind, player: Player, maker: Player | None) -> signing.TimestampSigner:
     state = [kind.value, player.email, player.email_changes, _access(player), maker and _access(maker)]
-    if kind != LinkKind.CONFIRMATION:  # so that it works once, and not after its player has got in without it
+    if kind != LinkKind.CONFIRMATION:  # so that it works once, and not after its player has signed in
         state += [player.password, player.last_login and player.last_login.timestamp()]
-    return signing.TimestampSigner(salt=f"casino.membership.signed_links:{json.dumps(state)}", sep=".")
+    return signing.TimestampSigner(salt=f"casino.membership.links:{json.dumps(state)}", sep=".")
 
 
 def _access(player: Player) -> list[object]:

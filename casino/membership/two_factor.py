@@ -35,7 +35,7 @@ class Adapter(DefaultMFAAdapter):  # type: ignore[misc]
 
 class ActivateView(totp.ActivateTOTPView):  # type: ignore[misc]
     def form_valid(self, form: Any) -> HttpResponse:
-        """Other devices signed in with the password alone, and must not gain by this."""
+        """Signs out the player's other devices, which signed in with the password alone."""
         response: HttpResponse = super().form_valid(form)
         sessions.end_all(self.request.user.pk, but=self.request.session)
         if (player := self.request.user).is_staff:

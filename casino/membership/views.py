@@ -1,4 +1,4 @@
-"""The way in, and a player's own account."""
+"""Setting up, signing up and signing in, and a player's own account."""
 
 from typing import Any
 

@@ -126,7 +126,7 @@ PROBES = {"/healthz": healthz, "/readyz": readyz, "/metrics": scrape}
 
 
 def _is_worth_logging(record: logging.LogRecord) -> bool:
-    """Django logs every 503 as an error, but a probe's is only an answer."""
+    """Filters out the probes' 503 responses, which Django would log as errors."""
     return bool(record.exc_info) or getattr(getattr(record, "request", None), "path", None) not in PROBES
 
 

@@ -22,7 +22,7 @@ class Hasher(NamedTuple):
 
     @classmethod
     def for_reading(cls) -> Self:
-        """A room without a key has no hashes either."""
+        """A hasher that creates no key. A room without a key has no hashes to match."""
         return cls(HashKey.objects.values_list("key", flat=True).first() or "")
 
     def hash(self, kind: str, text: str) -> str:

@@ -27,7 +27,7 @@ def visits(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[Htt
             player.time_zone = zone
             player.save(update_fields=["time_zone"])
         digest = networks.digest(request.META.get("REMOTE_ADDR", ""))
-        seen = f"{room_time.now().date()} {digest[:4]}"  # too little to know an address by: a session outlives its use
+        seen = f"{room_time.now().date()} {digest[:4]}"  # too short to identify the address from a session
         if digest and request.session.get("seen") != seen:
             networks.note(player.pk, digest)
             request.session["seen"] = seen

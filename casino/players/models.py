@@ -104,7 +104,7 @@ class Player(AbstractBaseUser):
         return self.excluded_until is not None and self.excluded_until > room_time.certain()
 
     def get_session_auth_hash(self) -> str:
-        """Django ends any session that began under another."""
+        """Django ends any session that began when this hash was different."""
         return f"{super().get_session_auth_hash()}{self.sign_outs or ''}"
 
     def get_session_auth_fallback_hash(self) -> Iterator[str]:
@@ -205,7 +205,7 @@ class LinkMail(Retried):
 
 
 class HashKey(models.Model):
-    """The one key of `hashes.Hasher`."""
+    """The one key of `detail_hashes.Hasher`."""
 
     key = models.CharField(max_length=64)
 

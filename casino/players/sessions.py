@@ -42,7 +42,7 @@ def identify(session_keys: Sequence[str]) -> list[SignIn]:
 
 
 def lapsed(sign_ins: Collection[SignIn]) -> set[SignIn]:
-    """Those that have ended. Only one about which something has changed is identified afresh, which costs more."""
+    """The sign-ins that have ended. Only those whose data has changed get the slower, full check."""
     keys = _stored({each.session_key for each in sign_ins})
     players = _active({each.player_id for each in sign_ins}).values_list("pk", "password", "sign_outs")
     stamps = {pk: (password, sign_outs) for pk, password, sign_outs in players}

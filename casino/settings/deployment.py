@@ -29,7 +29,7 @@ if bool(DATABASE_URL) != bool(REDIS_URL):
 
 
 def check_url(name: str, url: str, *schemes: str, path: str = "/database") -> None:
-    """The libraries' own errors would quote the password."""
+    """Checks a URL first, since the libraries' own errors would quote its password."""
     with suppress(ValueError):
         parts = urlsplit(url)
         if parts.scheme in schemes and parts.port != 0 and "@" not in parts.path + parts.fragment:

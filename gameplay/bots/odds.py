@@ -44,7 +44,7 @@ class WinChances(NamedTuple):
 
 
 def share(cards: Sequence[Card], variant: Variant, opponents: Sequence[Opponent]) -> float:
-    """For a hand that has drawn."""
+    """The expected share of the pot, for a hand that has drawn."""
     odds = chances(cards, variant, opponents)
     if variant.has_declare:
         return max(odds.by_declaration.values())

@@ -31,7 +31,7 @@ def decide(view: View, rng: Random) -> Move:
 
 
 def _opponents(view: View) -> list[odds.Opponent]:
-    """A bet counts for more the larger it is beside the antes."""
+    """Models each opponent. The larger their bet relative to the antes, the stronger their assumed hand."""
     hand, seats = view["hand"], view["seats"]
     antes = max(view["table"]["ante"], 1) * sum("hand" in seat for seat in seats.values())
     threat_by_seat = {

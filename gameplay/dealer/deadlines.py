@@ -9,7 +9,7 @@ from .state import Seat, TableState
 STAND_UP_SECONDS = 600  # of sitting out
 RECONNECT_SECONDS = 5  # the least that an interrupted turn has left once the room is back
 LEAST_PAUSE_SECONDS = 2  # a dealer may wait this long between hands, whatever the table's pause
-BOT_SECONDS = (0.9, 1.5, 1.1, 2.2, 0.8, 1.3, 1.8)  # they look thoughtful, and it tells nothing of their cards
+BOT_SECONDS = (0.9, 1.5, 1.1, 2.2, 0.8, 1.3, 1.8)  # a bot's pause, which does not depend on its cards
 
 
 def acts_at(state: TableState, number: int) -> float:

@@ -25,7 +25,7 @@ class SatOut(Struct, frozen=True):
 
 
 class StoodUp(Struct, frozen=True):
-    """They come together, so that their wallets can be locked in order."""
+    """All the players who left in this commit, in one effect so that their wallets can be locked in order."""
 
     sitting_ids: list[int]
 

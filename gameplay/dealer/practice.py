@@ -16,7 +16,7 @@ class PracticeDealer(Dealer):
 
     def _act_for(self, number: int) -> None:
         if not self.state.seats[number].bot:
-            self._update(number, timeouts=MAX_TIMEOUTS - 1)  # the turn is long, so one missed means they have gone
+            self._update(number, timeouts=MAX_TIMEOUTS - 1)  # a missed turn means the player has left
         super()._act_for(number)
 
     def _bust(self, number: int) -> None:

@@ -22,7 +22,7 @@ class TournamentDealer(Dealer):
         return self.state.instructions
 
     def run_clock(self, tick: Tick) -> None:
-        """A table's first hand waits for nothing, since a large field starts at hundreds of tables."""
+        """Deals a table's first hand without a pause, since a large field starts at hundreds of tables."""
         if not self.state.hand_number and self._deal_order():
             self.state.next_deal = tick.now
         super().run_clock(tick)

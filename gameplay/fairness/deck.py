@@ -95,7 +95,7 @@ class Deck(Struct, frozen=True, array_like=True, gc=False):
         return replace(self, seal=hashing.seal(self.commitment, self.withheld | kept))
 
     def with_seed(self, seat: int, player_id: int, value: bytes) -> "Deck":
-        """Takes only the seed that was pledged, and only under the seal."""
+        """Accepts only the seed that was pledged, and only once the deck is sealed."""
         if not self.seal or self.withheld.get(seat) != hashing.pledge(self.commitment, seat, value):
             return self
         return self._with(Seed(seat, player_id, value=value))

@@ -72,7 +72,7 @@ def _parts(content: bytes) -> Iterator[tuple[int, int]]:
     while end < len(content):
         limit = min(start + MAX_HAND_BYTES + 1, len(content))
         piece = UP_TO_HEADING.match(content, end, limit)
-        assert piece  # it matches even no text
+        assert piece  # the pattern also matches empty text
         syntax, end = TEXT.sub(b"", piece[0]), piece.end()
         open_arrays += syntax.count(b"[") - syntax.count(b"]")
         if open_arrays <= 0 or end == limit:  # or what looks like a heading is an array in an array

@@ -112,7 +112,7 @@ class Hub:
             table.show(decode(message["state"]))
 
     async def _record_heartbeat(self) -> None:
-        """A process that is keeping anyone waiting, for the database or behind a crowd, is as good as away."""
+        """Skips the heartbeat while players wait for the database or to connect, so that this counts as an outage."""
         arrivals, self._arrivals = self._arrivals, set()
         if len(arrivals) < CROWD and longest_wait() < heartbeats.EVERY_SECONDS:
             await in_thread(heartbeats.record, self._process)

@@ -23,7 +23,7 @@ SERVICES: dict[type[protocol.SeatCommand], Callable[..., None]] = {
 
 @transaction.atomic
 def handle(command: protocol.SeatCommand, table_id: int, player_id: int) -> None:
-    """A purchase is never too late: it has its own key in the ledger, and may have been made already."""
+    """Ignores an outdated command, except a purchase: that has its own ledger key, and may already be made."""
     who = {"table_id": table_id, "player_id": player_id}
     last, _ = SeatRequest.objects.select_for_update().get_or_create(defaults={}, **who)
     if isinstance(command, protocol.Sit):

@@ -41,7 +41,7 @@ def record_hand(state: TableState, result: Result, now: float) -> None:
 
 
 def outcome_of(hand: Hand, result: Result, seat: int) -> HandPlayer.Outcome:
-    """High in one pot and low in another is both."""
+    """A player's outcome. Winning high in one pot and low in another counts as both."""
     if hand.players[seat].folded:
         return HandPlayer.Outcome.FOLDED
     halves = {award.half for pot in result.pots for award in pot.awards if award.seat == seat}

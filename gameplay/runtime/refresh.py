@@ -35,7 +35,7 @@ class SittingRow(NamedTuple):
 
 
 def current_state(table_id: int, stored: TableState | None) -> TableState:
-    """It takes no lock. The version is read last, so one that the caller did not expect shows a change meanwhile."""
+    """Takes no lock. The version is read last, so an unexpected version tells the caller of a concurrent change."""
     [table] = Table.objects.raw(TABLE, [table_id])
     table.paused = bool(table.dealer_paused)  # SQLite gives `drained` as a number
     setup, instructions = setup_of(table), _instructions(table)

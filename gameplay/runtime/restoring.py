@@ -30,7 +30,7 @@ def call_off(table: Table, number: int) -> None:
 
 
 def change_decks() -> None:
-    """The decks that were coming may have been dealt since."""
+    """Replaces the upcoming decks, which may have been dealt since the backup."""
     for table in _unclosed():
         with suppress(msgspec.DecodeError), lock_for_change(table.pk):  # the audit names a state that cannot be read
             state = store.load(table.pk)

@@ -96,7 +96,7 @@ def _freezing_on_failure(table_id: int) -> Iterator[None]:
         yield
     except (DealerRefused, *UNAVAILABLE):
         raise
-    except MissingKey as error:  # the fault is this process's, and the table's state is whole
+    except MissingKey as error:  # this process lacks the key; the table's state is intact
         logger.error("Table %s cannot be dealt: %s", table_id, error)
         raise DealerRefused("This server cannot read the table. No chips have moved.") from None
     except Exception as error:

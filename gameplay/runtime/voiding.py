@@ -59,7 +59,7 @@ def void_hand(*, table_id: int, number: int, actor: Actor, why: str = "") -> Non
 
 
 def void_if_deciding(*, table: Table, player_id: int, actor: Actor, why: str) -> None:
-    """A hand in which they have no choice left to make stands. A frozen table's is left to the floor."""
+    """Voids the hand if the player still has a decision to make in it. A frozen table's is left to the floor."""
     state, number = running_hand(table)
     if table.status != Table.Status.FROZEN and state and number and _has_choices(state, player_id):
         void_hand(table_id=table.pk, number=number, actor=actor, why=why)

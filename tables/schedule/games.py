@@ -85,7 +85,7 @@ def call_off(game: ScheduledGame, status: ScheduledGame.Status, why: str, actor:
 
 
 def bring_back(game: ScheduledGame) -> None:
-    """Those who were told that it was off may have made other plans, so they sign up afresh."""
+    """Reinstates a game. Players who were told that it was off must sign up again."""
     game.status, game.why_off, game.reminded, game.tournament = ScheduledGame.Status.PLANNED, "", False, None
     game.revision += 1
     tell(game, "{game} on {start} is back on. Reserve again if you can still come.")

@@ -55,7 +55,7 @@ def _game(game: ScheduledGame) -> dict[str, object]:
 
 
 def _tournament(tournament: Tournament) -> dict[str, object]:
-    """It does not count its changes, so each minute's copy outranks the last."""
+    """A tournament's event. It has no revision count, so the current minute serves as its sequence number."""
     length = tournament.estimate_seconds(max(tournament.entry_count, tournament.min_entries))
     return {
         "uid": _digest(f"tournament:{tournament.pk}"),

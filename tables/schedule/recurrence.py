@@ -25,7 +25,7 @@ def exists(day: date, at: time, zone: tzinfo) -> bool:
 
 
 def span(day: date, opens: time, closes: time, zone: tzinfo) -> tuple[datetime, datetime]:
-    """Closing is by the wall clock too, after midnight if need be. A game that the jump swallows keeps its length."""
+    """Closing is by the wall clock too, after midnight if need be. A game inside the skipped hour keeps its length."""
     last_day = day + timedelta(days=closes <= opens)
     start, end = moment(day, opens, zone), moment(last_day, closes, zone)
     return start, end if end > start else start + (datetime.combine(last_day, closes) - datetime.combine(day, opens))

@@ -35,7 +35,7 @@ def create(game: ScheduledGame) -> None:
 
 
 def catch_up(game: ScheduledGame) -> None:
-    """Locks the game's tournament, so that it cannot start while the schedule takes it for one to come."""
+    """Locks the game's tournament, so that it cannot start while the schedule treats it as upcoming."""
     if game.tournament_id:
         with locks.locked(game.tournament_id) as game.tournament:
             game.follow_tournament()
@@ -52,7 +52,7 @@ def cancel(game: ScheduledGame, actor: Actor) -> None:
 
 
 def to_remind(starting_by: datetime) -> QuerySet[Tournament]:
-    """Whether or not a series created them."""
+    """The tournaments whose entrants are due a reminder, whether or not a series created them."""
     reminded = Reminder.objects.filter(tournament=OuterRef("pk"), starts_at=OuterRef("starts_at"))
     return Tournament.objects.filter(
         ~Exists(reminded), status=Tournament.Status.REGISTERING, starts_at__lte=starting_by
@@ -71,7 +71,7 @@ def remind(tournament_id: int, now: datetime) -> None:
 
 @transaction.atomic
 def delete_structure(*, actor: Actor, structure_id: int) -> None:
-    """Only one that no tournament and no series has ever used. It is here since tournaments know of no series."""
+    """Deletes a structure that no tournament or series has used. It is here since tournaments cannot see series."""
     require(actor, Can.RUN_TOURNAMENTS)
     structures = Structure.objects.select_for_update().order_by("pk").in_bulk()
     if not (structure := structures.get(structure_id)):

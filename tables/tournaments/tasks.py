@@ -1,4 +1,4 @@
-"""Each may be late, lost or doubled: what is due is read from the database every time."""
+"""The director's tasks. Each may be late, lost or doubled: what is due is read from the database every time."""
 
 from celery import shared_task
 

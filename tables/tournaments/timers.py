@@ -12,7 +12,7 @@ from .models import Chop, Tournament, TournamentEntry
 
 
 def _due_ids(tick: Tick) -> list[int]:
-    """One that starts by the calendar is neither started nor called off until the date is certain."""
+    """A tournament with a start time is neither started nor called off while the date is in doubt."""
     due = director.due_ids(tick)
     if due and room_time.is_waking():
         scheduled = {"status": Tournament.Status.REGISTERING, "starts_at__isnull": False}

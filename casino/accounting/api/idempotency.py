@@ -48,13 +48,13 @@ def run_once(request: Request, payload: dict[str, Any], effect: Callable[[str], 
 
 
 def _hashes(api_key_id: int, name: str, content: bytes) -> tuple[str, str]:
-    """The digest, and a fingerprint keyed with what is not stored, so that no player's details can be guessed."""
+    """Returns the digest and the request's fingerprint, whose key is not stored, so it reveals no player's details."""
     named = f"{api_key_id}:{name}".encode()
     return sha256(named).hexdigest(), hmac.new(named, content, sha256).hexdigest()
 
 
 def _refuse_if_another_key_made_it(name: str, content: bytes) -> None:
-    """It may be a retry after a change of keys, or another program's payment. Neither guess is safe."""
+    """Refuses a request that another API key has made: it could be either a retry or a different payment."""
     hashes = dict(_hashes(pk, name, content) for pk in ApiKey.objects.values_list("pk", flat=True))
     if hashes.items() & set(StoredResponse.objects.filter(digest__in=hashes).values_list("digest", "fingerprint")):
         detail = f"Another API key has made this very request. If you mean a second one, give it a new {HEADER}."

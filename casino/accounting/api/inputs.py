@@ -22,12 +22,12 @@ from casino.players.models import USERNAME_VALIDATORS
 MAX_BODY = 16 * 1024
 MAX_DIGITS = 1000  # a shorter number that is too large is refused by its field
 MAX_ID = 10**18 - 1
-# A moment outside these means the same to the books as the nearer of them, and would overflow on its way there.
+# Times are clamped to this range. No entry lies outside it, and converting a time beyond it could overflow.
 EARLIEST, LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
 
 
 class WholeNumber(serializers.IntegerField):
-    """In a body."""
+    """A whole number in a JSON body."""
 
     def __init__(self, least: int = 1, most: int = MAX_ID, **options: Any) -> None:
         super().__init__(min_value=least, max_value=most, **options)
@@ -39,7 +39,7 @@ class WholeNumber(serializers.IntegerField):
 
 
 class QueryNumber(WholeNumber):
-    """In a query."""
+    """A whole number in a query string."""
 
     def to_internal_value(self, data: Any) -> int:
         if not re.fullmatch(r"[0-9]{1,30}", data):

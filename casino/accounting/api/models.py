@@ -18,7 +18,7 @@ class ApiKey(models.Model):
     """Only a hash of its secret is kept. It is never deleted, since receipts and the log refer to it."""
 
     name = models.TextField()
-    request = models.UUIDField(unique=True)  # that made it, so that a form posted twice makes one
+    request = models.UUIDField(unique=True)  # that made it, so that a re-post makes no second key
     hint = models.CharField(max_length=10)  # how the secret starts
     digest = models.CharField(max_length=64, unique=True)
     scopes = models.JSONField()

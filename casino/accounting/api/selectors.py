@@ -29,7 +29,7 @@ def last_line(statement: QuerySet[Line], at: datetime) -> int:
 
 
 def of_day(positions: QuerySet[JournalPosition], day: date) -> QuerySet[JournalPosition]:
-    """Through their numbers, which have an index."""
+    """Filters by the day's entry numbers, which have an index."""
     closed = ClosedDay.objects.filter(date__lte=day).order_by("date").last()
     if closed and closed.date == day:
         return positions.filter(number__range=(closed.first_number, closed.last_number))

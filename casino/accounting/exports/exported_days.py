@@ -34,7 +34,7 @@ class AlreadyExported(Refused):
 def record(*, export: str, period: Period, names: bool, again: bool, actor: Player) -> Exported:
     """Refuses to repeat a day for QuickBooks or Xero, which would book it twice, unless `again` is set."""
     require(actor, Can.READ_BOOKS)
-    Room.change()  # so that of two tabs, one is first
+    Room.change()  # so that two tabs cannot both export the same days
     if EXPORTS[export].closed_only and not again and (repeated := _within(exported(export), period)):
         raise AlreadyExported(
             f"Already exported for {EXPORTS[export].title}: {', '.join(map(str, repeated))}. "

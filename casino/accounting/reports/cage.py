@@ -144,7 +144,7 @@ class Exceptions(Report):
         return rows
 
     def totals(self) -> Values:
-        """The chips given to players, or taken from them. A drawer's over or short is in the cash report."""
+        """Totals the chips given to or taken from players. A drawer's over or short is in the cash report."""
         return self._receipts().exclude(player=None).aggregate(chips=Sum("chips", default=0))
 
     def _receipts(self) -> QuerySet[Receipt]:

@@ -108,7 +108,7 @@ class LiabilityProof(Report):
 
 
 def _proof(journal: JournalRange) -> Values:
-    """Each term is signed by what it does to the liability. A reversed sale counts as chips cashed out."""
+    """A term is positive if it raises the liability. A reversed sale counts as chips cashed out."""
     terms = dict.fromkeys(["sold", "cashed_out", *TERMS.values()], 0)
     for (account_kind, entry_kind), (debits, credits) in journal.totals.items():
         if account_kind == Kind.CAGE and entry_kind != Entry.Kind.OVER_SHORT:

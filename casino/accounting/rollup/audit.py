@@ -61,7 +61,7 @@ def _figures(rows: Iterable[TenderTotal]) -> Counter[object]:
 
 
 def _subtotals() -> Iterator[str]:
-    """Stops at the first that is wrong, since the rest are carried forward from it."""
+    """Checks the subtotals, and stops at the first wrong one, since the rest are carried forward from it."""
     due = subtotals.blank()
     for number in progress(Subtotal.objects.order_by("number").values_list("number", flat=True), "Checking subtotals"):
         due, kept = subtotals.add_lines(due, number), Subtotal.objects.get(number=number)

@@ -69,13 +69,13 @@ def receipts_in(first: int, last: int) -> QuerySet[Receipt]:
 
 
 def logged_exceptions(starts_at: datetime, ends_at: datetime) -> QuerySet[LogEntry]:
-    """Those that no closed day has yet."""
+    """The exceptions that are not yet assigned to a closed day."""
     exceptional = Q(voided_hand__isnull=False) | Q(fill__kind__in=DRAWER_EXCEPTIONS)
     return LogEntry.objects.filter(exceptional, at__gte=starts_at - LATE, at__lt=ends_at, exception=None)
 
 
 def two_person(starts_at: datetime, ends_at: datetime) -> bool:
-    """Whether the rules were on throughout."""
+    """Whether the two-person rules were on throughout."""
     if not (change := TwoPersonChange.objects.filter(at__gte=starts_at).order_by("at", "pk").first()):
         return Room.current().two_person
     return change.at >= ends_at and not change.enabled

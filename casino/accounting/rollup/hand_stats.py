@@ -18,7 +18,7 @@ ROWS = 200  # in one statement
 
 @dataclass
 class SettledHand:
-    """What a hand's entry says."""
+    """A cash hand's figures, read from its ledger entry."""
 
     table_id: int
     day: date

@@ -55,7 +55,7 @@ def change_secret(*, webhook: Webhook, actor: Player) -> None:
 
 @transaction.atomic
 def replace_lost_secret(*, webhook_id: int) -> None:
-    """Its receiver would refuse whatever the new secret signs, so its deliveries wait."""
+    """Gives the webhook a new secret and switches it off, since its receiver does not know that secret yet."""
     why = "Its secret was lost in a restore. Give the new one to the receiver."
     Webhook.objects.filter(pk=webhook_id).update(encrypted_secret=new_secret(), why_off=why)
     log.record(actor=SYSTEM, action=Action.WEBHOOK_SECRET_CHANGED, target=Webhook(pk=webhook_id))
@@ -80,7 +80,7 @@ def redeliver_failed(*, webhook: Webhook, actor: Player) -> None:
 
 @transaction.atomic
 def redeliver(*, webhook: Webhook, deliveries: QuerySet[Delivery], actor: Player) -> None:
-    """With the same id and body, and a full round of retries."""
+    """Sends deliveries again, each with the same id and body and a full round of retries."""
     _row(webhook, actor).update(paused_until=room_time.now())
     if count := deliveries.update(attempts=0, next_attempt_at=room_time.now(), delivered_at=None, last_error=""):
         log.record(actor=actor, action=Action.WEBHOOK_REDELIVERED, target=webhook, after={"deliveries": count})

@@ -12,7 +12,7 @@ from casino.clock.retries import Undelivered
 
 from .targets import Target
 
-SECONDS = 15  # for all of it, however slowly the other side talks
+SECONDS = 15  # for the whole request, however slowly the receiver answers
 
 
 def post(target: Target, body: bytes, headers: dict[str, str]) -> tuple[int, str]:

@@ -17,7 +17,7 @@ from casino.room.models import Room, TwoPersonChange
 
 
 def fixed_settings() -> list[str]:
-    """Changing these would revalue every chip that was ever sold."""
+    """The settings that can no longer change, since that would revalue every chip ever sold."""
     return ["currency", "chip_value"] if Entry.objects.exists() else []
 
 

@@ -18,7 +18,7 @@ LONG_AWAY_SECONDS = 3 * room_time.DAY
 
 
 def shown() -> dict[str, object] | None:
-    """The times to compare, while the room keeps its own or has woken after days away."""
+    """The times for a manager to compare, after a clock jump or a long shutdown."""
     if not ((reading := room_time.latest()) and reading.settles_at):
         return None
     if not reading.correction and reading.now - (reading.stopped_at or 0) < LONG_AWAY_SECONDS:

@@ -1,4 +1,4 @@
-"""All on the slow queue. Each may be late, lost or doubled."""
+"""The floor's tasks, all on the slow queue. Each may be late, lost or doubled."""
 
 from celery import shared_task
 

@@ -8,7 +8,7 @@ from casino.players.selectors import people
 
 
 def players(*, q: str = "", status: str = "") -> QuerySet[Player]:
-    """Those waiting for approval first. Closed accounts only when asked for."""
+    """Lists players, those awaiting approval first. Closed accounts are included only on request."""
     found = Player.objects.filter(username__icontains=q) if status == Player.Status.CLOSED else people(q=q)
     if status:
         found = found.filter(status=status)

@@ -20,7 +20,7 @@ NOISE = Decimal("1e-6")  # what binary arithmetic leaves, as in 19.99 * 100
 
 
 def chips_in(cell: object, *, room: Room, delimiter: str) -> int:
-    """A file of semicolons comes from where the comma is the decimal mark."""
+    """Parses a balance. In a semicolon-delimited file, the comma is the decimal mark."""
     text = "" if cell is None else re.sub(r"\d", lambda digit: str(int(digit[0])), str(cell).strip()[:100])
     if isinstance(cell, float):
         text = text.removesuffix(".0")

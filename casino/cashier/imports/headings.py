@@ -29,7 +29,7 @@ def is_own(money: str, currency: str) -> bool:
 
 
 def column_of(heading: object, currency: str = "") -> str:
-    """Which of ours a heading names, whatever its case and spacing. Empty if none."""
+    """Which import column a heading names, whatever its case and spacing. Empty if none."""
     text = str(heading)[:100]
     if currency and BALANCE.fullmatch(_letters(re.sub(money_pattern(currency), "", text))):
         return "balance"

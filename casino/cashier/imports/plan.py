@@ -55,7 +55,7 @@ def make(file: IO[bytes]) -> Plan:
 
 
 def _compare_with_room(plan: Plan, roster: rosters.Roster) -> None:
-    """Nobody who is or was here is changed, and no balance is dropped in silence."""
+    """Leaves out current and former players, and reports any balance that this would drop."""
     earlier, excluded = PreviousImports(roster.people), exclusions.Excluded()
     is_repeat = Import.objects.filter(digest=plan.digest).exists()
     for each in roster.people:

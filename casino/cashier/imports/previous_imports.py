@@ -72,6 +72,6 @@ def _username(hasher: Hasher, person: ListedPlayer | Player) -> str:
 
 
 def _person(hasher: Hasher, person: ListedPlayer | Player) -> str:
-    """A family may share an address, and strangers a name, so it takes both."""
+    """Hashes the email address and name together, since different people may share either one."""
     email, name = plain_email(person.email), plain_name(person.name)
     return hasher.hash("person", f"{email} {name}") if email else ""

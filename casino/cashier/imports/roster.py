@@ -106,7 +106,7 @@ def _check_unit(sheet: Sheet, heading: str, room: Room) -> None:
 
 
 def _check_line_breaks(sheet: Sheet, row: SheetRow, columns: dict[str, int]) -> None:
-    """Two stray quotation marks make one cell of all the rows between them. A note may well have several lines."""
+    """Catches rows that stray quotation marks have merged into one cell. A note may have several lines."""
     broken = {index: cell for index, cell in enumerate(row.cells) if len(str(cell).strip().splitlines()) > 1}
     if not broken:
         return
@@ -130,13 +130,13 @@ def _is_like_a_row(cells: list[str], columns: dict[str, int]) -> bool:
 
 
 def _check_width(sheet: Sheet, row: SheetRow, columns: dict[str, int]) -> None:
-    """An unquoted 1,500 becomes two cells, and the first of them is a fine amount."""
+    """Catches a row with extra cells: an unquoted 1,500 splits in two, and would be read as 1."""
     cells = row.cells
     after = columns.get("balance", len(cells)) + 1
     spills = row.width > len(sheet.header) and after < len(cells) and re.fullmatch("[0-9.]{2,}", text_of(cells[after]))
     last = next(index for index in reversed(range(len(cells))) if text_of(cells[index]))
     if spills or last >= len(sheet.header) or (last > max(columns.values()) and not sheet.header[last]):
-        quotes = f" A value that holds “{sheet.delimiter}” needs quotation marks round it." * (sheet.delimiter in ",;")
+        quotes = f" A value that holds “{sheet.delimiter}” needs quotation marks around it." * (sheet.delimiter in ",;")
         raise Refused(f"It has a value in a column without a heading.{quotes if sheet.delimiter else ''}")
 
 

@@ -16,7 +16,7 @@ MANY = 5  # balances, whose sum a player is unlikely to have by chance
 
 
 def says_total(username: str, email: str, name: str) -> bool:
-    """Whether its label is enough, whatever its balance."""
+    """Whether the row's label alone marks it as a total."""
     words = _words(username)
     if "@" in email or not (TOTAL.fullmatch("".join(words)) or (" " in username and any(map(TOTAL.fullmatch, words)))):
         return False
@@ -24,7 +24,7 @@ def says_total(username: str, email: str, name: str) -> bool:
 
 
 def find(people: Sequence[ListedPlayer]) -> dict[int, bool]:
-    """The rows that may be totals, each with whether it is sure enough to refuse."""
+    """Finds the rows that may be totals. The value is True for one that is certain enough to refuse."""
     funded = [each for each in people if each.balance]
     found = {each.row: False for each in funded if not each.email and any(map(TOTAL.fullmatch, _words(each.username)))}
     traits = Counter(trait for each in funded for trait in _traits(each))
@@ -75,7 +75,7 @@ def _is_person(row: ListedPlayer, terms: int) -> bool:
 
 
 def _has_own_name(row: ListedPlayer) -> bool:
-    """As cy or croe has in Cy Roe."""
+    """Whether the username comes from the name, as cy or croe does from Cy Roe."""
     words = _words(row.name)
     return len(words) > 1 and _is_capitalized(row.name) and any(word in row.username.casefold() for word in words)
 

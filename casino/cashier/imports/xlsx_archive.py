@@ -44,11 +44,11 @@ class Archive:
         return part.casefold() in self.parts
 
     def count_value(self) -> None:
-        """Only values pay for tags, so padding of any kind soon runs out."""
+        """Raises the limit on tags for each value read, so that a file padded with empty tags is refused early."""
         self.spare_tags += TAGS_A_VALUE
 
     def limit(self, part: str, tag: str, most: int, what: str) -> None:
-        """Refuses by a rough count, which is far quicker than parsing."""
+        """Refuses a part with too many of this tag. It counts roughly, which is far quicker than parsing."""
         with self._open(part) as source:
             if sum(chunk.count(f"</{tag}>".encode()) for chunk in iter(lambda: source.read(MB), b"")) > most:
                 raise too_large(f"has over {most:,} {what}")

@@ -213,7 +213,7 @@ def _needs_approval(draft: Receipt, actor: Actor) -> bool:
 
 
 def _passes_threshold(draft: Receipt, actor: Actor, room: Room) -> bool:
-    """It counts with all that has lately gone the same way on one person's word, so that splitting gains nothing."""
+    """Adds the actor's recent unapproved amounts in the same direction, so that splitting one gains nothing."""
     unapproved = Receipt.objects.filter(
         Q(chips__gt=0) if draft.chips > 0 else Q(chips__lt=0),
         kind__in=[Kind.PROMOTION, Kind.ADJUSTMENT, Kind.REVERSAL],

@@ -79,7 +79,7 @@ def _release(cash_out: CashOut, status: Status, actor: Actor, reason: str = "") 
 
 
 def _ended(cash_out: CashOut, status: Status, actor: Actor) -> Receipt | None:
-    """A repeat gets its receipt. A second cashier is refused, or they would hand over the money as well."""
+    """The receipt of a request that has ended, for a repeat. A second cashier is refused, so nobody pays twice."""
     if not (receipt := cash_out.outcome):
         return None
     if cash_out.status == Status.REVERSED:

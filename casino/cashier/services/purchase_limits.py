@@ -19,14 +19,14 @@ class Allowance(NamedTuple):
 
 
 def bought(player_id: int, days: int) -> int:
-    """In the last so many days. A reversed sale does not count, and chips cashed out are not taken off."""
+    """Chips bought in the last so many days. A reversed sale does not count, and chips cashed out are not taken off."""
     since = room_time.now() - timedelta(days=days)
     sales = Receipt.objects.filter(player=player_id, kind=Entry.Kind.SALE, at__gt=since, reversal=None)
     return int(sales.aggregate(total=Sum("chips", default=0))["total"])
 
 
 def allowance(player_id: int) -> Allowance | None:
-    """Of the limit that leaves them least to buy."""
+    """What the player may still buy under their tightest limit."""
     allowances = [
         Allowance(limit.get_days_display().lower(), most, max(most - bought(player_id, limit.days), 0))
         for limit in Limit.objects.filter(player=player_id).order_by("days")

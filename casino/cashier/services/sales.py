@@ -66,7 +66,7 @@ def exchange(draft: Receipt, account: Account, *, key: str, actor: Actor, shown:
 
 
 def terms(room: Room) -> Terms:
-    """They can change until the books have an entry."""
+    """The chip value and currency, which can change until the books have an entry."""
     return {"chip_value": f"{room.chip_value:.2f}", "currency": room.currency}
 
 

@@ -58,7 +58,7 @@ def fill(*, actor: Player, amount: Decimal, key: str) -> None:
 
 
 def previous_fill(draft: Fill) -> Fill | None:
-    """What this request did when it was made before."""
+    """The fill that this request created, if it was made before."""
     first = Fill.objects.filter(key=draft.key).first()
     if first and (first.shift_id, first.kind, first.amount) != (draft.shift_id, draft.kind, draft.amount):
         raise Refused("That request was already used for a different amount.")

@@ -56,7 +56,7 @@ def _message(record: logging.LogRecord) -> str:
 
 
 def _route(path: str) -> str:
-    """The pattern, since an address may hold an invitation or a reset key."""
+    """The URL pattern, since the URL itself may hold an invitation or a reset key."""
     try:
         return f"/{resolve(path).route}"
     except Resolver404:

@@ -15,7 +15,7 @@ def keep_private(**details: object) -> None:
 
 @cache
 def _restrict(folder: Path) -> None:
-    """Once is enough, since SQLite gives a new log its database's mode. The folder may hold other people's files."""
+    """Restricts only the room's own files, and only once: SQLite gives a new log its database's mode."""
     for path in [*folder.glob("room.sqlite3*"), *folder.glob("secret-key*")]:
         with suppress(OSError):  # a log may just have gone, and some file systems have no modes
             path.chmod(path.stat().st_mode & 0o700)

@@ -88,7 +88,7 @@ def _server_lock() -> FileLock:
 
 
 def require_room() -> None:
-    """Stops a command that has no room to work on."""
+    """Stops a command if the room's database has not been created."""
     if settings.EMBEDDED and not Path(connection.settings_dict["NAME"]).exists():
         hint = "add --demo for the demo room" if (settings.DATA_DIR / "demo").is_dir() else "`serve` makes one"
         raise Refused(f"There is no room in {settings.DATA_DIR}: {hint}.")
@@ -99,7 +99,7 @@ def require_room() -> None:
 
 
 def require_migrated() -> None:
-    """Stops a command that has no room, or an outdated one, to work on."""
+    """Stops a command if the database is missing or not fully migrated."""
     require_room()
     executor = MigrationExecutor(connection)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):

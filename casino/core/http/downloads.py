@@ -45,7 +45,7 @@ class ExportWorkers:
             return iter([whole])
         if not self._slots.acquire(blocking=False):
             raise Busy("The room is already sending as many long downloads as it can. Try again in a minute.")
-        self._slots.release()  # it is taken again with the first piece, which may never be asked for
+        self._slots.release()  # taken again when streaming starts, which it may never do
         return self._from_a_worker(write)
 
     def _from_a_worker(self, write: Writer) -> Iterator[bytes]:

@@ -16,7 +16,7 @@ Addressed = tuple[str, Message]  # a group and a message
 
 
 class MemoryLayer:
-    """For one process. Channels' own walks every group for each message, and lets subscriptions expire."""
+    """For one process. Channels' own layer scans every group for each message, and lets subscriptions expire."""
 
     def __init__(self, capacity: int) -> None:
         self._queues: dict[str, asyncio.Queue[Message]] = defaultdict(lambda: asyncio.Queue(capacity))

@@ -86,13 +86,13 @@ def finished() -> QuerySet[AuditRun]:
 
 
 def _proved_until() -> datetime | None:
-    """A hand need not be replayed every night. After a failure, all are."""
+    """The time up to which hands have passed an audit, and need no replay. After a failure, all are replayed."""
     latest = finished().first()
     return latest.started_at - OVERLAP if latest and latest.started_at and not latest.problems else None
 
 
 def _claim() -> tuple[AuditRun, datetime | None] | None:
-    """With the time from which to replay hands. An audit that a person asked for replays them all."""
+    """Claims an audit, with the time from which to replay hands. One that a person asked for replays them all."""
     if not _due():
         return None
     with one_at_a_time("audit"):

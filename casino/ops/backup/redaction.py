@@ -21,7 +21,7 @@ def without_mailed_links(batch: Batch) -> Batch:
     """A database that 0.1.0 left keeps first-password links with its notices, until it is migrated."""
     if batch.model != "room.notice" or "secret_link" not in batch.fields:
         return batch
-    # Each is replaced and not blanked, since the migration looks there for the mail that still needs one.
+    # Each link is replaced, not blanked, since the migration uses it to find the mail that still needs a link.
     place = batch.fields.index("secret_link")
     return batch._replace(rows=[[*row[:place], row[place] and "/", *row[place + 1 :]] for row in batch.rows])
 

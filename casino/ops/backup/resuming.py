@@ -16,7 +16,7 @@ RUNNING = "the room was running when the backup was taken"
 
 
 def this_room() -> Source:
-    """The start is read first, so a server that starts meanwhile is noticed one way or the other."""
+    """Describes the room for a backup. The last start is read first, so that a server starting meanwhile is noticed."""
     folder, start = (str(settings.DATA_DIR), last_start(settings.DATA_DIR)) if settings.EMBEDDED else ("", "")
     return Source(stopped=not is_in_use(), folder=folder, last_start=start)
 

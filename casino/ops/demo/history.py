@@ -71,7 +71,7 @@ class DemoHistory:
         self._leave_work_waiting()
 
     def _has_time(self) -> bool:
-        """A slow machine gets a quieter month, and not a later start."""
+        """Whether there is time for more hands. A slow machine plays fewer, so that the demo starts no later."""
         return time.monotonic() < self.due
 
     def _work_a_shift(self, business: Callable[[], None], out_by: int) -> None:
@@ -156,7 +156,7 @@ class DemoHistory:
         """For a visitor who signs in as staff."""
         reason = "Steel wheel of the month"
         adjustments.promote(player=self.bots[4], amount=2500, reason=reason, key=_key(), actor=self.cashier)
-        with suppress(Refused):  # nobody has that much
+        with suppress(Refused):  # if no bot has that much
             cash_outs.request(player=max(self.bots, key=lambda bot: wallet_balance(bot.pk)), amount=400, key=_key())
 
     def _fund(self, bot: Player, least: int) -> None:

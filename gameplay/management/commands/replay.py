@@ -26,7 +26,7 @@ class Command(BaseCommand):
         count, faulty, self.unreadable = 0, [], 0
         try:
             content = _content_of(file)
-            with nullcontext() if self.stdout.isatty() else showing_progress():  # or the stories show how far it is
+            with nullcontext() if self.stdout.isatty() else showing_progress():  # the printed hands show progress
                 for heading, table in progress(phh.hands_in(content), "Replaying", content.count(b"starting_stacks")):
                     count += 1
                     if not self.report(heading, table, as_json):

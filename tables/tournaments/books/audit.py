@@ -34,7 +34,7 @@ class TournamentAudit:
             yield from check()
 
     def _books(self) -> Iterator[str]:
-        """The ledger holds its purchases, its overlay and the payouts marked paid, and nothing else."""
+        """Checks that the ledger holds exactly its purchases, its overlay and the payouts marked paid."""
         tournament = self.tournament
         moves = [(each.key, each.entry_id, each.price, each.fee) for each in self.purchases]
         moves += [(each.key, each.entry_id, -each.amount, -each.fee) for each in self.payouts if each.paid_at]
@@ -68,7 +68,7 @@ class TournamentAudit:
                 yield f"it has awarded {awarded:,} chips from a pool of {tournament.pool:,}."
 
     def _chips(self) -> Iterator[str]:
-        """Hands only pass chips round a table, so what players brought to their seats must be what they bought."""
+        """Checks that the chips brought to seats equal those bought. Hands only move chips around a table."""
         sittings = list(Sitting.objects.filter(table__in_tournament__tournament=self.tournament))
         latest = {entry.sitting_id for entry in self.entries.values()}
         unexplained: Counter[int] = Counter()

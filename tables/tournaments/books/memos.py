@@ -1,4 +1,4 @@
-"""Entries are hashed, so they refer to a table or a tournament by id. Pages show its name."""
+"""Ledger memos refer to a table or a tournament by id, since entries are hashed. Pages show its name."""
 
 from collections.abc import Sequence
 from typing import Protocol

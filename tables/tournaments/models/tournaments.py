@@ -35,7 +35,7 @@ class Tournament(models.Model):
         CANCELED = "cancelled", "Cancelled"  # as it is stored and sent
 
     class PlayState(StrEnum):
-        """The stored status, with late registration and a failed check told apart."""
+        """The stored status, plus states for late registration and a failed check."""
 
         REGISTERING = auto()
         LATE_REGISTRATION = "late registration"  # running, with room for more

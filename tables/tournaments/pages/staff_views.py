@@ -31,7 +31,7 @@ def settings(request: PlayerRequest, tournament_id: int | None = None) -> HttpRe
     form = TournamentForm(posted(request), tournament)
     if form.is_bound:
         with refusal_as_form_error(form), transaction.atomic():
-            Room.change()  # a double click waits here, and the form then finds its twin
+            Room.change()  # a double click waits here, and then finds the first one's result
             if form.is_valid():
                 if tournament:
                     saved = managing.change(actor=request.user, tournament_id=tournament.pk, **form.cleaned_data)

@@ -54,7 +54,7 @@ class FieldTable:
 
 @dataclass
 class Field:
-    """The last five lists say what has been decided since it was loaded."""
+    """A tournament's tables and players. The last five lists record the decisions made since it was loaded."""
 
     seats: int  # at each table
     tables: list[FieldTable]

@@ -71,7 +71,7 @@ class Entries(InJournalOrder, Records):
     lookup_field, queries = "number", {"list": LongPageQuery}
 
     def show(self, rows: Sequence[Any]) -> Any:
-        """Every filter leaves a run of consecutive numbers."""
+        """Relies on every filter selecting a range of consecutive entry numbers."""
         return selectors.journal(rows[0].number, rows[-1].number, self.room) if rows else []
 
 

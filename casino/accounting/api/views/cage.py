@@ -25,7 +25,7 @@ from ..models import Scope
 from . import filters
 from .base import Endpoint, Records
 
-RECORDS: dict[str, Any] = {"player": Player, "receipt": Receipt, "table": Table}  # that a body may name
+RECORDS: dict[str, Any] = {"player": Player, "receipt": Receipt, "table": Table}  # what a request body may refer to
 TYPED = ("reference", "reason")  # in the response to a write
 
 

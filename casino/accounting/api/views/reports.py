@@ -58,7 +58,7 @@ class Period(fields.Serializer[Any]):
 
 
 class Csv(Json):
-    """Only so that `Accept` can ask for it."""
+    """Lets the `Accept` header ask for CSV. The view writes the file itself."""
 
     media_type, format = "text/csv", "csv"
 

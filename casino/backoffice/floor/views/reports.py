@@ -1,4 +1,4 @@
-"""What the floor looks into: the charts, the flags and the state of the books."""
+"""The floor's reports: the charts, the flags and the state of the books."""
 
 from datetime import timedelta
 

@@ -102,12 +102,12 @@ class Command(RoomCommand):
 
 
 def _log_failed_thread(failure: threading.ExceptHookArgs) -> None:
-    """Python's own hook would print whatever the error quotes."""
+    """Logs a thread's error safely. Python's own hook would print its message, which might hold a card."""
     logging.getLogger(__name__).critical("A thread has failed.", exc_info=failure.exc_value)
 
 
 def _allow_many_sockets() -> None:
-    """Each socket is an open file, and a process usually starts with leave to have only 1,024."""
+    """Raises the limit on open files, which is usually 1,024. Each socket counts as one."""
     if sys.platform != "win32":
         import resource
 
