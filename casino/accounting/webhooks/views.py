@@ -35,7 +35,7 @@ class WebhookForm(OnceForm):
         choices=Event.Kind.choices,
         initial=Event.Kind.values,
         widget=forms.CheckboxSelectMultiple,
-        error_messages={"required": "Tick at least one."},
+        error_messages={"required": "Choose at least one."},
     )
 
 

@@ -23,7 +23,7 @@ class KeyForm(OnceForm):
         choices=Scope.choices,
         initial=[Scope.READ],
         widget=forms.CheckboxSelectMultiple,
-        error_messages={"required": "Tick at least one."},
+        error_messages={"required": "Choose at least one."},
     )
     days = WholeNumberField(
         label="Expires after", required=False, min_value=1, max_value=keys.MAX_DAYS, help_text="Never, if left empty."

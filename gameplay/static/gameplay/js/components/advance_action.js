@@ -11,7 +11,12 @@ export function advanceBoxes({ view, advance }, { setAdvance }) {
   const box = (kind, key, label) => {
     const onchange = ({ target }) => setAdvance(target.checked ? { ...offer, kind } : null);
     const checked = advance?.kind === kind;
-    return h("label.tick", {}, h("input", { type: "checkbox", checked, onchange, "aria-keyshortcuts": key }), label);
+    return h(
+      "label.check-field",
+      {},
+      h("input", { type: "checkbox", checked, onchange, "aria-keyshortcuts": key }),
+      label,
+    );
   };
   return h(
     "div.advance",

@@ -58,7 +58,7 @@ export const optionsButton = ({ showOptions }) =>
 export function optionsDialog({ preferences, timePlayed }, { setPreferences }) {
   const choice = ([name, label]) =>
     h(
-      "label.tick",
+      "label.check-field",
       {},
       h("input", {
         type: "checkbox",
