@@ -76,7 +76,7 @@ def test_two_windows_take_consecutive_numbers(contest):
 
 def test_a_double_click_gets_one_receipt(contest):
     click = partial(sell, at_work(), make_player(), 5, key="k")
-    contest(click, click, after=(receipts, "earlier"), expected=[None, None])
+    contest(click, click, after=(receipts, "previous_receipt"), expected=[None, None])
     assert Receipt.objects.count() == 1
 
 
@@ -96,7 +96,7 @@ def test_no_sale_slips_into_a_closed_shift(contest):
         for counter in counters:
             count(cashier.shift, counter, "505")
 
-    contest(sale, close, after=(shifts, "working"), expected=[None, None])
+    contest(sale, close, after=(shifts, "require_open_shift"), expected=[None, None])
 
 
 @pytest.mark.parametrize("redeem_first", [True, False])

@@ -14,7 +14,7 @@ from casino.core.errors import DealerRefused, Refused
 from casino.ops.audit.room import audit
 from gameplay import engine
 from gameplay.models import PlayedHand
-from gameplay.runtime import store, voiding
+from gameplay.runtime import effects, voiding
 from tables.tournaments.directing import director, notices
 from tables.tournaments.models import Tournament
 from tests.full_stack.test_races import race  # noqa: F401
@@ -31,9 +31,9 @@ def test_a_hand_is_voided_or_paid_and_never_both(race, felt, void_first):  # noq
     last_move = partial(table.play, state.hand.to_act[0], engine.Fold(), cached=state)
     void = partial(voiding.void_hand, table_id=table.table.pk, number=1, actor=make_staff())
     if void_first:
-        assert race(void, last_move, after=(voiding, "_call_off")) == [None, DealerRefused]
+        assert race(void, last_move, after=(voiding, "_discard_hand")) == [None, DealerRefused]
     else:
-        assert race(last_move, void, after=(store, "record_hand")) == [None, Refused]
+        assert race(last_move, void, after=(effects, "record_hand")) == [None, Refused]
     assert (PlayedHand.objects.exists(), audit().problems) == (not void_first, [])
 
 
