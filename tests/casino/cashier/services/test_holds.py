@@ -16,6 +16,7 @@ from tables.seats import seating
 from tables.tournaments.services import entering
 from tests.casino.cashier.cage import adjust, approve, browser_of, count, key, redeem, reverse, sell
 from tests.support.factories import make_player, make_staff, make_table, make_tournament
+from tests.support.pages import markup
 
 pytestmark = pytest.mark.usefixtures("audited")
 upgrade = import_module("casino.cashier.migrations.0004_holds")
@@ -71,7 +72,7 @@ def test_the_player_and_the_cashier_see_what_is_held_but_only_staff_see_why(cash
     adjust(cashier, player, -5000, reason="Suspected of angling")
     own, window = browser_of(player).get("/wallet/"), browser_of(cashier).get(f"/cashier/{player.pk}/")
     for page in (own, window):
-        assert page.context["balance"] == 300 and "Held</dt><dd>5,000" in page.text
+        assert page.context["balance"] == 300 and "Held</dt> <dd>5,000" in markup(page)
     assert "angling" in window.text and "angling" not in own.text
     redeem(cashier, player, 300)
 
