@@ -4,7 +4,7 @@ from celery import shared_task
 
 from casino.clock import outages, room_time
 from casino.clock.tick import Tick
-from tables.schedule.timers import SCHEDULE
+from tables.schedule.timers import SCHEDULE, has_work
 from tables.tournaments.timers import TOURNAMENTS
 from tables.waitlist.timers import WAITLISTS
 
@@ -37,6 +37,8 @@ def process_due(timer: str, ids: list[int], sent: tuple[float, float, float]) ->
 @shared_task
 def run_schedule() -> None:
     """Opens and closes scheduled tables, once the date is certain, and serves the waitlists."""
+    if not has_work(Tick(room_time.time())):
+        return
     tick = outages.count(TIMERS)
     for timer in [WAITLISTS] if room_time.is_waking() else [*SCHEDULE, WAITLISTS]:
         timer.run(tick)

@@ -27,6 +27,14 @@ RETRY_SECONDS = 30
 BATCH = 50
 
 
+def has_work(tick: Tick) -> bool:
+    """Whether a timer here or a waitlist's may have anything due. It takes one query, for the sake of an idle room."""
+    due = [model.objects.filter(due_at__lte=tick.now) for model in (Series, ScheduledGame)]
+    reminders = tournaments.to_remind(tick.at + games.REMINDER)
+    first, *rest = (rows.order_by().values("pk") for rows in (*due, reminders, WaitlistSpot.objects.all()))
+    return first.union(*rest, all=True).exists()
+
+
 def _timer(model: type[Series] | type[ScheduledGame], process: Callable[[int, Tick], None]) -> Timer:
     """For rows with a `due_at`. One that fails is put off, so that it does not fill every batch."""
 

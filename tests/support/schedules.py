@@ -10,7 +10,7 @@ from casino.clock.tick import Tick
 from casino.notifications.models import Notice
 from casino.players.actors import SYSTEM
 from tables.schedule import reservations, series
-from tables.schedule.timers import SCHEDULE
+from tables.schedule.timers import SCHEDULE, has_work
 from tests.support.factories import make_player
 
 
@@ -47,5 +47,6 @@ def fresh(row):
 
 
 def run_schedule_at(moment):
-    for timer in SCHEDULE:
-        timer.run(Tick(moment.timestamp()))
+    if has_work(tick := Tick(moment.timestamp())):
+        for timer in SCHEDULE:
+            timer.run(tick)

@@ -11,6 +11,7 @@ from casino.notifications.outbox import send_mail
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from gameplay.runtime.services import call_dealer
+from gameplay.runtime.tasks import run_schedule
 from tables.models import Table
 from tables.schedule import dates, series, timers
 from tables.schedule.models import Series
@@ -24,7 +25,7 @@ from tables.tournaments.services import managing as tournaments
 from tables.waitlist import services as waitlist
 from tests.support.factories import make_player, make_tournament, register_players
 from tests.support.queries import statements
-from tests.support.schedules import change_series, fresh, games_of, make_series, reserve, run_schedule_at, told
+from tests.support.schedules import change_series, fresh, games_of, make_series, reserve, told
 
 pytestmark = pytest.mark.usefixtures("time")
 
@@ -170,8 +171,8 @@ def test_a_series_rolls_on_and_history_costs_the_idle_clock_nothing(time, django
     for _ in range(10):
         time.reach(time.now, weeks=1)
     assert [published.games.filter(status=status).count() for status in ("called_off", "planned")] == [20, 16]
-    with django_assert_num_queries(4):
-        run_schedule_at(time.now)
+    with django_assert_num_queries(1):
+        run_schedule()
     assert not has_work(time.now)
     assert has_work(time.now + timedelta(days=1))
 
