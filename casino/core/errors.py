@@ -1,7 +1,7 @@
 """The room's refusals and faults. It imports no Django, so that the engine and the dealer can raise them.
 
-Each interface translates a refusal in one place: `http.refusals` for pages, `http.problems` for the API,
-`commands` for the terminal, and `gameplay.realtime` for the socket.
+Each interface translates a refusal in one place: `http.refusals` for pages, `http.api_problems` for the API,
+`console.commands` for the terminal, and `gameplay.realtime` for the socket.
 """
 
 import traceback

@@ -1,12 +1,12 @@
-"""How a page shows a refusal: on its form, or as a message. `NotAllowed` is always a 403."""
+"""How a page shows a refusal: on its form, as a message, or through its script. `NotAllowed` is always a 403."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.forms import BaseForm
-from django.http import HttpRequest
+from django.http import HttpRequest, JsonResponse
 from django.utils.deprecation import MiddlewareMixin
 
 from casino.core.errors import Invalid, NotAllowed, Refused
@@ -37,6 +37,16 @@ def refusal_as_message(request: HttpRequest, prefix: str = "") -> Iterator[None]
         raise
     except Refused as refusal:
         messages.error(request, f"{prefix}{refusal}")
+
+
+def outcome_as_json(do: Callable[[], str]) -> JsonResponse:
+    """Answers a page's script with the message that `do` returns, or with its refusal."""
+    try:
+        return JsonResponse({"refused": False, "message": do()})
+    except NotAllowed:
+        raise
+    except Refused as refusal:
+        return JsonResponse({"refused": True, "message": str(refusal)})
 
 
 class NotAllowedMiddleware(MiddlewareMixin):

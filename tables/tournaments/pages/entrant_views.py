@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from casino.core.errors import Refused
 from casino.core.http.forms import OnceForm
+from casino.core.http.refusals import outcome_as_json, refusal_as_message
 from casino.core.shown_terms import INCOMPLETE, TermsForm
 from casino.ledger.accounts import wallet_balance
 from casino.players.access import PlayerRequest
@@ -26,14 +27,12 @@ from .polling import seats_of, seconds_between_asks
 def act(request: PlayerRequest, tournament_id: int, action: str) -> HttpResponse:
     """The table page asks for JSON, and the lobby is led back to itself."""
     tournament = get_object_or_404(Tournament, pk=tournament_id)
-    try:
-        refused, outcome = False, _perform(request, tournament, action)
-    except Refused as refusal:
-        refused, outcome = True, str(refusal)
     if not request.accepts("text/html"):
-        return JsonResponse({"refused": refused, "message": outcome})
-    messages.add_message(request, messages.ERROR if refused else messages.SUCCESS, outcome)
-    return redirect(tournament.get_absolute_url() + ("#registered" if action == "register" and not refused else ""))
+        return outcome_as_json(lambda: _perform(request, tournament, action))
+    with refusal_as_message(request):
+        messages.success(request, _perform(request, tournament, action))
+        return redirect(tournament.get_absolute_url() + ("#registered" if action == "register" else ""))
+    return redirect(tournament)
 
 
 def _perform(request: PlayerRequest, tournament: Tournament, action: str) -> str:
