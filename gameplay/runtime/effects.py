@@ -19,7 +19,7 @@ def carry_out(effect: Effect, state: TableState) -> None:
         case ChipsGiven(sitting_id, amount):
             play_chips.add_chips(sitting_id=sitting_id, amount=amount)
         case SatOut(sitting_id, at):
-            settlement.sit_out(sitting_ids=[sitting_id], now=at)
+            settlement.sit_out(sitting_id=sitting_id, now=at)
         case StoodUp(sitting_ids):
             settlement.stand_up(sitting_ids=sitting_ids)
         case Stopped():

@@ -59,8 +59,8 @@ def settle_play_chips(*, number: int, outcomes: Sequence[Outcome], now: float) -
         raise FailedCheck(f"The stacks after hand {number} do not match the count.")
 
 
-def sit_out(*, sitting_ids: Collection[int], now: float) -> None:
-    Sitting.objects.filter(pk__in=sitting_ids).update(status=Sitting.Status.SITTING_OUT, sat_out_at=now)
+def sit_out(*, sitting_id: int, now: float) -> None:
+    Sitting.objects.filter(pk=sitting_id).update(status=Sitting.Status.SITTING_OUT, sat_out_at=now)
 
 
 def stand_up(*, sitting_ids: Collection[int]) -> None:
