@@ -13,7 +13,7 @@ Names = Mapping[int, str]
 Section = tuple[str, str]  # a heading and one line under it
 
 
-def narrate(played: Replay) -> Iterator[str]:
+def tell(played: Replay) -> Iterator[str]:
     """Names and titles are passed on as the record has them."""
     record = played.record
     players = record.players or [""] * len(record.starting_stacks)

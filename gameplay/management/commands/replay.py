@@ -52,7 +52,7 @@ class Command(BaseCommand):
             summary: dict[str, object] = {"unreadable": True, "reason": str(error)}
             narration, faults = [], [f"Unreadable: {error}"]
         else:
-            summary, narration = _summary(played), [] if as_json else list(phh.narrate(played))
+            summary, narration = _summary(played), [] if as_json else list(phh.tell(played))
             faults = [f"Disagrees: {disagreement}" for disagreement in played.disagreements]
         if as_json:
             self.stdout.write(json.dumps({"hand": heading, **summary}))

@@ -171,7 +171,7 @@ def test_a_garbled_record_is_still_told_and_never_mints_a_chip(name, data):
     garbled[data.draw(st.integers(0, len(garbled) - 1))] = data.draw(words)
     actions[position] = " ".join(garbled)
     played = replayed(actions, table)
-    story = "\n".join(phh.narrate(played))
+    story = "\n".join(phh.tell(played))
     if played.result:
         assert sum(played.result.stacks.values()) + played.result.rake == sum(table["starting_stacks"])
     else:

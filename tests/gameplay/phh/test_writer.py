@@ -83,4 +83,20 @@ def test_an_altered_record_disagrees(was, becomes, reason):
 def test_any_text_is_told_or_refused_with_a_reason(text):
     with suppress(phh.BadRecord):
         for table in phh.tables_in(text).values():
-            assert "".join(phh.narrate(phh.replay(phh.read(table)))).encode()
+            assert "".join(phh.tell(phh.replay(phh.read(table)))).encode()
+
+
+def test_the_calls_that_the_manual_has_shown_since_0_1_0():
+    hand = finished()
+    result = engine.settle(hand)
+    text = phh.write(hand, result, names={5: "Ann", 8: "Bo", 2: "Cy"}, table="Table 1", number=7)
+    *_, last = phh.Steps(text)
+    assert last.log == hand.log
+
+    [table] = phh.tables_in(text).values()
+    played = phh.replay(phh.read(table))
+    assert isinstance(played, phh.Replay)
+    assert (played.result.rake, played.refusal, played.disagreements) == (2, None, [])
+    assert "Ann (p1) has 134 (+34)" in "\n".join(phh.tell(played))
+    with pytest.raises(phh.BadRecord):
+        phh.tables_in("not a record")
