@@ -64,7 +64,7 @@ if EMBEDDED:
     DATABASE_THREADS = 1  # SQLite has one writer
     DATABASES = {
         "default": {
-            "ENGINE": "django.db.backends.sqlite3",
+            "ENGINE": "casino.core.db.sqlite",
             "NAME": DATA_DIR / "room.sqlite3",
             "OPTIONS": {
                 # Without fullfsync macOS leaves a commit in the disk's cache. The log grows during a long read.

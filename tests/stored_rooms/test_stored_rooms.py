@@ -59,3 +59,18 @@ def test_stored_deadlines_are_kept(tmp_path):
     old_deadlines.write_old_room(room := Installation(tmp_path))
     room.manage("migrate")
     old_deadlines.assert_they_are_kept(room)
+
+
+@pytest.mark.slow
+def test_an_upgrade_gives_no_deleted_rows_id_out_again(tmp_path):
+    old_deadlines.write_old_room(room := Installation(tmp_path))
+    counted = "SELECT name FROM sqlite_master WHERE sql LIKE '%AUTOINCREMENT%'"
+    room.query("DELETE FROM sqlite_sequence")
+    room.query(f"INSERT INTO sqlite_sequence SELECT name, 9000 FROM ({counted})")
+    renamed = ["auditlog_logentry", "schedule_scheduledgame", "schedule_seatreservation", "waitlist_waitlistspot"]
+    old = {name for (name,) in room.query(counted)}
+    room.manage("migrate")
+    kept = old & {name for (name,) in room.query(counted)}
+    last_ids = dict(room.query("SELECT name, seq FROM sqlite_sequence"))
+    assert "webhooks_webhook" in kept
+    assert [table for table in [*kept, *renamed] if last_ids[table] < 9000] == []
