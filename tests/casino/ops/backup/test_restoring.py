@@ -116,6 +116,17 @@ def test_a_0_1_0_backup_of_a_running_room_brings_back_no_hand_session_or_invitat
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(("seconds_before", "said"), [(1, "because the room was running"), (60, "will resume: 2.")])
+def test_the_clocks_last_tick_tells_whether_a_0_1_0_room_was_running(seconds_before, said, tmp_path):
+    header, _ = archive.verify(OLD / "room.backup.gz")
+    ticked_at = datetime.fromisoformat(header.taken_at).timestamp() - seconds_before
+    batches = [each for each in archive.read(OLD / "room.backup.gz") if each.model != "gameplay.clock"]
+    clock = archive.Batch("gameplay.clock", ["id", "swept_at", "lost_seconds", "lost_until"], [[1, ticked_at, 0, 0]])
+    archive.write(tmp_path / "old.gz", header, [*batches, clock])
+    assert said in restored(tmp_path, tmp_path / "old.gz")[1]
+
+
+@pytest.mark.slow
 def test_the_operator_may_know_better(source, tmp_path):
     room, stopped, before = source
     copy, printed = restored(tmp_path, stopped, "--hands", "call-off", key_of=room)
