@@ -26,6 +26,13 @@ SIZES = {
     "old": Size(players=50_000, days=365, tournaments=2000, hands=1_000_000),
 }
 SLOW_MS = 150
+# A figure is named after its task or route, except these, whose published keys are older than their names.
+KEYS = {
+    "tick": "sweep",
+    "restricted": "kept-out",
+    "ledger-check": "watch",
+    "tournament_participation": "tournament_standing",
+}
 
 
 def queries(work: Callable[[], object]) -> int:
@@ -61,11 +68,11 @@ def run(room: Room, options: argparse.Namespace) -> Iterator[tuple[str, str, Any
     cookie, everything = signed_in_as_staff(keenest, "manager"), dict(addresses(keenest))
     for name, entry in settings.CELERY_BEAT_SCHEDULE.items():
         task = import_string(entry["task"])
-        yield "clock", name, {"ms": median_ms(task), "queries": queries(task)}
+        yield "clock", KEYS.get(name, name), {"ms": median_ms(task), "queries": queries(task)}
     began = time.perf_counter()
     room.open()
     yield "commands", "serve", round(time.perf_counter() - began, 1)
-    yield from (("pages", *figure) for figure in pages(room, cookie, everything))
+    yield from (("pages", KEYS.get(name, name), figure) for name, figure in pages(room, cookie, everything))
     figures = uvloop.run(live.measure(room, seated[:20], 0, options.live_seconds))
     yield from (("live", name, figures[name]) for name in ("cpu_ms", "sql_per_action", "actions_per_s", "p99_ms"))
     with client(room, {"Cookie": cookie}) as web:
