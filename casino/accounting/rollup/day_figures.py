@@ -1,7 +1,10 @@
 """A day's revenue, cash and exceptions. They are worked out on request for the open day, and saved at its close."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime, timedelta
+from functools import reduce
+from operator import or_
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
@@ -21,6 +24,7 @@ from . import balances
 from .subtotals import JournalRange
 
 LATE = timedelta(days=1)  # how long before a day began something may have happened, and yet fall to that day
+TABLES = 200  # in one query, since SQLite limits the depth of an expression
 VOID = "void"
 DRAWER_EXCEPTIONS = (Fill.Kind.RETURN, Fill.Kind.FLOAT)
 # The kinds of exception that have no ledger entry.
@@ -35,11 +39,12 @@ def revenue(journal: JournalRange, kinds: Sequence[str] = DayRevenue.KINDS) -> l
     made = sorted((change for change in changes if change[2]), key=lambda change: change[:2])
     tables = Table.objects.only("name", "game").in_bulk([pk for kind, pk, _ in made if kind == Account.Kind.RAKE])
     events = Tournament.objects.only("name", "game").in_bulk([pk for kind, pk, _ in made if kind != Account.Kind.RAKE])
-    found = []
+    found, by_game = [], _rake_by_game(journal, list(tables))
     for kind, pk, chips in made:
         source = (tables if kind == Account.Kind.RAKE else events).get(pk)
         name, game = (source.name, source.game) if source else ("", "")
-        games = _rake_of_other_games(journal, pk, game) if kind == Account.Kind.RAKE else {}
+        games = by_game.get(pk, {}) if kind == Account.Kind.RAKE else {}
+        games.pop(game, None)  # the present game gets the rest, so that the rows add up to the ledger's figure
         games[game] = chips - sum(games.values())
         found += [DayRevenue(kind=kind, source=pk, name=name, game=each, chips=n) for each, n in games.items() if n]
     return found
@@ -81,10 +86,15 @@ def two_person(starts_at: datetime, ends_at: datetime) -> bool:
     return change.at >= ends_at and not change.enabled
 
 
-def _rake_of_other_games(journal: JournalRange, table_id: int, game: str) -> dict[str, int]:
-    """By game. Empty unless the table has changed its game since these entries began."""
-    account = Account.objects.filter(kind=Account.Kind.RAKE, table_id=table_id).values("pk")[:1]
-    numbers = journal.lines().filter(account=Subquery(account)).values("entry__hand_number")
+def _rake_by_game(journal: JournalRange, table_ids: Collection[int]) -> dict[int, dict[str, int]]:
+    """By table and game, since a table may have changed its game during these entries."""
+    numbers = journal.lines().filter(account=OuterRef("pk")).values("entry__hand_number")
     first, last = (Subquery(numbers.order_by(order)[:1]) for order in ("pk", "-pk"))
-    hands = PlayedHand.objects.filter(table=table_id, number__range=(first, last)).exclude(game=game)
-    return dict(hands.values_list("game").annotate(chips=Sum("rake")))
+    rakes = Account.objects.filter(kind=Account.Kind.RAKE, table_id__in=table_ids)
+    spans = [Q(table=pk, number__range=span) for pk, *span in rakes.values_list("table_id", first, last)]
+    found: dict[int, dict[str, int]] = defaultdict(dict)
+    for start in range(0, len(spans), TABLES):
+        hands = PlayedHand.objects.filter(reduce(or_, spans[start : start + TABLES]))
+        for table_id, game, chips in hands.values_list("table", "game").annotate(Sum("rake")).order_by("game"):
+            found[table_id][game] = chips
+    return found

@@ -20,18 +20,20 @@ from casino.accounting.models import (
     TenderTotal,
 )
 from casino.accounting.reports import periods
-from casino.accounting.rollup import audit, balances, subtotals
+from casino.accounting.rollup import audit, balances, day_figures, subtotals
 from casino.accounting.rollup.update import update_books
 from casino.accounting.views import search
 from casino.core.db import triggers
 from casino.ledger import accounts, journal
 from casino.ledger.models import Account, ClosedDay, Entry, Line
-from casino.ledger.services import transfer
+from casino.ledger.services import MAX_AMOUNT, transfer
 from casino.notifications import events
 from casino.ops.audit.room import audit as whole_room
 from casino.players.actors import SYSTEM
+from tables.services import change_table
 from tests.casino.accounting.month import at, make_days
-from tests.support.factories import make_player
+from tests.support.factories import make_player, make_staff, make_table, seat_players
+from tests.support.playing import drawing, play
 
 pytestmark = pytest.mark.django_db
 
@@ -180,3 +182,43 @@ def test_a_busy_accounts_latest_entries_take_no_more_queries_than_a_quiet_ones()
             assert len(search.latest(period.first, period.last, 2, player=player.pk)) == 2
         queries.append(len(made))
     assert queries[0] == queries[1]
+
+
+def raked_table(**terms):
+    table = make_table(rake_basis_points=1000, rake_cap=30, **terms)
+    seat_players(table, [200] * 3)
+    play(table, drawing(1))
+    return table
+
+
+def test_revenue_takes_no_more_queries_for_more_tables():
+    queries = []
+    for tables in (1, 2, 3):
+        raked_table()
+        today = periods.period().today
+        with CaptureQueriesContext(connection) as made:
+            assert len(day_figures.revenue(today)) == tables
+        queries.append(len(made))
+    assert len(set(queries)) == 1
+
+
+def test_a_table_that_changes_its_game_and_back_has_revenue_from_both():
+    steady, table, manager = raked_table(), raked_table(), make_staff()
+    for game in ("declare", "california"):
+        change_table(table_id=table.pk, actor=manager, game=game)
+        play(table, drawing(1))
+    assert [(row.source, row.game, row.chips) for row in day_figures.revenue(periods.period().today)] == [
+        (steady.pk, "california", 3),
+        (table.pk, "declare", 3),
+        (table.pk, "california", 6),
+    ]
+
+
+def test_hands_at_the_largest_stakes_fit_the_daily_stats():
+    """A fault in those sums would stop the journal, since they share its transaction."""
+    ante = MAX_AMOUNT // 2
+    table = make_table(ante=ante, min_bet=ante, min_buy_in=MAX_AMOUNT, max_buy_in=MAX_AMOUNT)
+    seat_players(table, [MAX_AMOUNT] * 5)
+    play(table, drawing(1))
+    update_books()
+    assert DailyStats.objects.get(table_id=table.pk).antes == 5 * ante > 2**31
