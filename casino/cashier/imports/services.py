@@ -44,7 +44,8 @@ def carry_out(plan: Plan, *, actor: Actor) -> Import | None:
             facts = {"players": len(plan.new), "chips": plan.chips}
             moved = Import.objects.create(digest=plan.digest, actor_id=actor.person_id, **facts)
             for start in progress(range(0, len(plan.new), BATCH), "Adding players"):
-                _open_accounts(plan.new[start : start + BATCH], f"{moved.pk}:{start}", actor)
+                key = receipts.entry_key(Entry.Kind.OPENING, f"{moved.pk}:{start}")
+                _open_accounts(plan.new[start : start + BATCH], key, actor)
             log.record(actor=actor, action=Action.IMPORT_COMPLETED, target=moved, after=facts)
             return moved
     except IntegrityError as error:

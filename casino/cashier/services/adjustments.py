@@ -107,7 +107,7 @@ def approve(*, approval_id: int, actor: Player) -> Receipt | Fill:
         else:
             draft = Receipt(**_terms(approval), approver=actor)
             draft.reason = approval.reason
-            posted = approval.receipt = _post(draft, approval.key.removeprefix(f"{approval.kind}:"), requester)
+            posted = approval.receipt = _post(draft, approval.key, requester)
         approval.save()
         return posted
 
@@ -187,11 +187,11 @@ def _was_in_hand(player: Player, table: Table, number: int) -> bool:
 
 def _submit(draft: Receipt, reason: str, key: str, actor: Actor) -> Receipt | Approval:
     require_cashier(actor, Can.ADJUST, draft.player_id)
-    draft.reason = clean_text(reason, needed="Give a reason.")
+    draft.reason, key = clean_text(reason, needed="Give a reason."), receipts.entry_key(draft.kind, key)
     with receipts.cage_lock():
         if receipt := receipts.previous_receipt(key, draft):
             return receipt
-        if approval := Approval.objects.filter(key=receipts.entry_key(draft.kind, key)).first():
+        if approval := Approval.objects.filter(key=key).first():
             receipts.require_same(approval, draft, *TERMS)
             return approval
         if draft.reverses_id and selectors.pending_approvals().filter(reverses=draft.reverses_id).exists():
@@ -253,7 +253,7 @@ def _reversed_by(draft: Receipt) -> Receipt | None:
 def _request_for(draft: Receipt, key: str) -> Approval:
     """Refuses now what could not be posted now, so that nobody is asked in vain."""
     original = _reversed_by(draft)
-    approval = Approval(key=receipts.entry_key(draft.kind, key), reason=draft.reason, **_terms(draft))
+    approval = Approval(key=key, reason=draft.reason, **_terms(draft))
     if draft.player_id:
         lock(accounts.wallet(draft.player_id))
         receipts.check_may_receive(draft)

@@ -22,7 +22,8 @@ Status = CashOut.Status
 def request(*, player: Player, amount: int, key: str, tender: str = Tender.CASH) -> CashOut:
     check_amount(amount)
     sales.check_tender(tender)
-    draft, key = Receipt(kind=Entry.Kind.HOLD, player=player, chips=-amount), f"{player.pk}:{key}"
+    draft = Receipt(kind=Entry.Kind.HOLD, player=player, chips=-amount)
+    key = receipts.entry_key(draft.kind, f"{player.pk}:{key}")
     with receipts.cage_lock():
         if receipt := receipts.previous_receipt(key, draft):
             return CashOut.objects.get(hold=receipt)
@@ -72,9 +73,9 @@ def _release(cash_out: CashOut, status: Status, actor: Actor, reason: str = "") 
     if receipt := _ended(cash_out, status, actor):
         return receipt
     draft = Receipt(kind=Entry.Kind.RELEASE, player=cash_out.player, chips=cash_out.chips)
-    draft.reason = reason
+    draft.reason, key = reason, receipts.entry_key(draft.kind, _key(cash_out))
     legs = receipts.legs_between(accounts.wallet(cash_out.player_id), accounts.hold(cash_out.player_id), cash_out.chips)
-    receipts.issue(draft, key=_key(cash_out), legs=legs, actor=actor, by_staff=status == Status.DECLINED)
+    receipts.issue(draft, key=key, legs=legs, actor=actor, by_staff=status == Status.DECLINED)
     return _end(cash_out, status, draft)
 
 

@@ -61,6 +61,7 @@ def cage_lock() -> AbstractContextManager[None]:
 
 
 def entry_key(kind: str, key: str) -> str:
+    """The key of a request's entry, and of its approval if it needs one. `previous_receipt` and `issue` take this."""
     if not 0 < len(key) <= MAX_KEY:
         raise Refused(f"A request's key must have from 1 to {MAX_KEY} characters.")
     return f"{kind}:{key}"
@@ -68,7 +69,7 @@ def entry_key(kind: str, key: str) -> str:
 
 def previous_receipt(key: str, draft: Receipt) -> Receipt | None:
     """The receipt that this request got when it was made before."""
-    if receipt := Receipt.objects.filter(entry__key=entry_key(draft.kind, key)).first():
+    if receipt := Receipt.objects.filter(entry__key=key).first():
         require_same(receipt, draft, "player_id", "chips", "tender", *SUBJECT)
         receipt.is_repeat = True
     return receipt
@@ -85,7 +86,7 @@ def legs_between(account: Account, other: Account, chips: int) -> list[Leg]:
 
 def issue(receipt: Receipt, *, key: str, legs: Sequence[Leg], actor: Actor, by_staff: bool = True) -> Receipt:
     """Posts the entry, numbers its receipt, logs it and tells the player. The caller holds `cage_lock`."""
-    room, key = Room.current(), entry_key(receipt.kind, key)
+    room = Room.current()
     receipt.number = Receipt.objects.aggregate(last=Max("number", default=0))["last"] + 1
     if post(key=key, kind=Kind(receipt.kind), legs=legs, actor=actor, memo=str(receipt)) is None:
         raise FailedCheck(f"Entry {key} is in the books without a receipt.")

@@ -51,7 +51,7 @@ def exchange(draft: Receipt, account: Account, *, key: str, actor: Actor, shown:
     """Chips for money, either way. A person does it at their open shift."""
     require_cashier(actor, Can.SELL_AND_REDEEM, draft.player_id)
     check_tender(draft.tender)
-    draft.reference = clean_text(draft.reference)
+    draft.reference, key = clean_text(draft.reference), receipts.entry_key(draft.kind, key)
     with receipts.cage_lock():
         if receipt := receipts.previous_receipt(key, draft):
             return receipt

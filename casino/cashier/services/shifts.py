@@ -178,4 +178,4 @@ def _close(shift: Shift, actor: Player, counted: Decimal, room: Room) -> None:
         chips = int(over / room.chip_value)
         legs = receipts.legs_between(accounts.house(Account.Kind.OVER_SHORT), accounts.cage(), chips)
         draft = Receipt(kind=Entry.Kind.OVER_SHORT, chips=chips, money=over, shift=shift)
-        receipts.issue(draft, key=f"shift:{shift.pk}", legs=legs, actor=actor)
+        receipts.issue(draft, key=receipts.entry_key(draft.kind, f"shift:{shift.pk}"), legs=legs, actor=actor)
