@@ -24,6 +24,7 @@ from casino.players.models import Address, Invitation, Limit, Note, Player
 from casino.players.roles import Can
 from gameplay.chat.models import ChatBan, Message, Mute
 from gameplay.models import Dispute
+from tables.tournaments.models import Tournament, TournamentEntry
 
 # Rows that are about one player and nothing else, by the field that says who. They are deleted.
 PERSONAL: list[tuple[type[Model], str]] = [
@@ -53,7 +54,7 @@ def obstacles(player: Player) -> Iterator[str]:
         yield "The account has a staff role, which a manager must remove."
     if player.sittings.current().exclude_practice().exists():
         yield "The account has a seat at a table."
-    unfinished = ~Q(tournament__status__in=["finished", "cancelled"]) & ~Q(status="withdrawn")
+    unfinished = ~Q(tournament__status__in=Tournament.OVER) & ~Q(status=TournamentEntry.Status.WITHDRAWN)
     if player.tournament_entries.filter(unfinished | Q(payout__isnull=False, payout__paid_at=None)).exists():
         yield "The account is in a tournament that has yet to finish or pay."
     if Approval.objects.filter(player=player, status=Approval.Status.PENDING).exists():

@@ -41,10 +41,6 @@ def of_day(positions: QuerySet[JournalPosition], day: date) -> QuerySet[JournalP
     )
 
 
-def last_number() -> int:
-    return JournalPosition.objects.order_by("number").values_list("number", flat=True).last() or 0
-
-
 def fingerprint(number: int) -> str:
     """Tells this entry from one that took its number in another room, or after a restore."""
     found = JournalPosition.objects.filter(number=number).values_list("entry__key", "entry__posted_at").first()

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from django.db.models import Max, QuerySet
+from django.db.models import QuerySet
 
 from casino.accounting.models import DayClosing
 from casino.accounting.rollup import day_figures
@@ -16,7 +16,7 @@ from casino.clock import room_time
 from casino.core.db.storage import snapshot
 from casino.core.errors import Refused
 from casino.ledger import journal
-from casino.ledger.models import ClosedDay, JournalPosition
+from casino.ledger.models import ClosedDay
 from casino.room.models import Room
 
 DAY = timedelta(days=1)
@@ -96,7 +96,7 @@ def period(since: date | None = None, until: date | None = None) -> Period:
         open_from = newest.last_number + 1 if newest else 1
         start, end = days.filter(date__gte=since).first(), days.filter(date__lte=until).last()
         is_open = until == today
-        last = JournalPosition.objects.aggregate(last=Max("number", default=0))["last"] if is_open else 0
+        last = journal.last_number() if is_open else 0
     named = None if is_open else end or oldest
     closing = getattr(named, "closing", None)
     # Days before the books began are empty, and are reckoned back from the first one.

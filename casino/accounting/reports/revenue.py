@@ -7,6 +7,7 @@ from typing import ClassVar
 from django.db.models import Max, QuerySet, Sum
 from django.urls import reverse
 
+from casino.ledger import accounts
 from casino.ledger.models import Account
 from tables.models import GAME_NAMES
 
@@ -46,7 +47,7 @@ class Revenue(Report):
 class BySource(Revenue):
     """A row for each table or tournament, under the name that it had on its last day in the period."""
 
-    account: ClassVar[str]  # whose entries are behind a row
+    account_kind: ClassVar[Account.Kind]  # whose entries are behind a row
 
     def rows(self, after: int, limit: int) -> list[Row]:
         closed = self._closed().filter(source__gt=after)
@@ -63,7 +64,7 @@ class BySource(Revenue):
         rows = []
         for source in sorted(source for source in chips if source > after)[:limit]:
             values = {self.columns[0].key: source, "name": names[source], "game": ", ".join(sorted(games[source]))}
-            account = f"{self.account}:{source}"
+            account = accounts.code(self.account_kind, source)
             rows.append(Row(source, values | self._figures(chips[source]), self.entries(account=account)))
         return rows
 
@@ -72,7 +73,7 @@ class ByTable(BySource):
     slug = "revenue-by-table"
     title = "Revenue by table"
     about = "The rake that each table took."
-    kinds, account = [RAKE], "rake"
+    kinds, account_kind = [RAKE], RAKE
     columns = [Column("table", "No.", "id", on_page=False), Column("name", "Table", "text"), GAME, COLUMNS[RAKE]]
 
 
@@ -80,7 +81,7 @@ class ByTournament(BySource):
     slug = "revenue-by-tournament"
     title = "Revenue by tournament"
     about = "Each tournament's fees, less refunds and what its guarantee cost."
-    kinds, account = [FEES, OVERLAY], "pool"
+    kinds, account_kind = [FEES, OVERLAY], Account.Kind.PRIZE_POOL
     columns = [
         Column("tournament", "No.", "id", on_page=False),
         Column("name", "Tournament", "text"),

@@ -19,8 +19,6 @@ from casino.players.models import Player
 
 from .targets import MODELS
 
-RENAMED = {"schedule.game": "schedule.scheduledgame"}  # the log keeps the label that a model had
-
 
 def log_entries(
     *, q: str = "", player: int = 0, since: date | None = None, until: date | None = None

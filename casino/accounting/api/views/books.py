@@ -38,7 +38,7 @@ class RoomDetails(Endpoint):
 
     @extend_schema(responses=outputs.RoomSerializer)
     def retrieve(self, request: Request) -> Response:
-        facts = vars(self.room) | {"open_day": journal.open_day(), "last_number": selectors.last_number()}
+        facts = vars(self.room) | {"open_day": journal.open_day(), "last_number": journal.last_number()}
         return Response(outputs.RoomSerializer(facts, context=self.get_serializer_context()).data)
 
 
@@ -55,7 +55,7 @@ class Journal(InJournalOrder):
 
     def list(self, request: Request, **path: Any) -> Response:
         number, _, fingerprint = self.query["after"].partition("-")
-        after, last = int(number), selectors.last_number()
+        after, last = int(number), journal.last_number()
         if after > last or (fingerprint and fingerprint != selectors.fingerprint(after)):
             detail = f"This journal does not have your entry {after}. Is this another room, or a restored backup?"
             raise Problem("stale-cursor", detail)
