@@ -63,6 +63,7 @@ def test_one_hand_is_played_on_sqlite_then_postgresql_then_sqlite(full, tmp_path
         assert "Every chip is accounted for." in full.manage("restore", there)
         full.manage("backup", copy)
         assert rows_in(copy) == rows_in(there)
+        assert archive.verify(copy)[0].last_ids["players_player"] == 900
         assert coming_decks(there) and not coming_decks(copy) & coming_decks(there)
         clients = full.connect(full.serve(), signed_in_again(full, seated))
         assert views(clients) == seen

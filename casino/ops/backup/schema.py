@@ -75,8 +75,8 @@ def resume_ids(models: Collection[type[Model]], last: dict[str, int]) -> None:
         if connection.vendor == "sqlite":
             sql.change("DELETE FROM sqlite_sequence WHERE name = %s", [table])
             sql.insert("sqlite_sequence (name, seq)", [(table, highest)])
-        else:
-            sql.select("SELECT setval(pg_get_serial_sequence(%s, %s), %s, false)", [quote(table), column, highest + 1])
+        elif highest:  # marked as used, or `last_ids` could not read it for the next backup
+            sql.select("SELECT setval(pg_get_serial_sequence(%s, %s), %s, true)", [quote(table), column, highest])
 
 
 def _counters(models: Collection[type[Model]]) -> list[tuple[str, str]]:
