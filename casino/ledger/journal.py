@@ -8,7 +8,7 @@ import time
 from datetime import date, datetime, timedelta
 
 from django.db import connection
-from django.db.models import Exists, Max, OuterRef, QuerySet
+from django.db.models import Exists, Max, Min, OuterRef, QuerySet
 
 from casino.clock import room_time
 from casino.core.db import sql
@@ -91,13 +91,14 @@ def close_day(day: date, last: int, room: Room) -> ClosedDay:
     """Closes the open day, with the entry numbered `last` as its last."""
     before, now = ClosedDay.objects.order_by("date").last(), room_time.now()
     first = before.last_number + 1 if before else 1
-    starts_at = before.ends_at if before else room.day_starts(day)
     positions = JournalPosition.objects.filter(number__range=(first, last))
-    latest = positions.aggregate(at=Max("entry__posted_at"))["at"] or starts_at
+    posted = positions.aggregate(earliest=Min("entry__posted_at"), latest=Max("entry__posted_at"))
+    # If the room's hour or zone has just changed, the day's new bounds may leave out entries that it already has.
+    starts_at = before.ends_at if before else min(room.day_starts(day), posted["earliest"])
+    latest = posted["latest"] or starts_at
     return ClosedDay.objects.create(
         date=day,
         starts_at=starts_at,
-        # If the room's hour or zone has just changed, the new end may lie before entries that the day already has.
         ends_at=max(room.day_starts(day + DAY), starts_at, min(latest, now)),
         closed_at=now,
         time_zone=room.time_zone,

@@ -25,7 +25,7 @@ FIVE_CARDS = re.compile(r"(?:[2-9TJQKA][cdhs]\W{0,4}){4}")  # or four and the jo
 # A task's id, the code for the first manager and an object's address can spell "3c4d5c6d" by chance.
 RANDOM_HEX = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?:\?code=|\b0x)[0-9a-f]+")
 LINKS = """
-from casino.players import services
+from casino.membership import services
 staff = make_staff()
 invitation = "/join/" + services.invite(note="", key="k", actor=staff).token + "/"
 result = [invitation, services.password_reset_path(player=make_player(), actor=staff)]

@@ -6,7 +6,7 @@ from tests.stored_rooms.resuming import STORED_ROOMS, use_its_key
 from tests.support.installation import Installation
 
 THAW = """
-from casino.room.actors import SYSTEM
+from casino.players.actors import SYSTEM
 from tables.services import thaw_table
 for table_id in (1, 2, 3):
     thaw_table(actor=SYSTEM, table_id=table_id)

@@ -3,7 +3,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 import time_machine
 from django.db import transaction
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from casino.accounting.rollup import subtotals
@@ -80,6 +80,7 @@ ZONES = st.sampled_from(["UTC", "Pacific/Kiritimati", "Pacific/Pago_Pago"])
 @pytest.mark.slow(on_both=True)
 @settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.tuples(st.integers(1, 40), ZONES, st.integers(0, 23)), min_size=3, max_size=8))
+@example([(25, "Pacific/Pago_Pago", 14)])  # the first day would start after its entry
 def test_changing_the_zone_or_hour_changes_no_closed_day(steps):
     with transaction.atomic(), at(1, 0) as clock:
         seen = []

@@ -20,7 +20,7 @@ from tests.support.live_room import cookie_for
 
 OLD = STORED_ROOMS["0.1.0"]
 TABLES = """
-from gameplay import store
+from gameplay.runtime import store
 from tables.models import Table
 from tests.support.playing import deal, drawing, play
 result = []
