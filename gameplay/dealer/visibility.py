@@ -161,11 +161,14 @@ def _hand(state: TableState, hand: Hand) -> View:
         "pots": [amount for amount, _ in engine.cut_pots(hand)],
         "turn": hand.turn,
         "to_act": hand.to_act,
-        "log": {n: {"seat": each.seat, "kind": each.kind, "amount": each.amount} for n, each in enumerate(hand.log)},
+        "log": dict(enumerate(map(_action, hand.log))),
     }
     if not hand.over:
         view["turn_ends"] = milliseconds(state.turn_ends)
     return view
+
+
+_action = lru_cache(maxsize=4096)(msgspec.structs.asdict)  # the same object each time, which a patch skips at once
 
 
 def _result(hand: Hand, result: Result) -> View:

@@ -47,16 +47,22 @@ def _execute(statement: str, params: Sequence[Any]) -> CursorWrapper:
     if connection.vendor == "postgresql":
         connection.ensure_connection()
         wrap = connection.make_debug_cursor if connection.queries_logged else connection.make_cursor
-        cursor = wrap(_preparing_cursor(connection.connection))
+        cursor, statement = wrap(_preparing_cursor(connection.connection)), _numbered(statement, len(params))
     else:
         cursor = connection.cursor()
     cursor.execute(statement, params)
     return cursor
 
 
+@lru_cache(maxsize=256)
+def _numbered(statement: str, params: int) -> str:
+    """In PostgreSQL's own placeholders. psycopg would parse a statement with over 50 parameters again on every run."""
+    return statement % tuple(f"${number + 1}" for number in range(params))
+
+
 @lru_cache(maxsize=64)
 def _preparing_cursor(connection: psycopg.Connection[Any]) -> Any:
     """PostgreSQL plans each of its statements once. The ORM's cursors never prepare."""
-    cursor = psycopg.Cursor(connection)
+    cursor = psycopg.RawCursor(connection)
     cursor.adapters.register_dumper(int, Int8BinaryDumper)  # or each size of number would need a plan of its own
     return cursor
