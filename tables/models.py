@@ -12,8 +12,8 @@ from casino.clock.fields import Timestamp
 from casino.core.db.triggers import AppendOnly
 from casino.ledger.models import Account
 from casino.ledger.services import MAX_AMOUNT
+from casino.room.page_urls import FLOOR_PAGE, TABLE_PAGE, address
 from gameplay.engine import VARIANTS
-from tables.page_urls import FLOOR_PAGE, TABLE_PAGE, address
 
 GAME_NAMES = {code: variant.name for code, variant in VARIANTS.items()}
 DEFAULT_GAME = next(iter(VARIANTS))

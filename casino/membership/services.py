@@ -18,13 +18,12 @@ from casino.players.models import Invitation, LinkKind, Player
 from casino.players.roles import Can, Role
 from casino.players.selectors import staff_who
 from casino.room.models import Room
+from casino.room.page_urls import PLAYER_PAGE, address
 
 from . import exclusions, signed_links
 from .administration import locked
 
 INVITATION_LIFE = timedelta(days=7)
-
-PLAYER_PAGE = "players/<int:player_id>/"  # the back office serves it at this route
 
 
 def needs_setup() -> bool:
@@ -66,10 +65,7 @@ def sign_up(*, username: str, password: str, token: str | None, **details: str) 
         if token and not Invitation.objects.usable().filter(token=token).update(used_by=player):
             raise Refused("This invitation has been used, has expired or was revoked.")
         if not player.is_active:
-            text, link = (
-                f"{mention(player.pk)} asks to join.",
-                "/" + PLAYER_PAGE.replace("<int:player_id>", str(player.pk)),
-            )
+            text, link = f"{mention(player.pk)} asks to join.", address(PLAYER_PAGE, player.pk)
             notify_all(staff_who(Can.MANAGE_PLAYERS), text, link, key=f"asks-to-join:{player.pk}", mail=False)
     return player
 

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from tables.page_urls import TABLE_PAGE
+from casino.room.page_urls import TABLE_PAGE
 
 from . import views
 

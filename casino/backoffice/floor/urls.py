@@ -1,7 +1,6 @@
 from django.urls import path
 
-from casino.ops.audit import background
-from tables.page_urls import FLOOR_PAGE
+from casino.room.page_urls import BOOKS_PAGE, FLOOR_PAGE
 
 from .views import actions, editing, reports, screen
 
@@ -9,7 +8,7 @@ urlpatterns = [
     path("floor/", screen.floor, name="floor"),
     path("floor/charts/", reports.charts, name="floor_charts"),
     path("floor/flags/", reports.flag_list, name="flags"),
-    path(background.PAGE, reports.floor_books, name="floor_books"),
+    path(BOOKS_PAGE, reports.floor_books, name="floor_books"),
     path("floor/books/audit/", actions.ask_for_audit, name="ask_for_audit"),
     path("floor/announce/", editing.announce, name="announce"),
     path("floor/room/<slug:action>/", actions.room_action, name="room_action"),

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from casino.membership.services import PLAYER_PAGE
+from casino.room.page_urls import PLAYER_PAGE
 
 from . import staff_views, views
 

@@ -20,6 +20,7 @@ from casino.players.access import require
 from casino.players.models import Player
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
+from casino.room.page_urls import BOOKS_PAGE, address
 from gameplay.runtime.audit import stack_problems
 
 from . import triggers
@@ -30,7 +31,6 @@ BATCH = 20_000  # entries in one check
 ABANDONED = timedelta(hours=6)  # an audit unfinished by then has lost its process
 ASK_AGAIN = timedelta(minutes=10)  # after which a person may ask for another
 OVERLAP = timedelta(hours=1)  # a hand may have ended before an audit began, and been committed after
-PAGE = "floor/books/"  # the route of the page that shows the problems
 KEPT = timedelta(days=90)
 
 
@@ -123,4 +123,4 @@ def _totals() -> Iterator[str]:
 
 
 def _alert(text: str, key: str) -> None:
-    notify_all(staff_who(Can.SEE_FLOOR), text, f"/{PAGE}", key=key)
+    notify_all(staff_who(Can.SEE_FLOOR), text, address(BOOKS_PAGE), key=key)

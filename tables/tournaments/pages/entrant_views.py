@@ -14,7 +14,7 @@ from casino.core.http.refusals import outcome_as_json, refusal_as_message
 from casino.core.shown_terms import INCOMPLETE, TermsForm
 from casino.ledger.accounts import wallet_balance
 from casino.players.access import PlayerRequest
-from tables.page_urls import TABLE_PAGE, address
+from casino.room.page_urls import TABLE_PAGE, address
 from tables.tournaments.models import Purchase, Tournament, TournamentEntry
 from tables.tournaments.services import chops, entering
 

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from casino.clock import room_time
-from tables.page_urls import TABLE_PAGE, address
+from casino.room.page_urls import TABLE_PAGE, address
 from tables.tournaments.models import Tournament
 
 from . import selectors
