@@ -205,6 +205,7 @@ class Drain(models.Model):
     id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
     since = Timestamp(editable=False)
     tournaments = models.JSONField(default=list, help_text="The ids of those that it paused, and will resume.")
+    banner_id = models.BigIntegerField(null=True)  # of the chat message that announces it
 
     def __str__(self) -> str:
         return "The room's drain"

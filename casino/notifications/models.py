@@ -13,6 +13,7 @@ class Notice(Retried):
     key = models.CharField(max_length=120)
     text = models.TextField()
     link = models.CharField(max_length=200, blank=True)
+    asks_to_confirm = models.BooleanField(default=False, db_default=False)  # the player's email address
     created_at = Timestamp()
     read_at = models.DateTimeField(null=True)
 

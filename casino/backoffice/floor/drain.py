@@ -1,6 +1,7 @@
 """Stopping the room for maintenance without interrupting a hand, and starting it again."""
 
 from typing import Any
+from uuid import uuid4
 
 from casino.auditlog import log
 from casino.auditlog.actions import Action
@@ -27,11 +28,12 @@ def drain_room(*, actor: Player, why: str = "") -> None:
         # Those still registering are locked too, since one may be starting at this instant.
         unfinished = Tournament.objects.exclude(status__in=Tournament.OVER).order_by("pk")
         statuses = unfinished.select_for_update(no_key=True).values_list("pk", "status")
-        drain = Drain.objects.create(tournaments=[pk for pk, status in statuses if status == Tournament.Status.RUNNING])
-        for pk in drain.tournaments:
+        running = [pk for pk, status in statuses if status == Tournament.Status.RUNNING]
+        banner = announcements.post(text=BANNER, key=uuid4().hex, minutes=announcements.UNTIL_TAKEN_DOWN)
+        Drain.objects.create(tournaments=running, banner_id=banner.pk if banner else None)
+        for pk in running:
             tournaments.pause(actor=actor, tournament_id=pk, why="The room is being drained.")
         _call_dealers()
-        announcements.post(text=BANNER, key=f"drain:{drain.since.timestamp()}", minutes=announcements.UNTIL_TAKEN_DOWN)
         log.record(actor=actor, action=Action.ROOM_DRAINED, before=OPEN, after=DRAINED, why=why)
 
 
@@ -46,7 +48,7 @@ def undrain_room(*, actor: Player, why: str = "") -> None:
         for pk in paused.order_by("pk").values_list("pk", flat=True):
             tournaments.resume(actor=actor, tournament_id=pk, why="The room is back.")
         _call_dealers(resumed_at=room_time.time())
-        for banner in selectors.banners().filter(key__startswith="drain:"):
+        if banner := selectors.banners().filter(pk=drain.banner_id).first():
             announcements.end(banner)
         log.record(actor=actor, action=Action.ROOM_REOPENED, before=DRAINED, after=OPEN, why=why)
 

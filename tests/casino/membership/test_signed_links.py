@@ -213,4 +213,5 @@ def test_an_upgrade_removes_stored_links_and_still_mails_those_that_wait(tmp_pat
             (5, "confirmation"),
         ]
         assert room.query("SELECT key FROM notifications_notice WHERE next_attempt_at") == []
+        assert room.query("SELECT key FROM notifications_notice WHERE asks_to_confirm") == [("confirm:a",)]
         assert room.query("SELECT token FROM players_invitation WHERE revoked_at IS NULL") == [("of-the-manager",)]

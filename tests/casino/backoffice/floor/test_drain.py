@@ -1,3 +1,4 @@
+import gzip
 from datetime import timedelta
 
 import pytest
@@ -19,7 +20,9 @@ from tables.tournaments.services import managing as tournaments
 from tables.waitlist import services as waitlist
 from tables.waitlist.models import WaitlistSpot
 from tables.waitlist.timers import WAITLISTS
+from tests.stored_rooms.resuming import STORED_ROOMS
 from tests.support.factories import make_player, make_table, make_tournament, register_players
+from tests.support.installation import Installation
 from tests.support.schedules import make_series, run_schedule_at
 
 
@@ -141,3 +144,19 @@ def test_a_hand_for_hand_table_deals_its_voided_hand_again(db, clock, staff):
     state = store.load(table.pk)
     assert (state.hand_number, state.instructions.stop_after) == (2, 2)
     assert [each.starting_stack for each in state.hand.players.values()] == [1000] * 3
+
+
+@pytest.mark.slow
+def test_a_room_that_is_upgraded_while_drained_still_knows_its_banner(tmp_path):
+    with Installation(tmp_path) as room:
+        room.data.mkdir()
+        database = room.data / "room.sqlite3"
+        database.write_bytes(gzip.decompress((STORED_ROOMS["0.1.0"] / "room.sqlite3.gz").read_bytes()))
+        room.query("INSERT INTO tables_drain (id, since, tournaments) VALUES (1, '2026-01-02', '[]')")
+        room.query(
+            """INSERT INTO chat_line (id, key, text, said_at, changed_at) VALUES
+            (901, 'drain:1', '', '2026-01-01', '2026-01-01'), (902, 'drain:2', '', '2026-01-02', '2026-01-02'),
+            (903, 'floor:a', '', '2026-01-03', '2026-01-03')"""
+        )
+        room.manage("migrate")
+        assert room.query("SELECT banner_id FROM tables_drain") == [(902,)]
