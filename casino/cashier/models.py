@@ -19,7 +19,7 @@ class Tender(models.TextChoices):
     CASH = "cash"
     CARD = "card"
     TRANSFER = "transfer"
-    CHEQUE = "cheque"
+    CHECK = "cheque"  # as it is stored and sent
     OTHER = "other"
 
 

@@ -75,7 +75,7 @@ class Migration(migrations.Migration):
                             ("cash", "Cash"),
                             ("card", "Card"),
                             ("transfer", "Transfer"),
-                            ("cheque", "Cheque"),
+                            ("cheque", "Check"),
                             ("other", "Other"),
                         ],
                         max_length=10,

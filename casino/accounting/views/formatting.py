@@ -9,6 +9,7 @@ from casino.accounting.chart_of_accounts import HEADINGS
 from casino.accounting.entries import PostedEntry
 from casino.accounting.reports.base import Column, Report, Row, Values
 from casino.accounting.rollup.day_figures import LOGGED_LABELS
+from casino.cashier.models import Tender
 from casino.cashier.templatetags.cashier import MINUS
 from casino.ledger.models import Entry
 from casino.players.mentions import named
@@ -87,5 +88,5 @@ def _text(column: Column, value: Any, names: dict[int, str], report: Report) -> 
             return write_date(value, "j M Y")
         case "time":
             return write_date(value.astimezone(report.period.zone), "j M Y, H:i")
-    words = {"kind": KINDS.get(value, value), "tender": str(value).capitalize()}
+    words = {"kind": KINDS.get(value, value), "tender": dict(Tender.choices).get(value, value)}
     return named(value) if column.key == "reason" else str(words.get(column.key, value))

@@ -39,7 +39,7 @@ def text_field(**options: Any) -> forms.CharField:
 
 class PaymentForm(forms.Form):
     tender = tender_field()
-    reference = text_field(required=False, help_text="Optional: a slip or cheque number, never a card's number.")
+    reference = text_field(required=False, help_text="Optional: a slip or check number, never a card's number.")
 
 
 class AnswerForm(forms.Form):

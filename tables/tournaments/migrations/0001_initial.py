@@ -333,7 +333,7 @@ class Migration(migrations.Migration):
                             ("running", "Running"),
                             ("paused", "Paused"),
                             ("finished", "Finished"),
-                            ("cancelled", "Cancelled"),
+                            ("cancelled", "Canceled"),
                         ],
                         default="registering",
                         editable=False,

@@ -32,7 +32,7 @@ class Tournament(models.Model):
         RUNNING = "running"
         PAUSED = "paused"
         FINISHED = "finished"
-        CANCELED = "cancelled", "Cancelled"  # as it is stored and sent
+        CANCELED = "cancelled"  # as it is stored and sent
 
     class PlayState(StrEnum):
         """The stored status, plus states for late registration and a failed check."""
