@@ -3,34 +3,34 @@
 from allauth.account.adapter import get_adapter
 from allauth.account.decorators import reauthentication_required
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from casino.core.http.edit_forms import editing
 from casino.core.http.form_handling import posted
 from casino.core.http.refusals import refusal_as_message
 from casino.membership import self_limits
 from casino.offboarding import account_closing
 from casino.offboarding.unseating import unseat_restricted_players
 from casino.players.access import PlayerRequest
-from casino.players.models import Limit
+from casino.players.models import Limit, Player
 
 from . import selectors
 from .forms import BreakForm, LimitsForm
 
 
 def limits(request: PlayerRequest) -> HttpResponse:
-    uses = selectors.limit_uses(request.user)
-    form = LimitsForm(posted(request), [each.limit for each in uses])
-    if form.is_valid():
-        with transaction.atomic():
+    with editing(request, Player, request.user.pk):
+        uses = selectors.limit_uses(request.user)
+        form = LimitsForm(posted(request), [each.limit for each in uses])
+        if form.is_valid():
             for period in Limit.Period:
                 self_limits.set_limit(actor=request.user, days=period, chips=form.cleaned_data[period.name.lower()])
-        messages.success(request, "Your limits are saved.")
-        return redirect("limits")
+            messages.success(request, "Your limits are saved.")
+            return redirect("limits")
     periods = list(zip(form, uses, strict=True))
-    context = {"periods": periods, "breaks": self_limits.BREAKS, "exclusions": self_limits.EXCLUSIONS}
+    context = {"form": form, "periods": periods, "breaks": self_limits.BREAKS, "exclusions": self_limits.EXCLUSIONS}
     return render(request, "lobby/limits.html", context)
 
 

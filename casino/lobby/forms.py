@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 
+from casino.core.http.edit_forms import EditForm
 from casino.core.http.forms import SearchForm, WholeNumberField
 from casino.ledger.services import MAX_AMOUNT
 from casino.membership.self_limits import BREAKS, EXCLUSIONS
@@ -14,7 +15,7 @@ class LobbyFilter(SearchForm):
     free = forms.BooleanField(required=False)
 
 
-class LimitsForm(forms.Form):
+class LimitsForm(EditForm, forms.Form):
     def __init__(self, data: Any, limits: list[Limit]) -> None:
         super().__init__(data)
         for limit in limits:

@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from django.utils.crypto import constant_time_compare
 
 from casino.core.db.frozen.fields_v1 import time_zones
+from casino.core.http.edit_forms import EditForm
 from casino.core.http.forms import OnceForm
 from casino.room.models import Room
 
@@ -58,14 +59,9 @@ class ActivateForm(StyledForm, totp.ActivateTOTPForm):  # type: ignore[misc]
     pass
 
 
-class DetailsForm(forms.Form):
-    name = forms.CharField(label="Full name", required=False, max_length=100, show_hidden_initial=True)
-    email = forms.EmailField(label="Email address", required=False, max_length=254, show_hidden_initial=True)
-
-    def edits(self) -> dict[str, str]:
-        """Only the fields that were edited, so that a stale page cannot undo a later change."""
-        shown = {field.name: self.data.get(field.html_initial_name) for field in self}
-        return {name: value for name, value in self.cleaned_data.items() if value != shown[name]}
+class DetailsForm(EditForm, forms.Form):
+    name = forms.CharField(label="Full name", required=False, max_length=100)
+    email = forms.EmailField(label="Email address", required=False, max_length=254)
 
     def only(self, names: Container[str]) -> Self:
         self.fields = {name: field for name, field in self.fields.items() if name in names}

@@ -11,6 +11,7 @@ from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from casino.core.http.edit_forms import editing
 from casino.core.http.form_handling import posted
 from casino.core.http.refusals import refusal_as_form_error
 from casino.players.access import PlayerRequest
@@ -45,18 +46,20 @@ def account(request: HttpRequest) -> HttpResponse:
 
 
 def details(request: PlayerRequest) -> HttpResponse:
-    form = OwnDetailsForm(posted(request), initial=model_to_dict(request.user))
-    form.fields["name"].help_text = "Optional. Only the staff see this."
-    form.fields["email"].help_text = _about_email(request.user)
-    if form.is_valid():
-        with refusal_as_form_error(form):
-            set_details(player_id=request.user.pk, actor=request.user, **form.edits())
-            request.user.refresh_from_db()
-            more = " To confirm your address, open the link that is mailed to it." * email_confirmation.is_due(
-                request.user
-            )
-            messages.success(request, f"Your details are saved.{more}")
-            return redirect("account")
+    with editing(request, Player, request.user.pk):
+        request.user.refresh_from_db()
+        form = OwnDetailsForm(posted(request), initial=model_to_dict(request.user))
+        form.fields["name"].help_text = "Optional. Only the staff see this."
+        form.fields["email"].help_text = _about_email(request.user)
+        if form.is_valid():
+            with refusal_as_form_error(form):
+                set_details(player_id=request.user.pk, actor=request.user, **form.cleaned_data)
+                request.user.refresh_from_db()
+                more = " To confirm your address, open the link that is mailed to it." * email_confirmation.is_due(
+                    request.user
+                )
+                messages.success(request, f"Your details are saved.{more}")
+                return redirect("account")
     return render(request, "account/details.html", {"form": form})
 
 

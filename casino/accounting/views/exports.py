@@ -10,11 +10,12 @@ from django.urls import reverse
 
 from casino.accounting import chart_of_accounts
 from casino.accounting.exports import EXPORTS, exported_days, period_of
-from casino.accounting.models import DayClosing, Exported
+from casino.accounting.models import ChartOfAccounts, DayClosing, Exported
 from casino.accounting.reports import periods
 from casino.accounting.reports.base import choice_field, names_field
 from casino.accounting.reports.downloads import download
 from casino.core.errors import Refused
+from casino.core.http.edit_forms import editing
 from casino.core.http.form_handling import posted
 from casino.core.http.paging import page_of
 from casino.core.http.refusals import refusal_as_form_error, refusal_as_message
@@ -74,13 +75,14 @@ def export(request: PlayerRequest, export: str) -> HttpResponseBase:
 
 @requires(Can.MANAGE_SETTINGS)
 def export_accounts(request: PlayerRequest) -> HttpResponse:
-    form = ChartOfAccountsForm(posted(request))
-    if form.is_valid():
-        chart_of_accounts.change(actor=request.user, **form.cleaned_data)
-        messages.success(
-            request, "Saved. The date format applies at once, and the rest to days that close from now on."
-        )
-        return redirect("exports")
+    with editing(request, ChartOfAccounts):
+        form = ChartOfAccountsForm(posted(request))
+        if form.is_valid():
+            chart_of_accounts.change(actor=request.user, **form.cleaned_data)
+            messages.success(
+                request, "Saved. The date format applies at once, and the rest to days that close from now on."
+            )
+            return redirect("exports")
     return render(request, "accounting/accounts.html", {"form": form})
 
 

@@ -7,6 +7,7 @@ from django.core.validators import RegexValidator
 from casino.accounting import chart_of_accounts
 from casino.accounting.reports import periods
 from casino.accounting.reports.base import choice_field, player_field
+from casino.core.http.edit_forms import EditForm
 from casino.core.http.refusals import refusal_as_form_error
 from casino.ledger.models import Entry
 
@@ -58,7 +59,7 @@ class Query(forms.Form):
         return [self[name] for name in self.names]
 
 
-class ChartOfAccountsForm(forms.Form):
+class ChartOfAccountsForm(EditForm, forms.Form):
     date_format = forms.ChoiceField(
         label="QuickBooks date format",
         choices=[(each, each) for each in chart_of_accounts.DATE_FORMATS],
@@ -75,9 +76,12 @@ class ChartOfAccountsForm(forms.Form):
         super().__init__(data, initial=chart_of_accounts.current())
         for kind, heading in chart_of_accounts.HEADINGS.items():
             for part, what, length in [("name", "QuickBooks name", 200), ("code", "Xero code", 10)]:
-                widget = forms.TextInput({"aria-label": f"{heading.label}: {what}"})
+                label = f"{heading.label}: {what}"
                 self.fields[f"{kind}_{part}"] = forms.CharField(
-                    max_length=length, validators=[NO_FORMULA], widget=widget
+                    label=label,
+                    max_length=length,
+                    validators=[NO_FORMULA],
+                    widget=forms.TextInput({"aria-label": label}),
                 )
 
     def accounts(self) -> Iterator[tuple[str, forms.BoundField, forms.BoundField]]:

@@ -1,5 +1,6 @@
 """The Django admin, for configuration only. It writes through the services, and knows nothing of chips or cards."""
 
+import re
 from typing import Any, TypeVar
 
 from django.contrib import admin
@@ -9,6 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLResolver
 
+from casino.core.http.edit_forms import editing
 from casino.core.http.refusals import refusal_as_message
 from casino.players.access import requires
 from casino.players.models import Player
@@ -18,7 +20,7 @@ from tables import services as tables
 from tables.forms import form_field
 from tables.models import Table
 
-from .forms import RoomForm
+from .forms import AdminForm, RoomForm
 from .services import change_room
 
 M = TypeVar("M", bound=Model)
@@ -47,6 +49,7 @@ site = Site()
 class ServiceAdmin(admin.ModelAdmin[M]):
     """Its `save` calls a service, which writes the staff log. Nothing is deleted here."""
 
+    form: type[ModelForm[Any]] = AdminForm
     actions = None
     view_on_site = False
     can_add = True
@@ -58,9 +61,12 @@ class ServiceAdmin(admin.ModelAdmin[M]):
     def save_model(self, request: Any, obj: M, form: ModelForm[M], change: bool) -> None:
         obj.pk = self.save(request.user, obj if change else None, form.cleaned_data).pk
 
-    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        with refusal_as_message(request, prefix="Nothing was saved. "):
-            return super().changeform_view(request, *args, **kwargs)
+    def changeform_view(
+        self, request: HttpRequest, object_id: str | None = None, *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        pk = int(object_id) if object_id and re.fullmatch(r"[0-9]{1,15}", object_id) else None
+        with refusal_as_message(request, prefix="Nothing was saved. "), editing(request, self.model, pk):
+            return super().changeform_view(request, object_id, *args, **kwargs)
         return redirect(request.path)
 
     def get_urls(self) -> list[Any]:

@@ -2,20 +2,36 @@ from typing import Any
 
 from django import forms
 
+from casino.core.http.edit_forms import EditForm
 from casino.core.http.forms import WholeNumberField
 from casino.room.models import Room
 
 from .services import fixed_settings
 
 
-class RoomForm(forms.ModelForm[Room]):
+class CapitalsField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").upper()
+
+
+class AdminForm(EditForm, forms.ModelForm[Any]):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.is_new = self.instance.pk is None
+
+
+class RoomForm(EditForm, forms.ModelForm[Room]):
     class Meta:
         model = Room
         fields = [
             *("name", "signup", "time_zone", "day_ends_hour", "currency", "chip_value"),
             *("approval_threshold", "limit_wait_hours", "two_person"),
         ]
-        field_classes = {"approval_threshold": WholeNumberField, "limit_wait_hours": WholeNumberField}
+        field_classes = {
+            "currency": CapitalsField,
+            "approval_threshold": WholeNumberField,
+            "limit_wait_hours": WholeNumberField,
+        }
         widgets = {"chip_value": forms.TextInput({"inputmode": "decimal"})}
         help_texts = dict.fromkeys(["currency", "chip_value"], "Fixed once the books have entries.")
         error_messages = {"chip_value": {"invalid": "Type an amount with a point, such as 1 or 0.25."}}
@@ -24,6 +40,3 @@ class RoomForm(forms.ModelForm[Room]):
         super().__init__(*args, **kwargs)
         for name in fixed_settings():
             self.fields[name].disabled = True
-
-    def clean_currency(self) -> str:
-        return str(self.cleaned_data["currency"]).upper()

@@ -1,15 +1,17 @@
 """The staff's list of players, and each player's page."""
 
+from contextlib import nullcontext
 from typing import Any
 
 from allauth.mfa.utils import is_mfa_enabled
 from django.contrib import messages
 from django.forms import BaseForm
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from casino.cashier.selectors import with_cash_outs
+from casino.core.http.edit_forms import editing
 from casino.core.http.paging import page_of
 from casino.core.http.refusals import refusal_as_message
 from casino.ledger.accounts import wallet_balance
@@ -49,18 +51,24 @@ def player(request: PlayerRequest, player_id: int) -> HttpResponse:
 @require_POST
 def act(request: PlayerRequest, player_id: int, action: str) -> HttpResponse:
     """Each service checks for the further capability that it needs."""
-    player = get_object_or_404(Player, pk=player_id)
-    forms: dict[str, type[BaseForm]] = {"status": StatusForm, "note": NoteForm, "check-id": IdForm}
-    form = forms.get(action, ReasonForm)(request.POST)
-    if action == "details":
-        form = DetailsForm(request.POST).only(request.POST)  # a field that was not offered is left as it is
-    if not form.is_valid():
-        messages.error(request, "Nothing was saved. Check the marked fields.")
-        return _page(request, player, **{f"{action}_form": form})
-    data = form.edits() if isinstance(form, DetailsForm) else form.cleaned_data
-    with refusal_as_message(request):
-        messages.success(request, _do(action, player, request.user, data))
+    with editing(request, Player, player_id) if action == "details" else nullcontext():
+        player = get_object_or_404(Player, pk=player_id)
+        forms: dict[str, type[BaseForm]] = {"status": StatusForm, "note": NoteForm, "check-id": IdForm}
+        form = forms.get(action, ReasonForm)(request.POST)
+        if action == "details":
+            form = _details_form(player, request.POST).only(
+                request.POST
+            )  # a field that was not offered is left as it is
+        if not form.is_valid():
+            messages.error(request, "Nothing was saved. Check the marked fields.")
+            return _page(request, player, **{f"{action}_form": form})
+        with refusal_as_message(request):
+            messages.success(request, _do(action, player, request.user, form.cleaned_data))
     return redirect("player", player_id)
+
+
+def _details_form(player: Player, data: QueryDict | None = None) -> DetailsForm:
+    return DetailsForm(data, initial={"name": player.name, "email": player.email})
 
 
 def _do(action: str, player: Player, actor: Player, data: dict[str, Any]) -> str:
@@ -92,7 +100,6 @@ def _do(action: str, player: Player, actor: Player, data: dict[str, Any]) -> str
 def _page(request: PlayerRequest, player: Player, **typed: BaseForm) -> HttpResponse:
     actor, seats = request.user, seats_of(player.pk)
     ended = player.sittings.exclude(ended_at=None).exclude(account=None).select_related("table").defer("table__state")
-    details = DetailsForm(initial={"name": player.name, "email": player.email})
     context = {
         "player": player,
         "editable": actor.can(Can.CHECK_PLAYERS) and not player.is_bot and player.status != Player.Status.CLOSED,
@@ -110,7 +117,7 @@ def _page(request: PlayerRequest, player: Player, **typed: BaseForm) -> HttpResp
         "two_factor": is_mfa_enabled(player),
         "obstacles": list(account_closing.obstacles(player)),
         "status_form": ReasonForm(),
-        "details_form": details.only(administration.editable_details(player=player, actor=actor)),
+        "details_form": _details_form(player).only(administration.editable_details(player=player, actor=actor)),
         "note_form": NoteForm(),
     }
     return render(request, "backoffice/player.html", context | typed)

@@ -7,8 +7,10 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 from django.db import models
+from django.utils.datastructures import MultiValueDict
 
 from casino.clock import room_time
+from casino.core.http.edit_forms import EditForm, Values
 from casino.core.http.forms import PercentageField, SearchForm, WholeNumberField
 from casino.core.shown_terms import TermsForm
 from casino.players.models import Player
@@ -58,7 +60,7 @@ def _setting(field: "models.Field[Any, Any]", **options: Any) -> forms.Field | N
     return form_field(field, **options)
 
 
-class TournamentSettingsForm(forms.Form):
+class TournamentSettingsForm(EditForm, forms.Form):
     """Every setting but the start. Its fields are drawn by tournaments/fields.html."""
 
     def __init__(self, data: Any, initial: dict[str, Any]) -> None:
@@ -68,7 +70,12 @@ class TournamentSettingsForm(forms.Form):
         usual = Structure.objects.filter(name="Regular").values_list("pk", flat=True).first()
         given = {name: value for name, value in initial.items() if value or name not in self.optional}
         super().__init__(data, initial={"structure": initial.get("structure_id", usual)} | given)
+        self.is_new = not initial
         self.fields.update(fields)
+
+    def values_of(self, inputs: MultiValueDict[str, str]) -> Values:
+        values = super().values_of(inputs)
+        return values | {name: values[name] or None for name in self.optional}
 
     def clean(self) -> None:
         for name in self.optional:
@@ -100,6 +107,12 @@ class TournamentForm(TournamentSettingsForm):
         start = (initial.get("starts_at") or next_hour).astimezone(self.zone)
         initial |= {"day": start.date(), "starts_at": start.time()}
         super().__init__(data, initial | {"start": "full" if tournament and not tournament.starts_at else "scheduled"})
+        self.is_new = not tournament
+
+    def values_of(self, inputs: MultiValueDict[str, str]) -> Values:
+        """A sit-and-go has no date or time, whatever those fields suggest."""
+        values = super().values_of(inputs)
+        return values | {"day": None, "starts_at": None} if values["start"] == "full" else values
 
     def clean(self) -> None:
         super().clean()

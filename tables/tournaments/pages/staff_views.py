@@ -1,17 +1,16 @@
 from typing import Any
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from casino.clock import room_time
+from casino.core.http.edit_forms import editing
 from casino.core.http.form_handling import posted
 from casino.core.http.refusals import refusal_as_form_error
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
-from casino.room.models import Room
 from tables.tournaments.models import MAX_ENTRIES, Structure, Tournament
 from tables.tournaments.rules import levels
 from tables.tournaments.services import managing
@@ -27,12 +26,11 @@ SAMPLE_STACK = Tournament._meta.get_field("starting_stack").default
 
 @requires(Can.RUN_TOURNAMENTS)
 def settings(request: PlayerRequest, tournament_id: int | None = None) -> HttpResponse:
-    tournament = None if tournament_id is None else get_object_or_404(Tournament, pk=tournament_id)
-    form = TournamentForm(posted(request), tournament)
-    if form.is_bound:
-        with refusal_as_form_error(form), transaction.atomic():
-            Room.change()  # a double click waits here, and then finds the first one's result
-            if form.is_valid():
+    with editing(request, Tournament, tournament_id):
+        tournament = None if tournament_id is None else get_object_or_404(Tournament, pk=tournament_id)
+        form = TournamentForm(posted(request), tournament)
+        if form.is_valid():
+            with refusal_as_form_error(form):
                 if tournament:
                     saved = managing.change(actor=request.user, tournament_id=tournament.pk, **form.cleaned_data)
                 else:
@@ -90,16 +88,19 @@ def structures(request: PlayerRequest) -> HttpResponse:
 
 @requires(Can.RUN_TOURNAMENTS)
 def structure(request: PlayerRequest, structure_id: int | None = None, copy: bool = False) -> HttpResponse:
-    source = None if structure_id is None else get_object_or_404(Structure, pk=structure_id)
-    edited = None if copy else source
-    saving = edited.pk if edited else None
-    typed = posted(request)
-    form = StructureForm(typed, edited.name if edited else "", source.levels if source else None)
-    if form.is_valid():
-        with refusal_as_form_error(form):
-            saved = managing.save_structure(actor=request.user, structure_id=saving, **form.cleaned_data)
-            messages.success(request, f"{saved} is saved. Tournaments that are already published keep their levels.")
-            return redirect("structures")
+    with editing(request, Structure, structure_id):
+        source = None if structure_id is None else get_object_or_404(Structure, pk=structure_id)
+        edited = None if copy else source
+        saving = edited.pk if edited else None
+        typed = posted(request)
+        form = StructureForm(typed, edited.name if edited else "", source.levels if source else None)
+        if form.is_valid():
+            with refusal_as_form_error(form):
+                saved = managing.save_structure(actor=request.user, structure_id=saving, **form.cleaned_data)
+                messages.success(
+                    request, f"{saved} is saved. Tournaments that are already published keep their levels."
+                )
+                return redirect("structures")
     return render(request, "tournaments/structure.html", {"form": form, "structure": edited})
 
 

@@ -7,7 +7,10 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
+from django.utils.datastructures import MultiValueDict
+from django.utils.functional import cached_property
 
+from casino.core.http.edit_forms import Change, EditForm, Inputs, Values, as_inputs
 from casino.core.http.forms import WholeNumberField
 from tables.tournaments.rules import levels
 from tables.tournaments.rules.levels import Level
@@ -47,14 +50,47 @@ class LevelForm(forms.Form):
         return Level(**self.cleaned_data | {"min_bet": self.cleaned_data["min_bet"] or self.cleaned_data["ante"]})
 
 
-class StructureForm(forms.Form):
+def _typed_rows(inputs: MultiValueDict[str, str]) -> list[LevelForm]:
+    typed = zip_longest(*map(inputs.getlist, Level._fields), fillvalue="")
+    return [LevelForm(dict(zip(Level._fields, row, strict=True))) for row in typed if "".join(row).strip()]
+
+
+class StructureForm(EditForm, forms.Form):
+    """A stale page compares the levels as one value, since a row that is added renumbers the rest."""
+
     name = forms.CharField(max_length=40)
 
     def __init__(self, data: QueryDict | None, name: str = "", given: list[Level] | None = None) -> None:
         super().__init__(data, initial={"name": name})
-        typed = zip_longest(*map(data.getlist, Level._fields), fillvalue="") if data else ()
-        self.rows = [LevelForm(dict(zip(Level._fields, row, strict=True))) for row in typed if "".join(row).strip()]
-        self.rows = self.rows or [LevelForm(level=level) for level in given or [FIRST_LEVEL]]
+        self.is_new = not name
+        self.given = [LevelForm(level=level) for level in given or [FIRST_LEVEL]]
+
+    @cached_property
+    def rows(self) -> list[LevelForm]:
+        return _typed_rows(self.inputs()) or self.given
+
+    def stored_inputs(self) -> Inputs:
+        columns = {name: [as_inputs(row[name])[0] for row in self.given] for name in Level._fields}
+        return super().stored_inputs() | columns
+
+    def values_of(self, inputs: MultiValueDict[str, str]) -> Values:
+        found = [row.level() if row.is_valid() else None for row in _typed_rows(inputs)]
+        return super().values_of(inputs) | {"levels": found}
+
+    def inputs_for(self, name: str) -> list[str]:
+        return list(Level._fields) if name == "levels" else super().inputs_for(name)
+
+    def describe(self, name: str, was: Any, now: Any, typed: Any) -> list[Change]:
+        if name != "levels":
+            return super().describe(name, was, now, typed)
+        contested = typed not in (was, now)
+        return [
+            Change(
+                f"Level {number}", _in_words(old), _in_words(new), _in_words(own) if contested and own != new else ""
+            )
+            for number, (old, new, own) in enumerate(zip_longest(was, now, typed), 1)
+            if old != new
+        ]
 
     def clean(self) -> None:
         if not (found := self.levels()):
@@ -73,3 +109,10 @@ class StructureForm(forms.Form):
                 row.add_error(None, problem)
                 marked += 1
         return [] if marked else found
+
+
+def _in_words(level: Level | None) -> str:
+    if not level:
+        return "none"
+    pause = f" and a break of {level.break_seconds / 60:g}" if level.break_seconds else ""
+    return f"{level.ante:,} / {level.min_bet:,} for {level.seconds / 60:g} minutes{pause}"

@@ -5,28 +5,31 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from casino.backoffice.floor.forms import AnnouncementForm, TableForm
+from casino.core.http.edit_forms import editing
 from casino.core.http.form_handling import posted
 from casino.core.http.refusals import refusal_as_form_error
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 from gameplay.chat import announcements
 from tables import selectors, services
+from tables.models import Table
 
 
 @requires(Can.RUN_TABLES)
 def table_settings(request: PlayerRequest, table_id: int | None = None) -> HttpResponse:
-    table = None if table_id is None else get_object_or_404(selectors.tables(), pk=table_id)
-    form = TableForm(posted(request), table)
-    if form.is_valid():
-        settings = dict(form.cleaned_data)
-        why = settings.pop("why")
-        with refusal_as_form_error(form):
-            if not table:
-                messages.success(request, f"{services.open_table(actor=request.user, **settings)} is open.")
-                return redirect("floor")
-            saved = services.change_table(table_id=table.pk, actor=request.user, why=why, **settings)
-            messages.success(request, f"{saved} is saved. New stakes apply from its next hand.")
-            return redirect(table.floor_url)
+    with editing(request, Table, table_id):
+        table = None if table_id is None else get_object_or_404(selectors.tables(), pk=table_id)
+        form = TableForm(posted(request), table)
+        if form.is_valid():
+            settings = dict(form.cleaned_data)
+            why = settings.pop("why")
+            with refusal_as_form_error(form):
+                if not table:
+                    messages.success(request, f"{services.open_table(actor=request.user, **settings)} is open.")
+                    return redirect("floor")
+                saved = services.change_table(table_id=table.pk, actor=request.user, why=why, **settings)
+                messages.success(request, f"{saved} is saved. New stakes apply from its next hand.")
+                return redirect(table.floor_url)
     return render(request, "floor/settings.html", {"form": form, "table": table})
 
 

@@ -1,4 +1,3 @@
-import re
 from uuid import uuid4
 
 import pytest
@@ -10,6 +9,7 @@ from casino.offboarding.unseating import unseat_restricted_players
 from casino.players.models import Player
 from casino.room.models import Room
 from tests.support.factories import PASSWORD, make_player, make_staff, make_table, seat_players
+from tests.support.forms import Tab
 from tests.support.pages import markup
 
 pytestmark = pytest.mark.django_db
@@ -151,9 +151,10 @@ def test_who_may_change_whose_details(role, target, fields):
 def test_an_old_page_does_not_bring_back_a_corrected_address(staff_client, by_staff):
     player = make_player(email="wrong@example.org")
     client, path = (staff_client, f"/players/{player.pk}/") if by_staff else (browser(player), "/accounts/details/")
-    old = dict(re.findall(r'name="((?:initial-)?email)" value="([^"]*)"', client.get(path).text))
+    old = Tab(client, path, "email")
     do(staff_client, player, "details", email="right@example.org")
-    client.post(f"{path}do/details/" if by_staff else path, old | {"name": "Ann Other"})
+    assert "is now <b>right@example.org" in old.save(name="Ann Other").text
+    old.save()
     player.refresh_from_db()
     assert (player.name, player.email) == ("Ann Other", "right@example.org")
 

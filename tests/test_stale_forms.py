@@ -1,0 +1,154 @@
+"""Every form that edits something stored, open in two tabs."""
+
+import re
+from datetime import timedelta
+
+import pytest
+from django.urls import reverse
+from django.utils.html import strip_tags
+
+from casino.clock import room_time
+from tables.tournaments.models import Structure
+from tests.support.factories import make_player, make_staff, make_table, make_tournament, seat_players
+from tests.support.forms import Tab
+from tests.support.playing import folding, play
+
+
+def table_page():
+    return reverse("edit_table", args=[make_table().pk])
+
+
+def tournament_page(**settings):
+    return reverse("edit_tournament", args=[make_tournament(**settings).pk])
+
+
+def tomorrows_tournament():
+    return tournament_page(starts_at=room_time.now() + timedelta(days=1))
+
+
+def structure_page():
+    rows = [[10, 20, 600, 0], [20, 40, 600, 300]]
+    return reverse("edit_structure", args=[Structure.objects.create(name="Mine", rows=rows).pk])
+
+
+def named(name):
+    return lambda: reverse(name)
+
+
+def table_admin():
+    return reverse("admin:tables_table_change", args=[make_table().pk])
+
+
+# The page, a field with two new values, and another field with one.
+PAGES = {
+    "table": (table_page, "turn_seconds", ["21"], ["22"], "name", ["Window"]),
+    "table in the admin": (table_admin, "turn_seconds", ["21"], ["22"], "name", ["Window"]),
+    "tournament": (tomorrows_tournament, "starts_at", ["03:17"], ["04:19"], "name", ["Big Cup"]),
+    "sit-and-go": (tournament_page, "guarantee", ["5,000"], ["6,000"], "name", ["Big Cup"]),
+    "structure": (structure_page, "ante", ["5", "15"], ["6", "16"], "name", ["Slower"]),
+    "room": (named("room_settings"), "signup", ["open"], ["approval"], "name", ["The Cellar"]),
+    "room in the admin": (lambda: "/admin/room/room/1/change/", "currency", ["EUR"], ["GBP"], "name", ["Cellar"]),
+    "chart of accounts": (named("export_accounts"), "cage_code", ["77"], ["78"], "tax_rate", ["None"]),
+    "own details": (named("own_details"), "name", ["Ann A"], ["Ann B"], "time_zone", ["Europe/Paris"]),
+    "player": (lambda: reverse("player", args=[make_player().pk]), "email", ["a@b.org"], ["c@b.org"], "name", ["Al"]),
+    "limits": (named("limits"), "daily", ["100"], ["50"], "weekly", ["900"]),
+}
+every_page = pytest.mark.parametrize(("page", "field", "first", "second", "other", "typed"), PAGES.values(), ids=PAGES)
+
+
+@pytest.fixture(autouse=True)
+def _manager(client, db):
+    client.force_login(make_staff())
+
+
+def conflict(response):
+    found = re.search(r'<div class="notice conflict".*?</div>', response.text, re.DOTALL)
+    return " ".join(strip_tags(found[0]).split())
+
+
+@every_page
+def test_a_change_made_elsewhere_is_shown_and_survives_the_next_save(client, page, field, first, second, other, typed):
+    url = page()
+    one, two = Tab(client, url, field), Tab(client, url, field)
+    untouched = two.inputs[other]
+    assert one.save(**{field: first}).status_code == 302
+
+    assert "is now" in conflict(two.save(**{other: typed}))
+    assert Tab(client, url, field).inputs[other] == untouched
+    assert (two.inputs[field], two.inputs[other]) == (first, typed)
+
+    assert two.save().status_code == 302
+    stored = Tab(client, url, field).inputs
+    assert (stored[field], stored[other]) == (first, typed)
+
+
+@every_page
+def test_a_field_changed_in_both_is_replaced_only_after_a_warning(client, page, field, first, second, other, typed):
+    url = page()
+    one, two = Tab(client, url, field), Tab(client, url, field)
+    one.save(**{field: first})
+    assert "Saving replaces that with your" in conflict(two.save(**{field: second}))
+    assert Tab(client, url, field).inputs[field] == first
+    two.save()
+    assert Tab(client, url, field).inputs[field] == second
+
+
+@every_page
+def test_sending_twice_is_no_conflict(client, page, field, first, second, other, typed):
+    tab = Tab(client, page(), field)
+    assert [tab.save(**{field: first, other: typed}).status_code for _ in range(2)] == [302, 302]
+
+
+@pytest.mark.parametrize(
+    ("page", "typed"),
+    [
+        (table_page, {"ante": "4", "min_bet": "4", "rake_cap": "", "name": " Spaced "}),
+        (lambda: tournament_page(guarantee=500), {"guarantee": "0", "shares": "60% 40%", "buy_in": "1000"}),
+        (structure_page, {"ante": ["5", "15"], "min_bet": ["", ""], "seconds": ["2,5", "10.0"]}),
+        (named("room_settings"), {"currency": "eur", "chip_value": "2", "two_person": []}),
+    ],
+)
+def test_nor_when_the_page_would_spell_it_another_way(client, page, typed):
+    tab = Tab(client, page(), next(iter(typed)))
+    assert [tab.save(**typed).status_code for _ in range(2)] == [302, 302]
+
+
+def test_the_conflict_is_worded_as_the_form_is(client):
+    one, two = (Tab(client, reverse("room_settings"), "name") for _ in range(2))
+    one.save(signup="open", two_person=[], approval_threshold="2500", name="<b>Ours")
+    said = conflict(two.save(approval_threshold="3000"))
+    assert "Who may join: was By invitation only, is now Anyone, at once." in said
+    assert "Two-person rules: was on, is now off." in said
+    assert "Approval threshold: was 1,000, is now 2,500. Saving replaces that with your 3,000." in said
+    assert "is now &lt;b&gt;Ours" in said
+    assert "two_person" not in two.inputs
+
+
+def test_a_mistyped_value_does_not_hide_a_conflict(client):
+    url = table_page()
+    one, two = Tab(client, url, "ante"), Tab(client, url, "ante")
+    one.save(name="Window")
+    assert "is now Window" in conflict(two.save(turn_seconds="soon"))
+    assert two.inputs["turn_seconds"] == ["soon"]
+    two.save(turn_seconds=25)
+    assert Tab(client, url, "ante").inputs["name"] == ["Window"]
+
+
+def test_play_at_the_table_is_no_conflict(client):
+    table = make_table()
+    tab = Tab(client, reverse("edit_table", args=[table.pk]), "ante")
+    seat_players(table, [1000] * 3)
+    play(table, folding)
+    assert tab.save(name="Window").status_code == 302
+
+
+def test_the_passing_hour_is_no_conflict_for_a_sit_and_go(client, monkeypatch):
+    tab, later = Tab(client, tournament_page(), "name"), room_time.now() + timedelta(hours=1)
+    monkeypatch.setattr(room_time, "now", lambda: later)
+    assert tab.save(name="Quick").status_code == 302
+
+
+@pytest.mark.parametrize("version", ["", "[]", '{"name": 1}'])
+def test_a_damaged_version_saves_nothing(client, version):
+    tab = Tab(client, table_page(), "ante")
+    assert "The form was incomplete" in tab.save(**{"version-TableForm": version}).text
