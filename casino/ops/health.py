@@ -118,7 +118,7 @@ def scrape(request: HttpRequest) -> HttpResponse:
         return HttpResponse(status=401, headers={"WWW-Authenticate": 'Bearer realm="metrics"'})
     room = _room.start()
     wait([room], TIMEOUT_SECONDS)
-    text = metrics.exposition(room.result() if _status(room) == "ok" else None)
+    text = metrics.exposition(room.result() if _status(room) == "ok" else [])
     return HttpResponse(text, content_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 

@@ -1,7 +1,7 @@
 """What Prometheus is told: this process's own counts, and the whole room's stats, read from the database."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
+from math import inf
 
 from django.db.models import Count
 from prometheus_client import REGISTRY, generate_latest
@@ -13,40 +13,31 @@ from casino.clock.outages import seconds_since_tick
 from tables.models import Sitting, Table
 
 
-class RoomStats(NamedTuple):
-    tables: dict[str, int]  # by status
-    seated: int
-    tick_age: float | None
-    lost_seconds: float
-
-
-def read_room() -> RoomStats:
-    unclosed = dict.fromkeys(Table.Status.values, 0)
-    del unclosed[Table.Status.CLOSED]
+def read_room() -> list[Metric]:
+    unclosed = {status: 0 for status in Table.Status.values if status != Table.Status.CLOSED}
     counted = Table.objects.filter(status__in=unclosed).values_list("status").annotate(Count("pk"))
-    lost = Downtime.objects.values_list("lost_seconds", flat=True).first()
+    tables = GaugeMetricFamily("steelwheel_room_tables", "Tables that are not closed.", labels=["status"])
+    for status, count in (unclosed | dict(counted)).items():
+        tables.add_metric([status], count)
     seated = Sitting.objects.current().exclude_practice().count()
-    return RoomStats(unclosed | dict(counted), seated, seconds_since_tick(), lost or 0)
+    lost = Downtime.objects.values_list("lost_seconds", flat=True).first() or 0
+    age = inf if (seconds := seconds_since_tick()) is None else seconds
+    return [
+        tables,
+        GaugeMetricFamily("steelwheel_room_seated_players", "Seats taken.", seated),
+        GaugeMetricFamily("steelwheel_room_lost_seconds", "All the time ever lost to outages.", lost),
+        GaugeMetricFamily("steelwheel_room_sweep_age_seconds", "Time since the clock's last sweep.", age),
+    ]
 
 
+@dataclass
 class RoomCollector(Collector):
-    def __init__(self, stats: RoomStats | None) -> None:
-        self.stats = stats
+    room: list[Metric]  # empty if the database did not answer
 
-    def collect(self) -> Iterator[Metric]:
-        room = self.stats
-        yield GaugeMetricFamily("steelwheel_database_up", "Whether this process can read the database.", bool(room))
-        if room is None:
-            return
-        tables = GaugeMetricFamily("steelwheel_room_tables", "Tables that are not closed.", labels=["status"])
-        for status, count in room.tables.items():
-            tables.add_metric([status], count)
-        yield tables
-        yield GaugeMetricFamily("steelwheel_room_seated_players", "Seats taken.", room.seated)
-        yield GaugeMetricFamily("steelwheel_room_lost_seconds", "All the time ever lost to outages.", room.lost_seconds)
-        age = float("inf") if room.tick_age is None else room.tick_age
-        yield GaugeMetricFamily("steelwheel_room_sweep_age_seconds", "Time since the clock's last sweep.", age)
+    def collect(self) -> list[Metric]:
+        up = GaugeMetricFamily("steelwheel_database_up", "Whether this process can read the database.", bool(self.room))
+        return [up, *self.room]
 
 
-def exposition(stats: RoomStats | None) -> bytes:
-    return generate_latest(REGISTRY) + generate_latest(RoomCollector(stats))
+def exposition(room: list[Metric]) -> bytes:
+    return generate_latest(REGISTRY) + generate_latest(RoomCollector(room))
