@@ -1,7 +1,7 @@
 """Checks, saves and rotates the room's secret key. `SECRETS` lists what is encrypted under it."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ from allauth.mfa.models import Authenticator
 from django.conf import settings
 from django.db import connection, transaction
 from django.db.migrations.recorder import MigrationRecorder
-from django.db.models import Model, QuerySet
+from django.db.models import Model
 
 from casino.accounting.webhooks import models as webhooks
 from casino.core import encryption
@@ -33,29 +33,23 @@ class SecretColumn(NamedTuple):
     member: str = ""  # of a JSON field
 
     def ids_where(self, test: Callable[[Any], bool]) -> list[int]:
-        return [pk for pk, value in self._values() if test(value)]
+        rows = self.model._base_manager.order_by("pk").values_list("pk", self.field).iterator()
+        return [pk for pk, stored in rows if test(stored.get(self.member, "") if self.member else stored)]
 
     def encrypted(self, stored: Any) -> Any:
         """A field's value that is in clear, with its secret encrypted."""
-        if not self.member:
-            return stored and self._encrypt(stored)
-        return stored | {self.member: self._encrypt(stored[self.member])} if self.member in stored else stored
+        return self._with_secret(stored, self._encrypt)
 
     def reencrypt(self, pk: int) -> None:
+        row = self.model._base_manager.filter(pk=pk)
         with transaction.atomic():
-            row = self._rows().filter(pk=pk)
             for stored in row.select_for_update(no_key=True).values_list(self.field, flat=True):
-                new = (
-                    stored | {self.member: self._renewed(stored[self.member])} if self.member else self._renewed(stored)
-                )
-                row.update(**{self.field: new})
+                row.update(**{self.field: self._with_secret(stored, self._renewed)})
 
-    def _values(self) -> Iterator[tuple[int, Any]]:
-        for pk, stored in self._rows().values_list("pk", self.field).iterator():
-            yield pk, stored.get(self.member, "") if self.member else stored
-
-    def _rows(self) -> QuerySet[Model]:
-        return self.model._base_manager.order_by("pk")
+    def _with_secret(self, stored: Any, change: Callable[[Any], Any]) -> Any:
+        if not self.member:
+            return stored and change(stored)
+        return stored | {self.member: change(stored[self.member])} if self.member in stored else stored
 
     def _encrypt(self, value: bytes | str) -> bytes | str:
         if isinstance(value, str):

@@ -9,7 +9,6 @@ from casino.core.encryption import lacks_key
 from casino.membership.administration import reset_second_factor
 from casino.ops import secret_key
 from casino.players.actors import SYSTEM
-from casino.players.models import Player
 from gameplay.runtime.restoring import rebuild_state
 
 
@@ -23,12 +22,10 @@ def discard() -> LostSecrets:
     """The books are not encrypted, so nothing of them is lost."""
     tables = [pk for pk in secret_key.STATES.ids_where(lacks_key) if rebuild_state(pk)]
     authenticators = secret_key.TOTP_SECRETS.ids_where(lacks_key) + secret_key.RECOVERY_SEEDS.ids_where(lacks_key)
-    owners = {owner for pk, owner in Authenticator.objects.values_list("pk", "user") if pk in authenticators}
-    usernames = []
+    owners = dict(Authenticator.objects.filter(pk__in=authenticators).values_list("user", "user__username"))
     for player_id in owners:
         reset_second_factor(player_id=player_id, actor=SYSTEM)
-        usernames.append(Player.objects.get(pk=player_id).username)
     webhooks = secret_key.WEBHOOK_SECRETS.ids_where(lacks_key)
     for webhook_id in webhooks:
         replace_lost_secret(webhook_id=webhook_id)
-    return LostSecrets(tables, sorted(usernames), webhooks)
+    return LostSecrets(tables, sorted(owners.values()), webhooks)

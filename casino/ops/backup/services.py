@@ -53,10 +53,8 @@ def back_up(*, path: Path, overwrite: bool = False) -> int:
         batches = (without_mailed_links(batch) for model in models.values() for batch in _batches(model))
         if unencrypted_secrets.are_stored_after(migrations):
             secret_key.save_embedded_key()
-            migrations, batches = (
-                sorted({*migrations, *unencrypted_secrets.MIGRATIONS}),
-                (unencrypted_secrets.encrypted(each) for each in batches),
-            )
+            migrations = sorted({*migrations, *unencrypted_secrets.MIGRATIONS})
+            batches = (unencrypted_secrets.encrypted(each) for each in batches)
         header = Header(taken_at, migrations, schema.last_ids(models.values()), source)
         return archive.write(path, header, without_sign_ins(progress(batches, "Writing", count), taken_at))
 
