@@ -1,15 +1,14 @@
 """The demo room: a few tables, labeled bots, and accounts for visitors."""
 
 import secrets
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.contrib.auth.hashers import check_password, make_password
 from django.db import transaction
 
-from casino.cashier.services.sales import sell_chips
 from casino.core.errors import Refused
-from casino.ledger.accounts import wallet_balance
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from casino.players.roles import Role
@@ -18,14 +17,11 @@ from tables.seats import seating
 from tables.services import open_table
 
 from .history import DemoHistory
-from .schedule import publish_week
+from .schedule import HIGH, RAKE, fund, publish_week
 
 WALLET = 20_000
 GUESTS = {"guest": "a player", "guest2": "a second player", "guest3": "a third player"}
 VISITORS = GUESTS | {"manager": "staff", "floor": "the floor", "cashier": "the cashier", "auditor": "the auditor"}
-RAKE = {"rake_basis_points": 500, "rake_cap": 30}
-HIGH = {"ante": 25, "min_buy_in": 1000, "max_buy_in": 5000}
-
 # Each table's settings, and its bots by seat.
 TABLES: list[tuple[dict[str, Any], dict[int, str]]] = [
     (
@@ -67,7 +63,7 @@ def prepare_demo(password: str = "") -> list[DemoAccount]:
         hashed = make_password(password)
     Player.objects.filter(username__in=VISITORS).update(password=hashed)
     for name in [*GUESTS, "manager"]:
-        _fill_wallet(visitors[name])
+        fund(visitors[name], WALLET // 2, up_to=WALLET)
     return [DemoAccount(role, username, password) for username, role in VISITORS.items()]
 
 
@@ -79,11 +75,9 @@ def refill_bots() -> None:
         table = sitting.table
         if sitting.stack < table.min_buy_in // 2:
             amount = max(table.max_buy_in // 2 - sitting.stack, table.min_buy_in)
-            _fill_wallet(sitting.player, least=amount)
-            try:
+            fund(sitting.player, amount, up_to=WALLET)
+            with suppress(Refused):  # its hand has just ended, or the table has changed
                 seating.top_up(table_id=table.pk, player_id=sitting.player_id, amount=amount, key=secrets.token_hex(8))
-            except Refused:
-                continue  # its hand has just ended, or the table has changed
 
 
 def _new_password() -> str:
@@ -101,11 +95,6 @@ def _build(*, cashier: Player, floor: Player) -> None:
     DemoHistory(seated, cashier=cashier, floor=floor).generate()
     for table, bots in tables.items():
         for seat, bot in bots.items():
-            _fill_wallet(bot, least=table.max_buy_in)
+            fund(bot, table.max_buy_in, up_to=WALLET)
             seating.sit(table_id=table.pk, player_id=bot.pk, seat=seat, amount=table.max_buy_in // 2, key="demo")
     publish_week()
-
-
-def _fill_wallet(player: Player, least: int = WALLET // 2) -> None:
-    if (held := wallet_balance(player.pk)) < least:
-        sell_chips(player=player, amount=max(WALLET, least) - held, key=f"demo-{secrets.token_hex(8)}", actor=SYSTEM)

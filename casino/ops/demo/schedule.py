@@ -83,6 +83,6 @@ def _sign_up(bot: Player, games: QuerySet[ScheduledGame]) -> None:
             entering.register(tournament_id=tournament.pk, player_id=bot.pk, key="demo")
 
 
-def fund(bot: Player, amount: int) -> None:
-    if (short := amount - wallet_balance(bot.pk)) > 0:
-        sell_chips(player=bot, amount=short, key=f"demo-{uuid4().hex}", actor=SYSTEM)
+def fund(player: Player, least: int, up_to: int = 0) -> None:
+    if (held := wallet_balance(player.pk)) < least:
+        sell_chips(player=player, amount=max(least, up_to) - held, key=f"demo-{uuid4().hex}", actor=SYSTEM)
