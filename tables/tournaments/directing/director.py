@@ -52,9 +52,8 @@ def direct(tournament_id: int, tick: Tick) -> None:
     """If the tournament is locked, this step is left to the next tick."""
     with _stopping_on_failure(tournament_id), transaction.atomic():
         free = Tournament.objects.select_for_update(no_key=True, skip_locked=True)
-        if not (
-            tournament := free.filter(pk=tournament_id, stop_reason="").exclude(status__in=Tournament.OVER).first()
-        ):
+        unfinished = free.filter(stop_reason="").exclude(status__in=Tournament.OVER)
+        if not (tournament := unfinished.filter(pk=tournament_id).first()):
             return
         if tournament.status == Tournament.Status.REGISTERING:
             _start_if_due(tournament, tick)
@@ -74,12 +73,9 @@ def pay_due() -> None:
 
 def withdraw_restricted_players() -> None:
     """Refunds registered players who may not play any more. Once seated, they are merely absent."""
-    entries = TournamentEntry.objects.filter(
-        tournament__status=Tournament.Status.REGISTERING, status=TournamentEntry.Status.WAITING
-    )
-    for tournament_id in set(
-        entries.filter(player__in=Player.objects.restricted()).values_list("tournament", flat=True)
-    ):
+    waiting = TournamentEntry.objects.filter(status=TournamentEntry.Status.WAITING)
+    entries = waiting.filter(tournament__status=Tournament.Status.REGISTERING, player__in=Player.objects.restricted())
+    for tournament_id in set(entries.values_list("tournament", flat=True)):
         with _stopping_on_failure(tournament_id), locked(tournament_id) as tournament:
             _withdraw_restricted(tournament)
             tournament.save()

@@ -1,6 +1,7 @@
 """Reading a tournament's field, and writing what the director has decided. The tournament is locked."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 from django.db.models import F, QuerySet
@@ -53,12 +54,8 @@ def load(tournament: Tournament) -> StoredField:
     for sittings in (current.filter(table__in=stopped), ours.exclude(busted_at=None).exclude(table__in=stopped)):
         for table_id, entrant in _entrants(tournament, sittings):
             tables[table_id].entrants.append(entrant)
-    newcomers = [
-        Entrant(pk, player_id, tournament.starting_stack)
-        for pk, player_id in tournament.entries.filter(status=TournamentEntry.Status.WAITING).values_list(
-            "pk", "player"
-        )
-    ]
+    unseated = tournament.entries.filter(status=TournamentEntry.Status.WAITING).values_list("pk", "player")
+    newcomers = [Entrant(pk, player_id, tournament.starting_stack) for pk, player_id in unseated]
     field = StoredField(tournament.seats, list(tables.values()), newcomers)
     if newcomers:
         field.last_number = tournament.tables.count()
@@ -87,8 +84,7 @@ def _seats(mask: int) -> set[int]:
     return {seat for seat in range(1, 9) if mask >> seat & 1}
 
 
-def _entrants(tournament: Tournament, sittings: QuerySet[Sitting]) -> list[tuple[int, Entrant]]:
-    found = []
+def _entrants(tournament: Tournament, sittings: QuerySet[Sitting]) -> Iterator[tuple[int, Entrant]]:
     for row in sittings.order_by("pk").values(
         *("pk", "table", "player", "player__is_bot", "seat", "stack", "status", "busted_at", "busted_with"),
         *("time_bank", "timeouts", "entry", "entry__moves", "entry__rebuys", "entry__rebuy_by", "entry__place"),
@@ -113,8 +109,7 @@ def _entrants(tournament: Tournament, sittings: QuerySet[Sitting]) -> list[tuple
             busted_with=row["busted_with"],
             place=row["entry__place"],
         )
-        found.append((row["table"], entrant))
-    return found
+        yield row["table"], entrant
 
 
 def _open_tables(tournament: Tournament, new: list[FieldTable]) -> None:

@@ -20,6 +20,7 @@ class TournamentEntry(models.Model):
         WITHDRAWN = "withdrawn"  # before it was seated, with a full refund
 
     LIVE = (Status.WAITING, Status.PLAYING)
+    CONTENDING = Q(status__in=LIVE, place=None, removed=False)
 
     tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="entries", db_index=False)
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="tournament_entries")

@@ -1,7 +1,7 @@
 """What the tournament pages show. No query count grows with the field, and nothing loads a table's state."""
 
 from bisect import bisect_right
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet, Sum
@@ -47,14 +47,12 @@ def tables(tournament: Tournament) -> QuerySet[TournamentTable]:
 
 
 def entrant_names(tournament: Tournament) -> list[str]:
-    entries = tournament.entries.filter(status__in=TournamentEntry.LIVE, place=None, removed=False)
+    entries = tournament.entries.filter(TournamentEntry.CONTENDING)
     return list(entries.order_by("player__username").values_list("player__username", flat=True))
 
 
 def live_entries(player_id: int) -> QuerySet[TournamentEntry]:
-    entries = TournamentEntry.objects.filter(
-        player_id=player_id, status__in=TournamentEntry.LIVE, place=None, removed=False
-    )
+    entries = TournamentEntry.objects.filter(TournamentEntry.CONTENDING, player_id=player_id)
     return entries.select_related("tournament", "sitting").order_by("pk")
 
 
@@ -77,21 +75,14 @@ class ChopShare:
         return chops.terms(self.prize)
 
 
-@dataclass
 class Participation:
     """One player's entries in a tournament, and what they can do. Each `why_not` is empty if the action is allowed."""
 
-    tournament: Tournament
-    player_id: int
-    entries: list[TournamentEntry] = field(init=False)
-
-    def __post_init__(self) -> None:
-        own = self.tournament.entries.filter(player_id=self.player_id).exclude(status=TournamentEntry.Status.WITHDRAWN)
+    def __init__(self, tournament: Tournament, player_id: int) -> None:
+        self.tournament = tournament
+        own = tournament.entries.filter(player_id=player_id).exclude(status=TournamentEntry.Status.WITHDRAWN)
         self.entries = list(own.select_related("sitting", "payout").order_by("pk"))
-
-    @property
-    def entry(self) -> TournamentEntry | None:
-        return self.entries[-1] if self.entries else None
+        self.entry = self.entries[-1] if self.entries else None
 
     @property
     def state(self) -> str:

@@ -44,9 +44,8 @@ def add_on(*, tournament_id: int, player_id: int, key: str, shown: Terms | None 
 def decline_rebuy(*, tournament_id: int, player_id: int) -> None:
     """A player with no chips left goes out now, so that the table need not wait."""
     with lock_for_change(tournament_id) as tournament:
-        tournament.entries.filter(player_id=player_id, status=TournamentEntry.Status.PLAYING, sitting__stack=0).update(
-            rebuy_by=0
-        )
+        busted = tournament.entries.filter(status=TournamentEntry.Status.PLAYING, sitting__stack=0)
+        busted.filter(player_id=player_id).update(rebuy_by=0)
 
 
 def why_not_register(tournament: Tournament, own_entries: list[TournamentEntry]) -> str:
