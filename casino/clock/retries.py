@@ -51,9 +51,8 @@ def deliver_due(rows: models.QuerySet[R], send: Callable[[R], None]) -> None:
             return
         stored = rows.model._default_manager.filter(pk=row.pk)
         again = room_time.now() + BACKOFF[row.attempts] if row.attempts < len(BACKOFF) else None
-        if not stored.filter(next_attempt_at=row.next_attempt_at).update(
-            attempts=row.attempts + 1, next_attempt_at=again
-        ):
+        unclaimed = stored.filter(next_attempt_at=row.next_attempt_at)
+        if not unclaimed.update(attempts=row.attempts + 1, next_attempt_at=again):
             continue
         try:
             send(row)

@@ -82,9 +82,8 @@ def set_role(*, player_id: int, role: str, why: str = "", actor: Actor) -> None:
     if role and not player.is_active:
         raise Refused(f"{player} is {player.get_status_display().lower()}, and cannot be given a role.")
     _keep_a_manager(player)
-    _change(
-        player, Action.PLAYER_ROLE_GRANTED if role else Action.PLAYER_ROLE_REMOVED, actor, why, role=role and Role(role)
-    )
+    action = Action.PLAYER_ROLE_GRANTED if role else Action.PLAYER_ROLE_REMOVED
+    _change(player, action, actor, why, role=role and Role(role))
     signed_links.end_all(player)
 
 
@@ -100,9 +99,8 @@ def set_id_checked(*, player_id: int, checked: bool, name: str, actor: Player) -
     if checked != bool(player.id_checked_at):
         player.id_checked_at = room_time.now() if checked else None
         player.save(update_fields=["id_checked_at"])
-        log.record(
-            actor=actor, action=Action.PLAYER_ID_CHECKED if checked else Action.PLAYER_ID_CHECK_WITHDRAWN, target=player
-        )
+        action = Action.PLAYER_ID_CHECKED if checked else Action.PLAYER_ID_CHECK_WITHDRAWN
+        log.record(actor=actor, action=action, target=player)
 
 
 def editable_details(*, player: Player, actor: Player) -> list[str]:

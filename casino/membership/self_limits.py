@@ -43,11 +43,8 @@ def start_break(*, actor: Player, days: int) -> None:
     """Starts a break or a self-exclusion, by its length. It never shortens one."""
     if days not in BREAKS | EXCLUSIONS:
         raise Refused("Choose one of the lengths offered.")
-    field, action = (
-        ("break_until", Action.PLAYER_BREAK_STARTED)
-        if days in BREAKS
-        else ("excluded_until", Action.PLAYER_SELF_EXCLUDED)
-    )
+    field = "break_until" if days in BREAKS else "excluded_until"
+    action = Action.PLAYER_BREAK_STARTED if days in BREAKS else Action.PLAYER_SELF_EXCLUDED
     player, until = locked(actor.pk), room_time.now() + timedelta(days=days)
     if (earlier := getattr(player, field)) and earlier > until - timedelta(minutes=1):
         return

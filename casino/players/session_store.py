@@ -58,10 +58,8 @@ class SessionStore(SessionBase):
         data = self._get_session(no_load=must_create)  # type: ignore[attr-defined]
         if self.session_key is None:
             return self.create()
-        pk, values = (
-            digest(self.session_key),
-            {"session_data": self.encode(data), "expire_date": self.get_expiry_date()},
-        )
+        pk = digest(self.session_key)
+        values = {"session_data": self.encode(data), "expire_date": self.get_expiry_date()}
         if must_create:
             try:
                 with transaction.atomic():

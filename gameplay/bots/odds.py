@@ -48,9 +48,9 @@ def share(cards: Sequence[Card], variant: Variant, opponents: Sequence[Opponent]
     odds = chances(cards, variant, opponents)
     if variant.has_declare:
         return max(odds.by_declaration.values())
-    return (
-        (odds.best_high + odds.best_low) / 2 if low(cards).meets(variant.low_qualifier) else odds.by_declaration["high"]
-    )
+    if low(cards).meets(variant.low_qualifier):
+        return (odds.best_high + odds.best_low) / 2
+    return odds.by_declaration["high"]
 
 
 def share_before_draw(cards: Sequence[Card], variant: Variant, opponents: Sequence[Opponent], rng: Random) -> float:

@@ -64,10 +64,8 @@ def _replay(played: PlayedHand) -> Moved:
         raise FailedCheck(f"Its record is of another game than {played.game!r}.")
     result, record = engine.settle(hand), recorded.steps.record
     stacks = [result.stacks[seat] for seat in hand.players]
-    stated, computed = (
-        (record.finishing_stacks, record.rake, played.pot, played.rake),
-        (stacks, result.rake, hand.pot, result.rake),
-    )
+    stated = record.finishing_stacks, record.rake, played.pot, played.rake
+    computed = stacks, result.rake, hand.pot, result.rake
     if stated != computed:
         raise FailedCheck(f"Its record has the stacks, rake and pot {stated[:3]}, but its actions give {computed[:3]}.")
     moved: Moved = Counter({(None, Line.Purpose.RAKE): result.rake})

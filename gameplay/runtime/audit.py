@@ -16,11 +16,6 @@ from tables.models import Sitting, Table
 from . import store
 
 
-def problems() -> Iterator[str]:
-    yield from stack_problems()
-    yield from _tables()
-
-
 def stack_problems() -> Iterator[str]:
     seated = Sitting.objects.current().filter(table__kind=Table.Kind.CASH)
     held = seated.annotate(balance=Coalesce("account__balance", 0))
@@ -34,7 +29,8 @@ def stack_problems() -> Iterator[str]:
         yield f"Account {code} holds {balance:,} chips that are in no seat."
 
 
-def _tables() -> Iterator[str]:
+def problems() -> Iterator[str]:
+    yield from stack_problems()
     books: defaultdict[int, dict[int, tuple[int, int]]] = defaultdict(dict)
     owner = Coalesce("account__player", "player", output_field=BigIntegerField())
     chips = Coalesce("account__balance", "stack", output_field=BigIntegerField())

@@ -25,19 +25,11 @@ def record_hand(state: TableState, result: Result, now: float) -> None:
         row,
     )
     where = (hand_id, state.table_id, ended_at, state.setup.kind, hand.stakes.game)
-    sql.insert(
-        "gameplay_handplayer (hand_id, table_id, ended_at, kind, game, player_id, cards, outcome, net)",
-        [
-            (
-                *where,
-                seats[number].player_id,
-                "".join(player.cards),
-                outcome_of(hand, result, number).value,
-                result.won[number] - player.total,
-            )
-            for number, player in hand.players.items()
-        ],
-    )
+    rows = []
+    for number, player in hand.players.items():
+        outcome, net = outcome_of(hand, result, number).value, result.won[number] - player.total
+        rows.append((*where, seats[number].player_id, "".join(player.cards), outcome, net))
+    sql.insert("gameplay_handplayer (hand_id, table_id, ended_at, kind, game, player_id, cards, outcome, net)", rows)
 
 
 def outcome_of(hand: Hand, result: Result, seat: int) -> HandPlayer.Outcome:
