@@ -136,8 +136,8 @@ def _check_width(sheet: Sheet, row: SheetRow, columns: dict[str, int]) -> None:
     spills = row.width > len(sheet.header) and after < len(cells) and re.fullmatch("[0-9.]{2,}", text_of(cells[after]))
     last = next(index for index in reversed(range(len(cells))) if text_of(cells[index]))
     if spills or last >= len(sheet.header) or (last > max(columns.values()) and not sheet.header[last]):
-        quotes = f" A value that holds “{sheet.delimiter}” needs quotation marks around it." * (sheet.delimiter in ",;")
-        raise Refused(f"It has a value in a column without a heading.{quotes if sheet.delimiter else ''}")
+        quotes = f" A value that holds “{sheet.delimiter}” needs quotation marks around it."
+        raise Refused(f"It has a value in a column without a heading.{quotes if sheet.delimiter in (',', ';') else ''}")
 
 
 def _new_player(number: int, values: dict[str, object], room: Room, delimiter: str) -> ListedPlayer:

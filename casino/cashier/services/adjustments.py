@@ -46,7 +46,8 @@ HOUSE: dict[str, Account.Kind] = {
     Kind.ADJUSTMENT: Account.Kind.ADJUSTMENTS,
     Kind.OVER_SHORT: Account.Kind.CAGE,
 }
-DECISIONS = {
+ACTIONS: dict[str, Action] = {
+    Status.PENDING: Action.APPROVAL_REQUESTED,
     Status.APPROVED: Action.APPROVAL_APPROVED,
     Status.DECLINED: Action.APPROVAL_DECLINED,
     Status.WITHDRAWN: Action.APPROVAL_WITHDRAWN,
@@ -151,19 +152,10 @@ def ask(approval: Approval, actor: Actor) -> Approval:
     if approval.player_id and approval.chips < 0:
         hold(key=approval.key, wallet=accounts.wallet(approval.player_id), amount=-approval.chips)
     shifts.check_held_in_drawer(approval)
-    log.record(
-        actor=actor,
-        action=Action.APPROVAL_REQUESTED,
-        target=approval,
-        player_id=approval.player_id,
-        after=_log_values(approval),
-        why=approval.reason,
-    )
-    besides = [actor.person_id, approval.shift.cashier_id if approval.shift else approval.player_id]
-    text = f"{_describe(approval)} needs your approval."
-    outbox.notify_all(
-        staff_who(Can.APPROVE, besides=besides), text, address("approvals"), key=f"approval:{approval.pk}"
-    )
+    _log(approval, actor, why=approval.reason)
+    interested = [actor.person_id, approval.shift.cashier_id if approval.shift else approval.player_id]
+    approvers, text = staff_who(Can.APPROVE, besides=interested), f"{_describe(approval)} needs your approval."
+    outbox.notify_all(approvers, text, address("approvals"), key=f"approval:{approval.pk}")
     return approval
 
 
@@ -277,14 +269,7 @@ def _decide(approval: Approval, status: Status, actor: Player) -> None:
     approval.status, approval.decider, approval.decided_at = status, actor, room_time.now()
     approval.save()
     release(key=approval.key)
-    log.record(
-        actor=actor,
-        action=DECISIONS[status],
-        target=approval,
-        player_id=approval.player_id,
-        after=_log_values(approval),
-        why=approval.answer,
-    )
+    _log(approval, actor, why=approval.answer)
     if approval.requester_id and approval.requester_id != actor.pk:
         text = f"{_describe(approval)} was {status}."
         outbox.notify(approval.requester_id, text, address("approvals"), key=f"decided:{approval.pk}", mail=False)
@@ -297,9 +282,10 @@ def _describe(approval: Approval) -> str:
     return f"The {approval.kind} of {receipts.in_words(abs(approval.chips))} for {mention(approval.player_id)}"
 
 
-def _log_values(approval: Approval) -> dict[str, object]:
+def _log(approval: Approval, actor: Actor, why: str) -> None:
     facts: dict[str, object] = {"kind": approval.kind, "status": approval.status}
     facts |= {"shift": approval.shift_id, "money": approval.cash} if approval.shift_id else {"chips": approval.chips}
     if approval.api_key_id:
         facts["api_key"] = approval.api_key_id
-    return facts
+    action = ACTIONS[approval.status]
+    log.record(actor=actor, action=action, target=approval, player_id=approval.player_id, after=facts, why=why)

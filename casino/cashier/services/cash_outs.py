@@ -32,13 +32,9 @@ def request(*, player: Player, amount: int, key: str, tender: str = Tender.CASH)
         legs = receipts.legs_between(accounts.wallet(player.pk), accounts.hold(player.pk), -amount)
         receipts.issue(draft, key=key, legs=legs, actor=player, by_staff=False)
         cash_out = CashOut.objects.create(player=player, chips=amount, tender=tender, hold=draft)
-        outbox.notify_all(
-            staff_who(Can.SELL_AND_REDEEM, besides=[player.pk]),
-            f"{mention(player.pk)} asks to cash out {receipts.in_words(amount)}.",
-            cash_out.get_absolute_url(),
-            key=f"cash-out:{cash_out.pk}",
-            mail=False,
-        )
+        cashiers = staff_who(Can.SELL_AND_REDEEM, besides=[player.pk])
+        text = f"{mention(player.pk)} asks to cash out {receipts.in_words(amount)}."
+        outbox.notify_all(cashiers, text, cash_out.get_absolute_url(), key=f"cash-out:{cash_out.pk}", mail=False)
         return cash_out
 
 

@@ -25,17 +25,6 @@ MAX_KEY = 100
 SUBJECT = ("reverses_id", "corrects_receipt_id", "corrects_table_id", "corrects_hand")  # of a correction
 Kind = Entry.Kind
 
-KINDS = (
-    Kind.SALE,
-    Kind.REDEMPTION,
-    Kind.HOLD,
-    Kind.RELEASE,
-    Kind.PROMOTION,
-    Kind.ADJUSTMENT,
-    Kind.REVERSAL,
-    Kind.OVER_SHORT,
-    Kind.OPENING,
-)
 ACTIONS: dict[str, Action] = {
     Kind.SALE: Action.RECEIPT_SALE,
     Kind.REDEMPTION: Action.RECEIPT_REDEMPTION,
@@ -45,6 +34,7 @@ ACTIONS: dict[str, Action] = {
     Kind.REVERSAL: Action.RECEIPT_REVERSAL,
     Kind.OVER_SHORT: Action.RECEIPT_OVER_SHORT,
 }
+KINDS = (*ACTIONS, Kind.HOLD, Kind.OPENING)  # the entries that have a receipt
 NOTICES: dict[str, str] = {
     Kind.SALE: "You bought {chips}.",
     Kind.REDEMPTION: "You cashed out {chips}.",
@@ -103,16 +93,7 @@ def issue(receipt: Receipt, *, key: str, legs: Sequence[Leg], actor: Actor, by_s
     facts = {"number": receipt.number, "kind": receipt.kind, "player": receipt.player_id, "tender": receipt.tender}
     events.emit(events.Kind.RECEIPT, **facts, amount=receipt.chips, money=receipt.money, entry_key=key)
     if by_staff and actor != SYSTEM and receipt.kind in ACTIONS:
-        undone = receipt.kind == Kind.OVER_SHORT and receipt.reverses_id
-        action = Action.RECEIPT_OVER_SHORT_UNDONE if undone else ACTIONS[receipt.kind]
-        log.record(
-            actor=actor,
-            action=action,
-            target=receipt,
-            player_id=receipt.player_id,
-            after=_log_values(receipt),
-            why=receipt.reason,
-        )
+        _log(receipt, actor)
         _notify_player(receipt)
     return receipt
 
@@ -129,11 +110,8 @@ def check_may_receive(receipt: Receipt) -> None:
         raise Refused("This account is closed.")
     if player.is_bot and not settings.DEMO:
         raise Refused("A bot cannot be sold or given chips.")
-    if (
-        kind in (Kind.SALE, Kind.PROMOTION, Kind.ADJUSTMENT)
-        and player.play_restriction()
-        and not receipt.names_a_mistake
-    ):
+    is_given = kind in (Kind.SALE, Kind.PROMOTION, Kind.ADJUSTMENT) and not receipt.names_a_mistake
+    if is_given and player.play_restriction():
         why = "is on a break or self-excluded" if player.is_active else f"is {player.get_status_display().lower()}"
         hint = " To correct a mistake, name its receipt or hand." if kind == Kind.ADJUSTMENT else ""
         raise Refused(f"This player {why}, and cannot be sold or given chips.{hint}")
@@ -141,7 +119,9 @@ def check_may_receive(receipt: Receipt) -> None:
         purchase_limits.check(player.pk, receipt.chips)
 
 
-def _log_values(receipt: Receipt) -> dict[str, object]:
+def _log(receipt: Receipt, actor: Actor) -> None:
+    undone = receipt.kind == Kind.OVER_SHORT and receipt.reverses_id
+    action = Action.RECEIPT_OVER_SHORT_UNDONE if undone else ACTIONS[receipt.kind]
     facts = {
         "chips": receipt.chips,
         "money": receipt.money,
@@ -152,7 +132,8 @@ def _log_values(receipt: Receipt) -> dict[str, object]:
         "corrects_hand": receipt.corrects_hand,
         "api_key": receipt.api_key_id,
     }
-    return {name: value for name, value in facts.items() if value}
+    after = {name: value for name, value in facts.items() if value}
+    log.record(actor=actor, action=action, target=receipt, player_id=receipt.player_id, after=after, why=receipt.reason)
 
 
 def _notify_player(receipt: Receipt) -> None:

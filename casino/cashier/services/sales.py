@@ -1,5 +1,7 @@
 """Selling and redeeming chips. `key` names a request, so that a repeat gets the first one's receipt."""
 
+from functools import partial
+
 from casino.cashier.models import Receipt, Tender
 from casino.core.errors import Refused
 from casino.core.shown_terms import Terms, require_unchanged
@@ -15,7 +17,8 @@ from . import receipts, shifts
 from .checks import clean_text, require_cashier
 
 
-def sell_chips(
+def _trade(
+    kind: Entry.Kind,
     *,
     player: Player,
     amount: int,
@@ -26,25 +29,13 @@ def sell_chips(
     shown: Terms | None = None,
 ) -> Receipt:
     check_amount(amount)
-    draft = Receipt(kind=Entry.Kind.SALE, player=player, chips=amount, tender=tender)
+    draft = Receipt(kind=kind, player=player, chips=amount if kind == Entry.Kind.SALE else -amount, tender=tender)
     draft.reference = reference
     return exchange(draft, accounts.wallet(player.pk), key=key, actor=actor, shown=shown)
 
 
-def redeem_chips(
-    *,
-    player: Player,
-    amount: int,
-    key: str,
-    actor: Actor,
-    tender: str = Tender.OTHER,
-    reference: str = "",
-    shown: Terms | None = None,
-) -> Receipt:
-    check_amount(amount)
-    draft = Receipt(kind=Entry.Kind.REDEMPTION, player=player, chips=-amount, tender=tender)
-    draft.reference = reference
-    return exchange(draft, accounts.wallet(player.pk), key=key, actor=actor, shown=shown)
+sell_chips = partial(_trade, Entry.Kind.SALE)
+redeem_chips = partial(_trade, Entry.Kind.REDEMPTION)
 
 
 def exchange(draft: Receipt, account: Account, *, key: str, actor: Actor, shown: Terms | None = None) -> Receipt:
@@ -58,9 +49,8 @@ def exchange(draft: Receipt, account: Account, *, key: str, actor: Actor, shown:
         room = Room.current()
         require_unchanged(shown, terms(room), f"A chip is now worth {room.chip_value:,} {room.currency}.")
         draft.shift = shifts.require_open_shift(actor.pk) if isinstance(actor, Player) else None
-        receipt = receipts.issue(
-            draft, key=key, legs=receipts.legs_between(account, accounts.cage(), draft.chips), actor=actor
-        )
+        legs = receipts.legs_between(account, accounts.cage(), draft.chips)
+        receipt = receipts.issue(draft, key=key, legs=legs, actor=actor)
         shifts.check_paid_from_drawer(receipt)
         return receipt
 

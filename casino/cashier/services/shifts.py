@@ -71,9 +71,8 @@ def post_fill(fill: Fill, *, actor: Actor, why: str = "", approval: Approval | N
     before = {name: shift.corrected_float} if fill.kind == Fill.Kind.FLOAT else {}
     change = _change(shift, fill.kind, fill.amount)
     after = {name: fill.amount} | ({"request": approval.pk} if approval else {})
-    fill.log_entry = log.record(
-        actor=actor, action=ACTIONS[fill.kind], target=shift, before=before, after=after, why=why
-    )
+    action = ACTIONS[fill.kind]
+    fill.log_entry = log.record(actor=actor, action=action, target=shift, before=before, after=after, why=why)
     fill.save()
     _check_covered(shift, change)
     return fill
