@@ -96,9 +96,6 @@ class DayClosing(AppendOnly):
     two_person = models.BooleanField(help_text="Whether the two-person rules were on all day.")
     chart_of_accounts = models.JSONField()
 
-    def __str__(self) -> str:
-        return self.hash
-
 
 class DayMovement(AppendOnly):
     """What one kind of entry did to one account in a closed day."""
@@ -110,9 +107,6 @@ class DayMovement(AppendOnly):
 
     class Meta:
         indexes = [models.Index(fields=["account", "day"], name="movements_by_account")]
-
-    def __str__(self) -> str:
-        return f"{self.day_id}: {self.entry_kind}, account {self.account_id}"
 
 
 class DayRevenue(AppendOnly):
@@ -130,9 +124,6 @@ class DayRevenue(AppendOnly):
     class Meta:
         indexes = [models.Index(fields=["source", "day"], name="earnings_by_source")]
 
-    def __str__(self) -> str:
-        return f"{self.day_id}: {self.kind} of {self.source}"
-
 
 class TenderTotal(AppendOnly):
     """One tender of a shift that closed in this day or, with no shift, of the day's receipts outside any drawer."""
@@ -145,9 +136,6 @@ class TenderTotal(AppendOnly):
     paid = MoneyField()
     over_short = MoneyField()
 
-    def __str__(self) -> str:
-        return f"{self.day_id}: {self.tender} of shift {self.shift_id}"
-
 
 class LoggedException(AppendOnly):
     """A voided hand, a corrected float or a return to the safe has no entry. This gives it its gaming day."""
@@ -157,9 +145,6 @@ class LoggedException(AppendOnly):
 
     class Meta:
         db_table = "accounting_void"
-
-    def __str__(self) -> str:
-        return f"{self.day_id}: log entry {self.pk}"
 
 
 class ChartOfAccounts(models.Model):

@@ -77,9 +77,6 @@ class Fill(AppendOnly):
     at = Timestamp()
     log_entry = models.OneToOneField(LogEntry, models.PROTECT, null=True, related_name="fill")  # none on the oldest
 
-    def __str__(self) -> str:
-        return f"Fill {self.pk}"
-
     @property
     def float_before(self) -> Decimal:
         earlier = self.shift.fills.filter(kind=self.Kind.FLOAT, pk__lt=self.pk).order_by("pk").last()
@@ -98,9 +95,6 @@ class Count(AppendOnly):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["shift", "round", "counter"], name="one_count_a_round")]
-
-    def __str__(self) -> str:
-        return f"Count {self.pk}"
 
 
 class Correcting(models.Model):

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from django.db.models import Count, F, Q, Sum, Window
+from django.db.models import Count, F, Max, Q, Sum, Window
 
 from casino.core.console.progress import progress
 from casino.core.db import sql
 
-from . import journal_audit
-from .models import Account, Entry, Line
+from . import journal
+from .models import Account, ClosedDay, Entry, JournalPosition, Line
 
 CAGE, WALLET, STACK, RAKE = Account.Kind.CAGE, Account.Kind.WALLET, Account.Kind.STACK, Account.Kind.RAKE
 HOLD, PROMOTIONS, ADJUSTMENTS = Account.Kind.HOLD, Account.Kind.PROMOTIONS, Account.Kind.ADJUSTMENTS
@@ -41,7 +41,7 @@ FLOWS = {
 def problems() -> Iterator[str]:
     for proof in progress([_entries, _flows, _references, _balances, _running_balances], "Checking the ledger"):
         yield from proof()
-    yield from journal_audit.problems()
+    yield from _journal()
 
 
 def _entries() -> Iterator[str]:
@@ -90,7 +90,33 @@ def _running_balances() -> Iterator[str]:
     running = Line.objects.annotate(running=Window(Sum("amount"), partition_by="account", order_by="id"))
     for key, code in running.exclude(balance=F("running")).values_list("entry", "account__code"):
         yield f"The running balance of {code} is wrong at entry {key}."
-    for key, code in Line.objects.filter(balance__lt=0, account__may_overdraw=False).values_list(
-        "entry", "account__code"
-    ):
+    overdrawn = Line.objects.filter(balance__lt=0, account__may_overdraw=False)
+    for key, code in overdrawn.values_list("entry", "account__code"):
         yield f"Entry {key} overdraws {code}."
+
+
+def _journal() -> Iterator[str]:
+    """Checks that it has no gaps, and that the closed days follow one another."""
+    found = JournalPosition.objects.aggregate(
+        count=Count("pk"), last=Max("number", default=0), settled_id=Max("settled_id", default=0)
+    )
+    if found["count"] != found["last"]:
+        yield f"The journal is numbered up to {found['last']:,}, but holds {found['count']:,} entries."
+    for key in Entry.objects.filter(position=None, pk__lte=found["settled_id"]).values_list("key", flat=True):
+        yield f"Entry {key} is missing from the journal."
+    before = None
+    for day in progress(ClosedDay.objects.order_by("date"), "Checking days"):
+        yield from _day(day, before)
+        before = day
+    later = JournalPosition.objects.filter(number__gt=before.last_number if before else 0)
+    if set(later.values_list("day", flat=True).distinct()) - {journal.open_day()}:
+        yield "The journal has entries in a day that is neither closed nor open."
+
+
+def _day(day: ClosedDay, before: ClosedDay | None) -> Iterator[str]:
+    follows = (before.date + journal.DAY, before.ends_at, before.last_number + 1) if before else None
+    if (day.date, day.starts_at, day.first_number) != (follows or (day.date, day.starts_at, 1)):
+        yield f"{day} does not start where the day before it ended."
+    positions = JournalPosition.objects.filter(number__range=(day.first_number, day.last_number), day=day.date)
+    if positions.count() != day.entry_count:
+        yield f"{day} does not hold the entries that it closed with."

@@ -132,9 +132,6 @@ class JournalPosition(AppendOnly):
     day = models.DateField()
     settled_id = models.BigIntegerField(help_text="No entry with an id up to this one comes later in the journal.")
 
-    def __str__(self) -> str:
-        return f"Journal position {self.number}"
-
 
 class ClosedDay(AppendOnly):
     """Its entries are numbered from `first_number` to `last_number`, which is one less on a day without any."""
