@@ -1,3 +1,20 @@
-def as_text(value: str) -> str:
+"""Writing CSV that a spreadsheet opens safely."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+
+CSV = "text/csv; charset=utf-8"
+BOM = "\ufeff".encode()  # or Excel does not read a file as UTF-8
+
+
+def to_csv(rows: Iterable[Sequence[object]]) -> bytes:
+    """Strings stay text in a spreadsheet, so pass numbers as numbers."""
+    text = io.StringIO()
+    csv.writer(text).writerows([_as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    return text.getvalue().encode()
+
+
+def _as_text(value: str) -> str:
     """Marks what a spreadsheet would run as a formula."""
     return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value

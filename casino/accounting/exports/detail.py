@@ -5,18 +5,18 @@ from datetime import date
 from functools import partial
 
 from casino.core.http.downloads import File
+from casino.core.spreadsheets import BOM, CSV, to_csv
 from casino.players.models import Player
 from tables.tournaments.books.memos import with_names
 
 from .. import entries
 from ..chart_of_accounts import HEADINGS
-from ..reports.downloads import BOM, CSV, file_name, to_csv
 from ..reports.periods import DAY, Period
 from ..rollup.subtotals import JournalRange
 
 
 def journal(period: Period, names: bool) -> File:
-    return File(file_name(period, "journal", "csv"), CSV, partial(_journal, period, names))
+    return File(period.file_name("journal", "csv"), CSV, partial(_journal, period, names))
 
 
 def _journal(period: Period, names: bool) -> Iterator[bytes]:
@@ -45,7 +45,7 @@ def _with_memos(batch: list[entries.PostedEntry], names: bool) -> Iterator[tuple
 
 
 def beancount(period: Period, names: bool) -> File:
-    return File(file_name(period, "books", "beancount"), "text/plain; charset=utf-8", partial(_encoded, period, names))
+    return File(period.file_name("books", "beancount"), "text/plain; charset=utf-8", partial(_encoded, period, names))
 
 
 def _encoded(period: Period, names: bool) -> Iterator[bytes]:
@@ -83,11 +83,11 @@ def _beancount(period: Period, names: bool) -> Iterator[str]:
 
     if brought := [posting(kind, chips) for kind in HEADINGS if (chips := period.journal.opening(kind))]:
         yield f'\n{period.since} * "Brought forward"\n{"".join(brought)}'
-    for day in list(period.closed_days().values_list("date", flat=True)):
-        closed = period.closed_days().select_related("closing").get(date=day)
-        posted = JournalRange(closed.first_number, closed.last_number)
+    days = period.closed_days().values_list("date", "first_number", "last_number", "closing__hash")
+    for day, first, last, digest in days:
+        posted = JournalRange(first, last)
         yield from transactions(posted)
-        yield f'{balances(day, posted)}{day} custom "day-hash" "{closed.closing.hash}"\n'
+        yield f'{balances(day, posted)}{day} custom "day-hash" "{digest}"\n'
     if not period.closed:
         yield from transactions(period.today)
         yield balances(period.open_day, period.today)

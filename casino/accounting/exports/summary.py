@@ -1,7 +1,7 @@
 """One summary journal for each closed day, as QuickBooks Online and Xero import them."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 from functools import partial
@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 from zipfile import ZipFile, ZipInfo
 
 from casino.core.http.downloads import File
+from casino.core.spreadsheets import CSV, to_csv
 from casino.ledger.models import Account, ClosedDay, Entry
 from casino.room.models import Room
 
 from .. import chart_of_accounts
+from ..chart_of_accounts import DATE_FORMATS, HEADINGS
 from ..models import DayClosing
-from ..reports.downloads import CSV, file_name, to_csv
 from ..reports.periods import Period
 from ..rollup import day_figures
 from ..rollup.subtotals import JournalRange
@@ -23,8 +24,6 @@ from ..rollup.subtotals import JournalRange
 QUICKBOOKS = ["Journal No.", "Journal Date", "Account Name", "Debits", "Credits", "Description"]
 XERO = ["*Narration", "*Date", "Description", "*AccountCode", "*TaxRate", "*Amount"]
 XERO_LINES = 300  # in one file, with its heading
-
-Rows = list[list[object]]
 
 
 class SummaryJournal(NamedTuple):
@@ -36,53 +35,37 @@ class SummaryJournal(NamedTuple):
 
 
 def quickbooks(period: Period, names: bool) -> File:
-    return File(file_name(period, "quickbooks", "csv"), CSV, partial(_quickbooks, period, names))
+    return File(period.file_name("quickbooks", "csv"), CSV, partial(_quickbooks, period, names))
 
 
 def _quickbooks(period: Period, names: bool) -> Iterator[bytes]:
     yield to_csv([QUICKBOOKS])
-    pattern = chart_of_accounts.DATE_FORMATS[
-        chart_of_accounts.current()["date_format"]
-    ]  # how the company reads dates now
-    for journal in _journals(period, names):
-        yield to_csv(
-            [
-                journal.number,
-                journal.day.strftime(pattern),
-                journal.accounts[f"{kind}_name"],
-                *((money, None) if money > 0 else (None, -money)),
-                f"{chart_of_accounts.HEADINGS[kind].label}: {journal.title}",
-            ]
-            for kind, money in journal.debits.items()
-        )
+    pattern = DATE_FORMATS[chart_of_accounts.current()["date_format"]]  # how the company reads dates now
+    for day, number, title, debits, accounts in _journals(period, names):
+        rows = []
+        for kind, money in debits.items():
+            sides = (money, None) if money > 0 else (None, -money)
+            description = f"{HEADINGS[kind].label}: {title}"
+            rows.append([number, day.strftime(pattern), accounts[f"{kind}_name"], *sides, description])
+        yield to_csv(rows)
 
 
 def xero(period: Period, names: bool) -> File:
     first_two = list(islice(_xero_files(period, names), 2))
     if len(first_two) == 1:
-        return File(file_name(period, "xero", "csv"), CSV, partial(iter, first_two))
-    return File(file_name(period, "xero", "zip"), "application/zip", partial(_xero_zip, period, names))
+        return File(period.file_name("xero", "csv"), CSV, partial(iter, first_two))
+    return File(period.file_name("xero", "zip"), "application/zip", partial(_xero_zip, period, names))
 
 
 def _xero_files(period: Period, names: bool) -> Iterator[bytes]:
-    rows: Rows = [[*XERO]]
-    for journal in _journals(period, names):
-        if len(rows) + len(journal.debits) > XERO_LINES:
+    rows: list[Sequence[object]] = [XERO]
+    for day, number, title, debits, accounts in _journals(period, names):
+        if len(rows) + len(debits) > XERO_LINES:
             yield to_csv(rows)
-            rows = [[*XERO]]
-        narration, accounts = f"{journal.number} {journal.title}", journal.accounts
-        day = f"{journal.day:%d %b %Y}"
-        for kind, money in journal.debits.items():
-            rows.append(
-                [
-                    narration,
-                    day,
-                    chart_of_accounts.HEADINGS[kind].label,
-                    accounts[f"{kind}_code"],
-                    accounts["tax_rate"],
-                    money,
-                ]
-            )
+            rows = [XERO]
+        head = [f"{number} {title}", f"{day:%d %b %Y}"]
+        for kind, money in debits.items():
+            rows.append([*head, HEADINGS[kind].label, accounts[f"{kind}_code"], accounts["tax_rate"], money])
     yield to_csv(rows)
 
 
@@ -92,18 +75,13 @@ def _journals(period: Period, names: bool) -> Iterator[SummaryJournal]:
     for day in list(period.closed_days().values_list("date", flat=True)):
         closing = DayClosing.objects.select_related("day").get(day=day)
         title = f"{closing.room_name}, gaming day {day}{'' if closing.two_person else ', two-person rules off'}"
-        yield SummaryJournal(
-            day,
-            f"SW-{day:%Y%m%d}",
-            title,
-            _debits(closing.day, period.room),
-            today if names else closing.chart_of_accounts,
-        )
+        accounts = today if names else closing.chart_of_accounts
+        yield SummaryJournal(day, f"SW-{day:%Y%m%d}", title, _debits(closing.day, period.room), accounts)
 
 
 def _debits(day: ClosedDay, room: Room) -> dict[str, Decimal]:
     journal = JournalRange(day.first_number, day.last_number)
-    money = {kind: room.money(-journal.net(kind)) for kind in chart_of_accounts.HEADINGS}
+    money = {kind: room.money(-journal.net(kind)) for kind in HEADINGS}
     # The ledger has only the whole chips of an over or short. The rest of it is money all the same.
     drawers = day_figures.receipts_in(day.first_number, day.last_number).filter(kind=Entry.Kind.OVER_SHORT)
     odd = sum(over - room.money(whole) for over, whole in drawers.values_list("money", "chips"))

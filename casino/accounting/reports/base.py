@@ -8,15 +8,17 @@ from typing import Any, ClassVar, Literal, NamedTuple
 from django import forms
 from django.urls import reverse
 
-from casino.core.http.downloads import File
+from casino.core.http.downloads import ExportWorkers, File
+from casino.core.spreadsheets import BOM, CSV, to_csv
 from casino.players.mentions import named, numbered
 from casino.players.models import Player
 
-from .downloads import BOM, CSV, file_name, to_csv
 from .periods import Period
 
 Values = dict[str, Any]
 BATCH = 200  # rows of a CSV
+
+download = ExportWorkers(most=3).send  # shared by every report and export
 
 
 class Column(NamedTuple):
@@ -106,13 +108,12 @@ class Report:
         }
 
     def file(self) -> File:
-        return File(file_name(self.period, self.slug, "csv"), CSV, self._csv)
+        return File(self.period.file_name(self.slug, "csv"), CSV, self._csv)
 
     def entries(self, day: date | None = None, **filters: Any) -> str:
         """The address of the entries behind a figure."""
-        return reverse(
-            "entries", query={"since": day or self.period.since, "until": day or self.period.until} | filters
-        )
+        dates = {"since": day or self.period.since, "until": day or self.period.until}
+        return reverse("entries", query=dates | filters)
 
     def _csv(self) -> Iterator[bytes]:
         period, off = self.period, self.period.two_person_off

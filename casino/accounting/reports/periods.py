@@ -7,6 +7,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.db.models import QuerySet
+from django.utils.text import slugify
 
 from casino.accounting.models import DayClosing
 from casino.accounting.rollup import day_figures
@@ -66,6 +67,10 @@ class Period:
         off_today = not self.closed and not day_figures.two_person(self.opened_at, room_time.now())
         return [*closings.values_list("day", flat=True), *[self.open_day] * off_today]
 
+    def file_name(self, what: str, extension: str) -> str:
+        days = self.since if self.since == self.until else f"{self.since}-to-{self.until}"
+        return f"{slugify(self.room_name, allow_unicode=True) or 'room'}-{what}-{days}.{extension}"
+
     def data(self) -> dict[str, Any]:
         return {
             "since": self.since.isoformat(),
@@ -82,11 +87,9 @@ class Period:
 def period(since: date | None = None, until: date | None = None) -> Period:
     """Both dates are included. They default to the books' first day and the open day."""
     update_books()
+    days = ClosedDay.objects.select_related("closing").defer("closing__chart_of_accounts").order_by("date")
     with snapshot():
-        room, days = (
-            Room.current(),
-            ClosedDay.objects.select_related("closing").defer("closing__chart_of_accounts").order_by("date"),
-        )
+        room = Room.current()
         oldest, newest = days.first(), days.last()
         today = newest.date + DAY if newest else journal.open_day() or room.gaming_day(room_time.now())
         until = until or today

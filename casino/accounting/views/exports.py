@@ -12,8 +12,7 @@ from casino.accounting import chart_of_accounts
 from casino.accounting.exports import EXPORTS, exported_days, period_of
 from casino.accounting.models import ChartOfAccounts, DayClosing, Exported
 from casino.accounting.reports import periods
-from casino.accounting.reports.base import choice_field, names_field
-from casino.accounting.reports.downloads import download
+from casino.accounting.reports.base import choice_field, download, names_field
 from casino.core.errors import Refused
 from casino.core.http.edit_forms import editing
 from casino.core.http.form_handling import posted

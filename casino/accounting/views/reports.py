@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, render
 from casino.accounting import entries
 from casino.accounting.models import DayClosing
 from casino.accounting.reports import REPORTS, LiabilityProof, periods
-from casino.accounting.reports.downloads import download
+from casino.accounting.reports.base import download
 from casino.cashier.models import Receipt
 from casino.core.http.refusals import refusal_as_message
 from casino.ledger.models import JournalPosition

@@ -1,8 +1,5 @@
 """Links by which players who have never had a password choose their first."""
 
-import csv
-from typing import IO
-
 from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
@@ -11,7 +8,7 @@ from casino.auditlog import log
 from casino.auditlog.actions import Action
 from casino.clock import room_time
 from casino.core.errors import Refused
-from casino.core.spreadsheets import as_text
+from casino.core.spreadsheets import BOM, to_csv
 from casino.membership import signed_links
 from casino.membership.administration import locked
 from casino.players.access import require
@@ -33,19 +30,13 @@ def password_page(token: str) -> str | None:
     return signed_links.path(LinkKind.RESET, *link) if link else None
 
 
-def write_links(file: IO[str], *, site: str, actor: Player) -> int:
-    """As CSV for a mail merge. Returns how many."""
+def links_csv(*, site: str, actor: Player) -> bytes:
+    """For a mail merge."""
     require(actor, Can.BAR_PLAYERS)
     players = list(without_password())
     log.record(actor=actor, action=Action.ROOM_PASSWORD_LINKS_DOWNLOADED, after={"players": len(players)})
-    file.write("\ufeff")  # or Excel does not read it as UTF-8
-    writer = csv.writer(file)
-    writer.writerow(["username", "name", "email", "link"])
-    for each in players:
-        writer.writerow(
-            [*map(as_text, (each.username, each.name, each.email)), site + signed_links.path(KIND, each, actor)]
-        )
-    return len(players)
+    rows = ([each.username, each.name, each.email, site + signed_links.path(KIND, each, actor)] for each in players)
+    return BOM + to_csv([["username", "name", "email", "link"], *rows])
 
 
 def can_mail() -> bool:

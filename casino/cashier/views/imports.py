@@ -1,7 +1,5 @@
 """Importing players, and their first passwords."""
 
-import io
-
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.core.paginator import Paginator
@@ -13,6 +11,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from casino.core.http.downloads import attachment
 from casino.core.http.public_url import site_address
 from casino.core.http.refusals import refusal_as_form_error
+from casino.core.spreadsheets import CSV
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 
@@ -59,14 +58,11 @@ def import_players(request: PlayerRequest) -> HttpResponse:
 @require_POST
 def welcome_links(request: PlayerRequest) -> HttpResponse:
     if request.POST.get("action") == "mail" and first_passwords.can_mail():
-        messages.success(
-            request, f"Links are on their way to {first_passwords.mail_links(actor=request.user):,} of them."
-        )
+        mailed = first_passwords.mail_links(actor=request.user)
+        messages.success(request, f"Links are on their way to {mailed:,} of them.")
         return redirect("import_players")
-    file = io.StringIO()
-    first_passwords.write_links(file, site=site_address(request), actor=request.user)
-    download = attachment("first-passwords.csv")
-    return HttpResponse(file.getvalue(), content_type="text/csv; charset=utf-8", headers=download)
+    links = first_passwords.links_csv(site=site_address(request), actor=request.user)
+    return HttpResponse(links, content_type=CSV, headers=attachment("first-passwords.csv"))
 
 
 @login_not_required

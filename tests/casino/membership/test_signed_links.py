@@ -50,8 +50,8 @@ def reset(player, maker):
 
 
 def downloaded(player, maker):
-    first_passwords.write_links(file := io.StringIO(), site="", actor=maker)
-    return list(csv.reader(io.StringIO(file.getvalue())))[1][3]
+    links = first_passwords.links_csv(site="", actor=maker).decode()
+    return list(csv.reader(io.StringIO(links)))[1][3]
 
 
 def first_password(player, maker):

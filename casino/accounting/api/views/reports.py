@@ -14,8 +14,8 @@ from rest_framework.response import Response
 from casino.core.errors import Refused
 
 from ... import exports
-from ...reports import Column, Report, downloads, periods
-from ...reports.base import NAMES
+from ...reports import Column, Report, periods
+from ...reports.base import NAMES, download
 from ..inputs import Boolean, Day, Input, OneOf, QueryNumber
 from ..outputs import Money
 from ..paging import PageQuery
@@ -85,7 +85,7 @@ def report_view(report: type[Report]) -> Any:
             if asked.get("format", request.accepted_renderer.format) == "csv":
                 if request.query_params.keys() & {"after", "limit"}:
                     raise Refused("A CSV has every row, so it takes no `after` or `limit`.")
-                return downloads.download(self.django_request, made.file())
+                return download(self.django_request, made.file())
             page = made.data(asked.get("after", 0), asked["limit"])
             cursor = page.pop("next")
             page |= {"cursor": cursor, "has_more": cursor is not None}
@@ -106,7 +106,7 @@ def export_view(slug: str) -> Any:
             responses={(200, kind): OpenApiTypes.BINARY for kind in kinds},
         )
         def retrieve(self, request: Request) -> HttpResponseBase:
-            return downloads.download(self.django_request, exports.export(slug, **self.query))
+            return download(self.django_request, exports.export(slug, **self.query))
 
     return View.as_view({"get": "retrieve"})
 

@@ -13,7 +13,7 @@ from django.db import connection
 from django.test import AsyncClient, AsyncRequestFactory
 from django.urls import reverse
 
-from casino.accounting.reports import downloads as report_downloads
+from casino.accounting.reports import base as reports
 from casino.core.errors import Busy
 from casino.core.http import downloads, export_worker
 from casino.core.http.downloads import ExportWorkers, File
@@ -127,7 +127,7 @@ def test_a_worker_writes_the_same_file(long, downloaders, monkeypatch):
 
 
 def test_everyone_is_told_when_every_export_worker_is_busy(long, downloaders, monkeypatch):
-    for sender in (report_downloads.download, history.send):
+    for sender in (reports.download, history.send):
         monkeypatch.setattr(sender.__self__, "_slots", threading.Semaphore(0))
     refusal = async_to_sync(downloaders.pop("api"))()
     assert "long downloads" in problem(refusal, 503, "unavailable") and refusal["Retry-After"] == "60"
