@@ -12,6 +12,7 @@ from .models import ONLY, Downtime, Heartbeat
 from .tick import Tick
 from .timers import Timer
 
+STOPPED_SECONDS = 5  # since the last tick
 SETTLED_SECONDS = 2.0  # without an outage, so that a struggling room does not also wake every table
 
 
@@ -44,6 +45,10 @@ def seconds_since_tick() -> float | None:
     """The last tick's age. One dated in the future counts as old: the time has stepped back since it ran."""
     rows = sql.select("SELECT ticked_at FROM clock_downtime")
     return abs(room_time.check().now - float(rows[0][0])) if rows else None
+
+
+def is_running(tick_age: float | None) -> bool:
+    return tick_age is not None and tick_age < STOPPED_SECONDS
 
 
 def _measure() -> tuple[Tick, Tick, float]:

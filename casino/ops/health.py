@@ -15,7 +15,7 @@ from django.utils.crypto import constant_time_compare
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from casino.clock import room_time
-from casino.clock.outages import seconds_since_tick
+from casino.clock.outages import is_running, seconds_since_tick
 from casino.core.db import sql
 from casino.core.http.proxy import View
 
@@ -26,7 +26,6 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 TIMEOUT_SECONDS = 1
-STALE_SECONDS = 5  # since the last tick
 MAX_SKEW_SECONDS = 1
 
 
@@ -82,7 +81,7 @@ def readiness() -> dict[str, Any]:
     wait([last_tick, skew, reading, ping], TIMEOUT_SECONDS)  # type: ignore[arg-type]
     database, broker = _status(last_tick), _status(ping)
     age = last_tick.result() if database == "ok" else None
-    clock = "unknown" if database != "ok" else "ok" if age is not None and age < STALE_SECONDS else "stopped"
+    clock = "unknown" if database != "ok" else "ok" if is_running(age) else "stopped"
     if clock == _status(skew) == "ok" and skew.result() > MAX_SKEW_SECONDS:
         clock = "skewed"
     ready = database == broker == clock == "ok"

@@ -10,7 +10,6 @@ from django.utils.text import capfirst
 
 from casino.cashier import selectors as cage
 from casino.clock import room_time
-from casino.clock.outages import seconds_since_tick
 from casino.ops.audit import background
 from casino.ops.audit.models import AuditRun, LedgerCheck
 from casino.players.models import Player
@@ -23,7 +22,6 @@ from tables.waitlist.models import WaitlistSpot
 
 from . import flags
 
-CLOCK_SECONDS = 5  # since the last tick, after which the clock has stopped
 STALLED_SECONDS = 15  # past a deadline
 UNCHECKED = timedelta(minutes=2)
 SOON = timedelta(hours=24)
@@ -58,11 +56,6 @@ class Books:
             return "failed"
         checked_at = self.check.checked_at
         return "balanced" if checked_at and (self.auditing or room_time.now() - checked_at < UNCHECKED) else "unchecked"
-
-
-def clock_is_running() -> bool:
-    age = seconds_since_tick()
-    return age is not None and age < CLOCK_SECONDS
 
 
 def overdue() -> Q:

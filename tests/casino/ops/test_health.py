@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from casino.clock import outages
 from casino.clock.models import Downtime
 from casino.ops import health
 
@@ -13,7 +14,7 @@ TOKEN = "a-token-of-twenty-characters"
 @pytest.fixture(autouse=True)
 def patient(monkeypatch):
     monkeypatch.setattr(health, "TIMEOUT_SECONDS", 30)
-    monkeypatch.setattr(health, "STALE_SECONDS", 60)
+    monkeypatch.setattr(outages, "STOPPED_SECONDS", 60)
 
 
 @pytest.mark.django_db(transaction=True)

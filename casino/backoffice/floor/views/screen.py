@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404, render
 
 from casino.backoffice.floor import drain, selectors
 from casino.backoffice.floor.forms import FloorFilter
+from casino.clock import outages
 from casino.core.http.paging import page_of
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
@@ -24,7 +25,7 @@ def floor(request: PlayerRequest) -> HttpResponse:
         "page": page_of(request, selectors.floor_tables(**form.terms())),
         "count": selectors.headcount(),
         "books": selectors.Books.now(),
-        "clock_is_running": selectors.clock_is_running(),
+        "clock_is_running": outages.is_running(outages.seconds_since_tick()),
         "tournaments": selectors.tournaments(),
         "queues": selectors.queues(request.user),
         "announcements": chat.room_banners(),
