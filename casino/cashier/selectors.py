@@ -27,7 +27,7 @@ class Takings(NamedTuple):
 
 def find_players(q: str) -> list[Player]:
     """The best few whose username, name or email has every word, each with their `wallet`."""
-    found = Player.objects.filter(is_bot=False).exclude(status=Player.Status.CLOSED)
+    found = Player.objects.people()
     for word in q.split()[:5]:
         found = found.filter(Q(username__icontains=word) | Q(name__icontains=word) | Q(email__icontains=word))
     order = [Case(When(username__istartswith=q, then=0), default=1), Upper("username")]

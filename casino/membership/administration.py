@@ -36,8 +36,7 @@ CHANGES: dict[tuple[str, str], Action] = {
 
 def locked(player_id: int) -> Player:
     """A person whose account is not closed, held until the caller's transaction ends."""
-    people = Player.objects.select_for_update(no_key=True).filter(is_bot=False).exclude(status=Player.Status.CLOSED)
-    if player := people.filter(pk=player_id).first():
+    if player := Player.objects.people().select_for_update(no_key=True).filter(pk=player_id).first():
         return player
     raise Refused("That account is closed.")
 

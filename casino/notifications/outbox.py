@@ -27,7 +27,7 @@ def notify(player_id: int, text: str, link: str = "", *, key: str, mail: bool = 
 
 
 def notify_all(player_ids: Collection[int], text: str, link: str = "", *, key: str, mail: bool = True) -> None:
-    people = Player.objects.filter(pk__in=player_ids, is_bot=False).exclude(status=Player.Status.CLOSED)
+    people = Player.objects.people().filter(pk__in=player_ids)
     due = room_time.now() if mail and settings.EMAIL_URL else None
     notices = [
         Notice(player_id=pk, key=key, text=text, link=link, next_attempt_at=due if confirmed else None)

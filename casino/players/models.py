@@ -36,6 +36,10 @@ class PlayerManager(BaseUserManager["Player"]):
         """For the `createsuperuser` command."""
         return self.create_user(username, email, password, role=Role.MANAGER)
 
+    def people(self) -> "models.QuerySet[Player]":
+        """Everyone but the bots and the closed accounts."""
+        return self.filter(is_bot=False).exclude(status=Player.Status.CLOSED)
+
     def without_password(self) -> "models.QuerySet[Player]":
         """Those who may be sent a link to choose their first."""
         unusable = Q(password__startswith=UNUSABLE_PASSWORD_PREFIX)

@@ -8,9 +8,8 @@ from .roles import CAPABILITIES, Can
 
 
 def people(*, q: str = "") -> QuerySet[Player]:
-    """Everyone but the bots and the closed accounts, by username."""
-    found = Player.objects.filter(Q(username__icontains=q) | Q(name__icontains=q) | Q(email__icontains=q), is_bot=False)
-    return found.exclude(status=Player.Status.CLOSED).order_by(Upper("username"))
+    matches = Q(username__icontains=q) | Q(name__icontains=q) | Q(email__icontains=q)
+    return Player.objects.people().filter(matches).order_by(Upper("username"))
 
 
 def staff_who(*capabilities: Can, besides: Collection[int | None] = ()) -> list[int]:
