@@ -78,9 +78,8 @@ def _replay(played: PlayedHand) -> Moved:
 def _posted(keys: list[str]) -> dict[tuple[int | None, int | None], Moved]:
     """By the table of each line's account, and the number of the hand."""
     posted: dict[tuple[int | None, int | None], Moved] = defaultdict(Counter)
-    for table_id, number, player_id, purpose, amount in Line.objects.filter(entry__key__in=keys).values_list(
-        "account__table_id", "entry__hand_number", "account__player", "purpose", "amount"
-    ):
+    columns = "account__table_id", "entry__hand_number", "account__player", "purpose", "amount"
+    for table_id, number, player_id, purpose, amount in Line.objects.filter(entry__key__in=keys).values_list(*columns):
         posted[table_id, number][player_id, purpose] += amount
     return posted
 

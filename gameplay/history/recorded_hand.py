@@ -75,6 +75,5 @@ class RecordedHand:
 
 
 def people_in(hands: Collection[RecordedHand]) -> dict[int, Player]:
-    return Player.objects.only("username", "is_bot").in_bulk(
-        {pk for recorded in hands for pk in recorded.player_ids.values()}
-    )
+    ids = {pk for recorded in hands for pk in recorded.player_ids.values()}
+    return Player.objects.only("username", "is_bot").in_bulk(ids)

@@ -93,10 +93,9 @@ def rule(*, actor: Player, dispute: Dispute, verdict: str, ruling: str) -> None:
     _refuse(why_not_judge(actor, dispute))
     with transaction.atomic():
         same = Dispute.objects.filter(pk=dispute.pk)
-        if not same.filter(ruled_at=None).update(
-            verdict=verdict, ruling=ruling, ruled_by=actor, ruled_at=room_time.now()
-        ):
-            if same.filter(verdict=verdict, ruling=ruling, ruled_by=actor).exists():
+        decision = {"verdict": verdict, "ruling": ruling, "ruled_by": actor}
+        if not same.filter(ruled_at=None).update(**decision, ruled_at=room_time.now()):
+            if same.filter(**decision).exists():
                 return
             raise Refused("This dispute has already been ruled on.")
         after = {"table": dispute.table_id, "hand": dispute.number, "verdict": verdict}

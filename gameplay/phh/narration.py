@@ -38,9 +38,8 @@ def _header(played: Replay) -> Iterator[str]:
     record, stakes = played.record, played.hand.stakes
     if record.title:
         yield record.title
-    if where := ", ".join(
-        f"{word} {value}" for word, value in (("table", record.table), ("hand", record.hand)) if value
-    ):
+    place = {"table": record.table, "hand": record.hand}
+    if where := ", ".join(f"{word} {value}" for word, value in place.items() if value):
         yield f"Recorded as {where}"
     rake = f", rake {stakes.rake_basis_points / 100:g}% up to {stakes.rake_cap}" if stakes.rake_basis_points else ""
     yield f"{stakes.variant.name}: ante {stakes.ante}, minimum bet {stakes.min_bet}{rake}"
@@ -48,9 +47,8 @@ def _header(played: Replay) -> Iterator[str]:
 
 def _deal(played: Replay, names: Names) -> Iterator[Section]:
     record = played.record
-    for name, stack, ante, cards in zip(
-        names.values(), record.starting_stacks, record.antes_paid, played.dealt, strict=False
-    ):
+    players = zip(names.values(), record.starting_stacks, record.antes_paid, played.dealt, strict=False)
+    for name, stack, ante, cards in players:
         yield "Deal", f"{name} antes {ante} of {stack} and is dealt {_cards(cards)}"
 
 

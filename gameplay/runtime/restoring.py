@@ -34,9 +34,8 @@ def change_decks() -> None:
     for table in _unclosed():
         with suppress(msgspec.DecodeError), lock_for_change(table.pk):  # the audit names a state that cannot be read
             state = store.load(table.pk)
-            Table.objects.filter(pk=table.pk).update(
-                state=encode(replace(state, decks=DeckQueue(dealt=state.decks.dealt)))
-            )
+            decks = DeckQueue(dealt=state.decks.dealt)
+            Table.objects.filter(pk=table.pk).update(state=encode(replace(state, decks=decks)))
 
 
 def rebuild_state(table_id: int) -> bool:

@@ -1,6 +1,5 @@
 """What the live screen shows, in a fixed number of queries. None loads a table's state or reads a past hand."""
 
-from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any, NamedTuple
 
@@ -11,7 +10,7 @@ from django.utils.text import capfirst
 from casino.cashier import selectors as cage
 from casino.clock import room_time
 from casino.ops.audit import background
-from casino.ops.audit.models import AuditRun, LedgerCheck
+from casino.ops.audit.models import LedgerCheck
 from casino.players.models import Player
 from casino.players.roles import Can
 from gameplay.history.selectors import open_disputes
@@ -37,17 +36,11 @@ class Queue(NamedTuple):
     url: str
 
 
-@dataclass
 class Books:
-    check: LedgerCheck
-    audit: AuditRun | None
-    auditing: bool
-
-    @classmethod
-    def now(cls) -> "Books":
-        return cls(
-            LedgerCheck.objects.first() or LedgerCheck(), background.finished().first(), background.under_way().exists()
-        )
+    def __init__(self) -> None:
+        self.check = LedgerCheck.objects.first() or LedgerCheck()
+        self.audit = background.finished().first()
+        self.auditing = background.under_way().exists()
 
     @property
     def verdict(self) -> str:

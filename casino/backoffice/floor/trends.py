@@ -8,8 +8,6 @@ from django.db.models import Count, Sum
 from casino.accounting.models import WHOLE_ROOM, Attendance, DailyStats
 from tables.models import Table
 
-MEASURES = ["hands", "players", "antes", "rake"]
-
 
 class Figures(NamedTuple):
     hands: int = 0
@@ -30,7 +28,7 @@ class DateRange(NamedTuple):
 
 
 def by_day(period: DateRange, table_id: int = WHOLE_ROOM) -> dict[date, Figures]:
-    rows = DailyStats.objects.filter(table_id=table_id, day__range=period).values_list("day", *MEASURES)
+    rows = DailyStats.objects.filter(table_id=table_id, day__range=period).values_list("day", *Figures._fields)
     return dict.fromkeys(period.days, Figures()) | {day: Figures(*figures) for day, *figures in rows}
 
 

@@ -35,7 +35,7 @@ def charts(request: PlayerRequest) -> HttpResponse:
     labels = [written(day, "j M") for day in days]
     drawn = [bar_chart(values, labels.__getitem__) for values in series]
     context = {"form": form, "length": length, "table": table, "period": period, "days": list(days.items())[::-1]}
-    context["charts"] = list(zip(trends.MEASURES, totals, drawn, strict=True))
+    context["charts"] = list(zip(trends.Figures._fields, totals, drawn, strict=True))
     if not table:
         page = page_of(request, trends.busiest(period))
         rows = trends.by_table(period, list(page))
@@ -54,4 +54,4 @@ def flag_list(request: PlayerRequest) -> HttpResponse:
 
 @requires(Can.SEE_FLOOR)
 def floor_books(request: PlayerRequest) -> HttpResponse:
-    return render(request, "floor/books.html", {"books": selectors.Books.now(), "audits": background.finished()[:PAST]})
+    return render(request, "floor/books.html", {"books": selectors.Books(), "audits": background.finished()[:PAST]})

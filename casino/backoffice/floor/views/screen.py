@@ -24,7 +24,7 @@ def floor(request: PlayerRequest) -> HttpResponse:
         "form": form,
         "page": page_of(request, selectors.floor_tables(**form.terms())),
         "count": selectors.headcount(),
-        "books": selectors.Books.now(),
+        "books": selectors.Books(),
         "clock_is_running": outages.is_running(outages.seconds_since_tick()),
         "tournaments": selectors.tournaments(),
         "queues": selectors.queues(request.user),

@@ -43,9 +43,9 @@ def spoil_a_balance():
     ],
 )
 def test_the_continuous_check_finds_a_fault_and_tells_the_floor_once(staff_client, spoil, complaint):
-    assert Books.now().verdict == "unchecked"
+    assert Books().verdict == "unchecked"
     background.check()
-    assert Books.now().verdict == "balanced"
+    assert Books().verdict == "balanced"
     seat_players(make_table(), [100])
     update_books()
     spoil()
@@ -59,7 +59,7 @@ def test_the_continuous_check_finds_a_fault_and_tells_the_floor_once(staff_clien
 def test_a_check_that_has_stopped_is_not_called_balanced(db):
     background.check()
     with later(minutes=3):
-        assert Books.now().verdict == "unchecked"
+        assert Books().verdict == "unchecked"
 
 
 def test_an_audit_is_asked_for_in_a_request_and_run_on_the_queue(staff_client):
