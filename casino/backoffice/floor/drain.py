@@ -48,7 +48,7 @@ def undrain_room(*, actor: Player, why: str = "") -> None:
         for pk in paused.order_by("pk").values_list("pk", flat=True):
             tournaments.resume(actor=actor, tournament_id=pk, why="The room is back.")
         _call_dealers(resumed_at=room_time.time())
-        if banner := selectors.banners().filter(pk=drain.banner_id).first():
+        if banner := selectors.banners().filter(pk=drain.banner_id or 0).first():
             announcements.end(banner)
         log.record(actor=actor, action=Action.ROOM_REOPENED, before=DRAINED, after=OPEN, why=why)
 
