@@ -4,18 +4,13 @@ from typing import Any
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 
-from casino.core.http.forms import SearchForm, WholeNumberField
+from casino.core.http.forms import DayField, SearchForm, WholeNumberField
 from gameplay.models import Dispute, HandPlayer
 from tables.models import GAME_NAMES, Table
 
 MAX_TEXT = 1000
+YEARS = [MinValueValidator(date(2000, 1, 1)), MaxValueValidator(date(2999, 12, 31))]
 RESULTS = [("up", "Made a profit"), ("down", "Made a loss"), ("showdown", "Showdown"), *HandPlayer.Outcome.choices]
-
-
-def day(label: str) -> forms.DateField:
-    limits = [MinValueValidator(date(2000, 1, 1)), MaxValueValidator(date(2999, 12, 31))]
-    widget = forms.DateInput({"type": "date"})
-    return forms.DateField(label=label, required=False, input_formats=["%Y-%m-%d"], validators=limits, widget=widget)
 
 
 def words(label: str) -> forms.CharField:
@@ -27,8 +22,8 @@ class ResultFilter(SearchForm):
 
     kind = forms.ChoiceField(label="Play", required=False, choices=Table.Kind.choices)
     game = forms.ChoiceField(required=False, choices=[("", "Both games"), *GAME_NAMES.items()])
-    since = day("From")
-    until = day("To")
+    since = DayField(label="From", required=False, validators=YEARS)
+    until = DayField(label="To", required=False, validators=YEARS)
 
 
 class HandFilter(ResultFilter):

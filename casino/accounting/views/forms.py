@@ -8,6 +8,7 @@ from casino.accounting import chart_of_accounts
 from casino.accounting.reports import periods
 from casino.accounting.reports.base import choice_field, player_field
 from casino.core.http.edit_forms import EditForm
+from casino.core.http.forms import DayField
 from casino.core.http.refusals import refusal_as_form_error
 from casino.ledger.models import Entry
 
@@ -25,11 +26,7 @@ NO_FORMULA = RegexValidator(
 
 
 def _day(label: str) -> forms.DateField:
-    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
-    messages = {"invalid": "Give a date as 2027-01-31."}
-    return forms.DateField(
-        label=label, required=False, input_formats=["%Y-%m-%d"], widget=widget, error_messages=messages
-    )
+    return DayField(label=label, required=False, error_messages={"invalid": "Give a date as 2027-01-31."})
 
 
 class Query(forms.Form):

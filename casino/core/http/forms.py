@@ -43,6 +43,13 @@ class PercentageField(forms.Field):
         return f"{value / 100:g}" if isinstance(value, int) else value
 
 
+class DayField(forms.DateField):
+    """Only as a date picker sends it, since 01/02 is two different days."""
+
+    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+    input_formats = ["%Y-%m-%d"]
+
+
 class OnceForm(forms.Form):
     """`key` names the request, so that a double click or a re-post takes effect once."""
 

@@ -11,7 +11,7 @@ from django.utils.datastructures import MultiValueDict
 
 from casino.clock import room_time
 from casino.core.http.edit_forms import EditForm, Values
-from casino.core.http.forms import PercentageField, SearchForm, WholeNumberField
+from casino.core.http.forms import DayField, PercentageField, SearchForm, WholeNumberField
 from casino.core.shown_terms import TermsForm
 from casino.players.models import Player
 from casino.room.models import Room
@@ -38,10 +38,6 @@ class SharesField(forms.CharField):
 
     def prepare_value(self, value: Any) -> Any:
         return ", ".join(f"{share / 100:g}" for share in value) if isinstance(value, list) else value
-
-
-def date_field(label: str) -> forms.DateField:
-    return forms.DateField(label=label, required=False, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"))
 
 
 def _setting(field: "models.Field[Any, Any]", **options: Any) -> forms.Field | None:
@@ -97,7 +93,7 @@ class TournamentForm(TournamentSettingsForm):
     start = forms.ChoiceField(
         choices=[("scheduled", "At a set time"), ("full", "Sit-and-go")], initial="scheduled", widget=forms.RadioSelect
     )
-    day = date_field("Date")
+    day = DayField(label="Date", required=False)
     starts_at = forms.TimeField(label="Time", required=False, widget=forms.TimeInput({"type": "time"}, "%H:%M"))
 
     def __init__(self, data: Any, tournament: Tournament | None) -> None:
@@ -189,8 +185,8 @@ class PeriodForm(forms.Form):
     PERIODS = {"week": "7 days", "month": "30 days", "year": "This year", "all": "All time", "dates": "Dates"}
 
     period = forms.ChoiceField(choices=list(PERIODS.items()), required=False)
-    since = date_field("From")
-    until = date_field("To")
+    since = DayField(label="From", required=False)
+    until = DayField(label="To", required=False)
 
     def clean(self) -> None:
         since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
