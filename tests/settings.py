@@ -29,6 +29,3 @@ database = DATABASES["default"]
 database["TEST"] = {"NAME": database["NAME"]}
 if not EMBEDDED and not IN_A_SERVER:  # most tests are one long transaction, and none needs to wait for the disk
     database["OPTIONS"]["options"] += " -c idle_in_transaction_session_timeout=0 -c synchronous_commit=off"
-
-# Or every new test client would first list all the static files. The servers that tests start run as in a real room.
-WHITENOISE_AUTOREFRESH = not IN_A_SERVER

@@ -56,7 +56,7 @@ def test_its_demo_serves_every_asset_deals_hands_and_passes_the_audit(wheel, tmp
                     page = browser.get(path, follow_redirects=True)
                     assert (page.status_code, page.url.path) == (200, path)
                     assets |= set(re.findall(r'(?:href|src)="(/static/[^"#]+)', page.text))
-        assert {"admin", "casino", "django_htmx", "gameplay"} <= {asset.split("/")[2] for asset in assets}
+        assert {"admin", "casino", "django_htmx", "gameplay"} <= {part for asset in assets for part in asset.split("/")}
         assert [asset for asset in assets if get(url + asset).status_code != 200] == []
 
         room.data /= "demo"

@@ -65,7 +65,6 @@ MIDDLEWARE = [
     "casino.core.http.proxy.presume_https",
     "django.middleware.security.SecurityMiddleware",
     "casino.core.http.middleware.ContentSecurityPolicyMiddleware",
-    "casino.core.http.middleware.StaticFilesMiddleware",
     "casino.core.http.middleware.NeverCacheMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -103,8 +102,10 @@ TEMPLATES = [
 ]
 
 STATIC_URL = "static/"
-WHITENOISE_USE_FINDERS = True  # serves each app's own folder, so there is nothing to collect
-WHITENOISE_MAX_AGE = 0
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "casino.core.http.static_files.VersionedStorage"},
+}
 
 AUTH_USER_MODEL = "players.Player"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]

@@ -3,11 +3,9 @@ from contextlib import suppress
 from csp.middleware import CSPMiddleware, PolicyParts
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponseBase
-from django.middleware.gzip import GZipMiddleware
 from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
 from django.utils.deprecation import MiddlewareMixin
-from whitenoise.middleware import WhiteNoiseMiddleware
 
 from casino.core import plain_text
 
@@ -24,18 +22,6 @@ class ContentSecurityPolicyMiddleware(CSPMiddleware):
                 host = request.get_host()
                 parts.update = {"connect-src": [f"ws://{host}", f"wss://{host}"], **(parts.update or {})}
         return parts
-
-
-class StaticFilesMiddleware(WhiteNoiseMiddleware):  # type: ignore[misc]
-    """Compresses text as it is sent, since no build step has. Pages hold secrets, and are left alone."""
-
-    def serve(self, static_file: object, request: HttpRequest) -> HttpResponseBase:
-        response: HttpResponseBase = super().serve(static_file, request)
-        if response.status_code == 200 and request.path.endswith((".js", ".css", ".svg")):
-            etag = response["ETag"]
-            response = GZipMiddleware(self.get_response).process_response(request, response)
-            response["ETag"] = etag  # WhiteNoise would not know the weakened one, and never answer 304
-        return response
 
 
 class PlainTextMiddleware(MiddlewareMixin):

@@ -4,7 +4,6 @@ import logging
 import socket
 import sys
 import threading
-import warnings
 from argparse import ArgumentParser
 from contextlib import suppress
 from typing import Any
@@ -60,9 +59,6 @@ class Command(RoomCommand):
         self._announce(settings.PUBLIC_URL or f"http://{shown}:{port}", private=private)
         _allow_many_sockets()
         connection.close()
-        # WhiteNoise streams with a plain iterator; the files are small.
-        warnings.filterwarnings("ignore", "StreamingHttpResponse must consume synchronous iterators")
-        warnings.filterwarnings("ignore", "No directory at")
         threading.excepthook = _log_failed_thread
         config = uvicorn.Config(
             "casino.asgi:application",
