@@ -1,4 +1,7 @@
-"""Opening, changing and closing tables. Each checks the actor's role, and logs what staff do."""
+"""Opening, changing and closing tables. Each checks the actor's role, and logs what staff do.
+
+The floor's orders return whether they changed anything, and refuse a table that is in no state for them.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -82,36 +85,50 @@ def change_table(*, table_id: int, actor: Actor, why: str = "", **settings: Any)
     return table
 
 
-def pause_table(*, table_id: int, actor: Actor, why: str = "") -> None:
+def pause_table(*, table_id: int, actor: Actor, why: str = "") -> bool:
     """The hand in progress is played out on its usual clock. Then nothing is dealt, and nobody is stood up."""
     with _staff_change(table_id, actor, Action.TABLE_PAUSED, why) as table:
         _require_floor_may_change(table)
         require_open(table)
-        table.paused = True
-
-
-def resume_table(*, table_id: int, actor: Actor, why: str = "") -> None:
-    with _staff_change(table_id, actor, Action.TABLE_RESUMED, why) as table:
         if table.paused:
-            table.paused, table.resumed_at = False, room_time.time()
+            return False
+        table.paused = True
+    return True
 
 
-def close_table(*, table_id: int, actor: Actor, why: str = "") -> None:
+def resume_table(*, table_id: int, actor: Actor, why: str = "") -> bool:
+    with _staff_change(table_id, actor, Action.TABLE_RESUMED, why) as table:
+        if not table.paused:
+            require_open(table)
+            return False
+        table.paused, table.resumed_at = False, room_time.time()
+    return True
+
+
+def close_table(*, table_id: int, actor: Actor, why: str = "") -> bool:
     """The hand in progress is played out, and then every stack goes back to its wallet. A frozen table stays frozen."""
     with _staff_change(table_id, actor, Action.TABLE_CLOSED, why) as table:
         _require_floor_may_change(table, allow_frozen=True)
+        if (table.thaws_to if table.status == Table.Status.FROZEN else table.status) != Table.Status.OPEN:
+            return False
         status = Table.Status.CLOSING if table.sittings.current().exists() else Table.Status.CLOSED
         if table.status == Table.Status.FROZEN:
             table.thaws_to = status
         else:
             table.status = status
         table.paused = False
+    return True
 
 
-def reopen_table(*, table_id: int, actor: Actor, why: str = "") -> None:
+def reopen_table(*, table_id: int, actor: Actor, why: str = "") -> bool:
     with _staff_change(table_id, actor, Action.TABLE_REOPENED, why) as table:
         _require_floor_may_change(table)
+        if table.paused:
+            raise Refused("This table is paused, not closed. Resume it to deal again.")
+        if table.status == Table.Status.OPEN:
+            return False
         table.status = Table.Status.OPEN
+    return True
 
 
 def freeze_table(*, table_id: int, reason: str) -> None:
@@ -125,21 +142,23 @@ def freeze_table(*, table_id: int, reason: str) -> None:
             notify_all(staff_who(Can.RUN_TABLES), text, table.floor_url, key=f"frozen:{table_id}:{table.version}")
 
 
-def thaw_table(*, table_id: int, actor: Actor, why: str = "") -> None:
+def thaw_table(*, table_id: int, actor: Actor, why: str = "") -> bool:
     """It is open, closing or closed as before, with a fresh turn clock. If the fault remains, it freezes again."""
     with _staff_change(table_id, actor, Action.TABLE_UNFROZEN, why) as table:
-        if table.status == Table.Status.FROZEN:
-            table.status, table.frozen_reason, table.resumed_at = table.thaws_to, "", room_time.time()
+        if table.status != Table.Status.FROZEN:
+            return False
+        table.status, table.frozen_reason, table.resumed_at = table.thaws_to, "", room_time.time()
+    return True
 
 
-def remove_player(*, table_id: int, sitting_id: int, actor: Player, why: str = "") -> None:
+def remove_player(*, table_id: int, sitting_id: int, actor: Player, why: str = "") -> bool:
     """They leave as any player does, but cannot take it back, nor sit at this table again for an hour."""
     require(actor, Can.RUN_TABLES)
     with lock_for_change(table_id) as table:
         _require_floor_may_change(table, allow_frozen=True)
         sittings = table.sittings.filter(pk=sitting_id)
         if sittings.filter(removed=True).exists():
-            return
+            return False
         if not (sitting := sittings.current().first()):
             raise Refused("That player has already left the seat.")
         sittings.update(status=Sitting.Status.LEAVING, removed=True)
@@ -153,6 +172,7 @@ def remove_player(*, table_id: int, sitting_id: int, actor: Player, why: str = "
             after={"status": Sitting.Status.LEAVING},
             why=why,
         )
+    return True
 
 
 @contextmanager

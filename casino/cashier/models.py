@@ -9,6 +9,7 @@ from django.urls import reverse
 from casino.auditlog.models import LogEntry, Remark
 from casino.clock.fields import Timestamp
 from casino.core.db.frozen.fields_v1 import MoneyField
+from casino.core.db.repeats import Repeatable
 from casino.core.db.triggers import AppendOnly
 from casino.ledger.models import Entry
 from casino.players.models import Player
@@ -23,7 +24,7 @@ class Tender(models.TextChoices):
     OTHER = "other"
 
 
-class Shift(models.Model):
+class Shift(Repeatable, models.Model):
     """One cashier's time at one drawer."""
 
     class Status(models.TextChoices):
@@ -62,7 +63,7 @@ class Shift(models.Model):
         return None if self.counted is None or self.expected is None else self.counted - self.expected
 
 
-class Fill(AppendOnly):
+class Fill(Repeatable, AppendOnly):
     """A change to a drawer that is not trade: cash from the safe, cash back to it, or the float as it really was."""
 
     class Kind(models.TextChoices):
@@ -112,7 +113,7 @@ class Correcting(models.Model):
         return bool(self.corrects_receipt_id or self.corrects_hand)
 
 
-class Receipt(Correcting, AppendOnly):
+class Receipt(Repeatable, Correcting, AppendOnly):
     """Every entry of the cashier's has one. `chips` is what the player gained, and negative if they gave chips up.
 
     `money` is its value, so with a tender it is what the room took in. Two kinds have no player: opening balances,
@@ -136,8 +137,6 @@ class Receipt(Correcting, AppendOnly):
     approver = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+", db_index=False)
     reverses = models.OneToOneField("self", models.PROTECT, null=True, related_name="reversal")
     two_person = models.BooleanField(help_text="Whether the two-person rules were on.")
-
-    is_repeat = False  # true on the answer to a request that had been made before
 
     class Meta:
         indexes = [models.Index(fields=["kind", "number"], name="receipts_by_kind")]
@@ -165,7 +164,7 @@ class Receipt(Correcting, AppendOnly):
         self.reason_remark = Remark.draft(text)
 
 
-class CashOut(models.Model):
+class CashOut(Repeatable, models.Model):
     """A player's request to be paid. Its chips wait in their hold account."""
 
     class Status(models.TextChoices):
@@ -190,7 +189,7 @@ class CashOut(models.Model):
         return reverse("cash_out", args=[self.pk])
 
 
-class Approval(Correcting):
+class Approval(Repeatable, Correcting):
     """A request that waits for a second person. Nothing moves until they agree, and what it would take is held.
 
     It is about a `player` and their `chips`, or else about a `shift` and its `cash`.

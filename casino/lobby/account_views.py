@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from casino.core.http.edit_forms import editing
 from casino.core.http.form_handling import posted
+from casino.core.http.outcomes import report
 from casino.core.http.refusals import refusal_as_message
 from casino.membership import self_limits
 from casino.offboarding import account_closing
@@ -25,9 +26,11 @@ def limits(request: PlayerRequest) -> HttpResponse:
         uses = selectors.limit_uses(request.user)
         form = LimitsForm(posted(request), [each.limit for each in uses])
         if form.is_valid():
-            for period in Limit.Period:
+            changes = [
                 self_limits.set_limit(actor=request.user, days=period, chips=form.cleaned_data[period.name.lower()])
-            messages.success(request, "Your limits are saved.")
+                for period in Limit.Period
+            ]
+            report(request, any(changes), "Your limits are saved.", "Those are your limits already.")
             return redirect("limits")
     periods = list(zip(form, uses, strict=True))
     context = {"form": form, "periods": periods, "breaks": self_limits.BREAKS, "exclusions": self_limits.EXCLUSIONS}
@@ -38,8 +41,9 @@ def limits(request: PlayerRequest) -> HttpResponse:
 def start_break(request: PlayerRequest) -> HttpResponse:
     form = BreakForm(request.POST)
     if form.is_valid():
-        self_limits.start_break(actor=request.user, days=form.cleaned_data["days"])
+        started = self_limits.start_break(actor=request.user, days=form.cleaned_data["days"])
         unseat_restricted_players()
+        report(request, started, "Your time away has begun.", "You are already away for at least that long.")
     else:
         messages.error(request, "Choose for how long.")
     return redirect("limits")
@@ -49,8 +53,8 @@ def start_break(request: PlayerRequest) -> HttpResponse:
 def close_account(request: PlayerRequest) -> HttpResponse:
     if request.method == "POST":
         with refusal_as_message(request):
-            account_closing.close_account(player_id=request.user.pk, actor=request.user)
+            closed = account_closing.close_account(player_id=request.user.pk, actor=request.user)
             get_adapter(request).logout(request)
-            messages.success(request, "Your account is closed, and your personal details are removed.")
+            report(request, closed, "Your account is closed, and your personal details are removed.")
             return redirect("account_login")
     return render(request, "lobby/close_account.html", {"obstacles": list(account_closing.obstacles(request.user))})

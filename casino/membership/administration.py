@@ -50,12 +50,12 @@ def allowed_statuses(*, player: Player, actor: Player) -> list[str]:
 
 
 @transaction.atomic
-def set_status(*, player_id: int, status: str, why: str, actor: Player) -> None:
+def set_status(*, player_id: int, status: str, why: str, actor: Player) -> bool:
     """Whoever is no longer active is signed out everywhere, and a task unseats them."""
     require(actor, Can.MANAGE_PLAYERS)
     player = _locked_with_the_managers(player_id)
     if player.status == status:
-        return
+        return False
     if (player.status, status) not in CHANGES:
         raise Refused(f"{player} is now {player.get_status_display().lower()}, so nothing was changed.")
     if status not in allowed_statuses(player=player, actor=actor):
@@ -69,25 +69,27 @@ def set_status(*, player_id: int, status: str, why: str, actor: Player) -> None:
     signed_links.end_all(player)
     if status != ACTIVE:
         sessions.end_all(player.pk)
+    return True
 
 
 @transaction.atomic
-def set_role(*, player_id: int, role: str, why: str = "", actor: Actor) -> None:
+def set_role(*, player_id: int, role: str, why: str = "", actor: Actor) -> bool:
     """An empty role makes them a player again."""
     require(actor, Can.MANAGE_STAFF)
     player = _locked_with_the_managers(player_id)
     if player.role == role:
-        return
+        return False
     if role and not player.is_active:
         raise Refused(f"{player} is {player.get_status_display().lower()}, and cannot be given a role.")
     _keep_a_manager(player)
     action = Action.PLAYER_ROLE_GRANTED if role else Action.PLAYER_ROLE_REMOVED
     _change(player, action, actor, why, role=role and Role(role))
     signed_links.end_all(player)
+    return True
 
 
 @transaction.atomic
-def set_id_checked(*, player_id: int, checked: bool, name: str, actor: Player) -> None:
+def set_id_checked(*, player_id: int, checked: bool, name: str, actor: Player) -> bool:
     """`name` is the one that they compared with the ID."""
     require(actor, Can.CHECK_PLAYERS)
     player = locked(player_id)
@@ -95,11 +97,12 @@ def set_id_checked(*, player_id: int, checked: bool, name: str, actor: Player) -
         raise Refused("Somebody else must check your ID.")
     if checked and name != player.name:
         raise Refused("The name has changed in the meantime. Check the ID against the new one.")
-    if checked != bool(player.id_checked_at):
+    if changed := checked != bool(player.id_checked_at):
         player.id_checked_at = room_time.now() if checked else None
         player.save(update_fields=["id_checked_at"])
         action = Action.PLAYER_ID_CHECKED if checked else Action.PLAYER_ID_CHECK_WITHDRAWN
         log.record(actor=actor, action=action, target=player)
+    return changed
 
 
 def editable_details(*, player: Player, actor: Player) -> list[str]:
@@ -110,7 +113,7 @@ def editable_details(*, player: Player, actor: Player) -> list[str]:
 
 
 @transaction.atomic
-def set_details(*, player_id: int, actor: Player, **details: str) -> None:
+def set_details(*, player_id: int, actor: Player, **details: str) -> bool:
     """By the player or by staff. An ID check vouches for a name, so it lapses when that changes."""
     player, row = locked(player_id), Player.objects.filter(pk=player_id)
     changed = {name for name, value in details.items() if value != getattr(player, name)}
@@ -137,18 +140,21 @@ def set_details(*, player_id: int, actor: Player, **details: str) -> None:
         player.notices.exclude(next_attempt_at=None).update(next_attempt_at=None)  # meant for the old address
     if player == actor or ("email" in changed and player.last_login):
         email_confirmation.ask(row.get())
+    return bool(changed)
 
 
 @transaction.atomic
-def add_note(*, player_id: int, text: str, key: str, actor: Player) -> None:
+def add_note(*, player_id: int, text: str, key: str, actor: Player) -> bool:
     require(actor, Can.CHECK_PLAYERS)
     player = locked(player_id)
-    if Note.objects.get_or_create(key=key, defaults={"player": player, "author": actor, "text": text})[1]:
+    _, added = Note.objects.get_or_create(key=key, defaults={"player": player, "author": actor, "text": text})
+    if added:
         log.record(actor=actor, action=Action.PLAYER_NOTE_ADDED, target=player)
+    return added
 
 
 @transaction.atomic
-def reset_second_factor(*, player_id: int, actor: Actor) -> None:
+def reset_second_factor(*, player_id: int, actor: Actor) -> bool:
     """For a lost phone. They are signed out, and staff must set it up again before their pages open."""
     require(actor, Can.MANAGE_STAFF)
     player = locked(player_id)
@@ -158,6 +164,7 @@ def reset_second_factor(*, player_id: int, actor: Actor) -> None:
         raise Refused(f"{player} does not use two-factor sign-in.")
     log.record(actor=actor, action=Action.PLAYER_TWO_FACTOR_RESET, target=player)
     sessions.end_all(player.pk)
+    return True
 
 
 def _change(player: Player, action: Action, actor: Actor, why: str = "", **values: Any) -> None:

@@ -12,6 +12,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from casino.clock import room_time
+from casino.core.http.outcomes import report
 from casino.notifications.models import Notice
 from casino.players.access import PlayerRequest
 from casino.players.models import LinkKind, LinkMail, Player
@@ -54,6 +55,13 @@ def confirm(request: PlayerRequest, token: str) -> HttpResponse:
     if is_theirs and Player.objects.filter(pk=player.pk, email=player.email).update(email_confirmed=True):
         _requests(player).filter(read_at=None).update(read_at=room_time.now())
         messages.success(request, "Your email address is confirmed.")
+        player.notices.filter(key__startswith="confirm:", read_at=None).update(read_at=room_time.now())
+        report(
+            request,
+            not player.email_confirmed,
+            "Your email address is confirmed.",
+            "Your email address has already been confirmed.",
+        )
         return redirect("account")
     messages.error(request, "That link has lapsed, or is for another account. Save your details to get a new one.")
     return redirect("own_details")

@@ -90,15 +90,16 @@ def invite(*, note: str, key: str, actor: Player) -> Invitation:
     invitation, new = Invitation.objects.get_or_create(token=token, defaults=details)
     if new:
         log.record(actor=actor, action=Action.INVITATION_CREATED, target=invitation)
-    return invitation
+    return invitation if new else invitation.as_repeat()
 
 
 @transaction.atomic
-def revoke_invitation(*, invitation_id: int, actor: Player) -> None:
+def revoke_invitation(*, invitation_id: int, actor: Player) -> bool:
     require(actor, Can.MANAGE_PLAYERS)
     if not Invitation.objects.usable().filter(pk=invitation_id).update(revoked_at=room_time.now()):
         raise Refused("That invitation has already been used, expired or been revoked.")
     log.record(actor=actor, action=Action.INVITATION_REVOKED, target=Invitation(pk=invitation_id))
+    return True
 
 
 def may_reset_password(*, player: Player, actor: Player) -> bool:

@@ -5,7 +5,6 @@ from typing import Any
 from allauth.account import views as allauth
 from allauth.account.utils import complete_signup
 from django.conf import settings
-from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
@@ -13,6 +12,7 @@ from django.shortcuts import redirect, render
 
 from casino.core.http.edit_forms import editing
 from casino.core.http.form_handling import posted
+from casino.core.http.outcomes import report
 from casino.core.http.refusals import refusal_as_form_error
 from casino.players.access import PlayerRequest
 from casino.players.middleware import browser_zone
@@ -53,12 +53,12 @@ def details(request: PlayerRequest) -> HttpResponse:
         form.fields["email"].help_text = _about_email(request.user)
         if form.is_valid():
             with refusal_as_form_error(form):
-                set_details(player_id=request.user.pk, actor=request.user, **form.cleaned_data)
+                changed = set_details(player_id=request.user.pk, actor=request.user, **form.cleaned_data)
                 request.user.refresh_from_db()
                 more = " To confirm your address, open the link that is mailed to it." * email_confirmation.is_due(
                     request.user
                 )
-                messages.success(request, f"Your details are saved.{more}")
+                report(request, changed, f"Your details are saved.{more}", f"Your details are as they were.{more}")
                 return redirect("account")
     return render(request, "account/details.html", {"form": form})
 

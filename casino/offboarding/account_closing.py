@@ -64,7 +64,7 @@ def obstacles(player: Player) -> Iterator[str]:
 
 
 @transaction.atomic
-def close_account(*, player_id: int, why: str = "", actor: Player) -> None:
+def close_account(*, player_id: int, why: str = "", actor: Player) -> bool:
     """By the player or by a manager. Declining a sign-up is closing it, which the floor may do."""
     player = locked(player_id)
     declined = player.status == Player.Status.PENDING
@@ -83,6 +83,7 @@ def close_account(*, player_id: int, why: str = "", actor: Player) -> None:
     _forget(player)
     signed_links.end_all(player)
     sessions.end_all(player_id)
+    return True
 
 
 def _forget(player: Player) -> None:

@@ -14,6 +14,7 @@ from casino.clock import room_time
 from casino.clock.fields import Timestamp
 from casino.clock.retries import Retried
 from casino.core.db.frozen.fields_v1 import time_zones
+from casino.core.db.repeats import Repeatable
 from casino.room.models import Room
 
 from .roles import CAPABILITIES, Can, Role
@@ -236,7 +237,7 @@ class InvitationQuerySet(models.QuerySet["Invitation"]):
         return self.filter(used_by=None, revoked_at=None, expires_at__gt=room_time.now())
 
 
-class Invitation(models.Model):
+class Invitation(Repeatable, models.Model):
     """A link that lets one person sign up."""
 
     token = models.CharField(max_length=32, unique=True)

@@ -21,7 +21,7 @@ UNTIL_TAKEN_DOWN = 10 * 365 * 24 * 60  # minutes
 
 
 @transaction.atomic
-def announce(*, text: str, key: str, actor: Player, minutes: int, table_id: int | None = None) -> None:
+def announce(*, text: str, key: str, actor: Player, minutes: int, table_id: int | None = None) -> bool:
     require(actor, Can.RUN_TABLES)
     table = Table.objects.defer("state").filter(pk=table_id or 0).first()
     if table_id and not table:
@@ -29,10 +29,11 @@ def announce(*, text: str, key: str, actor: Player, minutes: int, table_id: int 
     if message := post(text=text, key=f"floor:{key}", minutes=minutes, table_id=table_id):
         action = Action.TABLE_ANNOUNCED if table else Action.ROOM_ANNOUNCED
         log.record(actor=actor, action=action, target=table, after={"until": message.shown_until}, why=message.text)
+    return message is not None
 
 
 @transaction.atomic
-def take_down(*, message_id: int, actor: Player, why: str = "") -> None:
+def take_down(*, message_id: int, actor: Player, why: str = "") -> bool:
     require(actor, Can.RUN_TABLES)
     if message := Message.objects.select_for_update().filter(pk=message_id, shown_until__gt=room_time.now()).first():
         end(message)
@@ -40,6 +41,7 @@ def take_down(*, message_id: int, actor: Player, why: str = "") -> None:
         log.record(
             actor=actor, action=Action.ROOM_ANNOUNCEMENT_REMOVED, why=f"{why} “{message.text}”".strip(), **change
         )
+    return message is not None
 
 
 def post(*, text: str, key: str, minutes: int, table_id: int | None = None) -> Message | None:

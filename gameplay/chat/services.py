@@ -51,14 +51,14 @@ def set_own_mute(*, player_id: int, name: str, muted: bool) -> None:
 
 
 @transaction.atomic
-def set_floor_mute(*, player_id: int, muted: bool, actor: Player, why: str = "") -> None:
+def set_floor_mute(*, player_id: int, muted: bool, actor: Player, why: str = "") -> bool:
     """`say` takes the same lock, so nothing of theirs gets through once this has returned."""
     require(actor, Can.RUN_TABLES)
     if player_id == actor.pk:
         raise Refused("Somebody else must mute or unmute you.")
     player, bans = locked(player_id), ChatBan.objects.filter(player_id=player_id)
     if bans.exists() == muted:
-        return
+        return False
     if muted:
         ChatBan.objects.create(player=player)
     else:
@@ -68,6 +68,7 @@ def set_floor_mute(*, player_id: int, muted: bool, actor: Player, why: str = "")
     entry = log.record(actor=actor, action=action, target=player, player_id=player_id, why=why, **change)
     text = "The floor has muted you in table chat." if muted else "You can use table chat again."
     notify(player_id, text, key=f"muted:{entry.pk}", mail=False)
+    return True
 
 
 def delete_old() -> None:

@@ -87,7 +87,7 @@ def open_deck(*, actor: Player, table_id: int, number: int) -> Opened:
     return Opened(recorded.open_replay(), deal_problem(recorded), layout_of(recorded))
 
 
-def rule(*, actor: Player, dispute: Dispute, verdict: str, ruling: str) -> None:
+def rule(*, actor: Player, dispute: Dispute, verdict: str, ruling: str) -> bool:
     """Moves no chips: putting a result right is an adjustment at the cashier's."""
     require(actor, Can.RULE_ON_DISPUTES)
     _refuse(why_not_judge(actor, dispute))
@@ -96,7 +96,7 @@ def rule(*, actor: Player, dispute: Dispute, verdict: str, ruling: str) -> None:
         decision = {"verdict": verdict, "ruling": ruling, "ruled_by": actor}
         if not same.filter(ruled_at=None).update(**decision, ruled_at=room_time.now()):
             if same.filter(**decision).exists():
-                return
+                return False
             raise Refused("This dispute has already been ruled on.")
         after = {"table": dispute.table_id, "hand": dispute.number, "verdict": verdict}
         log.record(
@@ -109,6 +109,7 @@ def rule(*, actor: Player, dispute: Dispute, verdict: str, ruling: str) -> None:
         )
         text = f"Your dispute of hand {dispute.number:,} at {dispute.table.name} was {verdict}: {ruling}"
         outbox.notify(dispute.player_id, text, dispute.hand_url, key=f"dispute:{dispute.pk}")
+    return True
 
 
 def _dealt_in(table_id: int, number: int) -> list[int]:

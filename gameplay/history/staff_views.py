@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from django.contrib import messages
 from django.db.models import F
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from casino.core.http.form_handling import posted
+from casino.core.http.outcomes import report
 from casino.core.http.paging import page_of
 from casino.core.http.refusals import refusal_as_message
 from casino.players.access import PlayerRequest, requires
@@ -32,9 +32,12 @@ def dispute(request: PlayerRequest, dispute_id: int) -> HttpResponse:
     form = RulingForm(posted(request))
     if form.is_valid():
         with refusal_as_message(request):
-            services.rule(actor=request.user, dispute=dispute, **form.cleaned_data)
-            messages.success(
-                request, f"The dispute is {form.cleaned_data['verdict']}, and {dispute.player} has been told."
+            ruled = services.rule(actor=request.user, dispute=dispute, **form.cleaned_data)
+            report(
+                request,
+                ruled,
+                f"The dispute is {form.cleaned_data['verdict']}, and {dispute.player} has been told.",
+                "You have already given that ruling.",
             )
             return redirect("disputes")
         return redirect(dispute)

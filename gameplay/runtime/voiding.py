@@ -31,7 +31,7 @@ def running_hand(table: Table) -> tuple[TableState | None, int | None]:
     return state, state.hand_number if state.live_hand else None
 
 
-def void_hand(*, table_id: int, number: int, actor: Actor, why: str = "") -> None:
+def void_hand(*, table_id: int, number: int, actor: Actor, why: str = "") -> bool:
     """Also thaws a frozen table. The hand is named, so that a late or doubled request cannot void the next."""
     require(actor, Can.RUN_TABLES)
     with lock_for_change(table_id) as table:
@@ -56,6 +56,7 @@ def void_hand(*, table_id: int, number: int, actor: Actor, why: str = "") -> Non
             actor=actor, action=Action.TABLE_HAND_VOIDED, target=table, before=before, after=after, why=why
         )
         table.voided_hands.create(number=number, log_entry=entry)
+    return True
 
 
 def void_if_deciding(*, table: Table, player_id: int, actor: Actor, why: str) -> None:

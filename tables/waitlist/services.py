@@ -38,10 +38,10 @@ def join(*, table_id: int, player_id: int) -> None:
         WaitlistSpot.objects.create(table=table, player_id=player_id)
 
 
-def leave(*, table_id: int, player_id: int) -> None:
+def leave(*, table_id: int, player_id: int) -> bool:
     """Gives up a spot, or declines a held seat."""
     with lock_for_change(table_id):
-        WaitlistSpot.objects.filter(table_id=table_id, player_id=player_id).delete()
+        return bool(WaitlistSpot.objects.filter(table_id=table_id, player_id=player_id).delete()[0])
 
 
 def hold(table: Table, seats: Iterable[tuple[int, int]], tick: Tick, period: timedelta, *, mail: bool = False) -> None:

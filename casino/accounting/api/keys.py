@@ -63,10 +63,11 @@ def create(
 
 
 @transaction.atomic
-def revoke(*, key_id: int, actor: Actor) -> None:
+def revoke(*, key_id: int, actor: Actor) -> bool:
     require(actor, Can.MANAGE_API_KEYS)
-    if ApiKey.objects.filter(pk=key_id, revoked_at=None).update(revoked_at=room_time.now()):
+    if revoked := ApiKey.objects.filter(pk=key_id, revoked_at=None).update(revoked_at=room_time.now()):
         log.record(actor=actor, action=Action.API_KEY_REVOKED, target=ApiKey(pk=key_id))
+    return bool(revoked)
 
 
 def authenticate(secret: str) -> ApiKey:

@@ -42,7 +42,7 @@ def exports(request: PlayerRequest) -> HttpResponse:
         with refusal_as_form_error(form):
             try:
                 request.session[TO_DOWNLOAD] = _record(request, form).get_absolute_url()
-                messages.success(request, "Your download is starting. If it does not, find it under Exported so far.")
+                messages.info(request, "Your download is starting. If it does not, find it under Exported so far.")
                 return redirect("exports")
             except exported_days.AlreadyExported as repeat:
                 context["repeat"] = repeat

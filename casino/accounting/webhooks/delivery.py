@@ -4,7 +4,7 @@ import re
 import time
 from datetime import timedelta
 from http import HTTPStatus
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 import msgspec
 import standardwebhooks
@@ -51,11 +51,11 @@ def create_deliveries() -> None:
         Event.objects.filter(pk__in=[event.pk for event in events]).delete()
 
 
-def delivery_of(event: Event, webhook: Webhook, room: Room) -> Delivery:
+def delivery_of(event: Event, webhook: Webhook, room: Room, key: UUID | None = None) -> Delivery:
     amounts = {name: event.data[name] for name in CHIPS if name in event.data}
     money = {"money" if name == "amount" else f"{name}_money": room.money(chips) for name, chips in amounts.items()}
     body = msgspec.json.encode({"type": event.kind, "timestamp": event.at, "data": money | event.data}, order="sorted")
-    message_id, now = f"msg_{uuid4().hex}", room_time.now()
+    message_id, now = f"msg_{(key or uuid4()).hex}", room_time.now()
     return Delivery(webhook=webhook, message_id=message_id, kind=event.kind, body=body.decode(), next_attempt_at=now)
 
 

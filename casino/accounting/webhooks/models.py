@@ -1,5 +1,7 @@
 import base64
 import secrets
+from datetime import datetime
+from hashlib import sha256
 
 from django.db import models
 from django.urls import reverse
@@ -7,6 +9,7 @@ from django.urls import reverse
 from casino.clock.fields import Timestamp
 from casino.clock.retries import Retried
 from casino.core import encryption
+from casino.core.db.repeats import Repeatable
 from casino.notifications.models import Event
 
 PURPOSE = b"webhook secret"
@@ -17,7 +20,7 @@ def new_secret() -> str:
     return encryption.encrypt_text(f"whsec_{base64.b64encode(secrets.token_bytes(32)).decode()}", PURPOSE)
 
 
-class Webhook(models.Model):
+class Webhook(Repeatable, models.Model):
     """An outside address that is told of some kinds of event."""
 
     request = models.UUIDField(unique=True)  # that added it, so that a form posted twice adds one
@@ -39,6 +42,11 @@ class Webhook(models.Model):
         return encryption.decrypt_text(self.encrypted_secret, PURPOSE)
 
     @property
+    def secret_version(self) -> str:
+        """Tells one secret from the next, and gives neither away."""
+        return sha256(self.secret.encode()).hexdigest()[:12]
+
+    @property
     def event_labels(self) -> list[str]:
         return [Event.Kind(kind).label for kind in self.kinds]
 
@@ -57,6 +65,13 @@ class Delivery(Retried):
 
     def __str__(self) -> str:
         return self.message_id
+
+    @property
+    def next_try_at(self) -> datetime | None:
+        """None while nothing is to be sent. A webhook's pause holds back all its deliveries."""
+        if self.next_attempt_at and not self.webhook.why_off:
+            return max(self.next_attempt_at, self.webhook.paused_until)
+        return None
 
 
 class Attempt(models.Model):

@@ -33,10 +33,14 @@ def shown() -> dict[str, object] | None:
 
 
 @transaction.atomic
-def accept(*, actor: Actor, number: int, why: str = "") -> None:
+def accept(*, actor: Actor, number: int, why: str = "") -> bool:
     """`number` names the jump that was shown. The room takes the new time at its next check."""
     require(actor, Can.MANAGE_SETTINGS)
-    if not TimeCheck.objects.filter(version=number).exclude(settles_at=None).update(settles_at=F("seen_at")):
+    jump = TimeCheck.objects.filter(version=number).exclude(settles_at=None)
+    if jump.filter(settles_at=F("seen_at")).exists():
+        return False
+    if not jump.update(settles_at=F("seen_at")):
         raise Refused("The clock has changed since that page was shown, so nothing was done.")
     before, after = {"time": room_time.certain()}, {"time": room_time.system_now()}
     log.record(actor=actor, action=Action.ROOM_CLOCK_JUMP_ACCEPTED, before=before, after=after, why=why)
+    return True

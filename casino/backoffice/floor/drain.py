@@ -20,11 +20,11 @@ OPEN, DRAINED = {"drained": False}, {"drained": True}  # for the log
 BANNER = "The room is stopping for maintenance. Hands in progress are played out, and every seat and chip is kept."
 
 
-def drain_room(*, actor: Player, why: str = "") -> None:
+def drain_room(*, actor: Player, why: str = "") -> bool:
     require(actor, Can.RUN_TABLES)
     with one_at_a_time("drain"):
         if Drain.objects.exists():
-            return
+            return False
         # Those still registering are locked too, since one may be starting at this instant.
         unfinished = Tournament.objects.exclude(status__in=Tournament.OVER).order_by("pk")
         statuses = unfinished.select_for_update(no_key=True).values_list("pk", "status")
@@ -35,14 +35,15 @@ def drain_room(*, actor: Player, why: str = "") -> None:
             tournaments.pause(actor=actor, tournament_id=pk, why="The room is being drained.")
         _call_dealers()
         log.record(actor=actor, action=Action.ROOM_DRAINED, before=OPEN, after=DRAINED, why=why)
+    return True
 
 
-def undrain_room(*, actor: Player, why: str = "") -> None:
+def undrain_room(*, actor: Player, why: str = "") -> bool:
     """Tables and tournaments that were paused before the drain stay paused, as does any that has failed a check."""
     require(actor, Can.RUN_TABLES)
     with one_at_a_time("drain"):
         if not (drain := Drain.objects.first()):
-            return
+            return False
         drain.delete()
         paused = Tournament.objects.filter(pk__in=drain.tournaments, status=Tournament.Status.PAUSED, stop_reason="")
         for pk in paused.order_by("pk").values_list("pk", flat=True):
@@ -51,6 +52,7 @@ def undrain_room(*, actor: Player, why: str = "") -> None:
         if banner := selectors.banners().filter(pk=drain.banner_id or 0).first():
             announcements.end(banner)
         log.record(actor=actor, action=Action.ROOM_REOPENED, before=DRAINED, after=OPEN, why=why)
+    return True
 
 
 def tables_in_play() -> int:

@@ -63,10 +63,10 @@ def flag_lopsided_flows() -> None:
 
 
 @transaction.atomic
-def dismiss(*, flag_id: int, actor: Player, why: str = "") -> None:
+def dismiss(*, flag_id: int, actor: Player, why: str = "") -> bool:
     require(actor, Can.RUN_TABLES)
     if not (flag := open_flags().select_for_update().filter(pk=flag_id).first()):
-        return
+        return False
     if actor.pk in flag.player_ids and Room.current().two_person:
         raise Refused("This flag is about you, so somebody else must judge it.")
     flag.dismissed_at, flag.dismissed_by = room_time.now(), actor
@@ -74,6 +74,7 @@ def dismiss(*, flag_id: int, actor: Player, why: str = "") -> None:
     for player_id in flag.player_ids:  # so that it is in each one's own log
         change = {"before": {"flag": flag.kind, "evidence": flag.evidence}, "after": {"flag": "dismissed"}}
         log.record(actor=actor, action=Action.FLAG_DISMISSED, target=flag, player_id=player_id, why=why, **change)
+    return True
 
 
 def open_flags() -> QuerySet[Flag]:

@@ -1,8 +1,8 @@
-from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from casino.core.http.form_handling import posted
+from casino.core.http.outcomes import report
 from casino.core.http.refusals import refusal_as_form_error
 from casino.membership.administration import set_role
 from casino.players.access import PlayerRequest, requires
@@ -18,7 +18,8 @@ def staff(request: PlayerRequest) -> HttpResponse:
     if form.is_valid():
         player, role, why = (form.cleaned_data[name] for name in ("username", "role", "why"))
         with refusal_as_form_error(form):
-            set_role(player_id=player.pk, role=role, why=why, actor=request.user)
-            messages.success(request, f"{player} now has {f'the {role} role' if role else 'no role'}.")
+            changed = set_role(player_id=player.pk, role=role, why=why, actor=request.user)
+            held = f"the {role} role" if role else "no role"
+            report(request, changed, f"{player} now has {held}.", f"{player} already has {held}.")
             return redirect("lobby" if player == request.user and role != Role.MANAGER else "staff")
     return render(request, "backoffice/staff.html", {"form": form, "staff": selectors.staff()})

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 
 from casino.cashier.selectors import with_cash_outs
 from casino.core.http.edit_forms import editing
+from casino.core.http.outcomes import Outcome, report
 from casino.core.http.paging import page_of
 from casino.core.http.refusals import refusal_as_message
 from casino.ledger.accounts import wallet_balance
@@ -63,7 +64,7 @@ def act(request: PlayerRequest, player_id: int, action: str) -> HttpResponse:
             messages.error(request, "Nothing was saved. Check the marked fields.")
             return _page(request, player, **{f"{action}_form": form})
         with refusal_as_message(request):
-            messages.success(request, _do(action, player, request.user, form.cleaned_data))
+            report(request, *_do(action, player, request.user, form.cleaned_data))
     return redirect("player", player_id)
 
 
@@ -71,29 +72,33 @@ def _details_form(player: Player, data: QueryDict | None = None) -> DetailsForm:
     return DetailsForm(data, initial={"name": player.name, "email": player.email})
 
 
-def _do(action: str, player: Player, actor: Player, data: dict[str, Any]) -> str:
+def _do(action: str, player: Player, actor: Player, data: dict[str, Any]) -> Outcome:
     match action:
         case "status":
-            change_status(player_id=player.pk, actor=actor, **data)
+            changed = change_status(player_id=player.pk, actor=actor, **data)
             unseat_restricted_players()
-            return f"{player} is {data['status']}."
+            return Outcome(changed, f"{player} is {data['status']}.", f"{player} is already {data['status']}.")
         case "details":
-            administration.set_details(player_id=player.pk, actor=actor, **data)
+            changed = administration.set_details(player_id=player.pk, actor=actor, **data)
             renamed = player.id_checked_at and data.get("name", player.name) != player.name
-            return f"The details are saved.{' The ID must be checked again.' if renamed else ''}"
+            return Outcome(changed, f"The details are saved.{' The ID must be checked again.' if renamed else ''}")
         case "note":
-            administration.add_note(player_id=player.pk, text=data["text"], key=data["key"].hex, actor=actor)
-            return "The note is saved."
+            added = administration.add_note(player_id=player.pk, text=data["text"], key=data["key"].hex, actor=actor)
+            return Outcome(added, "The note is saved.", "That note has already been saved.")
         case "check-id" | "uncheck-id":
             checked = action == "check-id"
-            administration.set_id_checked(player_id=player.pk, checked=checked, name=data.get("name", ""), actor=actor)
-            return "The ID is marked as checked." if checked else "The ID check is withdrawn."
+            changed = administration.set_id_checked(
+                player_id=player.pk, checked=checked, name=data.get("name", ""), actor=actor
+            )
+            if checked:
+                return Outcome(changed, "The ID is marked as checked.", "The ID has already been checked.")
+            return Outcome(changed, "The ID check is withdrawn.", "The ID is not marked as checked.")
         case "reset-two-factor":
-            administration.reset_second_factor(player_id=player.pk, actor=actor)
-            return f"{player} is signed out, and can sign in with their password alone."
+            changed = administration.reset_second_factor(player_id=player.pk, actor=actor)
+            return Outcome(changed, f"{player} is signed out, and can sign in with their password alone.")
         case "close":
-            account_closing.close_account(player_id=player.pk, actor=actor, **data)
-            return "The account is closed, and its personal details are removed."
+            closed = account_closing.close_account(player_id=player.pk, actor=actor, **data)
+            return Outcome(closed, "The account is closed, and its personal details are removed.")
     raise Http404
 
 

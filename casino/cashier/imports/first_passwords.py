@@ -44,13 +44,17 @@ def can_mail() -> bool:
 
 
 def mail_links(*, actor: Player) -> int:
-    """Once a day at most to each address. Returns how many have an address."""
+    """Once a day at most to each address. Returns how many mails it adds."""
     require(actor, Can.BAR_PLAYERS)
     if not can_mail():
         raise Refused("Mailing links needs EMAIL_URL to be set.")
-    now, ids = room_time.now(), list(without_password().exclude(email="").values_list("pk", flat=True))
+    now = room_time.now()
+    key = f"welcome:{now.date()}"
+    mailed = LinkMail.objects.filter(key=key).values("player")
+    if not (ids := list(without_password().exclude(email="").exclude(pk__in=mailed).values_list("pk", flat=True))):
+        return 0
     log.record(actor=actor, action=Action.ROOM_PASSWORD_LINKS_MAILED, after={"players": len(ids)})
-    mail = {"kind": KIND, "key": f"welcome:{now.date()}", "maker": actor, "next_attempt_at": now}
+    mail = {"kind": KIND, "key": key, "maker": actor, "next_attempt_at": now}
     for start in range(0, len(ids), BATCH):
         with transaction.atomic():
             require(locked(actor.pk), Can.BAR_PLAYERS)  # losing the role deletes their mails, and must miss none

@@ -99,7 +99,7 @@ def approve(*, approval_id: int, actor: Player) -> Receipt | Fill:
         if objection := objection_to(approval, actor):
             raise Refused(objection)
         if _decided(approval, Status.APPROVED, actor) and (posted := approval.receipt or approval.fill):
-            return posted
+            return posted.as_repeat()
         _decide(approval, Status.APPROVED, actor)  # first, to free what was held for it
         requester = Authorized(person_id=approval.requester_id, api_key_id=approval.api_key_id)
         if approval.shift and approval.kind in Fill.Kind.values:
@@ -113,24 +113,26 @@ def approve(*, approval_id: int, actor: Player) -> Receipt | Fill:
         return posted
 
 
-def decline(*, approval_id: int, actor: Player, reason: str) -> None:
+def decline(*, approval_id: int, actor: Player, reason: str) -> bool:
     require(actor, Can.APPROVE)
     with receipts.cage_lock():
         approval = Approval.objects.get(pk=approval_id)
         if objection := objection_to(approval, actor):
             raise Refused(objection)
-        if not _decided(approval, Status.DECLINED, actor):
+        if undecided := not _decided(approval, Status.DECLINED, actor):
             approval.answer = clean_text(reason, needed="Give a reason for declining.")
             _decide(approval, Status.DECLINED, actor)
+    return undecided
 
 
-def withdraw(*, approval_id: int, actor: Player) -> None:
+def withdraw(*, approval_id: int, actor: Player) -> bool:
     with receipts.cage_lock():
         approval = Approval.objects.get(pk=approval_id)
         if approval.requester_id != actor.pk:
             raise NotAllowed("That is not your request.")
-        if not _decided(approval, Status.WITHDRAWN, actor):
+        if undecided := not _decided(approval, Status.WITHDRAWN, actor):
             _decide(approval, Status.WITHDRAWN, actor)
+    return undecided
 
 
 def objection_to(approval: Approval, approver: Player) -> str:
@@ -185,7 +187,7 @@ def _submit(draft: Receipt, reason: str, key: str, actor: Actor) -> Receipt | Ap
             return receipt
         if approval := Approval.objects.filter(key=key).first():
             receipts.require_same(approval, draft, *TERMS)
-            return approval
+            return approval.as_repeat()
         if draft.reverses_id and selectors.pending_approvals().filter(reverses=draft.reverses_id).exists():
             raise Refused("A reversal of this receipt is already waiting for approval.")
         if actor != SYSTEM and _needs_approval(draft, actor):

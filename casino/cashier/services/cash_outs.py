@@ -26,7 +26,7 @@ def request(*, player: Player, amount: int, key: str, tender: str = Tender.CASH)
     key = receipts.entry_key(draft.kind, f"{player.pk}:{key}")
     with receipts.cage_lock():
         if receipt := receipts.previous_receipt(key, draft):
-            return CashOut.objects.get(hold=receipt)
+            return CashOut.objects.get(hold=receipt).as_repeat()
         if player.cash_outs.filter(status=Status.PENDING).count() >= MAX_PENDING:
             raise Refused(f"You already have {MAX_PENDING} requests waiting. Withdraw one, or wait for the cashier.")
         legs = receipts.legs_between(accounts.wallet(player.pk), accounts.hold(player.pk), -amount)
@@ -83,8 +83,7 @@ def _ended(cash_out: CashOut, status: Status, actor: Actor) -> Receipt | None:
         raise Refused("That request's payment was reversed, and its chips went back to the wallet.")
     if (cash_out.status, receipt.entry.actor_id) != (status, actor.person_id):
         raise Refused(f"That request has already been {cash_out.status}.")
-    receipt.is_repeat = True
-    return receipt
+    return receipt.as_repeat()
 
 
 def _end(cash_out: CashOut, status: Status, receipt: Receipt) -> Receipt:

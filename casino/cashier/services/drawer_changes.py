@@ -43,7 +43,7 @@ def _submit(draft: Fill, reason: str, key: str, actor: Player) -> Fill | Approva
         if approval := Approval.objects.filter(key=draft.key).first():
             if (approval.shift_id, approval.cash) != (draft.shift_id, draft.amount):
                 raise Refused("That request was already used for a different amount.")
-            return approval
+            return approval.as_repeat()
         _check(draft)
         if not Room.current().two_person:
             return shifts.post_fill(draft, actor=actor, why=reason)

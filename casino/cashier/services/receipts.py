@@ -61,7 +61,7 @@ def previous_receipt(key: str, draft: Receipt) -> Receipt | None:
     """The receipt that this request got when it was made before."""
     if receipt := Receipt.objects.filter(entry__key=key).first():
         require_same(receipt, draft, "player_id", "chips", "tender", *SUBJECT)
-        receipt.is_repeat = True
+        receipt.as_repeat()
     return receipt
 
 

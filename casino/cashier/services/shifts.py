@@ -38,7 +38,7 @@ def open_shift(*, actor: Player, opening_float: Decimal, key: str) -> Shift:
         if shift := Shift.objects.filter(key=key).first():
             if (shift.cashier_id, shift.opening_float) != (actor.pk, opening_float):
                 raise Refused("That request has already opened a shift with a different float.")
-            return shift
+            return shift.as_repeat()
         if selectors.open_shift_of(actor.pk):
             raise Refused("You already have an open shift.")
         shift = Shift.objects.create(key=key, cashier=actor, opening_float=opening_float)
@@ -46,15 +46,14 @@ def open_shift(*, actor: Player, opening_float: Decimal, key: str) -> Shift:
         return shift
 
 
-def fill(*, actor: Player, amount: Decimal, key: str) -> None:
+def fill(*, actor: Player, amount: Decimal, key: str) -> Fill:
     require(actor, Can.SELL_AND_REDEEM)
     check_cash(amount)
     if not amount:
         raise Refused("Type the amount of cash that you are adding.")
     with receipts.cage_lock():
         draft = Fill(key=key, shift=require_open_shift(actor.pk), amount=amount)
-        if not previous_fill(draft):
-            post_fill(draft, actor=actor)
+        return previous_fill(draft) or post_fill(draft, actor=actor)
 
 
 def previous_fill(draft: Fill) -> Fill | None:
@@ -62,7 +61,7 @@ def previous_fill(draft: Fill) -> Fill | None:
     first = Fill.objects.filter(key=draft.key).first()
     if first and (first.shift_id, first.kind, first.amount) != (draft.shift_id, draft.kind, draft.amount):
         raise Refused("That request was already used for a different amount.")
-    return first
+    return first.as_repeat() if first else None
 
 
 def post_fill(fill: Fill, *, actor: Actor, why: str = "", approval: Approval | None = None) -> Fill:
@@ -90,7 +89,7 @@ def count(*, shift_id: int, actor: Player, amount: Decimal, round: int = 1) -> S
             if own.amount != amount:
                 raise Refused("You have already counted this drawer, and a count cannot be changed.")
             if room.two_person or not is_current:
-                return shift
+                return shift.as_repeat()
         elif not is_current:
             raise Refused("Others have counted this drawer in the meantime.")
         else:

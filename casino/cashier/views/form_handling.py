@@ -9,12 +9,15 @@ from django.forms import Form
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
+from casino.core.http.outcomes import report
 from casino.core.http.refusals import refusal_as_form_error
 from casino.players.access import PlayerRequest
 
 from ..models import Approval, Fill, Receipt
 
 F = TypeVar("F", bound=Form)
+
+COUNTED_ONCE = "The form was sent twice, and counted once."
 
 
 def form_for(request: PlayerRequest, kind: type[F], action: str = "", **initial: Any) -> F:
@@ -36,12 +39,14 @@ def submitted(form: Form, service: Callable[..., Any], **arguments: Any) -> Any:
 
 def show(request: PlayerRequest, outcome: Receipt | Fill | Approval) -> HttpResponse:
     if isinstance(outcome, Approval):
-        if outcome.status == Approval.Status.PENDING:
-            messages.info(request, "That needs a second person. Nothing moves until they approve it.")
+        waiting = "That needs a second person. Nothing moves until they approve it."
+        ended = f"That request has already been {outcome.status}."
+        messages.info(request, waiting if outcome.status == Approval.Status.PENDING else ended)
         return redirect("approvals")
     if isinstance(outcome, Fill):
-        messages.success(request, f"The {outcome.get_kind_display().lower()} is recorded.")
+        done = f"The {outcome.get_kind_display().lower()} is recorded."
+        report(request, not outcome.is_repeat, done, f"{done} {COUNTED_ONCE}")
         return redirect(outcome.shift)
-    repeat = " The form was sent twice, and counted once." if outcome.is_repeat else ""
-    messages.success(request, f"Posted as receipt {outcome.number}.{repeat}")
+    done = f"Posted as receipt {outcome.number}."
+    report(request, not outcome.is_repeat, done, f"{done} {COUNTED_ONCE}")
     return redirect(outcome)

@@ -1,6 +1,5 @@
 """Importing players, and their first passwords."""
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -9,6 +8,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from casino.core.http.downloads import attachment
+from casino.core.http.outcomes import report
 from casino.core.http.public_url import site_address
 from casino.core.http.refusals import refusal_as_form_error
 from casino.core.spreadsheets import CSV
@@ -32,7 +32,7 @@ def import_players(request: PlayerRequest) -> HttpResponse:
             plan = planning.make(form.cleaned_data["file"])
             if form.cleaned_data["digest"] == plan.digest and not plan.errors:
                 moved = services.carry_out(plan, actor=request.user)
-                messages.success(request, "The players are imported." if moved else "They had already been imported.")
+                report(request, bool(moved), "The players are imported.", "They had already been imported.")
                 return HttpResponseClientRefresh() if request.htmx else redirect("import_players")
         if form.errors:
             plan = None
@@ -59,7 +59,8 @@ def import_players(request: PlayerRequest) -> HttpResponse:
 def welcome_links(request: PlayerRequest) -> HttpResponse:
     if request.POST.get("action") == "mail" and first_passwords.can_mail():
         mailed = first_passwords.mail_links(actor=request.user)
-        messages.success(request, f"Links are on their way to {mailed:,} of them.")
+        nobody = "No link was mailed. Each of them has no address, or has been sent one today."
+        report(request, bool(mailed), f"Links are on their way to {mailed:,} of them.", nobody)
         return redirect("import_players")
     links = first_passwords.links_csv(site=site_address(request), actor=request.user)
     return HttpResponse(links, content_type=CSV, headers=attachment("first-passwords.csv"))

@@ -1,10 +1,10 @@
 """Receipts, their reversal, and requests for a second person."""
 
-from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from casino.core.http.outcomes import report
 from casino.core.http.paging import page_of
 from casino.core.http.refusals import refusal_as_message
 from casino.ledger.models import JournalPosition
@@ -67,12 +67,17 @@ def decide(request: PlayerRequest, approval_id: int) -> HttpResponse:
             case "approve":
                 posted = adjustments.approve(approval_id=approval.pk, actor=request.user)
                 done = f"posted as receipt {posted.number}" if isinstance(posted, Receipt) else "recorded"
-                messages.success(request, f"Approved, and {done}.")
+                report(
+                    request,
+                    not posted.is_repeat,
+                    f"Approved, and {done}.",
+                    f"It has already been approved, and {done}.",
+                )
             case "decline":
                 reason = request.POST.get("reason", "")
-                adjustments.decline(approval_id=approval.pk, actor=request.user, reason=reason)
-                messages.success(request, "Declined. Nothing has moved.")
+                declined = adjustments.decline(approval_id=approval.pk, actor=request.user, reason=reason)
+                report(request, declined, "Declined. Nothing has moved.", "It has already been declined.")
             case "withdraw":
-                adjustments.withdraw(approval_id=approval.pk, actor=request.user)
-                messages.success(request, "Withdrawn. Nothing has moved.")
+                withdrawn = adjustments.withdraw(approval_id=approval.pk, actor=request.user)
+                report(request, withdrawn, "Withdrawn. Nothing has moved.", "It has already been withdrawn.")
     return redirect("approvals")

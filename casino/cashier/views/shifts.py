@@ -1,10 +1,10 @@
 """Shifts: opening one, counting its drawer, and its report."""
 
-from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from casino.core.http.form_handling import go_back
+from casino.core.http.outcomes import report
 from casino.core.http.paging import page_of
 from casino.ledger.models import Entry
 from casino.players.access import PlayerRequest, requires
@@ -13,7 +13,7 @@ from casino.players.roles import Can
 from .. import selectors
 from ..models import Approval, Fill, Shift
 from ..services import drawer_changes, shifts
-from .form_handling import form_for, show, submitted
+from .form_handling import COUNTED_ONCE, form_for, show, submitted
 from .forms import CountForm, FillForm, FloatForm, OpeningForm, ReturnForm
 from .receipts import READERS
 
@@ -21,8 +21,14 @@ from .receipts import READERS
 @requires(*READERS)
 def all_shifts(request: PlayerRequest) -> HttpResponse:
     opening = form_for(request, OpeningForm, "open")
-    if submitted(opening, shifts.open_shift, actor=request.user):
-        messages.success(request, "Your shift is open.")
+    if opened := submitted(opening, shifts.open_shift, actor=request.user):
+        state = "is open" if opened.status == Shift.Status.OPEN else "has since ended"
+        report(
+            request,
+            not opened.is_repeat,
+            "Your shift is open.",
+            f"That form has already opened a shift, which {state}.",
+        )
         return go_back(request, "cashier")
     context = {
         "opening": opening,
@@ -37,11 +43,11 @@ def shift(request: PlayerRequest, shift_id: int) -> HttpResponse:
     shown = get_object_or_404(selectors.shifts(), pk=shift_id)
     counting, filling = form_for(request, CountForm, "count", round=shown.round), form_for(request, FillForm, "fill")
     if after := submitted(counting, shifts.count, shift_id=shown.pk, actor=request.user):
-        if after.status == Shift.Status.CLOSED:
-            messages.success(request, "The shift is closed.")
+        done = "The shift is closed." if after.status == Shift.Status.CLOSED else "Your count is recorded."
+        report(request, not after.is_repeat, done, "That count has already been recorded.")
         return redirect(shown)
-    if submitted(filling, shifts.fill, actor=request.user):
-        messages.success(request, "The cash is added to your drawer.")
+    if added := submitted(filling, shifts.fill, actor=request.user):
+        report(request, not added.is_repeat, "The cash is added to your drawer.", COUNTED_ONCE)
         return redirect(shown)
     returning, correcting = form_for(request, ReturnForm, "return"), form_for(request, FloatForm, "float")
     for form, service in [(returning, drawer_changes.return_cash), (correcting, drawer_changes.correct_float)]:

@@ -11,6 +11,8 @@ from django.utils.deprecation import MiddlewareMixin
 
 from casino.core.errors import Invalid, NotAllowed, Refused
 
+from .outcomes import Outcome
+
 
 @contextmanager
 def refusal_as_form_error(*forms: BaseForm, field: str | None = None) -> Iterator[None]:
@@ -39,10 +41,10 @@ def refusal_as_message(request: HttpRequest, prefix: str = "") -> Iterator[None]
         messages.error(request, f"{prefix}{refusal}")
 
 
-def outcome_as_json(do: Callable[[], str]) -> JsonResponse:
+def outcome_as_json(do: Callable[[], Outcome]) -> JsonResponse:
     """Answers a page's script with the message that `do` returns, or with its refusal."""
     try:
-        return JsonResponse({"refused": False, "message": do()})
+        return JsonResponse({"refused": False, "message": do().message})
     except NotAllowed:
         raise
     except Refused as refusal:

@@ -48,11 +48,13 @@ def check() -> None:
         LedgerCheck.objects.update(checked_at=now, problems=problems, checked_number=reached)
 
 
-def ask_for_audit(*, actor: Player) -> None:
+def ask_for_audit(*, actor: Player) -> bool:
     require(actor, Can.SEE_FLOOR)
     with one_at_a_time("audit"):
-        if not under_way(ASK_AGAIN).exists():
-            log.record(actor=actor, action=Action.AUDIT_REQUESTED, target=AuditRun.objects.create())
+        if under_way(ASK_AGAIN).exists():
+            return False
+        log.record(actor=actor, action=Action.AUDIT_REQUESTED, target=AuditRun.objects.create())
+    return True
 
 
 def audit_if_due() -> None:

@@ -1,11 +1,13 @@
 from django.db import models
 from django.db.models import Q
 
+from casino.core.db.repeats import Repeatable
+
 from .entries import TournamentEntry
 from .tournaments import Tournament
 
 
-class Chop(models.Model):
+class Chop(Repeatable, models.Model):
     """A proposal to divide the prizes, which pages call a deal. Its figures come once the hand in progress is over."""
 
     class Method(models.TextChoices):

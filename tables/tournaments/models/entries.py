@@ -5,12 +5,13 @@ from django.db import models
 from django.db.models import Q
 
 from casino.clock.fields import Timestamp
+from casino.core.db.repeats import Repeatable
 from tables.models import Sitting
 
 from .tournaments import Tournament
 
 
-class TournamentEntry(models.Model):
+class TournamentEntry(Repeatable, models.Model):
     """A player's registration in a tournament, and how it ended. A re-entry is another."""
 
     class Status(models.TextChoices):

@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.urls import reverse
 
+from casino.core.errors import Refused
 from casino.ledger.services import MAX_AMOUNT
 from tables.missed_starts import MISSED
 from tables.models import DEFAULT_GAME, GAME_NAMES, Table, between
@@ -159,6 +160,12 @@ class Tournament(models.Model):
     @property
     def can_resume(self) -> bool:
         return self.is_stopped or self.status == self.Status.PAUSED
+
+    def require_not_over(self) -> None:
+        if self.status in self.OVER:
+            raise Refused(
+                f"This tournament has {'finished' if self.status == self.Status.FINISHED else 'been canceled'}."
+            )
 
     @property
     def levels(self) -> list[Level]:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.contrib import messages
 from django.forms import Form
 from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -10,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from casino.core.errors import Refused
 from casino.core.http.forms import OnceForm
+from casino.core.http.outcomes import Outcome, report
 from casino.core.http.refusals import outcome_as_json, refusal_as_message
 from casino.core.shown_terms import INCOMPLETE, TermsForm
 from casino.ledger.accounts import wallet_balance
@@ -30,41 +30,47 @@ def act(request: PlayerRequest, tournament_id: int, action: str) -> HttpResponse
     if not request.accepts("text/html"):
         return outcome_as_json(lambda: _perform(request, tournament, action))
     with refusal_as_message(request):
-        messages.success(request, _perform(request, tournament, action))
+        report(request, *_perform(request, tournament, action))
         return redirect(tournament.get_absolute_url() + ("#registered" if action == "register" else ""))
     return redirect(tournament)
 
 
-def _perform(request: PlayerRequest, tournament: Tournament, action: str) -> str:
+def _perform(request: PlayerRequest, tournament: Tournament, action: str) -> Outcome:
     who: dict[str, Any] = {"tournament_id": tournament.pk, "player_id": request.user.pk}
     match action:
         case "register":
-            if entering.register(**who, **_purchase(request)).status not in TournamentEntry.LIVE:
+            if (entry := entering.register(**who, **_purchase(request))).status not in TournamentEntry.LIVE:
                 raise Refused("That page was out of date, so nothing was done.")
-            return "You are registered. Keep any page of the room open, and it will take you to your table."
+            done = "You are registered. Keep any page of the room open, and it will take you to your table."
+            return Outcome(not entry.is_repeat, done, "You are already registered, and have paid once.")
         case "unregister":
-            entering.unregister(**who)
-            return "You are no longer registered. Whatever you paid is on its way back to your wallet."
+            done = "You are no longer registered. Whatever you paid is on its way back to your wallet."
+            return Outcome(entering.unregister(**who), done, "You are not registered for this tournament.")
         case "rebuy":
-            entering.rebuy(**who, **_purchase(request))
-            return f"Your rebuy of {tournament.rebuy_chips:,} chips plays from the next hand."
-        case "add-on":
-            entering.add_on(**who, **_purchase(request))
-            return f"Your add-on of {tournament.add_on_chips:,} chips plays from the next hand."
-        case "no-rebuy":
-            entering.decline_rebuy(**who)
-            return "You have declined the rebuy."
-        case "propose":
-            chops.propose(**who, method=request.POST.get("method", ""))
-            return "Your deal is proposed. Its figures come when the hand in progress is over."
-        case "accept":
-            chops.accept(
-                **who, chop_id=_field(request, ChopAnswerForm, "deal"), shown=_field(request, TermsForm, "shown")
+            done = f"Your rebuy of {tournament.rebuy_chips:,} chips plays from the next hand."
+            return Outcome(
+                entering.rebuy(**who, **_purchase(request)), done, "You have already had that rebuy, and paid once."
             )
-            return "You have accepted the deal."
+        case "add-on":
+            done = f"Your add-on of {tournament.add_on_chips:,} chips plays from the next hand."
+            return Outcome(
+                entering.add_on(**who, **_purchase(request)), done, "You have already had your add-on, and paid once."
+            )
+        case "no-rebuy":
+            return Outcome(
+                entering.decline_rebuy(**who), "You have declined the rebuy.", "No rebuy is waiting for your answer."
+            )
+        case "propose":
+            chop = chops.propose(**who, method=request.POST.get("method", ""))
+            done = "Your deal is proposed. Its figures come when the hand in progress is over."
+            return Outcome(not chop.is_repeat, done, "Your deal is already on offer.")
+        case "accept":
+            chop_id, shown = _field(request, ChopAnswerForm, "deal"), _field(request, TermsForm, "shown")
+            accepted = chops.accept(**who, chop_id=chop_id, shown=shown)
+            return Outcome(accepted, "You have accepted the deal.", "That deal has already been accepted.")
         case "decline":
-            chops.decline(**who, chop_id=_field(request, ChopAnswerForm, "deal"))
-            return "There is no deal. Play goes on."
+            declined = chops.decline(**who, chop_id=_field(request, ChopAnswerForm, "deal"))
+            return Outcome(declined, "There is no deal. Play goes on.", "That deal is no longer on offer.")
     raise Http404
 
 

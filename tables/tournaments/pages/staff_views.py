@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 from casino.clock import room_time
 from casino.core.http.edit_forms import editing
 from casino.core.http.form_handling import posted
+from casino.core.http.outcomes import Outcome, report
 from casino.core.http.refusals import refusal_as_form_error
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
@@ -54,30 +55,39 @@ def controls(request: PlayerRequest, tournament_id: int) -> HttpResponse:
     }
     if (form := panels.get(action)) and form.is_valid():
         with refusal_as_form_error(form):
-            messages.success(request, _control(request, tournament, action, form.cleaned_data))
+            report(request, *_control(request, tournament, action, form.cleaned_data))
             return redirect(tournament)
     context = {"tournament": tournament, "forms": panels, "tried": form, "names": selectors.entrant_names(tournament)}
     context["canceling_terms"] = managing.canceling_terms(tournament)
     return render(request, "tournaments/controls.html", context)
 
 
-def _control(request: PlayerRequest, tournament: Tournament, action: str, typed: dict[str, Any]) -> str:
+def _control(request: PlayerRequest, tournament: Tournament, action: str, typed: dict[str, Any]) -> Outcome:
     order: dict[str, Any] = {"actor": request.user, "tournament_id": tournament.pk, "why": typed.pop("why")}
     match action:
         case "pause":
-            managing.pause(**order)
-            return "The clock has stopped. Hands in progress are played out."
+            done = "The clock has stopped. Hands in progress are played out."
+            return Outcome(managing.pause(**order), done, f"{tournament} is already paused.")
         case "resume":
-            managing.resume(**order)
-            return "Play has resumed."
+            done = (
+                "Play has resumed."
+                if tournament.status in Tournament.UNDER_WAY
+                else f"{tournament} is no longer stopped."
+            )
+            return Outcome(managing.resume(**order), done, f"{tournament} is already running.")
         case "clock":
-            managing.adjust_clock(**order, **typed)
-            return "The clock is set."
+            return Outcome(
+                managing.adjust_clock(**order, **typed), "The clock is set.", "The clock already shows that."
+            )
         case "remove":
-            managing.remove(**order, player_id=typed["player"].pk)
-            return f"{typed['player']} is removed."
-    managing.cancel(**order, **typed)
-    return f"{tournament} is canceled. What its players are owed is on its way to their wallets."
+            player = typed["player"]
+            return Outcome(
+                managing.remove(**order, player_id=player.pk),
+                f"{player} is removed.",
+                f"{player} has already been removed.",
+            )
+    done = f"{tournament} is canceled. What its players are owed is on its way to their wallets."
+    return Outcome(managing.cancel(**order, **typed), done, f"{tournament} has already been canceled.")
 
 
 @requires(Can.RUN_TOURNAMENTS)

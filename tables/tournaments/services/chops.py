@@ -14,17 +14,17 @@ def propose(*, tournament_id: int, player_id: int, method: str) -> Chop:
     with lock_for_change(tournament_id) as tournament:
         entry = playing(tournament, player_id)
         if (chop := Chop.open_in(tournament)) and (chop.proposer_id, chop.method) == (entry.pk, method):
-            return chop
+            return chop.as_repeat()
         if reason := why_not_propose(tournament, entry):
             raise Refused(reason)
         return Chop.objects.create(tournament=tournament, proposer=entry, level=tournament.level, method=method)
 
 
-def accept(*, tournament_id: int, player_id: int, chop_id: int, shown: Terms | None = None) -> None:
+def accept(*, tournament_id: int, player_id: int, chop_id: int, shown: Terms | None = None) -> bool:
     """Accepts that chop, if it is still open and the player's share is as shown."""
     with lock_for_change(tournament_id) as tournament:
         if tournament.chops.filter(pk=chop_id, status=Chop.Status.AGREED).exists():
-            return
+            return False
         entry, chop = playing(tournament, player_id), Chop.open_in(tournament)
         if not chop or chop.pk != chop_id:
             raise Refused("That deal is no longer on offer.")
@@ -32,14 +32,17 @@ def accept(*, tournament_id: int, player_id: int, chop_id: int, shown: Terms | N
             raise Refused("The deal's figures come when this hand is over.")
         prize = next(prize for entry_id, _, prize in chop.shares if entry_id == entry.pk)
         require_unchanged(shown, terms(prize), f"Your share is now {prize:,}.")
+        if entry.pk in chop.accepted:
+            return False
         chop.accepted = sorted({*chop.accepted, entry.pk})
         chop.save()
+    return True
 
 
-def decline(*, tournament_id: int, player_id: int, chop_id: int) -> None:
+def decline(*, tournament_id: int, player_id: int, chop_id: int) -> bool:
     with lock_for_change(tournament_id) as tournament:
         playing(tournament, player_id)
-        tournament.chops.filter(pk=chop_id, status=Chop.Status.OPEN).update(status=Chop.Status.DECLINED)
+        return bool(tournament.chops.filter(pk=chop_id, status=Chop.Status.OPEN).update(status=Chop.Status.DECLINED))
 
 
 def terms(prize: int) -> Terms:

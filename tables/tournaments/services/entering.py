@@ -16,7 +16,7 @@ def register(*, tournament_id: int, player_id: int, key: str, shown: Terms | Non
     key = f"entry:{tournament_id}:{player_id}:{key}"
     with lock_for_change(tournament_id) as tournament:
         if earlier := TournamentEntry.objects.filter(purchases__key=key).first():
-            return earlier
+            return earlier.as_repeat()
         if reason := why_not_register(tournament, list(tournament.entries.filter(player_id=player_id))):
             raise Refused(reason)
         entry = TournamentEntry.objects.create(tournament=tournament, player_id=player_id)
@@ -25,27 +25,32 @@ def register(*, tournament_id: int, player_id: int, key: str, shown: Terms | Non
     return entry
 
 
-def unregister(*, tournament_id: int, player_id: int) -> None:
+def unregister(*, tournament_id: int, player_id: int) -> bool:
     with lock_for_change(tournament_id) as tournament:
+        tournament.require_not_over()
         if tournament.status in Tournament.UNDER_WAY:
             raise Refused("The tournament has started, so it is too late to unregister.")
-        payments.withdraw(tournament, tournament.entries.filter(player_id=player_id))
+        own = tournament.entries.filter(player_id=player_id, status=TournamentEntry.Status.WAITING)
+        if not own.exists():
+            return False
+        payments.withdraw(tournament, own)
+    return True
 
 
-def rebuy(*, tournament_id: int, player_id: int, key: str, shown: Terms | None = None) -> None:
+def rebuy(*, tournament_id: int, player_id: int, key: str, shown: Terms | None = None) -> bool:
     """A hand in progress is played without the new chips."""
-    _buy_chips(tournament_id, player_id, Purchase.Kind.REBUY, key, shown)
+    return _buy_chips(tournament_id, player_id, Purchase.Kind.REBUY, key, shown)
 
 
-def add_on(*, tournament_id: int, player_id: int, key: str, shown: Terms | None = None) -> None:
-    _buy_chips(tournament_id, player_id, Purchase.Kind.ADD_ON, key, shown)
+def add_on(*, tournament_id: int, player_id: int, key: str, shown: Terms | None = None) -> bool:
+    return _buy_chips(tournament_id, player_id, Purchase.Kind.ADD_ON, key, shown)
 
 
-def decline_rebuy(*, tournament_id: int, player_id: int) -> None:
+def decline_rebuy(*, tournament_id: int, player_id: int) -> bool:
     """A player with no chips left goes out now, so that the table need not wait."""
     with lock_for_change(tournament_id) as tournament:
         busted = tournament.entries.filter(status=TournamentEntry.Status.PLAYING, sitting__stack=0)
-        busted.filter(player_id=player_id).update(rebuy_by=0)
+        return bool(busted.filter(player_id=player_id).exclude(rebuy_by=0).update(rebuy_by=0))
 
 
 def why_not_register(tournament: Tournament, own_entries: list[TournamentEntry]) -> str:
@@ -100,11 +105,11 @@ def playing(tournament: Tournament, player_id: int) -> TournamentEntry:
     return entry
 
 
-def _buy_chips(tournament_id: int, player_id: int, kind: Purchase.Kind, key: str, shown: Terms | None) -> None:
+def _buy_chips(tournament_id: int, player_id: int, kind: Purchase.Kind, key: str, shown: Terms | None) -> bool:
     key = f"{kind}:{tournament_id}:{player_id}:{key}"
     with lock_for_change(tournament_id) as tournament:
         if Purchase.objects.filter(key=key).exists():
-            return
+            return False
         entry = playing(tournament, player_id)
         offer = Offer.of(tournament, kind)
         assert entry.sitting
@@ -123,3 +128,4 @@ def _buy_chips(tournament_id: int, player_id: int, kind: Purchase.Kind, key: str
         entry.rebuy_by = None
         entry.save()
         tournament.chips += offer.chips
+    return True

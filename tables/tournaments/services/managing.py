@@ -1,4 +1,4 @@
-"""What staff do to tournaments."""
+"""What staff do to tournaments. Each control returns whether it changed anything."""
 
 from collections.abc import Sequence
 from datetime import UTC
@@ -84,38 +84,39 @@ def change(*, actor: Actor, tournament_id: int, **settings: Any) -> Tournament:
     return tournament
 
 
-def pause(*, actor: Actor, tournament_id: int, why: str = "") -> None:
+def pause(*, actor: Actor, tournament_id: int, why: str = "") -> bool:
     """The clock stops, and the hands in progress are played out."""
     require(actor, Can.RUN_TOURNAMENTS)
     with lock_for_change(tournament_id) as tournament:
         _require_under_way(tournament)
-        if tournament.status != Tournament.Status.PAUSED:
-            tournament.status = Tournament.Status.PAUSED
-            log.record(actor=actor, action=Action.TOURNAMENT_PAUSED, target=tournament, why=why)
+        if tournament.status == Tournament.Status.PAUSED:
+            return False
+        tournament.status = Tournament.Status.PAUSED
+        log.record(actor=actor, action=Action.TOURNAMENT_PAUSED, target=tournament, why=why)
+    return True
 
 
-def resume(*, actor: Actor, tournament_id: int, why: str = "") -> None:
+def resume(*, actor: Actor, tournament_id: int, why: str = "") -> bool:
     """After a pause or a failed check. If the fault is still there, it stops again."""
     require(actor, Can.RUN_TOURNAMENTS)
     with lock_for_change(tournament_id) as tournament:
-        if tournament.can_resume:
-            tables.require_undrained()
-            log.record(
-                actor=actor,
-                action=Action.TOURNAMENT_RESUMED,
-                target=tournament,
-                before={"fault": tournament.stop_reason},
-                after={"fault": ""},
-                why=why,
-            )
+        if not tournament.can_resume:
+            _require_under_way(tournament)
+            return False
+        tables.require_undrained()
+        before, after = {"fault": tournament.stop_reason}, {"fault": ""}
+        log.record(
+            actor=actor, action=Action.TOURNAMENT_RESUMED, target=tournament, before=before, after=after, why=why
+        )
         tournament.stop_reason = ""
         if tournament.status == Tournament.Status.PAUSED:
             tournament.status = Tournament.Status.RUNNING
+    return True
 
 
 def adjust_clock(
     *, actor: Actor, tournament_id: int, level: int, seconds_left: int, on_break: bool = False, why: str = ""
-) -> None:
+) -> bool:
     """Sets the clock within a level, or a break after it. Registration that has closed stays closed."""
     require(actor, Can.RUN_TOURNAMENTS)
     with lock_for_change(tournament_id) as tournament:
@@ -128,6 +129,8 @@ def adjust_clock(
         level_clock.stop(tournament, room_time.now().timestamp())
         before = _clock(tournament)
         level_clock.set_to(tournament, level=level, on_break=on_break, seconds=seconds_left)
+        if _clock(tournament) == before:
+            return False
         log.record(
             actor=actor,
             action=Action.TOURNAMENT_CLOCK_SET,
@@ -136,15 +139,16 @@ def adjust_clock(
             after=_clock(tournament),
             why=why,
         )
+    return True
 
 
-def remove(*, actor: Actor, tournament_id: int, player_id: int, why: str = "") -> None:
+def remove(*, actor: Actor, tournament_id: int, player_id: int, why: str = "") -> bool:
     """One not yet seated is refunded. Otherwise their hand is played out, and then they take the next place."""
     require(actor, Can.RUN_TOURNAMENTS)
     with lock_for_change(tournament_id) as tournament:
         own = tournament.entries.filter(player_id=player_id)
         if own.filter(removed=True).exists():
-            return
+            return False
         if not (entry := own.filter(status__in=TournamentEntry.LIVE, place=None).select_related("sitting").first()):
             raise Refused("That player is not in this tournament.")
         own.filter(pk=entry.pk).update(removed=True)
@@ -158,13 +162,14 @@ def remove(*, actor: Actor, tournament_id: int, player_id: int, why: str = "") -
         log.record(
             actor=actor, action=Action.TOURNAMENT_ENTRANT_REMOVED, target=tournament, player_id=player_id, why=why
         )
+    return True
 
 
 def canceling_terms(tournament: Tournament) -> Terms:
     return {"players_get": "shares" if tournament.started_at else "refunds"}
 
 
-def cancel(*, actor: Actor, tournament_id: int, why: str = "", shown: Terms | None = None) -> None:
+def cancel(*, actor: Actor, tournament_id: int, why: str = "", shown: Terms | None = None) -> bool:
     require(actor, Can.RUN_TOURNAMENTS)
     with lock_for_change(tournament_id) as tournament:
         if tournament.status == Tournament.Status.FINISHED:
@@ -178,6 +183,7 @@ def cancel(*, actor: Actor, tournament_id: int, why: str = "", shown: Terms | No
             log.record(
                 actor=actor, action=Action.TOURNAMENT_CANCELED, target=tournament, before=before, after=after, why=why
             )
+    return status != Tournament.Status.CANCELED
 
 
 def _apply_settings(tournament: Tournament, settings: dict[str, Any]) -> Tournament:
@@ -217,6 +223,7 @@ def _notify_of_changes(tournament: Tournament, changed: set[str]) -> None:
 
 
 def _require_under_way(tournament: Tournament) -> None:
+    tournament.require_not_over()
     if tournament.status not in Tournament.UNDER_WAY:
         raise Refused("This tournament is not under way.")
 

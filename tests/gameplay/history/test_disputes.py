@@ -72,8 +72,8 @@ def test_a_dispute_from_complaint_to_notice(table):
     assert cards_in(opened) == {card for each in table.first.players.values() for card in each.cards}
     assert "matches its commitment" in opened.text
     assert "required" in staff_client.post(dispute.get_absolute_url(), {"verdict": "upheld", "ruling": " "}).text
-    for _ in range(2):
-        assert "has been told" in staff_client.post(dispute.get_absolute_url(), RULING, follow=True).text
+    for said in ("has been told", "already given that ruling"):
+        assert said in staff_client.post(dispute.get_absolute_url(), RULING, follow=True).text
     assert (
         "already been ruled on"
         in staff_client.post(dispute.get_absolute_url(), RULING | {"verdict": "upheld"}, follow=True).text

@@ -1,7 +1,6 @@
 """The manager's page of keys."""
 
 from django import forms
-from django.contrib import messages
 from django.db.models import F
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -10,6 +9,7 @@ from django.views.decorators.http import require_POST
 from casino.accounting.api import keys
 from casino.accounting.api.models import ApiKey, Scope
 from casino.core.http.forms import OnceForm, WholeNumberField
+from casino.core.http.outcomes import report
 from casino.core.http.paging import page_of
 from casino.core.http.refusals import refusal_as_message
 from casino.players.access import PlayerRequest, requires
@@ -49,6 +49,6 @@ def api_keys(request: PlayerRequest) -> HttpResponse:
 @requires(Can.MANAGE_API_KEYS)
 @require_POST
 def revoke_key(request: PlayerRequest, key_id: int) -> HttpResponse:
-    keys.revoke(key_id=key_id, actor=request.user)
-    messages.success(request, "Key revoked. It no longer works.")
+    revoked = keys.revoke(key_id=key_id, actor=request.user)
+    report(request, revoked, "Key revoked. It no longer works.", "That key has already been revoked.")
     return redirect("api_keys")

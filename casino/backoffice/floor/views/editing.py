@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from casino.backoffice.floor.forms import AnnouncementForm, TableForm
 from casino.core.http.edit_forms import editing
 from casino.core.http.form_handling import posted
+from casino.core.http.outcomes import report
 from casino.core.http.refusals import refusal_as_form_error
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
@@ -39,7 +40,7 @@ def announce(request: PlayerRequest, table_id: int | None = None) -> HttpRespons
     form = AnnouncementForm(posted(request))
     if form.is_valid():
         with refusal_as_form_error(form):
-            announcements.announce(actor=request.user, table_id=table_id, **form.cleaned_data)
-            messages.success(request, f"It is announced to {table or 'the room'}.")
+            made = announcements.announce(actor=request.user, table_id=table_id, **form.cleaned_data)
+            report(request, made, f"It is announced to {table or 'the room'}.", "That has already been announced.")
             return redirect(table.floor_url if table else "floor")
     return render(request, "floor/announce.html", {"form": form, "table": table})

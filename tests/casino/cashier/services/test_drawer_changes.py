@@ -49,8 +49,8 @@ def test_a_mistyped_float_is_corrected_by_two_people(floor):
     with pytest.raises(Refused, match="would change this drawer"):
         count(cashier.shift, cashier, "500")
     decision = f"/approvals/{Approval.objects.get().pk}/"
-    for _ in range(2):
-        assert "Approved, and recorded" in browser_of(floor).post(decision, {"action": "approve"}, follow=True).text
+    for said in ("Approved, and recorded", "already been approved, and recorded"):
+        assert said in browser_of(floor).post(decision, {"action": "approve"}, follow=True).text
     logged = LogEntry.objects.get(action=Action.SHIFT_FLOAT_CORRECTED)
     assert (logged.actor, logged.why) == (cashier, "An extra zero")
     assert (logged.before, logged.after) == ({"float": "5000.00"}, {"float": "500.00", "request": ANY})

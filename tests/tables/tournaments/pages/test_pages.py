@@ -61,8 +61,8 @@ def test_a_double_tap_registers_once_and_a_stale_one_does_not_register_again():
         assert "You are registered" in reader.press("register", key=key)
     assert wallet_balance(player.pk) == 390
     assert "you are in" in reader.read("/tournaments/")
-    for _ in range(2):
-        assert "no longer registered" in reader.press("unregister")
+    for said in ("no longer registered", "You are not registered"):
+        assert said in reader.press("unregister")
     assert "out of date, so nothing was done" in reader.press("register", key=key)
     assert Tournament.objects.get().entry_count == 0
 
@@ -191,8 +191,9 @@ def test_rebuy_add_on_and_re_entry_each_take_effect_once(event):
     reader, key = Reader(cy, running.tournament), uuid4()
     terms = json.loads(reader.look().shown["rebuy"])
     assert reader.participation()["offers"]["rebuy"] == {"price": 50, "chips": 500, "terms": terms, "why_not": ""}
-    for action in ("rebuy", "rebuy", "add-on", "add-on"):
+    for action in ("rebuy", "add-on"):
         assert "plays from the next hand" in reader.press(action, key=key)
+        assert "paid once" in reader.press(action, key=key)
     assert (running.stack(cy), wallet_balance(cy.pk)) == (2190, 880)
     assert "only with 1,000 chips or fewer" in reader.press("rebuy")
     assert list(reader.participation()["offers"]) == ["rebuy"]
