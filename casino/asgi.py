@@ -20,9 +20,12 @@ from casino.clock.beat import embedded_beat  # noqa: E402
 from casino.core.db.checkpoints import disable_wal_autocheckpoint  # noqa: E402
 from casino.core.http.origin import SameOriginOnly, deny  # noqa: E402
 from casino.core.http.request_limits import RequestLimits  # noqa: E402
+from casino.core.http.request_queue import RequestQueue  # noqa: E402
 from casino.core.http.static_files import StaticFiles  # noqa: E402
 from gameplay.realtime.consumers import TableConsumer  # noqa: E402
 from gameplay.realtime.hub import Hub  # noqa: E402
+
+PASSWORD_PAGES = ("/accounts/", "/join/", "/setup/")  # hashing a password is slow on purpose
 
 hub = Hub()
 if settings.EMBEDDED:
@@ -43,7 +46,7 @@ consumers: dict[str, Any] = {r"^ws/v1/tables/(?P<table_id>[0-9]{1,15})/$": Table
 sockets: list[Any] = [re_path(pattern, consumer) for pattern, consumer in consumers.items()]
 application = ProtocolTypeRouter(
     {
-        "http": StaticFiles(RequestLimits(pages)),
+        "http": StaticFiles(RequestLimits(RequestQueue(pages, PASSWORD_PAGES))),
         "websocket": SameOriginOnly(CookieMiddleware(URLRouter(sockets))),
         "lifespan": lifespan,
     }

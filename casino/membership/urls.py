@@ -21,7 +21,7 @@ urlpatterns = [
         name="account_reset_password_from_key",
     ),
     path("accounts/two-factor/", mfa.index, name="mfa_index"),
-    path("accounts/two-factor/code/", mfa.authenticate, name="mfa_authenticate"),
+    path("accounts/two-factor/code/", views.enter_code, name="mfa_authenticate"),
     path("accounts/two-factor/on/", two_factor.ActivateView.as_view(), name="mfa_activate_totp"),
     path("accounts/two-factor/off/", two_factor.DeactivateView.as_view(), name="mfa_deactivate_totp"),
     path("accounts/two-factor/recovery/", recovery.view_recovery_codes, name="mfa_view_recovery_codes"),

@@ -4,11 +4,14 @@ from typing import Any
 
 from allauth.account import views as allauth
 from allauth.account.utils import complete_signup
+from allauth.mfa.base import views as mfa
 from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from casino.core.http.edit_forms import editing
 from casino.core.http.form_handling import posted
@@ -27,6 +30,7 @@ from .forms import ApplicationForm, OwnDetailsForm, SetupForm, SignupForm
 @login_not_required
 def sign_in(request: HttpRequest) -> Any:
     _start_afresh(request)
+    _note_other_sign_in(request, request.POST.get("login"))
     return allauth.login(request) if Player.objects.exists() else redirect("setup")
 
 
@@ -34,6 +38,22 @@ def _start_afresh(request: HttpRequest) -> None:
     """Drops a sign-in or a reset that somebody left half done in this browser, which allauth would lead back to."""
     if request.user.is_anonymous:
         request.session.flush()
+
+
+def _note_other_sign_in(request: HttpRequest, typed_name: str | None) -> None:
+    """allauth leads whoever is signed in past its forms. One who typed another name must not think that it took."""
+    if typed_name and (name := request.user.get_username()) and typed_name.strip().lower() != name.lower():
+        messages.info(request, f"You are already signed in as {name}. To use another account, sign out first.")
+
+
+@login_not_required
+def enter_code(request: HttpRequest) -> Any:
+    response = mfa.authenticate(request)
+    if request.method == "POST" and response.get("Location") == reverse("account_login"):
+        messages.info(
+            request, "That sign-in timed out, or was started again in another tab. Enter your password again."
+        )
+    return response
 
 
 @login_not_required
@@ -74,6 +94,7 @@ def _about_email(player: Player) -> str:
 class SignupView(allauth.SignupView):  # type: ignore[misc]
     def setup(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
         _start_afresh(request)
+        _note_other_sign_in(request, request.POST.get("username"))
         super().setup(request, *args, **kwargs)
 
     def is_open(self) -> bool:

@@ -68,6 +68,7 @@ MIDDLEWARE = [
     "casino.core.http.middleware.NeverCacheMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "casino.membership.csrf.RenewTokenMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "casino.players.access.LoginRequiredMiddleware",
@@ -113,6 +114,10 @@ SESSION_ENGINE = "casino.players.session_store"
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "lobby"
 LOGOUT_REDIRECT_URL = "account_login"
+PASSWORD_HASHERS = [
+    "casino.membership.hashers.Argon2Hasher",
+    "django.contrib.auth.hashers.PBKDF2PasswordHasher",  # as 0.1.0 stored them, until each player's next sign-in
+]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
     {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
@@ -136,11 +141,12 @@ ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "casino.membership.signed_links.ResetTokens"
 # "ip" is the address that the server reports: allauth believes no forwarding header. A club's Wi-Fi is one
 # address, so those limits are wide, and the limit on each username ("key") does the guarding.
+# allauth counts an attempt as failed while it is being checked, which `asgi` allows to only a few at a time.
 ACCOUNT_RATE_LIMITS = {
-    "login": "120/m/ip",
-    "login_failed": "30/m/ip,10/5m/key",
+    "login": "1200/m/ip",
+    "login_failed": "60/m/ip,150/5m/ip,10/5m/key",
     "signup": "60/m/ip",
-    "reset_password_from_key": "60/m/ip",
+    "reset_password_from_key": "600/m/ip",
 }
 ACCOUNT_REAUTHENTICATION_METHODS = ["password"]
 MFA_ADAPTER = "casino.membership.two_factor.Adapter"

@@ -2,9 +2,12 @@ import re
 
 import pytest
 from django.contrib.auth import get_user
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from django.test import Client
 
+from casino import settings as real_settings
 from casino.players import sessions
+from casino.room.models import Room
 from tests.support.factories import PASSWORD, make_player, make_staff
 
 pytestmark = pytest.mark.django_db
@@ -53,7 +56,7 @@ def test_guesses_at_one_name_are_limited_from_every_address(client, player):
 
 
 def test_a_forwarding_header_does_not_escape_the_limit_on_an_address(client, player):
-    for number in range(30):
+    for number in range(60):
         sign_in(client, f"name{number}", headers={"x-forwarded-for": f"192.0.2.{number}"})
     assert "Too many failed attempts" in sign_in(client, "Ace").text
     assert sign_in(client, "Ace", REMOTE_ADDR="192.0.2.1").url == "/"
@@ -106,3 +109,77 @@ def test_a_reset_link_ends_a_lockout(staff_client, client):
     path = staff_client.post(f"/players/{player.pk}/reset-link/").context["path"]
     client.post(client.get(path).url, dict.fromkeys(["password1", "password2"], "a new phrase"))
     assert Client().post("/accounts/login/", {"login": player.username, "password": "a new phrase"}).url == "/"
+
+
+def test_a_club_at_one_address_gets_in_despite_its_typos(player):
+    for number in range(40):
+        sign_in(Client(), f"typo{number}")
+    tab = Client()
+    for _ in range(130):
+        tab.cookies.clear()
+        assert sign_in(tab, "Ace").url == "/"
+
+
+def test_a_password_as_0_1_0_stored_it_signs_in_and_is_stored_anew(client, player, settings):
+    settings.PASSWORD_HASHERS = real_settings.PASSWORD_HASHERS
+    player.password = PBKDF2PasswordHasher().encode(PASSWORD, "salt", iterations=10)
+    player.save()
+    sign_in(client, "Ace")
+    assert get_user(client).password.startswith("argon2$argon2id$")
+    assert sign_in(Client(), "Ace").url == "/"
+
+
+class OldTab:
+    """A form that was drawn before Ace signed in on another tab."""
+
+    def __init__(self):
+        self.client = Client(enforce_csrf_checks=True)
+        self.token = str(self.client.get("/accounts/login/").context["csrf_token"])
+        self.send("/accounts/login/", login="Ace", password=PASSWORD)
+
+    def send(self, path, origin="http://testserver", **fields):
+        headers = {"origin": origin} if origin else {}
+        return self.client.post(path, fields | {"csrfmiddlewaretoken": self.token}, headers=headers, follow=True)
+
+
+@pytest.mark.parametrize("origin", ["http://testserver", None])
+def test_a_second_tabs_sign_in_goes_on_to_its_page(player, origin):
+    page = OldTab().send("/accounts/login/?next=/wallet/", origin, login="ace", password=PASSWORD)
+    assert page.redirect_chain[-1][0] == "/wallet/"
+    assert "already signed in" not in page.text
+
+
+@pytest.mark.parametrize("path", ["/accounts/login/", "/accounts/signup/"])
+def test_a_second_tab_with_another_name_is_told_who_is_signed_in(player, path):
+    Room.change(signup=Room.Signup.OPEN)
+    page = OldTab().send(path, login="Bob", username="Bob", password=PASSWORD, **NEW_PASSWORD)
+    assert "already signed in as Ace" in page.text
+
+
+def test_an_old_tab_signs_out_and_in_again(player):
+    tab = OldTab()
+    assert tab.send("/accounts/two-factor/code/", code="123456").redirect_chain[-1][0] == "/"
+    tab.send("/accounts/logout/")
+    assert get_user(tab.client).is_anonymous
+    assert "Enter your password again" in tab.send("/accounts/two-factor/code/", code="123456").text
+    tab.send("/accounts/login/", login="Ace", password=PASSWORD)
+    assert get_user(tab.client) == player
+
+
+def test_an_old_tab_resets_a_password_once(player, staff_client):
+    tab = OldTab()
+    form = tab.client.get(staff_client.post(f"/players/{player.pk}/reset-link/").context["path"]).url
+    tab.send(form, **NEW_PASSWORD)
+    assert "You are signed in as" in tab.send(form, password1="yet another phrase", password2="yet another phrase").text
+    assert get_user(tab.client).check_password(NEW_PASSWORD["password1"])
+
+
+@pytest.mark.parametrize("origin", ["http://elsewhere.example", "https://testserver", "null", None])
+def test_only_the_rooms_own_pages_may_sign_out_with_an_old_token(player, origin):
+    tab = OldTab()
+    tab.send("/accounts/logout/", origin)
+    assert get_user(tab.client) == player
+
+
+def test_any_other_form_from_before_a_sign_in_has_expired(player):
+    assert OldTab().send("/accounts/details/", name="Somebody else").status_code == 403

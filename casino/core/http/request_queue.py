@@ -1,0 +1,43 @@
+"""Makes costly posts take turns, so that a crowd of them leaves threads, connections and CPU for everything else."""
+
+from asyncio import Semaphore
+from contextlib import AsyncExitStack
+from typing import Any
+from weakref import WeakValueDictionary
+
+AT_ONCE = 2
+
+
+class RequestQueue:
+    """A post under one of `prefixes` waits here, before Django gives it a thread.
+
+    It joins the queue only once its body has arrived, so a slow sender holds nobody up. Each address has at most
+    `AT_ONCE` places in the common queue, so a flood from one delays the others by a turn or two.
+    """
+
+    def __init__(self, application: Any, prefixes: tuple[str, ...]) -> None:
+        self.application, self.prefixes = application, prefixes
+        self.common = Semaphore(AT_ONCE)
+        self.by_address = WeakValueDictionary[str, Semaphore]()
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        if scope["method"] != "POST" or not scope["path"].startswith(self.prefixes):
+            await self.application(scope, receive, send)
+            return
+        address, _ = scope.get("client") or ("", 0)
+        own = self.by_address.setdefault(address, Semaphore(AT_ONCE))
+        turn = AsyncExitStack()
+
+        async def receive_and_wait() -> Any:
+            message = await receive()
+            if message["type"] == "http.request" and not message.get("more_body"):
+                await turn.enter_async_context(own)
+                await turn.enter_async_context(self.common)
+            return message
+
+        async def leave_and_send(message: Any) -> None:
+            await turn.aclose()  # nor does a slow reader
+            await send(message)
+
+        async with turn:
+            await self.application(scope, receive_and_wait, leave_and_send)
