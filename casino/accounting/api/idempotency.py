@@ -75,10 +75,8 @@ def _exclusive(digest: str) -> Iterator[None]:
 
     SQLite has no try-lock, but then the room has one process.
     """
-    busy, mine = (
-        Problem("idempotency-key-in-use", "Send it again shortly for its answer.", {"Retry-After": "1"}),
-        object(),
-    )
+    busy = Problem("idempotency-key-in-use", "Send it again shortly for its answer.", {"Retry-After": "1"})
+    mine = object()
     if _running.setdefault(digest, mine) is not mine:
         raise busy
     try:

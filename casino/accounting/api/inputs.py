@@ -94,10 +94,9 @@ class Input(serializers.Serializer[Any]):
     def read(cls, data: dict[str, Any]) -> dict[str, Any]:
         form = cls(data=data)
         known = f"There is no such field. These exist: {', '.join(form.fields)}."
-        if faults := {name: [known] for name in data if name not in form.fields} | (
-            {} if form.is_valid() else form.errors
-        ):
-            raise Invalid(faults)
+        unknown = {name: [known] for name in data if name not in form.fields}
+        if not form.is_valid() or unknown:
+            raise Invalid(unknown | form.errors)
         return dict(form.validated_data)
 
 

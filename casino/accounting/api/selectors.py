@@ -8,19 +8,14 @@ from hashlib import sha256
 from typing import Any
 
 import msgspec
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 
-from casino.ledger.models import Account, ClosedDay, JournalPosition, Line
+from casino.ledger.models import ClosedDay, JournalPosition, Line
 from casino.room.models import Room
 from tables.seats.settlement import hand_key
 
 from .. import entries
 from ..rollup import balances
-
-
-def accounts_at(at: datetime | None) -> QuerySet[Account]:
-    accounts = Account.objects.all()
-    return balances.as_of(accounts, at) if at else accounts.annotate(balance_then=F("balance"))
 
 
 def last_line(statement: QuerySet[Line], at: datetime) -> int:
@@ -34,11 +29,8 @@ def of_day(positions: QuerySet[JournalPosition], day: date) -> QuerySet[JournalP
     if closed and closed.date == day:
         return positions.filter(number__range=(closed.first_number, closed.last_number))
     first = closed.last_number + 1 if closed else 1
-    return (
-        positions.filter(number__gte=first)
-        if JournalPosition.objects.filter(number=first, day=day).exists()
-        else positions.none()
-    )
+    is_open = JournalPosition.objects.filter(number=first, day=day).exists()
+    return positions.filter(number__gte=first) if is_open else positions.none()
 
 
 def fingerprint(number: int) -> str:

@@ -1,6 +1,5 @@
 """Which days have been exported from the page, so that nobody imports one twice."""
 
-from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
@@ -35,11 +34,11 @@ def record(*, export: str, period: Period, names: bool, again: bool, actor: Play
     """Refuses to repeat a day for QuickBooks or Xero, which would book it twice, unless `again` is set."""
     require(actor, Can.READ_BOOKS)
     Room.change()  # so that two tabs cannot both export the same days
-    if EXPORTS[export].closed_only and not again and (repeated := _within(exported(export), period)):
-        raise AlreadyExported(
-            f"Already exported for {EXPORTS[export].title}: {', '.join(map(str, repeated))}. "
-            "Importing a day again doubles it."
-        )
+    if EXPORTS[export].closed_only and not again:
+        cut = (DayRun(max(run.since, period.since), min(run.until, period.until)) for run in exported(export))
+        if repeated := ", ".join(str(days) for days in cut if days.since <= days.until):
+            title = EXPORTS[export].title
+            raise AlreadyExported(f"Already exported for {title}: {repeated}. Importing a day again doubles it.")
     return Exported.objects.get_or_create(
         export=export, since=period.since, until=period.until, closed=period.closed, names=names, by=actor
     )[0]
@@ -62,8 +61,3 @@ def next_days(runs: list[DayRun], books: Period) -> DayRun | None:
     """The closed days after the last one exported, if there are any."""
     since = max(books.since, runs[-1].until + DAY) if runs else books.since
     return DayRun(since, books.open_day - DAY) if since < books.open_day else None
-
-
-def _within(runs: Iterable[DayRun], period: Period) -> list[DayRun]:
-    cut = (DayRun(max(run.since, period.since), min(run.until, period.until)) for run in runs)
-    return [days for days in cut if days.since <= days.until]

@@ -57,14 +57,11 @@ class Cash(Report):
         return rows
 
     def totals(self) -> Values:
-        keys = ("receipts", "taken", "paid", "over_short")
-        closed = self._closed().aggregate(*(Sum(key) for key in keys))
-        totals = {
-            key: sum(
-                (getattr(row, key) for row in self._today), closed[f"{key}__sum"] or (0 if key == keys[0] else ZERO)
-            )
-            for key in keys
-        }
+        zeros: Values = {"receipts": 0, "taken": ZERO, "paid": ZERO, "over_short": ZERO}
+        closed = self._closed().aggregate(*(Sum(key) for key in zeros))
+        totals = {key: closed[f"{key}__sum"] or zero for key, zero in zeros.items()}
+        for key in totals:
+            totals[key] += sum(getattr(row, key) for row in self._today)
         return totals | {"net": totals["taken"] - totals["paid"]}
 
     def _closed(self) -> QuerySet[TenderTotal]:
@@ -130,14 +127,10 @@ class Exceptions(Report):
 
     def rows(self, after: int, limit: int) -> list[Row]:
         receipts = self._receipts().filter(number__gt=after).select_related("reason_remark", "reverses")
-        placed = receipts.order_by("number").annotate(
-            entry_number=F("entry__position__number"), day=F("entry__position__day")
-        )
-        found = list(placed[:limit])
-        counters = _counters(receipt.shift_id for receipt in found)
-        rows = [
-            _correction(receipt, receipt.entry_number, receipt.day, counters[receipt.shift_id]) for receipt in found
-        ]
+        placed = receipts.annotate(entry_number=F("entry__position__number"), day=F("entry__position__day"))
+        found = list(placed.order_by("number")[:limit])
+        counters = _counters(each.shift_id for each in found)
+        rows = [_correction(each, each.entry_number, each.day, counters[each.shift_id]) for each in found]
         if len(rows) < limit and "player" not in self.chosen:
             dated = self._logged().filter(pk__gt=after - LATER).annotate(day=F("exception__day")).order_by("pk")
             rows += [_without_entry(each, each.day or self.period.open_day) for each in dated[: limit - len(rows)]]

@@ -49,9 +49,8 @@ def _revenue(day: ClosedDay) -> Iterator[str]:
 def _tender_totals(day: ClosedDay) -> Iterator[str]:
     shifts = Shift.objects.filter(tender_totals__day=day).distinct()
     due = [row for shift in shifts for row in day_figures.tender_totals_of(shift, shift.receipts.all())]
-    due += day_figures.tender_totals_of(
-        None, day_figures.receipts_in(day.first_number, day.last_number).filter(shift=None)
-    )
+    outside = day_figures.receipts_in(day.first_number, day.last_number).filter(shift=None)
+    due += day_figures.tender_totals_of(None, outside)
     if _figures(due) != _figures(TenderTotal.objects.filter(day=day)):
         yield f"{day} reports takings that its receipts do not give."
 

@@ -34,11 +34,8 @@ def _last_line_by(moment: datetime) -> int | None:
     if journal.unnumbered().filter(posted_at__lte=moment)[:1].values_list("pk"):
         return None
     last_page = Subtotal.objects.aggregate(number=Max("number", default=0))["number"]
-    if any(posted <= moment for posted in _posted_after(last_page)):
+    since = JournalPosition.objects.filter(number__gt=last_page).values_list("entry__posted_at", flat=True)
+    if any(posted <= moment for posted in since):
         return None
     pages = Subtotal.objects.filter(earliest__lte=moment).order_by("number")
     return pages.values_list("last_line", flat=True).last() or 0
-
-
-def _posted_after(number: int) -> list[datetime]:
-    return list(JournalPosition.objects.filter(number__gt=number).values_list("entry__posted_at", flat=True))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from django.db.models import F, Max, Min, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models import Max, Min, OuterRef, Q, QuerySet, Subquery, Sum
 
 from casino.accounting.models import Subtotal
 from casino.ledger.models import ClosedDay, JournalPosition, Line
@@ -46,11 +46,10 @@ def add_lines(before: Subtotal, number: int) -> Subtotal:
     if number == before.number:
         return before
     totals = _totals(before)
-    groups = _lines(before.number + 1, number).values_list("account__kind", "entry__kind")
+    lines = Line.objects.filter(entry__position__number__range=(before.number + 1, number))
+    groups = lines.values_list("account__kind", "entry__kind")
     credits = Sum("amount", filter=Q(amount__gt=0), default=0)
-    page = list(
-        groups.annotate(net=Sum("amount"), credits=credits, at=Min("entry__posted_at"), a=Min("pk"), z=Max("pk"))
-    )
+    page = groups.annotate(net=Sum("amount"), credits=credits, at=Min("entry__posted_at"), a=Min("pk"), z=Max("pk"))
     for account_kind, entry_kind, net, given, *_ in page:
         debited, credited = totals.get((account_kind, entry_kind), (0, 0))
         totals[account_kind, entry_kind] = (debited + given - net, credited + given)
@@ -115,15 +114,9 @@ class JournalRange:
         return lowest, self.after.last_line
 
     def lines(self) -> QuerySet[Line]:
-        """Filter these by account. It uses a subquery, since with a join the database would read every entry."""
+        """Filter these by account. Their entry's `number` is a subquery, since a join would read every entry."""
         number = Subquery(JournalPosition.objects.filter(entry__key=OuterRef("entry")).values("number"))
         return Line.objects.alias(number=number).filter(pk__range=self.line_ids, number__range=(self.first, self.last))
-
-    def numbers(self, account_ids: list[int]) -> QuerySet[Line, int]:
-        """The entry's number for each line of these accounts."""
-        return (
-            self.lines().filter(account__in=account_ids).annotate(number=F("number")).values_list("number", flat=True)
-        )
 
 
 def of_days(days: Collection[ClosedDay]) -> dict[date, JournalRange]:
@@ -136,11 +129,5 @@ def of_days(days: Collection[ClosedDay]) -> dict[date, JournalRange]:
     return ranges
 
 
-def _lines(first: int, last: int) -> QuerySet[Line]:
-    return Line.objects.filter(entry__position__number__range=(first, last))
-
-
 def _totals(subtotal: Subtotal) -> Totals:
-    return {
-        (account_kind, entry_kind): (debits, credits) for account_kind, entry_kind, debits, credits in subtotal.totals
-    }
+    return {(account, entry): (debits, credits) for account, entry, debits, credits in subtotal.totals}

@@ -96,10 +96,8 @@ def _record(request: PlayerRequest, form: Query) -> Exported:
     export, since, until, names = (form.cleaned_data[name] for name in ("export", "since", "until", "names"))
     if not export:
         raise Refused("Choose a format.")
-    period = period_of(export, since, until)
-    return exported_days.record(
-        export=export, period=period, names=names, again="again" in request.POST, actor=request.user
-    )
+    period, again = period_of(export, since, until), "again" in request.POST
+    return exported_days.record(export=export, period=period, names=names, again=again, actor=request.user)
 
 
 def _format(slug: str, books: periods.Period) -> dict[str, Any]:

@@ -26,7 +26,8 @@ def latest(
     ids, numbers, lines_back = list(accounts.values_list("pk", flat=True)), list[int](), 3 * count
     while len(numbers) < count and last >= first:
         recent = _reaching_back(JournalRange(first, last), ids, lines_back)
-        touching = positions.filter(number__in=set(recent.numbers(ids)))
+        lines = recent.lines().filter(account__in=ids).annotate(number=F("number"))
+        touching = positions.filter(number__in=set(lines.values_list("number", flat=True)))
         numbers += touching.values_list("number", flat=True)[: count - len(numbers)]
         last, lines_back = recent.first - 1, min(4 * lines_back, MOST_LINES)
     return entries.load(JournalPosition.objects.filter(number__in=numbers).order_by("-number"))

@@ -85,8 +85,8 @@ def _find_doubles(plan: Plan, roster: rosters.Roster) -> None:
             if value := plain(details[index]):
                 sharing.setdefault(value, []).append(details[0])
         for usernames in sharing.values():
-            for username in usernames if len(usernames) > 1 else []:
-                if username in rows:
+            for username in usernames:
+                if len(usernames) > 1 and username in rows:
                     other = usernames[username == usernames[0]]
                     where = f"in row {rows[other]}" if other in rows else "who is already here"
                     roster.doubt(rows[username], f"Same {what} as “{other}”, {where}.")

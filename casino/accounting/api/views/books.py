@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
@@ -16,6 +16,7 @@ from casino.ledger.models import Account, ClosedDay, JournalPosition, Line
 from casino.ledger.selectors import statement
 from casino.players.models import Player
 
+from ...rollup import balances
 from .. import outputs, selectors
 from ..inputs import Input, Moment
 from ..paging import DayPageQuery, DayPagination, FeedPagination, FeedQuery, LongPageQuery, PageQuery
@@ -84,7 +85,8 @@ class Accounts(Records):
     queries = {"list": AsOfPageQuery, "retrieve": AsOfQuery}
 
     def get_queryset(self) -> QuerySet[Account]:
-        return selectors.accounts_at(self.query.get("at"))
+        accounts, at = Account.objects.all(), self.query.get("at")
+        return balances.as_of(accounts, at) if at else accounts.annotate(balance_then=F("balance"))
 
 
 class AccountStatement(Listing):

@@ -53,9 +53,8 @@ class Players(Records):
             """Only the id is kept for a repeat, since the account may be closed."""
             return Response(create_player(**details, actor=key_of(request).actor).pk, 201)
 
-        response = (
-            idempotency.run_once(request, details, effect) if idempotency.HEADER in request.headers else effect("")
-        )
+        is_named = idempotency.HEADER in request.headers
+        response = idempotency.run_once(request, details, effect) if is_named else effect("")
         response.data = self.show([self.get_queryset().get(pk=response.data)])[0]
         return response
 
@@ -103,9 +102,8 @@ class CashierWrite(Endpoint):
             """Typed text is not kept for a repeat, since closing the account blanks it."""
             arguments = {name: _record(name, value) if name in RECORDS else value for name, value in payload.items()}
             outcome = type(self).service(**arguments, key=key, actor=key_of(request).actor)
-            shape, status = (
-                (outputs.ReceiptSerializer, 201) if isinstance(outcome, Receipt) else (outputs.ApprovalSerializer, 202)
-            )
+            waits = isinstance(outcome, Approval)
+            shape, status = (outputs.ApprovalSerializer, 202) if waits else (outputs.ReceiptSerializer, 201)
             data = shape(outcome, context=self.get_serializer_context()).data
             return Response({name: "" if name in TYPED else value for name, value in data.items()}, status)
 
