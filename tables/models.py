@@ -1,6 +1,7 @@
 from enum import StrEnum, auto
 from functools import cached_property
 
+import msgspec
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -10,9 +11,11 @@ from django.db.models import Q
 from casino.auditlog.models import LogEntry
 from casino.clock.fields import Timestamp
 from casino.core.db.triggers import AppendOnly
+from casino.core.shown_terms import Terms
 from casino.ledger.models import Account
 from casino.ledger.services import MAX_AMOUNT
 from casino.room.page_urls import FLOOR_PAGE, TABLE_PAGE, address
+from gameplay.dealer.terms import terms_of
 from gameplay.engine import VARIANTS
 
 GAME_NAMES = {code: variant.name for code, variant in VARIANTS.items()}
@@ -134,6 +137,11 @@ class Table(models.Model):
         return address(FLOOR_PAGE, self.pk)
 
     @property
+    def terms(self) -> Terms:
+        """What a player agrees to by playing here."""
+        return msgspec.structs.asdict(terms_of(self))
+
+    @property
     def rake_in_words(self) -> str:
         return f"{self.rake_basis_points / 100:g}% up to {self.rake_cap:,}" if self.rake_basis_points else "None"
 
@@ -181,6 +189,7 @@ class Sitting(models.Model):
     time_bank = models.FloatField(null=True, help_text="Seconds left. A full bank if empty.")
     timeouts = models.PositiveSmallIntegerField(db_default=0, default=0, help_text="In a row.")
     removed = models.BooleanField(db_default=False, default=False, help_text="The floor has told them to leave.")
+    agreed = models.JSONField(null=True, help_text="The terms that they played on, if the table's have changed since.")
     started_at = Timestamp(editable=False)
     ended_at = models.DateTimeField(null=True)
 

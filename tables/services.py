@@ -73,15 +73,18 @@ def open_table(*, actor: Actor, **settings: Any) -> Table:
 
 
 def change_table(*, table_id: int, actor: Actor, why: str = "", **settings: Any) -> Table:
-    """New stakes apply from the next hand."""
+    """New terms apply from the next hand. The dealer sits out whoever must accept them first."""
     with _staff_change(table_id, actor, Action.TABLE_CHANGED, why) as table:
         require_cash(table)
+        terms = table.terms
         for name, value in settings.items():
             setattr(table, name, value)
         with validating():
             table.full_clean(exclude=["state"])
         if taken := table.sittings.current().filter(seat__gt=table.seats).first():
             raise Invalid({"seats": f"Seat {taken.seat} is taken."})
+        if table.terms != terms:
+            table.sittings.current().filter(agreed__isnull=True).update(agreed=terms)
     return table
 
 
@@ -162,7 +165,8 @@ def remove_player(*, table_id: int, sitting_id: int, actor: Player, why: str = "
         if not (sitting := sittings.current().first()):
             raise Refused("That player has already left the seat.")
         sittings.update(status=Sitting.Status.LEAVING, removed=True)
-        notify(sitting.player_id, f"The floor has removed you from {table}.", key=f"unseated:{sitting_id}")
+        text = f"The floor has removed you from {table}. You cannot sit there again for an hour."
+        notify(sitting.player_id, text, key=f"unseated:{sitting_id}")
         log.record(
             actor=actor,
             action=Action.TABLE_PLAYER_REMOVED,

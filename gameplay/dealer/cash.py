@@ -8,20 +8,29 @@ from msgspec.structs import replace
 from casino.clock.tick import Tick
 from casino.core.errors import DealerRefused
 from gameplay import bots, engine
-from gameplay.engine import Hand, IllegalMove, Move, Stakes
+from gameplay.engine import Hand, IllegalMove, Move
 from gameplay.fairness import NewKey, new_key
 
 from . import deadlines
 from .commands import Answer, SendSeeds
-from .effects import Closed, Effect, HandFinished, SatOut, StoodUp
+from .effects import Closed, Effect, HandFinished, SatOut, StoodUp, TermsCarriedOver
 from .invariants import check_hand, check_result
-from .state import CLOSED, CLOSING, FROZEN, LEAVING, OPEN, PLAYING, SITTING_OUT, Seat, TableState
+from .state import CLOSED, CLOSING, FROZEN, LEAVING, OPEN, PLAYING, SITTING_OUT, MissedTurn, Seat, TableState
+from .terms import needs_accepting, terms_of
 from .visibility import view_for
 
 MIN_PLAYERS = 3
 MAX_TIMEOUTS = 2
 
 bot_random = random.SystemRandom()
+
+
+class TooLate(DealerRefused):
+    """A move for a decision that the dealer has made, because the player ran out of time."""
+
+    def __init__(self, missed: MissedTurn, *, code: str) -> None:
+        super().__init__("You ran out of time, so the dealer acted for you.", code=code)
+        self.missed = missed
 
 
 class Dealer:
@@ -52,6 +61,10 @@ class Dealer:
         number = state.seat_of(player_id)
         if number is None:
             raise DealerRefused("You have no seat at this table.", code="illegal")
+        seat = state.seats[number]
+        for missed in seat.missed:
+            if (missed.hand, missed.turn) == (hand_number, turn):
+                raise TooLate(missed, code="repeated" if hand and hand_number == state.hand_number else "stale")
         if hand is None or hand_number != state.hand_number:
             raise DealerRefused("That hand is not being played.", code="stale")
         if _has_answered(hand, number, turn):
@@ -63,9 +76,8 @@ class Dealer:
             self._play(hand, number, move)
         except IllegalMove as reason:
             raise DealerRefused(str(reason), code="illegal") from None
-        seat = state.seats[number]
-        if overtime > 0 or seat.timeouts:
-            self._update(number, timeouts=0, time_bank=max(seat.time_bank - max(overtime, 0), 0))
+        if overtime > 0 or seat.timeouts or seat.missed:
+            self._update(number, timeouts=0, missed=(), time_bank=max(seat.time_bank - max(overtime, 0), 0))
 
     def take_seeds(self, player_id: int, hand_number: int, pledge: bytes | None, seed: bytes | None) -> bool:
         """Takes a pledge for that hand's deck and a seed for the one before. Returns whether they came in time."""
@@ -94,6 +106,8 @@ class Dealer:
         state = self.state
         while (hand := state.live_hand) and (absent := [n for n in hand.to_act if self._is_absent(state.seats[n])]):
             self._play(hand, absent[0], engine.out_of_time(hand, absent[0]))
+        if not hand:
+            self._review_terms()
         self._stand_up()
         if state.hand is None:
             state.next_deal = (state.next_deal or self.now + self._first_deal_delay()) if self._deal_order() else None
@@ -109,13 +123,14 @@ class Dealer:
         hand = self.state.live_hand
         return [n for n in hand.to_act if deadlines.acts_at(self.state, n) <= tick.now] if hand else []
 
-    def _play(self, hand: Hand, number: int, move: Move) -> None:
+    def _play(self, hand: Hand, number: int, move: Move) -> Hand:
         deck = self.state.decks.dealt
         after = self.state.hand = engine.act(hand, number, move, deck.reshuffle if deck else engine.shuffled)
         if after.turn != hand.turn:
             self.state.turn_began = self.now
         if after.over:
             self._settle(after)
+        return after
 
     def _act_for(self, number: int) -> None:
         hand, seat = self.state.hand, self.state.seats[number]
@@ -127,7 +142,20 @@ class Dealer:
         self._update(number, timeouts=seat.timeouts + 1, time_bank=0)
         if seat.timeouts + 1 >= MAX_TIMEOUTS:
             self._sit_out(number)
-        self._play(hand, number, engine.out_of_time(hand, number))
+        after = self._play(hand, number, engine.out_of_time(hand, number))
+        missed = MissedTurn(self.state.hand_number, hand.turn, after.log[-1].kind)
+        self._update(number, missed=(*seat.missed, missed)[-MAX_TIMEOUTS:])
+
+    def _review_terms(self) -> None:
+        """Between hands, sits out whoever has yet to accept the table's terms. A bot takes any."""
+        for number, seat in self.state.seats.items():
+            if seat.agreed is None:
+                continue
+            if not seat.bot and needs_accepting(seat.agreed, terms_of(self.state.setup)):
+                self._sit_out(number)
+            else:
+                self._update(number, agreed=None)
+                self._effects.append(TermsCarriedOver(seat.sitting_id))
 
     def _deal_order(self) -> list[int]:
         """The seats to deal in, from the left of the next button, if there are enough."""
@@ -147,9 +175,10 @@ class Dealer:
 
     def _deal(self) -> None:
         state, setup = self.state, self.state.setup
+        self._review_terms()
         if not (ready := self._deal_order()):
             return
-        stakes = Stakes(setup.game, setup.ante, setup.min_bet, setup.rake_basis_points, setup.rake_cap)
+        stakes = terms_of(setup)
         state.decks = state.decks.for_next_hand(self.new_key)
         assert state.decks.dealt
         cards = state.decks.dealt.cards(ready)

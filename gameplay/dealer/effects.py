@@ -24,6 +24,12 @@ class SatOut(Struct, frozen=True):
     at: float
 
 
+class TermsCarriedOver(Struct, frozen=True):
+    """The table's new terms are now this player's too, with no need to accept them."""
+
+    sitting_id: int
+
+
 class StoodUp(Struct, frozen=True):
     """All the players who left in this commit, in one effect so that their wallets can be locked in order."""
 
@@ -38,4 +44,4 @@ class Closed(Struct, frozen=True):
     """The last player has left a table that was closing."""
 
 
-Effect = HandFinished | ChipsGiven | SatOut | StoodUp | Stopped | Closed
+Effect = HandFinished | ChipsGiven | SatOut | TermsCarriedOver | StoodUp | Stopped | Closed

@@ -5,7 +5,7 @@ from typing import Any, TypedDict
 import msgspec
 from msgspec import Struct
 
-from gameplay.engine import Hand
+from gameplay.engine import Hand, Stakes
 from gameplay.fairness import DeckQueue
 
 # As `tables` stores them.
@@ -51,6 +51,14 @@ class Instructions(Struct, frozen=True, array_like=True, gc=False):
     news: dict[int, News] = {}  # by player
 
 
+class MissedTurn(Struct, frozen=True, array_like=True, gc=False):
+    """A decision at which a player ran out of time, and the kind of action that the dealer took for them."""
+
+    hand: int
+    turn: int
+    kind: str
+
+
 class Seat(Struct, frozen=True, array_like=True, gc=False):
     """A copy of a sitting, and what the dealer adds to it."""
 
@@ -65,6 +73,9 @@ class Seat(Struct, frozen=True, array_like=True, gc=False):
     time_bank: float
     timeouts: int = 0  # in a row
     adding: int = 0  # the part of `stack` topped up since the deal
+    agreed: Stakes | None = None  # the terms that they played on, if the table's have changed since
+    removed: bool = False  # by the floor
+    missed: tuple[MissedTurn, ...] = ()  # the last few, since they last acted
 
 
 class WaitlistSpot(Struct, frozen=True, array_like=True, gc=False):

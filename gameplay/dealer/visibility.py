@@ -11,6 +11,7 @@ from gameplay.engine import DECK, HIDDEN, Cards, Hand, PlayerState, Result
 
 from . import deadlines
 from .state import Seat, TableState, WaitlistSpot
+from .terms import needs_accepting, terms_of
 
 View = dict[Any, Any]  # never holds None: to a merge patch, that means absent
 
@@ -59,6 +60,12 @@ def private_view(state: TableState, player_id: int) -> View | None:
         view |= news
     if seat.adding:
         view["adding"] = seat.adding
+    if seat.agreed and needs_accepting(seat.agreed, terms_of(state.setup)):
+        view["agreed"] = _fields(seat.agreed)
+    if seat.removed:
+        view["removed"] = True
+    if seat.missed:
+        view["missed"] = list(map(_fields, seat.missed))
     if stands_at := deadlines.stands_at(seat):
         view["stands_at"] = milliseconds(stands_at)
     if hand and number in hand.players:
@@ -155,20 +162,21 @@ def _hand(state: TableState, hand: Hand) -> View:
     view = {
         "number": state.hand_number,
         "game": hand.stakes.game,
+        "terms": _fields(hand.stakes),
         "street": hand.street,
         "button": state.button,
         "pot": hand.pot,
         "pots": [amount for amount, _ in engine.cut_pots(hand)],
         "turn": hand.turn,
         "to_act": hand.to_act,
-        "log": dict(enumerate(map(_action, hand.log))),
+        "log": dict(enumerate(map(_fields, hand.log))),
     }
     if not hand.over:
         view["turn_ends"] = milliseconds(state.turn_ends)
     return view
 
 
-_action = lru_cache(maxsize=4096)(msgspec.structs.asdict)  # the same object each time, which a patch skips at once
+_fields = lru_cache(maxsize=4096)(msgspec.structs.asdict)  # the same object each time, which a patch skips at once
 
 
 def _result(hand: Hand, result: Result) -> View:

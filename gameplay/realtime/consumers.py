@@ -17,6 +17,8 @@ from casino.core.db.thread_pool import in_thread
 from casino.core.errors import DealerRefused, Refused, describe
 from casino.players.sessions import NOBODY
 from gameplay.dealer import commands
+from gameplay.dealer.cash import TooLate
+from gameplay.dealer.visibility import milliseconds
 from tables.models import Table
 from tables.seats import seating
 
@@ -102,6 +104,8 @@ class TableConsumer(AsyncWebsocketConsumer):
             command = protocol.read(text_data)
             self._charge(command.cost - 1)
             reply = {"type": "ok", "id": command.id} | await self._handle(command)
+        except TooLate as late:
+            reply = _error(text_data, late.code, str(late)) | {"missed": late.missed.kind}
         except Refused as refusal:
             reply = _error(text_data, refusal.code, str(refusal))
         except UNAVAILABLE:
@@ -137,7 +141,9 @@ class TableConsumer(AsyncWebsocketConsumer):
                 return handle_coach(self.table.state, player_id, command.cards)
             case protocol.Quote():
                 quote = await in_thread(partial(seating.quote, table_id=self.table_id, player_id=player_id))
-                return {"wallet": quote.wallet, "min": quote.least, "max": quote.most}
+                until = quote.removed_until
+                removed = {"removed_until": milliseconds(until.timestamp())} if until else {}
+                return {"wallet": quote.wallet, "min": quote.least, "max": quote.most} | removed
         return {}
 
     async def _move(self, command: commands.Answer, player_id: int) -> None:

@@ -44,7 +44,7 @@ class SitOut(SeatCommand, tag="sit_out"):
 
 
 class ComeBack(SeatCommand, tag="come_back"):
-    pass
+    shown: Terms | None = None  # the terms that the player accepts
 
 
 class Leave(SeatCommand, tag="leave"):

@@ -14,7 +14,6 @@ from . import protocol
 
 SERVICES: dict[type[protocol.SeatCommand], Callable[..., None]] = {
     protocol.SitOut: seating.sit_out,
-    protocol.ComeBack: seating.come_back,
     protocol.Leave: seating.leave,
     protocol.JoinWaitlist: waitlist.join,
     protocol.LeaveWaitlist: waitlist.leave,
@@ -34,6 +33,8 @@ def handle(command: protocol.SeatCommand, table_id: int, player_id: int) -> None
         return
     elif command.n is not None and command.n < last.version:
         raise Refused("You have asked for something else since.", code="stale")
+    elif isinstance(command, protocol.ComeBack):
+        seating.come_back(shown=command.shown, **who)
     else:
         SERVICES[type(command)](**who)
     seen = min(command.n or 0, store.versions([table_id])[table_id])

@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from gameplay.dealer.effects import ChipsGiven, Closed, Effect, HandFinished, SatOut, StoodUp, Stopped
+from gameplay.dealer.effects import ChipsGiven, Closed, Effect, HandFinished, SatOut, StoodUp, Stopped, TermsCarriedOver
 from gameplay.dealer.state import TableState
 from gameplay.engine import Result
 from tables.models import Table
@@ -20,6 +20,8 @@ def carry_out(effect: Effect, state: TableState) -> None:
             play_chips.add_chips(sitting_id=sitting_id, amount=amount)
         case SatOut(sitting_id, at):
             settlement.sit_out(sitting_id=sitting_id, now=at)
+        case TermsCarriedOver(sitting_id):
+            settlement.carry_terms_over(sitting_id=sitting_id)
         case StoodUp(sitting_ids):
             settlement.stand_up(sitting_ids=sitting_ids)
         case Stopped():

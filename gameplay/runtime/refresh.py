@@ -7,13 +7,15 @@ from msgspec.structs import replace
 
 from casino.core.db import sql
 from gameplay.dealer.state import Instructions, Seat, Setup, TableState, WaitlistSpot
+from gameplay.engine import Stakes
 from tables.models import Sitting, Table
 
 # A tournament restores every table at its start and at each level, and building these queries cost most of that.
 COLUMNS = ", ".join(str(field.column) for field in Table._meta.fields if field.name != "state")
 TABLE = f"SELECT {COLUMNS}, EXISTS (SELECT 1 FROM tables_drain) AS drained FROM tables_table WHERE id = %s"
 SITTINGS = (
-    "SELECT s.id, player_id, account_id, seat, stack, s.status, sat_out_at, time_bank, timeouts, username, is_bot "
+    "SELECT s.id, player_id, account_id, seat, stack, s.status, sat_out_at, time_bank, timeouts, username, is_bot, "
+    "CAST(agreed AS text), removed "
     "FROM tables_sitting s JOIN players_player p ON p.id = player_id WHERE table_id = %s AND ended_at IS NULL"
 )
 
@@ -32,6 +34,8 @@ class SittingRow(NamedTuple):
     timeouts: int
     username: str
     is_bot: bool
+    agreed: str | None  # JSON
+    removed: bool
 
 
 def current_state(table_id: int, stored: TableState | None) -> TableState:
@@ -85,6 +89,8 @@ def _seat(sitting: SittingRow, state: TableState, resumed_at: float) -> Seat:
         else sitting.sat_out_at and max(sitting.sat_out_at, resumed_at),
         state.setup.time_bank_seconds if sitting.time_bank is None else sitting.time_bank,
         sitting.timeouts,
+        agreed=Stakes(**msgspec.json.decode(sitting.agreed)) if sitting.agreed else None,
+        removed=bool(sitting.removed),
     )
     known = state.seats.get(sitting.seat)
     if known is None or known.sitting_id != sitting.pk:
@@ -95,5 +101,6 @@ def _seat(sitting: SittingRow, state: TableState, resumed_at: float) -> Seat:
         seat,
         time_bank=known.time_bank,
         timeouts=0 if came_back else known.timeouts,
+        missed=known.missed,
         adding=known.adding + seat.stack - known.stack if playing else 0,
     )

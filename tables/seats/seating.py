@@ -1,9 +1,7 @@
 """What players do with their seats. `key` names a request that moves chips, so that a repeat does nothing."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import NamedTuple
-
-from django.db.models import QuerySet
 
 from casino.clock import room_time
 from casino.core.errors import Refused
@@ -12,12 +10,13 @@ from casino.ledger import accounts, limits
 from casino.ledger.models import Entry
 from casino.ledger.services import transfer
 from casino.players.actors import Authorized
+from gameplay.dealer.terms import needs_accepting, terms_of
+from gameplay.engine import Stakes
 from tables.models import Sitting, Table
 from tables.services import lock_for_change, require_cash, require_open, require_undrained
 from tables.waitlist import admission
 
 RETURN_WINDOW = timedelta(hours=1)  # whoever returns within it brings back the stack they left with
-STAKES = ("game", "ante", "min_bet", "rake_basis_points", "rake_cap")
 
 
 class Quote(NamedTuple):
@@ -26,6 +25,7 @@ class Quote(NamedTuple):
     wallet: int
     least: int
     most: int
+    removed_until: datetime | None = None
 
 
 def quote(*, table_id: int, player_id: int) -> Quote:
@@ -34,7 +34,8 @@ def quote(*, table_id: int, player_id: int) -> Quote:
     sitting = table.sittings.current().filter(player_id=player_id).first()
     least, most = _top_up_range(table, sitting) if sitting else _buy_in_range(table, player_id)
     wallet = accounts.wallet_balance(player_id)
-    return Quote(wallet, least, min(most, wallet))
+    until = admission.removed_until(table, player_id)
+    return Quote(wallet, least, 0 if until else min(most, wallet), until)
 
 
 def sit(*, table_id: int, player_id: int, seat: int, amount: int, key: str, shown: Terms | None = None) -> None:
@@ -46,8 +47,7 @@ def sit(*, table_id: int, player_id: int, seat: int, amount: int, key: str, show
         require_open(table)
         require_undrained()
         _require_stakes(table, shown)
-        if _recent(table, player_id).filter(removed=True).exists():
-            raise Refused("The floor removed you from this table less than an hour ago.")
+        admission.require_not_removed(table, player_id)
         taken = dict(table.sittings.current().values_list("seat", "player_id"))
         if player_id in taken.values():
             raise Refused("You already have a seat at this table.")
@@ -96,8 +96,8 @@ def sit_out(*, table_id: int, player_id: int) -> None:
             sitting.save(update_fields=["status", "sat_out_at"])
 
 
-def come_back(*, table_id: int, player_id: int) -> None:
-    """Puts a player who is sitting out, or has asked to leave, back into play."""
+def come_back(*, table_id: int, player_id: int, shown: Terms | None = None) -> None:
+    """Puts a player who is sitting out, or has asked to leave, back into play. Only `shown` accepts new terms."""
     with lock_for_change(table_id) as table:
         sitting = _sitting(table, player_id)
         limits.admit(player_id=player_id)
@@ -105,6 +105,7 @@ def come_back(*, table_id: int, player_id: int) -> None:
             raise Refused("You are out of this tournament.")
         if not sitting.stack:
             raise Refused("You have no chips at this table. Top up to play on.")
+        _accept_terms(table, sitting, shown)
         if sitting.status != Sitting.Status.PLAYING:
             sitting.status, sitting.sat_out_at, sitting.timeouts = Sitting.Status.PLAYING, None, 0
             sitting.save(update_fields=["status", "sat_out_at", "timeouts"])
@@ -120,18 +121,27 @@ def leave(*, table_id: int, player_id: int) -> None:
             sittings.update(status=Sitting.Status.LEAVING)
 
 
+def _accept_terms(table: Table, sitting: Sitting, shown: Terms | None) -> None:
+    if shown is not None:
+        _require_stakes(table, shown)
+        sitting.agreed = None
+        sitting.save(update_fields=["agreed"])
+    elif sitting.agreed and needs_accepting(Stakes(**sitting.agreed), terms_of(table)):
+        raise Refused(f"The terms have changed. {_in_words(table)} Accept them to play on. You may need to reload.")
+
+
 def _require_stakes(table: Table, shown: Terms | None) -> None:
+    require_unchanged(shown, table.terms, _in_words(table))
+
+
+def _in_words(table: Table) -> str:
     stakes = f"an ante of {table.ante:,} and a minimum bet of {table.min_bet:,}"
-    in_words = f"It is now {table.get_game_display()}, with {stakes}. Rake: {table.rake_in_words.lower()}."
-    require_unchanged(shown, {name: getattr(table, name) for name in STAKES}, in_words)
-
-
-def _recent(table: Table, player_id: int) -> QuerySet[Sitting]:
-    return table.sittings.filter(player_id=player_id, ended_at__gt=room_time.now() - RETURN_WINDOW)
+    return f"It is now {table.get_game_display()}, with {stakes}. Rake: {table.rake_in_words.lower()}."
 
 
 def _buy_in_range(table: Table, player_id: int) -> tuple[int, int]:
-    left_with = _recent(table, player_id).values_list("stack", flat=True).order_by("pk").last() or 0
+    recent = table.sittings.filter(player_id=player_id, ended_at__gt=room_time.now() - RETURN_WINDOW)
+    left_with = recent.values_list("stack", flat=True).order_by("pk").last() or 0
     return max(table.min_buy_in, left_with), max(table.max_buy_in, left_with)
 
 

@@ -63,6 +63,10 @@ def sit_out(*, sitting_id: int, now: float) -> None:
     Sitting.objects.filter(pk=sitting_id).update(status=Sitting.Status.SITTING_OUT, sat_out_at=now)
 
 
+def carry_terms_over(*, sitting_id: int) -> None:
+    Sitting.objects.filter(pk=sitting_id).update(agreed=None)
+
+
 def stand_up(*, sitting_ids: Collection[int]) -> None:
     """Returns the stacks. Wallets are locked in the order of their players, the same at every table."""
     sittings = Sitting.objects.filter(pk__in=sitting_ids)

@@ -1,9 +1,17 @@
 """Who may take which seat. A seat that has just come free belongs to the waitlist even before it is offered."""
 
+import math
+from datetime import datetime, timedelta
+
+from django.db.models import Max
+
+from casino.clock import room_time
 from casino.core.errors import Refused
 from tables.models import Table
 
 from .models import WaitlistSpot
+
+REMOVED_FOR = timedelta(hours=1)
 
 
 class Waitlist:
@@ -31,6 +39,20 @@ class Waitlist:
 
     def has(self, player_id: int) -> bool:
         return player_id in self.seated or player_id in self.spots
+
+
+def removed_until(table: Table, player_id: int) -> datetime | None:
+    """When a player whom the floor removed may sit here again, if that is still to come."""
+    removals = table.sittings.filter(player_id=player_id, removed=True, ended_at__gt=room_time.now() - REMOVED_FOR)
+    left_at: datetime | None = removals.aggregate(last=Max("ended_at"))["last"]
+    return left_at and left_at + REMOVED_FOR
+
+
+def require_not_removed(table: Table, player_id: int) -> None:
+    if until := removed_until(table, player_id):
+        minutes = math.ceil((until - room_time.now()) / timedelta(minutes=1))
+        wait = f"{minutes} minutes" if minutes > 1 else "a minute"
+        raise Refused(f"The floor removed you from this table less than an hour ago. You can sit here again in {wait}.")
 
 
 def admit(table: Table, player_id: int, seat: int) -> None:

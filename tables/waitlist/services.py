@@ -11,7 +11,7 @@ from casino.notifications.outbox import notify
 from tables.models import Table
 from tables.services import lock_for_change, require_cash, require_open
 
-from .admission import Waitlist
+from .admission import Waitlist, require_not_removed
 from .models import WaitlistSpot
 
 OFFER = timedelta(seconds=90)
@@ -26,6 +26,7 @@ def join(*, table_id: int, player_id: int) -> None:
             return
         require_cash(table)
         require_open(table)
+        require_not_removed(table, player_id)
         if player_id in waitlist.seated:
             raise Refused("You already have a seat at this table.")
         if waitlist.spare_seats:

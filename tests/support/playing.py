@@ -10,7 +10,15 @@ from gameplay import bots, engine
 from gameplay.dealer.visibility import view_for
 from gameplay.history.services import raise_dispute
 from gameplay.runtime import services, store
+from tables.seats import seating
 from tests.support.factories import seat_players
+
+
+def accept_terms(table):
+    """Everyone at the table accepts its terms as they now stand."""
+    table.refresh_from_db()
+    for sitting in table.sittings.current():
+        seating.come_back(table_id=table.pk, player_id=sitting.player_id, shown=table.terms)
 
 
 def deal(table):

@@ -18,7 +18,7 @@ from gameplay.runtime.voiding import void_hand
 from tables.services import change_table
 from tests.casino.cashier.cage import adjust, at_work, count, key, redeem, reverse, sell
 from tests.support.factories import make_player, make_staff, make_table, make_tournament, register_players, seat_players
-from tests.support.playing import deal, drawing, play
+from tests.support.playing import accept_terms, deal, drawing, play
 
 
 def at(day, hour, minute=0):
@@ -58,6 +58,7 @@ def make_days():
         players = seat_players(table, [200] * 3)
         play(table, drawing(1))
         change_table(table_id=table.pk, actor=manager, game="declare", ante=20)
+        accept_terms(table)
         play(table, drawing(1))
         void_hand(table_id=table.pk, number=deal(table).hand_number, actor=manager, why="A misdeal")
         tournament = make_tournament(name="Nightly", max_entries=6)

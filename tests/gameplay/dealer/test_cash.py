@@ -6,6 +6,7 @@ from casino.ledger.models import Entry
 from casino.ops.audit.room import audit
 from casino.players.actors import SYSTEM
 from gameplay import engine
+from gameplay.dealer.cash import TooLate
 from gameplay.dealer.deadlines import STAND_UP_SECONDS
 from gameplay.engine import Call, Declare, Draw, Fold, Raise, Street
 from tables.models import Table
@@ -235,7 +236,30 @@ def test_new_stakes_apply_from_the_next_hand(felt):
     change_table(actor=SYSTEM, table_id=table.table.pk, ante=25, min_bet=50, game="declare")
     assert table.view(2)["you"]["options"]["min_raise"] == 10
     assert table.play_out().hand.log[-1].kind == "check"
+    for seat in table.players:
+        table.ask(seating.come_back, seat, shown=Table.objects.get().terms)
     assert table.deal().hand.stakes == engine.Stakes("declare", 25, 50)
+
+
+def test_a_move_that_comes_too_late_is_told_what_the_dealer_did(felt):
+    table = felt(time_bank_seconds=0)
+    table.deal()
+    table.play(2, Raise(40))
+    table.wait(table.table.turn_seconds)
+    assert table.view(3)["you"]["missed"] == [{"hand": 1, "turn": 1, "kind": "fold"}]
+
+    def late_call():
+        with pytest.raises(TooLate) as caught:
+            table.play(3, Call(), hand=1, turn=1)
+        return caught.value.code, caught.value.missed.kind
+
+    assert late_call() == ("repeated", "fold")
+    table.play_out()
+    table.ask(seating.come_back, 3)  # the seats are read again
+    table.deal()
+    assert late_call() == ("stale", "fold")
+    table.play(3, Call())
+    assert "missed" not in table.view(3)["you"]
 
 
 def test_a_closing_table_finishes_its_hand_and_returns_every_stack(felt):

@@ -5,10 +5,10 @@ import pytest
 from casino.core.errors import Refused
 from casino.ledger.accounts import wallet_balance
 from casino.players.actors import SYSTEM
+from gameplay.dealer import terms
 from gameplay.realtime import protocol, seat_requests
 from gameplay.runtime import store
 from tables.models import Sitting
-from tables.seats.seating import STAKES
 from tables.services import change_table
 from tests.support.factories import make_player
 
@@ -84,7 +84,7 @@ def test_a_view_that_never_was_locks_nobody_in(ann):
 def test_chips_are_brought_only_at_the_stakes_shown(ann, purchase, change):
     def buying():
         table = json.loads(protocol.write(ann.felt.view(1)["table"]))
-        return ann.says(**purchase, amount=200, shown={name: table[name] for name in STAKES})
+        return ann.says(**purchase, amount=200, shown={name: table[name] for name in terms.NAMES})
 
     if purchase["type"] == "sit":
         ann.player = make_player(chips=1000)

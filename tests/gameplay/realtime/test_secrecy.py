@@ -22,7 +22,20 @@ RANKS = "23456789TJQKA"
 
 # Everything that may be told of another player before a showdown. A new field must be judged and added here.
 PUBLIC_SEAT = {"name", "bot", "status", "stack", "time_bank", "hand", "bet", "drew", "declared", "won"}
-PUBLIC_HAND = {"number", "game", "street", "button", "pot", "pots", "turn", "to_act", "turn_ends", "log", "result"}
+PUBLIC_HAND = {
+    "number",
+    "game",
+    "terms",
+    "street",
+    "button",
+    "pot",
+    "pots",
+    "turn",
+    "to_act",
+    "turn_ends",
+    "log",
+    "result",
+}
 
 
 class Truth:

@@ -59,7 +59,7 @@ def test_a_top_up_stops_at_the_maximum_buy_in():
     table = make_table()
     (player,) = seat_players(table, [1500], wallet=900)
     who = {"table_id": table.pk, "player_id": player.pk}
-    assert seating.quote(**who) == (900, 1, 500)
+    assert seating.quote(**who) == seating.Quote(900, 1, 500)
     with pytest.raises(Refused, match="from 1 to 500"):
         seating.top_up(**who, amount=501, key="a")
     seating.top_up(**who, amount=500, key="a")
@@ -75,11 +75,11 @@ def test_whoever_returns_soon_brings_back_their_stack():
     seating.leave(**who)
     call_dealer(table.pk)
     change_table(actor=SYSTEM, table_id=table.pk, max_buy_in=1000)
-    assert seating.quote(**who) == (1500, 1500, 1500)
+    assert seating.quote(**who) == seating.Quote(1500, 1500, 1500)
     with pytest.raises(Refused, match="left this table with 1,500"):
         sit(table, player)
     Sitting.objects.update(ended_at=F("ended_at") - timedelta(minutes=61))
-    assert seating.quote(**who) == (1500, 100, 1000)
+    assert seating.quote(**who) == seating.Quote(1500, 100, 1000)
     sit(table, player)
 
 

@@ -2,6 +2,7 @@
 
 import { button, panelHeader, toolButton } from "../gameplay/js/components/buttons.js";
 import { h } from "../gameplay/js/dom.js";
+import { focusChat } from "../gameplay/js/interaction/focus.js";
 
 const MAX_LENGTH = 200;
 
@@ -65,7 +66,7 @@ function messageRow({ id, name, text }, { picked }, view, { pick, mute }) {
 const form = ({ draft }, { say, type }) =>
   h(
     "form",
-    { onsubmit: (event) => (event.preventDefault(), say()) },
+    { onsubmit: (event) => (event.preventDefault(), focusChat(), say()) },
     h("input", {
       type: "text",
       value: draft,
@@ -75,7 +76,6 @@ const form = ({ draft }, { say, type }) =>
       autocomplete: "off",
       enterkeyhint: "send",
       oninput: ({ target }) => type(target.value),
-      onkeydown: (event) => event.key === "Escape" || event.stopPropagation(), // typing is not a shortcut
     }),
     h("button.btn.small", {}, "Send"),
   );

@@ -1,56 +1,64 @@
 // Everything the player can do. Components call these and nothing else.
 
+import { moveOutcome, refusal, seatOutcome, sendWatched } from "./commands.js";
 import { advanceMove } from "./interaction/advance_action.js";
 import { announce } from "./interaction/screen_reader.js";
 import { guardTaps } from "./interaction/tap_guard.js";
 import { savePreferences } from "./preferences.js";
-import { decisionOf, isMyTurn } from "./selectors.js";
+import { decisionOf, isMyTurn, mySeat } from "./selectors.js";
+import { nextTerms } from "./terms.js";
 
-const NOTICE_MS = 5_000;
-const STAKES = ["game", "ante", "min_bet", "rake_basis_points", "rake_cap"];
+const NOTICE_MS = 5_000; // at least
+const NOTICE_MS_PER_LETTER = 100;
 
 /** `page` has the current `state`, and `change(fields)`, which also draws. */
 export function actionsFor(page, socket, verifier) {
-  let noticeTimer;
+  const noticeTimers = {};
 
-  function notify(notice) {
-    clearTimeout(noticeTimer);
-    noticeTimer = setTimeout(() => page.change({ notice: null }), NOTICE_MS);
-    page.change({ notice });
-  }
-
-  function stakes() {
-    return Object.fromEntries(STAKES.map((name) => [name, page.state.view.table[name]]));
+  /** A notice replaces the last on its topic. */
+  function notify(text, topic = "table") {
+    if (!text) return;
+    const show = (notice) => page.change({ notices: { ...page.state.notices, [topic]: notice } });
+    clearTimeout(noticeTimers[topic]);
+    noticeTimers[topic] = setTimeout(() => show(null), Math.max(NOTICE_MS, text.length * NOTICE_MS_PER_LETTER));
+    show(text);
   }
 
   function changeDialog(fields) {
     page.change({ dialog: { ...page.state.dialog, ...fields } });
   }
 
-  /** Sends a command for the open dialog. The reply is dropped if that dialog has since been closed. */
-  async function sendFromDialog(command) {
+  /** Awaits a reply for the open dialog, and adds whether that is `stillOpen` to show it. */
+  async function awaitInDialog(replying) {
     const asking = Symbol();
     changeDialog({ asking, error: null });
-    const reply = await socket.send(command);
+    const reply = await replying;
     const stillOpen = page.state.dialog?.asking === asking;
     if (stillOpen) changeDialog({ asking: null, error: reply.message });
-    else if (reply.type === "error") notify(reply.message);
-    return stillOpen && reply.type === "ok" ? reply : null;
+    return { ...reply, stillOpen };
   }
 
   async function decide(command) {
     const { view } = page.state;
     const answered = decisionOf(view);
     page.change({ answered });
-    const reply = await verifier.send({ ...command, hand: view.hand.number, turn: view.hand.turn });
-    if (reply.type === "ok" || reply.code === "repeated") return;
-    if (page.state.answered === answered) page.change({ answered: null });
-    notify(reply.message);
+    const reply = await sendWatched(page, verifier, { ...command, hand: view.hand.number, turn: view.hand.turn });
+    const stillOwed = reply.type === "error" && reply.code !== "repeated";
+    if (stillOwed && page.state.answered === answered) page.change({ answered: null });
+    notify(moveOutcome(reply, command, view, page.state.view), "move");
+  }
+
+  async function changeSeat(type, fields) {
+    const { view } = page.state;
+    page.change({ dialog: null });
+    const reply = await sendWatched(page, socket, { type, ...fields });
+    notify(seatOutcome(reply, type, view, page.state.view), "seat");
   }
 
   return {
     notify,
     decide,
+    changeSeat,
     setAdvance: (advance) => page.change({ advance }),
     changeDialog,
     open: (dialog) => page.change({ dialog }),
@@ -87,24 +95,49 @@ export function actionsFor(page, socket, verifier) {
       page.change({ preferences });
     },
 
-    async changeSeat(type) {
-      page.change({ dialog: null });
-      const reply = await socket.send({ type });
-      if (reply.type === "error") notify(reply.message);
+    /** New terms are shown first. */
+    comeBack() {
+      if (page.state.view.you.agreed) page.change({ dialog: { kind: "terms", aboutSeat: true } });
+      else changeSeat("come_back");
+    },
+
+    /** For a viewer who is newly without a seat: asks whether the floor removed them, and says where their chips are. */
+    async explainNoSeat(before) {
+      const had = before && mySeat(before);
+      const asked = had?.status === "leaving" || page.state.waiting.some(({ type }) => type === "leave");
+      if (before?.you.removed) page.change({ removedUntil: Infinity }); // until the room says
+      const { removed_until: removedUntil = 0 } = await socket.send({ type: "quote" });
+      page.change({ removedUntil });
+      if (!had) return;
+      const what = removedUntil
+        ? "The floor has removed you from this table."
+        : asked
+        ? "You have left the table."
+        : "You no longer have a seat here.";
+      notify(`${what}${had.stack ? " Your chips are back in your wallet." : ""}`, "seat");
     },
 
     /** With a seat this is a buy-in, and without one a top-up. */
     async offerChips(seat) {
-      page.change({ dialog: { kind: "chips", aboutSeat: true, seat, shown: stakes() } });
-      const quote = await sendFromDialog({ type: "quote" });
-      if (quote) changeDialog({ quote, amount: String(quote.max) });
+      page.change({ dialog: { kind: "chips", aboutSeat: true, seat, shown: nextTerms(page.state.view) } });
+      const quote = await awaitInDialog(socket.send({ type: "quote" }));
+      if (quote.removed_until) page.change({ dialog: null, removedUntil: quote.removed_until });
+      else if (quote.stillOpen && quote.type === "ok") changeDialog({ quote, amount: String(quote.max) });
     },
 
     async buyChips(seat, amount) {
-      const shown = page.state.dialog.shown ?? stakes();
-      const bought = await sendFromDialog({ ...(seat ? { type: "sit", seat } : { type: "top_up" }), amount, shown });
-      if (bought) page.change({ dialog: null });
-      else if (page.state.dialog?.kind === "chips") changeDialog({ shown: null }); // the refusal has named any new stakes
+      const { view, dialog } = page.state;
+      const shown = dialog.shown ?? nextTerms(view);
+      const purchase = { ...(seat ? { type: "sit", seat } : { type: "top_up" }), amount, shown };
+      const reply = await awaitInDialog(sendWatched(page, socket, purchase));
+      if (reply.type === "ok") {
+        if (reply.stillOpen) page.change({ dialog: null });
+        notify(seatOutcome(reply, purchase.type, view, page.state.view), "chips");
+      } else if (reply.stillOpen) {
+        changeDialog({ error: refusal(reply), shown: null }); // it has named any new terms
+      } else {
+        notify(refusal(reply), "chips");
+      }
     },
   };
 }

@@ -30,6 +30,8 @@ export function minutes(ms) {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
+export const wholeMinutes = (ms) => count(Math.ceil(ms / 60_000), "minute");
+
 export const rake = (table) =>
   table.rake_basis_points ? `${table.rake_basis_points / 100}% up to ${chips(table.rake_cap)}` : "none";
 

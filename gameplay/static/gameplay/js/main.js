@@ -2,6 +2,7 @@
 
 import { chatFor, initialChat } from "../../chat/chat.js";
 import { actionsFor } from "./actions.js";
+import { withConnection } from "./commands.js";
 import { tablePage } from "./components/table_page.js";
 import { render } from "./dom.js";
 import { Entrant } from "./tournament_entrant.js";
@@ -15,7 +16,7 @@ import { controlsChange, guardTaps } from "./interaction/tap_guard.js";
 import { turnAlerts } from "./interaction/turn_alerts.js";
 import { applyPreferences, loadPreferences, PREFERENCES_KEY } from "./preferences.js";
 import { TableSocket } from "./socket.js";
-import { initialState, noticeFor, withView } from "./state.js";
+import { initialState, missedTurnNotice, noticeFor, withView } from "./state.js";
 
 const TICK_MS = 250;
 const PING_MS = 10_000;
@@ -41,7 +42,7 @@ const page = {
 
 const socket = new TableSocket(root.dataset.tableId, {
   onConnection(connection) {
-    page.change({ connection, latency: null });
+    page.change({ ...withConnection(page.state, connection), latency: null });
     if (connection !== "live") return;
     queueMicrotask(actions.chat.listen);
     socket.ping();
@@ -60,7 +61,11 @@ const socket = new TableSocket(root.dataset.tableId, {
     );
     announceChanges(before, page.state);
     actions.actInAdvance();
-    if (notice) actions.notify(notice);
+    actions.notify(notice);
+    actions.notify(missedTurnNotice(before.view, view), "move");
+    if (view.table.kind === "cash" && !view.you && (!before.view || before.view.you)) {
+      actions.explainNoSeat(before.view);
+    }
     if (before.view && before.view.you?.seat !== view.you?.seat) playSession.refresh();
   },
 });
@@ -77,7 +82,9 @@ const alertTurn = turnAlerts(page);
 actions.showOptions = () => (actions.open({ kind: "options" }), playSession.refresh());
 
 function draw() {
-  const state = { ...page.state, now: socket.now };
+  const { view, removedUntil } = page.state;
+  const { now } = socket;
+  const state = { ...page.state, now, view: view && { ...view, removed: removedUntil > now } };
   applyPreferences(state.preferences);
   keepingFocus(() => {
     render(root, tablePage(state, actions));
@@ -89,8 +96,10 @@ function draw() {
 }
 
 setInterval(() => {
-  const { view } = page.state;
-  if (!document.hidden && (view?.hand?.turn_ends || view?.you?.stands_at || entrant || view?.held)) draw();
+  const { view, removedUntil } = page.state;
+  const counting = view?.hand?.turn_ends || view?.you?.stands_at || entrant || view?.held || removedUntil;
+  if (removedUntil && removedUntil <= socket.now) page.change({ removedUntil: 0 });
+  if (!document.hidden && counting) draw();
 }, TICK_MS);
 setInterval(() => document.hidden || socket.ping(), PING_MS);
 for (const change of ["offline", "online"]) addEventListener(change, () => socket.reconnect());

@@ -35,7 +35,14 @@ export const placeInLine = (view) => (view.waitlist?.indexOf(view.viewer) ?? -1)
 
 export const seatNumbers = (view) => Array.from({ length: view.table.seats }, (_, index) => index + 1);
 
-export const canSit = (view) => !view.you && view.table.status === "open" && view.table.kind === "cash";
+export const canSit = (view) =>
+  !view.you && !view.removed && view.table.status === "open" && view.table.kind === "cash";
+
+/** Says who folded the player's hand. */
+export const foldedText = ({ you, hand }) =>
+  you.missed?.some((missed) => missed.hand === hand.number && missed.kind === "fold")
+    ? "You ran out of time, so the dealer folded for you"
+    : "You folded";
 
 /** Discards may be picked while others draw. */
 export const canPickDiscards = (view) =>
@@ -58,5 +65,5 @@ export function clockOf(view, number, now) {
   const inBank = turn <= 0 && bank > 0;
   const [left, whole] = inBank ? [bank + turn, bank] : [turn, view.table.turn_seconds];
   const seconds = Math.min(Math.max(left, 0), whole);
-  return { inBank, seconds: Math.ceil(seconds), share: seconds / whole, last: turn + bank <= 1 };
+  return { inBank, seconds: Math.ceil(seconds), share: seconds / whole };
 }

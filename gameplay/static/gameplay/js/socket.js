@@ -34,11 +34,12 @@ export class TableSocket {
     return Date.now() + this.#skew;
   }
 
-  /** Resolves with the `ok` or `error`, however many connections that takes. */
-  send(command) {
+  /** Resolves with the `ok` or `error`, however many connections that takes, unless `signal` gives it up. */
+  send(command, signal) {
     const id = newId();
     return new Promise((resolve) => {
       this.#unanswered.set(id, { text: JSON.stringify({ ...command, id, n: this.#n }), resolve });
+      signal?.addEventListener("abort", () => this.#answer({ type: "error", id, code: "canceled" }));
       this.#transmit(id);
     });
   }

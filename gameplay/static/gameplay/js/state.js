@@ -1,7 +1,8 @@
 // The page's state, and how a new view changes it.
 
+import { outOfTime } from "./commands.js";
 import { validAdvance } from "./interaction/advance_action.js";
-import { canPickDiscards, clockOf, decisionOf, ENDED_STATUSES, myHeldSeat, mySeat } from "./selectors.js";
+import { canPickDiscards, decisionOf, ENDED_STATUSES, myHeldSeat } from "./selectors.js";
 
 const HANDS_KEPT = 20;
 const CLOCK_ERROR_MS = 1_000;
@@ -25,7 +26,9 @@ export const initialState = {
   logOpen: false,
   participation: null, // in a tournament, as last asked for
   dialog: null,
-  notice: null,
+  notices: {}, // by topic
+  waiting: [], // the commands that are unsent, or slow to be answered
+  removedUntil: 0, // by the floor, which keeps the viewer from sitting
 };
 
 export function withView(state, view) {
@@ -54,14 +57,15 @@ export function noticeFor(state, view, now) {
   if (lapsed) return "Your seat was not taken in time, so it was let go.";
   const dealOver = before?.tournament?.deal && view.tournament && !view.tournament.deal;
   if (dealOver && !ENDED_STATUSES.includes(view.tournament.status)) return "There is no deal. Play goes on.";
-  if (!before?.you) return null;
-  if (view.table.kind !== "cash" && !view.you) return null;
-  if (!view.you) return `You have left the table.${mySeat(before).stack ? " Your chips are back in your wallet." : ""}`;
-  const passed = before.you.options && (!view.you.options || decisionOf(view) !== decisionOf(before));
-  if (passed && state.answered !== decisionOf(before) && clockOf(before, before.you.seat, now)?.last) {
-    return "You ran out of time, so the dealer acted for you.";
-  }
   return null;
+}
+
+/** A notice that the dealer has just acted for the player, or null. */
+export function missedTurnNotice(before, view) {
+  const [known, missed] = [before?.you?.missed?.at(-1), view.you?.missed?.at(-1)];
+  return before?.you && missed && (missed.hand !== known?.hand || missed.turn !== known.turn)
+    ? outOfTime(missed.kind)
+    : null;
 }
 
 /** A hand keeps the players who were dealt in, even once they have left. */

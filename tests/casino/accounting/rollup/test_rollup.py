@@ -33,7 +33,7 @@ from casino.players.actors import SYSTEM
 from tables.services import change_table
 from tests.casino.accounting.month import at, make_days
 from tests.support.factories import make_player, make_staff, make_table, seat_players
-from tests.support.playing import drawing, play
+from tests.support.playing import accept_terms, drawing, play
 
 pytestmark = pytest.mark.django_db
 
@@ -206,6 +206,7 @@ def test_a_table_that_changes_its_game_and_back_has_revenue_from_both():
     steady, table, manager = raked_table(), raked_table(), make_staff()
     for game in ("declare", "california"):
         change_table(table_id=table.pk, actor=manager, game=game)
+        accept_terms(table)
         play(table, drawing(1))
     assert [(row.source, row.game, row.chips) for row in day_figures.revenue(periods.period().today)] == [
         (steady.pk, "california", 3),

@@ -25,6 +25,7 @@ from gameplay.runtime.voiding import void_hand
 from tables import services
 from tables.models import Sitting, Table
 from tables.seats import seating
+from tables.waitlist import services as waitlist
 from tests.support.factories import make_player, make_staff, make_table
 
 
@@ -85,6 +86,8 @@ def test_a_removed_player_keeps_their_chips_and_stays_away_for_an_hour(felt, sta
     assert LogEntry.objects.get().player == player == Notice.objects.get().player
     with pytest.raises(Refused, match="removed you from this table less than an hour ago"):
         seating.sit(**where, player_id=player.pk, seat=1, amount=stack, key="again")
+    with pytest.raises(Refused, match="sit here again in 60 minutes"):
+        waitlist.join(**where, player_id=player.pk)
     with time_machine.travel(timezone.now() + timedelta(hours=1, seconds=1)):
         seating.sit(**where, player_id=player.pk, seat=1, amount=stack, key="again")
     services.remove_player(**where, sitting_id=sitting.pk, actor=staff)  # a late click, on the old sitting

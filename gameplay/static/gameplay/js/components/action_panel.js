@@ -2,12 +2,23 @@
 
 import { h } from "../dom.js";
 import { chips, count, minutes, STREETS } from "../format.js";
-import { canPickDiscards, canSit, freeSeats, isInHand, isRunning, myHeldSeat, mySeat, nameAt } from "../selectors.js";
+import {
+  canPickDiscards,
+  canSit,
+  foldedText,
+  freeSeats,
+  isInHand,
+  isRunning,
+  myHeldSeat,
+  mySeat,
+  nameAt,
+} from "../selectors.js";
 import { VARIANTS } from "../variants.js";
 import { advanceBoxes } from "./advance_action.js";
 import { button } from "./buttons.js";
 import { decision } from "./turn_controls.js";
 import { liveResult } from "./result.js";
+import { leavingMessage, removedMessage, termsMessage } from "./seat_status.js";
 import { idleMessage, urgentMessage } from "./tournament.js";
 import { waitlistMessage } from "./waitlist.js";
 
@@ -60,7 +71,8 @@ function body(state, actions) {
       h("a.btn.gold", { href: state.lobby }, "Find another table"),
     );
   }
-  if (view.table.paused && !view.hand) {
+  if (view.removed && !view.hand?.result) return message(...removedMessage(state));
+  if (view.table.paused && !view.hand && !view.you?.agreed) {
     const leave = view.you && button("plain", () => actions.changeSeat("leave"), "Leave table");
     return message("The floor has paused this table", "Every seat and stack is kept until it resumes.", leave);
   }
@@ -78,7 +90,7 @@ const message = (title, detail, ...buttons) =>
     "div.message",
     {},
     h("h2", {}, title),
-    detail && h("p", {}, detail),
+    detail && h("div.detail", {}, detail),
     buttons.some(Boolean) && h("div.row", {}, buttons),
   );
 
@@ -88,18 +100,16 @@ function watching(view, { offerChips }) {
   return message(free ? "You are watching" : "You are watching a full table", progress(view), sit);
 }
 
-function seated({ view, now }, { offerChips, changeSeat }) {
+function seated({ view, now }, actions) {
+  const { offerChips, changeSeat } = actions;
   const me = mySeat(view);
   const { adding, stands_at: standsAt, declaration } = view.you;
   const held = standsAt && `Your seat is held for ${minutes(standsAt - now)}.`;
   const leave = button("plain", () => changeSeat("leave"), "Leave table");
-  const comeBack = me.status === "sitting_out" && button("gold", () => changeSeat("come_back"), "Come back");
+  const comeBack = me.status === "sitting_out" && button("gold", actions.comeBack, "Come back");
   const added = adding > 0 && `${chips(adding)} more chips play from the next hand.`;
 
-  if (me.status === "leaving") {
-    const stay = me.stack > 0 && button("plain", () => changeSeat("come_back"), "Stay after all");
-    return message("You leave when this hand ends", "Your chips then go back to your wallet.", stay);
-  }
+  if (me.status === "leaving") return message(...leavingMessage(view, actions));
   if (isInHand(view, me)) {
     if (declaration) {
       return message(`You declared ${declaration}`, `It stays secret until the showdown. ${progress(view)}`);
@@ -116,9 +126,10 @@ function seated({ view, now }, { offerChips, changeSeat }) {
       leave,
     );
   }
+  if (view.you.agreed) return message(...termsMessage(view, actions, held, leave));
   if (comeBack) return message("You are sitting out", held, comeBack, leave);
   if (!isRunning(view)) return message(progress(view), "A hand needs three players.");
-  return message(me.hand ? "You folded" : "You are in from the next hand", added || progress(view));
+  return message(me.hand ? foldedText(view) : "You are in from the next hand", added || progress(view));
 }
 
 function progress(view) {

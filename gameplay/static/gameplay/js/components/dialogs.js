@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 import { capitalize, chips, minutes, rake } from "../format.js";
 import { isInHand, isRunning, myHeldSeat, mySeat } from "../selectors.js";
+import { changesFrom, currentTerms, listTerms, nextTerms } from "../terms.js";
 import { VARIANTS } from "../variants.js";
 import { amountField, amountWithin } from "./amount_field.js";
 import { button, panelHeader, twoLines } from "./buttons.js";
@@ -10,12 +11,15 @@ import { dealDialog, handLink } from "./deal_check.js";
 import { figures } from "./labeled_values.js";
 import { optionsDialog } from "./options.js";
 import { fullResult } from "./result.js";
+import { leavingMessage, termChanges, termsDialog } from "./seat_status.js";
+import { waitingCommands } from "./waiting_commands.js";
 import { TOURNAMENT_DIALOGS } from "./tournament_dialogs.js";
 
 const CONTENTS = {
   ...TOURNAMENT_DIALOGS,
   chips: buyIn,
   seat: seatMenu,
+  terms: termsDialog,
   rules,
   result,
   deal: dealDialog,
@@ -34,7 +38,8 @@ export function dialog(state, actions) {
   );
 }
 
-function buyIn({ view, now, dialog: { seat, quote, amount: text, asking, error } }, { changeDialog, buyChips }) {
+function buyIn(state, { changeDialog, buyChips }) {
+  const { view, now, dialog: { seat, quote, amount: text, asking, error, shown } } = state;
   const title = seat ? `Buy in at seat ${seat}` : "Top up";
   const problem = error && h("p.problem", { role: "alert" }, error);
   if (!quote) return [title, problem || h("p.note", {}, "Checking your wallet…")];
@@ -51,6 +56,7 @@ function buyIn({ view, now, dialog: { seat, quote, amount: text, asking, error }
   return [
     title,
     figures({ "Your wallet": chips(wallet), Least: chips(min), Most: chips(max) }),
+    seat && h("p.note", {}, listTerms(shown ?? nextTerms(view))),
     hold && h("p.note", {}, `Your seat is held for ${minutes(hold.until - now)}.`),
     seat &&
     min > view.table.min_buy_in &&
@@ -61,6 +67,7 @@ function buyIn({ view, now, dialog: { seat, quote, amount: text, asking, error }
       { onsubmit },
       amountField({ label: "Chips", text, min, max, onChange: (typed) => changeDialog({ amount: typed }) }),
       problem,
+      waitingCommands(state),
       button("big.gold", null, label, { type: "submit", disabled: !amount || Boolean(asking) }),
     ),
   ];
@@ -72,9 +79,13 @@ function whyNoChips({ table }, { wallet, min }) {
   return `${short} The room's cashier sells chips: ask the staff, and they go straight into your wallet.`;
 }
 
-function seatMenu({ view }, { offerChips, changeSeat }) {
+function seatMenu({ view }, actions) {
+  const { offerChips, changeSeat, comeBack } = actions;
   const me = mySeat(view);
-  if (me.status === "leaving") return ["Your seat", h("p", {}, "You leave when this hand ends.")];
+  if (me.status === "leaving") {
+    const [title, detail, stay] = leavingMessage(view, actions);
+    return ["Your seat", h("p", {}, `${title}. `, detail), stay];
+  }
   const cash = view.table.kind === "cash";
   const leaving = isInHand(view, me)
     ? "The dealer checks or folds for you, and you leave when this hand ends."
@@ -85,7 +96,7 @@ function seatMenu({ view }, { offerChips, changeSeat }) {
     "Your seat",
     cash && button("option", () => offerChips(), twoLines("Top up", "Add chips from your wallet.")),
     me.status === "sitting_out"
-      ? button("option", () => changeSeat("come_back"), twoLines("Come back", "Be dealt in from the next hand."))
+      ? button("option", comeBack, twoLines("Come back", "Be dealt in from the next hand."))
       : button(
         "option",
         () => changeSeat("sit_out"),
@@ -95,7 +106,9 @@ function seatMenu({ view }, { offerChips, changeSeat }) {
   ];
 }
 
-function rules({ view: { table } }) {
+function rules({ view }) {
+  const table = { ...view.table, ...currentTerms(view) };
+  const changes = changesFrom(table, view);
   const variant = VARIANTS[table.game];
   return [
     variant.name,
@@ -109,7 +122,12 @@ function rules({ view: { table } }) {
       "Turn time": `${table.turn_seconds} s`,
       "Time bank": `${table.time_bank_seconds} s`,
     }),
-    h("a.btn.gold", { href: "rules/", target: "_blank" }, "See the rules with cards"),
+    changes.length > 0 && h("section.next-terms", {}, h("h3", {}, "From the next hand"), termChanges(changes)),
+    h(
+      "a.btn.gold",
+      { href: changes.length ? `../../rules/${table.game}/` : "rules/", target: "_blank" },
+      "See the rules with cards",
+    ),
     h(
       "ul.rules",
       {},

@@ -3,6 +3,7 @@
 import { chatPanel, chatTool, floorBanners } from "../../../chat/panel.js";
 import { h } from "../dom.js";
 import { chips, rake } from "../format.js";
+import { changesFrom, currentTerms, listChanges } from "../terms.js";
 import { VARIANTS } from "../variants.js";
 import { actionPanel } from "./action_panel.js";
 import { toolButton } from "./buttons.js";
@@ -13,10 +14,12 @@ import { symbol } from "./graphics.js";
 import { handLog } from "./hand_log.js";
 import { connectionIndicator, optionsButton } from "./options.js";
 import { reminder, tableLinks } from "./play_session.js";
+import { seatLine } from "./seat_status.js";
 import { tournamentBar } from "./tournament.js";
+import { waitingCommands } from "./waiting_commands.js";
 
 export function tablePage(state, actions) {
-  const { view, now, discards, notice, preferences } = state;
+  const { view, now, discards, notices, preferences } = state;
   const controls = {
     discards,
     sorted: preferences.sorted,
@@ -31,6 +34,7 @@ export function tablePage(state, actions) {
       bar(state, actions),
       tableLinks(state),
       reminder(state, actions),
+      seatLine(state, actions),
     ),
     state.inTournament && tournamentBar(state, actions),
     h(
@@ -48,7 +52,8 @@ export function tablePage(state, actions) {
           { role: "status" },
           banner(state),
           floorBanners(state, actions.chat),
-          notice && h("p.banner", { key: notice }, notice),
+          waitingCommands(state),
+          Object.values(notices).map((notice) => notice && h("p.banner", { key: notice }, notice)),
         ),
       ),
       actionPanel(state, actions),
@@ -71,7 +76,12 @@ function bar({ view, name, roomName, lobby, hands, logOpen, chat }, { open, show
       symbol("back"),
       h("span.room-name", {}, roomName),
     ),
-    h("div.title", {}, h("h1", {}, table?.name ?? name), table && stakes(table)),
+    h(
+      "div.title",
+      {},
+      h("h1", {}, table?.name ?? name),
+      view && [stakes({ ...table, ...currentTerms(view) }), nextStakes(view)],
+    ),
     toolButton("rewind", "Last hand", () => open({ kind: "result", view: last }), { disabled: !last }),
     toolButton("lines", "Hand log", () => showLog(!logOpen), { "aria-expanded": logOpen }),
     chatTool(chat, chatActions),
@@ -97,6 +107,11 @@ function stakes(table) {
     h("p.brief", {}, short, ante),
     h("p.full", {}, name, ante, table.rake_basis_points ? ` · Rake ${rake(table)}` : " · No rake"),
   ];
+}
+
+function nextStakes(view) {
+  const changes = changesFrom(currentTerms(view), view);
+  return changes.length > 0 && h("p.next", {}, `Next: ${listChanges(changes)}`);
 }
 
 function banner({ connection, lobby }) {

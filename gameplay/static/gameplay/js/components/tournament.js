@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { chips, list, minutes, ordinal } from "../format.js";
-import { ENDED_STATUSES, isRunning, mustRebuy, mySeat } from "../selectors.js";
+import { ENDED_STATUSES, foldedText, isRunning, mustRebuy, mySeat } from "../selectors.js";
 import { button } from "./buttons.js";
 
 export const PURCHASES = { register: "Re-enter", rebuy: "Rebuy", "add-on": "Add-on" };
@@ -86,7 +86,7 @@ export function idleMessage({ view, participation }, actions, progress) {
   if (view.you) {
     if (mySeat(view).status === "leaving") return ["The floor has removed you", "You leave when this hand ends."];
     if (!isRunning(view)) return [doing];
-    return [mySeat(view).hand ? "You folded" : "You are in from the next hand", doing];
+    return [mySeat(view).hand ? foldedText(view) : "You are in from the next hand", doing];
   }
   if (participation?.state === "waiting") return ["Finding you a seat", doing];
   const toTable = participation?.table && h("a.btn.gold", { href: participation.table }, "Go to your table");

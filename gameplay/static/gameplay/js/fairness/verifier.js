@@ -35,9 +35,9 @@ export class Verifier {
   }
 
   /** Sends a command with any seeds that are due, so that they cost the room no commit of their own. */
-  async send(command) {
+  async send(command, signal) {
     const seeds = this.#dueSeeds();
-    const reply = await this.#socket.send({ ...command, seeds });
+    const reply = await this.#socket.send({ ...command, seeds }, signal);
     if (reply.type === "ok") {
       if (seeds?.pledge) this.#notes.write(seeds.hand, { pledged: true });
       if (seeds?.seed) this.#notes.write(seeds.hand - 1, { revealed: true });

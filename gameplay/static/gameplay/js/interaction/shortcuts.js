@@ -1,6 +1,6 @@
 // Keyboard shortcuts. A key presses the enabled control that names it in `aria-keyshortcuts`.
 
-import { focusActionPanel } from "./focus.js";
+import { focusActionPanel, focusChat, isChatting } from "./focus.js";
 import { announceSummary } from "./screen_reader.js";
 
 export function listenForKeys(page, actions) {
@@ -10,11 +10,11 @@ export function listenForKeys(page, actions) {
     if (event.key === "Escape") {
       actions.showLog(false);
       actions.chat.open(false);
-      if (typing && event.target.closest(".action-panel")) focusActionPanel();
+      if (isChatting() || (typing && event.target.closest(".action-panel"))) focusActionPanel();
     }
-    if (!preferences.shortcuts || dialog || typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) {
-      return;
-    }
+    if (dialog || typing || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (isChatting()) return /^\S$/u.test(event.key) && focusChat(); // the letter lands in the box
+    if (!preferences.shortcuts || event.repeat) return;
     const key = event.key.toUpperCase();
     if (key === "S") return announceSummary(page.state);
     const control = document.querySelector(`[aria-keyshortcuts="${CSS.escape(key)}"]:not(:disabled)`);
