@@ -7,6 +7,7 @@ from django.db.models.functions import Upper
 from casino.ledger.models import Entry, Line
 from casino.ledger.selectors import with_wallets
 from casino.players.models import Player
+from casino.room.models import Room
 
 from .models import Approval, CashOut, Receipt, Shift, Tender
 from .money import ZERO
@@ -37,6 +38,11 @@ def find_players(q: str) -> list[Player]:
 
 def open_shift_of(cashier_id: int | None) -> Shift | None:
     return Shift.objects.filter(cashier=cashier_id or 0, status=Shift.Status.OPEN).first()
+
+
+def needs_shift(cashier_id: int) -> bool:
+    """Whether they must open one before they can sell or redeem."""
+    return not Room.current().is_club and not open_shift_of(cashier_id)
 
 
 def shifts() -> QuerySet[Shift]:

@@ -15,6 +15,10 @@ ONLY = 1
 class Room(models.Model):
     """The room's own settings. There is one row at most, and the defaults stand until it is saved."""
 
+    class Kind(models.TextChoices):
+        CLUB = "club", "A club"  # no shift is needed, and the two-person rules are off
+        STAFFED = "staffed", "A staffed room"
+
     class Signup(models.TextChoices):
         INVITATION = "invitation", "By invitation only"
         APPROVAL = "approval", "Anyone, once staff approve"
@@ -22,6 +26,7 @@ class Room(models.Model):
 
     id = models.PositiveSmallIntegerField(primary_key=True, default=ONLY, editable=False)
     name = models.CharField("room name", max_length=40, default="Steelwheel")
+    kind = models.CharField("kind of room", max_length=10, choices=Kind, default=Kind.STAFFED, db_default=Kind.STAFFED)
     time_zone = models.CharField(max_length=64, choices=time_zones, default="UTC")
     day_ends_hour = models.PositiveSmallIntegerField(
         "the gaming day ends at", choices=[(hour, f"{hour:02}:00") for hour in range(24)], default=6
@@ -71,6 +76,10 @@ class Room(models.Model):
     def change(cls, **settings: object) -> "Room":
         """Also locks the row until the caller's transaction ends."""
         return cls.objects.update_or_create(pk=ONLY, defaults=settings)[0]
+
+    @property
+    def is_club(self) -> bool:
+        return self.kind == self.Kind.CLUB
 
     @property
     def open_signup(self) -> bool:

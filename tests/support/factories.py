@@ -6,6 +6,7 @@ from allauth.mfa.totp.internal import auth as totp
 from casino.cashier.services.sales import sell_chips
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
+from casino.room.models import Room
 from tables.seats import seating
 from tables.services import open_table
 from tables.tournaments.services import entering
@@ -28,6 +29,12 @@ def make_staff(role="manager", name=None, **fields):
     staff = make_player(name, role=role, **fields)
     totp.TOTP.activate(staff, TOTP_SECRET)
     return staff
+
+
+def make_club(name=None):
+    """Makes the room a club, and returns its host."""
+    Room.change(kind=Room.Kind.CLUB, two_person=False)
+    return make_staff(name=name)
 
 
 def totp_code(secret=TOTP_SECRET):

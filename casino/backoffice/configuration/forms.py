@@ -1,8 +1,9 @@
 from typing import Any
 
 from django import forms
+from django.utils.datastructures import MultiValueDict
 
-from casino.core.http.edit_forms import EditForm
+from casino.core.http.edit_forms import EditForm, Values
 from casino.core.http.forms import WholeNumberField
 from casino.room.models import Room
 
@@ -24,7 +25,7 @@ class RoomForm(EditForm, forms.ModelForm[Room]):
     class Meta:
         model = Room
         fields = [
-            *("name", "signup", "time_zone", "day_ends_hour", "currency", "chip_value"),
+            *("name", "kind", "signup", "time_zone", "day_ends_hour", "currency", "chip_value"),
             *("approval_threshold", "limit_wait_hours", "two_person"),
         ]
         field_classes = {
@@ -32,7 +33,7 @@ class RoomForm(EditForm, forms.ModelForm[Room]):
             "approval_threshold": WholeNumberField,
             "limit_wait_hours": WholeNumberField,
         }
-        widgets = {"chip_value": forms.TextInput({"inputmode": "decimal"})}
+        widgets = {"kind": forms.RadioSelect, "chip_value": forms.TextInput({"inputmode": "decimal"})}
         help_texts = dict.fromkeys(["currency", "chip_value"], "Fixed once the books have entries.")
         error_messages = {"chip_value": {"invalid": "Type an amount with a point, such as 1 or 0.25."}}
 
@@ -40,3 +41,9 @@ class RoomForm(EditForm, forms.ModelForm[Room]):
         super().__init__(*args, **kwargs)
         for name in fixed_settings():
             self.fields[name].disabled = True
+        if self.instance.is_club:
+            self.initial["two_person"] = True  # shown once "A staffed room" is chosen
+
+    def values_of(self, inputs: MultiValueDict[str, str]) -> Values:
+        values = super().values_of(inputs)
+        return values | {"two_person": values["two_person"] and values["kind"] != Room.Kind.CLUB}

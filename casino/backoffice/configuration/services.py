@@ -22,12 +22,15 @@ def fixed_settings() -> list[str]:
 
 
 def change_room(*, actor: Actor, **settings: Any) -> Room:
+    """A club has no two-person rules. One that becomes a staffed room gets them, unless the settings say otherwise."""
     require(actor, Can.MANAGE_SETTINGS)
     with receipts.cage_lock():  # or the first sale could be made while the value of a chip is changing
         room = Room.change()
         before = model_to_dict(room)
+        room.two_person |= room.is_club
         for name, value in settings.items():
             setattr(room, name, value)
+        room.two_person &= not room.is_club
         with validating():
             room.full_clean()
         after = model_to_dict(room)

@@ -39,7 +39,7 @@ redeem_chips = partial(_trade, Entry.Kind.REDEMPTION)
 
 
 def exchange(draft: Receipt, account: Account, *, key: str, actor: Actor, shown: Terms | None = None) -> Receipt:
-    """Chips for money, either way. A person does it at their open shift."""
+    """Chips for money, either way. In a staffed room a person does it at their open shift."""
     require_cashier(actor, Can.SELL_AND_REDEEM, draft.player_id)
     check_tender(draft.tender)
     draft.reference, key = clean_text(draft.reference), receipts.entry_key(draft.kind, key)
@@ -48,7 +48,7 @@ def exchange(draft: Receipt, account: Account, *, key: str, actor: Actor, shown:
             return receipt
         room = Room.current()
         require_unchanged(shown, terms(room), f"A chip is now worth {room.chip_value:,} {room.currency}.")
-        draft.shift = shifts.require_open_shift(actor.pk) if isinstance(actor, Player) else None
+        draft.shift = shifts.shift_for(actor, room)
         legs = receipts.legs_between(account, accounts.cage(), draft.chips)
         receipt = receipts.issue(draft, key=key, legs=legs, actor=actor)
         shifts.check_paid_from_drawer(receipt)

@@ -110,6 +110,13 @@ def count(*, shift_id: int, actor: Player, amount: Decimal, round: int = 1) -> S
         return shift
 
 
+def shift_for(actor: Actor, room: Room) -> Shift | None:
+    """The drawer that this actor's money goes through. A program has none, and a club's host needs none."""
+    if not isinstance(actor, Player):
+        return None
+    return selectors.open_shift_of(actor.pk) if room.is_club else require_open_shift(actor.pk)
+
+
 def require_open_shift(cashier_id: int | None) -> Shift:
     if shift := selectors.open_shift_of(cashier_id):
         return shift

@@ -80,7 +80,7 @@ def window(request: PlayerRequest, player_id: int) -> HttpResponse:
         "terms": sales.terms(Room.current()),
         "allowance": job is JOBS["sell"] and purchase_limits.allowance(player.pk),
         "question": job.question % player,
-        "needs_shift": "tender" in form.fields and not selectors.open_shift_of(request.user.pk),
+        "needs_shift": "tender" in form.fields and selectors.needs_shift(request.user.pk),
         "opening": form_for(request, forms.OpeningForm, "open"),
     }
     return render(request, "cashier/window.html", context | holdings(request, player))
@@ -99,7 +99,7 @@ def cash_out(request: PlayerRequest, cash_out_id: int) -> HttpResponse:
         "player": asked.player,
         "paying": paying,
         "declining": declining,
-        "needs_shift": not selectors.open_shift_of(request.user.pk),
+        "needs_shift": selectors.needs_shift(request.user.pk),
         "opening": form_for(request, forms.OpeningForm, "open"),
     }
     return render(request, "cashier/cash_out.html", context)

@@ -10,9 +10,10 @@ from casino.backoffice.configuration import admin
 from casino.backoffice.configuration.forms import RoomForm
 from casino.backoffice.configuration.services import change_room
 from casino.core.errors import Invalid
-from casino.room.models import Room
+from casino.room.models import Room, TwoPersonChange
 from tables.models import Table
 from tests.support.factories import make_player, make_table, seat_players
+from tests.support.forms import Tab
 from tests.support.queries import statements
 
 pytestmark = pytest.mark.django_db
@@ -90,3 +91,26 @@ def test_the_admin_opens_a_table_with_its_rake_account(staff_client):
     )
     table = Table.objects.get()
     assert table.rake_account and (table.rake_basis_points, table.rake_cap) == (250, 1000)
+
+
+def test_a_room_becomes_a_club_and_a_staffed_room_again(staff_client):
+    def choose(kind):
+        Tab(staff_client, "/settings/", "name").save(kind=kind)
+        return LogEntry.objects.latest("pk").after
+
+    assert choose("club") == {"kind": "club", "two_person": False}
+    assert choose("staffed") == {"kind": "staffed", "two_person": True}
+    assert list(TwoPersonChange.objects.order_by("pk").values_list("enabled", flat=True)) == [False, True]
+
+
+def test_becoming_a_club_can_be_sent_twice(staff_client):
+    Room.change(two_person=False)
+    tab = Tab(staff_client, "/settings/", "name")
+    assert [tab.save(kind="club").status_code for _ in range(2)] == [302, 302]
+    assert LogEntry.objects.get().after == {"kind": "club"}
+
+
+def test_a_club_cannot_have_the_two_person_rules(staff):
+    assert not change_room(actor=staff, kind="club", two_person=True).two_person
+    assert not change_room(actor=staff, name="Cellar").two_person
+    assert change_room(actor=staff, kind="staffed").two_person
