@@ -1,6 +1,7 @@
 import django_stubs_ext
 from django.apps import AppConfig
 from django.db.backends.signals import connection_created
+from django.utils.module_loading import autodiscover_modules
 
 from casino.core.db.file_modes import keep_private
 
@@ -14,3 +15,4 @@ class CasinoConfig(AppConfig):
         from . import celery  # noqa: F401  # so that any process's tasks go to the room's own broker
 
         connection_created.connect(keep_private)
+        autodiscover_modules("news")

@@ -1,4 +1,4 @@
-"""The web process: pages, table sockets and, in an embedded room, the clock."""
+"""The web process: pages, sockets and, in an embedded room, the clock."""
 
 import os
 from contextlib import nullcontext
@@ -14,6 +14,7 @@ from django.urls import re_path
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
 pages = get_asgi_application()
 
+import casino.urls  # noqa: E402, F401  # the views declare the feeds, and a socket may come before any page
 from casino.celery import app  # noqa: E402
 from casino.clock import room_time  # noqa: E402
 from casino.clock.beat import embedded_beat  # noqa: E402
@@ -22,7 +23,7 @@ from casino.core.http.origin import SameOriginOnly, deny  # noqa: E402
 from casino.core.http.request_limits import RequestLimits  # noqa: E402
 from casino.core.http.request_queue import RequestQueue  # noqa: E402
 from casino.core.http.static_files import StaticFiles  # noqa: E402
-from gameplay.realtime.consumers import TableConsumer  # noqa: E402
+from gameplay.realtime.consumers import PageConsumer, TableConsumer  # noqa: E402
 from gameplay.realtime.hub import Hub  # noqa: E402
 
 PASSWORD_PAGES = ("/accounts/", "/join/", "/setup/")  # hashing a password is slow on purpose
@@ -42,7 +43,11 @@ async def lifespan(scope: Any, receive: Any, send: Any) -> None:
     await send({"type": "lifespan.shutdown.complete"})
 
 
-consumers: dict[str, Any] = {r"^ws/v1/tables/(?P<table_id>[0-9]{1,15})/$": TableConsumer.as_asgi(hub=hub), "": deny}
+consumers: dict[str, Any] = {
+    r"^ws/v1/page/$": PageConsumer.as_asgi(hub=hub),
+    r"^ws/v1/tables/(?P<table_id>[0-9]{1,15})/$": TableConsumer.as_asgi(hub=hub),
+    "": deny,
+}
 sockets: list[Any] = [re_path(pattern, consumer) for pattern, consumer in consumers.items()]
 application = ProtocolTypeRouter(
     {

@@ -16,6 +16,5 @@ urlpatterns = [
     path("", include("tables.schedule.urls")),
     path("", include("tables.tournaments.urls")),
     path("", include("gameplay.table_page.urls")),
-    path("", include("gameplay.chat.urls")),
     path("", include("gameplay.practice.urls")),
 ]

@@ -1,8 +1,8 @@
 """The chart of accounts. Each is opened when it is first asked for."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
-from django.db.models import F, Sum
+from django.db.models import Sum
 
 from .models import Account
 
@@ -51,9 +51,13 @@ def overlay(tournament_id: int) -> Account:
 
 def wallet_balance(player_id: int) -> int:
     """What the player can spend: the chips in their wallet that are not held."""
-    wallets = Account.objects.filter(player_id=player_id, kind=Account.Kind.WALLET).order_by("pk")
-    free = wallets.annotate(free=F("balance") - Sum("held_chips__chips", default=0))
-    return max(int(free.values_list("free", flat=True).first() or 0), 0)
+    return wallet_balances([player_id]).get(player_id, 0)
+
+
+def wallet_balances(player_ids: Collection[int]) -> dict[int, int]:
+    wallets = Account.objects.filter(player__in=player_ids, kind=Account.Kind.WALLET)
+    free = wallets.values_list("player", "balance").annotate(held=Sum("held_chips__chips", default=0))
+    return {player_id: max(balance - int(held), 0) for player_id, balance, held in free}
 
 
 def code(kind: str, *ids: int) -> str:

@@ -9,6 +9,7 @@ from django.db.models import Sum
 from casino.clock import room_time
 from casino.core.db import sql
 from casino.core.errors import FailedCheck, Refused
+from casino.live import news
 from casino.players.actors import Actor
 
 from . import limits
@@ -32,6 +33,7 @@ class _Locked(NamedTuple):
     may_overdraw: bool
     table_id: int | None
     tournament_id: int | None
+    player_id: int | None
 
 
 def check_amount(amount: int) -> None:
@@ -81,6 +83,7 @@ def post(
         "ledger_entry (key, kind, actor_id, memo, posted_at, table_id, hand_number, tournament_id)",
         [(key, str(kind), actor.person_id, memo, now, table_id, hand_number, tournament_id)],
     )
+    news.changed([each.player_id for each in accounts.values() if each.player_id and each.kind == Account.Kind.WALLET])
     return balances
 
 

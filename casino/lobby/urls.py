@@ -4,7 +4,6 @@ from . import account_views, manifest, views
 
 urlpatterns = [
     path("", views.lobby, name="lobby"),
-    path("waitlist/offers/", views.seat_offers, name="seat_offers"),
     path("manifest.webmanifest", manifest.manifest, name="manifest"),
     path("accounts/limits/", account_views.limits, name="limits"),
     path("accounts/limits/away/", account_views.start_break, name="start_break"),

@@ -1,32 +1,37 @@
-from django.http import HttpResponse
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.functional import SimpleLazyObject
 
 from casino.core.http.paging import page_of
+from casino.live.feeds import Feed
 from casino.players.access import PlayerRequest
 from casino.players.roles import Can
 from tables.schedule.selectors import coming_up
-from tables.selectors import seats_of
-from tables.waitlist.selectors import spots_of
 
 from . import selectors
 from .forms import LobbyFilter
 
 
+def _tables(request: HttpRequest) -> dict[str, Any]:
+    terms = LobbyFilter(request.GET).terms()
+    return {"page": page_of(request, selectors.lobby_tables(**terms)), "filtered": bool(terms)}
+
+
+TABLES = Feed("lobby", "lobby/tables.html", _tables, by_role=True, by_zone=False)
+COMING_UP = Feed("coming-up", "lobby/coming_up.html", lambda request: {"listings": coming_up(0)}, seconds=2)
+
+
 def lobby(request: PlayerRequest) -> HttpResponse:
     form = LobbyFilter(request.GET)
+    page = request.GET.get("page", "")[:6]
     context = {
         "form": form,
-        "page": page_of(request, selectors.lobby_tables(**form.terms())),
-        "seats": seats_of(request.user.pk),
-        "spots": spots_of(request.user.pk),
-        "coming_up": coming_up(request.user.pk),
+        "tables": TABLES.embed(request, **form.terms(), page=page != "1" and page),
+        "coming_up": COMING_UP.embed(request),
+        "any_open": selectors.lobby_tables().exists,
         "newcomer": SimpleLazyObject(lambda: selectors.is_newcomer(request.user)),
         "steps": selectors.first_steps(request.user) if request.user.can(Can.MANAGE_SETTINGS) else None,
     }
     return render(request, "lobby/lobby.html", context)
-
-
-def seat_offers(request: PlayerRequest) -> HttpResponse:
-    """What every page asks for while its reader waits for a seat."""
-    return render(request, "parts/seat_offers.html")

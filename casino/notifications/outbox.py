@@ -11,6 +11,7 @@ from django.core.mail import EmailMessage
 
 from casino.clock import room_time
 from casino.clock.retries import Undelivered, deliver_due
+from casino.live import news
 from casino.players.mentions import named
 from casino.players.models import Player
 from casino.room.models import Room
@@ -34,6 +35,7 @@ def notify_all(player_ids: Collection[int], text: str, link: str = "", *, key: s
         for pk, confirmed in people.order_by("pk").values_list("pk", "email_confirmed")
     ]
     Notice.objects.bulk_create(notices, ignore_conflicts=True)
+    news.changed([notice.player_id for notice in notices])
 
 
 def send_mail() -> None:

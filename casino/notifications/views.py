@@ -3,6 +3,7 @@ from django.shortcuts import render
 
 from casino.clock import room_time
 from casino.core.http.paging import page_of
+from casino.live import news
 from casino.players.access import PlayerRequest
 
 
@@ -10,4 +11,5 @@ def notices(request: PlayerRequest) -> HttpResponse:
     """Those on the page count as read from now on."""
     page = page_of(request, request.user.notices.order_by("-pk"))
     request.user.notices.filter(pk__in=[each.pk for each in page], read_at=None).update(read_at=room_time.now())
+    news.changed([request.user.pk])
     return render(request, "notifications/notices.html", {"page": page})

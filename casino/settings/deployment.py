@@ -96,7 +96,7 @@ else:
     DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
     _options = DATABASES["default"].setdefault("OPTIONS", {})
     _options.update(
-        pool={"min_size": 1, "max_size": DATABASE_THREADS + 8, "timeout": 5, "reconnect_timeout": 1},
+        pool={"min_size": 1, "max_size": DATABASE_THREADS + 10, "timeout": 5, "reconnect_timeout": 1},
         prepare_threshold=1,
         connect_timeout=5,
         keepalives_idle=5,  # with the next, notices a database host that has vanished

@@ -8,6 +8,7 @@ from django.db import transaction
 
 from casino.core.errors import Refused
 from casino.core.messaging.bus import bus
+from casino.live import news
 
 from .models import MAX_LENGTH, Message, Mute
 
@@ -28,6 +29,8 @@ def clean_text(text: str) -> str:
 
 def publish(message: Message) -> None:
     transaction.on_commit(partial(bus.publish, GROUP, *deliveries([message])), robust=True)
+    if not message.table_id:
+        news.changed()
 
 
 def deliveries(messages: list[Message]) -> list[Delivery]:

@@ -8,26 +8,34 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
-from casino.clock import heartbeats
+from casino.clock import heartbeats, room_time
 from casino.core.db.errors import UNAVAILABLE
 from casino.core.db.thread_pool import Batcher, in_thread, longest_wait
 from casino.core.errors import describe
 from casino.core.messaging.bus import Listener, bus
 from casino.core.messaging.layers import Message
+from casino.live import news
 from casino.players import sessions
 from gameplay.chat import messages
-from gameplay.dealer.state import TableState
+from gameplay.dealer.state import FROZEN, TableState
+from gameplay.dealer.visibility import milliseconds
 from gameplay.runtime import services, store
 from gameplay.runtime.encoding import decode
 
-from . import chat_relay, metrics
+from . import chat_relay, metrics, protocol
+from .feed_relay import BURST, BURST_PAUSE, FeedRelay
 from .live_table import LiveTable, Viewer
+from .news_relay import NewsRelay, Reader
 from .protocol import Close
+from .turn_relay import TurnRelay
 
 logger = logging.getLogger(__name__)
 
 CATCH_UP_SECONDS = 1
 QUIET_SECONDS = 4  # a heartbeat follows at the next catch-up
+PAGE_HEARTBEAT_SECONDS = 20
+NEWS_SECONDS = 0.2  # news that changes meanwhile is read in one batch
+FEED_SECONDS = 0.05
 SIGN_IN_SECONDS = 20
 SIGN_IN_BATCH = 100
 CROWD = 10  # players arriving between two heartbeats
@@ -37,20 +45,28 @@ class Hub:
     def __init__(self) -> None:
         self.tables: dict[int, LiveTable] = {}
         self.viewers: defaultdict[int, set[Viewer]] = defaultdict(set)  # by player
+        self.pages: set[Viewer] = set()  # the sockets that show no table
         self.chat = chat_relay.ChatRelay()
+        self.news = NewsRelay(self._place)
+        self.feeds = FeedRelay()
+        self.turns = TurnRelay(self._follow, self._release)
         self.sign_ins = Batcher(sessions.identify, most=SIGN_IN_BATCH)
         self._arrivals: set[int] = set()
         self._loading: dict[int, asyncio.Future[TableState]] = {}
         self._process = uuid.uuid4().hex
         self._listener = Listener(self._receive)
         self._to_recheck: asyncio.Queue[int] = asyncio.Queue()
+        self._to_follow: asyncio.Queue[int] = asyncio.Queue()
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         bus.attach(asyncio.get_running_loop())
         self._listener.add(sessions.GROUP)
         self._listener.add(messages.GROUP)
-        metrics.SOCKETS.set_function(lambda: sum(map(len, self.viewers.copy().values())))  # read on another thread
+        self._listener.add(news.GROUP)
+        # These are read on another thread.
+        metrics.SOCKETS.set_function(lambda: sum(map(len, self.viewers.copy().values())) - len(self.pages))
+        metrics.PAGE_SOCKETS.set_function(lambda: len(self.pages))
         metrics.LIVE_TABLES.set_function(lambda: len(self.tables))
         jobs = [
             asyncio.create_task(_repeat(job, pause))
@@ -61,6 +77,11 @@ class Hub:
                 (self.chat.catch_up, chat_relay.CATCH_UP_SECONDS),
                 (self._check_everyone, SIGN_IN_SECONDS),
                 (self._check_on_request, 0),
+                (self.news.refresh_stale, NEWS_SECONDS),
+                (self.news.sweep, CATCH_UP_SECONDS),
+                (self.feeds.render_due, FEED_SECONDS),
+                (self._open_followed, 0),
+                (self._send_page_heartbeats, PAGE_HEARTBEAT_SECONDS),
             ]
         ]
         try:
@@ -74,27 +95,60 @@ class Hub:
     async def join(self, table_id: int, viewer: Viewer) -> LiveTable:
         self.viewers[viewer.sign_in.player_id].add(viewer)
         self._arrivals.add(viewer.sign_in.player_id)
-        if table_id not in self.tables:
-            state = await self._load(table_id)
-            if table_id not in self.tables:
-                self.tables[table_id] = LiveTable(state)
-                self._listener.add(services.group(table_id))
-        table = self.tables[table_id]
+        table = await self._open(table_id)
         table.viewers.add(viewer)
         table.send_snapshot(viewer)
         return table
 
-    def leave(self, table_id: int, viewer: Viewer) -> None:
-        player_id = viewer.sign_in.player_id
-        self.chat.leave(table_id, viewer)
+    def join_page(self, viewer: Viewer) -> None:
+        self.viewers[viewer.sign_in.player_id].add(viewer)
+        self.pages.add(viewer)
+
+    def leave(self, reader: Reader) -> None:
+        viewer, player_id = reader.viewer, reader.player_id
+        viewer.dropped = True
+        self.chat.leave(reader.table_id, viewer)
+        for relay in (self.news, self.feeds, self.turns):
+            relay.leave(reader)
+        self.pages.discard(viewer)
         self.viewers[player_id].discard(viewer)
         if not self.viewers[player_id]:
             del self.viewers[player_id]
-        if table := self.tables.get(table_id):
+        if table := self.tables.get(reader.table_id):
             table.viewers.discard(viewer)
-            if not table.viewers:
-                del self.tables[table_id]
-                self._listener.discard(services.group(table_id))
+            self._release(reader.table_id)
+
+    def _place(self, reader: Reader) -> None:
+        self.turns.place(reader)
+        self.feeds.place(reader)
+
+    async def _open(self, table_id: int) -> LiveTable:
+        if table_id not in self.tables:
+            state = await self._load(table_id)
+            if table_id not in self.tables:
+                self.tables[table_id] = LiveTable(state, self._show_turns)
+                self._listener.add(services.group(table_id))
+        return self.tables[table_id]
+
+    def _release(self, table_id: int) -> None:
+        if (table := self.tables.get(table_id)) and not table.viewers and table_id not in self.turns.followers:
+            del self.tables[table_id]
+            self._listener.discard(services.group(table_id))
+
+    def _follow(self, table_id: int) -> None:
+        self._to_follow.put_nowait(table_id)
+
+    async def _open_followed(self) -> None:
+        """A table that cannot be read now is tried again at the next catch-up."""
+        table_id = await self._to_follow.get()
+        if table_id in self.turns.followers:
+            self._show_turns((await self._open(table_id)).state)
+            self._release(table_id)  # if its followers left meanwhile
+
+    def _show_turns(self, state: TableState) -> None:
+        if state.table_id in self.turns.followers:
+            seats = state.hand.to_act if state.hand and state.setup.status != FROZEN else ()
+            self.turns.show(state.table_id, {state.seats[number].player_id for number in seats})
 
     def _load(self, table_id: int) -> Awaitable[TableState]:
         """Those who arrive at a table together share one read."""
@@ -106,6 +160,8 @@ class Hub:
     def _receive(self, message: Message) -> None:
         if message["type"] == "recheck":
             self._to_recheck.put_nowait(message["player"])
+        elif message["type"] == "news":
+            self.news.mark_stale(message["players"])
         elif message["type"] == "line":
             self.chat.receive(message)
         elif (table := self.tables.get(message["table"])) and message["n"] > table.state.version:
@@ -119,6 +175,9 @@ class Hub:
 
     async def _catch_up(self) -> None:
         """Reloads any table whose publish was lost, and tells quiet tables that they are up to date."""
+        if self._to_follow.empty():
+            for table_id in self.turns.followers.keys() - self.tables.keys():
+                self._follow(table_id)
         if not self.tables:
             return
         for table_id, version in (await in_thread(store.versions, list(self.tables))).items():
@@ -139,8 +198,16 @@ class Hub:
             for viewer in table.viewers:
                 viewer.drop(Close.TRY_LATER)
 
+    async def _send_page_heartbeats(self) -> None:
+        pages = list(self.pages)
+        for start in range(0, len(pages), BURST):
+            text = page_heartbeat()
+            for viewer in pages[start : start + BURST]:
+                viewer.send(text)
+            await asyncio.sleep(BURST_PAUSE)
+
     async def _check_everyone(self) -> None:
-        players = list(self.viewers)
+        players = [player_id for player_id in self.viewers if player_id]  # a public page has no sign-in
         for start in range(0, len(players), SIGN_IN_BATCH):
             await self._check(players[start : start + SIGN_IN_BATCH])
 
@@ -154,6 +221,10 @@ class Hub:
             for viewer in viewers:
                 if viewer.sign_in in lapsed:
                     viewer.drop(Close.SIGNED_OUT)
+
+
+def page_heartbeat() -> str:
+    return protocol.write({"type": "heartbeat", "now": milliseconds(room_time.time())})
 
 
 async def _repeat(job: Callable[[], Awaitable[None]], pause: float) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 from typing import Any
 
 from casino.clock import room_time
@@ -39,7 +40,8 @@ class Viewer:
 
 
 class LiveTable:
-    def __init__(self, state: TableState) -> None:
+    def __init__(self, state: TableState, on_change: Callable[[TableState], None] = lambda state: None) -> None:
+        self._on_change = on_change
         self.state = state
         self.viewers: set[Viewer] = set()
         self.sent_at = time.monotonic()
@@ -73,6 +75,7 @@ class LiveTable:
                 viewer.private = new
                 update["patch"] = patch | {"you": merge_patch(old, new) if old and new else new}
                 viewer.send(protocol.write(update))
+        self._on_change(state)
 
     def send_snapshot(self, viewer: Viewer) -> None:
         viewer.private = private_view(self.state, viewer.sign_in.player_id)

@@ -5,6 +5,7 @@ from prometheus_client import Counter, Gauge, Histogram, disable_created_metrics
 disable_created_metrics()  # type: ignore[no-untyped-call]
 
 SOCKETS = Gauge("steelwheel_sockets", "Table sockets open on this process.")
+PAGE_SOCKETS = Gauge("steelwheel_page_sockets", "Sockets of other pages open on this process.")
 LIVE_TABLES = Gauge("steelwheel_live_tables", "Tables with a socket on this process.")
 ACTIONS = Histogram(
     "steelwheel_action_seconds",

@@ -11,12 +11,14 @@ from casino.core.shown_terms import Terms
 from gameplay.dealer.commands import Call, Command, Count, Declare, Draw, Fold, Id, Raise, SendSeeds
 
 MAX_COMMAND_BYTES = 1024
+MAX_PAGE_COMMAND_BYTES = 16 * 1024  # a feed's address holds whatever was searched for
 MAX_FRAME_BYTES = 64 * 1024
 
 
 class Close(IntEnum):
     TRY_LATER = 1013
     SIGNED_OUT = 4401
+    OUT_OF_DATE = 4403
     NO_TABLE = 4404
     TOO_SLOW = 4408
     TOO_MUCH = 4429
@@ -75,6 +77,14 @@ class Ping(Command, tag="ping"):
     cost = 1
 
 
+class Watch(Command, tag="watch"):
+    """All that the socket wants from now on, besides its table."""
+
+    news: Annotated[frozenset[str], Meta(max_length=40)] = frozenset()
+    feeds: Annotated[frozenset[str], Meta(max_length=8)] = frozenset()
+    player: Count | None = None  # whom the page was made for
+
+
 class ChatCommand(Command):
     pass
 
@@ -114,6 +124,7 @@ _commands: msgspec.json.Decoder[Command] = msgspec.json.Decoder(
     | Coach
     | Sync
     | Ping
+    | Watch
     | Chat
     | Say
     | Mute
@@ -121,11 +132,11 @@ _commands: msgspec.json.Decoder[Command] = msgspec.json.Decoder(
 _encode = msgspec.json.Encoder().encode
 
 
-def read(text: str | None) -> Command:
+def read(text: str | None, most: int = MAX_COMMAND_BYTES) -> Command:
     if text is None:
         raise Refused("Send commands as text, not binary.", code="malformed")
-    if len(data := text.encode()) > MAX_COMMAND_BYTES:
-        raise Refused(f"A command is at most {MAX_COMMAND_BYTES:,} bytes.", code="too_large")
+    if len(data := text.encode()) > most:
+        raise Refused(f"A command is at most {most:,} bytes.", code="too_large")
     try:
         return _commands.decode(data)
     except (msgspec.DecodeError, RecursionError) as error:
@@ -140,5 +151,5 @@ def read_id(text: str | None) -> str | None:
         return None
 
 
-def write(message: dict[str, Any]) -> str:
+def write(message: Any) -> str:
     return _encode(message).decode()

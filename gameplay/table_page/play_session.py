@@ -1,10 +1,8 @@
-"""A player's play across tables: where they sit, for how long they have played, and with what result."""
+"""A player's play across tables: for how long they have played, and with what result."""
 
 from datetime import datetime, timedelta
-from typing import Any
 
 from django.db.models import F, Sum
-from django.urls import reverse
 
 from casino.clock import room_time
 from gameplay.dealer.visibility import milliseconds
@@ -12,11 +10,6 @@ from gameplay.models import HandPlayer
 from tables.models import Sitting, Table
 
 BREAK = timedelta(minutes=30)  # this long with no seat ends a session
-
-
-def tables_of(player_id: int) -> list[dict[str, Any]]:
-    seats = Sitting.objects.current().filter(player_id=player_id).order_by("pk").values_list("table", "table__name")
-    return [{"id": table_id, "name": name, "url": reverse("table", args=[table_id])} for table_id, name in seats]
 
 
 def current_session(player_id: int) -> dict[str, int] | None:

@@ -4,7 +4,7 @@ from django.shortcuts import get_object_or_404, render
 from casino.players.access import PlayerRequest
 from tables.models import Table
 
-from .play_session import current_session, tables_of
+from .play_session import current_session
 
 
 def table(request: HttpRequest, table_id: int) -> HttpResponse:
@@ -12,4 +12,4 @@ def table(request: HttpRequest, table_id: int) -> HttpResponse:
 
 
 def own_play(request: PlayerRequest) -> JsonResponse:
-    return JsonResponse({"tables": tables_of(request.user.pk), "session": current_session(request.user.pk)})
+    return JsonResponse({"session": current_session(request.user.pk)})

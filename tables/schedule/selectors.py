@@ -64,12 +64,6 @@ def signed_up(player_id: int, since: datetime) -> list[Listing]:
     )
 
 
-def next_opening(player_id: int) -> datetime | None:
-    """When the next table opens at which the player has reserved a seat."""
-    reserved = ScheduledGame.objects.filter(reservations__player_id=player_id, status=ScheduledGame.Status.PLANNED)
-    return reserved.order_by("starts_at").values_list("starts_at", flat=True).first()
-
-
 def published() -> QuerySet[Series]:
     """Those with a game to come or being played. Each has `next_start`."""
     live = ScheduledGame.objects.filter(

@@ -14,7 +14,6 @@ every: list[URLPattern | URLResolver] = [
     path("", views.tournaments, name="tournaments"),
     path("results/", views.tournaments, {"over": True}, name="tournament_results"),
     path("leaderboard/", views.leaderboard, name="leaderboard"),
-    path("seats/", entrant_views.seats, name="tournament_seats"),
     path("new/", staff_views.settings, name="new_tournament"),
     path("estimate/", staff_views.estimate, name="tournament_estimate"),
     path("structures/", staff_views.structures, name="structures"),

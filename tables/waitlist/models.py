@@ -4,7 +4,6 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 
-from casino.clock import room_time
 from tables.models import Table
 
 
@@ -47,7 +46,3 @@ class WaitlistSpot(models.Model):
     @property
     def hold_ends(self) -> datetime | None:
         return None if self.held_until is None else datetime.fromtimestamp(self.held_until, UTC)
-
-    @property
-    def seconds_left(self) -> int:
-        return max(int((self.held_until or 0) - room_time.time()), 0)

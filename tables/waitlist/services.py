@@ -7,6 +7,7 @@ from casino.clock.tick import Tick
 from casino.core.errors import Refused
 from casino.ledger import limits
 from casino.ledger.accounts import wallet_balance
+from casino.live import news
 from casino.notifications.outbox import notify
 from tables.models import Table
 from tables.services import lock_for_change, require_cash, require_open
@@ -37,11 +38,13 @@ def join(*, table_id: int, player_id: int) -> None:
         if (wallet := wallet_balance(player_id)) < table.min_buy_in:
             raise Refused(f"The buy-in is at least {table.min_buy_in:,} chips, and your wallet has {wallet:,}.")
         WaitlistSpot.objects.create(table=table, player_id=player_id)
+        news.changed([player_id])
 
 
 def leave(*, table_id: int, player_id: int) -> bool:
     """Gives up a spot, or declines a held seat."""
     with lock_for_change(table_id):
+        news.changed([player_id])
         return bool(WaitlistSpot.objects.filter(table_id=table_id, player_id=player_id).delete()[0])
 
 

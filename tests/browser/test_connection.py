@@ -3,6 +3,7 @@ import json
 from playwright.sync_api import expect
 
 from casino.ledger.accounts import wallet_balance
+from casino.players.sessions import end_all
 from tests.browser.visitor import Visitor, dealt_table, to_act
 from tests.support.factories import make_table, seat_players
 from tests.support.live_room import wait_for
@@ -113,10 +114,10 @@ def test_a_missed_update_is_made_good(visit):
     assert proxy.ids("sync")
 
 
-def test_a_signed_out_player_is_told_to_sign_in(visit):
-    ann, proxy = seated_behind_a_proxy(visit)
-    proxy.socket.close(code=4401)
-    expect(ann.banners).to_contain_text("Sign in again")
+def test_a_signed_out_player_is_taken_to_sign_in(visit):
+    ann, _ = seated_behind_a_proxy(visit)
+    end_all(ann.player.pk)
+    expect(ann.button("Sign in")).to_be_visible()
 
 
 def test_a_change_of_network_is_noticed_at_once(visit):

@@ -33,8 +33,12 @@ def tls():
 
 
 def open_socket(url, table_id, cookie=None, origin=None):
+    return connect_to(url, f"/ws/v1/tables/{table_id}/", cookie, origin)
+
+
+def connect_to(url, path, cookie=None, origin=None):
     return connect(
-        f"{url.replace('http', 'ws', 1)}/ws/v1/tables/{table_id}/",
+        url.replace("http", "ws", 1) + path,
         origin=url if origin is None else origin or None,
         additional_headers={"Cookie": "=".join(cookie)} if cookie else {},
         ssl=tls() if url.startswith("https") else None,

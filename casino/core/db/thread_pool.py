@@ -17,6 +17,7 @@ R = TypeVar("R")
 Args = TypeVarTuple("Args")
 
 _pool = ThreadPoolExecutor(settings.DATABASE_THREADS, thread_name_prefix="database")
+_background = ThreadPoolExecutor(2, thread_name_prefix="background")
 _busy_since: dict[int, float] = {}  # by thread
 
 
@@ -26,14 +27,29 @@ def in_thread(work: Callable[[*Args], T], *args: *Args) -> asyncio.Future[T]:
     def attempt() -> T:
         _busy_since[threading.get_ident()] = time.monotonic()
         try:
-            return work(*args)
-        except UNAVAILABLE:
-            connection.close()
-            return work(*args)
+            return _retried(work, *args)
         finally:
             del _busy_since[threading.get_ident()]
 
     return asyncio.get_running_loop().run_in_executor(_pool, attempt)
+
+
+def in_background(work: Callable[[*Args], T], *args: *Args) -> asyncio.Future[tuple[T, float]]:
+    """For reading that no action should queue behind. Gives the result, and the CPU time that it took."""
+
+    def timed() -> tuple[T, float]:
+        began = time.thread_time()
+        return _retried(work, *args), time.thread_time() - began
+
+    return asyncio.get_running_loop().run_in_executor(_background, timed)
+
+
+def _retried(work: Callable[[*Args], T], *args: *Args) -> T:
+    try:
+        return work(*args)
+    except UNAVAILABLE:
+        connection.close()
+        return work(*args)
 
 
 def longest_wait() -> float:

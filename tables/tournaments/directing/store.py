@@ -9,6 +9,7 @@ from django.db.models import F, QuerySet
 from casino.clock import room_time
 from casino.core.db import sql
 from casino.core.errors import FailedCheck
+from casino.live.news import changed as news_changed
 from tables.models import Sitting, Table
 from tables.seats import play_chips
 from tables.services import WAKE
@@ -171,6 +172,7 @@ def _tell_players(field: StoredField) -> None:
 
 def _seat(tables: dict[Entrant, FieldTable]) -> None:
     sittings = Sitting.objects.bulk_create(_sitting(each, table) for each, table in tables.items())
+    news_changed([sitting.player_id for sitting in sittings])
     _update("sitting_id", {each.entry_id: sitting.pk for each, sitting in zip(tables, sittings, strict=True)})
     _update("moves", {each.entry_id: each.moves for each in tables if each.moves})
     TournamentEntry.objects.filter(pk__in=[each.entry_id for each in tables if not each.sitting_id]).update(

@@ -20,7 +20,7 @@ from tables.tournaments.services import chops, entering
 
 from . import selectors
 from .forms import ChopAnswerForm
-from .polling import seats_of, seconds_between_asks
+from .polling import seconds_between_asks
 
 
 @require_POST
@@ -135,7 +135,3 @@ def _offers(own: selectors.Participation) -> dict[str, dict[str, Any]]:
         name: {"price": offer.cost, "chips": offer.chips, "terms": offer.terms, "why_not": why_not}
         for name, (offer, why_not) in offers.items()
     }
-
-
-def seats(request: PlayerRequest) -> HttpResponse:
-    return JsonResponse(seats_of(request.user.pk))

@@ -51,11 +51,6 @@ def entrant_names(tournament: Tournament) -> list[str]:
     return list(entries.order_by("player__username").values_list("player__username", flat=True))
 
 
-def live_entries(player_id: int) -> QuerySet[TournamentEntry]:
-    entries = TournamentEntry.objects.filter(TournamentEntry.CONTENDING, player_id=player_id)
-    return entries.select_related("tournament", "sitting").order_by("pk")
-
-
 def history(player_id: int) -> QuerySet[TournamentEntry]:
     """Each has `spent`, with fees, rebuys and the add-on."""
     entries = TournamentEntry.objects.filter(player_id=player_id).exclude(status=TournamentEntry.Status.WITHDRAWN)

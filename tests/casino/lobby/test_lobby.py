@@ -70,11 +70,11 @@ def test_a_thousand_tables_take_the_queries_of_one_and_load_no_cards(client, pat
     assert queries() == (for_one, PAGE_SIZE)
 
 
-def test_a_poll_brings_only_what_can_change(client):
+def test_a_filter_brings_only_the_list(client):
     make_table(name="Gardena")
-    client.force_login(make_player(chips=4321))
+    client.force_login(make_player())
     page = client.get("/", {"q": "gar"}, headers=POLL).text
-    assert "Gardena" in page and "4,321" in page and 'hx-get="/?q=gar"' in page
+    assert "Gardena" in page and "data-feed" in page
     assert "<html" not in page and "<form" not in page
 
 

@@ -94,7 +94,7 @@ def test_an_announcement_is_made_once_as_text_and_comes_down(table, client):
     client.force_login(table.ann)
     for _ in range(2):
         announcements.announce(text="<b>Food</b> is here", key="k", minutes=5, actor=staff)
-    assert client.get("/announcements/").text.count("&lt;b&gt;Food") == LogEntry.objects.count() == 1
+    assert client.get("/wallet/").text.count("&lt;b&gt;Food") == LogEntry.objects.count() == 1
     with time_machine.travel(timezone.now() + timedelta(minutes=5)):
         assert "Food" not in client.get("/wallet/").text
     announcements.take_down(message_id=Message.objects.get().pk, actor=staff)

@@ -58,7 +58,7 @@ def test_the_line_keeps_its_order(full):
     full.join(full.first)
     services.leave(table_id=full.table.pk, player_id=full.second.pk)
     full.join(full.second)
-    assert [spots_of(each.pk).get().position for each in (full.first, full.third, full.second)] == [1, 2, 3]
+    assert [spots_of([each.pk]).get().position for each in (full.first, full.third, full.second)] == [1, 2, 3]
 
 
 def test_who_cannot_join(full):
@@ -86,7 +86,7 @@ def test_nobody_jumps_the_line_before_the_offer_or_after(full):
         assert wallet_balance(player.pk) == 100
     assert told(full.first) == ["Your seat at Full is ready. It is held for 90 seconds."]
     full.sit(full.first, 2)
-    assert (full.tick(), spots_of(full.second.pk).get().position) == ({}, 1)
+    assert (full.tick(), spots_of([full.second.pk]).get().position) == ({}, 1)
 
 
 def test_the_first_in_line_need_not_wait_for_the_offer(full):
@@ -135,7 +135,7 @@ def test_a_seat_that_is_taken_away_leaves_its_holder_first_in_line(full):
     full.free(4)
     full.tick()
     change_table(actor=SYSTEM, table_id=full.table.pk, seats=3)
-    assert (full.tick(), spots_of(full.first.pk).get().position) == ({}, 1)
+    assert (full.tick(), spots_of([full.first.pk]).get().position) == ({}, 1)
 
 
 def test_a_barred_player_is_passed_over(full):
@@ -168,7 +168,7 @@ def test_the_table_the_lobby_and_every_page_show_the_line(full, client):
     assert "You are 2nd in line" in page and "1 reserved" in page and "2 waiting" in page and "is ready" not in page
     assert list(client.get("/?free=on").context["page"]) == []
     client.force_login(full.first)
-    for path in ("/wallet/", "/waitlist/offers/", make_table().get_absolute_url()):
+    for path in ("/wallet/", make_table().get_absolute_url()):
         assert "Your seat at Full is ready" in client.get(path).text
     client.post(f"/waitlist/{full.table.pk}/leave/")
     assert full.tick() == {3: full.second}

@@ -66,7 +66,6 @@ const socket = new TableSocket(root.dataset.tableId, {
     if (view.table.kind === "cash" && !view.you && (!before.view || before.view.you)) {
       actions.explainNoSeat(before.view);
     }
-    if (before.view && before.view.you?.seat !== view.you?.seat) playSession.refresh();
   },
 });
 
@@ -102,8 +101,6 @@ setInterval(() => {
   if (!document.hidden && counting) draw();
 }, TICK_MS);
 setInterval(() => document.hidden || socket.ping(), PING_MS);
-for (const change of ["offline", "online"]) addEventListener(change, () => socket.reconnect());
-document.addEventListener("visibilitychange", () => document.hidden || socket.wake());
 addEventListener("storage", ({ key }) => key === PREFERENCES_KEY && page.change({ preferences: loadPreferences() }));
 listenForKeys(page, actions);
 draw();

@@ -1,37 +1,33 @@
-// The table protocol: keeps the view current, reconnects, and resends each command until it is answered.
+// The table protocol: keeps the view and the reader's news current, and resends each command until it is answered.
+
+import { Connection, roomTime } from "../../casino/live/connection.js";
+import { receiveNews, wantedNews } from "../../casino/live/news.js";
 
 const SILENCE_MS = 12_000;
-const LONGEST_WAIT_MS = 3_000;
 const RESEND_MS = 1_000;
-const FLOODED = 4429;
-const FINAL_CLOSES = { 4401: "signed-out", 4404: "gone" };
 
 export class TableSocket {
-  #url;
   #listener;
-  #socket;
-  #timer;
+  #connection;
   #view;
   #n;
   #live = false;
   #syncing = false;
-  #failures = 0;
-  #heardAt = Date.now();
-  #ended = false;
-  #skew = 0;
   #unanswered = new Map();
   #ping; // the unanswered ping
 
-  /** `listener` has `onView(view)`, `onLine(line)` and `onConnection(state)`: live, reconnecting, signed-out or gone. */
+  /** `listener` has `onView(view)`, `onLine(line)` and `onConnection(state)`: live, or as `Connection` says. */
   constructor(tableId, listener) {
-    this.#url = `${location.origin.replace(/^http/, "ws")}/ws/v1/tables/${tableId}/`;
     this.#listener = listener;
-    this.#connect();
+    this.#connection = new Connection(`/ws/v1/tables/${tableId}/`, SILENCE_MS, {
+      onMessage: (message) => this.#receive(message),
+      onLost: (state) => this.#lose(state),
+    });
   }
 
   /** The time on the server's clock. */
   get now() {
-    return Date.now() + this.#skew;
+    return roomTime();
   }
 
   /** Resolves with the `ok` or `error`, however many connections that takes, unless `signal` gives it up. */
@@ -49,57 +45,21 @@ export class TableSocket {
     if (!this.#live) return;
     if (this.#ping) return this.#timePing();
     this.#ping = { id: newId(), sent: performance.now() };
-    this.#socket.send(JSON.stringify({ type: "ping", id: this.#ping.id }));
+    this.#connection.send(JSON.stringify({ type: "ping", id: this.#ping.id }));
   }
 
   #timePing() {
     this.#listener.onLatency(Math.round(performance.now() - this.#ping.sent));
   }
 
-  /** For a change of network, which kills a socket without closing it. */
-  reconnect() {
-    if (this.#ended) return;
-    this.#failures = 0;
-    this.#drop();
-  }
-
-  /** Timers stop while a phone sleeps, so on waking the silence is measured by the wall clock. */
-  wake() {
-    if (Date.now() - this.#heardAt > SILENCE_MS) this.reconnect();
-  }
-
-  close() {
-    this.#socket.onmessage = this.#socket.onclose = null;
-    this.#socket.close();
+  #lose(state) {
     this.#live = false;
     this.#ping = null;
-    clearTimeout(this.#timer);
+    this.#listener.onConnection(state);
   }
 
   #transmit(id) {
-    if (this.#live && this.#unanswered.has(id)) this.#socket.send(this.#unanswered.get(id).text);
-  }
-
-  #connect() {
-    this.#socket = new WebSocket(this.#url);
-    this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
-    this.#socket.onclose = ({ code }) => this.#drop(code);
-    // Giving up on a handshake that is queued behind a crowd only lengthens the queue.
-    this.#after(SILENCE_MS * Math.min(Math.max(this.#failures, 1), 4), () => this.#drop());
-  }
-
-  #drop(code) {
-    this.close();
-    this.#listener.onConnection(FINAL_CLOSES[code] ?? "reconnecting");
-    this.#ended = code in FINAL_CLOSES;
-    if (this.#ended) return;
-    const wait = code === FLOODED ? LONGEST_WAIT_MS : Math.min(250 * 2 ** this.#failures++, LONGEST_WAIT_MS);
-    this.#after(wait * (0.5 + Math.random() / 2), () => this.#connect());
-  }
-
-  #after(ms, action) {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(action, ms);
+    if (this.#live && this.#unanswered.has(id)) this.#connection.send(this.#unanswered.get(id).text);
   }
 
   #receive(message) {
@@ -109,9 +69,8 @@ export class TableSocket {
       this.#ping = null;
       return;
     }
-    this.#heardAt = Date.now();
-    this.#after(SILENCE_MS, () => this.#drop());
-    if (message.now) this.#skew = message.now - Date.now();
+    if (message.type === "news") return receiveNews(message.news);
+    this.#connection.heard();
     switch (message.type) {
       case "snapshot":
         this.#syncing = false;
@@ -139,7 +98,8 @@ export class TableSocket {
   #resume() {
     if (this.#live) return;
     this.#live = true;
-    this.#failures = 0;
+    this.#connection.admitted();
+    this.#connection.send(JSON.stringify({ type: "watch", id: newId(), ...wantedNews() }));
     this.#listener.onConnection("live");
     for (const id of this.#unanswered.keys()) this.#transmit(id);
   }

@@ -38,5 +38,5 @@ document.addEventListener("roomtime", ({ detail }) => {
   const measured = detail.now - Date.now();
   if (Math.abs(measured - skew) > NOTICEABLE_MS) skew = measured;
 });
-document.addEventListener("htmx:afterSwap", tick);
+for (const change of ["htmx:afterSwap", "live:shown"]) document.addEventListener(change, tick);
 tick();

@@ -225,16 +225,13 @@ def test_a_deal_from_the_lobby_ends_in_results(event):
     assert running.tournament.name not in readers[0].read("/tournaments/")
 
 
-def test_every_page_knows_of_a_seat_to_come(event):
+def test_every_page_knows_of_a_seat(event):
     coming = event()
     client = Reader(coming.players[0]).client
-    assert "seat_redirect.js" in client.get("/wallet/").text
-    assert "seat_redirect.js" not in Reader(make_player()).client.get("/wallet/").text
-    assert client.get("/tournaments/seats/").json() == {"ask_in": 60, "seats": []}
+    assert list(client.get("/wallet/").context["tournament_seats"]()) == []
     coming.start()
-    news = client.get("/tournaments/seats/").json()
-    assert news["ask_in"] is None
-    assert [seat["table"] for seat in news["seats"]] == [f"/tables/{coming.tables[0]}/"]
+    seats = client.get("/wallet/").context["tournament_seats"]()
+    assert [seat["table"] for seat in seats] == [f"/tables/{coming.tables[0]}/"]
 
 
 def test_a_large_field_asks_less_often():

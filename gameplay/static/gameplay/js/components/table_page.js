@@ -121,7 +121,8 @@ function banner({ connection, lobby }) {
     case "reconnecting":
       return h("p.banner.busy", {}, "Connection lost. Reconnecting…");
     case "signed-out":
-      return h("p.banner", {}, "You have been signed out. ", h("a", { href: "" }, "Sign in again"));
+    case "out-of-date":
+      return h("p.banner.busy", {}, "You have been signed out.");
     case "gone":
       return h("p.banner", {}, "This table no longer exists. ", h("a", { href: lobby }, "Back to the lobby"));
   }

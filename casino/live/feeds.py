@@ -1,0 +1,108 @@
+"""Parts of pages that many people see. A web process renders each once for all who watch, and sends what changed."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
+
+from django.contrib.auth.models import AnonymousUser
+from django.core import signing
+from django.http import HttpRequest, QueryDict
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from casino.core.errors import NotAllowed
+from casino.players.models import Player
+from casino.players.roles import CAPABILITIES, Can
+from casino.room.models import Room
+
+from . import news
+from .standpoints import Standpoint
+
+Context = Callable[..., dict[str, Any]]
+
+FEEDS: dict[str, "Feed"] = {}
+
+
+@dataclass(frozen=True, eq=False)
+class Feed:
+    """`context` gets a request that has the page's parameters in `GET` and no user, so nothing personal can get in.
+
+    If it raises `NotAllowed`, `Http404` or `DoesNotExist`, the pages that show the feed reload.
+    """
+
+    name: str
+    template: str
+    context: Context
+    needs: tuple[Can, ...] = ()  # any one of them
+    public: bool = False  # whoever was given the page may watch, signed in or not
+    by_role: bool = False  # whether it uses `can`
+    by_zone: bool = True  # whether it shows a date or a time of day
+    by_news: tuple[str, ...] = ()  # sources with few and hashable values, which `context` gets as keyword arguments
+    seconds: float = 1  # between renderings
+
+    def __post_init__(self) -> None:
+        FEEDS[self.name] = self
+
+    def embed(self, request: HttpRequest, **parameters: object) -> SafeString:
+        """The feed as it is now, in an element that the page keeps current."""
+        address = Address(self, urlencode({name: value for name, value in parameters.items() if value}))
+        player_id = request.user.pk or 0
+        own = {name: news.SOURCES[name].of([player_id])[player_id] for name in self.by_news}
+        standpoint = Standpoint.of(request.user) if isinstance(request.user, Player) else Standpoint()
+        html = address.edition(own | {"standpoint": standpoint}, signed_in=bool(player_id)).render()
+        return format_html('<div class="stack" data-feed="{}">{}</div>', address.sign(), html)
+
+
+class Address(NamedTuple):
+    """A feed with its parameters. It is signed, so a socket can watch only what a view has put on a page."""
+
+    feed: Feed
+    query: str
+
+    def sign(self) -> str:
+        return _signer().sign_object([self.feed.name, self.query], compress=True)
+
+    @classmethod
+    def read(cls, signed: str) -> "Address":
+        try:
+            name, query = _signer().unsign_object(signed)
+            return cls(FEEDS[name], query)
+        except (signing.BadSignature, KeyError):
+            raise NotAllowed("This page is out of date.") from None
+
+    def edition(self, own: Mapping[str, Any], *, signed_in: bool) -> "Edition":
+        """The one for a person whose news is `own`. This is the check of their access, and makes no query."""
+        feed, (role, zone) = self.feed, own["standpoint"]
+        if not (signed_in or feed.public) or (feed.needs and not CAPABILITIES.get(role, frozenset()) & set(feed.needs)):
+            raise NotAllowed("Your role does not allow this.")
+        standpoint = Standpoint(role if feed.by_role else "", zone if feed.by_zone else "")
+        return Edition(self, standpoint, tuple(own[name] for name in feed.by_news))
+
+
+class Edition(NamedTuple):
+    """All that a rendering depends on, besides the database. Those who have the same edition share it."""
+
+    address: Address
+    standpoint: Standpoint
+    news_values: tuple[Any, ...]
+
+    def render(self) -> SafeString:
+        feed, (role, zone) = self.address.feed, self.standpoint
+        request = HttpRequest()
+        request.GET, request.user = QueryDict(self.address.query), AnonymousUser()
+        shared = {
+            "shared": True,
+            "can": {each.value: each in CAPABILITIES.get(role, ()) for each in Can},
+            "csrf_token": "NOTPROVIDED",  # Django then writes no field, and the page adds its own
+        }
+        with timezone.override(zone or (Room.current().zone if feed.by_zone else None)):
+            context = feed.context(request, **dict(zip(feed.by_news, self.news_values, strict=True)))
+            return render_to_string(feed.template, shared | context, request)
+
+
+def _signer() -> signing.Signer:
+    """An address has one spelling. A page that was signed under an earlier key reloads."""
+    return signing.Signer(salt=__name__, fallback_keys=[])

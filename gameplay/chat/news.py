@@ -1,0 +1,10 @@
+from collections.abc import Collection
+
+from casino.live import news
+
+from .selectors import room_banners
+
+
+@news.source("room_banners", template="parts/banners.html")
+def banners(player_ids: Collection[int]) -> dict[int, tuple[str, ...]]:
+    return dict.fromkeys(player_ids, tuple(room_banners().values_list("text", flat=True)))

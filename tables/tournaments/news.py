@@ -1,0 +1,22 @@
+from collections import defaultdict
+from collections.abc import Collection
+from typing import Any
+
+from casino.live import news
+from casino.room.page_urls import TABLE_PAGE, address
+
+from .models import Tournament, TournamentEntry
+
+
+@news.source("tournament_seats")
+def seats(player_ids: Collection[int]) -> dict[int, list[dict[str, Any]]]:
+    entries = TournamentEntry.objects.filter(
+        player__in=player_ids, status__in=TournamentEntry.LIVE, place=None, removed=False, sitting__isnull=False
+    )
+    rows = entries.order_by("pk").values_list("player", "pk", "tournament", "tournament__name", "sitting__table")
+    lobbies = {pk: Tournament(pk=pk).get_absolute_url() for pk in {row[2] for row in rows}}
+    found = defaultdict(list)
+    for player_id, entry_id, tournament_id, name, table_id in rows:
+        table = address(TABLE_PAGE, table_id)
+        found[player_id].append({"entry": entry_id, "name": name, "lobby": lobbies[tournament_id], "table": table})
+    return found
