@@ -10,6 +10,7 @@ from django.db.models import Q
 
 from casino.auditlog.models import LogEntry
 from casino.clock.fields import Timestamp
+from casino.core.db.repeats import Repeatable
 from casino.core.db.triggers import AppendOnly
 from casino.core.shown_terms import Terms
 from casino.ledger.models import Account
@@ -26,7 +27,7 @@ def between(least: int, most: int) -> list[MinValueValidator | MaxValueValidator
     return [MinValueValidator(least), MaxValueValidator(most)]
 
 
-class Table(models.Model):
+class Table(Repeatable, models.Model):
     class Kind(models.TextChoices):
         """Only a cash table's chips are in the books. See `play_chips` for the others'."""
 

@@ -187,7 +187,9 @@ def _staff_change(table_id: int, actor: Actor, action: Action, why: str) -> Iter
         before = _logged_values(table)
         yield table
         table.save()
-        if actor != SYSTEM and (after := _logged_values(table)) != before:
+        if (after := _logged_values(table)) == before:
+            table.as_repeat()
+        elif actor != SYSTEM:
             log.record(actor=actor, action=action, target=table, before=before, after=after, why=why)
 
 

@@ -52,9 +52,10 @@ def current() -> Settings:
 
 
 @transaction.atomic
-def change(*, actor: Actor, **settings: str) -> None:
+def change(*, actor: Actor, **settings: str) -> bool:
     require(actor, Can.MANAGE_SETTINGS)
     before = current()
     if (after := before | settings) != before:
         ChartOfAccounts.objects.update_or_create(pk=1, defaults={"settings": after})
         log.record(actor=actor, action=Action.ROOM_EXPORT_ACCOUNTS_CHANGED, before=before, after=after)
+    return after != before

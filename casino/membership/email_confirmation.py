@@ -54,7 +54,12 @@ def confirm(request: PlayerRequest, token: str) -> HttpResponse:
     is_theirs = signed_links.read(LinkKind.CONFIRMATION, token) == (player, None)
     if is_theirs and Player.objects.filter(pk=player.pk, email=player.email).update(email_confirmed=True):
         _requests(player).filter(read_at=None).update(read_at=room_time.now())
-        messages.success(request, "Your email address is confirmed.")
+        report(
+            request,
+            not player.email_confirmed,
+            "Your email address is confirmed.",
+            "Your email address has already been confirmed.",
+        )
         player.notices.filter(key__startswith="confirm:", read_at=None).update(read_at=room_time.now())
         report(
             request,

@@ -7,12 +7,13 @@ from django.db import models
 
 from casino.clock.fields import Timestamp
 from casino.core.db.frozen.fields_v1 import time_zones
+from casino.core.db.repeats import Repeatable
 from casino.core.db.triggers import AppendOnly
 
 ONLY = 1
 
 
-class Room(models.Model):
+class Room(Repeatable, models.Model):
     """The room's own settings. There is one row at most, and the defaults stand until it is saved."""
 
     class Kind(models.TextChoices):

@@ -16,6 +16,7 @@ from casino.accounting.reports.base import choice_field, download, names_field
 from casino.core.errors import Refused
 from casino.core.http.edit_forms import editing
 from casino.core.http.form_handling import posted
+from casino.core.http.outcomes import report
 from casino.core.http.paging import page_of
 from casino.core.http.refusals import refusal_as_form_error, refusal_as_message
 from casino.players.access import PlayerRequest, requires
@@ -77,9 +78,9 @@ def export_accounts(request: PlayerRequest) -> HttpResponse:
     with editing(request, ChartOfAccounts):
         form = ChartOfAccountsForm(posted(request))
         if form.is_valid():
-            chart_of_accounts.change(actor=request.user, **form.cleaned_data)
-            messages.success(
-                request, "Saved. The date format applies at once, and the rest to days that close from now on."
+            changed = chart_of_accounts.change(actor=request.user, **form.cleaned_data)
+            report(
+                request, changed, "Saved. The date format applies at once, and the rest to days that close from now on."
             )
             return redirect("exports")
     return render(request, "accounting/accounts.html", {"form": form})

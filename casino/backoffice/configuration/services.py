@@ -47,4 +47,4 @@ def change_room(*, actor: Actor, **settings: Any) -> Room:
                 before=before,
                 after=after,
             )
-    return room
+    return room if before != after else room.as_repeat()

@@ -1,4 +1,4 @@
-"""A service that makes a row answers a repeated request with the first one's row, marked as a repeat."""
+"""A service that returns a row marks it as a repeat if the request had already been met, and so changed nothing."""
 
 from typing import Self
 

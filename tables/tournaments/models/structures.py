@@ -1,6 +1,8 @@
 from django.core.exceptions import ValidationError
 from django.db import models
 
+from casino.core.db.repeats import Repeatable
+
 from ..rules import levels as structures
 from ..rules.levels import Level
 
@@ -9,7 +11,7 @@ def whole_numbers(values: object) -> bool:
     return isinstance(values, list | tuple) and all(type(value) is int for value in values)
 
 
-class Structure(models.Model):
+class Structure(Repeatable, models.Model):
     """A tournament takes a copy of the levels, so that changing them here never changes one that is published."""
 
     name = models.CharField(max_length=40, unique=True, error_messages={"unique": "A structure has that name."})

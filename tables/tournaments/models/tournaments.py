@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.urls import reverse
 
+from casino.core.db.repeats import Repeatable
 from casino.core.errors import Refused
 from casino.ledger.services import MAX_AMOUNT
 from tables.missed_starts import MISSED
@@ -25,7 +26,7 @@ def _count(name: str | None = None, most: int = MAX_AMOUNT, **options: Any) -> "
     return models.PositiveIntegerField(name, null=False, **options)
 
 
-class Tournament(models.Model):
+class Tournament(Repeatable, models.Model):
     """Its editable fields are its settings. Whoever changes it, or anything of it, first locks this row."""
 
     class Status(models.TextChoices):

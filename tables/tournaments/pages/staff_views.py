@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -36,7 +35,9 @@ def settings(request: PlayerRequest, tournament_id: int | None = None) -> HttpRe
                     saved = managing.change(actor=request.user, tournament_id=tournament.pk, **form.cleaned_data)
                 else:
                     saved = managing.create(actor=request.user, **form.cleaned_data)
-                messages.success(request, f"{saved} is {'saved' if tournament else 'open for registration'}.")
+                report(
+                    request, not saved.is_repeat, f"{saved} is {'saved' if tournament else 'open for registration'}."
+                )
                 return redirect(saved)
     return render(request, "tournaments/settings.html", {"form": form, "tournament": tournament})
 
@@ -107,8 +108,10 @@ def structure(request: PlayerRequest, structure_id: int | None = None, copy: boo
         if form.is_valid():
             with refusal_as_form_error(form):
                 saved = managing.save_structure(actor=request.user, structure_id=saving, **form.cleaned_data)
-                messages.success(
-                    request, f"{saved} is saved. Tournaments that are already published keep their levels."
+                report(
+                    request,
+                    not saved.is_repeat,
+                    f"{saved} is saved. Tournaments that are already published keep their levels.",
                 )
                 return redirect("structures")
     return render(request, "tournaments/structure.html", {"form": form, "structure": edited})

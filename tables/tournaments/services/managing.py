@@ -41,6 +41,8 @@ def save_structure(
     structure.name, structure.rows = name, [list(level) for level in levels]
     with validating():
         structure.full_clean()
+    if model_to_dict(structure) == before:
+        return structure.as_repeat()
     structure.save()
     log.record(
         actor=actor, action=Action.STRUCTURE_SAVED, target=structure, before=before, after=model_to_dict(structure)
@@ -74,6 +76,8 @@ def change(*, actor: Actor, tournament_id: int, **settings: Any) -> Tournament:
             raise Refused("A tournament can be changed only before it starts.")
         before = model_to_dict(tournament, SETTINGS)
         after = model_to_dict(_apply_settings(tournament, settings), SETTINGS)
+        if after == before:
+            return tournament.as_repeat()
         if tournament.entry_count and (fixed := [name for name in TERMS if before[name] != after[name]]):
             raise Invalid(dict.fromkeys(fixed, "This cannot change once a player has registered."))
         if tournament.entry_count > tournament.max_entries:

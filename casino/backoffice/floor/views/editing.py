@@ -1,6 +1,5 @@
 """The floor's forms: a table's settings, and an announcement."""
 
-from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -26,10 +25,11 @@ def table_settings(request: PlayerRequest, table_id: int | None = None) -> HttpR
             why = settings.pop("why")
             with refusal_as_form_error(form):
                 if not table:
-                    messages.success(request, f"{services.open_table(actor=request.user, **settings)} is open.")
+                    opened = services.open_table(actor=request.user, **settings)
+                    report(request, not opened.is_repeat, f"{opened} is open.")
                     return redirect("floor")
                 saved = services.change_table(table_id=table.pk, actor=request.user, why=why, **settings)
-                messages.success(request, f"{saved} is saved. New stakes apply from its next hand.")
+                report(request, not saved.is_repeat, f"{saved} is saved. New stakes apply from its next hand.")
                 return redirect(table.floor_url)
     return render(request, "floor/settings.html", {"form": form, "table": table})
 
