@@ -4,13 +4,14 @@ import re
 from typing import Any, TypeVar
 
 from django.contrib import admin
-from django.db.models import IntegerField, Model, QuerySet
+from django.db.models import IntegerField, QuerySet
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLResolver
 
 from casino.core.http.edit_forms import editing
+from casino.core.http.outcomes import UNCHANGED
 from casino.core.http.refusals import refusal_as_message
 from casino.players.access import requires
 from casino.players.models import Player
@@ -23,7 +24,7 @@ from tables.models import Table
 from .forms import AdminForm, RoomForm
 from .services import change_room
 
-M = TypeVar("M", bound=Model)
+M = TypeVar("M", bound=Room | Table)
 
 
 class Site(admin.AdminSite):
@@ -59,7 +60,14 @@ class ServiceAdmin(admin.ModelAdmin[M]):
         raise NotImplementedError
 
     def save_model(self, request: Any, obj: M, form: ModelForm[M], change: bool) -> None:
-        obj.pk = self.save(request.user, obj if change else None, form.cleaned_data).pk
+        saved = self.save(request.user, obj if change else None, form.cleaned_data)
+        obj.pk, obj.is_repeat = saved.pk, saved.is_repeat
+
+    def response_change(self, request: HttpRequest, obj: M) -> HttpResponse:
+        if not obj.is_repeat:
+            return super().response_change(request, obj)
+        self.message_user(request, UNCHANGED)
+        return redirect(request.path)
 
     def changeform_view(
         self, request: HttpRequest, object_id: str | None = None, *args: Any, **kwargs: Any
