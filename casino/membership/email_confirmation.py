@@ -60,13 +60,6 @@ def confirm(request: PlayerRequest, token: str) -> HttpResponse:
             "Your email address is confirmed.",
             "Your email address has already been confirmed.",
         )
-        player.notices.filter(key__startswith="confirm:", read_at=None).update(read_at=room_time.now())
-        report(
-            request,
-            not player.email_confirmed,
-            "Your email address is confirmed.",
-            "Your email address has already been confirmed.",
-        )
         return redirect("account")
     messages.error(request, "That link has lapsed, or is for another account. Save your details to get a new one.")
     return redirect("own_details")
