@@ -16,8 +16,8 @@ from casino.core.shown_terms import Terms
 from casino.ledger.models import Account
 from casino.ledger.services import MAX_AMOUNT
 from casino.room.page_urls import FLOOR_PAGE, TABLE_PAGE, address
-from gameplay.dealer.terms import terms_of
-from gameplay.engine import VARIANTS
+from gameplay.dealer.terms import needs_accepting, terms_of
+from gameplay.engine import VARIANTS, Stakes
 
 GAME_NAMES = {code: variant.name for code, variant in VARIANTS.items()}
 DEFAULT_GAME = next(iter(VARIANTS))
@@ -207,6 +207,10 @@ class Sitting(models.Model):
 
     def __str__(self) -> str:
         return f"Table {self.table_id}, seat {self.seat}"
+
+    def must_accept(self, table: Table) -> bool:
+        """Whether the dealer will sit them out until they accept their table's terms."""
+        return bool(self.agreed) and needs_accepting(Stakes(**self.agreed), terms_of(table))
 
 
 class Drain(models.Model):

@@ -24,6 +24,11 @@ def frozen_count() -> int:
     return Table.objects.filter(status=Table.Status.FROZEN).count()
 
 
+def count_yet_to_accept(table: Table) -> int:
+    """The seated players who have new terms to accept."""
+    return sum(sitting.must_accept(table) for sitting in table.sittings.current().filter(player__is_bot=False))
+
+
 def seats_of(player_id: int) -> QuerySet[Sitting]:
     sittings = Sitting.objects.current().exclude_practice().filter(player_id=player_id)
     return sittings.select_related("table").defer("table__state").order_by("pk")

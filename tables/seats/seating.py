@@ -10,8 +10,6 @@ from casino.ledger import accounts, limits
 from casino.ledger.models import Entry
 from casino.ledger.services import transfer
 from casino.players.actors import Authorized
-from gameplay.dealer.terms import needs_accepting, terms_of
-from gameplay.engine import Stakes
 from tables.models import Sitting, Table
 from tables.services import lock_for_change, require_cash, require_open, require_undrained
 from tables.waitlist import admission
@@ -126,7 +124,7 @@ def _accept_terms(table: Table, sitting: Sitting, shown: Terms | None) -> None:
         _require_stakes(table, shown)
         sitting.agreed = None
         sitting.save(update_fields=["agreed"])
-    elif sitting.agreed and needs_accepting(Stakes(**sitting.agreed), terms_of(table)):
+    elif sitting.must_accept(table):
         raise Refused(f"The terms have changed. {_in_words(table)} Accept them to play on. You may need to reload.")
 
 

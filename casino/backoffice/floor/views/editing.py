@@ -2,6 +2,7 @@
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
 
 from casino.backoffice.floor.forms import AnnouncementForm, TableForm
 from casino.core.http.edit_forms import editing
@@ -29,9 +30,16 @@ def table_settings(request: PlayerRequest, table_id: int | None = None) -> HttpR
                     report(request, not opened.is_repeat, f"{opened} is open.")
                     return redirect("floor")
                 saved = services.change_table(table_id=table.pk, actor=request.user, why=why, **settings)
-                report(request, not saved.is_repeat, f"{saved} is saved. New stakes apply from its next hand.")
+                report(request, not saved.is_repeat, _saved(saved))
                 return redirect(table.floor_url)
     return render(request, "floor/settings.html", {"form": form, "table": table})
+
+
+def _saved(table: Table) -> str:
+    if not (waiting := selectors.count_yet_to_accept(table)):
+        return f"{table} is saved. New stakes apply from its next hand."
+    players = f"{waiting} seated player{pluralize(waiting)}"
+    return f"{table} is saved. From its next hand, {players} will sit out until they accept the new terms."
 
 
 @requires(Can.RUN_TABLES)

@@ -78,6 +78,15 @@ def test_a_bad_setting_is_named(staff_client, field, typed, complaint):
     assert not Table.objects.exists()
 
 
+@pytest.mark.parametrize(("ante", "asked"), [("20", True), ("5", False)])
+def test_staff_are_told_who_must_accept_new_terms(staff_client, ante, asked):
+    table = make_table()
+    seat_players(table, [100] * 2)
+    page = submit(staff_client, f"/floor/tables/{table.pk}/settings/", ante=ante).text
+    assert "is saved" in page
+    assert ("2 seated players will sit out until they accept" in page) is asked
+
+
 def test_an_occupied_seat_cannot_be_removed(staff_client):
     table = make_table()
     seat_players(table, [100] * 4)
