@@ -15,6 +15,7 @@ from casino.auditlog import log
 from casino.auditlog.actions import Action
 from casino.clock import room_time
 from casino.core.db.errors import validating
+from casino.core.db.locks import one_at_a_time
 from casino.core.errors import Invalid, Refused
 from casino.ledger import accounts
 from casino.notifications.outbox import notify, notify_all
@@ -64,6 +65,8 @@ def open_table(*, actor: Actor, **settings: Any) -> Table:
     table = Table(**settings)
     with validating():
         table.full_clean()
+    if actor != SYSTEM:  # a scheduled game starts whatever else is open
+        _require_free_name(table)
     table.save()
     table.rake_account = accounts.rake(table.pk)
     table.save(update_fields=["rake_account"])
@@ -76,11 +79,13 @@ def change_table(*, table_id: int, actor: Actor, why: str = "", **settings: Any)
     """New terms apply from the next hand. The dealer sits out whoever must accept them first."""
     with _staff_change(table_id, actor, Action.TABLE_CHANGED, why) as table:
         require_cash(table)
-        terms = table.terms
+        old_name, terms = table.name, table.terms
         for name, value in settings.items():
             setattr(table, name, value)
         with validating():
             table.full_clean(exclude=["state"])
+        if table.name != old_name:
+            _require_free_name(table)
         if taken := table.sittings.current().filter(seat__gt=table.seats).first():
             raise Invalid({"seats": f"Seat {taken.seat} is taken."})
         if table.terms != terms:
@@ -130,6 +135,8 @@ def reopen_table(*, table_id: int, actor: Actor, why: str = "") -> bool:
             raise Refused("This table is paused, not closed. Resume it to deal again.")
         if table.status == Table.Status.OPEN:
             return False
+        if table.status == Table.Status.CLOSED:
+            _require_free_name(table, "Rename this one in its settings, and then reopen it.")
         table.status = Table.Status.OPEN
     return True
 
@@ -200,6 +207,13 @@ def _logged_values(table: Table) -> dict[str, Any]:
         "paused": table.paused,
         "fault": table.frozen_reason,
     }
+
+
+def _require_free_name(table: Table, advice: str = "Choose another name.") -> None:
+    """Players tell tables apart by name. This also stops a form that is sent twice from opening two."""
+    with one_at_a_time("naming a table"):  # held until the caller's transaction ends
+        if Table.objects.filter(name=table.name, kind=Table.Kind.CASH, status__in=Table.UNCLOSED).exists():
+            raise Invalid({"name": f"A table named {table} is already open. {advice}"})
 
 
 def _require_floor_may_change(table: Table, allow_frozen: bool = False) -> None:

@@ -1,7 +1,6 @@
 from typing import Any
 
 from django import forms
-from django.core.exceptions import ValidationError
 
 from casino.core.http.forms import OnceForm, SearchForm
 from gameplay.chat.announcements import UNTIL_TAKEN_DOWN
@@ -14,14 +13,6 @@ class TableForm(TableSettingsForm):
     def __init__(self, data: Any, table: Table | None) -> None:
         super().__init__(data, forms.model_to_dict(table) if table else {})
         self.fields["why"] = forms.CharField(label="Reason, for the log", required=False, max_length=300)
-
-    def clean_name(self) -> str:
-        """Players tell tables apart by name. This also stops a re-post from opening a second one."""
-        name: str = self.cleaned_data["name"]
-        namesakes = Table.objects.filter(name=name, kind=Table.Kind.CASH).exclude(status=Table.Status.CLOSED)
-        if "name" in self.changed_data and namesakes.exists():
-            raise ValidationError("A table with that name is already open.")
-        return name
 
 
 class FloorFilter(SearchForm):

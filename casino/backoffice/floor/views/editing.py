@@ -1,5 +1,6 @@
 """The floor's forms: a table's settings, and an announcement."""
 
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
@@ -26,8 +27,7 @@ def table_settings(request: PlayerRequest, table_id: int | None = None) -> HttpR
             why = settings.pop("why")
             with refusal_as_form_error(form):
                 if not table:
-                    opened = services.open_table(actor=request.user, **settings)
-                    report(request, not opened.is_repeat, f"{opened} is open.")
+                    messages.success(request, f"{services.open_table(actor=request.user, **settings)} is open.")
                     return redirect("floor")
                 saved = services.change_table(table_id=table.pk, actor=request.user, why=why, **settings)
                 report(request, not saved.is_repeat, _saved(saved))

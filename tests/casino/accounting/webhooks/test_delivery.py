@@ -260,3 +260,29 @@ def test_a_manager_adds_tests_and_removes_a_webhook(receiver, staff_client, sett
     assert not Webhook.objects.exists()
     logged = str(list(LogEntry.objects.values()))
     assert Action.WEBHOOK_REMOVED in logged and "hush" not in logged and "whsec" not in logged
+
+
+def test_the_page_shows_the_next_try_that_the_receiver_asked_for(receiver, webhook, staff_client):
+    receiver.status, receiver.wait = 429, "3600"
+    with time_machine.travel(timezone.now(), tick=False):
+        deliver_a_sale()
+        page = staff_client.get(webhook.get_absolute_url()).text
+        assert f"Next try at {timezone.now() + timedelta(hours=1):%H:%M}." in page
+
+
+@pytest.mark.parametrize(
+    ("status", "is_off", "said"),
+    [
+        (500, False, "They are on their way again."),
+        (500, True, "This webhook is off, so nothing was sent."),
+        (204, False, "No failed delivery is left to send."),
+    ],
+)
+def test_failures_are_on_their_way_again_only_if_they_are(receiver, webhook, staff, staff_client, status, is_off, said):
+    receiver.status = status
+    deliver_a_sale()
+    if is_off:
+        services.switch_off(webhook=webhook, actor=staff)
+    assert said in staff_client.post(f"{webhook.get_absolute_url()}failed/", follow=True).text
+    tasks.deliver()
+    assert len(receiver.heard) == 1 + ("again" in said)

@@ -50,7 +50,7 @@ def test_every_setting_is_saved_and_survives_an_edit(staff_client):
     numbers |= {"turn_seconds": 15, "time_bank_seconds": 0, "pause_seconds": 4}
     typed = {name: f"{number:,}" for name, number in numbers.items()}
     submit(staff_client, NEW, name="Gardena", game="declare", rake_basis_points="2.55%", **typed)
-    assert "is saved" in submit(staff_client, f"/floor/tables/{Table.objects.get().pk}/settings/").text
+    assert "Nothing was changed" in submit(staff_client, f"/floor/tables/{Table.objects.get().pk}/settings/").text
     assert Table.objects.filter(game="declare", rake_basis_points=255, **numbers).exists()
 
 
