@@ -2,60 +2,80 @@
 
 from datetime import date, time
 
+from django.db import transaction
+
 from casino.auditlog import log
 from casino.auditlog.actions import Action
-from casino.clock import room_time
-from casino.core.errors import Refused
+from casino.core.errors import Invalid, Refused
 from casino.players.access import require
 from casino.players.actors import Actor
 from casino.players.roles import Can
 
 from . import games, recurrence
+from .edits import Changes, Edit, days_in_words
 from .models import ScheduledGame
 
 
-def skip(*, game_id: int, actor: Actor) -> None:
-    require(actor, Can.RUN_SCHEDULE)
-    with games.locked(game_id) as game:
-        if game.is_off:
-            return
-        _require_planned(game)
-        games.call_off(game, ScheduledGame.Status.SKIPPED, "The room has canceled this date.", actor)
-        log.record(actor=actor, action=Action.GAME_SKIPPED, target=game)
+@transaction.atomic
+def skip(*, game_id: int, actor: Actor) -> Changes:
+    edit, game = _edit(game_id, actor)
+    if game.is_off:
+        return Changes()
+    _require_planned(game)
+    game.skipped = True
+    log.record(actor=actor, action=Action.GAME_SKIPPED, target=game)
+    return edit.apply()
 
 
-def restore(*, game_id: int, actor: Actor) -> None:
-    require(actor, Can.RUN_SCHEDULE)
-    with games.locked(game_id) as game:
-        if game.status == ScheduledGame.Status.PLANNED:
-            return
-        if game.status != ScheduledGame.Status.SKIPPED or game.starts_at <= room_time.now():
-            raise Refused("Only a skipped date that is still to come can be restored.")
-        games.bring_back(game)
-        log.record(actor=actor, action=Action.GAME_RESTORED, target=game)
+@transaction.atomic
+def restore(*, game_id: int, actor: Actor) -> Changes:
+    edit, game = _edit(game_id, actor)
+    if game.status == ScheduledGame.Status.PLANNED:
+        return Changes()
+    if game not in edit.to_come:
+        raise Refused("Only a skipped date that is still to come can be restored.")
+    _require_free(edit, game, game.day)
+    game.skipped = False
+    log.record(actor=actor, action=Action.GAME_RESTORED, target=game)
+    return edit.apply()
 
 
-def move(*, game_id: int, day: date, starts: time, actor: Actor) -> None:
+@transaction.atomic
+def move(*, game_id: int, day: date, starts: time, actor: Actor) -> Changes:
     """The game keeps its length and its players."""
+    edit, game = _edit(game_id, actor)
+    _require_planned(game)
+    if game.is_sit_and_go:
+        raise Refused("This tournament has become a sit-and-go. Give it a start in its own settings.")
+    zone, was = edit.series.zone, game.starts_at
+    games.check_date(day, zone, "day")
+    games.check_time(day, starts, zone, "starts")
+    if (starts_at := recurrence.moment(day, starts, zone)) == was:
+        return Changes()
+    if day != game.day:
+        _require_free(edit, game, day)
+    game.move_to(starts_at)
+    edit.series.follow_one_off([game])
+    log.record(
+        actor=actor, action=Action.GAME_MOVED, target=game, before={"starts_at": was}, after={"starts_at": starts_at}
+    )
+    return edit.apply()
+
+
+def _edit(game_id: int, actor: Actor) -> tuple[Edit, ScheduledGame]:
     require(actor, Can.RUN_SCHEDULE)
-    with games.locked(game_id) as game:
-        _require_planned(game)
-        zone, was = game.series.zone, game.starts_at
-        games.check_date(day, zone, "day")
-        games.check_time(day, starts, zone, "starts")
-        if (starts_at := recurrence.moment(day, starts, zone)) == was:
-            return
-        game.moved = starts_at != game.series.span(game.date)[0]
-        games.retime(game, starts_at, game.closes_at and game.closes_at + (starts_at - was), actor)
-        log.record(
-            actor=actor,
-            action=Action.GAME_MOVED,
-            target=game,
-            before={"starts_at": was},
-            after={"starts_at": starts_at},
-        )
+    if not (found := ScheduledGame.objects.filter(pk=game_id).first()):
+        raise Refused("There is no such game.")
+    edit = Edit(found.series_id, actor)
+    return edit, next((game for game in edit.games if game == found), found)  # one long past is not locked
 
 
 def _require_planned(game: ScheduledGame) -> None:
     if game.status != ScheduledGame.Status.PLANNED:
         raise Refused("That date is off." if game.is_off else "That game has already started.")
+
+
+def _require_free(edit: Edit, game: ScheduledGame, day: date) -> None:
+    for other in edit.games:
+        if other != game and other.day == day and not other.is_off:
+            raise Invalid({"day": f"{other} already has a game on {days_in_words([other])}."})

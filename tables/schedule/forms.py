@@ -1,9 +1,12 @@
+import re
 from typing import Any
 from uuid import UUID
 
 from django import forms
+from django.utils.datastructures import MultiValueDict
 
 from casino.clock import room_time
+from casino.core.http.edit_forms import EditForm, Values
 from casino.core.http.forms import OnceForm, SearchForm
 from casino.room.models import Room
 from tables.forms import TableSettingsForm, form_field
@@ -34,12 +37,12 @@ class WeekFilter(SearchForm):
     week = forms.IntegerField(min_value=0, max_value=LAST, required=False)
 
 
-class MoveForm(forms.Form):
+class MoveForm(EditForm, forms.Form):
     day = DayField(label="Date")
     starts = ClockField()
 
 
-class WhenForm(OnceForm):
+class WhenForm(EditForm, OnceForm):
     weekdays = forms.TypedMultipleChoiceField(
         choices=list(enumerate(recurrence.WEEKDAYS)), coerce=int, required=False, widget=forms.CheckboxSelectMultiple
     )
@@ -53,6 +56,11 @@ class WhenForm(OnceForm):
             self.fields.update(forms.fields_for_model(Series, CASH_ONLY, formfield_callback=form_field))
             self.fields["closes"] = ClockField(help_text="Time of the last hand.")
 
+    def values_of(self, inputs: MultiValueDict[str, str]) -> Values:
+        """A one-off has no last date, whatever that field holds."""
+        values = super().values_of(inputs)
+        return values if values["weekdays"] else values | {"last_date": None}
+
 
 class SeriesForms:
     """When a series is played and what is played, on one page."""
@@ -62,6 +70,7 @@ class SeriesForms:
         new = {"first_date": today, "starts": "19:00", "closes": "23:00"}
         self.is_cash = kind == Series.Kind.CASH
         self.when = WhenForm(data, kind, forms.model_to_dict(series) if series else new)
+        self.when.is_new = not series
         self.what = (TableSettingsForm if self.is_cash else TournamentSettingsForm)(
             data, series.setup if series else {}
         )
@@ -70,6 +79,11 @@ class SeriesForms:
     def key(self) -> UUID:
         key: UUID = self.when.cleaned_data["key"]
         return key
+
+    @property
+    def consent(self) -> list[int]:
+        """The games that the question named, if its button was pressed."""
+        return [int(pk) for pk in re.findall(r"[0-9]{1,18}", self.when.data.get("consent", ""))]
 
     def is_valid(self) -> bool:
         return all([self.when.is_valid(), self.what.is_valid()])

@@ -1,15 +1,14 @@
 """Changing one game, and telling those who signed up. The caller holds the game's lock."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import date, datetime, time, timedelta, tzinfo
+from datetime import date, time, timedelta, tzinfo
 
 from django.db import transaction
 
 from casino.clock import room_time
 from casino.core.errors import Invalid, Refused
 from casino.notifications.outbox import notify
-from casino.players.actors import Actor
 from casino.players.models import Player
 from tables.tournaments.directing.notices import in_words
 
@@ -61,46 +60,24 @@ def save(game: ScheduledGame) -> None:
     game.save()
 
 
-def retime(game: ScheduledGame, starts_at: datetime, closes_at: datetime | None, actor: Actor) -> None:
-    if (starts_at, closes_at) == (game.starts_at, game.closes_at):
-        return
-    was, game.starts_at, game.closes_at = game.starts_at, starts_at, closes_at
+def call_off(game: ScheduledGame, why: str) -> None:
+    """For the clock. Reservations are kept, so that their holders' schedules and calendars show what became of it."""
+    game.status, game.why_off = ScheduledGame.Status.CALLED_OFF, why
     game.revision += 1
-    if was == starts_at:
-        tell(game, "{game} on {start} now closes at {close}.")
-    else:
-        game.reminded = False
-        tournaments.update(game, actor, starts_at=starts_at)
-        tell(game, "{game} has moved to {start}. Your seat is still reserved.")
-    save(game)
-
-
-def call_off(game: ScheduledGame, status: ScheduledGame.Status, why: str, actor: Actor) -> None:
-    """Reservations are kept, so that their holders' schedules and calendars show what became of the game."""
-    game.status, game.why_off = status, why
-    game.revision += 1
-    tournaments.cancel(game, actor)
-    tell(game, "{game} on {start} is called off. {game.why_off}")
-    save(game)
-
-
-def bring_back(game: ScheduledGame) -> None:
-    """Reinstates a game. Players who were told that it was off must sign up again."""
-    game.status, game.why_off, game.reminded, game.tournament = ScheduledGame.Status.PLANNED, "", False, None
-    game.revision += 1
-    tell(game, "{game} on {start} is back on. Reserve again if you can still come.")
-    game.reservations.all().delete()
-    save(game)
+    tell(game, lambda zone: f"{title(game, zone)} is called off. {why}")
 
 
 def sign_ups(game: ScheduledGame) -> int:
     return game.tournament.entry_count if game.tournament else game.reservations.count()
 
 
-def tell(game: ScheduledGame, news: str, *, about: str = "change") -> None:
-    """Once for each revision. `news` may name the {game}, and its {start} and {close} in each reader's own time."""
-    for player in Player.objects.filter(reservations__game=game).order_by("pk"):
-        if not player.play_restriction():
-            close = f"{(game.closes_at or game.starts_at).astimezone(player.zone):%H:%M}"
-            text = news.format(game=game, start=in_words(game.starts_at, player.zone), close=close)
-            notify(player.pk, text, game.get_absolute_url(), key=f"game:{game.pk}:{game.revision}:{about}")
+def title(game: ScheduledGame, zone: tzinfo) -> str:
+    return f"{game} on {in_words(game.starts_at, zone)}"
+
+
+def tell(game: ScheduledGame, text: Callable[[tzinfo], str], *, about: str = "change") -> set[int]:
+    """Tells those with a reservation, once for each revision, and returns them. `text` is given each one's zone."""
+    players = [each for each in Player.objects.filter(reservations__game=game) if not each.play_restriction()]
+    for player in players:
+        notify(player.pk, text(player.zone), game.get_absolute_url(), key=f"game:{game.pk}:{game.revision}:{about}")
+    return {player.pk for player in players}

@@ -55,11 +55,10 @@ def _game(game: ScheduledGame) -> dict[str, object]:
 
 
 def _tournament(tournament: Tournament) -> dict[str, object]:
-    """A tournament's event. It has no revision count, so the current minute serves as its sequence number."""
     length = tournament.estimate_seconds(max(tournament.entry_count, tournament.min_entries))
     return {
         "uid": _digest(f"tournament:{tournament.pk}"),
-        "sequence": int(room_time.now().timestamp() // 60),
+        "sequence": tournament.revision,
         "duration": timedelta(seconds=length),
         "status": "CANCELLED" if tournament.status == Tournament.Status.CANCELED else "CONFIRMED",
         "description": f"{tournament.get_game_display()} tournament. Entry {tournament.buy_in + tournament.fee:,}.",

@@ -1,18 +1,21 @@
-from datetime import date, datetime
+import datetime as dt
+from collections.abc import Iterable
 from uuid import uuid4
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.db import models
+from django.db.models.functions import Coalesce
 from django.urls import reverse
 
+from casino.core.db.repeats import Repeatable
 from tables.models import Table, between
 from tables.tournaments.models import Tournament
 
-from . import recurrence
+from . import planning, recurrence
 
 
-class Series(models.Model):
+class Series(Repeatable, models.Model):
     """A cash game or a tournament, once or on the same days each week."""
 
     class Kind(models.TextChoices):
@@ -74,33 +77,36 @@ class Series(models.Model):
         letters = None if len(self.weekdays) == 1 else 3
         return "Every " + ", ".join(recurrence.WEEKDAYS[day][:letters] for day in self.weekdays)
 
-    def dates(self, until: date) -> list[date]:
-        return recurrence.dates(self.weekdays, self.first_date, min(self.last_date or until, until))
+    @property
+    def rule(self) -> planning.Rule:
+        last = self.last_date if self.weekdays else self.first_date
+        return planning.Rule(
+            tuple(self.weekdays), self.first_date, last, self.starts, self.closes, self.zone, self.ended
+        )
 
-    def span(self, day: date) -> tuple[datetime, datetime | None]:
-        if self.closes is None:
-            return recurrence.moment(day, self.starts, self.zone), None
-        return recurrence.span(day, self.starts, self.closes, self.zone)
+    def follow_one_off(self, games: Iterable["ScheduledGame"]) -> None:
+        """A one-off's date and times are those of its game, wherever that has been moved. In memory."""
+        for game in games:
+            if not self.weekdays and game.moved:
+                self.first_date, self.starts = game.day, game.starts_at.astimezone(self.zone).time()
+                self.closes = game.closes_at and game.closes_at.astimezone(self.zone).time()
+
+
+START = Coalesce("tournament__starts_at", "starts_at")  # a game's: once it has its tournament, that has the last word
 
 
 class ScheduledGame(models.Model):
-    """One date of a series."""
+    """One date of a series. `moved` and `skipped` are its own changes, and `planning` works out the rest."""
 
-    class Status(models.TextChoices):
-        PLANNED = "planned"
-        RUNNING = "running"  # its tables are open
-        DONE = "done"  # they have closed, or its tournament has taken over
-        CALLED_OFF = "called_off"  # by the clock
-        SKIPPED = "skipped"  # by staff
-        DROPPED = "dropped"  # its series no longer has this date
-
+    Status = planning.Status
     OFF = (Status.CALLED_OFF, Status.SKIPPED, Status.DROPPED)
 
     series = models.ForeignKey(Series, models.PROTECT, related_name="games", db_index=False)
     date = models.DateField(help_text="The series' date that this stands for, wherever it has been moved.")
     starts_at = models.DateTimeField(db_index=True)
     closes_at = models.DateTimeField(null=True)
-    moved = models.BooleanField(default=False)
+    moved = models.BooleanField(default=False)  # its times are its own
+    skipped = models.BooleanField(default=False)  # even while its series does not have it
     status = models.CharField(max_length=10, choices=Status, default=Status.PLANNED)
     why_off = models.CharField(max_length=120, blank=True)
     reminded = models.BooleanField(default=False)
@@ -124,18 +130,42 @@ class ScheduledGame(models.Model):
     def is_off(self) -> bool:
         return self.status in self.OFF
 
+    @property
+    def is_sit_and_go(self) -> bool:
+        return bool(self.tournament and not self.tournament.starts_at)
+
+    @property
+    def day(self) -> dt.date:
+        """The day on which it is played."""
+        return self.starts_at.astimezone(self.series.zone).date()
+
+    @property
+    def as_planned(self) -> planning.Date:
+        return planning.Date(self.date, self.starts_at, self.closes_at, self.status, self.moved, self.skipped)
+
+    def is_to_come(self, now: dt.datetime) -> bool:
+        return self.status == self.Status.PLANNED or (self.status == self.Status.SKIPPED and self.starts_at > now)
+
+    def move_to(self, start: dt.datetime) -> None:
+        """In memory. A game that was standing in for another of the series' days takes that day along."""
+        rule = self.series.rule
+        if not rule.has(self.date) and rule.has(self.day) and not self.series.games.filter(date=self.day).exists():
+            self.date = self.day
+        self.starts_at, self.closes_at = start, self.closes_at and self.closes_at + (start - self.starts_at)
+        self.moved = not rule.has(self.date) or start != rule.span(self.date)[0]
+
     def follow_tournament(self) -> None:
         """Catches up, in memory, with whatever has been done to the tournament on its own page or by its clock."""
-        if not (tournament := self.tournament) or self.is_off:
+        if not (tournament := self.tournament) or self.status != self.Status.PLANNED:
             return
+        if tournament.starts_at and tournament.starts_at != self.starts_at:
+            self.move_to(tournament.starts_at)
         if tournament.called_off:
             self.status, self.why_off = self.Status.CALLED_OFF, tournament.get_called_off_display()
-        elif tournament.status == Tournament.Status.CANCELED:
-            self.status, self.why_off = self.Status.SKIPPED, "The tournament was canceled."
-        elif tournament.status != Tournament.Status.REGISTERING or tournament.starts_at is None:
+        elif tournament.status == Tournament.Status.CANCELED and not tournament.started_at:
+            self.status, self.skipped, self.why_off = self.Status.SKIPPED, True, "The tournament was canceled."
+        elif tournament.status != Tournament.Status.REGISTERING:
             self.status = self.Status.DONE
-        elif tournament.starts_at != self.starts_at:
-            self.starts_at, self.moved = tournament.starts_at, True
 
 
 class SeatReservation(models.Model):

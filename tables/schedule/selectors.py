@@ -3,7 +3,7 @@
 from datetime import date, datetime, time, timedelta
 from itertools import groupby
 
-from django.db.models import Count, Exists, Min, OuterRef, Prefetch, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -11,7 +11,7 @@ from casino.clock import room_time
 from tables.models import Table
 from tables.tournaments.models import Tournament, TournamentEntry
 
-from .models import ScheduledGame, SeatReservation, Series
+from .models import START, ScheduledGame, SeatReservation, Series
 
 Listing = ScheduledGame | Tournament
 
@@ -26,9 +26,9 @@ def games(player_id: int) -> QuerySet[ScheduledGame]:
 
 
 def tournaments(player_id: int) -> QuerySet[Tournament]:
-    """Each has `mine`. A canceled one's entries are all withdrawn, so there any entry counts."""
+    """Each has `mine`, which a cancellation does not take away."""
     entries = TournamentEntry.objects.filter(tournament=OuterRef("pk"), player_id=player_id)
-    kept = ~Q(status=TournamentEntry.Status.WITHDRAWN) | Q(tournament__status=Tournament.Status.CANCELED)
+    kept = ~Q(status=TournamentEntry.Status.WITHDRAWN) | Q(called_off=True)
     return Tournament.objects.exclude(starts_at=None).annotate(mine=Exists(entries.filter(kept)))
 
 
@@ -43,7 +43,8 @@ def week(player_id: int, first: date) -> list[tuple[date, list[Listing]]]:
     listed = games(player_id).filter(
         within | game_on, ~Q(status=ScheduledGame.Status.DROPPED) | Q(mine=True), tournament=None
     )
-    listings = _in_order(listed, tournaments(player_id).filter(within | tournament_on))
+    not_dropped = ~Q(scheduled__status=ScheduledGame.Status.DROPPED) | Q(mine=True)
+    listings = _in_order(listed, tournaments(player_id).filter(within | tournament_on, not_dropped))
     days = groupby(listings, lambda listing: max(timezone.localtime(listing.starts_at).date(), first))
     return [(day, list(its_own)) for day, its_own in days]
 
@@ -66,24 +67,25 @@ def signed_up(player_id: int, since: datetime) -> list[Listing]:
 
 def published() -> QuerySet[Series]:
     """Those with a game to come or being played. Each has `next_start`."""
-    live = ScheduledGame.objects.filter(
-        Q(due_at__isnull=False) | Q(status=ScheduledGame.Status.SKIPPED, starts_at__gt=room_time.now())
-    )
-    next_start = live.filter(series=OuterRef("pk")).exclude(status=ScheduledGame.Status.SKIPPED).values("series")
-    found = Series.objects.filter(pk__in=live.values("series"))
-    found = found.annotate(next_start=Subquery(next_start.annotate(at=Min("starts_at")).values("at")))
+    every = ScheduledGame.objects.annotate(start=START)
+    on = Q(due_at__isnull=False) & ~Q(tournament__status__in=Tournament.OVER)
+    skipped = Q(status=ScheduledGame.Status.SKIPPED) | Q(due_at__isnull=False, tournament__started_at=None)
+    next_start = every.filter(on, series=OuterRef("pk")).order_by("start").values("start")[:1]
+    live = every.filter(on | skipped & Q(start__gt=room_time.now()))
+    found = Series.objects.filter(pk__in=live.values("series")).annotate(next_start=Subquery(next_start))
     return found.order_by("next_start", "pk")
 
 
-def dates_of(series: Series) -> list[ScheduledGame]:
-    """From yesterday's on, or a one-off's own however old."""
-    found = games(0).filter(series=series).exclude(status=ScheduledGame.Status.DROPPED)
+def with_dates(series: Series) -> tuple[Series, list[ScheduledGame]]:
+    """The series as it stands, and its dates from yesterday's on. A one-off has its own, however old."""
+    found = games(0).filter(series=series).exclude(status=ScheduledGame.Status.DROPPED).annotate(start=START)
     if series.weekdays:
-        found = found.filter(starts_at__gt=room_time.now() - timedelta(days=1))
-    dates = list(found.select_related("tournament").order_by("starts_at"))
+        found = found.filter(Q(start__gt=room_time.now() - timedelta(days=1)) | Q(due_at__isnull=False))
+    dates = list(found.select_related("tournament").order_by("start"))
     for game in dates:
         game.follow_tournament()
-    return dates
+    series.follow_one_off(game for game in dates if game.is_to_come(room_time.now()))
+    return series, dates
 
 
 def _in_order(games: QuerySet[ScheduledGame], tournaments: QuerySet[Tournament]) -> list[Listing]:

@@ -1,111 +1,83 @@
 """Publishing, changing and ending a series. `when` holds fields of Series, and `setup` its tables' or tournaments'."""
 
-from datetime import datetime, timedelta
+from collections.abc import Collection
+from itertools import chain
 from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Q
 from django.forms import model_to_dict
-from django.template.defaultfilters import pluralize
 
 from casino.auditlog import log
 from casino.auditlog.actions import Action
-from casino.clock import room_time
 from casino.core.db.errors import validating
+from casino.core.db.locks import one_at_a_time
 from casino.core.errors import Invalid, Refused
 from casino.players.access import require
 from casino.players.actors import Actor
 from casino.players.roles import Can
 from casino.room.models import Room
 from tables.models import Table
+from tables.tournaments.models import Tournament
 
 from . import games, tournaments
+from .edits import Changes, Edit
 from .models import ScheduledGame, Series
 
-HORIZON = timedelta(weeks=8)
-TO_COME = (ScheduledGame.Status.PLANNED, ScheduledGame.Status.SKIPPED, ScheduledGame.Status.DROPPED)
 
-
-class NeedsConsent(Refused):
-    """The change would call off dates for which players have signed up."""
-
-
-@transaction.atomic
+@one_at_a_time("publishing series")
 def publish(*, kind: str, setup: dict[str, Any], key: UUID, actor: Actor, **when: Any) -> Series:
-    """Once for each key."""
+    """Once for each key. A twin of a published game is refused, so a second tab makes none."""
     require(actor, Can.RUN_SCHEDULE)
     if published := Series.objects.filter(key=key).first():
-        return published
-    draft = Series(kind=kind, setup=setup, time_zone=Room.current().time_zone, **when)
+        return published.as_repeat()
+    draft = Series(key=key, kind=kind, setup=setup, time_zone=Room.current().time_zone, **when)
     _check(draft, new_start=True)
-    fields = {name: getattr(draft, name) for name in ("kind", "setup", "time_zone", *when)}
-    series, created = Series.objects.get_or_create(key=key, defaults=fields)
-    if created:
-        plan(series, room_time.now())
-        if not series.games.exists():
-            raise Invalid({"last_date": "None of those weekdays is still to come between these dates."})
-        log.record(actor=actor, action=Action.SERIES_PUBLISHED, target=series, after=_terms(series))
-    return series
+    draft.save()
+    (edit := Edit(draft.pk, actor)).apply()
+    if not edit.games:
+        raise Invalid({"last_date": "None of those weekdays is still to come between these dates."})
+    _refuse_twins(_twins(edit))
+    log.record(actor=actor, action=Action.SERIES_PUBLISHED, target=edit.series, after=_terms(edit.series))
+    return edit.series
 
 
 @transaction.atomic
-def change(*, series_id: int, setup: dict[str, Any], actor: Actor, consent: bool = False, **when: Any) -> None:
-    """Applies to the dates still to come, and tells their players."""
+def change(
+    *, series_id: int, setup: dict[str, Any], actor: Actor, consent: Collection[int] = (), **when: Any
+) -> Changes:
+    """Applies to the dates still to come. `consent` has the games that may be called off despite their sign-ups."""
     require(actor, Can.RUN_SCHEDULE)
-    series = locked(series_id)
+    edit = Edit(series_id, actor)
+    series, old, twins = edit.series, edit.old, _twins(edit)
     if series.ended:
         raise Refused("This series has ended. Publish a new one.")
-    to_come, before, old = _to_come(series), _terms(series), Series.objects.get(pk=series_id)
     for name, value in {**when, "setup": setup, "time_zone": Room.current().time_zone}.items():
         setattr(series, name, value)
     watched = ["first_date"] if series.weekdays else ["first_date", "starts", "time_zone", "weekdays"]
-    _check(series, new_start=any(getattr(series, name) != getattr(old, name) for name in watched))
-    if not old.weekdays and not series.weekdays and series.span(series.first_date)[0] != old.span(old.first_date)[0]:
-        _follow_one_off(series, [game for game in to_come if game.date == old.first_date])
-    gone = [game for game in to_come if game.date not in series.dates(game.date)]
-    if not consent and (lost := sum(games.sign_ups(game) for game in gone if not game.is_off)):
-        raise NeedsConsent(f"This calls off dates with {lost} sign-up{pluralize(lost)}. Those players will be told.")
-    changed = {name: value for name, value in series.setup.items() if old.setup.get(name) != value}
-    for game in to_come:
-        if game in gone:
-            _drop(game, "This date is no longer on the schedule.", actor)
-        else:
-            _bring_up_to_date(game, actor, changed)
-    plan(series, room_time.now())
-    if before != (after := _terms(series)):
+    new_start = any(getattr(series, name) != getattr(old, name) for name in watched)
+    _check(series, new_start=new_start)
+    changes = edit.apply(consent)
+    if new_start and not series.weekdays and not edit.to_come:
+        raise Invalid({"first_date": f"{series} has already had its game on that date. Publish a new one."})
+    _refuse_twins(_twins(edit) - twins)
+    if (before := _terms(old)) != (after := _terms(series)):
+        changes.changed = True
         log.record(actor=actor, action=Action.SERIES_CHANGED, target=series, before=before, after=after)
+    return changes
 
 
 @transaction.atomic
-def end(*, series_id: int, actor: Actor) -> None:
+def end(*, series_id: int, actor: Actor) -> Changes:
     """Calls off every date still to come, and tells its players. A game that has started plays on."""
     require(actor, Can.RUN_SCHEDULE)
-    series = locked(series_id)
-    if series.ended:
-        return
-    for game in _to_come(series):
-        _drop(game, "The room has taken it off the schedule.", actor)
-    series.ended, series.due_at = True, None
-    series.save()
-    log.record(actor=actor, action=Action.SERIES_ENDED, target=series)
-
-
-def locked(series_id: int) -> Series:
-    return Series.objects.select_for_update(no_key=True).get(pk=series_id)
-
-
-def plan(series: Series, now: datetime) -> None:
-    """Makes the games that come within the horizon, and saves the series. The caller holds its lock."""
-    today = now.astimezone(series.zone).date()
-    horizon = max(today, series.first_date) + HORIZON
-    planned = set(series.games.filter(date__gte=today).values_list("date", flat=True))
-    for day in series.dates(horizon):
-        if day >= today and day not in planned and (span := series.span(day))[0] > now:
-            games.save(ScheduledGame(series=series, date=day, starts_at=span[0], closes_at=span[1]))
-    goes_on = series.weekdays and (series.last_date is None or series.last_date > horizon)
-    series.due_at = now.timestamp() + room_time.DAY if goes_on else None
-    series.save()
+    if (edit := Edit(series_id, actor)).series.ended:
+        return Changes()
+    edit.series.ended = True
+    changes = edit.apply()
+    changes.changed = True
+    log.record(actor=actor, action=Action.SERIES_ENDED, target=edit.series)
+    return changes
 
 
 def _check(series: Series, *, new_start: bool) -> None:
@@ -137,52 +109,23 @@ def _check_cash(series: Series) -> None:
         raise Invalid({"min_players": f"The table has only {table.seats} seats."})
 
 
-def _to_come(series: Series) -> list[ScheduledGame]:
-    waiting = Q(status=ScheduledGame.Status.PLANNED) | Q(status__in=TO_COME, starts_at__gt=room_time.now())
-    found = list(series.games.filter(waiting).select_for_update(no_key=True).order_by("pk"))
-    for game in found:
-        tournaments.catch_up(game)
-    return [game for game in found if game.status in TO_COME]
+def _twins(edit: Edit) -> set[ScheduledGame]:
+    """Its games that start together with another of the same name."""
+    name, ours = str(edit.series), {game.starts_at: game for game in edit.to_come if not game.is_off}
+    planned = ScheduledGame.objects.filter(status=ScheduledGame.Status.PLANNED, tournament=None)
+    others = [
+        planned.filter(series__setup__name__iexact=name).exclude(series=edit.series),
+        Tournament.objects.filter(status=Tournament.Status.REGISTERING, name__iexact=name).exclude(
+            scheduled__series=edit.series
+        ),
+    ]
+    starts = (rows.filter(starts_at__in=ours).values_list("starts_at", flat=True) for rows in others)
+    return {ours[start] for start in chain(*starts)}
 
 
-def _follow_one_off(series: Series, its_games: list[ScheduledGame]) -> None:
-    """A one-off with a new date is the same game, with the same players and the same entry in their calendars."""
-    for game in its_games:
-        if not series.games.filter(date=series.first_date).exclude(pk=game.pk).exists():
-            game.date, game.moved = series.first_date, False
-
-
-def _drop(game: ScheduledGame, why: str, actor: Actor) -> None:
-    if game.status == ScheduledGame.Status.PLANNED:
-        games.call_off(game, ScheduledGame.Status.DROPPED, why, actor)
-    else:
-        game.status = ScheduledGame.Status.DROPPED
-        games.save(game)
-
-
-def _bring_up_to_date(game: ScheduledGame, actor: Actor, changed: dict[str, Any]) -> None:
-    span = game.series.span(game.date)
-    game.moved |= span[0] != game.starts_at and span[0] <= room_time.now()  # too late to start it earlier
-    if game.is_off:
-        if not game.moved:
-            game.starts_at, game.closes_at = span
-        if game.status == ScheduledGame.Status.DROPPED:
-            games.bring_back(game)
-    else:
-        if not game.moved:
-            games.retime(game, *span, actor)
-        if changed and game.series.is_cash:
-            _tell_of_new_setup(game)
-        elif changed:
-            tournaments.update(game, actor, **changed)
-    games.save(game)
-
-
-def _tell_of_new_setup(game: ScheduledGame) -> None:
-    if (reserved := game.reservations.count()) > game.series.setup["seats"]:
-        raise Invalid({"seats": f"{reserved} seats are already reserved for {game.date.day} {game.date:%B}."})
-    game.revision += 1
-    games.tell(game, "The details of {game} on {start} have changed. Your seat is still reserved.")
+def _refuse_twins(twins: set[ScheduledGame]) -> None:
+    if first := min(twins, key=lambda game: game.starts_at, default=None):
+        raise Invalid({"name": f"{games.title(first, first.series.zone)} is already on the schedule."})
 
 
 def _terms(series: Series) -> dict[str, Any]:

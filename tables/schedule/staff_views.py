@@ -1,22 +1,22 @@
 """The planner: where staff publish games and change them."""
 
-from collections.abc import Callable
-
-from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from casino.clock import room_time
+from casino.core.http.edit_forms import editing
 from casino.core.http.form_handling import posted
+from casino.core.http.outcomes import UNCHANGED, report
 from casino.core.http.paging import page_of
 from casino.core.http.refusals import refusal_as_form_error, refusal_as_message
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
+from tables.tournaments.directing.notices import in_words
 
-from . import dates, selectors, series, tournaments
+from . import dates, games, selectors, series, tournaments
+from .edits import Changes, NeedsConsent, days_in_words
 from .forms import MoveForm, SeriesForms
-from .games import sign_ups
 from .models import ScheduledGame, Series
 
 
@@ -27,10 +27,9 @@ def planner(request: PlayerRequest) -> HttpResponse:
 
 @requires(Can.RUN_SCHEDULE)
 def series_page(request: PlayerRequest, series_id: int) -> HttpResponse:
-    found = get_object_or_404(Series, pk=series_id)
-    games = selectors.dates_of(found)
-    for_play = [game for game in games if game.status == ScheduledGame.Status.PLANNED]
-    context = {"series": found, "games": games, "sign_ups": sum(map(sign_ups, for_play))}
+    found, its_dates = selectors.with_dates(get_object_or_404(Series, pk=series_id))
+    planned = [game for game in its_dates if game.status == ScheduledGame.Status.PLANNED]
+    context = {"series": found, "games": its_dates, "sign_ups": sum(map(games.sign_ups, planned))}
     return render(request, "schedule/series.html", context | {"now": room_time.now()})
 
 
@@ -40,76 +39,94 @@ def publish(request: PlayerRequest, kind: Series.Kind) -> HttpResponse:
     if form.is_valid():
         with refusal_as_form_error(form.when, form.what):
             published = series.publish(kind=kind, key=form.key, actor=request.user, **form.terms())
-            messages.success(request, f"{published} is on the schedule.")
+            report(
+                request,
+                not published.is_repeat,
+                f"{published} is on the schedule.",
+                f"{published} was already published.",
+            )
             return redirect(published)
     return render(request, "schedule/edit.html", {"forms": form})
 
 
 @requires(Can.RUN_SCHEDULE)
 def edit(request: PlayerRequest, series_id: int) -> HttpResponse:
-    found, question = get_object_or_404(Series, pk=series_id), None
-    form = SeriesForms(posted(request), Series.Kind(found.kind), found)
-    if form.is_valid():
-        consent = "consent" in request.POST
-        with refusal_as_form_error(form.when, form.what):
-            try:
-                series.change(series_id=series_id, actor=request.user, consent=consent, **form.terms())
-                messages.success(request, "Saved. Players who signed up have been told of any change to their game.")
-                return redirect(found)
-            except series.NeedsConsent as refusal:
-                question = str(refusal)
-    context = {"forms": form, "series": found, "question": question}
-    return render(request, "schedule/edit.html", context)
+    with editing(request, Series, series_id):
+        found, _ = selectors.with_dates(get_object_or_404(Series, pk=series_id))
+        form, question = SeriesForms(posted(request), Series.Kind(found.kind), found), None
+        if form.is_valid():
+            with refusal_as_form_error(form.when, form.what):
+                try:
+                    changes = series.change(
+                        series_id=series_id, actor=request.user, **form.terms(), consent=form.consent
+                    )
+                    off = f"Called off: {days_in_words(changes.called_off, 3)}." if changes.called_off else ""
+                    _report(request, changes, f"Saved. {off}".strip())
+                    return redirect(found)
+                except NeedsConsent as refusal:
+                    question = refusal
+    return render(request, "schedule/edit.html", {"forms": form, "series": found, "question": question})
 
 
 @requires(Can.RUN_SCHEDULE)
 @require_POST
 def end(request: PlayerRequest, series_id: int) -> HttpResponse:
     found = get_object_or_404(Series, pk=series_id)
-    series.end(series_id=series_id, actor=request.user)
-    messages.success(request, f"{found} is off the schedule, and its players have been told.")
+    changes = series.end(series_id=series_id, actor=request.user)
+    _report(request, changes, f"{found} is off the schedule.", f"{found} was already off the schedule.")
     return redirect("planner")
 
 
 @requires(Can.RUN_SCHEDULE)
 def move(request: PlayerRequest, game_id: int) -> HttpResponse:
-    game = get_object_or_404(ScheduledGame, pk=game_id)
-    game.follow_tournament()
-    start = game.starts_at.astimezone(game.series.zone)
-    initial = {"day": start.date(), "starts": start.time()}
-    form = MoveForm(posted(request), initial=initial)
-    if form.is_valid():
-        with refusal_as_form_error(form):
-            dates.move(game_id=game_id, actor=request.user, **form.cleaned_data)
-            messages.success(request, "That date is moved, and its players have been told.")
-            return redirect(game.series)
+    with editing(request, Series, _game(game_id).series_id):
+        game = _game(game_id)
+        start = game.starts_at.astimezone(game.series.zone)
+        form = MoveForm(posted(request), initial={"day": start.date(), "starts": start.time()})
+        if form.is_valid():
+            with refusal_as_form_error(form):
+                changes = dates.move(game_id=game_id, actor=request.user, **form.cleaned_data)
+                when = in_words(_game(game_id).starts_at, game.series.zone)
+                _report(request, changes, f"{game} has moved to {when}.", f"{game} is already on {when}. {UNCHANGED}")
+                return redirect(game.series)
     return render(request, "schedule/move.html", {"form": form, "game": game})
 
 
 @requires(Can.RUN_SCHEDULE)
 @require_POST
 def skip(request: PlayerRequest, game_id: int) -> HttpResponse:
-    return _act(request, dates.skip, game_id, "That date is skipped, and its players have been told.")
+    day = days_in_words([game := _game(game_id)])
+    with refusal_as_message(request):
+        changes = dates.skip(game_id=game_id, actor=request.user)
+        _report(request, changes, f"{day} is skipped.", f"{day} was already off.")
+    return redirect(game.series)
 
 
 @requires(Can.RUN_SCHEDULE)
 @require_POST
 def restore(request: PlayerRequest, game_id: int) -> HttpResponse:
-    return _act(request, dates.restore, game_id, "That date is back on. Its players must sign up again.")
+    day = days_in_words([game := _game(game_id)])
+    with refusal_as_message(request):
+        changes = dates.restore(game_id=game_id, actor=request.user)
+        again = " Its players must sign up again." if changes.told else ""
+        _report(request, changes, f"{day} is back on.{again}", f"{day} was already on.")
+    return redirect(game.series)
 
 
 @requires(Can.RUN_TOURNAMENTS)
 @require_POST
 def delete_structure(request: PlayerRequest, structure_id: int) -> HttpResponse:
     with refusal_as_message(request):
-        tournaments.delete_structure(actor=request.user, structure_id=structure_id)
-        messages.success(request, "The structure is deleted.")
+        deleted = tournaments.delete_structure(actor=request.user, structure_id=structure_id)
+        report(request, deleted, "The structure is deleted.", "That structure was already deleted.")
     return redirect("structures")
 
 
-def _act(request: PlayerRequest, service: Callable[..., None], game_id: int, done: str) -> HttpResponse:
+def _game(game_id: int) -> ScheduledGame:
     game = get_object_or_404(ScheduledGame, pk=game_id)
-    with refusal_as_message(request):
-        service(game_id=game_id, actor=request.user)
-        messages.success(request, done)
-    return redirect(game.series)
+    game.follow_tournament()
+    return game
+
+
+def _report(request: PlayerRequest, changes: Changes, done: str, otherwise: str = UNCHANGED) -> None:
+    report(request, changes.changed, " ".join([done, *changes.left_alone, changes.told_in_words]).strip(), otherwise)

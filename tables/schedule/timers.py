@@ -14,11 +14,13 @@ from casino.players.models import Player
 from tables.missed_starts import MISSED, is_missed
 from tables.models import Drain, Table
 from tables.services import close_table, lock, open_table
+from tables.tournaments.directing.notices import in_words
 from tables.waitlist.admission import Waitlist
 from tables.waitlist.models import WaitlistSpot
 from tables.waitlist.services import hold
 
-from . import games, series, tournaments
+from . import games, tournaments
+from .edits import Edit
 from .models import ScheduledGame, Series
 
 LAST_OPENING_SECONDS = 15 * 60  # before closing time, after which no other table opens
@@ -52,8 +54,8 @@ def _timer(model: type[Series] | type[ScheduledGame], process: Callable[[int, Ti
 
 @transaction.atomic
 def _plan_ahead(series_id: int, tick: Tick) -> None:
-    if (due := series.locked(series_id)).due_at:
-        series.plan(due, tick.at)
+    if (edit := Edit(series_id, SYSTEM, tick.at)).series.due_at:
+        edit.apply()
 
 
 def _advance(game_id: int, tick: Tick) -> None:
@@ -68,7 +70,7 @@ def _advance(game_id: int, tick: Tick) -> None:
             _start(game, tick)
         elif game.series.is_cash:
             game.reminded = True
-            games.tell(game, "{game} starts soon: {start}.", about="reminder")
+            games.tell(game, lambda zone: f"{game} starts soon: {in_words(game.starts_at, zone)}.", about="reminder")
         else:
             tournaments.create(game)
         due_at = games.next_due(game)
@@ -80,10 +82,10 @@ def _start(game: ScheduledGame, tick: Tick) -> None:
     game.reservations.filter(player__in=Player.objects.restricted()).delete()
     players, needed = list(game.reservations.values_list("player", flat=True)), game.series.min_players
     if not game.closes_at or tick.at > game.closes_at or is_missed(game.starts_at, tick.at):
-        games.call_off(game, ScheduledGame.Status.CALLED_OFF, MISSED, SYSTEM)
+        games.call_off(game, MISSED)
     elif len(players) < needed:
         why = f"Only {len(players)} of the {needed} players needed signed up." if players else "Nobody signed up."
-        games.call_off(game, ScheduledGame.Status.CALLED_OFF, why, SYSTEM)
+        games.call_off(game, why)
     elif not Drain.objects.exists():  # or else it is tried again shortly
         table = open_table(actor=SYSTEM, **game.series.setup)
         game.tables.add(table)

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.forms import model_to_dict
 
 from casino.auditlog import log
@@ -14,7 +14,7 @@ from casino.players.access import require
 from casino.players.actors import SYSTEM, Actor
 from casino.players.roles import Can
 from tables.tournaments.directing import notices
-from tables.tournaments.models import Structure, Tournament, locks
+from tables.tournaments.models import Structure, Tournament, TournamentEntry, locks
 from tables.tournaments.services import managing
 
 from .models import Reminder, ScheduledGame, Series
@@ -41,14 +41,36 @@ def catch_up(game: ScheduledGame) -> None:
             game.follow_tournament()
 
 
-def update(game: ScheduledGame, actor: Actor, **settings: Any) -> None:
-    if game.tournament_id:
-        game.tournament = managing.change(actor=actor, tournament_id=game.tournament_id, **settings)
+def bring_in_line(game: ScheduledGame, actor: Actor) -> set[int]:
+    """Gives the date's tournament its plan, except where it has settings of its own. Returns the players told."""
+    assert game.tournament
+    tournament = game.tournament
+    order: dict[str, Any] = {"actor": actor, "tournament_id": game.tournament.pk}
+    was_off = tournament.status == Tournament.Status.CANCELED
+    entries = tournament.entries.filter(Q(status=TournamentEntry.Status.WAITING) | Q(called_off=True))
+    players = set(entries.values_list("player", flat=True))
+    wanted = game.series.setup | ({"starts_at": game.starts_at} if tournament.starts_at else {})
+    settings = {
+        name: value
+        for name, value in wanted.items()
+        if value != getattr(tournament, name) and name.removesuffix("_id") not in tournament.edited
+    }
+    if game.is_off:
+        if was_off:
+            return set()
+        managing.cancel(**order, why=game.why_off)
+    elif was_off:
+        managing.reopen(**order, **settings)
+    elif settings:
+        managing.change(**order, by_series=True, **settings)
+    tournament.refresh_from_db()
+    return players if game.is_off or was_off or settings.keys() - managing.UNANNOUNCED else set()
 
 
-def cancel(game: ScheduledGame, actor: Actor) -> None:
-    if game.tournament_id:
-        managing.cancel(actor=actor, tournament_id=game.tournament_id, why=game.why_off)
+def own_settings(game: ScheduledGame, among: list[str]) -> list[str]:
+    """The labels of those that its tournament has changed for itself."""
+    edited = game.tournament.edited if game.tournament else []
+    return [str(each.verbose_name) for each in Tournament._meta.fields if each.attname in among and each.name in edited]
 
 
 def to_remind(starting_by: datetime) -> QuerySet[Tournament]:
@@ -65,17 +87,21 @@ def remind(tournament_id: int, now: datetime) -> None:
             return
         reminder, _ = Reminder.objects.get_or_create(tournament=tournament, starts_at=start)
         if start > now:
-            key = f"reminder:{reminder.pk}"
-            notices.notify_of_start(tournament, start, lambda when: f"{tournament} starts soon: {when}.", key)
+            notices.notify_by_zone(
+                tournament,
+                tournament.entries.filter(status=TournamentEntry.Status.WAITING),
+                lambda zone: f"{tournament} starts soon: {notices.in_words(start, zone)}.",
+                f"reminder:{reminder.pk}",
+            )
 
 
 @transaction.atomic
-def delete_structure(*, actor: Actor, structure_id: int) -> None:
+def delete_structure(*, actor: Actor, structure_id: int) -> bool:
     """Deletes a structure that no tournament or series has used. It is here since tournaments cannot see series."""
     require(actor, Can.RUN_TOURNAMENTS)
     structures = Structure.objects.select_for_update().order_by("pk").in_bulk()
     if not (structure := structures.get(structure_id)):
-        return
+        return False
     if len(structures) == 1:
         raise Refused("The room needs at least one ante structure.")
     tournament = Tournament.objects.filter(structure=structure).last()
@@ -84,3 +110,4 @@ def delete_structure(*, actor: Actor, structure_id: int) -> None:
     before = model_to_dict(structure)
     log.record(actor=actor, action=Action.STRUCTURE_DELETED, target=structure, before=before)
     structure.delete()
+    return True

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from datetime import timedelta
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -13,6 +12,7 @@ from django.views.decorators.http import require_POST
 
 from casino.clock import room_time
 from casino.core.http.downloads import attachment
+from casino.core.http.outcomes import report
 from casino.core.http.public_url import site_address
 from casino.core.http.refusals import refusal_as_message
 from casino.players.access import PlayerRequest
@@ -56,12 +56,13 @@ def game(request: PlayerRequest, game_id: int) -> HttpResponse:
 
 @require_POST
 def reserve(request: PlayerRequest, game_id: int) -> HttpResponse:
-    return _act(request, reservations.reserve, game_id, "Your seat is reserved. You buy in when the table opens.")
+    done = "Your seat is reserved. You buy in when the table opens."
+    return _act(request, reservations.reserve, game_id, done, "Your seat was already reserved.")
 
 
 @require_POST
 def cancel(request: PlayerRequest, game_id: int) -> HttpResponse:
-    return _act(request, reservations.cancel, game_id, "Your reservation is canceled.")
+    return _act(request, reservations.cancel, game_id, "Your reservation is canceled.", "You had no reservation.")
 
 
 def game_calendar(request: PlayerRequest, game_id: int) -> HttpResponse:
@@ -81,10 +82,9 @@ def feed(request: HttpRequest, feed_key: str) -> HttpResponse:
     return _calendar(request, selectors.signed_up(player.pk, room_time.now() - FEED_REMEMBERS), "my games")
 
 
-def _act(request: PlayerRequest, service: Callable[..., None], game_id: int, done: str) -> HttpResponse:
+def _act(request: PlayerRequest, service: Callable[..., bool], game_id: int, done: str, otherwise: str) -> HttpResponse:
     with refusal_as_message(request):
-        service(game_id=game_id, player_id=request.user.pk)
-        messages.success(request, done)
+        report(request, service(game_id=game_id, player_id=request.user.pk), done, otherwise)
     return redirect("game", game_id)
 
 

@@ -14,6 +14,7 @@ from casino.players.actors import SYSTEM
 from gameplay.runtime.services import call_dealer
 from tables.models import Table
 from tables.schedule import dates, reservations
+from tables.schedule.models import Series
 from tables.seats import seating
 from tables.waitlist import services as waitlist
 from tables.waitlist.timers import WAITLISTS
@@ -46,8 +47,8 @@ def sitter(table, player, seat):
 
 
 def test_one_request_gets_the_last_reservation():
-    for _ in range(4):
-        game = make_series({"seats": 3}).games.get()
+    for name in "ABCD":
+        game = make_series({"name": name, "seats": 3}).games.get()
         reserve(game, 2)
         won = race(*[partial(reservations.reserve, game_id=game.pk, player_id=make_player().pk) for _ in range(4)])
         assert (sum(won), game.reservations.count()) == (1, 3)
@@ -81,8 +82,12 @@ def test_clocks_that_run_together_open_one_table_and_one_more_for_the_list(caplo
     assert (Table.objects.count(), caplog.text) == (2, "")
 
 
+def test_two_tabs_publish_one_series():
+    assert sum(race(make_series, make_series, make_series)) == Series.objects.count() == 1
+
+
 def test_a_date_is_either_skipped_or_opened():
-    for _ in range(4):
-        game = make_series(min_players=0).games.get()
+    for name in "ABCD":
+        game = make_series({"name": name}, min_players=0).games.get()
         skipped, _ = race(partial(dates.skip, game_id=game.pk, actor=SYSTEM), partial(run_schedule_at, game.starts_at))
         assert (fresh(game).status, game.tables.count()) == (("skipped", 0) if skipped else ("running", 1))

@@ -6,7 +6,7 @@ from importlib.metadata import version
 
 import pytest
 
-from tests.stored_rooms import old_deadlines
+from tests.stored_rooms import old_deadlines, old_schedule
 from tests.stored_rooms.old_text import assert_it_reads_as_it_did
 from tests.stored_rooms.resuming import STORED_ROOMS, assert_it_resumes, restore, use_its_key
 from tests.stored_rooms.write import write
@@ -59,6 +59,13 @@ def test_stored_deadlines_are_kept(tmp_path):
     old_deadlines.write_old_room(room := Installation(tmp_path))
     room.manage("migrate")
     old_deadlines.assert_they_are_kept(room)
+
+
+@pytest.mark.slow
+def test_each_stored_date_keeps_its_own_changes(tmp_path):
+    old_schedule.write_old_room(room := Installation(tmp_path))
+    room.manage("migrate")
+    old_schedule.assert_the_next_plan_changes_nothing(room)
 
 
 @pytest.mark.slow

@@ -9,7 +9,7 @@ from django.utils import timezone
 from casino.clock.tick import Tick
 from casino.notifications.models import Notice
 from casino.players.actors import SYSTEM
-from tables.schedule import reservations, series
+from tables.schedule import reservations, selectors, series
 from tables.schedule.timers import SCHEDULE, has_work
 from tests.support.factories import make_player
 
@@ -22,9 +22,10 @@ def make_series(setup=(), kind="cash", **when):
 
 
 def change_series(published, setup=(), **changes):
-    published.refresh_from_db()
+    """As from a form that has just been opened."""
+    published, _ = selectors.with_dates(fresh(published))
     when = model_to_dict(published, exclude=["id"]) | {"actor": SYSTEM} | changes
-    series.change(series_id=published.pk, setup=published.setup | dict(setup), **when)
+    return series.change(series_id=published.pk, setup=published.setup | dict(setup), **when)
 
 
 def games_of(published):

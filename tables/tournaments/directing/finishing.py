@@ -6,14 +6,19 @@ from casino.clock import room_time
 from casino.notifications import events
 from tables.models import Table
 from tables.tournaments.books import payments
-from tables.tournaments.models import Chop, Payout, Tournament
+from tables.tournaments.models import Chop, Payout, Tournament, TournamentEntry
 from tables.tournaments.rules import prizes
 
 from . import decisions, notices, store
 
 
 def cancel(tournament: Tournament, reason: str = "") -> None:
-    notices.notify_entrants(tournament, f"{tournament} is canceled. {reason}".strip(), "cancelled")
+    tournament.revision += 1
+    entries = tournament.entries.filter(status__in=TournamentEntry.LIVE)
+    notices.notify_of_revision(
+        tournament, entries, lambda zone: f"{notices.title(tournament, zone)} is canceled. {reason}"
+    )
+    entries.filter(status=TournamentEntry.Status.WAITING).update(called_off=True)
     payments.withdraw(tournament, tournament.entries.all())
     if tournament.status in Tournament.UNDER_WAY:
         _pay_those_still_in(tournament)

@@ -5,6 +5,8 @@ from datetime import datetime, tzinfo
 from itertools import groupby
 from typing import Any
 
+from django.db.models import QuerySet
+
 from casino.notifications.outbox import notify_all
 from tables.services import WAKE
 from tables.tournaments.models import Chop, Tournament, TournamentEntry
@@ -44,13 +46,25 @@ def notify_entrants(tournament: Tournament, text: str, event: str, *, mail: bool
     notify_all(list(players), text, tournament.get_absolute_url(), key=f"tournament:{tournament.pk}:{event}", mail=mail)
 
 
-def notify_of_start(tournament: Tournament, start: datetime, text: Callable[[str], str], key: str) -> None:
-    """Tells those registered. `text` is given the start, in words and in each reader's own time."""
-    entries = tournament.entries.filter(status=TournamentEntry.Status.WAITING).select_related("player")
-    for _, neighbors in groupby(entries.order_by("player__time_zone"), lambda entry: entry.player.time_zone):
+def notify_by_zone(
+    tournament: Tournament, entries: QuerySet[TournamentEntry], text: Callable[[tzinfo], str], key: str
+) -> None:
+    """`text` is given each reader's time zone."""
+    in_order = entries.select_related("player").order_by("player__time_zone")
+    for _, neighbors in groupby(in_order, lambda entry: entry.player.time_zone):
         players = [entry.player for entry in neighbors]
-        news = text(in_words(start, players[0].zone))
-        notify_all([each.pk for each in players], news, tournament.get_absolute_url(), key=key)
+        notify_all([each.pk for each in players], text(players[0].zone).strip(), tournament.get_absolute_url(), key=key)
+
+
+def notify_of_revision(
+    tournament: Tournament, entries: QuerySet[TournamentEntry], text: Callable[[tzinfo], str]
+) -> None:
+    notify_by_zone(tournament, entries, text, f"tournament:{tournament.pk}:revision:{tournament.revision}")
+
+
+def title(tournament: Tournament, zone: tzinfo) -> str:
+    """With its start, since every tournament of a series has the same name."""
+    return f"{tournament} on {in_words(tournament.starts_at, zone)}" if tournament.starts_at else str(tournament)
 
 
 def in_words(at: datetime, zone: tzinfo) -> str:

@@ -32,6 +32,7 @@ class TournamentEntry(Repeatable, models.Model):
     rebuy_by = models.FloatField(null=True)  # with no chips left: when the table stops waiting
     added_on = models.BooleanField(default=False)
     removed = models.BooleanField(default=False)  # by the floor
+    called_off = models.BooleanField(default=False)  # withdrawn by a cancellation that still stands
     place = models.PositiveIntegerField(null=True)  # shared in a tie; each late entry pushes it down by one
     prize = models.PositiveBigIntegerField(null=True)  # once it is decided; no paid place is null, too
     entered_at = Timestamp(editable=False)

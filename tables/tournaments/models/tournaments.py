@@ -90,6 +90,8 @@ class Tournament(Repeatable, models.Model):
     pause_seconds = models.PositiveSmallIntegerField("showdown pause", default=6, validators=between(0, 30))
 
     rows = models.JSONField(default=list, editable=False)  # the structure's, when this was published
+    edited = models.JSONField(default=list, editable=False)  # settings changed on its own page, which a series leaves
+    revision = models.PositiveIntegerField(default=0, editable=False)  # rises as it is changed, canceled or reopened
     status = models.CharField(max_length=12, choices=Status, default=Status.REGISTERING, editable=False)
     stop_reason = models.CharField(max_length=200, blank=True, editable=False)  # the check that it failed
     called_off = models.CharField(max_length=10, choices=CalledOff, blank=True, editable=False)

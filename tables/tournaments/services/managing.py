@@ -1,7 +1,8 @@
 """What staff do to tournaments. Each control returns whether it changed anything."""
 
 from collections.abc import Sequence
-from datetime import UTC
+from copy import copy
+from datetime import UTC, tzinfo
 from typing import Any
 
 from django.db import transaction
@@ -19,6 +20,7 @@ from casino.players.access import require
 from casino.players.actors import Actor
 from casino.players.roles import Can
 from tables import services as tables
+from tables.changes_in_words import changes_in_words
 from tables.models import Sitting
 from tables.tournaments.books import payments
 from tables.tournaments.directing import finishing, level_clock, notices
@@ -28,6 +30,7 @@ from tables.tournaments.rules.levels import MAX_LEVELS, MAX_SECONDS
 
 SETTINGS = [field.name for field in Tournament._meta.fields if field.editable and not field.primary_key]
 TERMS = ["game", "buy_in", "fee", "starting_stack"]  # what entrants have paid for
+UNANNOUNCED = {"max_entries"}
 
 
 @transaction.atomic
@@ -68,13 +71,13 @@ def create(*, actor: Actor, **settings: Any) -> Tournament:
     return tournament
 
 
-def change(*, actor: Actor, tournament_id: int, **settings: Any) -> Tournament:
+def change(*, actor: Actor, tournament_id: int, by_series: bool = False, **settings: Any) -> Tournament:
     """Before the start. Entrants are told, so that they can unregister."""
     require(actor, Can.RUN_TOURNAMENTS)
     with lock_for_change(tournament_id) as tournament:
         if tournament.status != Tournament.Status.REGISTERING:
             raise Refused("A tournament can be changed only before it starts.")
-        before = model_to_dict(tournament, SETTINGS)
+        old, before = copy(tournament), model_to_dict(tournament, SETTINGS)
         after = model_to_dict(_apply_settings(tournament, settings), SETTINGS)
         if after == before:
             return tournament.as_repeat()
@@ -82,8 +85,29 @@ def change(*, actor: Actor, tournament_id: int, **settings: Any) -> Tournament:
             raise Invalid(dict.fromkeys(fixed, "This cannot change once a player has registered."))
         if tournament.entry_count > tournament.max_entries:
             raise Invalid({"max_entries": f"{tournament.entry_count:,} players have already registered."})
-        if changed := {name for name in SETTINGS if before[name] != after[name]} - {"name", "max_entries"}:
-            _notify_of_changes(tournament, changed)
+        if changed := [name for name in SETTINGS if before[name] != after[name]]:
+            tournament.revision += 1
+            if not by_series:
+                tournament.edited = sorted({*tournament.edited, *changed} - {"starts_at"})
+            if set(changed) - UNANNOUNCED:
+                _notify_of_changes(old, tournament, changed)
+            log.record(actor=actor, action=Action.TOURNAMENT_CHANGED, target=tournament, before=before, after=after)
+    return tournament
+
+
+def reopen(*, actor: Actor, tournament_id: int, **settings: Any) -> Tournament:
+    """Undoes a cancellation before the start. Its entrants were refunded, and are asked to register again."""
+    require(actor, Can.RUN_TOURNAMENTS)
+    with lock_for_change(tournament_id) as tournament:
+        if tournament.status != Tournament.Status.CANCELED or tournament.started_at:
+            raise Refused("Only a tournament that was canceled before its start can be reopened.")
+        before = model_to_dict(tournament, SETTINGS) | {"status": tournament.status}
+        tournament.status, tournament.called_off, tournament.ended_at = Tournament.Status.REGISTERING, "", None
+        after = model_to_dict(_apply_settings(tournament, settings), SETTINGS) | {"status": tournament.status}
+        tournament.revision += 1
+        entries, news = tournament.entries.filter(called_off=True), "is back on. Register again if you can still come."
+        notices.notify_of_revision(tournament, entries, lambda zone: f"{notices.title(tournament, zone)} {news}")
+        entries.update(called_off=False)
         log.record(actor=actor, action=Action.TOURNAMENT_CHANGED, target=tournament, before=before, after=after)
     return tournament
 
@@ -212,18 +236,18 @@ def _apply_settings(tournament: Tournament, settings: dict[str, Any]) -> Tournam
     return tournament
 
 
-def _notify_of_changes(tournament: Tournament, changed: set[str]) -> None:
-    event = f"changed:{room_time.now().timestamp()}"
-    terms = f"The terms of {tournament} have changed. You can unregister until it starts."
-    if "starts_at" in changed and (start := tournament.starts_at):
-        more, key = f" {terms}" if len(changed) > 1 else "", f"tournament:{tournament.pk}:{event}"
-        notices.notify_of_start(
-            tournament, start, lambda when: f"{tournament} has a new start time: {when}.{more}", key
-        )
-    elif "starts_at" in changed:
-        notices.notify_entrants(tournament, f"{terms} It now starts when it is full.", event)
-    else:
-        notices.notify_entrants(tournament, terms, event)
+def _notify_of_changes(old: Tournament, new: Tournament, changed: list[str]) -> None:
+    def text(zone: tzinfo) -> str:
+        if "starts_at" not in changed:
+            news = "has changed"
+        elif new.starts_at:
+            news = f"has moved to {notices.in_words(new.starts_at, zone)}"
+        else:
+            news = "now starts when it is full"
+        return f"{notices.title(old, zone)} {news}. {terms and f'{terms} '}You can unregister until it starts."
+
+    terms = changes_in_words(old, new, [name for name in changed if name != "starts_at"])
+    notices.notify_of_revision(new, new.entries.filter(status=TournamentEntry.Status.WAITING), text)
 
 
 def _require_under_way(tournament: Tournament) -> None:

@@ -1,5 +1,6 @@
 from datetime import date
 from datetime import time as at
+from itertools import count
 from uuid import uuid4
 
 import pytest
@@ -71,10 +72,12 @@ def test_a_game_that_runs_past_midnight_is_still_todays(client, time):
 
 @pytest.mark.parametrize("path", ["/schedule/", "/planner/", "/"])
 def test_more_games_take_no_more_queries(planner, time, structure, path):
+    minutes = count()
+
     def queries():
         for _ in range(2):
-            reserve(games_of(make_series(weekdays=list(range(7)), starts=at(9)))[0], 2)
-            make_series({"structure": structure}, "tournament", starts=at(9))
+            reserve(games_of(make_series(weekdays=list(range(7)), starts=at(9, next(minutes))))[0], 2)
+            make_series({"structure": structure}, "tournament", starts=at(9, next(minutes)))
         time.reach(time.now)
         planner.get(path)
         with CaptureQueriesContext(connection) as captured:
@@ -132,8 +135,8 @@ def test_publishing_editing_and_ending(planner):
     published = Series.objects.get()
     reserve(games_of(published)[0], 2)
     edit = f"/planner/{published.pk}/edit/"
-    assert "calls off dates with 2 sign-ups" in submit(planner, edit, weekdays=[4]).text
-    assert "Every Friday" in submit(planner, edit, weekdays=[4], consent="").text
+    assert "calls off Tuesday 4 March (2 sign-ups)" in submit(planner, edit, weekdays=[4]).text
+    assert "Every Friday" in submit(planner, edit, weekdays=[4], consent=games_of(published)[0].pk).text
     assert fresh(published).setup == published.setup
     assert "Nothing is scheduled" in planner.post(f"/planner/{published.pk}/end/", follow=True).text
 

@@ -10,6 +10,7 @@ from casino.core.errors import Invalid, NotAllowed, Refused
 from casino.players.actors import SYSTEM
 from casino.room.models import Room
 from tables.schedule import dates, reservations, series
+from tables.schedule.edits import NeedsConsent
 from tables.schedule.models import ScheduledGame, Series
 from tests.support.factories import make_player, make_staff
 from tests.support.schedules import change_series, fresh, games_of, make_series, reserve, told
@@ -68,7 +69,9 @@ def test_one_date_is_moved_or_skipped_alone_and_stays_so():
     for _ in range(2):
         dates.move(game_id=first.pk, day=date(2031, 3, 8), starts=at(15), actor=SYSTEM)
         dates.skip(game_id=second.pk, actor=SYSTEM)
-    assert told(player) == ["Night Game has moved to Saturday 8 March at 21:00. Your seat is still reserved."]
+    assert told(player) == [
+        "Night Game on Saturday 8 March at 01:00 has moved to Saturday 8 March at 21:00. Your seat is still reserved."
+    ]
     assert fresh(third).starts_at == third.starts_at
 
     change_series(published, starts=at(20))
@@ -100,11 +103,11 @@ def test_an_edit_that_would_lose_reservations_asks_first_and_then_tells():
     published = make_series(weekdays=[TUESDAY, FRIDAY])
     tuesday, friday, *_ = games_of(published)
     (loser,), (keeper,) = reserve(tuesday, 1), reserve(friday, 1)
-    with pytest.raises(series.NeedsConsent, match="1 sign-up"):
+    with pytest.raises(NeedsConsent, match=r"calls off Tuesday 4 March \(1 sign-up\)"):
         change_series(published, weekdays=[FRIDAY])
     assert (fresh(published).weekdays, told(loser)) == ([TUESDAY, FRIDAY], [])
 
-    change_series(published, weekdays=[FRIDAY], consent=True)
+    change_series(published, weekdays=[FRIDAY], consent=[tuesday.pk])
     assert told(loser) == [
         "Night Game on Tuesday 4 March at 19:00 is called off. This date is no longer on the schedule."
     ]
@@ -117,12 +120,14 @@ def test_an_edit_that_would_lose_reservations_asks_first_and_then_tells():
 def test_new_stakes_are_announced_and_seats_cannot_fall_below_the_reservations():
     published = make_series()
     players = reserve(published.games.get(), 4)
-    with pytest.raises(Invalid, match="4 seats are already reserved for 4 March"):
+    with pytest.raises(Invalid, match="4 seats are already reserved for Tuesday 4 March"):
         change_series(published, {"seats": 3})
     change_series(published)
     assert told(players[0]) == []
     change_series(published, {"ante": 20})
-    assert "have changed" in told(players[0])[0]
+    assert told(players[0]) == [
+        "Night Game on Tuesday 4 March at 19:00 has changed. Ante: 20 (was 10). Your seat is still reserved."
+    ]
 
 
 def test_a_one_off_with_a_new_date_is_the_same_game():

@@ -14,6 +14,7 @@ from gameplay.runtime.services import call_dealer
 from gameplay.runtime.tasks import run_schedule
 from tables.models import Table
 from tables.schedule import dates, series, timers
+from tables.schedule.edits import NeedsConsent
 from tables.schedule.models import Series
 from tables.schedule.tournaments import remind
 from tables.seats import seating
@@ -157,7 +158,7 @@ def test_no_other_table_opens_unasked_or_just_before_closing(time, overflow_at, 
 
 
 def test_one_bad_game_stops_no_other_and_is_tried_again(time, caplog):
-    bad, good = (make_series(min_players=0).games.get() for _ in range(2))
+    bad, good = (make_series({"name": name}, min_players=0).games.get() for name in ("Bad", "Good"))
     Series.objects.filter(pk=bad.series_id).update(setup={"name": "Bad", "seats": 99})
     time.reach(good.starts_at)
     assert (fresh(bad).status, fresh(good).status) == ("planned", "running")
@@ -210,7 +211,7 @@ def test_a_tournament_of_a_series_that_is_reached_late_is_called_off(time, weekl
     time.reach(time.now, minutes=1)
     assert (fresh(game).status, fresh(game).why_off) == ("called_off", "The room could not start it on time.")
     assert [wallet_balance(player.pk) for player in players] == [100] * 3
-    assert "Night Game is canceled. The room could not start it on time." in told(players[0])
+    assert "Night Game on Friday 7 March at 19:00 is canceled. The room could not start it on time." in told(players[0])
 
 
 def test_a_field_is_reminded_in_each_players_time_and_not_one_by_one(time):
@@ -236,8 +237,8 @@ def test_a_series_changes_moves_and_cancels_its_tournament(time, weekly):
     assert (fresh(game).tournament.guarantee, fresh(game).tournament.starts_at.hour) == (900, 1)
     dates.move(game_id=game.pk, day=date(2031, 3, 6), starts=at(12), actor=SYSTEM)
     assert fresh(game).tournament.starts_at.day == 6
-    with pytest.raises(series.NeedsConsent):
-        change_series(weekly, weekdays=[0])
+    with pytest.raises(NeedsConsent):
+        change_series(weekly, first_date=date(2031, 3, 10))
     dates.skip(game_id=game.pk, actor=SYSTEM)
     director.pay_due()
     assert (fresh(game).tournament.status, wallet_balance(player.pk)) == ("cancelled", 100)

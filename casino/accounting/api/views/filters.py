@@ -105,8 +105,8 @@ class TableFilter(Filters):
 
 
 class ScheduleFilter(Filters):
-    since = strict(Moment(help_text="Starting after this."), field_name="starts_at", lookup_expr="gt")
-    until = strict(Moment(help_text="Starting at or before this."), field_name="starts_at", lookup_expr="lte")
+    since = strict(Moment(help_text="Starting after this."), field_name="start", lookup_expr="gt")
+    until = strict(Moment(help_text="Starting at or before this."), field_name="start", lookup_expr="lte")
 
 
 class TournamentFilter(Filters):

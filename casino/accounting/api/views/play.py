@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 
 from gameplay.models import PlayedHand
 from tables.models import Table
-from tables.schedule.models import ScheduledGame
+from tables.schedule.models import START, ScheduledGame
 from tables.tournaments.models import Payout, Tournament, TournamentEntry
 
 from .. import outputs, selectors
@@ -50,8 +50,10 @@ class Schedule(Records):
     """Each date of the cash games and tournaments on the planner."""
 
     tag = "Tables"
-    queryset = ScheduledGame.objects.select_related("series", "tournament").prefetch_related(
-        Prefetch("tables", Table.objects.only("pk"))
+    queryset = (
+        ScheduledGame.objects.annotate(start=START)
+        .select_related("series", "tournament")
+        .prefetch_related(Prefetch("tables", Table.objects.only("pk")))
     )
     serializer_class, filterset_class = outputs.ScheduledGameSerializer, filters.ScheduleFilter
 

@@ -78,13 +78,15 @@ def test_entrants_are_told_a_new_start_in_their_own_time():
     tournament = make_tournament(name="Cup", starts_at=start - timedelta(hours=1), max_entries=9)
     players = [register_players(tournament, 1, time_zone=zone)[0] for zone in ("America/Los_Angeles", "Europe/Paris")]
     managing.change(actor=SYSTEM, tournament_id=tournament.pk, starts_at=start)
+    day = f"{start:%A} 15 January"
     assert [player.notices.latest("pk").text for player in players] == [
-        f"Cup has a new start time: {start:%A} 15 January at {hour}:00." for hour in (12, 21)
+        f"Cup on {day} at {hour - 1}:00 has moved to {day} at {hour}:00. You can unregister until it starts."
+        for hour in (12, 21)
     ]
     managing.change(actor=SYSTEM, tournament_id=tournament.pk, starts_at=start + timedelta(hours=1), guarantee=500)
-    assert "at 13:00. The terms of Cup have changed." in players[0].notices.latest("pk").text
+    assert "at 13:00. Guarantee: 500 (was 0)." in players[0].notices.latest("pk").text
     managing.change(actor=SYSTEM, tournament_id=tournament.pk, starts_at=None)
-    assert players[0].notices.latest("pk").text.endswith("It now starts when it is full.")
+    assert "at 13:00 now starts when it is full." in players[0].notices.latest("pk").text
 
 
 def test_the_start_can_move_but_not_what_entrants_have_paid_for(event):
@@ -94,7 +96,7 @@ def test_the_start_can_move_but_not_what_entrants_have_paid_for(event):
     with pytest.raises(Invalid, match="4 players have already"):
         event.order("change", max_entries=3)
     event.order("change", starts_at=timezone.now() + timedelta(minutes=10))
-    assert Notice.objects.filter(text__contains="new start time").count() == 4
+    assert Notice.objects.filter(text__contains="has moved to").count() == 4
     assert event.wait(599).tournament.status == "registering"
     with pytest.raises(Refused, match="only before it starts"):
         event.wait(1).order("change", name="Late")
@@ -205,7 +207,8 @@ def test_a_finished_tournament_cannot_be_canceled_or_paused(event):
 
 
 @pytest.mark.parametrize(
-    ("change", "told"), [({"guarantee": 0}, 1), ({"shares": [5000, 5000]}, 1), ({"name": "New"}, 0)]
+    ("change", "told"),
+    [({"guarantee": 0}, 1), ({"shares": [5000, 5000]}, 1), ({"name": "New"}, 1), ({"max_entries": 77}, 0)],
 )
 def test_entrants_are_told_when_the_terms_change(db, change, told):
     tournament = make_tournament(guarantee=5000)

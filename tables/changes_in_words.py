@@ -1,0 +1,29 @@
+"""Tells players which settings of a table or a tournament have changed."""
+
+from collections.abc import Iterable
+
+from django.db.models import Model
+from django.utils.text import capfirst
+
+from .models import GAME_NAMES
+
+
+def changes_in_words(old: Model, new: Model, names: Iterable[str]) -> str:
+    """Such as "Ante: 20 (was 10). Seats: 8 (was 6)." """
+    labels = {field.name: capfirst(str(field.verbose_name)) for field in new._meta.fields}
+    return " ".join(f"{labels[name]}: {_value(new, name)} (was {_value(old, name)})." for name in names)
+
+
+def _value(row: Model, name: str) -> str:
+    value = getattr(row, name)
+    if name == "game":
+        return str(GAME_NAMES[value])
+    if name == "rake_basis_points":
+        return f"{value / 100:g}%"
+    if name == "shares":
+        return ", ".join(f"{share / 100:g}%" for share in value) or "by field size"
+    if name.endswith("_seconds"):
+        return f"{value} s"
+    if name == "late_levels":
+        return f"to level {value}" if value else "none"
+    return f"{value:,}" if isinstance(value, int) else str(value)
