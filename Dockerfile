@@ -9,7 +9,7 @@ COPY --from=build /opt/steelwheel /opt/steelwheel
 RUN useradd --uid 10001 --no-create-home steelwheel && install -d -o steelwheel -m 700 /data
 ENV PATH=/opt/steelwheel/bin:$PATH PYTHONUNBUFFERED=1 STEELWHEEL_DATA_DIR=/data
 USER 10001
-# Only an embedded room keeps anything here.
+# The backups, and an embedded room's database and key.
 VOLUME /data
 EXPOSE 8000
 CMD ["steelwheel", "serve", "--host", "0.0.0.0", "--port", "8000"]

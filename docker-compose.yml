@@ -12,8 +12,10 @@ x-room: &room
     EMAIL_FROM: ${EMAIL_FROM:-}
     STEELWHEEL_METRICS_TOKEN: ${STEELWHEEL_METRICS_TOKEN:-}
     STEELWHEEL_WEBHOOK_NETWORKS: ${STEELWHEEL_WEBHOOK_NETWORKS:-}
+    STEELWHEEL_BACKUPS_KEPT: ${STEELWHEEL_BACKUPS_KEPT:-}
     # The host's proxy arrives from Docker's gateway, whose private address varies.
     STEELWHEEL_PROXIES: ${STEELWHEEL_PROXIES:-10.0.0.0/8,172.16.0.0/12,192.168.0.0/16}
+  volumes: ["backups:/data"]  # migrate and slow-worker write them, and web sends them
   depends_on:
     migrate: {condition: service_completed_successfully}
   restart: unless-stopped
@@ -87,7 +89,7 @@ services:
       <<: *sparingly
       test: [CMD-SHELL, "celery -A casino inspect ping --timeout=10 --destination=celery@$$(hostname)"]
 
-  slow-worker:  # mail and webhooks, which must never hold up the clock
+  slow-worker:  # mail, webhooks and backups, which must never hold up the clock
     <<: *room
     command: celery -A casino worker --pool=threads --concurrency=4 --queues=slow --hostname=slow@%h
     healthcheck:
@@ -103,3 +105,4 @@ services:
 
 volumes:
   database:
+  backups:

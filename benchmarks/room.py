@@ -125,6 +125,7 @@ def throwaway_room(copy_of: str = "") -> Iterator[Room]:
     with ExitStack() as cleanup:
         folder = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="steelwheel-benchmark-"))
         os.environ.pop("STEELWHEEL_URL", None)
+        os.environ["STEELWHEEL_BACKUPS_KEPT"] = "0"
         key = "for-benchmarks-only-" * 3  # always the same, since a kept database is encrypted under it
         os.environ.update(DJANGO_SETTINGS_MODULE="benchmarks.settings", STEELWHEEL_DATA_DIR=folder, SECRET_KEY=key)
         if url := os.environ.get("DATABASE_URL"):

@@ -5,6 +5,7 @@ urlpatterns = [
     path("", include("casino.membership.urls")),
     path("", include("casino.cashier.urls")),
     path("", include("casino.backoffice.configuration.urls")),
+    path("", include("casino.backoffice.backups.urls")),
     path("", include("casino.backoffice.players.urls")),
     path("", include("casino.backoffice.staff_log.urls")),
     path("", include("casino.accounting.urls")),

@@ -13,6 +13,8 @@ if not IN_A_SERVER:
     atexit.register(shutil.rmtree, os.environ["STEELWHEEL_DATA_DIR"])
 
 os.environ["SECRET_KEY"] = "for-tests-only-" * 4
+os.environ["STEELWHEEL_BACKUPS_KEPT"] = "0"  # also in every room that a test starts
+os.environ.pop("STEELWHEEL_BACKUP_DIR", None)
 
 # Each worker has a database of its own on PostgreSQL, and the keys and channels in Redis that are named after it.
 given_url = os.environ.get("DATABASE_URL", "")

@@ -55,6 +55,8 @@ class Action(TextChoices):
     RECEIPT_REVERSAL = "receipt.reversal", "Reversed a receipt"
     RECEIPT_OVER_SHORT = "receipt.over_short", "Posted a drawer's over or short"
     RECEIPT_OVER_SHORT_UNDONE = "receipt.over_short_undone", "Undid a drawer's over or short"
+    ROOM_BACKUP_REQUESTED = "room.backup_requested", "Asked for a backup"
+    ROOM_BACKUP_DOWNLOADED = "room.backup_downloaded", "Downloaded a backup"
     ROOM_SETTINGS_CHANGED = "room.settings_changed", "Changed the room's settings"
     ROOM_EXPORT_ACCOUNTS_CHANGED = "room.export_accounts_changed", "Changed the export accounts"
     ROOM_DRAINED = "room.drained", "Drained the room"

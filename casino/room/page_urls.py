@@ -5,6 +5,7 @@ import re
 TABLE_PAGE = "tables/<int:table_id>/"
 FLOOR_PAGE = "floor/tables/<int:table_id>/"
 BOOKS_PAGE = "floor/books/"
+BACKUPS_PAGE = "settings/backups/"
 PLAYER_PAGE = "players/<int:player_id>/"
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from .address import *  # noqa: F403
 from .api import *  # noqa: F403
+from .backups import *  # noqa: F403
 from .celery import *  # noqa: F403
 from .deployment import *  # noqa: F403
 from .mail import *  # noqa: F403
@@ -37,6 +38,7 @@ INSTALLED_APPS = [
     "casino.offboarding",
     "casino.ops",
     "casino.ops.audit",
+    "casino.ops.auto_backup",
     "casino.ops.demo",
     "tables",
     "tables.tournaments",

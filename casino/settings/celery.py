@@ -33,6 +33,8 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     },
     "ledger-check": {"task": "casino.ops.audit.tasks.check_ledger", "schedule": 10, "options": {"queue": "slow"}},
     "audit": {"task": "casino.ops.audit.tasks.audit_if_due", "schedule": 5, "options": {"queue": "slow"}},
+    "backup": {"task": "casino.ops.auto_backup.tasks.back_up_if_due", "schedule": 5, "options": {"queue": "slow"}},
+    "backup-age": {"task": "casino.ops.auto_backup.tasks.warn_if_old", "schedule": 600},
     "addresses": {"task": "casino.backoffice.floor.tasks.flag_addresses", "schedule": 10, "options": {"queue": "slow"}},
     "flows": {"task": "casino.backoffice.floor.tasks.flag_flows", "schedule": 300, "options": {"queue": "slow"}},
     "chat": {"task": "gameplay.chat.tasks.forget_old_chat", "schedule": 3600, "options": {"queue": "slow"}},

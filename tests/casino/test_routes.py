@@ -31,6 +31,7 @@ AUDIENCES = [
     (PLAYERS, "mfa_activate_totp mfa_deactivate_totp mfa_view_recovery_codes mfa_generate_recovery_codes"),
     (PLAYERS, "account_reauthenticate own_details confirm_email limits start_break close_account"),
     ("manager", "room_settings staff admin:index admin:app_list admin:jsi18n"),
+    ("manager", "backups back_up_now download_backup"),
     ("manager", "admin:room_room_changelist admin:room_room_change"),
     ("manager", "admin:tables_table_changelist admin:tables_table_add admin:tables_table_change"),
     (PUBLIC, "calendar_feed"),
@@ -78,6 +79,7 @@ POST_ONLY |= {"raise_dispute", "look_into", "open_deck"}
 POST_ONLY |= {"tournament_action", "tournament_estimate", "delete_structure"}
 POST_ONLY |= {"room_action", "ask_for_audit"}
 POST_ONLY |= {"revoke_key", "webhook_action", "redeliver"}
+POST_ONLY |= {"back_up_now"}
 POST_ONLY |= {"start_practice"}
 SLOW = pytest.mark.slow(on_both=True)
 HOSTILE = "<script>x</script>"
@@ -93,6 +95,7 @@ def routes(staff):
         "invitation_id": invitation.pk,
         "token": invitation.token,
         "action": "reopen",
+        "backup_name": "gone.backup.gz",
         "uidb36": "1",
         "key": "stale",
         "app_label": "tables",

@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from subprocess import PIPE, Popen
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from asgiref.sync import sync_to_async
 from django.db import connection
@@ -62,6 +62,20 @@ class ExportWorkers:
                     raise ChildProcessError(f"An export worker ended with status {worker.returncode}.")
             finally:
                 worker.kill()
+
+
+def send_stored(request: HttpRequest, file: IO[bytes], *, name: str, content_type: str) -> StreamingHttpResponse:
+    """Streams a file that is on the disk, and closes it."""
+
+    def pieces() -> Iterator[bytes]:
+        with file:
+            while piece := file.read(2**18):
+                yield piece
+
+    if hasattr(request, "scope"):
+        connection.close()  # a slow reader must not keep one from the pool
+    headers = attachment(name) | {"Content-Length": str(os.fstat(file.fileno()).st_size)}
+    return _UnbufferedResponse(pieces(), content_type=content_type, headers=headers)
 
 
 def attachment(name: str) -> dict[str, str]:

@@ -62,6 +62,28 @@ def write(path: Path, header: Header, batches: Iterable[Batch]) -> int:
 
 def verify(path: Path) -> tuple[Header, int]:
     """Reads the file to its end, where gzip keeps its checksum. Also returns the number of batches."""
+    with _opened(path) as (header, lines):
+        batches = sum(1 for _ in _batches(lines, path))
+        if lines.read(1):
+            raise EOFError
+        return header, batches
+
+
+def read_header(path: Path) -> Header:
+    with _opened(path) as (header, _):
+        return header
+
+
+def read(path: Path) -> Iterator[Batch]:
+    with gzip.open(path) as lines:
+        _next_line(lines, path)
+        _next_line(lines, path)
+        yield from _batches(lines, path)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[Header, gzip.GzipFile]]:
+    """The header and the lines after it. Any damage that is met while they are read becomes a refusal."""
     with path.open("rb") as file:
         if file.read(2) != b"\x1f\x8b":
             raise Refused(f"{path} is not a Steelwheel backup. If it was unpacked, gzip it again.")
@@ -72,20 +94,9 @@ def verify(path: Path) -> tuple[Header, int]:
                 raise Refused(f"{path} is not a Steelwheel backup.")
             if int(first.removeprefix(SIGNATURE)) > FORMAT:
                 raise Refused(f"{path} is from a newer Steelwheel. Upgrade, and then restore it.")
-            header = msgspec.json.decode(_next_line(lines, path), type=Header)
-            batches = sum(1 for _ in _batches(lines, path))
-            if lines.read(1):
-                raise EOFError
-            return header, batches
+            yield msgspec.json.decode(_next_line(lines, path), type=Header), lines
     except (EOFError, gzip.BadGzipFile, zlib.error, ValueError, RecursionError, msgspec.MsgspecError):
         raise Refused(f"{path} is damaged or cut short.") from None
-
-
-def read(path: Path) -> Iterator[Batch]:
-    with gzip.open(path) as lines:
-        _next_line(lines, path)
-        _next_line(lines, path)
-        yield from _batches(lines, path)
 
 
 def _batches(lines: gzip.GzipFile, path: Path) -> Iterator[Batch]:

@@ -15,10 +15,10 @@ SILENT_SECONDS = 5  # a running room leaves several heartbeats a second
 RUNNING = "the room was running when the backup was taken"
 
 
-def this_room() -> Source:
+def this_room(*, plays_on: bool) -> Source:
     """Describes the room for a backup. The last start is read first, so that a server starting meanwhile is noticed."""
     folder, start = (str(settings.DATA_DIR), last_start(settings.DATA_DIR)) if settings.EMBEDDED else ("", "")
-    return Source(stopped=not is_in_use(), folder=folder, last_start=start)
+    return Source(stopped=not (plays_on or is_in_use()), folder=folder, last_start=start)
 
 
 def call_off_reason(header: Header, loaded: Mapping[str, type[Model]]) -> str:

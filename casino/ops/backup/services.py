@@ -38,13 +38,16 @@ class Restored(NamedTuple):
     lost: lost_secrets.LostSecrets
 
 
-def back_up(*, path: Path, overwrite: bool = False) -> int:
-    """Returns the number of rows. The database may be behind the code, as it is just before an upgrade."""
+def back_up(*, path: Path, overwrite: bool = False, plays_on: bool = False) -> int:
+    """Returns the number of rows. The database may be behind the code, as it is just before an upgrade.
+
+    A room that `plays_on` afterward counts as running even if it is stopped, so a restore calls its hands off.
+    """
     if path.exists() and not (overwrite and path.is_file()):
         raise Refused(f"{path} already exists. Choose another name{', or add --overwrite' * path.is_file()}.")
     with snapshot():
         migrations = schema.applied()
-        taken_at, source = room_time.now().isoformat(timespec="seconds"), resuming.this_room()
+        taken_at, source = room_time.now().isoformat(timespec="seconds"), resuming.this_room(plays_on=plays_on)
         models = schema.models_after(migrations, source="The database")
         if not _is_used(models):
             raise Refused("Nobody has set up this room, so there is nothing to back up. Is it the room that you meant?")
@@ -95,6 +98,11 @@ def restore(*, path: Path, despite_audit: bool = False, resume: bool | None = No
     if secret_key.ENCRYPTING_MIGRATION not in header.migrations:
         secret_key.erase_unencrypted_copies()
     return Restored(header, report, len(hands), why_off, lost)
+
+
+def is_set_up() -> bool:
+    """Whether the database holds anything to back up, whichever migrations it has had."""
+    return _is_used(schema.models_after(schema.applied(), source="The database"))
 
 
 def _batches(model: type[Model]) -> Iterator[Batch]:
