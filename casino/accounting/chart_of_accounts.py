@@ -37,7 +37,10 @@ HEADINGS: dict[str, Heading] = {
     Kind.OVERLAY: Heading("Overlays", "Expenses:Overlays", "Tournament Overlays", "6120"),
     Kind.ADJUSTMENTS: Heading("Adjustments", "Expenses:Adjustments", "Chip Adjustments", "6130"),
     Kind.OVER_SHORT: Heading("Cash over and short", "Expenses:OverShort", "Cash Over and Short", "6140"),
+    Kind.MARKER: Heading("Markers", "Assets:Markers", "Markers Receivable", "1210"),
+    Kind.BAD_DEBTS: Heading("Markers written off", "Expenses:BadDebts", "Bad Debts", "6150"),
 }
+CREDIT = (Kind.MARKER, Kind.BAD_DEBTS)
 DATE_FORMATS = {"MM/DD/YYYY": "%m/%d/%Y", "DD/MM/YYYY": "%d/%m/%Y", "YYYY-MM-DD": "%Y-%m-%d"}
 DEFAULTS: Settings = {
     "date_format": "MM/DD/YYYY",
@@ -45,6 +48,10 @@ DEFAULTS: Settings = {
     **{f"{kind}_name": heading.name for kind, heading in HEADINGS.items()},
     **{f"{kind}_code": heading.code for kind, heading in HEADINGS.items()},
 }
+
+
+def headings(with_credit: bool) -> dict[str, Heading]:
+    return {kind: heading for kind, heading in HEADINGS.items() if with_credit or kind not in CREDIT}
 
 
 def current() -> Settings:

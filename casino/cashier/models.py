@@ -4,6 +4,7 @@ from decimal import Decimal
 
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Coalesce
 from django.urls import reverse
 
 from casino.auditlog.models import LogEntry, Remark
@@ -193,15 +194,17 @@ class Approval(Repeatable, Correcting):
     """A request that waits for a second person. Nothing moves until they agree, and what it would take is held.
 
     It is about a `player` and their `chips`, or else about a `shift` and its `cash`.
+    A credit limit is in `chips` too, and is everyone's if there is no player.
     """
 
+    CREDIT_LIMIT = "credit_limit"
     KINDS = [
         (kind.value, kind.label)
         for kind in (
             *(Entry.Kind.PROMOTION, Entry.Kind.ADJUSTMENT, Entry.Kind.REVERSAL, Entry.Kind.OVER_SHORT),
-            *(Fill.Kind.RETURN, Fill.Kind.FLOAT),
+            *(Fill.Kind.RETURN, Fill.Kind.FLOAT, Entry.Kind.WRITE_OFF),
         )
-    ]
+    ] + [(CREDIT_LIMIT, "Credit limit")]
 
     class Status(models.TextChoices):
         PENDING = "pending", "Waiting"
@@ -229,6 +232,19 @@ class Approval(Repeatable, Correcting):
 
     def __str__(self) -> str:
         return f"Request {self.pk}"
+
+
+class CreditLimit(models.Model):
+    """The most that a player may owe on markers. The row with no player is for everyone who has none of their own."""
+
+    player = models.OneToOneField(Player, models.CASCADE, null=True, related_name="+")
+    chips = models.PositiveBigIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(Coalesce("player", 0), name="one_credit_limit_each")]
+
+    def __str__(self) -> str:
+        return f"Credit limit of {self.chips:,}"
 
 
 class Import(AppendOnly):

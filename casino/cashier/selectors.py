@@ -1,18 +1,20 @@
 from decimal import Decimal
 from typing import NamedTuple
 
-from django.db.models import Case, Count, OuterRef, Q, QuerySet, Subquery, Sum, When
-from django.db.models.functions import Upper
+from django.db.models import BigIntegerField, Case, Count, OuterRef, Q, QuerySet, Subquery, Sum, When
+from django.db.models.functions import Coalesce, Upper
 
 from casino.ledger.models import Entry, Line
-from casino.ledger.selectors import with_wallets
+from casino.ledger.selectors import with_debts, with_wallets
 from casino.players.models import Player
 from casino.room.models import Room
 
-from .models import Approval, CashOut, Receipt, Shift, Tender
+from .models import Approval, CashOut, CreditLimit, Receipt, Shift, Tender
 from .money import ZERO
 
 MATCHES = 12
+# Reversing one of these puts a debt back, so it waits without holding any chips.
+LESSEN_DEBT = (Entry.Kind.COLLECTION, Entry.Kind.WRITE_OFF, Entry.Kind.SETTLEMENT)
 
 
 class Takings(NamedTuple):
@@ -24,6 +26,32 @@ class Takings(NamedTuple):
     @property
     def net(self) -> Decimal:
         return self.taken - self.paid
+
+
+class Credit(NamedTuple):
+    limit: int
+    owed: int
+
+    @property
+    def left(self) -> int:
+        return max(self.limit - self.owed, 0)
+
+
+def credit_of(player_id: int) -> Credit:
+    return Credit(*with_credit(Player.objects.all()).values_list("credit_limit", "owed").get(pk=player_id))
+
+
+def stored_limit(player_id: int | None) -> int | None:
+    """A player's own credit limit or, for None, everyone's."""
+    return CreditLimit.objects.filter(player=player_id).values_list("chips", flat=True).first()
+
+
+def with_credit(players: QuerySet[Player]) -> QuerySet[Player]:
+    """Gives each player `owed`, their `own_limit` or None, and the `credit_limit` in force."""
+    own = Subquery(CreditLimit.objects.filter(player=OuterRef("pk")).values("chips"))
+    everyones = Subquery(CreditLimit.objects.filter(player=None).values("chips"))
+    limit = Coalesce(own, everyones, 0, output_field=BigIntegerField())
+    return with_debts(players).annotate(own_limit=own, credit_limit=limit)
 
 
 def find_players(q: str) -> list[Player]:
@@ -57,6 +85,11 @@ def shifts_being_counted() -> QuerySet[Shift]:
 
 def pending_approvals() -> QuerySet[Approval]:
     return Approval.objects.filter(status=Approval.Status.PENDING).select_related("player", "requester").order_by("pk")
+
+
+def holding_chips() -> QuerySet[Approval]:
+    """The waiting requests that would take chips from a wallet."""
+    return pending_approvals().filter(player__isnull=False, chips__lt=0).exclude(reverses__kind__in=LESSEN_DEBT)
 
 
 def waiting_on(shift: Shift) -> QuerySet[Approval]:

@@ -1,12 +1,14 @@
 from django.urls import path
 
-from .views import imports, receipts, shifts, wallet, window
+from .views import credit, imports, receipts, shifts, wallet, window
 
 urlpatterns = [
     path("wallet/", wallet.wallet, name="wallet"),
     path("cashier/", window.cashier, name="cashier"),
     path("cashier/<int:player_id>/", window.window, name="cashier_window"),
     path("cashier/cash-outs/<int:cash_out_id>/", window.cash_out, name="cash_out"),
+    path("credit/", credit.all_markers, name="markers"),
+    path("credit/<int:player_id>/", credit.marker, name="marker"),
     path("receipts/", receipts.receipts, name="receipts"),
     path("receipts/<int:number>/", receipts.receipt, name="receipt"),
     path("approvals/", receipts.approvals, name="approvals"),

@@ -29,6 +29,10 @@ def hold(player_id: int) -> Account:
     return _account(Account.Kind.HOLD, player_id=player_id)
 
 
+def marker(player_id: int) -> Account:
+    return _account(Account.Kind.MARKER, player_id=player_id, may_overdraw=True)
+
+
 def stack(table_id: int, player_id: int) -> Account:
     return _account(Account.Kind.STACK, table_id=table_id, player_id=player_id)
 
@@ -58,6 +62,12 @@ def wallet_balances(player_ids: Collection[int]) -> dict[int, int]:
     wallets = Account.objects.filter(player__in=player_ids, kind=Account.Kind.WALLET)
     free = wallets.values_list("player", "balance").annotate(held=Sum("held_chips__chips", default=0))
     return {player_id: max(balance - int(held), 0) for player_id, balance, held in free}
+
+
+def owed(player_id: int) -> int:
+    """What the player owes on markers."""
+    markers = Account.objects.filter(code=code(Account.Kind.MARKER, player_id))
+    return -(markers.values_list("balance", flat=True).first() or 0)
 
 
 def code(kind: str, *ids: int) -> str:

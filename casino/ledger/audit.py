@@ -13,6 +13,8 @@ from .models import Account, ClosedDay, Entry, JournalPosition, Line
 CAGE, WALLET, STACK, RAKE = Account.Kind.CAGE, Account.Kind.WALLET, Account.Kind.STACK, Account.Kind.RAKE
 HOLD, PROMOTIONS, ADJUSTMENTS = Account.Kind.HOLD, Account.Kind.PROMOTIONS, Account.Kind.ADJUSTMENTS
 POOL, FEES, OVERLAY = Account.Kind.PRIZE_POOL, Account.Kind.FEES, Account.Kind.OVERLAY
+MARKER, BAD_DEBTS = Account.Kind.MARKER, Account.Kind.BAD_DEBTS
+REVERSIBLE = [WALLET, CAGE, PROMOTIONS, ADJUSTMENTS, MARKER, BAD_DEBTS]
 
 # For each kind of entry, the kinds of account that it may take from and give to.
 FLOWS = {
@@ -26,7 +28,7 @@ FLOWS = {
     Entry.Kind.RELEASE: ([HOLD], [WALLET]),
     Entry.Kind.PROMOTION: ([PROMOTIONS], [WALLET]),
     Entry.Kind.ADJUSTMENT: ([WALLET, ADJUSTMENTS], [WALLET, ADJUSTMENTS]),
-    Entry.Kind.REVERSAL: ([WALLET, CAGE, PROMOTIONS, ADJUSTMENTS], [WALLET, CAGE, PROMOTIONS, ADJUSTMENTS]),
+    Entry.Kind.REVERSAL: (REVERSIBLE, REVERSIBLE),
     Entry.Kind.OVER_SHORT: ([CAGE, Account.Kind.OVER_SHORT], [CAGE, Account.Kind.OVER_SHORT]),
     Entry.Kind.OPENING: ([Account.Kind.OPENING], [WALLET]),
     Entry.Kind.ENTRY: ([WALLET], [POOL, FEES]),
@@ -35,7 +37,15 @@ FLOWS = {
     Entry.Kind.OVERLAY: ([OVERLAY], [POOL]),
     Entry.Kind.PRIZE: ([POOL], [WALLET]),
     Entry.Kind.REFUND: ([POOL, FEES], [WALLET]),
+    Entry.Kind.MARKER: ([MARKER], [WALLET]),
+    Entry.Kind.REPAYMENT: ([WALLET], [MARKER]),
+    Entry.Kind.COLLECTION: ([CAGE], [MARKER]),
+    Entry.Kind.WRITE_OFF: ([BAD_DEBTS], [MARKER]),
+    Entry.Kind.SET_OFF: ([WALLET], [MARKER]),
+    Entry.Kind.SETTLEMENT: ([WALLET, MARKER, CAGE], [WALLET, MARKER, CAGE]),
 }
+# The kinds that may touch several players. The cashier's audit checks the last three against its records.
+SHARED = [Entry.Kind.HAND, Entry.Kind.OPENING, Entry.Kind.SET_OFF, Entry.Kind.SETTLEMENT, Entry.Kind.REVERSAL]
 
 
 def problems() -> Iterator[str]:
@@ -62,9 +72,7 @@ def _flows() -> Iterator[str]:
         allowed |= Q(entry__kind=kind) & (takes | gives)
     for key, code in Line.objects.exclude(allowed).values_list("entry__key", "account__code"):
         yield f"Entry {key} moves chips of {code} in a way that its kind never does."
-    owners = Entry.objects.exclude(kind__in=[Entry.Kind.HAND, Entry.Kind.OPENING]).annotate(
-        players=Count("lines__account__player", distinct=True)
-    )
+    owners = Entry.objects.exclude(kind__in=SHARED).annotate(players=Count("lines__account__player", distinct=True))
     for key in owners.filter(players__gt=1).values_list("key", flat=True):
         yield f"Entry {key} moves chips between players outside a hand."
 

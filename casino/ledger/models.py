@@ -8,7 +8,7 @@ from casino.core.db.triggers import AppendOnly
 
 
 class Account(models.Model):
-    """A positive balance is chips held: by a player, or by the house as its take. The cage is negative."""
+    """A positive balance is chips held: by a player, or by the house as its take. The cage and markers are negative."""
 
     class Kind(models.TextChoices):
         CAGE = "cage"
@@ -23,6 +23,8 @@ class Account(models.Model):
         PRIZE_POOL = "prize_pool"  # one of each of these three for each tournament
         FEES = "fees"
         OVERLAY = "overlay"  # negative: what the house added to meet a guarantee
+        MARKER = "marker"  # negative: what one player owes the room
+        BAD_DEBTS = "bad_debts", "Markers written off"
 
     code = models.CharField(max_length=60, unique=True)
     kind = models.CharField(max_length=20, choices=Kind)
@@ -36,8 +38,12 @@ class Account(models.Model):
     class Meta:
         constraints = [
             models.CheckConstraint(
-                condition=models.Q(balance__gte=0) | models.Q(may_overdraw=True, player=None), name="no_overdraft"
-            )
+                condition=models.Q(balance__gte=0) | models.Q(may_overdraw=True, player=None) | models.Q(kind="marker"),
+                name="no_overdraft",
+            ),
+            models.CheckConstraint(
+                condition=models.Q(balance__lte=0) | ~models.Q(kind="marker"), name="no_overpayment"
+            ),
         ]
 
     def __str__(self) -> str:
@@ -67,6 +73,12 @@ class Entry(models.Model):
         OVERLAY = "overlay", "Overlay"
         PRIZE = "prize", "Prize"
         REFUND = "refund", "Tournament refund"
+        MARKER = "marker", "Drawn on a marker"
+        REPAYMENT = "repayment", "Marker paid with chips"
+        COLLECTION = "collection", "Marker paid with money"
+        WRITE_OFF = "write_off", "Marker written off"
+        SET_OFF = "set_off", "Set against a marker"  # for many players at once, when the room settles up
+        SETTLEMENT = "settlement", "Settling-up payment"
 
     key = models.CharField(max_length=120, help_text="Chosen by the caller, so that a retry has no second effect.")
     kind = models.CharField(max_length=20, choices=Kind)

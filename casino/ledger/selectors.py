@@ -18,3 +18,9 @@ def with_wallets(players: QuerySet[Player]) -> QuerySet[Player]:
     holds = HeldChips.objects.filter(account__player=OuterRef("pk")).values("account")
     held = holds.annotate(total=Sum("chips")).values("total")
     return players.annotate(wallet=Coalesce(Subquery(balance), 0), held=Coalesce(Subquery(held), 0))
+
+
+def with_debts(players: QuerySet[Player]) -> QuerySet[Player]:
+    """Gives each player an `owed`: the chips on their markers."""
+    balance = Account.objects.filter(player=OuterRef("pk"), kind=Account.Kind.MARKER).values("balance")
+    return players.annotate(owed=-Coalesce(Subquery(balance), 0))

@@ -71,6 +71,8 @@ def post(
         account, before = accounts[account_id], balances[account_id]
         if amount < 0 and not account.may_overdraw:
             _check_covered(-amount, before, _held(account_id) if account.kind == Account.Kind.WALLET else 0)
+        if account.kind == Account.Kind.MARKER and amount > -before:
+            raise Refused(f"That would pay {amount:,} chips off a marker on which {-before:,} are owed.")
         balances[account_id] = before + amount
         lines.append((key, account_id, str(purpose), amount, before + amount))
     sql.insert("ledger_line (entry_key, account_id, purpose, amount, balance)", lines)

@@ -11,10 +11,11 @@ from django.db.models import Model, Q
 from casino.auditlog import log
 from casino.auditlog.actions import Action
 from casino.auditlog.models import Remark
-from casino.cashier.models import Approval
+from casino.cashier.models import Approval, CreditLimit
 from casino.cashier.services.receipts import in_words
 from casino.core.errors import Refused
 from casino.ledger import accounts
+from casino.ledger.models import Account
 from casino.membership import exclusions, signed_links
 from casino.membership.administration import locked
 from casino.notifications.models import Notice
@@ -32,6 +33,7 @@ PERSONAL: list[tuple[type[Model], str]] = [
     (Authenticator, "user"),
     (EmailAddress, "user"),
     (ChatBan, "player"),
+    (CreditLimit, "player"),
     (Limit, "player"),
     (Message, "author"),
     (Mute, "listener"),
@@ -59,7 +61,9 @@ def obstacles(player: Player) -> Iterator[str]:
         yield "The account is in a tournament that has yet to finish or pay."
     if Approval.objects.filter(player=player, status=Approval.Status.PENDING).exists():
         yield "A change to the account's chips is waiting for a second person, who must approve or decline it."
-    if chips := sum(player.accounts.values_list("balance", flat=True)):
+    if owed := accounts.owed(player.pk):
+        yield f"The account owes {in_words(owed)} on a marker, which must be paid or written off."
+    if chips := sum(player.accounts.exclude(kind=Account.Kind.MARKER).values_list("balance", flat=True)):
         yield f"The account has {in_words(chips)} to cash out."
 
 

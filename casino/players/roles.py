@@ -20,6 +20,7 @@ class Can(StrEnum):
     RULE_ON_DISPUTES = auto()
     SELL_AND_REDEEM = auto()  # also working a shift
     ADJUST = auto()  # also promotions and reversals
+    GRANT_CREDIT = auto()  # also settling up
     APPROVE = auto()  # as the second person
     READ_BOOKS = auto()
     READ_LOG = auto()

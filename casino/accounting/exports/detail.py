@@ -10,7 +10,7 @@ from casino.players.models import Player
 from tables.tournaments.books.memos import with_names
 
 from .. import entries
-from ..chart_of_accounts import HEADINGS
+from ..chart_of_accounts import HEADINGS, headings
 from ..reports.periods import DAY, Period
 from ..rollup.subtotals import JournalRange
 
@@ -54,13 +54,13 @@ def _encoded(period: Period, names: bool) -> Iterator[bytes]:
 
 def _beancount(period: Period, names: bool) -> Iterator[str]:
     """In Beancount a debit is positive, and a balance is checked at the start of its date. `~ 0` allows no error."""
-    room = period.room
+    room, used = period.room, headings(period.has_credit)
     currency, value = room.currency, room.chip_value
     title = f"{period.room_name}, gaming days {period.since} to {period.until}"
     yield f'option "title" {_quoted(title)}\noption "operating_currency" "{currency}"\n'
     yield f"; One chip is {value} {currency}. Entries {period.first} to {period.last}.\n"
     yield "".join(f"; The two-person rules were off on {day}.\n" for day in period.two_person_off) + "\n"
-    yield "".join(f"{period.since} open {heading.beancount} {currency}\n" for heading in HEADINGS.values())
+    yield "".join(f"{period.since} open {heading.beancount} {currency}\n" for heading in used.values())
 
     def posting(kind: str, chips: int) -> str:
         return f"  {HEADINGS[kind].beancount} {-chips * value} {currency}\n"
@@ -68,7 +68,7 @@ def _beancount(period: Period, names: bool) -> Iterator[str]:
     def balances(day: date, posted: JournalRange) -> str:
         return "\n" + "".join(
             f"{day + DAY} balance {heading.beancount} {-posted.closing(kind) * value} ~ 0 {currency}\n"
-            for kind, heading in HEADINGS.items()
+            for kind, heading in used.items()
         )
 
     def transactions(posted: JournalRange) -> Iterator[str]:

@@ -28,6 +28,7 @@ class Column(NamedTuple):
     person: bool = False  # the id of one, whom a page shows by name
     on_page: bool = True
     sparse: bool = False  # a page on which it is empty leaves it out
+    credit: bool = False  # only in a period that `has_credit`
 
 
 class Row(NamedTuple):
@@ -62,8 +63,9 @@ class Report:
     def __init__(self, period: Period, **filters: Any) -> None:
         self.period = period
         self.chosen = {name: filters[name] for name in sorted(filters) if filters[name]}
-        at = 1 + next((place for place, column in enumerate(self.columns) if column.key == "player"), -1)
-        self.shown = [*self.columns[:at], *NAMES, *self.columns[at:]] if "names" in self.chosen else self.columns
+        self.kept = columns = [column for column in self.columns if not column.credit or period.has_credit]
+        at = 1 + next((place for place, column in enumerate(columns) if column.key == "player"), -1)
+        self.shown = [*columns[:at], *NAMES, *columns[at:]] if "names" in self.chosen else columns
 
     def rows(self, after: int, limit: int) -> list[Row]:
         """Up to `limit` rows after this cursor."""

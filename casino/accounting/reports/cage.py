@@ -20,7 +20,7 @@ from .base import Column, Report, Row, Values, choice_field, names_field, past, 
 
 # The open day's rows, and exceptions that have no entry, come after the others.
 LATER = 10**15
-CORRECTIONS = (Entry.Kind.ADJUSTMENT, Entry.Kind.REVERSAL, Entry.Kind.OVER_SHORT)
+CORRECTIONS = (Entry.Kind.ADJUSTMENT, Entry.Kind.REVERSAL, Entry.Kind.OVER_SHORT, Entry.Kind.WRITE_OFF)
 RULES = Column("two_person", "Two-person rules on", "flag", on_page=False)  # not whether two people acted
 
 
@@ -100,7 +100,9 @@ def _cursor(total: TenderTotal) -> int:
 class Exceptions(Report):
     slug = "exceptions"
     title = "Exceptions"
-    about = "Adjustments, reversals, overs and shorts, and then voided hands, corrected floats and returns to the safe."
+    about = (
+        "Adjustments, reversals, write-offs, overs and shorts, then voided hands, corrected floats and cash returned."
+    )
     nothing = "Nothing was out of the ordinary in this period."
     filters = {
         "kind": choice_field(

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from casino.ledger.models import Account, Entry
 
-from ..chart_of_accounts import HEADINGS
+from ..chart_of_accounts import headings
 from ..rollup import subtotals
 from ..rollup.subtotals import JournalRange
 from .base import Column, Report, Row, Values, past, sums
@@ -19,7 +19,10 @@ TERMS: dict[str, str] = {
     Kind.OVERLAY: "overlays",
     Kind.ADJUSTMENTS: "adjustments",
     Kind.OPENING: "imported",
+    Kind.MARKER: "on_credit",
+    Kind.BAD_DEBTS: "written_off",
 }
+SETTLING = (Entry.Kind.COLLECTION, Entry.Kind.SETTLEMENT)  # money that is neither a sale nor a redemption
 
 
 class TrialBalance(Report):
@@ -50,7 +53,7 @@ class TrialBalance(Report):
     @cached_property
     def _rows(self) -> list[Row]:
         journal, rows = self.period.journal, []
-        for cursor, (kind, heading) in enumerate(HEADINGS.items(), 1):
+        for cursor, (kind, heading) in enumerate(headings(self.period.has_credit).items(), 1):
             closing = journal.closing(kind)
             debits = sum(taken for (each, _), (taken, _) in journal.totals.items() if each == kind)
             values = {"account": str(kind), "label": heading.label, "opening": journal.opening(kind)}
@@ -78,12 +81,16 @@ class LiabilityProof(Report):
         Column("overlays", "Overlays"),
         Column("adjustments", "Adjustments"),
         Column("imported", "Imported"),
+        Column("on_credit", "Change in markers", credit=True),
+        Column("settled", "Settled in money", credit=True),
+        Column("written_off", "Written off", credit=True),
         Column("closing", "Closing"),
         Column("wallets", "Wallets"),
         Column("tables", "On tables"),
         Column("prize_pools", "Prize pools"),
         Column("cash_outs", "Pending cash-outs"),
         Column("difference", "Difference"),
+        Column("markers", "Owed on markers", credit=True),
     ]
 
     def rows(self, after: int, limit: int) -> list[Row]:
@@ -109,13 +116,16 @@ class LiabilityProof(Report):
 
 def _proof(journal: JournalRange) -> Values:
     """A term is positive if it raises the liability. A reversed sale counts as chips cashed out."""
-    terms = dict.fromkeys(["sold", "cashed_out", *TERMS.values()], 0)
+    terms = dict.fromkeys(["sold", "cashed_out", "settled", *TERMS.values()], 0)
     for (account_kind, entry_kind), (debits, credits) in journal.totals.items():
-        if account_kind == Kind.CAGE and entry_kind != Entry.Kind.OVER_SHORT:
+        if account_kind == Kind.CAGE and entry_kind in SETTLING:
+            terms["settled"] += debits - credits
+        elif account_kind == Kind.CAGE and entry_kind != Entry.Kind.OVER_SHORT:
             terms["sold"] += debits
             terms["cashed_out"] -= credits
         elif account_kind in TERMS:
             terms[TERMS[account_kind]] += debits - credits
     owed, held = journal.opening(*OWED.values()), {key: journal.closing(kind) for key, kind in OWED.items()}
     due = owed + sum(terms.values())
-    return {"opening": owed, **terms, "closing": due, **held, "difference": sum(held.values()) - due}
+    proof = {"opening": owed, **terms, "closing": due, **held, "difference": sum(held.values()) - due}
+    return proof | {"markers": -journal.closing(Kind.MARKER)}

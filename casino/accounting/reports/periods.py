@@ -17,7 +17,7 @@ from casino.clock import room_time
 from casino.core.db.storage import snapshot
 from casino.core.errors import Refused
 from casino.ledger import journal
-from casino.ledger.models import ClosedDay
+from casino.ledger.models import Account, ClosedDay, Entry
 from casino.room.models import Room
 
 DAY = timedelta(days=1)
@@ -52,6 +52,12 @@ class Period:
     def today(self) -> JournalRange:
         """The open day's entries, for a period that includes it."""
         return self.journal.since(self.open_from)
+
+    @cached_property
+    def has_credit(self) -> bool:
+        """Whether the books had a marker or a settlement by its end. Until they do, its reports leave both out."""
+        kinds = self.journal.after.totals
+        return any(account == Account.Kind.MARKER or entry == Entry.Kind.SETTLEMENT for account, entry, *_ in kinds)
 
     @property
     def closed_dates(self) -> tuple[date, date]:

@@ -28,6 +28,8 @@ TERMS: dict[str, list[str]] = {
     "promotions": [Kind.PROMOTION],
     "corrections": [Kind.ADJUSTMENT, Kind.REVERSAL],
     "imported": [Kind.OPENING],
+    "on_credit": [Kind.MARKER, Kind.REPAYMENT, Kind.SET_OFF],
+    "settled": [Kind.SETTLEMENT],
 }
 
 
@@ -48,16 +50,19 @@ class RollForward(Report):
         Column("promotions", "Promotions"),
         Column("corrections", "Corrections"),
         Column("imported", "Imported"),
+        Column("on_credit", "Drawn less repaid", credit=True),
+        Column("settled", "Settled up", credit=True),
         Column("closing", "Closing"),
+        Column("markers", "Owed on markers", credit=True),
     ]
 
     def rows(self, after: int, limit: int) -> list[Row]:
-        """One for each player who began the period with chips, or had an entry in it."""
+        """One for each player who began the period with chips, had an entry in it, or ended it in debt."""
         rows: list[Row] = []
         batch = limit + limit // 4  # for those who turn out to have no row
         while len(rows) < limit and (players := list(self._players().filter(player__gt=after)[:batch])):
-            moved = self._moved(players)
-            rows += [self._row(player, moved[player]) for player in players if player in moved]
+            moved, owed = self._moved(players), self._owed(players)
+            rows += [self._row(pk, moved[pk], owed.get(pk, 0)) for pk in players if pk in moved or owed.get(pk)]
             after, batch = players[-1], min(2 * batch, MOST_PLAYERS)
         return rows[:limit]
 
@@ -66,7 +71,8 @@ class RollForward(Report):
             return sums(self.rows(0, 1), self.columns)
         journal = self.period.journal
         terms = {key: journal.net(*THEIRS, entry_kinds=kinds) for key, kinds in TERMS.items()}
-        return {"opening": journal.opening(*THEIRS), **terms, "closing": journal.closing(*THEIRS)}
+        closing = {"closing": journal.closing(*THEIRS), "markers": -journal.closing(Account.Kind.MARKER)}
+        return {"opening": journal.opening(*THEIRS), **terms, **closing}
 
     def _players(self) -> QuerySet[Account, int]:
         """Everyone whose wallet had been used by the period's end."""
@@ -82,7 +88,7 @@ class RollForward(Report):
         Hands are most of the lines, so they are not read. Their effect follows from the stacks' balances.
         """
         journal = self.period.journal
-        held = Account.objects.filter(player__in=players).exclude(kind=Account.Kind.STACK)
+        held = Account.objects.filter(player__in=players).exclude(kind__in=[Account.Kind.STACK, Account.Kind.MARKER])
         accounts = Account.objects.filter(pk__in=[*held.values_list("pk", flat=True), *self._stacks(players)])
         moved: dict[int, Counter[str]] = defaultdict(Counter)
         owners = {}
@@ -99,6 +105,12 @@ class RollForward(Report):
             moved[owners[account_id]][kind] += chips
         return moved
 
+    def _owed(self, players: list[int]) -> dict[int, int]:
+        if not self.period.has_credit:
+            return {}
+        markers = Account.objects.filter(player__in=players, kind=Account.Kind.MARKER)
+        return dict(markers.values_list("player", -balances.at(self.period.journal.after)))
+
     def _stacks(self, players: list[int]) -> set[int]:
         """The stacks that may have held chips as the period began or ended. A regular has hundreds of others."""
         at_an_end = Q()
@@ -114,7 +126,7 @@ class RollForward(Report):
             kind = Subquery(Entry.objects.filter(key=OuterRef("entry")).values("kind"))
             yield from self.period.today.lines().filter(account__in=account_ids).values_list("account", kind, "amount")
 
-    def _row(self, player: int, moved: Counter[str]) -> Row:
+    def _row(self, player: int, moved: Counter[str], owed: int) -> Row:
         terms = {key: sum(moved[kind] for kind in kinds) for key, kinds in TERMS.items()}
-        values = {"player": player, "opening": moved["before"], **terms, "closing": moved.total()}
+        values = {"player": player, "opening": moved["before"], **terms, "closing": moved.total(), "markers": owed}
         return Row(player, values, self.entries(player=player))

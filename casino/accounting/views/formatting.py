@@ -28,7 +28,7 @@ class Cell(NamedTuple):
 
 
 def report_context(report: Report, rows: list[Row]) -> dict[str, Any]:
-    columns, totals = [column for column in report.columns if column.on_page], report.totals()
+    columns, totals = [column for column in report.kept if column.on_page], report.totals()
     columns = [each for each in columns if not each.sparse or any(row.values.get(each.key) for row in rows)]
     if len(columns) > WIDE:
         columns = [column for column in columns if _says_something(column, rows, totals)]

@@ -1,4 +1,4 @@
-"""Promotions, adjustments and reversals. Each needs a reason and, above the room's threshold, a second person.
+"""Promotions, adjustments, write-offs and reversals. Each needs a reason and, above a threshold, a second person.
 
 Each returns its receipt, or the approval that it waits for. Chips and cash that a waiting request would take are held.
 """
@@ -17,7 +17,7 @@ from casino.clock import room_time
 from casino.core.errors import NotAllowed, Refused
 from casino.ledger import accounts
 from casino.ledger.models import Account, Entry, Line
-from casino.ledger.services import check_amount, hold, lock, release
+from casino.ledger.services import Leg, check_amount, hold, lock, release
 from casino.notifications import outbox
 from casino.players.access import require
 from casino.players.actors import SYSTEM, Actor, Authorized
@@ -29,7 +29,7 @@ from casino.room.models import Room
 from tables.models import Table
 from tables.seats.settlement import hand_key
 
-from . import receipts, shifts
+from . import markers, receipts, shifts
 from .checks import clean_text, require_cashier
 
 Kind = Entry.Kind
@@ -38,14 +38,12 @@ Status = Approval.Status
 COUNTED_TOGETHER = timedelta(hours=24)
 THRESHOLDS_PER_ACTOR = 10  # what one person or API key may move alone in that time, over all wallets
 
-# What can be reversed, and the house's account on the other side of it.
-HOUSE: dict[str, Account.Kind] = {
-    Kind.SALE: Account.Kind.CAGE,
-    Kind.REDEMPTION: Account.Kind.CAGE,
+HOUSE: dict[str, Account.Kind] = {  # the account that pays
     Kind.PROMOTION: Account.Kind.PROMOTIONS,
     Kind.ADJUSTMENT: Account.Kind.ADJUSTMENTS,
-    Kind.OVER_SHORT: Account.Kind.CAGE,
+    Kind.WRITE_OFF: Account.Kind.BAD_DEBTS,
 }
+REVERSIBLE = {*HOUSE, Kind.SALE, Kind.REDEMPTION, Kind.OVER_SHORT, Kind.MARKER, Kind.COLLECTION, Kind.SETTLEMENT}
 ACTIONS: dict[str, Action] = {
     Status.PENDING: Action.APPROVAL_REQUESTED,
     Status.APPROVED: Action.APPROVAL_APPROVED,
@@ -79,9 +77,17 @@ def adjust(
     return _submit(draft, reason, key, actor)
 
 
+def write_off(*, player: Player, amount: int, reason: str, key: str, actor: Actor) -> Receipt | Approval:
+    check_amount(amount)
+    return _submit(Receipt(kind=Kind.WRITE_OFF, player=player, chips=amount), reason, key, actor)
+
+
 def reverse(*, receipt: Receipt, reason: str, key: str, actor: Actor) -> Receipt | Approval:
     if not is_reversible(receipt):
-        raise Refused("Only a sale, redemption, promotion, adjustment or drawer's over or short can be reversed.")
+        raise Refused(
+            "Only a sale, redemption, promotion, adjustment, marker, payment, write-off "
+            "or drawer's over or short can be reversed."
+        )
     kind = Kind.OVER_SHORT if receipt.kind == Kind.OVER_SHORT else Kind.REVERSAL
     draft = Receipt(kind=kind, player=receipt.player, chips=-receipt.chips)
     draft.reverses_id, draft.tender = receipt.number, receipt.tender
@@ -89,19 +95,24 @@ def reverse(*, receipt: Receipt, reason: str, key: str, actor: Actor) -> Receipt
 
 
 def is_reversible(receipt: Receipt) -> bool:
-    return receipt.kind in HOUSE and not receipt.reverses_id
+    return receipt.kind in REVERSIBLE and not receipt.reverses_id
 
 
-def approve(*, approval_id: int, actor: Player) -> Receipt | Fill:
+def approve(*, approval_id: int, actor: Player) -> Receipt | Fill | Approval:
+    """Returns what it posted. A credit limit posts nothing, and returns its request."""
     require(actor, Can.APPROVE)
     with receipts.cage_lock():
         approval = Approval.objects.get(pk=approval_id)
         if objection := objection_to(approval, actor):
             raise Refused(objection)
-        if _decided(approval, Status.APPROVED, actor) and (posted := approval.receipt or approval.fill):
-            return posted.as_repeat()
+        if _decided(approval, Status.APPROVED, actor):
+            return (approval.receipt or approval.fill or approval).as_repeat()
         _decide(approval, Status.APPROVED, actor)  # first, to free what was held for it
         requester = Authorized(person_id=approval.requester_id, api_key_id=approval.api_key_id)
+        if approval.kind == Approval.CREDIT_LIMIT:
+            markers.store_limit(player=approval.player, chips=approval.chips, actor=requester)
+            return approval
+        posted: Receipt | Fill
         if approval.shift and approval.kind in Fill.Kind.values:
             fill = Fill(key=approval.key, shift=approval.shift, kind=approval.kind, amount=approval.cash or ZERO)
             posted = approval.fill = shifts.post_fill(fill, actor=requester, why=approval.reason, approval=approval)
@@ -151,7 +162,7 @@ def ask(approval: Approval, actor: Actor) -> Approval:
     """Saves a request, and holds the chips and cash that it would take. The caller holds `cage_lock`."""
     approval.requester_id, approval.api_key_id = actor.person_id, actor.api_key_id
     approval.save()
-    if approval.player_id and approval.chips < 0:
+    if approval.player_id and selectors.holding_chips().contains(approval):
         hold(key=approval.key, wallet=accounts.wallet(approval.player_id), amount=-approval.chips)
     shifts.check_held_in_drawer(approval)
     _log(approval, actor, why=approval.reason)
@@ -210,7 +221,7 @@ def _passes_threshold(draft: Receipt, actor: Actor, room: Room) -> bool:
     """Adds the actor's recent unapproved amounts in the same direction, so that splitting one gains nothing."""
     unapproved = Receipt.objects.filter(
         Q(chips__gt=0) if draft.chips > 0 else Q(chips__lt=0),
-        kind__in=[Kind.PROMOTION, Kind.ADJUSTMENT, Kind.REVERSAL],
+        kind__in=[*HOUSE, Kind.REVERSAL],
         at__gt=room_time.now() - COUNTED_TOGETHER,
         approver=None,
     ).exclude(cashier=None, api_key_id=None)
@@ -229,11 +240,23 @@ def _post(draft: Receipt, key: str, actor: Actor) -> Receipt:
         draft.tender, draft.money = original.tender, -original.money
         draft.shift = Shift.objects.filter(pk=original.shift_id or 0).exclude(status=Shift.Status.CLOSED).first()
         CashOut.objects.filter(outcome=original).update(status=CashOut.Status.REVERSED)
-    account = accounts.wallet(draft.player_id) if draft.player_id else accounts.house(Account.Kind.OVER_SHORT)
-    legs = receipts.legs_between(account, accounts.house(HOUSE[(original or draft).kind]), draft.chips)
+        legs = _mirror(original)
+    else:
+        account = accounts.marker if draft.kind == Kind.WRITE_OFF else accounts.wallet
+        legs = receipts.legs_between(account(draft.player_id or 0), accounts.house(HOUSE[draft.kind]), draft.chips)
     receipt = receipts.issue(draft, key=key, legs=legs, actor=actor)
     shifts.check_paid_from_drawer(receipt)
     return receipt
+
+
+def _mirror(original: Receipt) -> list[Leg]:
+    """The opposite of each line. Chips that were paid from a hold go back to the wallet."""
+    legs = []
+    for line in original.entry.lines.select_related("account").order_by("pk"):
+        held = line.account.kind == Account.Kind.HOLD
+        account = accounts.wallet(line.account.player_id or 0) if held else line.account
+        legs.append(Leg(account.pk, -line.amount))
+    return legs
 
 
 def _reversed_by(draft: Receipt) -> Receipt | None:
@@ -249,6 +272,8 @@ def _request_for(draft: Receipt, key: str) -> Approval:
     original = _reversed_by(draft)
     approval = Approval(key=key, reason=draft.reason, **_terms(draft))
     if draft.player_id:
+        if draft.kind == Kind.WRITE_OFF and draft.chips > (owed := accounts.owed(draft.player_id)):
+            raise Refused(f"This player owes only {receipts.in_words(owed)}.")
         lock(accounts.wallet(draft.player_id))
         receipts.check_may_receive(draft)
     elif original:
@@ -278,10 +303,12 @@ def _decide(approval: Approval, status: Status, actor: Player) -> None:
 
 
 def _describe(approval: Approval) -> str:
-    if not approval.player_id:
+    if approval.shift_id:
         what = "undoing of the over or short" if approval.reverses_id else approval.get_kind_display().lower()
         return f"The {what} for shift {approval.shift_id}"
-    return f"The {approval.kind} of {receipts.in_words(abs(approval.chips))} for {mention(approval.player_id)}"
+    what = "write-off" if approval.kind == Kind.WRITE_OFF else approval.get_kind_display().lower()
+    whom = mention(approval.player_id) if approval.player_id else "everyone"
+    return f"The {what} of {receipts.in_words(abs(approval.chips))} for {whom}"
 
 
 def _log(approval: Approval, actor: Actor, why: str) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from django.db.models import Count, F, Max, Q, Sum
 
 from casino.cashier.models import Approval, CashOut, Import, Receipt, Shift
+from casino.cashier.selectors import LESSEN_DEBT, holding_chips
 from casino.ledger.models import Account, Entry, HeldChips, Line
 from casino.room.models import Room
 
@@ -33,7 +34,9 @@ def _receipts() -> Iterator[str]:
     for key in Entry.objects.filter(kind__in=receipts.KINDS, receipt=None).values_list("key", flat=True):
         yield f"Entry {key} has no receipt."
     theirs = Q(entry__lines__account__player=F("player")) & Q(entry__lines__account__kind=Account.Kind.WALLET)
-    paid_out = Q(kind=Kind.REDEMPTION, entry__lines__account__player=F("player"))
+    # These may leave the wallet alone, so any account of the player's counts.
+    elsewhere = Q(kind__in=[Kind.REDEMPTION, *LESSEN_DEBT]) | Q(reverses__kind__in=LESSEN_DEBT)
+    paid_out = elsewhere & Q(entry__lines__account__player=F("player"))
     nobodys = Q(player=None, entry__lines__account__kind__in=[Account.Kind.WALLET, Account.Kind.OVER_SHORT])
     rows = Receipt.objects.values_list("number", "kind", "chips", "money", "entry__kind").annotate(
         posted=Sum("entry__lines__amount", filter=theirs | paid_out | nobodys)
@@ -58,8 +61,11 @@ def _reversals() -> Iterator[str]:
     )
     wrong = set(reversals.exclude(pk__in=sound).exclude(pk__in=undone).values_list("number", flat=True))
     for number, *keys in sound.values_list("number", "entry__key", "reverses__entry__key"):
-        house = Line.objects.filter(entry__key__in=keys, account__player=None)
-        if house.values("account").distinct().count() != 1:
+        lines = Line.objects.filter(entry__key__in=keys)
+        # A payment from a hold goes back to the wallet, so those two cancel only player by player.
+        direct = lines.exclude(account__kind__in=[Account.Kind.WALLET, Account.Kind.HOLD])
+        groups = direct.values("account"), lines.values("account__player")
+        if any(group.annotate(net=Sum("amount")).exclude(net=0).exists() for group in groups):
             wrong.add(number)
     for number in sorted(wrong):
         yield f"Receipt {number} does not mirror the receipt that it reverses."
@@ -90,7 +96,8 @@ def _approvals() -> Iterator[str]:
     posted = whose & Q(receipt__kind=F("kind"), receipt__chips=F("chips"), receipt__approver=F("decider"))
     filled = Q(fill__kind=F("kind"), fill__shift=F("shift"), fill__amount=F("cash"))
     approved = Q(status=Approval.Status.APPROVED)
-    sound = Approval.objects.filter(approved & (posted | filled) | ~approved & Q(receipt=None, fill=None))
+    posts_nothing = (~approved | Q(kind=Approval.CREDIT_LIMIT)) & Q(receipt=None, fill=None)
+    sound = Approval.objects.filter(approved & (posted | filled) | posts_nothing)
     for approval in Approval.objects.exclude(pk__in=sound):
         yield f"{approval} is not what its receipt shows."
     for receipt in Receipt.objects.filter(approver__isnull=False, approval=None):
@@ -98,8 +105,7 @@ def _approvals() -> Iterator[str]:
 
 
 def _held_chips() -> Iterator[str]:
-    taking = Approval.objects.filter(status=Approval.Status.PENDING, player__isnull=False, chips__lt=0)
-    due = set(taking.values_list("key", "player", -F("chips")))
+    due = set(holding_chips().values_list("key", "player", -F("chips")))
     held = set(HeldChips.objects.values_list("key", "account__player", "chips"))
     for player_id in sorted({player_id for _, player_id, _ in due ^ held}):
         yield f"The chips held in player {player_id}'s wallet are not those that waiting requests would take."

@@ -12,23 +12,30 @@ from casino.players.models import Player
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
 
-from . import receipts, sales
+from . import markers, receipts, sales
 from .checks import clean_text, require_cashier
 
 MAX_PENDING = 5
 Status = CashOut.Status
 
 
-def request(*, player: Player, amount: int, key: str, tender: str = Tender.CASH) -> CashOut:
+def request(*, player: Player, amount: int, key: str, tender: str = Tender.CASH) -> CashOut | Receipt:
+    """Markers are paid first, at once. If they take it all there is no request, and their receipt is returned."""
     check_amount(amount)
     sales.check_tender(tender)
     draft = Receipt(kind=Entry.Kind.HOLD, player=player, chips=-amount)
     key = receipts.entry_key(draft.kind, f"{player.pk}:{key}")
     with receipts.cage_lock():
-        if receipt := receipts.previous_receipt(key, draft):
-            return CashOut.objects.get(hold=receipt).as_repeat()
+        if receipt := markers.previous_cash_out(key, draft):
+            return (CashOut.objects.filter(hold=receipt).first() or receipt).as_repeat()
         if player.cash_outs.filter(status=Status.PENDING).count() >= MAX_PENDING:
             raise Refused(f"You already have {MAX_PENDING} requests waiting. Withdraw one, or wait for the cashier.")
+        if accounts.owed(player.pk):
+            repaid = markers.pay_first(player=player, amount=amount, key=key, actor=player, by_staff=False)
+            amount += repaid.chips
+            draft.chips = -amount
+            if not amount:
+                return repaid
         legs = receipts.legs_between(accounts.wallet(player.pk), accounts.hold(player.pk), -amount)
         receipts.issue(draft, key=key, legs=legs, actor=player, by_staff=False)
         cash_out = CashOut.objects.create(player=player, chips=amount, tender=tender, hold=draft)
@@ -44,6 +51,11 @@ def pay(*, cash_out_id: int, actor: Actor, tender: str, reference: str = "") -> 
         require_cashier(actor, Can.SELL_AND_REDEEM, cash_out.player_id)
         if receipt := _ended(cash_out, Status.PAID, actor):
             return receipt
+        if owed := accounts.owed(cash_out.player_id):
+            raise Refused(
+                f"This player now owes {receipts.in_words(owed)} on a marker, which is paid first. "
+                "Decline the request, and redeem the chips at their window."
+            )
         draft = Receipt(kind=Entry.Kind.REDEMPTION, player=cash_out.player, chips=-cash_out.chips, tender=tender)
         draft.reference = reference
         receipt = sales.exchange(draft, accounts.hold(cash_out.player_id), key=_key(cash_out), actor=actor)

@@ -1,4 +1,4 @@
-"""A player's own limits cap the chips that they buy, as well as those that they put into play."""
+"""A player's own limits cap the chips that they buy or draw on credit, as well as those that they put into play."""
 
 from datetime import timedelta
 from typing import NamedTuple
@@ -11,6 +11,8 @@ from casino.core.errors import Refused
 from casino.ledger.models import Entry
 from casino.players.models import Limit
 
+PURCHASES = (Entry.Kind.SALE, Entry.Kind.MARKER)
+
 
 class Allowance(NamedTuple):
     period: str
@@ -19,9 +21,9 @@ class Allowance(NamedTuple):
 
 
 def bought(player_id: int, days: int) -> int:
-    """Chips bought in the last so many days. A reversed sale does not count, and chips cashed out are not taken off."""
+    """Chips bought or drawn in the last so many days, unless reversed. Chips cashed out or repaid are not taken off."""
     since = room_time.now() - timedelta(days=days)
-    sales = Receipt.objects.filter(player=player_id, kind=Entry.Kind.SALE, at__gt=since, reversal=None)
+    sales = Receipt.objects.filter(player=player_id, kind__in=PURCHASES, at__gt=since, reversal=None)
     return int(sales.aggregate(total=Sum("chips", default=0))["total"])
 
 

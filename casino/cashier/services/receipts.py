@@ -10,6 +10,7 @@ from casino.auditlog import log
 from casino.auditlog.actions import Action
 from casino.auditlog.models import Remark
 from casino.cashier.models import Approval, Receipt
+from casino.cashier.selectors import LESSEN_DEBT
 from casino.core.db.locks import one_at_a_time
 from casino.core.errors import FailedCheck, Refused
 from casino.ledger.models import Account, Entry
@@ -33,6 +34,11 @@ ACTIONS: dict[str, Action] = {
     Kind.ADJUSTMENT: Action.RECEIPT_ADJUSTMENT,
     Kind.REVERSAL: Action.RECEIPT_REVERSAL,
     Kind.OVER_SHORT: Action.RECEIPT_OVER_SHORT,
+    Kind.MARKER: Action.RECEIPT_MARKER,
+    Kind.REPAYMENT: Action.RECEIPT_REPAYMENT,
+    Kind.COLLECTION: Action.RECEIPT_COLLECTION,
+    Kind.WRITE_OFF: Action.RECEIPT_WRITE_OFF,
+    Kind.SETTLEMENT: Action.RECEIPT_SETTLEMENT,
 }
 KINDS = (*ACTIONS, Kind.HOLD, Kind.OPENING)  # the entries that have a receipt
 NOTICES: dict[str, str] = {
@@ -42,7 +48,12 @@ NOTICES: dict[str, str] = {
     Kind.PROMOTION: "A promotion put {chips} into your wallet.",
     Kind.ADJUSTMENT: "An adjustment {moved} your wallet.",
     Kind.REVERSAL: "A mistake was reversed, which {moved} your wallet.",
+    Kind.MARKER: "You were issued {chips} on a marker.",
+    Kind.REPAYMENT: "Your marker was paid down with {chips} from your wallet.",
+    Kind.COLLECTION: "Your payment took {chips} off your marker.",
+    Kind.WRITE_OFF: "The room wrote {chips} off your marker.",
 }
+DEBT_REVERSED = "A mistake was reversed: a payment or write-off of {chips} no longer counts."
 
 
 def cage_lock() -> AbstractContextManager[None]:
@@ -82,6 +93,8 @@ def issue(receipt: Receipt, *, key: str, legs: Sequence[Leg], actor: Actor, by_s
         raise FailedCheck(f"Entry {key} is in the books without a receipt.")
     if actor != SYSTEM:
         check_may_receive(receipt)
+    if receipt.kind in (Kind.REVERSAL, Kind.SETTLEMENT):
+        _check_none_closed(legs)
     receipt.entry = Entry.objects.get(key=key)
     receipt.at, receipt.two_person = receipt.entry.posted_at, room.two_person
     if by_staff:
@@ -110,13 +123,19 @@ def check_may_receive(receipt: Receipt) -> None:
         raise Refused("This account is closed.")
     if player.is_bot and not settings.DEMO:
         raise Refused("A bot cannot be sold or given chips.")
-    is_given = kind in (Kind.SALE, Kind.PROMOTION, Kind.ADJUSTMENT) and not receipt.names_a_mistake
+    is_given = kind in (*purchase_limits.PURCHASES, Kind.PROMOTION, Kind.ADJUSTMENT) and not receipt.names_a_mistake
     if is_given and player.play_restriction():
         why = "is on a break or self-excluded" if player.is_active else f"is {player.get_status_display().lower()}"
         hint = " To correct a mistake, name its receipt or hand." if kind == Kind.ADJUSTMENT else ""
         raise Refused(f"This player {why}, and cannot be sold or given chips.{hint}")
-    if kind == Kind.SALE:
+    if kind in purchase_limits.PURCHASES:
         purchase_limits.check(player.pk, receipt.chips)
+
+
+def _check_none_closed(legs: Sequence[Leg]) -> None:
+    """For the entries that can leave a debt, or touch a second player. The caller holds their accounts' locks."""
+    if Account.objects.filter(pk__in=[leg.account_id for leg in legs], player__status=Player.Status.CLOSED).exists():
+        raise Refused("An account that this would change is closed.")
 
 
 def _log(receipt: Receipt, actor: Actor) -> None:
@@ -137,7 +156,8 @@ def _log(receipt: Receipt, actor: Actor) -> None:
 
 
 def _notify_player(receipt: Receipt) -> None:
-    if receipt.player_id and (notice := NOTICES.get(receipt.kind)):
+    notice = DEBT_REVERSED if receipt.reverses and receipt.reverses.kind in LESSEN_DEBT else NOTICES.get(receipt.kind)
+    if receipt.player_id and notice:
         chips = in_words(abs(receipt.chips))
         text = notice.format(chips=chips, moved=f"put {chips} into" if receipt.chips > 0 else f"took {chips} from")
         outbox.notify(receipt.player_id, text, receipt.get_absolute_url(), key=f"receipt:{receipt.number}")

@@ -13,7 +13,7 @@ from casino.players.models import Player
 from casino.players.roles import Can
 from casino.room.models import Room
 
-from . import receipts, shifts
+from . import markers, receipts, shifts
 from .checks import clean_text, require_cashier
 
 
@@ -39,25 +39,40 @@ redeem_chips = partial(_trade, Entry.Kind.REDEMPTION)
 
 
 def exchange(draft: Receipt, account: Account, *, key: str, actor: Actor, shown: Terms | None = None) -> Receipt:
-    """Chips for money, either way. In a staffed room a person does it at their open shift."""
+    """Chips for money, either way. In a staffed room a person does it at their open shift.
+
+    A redemption from the wallet pays markers first. If they take it all, it is their receipt that is returned.
+    """
     require_cashier(actor, Can.SELL_AND_REDEEM, draft.player_id)
     check_tender(draft.tender)
     draft.reference, key = clean_text(draft.reference), receipts.entry_key(draft.kind, key)
     with receipts.cage_lock():
-        if receipt := receipts.previous_receipt(key, draft):
+        if receipt := markers.previous_cash_out(key, draft):
             return receipt
-        room = Room.current()
-        require_unchanged(shown, terms(room), f"A chip is now worth {room.chip_value:,} {room.currency}.")
+        room, redeems = Room.current(), draft.kind == Entry.Kind.REDEMPTION
+        owed = accounts.owed(draft.player_id or 0) if redeems else 0
+        require_terms(shown, room, owed)
         draft.shift = shifts.shift_for(actor, room)
+        if owed and draft.player:
+            repaid = markers.pay_first(player=draft.player, amount=-draft.chips, key=key, actor=actor, by_staff=True)
+            draft.chips -= repaid.chips
+            if not draft.chips:
+                return repaid
         legs = receipts.legs_between(account, accounts.cage(), draft.chips)
         receipt = receipts.issue(draft, key=key, legs=legs, actor=actor)
         shifts.check_paid_from_drawer(receipt)
         return receipt
 
 
-def terms(room: Room) -> Terms:
-    """The chip value and currency, which can change until the books have an entry."""
-    return {"chip_value": f"{room.chip_value:.2f}", "currency": room.currency}
+def terms(room: Room, owed: int = 0) -> Terms:
+    """The chip value and currency, which can change until the books have an entry, and any debt that is paid first."""
+    return {"chip_value": f"{room.chip_value:.2f}", "currency": room.currency, **({"owed": owed} if owed else {})}
+
+
+def require_terms(shown: Terms | None, room: Room, owed: int = 0) -> None:
+    debt = f"This player now owes {receipts.in_words(owed)} on a marker."
+    worth = f"A chip is now worth {room.chip_value:,} {room.currency}."
+    require_unchanged(shown, terms(room, owed), debt if shown and shown.get("owed", 0) != owed else worth)
 
 
 def check_tender(tender: str) -> None:

@@ -36,7 +36,7 @@ def cash_out_label(status: str) -> str:
 @register.simple_tag
 def held_for(player: Player) -> dict[str, Any]:
     cash_outs = list(selectors.pending_cash_outs().filter(player=player))
-    corrections = list(selectors.pending_approvals().filter(player=player, chips__lt=0))
+    corrections = list(selectors.holding_chips().filter(player=player))
     chips = sum(each.chips for each in cash_outs) - sum(each.chips for each in corrections)
     return {"cash_outs": cash_outs, "corrections": corrections, "chips": chips}
 

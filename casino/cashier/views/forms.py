@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from casino.cashier.models import Receipt, Tender
 from casino.cashier.services.checks import MAX_TEXT
 from casino.cashier.services.receipts import KINDS
+from casino.core.http.edit_forms import EditForm
 from casino.core.http.forms import WHOLE_NUMBER, OnceForm, SearchForm, WholeNumberField
 from casino.core.shown_terms import TermsForm
 from casino.ledger.models import Entry
@@ -57,6 +58,14 @@ class ChipsForm(OnceForm):
 
 class ExchangeForm(ChipsForm, PaymentForm, TermsForm):
     pass
+
+
+class MarkerForm(ChipsForm, TermsForm):
+    pass
+
+
+class LimitForm(EditForm, OnceForm):
+    chips = WholeNumberField(label="Credit limit in chips", required=False)
 
 
 class PromotionForm(ChipsForm, ReasonForm):

@@ -44,6 +44,7 @@ def _staff_receipt(request: PlayerRequest, number: int) -> HttpResponse:
         "receipt": shown,
         "form": form,
         "reversible": adjustments.is_reversible(shown) and not hasattr(shown, "reversal"),
+        "restores_debt": shown.kind in selectors.LESSEN_DEBT,
         "waiting": selectors.pending_approvals().filter(reverses=shown).exists(),
         "position": request.user.can(Can.READ_BOOKS) and JournalPosition.objects.filter(entry=shown.entry_id).first(),
     }

@@ -1,5 +1,7 @@
 """The player's own wallet."""
 
+from functools import cache
+
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
@@ -9,21 +11,31 @@ from casino.ledger.accounts import wallet_balance
 from casino.ledger.selectors import statement
 from casino.players.access import PlayerRequest
 from casino.players.models import Player
+from casino.room.models import Room
 from tables.selectors import seats_of
 
-from .. import selectors
-from ..models import CashOut
-from ..services import cash_outs
+from .. import credit, selectors
+from ..models import CashOut, Receipt
+from ..services import cash_outs, sales
+from ..services.receipts import in_words
 from .form_handling import form_for, submitted
-from .forms import CashOutForm, WithdrawalForm
+from .forms import CashOutForm, ChipsForm, MarkerForm, WithdrawalForm
 
 
 def wallet(request: PlayerRequest) -> HttpResponse:
     form = form_for(request, CashOutForm)
     if asked := submitted(form, cash_outs.request, player=request.user):
-        done = "Your request is with the cashier. Its chips are held until it is paid."
-        state = "is with the cashier" if asked.status == CashOut.Status.PENDING else f"has been {asked.status}"
-        report(request, not asked.is_repeat, done, f"You had already made that request, and it {state}.")
+        _report_cash_out(request, form.cleaned_data["amount"], asked)
+        return redirect("wallet")
+    drawing = form_for(request, MarkerForm, "draw")
+    if receipt := submitted(drawing, credit.draw, player=request.user):
+        done = f"You drew {in_words(receipt.chips)} on a marker."
+        report(request, not receipt.is_repeat, done, "You had already drawn those chips.")
+        return redirect("wallet")
+    repaying = form_for(request, ChipsForm, "repay")
+    if receipt := submitted(repaying, credit.repay, player=request.user):
+        done = f"You paid {in_words(-receipt.chips)} off your marker."
+        report(request, not receipt.is_repeat, done, "You had already made that payment.")
         return redirect("wallet")
     withdrawal = form_for(request, WithdrawalForm, "withdraw")
     if receipt := submitted(withdrawal, cash_outs.withdraw, player=request.user):
@@ -31,8 +43,25 @@ def wallet(request: PlayerRequest) -> HttpResponse:
         report(request, not receipt.is_repeat, done, "You had already withdrawn that request.")
         return redirect("wallet")
     receipts = selectors.latest_receipts().filter(player=request.user)[:5]
-    context = {"form": form, "withdrawal": withdrawal, "receipts": receipts}
+    context = {"form": form, "withdrawal": withdrawal, "receipts": receipts, "drawing": drawing, "repaying": repaying}
+    # These are read only for a player with credit.
+    context |= {
+        "available": cache(lambda: credit.available(request.user)),
+        "terms": lambda: sales.terms(Room.current()),
+    }
     return render(request, "cashier/wallet.html", context | holdings(request, request.user))
+
+
+def _report_cash_out(request: PlayerRequest, amount: int, asked: CashOut | Receipt) -> None:
+    if isinstance(asked, Receipt):
+        done = f"Your marker took {in_words(amount)}, which left nothing to cash out."
+        report(request, not asked.is_repeat, done, "You had already made that request, and it paid your marker.")
+        return
+    done = "Your request is with the cashier. Its chips are held until it is paid."
+    if repaid := amount - asked.chips:
+        done = f"Your marker took {in_words(repaid)}. Your request for the other {asked.chips:,} is with the cashier."
+    state = "is with the cashier" if asked.status == CashOut.Status.PENDING else f"has been {asked.status}"
+    report(request, not asked.is_repeat, done, f"You had already made that request, and it {state}.")
 
 
 def holdings(request: PlayerRequest, player: Player) -> dict[str, object]:
@@ -40,6 +69,7 @@ def holdings(request: PlayerRequest, player: Player) -> dict[str, object]:
     return {
         "player": player,
         "balance": wallet_balance(player.pk),
+        "credit": selectors.credit_of(player.pk),
         "seats": seats,
         "on_tables": sum(sitting.stack for sitting in seats),
         "page": page_of(request, selectors.with_cash_outs(statement(player.pk))),

@@ -3,20 +3,24 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from django.contrib import messages
 from django.forms import Form
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.functional import SimpleLazyObject
 
 from casino.core.http.forms import SearchForm
+from casino.ledger import accounts
 from casino.players.access import PlayerRequest, requires
 from casino.players.models import Player
 from casino.players.roles import Can
 from casino.room.models import Room
 
 from .. import selectors
-from ..models import CashOut
+from ..models import CashOut, Receipt
 from ..services import adjustments, cash_outs, purchase_limits, sales
+from ..services.receipts import in_words
+from ..templatetags.cashier import worth
 from . import forms
 from .form_handling import form_for, show, submitted
 from .wallet import holdings
@@ -71,19 +75,30 @@ def window(request: PlayerRequest, player_id: int) -> HttpResponse:
     if isinstance(form, forms.CorrectionForm):
         form.offer_tables_of(player)
     if outcome := submitted(form, job.service, player=player, actor=request.user):
+        if job is JOBS["redeem"]:
+            _report_markers(request, form.cleaned_data["amount"], outcome)
         return show(request, outcome)
+    owed = accounts.owed(player.pk) if job is JOBS["redeem"] else 0
     context = {
         "jobs": JOBS,
         "job": job,
         "form": form,
         "must_name": must_name,
-        "terms": sales.terms(Room.current()),
+        "terms": sales.terms(Room.current(), owed),
+        "owed": owed,
         "allowance": job is JOBS["sell"] and purchase_limits.allowance(player.pk),
         "question": job.question % player,
         "needs_shift": "tender" in form.fields and selectors.needs_shift(request.user.pk),
         "opening": form_for(request, forms.OpeningForm, "open"),
     }
     return render(request, "cashier/window.html", context | holdings(request, player))
+
+
+def _report_markers(request: PlayerRequest, redeemed: int, receipt: Receipt) -> None:
+    paid = -receipt.chips if receipt.tender else 0
+    if paid < redeemed:
+        rest = f"Pay only {worth(paid, Room.current())}." if paid else "There is nothing to pay."
+        messages.info(request, f"The marker took {in_words(redeemed - paid)}. {rest}")
 
 
 @requires(Can.SELL_AND_REDEEM)

@@ -3,6 +3,7 @@ from uuid import uuid4
 
 from django.test import Client
 
+from casino.cashier import credit
 from casino.cashier.services import adjustments, cash_outs, drawer_changes, sales, shifts
 from tests.support.factories import make_player, make_staff
 
@@ -32,6 +33,14 @@ def adjust(cashier, player, amount, reason="A misdeal", **more):
 
 def reverse(cashier, receipt, **more):
     return adjustments.reverse(receipt=receipt, reason="A slip", actor=cashier, **{"key": key()} | more)
+
+
+def set_limit(manager, player, chips, **more):
+    return credit.set_limit(player=player, chips=chips, actor=manager, **{"key": key()} | more)
+
+
+def draw(player, amount, **more):
+    return credit.draw(player=player, amount=amount, **{"key": key()} | more)
 
 
 def count(shift, counter, amount, round=1):

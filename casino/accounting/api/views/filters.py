@@ -91,7 +91,7 @@ class ApprovalFilter(Filters):
         super().__init__({"about": "player"} | dict(data.items()), *args, **kwargs)
 
     def of_subject(self, approvals: QuerySet[Approval], name: str, about: str) -> QuerySet[Approval]:
-        return approvals.filter(player__isnull=about == "drawer")
+        return approvals.filter(shift__isnull=about == "player")
 
 
 class ShiftFilter(Filters):

@@ -13,10 +13,11 @@ function showWorth(input) {
   input.dataset.words = `${typed} chips`;
   if (!/^(\d{1,15}|[1-9]\d{0,2}([,\s]\d{3}){1,4})$/.test(typed)) return (output.textContent = "");
   const chips = BigInt(typed.replace(/\D/g, ""));
-  const hundredths = chips * BigInt(chipValue.replace(".", ""));
+  const owed = BigInt(input.form.querySelector("[data-owed]")?.dataset.owed ?? 0); // a marker is paid first
+  const hundredths = (chips > owed ? chips - owed : 0n) * BigInt(chipValue.replace(".", ""));
   output.textContent = `${(hundredths / 100n).toLocaleString("en")}.${
     `${hundredths % 100n}`.padStart(2, "0")
-  } ${currency}`;
+  } ${currency}${owed ? " to pay" : ""}`;
   input.dataset.words = `${chips.toLocaleString("en")} chip${chips === 1n ? "" : "s"} (${output.textContent})`;
 }
 on("input", ({ target }) => target.form && showWorth(target));
