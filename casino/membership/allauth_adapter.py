@@ -9,7 +9,7 @@ from django.urls import reverse
 from casino.players.models import Player
 from casino.players.sessions import recheck_sockets
 
-from . import email_confirmation
+from . import email_confirmation, two_factor
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -34,6 +34,11 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             step.pop("username", None)  # a session can outlast the closing of its account
         email_confirmation.ask_once(user)
         return super().post_login(request, user, **details)
+
+    def is_reauthentication_required(self, *, app: str, **details: Any) -> bool:
+        if app == "allauth.mfa" and two_factor.has_new_password(self.request):
+            return False
+        return bool(super().is_reauthentication_required(app=app, **details))
 
     def logout(self, request: HttpRequest) -> None:
         player_id = request.user.pk

@@ -4,16 +4,13 @@ from typing import Any, Self
 from allauth.account import forms as allauth
 from allauth.mfa.base import forms as mfa
 from allauth.mfa.totp import forms as totp
+from allauth.mfa.webauthn import forms as webauthn
 from django import forms
 from django.core.exceptions import ValidationError
-from django.utils.crypto import constant_time_compare
 
 from casino.core.db.frozen.fields_v1 import time_zones
 from casino.core.http.edit_forms import EditForm
 from casino.core.http.forms import OnceForm
-from casino.room.models import Room
-
-from .services import setup_code
 
 AS_TYPED = {"autocapitalize": "none", "autocorrect": "off", "spellcheck": "false"}
 HELP = {
@@ -42,7 +39,10 @@ class LoginForm(StyledForm, allauth.LoginForm):  # type: ignore[misc]
 
 
 class SignupForm(StyledForm, allauth.SignupForm):  # type: ignore[misc]
-    pass
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["password1"].widget.attrs |= AS_TYPED
+        self.fields["password1"].can_be_shown = True  # type: ignore[attr-defined]  # since it is typed only once
 
 
 class ReauthenticateForm(StyledForm, allauth.ReauthenticateForm):  # type: ignore[misc]
@@ -57,6 +57,23 @@ class CodeForm(StyledForm, mfa.AuthenticateForm):  # type: ignore[misc]
 
 class ActivateForm(StyledForm, totp.ActivateTOTPForm):  # type: ignore[misc]
     pass
+
+
+class PasskeyForm(forms.Form):
+    """allauth words a refused passkey as a wrong code."""
+
+    def add_error(self, field: str | None, error: Any) -> None:
+        if getattr(error, "code", None) != "too_many_login_attempts":
+            error = ValidationError("That passkey was not accepted, or this page was out of date. Try again.")
+        super().add_error(field, error)
+
+
+class UsePasskeyForm(PasskeyForm, webauthn.AuthenticateWebAuthnForm):  # type: ignore[misc]
+    pass
+
+
+class AddPasskeyForm(PasskeyForm, webauthn.AddWebAuthnForm):  # type: ignore[misc]
+    name = forms.CharField(required=False, max_length=40)
 
 
 class DetailsForm(EditForm, forms.Form):
@@ -76,7 +93,7 @@ class ApplicationForm(SignupForm):
     """Staff need to know whom they are approving."""
 
     name = forms.CharField(label="Full name", max_length=100, help_text="Only the staff see this.")
-    field_order = ["name", "username", "password1", "password2"]
+    field_order = ["name", "username", "password1"]
 
 
 class ChangePasswordForm(StyledForm, allauth.ChangePasswordForm):  # type: ignore[misc]
@@ -85,30 +102,6 @@ class ChangePasswordForm(StyledForm, allauth.ChangePasswordForm):  # type: ignor
 
 class ResetPasswordForm(StyledForm, allauth.ResetPasswordKeyForm):  # type: ignore[misc]
     pass
-
-
-class SetupForm(SignupForm):
-    code = forms.CharField(
-        label="Setup code",
-        help_text="The terminal that runs the server shows a link. The code is the part after “code=”.",
-        widget=forms.TextInput({"autocomplete": "off"} | AS_TYPED),
-    )
-    name = forms.fields_for_model(Room)["name"]
-    field_order = ["code", "name", "username", "password1", "password2"]
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        if self._is_right(self["code"].value() or ""):
-            self.fields["code"].widget = forms.HiddenInput()
-
-    def clean_code(self) -> str:
-        if not self._is_right(self.cleaned_data["code"]):
-            raise ValidationError("That is not the code in the server's terminal.")
-        return setup_code()
-
-    @staticmethod
-    def _is_right(code: str) -> bool:
-        return constant_time_compare(code.strip().lower(), setup_code())
 
 
 class InvitationForm(OnceForm):

@@ -39,15 +39,13 @@ def setup_path() -> str:
     return reverse("setup", query={"code": setup_code()})
 
 
-def set_up_room(*, name: str, username: str, password: str, time_zone: str = "UTC") -> Player:
-    """Names the room and creates its first manager."""
+def create_first_manager(*, username: str, password: str) -> Player:
+    """The caller holds a lock that a rival would wait for."""
+    if not needs_setup():
+        raise Refused("This room already has a manager.")
     manager = _new_player(username, password, role=Role.MANAGER)
-    with transaction.atomic():
-        Room.change(name=name, time_zone=time_zone)  # first, so that a rival waits here
-        if not needs_setup():
-            raise Refused("This room already has a manager.")
-        _save(manager)
-        log.record(actor=manager, action=Action.PLAYER_MADE_FIRST_MANAGER, target=manager, after={"role": manager.role})
+    _save(manager)
+    log.record(actor=manager, action=Action.PLAYER_MADE_FIRST_MANAGER, target=manager, after={"role": manager.role})
     return manager
 
 

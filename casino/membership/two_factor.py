@@ -2,18 +2,29 @@
 
 from typing import Any
 
+from allauth.core import context
 from allauth.mfa.adapter import DefaultMFAAdapter
 from allauth.mfa.totp import views as totp
-from django.http import HttpResponse
+from allauth.mfa.utils import is_mfa_enabled
+from allauth.mfa.webauthn import views as webauthn
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.http.request import split_domain_port
+from django.shortcuts import redirect
+from django.urls import reverse_lazy
 
 from casino.auditlog import log
 from casino.auditlog.actions import Action
+from casino.clock import room_time
 from casino.core import encryption
 from casino.players import sessions
+from casino.players.access import SECOND_FACTORS, PlayerRequest
 from casino.players.models import Player
 from casino.room.models import Room
 
 PURPOSE = b"two-factor secret"
+PASSWORD_CHOSEN_AT, NEW_PASSWORD_SECONDS = "password_chosen_at", 15 * 60
+DEVICES = ("iPhone", "iPad", "Android", "Mac", "Windows", "Linux")  # the first that a browser's user agent names
 
 
 class Adapter(DefaultMFAAdapter):  # type: ignore[misc]
@@ -25,27 +36,88 @@ class Adapter(DefaultMFAAdapter):  # type: ignore[misc]
     def get_totp_label(self, user: Player) -> str:
         return user.username
 
+    def get_public_key_credential_rp_entity(self) -> dict[str, str]:
+        return {**super().get_public_key_credential_rp_entity(), "name": Room.current().name}
+
+    def get_public_key_credential_user_entity(self, user: Player) -> dict[str, Any]:
+        return {**super().get_public_key_credential_user_entity(user), "name": user.username}
+
+    def generate_authenticator_name(self, user: Player, type: str) -> str:
+        agent = context.request.headers.get("User-Agent", "")
+        return next((f"Passkey made on {device}" for device in DEVICES if device in agent), "Passkey")
+
     def encrypt(self, text: str) -> str:
-        """An authenticator's secret, or the seed of the recovery codes."""
+        """An authenticator's secret, or the seed of the recovery codes. A passkey's public key is no secret."""
         return encryption.encrypt_text(text, PURPOSE)
 
     def decrypt(self, encrypted_text: str) -> str:
         return encryption.decrypt_text(encrypted_text, PURPOSE)
 
 
-class ActivateView(totp.ActivateTOTPView):  # type: ignore[misc]
+def passkeys_work(request: HttpRequest) -> bool:
+    """Browsers offer them over HTTPS to a domain name, and on localhost."""
+    host, _ = split_domain_port(request.get_host())
+    is_name = not host.startswith("[") and not host.rpartition(".")[2].isdigit()
+    return host == "localhost" or (is_name and request.is_secure())
+
+
+def note_new_password(request: HttpRequest) -> None:
+    """Whoever has just set up the room is not asked for their password again before adding a second factor."""
+    request.session[PASSWORD_CHOSEN_AT] = room_time.time()
+
+
+def has_new_password(request: HttpRequest) -> bool:
+    return bool(room_time.time() - request.session.get(PASSWORD_CHOSEN_AT, 0) < NEW_PASSWORD_SECONDS)
+
+
+class AddsFactor:
+    """The first factor signs out the player's other devices, which signed in with the password alone."""
+
+    action: Action
+    request: PlayerRequest
+
     def form_valid(self, form: Any) -> HttpResponse:
-        """Signs out the player's other devices, which signed in with the password alone."""
-        response: HttpResponse = super().form_valid(form)
-        sessions.end_all(self.request.user.pk, but=self.request.session)
-        if (player := self.request.user).is_staff:
-            log.record(actor=player, action=Action.PLAYER_TWO_FACTOR_ENABLED, target=player)
+        is_first = not is_mfa_enabled(self.request.user, SECOND_FACTORS)
+        response: HttpResponse = super().form_valid(form)  # type: ignore[misc]
+        if is_first:
+            sessions.end_all(self.request.user.pk, but=self.request.session)
+        _log(self.request.user, self.action)
         return response
+
+
+class ActivateView(AddsFactor, totp.ActivateTOTPView):  # type: ignore[misc]
+    action = Action.PLAYER_TWO_FACTOR_ENABLED
+
+
+class AddPasskeyView(AddsFactor, webauthn.AddWebAuthnView):  # type: ignore[misc]
+    action = Action.PLAYER_PASSKEY_ADDED
 
 
 class DeactivateView(totp.DeactivateTOTPView):  # type: ignore[misc]
     def form_valid(self, form: Any) -> HttpResponse:
         response: HttpResponse = super().form_valid(form)
-        if (player := self.request.user).is_staff:
-            log.record(actor=player, action=Action.PLAYER_TWO_FACTOR_DISABLED, target=player)
+        is_on = is_mfa_enabled(self.request.user, SECOND_FACTORS)
+        _log(self.request.user, Action.PLAYER_AUTHENTICATOR_APP_REMOVED if is_on else Action.PLAYER_TWO_FACTOR_DISABLED)
         return response
+
+
+class RemovePasskeyView(webauthn.RemoveWebAuthnView):  # type: ignore[misc]
+    pk_url_kwarg = "passkey_id"
+    success_url = reverse_lazy("mfa_index")
+    http_method_names = ["get", "post"]
+
+    def dispatch(self, request: PlayerRequest, passkey_id: int) -> Any:
+        if not self.get_queryset().filter(pk=passkey_id).exists():
+            messages.info(request, "That passkey has already been removed.")
+            return redirect("mfa_index")
+        return super().dispatch(request, passkey_id=passkey_id)
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        response: HttpResponse = super().form_valid(form)
+        _log(self.request.user, Action.PLAYER_PASSKEY_REMOVED)
+        return response
+
+
+def _log(player: Player, action: Action) -> None:
+    if player.is_staff:
+        log.record(actor=player, action=action, target=player)

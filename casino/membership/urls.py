@@ -7,7 +7,6 @@ from . import email_confirmation, staff_views, two_factor, views
 
 # Of allauth's pages, only those that need no mail.
 urlpatterns = [
-    path("setup/", views.SetupView.as_view(), name="setup"),
     path("join/<slug:token>/", views.SignupView.as_view(), name="join"),
     path("accounts/", views.account, name="account"),
     path("accounts/signup/", views.SignupView.as_view(), name="account_signup"),
@@ -24,6 +23,8 @@ urlpatterns = [
     path("accounts/two-factor/code/", views.enter_code, name="mfa_authenticate"),
     path("accounts/two-factor/on/", two_factor.ActivateView.as_view(), name="mfa_activate_totp"),
     path("accounts/two-factor/off/", two_factor.DeactivateView.as_view(), name="mfa_deactivate_totp"),
+    path("accounts/passkeys/add/", two_factor.AddPasskeyView.as_view(), name="mfa_add_webauthn"),
+    path("accounts/passkeys/<int:passkey_id>/", two_factor.RemovePasskeyView.as_view(), name="remove_passkey"),
     path("accounts/two-factor/recovery/", recovery.view_recovery_codes, name="mfa_view_recovery_codes"),
     path("accounts/two-factor/recovery/new/", recovery.generate_recovery_codes, name="mfa_generate_recovery_codes"),
     path("accounts/confirm/", allauth.reauthenticate, name="account_reauthenticate"),

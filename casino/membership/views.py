@@ -18,13 +18,12 @@ from casino.core.http.form_handling import posted
 from casino.core.http.outcomes import report
 from casino.core.http.refusals import refusal_as_form_error
 from casino.players.access import PlayerRequest
-from casino.players.middleware import browser_zone
 from casino.players.models import Invitation, Player
 from casino.room.models import Room
 
 from . import email_confirmation, services
 from .administration import set_details
-from .forms import ApplicationForm, OwnDetailsForm, SetupForm, SignupForm
+from .forms import ApplicationForm, OwnDetailsForm, SignupForm
 
 
 @login_not_required
@@ -106,7 +105,7 @@ class SignupView(allauth.SignupView):  # type: ignore[misc]
         spent = "token" in self.kwargs
         return render(self.request, "account/signup_closed.html", {"spent": spent}, status=410 if spent else 200)
 
-    def create(self, data: dict[str, str]) -> Player:
+    def create(self, data: dict[str, Any]) -> Player:
         return services.sign_up(
             username=data["username"],
             password=data["password1"],
@@ -123,27 +122,3 @@ class SignupView(allauth.SignupView):  # type: ignore[misc]
             player = self.create(form.cleaned_data)
             return complete_signup(self.request, player, email_verification=None, success_url=self.get_success_url())
         return self.form_invalid(form)
-
-
-class SetupView(SignupView):
-    template_name = "account/setup.html"
-
-    def is_open(self) -> bool:
-        return services.needs_setup()
-
-    def closed(self) -> HttpResponse:
-        return redirect("account_login")
-
-    def get_form_class(self) -> type[SetupForm]:
-        return SetupForm
-
-    def get_initial(self) -> dict[str, str]:
-        return {"code": self.request.GET.get("code", "")}
-
-    def create(self, data: dict[str, str]) -> Player:
-        return services.set_up_room(
-            name=data["name"],
-            username=data["username"],
-            password=data["password1"],
-            time_zone=browser_zone(self.request) or "UTC",
-        )

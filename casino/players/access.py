@@ -20,6 +20,7 @@ from .models import Player
 from .roles import Can
 
 View = Callable[..., HttpResponseBase]
+SECOND_FACTORS = (Authenticator.Type.TOTP, Authenticator.Type.WEBAUTHN)
 
 
 class PlayerRequest(HttpRequest):
@@ -49,7 +50,7 @@ def outranks(actor: Actor, player: Player) -> bool:
 
 
 def lacks_second_factor(player: Player) -> bool:
-    return player.is_staff and not settings.DEMO and not is_mfa_enabled(player, [Authenticator.Type.TOTP])
+    return player.is_staff and not settings.DEMO and not is_mfa_enabled(player, SECOND_FACTORS)
 
 
 def requires(*capabilities: Can) -> Callable[[View], View]:

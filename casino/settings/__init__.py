@@ -135,7 +135,7 @@ ACCOUNT_FORMS = {
     "reauthenticate": "casino.membership.forms.ReauthenticateForm",
     "reset_password_from_key": "casino.membership.forms.ResetPasswordForm",
 }
-ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
+ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
 ACCOUNT_USERNAME_VALIDATORS = "casino.players.models.USERNAME_VALIDATORS"
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
@@ -147,7 +147,7 @@ ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "casino.membership.signed_links.ResetTo
 ACCOUNT_RATE_LIMITS = {
     "login": "1200/m/ip",
     "login_failed": "60/m/ip,150/5m/ip,10/5m/key",
-    "signup": "60/m/ip",
+    "signup": "300/m/ip",
     "reset_password_from_key": "600/m/ip",
 }
 ACCOUNT_REAUTHENTICATION_METHODS = ["password"]
@@ -155,7 +155,10 @@ MFA_ADAPTER = "casino.membership.two_factor.Adapter"
 MFA_FORMS = {
     "authenticate": "casino.membership.forms.CodeForm",
     "activate_totp": "casino.membership.forms.ActivateForm",
+    "authenticate_webauthn": "casino.membership.forms.UsePasskeyForm",
+    "add_webauthn": "casino.membership.forms.AddPasskeyForm",
 }
+MFA_SUPPORTED_TYPES = ["webauthn", "totp", "recovery_codes"]
 MFA_ALLOW_UNVERIFIED_EMAIL = True  # nobody signs in or resets a password by their address
 MFA_RECOVERY_CODES_SHOW_ONCE = True
 MFA_TOTP_TOLERANCE = 1  # a code is still good for half a minute after it changes

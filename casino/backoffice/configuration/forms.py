@@ -1,16 +1,22 @@
 from typing import Any
 
 from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.crypto import constant_time_compare
 from django.utils.datastructures import MultiValueDict
 
 from casino.core.http.edit_forms import EditForm, Values
 from casino.core.http.forms import WholeNumberField
+from casino.membership.forms import AS_TYPED, SignupForm
+from casino.membership.services import setup_code
 from casino.room.models import Room
 
 from .services import fixed_settings
 
 
 class CapitalsField(forms.CharField):
+    widget = forms.TextInput({"autocapitalize": "characters"})
+
     def to_python(self, value: Any) -> str:
         return (super().to_python(value) or "").upper()
 
@@ -47,3 +53,33 @@ class RoomForm(EditForm, forms.ModelForm[Room]):
     def values_of(self, inputs: MultiValueDict[str, str]) -> Values:
         values = super().values_of(inputs)
         return values | {"two_person": values["two_person"] and values["kind"] != Room.Kind.CLUB}
+
+
+class SetupForm(SignupForm):
+    """The room's first settings, as `RoomForm` takes them, and its manager's account."""
+
+    SETTINGS = ("name", "kind", "currency", "chip_value")
+
+    code = forms.CharField(
+        label="Setup code",
+        help_text="The terminal that runs the server shows a link. The code is the part after “code=”.",
+        widget=forms.TextInput({"autocomplete": "off"} | AS_TYPED),
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        room = RoomForm(instance=Room.current())
+        self.fields |= {name: room.fields[name] for name in self.SETTINGS}
+        self.initial = room.initial | {"name": "", "kind": Room.Kind.CLUB} | self.initial
+        self.fields["currency"].help_text = self.fields["chip_value"].help_text = ""
+        if self._is_right(self["code"].value() or ""):
+            self.fields["code"].widget = forms.HiddenInput()
+
+    def clean_code(self) -> str:
+        if not self._is_right(self.cleaned_data["code"]):
+            raise ValidationError("That is not the code in the server's terminal.")
+        return setup_code()
+
+    @staticmethod
+    def _is_right(code: str) -> bool:
+        return constant_time_compare(code.strip().lower(), setup_code())

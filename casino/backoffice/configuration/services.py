@@ -1,4 +1,4 @@
-"""Changing the room's settings."""
+"""Setting up the room, and changing its settings."""
 
 from typing import Any
 
@@ -10,8 +10,10 @@ from casino.cashier.services import receipts
 from casino.core.db.errors import validating
 from casino.core.errors import Invalid
 from casino.ledger.models import Entry
+from casino.membership.services import create_first_manager
 from casino.players.access import require
 from casino.players.actors import Actor
+from casino.players.models import Player
 from casino.players.roles import Can
 from casino.room.models import Room, TwoPersonChange
 
@@ -19,6 +21,14 @@ from casino.room.models import Room, TwoPersonChange
 def fixed_settings() -> list[str]:
     """The settings that can no longer change, since that would revalue every chip ever sold."""
     return ["currency", "chip_value"] if Entry.objects.exists() else []
+
+
+def set_up_room(*, username: str, password: str, **settings: Any) -> Player:
+    """Creates the first manager, and saves the first settings in their name."""
+    with receipts.cage_lock():  # a rival waits here
+        manager = create_first_manager(username=username, password=password)
+        change_room(actor=manager, **settings)
+    return manager
 
 
 def change_room(*, actor: Actor, **settings: Any) -> Room:

@@ -3,6 +3,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Upper
 
 from casino.ledger.selectors import with_wallets
+from casino.players.access import SECOND_FACTORS
 from casino.players.models import Player
 from casino.players.selectors import people
 
@@ -17,5 +18,5 @@ def players(*, q: str = "", status: str = "") -> QuerySet[Player]:
 
 def staff() -> QuerySet[Player]:
     """Each has `two_factor`."""
-    authenticators = Authenticator.objects.filter(user=OuterRef("pk"), type=Authenticator.Type.TOTP)
+    authenticators = Authenticator.objects.filter(user=OuterRef("pk"), type__in=SECOND_FACTORS)
     return people().exclude(role="").annotate(two_factor=Exists(authenticators))

@@ -8,6 +8,11 @@ document.cookie = `time_zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}
 
 document.querySelector("[aria-invalid=true]")?.focus();
 
+document.querySelector("[data-reveal]")?.addEventListener("click", ({ target: button }) => {
+  const input = button.parentElement.querySelector("input");
+  [input.type, button.textContent] = input.type === "password" ? ["text", "Hide"] : ["password", "Show"];
+});
+
 document.addEventListener("submit", (event) => {
   const { target: form, submitter: button } = event;
   if (form.method !== "post") return;

@@ -49,6 +49,8 @@ def _losses(lost: LostSecrets) -> Iterator[str]:
             yield f"  Any hand in progress was called off, with every chip returned. Tables: {_listed(lost.tables)}."
         if lost.two_factor:
             yield f"  Two-factor sign-in is off, and must be set up again, for: {', '.join(lost.two_factor)}."
+        if lost.only_passkeys:
+            yield f"  Passkeys work, but no app's codes or recovery codes, for: {', '.join(lost.only_passkeys)}."
         if lost.webhooks:
             yield f"  Webhooks are switched off until their receivers have their new secrets: {_listed(lost.webhooks)}."
         yield "To lose none of this, restore into another empty room with the old key in SECRET_KEY_FALLBACKS."
