@@ -81,7 +81,7 @@ def with_dates(series: Series) -> tuple[Series, list[ScheduledGame]]:
     found = games(0).filter(series=series).exclude(status=ScheduledGame.Status.DROPPED).annotate(start=START)
     if series.weekdays:
         found = found.filter(Q(start__gt=room_time.now() - timedelta(days=1)) | Q(due_at__isnull=False))
-    dates = list(found.select_related("tournament").order_by("start"))
+    dates: list[ScheduledGame] = list(found.select_related("tournament").order_by("start"))
     for game in dates:
         game.follow_tournament()
     series.follow_one_off(game for game in dates if game.is_to_come(room_time.now()))

@@ -19,6 +19,7 @@ from tables.schedule.models import Series
 from tables.schedule.tournaments import remind
 from tables.seats import seating
 from tables.services import freeze_table, thaw_table
+from tables.tournaments.books import audit
 from tables.tournaments.directing import director
 from tables.tournaments.models import Tournament
 from tables.tournaments.services import entering
@@ -245,6 +246,24 @@ def test_a_series_changes_moves_and_cancels_its_tournament(time, weekly):
     dates.restore(game_id=game.pk, actor=SYSTEM)
     time.reach(time.now)
     assert fresh(game).tournament.status == "registering"
+
+
+def test_a_restored_tournament_starts_with_its_books_in_order(time, weekly):
+    time.reach(time.now)
+    game = games_of(weekly)[0]
+    refunded = enter(game.tournament)
+    dates.skip(game_id=game.pk, actor=SYSTEM)
+    dates.restore(game_id=game.pk, actor=SYSTEM)
+    for _ in range(3):
+        enter(game.tournament)
+    time.reach(game.starts_at)
+    tick = Tick(time.now.timestamp())
+    assert game.tournament_id in director.due_ids(tick)
+    director.direct(game.tournament_id, tick)
+    director.pay_due()
+    tournament = fresh(game).tournament
+    assert (tournament.status, tournament.entry_count, wallet_balance(refunded.pk)) == ("running", 3, 100)
+    assert list(audit.problems()) == []
 
 
 def test_a_tournament_that_has_started_early_is_out_of_the_series_hands(time, weekly):
