@@ -3,6 +3,7 @@ from django.urls import include, path
 urlpatterns = [
     path("", include("casino.notifications.urls")),
     path("", include("casino.membership.urls")),
+    path("", include("casino.invitations.urls")),
     path("", include("casino.cashier.urls")),
     path("", include("casino.backoffice.configuration.urls")),
     path("", include("casino.backoffice.backups.urls")),

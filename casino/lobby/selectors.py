@@ -5,9 +5,8 @@ from typing import NamedTuple
 from django.db.models import F, Prefetch, QuerySet
 
 from casino.cashier.services import purchase_limits
-from casino.ledger import accounts, limits
-from casino.ledger.models import Account, Line
-from casino.players.models import Invitation, Limit, Player
+from casino.ledger import limits
+from casino.players.models import Limit, Player
 from tables.models import Sitting, Table
 from tables.selectors import count_at, tables
 from tables.waitlist.models import WaitlistSpot
@@ -37,16 +36,6 @@ def lobby_tables(*, q: str = "", game: str = "", free: bool = False) -> QuerySet
 def is_newcomer(player: Player) -> bool:
     """Whether the player has never sat at a real table, and so is offered practice first."""
     return not player.is_staff and not player.sittings.exclude_practice().exists()
-
-
-def first_steps(manager: Player) -> dict[str, bool] | None:
-    """What a new room's manager has done so far, or None once it is everything."""
-    done = {
-        "opened": Table.objects.exclude(kind=Table.Kind.PRACTICE).exists(),
-        "invited": Invitation.objects.exists() or Player.objects.filter(is_bot=False).exclude(pk=manager.pk).exists(),
-        "sold": Line.objects.filter(account__code=accounts.code(Account.Kind.CAGE)).exists(),
-    }
-    return None if all(done.values()) else done
 
 
 class LimitUse(NamedTuple):

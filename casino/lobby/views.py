@@ -11,6 +11,7 @@ from casino.players.roles import Can
 from tables.schedule.selectors import coming_up
 
 from . import selectors
+from .first_steps import first_steps
 from .forms import LobbyFilter
 
 
@@ -32,6 +33,6 @@ def lobby(request: PlayerRequest) -> HttpResponse:
         "coming_up": COMING_UP.embed(request),
         "any_open": selectors.lobby_tables().exists,
         "newcomer": SimpleLazyObject(lambda: selectors.is_newcomer(request.user)),
-        "steps": selectors.first_steps(request.user) if request.user.can(Can.MANAGE_SETTINGS) else None,
+        "steps": first_steps(request.user) if request.user.can(Can.MANAGE_SETTINGS) else None,
     }
     return render(request, "lobby/lobby.html", context)

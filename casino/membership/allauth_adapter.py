@@ -11,6 +11,8 @@ from casino.players.sessions import recheck_sockets
 
 from . import email_confirmation, two_factor
 
+APPLICANT = "applicant"  # in the session of someone who waits for approval
+
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     error_messages = DefaultAccountAdapter.error_messages | {
@@ -26,6 +28,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         if user.is_bot:
             return self.respond_user_inactive(request, user)
         if user.status == Player.Status.PENDING:
+            request.session[APPLICANT] = user.pk, user.get_session_auth_hash(), details.get("redirect_url")
             return redirect("awaiting_approval")
         return super().pre_login(request, user, **details)
 

@@ -10,7 +10,6 @@ from django.core.exceptions import ValidationError
 
 from casino.core.db.frozen.fields_v1 import time_zones
 from casino.core.http.edit_forms import EditForm
-from casino.core.http.forms import OnceForm
 
 AS_TYPED = {"autocapitalize": "none", "autocorrect": "off", "spellcheck": "false"}
 HELP = {
@@ -102,9 +101,3 @@ class ChangePasswordForm(StyledForm, allauth.ChangePasswordForm):  # type: ignor
 
 class ResetPasswordForm(StyledForm, allauth.ResetPasswordKeyForm):  # type: ignore[misc]
     pass
-
-
-class InvitationForm(OnceForm):
-    note = forms.CharField(
-        label="Who is it for?", required=False, max_length=60, help_text="Optional. Only staff see this."
-    )

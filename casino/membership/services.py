@@ -1,6 +1,7 @@
 """Setting up the room, signing up, invitations and password reset links."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.db import IntegrityError, transaction
 from django.urls import reverse
@@ -18,7 +19,7 @@ from casino.players.models import Invitation, LinkKind, Player
 from casino.players.roles import Can, Role
 from casino.players.selectors import staff_who
 from casino.room.models import Room
-from casino.room.page_urls import PLAYER_PAGE, address
+from casino.room.page_urls import INVITATIONS_PAGE, address
 
 from . import exclusions, signed_links
 from .administration import locked
@@ -53,19 +54,29 @@ def sign_up(*, username: str, password: str, token: str | None, **details: str) 
     """`token` is an invitation's. Without one, the room's policy decides."""
     player = _new_player(username, password, **details)
     with transaction.atomic():
-        policy = Room.Signup.OPEN if token else Room.current().signup
-        if policy == Room.Signup.INVITATION:
+        player.invitation = _claim(token) if token else None
+        if not player.invitation and not Room.current().open_signup:
             raise Refused("This room is by invitation.")
-        if policy == Room.Signup.APPROVAL:
+        if needs_approval(player.invitation):
             player.status = Player.Status.PENDING
         exclusions.check({"username": username, **details}, by_staff=False)
         _save(player)
-        if token and not Invitation.objects.usable().filter(token=token).update(used_by=player):
-            raise Refused("This invitation has been used, has expired or was revoked.")
         if not player.is_active:
-            text, link = f"{mention(player.pk)} asks to join.", address(PLAYER_PAGE, player.pk)
+            text, link = f"{mention(player.pk)} asks to join.", address(INVITATIONS_PAGE)
             notify_all(staff_who(Can.MANAGE_PLAYERS), text, link, key=f"asks-to-join:{player.pk}", mail=False)
     return player
+
+
+def needs_approval(invitation: Invitation | None) -> bool:
+    return invitation.needs_approval if invitation else Room.current().signup == Room.Signup.APPROVAL
+
+
+def _claim(token: str) -> Invitation:
+    """Locks the invitation, and only then counts its uses, so that the last place goes to one person."""
+    list(Invitation.objects.select_for_update(no_key=True).filter(token=token))
+    if invitation := Invitation.objects.usable().filter(token=token).first():
+        return invitation
+    raise Refused("This invitation has been used up, has expired or was revoked.")
 
 
 @transaction.atomic
@@ -80,14 +91,14 @@ def create_player(*, username: str, actor: Actor, **details: str) -> Player:
 
 
 @transaction.atomic
-def invite(*, note: str, key: str, actor: Player) -> Invitation:
-    """The same key gives the same invitation."""
+def invite(*, note: str, key: str, actor: Player, **terms: Any) -> Invitation:
+    """For one person within a week, unless the terms say otherwise. The same key gives the same invitation."""
     require(locked(actor.pk), Can.MANAGE_PLAYERS)  # losing the role revokes their invitations, and must miss none
     token = salted_hmac("casino.players.invitation", key, algorithm="sha256").hexdigest()[:32]
-    details = {"note": note, "created_by": actor, "expires_at": room_time.now() + INVITATION_LIFE}
+    details = {"note": note, "created_by": actor, "expires_at": room_time.now() + INVITATION_LIFE} | terms
     invitation, new = Invitation.objects.get_or_create(token=token, defaults=details)
     if new:
-        log.record(actor=actor, action=Action.INVITATION_CREATED, target=invitation)
+        log.record(actor=actor, action=Action.INVITATION_CREATED, target=invitation, after=terms)
     return invitation if new else invitation.as_repeat()
 
 
@@ -95,7 +106,7 @@ def invite(*, note: str, key: str, actor: Player) -> Invitation:
 def revoke_invitation(*, invitation_id: int, actor: Player) -> bool:
     require(actor, Can.MANAGE_PLAYERS)
     if not Invitation.objects.usable().filter(pk=invitation_id).update(revoked_at=room_time.now()):
-        raise Refused("That invitation has already been used, expired or been revoked.")
+        raise Refused("That invitation has already been used up, expired or been revoked.")
     log.record(actor=actor, action=Action.INVITATION_REVOKED, target=Invitation(pk=invitation_id))
     return True
 

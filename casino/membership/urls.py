@@ -7,7 +7,6 @@ from . import email_confirmation, staff_views, two_factor, views
 
 # Of allauth's pages, only those that need no mail.
 urlpatterns = [
-    path("join/<slug:token>/", views.SignupView.as_view(), name="join"),
     path("accounts/", views.account, name="account"),
     path("accounts/signup/", views.SignupView.as_view(), name="account_signup"),
     path("accounts/login/", views.sign_in, name="account_login"),
@@ -31,7 +30,5 @@ urlpatterns = [
     path("accounts/waiting/", views.awaiting_approval, name="awaiting_approval"),
     path("accounts/details/", views.details, name="own_details"),
     path("accounts/email/<str:token>/", email_confirmation.confirm, name="confirm_email"),
-    path("invitations/", staff_views.invitations, name="invitations"),
-    path("invitations/<int:invitation_id>/revoke/", staff_views.revoke_invitation, name="revoke_invitation"),
     path("players/<int:player_id>/reset-link/", staff_views.reset_link, name="reset_link"),
 ]

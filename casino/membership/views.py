@@ -1,9 +1,9 @@
-"""Setting up, signing up and signing in, and a player's own account."""
+"""Signing up and signing in, and a player's own account."""
 
 from typing import Any
 
 from allauth.account import views as allauth
-from allauth.account.utils import complete_signup
+from allauth.account.utils import complete_signup, perform_login
 from allauth.mfa.base import views as mfa
 from django.conf import settings
 from django.contrib import messages
@@ -23,6 +23,7 @@ from casino.room.models import Room
 
 from . import email_confirmation, services
 from .administration import set_details
+from .allauth_adapter import APPLICANT
 from .forms import ApplicationForm, OwnDetailsForm, SignupForm
 
 
@@ -56,8 +57,19 @@ def enter_code(request: HttpRequest) -> Any:
 
 
 @login_not_required
-def awaiting_approval(request: HttpRequest) -> HttpResponse:
-    return render(request, "account/awaiting_approval.html")
+def awaiting_approval(request: HttpRequest) -> Any:
+    """Whoever was sent here with the right password goes on without it, once they are approved."""
+    player_id, auth_hash, destination = request.session.get(APPLICANT, (0, "", None))
+    player = Player.objects.filter(pk=player_id).first()
+    if request.method != "POST":
+        return render(request, "account/awaiting_approval.html", {"applicant": player})
+    if not player or player.get_session_auth_hash() != auth_hash:
+        messages.info(request, "Sign in again. If that fails, ask the staff about your account.")
+        return redirect("account_login")
+    if player.status == Player.Status.PENDING:
+        messages.info(request, "Not yet. Try again in a little while.")
+    del request.session[APPLICANT]
+    return perform_login(request, player, redirect_url=destination)
 
 
 def account(request: HttpRequest) -> HttpResponse:
@@ -91,31 +103,26 @@ def _about_email(player: Player) -> str:
 
 
 class SignupView(allauth.SignupView):  # type: ignore[misc]
+    invitation: Invitation | None = None
+
     def setup(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
         _start_afresh(request)
         _note_other_sign_in(request, request.POST.get("username"))
         super().setup(request, *args, **kwargs)
 
     def is_open(self) -> bool:
-        if token := self.kwargs.get("token"):
-            return Invitation.objects.usable().filter(token=token).exists()
         return Room.current().open_signup
-
-    def closed(self) -> HttpResponse:
-        spent = "token" in self.kwargs
-        return render(self.request, "account/signup_closed.html", {"spent": spent}, status=410 if spent else 200)
 
     def create(self, data: dict[str, Any]) -> Player:
         return services.sign_up(
             username=data["username"],
             password=data["password1"],
             name=data.get("name", ""),
-            token=self.kwargs.get("token"),
+            token=self.invitation.token if self.invitation else None,
         )
 
     def get_form_class(self) -> type[SignupForm]:
-        applying = "token" not in self.kwargs and Room.current().signup == Room.Signup.APPROVAL
-        return ApplicationForm if applying else SignupForm
+        return ApplicationForm if services.needs_approval(self.invitation) else SignupForm
 
     def form_valid(self, form: SignupForm) -> Any:
         with refusal_as_form_error(form):

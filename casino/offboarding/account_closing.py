@@ -45,7 +45,6 @@ PERSONAL: list[tuple[type[Model], str]] = [
 TYPED: list[tuple[type[Model], str, list[str]]] = [
     (Approval, "player", ["reason", "answer"]),
     (Dispute, "player", ["complaint", "ruling"]),
-    (Invitation, "used_by", ["note"]),
     (Remark, "about", ["text"]),
 ]
 
@@ -95,6 +94,7 @@ def _forget(player: Player) -> None:
         model._default_manager.filter(**{field: player}).delete()
     for model, field, texts in TYPED:
         model._default_manager.filter(**{field: player}).update(**dict.fromkeys(texts, ""))
+    Invitation.objects.filter(pk=player.invitation_id or 0, max_uses=1).update(note="")  # a group's is not about them
     Player.objects.filter(pk=player.pk).update(
         username=f"Closed #{player.pk}",  # which nobody can choose
         password=make_password(None),

@@ -6,8 +6,8 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, make_password
 from django.core.validators import RegexValidator
 from django.db import models, transaction
-from django.db.models import Q
-from django.db.models.functions import Upper
+from django.db.models import Count, F, OuterRef, Q, Subquery
+from django.db.models.functions import Coalesce, Upper
 from django.utils.formats import date_format
 
 from casino.clock import room_time
@@ -73,6 +73,7 @@ class Player(AbstractBaseUser):
     break_until = models.DateTimeField(null=True, blank=True)
     excluded_until = models.DateTimeField(null=True, blank=True)
     date_joined = Timestamp("date joined")
+    invitation = models.ForeignKey("Invitation", models.PROTECT, null=True, editable=False, related_name="players")
     is_bot = models.BooleanField(default=False, editable=False)
     sign_outs = models.PositiveIntegerField(default=0, db_default=0, editable=False)  # from every device at once
     # Signed links cover these counts, so a change ends a link even if it is changed back.
@@ -233,19 +234,28 @@ class ExcludedDetail(models.Model):
 
 
 class InvitationQuerySet(models.QuerySet["Invitation"]):
+    def with_uses(self) -> "InvitationQuerySet":
+        """Each has `uses`, which counts everyone who signed up by it, and `is_usable`."""
+        players = Player.objects.filter(invitation=OuterRef("pk")).values("invitation")
+        uses = Coalesce(Subquery(players.annotate(count=Count("pk")).values("count")), 0)
+        has_room = Q(max_uses=None) | Q(max_uses__gt=F("uses"))
+        in_time = Q(expires_at=None) | Q(expires_at__gt=room_time.now())
+        return self.annotate(uses=uses).annotate(is_usable=has_room & in_time & Q(revoked_at=None))
+
     def usable(self) -> "InvitationQuerySet":
-        return self.filter(used_by=None, revoked_at=None, expires_at__gt=room_time.now())
+        return self.with_uses().filter(Q(is_usable=True))
 
 
 class Invitation(Repeatable, models.Model):
-    """A link that lets one person sign up."""
+    """A link that lets people sign up."""
 
     token = models.CharField(max_length=32, unique=True)
     note = models.CharField(max_length=60, blank=True)
     created_by = models.ForeignKey(Player, models.PROTECT, related_name="+")
-    expires_at = models.DateTimeField()
+    max_uses = models.PositiveIntegerField(null=True, default=1)  # empty for any number
+    expires_at = models.DateTimeField(null=True)
+    needs_approval = models.BooleanField(default=False)
     revoked_at = models.DateTimeField(null=True)
-    used_by = models.OneToOneField(Player, models.PROTECT, null=True, related_name="invitation")
 
     objects = InvitationQuerySet.as_manager()
 

@@ -3,7 +3,7 @@ from collections.abc import Collection
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Upper
 
-from .models import Invitation, Player
+from .models import Player
 from .roles import CAPABILITIES, Can
 
 
@@ -16,7 +16,3 @@ def staff_who(*capabilities: Can, besides: Collection[int | None] = ()) -> list[
     roles = [role for role, granted in CAPABILITIES.items() if granted.intersection(capabilities)]
     staff = Player.objects.filter(role__in=roles, status=Player.Status.ACTIVE).values_list("pk", flat=True)
     return [pk for pk in staff if pk not in besides]
-
-
-def usable_invitations() -> QuerySet[Invitation]:
-    return Invitation.objects.usable().select_related("created_by").order_by("-pk")

@@ -61,6 +61,7 @@ class Room(Repeatable, models.Model):
         validators=[MinValueValidator(1), MaxValueValidator(720)],
         help_text="Hours before a player's raised or removed buy-in limit applies.",
     )
+    hides_first_steps = models.BooleanField(default=False, db_default=False, editable=False)
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(id=ONLY), name="one_room")]

@@ -6,6 +6,7 @@ TABLE_PAGE = "tables/<int:table_id>/"
 FLOOR_PAGE = "floor/tables/<int:table_id>/"
 BOOKS_PAGE = "floor/books/"
 BACKUPS_PAGE = "settings/backups/"
+INVITATIONS_PAGE = "invitations/"
 PLAYER_PAGE = "players/<int:player_id>/"
 
 

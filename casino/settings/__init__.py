@@ -35,6 +35,7 @@ INSTALLED_APPS = [
     "casino.accounting.webhooks",
     "casino.backoffice.floor",
     "casino.lobby",
+    "casino.invitations",
     "casino.offboarding",
     "casino.ops",
     "casino.ops.audit",

@@ -66,8 +66,10 @@ class SeriesForms:
     """When a series is played and what is played, on one page."""
 
     def __init__(self, data: Any, kind: Series.Kind, series: Series | None = None) -> None:
-        today = room_time.today(Room.current().zone)
-        new = {"first_date": today, "starts": "19:00", "closes": "23:00"}
+        room = Room.current()
+        new: dict[str, Any] = {"first_date": room_time.today(room.zone), "starts": "19:00", "closes": "23:00"}
+        if room.is_club:
+            new["overflow_at"] = 3  # its host is playing, and should not have to open the next table
         self.is_cash = kind == Series.Kind.CASH
         self.when = WhenForm(data, kind, forms.model_to_dict(series) if series else new)
         self.when.is_new = not series

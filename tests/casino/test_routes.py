@@ -52,7 +52,8 @@ AUDIENCES = [
     ("manager auditor", "decks open_deck"),
     ("manager floor cashier auditor", "players player"),
     ("manager floor cashier", "player_action"),
-    ("manager floor", "invitations revoke_invitation reset_link"),
+    ("manager floor", "invitations invitation approve_players revoke_invitation reset_link"),
+    ("manager", "hide_first_steps"),
     ("manager floor auditor", "floor floor_table floor_charts flags floor_books ask_for_audit"),
     ("manager floor", "open_table edit_table table_action room_action announce announce_at_table"),
     (PLAYERS, "own_play"),
@@ -83,6 +84,7 @@ POST_ONLY |= {"room_action", "ask_for_audit"}
 POST_ONLY |= {"revoke_key", "webhook_action", "redeliver"}
 POST_ONLY |= {"back_up_now"}
 POST_ONLY |= {"start_practice"}
+POST_ONLY |= {"approve_players", "hide_first_steps"}
 SLOW = pytest.mark.slow(on_both=True)
 HOSTILE = "<script>x</script>"
 

@@ -8,7 +8,7 @@ from .archive import Batch
 
 
 def without_sign_ins(batches: Iterable[Batch], taken_at: str) -> Iterator[Batch]:
-    """Sessions are left out, and unused invitations are revoked."""
+    """Sessions are left out, and invitations are revoked."""
     for batch in batches:
         if batch.model == "players.invitation":
             rows = (dict(zip(batch.fields, row, strict=True)) for row in batch.rows)
@@ -28,6 +28,6 @@ def without_mailed_links(batch: Batch) -> Batch:
 
 def _revoked(invitation: dict[str, Any], at: str) -> dict[str, Any]:
     """Its token goes too, since that still opens the room from which the backup was taken."""
-    if invitation["used_by_id"] or invitation["revoked_at"]:
+    if invitation.get("used_by_id") or invitation["revoked_at"]:  # 0.1.0 marked one as used
         return invitation
     return invitation | {"token": sha256(invitation["token"].encode()).hexdigest()[:32], "revoked_at": at}

@@ -81,12 +81,3 @@ def test_a_filter_brings_only_the_list(client):
 def test_a_signed_out_poll_reloads_its_page(client):
     response = client.get("/", headers=POLL)
     assert (response["HX-Refresh"], response.text) == ("true", "")
-
-
-def test_the_first_steps_stay_until_all_are_done(client):
-    client.force_login(make_staff())
-    make_table()
-    assert client.get("/").context["steps"] == {"opened": True, "invited": False, "sold": False}
-    assert "One chip is worth <strong>1.00 USD</strong>" in client.get("/").text
-    make_player(chips=100)
-    assert "Three steps" not in client.get("/").text

@@ -1,5 +1,3 @@
-from uuid import uuid4
-
 import pytest
 from django.contrib.auth import get_user
 from django.test import Client
@@ -37,30 +35,19 @@ def test_an_invitation_admits_one_player(client, link):
     client.post(link, details())
     assert get_user(client).username == "newcomer"
     assert Client().post(link, details("second")).status_code == 410
-    assert Invitation.objects.get().used_by.username == "newcomer"
+    assert Invitation.objects.get().players.get().username == "newcomer"
 
 
 @pytest.mark.django_db(transaction=True)
 def test_of_two_racing_for_an_invitation_one_wins(staff):
     token = services.invite(note="", key="k", actor=staff).token
     assert race(lambda n: services.sign_up(username=f"guest{n}", password=PASSWORD, token=token)) == 1
-    assert Player.objects.exclude(pk=staff.pk).get() == Invitation.objects.get().used_by
+    assert Player.objects.exclude(pk=staff.pk).get() == Invitation.objects.get().players.get()
 
 
 def test_an_invitation_expires(client, link):
     Invitation.objects.update(expires_at=timezone.now())
     assert client.post(link, details()).status_code == 410
-
-
-def test_staff_make_an_invitation_once_and_revoke_it(client, staff_client, settings):
-    settings.PUBLIC_URL = "https://cards.example.org"
-    form = {"note": "Friday", "key": uuid4()}
-    staff_client.post("/invitations/", form)
-    page = staff_client.post("/invitations/", form, follow=True)
-    invitation = Invitation.objects.get()
-    assert f"https://cards.example.org/join/{invitation.token}/" in page.text
-    assert invitation.token not in staff_client.post(f"/invitations/{invitation.pk}/revoke/", follow=True).text
-    assert client.get(f"/join/{invitation.token}/").status_code == 410
 
 
 @pytest.mark.parametrize(

@@ -206,6 +206,10 @@ def test_an_upgrade_removes_stored_links_and_still_mails_those_that_wait(tmp_pat
             """INSERT INTO players_invitation (token, created_by_id, note, expires_at)
             VALUES ('of-the-manager', 1, '', '2999-01-01'), ('of-a-cashier', 2, '', '2999-01-01')"""
         )
+        room.query(
+            """INSERT INTO players_invitation (token, created_by_id, note, expires_at, used_by_id)
+            VALUES ('used', 1, '', '2999-01-01', 5)"""
+        )
         room.manage("migrate")
         assert "stored-token" not in str(room.query("SELECT * FROM notifications_notice"))
         assert room.query("SELECT player_id, kind FROM players_linkmail WHERE next_attempt_at ORDER BY 1") == [
@@ -214,4 +218,7 @@ def test_an_upgrade_removes_stored_links_and_still_mails_those_that_wait(tmp_pat
         ]
         assert room.query("SELECT key FROM notifications_notice WHERE next_attempt_at") == []
         assert room.query("SELECT key FROM notifications_notice WHERE asks_to_confirm") == [("confirm:a",)]
-        assert room.query("SELECT token FROM players_invitation WHERE revoked_at IS NULL") == [("of-the-manager",)]
+        assert room.query(
+            """SELECT token, max_uses, p.id FROM players_invitation i LEFT JOIN players_player p ON invitation_id = i.id
+            WHERE revoked_at IS NULL ORDER BY 1"""
+        ) == [("of-the-manager", 1, None), ("used", 1, 5)]

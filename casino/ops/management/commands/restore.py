@@ -28,7 +28,7 @@ class Command(RoomCommand):
         with file_errors(file), exclusive_use(), showing_progress():
             restored = restore(path=file, despite_audit=despite_audit, resume=hands == "resume" if hands else None)
         lines = [f"Restored the room as of {restored.header.taken_at}.", str(restored.report), SINCE]
-        lines.append("Everyone must sign in again, and unused invitations are revoked.")
+        lines.append("Everyone must sign in again, and invitations are revoked.")
         self.stdout.write("\n".join([*lines, *_hands(restored), *_losses(restored.lost)]))
 
 

@@ -1,0 +1,1 @@
+"""Invitations: the page that a link opens, the game that it leads to, and the staff's pages."""
