@@ -23,6 +23,8 @@ from .standpoints import Standpoint
 
 Context = Callable[..., dict[str, Any]]
 
+LONGEST_FILTER = 200  # more than any form accepts
+
 FEEDS: dict[str, "Feed"] = {}
 
 
@@ -30,6 +32,7 @@ FEEDS: dict[str, "Feed"] = {}
 class Feed:
     """`context` gets a request that has the page's parameters in `GET` and no user, so nothing personal can get in.
 
+    It also gets the feed's subject, if there is one: the id of the table, say, that the page is about.
     If it raises `NotAllowed`, `Http404` or `DoesNotExist`, the pages that show the feed reload.
     """
 
@@ -37,6 +40,7 @@ class Feed:
     template: str
     context: Context
     needs: tuple[Can, ...] = ()  # any one of them
+    filters: tuple[str, ...] = ()  # the parameters that it takes from the page's address
     public: bool = False  # whoever was given the page may watch, signed in or not
     by_role: bool = False  # whether it uses `can`
     by_zone: bool = True  # whether it shows a date or a time of day
@@ -46,13 +50,13 @@ class Feed:
     def __post_init__(self) -> None:
         FEEDS[self.name] = self
 
-    def embed(self, request: HttpRequest, **parameters: object) -> SafeString:
+    def embed(self, request: HttpRequest, subject: int = 0, /, **parameters: object) -> SafeString:
         """The feed as it is now, in an element that the page keeps current."""
-        address = Address(self, urlencode({name: value for name, value in parameters.items() if value}))
-        player_id = request.user.pk or 0
-        own = {name: news.SOURCES[name].of([player_id])[player_id] for name in self.by_news}
+        parameters |= {name: request.GET.get(name, "")[:LONGEST_FILTER] for name in self.filters}
+        address = Address(self, urlencode({name: value for name, value in parameters.items() if value}), subject)
+        own = {name: news.find(name).of_reader(request) for name in address.news_names}
         standpoint = Standpoint.of(request.user) if isinstance(request.user, Player) else Standpoint()
-        html = address.edition(own | {"standpoint": standpoint}, signed_in=bool(player_id)).render()
+        html = address.edition(own | {"standpoint": standpoint}, signed_in=request.user.is_authenticated).render()
         return format_html('<div class="stack" data-feed="{}">{}</div>', address.sign(), html)
 
 
@@ -61,16 +65,22 @@ class Address(NamedTuple):
 
     feed: Feed
     query: str
+    subject: int
+
+    @property
+    def news_names(self) -> list[str]:
+        """News that has a subject has the feed's."""
+        return [f"{name}:{self.subject}" if news.SOURCES[name].has_subject else name for name in self.feed.by_news]
 
     def sign(self) -> str:
-        return _signer().sign_object([self.feed.name, self.query], compress=True)
+        return _signer().sign_object([self.feed.name, self.query, self.subject], compress=True)
 
     @classmethod
     def read(cls, signed: str) -> "Address":
         try:
-            name, query = _signer().unsign_object(signed)
-            return cls(FEEDS[name], query)
-        except (signing.BadSignature, KeyError):
+            name, query, subject = _signer().unsign_object(signed)
+            return cls(FEEDS[name], query, subject)
+        except (signing.BadSignature, KeyError, ValueError):
             raise NotAllowed("This page is out of date.") from None
 
     def edition(self, own: Mapping[str, Any], *, signed_in: bool) -> "Edition":
@@ -79,7 +89,7 @@ class Address(NamedTuple):
         if not (signed_in or feed.public) or (feed.needs and not CAPABILITIES.get(role, frozenset()) & set(feed.needs)):
             raise NotAllowed("Your role does not allow this.")
         standpoint = Standpoint(role if feed.by_role else "", zone if feed.by_zone else "")
-        return Edition(self, standpoint, tuple(own[name] for name in feed.by_news))
+        return Edition(self, standpoint, tuple(own[name] for name in self.news_names))
 
 
 class Edition(NamedTuple):
@@ -99,7 +109,8 @@ class Edition(NamedTuple):
             "csrf_token": "NOTPROVIDED",  # Django then writes no field, and the page adds its own
         }
         with timezone.override(zone or (Room.current().zone if feed.by_zone else None)):
-            context = feed.context(request, **dict(zip(feed.by_news, self.news_values, strict=True)))
+            subject = [self.address.subject] if self.address.subject else []
+            context = feed.context(request, *subject, **dict(zip(feed.by_news, self.news_values, strict=True)))
             return render_to_string(feed.template, shared | context, request)
 
 

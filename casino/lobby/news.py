@@ -2,8 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from datetime import timedelta
 from typing import Any
 
+from django.db.models import Q
+
+from casino.clock import room_time
 from casino.live import news
 from tables.models import Sitting
 from tables.schedule.models import ScheduledGame, SeatReservation
@@ -27,10 +31,12 @@ def own_seats(player_ids: Collection[int]) -> dict[int, dict[str, list[Any]]]:
 def mine(player_ids: Collection[int]) -> dict[int, list[str]]:
     """The values of `data-mine` that mark a feed's element as the reader's own."""
     marks = {pk: [f"player-{pk}"] for pk in player_ids}
-    reservations = SeatReservation.objects.filter(player__in=player_ids, game__status=ScheduledGame.Status.PLANNED)
+    recent = Q(game__status=ScheduledGame.Status.PLANNED) | Q(game__starts_at__gt=room_time.now() - timedelta(days=2))
+    reservations = SeatReservation.objects.filter(recent, player__in=player_ids)
     for player_id, game_id in reservations.order_by("pk").values_list("player", "game"):
         marks[player_id].append(f"game-{game_id}")
     entries = TournamentEntry.objects.filter(player__in=player_ids, status__in=TournamentEntry.LIVE)
-    for player_id, tournament_id in entries.order_by("pk").values_list("player", "tournament"):
-        marks[player_id].append(f"tournament-{tournament_id}")
+    places = entries.order_by("pk").values_list("player", "tournament", "sitting__table")
+    for player_id, tournament_id, table_id in places:
+        marks[player_id] += [f"tournament-{tournament_id}", f"table-{table_id or 0}"]
     return marks

@@ -32,7 +32,7 @@ class PlayerRequest(HttpRequest):
 
 class LoginRequiredMiddleware(middleware.LoginRequiredMiddleware):
     def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
-        """A poll reloads its page, which then leads to sign-in and back, and does not swap the sign-in form in."""
+        """A filter reloads its page, which then leads to sign-in and back, and does not swap the sign-in form in."""
         if cast(PlayerRequest, request).htmx:
             return HttpResponseClientRefresh()
         return super().handle_no_permission(request, view_func)

@@ -12,8 +12,8 @@ from django.conf import settings
 
 from casino.core.db.errors import UNAVAILABLE
 from casino.core.errors import NotAllowed, Refused
+from casino.live import news
 from casino.live.feeds import Address
-from casino.live.news import SOURCES
 from casino.players.sessions import NOBODY
 from gameplay.dealer import commands
 from gameplay.dealer.cash import TooLate
@@ -124,8 +124,8 @@ class RoomConsumer(AsyncWebsocketConsumer):
     def watch(self, command: protocol.Watch) -> None:
         """News and feeds follow once the reader's news has been read, which is also when their access is checked."""
         reader = self.reader
-        if unknown := command.news - SOURCES.keys():
-            raise Refused(f"There is no news called {min(unknown)[:40]}.", code="malformed")
+        for name in command.news:
+            news.find(name)
         try:
             feeds = [Address.read(signed) for signed in command.feeds]
         except NotAllowed:
@@ -141,7 +141,7 @@ class RoomConsumer(AsyncWebsocketConsumer):
         for name in wanted - reader.wanted:  # so that it is sent, though it was known before
             reader.news.pop(name, None)
         reader.wanted, reader.feeds = wanted, feeds
-        for_feeds = {name for each in feeds for name in ("standpoint", *each.feed.by_news)}
+        for_feeds = {name for each in feeds for name in ("standpoint", *each.news_names)}
         reader.needed = frozenset({*wanted - {TURNS}, *for_feeds, *[SEATS] * (TURNS in wanted)})
         self.hub.feeds.leave(reader)
         self.hub.news.join(reader)

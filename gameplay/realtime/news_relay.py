@@ -16,7 +16,7 @@ from casino.core.db.errors import UNAVAILABLE
 from casino.core.db.thread_pool import in_background
 from casino.core.errors import describe
 from casino.live.feeds import Address
-from casino.live.news import SOURCES
+from casino.live.news import find
 
 from . import protocol
 from .live_table import Viewer
@@ -121,7 +121,7 @@ def _read(askers: dict[str, set[int]]) -> dict[str, dict[int, Any]]:
     found = {}
     for name, player_ids in askers.items():
         try:
-            found[name] = SOURCES[name].of(player_ids)
+            found[name] = find(name).of(player_ids)
         except UNAVAILABLE:
             raise
         except Exception as error:
@@ -132,5 +132,7 @@ def _read(askers: dict[str, set[int]]) -> dict[str, dict[int, Any]]:
 @lru_cache(maxsize=1024)
 def _item(name: str, json: str) -> dict[str, Any]:
     """Many people's news is the same, and is rendered once."""
-    value, template = msgspec.json.decode(json), SOURCES[name].template
-    return {"value": value} | ({"html": str.strip(render_to_string(template, {name: value}))} if template else {})
+    value, source = msgspec.json.decode(json), find(name)
+    if not source.template:
+        return {"value": value}
+    return {"value": value, "html": str.strip(render_to_string(source.template, {source.name: value}))}

@@ -1,5 +1,6 @@
 """Reads the schedule for players and staff. A listing is a scheduled game, or the tournament created for it."""
 
+from collections.abc import Collection
 from datetime import date, datetime, time, timedelta
 from itertools import groupby
 
@@ -32,7 +33,7 @@ def tournaments(player_id: int) -> QuerySet[Tournament]:
     return Tournament.objects.exclude(starts_at=None).annotate(mine=Exists(entries.filter(kept)))
 
 
-def week(player_id: int, first: date) -> list[tuple[date, list[Listing]]]:
+def week(first: date, dropped: Collection[int] = ()) -> list[tuple[date, list[Listing]]]:
     """Seven days in the current time zone, without the empty ones. Today's begin with what is still being played."""
     start = timezone.make_aware(datetime.combine(first, time()))
     within = Q(starts_at__gte=start, starts_at__lt=start + timedelta(days=7))
@@ -40,11 +41,11 @@ def week(player_id: int, first: date) -> list[tuple[date, list[Listing]]]:
     if first == room_time.today():
         game_on = Q(due_at__isnull=False, starts_at__gt=start - timedelta(days=2), status=ScheduledGame.Status.RUNNING)
         tournament_on = Q(status__in=Tournament.UNDER_WAY)
-    listed = games(player_id).filter(
-        within | game_on, ~Q(status=ScheduledGame.Status.DROPPED) | Q(mine=True), tournament=None
+    listed = games(0).filter(
+        within | game_on, ~Q(status=ScheduledGame.Status.DROPPED) | Q(pk__in=dropped), tournament=None
     )
     not_dropped = ~Q(scheduled__status=ScheduledGame.Status.DROPPED) | Q(mine=True)
-    listings = _in_order(listed, tournaments(player_id).filter(within | tournament_on, not_dropped))
+    listings = _in_order(listed, tournaments(0).filter(within | tournament_on, not_dropped))
     days = groupby(listings, lambda listing: max(timezone.localtime(listing.starts_at).date(), first))
     return [(day, list(its_own)) for day, its_own in days]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from datetime import timedelta
+from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
@@ -15,6 +16,7 @@ from casino.core.http.downloads import attachment
 from casino.core.http.outcomes import report
 from casino.core.http.public_url import site_address
 from casino.core.http.refusals import refusal_as_message
+from casino.live.feeds import Feed
 from casino.players.access import PlayerRequest
 from tables.models import Table
 
@@ -25,17 +27,32 @@ from .games import REGISTRATION
 FEED_REMEMBERS = timedelta(days=30)
 
 
+def _week(request: HttpRequest, dropped_games: tuple[int, ...]) -> dict[str, Any]:
+    form, today = WeekFilter(request.GET), room_time.today()
+    first = today + timedelta(weeks=form.terms().get("week", 0))
+    return {"form": form, "days": selectors.week(first, dropped_games), "today": today}
+
+
+def _game(request: HttpRequest, game_id: int, reservation: str) -> dict[str, Any]:
+    found = get_object_or_404(selectors.games(0), pk=game_id, series__kind="cash")
+    players = [each.player for each in found.reservations.select_related("player")]
+    table = Table(**found.series.setup)
+    seats = [*players, *[None] * (table.seats - len(players))]
+    return {"game": found, "table": table, "players": seats, "reservation": reservation}
+
+
+WEEK = Feed("week", "schedule/week.html", _week, filters=("week",), by_role=True, by_news=("dropped_games",), seconds=2)
+GAME = Feed("game", "schedule/game_feed.html", _game, by_role=True, by_news=("reservation",), seconds=2)
+
+
 def schedule(request: PlayerRequest) -> HttpResponse:
-    form = WeekFilter(request.GET)
-    number, today = form.terms().get("week", 0), room_time.today()
-    first = today + timedelta(weeks=number)
+    number = WeekFilter(request.GET).terms().get("week", 0)
+    first = room_time.today() + timedelta(weeks=number)
     context = {
-        "form": form,
         "week": {"number": number, "first": first, "last": first + timedelta(days=6), "most": WeekFilter.LAST},
-        "days": selectors.week(request.user.pk, first),
-        "today": today,
+        "feed": WEEK.embed(request),
         "site": site_address(request),
-        "feed": reverse("calendar_feed", args=[ical.feed_key(request.user)]),
+        "calendar": reverse("calendar_feed", args=[ical.feed_key(request.user)]),
     }
     return render(request, "schedule/schedule.html", context)
 
@@ -48,10 +65,7 @@ def game(request: PlayerRequest, game_id: int) -> HttpResponse:
         return render(
             request, "schedule/future_tournament.html", {"game": found, "opens_at": found.starts_at - REGISTRATION}
         )
-    players = [reservation.player for reservation in found.reservations.select_related("player")]
-    table = Table(**found.series.setup)
-    context = {"game": found, "table": table, "players": [*players, *[None] * (table.seats - len(players))]}
-    return render(request, "schedule/game.html", context)
+    return render(request, "schedule/game.html", {"game": found, "feed": GAME.embed(request, game_id)})
 
 
 @require_POST

@@ -6,6 +6,10 @@ from casino.live import news
 from casino.room.page_urls import TABLE_PAGE, address
 
 from .models import Tournament, TournamentEntry
+from .pages import participation
+
+news.source("participation", default=None, has_subject=True)(participation.at_tables)
+news.source("own_entry", default=None, template="tournaments/own_part.html", has_subject=True)(participation.in_lobby)
 
 
 @news.source("tournament_seats")

@@ -1,12 +1,12 @@
 """What the pages' scripts do, in Chromium, against a real server."""
 
 import pytest
-from django.contrib.sessions.models import Session
 from django.db import connection
 from playwright.sync_api import expect, sync_playwright
 
 from casino.ledger.accounts import wallet_balance
 from casino.players.actors import SYSTEM
+from casino.players.sessions import end_all
 from tables.models import Table
 from tables.services import change_table
 from tests.browser.visitor import CHROMIUM
@@ -14,7 +14,7 @@ from tests.support.factories import PASSWORD, make_player, make_staff, make_tabl
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH.")
 
-POLL_MS = 3000
+WAIT_MS = 3000  # for the warning that the room is out of reach, and for the next try
 
 
 @pytest.fixture
@@ -42,31 +42,29 @@ def phone(room, monkeypatch):
 
 
 def test_the_lobby_follows_the_room_and_leaves_the_reader_be(phone):
-    tables = [make_table(name=f"Poll {number}") for number in range(8)]
+    tables = [make_table(name=f"Live {number}") for number in range(8)]
     make_table(name="Other")
     phone.reload()
-    phone.get_by_label("Find a table").fill("poll")
+    phone.get_by_label("Find a table").fill("live")
     expect(phone.locator(".table-card")).to_have_count(8)
     card = phone.locator(f"#table-{tables[5].pk}")
     card.focus()
     scrolled = phone.evaluate("scrollY")
 
-    change_table(actor=SYSTEM, table_id=tables[5].pk, name="Poll renamed")
-    phone.clock.run_for(POLL_MS)
-    expect(card).to_contain_text("Poll renamed")
+    change_table(actor=SYSTEM, table_id=tables[5].pk, name="Live renamed")
+    expect(card).to_contain_text("Live renamed")
     expect(card).to_be_focused()
     expect(phone.locator(".table-card")).to_have_count(8)
     assert phone.evaluate("scrollY") == scrolled > 0
 
     for offline in (True, False):
         phone.context.set_offline(offline)
-        phone.clock.run_for(POLL_MS)
+        phone.clock.run_for(WAIT_MS)
         expect(phone.get_by_text("Cannot reach the room")).to_be_visible(visible=offline)
 
-    Session.objects.all().delete()
-    phone.clock.run_for(POLL_MS)
+    end_all(int(phone.locator("meta[name=reader]").get_attribute("content")))
     expect(phone.get_by_role("heading", name="Sign in")).to_be_visible()
-    assert "poll" in phone.url
+    assert "live" in phone.url
 
 
 def test_selling_and_closing_ask_first(phone):

@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 from django.db.models import Count, Q
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
@@ -13,6 +13,7 @@ from casino.core.http.forms import OnceForm
 from casino.core.http.outcomes import Outcome, report
 from casino.core.http.paging import page_of
 from casino.core.http.refusals import refusal_as_form_error, refusal_as_message
+from casino.live.feeds import Feed
 from casino.notifications.models import Event
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
@@ -49,19 +50,32 @@ def webhooks(request: PlayerRequest) -> HttpResponse:
     return render(request, "integrations/webhooks.html", {"form": form, "webhooks": listed})
 
 
+def _deliveries(request: HttpRequest, webhook_id: int) -> dict[str, Any]:
+    shown = get_object_or_404(Webhook, pk=webhook_id)
+    page = page_of(request, shown.deliveries.prefetch_related("log").order_by("-pk"))
+    return {"webhook": shown, "page": page, "now": room_time.now()}
+
+
+DELIVERIES = Feed(
+    "deliveries",
+    "integrations/deliveries.html",
+    _deliveries,
+    needs=(Can.MANAGE_API_KEYS,),
+    filters=("page",),
+    seconds=2,
+)
+
+
 @requires(Can.MANAGE_API_KEYS)
 def webhook(request: PlayerRequest, webhook_id: int) -> HttpResponse:
     shown = get_object_or_404(Webhook, pk=webhook_id)
-    page = page_of(request, shown.deliveries.prefetch_related("log").order_by("-pk"))
     context = {
         "webhook": shown,
-        "page": page,
         "once": OnceForm(),
-        "now": room_time.now(),
         "failing": shown.deliveries.exclude(last_error="").count(),
-        "expecting": not shown.why_off and any(each.next_attempt_at and not each.last_error for each in page),
+        "feed": DELIVERIES.embed(request, webhook_id),
     }
-    return render(request, f"integrations/{'deliveries' if request.htmx else 'webhook'}.html", context)
+    return render(request, "integrations/webhook.html", context)
 
 
 @requires(Can.MANAGE_API_KEYS)

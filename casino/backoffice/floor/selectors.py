@@ -11,8 +11,7 @@ from casino.cashier import selectors as cage
 from casino.clock import room_time
 from casino.ops.audit import background
 from casino.ops.audit.models import LedgerCheck
-from casino.players.models import Player
-from casino.players.roles import Can
+from casino.players.roles import CAPABILITIES, Can
 from gameplay.history.selectors import open_disputes
 from tables.models import Drain, Sitting, Table
 from tables.selectors import count_at, tables
@@ -110,9 +109,9 @@ def tournaments() -> list[Tournament]:
     return list(shown.order_by(urgency, "starts_at", "pk")[:MOST_TOURNAMENTS])
 
 
-def queues(reader: Player) -> list[Queue]:
+def queues(role: str) -> list[Queue]:
     def queue(rows: QuerySet[Any], name: str, detail: str, route: str, *capabilities: Can) -> Queue:
-        waiting, url = rows.count(), reverse(route) if any(map(reader.can, capabilities)) else ""
+        waiting, url = rows.count(), reverse(route) if CAPABILITIES.get(role, frozenset()) & set(capabilities) else ""
         return Queue(waiting, capfirst(name) + "s" * (waiting != 1), detail, url)
 
     found = [

@@ -1,16 +1,17 @@
 """The cashier's window: finding a player, serving them, and their requests to cash out."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 from django.contrib import messages
 from django.forms import Form
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.utils.functional import SimpleLazyObject
 
 from casino.core.http.forms import SearchForm
 from casino.ledger import accounts
+from casino.live.feeds import Feed
 from casino.players.access import PlayerRequest, requires
 from casino.players.models import Player
 from casino.players.roles import Can
@@ -44,21 +45,28 @@ JOBS = {
 }
 
 
-@requires(Can.SELL_AND_REDEEM)
-def cashier(request: PlayerRequest) -> HttpResponse:
-    form = SearchForm(request.GET)
-    q = form.terms().get("q", "")
-    found = SimpleLazyObject(lambda: selectors.find_players(q))  # a poll shows none
-    context = {
-        "form": form,
-        "players": found,
-        "most": selectors.MATCHES,
-        "shift": selectors.open_shift_of(request.user.pk),
-        "opening": form_for(request, forms.OpeningForm, "open"),
+def _activity(request: HttpRequest) -> dict[str, Any]:
+    return {
         "cash_outs": selectors.pending_cash_outs(),
         "counting": selectors.shifts_being_counted(),
         "approvals": selectors.pending_approvals(),
         "receipts": selectors.latest_receipts().exclude(player__is_bot=True)[:6],
+    }
+
+
+ACTIVITY = Feed("cashier", "cashier/parts/activity.html", _activity, needs=(Can.SELL_AND_REDEEM,), seconds=2)
+
+
+@requires(Can.SELL_AND_REDEEM)
+def cashier(request: PlayerRequest) -> HttpResponse:
+    form = SearchForm(request.GET)
+    context = {
+        "form": form,
+        "players": selectors.find_players(form.terms().get("q", "")),
+        "most": selectors.MATCHES,
+        "shift": selectors.open_shift_of(request.user.pk),
+        "opening": form_for(request, forms.OpeningForm, "open"),
+        "feed": partial(ACTIVITY.embed, request),  # not while typing
     }
     typing = request.htmx.target == "matches"
     return render(request, "cashier/parts/matches.html" if typing else "cashier/cashier.html", context)

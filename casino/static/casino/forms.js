@@ -36,14 +36,11 @@ function askFirst(form, button) {
   dialog.querySelector("#question").textContent = button.dataset.confirm.replace(/{(\w+)}/g, typed);
   dialog.querySelector("[value=yes]").textContent = button.textContent;
   dialog.returnValue = "";
+  const { name, value, formAction } = button; // as they are now, since a live page may change the button meanwhile
   dialog.onclose = () => {
     if (dialog.returnValue !== "yes") return;
-    if (button.hasAttribute("formaction")) form.setAttribute("action", button.formAction); // a field may be named "action"
-    if (button.name) {
-      form.append(
-        Object.assign(document.createElement("input"), { type: "hidden", name: button.name, value: button.value }),
-      );
-    }
+    if (button.hasAttribute("formaction")) form.setAttribute("action", formAction); // a field may be named "action"
+    if (name) form.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
     form.submit();
   };
   dialog.showModal();

@@ -12,15 +12,12 @@ from casino.core.http.forms import OnceForm
 from casino.core.http.outcomes import Outcome, report
 from casino.core.http.refusals import outcome_as_json, refusal_as_message
 from casino.core.shown_terms import INCOMPLETE, TermsForm
-from casino.ledger.accounts import wallet_balance
 from casino.players.access import PlayerRequest
-from casino.room.page_urls import TABLE_PAGE, address
-from tables.tournaments.models import Purchase, Tournament, TournamentEntry
+from tables.tournaments.models import Tournament, TournamentEntry
 from tables.tournaments.services import chops, entering
 
-from . import selectors
 from .forms import ChopAnswerForm
-from .polling import seconds_between_asks
+from .participation import at_tables
 
 
 @require_POST
@@ -85,53 +82,7 @@ def _field(request: PlayerRequest, form_class: type[Form], name: str) -> Any:
 
 
 def participation(request: PlayerRequest, tournament_id: int) -> HttpResponse:
-    """For the table page: whatever changes too often to be told to every table."""
-    tournament = get_object_or_404(Tournament, pk=tournament_id)
-    own = selectors.Participation(tournament, request.user.pk)
-    answer: dict[str, Any] = {
-        "ask_in": seconds_between_asks(tournament),
-        "status": tournament.status,
-        "open": tournament.registration_open,
-        "entries": tournament.entry_count,
-        "remaining": tournament.remaining,
-        "paid": len(tournament.prizes),
-        "pool": tournament.pool,
-        "state": own.state,
-        "key": OnceForm()["key"].value(),
-        "offers": _offers(own),
-    }
-    if answer["offers"]:
-        answer["wallet"] = wallet_balance(request.user.pk)
-    if (entry := own.entry) and own.state == TournamentEntry.Status.OUT:
-        payout = getattr(entry, "payout", None)
-        answer |= {"place": entry.place, "removed": entry.removed, "won": payout and payout.amount + payout.fee}
-        answer["in_wallet"] = bool(payout and payout.paid_at)
-    elif entry and entry.sitting:
-        answer |= {"place": own.rank, "table": address(TABLE_PAGE, entry.sitting.table_id)}
-        answer["may_propose"] = not own.why_not_propose
-    if chop := own.chop:
-        shares = [
-            {"name": each.entry.player.username, "stack": each.stack, "prize": each.prize, "accepted": each.accepted}
-            | {"yours": each.entry == entry, "terms": each.terms}
-            for each in own.shares
-        ]
-        ends = chop.expires_at and chop.expires_at * 1000
-        answer["deal"] = {"id": chop.pk, "method": chop.get_method_display(), "shares": shares, "ends": ends}
-    return JsonResponse(answer)
-
-
-def _offers(own: selectors.Participation) -> dict[str, dict[str, Any]]:
-    """What the player has still to buy, by its action, and why they cannot just now."""
-    tournament, offers = own.tournament, {}
-    if not (entry := own.entry) or not tournament.registration_open:
-        return {}
-    if own.state == TournamentEntry.Status.OUT and not own.why_not_register:
-        offers["register"] = (own.offers[Purchase.Kind.ENTRY], "")
-    if own.state == TournamentEntry.Status.PLAYING and entry.rebuys < tournament.rebuys:
-        offers["rebuy"] = (own.offers[Purchase.Kind.REBUY], own.why_not_rebuy)
-    if own.state == TournamentEntry.Status.PLAYING and tournament.add_on_chips and not entry.added_on:
-        offers["add-on"] = (own.offers[Purchase.Kind.ADD_ON], own.why_not_add_on)
-    return {
-        name: {"price": offer.cost, "chips": offer.chips, "terms": offer.terms, "why_not": why_not}
-        for name, (offer, why_not) in offers.items()
-    }
+    """For the table page, when it cannot wait for the same as news. It adds a key for the next purchase."""
+    if not (own := at_tables([request.user.pk], tournament_id)):
+        raise Http404
+    return JsonResponse(own[request.user.pk] | {"key": OnceForm()["key"].value()})

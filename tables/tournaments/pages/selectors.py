@@ -1,26 +1,14 @@
 """What the tournament pages show. No query count grows with the field, and nothing loads a table's state."""
 
-from bisect import bisect_right
-from dataclasses import dataclass
-from functools import cached_property
+from django.db.models import Count, F, Max, Min, Q, QuerySet, Sum
 
-from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet, Sum
-
-from casino.core.shown_terms import Terms
-from tables.tournaments.books.offers import Offer
 from tables.tournaments.directing import store
-from tables.tournaments.models import Chop, Purchase, Tournament, TournamentEntry, TournamentTable
-from tables.tournaments.services import chops, entering
-
-STILL_IN = Q(status=TournamentEntry.Status.PLAYING, place=None)
+from tables.tournaments.models import Tournament, TournamentEntry, TournamentTable
 
 
-def listing(player_id: int, *, over: bool = False, q: str = "") -> QuerySet[Tournament]:
-    """Each has `entered`, whether this player is in it. Those under way come first, then sit-and-gos."""
-    own = TournamentEntry.objects.filter(
-        tournament=OuterRef("pk"), player_id=player_id, status__in=TournamentEntry.LIVE
-    )
-    found = Tournament.objects.filter(name__icontains=q).annotate(entered=Exists(own))
+def listing(*, over: bool = False, q: str = "") -> QuerySet[Tournament]:
+    """Those under way come first, then sit-and-gos."""
+    found = Tournament.objects.filter(name__icontains=q)
     if over:
         return found.filter(status__in=Tournament.OVER).exclude(started_at=None).order_by("-ended_at", "-pk")
     order = [F("started_at").desc(nulls_last=True), F("starts_at").asc(nulls_first=True)]
@@ -56,87 +44,3 @@ def history(player_id: int) -> QuerySet[TournamentEntry]:
     entries = TournamentEntry.objects.filter(player_id=player_id).exclude(status=TournamentEntry.Status.WITHDRAWN)
     spent = Sum(F("purchases__price") + F("purchases__fee"))
     return entries.select_related("tournament").annotate(spent=spent).order_by("-pk")
-
-
-@dataclass
-class ChopShare:
-    entry: TournamentEntry
-    stack: int
-    prize: int
-    accepted: bool
-
-    @property
-    def terms(self) -> Terms:
-        return chops.terms(self.prize)
-
-
-class Participation:
-    """One player's entries in a tournament, and what they can do. Each `why_not` is empty if the action is allowed."""
-
-    def __init__(self, tournament: Tournament, player_id: int) -> None:
-        self.tournament = tournament
-        own = tournament.entries.filter(player_id=player_id).exclude(status=TournamentEntry.Status.WITHDRAWN)
-        self.entries = list(own.select_related("sitting", "payout").order_by("pk"))
-        self.entry = self.entries[-1] if self.entries else None
-
-    @property
-    def state(self) -> str:
-        """Empty, waiting, playing or out."""
-        if not self.entry:
-            return ""
-        return TournamentEntry.Status.OUT if self.entry.place or self.entry.removed else self.entry.status
-
-    @property
-    def stack(self) -> int:
-        return self.entry.sitting.stack if self.entry and self.entry.sitting else 0
-
-    @property
-    def rank(self) -> int:
-        return self.rank_of(self.stack)
-
-    def rank_of(self, stack: int) -> int:
-        return len(self._stacks) - bisect_right(self._stacks, stack) + 1
-
-    @cached_property
-    def _stacks(self) -> list[int]:
-        return sorted(self.tournament.entries.filter(STILL_IN).values_list("sitting__stack", flat=True))
-
-    @property
-    def offers(self) -> dict[str, Offer]:
-        """By kind, whether or not they can be had now."""
-        return {kind: Offer.of(self.tournament, kind) for kind in Purchase.Kind}
-
-    @property
-    def why_not_register(self) -> str:
-        return entering.why_not_register(self.tournament, self.entries)
-
-    @property
-    def why_not_rebuy(self) -> str:
-        return self._not_playing or entering.why_not_rebuy(self.tournament, self.entries[-1], self.stack)
-
-    @property
-    def why_not_add_on(self) -> str:
-        return self._not_playing or entering.why_not_add_on(self.tournament, self.entries[-1], self.stack)
-
-    @cached_property
-    def why_not_propose(self) -> str:
-        return self._not_playing or chops.why_not_propose(self.tournament, self.entries[-1])
-
-    @property
-    def _not_playing(self) -> str:
-        return "" if self.state == TournamentEntry.Status.PLAYING else "You are not playing in this tournament."
-
-    @cached_property
-    def chop(self) -> Chop | None:
-        return Chop.open_in(self.tournament) if self.tournament.status in Tournament.UNDER_WAY else None
-
-    @cached_property
-    def shares(self) -> list[ChopShare]:
-        """The open deal's figures, once the table has stopped."""
-        rows, accepted = (self.chop.shares, self.chop.accepted) if self.chop else ([], [])
-        entries = TournamentEntry.objects.select_related("player").in_bulk([pk for pk, _, _ in rows])
-        return [ChopShare(entries[pk], stack, prize, pk in accepted) for pk, stack, prize in rows]
-
-    @property
-    def own_share(self) -> ChopShare | None:
-        return next((share for share in self.shares if share.entry == self.entry), None)

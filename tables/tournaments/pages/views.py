@@ -1,66 +1,92 @@
 """The pages that every player may open."""
 
+from functools import partial
 from typing import Any
 
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django_htmx.http import trigger_client_event
 
 from casino.clock import room_time
 from casino.core.http.forms import OnceForm, SearchForm
 from casino.core.http.paging import PAGE_SIZE, page_of
+from casino.live import news
+from casino.live.feeds import Feed
 from casino.players.access import PlayerRequest
 from tables.tournaments.models import Chop, Tournament
 
 from . import selectors
 from .forms import PeriodForm, TournamentLobbyFilter
 from .leaderboard import Leaderboard
+from .participation import Contest
 
 
-def tournaments(request: PlayerRequest, over: bool = False) -> HttpResponse:
+def _listing(request: HttpRequest, *, over: bool) -> dict[str, Any]:
     form = SearchForm(request.GET)
-    page = page_of(request, selectors.listing(request.user.pk, over=over, **form.terms()))
-    return render(request, "tournaments/list.html", {"form": form, "page": page, "over": over})
+    return {"form": form, "page": page_of(request, selectors.listing(over=over, **form.terms())), "over": over}
 
 
-def lobby(request: PlayerRequest, tournament_id: int) -> HttpResponse:
-    """Once the tournament is over, this is its results page."""
+def _overview(request: HttpRequest, tournament_id: int) -> dict[str, Any]:
     tournament = get_object_or_404(Tournament.objects.select_related("structure"), pk=tournament_id)
-    form, own = TournamentLobbyFilter(request.GET), selectors.Participation(tournament, request.user.pk)
+    if tournament.status != Tournament.Status.FINISHED:
+        return {"tournament": tournament}
+    chop = tournament.chops.filter(status=Chop.Status.AGREED).first()
+    return {"tournament": tournament, "podium": selectors.standings(tournament)[:3], "agreed_chop": chop}
+
+
+def _section(request: HttpRequest, tournament_id: int) -> dict[str, Any]:
+    tournament, form = get_object_or_404(Tournament, pk=tournament_id), TournamentLobbyFilter(request.GET)
     terms = form.terms()
-    context = {"tournament": tournament, "form": form, "own": own, "once": OnceForm(), "methods": Chop.ON_OFFER}
-    context["page_size"] = PAGE_SIZE
-    context["show"] = show = terms.pop("show", "players")
+    show = terms.pop("show", "players")
+    context = {"tournament": tournament, "form": form, "contest": Contest(tournament), "show": show}
     if show == "players":
         context["page"] = page_of(request, selectors.standings(tournament, **terms))
     elif show == "tables":
         context["page"] = page_of(request, selectors.tables(tournament))
-    return _render_with_time(request, "tournaments/lobby.html", context | _outcome(tournament))
+    return context
+
+
+LIST = "tournaments/list_feed.html"
+CURRENT = Feed("tournaments", LIST, partial(_listing, over=False), filters=("q", "page"), seconds=2)
+RESULTS = Feed("results", LIST, partial(_listing, over=True), filters=("q", "page"), seconds=5)
+OVERVIEW = Feed("tournament", "tournaments/overview.html", _overview, by_role=True)
+DETAILS = Feed("tournament-details", "tournaments/terms.html", _overview, seconds=5)
+SECTION = Feed(
+    "tournament-section", "tournaments/sections.html", _section, filters=("show", "q", "page"), by_zone=False, seconds=2
+)
+CLOCK = Feed("tournament-clock", "tournaments/clock_face.html", _overview)
+
+
+def tournaments(request: PlayerRequest, over: bool = False) -> HttpResponse:
+    context = {"form": SearchForm(request.GET), "over": over, "feed": (RESULTS if over else CURRENT).embed(request)}
+    return render(request, "tournaments/list.html", context)
+
+
+def lobby(request: PlayerRequest, tournament_id: int) -> HttpResponse:
+    """Once the tournament is over, this is its results page. A change of section renders only that part."""
+    context = {
+        "tournament": get_object_or_404(Tournament, pk=tournament_id),
+        "form": TournamentLobbyFilter(request.GET),
+        "once": OnceForm(),
+        "page_size": PAGE_SIZE,
+        "overview": partial(OVERVIEW.embed, request, tournament_id),
+        "details": partial(DETAILS.embed, request, tournament_id),
+        "sections": SECTION.embed(request, tournament_id),
+        "own_entry": partial(news.find(f"own_entry:{tournament_id}").of_reader, request),
+        "room_time": _milliseconds,
+    }
+    return render(request, "tournaments/lobby.html", context)
 
 
 def clock(request: PlayerRequest, tournament_id: int) -> HttpResponse:
     tournament = get_object_or_404(Tournament, pk=tournament_id)
-    template = "tournaments/clock_face.html" if request.htmx else "tournaments/clock.html"
-    return _render_with_time(request, template, {"tournament": tournament} | _outcome(tournament))
+    context = {"tournament": tournament, "feed": CLOCK.embed(request, tournament_id), "room_time": _milliseconds}
+    return render(request, "tournaments/clock.html", context)
 
 
 def leaderboard(request: PlayerRequest) -> HttpResponse:
     form = PeriodForm(request.GET)
     page = page_of(request, Leaderboard(**form.span()))
     return render(request, "tournaments/leaderboard.html", {"form": form, "page": page})
-
-
-def _outcome(tournament: Tournament) -> dict[str, Any]:
-    if tournament.status != Tournament.Status.FINISHED:
-        return {}
-    chop = tournament.chops.filter(status=Chop.Status.AGREED).first()
-    return {"podium": selectors.standings(tournament)[:3], "agreed_chop": chop}
-
-
-def _render_with_time(request: PlayerRequest, template: str, context: dict[str, Any]) -> HttpResponse:
-    """Adds the room's time, for countdowns. A poll gets it in a header, so that an unchanged page stays the same."""
-    page = render(request, template, context | {"room_time": _milliseconds()})
-    return trigger_client_event(page, "roomtime", {"now": _milliseconds()})
 
 
 def _milliseconds() -> int:

@@ -2,6 +2,7 @@
 
 from casino.core.errors import Refused
 from casino.core.shown_terms import Terms, require_unchanged
+from casino.live import news
 from tables.tournaments.models import Chop, Tournament, TournamentEntry
 from tables.tournaments.models.locks import lock_for_change
 
@@ -36,6 +37,7 @@ def accept(*, tournament_id: int, player_id: int, chop_id: int, shown: Terms | N
             return False
         chop.accepted = sorted({*chop.accepted, entry.pk})
         chop.save()
+        news.changed([each.player_id for each in tournament.entries.filter(TournamentEntry.CONTENDING)])
     return True
 
 

@@ -6,10 +6,9 @@ from django import template
 from casino.ledger.models import Line
 from tables.tournaments.books import memos
 from tables.tournaments.models import Tournament, TournamentEntry
-from tables.tournaments.pages import polling, selectors
+from tables.tournaments.pages.participation import Contest
 
 register = template.Library()
-register.filter(polling.seconds_between_asks)
 
 
 @register.filter
@@ -56,5 +55,5 @@ def average_stack(tournament: Tournament) -> int:
 
 
 @register.filter
-def rank_of(own: selectors.Participation, entry: TournamentEntry) -> int | None:
-    return entry.place or (own.rank_of(entry.sitting.stack) if entry.sitting else None)
+def rank_of(contest: Contest, entry: TournamentEntry) -> int | None:
+    return entry.place or (contest.rank_of(entry.sitting.stack) if entry.sitting else None)

@@ -13,7 +13,7 @@ from tests.support.queries import statements
 
 pytestmark = pytest.mark.django_db
 
-POLL = {"hx-request": "true"}
+HTMX = {"hx-request": "true"}
 
 
 def names(client, **filters):
@@ -73,11 +73,11 @@ def test_a_thousand_tables_take_the_queries_of_one_and_load_no_cards(client, pat
 def test_a_filter_brings_only_the_list(client):
     make_table(name="Gardena")
     client.force_login(make_player())
-    page = client.get("/", {"q": "gar"}, headers=POLL).text
+    page = client.get("/", {"q": "gar"}, headers=HTMX).text
     assert "Gardena" in page and "data-feed" in page
     assert "<html" not in page and "<form" not in page
 
 
-def test_a_signed_out_poll_reloads_its_page(client):
-    response = client.get("/", headers=POLL)
+def test_a_signed_out_filter_reloads_its_page(client):
+    response = client.get("/", headers=HTMX)
     assert (response["HX-Refresh"], response.text) == ("true", "")

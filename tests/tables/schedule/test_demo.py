@@ -15,7 +15,7 @@ def test_the_demos_week_is_full_and_its_bots_turn_up_months_later(time, settings
     for _ in range(4):
         time.reach(time.now, weeks=3)
     time.reach(time.now)
-    assert len(selectors.week(0, time.now.date())) == 7
+    assert len(selectors.week(time.now.date())) == 7
 
     game = ScheduledGame.objects.filter(status="planned", series__kind="cash").earliest("starts_at")
     demo.play_regulars()

@@ -1,8 +1,9 @@
 """The floor's reports: the charts, the flags and the state of the books."""
 
 from datetime import timedelta
+from typing import Any
 
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.dateformat import format as written
 
@@ -13,6 +14,7 @@ from casino.backoffice.floor.models import Flag
 from casino.clock import room_time
 from casino.core.http.charts import bar_chart
 from casino.core.http.paging import page_of
+from casino.live.feeds import Feed
 from casino.ops.audit import background
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
@@ -52,6 +54,13 @@ def flag_list(request: PlayerRequest) -> HttpResponse:
     return render(request, "floor/flags.html", {"page": page, **context})
 
 
+def _books(request: HttpRequest) -> dict[str, Any]:
+    return {"books": selectors.Books(), "audits": background.finished()[:PAST]}
+
+
+BOOKS = Feed("books", "floor/books_feed.html", _books, needs=(Can.SEE_FLOOR,), seconds=2)
+
+
 @requires(Can.SEE_FLOOR)
 def floor_books(request: PlayerRequest) -> HttpResponse:
-    return render(request, "floor/books.html", {"books": selectors.Books(), "audits": background.finished()[:PAST]})
+    return render(request, "floor/books.html", {"feed": BOOKS.embed(request)})

@@ -3,7 +3,7 @@
 import { morph } from "./morph.js";
 
 const reader = document.querySelector("meta[name=reader]");
-const known = new Map();
+const known = new Map([["mine", document.querySelector("meta[name=mine]")?.content.split(" ")]]);
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
 /** The part of a `watch` command that asks for this page's news. */

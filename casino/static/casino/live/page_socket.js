@@ -5,6 +5,7 @@ import { personalize, receiveNews, show, wantedNews } from "./news.js";
 
 const SILENCE_MS = 45_000;
 const GRACE_MS = 1_500; // a socket that comes straight back is not worth a warning
+const PRESS_MS = 200;
 const offline = document.getElementById("offline");
 const renderings = new Map(); // the lines of each feed, by its address
 const feeds = () => [...document.querySelectorAll("[data-feed]")];
@@ -47,9 +48,14 @@ function watch() {
 /** A patch holds new lines, and the start and end of each run of old ones. */
 function receiveFeed({ feed, patch }) {
   const old = renderings.get(feed);
-  const lines = patch.flatMap((part) => (Array.isArray(part) ? old.slice(...part) : part));
-  renderings.set(feed, lines);
-  for (const element of feeds()) if (element.dataset.feed === feed) show(element, lines.join("\n"));
+  renderings.set(feed, patch.flatMap((part) => (Array.isArray(part) ? old.slice(...part) : part)));
+  for (const element of feeds()) if (element.dataset.feed === feed) draw(element);
+}
+
+/** Nothing moves under a finger. */
+function draw(element, waits = 5) {
+  if (waits && element.matches(":active")) setTimeout(() => draw(element, waits - 1), PRESS_MS);
+  else show(element, renderings.get(element.dataset.feed).join("\n"));
 }
 
 document.addEventListener("visibilitychange", watch);

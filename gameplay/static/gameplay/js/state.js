@@ -24,7 +24,7 @@ export const initialState = {
   timePlayed: null, // the time played and its result
   shownPot: 0,
   logOpen: false,
-  participation: null, // in a tournament, as last asked for
+  participation: null, // in a tournament, as last heard
   dialog: null,
   notices: {}, // by topic
   waiting: [], // the commands that are unsent, or slow to be answered

@@ -1,8 +1,7 @@
-// The player's own state in a tournament, fetched over HTTP. The socket carries only what the whole table shares.
+// The player's own state in a tournament. It comes as news, and is fetched when the table shows that it has changed.
 
-import { ENDED_STATUSES } from "./selectors.js";
+import { onNews } from "../../casino/live/news.js";
 
-const FAST_POLL_SECONDS = 1;
 const RETRY_SECONDS = 3;
 const MOVE_MS = 1_200; // time to read the notice before moving to another table
 const UNREACHABLE = { refused: true, message: "Cannot reach the room. Try again." };
@@ -13,13 +12,14 @@ export class Entrant {
   #csrf;
   #timer;
   #requests = 0;
+  #asking = false;
   #lastSummary;
   #leaving = false;
   #ended = false;
   #following = !new URLSearchParams(location.search).has("watch");
 
   /** Adds `offer` and `act` to `actions`. The page's `lobby` is the tournament's address. */
-  constructor(page, actions, csrf) {
+  constructor(page, actions, csrf, news) {
     this.#page = page;
     this.#notify = actions.notify;
     this.#csrf = csrf;
@@ -28,6 +28,12 @@ export class Entrant {
       actions.open({ kind: "purchase", action, key: page.state.participation.key });
       this.refresh();
     };
+    // News has no key for a purchase, and an answer that is on its way may be older than it.
+    onNews(news, (own) => {
+      const key = page.state.participation?.key;
+      if (this.#asking || !key) this.refresh();
+      else if (own) this.#apply({ ...own, key });
+    });
   }
 
   /** Returns the view as the rest of the page takes it, with a `you` only for a player who has a seat. */
@@ -44,11 +50,12 @@ export class Entrant {
   async refresh() {
     const request = ++this.#requests;
     clearTimeout(this.#timer);
+    this.#asking = true;
     const participation = await this.#fetch("standing");
     if (request !== this.#requests) return;
+    this.#asking = false;
     if (participation) this.#apply(participation);
-    const seconds = participation ? this.#secondsToNextRefresh(participation) : RETRY_SECONDS;
-    if (seconds) this.#timer = setTimeout(() => this.refresh(), seconds * 1000);
+    else this.#timer = setTimeout(() => this.refresh(), RETRY_SECONDS * 1000);
   }
 
   /** A purchase carries the `key` that its dialog opened with, so a repeated request buys only once. */
@@ -86,11 +93,5 @@ export class Entrant {
       setTimeout(() => location.replace(participation.table), MOVE_MS);
     }
     this.#page.change(fields);
-  }
-
-  #secondsToNextRefresh({ ask_in: usual, state, status, deal, won, in_wallet: inWallet }) {
-    const expecting = deal || (won && !inWallet) || (state === "waiting" && status !== "registering");
-    if (expecting) return FAST_POLL_SECONDS;
-    return ENDED_STATUSES.includes(status) ? null : usual;
   }
 }

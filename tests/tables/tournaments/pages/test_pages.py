@@ -16,7 +16,7 @@ from django.utils.html import strip_tags
 from casino.ledger.accounts import wallet_balance
 from casino.players.actors import SYSTEM
 from tables.tournaments.models import Chop, Tournament
-from tables.tournaments.pages import polling
+from tables.tournaments.pages import participation
 from tables.tournaments.pages.leaderboard import Leaderboard
 from tables.tournaments.services import managing
 from tests.support.factories import make_player, make_staff, make_tournament, register_players
@@ -163,15 +163,24 @@ def test_no_page_asks_more_of_the_database_for_a_larger_field(event):
     assert queries(4) == queries(30)
 
 
-def test_a_poll_without_news_is_the_same_page_and_brings_the_time(event):
+def test_the_lobby_is_the_same_for_everyone_but_for_their_own_entry(event):
     running = event().start()
-    client, lobby = Reader(running.players[0]).client, running.tournament.get_absolute_url()
-    for path in (lobby, f"{lobby}clock/"):
-        before = client.get(path, headers={"HX-Request": "true"})
+    lobby, feeds = running.tournament.get_absolute_url(), []
+    for player in (*running.players[:2], make_player()):
         running.now += 1
-        after = client.get(path, headers={"HX-Request": "true"})
-        assert after.text == before.text and "<html" not in after.text
-        assert str(round(running.now * 1000)) in after["HX-Trigger"]
+        context = Reader(player).client.get(lobby).context
+        feeds.append((context["overview"](), context["details"](), context["sections"]))
+    assert len(set(feeds)) == 1
+
+
+def test_a_whole_field_is_read_in_the_queries_of_one_player(event):
+    running = event(late_levels=1).start()
+    for read in (participation.at_tables, participation.in_lobby):
+        with CaptureQueriesContext(connection) as one:
+            alone = read([running.players[0].pk], running.tournament.pk)
+        with CaptureQueriesContext(connection) as every:
+            together = read([player.pk for player in running.players], running.tournament.pk)
+        assert len(one) == len(every) and alone.items() <= together.items()
 
 
 def test_the_clock_stands_in_a_pause_and_runs_on_from_there(event):
@@ -232,10 +241,6 @@ def test_every_page_knows_of_a_seat(event):
     coming.start()
     seats = client.get("/wallet/").context["tournament_seats"]()
     assert [seat["table"] for seat in seats] == [f"/tables/{coming.tables[0]}/"]
-
-
-def test_a_large_field_asks_less_often():
-    assert [polling.seconds_between_asks(Tournament(remaining=size)) for size in (9, 200, 2000)] == [3, 10, 60]
 
 
 def finish(running):

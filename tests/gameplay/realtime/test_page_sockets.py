@@ -1,0 +1,96 @@
+"""News and feeds over real sockets."""
+
+import pytest
+from websockets.exceptions import ConnectionClosed
+
+from casino.membership.administration import set_role
+from casino.notifications.models import Notice
+from casino.players.sessions import end_all
+from gameplay.realtime.protocol import Close
+from tables.models import Table
+from tables.tournaments.services import entering
+from tests.support.factories import make_player, make_staff, make_table, make_tournament, register_players
+from tests.support.page_client import PageClient
+from tests.support.schedules import games_of, make_series, reserve
+
+
+@pytest.fixture
+def page(room):
+    clients = []
+
+    def page(*args, **overrides):
+        clients.append(PageClient(room.url, *args, **overrides))
+        return clients[-1]
+
+    yield page
+    for client in clients:
+        client.socket.close()
+
+
+def close_code(client):
+    with pytest.raises(ConnectionClosed) as closed:
+        client.until(lambda: False)
+    return closed.value.rcvd.code
+
+
+def test_what_no_message_told_of_is_found_in_the_database(page):
+    table, ann = make_table(name="Before"), make_player()
+    client = page(ann).until_shown("Before")
+    Table.objects.filter(pk=table.pk).update(name="After")
+    Notice.objects.create(player=ann, text="Hello", key="k")
+    client.until_shown("After").until(lambda: client.news["unread"] == 1)
+
+
+def test_a_hidden_tab_gets_only_news_and_catches_up_when_shown(page):
+    table, ann = make_table(name="Before"), make_player()
+    hidden, shown = page(ann, feeds=[]), page(ann).until_shown("Before")
+    Table.objects.filter(pk=table.pk).update(name="After")
+    shown.until_shown("After")
+    Notice.objects.create(player=ann, text="Hello", key="k")
+    assert hidden.until(lambda: hidden.news.get("unread") == 1).html == ""
+    hidden.watch()
+    hidden.until_shown("After")
+
+
+def test_the_floor_stops_when_the_role_is_lost_or_the_session_ends(page):
+    table, demoted, gone = make_table(name="Gardena"), make_staff("floor"), make_staff("floor")
+    first, second = page(demoted, "/floor/").until_shown("Gardena"), page(gone, table.floor_url).until_shown("Gardena")
+    set_role(player_id=demoted.pk, role="", actor=make_staff())
+    end_all(gone.pk)
+    assert close_code(first) in (Close.OUT_OF_DATE, Close.SIGNED_OUT)
+    assert close_code(second) == Close.SIGNED_OUT
+
+
+def test_a_staff_page_s_address_is_no_use_to_a_player(page):
+    feeds = page(make_staff(), "/floor/").asked["feeds"]
+    for player, code in ((make_player(), Close.OUT_OF_DATE), (None, Close.SIGNED_OUT)):
+        client = page(player, feeds=feeds)
+        assert (close_code(client), client.html) == (code, "")
+    assert close_code(page(make_staff(), feeds=[feeds[0][:-1]])) == Close.OUT_OF_DATE
+
+
+@pytest.mark.parametrize("name", ["nothing", "unread:1", "own_entry", "own_entry:0", "own_entry:" + "9" * 30])
+def test_unknown_news_is_refused(page, name):
+    client = page(make_player(), "/wallet/", news=[name])
+    client.until(lambda: "There is no news called" in "".join(client.heard))
+
+
+def test_a_tournament_s_lobby_is_shared_and_each_entry_is_its_owner_s(page):
+    tournament, late = make_tournament(max_entries=9), make_player(chips=500)
+    [early] = register_players(tournament, 1)
+    clients = [page(each, tournament.get_absolute_url()).until_shown(early.username) for each in (early, late)]
+    own = f"own_entry:{tournament.pk}"
+    assert [client.news[own]["state"] for client in clients] == ["waiting", ""]
+    entering.register(tournament_id=tournament.pk, player_id=late.pk, key="k")
+    for client in clients:
+        client.until_shown(late.username).until(lambda client=client: client.news[own]["state"] == "waiting")
+    assert clients[0].asked["feeds"] == clients[1].asked["feeds"]
+    assert "Unregister" in "".join(clients[1].heard) and "Unregister" not in clients[1].html
+
+
+def test_a_game_s_page_follows_its_reader_s_reservation(page):
+    [game] = games_of(make_series())
+    [ann] = reserve(game, 1)
+    client = page(ann, game.get_absolute_url()).until_shown("Cancel my reservation")
+    game.reservations.all().delete()
+    client.until_shown("Reserve a seat")
