@@ -1,4 +1,5 @@
 from collections.abc import Collection
+from typing import Any
 
 from django.db.models import OuterRef, QuerySet
 
@@ -7,8 +8,7 @@ from tables.selectors import count_at
 from .models import WaitlistSpot
 
 
-def spots_of(player_ids: Collection[int]) -> QuerySet[WaitlistSpot]:
+def spots_of(player_ids: Collection[int]) -> QuerySet[Any]:
     """Each that is waiting has `position`, from 1."""
     position = count_at(WaitlistSpot.objects.waiting().filter(pk__lte=OuterRef("pk")))
-    spots = WaitlistSpot.objects.filter(player__in=player_ids).annotate(position=position)
-    return spots.select_related("table").defer("table__state")
+    return WaitlistSpot.objects.filter(player__in=player_ids).annotate(position=position)
