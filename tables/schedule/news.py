@@ -1,12 +1,16 @@
 """What makes the schedule's feeds differ from one reader to the next."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from datetime import timedelta
+
+from django.db.models import Q
 
 from casino.clock import room_time
 from casino.ledger.accounts import wallet_balances
 from casino.live import news
 from tables.models import Table
+from tables.tournaments.models import TournamentEntry
 
 from .models import ScheduledGame, SeatReservation
 
@@ -22,12 +26,17 @@ def reservation(player_ids: Collection[int], game_id: int) -> dict[int, str]:
 
 @news.source("dropped_games")
 def dropped_games(player_ids: Collection[int]) -> dict[int, tuple[int, ...]]:
-    """Only those who had reserved still see a game that is no longer in its series."""
-    since = room_time.now() - timedelta(days=1)
-    held = SeatReservation.objects.filter(
-        player__in=player_ids, game__status=ScheduledGame.Status.DROPPED, game__starts_at__gt=since
+    """Only those who had signed up still see a game that is no longer in its series."""
+    since, found = room_time.now() - timedelta(days=1), defaultdict(set)
+    dropped = ScheduledGame.objects.filter(status=ScheduledGame.Status.DROPPED)
+    reserved = SeatReservation.objects.filter(player__in=player_ids, game__in=dropped, game__starts_at__gt=since)
+    entered = TournamentEntry.objects.filter(
+        ~Q(status=TournamentEntry.Status.WITHDRAWN) | Q(called_off=True),
+        player__in=player_ids,
+        tournament__scheduled__in=dropped,
+        tournament__starts_at__gt=since,
     )
-    found: dict[int, tuple[int, ...]] = {}
-    for player_id, game_id in held.order_by("game_id").values_list("player", "game"):
-        found[player_id] = (*found.get(player_id, ()), game_id)
-    return found
+    pairs = [*reserved.values_list("player", "game"), *entered.values_list("player", "tournament__scheduled")]
+    for player_id, game_id in pairs:
+        found[player_id].add(game_id)
+    return {pk: tuple(sorted(games)) for pk, games in found.items()}

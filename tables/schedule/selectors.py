@@ -44,7 +44,7 @@ def week(first: date, dropped: Collection[int] = ()) -> list[tuple[date, list[Li
     listed = games(0).filter(
         within | game_on, ~Q(status=ScheduledGame.Status.DROPPED) | Q(pk__in=dropped), tournament=None
     )
-    not_dropped = ~Q(scheduled__status=ScheduledGame.Status.DROPPED) | Q(mine=True)
+    not_dropped = ~Q(scheduled__status=ScheduledGame.Status.DROPPED) | Q(scheduled__in=dropped)
     listings = _in_order(listed, tournaments(0).filter(within | tournament_on, not_dropped))
     days = groupby(listings, lambda listing: max(timezone.localtime(listing.starts_at).date(), first))
     return [(day, list(its_own)) for day, its_own in days]

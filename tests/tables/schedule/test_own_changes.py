@@ -10,6 +10,7 @@ from django.utils import timezone
 from icalendar import Calendar
 
 from casino.core.errors import Invalid
+from casino.live import news
 from casino.players.actors import SYSTEM
 from tables.schedule import dates, ical, selectors
 from tables.schedule.edits import NeedsConsent
@@ -217,8 +218,9 @@ def test_the_planner_follows_the_lobby(planner, cup):
 def test_a_dropped_tournament_is_listed_only_for_its_entrants(cup):
     (player,) = register_players((game := cup()).tournament, 1)
     change_series(game.series, weekdays=[SATURDAY], consent=[game.pk])
+    dropped = news.find("dropped_games").of([player.pk, make_player().pk])
     with timezone.override(ZONE):
-        days = [[day.day for day, _ in selectors.week(each.pk, date(2031, 3, 3))] for each in (player, make_player())]
+        days = [[day.day for day, _ in selectors.week(date(2031, 3, 3), each)] for each in dropped.values()]
     assert days == [[7, 8], [8]]
 
 

@@ -244,7 +244,7 @@ class Planner(RuleBasedStateMachine):
         return [f"on {was.in_words}", *moved, *changed] if moved or changed else []
 
     def check_listings(self):
-        shown = [listings for _, listings in selectors.week(0, DAYS[0])]
+        shown = [listings for _, listings in selectors.week(DAYS[0])]
         assert [len(listings) for listings in shown] == [1] * sum(each.state != "gone" for each in self.listings)
         on = sorted(each.start for each in self.listings if each.state == "on")
         assert [each.starts_at for (each,) in shown if each.status in ("planned", "registering")] == on
