@@ -72,9 +72,7 @@ const socket = new TableSocket(root.dataset.tableId, {
 const verifier = new Verifier(root.dataset.scope, socket);
 const actions = actionsFor(page, socket, verifier);
 actions.chat = chatFor(page, socket);
-const entrant = page.state.inTournament
-  ? new Entrant(page, actions, root.dataset.entrant, root.dataset.participation)
-  : null;
+const entrant = page.state.inTournament ? new Entrant(page, actions, root.dataset.entrant) : null;
 if (document.getElementById("practice-again")) {
   import("../../practice/coach.js").then(({ Coach }) => page.change({ coach: new Coach(page, socket) }));
 }

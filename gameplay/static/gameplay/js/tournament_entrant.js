@@ -19,7 +19,7 @@ export class Entrant {
   #following = !new URLSearchParams(location.search).has("watch");
 
   /** Adds `offer` and `act` to `actions`. The page's `lobby` is the tournament's address. */
-  constructor(page, actions, csrf, news) {
+  constructor(page, actions, csrf) {
     this.#page = page;
     this.#notify = actions.notify;
     this.#csrf = csrf;
@@ -29,7 +29,7 @@ export class Entrant {
       this.refresh();
     };
     // News has no key for a purchase, and an answer that is on its way may be older than it.
-    onNews(news, (own) => {
+    onNews(document.getElementById("participation").dataset.hears, (own) => {
       const key = page.state.participation?.key;
       if (this.#asking || !key) this.refresh();
       else if (own) this.#apply({ ...own, key });
