@@ -2,6 +2,8 @@ from django.urls import include, path
 
 urlpatterns = [
     path("", include("casino.notifications.urls")),
+    path("", include("casino.notifications.chat_apps.urls")),
+    path("", include("casino.notifications.push.urls")),
     path("", include("casino.membership.urls")),
     path("", include("casino.invitations.urls")),
     path("", include("casino.cashier.urls")),

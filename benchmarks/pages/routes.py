@@ -17,6 +17,7 @@ from casino.cashier.services import adjustments, cash_outs, shifts
 from casino.cashier.services.sales import sell_chips
 from casino.ledger.models import JournalPosition
 from casino.membership.services import invite
+from casino.notifications.chat_apps.models import GroupChat
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from gameplay.history.selectors import hands_of
@@ -97,6 +98,7 @@ def _subjects(manager: Player) -> dict[str, Any]:
         "action": "none",
         "app_label": "tables",
         "cash_out_id": cash_outs.request(player=customer, amount=100, key="today").pk,
+        "chat_id": GroupChat.objects.create(request=uuid4(), app="slack", news=[]).pk,
         "coming_tournament_id": coming.pk,
         "day": timezone.localdate() - timedelta(days=1),
         "dispute_id": dispute.pk,

@@ -20,6 +20,7 @@ def manifest(request: HttpRequest) -> JsonResponse:
     ]
     app = {
         "name": Room.current().name,
+        "id": reverse("lobby"),
         "start_url": reverse("lobby"),
         "display": "standalone",
         "background_color": BACKGROUND,

@@ -6,6 +6,7 @@ from django.http import HttpRequest
 from django.shortcuts import redirect
 from django.urls import reverse
 
+from casino.notifications.push import devices
 from casino.players.models import Player
 from casino.players.sessions import recheck_sockets
 
@@ -36,6 +37,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         for step in get_authentication_records(request, user):
             step.pop("username", None)  # a session can outlast the closing of its account
         email_confirmation.ask_once(user)
+        devices.on_sign_in(request, user.pk)
         return super().post_login(request, user, **details)
 
     def is_reauthentication_required(self, *, app: str, **details: Any) -> bool:
@@ -46,6 +48,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def logout(self, request: HttpRequest) -> None:
         player_id = request.user.pk
         super().logout(request)
+        devices.on_sign_out(request)
         if player_id:
             recheck_sockets(player_id)
 
@@ -55,6 +58,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         # allauth lifts a lockout only by email address, and has no public way to. It is pinned, and a test holds this.
         self._delete_login_attempts_cached_email(self.request, username=user.username)
         recheck_sockets(user.pk)
+        devices.on_new_password(self.request, user.pk)
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("account")

@@ -12,6 +12,7 @@ from casino.auditlog.actions import Action
 from casino.clock import room_time
 from casino.core.errors import NotAllowed, Refused
 from casino.notifications.outbox import notify_all
+from casino.notifications.push.models import Topic
 from casino.players.access import outranks, require
 from casino.players.actors import Actor
 from casino.players.mentions import mention
@@ -63,7 +64,8 @@ def sign_up(*, username: str, password: str, token: str | None, **details: str) 
         _save(player)
         if not player.is_active:
             text, link = f"{mention(player.pk)} asks to join.", address(INVITATIONS_PAGE)
-            notify_all(staff_who(Can.MANAGE_PLAYERS), text, link, key=f"asks-to-join:{player.pk}", mail=False)
+            key = f"asks-to-join:{player.pk}"
+            notify_all(staff_who(Can.MANAGE_PLAYERS), text, link, key=key, mail=False, push=Topic.REQUEST)
     return player
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from datetime import datetime
 from email.utils import parseaddr, quote
 from smtplib import SMTPRecipientsRefused
 from textwrap import shorten
@@ -17,17 +18,40 @@ from casino.players.models import Player
 from casino.room.models import Room
 
 from .models import Notice
+from .push import queue
+from .push.models import Topic
 
 SUBJECT = re.compile(r".{20,78}\.(?= )")  # as many whole sentences as fit a line
 HEADERS = {"Auto-Submitted": "auto-generated"}  # so that no out-of-office reply comes back
 
 
-def notify(player_id: int, text: str, link: str = "", *, key: str, mail: bool = True) -> None:
-    """Written in the caller's transaction, once for each player and key. `link` is a path on this site."""
-    notify_all([player_id], text, link, key=key, mail=mail)
+def notify(
+    player_id: int,
+    text: str,
+    link: str = "",
+    *,
+    key: str,
+    mail: bool = True,
+    push: Topic | None = None,
+    until: datetime | None = None,
+) -> None:
+    """Written in the caller's transaction, once for each player and key. `link` is a path on this site.
+
+    With a topic in `push` it also goes to the player's devices, unless that cannot be done by `until`.
+    """
+    notify_all([player_id], text, link, key=key, mail=mail, push=push, until=until)
 
 
-def notify_all(player_ids: Collection[int], text: str, link: str = "", *, key: str, mail: bool = True) -> None:
+def notify_all(
+    player_ids: Collection[int],
+    text: str,
+    link: str = "",
+    *,
+    key: str,
+    mail: bool = True,
+    push: Topic | None = None,
+    until: datetime | None = None,
+) -> None:
     people = Player.objects.people().filter(pk__in=player_ids)
     due = room_time.now() if mail and settings.EMAIL_URL else None
     notices = [
@@ -36,6 +60,8 @@ def notify_all(player_ids: Collection[int], text: str, link: str = "", *, key: s
     ]
     Notice.objects.bulk_create(notices, ignore_conflicts=True)
     news.changed([notice.player_id for notice in notices])
+    if push:
+        queue.push_to(player_ids, push, text, link, key=key, until=until)
 
 
 def send_mail() -> None:

@@ -19,6 +19,7 @@ from casino.ledger.models import Account
 from casino.membership import exclusions, signed_links
 from casino.membership.administration import locked
 from casino.notifications.models import Notice
+from casino.notifications.push.models import AtScreen, MutedTopic, Subscription
 from casino.players import sessions
 from casino.players.access import require
 from casino.players.models import Address, Invitation, Limit, Note, Player
@@ -30,6 +31,7 @@ from tables.tournaments.models import Tournament, TournamentEntry
 # Rows that are about one player and nothing else, by the field that says who. They are deleted.
 PERSONAL: list[tuple[type[Model], str]] = [
     (Address, "player"),
+    (AtScreen, "player"),
     (Authenticator, "user"),
     (EmailAddress, "user"),
     (ChatBan, "player"),
@@ -38,8 +40,10 @@ PERSONAL: list[tuple[type[Model], str]] = [
     (Message, "author"),
     (Mute, "listener"),
     (Mute, "speaker"),
+    (MutedTopic, "player"),
     (Note, "player"),
     (Notice, "player"),
+    (Subscription, "player"),
 ]
 # Rows about one player that the room keeps: the field that says who, and those with typed text. These are blanked.
 TYPED: list[tuple[type[Model], str, list[str]]] = [

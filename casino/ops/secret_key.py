@@ -16,6 +16,8 @@ from casino.core import encryption
 from casino.core.errors import Refused
 from casino.membership import two_factor
 from casino.models import KeyCheck
+from casino.notifications.chat_apps import models as chat_apps
+from casino.notifications.push import models as push
 from gameplay.runtime import encoding
 from tables.models import Table
 
@@ -66,7 +68,10 @@ STATES = SecretColumn("tables' states", Table, "state", encoding.PURPOSE)
 TOTP_SECRETS = SecretColumn("two-factor secrets", Authenticator, "data", two_factor.PURPOSE, "secret")
 RECOVERY_SEEDS = SecretColumn("recovery codes", Authenticator, "data", two_factor.PURPOSE, "seed")
 WEBHOOK_SECRETS = SecretColumn("webhook secrets", webhooks.Webhook, "encrypted_secret", webhooks.PURPOSE)
-SECRETS = (STATES, TOTP_SECRETS, RECOVERY_SEEDS, WEBHOOK_SECRETS)
+PUSH_KEY = SecretColumn("push key", push.ServerKey, "encrypted_key", push.KEY_PURPOSE)
+PUSH_ADDRESSES = SecretColumn("push subscriptions", push.Subscription, "encrypted_address", push.ADDRESS_PURPOSE)
+CHAT_ADDRESSES = SecretColumn("group chats' addresses", chat_apps.GroupChat, "encrypted_address", chat_apps.PURPOSE)
+SECRETS = (STATES, TOTP_SECRETS, RECOVERY_SEEDS, WEBHOOK_SECRETS, PUSH_KEY, PUSH_ADDRESSES, CHAT_ADDRESSES)
 KEY_CHECK = SecretColumn("key check", KeyCheck, "value", b"key check")
 
 
@@ -74,7 +79,7 @@ def require_key() -> None:
     """Stops a process that could not read all of the room's secrets. It changes nothing."""
     if not _is_applied(ENCRYPTING_MIGRATION):
         return
-    locked = [column.plural for column in SECRETS if column.ids_where(encryption.lacks_key)]
+    locked = [column.plural for column in _stored() if column.ids_where(encryption.lacks_key)]
     if not (locked or (_is_applied(KEY_CHECK_MIGRATION) and KEY_CHECK.ids_where(encryption.lacks_key))):
         return
     if not settings.EMBEDDED:
@@ -126,10 +131,16 @@ def erase_unencrypted_copies() -> None:
     """Both databases leave what a row used to hold in their files, until those are rebuilt."""
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
-            cursor.execute(f"VACUUM FULL {', '.join({column.model._meta.db_table for column in SECRETS})}")
+            cursor.execute(f"VACUUM FULL {', '.join({column.model._meta.db_table for column in _stored()})}")
         else:
             cursor.execute("VACUUM")
             cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _stored() -> list[SecretColumn]:
+    """A database that has yet to be migrated lacks the newer kinds."""
+    tables = connection.introspection.table_names()
+    return [column for column in SECRETS if column.model._meta.db_table in tables]
 
 
 def _is_applied(migration: str) -> bool:

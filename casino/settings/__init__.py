@@ -26,6 +26,8 @@ INSTALLED_APPS = [
     "casino.players",
     "casino.auditlog",
     "casino.notifications",
+    "casino.notifications.chat_apps",
+    "casino.notifications.push",
     "casino.membership",
     "casino.ledger",
     "casino.cashier",

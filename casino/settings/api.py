@@ -28,3 +28,4 @@ SPECTACULAR_SETTINGS = {
 }
 
 WEBHOOK_NETWORKS = networks("STEELWHEEL_WEBHOOK_NETWORKS")
+PUSH_NETWORKS = networks("STEELWHEEL_PUSH_NETWORKS")  # a list of its own, since any player can give an address

@@ -8,6 +8,7 @@ from tables.schedule.timers import SCHEDULE, has_work
 from tables.tournaments.timers import TOURNAMENTS
 from tables.waitlist.timers import WAITLISTS
 
+from . import turn_pushes
 from .timers import TABLES
 
 BATCH = 50
@@ -42,3 +43,8 @@ def run_schedule() -> None:
     tick = outages.count(TIMERS)
     for timer in [WAITLISTS] if room_time.is_waking() else [*SCHEDULE, WAITLISTS]:
         timer.run(tick)
+
+
+@shared_task
+def push_turns() -> None:
+    turn_pushes.push_turns()

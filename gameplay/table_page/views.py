@@ -1,4 +1,4 @@
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 
 from casino.players.access import PlayerRequest
@@ -7,8 +7,9 @@ from tables.models import Table
 from .play_session import current_session
 
 
-def table(request: HttpRequest, table_id: int) -> HttpResponse:
-    return render(request, "gameplay/table.html", {"table": get_object_or_404(Table, pk=table_id)})
+def table(request: PlayerRequest, table_id: int) -> HttpResponse:
+    context = {"table": get_object_or_404(Table, pk=table_id), "subscribed": request.user.push_subscriptions.exists()}
+    return render(request, "gameplay/table.html", context)
 
 
 def own_play(request: PlayerRequest) -> JsonResponse:

@@ -9,6 +9,7 @@ from django.db import transaction
 from casino.clock import room_time
 from casino.core.errors import Invalid, Refused
 from casino.notifications.outbox import notify
+from casino.notifications.push.models import Topic
 from casino.players.models import Player
 from tables.tournaments.directing.notices import in_words
 
@@ -64,7 +65,7 @@ def call_off(game: ScheduledGame, why: str) -> None:
     """For the clock. Reservations are kept, so that their holders' schedules and calendars show what became of it."""
     game.status, game.why_off = ScheduledGame.Status.CALLED_OFF, why
     game.revision += 1
-    tell(game, lambda zone: f"{title(game, zone)} is called off. {why}")
+    tell(game, lambda zone: f"{title(game, zone)} is called off. {why}", push=Topic.GAME)
 
 
 def sign_ups(game: ScheduledGame) -> int:
@@ -75,9 +76,12 @@ def title(game: ScheduledGame, zone: tzinfo) -> str:
     return f"{game} on {in_words(game.starts_at, zone)}"
 
 
-def tell(game: ScheduledGame, text: Callable[[tzinfo], str], *, about: str = "change") -> set[int]:
+def tell(
+    game: ScheduledGame, text: Callable[[tzinfo], str], *, about: str = "change", push: Topic | None = None
+) -> set[int]:
     """Tells those with a reservation, once for each revision, and returns them. `text` is given each one's zone."""
     players = [each for each in Player.objects.filter(reservations__game=game) if not each.play_restriction()]
+    key = f"game:{game.pk}:{game.revision}:{about}"
     for player in players:
-        notify(player.pk, text(player.zone), game.get_absolute_url(), key=f"game:{game.pk}:{game.revision}:{about}")
+        notify(player.pk, text(player.zone), game.get_absolute_url(), key=key, push=push)
     return {player.pk for player in players}

@@ -20,7 +20,7 @@ from casino.room.models import Room
 from tables.models import Table
 from tables.tournaments.models import Tournament
 
-from . import games, tournaments
+from . import chat_posts, games, tournaments
 from .edits import Changes, Edit
 from .models import ScheduledGame, Series
 
@@ -39,6 +39,7 @@ def publish(*, kind: str, setup: dict[str, Any], key: UUID, actor: Actor, **when
         raise Invalid({"last_date": "None of those weekdays is still to come between these dates."})
     _refuse_twins(_twins(edit))
     log.record(actor=actor, action=Action.SERIES_PUBLISHED, target=edit.series, after=_terms(edit.series))
+    chat_posts.published(edit.series)
     return edit.series
 
 

@@ -9,6 +9,7 @@ from django.forms import model_to_dict
 
 from casino.clock.tick import Tick
 from casino.clock.timers import Timer, one_by_one
+from casino.notifications.push.models import Topic
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from tables.missed_starts import MISSED, is_missed
@@ -19,7 +20,7 @@ from tables.waitlist.admission import Waitlist
 from tables.waitlist.models import WaitlistSpot
 from tables.waitlist.services import hold
 
-from . import games, tournaments
+from . import chat_posts, games, tournaments
 from .edits import Edit
 from .models import ScheduledGame, Series
 
@@ -69,13 +70,20 @@ def _advance(game_id: int, tick: Tick) -> None:
         elif game.starts_at <= tick.at:
             _start(game, tick)
         elif game.series.is_cash:
-            game.reminded = True
-            games.tell(game, lambda zone: f"{game} starts soon: {in_words(game.starts_at, zone)}.", about="reminder")
+            _remind(game)
         else:
             tournaments.create(game)
         due_at = games.next_due(game)
         game.due_at = tick.now + RETRY_SECONDS if due_at and due_at <= tick.now else due_at
         game.save()
+
+
+def _remind(game: ScheduledGame) -> None:
+    game.reminded = True
+    games.tell(
+        game, lambda zone: f"{game} starts soon: {in_words(game.starts_at, zone)}.", about="reminder", push=Topic.GAME
+    )
+    chat_posts.starting_soon(game)
 
 
 def _start(game: ScheduledGame, tick: Tick) -> None:

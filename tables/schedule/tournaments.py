@@ -10,10 +10,11 @@ from django.forms import model_to_dict
 from casino.auditlog import log
 from casino.auditlog.actions import Action
 from casino.core.errors import Refused
+from casino.notifications.push.models import Topic
 from casino.players.access import require
 from casino.players.actors import SYSTEM, Actor
 from casino.players.roles import Can
-from tables.tournaments.directing import notices
+from tables.tournaments.directing import chat_posts, notices
 from tables.tournaments.models import Structure, Tournament, TournamentEntry, locks
 from tables.tournaments.services import managing
 
@@ -92,7 +93,9 @@ def remind(tournament_id: int, now: datetime) -> None:
                 tournament.entries.filter(status=TournamentEntry.Status.WAITING),
                 lambda zone: f"{tournament} starts soon: {notices.in_words(start, zone)}.",
                 f"reminder:{reminder.pk}",
+                push=Topic.GAME,
             )
+            chat_posts.starting_soon(tournament, start, f"reminder:{reminder.pk}")
 
 
 @transaction.atomic

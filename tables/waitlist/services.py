@@ -9,6 +9,7 @@ from casino.ledger import limits
 from casino.ledger.accounts import wallet_balance
 from casino.live import news
 from casino.notifications.outbox import notify
+from casino.notifications.push.models import Topic
 from tables.models import Table
 from tables.services import lock_for_change, require_cash, require_open
 
@@ -54,7 +55,8 @@ def hold(table: Table, seats: Iterable[tuple[int, int]], tick: Tick, period: tim
         held = {"seat": seat, "held_until": tick.now + period.total_seconds(), "lost_seconds": tick.lost_seconds}
         spot, _ = WaitlistSpot.objects.update_or_create(table=table, player_id=player_id, defaults=held)
         text = f"Your seat at {table} is ready. It is held for {_in_words(period)}."
-        notify(player_id, text, table.get_absolute_url(), key=f"seat-held:{spot.pk}:{seat}", mail=mail)
+        link, key = table.get_absolute_url(), f"seat-held:{spot.pk}:{seat}"
+        notify(player_id, text, link, key=key, mail=mail, push=Topic.SEAT, until=tick.at + period)
 
 
 def _in_words(period: timedelta) -> str:

@@ -16,6 +16,7 @@ from tests.casino.accounting.api.calling import integrations
 from tests.casino.cashier.cage import busy_cage
 from tests.support.factories import make_player, make_staff, make_table, make_tournament
 from tests.support.playing import disputed_hand
+from tests.support.pushes import make_group_chat, subscribed
 from tests.support.schedules import make_series
 
 pytestmark = pytest.mark.django_db
@@ -57,7 +58,9 @@ AUDIENCES = [
     ("manager floor auditor", "floor floor_table floor_charts flags floor_books ask_for_audit"),
     ("manager floor", "open_table edit_table table_action room_action announce announce_at_table"),
     (PLAYERS, "own_play"),
-    (PUBLIC, "manifest"),
+    (PUBLIC, "manifest service_worker"),
+    (PLAYERS, "push push_on push_off push_test push_screen"),
+    ("manager", "group_chats group_chat group_chat_test remove_group_chat"),
     ("manager cashier", "cashier cashier_window cash_out marker"),
     ("manager cashier auditor", "markers"),
     ("manager floor cashier auditor", "receipts receipt approvals shifts shift"),
@@ -85,6 +88,7 @@ POST_ONLY |= {"revoke_key", "webhook_action", "redeliver"}
 POST_ONLY |= {"back_up_now"}
 POST_ONLY |= {"start_practice"}
 POST_ONLY |= {"approve_players", "hide_first_steps"}
+POST_ONLY |= {"push_on", "push_off", "push_test", "push_screen", "group_chat_test", "remove_group_chat"}
 SLOW = pytest.mark.slow(on_both=True)
 HOSTILE = "<script>x</script>"
 
@@ -113,6 +117,7 @@ def routes(staff):
     values |= disputed_hand(Table.objects.get(pk=values["table_id"]), HOSTILE)
     values["structure_id"] = make_tournament().structure_id
     values |= integrations(HOSTILE)
+    values |= {"subscription_id": subscribed(staff).pk, "chat_id": make_group_chat(name=HOSTILE).pk}
     values |= {"report": "exceptions", "export": "journal", "entry_number": 1}
     update_books()
     values["object_id"] = values["table_id"]

@@ -1,6 +1,5 @@
 """Turning events into deliveries, and making them as Standard Webhooks says."""
 
-import re
 import time
 from datetime import timedelta
 from http import HTTPStatus
@@ -10,29 +9,26 @@ import msgspec
 import standardwebhooks
 from django.conf import settings
 from django.db import transaction
-from django.utils.http import parse_http_date_safe
 
 from casino.auditlog import log
 from casino.auditlog.actions import Action
 from casino.clock import room_time
-from casino.clock.retries import BACKOFF, BATCH, ROUND_SECONDS, Undelivered, deliver_due
+from casino.clock.retries import BACKOFF, Undelivered, deliver_in_turn
 from casino.core.db.locks import one_at_a_time
 from casino.core.errors import FailedCheck, Refused
 from casino.notifications import outbox
 from casino.notifications.models import Event
+from casino.notifications.outbound import attempts
+from casino.notifications.outbound.transport import Answer
 from casino.players.actors import SYSTEM
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
 from casino.room.models import Room
 
-from . import targets, transport
 from .models import Attempt, Delivery, Webhook
 
 EVENTS_AT_ONCE = 500
-PAUSE = timedelta(seconds=30)  # so that one silent webhook cannot take all of the slow queue's time
-LONGEST_PAUSE = timedelta(hours=1)
 KEEP = timedelta(days=30)
-OVERLOADED = {429, 502, 503, 504}
 CHIPS = ("amount", "fee")  # the names in an event's data that get a money value
 
 
@@ -60,13 +56,8 @@ def delivery_of(event: Event, webhook: Webhook, room: Room, key: UUID | None = N
 
 
 def send_due() -> None:
-    """One at a time, since each may switch its webhook off or pause it."""
-    now, stop = room_time.now(), time.monotonic() + ROUND_SECONDS
-    ready = Delivery.objects.filter(webhook__why_off="", webhook__paused_until__lte=now).select_related("webhook")
-    due = ready.filter(next_attempt_at__lte=now).order_by("next_attempt_at", "pk")
-    for pk in due.values_list("pk", flat=True)[:BATCH]:
-        if time.monotonic() < stop:
-            deliver_due(ready.filter(pk=pk), _attempt)
+    ready = Delivery.objects.filter(webhook__why_off="", webhook__paused_until__lte=room_time.now())
+    deliver_in_turn(ready.select_related("webhook"), _attempt)
 
 
 def forget_old() -> None:
@@ -78,7 +69,6 @@ def signed_headers(delivery: Delivery) -> dict[str, str]:
     signer, now = standardwebhooks.Webhook(delivery.webhook.secret), room_time.system_now()
     return {
         "Content-Type": "application/json",
-        "User-Agent": "Steelwheel",
         "webhook-id": delivery.message_id,
         "webhook-timestamp": str(int(now.timestamp())),
         "webhook-signature": signer.sign(delivery.message_id, now, delivery.body),
@@ -86,32 +76,24 @@ def signed_headers(delivery: Delivery) -> dict[str, str]:
 
 
 def _attempt(delivery: Delivery) -> None:
-    began, status, retry_after = time.monotonic(), 0, ""
+    began, webhook = time.monotonic(), delivery.webhook
     try:
-        target = targets.check(delivery.webhook.url, settings.WEBHOOK_NETWORKS, targets.look_up)
-        status, retry_after = transport.post(target, delivery.body.encode(), signed_headers(delivery))
-        outcome = f"Answered {status}{', a redirect, which is not followed' if 300 <= status < 400 else ''}."
-    except (Refused, FailedCheck, Undelivered) as reason:
-        outcome = str(reason)[:200]
-    Attempt.objects.create(delivery=delivery, outcome=outcome, milliseconds=round((time.monotonic() - began) * 1000))
-    if 200 <= status < 300:
+        headers = signed_headers(delivery)
+    except (Refused, FailedCheck) as reason:  # its secret cannot be read
+        answer = Answer(0, str(reason))
+    else:
+        answer = attempts.post(webhook.url, delivery.body.encode(), headers, allowed=settings.WEBHOOK_NETWORKS)
+    milliseconds = round((time.monotonic() - began) * 1000)
+    Attempt.objects.create(delivery=delivery, outcome=answer.outcome, milliseconds=milliseconds)
+    if answer.accepted:
         return
-    if not status or status in OVERLOADED:
-        Webhook.objects.filter(pk=delivery.webhook_id).update(paused_until=room_time.now() + _pause(retry_after))
-    if status == HTTPStatus.GONE:
+    if until := attempts.paused_until(answer):
+        Webhook.objects.filter(pk=webhook.pk).update(paused_until=until)
+    if answer.status == HTTPStatus.GONE:
         _switch_off(delivery, "answered 410 Gone")
     elif delivery.attempts >= len(BACKOFF) and not _has_accepted_any_since(delivery):
         _switch_off(delivery, "has taken nothing for a day and a half")
-    raise Undelivered(outcome)
-
-
-def _pause(retry_after: str) -> timedelta:
-    """Retry-After is a number of seconds or a date."""
-    if re.fullmatch("[0-9]{1,12}", retry_after):
-        seconds = float(retry_after)
-    else:
-        seconds = (parse_http_date_safe(retry_after) or 0) - room_time.system_now().timestamp()
-    return min(max(timedelta(seconds=seconds), PAUSE), LONGEST_PAUSE)
+    raise Undelivered(answer.outcome)
 
 
 def _has_accepted_any_since(delivery: Delivery) -> bool:

@@ -12,13 +12,14 @@ from casino.auditlog.actions import Action
 from casino.clock import room_time
 from casino.core.errors import Refused
 from casino.notifications.models import Event
+from casino.notifications.outbound import targets
 from casino.players.access import require
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from casino.players.roles import Can
 from casino.room.models import Room
 
-from . import delivery, targets
+from . import delivery
 from .models import Delivery, Webhook, new_secret
 
 TEST = "webhook.test"

@@ -6,6 +6,7 @@ from casino.accounting.api.models import ApiKey
 from casino.accounting.webhooks.models import Webhook
 from casino.backoffice.floor.models import Flag
 from casino.cashier.models import Approval, Import, Receipt, Shift
+from casino.notifications.chat_apps.models import GroupChat
 from casino.ops.audit.models import AuditRun
 from casino.players.models import Invitation, Player
 from casino.room.models import Room
@@ -21,6 +22,7 @@ MODELS: dict[str, type[Model]] = {
     "dispute": Dispute,
     "flag": Flag,
     "game": ScheduledGame,
+    "group_chat": GroupChat,
     "hand": PlayedHand,
     "import": Import,
     "invitation": Invitation,

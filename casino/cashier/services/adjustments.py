@@ -19,6 +19,7 @@ from casino.ledger import accounts
 from casino.ledger.models import Account, Entry, Line
 from casino.ledger.services import Leg, check_amount, hold, lock, release
 from casino.notifications import outbox
+from casino.notifications.push.models import Topic
 from casino.players.access import require
 from casino.players.actors import SYSTEM, Actor, Authorized
 from casino.players.mentions import mention
@@ -168,7 +169,7 @@ def ask(approval: Approval, actor: Actor) -> Approval:
     _log(approval, actor, why=approval.reason)
     interested = [actor.person_id, approval.shift.cashier_id if approval.shift else approval.player_id]
     approvers, text = staff_who(Can.APPROVE, besides=interested), f"{_describe(approval)} needs your approval."
-    outbox.notify_all(approvers, text, address("approvals"), key=f"approval:{approval.pk}")
+    outbox.notify_all(approvers, text, address("approvals"), key=f"approval:{approval.pk}", push=Topic.REQUEST)
     return approval
 
 

@@ -6,6 +6,7 @@ from casino.ledger import accounts
 from casino.ledger.models import Entry
 from casino.ledger.services import check_amount
 from casino.notifications import outbox
+from casino.notifications.push.models import Topic
 from casino.players.actors import Actor
 from casino.players.mentions import mention
 from casino.players.models import Player
@@ -41,7 +42,8 @@ def request(*, player: Player, amount: int, key: str, tender: str = Tender.CASH)
         cash_out = CashOut.objects.create(player=player, chips=amount, tender=tender, hold=draft)
         cashiers = staff_who(Can.SELL_AND_REDEEM, besides=[player.pk])
         text = f"{mention(player.pk)} asks to cash out {receipts.in_words(amount)}."
-        outbox.notify_all(cashiers, text, cash_out.get_absolute_url(), key=f"cash-out:{cash_out.pk}", mail=False)
+        link, key = cash_out.get_absolute_url(), f"cash-out:{cash_out.pk}"
+        outbox.notify_all(cashiers, text, link, key=key, mail=False, push=Topic.REQUEST)
         return cash_out
 
 

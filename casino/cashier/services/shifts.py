@@ -14,6 +14,7 @@ from casino.core.errors import Refused
 from casino.ledger import accounts
 from casino.ledger.models import Account, Entry
 from casino.notifications import outbox
+from casino.notifications.push.models import Topic
 from casino.players.access import require
 from casino.players.actors import Actor
 from casino.players.models import Player
@@ -171,7 +172,7 @@ def _change(shift: Shift, kind: str, amount: Decimal) -> Decimal:
 def _call_counters(shift: Shift, actor: Player, text: str) -> None:
     key = f"count:{shift.pk}:{shift.round}:{shift.counts.count()}"
     others = staff_who(*COUNTERS, besides=[actor.pk])
-    outbox.notify_all(others, text, shift.get_absolute_url(), key=key, mail=False)
+    outbox.notify_all(others, text, shift.get_absolute_url(), key=key, mail=False, push=Topic.REQUEST)
 
 
 def _close(shift: Shift, actor: Player, counted: Decimal, room: Room) -> None:

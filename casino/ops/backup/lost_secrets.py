@@ -7,6 +7,8 @@ from allauth.mfa.models import Authenticator
 from casino.accounting.webhooks.services import replace_lost_secret
 from casino.core.encryption import lacks_key
 from casino.membership.administration import reset_second_factor
+from casino.notifications.chat_apps import services as chat_apps
+from casino.notifications.push.models import ServerKey
 from casino.ops import secret_key
 from casino.players.actors import SYSTEM
 from gameplay.runtime.restoring import rebuild_state
@@ -17,6 +19,7 @@ class LostSecrets(NamedTuple):
     two_factor: list[str]  # usernames
     only_passkeys: list[str]  # usernames
     webhooks: list[int]
+    group_chats: int
 
 
 def discard() -> LostSecrets:
@@ -32,4 +35,8 @@ def discard() -> LostSecrets:
     webhooks = secret_key.WEBHOOK_SECRETS.ids_where(lacks_key)
     for webhook_id in webhooks:
         replace_lost_secret(webhook_id=webhook_id)
-    return LostSecrets(tables, sorted(owners.values()), sorted(only_passkeys.values()), webhooks)
+    chats = secret_key.CHAT_ADDRESSES.ids_where(lacks_key)
+    for chat_id in chats:
+        chat_apps.remove(chat_id=chat_id, actor=SYSTEM)
+    ServerKey.objects.filter(pk__in=secret_key.PUSH_KEY.ids_where(lacks_key)).delete()  # nothing is subscribed to it
+    return LostSecrets(tables, sorted(owners.values()), sorted(only_passkeys.values()), webhooks, len(chats))

@@ -6,14 +6,16 @@ from typing import Any
 
 from .archive import Batch
 
+SIGN_INS = {"sessions.session", "push.subscription", "push.push", "push.atscreen"}
+
 
 def without_sign_ins(batches: Iterable[Batch], taken_at: str) -> Iterator[Batch]:
-    """Sessions are left out, and invitations are revoked."""
+    """Sessions and push subscriptions are left out, and invitations are revoked."""
     for batch in batches:
         if batch.model == "players.invitation":
             rows = (dict(zip(batch.fields, row, strict=True)) for row in batch.rows)
             yield batch._replace(rows=[list(_revoked(row, taken_at).values()) for row in rows])
-        elif batch.model != "sessions.session":
+        elif batch.model not in SIGN_INS:
             yield batch
 
 

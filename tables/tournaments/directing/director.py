@@ -14,6 +14,7 @@ from casino.core.db import sql
 from casino.core.db.errors import UNAVAILABLE
 from casino.core.errors import FailedCheck, describe
 from casino.notifications.outbox import notify_all
+from casino.notifications.push.models import Topic
 from casino.players.models import Player
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
@@ -108,7 +109,9 @@ def _start_if_due(tournament: Tournament, tick: Tick) -> None:
         tournament.status, tournament.started_at = Tournament.Status.RUNNING, room_time.now()
         tournament.lost_seconds = tick.lost_seconds
         level_clock.set_to(tournament, level=1)
-        notices.notify_entrants(tournament, f"{tournament} has started. Take your seat.", "started", mail=False)
+        notices.notify_entrants(
+            tournament, f"{tournament} has started. Take your seat.", "started", mail=False, push=Topic.GAME
+        )
 
 
 def _step(tournament: Tournament, tick: Tick) -> None:

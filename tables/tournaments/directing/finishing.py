@@ -9,7 +9,7 @@ from tables.tournaments.books import payments
 from tables.tournaments.models import Chop, Payout, Tournament, TournamentEntry
 from tables.tournaments.rules import prizes
 
-from . import decisions, notices, store
+from . import chat_posts, decisions, notices, store
 
 
 def cancel(tournament: Tournament, reason: str = "") -> None:
@@ -32,6 +32,8 @@ def finish(tournament: Tournament) -> None:
     tournament.ended_at, tournament.due_at = room_time.now(), None
     facts = {"id": tournament.pk, "status": tournament.status, "entry_count": tournament.entry_count}
     events.emit(events.Kind.TOURNAMENT, **facts)
+    if tournament.status == Tournament.Status.FINISHED:
+        chat_posts.results(tournament)
 
 
 def drop_chop(tournament: Tournament) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from casino.notifications.outbox import notify_all
+from casino.notifications.push.models import Topic
 from tables.services import WAKE
 from tables.tournaments.models import Chop, Tournament, TournamentEntry
 
@@ -41,19 +42,33 @@ def post(tournament: Tournament, notice: dict[str, Any]) -> None:
     store.tables_of(tournament).update(notice=notice, ante=stakes.ante, min_bet=stakes.min_bet, **WAKE)
 
 
-def notify_entrants(tournament: Tournament, text: str, event: str, *, mail: bool = True) -> None:
+def notify_entrants(
+    tournament: Tournament, text: str, event: str, *, mail: bool = True, push: Topic | None = None
+) -> None:
     players = tournament.entries.filter(status__in=TournamentEntry.LIVE).values_list("player", flat=True)
-    notify_all(list(players), text, tournament.get_absolute_url(), key=f"tournament:{tournament.pk}:{event}", mail=mail)
+    notify_all(
+        list(players),
+        text,
+        tournament.get_absolute_url(),
+        key=f"tournament:{tournament.pk}:{event}",
+        mail=mail,
+        push=push,
+    )
 
 
 def notify_by_zone(
-    tournament: Tournament, entries: QuerySet[TournamentEntry], text: Callable[[tzinfo], str], key: str
+    tournament: Tournament,
+    entries: QuerySet[TournamentEntry],
+    text: Callable[[tzinfo], str],
+    key: str,
+    push: Topic | None = None,
 ) -> None:
     """`text` is given each reader's time zone."""
     in_order = entries.select_related("player").order_by("player__time_zone")
     for _, neighbors in groupby(in_order, lambda entry: entry.player.time_zone):
         players = [entry.player for entry in neighbors]
-        notify_all([each.pk for each in players], text(players[0].zone).strip(), tournament.get_absolute_url(), key=key)
+        news = text(players[0].zone).strip()
+        notify_all([each.pk for each in players], news, tournament.get_absolute_url(), key=key, push=push)
 
 
 def notify_of_revision(

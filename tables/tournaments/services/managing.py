@@ -23,7 +23,7 @@ from tables import services as tables
 from tables.changes_in_words import changes_in_words
 from tables.models import Sitting
 from tables.tournaments.books import payments
-from tables.tournaments.directing import finishing, level_clock, notices
+from tables.tournaments.directing import chat_posts, finishing, level_clock, notices
 from tables.tournaments.models import Structure, Tournament, TournamentEntry
 from tables.tournaments.models.locks import lock_for_change
 from tables.tournaments.rules.levels import MAX_LEVELS, MAX_SECONDS
@@ -68,6 +68,8 @@ def create(*, actor: Actor, **settings: Any) -> Tournament:
     log.record(
         actor=actor, action=Action.TOURNAMENT_CREATED, target=tournament, after=model_to_dict(tournament, SETTINGS)
     )
+    if actor.person_id:  # the room makes those of a series, which was announced as a whole
+        chat_posts.published(tournament)
     return tournament
 
 

@@ -53,6 +53,8 @@ def _losses(lost: LostSecrets) -> Iterator[str]:
             yield f"  Passkeys work, but no app's codes or recovery codes, for: {', '.join(lost.only_passkeys)}."
         if lost.webhooks:
             yield f"  Webhooks are switched off until their receivers have their new secrets: {_listed(lost.webhooks)}."
+        if lost.group_chats:
+            yield f"  Group chats are removed, and must be added again: {lost.group_chats}."
         yield "To lose none of this, restore into another empty room with the old key in SECRET_KEY_FALLBACKS."
 
 

@@ -18,13 +18,14 @@ from django.db import transaction
 from django.utils import timezone
 
 from casino.accounting.rollup.update import update_books
-from casino.accounting.webhooks import services, targets, tasks, transport
+from casino.accounting.webhooks import services, tasks
 from casino.accounting.webhooks.models import Attempt, Delivery, Webhook, new_secret
 from casino.auditlog.actions import Action
 from casino.auditlog.models import LogEntry
 from casino.clock.retries import BACKOFF
 from casino.ledger.models import ClosedDay
 from casino.notifications.models import Event
+from casino.notifications.outbound import targets, transport
 from casino.players.actors import SYSTEM
 from casino.room.models import Room
 from tables.tournaments.directing.director import pay_due

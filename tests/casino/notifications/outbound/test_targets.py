@@ -4,8 +4,8 @@ import socket
 
 import pytest
 
-from casino.accounting.webhooks.targets import check
 from casino.core.errors import Refused
+from casino.notifications.outbound.targets import check
 
 URL = "https://books.example/hook"
 PUBLIC = ["93.184.215.14", "2606:2800:21f:cb07::1", "::ffff:93.184.215.14", "64:ff9b::5db8:d70e"]

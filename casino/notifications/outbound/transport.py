@@ -4,9 +4,11 @@ import socket
 import ssl
 import threading
 import time
+from collections.abc import Mapping
 from contextlib import closing, suppress
 from functools import cache
-from http.client import HTTPConnection, HTTPException
+from http.client import HTTPConnection, HTTPException, HTTPResponse
+from typing import NamedTuple
 
 from casino.clock.retries import Undelivered
 
@@ -15,36 +17,62 @@ from .targets import Target
 SECONDS = 15  # for the whole request, however slowly the receiver answers
 
 
-def post(target: Target, body: bytes, headers: dict[str, str]) -> tuple[int, str]:
-    """Returns the answer's status and its Retry-After. Its body is never read."""
-    deadline = time.monotonic() + SECONDS
+class Answer(NamedTuple):
+    status: int  # 0 if there was no answer
+    outcome: str  # in words that hold nothing of the address
+    headers: Mapping[str, str] = {}  # by their names in lower case
+    body: bytes = b""
+
+    @property
+    def accepted(self) -> bool:
+        return 200 <= self.status < 300
+
+    @property
+    def refused(self) -> bool:
+        """The same request would get the same answer."""
+        return 300 <= self.status < 500 and self.status not in (408, 429)
+
+
+def post(target: Target, body: bytes, headers: dict[str, str], seconds: float = 0, read: int = 0) -> Answer:
+    """Reads at most `read` bytes of the answer's body."""
+    seconds = seconds or SECONDS
+    deadline = time.monotonic() + seconds
     try:
         with (
-            _connect(target) as sock,
+            _connect(target, seconds) as sock,
             sock.dup() as copy,
             closing(HTTPConnection(target.host, target.port)) as http,
         ):
             timer = threading.Timer(deadline - time.monotonic(), _shut_down, [copy])
             timer.start()
             try:
-                sock.settimeout(SECONDS)
+                sock.settimeout(seconds)
                 http.sock = _tls().wrap_socket(sock, server_hostname=target.host) if target.tls else sock
                 http.request("POST", target.path, body, {"Host": target.authority, "Connection": "close", **headers})
                 with http.getresponse() as response:
-                    return response.status, response.headers.get("Retry-After", "").strip()
+                    return _answer(response, read)
             finally:
                 timer.cancel()
     except ssl.SSLCertVerificationError as error:
         raise Undelivered(f"Its certificate was refused: {error.verify_message}") from None
     except (OSError, HTTPException) as error:
         if isinstance(error, TimeoutError) or time.monotonic() >= deadline:
-            raise Undelivered(f"No answer within {SECONDS} seconds.") from None
+            raise Undelivered(f"No answer within {seconds} seconds.") from None
         raise Undelivered(f"No answer: {getattr(error, 'strerror', None) or 'it does not speak HTTP'}.") from None
 
 
-def _connect(target: Target) -> socket.socket:
+def _answer(response: HTTPResponse, read: int) -> Answer:
+    """The status stands even if the body never comes, or a message that was taken would be sent again."""
+    status, body = response.status, b""
+    with suppress(OSError, HTTPException):
+        body = response.read(read) if read else b""
+    outcome = f"Answered {status}{', a redirect, which is not followed' if 300 <= status < 400 else ''}."
+    return Answer(status, outcome, {name.lower(): value.strip() for name, value in response.getheaders()}, body)
+
+
+def _connect(target: Target, seconds: float) -> socket.socket:
     *others, last = target.addresses[:4]
-    seconds = SECONDS / (len(others) + 1)
+    seconds /= len(others) + 1
     for address in others:
         with suppress(OSError):
             return socket.create_connection((address, target.port), seconds)

@@ -1,4 +1,4 @@
-"""Where a webhook may point. Otherwise a manager could make the room call what only the room can reach."""
+"""Where a delivery may go. Otherwise whoever gives an address could make the room call what only the room can reach."""
 
 import re
 import socket

@@ -1,0 +1,119 @@
+"""Sending pushes. Threads wait for the push services, and only the caller's touches the database."""
+
+import threading
+import time
+from collections.abc import Collection
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from datetime import timedelta
+from functools import partial
+from http import HTTPStatus
+from math import ceil
+
+import msgspec
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F
+from django.templatetags.static import static
+
+from casino.clock import retries, room_time
+from casino.clock.retries import ROUND_SECONDS, Undelivered
+from casino.notifications.outbound import attempts
+from casino.notifications.outbound.transport import Answer
+from casino.players.mentions import named
+from casino.room.models import Room
+
+from . import web_push
+from .models import Push, Subscription, Topic
+
+THREADS = 16  # more than one player has browsers, so that nobody's silent addresses can take them all
+AT_ONCE = 32
+SECONDS = 5
+GATHER_SECONDS = 0.25  # for answers, which are then stored together
+LONGEST_TEXT = 400  # characters, which fit a message's 4,096 bytes however they are encoded
+KEEP = timedelta(days=1)  # after it expires
+# The browser has unsubscribed.
+DEAD = {HTTPStatus.NOT_FOUND, HTTPStatus.GONE}
+
+_sending = threading.Lock()  # so that a backlog takes one of a worker's threads, and not all
+
+
+def send_due() -> None:
+    if not Push.objects.filter(next_attempt_at__lte=room_time.now()).exists() or not _sending.acquire(blocking=False):
+        return
+    try:
+        with ThreadPoolExecutor(THREADS, "push") as threads:
+            _send_round(threads)
+    finally:
+        _sending.release()
+
+
+def forget_old() -> None:
+    """Also the subscriptions that ended when their players were signed out everywhere."""
+    old = Push.objects.filter(expires_at__lt=room_time.now() - KEEP)
+    Push.objects.filter(pk__in=list(old.values_list("pk", flat=True)[:5000])).delete()
+    Subscription.objects.exclude(sign_outs=F("player__sign_outs")).delete()
+
+
+def _send_round(threads: ThreadPoolExecutor) -> None:
+    stop, key, title = time.monotonic() + ROUND_SECONDS, web_push.server_key(), Room.current().name
+    sent: dict[Future[Answer], Push] = {}
+    while True:
+        if time.monotonic() < stop:
+            sent |= {_start(threads, push, key, title): push for push in _claim(besides=sent.values())}
+        if not sent:
+            return
+        if answered := wait(sent, GATHER_SECONDS).done:
+            _record({sent.pop(each): each for each in answered})
+
+
+def _claim(besides: Collection[Push]) -> list[Push]:
+    """One at a time for each browser, since an answer may pause or end it. Those that expire first go first."""
+    now = room_time.now()
+    due = Push.objects.filter(next_attempt_at__lte=now).exclude(subscription__in=[p.subscription_id for p in besides])
+    if late := list(due.filter(expires_at__lte=now).values_list("pk", flat=True)[:1000]):
+        Push.objects.filter(pk__in=late).update(next_attempt_at=None)
+    ready = due.filter(
+        expires_at__gt=now,
+        subscription__paused_until__lte=now,
+        subscription__sign_outs=F("subscription__player__sign_outs"),
+    )
+    first: dict[int, Push] = {}
+    for push in ready.select_related("subscription").order_by("expires_at", "pk")[: AT_ONCE - len(besides)]:
+        first.setdefault(push.subscription_id, push)
+    return retries.claim_all(list(first.values()))
+
+
+def _start(threads: ThreadPoolExecutor, push: Push, key: str, title: str) -> Future[Answer]:
+    text = named(push.text)
+    message = {
+        "title": title,
+        "text": text if len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]}…",
+        "link": push.link,
+        "tag": f"turn:{push.link}" if push.topic == Topic.TURN else push.key,  # a newer one with this tag replaces it
+        "icon": static("casino/icon-192.png"),
+    }
+    seconds = max(ceil((push.expires_at - room_time.now()).total_seconds()), 0)
+    return threads.submit(_post, push, msgspec.json.encode(message), key, seconds)
+
+
+def _post(push: Push, message: bytes, key: str, seconds: int) -> Answer:
+    address = push.subscription.address
+    headers = web_push.headers(key, address, seconds=seconds, urgent=push.topic != Topic.REQUEST)
+    body = web_push.encrypt(message, address)
+    return attempts.post(address.endpoint, body, headers, allowed=settings.PUSH_NETWORKS, seconds=SECONDS)
+
+
+@transaction.atomic
+def _record(answers: dict[Push, Future[Answer]]) -> None:
+    retries.record_all({push: partial(_heed, push, answer) for push, answer in answers.items()})
+
+
+def _heed(push: Push, future: Future[Answer]) -> None:
+    if (answer := future.result()).accepted:
+        return
+    subscription = Subscription.objects.filter(pk=push.subscription_id)
+    if answer.status in DEAD:
+        subscription.delete()
+    elif until := attempts.paused_until(answer):
+        subscription.update(paused_until=until)
+    raise Undelivered(answer.outcome, final=answer.refused)

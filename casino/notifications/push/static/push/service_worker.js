@@ -1,0 +1,22 @@
+// Shows the room's pushes, and opens the page that one is about. It handles no request, so it caches nothing.
+
+addEventListener("install", () => skipWaiting());
+addEventListener("activate", (event) => event.waitUntil(clients.claim()));
+
+// Every push must be shown: Safari ends a subscription that gets silent ones.
+addEventListener("push", (event) => {
+  const { title, text, link, tag, icon } = event.data.json();
+  const renotify = tag.startsWith("turn:");
+  event.waitUntil(registration.showNotification(title, { body: text, icon, tag, renotify, data: link }));
+});
+
+addEventListener("notificationclick", (event) => {
+  event.notification.close();
+  event.waitUntil(show(new URL(event.notification.data || "/", location.origin)));
+});
+
+async function show(url) {
+  const pages = await clients.matchAll({ type: "window", includeUncontrolled: true });
+  const page = pages.find((each) => each.url === url.href);
+  return page ? page.focus() : clients.openWindow(url.href);
+}

@@ -1,0 +1,40 @@
+"""Pushes a turn to a player who has no table on their screen.
+
+It looks at their tables from outside, once a second, so an action costs nothing more whoever has subscribed.
+"""
+
+import logging
+from collections import defaultdict
+from datetime import UTC, datetime
+
+from casino.core.errors import FailedCheck, describe
+from casino.notifications.push import queue
+from casino.notifications.push.models import Subscription, Topic
+from casino.room.page_urls import TABLE_PAGE, address
+from tables.models import Sitting, Table
+
+from . import store
+
+logger = logging.getLogger(__name__)
+
+
+def push_turns() -> None:
+    subscribers = Subscription.objects.wanting(Topic.TURN).filter(player__at_screen=None).values("player")
+    sittings = Sitting.objects.current().exclude_practice().filter(player__in=subscribers)
+    away = defaultdict(set)
+    for table_id, player_id in sittings.exclude(table__status=Table.Status.FROZEN).values_list("table", "player"):
+        away[table_id].add(player_id)
+    for table_id, player_ids in away.items():
+        try:
+            _push_turn(table_id, player_ids)
+        except FailedCheck as error:
+            logger.warning("Table %s cannot be read: %s", table_id, describe(error))
+
+
+def _push_turn(table_id: int, player_ids: set[int]) -> None:
+    state = store.load(table_id)
+    if (hand := state.live_hand) and (due := player_ids & {state.seats[seat].player_id for seat in hand.to_act}):
+        text, link = f"Your turn at {state.setup.name}.", address(TABLE_PAGE, table_id)
+        bank = max(state.seats[seat].time_bank for seat in hand.to_act)
+        until = datetime.fromtimestamp(state.turn_ends + bank, UTC)
+        queue.push_to(due, Topic.TURN, text, link, key=f"turn:{table_id}:{state.hand_number}:{hand.turn}", until=until)

@@ -1,0 +1,63 @@
+"""What the room's group chats are told of a tournament. Times are in the room's zone."""
+
+from datetime import datetime
+
+from django.template.defaultfilters import pluralize
+
+from casino.notifications.chat_apps.models import News
+from casino.notifications.chat_apps.queue import announce
+from casino.players.mentions import mention
+from casino.room.models import Room
+from tables.tournaments.models import Tournament
+
+from .notices import in_words
+
+PLACES = 10
+
+
+def published(tournament: Tournament) -> None:
+    def text() -> str:
+        when = in_room_time(tournament.starts_at) if tournament.starts_at else "It starts when it is full"
+        return f"New tournament: {tournament}. {when}. {terms(tournament)}."
+
+    key = f"tournament:{tournament.pk}:published"
+    announce(News.PUBLISHED, text, tournament.get_absolute_url(), key=key)
+
+
+def starting_soon(tournament: Tournament, start: datetime, key: str) -> None:
+    def text() -> str:
+        most, entered = tournament.max_entries, tournament.entry_count
+        seats = seats_left(most - entered) if most else f"{entered:,} registered so far."
+        return f"{tournament} starts soon: {in_room_time(start)}. {seats}"
+
+    announce(News.SOON, text, tournament.get_absolute_url(), key=key, until=start)
+
+
+def results(tournament: Tournament) -> None:
+    """Only those who won a prize are named, or else the winner."""
+
+    def text() -> str:
+        placed = tournament.entries.filter(place__lte=PLACES).order_by("place", "pk")
+        lines = [
+            f"{entry.place}. {mention(entry.player_id)}{f' wins {entry.prize:,}' if entry.prize else ''}"
+            for entry in placed
+            if entry.prize or entry.place == 1
+        ]
+        return "\n".join([f"{tournament} is over, with {tournament.entry_count:,} entries.", *lines])
+
+    announce(News.RESULTS, text, tournament.get_absolute_url(), key=f"tournament:{tournament.pk}:results")
+
+
+def terms(tournament: Tournament) -> str:
+    fee = f" + {tournament.fee:,}" if tournament.fee else ""
+    price = f"buy-in {tournament.buy_in:,}{fee}" if tournament.buy_in else "freeroll"
+    return f"{tournament.get_game_display()}, {price}"
+
+
+def in_room_time(at: datetime) -> str:
+    zone = Room.current().zone
+    return f"{in_words(at, zone)} {at.astimezone(zone):%Z}"
+
+
+def seats_left(count: int) -> str:
+    return f"{count:,} seat{pluralize(count)} left." if count > 0 else "It is full."
