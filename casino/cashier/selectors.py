@@ -1,10 +1,11 @@
 from decimal import Decimal
 from typing import NamedTuple
 
-from django.db.models import BigIntegerField, Case, Count, OuterRef, Q, QuerySet, Subquery, Sum, When
+from django.db.models import BigIntegerField, Case, Count, Exists, OuterRef, Q, QuerySet, Subquery, Sum, When
 from django.db.models.functions import Coalesce, Upper
 
-from casino.ledger.models import Entry, Line
+from casino.ledger import accounts
+from casino.ledger.models import Account, Entry, Line
 from casino.ledger.selectors import with_debts, with_wallets
 from casino.players.models import Player
 from casino.room.models import Room
@@ -31,6 +32,7 @@ class Takings(NamedTuple):
 class Credit(NamedTuple):
     limit: int
     owed: int
+    has_marker: bool  # which may have been paid
 
     @property
     def left(self) -> int:
@@ -38,7 +40,8 @@ class Credit(NamedTuple):
 
 
 def credit_of(player_id: int) -> Credit:
-    return Credit(*with_credit(Player.objects.all()).values_list("credit_limit", "owed").get(pk=player_id))
+    has_marker = Exists(Line.objects.filter(account__code=accounts.code(Account.Kind.MARKER, player_id)))
+    return Credit(*with_credit(Player.objects.all()).values_list("credit_limit", "owed", has_marker).get(pk=player_id))
 
 
 def stored_limit(player_id: int | None) -> int | None:

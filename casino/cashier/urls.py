@@ -1,9 +1,12 @@
 from django.urls import path
 
-from .views import credit, imports, receipts, shifts, wallet, window
+from .views import credit, imports, receipts, settling, shifts, wallet, window
 
 urlpatterns = [
     path("wallet/", wallet.wallet, name="wallet"),
+    path("wallet/settling-up/", settling.own_settlement, name="own_settlement"),
+    path("settlements/", settling.settle_up, name="settle_up"),
+    path("settlements/<int:settlement_id>/", settling.settlement, name="settlement"),
     path("cashier/", window.cashier, name="cashier"),
     path("cashier/<int:player_id>/", window.window, name="cashier_window"),
     path("cashier/cash-outs/<int:cash_out_id>/", window.cash_out, name="cash_out"),

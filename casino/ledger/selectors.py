@@ -6,10 +6,10 @@ from casino.players.models import Player
 from .models import Account, HeldChips, Line
 
 
-def statement(player_id: int) -> QuerySet[Line]:
-    """Every movement of the player's wallet, the latest first."""
-    wallet = Account.objects.filter(player_id=player_id, kind=Account.Kind.WALLET).values("pk")[:1]
-    return Line.objects.filter(account=Subquery(wallet)).select_related("entry").order_by("-pk")
+def statement(player_id: int, kind: str = Account.Kind.WALLET) -> QuerySet[Line]:
+    """Every movement of the player's wallet, or of their marker, the latest first."""
+    account = Account.objects.filter(player_id=player_id, kind=kind).values("pk")[:1]
+    return Line.objects.filter(account=Subquery(account)).select_related("entry").order_by("-pk")
 
 
 def with_wallets(players: QuerySet[Player]) -> QuerySet[Player]:

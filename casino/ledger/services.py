@@ -66,11 +66,12 @@ def post(
         return None
     if kind in limits.STAKES:
         limits.admit_legs(legs)
+    held = _held([pk for pk, amount, _ in legs if amount < 0 and accounts[pk].kind == Account.Kind.WALLET])
     lines, balances = [], {pk: account.balance for pk, account in accounts.items()}
     for account_id, amount, purpose in legs:
         account, before = accounts[account_id], balances[account_id]
         if amount < 0 and not account.may_overdraw:
-            _check_covered(-amount, before, _held(account_id) if account.kind == Account.Kind.WALLET else 0)
+            _check_covered(-amount, before, held.get(account_id, 0))
         if account.kind == Account.Kind.MARKER and amount > -before:
             raise Refused(f"That would pay {amount:,} chips off a marker on which {-before:,} are owed.")
         balances[account_id] = before + amount
@@ -91,7 +92,7 @@ def post(
 
 def hold(*, key: str, wallet: Account, amount: int) -> None:
     """Keeps chips in a wallet for the entry with this key, until `release`. Call it in a transaction."""
-    _check_covered(amount, lock(wallet), _held(wallet.pk))
+    _check_covered(amount, lock(wallet), _held([wallet.pk]).get(wallet.pk, 0))
     HeldChips.objects.create(key=key, account=wallet, chips=amount)
 
 
@@ -104,9 +105,11 @@ def lock(account: Account) -> int:
     return _lock({account.pk})[account.pk].balance
 
 
-def _held(account_id: int) -> int:
-    """Read it after taking the account's lock, to see a hold that was made during the wait."""
-    return int(HeldChips.objects.filter(account=account_id).aggregate(total=Sum("chips", default=0))["total"])
+def _held(account_ids: list[int]) -> dict[int, int]:
+    """Read it after taking the accounts' locks, to see a hold that was made during the wait."""
+    if not account_ids:
+        return {}
+    return dict(HeldChips.objects.filter(account__in=account_ids).values_list("account").annotate(Sum("chips")))
 
 
 def _check_covered(amount: int, balance: int, held: int) -> None:

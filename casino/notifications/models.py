@@ -31,6 +31,8 @@ class Event(models.Model):
         RECEIPT = "receipt.issued", "Cashier entries"
         PAYOUT = "payout.paid", "Tournament payouts"
         TOURNAMENT = "tournament.finished", "Finished tournaments"
+        SETTLEMENT = "settlement.made", "Settlements"
+        SETTLEMENT_PAYMENT = "settlement.paid", "Settling-up payments"
         DAY = "day.closed", "Closed gaming days"
 
     kind = models.CharField(max_length=40)

@@ -13,6 +13,7 @@ from casino.auditlog.actions import Action
 from casino.auditlog.models import Remark
 from casino.cashier.models import Approval, CreditLimit
 from casino.cashier.services.receipts import in_words
+from casino.cashier.settling.models import PaymentNote
 from casino.core.errors import Refused
 from casino.ledger import accounts
 from casino.ledger.models import Account
@@ -44,6 +45,7 @@ PERSONAL: list[tuple[type[Model], str]] = [
     (Note, "player"),
     (Notice, "player"),
     (Subscription, "player"),
+    (PaymentNote, "player"),
 ]
 # Rows about one player that the room keeps: the field that says who, and those with typed text. These are blanked.
 TYPED: list[tuple[type[Model], str, list[str]]] = [

@@ -7,6 +7,7 @@ from rest_framework import serializers
 from rest_framework.serializers import BooleanField, CharField, ChoiceField, DateField, DateTimeField, IntegerField
 
 from casino.cashier.models import Approval, CashOut, Receipt, Shift
+from casino.cashier.settling.models import Due, Position, Settlement
 from casino.ledger.models import Account, ClosedDay, Entry, Line
 from casino.players.mentions import numbered
 from casino.players.models import Player
@@ -191,6 +192,48 @@ class ShiftSerializer(Output):
             *("id", "cashier", "status", "opened_at", "closed_at", "opening_float", "expected", "counted"),
             *("over_short", "undone_by", "two_person"),
         ]
+
+
+class MarkerSerializer(Output):
+    player = IntegerField(source="pk")
+    account = IntegerField(help_text="The id of its account, whose statement has each draw and payment.")
+    owed = IntegerField()
+    credit_limit = IntegerField(help_text="The player's own, or else everyone's.")
+    chips = ("owed", "credit_limit")
+
+    class Meta:
+        model = Player
+        fields = ["player", "account", "owed", "credit_limit"]
+
+
+class SettlementSerializer(Output):
+    room_share = IntegerField(help_text="What the room collects in all. It is negative if the room pays.")
+    is_latest = BooleanField(help_text="Only the latest can be paid. It takes over what the others left unpaid.")
+    chips = ("room_share",)
+
+    class Meta:
+        model = Settlement
+        fields = ["id", "cut_off", "method", "made_at", "maker", "room_share", "is_latest"]
+
+
+class PositionSerializer(Output):
+    amount = IntegerField(source="chips", help_text="What they were owed. It is negative if they owed.")
+    chips = ("amount", "wallet", "marker", "on_tables", "in_tournaments", "held")
+
+    class Meta:
+        model = Position
+        fields = ["id", "player", "amount", "wallet", "marker", "on_tables", "in_tournaments", "held"]
+
+
+class SettlementPaymentSerializer(Output):
+    amount = IntegerField(source="chips")
+    paid = IntegerField(help_text="So far, without payments that were reversed.")
+    receipts = serializers.ListField(child=IntegerField(), source="receipt_numbers")
+    chips = ("amount", "paid")
+
+    class Meta:
+        model = Due
+        fields = ["id", "payer", "payee", "amount", "paid", "receipts"]
 
 
 class TableSerializer(Output):

@@ -8,7 +8,7 @@ from casino.core.http import api_problems
 
 from ..exports import EXPORTS
 from ..reports import REPORTS
-from .views import books, cage, docs, key_pages, play, reports
+from .views import books, cage, credit, docs, key_pages, play, reports
 
 
 class IdConverter(IntConverter):
@@ -40,6 +40,12 @@ for prefix, endpoint in {
     "receipts": cage.Receipts,
     "approvals": cage.Approvals,
     "shifts": cage.Shifts,
+    "markers": credit.Markers,
+    "marker-payments": credit.MarkerPayments,
+    "write-offs": credit.WriteOffs,
+    "settlements": credit.Settlements,
+    "settlements/<id:id>/positions": credit.SettlementPositions,
+    "settlements/<id:id>/payments": credit.SettlementPayments,
     "tables": play.Tables,
     "tables/<id:id>/hands": play.TableHands,
     "hands": play.Hands,

@@ -10,13 +10,11 @@ from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from casino.cashier.selectors import with_cash_outs
+from casino.cashier.views.wallet import holdings
 from casino.core.http.edit_forms import editing
 from casino.core.http.outcomes import Outcome, report
 from casino.core.http.paging import page_of
 from casino.core.http.refusals import refusal_as_message
-from casino.ledger.accounts import wallet_balance
-from casino.ledger.selectors import statement
 from casino.lobby.selectors import limit_uses
 from casino.membership import administration
 from casino.membership.forms import DetailsForm
@@ -103,15 +101,13 @@ def _do(action: str, player: Player, actor: Player, data: dict[str, Any]) -> Out
 
 
 def _page(request: PlayerRequest, player: Player, **typed: BaseForm) -> HttpResponse:
-    actor, seats = request.user, seats_of(player.pk)
+    actor = request.user
     ended = player.sittings.exclude(ended_at=None).exclude(account=None).select_related("table").defer("table__state")
     context = {
         "player": player,
         "editable": actor.can(Can.CHECK_PLAYERS) and not player.is_bot and player.status != Player.Status.CLOSED,
-        "balance": wallet_balance(player.pk),
-        "seats": seats,
-        "on_tables": sum(sitting.stack for sitting in seats if sitting.account_id),
-        "page": page_of(request, with_cash_outs(statement(player.pk))),
+        **holdings(request, player),
+        "seats": seats_of(player.pk),  # at tournament tables too
         "sittings": ended.order_by("-pk")[:RECENT],
         "tournament_entries": tournaments.history(player.pk)[:RECENT],
         "notes": player.notes.select_related("author").order_by("-pk"),

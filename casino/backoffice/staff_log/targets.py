@@ -6,6 +6,7 @@ from casino.accounting.api.models import ApiKey
 from casino.accounting.webhooks.models import Webhook
 from casino.backoffice.floor.models import Flag
 from casino.cashier.models import Approval, Import, Receipt, Shift
+from casino.cashier.settling.models import Settlement
 from casino.notifications.chat_apps.models import GroupChat
 from casino.ops.audit.models import AuditRun
 from casino.players.models import Invitation, Player
@@ -30,6 +31,7 @@ MODELS: dict[str, type[Model]] = {
     "receipt": Receipt,
     "room": Room,
     "series": Series,
+    "settlement": Settlement,
     "shift": Shift,
     "structure": Structure,
     "table": Table,

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 
 from django.conf import settings
 from django.db.models import Max
+from django.urls import reverse
 
 from casino.auditlog import log
 from casino.auditlog.actions import Action
@@ -161,6 +162,9 @@ def _notify_player(receipt: Receipt) -> None:
         chips = in_words(abs(receipt.chips))
         text = notice.format(chips=chips, moved=f"put {chips} into" if receipt.chips > 0 else f"took {chips} from")
         outbox.notify(receipt.player_id, text, receipt.get_absolute_url(), key=f"receipt:{receipt.number}")
+        if receipt.reverses:  # a payment between players has a second party, who cannot open its receipt
+            others = receipt.entry.lines.exclude(account__player=receipt.player_id).values_list("account__player")
+            outbox.notify_all([pk for (pk,) in others if pk], text, reverse("wallet"), key=f"receipt:{receipt.number}")
 
 
 def in_words(chips: int) -> str:

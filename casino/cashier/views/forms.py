@@ -1,4 +1,5 @@
 import re
+from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
@@ -8,6 +9,7 @@ from django.core.exceptions import ValidationError
 from casino.cashier.models import Receipt, Tender
 from casino.cashier.services.checks import MAX_TEXT
 from casino.cashier.services.receipts import KINDS
+from casino.cashier.settling.models import Settlement
 from casino.core.http.edit_forms import EditForm
 from casino.core.http.forms import WHOLE_NUMBER, OnceForm, SearchForm, WholeNumberField
 from casino.core.shown_terms import TermsForm
@@ -128,6 +130,40 @@ class FloatForm(ReasonForm):
 class CountForm(forms.Form):
     round = forms.IntegerField(widget=forms.HiddenInput, min_value=1, max_value=10_000)
     amount = CashField(label="Cash in the drawer", help_text="All of it, with the float. Count it alone.")
+
+
+class CutOffForm(forms.Form):
+    cut_off = forms.DateTimeField(
+        label="Cut-off",
+        required=False,
+        widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
+        input_formats=["%Y-%m-%dT%H:%M"],
+        help_text="Leave it empty for now.",
+    )
+    method = forms.ChoiceField(label="Payments go", choices=Settlement.Method.choices, widget=forms.RadioSelect)
+
+    def clean_cut_off(self) -> datetime | None:
+        cut_off: datetime | None = self.cleaned_data["cut_off"]
+        if cut_off and not 2000 <= cut_off.year < 3000:
+            raise ValidationError("Check the year.")
+        return cut_off
+
+
+class SettlementForm(OnceForm, TermsForm, CutOffForm):
+    """Confirms a proposal, to the microsecond of its cut-off."""
+
+    cut_off = forms.DateTimeField(widget=forms.HiddenInput)
+    method = forms.ChoiceField(choices=Settlement.Method.choices, widget=forms.HiddenInput)
+
+
+class DuePaymentForm(OnceForm, TermsForm):
+    due_id = forms.IntegerField(widget=forms.HiddenInput, min_value=1, max_value=2**62)
+    money = CashField(label="Amount", error_messages={"required": "Type the amount that was paid."})
+    tender = forms.ChoiceField(choices=Tender.choices, required=False)
+
+
+class NoteForm(EditForm, forms.Form):
+    text = text_field(label="Payment note", required=False)
 
 
 class ReceiptFilter(SearchForm):

@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from casino.core.http.outcomes import report
 from casino.core.http.paging import page_of
 from casino.ledger.accounts import wallet_balance
+from casino.ledger.models import Account
 from casino.ledger.selectors import statement
 from casino.players.access import PlayerRequest
 from casino.players.models import Player
@@ -18,6 +19,7 @@ from .. import credit, selectors
 from ..models import CashOut, Receipt
 from ..services import cash_outs, sales
 from ..services.receipts import in_words
+from ..settling.selectors import own_dues
 from .form_handling import form_for, submitted
 from .forms import CashOutForm, ChipsForm, MarkerForm, WithdrawalForm
 
@@ -44,6 +46,8 @@ def wallet(request: PlayerRequest) -> HttpResponse:
         return redirect("wallet")
     receipts = selectors.latest_receipts().filter(player=request.user)[:5]
     context = {"form": form, "withdrawal": withdrawal, "receipts": receipts, "drawing": drawing, "repaying": repaying}
+    dues = list(own_dues(request.user.pk))
+    context |= {"dues": dues, "left_to_settle": sum(due.left for due in dues)}
     # These are read only for a player with credit.
     context |= {
         "available": cache(lambda: credit.available(request.user)),
@@ -66,11 +70,14 @@ def _report_cash_out(request: PlayerRequest, amount: int, asked: CashOut | Recei
 
 def holdings(request: PlayerRequest, player: Player) -> dict[str, object]:
     seats = seats_of(player.pk).filter(table__kind="cash")  # other tables' chips have no value
+    of_marker = request.GET.get("of") == Account.Kind.MARKER
+    lines = statement(player.pk, Account.Kind.MARKER if of_marker else Account.Kind.WALLET)
     return {
         "player": player,
         "balance": wallet_balance(player.pk),
         "credit": selectors.credit_of(player.pk),
         "seats": seats,
         "on_tables": sum(sitting.stack for sitting in seats),
-        "page": page_of(request, selectors.with_cash_outs(statement(player.pk))),
+        "of_marker": of_marker,
+        "page": page_of(request, selectors.with_cash_outs(lines)),
     }

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from casino.accounting.rollup import audit as reports
 from casino.cashier.services import audit as cage
+from casino.cashier.settling import audit as settlements
 from casino.core.db.storage import snapshot
 from casino.ledger import audit as books
 from casino.ledger.models import Entry
@@ -33,5 +34,6 @@ def audit(hands_since: datetime | None = None) -> AuditReport:
     """Checks everything, except that hands before `hands_since` are not replayed."""
     with snapshot():
         proofs = [books.problems(), reports.problems(), cage.problems(), play.problems(), tournaments.problems()]
+        proofs.append(settlements.problems())
         problems = list(islice(chain(triggers.problems(), *proofs, hands.problems(hands_since)), MAX_PROBLEMS))
         return AuditReport(not problems, hands.to_replay(hands_since).count(), Entry.objects.count(), problems)

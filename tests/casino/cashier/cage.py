@@ -5,6 +5,9 @@ from django.test import Client
 
 from casino.cashier import credit
 from casino.cashier.services import adjustments, cash_outs, drawer_changes, sales, shifts
+from casino.cashier.settling import services as settling
+from casino.clock import room_time
+from casino.players.actors import SYSTEM
 from tests.support.factories import make_player, make_staff
 
 
@@ -43,14 +46,19 @@ def draw(player, amount, **more):
     return credit.draw(player=player, amount=amount, **{"key": key()} | more)
 
 
+def settle(host, method="room", **more):
+    return settling.settle(method=method, actor=host, **{"key": key(), "cut_off": room_time.now()} | more)
+
+
 def count(shift, counter, amount, round=1):
     return shifts.count(shift_id=shift.pk, actor=counter, amount=Decimal(amount), round=round)
 
 
 def busy_cage(text):
     """One of everything that has a page, by the name of its id in a route."""
-    cashier, player = at_work(), make_player()
+    cashier, player = at_work(), make_player(chips=5)
     return {
+        "settlement_id": settle(SYSTEM).pk,
         "shift_id": cashier.shift.pk,
         "number": sell(cashier, player, 100, reference=text).number,
         "approval_id": adjust(cashier, player, 5000, reason=text).pk,

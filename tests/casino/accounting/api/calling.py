@@ -62,9 +62,11 @@ def busy_day(days_ago=0):
         table = make_table(rake_basis_points=1000, rake_cap=30)
         player, *_ = seat_players(table, [100] * 3, wallet=500)
         play(table, drawing(1))
-        cage.busy_cage("=1+1")
+        settlement_id = cage.busy_cage("=1+1")["settlement_id"]
         cashier = cage.at_work()
         cage.adjust(cashier, player, -5)
+        cage.set_limit(SYSTEM, player, 50)
+        cage.draw(player, 50)
         cage.reverse(cashier, cage.sell(cashier, make_player(), 20))
         tournament = make_tournament()
         register_players(tournament, 2)
@@ -72,7 +74,7 @@ def busy_day(days_ago=0):
         pay_due()
         make_series({}, first_date=timezone.now().date() + timedelta(2))
     update_books()
-    return {"players": player.pk, "tables": table.pk, "tournaments": tournament.pk}
+    return {"players": player.pk, "tables": table.pk, "tournaments": tournament.pk, "settlements": settlement_id}
 
 
 def integrations(text):

@@ -27,6 +27,8 @@ WRITES = {
     "deposits": "cashier",
     "withdrawals": "cashier",
     "promotions": "adjust",
+    "marker-payments": "cashier",
+    "write-offs": "adjust",
     "adjustments": "adjust",
     "reversals": "adjust",
 }

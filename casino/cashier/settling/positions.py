@@ -1,0 +1,79 @@
+"""Reads each player's position at a cut-off from the ledger. It takes no lock, so call it in a snapshot."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from django.db.models import OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models.functions import Coalesce
+
+from casino.cashier.models import Receipt
+from casino.ledger.models import Account, Entry, HeldChips, Line
+from casino.players.models import Player
+from tables.models import Sitting
+
+from . import arithmetic
+from .models import Position
+
+Kind = Entry.Kind
+SLACK = timedelta(hours=1)  # between a sitting's times and those of its entries
+OWN = (Account.Kind.WALLET, Account.Kind.MARKER)
+TRADE = (Kind.SALE, Kind.REDEMPTION, Kind.HOLD, Kind.RELEASE, Kind.COLLECTION, Kind.WRITE_OFF)
+STAKES = (Kind.ENTRY, Kind.REBUY, Kind.ADD_ON, Kind.REFUND)
+FIELDS: dict[str, str] = {
+    Account.Kind.WALLET: "wallet",
+    Account.Kind.MARKER: "marker",
+    Account.Kind.STACK: "on_tables",
+    Account.Kind.HOLD: "held",
+}
+
+
+def at(cut_off: datetime) -> list[Position]:
+    """Unsaved, in the order of the players' ids. Those who had nothing and owed nothing are left out."""
+    figures: dict[int, Counter[str]] = defaultdict(Counter)
+    for player, name, chips in _figures(cut_off):
+        figures[player][name] += chips
+    for player, held in HeldChips.objects.values_list("account__player").annotate(Sum("chips")):
+        chips = min(held, figures[player]["wallet"])
+        figures[player].update(wallet=-chips, held=chips)
+    closed = set(Player.objects.filter(status=Player.Status.CLOSED).values_list("pk", flat=True))
+    positions = []
+    for player, each in sorted(figures.items()):
+        since = {name: each.pop(name, 0) for name in ("settled_since", "traded_since")}
+        chips = arithmetic.position(wallet=each["wallet"], marker=each["marker"], **since)
+        if player not in closed and (chips or any(each.values())):
+            positions.append(Position(player_id=player, chips=chips, **each))
+    return positions
+
+
+def traded_since(moment: datetime) -> QuerySet[Receipt]:
+    """The receipts for money, or in place of it, that are no part of a settlement."""
+    return Receipt.objects.filter(Q(kind__in=TRADE) | Q(reverses__kind__in=TRADE), at__gt=moment)
+
+
+def _figures(cut_off: datetime) -> Iterator[tuple[int, str, int]]:
+    sittings = Sitting.objects.filter(
+        Q(ended_at=None) | Q(ended_at__gt=cut_off - SLACK), started_at__lt=cut_off + SLACK
+    )
+    stacks = Account.objects.filter(pk__in=sittings.values("account"))
+    for accounts in (Account.objects.filter(kind__in=[*OWN, Account.Kind.HOLD]), stacks):
+        for player, kind, balance in accounts.values_list("player", "kind", _balance(cut_off)):
+            yield player, FIELDS[kind], abs(balance)
+    pools = Account.objects.filter(kind=Account.Kind.PRIZE_POOL).alias(then=_balance(cut_off)).filter(then__gt=0)
+    staked = Line.objects.filter(account__in=pools, entry__kind__in=STAKES, entry__posted_at__lte=cut_off)
+    yield from ((player, "in_tournaments", -chips) for player, chips in _moved(staked.values("entry")))
+    settling = Q(kind=Kind.SETTLEMENT) | Q(reverses__kind=Kind.SETTLEMENT)
+    since = {"settled_since": Receipt.objects.filter(settling, at__gt=cut_off), "traded_since": traded_since(cut_off)}
+    for name, receipts in since.items():
+        yield from ((player, name, chips) for player, chips in _moved(receipts.values("entry__key")))
+
+
+def _balance(cut_off: datetime) -> Coalesce:
+    lines = Line.objects.filter(account=OuterRef("pk"), entry__posted_at__lte=cut_off)
+    return Coalesce(Subquery(lines.order_by("-pk").values("balance")[:1]), 0)
+
+
+def _moved(entry_keys: object) -> list[tuple[int, int]]:
+    """What these entries did to each player's wallet and marker together."""
+    lines = Line.objects.filter(entry__in=entry_keys, account__kind__in=OWN)
+    return list(lines.values_list("account__player").annotate(Sum("amount")))

@@ -1,0 +1,56 @@
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from django.db.models import F, Q
+
+from . import positions
+from .models import Due, DueQuerySet, PaymentNote, Position, Settlement
+
+
+class Totals(NamedTuple):
+    """In chips. `room` is the room's share, and negative if it has more to pay than to collect."""
+
+    owing: int
+    owed: int
+    room: int
+    left_out: int
+
+
+def latest() -> Settlement | None:
+    return Settlement.objects.order_by("pk").last()
+
+
+def totals(everyone: Iterable[Position]) -> Totals:
+    owing = owed = left_out = 0
+    for each in everyone:
+        owing, owed, left_out = owing + max(-each.chips, 0), owed + max(each.chips, 0), left_out + each.left_out
+    return Totals(owing, owed, owing - owed, left_out)
+
+
+def dues_of(settlement: Settlement) -> DueQuerySet:
+    return Due.objects.with_paid().filter(settlement=settlement).order_by("pk")
+
+
+def unpaid(settlement: Settlement) -> DueQuerySet:
+    return dues_of(settlement).filter(chips__gt=F("paid"))
+
+
+def own_dues(player_id: int) -> DueQuerySet:
+    """A player's own lines of the latest settlement."""
+    newest = Settlement.objects.order_by("-pk").values("pk")[:1]
+    return Due.objects.with_paid().filter(Q(payer=player_id) | Q(payee=player_id), settlement=newest).order_by("pk")
+
+
+def changed_since(settlement: Settlement) -> set[int | None]:
+    """The players who have since paid or been paid at the cage, which its lines know nothing of."""
+    return set(positions.traded_since(settlement.made_at).exclude(player=None).values_list("player", flat=True))
+
+
+def note_of(player_id: int | None) -> str:
+    return PaymentNote.objects.filter(player=player_id).values_list("text", flat=True).first() or ""
+
+
+def notes_of(player_ids: Iterable[int | None]) -> dict[int | None, str]:
+    """With the room's, under None."""
+    notes = PaymentNote.objects.filter(Q(player=None) | Q(player__in=set(filter(None, player_ids))))
+    return dict(notes.values_list("player", "text"))
