@@ -52,7 +52,8 @@ def _about(game: Listing) -> dict[str, Any]:
     """Its time is the room's, since a chat fetches one preview for all its readers."""
     room = Room.current()
     start = date_format(timezone.localtime(game.starts_at, room.zone), "l j F, H:i")
-    when = f"{start} ({room.time_zone.rpartition('/')[2].replace('_', ' ')} time)"
+    city = room.time_zone.rpartition("/")[2].replace("_", " ")
+    when = f"{start} UTC" if city == "UTC" else f"{start} ({city} time)"
     terms = render_to_string("schedule/terms.html", _setup(game))
     summary = f"{when} · {' '.join(unescape(strip_tags(terms)).split())}"
     return {"game": game, "when": when, "terms": terms, "summary": summary}
