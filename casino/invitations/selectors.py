@@ -1,6 +1,6 @@
 """The games that a link can lead to, and the people who came by one."""
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from casino.clock import room_time
 from casino.players.models import Invitation, Player
@@ -16,7 +16,7 @@ MOST_WAITING = 200  # on one page, whose form has a field for each
 
 def invitations() -> QuerySet[Invitation]:
     """Those that still work come first."""
-    return Invitation.objects.with_uses().select_related("created_by").order_by("-is_usable", "-pk")
+    return Invitation.objects.with_uses().select_related("created_by").order_by(F("is_usable").desc(), "-pk")
 
 
 def waiting() -> QuerySet[Player]:

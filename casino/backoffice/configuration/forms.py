@@ -70,7 +70,7 @@ class SetupForm(SignupForm):
         super().__init__(*args, **kwargs)
         room = RoomForm(instance=Room.current())
         self.fields |= {name: room.fields[name] for name in self.SETTINGS}
-        self.initial = room.initial | {"name": "", "kind": Room.Kind.CLUB} | self.initial
+        self.initial = {**room.initial, "name": "", "kind": Room.Kind.CLUB, **self.initial}
         self.fields["currency"].help_text = self.fields["chip_value"].help_text = ""
         if self._is_right(self["code"].value() or ""):
             self.fields["code"].widget = forms.HiddenInput()

@@ -108,7 +108,8 @@ def test_a_passkey_outlasts_a_change_of_the_secret_key_and_its_loss(host, settin
     secret_key.reencrypt()
     assert get_user(sign_in("host", Device())) == host
     settings.SECRET_KEY, settings.SECRET_KEY_FALLBACKS = "the third", []
-    assert lost_secrets.discard() == ([], [], ["host"], [])
+    lost = lost_secrets.discard()
+    assert (lost.two_factor, lost.only_passkeys) == ([], ["host"])
     assert get_user(sign_in("host")).is_anonymous
     assert "0 unused" in sign_in("host", Device()).get("/accounts/two-factor/").text
 
