@@ -2,12 +2,13 @@
 
 import logging
 import time
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from datetime import timedelta
 from functools import partial
 from typing import TypeVar
 
-from django.db import models, transaction
+from django.db import models
 
 from casino.clock import room_time
 
@@ -50,7 +51,7 @@ def deliver_due(rows: models.QuerySet[R], send: Callable[[R], None]) -> None:
     for row in rows.filter(next_attempt_at__lte=room_time.now()).order_by("next_attempt_at", "pk")[:BATCH]:
         if time.monotonic() > stop:
             return
-        if _claim(row):
+        if claim_all([row]):
             record_all({row: partial(send, row)})
 
 
@@ -64,11 +65,23 @@ def deliver_in_turn(rows: models.QuerySet[R], send: Callable[[R], None]) -> None
 
 
 def claim_all(rows: Sequence[R]) -> list[R]:
-    """For a sender that makes many attempts at once. Returns the rows that no other worker has claimed."""
-    if not rows:
-        return []
-    with transaction.atomic():
-        return [row for row in sorted(rows, key=lambda row: row.pk) if _claim(row)]
+    """Books each row's next attempt, and returns those that no other worker claimed first.
+
+    Rows that were queued together take one statement, so that SQLite's one write lock is held only briefly.
+    """
+    alike, claimed = defaultdict(list), []
+    for row in rows:
+        alike[row.attempts, row.next_attempt_at].append(row)
+    for (attempts, due), group in alike.items():
+        again = room_time.now() + BACKOFF[attempts] if attempts < len(BACKOFF) else None
+        count = _stored(*group).filter(next_attempt_at=due).update(attempts=attempts + 1, next_attempt_at=again)
+        if 0 < count < len(group):
+            ours = set(_stored(*group).filter(next_attempt_at=again).values_list("pk", flat=True))
+            group = [row for row in group if row.pk in ours]
+        for row in group if count else ():
+            row.next_attempt_at = again
+            claimed.append(row)
+    return claimed
 
 
 def record_all(attempts: Mapping[R, Callable[[], None]]) -> None:
@@ -87,12 +100,6 @@ def record_all(attempts: Mapping[R, Callable[[], None]]) -> None:
             delivered.append(row)
     if delivered:
         _stored(*delivered).update(delivered_at=room_time.now(), next_attempt_at=None, last_error="")
-
-
-def _claim(row: Retried) -> bool:
-    unclaimed = _stored(row).filter(next_attempt_at=row.next_attempt_at)
-    row.next_attempt_at = room_time.now() + BACKOFF[row.attempts] if row.attempts < len(BACKOFF) else None
-    return bool(unclaimed.update(attempts=row.attempts + 1, next_attempt_at=row.next_attempt_at))
 
 
 def _stored(*rows: R) -> models.QuerySet[R]:

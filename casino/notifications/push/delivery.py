@@ -11,7 +11,6 @@ from math import ceil
 
 import msgspec
 from django.conf import settings
-from django.db import transaction
 from django.db.models import F
 from django.templatetags.static import static
 
@@ -28,6 +27,7 @@ from .models import Push, Subscription, Topic
 THREADS = 16  # more than one player has browsers, so that nobody's silent addresses can take them all
 AT_ONCE = 32
 SECONDS = 5
+SPACING_SECONDS = 0.005  # between pushes, since an embedded room deals with the same interpreter
 GATHER_SECONDS = 0.25  # for answers, which are then stored together
 LONGEST_TEXT = 400  # characters, which fit a message's 4,096 bytes however they are encoded
 KEEP = timedelta(days=1)  # after it expires
@@ -59,11 +59,13 @@ def _send_round(threads: ThreadPoolExecutor) -> None:
     sent: dict[Future[Answer], Push] = {}
     while True:
         if time.monotonic() < stop:
-            sent |= {_start(threads, push, key, title): push for push in _claim(besides=sent.values())}
+            for push in _claim(besides=sent.values()):
+                sent[_start(threads, push, key, title)] = push
+                time.sleep(SPACING_SECONDS)
         if not sent:
             return
-        if answered := wait(sent, GATHER_SECONDS).done:
-            _record({sent.pop(each): each for each in answered})
+        answered = {sent.pop(each): each for each in wait(sent, GATHER_SECONDS).done}
+        retries.record_all({push: partial(_heed, push, answer) for push, answer in answered.items()})
 
 
 def _claim(besides: Collection[Push]) -> list[Push]:
@@ -101,11 +103,6 @@ def _post(push: Push, message: bytes, key: str, seconds: int) -> Answer:
     headers = web_push.headers(key, address, seconds=seconds, urgent=push.topic != Topic.REQUEST)
     body = web_push.encrypt(message, address)
     return attempts.post(address.endpoint, body, headers, allowed=settings.PUSH_NETWORKS, seconds=SECONDS)
-
-
-@transaction.atomic
-def _record(answers: dict[Push, Future[Answer]]) -> None:
-    retries.record_all({push: partial(_heed, push, answer) for push, answer in answers.items()})
 
 
 def _heed(push: Push, future: Future[Answer]) -> None:

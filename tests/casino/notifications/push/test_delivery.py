@@ -7,6 +7,7 @@ import time_machine
 from django.db import transaction
 from django.utils import timezone
 
+from casino.clock.retries import claim_all
 from casino.notifications.outbox import notify, notify_all
 from casino.notifications.push import delivery, tasks
 from casino.notifications.push.models import Push, ServerKey, Subscription, Topic
@@ -153,3 +154,13 @@ def test_nobody_on_a_break_is_called_to_a_game(turn_on, ann):
 def test_an_idle_room_asks_one_question(db, django_assert_num_queries):
     with django_assert_num_queries(1):
         tasks.send_pushes()
+
+
+def test_two_workers_never_claim_the_same_push(turn_on, ann):
+    for _ in range(3):
+        turn_on(ann)
+    notify(ann.pk, "Look.", key="k", push=Topic.GAME)
+    ours, theirs = list(Push.objects.order_by("pk")), list(Push.objects.order_by("pk"))
+    assert claim_all(theirs[1:2]) == theirs[1:2]
+    assert claim_all(ours) == [ours[0], ours[2]]
+    assert claim_all(theirs[::2]) == []

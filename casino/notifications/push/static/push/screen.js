@@ -1,6 +1,6 @@
 // Tells the room whether a table is on the player's screen. While none is, their turns are pushed.
 
-import { onNews } from "../live/news.js";
+import { onNews } from "../casino/live/news.js";
 
 const SETTLE_MS = 500; // so that the tab or page that this one replaces speaks first
 const AGAIN_MS = 60_000; // a table that was hidden on another device has spoken since
