@@ -63,7 +63,7 @@ async def measure(room: Room, seated: list[list[Ticket]], host: Any) -> Json:
             for ticket in table.tickets:
                 players.append(tasks.create_task(table.play(await open_socket(room.ports[0], ticket), ticket.seat)))
         await asyncio.sleep(WARM_UP_SECONDS)
-        stats.latencies = quiet = []
+        stats.latencies = quiet = list[float]()
         await asyncio.sleep(QUIET_SECONDS)
         stats.latencies = []
         figures = await asyncio.to_thread(settle, host)

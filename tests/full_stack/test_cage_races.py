@@ -4,6 +4,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import timedelta
+from decimal import Decimal
 from functools import partial
 
 import pytest
@@ -15,8 +16,10 @@ from casino.accounting.models import Subtotal
 from casino.accounting.rollup import closing
 from casino.accounting.rollup.update import update_books
 from casino.backoffice.configuration import services as room_settings
+from casino.cashier import selectors
 from casino.cashier.models import Approval, Receipt
 from casino.cashier.services import adjustments, cash_outs, purchase_limits, receipts, shifts
+from casino.cashier.settling import payments
 from casino.core.errors import Refused
 from casino.ledger import accounts, journal
 from casino.ledger import services as ledger
@@ -25,9 +28,10 @@ from casino.membership.self_limits import set_limit
 from casino.offboarding import account_closing
 from casino.ops.audit.room import audit
 from tables.seats import seating
+from tests.casino.cashier import cage
 from tests.casino.cashier.cage import adjust, at_work, count, redeem, return_cash, reverse, sell
 from tests.full_stack.test_races import race  # noqa: F401
-from tests.support.factories import make_player, make_staff, make_table
+from tests.support.factories import make_club, make_player, make_staff, make_table
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -86,6 +90,20 @@ def test_a_cash_out_is_paid_or_withdrawn_but_not_both(contest):
     pay = partial(cash_outs.pay, cash_out_id=asked.pk, actor=at_work(), tender="cash")
     withdraw = partial(cash_outs.withdraw, cash_out_id=asked.pk, player=player)
     contest(pay, withdraw, after=(cash_outs, "_ended"), expected=[None, Refused])
+
+
+def test_two_draws_cannot_share_one_credit_limit(contest):
+    cage.set_limit(make_staff(), player := make_player(), 100)
+    cage.draw(player, 1)
+    draw = partial(cage.draw, player, 99)
+    contest(draw, draw, after=(selectors, "credit_of"), expected=[None, Refused])
+
+
+def test_the_host_and_the_payee_cannot_both_mark_one_payment(contest):
+    host, player = make_club(), make_player(chips=100)
+    terms = {"due_id": cage.settle(host).dues.get().pk, "money": Decimal(40), "tender": "cash", "shown": {"paid": 0}}
+    both = partial(payments.mark_paid, actor=host, key="a"), partial(payments.mark_received, player=player, key="b")
+    contest(*(partial(each, **terms) for each in both), after=(payments, "require_latest"), expected=[None, Refused])
 
 
 def test_no_sale_slips_into_a_closed_shift(contest):

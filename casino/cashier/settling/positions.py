@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
@@ -73,7 +74,7 @@ def _balance(cut_off: datetime) -> Coalesce:
     return Coalesce(Subquery(lines.order_by("-pk").values("balance")[:1]), 0)
 
 
-def _moved(entry_keys: object) -> list[tuple[int, int]]:
+def _moved(entry_keys: QuerySet[Any, Any]) -> list[tuple[int, int]]:
     """What these entries did to each player's wallet and marker together."""
     lines = Line.objects.filter(entry__in=entry_keys, account__kind__in=OWN)
     return list(lines.values_list("account__player").annotate(Sum("amount")))

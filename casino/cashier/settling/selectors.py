@@ -3,6 +3,8 @@ from typing import NamedTuple
 
 from django.db.models import F, Q
 
+from casino.ledger.models import Entry
+
 from . import positions
 from .models import Due, DueQuerySet, PaymentNote, Position, Settlement
 
@@ -43,7 +45,8 @@ def own_dues(player_id: int) -> DueQuerySet:
 
 def changed_since(settlement: Settlement) -> set[int | None]:
     """The players who have since paid or been paid at the cage, which its lines know nothing of."""
-    return set(positions.traded_since(settlement.made_at).exclude(player=None).values_list("player", flat=True))
+    receipts = positions.traded_since(settlement.made_at).exclude(kind=Entry.Kind.SALE)  # which is for later play
+    return set(receipts.exclude(player=None).values_list("player", flat=True))
 
 
 def note_of(player_id: int | None) -> str:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from django.db.models import Q, Sum
+from django.db.models import F, Q, Sum
 from django.db.models.functions import Upper
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -60,7 +60,7 @@ def all_markers(request: PlayerRequest) -> HttpResponse:
         "limit": limit,
         "everyones": selectors.stored_limit(None) or 0,
         "owed": -debts.aggregate(chips=Sum("balance", default=0))["chips"],
-        "page": page_of(request, found.order_by("-owed", Upper("username"))),
+        "page": page_of(request, found.order_by(F("owed").desc(), Upper("username"))),
     }
     return render(request, "cashier/markers.html", context)
 

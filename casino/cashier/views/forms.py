@@ -138,7 +138,7 @@ class CutOffForm(forms.Form):
         required=False,
         widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
         input_formats=["%Y-%m-%dT%H:%M"],
-        help_text="Leave it empty for now.",
+        help_text="Left empty, it is this moment.",
     )
     method = forms.ChoiceField(label="Payments go", choices=Settlement.Method.choices, widget=forms.RadioSelect)
 

@@ -53,8 +53,11 @@ def settle_up(request: PlayerRequest) -> HttpResponse:
         return redirect("settle_up")
     if last and not (confirming.is_bound or "method" in request.GET):
         return _settlement_page(request, last, last)
+    note, saved = _note_form(request, None)
+    if saved:
+        return redirect(request.get_full_path())
     choosing = forms.CutOffForm(request.GET if "method" in request.GET else {"method": Settlement.Method.ROOM})
-    context: dict[str, Any] = {"choosing": choosing, "confirming": confirming, "last": last, "proposing": True}
+    context: dict[str, Any] = {"choosing": choosing, "confirming": confirming, "last": last, "note": note}
     if choosing.is_valid():
         with refusal_as_form_error(choosing):
             cut_off = choosing.cleaned_data["cut_off"] or room_time.now()
@@ -81,10 +84,11 @@ def own_settlement(request: PlayerRequest) -> HttpResponse:
     def may_mark(due: Due) -> bool:
         return due.payee_id == request.user.pk and payments.payee_may_mark(due, room)
 
+    changed = selectors.changed_since(last) & {request.user.pk} if last and dues else set()
     context = {
         "settlement": last,
         "position": last and last.positions.filter(player=request.user).first(),
-        "rows": _rows(dues, _payments_of(dues), set(), may_mark, paying),
+        "rows": _rows(dues, _payments_of(dues), changed, may_mark, paying),
         "tenders": Tender.choices,
         "paying": paying,
         "note": note,
@@ -143,7 +147,7 @@ def _lists(
         everyone = [each for each in everyone if each.player_id in found]
         dues = [due for due in dues if found & {due.payer_id, due.payee_id}]
     page = page_of(request, sorted(everyone, key=lambda each: (each.chips, each.player_id)) if by_player else dues)
-    prefetch_related_objects(page.object_list, *(["player"] if by_player else ["payer", "payee"]))
+    prefetch_related_objects(list(page), *(["player"] if by_player else ["payer", "payee"]))
     return context | {"page": page, "rows": [] if by_player else rows(list(page))}
 
 

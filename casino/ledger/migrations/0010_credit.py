@@ -1,12 +1,13 @@
 """A marker is the one account of a player's that is negative, and it is never positive."""
 
 from django.db import migrations, models
+from django.db.migrations.operations.base import Operation
 
 
 class KeepingTriggers(migrations.SeparateDatabaseAndState):
     """SQLite rebuilds a table to change a constraint, and cannot while any trigger names it."""
 
-    def __init__(self, *operations):
+    def __init__(self, *operations: Operation) -> None:
         super().__init__(operations, operations)
 
     def database_forwards(self, app_label, editor, from_state, to_state):

@@ -15,7 +15,7 @@ document.querySelector("[data-reveal]")?.addEventListener("click", ({ target: bu
 
 document.addEventListener("submit", (event) => {
   const { target: form, submitter: button } = event;
-  if (form.method !== "post") return;
+  if (form.getAttribute("method") !== "post") return; // a field may be named "method"
   // A second click would abandon the answer to the first, and with it a new sign-in.
   if (event.timeStamp - sentAt < RETRY_AFTER_MS) return event.preventDefault();
   if (button?.dataset.confirm) {
