@@ -4,10 +4,15 @@ from typing import Any
 
 from allauth.core import context
 from allauth.mfa.adapter import DefaultMFAAdapter
+from allauth.mfa.models import Authenticator
+from allauth.mfa.recovery_codes import views as recovery
+from allauth.mfa.recovery_codes.forms import GenerateRecoveryCodesForm
 from allauth.mfa.totp import views as totp
 from allauth.mfa.utils import is_mfa_enabled
 from allauth.mfa.webauthn import views as webauthn
+from django import forms
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.http.request import split_domain_port
 from django.shortcuts import redirect
@@ -17,6 +22,7 @@ from casino.auditlog import log
 from casino.auditlog.actions import Action
 from casino.clock import room_time
 from casino.core import encryption
+from casino.core.db.locks import one_at_a_time
 from casino.players import sessions
 from casino.players.access import SECOND_FACTORS, PlayerRequest
 from casino.players.models import Player
@@ -94,6 +100,12 @@ class AddPasskeyView(AddsFactor, webauthn.AddWebAuthnView):  # type: ignore[misc
 
 
 class DeactivateView(totp.DeactivateTOTPView):  # type: ignore[misc]
+    def dispatch(self, request: PlayerRequest) -> Any:
+        if request.method == "POST" and not _authenticators(request.user, Authenticator.Type.TOTP).exists():
+            messages.info(request, "Two-factor sign-in is already off.")
+            return redirect("mfa_index")
+        return super().dispatch(request)
+
     def form_valid(self, form: Any) -> HttpResponse:
         response: HttpResponse = super().form_valid(form)
         is_on = is_mfa_enabled(self.request.user, SECOND_FACTORS)
@@ -116,6 +128,35 @@ class RemovePasskeyView(webauthn.RemoveWebAuthnView):  # type: ignore[misc]
         response: HttpResponse = super().form_valid(form)
         _log(self.request.user, Action.PLAYER_PASSKEY_REMOVED)
         return response
+
+
+class NewCodesForm(GenerateRecoveryCodesForm):  # type: ignore[misc]
+    replaces = forms.IntegerField(required=False, widget=forms.HiddenInput)
+
+
+class NewCodesView(recovery.GenerateRecoveryCodesView):  # type: ignore[misc]
+    """Its form names the codes that it replaces, so that a repeat does not discard those just written down."""
+
+    form_class = NewCodesForm
+
+    def get_initial(self) -> dict[str, int | None]:
+        return {"replaces": self._current_id()}
+
+    def form_valid(self, form: NewCodesForm) -> Any:
+        with one_at_a_time(f"recovery codes of {self.request.user.pk}"):
+            if form.cleaned_data["replaces"] == self._current_id():
+                return super().form_valid(form)
+        messages.info(self.request, "New codes have already been made, and they still work.")
+        return redirect(self.success_url)
+
+    def _current_id(self) -> int | None:
+        codes = _authenticators(self.request.user, Authenticator.Type.RECOVERY_CODES)
+        return codes.values_list("pk", flat=True).first()
+
+
+def _authenticators(player: Player, kind: str) -> QuerySet[Any]:
+    found: QuerySet[Any] = Authenticator.objects.filter(user=player, type=kind)
+    return found
 
 
 def _log(player: Player, action: Action) -> None:

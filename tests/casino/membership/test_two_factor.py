@@ -6,6 +6,7 @@ from django.test import Client
 from casino.auditlog.actions import Action
 from casino.auditlog.models import LogEntry
 from tests.support.factories import PASSWORD, make_player, make_staff, totp_code
+from tests.support.forms import Tab
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -41,6 +42,30 @@ def test_a_password_alone_does_not_sign_in():
     assert get_user(client).is_anonymous
     client.post(CODE, {"code": totp_code()})
     assert client.get("/staff/").status_code == 200
+
+
+def confirmed(staff):
+    client = sign_in(staff)
+    client.post(CODE, {"code": totp_code()})
+    client.post("/accounts/confirm/", {"password": PASSWORD})
+    return client
+
+
+def test_a_repeat_does_not_discard_new_recovery_codes(staff):
+    client = confirmed(staff)
+    for _ in range(2):  # with no codes to replace, and then with some
+        tab = Tab(client, "/accounts/two-factor/recovery/new/", "replaces")
+        written_down = client.get(tab.save().url).context["unused_codes"]
+        assert "New codes have already been made" in client.get(tab.save().url).text
+        phone = sign_in(staff)
+        phone.post(CODE, {"code": written_down[0]})
+        assert get_user(phone).is_authenticated
+
+
+def test_turning_it_off_twice(staff):
+    client = confirmed(staff)
+    pages = [client.post("/accounts/two-factor/off/", follow=True).text for _ in range(2)]
+    assert ["is already off" in page for page in pages] == [False, True]
 
 
 def test_a_reset_link_is_no_way_round_it(staff_client, client):
