@@ -1,0 +1,100 @@
+"""The buttons of a page that post something, and what a browser would send for each."""
+
+from dataclasses import dataclass, field
+from html.parser import HTMLParser
+from urllib.parse import urljoin, urlsplit
+
+from django.urls import resolve
+
+CSRF = "csrfmiddlewaretoken"
+
+
+@dataclass
+class Button:
+    page: str
+    address: str
+    inputs: dict[str, list[str]]
+    choice: str = ""  # the value of a button that is named "action"
+
+    @property
+    def route(self):
+        return resolve(urlsplit(self.address).path)
+
+    @property
+    def name(self):
+        """Its route, and its action if it has one: "table_action pause"."""
+        return f"{self.route.view_name} {self.route.kwargs.get('action', self.choice)}".strip()
+
+    @property
+    def subject(self):
+        """What it acts on. Buttons with one subject can outdate each other's pages."""
+        ids = sorted((name, value) for name, value in self.route.kwargs.items() if name.endswith("_id"))
+        return tuple(ids) or self.page
+
+
+@dataclass
+class Form:
+    attributes: dict[str, str] = field(default_factory=dict)
+    inputs: dict[str, list[str]] = field(default_factory=dict)
+
+
+class Page(HTMLParser):
+    def __init__(self, address, html):
+        super().__init__()
+        self.address, self.forms, self.pressable = address, {None: Form()}, []
+        self.inside, self.options, self.text = None, [], None
+        self.token = {}  # the page's script adds it to a form that was pushed without one
+        self.feed(html)
+
+    def buttons(self):
+        for owner, button in self.pressable:
+            form = self.forms[owner]
+            if order := button.get("data-order"):  # the floor's, which its dialog sends
+                token = next(each.inputs[CSRF] for each in self.forms.values() if CSRF in each.inputs)
+                yield Button(
+                    self.address, order, {CSRF: token, "subject": [button.get("data-subject", "")], "why": [""]}
+                )
+            elif button.get("type", "submit") == "submit" and _posts(form, button):
+                address = urljoin(self.address, button.get("formaction") or form.attributes.get("action", ""))
+                own = {button["name"]: [button.get("value", "")]} if "name" in button else {}
+                inputs = self.token | form.inputs | own
+                yield Button(self.address, address, inputs, inputs.get("action", [""])[0])
+
+    def handle_starttag(self, tag, attributes):
+        attributes = {name: value or "" for name, value in attributes}
+        if "data-csrf" in attributes:
+            self.token = {CSRF: [attributes["data-csrf"]]}
+        if tag == "form":
+            self.inside = attributes.get("id", len(self.forms))
+            self.forms.setdefault(self.inside, Form()).attributes = attributes
+        owner, name, kind = attributes.get("form", self.inside), attributes.get("name"), attributes.get("type")
+        inputs = self.forms.setdefault(owner, Form()).inputs
+        if "disabled" in attributes:
+            self.options = []
+        elif tag == "button" or (tag == "input" and kind == "submit"):
+            self.pressable.append((owner, attributes))
+        elif tag == "select":
+            self.options = inputs[name] = []
+        elif tag == "option" and ("selected" in attributes or not self.options):
+            self.options[:] = [attributes.get("value", "")]
+        elif tag == "textarea":
+            self.text = inputs[name] = [""]
+        elif tag == "input" and name and kind in ("checkbox", "radio"):
+            inputs.setdefault(name, []).extend([attributes.get("value", "on")] * ("checked" in attributes))
+        elif tag == "input" and name:
+            inputs.setdefault(name, []).append(attributes.get("value", ""))
+
+    def handle_data(self, data):
+        if self.text:
+            self.text[0] += data.removeprefix("\n")
+
+    def handle_endtag(self, tag):
+        self.text = None
+        if tag == "form":
+            self.inside = None
+
+
+def _posts(form, button):
+    is_the_floors_dialog = "subject" in form.inputs
+    method = button.get("formmethod", form.attributes.get("method", ""))
+    return method.lower() == "post" and not is_the_floors_dialog
