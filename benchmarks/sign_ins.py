@@ -38,7 +38,8 @@ async def measure(room: Room, seated: list[list[Ticket]], names: list[str]) -> J
             for ticket in table.tickets:
                 players.append(tasks.create_task(table.play(await open_socket(port, ticket), ticket.seat)))
         await asyncio.sleep(WARM_UP_SECONDS)
-        stats.latencies = quiet = []
+        quiet: list[float] = []
+        stats.latencies = quiet
         await asyncio.sleep(QUIET_SECONDS)
         stats.latencies = []
         began, cpu_before = time.monotonic(), sum(room.cpu_seconds().values())

@@ -210,7 +210,7 @@ class Sitting(models.Model):
 
     def must_accept(self, table: Table) -> bool:
         """Whether the dealer will sit them out until they accept their table's terms."""
-        return bool(self.agreed) and needs_accepting(Stakes(**self.agreed), terms_of(table))
+        return self.agreed is not None and needs_accepting(Stakes(**self.agreed), terms_of(table))
 
 
 class Drain(models.Model):

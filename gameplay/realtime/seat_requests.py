@@ -12,7 +12,7 @@ from tables.waitlist import services as waitlist
 
 from . import protocol
 
-SERVICES: dict[type[protocol.SeatCommand], Callable[..., None]] = {
+SERVICES: dict[type[protocol.SeatCommand], Callable[..., object]] = {
     protocol.SitOut: seating.sit_out,
     protocol.Leave: seating.leave,
     protocol.JoinWaitlist: waitlist.join,
