@@ -16,6 +16,7 @@ from casino.cashier.imports import plan
 from casino.cashier.services import cash_outs
 from casino.clock import room_time
 from casino.membership.services import invite
+from casino.notifications.push.models import Topic
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from casino.room.models import Room
@@ -77,6 +78,8 @@ TYPED = {
     "move_game": {"starts": "20:15"},
     "markers limit": {"chips": "400"},
     "marker limit": {"chips": "400"},
+    "push": {"topics": Topic.values[0]},
+    "group_chats": {"url": "https://discord.com/api/webhooks/123456789012345678/" + "a" * 68},
     "limits": {"daily": "5000"},
     "start_break": {"days": "1"},
     "staff": {"username": "Pat", "role": "auditor"},
@@ -91,6 +94,7 @@ class Scene:
 
     def __init__(self, monkeypatch):
         monkeypatch.setattr("casino.notifications.outbound.targets.look_up", lambda *address: ["93.184.216.34"])
+        monkeypatch.delattr("casino.notifications.outbound.transport.post")  # nothing may leave the room
         Room.change(signup=Room.Signup.OPEN)
         self.manager, self.player = make_staff("manager", "Boss", chips=500), make_player("Pat", chips=9000)
         self.cashier, self.leaver = cage.at_work(), make_player("Lee")

@@ -28,6 +28,14 @@ NOT_WALKED = {
     "tournament_estimate": "It is no button, and stores nothing.",
     "account/setup.html": "tests/casino/backoffice/configuration/test_setup.py",
     "mfa/webauthn/form.html": "tests/casino/membership/test_passkeys.py",
+    **dict.fromkeys(
+        ["push_on", "push_off", "push_test", "push_screen"], "tests/casino/notifications/push/test_views.py"
+    ),
+    **dict.fromkeys(
+        ["group_chat_test", "remove_group_chat", "chat_apps/group_chat.html"],
+        "tests/casino/notifications/chat_apps/test_group_chats.py",
+    ),
+    **dict.fromkeys(["hide_first_steps", "lobby/first_steps.html"], "tests/casino/lobby/test_first_steps.py"),
     "room_action accept-time": "tests/casino/clock/test_room_time.py",
 }
 
