@@ -1,4 +1,4 @@
-# The full stack on one host, behind that host's TLS proxy. docs/operating.md says what to put in .env.
+# The full stack on one host, behind Caddy or the host's own proxy. docs/operating.md says what to put in .env.
 
 x-room: &room
   build: .
@@ -14,7 +14,7 @@ x-room: &room
     STEELWHEEL_PUSH_NETWORKS: ${STEELWHEEL_PUSH_NETWORKS:-}
     STEELWHEEL_WEBHOOK_NETWORKS: ${STEELWHEEL_WEBHOOK_NETWORKS:-}
     STEELWHEEL_BACKUPS_KEPT: ${STEELWHEEL_BACKUPS_KEPT:-}
-    # The host's proxy arrives from Docker's gateway, whose private address varies.
+    # Caddy's private address varies, as does that of Docker's gateway, from which a proxy on the host arrives.
     STEELWHEEL_PROXIES: ${STEELWHEEL_PROXIES:-10.0.0.0/8,172.16.0.0/12,192.168.0.0/16}
   volumes: ["backups:/data"]  # migrate and slow-worker write them, and web sends them
   depends_on:
@@ -74,7 +74,8 @@ services:
     <<: *room
     command: steelwheel serve --host 0.0.0.0 --port 8000
     scale: ${WEB_PROCESSES:-1}
-    ports: ["127.0.0.1:8000-8003:8000"]  # each process takes one, and deploy/nginx.conf lists them all
+    # For Prometheus, or a proxy on the host. A lone process has 8000. With WEB_PROCESSES, each takes any of the four.
+    ports: ["127.0.0.1:8000${WEB_PROCESSES:+-8003}:8000"]
     ulimits:
       nofile: 65536
     healthcheck:
@@ -82,6 +83,22 @@ services:
       interval: 10s
       timeout: 5s
       start_period: 30s
+
+  caddy:
+    image: caddy:2
+    profiles: [caddy]  # a host that has its own proxy needs these ports for that
+    # Caddy would take a slash at the end of the address for a path, and serve nothing else.
+    command: [sh, -c, 'STEELWHEEL_URL=$${STEELWHEEL_URL%/} exec caddy run --config /etc/caddy/Caddyfile']
+    environment:
+      STEELWHEEL_URL: ${STEELWHEEL_URL:?set it in .env to the https address of the room}
+      STEELWHEEL_WEB_HOST: web
+    ports: ["80:80", "443:443", "443:443/udp"]
+    volumes: ["./deploy/Caddyfile:/etc/caddy/Caddyfile:ro", "certificates:/data"]
+    ulimits:
+      nofile: 65536
+    restart: unless-stopped
+    security_opt: ["no-new-privileges:true"]
+    logging: *rotated
 
   worker:
     <<: *room
@@ -107,3 +124,4 @@ services:
 volumes:
   database:
   backups:
+  certificates:

@@ -19,10 +19,17 @@ def test_it_fits_the_compose_schema(tmp_path):
     assert "health_check" in Installation(tmp_path).run(*check, tmp_path / "wrong.yml", status=1)
 
 
-def test_no_secret_has_a_default_and_no_port_is_public():
+def test_no_secret_has_a_default_and_only_caddy_is_public():
     assert set(re.findall(r"\$\{\w*(?:PASSWORD|KEY)\b(..)", COMPOSE.read_text())) == {":?"}
-    services = yaml.safe_load(COMPOSE.read_text())["services"].values()
-    assert {port.split(":")[0] for service in services for port in service.get("ports", [])} == {"127.0.0.1"}
+    services = yaml.safe_load(COMPOSE.read_text())["services"]
+    assert services.pop("caddy")["profiles"] == ["caddy"]  # so that it takes no port from a host's own proxy
+    assert {port.split(":")[0] for service in services.values() for port in service.get("ports", [])} == {"127.0.0.1"}
+
+
+def test_whoever_writes_or_sends_a_backup_has_the_same_volume():
+    services = yaml.safe_load(COMPOSE.read_text())["services"]
+    data = re.search(r"STEELWHEEL_DATA_DIR=(\S+)", (ROOT / "Dockerfile").read_text())[1]
+    assert [services[name]["volumes"] for name in ("migrate", "slow-worker", "web")] == [[f"backups:{data}"]] * 3
 
 
 def test_the_image_is_given_every_package_and_does_not_run_as_root():

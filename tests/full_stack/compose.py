@@ -1,10 +1,9 @@
-"""Runs the commands of docker-compose.yml behind deploy/nginx.conf, on loopback and without Docker."""
+"""Runs the commands of docker-compose.yml behind Caddy or nginx, on loopback and without Docker."""
 
 import os
 import re
 import secrets
 import shlex
-import shutil
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
@@ -12,15 +11,11 @@ import psycopg
 import yaml
 
 from harness.temp_servers import free_port, program, throwaway_stores
+from tests.full_stack.proxies import Front, name_server, replaced, start_caddy, start_nginx
 from tests.support.installation import Installation
 from tests.support.live_room import ROOT
 
-NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
-
-
-def replaced(text, replacements):
-    """All at once, so that no new port is taken for an old one."""
-    return re.sub("|".join(map(re.escape, replacements)), lambda found: str(replacements[found[0]]), text)
+WEBS, WEB_HOSTS = ["web", "second web"], ["127.0.0.1", "127.0.0.3"]  # as containers, they differ only in address
 
 
 def services(dotenv, replacements):
@@ -34,22 +29,24 @@ def services(dotenv, replacements):
 
 
 class Stack(Installation):
-    def __init__(self, folder, database):
-        self.folder, self.database = folder, database
-        self.tls_port, self.plain_port, redis_port, *self.ports = (free_port() for _ in range(7))
-        self.url = f"https://localhost:{self.tls_port}"
+    def __init__(self, folder, database, name_server):
+        self.folder, self.database, self.name_server = folder, database, name_server
+        self.front, self.proxy, self.web_processes = Front(folder), None, {}
+        self.url, self.web_port, redis_port = self.front.url, free_port(), free_port()
         self.dotenv = {
             "STEELWHEEL_URL": self.url,
             "STEELWHEEL_PROXIES": "127.0.0.1",
             "POSTGRES_PASSWORD": urlsplit(database.url).password,
             **{name: secrets.token_hex(32) for name in ("SECRET_KEY", "REDIS_PASSWORD", "STEELWHEEL_METRICS_TOKEN")},
         }
-        hosts = {"@postgres": "@127.0.0.1", "@redis": "@127.0.0.1", "0.0.0.0": "127.0.0.1"}
-        ports = {"5432": urlsplit(database.url).port, "6379": redis_port}
-        self.services, second = (services(self.dotenv, hosts | ports | {"8000": port}) for port in self.ports[:2])
+        hosts = {"@postgres": "@127.0.0.1", "@redis": "@127.0.0.1"}
+        ports = {"5432": urlsplit(database.url).port, "6379": redis_port, "8000": self.web_port}
+        self.services, second = (
+            services(self.dotenv, hosts | ports | {"0.0.0.0": host, "//127.0.0.1": f"//{host}"}) for host in WEB_HOSTS
+        )
         self.services["second web"] = second["web"]
         self.services["redis"]["command"] += ["--bind", "127.0.0.1", "--port", str(redis_port), "--dir", str(folder)]
-        self.webs = [f"http://127.0.0.1:{port}" for port in self.ports[:2]]
+        self.webs = [f"http://{host}:{self.web_port}" for host in WEB_HOSTS]
         environment = self.services["web"]["environment"] | self.services["redis"]["environment"]
         super().__init__(folder, **{name: value or "" for name, value in environment.items()})
         self.env["PATH"] += os.pathsep + os.path.dirname(program("pg_isready"))
@@ -62,9 +59,11 @@ class Stack(Installation):
             server.execute("CREATE DATABASE steelwheel")
         self.start_redis()
         self.run(*shlex.split(self.services["migrate"]["command"]))
-        for name in [name for name in self.services if name not in ("postgres", "redis", "migrate")]:
+        for name in [name for name in self.services if name not in ("postgres", "redis", "migrate", "caddy", *WEBS)]:
             self.start(self.services[name]["command"])
-        self._start_nginx()
+        for number in range(len(WEBS)):
+            self.start_web(number)
+        self.use_proxy("caddy")
         for url in self.webs:
             self.wait_until_serving(url)
 
@@ -75,29 +74,28 @@ class Stack(Installation):
         form, *command = self.services[name]["healthcheck"]["test"]
         return command if form == "CMD" else ["sh", "-c", *command]
 
-    def _start_nginx(self):
-        folder = self.folder
-        self.run(
-            *("openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes"),
-            *("-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost"),
-            *("-keyout", folder / "privkey.pem", "-out", folder / "fullchain.pem"),
-        )
-        site = replaced(
-            (ROOT / "deploy/nginx.conf").read_text(),
-            {f":{8000 + n}": f":{port}" for n, port in enumerate(self.ports)}
-            | {"listen 80": f"listen 127.0.0.1:{self.plain_port}", "listen 443": f"listen 127.0.0.1:{self.tls_port}"}
-            | {"/etc/letsencrypt/live/cards.example.org": folder, "/var/log/nginx/error.log": "stderr"}
-            | {"https://cards.example.org": self.url, "cards.example.org": "localhost"},
-        )
-        scratch = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
-        (folder / "nginx.conf").write_text(
-            f"daemon off; master_process off; pid nginx.pid; error_log stderr; events {{}} http {{ {scratch}\n{site} }}"
-        )
-        self.start(f"{NGINX} -e stderr -p {folder} -c nginx.conf")
+    def start_web(self, number):
+        self.web_processes[number] = self.start(self.services[WEBS[number]]["command"])
+
+    def use_proxy(self, name):
+        """Caddy or nginx, in place of the other."""
+        if self.proxy:
+            self.stop(self.proxy)
+        if name == "nginx":
+            self.proxy = start_nginx(self, self.front, [url.removeprefix("http://") for url in self.webs])
+        else:
+            caddy = self.services["caddy"]
+            self.env |= caddy["environment"] | {"STEELWHEEL_URL": f"{self.url}/"}
+            lookup = {"refresh ": f"resolvers udp/{self.name_server}\nrefresh "}
+            self.proxy = start_caddy(self, self.front, shlex.join(caddy["command"]), {"8000": self.web_port} | lookup)
 
 
 @contextmanager
 def composed(folder):
-    with throwaway_stores() as (database, _), Stack(folder, database) as stack:
+    with (
+        throwaway_stores() as (database, _),
+        name_server("web", WEB_HOSTS) as address,
+        Stack(folder, database, address) as stack,
+    ):
         stack.up()
         yield stack

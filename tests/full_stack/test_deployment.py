@@ -1,19 +1,20 @@
-"""The stack that docker-compose.yml describes, with two web processes behind nginx."""
+"""The stack that docker-compose.yml describes, with two web processes behind Caddy, and then behind nginx."""
 
 import json
 import re
 import signal
-import ssl
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
-import httpx
 import psutil
 import pytest
 import redis
 from prometheus_client.parser import text_string_to_metric_families
 from websockets.exceptions import InvalidStatus
 
-from tests.full_stack.compose import NGINX, composed
+from casino.ops.backup import archive
+from tests.full_stack.compose import composed
+from tests.full_stack.proxies import CADDY, NGINX
 from tests.support.factories import PASSWORD
 from tests.support.installation import get
 from tests.support.live_room import wait_for
@@ -34,20 +35,41 @@ result = [invitation, services.password_reset_path(player=make_player(), actor=s
 
 @pytest.fixture(scope="module")
 def stack(tmp_path_factory):
-    if not NGINX:
-        pytest.skip("It needs nginx.")
+    if not (CADDY and NGINX):
+        pytest.skip("It needs Caddy and nginx.")
     with composed(tmp_path_factory.mktemp("stack")) as stack, pytest.MonkeyPatch.context() as patch:
-        patch.setenv("SSL_CERT_FILE", str(stack.folder / "fullchain.pem"))
+        patch.setenv("SSL_CERT_FILE", str(stack.front.trusted))
         wait_for(lambda: readiness(stack)["ready"], seconds=120)
         yield stack
 
 
+@pytest.fixture(autouse=True)
+def close_sockets(stack):
+    yield
+    while stack.clients:
+        stack.clients.pop().socket.close()
+
+
+@pytest.fixture(params=["caddy", "nginx"])
+def proxy(stack, request):
+    stack.use_proxy(request.param)
+    return request.param
+
+
 @pytest.fixture
-def browser(stack):
-    """At an address that is not the proxy's."""
-    transport = httpx.HTTPTransport(verify=ssl.create_default_context(), local_address="127.0.0.2")
-    with httpx.Client(base_url=stack.url, transport=transport, timeout=30) as browser:
+def browser(stack, proxy):
+    with stack.front.browser() as browser:
         yield browser
+
+
+def sign_in(stack, browser, name, **headers):
+    browser.get("/accounts/login/")
+    assert post(stack, browser, "/accounts/login/", {"login": name, "password": PASSWORD}, **headers).status_code == 302
+
+
+def post(stack, browser, path, form=None, **headers):
+    form = (form or {}) | {"csrfmiddlewaretoken": browser.cookies["csrftoken"]}
+    return browser.post(path, data=form, headers={"Origin": stack.url} | headers)
 
 
 def readiness(stack):
@@ -75,7 +97,7 @@ def stalled(process):
 
 
 def test_every_service_passes_its_health_check(stack):
-    for name in stack.services.keys() - {"migrate"}:
+    for name in stack.services.keys() - {"migrate", "caddy"}:
         stack.run(*stack.health_check(name))
     assert "no issues" in stack.manage("check", "--deploy", "--fail-level", "WARNING")
 
@@ -86,37 +108,81 @@ def test_slow_work_has_a_worker_to_itself(stack):
     assert taken == {"celery": ["celery"], "slow": ["slow"]}
 
 
-def test_a_hand_is_played_over_tls_across_both_web_processes_and_counted(stack):
+def test_a_hand_is_played_over_tls_across_both_web_processes_and_counted(stack, proxy):
+    def both(name, scrapes):
+        return sum(each.get(name, 0) for each in scrapes)
+
+    wait_for(lambda: both("live_tables", [scrape(stack, url) for url in stack.webs]) == 0, seconds=60)
+    before = [scrape(stack, url) for url in stack.webs]
     clients = stack.connect(stack.url, stack.seat_three())
     moves = len(play_hand(clients)["hand"]["log"])
     assert clients[0].send("call", hand=99, turn=0)["code"] == "stale"
-    first, second = (scrape(stack, url) for url in stack.webs)
+    first, second = after = [scrape(stack, url) for url in stack.webs]
     assert sorted([first["sockets"], second["sockets"]]) == [1, 2]
-    assert first["live_tables"] == second["live_tables"] == first["room_tables:open"] == 1
-    assert first["action_seconds_count"] + second["action_seconds_count"] == moves
-    assert first.get("refusals_total:stale", 0) + second.get("refusals_total:stale", 0) == 1
-    assert (first["room_tables:frozen"], first["room_seated_players"]) == (0, 3)
+    assert first["live_tables"] == second["live_tables"] == 1
+    assert both("action_seconds_count", after) - both("action_seconds_count", before) == moves
+    assert both("refusals_total:stale", after) - both("refusals_total:stale", before) == 1
+    grown = [
+        first[name] - before[0][name] for name in ("room_tables:open", "room_tables:frozen", "room_seated_players")
+    ]
+    assert grown == [1, 0, 3]
     assert "Every chip" in stack.manage("audit")
 
 
 def test_signing_in_through_the_proxy(stack, browser):
     name = stack.evaluate("make_staff(); result = make_player().username")
-    page = browser.get("/accounts/login/")
-    assert page.headers["Strict-Transport-Security"] == "max-age=31536000"
-    form = {"login": name, "password": PASSWORD, "csrfmiddlewaretoken": browser.cookies["csrftoken"]}
-    headers = {"Origin": stack.url, "X-Forwarded-For": "203.0.113.9"}
-    assert browser.post("/accounts/login/", data=form, headers=headers).status_code == 302
+    assert browser.get("/accounts/login/").headers["Strict-Transport-Security"] == "max-age=31536000"
+    sign_in(stack, browser, name, **{"X-Forwarded-For": "203.0.113.9"})
     assert {cookie.name for cookie in browser.cookies.jar if cookie.secure} >= {"sessionid", "csrftoken"}
     with redis.Redis.from_url(stack.env["REDIS_URL"]) as cache:
         assert {key.rpartition(b":")[2] for key in cache.keys("*:rl:*:ip:*")} == {b"127.0.0.2"}
 
 
 def test_what_the_proxy_turns_away(stack, browser):
-    assert get(f"http://127.0.0.1:{stack.plain_port}/wallet/").headers["Location"] == f"{stack.url}/wallet/"
-    assert browser.get("/metrics").status_code == 404
+    # Caddy names no port, since it takes the one that it was given for https to be the usual one.
+    location = get(f"{stack.front.plain_url}/wallet/").headers["Location"]
+    assert location in (f"{stack.url}/wallet/", "https://localhost/wallet/")
+    token = {"Authorization": f"Bearer {stack.dotenv['STEELWHEEL_METRICS_TOKEN']}"}
+    for path in ("/metrics", "/metrics?x=1", "/%6detrics", "/metrics/"):
+        assert browser.get(path, headers=token).status_code == 404
     for url, origin in [(stack.url, stack.url.replace("https", "http")), (stack.webs[0], stack.webs[0])]:
         with pytest.raises(InvalidStatus, match="403"):
             open_socket(url, 1, origin=origin)
+
+
+def test_nginx_lets_a_certificate_be_renewed(stack):
+    stack.use_proxy("nginx")
+    (challenges := stack.folder / "www/.well-known/acme-challenge").mkdir(parents=True)
+    (challenges / "token").write_text("proof")
+    assert get(f"{stack.front.plain_url}/.well-known/acme-challenge/token").text == "proof"
+
+
+def test_the_proxy_serves_as_soon_as_one_web_process_is_back(stack, proxy, browser):
+    for process in stack.web_processes.values():
+        stack.stop(process)
+    with ThreadPoolExecutor() as pool:
+        meanwhile = pool.submit(browser.get, "/healthz")
+        stack.start_web(1)
+        stack.wait_until_serving(stack.webs[1])
+        assert [browser.get("/healthz").status_code for _ in range(8)] == [200] * 8
+        assert meanwhile.result().status_code == (200 if proxy == "caddy" else 502)
+    stack.start_web(0)
+    stack.wait_until_serving(stack.webs[0])
+    browser.get("/accounts/login/")
+    assert [post(stack, browser, "/accounts/logout/").status_code for _ in range(4)] == [302] * 4
+
+
+@pytest.mark.parametrize("proxy", ["caddy"], indirect=True)
+def test_a_manager_downloads_what_the_slow_worker_wrote_at_night(stack, browser, tmp_path):
+    cookie = stack.evaluate("from tests.support.live_room import cookie_for; result = cookie_for(make_staff())")
+    browser.cookies.set(*cookie)
+    wait_for(lambda: stack.query("UPDATE auto_backup_backupstatus SET since = '2020-01-01' RETURNING id"))
+    wait_for(lambda: "read back whole" in browser.get("/settings/backups/").text, seconds=120)
+    address = re.search('/settings/backups/files/[^"]+', browser.get("/settings/backups/").text)[0]
+    assert post(stack, browser, "/accounts/confirm/", {"password": PASSWORD}).status_code == 302
+    (file := tmp_path / "downloaded.gz").write_bytes(post(stack, browser, address).content)
+    assert not archive.verify(file)[0].source.stopped
+    assert "players.player" in {batch.model for batch in archive.read(file)}
 
 
 def test_readiness_names_the_server_that_hangs(stack):
@@ -129,6 +195,7 @@ def test_readiness_names_the_server_that_hangs(stack):
     assert scrape(stack, stack.webs[0])["room_lost_seconds"] > 0
 
 
+@pytest.mark.parametrize("proxy", ["caddy"], indirect=True)
 def test_no_fault_puts_a_card_or_a_secret_in_a_log(stack, browser):
     def logged(words):
         return wait_for(lambda: words in stack.log.read_text(), seconds=60)

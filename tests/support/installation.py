@@ -86,6 +86,11 @@ class Installation:
         self.processes.append(process)
         return process
 
+    def stop(self, process):
+        self.processes.remove(process)
+        process.kill()
+        process.wait()
+
     def serve(self):
         port = free_port()
         self.start(f"steelwheel serve --port {port}")
