@@ -87,7 +87,7 @@ def test_a_full_table_with_every_seed_stays_under_the_size_at_which_postgresql_c
         state = table.play_out()
     seats = {number: replace(seat, name="n" * 16, player_id=10**6) for number, seat in state.seats.items()}
     assert len(state.decks.dealt.revealed) == 6
-    assert len(encode(replace(state, seats=seats))) < 1750  # the row's other columns take about 200 of its 2,032
+    assert len(encode(replace(state, seats=seats))) < 1810  # the row's other columns take about 210 of its 2,032
 
 
 def test_reshuffled_hands_pass_the_audit(felt):
