@@ -3,14 +3,16 @@
 import argparse
 import asyncio
 import json
+import multiprocessing
 import os
 import threading
 import time
+from email.message import Message
 
 import uvloop
 
 from harness.clients import Json, Ticket
-from harness.push_service import PushService, push_service
+from harness.push_service import Browser, PushService
 
 from .live import WARM_UP_SECONDS, measure
 from .room import Room, throwaway_room
@@ -19,6 +21,18 @@ THINK_SECONDS = 0.3
 SILENT = 5  # browsers whose service never answers
 LONGEST_SECONDS = 300
 SHOWN = ("hands", "p50_ms", "p99_ms", "clock_late_max_ms", "refusals")
+
+
+class CountingService(PushService):
+    """It is served by another process, so that its decrypting does not slow the clients that are timed."""
+
+    received = multiprocessing.Value("i", 0)
+
+    def take(self, browser: Browser, headers: Message, body: bytes) -> int:
+        status = super().take(browser, headers, body)
+        with self.received.get_lock():
+            self.received.value += status == 201
+        return status
 
 
 def subscribe(service: PushService, count: int) -> list[int]:
@@ -37,7 +51,7 @@ def subscribe(service: PushService, count: int) -> list[int]:
     return [player.pk for player in players]
 
 
-def flood(service: PushService, player_ids: list[int], rounds: int, figures: Json) -> None:
+def flood(service: CountingService, player_ids: list[int], rounds: int, figures: Json) -> None:
     """Queues a push for everyone, so many times, and waits for them all to be decrypted."""
     from django.db import connection
 
@@ -48,7 +62,7 @@ def flood(service: PushService, player_ids: list[int], rounds: int, figures: Jso
     for number in range(rounds):
         push_to(player_ids, Topic.GAME, "Night Game starts soon.", "/schedule/", key=str(number))
     connection.close()
-    while (received := sum(len(each.messages) for each in service.browsers.values())) < wanted:
+    while (received := service.received.value) < wanted:
         if time.monotonic() - began > LONGEST_SECONDS:
             break
         time.sleep(0.25)
@@ -71,7 +85,7 @@ def main() -> None:
     if min(options.browsers, options.each, options.tables, options.seconds) <= 0:
         parser.error("every number must be positive")
     os.environ["STEELWHEEL_PUSH_NETWORKS"] = "127.0.0.1"
-    with throwaway_room() as room, push_service() as service:
+    with throwaway_room() as room, CountingService() as service:
         from .seeding import full_table
 
         pace = {"sitting_out": True, "time_bank_seconds": 0, "pause_seconds": 1, "turn_seconds": 5}
@@ -79,6 +93,7 @@ def main() -> None:
         figures: Json = {}
         player_ids = subscribe(service, options.browsers)
         sending = threading.Thread(target=flood, args=[service, player_ids, options.each, figures])
+        multiprocessing.get_context("fork").Process(target=service.serve_forever, daemon=True).start()
         room.open()
         alone = uvloop.run(measure(room, seated[: options.tables], THINK_SECONDS, options.seconds))
         beside = uvloop.run(measure_during(sending, room, seated[options.tables :], options.seconds))

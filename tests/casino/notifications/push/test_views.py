@@ -3,11 +3,14 @@ from uuid import uuid4
 import pytest
 from django.test import Client
 
+from casino.cashier.services import cash_outs
 from casino.notifications.outbox import notify
 from casino.notifications.push import services, tasks, web_push
-from casino.notifications.push.models import AtScreen, ServerKey, Subscription, Topic
+from casino.notifications.push.models import AtScreen, Push, ServerKey, Subscription, Topic
 from casino.offboarding.account_closing import close_account
 from casino.ops import secret_key
+from casino.ops.backup.archive import Batch
+from casino.ops.backup.redaction import without_sign_ins
 from casino.players import sessions
 from tests.support.factories import PASSWORD, make_player
 
@@ -141,3 +144,16 @@ def test_the_key_and_addresses_are_encrypted_and_move_to_a_new_secret_key(turn_o
 def test_the_service_worker_has_a_fixed_address_that_needs_no_sign_in(db):
     response = Client().get("/service-worker.js")
     assert response["Content-Type"].startswith("text/javascript") and "showNotification" in response.text
+
+
+def test_a_backup_holds_no_subscription_and_nothing_that_points_to_one():
+    models = [model._meta.label_lower for model in (Subscription, Push, ServerKey)]
+    kept = without_sign_ins([Batch(model, [], []) for model in models], "")
+    assert [batch.model for batch in kept] == ["push.serverkey"]
+
+
+def test_staff_are_pushed_a_request_that_waits_for_them(turn_on, staff):
+    phone = turn_on(staff)
+    cash_outs.request(player=make_player("zoe", chips=50), amount=50, key="k")
+    tasks.send_pushes()
+    assert phone.texts[0].startswith("zoe asks to cash out 50 chips")
