@@ -88,7 +88,7 @@ def main() -> None:
     with throwaway_room() as room, CountingService() as service:
         from .seeding import full_table
 
-        pace = {"sitting_out": True, "time_bank_seconds": 0, "pause_seconds": 1, "turn_seconds": 5}
+        pace: Json = {"sitting_out": True, "time_bank_seconds": 0, "pause_seconds": 1, "turn_seconds": 5}
         seated = [full_table(number, **pace) for number in range(1, 2 * options.tables + 1)]
         figures: Json = {}
         player_ids = subscribe(service, options.browsers)

@@ -22,7 +22,8 @@ TOKEN_SECONDS = 6 * 60 * 60  # a token is used for this long, and is good for as
 
 def server_key() -> str:
     """The private key, which the room makes when it is first needed."""
-    stored, _ = ServerKey.objects.get_or_create(pk=1, defaults={"encrypted_key": _new_key})
+    if not (stored := ServerKey.objects.first()):
+        stored, _ = ServerKey.objects.get_or_create(pk=1, defaults={"encrypted_key": _new_key()})
     return encryption.decrypt_text(stored.encrypted_key, KEY_PURPOSE)
 
 
