@@ -12,6 +12,7 @@ from tables.tournaments.models import Structure
 from tests.support.factories import make_player, make_staff, make_table, make_tournament, seat_players
 from tests.support.forms import Tab
 from tests.support.playing import folding, play
+from tests.support.pushes import make_group_chat
 
 
 def table_page():
@@ -51,6 +52,7 @@ PAGES = {
     "chart of accounts": (named("export_accounts"), "cage_code", ["77"], ["78"], "tax_rate", ["None"]),
     "own details": (named("own_details"), "name", ["Ann A"], ["Ann B"], "time_zone", ["Europe/Paris"]),
     "player": (lambda: reverse("player", args=[make_player().pk]), "email", ["a@b.org"], ["c@b.org"], "name", ["Al"]),
+    "group chat": (lambda: make_group_chat().get_absolute_url(), "name", ["A"], ["B"], "news", ["soon"]),
     "limits": (named("limits"), "daily", ["100"], ["50"], "weekly", ["900"]),
 }
 every_page = pytest.mark.parametrize(("page", "field", "first", "second", "other", "typed"), PAGES.values(), ids=PAGES)

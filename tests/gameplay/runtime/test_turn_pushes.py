@@ -1,6 +1,5 @@
 import pytest
 from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from casino.notifications.push.models import Push
 from gameplay import engine
@@ -61,6 +60,7 @@ def test_an_action_reads_no_subscription_and_an_idle_sweep_no_table(hand, django
     with django_assert_num_queries(1):
         push_turns()
     subscribed(players[1])
-    with CaptureQueriesContext(connection) as queries:
+    statements = []
+    with connection.execute_wrapper(lambda run, sql, *rest: statements.append(sql) or run(sql, *rest)):
         check(table, players[0])
-    assert queries and not any("push_" in query["sql"] for query in queries)
+    assert statements and not any("push_" in sql for sql in statements)
