@@ -15,6 +15,8 @@ from casino.accounting.webhooks.models import Webhook, new_secret
 from casino.cashier.models import Receipt, Shift
 from casino.cashier.services import adjustments, cash_outs, shifts
 from casino.cashier.services.sales import sell_chips
+from casino.cashier.settling.services import settle
+from casino.clock import room_time
 from casino.ledger.models import JournalPosition
 from casino.membership.services import invite
 from casino.notifications.chat_apps.models import GroupChat
@@ -39,6 +41,7 @@ QUERIES = {
     "receipts": [LAST, "q=player4", "q=nobody", "kind=adjustment"],
     "shifts": [LAST],
     "wallet": [LAST],
+    "settle_up": [LAST, "show=players", "method=players"],
     "notices": [LAST],
     "log": [LAST, "q=player4", "q=nobody", "q=shootout", "player={player_id}", "since={day}&until={day}"],
     "hands": [LAST, "q=room", "result=both", "kind=tournament", "since={day}&until={day}"],
@@ -111,6 +114,7 @@ def _subjects(manager: Player) -> dict[str, Any]:
         "open_table_id": open_table,
         "player_id": manager.pk,
         "series_id": cash.pk,
+        "settlement_id": settle(cut_off=room_time.now(), method="players", key="today", actor=manager).pk,
         "shift_id": Shift.objects.filter(status="closed").latest("pk").pk,
         "table_id": hand.table_id,
         "token": invite(note="", key="today", actor=manager).token,

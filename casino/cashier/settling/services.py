@@ -1,10 +1,12 @@
 """Making a settlement, reminding those who have yet to pay, and payment notes."""
 
+import time
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from hashlib import sha256
 from typing import NamedTuple
 
+from django.db import connection
 from django.db.models import Max, Sum
 from django.urls import reverse
 
@@ -14,6 +16,7 @@ from casino.cashier.models import Receipt
 from casino.cashier.services import receipts
 from casino.cashier.services.checks import MAX_TEXT
 from casino.clock import room_time
+from casino.core.db import sql
 from casino.core.db.storage import snapshot
 from casino.core.errors import Invalid, NotAllowed, Refused
 from casino.core.shown_terms import Terms, require_unchanged
@@ -29,7 +32,8 @@ from . import arithmetic, positions, selectors
 from .models import Due, PaymentNote, Position, Settlement
 
 METHODS = {Settlement.Method.ROOM: arithmetic.through_the_room, Settlement.Method.PLAYERS: arithmetic.between_players}
-SET_OFF_BATCH = 50  # players in one transaction, which is kept short because their buy-ins wait for it
+BATCH = 50  # players in one transaction, which is kept short because on SQLite every table waits for it
+PAUSE_SECONDS = 0.05  # between batches. SQLite has no queue: a waiting writer only tries again this often
 BETWEEN_REMINDERS = timedelta(hours=12)
 
 
@@ -63,7 +67,7 @@ def propose(*, cut_off: datetime, method: str) -> Proposal:
 
 
 def settle(*, cut_off: datetime, method: str, key: str, actor: Actor, shown: Terms | None = None) -> Settlement:
-    """Saves the proposal and tells those in it. Then each player's wallet is set against their marker."""
+    """Saves the proposal. Then, a batch of players at a time, it sets wallets against markers and tells them."""
     require(actor, Can.GRANT_CREDIT)
     if first := _made_before(key, cut_off, method):
         return first
@@ -78,9 +82,15 @@ def settle(*, cut_off: datetime, method: str, key: str, actor: Actor, shown: Ter
         if not proposal.dues and not (last and selectors.unpaid(last).exists()):
             raise Refused("Nobody owes or is owed anything at that cut-off.")
         settlement = _save(proposal, key, actor)
-    overlapping = [each for each in proposal.positions if each.wallet and each.marker]
-    for start in range(0, len(overlapping), SET_OFF_BATCH):
-        _set_off(settlement, overlapping[start : start + SET_OFF_BATCH], actor)
+    text, link = "The room has settled up. See what you pay, or are paid.", reverse("own_settlement")
+    for start in range(0, len(proposal.positions), BATCH):
+        if connection.vendor == "sqlite" and not connection.in_atomic_block:
+            time.sleep(PAUSE_SECONDS)
+        batch = proposal.positions[start : start + BATCH]
+        with receipts.cage_lock():
+            _set_off(settlement, [each for each in batch if each.wallet and each.marker], actor)
+            told = [each.player_id for each in batch if each.chips and each.player_id != actor.person_id]
+            outbox.notify_all(told, text, link, key=f"settlement:{settlement.pk}")
     return settlement
 
 
@@ -145,17 +155,13 @@ def _last_receipt() -> int:
 def _save(proposal: Proposal, key: str, actor: Actor) -> Settlement:
     facts = {"cut_off": proposal.cut_off, "method": proposal.method}
     settlement = Settlement.objects.create(key=key, maker_id=actor.person_id, **facts)
-    rows: list[Position | Due] = [*proposal.positions, *proposal.dues]
-    for row in rows:
-        row.settlement = settlement
-    Position.objects.bulk_create(proposal.positions, batch_size=1000)
-    Due.objects.bulk_create(proposal.dues, batch_size=1000)
+    for model, rows in [(Position, proposal.positions), (Due, proposal.dues)]:  # `bulk_create` takes far longer
+        columns = [each.attname for each in model._meta.fields if each.name not in ("id", "settlement")]
+        values = ([settlement.pk, *(getattr(row, column) for column in columns)] for row in rows)
+        sql.load(f"{model._meta.db_table} (settlement_id, {', '.join(columns)})", values)
     facts |= {"payments": len(proposal.dues)}
     log.record(actor=actor, action=Action.SETTLEMENT_MADE, target=settlement, after=facts)
     events.emit(events.Kind.SETTLEMENT, id=settlement.pk, **facts)
-    parties = [each.player_id for each in proposal.positions if each.chips and each.player_id != actor.person_id]
-    text = "The room has settled up. See what you pay, or are paid."
-    outbox.notify_all(parties, text, reverse("own_settlement"), key=f"settlement:{settlement.pk}")
     return settlement
 
 
@@ -164,15 +170,14 @@ def _set_off(settlement: Settlement, batch: Sequence[Position], actor: Actor) ->
 
     No position changes by it. So if it is cut short nothing is wrong, and the next settlement does the rest.
     """
-    with receipts.cage_lock():
-        theirs = Account.objects.filter(player__in=[each.player_id for each in batch], kind__in=positions.OWN)
-        locked = {(each.player_id, each.kind): each for each in theirs.select_for_update(no_key=True).order_by("pk")}
-        held = dict(HeldChips.objects.values_list("account").annotate(Sum("chips")))
-        legs = []
-        for each in batch:
-            wallet, marker = (locked[each.player_id, kind] for kind in positions.OWN)
-            if (chips := min(each.wallet, each.marker, wallet.balance - held.get(wallet.pk, 0), -marker.balance)) > 0:
-                legs += [Leg(wallet.pk, -chips), Leg(marker.pk, chips)]
-        if legs:
-            key = f"set-off:{settlement.pk}:{batch[0].player_id}"
-            post(key=key, kind=Entry.Kind.SET_OFF, legs=legs, actor=actor, memo=str(settlement))
+    theirs = Account.objects.filter(player__in=[each.player_id for each in batch], kind__in=positions.OWN)
+    locked = {(each.player_id, each.kind): each for each in theirs.select_for_update(no_key=True).order_by("pk")}
+    held = dict(HeldChips.objects.values_list("account").annotate(Sum("chips")))
+    legs = []
+    for each in batch:
+        wallet, marker = (locked[each.player_id, kind] for kind in positions.OWN)
+        if (chips := min(each.wallet, each.marker, wallet.balance - held.get(wallet.pk, 0), -marker.balance)) > 0:
+            legs += [Leg(wallet.pk, -chips), Leg(marker.pk, chips)]
+    if legs:
+        key = f"set-off:{settlement.pk}:{batch[0].player_id}"
+        post(key=key, kind=Entry.Kind.SET_OFF, legs=legs, actor=actor, memo=str(settlement))

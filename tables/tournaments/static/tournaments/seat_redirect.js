@@ -30,7 +30,7 @@ function seatLink({ name, table }) {
   return link;
 }
 
-document.addEventListener("input", ({ target }) => (typed ||= target.form?.method === "post"));
+document.addEventListener("input", ({ target }) => (typed ||= target.form?.getAttribute("method") === "post"));
 // A late entrant may be seated before the lobby has even loaded.
 const seated = location.hash === "#registered" && seats.find(({ lobby }) => lobby === currentLobby);
 if (location.hash === "#registered") history.replaceState(null, "", currentLobby);

@@ -81,6 +81,13 @@ def test_once_all_is_paid_nobody_has_chips_or_debts_and_the_room_has_its_share(c
         settle(club.host)
 
 
+def test_every_batch_of_players_is_set_off_and_told(club, monkeypatch):
+    monkeypatch.setattr(services, "BATCH", 2)
+    settle(club.host)
+    assert [stands(each) for each in (club.ann, club.bo, club.cy)] == [(300, 0), (0, 200), (0, 120)]
+    assert Notice.objects.filter(text__contains="settled up").count() == 3
+
+
 def test_a_settlement_is_made_once_and_only_as_it_was_shown(club):
     cut_off = room_time.now()
     shown = services.propose(cut_off=cut_off, method="room").terms
