@@ -4,7 +4,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest -n $(WORKERS)
 WITH_STORES := $(BIN)/python -m benchmarks.stores
 # The browser's event loop needs a process without async tests, and the full stack needs its servers.
-REST := --ignore tests/browser --ignore tests/full_stack
+REST := --ignore tests/browser --ignore tests/other_browsers --ignore tests/full_stack
 
 # The tests start hundreds of processes, and each would compile the project again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -32,6 +32,7 @@ test: .venv/installed-dev
 test-slow: .venv/installed-dev
 	$(PYTEST) -m slow $(REST) $(ARGS)
 	$(PYTEST) -m "" tests/browser $(ARGS)
+	$(BIN)/pytest -m "" tests/other_browsers $(ARGS)
 	$(WITH_STORES) $(PYTEST) -m slow tests/full_stack $(ARGS)
 
 test-full: .venv/installed-dev

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import msgspec
@@ -50,7 +51,7 @@ class RecordedHand:
         return list(self.steps)
 
     def _replay(self, see: Callable[[TableState], View]) -> dict[str, Any]:
-        """The first view, and a patch for each move."""
+        """The first view, a patch for each move and one for the result, and the reshuffles."""
         first = before = None
         patches = []
         for seen in map(see, self._states()):
@@ -58,13 +59,24 @@ class RecordedHand:
             if before:
                 patches.append(merge_patch(before, seen))
             first, before = first or seen, seen
-        return {"view": msgspec.to_builtins(first), "patches": msgspec.to_builtins(patches)}
+        replay: dict[str, Any] = msgspec.to_builtins({"view": first, "patches": patches})
+        return replay | {"reshuffles": self._reshuffles()}
+
+    def _reshuffles(self) -> dict[int, dict[str, int]]:
+        """The sizes of the stub and the muck before each move that needed one. Anyone at the table could count them."""
+        return {
+            move: {"stub": len(before.stub), "muck": len(before.muck)}
+            for move, (before, after) in enumerate(pairwise(self._hands))
+            if after.log[-1].kind == "draw" and after.log[-1].amount > len(before.stub)
+        }
 
     def _states(self) -> Iterator[TableState]:
         table, people = self.played.table, people_in([self])
         stakes = msgspec.structs.asdict(self.steps.record.stakes)
         setup = replace(refresh.setup_of(table), **stakes, seats=max(table.seats, *self.player_ids), status=OPEN)
-        for hand in self._hands:
+        *running, over = self._hands
+        last_move = replace(over, street=running[-1].street)  # made, with the cards still down and the pot not yet won
+        for hand in (*running, last_move, over):
             stacks = engine.settle(hand).stacks if hand.over else dict.fromkeys(hand.players, 0)
             seats = {
                 seat: Seat(0, pk, 0, people[pk].username, people[pk].is_bot, stacks[seat], PLAYING, None, 0)

@@ -1,4 +1,5 @@
 from django.urls import path
+from django.views.generic import TemplateView
 
 from . import staff_views, views
 
@@ -12,6 +13,7 @@ urlpatterns = [
     path(f"{HAND}download/", views.download_hand, name="download_hand"),
     path(f"{HAND}dispute/", views.raise_dispute, name="raise_dispute"),
     path(f"{HAND}deck/", staff_views.open_deck, name="open_deck"),
+    path("fair-deal/", TemplateView.as_view(template_name="history/fair_deal.html"), name="fair_deal"),
     path("decks/", staff_views.decks, name="decks"),
     path("disputes/", staff_views.disputes, name="disputes"),
     path("disputes/<int:dispute_id>/", staff_views.dispute, name="dispute"),

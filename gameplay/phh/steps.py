@@ -28,14 +28,13 @@ class Steps:
                 self.moves.append((self.seats[number - 1], event))
 
     def __iter__(self) -> Iterator[Hand]:
-        """The hand as dealt, and after each move. Its stub and muck are not the real ones."""
+        """The hand as dealt, and after each move. Its stub is of the real size, but not of the real cards."""
         cards = [card for deals in self.dealt.values() for card in deals[0]]
         hand = self._deal(lambda _: cards + [HIDDEN] * (len(DECK) - len(cards)))
         yield hand
         for seat, move in self.moves:
-            if isinstance(move, Draw) and move.discards:
-                hand = replace(hand, stub=self.dealt[seat][1])
-            hand = engine.act(hand, seat, move, list)
+            drawn = self.dealt[seat][1] if isinstance(move, Draw) and move.discards else ()
+            hand = _act_drawing(hand, seat, move, drawn)
             yield hand
 
     def dealt_by(self, shuffle: Shuffle, reshuffle: Shuffle) -> Hand | None:
@@ -50,3 +49,9 @@ class Steps:
 
     def _deal(self, shuffle: Shuffle) -> Hand:
         return engine.deal(self.record.stakes, dict(zip(self.seats, self.record.starting_stacks, strict=True)), shuffle)
+
+
+def _act_drawing(hand: Hand, seat: int, move: Move, drawn: Cards) -> Hand:
+    """Makes the move with these cards next to come: from the stub, and from a reshuffle once that runs out."""
+    coming, left = (*drawn, *[HIDDEN] * len(DECK)), len(hand.stub)
+    return engine.act(replace(hand, stub=coming[:left]), seat, move, lambda muck: list(coming[left : left + len(muck)]))

@@ -4,6 +4,7 @@ import hashlib
 import random
 
 import msgspec
+from django.db import transaction
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
@@ -58,7 +59,9 @@ def test_seeds_count_across_a_reload_and_a_second_tab_and_one_left_out_is_notice
     tab = second.page.context.new_page()
     tab.goto(table.get_absolute_url())
     fold_round(visitors, 1)
-    expect(badge(third)).to_have_text("No seed")
+    expect(badge(third)).to_have_text("Not proved")
+    text = report(third, 1)
+    assert "normal for your first hand" in text and "PROVED" not in text.replace("NOT PROVED", "")
     first.open(table)
     fold_round(visitors, 2)
 
@@ -75,14 +78,17 @@ def test_seeds_count_across_a_reload_and_a_second_tab_and_one_left_out_is_notice
     each_presses(visitors, "Stand pat")
     each_presses(visitors, "Check")
     reports = [report(visitor, 3) for visitor in visitors]
-    assert len(set(reports)) == 1 and "Deal verified" in reports[0] and "Seeds used\n3" in reports[0]
+    assert len(set(reports)) == 1 and "Your cards are verified" in reports[0] and "with 2 others" in reports[0]
     expect(tab.locator(".deal-badge")).to_have_text("Verified")
 
     fold_round(visitors, 4)
-    assert "1 seed pledged at this table never arrived" in report(first, 4)
-    expect(badge(third)).to_have_text("Seed left out")
+    assert "Why 1 browser that promised to help shuffle did not" in report(first, 4)
+    expect(badge(third)).to_have_text("Left out")
     third.page.goto(f"{table.get_absolute_url()}hands/4/")
-    expect(third.page.locator(".verdict")).to_have_text("Your seed was left out")
+    expect(third.page.locator(".verdict")).to_have_text("Your browser was left out of the shuffle")
+    with third.page.expect_popup() as popup:
+        third.page.get_by_role("link", name="How the deal is checked").click()
+    expect(popup.value.get_by_role("heading", name="What it never proves")).to_be_visible()
 
 
 def test_a_swapped_card_is_caught_and_the_alarm_stays_until_it_is_read(visit):
@@ -100,7 +106,7 @@ def test_a_swapped_card_is_caught_and_the_alarm_stays_until_it_is_read(visit):
     fold_round(visitors, 3)
     expect(badge(visitors[1])).to_have_text("Verified")
     expect(badge(visitors[0])).to_have_text("Failed")
-    assert "is not the one that the committed deck had for you" in report(visitors[0], 2)
+    assert "is not the one that the locked deck had for you" in report(visitors[0], 2)
     expect(badge(visitors[0])).to_have_text("Verified")
 
 
@@ -139,3 +145,27 @@ def test_every_other_lie_is_caught_and_reshuffled_cards_are_left_to_the_auditor(
         assert check(view, **lie)["fault"] == "proof", lie
     drew_another = view | {"you": view["you"] | {"cards": [*view["you"]["cards"][:4], neighbor["cards"][4]]}}
     assert check(drew_another)["fault"] == "cards"
+
+
+def test_a_hand_with_reshuffled_cards_is_not_called_verified(visit):
+    table, seed = make_table(seats=8, pause_seconds=30), b"s" * fairness.SEED_BYTES
+
+    def add_the_seed(state):
+        deck = replace(fairness.Deck.of(fairness.new_key()), seeds=(fairness.Seed(1, player.pk, value=seed),))
+        state.decks = replace(state.decks, sealed=deck.sealed())
+
+    with transaction.atomic():  # before the server can deal
+        player, *_ = seat_players(table, [1000] * 8)  # who has the button, and so draws last
+        rig(table, add_the_seed)
+        deck = play(table, drawing(3)).decks.dealt
+    note = msgspec.json.encode({"commitment": deck.commitment, "seal": deck.seal, "seed": seed, "seat": 1})
+    page = visit(player).page
+    page.goto(f"{table.get_absolute_url()}hands/1/")
+    scope = page.locator("#deal").get_attribute("data-scope")
+    page.evaluate("([key, note]) => localStorage.setItem(key, note)", [f"deal/{scope}/1", note.decode()])
+    page.reload()
+
+    expect(page.locator(".verdict")).to_have_text("Only some of your cards could be checked")
+    proved, not_proved = page.locator(".claims").all_inner_texts()
+    assert "Your first 5 cards" in proved and "helped to shuffle" in proved
+    assert "The 3 cards that you drew from reshuffled discards" in not_proved

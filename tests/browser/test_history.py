@@ -25,7 +25,7 @@ def test_replaying_disputing_and_ruling(visit):
     expect(page.locator(".stage .shown")).to_have_count(0)
     visitor.press("Next step")
     page.keyboard.press("ArrowRight")
-    expect(caption).to_contain_text("2 of 9")
+    expect(caption).to_contain_text("2 of 10")
     page.get_by_role("button", name="discards").click()
     assert len(set(visitor.hand()) - set(dealt)) == 2
     visitor.press("Play")
@@ -49,3 +49,30 @@ def test_replaying_disputing_and_ruling(visit):
     page.goto("/notices/")
     page.get_by_role("link", name="was dismissed").click()
     expect(page.get_by_text("A pair is no low.")).to_be_visible()
+
+
+def test_a_replay_has_steps_for_a_reshuffle_and_the_showdown(visit):
+    table = make_table(seats=8, pause_seconds=30)
+    player, *_ = seat_players(table, [1000] * 8)
+    play(table, drawing(3))
+    visitor = visit(player)
+    page, caption = visitor.page, visitor.page.locator(".caption")
+    page.goto(f"{table.get_absolute_url()}hands/1/")
+    visitor.press("The deck is down to 1 card, so the 12 thrown away are reshuffled to draw from")
+    expect(page.get_by_text("Drew 3")).to_have_count(4)
+    visitor.press("On to the result")
+    expect(caption).to_contain_text(re.compile(r"Showdown · 26 of 26The hands are shown\. player\d+ wins"))
+    expect(page.locator(".stage .shown")).to_have_count(7)
+    visitor.press("Previous step")
+    expect(caption).to_contain_text("checks")
+    expect(page.locator(".stage .shown")).to_have_count(0)
+
+    ten = """async () => {
+        const { faceUpCards } = await import("/static/gameplay/js/components/graphics.js");
+        const { render } = await import("/static/gameplay/js/dom.js");
+        render(document.querySelector("#result"), faceUpCards(["Th"]));
+        const range = new Range();
+        range.selectNodeContents(document.querySelector("#result b"));
+        return range.getClientRects().length;
+    }"""
+    assert page.evaluate(ten) == 1  # on one line

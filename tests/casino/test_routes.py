@@ -48,7 +48,7 @@ AUDIENCES = [
     ("manager auditor", "log"),
     ("manager auditor", "books report entries entry exports export"),
     ("manager", "export_accounts"),
-    (PLAYERS, "hands results download_hands hand download_hand raise_dispute"),
+    (PLAYERS, "hands results download_hands hand download_hand raise_dispute fair_deal"),
     ("manager floor", "disputes dispute look_into"),
     ("manager auditor", "decks open_deck"),
     ("manager floor cashier auditor", "players player"),

@@ -3,6 +3,7 @@ import random
 import re
 import tomllib
 from datetime import UTC, datetime
+from itertools import pairwise
 
 import msgspec
 import pytest
@@ -15,6 +16,7 @@ from casino.core.http.charts import line_chart
 from gameplay.dealer.visibility import view_for
 from gameplay.engine import DECK
 from gameplay.history import downloads, selectors
+from gameplay.history.recorded_hand import RecordedHand
 from gameplay.models import HandPlayer, PlayedHand
 from tables.models import Table
 from tests.gameplay.realtime.test_secrecy import CARD, Truth, leaks
@@ -74,8 +76,26 @@ def test_a_replay_shows_each_viewer_what_the_table_showed_them(client, evening):
         for number, lived in states.items():
             views = views_in(page(client, player, "hand", table.pk, number))
             live = [json.loads(msgspec.json.encode(view_for(state, player.pk))) for state in lived]
-            assert list(map(essence, views)) == list(map(essence, live))
+            *moves, before_the_result, result = views
+            assert list(map(essence, [*moves, result])) == list(map(essence, live))
+            assert before_the_result["hand"]["log"] == result["hand"]["log"]
+            assert not any("cards" in each or "won" in each for each in before_the_result["seats"].values())
             assert list(leaks([json.dumps({"view": view}) for view in views], seat, truths)) == []
+
+
+def test_a_replay_has_the_reshuffles_that_the_dealer_made(evening):
+    table, players, states = evening
+    found = 0
+    for played in table.hands.all():
+        hands = [state.hand for state in states[played.number]]
+        made = {
+            move: {"stub": len(before.stub), "muck": len(before.muck)}
+            for move, (before, after) in enumerate(pairwise(hands))
+            if not set(before.muck) <= set(after.muck)
+        }
+        assert RecordedHand(played).replay_for(players[0].pk)["reshuffles"] == made
+        found += len(made)
+    assert found
 
 
 def test_a_download_hides_others_cards_and_replays_to_the_same_result(client, evening, tmp_path, capsys, monkeypatch):

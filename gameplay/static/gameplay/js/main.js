@@ -1,5 +1,6 @@
 // The table page's entry point: connects the socket, the state and the components.
 
+import { keepAwake } from "../../casino/wake_lock.js";
 import { chatFor, initialChat } from "../../chat/chat.js";
 import { actionsFor } from "./actions.js";
 import { withConnection } from "./commands.js";
@@ -92,6 +93,7 @@ function draw() {
     if (!state.dialog && modal.open) modal.close();
   });
   alertTurn(state);
+  keepAwake(state.connection !== "gone" && state.view?.table.status !== "closed"); // a locked phone misses its turn
 }
 
 setInterval(() => {

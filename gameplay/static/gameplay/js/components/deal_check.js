@@ -2,33 +2,33 @@
 
 import { h } from "../dom.js";
 import { chips, count } from "../format.js";
-import { figures } from "./labeled_values.js";
 import { symbol } from "./graphics.js";
 
-const MATCH = "Your cards are the ones in the deck that the room committed to before the deal";
+const PARTLY = ["partly", "Partly checked"];
 
+// Each has its tone, its badge, its title, and anything more to say.
 const VERDICTS = {
-  verified: ["good", "Verified", "Deal verified", `${MATCH}, and your seed helped to decide which you got.`],
+  verified: ["good", "Verified", "Your cards are verified"],
+  reshuffled: [...PARTLY, "Only some of your cards could be checked"],
   unseeded: [
-    "partly",
-    "No seed",
-    "Cards match, but your seed was left out",
-    `${MATCH}, but no seed of yours reached it in time. That is usual for two hands after you sit down or ` +
-    "reconnect. If it goes on, tell the floor.",
+    ...PARTLY,
+    "Your cards match the locked deck",
+    "Your browser joins the shuffle within two hands of your sitting down or reconnecting. If it takes longer, tell " +
+    "the floor.",
   ],
   dropped: [
     "bad",
-    "Seed left out",
-    "Your seed was left out",
-    `${MATCH}, but the room took this browser's seed and did not use it. Unless you also had this table open on ` +
-    "another device, dispute the hand.",
+    "Left out",
+    "Your browser was left out of the shuffle",
+    "The room accepted its part in the shuffle and did not use it. Unless you also had this table open on another " +
+    "device, dispute the hand.",
   ],
   unrecorded: [
     "partly",
-    "No seed",
-    "Cards match, but this browser was not there",
-    "Your cards match the commitment that the room now gives. This browser has no note of that commitment from " +
-    "before the deal, and no seed in it, so that proves little.",
+    "Not proved",
+    "This deal could not be proved",
+    "A check needs a note that your browser takes before the deal, and it has none for this hand. That is normal " +
+    "for your first hand at a table, or one played on another device.",
   ],
   unseen: [
     "partly",
@@ -41,10 +41,10 @@ const VERDICTS = {
 };
 
 const FAULTS = {
-  changed: "The room changed its deck after committing to it.",
-  seal: "The seeds are not the ones that were sealed before the deal.",
-  proof: "The room's proof does not fit the deck that it committed to.",
-  cards: "A card that you were given is not the one that the committed deck had for you.",
+  changed: "The room changed the deck after locking it.",
+  seal: "The shuffle is not the one that was agreed before the deal.",
+  proof: "The room's proof does not fit the deck that it locked.",
+  cards: "A card that you were given is not the one that the locked deck had for you.",
 };
 
 const ICONS = { good: "shield-good", partly: "shield", bad: "shield-bad" };
@@ -76,19 +76,45 @@ export const dealDialog = ({ dialog: { check } }) => [
 ];
 
 export function dealReport(check) {
-  const { opened, reshuffled, seeds, withheld, fingerprint } = check;
-  const [tone, , title, meaning] = VERDICTS[check.verdict];
+  const { fingerprint, fault } = check;
+  const [tone, , title, advice] = VERDICTS[check.verdict];
   return h(
     "div.deal-report",
     { "data-tone": tone, "data-verdict": check.verdict },
     h("p.verdict", {}, symbol(ICONS[tone]), title),
-    h("p", {}, check.fault && `${FAULTS[check.fault]} `, meaning),
-    reshuffled > 0 &&
-      h("p", {}, `You drew ${count(reshuffled, "card")} from the reshuffled muck, which only an auditor can check.`),
-    withheld > 0 && h("p", {}, `${count(withheld, "seed")} pledged at this table never arrived.`),
+    advice && h("p", {}, fault && `${FAULTS[fault]} `, advice),
     fingerprint && [
-      figures({ "Cards checked": String(opened), "Seeds used": String(seeds) }),
+      claimList("Proved", claims(check), true),
+      claimList("Not proved", claims(check), false),
       h("p.note", {}, "Everyone in the hand should see the same fingerprint: ", h("code", {}, fingerprint)),
     ],
+    h("a", { href: "/fair-deal/", target: "_blank" }, "How the deal is checked"),
   );
+}
+
+/** All that a player might take the check to mean, and whether it does. */
+function claims({ verdict, opened, reshuffled, seeds, withheld }) {
+  const noted = verdict !== "unrecorded";
+  const seeded = verdict === "verified" || verdict === "reshuffled";
+  const cards = reshuffled ? `Your first ${opened} cards` : `All ${opened} cards that you were given`;
+  return [
+    [noted, "The deck was locked before the deal, and did not change."],
+    [noted, `${cards} are the ones that it held for you.`],
+    seeded
+      ? [true, `Your browser helped to shuffle it${seeds > 1 ? `, with ${count(seeds - 1, "other")}` : ""}.`]
+      : [false, "The shuffle was random. Your browser had no part in it."],
+    reshuffled > 0 &&
+    [
+      false,
+      `The ${count(reshuffled, "card")} that you drew from reshuffled discards. Only the room's audit checks those.`,
+    ],
+    withheld > 0 &&
+    [false, `Why ${count(withheld, "browser")} that promised to help shuffle did not. A player may have left.`],
+    [false, "Other players' cards, and that nobody looked at yours."],
+  ].filter(Boolean);
+}
+
+function claimList(heading, all, proved) {
+  const items = all.filter(([holds]) => holds === proved).map(([, text]) => h("li", {}, text));
+  return items.length > 0 && h("div.claims", { "data-proved": proved }, h("h3", {}, heading), h("ul", {}, items));
 }

@@ -5,6 +5,7 @@ import { chips, shortChips } from "../format.js";
 import { canSit, freeSeats, isRunning, seatNumbers } from "../selectors.js";
 import { VARIANTS } from "../variants.js";
 import { pile, symbol } from "./graphics.js";
+import { shortPotName } from "./result.js";
 import { seat } from "./seat.js";
 
 // The spots up the left side, by the table's size. The right side mirrors them, and seat_positions.css places them.
@@ -76,7 +77,7 @@ function middle(view) {
       h(
         "ul.pots",
         {},
-        pots.map((pot, index) => h("li", {}, h("span", {}, index ? "Side " : "Main "), shortChips(pot))),
+        pots.map((pot, index) => h("li", {}, h("span", {}, `${shortPotName(index)} `), shortChips(pot))),
       ),
   );
 }

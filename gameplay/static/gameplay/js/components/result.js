@@ -12,6 +12,8 @@ export function potName(pots, index) {
   return index ? `Side pot ${index}` : "Main pot";
 }
 
+export const shortPotName = (index) => (index ? `Side ${index}` : "Main");
+
 /** Under the table. Where the pots do not fit side by side, tabs choose one. */
 export function liveResult(view, shownPot, showPot) {
   const { pots } = view.hand.result;
@@ -24,7 +26,7 @@ export function liveResult(view, shownPot, showPot) {
         "aria-pressed": index === shownPot,
         onclick: () => showPot(index),
       },
-      index ? `Side ${index}` : "Main",
+      shortPotName(index),
     );
   return h(
     "div.result.live",

@@ -26,7 +26,7 @@ export function seat(view, number, now, position, controls) {
       "div.plate",
       {},
       avatar(player.name),
-      h("bdi.name", { title: player.name }, player.name),
+      h("bdi.name", { "--ems": emsOf(player.name) }, player.name),
       h("span.stack", {}, player.hand === "all_in" && isRunning(view) ? "All-in" : chips(player.stack)),
       player.bot && h("span.bot", {}, "Bot"),
       view.hand?.button === number && h("span.button", { role: "img", "aria-label": "Dealer button" }, "D"),
@@ -37,6 +37,13 @@ export function seat(view, number, now, position, controls) {
     !mine && player.high && h("div.shown-hand-name", {}, shownHandName(player)),
   );
 }
+
+const ruler = document.createElement("canvas").getContext("2d");
+const RULER_PX = 11; // about a name's size on a phone, since some fonts are wider when small
+ruler.font = `${RULER_PX}px ${getComputedStyle(document.body).fontFamily}`;
+
+/** A name's width in ems, from which seats.css takes a size at which all of it shows. Digits are as wide as a zero. */
+const emsOf = (name) => (ruler.measureText(name.replace(/\d/g, "0")).width / RULER_PX).toFixed(2);
 
 function avatar(name) {
   const letters = [...name];

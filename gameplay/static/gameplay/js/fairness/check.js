@@ -35,10 +35,11 @@ function verify(view, note) {
   const fault = Object.keys(faults).find((name) => faults[name]());
   if (fault) return { verdict: "failed", fault };
 
+  const reshuffled = 10 - kept - opened.length;
   return {
-    verdict: seeded ? "verified" : withoutSeed(note),
+    verdict: seeded ? (reshuffled ? "reshuffled" : "verified") : withoutSeed(note),
     opened: opened.length,
-    reshuffled: 10 - kept - opened.length,
+    reshuffled,
     seeds: Object.keys(proof.seeds).length,
     withheld: Object.keys(proof.withheld).length,
     fingerprint: fingerprintOf(seal),

@@ -2,7 +2,7 @@
 
 import { onNews } from "../../../casino/live/news.js";
 import { announce } from "./screen_reader.js";
-import { playAlert } from "./turn_alerts.js";
+import { playAlert } from "./sound.js";
 
 const HOUR_SECONDS = 3_600;
 const RETRY_SECONDS = 15;

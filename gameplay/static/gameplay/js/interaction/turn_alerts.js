@@ -2,36 +2,9 @@
 
 import { decisionOf, mustAct, mustRebuy, myHeldSeat } from "../selectors.js";
 import { announce } from "./screen_reader.js";
+import { playAlert } from "./sound.js";
 
 const HURRY_SECONDS = 5;
-const ALERTS = {
-  turn: { notes: [660, 880], pattern: [120] },
-  hurry: { notes: [988, 988, 988], pattern: [80, 80, 80, 80, 80] },
-};
-const NOTE_SECONDS = 0.14;
-
-// Browsers allow sound and vibration only once the page has been touched.
-let audio;
-for (const gesture of ["click", "keyup"]) {
-  addEventListener(gesture, () => (audio ??= new AudioContext()).resume(), { capture: true });
-}
-
-export function playAlert(reason, { sound, vibration }) {
-  if (!audio) return;
-  if (vibration) navigator.vibrate?.(ALERTS[reason].pattern);
-  if (sound) ALERTS[reason].notes.forEach((pitch, index) => play(pitch, audio.currentTime + index * NOTE_SECONDS));
-}
-
-function play(frequency, at) {
-  const [tone, volume] = [new OscillatorNode(audio, { frequency }), new GainNode(audio, { gain: 0 })];
-  volume.gain.setValueAtTime(0, at).linearRampToValueAtTime(0.2, at + 0.01).exponentialRampToValueAtTime(
-    0.001,
-    at + 0.4,
-  );
-  tone.connect(volume).connect(audio.destination);
-  tone.start(at);
-  tone.stop(at + 0.4);
-}
 
 /** What waits for the player's answer, other than a turn. */
 function pendingOffer({ view, participation, now }) {

@@ -9,17 +9,19 @@ import { check } from "../fairness/check.js";
 import { noteStore } from "../fairness/stored_notes.js";
 import { applyPreferences, loadPreferences } from "../preferences.js";
 import { merge } from "../socket.js";
-import { playbackControls, stepList } from "./steps.js";
+import { playbackControls, stepList, stepsOf } from "./steps.js";
 
 const STEP_MS = 1_100;
 
 const byId = (id) => document.getElementById(id);
 const dataIn = (id) => JSON.parse(byId(id).textContent);
 
-const { view: dealt, patches } = dataIn("replay");
+const { view: dealt, patches, reshuffles } = dataIn("replay");
 const views = [dealt];
 for (const patch of patches) views.push(merge(views.at(-1), patch));
-const last = views.length - 1;
+const end = views.at(-1);
+const steps = stepsOf(views, reshuffles);
+const last = steps.length - 1;
 
 let step = 0;
 let timer = null;
@@ -29,9 +31,9 @@ function show(to, playing = false) {
   clearTimeout(timer);
   timer = playing && step < last ? setTimeout(() => show(step + 1, true), STEP_MS) : null;
   const playPause = () => (timer ? show(step) : show(step === last ? 0 : step + 1, true));
-  render(byId("stage"), felt(views[step], 0));
-  render(byId("playback"), playbackControls(views, step, Boolean(timer), { show, playPause }));
-  render(byId("steps"), stepList(views, step, choose));
+  render(byId("stage"), felt(steps[step].view, 0));
+  render(byId("playback"), playbackControls(steps, step, Boolean(timer), { show, playPause }));
+  render(byId("steps"), stepList(steps, step, choose));
 }
 
 /** On a phone the list is below the table. */
@@ -47,11 +49,11 @@ addEventListener("keydown", (event) => {
 
 applyPreferences(loadPreferences());
 show(0);
-render(byId("result"), fullResult(views[last]));
+render(byId("result"), fullResult(end));
 
-if (views[last].you?.proof) {
+if (end.you?.proof) {
   const note = noteStore(byId("deal").dataset.scope).read(dealt.hand.number);
-  render(byId("deal"), dealReport(check(views[last], note)));
+  render(byId("deal"), dealReport(check(end, note)));
 }
 
 if (byId("deck")) {

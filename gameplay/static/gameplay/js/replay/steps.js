@@ -1,17 +1,17 @@
-// The replayer's controls, and each step in words. Step 0 is the deal, and every other is one move.
+// The replayer's controls, and each step in words.
 
 import { toolButton } from "../components/buttons.js";
 import { cardName } from "../components/graphics.js";
 import { ACTION_TEXT } from "../components/hand_log.js";
 import { h } from "../dom.js";
-import { chips, STREETS } from "../format.js";
+import { chips, count, list, STREETS } from "../format.js";
 import { actionsOf, nameAt } from "../selectors.js";
 
 const SUITS = { c: "♣", d: "♦", h: "♥", s: "♠" };
 
-export function playbackControls(views, step, playing, { show, playPause }) {
-  const last = views.length - 1;
-  const { street, words } = describeStep(views, step);
+export function playbackControls(steps, step, playing, { show, playPause }) {
+  const last = steps.length - 1;
+  const { street, words } = steps[step];
   const go = (icon, label, to) => toolButton(icon, label, () => show(to), { "aria-disabled": to === step });
   return [
     h("p.caption", { "aria-live": "polite" }, h("small", {}, `${street} · ${step} of ${last}`), h("span", {}, words)),
@@ -33,8 +33,7 @@ const toggle = (playing, playPause) => ({
   id: "toggle",
 });
 
-export function stepList(views, step, show) {
-  const steps = views.map((_, index) => describeStep(views, index));
+export function stepList(steps, step, show) {
   return steps.map(({ street, words }, index) => [
     street !== steps[index - 1]?.street && h("h3", { key: street }, street),
     h(
@@ -45,11 +44,24 @@ export function stepList(views, step, show) {
   ]);
 }
 
-function describeStep(views, step) {
+/** The deal, each move and reshuffle, and the result. Each has its `view`, its `street` and its `words`. */
+export function stepsOf(views, reshuffles) {
   const end = views.at(-1);
-  if (step === 0) return { street: "The deal", words: `Everyone antes ${chips(end.table.ante)} and gets five cards` };
-  const { seat, kind, amount, street } = actionsOf(end.hand)[step - 1];
-  const [before, after] = [playerAt(views[step - 1], seat), playerAt(views[step], seat)];
+  const moves = actionsOf(end.hand).flatMap((action, index) => {
+    const [before, after, street] = [views[index], views[index + 1], STREETS[action.street]];
+    const move = { view: after, street, words: moveWords(action, before, after) };
+    const reshuffle = reshuffles[index];
+    return reshuffle ? [{ view: before, street, words: reshuffleWords(reshuffle) }, move] : [move];
+  });
+  return [
+    { view: views[0], street: "The deal", words: `Everyone antes ${chips(end.table.ante)} and gets five cards` },
+    ...moves,
+    { view: end, street: end.hand.result.showdown ? "Showdown" : "Result", words: resultWords(end) },
+  ];
+}
+
+function moveWords({ seat, kind, amount }, viewBefore, viewAfter) {
+  const [before, after] = [playerAt(viewBefore, seat), playerAt(viewAfter, seat)];
   let text = ACTION_TEXT[kind](amount);
   if (kind === "draw" && amount && before.cards) {
     const thrown = before.cards.filter((code) => !after.cards.includes(code));
@@ -57,7 +69,17 @@ function describeStep(views, step) {
     text = ["discards", thrown.map(cardText), " and draws", drawn.map(cardText)];
   }
   if (kind === "declare" && after.declaration) text += ` ${after.declaration}`;
-  return { street: STREETS[street], words: [h("bdi", {}, nameAt(end, seat)), " ", text] };
+  return [h("bdi", {}, nameAt(viewAfter, seat)), " ", text];
+}
+
+function reshuffleWords({ stub, muck }) {
+  const shortage = stub ? `The deck is down to ${count(stub, "card")}` : "The deck has run out";
+  return `${shortage}, so the ${chips(muck)} thrown away are reshuffled to draw from`;
+}
+
+function resultWords({ seats, hand }) {
+  const wins = Object.values(seats).filter(({ won }) => won).map(({ name, won }) => `${name} wins ${chips(won)}`);
+  return `${hand.result.showdown ? "The hands are shown" : "Everyone else has folded"}. ${list(wins)}`;
 }
 
 const playerAt = (view, seat) => (view.you?.seat === seat ? view.you : view.seats[seat]);
