@@ -90,6 +90,10 @@ def change_table(*, table_id: int, actor: Actor, why: str = "", **settings: Any)
             raise Invalid({"seats": f"Seat {taken.seat} is taken."})
         if table.terms != terms:
             table.sittings.current().filter(agreed__isnull=True).update(agreed=terms)
+            staying = table.sittings.current().exclude(status=Sitting.Status.LEAVING)
+            asked = [each.player_id for each in staying if each.must_accept(table)]
+            text = f"The terms at {table} have changed. You sit out until you accept them."
+            notify_all(asked, text, table.get_absolute_url(), key=f"terms:{table.pk}:{table.version}", mail=False)
     return table
 
 

@@ -14,6 +14,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from casino.core.errors import NotAllowed
+from casino.core.http import static_files
 from casino.players.models import Player
 from casino.players.roles import CAPABILITIES, Can
 from casino.room.models import Room
@@ -115,5 +116,5 @@ class Edition(NamedTuple):
 
 
 def _signer() -> signing.Signer:
-    """An address has one spelling. A page that was signed under an earlier key reloads."""
-    return signing.Signer(salt=__name__, fallback_keys=[])
+    """An address has one spelling. A page reloads if it has an earlier key, or another release's scripts and styles."""
+    return signing.Signer(salt=f"{__name__}:{static_files.version()}", fallback_keys=[])

@@ -10,6 +10,7 @@ from casino.auditlog import log
 from casino.auditlog.actions import Action
 from casino.clock import room_time
 from casino.core.errors import NotAllowed, Refused
+from casino.live import news
 from casino.notifications.outbox import notify
 from casino.players import sessions
 from casino.players.access import outranks, require
@@ -85,6 +86,7 @@ def set_role(*, player_id: int, role: str, why: str = "", actor: Actor) -> bool:
     action = Action.PLAYER_ROLE_GRANTED if role else Action.PLAYER_ROLE_REMOVED
     _change(player, action, actor, why, role=role and Role(role))
     signed_links.end_all(player)
+    news.changed([player.pk])  # so that their open pages lose what the old role saw
     return True
 
 

@@ -28,6 +28,7 @@ from .turn_relay import SEATS, TURNS
 logger = logging.getLogger(__name__)
 
 MAX_SOCKETS = 40  # for one player, in one process
+MAX_SUBJECTS = 4  # news about one thing, such as a tournament, takes queries of its own
 
 
 class TokenBucket:
@@ -124,8 +125,8 @@ class RoomConsumer(AsyncWebsocketConsumer):
     def watch(self, command: protocol.Watch) -> None:
         """News and feeds follow once the reader's news has been read, which is also when their access is checked."""
         reader = self.reader
-        for name in command.news:
-            news.find(name)
+        if sum(news.find(name).has_subject for name in command.news) > MAX_SUBJECTS:
+            raise Refused("That is more news than one page can watch.", code="malformed")
         try:
             feeds = [Address.read(signed) for signed in command.feeds]
         except NotAllowed:
@@ -138,8 +139,7 @@ class RoomConsumer(AsyncWebsocketConsumer):
             self.viewer.drop(Close.OUT_OF_DATE)
             return
         wanted = command.news if reader.player_id else frozenset()
-        for name in wanted - reader.wanted:  # so that it is sent, though it was known before
-            reader.news.pop(name, None)
+        reader.news = {name: reader.news[name] for name in reader.news.keys() & wanted & reader.wanted}  # as sent
         reader.wanted, reader.feeds = wanted, feeds
         for_feeds = {name for each in feeds for name in ("standpoint", *each.news_names)}
         reader.needed = frozenset({*wanted - {TURNS}, *for_feeds, *[SEATS] * (TURNS in wanted)})

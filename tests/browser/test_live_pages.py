@@ -12,7 +12,8 @@ from tables.schedule.models import ScheduledGame
 from tables.seats import seating
 from tables.services import pause_table
 from tables.waitlist import services as waitlist
-from tests.support.factories import make_player, make_table, seat_players
+from tests.browser.test_interaction import SENSES
+from tests.support.factories import PASSWORD, make_player, make_table, seat_players
 from tests.support.live_room import cookie_for, wait_for
 from tests.support.schedules import games_of, make_series, reserve
 
@@ -20,6 +21,7 @@ from tests.support.schedules import games_of, make_series, reserve
 def open_page(visitor, path):
     """Returns the page once its socket has brought the first news."""
     visitor.page.add_init_script("document.addEventListener('news:unread', () => (window.isLive = true))")
+    visitor.page.add_init_script(f"({SENSES})()")
     visitor.page.goto(path)
     wait_for(lambda: visitor.page.evaluate("window.isLive"))
     return visitor.page
@@ -61,10 +63,17 @@ def test_a_seat_asked_for_elsewhere_is_offered_and_declined_in_place(visit):
     expect(page).to_have_title(re.compile("^Your seat is ready · Wallet"))
     expect(page.locator("#bell b")).to_have_text("1")
 
+    wait_for(lambda: page.evaluate("senses.notes") == 2)
+
+    page.evaluate("() => void ([window.online, window.fetch] = [fetch, () => Promise.reject(new TypeError())])")
+    ann.press("Decline")
+    expect(page.get_by_text("That did not go through")).to_be_visible()
+    page.evaluate("() => void (window.fetch = online)")
     ann.press("Decline")
     expect(page.locator(".offer")).to_have_count(0)
     expect(page).to_have_title(re.compile("^Wallet"))
     assert not ann.player.waitlist_spots.exists()
+    assert "no longer waiting" not in page.reload().text()
 
 
 def test_a_reserved_game_that_is_brought_forward_offers_its_seat(visit):
@@ -84,6 +93,7 @@ def test_a_player_who_went_back_to_the_lobby_is_told_of_their_turn(visit):
     pages += [open_page(visit(player), "/") for player in seat_players(table, [500] * 2)]
     page = wait_for(lambda: next((each for each in pages if each.get_by_text("Your turn at Quiet").count()), None))
     expect(page).to_have_title(re.compile("^Your turn · Lobby"))
+    wait_for(lambda: page.evaluate("senses.notes") == 2)
     page.get_by_role("link", name="Go to the table").click()
     page.get_by_role("button", name="Check", exact=True).click()
     wait_for(lambda: any(each.get_by_text("Your turn at Quiet").count() for each in pages if each is not page))
@@ -112,3 +122,24 @@ def test_a_page_reloads_when_someone_else_has_signed_in(visit, room):
     page.context.add_cookies([{"name": name, "value": value, "url": room.url}])
     page.evaluate("dispatchEvent(new Event('online'))")
     expect(page.locator("meta[name=reader]")).to_have_attribute("content", str(other.pk))
+
+
+def test_a_page_that_slept_through_a_new_sign_in_gets_forms_that_work_and_sends_none_again(visit):
+    ann, methods = visit(make_player(chips=900)), []
+    page = open_page(ann, "/accounts/password/change/")
+    page.evaluate("document.querySelector('main form').submit()")  # it is refused, and so this page answers a POST
+    expect(page.locator("[aria-invalid=true]").first).to_be_visible()
+    wait_for(lambda: page.evaluate("window.isLive"))
+    page.evaluate("dispatchEvent(new PageTransitionEvent('pagehide', {persisted: true}))")
+    page.on("request", lambda request: request.is_navigation_request() and methods.append(request.method))
+
+    end_all(ann.player.pk)
+    other = page.context.new_page()
+    other.goto("/wallet/")
+    other.get_by_label("Username").fill(ann.name)
+    other.get_by_label("Password", exact=True).fill(PASSWORD)
+    other.get_by_role("button", name="Sign in", exact=True).click()
+    expect(other).to_have_title(re.compile("^Wallet"))
+    with page.expect_event("load"):
+        page.evaluate("dispatchEvent(new PageTransitionEvent('pageshow', {persisted: true}))")
+    assert methods == ["GET"]

@@ -2,6 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from casino.core.errors import Refused
+from casino.notifications.models import Notice
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from gameplay.dealer.deadlines import STAND_UP_SECONDS
@@ -114,3 +115,13 @@ def test_bots_take_any_terms(felt):
     Player.objects.exclude(pk=table.players[4].pk).update(is_bot=True)
     change(table, game="declare", ante=50)
     assert sorted(table.deal().hand.players) == [1, 2, 3]
+
+
+def test_those_who_must_accept_get_a_notice_wherever_they_are(felt):
+    table = felt([1000] * 3)
+    notices = Notice.objects.filter(text__contains="You sit out until you accept", link=table.table.get_absolute_url())
+    change(table, ante=5)
+    assert notices.count() == 0
+    for _ in range(2):
+        change(table, ante=50)
+    assert notices.count() == 3

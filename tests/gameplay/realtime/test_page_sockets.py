@@ -3,13 +3,17 @@
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from casino.core.http import static_files
+from casino.live.feeds import FEEDS, Address
 from casino.membership.administration import set_role
 from casino.notifications.models import Notice
+from casino.players.actors import SYSTEM
 from casino.players.sessions import end_all
 from gameplay.realtime.protocol import Close
 from tables.models import Table
+from tables.services import change_table
 from tables.tournaments.services import entering
-from tests.support.factories import make_player, make_staff, make_table, make_tournament, register_players
+from tests.support.factories import make_player, make_staff, make_table, make_tournament, register_players, seat_players
 from tests.support.page_client import PageClient
 from tests.support.schedules import games_of, make_series, reserve
 
@@ -94,3 +98,27 @@ def test_a_game_s_page_follows_its_reader_s_reservation(page):
     client = page(ann, game.get_absolute_url()).until_shown("Cancel my reservation")
     game.reservations.all().delete()
     client.until_shown("Reserve a seat")
+
+
+def test_a_page_from_another_release_is_out_of_date(page, monkeypatch):
+    ann = make_player()
+    with monkeypatch.context() as patch:
+        patch.setattr(static_files, "version", lambda: "0" * 12)
+        old = Address(FEEDS["lobby"], "", 0).sign()
+    current = page(ann, feeds=[Address(FEEDS["lobby"], "", 0).sign()])
+    current.until(lambda: current.html)
+    assert close_code(page(ann, feeds=[old])) == Close.OUT_OF_DATE
+
+
+def test_a_socket_watches_few_subjects(page):
+    client = page(make_player(), "/wallet/", news=[f"own_entry:{pk}" for pk in range(1, 6)])
+    client.until(lambda: "more news than one page" in "".join(client.heard))
+
+
+def test_the_floor_says_when_a_hand_is_on_earlier_terms(page):
+    table = make_table(pause_seconds=0, turn_seconds=120)
+    seat_players(table, [500] * 3)
+    client = page(make_staff(), table.floor_url).until_shown("in the pot")
+    assert "earlier terms" not in client.html
+    change_table(table_id=table.pk, actor=SYSTEM, ante=5)
+    client.until_shown("earlier terms")

@@ -4,7 +4,15 @@ const LONGEST_WAIT_MS = 3_000;
 const PROBE_MS = 5_000;
 const RELOAD_MS = 5_000;
 const FLOODED = 4429;
-const ENDINGS = { 4401: "signed-out", 4403: "out-of-date", 4404: "gone" };
+const OUT_OF_DATE = 4403;
+const ENDINGS = { 4401: "signed-out", [OUT_OF_DATE]: "out-of-date", 4404: "gone" };
+
+/** Each sign-in changes it, and so expires the page's forms. */
+const csrfCookie = () => document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
+const firstCsrfCookie = csrfCookie();
+
+/** Not `location.reload()`, which sends a form again if the page was the answer to one. */
+const loadAfresh = () => location.replace(location.href.split("#")[0]);
 
 let skew = 0;
 let leftAt = -Infinity;
@@ -61,7 +69,7 @@ export class Connection {
   #restore() {
     document.documentElement.hidden = true;
     leftAt = -Infinity;
-    if (this.#ended) location.reload();
+    if (this.#ended) loadAfresh();
     else this.#reconnect();
   }
 
@@ -106,8 +114,9 @@ export class Connection {
       const signal = AbortSignal.timeout(PROBE_MS * Math.min(this.#failures, 4));
       const answer = await fetch("/healthz", { cache: "no-store", signal }).catch(() => null);
       if (attempt !== this.#attempt) return;
-      if (answer?.ok) this.#connect();
-      else if (document.documentElement.hidden) location.reload(); // the browser then says why the page is blank
+      if (answer?.ok && csrfCookie() !== firstCsrfCookie) this.#drop(OUT_OF_DATE);
+      else if (answer?.ok) this.#connect();
+      else if (document.documentElement.hidden) loadAfresh(); // the browser then says why the page is blank
       else this.#retry();
     });
   }
@@ -118,7 +127,7 @@ export class Connection {
    */
   #reload() {
     const wait = this.#worked ? leftAt + 2 * RELOAD_MS - performance.now() : RELOAD_MS;
-    this.#after(wait, () => location.reload());
+    this.#after(wait, loadAfresh);
   }
 
   #after(ms, action) {

@@ -51,13 +51,16 @@ export function personalize(root) {
 }
 
 // Answering a prompt must not take the reader away from the page, where they may be playing. News shows the outcome.
-document.addEventListener("submit", (event) => {
+document.addEventListener("submit", async (event) => {
   const form = event.target;
   if (!form.matches("[data-in-place]")) return;
   event.preventDefault();
   event.stopPropagation();
   const body = new FormData(form, event.submitter);
-  fetch(form.getAttribute("action"), { method: "POST", body, redirect: "manual" }).catch(() => null);
+  const failure = form.parentElement.querySelector("[data-if-failed]");
+  failure.hidden = true;
+  const request = { method: "POST", body, headers: { Accept: "application/json" }, redirect: "manual" };
+  failure.hidden = await fetch(form.getAttribute("action"), request).then(({ ok }) => ok, () => false);
 }, { capture: true });
 
 personalize(document);

@@ -11,7 +11,7 @@ const STALE_MS = 2_000;
 // call, an alarm or the lock screen, and does not always give it back to the same context.
 let audio;
 
-function unlock() {
+export function unlock() {
   if (audio?.state === "interrupted") audio.close();
   if (!audio || ["interrupted", "closed"].includes(audio.state)) audio = new AudioContext();
   resume();
@@ -24,7 +24,7 @@ document.addEventListener("visibilitychange", () => document.hidden || resume())
 
 export async function playAlert(reason, { sound, vibration }) {
   if (!audio) return;
-  if (vibration) navigator.vibrate?.(ALERTS[reason].pattern);
+  if (vibration && navigator.userActivation?.hasBeenActive !== false) navigator.vibrate?.(ALERTS[reason].pattern);
   if (!sound) return;
   const asked = Date.now();
   if (audio.state !== "running") await resume();
