@@ -1,5 +1,6 @@
 """A room in which every button shows on some page, and what to type before pressing each."""
 
+from decimal import Decimal
 from io import BytesIO
 
 from allauth.mfa.models import Authenticator
@@ -13,7 +14,7 @@ from casino.backoffice.floor import drain
 from casino.backoffice.floor.models import Flag
 from casino.cashier import credit
 from casino.cashier.imports import plan
-from casino.cashier.services import cash_outs
+from casino.cashier.services import cash_outs, shifts
 from casino.clock import room_time
 from casino.membership.services import invite
 from casino.notifications.push.models import Topic
@@ -78,6 +79,7 @@ TYPED = {
     "move_game": {"starts": "20:15"},
     "markers limit": {"chips": "400"},
     "marker limit": {"chips": "400"},
+    "settlement pay": {"money": "5"},
     "push": {"topics": Topic.values[0]},
     "group_chats": {"url": "https://discord.com/api/webhooks/123456789012345678/" + "a" * 68},
     "limits": {"daily": "5000"},
@@ -188,7 +190,7 @@ class Scene:
 
     def interludes(self):
         """For buttons that cannot show beside the rest. Each changes the room, and returns pages to open."""
-        return [self.drained, self.skipped, self.on_credit, self.with_a_passkey, self.deal_on_offer]
+        return [self.drained, self.skipped, self.on_credit, self.settled_up, self.with_a_passkey, self.deal_on_offer]
 
     def drained(self):
         drain.drain_room(actor=self.manager)
@@ -204,6 +206,10 @@ class Scene:
         credit.draw(player=self.player, amount=50, key="k")
         marker = reverse("marker", args=[self.player.pk])
         return [reverse("wallet"), *(f"{marker}?to={job}" for job in ("issue", "collect", "write-off"))]
+
+    def settled_up(self):
+        shifts.open_shift(actor=self.manager, opening_float=Decimal(0), key="settling")
+        return [cage.settle(self.manager).get_absolute_url()]
 
     def with_a_passkey(self):
         passkey = Authenticator.objects.create(user=self.player, type="webauthn", data={"name": "Phone"})
