@@ -7,7 +7,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from django.db import connection
-from django.db.models import Max, Sum
+from django.db.models import Max, Model, Sum
 from django.urls import reverse
 
 from casino.auditlog import log
@@ -155,7 +155,8 @@ def _last_receipt() -> int:
 def _save(proposal: Proposal, key: str, actor: Actor) -> Settlement:
     facts = {"cut_off": proposal.cut_off, "method": proposal.method}
     settlement = Settlement.objects.create(key=key, maker_id=actor.person_id, **facts)
-    for model, rows in [(Position, proposal.positions), (Due, proposal.dues)]:  # `bulk_create` takes far longer
+    tables: dict[type[Model], Sequence[Model]] = {Position: proposal.positions, Due: proposal.dues}
+    for model, rows in tables.items():  # `bulk_create` takes far longer
         columns = [each.attname for each in model._meta.fields if each.name not in ("id", "settlement")]
         values = ([settlement.pk, *(getattr(row, column) for column in columns)] for row in rows)
         sql.load(f"{model._meta.db_table} (settlement_id, {', '.join(columns)})", values)
