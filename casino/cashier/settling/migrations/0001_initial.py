@@ -4,8 +4,6 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import casino.core.db.repeats
-
 
 class Migration(migrations.Migration):
     initial = True
@@ -85,7 +83,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            bases=(casino.core.db.repeats.Repeatable, models.Model),
         ),
         migrations.AddField(
             model_name="due",
