@@ -31,6 +31,7 @@ class Event(models.Model):
         RECEIPT = "receipt.issued", "Cashier entries"
         PAYOUT = "payout.paid", "Tournament payouts"
         TOURNAMENT = "tournament.finished", "Finished tournaments"
+        TOURNAMENT_REOPENED = "tournament.reopened", "Canceled tournaments that are back on"
         SETTLEMENT = "settlement.made", "Settlements"
         SETTLEMENT_PAYMENT = "settlement.paid", "Settling-up payments"
         DAY = "day.closed", "Closed gaming days"

@@ -1,6 +1,9 @@
 """What staff do to one date, leaving its series as it is."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import date, time
+from typing import Any
 
 from django.db import transaction
 
@@ -10,6 +13,8 @@ from casino.core.errors import Invalid, Refused
 from casino.players.access import require
 from casino.players.actors import Actor
 from casino.players.roles import Can
+from tables.tournaments.models import Tournament
+from tables.tournaments.services import managing
 
 from . import games, recurrence
 from .edits import Changes, Edit, days_in_words
@@ -62,6 +67,26 @@ def move(*, game_id: int, day: date, starts: time, actor: Actor) -> Changes:
     return edit.apply()
 
 
+def change_tournament(*, tournament_id: int, actor: Actor, **settings: Any) -> Tournament:
+    """From its own page. If it is a date of a series, a new start is a move like any other."""
+    with locked_with_series(tournament_id, actor) as edit:
+        tournament = managing.change(actor=actor, tournament_id=tournament_id, **settings)
+        game = edit and next((each for each in edit.games if each.tournament == tournament), None)
+        if edit and game and tournament.starts_at and tournament.starts_at != game.starts_at:
+            if (day := tournament.starts_at.astimezone(edit.series.zone).date()) != game.day:
+                _require_free(edit, game, day, "starts_at")
+            Edit(game.series_id, actor).apply()  # it follows the tournament, whose entrants have been told
+    return tournament
+
+
+@contextmanager
+def locked_with_series(tournament_id: int, actor: Actor) -> Iterator[Edit | None]:
+    """A transaction that holds the tournament's series, if it has one. That lock comes before the tournament's."""
+    with transaction.atomic():
+        game = ScheduledGame.objects.filter(tournament=tournament_id).first()
+        yield Edit(game.series_id, actor) if game else None
+
+
 def _edit(game_id: int, actor: Actor) -> tuple[Edit, ScheduledGame]:
     require(actor, Can.RUN_SCHEDULE)
     if not (found := ScheduledGame.objects.filter(pk=game_id).first()):
@@ -75,7 +100,7 @@ def _require_planned(game: ScheduledGame) -> None:
         raise Refused("That date is off." if game.is_off else "That game has already started.")
 
 
-def _require_free(edit: Edit, game: ScheduledGame, day: date) -> None:
+def _require_free(edit: Edit, game: ScheduledGame, day: date, field: str = "day") -> None:
     for other in edit.games:
         if other != game and other.day == day and not other.is_off:
-            raise Invalid({"day": f"{other} already has a game on {days_in_words([other])}."})
+            raise Invalid({field: f"{other} already has a game on {days_in_words([other])}."})

@@ -106,9 +106,14 @@ def _retimed(each: Date, rule: Rule, now: datetime) -> Date:
 
 
 def _keeps_moved(rule: Rule, was: Rule, each: Date, day: date) -> bool:
-    """A moved date may be on any weekday. Moved outside its series' span, it stays until that end is brought in."""
+    """A moved date may be on any weekday. Moved outside its series' span, it stays until that end is brought in.
+
+    Once dropped, it comes back when the span grows to reach it, or when the series has the date that it stands for.
+    """
+    if each.status == Status.DROPPED:
+        return rule.covers(day) and (not was.covers(day) or rule.has(each.date))
     if rule.covers(day):
         return True
-    if rule.ended or not rule.weekdays or each.status == Status.DROPPED:
+    if rule.ended or not rule.weekdays:
         return False
     return rule.first <= was.first if day < rule.first else (rule.last or date.max) >= (was.last or date.max)

@@ -1,5 +1,7 @@
 """The planner: where staff publish games and change them."""
 
+from contextlib import nullcontext
+
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -13,6 +15,7 @@ from casino.core.http.refusals import refusal_as_form_error, refusal_as_message
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 from tables.tournaments.directing.notices import in_words
+from tables.tournaments.pages.staff_views import settings_page
 
 from . import dates, games, selectors, series, tournaments
 from .edits import Changes, NeedsConsent, days_in_words
@@ -111,6 +114,13 @@ def restore(request: PlayerRequest, game_id: int) -> HttpResponse:
         again = " Its players must sign up again." if changes.told else ""
         _report(request, changes, f"{day} is back on.{again}", f"{day} was already on.")
     return redirect(game.series)
+
+
+@requires(Can.RUN_TOURNAMENTS)
+def edit_tournament(request: PlayerRequest, tournament_id: int) -> HttpResponse:
+    """It is here since tournaments cannot see series."""
+    with dates.locked_with_series(tournament_id, request.user) if request.method == "POST" else nullcontext():
+        return settings_page(request, tournament_id, dates.change_tournament)
 
 
 @requires(Can.RUN_TOURNAMENTS)

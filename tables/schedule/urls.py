@@ -20,5 +20,6 @@ urlpatterns = [
     path("planner/dates/<int:game_id>/move/", staff_views.move, name="move_game"),
     path("planner/dates/<int:game_id>/skip/", staff_views.skip, name="skip_game"),
     path("planner/dates/<int:game_id>/restore/", staff_views.restore, name="restore_game"),
+    path("tournaments/<int:tournament_id>/edit/", staff_views.edit_tournament, name="edit_tournament"),
     path("tournaments/structures/<int:structure_id>/delete/", staff_views.delete_structure, name="delete_structure"),
 ]

@@ -6,7 +6,6 @@ one = [
     path("", views.lobby, name="tournament"),
     path("clock/", views.clock, name="tournament_clock"),
     path("standing/", entrant_views.participation, name="tournament_participation"),
-    path("edit/", staff_views.settings, name="edit_tournament"),
     path("controls/", staff_views.controls, name="tournament_controls"),
     path("<slug:action>/", entrant_views.act, name="tournament_action"),
 ]
@@ -14,7 +13,7 @@ every: list[URLPattern | URLResolver] = [
     path("", views.tournaments, name="tournaments"),
     path("results/", views.tournaments, {"over": True}, name="tournament_results"),
     path("leaderboard/", views.leaderboard, name="leaderboard"),
-    path("new/", staff_views.settings, name="new_tournament"),
+    path("new/", staff_views.new, name="new_tournament"),
     path("estimate/", staff_views.estimate, name="tournament_estimate"),
     path("structures/", staff_views.structures, name="structures"),
     path("structures/new/", staff_views.structure, name="new_structure"),

@@ -45,6 +45,12 @@ result = {
     "sequence_kept": tournament.revision > datetime(2026, 3, 4, 20, tzinfo=UTC).timestamp() // 60,
     "told": Notice.objects.count() - notices,
 }
+with transaction.atomic():
+    edit = Edit(1, SYSTEM, datetime(2026, 3, 4, 20, tzinfo=UTC))
+    edit.series.weekdays = [0, 4]
+    edit.apply()
+monday = ScheduledGame.objects.get(pk=50)
+result["with_mondays"] = f"{monday.starts_at:%d %H:%M} {monday.status}"
 """
 
 
@@ -69,4 +75,5 @@ def assert_the_next_plan_changes_nothing(room):
         "tournament": ["registering", 2, 0, ["guarantee"]],
         "sequence_kept": True,
         "told": 0,
+        "with_mondays": "10 19:00 planned",
     }

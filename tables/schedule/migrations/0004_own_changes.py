@@ -4,7 +4,6 @@ from django.db import migrations, models
 def store_own_changes(apps, schema_editor):
     games = apps.get_model("schedule", "ScheduledGame").objects
     games.filter(status="skipped").update(skipped=True)
-    games.filter(status="dropped").update(moved=False)  # a moved date outlasts its weekday, and these must stay off
     registering = games.filter(tournament__status="registering")
     registering.filter(status="done").update(status="planned", moved=True, due_at=0)  # it became a sit-and-go
     for game in registering.select_related("series", "tournament"):

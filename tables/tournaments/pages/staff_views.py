@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Any
 
 from django.http import HttpResponse
@@ -25,16 +26,18 @@ SAMPLE_STACK = Tournament._meta.get_field("starting_stack").default
 
 
 @requires(Can.RUN_TOURNAMENTS)
-def settings(request: PlayerRequest, tournament_id: int | None = None) -> HttpResponse:
+def new(request: PlayerRequest) -> HttpResponse:
+    return settings_page(request, None, managing.create)
+
+
+def settings_page(request: PlayerRequest, tournament_id: int | None, save: Callable[..., Tournament]) -> HttpResponse:
     with editing(request, Tournament, tournament_id):
         tournament = None if tournament_id is None else get_object_or_404(Tournament, pk=tournament_id)
         form = TournamentForm(posted(request), tournament)
         if form.is_valid():
             with refusal_as_form_error(form):
-                if tournament:
-                    saved = managing.change(actor=request.user, tournament_id=tournament.pk, **form.cleaned_data)
-                else:
-                    saved = managing.create(actor=request.user, **form.cleaned_data)
+                which = {"tournament_id": tournament.pk} if tournament else {}
+                saved = save(actor=request.user, **which, **form.cleaned_data)
                 report(
                     request, not saved.is_repeat, f"{saved} is {'saved' if tournament else 'open for registration'}."
                 )

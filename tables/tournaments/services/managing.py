@@ -15,6 +15,7 @@ from casino.clock import room_time
 from casino.core.db.errors import validating
 from casino.core.errors import Invalid, Refused
 from casino.core.shown_terms import Terms, require_unchanged
+from casino.notifications import events
 from casino.notifications.outbox import notify
 from casino.players.access import require
 from casino.players.actors import Actor
@@ -110,6 +111,7 @@ def reopen(*, actor: Actor, tournament_id: int, **settings: Any) -> Tournament:
         entries, news = tournament.entries.filter(called_off=True), "is back on. Register again if you can still come."
         notices.notify_of_revision(tournament, entries, lambda zone: f"{notices.title(tournament, zone)} {news}")
         entries.update(called_off=False)
+        events.emit(events.Kind.TOURNAMENT_REOPENED, id=tournament.pk, status=tournament.status)
         log.record(actor=actor, action=Action.TOURNAMENT_CHANGED, target=tournament, before=before, after=after)
     return tournament
 

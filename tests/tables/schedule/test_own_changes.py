@@ -11,6 +11,7 @@ from icalendar import Calendar
 
 from casino.core.errors import Invalid
 from casino.live import news
+from casino.notifications.models import Event
 from casino.players.actors import SYSTEM
 from tables.schedule import dates, ical, selectors
 from tables.schedule.edits import NeedsConsent
@@ -306,3 +307,29 @@ def test_a_stale_move_form_does_not_take_a_date_back(planner, cup):
     assert "Changed elsewhere from 2031-03-07." in tab.save(starts="15:00").text
     tab.save()
     assert Tournament.objects.get().starts_at == march(8, 15)
+
+
+def test_a_tournament_s_own_page_cannot_move_it_to_another_date_s_day(planner, cup):
+    game = cup()
+    [entrant] = register_players(game.tournament, 1)
+    path = f"/tournaments/{game.tournament_id}/edit/"
+
+    def move(to):
+        shown = {field.html_name: field.value() for field in planner.get(path).context["form"]}
+        return planner.post(path, {name: value for name, value in shown.items() if value is not None} | to)
+
+    refused = move({"starts_at_0": "2031-03-14", "starts_at_1": "12:00"})
+    assert refused.context["form"].errors == {"starts_at": ["Cup already has a game on Friday 14 March."]}
+    assert (fresh(game.tournament).starts_at, told(entrant)) == (march(7), [])
+    assert move({"starts_at_0": "2031-03-08", "starts_at_1": "12:00"}).status_code == 302
+    assert (fresh(game).starts_at, fresh(game).moved, len(told(entrant))) == (march(8, 12), True, 1)
+
+
+def test_webhooks_hear_that_a_skipped_tournament_is_back_on(cup):
+    game = cup()
+    for act in (dates.skip, dates.restore, dates.restore):
+        act(game_id=game.pk, actor=SYSTEM)
+    assert [(event.kind, event.data["id"], event.data["status"]) for event in Event.objects.order_by("pk")] == [
+        ("tournament.finished", game.tournament_id, "cancelled"),
+        ("tournament.reopened", game.tournament_id, "registering"),
+    ]
