@@ -1,7 +1,6 @@
 from django.urls import include, path
 
 urlpatterns = [
-    path("", include("casino.notifications.urls")),
     path("", include("casino.notifications.chat_apps.urls")),
     path("", include("casino.notifications.push.urls")),
     path("", include("casino.membership.urls")),
@@ -16,6 +15,7 @@ urlpatterns = [
     path("", include("casino.accounting.api.urls")),
     path("", include("casino.accounting.webhooks.urls")),
     path("", include("casino.lobby.urls")),
+    path("", include("tables.attendance.urls")),
     path("", include("tables.waitlist.urls")),
     path("", include("tables.schedule.urls")),
     path("", include("tables.tournaments.urls")),

@@ -5,13 +5,13 @@ from collections.abc import Collection
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from casino.clock import room_time
 from casino.live import news
 from tables.models import Sitting
-from tables.schedule.models import ScheduledGame, SeatReservation
-from tables.tournaments.models import TournamentEntry
+from tables.schedule.models import GameAnswer, ScheduledGame, SeatReservation
+from tables.tournaments.models import Tournament, TournamentAnswer, TournamentEntry
 from tables.waitlist.selectors import spots_of
 
 
@@ -39,4 +39,12 @@ def mine(player_ids: Collection[int]) -> dict[int, list[str]]:
     places = entries.order_by("pk").values_list("player", "tournament", "sitting__table")
     for player_id, tournament_id, table_id in places:
         marks[player_id] += [f"tournament-{tournament_id}", f"table-{table_id or 0}"]
+    answers: dict[str, QuerySet[Any]] = {
+        ScheduledGame.noun: GameAnswer.objects.filter(occasion__status=ScheduledGame.Status.PLANNED),
+        Tournament.noun: TournamentAnswer.objects.filter(occasion__status=Tournament.Status.REGISTERING),
+    }
+    for noun, rows in answers.items():
+        own = rows.filter(player__in=player_ids).order_by("pk")
+        for player_id, occasion_id, choice in own.values_list("player", "occasion", "choice"):
+            marks[player_id].append(f"{noun}-{occasion_id}-{choice}")
     return marks

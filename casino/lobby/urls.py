@@ -1,9 +1,10 @@
 from django.urls import path
 
-from . import account_views, first_steps, manifest, views
+from . import account_views, first_steps, manifest, notice_views, views
 
 urlpatterns = [
     path("", views.lobby, name="lobby"),
+    path("notices/", notice_views.notices, name="notices"),
     path("first-steps/hide/", first_steps.hide, name="hide_first_steps"),
     path("manifest.webmanifest", manifest.manifest, name="manifest"),
     path("accounts/limits/", account_views.limits, name="limits"),

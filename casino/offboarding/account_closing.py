@@ -27,7 +27,8 @@ from casino.players.models import Address, Invitation, Limit, Note, Player
 from casino.players.roles import Can
 from gameplay.chat.models import ChatBan, Message, Mute
 from gameplay.models import Dispute
-from tables.tournaments.models import Tournament, TournamentEntry
+from tables.schedule.models import GameAnswer
+from tables.tournaments.models import Tournament, TournamentAnswer, TournamentEntry
 
 # Rows that are about one player and nothing else, by the field that says who. They are deleted.
 PERSONAL: list[tuple[type[Model], str]] = [
@@ -37,6 +38,8 @@ PERSONAL: list[tuple[type[Model], str]] = [
     (EmailAddress, "user"),
     (ChatBan, "player"),
     (CreditLimit, "player"),
+    (GameAnswer, "player"),
+    (TournamentAnswer, "player"),
     (Limit, "player"),
     (Message, "author"),
     (Mute, "listener"),

@@ -45,6 +45,7 @@ INSTALLED_APPS = [
     "casino.ops.auto_backup",
     "casino.ops.demo",
     "tables",
+    "tables.attendance",
     "tables.tournaments",
     "tables.waitlist",
     "tables.schedule",

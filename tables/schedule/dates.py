@@ -74,7 +74,7 @@ def change_tournament(*, tournament_id: int, actor: Actor, **settings: Any) -> T
         game = edit and next((each for each in edit.games if each.tournament == tournament), None)
         if edit and game and tournament.starts_at and tournament.starts_at != game.starts_at:
             if (day := tournament.starts_at.astimezone(edit.series.zone).date()) != game.day:
-                _require_free(edit, game, day, "starts_at")
+                _require_free(edit, game, day)
             Edit(game.series_id, actor).apply()  # it follows the tournament, whose entrants have been told
     return tournament
 
@@ -100,7 +100,7 @@ def _require_planned(game: ScheduledGame) -> None:
         raise Refused("That date is off." if game.is_off else "That game has already started.")
 
 
-def _require_free(edit: Edit, game: ScheduledGame, day: date, field: str = "day") -> None:
+def _require_free(edit: Edit, game: ScheduledGame, day: date) -> None:
     for other in edit.games:
         if other != game and other.day == day and not other.is_off:
-            raise Invalid({field: f"{other} already has a game on {days_in_words([other])}."})
+            raise Invalid({"day": f"{other} already has a game on {days_in_words([other])}."})

@@ -12,6 +12,7 @@ from django.utils.text import get_text_list
 from casino.clock import room_time
 from casino.core.errors import Invalid, Refused
 from casino.players.actors import Actor
+from tables.attendance import answers
 from tables.changes_in_words import changes_in_words
 from tables.models import Table
 from tables.tournaments.directing.notices import in_words
@@ -143,6 +144,8 @@ class Edit:
         if not self.series.is_cash or (game.is_off and was.status != Status.PLANNED):
             return set()
         told = games.tell(game, lambda zone: self._news(game, was, zone))
+        if game.starts_at != was.starts_at and not game.is_off:
+            told |= answers.ask_again(game)
         if was.status != Status.PLANNED:
             game.reservations.all().delete()  # they were told that it was off, and may have other plans
         elif not game.is_off and (reserved := game.reservations.count()) > self.series.setup["seats"]:

@@ -9,6 +9,8 @@ from django.db.models.functions import Coalesce
 from django.urls import reverse
 
 from casino.core.db.repeats import Repeatable
+from casino.players.models import Player
+from tables.attendance.models import Answer, Occasion
 from tables.models import Table, between
 from tables.tournaments.models import Tournament
 
@@ -95,8 +97,10 @@ class Series(Repeatable, models.Model):
 START = Coalesce("tournament__starts_at", "starts_at")  # a game's: once it has its tournament, that has the last word
 
 
-class ScheduledGame(models.Model):
+class ScheduledGame(Occasion):
     """One date of a series. `moved` and `skipped` are its own changes, and `planning` works out the rest."""
+
+    noun = "game"
 
     Status = planning.Status
     OFF = (Status.CALLED_OFF, Status.SKIPPED, Status.DROPPED)
@@ -143,6 +147,21 @@ class ScheduledGame(models.Model):
     def as_planned(self) -> planning.Date:
         return planning.Date(self.date, self.starts_at, self.closes_at, self.status, self.moved, self.skipped)
 
+    @property
+    def why_no_answers(self) -> str:
+        if not self.series.is_cash:
+            return "This is a tournament. Register on its own page."
+        if self.is_off:
+            return f"This game is off. {self.why_off}"
+        return "" if self.status == self.Status.PLANNED else "This game has already started."
+
+    @property
+    def least_and_most(self) -> tuple[int, int]:
+        return self.series.min_players, self.series.setup["seats"]
+
+    def players_in(self) -> models.QuerySet[Player]:
+        return Player.objects.filter(reservations__game=self)
+
     def is_to_come(self, now: dt.datetime) -> bool:
         return self.status == self.Status.PLANNED or (self.status == self.Status.SKIPPED and self.starts_at > now)
 
@@ -180,6 +199,10 @@ class SeatReservation(models.Model):
 
     def __str__(self) -> str:
         return f"Game {self.game_id}, player {self.player_id}"
+
+
+class GameAnswer(Answer):
+    occasion = models.ForeignKey(ScheduledGame, models.CASCADE, related_name="answers", db_index=False)
 
 
 class Reminder(models.Model):

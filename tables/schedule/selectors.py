@@ -1,11 +1,13 @@
 """Reads the schedule for players and staff. A listing is a scheduled game, or the tournament created for it."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from itertools import groupby
 
 from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
+from django.urls import Resolver404, resolve
 from django.utils import timezone
 
 from casino.clock import room_time
@@ -56,6 +58,17 @@ def coming_up(player_id: int, most: int = 3) -> list[Listing]:
     planned = games(player_id).filter(soon, status=ScheduledGame.Status.PLANNED, tournament=None).prefetch_related(None)
     registering = tournaments(player_id).filter(soon, status=Tournament.Status.REGISTERING)
     return _in_order(planned.order_by("starts_at")[:most], registering.order_by("starts_at")[:most])[:most]
+
+
+def taking_answers(links: Collection[str]) -> dict[str, Listing]:
+    """Those that these paths lead to, by path."""
+    ids: dict[str, list[int]] = {"game": [], "tournament": []}
+    for link in links:
+        with suppress(Resolver404):
+            if (match := resolve(link)).view_name in ids:
+                ids[match.view_name] += match.kwargs.values()
+    listings = _in_order(games(0).filter(pk__in=ids["game"]), tournaments(0).filter(pk__in=ids["tournament"]))
+    return {each.get_absolute_url(): each for each in listings if not each.why_no_answers}
 
 
 def signed_up(player_id: int, since: datetime) -> list[Listing]:

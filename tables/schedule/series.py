@@ -6,6 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.forms import model_to_dict
 
 from casino.auditlog import log
@@ -114,7 +115,7 @@ def _twins(edit: Edit) -> set[ScheduledGame]:
     """Its games that start together with another of the same name."""
     name, ours = str(edit.series), {game.starts_at: game for game in edit.to_come if not game.is_off}
     planned = ScheduledGame.objects.filter(status=ScheduledGame.Status.PLANNED, tournament=None)
-    others = [
+    others: list[QuerySet[Any]] = [
         planned.filter(series__setup__name__iexact=name).exclude(series=edit.series),
         Tournament.objects.filter(status=Tournament.Status.REGISTERING, name__iexact=name).exclude(
             scheduled__series=edit.series

@@ -14,10 +14,11 @@ from casino.core.http.paging import page_of
 from casino.core.http.refusals import refusal_as_form_error, refusal_as_message
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
+from tables.attendance import views as attendance
 from tables.tournaments.directing.notices import in_words
 from tables.tournaments.pages.staff_views import settings_page
 
-from . import dates, games, selectors, series, tournaments
+from . import dates, games, reservations, selectors, series, tournaments
 from .edits import Changes, NeedsConsent, days_in_words
 from .forms import MoveForm, SeriesForms
 from .models import ScheduledGame, Series
@@ -114,6 +115,12 @@ def restore(request: PlayerRequest, game_id: int) -> HttpResponse:
         again = " Its players must sign up again." if changes.told else ""
         _report(request, changes, f"{day} is back on.{again}", f"{day} was already on.")
     return redirect(game.series)
+
+
+@requires(Can.RUN_SCHEDULE)
+@require_POST
+def nudge(request: PlayerRequest, game_id: int) -> HttpResponse:
+    return attendance.nudge(request, _game(game_id), lambda: reservations.nudge(game_id=game_id, actor=request.user))
 
 
 @requires(Can.RUN_TOURNAMENTS)

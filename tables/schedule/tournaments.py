@@ -14,6 +14,8 @@ from casino.notifications.push.models import Topic
 from casino.players.access import require
 from casino.players.actors import SYSTEM, Actor
 from casino.players.roles import Can
+from tables.attendance.models import Choice
+from tables.attendance.selectors import answered
 from tables.tournaments.directing import chat_posts, notices
 from tables.tournaments.models import Structure, Tournament, TournamentEntry, locks
 from tables.tournaments.services import managing
@@ -56,6 +58,8 @@ def bring_in_line(game: ScheduledGame, actor: Actor) -> set[int]:
         for name, value in wanted.items()
         if value != getattr(tournament, name) and name.removesuffix("_id") not in tournament.edited
     }
+    if "starts_at" in settings and not (game.is_off or was_off):
+        players |= set(answered(tournament, Choice.MAYBE, Choice.OUT).values_list("pk", flat=True))
     if game.is_off:
         if was_off:
             return set()

@@ -6,8 +6,8 @@ from .models import Series
 urlpatterns = [
     path("schedule/", views.schedule, name="schedule"),
     path("schedule/<int:game_id>/", views.game, name="game"),
-    path("schedule/<int:game_id>/reserve/", views.reserve, name="reserve"),
-    path("schedule/<int:game_id>/cancel/", views.cancel, name="cancel_reservation"),
+    path("schedule/<int:game_id>/answer/<slug:action>/", views.answer, name="answer_game"),
+    path("schedule/<int:game_id>/nudge/", staff_views.nudge, name="nudge_game"),
     path("calendar/games/<int:game_id>.ics", views.game_calendar, name="game_calendar"),
     path("calendar/tournaments/<int:tournament_id>.ics", views.tournament_calendar, name="tournament_calendar"),
     path("calendar/<slug:feed_key>.ics", views.feed, name="calendar_feed"),

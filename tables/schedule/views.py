@@ -1,6 +1,6 @@
 """The players' pages."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
 
@@ -13,16 +13,18 @@ from django.views.decorators.http import require_POST
 
 from casino.clock import room_time
 from casino.core.http.downloads import attachment
-from casino.core.http.outcomes import report
+from casino.core.http.forms import OnceForm
 from casino.core.http.public_url import site_address
-from casino.core.http.refusals import refusal_as_message
 from casino.live.feeds import Feed
 from casino.players.access import PlayerRequest
+from tables.attendance import views as attendance
+from tables.attendance.selectors import Attendance
 from tables.models import Table
 
 from . import ical, reservations, selectors
 from .forms import WeekFilter
 from .games import REGISTRATION
+from .models import ScheduledGame
 
 FEED_REMEMBERS = timedelta(days=30)
 
@@ -38,7 +40,13 @@ def _game(request: HttpRequest, game_id: int, reservation: str) -> dict[str, Any
     players = [each.player for each in found.reservations.select_related("player")]
     table = Table(**found.series.setup)
     seats = [*players, *[None] * (table.seats - len(players))]
-    return {"game": found, "table": table, "players": seats, "reservation": reservation}
+    return {
+        "game": found,
+        "table": table,
+        "players": seats,
+        "reservation": reservation,
+        "attendance": Attendance(found),
+    }
 
 
 WEEK = Feed("week", "schedule/week.html", _week, filters=("week",), by_role=True, by_news=("dropped_games",), seconds=2)
@@ -51,6 +59,7 @@ def schedule(request: PlayerRequest) -> HttpResponse:
     context = {
         "week": {"number": number, "first": first, "last": first + timedelta(days=6), "most": WeekFilter.LAST},
         "feed": WEEK.embed(request),
+        "once": OnceForm(),
         "site": site_address(request),
         "calendar": reverse("calendar_feed", args=[ical.feed_key(request.user)]),
     }
@@ -69,14 +78,15 @@ def game(request: PlayerRequest, game_id: int) -> HttpResponse:
 
 
 @require_POST
-def reserve(request: PlayerRequest, game_id: int) -> HttpResponse:
-    done = "Your seat is reserved. You buy in when the table opens."
-    return _act(request, reservations.reserve, game_id, done, "Your seat was already reserved.")
-
-
-@require_POST
-def cancel(request: PlayerRequest, game_id: int) -> HttpResponse:
-    return _act(request, reservations.cancel, game_id, "Your reservation is canceled.", "You had no reservation.")
+def answer(request: PlayerRequest, game_id: int, action: str) -> HttpResponse:
+    return attendance.answer(
+        request,
+        get_object_or_404(ScheduledGame, pk=game_id),
+        action,
+        lambda choice: reservations.answer(game_id=game_id, player_id=request.user.pk, choice=choice),
+        joined="Your seat is reserved. You buy in when the table opens.",
+        left="Your reservation is canceled.",
+    )
 
 
 def game_calendar(request: PlayerRequest, game_id: int) -> HttpResponse:
@@ -94,12 +104,6 @@ def feed(request: HttpRequest, feed_key: str) -> HttpResponse:
     if not (player := ical.feed_owner(feed_key)):
         raise Http404
     return _calendar(request, selectors.signed_up(player.pk, room_time.now() - FEED_REMEMBERS), "my games")
-
-
-def _act(request: PlayerRequest, service: Callable[..., bool], game_id: int, done: str, otherwise: str) -> HttpResponse:
-    with refusal_as_message(request):
-        report(request, service(game_id=game_id, player_id=request.user.pk), done, otherwise)
-    return redirect("game", game_id)
 
 
 def _calendar(request: HttpRequest, listings: Iterable[selectors.Listing], name: str) -> HttpResponse:

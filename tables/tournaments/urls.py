@@ -7,6 +7,8 @@ one = [
     path("clock/", views.clock, name="tournament_clock"),
     path("standing/", entrant_views.participation, name="tournament_participation"),
     path("controls/", staff_views.controls, name="tournament_controls"),
+    path("nudge/", staff_views.nudge, name="nudge_tournament"),
+    path("answer/<slug:action>/", entrant_views.answer, name="answer_tournament"),
     path("<slug:action>/", entrant_views.act, name="tournament_action"),
 ]
 every: list[URLPattern | URLResolver] = [

@@ -12,7 +12,7 @@ from tables.schedule import games
 from tables.seats import seating
 from tables.services import lock_for_change
 from tables.waitlist.models import WaitlistSpot
-from tests.support.factories import make_player, make_staff, make_table, seat_players
+from tests.support.factories import make_player, make_staff, make_table, make_tournament, seat_players
 from tests.support.live_room import wait_for
 from tests.support.schedules import fresh, make_series, reserve
 
@@ -29,7 +29,8 @@ def test_from_reserving_to_closing_time(visit):
     me = visit(make_player(chips=1000))
     me.page.goto("/schedule/")
     me.page.get_by_role("link", name="Needs 1 more player").click()
-    me.press("Reserve a seat")
+    me.page.wait_for_load_state()
+    me.page.get_by_role("button", name="In", exact=True).click()
     expect(me.page.get_by_text("3 of 6 seats reserved")).to_be_visible()
 
     bring_forward(game, "starts_at", seconds=3)
@@ -106,3 +107,31 @@ def test_staff_publish_a_weekly_game_from_a_phone_and_skip_a_date(visit):
     staff.button("Skip").last.click()
     staff.dialog.get_by_role("button", name="Skip").click()
     expect(staff.button("Restore")).to_be_visible()
+
+
+def test_a_nudged_player_answers_from_the_notice_and_pays_only_after_being_asked(visit):
+    tournament = make_tournament(starts_at=timezone.now() + timedelta(days=1))
+    me, host = visit(make_player(chips=500)), visit(make_staff())
+    host.page.goto(tournament.get_absolute_url())
+    host.press("Nudge them")
+    host.page.locator("#confirm [value=yes]").click()
+    expect(host.page.get_by_text("been nudged")).to_be_visible()
+
+    me.page.goto("/notices/")
+    me.press("Maybe")
+    expect(me.page.get_by_text("✓ Maybe")).to_be_visible()
+    expect(host.page.get_by_text("Maybe · 1")).to_be_visible()
+    me.press("In for 110")
+    expect(me.page.locator("#question")).to_contain_text("Pay 110 from your wallet")
+    me.page.locator("#confirm [value=yes]").click()
+    expect(me.page.get_by_text("✓ In")).to_be_visible()
+    expect(me.page.get_by_text("✓ Maybe")).to_be_hidden()
+    assert wallet_balance(me.player.pk) == 390
+
+
+def test_a_player_calls_for_more_without_leaving_the_table(visit):
+    table, idle = make_table(), make_player()
+    me = visit(seat_players(table, [100])[0]).open(table)
+    me.press("Call for players")
+    expect(me.page.get_by_text("been called").first).to_be_visible()
+    assert "needs 2 more players" in idle.notices.get().text

@@ -38,9 +38,10 @@ AUDIENCES = [
     ("manager", "admin:tables_table_changelist admin:tables_table_add admin:tables_table_change"),
     (PUBLIC, "calendar_feed"),
     (PLAYERS, "start_practice rules table_rules"),
-    (PLAYERS, "schedule game reserve cancel_reservation game_calendar tournament_calendar leave_waitlist"),
+    (PLAYERS, "schedule game answer_game answer_tournament game_calendar tournament_calendar leave_waitlist"),
     ("manager floor", "planner publish_cash publish_tournament series edit_series end_series"),
-    ("manager floor", "move_game skip_game restore_game"),
+    ("manager floor", "move_game skip_game restore_game nudge_game nudge_tournament"),
+    (PLAYERS, "call_for_players"),
     (PLAYERS, "tournaments tournament_results leaderboard tournament tournament_clock"),
     (PLAYERS, "tournament_action tournament_participation"),
     ("manager floor", "new_tournament edit_tournament tournament_controls tournament_estimate"),
@@ -81,7 +82,8 @@ POST_ONLY = {
     "reset_link",
 }
 ONLY_ONCE_SET_UP = {"mfa_deactivate_totp", "mfa_view_recovery_codes"}  # and 404 until then
-POST_ONLY |= {"reserve", "cancel_reservation", "leave_waitlist", "end_series", "skip_game", "restore_game"}
+POST_ONLY |= {"answer_game", "answer_tournament", "nudge_game", "nudge_tournament", "call_for_players"}
+POST_ONLY |= {"leave_waitlist", "end_series", "skip_game", "restore_game"}
 POST_ONLY |= {"raise_dispute", "look_into", "open_deck"}
 POST_ONLY |= {"tournament_action", "tournament_estimate", "delete_structure"}
 POST_ONLY |= {"room_action", "ask_for_audit"}
@@ -126,6 +128,7 @@ def routes(staff):
         "room_action": {"action": "undrain"},
         "player_action": {"action": "note"},
     }
+    particular |= {"answer_game": {"action": "out"}, "answer_tournament": {"action": "out"}}
     particular["webhook_action"] = {"action": "off"}
     return {
         name: reverse(name, kwargs={each: values[each] for each in parameters} | particular.get(name, {}))

@@ -156,6 +156,8 @@ class Scene:
             self.add(game_id=game.pk, series_id=game.series_id)
             if name == "Reserved":
                 reservations.reserve(game_id=game.pk, player_id=self.player.pk)
+        self.add(tournament_id=make_tournament(starts_at=game.starts_at, max_entries=9).pk)
+        self.add(table_id=make_table().pk)  # which can call for players
 
     def members(self, monkeypatch):
         monkeypatch.setattr("allauth.mfa.totp.internal.auth.generate_totp_secret", lambda: TOTP_SECRET)

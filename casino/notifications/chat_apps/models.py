@@ -15,6 +15,7 @@ class News(models.TextChoices):
 
     PUBLISHED = "published", "A game is published"
     SOON = "soon", "A game starts soon, with its seats left"
+    CALL = "call", "A table calls for players"
     RESULTS = "results", "A tournament's results, with names and prizes"
 
 

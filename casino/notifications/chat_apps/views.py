@@ -26,7 +26,7 @@ class ChoicesForm(forms.Form):
     news = forms.MultipleChoiceField(
         label="Post when",
         choices=News.choices,
-        initial=[News.PUBLISHED, News.SOON],
+        initial=[News.PUBLISHED, News.SOON, News.CALL],
         required=False,
         widget=forms.CheckboxSelectMultiple,
     )

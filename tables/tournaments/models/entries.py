@@ -6,6 +6,7 @@ from django.db.models import Q
 
 from casino.clock.fields import Timestamp
 from casino.core.db.repeats import Repeatable
+from tables.attendance.models import Answer
 from tables.models import Sitting
 
 from .tournaments import Tournament
@@ -53,6 +54,10 @@ class TournamentEntry(Repeatable, models.Model):
 
     def __str__(self) -> str:
         return f"Entry {self.pk}"
+
+
+class TournamentAnswer(Answer):
+    occasion = models.ForeignKey(Tournament, models.CASCADE, related_name="answers", db_index=False)
 
 
 class Purchase(models.Model):

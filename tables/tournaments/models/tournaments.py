@@ -9,6 +9,8 @@ from django.urls import reverse
 from casino.core.db.repeats import Repeatable
 from casino.core.errors import Refused
 from casino.ledger.services import MAX_AMOUNT
+from casino.players.models import Player
+from tables.attendance.models import Occasion
 from tables.missed_starts import MISSED
 from tables.models import DEFAULT_GAME, GAME_NAMES, Table, between
 
@@ -26,8 +28,10 @@ def _count(name: str | None = None, most: int = MAX_AMOUNT, **options: Any) -> "
     return models.PositiveIntegerField(name, null=False, **options)
 
 
-class Tournament(Repeatable, models.Model):
+class Tournament(Repeatable, Occasion):
     """Its editable fields are its settings. Whoever changes it, or anything of it, first locks this row."""
+
+    noun = "tournament"
 
     class Status(models.TextChoices):
         REGISTERING = "registering"
@@ -163,6 +167,26 @@ class Tournament(Repeatable, models.Model):
     @property
     def can_resume(self) -> bool:
         return self.is_stopped or self.status == self.Status.PAUSED
+
+    @property
+    def why_no_answers(self) -> str:
+        if self.status != self.Status.REGISTERING:
+            return f"This tournament {'has already started' if self.started_at else 'is canceled'}."
+        return "" if self.starts_at else "This tournament starts when it is full. Register on its own page."
+
+    @property
+    def least_and_most(self) -> tuple[int, int]:
+        return self.min_entries, self.max_entries
+
+    @property
+    def is_full(self) -> bool:
+        return self.entry_count >= self.max_entries
+
+    def players_in(self) -> models.QuerySet[Player]:
+        return Player.objects.filter(pk__in=self.entries.filter(status="waiting").values("player"))
+
+    def invited(self) -> models.QuerySet[Player]:
+        return super().invited().exclude(pk__in=self.entries.filter(removed=True).values("player"))
 
     def require_not_over(self) -> None:
         if self.status in self.OVER:

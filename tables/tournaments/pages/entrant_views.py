@@ -13,8 +13,12 @@ from casino.core.http.outcomes import Outcome, report
 from casino.core.http.refusals import outcome_as_json, refusal_as_message
 from casino.core.shown_terms import INCOMPLETE, TermsForm
 from casino.players.access import PlayerRequest
-from tables.tournaments.models import Tournament, TournamentEntry
-from tables.tournaments.services import chops, entering
+from tables.attendance import views as attendance
+from tables.attendance.answers import Answered
+from tables.attendance.models import Choice
+from tables.tournaments.books.offers import Offer
+from tables.tournaments.models import Purchase, Tournament, TournamentEntry
+from tables.tournaments.services import answering, chops, entering
 
 from .forms import ChopAnswerForm
 from .participation import at_tables
@@ -30,6 +34,21 @@ def act(request: PlayerRequest, tournament_id: int, action: str) -> HttpResponse
         report(request, *_perform(request, tournament, action))
         return redirect(tournament.get_absolute_url() + ("#registered" if action == "register" else ""))
     return redirect(tournament)
+
+
+@require_POST
+def answer(request: PlayerRequest, tournament_id: int, action: str) -> HttpResponse:
+    tournament = get_object_or_404(Tournament, pk=tournament_id)
+
+    def give(choice: Choice) -> Answered:
+        if choice == Choice.IN:
+            return answering.say_in(tournament_id=tournament_id, player_id=request.user.pk, **_purchase(request))
+        return answering.say_not_in(tournament_id=tournament_id, player_id=request.user.pk, choice=choice)
+
+    cost = Offer.of(tournament, Purchase.Kind.ENTRY).cost
+    joined = f"You are registered, and have paid {cost:,} from your wallet." if cost else "You are registered."
+    left = "You are no longer registered." + " What you paid is on its way back to your wallet." * bool(cost)
+    return attendance.answer(request, tournament, action, give, joined=joined, left=left)
 
 
 def _perform(request: PlayerRequest, tournament: Tournament, action: str) -> Outcome:

@@ -12,9 +12,10 @@ from casino.core.http.outcomes import Outcome, report
 from casino.core.http.refusals import refusal_as_form_error
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
+from tables.attendance import views as attendance
 from tables.tournaments.models import MAX_ENTRIES, Structure, Tournament
 from tables.tournaments.rules import levels
-from tables.tournaments.services import managing
+from tables.tournaments.services import answering, managing
 
 from . import selectors
 from .forms import CancelForm, ClockForm, ReasonForm, RemovalForm, TournamentForm, TournamentSettingsForm
@@ -64,6 +65,15 @@ def controls(request: PlayerRequest, tournament_id: int) -> HttpResponse:
     context = {"tournament": tournament, "forms": panels, "tried": form, "names": selectors.entrant_names(tournament)}
     context["canceling_terms"] = managing.canceling_terms(tournament)
     return render(request, "tournaments/controls.html", context)
+
+
+@requires(Can.RUN_SCHEDULE)
+@require_POST
+def nudge(request: PlayerRequest, tournament_id: int) -> HttpResponse:
+    tournament = get_object_or_404(Tournament, pk=tournament_id)
+    return attendance.nudge(
+        request, tournament, lambda: answering.nudge(tournament_id=tournament_id, actor=request.user)
+    )
 
 
 def _control(request: PlayerRequest, tournament: Tournament, action: str, typed: dict[str, Any]) -> Outcome:

@@ -12,6 +12,7 @@ from casino.core.http.paging import PAGE_SIZE, page_of
 from casino.live import news
 from casino.live.feeds import Feed
 from casino.players.access import PlayerRequest
+from tables.attendance.selectors import Attendance
 from tables.tournaments.models import Chop, Tournament
 
 from . import selectors
@@ -31,6 +32,11 @@ def _overview(request: HttpRequest, tournament_id: int) -> dict[str, Any]:
         return {"tournament": tournament}
     chop = tournament.chops.filter(status=Chop.Status.AGREED).first()
     return {"tournament": tournament, "podium": selectors.standings(tournament)[:3], "agreed_chop": chop}
+
+
+def _attendance(request: HttpRequest, tournament_id: int) -> dict[str, Any]:
+    tournament = get_object_or_404(Tournament, pk=tournament_id)
+    return {"attendance": None if tournament.why_no_answers else Attendance(tournament)}
 
 
 def _section(request: HttpRequest, tournament_id: int) -> dict[str, Any]:
@@ -53,6 +59,7 @@ DETAILS = Feed("tournament-details", "tournaments/terms.html", _overview, second
 SECTION = Feed(
     "tournament-section", "tournaments/sections.html", _section, filters=("show", "q", "page"), by_zone=False, seconds=2
 )
+ATTENDANCE = Feed("tournament-attendance", "tournaments/attendance.html", _attendance, by_role=True, seconds=2)
 CLOCK = Feed("tournament-clock", "tournaments/clock_face.html", _overview)
 
 
@@ -70,6 +77,7 @@ def lobby(request: PlayerRequest, tournament_id: int) -> HttpResponse:
         "page_size": PAGE_SIZE,
         "overview": partial(OVERVIEW.embed, request, tournament_id),
         "details": partial(DETAILS.embed, request, tournament_id),
+        "attendance": partial(ATTENDANCE.embed, request, tournament_id),
         "sections": SECTION.embed(request, tournament_id),
         "own_entry": partial(news.find(f"own_entry:{tournament_id}").of_reader, request),
         "room_time": _milliseconds,

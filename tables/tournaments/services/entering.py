@@ -3,6 +3,7 @@
 from casino.core.errors import Refused
 from casino.core.shown_terms import Terms
 from tables import services as tables
+from tables.attendance import answers
 from tables.models import Sitting
 from tables.seats import play_chips
 from tables.tournaments.books import payments
@@ -22,6 +23,7 @@ def register(*, tournament_id: int, player_id: int, key: str, shown: Terms | Non
         entry = TournamentEntry.objects.create(tournament=tournament, player_id=player_id)
         payments.charge(tournament, entry, Offer.of(tournament, Purchase.Kind.ENTRY), key=key, shown=shown)
         tournament.entry_count += 1
+        answers.clear(tournament, player_id)
     return entry
 
 

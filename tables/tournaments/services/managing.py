@@ -21,6 +21,7 @@ from casino.players.access import require
 from casino.players.actors import Actor
 from casino.players.roles import Can
 from tables import services as tables
+from tables.attendance import answers
 from tables.changes_in_words import changes_in_words
 from tables.models import Sitting
 from tables.tournaments.books import payments
@@ -94,6 +95,8 @@ def change(*, actor: Actor, tournament_id: int, by_series: bool = False, **setti
                 tournament.edited = sorted({*tournament.edited, *changed} - {"starts_at"})
             if set(changed) - UNANNOUNCED:
                 _notify_of_changes(old, tournament, changed)
+            if "starts_at" in changed and tournament.starts_at:
+                answers.ask_again(tournament)
             log.record(actor=actor, action=Action.TOURNAMENT_CHANGED, target=tournament, before=before, after=after)
     return tournament
 

@@ -4,8 +4,10 @@ from math import ceil
 from django import template
 
 from casino.ledger.models import Line
+from tables.attendance.models import Occasion
 from tables.tournaments.books import memos
-from tables.tournaments.models import Tournament, TournamentEntry
+from tables.tournaments.books.offers import Offer
+from tables.tournaments.models import Purchase, Tournament, TournamentEntry
 from tables.tournaments.pages.participation import Contest
 
 register = template.Library()
@@ -57,3 +59,9 @@ def average_stack(tournament: Tournament) -> int:
 @register.filter
 def rank_of(contest: Contest, entry: TournamentEntry) -> int | None:
     return entry.place or (contest.rank_of(entry.sitting.stack) if entry.sitting else None)
+
+
+@register.filter
+def entry_offer(occasion: Occasion) -> Offer | None:
+    """What saying In buys, if anything."""
+    return Offer.of(occasion, Purchase.Kind.ENTRY) if isinstance(occasion, Tournament) else None

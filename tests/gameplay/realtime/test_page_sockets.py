@@ -10,7 +10,9 @@ from casino.notifications.models import Notice
 from casino.players.actors import SYSTEM
 from casino.players.sessions import end_all
 from gameplay.realtime.protocol import Close
+from tables.attendance.models import Choice
 from tables.models import Table
+from tables.schedule import reservations
 from tables.services import change_table
 from tables.tournaments.services import entering
 from tests.support.factories import make_player, make_staff, make_table, make_tournament, register_players, seat_players
@@ -95,9 +97,9 @@ def test_a_tournament_s_lobby_is_shared_and_each_entry_is_its_owner_s(page):
 def test_a_game_s_page_follows_its_reader_s_reservation(page):
     [game] = games_of(make_series())
     [ann] = reserve(game, 1)
-    client = page(ann, game.get_absolute_url()).until_shown("Cancel my reservation")
-    game.reservations.all().delete()
-    client.until_shown("Reserve a seat")
+    client = page(ann, game.get_absolute_url()).until_shown("Needs 2 more players")
+    reservations.answer(game_id=game.pk, player_id=ann.pk, choice=Choice.MAYBE)
+    client.until_shown("Maybe · 1").until_shown("Needs 3 players")
 
 
 def test_a_page_from_another_release_is_out_of_date(page, monkeypatch):

@@ -264,11 +264,15 @@ def test_each_message_says_what_happened(planner):
         "Friday 14 March is back on.",
         "Friday 14 March was already on.",
     ]
-    assert twice(f"/schedule/{second.pk}/reserve/")[1] == "Your seat was already reserved."
-    assert twice(f"/schedule/{second.pk}/cancel/") == ["Your reservation is canceled.", "You had no reservation."]
+    assert twice(f"/schedule/{second.pk}/answer/in/")[1] == "You had already said In to Night Game."
+    assert twice(f"/schedule/{second.pk}/answer/out/") == [
+        "You said Out to Night Game. Your reservation is canceled.",
+        "You had already said Out to Night Game.",
+    ]
     tab = Tab(planner, f"/planner/{published.pk}/edit/", "starts")
     assert [said(tab.save(starts="20:00", last_date="2031-04-18")) for _ in range(2)] == [
-        "Saved. Called off: Friday 25 April. Saturday 8 March stays at 15:00, since it was moved.",
+        "Saved. Called off: Friday 25 April. Saturday 8 March stays at 15:00, since it was moved. "
+        "1 player has been told.",
         "Nothing was changed.",
     ]
 
@@ -318,10 +322,10 @@ def test_a_tournament_s_own_page_cannot_move_it_to_another_date_s_day(planner, c
         shown = {field.html_name: field.value() for field in planner.get(path).context["form"]}
         return planner.post(path, {name: value for name, value in shown.items() if value is not None} | to)
 
-    refused = move({"starts_at_0": "2031-03-14", "starts_at_1": "12:00"})
-    assert refused.context["form"].errors == {"starts_at": ["Cup already has a game on Friday 14 March."]}
+    refused = move({"day": "2031-03-14", "starts_at": "12:00"})
+    assert refused.context["form"].errors == {"day": ["Cup already has a game on Friday 14 March."]}
     assert (fresh(game.tournament).starts_at, told(entrant)) == (march(7), [])
-    assert move({"starts_at_0": "2031-03-08", "starts_at_1": "12:00"}).status_code == 302
+    assert move({"day": "2031-03-08", "starts_at": "12:00"}).status_code == 302
     assert (fresh(game).starts_at, fresh(game).moved, len(told(entrant))) == (march(8, 12), True, 1)
 
 

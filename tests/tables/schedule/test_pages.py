@@ -90,9 +90,9 @@ def test_more_games_take_no_more_queries(planner, time, structure, path):
 def test_reserving_and_canceling(client):
     path = make_series({"name": "<b>Late</b>"}).games.get().get_absolute_url()
     client.force_login(make_player())
-    page = client.post(f"{path}reserve/", follow=True).text
+    page = client.post(f"{path}answer/in/", follow=True).text
     assert "Needs 2 more players" in page and "at least 400 chips" in page and "<b>Late" not in page
-    assert "Needs 3 players" in client.post(f"{path}cancel/", follow=True).text
+    assert "Needs 3 players" in client.post(f"{path}answer/out/", follow=True).text
 
 
 def test_a_calendar_entry_keeps_its_uid_through_a_move_and_a_cancellation(client):

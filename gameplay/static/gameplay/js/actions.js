@@ -95,6 +95,19 @@ export function actionsFor(page, socket, verifier) {
       page.change({ preferences });
     },
 
+    async callForPlayers() {
+      const answer = await fetch(document.getElementById("room").dataset.callUrl, {
+        method: "POST",
+        headers: {
+          Accept: "application/json",
+          "X-CSRFToken": document.querySelector("meta[name=reader]").dataset.csrf,
+        },
+        redirect: "error",
+        signal: AbortSignal.timeout(10_000),
+      }).then((response) => response.json()).catch(() => null);
+      notify(answer?.message ?? "The room did not answer, so the call may not have gone out.", "call");
+    },
+
     /** New terms are shown first. */
     comeBack() {
       if (page.state.view.you.agreed) page.change({ dialog: { kind: "terms", aboutSeat: true } });

@@ -128,15 +128,22 @@ function seated({ view, now }, actions) {
   }
   if (view.you.agreed) return message(...termsMessage(view, actions, held, leave));
   if (comeBack) return message("You are sitting out", held, comeBack, leave);
-  if (!isRunning(view)) return message(progress(view), "A hand needs three players.");
+  if (!isRunning(view)) {
+    const canCall = view.table.kind === "cash" && playersReady(view) < PLAYERS_NEEDED && freeSeats(view).length > 0;
+    const call = canCall && button("plain", actions.callForPlayers, "Call for players");
+    return message(progress(view), "A hand needs three players.", call);
+  }
   return message(me.hand ? foldedText(view) : "You are in from the next hand", added || progress(view));
 }
+
+const playersReady = (view) =>
+  Object.values(view.seats ?? {}).filter((seat) => seat.status === "playing" && seat.stack).length;
 
 function progress(view) {
   if (isRunning(view)) {
     const waiting = view.hand.to_act ?? [];
     return `Waiting for ${waiting.length === 1 ? nameAt(view, waiting[0]) : count(waiting.length, "player")}`;
   }
-  const ready = Object.values(view.seats ?? {}).filter((seat) => seat.status === "playing" && seat.stack).length;
+  const ready = playersReady(view);
   return ready < PLAYERS_NEEDED ? `Waiting for ${count(PLAYERS_NEEDED - ready, "more player")}` : "Shuffling";
 }

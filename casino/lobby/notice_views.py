@@ -2,14 +2,18 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from casino.clock import room_time
+from casino.core.http.forms import OnceForm
 from casino.core.http.paging import page_of
 from casino.live import news
 from casino.players.access import PlayerRequest
+from tables.schedule.selectors import taking_answers
 
 
 def notices(request: PlayerRequest) -> HttpResponse:
-    """Those on the page count as read from now on."""
+    """Those on the page count as read from now on. The newest about each coming game has its In, Maybe and Out."""
     page = page_of(request, request.user.notices.order_by("-pk"))
     request.user.notices.filter(pk__in=[each.pk for each in page], read_at=None).update(read_at=room_time.now())
     news.changed([request.user.pk])
-    return render(request, "notifications/notices.html", {"page": page})
+    coming = {} if request.user.play_restriction() else taking_answers({each.link for each in page})
+    rows = [(each, coming.pop(each.link, None)) for each in page]
+    return render(request, "notifications/notices.html", {"page": page, "rows": rows, "once": OnceForm()})

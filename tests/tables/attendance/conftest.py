@@ -1,0 +1,3 @@
+from tests.tables.schedule.conftest import time
+
+__all__ = ["time"]
