@@ -163,3 +163,12 @@ def test_a_removed_player_is_told_and_offered_no_seat(visit):
     expect(removed.banners).to_contain_text("The floor has removed you from this table. Your chips are back")
     expect(removed.open(table).action_panel).to_contain_text("can sit here again in 60 minutes")
     expect(removed.page.get_by_role("button", name="Sit in seat")).to_have_count(0)
+
+
+def test_a_new_buy_in_takes_down_what_was_said_of_the_last_seat(visit):
+    table, ann = make_table(), visit(make_player(chips=1500))
+    ann.open(table).buy_in(1, 500)
+    ann.choose("Leave table")
+    expect(ann.banners).to_contain_text("Your chips are back in your wallet")
+    ann.buy_in(1, 500)
+    assert "back in your wallet" not in ann.banners.inner_text()

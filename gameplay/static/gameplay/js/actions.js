@@ -24,6 +24,11 @@ export function actionsFor(page, socket, verifier) {
     show(text);
   }
 
+  /** What was said of an earlier try would be taken for the outcome of a new one. */
+  function forgetSeatNotices() {
+    page.change({ notices: { ...page.state.notices, seat: null, chips: null } });
+  }
+
   function changeDialog(fields) {
     page.change({ dialog: { ...page.state.dialog, ...fields } });
   }
@@ -51,6 +56,7 @@ export function actionsFor(page, socket, verifier) {
   async function changeSeat(type, fields) {
     const { view } = page.state;
     page.change({ dialog: null });
+    forgetSeatNotices();
     const reply = await sendWatched(page, socket, { type, ...fields });
     notify(seatOutcome(reply, type, view, page.state.view), "seat");
   }
@@ -142,6 +148,7 @@ export function actionsFor(page, socket, verifier) {
       const { view, dialog } = page.state;
       const shown = dialog.shown ?? nextTerms(view);
       const purchase = { ...(seat ? { type: "sit", seat } : { type: "top_up" }), amount, shown };
+      forgetSeatNotices();
       const reply = await awaitInDialog(sendWatched(page, socket, purchase));
       if (reply.type === "ok") {
         if (reply.stillOpen) page.change({ dialog: null });
