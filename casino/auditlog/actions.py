@@ -43,6 +43,7 @@ class Action(TextChoices):
     PLAYER_TWO_FACTOR_ENABLED = "player.two_factor_enabled", "Set up two-factor sign-in"
     PLAYER_TWO_FACTOR_DISABLED = "player.two_factor_disabled", "Turned off two-factor sign-in"
     PLAYER_TWO_FACTOR_RESET = "player.two_factor_reset", "Reset two-factor sign-in"
+    PLAYER_CHIPS_DECLINED = "player.chips_declined", "Declined a request for chips"
     PLAYER_CREDIT_LIMIT_SET = "player.credit_limit_set", "Set a credit limit"
     PLAYER_AUTHENTICATOR_APP_REMOVED = "player.authenticator_app_removed", "Removed their authenticator app"
     PLAYER_PASSKEY_ADDED = "player.passkey_added", "Added a passkey"

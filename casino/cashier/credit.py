@@ -78,10 +78,7 @@ def draw(*, player: Player, amount: int, key: str, shown: Terms | None = None) -
         if amount > (credit := selectors.credit_of(player.pk)).left:
             past = f"That would pass your credit limit of {credit.limit:,} chips. You can draw {credit.left:,} more."
             raise Refused(past if credit.limit else "You have no credit in this room.", code="credit-limit")
-        if (own := purchase_limits.allowance(player.pk)) and amount > own.left:
-            raise Refused(
-                f"That would pass your own {own.period} limit of {own.most:,} chips. You have {own.left:,} left."
-            )
+        purchase_limits.check_own(player.pk, amount)
         return _post(draft, player, key, player, by_staff=False)
 
 

@@ -1,5 +1,6 @@
 from django.urls import path
 
+from .chip_requests import views as chip_requests
 from .views import credit, imports, receipts, settling, shifts, wallet, window
 
 urlpatterns = [
@@ -10,6 +11,11 @@ urlpatterns = [
     path("cashier/", window.cashier, name="cashier"),
     path("cashier/<int:player_id>/", window.window, name="cashier_window"),
     path("cashier/cash-outs/<int:cash_out_id>/", window.cash_out, name="cash_out"),
+    path("cashier/requests/", chip_requests.all_requests, name="chip_requests"),
+    path("cashier/requests/<int:request_id>/", chip_requests.answer, name="answer_chip_request"),
+    path("wallet/requests/<int:request_id>/cancel/", chip_requests.withdraw, name="withdraw_chip_request"),
+    path("wallet/for-table/<int:table_id>/", chip_requests.table_chips, name="table_chips"),
+    path("wallet/for-tournament/<int:tournament_id>/", chip_requests.entry_chips, name="entry_chips"),
     path("credit/", credit.all_markers, name="markers"),
     path("credit/<int:player_id>/", credit.marker, name="marker"),
     path("receipts/", receipts.receipts, name="receipts"),

@@ -18,6 +18,10 @@ from .models import Account, Entry, HeldChips, Line
 MAX_AMOUNT = 1_000_000_000  # for one sale, buy-in or top-up
 
 
+class NotEnoughChips(Refused):
+    """An account does not cover what an entry would take from it."""
+
+
 class Leg(NamedTuple):
     account_id: int
     amount: int
@@ -115,7 +119,7 @@ def _held(account_ids: list[int]) -> dict[int, int]:
 def _check_covered(amount: int, balance: int, held: int) -> None:
     if amount > (free := max(balance - held, 0)):
         note = f" Another {balance - free:,} are held until staff decide on a correction." if balance > free else ""
-        raise Refused(f"Not enough chips: that takes {amount:,}, and there are {free:,}.{note}")
+        raise NotEnoughChips(f"Not enough chips: that takes {amount:,}, and there are {free:,}.{note}")
 
 
 def _lock(account_ids: set[int]) -> dict[int, _Locked]:

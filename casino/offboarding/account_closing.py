@@ -11,6 +11,7 @@ from django.db.models import Model, Q
 from casino.auditlog import log
 from casino.auditlog.actions import Action
 from casino.auditlog.models import Remark
+from casino.cashier.chip_requests.models import ChipRequest
 from casino.cashier.models import Approval, CreditLimit
 from casino.cashier.services.receipts import in_words
 from casino.cashier.settling.models import PaymentNote
@@ -37,6 +38,7 @@ PERSONAL: list[tuple[type[Model], str]] = [
     (Authenticator, "user"),
     (EmailAddress, "user"),
     (ChatBan, "player"),
+    (ChipRequest, "player"),
     (CreditLimit, "player"),
     (GameAnswer, "player"),
     (TournamentAnswer, "player"),

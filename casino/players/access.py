@@ -1,6 +1,6 @@
 """Who may see a page or call a service. Templates ask `{% if can.run_tables %}`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import wraps
 from typing import Any, cast
 
@@ -51,6 +51,13 @@ def outranks(actor: Actor, player: Player) -> bool:
 
 def lacks_second_factor(player: Player) -> bool:
     return player.is_staff and not settings.DEMO and not is_mfa_enabled(player, SECOND_FACTORS)
+
+
+def with_second_factor(staff_ids: Collection[int]) -> set[int]:
+    """Those of these members of staff whom `requires` does not send to set one up."""
+    if settings.DEMO:
+        return set(staff_ids)
+    return set(Authenticator.objects.filter(user__in=staff_ids, type__in=SECOND_FACTORS).values_list("user", flat=True))
 
 
 def requires(*capabilities: Can) -> Callable[[View], View]:

@@ -29,11 +29,16 @@ class Quote(NamedTuple):
 def quote(*, table_id: int, player_id: int) -> Quote:
     table = Table.objects.defer("state").get(pk=table_id)
     require_cash(table)
-    sitting = table.sittings.current().filter(player_id=player_id).first()
-    least, most = _top_up_range(table, sitting) if sitting else _buy_in_range(table, player_id)
+    least, most = chip_range(table, player_id)
     wallet = accounts.wallet_balance(player_id)
     until = admission.removed_until(table, player_id)
     return Quote(wallet, least, 0 if until else min(most, wallet), until)
+
+
+def chip_range(table: Table, player_id: int) -> tuple[int, int]:
+    """The least and the most that the table takes from this player now, whatever is in their wallet."""
+    sitting = table.sittings.current().filter(player_id=player_id).first()
+    return _top_up_range(table, sitting) if sitting else _buy_in_range(table, player_id)
 
 
 def sit(*, table_id: int, player_id: int, seat: int, amount: int, key: str, shown: Terms | None = None) -> None:

@@ -34,7 +34,7 @@ def test_buying_in_topping_up_sitting_out_and_leaving(visit):
 def test_an_empty_wallet_points_to_the_cashier(visit):
     ann = visit(make_player()).open(make_table())
     ann.press("Take a seat")
-    expect(ann.dialog).to_contain_text("cashier sells chips")
+    expect(ann.dialog).to_contain_text("Ask the cashier for")
 
 
 def test_a_seat_taken_meanwhile_is_explained(visit):

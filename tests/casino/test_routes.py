@@ -65,6 +65,8 @@ AUDIENCES = [
     ("manager cashier", "cashier cashier_window cash_out marker"),
     ("manager cashier auditor", "markers settle_up settlement"),
     (PLAYERS, "own_settlement"),
+    (PLAYERS, "table_chips entry_chips withdraw_chip_request"),
+    ("manager cashier", "chip_requests answer_chip_request"),
     ("manager floor cashier auditor", "receipts receipt approvals shifts shift"),
     ("manager floor cashier", "decide_approval"),
     ("manager", "import_players welcome_links"),
@@ -90,6 +92,7 @@ POST_ONLY |= {"room_action", "ask_for_audit"}
 POST_ONLY |= {"revoke_key", "webhook_action", "redeliver"}
 POST_ONLY |= {"back_up_now"}
 POST_ONLY |= {"start_practice"}
+POST_ONLY |= {"answer_chip_request", "withdraw_chip_request"}
 POST_ONLY |= {"approve_players", "hide_first_steps"}
 POST_ONLY |= {"push_on", "push_off", "push_test", "push_screen", "group_chat_test", "remove_group_chat"}
 SLOW = pytest.mark.slow(on_both=True)
@@ -108,6 +111,7 @@ def routes(staff):
         "action": "reopen",
         "backup_name": "gone.backup.gz",
         "passkey_id": 1,
+        "request_id": 1,
         "uidb36": "1",
         "key": "stale",
         "app_label": "tables",

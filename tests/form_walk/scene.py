@@ -192,7 +192,15 @@ class Scene:
 
     def interludes(self):
         """For buttons that cannot show beside the rest. Each changes the room, and returns pages to open."""
-        return [self.drained, self.skipped, self.on_credit, self.settled_up, self.with_a_passkey, self.deal_on_offer]
+        return [
+            self.drained,
+            self.skipped,
+            self.on_credit,
+            self.settled_up,
+            self.with_a_passkey,
+            self.deal_on_offer,
+            self.short_of_chips,
+        ]
 
     def drained(self):
         drain.drain_room(actor=self.manager)
@@ -212,6 +220,12 @@ class Scene:
     def settled_up(self):
         shifts.open_shift(actor=self.manager, opening_float=Decimal(0), key="settling")
         return [cage.settle(self.manager).get_absolute_url()]
+
+    def short_of_chips(self):
+        tournament = Tournament.objects.get(pk=self.values["tournament_id"][-1])
+        credit.set_limit(player=self.leaver, chips=5000, key="k", actor=self.manager)
+        cage.ask_for_entry(make_player(), tournament)
+        return [reverse("chip_requests"), reverse("entry_chips", args=[tournament.pk])]
 
     def with_a_passkey(self):
         passkey = Authenticator.objects.create(user=self.player, type="webauthn", data={"name": "Phone"})

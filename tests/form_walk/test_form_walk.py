@@ -36,6 +36,10 @@ NOT_WALKED = {
         "tests/casino/notifications/chat_apps/test_group_chats.py",
     ),
     **dict.fromkeys(["hide_first_steps", "lobby/first_steps.html"], "tests/casino/lobby/test_first_steps.py"),
+    **dict.fromkeys(
+        ["withdraw_chip_request", "chip_requests/own.html", "chip_requests/prompt.html"],
+        "tests/casino/cashier/chip_requests/test_views.py",
+    ),
     "room_action accept-time": "tests/casino/clock/test_room_time.py",
 }
 

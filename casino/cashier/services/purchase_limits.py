@@ -43,3 +43,9 @@ def check(player_id: int, chips: int) -> None:
             f"That would pass this player's own {limit.period} limit of {limit.most:,} chips. "
             f"They can buy {limit.left:,} more."
         )
+
+
+def check_own(player_id: int, chips: int) -> None:
+    """`check`, in words for the player."""
+    if (own := allowance(player_id)) and chips > own.left:
+        raise Refused(f"That would pass your own {own.period} limit of {own.most:,} chips. You have {own.left:,} left.")

@@ -4,10 +4,14 @@ from uuid import uuid4
 from django.test import Client
 
 from casino.cashier import credit
+from casino.cashier.chip_requests import services as chip_requests
+from casino.cashier.chip_requests.buy_ins import BuyIn
 from casino.cashier.services import adjustments, cash_outs, drawer_changes, sales, shifts
 from casino.cashier.settling import services as settling
 from casino.clock import room_time
+from casino.ledger.accounts import wallet_balance
 from casino.players.actors import SYSTEM
+from tables.tournaments.books.offers import Offer
 from tests.support.factories import make_player, make_staff
 
 
@@ -44,6 +48,18 @@ def set_limit(manager, player, chips, **more):
 
 def draw(player, amount, **more):
     return credit.draw(player=player, amount=amount, **{"key": key()} | more)
+
+
+def ask(player, table, amount=400, seat=1, by=chip_requests.ask, **more):
+    """For what the wallet lacks. With no seat, it is for a top-up."""
+    buy_in, chips = BuyIn(amount, table.terms, table.pk, seat), amount - wallet_balance(player.pk)
+    return by(player=player, buy_in=buy_in, **{"key": key(), "chips": chips} | more)
+
+
+def ask_for_entry(player, tournament):
+    offer = Offer.of(tournament, "entry")
+    buy_in = BuyIn(offer.cost, offer.terms, tournament_id=tournament.pk)
+    return chip_requests.ask(player=player, chips=offer.cost, buy_in=buy_in, key=key())
 
 
 def settle(host, method="room", **more):

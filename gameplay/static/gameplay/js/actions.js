@@ -1,5 +1,6 @@
 // Everything the player can do. Components call these and nothing else.
 
+import { ask, post } from "../../chip_requests/prompts.js";
 import { moveOutcome, refusal, seatOutcome, sendWatched } from "./commands.js";
 import { advanceMove } from "./interaction/advance_action.js";
 import { announce } from "./interaction/screen_reader.js";
@@ -61,8 +62,27 @@ export function actionsFor(page, socket, verifier) {
     notify(seatOutcome(reply, type, view, page.state.view), "seat");
   }
 
+  /** Turns the buy-in dialog to chips that the wallet does not have, if the table would take any. */
+  async function offerMore() {
+    const asking = ask(page.state.chipsUrl).then((means) => means ?? { message: "Cannot reach the room. Try again." });
+    const { stillOpen, message, ...means } = await awaitInDialog(asking);
+    if (!stillOpen || message) return;
+    const { wallet, min, max } = means;
+    const least = page.state.view.table.min_buy_in;
+    const amount = Math.min(Math.max(min, wallet < least ? least : wallet + least), max);
+    showMeans(means, String(amount));
+  }
+
+  function showMeans(means, amount) {
+    const { wallet, min, max } = means;
+    if (max > wallet && max >= min) return changeDialog({ means, amount });
+    const quote = { wallet, min, max: Math.min(max, wallet) };
+    changeDialog({ means: null, quote, amount: String(quote.max) });
+  }
+
   return {
     notify,
+    offerMore,
     decide,
     changeSeat,
     setAdvance: (advance) => page.change({ advance }),
@@ -141,7 +161,24 @@ export function actionsFor(page, socket, verifier) {
       page.change({ dialog: { kind: "chips", aboutSeat: true, seat, shown: nextTerms(page.state.view) } });
       const quote = await awaitInDialog(socket.send({ type: "quote" }));
       if (quote.removed_until) page.change({ dialog: null, removedUntil: quote.removed_until });
-      else if (quote.stillOpen && quote.type === "ok") changeDialog({ quote, amount: String(quote.max) });
+      else if (quote.stillOpen && quote.type === "ok") {
+        changeDialog({ quote, amount: String(quote.max) });
+        if (quote.wallet < quote.min) offerMore();
+      }
+    },
+
+    /** `action` is "draw" or "ask". The dialog keeps its key, so a second try after a lost answer counts once. */
+    async getChips(action, amount) {
+      const { view, chipsUrl, dialog: { seat, means: { wallet, key, value }, shown } } = page.state;
+      const terms = { shown: JSON.stringify(shown ?? nextTerms(view)), value: JSON.stringify(value) };
+      const fields = { action, key, amount, chips: amount - wallet, seat: seat ?? "", ...terms };
+      const { refused, message, stillOpen } = await awaitInDialog(post(chipsUrl, fields));
+      if (stillOpen && !refused) page.change({ dialog: null });
+      if (refused ? !stillOpen : action === "draw") notify(message, "chips");
+      if (!stillOpen || !refused) return;
+      changeDialog({ shown: null }); // it has named any new terms
+      const means = await ask(chipsUrl);
+      if (means && page.state.dialog?.means?.key === key) showMeans({ ...means, key }, page.state.dialog.amount);
     },
 
     async buyChips(seat, amount) {

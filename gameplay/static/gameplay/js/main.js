@@ -22,7 +22,7 @@ import { initialState, missedTurnNotice, noticeFor, withView } from "./state.js"
 const TICK_MS = 250;
 const PING_MS = 10_000;
 const root = document.getElementById("room");
-const { name, roomName, lobby, limitsUrl, viewer } = root.dataset;
+const { name, roomName, lobby, limitsUrl, chipsUrl, viewer } = root.dataset;
 
 const page = {
   state: {
@@ -31,6 +31,7 @@ const page = {
     roomName,
     lobby,
     limitsUrl,
+    chipsUrl,
     chat: initialChat,
     preferences: loadPreferences(),
     inTournament: "entrant" in root.dataset,

@@ -12,6 +12,7 @@ import { figures } from "./labeled_values.js";
 import { optionsDialog } from "./options.js";
 import { fullResult } from "./result.js";
 import { leavingMessage, termChanges, termsDialog } from "./seat_status.js";
+import { shortOfChips } from "./short_of_chips.js";
 import { waitingCommands } from "./waiting_commands.js";
 import { TOURNAMENT_DIALOGS } from "./tournament_dialogs.js";
 
@@ -38,30 +39,39 @@ export function dialog(state, actions) {
   );
 }
 
-function buyIn(state, { changeDialog, buyChips }) {
-  const { view, now, dialog: { seat, quote, amount: text, asking, error, shown } } = state;
+function buyIn(state, actions) {
+  const { changeDialog, buyChips, offerMore } = actions;
+  const { view, now, dialog: { seat, quote, means, amount: text, asking, error, shown } } = state;
   const title = seat ? `Buy in at seat ${seat}` : "Top up";
   const problem = error && h("p.problem", { role: "alert" }, error);
   if (!quote) return [title, problem || h("p.note", {}, "Checking your wallet…")];
 
   const { wallet, min, max } = quote;
-  if (max < min) return [title, figures({ "Your wallet": chips(wallet) }), h("p", {}, whyNoChips(view, quote))];
-  const amount = amountWithin(text, min, max);
-  const onsubmit = (event) => {
-    event.preventDefault();
-    buyChips(seat, amount);
-  };
   const hold = view.held?.[myHeldSeat(view)];
-  const label = amount ? `${seat ? "Sit down with" : "Add"} ${chips(amount)}` : `Choose ${chips(min)} to ${chips(max)}`;
-  return [
-    title,
-    figures({ "Your wallet": chips(wallet), Least: chips(min), Most: chips(max) }),
+  const notes = [
     seat && h("p.note", {}, listTerms(shown ?? nextTerms(view))),
     hold && h("p.note", {}, `Your seat is held for ${minutes(hold.until - now)}.`),
     seat &&
     min > view.table.min_buy_in &&
     h("p.note", {}, "You left a short while ago, so you bring back at least the stack you left with."),
     !seat && isRunning(view) && mySeat(view).hand && h("p.note", {}, "Chips added now play from the next hand."),
+  ];
+  if (means) return [title, shortOfChips(state, actions, notes, problem)];
+  if (max < min) {
+    const why = asking ? h("p.note", {}, "Checking your wallet…") : problem || h("p", {}, whyNoChips(view));
+    return [title, figures({ "Your wallet": chips(wallet) }), why];
+  }
+  const amount = amountWithin(text, min, max);
+  const onsubmit = (event) => {
+    event.preventDefault();
+    buyChips(seat, amount);
+  };
+  const label = amount ? `${seat ? "Sit down with" : "Add"} ${chips(amount)}` : `Choose ${chips(min)} to ${chips(max)}`;
+  const hasRoom = wallet + (mySeat(view)?.stack ?? 0) < view.table.max_buy_in;
+  return [
+    title,
+    figures({ "Your wallet": chips(wallet), Least: chips(min), Most: chips(max) }),
+    notes,
     h(
       "form",
       { onsubmit },
@@ -69,15 +79,13 @@ function buyIn(state, { changeDialog, buyChips }) {
       problem,
       waitingCommands(state),
       button("big.gold", null, label, { type: "submit", disabled: !amount || Boolean(asking) }),
+      hasRoom && button("plain", offerMore, "Get more chips", { disabled: Boolean(asking) }),
     ),
   ];
 }
 
-function whyNoChips({ table }, { wallet, min }) {
-  if (wallet >= min) return `You already have the most that this table allows you to buy: ${chips(table.max_buy_in)}.`;
-  const short = wallet ? `You need at least ${chips(min)} chips.` : "Your wallet is empty.";
-  return `${short} The room's cashier sells chips: ask the staff, and they go straight into your wallet.`;
-}
+const whyNoChips = ({ table }) =>
+  `You already have the most that this table allows you to buy: ${chips(table.max_buy_in)}.`;
 
 function seatMenu({ view }, actions) {
   const { offerChips, changeSeat, comeBack } = actions;

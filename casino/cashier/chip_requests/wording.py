@@ -1,0 +1,60 @@
+"""How a request stands, in words for its player and for the staff."""
+
+from casino.cashier.services.receipts import in_words
+from casino.clock import room_time
+from casino.ledger.models import Entry
+from casino.room.page_urls import TABLE_PAGE, address
+
+from .models import LASTS, ChipRequest
+
+Status = ChipRequest.Status
+
+
+def purpose(request: ChipRequest) -> str:
+    if request.tournament:
+        return f"to enter {request.tournament.name}"
+    return f"to {'sit' if request.seat else 'top up'} at {request.table}"
+
+
+def link(request: ChipRequest) -> str:
+    return request.tournament.get_absolute_url() if request.tournament else address(TABLE_PAGE, request.table_id or 0)
+
+
+def is_waiting(request: ChipRequest) -> bool:
+    return request.status == Status.OPEN and not request.is_overtaken and room_time.now() < request.requested_at + LASTS
+
+
+def for_player(request: ChipRequest) -> tuple[str, str]:
+    """A heading, and the rest."""
+    chips = in_words(request.chips)
+    if request.receipt:
+        got = f"You got {chips} on credit" if request.receipt.kind == Entry.Kind.MARKER else f"You bought {chips}"
+        return got, _bought(request)
+    if request.status != Status.OPEN:
+        return f"Your request for {chips} was {request.status}", "No chips were issued."
+    if request.is_overtaken:
+        return f"Your request for {chips} is closed", "You have had chips another way since, so it buys nothing for you."
+    if is_waiting(request):
+        return f"You have asked for {chips}", f"Once they are issued, they are used {purpose(request)}."
+    return f"Nobody answered your request for {chips} in time", "No chips were issued. You can ask again."
+
+
+def _bought(request: ChipRequest) -> str:
+    if request.refusal:
+        return f"They went to your wallet, and could not be used {purpose(request)}. {request.refusal}"
+    if request.tournament:
+        return f"You were entered in {request.tournament.name}."
+    if not request.seat:
+        return f"Your stack at {request.table} was topped up with {request.amount:,}."
+    moved = f"Seat {request.seat} had gone. " if request.seat_given != request.seat else ""
+    return f"{moved}You were given seat {request.seat_given} at {request.table}, with {request.amount:,}."
+
+
+def for_staff(request: ChipRequest) -> str:
+    """Of a request that was granted."""
+    assert request.receipt
+    how = "on credit" if request.receipt.kind == Entry.Kind.MARKER else f"for {request.receipt.get_tender_display().lower()}"
+    issued = f"{request.player} got {in_words(request.chips)} {how}, on receipt {request.receipt.number}"
+    if request.refusal:
+        return f"{issued}. They went to the wallet, since it was no longer possible {purpose(request)}."
+    return f"{issued}, and {'was entered' if request.tournament else 'was seated' if request.seat else 'topped up'}."
