@@ -59,14 +59,14 @@ def flush_past_the_guards():
 @pytest.fixture(scope="session", autouse=True)
 def every_logged_target_is_of_its_actions_kind():
     """Otherwise the log's page would name the wrong thing."""
-    record = log.record
+    draft = log.draft
 
     def checked(*, action, target=None, **details):
         assert target is None or isinstance(target, MODELS[action.target_kind]), action
-        return record(action=action, target=target, **details)
+        return draft(action=action, target=target, **details)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(log, "record", checked)
+        patch.setattr(log, "draft", checked)
         yield
 
 

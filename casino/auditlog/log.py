@@ -1,6 +1,6 @@
 """Writing the staff log."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.db.models import Model
@@ -27,7 +27,31 @@ def record(
     after: Mapping[str, Any] | None = None,
     why: str = "",
 ) -> LogEntry:
-    """Call it in the transaction that makes the change.
+    """Call it in the transaction that makes the change. `draft` explains the arguments."""
+    entry = draft(actor=actor, action=action, target=target, player_id=player_id, before=before, after=after, why=why)
+    record_all([entry])
+    return entry
+
+
+def record_all(drafts: Sequence[LogEntry]) -> None:
+    two_person = Room.current().two_person
+    for entry in drafts:
+        entry.two_person = two_person
+        Remark.keep(entry.remark, about_id=entry.player_id)
+    LogEntry.objects.bulk_create(drafts)
+
+
+def draft(
+    *,
+    actor: Actor,
+    action: Action,
+    target: Model | None = None,
+    player_id: int | None = None,
+    before: Mapping[str, Any] | None = None,
+    after: Mapping[str, Any] | None = None,
+    why: str = "",
+) -> LogEntry:
+    """An unsaved entry.
 
     `player_id` is whom it concerns, where that is not the target.
     Of `before` and `after` only what differs is kept. Whatever a person typed belongs in `why`.
@@ -41,9 +65,7 @@ def record(
     def kept(values: Mapping[str, Any]) -> dict[str, Any]:
         return {name: WITHHELD if name in personal else value for name, value in values.items() if name not in same}
 
-    remark = Remark.draft(why)
-    Remark.keep(remark, about_id=player_id)
-    return LogEntry.objects.create(
+    return LogEntry(
         at=room_time.now(),
         actor_id=actor.person_id,
         action=action,
@@ -51,6 +73,5 @@ def record(
         player_id=player_id,
         before=kept(old),
         after=kept(new),
-        remark=remark,
-        two_person=Room.current().two_person,
+        remark=Remark.draft(why),
     )

@@ -3,6 +3,8 @@
 A marker is the player's own account in the ledger, with a debit balance. Only the cage changes it, under `cage_lock`.
 """
 
+from collections.abc import Collection
+
 from casino.core.errors import Refused
 from casino.core.shown_terms import Terms
 from casino.ledger import accounts
@@ -94,17 +96,23 @@ def issue(
             return receipt
         sales.require_terms(shown, room := Room.current())
         draft.shift = shifts.shift_for(actor, room)
-        if _is_cashing_out(player):
-            raise Refused("This player has asked to cash out. Pay or decline that before you give them credit.")
-        if (
-            not (past_limit and markers.may_pass_limit(actor))
-            and amount > (credit := selectors.credit_of(player.pk)).left
-        ):
-            past = (
-                f"That would pass this player's credit limit of {credit.limit:,} chips. They have {credit.left:,} left."
-            )
-            raise Refused(past if credit.limit else "This player has no credit limit.", code="credit-limit")
+        if refusal := refusals([player.pk], amount, actor, past_limit=past_limit).get(player.pk):
+            raise refusal
         return _post(draft, player, key, actor, by_staff=True)
+
+
+def refusals(player_ids: Collection[int], amount: int, actor: Actor, *, past_limit: bool) -> dict[int, Refused]:
+    """Why staff cannot give each of these players this much on a marker, for those who cannot have it."""
+    found = {}
+    if not (past_limit and markers.may_pass_limit(actor)):
+        players = selectors.with_credit(Player.objects.filter(pk__in=player_ids))
+        for pk, limit, owed in players.values_list("pk", "credit_limit", "owed"):
+            if amount > (left := max(limit - owed, 0)):
+                past = f"That would pass this player's credit limit of {limit:,} chips. They have {left:,} left."
+                found[pk] = Refused(past if limit else "This player has no credit limit.", code="credit-limit")
+    for pk in selectors.pending_cash_outs().filter(player__in=player_ids).values_list("player", flat=True):
+        found[pk] = Refused("This player has asked to cash out. Pay or decline that before you give them credit.")
+    return found
 
 
 def repay(*, player: Player, amount: int, key: str) -> Receipt:

@@ -1,5 +1,6 @@
 from django.urls import path
 
+from .batches import views as batches
 from .chip_requests import views as chip_requests
 from .views import credit, imports, receipts, settling, shifts, wallet, window
 
@@ -11,6 +12,8 @@ urlpatterns = [
     path("cashier/", window.cashier, name="cashier"),
     path("cashier/<int:player_id>/", window.window, name="cashier_window"),
     path("cashier/cash-outs/<int:cash_out_id>/", window.cash_out, name="cash_out"),
+    path("cashier/batches/", batches.new_batch, name="new_batch"),
+    path("cashier/batches/<int:batch_id>/", batches.batch, name="batch"),
     path("cashier/requests/", chip_requests.all_requests, name="chip_requests"),
     path("cashier/requests/<int:request_id>/", chip_requests.answer, name="answer_chip_request"),
     path("wallet/requests/<int:request_id>/cancel/", chip_requests.withdraw, name="withdraw_chip_request"),

@@ -25,6 +25,20 @@ def open_wallets(new_player_ids: Iterable[int]) -> list[Account]:
     return Account.objects.bulk_create(Account(code=code(kind, pk), kind=kind, player_id=pk) for pk in new_player_ids)
 
 
+def of_players(kind: Account.Kind, player_ids: Collection[int]) -> dict[int, Account]:
+    """The wallets or the markers of many, by player."""
+    may_overdraw, theirs = (
+        kind == Account.Kind.MARKER,
+        Account.objects.filter(code__in=[code(kind, pk) for pk in player_ids]),
+    )
+    if missing := set(player_ids) - set(theirs.values_list("player", flat=True)):
+        new = [
+            Account(code=code(kind, pk), kind=kind, player_id=pk, may_overdraw=may_overdraw) for pk in sorted(missing)
+        ]
+        Account.objects.bulk_create(new, ignore_conflicts=True)
+    return {each.player_id or 0: each for each in theirs}
+
+
 def hold(player_id: int) -> Account:
     return _account(Account.Kind.HOLD, player_id=player_id)
 

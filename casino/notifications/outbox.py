@@ -52,16 +52,23 @@ def notify_all(
     push: Topic | None = None,
     until: datetime | None = None,
 ) -> None:
-    people = Player.objects.people().filter(pk__in=player_ids)
-    due = room_time.now() if mail and settings.EMAIL_URL else None
-    notices = [
-        Notice(player_id=pk, key=key, text=text, link=link, next_attempt_at=due if confirmed else None)
-        for pk, confirmed in people.order_by("pk").values_list("pk", "email_confirmed")
-    ]
-    Notice.objects.bulk_create(notices, ignore_conflicts=True)
-    news.changed([notice.player_id for notice in notices])
+    notify_each(
+        [Notice(player_id=pk, key=key, text=text, link=link) for pk in sorted(filter(None, player_ids))], mail=mail
+    )
     if push:
         queue.push_to(player_ids, push, text, link, key=key, until=until)
+
+
+def notify_each(drafts: Collection[Notice], *, mail: bool = True) -> None:
+    """For notices that differ from one player to the next."""
+    people = Player.objects.people().filter(pk__in=[each.player_id for each in drafts])
+    confirmed = dict(people.values_list("pk", "email_confirmed"))
+    due = room_time.now() if mail and settings.EMAIL_URL else None
+    notices = [each for each in drafts if each.player_id in confirmed]
+    for notice in notices:
+        notice.next_attempt_at = due if confirmed[notice.player_id] else None
+    Notice.objects.bulk_create(notices, ignore_conflicts=True)
+    news.changed([notice.player_id for notice in notices])
 
 
 def send_mail() -> None:

@@ -11,6 +11,7 @@ from django.db.models import Model, Q
 from casino.auditlog import log
 from casino.auditlog.actions import Action
 from casino.auditlog.models import Remark
+from casino.cashier.batches.models import Share
 from casino.cashier.chip_requests.models import ChipRequest
 from casino.cashier.models import Approval, CreditLimit
 from casino.cashier.services.receipts import in_words
@@ -57,6 +58,7 @@ TYPED: list[tuple[type[Model], str, list[str]]] = [
     (Approval, "player", ["reason", "answer"]),
     (Dispute, "player", ["complaint", "ruling"]),
     (Remark, "about", ["text"]),
+    (Share, "player", ["refusal"]),
 ]
 
 

@@ -31,6 +31,7 @@ INSTALLED_APPS = [
     "casino.membership",
     "casino.ledger",
     "casino.cashier",
+    "casino.cashier.batches",
     "casino.cashier.chip_requests",
     "casino.cashier.settling",
     "casino.accounting",

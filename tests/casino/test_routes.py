@@ -66,7 +66,7 @@ AUDIENCES = [
     ("manager cashier auditor", "markers settle_up settlement"),
     (PLAYERS, "own_settlement"),
     (PLAYERS, "table_chips entry_chips withdraw_chip_request"),
-    ("manager cashier", "chip_requests answer_chip_request"),
+    ("manager cashier", "chip_requests answer_chip_request new_batch batch"),
     ("manager floor cashier auditor", "receipts receipt approvals shifts shift"),
     ("manager floor cashier", "decide_approval"),
     ("manager", "import_players welcome_links"),

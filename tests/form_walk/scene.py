@@ -175,6 +175,8 @@ class Scene:
     def cage(self):
         self.add(shift_id=self.cashier.shift.pk, number=cage.sell(self.cashier, self.player, 100).number)
         cage.adjust(self.cashier, self.player, 5000)
+        self.typed["new_batch"] = {"player_ids": str(self.player.pk)}
+        self.add(batch_id=cage.unfinished_batch(self.cashier, self.player).pk)
         self.add(cash_out_id=cash_outs.request(player=self.player, amount=10, key="k").pk)
         window = reverse("cashier_window", args=[self.player.pk])
         self.other_pages += [f"{window}?to={job}" for job in ("redeem", "promote", "adjust")]
@@ -200,6 +202,9 @@ class Scene:
             self.with_a_passkey,
             self.deal_on_offer,
             self.short_of_chips,
+            self.short_of_chips,
+            self.with_a_passkey,
+            self.deal_on_offer,
         ]
 
     def drained(self):
@@ -225,6 +230,7 @@ class Scene:
         tournament = Tournament.objects.get(pk=self.values["tournament_id"][-1])
         credit.set_limit(player=self.leaver, chips=5000, key="k", actor=self.manager)
         cage.ask_for_entry(make_player(), tournament)
+        shifts.open_shift(actor=self.manager, opening_float=Decimal(50), key="k")
         return [reverse("chip_requests"), reverse("entry_chips", args=[tournament.pk])]
 
     def with_a_passkey(self):

@@ -47,7 +47,9 @@ def to_answer(player_ids: Collection[int]) -> dict[int, dict[str, Any]]:
     questions, found = selectors.as_questions(waiting, room), {}
     passing = [] if room.two_person else staff_who(Can.GRANT_CREDIT)
     for pk in with_second_factor([each for each in cashiers if each in player_ids]):
-        if own := [each for each in questions if pk in selectors.asked_among(cashiers, working, each["player_id"], room)]:
+        if own := [
+            each for each in questions if pk in selectors.asked_among(cashiers, working, each["player_id"], room)
+        ]:
             needs_shift = not room.is_club and pk not in working
             found[pk] = {"ask": own[0], "more": len(own) - 1, "needs_shift": needs_shift, "may_pass": pk in passing}
             found[pk]["newest"] = own[-1]["id"]  # so that a prompt which was put off comes back with the next request

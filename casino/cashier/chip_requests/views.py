@@ -61,7 +61,9 @@ def table_chips(request: PlayerRequest, table_id: int) -> HttpResponse:
 def entry_chips(request: PlayerRequest, tournament_id: int) -> HttpResponse:
     tournament = get_object_or_404(Tournament, pk=tournament_id)
     if request.method == "POST":
-        return _respond(request, lambda: _get_chips(request, tournament_id=tournament_id), tournament.get_absolute_url())
+        return _respond(
+            request, lambda: _get_chips(request, tournament_id=tournament_id), tournament.get_absolute_url()
+        )
     offer, means = Offer.of(tournament, Purchase.Kind.ENTRY), _means(request.user)
     context = {
         "tournament": tournament,

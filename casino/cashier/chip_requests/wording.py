@@ -33,7 +33,10 @@ def for_player(request: ChipRequest) -> tuple[str, str]:
     if request.status != Status.OPEN:
         return f"Your request for {chips} was {request.status}", "No chips were issued."
     if request.is_overtaken:
-        return f"Your request for {chips} is closed", "You have had chips another way since, so it buys nothing for you."
+        return (
+            f"Your request for {chips} is closed",
+            "You have had chips another way since, so it buys nothing for you.",
+        )
     if is_waiting(request):
         return f"You have asked for {chips}", f"Once they are issued, they are used {purpose(request)}."
     return f"Nobody answered your request for {chips} in time", "No chips were issued. You can ask again."
@@ -53,7 +56,11 @@ def _bought(request: ChipRequest) -> str:
 def for_staff(request: ChipRequest) -> str:
     """Of a request that was granted."""
     assert request.receipt
-    how = "on credit" if request.receipt.kind == Entry.Kind.MARKER else f"for {request.receipt.get_tender_display().lower()}"
+    how = (
+        "on credit"
+        if request.receipt.kind == Entry.Kind.MARKER
+        else f"for {request.receipt.get_tender_display().lower()}"
+    )
     issued = f"{request.player} got {in_words(request.chips)} {how}, on receipt {request.receipt.number}"
     if request.refusal:
         return f"{issued}. They went to the wallet, since it was no longer possible {purpose(request)}."

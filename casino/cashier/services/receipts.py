@@ -1,15 +1,16 @@
 """The one place where the cashier's entries are posted."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
+from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import Max
+from django.db.models import Exists, Max, OuterRef
 from django.urls import reverse
 
 from casino.auditlog import log
 from casino.auditlog.actions import Action
-from casino.auditlog.models import Remark
+from casino.auditlog.models import LogEntry, Remark
 from casino.cashier.models import Approval, Receipt
 from casino.cashier.selectors import LESSEN_DEBT
 from casino.core.db.locks import one_at_a_time
@@ -17,8 +18,9 @@ from casino.core.errors import FailedCheck, Refused
 from casino.ledger.models import Account, Entry
 from casino.ledger.services import Leg, post
 from casino.notifications import events, outbox
+from casino.notifications.models import Notice
 from casino.players.actors import SYSTEM, Actor
-from casino.players.models import Player
+from casino.players.models import Limit, Player
 from casino.room.models import Room
 
 from . import purchase_limits
@@ -86,40 +88,71 @@ def legs_between(account: Account, other: Account, chips: int) -> list[Leg]:
     return [Leg(other.pk, -chips), Leg(account.pk, chips)]
 
 
+class Posting(NamedTuple):
+    receipt: Receipt
+    key: str
+    legs: Sequence[Leg]
+
+
 def issue(receipt: Receipt, *, key: str, legs: Sequence[Leg], actor: Actor, by_staff: bool = True) -> Receipt:
     """Posts the entry, numbers its receipt, logs it and tells the player. The caller holds `cage_lock`."""
-    room = Room.current()
-    receipt.number = Receipt.objects.aggregate(last=Max("number", default=0))["last"] + 1
-    if post(key=key, kind=Kind(receipt.kind), legs=legs, actor=actor, memo=str(receipt)) is None:
-        raise FailedCheck(f"Entry {key} is in the books without a receipt.")
-    if actor != SYSTEM:
-        check_may_receive(receipt)
-    if receipt.kind in (Kind.REVERSAL, Kind.SETTLEMENT):
-        _check_none_closed(legs)
-    receipt.entry = Entry.objects.get(key=key)
-    receipt.at, receipt.two_person = receipt.entry.posted_at, room.two_person
-    if by_staff:
-        receipt.cashier_id, receipt.api_key_id = actor.person_id, actor.api_key_id
-    if receipt.kind != Kind.OVER_SHORT:
-        receipt.money = room.money(receipt.chips)
-    Remark.keep(receipt.reference_remark, receipt.reason_remark, about_id=receipt.player_id)
-    receipt.save(force_insert=True)
-    facts = {"number": receipt.number, "kind": receipt.kind, "player": receipt.player_id, "tender": receipt.tender}
-    events.emit(events.Kind.RECEIPT, **facts, amount=receipt.chips, money=receipt.money, entry_key=key)
-    if by_staff and actor != SYSTEM and receipt.kind in ACTIONS:
-        _log(receipt, actor)
-        _notify_player(receipt)
+    issue_all([Posting(receipt, key, legs)], actor=actor, by_staff=by_staff)
     return receipt
 
 
-def check_may_receive(receipt: Receipt) -> None:
-    """No restricted player is sold or given chips. What is their own always comes back to them.
+def issue_all(postings: Sequence[Posting], *, actor: Actor, by_staff: bool = True) -> None:
+    """`issue`, for different players. A refusal of one is a refusal of all."""
+    room, drafts = Room.current(), [each.receipt for each in postings]
+    last = Receipt.objects.aggregate(last=Max("number", default=0))["last"]
+    for number, (receipt, key, legs) in enumerate(postings, last + 1):
+        receipt.number = number
+        if post(key=key, kind=Kind(receipt.kind), legs=legs, actor=actor, memo=str(receipt)) is None:
+            raise FailedCheck(f"Entry {key} is in the books without a receipt.")
+    if actor != SYSTEM:
+        check_may_receive(*drafts)
+    entries = Entry.objects.in_bulk([each.key for each in postings], field_name="key")
+    for receipt, key, legs in postings:
+        if receipt.kind in (Kind.REVERSAL, Kind.SETTLEMENT):
+            _check_none_closed(legs)
+        receipt.entry = entries[key]
+        receipt.at, receipt.two_person = receipt.entry.posted_at, room.two_person
+        if by_staff:
+            receipt.cashier_id, receipt.api_key_id = actor.person_id, actor.api_key_id
+        if receipt.kind != Kind.OVER_SHORT:
+            receipt.money = room.money(receipt.chips)
+        Remark.keep(receipt.reference_remark, receipt.reason_remark, about_id=receipt.player_id)
+    Receipt.objects.bulk_create(drafts)
+    events.emit_all(events.Kind.RECEIPT, map(_event, drafts))
+    if by_staff and actor != SYSTEM and (acts := [each for each in drafts if each.kind in ACTIONS]):
+        log.record_all([_log_entry(each, actor) for each in acts])
+        outbox.notify_each([notice for each in acts for notice in _notices(each)])
 
-    The caller holds the wallet's lock, so the account cannot close meanwhile.
-    """
-    if not receipt.player_id or receipt.chips <= 0:
-        return
-    player, kind = Player.objects.get(pk=receipt.player_id), receipt.kind
+
+def check_may_receive(*drafts: Receipt) -> None:
+    """The caller holds the wallets' locks, so no account can close meanwhile."""
+    for refusal in refusals(drafts).values():
+        raise refusal
+
+
+def refusals(drafts: Sequence[Receipt]) -> dict[int, Refused]:
+    """By player. No restricted player is sold or given chips. What is their own always comes back to them."""
+    gains = {each.player_id: each for each in drafts if each.player_id and each.chips > 0}
+    players = Player.objects.filter(pk__in=gains).annotate(
+        has_limits=Exists(Limit.objects.filter(player=OuterRef("pk")))
+    )
+    found = {}
+    for player in players:
+        try:
+            _check_status(player, receipt := gains[player.pk])
+            if player.has_limits and receipt.kind in purchase_limits.PURCHASES:
+                purchase_limits.check(player.pk, receipt.chips)
+        except Refused as refusal:
+            found[player.pk] = refusal
+    return found
+
+
+def _check_status(player: Player, receipt: Receipt) -> None:
+    kind = receipt.kind
     if player.status == Player.Status.CLOSED and kind != Kind.RELEASE:
         raise Refused("This account is closed.")
     if player.is_bot and not settings.DEMO:
@@ -129,8 +162,6 @@ def check_may_receive(receipt: Receipt) -> None:
         why = "is on a break or self-excluded" if player.is_active else f"is {player.get_status_display().lower()}"
         hint = " To correct a mistake, name its receipt or hand." if kind == Kind.ADJUSTMENT else ""
         raise Refused(f"This player {why}, and cannot be sold or given chips.{hint}")
-    if kind in purchase_limits.PURCHASES:
-        purchase_limits.check(player.pk, receipt.chips)
 
 
 def _check_none_closed(legs: Sequence[Leg]) -> None:
@@ -139,7 +170,12 @@ def _check_none_closed(legs: Sequence[Leg]) -> None:
         raise Refused("An account that this would change is closed.")
 
 
-def _log(receipt: Receipt, actor: Actor) -> None:
+def _event(receipt: Receipt) -> dict[str, object]:
+    facts = {"number": receipt.number, "kind": receipt.kind, "player": receipt.player_id, "tender": receipt.tender}
+    return {**facts, "amount": receipt.chips, "money": receipt.money, "entry_key": receipt.entry.key}
+
+
+def _log_entry(receipt: Receipt, actor: Actor) -> LogEntry:
     undone = receipt.kind == Kind.OVER_SHORT and receipt.reverses_id
     action = Action.RECEIPT_OVER_SHORT_UNDONE if undone else ACTIONS[receipt.kind]
     facts = {
@@ -153,18 +189,21 @@ def _log(receipt: Receipt, actor: Actor) -> None:
         "api_key": receipt.api_key_id,
     }
     after = {name: value for name, value in facts.items() if value}
-    log.record(actor=actor, action=action, target=receipt, player_id=receipt.player_id, after=after, why=receipt.reason)
+    return log.draft(
+        actor=actor, action=action, target=receipt, player_id=receipt.player_id, after=after, why=receipt.reason
+    )
 
 
-def _notify_player(receipt: Receipt) -> None:
+def _notices(receipt: Receipt) -> Iterator[Notice]:
     notice = DEBT_REVERSED if receipt.reverses and receipt.reverses.kind in LESSEN_DEBT else NOTICES.get(receipt.kind)
     if receipt.player_id and notice:
         chips = in_words(abs(receipt.chips))
         text = notice.format(chips=chips, moved=f"put {chips} into" if receipt.chips > 0 else f"took {chips} from")
-        outbox.notify(receipt.player_id, text, receipt.get_absolute_url(), key=f"receipt:{receipt.number}")
+        key = f"receipt:{receipt.number}"
+        yield Notice(player_id=receipt.player_id, text=text, link=receipt.get_absolute_url(), key=key)
         if receipt.reverses:  # a payment between players has a second party, who cannot open its receipt
             others = receipt.entry.lines.exclude(account__player=receipt.player_id).values_list("account__player")
-            outbox.notify_all([pk for (pk,) in others if pk], text, reverse("wallet"), key=f"receipt:{receipt.number}")
+            yield from (Notice(player_id=pk, text=text, link=reverse("wallet"), key=key) for (pk,) in others if pk)
 
 
 def in_words(chips: int) -> str:

@@ -4,6 +4,7 @@ from uuid import uuid4
 from django.test import Client
 
 from casino.cashier import credit
+from casino.cashier.batches.models import Batch
 from casino.cashier.chip_requests import services as chip_requests
 from casino.cashier.chip_requests.buy_ins import BuyIn
 from casino.cashier.services import adjustments, cash_outs, drawer_changes, sales, shifts
@@ -70,11 +71,18 @@ def count(shift, counter, amount, round=1):
     return shifts.count(shift_id=shift.pk, actor=counter, amount=Decimal(amount), round=round)
 
 
+def unfinished_batch(cashier, player):
+    batch = Batch.objects.create(key=key(), cashier=cashier, chips=5, tender="cash")
+    batch.shares.create(player=player)
+    return batch
+
+
 def busy_cage(text):
     """One of everything that has a page, by the name of its id in a route."""
     cashier, player = at_work(), make_player(chips=5)
     return {
         "settlement_id": settle(SYSTEM).pk,
+        "batch_id": unfinished_batch(cashier, player).pk,
         "shift_id": cashier.shift.pk,
         "number": sell(cashier, player, 100, reference=text).number,
         "approval_id": adjust(cashier, player, 5000, reason=text).pk,

@@ -39,7 +39,15 @@ def test_asking_answering_and_canceling_may_each_be_sent_twice():
 
 @pytest.mark.parametrize(
     "bad",
-    [{"chips": -1}, {"chips": 10**30}, {"amount": 10**30}, {"seat": 10**30}, {"shown": "{}"}, {"value": "{}"}, {"key": ""}],
+    [
+        {"chips": -1},
+        {"chips": 10**30},
+        {"amount": 10**30},
+        {"seat": 10**30},
+        {"shown": "{}"},
+        {"value": "{}"},
+        {"key": ""},
+    ],
 )
 @pytest.mark.parametrize("action", ["ask", "draw"])
 def test_bad_input_is_refused(bad, action):

@@ -19,13 +19,22 @@ export function shortOfChips({ dialog: { seat, means, amount: text, asking } }, 
     button(look, () => actions.getChips(action, amount), label, { key: action, disabled: Boolean(off || asking) });
   const worth = `${money.format(lacking * value.chip_value)} ${value.currency}`;
   return [
-    figures({ "Your wallet": chips(wallet), ...(credit ? { "Your credit": chips(credit) } : { Least: chips(min) }), Most: chips(max) }),
+    figures({
+      "Your wallet": chips(wallet),
+      ...(credit ? { "Your credit": chips(credit) } : { Least: chips(min) }),
+      Most: chips(max),
+    }),
     notes,
     amountField({ label: "Chips", text, min, max, onChange: (typed) => actions.changeDialog({ amount: typed }) }),
     h("p", {}, amount ? `You lack ${chips(lacking)}, worth ${worth}.` : `Choose ${chips(min)} to ${chips(max)}.`),
     problem,
     canDraw && choice("draw", "big.gold", `Draw ${chips(lacking)} on credit and ${seat ? "sit down" : "top up"}`),
-    choice("ask", canDraw ? "big" : "big.gold", `Ask ${whom} for ${amount ? chips(lacking) : "chips"}`, !amount || asked),
+    choice(
+      "ask",
+      canDraw ? "big" : "big.gold",
+      `Ask ${whom} for ${amount ? chips(lacking) : "chips"}`,
+      !amount || asked,
+    ),
     h(
       "p.note",
       {},

@@ -1,0 +1,120 @@
+from typing import Any
+
+from django import forms
+from django.core.paginator import Paginator
+from django.db.models import Count, Q
+from django.db.models.functions import Upper
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from casino.cashier import selectors
+from casino.cashier.models import Tender
+from casino.cashier.services import markers, sales
+from casino.cashier.views.form_handling import COUNTED_ONCE, form_for, submitted
+from casino.cashier.views.forms import ChipsForm, OpeningForm
+from casino.core.http.outcomes import report
+from casino.core.http.paging import page_of
+from casino.core.http.refusals import refusal_as_message
+from casino.core.shown_terms import INCOMPLETE, TermsForm
+from casino.ledger.selectors import with_wallets
+from casino.players.access import PlayerRequest, requires
+from casino.players.models import Player
+from casino.players.roles import Can
+from casino.room.models import Room
+
+from . import services
+from .groups import groups
+from .models import Batch
+
+CREDIT = "credit"
+
+
+class IdsField(forms.Field):
+    """A value may list many, because a request can have only a thousand fields."""
+
+    widget = forms.MultipleHiddenInput
+
+    def to_python(self, value: Any) -> list[int]:
+        ids = " ".join(value or ()).split()
+        if not all(each.isascii() and each.isdigit() and len(each) < 16 for each in ids):
+            raise forms.ValidationError(INCOMPLETE)
+        return [int(each) for each in ids]
+
+
+class BatchForm(ChipsForm, TermsForm):
+    """The page draws the last two itself."""
+
+    tender = forms.ChoiceField(label="Paid by", choices=[*Tender.choices, (CREDIT, "Credit")], widget=forms.RadioSelect)
+    player_ids = IdsField(error_messages={"required": "Tick at least one player."})
+    past_limit = forms.BooleanField(required=False)
+
+    def hidden_fields(self) -> list[forms.BoundField]:
+        return [self["key"], self["shown"]]
+
+    def visible_fields(self) -> list[forms.BoundField]:
+        return [self["amount"], self["tender"]]
+
+    def clean_tender(self) -> str:
+        return "" if self.cleaned_data["tender"] == CREDIT else str(self.cleaned_data["tender"])
+
+
+@requires(Can.SELL_AND_REDEEM)
+def new_batch(request: PlayerRequest) -> HttpResponse:
+    form = form_for(request, BatchForm, tender=Tender.CASH, past_limit=not selectors.stored_limit(None))
+    form.fields["amount"].label = "Chips for each"
+    if batch := submitted(form, services.issue, actor=request.user):
+        return _show(request, batch, changed=not batch.is_repeat)
+    room, choices = Room.current(), groups()
+    tonight = next((name for name, each in choices.items() if each.is_tonight), "members")
+    chosen = request.GET.get("who", tonight)
+    group = choices.get(chosen, choices["members"])
+    people = Player.objects.people().filter(group.members, status=Player.Status.ACTIVE)
+    if room.two_person:
+        people = people.exclude(pk=request.user.pk)
+    rows = selectors.with_credit(with_wallets(people)).order_by(Upper("username"))
+    page = Paginator(rows.values("pk", "username", "name", "wallet", "owed"), services.MOST_PLAYERS).get_page(
+        request.GET.get("page")
+    )
+    ticked = {each["pk"] for each in page if group.is_ticked}
+    context = {
+        "form": form,
+        "groups": choices,
+        "chosen": chosen,
+        "page": page,
+        "ticked": set(form.cleaned_data.get("player_ids", ())) if form.is_bound else ticked,
+        "terms": sales.terms(room),
+        "may_pass_limit": markers.may_pass_limit(request.user),
+        "needs_shift": selectors.needs_shift(request.user.pk),
+        "opening": form_for(request, OpeningForm, "open"),
+        "earlier": Batch.objects.annotate(players=Count("shares__receipt")).order_by("-pk")[:3],
+    }
+    return render(request, "batches/new.html", context)
+
+
+@requires(Can.SELL_AND_REDEEM)
+def batch(request: PlayerRequest, batch_id: int) -> HttpResponse:
+    found = get_object_or_404(Batch, pk=batch_id)
+    if request.method == "POST":
+        with refusal_as_message(request):
+            return _show(request, found, changed=services.finish(batch=found, actor=request.user))
+        return redirect(found)
+    shares = found.shares.select_related("player", "receipt__reversal").alias(is_served=Q(receipt__isnull=False))
+    counts = _counts(found)
+    page = page_of(request, shares.order_by("is_served", Upper("player__username")))
+    return render(
+        request, "batches/batch.html", {"batch": found, "page": page, "total": counts["served"] * found.chips} | counts
+    )
+
+
+def _counts(batch: Batch) -> dict[str, int]:
+    left_out = Count("pk", filter=Q(is_done=True, receipt=None))
+    return batch.shares.aggregate(
+        served=Count("receipt"), left_out=left_out, to_do=Count("pk", filter=Q(is_done=False))
+    )
+
+
+def _show(request: PlayerRequest, batch: Batch, *, changed: bool) -> HttpResponse:
+    counts = _counts(batch)
+    done = f"Chips were issued to {counts['served']:,} of {sum(counts.values()):,}."
+    report(request, changed and bool(counts["served"]), done, done if changed else f"{done} {COUNTED_ONCE}")
+    return redirect(batch)
