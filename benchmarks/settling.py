@@ -6,6 +6,8 @@ import json
 import random
 import sys
 import time
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import uvloop
@@ -55,7 +57,8 @@ def settle(host: Any) -> Json:
     return {"players": len(proposal.positions), "payments": len(proposal.dues), **seconds}
 
 
-async def measure(room: Room, seated: list[list[Ticket]], host: Any) -> Json:
+async def measure(room: Room, seated: list[list[Ticket]], job: Callable[[], Json]) -> Json:
+    """The job's own figures, and how long actions took before it and during it."""
     stats = Stats()
     async with asyncio.TaskGroup() as tasks:
         players = []
@@ -66,7 +69,7 @@ async def measure(room: Room, seated: list[list[Ticket]], host: Any) -> Json:
         stats.latencies = quiet = list[float]()
         await asyncio.sleep(QUIET_SECONDS)
         stats.latencies = []
-        figures = await asyncio.to_thread(settle, host)
+        figures = await asyncio.to_thread(job)
         await asyncio.sleep(1)  # for any action that it held up
         for player in players:
             player.cancel()
@@ -92,7 +95,7 @@ def main() -> int:
         host = fill(options.members)
         seated = [full_table(number, sitting_out=True, pause_seconds=1) for number in range(1, options.tables + 1)]
         room.open()
-        figures = uvloop.run(measure(room, seated, host))
+        figures = uvloop.run(measure(room, seated, partial(settle, host)))
         figures["audit_problems"] = len(audit().problems)
     print(json.dumps(figures) if options.json else "\n".join(f"{name:20} {value}" for name, value in figures.items()))
     return int(figures["audit_problems"] > 0)

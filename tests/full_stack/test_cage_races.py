@@ -17,6 +17,7 @@ from casino.accounting.rollup import closing
 from casino.accounting.rollup.update import update_books
 from casino.backoffice.configuration import services as room_settings
 from casino.cashier import selectors
+from casino.cashier.chip_requests import services as chip_requests
 from casino.cashier.models import Approval, Receipt
 from casino.cashier.services import adjustments, cash_outs, purchase_limits, receipts, shifts
 from casino.cashier.settling import payments
@@ -55,6 +56,13 @@ def test_two_approvals_post_once(contest):
     both = [partial(adjustments.approve, approval_id=asked.pk, actor=make_staff("floor")) for _ in range(2)]
     contest(*both, after=(adjustments, "_decided"), expected=[None, Refused])
     assert accounts.wallet_balance(player.pk) == 5000
+
+
+def test_two_answers_to_a_request_for_chips_issue_them_once(contest):
+    host, player = make_club(), make_player()
+    answer = partial(chip_requests.grant, request_id=cage.ask(player, make_table()).pk)
+    both = partial(answer, actor=host, tender="cash"), partial(answer, actor=make_staff(), tender=None)
+    contest(*both, after=(chip_requests, "_require_waiting"), expected=[None, Refused])
 
 
 def test_two_reversals_post_once(contest):

@@ -38,7 +38,7 @@ def for_player(request: ChipRequest) -> tuple[str, str]:
             "You have had chips another way since, so it buys nothing for you.",
         )
     if is_waiting(request):
-        return f"You have asked for {chips}", f"Once they are issued, they are used {purpose(request)}."
+        return f"You have asked for {chips}", f"They will be used {purpose(request)}."
     return f"Nobody answered your request for {chips} in time", "No chips were issued. You can ask again."
 
 

@@ -22,8 +22,13 @@ export async function ask(url, options) {
 }
 
 function dismiss(id) {
-  sessionStorage.dismissedPrompts = [...dismissed.add(id)].join(" ");
-  document.getElementById(id)?.remove();
+  const prompt = document.getElementById(id);
+  dismissed.add(id);
+  // One that can still be answered or canceled is back on the next page.
+  if (!prompt?.querySelector("form")) {
+    sessionStorage.dismissedPrompts = `${sessionStorage.dismissedPrompts ?? ""} ${id}`;
+  }
+  prompt?.remove();
 }
 
 box.addEventListener("live:shown", () => {
