@@ -202,9 +202,6 @@ class Scene:
             self.with_a_passkey,
             self.deal_on_offer,
             self.short_of_chips,
-            self.short_of_chips,
-            self.with_a_passkey,
-            self.deal_on_offer,
         ]
 
     def drained(self):
