@@ -17,6 +17,8 @@ from casino.cashier.imports import plan
 from casino.cashier.services import cash_outs, shifts
 from casino.clock import room_time
 from casino.membership.services import invite
+from casino.notifications.chat_apps.models import Address
+from casino.notifications.outbound import transport
 from casino.notifications.push.models import Topic
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
@@ -45,6 +47,7 @@ from tests.support.factories import (
     totp_code,
 )
 from tests.support.playing import deal, disputed_hand
+from tests.support.pushes import make_group_chat, subscribed
 from tests.support.schedules import make_series
 from tests.tables.tournaments.event import Event
 
@@ -82,6 +85,7 @@ TYPED = {
     "settlement pay": {"money": "5"},
     "push": {"topics": Topic.values[0]},
     "group_chats": {"url": "https://discord.com/api/webhooks/123456789012345678/" + "a" * 68},
+    "group_chat": {"name": "Renamed"},
     "limits": {"daily": "5000"},
     "start_break": {"days": "1"},
     "staff": {"username": "Pat", "role": "auditor"},
@@ -96,7 +100,7 @@ class Scene:
 
     def __init__(self, monkeypatch):
         monkeypatch.setattr("casino.notifications.outbound.targets.look_up", lambda *address: ["93.184.216.34"])
-        monkeypatch.delattr("casino.notifications.outbound.transport.post")  # nothing may leave the room
+        monkeypatch.setattr(transport, "post", lambda *request: transport.Answer(200, ""))  # nothing leaves the room
         Room.change(signup=Room.Signup.OPEN)
         self.manager, self.player = make_staff("manager", "Boss", chips=500), make_player("Pat", chips=9000)
         self.cashier, self.leaver = cage.at_work(), make_player("Lee")
@@ -111,6 +115,7 @@ class Scene:
         self.members(monkeypatch)
         self.cage()
         self.integrations()
+        self.notifications()
         self.backups()
         update_books()
 
@@ -187,6 +192,10 @@ class Scene:
         self.add(**off)
         Delivery.objects.update(last_error="Answered 500.")
         Webhook.objects.filter(pk=off["webhook_id"]).update(why_off="A manager switched it off.")
+
+    def notifications(self):
+        subscribed(self.player)
+        self.add(chat_id=make_group_chat(encrypted_address=Address("https://chat.example/hook").encrypted()).pk)
 
     def backups(self):
         self.add(backup_name=(name := "2026-01-01-060000-nightly.backup.gz"))

@@ -29,17 +29,10 @@ NOT_WALKED = {
     "account/setup.html": "tests/casino/backoffice/configuration/test_setup.py",
     "mfa/webauthn/form.html": "tests/casino/membership/test_passkeys.py",
     **dict.fromkeys(
-        ["push_on", "push_off", "push_test", "push_screen"], "tests/casino/notifications/push/test_views.py"
-    ),
-    **dict.fromkeys(
-        ["group_chat_test", "remove_group_chat", "chat_apps/group_chat.html"],
-        "tests/casino/notifications/chat_apps/test_group_chats.py",
-    ),
-    **dict.fromkeys(["hide_first_steps", "lobby/first_steps.html"], "tests/casino/lobby/test_first_steps.py"),
-    **dict.fromkeys(
         ["withdraw_chip_request", "chip_requests/own.html", "chip_requests/prompt.html"],
         "tests/casino/cashier/chip_requests/test_views.py",
     ),
+    **dict.fromkeys(["push_on", "push_screen"], "tests/casino/notifications/push/test_views.py"),
     "room_action accept-time": "tests/casino/clock/test_room_time.py",
 }
 
@@ -128,6 +121,7 @@ def filled_in(button, typed):
 @pytest.mark.slow
 def test_every_button_twice_and_from_a_stale_page(db, monkeypatch, settings, tmp_path):
     settings.BACKUP_DIR = tmp_path
+    settings.BACKUPS_KEPT = 7  # none has been downloaded, so the lobby shows the first steps
     settings.ACCOUNT_RATE_LIMITS = False
     settings.ACCOUNT_REAUTHENTICATION_TIMEOUT = 24 * 3600
     settings.MFA_TOTP_TOLERANCE = 120  # a code typed at the start lasts for an hour
