@@ -5,6 +5,7 @@ The floor's orders return whether they changed anything, and refuse a table that
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain, count
 from typing import Any
 
 from django.db import transaction
@@ -65,7 +66,7 @@ def open_table(*, actor: Actor, **settings: Any) -> Table:
     table = Table(**settings)
     with validating():
         table.full_clean()
-    if actor != SYSTEM:  # a scheduled game starts whatever else is open
+    if actor != SYSTEM:  # the schedule asks for a free name
         _require_free_name(table)
     table.save()
     table.rake_account = accounts.rake(table.pk)
@@ -73,6 +74,13 @@ def open_table(*, actor: Actor, **settings: Any) -> Table:
     if actor != SYSTEM:
         log.record(actor=actor, action=Action.TABLE_OPENED, target=table, after=model_to_dict(table, exclude=["id"]))
     return table
+
+
+def free_name(wanted: str) -> str:
+    """That name, or else the same with the first number that no open table has."""
+    with one_at_a_time("naming a table"):
+        names = chain([wanted], (f"{wanted[: 39 - len(str(number))]} {number}" for number in count(2)))
+        return next(name for name in names if not _is_taken(name))
 
 
 def change_table(*, table_id: int, actor: Actor, why: str = "", **settings: Any) -> Table:
@@ -110,9 +118,10 @@ def pause_table(*, table_id: int, actor: Actor, why: str = "") -> bool:
 
 def resume_table(*, table_id: int, actor: Actor, why: str = "") -> bool:
     with _staff_change(table_id, actor, Action.TABLE_RESUMED, why) as table:
+        require_open(table)
         if not table.paused:
-            require_open(table)
             return False
+        require_undrained()
         table.paused, table.resumed_at = False, room_time.time()
     return True
 
@@ -216,8 +225,12 @@ def _logged_values(table: Table) -> dict[str, Any]:
 def _require_free_name(table: Table, advice: str = "Choose another name.") -> None:
     """Players tell tables apart by name. This also stops a form that is sent twice from opening two."""
     with one_at_a_time("naming a table"):  # held until the caller's transaction ends
-        if Table.objects.filter(name=table.name, kind=Table.Kind.CASH, status__in=Table.UNCLOSED).exists():
+        if _is_taken(table.name):
             raise Invalid({"name": f"A table named {table} is already open. {advice}"})
+
+
+def _is_taken(name: str) -> bool:
+    return Table.objects.filter(name=name, kind=Table.Kind.CASH, status__in=Table.UNCLOSED).exists()
 
 
 def _require_floor_may_change(table: Table, allow_frozen: bool = False) -> None:

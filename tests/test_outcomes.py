@@ -4,6 +4,7 @@ import pytest
 from django.contrib.messages import get_messages
 from django.urls import reverse
 
+from casino.backoffice.floor.drain import drain_room
 from casino.players.actors import SYSTEM
 from tables import services
 from tables.models import Table
@@ -34,6 +35,16 @@ def window(order=None):
     return table
 
 
+def pause_and_freeze(table_id, actor):
+    services.pause_table(table_id=table_id, actor=actor)
+    services.freeze_table(table_id=table_id, reason="A check failed.")
+
+
+def pause_and_drain(table_id, actor):
+    services.pause_table(table_id=table_id, actor=actor)
+    drain_room(actor=make_staff())
+
+
 @pytest.mark.parametrize(
     ("meanwhile", "action", "said"),
     [
@@ -44,6 +55,8 @@ def window(order=None):
         (services.pause_table, "reopen", "error: This table is paused, not closed. Resume it to deal again."),
         (services.pause_table, "pause", "info: Window is already paused."),
         (services.pause_table, "resume", "success: Window has resumed."),
+        (pause_and_freeze, "resume", "error: This table is frozen."),
+        (pause_and_drain, "resume", "error: The room has stopped for maintenance. Try again once it is back."),
         (None, "resume", "info: Window is not paused."),
         (None, "reopen", "info: Window is already open."),
     ],

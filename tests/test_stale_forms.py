@@ -13,6 +13,7 @@ from tests.support.factories import make_player, make_staff, make_table, make_to
 from tests.support.forms import Tab
 from tests.support.playing import folding, play
 from tests.support.pushes import make_group_chat
+from tests.tables.tournaments.event import Event
 
 
 def table_page():
@@ -154,3 +155,16 @@ def test_the_passing_hour_is_no_conflict_for_a_sit_and_go(client, monkeypatch):
 def test_a_damaged_version_saves_nothing(client, version):
     tab = Tab(client, table_page(), "ante")
     assert "The form was incomplete" in tab.save(**{"version-TableForm": version}).text
+
+
+def test_setting_the_time_left_does_not_take_a_tournament_back_a_level(client, monkeypatch):
+    event = Event(monkeypatch, 3).start()
+    tab = Tab(client, reverse("tournament_controls", args=[event.id]), "seconds_left")
+    event.wait(30)
+    assert tab.save(seconds_left="1:00").status_code == 302
+
+    event.wait(0).wait(61)
+    assert "Level: was 1, is now 2." in conflict(tab.save(seconds_left="7:00"))
+    assert tab.save().status_code == 302
+    stored = Tab(client, tab.url, "seconds_left").inputs
+    assert (stored["level"], stored["seconds_left"]) == (["2"], ["7:00"])

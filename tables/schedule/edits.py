@@ -110,6 +110,8 @@ class Edit:
                 changes.told |= self._tell(game, was)
             if game.is_to_come(self.now) and (reason := self._why_left_alone(game)):
                 changes.left_alone.append(f"{days_in_words([game])} {reason}.")
+        elif game.is_being_played and (series.rule, series.setup) != (self.old.rule, self.old.setup):
+            changes.left_alone.append(self._plays_on(game))
         if not game.pk or game.status in planning.CHANGEABLE:
             games.save(game)
 
@@ -133,6 +135,10 @@ class Edit:
                 return f"stays at {game.starts_at.astimezone(series.zone):%H:%M}, since {why}"
         own = tournaments.own_settings(game, [name for name in series.setup if series.setup[name] != old.setup[name]])
         return f"keeps its own {get_text_list(own, 'and')}" if own and not game.is_off else ""
+
+    def _plays_on(self, game: ScheduledGame) -> str:
+        until = f" until {game.closes_at.astimezone(self.series.zone):%H:%M}" if game.closes_at else ""
+        return f"{days_in_words([game])} has started, and plays on unchanged{until}."
 
     def _tell(self, game: ScheduledGame, was: planning.Date) -> set[int]:
         if game.tournament:

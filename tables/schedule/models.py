@@ -135,6 +135,10 @@ class ScheduledGame(Occasion):
         return self.status in self.OFF
 
     @property
+    def is_being_played(self) -> bool:
+        return self.tournament.status in Tournament.UNDER_WAY if self.tournament else self.status == self.Status.RUNNING
+
+    @property
     def is_sit_and_go(self) -> bool:
         return bool(self.tournament and not self.tournament.starts_at)
 

@@ -23,7 +23,7 @@ def games(player_id: int) -> QuerySet[ScheduledGame]:
     """Each has `reserved`, a count, `mine` and `open_tables`."""
     its_own = SeatReservation.objects.filter(game=OuterRef("pk")).order_by()
     reserved = Coalesce(Subquery(its_own.values("game").annotate(n=Count("*")).values("n")), 0)
-    open_tables = Table.objects.filter(status=Table.Status.OPEN).only("name").order_by("pk")
+    open_tables = Table.objects.filter(status=Table.Status.OPEN).defer("state").order_by("pk")
     found = ScheduledGame.objects.annotate(reserved=reserved, mine=Exists(its_own.filter(player_id=player_id)))
     return found.select_related("series").prefetch_related(Prefetch("tables", open_tables, to_attr="open_tables"))
 

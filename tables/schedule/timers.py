@@ -14,7 +14,7 @@ from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from tables.missed_starts import MISSED, is_missed
 from tables.models import Drain, Table
-from tables.services import close_table, lock, open_table
+from tables.services import close_table, free_name, lock, open_table
 from tables.tournaments.directing.notices import in_words
 from tables.waitlist.admission import Waitlist
 from tables.waitlist.models import WaitlistSpot
@@ -95,7 +95,7 @@ def _start(game: ScheduledGame, tick: Tick) -> None:
         why = f"Only {len(players)} of the {needed} players needed signed up." if players else "Nobody signed up."
         games.call_off(game, why)
     elif not Drain.objects.exists():  # or else it is tried again shortly
-        table = open_table(actor=SYSTEM, **game.series.setup)
+        table = open_table(actor=SYSTEM, **game.series.setup | {"name": free_name(str(game))})
         game.tables.add(table)
         game.status = ScheduledGame.Status.RUNNING
         seats = zip(players, range(1, table.seats + 1), strict=False)
@@ -152,9 +152,9 @@ def _overflow(game_id: int, tick: Tick) -> None:
 
 
 def _another_table(game: ScheduledGame, like: Table) -> Waitlist | None:
-    if (number := game.tables.count() + 1) > MAX_TABLES:
+    if game.tables.count() >= MAX_TABLES:
         return None
-    table = open_table(actor=SYSTEM, name=f"{str(game)[:37]} {number}", **model_to_dict(like, exclude=["id", "name"]))
+    table = open_table(actor=SYSTEM, name=free_name(str(game)), **model_to_dict(like, exclude=["id", "name"]))
     game.tables.add(table)
     return Waitlist(table)
 

@@ -9,6 +9,7 @@ class Tab(HTMLParser):
     def __init__(self, client, url, field):
         super().__init__()
         self.client, self.url, self.field = client, url, field
+        self.options = []  # of the latest select
         self._show(client.get(url))
 
     def save(self, **typed):

@@ -156,7 +156,9 @@ class CountdownField(forms.CharField):
         return int(match[1]) * 60 + int(match[2] or 0)
 
 
-class ClockForm(ReasonForm):
+class ClockForm(EditForm, ReasonForm):
+    unversioned = EditForm.unversioned | {"seconds_left"}  # it is always changing
+
     level = WholeNumberField()
     seconds_left = CountdownField(label="Time left")
     on_break = forms.BooleanField(label="In a break after this level", required=False)

@@ -49,19 +49,17 @@ def settings_page(request: PlayerRequest, tournament_id: int | None, save: Calla
 @requires(Can.RUN_TOURNAMENTS)
 def controls(request: PlayerRequest, tournament_id: int) -> HttpResponse:
     """One page with a form for each control. The button that was pressed names it."""
-    tournament = get_object_or_404(Tournament, pk=tournament_id)
-    ends = tournament.clock_ends
-    left = max(round(ends - room_time.now().timestamp() if ends else tournament.seconds_left), 1)
-    now = {"level": tournament.level, "seconds_left": f"{left // 60}:{left % 60:02}", "on_break": tournament.on_break}
-    action = request.POST.get("action", "")
-    panels = {
-        name: form_class(request.POST if name == action else None, initial=now, auto_id=f"{name}_%s")
-        for name, form_class in CONTROLS.items()
-    }
-    if (form := panels.get(action)) and form.is_valid():
-        with refusal_as_form_error(form):
-            report(request, *_control(request, tournament, action, form.cleaned_data))
-            return redirect(tournament)
+    with editing(request, Tournament, tournament_id):
+        tournament = get_object_or_404(Tournament, pk=tournament_id)
+        action, now = request.POST.get("action", ""), _clock_now(tournament)
+        panels = {
+            name: form_class(request.POST if name == action else None, initial=now, auto_id=f"{name}_%s")
+            for name, form_class in CONTROLS.items()
+        }
+        if (form := panels.get(action)) and form.is_valid():
+            with refusal_as_form_error(form):
+                report(request, *_control(request, tournament, action, form.cleaned_data))
+                return redirect(tournament)
     context = {"tournament": tournament, "forms": panels, "tried": form, "names": selectors.entrant_names(tournament)}
     context["canceling_terms"] = managing.canceling_terms(tournament)
     return render(request, "tournaments/controls.html", context)
@@ -74,6 +72,12 @@ def nudge(request: PlayerRequest, tournament_id: int) -> HttpResponse:
     return attendance.nudge(
         request, tournament, lambda: answering.nudge(tournament_id=tournament_id, actor=request.user)
     )
+
+
+def _clock_now(tournament: Tournament) -> dict[str, Any]:
+    ends = tournament.clock_ends
+    left = max(round(ends - room_time.now().timestamp() if ends else tournament.seconds_left), 1)
+    return {"level": tournament.level, "seconds_left": f"{left // 60}:{left % 60:02}", "on_break": tournament.on_break}
 
 
 def _control(request: PlayerRequest, tournament: Tournament, action: str, typed: dict[str, Any]) -> Outcome:

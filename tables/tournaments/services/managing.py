@@ -240,6 +240,7 @@ def _apply_settings(tournament: Tournament, settings: dict[str, Any]) -> Tournam
             raise Invalid({"starts_at": f"There is no {start:%H:%M} on that day: the clocks go forward."})
         if start <= room_time.now():
             raise Invalid({"starts_at": "The start is in the past."})
+        tournament.starts_at = start.astimezone(UTC)  # a local time that happens twice equals none in another zone
     return tournament
 
 
