@@ -5,12 +5,14 @@ from typing import Any
 
 from allauth.mfa.totp.internal import auth as totp
 from django.conf import settings
+from django.contrib.auth import BACKEND_SESSION_KEY, HASH_SESSION_KEY, SESSION_KEY
 from django.db import transaction
 from django.test import Client
 
 from casino.cashier.services.sales import sell_chips
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
+from casino.players.session_store import SessionStore
 from harness.clients import Ticket
 from tables.seats import seating
 from tables.services import open_table
@@ -26,6 +28,12 @@ def signed_in_player(name: str, chips: int) -> tuple[Player, str]:
     return player, _cookie(player)
 
 
+@transaction.atomic
+def signed_in_visitors(count: int) -> list[str]:
+    """The session cookies of new players without chips, made in bulk."""
+    return [*map(_bare_cookie, Player.objects.bulk_create(Player(username=f"visitor{n}") for n in range(count)))]
+
+
 def signed_in_as_staff(player: Player, role: str) -> str:
     """Gives them the role and two-factor sign-in, and returns their session cookie."""
     player.role = role
@@ -39,6 +47,15 @@ def _cookie(player: Player) -> str:
     browser = Client()
     browser.force_login(player)
     return f"{settings.SESSION_COOKIE_NAME}={browser.cookies[settings.SESSION_COOKIE_NAME].value}"
+
+
+def _bare_cookie(player: Player) -> str:
+    """Without the rest of a sign-in, which takes several times as long."""
+    session = SessionStore()
+    session[SESSION_KEY], session[HASH_SESSION_KEY] = str(player.pk), player.get_session_auth_hash()
+    session[BACKEND_SESSION_KEY] = settings.AUTHENTICATION_BACKENDS[0]
+    session.create()
+    return f"{settings.SESSION_COOKIE_NAME}={session.session_key}"
 
 
 @transaction.atomic

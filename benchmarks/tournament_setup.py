@@ -1,6 +1,7 @@
 """A benchmark's tournament, filled through the real services. Import it once the room exists."""
 
 import time
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -31,8 +32,8 @@ def levels_for(players: int) -> list[Level]:
 
 
 class TournamentSetup:
-    def __init__(self, players: int, **settings: Any) -> None:
-        structure = managing.save_structure(actor=SYSTEM, name="Benchmark", levels=levels_for(players))
+    def __init__(self, players: int, levels: Sequence[Level] = (), **settings: Any) -> None:
+        structure = managing.save_structure(actor=SYSTEM, name="Benchmark", levels=levels or levels_for(players))
         pace = {"turn_seconds": 300, "pause_seconds": 0, "starts_at": timezone.now() + timedelta(days=1)}
         terms = {"buy_in": BUY_IN, "fee": FEE, "max_entries": players}
         self.id = managing.create(actor=SYSTEM, name="Benchmark", structure=structure, **pace | terms | settings).pk

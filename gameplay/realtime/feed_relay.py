@@ -20,6 +20,7 @@ logger = logging.getLogger(__name__)
 
 RENDER_SHARE = 0.2  # of a core, however many editions are watched
 SOONEST = 0.25  # seconds between two renderings of an edition, for a newcomer's sake
+CROWD, CROWD_DELAY = 2000, 0.4  # sockets, and the seconds more that so many wait: writing to them is the main cost
 BURST, BURST_PAUSE = 50, 0.004  # sockets that are written to in one go, and the seconds left to the tables after that
 
 
@@ -34,6 +35,11 @@ class Audience:
         self.number = 0
         self.rendered_at = self.due_at = 0.0
         self.sending: asyncio.Task[None] | None = None
+
+    @property
+    def interval(self) -> float:
+        """The seconds between two renderings."""
+        return self.edition.address.feed.seconds + CROWD_DELAY * min(len(self.readers) / CROWD, 1)
 
     async def send(self, readers: list[Reader], lines: list[str], patch: patches.Patch | None) -> None:
         """`patch` is None if nothing has changed. Whoever lacks the rendering before gets all the lines."""
@@ -95,7 +101,7 @@ class FeedRelay:
     async def _render(self, audience: Audience) -> None:
         feed = audience.edition.address.feed
         audience.rendered_at = time.monotonic()
-        audience.due_at = audience.rendered_at + feed.seconds
+        audience.due_at = audience.rendered_at + audience.interval
         readers = list(audience.readers)  # one who comes later may have a newer page than this rendering
         try:
             (lines, patch), cost = await in_background(_changes, audience.edition, audience.lines)
