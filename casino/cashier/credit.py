@@ -40,6 +40,10 @@ def set_limit(*, player: Player | None, chips: int | None, key: str, actor: Acto
             if (approval.player_id, approval.chips) != (player_id, chips):
                 raise Refused("That request was already used for a different limit.")
             return approval.as_repeat()
+        if chips is None and _needs_approval(player_id, everyones := selectors.stored_limit(None) or 0):
+            raise Refused(
+                f"That would raise it to everyone's {everyones:,} chips. Type that, for a second person to approve."
+            )
         if not (chips and _needs_approval(player_id, chips)):
             return markers.store_limit(player=player, chips=chips, actor=actor)
         if selectors.pending_approvals().filter(kind=Approval.CREDIT_LIMIT, player=player_id).exists():

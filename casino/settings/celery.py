@@ -44,6 +44,11 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
         "schedule": 3600,
         "options": {"queue": "slow"},
     },
+    "settling": {
+        "task": "casino.cashier.settling.tasks.finish_settlement",
+        "schedule": 10,
+        "options": {"queue": "slow"},
+    },
     "ledger-check": {"task": "casino.ops.audit.tasks.check_ledger", "schedule": 10, "options": {"queue": "slow"}},
     "audit": {"task": "casino.ops.audit.tasks.audit_if_due", "schedule": 5, "options": {"queue": "slow"}},
     "backup": {"task": "casino.ops.auto_backup.tasks.back_up_if_due", "schedule": 5, "options": {"queue": "slow"}},

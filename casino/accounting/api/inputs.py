@@ -71,6 +71,15 @@ class Boolean(serializers.BooleanField):
         return bool(data == "true")
 
 
+class Flag(serializers.BooleanField):
+    """True or false in a JSON body."""
+
+    def to_internal_value(self, data: Any) -> bool:
+        if type(data) is not bool:
+            raise serializers.ValidationError("Give true or false, with no quotes.")
+        return data
+
+
 class Day(serializers.DateField):
     def to_internal_value(self, value: Any) -> date:
         try:
@@ -111,6 +120,14 @@ class Exchange(Input):
     amount = WholeNumber(1, MAX_AMOUNT, help_text="In chips.")
     tender = OneOf(Tender.values)
     reference = Text(max_length=MAX_TEXT, required=False, allow_blank=True, help_text="Such as the payment's number.")
+
+
+class Withdrawal(Exchange):
+    pay_marker = Flag(
+        required=False,
+        help_text="Lets the player's marker take its part first. Then pay out the receipt's `money`, "
+        "and nothing if its `kind` is `repayment`. Without this, a player who owes is refused.",
+    )
 
 
 class WithReason(Input):

@@ -27,21 +27,25 @@ def _trade(
     tender: str = Tender.OTHER,
     reference: str = "",
     shown: Terms | None = None,
+    pay_marker: bool = True,
 ) -> Receipt:
     check_amount(amount)
     draft = Receipt(kind=kind, player=player, chips=amount if kind == Entry.Kind.SALE else -amount, tender=tender)
     draft.reference = reference
-    return exchange(draft, accounts.wallet(player.pk), key=key, actor=actor, shown=shown)
+    return exchange(draft, accounts.wallet(player.pk), key=key, actor=actor, shown=shown, pay_marker=pay_marker)
 
 
 sell_chips = partial(_trade, Entry.Kind.SALE)
 redeem_chips = partial(_trade, Entry.Kind.REDEMPTION)
 
 
-def exchange(draft: Receipt, account: Account, *, key: str, actor: Actor, shown: Terms | None = None) -> Receipt:
+def exchange(
+    draft: Receipt, account: Account, *, key: str, actor: Actor, shown: Terms | None = None, pay_marker: bool = True
+) -> Receipt:
     """Chips for money, either way. In a staffed room a person does it at their open shift.
 
     A redemption from the wallet pays markers first. If they take it all, it is their receipt that is returned.
+    Without `pay_marker` it is refused instead, for a caller that would pay out the whole amount.
     """
     require_cashier(actor, Can.SELL_AND_REDEEM, draft.player_id)
     check_tender(draft.tender)
@@ -52,6 +56,8 @@ def exchange(draft: Receipt, account: Account, *, key: str, actor: Actor, shown:
         room, redeems = Room.current(), draft.kind == Entry.Kind.REDEMPTION
         owed = accounts.owed(draft.player_id or 0) if redeems else 0
         require_terms(shown, room, owed)
+        if owed and not pay_marker:
+            raise Refused(f"This player owes {receipts.in_words(owed)} on a marker, which must be paid first.")
         draft.shift = shifts.shift_for(actor, room)
         if owed and draft.player:
             repaid = markers.pay_first(player=draft.player, amount=-draft.chips, key=key, actor=actor, by_staff=True)

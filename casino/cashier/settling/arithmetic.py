@@ -17,14 +17,25 @@ class Transfer(NamedTuple):
     chips: int
 
 
-def position(*, wallet: int, marker: int, settled_since: int = 0, traded_since: int = 0) -> int:
+def position(
+    *,
+    wallet: int,
+    marker: int,
+    marker_now: int,
+    settled_since: int = 0,
+    collected_since: int = 0,
+    traded_since: int = 0,
+) -> int:
     """What the room owes a player for play up to a cut-off. It is negative if they owe the room.
 
-    The last two are what money has done to their chips and marker since. Payments of an earlier settlement count in
-    full. Trade at the cage counts only toward zero, since the rest of it is for later play.
+    Payments of an earlier settlement count in full. Other money counts only toward zero, since the rest is for later
+    play: all trade at the cage against a claim, and only what was collected or written off against a debt.
+    Chips can pay a marker too, so nobody is asked for more than they owe now.
     """
     due = wallet - marker + settled_since
-    return min(max(due + traded_since, min(due, 0)), max(due, 0))
+    if due < 0:
+        return min(max(due, due + collected_since, -marker_now), 0)
+    return max(min(due, due + traded_since), 0)
 
 
 def through_the_room(positions: Mapping[int, int]) -> list[Transfer]:

@@ -24,6 +24,7 @@ class Settlement(Repeatable, models.Model):
     made_at = Timestamp()
     maker = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+", db_index=False)
     reminded_at = models.DateTimeField(null=True)
+    unfinished_from = models.BigIntegerField(null=True, help_text="The id of the first player who has yet to be told.")
 
     def __str__(self) -> str:
         return f"Settlement {self.pk}"

@@ -1,7 +1,7 @@
 """Reads each player's position at a cut-off from the ledger. It takes no lock, so call it in a snapshot."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -19,7 +19,9 @@ from .models import Position
 Kind = Entry.Kind
 SLACK = timedelta(hours=1)  # between a sitting's times and those of its entries
 OWN = (Account.Kind.WALLET, Account.Kind.MARKER)
-TRADE = (Kind.SALE, Kind.REDEMPTION, Kind.HOLD, Kind.RELEASE, Kind.COLLECTION, Kind.WRITE_OFF)
+COLLECTED = (Kind.COLLECTION, Kind.WRITE_OFF)
+TRADE = (Kind.SALE, Kind.REDEMPTION, Kind.HOLD, Kind.RELEASE, *COLLECTED)
+SINCE = {"settled_since": (Kind.SETTLEMENT,), "collected_since": COLLECTED, "traded_since": TRADE}
 STAKES = (Kind.ENTRY, Kind.REBUY, Kind.ADD_ON, Kind.REFUND)
 FIELDS: dict[str, str] = {
     Account.Kind.WALLET: "wallet",
@@ -40,16 +42,16 @@ def at(cut_off: datetime) -> list[Position]:
     closed = set(Player.objects.filter(status=Player.Status.CLOSED).values_list("pk", flat=True))
     positions = []
     for player, each in sorted(figures.items()):
-        since = {name: each.pop(name, 0) for name in ("settled_since", "traded_since")}
+        since = {name: each.pop(name, 0) for name in (*SINCE, "marker_now")}
         chips = arithmetic.position(wallet=each["wallet"], marker=each["marker"], **since)
         if player not in closed and (chips or any(each.values())):
             positions.append(Position(player_id=player, chips=chips, **each))
     return positions
 
 
-def traded_since(moment: datetime) -> QuerySet[Receipt]:
-    """The receipts for money, or in place of it, that are no part of a settlement."""
-    return Receipt.objects.filter(Q(kind__in=TRADE) | Q(reverses__kind__in=TRADE), at__gt=moment)
+def receipts_since(moment: datetime, kinds: Collection[str]) -> QuerySet[Receipt]:
+    """Those of these kinds, and the reversals of such."""
+    return Receipt.objects.filter(Q(kind__in=kinds) | Q(reverses__kind__in=kinds), at__gt=moment)
 
 
 def _figures(cut_off: datetime) -> Iterator[tuple[int, str, int]]:
@@ -63,10 +65,11 @@ def _figures(cut_off: datetime) -> Iterator[tuple[int, str, int]]:
     pools = Account.objects.filter(kind=Account.Kind.PRIZE_POOL).alias(then=_balance(cut_off)).filter(then__gt=0)
     staked = Line.objects.filter(account__in=pools, entry__kind__in=STAKES, entry__posted_at__lte=cut_off)
     yield from ((player, "in_tournaments", -chips) for player, chips in _moved(staked.values("entry")))
-    settling = Q(kind=Kind.SETTLEMENT) | Q(reverses__kind=Kind.SETTLEMENT)
-    since = {"settled_since": Receipt.objects.filter(settling, at__gt=cut_off), "traded_since": traded_since(cut_off)}
-    for name, receipts in since.items():
-        yield from ((player, name, chips) for player, chips in _moved(receipts.values("entry__key")))
+    for name, kinds in SINCE.items():
+        keys = receipts_since(cut_off, kinds).values("entry__key")
+        yield from ((player, name, chips) for player, chips in _moved(keys))
+    markers = Account.objects.filter(kind=Account.Kind.MARKER).values_list("player", "balance")
+    yield from ((player, "marker_now", -balance) for player, balance in markers)
 
 
 def _balance(cut_off: datetime) -> Coalesce:

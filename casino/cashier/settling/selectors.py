@@ -3,7 +3,7 @@ from typing import NamedTuple
 
 from django.db.models import F, Q
 
-from casino.ledger.models import Entry
+from casino.ledger.models import Account, Entry, Line
 
 from . import positions
 from .models import Due, DueQuerySet, PaymentNote, Position, Settlement
@@ -43,10 +43,21 @@ def own_dues(player_id: int) -> DueQuerySet:
     return Due.objects.with_paid().filter(Q(payer=player_id) | Q(payee=player_id), settlement=newest).order_by("pk")
 
 
+def debtors(settlement: Settlement) -> set[int | None]:
+    """The ids of those who have a payment to make, and have not cleared their marker in some other way."""
+    owing = Account.objects.filter(kind=Account.Kind.MARKER, balance__lt=0).values("player")
+    return set(unpaid(settlement).filter(payer__in=owing).values_list("payer", flat=True))
+
+
 def changed_since(settlement: Settlement) -> set[int | None]:
-    """The players who have since paid or been paid at the cage, which its lines know nothing of."""
-    receipts = positions.traded_since(settlement.made_at).exclude(kind=Entry.Kind.SALE)  # which is for later play
-    return set(receipts.exclude(player=None).values_list("player", flat=True))
+    """The players who have since paid or been paid, or had that reversed, in a way that its lines know nothing of."""
+    receipts = (
+        positions.receipts_since(settlement.made_at, [*positions.TRADE, Entry.Kind.REPAYMENT, Entry.Kind.SETTLEMENT])
+        .exclude(kind__in=[Entry.Kind.SALE, Entry.Kind.SETTLEMENT])  # a sale is for later play
+        .exclude(reverses__payment__due__settlement=settlement)
+    )
+    lines = Line.objects.filter(entry__in=receipts.values("entry__key"), account__player__isnull=False)
+    return set(lines.values_list("account__player", flat=True))
 
 
 def note_of(player_id: int | None) -> str:

@@ -24,7 +24,7 @@ from casino.ledger.models import Account, Entry, HeldChips
 from casino.ledger.services import Leg, post
 from casino.notifications import events, outbox
 from casino.players.access import require
-from casino.players.actors import Actor
+from casino.players.actors import Actor, Authorized
 from casino.players.models import Player
 from casino.players.roles import Can
 
@@ -67,7 +67,7 @@ def propose(*, cut_off: datetime, method: str) -> Proposal:
 
 
 def settle(*, cut_off: datetime, method: str, key: str, actor: Actor, shown: Terms | None = None) -> Settlement:
-    """Saves the proposal. Then, a batch of players at a time, it sets wallets against markers and tells them."""
+    """Saves the proposal, and then finishes it."""
     require(actor, Can.GRANT_CREDIT)
     if first := _made_before(key, cut_off, method):
         return first
@@ -82,16 +82,21 @@ def settle(*, cut_off: datetime, method: str, key: str, actor: Actor, shown: Ter
         if not proposal.dues and not (last and selectors.unpaid(last).exists()):
             raise Refused("Nobody owes or is owed anything at that cut-off.")
         settlement = _save(proposal, key, actor)
-    text, link = "The room has settled up. See what you pay, or are paid.", reverse("own_settlement")
-    for start in range(0, len(proposal.positions), BATCH):
+    finish()
+    return settlement
+
+
+def finish() -> None:
+    """Sets wallets against markers and tells the players, a batch at a time, as far as the latest settlement has not.
+
+    The clock calls this too, so a settlement that was cut short goes on from where it stood.
+    """
+    while _unfinished():
         if connection.vendor == "sqlite" and not connection.in_atomic_block:
             time.sleep(PAUSE_SECONDS)
-        batch = proposal.positions[start : start + BATCH]
         with receipts.cage_lock():
-            _set_off(settlement, [each for each in batch if each.wallet and each.marker], actor)
-            told = [each.player_id for each in batch if each.chips and each.player_id != actor.person_id]
-            outbox.notify_all(told, text, link, key=f"settlement:{settlement.pk}")
-    return settlement
+            if settlement := _unfinished():
+                _finish_batch(settlement)
 
 
 def remind(*, settlement_id: int, actor: Actor) -> int:
@@ -99,7 +104,7 @@ def remind(*, settlement_id: int, actor: Actor) -> int:
     require(actor, Can.SELL_AND_REDEEM)
     with receipts.cage_lock():
         settlement, now = require_latest(settlement_id), room_time.now()
-        payers = {due.payer_id for due in selectors.unpaid(settlement) if due.payer_id} - {actor.person_id}
+        payers = selectors.debtors(settlement) - {actor.person_id}
         if not payers:
             raise Refused("Nobody is left to remind.")
         if was_reminded_lately(settlement):
@@ -154,7 +159,7 @@ def _last_receipt() -> int:
 
 def _save(proposal: Proposal, key: str, actor: Actor) -> Settlement:
     facts = {"cut_off": proposal.cut_off, "method": proposal.method}
-    settlement = Settlement.objects.create(key=key, maker_id=actor.person_id, **facts)
+    settlement = Settlement.objects.create(key=key, maker_id=actor.person_id, unfinished_from=0, **facts)
     tables: dict[type[Model], Sequence[Model]] = {Position: proposal.positions, Due: proposal.dues}
     for model, rows in tables.items():  # `bulk_create` takes far longer
         columns = [each.attname for each in model._meta.fields if each.name not in ("id", "settlement")]
@@ -166,11 +171,25 @@ def _save(proposal: Proposal, key: str, actor: Actor) -> Settlement:
     return settlement
 
 
-def _set_off(settlement: Settlement, batch: Sequence[Position], actor: Actor) -> None:
-    """Pays markers with the chips that were in the wallets at the cut-off, as far as both are still there.
+def _unfinished() -> Settlement | None:
+    """Only the latest, since it takes over what an earlier one left."""
+    last = selectors.latest()
+    return last if last and last.unfinished_from is not None else None
 
-    No position changes by it. So if it is cut short nothing is wrong, and the next settlement does the rest.
-    """
+
+def _finish_batch(settlement: Settlement) -> None:
+    rest = list(settlement.positions.filter(player__gte=settlement.unfinished_from).order_by("player_id")[: BATCH + 1])
+    batch = rest[:BATCH]
+    _set_off(settlement, [each for each in batch if each.wallet and each.marker])
+    told = [each.player_id for each in batch if each.chips and each.player_id != settlement.maker_id]
+    text = "The room has settled up. See what you pay, or are paid."
+    outbox.notify_all(told, text, reverse("own_settlement"), key=f"settlement:{settlement.pk}")
+    settlement.unfinished_from = rest[BATCH].player_id if len(rest) > BATCH else None
+    settlement.save(update_fields=["unfinished_from"])
+
+
+def _set_off(settlement: Settlement, batch: Sequence[Position]) -> None:
+    """Pays markers with the chips that were in the wallets at the cut-off, as far as both are still there."""
     theirs = Account.objects.filter(player__in=[each.player_id for each in batch], kind__in=positions.OWN)
     locked = {(each.player_id, each.kind): each for each in theirs.select_for_update(no_key=True).order_by("pk")}
     held = dict(HeldChips.objects.values_list("account").annotate(Sum("chips")))
@@ -180,5 +199,5 @@ def _set_off(settlement: Settlement, batch: Sequence[Position], actor: Actor) ->
         if (chips := min(each.wallet, each.marker, wallet.balance - held.get(wallet.pk, 0), -marker.balance)) > 0:
             legs += [Leg(wallet.pk, -chips), Leg(marker.pk, chips)]
     if legs:
-        key = f"set-off:{settlement.pk}:{batch[0].player_id}"
+        key, actor = f"set-off:{settlement.pk}:{batch[0].player_id}", Authorized(person_id=settlement.maker_id)
         post(key=key, kind=Entry.Kind.SET_OFF, legs=legs, actor=actor, memo=str(settlement))

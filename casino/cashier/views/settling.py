@@ -125,7 +125,7 @@ def _settlement_page(request: PlayerRequest, shown: Settlement, last: Settlement
         "earlier": Settlement.objects.filter(pk__lt=shown.pk).order_by("-pk")[:EARLIER],
         "unpaid": sum(bool(due.left) for due in dues),
         "left": sum(due.left for due in dues),
-        "to_remind": len({due.payer_id for due in dues if due.left} - {None, user.pk}),
+        "to_remind": len(selectors.debtors(shown) - {user.pk}),
         "reminded": services.was_reminded_lately(shown),
         "choosing": forms.CutOffForm(initial={"method": shown.method}),
         "needs_shift": user.can(Can.SELL_AND_REDEEM) and needs_shift(user.pk),

@@ -88,6 +88,16 @@ def test_a_staffed_room_needs_two_people_for_a_high_limit_or_everyones(manager, 
     assert set_limit(manager, None, 5) is True
 
 
+def test_removing_a_players_own_limit_is_no_way_round_the_second_person(manager, floor, player):
+    set_limit(manager, player, 0)
+    approve(set_limit(manager, None, 50_000), floor)
+    with pytest.raises(Refused, match="second person"):
+        set_limit(manager, player, None)
+    approve(set_limit(manager, player, 50_000), floor)
+    assert set_limit(manager, player, None) is True
+    assert set_limit(manager, None, None) is True
+
+
 def test_only_a_lone_host_issues_past_a_limit(manager, player):
     terms = {"player": player, "amount": 50, "past_limit": True}
     with pytest.raises(Refused, match="Open a shift"):

@@ -1,6 +1,7 @@
 """Players and the cashier. Every write goes through the cashier's own services, limits and approvals."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django.shortcuts import get_object_or_404
@@ -128,7 +129,7 @@ class Deposits(CashierWrite):
 class Withdrawals(CashierWrite):
     """Takes chips from a player's wallet, for money that the room pays them."""
 
-    serializer_class, service = inputs.Exchange, sales.redeem_chips
+    serializer_class, service = inputs.Withdrawal, partial(sales.redeem_chips, pay_marker=False)
 
 
 class Promotions(Correction):

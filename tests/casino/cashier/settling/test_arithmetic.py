@@ -55,16 +55,19 @@ def test_equal_amounts_are_paired():
 
 
 @pytest.mark.parametrize(
-    ("wallet", "marker", "settled", "traded", "expected"),
+    ("wallet", "marker", "since", "expected"),
     [
-        (800, 500, 0, 0, 300),
-        (800, 500, 0, -100, 200),  # cashed some out
-        (800, 500, 0, -900, 0),  # and later winnings too
-        (800, 500, 0, 100, 300),  # bought chips for later play
-        (0, 500, 0, 200, -300),  # paid some of the marker
-        (0, 500, 0, 900, 0),
-        (0, 0, -300, 0, -300),  # was paid last week's winnings, which they had lost again
+        (800, 500, {}, 300),
+        (800, 500, {"traded_since": -100}, 200),  # cashed some out
+        (800, 500, {"traded_since": -900}, 0),  # and later winnings too
+        (800, 500, {"traded_since": 100}, 300),  # bought chips for later play
+        (0, 500, {"traded_since": 100}, -500),  # the same
+        (0, 500, {"collected_since": 200, "marker_now": 900}, -300),  # paid some of the marker, and drew again
+        (0, 500, {"collected_since": 900}, 0),
+        (0, 500, {"marker_now": 100}, -100),  # paid some with later winnings
+        (300, 500, {"marker_now": 200}, -200),  # paid some with the chips that were already counted
+        (0, 0, {"settled_since": -300, "marker_now": 300}, -300),  # was paid winnings that they had lost again
     ],
 )
-def test_money_since_the_cut_off_is_not_asked_for_twice(wallet, marker, settled, traded, expected):
-    assert position(wallet=wallet, marker=marker, settled_since=settled, traded_since=traded) == expected
+def test_what_was_paid_since_the_cut_off_is_not_asked_for_twice(wallet, marker, since, expected):
+    assert position(wallet=wallet, marker=marker, **{"marker_now": marker} | since) == expected

@@ -1,6 +1,7 @@
 from datetime import timedelta
 from decimal import Decimal
 from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 from django.urls import reverse as address
@@ -9,18 +10,19 @@ from casino.accounting.exports import export
 from casino.accounting.reports import REPORTS, periods
 from casino.cashier import credit
 from casino.cashier.services import cash_outs, shifts
-from casino.cashier.settling import audit, payments, selectors, services
+from casino.cashier.settling import audit, payments, selectors, services, tasks
 from casino.cashier.settling.models import Due, Payment, PaymentNote, Settlement
 from casino.clock import room_time
 from casino.core.errors import NotAllowed, Refused
 from casino.core.shown_terms import as_json
 from casino.ledger import accounts
+from casino.notifications import outbox
 from casino.notifications.models import Event, Notice
 from casino.offboarding.account_closing import close_account
 from casino.players.actors import SYSTEM
 from casino.room.models import Room
 from tests.casino.accounting.api.calling import Api
-from tests.casino.cashier.cage import adjust, at_work, browser_of, draw, key, redeem, reverse, set_limit, settle
+from tests.casino.cashier.cage import adjust, at_work, browser_of, draw, key, redeem, reverse, sell, set_limit, settle
 from tests.support.factories import make_club, make_player, make_table, make_tournament, register_players, seat_players
 
 pytestmark = pytest.mark.usefixtures("audited")
@@ -86,6 +88,48 @@ def test_every_batch_of_players_is_set_off_and_told(club, monkeypatch):
     settle(club.host)
     assert [stands(each) for each in (club.ann, club.bo, club.cy)] == [(300, 0), (0, 200), (0, 120)]
     assert Notice.objects.filter(text__contains="settled up").count() == 3
+
+
+def test_a_settlement_that_was_cut_short_finishes_by_itself_once(club, monkeypatch):
+    monkeypatch.setattr(services, "BATCH", 2)
+    crash = mock.patch.object(outbox, "notify_all", wraps=outbox.notify_all, side_effect=[mock.DEFAULT, OSError])
+    with crash, pytest.raises(OSError):
+        settle(club.host)
+    told = Notice.objects.filter(text__contains="settled up")
+    assert (stands(club.bo), stands(club.cy), told.count()) == ((0, 200), (380, 500), 2)
+    draw(club.bo, 100)  # for tonight
+    for _ in "ab":
+        tasks.finish_settlement()
+        assert (stands(club.bo), stands(club.cy), told.count()) == ((100, 300), (0, 120), 3)
+
+
+def test_a_debt_that_winnings_have_paid_is_not_asked_for_but_buying_chips_pays_none(club):
+    cut_off = room_time.now()
+    adjust(SYSTEM, club.bo, 300)
+    redeem(club.host, club.bo, 600)
+    sell(club.host, club.cy, 200)
+    assert lines(settle(club.host, cut_off=cut_off)) == [("cy", "room", 120), ("room", "ann", 300)]
+
+
+def test_whoever_clears_their_marker_with_chips_is_pointed_out_and_not_reminded(club):
+    made = settle(club.host)
+    adjust(SYSTEM, club.bo, 200)
+    cash_outs.request(player=club.bo, amount=200, key=key())
+    assert selectors.changed_since(made) == {club.bo.pk}
+    assert "Your marker has been cleared" in browser_of(club.bo).get(address("wallet")).text
+    assert "Remind 1 who has not paid" in browser_of(club.host).get(address("settle_up")).text
+    services.remind(settlement_id=made.pk, actor=club.host)
+    assert [each.player for each in Notice.objects.filter(text__contains="reminder")] == [club.cy]
+
+
+def test_the_reversal_of_an_earlier_settlements_payment_is_pointed_out(club):
+    settle(club.host, "players")
+    earlier = receive(club.ann, due_of(club.bo), "10")
+    made = settle(club.host)
+    reverse(club.host, mark(club.host, due_of(club.cy), "10"))
+    assert selectors.changed_since(made) == set()
+    reverse(club.host, earlier)
+    assert selectors.changed_since(made) == {club.ann.pk, club.bo.pk}
 
 
 def test_a_settlement_is_made_once_and_only_as_it_was_shown(club):
@@ -237,6 +281,15 @@ def test_the_pages_settle_a_week_and_show_each_player_only_their_own(club):
     assert Payment.objects.count() == 1
     assert "Settling-up payment" in bo.get(address("wallet"), {"of": "marker"}).text
     assert "owes 30.00 USD" in host.get(address("settle_up"), {"show": "players", "q": "cy"}).text
+
+
+def test_the_api_pays_a_marker_first_only_when_asked_to(club):
+    api, body = Api(), {"player": club.ann.pk, "amount": 800, "tender": "card"}
+    refused = api.post("withdrawals/", body)
+    assert (refused.status_code, stands(club.ann)) == (422, (800, 500)) and "owes 500 chips" in refused.json()["detail"]
+    assert api.post("withdrawals/", body | {"pay_marker": "true"}).status_code == 400
+    paid = api.post("withdrawals/", body | {"pay_marker": True}).json()
+    assert (paid["money"], stands(club.ann)) == ("-75.00", (0, 0))
 
 
 def test_the_api_and_webhooks_tell_of_markers_and_settlements(club):
