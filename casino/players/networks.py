@@ -5,7 +5,7 @@ from collections.abc import Collection
 from datetime import timedelta
 from ipaddress import IPv6Address, ip_address
 
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 from django.utils.crypto import salted_hmac
 
 from casino.clock import room_time
@@ -35,10 +35,13 @@ def forget_old() -> None:
     Address.objects.filter(seen_at__lte=room_time.now() - RETENTION).delete()
 
 
-def groups_sharing(player_ids: Collection[int]) -> list[set[int]]:
-    """The groups among these players who have lately come from one address."""
-    groups = defaultdict(set)
-    for shared, player_id in _recent().filter(player__in=player_ids).values_list("digest", "player"):
+def groups_sharing(player_ids: Collection[int], *, crowd: int | None = None) -> list[set[int]]:
+    """The groups among these players who have lately come from one address, unless a `crowd` of people have."""
+    groups, addresses = defaultdict(set), _recent().filter(player__in=player_ids)
+    if crowd:
+        crowded = _recent().values("digest").annotate(people=Count("player")).filter(people__gte=crowd)
+        addresses = addresses.exclude(digest__in=crowded.values("digest"))
+    for shared, player_id in addresses.values_list("digest", "player"):
         groups[shared].add(player_id)
     return [set(group) for group in sorted({tuple(sorted(group)) for group in groups.values() if len(group) > 1})]
 

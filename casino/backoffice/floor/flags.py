@@ -24,6 +24,7 @@ from tables.models import Sitting
 from .models import Flag
 
 QUIET = timedelta(days=30)  # after a dismissal, before the same players can be flagged again
+CROWD = 5  # in a club, an address that this many people have come from is where it meets
 WINDOW_DAYS = 7
 LEAST_ANTES = 250  # lost to the one player, of which no single hand is more than half
 LEAST_RATIO = 4  # of what they lost to what they won back
@@ -31,13 +32,13 @@ LEAST_SHARE = 0.6  # of all that they lost to anyone
 
 
 def flag_shared_addresses() -> None:
-    """Flags a group only if two of them were not yet flagged together, so a club's Wi-Fi is not flagged again."""
+    """Flags a group only if two of them were not yet flagged together, so a family is not flagged again."""
     seated = Sitting.objects.current().exclude_practice().filter(player__is_bot=False)
     tables_of = defaultdict(list)
     for player_id, table_id, name in seated.values_list("player", "table", "table__name"):
         tables_of[player_id].append((table_id, name))
-    together = defaultdict(list)
-    for number, group in enumerate(networks.groups_sharing(tables_of.keys())):
+    together, crowd = defaultdict(list), CROWD if Room.current().is_club else None
+    for number, group in enumerate(networks.groups_sharing(tables_of.keys(), crowd=crowd)):
         for player_id in sorted(group):
             for table in tables_of[player_id]:
                 together[number, table].append(player_id)

@@ -22,7 +22,7 @@ from casino.room.models import Room
 from gameplay import engine
 from gameplay.models import PlayedHand
 from tables.seats import seating
-from tests.support.factories import make_table, seat_players
+from tests.support.factories import make_player, make_table, seat_players
 
 
 def later(**span):
@@ -107,6 +107,20 @@ def test_a_lopsided_flow_is_flagged(felt, staff_client, hands, flagged):
     with later(days=7):
         flags.flag_lopsided_flows()
     assert not ChipFlow.objects.exists()
+
+
+@pytest.mark.parametrize(("kind", "flagged"), [("club", [2]), ("staffed", [2, 3])])
+def test_the_place_where_a_club_meets_raises_no_flag(db, kind, flagged):
+    Room.change(kind=kind)
+    ann, bob, cy = seat_players(make_table(), [100] * 3)
+    for address, players in {
+        "192.0.2.1": [ann, bob],
+        "192.0.2.2": [ann, bob, cy, make_player(), make_player()],
+    }.items():
+        for player in players:
+            networks.note(player.pk, networks.digest(address))
+    flags.flag_shared_addresses()
+    assert [len(flag.player_ids) for flag in flags.open_flags()] == flagged
 
 
 def test_a_shared_address_is_flagged_at_one_table_until_dismissed(staff_client, staff):
