@@ -105,6 +105,27 @@ def test_an_older_backup_is_migrated_and_one_with_a_bad_row_changes_nothing(full
 
 
 @pytest.mark.slow
+def test_a_room_is_backed_up_before_a_migration_and_not_migrated_if_that_fails(full, tmp_path):
+    backups, history = tmp_path / "backups", "SELECT app || '.' || name FROM django_migrations"
+    full.env |= {"STEELWHEEL_BACKUPS_KEPT": "", "STEELWHEEL_BACKUP_DIR": str(backups)}
+    full.manage("migrate", "players", "0001")
+    columns = "username, password, first_name, last_name, email, is_superuser, is_staff, is_active, is_bot, date_joined"
+    full.query(f"INSERT INTO players_player ({columns}) VALUES ('ann', '', '', '', '', 'f', 'f', 't', 'f', now())")
+    before = full.query(history)
+
+    backups.touch()
+    assert "nothing was migrated" in full.manage("migrate", status=1)
+    assert full.query(history) == before
+    backups.unlink()
+
+    said = full.manage("migrate")
+    [backup] = backups.glob("*-upgrade.backup.gz")
+    assert f"Backed the room up to {backup}" in said
+    assert archive.verify(backup)[0].migrations == sorted(name for (name,) in before)
+    assert ("players.player", "1", "username", "'ann'") in rows_in(backup)
+
+
+@pytest.mark.slow
 def test_every_process_refuses_a_wrong_key_until_the_room_is_restored_without_it(full, tmp_path):
     full.manage("migrate")
     name = full.evaluate("result = make_staff().username")

@@ -1,4 +1,4 @@
-"""A real embedded room, from 0.1.0 to its first night. tests/full_stack/test_deployment.py adds PostgreSQL."""
+"""A real embedded room, from 0.1.0 to its first night. tests/full_stack/test_moving.py adds PostgreSQL."""
 
 import gzip
 import stat
