@@ -28,6 +28,10 @@ def visit(browser, room):
     """Opens a browser of their own for a player. An error in any console fails the test."""
     contexts, errors = [], []
 
+    def note_error(message):
+        if message.type == "error":
+            errors.append(f"{message.text} ({message.location['url']})")
+
     def visit(player, size=PHONE, signed_in=True, guarded=False):
         stored = [] if guarded else [{"name": "preferences", "value": json.dumps(UNGUARDED)}]
         context = browser.new_context(
@@ -37,7 +41,7 @@ def visit(browser, room):
             storage_state={"origins": [{"origin": room.url, "localStorage": stored}]},
         )
         contexts.append(context)
-        context.on("console", lambda message: errors.append(message.text) if message.type == "error" else None)
+        context.on("console", note_error)
         context.on("weberror", lambda event: errors.append(event.error.stack))
         if signed_in:
             name, value = cookie_for(player)
