@@ -31,17 +31,19 @@ class InvitationForm(OnceForm):
     )
     last_day = DayField(required=False, help_text="Empty for no end.")
     needs_approval = forms.BooleanField(
-        label="Approve each person", required=False, help_text="Otherwise anyone who has the link is in at once."
+        label="Approve each person",
+        required=False,
+        help_text="Otherwise anyone who has the link is in at once, and can use any credit that everyone has.",
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        """A club starts from a link to its next game for everyone, and a staffed room from one for one person."""
+        """A staffed room starts from a link for one person. A club's is for all, so it needs approval."""
         super().__init__(*args, **kwargs)
         self.games = selectors.choices()
         games = [(value, _in_words(selectors.as_shown(game))) for value, game in self.games.items()]
         self.fields["leads_to"].choices = [("", "The lobby"), *games]  # type: ignore[attr-defined]
         if Room.current().is_club:
-            self.initial = {"leads_to": next(iter(self.games), "")} | dict(self.initial)
+            self.initial = {"leads_to": next(iter(self.games), ""), "needs_approval": True} | dict(self.initial)
         else:
             self.initial = {"max_uses": 1, "last_day": room_time.today() + INVITATION_LIFE} | dict(self.initial)
 

@@ -12,11 +12,13 @@ from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.decorators import method_decorator
 
 from casino.core.http.edit_forms import editing
 from casino.core.http.form_handling import posted
 from casino.core.http.outcomes import report
 from casino.core.http.refusals import refusal_as_form_error
+from casino.live.feeds import Feed
 from casino.players.access import PlayerRequest
 from casino.players.models import Invitation, Player
 from casino.room.models import Room
@@ -56,20 +58,30 @@ def enter_code(request: HttpRequest) -> Any:
     return response
 
 
+def _application(request: HttpRequest, player_id: int) -> dict[str, Any]:
+    return {"is_waiting": Player.objects.filter(pk=player_id, status=Player.Status.PENDING).exists()}
+
+
+APPLICATION = Feed("application", "account/application.html", _application, public=True, by_zone=False, seconds=2)
+
+
 @login_not_required
 def awaiting_approval(request: HttpRequest) -> Any:
     """Whoever was sent here with the right password goes on without it, once they are approved."""
-    player_id, auth_hash, destination = request.session.get(APPLICANT, (0, "", None))
-    player = Player.objects.filter(pk=player_id).first()
-    if request.method != "POST":
-        return render(request, "account/awaiting_approval.html", {"applicant": player})
-    if not player or player.get_session_auth_hash() != auth_hash:
-        messages.info(request, "Sign in again. If that fails, ask the staff about your account.")
+    if APPLICANT not in request.session or request.user.is_authenticated:
         return redirect("account_login")
+    player_id, auth_hash, destination = request.session[APPLICANT]
+    player = Player.objects.get(pk=player_id)
     if player.status == Player.Status.PENDING:
-        messages.info(request, "Not yet. Try again in a little while.")
+        return render(request, "account/awaiting_approval.html", {"feed": APPLICATION.embed(request, player.pk)})
     del request.session[APPLICANT]
-    return perform_login(request, player, redirect_url=destination)
+    if player.status == Player.Status.CLOSED:
+        messages.info(request, "Your request to join was declined, or the account has been closed.")
+    elif player.get_session_auth_hash() != auth_hash:
+        messages.info(request, "Sign in again. If that fails, ask the staff about your account.")
+    else:
+        return perform_login(request, player, redirect_url=destination)
+    return redirect("account_login")
 
 
 def account(request: HttpRequest) -> HttpResponse:
@@ -105,10 +117,13 @@ def _about_email(player: Player) -> str:
 class SignupView(allauth.SignupView):  # type: ignore[misc]
     invitation: Invitation | None = None
 
-    def setup(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
+    @method_decorator(login_not_required)
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        if request.method == "GET" and APPLICANT in request.session and request.user.is_anonymous:
+            return redirect("awaiting_approval")  # they have opened their link again
         _start_afresh(request)
         _note_other_sign_in(request, request.POST.get("username"))
-        super().setup(request, *args, **kwargs)
+        return super().dispatch(request, *args, **kwargs)
 
     def is_open(self) -> bool:
         return Room.current().open_signup

@@ -62,15 +62,21 @@ def test_from_an_empty_room_to_25_seated_in_under_15_taps(host, visit):
     guest = visit(Player(), signed_in=False)
     guest.page.goto(link)
     expect(guest.page.locator(".invited-to")).to_contain_text("Ante 10")
+    guest.page.get_by_label("Full name").fill("A Guest")
     guest.page.get_by_label("Username").fill("guest0")
     guest.page.get_by_label("Password").fill(PASSWORD)
     guest.press("Show")
     expect(guest.page.get_by_label("Password")).to_have_attribute("type", "text")
     guest.press("Join the room")
+    expect(guest.page.get_by_role("heading", name="You are on the list")).to_be_visible()
+    for number in range(1, GUESTS):
+        sign_up(username=f"guest{number}", password=PASSWORD, token=Invitation.objects.get().token)
+    host.tap("Invite", "link")
+    host.tap("Approve those ticked")
     expect(guest.page.get_by_role("heading", name="Friday game")).to_be_visible()
     fill_the_tables()
     assert Sitting.objects.current().count() == GUESTS
-    assert host.taps == 11
+    assert host.taps == 13
 
     sign_in_again(host)
 
@@ -96,9 +102,7 @@ def invite_to_a_game(host):
 
 def fill_the_tables():
     """What the guests do for themselves, while the room's clock opens the tables."""
-    token, game = Invitation.objects.get().token, ScheduledGame.objects.get()
-    guests = [Player.objects.get(username="guest0")]
-    guests += [sign_up(username=f"guest{number}", password=PASSWORD, token=token) for number in range(1, GUESTS)]
+    game, guests = ScheduledGame.objects.get(), list(Invitation.objects.get().players.order_by("pk"))
     for guest in guests:
         draw(guest, BUY_IN)
     for guest in guests[:7]:

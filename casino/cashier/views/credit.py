@@ -13,7 +13,7 @@ from casino.core.http.outcomes import Outcome, report
 from casino.core.http.paging import page_of
 from casino.ledger.models import Account
 from casino.players.access import PlayerRequest, requires
-from casino.players.models import Player
+from casino.players.models import Invitation, Player
 from casino.players.roles import Can
 from casino.room.models import Room
 
@@ -59,6 +59,7 @@ def all_markers(request: PlayerRequest) -> HttpResponse:
         "form": search,
         "limit": limit,
         "everyones": selectors.stored_limit(None) or 0,
+        "open_links": Invitation.objects.usable().filter(needs_approval=False).exclude(max_uses=1),
         "owed": -debts.aggregate(chips=Sum("balance", default=0))["chips"],
         "page": page_of(request, found.order_by(F("owed").desc(), Upper("username"))),
     }

@@ -10,7 +10,7 @@ SIGN_INS = {"sessions.session", "push.subscription", "push.push", "push.atscreen
 
 
 def without_sign_ins(batches: Iterable[Batch], taken_at: str) -> Iterator[Batch]:
-    """Sessions and push subscriptions are left out, and invitations are revoked."""
+    """Sessions and push subscriptions are left out, and invitations that need no approval are revoked."""
     for batch in batches:
         if batch.model == "players.invitation":
             rows = (dict(zip(batch.fields, row, strict=True)) for row in batch.rows)
@@ -31,5 +31,7 @@ def without_mailed_links(batch: Batch) -> Batch:
 def _revoked(invitation: dict[str, Any], at: str) -> dict[str, Any]:
     """Its token goes too, since that still opens the room from which the backup was taken."""
     if invitation.get("used_by_id") or invitation["revoked_at"]:  # 0.1.0 marked one as used
+        return invitation
+    if invitation.get("needs_approval"):  # it lets nobody in by itself, and may be pinned in a chat
         return invitation
     return invitation | {"token": sha256(invitation["token"].encode()).hexdigest()[:32], "revoked_at": at}

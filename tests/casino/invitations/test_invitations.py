@@ -148,7 +148,9 @@ def test_a_link_leads_to_a_tournament_until_that_is_over(host, client):
     Tab(browser_of(host), "/invitations/", "note").save()
     link = Invitation.objects.get()
     assert preview(client.get(path(link)))["description"].endswith("Buy-in 100 + 10")
-    assert join(link, "guest").url == tournament.get_absolute_url()
+    assert join(link, "guest", client).url == "/accounts/waiting/"
+    services.approve(player_ids=[link.players.get().pk], actor=host)
+    assert client.get("/accounts/waiting/").url == tournament.get_absolute_url()
     managing.cancel(tournament_id=tournament.pk, actor=SYSTEM, why="Nobody came")
     assert selectors.leads_to(link) is None
 
@@ -158,7 +160,7 @@ def test_the_host_approves_many_at_once_and_they_go_on_to_the_game(host):
     link, phones = invite(host, leads_to=game, needs_approval=True), [Client() for _ in range(4)]
     for number, phone in enumerate(phones):
         assert join(link, f"guest{number}", phone).url == "/accounts/waiting/"
-    assert "Not yet" in phones[0].post("/accounts/waiting/", follow=True).text and get_user(phones[0]).is_anonymous
+    assert "on the list" in phones[0].get(path(link), follow=True).text and get_user(phones[0]).is_anonymous
     client, (*_, suspended, declined) = browser_of(host), link.players.order_by("pk")
     tab = Tab(client, f"/invitations/{link.pk}/", "players")
     join(link, "unseen")
@@ -171,12 +173,28 @@ def test_the_host_approves_many_at_once_and_they_go_on_to_the_game(host):
     statuses = link.players.order_by("pk").values_list("status", flat=True)
     assert list(statuses) == ["active", "active", "suspended", "closed", "pending"]
     assert LogEntry.objects.filter(action=Action.PLAYER_APPROVED).count() == 3
-    assert phones[0].post("/accounts/waiting/").url == game.get_absolute_url()
+    assert phones[0].get(path(link), follow=True).request["PATH_INFO"] == game.get_absolute_url()
+    assert phones[0].get("/accounts/waiting/", follow=True).request["PATH_INFO"] == "/"  # in another tab
     Player.objects.filter(username="guest1").update(password="changed")
-    for phone in [*phones[1:], Client()]:
-        phone.post("/accounts/waiting/")
-        assert get_user(phone).is_anonymous
+    for phone, words in zip([*phones[1:], Client()], ["Sign in again", "", "was declined", ""], strict=True):
+        page = phone.get("/accounts/waiting/", follow=True).text
+        assert get_user(phone).is_anonymous and words in page and "on the list" not in page
     assert get_user(phones[0]).username == "guest0"
+
+
+def test_someone_else_can_sign_up_on_an_applicants_phone(host, client):
+    join(link := invite(host, needs_approval=True), "first", client)
+    client.get("/accounts/login/")
+    assert "You are invited" in client.get(path(link)).text
+
+
+@pytest.mark.parametrize(
+    ("terms", "warns"),
+    [({}, True), ({"max_uses": 2}, True), ({"max_uses": 1}, False), ({"needs_approval": True}, False)],
+)
+def test_the_credit_page_warns_of_a_link_that_lets_a_group_straight_in(host, terms, warns):
+    invite(host, **terms)
+    assert ("without approval" in browser_of(host).get("/credit/").text) == warns
 
 
 @pytest.mark.parametrize(("sent", "words"), [([], "Tick at least one"), (["x"], "whole number"), (["9" * 30], "less")])

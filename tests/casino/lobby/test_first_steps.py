@@ -28,6 +28,7 @@ def test_a_clubs_steps_tick_themselves_off(settings):
     assert tab.save().url == tab.save().url
     link = Invitation.objects.get()
     assert (done(), link.max_uses, link.expires_at, leads_to(link)) == (2, None, None, game)
+    assert link.needs_approval  # or whoever it was passed on to could draw everyone's credit
     set_limit(host, None, 500)
     assert done() == 3
     log.record(actor=host, action=Action.ROOM_BACKUP_DOWNLOADED)

@@ -9,7 +9,10 @@ from casino.core.db.storage import exclusive_use
 from casino.ops.backup.lost_secrets import LostSecrets
 from casino.ops.backup.services import Restored, restore
 
-SINCE = "If it ran on after that, redo any self-exclusions, bars, changed passwords and revoked keys before serving it."
+SINCE = (
+    "If it ran on after that, redo any self-exclusions, bars, changed passwords, "
+    "and revoked links and keys before serving it."
+)
 
 
 class Command(RoomCommand):
@@ -28,7 +31,7 @@ class Command(RoomCommand):
         with file_errors(file), exclusive_use(), showing_progress():
             restored = restore(path=file, despite_audit=despite_audit, resume=hands == "resume" if hands else None)
         lines = [f"Restored the room as of {restored.header.taken_at}.", str(restored.report), SINCE]
-        lines.append("Everyone must sign in again, and invitations are revoked.")
+        lines.append("Everyone must sign in again, and invitations that need no approval are revoked.")
         self.stdout.write("\n".join([*lines, *_hands(restored), *_losses(restored.lost)]))
 
 

@@ -160,6 +160,14 @@ def test_a_backup_holds_no_session_or_invitation_that_opens_the_room(db, tmp_pat
     assert [secret for secret in (invitation.token, cookie, Session.objects.get().pk) if secret in text] == []
 
 
+def test_a_backup_keeps_a_link_that_needs_approval(db, tmp_path):
+    pinned = invite(note="", key="pinned", actor=make_staff(), needs_approval=True, max_uses=None)
+    services.back_up(path=tmp_path / "room.gz")
+    [batch] = [each for each in archive.read(tmp_path / "room.gz") if each.model == "players.invitation"]
+    stored = dict(zip(batch.fields, *batch.rows, strict=True))
+    assert (stored["token"], stored["revoked_at"]) == (pinned.token, None)
+
+
 def test_a_room_that_nobody_has_set_up_is_not_backed_up(db, tmp_path):
     with pytest.raises(Refused, match="Nobody has set up this room"):
         services.back_up(path=tmp_path / "room.gz")
