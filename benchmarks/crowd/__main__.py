@@ -82,7 +82,7 @@ async def measure(room: Room, scene: "Lobby", path: str, entrants: list[Ticket],
         play.seat_changes = 0
         crowded = await observe(room, scene, options.seconds, timed=True)
         seat_changes = play.seat_changes
-        await asyncio.sleep(options.think)  # for the last actions to be heard
+        await play.until_heard()
         pipe.send(len(crowded.changed_at))
         seen: Seen = await asyncio.to_thread(pipe.recv)
         held_seconds = time.time() - opened_at

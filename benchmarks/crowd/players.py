@@ -13,7 +13,7 @@ from websockets.exceptions import WebSocketException
 from benchmarks.live import LONGEST_HAND
 from harness.clients import Json, Seeder, Ticket, apply_patch, choose, open_socket
 
-from .pages import AS_A_BROWSER
+from .pages import AS_A_BROWSER, SILENCE_SECONDS
 
 CONNECTING = 32  # at once
 PING_SECONDS = 10  # as in the table's main.js
@@ -37,6 +37,12 @@ class Play:
         self.seat_changes = 0
         self.errors: Counter[str] = Counter()
 
+    async def until_heard(self) -> None:
+        """Waits for the actions that are on their way."""
+        sent, deadline = set(self.sent_at), time.monotonic() + SILENCE_SECONDS
+        while sent - self.heard_at.keys() and time.monotonic() < deadline:
+            await asyncio.sleep(0.2)
+
     def latencies(self, since: float, until: float) -> list[float]:
         sent = {decision: at for decision, at in self.sent_at.items() if since <= at < until}
         self.errors["table: action not heard"] += len(sent.keys() - self.heard_at.keys())
@@ -49,6 +55,7 @@ class Seat:
     def __init__(self, play: Play, ticket: Ticket, watch: Json, in_tournament: bool) -> None:
         self.play, self.ticket, self.watch, self.in_tournament = play, ticket, watch, in_tournament
         self.opened = asyncio.Event()
+        self.unanswered: dict[str, Decision] = {}  # by the command's id
 
     async def run(self) -> None:
         """Follows the player from table to table, until they are out."""
@@ -94,10 +101,13 @@ class Seat:
                     await self._send({"type": "leave"})
             elif message["type"] == "ok" and "wallet" in message:
                 await self._send({"type": "sit", "seat": VISITOR, "amount": min(message["max"], message["wallet"])})
+            elif message["type"] == "ok" and (decision := self.unanswered.pop(message["id"], None)):
+                self.play.heard_at[decision] = time.time()  # an update that ends a hand may leave its last action out
             elif message["type"] == "error":
+                self.unanswered.pop(message["id"], None)
                 self.play.errors[f"table: {message['code']}"] += 1
             you: Json = view.get("you", {})
-            if self.in_tournament and view and "seat" not in you:
+            if self.in_tournament and view and "seat" not in you and not self.unanswered:
                 return you
             if "options" in you and decided != (decided := (view["hand"]["number"], view["hand"]["turn"])):
                 tasks.create_task(self._act(self._choose(view) | seeder.due(view), you["seat"]))
@@ -115,7 +125,8 @@ class Seat:
             await asyncio.sleep(play.think * random.uniform(0.5, 1.5))
         turn = f"seat {seat}" if command["type"] == "declare" else str(command["turn"])
         play.sent_at[table_id, command["hand"], turn] = time.time()
-        await self._send(command)
+        self.unanswered[command_id := secrets.token_hex(8)] = table_id, command["hand"], turn
+        await self._send(command | {"id": command_id})
 
     def _time(self, view: Json, news: Json) -> None:
         for number, action in news.get("log", {}).items():
