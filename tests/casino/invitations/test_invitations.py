@@ -61,7 +61,7 @@ def test_a_club_on_one_network_joins_by_one_link_and_lands_at_the_game(host):
     assert get_user(phone).username == "guest24"
     assert phone.get(path(link)).url == game.get_absolute_url()
     page = browser_of(host).get(f"/invitations/{link.pk}/").text
-    assert "25 joined" in page and "guest24" in page
+    assert "25 signed up" in page and "guest24" in page
 
 
 def test_the_form_makes_its_link_once_with_the_terms_that_were_typed(host, settings):

@@ -72,6 +72,12 @@ def test_nothing_but_a_fresh_answer_from_their_own_passkey_signs_in(host):
         assert get_user(client).is_anonymous
 
 
+def test_an_address_without_passkeys_says_so_and_still_asks_for_a_code(host):
+    client = Client(headers={"host": "127.0.0.1"})
+    page = client.post("/accounts/login/", {"login": "host", "password": PASSWORD}, follow=True).text
+    assert "works only at the address" in page and "recovery codes" in page and get_user(client).is_anonymous
+
+
 def test_adding_one_twice_adds_it_once(host):
     phone, laptop = sign_in("host", Device()), sign_in("host", Device())
     laptop.post("/accounts/confirm/", {"password": PASSWORD})
