@@ -16,6 +16,7 @@ from casino.cashier.chip_requests.models import ChipRequest
 from casino.cashier.models import Approval, CreditLimit
 from casino.cashier.services.receipts import in_words
 from casino.cashier.settling.models import PaymentNote
+from casino.cashier.settling.selectors import own_dues
 from casino.core.errors import Refused
 from casino.ledger import accounts
 from casino.ledger.models import Account
@@ -75,6 +76,8 @@ def obstacles(player: Player) -> Iterator[str]:
         yield "A change to the account's chips is waiting for a second person, who must approve or decline it."
     if owed := accounts.owed(player.pk):
         yield f"The account owes {in_words(owed)} on a marker, which must be paid or written off."
+    if any(due.left and due.payer_id not in (None, player.pk) for due in own_dues(player.pk)):
+        yield "Another player is to pay the account. That must be marked paid, or the room must settle up again."
     if chips := sum(player.accounts.exclude(kind=Account.Kind.MARKER).values_list("balance", flat=True)):
         yield f"The account has {in_words(chips)} to cash out."
 

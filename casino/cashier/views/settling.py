@@ -84,7 +84,7 @@ def own_settlement(request: PlayerRequest) -> HttpResponse:
     def may_mark(due: Due) -> bool:
         return due.payee_id == request.user.pk and payments.payee_may_mark(due, room)
 
-    changed = selectors.changed_since(last) & {request.user.pk} if last and dues else set()
+    changed = selectors.changed_since(last) if last and dues else set()
     context = {
         "settlement": last,
         "position": last and last.positions.filter(player=request.user).first(),

@@ -9,7 +9,7 @@ from django.urls import reverse as address
 from casino.accounting.exports import export
 from casino.accounting.reports import REPORTS, periods
 from casino.cashier import credit
-from casino.cashier.services import cash_outs, shifts
+from casino.cashier.services import adjustments, cash_outs, shifts
 from casino.cashier.settling import audit, payments, selectors, services, tasks
 from casino.cashier.settling.models import Due, Payment, PaymentNote, Settlement
 from casino.clock import room_time
@@ -22,6 +22,7 @@ from casino.offboarding.account_closing import close_account
 from casino.players.actors import SYSTEM
 from casino.room.models import Room
 from tests.casino.accounting.api.calling import Api
+from tests.casino.accounting.exports.test_exports import bean_check
 from tests.casino.cashier.cage import adjust, at_work, browser_of, draw, key, redeem, reverse, sell, set_limit, settle
 from tests.support.factories import make_club, make_player, make_table, make_tournament, register_players, seat_players
 
@@ -81,6 +82,16 @@ def test_once_all_is_paid_nobody_has_chips_or_debts_and_the_room_has_its_share(c
     assert b"Assets:Markers" in b"".join(export("beancount").write())
     with pytest.raises(Refused, match="Nobody owes"):
         settle(club.host)
+
+
+def test_bean_check_proves_books_that_have_markers(club, tmp_path):
+    settle(club.host, "players")
+    receive(club.ann, due_of(club.bo), "20")
+    adjustments.write_off(player=club.cy, amount=30, reason="Left", key=key(), actor=club.host)
+    books = b"".join(export("beancount").write())
+    assert b"balance Assets:Markers 52.50 " in books
+    checked = bean_check(tmp_path / "books.beancount", books)
+    assert (checked.returncode, checked.stderr + checked.stdout) == (0, b"")
 
 
 def test_every_batch_of_players_is_set_off_and_told(club, monkeypatch):
@@ -212,6 +223,18 @@ def test_nothing_is_posted_to_a_closed_account(club):
     with pytest.raises(Refused, match="closed"):
         mark(club.host, due, "50")
     assert not PaymentNote.objects.exists()
+
+
+def test_a_payer_is_warned_that_their_payee_cashed_out_and_the_payee_cannot_leave(club):
+    settle(club.host, "players")
+    bo, own = browser_of(club.bo), address("own_settlement")
+    assert "still due" not in bo.get(own).text
+    redeem(club.host, club.ann, 300)
+    assert "still due" in bo.get(own).text
+    with pytest.raises(Refused, match="Another player is to pay"):
+        close_account(player_id=club.ann.pk, actor=club.ann)
+    settle(club.host, "players")
+    assert close_account(player_id=club.ann.pk, actor=club.ann)
 
 
 def test_a_staffed_room_keeps_its_shifts_and_its_second_person(club):
