@@ -5,6 +5,8 @@ A marker is the player's own account in the ledger, with a debit balance. Only t
 
 from collections.abc import Collection
 
+from django.db.models import F
+
 from casino.core.errors import Refused
 from casino.core.shown_terms import Terms
 from casino.ledger import accounts
@@ -110,7 +112,7 @@ def refusals(player_ids: Collection[int], amount: int, actor: Actor, *, past_lim
     found = {}
     if not (past_limit and markers.may_pass_limit(actor)):
         players = selectors.with_credit(Player.objects.filter(pk__in=player_ids))
-        for pk, limit, owed in players.values_list("pk", "credit_limit", "owed"):
+        for pk, limit, owed in players.values_list("pk", F("credit_limit"), F("owed")):
             if amount > (left := max(limit - owed, 0)):
                 past = f"That would pass this player's credit limit of {limit:,} chips. They have {left:,} left."
                 found[pk] = Refused(past if limit else "This player has no credit limit.", code="credit-limit")

@@ -23,8 +23,8 @@ from casino.room.models import Room
 from .models import Batch, Share
 
 MOST_PLAYERS = 2000
-STEP = 25  # players in one transaction
-PAUSE = 0.025  # seconds between two, in which SQLite's other writers get their turn
+STEP = 50  # players in one transaction
+PAUSE = 0.11  # seconds between two: SQLite's waiting writers try again every 0.1, and must find the lock free
 
 
 def issue(

@@ -72,10 +72,8 @@ def new_batch(request: PlayerRequest) -> HttpResponse:
     if room.two_person:
         people = people.exclude(pk=request.user.pk)
     rows = selectors.with_credit(with_wallets(people)).order_by(Upper("username"))
-    page = Paginator(rows.values("pk", "username", "name", "wallet", "owed"), services.MOST_PLAYERS).get_page(
-        request.GET.get("page")
-    )
-    ticked = {each["pk"] for each in page if group.is_ticked}
+    page = Paginator(rows.only("username", "name"), services.MOST_PLAYERS).get_page(request.GET.get("page"))
+    ticked = {each.pk for each in page if group.is_ticked}
     context = {
         "form": form,
         "groups": choices,

@@ -1,6 +1,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+from django.db.models import F
+
 from casino.cashier import selectors as cage
 from casino.cashier.models import Shift
 from casino.cashier.services import sales
@@ -32,7 +34,7 @@ def as_questions(requests: Iterable[ChipRequest], room: Room) -> list[dict[str, 
     if not (found := list(requests)):
         return []
     players = cage.with_credit(Player.objects.filter(pk__in=[each.player_id for each in found]))
-    credit = {pk: (owed, limit) for pk, owed, limit in players.values_list("pk", "owed", "credit_limit")}
+    credit = {pk: (owed, limit) for pk, owed, limit in players.values_list("pk", F("owed"), F("credit_limit"))}
     questions = []
     for each in found:
         owed, limit = credit[each.player_id]
