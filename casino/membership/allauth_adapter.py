@@ -26,6 +26,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def pre_login(self, request: HttpRequest, user: Player, **details: Any) -> Any:
         """Every way of signing in comes through here."""
+        devices.on_sign_in(request, user.pk)
         if user.is_bot:
             return self.respond_user_inactive(request, user)
         if user.status == Player.Status.PENDING:
@@ -37,7 +38,6 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         for step in get_authentication_records(request, user):
             step.pop("username", None)  # a session can outlast the closing of its account
         email_confirmation.ask_once(user)
-        devices.on_sign_in(request, user.pk)
         return super().post_login(request, user, **details)
 
     def is_reauthentication_required(self, *, app: str, **details: Any) -> bool:
@@ -48,7 +48,6 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def logout(self, request: HttpRequest) -> None:
         player_id = request.user.pk
         super().logout(request)
-        devices.on_sign_out(request)
         if player_id:
             recheck_sockets(player_id)
 

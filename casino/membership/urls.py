@@ -10,7 +10,7 @@ urlpatterns = [
     path("accounts/", views.account, name="account"),
     path("accounts/signup/", views.SignupView.as_view(), name="account_signup"),
     path("accounts/login/", views.sign_in, name="account_login"),
-    path("accounts/logout/", allauth.logout, name="account_logout"),
+    path("accounts/logout/", views.sign_out, name="account_logout"),
     path("accounts/inactive/", allauth.account_inactive, name="account_inactive"),
     path("accounts/password/change/", allauth.password_change, name="account_change_password"),
     re_path(

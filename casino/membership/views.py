@@ -19,6 +19,7 @@ from casino.core.http.form_handling import posted
 from casino.core.http.outcomes import report
 from casino.core.http.refusals import refusal_as_form_error
 from casino.live.feeds import Feed
+from casino.notifications.push import devices
 from casino.players.access import PlayerRequest
 from casino.players.models import Invitation, Player
 from casino.room.models import Room
@@ -34,6 +35,13 @@ def sign_in(request: HttpRequest) -> Any:
     _start_afresh(request)
     _note_other_sign_in(request, request.POST.get("login"))
     return allauth.login(request) if Player.objects.exists() else redirect("setup")
+
+
+@login_not_required
+def sign_out(request: HttpRequest) -> Any:
+    if request.method == "POST":
+        devices.on_sign_out(request)  # even if the session has lapsed, when allauth does nothing
+    return allauth.logout(request)
 
 
 def _start_afresh(request: HttpRequest) -> None:

@@ -60,7 +60,7 @@ AUDIENCES = [
     ("manager floor", "open_table edit_table table_action room_action announce announce_at_table"),
     (PLAYERS, "own_play"),
     (PUBLIC, "manifest service_worker"),
-    (PLAYERS, "push push_on push_off push_test push_screen"),
+    (PLAYERS, "push push_on push_renew push_off push_test push_screen"),
     ("manager", "group_chats group_chat group_chat_test remove_group_chat"),
     ("manager cashier", "cashier cashier_window cash_out marker"),
     ("manager cashier auditor", "markers settle_up settlement"),

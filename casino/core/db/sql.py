@@ -21,9 +21,9 @@ def change(statement: str, params: Sequence[Any] = ()) -> int:
     return int(_execute(statement, params).rowcount)
 
 
-def insert(target: str, rows: Sequence[Row]) -> None:
+def insert(target: str, rows: Sequence[Row], *, skip_conflicts: bool = False) -> None:
     """`target` is "table (column, ...)"."""
-    values = ", ".join([placeholders(rows[0])] * len(rows))
+    values = ", ".join([placeholders(rows[0])] * len(rows)) + " ON CONFLICT DO NOTHING" * skip_conflicts
     change(f"INSERT INTO {target} VALUES {values}", [value for row in rows for value in row])
 
 

@@ -19,11 +19,18 @@ OVERLOADED = {429, 502, 503, 504}
 
 
 def post(
-    url: str, body: bytes, headers: dict[str, str], *, allowed: Collection[str], seconds: float = 0, read: int = 0
+    url: str,
+    body: bytes,
+    headers: dict[str, str],
+    *,
+    allowed: Collection[str],
+    seconds: float = 0,
+    read: int = 0,
+    resolve: targets.Resolver | None = None,
 ) -> Answer:
     """Checks the address afresh, since its host may have moved. It touches no database, and raises no failure."""
     try:
-        target = targets.check(url, allowed, targets.look_up)
+        target = targets.check(url, allowed, resolve or targets.look_up)
         return transport.post(target, body, {"User-Agent": "Steelwheel", **headers}, seconds, read)
     except (Refused, Undelivered) as reason:
         return Answer(0, str(reason)[:200])

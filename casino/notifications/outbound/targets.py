@@ -16,7 +16,7 @@ CARRY_IPV4 = [ip_network("::ffff:0:0/96"), ip_network("64:ff9b::/96")]  # mapped
 UNICAST_IPV6 = ip_network("2000::/3")
 NOT_PUBLIC = [ip_network("192.0.0.0/24"), ip_network("2002::/16")]  # though some versions of Python say so
 
-_lookups = ThreadPoolExecutor(4, "lookup")  # a lookup has no timeout of its own
+Resolver = Callable[[str], list[str]]
 
 
 class Target(NamedTuple):
@@ -29,11 +29,14 @@ class Target(NamedTuple):
 
 
 def look_up(host: str) -> list[str]:
-    found = _lookups.submit(socket.getaddrinfo, host, None, type=socket.SOCK_STREAM).result(LOOKUP_SECONDS)
-    return [str(each[4][0]) for each in found]
+    """A lookup has no timeout, so each has a thread of its own, in which a slow one holds up no other."""
+    thread = ThreadPoolExecutor(1, "lookup")
+    found = thread.submit(socket.getaddrinfo, host, None, type=socket.SOCK_STREAM)
+    thread.shutdown(wait=False)
+    return [str(each[4][0]) for each in found.result(LOOKUP_SECONDS)]
 
 
-def check(url: str, allowed: Collection[str], resolve: Callable[[str], list[str]]) -> Target:
+def check(url: str, allowed: Collection[str], resolve: Resolver) -> Target:
     """Refuses unless each of the host's addresses is public and reached by https, or in an `allowed` network."""
     try:
         parts = urlsplit(url)

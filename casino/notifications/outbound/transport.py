@@ -1,14 +1,14 @@
 """One POST to a checked target. `http.client` follows no redirect and takes no proxy from the environment."""
 
+import io
 import socket
 import ssl
-import threading
 import time
 from collections.abc import Mapping
-from contextlib import closing, suppress
+from contextlib import ExitStack, suppress
 from functools import cache
 from http.client import HTTPConnection, HTTPException, HTTPResponse
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from casino.clock.retries import Undelivered
 
@@ -33,26 +33,42 @@ class Answer(NamedTuple):
         return 300 <= self.status < 500 and self.status not in (408, 429)
 
 
+class _TimedSocket(io.RawIOBase):
+    """What `http.client` needs of a socket, with one deadline for all its calls. Its owner closes the real one."""
+
+    def __init__(self, sock: socket.socket, deadline: float) -> None:
+        self.sock, self.deadline = sock, deadline
+
+    def sendall(self, data: bytes) -> None:
+        self.sock.settimeout(_left(self.deadline))
+        self.sock.sendall(data)
+
+    def makefile(self, mode: str) -> io.BufferedReader:
+        return io.BufferedReader(_TimedSocket(self.sock, self.deadline))  # which outlasts this one's closing
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        self.sock.settimeout(_left(self.deadline))
+        return self.sock.recv_into(buffer)
+
+
 def post(target: Target, body: bytes, headers: dict[str, str], seconds: float = 0, read: int = 0) -> Answer:
     """Reads at most `read` bytes of the answer's body."""
     seconds = seconds or SECONDS
     deadline = time.monotonic() + seconds
     try:
-        with (
-            _connect(target, seconds) as sock,
-            sock.dup() as copy,
-            closing(HTTPConnection(target.host, target.port)) as http,
-        ):
-            timer = threading.Timer(deadline - time.monotonic(), _shut_down, [copy])
-            timer.start()
-            try:
-                sock.settimeout(seconds)
-                http.sock = _tls().wrap_socket(sock, server_hostname=target.host) if target.tls else sock
-                http.request("POST", target.path, body, {"Host": target.authority, "Connection": "close", **headers})
-                with http.getresponse() as response:
-                    return _answer(response, read)
-            finally:
-                timer.cancel()
+        with ExitStack() as stack:
+            sock = stack.enter_context(_connect(target, seconds))
+            sock.settimeout(_left(deadline))  # for a whole handshake
+            if target.tls:
+                sock = stack.enter_context(_tls().wrap_socket(sock, server_hostname=target.host))
+            http = HTTPConnection(target.host, target.port)
+            http.sock = _TimedSocket(sock, deadline)
+            http.request("POST", target.path, body, {"Host": target.authority, "Connection": "close", **headers})
+            with http.getresponse() as response:
+                return _answer(response, read)
     except ssl.SSLCertVerificationError as error:
         raise Undelivered(f"Its certificate was refused: {error.verify_message}") from None
     except (OSError, HTTPException) as error:
@@ -79,9 +95,10 @@ def _connect(target: Target, seconds: float) -> socket.socket:
     return socket.create_connection((last, target.port), seconds)
 
 
-def _shut_down(sock: socket.socket) -> None:
-    with suppress(OSError):
-        sock.shutdown(socket.SHUT_RDWR)
+def _left(deadline: float) -> float:
+    if (seconds := deadline - time.monotonic()) <= 0:
+        raise TimeoutError
+    return seconds
 
 
 @cache

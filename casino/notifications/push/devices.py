@@ -45,9 +45,15 @@ def remember(response: HttpResponse, subscription: Subscription) -> None:
     )
 
 
-def subscription_of(request: HttpRequest) -> SubscriptionQuerySet:
+def remembered(request: HttpRequest) -> str:
     cookie = request.COOKIES.get(COOKIE, "")
-    return Subscription.objects.filter(digest=cookie) if cookie.isalnum() else Subscription.objects.none()
+    return cookie if cookie.isalnum() else ""
+
+
+def subscription_of(request: HttpRequest) -> SubscriptionQuerySet:
+    return (
+        Subscription.objects.filter(digest=cookie) if (cookie := remembered(request)) else Subscription.objects.none()
+    )
 
 
 def on_sign_in(request: HttpRequest, player_id: int) -> None:

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import msgspec
 from django.db import models
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef, Q
 
 from casino.clock.fields import Timestamp
 from casino.clock.retries import Retried
@@ -104,15 +104,31 @@ class AtScreen(models.Model):
         return f"Player {self.player_id}"
 
 
+class PushQuerySet(models.QuerySet["Push"]):
+    def still_wanted(self) -> "PushQuerySet":
+        """Since one was queued, its player may have been signed out, muted its topic or begun a break."""
+        player = OuterRef("subscription__player")
+        return self.filter(
+            ~Exists(MutedTopic.objects.filter(player=player, topic=OuterRef("topic"))),
+            Q(topic__in=["", Topic.REQUEST]) | ~Exists(Player.objects.restricted().filter(pk=player)),
+            subscription__sign_outs=F("subscription__player__sign_outs"),
+        )
+
+
 class Push(Retried):
     """One message on its way to one browser."""
 
-    subscription = models.ForeignKey(Subscription, models.CASCADE, related_name="pushes", db_index=False)
+    # With a constraint, a subscription that ended just then would fail the sale or the deal that queued its push.
+    subscription = models.ForeignKey(
+        Subscription, models.CASCADE, related_name="pushes", db_index=False, db_constraint=False
+    )
     key = models.CharField(max_length=120)
     topic = models.CharField(max_length=20, blank=True)  # a test has none
     text = models.TextField()
     link = models.CharField(max_length=200, blank=True)
     expires_at = models.DateTimeField(db_index=True)
+
+    objects = PushQuerySet.as_manager()
 
     class Meta:
         verbose_name_plural = "pushes"

@@ -3,9 +3,15 @@
 from collections.abc import Collection, Iterable
 from datetime import datetime
 
-from casino.clock import room_time
+from django.db import connection
 
-from .models import LIFETIMES, Push, Subscription, Topic
+from casino.clock import room_time
+from casino.core.db import sql
+
+from .models import LIFETIMES, Subscription, Topic
+
+TARGET = "push_push (subscription_id, key, topic, text, link, expires_at, next_attempt_at, attempts, last_error)"
+BATCH = 1000
 
 
 def push_to(
@@ -18,7 +24,8 @@ def push_to(
 
 
 def add(subscription_ids: Iterable[int], topic: str, text: str, link: str, *, key: str, until: datetime) -> None:
-    fields = {"key": key, "topic": topic, "text": text, "link": link, "expires_at": until}
-    now = room_time.now()
-    pushes = [Push(subscription_id=pk, next_attempt_at=now, **fields) for pk in subscription_ids]
-    Push.objects.bulk_create(pushes, ignore_conflicts=True)
+    """In plain SQL: building a model for each browser would hold SQLite's write lock many times as long."""
+    now, expires = map(connection.ops.adapt_datetimefield_value, (room_time.now(), until))
+    rows = [(pk, key, str(topic), text, link, expires, now, 0, "") for pk in subscription_ids]
+    for start in range(0, len(rows), BATCH):
+        sql.insert(TARGET, rows[start : start + BATCH], skip_conflicts=True)

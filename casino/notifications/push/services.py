@@ -22,17 +22,12 @@ TEST_LIFETIME = timedelta(minutes=1)
 MAX_TESTS = 5  # at a time, for each browser
 
 
-def subscribe(*, player: Player, address: Address, device: str) -> Subscription:
-    """A browser belongs to whoever last turned push on in it."""
-    web_push.check_keys(address)
-    try:
-        targets.check(address.endpoint, settings.PUSH_NETWORKS, targets.look_up)
-    except Refused:  # its reason would tell a player which names the room's own network has
-        raise Refused(
-            "The room cannot reach this browser's push service, which must be public and use https."
-        ) from None
+def subscribe(*, player: Player, address: Address, device: str, old_digest: str = "") -> Subscription:
+    """A browser belongs to whoever last turned push on in it. `old_digest` is of the address that it had before."""
+    _check(address)
     digest = devices.digest(address.endpoint)
     with one_at_a_time("push subscriptions"):
+        Subscription.objects.filter(digest=old_digest).exclude(digest=digest).delete()
         own = Subscription.objects.current().filter(player=player)
         if (same := own.filter(digest=digest).first()) and same.address == address:
             return same.as_repeat()
@@ -46,6 +41,29 @@ def subscribe(*, player: Player, address: Address, device: str) -> Subscription:
             device=device,
             sign_outs=player.sign_outs,
         )
+
+
+def renew(*, player: Player, address: Address, old_digest: str) -> Subscription | None:
+    """Follows a browser to its new address, with what is queued for it. It never turns push on."""
+    _check(address)
+    digest = devices.digest(address.endpoint)
+    with one_at_a_time("push subscriptions"):
+        own = Subscription.objects.current().filter(player=player)
+        if not Subscription.objects.filter(digest=digest).exclude(digest=old_digest).exists():
+            own.filter(digest=old_digest).update(
+                digest=digest, encrypted_address=address.encrypted(), paused_until=room_time.now()
+            )
+        return own.filter(digest=digest).first()
+
+
+def _check(address: Address) -> None:
+    web_push.check_keys(address)
+    try:
+        targets.check(address.endpoint, settings.PUSH_NETWORKS, targets.look_up)
+    except Refused:  # its reason would tell a player which names the room's own network has
+        raise Refused(
+            "The room cannot reach this browser's push service, which must be public and use https."
+        ) from None
 
 
 def unsubscribe(*, player: Player, subscription_id: int) -> bool:

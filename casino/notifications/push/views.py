@@ -1,10 +1,12 @@
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
 from django import forms
 from django.contrib.auth.decorators import login_not_required
 from django.db.models import OuterRef, Subquery
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
@@ -62,11 +64,29 @@ def subscribe(request: PlayerRequest) -> HttpResponse:
         if not form.is_valid():
             raise Refused(INCOMPLETE)
         added = services.subscribe(
-            player=request.user, address=Address(**form.cleaned_data), device=devices.name(request)
+            player=request.user,
+            address=Address(**form.cleaned_data),
+            device=devices.name(request),
+            old_digest=devices.remembered(request),
         )
-        devices.subscription_of(request).exclude(pk=added.pk).delete()  # the address that this browser had before
         devices.remember(response, added)
         report(request, not added.is_repeat, "Push is on for this device.", "Push is already on for this device.")
+    return response
+
+
+def renew(request: PlayerRequest) -> HttpResponse:
+    """For the service worker, when its browser's address has changed. It asks what to send, and then sends it."""
+    form, own = AddressForm(posted(request)), devices.subscription_of(request).current().filter(player=request.user)
+    if not form.is_bound:
+        return JsonResponse({"on": own.exists(), "key": web_push.public_key(), "csrf": get_token(request)})
+    renewed = None
+    with suppress(Refused):
+        if form.is_valid():
+            address = Address(**form.cleaned_data)
+            renewed = services.renew(player=request.user, address=address, old_digest=devices.remembered(request))
+    response = JsonResponse({"on": bool(renewed)})
+    if renewed:
+        devices.remember(response, renewed)
     return response
 
 

@@ -1,10 +1,12 @@
 """The address check, with a stand-in for DNS. Nothing here opens a socket."""
 
 import socket
+import threading
 
 import pytest
 
 from casino.core.errors import Refused
+from casino.notifications.outbound import targets
 from casino.notifications.outbound.targets import check
 
 URL = "https://books.example/hook"
@@ -60,3 +62,18 @@ def test_a_host_that_cannot_be_found(error):
 
     with pytest.raises(Refused, match="cannot be found"):
         check(URL, [], resolve)
+
+
+def test_hosts_that_are_slow_to_look_up_hold_up_no_other(monkeypatch):
+    over = threading.Event()
+    found = [(0, 0, 0, "", ("127.0.0.1", 0))]
+    monkeypatch.setattr("socket.getaddrinfo", lambda host, *_, **__: (host == "quick" or over.wait()) and found)
+    try:
+        with monkeypatch.context() as hurried:
+            hurried.setattr(targets, "LOOKUP_SECONDS", 0)
+            for _ in range(20):
+                with pytest.raises(TimeoutError):
+                    targets.look_up("slow")
+        assert targets.look_up("quick") == ["127.0.0.1"]
+    finally:
+        over.set()

@@ -1,15 +1,18 @@
 """Pushes to a stand-in service on loopback, which checks VAPID and decrypts."""
 
 from datetime import timedelta
+from itertools import count
+from types import SimpleNamespace
 
 import pytest
 import time_machine
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from casino.clock.retries import claim_all
+from casino.notifications.outbound import targets
 from casino.notifications.outbox import notify, notify_all
-from casino.notifications.push import delivery, tasks
+from casino.notifications.push import delivery, queue, services, tasks
 from casino.notifications.push.models import Push, ServerKey, Subscription, Topic
 from casino.players.mentions import mention
 from casino.players.models import Player
@@ -164,3 +167,49 @@ def test_two_workers_never_claim_the_same_push(turn_on, ann):
     assert claim_all(theirs[1:2]) == theirs[1:2]
     assert claim_all(ours) == [ours[0], ours[2]]
     assert claim_all(theirs[::2]) == []
+
+
+def test_a_break_or_a_muted_topic_stops_what_is_already_queued(turn_on, ann):
+    bob = make_player()
+    anns, bobs = turn_on(ann), turn_on(bob)
+    for topic in (Topic.GAME, Topic.REQUEST):
+        notify_all([ann.pk, bob.pk], topic.value, key=topic.value, push=topic)
+    Player.objects.filter(pk=ann.pk).update(excluded_until=timezone.now() + timedelta(days=1))
+    services.choose_topics(player=bob, topics=[Topic.GAME])
+    tasks.send_pushes()
+    assert (anns.texts, bobs.texts) == (["request"], ["game"])
+
+
+def test_a_subscription_that_ends_as_a_push_is_queued_fails_nothing(clock, turn_on, ann, monkeypatch):
+    monkeypatch.setattr(queue, "BATCH", 1)
+    browser, pk = turn_on(ann), Subscription.objects.get().pk
+    queue.add([pk + 1, pk, pk], Topic.GAME, "Look.", "/", key="k", until=timezone.now() + timedelta(minutes=1))
+    connection.check_constraints()
+    tasks.send_pushes()
+    clock.shift(timedelta(days=2))
+    delivery.forget_old()
+    assert browser.texts == ["Look."] and not Push.objects.exists()
+
+
+def test_a_round_looks_its_host_up_once(turn_on, ann, monkeypatch):
+    browser, asked = turn_on(ann), []
+    monkeypatch.setattr(targets, "look_up", lambda host: asked.append(host) or [host])
+    notify(ann.pk, "First.", key="first", push=Topic.REQUEST)
+    ask(ann)
+    assert (len(browser.texts), asked) == (2, ["127.0.0.1"])
+
+
+@pytest.mark.parametrize(("took", "rest"), [(0, 0.01), (0.002, 0.06), (1, 0.1)])
+def test_the_sender_rests_longer_on_a_busy_machine(turn_on, ann, monkeypatch, took, rest):
+    browser, rests = turn_on(ann), []
+    monkeypatch.setattr(delivery, "time", SimpleNamespace(monotonic=count(0, took).__next__, sleep=rests.append))
+    ask(ann)
+    assert (browser.texts, rests) == (["Look."], [pytest.approx(rest)])
+
+
+def test_an_address_that_cannot_be_read_fails_alone(turn_on, ann):
+    turn_on(ann)
+    Subscription.objects.update(encrypted_address="damaged")
+    other = turn_on(ann)
+    ask(ann)
+    assert other.texts == ["Look."] and Push.objects.exclude(last_error="").count() == 1

@@ -12,9 +12,10 @@ from casino.ops import secret_key
 from casino.ops.backup.archive import Batch
 from casino.ops.backup.redaction import without_sign_ins
 from casino.players import sessions
+from casino.players.models import Player
 from tests.support.factories import PASSWORD, make_player
 
-PAGE, ON = "/accounts/push/", "/accounts/push/on/"
+PAGE, ON, RENEW = "/accounts/push/", "/accounts/push/on/", "/accounts/push/renew/"
 IPHONE = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X) AppleWebKit/605.1.15 Version/18.0 Safari/604.1"
 
 
@@ -90,7 +91,8 @@ def test_a_network_that_is_open_to_webhooks_is_not_open_to_players(turn_on, ann,
     assert "must be public" in turn_on(ann).page and not Subscription.objects.exists()
 
 
-def test_a_browsers_new_address_replaces_its_old_one(turn_on, ann, service):
+def test_a_browsers_new_address_replaces_its_old_one(turn_on, ann, service, monkeypatch):
+    monkeypatch.setattr(services, "MAX_DEVICES", 1)
     old, new = turn_on(ann), service.subscribe(web_push.public_key())
     old.client.post(ON, new.address)
     assert reached(ann, old, new) == [False, True]
@@ -157,3 +159,45 @@ def test_staff_are_pushed_a_request_that_waits_for_them(turn_on, staff):
     cash_outs.request(player=make_player("zoe", chips=50), amount=50, key="k")
     tasks.send_pushes()
     assert phone.texts[0].startswith("zoe asks to cash out 50 chips")
+
+
+def test_signing_out_from_a_page_whose_session_has_lapsed_ends_push(turn_on, ann):
+    tablet = turn_on(ann)
+    del tablet.client.cookies["sessionid"]
+    tablet.client.get("/accounts/logout/")
+    assert reached(ann, tablet) == [True]
+    tablet.client.post("/accounts/logout/")
+    assert reached(ann, tablet) == [False]
+
+
+def test_a_shared_device_stops_when_someone_signs_in_who_awaits_approval(turn_on, ann):
+    Player.objects.filter(pk=make_player("bob").pk).update(status=Player.Status.PENDING)
+    tablet = turn_on(ann)
+    del tablet.client.cookies["sessionid"]
+    tablet.client.post("/accounts/login/", {"login": "bob", "password": PASSWORD})
+    assert reached(ann, tablet) == [False]
+
+
+def test_a_browser_that_changes_its_address_loses_nothing(turn_on, ann, service):
+    old = turn_on(ann)
+    notify(ann.pk, "Queued.", key="queued", push=Topic.GAME)
+    told = old.client.get(RENEW).json()
+    new = service.subscribe(told["key"])
+    assert told["on"] and [old.client.post(RENEW, new.address).json() for _ in range(2)] == [{"on": True}] * 2
+    assert reached(ann, old, new) == [False, True] and new.texts[0] == "Queued."
+    old.client.post("/accounts/logout/")
+    assert not Subscription.objects.exists()
+
+
+@pytest.mark.parametrize("why", ["turned off", "another player", "refused address"])
+def test_a_new_address_never_turns_push_on(turn_on, ann, service, why):
+    old, new = turn_on(ann), service.subscribe(web_push.public_key())
+    if why == "turned off":
+        Subscription.objects.all().delete()
+    elif why == "another player":
+        old.client.force_login(make_player())
+    else:
+        new.address["endpoint"] = "ftp://127.0.0.1/"
+    assert old.client.get(RENEW).json()["on"] == (why == "refused address")
+    assert old.client.post(RENEW, new.address).json() == {"on": False}
+    assert reached(ann, old, new) == [why != "turned off", False]

@@ -20,3 +20,14 @@ async function show(url) {
   const page = pages.find((each) => each.url === url.href);
   return page ? page.focus() : clients.openWindow(url.href);
 }
+
+// A browser may end its address at any time. If push is still on here, the room is given a new one.
+addEventListener("pushsubscriptionchange", (event) => event.waitUntil(renew("/accounts/push/renew/")));
+
+async function renew(url) {
+  const { on, key, csrf } = await (await fetch(url, { redirect: "error" })).json();
+  if (!on) return;
+  const subscription = await registration.pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: key });
+  const { endpoint, keys } = subscription.toJSON();
+  await fetch(url, { method: "POST", body: new URLSearchParams({ endpoint, ...keys, csrfmiddlewaretoken: csrf }) });
+}
