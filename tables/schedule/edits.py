@@ -17,7 +17,7 @@ from tables.changes_in_words import changes_in_words
 from tables.models import Table
 from tables.tournaments.directing.notices import in_words
 
-from . import games, planning, tournaments
+from . import chat_posts, games, planning, tournaments
 from .models import ScheduledGame, Series
 from .planning import Status
 
@@ -82,6 +82,7 @@ class Edit:
         goes_on = series.weekdays and rule.covers(rule.horizon(self.now) + timedelta(days=1))
         series.due_at = self.now.timestamp() + room_time.DAY if goes_on else None
         series.save()
+        chat_posts.changed(self.old, series, [(self._was(game), game) for game in in_order])
         return changes
 
     def _was(self, game: ScheduledGame) -> planning.Date:

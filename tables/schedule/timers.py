@@ -90,16 +90,21 @@ def _start(game: ScheduledGame, tick: Tick) -> None:
     game.reservations.filter(player__in=Player.objects.restricted()).delete()
     players, needed = list(game.reservations.values_list("player", flat=True)), game.series.min_players
     if not game.closes_at or tick.at > game.closes_at or is_missed(game.starts_at, tick.at):
-        games.call_off(game, MISSED)
+        _call_off(game, MISSED)
     elif len(players) < needed:
         why = f"Only {len(players)} of the {needed} players needed signed up." if players else "Nobody signed up."
-        games.call_off(game, why)
+        _call_off(game, why)
     elif not Drain.objects.exists():  # or else it is tried again shortly
         table = open_table(actor=SYSTEM, **game.series.setup | {"name": free_name(str(game))})
         game.tables.add(table)
         game.status = ScheduledGame.Status.RUNNING
         seats = zip(players, range(1, table.seats + 1), strict=False)
         hold(table, seats, tick, timedelta(minutes=game.series.grace_minutes), mail=True)
+
+
+def _call_off(game: ScheduledGame, why: str) -> None:
+    games.call_off(game, why)
+    chat_posts.called_off_at_start(game)
 
 
 def _close(game: ScheduledGame) -> None:

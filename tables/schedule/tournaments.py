@@ -63,7 +63,7 @@ def bring_in_line(game: ScheduledGame, actor: Actor) -> set[int]:
     if game.is_off:
         if was_off:
             return set()
-        managing.cancel(**order, why=game.why_off)
+        managing.cancel(**order, why=game.why_off, by_series=True)
     elif was_off:
         managing.reopen(**order, **settings)
     elif settings:

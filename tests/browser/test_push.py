@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from casino.notifications.push import tasks, web_push
-from casino.notifications.push.models import AtScreen
+from casino.notifications.push.models import AtScreen, Subscription
 from gameplay.runtime.tasks import push_turns
 from harness.push_service import push_service
 from tests.support.factories import make_table, seat_players
@@ -34,6 +34,10 @@ RECEIVE = """(data) => new Promise((resolve) => {
   registration.showNotification = async (title, options) => resolve({ title, ...options });
   dispatchEvent(Object.assign(new PushEvent("push", { data }), { waitUntil() {} }));
 })"""
+CHANGE_ADDRESS = """({ endpoint, ...keys }) => new Promise((waitUntil) => {
+  PushManager.prototype.subscribe = async () => ({ toJSON: () => ({ endpoint, keys }) });
+  dispatchEvent(Object.assign(new Event("pushsubscriptionchange"), { waitUntil }));
+})"""
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -43,7 +47,7 @@ def allow_loopback():
         yield
 
 
-def test_a_turn_is_pushed_once_the_table_is_hidden(visit, settings):
+def test_a_turn_is_pushed_once_the_table_is_hidden_and_a_new_address_is_followed(visit, settings):
     settings.PUSH_NETWORKS = ["127.0.0.1/32"]
     table = make_table(name="Oak", turn_seconds=300)
     players = seat_players(table, [100] * 3)
@@ -61,6 +65,9 @@ def test_a_turn_is_pushed_once_the_table_is_hidden(visit, settings):
         assert not phone.messages
         page.evaluate(HIDE)
         [message] = wait_for(lambda: push_turns() or tasks.send_pushes() or phone.messages)
+        moved = service.subscribe(web_push.public_key())
     [worker] = page.context.service_workers
     shown = worker.evaluate(RECEIVE, json.dumps(message))
     assert (shown["body"], shown["data"]) == ("Your turn at Oak.", table.get_absolute_url())
+    worker.evaluate(CHANGE_ADDRESS, moved.address)
+    assert Subscription.objects.get().address.endpoint == moved.address["endpoint"]

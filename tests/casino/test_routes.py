@@ -60,7 +60,7 @@ AUDIENCES = [
     ("manager floor", "open_table edit_table table_action room_action announce announce_at_table"),
     (PLAYERS, "own_play"),
     (PUBLIC, "manifest service_worker"),
-    (PLAYERS, "push push_on push_renew push_off push_test push_screen"),
+    (PLAYERS, "push push_on push_state push_renew push_off push_test push_screen"),
     ("manager", "group_chats group_chat group_chat_test remove_group_chat"),
     ("manager cashier", "cashier cashier_window cash_out marker"),
     ("manager cashier auditor", "markers settle_up settlement"),
@@ -94,7 +94,8 @@ POST_ONLY |= {"back_up_now"}
 POST_ONLY |= {"start_practice"}
 POST_ONLY |= {"answer_chip_request", "withdraw_chip_request"}
 POST_ONLY |= {"approve_players", "hide_first_steps"}
-POST_ONLY |= {"push_on", "push_off", "push_test", "push_screen", "group_chat_test", "remove_group_chat"}
+POST_ONLY |= {"push_on", "push_renew", "push_off", "push_test", "push_screen"}
+POST_ONLY |= {"group_chat_test", "remove_group_chat"}
 SLOW = pytest.mark.slow(on_both=True)
 HOSTILE = "<script>x</script>"
 

@@ -32,7 +32,7 @@ NOT_WALKED = {
         ["withdraw_chip_request", "chip_requests/own.html", "chip_requests/prompt.html"],
         "tests/casino/cashier/chip_requests/test_views.py",
     ),
-    **dict.fromkeys(["push_on", "push_screen"], "tests/casino/notifications/push/test_views.py"),
+    **dict.fromkeys(["push_on", "push_renew", "push_screen"], "tests/casino/notifications/push/test_views.py"),
     "room_action accept-time": "tests/casino/clock/test_room_time.py",
 }
 

@@ -23,8 +23,9 @@ def change(statement: str, params: Sequence[Any] = ()) -> int:
 
 def insert(target: str, rows: Sequence[Row], *, skip_conflicts: bool = False) -> None:
     """`target` is "table (column, ...)"."""
-    values = ", ".join([placeholders(rows[0])] * len(rows)) + " ON CONFLICT DO NOTHING" * skip_conflicts
-    change(f"INSERT INTO {target} VALUES {values}", [value for row in rows for value in row])
+    values = ", ".join([placeholders(rows[0])] * len(rows))
+    on_conflict = " ON CONFLICT DO NOTHING" if skip_conflicts else ""
+    change(f"INSERT INTO {target} VALUES {values}{on_conflict}", [value for row in rows for value in row])
 
 
 def load(target: str, rows: Iterable[Sequence[Any]]) -> None:

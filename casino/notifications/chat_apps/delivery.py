@@ -6,7 +6,7 @@ from http import HTTPStatus
 import msgspec
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from casino.auditlog import log
 from casino.auditlog.actions import Action
@@ -49,7 +49,9 @@ def send_due() -> None:
     now = room_time.now()
     if not (waiting := Post.objects.filter(next_attempt_at__lte=now)).exists():
         return
-    waiting.filter(expires_at__lte=now).update(next_attempt_at=None)
+    # Tried again after a later post about the same game, it would have the last word with what is no longer true.
+    later = Post.objects.filter(chat=OuterRef("chat"), link=OuterRef("link"), pk__gt=OuterRef("pk"))
+    waiting.filter(Q(expires_at__lte=now) | Exists(later.exclude(delivered_at=None))).update(next_attempt_at=None)
     send(Post.objects.filter(chat__why_off="", chat__paused_until__lte=now))
 
 

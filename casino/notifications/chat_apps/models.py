@@ -13,7 +13,7 @@ PURPOSE = b"chat address"
 class News(models.TextChoices):
     """What a group chat can be told."""
 
-    PUBLISHED = "published", "A game is published"
+    PUBLISHED = "published", "A game is published, changed or called off"
     SOON = "soon", "A game starts soon, with its seats left"
     CALL = "call", "A table calls for players"
     RESULTS = "results", "A tournament's results, with names and prizes"

@@ -51,9 +51,8 @@ def remembered(request: HttpRequest) -> str:
 
 
 def subscription_of(request: HttpRequest) -> SubscriptionQuerySet:
-    return (
-        Subscription.objects.filter(digest=cookie) if (cookie := remembered(request)) else Subscription.objects.none()
-    )
+    cookie = remembered(request)
+    return Subscription.objects.filter(digest=cookie) if cookie else Subscription.objects.none()
 
 
 def on_sign_in(request: HttpRequest, player_id: int) -> None:

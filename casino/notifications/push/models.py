@@ -106,12 +106,13 @@ class AtScreen(models.Model):
 
 class PushQuerySet(models.QuerySet["Push"]):
     def still_wanted(self) -> "PushQuerySet":
-        """Since one was queued, its player may have been signed out, muted its topic or begun a break."""
+        """Since one was queued, its player may have been signed out or barred, muted its topic or begun a break."""
         player = OuterRef("subscription__player")
         return self.filter(
             ~Exists(MutedTopic.objects.filter(player=player, topic=OuterRef("topic"))),
             Q(topic__in=["", Topic.REQUEST]) | ~Exists(Player.objects.restricted().filter(pk=player)),
             subscription__sign_outs=F("subscription__player__sign_outs"),
+            subscription__player__status=Player.Status.ACTIVE,
         )
 
 

@@ -74,12 +74,16 @@ def subscribe(request: PlayerRequest) -> HttpResponse:
     return response
 
 
+def state(request: PlayerRequest) -> HttpResponse:
+    """What the service worker needs for `renew`, since it has no page to read."""
+    on = devices.subscription_of(request).current().filter(player=request.user).exists()
+    return JsonResponse({"on": on, "key": web_push.public_key(), "csrf": get_token(request)})
+
+
+@require_POST
 def renew(request: PlayerRequest) -> HttpResponse:
-    """For the service worker, when its browser's address has changed. It asks what to send, and then sends it."""
-    form, own = AddressForm(posted(request)), devices.subscription_of(request).current().filter(player=request.user)
-    if not form.is_bound:
-        return JsonResponse({"on": own.exists(), "key": web_push.public_key(), "csrf": get_token(request)})
-    renewed = None
+    """For the service worker, when its browser's address has changed."""
+    form, renewed = AddressForm(request.POST), None
     with suppress(Refused):
         if form.is_valid():
             address = Address(**form.cleaned_data)

@@ -5,7 +5,7 @@ from datetime import datetime
 from django.template.defaultfilters import pluralize
 
 from casino.notifications.chat_apps.models import News
-from casino.notifications.chat_apps.queue import announce
+from casino.notifications.chat_apps.queue import announce, correct
 from casino.players.mentions import mention
 from casino.room.models import Room
 from tables.tournaments.models import Tournament
@@ -16,12 +16,22 @@ PLACES = 10
 
 
 def published(tournament: Tournament) -> None:
-    def text() -> str:
-        when = in_room_time(tournament.starts_at) if tournament.starts_at else "It starts when it is full"
-        return f"New tournament: {tournament}. {when}. {terms(tournament)}."
-
     key = f"tournament:{tournament.pk}:published"
-    announce(News.PUBLISHED, text, tournament.get_absolute_url(), key=key)
+    link = tournament.get_absolute_url()
+    announce(News.PUBLISHED, lambda: f"New tournament: {tournament}. {_summary(tournament)}", link, key=key)
+
+
+def changed(old: Tournament, new: Tournament) -> None:
+    if (str(old), _summary(old)) != (str(new), _summary(new)):
+        text = f"{title(old, old.starts_at)} {has_changed(old, new)} {_summary(new)}"
+        correct(lambda: text, [new.get_absolute_url()])
+
+
+def called_off(tournament: Tournament, reason: str = "", *, ahead: bool = True) -> None:
+    def text() -> str:
+        return f"{title(tournament, tournament.starts_at)} is called off. {reason}".strip()
+
+    correct(text, [tournament.get_absolute_url()], ahead=ahead)
 
 
 def starting_soon(tournament: Tournament, start: datetime, key: str) -> None:
@@ -46,6 +56,19 @@ def results(tournament: Tournament) -> None:
         return "\n".join([f"{tournament} is over, with {tournament.entry_count:,} entries.", *lines])
 
     announce(News.RESULTS, text, tournament.get_absolute_url(), key=f"tournament:{tournament.pk}:results")
+
+
+def title(game: object, start: datetime | None) -> str:
+    return f"{game} on {in_room_time(start)}" if start else str(game)
+
+
+def has_changed(old: object, new: object) -> str:
+    return "has changed. Now:" if str(old) == str(new) else f"is now called {new}."
+
+
+def _summary(tournament: Tournament) -> str:
+    when = in_room_time(tournament.starts_at) if tournament.starts_at else "It starts when it is full"
+    return f"{when}. {terms(tournament)}."
 
 
 def terms(tournament: Tournament) -> str:

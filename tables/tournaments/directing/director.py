@@ -90,8 +90,7 @@ def _withdraw_restricted(tournament: Tournament) -> None:
 def _start_if_due(tournament: Tournament, tick: Tick) -> None:
     now = tick.at
     if tournament.starts_at and is_missed(tournament.starts_at, now):
-        tournament.called_off = Tournament.CalledOff.LATE
-        finishing.cancel(tournament, MISSED)
+        finishing.call_off(tournament, Tournament.CalledOff.LATE, MISSED)
         return
     if tournament.starts_by(now):
         if Drain.objects.exists():
@@ -101,10 +100,8 @@ def _start_if_due(tournament: Tournament, tick: Tick) -> None:
     if not tournament.starts_by(now):
         tournament.due_at = tournament.starts_at.timestamp() if tournament.starts_at else None
     elif tournament.entry_count < tournament.min_entries:
-        tournament.called_off = Tournament.CalledOff.SHORT
-        finishing.cancel(
-            tournament, f"It had {tournament.entry_count} of the {tournament.min_entries} entries it needed."
-        )
+        reason = f"It had {tournament.entry_count} of the {tournament.min_entries} entries it needed."
+        finishing.call_off(tournament, Tournament.CalledOff.SHORT, reason)
     else:
         tournament.status, tournament.started_at = Tournament.Status.RUNNING, room_time.now()
         tournament.lost_seconds = tick.lost_seconds

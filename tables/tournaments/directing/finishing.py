@@ -12,6 +12,13 @@ from tables.tournaments.rules import prizes
 from . import chat_posts, decisions, notices, store
 
 
+def call_off(tournament: Tournament, cause: Tournament.CalledOff, reason: str) -> None:
+    """For the clock, at the start."""
+    tournament.called_off = cause
+    cancel(tournament, reason)
+    chat_posts.called_off(tournament, reason, ahead=False)
+
+
 def cancel(tournament: Tournament, reason: str = "") -> None:
     tournament.revision += 1
     entries = tournament.entries.filter(status__in=TournamentEntry.LIVE)

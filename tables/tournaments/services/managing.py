@@ -93,6 +93,7 @@ def change(*, actor: Actor, tournament_id: int, by_series: bool = False, **setti
             tournament.revision += 1
             if not by_series:
                 tournament.edited = sorted({*tournament.edited, *changed} - {"starts_at"})
+                chat_posts.changed(old, tournament)
             if set(changed) - UNANNOUNCED:
                 _notify_of_changes(old, tournament, changed)
             if "starts_at" in changed and tournament.starts_at:
@@ -204,7 +205,9 @@ def canceling_terms(tournament: Tournament) -> Terms:
     return {"players_get": "shares" if tournament.started_at else "refunds"}
 
 
-def cancel(*, actor: Actor, tournament_id: int, why: str = "", shown: Terms | None = None) -> bool:
+def cancel(
+    *, actor: Actor, tournament_id: int, why: str = "", shown: Terms | None = None, by_series: bool = False
+) -> bool:
     require(actor, Can.RUN_TOURNAMENTS)
     with lock_for_change(tournament_id) as tournament:
         if tournament.status == Tournament.Status.FINISHED:
@@ -214,6 +217,8 @@ def cancel(*, actor: Actor, tournament_id: int, why: str = "", shown: Terms | No
             require_unchanged(shown, canceling_terms(tournament), since)
             tournament.stop_reason = ""
             finishing.cancel(tournament)
+            if not (by_series or tournament.started_at):
+                chat_posts.called_off(tournament)
             before, after = {"status": status}, {"status": tournament.status}
             log.record(
                 actor=actor, action=Action.TOURNAMENT_CANCELED, target=tournament, before=before, after=after, why=why

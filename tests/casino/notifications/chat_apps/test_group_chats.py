@@ -9,7 +9,7 @@ from django.utils import timezone
 from casino.auditlog.models import LogEntry
 from casino.notifications.chat_apps import addresses, delivery, tasks
 from casino.notifications.chat_apps.models import GroupChat, News, Post
-from casino.notifications.chat_apps.queue import announce
+from casino.notifications.chat_apps.queue import announce, correct
 from casino.notifications.push.models import ServerKey
 from casino.notifications.push.web_push import public_key
 from casino.ops.backup import lost_secrets
@@ -194,3 +194,14 @@ def test_a_restore_without_the_secret_key_removes_the_chats_and_the_push_key(db,
     settings.SECRET_KEY = "another " * 10
     assert lost_secrets.discard().group_chats == 1
     assert not GroupChat.objects.exists() and not ServerKey.objects.exists()
+
+
+@pytest.mark.parametrize("app", ["slack"])
+def test_a_post_that_failed_is_not_tried_again_after_its_correction(chat, apps, clock):
+    apps.answers = [(500, "")]
+    say("At seven.")
+    correct(lambda: "Called off.", ["/schedule/"])
+    for _ in range(2):
+        clock.shift(40)
+        tasks.send_posts()
+    assert [shown.text.splitlines()[0] for shown in apps.shown] == ["Called off."]

@@ -180,6 +180,14 @@ def test_a_break_or_a_muted_topic_stops_what_is_already_queued(turn_on, ann):
     assert (anns.texts, bobs.texts) == (["request"], ["game"])
 
 
+def test_a_suspension_stops_what_is_already_queued(turn_on, ann):
+    browser = turn_on(ann)
+    notify(ann.pk, "Queued.", key="queued", push=Topic.REQUEST)
+    Player.objects.filter(pk=ann.pk).update(status=Player.Status.SUSPENDED)
+    tasks.send_pushes()
+    assert not browser.texts
+
+
 def test_a_subscription_that_ends_as_a_push_is_queued_fails_nothing(clock, turn_on, ann, monkeypatch):
     monkeypatch.setattr(queue, "BATCH", 1)
     browser, pk = turn_on(ann), Subscription.objects.get().pk

@@ -15,7 +15,7 @@ from casino.players import sessions
 from casino.players.models import Player
 from tests.support.factories import PASSWORD, make_player
 
-PAGE, ON, RENEW = "/accounts/push/", "/accounts/push/on/", "/accounts/push/renew/"
+PAGE, ON, STATE, RENEW = (f"/accounts/push/{each}" for each in ("", "on/", "state/", "renew/"))
 IPHONE = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X) AppleWebKit/605.1.15 Version/18.0 Safari/604.1"
 
 
@@ -181,7 +181,7 @@ def test_a_shared_device_stops_when_someone_signs_in_who_awaits_approval(turn_on
 def test_a_browser_that_changes_its_address_loses_nothing(turn_on, ann, service):
     old = turn_on(ann)
     notify(ann.pk, "Queued.", key="queued", push=Topic.GAME)
-    told = old.client.get(RENEW).json()
+    told = old.client.get(STATE).json()
     new = service.subscribe(told["key"])
     assert told["on"] and [old.client.post(RENEW, new.address).json() for _ in range(2)] == [{"on": True}] * 2
     assert reached(ann, old, new) == [False, True] and new.texts[0] == "Queued."
@@ -198,6 +198,6 @@ def test_a_new_address_never_turns_push_on(turn_on, ann, service, why):
         old.client.force_login(make_player())
     else:
         new.address["endpoint"] = "ftp://127.0.0.1/"
-    assert old.client.get(RENEW).json()["on"] == (why == "refused address")
+    assert old.client.get(STATE).json()["on"] == (why == "refused address")
     assert old.client.post(RENEW, new.address).json() == {"on": False}
     assert reached(ann, old, new) == [why != "turned off", False]

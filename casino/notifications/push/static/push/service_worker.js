@@ -22,12 +22,13 @@ async function show(url) {
 }
 
 // A browser may end its address at any time. If push is still on here, the room is given a new one.
-addEventListener("pushsubscriptionchange", (event) => event.waitUntil(renew("/accounts/push/renew/")));
+addEventListener("pushsubscriptionchange", (event) => event.waitUntil(renew()));
 
-async function renew(url) {
-  const { on, key, csrf } = await (await fetch(url, { redirect: "error" })).json();
+async function renew() {
+  const { on, key, csrf } = await (await fetch("/accounts/push/state/", { redirect: "error" })).json();
   if (!on) return;
   const subscription = await registration.pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: key });
   const { endpoint, keys } = subscription.toJSON();
-  await fetch(url, { method: "POST", body: new URLSearchParams({ endpoint, ...keys, csrfmiddlewaretoken: csrf }) });
+  const body = new URLSearchParams({ endpoint, ...keys, csrfmiddlewaretoken: csrf });
+  await fetch("/accounts/push/renew/", { method: "POST", body });
 }
