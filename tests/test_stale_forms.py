@@ -164,7 +164,7 @@ def test_setting_the_time_left_does_not_take_a_tournament_back_a_level(client, m
     assert tab.save(seconds_left="1:00").status_code == 302
 
     event.wait(0).wait(61)
-    assert "Level: was 1, is now 2." in conflict(tab.save(seconds_left="7:00"))
+    assert strip_tags(tab.save(seconds_left="7:00").text).count("Level: was 1, is now 2.") == 1
     assert tab.save().status_code == 302
     stored = Tab(client, tab.url, "seconds_left").inputs
     assert (stored["level"], stored["seconds_left"]) == (["2"], ["7:00"])
