@@ -15,6 +15,7 @@ class Button:
     address: str
     inputs: dict[str, list[str]]
     choice: str = ""  # the value of a button that is named "action"
+    fields: dict[str, list[str]] = field(default_factory=dict)  # the inputs that show, as the page opened
 
     @property
     def route(self):
@@ -36,6 +37,7 @@ class Button:
 class Form:
     attributes: dict[str, str] = field(default_factory=dict)
     inputs: dict[str, list[str]] = field(default_factory=dict)
+    hidden: set[str] = field(default_factory=set)
 
 
 class Page(HTMLParser):
@@ -58,7 +60,8 @@ class Page(HTMLParser):
                 address = urljoin(self.address, button.get("formaction") or form.attributes.get("action", ""))
                 own = {button["name"]: [button.get("value", "")]} if "name" in button else {}
                 inputs = self.token | form.inputs | own
-                yield Button(self.address, address, inputs, inputs.get("action", [""])[0])
+                fields = {name: values for name, values in form.inputs.items() if name not in form.hidden}
+                yield Button(self.address, address, inputs, inputs.get("action", [""])[0], fields)
 
     def handle_starttag(self, tag, attributes):
         attributes = {name: value or "" for name, value in attributes}
@@ -69,6 +72,8 @@ class Page(HTMLParser):
             self.forms.setdefault(self.inside, Form()).attributes = attributes
         owner, name, kind = attributes.get("form", self.inside), attributes.get("name"), attributes.get("type")
         inputs = self.forms.setdefault(owner, Form()).inputs
+        if kind == "hidden":
+            self.forms[owner].hidden.add(name)
         if "disabled" in attributes:
             self.options = []
         elif tag == "button" or (tag == "input" and kind == "submit"):

@@ -1,9 +1,11 @@
 """Every form and button of the room, found on its pages, sent twice and from a stale page.
 
 A message of success must mean that something changed, a refusal that nothing did, and a repeat must change nothing.
+A form that shows what is stored must carry its version.
 """
 
 import re
+from dataclasses import replace
 from itertools import product
 from types import SimpleNamespace
 
@@ -23,6 +25,8 @@ from .visitors import Visitor, undone_afterward
 STORE_NOTHING = {"account_reauthenticate"}
 # Buttons that rightly act each time: each shows a secret again, and the log records every look.
 ACT_AGAIN = {"download_backup", "look_into", "open_deck", "reset_link", "welcome_links"}
+# Forms that edit nothing, and open with what is likely to be wanted next.
+ONLY_SUGGEST = {"exports", "settlement pay"}
 # What no page of the scene shows, and where it is tested.
 NOT_WALKED = {
     "tournament_estimate": "It is no button, and stores nothing.",
@@ -41,6 +45,7 @@ class Walk:
     def __init__(self, scene):
         self.scene, self.visitors = scene, [Visitor(each) for each in scene.people]
         self.found, self.acted, self.only_for_posts, self.problems = {}, set(), set(), []
+        self.edit_forms = set()
 
     def gather(self, pages):
         """The buttons on these pages that are new to the walk, each with the first visitor who is offered it."""
@@ -75,8 +80,25 @@ class Walk:
                 with undone_afterward(self.visitors):
                     again = self.press(visitor, button, "sent twice", stale=False)
                 self.check(not again.changed or button.name in ACT_AGAIN, button, "sent twice", "acts again", again)
+                self.check_version(visitor, button)
                 others = [each for each in buttons if each[1] is not button and each[1].subject == button.subject]
                 self.send_stale(others, f"after {button.name}")
+
+    def check_version(self, visitor, button):
+        """After a press. A form that now opens with other values is one that edits, and its old page is stale."""
+        if not button.fields or button.name in self.edit_forms | ONLY_SUGGEST:
+            return
+        same = [
+            each for each in visitor.open(button.page) if (each.address, each.name) == (button.address, button.name)
+        ]
+        if not same or button.fields in [each.fields for each in same]:
+            return
+        self.edit_forms.add(button.name)
+        with undone_afterward(self.visitors):
+            result = self.press(visitor, replace(button, inputs=button.inputs | button.fields), "sent untouched")
+        versioned = any(name.startswith("version-") for name in button.inputs)
+        self.check(versioned, button, "which edits", "carries no version", result)
+        self.check(not result.changed, button, "sent untouched from its old page", "undoes a change", result)
 
     def send_stale(self, buttons, when):
         for visitor, button in buttons:
@@ -138,6 +160,7 @@ def test_every_button_twice_and_from_a_stale_page(db, monkeypatch, settings, tmp
     walk.problems += [f"No page of the scene shows {name}." for name in walk.missed() - NOT_WALKED.keys()]
     if walk.problems:
         pytest.fail("\n".join(walk.problems), pytrace=False)
+    assert {"edit_table", "edit_series", "room_settings", "marker limit", "settle_up note"} <= walk.edit_forms
 
 
 urlpatterns = [
