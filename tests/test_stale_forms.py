@@ -4,11 +4,15 @@ import re
 from datetime import timedelta
 
 import pytest
+from django.contrib.messages import get_messages
 from django.urls import reverse
 from django.utils.html import strip_tags
 
 from casino.clock import room_time
+from casino.players.models import Player
+from casino.room.models import Room
 from tables.tournaments.models import Structure
+from tests.form_walk.buttons import Page
 from tests.support.factories import make_player, make_staff, make_table, make_tournament, seat_players
 from tests.support.forms import Tab
 from tests.support.playing import folding, play
@@ -168,3 +172,40 @@ def test_setting_the_time_left_does_not_take_a_tournament_back_a_level(client, m
     assert tab.save().status_code == 302
     stored = Tab(client, tab.url, "seconds_left").inputs
     assert (stored["level"], stored["seconds_left"]) == (["2"], ["7:00"])
+
+
+def test_a_page_opened_in_a_club_does_not_switch_on_rules_that_it_hid(client):
+    Room.change(kind=Room.Kind.CLUB, two_person=False)
+    one, two = (Tab(client, reverse("room_settings"), "name") for _ in range(2))
+    one.save(kind=Room.Kind.STAFFED, two_person=[])
+    assert "is now" in conflict(two.save(name="The Cellar"))
+    two.save()
+    assert Room.objects.values_list("name", "kind", "two_person").get() == ("The Cellar", Room.Kind.STAFFED, False)
+
+
+@pytest.mark.parametrize(
+    ("shown", "now", "action"),
+    [("pending", "active", "close"), ("suspended", "active", "close"), ("suspended", "barred", "status")],
+    ids=["decline", "close", "reinstate"],
+)
+def test_an_old_page_does_not_act_on_a_player_whose_status_has_changed(client, shown, now, action):
+    player = make_player("Ann", status=shown)
+    url = reverse("player", args=[player.pk])
+    button = next(each for each in Page(url, client.get(url).text).buttons() if each.name == f"player_action {action}")
+    Player.objects.filter(pk=player.pk).update(status=now)
+    response = client.post(button.address, button.inputs | {"why": "It is time."})
+    assert [str(each) for each in get_messages(response.wsgi_request)] == [f"Ann is now {now}, so nothing was changed."]
+    assert Player.objects.get(pk=player.pk).status == now
+
+
+@pytest.mark.parametrize(
+    "page", [named("markers"), lambda: reverse("marker", args=[make_player().pk])], ids=["everyone's", "one player's"]
+)
+def test_a_credit_limit_is_replaced_only_after_a_warning(client, page):
+    Room.change(kind=Room.Kind.CLUB, two_person=False)
+    url, field = page(), "version-LimitForm"
+    one, two = Tab(client, url, field), Tab(client, url, field)
+    assert one.save(action="limit", chips=300).status_code == 302
+    assert "is now 300. Saving replaces that with your 500." in conflict(two.save(action="limit", chips=500))
+    assert two.save(action="limit").status_code == 302
+    assert Tab(client, url, field).inputs["chips"] == ["500"]

@@ -50,15 +50,26 @@ def allowed_statuses(*, player: Player, actor: Player) -> list[str]:
     return [new for old, new in changes if old == player.status]
 
 
+def require_status(player: Player, shown: str) -> None:
+    """`shown` is the status on the page that asks, if it showed one."""
+    if shown and shown != player.status:
+        raise _overtaken(player)
+
+
+def _overtaken(player: Player) -> Refused:
+    return Refused(f"{player} is now {player.get_status_display().lower()}, so nothing was changed.")
+
+
 @transaction.atomic
-def set_status(*, player_id: int, status: str, why: str, actor: Player) -> bool:
+def set_status(*, player_id: int, status: str, why: str, actor: Player, shown: str = "") -> bool:
     """Whoever is no longer active is signed out everywhere, and a task unseats them."""
     require(actor, Can.MANAGE_PLAYERS)
     player = _locked_with_the_managers(player_id)
     if player.status == status:
         return False
+    require_status(player, shown)
     if (player.status, status) not in CHANGES:
-        raise Refused(f"{player} is now {player.get_status_display().lower()}, so nothing was changed.")
+        raise _overtaken(player)
     if status not in allowed_statuses(player=player, actor=actor):
         raise NotAllowed("Only a manager can bar, lift a bar or act on staff, and nobody can act on themselves.")
     if not why and player.status != PENDING:

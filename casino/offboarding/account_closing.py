@@ -21,7 +21,7 @@ from casino.core.errors import Refused
 from casino.ledger import accounts
 from casino.ledger.models import Account
 from casino.membership import exclusions, signed_links
-from casino.membership.administration import locked
+from casino.membership.administration import locked, require_status
 from casino.notifications.models import Notice
 from casino.notifications.push.models import AtScreen, MutedTopic, Subscription
 from casino.players import sessions
@@ -83,9 +83,10 @@ def obstacles(player: Player) -> Iterator[str]:
 
 
 @transaction.atomic
-def close_account(*, player_id: int, why: str = "", actor: Player) -> bool:
+def close_account(*, player_id: int, why: str = "", actor: Player, shown: str = "") -> bool:
     """By the player or by a manager. Declining a sign-up is closing it, which the floor may do."""
     player = locked(player_id)
+    require_status(player, shown)
     declined = player.status == Player.Status.PENDING
     if actor != player:
         require(actor, Can.MANAGE_PLAYERS if declined else Can.BAR_PLAYERS)

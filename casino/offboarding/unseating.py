@@ -12,12 +12,12 @@ from tables.services import lock
 
 
 @transaction.atomic
-def change_status(*, player_id: int, status: str, why: str, actor: Player) -> bool:
+def change_status(*, player_id: int, status: str, why: str, actor: Player, shown: str = "") -> bool:
     """Also unseats a player who is no longer active. A cash hand that they could still act in is voided."""
     own = Sitting.objects.current().filter(player=player_id, table__kind=Table.Kind.CASH)
     staying = own.exclude(status=Sitting.Status.LEAVING).order_by("table").values_list("table", flat=True)
     tables = [lock(table_id) for table_id in staying] if status != Player.Status.ACTIVE else []
-    changed = administration.set_status(player_id=player_id, status=status, why=why, actor=actor)
+    changed = administration.set_status(player_id=player_id, status=status, why=why, actor=actor, shown=shown)
     for table in tables:
         void_if_deciding(table=table, player_id=player_id, actor=actor, why=f"A player in it was {status}.")
         seating.leave(table_id=table.pk, player_id=player_id)

@@ -54,6 +54,10 @@ class RoomForm(EditForm, forms.ModelForm[Room]):
         values = super().values_of(inputs)
         return values | {"two_person": values["two_person"] and values["kind"] != Room.Kind.CLUB}
 
+    def inputs_for(self, name: str) -> list[str]:
+        """A club's page hides the two-person rules, so they follow a kind that was changed elsewhere."""
+        return [name, "two_person"] if name == "kind" else [name]
+
 
 class SetupForm(SignupForm):
     """The room's first settings, as `RoomForm` takes them, and its manager's account."""

@@ -21,7 +21,11 @@ class ReasonForm(forms.Form):
     )
 
 
-class StatusForm(ReasonForm):
+class ClosingForm(ReasonForm):
+    shown = forms.ChoiceField(required=False, choices=Player.Status.choices)  # the status that the page showed
+
+
+class StatusForm(ClosingForm):
     status = forms.ChoiceField(choices=Player.Status.choices)
 
 

@@ -29,9 +29,10 @@ from tables.selectors import seats_of
 from tables.tournaments.pages import selectors as tournaments
 
 from . import selectors
-from .forms import IdForm, NoteForm, PlayerFilter, ReasonForm, StatusForm
+from .forms import ClosingForm, IdForm, NoteForm, PlayerFilter, ReasonForm, StatusForm
 
 RECENT = 10
+FORMS: dict[str, type[BaseForm]] = {"status": StatusForm, "close": ClosingForm, "note": NoteForm, "check-id": IdForm}
 
 
 @requires(Can.SEE_PLAYERS)
@@ -52,8 +53,7 @@ def act(request: PlayerRequest, player_id: int, action: str) -> HttpResponse:
     """Each service checks for the further capability that it needs."""
     with editing(request, Player, player_id) if action == "details" else nullcontext():
         player = get_object_or_404(Player, pk=player_id)
-        forms: dict[str, type[BaseForm]] = {"status": StatusForm, "note": NoteForm, "check-id": IdForm}
-        form = forms.get(action, ReasonForm)(request.POST)
+        form = FORMS.get(action, ReasonForm)(request.POST)
         if action == "details":
             form = _details_form(player, request.POST).only(
                 request.POST
