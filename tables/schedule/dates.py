@@ -16,7 +16,7 @@ from casino.players.roles import Can
 from tables.tournaments.models import Tournament
 from tables.tournaments.services import managing
 
-from . import games, recurrence
+from . import games, recurrence, twins
 from .edits import Changes, Edit, days_in_words
 from .models import ScheduledGame
 
@@ -42,7 +42,8 @@ def restore(*, game_id: int, actor: Actor) -> Changes:
     _require_free(edit, game, game.day)
     game.skipped = False
     log.record(actor=actor, action=Action.GAME_RESTORED, target=game)
-    return edit.apply()
+    with twins.refused(str(game.tournament or game)):
+        return edit.apply()
 
 
 @transaction.atomic
@@ -64,12 +65,19 @@ def move(*, game_id: int, day: date, starts: time, actor: Actor) -> Changes:
     log.record(
         actor=actor, action=Action.GAME_MOVED, target=game, before={"starts_at": was}, after={"starts_at": starts_at}
     )
-    return edit.apply()
+    with twins.refused(str(game.tournament or game)):
+        return edit.apply()
+
+
+def create_tournament(*, actor: Actor, **settings: Any) -> Tournament:
+    """One that belongs to no series."""
+    with twins.refused(settings["name"]):
+        return managing.create(actor=actor, **settings)
 
 
 def change_tournament(*, tournament_id: int, actor: Actor, **settings: Any) -> Tournament:
     """From its own page. If it is a date of a series, a new start is a move like any other."""
-    with locked_with_series(tournament_id, actor) as edit:
+    with locked_with_series(tournament_id, actor) as edit, twins.refused(settings["name"]):
         tournament = managing.change(actor=actor, tournament_id=tournament_id, **settings)
         game = edit and next((each for each in edit.games if each.tournament == tournament), None)
         if edit and game and tournament.starts_at and tournament.starts_at != game.starts_at:

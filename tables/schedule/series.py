@@ -1,12 +1,10 @@
 """Publishing, changing and ending a series. `when` holds fields of Series, and `setup` its tables' or tournaments'."""
 
 from collections.abc import Collection
-from itertools import chain
 from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.forms import model_to_dict
 
 from casino.auditlog import log
@@ -19,11 +17,10 @@ from casino.players.actors import Actor
 from casino.players.roles import Can
 from casino.room.models import Room
 from tables.models import Table
-from tables.tournaments.models import Tournament
 
-from . import chat_posts, games, tournaments
+from . import chat_posts, games, tournaments, twins
 from .edits import Changes, Edit
-from .models import ScheduledGame, Series
+from .models import Series
 
 
 @one_at_a_time("publishing series")
@@ -35,10 +32,10 @@ def publish(*, kind: str, setup: dict[str, Any], key: UUID, actor: Actor, **when
     draft = Series(key=key, kind=kind, setup=setup, time_zone=Room.current().time_zone, **when)
     _check(draft, new_start=True)
     draft.save()
-    (edit := Edit(draft.pk, actor)).apply()
+    with twins.refused(str(draft)):
+        (edit := Edit(draft.pk, actor)).apply()
     if not edit.games:
         raise Invalid({"last_date": "None of those weekdays is still to come between these dates."})
-    _refuse_twins(_twins(edit))
     log.record(actor=actor, action=Action.SERIES_PUBLISHED, target=edit.series, after=_terms(edit.series))
     chat_posts.published(edit.series)
     return edit.series
@@ -51,7 +48,7 @@ def change(
     """Applies to the dates still to come. `consent` has the games that may be called off despite their sign-ups."""
     require(actor, Can.RUN_SCHEDULE)
     edit = Edit(series_id, actor)
-    series, old, twins = edit.series, edit.old, _twins(edit)
+    series, old = edit.series, edit.old
     if series.ended:
         raise Refused("This series has ended. Publish a new one.")
     for name, value in {**when, "setup": setup, "time_zone": Room.current().time_zone}.items():
@@ -59,10 +56,10 @@ def change(
     watched = ["first_date"] if series.weekdays else ["first_date", "starts", "time_zone", "weekdays"]
     new_start = any(getattr(series, name) != getattr(old, name) for name in watched)
     _check(series, new_start=new_start)
-    changes = edit.apply(consent)
+    with twins.refused(str(series)):
+        changes = edit.apply(consent)
     if new_start and not series.weekdays and not edit.to_come:
         raise Invalid({"first_date": f"{series} has already had its game on that date. Publish a new one."})
-    _refuse_twins(_twins(edit) - twins)
     if (before := _terms(old)) != (after := _terms(series)):
         changes.changed = True
         log.record(actor=actor, action=Action.SERIES_CHANGED, target=series, before=before, after=after)
@@ -109,25 +106,6 @@ def _check_cash(series: Series) -> None:
         raise Invalid({"closes": "Give a closing time that differs from the start."})
     if series.min_players > table.seats:
         raise Invalid({"min_players": f"The table has only {table.seats} seats."})
-
-
-def _twins(edit: Edit) -> set[ScheduledGame]:
-    """Its games that start together with another of the same name."""
-    name, ours = str(edit.series), {game.starts_at: game for game in edit.to_come if not game.is_off}
-    planned = ScheduledGame.objects.filter(status=ScheduledGame.Status.PLANNED, tournament=None)
-    others: list[QuerySet[Any]] = [
-        planned.filter(series__setup__name__iexact=name).exclude(series=edit.series),
-        Tournament.objects.filter(status=Tournament.Status.REGISTERING, name__iexact=name).exclude(
-            scheduled__series=edit.series
-        ),
-    ]
-    starts = (rows.filter(starts_at__in=ours).values_list("starts_at", flat=True) for rows in others)
-    return {ours[start] for start in chain(*starts)}
-
-
-def _refuse_twins(twins: set[ScheduledGame]) -> None:
-    if first := min(twins, key=lambda game: game.starts_at, default=None):
-        raise Invalid({"name": f"{games.title(first, first.series.zone)} is already on the schedule."})
 
 
 def _terms(series: Series) -> dict[str, Any]:

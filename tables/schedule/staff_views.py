@@ -124,8 +124,13 @@ def nudge(request: PlayerRequest, game_id: int) -> HttpResponse:
 
 
 @requires(Can.RUN_TOURNAMENTS)
+def new_tournament(request: PlayerRequest) -> HttpResponse:
+    """This and the next are here since tournaments cannot see series."""
+    return settings_page(request, None, dates.create_tournament)
+
+
+@requires(Can.RUN_TOURNAMENTS)
 def edit_tournament(request: PlayerRequest, tournament_id: int) -> HttpResponse:
-    """It is here since tournaments cannot see series."""
     with dates.locked_with_series(tournament_id, request.user) if request.method == "POST" else nullcontext():
         return settings_page(request, tournament_id, dates.change_tournament)
 

@@ -20,6 +20,7 @@ urlpatterns = [
     path("planner/dates/<int:game_id>/move/", staff_views.move, name="move_game"),
     path("planner/dates/<int:game_id>/skip/", staff_views.skip, name="skip_game"),
     path("planner/dates/<int:game_id>/restore/", staff_views.restore, name="restore_game"),
+    path("tournaments/new/", staff_views.new_tournament, name="new_tournament"),
     path("tournaments/<int:tournament_id>/edit/", staff_views.edit_tournament, name="edit_tournament"),
     path("tournaments/structures/<int:structure_id>/delete/", staff_views.delete_structure, name="delete_structure"),
 ]

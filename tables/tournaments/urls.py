@@ -15,7 +15,6 @@ every: list[URLPattern | URLResolver] = [
     path("", views.tournaments, name="tournaments"),
     path("results/", views.tournaments, {"over": True}, name="tournament_results"),
     path("leaderboard/", views.leaderboard, name="leaderboard"),
-    path("new/", staff_views.new, name="new_tournament"),
     path("estimate/", staff_views.estimate, name="tournament_estimate"),
     path("structures/", staff_views.structures, name="structures"),
     path("structures/new/", staff_views.structure, name="new_structure"),

@@ -26,11 +26,6 @@ SAMPLE_FIELDS = [8, 24, 100]
 SAMPLE_STACK = Tournament._meta.get_field("starting_stack").default
 
 
-@requires(Can.RUN_TOURNAMENTS)
-def new(request: PlayerRequest) -> HttpResponse:
-    return settings_page(request, None, managing.create)
-
-
 def settings_page(request: PlayerRequest, tournament_id: int | None, save: Callable[..., Tournament]) -> HttpResponse:
     with editing(request, Tournament, tournament_id):
         tournament = None if tournament_id is None else get_object_or_404(Tournament, pk=tournament_id)
