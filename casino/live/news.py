@@ -9,7 +9,6 @@ from collections.abc import Callable, Collection, Mapping
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from django.db import transaction
 from django.http import HttpRequest
 
 from casino.core.errors import Refused
@@ -63,8 +62,7 @@ def find(name: str) -> Source:
 def changed(player_ids: Collection[int] | None = None) -> None:
     """Has these players' news, or everyone's, read again as soon as the caller's transaction commits."""
     if player_ids is None or player_ids:
-        message = {"type": "news", "players": player_ids and list(player_ids)}
-        transaction.on_commit(partial(bus.publish, GROUP, message), robust=True)
+        bus.publish_on_commit(GROUP, {"type": "news", "players": player_ids and list(player_ids)})
 
 
 def context(request: HttpRequest) -> dict[str, object]:

@@ -1,7 +1,6 @@
 """Identifies the player behind a WebSocket, and finds the sockets whose sign-in has since ended."""
 
 from collections.abc import Collection, Sequence
-from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -53,7 +52,7 @@ def lapsed(sign_ins: Collection[SignIn]) -> set[SignIn]:
 
 def recheck_sockets(player_id: int) -> None:
     """Has every server close this player's lapsed sockets now, and not at its next round."""
-    transaction.on_commit(partial(bus.publish, GROUP, {"type": "recheck", "player": player_id}), robust=True)
+    bus.publish_on_commit(GROUP, {"type": "recheck", "player": player_id})
 
 
 @transaction.atomic

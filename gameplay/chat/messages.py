@@ -1,10 +1,7 @@
 """Cleans a chat message's text, and publishes messages to the web processes."""
 
 import unicodedata
-from functools import partial
 from typing import Any
-
-from django.db import transaction
 
 from casino.core.errors import Refused
 from casino.core.messaging.bus import bus
@@ -28,7 +25,7 @@ def clean_text(text: str) -> str:
 
 
 def publish(message: Message) -> None:
-    transaction.on_commit(partial(bus.publish, GROUP, *deliveries([message])), robust=True)
+    bus.publish_on_commit(GROUP, *deliveries([message]))
     if not message.table_id:
         news.changed()
 

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from typing import Any
 
 from channels.layers import channel_layers
+from django.db import transaction
 
 from casino.core.errors import describe
 
@@ -43,6 +44,10 @@ class Bus:
         if not self._woken:
             self._woken = True
             (self._loop or self._start_loop()).call_soon_threadsafe(self._wake)
+
+    def publish_on_commit(self, group: str, message: Message) -> None:
+        """A failure is only logged, as the work has committed. Django cannot log that of a `partial`."""
+        transaction.on_commit(lambda: self.publish(group, message), robust=True)
 
     def _start_loop(self) -> asyncio.AbstractEventLoop:
         """Other processes keep one loop, and so one connection, for life."""
