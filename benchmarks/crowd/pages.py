@@ -18,7 +18,7 @@ from websockets.typing import Origin
 
 from harness.clients import SOCKET, Json
 
-AS_A_BROWSER = {"compression": "deflate"}  # it offers compression, and answers the server's pings
+AS_A_BROWSER: Json = {"compression": "deflate"}  # it offers compression, and answers the server's pings
 LOADING = 4  # pages at once
 SILENCE_SECONDS = 45  # as in page_socket.js
 CHANGE = "Change no. "  # and a number, in a name that every page shows

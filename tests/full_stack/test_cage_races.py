@@ -130,7 +130,7 @@ def test_the_same_chips_are_not_both_redeemed_and_played(race, redeem_first):  #
     player = make_player(chips=100)
     buy_in = partial(seating.sit, table_id=make_table().pk, player_id=player.pk, seat=1, amount=100, key="k")
     both = [buy_in, partial(redeem, at_work(), player, 100)]
-    assert race(*both[:: -1 if redeem_first else 1], after=(ledger, "_lock")) == [None, Refused]
+    assert race(*both[:: -1 if redeem_first else 1], after=(ledger, "_lock")) == [None, ledger.NotEnoughChips]
     assert (Receipt.objects.filter(kind="redemption").count(), audit().problems) == (redeem_first, [])
 
 
@@ -160,7 +160,7 @@ def test_the_same_chips_are_not_both_held_and_played(race, hold_first):  # noqa:
     player = make_player(chips=2000)
     buy_in = partial(seating.sit, table_id=make_table().pk, player_id=player.pk, seat=1, amount=100, key="k")
     both = [buy_in, partial(adjust, at_work(), player, -2000)]
-    assert race(*both[:: -1 if hold_first else 1], after=(ledger, "_lock")) == [None, Refused]
+    assert race(*both[:: -1 if hold_first else 1], after=(ledger, "_lock")) == [None, ledger.NotEnoughChips]
     assert (Approval.objects.count(), audit().problems) == (hold_first, [])
 
 

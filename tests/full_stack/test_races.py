@@ -20,6 +20,7 @@ from casino.ledger import services as ledger
 from casino.ops.audit.room import audit
 from casino.settings import deployment
 from gameplay import engine
+from gameplay.dealer.cash import TooLate
 from gameplay.runtime import services, store
 from tables.models import Sitting, Table
 from tables.seats import seating, settlement
@@ -69,7 +70,12 @@ def race(monkeypatch):
 def published(monkeypatch):
     """The states that players were shown."""
     states = []
-    monkeypatch.setattr(services.bus, "publish", lambda group, message: states.append(message["state"]))
+
+    def publish(group, message):
+        if "state" in message:
+            states.append(message["state"])
+
+    monkeypatch.setattr(services.bus, "publish", publish)
     return states
 
 
@@ -123,7 +129,7 @@ def leave(table, player_id):
     services.call_dealer(table.pk)
 
 
-@pytest.mark.parametrize(("locked", "loser"), [(True, Refused), (False, IntegrityError)])
+@pytest.mark.parametrize(("locked", "loser"), [(True, ledger.NotEnoughChips), (False, IntegrityError)])
 def test_one_wallet_buys_in_at_one_of_two_tables(race, monkeypatch, locked, loser):
     """Without the lock both spend the same chips, and only the ledger's triggers stop the second."""
     player = make_player(chips=500)
@@ -159,7 +165,7 @@ def test_a_timeout_never_undoes_the_action_that_beat_it(race, ignore_versions, c
     assert [each.kind for each in store.load(table.pk).hand.log] == [stored]
 
 
-@pytest.mark.parametrize(("checked", "answer", "stored"), [(True, DealerRefused, "check"), (False, None, "bet")])
+@pytest.mark.parametrize(("checked", "answer", "stored"), [(True, TooLate, "check"), (False, None, "bet")])
 def test_an_action_never_undoes_the_timeout_that_beat_it(race, ignore_versions, checked, answer, stored):
     table = dealt_table()
     _, bet = action(table, engine.Raise(50))

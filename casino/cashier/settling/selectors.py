@@ -43,7 +43,7 @@ def own_dues(player_id: int) -> DueQuerySet:
     return Due.objects.with_paid().filter(Q(payer=player_id) | Q(payee=player_id), settlement=newest).order_by("pk")
 
 
-def debtors(settlement: Settlement) -> set[int | None]:
+def debtors(settlement: Settlement) -> set[int]:
     """The ids of those who have a payment to make, and have not cleared their marker in some other way."""
     owing = Account.objects.filter(kind=Account.Kind.MARKER, balance__lt=0).values("player")
     return set(unpaid(settlement).filter(payer__in=owing).values_list("payer", flat=True))

@@ -1,5 +1,6 @@
 from casino.core.messaging.bus import bus
 from casino.live import news
+from casino.live.standpoints import Standpoint
 from casino.membership.administration import set_role
 from tests.support.factories import make_staff
 
@@ -12,4 +13,4 @@ def test_a_lost_role_is_told_to_open_pages_without_waiting_for_a_sweep(
     with django_capture_on_commit_callbacks(execute=True):
         set_role(player_id=demoted.pk, role="", actor=manager)
     assert (news.GROUP, {"type": "news", "players": [demoted.pk]}) in published
-    assert news.find("standpoint").of([demoted.pk])[demoted.pk].role == ""
+    assert news.find("standpoint").of([demoted.pk])[demoted.pk] == Standpoint(role="")

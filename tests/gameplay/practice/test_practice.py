@@ -199,7 +199,7 @@ def test_practice_comes_first_in_the_lobby_until_a_player_has_sat_at_a_real_tabl
 def test_a_new_rooms_first_steps_are_not_done_by_practicing(client):
     client.force_login(make_staff())
     client.post(reverse("start_practice", args=["california"]))
-    assert client.get("/").context["steps"] == {"opened": False, "invited": False, "sold": False}
+    assert client.get("/").context["steps"]["done"] == {"link": False, "game": False, "chips": False}
 
 
 def test_the_demo_sells_practice_bots_nothing(practice, settings):

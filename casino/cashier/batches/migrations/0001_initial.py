@@ -5,8 +5,6 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import casino.core.db.repeats
-
 
 class Migration(migrations.Migration):
     initial = True
@@ -50,7 +48,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            bases=(casino.core.db.repeats.Repeatable, models.Model),
         ),
         migrations.CreateModel(
             name="Share",

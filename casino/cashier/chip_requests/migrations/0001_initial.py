@@ -5,8 +5,6 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import casino.core.db.repeats
-
 
 class Migration(migrations.Migration):
     initial = True
@@ -93,6 +91,5 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            bases=(casino.core.db.repeats.Repeatable, models.Model),
         ),
     ]
