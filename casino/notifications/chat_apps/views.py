@@ -45,7 +45,7 @@ class AddForm(OnceForm, ChoicesForm):
         max_length=40,
         required=False,
         widget=forms.TextInput(UNREMEMBERED),
-        help_text="A public chat's @name, or a private one's number, such as -1001234567890.",
+        help_text="A public chat's @name, or a private one's number, which ends its address at web.telegram.org/a.",
     )
 
 
