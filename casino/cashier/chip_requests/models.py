@@ -1,7 +1,8 @@
 from datetime import timedelta
+from enum import StrEnum, auto
 
 from django.db import models
-from django.db.models import Exists, OuterRef
+from django.db.models import Case, Exists, OuterRef, Q, Value, When
 
 from casino.cashier.models import Receipt
 from casino.cashier.services.purchase_limits import PURCHASES
@@ -9,32 +10,58 @@ from casino.clock import room_time
 from casino.clock.fields import Timestamp
 from casino.core.db.repeats import Repeatable
 from casino.players.models import Player
-from tables.models import Table
-from tables.tournaments.models import Tournament
+from tables.models import Sitting, Table
+from tables.tournaments.models import Tournament, TournamentEntry
 
 LASTS = timedelta(minutes=15)  # after which its player may have walked away, and must not be dealt in
+
+
+class Obstacle(StrEnum):
+    """What has happened since a request was made, so that it can no longer be answered."""
+
+    HAD_CHIPS = auto()
+    RESTRICTED = auto()
+    TABLE_CLOSED = auto()
+    REGISTRATION_CLOSED = auto()
+    LEFT = auto()
+    BOUGHT_IN = auto()
+    LAPSED = auto()
 
 
 class RequestQuerySet(models.QuerySet["ChipRequest"]):
     def with_names(self) -> "RequestQuerySet":
         return self.select_related("player", "table", "tournament", "receipt").defer("table__state").order_by("pk")
 
-    def with_overtaken(self) -> "RequestQuerySet":
-        """Each has `is_overtaken`: whether its player has bought or drawn chips since asking."""
-        since = Receipt.objects.filter(player=OuterRef("player"), kind__in=PURCHASES, at__gt=OuterRef("requested_at"))
-        return self.annotate(is_overtaken=Exists(since))
+    def with_obstacle(self) -> "RequestQuerySet":
+        """Each has an `obstacle`, which is empty while it could be answered."""
+        player, asked = OuterRef("player"), OuterRef("requested_at")
+        purchases = Receipt.objects.filter(player=player, kind__in=PURCHASES, at__gt=asked)
+        stays = Sitting.objects.filter(player=player, table=OuterRef("table"))
+        entries = TournamentEntry.objects.filter(player=player, tournament=OuterRef("tournament"), entered_at__gt=asked)
+        conditions = {
+            Obstacle.HAD_CHIPS: Exists(purchases),
+            Obstacle.RESTRICTED: Exists(Player.objects.restricted().filter(pk=player)),
+            Obstacle.TABLE_CLOSED: Q(table__status__in=[Table.Status.CLOSING, Table.Status.CLOSED]),
+            Obstacle.REGISTRATION_CLOSED: Q(tournament__status__in=Tournament.OVER)
+            | Q(tournament__final_prizes__isnull=False),
+            Obstacle.LEFT: Exists(stays.filter(ended_at__gt=asked)),
+            Obstacle.BOUGHT_IN: Exists(stays.filter(started_at__gt=asked)) | Exists(entries),
+            Obstacle.LAPSED: Q(requested_at__lte=room_time.now() - LASTS),
+        }
+        cases = [When(condition, then=Value(obstacle.value)) for obstacle, condition in conditions.items()]
+        return self.annotate(obstacle=Case(*cases, default=Value("")))
 
     def waiting(self) -> "RequestQuerySet":
         """Those that can still be answered."""
         fresh = self.filter(status=ChipRequest.Status.OPEN, requested_at__gt=room_time.now() - LASTS)
-        return fresh.with_overtaken().filter(models.Q(is_overtaken=False))
+        return fresh.with_obstacle().filter(Q(obstacle=""))
 
 
 class ChipRequest(Repeatable, models.Model):
     """A player asks for the `chips` that they lack for a buy-in. It changes only under `cage_lock`."""
 
     class Status(models.TextChoices):
-        OPEN = "open"  # also once it has lapsed or been overtaken
+        OPEN = "open"  # also once it has met an obstacle
         GRANTED = "granted"
         DECLINED = "declined"
         WITHDRAWN = "withdrawn"
@@ -58,7 +85,11 @@ class ChipRequest(Repeatable, models.Model):
     refusal = models.TextField(blank=True, help_text="Why the buy-in failed, once the chips were issued.")
 
     objects = RequestQuerySet.as_manager()
-    is_overtaken: bool
+    obstacle: str
 
     def __str__(self) -> str:
         return f"Chip request {self.pk}"
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.status == self.Status.OPEN and not self.obstacle

@@ -17,6 +17,7 @@ from casino.ledger import accounts
 from casino.ledger.services import check_amount
 from casino.live import news
 from casino.notifications import outbox
+from casino.notifications.models import Notice
 from casino.notifications.push.models import Topic
 from casino.players.mentions import mention
 from casino.players.models import Player
@@ -49,7 +50,7 @@ def ask(*, player: Player, chips: int, buy_in: BuyIn, key: str, shown: Terms | N
     check_amount(chips)
     key = receipts.entry_key("chip-request", f"{player.pk}:{key}")
     with receipts.cage_lock():
-        if first := ChipRequest.objects.with_overtaken().filter(key=key).first():
+        if first := ChipRequest.objects.with_obstacle().filter(key=key).first():
             if (first.chips, _buy_in_of(first)) != (chips, buy_in):
                 raise Refused("That request was already used for a different buy-in.")
             return first.as_repeat()
@@ -64,12 +65,12 @@ def ask(*, player: Player, chips: int, buy_in: BuyIn, key: str, shown: Terms | N
         if not (staff := selectors.who_is_asked(player.pk, room)):
             raise Refused("There is nobody who could answer your request.")
         request = ChipRequest.objects.create(key=key, player=player, chips=chips, **buy_in._asdict())
-        request.is_overtaken = False
+        request.obstacle = ""
         outbox.notify_all(
             [pk for pk in staff if pk != player.pk],
             f"{mention(player.pk)} asks for {receipts.in_words(chips)} {wording.purpose(request)}.",
             reverse("chip_requests"),
-            key=f"chip-request:{request.pk}",
+            key=_notice_key(request),
             mail=False,
             push=Topic.REQUEST,
             until=request.requested_at + LASTS,
@@ -127,7 +128,7 @@ def withdraw(*, request_id: int, player: Player) -> ChipRequest:
 
 
 def _find(request_id: int) -> ChipRequest:
-    if not (request := ChipRequest.objects.with_names().with_overtaken().filter(pk=request_id).first()):
+    if not (request := ChipRequest.objects.with_names().with_obstacle().filter(pk=request_id).first()):
         raise Refused("That request no longer exists.")
     return request
 
@@ -145,10 +146,8 @@ def _require_waiting(request: ChipRequest) -> None:
     if request.status != Status.OPEN:
         by = f" by {request.decider}" if request.decider else ""
         raise Refused(f"That request has already been {request.status}{by}.")
-    if request.is_overtaken:
-        raise Refused(f"{request.player} has had chips another way since asking, so none were issued.")
-    if not wording.is_waiting(request):
-        raise Refused(f"That request has lapsed, so no chips were issued. {request.player} can ask again.")
+    if request.obstacle:
+        raise Refused(wording.why_closed(request))
 
 
 def _end(request: ChipRequest, status: Status, actor: Player) -> ChipRequest:
@@ -157,5 +156,11 @@ def _end(request: ChipRequest, status: Status, actor: Player) -> ChipRequest:
     if actor != request.player:
         text, key = ". ".join(wording.for_player(request)), f"chip-request-ended:{request.pk}"
         outbox.notify(request.player_id, text, wording.link(request), key=key, mail=False, push=Topic.SEAT)
-    news.changed([request.player_id, *staff_who(Can.SELL_AND_REDEEM)])
+    staff = staff_who(Can.SELL_AND_REDEEM)
+    Notice.objects.filter(player__in=staff, key=_notice_key(request), read_at=None).update(read_at=request.ended_at)
+    news.changed([request.player_id, *staff])
     return request
+
+
+def _notice_key(request: ChipRequest) -> str:
+    return f"chip-request:{request.pk}"

@@ -1,13 +1,22 @@
 """How a request stands, in words for its player and for the staff."""
 
 from casino.cashier.services.receipts import in_words
-from casino.clock import room_time
 from casino.ledger.models import Entry
 from casino.room.page_urls import TABLE_PAGE, address
 
-from .models import LASTS, ChipRequest
+from .models import ChipRequest, Obstacle
 
 Status = ChipRequest.Status
+
+OBSTACLES: dict[str, tuple[str, str]] = {  # for the player, and for staff
+    Obstacle.HAD_CHIPS: ("You have had chips another way since.", "{} has had chips another way since asking."),
+    Obstacle.RESTRICTED: ("You may not play now.", "{} is now on a break, or may not play."),
+    Obstacle.TABLE_CLOSED: ("The table has closed.", "The table has closed since {} asked."),
+    Obstacle.REGISTRATION_CLOSED: ("Registration has closed.", "Registration has closed since {} asked."),
+    Obstacle.LEFT: ("You have left the table.", "{} has left the table since asking."),
+    Obstacle.BOUGHT_IN: ("You have bought in without it.", "{} has bought in since asking."),
+    Obstacle.LAPSED: ("Nobody answered in time, but you can ask again.", "That request has lapsed. {} can ask again."),
+}
 
 
 def purpose(request: ChipRequest) -> str:
@@ -20,10 +29,6 @@ def link(request: ChipRequest) -> str:
     return request.tournament.get_absolute_url() if request.tournament else address(TABLE_PAGE, request.table_id or 0)
 
 
-def is_waiting(request: ChipRequest) -> bool:
-    return request.status == Status.OPEN and not request.is_overtaken and room_time.now() < request.requested_at + LASTS
-
-
 def for_player(request: ChipRequest) -> tuple[str, str]:
     """A heading, and the rest."""
     chips = in_words(request.chips)
@@ -32,14 +37,14 @@ def for_player(request: ChipRequest) -> tuple[str, str]:
         return got, _bought(request)
     if request.status != Status.OPEN:
         return f"Your request for {chips} was {request.status}", "No chips were issued."
-    if request.is_overtaken:
-        return (
-            f"Your request for {chips} is closed",
-            "You have had chips another way since, so it buys nothing for you.",
-        )
-    if is_waiting(request):
+    if request.is_waiting:
         return f"You have asked for {chips}", f"They will be used {purpose(request)}."
-    return f"Nobody answered your request for {chips} in time", "No chips were issued. You can ask again."
+    return f"Your request for {chips} is closed", f"{OBSTACLES[request.obstacle][0]} Nothing was issued for it."
+
+
+def why_closed(request: ChipRequest) -> str:
+    """For staff, of a request that has met an obstacle."""
+    return f"{OBSTACLES[request.obstacle][1].format(request.player)} No chips were issued."
 
 
 def _bought(request: ChipRequest) -> str:

@@ -12,7 +12,9 @@ from casino.ledger.accounts import owed, wallet_balance
 from casino.players.actors import SYSTEM
 from casino.players.models import Limit, Player
 from tables.models import Sitting, Table
+from tables.seats import seating
 from tables.services import change_table, close_table
+from tables.tournaments.models import Tournament
 from tests.casino.cashier import cage
 from tests.support.factories import make_club, make_player, make_staff, make_table, make_tournament, seat_players
 from tests.support.pushes import pushed, subscribed
@@ -102,7 +104,6 @@ def test_a_seat_that_has_gone_is_exchanged_for_a_free_one(host, ann, table):
     ("meanwhile", "why"),
     [
         (lambda table: seat_players(table, [100] * 3), "Seat 1 is taken."),
-        (lambda table: close_table(table_id=table.pk, actor=SYSTEM), "This table is clos"),
         (lambda table: change_table(table_id=table.pk, actor=SYSTEM, ante=table.ante + 1), "The terms have changed"),
     ],
 )
@@ -133,6 +134,46 @@ def test_a_request_that_has_ended_issues_nothing(host, table):
     assert "another way" in told(overtaken.player)
 
 
+def assert_closed(request, host, why):
+    receipts = Receipt.objects.count()
+    for tender in ("cash", None):
+        with pytest.raises(Refused, match=f"{why}.* No chips were issued"):
+            grant(request, host, tender)
+    assert (asked(host), Receipt.objects.count()) == ({}, receipts)
+    assert "is closed" in told(request.player)
+    assert why in told(request.player)
+
+
+def test_a_request_closes_with_its_table_and_leaves_its_player_free_to_ask_at_another(host, ann, table):
+    request = cage.ask(ann, table)
+    close_table(table_id=table.pk, actor=SYSTEM)
+    assert_closed(request, host, "table has closed")
+    assert cage.ask(ann, make_table()).is_waiting
+
+
+@pytest.mark.parametrize("change", [{"status": Tournament.Status.CANCELED}, {"final_prizes": [100]}])
+def test_a_request_closes_with_its_tournaments_registration(host, ann, change):
+    request = cage.ask_for_entry(ann, make_tournament())
+    Tournament.objects.update(**change)
+    assert_closed(request, host, "Registration has closed")
+
+
+def test_a_player_who_has_sat_down_without_it_or_has_left_is_not_bought_in(host, table):
+    request = cage.ask(ann := make_player(chips=100), table)
+    seating.sit(table_id=table.pk, player_id=ann.pk, seat=1, amount=100, key="k")
+    assert_closed(request, host, "bought in")
+    top_up = cage.ask(ann, table, seat=None)
+    assert asked(host)
+    Sitting.objects.update(ended_at=room_time.now())
+    assert_closed(top_up, host, "left the table")
+
+
+def test_a_request_that_has_ended_no_longer_counts_as_unread(host, ann, table):
+    answered, _ = cage.ask(ann, table), cage.ask(make_player(), table)
+    grant(answered, host)
+    assert [bool(each.read_at) for each in host.notices.order_by("pk")] == [True, False]
+
+
 def test_a_request_that_could_not_be_met_is_refused_at_once(host, ann, table):
     def refused(why, player=ann, **request):
         with pytest.raises(Refused, match=why):
@@ -154,10 +195,7 @@ def test_a_request_that_could_not_be_met_is_refused_at_once(host, ann, table):
 def test_a_break_taken_after_asking_binds(host, ann, table):
     request = cage.ask(ann, table)
     Player.objects.filter(pk=ann.pk).update(break_until=room_time.now() + timedelta(days=1))
-    for tender in ("cash", None):
-        with pytest.raises(Refused, match="on a break"):
-            grant(request, host, tender)
-    assert not ann.receipts.exists()
+    assert_closed(request, host, "may not play")
 
 
 def test_one_request_waits_at_a_time_and_few_in_an_hour(host, ann, table):
