@@ -3,11 +3,10 @@ from django.urls import reverse
 
 from casino.cashier.models import Receipt, Tender
 from casino.clock.fields import Timestamp
-from casino.core.db.repeats import Repeatable
 from casino.players.models import Player
 
 
-class Batch(Repeatable, models.Model):
+class Batch(models.Model):
     """The same number of chips for each of many players."""
 
     key = models.CharField(max_length=120, unique=True)

@@ -27,7 +27,7 @@ STEP = 50  # players in one transaction
 PAUSE = 0.11  # seconds between two: SQLite's waiting writers try again every 0.1, and must find the lock free
 
 
-def issue(
+def begin(
     *,
     player_ids: Collection[int],
     amount: int,
@@ -36,8 +36,12 @@ def issue(
     actor: Player,
     past_limit: bool = False,
     shown: Terms | None = None,
+    last_seen: int | None = None,
 ) -> Batch:
-    """With no tender the chips are on credit. A repeat finishes a batch that was cut short."""
+    """Stores the batch for `finish`, and moves nothing. With no tender the chips are on credit.
+
+    `last_seen` is the latest batch when the form was shown, so that a second tab does not serve its players again.
+    """
     require(actor, Can.SELL_AND_REDEEM)
     check_amount(amount)
     if tender:
@@ -55,10 +59,12 @@ def issue(
             shifts.shift_for(actor, room)
             if Player.objects.filter(pk__in=wanted).count() != len(wanted):
                 raise Refused("There is no such player.")
+            if last_seen is not None:
+                _require_none_since(last_seen, wanted)
             batch = Batch.objects.create(key=key, **facts)
             rows = [(batch.pk, pk, False, "") for pk in sorted(wanted)]
             sql.load("batches_share (batch_id, player_id, is_done, refusal)", rows)
-    return batch if finish(batch=batch, actor=actor) else batch.as_repeat()
+    return batch
 
 
 def finish(*, batch: Batch, actor: Player) -> bool:
@@ -72,6 +78,14 @@ def finish(*, batch: Batch, actor: Player) -> bool:
             time.sleep(PAUSE)
         step = _serve_some(batch, actor)
     return bool(served)
+
+
+def _require_none_since(batch_id: int, player_ids: Collection[int]) -> None:
+    if share := Share.objects.filter(batch__gt=batch_id, player__in=player_ids, refusal="").first():
+        raise Refused(
+            f"{share.batch} took in some of these players after this page was opened, so nothing was done. "
+            "Check the ticks."
+        )
 
 
 def _serve_some(batch: Batch, actor: Player) -> int:

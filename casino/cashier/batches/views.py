@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from casino.cashier import selectors
-from casino.cashier.models import Tender
+from casino.cashier.models import CreditLimit, Tender
 from casino.cashier.services import markers, sales
 from casino.cashier.views.form_handling import COUNTED_ONCE, form_for, submitted
 from casino.cashier.views.forms import ChipsForm, OpeningForm
@@ -23,7 +23,7 @@ from casino.players.roles import Can
 from casino.room.models import Room
 
 from . import services
-from .groups import groups
+from .groups import groups, supplied_tonight
 from .models import Batch
 
 CREDIT = "credit"
@@ -42,11 +42,12 @@ class IdsField(forms.Field):
 
 
 class BatchForm(ChipsForm, TermsForm):
-    """The page draws the last two itself."""
+    """The page draws the last three itself."""
 
     tender = forms.ChoiceField(label="Paid by", choices=[*Tender.choices, (CREDIT, "Credit")], widget=forms.RadioSelect)
     player_ids = IdsField(error_messages={"required": "Tick at least one player."})
     past_limit = forms.BooleanField(required=False)
+    last_seen = forms.IntegerField(required=False, min_value=0)
 
     def hidden_fields(self) -> list[forms.BoundField]:
         return [self["key"], self["shown"]]
@@ -60,10 +61,11 @@ class BatchForm(ChipsForm, TermsForm):
 
 @requires(Can.SELL_AND_REDEEM)
 def new_batch(request: PlayerRequest) -> HttpResponse:
-    form = form_for(request, BatchForm, tender=Tender.CASH, past_limit=not selectors.stored_limit(None))
+    form = form_for(request, BatchForm, tender=Tender.CASH, past_limit=not CreditLimit.objects.exists())
     form.fields["amount"].label = "Chips for each"
-    if batch := submitted(form, services.issue, actor=request.user):
-        return _show(request, batch, changed=not batch.is_repeat)
+    if batch := submitted(form, services.begin, actor=request.user):
+        return _finish(request, batch)
+    earlier = list(Batch.objects.annotate(players=Count("shares__receipt")).order_by("-pk")[:3])
     room, choices = Room.current(), groups()
     tonight = next((name for name, each in choices.items() if each.is_tonight), "members")
     chosen = request.GET.get("who", tonight)
@@ -73,18 +75,20 @@ def new_batch(request: PlayerRequest) -> HttpResponse:
         people = people.exclude(pk=request.user.pk)
     rows = selectors.with_credit(with_wallets(people)).order_by(Upper("username"))
     page = Paginator(rows.only("username", "name"), services.MOST_PLAYERS).get_page(request.GET.get("page"))
-    ticked = {each.pk for each in page if group.is_ticked}
+    supplied = supplied_tonight()
+    ticked = {each.pk for each in page if group.is_ticked} - supplied
     context = {
         "form": form,
         "groups": choices,
         "chosen": chosen,
         "page": page,
         "ticked": set(form.cleaned_data.get("player_ids", ())) if form.is_bound else ticked,
+        "supplied": supplied,
         "terms": sales.terms(room),
         "may_pass_limit": markers.may_pass_limit(request.user),
         "needs_shift": selectors.needs_shift(request.user.pk),
         "opening": form_for(request, OpeningForm, "open"),
-        "earlier": Batch.objects.annotate(players=Count("shares__receipt")).order_by("-pk")[:3],
+        "earlier": earlier,
     }
     return render(request, "batches/new.html", context)
 
@@ -93,9 +97,7 @@ def new_batch(request: PlayerRequest) -> HttpResponse:
 def batch(request: PlayerRequest, batch_id: int) -> HttpResponse:
     found = get_object_or_404(Batch, pk=batch_id)
     if request.method == "POST":
-        with refusal_as_message(request):
-            return _show(request, found, changed=services.finish(batch=found, actor=request.user))
-        return redirect(found)
+        return _finish(request, found)
     shares = found.shares.select_related("player", "receipt__reversal").alias(is_served=Q(receipt__isnull=False))
     counts = _counts(found)
     page = page_of(request, shares.order_by("is_served", Upper("player__username")))
@@ -111,8 +113,10 @@ def _counts(batch: Batch) -> dict[str, int]:
     )
 
 
-def _show(request: PlayerRequest, batch: Batch, *, changed: bool) -> HttpResponse:
-    counts = _counts(batch)
-    done = f"Chips were issued to {counts['served']:,} of {sum(counts.values()):,}."
-    report(request, changed and bool(counts["served"]), done, done if changed else f"{done} {COUNTED_ONCE}")
+def _finish(request: PlayerRequest, batch: Batch) -> HttpResponse:
+    """A refusal partway leads to the batch's page as well, since a new form would serve the first players again."""
+    with refusal_as_message(request):
+        changed, counts = services.finish(batch=batch, actor=request.user), _counts(batch)
+        done = f"Chips were issued to {counts['served']:,} of {sum(counts.values()):,}."
+        report(request, changed and bool(counts["served"]), done, done if changed else f"{done} {COUNTED_ONCE}")
     return redirect(batch)

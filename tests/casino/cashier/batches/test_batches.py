@@ -1,5 +1,7 @@
 import json
+import re
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
 from django.db import connection
@@ -22,14 +24,16 @@ from tables.schedule import reservations
 from tables.schedule.models import ScheduledGame
 from tests.casino.cashier import cage
 from tests.support.factories import make_club, make_player, make_staff
-from tests.support.schedules import make_series
+from tests.support.schedules import make_series, reserve
 
 pytestmark = pytest.mark.django_db
 
 
 def issue(actor, players, tender="cash", **more):
     terms = {"amount": 400, "key": cage.key()} | more
-    return services.issue(player_ids=[each.pk for each in players], tender=tender, actor=actor, **terms)
+    batch = services.begin(player_ids=[each.pk for each in players], tender=tender, actor=actor, **terms)
+    batch.is_repeat = not services.finish(batch=batch, actor=actor)
+    return batch
 
 
 def left_out(batch):
@@ -97,6 +101,49 @@ def test_a_batch_that_was_cut_short_is_finished_from_its_page(monkeypatch):
     assert "has not reached 1 of" in browser.get(page).text
     assert "issued to 3 of 3" in browser.post(page, follow=True).text
     assert [wallet_balance(each.pk) for each in players] == [400] * 3
+
+
+def test_a_batch_that_is_refused_partway_leads_to_its_page_and_not_to_a_new_form(monkeypatch):
+    cashier, players = cage.at_work(), [make_player() for _ in range(2)]
+    monkeypatch.setattr(services, "STEP", 1)
+    monkeypatch.setattr(shifts, "shift_for", Mock(side_effect=[cashier.shift, cashier.shift, Refused("No shift.")]))
+    fields = {"key": cage.key(), "amount": "400", "tender": "card", "shown": json.dumps(sales.terms(Room.current()))}
+    fields["player_ids"] = [each.pk for each in players]
+    page = cage.browser_of(cashier).post(reverse("new_batch"), fields, follow=True).text
+    assert "No shift." in page
+    assert "has not reached 1 of" in page
+
+
+def test_a_second_tab_does_not_serve_the_same_players_again():
+    host, ann, bo = make_club(), make_player(), make_player()
+    browser, page = cage.browser_of(host), reverse("new_batch")
+
+    def send(shown_page, player):
+        last_seen = re.search(r'name="last_seen" value="(\d+)"', shown_page.text)[1]
+        fields = {"key": cage.key(), "amount": "400", "tender": "card", "player_ids": player.pk, "last_seen": last_seen}
+        return browser.post(page, fields | {"shown": json.dumps(sales.terms(Room.current()))})
+
+    old_page = browser.get(page)
+    _, _, refused = (send(old_page, player) for player in (ann, bo, ann))
+    assert "after this page was opened" in refused.text
+    assert (wallet_balance(ann.pk), wallet_balance(bo.pk)) == (400, 400)
+    send(refused, ann)
+    assert wallet_balance(ann.pk) == 800
+
+
+def test_the_page_starts_from_what_is_safe():
+    host, afternoon, evening = make_club(), *(make_series({"name": name}).games.get() for name in "AB")
+    _, (early, late) = reserve(afternoon, 1), (make_player() for _ in "12")
+    for player in (early, late):
+        reservations.reserve(game_id=evening.pk, player_id=player.pk)
+    ScheduledGame.objects.update(starts_at=room_time.now())
+    ScheduledGame.objects.filter(pk=afternoon.pk).update(status="done", starts_at=room_time.now() - timedelta(hours=5))
+    issue(host, [early])
+    browser = cage.browser_of(host)
+    page = browser.get(reverse("new_batch")).context
+    assert (page["ticked"], page["form"]["past_limit"].value()) == ({late.pk}, True)
+    cage.set_limit(host, late, 0)
+    assert not browser.get(reverse("new_batch")).context["form"]["past_limit"].value()
 
 
 def test_only_the_ledger_takes_more_queries_for_more_players():

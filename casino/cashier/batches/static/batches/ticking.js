@@ -13,7 +13,8 @@ function draw() {
   const onCredit = form.elements.tender.value === "credit";
   button.textContent = `Issue to ${players}`;
   button.disabled = !length;
-  button.dataset.confirm = `Issue {amount} each to ${players}, ${onCredit ? "on credit" : "paid by {tender}"}?`;
+  const credit = form.elements.past_limit?.checked ? "on credit, whatever their limits" : "on credit";
+  button.dataset.confirm = `Issue {amount} each to ${players}, ${onCredit ? credit : "paid by {tender}"}?`;
   all.checked = shown().every((box) => box.checked);
   document.getElementById("past-limit")?.toggleAttribute("hidden", !onCredit);
 }
