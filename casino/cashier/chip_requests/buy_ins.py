@@ -5,11 +5,12 @@ from typing import NamedTuple
 from django.db import transaction
 
 from casino.core.errors import Refused
-from casino.core.shown_terms import Terms
+from casino.core.shown_terms import INCOMPLETE, Terms
 from casino.ledger.services import NotEnoughChips
 from tables import services as tables
 from tables.seats import seating
-from tables.tournaments.models import Tournament
+from tables.tournaments.books.offers import Offer
+from tables.tournaments.models import Purchase, Tournament
 from tables.tournaments.services import entering
 from tables.waitlist.admission import Waitlist
 
@@ -32,6 +33,9 @@ class BuyIn(NamedTuple):
     def make(self, player_id: int, key: str) -> int | None:
         """Returns the seat, if it took one. That is another than was chosen if somebody else has that by now."""
         if not self.table_id:
+            offer = Offer.of(Tournament.objects.get(pk=self.tournament_id or 0), Purchase.Kind.ENTRY)
+            if self.seat or (self.shown == offer.terms and self.amount != offer.cost):
+                raise Refused(INCOMPLETE)
             entering.register(tournament_id=self.tournament_id or 0, player_id=player_id, key=key, shown=self.shown)
             return None
         if not self.seat:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.forms import Form
 from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -12,7 +13,9 @@ from casino.core.http.forms import OnceForm
 from casino.core.http.outcomes import Outcome, report
 from casino.core.http.refusals import outcome_as_json, refusal_as_message
 from casino.core.shown_terms import INCOMPLETE, TermsForm
+from casino.ledger import accounts
 from casino.players.access import PlayerRequest
+from casino.players.models import Player
 from tables.attendance import views as attendance
 from tables.attendance.answers import Answered
 from tables.attendance.models import Choice
@@ -30,6 +33,8 @@ def act(request: PlayerRequest, tournament_id: int, action: str) -> HttpResponse
     tournament = get_object_or_404(Tournament, pk=tournament_id)
     if not request.accepts("text/html"):
         return outcome_as_json(lambda: _perform(request, tournament, action))
+    if action == "register" and _lacks_only_chips(request.user, tournament):
+        return _offer_chips(request, tournament)
     with refusal_as_message(request):
         report(request, *_perform(request, tournament, action))
         return redirect(tournament.get_absolute_url() + ("#registered" if action == "register" else ""))
@@ -39,6 +44,8 @@ def act(request: PlayerRequest, tournament_id: int, action: str) -> HttpResponse
 @require_POST
 def answer(request: PlayerRequest, tournament_id: int, action: str) -> HttpResponse:
     tournament = get_object_or_404(Tournament, pk=tournament_id)
+    if action == Choice.IN and _lacks_only_chips(request.user, tournament):
+        return _offer_chips(request, tournament)
 
     def give(choice: Choice) -> Answered:
         if choice == Choice.IN:
@@ -49,6 +56,18 @@ def answer(request: PlayerRequest, tournament_id: int, action: str) -> HttpRespo
     joined = f"You are registered, and have paid {cost:,} from your wallet." if cost else "You are registered."
     left = "You are no longer registered." + " What you paid is on its way back to your wallet." * bool(cost)
     return attendance.answer(request, tournament, action, give, joined=joined, left=left)
+
+
+def _lacks_only_chips(player: Player, tournament: Tournament) -> bool:
+    if accounts.wallet_balance(player.pk) >= Offer.of(tournament, Purchase.Kind.ENTRY).cost:
+        return False
+    own_entries = list(tournament.entries.filter(player=player))
+    return not (player.play_restriction() or entering.why_not_register(tournament, own_entries))
+
+
+def _offer_chips(request: PlayerRequest, tournament: Tournament) -> HttpResponse:
+    messages.error(request, "Not enough chips, so you are not registered yet.")
+    return redirect("entry_chips", tournament.pk)
 
 
 def _perform(request: PlayerRequest, tournament: Tournament, action: str) -> Outcome:

@@ -1,4 +1,5 @@
 import json
+from datetime import timedelta
 
 import pytest
 from django.template.loader import render_to_string
@@ -6,8 +7,10 @@ from django.urls import reverse
 
 from casino.cashier.chip_requests import news
 from casino.cashier.chip_requests.models import ChipRequest
+from casino.clock import room_time
+from tables.tournaments.books.offers import Offer
 from tests.casino.cashier import cage
-from tests.support.factories import make_club, make_player, make_table
+from tests.support.factories import make_club, make_player, make_table, make_tournament
 
 pytestmark = pytest.mark.django_db
 
@@ -55,6 +58,32 @@ def test_bad_input_is_refused(bad, action):
     cage.set_limit(make_club(), None, 1000)
     assert post(ann, "table_chips", table.pk, **from_the_dialog(ann, table) | bad | {"action": action})["refused"]
     assert not (ChipRequest.objects.exists() or ann.receipts.exists())
+
+
+@pytest.mark.parametrize("bad", [{"seat": 10**30}, {"amount": 900, "chips": 900}])
+@pytest.mark.parametrize("action", ["ask", "draw"])
+def test_chips_for_an_entry_are_for_its_price_and_no_seat(bad, action):
+    tournament, ann = make_tournament(), make_player()
+    cage.set_limit(make_club(), None, 1000)
+    fields = from_the_dialog(ann, make_table()) | {"action": action, "seat": "", "amount": 110, "chips": 110}
+    fields["shown"] = json.dumps(Offer.of(tournament, "entry").terms)
+    assert post(ann, "entry_chips", tournament.pk, **fields | bad)["refused"]
+    assert not post(ann, "entry_chips", tournament.pk, **fields)["refused"]
+
+
+@pytest.mark.parametrize(("route", "action"), [("answer_tournament", "in"), ("tournament_action", "register")])
+def test_an_entrant_who_lacks_only_chips_is_led_to_them(route, action):
+    tournament = make_tournament(starts_at=room_time.now() + timedelta(days=1))
+    fields = {"key": cage.key(), "shown": json.dumps(Offer.of(tournament, "entry").terms)}
+
+    def page_after(player):
+        return cage.browser_of(player).post(reverse(route, args=[tournament.pk, action]), fields, follow=True).text
+
+    assert "Ask the cashier for 10" in page_after(make_player(chips=100))
+    assert "You are on a break" in page_after(make_player(break_until=room_time.now() + timedelta(days=1)))
+    paid_up = make_player(chips=110)
+    assert ["Not enough" in page_after(paid_up) for _ in "12"] == [False, False]
+    assert tournament.entries.get().player == paid_up
 
 
 def test_the_prompts_keep_a_name_as_text():
