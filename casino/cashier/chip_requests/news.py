@@ -52,5 +52,6 @@ def to_answer(player_ids: Collection[int]) -> dict[int, dict[str, Any]]:
         ]:
             needs_shift = not room.is_club and pk not in working
             found[pk] = {"ask": own[0], "more": len(own) - 1, "needs_shift": needs_shift, "may_pass": pk in passing}
+            found[pk]["is_own"] = own[0]["player_id"] == pk
             found[pk]["newest"] = own[-1]["id"]  # so that a prompt which was put off comes back with the next request
     return found

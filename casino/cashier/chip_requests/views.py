@@ -123,6 +123,7 @@ def _means(player: Player) -> dict[str, Any]:
         "credit": credit.available(player),
         "asked": player.chip_requests.waiting().exists(),
         "whom": "the host" if room.is_club else "the cashier",
+        "serves_self": player.pk in selectors.who_is_asked(player.pk, room),
         "value": sales.terms(room),
         "key": uuid4(),
     }

@@ -129,9 +129,10 @@ function seated({ view, now }, actions) {
   if (view.you.agreed) return message(...termsMessage(view, actions, held, leave));
   if (comeBack) return message("You are sitting out", held, comeBack, leave);
   if (!isRunning(view)) {
-    const canCall = view.table.kind === "cash" && playersReady(view) < PLAYERS_NEEDED && freeSeats(view).length > 0;
+    const isShort = playersReady(view) < PLAYERS_NEEDED;
+    const canCall = view.table.kind === "cash" && isShort && freeSeats(view).length > 0;
     const call = canCall && button("plain", actions.callForPlayers, "Call for players");
-    return message(progress(view), "A hand needs three players.", call);
+    return message(progress(view), isShort && "A hand needs three players.", call);
   }
   return message(me.hand ? foldedText(view) : "You are in from the next hand", added || progress(view));
 }

@@ -10,7 +10,7 @@ const money = new Intl.NumberFormat("en", { minimumFractionDigits: 2 });
 
 /** `notes` are about the seat. The dialog's `means` say what the player has, and can get. */
 export function shortOfChips({ dialog: { seat, means, amount: text, asking } }, actions, notes, problem) {
-  const { wallet, credit, max, whom, value, asked } = means;
+  const { wallet, credit, max, whom, value, asked, serves_self: servesSelf } = means;
   const min = Math.max(means.min, wallet + 1);
   const amount = amountWithin(text, min, max);
   const lacking = amount && amount - wallet;
@@ -32,7 +32,7 @@ export function shortOfChips({ dialog: { seat, means, amount: text, asking } }, 
     choice(
       "ask",
       canDraw ? "big" : "big.gold",
-      `Ask ${whom} for ${amount ? chips(lacking) : "chips"}`,
+      `${servesSelf ? "Buy" : `Ask ${whom} for`} ${amount ? chips(lacking) : "chips"}`,
       !amount || asked,
     ),
     h(
@@ -40,6 +40,8 @@ export function shortOfChips({ dialog: { seat, means, amount: text, asking } }, 
       {},
       asked
         ? "You have already asked for chips. Wait for the answer, or cancel that request."
+        : servesSelf
+        ? "If you buy, you are asked next how you paid."
         : `If you ask, you are ${seat ? "seated" : "topped up"} as soon as ${whom} agrees.`,
     ),
   ];
