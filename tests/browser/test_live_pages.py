@@ -59,7 +59,7 @@ def test_a_seat_asked_for_elsewhere_is_offered_and_declined_in_place(visit):
     page = open_page(ann, "/wallet/")
     waitlist.join(table_id=table.pk, player_id=ann.player.pk)
     seating.leave(table_id=table.pk, player_id=leaver.pk)
-    expect(page.locator(".offer")).to_contain_text(re.compile(r"Your seat at Full is ready\s+Held for \d:\d\d"))
+    expect(page.locator(".offer:visible")).to_contain_text(re.compile(r"Your seat at Full is ready\s+Held for \d:\d\d"))
     expect(page).to_have_title(re.compile("^Your seat is ready · Wallet"))
     expect(page.locator("#bell b")).to_have_text("1")
 
@@ -70,7 +70,7 @@ def test_a_seat_asked_for_elsewhere_is_offered_and_declined_in_place(visit):
     expect(page.get_by_text("That did not go through")).to_be_visible()
     page.evaluate("() => void (window.fetch = online)")
     ann.press("Decline")
-    expect(page.locator(".offer")).to_have_count(0)
+    expect(page.locator(".offer:visible")).to_have_count(0)
     expect(page).to_have_title(re.compile("^Wallet"))
     assert not ann.player.waitlist_spots.exists()
     assert "no longer waiting" not in page.reload().text()
@@ -82,7 +82,7 @@ def test_a_reserved_game_that_is_brought_forward_offers_its_seat(visit):
     page = open_page(visit(reserve(game, 3)[0]), "/")
     expect(page.locator(".listing.mine").get_by_text("✓ Reserved")).to_be_visible()
     ScheduledGame.objects.filter(pk=game.pk).update(starts_at=room_time.now(), due_at=room_time.time())
-    expect(page.locator(".offer")).to_contain_text("Your seat at Night Game is ready")
+    expect(page.locator(".offer:visible")).to_contain_text("Your seat at Night Game is ready")
 
 
 def test_a_player_who_went_back_to_the_lobby_is_told_of_their_turn(visit):

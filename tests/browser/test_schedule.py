@@ -58,10 +58,10 @@ def test_a_freed_seat_finds_the_player_at_another_table_and_a_decline_passes_it_
     first.open(elsewhere)
 
     seating.leave(table_id=table.pk, player_id=seated[0].pk)
-    expect(first.page.locator(".offer")).to_contain_text(f"Your seat at {table} is ready")
+    expect(first.page.locator(".offer:visible")).to_contain_text(f"Your seat at {table} is ready")
     expect(second.page.get_by_text("Reserved", exact=True)).to_be_visible()
     first.press("Decline")
-    expect(first.page.locator(".offer")).to_have_count(0)
+    expect(first.page.locator(".offer:visible")).to_have_count(0)
     assert first.page.url.endswith(elsewhere.get_absolute_url())
     second.press("Take the seat")
     second.press("Sit down with 500")
