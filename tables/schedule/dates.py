@@ -77,7 +77,8 @@ def create_tournament(*, actor: Actor, **settings: Any) -> Tournament:
 
 def change_tournament(*, tournament_id: int, actor: Actor, **settings: Any) -> Tournament:
     """From its own page. If it is a date of a series, a new start is a move like any other."""
-    with locked_with_series(tournament_id, actor) as edit, twins.refused(settings["name"]):
+    name = settings.get("name") or Tournament.objects.filter(pk=tournament_id).values_list("name", flat=True).first()
+    with locked_with_series(tournament_id, actor) as edit, twins.refused(name or ""):
         tournament = managing.change(actor=actor, tournament_id=tournament_id, **settings)
         game = edit and next((each for each in edit.games if each.tournament == tournament), None)
         if edit and game and tournament.starts_at and tournament.starts_at != game.starts_at:
