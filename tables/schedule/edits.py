@@ -153,15 +153,14 @@ class Edit:
         told = games.tell(game, lambda zone: self._news(game, was, zone))
         if game.starts_at != was.starts_at and not game.is_off:
             told |= answers.ask_again(game)
-        if was.status != Status.PLANNED:
-            game.reservations.all().delete()  # they were told that it was off, and may have other plans
-        elif not game.is_off and (reserved := game.reservations.count()) > self.series.setup["seats"]:
-            raise Invalid({"seats": f"{reserved} seats are already reserved for {days_in_words([game])}."})
+        if not game.is_off and (reserved := game.reservations.count()) > self.series.setup["seats"]:
+            day = days_in_words([game])
+            raise Invalid({"seats": f"{reserved} seats are already reserved for {day}, so its table needs that many."})
         return told
 
     def _news(self, game: ScheduledGame, was: planning.Date, zone: tzinfo) -> str:
         if was.status != Status.PLANNED:
-            return f"{games.title(game, zone)} is back on. Reserve again if you can still come."
+            return f"{games.title(game, zone)} is back on. Your seat is still reserved: say Out if you cannot come."
         known_as = f"{self.old} on {in_words(was.starts_at, zone)}"
         if game.is_off:
             return f"{known_as} is called off. {game.why_off}"

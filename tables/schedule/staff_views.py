@@ -112,8 +112,9 @@ def restore(request: PlayerRequest, game_id: int) -> HttpResponse:
     day = days_in_words([game := _game(game_id)])
     with refusal_as_message(request):
         changes = dates.restore(game_id=game_id, actor=request.user)
-        again = " Its players must sign up again." if changes.told else ""
-        _report(request, changes, f"{day} is back on.{again}", f"{day} was already on.")
+        players = "Its reservations stand." if game.series.is_cash else "Its players must register again."
+        done = f"{day} is back on. {players}" if changes.told else f"{day} is back on."
+        _report(request, changes, done, f"{day} was already on.")
     return redirect(game.series)
 
 

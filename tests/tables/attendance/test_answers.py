@@ -136,7 +136,8 @@ def test_answers_outlast_edits_and_a_move_asks_again(occasion):
     dates.skip(game_id=game.pk, actor=SYSTEM)
     assert say(players["out"], occasion, "maybe").startswith(("This game is off", "This tournament is canceled"))
     dates.restore(game_id=game.pk, actor=SYSTEM)
-    assert lists(occasion) == before | {"in": [], "": ["In"]}  # who was told to sign up again
+    refunded = {} if game.series.is_cash else {"in": [], "": ["In"]}
+    assert lists(occasion) == before | refunded
 
 
 def test_one_nudge_reaches_only_those_who_may_play_and_have_not_answered(occasion, time):

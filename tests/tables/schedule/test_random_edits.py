@@ -227,7 +227,7 @@ class Planner(RuleBasedStateMachine):
         for each in self.listings:
             if each.signed_up and (phrases := self.news(self.before[each.pk], each)):
                 expected.append(phrases)
-                each.signed_up = self.before[each.pk].state == "on"  # back on, they must sign up again
+                each.signed_up = self.kind == "cash" or self.before[each.pk].state == "on"  # or they were refunded
         news = told(self.player)[self.heard :]
         assert len(news) == len(expected)
         for phrases in expected:

@@ -88,15 +88,26 @@ def test_a_date_cannot_move_to_the_past_or_to_a_time_that_does_not_exist():
     assert fresh(game).starts_at == game.starts_at
 
 
-def test_a_restored_date_asks_its_players_again():
+def test_a_restored_date_keeps_its_reservations():
     game = make_series().games.get()
     (player,) = reserve(game, 1)
     dates.skip(game_id=game.pk, actor=SYSTEM)
     with pytest.raises(Refused, match="is off"):
         reserve(game, 1)
     dates.restore(game_id=game.pk, actor=SYSTEM)
-    assert ["called off" in told(player)[0], "back on" in told(player)[1]] == [True, True]
-    assert (fresh(game).status, game.reservations.count()) == ("planned", 0)
+    assert ["called off" in told(player)[0], "back on. Your seat is still" in told(player)[1]] == [True, True]
+    assert (fresh(game).status, game.reservations.count()) == ("planned", 1)
+
+
+def test_a_date_is_not_restored_with_more_reservations_than_seats():
+    game = make_series().games.get()
+    reserve(game, 4)
+    dates.skip(game_id=game.pk, actor=SYSTEM)
+    change_series(game.series, {"seats": 3})
+    with pytest.raises(Refused, match="4 seats are already reserved"):
+        dates.restore(game_id=game.pk, actor=SYSTEM)
+    change_series(game.series, {"seats": 4})
+    assert len(dates.restore(game_id=game.pk, actor=SYSTEM).told) == 4
 
 
 def test_an_edit_that_would_lose_reservations_asks_first_and_then_tells():
