@@ -80,6 +80,16 @@ def test_new_terms_wait_to_be_accepted(visit):
     expect(header.locator(".next")).to_have_count(0)
 
 
+def test_an_ante_that_takes_the_whole_stack_is_pointed_out(visit):
+    table, ann = make_table(), visit(make_player(chips=1500))
+    ann.open(table).buy_in(1, 500)
+    change_table(actor=SYSTEM, table_id=table.pk, ante=20, min_bet=20)
+    expect(ann.action_panel).to_contain_text("Ante 20")
+    expect(ann.action_panel).not_to_contain_text("all-in")
+    change_table(actor=SYSTEM, table_id=table.pk, ante=500, min_bet=500, min_buy_in=20_000, max_buy_in=50_000)
+    expect(ann.action_panel).to_contain_text("That ante would put you all-in.")
+
+
 def test_a_call_made_offline_is_unsent_and_then_too_late(visit):
     table, players = dealt_table(visit)
     to_act(players).press("Bet 10")

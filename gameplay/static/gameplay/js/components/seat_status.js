@@ -41,13 +41,19 @@ export const termChanges = (changes) =>
     changes.map(({ label, was, becomes }) => h("li", {}, `${label} `, h("b", {}, becomes), ` (was ${was})`)),
   );
 
+/** A warning for a player whose chips would all go on the next ante. */
+function allIn(view) {
+  const stack = mySeat(view).stack + (view.you.adding ?? 0);
+  return stack > 0 && view.table.ante >= stack && "That ante would put you all-in. ";
+}
+
 export function termsDialog({ view }, actions) {
   const changes = view.you?.agreed && changesFrom(view.you.agreed, view);
   if (!changes) return ["New terms", h("p", {}, "There is nothing for you to accept any more.")];
   return [
     "New terms",
     termChanges(changes),
-    h("p.note", {}, "They apply from the next hand. You are not dealt in until you accept them."),
+    h("p.note", {}, "They apply from the next hand. You are not dealt in until you accept them. ", allIn(view)),
     accept("big.gold", view, actions),
   ];
 }
@@ -55,7 +61,7 @@ export function termsDialog({ view }, actions) {
 /** The action panel's message for a player who sits out until they accept. */
 export const termsMessage = (view, actions, held, leave) => [
   "The terms have changed",
-  [termChanges(changesFrom(view.you.agreed, view)), "You sit out until you accept them. ", held],
+  [termChanges(changesFrom(view.you.agreed, view)), "You sit out until you accept them. ", allIn(view), held],
   accept("gold", view, actions),
   leave,
 ];
