@@ -51,7 +51,7 @@ def create_first_manager(*, username: str, password: str) -> Player:
     return manager
 
 
-def sign_up(*, username: str, password: str, token: str | None, **details: str) -> Player:
+def sign_up(*, username: str, password: str | None, token: str | None, **details: Any) -> Player:
     """`token` is an invitation's. Without one, the room's policy decides."""
     player = _new_player(username, password, **details)
     with transaction.atomic():
@@ -125,7 +125,7 @@ def password_reset_path(*, player: Player, actor: Player) -> str:
     return signed_links.path(LinkKind.RESET, player, actor)
 
 
-def _new_player(username: str, password: str, **fields: str) -> Player:
+def _new_player(username: str, password: str | None, **fields: Any) -> Player:
     """Hashing is slow, so it comes before the transaction: on SQLite every table would wait for it."""
     player = Player(username=username, **fields)
     player.set_password(password)

@@ -38,8 +38,8 @@ class PlayerManager(BaseUserManager["Player"]):
         return self.create_user(username, email, password, role=Role.MANAGER)
 
     def people(self) -> "models.QuerySet[Player]":
-        """Everyone but the bots and the closed accounts."""
-        return self.filter(is_bot=False).exclude(status=Player.Status.CLOSED)
+        """Everyone but the house's bots and the closed accounts."""
+        return self.filter(Q(is_bot=False) | Q(invitation__isnull=False)).exclude(status=Player.Status.CLOSED)
 
     def without_password(self) -> "models.QuerySet[Player]":
         """Those who may be sent a link to choose their first."""
@@ -100,6 +100,11 @@ class Player(AbstractBaseUser):
     @property
     def is_staff(self) -> bool:
         return bool(self.role)
+
+    @property
+    def is_house_bot(self) -> bool:
+        """A bot that came by a link is not one: it stands in for a member of the demo's club."""
+        return self.is_bot and not self.invitation_id
 
     @property
     def zone(self) -> ZoneInfo:

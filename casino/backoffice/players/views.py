@@ -105,7 +105,7 @@ def _page(request: PlayerRequest, player: Player, **typed: BaseForm) -> HttpResp
     ended = player.sittings.exclude(ended_at=None).exclude(account=None).select_related("table").defer("table__state")
     context = {
         "player": player,
-        "editable": actor.can(Can.CHECK_PLAYERS) and not player.is_bot and player.status != Player.Status.CLOSED,
+        "editable": actor.can(Can.CHECK_PLAYERS) and not player.is_house_bot and player.status != Player.Status.CLOSED,
         **holdings(request, player),
         "seats": seats_of(player.pk),  # at tournament tables too
         "sittings": ended.order_by("-pk")[:RECENT],

@@ -49,9 +49,9 @@ def all_markers(request: PlayerRequest) -> HttpResponse:
     limit, response = _limit_form(request, None)
     if response:
         return response
-    search, people = SearchForm(request.GET), Player.objects.exclude(status=Player.Status.CLOSED)
+    search, people = SearchForm(request.GET), Player.objects.people()
     if q := search.terms().get("q"):
-        found = selectors.with_credit(people.filter(Q(username__icontains=q) | Q(name__icontains=q), is_bot=False))
+        found = selectors.with_credit(people.filter(Q(username__icontains=q) | Q(name__icontains=q)))
     else:
         found = selectors.with_credit(people).filter(Q(owed__gt=0) | Q(own_limit__isnull=False))
     debts = Account.objects.filter(kind=Account.Kind.MARKER)

@@ -50,7 +50,7 @@ def _activity(request: HttpRequest) -> dict[str, Any]:
         "cash_outs": selectors.pending_cash_outs(),
         "counting": selectors.shifts_being_counted(),
         "approvals": selectors.pending_approvals(),
-        "receipts": selectors.latest_receipts().exclude(player__is_bot=True)[:6],
+        "receipts": selectors.latest_receipts().exclude(player__is_bot=True, player__invitation=None)[:6],
     }
 
 
@@ -75,7 +75,8 @@ def cashier(request: PlayerRequest) -> HttpResponse:
 @requires(Can.SELL_AND_REDEEM)
 def window(request: PlayerRequest, player_id: int) -> HttpResponse:
     """One player at the cashier's window."""
-    player = get_object_or_404(Player, pk=player_id, is_bot=False)
+    if (player := get_object_or_404(Player, pk=player_id)).is_house_bot:
+        raise Http404
     if not (job := JOBS.get(request.GET.get("to", "sell"))):
         raise Http404
     must_name = job is JOBS["adjust"] and bool(player.play_restriction())

@@ -4,11 +4,10 @@ import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import timedelta
+from datetime import date, timedelta
 from decimal import Decimal
 from functools import partial
 from random import Random
-from uuid import uuid4
 
 import time_machine
 
@@ -24,14 +23,16 @@ from casino.notifications.models import Notice
 from casino.ops.audit import background
 from casino.players.models import Player
 from casino.room.models import Room
-from gameplay.dealer.cash import Dealer
-from gameplay.runtime.services import call_dealer
 from tables.models import Sitting, Table
 from tables.seats import seating
 from tables.tournaments.directing import director
 from tables.tournaments.models import Structure, Tournament
 from tables.tournaments.services import entering
 from tables.tournaments.services import managing as tournaments
+
+from . import hands
+from .club import ClubHistory
+from .schedule import new_key
 
 DAYS = 30
 SEATED_DAYS = 10  # days for which the bots keep their seats
@@ -44,10 +45,11 @@ TENDERS = [Tender.CASH, Tender.CASH, Tender.CARD]
 
 
 class DemoHistory:
-    def __init__(self, tables: dict[Table, list[Player]], *, cashier: Player, floor: Player) -> None:
+    def __init__(self, tables: dict[Table, list[Player]], *, manager: Player, cashier: Player, floor: Player) -> None:
         self.tables, self.cashier, self.floor = tables, cashier, floor
         self.bots = [bot for bots in tables.values() for bot in bots]
         self.random = Random()
+        self.club = ClubHistory(host=manager, cashier=cashier, floor=floor, play_a_hand=self._play_a_hand)
 
     def generate(self) -> None:
         """Leaves every bot unseated. The books must be empty beforehand, since a closed day never reopens."""
@@ -55,6 +57,7 @@ class DemoHistory:
         today = room.gaming_day(room_time.now())
         events: dict[int, Callable[[], None]] = {6: self._promote, 11: self._reverse_a_sale, 17: self._adjust}
         events |= {22: self._pay_a_cash_out, 26: self._play_a_tournament}
+        events |= {18: partial(self._found_the_club, today), 23: self.club.settle_up, 25: self.club.play_a_night}
         with time_machine.travel(room_time.now()) as self.clock:
             for number in range(DAYS):
                 day = today - timedelta(days=DAYS - number)
@@ -75,14 +78,14 @@ class DemoHistory:
         return time.monotonic() < self.due
 
     def _work_a_shift(self, business: Callable[[], None], out_by: int) -> None:
-        shift = shifts.open_shift(actor=self.cashier, opening_float=FLOAT, key=_key())
+        shift = shifts.open_shift(actor=self.cashier, opening_float=FLOAT, key=new_key())
         seated = set(Sitting.objects.current().values_list("player", flat=True))
         for table, bots in self.tables.items():
             for seat, bot in enumerate(bots, 1):
                 if bot.pk not in seated:
                     self._wait(4)
                     self._fund(bot, buy_in := table.max_buy_in // 2)
-                    seating.sit(table_id=table.pk, player_id=bot.pk, seat=seat, amount=buy_in, key=_key())
+                    seating.sit(table_id=table.pk, player_id=bot.pk, seat=seat, amount=buy_in, key=new_key())
         self._wait(40)
         business()
         self._wait(90)
@@ -93,26 +96,24 @@ class DemoHistory:
     def _trade(self) -> None:
         buyer, richest = self.random.choice(self.bots), max(self.bots, key=lambda bot: wallet_balance(bot.pk))
         if spare := min(wallet_balance(richest.pk) // 200 * 100, 3000):
-            redeem_chips(player=richest, amount=spare, key=_key(), actor=self.cashier, tender=Tender.CASH)
+            redeem_chips(player=richest, amount=spare, key=new_key(), actor=self.cashier, tender=Tender.CASH)
         self._wait(30)
         self._fund(buyer, wallet_balance(buyer.pk) + self.random.randint(1, 1500))
 
-    def _play_cash(self, hands: int) -> None:
-        tables = self.random.sample(list(self.tables), 1 + (hands > 6) + (hands > 10))
-        for dealt in range(hands):
+    def _play_cash(self, count: int) -> None:
+        tables = self.random.sample(list(self.tables), 1 + (count > 6) + (count > 10))
+        for dealt in range(count):
             if dealt < FEWEST_HANDS or self._has_time():
-                self._play_a_hand(tables[dealt % len(tables)].pk, minutes=2)
+                self._play_a_hand(tables[dealt % len(tables)].pk)
 
     def _stand_up(self) -> None:
         self._wait(2)
         for table, bots in self.tables.items():
-            for bot in bots:
-                seating.leave(table_id=table.pk, player_id=bot.pk)
-            call_dealer(table.pk, _clear_table)
+            hands.stand_up(table.pk, bots)
 
-    def _play_a_hand(self, table_id: int, minutes: float) -> None:
+    def _play_a_hand(self, table_id: int, minutes: float = 2) -> None:
         self._wait(minutes)
-        call_dealer(table_id, _deal_and_play)
+        hands.play(table_id)
 
     def _play_a_tournament(self) -> None:
         entrants = self.random.sample(self.bots, 6)
@@ -121,7 +122,7 @@ class DemoHistory:
         tournament = tournaments.create(actor=self.floor, name="Six-Pack Sit-and-Go", structure=turbo, **terms)
         for bot in entrants:
             self._fund(bot, tournament.buy_in + tournament.fee)
-            entering.register(tournament_id=tournament.pk, player_id=bot.pk, key=_key())
+            entering.register(tournament_id=tournament.pk, player_id=bot.pk, key=new_key())
         while tournament.status not in Tournament.OVER and not tournament.is_stopped:
             director.direct(tournament.pk, Tick(room_time.time()))
             for table_id in tournament.tables.values_list("table", flat=True):
@@ -129,56 +130,46 @@ class DemoHistory:
             tournament.refresh_from_db()
         director.pay_due()
 
+    def _found_the_club(self, today: date) -> None:
+        """It played 12 and 5 days ago, so it next plays in two."""
+        self.club.found(next_night=today + timedelta(days=2))
+        self.club.play_a_night()
+
     def _promote(self) -> None:
         asked = adjustments.promote(
-            player=self.bots[0], amount=1500, reason="High hand of the week", key=_key(), actor=self.cashier
+            player=self.bots[0], amount=1500, reason="High hand of the week", key=new_key(), actor=self.cashier
         )
         if isinstance(asked, Approval):
             adjustments.approve(approval_id=asked.pk, actor=self.floor)
 
     def _reverse_a_sale(self) -> None:
         sell = partial(sell_chips, player=self.bots[1], actor=self.cashier, tender=Tender.CASH)
-        mistake = sell(amount=800, key=_key())
-        adjustments.reverse(receipt=mistake, reason="Typed 800 for 80", key=_key(), actor=self.cashier)
-        sell(amount=80, key=_key())
+        mistake = sell(amount=800, key=new_key())
+        adjustments.reverse(receipt=mistake, reason="Typed 800 for 80", key=new_key(), actor=self.cashier)
+        sell(amount=80, key=new_key())
 
     def _adjust(self) -> None:
         reason = "Ante returned after a dropped connection"
-        adjustments.adjust(player=self.bots[2], amount=10, reason=reason, key=_key(), actor=self.cashier)
+        adjustments.adjust(player=self.bots[2], amount=10, reason=reason, key=new_key(), actor=self.cashier)
 
     def _pay_a_cash_out(self) -> None:
         self._fund(self.bots[3], 500)
-        request = cash_outs.request(player=self.bots[3], amount=500, key=_key())
+        request = cash_outs.request(player=self.bots[3], amount=500, key=new_key())
         self._wait(15)
         cash_outs.pay(cash_out_id=request.pk, actor=self.cashier, tender=Tender.CASH)
 
     def _leave_work_waiting(self) -> None:
         """For a visitor who signs in as staff."""
         reason = "Steel wheel of the month"
-        adjustments.promote(player=self.bots[4], amount=2500, reason=reason, key=_key(), actor=self.cashier)
+        adjustments.promote(player=self.bots[4], amount=2500, reason=reason, key=new_key(), actor=self.cashier)
         with suppress(Refused):  # if no bot has that much
-            cash_outs.request(player=max(self.bots, key=lambda bot: wallet_balance(bot.pk)), amount=400, key=_key())
+            cash_outs.request(player=max(self.bots, key=lambda bot: wallet_balance(bot.pk)), amount=400, key=new_key())
+        self.club.leave_work_waiting()
 
     def _fund(self, bot: Player, least: int) -> None:
         if (short := least - wallet_balance(bot.pk)) > 0:
             amount, tender = math.ceil(short / 500) * 500, self.random.choice(TENDERS)
-            sell_chips(player=bot, amount=amount, key=_key(), actor=self.cashier, tender=tender)
+            sell_chips(player=bot, amount=amount, key=new_key(), actor=self.cashier, tender=tender)
 
     def _wait(self, minutes: float) -> None:
         self.clock.shift(timedelta(minutes=minutes * self.random.uniform(0.6, 1.4)))
-
-
-def _clear_table(dealer: Dealer) -> None:
-    dealer.state.hand = dealer.state.next_deal = None
-
-
-def _deal_and_play(dealer: Dealer) -> None:
-    """A whole hand in one commit, with everything due, so that the bots do not pause for thought."""
-    dealer.state.next_deal = dealer.now
-    dealer.run_clock(Tick(math.inf))
-    while dealer.state.live_hand:
-        dealer.run_clock(Tick(math.inf))
-
-
-def _key() -> str:
-    return f"demo-{uuid4().hex}"

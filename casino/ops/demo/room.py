@@ -16,6 +16,7 @@ from tables.models import Sitting, Table
 from tables.seats import seating
 from tables.services import open_table
 
+from .club import play_members
 from .history import DemoHistory
 from .schedule import HIGH, RAKE, fund, publish_week
 
@@ -56,7 +57,7 @@ def prepare_demo(password: str = "") -> list[DemoAccount]:
         for name in VISITORS
     }
     if not Table.objects.exists():
-        _build(cashier=visitors["cashier"], floor=visitors["floor"])
+        _build(manager=visitors["manager"], cashier=visitors["cashier"], floor=visitors["floor"])
     password = password or _new_password()
     hashed = visitors["manager"].password  # one hash for all, since hashing is slow
     if not check_password(password, hashed):
@@ -75,8 +76,8 @@ def refill_bots() -> None:
         table = sitting.table
         if sitting.stack < table.min_buy_in // 2:
             amount = max(table.max_buy_in // 2 - sitting.stack, table.min_buy_in)
-            fund(sitting.player, amount, up_to=WALLET)
             with suppress(Refused):  # its hand has just ended, or the table has changed
+                fund(sitting.player, amount)
                 seating.top_up(table_id=table.pk, player_id=sitting.player_id, amount=amount, key=secrets.token_hex(8))
 
 
@@ -84,7 +85,7 @@ def _new_password() -> str:
     return "-".join("".join(secrets.choice("abcdefghjkmnpqrstuvwxyz") for _ in range(4)) for _ in range(3))
 
 
-def _build(*, cashier: Player, floor: Player) -> None:
+def _build(*, manager: Player, cashier: Player, floor: Player) -> None:
     tables = {
         open_table(actor=SYSTEM, **setup): {
             seat: Player.objects.create_user(name, is_bot=True) for seat, name in bots.items()
@@ -92,9 +93,10 @@ def _build(*, cashier: Player, floor: Player) -> None:
         for setup, bots in TABLES
     }
     seated = {table: list(bots.values()) for table, bots in tables.items() if bots}
-    DemoHistory(seated, cashier=cashier, floor=floor).generate()
+    DemoHistory(seated, manager=manager, cashier=cashier, floor=floor).generate()
     for table, bots in tables.items():
         for seat, bot in bots.items():
-            fund(bot, table.max_buy_in, up_to=WALLET)
+            fund(bot, table.max_buy_in // 2)
             seating.sit(table_id=table.pk, player_id=bot.pk, seat=seat, amount=table.max_buy_in // 2, key="demo")
     publish_week()
+    play_members()

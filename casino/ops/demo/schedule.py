@@ -85,4 +85,8 @@ def _sign_up(bot: Player, games: QuerySet[ScheduledGame]) -> None:
 
 def fund(player: Player, least: int, up_to: int = 0) -> None:
     if (held := wallet_balance(player.pk)) < least:
-        sell_chips(player=player, amount=max(least, up_to) - held, key=f"demo-{uuid4().hex}", actor=SYSTEM)
+        sell_chips(player=player, amount=max(least, up_to) - held, key=new_key(), actor=SYSTEM)
+
+
+def new_key() -> str:
+    return f"demo-{uuid4().hex}"

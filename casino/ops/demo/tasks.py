@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from . import room, schedule, tournaments
+from . import club, room, schedule, tournaments
 
 
 @shared_task
@@ -11,6 +11,7 @@ def refill_bots() -> None:
 @shared_task
 def play_regulars() -> None:
     schedule.play_regulars()
+    club.play_members()
 
 
 @shared_task

@@ -98,7 +98,7 @@ def test_the_demo_deals_both_games_apart_from_any_real_room(tmp_path):
         assert password not in again
         wait_for(lambda: query(demo, "SELECT SUM(version) FROM tables_table")[0][0] > changes + 3)
     # A scheduled game's hour may have come.
-    permanent = "kind = 'cash' AND id NOT IN (SELECT table_id FROM schedule_scheduledgame_tables)"
+    permanent = "kind = 'cash' AND status = 'open' AND id NOT IN (SELECT table_id FROM schedule_scheduledgame_tables)"
     assert query(demo, f"SELECT COUNT(*) FROM tables_table WHERE {permanent}") == [(4,)]
 
 

@@ -7,7 +7,9 @@ from django.db import connection
 from django.utils import timezone
 
 from casino.accounting.models import WHOLE_ROOM, DailyStats
+from casino.cashier.chip_requests.models import ChipRequest
 from casino.cashier.models import Approval, Shift
+from casino.cashier.settling.models import Settlement
 from casino.ledger.models import ClosedDay, Entry
 from casino.ops.audit.room import audit
 from casino.ops.demo import history
@@ -36,11 +38,14 @@ def test_the_month_is_whole_however_slow_the_machine(monkeypatch, seconds):
     assert ClosedDay.objects.count() == 30
     assert DailyStats.objects.filter(table_id=WHOLE_ROOM).count() >= 20
     assert set(Entry.objects.values_list("kind", flat=True)) >= {
-        *("sale", "redemption", "promotion", "adjustment", "reversal", "over_short", "hold", "hand", "prize")
+        *("sale", "redemption", "promotion", "adjustment", "reversal", "over_short", "hold", "hand", "prize"),
+        *("marker", "set_off", "settlement"),
     }
     assert Tournament.objects.filter(status="finished").count() == 1
-    assert set(Shift.objects.values_list("status", flat=True)) == {"closed"}
-    assert sorted(Approval.objects.values_list("status", flat=True)) == ["approved", "pending"]
+    assert set(Shift.objects.exclude(cashier__role="manager").values_list("status", flat=True)) == {"closed"}
+    assert sorted(Approval.objects.values_list("status", flat=True)) == ["approved", "approved", "pending"]
+    assert (timezone.now() - Settlement.objects.get().cut_off).days in (6, 7)
+    assert ChipRequest.objects.waiting().count() == Player.objects.filter(status="pending").count() == 1
     assert not HandPlayer.objects.filter(player__is_bot=False).exists()
     assert Sitting.objects.current().filter(started_at__gt=timezone.now() - timedelta(hours=1)).count() == 13
     entries = Entry.objects.count()
