@@ -2,16 +2,19 @@
 
 import argparse
 import json
+import os
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import chain
 from typing import Any
+from unittest.mock import patch
 
 import uvloop
 from django.conf import settings
 from django.db import connection
-from django.test import Client
+from django.test import Client, override_settings
 from django.test.utils import CaptureQueriesContext
 from django.utils.module_loading import import_string
 
@@ -41,10 +44,10 @@ def queries(work: Callable[[], object]) -> int:
     return len(captured)
 
 
-def pages(room: Room, cookie: str, addresses: dict[str, str]) -> Iterator[tuple[str, Json]]:
+def pages(room: Room, cookie: str, addresses: Iterable[tuple[str, str]]) -> Iterator[tuple[str, Json]]:
     """Timed over HTTP, as the room's keenest player, who is also a manager. Queries are counted in this process."""
     with client(room, {"Cookie": cookie}) as manager, client(room, {}) as stranger:
-        for name, address in addresses.items():
+        for name, address in addresses:
             for web in (manager, stranger):
                 if (answer := web.get(address)).is_server_error:
                     answer.raise_for_status()
@@ -61,18 +64,22 @@ def run(room: Room, options: argparse.Namespace) -> Iterator[tuple[str, str, Any
     from casino.players.models import Player
 
     from ..seeding import full_table, signed_in_as_staff
+    from . import club
     from .routes import addresses
 
     seated = [full_table(number, sitting_out=True, pause_seconds=0) for number in range(1, options.tables + 1)]
     keenest = Player.objects.get(username="player0")
-    cookie, everything = signed_in_as_staff(keenest, "manager"), dict(addresses(keenest))
+    cookie, everything = signed_in_as_staff(keenest, "manager"), list(addresses(keenest))
     for name, entry in settings.CELERY_BEAT_SCHEDULE.items():
         task = import_string(entry["task"])
         yield "clock", KEYS.get(name, name), {"ms": median_ms(task), "queries": queries(task)}
     began = time.perf_counter()
-    room.open()
+    with patch.dict(os.environ, STEELWHEEL_BACKUPS_KEPT=str(club.BACKUPS_KEPT)):  # none is due on a room's first day
+        room.open()
     yield "commands", "serve", round(time.perf_counter() - began, 1)
-    yield from (("pages", KEYS.get(name, name), figure) for name, figure in pages(room, cookie, everything))
+    with override_settings(BACKUPS_KEPT=club.BACKUPS_KEPT):
+        for name, figure in pages(room, cookie, chain(everything, club.passing_pages())):
+            yield "pages", KEYS.get(name, name), figure
     figures = uvloop.run(live.measure(room, seated[:20], 0, options.live_seconds))
     yield from (("live", name, figures[name]) for name in ("cpu_ms", "sql_per_action", "actions_per_s", "p99_ms"))
     with client(room, {"Cookie": cookie}) as web:

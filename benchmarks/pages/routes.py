@@ -15,11 +15,7 @@ from casino.accounting.webhooks.models import Webhook, new_secret
 from casino.cashier.models import Receipt, Shift
 from casino.cashier.services import adjustments, cash_outs, shifts
 from casino.cashier.services.sales import sell_chips
-from casino.cashier.settling.services import settle
-from casino.clock import room_time
 from casino.ledger.models import JournalPosition
-from casino.membership.services import invite
-from casino.notifications.chat_apps.models import GroupChat
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from gameplay.history.selectors import hands_of
@@ -32,6 +28,8 @@ from tables.tournaments.models import Structure, Tournament
 from tables.tournaments.services import entering
 from tables.tournaments.services import managing as tournaments
 
+from . import club
+
 DOWNLOADS = {"export", "download_hands"}  # they take as long as their size
 LAST = "page=1000000"  # any page past the end is the last
 QUERIES = {
@@ -42,6 +40,8 @@ QUERIES = {
     "shifts": [LAST],
     "wallet": [LAST],
     "settle_up": [LAST, "show=players", "method=players"],
+    "markers": ["q=member"],
+    "new_batch": ["who=link-{invitation_id}"],
     "notices": [LAST],
     "log": [LAST, "q=player4", "q=nobody", "q=shootout", "player={player_id}", "since={day}&until={day}"],
     "hands": [LAST, "q=room", "result=both", "kind=tournament", "since={day}&until={day}"],
@@ -65,6 +65,7 @@ def addresses(manager: Player) -> Iterator[tuple[str, str]]:
         "floor_table": {"table_id": values["open_table_id"]},
         "edit_table": {"table_id": values["open_table_id"]},
         "table": {"table_id": values["open_table_id"]},
+        "marker": {"player_id": values["member_id"]},
         "receipt": {"number": Receipt.objects.latest("number").number},
         "tournament_controls": {"tournament_id": values["coming_tournament_id"]},
         "tournament_calendar": {"tournament_id": values["coming_tournament_id"]},
@@ -97,27 +98,25 @@ def _subjects(manager: Player) -> dict[str, Any]:
     hand = hands_of(manager.pk, kind="cash")[2].hand
     dispute = raise_dispute(player=manager, table_id=hand.table_id, number=hand.number, complaint="Was that right?")
     open_table = Table.objects.filter(status="open").earliest("pk").pk
-    return {
+    game = cash.games.earliest("date")
+    return club.fill(manager, game) | {
         "action": "none",
         "app_label": "tables",
         "cash_out_id": cash_outs.request(player=customer, amount=100, key="today").pk,
-        "chat_id": GroupChat.objects.create(request=uuid4(), app="slack", news=[]).pk,
         "coming_tournament_id": coming.pk,
         "day": timezone.localdate() - timedelta(days=1),
         "dispute_id": dispute.pk,
         "feed_key": feed_key(manager),
         "entry_number": JournalPosition.objects.aggregate(last=Max("number"))["last"] // 2,
         "game": "declare",
-        "game_id": cash.games.earliest("date").pk,
+        "game_id": game.pk,
         "number": hand.number,
         "object_id": open_table,
         "open_table_id": open_table,
         "player_id": manager.pk,
         "series_id": cash.pk,
-        "settlement_id": settle(cut_off=room_time.now(), method="players", key="today", actor=manager).pk,
         "shift_id": Shift.objects.filter(status="closed").latest("pk").pk,
         "table_id": hand.table_id,
-        "token": invite(note="", key="today", actor=manager).token,
         "tournament_id": Tournament.objects.filter(status="finished").latest("pk").pk,
         "webhook_id": Webhook.objects.create(
             request=uuid4(), url="https://books.example/", kinds=[], encrypted_secret=new_secret()

@@ -10,6 +10,8 @@ def test_every_page_task_and_command_runs_in_a_room_loaded_in_bulk():
     assert {"lobby", "account_login", "hand", "dispute", "tournament", "admin:tables_table_change"} <= {
         *figures["pages"]
     }
+    club = {"invitation", "markers", "settlement", "batch", "game", "push", "group_chat", "backups"}
+    assert club | {"lobby with its first steps", "chip_requests with some waiting"} <= {*figures["pages"]}
     assert {"audit", "backup", "restore"} <= {*figures["commands"]}  # each has exited with 0
     assert figures["clock"]["sweep"]["queries"] > 0
 
