@@ -18,10 +18,10 @@ from tables.attendance import views as attendance
 from tables.tournaments.directing.notices import in_words
 from tables.tournaments.pages.staff_views import settings_page
 
-from . import dates, games, reservations, selectors, series, tournaments
+from . import dates, reservations, selectors, series, tournaments
 from .edits import Changes, NeedsConsent, days_in_words
 from .forms import MoveForm, SeriesForms
-from .models import ScheduledGame, Series
+from .models import ScheduledGame, SeatReservation, Series
 
 
 @requires(Can.RUN_SCHEDULE)
@@ -33,8 +33,10 @@ def planner(request: PlayerRequest) -> HttpResponse:
 def series_page(request: PlayerRequest, series_id: int) -> HttpResponse:
     found, its_dates = selectors.with_dates(get_object_or_404(Series, pk=series_id))
     planned = [game for game in its_dates if game.status == ScheduledGame.Status.PLANNED]
-    context = {"series": found, "games": its_dates, "sign_ups": sum(map(games.sign_ups, planned))}
-    return render(request, "schedule/series.html", context | {"now": room_time.now()})
+    entries = sum(game.tournament.entry_count for game in planned if game.tournament)
+    sign_ups = entries + SeatReservation.objects.filter(game__in=planned).count()
+    context = {"series": found, "games": its_dates, "sign_ups": sign_ups, "now": room_time.now()}
+    return render(request, "schedule/series.html", context)
 
 
 @requires(Can.RUN_SCHEDULE)

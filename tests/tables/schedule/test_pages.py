@@ -87,6 +87,18 @@ def test_more_games_take_no_more_queries(planner, time, structure, path):
     assert queries() == queries()
 
 
+def test_a_series_counts_its_sign_ups_in_as_many_queries_however_many_dates_it_has(planner):
+    def queries(weekdays, starts):
+        first, second, *_ = games_of(published := make_series(weekdays=weekdays, starts=starts))
+        reserve(first, 2), reserve(second, 1)
+        planner.get(published.get_absolute_url())
+        with CaptureQueriesContext(connection) as captured:
+            assert planner.get(published.get_absolute_url()).context["sign_ups"] == 3
+        return len(captured)
+
+    assert queries([4], at(9)) == queries(list(range(7)), at(10))
+
+
 def test_reserving_and_canceling(client):
     path = make_series({"name": "<b>Late</b>"}).games.get().get_absolute_url()
     client.force_login(make_player())
