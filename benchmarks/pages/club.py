@@ -44,7 +44,8 @@ def fill(host: Player, game: ScheduledGame) -> dict[str, Any]:
     for player_id, choice in zip(ids[:15], [*Choice] * 5, strict=True):
         reservations.answer(game_id=game.pk, player_id=player_id, choice=choice)
     CreditLimit.objects.create(player=None, chips=4 * CHIPS)
-    batch = batches.issue(player_ids=ids, amount=CHIPS, tender="", key="club", actor=host)
+    batch = batches.begin(player_ids=ids, amount=CHIPS, tender="", key="club", actor=host)
+    batches.finish(batch=batch, actor=host)
     settlement_id = _partly_paid_settlement(host)
     for member in members:
         credit.draw(player=member, amount=CHIPS, key="club")
