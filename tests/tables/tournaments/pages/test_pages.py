@@ -69,7 +69,7 @@ def test_a_double_tap_registers_once_and_a_stale_one_does_not_register_again():
 
 def test_refusals_name_their_cause_and_move_no_chip():
     tournament, poor, late = make_tournament(), make_player(chips=109), make_player(chips=500)
-    assert "Register for 110" in Reader(poor, tournament).press("register")
+    assert "Not enough chips, so you are not registered yet" in Reader(poor, tournament).press("register")
     assert "form was incomplete" in Reader(late, tournament).press("register", key="")
     reader = Reader(late, tournament).look()
     for shown in ("", "{}", "110", '{"price": [[110]]}', "[" * 5000):
