@@ -51,6 +51,7 @@ class Page(HTMLParser):
     def buttons(self):
         for owner, button in self.pressable:
             form = self.forms[owner]
+            assert form.attributes or "form" not in button, f"{self.address} has a button for no form: {button}"
             if order := button.get("data-order"):  # the floor's, which its dialog sends
                 token = next(each.inputs[CSRF] for each in self.forms.values() if CSRF in each.inputs)
                 yield Button(
