@@ -56,7 +56,7 @@ def pokerkit_table(stakes: Stakes, stacks: Sequence[int], automations: Sequence[
             pokerkit.Street(False, (False,) * 5, 0, False, opening, stakes.min_bet, None),
             pokerkit.Street(False, (), 0, True, opening, stakes.min_bet, None),
         ),
-        betting_structure=pokerkit.BettingStructure.NO_LIMIT,
+        betting_structure=pokerkit.BettingStructure[stakes.limit.upper()],
         ante_trimming_status=True,
         raw_antes=stakes.ante,
         raw_blinds_or_straddles=0,

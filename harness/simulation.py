@@ -145,6 +145,7 @@ class Simulation:
         pace = (tournament.turn_seconds, tournament.time_bank_seconds, tournament.pause_seconds)
         game = tournament.game
         setup = Setup("", game, tournament.seats, stakes.ante, stakes.min_bet, 0, 0, 0, 0, *pace, "open", "tournament")
+        setup = replace(setup, limit=tournament.limit, big_bet=stakes.big_bet)
         state = self.tables.get(field_table.number) or TableState(
             field_table.number, 0, setup, 0, instructions=Instructions(stopped=True)
         )
@@ -165,9 +166,9 @@ def _seat(entrant: Entrant) -> Seat:
     return Seat(entrant.entry_id, entrant.player_id, 0, "", False, entrant.stack, status, None, 0)
 
 
-def simulate(rows: Sequence[Sequence[int]], entries: int, seed: int) -> float:
+def simulate(rows: Sequence[Sequence[int]], entries: int, seed: int, limit: str = "no_limit") -> float:
     """The seconds to a winner. Even seeds play California, and odd ones Declare."""
-    tournament = Tournament(game=["california", "declare"][seed % 2], rows=rows, buy_in=100)
+    tournament = Tournament(game=["california", "declare"][seed % 2], limit=limit, rows=rows, buy_in=100)
     simulation = Simulation(tournament, Random(seed), as_a_bot, mean(deadlines.BOT_SECONDS))
     for _ in range(entries):
         simulation.enter()

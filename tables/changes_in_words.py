@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from django.db.models import Model
 from django.utils.text import capfirst
 
-from .models import GAME_NAMES
+from gameplay.engine import wording
+
+from .models import GAME_NAMES, LIMIT_NAMES
 
 
 def changes_in_words(old: Model, new: Model, names: Iterable[str]) -> str:
@@ -18,6 +20,10 @@ def _value(row: Model, name: str) -> str:
     value = getattr(row, name)
     if name == "game":
         return str(GAME_NAMES[value])
+    if name == "limit":
+        return LIMIT_NAMES[value].lower()
+    if name == "drops":
+        return wording.schedule(value) if value else "none"
     if name == "rake_basis_points":
         return f"{value / 100:g}%"
     if name == "shares":

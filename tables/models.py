@@ -17,14 +17,27 @@ from casino.ledger.models import Account
 from casino.ledger.services import MAX_AMOUNT
 from casino.room.page_urls import FLOOR_PAGE, TABLE_PAGE, address
 from gameplay.dealer.terms import needs_accepting, terms_of
-from gameplay.engine import VARIANTS, Stakes
+from gameplay.engine import LIMITS, MAX_PLAYERS, NO_LIMIT, VARIANTS, Schedule, wording
 
 GAME_NAMES = {code: variant.name for code, variant in VARIANTS.items()}
 DEFAULT_GAME = next(iter(VARIANTS))
+LIMIT_NAMES = {code: limit.name for code, limit in LIMITS.items()}
 
 
 def between(least: int, most: int) -> list[MinValueValidator | MaxValueValidator]:
     return [MinValueValidator(least), MaxValueValidator(most)]
+
+
+def validate_schedule(value: object) -> None:
+    try:
+        steps = msgspec.convert(value, Schedule)
+    except msgspec.ValidationError:
+        raise ValidationError("Give each step of the drop as a number of players and a number of chips.") from None
+    counts = [players for players, _ in steps]
+    if counts != sorted(set(counts) & set(range(wording.FEWEST, MAX_PLAYERS + 1))):
+        raise ValidationError(f"The steps of the drop go up from {wording.FEWEST} players to {MAX_PLAYERS}.")
+    if not all(0 <= chips <= MAX_AMOUNT for _, chips in steps):
+        raise ValidationError(f"A drop is from 0 to {MAX_AMOUNT:,} chips.")
 
 
 class Table(Repeatable, models.Model):
@@ -58,15 +71,36 @@ class Table(Repeatable, models.Model):
     name = models.CharField(max_length=40)
     game = models.CharField(max_length=20, choices=GAME_NAMES, default=DEFAULT_GAME)
     seats = models.PositiveSmallIntegerField(default=6, validators=between(3, 8))
+    limit = models.CharField(max_length=20, choices=LIMIT_NAMES, default=NO_LIMIT.code, db_default=NO_LIMIT.code)
     ante = models.PositiveIntegerField(default=10, validators=between(1, MAX_AMOUNT))
     min_bet = models.PositiveIntegerField(
         "minimum bet", blank=True, validators=between(1, MAX_AMOUNT), help_text="One ante if left empty."
     )
-    min_buy_in = models.PositiveIntegerField("minimum buy-in", default=400, validators=between(1, MAX_AMOUNT))
-    max_buy_in = models.PositiveIntegerField("maximum buy-in", default=2000, validators=between(1, MAX_AMOUNT))
+    big_bet = models.PositiveIntegerField(
+        blank=True,
+        default=0,
+        db_default=0,
+        validators=between(0, MAX_AMOUNT),
+        help_text="At fixed limit, for after the draw. Two small bets if left empty.",
+    )
+    min_buy_in = models.PositiveIntegerField(
+        "minimum buy-in", blank=True, default=400, validators=between(1, MAX_AMOUNT)
+    )
+    max_buy_in = models.PositiveIntegerField(
+        "maximum buy-in", blank=True, default=2000, validators=between(1, MAX_AMOUNT)
+    )
     rake_basis_points = models.PositiveSmallIntegerField("rake", default=0, validators=between(0, 2000))
     rake_cap = models.PositiveIntegerField(
         default=0, validators=between(0, MAX_AMOUNT), help_text="The most chips raked from one hand."
+    )
+    drops = models.JSONField("drop", blank=True, default=list, validators=[validate_schedule])  # a `Schedule`
+    drop_before_draw = models.PositiveIntegerField(
+        "drop before the draw",
+        blank=True,
+        default=0,
+        db_default=0,
+        validators=between(0, MAX_AMOUNT),
+        help_text="For a hand that ends before the draw.",
     )
     turn_seconds = models.PositiveSmallIntegerField("turn time", default=20, validators=between(1, 300))
     time_bank_seconds = models.PositiveSmallIntegerField(
@@ -143,21 +177,41 @@ class Table(Repeatable, models.Model):
         return msgspec.structs.asdict(terms_of(self))
 
     @property
-    def rake_in_words(self) -> str:
-        return f"{self.rake_basis_points / 100:g}% up to {self.rake_cap:,}" if self.rake_basis_points else "None"
+    def summary(self) -> str:
+        """For a notice or a calendar."""
+        stakes = wording.stakes(terms_of(self)).lower()
+        return f"{self.get_game_display()}, {stakes}, buy-in {self.min_buy_in:,} to {self.max_buy_in:,}"
 
     def clean(self) -> None:
-        if self.min_bet is None:
-            self.min_bet = self.ante
+        try:
+            self._fill_in_usual_amounts()
+            stakes = terms_of(self)
+        except (TypeError, LookupError, msgspec.ValidationError):
+            return  # `clean_fields` names the fault
         errors = {}
+        if stakes.betting.fixed_wagers and self.big_bet < self.min_bet:
+            errors["big_bet"] = "The big bet cannot be below the small bet."
         if self.min_buy_in < self.ante + self.min_bet:
             errors["min_buy_in"] = f"A buy-in must cover an ante and a minimum bet: {self.ante + self.min_bet:,}."
         if self.max_buy_in < self.min_buy_in:
             errors["max_buy_in"] = "The maximum buy-in cannot be below the minimum."
         if self.rake_basis_points and not self.rake_cap:
             errors["rake_cap"] = "A rake needs a cap."
+        if fault := stakes.drop_fault():
+            errors["drops"] = fault
         if errors:
             raise ValidationError(errors)
+
+    def _fill_in_usual_amounts(self) -> None:
+        """For those that were left empty. tables/stakes.js shows the same figures as they are typed."""
+        limit = LIMITS[self.limit]
+        self.min_bet = self.min_bet or self.ante
+        self.big_bet = (self.big_bet or min(2 * self.min_bet, MAX_AMOUNT)) if limit.fixed_wagers else 0
+        bet = max(self.ante, self.big_bet or self.min_bet)
+        least, most = (min(bets * bet, MAX_AMOUNT) for bets in limit.buy_in_bets)
+        self.min_buy_in = self.min_buy_in or least
+        self.max_buy_in = self.max_buy_in or max(most, self.min_buy_in)
+        self.drop_before_draw = self.drop_before_draw or 0
 
 
 class SittingQuerySet(models.QuerySet["Sitting"]):
@@ -210,7 +264,7 @@ class Sitting(models.Model):
 
     def must_accept(self, table: Table) -> bool:
         """Whether the dealer will sit them out until they accept their table's terms."""
-        return self.agreed is not None and needs_accepting(Stakes(**self.agreed), terms_of(table))
+        return self.agreed is not None and needs_accepting(terms_of(self.agreed), terms_of(table))
 
 
 class Drain(models.Model):

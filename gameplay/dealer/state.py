@@ -5,7 +5,7 @@ from typing import Any, TypedDict
 import msgspec
 from msgspec import Struct
 
-from gameplay.engine import Hand, Stakes
+from gameplay.engine import NO_LIMIT, Hand, Schedule, Stakes
 from gameplay.fairness import DeckQueue
 
 # As `tables` stores them.
@@ -31,6 +31,10 @@ class Setup(Struct, frozen=True, array_like=True, gc=False):
     status: str
     kind: str = "cash"
     paused: bool = False  # by the floor, or by a drain
+    limit: str = NO_LIMIT.code
+    big_bet: int = 0
+    drops: Schedule = ()
+    drop_before_draw: int = 0
 
 
 class News(TypedDict, total=False):

@@ -173,6 +173,8 @@ def _hand(state: TableState, hand: Hand) -> View:
     }
     if not hand.over:
         view["turn_ends"] = milliseconds(state.turn_ends)
+    if hand.capped:
+        view["capped"] = True
     return view
 
 

@@ -1,22 +1,28 @@
 """The rules of every variant. A hand and a move go in; a new hand or a reason comes out."""
 
+from . import wording
 from .cards import DECK, HIDDEN, JOKER, Card, Cards, Shuffle, shuffled
 from .drawing import KEEPERS, MAX_DISCARDS
-from .hand import Action, Choice, Hand, IllegalMove, PlayerState, Stakes, Street
+from .hand import Action, Choice, Hand, IllegalMove, PlayerState, Street
+from .limits import FIXED_LIMIT, LIMITS, NO_LIMIT, Limit
 from .moves import BetOptions, Call, Declare, DeclareOptions, Draw, DrawOptions, Fold, Move, Options, Raise
 from .play import MAX_PLAYERS, act, deal, options, out_of_time
 from .pots import cut_pots
 from .ranking import Category, High, Low, high, low
 from .showdown import Award, Pot, Result, settle
+from .stakes import Schedule, Stakes
 from .variants import VARIANTS, Variant
 
 __all__ = [
     "DECK",
+    "FIXED_LIMIT",
     "HIDDEN",
     "JOKER",
     "KEEPERS",
+    "LIMITS",
     "MAX_DISCARDS",
     "MAX_PLAYERS",
+    "NO_LIMIT",
     "VARIANTS",
     "Action",
     "Award",
@@ -34,6 +40,7 @@ __all__ = [
     "Hand",
     "High",
     "IllegalMove",
+    "Limit",
     "Low",
     "Move",
     "Options",
@@ -41,6 +48,7 @@ __all__ = [
     "Pot",
     "Raise",
     "Result",
+    "Schedule",
     "Shuffle",
     "Stakes",
     "Street",
@@ -54,4 +62,5 @@ __all__ = [
     "out_of_time",
     "settle",
     "shuffled",
+    "wording",
 ]

@@ -8,7 +8,7 @@ from msgspec import Struct
 from casino.core.errors import Refused
 
 from .cards import Cards
-from .variants import VARIANTS, Variant
+from .stakes import Stakes
 
 Choice = Literal["high", "low", "both"]
 Kind = Literal["fold", "check", "call", "bet", "raise", "draw", "declare"]
@@ -26,18 +26,6 @@ class Street(StrEnum):
     SECOND_BET = "second_bet"
     DECLARE = "declare"
     OVER = "over"
-
-
-class Stakes(Struct, frozen=True, array_like=True, gc=False):
-    game: str  # a variant's code
-    ante: int
-    min_bet: int
-    rake_basis_points: int = 0
-    rake_cap: int = 0
-
-    @property
-    def variant(self) -> Variant:
-        return VARIANTS[self.game]
 
 
 class PlayerState(Struct, frozen=True, array_like=True, gc=False):
@@ -74,9 +62,10 @@ class Hand(Struct, array_like=True, gc=False):
     to_act: tuple[int, ...] = ()
     turn: int = 0  # counts decisions; the declarations are all one
     bet: int = 0  # to match in this round
-    full_raise: int = 0  # the last full bet or raise of this round
+    full_raise: int = 0  # the last full bet or raise of this round, or its fixed bet
     returned: tuple[int, int] | None = None  # the seat and size of an uncalled bet
     log: tuple[Action, ...] = ()
+    full_wagers: tuple[int, ...] = ()  # at fixed limit, the totals of this round's
 
     @property
     def live(self) -> list[int]:
@@ -89,6 +78,11 @@ class Hand(Struct, array_like=True, gc=False):
     @property
     def pot(self) -> int:
         return sum([player.total for player in self.players.values()])
+
+    @property
+    def capped(self) -> bool:
+        """Whether this round has had all the raises that its limit allows."""
+        return 0 < len(self.full_wagers) == self.stakes.betting.fixed_wagers
 
     @property
     def over(self) -> bool:

@@ -37,6 +37,7 @@ class BetOptions(Struct, frozen=True, omit_defaults=True):
     call: int
     min_raise: int = 0
     max_raise: int = 0
+    completes: bool = False  # at fixed limit, a short all-in stands, which a raise makes up to a full wager
 
 
 class DrawOptions(Struct, frozen=True):

@@ -6,9 +6,10 @@ from msgspec.structs import replace
 
 from . import betting, drawing
 from .cards import DECK, Shuffle
-from .hand import Action, Hand, IllegalMove, PlayerState, Stakes, Street
+from .hand import Action, Hand, IllegalMove, PlayerState, Street
 from .moves import Call, Declare, DeclareOptions, Draw, Fold, Move, Options, Raise
 from .ranking import low
+from .stakes import Stakes
 
 MAX_PLAYERS = 8
 DECLARATIONS = DeclareOptions(("high", "low", "both"))

@@ -8,6 +8,7 @@ from msgspec import Struct
 from .hand import Hand
 from .pots import cut_pots
 from .ranking import High, Low, high, low
+from .stakes import WHOLE
 
 Half = Literal["high", "low", "both", "uncontested"]
 
@@ -22,7 +23,7 @@ class Award(Struct, frozen=True):
 
 
 class Pot(Struct, frozen=True):
-    amount: int  # before the rake
+    amount: int  # before the rake or drop
     rake: int
     seats: list[int]
     awards: list[Award]
@@ -51,10 +52,10 @@ def settle(hand: Hand) -> Result:
         raise ValueError("The hand is not over.")
     showdown = Showdown(hand)
     drew = any(player.discards is not None for player in hand.players.values())
-    cap = hand.stakes.rake_cap if drew else 0
+    share, cap = hand.stakes.house_share(len(hand.players), drew)
     pots, raked = [], 0
     for amount, seats in cut_pots(hand):
-        rake = min(amount * hand.stakes.rake_basis_points // 10_000, cap - raked)
+        rake = min(amount * share // WHOLE, cap - raked)
         raked += rake
         pots.append(showdown.award(amount, rake, seats))
     won = dict.fromkeys(hand.players, 0)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from gameplay.engine import Award, Cards, Hand, Pot, Result, high, low
+from gameplay.engine import NO_LIMIT, Award, Cards, Hand, Pot, Result, high, low, wording
 
 from .replayer import Replay
 
@@ -41,8 +41,16 @@ def _header(played: Replay) -> Iterator[str]:
     place = {"table": record.table, "hand": record.hand}
     if where := ", ".join(f"{word} {value}" for word, value in place.items() if value):
         yield f"Recorded as {where}"
-    rake = f", rake {stakes.rake_basis_points / 100:g}% up to {stakes.rake_cap}" if stakes.rake_basis_points else ""
-    yield f"{stakes.variant.name}: ante {stakes.ante}, minimum bet {stakes.min_bet}{rake}"
+    terms = [f"ante {stakes.ante}"]
+    if stakes.betting is not NO_LIMIT:
+        terms.insert(0, wording.limit(stakes).lower())
+    if not stakes.big_bet:
+        terms.append(f"minimum bet {stakes.min_bet}")
+    if stakes.rake_basis_points:
+        terms.append(f"rake {stakes.rake_basis_points / 100:g}% up to {stakes.rake_cap}")
+    if stakes.drops:
+        terms.append(f"drop {record.drop}, or {record.drop_before_draw} before the draw")
+    yield f"{stakes.variant.name}: {', '.join(terms)}"
 
 
 def _deal(played: Replay, names: Names) -> Iterator[Section]:
@@ -79,9 +87,10 @@ def _pots(hand: Hand, result: Result, names: Names) -> Iterator[Section]:
     if hand.returned:
         seat, chips = hand.returned
         yield "Uncalled", f"{names[seat]} takes back {chips}"
+    fee = wording.fee_name(hand.stakes).lower()
     for number, pot in enumerate(result.pots):
         title = f"Side pot {number}" if number else "Main pot" if len(result.pots) > 1 else "Pot"
-        heading = f"{title}: {pot.amount}" + (f", less {pot.rake} rake" if pot.rake else "")
+        heading = f"{title}: {pot.amount}" + (f", less {pot.rake} {fee}" if pot.rake else "")
         yield from ((heading, line) for line in _awards(pot, names))
     for seat, stack in result.stacks.items():
         yield "Finishing stacks", f"{names[seat]} has {stack} ({stack - hand.players[seat].starting_stack:+})"

@@ -6,10 +6,11 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from casino.core.errors import Refused
-from gameplay.engine import MAX_PLAYERS, VARIANTS, Stakes
+from gameplay.engine import LIMITS, MAX_PLAYERS, VARIANTS, Stakes
 
-NO_LIMIT = "N"
-GAMES = {NO_LIMIT + variant.phh_code: game for game, variant in VARIANTS.items()}  # by a record's `variant`
+GAMES = {  # by a record's `variant`
+    limit.phh_letter + variant.phh_code: (variant, limit) for limit in LIMITS.values() for variant in VARIANTS.values()
+}
 MAX_ACTIONS = 10_000
 MAX_CHIPS = 2**63 - 1  # TOML's largest integer
 
@@ -32,9 +33,11 @@ class Record(Struct, frozen=True):
 
     variant: str
     antes: list[Chips]
-    min_bet: Positive
     starting_stacks: list[Positive]
     actions: Annotated[list[str], Meta(max_length=MAX_ACTIONS)]
+    min_bet: Positive | None = None
+    small_bet: Positive | None = None
+    big_bet: Positive | None = None
     blinds_or_straddles: list[Chips] = []
     ante_trimming_status: bool = True
     table: str | Chips | None = None
@@ -46,6 +49,8 @@ class Record(Struct, frozen=True):
     title: str = field(default="", name="_title")
     rake_basis_points: Annotated[int, Meta(ge=0, le=10_000)] = field(default=0, name="_rake_basis_points")
     rake_cap: Chips | None = field(default=None, name="_rake_cap")
+    drop: Chips = field(default=0, name="_drop")
+    drop_before_draw: Chips = field(default=0, name="_drop_before_draw")
     rake: Chips | None = field(default=None, name="_rake")
     illegal_action: Positive | None = field(default=None, name="_illegal_action")
 
@@ -66,10 +71,21 @@ class Record(Struct, frozen=True):
             raise BadRecord("A short ante wins only what it matched, so `ante_trimming_status` must be true.")
         if self.rake_basis_points and self.rake_cap is None:
             raise BadRecord("A rake always has a cap: `_rake_basis_points` needs `_rake_cap`.")
+        if fault := self.stakes.drop_fault():
+            raise BadRecord(f"`_drop` or `_drop_before_draw` breaks the rules. {fault}")
 
     @property
     def stakes(self) -> Stakes:
-        return Stakes(GAMES[self.variant], max(self.antes), self.min_bet, self.rake_basis_points, self.rake_cap or 0)
+        variant, limit = GAMES[self.variant]
+        least, big = (self._bet("small_bet"), self._bet("big_bet")) if limit.fixed_wagers else (self._bet("min_bet"), 0)
+        drops = ((len(self.starting_stacks), self.drop),) if self.drop else ()
+        rake = (self.rake_basis_points, self.rake_cap or 0)
+        return Stakes(variant.code, max(self.antes), least, *rake, limit.code, big, drops, self.drop_before_draw)
+
+    def _bet(self, name: str) -> int:
+        if not (chips := getattr(self, name)):
+            raise BadRecord(f"Missing required field `{name}`.")
+        return int(chips)
 
     @property
     def antes_paid(self) -> list[int]:
@@ -79,7 +95,7 @@ class Record(Struct, frozen=True):
 def read(table: object) -> Record:
     try:
         if (variant := msgspec.convert(table, VariantField).variant) not in GAMES:
-            raise BadRecord(f"`variant` is {variant[:20]!r}, and only {' and '.join(GAMES)} are dealt here.")
+            raise BadRecord(f"`variant` is {variant[:20]!r}, and only {', '.join(GAMES)} are dealt here.")
         return msgspec.convert(table, Record, strict=False)  # PHH lets 10 be written 10.0
     except msgspec.ValidationError as error:
         raise BadRecord(f"{error}.".replace("`$.", "`").replace("Object missing", "Missing")) from None

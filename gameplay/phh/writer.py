@@ -4,9 +4,7 @@ from collections.abc import Mapping
 
 from msgspec import json
 
-from gameplay.engine import Cards, Hand, Result
-
-from .record import NO_LIMIT
+from gameplay.engine import Cards, Hand, Result, Stakes
 
 
 def write(
@@ -21,11 +19,11 @@ def write(
     """Names every card that `hand` does. Where it hides some, `shown` has the showdown. Both mappings are by seat."""
     stakes, seats = hand.stakes, list(hand.players)
     return (
-        f'variant = "{NO_LIMIT}{stakes.variant.phh_code}"\n'
+        f'variant = "{stakes.betting.phh_letter}{stakes.variant.phh_code}"\n'
         "ante_trimming_status = true\n"
         f"antes = {[stakes.ante] * len(seats)}\n"
         f"blinds_or_straddles = {[0] * len(seats)}\n"
-        f"min_bet = {stakes.min_bet}\n"
+        f"{_bets(stakes)}\n"
         f"starting_stacks = {[player.starting_stack for player in hand.players.values()]}\n"
         f"actions = {_toml(actions(hand, shown))}\n"
         f"table = {_toml(table)}\n"
@@ -33,8 +31,7 @@ def write(
         f"seats = {seats}\n"
         f"players = {_toml([names[seat] for seat in seats])}\n"
         f"finishing_stacks = {[result.stacks[seat] for seat in seats]}\n"
-        f"_rake_basis_points = {stakes.rake_basis_points}\n"
-        f"_rake_cap = {stakes.rake_cap}\n"
+        f"{_house_rule(stakes, len(seats))}\n"
         f"_rake = {result.rake}\n"
     )
 
@@ -63,6 +60,18 @@ def actions(hand: Hand, shown: Mapping[int, Cards] | None = None) -> list[str]:
                 lines.append(f"{label} dc {player.declaration}")
     shown = shown or {seat: hand.players[seat].cards for seat in hand.shown}
     return lines + [f"{labels[seat]} sm {''.join(cards)}" for seat, cards in shown.items()]
+
+
+def _bets(stakes: Stakes) -> str:
+    if stakes.betting.fixed_wagers:
+        return f"small_bet = {stakes.min_bet}\nbig_bet = {stakes.big_bet}"
+    return f"min_bet = {stakes.min_bet}"
+
+
+def _house_rule(stakes: Stakes, players: int) -> str:
+    if stakes.drops:
+        return f"_drop = {stakes.drop_for(players)}\n_drop_before_draw = {stakes.drop_for(players, drew=False)}"
+    return f"_rake_basis_points = {stakes.rake_basis_points}\n_rake_cap = {stakes.rake_cap}"
 
 
 def _toml(text: str | list[str]) -> str:

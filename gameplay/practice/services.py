@@ -1,4 +1,4 @@
-"""Starting to practice. A player has one practice table for each game, which is opened again on every visit."""
+"""Starting to practice. A player has a practice table for each game and limit, opened again on every visit."""
 
 from django.contrib.auth.hashers import make_password
 
@@ -6,6 +6,7 @@ from casino.core.db.locks import one_at_a_time
 from casino.core.errors import Refused
 from casino.ledger import limits
 from casino.players.models import Player
+from gameplay.engine import NO_LIMIT, Limit
 from tables.models import Sitting, Table
 from tables.seats import play_chips, seating
 from tables.services import lock_for_change, require_undrained
@@ -23,15 +24,16 @@ SETUP = {
     "time_bank_seconds": 0,
     "pause_seconds": 10,
 }
+FIXED_BETS = {"ante": 5, "min_bet": 20, "big_bet": 40}
 
 
-def start(*, player_id: int, game: str) -> Table:
+def start(*, player_id: int, game: str, limit: Limit = NO_LIMIT) -> Table:
     """A player who still has their seat goes back to it."""
     with one_at_a_time(f"practice:{player_id}"):
         limits.admit(player_id=player_id)
         require_undrained()
-        own = Table.objects.filter(kind=Table.Kind.PRACTICE, game=game, sittings__player=player_id)
-        table_id = own.values_list("pk", flat=True).first() or _new_table(game).pk
+        own = Table.objects.filter(kind=Table.Kind.PRACTICE, game=game, limit=limit.code, sittings__player=player_id)
+        table_id = own.values_list("pk", flat=True).first() or _new_table(game, limit).pk
         with lock_for_change(table_id) as table:
             if table.status == Table.Status.CLOSED:
                 _open(table, player_id)
@@ -42,8 +44,9 @@ def start(*, player_id: int, game: str) -> Table:
     return table
 
 
-def _new_table(game: str) -> Table:
-    return Table.objects.create(kind=Table.Kind.PRACTICE, game=game, status=Table.Status.CLOSED, **SETUP)
+def _new_table(game: str, limit: Limit) -> Table:
+    setup = SETUP | (FIXED_BETS if limit.fixed_wagers else {}) | {"game": game, "limit": limit.code}
+    return Table.objects.create(kind=Table.Kind.PRACTICE, status=Table.Status.CLOSED, **setup)
 
 
 def _open(table: Table, player_id: int) -> None:

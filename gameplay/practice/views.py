@@ -4,7 +4,7 @@ from django.views.decorators.http import require_POST
 
 from casino.core.http.refusals import refusal_as_message
 from casino.players.access import PlayerRequest
-from gameplay.engine import VARIANTS, Category, Variant
+from gameplay.engine import LIMITS, NO_LIMIT, VARIANTS, Category, Variant
 from tables.models import Table
 
 from . import services
@@ -27,7 +27,8 @@ LADDER = {
 @require_POST
 def start(request: PlayerRequest, game: str) -> HttpResponse:
     with refusal_as_message(request):
-        return redirect(services.start(player_id=request.user.pk, game=_variant(game).code))
+        limit = LIMITS.get(request.POST.get("limit", ""), NO_LIMIT)
+        return redirect(services.start(player_id=request.user.pk, game=_variant(game).code, limit=limit))
     return redirect("lobby")
 
 

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from casino.core.db import sql
 from gameplay.dealer.state import Instructions, Seat, Setup, TableState, WaitlistSpot
-from gameplay.engine import Stakes
+from gameplay.dealer.terms import terms_of
 from tables.models import Sitting, Table
 
 # A tournament restores every table at its start and at each level, and building these queries cost most of that.
-COLUMNS = ", ".join(str(field.column) for field in Table._meta.fields if field.name != "state")
+COLUMNS = ", ".join(f'"{field.column}"' for field in Table._meta.fields if field.name != "state")
 TABLE = f"SELECT {COLUMNS}, EXISTS (SELECT 1 FROM tables_drain) AS drained FROM tables_table WHERE id = %s"
 SITTINGS = (
     "SELECT s.id, player_id, account_id, seat, stack, s.status, sat_out_at, time_bank, timeouts, username, is_bot, "
@@ -89,7 +89,7 @@ def _seat(sitting: SittingRow, state: TableState, resumed_at: float) -> Seat:
         else sitting.sat_out_at and max(sitting.sat_out_at, resumed_at),
         state.setup.time_bank_seconds if sitting.time_bank is None else sitting.time_bank,
         sitting.timeouts,
-        agreed=Stakes(**msgspec.json.decode(sitting.agreed)) if sitting.agreed else None,
+        agreed=terms_of(msgspec.json.decode(sitting.agreed)) if sitting.agreed else None,
         removed=bool(sitting.removed),
     )
     known = state.seats.get(sitting.seat)

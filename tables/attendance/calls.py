@@ -44,8 +44,7 @@ def call_for_players(*, table_id: int, caller: Player) -> int:
     if not called:
         raise Refused("There is nobody to call.")
     call = Call.objects.create(table=table, at=now)
-    stakes = f"{table.get_game_display()}, ante {table.ante:,}, buy-in {table.min_buy_in:,} to {table.max_buy_in:,}"
-    text = f"{table} needs {needed} more player{pluralize(needed)} to deal. {stakes}."
+    text = f"{table} needs {needed} more player{pluralize(needed)} to deal. {table.summary}."
     link, key = table.get_absolute_url(), f"call:{call.pk}"
     notify_all(called, text, link, key=key, mail=False, push=Topic.GAME, until=now + LASTS)
     announce(News.CALL, lambda: text, link, key=key, until=now + LASTS)

@@ -81,7 +81,4 @@ def _when(series: Series, first: ScheduledGame) -> str:
 
 
 def _terms(series: Series) -> str:
-    if not series.is_cash:
-        return terms(Tournament(**series.setup))
-    table = Table(**series.setup)
-    return f"{table.get_game_display()}, ante {table.ante:,}, buy-in {table.min_buy_in:,} to {table.max_buy_in:,}"
+    return Table(**series.setup).summary if series.is_cash else terms(Tournament(**series.setup))

@@ -9,7 +9,7 @@ from icalendar import Calendar, Event
 from casino.clock import room_time
 from casino.players.models import Player
 from casino.room.models import Room
-from tables.models import GAME_NAMES
+from tables.models import Table
 from tables.tournaments.models import Tournament
 
 from .models import ScheduledGame
@@ -43,14 +43,12 @@ def feed_owner(key: str) -> Player | None:
 
 
 def _game(game: ScheduledGame) -> dict[str, object]:
-    setup = game.series.setup
-    terms = f"Ante {setup['ante']:,}, buy-in {setup['min_buy_in']:,} to {setup['max_buy_in']:,}."
     return {
         "uid": str(game.uid),
         "sequence": game.revision,
         "dtend": game.closes_at,
         "status": "CANCELLED" if game.is_off else "CONFIRMED",
-        "description": game.why_off or f"{GAME_NAMES[setup['game']]}. {terms}",
+        "description": game.why_off or f"{Table(**game.series.setup).summary}.",
     }
 
 
@@ -61,7 +59,7 @@ def _tournament(tournament: Tournament) -> dict[str, object]:
         "sequence": tournament.revision,
         "duration": timedelta(seconds=length),
         "status": "CANCELLED" if tournament.status == Tournament.Status.CANCELED else "CONFIRMED",
-        "description": f"{tournament.get_game_display()} tournament. Entry {tournament.buy_in + tournament.fee:,}.",
+        "description": f"{tournament.game_in_words} tournament. Entry {tournament.buy_in + tournament.fee:,}.",
     }
 
 

@@ -10,6 +10,8 @@ from casino.ledger import accounts, limits
 from casino.ledger.models import Entry
 from casino.ledger.services import transfer
 from casino.players.actors import Authorized
+from gameplay.dealer.terms import terms_of
+from gameplay.engine import wording
 from tables.models import Sitting, Table
 from tables.services import lock_for_change, require_cash, require_open, require_undrained
 from tables.waitlist import admission
@@ -138,8 +140,9 @@ def _require_stakes(table: Table, shown: Terms | None) -> None:
 
 
 def _in_words(table: Table) -> str:
-    stakes = f"an ante of {table.ante:,} and a minimum bet of {table.min_bet:,}"
-    return f"It is now {table.get_game_display()}, with {stakes}. Rake: {table.rake_in_words.lower()}."
+    terms = terms_of(table)
+    stakes = f"{wording.limit(terms).lower()}, with an ante of {table.ante:,} and a minimum bet of {table.min_bet:,}"
+    return f"It is now {table.get_game_display()}, {stakes}. {wording.fee_name(terms)}: {wording.fee(terms).lower()}."
 
 
 def _buy_in_range(table: Table, player_id: int) -> tuple[int, int]:

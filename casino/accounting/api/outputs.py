@@ -236,16 +236,26 @@ class SettlementPaymentSerializer(Output):
         fields = ["id", "payer", "payee", "amount", "paid", "receipts"]
 
 
+class DropSerializer(serializers.Serializer[Any]):
+    players = IntegerField(help_text="This step applies with at least so many dealt in.")
+    chips = IntegerField()
+
+
 class TableSerializer(Output):
     kind = ChoiceField(Table.Kind.choices, help_text="Only a cash table's chips have a money value.")
-    chips = ("ante", "min_bet", "min_buy_in", "max_buy_in", "rake_cap")
+    drops = serializers.SerializerMethodField(help_text="A flat fee in place of a rake. It is booked as rake.")
+    chips = ("ante", "min_bet", "big_bet", "min_buy_in", "max_buy_in", "rake_cap", "drop_before_draw")
 
     class Meta:
         model = Table
         fields = [
             *("id", "name", "kind", "game", "status", "seats", "ante", "min_bet", "min_buy_in", "max_buy_in"),
-            *("rake_basis_points", "rake_cap"),
+            *("rake_basis_points", "rake_cap", "limit", "big_bet", "drops", "drop_before_draw"),
         ]
+
+    @extend_schema_field(DropSerializer(many=True))
+    def get_drops(self, table: Table) -> list[dict[str, int]]:
+        return [{"players": players, "chips": chips} for players, chips in table.drops]
 
     def to_representation(self, instance: Table) -> dict[str, Any]:
         off_book = {} if instance.kind == Table.Kind.CASH else {f"{name}_money": None for name in self.chips}
@@ -298,7 +308,7 @@ class TournamentSerializer(Output):
     class Meta:
         model = Tournament
         fields = [
-            *("id", "name", "game", "status", "registration_open", "starts_at", "started_at", "ended_at"),
+            *("id", "name", "game", "limit", "status", "registration_open", "starts_at", "started_at", "ended_at"),
             *("entry_count", "buy_in", "fee", "guarantee", "rebuy_price", "add_on_price", "collected", "pool"),
         ]
 

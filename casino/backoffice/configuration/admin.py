@@ -88,7 +88,7 @@ class ServiceAdmin(admin.ModelAdmin[M]):
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
         """Amounts and percentages are typed as on the room's own pages."""
-        if isinstance(db_field, IntegerField) and not db_field.choices:
+        if db_field.name in ("drops", "limit") or (isinstance(db_field, IntegerField) and not db_field.choices):
             return form_field(db_field)
         return super().formfield_for_dbfield(db_field, request, **options)
 
@@ -126,7 +126,8 @@ class RoomAdmin(ServiceAdmin[Room]):
 @admin.register(Table, site=site)
 class TableAdmin(ServiceAdmin[Table]):
     fields = [
-        *("name", "game", "seats", "ante", "min_bet", "min_buy_in", "max_buy_in", "rake_basis_points", "rake_cap"),
+        *("name", "game", "seats", "limit", "ante", "min_bet", "big_bet", "min_buy_in", "max_buy_in"),
+        *("rake_basis_points", "rake_cap", "drops", "drop_before_draw"),
         *("turn_seconds", "time_bank_seconds", "pause_seconds"),
     ]
     list_display = ["name", "game", "ante", "status"]

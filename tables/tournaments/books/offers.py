@@ -9,18 +9,20 @@ from tables.tournaments.models import Purchase, Tournament
 class Offer(NamedTuple):
     kind: Purchase.Kind
     game: str
+    limit: str
     chips: int
     price: int  # for the pool
     fee: int = 0
 
     @classmethod
     def of(cls, tournament: Tournament, kind: Purchase.Kind) -> "Offer":
+        game = tournament.game, tournament.limit
         match kind:
             case Purchase.Kind.REBUY:
-                return cls(kind, tournament.game, tournament.rebuy_chips, tournament.rebuy_price)
+                return cls(kind, *game, tournament.rebuy_chips, tournament.rebuy_price)
             case Purchase.Kind.ADD_ON:
-                return cls(kind, tournament.game, tournament.add_on_chips, tournament.add_on_price)
-        return cls(kind, tournament.game, tournament.starting_stack, tournament.buy_in, tournament.fee)
+                return cls(kind, *game, tournament.add_on_chips, tournament.add_on_price)
+        return cls(kind, *game, tournament.starting_stack, tournament.buy_in, tournament.fee)
 
     @property
     def cost(self) -> int:
@@ -28,4 +30,4 @@ class Offer(NamedTuple):
 
     @property
     def terms(self) -> Terms:
-        return {"game": self.game, "chips": self.chips, "price": self.price, "fee": self.fee}
+        return {"game": self.game, "limit": self.limit, "chips": self.chips, "price": self.price, "fee": self.fee}

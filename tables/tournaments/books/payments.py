@@ -25,7 +25,7 @@ BOUGHT = {Purchase.Kind.ENTRY: Booked.ENTRY, Purchase.Kind.REBUY: Booked.REBUY, 
 
 def charge(tournament: Tournament, entry: TournamentEntry, offer: Offer, *, key: str, shown: Terms | None) -> None:
     """Charges for an entry, rebuy or add-on. Every purchase comes through here, so limits are always checked."""
-    kind, _, chips, price, fee = offer
+    kind, chips, price, fee = offer.kind, offer.chips, offer.price, offer.fee
     require_unchanged(shown, offer.terms, f"It now costs {offer.cost:,} for {chips:,} tournament chips.")
     if price:
         legs = [Leg(accounts.wallet(entry.player_id).pk, -price - fee), *_legs(tournament, price, fee)]

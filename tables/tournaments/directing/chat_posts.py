@@ -74,7 +74,7 @@ def _summary(tournament: Tournament) -> str:
 def terms(tournament: Tournament) -> str:
     fee = f" + {tournament.fee:,}" if tournament.fee else ""
     price = f"buy-in {tournament.buy_in:,}{fee}" if tournament.buy_in else "freeroll"
-    return f"{tournament.get_game_display()}, {price}"
+    return f"{tournament.game_in_words}, {price}"
 
 
 def in_room_time(at: datetime) -> str:

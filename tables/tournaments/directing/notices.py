@@ -25,6 +25,7 @@ def notice(tournament: Tournament, chop: Chop | None = None) -> dict[str, Any]:
         "level": tournament.level,
         "next_ante": following.ante,
         "next_min_bet": following.min_bet,
+        "next_big_bet": following.big_bet,
         "ends": tournament.clock_ends and int(tournament.clock_ends * 1000),
         "on_break": tournament.on_break,
         "hand_for_hand": tournament.hand_for_hand,
@@ -38,8 +39,8 @@ def notice(tournament: Tournament, chop: Chop | None = None) -> dict[str, Any]:
 
 def post(tournament: Tournament, notice: dict[str, Any]) -> None:
     """Gives every table the notice, and the stakes for its next hand."""
-    tournament.notice, stakes = notice, tournament.stakes
-    store.tables_of(tournament).update(notice=notice, ante=stakes.ante, min_bet=stakes.min_bet, **WAKE)
+    tournament.notice = notice
+    store.tables_of(tournament).update(notice=notice, **tournament.table_stakes, **WAKE)
 
 
 def notify_entrants(

@@ -114,9 +114,9 @@ def _entrants(tournament: Tournament, sittings: QuerySet[Sitting]) -> Iterator[t
 
 
 def _open_tables(tournament: Tournament, new: list[FieldTable]) -> None:
-    shared = ("game", "seats", "turn_seconds", "time_bank_seconds", "pause_seconds", "notice")
+    shared = ("game", "limit", "seats", "turn_seconds", "time_bank_seconds", "pause_seconds", "notice")
     settings = {name: getattr(tournament, name) for name in shared}
-    settings |= {"ante": tournament.stakes.ante, "min_bet": tournament.stakes.min_bet, "min_buy_in": 0, "max_buy_in": 0}
+    settings |= tournament.table_stakes | {"min_buy_in": 0, "max_buy_in": 0}
     tables = Table.objects.bulk_create(
         Table(
             name=f"{tournament.name[:28]}, table {each.number}", kind=Table.Kind.TOURNAMENT, stopped_after=0, **settings

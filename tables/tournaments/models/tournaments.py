@@ -10,9 +10,10 @@ from casino.core.db.repeats import Repeatable
 from casino.core.errors import Refused
 from casino.ledger.services import MAX_AMOUNT
 from casino.players.models import Player
+from gameplay.engine import LIMITS, NO_LIMIT
 from tables.attendance.models import Occasion
 from tables.missed_starts import MISSED
-from tables.models import DEFAULT_GAME, GAME_NAMES, Table, between
+from tables.models import DEFAULT_GAME, GAME_NAMES, LIMIT_NAMES, Table, between
 
 from ..rules import levels as structures
 from ..rules import prizes as payouts
@@ -62,6 +63,7 @@ class Tournament(Repeatable, Occasion):
 
     name = models.CharField(max_length=40)
     game = models.CharField(max_length=20, choices=GAME_NAMES, default=DEFAULT_GAME)
+    limit = models.CharField(max_length=20, choices=LIMIT_NAMES, default=NO_LIMIT.code, db_default=NO_LIMIT.code)
     structure = models.ForeignKey(Structure, models.PROTECT, related_name="+", db_index=False)
     starts_at = models.DateTimeField(
         "start", null=True, blank=True, help_text="Leave it empty for a sit-and-go, which starts when it is full."
@@ -196,11 +198,22 @@ class Tournament(Repeatable, Occasion):
 
     @property
     def levels(self) -> list[Level]:
-        return [Level(*row) for row in self.rows]
+        return [Level(*row).at(LIMITS[self.limit]) for row in self.rows]
 
     @property
     def stakes(self) -> Level:
         return structures.level_at(self.levels, self.level)
+
+    @property
+    def table_stakes(self) -> dict[str, int]:
+        """As its tables' rows have them."""
+        return {name: getattr(self.stakes, name) for name in ("ante", "min_bet", "big_bet")}
+
+    @property
+    def game_in_words(self) -> str:
+        """No limit goes without saying."""
+        limit = "" if self.limit == NO_LIMIT.code else f", {self.get_limit_display().lower()}"
+        return f"{self.get_game_display()}{limit}"
 
     @property
     def next_stakes(self) -> Level:

@@ -12,6 +12,7 @@ from casino.core.http.outcomes import Outcome, report
 from casino.core.http.refusals import refusal_as_form_error
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
+from gameplay.engine import FIXED_LIMIT, LIMITS, NO_LIMIT
 from tables.attendance import views as attendance
 from tables.tournaments.models import MAX_ENTRIES, Structure, Tournament
 from tables.tournaments.rules import levels
@@ -138,7 +139,8 @@ def estimate(request: PlayerRequest) -> HttpResponse:
         form = TournamentSettingsForm(request.POST, {})
         form.is_valid()
         chosen, stack, most = map(form.cleaned_data.get, ["structure", "starting_stack", "max_entries"])
-        rows = chosen.levels if chosen and stack and most and most <= MAX_ENTRIES else []
+        limit = LIMITS.get(form.cleaned_data.get("limit", ""), NO_LIMIT)
+        rows = [each.at(limit) for each in chosen.levels] if chosen and stack and most and most <= MAX_ENTRIES else []
         fields = [*[size for size in SAMPLE_FIELDS if size < (most or 0)][:2], most or 0]
     else:
         rows = StructureForm(request.POST).levels()
@@ -147,4 +149,6 @@ def estimate(request: PlayerRequest) -> HttpResponse:
 
 
 def _estimates(rows: list[levels.Level], stack: int, fields: list[int]) -> dict[int, int]:
+    """Levels that name a big bet are taken to be for fixed limit."""
+    rows = [each.at(FIXED_LIMIT) for each in rows] if any(each.big_bet for each in rows) else rows
     return {size: levels.estimate_seconds(rows, starting_stack=stack, entries=size) for size in fields}

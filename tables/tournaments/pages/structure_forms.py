@@ -1,4 +1,4 @@
-"""An ante structure as typed: a name, and any number of rows with the same four fields."""
+"""An ante structure as typed: a name, and any number of rows with the same fields."""
 
 from decimal import Decimal
 from itertools import zip_longest
@@ -37,6 +37,7 @@ class MinutesField(forms.RegexField):
 class LevelForm(forms.Form):
     ante = WholeNumberField(error_messages={"required": "Give the level's ante."})
     min_bet = WholeNumberField(label="Minimum bet", required=False)
+    big_bet = WholeNumberField(required=False)
     seconds = MinutesField(label="Minutes")
     break_seconds = MinutesField(label="Break after, in minutes", required=False)
 
@@ -47,7 +48,8 @@ class LevelForm(forms.Form):
             field.field.widget.attrs["aria-label"] = field.label
 
     def level(self) -> Level:
-        return Level(**self.cleaned_data | {"min_bet": self.cleaned_data["min_bet"] or self.cleaned_data["ante"]})
+        typed = self.cleaned_data
+        return Level(**typed | {"min_bet": typed["min_bet"] or typed["ante"], "big_bet": typed["big_bet"] or 0})
 
 
 def _typed_rows(inputs: MultiValueDict[str, str]) -> list[LevelForm]:
@@ -68,6 +70,10 @@ class StructureForm(EditForm, forms.Form):
     @cached_property
     def rows(self) -> list[LevelForm]:
         return _typed_rows(self.inputs()) or self.given
+
+    @property
+    def has_big_bets(self) -> bool:
+        return any(row["big_bet"].value() for row in self.rows)
 
     def stored_inputs(self) -> Inputs:
         columns = {name: [as_inputs(row[name])[0] for row in self.given] for name in Level._fields}
@@ -115,4 +121,4 @@ def _in_words(level: Level | None) -> str:
     if not level:
         return "none"
     pause = f" and a break of {level.break_seconds / 60:g}" if level.break_seconds else ""
-    return f"{level.ante:,} / {level.min_bet:,} for {level.seconds / 60:g} minutes{pause}"
+    return f"{level.ante:,} / {level.bets} for {level.seconds / 60:g} minutes{pause}"

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
 
+from gameplay.engine import FIXED_LIMIT, Limit
+
 MAX_LEVELS = 100
 MAX_ANTE = 1_000_000_000
 MAX_SECONDS = 4 * 60 * 60
@@ -11,13 +13,32 @@ MAX_SECONDS = 4 * 60 * 60
 # Fitted to the bots' play by `python -m benchmarks.structures`.
 HAND_SECONDS = 18
 SHUFFLING = 0.03
+FIXED_ANTES, FIXED_BETS = 0.3, 0.15  # a step at fixed limit, in antes and big bets
 
 
 class Level(NamedTuple):
     ante: int
-    min_bet: int
+    min_bet: int  # at fixed limit, the small bet
     seconds: int
     break_seconds: int = 0  # after it
+    big_bet: int = 0  # for fixed limit, where 0 is two small bets
+
+    @property
+    def row(self) -> list[int]:
+        """As it is stored."""
+        return list(self if self.big_bet else self[:-1])
+
+    @property
+    def bets(self) -> str:
+        return f"{self.min_bet:,}/{self.big_bet:,}" if self.big_bet else f"{self.min_bet:,}"
+
+    @property
+    def bets_name(self) -> str:
+        return "Limits" if self.big_bet else "Minimum bet"
+
+    def at(self, limit: Limit) -> "Level":
+        """As it is played: with a big bet at fixed limit, and with none at the others."""
+        return self._replace(big_bet=(self.big_bet or min(2 * self.min_bet, MAX_ANTE)) if limit.fixed_wagers else 0)
 
 
 def problems(levels: Sequence[Level]) -> list[str]:
@@ -32,6 +53,10 @@ def problems(levels: Sequence[Level]) -> list[str]:
             found.append(f"Level {number}: the ante falls from {before.ante:,} to {level.ante:,}.")
         elif level.min_bet < before.min_bet:
             found.append(f"Level {number}: the minimum bet falls from {before.min_bet:,} to {level.min_bet:,}.")
+        elif level.big_bet and not level.min_bet <= level.big_bet <= MAX_ANTE:
+            found.append(f"Level {number}: the big bet must be from the small bet to {MAX_ANTE:,}.")
+        elif (big := level.at(FIXED_LIMIT).big_bet) < (was := before.at(FIXED_LIMIT).big_bet):
+            found.append(f"Level {number}: the big bet falls from {was:,} to {big:,}.")
         if not 1 <= level.seconds <= MAX_SECONDS:
             found.append(f"Level {number} needs a length, of {MAX_SECONDS // 3600} hours at most.")
         if not 0 <= level.break_seconds <= MAX_SECONDS:
@@ -44,19 +69,21 @@ def level_at(levels: Sequence[Level], number: int) -> Level:
     if number <= len(levels):
         return levels[number - 1]
     last, factor = levels[-1], 2 ** min(number - len(levels), MAX_ANTE.bit_length())
-    return Level(min(last.ante * factor, MAX_ANTE), min(last.min_bet * factor, MAX_ANTE), last.seconds)
+    ante, min_bet, big_bet = (min(chips * factor, MAX_ANTE) for chips in (last.ante, last.min_bet, last.big_bet))
+    return Level(ante, min_bet, last.seconds, big_bet=big_bet)
 
 
 def estimate_seconds(levels: Sequence[Level], *, starting_stack: int, entries: int) -> int:
     """The usual time to a winner, breaks included.
 
     Split pots make stacks wander in steps of about an ante, so the end comes when the squares of those steps,
-    taken as shares of all the chips, add up to a constant.
+    taken as shares of all the chips, add up to a constant. At fixed limit the big bet sets the step.
     """
     chips, elapsed, to_go = starting_stack * max(entries, 2), 0.0, SHUFFLING
     for number in count(1):
         level = level_at(levels, number)
-        pace = (level.ante / chips) ** 2 / HAND_SECONDS
+        step = FIXED_ANTES * level.ante + FIXED_BETS * level.big_bet if level.big_bet else level.ante
+        pace = (step / chips) ** 2 / HAND_SECONDS
         if to_go <= pace * level.seconds:
             break
         to_go -= pace * level.seconds

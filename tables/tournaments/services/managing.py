@@ -28,10 +28,10 @@ from tables.tournaments.books import payments
 from tables.tournaments.directing import chat_posts, finishing, level_clock, notices
 from tables.tournaments.models import Structure, Tournament, TournamentEntry
 from tables.tournaments.models.locks import lock_for_change
-from tables.tournaments.rules.levels import MAX_LEVELS, MAX_SECONDS
+from tables.tournaments.rules.levels import MAX_LEVELS, MAX_SECONDS, Level
 
 SETTINGS = [field.name for field in Tournament._meta.fields if field.editable and not field.primary_key]
-TERMS = ["game", "buy_in", "fee", "starting_stack"]  # what entrants have paid for
+TERMS = ["game", "limit", "buy_in", "fee", "starting_stack"]  # what entrants have paid for
 UNANNOUNCED = {"max_entries"}
 
 
@@ -43,7 +43,7 @@ def save_structure(
     require(actor, Can.RUN_TOURNAMENTS)
     structure = Structure.objects.get(pk=structure_id) if structure_id else Structure()
     before = model_to_dict(structure) if structure_id else {}
-    structure.name, structure.rows = name, [list(level) for level in levels]
+    structure.name, structure.rows = name, [level.row if isinstance(level, Level) else list(level) for level in levels]
     with validating():
         structure.full_clean()
     if model_to_dict(structure) == before:

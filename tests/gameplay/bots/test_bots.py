@@ -20,8 +20,8 @@ FILLER = "Ts Td Tc 9s 9d"
 
 def seen(hand, seat):
     """The view as it comes off the socket."""
-    game, *stakes = msgspec.structs.astuple(hand.stakes)
-    setup = Setup("Table", game, 8, *stakes[:2], 1, STACK, *stakes[2:], 20, 30, 3, "open")
+    setup = Setup("Table", "", 8, 0, 0, 1, STACK, 0, 0, 20, 30, 3, "open")
+    setup = msgspec.structs.replace(setup, **msgspec.structs.asdict(hand.stakes))
     seats = {
         number: Seat(number, number, number, "Bot", True, player.starting_stack, "playing", None, 30)
         for number, player in hand.players.items()

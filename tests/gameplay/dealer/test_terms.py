@@ -13,11 +13,20 @@ from tables.services import change_table
 
 AGREED = Stakes("california", ante=10, min_bet=20, rake_basis_points=500, rake_cap=30)
 DEARER = {"game": "declare", "ante": 11, "min_bet": 21, "rake_basis_points": 501, "rake_cap": 31}
+DEARER |= {"limit": "pot_limit", "big_bet": 41, "drops": ((3, 2), (6, 5)), "drop_before_draw": 2}
+DROPPING = Stakes("california", 10, 20, limit="fixed_limit", big_bet=40, drops=((3, 2), (7, 5)), drop_before_draw=1)
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_every_term_has_a_change_that_needs_accepting(name):
-    assert needs_accepting(AGREED, replace(AGREED, **{name: DEARER[name]}))
+    agreed = AGREED if name.startswith("rake") else DROPPING
+    assert needs_accepting(agreed, replace(agreed, **{name: DEARER[name]}))
+
+
+def test_a_lower_drop_or_none_needs_no_accepting():
+    assert not needs_accepting(DROPPING, replace(DROPPING, drops=((4, 2), (8, 5)), drop_before_draw=0))
+    assert not needs_accepting(DROPPING, replace(DROPPING, drops=(), drop_before_draw=0))
+    assert needs_accepting(DROPPING, replace(DROPPING, drops=(), rake_basis_points=100, rake_cap=3))
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 from random import Random
 
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from gameplay import engine
 from gameplay.engine import DECK, BetOptions, Call, Declare, Draw, DrawOptions, Fold, Raise, Stakes, Street
@@ -12,12 +13,12 @@ def cards(text):
     return tuple(text.split())
 
 
-def dealt(*holdings, game="california", stacks=None, ante=10, rake=(0, 0)):
+def dealt(*holdings, game="california", stacks=None, ante=10, rake=(0, 0), **terms):
     """Seats are 1, 2, 3... in order of play."""
     top = cards(" ".join(holdings))
     deck = [*top, *(card for card in DECK if card not in top)]
     return engine.deal(
-        Stakes(game, ante, 10, *rake), dict(enumerate(stacks or [100] * len(holdings), 1)), lambda _: deck
+        Stakes(game, ante, 10, *rake, **terms), dict(enumerate(stacks or [100] * len(holdings), 1)), lambda _: deck
     )
 
 
@@ -74,6 +75,14 @@ def played_hands(draw):
         rake_basis_points=draw(st.sampled_from([0, 250, 1000, 10_000])),
         rake_cap=draw(st.integers(0, 60)),
     )
+    stakes = replace(stakes, limit=draw(st.sampled_from(list(engine.LIMITS))))
+    if stakes.betting.fixed_wagers:
+        stakes = replace(stakes, big_bet=stakes.min_bet + draw(st.integers(0, 25)))
+    if stakes.ante and draw(st.integers(0, 2)) == 0:
+        counts = sorted(draw(st.sets(st.integers(2, 8), min_size=1)))
+        drops = tuple((players, draw(st.integers(1, players * stakes.ante - 1))) for players in counts)
+        early = draw(st.integers(0, min(chips for _, chips in drops)))
+        stakes = replace(stakes, rake_basis_points=0, rake_cap=0, drops=drops, drop_before_draw=early)
     seats = draw(st.permutations(range(1, 9)))[: draw(st.integers(2, 8))]
     stacks = {seat: draw(st.integers(1, 40) | st.integers(41, 600)) for seat in seats}
     return play_at_random(stakes, stacks, draw(st.integers(0, 2**32)))

@@ -56,8 +56,8 @@ def bet_in_both(hand, state, rng):
     return Call()
 
 
-def play_in_both(rng):
-    stakes = Stakes("california", ante=2 * UNIT, min_bet=rng.randint(1, 4) * UNIT)
+def play_in_both(rng, limit):
+    stakes = Stakes("california", ante=2 * UNIT, min_bet=rng.randint(1, 4) * UNIT, limit=limit)
     stacks = [rng.randint(1, rng.choice([8, 60])) * UNIT for _ in range(rng.randint(2, 6))]
     deck = sorted(NATURALS, key=lambda card: rng.random() + 0.4 * (card[0] in "9TJQK"))  # more lows than chance gives
     hand = engine.deal(stakes, dict(enumerate(stacks)), lambda _: deck)
@@ -81,11 +81,12 @@ def play_in_both(rng):
     return hand, state
 
 
-@pytest.mark.parametrize("hands", [300, pytest.param(10_000, marks=pytest.mark.slow)])
-def test_whole_hands_offer_and_pay_what_pokerkit_does(hands):
+@pytest.mark.parametrize("hands", [300, pytest.param(5000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("limit", ["no_limit", "pot_limit"])
+def test_whole_hands_offer_and_pay_what_pokerkit_does(hands, limit):
     compared = Counter()
     for seed in range(hands):
-        hand, state = play_in_both(Random(seed))
+        hand, state = play_in_both(Random(seed), limit)
         result = engine.settle(hand)
         lows = {seat for seat in hand.shown if low(hand.players[seat].cards).eight_or_better}
         if lows and any(len(pot.seats) > 1 and lows.isdisjoint(pot.seats) for pot in result.pots):

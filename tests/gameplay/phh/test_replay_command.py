@@ -141,7 +141,10 @@ def test_a_record_reads_the_same_however_it_was_saved(replay, content):
 @pytest.mark.parametrize(
     ("was", "becomes", "reason"),
     [
-        ("N5DHL", "NT", "only N5DHL and N5DHLD"),
+        ("N5DHL", "NT", "only N5DHL, N5DHLD, P5DHL, P5DHLD, F5DHL, F5DHLD"),
+        ("N5DHL", "F5DHL", "Missing required field `small_bet`"),
+        ("min_bet", "small_bet", "Missing required field `min_bet`"),
+        ("_rake_cap = 4", "_rake_cap = 4\n_drop = 2", "in place of a rake"),
         ("[10, 10, 10]", "[10, 10]", "one entry for each of the 3 players"),
         ("[10, 10, 10]", "[0, 0, 30]", "the same for everyone"),
         ("[25, 100, 100]", "[25]", "2 to 8 players"),
@@ -202,10 +205,10 @@ def test_it_gives_up_on_a_file_of_headings(replay, monkeypatch):
     assert (len(out.splitlines()), error.endswith("Over 5 of its hands cannot be read.")) == (6, True)
 
 
-@pytest.mark.parametrize("variant", ["NT", "F2L3D", "F5DHL", "P5DHLD"])
+@pytest.mark.parametrize("variant", ["NT", "F2L3D", "L5DHL"])
 def test_a_variant_that_is_not_dealt_is_named_whatever_its_fields(replay, variant):
     out, _ = replay(f'variant = "{variant}"\nsmall_bet = 0.5\nantes = [0.25]\nactions = []', "--json")
-    assert json.loads(out)["reason"] == f"`variant` is '{variant}', and only N5DHL and N5DHLD are dealt here."
+    assert json.loads(out)["reason"].startswith(f"`variant` is '{variant}', and only N5DHL, N5DHLD, P5DHL")
 
 
 def test_a_file_that_is_too_large_is_refused(replay):

@@ -39,7 +39,7 @@ def seen_by(player, actions):
 
 
 def test_all_the_records_are_found():
-    assert len(RECORDS) == 346
+    assert len(RECORDS) == 508
 
 
 @pytest.mark.parametrize("name", RECORDS)

@@ -19,6 +19,12 @@ const HIGHS = {
   five_aces: "Five aces",
 };
 
+const LAST_BETS = {
+  no_limit: "Bet a strong hand, and fold a weak one to a big bet.",
+  pot_limit: "Bet a strong hand. Calling a bet of the pot must win one time in three.",
+  fixed_limit: "A call is cheap beside the pot, so bluff little and fold only a hopeless hand.",
+};
+
 const same = (some, others) => some.length === others.length && some.every((card) => others.includes(card));
 
 export class Coach {
@@ -116,5 +122,5 @@ function tip({ hand, you }) {
   const way = VARIANTS[hand.game].has_declare
     ? "You may go low, but a low over 9 seldom wins."
     : "With no low, you play for high.";
-  return `${way} Bet a strong hand, and fold a weak one to a big bet.`;
+  return `${way} ${LAST_BETS[hand.terms.limit]}`;
 }

@@ -32,9 +32,6 @@ export function minutes(ms) {
 
 export const wholeMinutes = (ms) => count(Math.ceil(ms / 60_000), "minute");
 
-export const rake = (table) =>
-  table.rake_basis_points ? `${table.rake_basis_points / 100}% up to ${chips(table.rake_cap)}` : "none";
-
 export const STREETS = {
   first_bet: "First betting round",
   draw: "The draw",

@@ -1,9 +1,20 @@
-// A table's terms: its game, stakes and rake. The server says which changes must be accepted.
+// A table's terms: its game, stakes, and rake or drop. The server says which changes must be accepted.
 
-import { chips, rake } from "./format.js";
-import { VARIANTS } from "./variants.js";
+import { chips } from "./format.js";
+import { LIMITS, VARIANTS } from "./variants.js";
 
-const NAMES = ["game", "ante", "min_bet", "rake_basis_points", "rake_cap"];
+const NAMES = [
+  "game",
+  "ante",
+  "min_bet",
+  "rake_basis_points",
+  "rake_cap",
+  "limit",
+  "big_bet",
+  "drops",
+  "drop_before_draw",
+];
+const FEWEST = 3; // dealt in at a cash table
 
 /** The next hand's, as a command's `shown` names them. */
 export const nextTerms = ({ table }) => Object.fromEntries(NAMES.map((name) => [name, table[name]]));
@@ -11,11 +22,35 @@ export const nextTerms = ({ table }) => Object.fromEntries(NAMES.map((name) => [
 /** Those of the hand on the table, if there is one. */
 export const currentTerms = (view) => view.hand?.terms ?? nextTerms(view);
 
+export const limit = (terms) =>
+  terms.big_bet ? `${chips(terms.min_bet)}/${chips(terms.big_bet)} limit` : LIMITS[terms.limit].name;
+
+export const feeName = (terms) => (terms.drops.length ? "Drop" : "Rake");
+
+export const rake = (terms) =>
+  terms.rake_basis_points ? `${terms.rake_basis_points / 100}% up to ${chips(terms.rake_cap)}` : "none";
+
+export function drop({ drops, drop_before_draw: early }) {
+  if (!drops.length) return "none";
+  const steps = drops.map(([players, fee], index) => `${chips(fee)} from ${players}${index ? "" : " players"}`);
+  const schedule = drops.length === 1 && drops[0][0] <= FEWEST ? `${chips(drops[0][1])} a hand` : steps.join(", ");
+  return `${schedule}; ${early ? chips(early) : "none"} if the hand ends before the draw`;
+}
+
+/** As in "Drop 2–4" or "No rake". */
+export function shortFee(terms) {
+  if (!terms.drops.length) return phrase("Rake", rake(terms));
+  const fees = terms.drops.map(([, fee]) => fee);
+  return `Drop ${[...new Set([Math.min(...fees), Math.max(...fees)])].map(chips).join("–")}`;
+}
+
 const inWords = (terms) => ({
   Game: VARIANTS[terms.game].short_name,
+  Limit: limit(terms),
   Ante: chips(terms.ante),
   "Minimum bet": chips(terms.min_bet),
   Rake: rake(terms),
+  Drop: drop(terms),
 });
 
 /** Each term that differs for the next hand, as its `label` and what it `was` and `becomes`. */
@@ -27,11 +62,15 @@ export function changesFrom(terms, view) {
 }
 
 function phrase(label, value) {
-  if (label === "Game") return value;
+  if (label === "Game" || label === "Limit") return value;
   return value === "none" ? `No ${label.toLowerCase()}` : `${label} ${value}`;
 }
 
 /** As in "Ante 20 · No rake". */
 export const listChanges = (changes) => changes.map(({ label, becomes }) => phrase(label, becomes)).join(" · ");
 
-export const listTerms = (terms) => Object.entries(inWords(terms)).map((term) => phrase(...term)).join(" · ");
+export function listTerms(terms) {
+  const unsaid = [terms.big_bet && "Minimum bet", terms.drops.length ? "Rake" : "Drop"];
+  const said = Object.entries(inWords(terms)).filter(([label]) => !unsaid.includes(label));
+  return said.map((term) => phrase(...term)).join(" · ");
+}

@@ -1,3 +1,6 @@
-// The engine's variants by code, which the page carries as JSON.
+// The engine's variants and limits by code, which the page carries as JSON.
 
-export const VARIANTS = JSON.parse(document.getElementById("variants").textContent);
+const carried = (id) => JSON.parse(document.getElementById(id).textContent);
+
+export const VARIANTS = carried("variants");
+export const LIMITS = carried("limits");

@@ -16,9 +16,11 @@ document.getElementById("add-level").addEventListener("click", () => {
   const row = list.appendChild(list.lastElementChild.cloneNode(true));
   row.querySelector(".errorlist")?.remove();
   for (const input of row.querySelectorAll("input")) input.removeAttribute("aria-invalid");
-  const [ante, bet] = [chipsIn(row, "ante"), chipsIn(row, "min_bet")];
-  if (ante) field(row, "ante").value = raised(ante).toLocaleString("en");
-  if (ante && bet) field(row, "min_bet").value = Math.round((bet * raised(ante)) / ante).toLocaleString("en");
+  const ante = chipsIn(row, "ante");
+  for (const name of ["ante", "min_bet", "big_bet"]) {
+    const chips = chipsIn(row, name);
+    if (ante && chips) field(row, name).value = Math.round((chips * raised(ante)) / ante).toLocaleString("en");
+  }
   field(row, "break_seconds").value = "";
   changed();
 });

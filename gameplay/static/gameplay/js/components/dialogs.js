@@ -1,10 +1,10 @@
 // The one modal dialog, and what it can hold.
 
 import { h } from "../dom.js";
-import { capitalize, chips, minutes, rake } from "../format.js";
+import { capitalize, chips, minutes } from "../format.js";
 import { isInHand, isRunning, myHeldSeat, mySeat } from "../selectors.js";
-import { changesFrom, currentTerms, listTerms, nextTerms } from "../terms.js";
-import { VARIANTS } from "../variants.js";
+import { changesFrom, currentTerms, drop, listTerms, nextTerms, rake } from "../terms.js";
+import { LIMITS, VARIANTS } from "../variants.js";
 import { amountField, amountWithin } from "./amount_field.js";
 import { button, panelHeader, twoLines } from "./buttons.js";
 import { dealDialog, handLink } from "./deal_check.js";
@@ -122,9 +122,10 @@ function rules({ view }) {
     variant.name,
     figures({
       Ante: chips(table.ante),
-      "Minimum bet": chips(table.min_bet),
+      [table.big_bet ? "Small bet" : "Minimum bet"]: chips(table.min_bet),
+      ...(table.big_bet && { "Big bet": chips(table.big_bet) }),
       ...(table.kind === "cash" && {
-        Rake: capitalize(rake(table)),
+        ...(!table.drops.length && { Rake: capitalize(rake(table)) }),
         "Buy-in": `${chips(table.min_buy_in)} to ${chips(table.max_buy_in)}`,
       }),
       "Turn time": `${table.turn_seconds} s`,
@@ -140,11 +141,13 @@ function rules({ view }) {
       "ul.rules",
       {},
       [
-        "No-limit five-card draw: ante, bet, draw, and bet again. Draw up to three cards, or four if you keep an ace or the joker.",
+        "Five-card draw: ante, bet, draw, and bet again. Draw up to three cards, or four if you keep an ace or the joker.",
+        LIMITS[table.limit].description,
         variant.description,
         "For low, aces are low and straights and flushes do not count, so 5-4-3-2-A is best.",
         "For high, the joker completes a straight or a flush, or else is an ace. For low, it is the lowest rank you lack.",
         table.rake_basis_points > 0 && "A hand that ends before the draw is not raked.",
+        table.drops.length > 0 && `The house takes a drop of ${drop(table)}.`,
       ].map((rule) => rule && h("li", {}, rule)),
     ),
   ];

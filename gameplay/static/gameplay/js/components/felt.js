@@ -72,6 +72,7 @@ function middle(view) {
     "div.middle",
     {},
     h("p.total", {}, h("span", {}, "Pot "), h("b", {}, chips(total))),
+    hand.capped && h("p.capped", {}, "Capped"),
     pots.length === 1 && isRunning(view) && chipAmount(pots[0], pots[0] !== total),
     pots.length > 1 &&
       h(

@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 import { capitalize, chips, count, list } from "../format.js";
 import { nameAt } from "../selectors.js";
+import { feeName } from "../terms.js";
 import { faceUpCards } from "./graphics.js";
 
 const SIDE_BY_SIDE = 3;
@@ -69,7 +70,7 @@ function share(view, index, shown) {
       {},
       `${potName(pots, index)} `,
       h("b", {}, chips(amount)),
-      rake > 0 && h("span", {}, ` Rake ${chips(rake)}`),
+      rake > 0 && h("span", {}, ` ${feeName(view.hand.terms)} ${chips(rake)}`),
     ),
     awards.map((won) => award(view, won)),
     (failures || note) && h("p.note", {}, failures, note),

@@ -2,8 +2,8 @@
 
 import { chatPanel, chatTool, floorBanners } from "../../../chat/panel.js";
 import { h } from "../dom.js";
-import { chips, rake } from "../format.js";
-import { changesFrom, currentTerms, listChanges } from "../terms.js";
+import { chips } from "../format.js";
+import { changesFrom, currentTerms, limit, listChanges, shortFee } from "../terms.js";
 import { VARIANTS } from "../variants.js";
 import { actionPanel } from "./action_panel.js";
 import { toolButton } from "./buttons.js";
@@ -97,16 +97,14 @@ function bar({ view, name, roomName, lobby, hands, logOpen, chat }, { open, show
 
 function stakes(table) {
   const { name, short_name: short } = VARIANTS[table.game];
+  const limited = table.limit !== "no_limit" && ` · ${limit(table)}`;
+  const ante = ` · Ante ${chips(table.ante)}`;
   if (table.kind === "tournament") {
-    return h("p", {}, `${short} · Ante ${chips(table.ante)} · Min. bet ${chips(table.min_bet)}`);
+    return h("p", {}, short, limited, ante, !limited && ` · Min. bet ${chips(table.min_bet)}`);
   }
   if (table.paused && table.status === "open") return h("p.closing", {}, "Paused: no new hands");
   if (table.status === "closing") return h("p.closing", {}, "Closing after this hand");
-  const ante = ` · Ante ${chips(table.ante)}`;
-  return [
-    h("p.brief", {}, short, ante),
-    h("p.full", {}, name, ante, table.rake_basis_points ? ` · Rake ${rake(table)}` : " · No rake"),
-  ];
+  return [h("p.brief", {}, short, limited, ante), h("p.full", {}, name, limited, ante, ` · ${shortFee(table)}`)];
 }
 
 function nextStakes(view) {

@@ -19,13 +19,16 @@ export function tournamentBar({ view, participation, now, lobby }, actions) {
     "div.tournament-bar",
     { "data-halted": Boolean(halt) },
     h("p.level", {}, h("b", {}, halt || `Level ${tournament.level}`), timer),
-    h("p.next-ante", { "data-spare": Boolean(note) }, `Next ante ${chips(tournament.next_ante)}`),
+    h("p.next-ante", { "data-spare": Boolean(note) }, nextStakes(tournament)),
     note && h("p.phase", {}, note),
     view.you && tournament.add_on && participation?.offers["add-on"] &&
       button("small.gold", () => actions.offer("add-on"), "Add-on"),
     participation?.remaining > 0 && h("a.field", { href: lobby }, placeSummary(participation)),
   );
 }
+
+const nextStakes = ({ next_ante: ante, next_min_bet: small, next_big_bet: big }) =>
+  big ? `Next ${chips(small)}/${chips(big)}` : `Next ante ${chips(ante)}`;
 
 function whyHalted(tournament) {
   if (tournament.status === "paused") return "Paused";

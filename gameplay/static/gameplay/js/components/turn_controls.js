@@ -8,6 +8,8 @@ import { button, twoLines } from "./buttons.js";
 
 const POT_SHARES = { "½ pot": 0.5, "¾ pot": 0.75, Pot: 1 };
 
+const allIn = (view) => (mySeat(view).bet ?? 0) + mySeat(view).stack;
+
 const keyed = (key) => ({ "aria-keyshortcuts": key });
 
 export function decision(state, actions) {
@@ -18,17 +20,19 @@ export function decision(state, actions) {
 }
 
 function betting({ view, amount, folding }, { decide, fold: askToFold, setAmount }) {
-  const { call, min_raise: min, max_raise: max } = view.you.options;
+  const { call, min_raise: min, max_raise: max, completes } = view.you.options;
   const callLabel = call ? twoLines(call === mySeat(view).stack ? "Call all-in" : "Call", chips(call)) : "Check";
   const foldLabel = folding === decisionOf(view) ? twoLines("Fold?", "Check is free") : "Fold";
   const fold = button("big.red", askToFold, foldLabel, keyed("F"));
   const stay = button("big.green", () => decide({ type: "call" }), callLabel, keyed("C"));
-  if (min === undefined) return h("div.choices", {}, fold, stay);
+  if (min === undefined) {
+    return [view.hand.capped && h("p.hint", {}, "The betting is capped."), h("div.choices", {}, fold, stay)];
+  }
 
   const text = amount ?? String(min);
   const to = amountWithin(text, min, max);
-  const verb = Object.values(view.seats).some((seat) => seat.bet) ? "Raise to" : "Bet";
-  const raiseLabel = twoLines(to === max ? "All-in" : verb, to ? chips(to) : `${chips(min)} to ${chips(max)}`);
+  const verb = completes ? "Complete to" : Object.values(view.seats).some((seat) => seat.bet) ? "Raise to" : "Bet";
+  const raiseLabel = twoLines(to === allIn(view) ? "All-in" : verb, to ? chips(to) : `${chips(min)} to ${chips(max)}`);
   const onsubmit = (event) => {
     event.preventDefault();
     if (to) decide({ type: "raise", to });
@@ -60,9 +64,9 @@ function presets(view, chosen, setAmount) {
     preset("small", "Min", min, false),
     Object.entries(POT_SHARES).map(([label, share]) => {
       const to = sized(share);
-      return preset("small", label, to, to < min || to >= max);
+      return preset("small", label, to, to < min || to > max || to === allIn(view));
     }),
-    preset("small.all-in", "All-in", max, false),
+    max === allIn(view) && preset("small.all-in", "All-in", max, false),
   );
 }
 

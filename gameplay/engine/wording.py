@@ -1,0 +1,40 @@
+"""A table's terms as players say them. The table's page has the same words in js/terms.js."""
+
+from .limits import NO_LIMIT
+from .stakes import Schedule, Stakes
+
+FEWEST = 3  # dealt in at a cash table
+
+
+def limit(stakes: Stakes) -> str:
+    return f"{stakes.min_bet:,}/{stakes.big_bet:,} limit" if stakes.betting.fixed_wagers else stakes.betting.name
+
+
+def stakes(terms: Stakes) -> str:
+    """Such as "10/20 limit, ante 2"."""
+    return f"{limit(terms)}, ante {terms.ante:,}"
+
+
+def bets(stakes: Stakes) -> str:
+    if stakes.betting.fixed_wagers:
+        return f"{stakes.min_bet:,}, then {stakes.big_bet:,}"
+    return f"{stakes.min_bet:,} to {'all-in' if stakes.betting is NO_LIMIT else 'the pot'}"
+
+
+def fee_name(stakes: Stakes) -> str:
+    return "Drop" if stakes.drops else "Rake"
+
+
+def fee(stakes: Stakes) -> str:
+    """The rake or the drop, in full."""
+    if stakes.drops:
+        early = f"{stakes.drop_before_draw:,}" if stakes.drop_before_draw else "none"
+        return f"{schedule(stakes.drops)}; {early} if the hand ends before the draw"
+    return f"{stakes.rake_basis_points / 100:g}% up to {stakes.rake_cap:,}" if stakes.rake_basis_points else "None"
+
+
+def schedule(drops: Schedule) -> str:
+    (players, chips), *more = drops
+    if not more and players <= FEWEST:
+        return f"{chips:,} a hand"
+    return ", ".join([f"{chips:,} from {players} players", *(f"{chips:,} from {players}" for players, chips in more)])
