@@ -18,6 +18,8 @@ urlpatterns = [
     path("", include("tables.attendance.urls")),
     path("", include("tables.waitlist.urls")),
     path("", include("tables.schedule.urls")),
+    path("", include("tables.seasons.urls")),
+    path("", include("tables.guest_lists.urls")),
     path("", include("tables.tournaments.urls")),
     path("", include("gameplay.table_page.urls")),
     path("", include("gameplay.practice.urls")),

@@ -20,6 +20,8 @@ def _value(row: Model, name: str) -> str:
     value = getattr(row, name)
     if name == "game":
         return str(GAME_NAMES[value])
+    if name == "private":
+        return "yes" if value else "no"
     if name == "limit":
         return LIMIT_NAMES[value].lower()
     if name == "drops":

@@ -1,3 +1,4 @@
+import secrets
 from enum import StrEnum, auto
 from functools import cached_property
 
@@ -7,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
 
 from casino.auditlog.models import LogEntry
 from casino.clock.fields import Timestamp
@@ -40,7 +42,47 @@ def validate_schedule(value: object) -> None:
         raise ValidationError(f"A drop is from 0 to {MAX_AMOUNT:,} chips.")
 
 
-class Table(Repeatable, models.Model):
+def new_token() -> str:
+    """For a link that cannot be guessed."""
+    return secrets.token_urlsafe(16)
+
+
+class GuestList(models.Model):
+    """Who may see a private game. A series' tables and tournaments share its list, and a tournament's tables theirs."""
+
+    token = models.CharField(max_length=40, unique=True, default=new_token)  # of the link by which a member joins it
+
+    def __str__(self) -> str:
+        return f"Guest list {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("guest_list", args=[self.pk])
+
+
+class Guest(models.Model):
+    guest_list = models.ForeignKey(GuestList, models.CASCADE, related_name="guests", db_index=False)
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="guest_of")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["guest_list", "player"], name="once_on_a_list")]
+
+    def __str__(self) -> str:
+        return f"Player {self.player_id}, on list {self.guest_list_id}"
+
+
+class MayBePrivate(models.Model):
+    """`guests.match_setting` gives it a list exactly when it is private."""
+
+    private = models.BooleanField(
+        default=False, db_default=False, help_text="Only those whom you invite, or who have its link, can see it."
+    )
+    guest_list = models.ForeignKey(GuestList, models.PROTECT, null=True, editable=False, related_name="+")
+
+    class Meta:
+        abstract = True
+
+
+class Table(Repeatable, MayBePrivate):
     class Kind(models.TextChoices):
         """Only a cash table's chips are in the books. See `play_chips` for the others'."""
 
@@ -240,6 +282,8 @@ class Sitting(models.Model):
     sat_out_at = models.FloatField(null=True, help_text="In seconds since 1970, like the dealer's deadlines.")
     busted_at = models.FloatField(null=True, help_text="With no account: when a hand took its last chip.")
     busted_with = models.PositiveBigIntegerField(default=0, help_text="Its stack at the start of that hand.")
+    busted_in = models.BigIntegerField(null=True, help_text="In a tournament: that hand's number.")
+    busted_by = models.JSONField(null=True, help_text="The players who share the knockout, from the button's left.")
     # A tournament's dealer notes these whenever it stops, so that they go with a player who is moved.
     time_bank = models.FloatField(null=True, help_text="Seconds left. A full bank if empty.")
     timeouts = models.PositiveSmallIntegerField(db_default=0, default=0, help_text="In a row.")

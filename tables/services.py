@@ -26,6 +26,7 @@ from casino.players.models import Player
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
 
+from . import guests
 from .models import Drain, Sitting, Table
 
 AT_ONCE = 0.0
@@ -68,6 +69,7 @@ def open_table(*, actor: Actor, **settings: Any) -> Table:
         table.full_clean()
     if actor != SYSTEM:  # the schedule asks for a free name
         _require_free_name(table)
+    guests.match_setting(table)
     table.save()
     table.rake_account = accounts.rake(table.pk)
     table.save(update_fields=["rake_account"])
@@ -87,7 +89,7 @@ def change_table(*, table_id: int, actor: Actor, why: str = "", **settings: Any)
     """New terms apply from the next hand. The dealer sits out whoever must accept them first."""
     with _staff_change(table_id, actor, Action.TABLE_CHANGED, why) as table:
         require_cash(table)
-        old_name, terms = table.name, table.terms
+        old_name, terms, was_private = table.name, table.terms, table.private
         for name, value in settings.items():
             setattr(table, name, value)
         with validating():
@@ -96,6 +98,13 @@ def change_table(*, table_id: int, actor: Actor, why: str = "", **settings: Any)
             _require_free_name(table)
         if taken := table.sittings.current().filter(seat__gt=table.seats).first():
             raise Invalid({"seats": f"Seat {taken.seat} is taken."})
+        if table.private != was_private and table.status == Table.Status.OPEN and table.games.exists():
+            raise Invalid({"private": "This table belongs to a scheduled game, whose series decides that."})
+        present = [
+            *table.sittings.current().values_list("player", flat=True),
+            *table.waitlist_spots.values_list("player", flat=True),
+        ]
+        guests.match_setting(table, present)
         if table.terms != terms:
             table.sittings.current().filter(agreed__isnull=True).update(agreed=terms)
             staying = table.sittings.current().exclude(status=Sitting.Status.LEAVING)

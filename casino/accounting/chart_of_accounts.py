@@ -1,5 +1,6 @@
 """What each kind of account is called in reports and exports."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from django.db import transaction
@@ -39,8 +40,9 @@ HEADINGS: dict[str, Heading] = {
     Kind.OVER_SHORT: Heading("Cash over and short", "Expenses:OverShort", "Cash Over and Short", "6140"),
     Kind.MARKER: Heading("Markers", "Assets:Markers", "Markers Receivable", "1210"),
     Kind.BAD_DEBTS: Heading("Markers written off", "Expenses:BadDebts", "Bad Debts", "6150"),
+    Kind.BOUNTIES: Heading("Bounties", "Liabilities:Bounties", "Chip Liability:Bounties", "2150"),
+    Kind.SEASON_FUND: Heading("Season funds", "Liabilities:SeasonFunds", "Chip Liability:Season Funds", "2160"),
 }
-CREDIT = (Kind.MARKER, Kind.BAD_DEBTS)
 DATE_FORMATS = {"MM/DD/YYYY": "%m/%d/%Y", "DD/MM/YYYY": "%d/%m/%Y", "YYYY-MM-DD": "%Y-%m-%d"}
 DEFAULTS: Settings = {
     "date_format": "MM/DD/YYYY",
@@ -50,8 +52,8 @@ DEFAULTS: Settings = {
 }
 
 
-def headings(with_credit: bool) -> dict[str, Heading]:
-    return {kind: heading for kind, heading in HEADINGS.items() if with_credit or kind not in CREDIT}
+def headings(unused: Collection[str]) -> dict[str, Heading]:
+    return {kind: heading for kind, heading in HEADINGS.items() if kind not in unused}
 
 
 def current() -> Settings:

@@ -48,10 +48,14 @@ def leads_to(invitation: Invitation) -> Listing | None:
 
 def _games() -> QuerySet[ScheduledGame]:
     """Those that are to come or being played."""
-    is_on = Q(tournament=None, status__in=[ScheduledGame.Status.PLANNED, ScheduledGame.Status.RUNNING])
+    is_on = Q(
+        tournament=None,
+        series__guest_list=None,
+        status__in=[ScheduledGame.Status.PLANNED, ScheduledGame.Status.RUNNING],
+    )
     found = ScheduledGame.objects.filter(is_on | Q(tournament__in=_tournaments()))
     return found.select_related("series", "tournament").order_by(START, "pk")
 
 
 def _tournaments() -> QuerySet[Tournament]:
-    return Tournament.objects.exclude(status__in=Tournament.OVER).exclude(starts_at=None)
+    return Tournament.objects.filter(private=False).exclude(status__in=Tournament.OVER).exclude(starts_at=None)

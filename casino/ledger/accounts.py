@@ -63,6 +63,15 @@ def fees(tournament_id: int) -> Account:
     return _account(Account.Kind.FEES, tournament_id=tournament_id)
 
 
+def bounties(tournament_id: int) -> Account:
+    return _account(Account.Kind.BOUNTIES, tournament_id=tournament_id)
+
+
+def season_fund(season_id: int) -> Account:
+    kind = Account.Kind.SEASON_FUND
+    return Account.objects.get_or_create(code=code(kind, season_id), defaults={"kind": kind})[0]
+
+
 def overlay(tournament_id: int) -> Account:
     return _account(Account.Kind.OVERLAY, tournament_id=tournament_id, may_overdraw=True)
 

@@ -14,6 +14,7 @@ CAGE, WALLET, STACK, RAKE = Account.Kind.CAGE, Account.Kind.WALLET, Account.Kind
 HOLD, PROMOTIONS, ADJUSTMENTS = Account.Kind.HOLD, Account.Kind.PROMOTIONS, Account.Kind.ADJUSTMENTS
 POOL, FEES, OVERLAY = Account.Kind.PRIZE_POOL, Account.Kind.FEES, Account.Kind.OVERLAY
 MARKER, BAD_DEBTS = Account.Kind.MARKER, Account.Kind.BAD_DEBTS
+BOUNTIES, FUND = Account.Kind.BOUNTIES, Account.Kind.SEASON_FUND
 REVERSIBLE = [WALLET, CAGE, PROMOTIONS, ADJUSTMENTS, MARKER, BAD_DEBTS]
 
 # For each kind of entry, the kinds of account that it may take from and give to.
@@ -31,12 +32,15 @@ FLOWS = {
     Entry.Kind.REVERSAL: (REVERSIBLE, REVERSIBLE),
     Entry.Kind.OVER_SHORT: ([CAGE, Account.Kind.OVER_SHORT], [CAGE, Account.Kind.OVER_SHORT]),
     Entry.Kind.OPENING: ([Account.Kind.OPENING], [WALLET]),
-    Entry.Kind.ENTRY: ([WALLET], [POOL, FEES]),
+    Entry.Kind.ENTRY: ([WALLET], [POOL, FEES, BOUNTIES]),
     Entry.Kind.REBUY: ([WALLET], [POOL]),
     Entry.Kind.ADD_ON: ([WALLET], [POOL]),
     Entry.Kind.OVERLAY: ([OVERLAY], [POOL]),
     Entry.Kind.PRIZE: ([POOL], [WALLET]),
-    Entry.Kind.REFUND: ([POOL, FEES], [WALLET]),
+    Entry.Kind.REFUND: ([POOL, FEES, BOUNTIES, FUND], [WALLET]),
+    Entry.Kind.BOUNTY: ([BOUNTIES], [WALLET]),
+    Entry.Kind.FUND: ([POOL, FUND], [POOL, FUND, ADJUSTMENTS]),
+    Entry.Kind.SEASON_PRIZE: ([FUND], [WALLET]),
     Entry.Kind.MARKER: ([MARKER], [WALLET]),
     Entry.Kind.REPAYMENT: ([WALLET], [MARKER]),
     Entry.Kind.COLLECTION: ([CAGE], [MARKER]),

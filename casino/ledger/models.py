@@ -25,6 +25,8 @@ class Account(models.Model):
         OVERLAY = "overlay"  # negative: what the house added to meet a guarantee
         MARKER = "marker"  # negative: what one player owes the room
         BAD_DEBTS = "bad_debts", "Markers written off"
+        BOUNTIES = "bounties"  # one for each tournament that has them
+        SEASON_FUND = "season_fund"  # one for each season that has one
 
     code = models.CharField(max_length=60, unique=True)
     kind = models.CharField(max_length=20, choices=Kind)
@@ -79,6 +81,9 @@ class Entry(models.Model):
         WRITE_OFF = "write_off", "Marker written off"
         SET_OFF = "set_off", "Set against a marker"  # for many players at once, when the room settles up
         SETTLEMENT = "settlement", "Settling-up payment"
+        BOUNTY = "bounty", "Bounty won"
+        FUND = "fund", "To or from a season's fund"
+        SEASON_PRIZE = "season_prize", "Season prize"
 
     key = models.CharField(max_length=120, help_text="Chosen by the caller, so that a retry has no second effect.")
     kind = models.CharField(max_length=20, choices=Kind)

@@ -46,6 +46,7 @@ class Feed:
     by_role: bool = False  # whether it uses `can`
     by_zone: bool = True  # whether it shows a date or a time of day
     by_news: tuple[str, ...] = ()  # sources with few and hashable values, which `context` gets as keyword arguments
+    only_if: str = ""  # a source that is true for those who may watch
     seconds: float = 1  # between renderings
 
     def __post_init__(self) -> None:
@@ -71,7 +72,8 @@ class Address(NamedTuple):
     @property
     def news_names(self) -> list[str]:
         """News that has a subject has the feed's."""
-        return [f"{name}:{self.subject}" if news.SOURCES[name].has_subject else name for name in self.feed.by_news]
+        names = filter(None, (*self.feed.by_news, self.feed.only_if))
+        return [f"{name}:{self.subject}" if news.SOURCES[name].has_subject else name for name in names]
 
     def sign(self) -> str:
         return _signer().sign_object([self.feed.name, self.query, self.subject], compress=True)
@@ -90,7 +92,10 @@ class Address(NamedTuple):
         if not (signed_in or feed.public) or (feed.needs and not CAPABILITIES.get(role, frozenset()) & set(feed.needs)):
             raise NotAllowed("Your role does not allow this.")
         standpoint = Standpoint(role if feed.by_role else "", zone if feed.by_zone else "")
-        return Edition(self, standpoint, tuple(own[name] for name in self.news_names))
+        values = [own[name] for name in self.news_names]
+        if feed.only_if and not values.pop():
+            raise NotAllowed("This game is private.")
+        return Edition(self, standpoint, tuple(values))
 
 
 class Edition(NamedTuple):

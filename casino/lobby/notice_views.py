@@ -6,6 +6,7 @@ from casino.core.http.forms import OnceForm
 from casino.core.http.paging import page_of
 from casino.live import news
 from casino.players.access import PlayerRequest
+from tables.guests import lists_of
 from tables.schedule.selectors import taking_answers
 
 
@@ -14,6 +15,7 @@ def notices(request: PlayerRequest) -> HttpResponse:
     page = page_of(request, request.user.notices.order_by("-pk"))
     request.user.notices.filter(pk__in=[each.pk for each in page], read_at=None).update(read_at=room_time.now())
     news.changed([request.user.pk])
-    coming = {} if request.user.play_restriction() else taking_answers({each.link for each in page})
+    links = {each.link for each in page}
+    coming = {} if request.user.play_restriction() else taking_answers(links, lists_of(request.user.pk))
     rows = [(each, coming.pop(each.link, None)) for each in page]
     return render(request, "notifications/notices.html", {"page": page, "rows": rows, "once": OnceForm()})

@@ -7,17 +7,18 @@ from django.db.models import F, Prefetch, QuerySet
 from casino.cashier.services import purchase_limits
 from casino.ledger import limits
 from casino.players.models import Limit, Player
+from tables.guests import GuestOf, seen_by
 from tables.models import Sitting, Table
 from tables.selectors import count_at, tables
 from tables.waitlist.models import WaitlistSpot
 
 
-def lobby_tables(*, q: str = "", game: str = "", free: bool = False) -> QuerySet[Table]:
+def lobby_tables(*, q: str = "", game: str = "", free: bool = False, guest_of: GuestOf = ()) -> QuerySet[Table]:
     """Each also has `seated`, its sittings, `held`, its held seats, `waiting` and `spare`, the seats anyone may take.
 
     The order depends on none of these, so that the list does not shift as a player taps it.
     """
-    found = tables(q=q).filter(status=Table.Status.OPEN, kind=Table.Kind.CASH)
+    found = tables(q=q).filter(seen_by(guest_of), status=Table.Status.OPEN, kind=Table.Kind.CASH)
     found = found.annotate(
         waiting=count_at(WaitlistSpot.objects.waiting(), table="pk"),
         spare=F("seats") - F("taken") - count_at(WaitlistSpot.objects.all(), table="pk"),

@@ -8,6 +8,7 @@ from casino.core.http.paging import page_of
 from casino.live.feeds import Feed
 from casino.players.access import PlayerRequest
 from casino.players.roles import Can
+from tables.guests import GuestOf
 from tables.schedule.selectors import coming_up
 
 from . import selectors
@@ -15,13 +16,17 @@ from .first_steps import first_steps
 from .forms import LobbyFilter
 
 
-def _tables(request: HttpRequest) -> dict[str, Any]:
+def _tables(request: HttpRequest, guest_of: GuestOf) -> dict[str, Any]:
     terms = LobbyFilter(request.GET).terms()
-    return {"page": page_of(request, selectors.lobby_tables(**terms)), "filtered": bool(terms)}
+    return {"page": page_of(request, selectors.lobby_tables(guest_of=guest_of, **terms)), "filtered": bool(terms)}
 
 
-TABLES = Feed("lobby", "lobby/tables.html", _tables, by_role=True, by_zone=False)
-COMING_UP = Feed("coming-up", "lobby/coming_up.html", lambda request: {"listings": coming_up(0)}, seconds=2)
+def _coming_up(request: HttpRequest, guest_of: GuestOf) -> dict[str, Any]:
+    return {"listings": coming_up(guest_of)}
+
+
+TABLES = Feed("lobby", "lobby/tables.html", _tables, by_role=True, by_zone=False, by_news=("guest_of",))
+COMING_UP = Feed("coming-up", "lobby/coming_up.html", _coming_up, by_news=("guest_of",), seconds=2)
 
 
 def lobby(request: PlayerRequest) -> HttpResponse:

@@ -70,7 +70,7 @@ def obstacles(player: Player) -> Iterator[str]:
     if player.sittings.current().exclude_practice().exists():
         yield "The account has a seat at a table."
     unfinished = ~Q(tournament__status__in=Tournament.OVER) & ~Q(status=TournamentEntry.Status.WITHDRAWN)
-    if player.tournament_entries.filter(unfinished | Q(payout__isnull=False, payout__paid_at=None)).exists():
+    if player.tournament_entries.filter(unfinished | Q(payouts__isnull=False, payouts__paid_at=None)).exists():
         yield "The account is in a tournament that has yet to finish or pay."
     if Approval.objects.filter(player=player, status=Approval.Status.PENDING).exists():
         yield "A change to the account's chips is waiting for a second person, who must approve or decline it."

@@ -35,6 +35,7 @@ class Setup(Struct, frozen=True, array_like=True, gc=False):
     big_bet: int = 0
     drops: Schedule = ()
     drop_before_draw: int = 0
+    private: bool = False
 
 
 class News(TypedDict, total=False):

@@ -41,6 +41,8 @@ def public_view(state: TableState) -> View:
         if hand.over:
             result = engine.settle(hand)
             view["hand"]["result"] = _result(hand, result)
+            if state.instructions and (bounty := state.instructions.notice.get("bounty")):
+                view["hand"]["result"]["bounties"] = _bounties(result, bounty)
             for number, cards in shown_cards(hand).items():
                 seats[number] |= _holding(hand.players[number]) | {"cards": cards}
             for number, won in result.won.items():
@@ -184,3 +186,11 @@ _fields = lru_cache(maxsize=4096)(msgspec.structs.asdict)  # the same object eac
 def _result(hand: Hand, result: Result) -> View:
     returned = [{"seat": hand.returned[0], "amount": hand.returned[1]}] if hand.returned else []
     return {"showdown": bool(hand.shown), "rake": result.rake, "returned": returned, "pots": result.pots}
+
+
+def _bounties(result: Result, bounty: int) -> list[View]:
+    return [
+        {"of": out, "seat": seat, "amount": share}
+        for out, seats in engine.knockouts(result).items()
+        for seat, share in zip(seats, engine.bounty_shares(bounty, len(seats)), strict=True)
+    ]

@@ -4,6 +4,7 @@ from . import wording
 from .cards import DECK, HIDDEN, JOKER, Card, Cards, Shuffle, shuffled
 from .drawing import KEEPERS, MAX_DISCARDS
 from .hand import Action, Choice, Hand, IllegalMove, PlayerState, Street
+from .knockouts import bounty_shares, knockouts
 from .limits import FIXED_LIMIT, LIMITS, NO_LIMIT, Limit
 from .moves import BetOptions, Call, Declare, DeclareOptions, Draw, DrawOptions, Fold, Move, Options, Raise
 from .play import MAX_PLAYERS, act, deal, options, out_of_time
@@ -54,9 +55,11 @@ __all__ = [
     "Street",
     "Variant",
     "act",
+    "bounty_shares",
     "cut_pots",
     "deal",
     "high",
+    "knockouts",
     "low",
     "options",
     "out_of_time",

@@ -17,6 +17,7 @@ from casino.players.access import PlayerRequest
 from gameplay.models import PlayedHand
 from gameplay.runtime import store
 from tables.models import Table
+from tables.tournaments.pages.selectors import knockouts_in
 
 from . import downloads, selectors, services
 from .forms import ComplaintForm, HandFilter, ResultFilter
@@ -92,5 +93,6 @@ def hand_page(request: PlayerRequest, template: str, table_id: int, number: int,
     }
     if recorded:
         replay = opened.replay if (opened := more.get("opened")) else recorded.replay_for(request.user.pk)
+        context["knockouts"] = knockouts_in(table, number)
         context |= {"played": recorded.played, "replay": replay, **selectors.neighbors(recorded.played)}
     return render(request, template, context | more)

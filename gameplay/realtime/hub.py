@@ -5,7 +5,7 @@ import logging
 import time
 import uuid
 from collections import defaultdict
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager
 
 from casino.clock import heartbeats, room_time
@@ -21,6 +21,8 @@ from gameplay.dealer.state import FROZEN, TableState
 from gameplay.dealer.visibility import milliseconds
 from gameplay.runtime import services, store
 from gameplay.runtime.encoding import decode
+from tables.guests import shut_out
+from tables.models import Table
 
 from . import chat_relay, metrics, protocol
 from .feed_relay import BURST, BURST_PAUSE, FeedRelay
@@ -74,6 +76,7 @@ class Hub:
                 (self._listener.run, 1),
                 (self._record_heartbeat, heartbeats.EVERY_SECONDS),
                 (self._catch_up, CATCH_UP_SECONDS),
+                (self._check_guests, CATCH_UP_SECONDS),
                 (self.chat.catch_up, chat_relay.CATCH_UP_SECONDS),
                 (self._check_everyone, SIGN_IN_SECONDS),
                 (self._check_on_request, 0),
@@ -96,6 +99,10 @@ class Hub:
         self.viewers[viewer.sign_in.player_id].add(viewer)
         self._arrivals.add(viewer.sign_in.player_id)
         table = await self._open(table_id)
+        if strangers := self._unseated(table, [viewer]):
+            if await in_thread(shut_out, strangers):
+                raise Table.DoesNotExist
+            table = await self._open(table_id)  # it may have been released meanwhile
         table.viewers.add(viewer)
         table.send_snapshot(viewer)
         return table
@@ -187,6 +194,22 @@ class Hub:
                 await self._reload(table)
             elif time.monotonic() - table.sent_at > QUIET_SECONDS:
                 table.send_heartbeat()
+
+    async def _check_guests(self) -> None:
+        """Closes the sockets of those who watch a table that is private, and are no longer among its guests."""
+        watching = {each for table in self.tables.values() for each in self._unseated(table, table.viewers)}
+        for table_id, player_id in await in_thread(shut_out, watching) if watching else ():
+            for viewer in self.viewers.get(player_id, set()) & (
+                self.tables[table_id].viewers if table_id in self.tables else set()
+            ):
+                viewer.drop(Close.NO_TABLE)
+
+    @staticmethod
+    def _unseated(table: LiveTable, viewers: Iterable[Viewer]) -> set[tuple[int, int]]:
+        """At a private table: its id with that of each viewer who has no seat."""
+        state = table.state
+        players = [viewer.sign_in.player_id for viewer in viewers] if state.setup.private else []
+        return {(state.table_id, pk) for pk in players if state.seat_of(pk) is None}
 
     async def _reload(self, table: LiveTable) -> None:
         try:

@@ -40,6 +40,7 @@ def call_for_players(*, table_id: int, caller: Player) -> int:
     busy = Sitting.objects.current().exclude_practice()
     removed = table.sittings.filter(removed=True, ended_at__gt=now - REMOVED_FOR)
     free = members().exclude(pk__in=busy.values("player")).exclude(pk__in=removed.values("player"))
+    free = free.filter(guest_of__guest_list=table.guest_list_id) if table.private else free
     called = list(free.exclude(pk=caller.pk).values_list("pk", flat=True))
     if not called:
         raise Refused("There is nobody to call.")
@@ -47,7 +48,8 @@ def call_for_players(*, table_id: int, caller: Player) -> int:
     text = f"{table} needs {needed} more player{pluralize(needed)} to deal. {table.summary}."
     link, key = table.get_absolute_url(), f"call:{call.pk}"
     notify_all(called, text, link, key=key, mail=False, push=Topic.GAME, until=now + LASTS)
-    announce(News.CALL, lambda: text, link, key=key, until=now + LASTS)
+    if not table.private:
+        announce(News.CALL, lambda: text, link, key=key, until=now + LASTS)
     if _is_floor(caller):
         log.record(actor=caller, action=Action.TABLE_CALLED, target=table, after={"players": len(called)})
     return len(called)

@@ -33,6 +33,7 @@ class Occasion(models.Model):
     noun: ClassVar[str]
     starts_at: Any
     revision: Any
+    guest_list_id: Any
     answers: Any  # its own kind of `Answer`
 
     class Meta:
@@ -55,7 +56,7 @@ class Occasion(models.Model):
         raise NotImplementedError
 
     def invited(self) -> QuerySet[Player]:
-        return members()
+        return members().filter(guest_of__guest_list=self.guest_list_id) if self.guest_list_id else members()
 
     @property
     def mark(self) -> str:

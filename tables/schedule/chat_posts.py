@@ -1,4 +1,4 @@
-"""What the room's group chats are told of the schedule."""
+"""What the room's group chats are told of the schedule, which is nothing of a private game."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -21,7 +21,8 @@ def published(series: Series) -> None:
         kind = "game" if series.is_cash else "tournament"
         return f"New {kind}: {series}. {_when(series, first)}. {_terms(series)}."
 
-    announce(News.PUBLISHED, text, first.get_absolute_url(), key=f"series:{series.pk}:published")
+    if not series.private:
+        announce(News.PUBLISHED, text, first.get_absolute_url(), key=f"series:{series.pk}:published")
 
 
 def changed(old: Series, series: Series, dates: Sequence[tuple[Date, ScheduledGame]]) -> None:
@@ -34,13 +35,17 @@ def changed(old: Series, series: Series, dates: Sequence[tuple[Date, ScheduledGa
         news, about = [_series_news(old, series, first)], [first, *about] if first else about
     elif first and (str(old), _terms(old)) != (str(series), _terms(series)):
         news, about = [*news, _series_news(old, series, first)], [first, *about]
-    if links := [each.get_absolute_url() for game in about for each in (game.tournament, game) if each]:
+    links = [
+        each.get_absolute_url() for game in about if not game.is_private for each in (game.tournament, game) if each
+    ]
+    if links and not series.private:
         correct(lambda: "\n".join(news), links)
 
 
 def called_off_at_start(game: ScheduledGame) -> None:
     link = game.get_absolute_url()
-    correct(lambda: f"{title(game, game.starts_at)} is called off. {game.why_off}", [link], ahead=False)
+    if not game.is_private:
+        correct(lambda: f"{title(game, game.starts_at)} is called off. {game.why_off}", [link], ahead=False)
 
 
 def starting_soon(game: ScheduledGame) -> None:
@@ -51,7 +56,8 @@ def starting_soon(game: ScheduledGame) -> None:
         return f"{game} starts soon: {in_room_time(game.starts_at)}. {seats}{needs}"
 
     key = f"game:{game.pk}:{game.revision}:soon"
-    announce(News.SOON, text, game.get_absolute_url(), key=key, until=game.starts_at)
+    if not game.series.private:
+        announce(News.SOON, text, game.get_absolute_url(), key=key, until=game.starts_at)
 
 
 def _date_news(old: Series, was: Date, game: ScheduledGame) -> str:

@@ -59,7 +59,7 @@ def _tournament(tournament: Tournament) -> dict[str, object]:
         "sequence": tournament.revision,
         "duration": timedelta(seconds=length),
         "status": "CANCELLED" if tournament.status == Tournament.Status.CANCELED else "CONFIRMED",
-        "description": f"{tournament.game_in_words} tournament. Entry {tournament.buy_in + tournament.fee:,}.",
+        "description": f"{tournament.game_in_words} tournament. Entry {tournament.entry_cost:,}.",
     }
 
 

@@ -11,7 +11,7 @@ from django.urls import reverse
 from casino.core.db.repeats import Repeatable
 from casino.players.models import Player
 from tables.attendance.models import Answer, Occasion
-from tables.models import Table, between
+from tables.models import GuestList, Table, between
 from tables.tournaments.models import Tournament
 
 from . import planning, recurrence
@@ -48,6 +48,7 @@ class Series(Repeatable, models.Model):
         help_text="Players on the waitlist. Never, if left empty.",
     )
 
+    guest_list = models.ForeignKey(GuestList, models.PROTECT, null=True, editable=False, related_name="+")
     ended = models.BooleanField(default=False, editable=False)
     due_at = models.FloatField(null=True, editable=False, db_index=True)  # when more dates are next planned
 
@@ -67,6 +68,10 @@ class Series(Repeatable, models.Model):
     @property
     def zone_name(self) -> str:
         return self.time_zone.replace("_", " ")
+
+    @property
+    def private(self) -> bool:
+        return bool(self.setup["private"])
 
     @property
     def is_cash(self) -> bool:
@@ -129,6 +134,14 @@ class ScheduledGame(Occasion):
 
     def get_absolute_url(self) -> str:
         return reverse("game", args=[self.pk])
+
+    @property
+    def guest_list_id(self) -> int | None:
+        return self.series.guest_list_id
+
+    @property
+    def is_private(self) -> bool:
+        return self.tournament.private if self.tournament else self.series.private
 
     @property
     def is_off(self) -> bool:

@@ -9,6 +9,7 @@ from django.db.models import Q
 from casino.clock import room_time
 from casino.ledger.accounts import wallet_balances
 from casino.live import news
+from tables import guests
 from tables.models import Table
 from tables.tournaments.models import TournamentEntry
 
@@ -40,3 +41,9 @@ def dropped_games(player_ids: Collection[int]) -> dict[int, tuple[int, ...]]:
     for player_id, game_id in pairs:
         found[player_id].add(game_id)
     return {pk: tuple(sorted(games)) for pk, games in found.items()}
+
+
+@news.source("sees_game", default=False, has_subject=True)
+def sees_game(player_ids: Collection[int], game_id: int) -> dict[int, bool]:
+    list_id = ScheduledGame.objects.filter(pk=game_id).values_list("series__guest_list", flat=True).first()
+    return dict.fromkeys(guests.admitted(list_id, player_ids), True)

@@ -4,6 +4,7 @@ from casino.auditlog.actions import Action
 from casino.core.errors import Refused
 from casino.ledger import limits
 from casino.players.actors import Actor
+from tables import guests
 from tables.attendance import answers
 from tables.attendance.answers import Answered
 from tables.attendance.models import Choice
@@ -25,6 +26,7 @@ def reserve(*, game_id: int, player_id: int) -> bool:
         answers.require_open(game)
         if game.reservations.filter(player_id=player_id).exists():
             return False
+        guests.require_guest(game.guest_list_id, player_id)
         limits.admit(player_id=player_id)
         if game.reservations.count() >= (seats := game.series.setup["seats"]):
             raise Refused(f"All {seats} seats are reserved. You can join the waitlist once the table opens.")

@@ -11,12 +11,15 @@ from django.urls import Resolver404, resolve
 from django.utils import timezone
 
 from casino.clock import room_time
+from tables.guests import GuestOf, lists_of, seen_by
 from tables.models import Table
 from tables.tournaments.models import Tournament, TournamentEntry
 
 from .models import START, ScheduledGame, SeatReservation, Series
 
 Listing = ScheduledGame | Tournament
+
+OF_SERIES = "series__guest_list"
 
 
 def games(player_id: int) -> QuerySet[ScheduledGame]:
@@ -35,7 +38,7 @@ def tournaments(player_id: int) -> QuerySet[Tournament]:
     return Tournament.objects.exclude(starts_at=None).annotate(mine=Exists(entries.filter(kept)))
 
 
-def week(first: date, dropped: Collection[int] = ()) -> list[tuple[date, list[Listing]]]:
+def week(first: date, dropped: Collection[int] = (), guest_of: GuestOf = ()) -> list[tuple[date, list[Listing]]]:
     """Seven days in the current time zone, without the empty ones. Today's begin with what is still being played."""
     start = timezone.make_aware(datetime.combine(first, time()))
     within = Q(starts_at__gte=start, starts_at__lt=start + timedelta(days=7))
@@ -47,35 +50,43 @@ def week(first: date, dropped: Collection[int] = ()) -> list[tuple[date, list[Li
         within | game_on, ~Q(status=ScheduledGame.Status.DROPPED) | Q(pk__in=dropped), tournament=None
     )
     not_dropped = ~Q(scheduled__status=ScheduledGame.Status.DROPPED) | Q(scheduled__in=dropped)
-    listings = _in_order(listed, tournaments(0).filter(within | tournament_on, not_dropped))
+    listings = _in_order(
+        listed.filter(seen_by(guest_of, OF_SERIES)),
+        tournaments(0).filter(within | tournament_on, not_dropped, seen_by(guest_of)),
+    )
     days = groupby(listings, lambda listing: max(timezone.localtime(listing.starts_at).date(), first))
     return [(day, list(its_own)) for day, its_own in days]
 
 
-def coming_up(player_id: int, most: int = 3) -> list[Listing]:
+def coming_up(guest_of: GuestOf = (), most: int = 3) -> list[Listing]:
     """The next few that start within a day."""
     soon = Q(starts_at__range=(now := room_time.now(), now + timedelta(days=1)))
-    planned = games(player_id).filter(soon, status=ScheduledGame.Status.PLANNED, tournament=None).prefetch_related(None)
-    registering = tournaments(player_id).filter(soon, status=Tournament.Status.REGISTERING)
+    planned = games(0).filter(soon, seen_by(guest_of, OF_SERIES), status=ScheduledGame.Status.PLANNED, tournament=None)
+    planned = planned.prefetch_related(None)
+    registering = tournaments(0).filter(soon, seen_by(guest_of), status=Tournament.Status.REGISTERING)
     return _in_order(planned.order_by("starts_at")[:most], registering.order_by("starts_at")[:most])[:most]
 
 
-def taking_answers(links: Collection[str]) -> dict[str, Listing]:
+def taking_answers(links: Collection[str], guest_of: GuestOf) -> dict[str, Listing]:
     """Those that these paths lead to, by path."""
     ids: dict[str, list[int]] = {"game": [], "tournament": []}
     for link in links:
         with suppress(Resolver404):
             if (match := resolve(link)).view_name in ids:
                 ids[match.view_name] += match.kwargs.values()
-    listings = _in_order(games(0).filter(pk__in=ids["game"]), tournaments(0).filter(pk__in=ids["tournament"]))
+    listings = _in_order(
+        games(0).filter(seen_by(guest_of, OF_SERIES), pk__in=ids["game"]),
+        tournaments(0).filter(seen_by(guest_of), pk__in=ids["tournament"]),
+    )
     return {each.get_absolute_url(): each for each in listings if not each.why_no_answers}
 
 
 def signed_up(player_id: int, since: datetime) -> list[Listing]:
     entered = TournamentEntry.objects.filter(player_id=player_id).values("tournament")
+    guest_of = lists_of(player_id)
     return _in_order(
-        games(player_id).filter(reservations__player_id=player_id, starts_at__gte=since),
-        tournaments(player_id).filter(Q(mine=True), pk__in=entered, starts_at__gte=since),
+        games(player_id).filter(seen_by(guest_of, OF_SERIES), reservations__player_id=player_id, starts_at__gte=since),
+        tournaments(player_id).filter(Q(mine=True), seen_by(guest_of), pk__in=entered, starts_at__gte=since),
     )
 
 

@@ -16,11 +16,12 @@ from casino.players.access import require
 from casino.players.actors import Actor
 from casino.players.roles import Can
 from casino.room.models import Room
+from tables import guests
 from tables.models import Table
 
 from . import chat_posts, games, tournaments, twins
 from .edits import Changes, Edit
-from .models import Series
+from .models import ScheduledGame, SeatReservation, Series
 
 
 @one_at_a_time("publishing series")
@@ -31,6 +32,7 @@ def publish(*, kind: str, setup: dict[str, Any], key: UUID, actor: Actor, **when
         return published.as_repeat()
     draft = Series(key=key, kind=kind, setup=setup, time_zone=Room.current().time_zone, **when)
     _check(draft, new_start=True)
+    guests.match_setting(draft)
     draft.save()
     with twins.refused(str(draft)):
         (edit := Edit(draft.pk, actor)).apply()
@@ -56,6 +58,8 @@ def change(
     watched = ["first_date"] if series.weekdays else ["first_date", "starts", "time_zone", "weekdays"]
     new_start = any(getattr(series, name) != getattr(old, name) for name in watched)
     _check(series, new_start=new_start)
+    reserved = SeatReservation.objects.filter(game__series=series, game__status=ScheduledGame.Status.PLANNED)
+    guests.match_setting(series, reserved.values_list("player", flat=True))
     with twins.refused(str(series)):
         changes = edit.apply(consent)
     if new_start and not series.weekdays and not edit.to_come:

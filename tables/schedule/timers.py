@@ -95,7 +95,9 @@ def _start(game: ScheduledGame, tick: Tick) -> None:
         why = f"Only {len(players)} of the {needed} players needed signed up." if players else "Nobody signed up."
         _call_off(game, why)
     elif not Drain.objects.exists():  # or else it is tried again shortly
-        table = open_table(actor=SYSTEM, **game.series.setup | {"name": free_name(str(game))})
+        table = open_table(
+            actor=SYSTEM, guest_list=game.series.guest_list, **game.series.setup | {"name": free_name(str(game))}
+        )
         game.tables.add(table)
         game.status = ScheduledGame.Status.RUNNING
         seats = zip(players, range(1, table.seats + 1), strict=False)
@@ -159,7 +161,8 @@ def _overflow(game_id: int, tick: Tick) -> None:
 def _another_table(game: ScheduledGame, like: Table) -> Waitlist | None:
     if game.tables.count() >= MAX_TABLES:
         return None
-    table = open_table(actor=SYSTEM, name=free_name(str(game)), **model_to_dict(like, exclude=["id", "name"]))
+    settings = model_to_dict(like, exclude=["id"]) | {"name": free_name(str(game)), "guest_list": like.guest_list}
+    table = open_table(actor=SYSTEM, **settings)
     game.tables.add(table)
     return Waitlist(table)
 

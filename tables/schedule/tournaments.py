@@ -18,7 +18,7 @@ from tables.attendance.models import Choice
 from tables.attendance.selectors import answered
 from tables.tournaments.directing import chat_posts, notices
 from tables.tournaments.models import Structure, Tournament, TournamentEntry, locks
-from tables.tournaments.services import managing
+from tables.tournaments.services import managing, season_events
 
 from .models import Reminder, ScheduledGame, Series
 
@@ -34,7 +34,9 @@ def check(series: Series) -> None:
 
 
 def create(game: ScheduledGame) -> None:
-    game.tournament = managing.create(actor=SYSTEM, starts_at=game.starts_at, **game.series.setup)
+    base = Tournament(guest_list=game.series.guest_list)
+    game.tournament = managing.create(base, actor=SYSTEM, starts_at=game.starts_at, **game.series.setup)
+    season_events.follow_series(game.tournament, game.series_id)
 
 
 def catch_up(game: ScheduledGame) -> None:
@@ -65,9 +67,9 @@ def bring_in_line(game: ScheduledGame, actor: Actor) -> set[int]:
             return set()
         managing.cancel(**order, why=game.why_off, by_series=True)
     elif was_off:
-        managing.reopen(**order, **settings)
+        managing.reopen(**order, guest_list=game.series.guest_list, **settings)
     elif settings:
-        managing.change(**order, by_series=True, **settings)
+        managing.change(**order, by_series=True, guest_list=game.series.guest_list, **settings)
     tournament.refresh_from_db()
     return players if game.is_off or was_off or settings.keys() - managing.UNANNOUNCED else set()
 

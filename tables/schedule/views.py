@@ -19,6 +19,7 @@ from casino.live.feeds import Feed
 from casino.players.access import PlayerRequest
 from tables.attendance import views as attendance
 from tables.attendance.selectors import Attendance
+from tables.guests import GuestOf
 from tables.models import Table
 
 from . import ical, reservations, selectors
@@ -29,10 +30,10 @@ from .models import ScheduledGame
 FEED_REMEMBERS = timedelta(days=30)
 
 
-def _week(request: HttpRequest, dropped_games: tuple[int, ...]) -> dict[str, Any]:
+def _week(request: HttpRequest, dropped_games: tuple[int, ...], guest_of: GuestOf) -> dict[str, Any]:
     form, today = WeekFilter(request.GET), room_time.today()
     first = today + timedelta(weeks=form.terms().get("week", 0))
-    return {"form": form, "days": selectors.week(first, dropped_games), "today": today}
+    return {"form": form, "days": selectors.week(first, dropped_games, guest_of), "today": today}
 
 
 def _game(request: HttpRequest, game_id: int, reservation: str) -> dict[str, Any]:
@@ -49,8 +50,18 @@ def _game(request: HttpRequest, game_id: int, reservation: str) -> dict[str, Any
     }
 
 
-WEEK = Feed("week", "schedule/week.html", _week, filters=("week",), by_role=True, by_news=("dropped_games",), seconds=2)
-GAME = Feed("game", "schedule/game_feed.html", _game, by_role=True, by_news=("reservation",), seconds=2)
+WEEK = Feed(
+    "week",
+    "schedule/week.html",
+    _week,
+    filters=("week",),
+    by_role=True,
+    by_news=("dropped_games", "guest_of"),
+    seconds=2,
+)
+GAME = Feed(
+    "game", "schedule/game_feed.html", _game, by_role=True, by_news=("reservation",), only_if="sees_game", seconds=2
+)
 
 
 def schedule(request: PlayerRequest) -> HttpResponse:

@@ -16,6 +16,5 @@ def sitting(*, table_id: int, player_id: int, seat: int, chips: int) -> Sitting:
 
 def add_chips(*, sitting_id: int, amount: int) -> None:
     """Adds to a stack. A hand in progress is played without the new chips."""
-    Sitting.objects.filter(pk=sitting_id).update(
-        stack=F("stack") + amount, brought=F("brought") + amount, busted_at=None, busted_with=0
-    )
+    unbusted = {"busted_at": None, "busted_with": 0, "busted_in": None, "busted_by": None}
+    Sitting.objects.filter(pk=sitting_id).update(stack=F("stack") + amount, brought=F("brought") + amount, **unbusted)

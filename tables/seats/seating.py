@@ -12,6 +12,7 @@ from casino.ledger.services import transfer
 from casino.players.actors import Authorized
 from gameplay.dealer.terms import terms_of
 from gameplay.engine import wording
+from tables import guests
 from tables.models import Sitting, Table
 from tables.services import lock_for_change, require_cash, require_open, require_undrained
 from tables.waitlist import admission
@@ -52,6 +53,7 @@ def sit(*, table_id: int, player_id: int, seat: int, amount: int, key: str, show
         require_open(table)
         require_undrained()
         _require_stakes(table, shown)
+        guests.require_guest(table.guest_list_id, player_id)
         admission.require_not_removed(table, player_id)
         taken = dict(table.sittings.current().values_list("seat", "player_id"))
         if player_id in taken.values():

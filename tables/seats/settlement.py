@@ -59,6 +59,11 @@ def settle_play_chips(*, number: int, outcomes: Sequence[Outcome], now: float) -
         raise FailedCheck(f"The stacks after hand {number} do not match the count.")
 
 
+def note_knockout(*, sitting_id: int, number: int, player_ids: Sequence[int]) -> None:
+    """It counts only once the director places the player, who may yet rebuy."""
+    Sitting.objects.filter(pk=sitting_id).update(busted_in=number, busted_by=player_ids)
+
+
 def sit_out(*, sitting_id: int, now: float) -> None:
     Sitting.objects.filter(pk=sitting_id).update(status=Sitting.Status.SITTING_OUT, sat_out_at=now)
 

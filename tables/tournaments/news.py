@@ -4,6 +4,7 @@ from typing import Any
 
 from casino.live import news
 from casino.room.page_urls import TABLE_PAGE, address
+from tables import guests
 
 from .models import Tournament, TournamentEntry
 from .pages import participation
@@ -24,3 +25,9 @@ def seats(player_ids: Collection[int]) -> dict[int, list[dict[str, Any]]]:
         table = address(TABLE_PAGE, table_id)
         found[player_id].append({"entry": entry_id, "name": name, "lobby": lobbies[tournament_id], "table": table})
     return found
+
+
+@news.source("sees_tournament", default=False, has_subject=True)
+def sees_tournament(player_ids: Collection[int], tournament_id: int) -> dict[int, bool]:
+    list_id = Tournament.objects.filter(pk=tournament_id).values_list("guest_list", flat=True).first()
+    return dict.fromkeys(guests.admitted(list_id, player_ids), True)

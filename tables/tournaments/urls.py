@@ -7,6 +7,7 @@ one = [
     path("clock/", views.clock, name="tournament_clock"),
     path("standing/", entrant_views.participation, name="tournament_participation"),
     path("controls/", staff_views.controls, name="tournament_controls"),
+    path("clock/<slug:action>/", staff_views.share_clock, name="share_clock"),
     path("nudge/", staff_views.nudge, name="nudge_tournament"),
     path("answer/<slug:action>/", entrant_views.answer, name="answer_tournament"),
     path("<slug:action>/", entrant_views.act, name="tournament_action"),
@@ -22,4 +23,7 @@ every: list[URLPattern | URLResolver] = [
     path("structures/<int:structure_id>/copy/", staff_views.structure, {"copy": True}, name="copy_structure"),
     path("<int:tournament_id>/", include(one)),
 ]
-urlpatterns = [path("tournaments/", include(every))]
+urlpatterns = [
+    path("tournaments/", include(every)),
+    path("clock/<slug:clock_token>/", views.shared_clock, name="shared_clock"),
+]

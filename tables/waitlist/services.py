@@ -10,6 +10,7 @@ from casino.ledger.accounts import wallet_balance
 from casino.live import news
 from casino.notifications.outbox import notify
 from casino.notifications.push.models import Topic
+from tables import guests
 from tables.models import Table
 from tables.services import lock_for_change, require_cash, require_open
 
@@ -28,6 +29,7 @@ def join(*, table_id: int, player_id: int) -> None:
             return
         require_cash(table)
         require_open(table)
+        guests.require_guest(table.guest_list_id, player_id)
         require_not_removed(table, player_id)
         if player_id in waitlist.seated:
             raise Refused("You already have a seat at this table.")

@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from io import BytesIO
+from uuid import uuid4
 
 from allauth.mfa.models import Authenticator
 from django.conf import settings
@@ -26,11 +27,13 @@ from casino.room.models import Room
 from gameplay.chat import announcements
 from gameplay.chat.services import set_floor_mute
 from gameplay.runtime import store
+from tables import guests
 from tables import services as tables
 from tables.models import Table
 from tables.schedule import reservations
+from tables.seasons import services as seasons
 from tables.seats import seating
-from tables.tournaments.models import Structure, Tournament
+from tables.tournaments.models import Season, Structure, Tournament, TournamentEntry
 from tables.tournaments.services import chops, entering, managing
 from tables.waitlist import services as waitlist
 from tests.casino.accounting.api.calling import integrations
@@ -75,6 +78,8 @@ TYPED = {
     "admin:tables_table_change": {"turn_seconds": "21"},
     "edit_tournament": {"name": "Renamed"},
     "edit_structure": {"name": "Renamed"},
+    "edit_season": {"name": "Renamed"},
+    "tournament_controls register": {"player": "Boss"},
     "edit_series": {"name": "Renamed"},
     "room_settings": {"name": "Renamed"},
     "admin:room_room_change": {"name": "Renamed"},
@@ -112,6 +117,8 @@ class Scene:
         self.tournaments(monkeypatch)
         self.tables()
         self.schedule()
+        self.seasons()
+        self.private_games()
         self.members(monkeypatch)
         self.cage()
         self.integrations()
@@ -163,6 +170,24 @@ class Scene:
                 reservations.reserve(game_id=game.pk, player_id=self.player.pk)
         self.add(tournament_id=make_tournament(starts_at=game.starts_at, max_entries=9).pk)
         self.add(table_id=make_table().pk)  # which can call for players
+
+    def seasons(self):
+        for use in Season.FundUse:
+            season = seasons.create(actor=SYSTEM, key=uuid4(), name=use.label, fund_use=use)
+            self.add(season_id=season.pk)
+        seasons.share(actor=SYSTEM, season_id=season.pk, wanted=True)
+        places = [TournamentEntry(player=make_player(), place=place, status="out") for place in (1, 2, 3)]
+        played = make_tournament(buy_in=0, fee=0)
+        Tournament.objects.filter(pk=played.pk).update(status="finished", season=season, started_at=room_time.now())
+        played.entries.add(*places, bulk=False)
+        seasons.end(actor=SYSTEM, season_id=season.pk)
+
+    def private_games(self):
+        guest_list = make_table(private=True).guest_list
+        guests.add(guest_list.pk, [self.player.pk])
+        self.add(list_id=guest_list.pk, guest_token=guest_list.token)
+        self.typed["guest_list_action invite"] = {"players": str(self.leaver.pk)}
+        managing.share_clock(actor=SYSTEM, tournament_id=self.running.id, wanted=True)
 
     def members(self, monkeypatch):
         monkeypatch.setattr("allauth.mfa.totp.internal.auth.generate_totp_secret", lambda: TOTP_SECRET)

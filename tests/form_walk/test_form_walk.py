@@ -29,7 +29,7 @@ ACT_AGAIN = {"download_backup", "look_into", "open_deck", "reset_link", "welcome
 ONLY_SUGGEST = {"exports", "settlement pay"}
 # What no page of the scene shows, and where it is tested.
 NOT_WALKED = {
-    "tournament_estimate": "It is no button, and stores nothing.",
+    **dict.fromkeys(["tournament_estimate", "season_example"], "It is no button, and stores nothing."),
     "account/setup.html": "tests/casino/backoffice/configuration/test_setup.py",
     "mfa/webauthn/form.html": "tests/casino/membership/test_passkeys.py",
     **dict.fromkeys(

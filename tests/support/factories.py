@@ -68,7 +68,7 @@ def make_tournament(levels=((10, 20, 600), (20, 40, 600), (50, 100, 600)), **set
 
 def register_players(tournament, count, wallet=0, **fields):
     """Registers new players, leaving `wallet` chips in each wallet."""
-    players = [make_player(chips=tournament.buy_in + tournament.fee + wallet, **fields) for _ in range(count)]
+    players = [make_player(chips=tournament.entry_cost + wallet, **fields) for _ in range(count)]
     for player in players:
         entering.register(tournament_id=tournament.pk, player_id=player.pk, key="first")
     return players

@@ -14,7 +14,7 @@ from casino.players.models import Player
 from casino.room.models import Room
 from tables.models import Table
 from tables.schedule.models import ScheduledGame
-from tables.tournaments.models import Payout, Tournament, TournamentEntry
+from tables.tournaments.models import Payout, Season, SeasonPayment, Tournament, TournamentEntry
 
 
 @extend_schema_field({"type": "string", "format": "decimal", "pattern": r"^-?[0-9]+\.[0-9]{2}$", "example": "12.50"})
@@ -250,7 +250,7 @@ class TableSerializer(Output):
         model = Table
         fields = [
             *("id", "name", "kind", "game", "status", "seats", "ante", "min_bet", "min_buy_in", "max_buy_in"),
-            *("rake_basis_points", "rake_cap", "limit", "big_bet", "drops", "drop_before_draw"),
+            *("rake_basis_points", "rake_cap", "limit", "big_bet", "drops", "drop_before_draw", "private"),
         ]
 
     @extend_schema_field(DropSerializer(many=True))
@@ -301,15 +301,18 @@ class ScheduledGameSerializer(Output):
 
 
 class TournamentSerializer(Output):
-    pool = IntegerField(help_text="What the players paid in, or the guarantee if that is more.")
+    pool = IntegerField(
+        help_text="What the players paid in, less or plus a season's part, or the guarantee if that is more."
+    )
     registration_open = BooleanField()
-    chips = ("buy_in", "fee", "guarantee", "rebuy_price", "add_on_price", "collected", "pool")
+    chips = ("buy_in", "fee", "guarantee", "rebuy_price", "add_on_price", "collected", "pool", "bounty", "to_fund")
 
     class Meta:
         model = Tournament
         fields = [
             *("id", "name", "game", "limit", "status", "registration_open", "starts_at", "started_at", "ended_at"),
             *("entry_count", "buy_in", "fee", "guarantee", "rebuy_price", "add_on_price", "collected", "pool"),
+            *("bounty", "season", "to_fund", "final_of", "private"),
         ]
 
 
@@ -331,3 +334,21 @@ class PayoutSerializer(Output):
     class Meta:
         model = Payout
         fields = ["id", "kind", "tournament", "player", "place", "amount", "fee", "due_at", "paid_at", "entry_key"]
+        fields += ["bounty_of"]
+
+
+class SeasonSerializer(Output):
+    chips = ("to_fund",)
+
+    class Meta:
+        model = Season
+        fields = ["id", "name", "status", "created_at", "ended_at", "to_fund", "fund_use"]
+
+
+class SeasonPaymentSerializer(Output):
+    entry_key = CharField(source="key")
+    chips = ("amount",)
+
+    class Meta:
+        model = SeasonPayment
+        fields = ["id", "player", "rank", "amount", "entry_key"]

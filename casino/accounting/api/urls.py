@@ -53,6 +53,8 @@ for prefix, endpoint in {
     "tournaments": play.Tournaments,
     "tournaments/<id:id>/entrants": play.Entrants,
     "payouts": play.Payouts,
+    "seasons": play.Seasons,
+    "seasons/<id:id>/payments": play.SeasonPayments,
 }.items():
     router.register(prefix, endpoint, basename=endpoint.__name__.lower())
 

@@ -54,7 +54,7 @@ def _encoded(period: Period, names: bool) -> Iterator[bytes]:
 
 def _beancount(period: Period, names: bool) -> Iterator[str]:
     """In Beancount a debit is positive, and a balance is checked at the start of its date. `~ 0` allows no error."""
-    room, used = period.room, headings(period.has_credit)
+    room, used = period.room, headings(period.unused)
     currency, value = room.currency, room.chip_value
     title = f"{period.room_name}, gaming days {period.since} to {period.until}"
     yield f'option "title" {_quoted(title)}\noption "operating_currency" "{currency}"\n'

@@ -28,7 +28,7 @@ class Column(NamedTuple):
     person: bool = False  # the id of one, whom a page shows by name
     on_page: bool = True
     sparse: bool = False  # a page on which it is empty leaves it out
-    credit: bool = False  # only in a period that `has_credit`
+    needs: str = ""  # a kind of account: it is left out of a period in which that is `unused`
 
 
 class Row(NamedTuple):
@@ -63,7 +63,7 @@ class Report:
     def __init__(self, period: Period, **filters: Any) -> None:
         self.period = period
         self.chosen = {name: filters[name] for name in sorted(filters) if filters[name]}
-        self.kept = columns = [column for column in self.columns if not column.credit or period.has_credit]
+        self.kept = columns = [column for column in self.columns if column.needs not in period.unused]
         at = 1 + next((place for place, column in enumerate(columns) if column.key == "player"), -1)
         self.shown = [*columns[:at], *NAMES, *columns[at:]] if "names" in self.chosen else columns
 

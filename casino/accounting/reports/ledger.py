@@ -12,6 +12,7 @@ from .base import Column, Report, Row, Values, past, sums
 
 Kind = Account.Kind
 OWED = {"wallets": Kind.WALLET, "tables": Kind.STACK, "prize_pools": Kind.PRIZE_POOL, "cash_outs": Kind.HOLD}
+OWED |= {"bounties": Kind.BOUNTIES, "season_funds": Kind.SEASON_FUND}
 TERMS: dict[str, str] = {
     Kind.RAKE: "rake",
     Kind.FEES: "fees",
@@ -53,7 +54,7 @@ class TrialBalance(Report):
     @cached_property
     def _rows(self) -> list[Row]:
         journal, rows = self.period.journal, []
-        for cursor, (kind, heading) in enumerate(headings(self.period.has_credit).items(), 1):
+        for cursor, (kind, heading) in enumerate(headings(self.period.unused).items(), 1):
             closing = journal.closing(kind)
             debits = sum(taken for (each, _), (taken, _) in journal.totals.items() if each == kind)
             values = {"account": str(kind), "label": heading.label, "opening": journal.opening(kind)}
@@ -81,16 +82,18 @@ class LiabilityProof(Report):
         Column("overlays", "Overlays"),
         Column("adjustments", "Adjustments"),
         Column("imported", "Imported"),
-        Column("on_credit", "Change in markers", credit=True),
-        Column("settled", "Settled in money", credit=True),
-        Column("written_off", "Written off", credit=True),
+        Column("on_credit", "Change in markers", needs=Kind.MARKER),
+        Column("settled", "Settled in money", needs=Kind.MARKER),
+        Column("written_off", "Written off", needs=Kind.MARKER),
         Column("closing", "Closing"),
         Column("wallets", "Wallets"),
         Column("tables", "On tables"),
         Column("prize_pools", "Prize pools"),
+        Column("bounties", "Bounties", needs=Kind.BOUNTIES),
+        Column("season_funds", "Season funds", needs=Kind.SEASON_FUND),
         Column("cash_outs", "Pending cash-outs"),
         Column("difference", "Difference"),
-        Column("markers", "Owed on markers", credit=True),
+        Column("markers", "Owed on markers", needs=Kind.MARKER),
     ]
 
     def rows(self, after: int, limit: int) -> list[Row]:

@@ -54,10 +54,18 @@ class Period:
         return self.journal.since(self.open_from)
 
     @cached_property
-    def has_credit(self) -> bool:
-        """Whether the books had a marker or a settlement by its end. Until they do, its reports leave both out."""
-        kinds = self.journal.after.totals
-        return any(account == Account.Kind.MARKER or entry == Entry.Kind.SETTLEMENT for account, entry, *_ in kinds)
+    def unused(self) -> set[str]:
+        """The kinds of account that not every room has, and that the books had not used by its end.
+
+        Its reports leave them out, so that those of a closed day never change.
+        """
+        used = {kind for account, entry, *_ in self.journal.after.totals for kind in (account, entry)}
+        credit = (
+            set()
+            if used & {Account.Kind.MARKER, Entry.Kind.SETTLEMENT}
+            else {Account.Kind.MARKER, Account.Kind.BAD_DEBTS}
+        )
+        return credit | ({Account.Kind.BOUNTIES, Account.Kind.SEASON_FUND} - used)
 
     @property
     def closed_dates(self) -> tuple[date, date]:

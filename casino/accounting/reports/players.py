@@ -24,7 +24,7 @@ TERMS: dict[str, list[str]] = {
     "cashed_out": [Kind.REDEMPTION],
     "cash_games": [Kind.HAND, Kind.BUY_IN, Kind.TOP_UP, Kind.CASH_OUT],
     "entries": [Kind.ENTRY, Kind.REBUY, Kind.ADD_ON, Kind.REFUND],
-    "prizes": [Kind.PRIZE],
+    "prizes": [Kind.PRIZE, Kind.BOUNTY, Kind.SEASON_PRIZE],
     "promotions": [Kind.PROMOTION],
     "corrections": [Kind.ADJUSTMENT, Kind.REVERSAL],
     "imported": [Kind.OPENING],
@@ -50,10 +50,10 @@ class RollForward(Report):
         Column("promotions", "Promotions"),
         Column("corrections", "Corrections"),
         Column("imported", "Imported"),
-        Column("on_credit", "Drawn less repaid", credit=True),
-        Column("settled", "Settled up", credit=True),
+        Column("on_credit", "Drawn less repaid", needs=Account.Kind.MARKER),
+        Column("settled", "Settled up", needs=Account.Kind.MARKER),
         Column("closing", "Closing"),
-        Column("markers", "Owed on markers", credit=True),
+        Column("markers", "Owed on markers", needs=Account.Kind.MARKER),
     ]
 
     def rows(self, after: int, limit: int) -> list[Row]:
@@ -106,7 +106,7 @@ class RollForward(Report):
         return moved
 
     def _owed(self, players: list[int]) -> dict[int, int]:
-        if not self.period.has_credit:
+        if Account.Kind.MARKER in self.period.unused:
             return {}
         markers = Account.objects.filter(player__in=players, kind=Account.Kind.MARKER)
         return dict(markers.values_list("player", -balances.at(self.period.journal.after)))

@@ -128,7 +128,7 @@ class TableAdmin(ServiceAdmin[Table]):
     fields = [
         *("name", "game", "seats", "limit", "ante", "min_bet", "big_bet", "min_buy_in", "max_buy_in"),
         *("rake_basis_points", "rake_cap", "drops", "drop_before_draw"),
-        *("turn_seconds", "time_bank_seconds", "pause_seconds"),
+        *("turn_seconds", "time_bank_seconds", "pause_seconds", "private"),
     ]
     list_display = ["name", "game", "ante", "status"]
     search_fields = ["name"]

@@ -12,9 +12,9 @@ from casino.ops.audit.models import AuditRun
 from casino.players.models import Invitation, Player
 from casino.room.models import Room
 from gameplay.models import Dispute, PlayedHand
-from tables.models import Table
+from tables.models import GuestList, Table
 from tables.schedule.models import ScheduledGame, Series
-from tables.tournaments.models import Structure, Tournament
+from tables.tournaments.models import Season, Structure, Tournament
 
 MODELS: dict[str, type[Model]] = {
     "api_key": ApiKey,
@@ -24,12 +24,14 @@ MODELS: dict[str, type[Model]] = {
     "flag": Flag,
     "game": ScheduledGame,
     "group_chat": GroupChat,
+    "guest_list": GuestList,
     "hand": PlayedHand,
     "import": Import,
     "invitation": Invitation,
     "player": Player,
     "receipt": Receipt,
     "room": Room,
+    "season": Season,
     "series": Series,
     "settlement": Settlement,
     "shift": Shift,

@@ -70,7 +70,9 @@ def entry_chips(request: PlayerRequest, tournament_id: int) -> HttpResponse:
         "offer": offer,
         "means": means,
         "lacking": max(offer.cost - means["wallet"], 0),
-        "why_not": entering.why_not_register(tournament, list(tournament.entries.filter(player=request.user))),
+        "why_not": entering.why_not_register(
+            tournament, request.user.pk, list(tournament.entries.filter(player=request.user))
+        ),
     }
     return render(request, "chip_requests/entry.html", context)
 

@@ -29,11 +29,18 @@ class Chart(NamedTuple):
     levels: list[AxisLabel]
     marks: list[AxisLabel]  # along the bottom: the first, the last and perhaps one between
     bars: Sequence[Bar] = ()  # in place of the points
+    traces: Sequence[str] = ()  # likewise: the points of several lines
 
 
 def line_chart(values: Sequence[int], label_at: Callable[[int], str]) -> Chart:
     """For two values or more, evenly spaced. `label_at` names an index. The axis always includes zero."""
-    (bottom, top, step), last = _axis(values), len(values) - 1
+    chart = lines_chart([values], label_at)
+    return chart._replace(points=chart.traces[0], traces=())
+
+
+def lines_chart(series: Sequence[Sequence[int]], label_at: Callable[[int], str]) -> Chart:
+    """As `line_chart`, for several runs of values of one length."""
+    (bottom, top, step), last = _axis([*map(min, series), *map(max, series)]), len(series[0]) - 1
 
     def across(index: int) -> str:
         return f"{100 * index / last:.2f}"
@@ -42,10 +49,11 @@ def line_chart(values: Sequence[int], label_at: Callable[[int], str]) -> Chart:
         return f"{100 * (top - value) / (top - bottom):.2f}"
 
     return Chart(
-        " ".join(f"{across(index)},{down(values[index])}" for index in _thinned(values)),
+        "",
         down(0),
         [AxisLabel(down(level), _abbreviated(level)) for level in range(bottom, top + 1, step)],
         [AxisLabel(across(index), label_at(index)) for index in sorted({0, last // 2, last})],
+        traces=[" ".join(f"{across(index)},{down(values[index])}" for index in _thinned(values)) for values in series],
     )
 
 

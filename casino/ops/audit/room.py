@@ -12,6 +12,7 @@ from casino.ledger import audit as books
 from casino.ledger.models import Entry
 from gameplay.history import audit as hands
 from gameplay.runtime import audit as play
+from tables.seasons import audit as seasons
 from tables.tournaments.books import audit as tournaments
 
 from . import triggers
@@ -34,6 +35,6 @@ def audit(hands_since: datetime | None = None) -> AuditReport:
     """Checks everything, except that hands before `hands_since` are not replayed."""
     with snapshot():
         proofs = [books.problems(), reports.problems(), cage.problems(), play.problems(), tournaments.problems()]
-        proofs.append(settlements.problems())
+        proofs += [settlements.problems(), seasons.problems()]
         problems = list(islice(chain(triggers.problems(), *proofs, hands.problems(hands_since)), MAX_PROBLEMS))
         return AuditReport(not problems, hands.to_replay(hands_since).count(), Entry.objects.count(), problems)

@@ -121,7 +121,7 @@ class DemoHistory:
         turbo = Structure.objects.get(name="Turbo")
         tournament = tournaments.create(actor=self.floor, name="Six-Pack Sit-and-Go", structure=turbo, **terms)
         for bot in entrants:
-            self._fund(bot, tournament.buy_in + tournament.fee)
+            self._fund(bot, tournament.entry_cost)
             entering.register(tournament_id=tournament.pk, player_id=bot.pk, key=new_key())
         while tournament.status not in Tournament.OVER and not tournament.is_stopped:
             director.direct(tournament.pk, Tick(room_time.time()))

@@ -79,7 +79,7 @@ def _sign_up(bot: Player, games: QuerySet[ScheduledGame]) -> None:
             reservations.reserve(game_id=game.pk, player_id=bot.pk)
     for tournament in Tournament.objects.filter(scheduled__in=games).exclude(entries__player=bot):
         with suppress(Refused):
-            fund(bot, tournament.buy_in + tournament.fee)
+            fund(bot, tournament.entry_cost)
             entering.register(tournament_id=tournament.pk, player_id=bot.pk, key="demo")
 
 

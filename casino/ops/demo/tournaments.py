@@ -43,5 +43,5 @@ def _open(settings: dict[str, Any], names: list[str]) -> None:
     tournament = managing.create(actor=SYSTEM, structure=structure, **PACE, **settings)
     for name in names:
         bot = Player.objects.filter(username=name, is_bot=True).first() or Player.objects.create_user(name, is_bot=True)
-        fund(bot, tournament.buy_in + tournament.fee)
+        fund(bot, tournament.entry_cost)
         entering.register(tournament_id=tournament.pk, player_id=bot.pk, key="demo")

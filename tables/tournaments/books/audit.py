@@ -1,16 +1,17 @@
 """Auditing each tournament: its pool against the books, its chips in play, its places and its prizes."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
 from casino.core.console.progress import progress
 from casino.ledger.models import Account, Line
+from gameplay.engine import bounty_shares
 from tables.models import Sitting
-from tables.tournaments.models import Chop, Payout, Purchase, Tournament, TournamentEntry
+from tables.tournaments.models import Chop, Knockout, Payout, Purchase, Tournament, TournamentEntry
 from tables.tournaments.rules import prizes
 
-from .payments import overlay_key
+from .payments import fund_key, overlay_key
 
 
 def problems() -> Iterator[str]:
@@ -24,30 +25,44 @@ class TournamentAudit:
         self.tournament = tournament
         self.entries = {entry.pk: entry for entry in tournament.entries.select_related("sitting").order_by("pk")}
         self.purchases = list(Purchase.objects.filter(entry__tournament=tournament))
-        self.payouts = list(Payout.objects.filter(entry__tournament=tournament))
+        payouts = list(Payout.objects.filter(entry__tournament=tournament))
+        self.payouts = [each for each in payouts if not each.bounty_of_id]
+        self.bounties = [each for each in payouts if each.bounty_of_id]
+        self.paid_in = {each.entry_id: each.bounty for each in self.purchases if each.kind == Purchase.Kind.ENTRY}
         self.placed = sorted((each for each in self.entries.values() if each.place), key=lambda each: each.place or 0)
 
     def problems(self) -> Iterator[str]:
         if self.tournament.is_stopped:
             yield f"it is stopped: {self.tournament.stop_reason}"
-        for check in (self._books, self._pool, self._chips, self._places, self._prizes):
+        for check in (self._books, self._pool, self._chips, self._places, self._prizes, self._bounties):
             yield from check()
 
     def _books(self) -> Iterator[str]:
         """Checks that the ledger holds exactly its purchases, its overlay and the payouts marked paid."""
         tournament = self.tournament
-        moves = [(each.key, each.entry_id, each.price, each.fee) for each in self.purchases]
-        moves += [(each.key, each.entry_id, -each.amount, -each.fee) for each in self.payouts if each.paid_at]
-        pool, fees, overlay = (
-            (kind, tournament.pk, None) for kind in (Account.Kind.PRIZE_POOL, Account.Kind.FEES, Account.Kind.OVERLAY)
+        pool, fees, overlay, bounties = (
+            (kind, tournament.pk, None)
+            for kind in (Account.Kind.PRIZE_POOL, Account.Kind.FEES, Account.Kind.OVERLAY, Account.Kind.BOUNTIES)
         )
+        moves = [
+            (each.key, each.entry_id, {pool: each.price, fees: each.fee, bounties: each.bounty})
+            for each in self.purchases
+        ]
+        moves += [
+            (each.key, each.entry_id, {bounties if each.bounty_of_id else pool: -each.amount, fees: -each.fee})
+            for each in self.payouts + self.bounties
+            if each.paid_at
+        ]
         expected: set[tuple[object, object, int]] = set()
-        for key, entry_id, price, fee in moves:
+        for key, entry_id, parts in moves:
             wallet = (Account.Kind.WALLET, None, self.entries[entry_id].player_id)
-            expected |= {(key, pool, price), (key, fees, fee), (key, wallet, -price - fee)}
+            expected |= {(key, wallet, -sum(parts.values())), *((key, *part) for part in parts.items())}
         if tournament.final_prizes is not None:
-            key, added = overlay_key(tournament), tournament.pool - tournament.collected
-            expected |= {(key, pool, added), (key, overlay, -added)}
+            for key, source, added in (
+                (overlay_key(tournament), overlay, tournament.overlay),
+                (fund_key(tournament), (Account.Kind.SEASON_FUND, None, None), tournament.fund_transfer),
+            ):
+                expected |= {(key, pool, added), (key, source, -added)}
         lines = Line.objects.filter(entry__in=Line.objects.filter(account__tournament_id=tournament.pk).values("entry"))
         rows = lines.values_list("entry", "amount", "account__kind", "account__tournament_id", "account__player")
         posted = {(key, tuple(account), amount) for key, amount, *account in rows}
@@ -111,6 +126,28 @@ class TournamentAudit:
         for pk, entry in self.entries.items():
             if owed.get(pk, (0, 0)) != due.get(pk, (0, 0)) or (entry.prize or 0) != shares.get(pk, 0):
                 yield f"entry {pk} has not been given the {sum(due.get(pk, (0, 0))):,} chips that it is due."
+
+    def _bounties(self) -> Iterator[str]:
+        """Each bounty must have gone, whole, to those who took the entry's last chips, or else back to its owner."""
+        takers = defaultdict(list)
+        for entry_id, by_id in (
+            Knockout.objects.filter(entry__tournament=self.tournament).order_by("pk").values_list("entry", "by")
+        ):
+            takers[entry_id].append(by_id)
+        due: set[tuple[int | None, int, int]] = set()
+        for pk, entry in self.entries.items():
+            noted = (entry.place and entry.sitting and entry.sitting.busted_by) or []
+            if noted != [self.entries[each].player_id for each in takers[pk]]:
+                yield f"the knockout of entry {pk} is not given to those who took its chips."
+            if entry.place or entry.status == TournamentEntry.Status.WITHDRAWN:
+                winners = takers[pk] or [pk]
+                due |= {
+                    (pk, *share)
+                    for share in zip(winners, bounty_shares(self.paid_in.get(pk, 0), len(winners)), strict=True)
+                }
+        owed = {(each.bounty_of_id, each.entry_id, each.amount) for each in self.bounties}
+        for disputed in sorted({pk or 0 for pk, _, amount in due ^ owed if amount}):
+            yield f"the bounty of entry {disputed} has not gone where it is due."
 
     def _shares(self) -> tuple[dict[int, int], dict[int, int]]:
         """Of the pool and of the fees, by entry."""

@@ -13,6 +13,7 @@ class Offer(NamedTuple):
     chips: int
     price: int  # for the pool
     fee: int = 0
+    bounty: int = 0
 
     @classmethod
     def of(cls, tournament: Tournament, kind: Purchase.Kind) -> "Offer":
@@ -22,12 +23,12 @@ class Offer(NamedTuple):
                 return cls(kind, *game, tournament.rebuy_chips, tournament.rebuy_price)
             case Purchase.Kind.ADD_ON:
                 return cls(kind, *game, tournament.add_on_chips, tournament.add_on_price)
-        return cls(kind, *game, tournament.starting_stack, tournament.buy_in, tournament.fee)
+        return cls(kind, *game, tournament.starting_stack, tournament.buy_in, tournament.fee, tournament.bounty)
 
     @property
     def cost(self) -> int:
-        return self.price + self.fee
+        return self.price + self.fee + self.bounty
 
     @property
     def terms(self) -> Terms:
-        return {"game": self.game, "limit": self.limit, "chips": self.chips, "price": self.price, "fee": self.fee}
+        return {name: value for name, value in self._asdict().items() if name != "kind"}

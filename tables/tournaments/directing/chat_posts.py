@@ -1,4 +1,4 @@
-"""What the room's group chats are told of a tournament. Times are in the room's zone."""
+"""What the room's group chats are told of a tournament that is not private. Times are in the room's zone."""
 
 from datetime import datetime
 
@@ -18,11 +18,12 @@ PLACES = 10
 def published(tournament: Tournament) -> None:
     key = f"tournament:{tournament.pk}:published"
     link = tournament.get_absolute_url()
-    announce(News.PUBLISHED, lambda: f"New tournament: {tournament}. {_summary(tournament)}", link, key=key)
+    if not tournament.private:
+        announce(News.PUBLISHED, lambda: f"New tournament: {tournament}. {_summary(tournament)}", link, key=key)
 
 
 def changed(old: Tournament, new: Tournament) -> None:
-    if (str(old), _summary(old)) != (str(new), _summary(new)):
+    if not new.private and (str(old), _summary(old)) != (str(new), _summary(new)):
         text = f"{title(old, old.starts_at)} {has_changed(old, new)} {_summary(new)}"
         correct(lambda: text, [new.get_absolute_url()])
 
@@ -31,7 +32,8 @@ def called_off(tournament: Tournament, reason: str = "", *, ahead: bool = True) 
     def text() -> str:
         return f"{title(tournament, tournament.starts_at)} is called off. {reason}".strip()
 
-    correct(text, [tournament.get_absolute_url()], ahead=ahead)
+    if not tournament.private:
+        correct(text, [tournament.get_absolute_url()], ahead=ahead)
 
 
 def starting_soon(tournament: Tournament, start: datetime, key: str) -> None:
@@ -40,7 +42,8 @@ def starting_soon(tournament: Tournament, start: datetime, key: str) -> None:
         seats = seats_left(most - entered) if most else f"{entered:,} registered so far."
         return f"{tournament} starts soon: {in_room_time(start)}. {seats}"
 
-    announce(News.SOON, text, tournament.get_absolute_url(), key=key, until=start)
+    if not tournament.private:
+        announce(News.SOON, text, tournament.get_absolute_url(), key=key, until=start)
 
 
 def results(tournament: Tournament) -> None:
@@ -55,7 +58,8 @@ def results(tournament: Tournament) -> None:
         ]
         return "\n".join([f"{tournament} is over, with {tournament.entry_count:,} entries.", *lines])
 
-    announce(News.RESULTS, text, tournament.get_absolute_url(), key=f"tournament:{tournament.pk}:results")
+    if not tournament.private:
+        announce(News.RESULTS, text, tournament.get_absolute_url(), key=f"tournament:{tournament.pk}:results")
 
 
 def title(game: object, start: datetime | None) -> str:
@@ -74,7 +78,8 @@ def _summary(tournament: Tournament) -> str:
 def terms(tournament: Tournament) -> str:
     fee = f" + {tournament.fee:,}" if tournament.fee else ""
     price = f"buy-in {tournament.buy_in:,}{fee}" if tournament.buy_in else "freeroll"
-    return f"{tournament.game_in_words}, {price}"
+    bounty = f", plus a bounty of {tournament.bounty:,}" if tournament.bounty else ""
+    return f"{tournament.game_in_words}, {price}{bounty}"
 
 
 def in_room_time(at: datetime) -> str:

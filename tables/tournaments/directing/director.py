@@ -126,7 +126,7 @@ def _step(tournament: Tournament, tick: Tick) -> None:
     if chop and field.tables and field.stopped:
         _offer_chop(tournament, field, chop, tick.now)
     if was_open and not tournament.registration_open:
-        payments.book_overlay(tournament)
+        payments.book_pool(tournament)
     _announce(tournament, chop, tick)
     store.save(tournament, field)
     if field.placed or was_open:

@@ -53,7 +53,7 @@ def _pay_those_still_in(tournament: Tournament) -> None:
     field = store.load(tournament)
     if tournament.registration_open:
         decisions.close_registration(tournament)
-        payments.book_overlay(tournament)
+        payments.book_pool(tournament)
     decisions.place_busted(tournament, field, now=inf)
     stacks = {entrant.entry_id: entrant.stack for entrant in field.standings()}
     shares = prizes.on_canceling(tournament.prizes, list(stacks.values()))

@@ -32,6 +32,7 @@ def notice(tournament: Tournament, chop: Chop | None = None) -> dict[str, Any]:
         "final_table": not late and 0 < tournament.remaining <= tournament.seats,
         "rebuys": late and tournament.rebuys > 0,
         "add_on": tournament.add_on_open,
+        "bounty": tournament.bounty,
         "deal": chop and tournament.status not in Tournament.OVER and chop.pk,
     }
     return {name: value for name, value in fields.items() if value}

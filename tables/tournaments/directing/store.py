@@ -13,6 +13,7 @@ from casino.live.news import changed as news_changed
 from tables.models import Sitting, Table
 from tables.seats import play_chips
 from tables.services import WAKE
+from tables.tournaments.books import bounties
 from tables.tournaments.models import Tournament, TournamentEntry, TournamentTable
 from tables.tournaments.rules.field import Entrant, Field, FieldTable
 
@@ -69,6 +70,8 @@ def save(tournament: Tournament, field: StoredField) -> None:
     _open_tables(tournament, [table for table in field.tables if not table.table_id])
     _instruct_dealers(tournament, field)
     _tell_players(field)
+    if field.placed:
+        bounties.settle(tournament, field.placed)
     if field.late_entries:
         tournament.entries.exclude(place=None).update(place=F("place") + field.late_entries)
     _update("place", {entrant.entry_id: entrant.place for entrant in field.placed})
@@ -89,6 +92,7 @@ def _entrants(tournament: Tournament, sittings: QuerySet[Sitting]) -> Iterator[t
     for row in sittings.order_by("pk").values(
         *("pk", "table", "player", "player__is_bot", "seat", "stack", "status", "busted_at", "busted_with"),
         *("time_bank", "timeouts", "entry", "entry__moves", "entry__rebuys", "entry__rebuy_by", "entry__place"),
+        *("busted_in", "busted_by"),
     ):
         if row["entry"] is None:
             raise FailedCheck(f"Seat {row['seat']} at table {row['table']} is held by no entry.")
@@ -108,13 +112,16 @@ def _entrants(tournament: Tournament, sittings: QuerySet[Sitting]) -> Iterator[t
             rebuy_by=row["entry__rebuy_by"],
             busted_at=row["busted_at"],
             busted_with=row["busted_with"],
+            busted_in=row["busted_in"] or 0,
+            busted_by=row["busted_by"] or (),
             place=row["entry__place"],
         )
         yield row["table"], entrant
 
 
 def _open_tables(tournament: Tournament, new: list[FieldTable]) -> None:
-    shared = ("game", "limit", "seats", "turn_seconds", "time_bank_seconds", "pause_seconds", "notice")
+    shared: tuple[str, ...] = ("game", "limit", "seats", "turn_seconds", "time_bank_seconds", "pause_seconds", "notice")
+    shared += ("private", "guest_list_id")
     settings = {name: getattr(tournament, name) for name in shared}
     settings |= tournament.table_stakes | {"min_buy_in": 0, "max_buy_in": 0}
     tables = Table.objects.bulk_create(

@@ -19,6 +19,6 @@ def ship(apps, schema_editor):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("tournaments", "0008_limits")]
+    dependencies = [("tournaments", "0008_limits_and_seasons")]
 
     operations = [migrations.RunPython(ship, migrations.RunPython.noop)]

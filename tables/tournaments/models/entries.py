@@ -55,6 +55,22 @@ class TournamentEntry(Repeatable, models.Model):
     def __str__(self) -> str:
         return f"Entry {self.pk}"
 
+    @property
+    def payout(self) -> "Payout | None":
+        """Its prize or its refund. Prefetch `payouts` for many."""
+        return next((each for each in self.payouts.all() if each.kind != Payout.Kind.BOUNTY), None)
+
+
+class Knockout(models.Model):
+    """One player's part in putting an entry out, at the table of that entry's last sitting."""
+
+    entry = models.ForeignKey(TournamentEntry, models.PROTECT, related_name="knocked_out")
+    by = models.ForeignKey(TournamentEntry, models.PROTECT, related_name="knockouts")
+    hand_number = models.BigIntegerField()
+
+    def __str__(self) -> str:
+        return f"Entry {self.entry_id}, by entry {self.by_id}"
+
 
 class TournamentAnswer(Answer):
     occasion = models.ForeignKey(Tournament, models.CASCADE, related_name="answers", db_index=False)
@@ -73,6 +89,7 @@ class Purchase(models.Model):
     key = models.CharField(max_length=120, unique=True)  # of the request, and of its entry in the ledger
     price = models.PositiveIntegerField()  # for the pool
     fee = models.PositiveIntegerField()
+    bounty = models.PositiveIntegerField(default=0, db_default=0)
     chips = models.PositiveIntegerField()
 
     def __str__(self) -> str:
@@ -85,20 +102,30 @@ class Payout(models.Model):
     class Kind(models.TextChoices):
         PRIZE = "prize"
         REFUND = "refund"  # a withdrawal, or a share of a canceled tournament
+        BOUNTY = "bounty"  # another entry's, or its own back
 
-    entry = models.OneToOneField(TournamentEntry, models.PROTECT, related_name="payout")
+    entry = models.ForeignKey(TournamentEntry, models.PROTECT, related_name="payouts")
+    bounty_of = models.ForeignKey(TournamentEntry, models.PROTECT, null=True, related_name="+", db_index=False)
     kind = models.CharField(max_length=10, choices=Kind)
-    amount = models.PositiveBigIntegerField()  # from the pool
+    amount = models.PositiveBigIntegerField()  # from the pool, or from the bounties
     fee = models.PositiveIntegerField(default=0)  # given back besides
     due_at = Timestamp(editable=False)
     paid_at = models.DateTimeField(null=True)
 
     class Meta:
         indexes = [models.Index(fields=["due_at"], condition=Q(paid_at=None), name="payouts_due")]
+        constraints = [
+            models.UniqueConstraint(fields=["entry"], condition=Q(bounty_of=None), name="one_payout_an_entry"),
+            models.UniqueConstraint(fields=["bounty_of", "entry"], name="one_share_of_a_bounty"),
+        ]
 
     def __str__(self) -> str:
         return self.key
 
     @property
+    def is_won_bounty(self) -> bool:
+        return self.bounty_of_id not in (None, self.entry_id)
+
+    @property
     def key(self) -> str:
-        return f"payout:{self.entry_id}"
+        return f"bounty:{self.bounty_of_id}:{self.entry_id}" if self.bounty_of_id else f"payout:{self.entry_id}"

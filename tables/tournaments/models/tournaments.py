@@ -1,5 +1,6 @@
 from datetime import datetime
 from enum import StrEnum, auto
+from functools import cached_property
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -13,11 +14,12 @@ from casino.players.models import Player
 from gameplay.engine import LIMITS, NO_LIMIT
 from tables.attendance.models import Occasion
 from tables.missed_starts import MISSED
-from tables.models import DEFAULT_GAME, GAME_NAMES, LIMIT_NAMES, Table, between
+from tables.models import DEFAULT_GAME, GAME_NAMES, LIMIT_NAMES, MayBePrivate, Table, between
 
 from ..rules import levels as structures
 from ..rules import prizes as payouts
 from ..rules.levels import Level
+from .seasons import Season
 from .structures import Structure, whole_numbers
 
 MIN_ENTRIES, MAX_ENTRIES = 3, 10_000
@@ -29,7 +31,7 @@ def _count(name: str | None = None, most: int = MAX_AMOUNT, **options: Any) -> "
     return models.PositiveIntegerField(name, null=False, **options)
 
 
-class Tournament(Repeatable, Occasion):
+class Tournament(Repeatable, Occasion, MayBePrivate):
     """Its editable fields are its settings. Whoever changes it, or anything of it, first locks this row."""
 
     noun = "tournament"
@@ -72,6 +74,7 @@ class Tournament(Repeatable, Occasion):
     starting_stack = _count(default=5000, validators=between(1, MAX_STACK))
     buy_in = _count("buy-in", help_text="Goes into the prize pool. 0 makes a freeroll.")
     fee = _count(help_text="Goes to the house, on top of the buy-in.")
+    bounty = _count(db_default=0, help_text="On top of the buy-in. It goes to whoever knocks the player out.")
     guarantee = _count(help_text="The house makes the prize pool up to this.")
     min_entries = _count("minimum entries", default=MIN_ENTRIES, validators=between(MIN_ENTRIES, MAX_ENTRIES))
     max_entries = _count(
@@ -101,8 +104,15 @@ class Tournament(Repeatable, Occasion):
     status = models.CharField(max_length=12, choices=Status, default=Status.REGISTERING, editable=False)
     stop_reason = models.CharField(max_length=200, blank=True, editable=False)  # the check that it failed
     called_off = models.CharField(max_length=10, choices=CalledOff, blank=True, editable=False)
+    clock_token = models.CharField(max_length=40, blank=True, db_default="", editable=False)  # of the TV's link
     started_at = models.DateTimeField(null=True, editable=False)
     ended_at = models.DateTimeField(null=True, editable=False)
+
+    season = models.ForeignKey(Season, models.PROTECT, null=True, editable=False, related_name="events")
+    to_fund = models.PositiveIntegerField(default=0, db_default=0, editable=False)  # of each entry's buy-in
+    final_of = models.ForeignKey(Season, models.PROTECT, null=True, editable=False, related_name="finals")
+    from_fund = models.PositiveBigIntegerField(default=0, db_default=0, editable=False)  # for a final's pool
+    qualifiers = models.ManyToManyField(Player, editable=False, related_name="+")  # who may enter a final
 
     entry_count = models.PositiveIntegerField(default=0, editable=False)  # without those withdrawn
     remaining = models.PositiveIntegerField(default=0, editable=False)  # seated, and not yet placed
@@ -138,6 +148,10 @@ class Tournament(Repeatable, Occasion):
             errors["max_entries"] = "The maximum cannot be below the minimum."
         if self.fee and not self.buy_in:
             errors["fee"] = "A freeroll has no fee."
+        if self.bounty and not self.buy_in:
+            errors["bounty"] = "A freeroll has no bounty."
+        if self.private and (self.season_id or self.final_of_id):
+            errors["private"] = "A season's tournament cannot be private."
         if self.rebuys and not self.rebuy_chips:
             errors["rebuy_chips"] = "Say how many chips a rebuy gives."
         if self.add_on_price and not self.add_on_chips:
@@ -188,7 +202,8 @@ class Tournament(Repeatable, Occasion):
         return Player.objects.filter(pk__in=self.entries.filter(status="waiting").values("player"))
 
     def invited(self) -> models.QuerySet[Player]:
-        return super().invited().exclude(pk__in=self.entries.filter(removed=True).values("player"))
+        people = super().invited().exclude(pk__in=self.entries.filter(removed=True).values("player"))
+        return people.filter(pk__in=self._qualifier_ids) if self.final_of_id else people
 
     def require_not_over(self) -> None:
         if self.status in self.OVER:
@@ -225,6 +240,16 @@ class Tournament(Repeatable, Occasion):
         return None if self.running_since is None else self.running_since + self.seconds_left
 
     @property
+    def next_break(self) -> tuple[int, float | None] | None:
+        """The level that it follows, and when it begins if the clock is running."""
+        first, ends = self.level + self.on_break, self.clock_ends
+        for number, level in enumerate(self.levels[first - 1 :], first):
+            ends = ends and ends + level.seconds * (number > self.level)
+            if level.break_seconds:
+                return number, ends
+        return None
+
+    @property
     def registration_open(self) -> bool:
         return self.final_prizes is None and self.status not in self.OVER
 
@@ -234,8 +259,31 @@ class Tournament(Repeatable, Occasion):
         return late and self.add_on_chips > 0 and self.level == self.late_levels
 
     @property
+    def entry_cost(self) -> int:
+        return self.buy_in + self.bounty + self.fee
+
+    def set_part_for_fund(self) -> None:
+        self.to_fund = min(self.season.to_fund, self.buy_in) if self.season else 0
+
+    @property
+    def fund_transfer(self) -> int:
+        """What the pool gets from a season's fund when registration closes. It is negative where the pool gives."""
+        return self.from_fund - self.to_fund * self.entry_count
+
+    @property
+    def overlay(self) -> int:
+        return max(self.guarantee - self.collected - self.fund_transfer, 0)
+
+    @property
     def pool(self) -> int:
-        return max(self.collected, self.guarantee)
+        return self.collected + self.fund_transfer + self.overlay
+
+    @cached_property
+    def _qualifier_ids(self) -> set[int]:
+        return set(self.qualifiers.values_list("pk", flat=True))
+
+    def is_open_to(self, player_id: int) -> bool:
+        return not self.final_of_id or player_id in self._qualifier_ids
 
     @property
     def prizes(self) -> list[int]:

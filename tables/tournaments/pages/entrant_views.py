@@ -62,7 +62,7 @@ def _lacks_only_chips(player: Player, tournament: Tournament) -> bool:
     if accounts.wallet_balance(player.pk) >= Offer.of(tournament, Purchase.Kind.ENTRY).cost:
         return False
     own_entries = list(tournament.entries.filter(player=player))
-    return not (player.play_restriction() or entering.why_not_register(tournament, own_entries))
+    return not (player.play_restriction() or entering.why_not_register(tournament, player.pk, own_entries))
 
 
 def _offer_chips(request: PlayerRequest, tournament: Tournament) -> HttpResponse:

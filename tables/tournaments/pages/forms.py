@@ -11,7 +11,7 @@ from django.utils.datastructures import MultiValueDict
 
 from casino.clock import room_time
 from casino.core.http.edit_forms import EditForm, Values
-from casino.core.http.forms import DayField, PercentageField, SearchForm, WholeNumberField
+from casino.core.http.forms import DayField, OnceForm, PercentageField, SearchForm, WholeNumberField
 from casino.core.shown_terms import TermsForm
 from casino.players.models import Player
 from casino.room.models import Room
@@ -40,7 +40,7 @@ class SharesField(forms.CharField):
         return ", ".join(f"{share / 100:g}" for share in value) if isinstance(value, list) else value
 
 
-def _setting(field: "models.Field[Any, Any]", **options: Any) -> forms.Field | None:
+def setting_field(field: "models.Field[Any, Any]", **options: Any) -> forms.Field | None:
     if field.name == "shares":
         return SharesField(
             label="Payouts",
@@ -50,7 +50,7 @@ def _setting(field: "models.Field[Any, Any]", **options: Any) -> forms.Field | N
         )
     if field.name == "structure":
         return forms.ModelChoiceField(Structure.objects.order_by("name"), label="Ante structure", empty_label=None)
-    if field.default == 0:
+    if isinstance(field, models.IntegerField) and field.default == 0:
         widget = forms.TextInput({**WholeNumberField.widget.attrs, "placeholder": "None"})
         return field.formfield(form_class=WholeNumberField, required=False, initial=None, widget=widget)
     return form_field(field, **options)
@@ -61,8 +61,10 @@ class TournamentSettingsForm(EditForm, forms.Form):
 
     def __init__(self, data: Any, initial: dict[str, Any]) -> None:
         names = [name for name in SETTINGS if name != "starts_at"]
-        fields = forms.fields_for_model(Tournament, names, formfield_callback=_setting)
-        self.optional = [name for name in names if name != "shares" and not fields[name].required]
+        fields = forms.fields_for_model(Tournament, names, formfield_callback=setting_field)
+        self.optional = [
+            name for name in names if isinstance(fields[name], WholeNumberField) and not fields[name].required
+        ]
         usual = Structure.objects.filter(name="Regular").values_list("pk", flat=True).first()
         given = {name: value for name, value in initial.items() if value or name not in self.optional}
         super().__init__(data, initial={"structure": initial.get("structure_id", usual)} | given)
@@ -171,6 +173,12 @@ class RemovalForm(ReasonForm):
         widget=forms.TextInput({"list": "entrants", "autocomplete": "off", "autocapitalize": "none"}),
         error_messages={"invalid_choice": "No player has that username."},
     )
+
+
+class RegistrationForm(RemovalForm, OnceForm, TermsForm):
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["player"].widget.attrs["list"] = "members"
 
 
 class ChopAnswerForm(forms.Form):

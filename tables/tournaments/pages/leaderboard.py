@@ -17,7 +17,7 @@ class Leaderboard:
 
     def __init__(self, since: datetime | None = None, before: datetime | None = None) -> None:
         self.finishes = TournamentEntry.objects.filter(
-            tournament__status=Tournament.Status.FINISHED, place__isnull=False
+            tournament__status=Tournament.Status.FINISHED, tournament__private=False, place__isnull=False
         )
         if since:
             self.finishes = self.finishes.filter(tournament__ended_at__gte=since)

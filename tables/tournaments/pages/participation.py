@@ -7,6 +7,7 @@ from typing import Any
 
 from casino.ledger.accounts import wallet_balances
 from casino.room.page_urls import TABLE_PAGE, address
+from tables import guests
 from tables.tournaments.books.offers import Offer
 from tables.tournaments.models import Chop, Purchase, Tournament, TournamentEntry
 from tables.tournaments.services import chops, entering
@@ -30,12 +31,12 @@ def in_lobby(player_ids: Collection[int], tournament_id: int) -> dict[int, Json]
 def _participations(player_ids: Collection[int], tournament_id: int) -> dict[int, "Participation"]:
     if not (tournament := Tournament.objects.filter(pk=tournament_id).first()):
         return {}
-    entries: dict[int, list[TournamentEntry]] = {pk: [] for pk in player_ids}
-    made = tournament.entries.filter(player__in=player_ids).exclude(status=TournamentEntry.Status.WITHDRAWN)
-    for entry in made.select_related("sitting", "payout").order_by("pk"):
+    entries: dict[int, list[TournamentEntry]] = {pk: [] for pk in guests.admitted(tournament.guest_list_id, player_ids)}
+    made = tournament.entries.filter(player__in=entries).exclude(status=TournamentEntry.Status.WITHDRAWN)
+    for entry in made.select_related("sitting").prefetch_related("payouts").order_by("pk"):
         entries[entry.player_id].append(entry)
     contest = Contest(tournament)
-    return {pk: Participation(contest, own) for pk, own in entries.items()}
+    return {pk: Participation(contest, pk, own) for pk, own in entries.items()}
 
 
 class Contest:
@@ -75,8 +76,9 @@ class Contest:
 class Participation:
     """One player's entries in a tournament, and what they can do."""
 
-    def __init__(self, contest: Contest, entries: list[TournamentEntry]) -> None:
+    def __init__(self, contest: Contest, player_id: int, entries: list[TournamentEntry]) -> None:
         self.contest, self.tournament, self.entries = contest, contest.tournament, entries
+        self.player_id = player_id
         self.entry = entries[-1] if entries else None
         self.stack = self.entry.sitting.stack if self.entry and self.entry.sitting else 0
 
@@ -117,8 +119,10 @@ class Participation:
     def _common(self) -> Json:
         tournament, entry = self.tournament, self.entry
         own: Json = {"status": tournament.status, "open": tournament.registration_open, "state": self.state}
+        if won := sum(each.amount for made in self.entries for each in made.payouts.all() if each.is_won_bounty):
+            own["bounties"] = won
         if entry and self.state == OUT:
-            payout = getattr(entry, "payout", None)
+            payout = entry.payout
             own |= {"place": entry.place, "removed": entry.removed, "prize": entry.prize}
             own |= {"won": payout and payout.amount + payout.fee, "in_wallet": bool(payout and payout.paid_at)}
             own["refunded"] = bool(payout and payout.kind == payout.Kind.REFUND)
@@ -145,7 +149,9 @@ class Participation:
         return offers
 
     def _registration(self) -> Json:
-        return self._offer(Purchase.Kind.ENTRY, entering.why_not_register(self.tournament, self.entries))
+        return self._offer(
+            Purchase.Kind.ENTRY, entering.why_not_register(self.tournament, self.player_id, self.entries)
+        )
 
     def _offer(self, kind: Purchase.Kind, why_not: str) -> Json:
         offer = Offer.of(self.tournament, kind)

@@ -1,14 +1,19 @@
 """What the tournament pages show. No query count grows with the field, and nothing loads a table's state."""
 
-from django.db.models import Count, F, Max, Min, Q, QuerySet, Sum
+from django.db.models import Count, F, Max, Min, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models.functions import Coalesce
 
+from tables.guests import GuestOf, seen_by
+from tables.models import Table
 from tables.tournaments.directing import store
-from tables.tournaments.models import Tournament, TournamentEntry, TournamentTable
+from tables.tournaments.models import Knockout, Payout, Tournament, TournamentEntry, TournamentTable
+
+MOST_SUGGESTED = 300
 
 
-def listing(*, over: bool = False, q: str = "") -> QuerySet[Tournament]:
+def listing(*, over: bool = False, q: str = "", guest_of: GuestOf = ()) -> QuerySet[Tournament]:
     """Those under way come first, then sit-and-gos."""
-    found = Tournament.objects.filter(name__icontains=q)
+    found = Tournament.objects.filter(seen_by(guest_of), name__icontains=q)
     if over:
         return found.filter(status__in=Tournament.OVER).exclude(started_at=None).order_by("-ended_at", "-pk")
     order = [F("started_at").desc(nulls_last=True), F("starts_at").asc(nulls_first=True)]
@@ -19,7 +24,9 @@ def standings(tournament: Tournament, *, q: str = "") -> QuerySet[TournamentEntr
     """Those still in by their stacks, and then those who are out by their places."""
     entries = tournament.entries.exclude(status=TournamentEntry.Status.WITHDRAWN).filter(player__username__icontains=q)
     order = [F("place").asc(nulls_first=True), F("sitting__stack").desc(nulls_last=True)]
-    return entries.select_related("player", "sitting", "payout").order_by(*order, "pk")
+    if tournament.bounty:
+        entries = entries.annotate(bounties=_bounties_won())
+    return entries.select_related("player", "sitting").order_by(*order, "pk")
 
 
 def tables(tournament: Tournament) -> QuerySet[TournamentTable]:
@@ -34,13 +41,40 @@ def tables(tournament: Tournament) -> QuerySet[TournamentTable]:
     )
 
 
+def knockouts_in(table: Table, hand_number: int) -> QuerySet[Knockout]:
+    """Each has its share of any `bounty`."""
+    if table.kind != Table.Kind.TOURNAMENT:
+        return Knockout.objects.none()
+    share = Payout.objects.filter(bounty_of=OuterRef("entry"), entry=OuterRef("by")).values("amount")
+    found = Knockout.objects.filter(entry__sitting__table=table, hand_number=hand_number)
+    return found.annotate(bounty=Subquery(share)).select_related("entry__player", "by__player").order_by("pk")
+
+
 def entrant_names(tournament: Tournament) -> list[str]:
     entries = tournament.entries.filter(TournamentEntry.CONTENDING)
     return list(entries.order_by("player__username").values_list("player__username", flat=True))
 
 
+def names_to_register(tournament: Tournament) -> list[str]:
+    """Suggestions for a club. A larger room types the whole name."""
+    if tournament.status != Tournament.Status.REGISTERING:
+        return []
+    others = tournament.invited().exclude(pk__in=tournament.players_in())
+    return list(others.order_by("pk").values_list("username", flat=True)[:MOST_SUGGESTED])
+
+
 def history(player_id: int) -> QuerySet[TournamentEntry]:
-    """Each has `spent`, with fees, rebuys and the add-on."""
+    """Each has `spent`, with fees, rebuys and the add-on, and the `bounties` that came back."""
     entries = TournamentEntry.objects.filter(player_id=player_id).exclude(status=TournamentEntry.Status.WITHDRAWN)
-    spent = Sum(F("purchases__price") + F("purchases__fee"))
-    return entries.select_related("tournament").annotate(spent=spent).order_by("-pk")
+    spent = Sum(F("purchases__price") + F("purchases__fee") + F("purchases__bounty"))
+    return (
+        entries.select_related("tournament")
+        .annotate(spent=spent, bounties=_bounties_won(with_own=True))
+        .order_by("-pk")
+    )
+
+
+def _bounties_won(with_own: bool = False) -> Coalesce:
+    paid = Payout.objects.filter(entry=OuterRef("pk"), kind=Payout.Kind.BOUNTY)
+    paid = paid if with_own else paid.exclude(bounty_of=F("entry"))
+    return Coalesce(Subquery(paid.values("entry").annotate(total=Sum("amount")).values("total")), 0)

@@ -1,7 +1,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.http import HttpResponse
+from django.forms import Form
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
@@ -9,20 +10,37 @@ from casino.clock import room_time
 from casino.core.http.edit_forms import editing
 from casino.core.http.form_handling import posted
 from casino.core.http.outcomes import Outcome, report
+from casino.core.http.public_url import site_address
 from casino.core.http.refusals import refusal_as_form_error
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 from gameplay.engine import FIXED_LIMIT, LIMITS, NO_LIMIT
 from tables.attendance import views as attendance
-from tables.tournaments.models import MAX_ENTRIES, Structure, Tournament
+from tables.tournaments.books.offers import Offer
+from tables.tournaments.models import MAX_ENTRIES, Purchase, Structure, Tournament
 from tables.tournaments.rules import levels
-from tables.tournaments.services import answering, managing
+from tables.tournaments.services import answering, managing, registering
 
 from . import selectors
-from .forms import CancelForm, ClockForm, ReasonForm, RemovalForm, TournamentForm, TournamentSettingsForm
+from .forms import (
+    CancelForm,
+    ClockForm,
+    ReasonForm,
+    RegistrationForm,
+    RemovalForm,
+    TournamentForm,
+    TournamentSettingsForm,
+)
 from .structure_forms import StructureForm
 
-CONTROLS = {"pause": ReasonForm, "resume": ReasonForm, "clock": ClockForm, "remove": RemovalForm, "cancel": CancelForm}
+CONTROLS: dict[str, type[Form]] = {
+    "pause": ReasonForm,
+    "resume": ReasonForm,
+    "clock": ClockForm,
+    "remove": RemovalForm,
+    "cancel": CancelForm,
+}
+CONTROLS |= {"register": RegistrationForm, "unregister": RemovalForm}
 SAMPLE_FIELDS = [8, 24, 100]
 SAMPLE_STACK = Tournament._meta.get_field("starting_stack").default
 
@@ -55,10 +73,23 @@ def controls(request: PlayerRequest, tournament_id: int) -> HttpResponse:
         if (form := panels.get(action)) and form.is_valid():
             with refusal_as_form_error(form):
                 report(request, *_control(request, tournament, action, form.cleaned_data))
-                return redirect(tournament)
+                return redirect(request.path if action == "register" else tournament)
     context = {"tournament": tournament, "forms": panels, "tried": form, "names": selectors.entrant_names(tournament)}
     context["canceling_terms"] = managing.canceling_terms(tournament)
+    context |= {"offer": Offer.of(tournament, Purchase.Kind.ENTRY), "site": site_address(request)}
+    context["members"] = selectors.names_to_register(tournament)
     return render(request, "tournaments/controls.html", context)
+
+
+@requires(Can.RUN_TOURNAMENTS)
+@require_POST
+def share_clock(request: PlayerRequest, tournament_id: int, action: str) -> HttpResponse:
+    get_object_or_404(Tournament.objects.only("pk"), pk=tournament_id)
+    if action not in ("share", "revoke"):
+        raise Http404
+    changed = managing.share_clock(actor=request.user, tournament_id=tournament_id, wanted=action == "share")
+    report(request, changed, "The clock has a link." if action == "share" else "The clock's link is revoked.")
+    return redirect("tournament_controls", tournament_id)
 
 
 @requires(Can.RUN_SCHEDULE)
@@ -93,6 +124,12 @@ def _control(request: PlayerRequest, tournament: Tournament, action: str, typed:
             return Outcome(
                 managing.adjust_clock(**order, **typed), "The clock is set.", "The clock already shows that."
             )
+        case "register":
+            done = f"{typed['player']} is registered, and has been told."
+            return Outcome(registering.register(**order, **typed), done, f"{typed['player']} is already registered.")
+        case "unregister":
+            done = f"{typed['player']} is unregistered and refunded, and has been told."
+            return Outcome(registering.unregister(**order, **typed), done, f"{typed['player']} is not registered.")
         case "remove":
             player = typed["player"]
             return Outcome(

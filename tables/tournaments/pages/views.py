@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -13,6 +14,7 @@ from casino.live import news
 from casino.live.feeds import Feed
 from casino.players.access import PlayerRequest
 from tables.attendance.selectors import Attendance
+from tables.guests import GuestOf
 from tables.tournaments.models import Chop, Tournament
 
 from . import selectors
@@ -21,13 +23,19 @@ from .leaderboard import Leaderboard
 from .participation import Contest
 
 
-def _listing(request: HttpRequest, *, over: bool) -> dict[str, Any]:
+def _listing(request: HttpRequest, *, over: bool, guest_of: GuestOf) -> dict[str, Any]:
     form = SearchForm(request.GET)
-    return {"form": form, "page": page_of(request, selectors.listing(over=over, **form.terms())), "over": over}
+    return {
+        "form": form,
+        "page": page_of(request, selectors.listing(over=over, guest_of=guest_of, **form.terms())),
+        "over": over,
+    }
 
 
 def _overview(request: HttpRequest, tournament_id: int) -> dict[str, Any]:
-    tournament = get_object_or_404(Tournament.objects.select_related("structure"), pk=tournament_id)
+    tournament = get_object_or_404(
+        Tournament.objects.select_related("structure", "season", "final_of"), pk=tournament_id
+    )
     if tournament.status != Tournament.Status.FINISHED:
         return {"tournament": tournament}
     chop = tournament.chops.filter(status=Chop.Status.AGREED).first()
@@ -51,16 +59,24 @@ def _section(request: HttpRequest, tournament_id: int) -> dict[str, Any]:
     return context
 
 
-LIST = "tournaments/list_feed.html"
-CURRENT = Feed("tournaments", LIST, partial(_listing, over=False), filters=("q", "page"), seconds=2)
-RESULTS = Feed("results", LIST, partial(_listing, over=True), filters=("q", "page"), seconds=5)
-OVERVIEW = Feed("tournament", "tournaments/overview.html", _overview, by_role=True)
-DETAILS = Feed("tournament-details", "tournaments/terms.html", _overview, seconds=5)
-SECTION = Feed(
+def _shared_clock(request: HttpRequest, tournament_id: int) -> dict[str, Any]:
+    get_object_or_404(Tournament.objects.only("pk"), pk=tournament_id, clock_token=request.GET["token"])
+    return _overview(request, tournament_id)
+
+
+listing_feed = partial(Feed, template="tournaments/list_feed.html", filters=("q", "page"), by_news=("guest_of",))
+CURRENT = listing_feed("tournaments", context=partial(_listing, over=False), seconds=2)
+RESULTS = listing_feed("results", context=partial(_listing, over=True), seconds=5)
+
+own_feed = partial(Feed, only_if="sees_tournament")
+OVERVIEW = own_feed("tournament", "tournaments/overview.html", _overview, by_role=True)
+DETAILS = own_feed("tournament-details", "tournaments/terms.html", _overview, seconds=5)
+SECTION = own_feed(
     "tournament-section", "tournaments/sections.html", _section, filters=("show", "q", "page"), by_zone=False, seconds=2
 )
-ATTENDANCE = Feed("tournament-attendance", "tournaments/attendance.html", _attendance, by_role=True, seconds=2)
-CLOCK = Feed("tournament-clock", "tournaments/clock_face.html", _overview)
+ATTENDANCE = own_feed("tournament-attendance", "tournaments/attendance.html", _attendance, by_role=True, seconds=2)
+CLOCK = own_feed("tournament-clock", "tournaments/clock_face.html", _overview)
+SHARED_CLOCK = Feed("shared-clock", "tournaments/clock_face.html", _shared_clock, public=True)
 
 
 def tournaments(request: PlayerRequest, over: bool = False) -> HttpResponse:
@@ -88,6 +104,14 @@ def lobby(request: PlayerRequest, tournament_id: int) -> HttpResponse:
 def clock(request: PlayerRequest, tournament_id: int) -> HttpResponse:
     tournament = get_object_or_404(Tournament, pk=tournament_id)
     context = {"tournament": tournament, "feed": CLOCK.embed(request, tournament_id), "room_time": _milliseconds}
+    return render(request, "tournaments/clock.html", context)
+
+
+@login_not_required
+def shared_clock(request: HttpRequest, clock_token: str) -> HttpResponse:
+    tournament = get_object_or_404(Tournament, clock_token=clock_token)
+    feed = SHARED_CLOCK.embed(request, tournament.pk, token=clock_token)
+    context = {"tournament": tournament, "feed": feed, "room_time": _milliseconds, "is_shared": True}
     return render(request, "tournaments/clock.html", context)
 
 

@@ -1,5 +1,6 @@
 """A tournament's tables and players in memory, and how they are kept balanced."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import ceil
 from random import Random
@@ -23,6 +24,8 @@ class Entrant:
     rebuy_by: float | None = None
     busted_at: float | None = None
     busted_with: int = 0  # the stack at the start of that hand
+    busted_in: int = 0  # its number
+    busted_by: Sequence[int] = ()  # the players who share the knockout
     place: int | None = None
 
 

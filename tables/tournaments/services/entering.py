@@ -2,6 +2,8 @@
 
 from casino.core.errors import Refused
 from casino.core.shown_terms import Terms
+from casino.players.actors import Actor
+from tables import guests
 from tables import services as tables
 from tables.attendance import answers
 from tables.models import Sitting
@@ -12,16 +14,19 @@ from tables.tournaments.models import Purchase, Tournament, TournamentEntry
 from tables.tournaments.models.locks import lock_for_change
 
 
-def register(*, tournament_id: int, player_id: int, key: str, shown: Terms | None = None) -> TournamentEntry:
+def register(
+    *, tournament_id: int, player_id: int, key: str, shown: Terms | None = None, actor: Actor | None = None
+) -> TournamentEntry:
     """Registers before the start or during late registration. For a player who is out, this is a re-entry."""
     key = f"entry:{tournament_id}:{player_id}:{key}"
     with lock_for_change(tournament_id) as tournament:
         if earlier := TournamentEntry.objects.filter(purchases__key=key).first():
             return earlier.as_repeat()
-        if reason := why_not_register(tournament, list(tournament.entries.filter(player_id=player_id))):
+        guests.require_guest(tournament.guest_list_id, player_id)
+        if reason := why_not_register(tournament, player_id, list(tournament.entries.filter(player_id=player_id))):
             raise Refused(reason)
         entry = TournamentEntry.objects.create(tournament=tournament, player_id=player_id)
-        payments.charge(tournament, entry, Offer.of(tournament, Purchase.Kind.ENTRY), key=key, shown=shown)
+        payments.charge(tournament, entry, Offer.of(tournament, Purchase.Kind.ENTRY), key=key, shown=shown, actor=actor)
         tournament.entry_count += 1
         answers.clear(tournament, player_id)
     return entry
@@ -55,7 +60,7 @@ def decline_rebuy(*, tournament_id: int, player_id: int) -> bool:
         return bool(busted.filter(player_id=player_id).exclude(rebuy_by=0).update(rebuy_by=0))
 
 
-def why_not_register(tournament: Tournament, own_entries: list[TournamentEntry]) -> str:
+def why_not_register(tournament: Tournament, player_id: int, own_entries: list[TournamentEntry]) -> str:
     """Why a player with these entries cannot register, or empty. Funds and limits are checked on payment."""
     played = [entry for entry in own_entries if entry.status == TournamentEntry.Status.OUT]
     if any(entry.removed for entry in own_entries):
@@ -64,6 +69,8 @@ def why_not_register(tournament: Tournament, own_entries: list[TournamentEntry])
         return "You are already in this tournament."
     if not tournament.registration_open:
         return "Registration has closed."
+    if not tournament.is_open_to(player_id):
+        return "This final is only for the season's qualifiers."
     if tournament.is_stopped:
         return "This tournament is stopped until the floor has looked at it."
     if len(played) > tournament.re_entries:

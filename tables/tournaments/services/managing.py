@@ -20,10 +20,11 @@ from casino.notifications.outbox import notify
 from casino.players.access import require
 from casino.players.actors import Actor
 from casino.players.roles import Can
+from tables import guests
 from tables import services as tables
 from tables.attendance import answers
 from tables.changes_in_words import changes_in_words
-from tables.models import Sitting
+from tables.models import GuestList, Sitting, new_token
 from tables.tournaments.books import payments
 from tables.tournaments.directing import chat_posts, finishing, level_clock, notices
 from tables.tournaments.models import Structure, Tournament, TournamentEntry
@@ -31,7 +32,7 @@ from tables.tournaments.models.locks import lock_for_change
 from tables.tournaments.rules.levels import MAX_LEVELS, MAX_SECONDS, Level
 
 SETTINGS = [field.name for field in Tournament._meta.fields if field.editable and not field.primary_key]
-TERMS = ["game", "limit", "buy_in", "fee", "starting_stack"]  # what entrants have paid for
+TERMS = ["game", "limit", "buy_in", "fee", "bounty", "starting_stack"]  # what entrants have paid for
 UNANNOUNCED = {"max_entries"}
 
 
@@ -61,10 +62,11 @@ def draft(**settings: Any) -> Tournament:
 
 
 @transaction.atomic
-def create(*, actor: Actor, **settings: Any) -> Tournament:
-    """Registration opens at once."""
+def create(base: Tournament | None = None, /, *, actor: Actor, **settings: Any) -> Tournament:
+    """Registration opens at once. `base` is unsaved, and has what a series or a season gives besides the settings."""
     require(actor, Can.RUN_TOURNAMENTS)
-    tournament = draft(**settings)
+    tournament = _apply_settings(base or Tournament(), settings)
+    guests.match_setting(tournament)
     tournament.due_at = tables.AT_ONCE
     tournament.save()
     log.record(
@@ -75,8 +77,10 @@ def create(*, actor: Actor, **settings: Any) -> Tournament:
     return tournament
 
 
-def change(*, actor: Actor, tournament_id: int, by_series: bool = False, **settings: Any) -> Tournament:
-    """Before the start. Entrants are told, so that they can unregister."""
+def change(
+    *, actor: Actor, tournament_id: int, by_series: bool = False, guest_list: GuestList | None = None, **settings: Any
+) -> Tournament:
+    """Before the start. Entrants are told, so that they can unregister. `guest_list` is its series'."""
     require(actor, Can.RUN_TOURNAMENTS)
     with lock_for_change(tournament_id) as tournament:
         if tournament.status != Tournament.Status.REGISTERING:
@@ -91,6 +95,7 @@ def change(*, actor: Actor, tournament_id: int, by_series: bool = False, **setti
             raise Invalid({"max_entries": f"{tournament.entry_count:,} players have already registered."})
         if changed := [name for name in SETTINGS if before[name] != after[name]]:
             tournament.revision += 1
+            _match_guests(tournament, guest_list)
             if not by_series:
                 tournament.edited = sorted({*tournament.edited, *changed} - {"starts_at"})
                 chat_posts.changed(old, tournament)
@@ -102,7 +107,7 @@ def change(*, actor: Actor, tournament_id: int, by_series: bool = False, **setti
     return tournament
 
 
-def reopen(*, actor: Actor, tournament_id: int, **settings: Any) -> Tournament:
+def reopen(*, actor: Actor, tournament_id: int, guest_list: GuestList | None = None, **settings: Any) -> Tournament:
     """Undoes a cancellation before the start. Its entrants were refunded, and are asked to register again."""
     require(actor, Can.RUN_TOURNAMENTS)
     with lock_for_change(tournament_id) as tournament:
@@ -112,6 +117,7 @@ def reopen(*, actor: Actor, tournament_id: int, **settings: Any) -> Tournament:
         tournament.status, tournament.called_off, tournament.ended_at = Tournament.Status.REGISTERING, "", None
         after = model_to_dict(_apply_settings(tournament, settings), SETTINGS) | {"status": tournament.status}
         tournament.revision += 1
+        _match_guests(tournament, guest_list)
         entries, news = tournament.entries.filter(called_off=True), "is back on. Register again if you can still come."
         notices.notify_of_revision(tournament, entries, lambda zone: f"{notices.title(tournament, zone)} {news}")
         entries.update(called_off=False)
@@ -201,6 +207,17 @@ def remove(*, actor: Actor, tournament_id: int, player_id: int, why: str = "") -
     return True
 
 
+def share_clock(*, actor: Actor, tournament_id: int, wanted: bool) -> bool:
+    """Makes or revokes the link with which any screen can show the clock."""
+    require(actor, Can.RUN_TOURNAMENTS)
+    with lock_for_change(tournament_id) as tournament:
+        if bool(tournament.clock_token) == wanted:
+            return False
+        tournament.clock_token = new_token() if wanted else ""
+        log.record(actor=actor, action=Action.TOURNAMENT_CLOCK_SHARED, target=tournament, after={"shared": wanted})
+    return True
+
+
 def canceling_terms(tournament: Tournament) -> Terms:
     return {"players_get": "shares" if tournament.started_at else "refunds"}
 
@@ -238,6 +255,7 @@ def _apply_settings(tournament: Tournament, settings: dict[str, Any]) -> Tournam
         tournament.rows = tournament.structure.rows
     with validating():
         tournament.clean()
+    tournament.set_part_for_fund()
     if start := tournament.starts_at:
         if timezone.is_naive(start):
             raise Invalid({"starts_at": "The start needs a time zone."})
@@ -247,6 +265,11 @@ def _apply_settings(tournament: Tournament, settings: dict[str, Any]) -> Tournam
             raise Invalid({"starts_at": "The start is in the past."})
         tournament.starts_at = start.astimezone(UTC)  # a local time that happens twice equals none in another zone
     return tournament
+
+
+def _match_guests(tournament: Tournament, of_series: GuestList | None) -> None:
+    tournament.guest_list = tournament.guest_list or of_series
+    guests.match_setting(tournament, tournament.players_in().values_list("pk", flat=True))
 
 
 def _notify_of_changes(old: Tournament, new: Tournament, changed: list[str]) -> None:

@@ -46,9 +46,9 @@ def usual_length(tournament: Tournament) -> str:
 
 @register.filter
 def price(tournament: Tournament) -> str:
-    if not tournament.buy_in:
-        return "Free"
-    return f"{tournament.buy_in:,} + {tournament.fee:,}" if tournament.fee else f"{tournament.buy_in:,}"
+    """The buy-in, then any bounty and fee."""
+    parts = [tournament.buy_in, tournament.bounty, tournament.fee]
+    return " + ".join(f"{part:,}" for part in parts if part) or "Free"
 
 
 @register.filter

@@ -1,5 +1,7 @@
 """What each limit offers, and the drop. tests/hands/limits.phhs has whole hands."""
 
+from itertools import pairwise
+
 import pytest
 from hypothesis import given
 
@@ -56,7 +58,7 @@ def test_the_drop_goes_by_the_number_dealt_in(players, full, early):
 
 @given(played_hands())
 def test_no_wager_passes_its_limit(states):
-    for before, hand in zip(states, states[1:], strict=False):
+    for before, hand in pairwise(states):
         action, limit = hand.log[-1], hand.stakes.limit
         if action.kind in ("bet", "raise") and limit == "fixed_limit":
             bet = hand.stakes.min_bet if before.street is Street.FIRST_BET else hand.stakes.big_bet

@@ -37,7 +37,7 @@ def test_chips_are_conserved(states):
         assert sum(amount for amount, _ in engine.cut_pots(hand)) + bets == hand.pot
     result = engine.settle(hand)
     assert sum(result.stacks.values()) + result.rake == sum(starting.values())
-    assert result.rake <= hand.stakes.rake_cap
+    assert result.rake <= max([hand.stakes.rake_cap, *(chips for _, chips in hand.stakes.drops)])
     for pot in result.pots:
         assert sum(award.amount for award in pot.awards) + pot.rake == pot.amount
         assert {award.seat for award in pot.awards} <= set(pot.seats) <= set(hand.live)

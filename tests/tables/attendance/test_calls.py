@@ -35,7 +35,7 @@ def test_a_call_reaches_the_members_who_are_free_to_play(time, client):
         {"refused": False, "message": "1 player has been called."},
         {"refused": True, "message": "This table has already called. You can call again in 60 minutes."},
     ]
-    text = f"Corner needs 1 more player to deal. {table.get_game_display()}, ante 10, buy-in 100 to 2,000."
+    text = f"Corner needs 1 more player to deal. {table.get_game_display()}, no limit, ante 10, buy-in 100 to 2,000."
     assert told(idle) == pushed(idle) == posted(chat) == [text]
     assert not any(text in told(each) + pushed(each) for each in spared)
 

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 from gameplay.models import PlayedHand
 from tables.models import Table
 from tables.schedule.models import START, ScheduledGame
-from tables.tournaments.models import Payout, Tournament, TournamentEntry
+from tables.tournaments.models import Payout, Season, SeasonPayment, Tournament, TournamentEntry
 
 from .. import outputs, selectors
 from . import filters
@@ -78,8 +78,27 @@ class Entrants(Listing):
 
 
 class Payouts(Records):
-    """Prizes and refunds. `amount` comes from the prize pool, and `fee` is given back besides."""
+    """Prizes, refunds and bounties. `fee` is given back besides `amount`. `bounty_of` is an entrant's id."""
 
     tag = "Tournaments"
     queryset = Payout.objects.select_related("entry")
     serializer_class, filterset_class = outputs.PayoutSerializer, filters.PayoutFilter
+
+
+class Seasons(Records):
+    """Seasons. A season's fund is the account `season_fund:ID`, and its events name it in `season`."""
+
+    tag = "Tournaments"
+    queryset = Season.objects.all()
+    serializer_class = outputs.SeasonSerializer
+
+
+class SeasonPayments(Listing):
+    """What a season's fund paid to each player: by rank, or as a refund if it was canceled."""
+
+    tag = "Tournaments"
+    queryset = SeasonPayment.objects.none()
+    serializer_class = outputs.SeasonPaymentSerializer
+
+    def get_queryset(self) -> QuerySet[SeasonPayment]:
+        return get_object_or_404(Season, pk=self.kwargs["id"]).payments.all()

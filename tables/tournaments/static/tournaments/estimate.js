@@ -1,4 +1,4 @@
-// Shows how long play would last under the form as it is typed.
+// Shows what the form would give as it is typed: the length of play, or a season's points.
 
 const TYPING_MS = 300;
 const box = document.querySelector("[data-estimate]");

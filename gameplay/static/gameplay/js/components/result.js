@@ -39,6 +39,7 @@ export function liveResult(view, shownPot, showPot) {
       pots.map((_, index) => share(view, index, index === shownPot)),
     ),
     returned(view),
+    bounties(view),
   );
 }
 
@@ -54,6 +55,7 @@ export function fullResult(view) {
       view.hand.result.pots.map((_, index) => share(view, index, true)),
     ),
     returned(view),
+    bounties(view),
     shown.length > 0 && h("ul.shown-hands", { "aria-label": "Hands shown" }, shown.map(shownHand)),
   );
 }
@@ -92,6 +94,17 @@ function award(view, { seat, half, amount, odd_chips: odd, hand, joker }) {
 const returned = (view) =>
   (view.hand.result.returned ?? []).map(({ seat, amount }) =>
     h("p.note", {}, `Uncalled bet of ${chips(amount)} returned to ${nameAt(view, seat)}.`)
+  );
+
+/** A player who may still rebuy has not yet lost theirs. */
+const bounties = (view) =>
+  (view.hand.result.bounties ?? []).map(({ of, seat, amount }) =>
+    h(
+      "p.note.bounty-won",
+      {},
+      `${nameAt(view, seat)} takes ${chips(amount)} for knocking out ${nameAt(view, of)}`,
+      view.tournament.rebuys ? ", unless they rebuy." : ".",
+    )
   );
 
 const shownHand = ({ name, cards, high, low, declaration }) =>

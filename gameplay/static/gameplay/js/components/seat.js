@@ -1,7 +1,7 @@
 // One player: cards, name plate, clock and what they last did.
 
 import { h } from "../dom.js";
-import { capitalize, chips } from "../format.js";
+import { capitalize, chips, shortChips } from "../format.js";
 import { actionsOf, canPickDiscards, clockOf, isRunning } from "../selectors.js";
 import { card, cardName, faceDownCards, faceUpCards } from "./graphics.js";
 
@@ -29,6 +29,12 @@ export function seat(view, number, now, position, controls) {
       h("bdi.name", { "--ems": emsOf(player.name) }, player.name),
       h("span.stack", {}, player.hand === "all_in" && isRunning(view) ? "All-in" : chips(player.stack)),
       player.bot && h("span.bot", {}, "Bot"),
+      view.tournament?.bounty &&
+        h(
+          "span.bounty",
+          { role: "img", "aria-label": `Bounty ${chips(view.tournament.bounty)}` },
+          shortChips(view.tournament.bounty),
+        ),
       view.hand?.button === number && h("span.button", { role: "img", "aria-label": "Dealer button" }, "D"),
       clock &&
         h("span.turn-timer", { key: view.hand.turn, "data-bank": clock.inBank, "--share": clock.share.toFixed(3) }),

@@ -1,7 +1,7 @@
 from django.db import migrations
 
-TABLE = {"limit": "no_limit", "big_bet": 0, "drops": [], "drop_before_draw": 0}
-TOURNAMENT = {"limit": "no_limit"}
+TABLE = {"limit": "no_limit", "big_bet": 0, "drops": [], "drop_before_draw": 0, "private": False}
+TOURNAMENT = {"limit": "no_limit", "bounty": 0, "private": False}
 
 
 def fill_in(apps, schema_editor):
@@ -12,6 +12,6 @@ def fill_in(apps, schema_editor):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("schedule", "0005_answers")]
+    dependencies = [("schedule", "0006_limits_and_seasons")]
 
     operations = [migrations.RunPython(fill_in, migrations.RunPython.noop)]

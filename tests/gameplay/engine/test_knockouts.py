@@ -1,0 +1,29 @@
+from gameplay import engine
+from gameplay.engine import Call, Declare, Raise
+from tests.gameplay.engine.hands import after, checked_down, dealt
+
+KINGS, QUEENS, LOW, JUNK = "Ks Kd Kc 9h 9s", "Qs Qd Qc Th Ts", "As 2d 3c 4h 6s", "Kh Qh Js 9c 8c"
+
+
+def knockouts(hand):
+    return engine.knockouts(engine.settle(checked_down(hand)))
+
+
+def test_high_takes_the_knockout_from_a_split_pot():
+    assert knockouts(after(dealt(JUNK, LOW, KINGS, stacks=[50, 99, 99]), Raise(40))) == {1: [3]}
+
+
+def test_it_goes_by_the_last_pot_that_the_player_was_in():
+    hand = after(dealt(KINGS, JUNK, QUEENS, stacks=[20, 50, 99]), Raise(10), Raise(40), Call())
+    assert knockouts(hand) == {2: [3]}
+
+
+def test_where_nobody_wins_high_the_winners_of_the_pot_take_it():
+    hand = checked_down(after(dealt(JUNK, LOW, game="declare", stacks=[50, 99]), Raise(40)))
+    assert knockouts(after(hand, Declare("low"), Declare("low"))) == {1: [2]}
+
+
+def test_a_tie_shares_it_with_the_odd_chip_from_the_left():
+    hand = dealt("9s Td Jc Qh Ks", "2s 2d 9c Tc Jh", "9d Th Js Qd Kd", stacks=[99, 10, 99])
+    assert knockouts(hand) == {2: [1, 3]}
+    assert engine.bounty_shares(25, 2) == [13, 12]
