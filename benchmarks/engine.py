@@ -8,11 +8,15 @@ draw split eight or better: it has no joker to rank, and shuffles with `random`,
 import argparse
 import json
 from collections.abc import Callable, Sequence
+from functools import partial
 from random import Random
 from statistics import median
 from time import process_time
 
-from harness.scripted_hands import Script, play_engine, play_pokerkit, write_script
+from msgspec.structs import replace
+
+from gameplay.engine import LIMITS
+from harness.scripted_hands import STAKES, Script, play_engine, play_pokerkit, write_script
 
 ROUNDS = 5
 
@@ -35,6 +39,19 @@ def measure(hands: int) -> dict[str, float]:
         "pokerkit_hands_per_s": round(theirs),
         "ratio": round(ours / theirs, 1),
         "decisions_per_hand": round(sum(map(len, scripts)) / hands, 1),
+    } | by_limit(hands)
+
+
+def by_limit(hands: int) -> dict[str, float]:
+    """The microseconds of a decision at each limit, in rounds that take turns."""
+    every = [replace(STAKES, limit=limit.code, big_bet=20 * bool(limit.fixed_wagers)) for limit in LIMITS.values()]
+    scripts = {stakes: [write_script(Random(seed), stakes) for seed in range(hands)] for stakes in every}
+    rounds = [
+        [hands_per_second(partial(play_engine, stakes=each), scripts[each]) for each in every] for _ in range(ROUNDS)
+    ]
+    return {
+        f"{stakes.limit}_us": round(1e6 * hands / median(rates) / sum(map(len, scripts[stakes])), 1)
+        for stakes, rates in zip(every, zip(*rounds, strict=True), strict=True)
     }
 
 

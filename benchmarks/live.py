@@ -12,6 +12,7 @@ import msgspec
 import uvloop
 from websockets.asyncio.client import ClientConnection
 
+from gameplay.engine import LIMITS, NO_LIMIT
 from harness.clients import Json, Seeder, Ticket, apply_patch, choose, open_socket
 
 from .room import Room, throwaway_room
@@ -163,6 +164,7 @@ def main() -> None:
     parser.add_argument("--think", type=float, default=0, help="mean seconds a decision; 0 saturates the room")
     parser.add_argument("--seconds", type=float, default=10, help="how long to measure, after warming up")
     parser.add_argument("--web", type=int, default=1, help="web processes, with every table split across them")
+    parser.add_argument("--limit", choices=LIMITS, default=NO_LIMIT.code)
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args()
     if min(options.tables, options.web, options.seconds) <= 0 or not 0 <= options.think <= 100:
@@ -175,6 +177,7 @@ def main() -> None:
         from .seeding import full_table
 
         pace = {"pause_seconds": min(round(options.think), 30), "turn_seconds": round(2 * options.think) + 5}
+        pace["limit"] = options.limit
         seated = [
             full_table(number, sitting_out=True, time_bank_seconds=0, **pace) for number in range(1, options.tables + 1)
         ]

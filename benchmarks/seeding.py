@@ -63,7 +63,7 @@ def full_table(number: int, spare: int = 0, sitting_out: bool = False, **setup: 
     """A raked six-seat table. Odd ones deal California and even ones Declare. Wallets keep `spare` chips."""
     game = "california" if number % 2 else "declare"
     stakes: dict[str, Any] = {"max_buy_in": STACK + spare, "rake_basis_points": 500, "rake_cap": 30}
-    table = open_table(actor=SYSTEM, name=f"Table {number}", game=game, seats=SEATS, **stakes, **setup)
+    table = open_table(actor=SYSTEM, name=f"Table {number}", game=game, seats=SEATS, **stakes | setup)
     tickets = []
     for seat in range(1, SEATS + 1):
         player, cookie = signed_in_player(f"p{number}-{seat}", STACK + spare)

@@ -15,8 +15,8 @@ STACKS = dict.fromkeys(range(6), 1000)
 Script = list[tuple[str, int]]  # fold, call, raise to an amount, or draw a number of cards
 
 
-def write_script(rng: Random) -> Script:
-    hand, script = engine.deal(STAKES, STACKS, engine.shuffled), []
+def write_script(rng: Random, stakes: Stakes = STAKES) -> Script:
+    hand, script = engine.deal(stakes, STACKS, engine.shuffled), []
     while not hand.over:
         options, chance = engine.options(hand, hand.to_act[0]), rng.random()
         if not isinstance(options, BetOptions):
@@ -30,8 +30,8 @@ def write_script(rng: Random) -> Script:
     return script
 
 
-def play_engine(script: Script) -> list[int]:
-    hand = engine.deal(STAKES, STACKS, engine.shuffled)
+def play_engine(script: Script, stakes: Stakes = STAKES) -> list[int]:
+    hand = engine.deal(stakes, STACKS, engine.shuffled)
     for kind, amount in script:
         hand = _act(hand, kind, amount)
     return list(engine.settle(hand).stacks.values())

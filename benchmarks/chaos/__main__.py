@@ -8,6 +8,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from itertools import cycle
 from typing import IO, TYPE_CHECKING
 
 import redis
@@ -15,6 +16,7 @@ import uvloop
 
 from benchmarks import chaos
 from benchmarks.room import Room, throwaway_room
+from gameplay.engine import LIMITS
 from harness.clients import Json, Ticket
 from harness.reconciliation import ClientLog, reconcile
 from harness.temp_servers import Store, installed, throwaway_stores
@@ -125,7 +127,10 @@ def seed_tables() -> list[Ticket]:
     from benchmarks.seeding import STACK, full_table
 
     pace: Json = {"turn_seconds": TURN_SECONDS, "time_bank_seconds": 0, "pause_seconds": 0}
-    return [ticket for number in range(1, TABLES + 1) for ticket in full_table(number, spare=STACK, **pace)]
+    drop: Json = {"rake_basis_points": 0, "drops": [[3, 2], [6, 5]], "drop_before_draw": 1}
+    setups = [pace | {"limit": limit} | fee for fee in ({}, drop) for limit in LIMITS]
+    numbered = zip(range(1, TABLES + 1), cycle(setups))
+    return [ticket for number, setup in numbered for ticket in full_table(number, spare=STACK, **setup)]
 
 
 def measure(options: argparse.Namespace, cleanup: ExitStack) -> Json:

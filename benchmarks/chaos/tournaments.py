@@ -12,6 +12,7 @@ from benchmarks.seeding import signed_in_player
 from casino.core.db.errors import UNAVAILABLE
 from casino.ledger.accounts import wallet_balance
 from casino.players.actors import SYSTEM
+from gameplay.engine import LIMITS
 from harness.clients import Json, Ticket
 from harness.reconciliation import ClientLog
 from tables.tournaments.models import Payout, Tournament, TournamentEntry
@@ -22,7 +23,7 @@ from .client import Client
 T = TypeVar("T")
 
 PLAYERS, SEATS = 8, 3
-WALLET, BUY_IN, FEE = 1_000_000, 100, 10
+WALLET, BUY_IN, FEE, BOUNTY = 1_000_000, 100, 10, 25
 PATIENCE_SECONDS = 300  # for the last one to finish
 
 
@@ -76,10 +77,15 @@ class SitAndGoLoop:
     def _fill(self) -> int:
         """Safe to repeat from any point."""
         name, game = f"Chaos {self.finished + 1}", ["california", "declare"][self.finished % 2]
-        terms = {"buy_in": BUY_IN, "fee": FEE, "max_entries": PLAYERS, "seats": SEATS}
+        terms = {"buy_in": BUY_IN, "fee": FEE, "bounty": BOUNTY, "max_entries": PLAYERS, "seats": SEATS}
         pace = {"turn_seconds": 120, "pause_seconds": 0}  # a client may be slow to learn of its seat
         tournament = Tournament.objects.filter(name=name).first() or managing.create(
-            actor=SYSTEM, name=name, game=game, structure=self.structure, **terms | pace
+            actor=SYSTEM,
+            name=name,
+            game=game,
+            limit=[*LIMITS][self.finished % len(LIMITS)],
+            structure=self.structure,
+            **terms | pace,
         )
         for player_id in self.cookies:
             entering.register(tournament_id=tournament.pk, player_id=player_id, key="first")

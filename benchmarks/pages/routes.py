@@ -28,7 +28,7 @@ from tables.tournaments.models import Structure, Tournament
 from tables.tournaments.services import entering
 from tables.tournaments.services import managing as tournaments
 
-from . import club
+from . import club, season
 
 DOWNLOADS = {"export", "download_hands"}  # they take as long as their size
 LAST = "page=1000000"  # any page past the end is the last
@@ -50,6 +50,8 @@ QUERIES = {
     "disputes": [LAST],
     "tournament_results": [LAST, "q=shootout"],
     "leaderboard": ["period=year", "period=all", f"period=all&{LAST}"],
+    "season": [LAST, "player={player_id}"],
+    "all_time": [LAST],
     "tournament": ["show=tables", "show=prizes", "q=player"],
     "floor": ["q=p1", "show=closed"],
     "floor_charts": ["days=365", "days=365&table={table_id}"],
@@ -99,26 +101,30 @@ def _subjects(manager: Player) -> dict[str, Any]:
     dispute = raise_dispute(player=manager, table_id=hand.table_id, number=hand.number, complaint="Was that right?")
     open_table = Table.objects.filter(status="open").earliest("pk").pk
     game = cash.games.earliest("date")
-    return club.fill(manager, game) | {
-        "action": "none",
-        "app_label": "tables",
-        "cash_out_id": cash_outs.request(player=customer, amount=100, key="today").pk,
-        "coming_tournament_id": coming.pk,
-        "day": timezone.localdate() - timedelta(days=1),
-        "dispute_id": dispute.pk,
-        "feed_key": feed_key(manager),
-        "entry_number": JournalPosition.objects.aggregate(last=Max("number"))["last"] // 2,
-        "game": "declare",
-        "game_id": game.pk,
-        "number": hand.number,
-        "object_id": open_table,
-        "open_table_id": open_table,
-        "player_id": manager.pk,
-        "series_id": cash.pk,
-        "shift_id": Shift.objects.filter(status="closed").latest("pk").pk,
-        "table_id": hand.table_id,
-        "tournament_id": Tournament.objects.filter(status="finished").latest("pk").pk,
-        "webhook_id": Webhook.objects.create(
-            request=uuid4(), url="https://books.example/", kinds=[], encrypted_secret=new_secret()
-        ).pk,
-    }
+    return (
+        club.fill(manager, game)
+        | season.fill(manager, coming)
+        | {
+            "action": "none",
+            "app_label": "tables",
+            "cash_out_id": cash_outs.request(player=customer, amount=100, key="today").pk,
+            "coming_tournament_id": coming.pk,
+            "day": timezone.localdate() - timedelta(days=1),
+            "dispute_id": dispute.pk,
+            "feed_key": feed_key(manager),
+            "entry_number": JournalPosition.objects.aggregate(last=Max("number"))["last"] // 2,
+            "game": "declare",
+            "game_id": game.pk,
+            "number": hand.number,
+            "object_id": open_table,
+            "open_table_id": open_table,
+            "player_id": manager.pk,
+            "series_id": cash.pk,
+            "shift_id": Shift.objects.filter(status="closed").latest("pk").pk,
+            "table_id": hand.table_id,
+            "tournament_id": Tournament.objects.filter(status="finished").latest("pk").pk,
+            "webhook_id": Webhook.objects.create(
+                request=uuid4(), url="https://books.example/", kinds=[], encrypted_secret=new_secret()
+            ).pk,
+        }
+    )

@@ -65,7 +65,7 @@ def _events(own: list[int]) -> list[tuple[int, str]]:
     dated = Tournament.objects.annotate(at=Coalesce("started_at", "starts_at"))
     dated = dated.order_by(F("at").desc(nulls_first=True), "-pk")
     free = dated.filter(season=None, final_of=None, private=False).exclude(status=Tournament.Status.CANCELED)
-    free = free.exclude(at__lt=room_time.now() - LOOKS_BACK, at__isnull=False)
+    free = free.filter(Q(at=None) | Q(at__gt=room_time.now() - LOOKS_BACK))
     return [
         (pk, f"{name}, {format(timezone.localtime(at), 'j M Y') if at else 'a sit-and-go'}")
         for rows in (dated.filter(pk__in=own), free[:MOST_OFFERED])

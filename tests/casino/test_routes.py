@@ -1,6 +1,7 @@
 """Every route, for a stranger, a player and each role."""
 
 import re
+from uuid import uuid4
 
 import pytest
 from django.template.loader import render_to_string
@@ -12,12 +13,14 @@ from casino.membership.services import invite
 from harness.routes import patterns
 from tables.models import Table
 from tables.schedule.ical import feed_key
+from tables.seasons import services as seasons
+from tables.tournaments.services.managing import share_clock
 from tests.casino.accounting.api.calling import integrations
 from tests.casino.cashier.cage import busy_cage
 from tests.support.factories import make_player, make_staff, make_table, make_tournament
 from tests.support.playing import disputed_hand
 from tests.support.pushes import make_group_chat, subscribed
-from tests.support.schedules import make_series
+from tests.support.schedules import fresh, make_series
 
 pytestmark = pytest.mark.django_db
 
@@ -43,6 +46,10 @@ AUDIENCES = [
     ("manager floor", "move_game skip_game restore_game nudge_game nudge_tournament"),
     (PLAYERS, "call_for_players"),
     (PLAYERS, "tournaments tournament_results leaderboard tournament tournament_clock"),
+    (PLAYERS, "seasons season download_season all_time accept_guest_link"),
+    (PUBLIC, "shared_season shared_clock"),
+    ("manager floor", "new_season edit_season season_example season_final season_action"),
+    ("manager floor", "guest_list guest_list_action share_clock"),
     (PLAYERS, "tournament_action tournament_participation"),
     ("manager floor", "new_tournament edit_tournament tournament_controls tournament_estimate"),
     ("manager floor", "structures new_structure edit_structure copy_structure delete_structure"),
@@ -90,6 +97,7 @@ POST_ONLY |= {"raise_dispute", "look_into", "open_deck"}
 POST_ONLY |= {"tournament_action", "tournament_estimate", "delete_structure"}
 POST_ONLY |= {"room_action", "ask_for_audit"}
 POST_ONLY |= {"revoke_key", "webhook_action", "redeliver"}
+POST_ONLY |= {"season_example", "season_action", "guest_list_action", "share_clock"}
 POST_ONLY |= {"back_up_now"}
 POST_ONLY |= {"start_practice"}
 POST_ONLY |= {"answer_chip_request", "withdraw_chip_request"}
@@ -98,6 +106,20 @@ POST_ONLY |= {"push_on", "push_renew", "push_off", "push_test", "push_screen"}
 POST_ONLY |= {"group_chat_test", "remove_group_chat"}
 SLOW = pytest.mark.slow(on_both=True)
 HOSTILE = "<script>x</script>"
+
+
+def shared_things(tournament_id, staff):
+    season = seasons.create(actor=staff, key=uuid4(), name=HOSTILE, fund_use="final", event_ids=[tournament_id])
+    seasons.share(actor=staff, season_id=season.pk, wanted=True)
+    share_clock(actor=staff, tournament_id=tournament_id, wanted=True)
+    guest_list = make_table(name=f"{HOSTILE}!", private=True).guest_list
+    return {
+        "season_id": season.pk,
+        "share_token": fresh(season).share_token,
+        "clock_token": season.events.get().clock_token,
+        "list_id": guest_list.pk,
+        "guest_token": guest_list.token,
+    }
 
 
 @pytest.fixture
@@ -124,7 +146,7 @@ def routes(staff):
     values |= busy_cage(HOSTILE)
     values |= disputed_hand(Table.objects.get(pk=values["table_id"]), HOSTILE)
     values["structure_id"] = make_tournament().structure_id
-    values |= integrations(HOSTILE)
+    values |= integrations(HOSTILE) | shared_things(values["tournament_id"], staff)
     values |= {"subscription_id": subscribed(staff).pk, "chat_id": make_group_chat(name=HOSTILE).pk}
     values |= {"report": "exceptions", "export": "journal", "entry_number": 1}
     update_books()

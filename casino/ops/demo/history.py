@@ -8,6 +8,8 @@ from datetime import date, timedelta
 from decimal import Decimal
 from functools import partial
 from random import Random
+from typing import Any
+from uuid import uuid4
 
 import time_machine
 
@@ -24,6 +26,7 @@ from casino.ops.audit import background
 from casino.players.models import Player
 from casino.room.models import Room
 from tables.models import Sitting, Table
+from tables.seasons import services as seasons
 from tables.seats import seating
 from tables.tournaments.directing import director
 from tables.tournaments.models import Structure, Tournament
@@ -120,6 +123,13 @@ class DemoHistory:
         terms = {"buy_in": 200, "fee": 20, "starting_stack": 1000, "max_entries": len(entrants)}
         turbo = Structure.objects.get(name="Turbo")
         tournament = tournaments.create(actor=self.floor, name="Six-Pack Sit-and-Go", structure=turbo, **terms)
+        league: dict[str, Any] = {
+            "name": "Bots' League",
+            "for_knockout": 2,
+            "to_fund": 20,
+            "event_ids": [tournament.pk],
+        }
+        seasons.create(actor=self.floor, key=uuid4(), **league)
         for bot in entrants:
             self._fund(bot, tournament.entry_cost)
             entering.register(tournament_id=tournament.pk, player_id=bot.pk, key=new_key())

@@ -18,7 +18,7 @@ from tables.services import open_table
 
 from .club import play_members
 from .history import DemoHistory
-from .schedule import HIGH, RAKE, fund, publish_week
+from .schedule import HIGH, LIMIT, RAKE, fund, publish_week
 
 WALLET = 20_000
 GUESTS = {"guest": "a player", "guest2": "a second player", "guest3": "a third player"}
@@ -26,7 +26,7 @@ VISITORS = GUESTS | {"manager": "staff", "floor": "the floor", "cashier": "the c
 # Each table's settings, and its bots by seat.
 TABLES: list[tuple[dict[str, Any], dict[int, str]]] = [
     (
-        {"name": "Gardena", "game": "california", "seats": 6, **RAKE},
+        {"name": "Gardena", "game": "california", "seats": 6, **LIMIT},
         {1: "Wheelie", 2: "Scoop", 4: "Kicker", 5: "Deuce"},
     ),
     (

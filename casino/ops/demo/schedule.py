@@ -24,6 +24,13 @@ from tables.waitlist.models import WaitlistSpot
 REGULARS = ["Bicycle", "Broadway", "Gutshot", "Smooth"]
 RAKE = {"rake_basis_points": 500, "rake_cap": 30}
 HIGH = {"ante": 25, "min_buy_in": 1000, "max_buy_in": 5000}
+LIMIT: dict[str, Any] = {
+    "limit": "fixed_limit",
+    "ante": 5,
+    "min_bet": 20,
+    "drops": [[3, 3], [5, 5]],
+    "drop_before_draw": 1,
+}
 
 # Weekdays, opening and closing hours, and the table.
 CASH: list[tuple[list[int], int, int, dict[str, Any]]] = [
@@ -31,7 +38,7 @@ CASH: list[tuple[list[int], int, int, dict[str, Any]]] = [
     ([0, 2, 6], 19, 23, {"name": "Evening Split", **RAKE}),
     ([1, 3], 19, 23, {"name": "Declare Night", "game": "declare", **RAKE}),
     ([4, 5], 21, 2, {"name": "The Big Game", "seats": 8, **HIGH}),
-    ([5, 6], 11, 15, {"name": "Weekend Matinee", "game": "declare"}),
+    ([5, 6], 11, 15, {"name": "Weekend Matinee", "game": "declare", "limit": "pot_limit"}),
 ]
 # Weekdays, the starting hour, the structure and the tournament.
 TOURNAMENTS: list[tuple[list[int], int, str, dict[str, Any]]] = [

@@ -21,7 +21,7 @@ ANTES = [50, 100, 200, 300, 500, 800, 1200, 2000, 3000, 5000]
 LEVELS = [(ante, 2 * ante, 120, 0) for ante in ANTES]
 PACE = {"starting_stack": 2000, "seats": 6, "pause_seconds": 4, "turn_seconds": 15}
 
-INSTANT = {"name": "Instant Sit-and-Go", "buy_in": 200, "fee": 20, "max_entries": 9}
+INSTANT = {"name": "Instant Sit-and-Go", "buy_in": 200, "bounty": 50, "fee": 20, "max_entries": 9}
 ROLLING = {"name": "Rolling Rebuy", "game": "declare", "buy_in": 100, "fee": 10, "guarantee": 2000, "max_entries": 40}
 ROLLING |= {"late_levels": 4, "re_entries": 1, "rebuys": 2, "rebuy_price": 100, "rebuy_chips": 2000}
 ROLLING |= {"add_on_price": 100, "add_on_chips": 3000}

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 
 from gameplay.engine import bounty_shares
-from tables.tournaments.models import Knockout, Payout, Tournament, TournamentEntry
+from tables.tournaments.models import Knockout, Payout, Tournament
 from tables.tournaments.rules.field import Entrant
 
 from .payments import add_payouts, bounty_payout
 
 
 def settle(tournament: Tournament, placed: Sequence[Entrant]) -> None:
-    """Call it while they and those who beat them still count as playing. Whoever has chips left keeps their own."""
+    """Whoever has chips left keeps their own."""
     winners = {pk for entrant in placed for pk in entrant.busted_by}
-    playing = tournament.entries.filter(status=TournamentEntry.Status.PLAYING, player__in=winners)
-    entry_of = dict(playing.values_list("player", "pk"))
+    seated = tournament.entries.filter(player__in=winners, sitting__isnull=False)
+    entry_of = dict(seated.order_by("pk").values_list("player", "pk"))  # the latest of each
     knockouts: list[Knockout] = []
     payouts: list[Payout] = []
     for entrant in placed:

@@ -30,6 +30,7 @@ PUBLIC_HAND = {
     "button",
     "pot",
     "pots",
+    "capped",
     "turn",
     "to_act",
     "turn_ends",
@@ -126,11 +127,19 @@ def leaks(heard, seat, truths):
             yield view["you"]
 
 
-@pytest.mark.parametrize("hands", [12, pytest.param(150, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    ("hands", "terms"),
+    [
+        (12, {}),
+        pytest.param(70, {}, marks=pytest.mark.slow),
+        pytest.param(40, {"limit": "pot_limit"}, marks=pytest.mark.slow),
+        pytest.param(40, {"limit": "fixed_limit", "drops": [[3, 2]], "drop_before_draw": 1}, marks=pytest.mark.slow),
+    ],
+)
 @pytest.mark.parametrize("game", ["california", "declare"])
-def test_nobody_is_sent_a_card_or_declaration_that_they_may_not_see(connect, game, hands):
+def test_nobody_is_sent_a_card_or_declaration_that_they_may_not_see(connect, game, hands, terms):
     rng = random.Random(hands)
-    table = make_table(game=game, seats=8, pause_seconds=0, turn_seconds=300, max_buy_in=10**6, ante=1)
+    table = make_table(game=game, seats=8, pause_seconds=0, turn_seconds=300, max_buy_in=10**6, ante=1, **terms)
     players = [connect(table, player) for player in seat_players(table, [10**6] * 8)]
     watcher = connect(table, make_player())
 

@@ -126,6 +126,7 @@ def test_a_series_gives_its_list_to_its_tables_and_tournaments_and_the_chats_hea
 
     setup = SECRET | {"name": "Hush Cup", "structure_id": Structure.objects.earliest("pk").pk}
     cup = make_series(setup, "tournament", closes=None)
+    run_schedule_at(timezone.now())
     assert cup.games.get().tournament.guest_list == cup.guest_list is not None
     managing.cancel(actor=SYSTEM, tournament_id=make_tournament(**SECRET).pk)
     assert not Post.objects.exists()

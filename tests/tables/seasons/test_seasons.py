@@ -20,7 +20,7 @@ from tables.seasons import selectors, services
 from tables.tournaments.models import Season, SeasonPayment, Structure
 from tables.tournaments.services import entering, managing
 from tests.support.factories import make_player, make_staff, make_tournament
-from tests.support.schedules import change_series, fresh, make_series, told
+from tests.support.schedules import change_series, fresh, make_series, run_schedule_at, told
 from tests.tables.tournaments.event import Event
 
 pytestmark = pytest.mark.django_db
@@ -135,15 +135,18 @@ def test_the_fund_becomes_the_pool_of_a_final_for_the_qualifiers(league):
 def test_a_series_brings_its_dates_until_the_season_ends():
     setup = {"structure_id": Structure.objects.earliest("pk").pk, "buy_in": 15}
     weekly = make_series(setup, "tournament", weekdays=[0, 3], closes=None)
+    run_schedule_at(timezone.now())
     season = services.create(actor=SYSTEM, key=uuid4(), name="Winter", series_id=weekly.pk, to_fund=20)
     before = season.events.count()
     change_series(weekly, weekdays=[0, 1, 3, 5])
+    run_schedule_at(timezone.now())
     assert season.events.count() > before > 0
     assert set(season.events.values_list("to_fund", flat=True)) == {15}
     with pytest.raises(Invalid, match="already counts toward Winter"):
         services.create(actor=SYSTEM, key=uuid4(), name="Other", series_id=weekly.pk)
     services.end(actor=SYSTEM, season_id=season.pk)
     change_series(weekly, weekdays=[*range(7)])
+    run_schedule_at(timezone.now())
     assert not season.events.exists()
 
 

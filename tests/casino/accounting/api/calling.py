@@ -10,6 +10,7 @@ from casino.accounting.api.models import Scope
 from casino.accounting.rollup.update import update_books
 from casino.accounting.webhooks.models import Delivery, Webhook, new_secret
 from casino.players.actors import SYSTEM
+from tables.seasons import services as seasons
 from tables.tournaments.directing.director import pay_due
 from tables.tournaments.services.managing import cancel
 from tests.casino.cashier import cage
@@ -72,9 +73,11 @@ def busy_day(days_ago=0):
         register_players(tournament, 2)
         cancel(actor=SYSTEM, tournament_id=tournament.pk)
         pay_due()
+        season = seasons.create(actor=SYSTEM, key=uuid4(), name="Winter")
         make_series({}, first_date=timezone.now().date() + timedelta(2))
     update_books()
-    return {"players": player.pk, "tables": table.pk, "tournaments": tournament.pk, "settlements": settlement_id}
+    ids = {"players": player.pk, "tables": table.pk, "tournaments": tournament.pk, "settlements": settlement_id}
+    return ids | {"seasons": season.pk}
 
 
 def integrations(text):

@@ -50,6 +50,14 @@ def test_one_who_rebuys_keeps_their_bounty_and_one_who_declines_loses_it(hunt):
     game.check()
 
 
+def test_a_winner_who_is_removed_while_the_loser_may_rebuy_still_takes_it(hunt):
+    game = hunt(4, late_levels=2, rebuys=1, rebuy_price=50, rebuy_chips=500).start()
+    ann, bob, *_ = game.players
+    game.showdown(ann, bob).deal().order("remove", player_id=ann.pk)
+    assert game.wait(31).wallets(ann, bob) == [50, 0]
+    game.check()
+
+
 def test_a_re_entry_brings_a_new_bounty(hunt):
     game = hunt(wallet=135, late_levels=2, re_entries=1).start()
     ann, bob, _ = game.players

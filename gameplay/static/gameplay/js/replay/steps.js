@@ -6,6 +6,7 @@ import { ACTION_TEXT } from "../components/hand_log.js";
 import { h } from "../dom.js";
 import { chips, count, list, STREETS } from "../format.js";
 import { actionsOf, nameAt } from "../selectors.js";
+import { limit } from "../terms.js";
 
 const SUITS = { c: "♣", d: "♦", h: "♥", s: "♠" };
 
@@ -54,7 +55,7 @@ export function stepsOf(views, reshuffles) {
     return reshuffle ? [{ view: before, street, words: reshuffleWords(reshuffle) }, move] : [move];
   });
   return [
-    { view: views[0], street: "The deal", words: `Everyone antes ${chips(end.table.ante)} and gets five cards` },
+    { view: views[0], street: "The deal", words: dealWords(end.hand.terms) },
     ...moves,
     { view: end, street: end.hand.result.showdown ? "Showdown" : "Result", words: resultWords(end) },
   ];
@@ -92,3 +93,8 @@ const cardText = (code) => [
     code === "Jk" ? "Joker" : `${code[0].replace("T", "10")}${SUITS[code[1]]}\ufe0e`,
   ),
 ];
+
+function dealWords(terms) {
+  const deal = `Everyone antes ${chips(terms.ante)} and gets five cards`;
+  return terms.limit === "no_limit" ? deal : `${limit(terms)}. ${deal}`;
+}
