@@ -5,7 +5,7 @@ from typing import Any, TypedDict
 import msgspec
 from msgspec import Struct
 
-from gameplay.engine import NO_LIMIT, Hand, Schedule, Stakes
+from gameplay.engine import NO_LIMIT, Hand, Result, Schedule, Stakes, knockouts
 from gameplay.fairness import DeckQueue
 
 # As `tables` stores them.
@@ -119,6 +119,10 @@ class TableState(Struct, array_like=True, gc=False):
 
     def in_overtime(self, now: float) -> bool:
         return self.live_hand is not None and now > self.turn_ends
+
+    def knocked_out(self, result: Result) -> dict[int, list[int]]:
+        """Who took the last chips of each seat that has none. Chips bought since the deal keep a player in."""
+        return {number: by for number, by in knockouts(result).items() if not self.seats[number].stack}
 
     def seat_of(self, player_id: int) -> int | None:
         for number, seat in self.seats.items():

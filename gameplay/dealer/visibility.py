@@ -42,7 +42,7 @@ def public_view(state: TableState) -> View:
             result = engine.settle(hand)
             view["hand"]["result"] = _result(hand, result)
             if state.instructions and (bounty := state.instructions.notice.get("bounty")):
-                view["hand"]["result"]["bounties"] = _bounties(result, bounty)
+                view["hand"]["result"]["bounties"] = _bounties(state.knocked_out(result), bounty)
             for number, cards in shown_cards(hand).items():
                 seats[number] |= _holding(hand.players[number]) | {"cards": cards}
             for number, won in result.won.items():
@@ -188,9 +188,9 @@ def _result(hand: Hand, result: Result) -> View:
     return {"showdown": bool(hand.shown), "rake": result.rake, "returned": returned, "pots": result.pots}
 
 
-def _bounties(result: Result, bounty: int) -> list[View]:
+def _bounties(knocked_out: dict[int, list[int]], bounty: int) -> list[View]:
     return [
         {"of": out, "seat": seat, "amount": share}
-        for out, seats in engine.knockouts(result).items()
+        for out, seats in knocked_out.items()
         for seat, share in zip(seats, engine.bounty_shares(bounty, len(seats)), strict=True)
     ]

@@ -4,7 +4,7 @@ from typing import assert_never
 
 from gameplay.dealer.effects import ChipsGiven, Closed, Effect, HandFinished, SatOut, StoodUp, Stopped, TermsCarriedOver
 from gameplay.dealer.state import TableState
-from gameplay.engine import Result, knockouts
+from gameplay.engine import Result
 from tables.models import Table
 from tables.seats import play_chips, settlement
 
@@ -57,6 +57,6 @@ def _settle_hand(state: TableState, result: Result, now: float) -> None:
     else:
         settlement.settle_play_chips(number=state.hand_number, outcomes=outcomes, now=now)
     if state.setup.kind == Table.Kind.TOURNAMENT:
-        for number, winners in knockouts(result).items():
+        for number, winners in state.knocked_out(result).items():
             by = [seats[each].player_id for each in winners]
             settlement.note_knockout(sitting_id=seats[number].sitting_id, number=state.hand_number, player_ids=by)

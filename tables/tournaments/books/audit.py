@@ -136,7 +136,7 @@ class TournamentAudit:
             takers[entry_id].append(by_id)
         due: set[tuple[int | None, int, int]] = set()
         for pk, entry in self.entries.items():
-            noted = (entry.place and entry.sitting and entry.sitting.busted_by) or []
+            noted = (entry.place and entry.sitting and not entry.sitting.stack and entry.sitting.busted_by) or []
             if noted != [self.entries[each].player_id for each in takers[pk]]:
                 yield f"the knockout of entry {pk} is not given to those who took its chips."
             if entry.place or entry.status == TournamentEntry.Status.WITHDRAWN:

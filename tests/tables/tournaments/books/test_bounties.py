@@ -50,6 +50,18 @@ def test_one_who_rebuys_keeps_their_bounty_and_one_who_declines_loses_it(hunt):
     game.check()
 
 
+def test_one_who_rebuys_during_the_hand_that_takes_their_stack_is_not_knocked_out(hunt, monkeypatch):
+    game = hunt(wallet=50, late_levels=2, rebuys=1, rebuy_price=50, rebuy_chips=500).start()
+    ann, bob, cy = game.players
+    play = game.play
+    monkeypatch.setattr(game, "play", lambda *hand: game.buy(entering.rebuy, bob) and play(*hand))
+    assert game.showdown(ann, bob).view(cy)["hand"]["result"]["bounties"] == []
+    game.order("cancel").wallets()
+    assert not Knockout.objects.exists()
+    assert Payout.objects.get(bounty_of=game.entry(bob)).entry == game.entry(bob)
+    game.check()
+
+
 def test_a_winner_who_is_removed_while_the_loser_may_rebuy_still_takes_it(hunt):
     game = hunt(4, late_levels=2, rebuys=1, rebuy_price=50, rebuy_chips=500).start()
     ann, bob, *_ = game.players
