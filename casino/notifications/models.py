@@ -32,6 +32,7 @@ class Event(models.Model):
         PAYOUT = "payout.paid", "Tournament payouts"
         TOURNAMENT = "tournament.finished", "Finished tournaments"
         TOURNAMENT_REOPENED = "tournament.reopened", "Canceled tournaments that are back on"
+        SEASON_PAYMENT = "season.paid", "Payments from a season's fund"
         SETTLEMENT = "settlement.made", "Settlements"
         SETTLEMENT_PAYMENT = "settlement.paid", "Settling-up payments"
         DAY = "day.closed", "Closed gaming days"

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from django.utils import timezone
+
 from casino.players.models import Player
-from casino.room.models import Room
 from tables.tournaments.models import Season
 
 from . import selectors
@@ -12,8 +13,8 @@ from . import selectors
 def rows(season: Season) -> Iterator[list[object]]:
     events, lines = selectors.standings_of(season)
     entrants = Player.objects.filter(tournament_entries__tournament__season=season).distinct()
-    names, room = dict(entrants.values_list("pk", "username")), Room.current()
-    days = [f"{room.gaming_day(event.started_at)} {event}" for event in events if event.started_at]
+    names = dict(entrants.values_list("pk", "username"))
+    days = [f"{timezone.localtime(event.started_at):%Y-%m-%d} {event}" for event in events]
     yield ["Rank", "Player", "Points", "Played", "Wins", "Knockouts", *days]
     for line in lines:
         knockouts = sum(score.knockouts for score in line.scores.values())

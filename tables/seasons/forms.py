@@ -1,5 +1,6 @@
 """A season's settings, and its final's. They only parse what was typed."""
 
+import re
 from datetime import timedelta
 from typing import Any
 
@@ -41,10 +42,12 @@ class SeasonForm(EditForm, OnceForm):
         self.is_new = not season
         names = [name for name in SETTINGS if name != "series_id"]
         self.fields.update(forms.fields_for_model(Season, names, formfield_callback=setting_field))
+        self.fields["for_playing"].label, self.fields["for_knockout"].label = "For playing", "For a knockout"
         for name in ("scheme", "fund_use"):
             self.fields[name].widget = forms.RadioSelect(choices=self.fields[name].widget.choices)
         self.fields["series_id"].choices = _series(stored.get("series_id"))  # type: ignore[attr-defined]
-        self.fields["event_ids"].choices = _events(own)  # type: ignore[attr-defined]
+        ticked = [int(pk) for pk in self.inputs().getlist("event_ids") if re.fullmatch("[0-9]{1,15}", pk)]
+        self.fields["event_ids"].choices = _events({*own, *ticked})  # type: ignore[attr-defined]
 
     def values_of(self, inputs: MultiValueDict[str, str]) -> Values:
         values = super().values_of(inputs)
@@ -60,15 +63,15 @@ def _series(chosen: int | None) -> list[tuple[Any, str]]:
     return [("", "None"), *((each.pk, f"{each}, {each.repeats[0].lower()}{each.repeats[1:]}") for each in found)]
 
 
-def _events(own: list[int]) -> list[tuple[int, str]]:
-    """The season's own, and the latest that are free to join it."""
-    dated = Tournament.objects.annotate(at=Coalesce("started_at", "starts_at"))
+def _events(chosen: set[int]) -> list[tuple[int, str]]:
+    """Those chosen, and the latest that are free. The service says why a chosen one can no longer join."""
+    dated = Tournament.objects.filter(private=False).annotate(at=Coalesce("started_at", "starts_at"))
     dated = dated.order_by(F("at").desc(nulls_first=True), "-pk")
-    free = dated.filter(season=None, final_of=None, private=False).exclude(status=Tournament.Status.CANCELED)
+    free = dated.filter(season=None, final_of=None).exclude(status=Tournament.Status.CANCELED).exclude(pk__in=chosen)
     free = free.filter(Q(at=None) | Q(at__gt=room_time.now() - LOOKS_BACK))
     return [
         (pk, f"{name}, {format(timezone.localtime(at), 'j M Y') if at else 'a sit-and-go'}")
-        for rows in (dated.filter(pk__in=own), free[:MOST_OFFERED])
+        for rows in (dated.filter(pk__in=chosen), free[:MOST_OFFERED])
         for pk, name, at in rows.values_list("pk", "name", "at")
     ]
 

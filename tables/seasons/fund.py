@@ -7,6 +7,7 @@ from django.contrib.humanize.templatetags.humanize import ordinal
 from casino.ledger import accounts
 from casino.ledger.models import Account, Entry
 from casino.ledger.services import Leg, post
+from casino.notifications import events
 from casino.notifications.outbox import notify
 from casino.players.actors import Actor
 from casino.players.models import Player
@@ -22,6 +23,10 @@ def eligible(lines: list[Line]) -> list[tuple[int, Line]]:
     closed = _closed([line.player_id for line in lines])
     kept = [line for line in lines if line.player_id not in closed]
     return list(zip(prizes.places([-line.rank for line in kept]), kept, strict=True))
+
+
+def qualifiers(season: Season, lines: list[Line]) -> list[int]:
+    return [line.player_id for rank, line in eligible(lines) if rank <= season.qualifiers]
 
 
 def by_rank(season: Season, lines: list[Line]) -> list[SeasonPayment]:
@@ -42,18 +47,15 @@ def refunds(season: Season) -> list[SeasonPayment]:
     return [SeasonPayment(season=season, player_id=pk, amount=chips) for pk, chips in parts.items() if pk not in closed]
 
 
-def pay(season: Season, payments: list[SeasonPayment], actor: Actor) -> None:
-    """What only a closed account could have had goes to the house."""
+def pay(season: Season, lines: list[Line], actor: Actor) -> None:
+    """By rank, or back to those who paid in if nobody has a rank. A closed account's refund goes to the house."""
     if not selectors.fund_of(season):
         return
-    fund = accounts.season_fund(season.pk)
+    entrants = Player.objects.filter(pk__in={*selectors.paid_in(season), *(line.player_id for line in lines)})
+    list(entrants.select_for_update(no_key=True).order_by("pk").values("pk"))  # no account closes until this commits
+    fund, payments = accounts.season_fund(season.pk), by_rank(season, lines) or refunds(season)
     for each in SeasonPayment.objects.bulk_create(sorted(payments, key=lambda each: each.player_id)):
-        legs = [Leg(fund.pk, -each.amount), Leg(accounts.wallet(each.player_id).pk, each.amount)]
-        post(key=each.key, kind=Entry.Kind.SEASON_PRIZE if each.rank else Entry.Kind.REFUND, legs=legs, actor=actor)
-        why = f"You finished {ordinal(each.rank)} in {season}" if each.rank else f"{season} is canceled"
-        notify(
-            each.player_id, f"{why}. {each.amount:,} chips are in your wallet.", season.get_absolute_url(), key=each.key
-        )
+        _pay_player(each, fund, actor)
     if left := selectors.fund_of(season):
         legs = [Leg(fund.pk, -left), Leg(accounts.house(Account.Kind.ADJUSTMENTS).pk, left)]
         post(key=unclaimed_key(season), kind=Entry.Kind.FUND, legs=legs, actor=actor)
@@ -61,6 +63,17 @@ def pay(season: Season, payments: list[SeasonPayment], actor: Actor) -> None:
 
 def unclaimed_key(season: Season) -> str:
     return f"season:{season.pk}:unclaimed"
+
+
+def _pay_player(payment: SeasonPayment, fund: Account, actor: Actor) -> None:
+    season, chips = payment.season, payment.amount
+    legs = [Leg(fund.pk, -chips), Leg(accounts.wallet(payment.player_id).pk, chips)]
+    kind = Entry.Kind.SEASON_PRIZE if payment.rank else Entry.Kind.REFUND
+    post(key=payment.key, kind=kind, legs=legs, actor=actor, memo="From a season's fund")
+    facts = {"id": payment.pk, "season": season.pk, "player": payment.player_id, "rank": payment.rank}
+    events.emit(events.Kind.SEASON_PAYMENT, **facts, amount=chips, entry_key=payment.key)
+    why = f"You finished {ordinal(payment.rank)} in {season}" if payment.rank else f"The fund of {season} is refunded"
+    notify(payment.player_id, f"{why}. {chips:,} chips are in your wallet.", season.get_absolute_url(), key=payment.key)
 
 
 def _closed(player_ids: Collection[int]) -> set[int]:

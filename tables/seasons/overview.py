@@ -27,7 +27,7 @@ class Cell(NamedTuple):
 
 class Goal(NamedTuple):
     rank: int
-    points: int  # from one more result
+    points: int  # to gain, to pass it
     is_cut: bool  # whether this is the last rank that qualifies or is paid
 
 
@@ -50,14 +50,25 @@ class Overview:
             return {each.player_id: each.amount for each in fund.by_rank(self.season, self.lines)}
         return dict(self.season.payments.exclude(rank=None).values_list("player", "amount"))
 
+    @cached_property
+    def qualifiers(self) -> set[int]:
+        """Those who may play the final, or who could if the season ended now."""
+        if self.final:
+            return set(self.final.qualifiers.values_list("pk", flat=True))
+        return set(fund.qualifiers(self.season, self.lines)) if self.season.plays_final else set()
+
+    @cached_property
+    def champions(self) -> list[Player]:
+        """The final's winner, or those who shared first place in a deal."""
+        if not self.final or self.final.status != Tournament.Status.FINISHED:
+            return []
+        return [entry.player for entry in self.final.entries.filter(place=1).select_related("player").order_by("pk")]
+
     def rows(self, page: Page[Any]) -> list[dict[str, Any]]:
         people = self._people(list(page))
         return [
             {"line": line, "player": people[line.player_id], "prize": self.prizes.get(line.player_id)}
-            | {
-                "cells": self.cells(line)[-RECENT:],
-                "qualifies": self.season.has_final and line.rank <= self.season.qualifiers,
-            }
+            | {"cells": self.cells(line)[-RECENT:], "qualifies": line.player_id in self.qualifiers}
             for line in page
         ]
 
@@ -76,6 +87,7 @@ class Overview:
             "player": self._people([line])[line.player_id],
             "results": results,
             "goals": self._goals(line),
+            "to_beat": standings.to_beat(line, self.season.best),
         }
 
     @cached_property
@@ -94,13 +106,11 @@ class Overview:
         if self.season.status != Season.Status.OPEN:
             return []
         ahead = [other for other in self.lines if other.rank < line.rank]
-        cut = self.season.qualifiers if self.season.has_final else len(self.prizes)
-        last_in = [other for other in ahead if other.rank <= cut < line.rank][-1:]
-        targets = {other.rank: other for other in (*ahead[-1:], *last_in, *ahead[:1])}
-        return [
-            Goal(rank, standings.needed(line, other, self.season.best), other in last_in)
-            for rank, other in targets.items()
-        ]
+        inside = self.qualifiers or self.prizes
+        last_in = [] if line.player_id in inside else [other for other in ahead if other.player_id in inside][-1:]
+        points = {other.rank: other.points for other in (*ahead[-1:], *last_in, *ahead[:1])}
+        cut = last_in[0].rank if last_in else None
+        return [Goal(rank, theirs - line.points + 1, rank == cut) for rank, theirs in points.items()]
 
     def _day(self, index: int) -> str:
         return format(timezone.localtime(self.events[index - 1].started_at), "j M") if index else "Start"

@@ -54,26 +54,29 @@ def change(*, actor: Actor, season_id: int, event_ids: Collection[int], **settin
 
 def ending_terms(season: Season) -> Terms:
     """What the manager has seen when they end or cancel it."""
-    finished = season.events.filter(status=Tournament.Status.FINISHED).count()
+    finished = season.events.filter(status=Tournament.Status.FINISHED).order_by("pk").values_list("pk", flat=True)
     scoring = f"{season.scheme} {season.for_playing} {season.for_knockout} {season.best} {season.shares}"
     use = f"{season.status} {season.fund_use} {season.qualifiers}"
-    return {"fund": selectors.fund_of(season), "events": finished, "scoring": scoring, "use": use}
+    return {"fund": selectors.fund_of(season), "events": " ".join(map(str, finished)), "scoring": scoring, "use": use}
 
 
 def end(*, actor: Actor, season_id: int, shown: Terms | None = None) -> Season:
-    """Makes the standings final, and pays the fund by rank. One that has a final first waits for that."""
+    """Makes the standings final, and pays the fund by rank unless it waits for a final."""
     with _locked(actor, season_id) as season:
-        if season.status in (Season.Status.ENDED, Season.Status.CANCELED):
+        if season.status != Season.Status.OPEN:
             return season.as_repeat()
-        _stop_counting(season, shown)
-        if season.has_final and season.status == Season.Status.OPEN:
-            season.status = Season.Status.CLOSED
-        else:
-            fund.pay(season, fund.by_rank(season, selectors.standings_of(season).lines), actor)
-            season.status = Season.Status.ENDED
-        season.save()
-        log.record(actor=actor, action=Action.SEASON_ENDED, target=season, after={"status": season.status})
+        _end(season, Season.Status.CLOSED if season.has_final else Season.Status.ENDED, actor, shown)
     return season
+
+
+def pay_by_rank(*, actor: Actor, season_id: int, shown: Terms | None = None) -> bool:
+    """In place of the final that it waits for."""
+    with _locked(actor, season_id) as season:
+        if season.status == Season.Status.ENDED:
+            return False
+        _require_waiting(season)
+        _end(season, Season.Status.ENDED, actor, shown)
+    return True
 
 
 def cancel(*, actor: Actor, season_id: int, shown: Terms | None = None) -> bool:
@@ -84,7 +87,7 @@ def cancel(*, actor: Actor, season_id: int, shown: Terms | None = None) -> bool:
         if season.status == Season.Status.ENDED:
             raise Refused(f"{season} has ended, and its fund has been paid.")
         _stop_counting(season, shown)
-        fund.pay(season, fund.refunds(season), actor)
+        fund.pay(season, [], actor)
         season.status = Season.Status.CANCELED
         season.save()
         log.record(actor=actor, action=Action.SEASON_CANCELED, target=season)
@@ -94,12 +97,10 @@ def cancel(*, actor: Actor, season_id: int, shown: Terms | None = None) -> bool:
 def schedule_final(*, actor: Actor, season_id: int, **settings: Any) -> Tournament:
     """A freeroll for the qualifiers. The fund becomes its prize pool when it starts."""
     with _locked(actor, season_id) as season:
-        if season.status != Season.Status.CLOSED:
-            raise Refused(f"{season} is not waiting for a final.")
+        _require_waiting(season)
         if final := selectors.final_of(season):
             raise Refused(f"{season} already has its final, {final}.")
-        ranked = fund.eligible(selectors.standings_of(season).lines)
-        players = [line.player_id for rank, line in ranked if rank <= season.qualifiers]
+        players = fund.qualifiers(season, selectors.standings_of(season).lines)
         if len(players) < MIN_ENTRIES:
             raise Refused(f"A final needs {MIN_ENTRIES} qualifiers. Pay the fund by rank instead.")
         terms = {"name": f"{season.name[:34]} final", "max_entries": len(players), "shares": season.shares}
@@ -152,6 +153,20 @@ def _apply(season: Season, event_ids: set[int], settings: dict[str, Any]) -> Non
         season_events.place_in(season if pk in event_ids else None, pk)
 
 
+def _require_waiting(season: Season) -> None:
+    if season.status != Season.Status.CLOSED:
+        raise Refused(f"{season} is not waiting for a final.")
+
+
+def _end(season: Season, status: Season.Status, actor: Actor, shown: Terms | None) -> None:
+    _stop_counting(season, shown)
+    if status == Season.Status.ENDED:
+        fund.pay(season, selectors.standings_of(season).lines, actor)
+    season.status = status
+    season.save()
+    log.record(actor=actor, action=Action.SEASON_ENDED, target=season, after={"status": status})
+
+
 def _stop_counting(season: Season, shown: Terms | None) -> None:
     """Events that have yet to start go on outside the season."""
     for pk in season.events.filter(started_at=None).order_by("pk").values_list("pk", flat=True):
@@ -159,7 +174,7 @@ def _stop_counting(season: Season, shown: Terms | None) -> None:
     if playing := season.events.filter(status__in=Tournament.UNDER_WAY).first():
         raise Refused(f"{playing} is being played. Wait until it is over.")
     if final := selectors.final_of(season):
-        raise Refused(f"The fund is {'in' if final.started_at else 'promised to'} {final}.")
+        raise Refused(f"The fund {'has gone' if final.started_at else 'is promised'} to {final}.")
     require_unchanged(shown, ending_terms(season), "Look at the standings and the fund again.")
     season.ended_at = season.ended_at or room_time.now()
 

@@ -80,7 +80,7 @@ def _perform(request: PlayerRequest, season: Season, action: str) -> Outcome:
         return Outcome(
             changed, "Anyone with the link can read the standings." if action == "share" else "The link is revoked."
         )
-    if action not in ("end", "cancel"):
+    if action not in ("end", "pay", "cancel"):
         raise Http404
     if not (form := TermsForm(request.POST)).is_valid():
         raise Refused(INCOMPLETE)
@@ -89,7 +89,10 @@ def _perform(request: PlayerRequest, season: Season, action: str) -> Outcome:
         return Outcome(
             canceled, f"{season} is canceled, and any fund has gone back.", f"{season} has already been canceled."
         )
+    paid = f"{season} has ended, and any fund is paid out."
+    if action == "pay":
+        return Outcome(services.pay_by_rank(actor=request.user, season_id=season.pk, **form.cleaned_data), paid)
     ended = services.end(actor=request.user, season_id=season.pk, **form.cleaned_data)
     waits = ended.status == Season.Status.CLOSED
-    done = "The standings are final. Now schedule the final." if waits else f"{season} has ended, and any fund is paid."
+    done = "The standings are final. Now schedule the final." if waits else paid
     return Outcome(not ended.is_repeat, done, f"{season} is already over.")

@@ -73,6 +73,11 @@ class Season(Repeatable, models.Model):
     def has_final(self) -> bool:
         return self.fund_use == self.FundUse.FINAL
 
+    @property
+    def plays_final(self) -> bool:
+        """It has one, and has been neither canceled nor paid by rank instead."""
+        return self.has_final and self.status in (self.Status.OPEN, self.Status.CLOSED)
+
 
 class SeasonPayment(models.Model):
     """What a player was paid from a season's fund."""

@@ -118,7 +118,7 @@ def race(line: Line, events: int, best: int) -> Iterator[int]:
         yield sum(so_far[-best:])
 
 
-def needed(line: Line, target: Line, best: int) -> int:
-    """What one more result must score to pass `target`'s points. It may have to replace the worst that counts."""
+def to_beat(line: Line, best: int) -> int:
+    """The points of the result that a new one would replace. Until the player has `best` results, there is none."""
     counted = [line.scores[event].points for event in line.counted(best)]
-    return target.points - line.points + 1 + (min(counted) if best and len(counted) == best else 0)
+    return min(counted) if len(counted) == best else 0

@@ -34,11 +34,11 @@ def why_not_event(tournament: Tournament, season: Season) -> str:
 
 def follow_series(tournament: Tournament, series_id: int) -> None:
     """Puts a series' new tournament in the season that takes that series' dates, if there is one."""
-    following = Season.objects.filter(series_id=series_id, status=Season.Status.OPEN)
-    if not tournament.private and following.exists():
-        with one_at_a_time(LOCK):
-            place_in(following.first(), tournament.pk)
-        tournament.refresh_from_db()
+    with one_at_a_time(LOCK):  # a season that is being saved cannot see this tournament yet
+        season = Season.objects.filter(series_id=series_id, status=Season.Status.OPEN).first()
+        if season and not tournament.private:
+            place_in(season, tournament.pk)
+            tournament.refresh_from_db()
 
 
 def _tell_entrants(tournament: Tournament) -> None:

@@ -13,10 +13,12 @@ from casino.cashier.services.sales import sell_chips
 from casino.core.errors import Invalid, Refused
 from casino.ledger import accounts
 from casino.ledger.models import Account
+from casino.notifications.models import Event as OutsideEvent
 from casino.ops.audit.room import audit
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from tables.seasons import selectors, services
+from tables.seasons.overview import Goal, Overview
 from tables.tournaments.models import Season, SeasonPayment, Structure
 from tables.tournaments.services import entering, managing
 from tests.support.factories import make_player, make_staff, make_tournament
@@ -90,6 +92,57 @@ def test_a_closed_account_takes_nothing_and_no_chip_is_left(league, end, gains, 
     assert (club.fund, accounts.house(Account.Kind.ADJUSTMENTS).balance) == (0, house)
 
 
+def test_a_fund_with_nobody_to_rank_goes_back_to_those_who_paid_it(league):
+    club = league()
+    club.open().start().order("cancel").wallets(*club.players)
+    assert club.gains(lambda: services.end(**club.order)) == [20, 20, 20]
+    assert told(club.players[0])[-1] == "The fund of Winter is refunded. 20 chips are in your wallet."
+
+
+def test_each_payment_is_an_event_for_the_webhooks(league):
+    club = league().play(0, 1, 2)
+    services.end(**club.order)
+    paid = SeasonPayment.objects.get()
+    facts = {"id": paid.pk, "season": club.season.pk, "player": club.players[0].pk, "rank": 1}
+    assert OutsideEvent.objects.get(kind="season.paid").data == facts | {"amount": 60, "entry_key": paid.key}
+
+
+def test_ending_twice_does_not_do_away_with_the_final(league, client):
+    club = league(fund_use="final", qualifiers=3).play(0, 1, 2)
+    with pytest.raises(Refused, match="not waiting for a final"):
+        services.pay_by_rank(**club.order)
+    services.end(**club.order)
+    assert club.gains(lambda: services.end(**club.order)) == [0, 0, 0]
+    assert club.gains(lambda: services.pay_by_rank(**club.order)) == [60, 0, 0]
+    assert not services.pay_by_rank(**club.order)
+    client.force_login(club.players[0])
+    assert "· final" not in client.get(club.season.get_absolute_url()).text
+
+
+def test_the_page_marks_those_who_would_really_qualify(league):
+    club = league(fund_use="final", qualifiers=3).play(0, 1, 2)
+    ann, bob, cy = club.players
+    di, ed = make_player("Di"), make_player("Ed")
+    club.players = [ann, di, ed]
+    club.play(0, 1, 2).players = [ann, bob, di]
+    club.play(0, 1, 2).players = [ann, bob, cy]
+    club.play(0, 1, 2)
+    Player.objects.filter(pk=ann.pk).update(status=Player.Status.CLOSED)
+    page = Overview(fresh(club.season), ed.pk)
+    assert page.qualifiers == {bob.pk, di.pk, cy.pk}
+    assert page.card["goals"] == [Goal(4, 16, is_cut=True), Goal(1, 86, is_cut=False)]
+
+
+def test_an_old_page_ends_nothing_once_one_event_has_taken_the_place_of_another(league):
+    club = league(to_fund=0).play(0, 1, 2)
+    first = club.event.id
+    services.change(**club.play(1, 0, 2).order, event_ids=[first])
+    shown = services.ending_terms(club.season)
+    services.change(**club.order, event_ids=[club.event.id])
+    with pytest.raises(Refused, match="Look at the standings"):
+        services.end(**club.order, shown=shown)
+
+
 def test_it_cannot_end_in_mid_event_and_lets_go_of_one_to_come(league):
     club = league()
     playing = club.open().start()
@@ -129,7 +182,7 @@ def test_the_fund_becomes_the_pool_of_a_final_for_the_qualifiers(league):
     for player in club.players:
         game.buy(entering.register, player)
     assert club.gains(lambda: game.start().knock_out(cy, ann).knock_out(cy, bob).wallets(cy)) == [0, 0, 60]
-    assert club.fund == 0
+    assert (club.fund, Overview(fresh(club.season), None).champions) == (0, [cy])
 
 
 def test_a_series_brings_its_dates_until_the_season_ends():
@@ -169,7 +222,7 @@ def test_players_see_the_table_what_they_need_and_the_all_time_record(league, cl
     club = league().play(0, 1, 2).play(0, 2, 1)
     client.force_login(club.players[1])
     page = " ".join(client.get(club.season.get_absolute_url()).text.split())
-    for text in ("You are 2nd, with 33 points", "<strong>18</strong> passes 1st place", "120 chips", "<polyline"):
+    for text in ("You are 2nd, with 33 points", "<strong>18</strong> more to pass 1st place", "120 chips", "<polyline"):
         assert text in page
     assert "End the season" not in page
     rows = list(csv.reader(client.get(reverse("download_season", args=[club.season.pk])).text.splitlines()))
@@ -198,3 +251,4 @@ def test_the_form_shows_an_example_and_starts_one_season_however_often_it_is_sen
         assert client.post(reverse("new_season"), typed).status_code == 302
     assert Season.objects.get().events.count() == 1
     assert "is under way" in client.post(reverse("new_season"), typed | {"key": uuid4()}).text
+    assert "it is in another season" in client.post(reverse("new_season"), typed | {"key": uuid4(), "name": "B"}).text

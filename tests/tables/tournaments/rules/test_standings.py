@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tables.tournaments.rules.standings import SCHEMES, Finish, Scoring, needed, race, scores, table
+from tables.tournaments.rules.standings import SCHEMES, Finish, Scoring, race, scores, table, to_beat
 
 PLACES = Scoring(SCHEMES["places"])
 
@@ -37,7 +37,7 @@ def test_only_the_best_results_count_and_one_more_must_beat_the_worst_of_them():
     leader, second, _ = table([event(1, 2, 3), event(1, 3, 2), event(2, 1, 3)], PLACES._replace(best=2))
     assert (leader.points, second.points, second.counted(2)) == (50, 43, {0, 2})
     assert list(race(second, 3, best=2)) == [18, 33, 43]
-    assert needed(second, leader, best=2) == 26
+    assert [to_beat(second, best) for best in (0, 2, 3, 4)] == [0, 18, 15, 0]
 
 
 @given(
