@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from casino.core.errors import Refused
 from casino.live import news
@@ -38,11 +38,17 @@ def seen_by(lists: GuestOf, column: str = "guest_list") -> Q:
     return Q() if lists is None else Q(**{column: None}) | Q(**{f"{column}__in": lists})
 
 
+def may_see(list_id: int | None) -> QuerySet[Player]:
+    """Those who may see a game that has this list, or none."""
+    guests = Guest.objects.filter(guest_list=list_id or 0).values("player")
+    return Player.objects.filter(Q(pk__in=guests) | Q(role__in=SEE_ALL) if list_id else Q())
+
+
 def admitted(list_id: int | None, player_ids: Collection[int]) -> set[int]:
-    """Those of these players who may see a game that has this list, or none."""
+    """Those of these players who may see it. A game with no list takes no query."""
     if list_id is None:
         return set(player_ids)
-    return {pk for pk, lists in guest_of(player_ids).items() if _is_on(lists, list_id)}
+    return set(may_see(list_id).filter(pk__in=player_ids).values_list("pk", flat=True))
 
 
 def shut_out(watching: Collection[tuple[int, int]]) -> list[tuple[int, int]]:
@@ -57,8 +63,12 @@ def _is_on(lists: GuestOf, list_id: int | None) -> bool:
 
 
 def require_guest(list_id: int | None, player_id: int) -> None:
+    """For taking a place, in a transaction. It locks the guest against removal, and puts staff on the list."""
+    if list_id is None or Guest.objects.select_for_update().filter(guest_list=list_id, player=player_id).first():
+        return
     if not admitted(list_id, [player_id]):
         raise Refused("This game is private, and you are not on its guest list.")
+    add(list_id, [player_id])
 
 
 def match_setting(row: Any, playing: Iterable[int] = ()) -> None:

@@ -27,7 +27,7 @@ from casino.players.roles import Can
 from casino.players.selectors import staff_who
 
 from . import guests
-from .models import Drain, Sitting, Table
+from .models import Drain, GuestList, Sitting, Table
 
 AT_ONCE = 0.0
 WAKE = {"version": F("version") + 1, "due_at": AT_ONCE}  # outdates every copy of the state, and calls the dealer
@@ -98,13 +98,9 @@ def change_table(*, table_id: int, actor: Actor, why: str = "", **settings: Any)
             _require_free_name(table)
         if taken := table.sittings.current().filter(seat__gt=table.seats).first():
             raise Invalid({"seats": f"Seat {taken.seat} is taken."})
-        if table.private != was_private and table.status == Table.Status.OPEN and table.games.exists():
-            raise Invalid({"private": "This table belongs to a scheduled game, whose series decides that."})
-        present = [
-            *table.sittings.current().values_list("player", flat=True),
-            *table.waitlist_spots.values_list("player", flat=True),
-        ]
-        guests.match_setting(table, present)
+        if table.private != was_private and table.games.filter(status="running").exists():
+            raise Invalid({"private": "This table belongs to a scheduled game. Change that in its series."})
+        guests.match_setting(table, _present(table))
         if table.terms != terms:
             table.sittings.current().filter(agreed__isnull=True).update(agreed=terms)
             staying = table.sittings.current().exclude(status=Sitting.Status.LEAVING)
@@ -112,6 +108,20 @@ def change_table(*, table_id: int, actor: Actor, why: str = "", **settings: Any)
             text = f"The terms at {table} have changed. You sit out until you accept them."
             notify_all(asked, text, table.get_absolute_url(), key=f"terms:{table.pk}:{table.version}", mail=False)
     return table
+
+
+def set_guest_list(*, table_id: int, guest_list: GuestList | None) -> None:
+    """For the table's series, which checks the role and logs the change."""
+    with lock_for_change(table_id) as table:
+        table.private, table.guest_list = bool(guest_list), guest_list
+        guests.match_setting(table, _present(table))
+        table.save(update_fields=["private", "guest_list"])
+
+
+def _present(table: Table) -> list[int]:
+    """The players who sit at it or wait for it."""
+    places = (table.sittings.current(), table.waitlist_spots.all())
+    return [pk for rows in places for pk in rows.values_list("player", flat=True)]
 
 
 def pause_table(*, table_id: int, actor: Actor, why: str = "") -> bool:

@@ -13,8 +13,10 @@ from tables.guest_lists.selectors import lists_guarding
 
 class PrivateGamesMiddleware(MiddlewareMixin):
     def process_view(self, request: HttpRequest, view: Any, args: Any, parameters: Mapping[str, Any]) -> None:
+        if not (lists := lists_guarding(parameters)):
+            return
         player_id = request.user.pk or 0
-        if not all(guests.admitted(pk, [player_id]) for pk in lists_guarding(parameters)):
+        if not all(guests.admitted(pk, [player_id]) for pk in lists):
             hand = {"table": parameters.get("table_id"), "hand__number": parameters.get("number", 0)}
             if not HandPlayer.objects.filter(player=player_id, **hand).exists():  # a former guest keeps their own hands
                 raise Http404

@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Upper
 
 from casino.players.models import Player
+from tables.guests import may_see
 
 from .models import Choice, Occasion
 
@@ -30,8 +31,9 @@ def unanswered(occasion: Occasion) -> QuerySet[Player]:
 
 
 def answered(occasion: Occasion, *choices: Choice) -> QuerySet[Player]:
-    """Leaves out whoever may no longer play."""
-    gave_it = Player.objects.filter(pk__in=occasion.answers.filter(choice__in=choices).values("player"))
+    """Leaves out whoever may no longer play, or no longer see it."""
+    answers = occasion.answers.filter(choice__in=choices)
+    gave_it = may_see(occasion.guest_list_id).filter(pk__in=answers.values("player"))
     return gave_it.exclude(pk__in=Player.objects.restricted())
 
 

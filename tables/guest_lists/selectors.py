@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import QuerySet
 
 from tables.models import GuestList, Sitting, Table
-from tables.schedule.models import ScheduledGame, SeatReservation
+from tables.schedule.models import ScheduledGame, SeatReservation, Series
 from tables.tournaments.models import Tournament, TournamentEntry
 from tables.waitlist.models import WaitlistSpot
 
@@ -26,6 +26,15 @@ def lists_guarding(parameters: Mapping[str, Any]) -> list[int]:
     return [pk for pk in found if pk]
 
 
+def owner(guest_list: GuestList) -> Series | Tournament | Table | None:
+    """What it is the list of. Nothing is, once its game has stopped being private."""
+    return (
+        Series.objects.filter(guest_list=guest_list).first()
+        or Tournament.objects.filter(guest_list=guest_list).last()
+        or Table.objects.defer("state").filter(guest_list=guest_list).last()
+    )
+
+
 def games(guest_list: GuestList) -> list[Game]:
     """What is being played, and then what comes next."""
     tables = Table.objects.defer("state").filter(guest_list=guest_list, kind=Table.Kind.CASH, status__in=Table.UNCLOSED)
@@ -36,13 +45,16 @@ def games(guest_list: GuestList) -> list[Game]:
     return [*tables.order_by("pk"), *tournaments.order_by("starts_at")[:1], *dates.order_by("starts_at")[:1]]
 
 
-def has_a_place(guest_list: GuestList, player_id: int) -> bool:
-    """Whether the player has a seat, a place in line, an entry or a reservation in one of its games."""
-    at_table = Q(table__guest_list=guest_list, player=player_id)
-    entered = Q(tournament__guest_list=guest_list, player=player_id, status__in=TournamentEntry.LIVE)
-    reserved = Q(game__series__guest_list=guest_list, game__status=ScheduledGame.Status.PLANNED, player=player_id)
-    places = [Sitting.objects.current().filter(at_table), WaitlistSpot.objects.filter(at_table)]
-    return any(
-        rows.exists()
-        for rows in [*places, TournamentEntry.objects.filter(entered), SeatReservation.objects.filter(reserved)]
-    )
+def is_playing(guest_list: GuestList, player_id: int) -> bool:
+    """Whether the player has a seat or an entry in one of its games."""
+    seats = Sitting.objects.current().filter(table__guest_list=guest_list, player=player_id)
+    entries = TournamentEntry.objects.filter(tournament__guest_list=guest_list, player=player_id)
+    return seats.exists() or entries.filter(status__in=TournamentEntry.LIVE).exists()
+
+
+def reservations(guest_list: GuestList, player_id: int) -> QuerySet[SeatReservation]:
+    return SeatReservation.objects.to_come().filter(game__series__guest_list=guest_list, player=player_id)
+
+
+def waitlist_spots(guest_list: GuestList, player_id: int) -> QuerySet[WaitlistSpot]:
+    return WaitlistSpot.objects.filter(table__guest_list=guest_list, player=player_id)

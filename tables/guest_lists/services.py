@@ -9,7 +9,7 @@ from casino.auditlog import log
 from casino.auditlog.actions import Action
 from casino.core.errors import Refused
 from casino.live import news
-from casino.notifications.outbox import notify_all
+from casino.notifications.outbox import notify, notify_all
 from casino.notifications.push.models import Topic
 from casino.players.access import require
 from casino.players.actors import Actor
@@ -17,6 +17,7 @@ from casino.players.models import Player
 from casino.players.roles import Can
 from tables import guests
 from tables.models import GuestList, new_token
+from tables.waitlist import services as waitlists
 
 from . import selectors
 
@@ -36,13 +37,20 @@ def invite(*, list_id: int, player_ids: Collection[int], actor: Actor) -> int:
 
 @transaction.atomic
 def remove(*, list_id: int, player_id: int, actor: Actor) -> bool:
-    """The link would let them back in, so it is replaced."""
+    """They lose their reservations and their places in line. The link would let them back in, so it is replaced."""
     guest_list = _locked(list_id, actor)
     if not (guest := guest_list.guests.filter(player=player_id).first()):
         return False
-    if selectors.has_a_place(guest_list, player_id):
-        raise Refused(f"{guest.player} has a seat, an entry or a reservation in this game. That must end first.")
-    guest.delete()
+    waiting = list(selectors.waitlist_spots(guest_list, player_id).order_by("table").values_list("table", flat=True))
+    for table_id in waiting:
+        waitlists.leave(table_id=table_id, player_id=player_id)
+    guest.delete()  # before the check, since it waits for any place that they are taking
+    if selectors.is_playing(guest_list, player_id):
+        raise Refused(f"{guest.player} has a seat or an entry in this game. Unseat or unregister them first.")
+    reserved = selectors.reservations(guest_list, player_id).delete()[0]
+    if reserved or waiting:
+        text = f"You are no longer a guest of {selectors.owner(guest_list)}, so no seat is kept for you."
+        notify(player_id, text, key=f"uninvited:{uuid4()}", push=Topic.GAME)
     news.changed([player_id])
     guest_list.token = new_token()
     guest_list.save()
@@ -74,4 +82,7 @@ def accept(*, token: str, player_id: int) -> bool:
 
 def _locked(list_id: int, actor: Actor) -> GuestList:
     require(actor, Can.RUN_TABLES)
-    return GuestList.objects.select_for_update(no_key=True).get(pk=list_id)
+    guest_list = GuestList.objects.select_for_update(no_key=True).get(pk=list_id)
+    if not selectors.owner(guest_list):
+        raise Refused("That game is no longer private, so this list is not used.")
+    return guest_list

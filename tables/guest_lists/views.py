@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.db.models.functions import Upper
 from django.http import Http404, HttpResponse
@@ -14,7 +16,8 @@ from casino.core.http.refusals import refusal_as_message
 from casino.players.access import PlayerRequest, requires
 from casino.players.models import Player
 from casino.players.roles import Can
-from tables.models import GuestList
+from tables.models import GuestList, Table
+from tables.schedule.models import ScheduledGame
 
 from . import selectors, services
 
@@ -28,11 +31,13 @@ class PlayersForm(forms.Form):
 @requires(Can.RUN_TABLES)
 def guest_list(request: PlayerRequest, list_id: int) -> HttpResponse:
     found, search = get_object_or_404(GuestList, pk=list_id), SearchForm(request.GET)
+    if not (owner := selectors.owner(found)):
+        return render(request, "guest_lists/unused.html")
     people = Player.objects.people().order_by(Upper("username"))
     others = people.exclude(guest_of__guest_list=found).filter(username__icontains=search.terms().get("q", ""))
     context = {
         "guest_list": found,
-        "games": selectors.games(found),
+        "owner": owner,
         "page": page_of(request, people.filter(guest_of__guest_list=found)),
         "form": search,
         "others": others.filter(status=Player.Status.ACTIVE)[:MOST_OFFERED],
@@ -72,11 +77,22 @@ def _perform(request: PlayerRequest, list_id: int, action: str) -> Outcome:
 
 
 def accept(request: PlayerRequest, guest_token: str) -> HttpResponse:
-    games = selectors.games(get_object_or_404(GuestList, token=guest_token))
+    found = get_object_or_404(GuestList, token=guest_token)
+    if not (owner := selectors.owner(found)):
+        return render(request, "guest_lists/unused.html")
+    games = selectors.games(found)
     if request.method != "POST":
-        return render(request, "guest_lists/accept.html", {"games": games})
+        context = {"owner": owner, "is_guest": found.guests.filter(player=request.user).exists()}
+        return render(request, "guest_lists/accept.html", context | (_about(games[0]) if games else {}))
     with refusal_as_message(request):
         joined = services.accept(token=guest_token, player_id=request.user.pk)
         report(request, joined, "You are on the guest list.", "You are already on the guest list.")
         return redirect(games[0] if games else "lobby")
     return redirect("lobby")
+
+
+def _about(game: selectors.Game) -> dict[str, Any]:
+    """For schedule/terms.html."""
+    if isinstance(game, ScheduledGame):
+        return {"game": game, "setup": game.series.setup, "cash": game.series.is_cash}
+    return {"game": game, "setup": game, "cash": isinstance(game, Table)}

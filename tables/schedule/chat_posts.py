@@ -27,6 +27,9 @@ def published(series: Series) -> None:
 
 def changed(old: Series, series: Series, dates: Sequence[tuple[Date, ScheduledGame]]) -> None:
     """One post for a whole edit, if it makes an earlier post untrue. `dates` has each as it was and as it is."""
+    if series.private:
+        return
+    dates = [(was, game) for was, game in dates if not game.is_private]
     lines = {game: line for was, game in dates if (line := _date_news(old, was, game))}
     first = next((game for _, game in dates if game.status == Status.PLANNED), None)
     weekly = old.weekdays or series.weekdays
@@ -35,10 +38,7 @@ def changed(old: Series, series: Series, dates: Sequence[tuple[Date, ScheduledGa
         news, about = [_series_news(old, series, first)], [first, *about] if first else about
     elif first and (str(old), _terms(old)) != (str(series), _terms(series)):
         news, about = [*news, _series_news(old, series, first)], [first, *about]
-    links = [
-        each.get_absolute_url() for game in about if not game.is_private for each in (game.tournament, game) if each
-    ]
-    if links and not series.private:
+    if links := [each.get_absolute_url() for game in about for each in (game.tournament, game) if each]:
         correct(lambda: "\n".join(news), links)
 
 

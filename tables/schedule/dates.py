@@ -79,7 +79,8 @@ def change_tournament(*, tournament_id: int, actor: Actor, **settings: Any) -> T
     """From its own page. If it is a date of a series, a new start is a move like any other."""
     name = settings.get("name") or Tournament.objects.filter(pk=tournament_id).values_list("name", flat=True).first()
     with locked_with_series(tournament_id, actor) as edit, twins.refused(name or ""):
-        tournament = managing.change(actor=actor, tournament_id=tournament_id, **settings)
+        of_series = edit.series.guest_list if edit else None
+        tournament = managing.change(actor=actor, tournament_id=tournament_id, guest_list=of_series, **settings)
         game = edit and next((each for each in edit.games if each.tournament == tournament), None)
         if edit and game and tournament.starts_at and tournament.starts_at != game.starts_at:
             if (day := tournament.starts_at.astimezone(edit.series.zone).date()) != game.day:

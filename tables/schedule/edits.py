@@ -139,7 +139,10 @@ class Edit:
 
     def _plays_on(self, game: ScheduledGame) -> str:
         until = f" until {game.closes_at.astimezone(self.series.zone):%H:%M}" if game.closes_at else ""
-        return f"{days_in_words([game])} has started, and plays on unchanged{until}."
+        plays_on = f"plays on unchanged{until}"
+        if self.series.is_cash and self.series.private != self.old.private:
+            plays_on = f"is {'now' if self.series.private else 'no longer'} private. Otherwise it {plays_on}"
+        return f"{days_in_words([game])} has started, and {plays_on}."
 
     def _tell(self, game: ScheduledGame, was: planning.Date) -> set[int]:
         if game.tournament:

@@ -5,9 +5,11 @@ from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.db import models
+from django.db.models import Q
 from django.db.models.functions import Coalesce
 from django.urls import reverse
 
+from casino.clock import room_time
 from casino.core.db.repeats import Repeatable
 from casino.players.models import Player
 from tables.attendance.models import Answer, Occasion
@@ -204,11 +206,19 @@ class ScheduledGame(Occasion):
             self.status = self.Status.DONE
 
 
+class ReservationQuerySet(models.QuerySet["SeatReservation"]):
+    def to_come(self) -> "ReservationQuerySet":
+        """With those for a date that is off but may come back."""
+        return self.filter(Q(game__status=ScheduledGame.Status.PLANNED) | Q(game__starts_at__gt=room_time.now()))
+
+
 class SeatReservation(models.Model):
     """A promise of a seat at a scheduled cash game. It moves no chips."""
 
     game = models.ForeignKey(ScheduledGame, models.PROTECT, related_name="reservations", db_index=False)
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="reservations")
+
+    objects = ReservationQuerySet.as_manager()
 
     class Meta:
         ordering = ["pk"]

@@ -23,10 +23,12 @@ OF_SERIES = "series__guest_list"
 
 
 def games(player_id: int) -> QuerySet[ScheduledGame]:
-    """Each has `reserved`, a count, `mine` and `open_tables`."""
+    """Each has `reserved`, a count, `mine` and `open_tables`, which leaves out one that is more private than it."""
     its_own = SeatReservation.objects.filter(game=OuterRef("pk")).order_by()
     reserved = Coalesce(Subquery(its_own.values("game").annotate(n=Count("*")).values("n")), 0)
-    open_tables = Table.objects.filter(status=Table.Status.OPEN).defer("state").order_by("pk")
+    same_guests = Exists(Series.objects.filter(games__tables=OuterRef("pk"), guest_list=OuterRef("guest_list")))
+    open_tables = Table.objects.filter(Q(private=False) | same_guests, status=Table.Status.OPEN)
+    open_tables = open_tables.defer("state").order_by("pk")
     found = ScheduledGame.objects.annotate(reserved=reserved, mine=Exists(its_own.filter(player_id=player_id)))
     return found.select_related("series").prefetch_related(Prefetch("tables", open_tables, to_attr="open_tables"))
 

@@ -18,6 +18,7 @@ from casino.players.roles import Can
 from casino.room.models import Room
 from tables import guests
 from tables.models import Table
+from tables.services import set_guest_list
 
 from . import chat_posts, games, tournaments, twins
 from .edits import Changes, Edit
@@ -58,8 +59,7 @@ def change(
     watched = ["first_date"] if series.weekdays else ["first_date", "starts", "time_zone", "weekdays"]
     new_start = any(getattr(series, name) != getattr(old, name) for name in watched)
     _check(series, new_start=new_start)
-    reserved = SeatReservation.objects.filter(game__series=series, game__status=ScheduledGame.Status.PLANNED)
-    guests.match_setting(series, reserved.values_list("player", flat=True))
+    _match_guests(edit)
     with twins.refused(str(series)):
         changes = edit.apply(consent)
     if new_start and not series.weekdays and not edit.to_come:
@@ -81,6 +81,17 @@ def end(*, series_id: int, actor: Actor) -> Changes:
     changes.changed = True
     log.record(actor=actor, action=Action.SERIES_ENDED, target=edit.series)
     return changes
+
+
+def _match_guests(edit: Edit) -> None:
+    """Unlike its other settings, this one also applies to the tables of a date that is being played."""
+    series = edit.series
+    reserved = SeatReservation.objects.to_come().filter(game__series=series)
+    guests.match_setting(series, reserved.values_list("player", flat=True))
+    if series.private != edit.old.private:
+        running = Table.objects.filter(games__series=series, games__status=ScheduledGame.Status.RUNNING)
+        for table_id in running.order_by("pk").values_list("pk", flat=True):
+            set_guest_list(table_id=table_id, guest_list=series.guest_list)
 
 
 def _check(series: Series, *, new_start: bool) -> None:

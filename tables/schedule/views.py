@@ -39,7 +39,7 @@ def _week(request: HttpRequest, dropped_games: tuple[int, ...], guest_of: GuestO
 def _game(request: HttpRequest, game_id: int, reservation: str) -> dict[str, Any]:
     found = get_object_or_404(selectors.games(0), pk=game_id, series__kind="cash")
     players = [each.player for each in found.reservations.select_related("player")]
-    table = found.tables.filter(status=Table.Status.OPEN).order_by("pk").first() or Table(**found.series.setup)
+    table = next(iter(found.open_tables), None) or Table(**found.series.setup)  # type: ignore[attr-defined]
     seats = [*players, *[None] * (table.seats - len(players))]
     return {
         "game": found,

@@ -119,7 +119,8 @@ def reopen(*, actor: Actor, tournament_id: int, guest_list: GuestList | None = N
         tournament.revision += 1
         _match_guests(tournament, guest_list)
         entries, news = tournament.entries.filter(called_off=True), "is back on. Register again if you can still come."
-        notices.notify_of_revision(tournament, entries, lambda zone: f"{notices.title(tournament, zone)} {news}")
+        to_tell = entries.filter(player__in=guests.may_see(tournament.guest_list_id))
+        notices.notify_of_revision(tournament, to_tell, lambda zone: f"{notices.title(tournament, zone)} {news}")
         entries.update(called_off=False)
         events.emit(events.Kind.TOURNAMENT_REOPENED, id=tournament.pk, status=tournament.status)
         log.record(actor=actor, action=Action.TOURNAMENT_CHANGED, target=tournament, before=before, after=after)
@@ -268,7 +269,9 @@ def _apply_settings(tournament: Tournament, settings: dict[str, Any]) -> Tournam
 
 
 def _match_guests(tournament: Tournament, of_series: GuestList | None) -> None:
-    tournament.guest_list = tournament.guest_list or of_series
+    """A date that was made private by itself keeps its own list."""
+    if of_series and not (tournament.guest_list and "private" in tournament.edited):
+        tournament.guest_list = of_series
     guests.match_setting(tournament, tournament.players_in().values_list("pk", flat=True))
 
 

@@ -27,8 +27,9 @@ def table_settings(request: PlayerRequest, table_id: int | None = None) -> HttpR
             why = settings.pop("why")
             with refusal_as_form_error(form):
                 if not table:
-                    messages.success(request, f"{services.open_table(actor=request.user, **settings)} is open.")
-                    return redirect("floor")
+                    opened = services.open_table(actor=request.user, **settings)
+                    messages.success(request, f"{opened} is open.")
+                    return redirect(opened.guest_list or "floor")
                 saved = services.change_table(table_id=table.pk, actor=request.user, why=why, **settings)
                 report(request, not saved.is_repeat, _saved(saved))
                 return redirect(table.floor_url)
