@@ -4,6 +4,7 @@ from typing import Any
 from django.forms import Form
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from casino.clock import room_time
@@ -89,7 +90,7 @@ def share_clock(request: PlayerRequest, tournament_id: int, action: str) -> Http
         raise Http404
     changed = managing.share_clock(actor=request.user, tournament_id=tournament_id, wanted=action == "share")
     report(request, changed, "The clock has a link." if action == "share" else "The clock's link is revoked.")
-    return redirect("tournament_controls", tournament_id)
+    return redirect(reverse("tournament_controls", args=[tournament_id], fragment="tv"))
 
 
 @requires(Can.RUN_SCHEDULE)

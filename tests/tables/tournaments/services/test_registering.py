@@ -1,4 +1,5 @@
 import pytest
+from django.urls import reverse
 
 from casino.core.errors import NotAllowed, Refused
 from casino.ledger.models import Entry
@@ -42,3 +43,8 @@ def test_it_keeps_within_their_wallet_and_their_limits_and_ends_at_the_start(eve
     with pytest.raises(Refused, match="only players themselves"):
         registering.register(actor=floor, player=make_player(chips=500), **order)
     assert game.tournament.entry_count == 3
+
+
+def test_the_controls_say_what_the_player_will_pay(event, floor, client):
+    client.force_login(floor)
+    assert "It takes 110 from their wallet" in client.get(reverse("tournament_controls", args=[event(0).id])).text
