@@ -11,7 +11,7 @@ from casino.live import news
 from casino.players.models import Player
 from casino.players.roles import CAPABILITIES, Can
 
-from .models import Guest, GuestList, Table
+from .models import Guest, GuestList, Table, new_token
 
 GuestOf = tuple[int, ...] | None  # the lists that someone is on; None for those who see every game
 
@@ -76,7 +76,7 @@ def match_setting(row: Any, playing: Iterable[int] = ()) -> None:
     if not row.private:
         row.guest_list = None
         return
-    row.guest_list = row.guest_list or GuestList.objects.create()
+    row.guest_list = row.guest_list or GuestList.objects.create(token=new_token())
     add(row.guest_list.pk, playing)
 
 

@@ -30,16 +30,15 @@ def between(least: int, most: int) -> list[MinValueValidator | MaxValueValidator
     return [MinValueValidator(least), MaxValueValidator(most)]
 
 
-def validate_schedule(value: object) -> None:
+def schedule_fault(value: object) -> str | None:
     try:
         steps = msgspec.convert(value, Schedule)
     except msgspec.ValidationError:
-        raise ValidationError("Give each step of the drop as a number of players and a number of chips.") from None
+        return "Give each step of the drop as a number of players and a number of chips."
     counts = [players for players, _ in steps]
     if counts != sorted(set(counts) & set(range(wording.FEWEST, MAX_PLAYERS + 1))):
-        raise ValidationError(f"The steps of the drop go up from {wording.FEWEST} players to {MAX_PLAYERS}.")
-    if not all(0 <= chips <= MAX_AMOUNT for _, chips in steps):
-        raise ValidationError(f"A drop is from 0 to {MAX_AMOUNT:,} chips.")
+        return f"The steps of the drop go up from {wording.FEWEST} players to {MAX_PLAYERS}."
+    return None if all(0 <= chips <= MAX_AMOUNT for _, chips in steps) else f"A drop is from 0 to {MAX_AMOUNT:,} chips."
 
 
 def new_token() -> str:
@@ -50,7 +49,7 @@ def new_token() -> str:
 class GuestList(models.Model):
     """Who may see a private game. A series' tables and tournaments share its list, and a tournament's tables theirs."""
 
-    token = models.CharField(max_length=40, unique=True, default=new_token)  # of the link by which a member joins it
+    token = models.CharField(max_length=40, unique=True)  # of the link by which a member joins it
 
     def __str__(self) -> str:
         return f"Guest list {self.pk}"
@@ -135,7 +134,7 @@ class Table(Repeatable, MayBePrivate):
     rake_cap = models.PositiveIntegerField(
         default=0, validators=between(0, MAX_AMOUNT), help_text="The most chips raked from one hand."
     )
-    drops = models.JSONField("drop", blank=True, default=list, validators=[validate_schedule])  # a `Schedule`
+    drops = models.JSONField("drop", blank=True, default=list)  # a `Schedule`
     drop_before_draw = models.PositiveIntegerField(
         "drop before the draw",
         blank=True,
@@ -216,7 +215,7 @@ class Table(Repeatable, MayBePrivate):
     @property
     def terms(self) -> Terms:
         """What a player agrees to by playing here."""
-        return msgspec.structs.asdict(terms_of(self))
+        return msgspec.json.decode(msgspec.json.encode(msgspec.structs.asdict(terms_of(self))), type=Terms)
 
     @property
     def summary(self) -> str:
@@ -225,6 +224,8 @@ class Table(Repeatable, MayBePrivate):
         return f"{self.get_game_display()}, {stakes}, buy-in {self.min_buy_in:,} to {self.max_buy_in:,}"
 
     def clean(self) -> None:
+        if fault := schedule_fault(self.drops):
+            raise ValidationError({"drops": fault})
         try:
             self._fill_in_usual_amounts()
             stakes = terms_of(self)

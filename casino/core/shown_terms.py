@@ -8,14 +8,14 @@ from django.core.exceptions import ValidationError
 
 from .errors import Refused
 
-Terms = dict[str, int | str | tuple[tuple[int, int], ...]]
+Terms = dict[str, int | str | list[list[int]]]
 
 INCOMPLETE = "The form was incomplete. Reload the page."
 
 
 def require_unchanged(shown: Terms | None, current: Terms, in_words: str) -> None:
     """Refuses if the terms have changed. Hold the lock that guards them. `shown` is None if nothing was shown."""
-    if shown is not None and msgspec.convert(shown, Terms) != current:
+    if shown is not None and shown != current:
         raise Refused(f"The terms have changed since you saw them, so nothing was done. {in_words}")
 
 

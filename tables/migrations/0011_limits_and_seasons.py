@@ -5,8 +5,6 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-import tables.models
-
 
 class Migration(migrations.Migration):
     dependencies = [
@@ -19,7 +17,7 @@ class Migration(migrations.Migration):
             name="GuestList",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("token", models.CharField(default=tables.models.new_token, max_length=40, unique=True)),
+                ("token", models.CharField(max_length=40, unique=True)),
             ],
         ),
         migrations.AddField(
@@ -64,9 +62,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="table",
             name="drops",
-            field=models.JSONField(
-                blank=True, default=list, validators=[tables.models.validate_schedule], verbose_name="drop"
-            ),
+            field=models.JSONField(blank=True, default=list, verbose_name="drop"),
         ),
         migrations.AddField(
             model_name="table",

@@ -35,3 +35,6 @@ def limits() -> dict[str, Any]:
 def in_words(table: object, which: str) -> object:
     """One of the engine's wordings of a table's terms, or a series': `table|in_words:"stakes"`."""
     return getattr(wording, which)(terms_of(table))
+
+
+register.filter("stakes", terms_of)

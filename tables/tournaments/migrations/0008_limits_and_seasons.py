@@ -6,8 +6,6 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import casino.core.db.repeats
-
 
 class Migration(migrations.Migration):
     dependencies = [
@@ -125,7 +123,6 @@ class Migration(migrations.Migration):
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ("ended_at", models.DateTimeField(editable=False, null=True)),
             ],
-            bases=(casino.core.db.repeats.Repeatable, models.Model),
         ),
         migrations.CreateModel(
             name="SeasonPayment",

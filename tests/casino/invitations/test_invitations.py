@@ -115,7 +115,9 @@ def test_the_page_and_its_preview_say_what_and_when_and_name_nobody(host, client
     page = client.get(path(link))
     shown = preview(page)
     assert shown["title"] == 'The "Big" <One> at Cellar' and "<One>" not in page.text
-    assert re.fullmatch(r"\w+ \d+ \w+, 19:00 \(New York time\) · .+ · Ante 5 · Buy-in 200.1,000", shown["description"])
+    assert re.fullmatch(
+        r"\w+ \d+ \w+, 19:00 \(New York time\) · .+ · No limit, ante 5 · Buy-in 200.1,000", shown["description"]
+    )
     assert shown["url"] == settings.PUBLIC_URL + path(link)
     assert shown["image"].startswith(f"{settings.PUBLIC_URL}/static/")
     assert not any(private in page.text for private in ("Private note", "TheHost", "Reserver"))

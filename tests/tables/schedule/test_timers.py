@@ -160,7 +160,7 @@ def test_no_other_table_opens_unasked_or_just_before_closing(time, overflow_at, 
 
 def test_one_bad_game_stops_no_other_and_is_tried_again(time, caplog):
     bad, good = (make_series({"name": name}, min_players=0).games.get() for name in ("Bad", "Good"))
-    Series.objects.filter(pk=bad.series_id).update(setup={"name": "Bad", "seats": 99})
+    Series.objects.filter(pk=bad.series_id).update(setup=bad.series.setup | {"seats": 99})
     time.reach(good.starts_at)
     assert (fresh(bad).status, fresh(good).status) == ("planned", "running")
     assert caplog.text.count(f"Scheduled game {bad.pk} failed") == 1

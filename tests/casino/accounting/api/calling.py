@@ -9,9 +9,10 @@ from casino.accounting.api import keys
 from casino.accounting.api.models import Scope
 from casino.accounting.rollup.update import update_books
 from casino.accounting.webhooks.models import Delivery, Webhook, new_secret
+from casino.clock.tick import Tick
 from casino.players.actors import SYSTEM
 from tables.seasons import services as seasons
-from tables.tournaments.directing.director import pay_due
+from tables.tournaments.directing.director import direct, pay_due
 from tables.tournaments.services.managing import cancel
 from tests.casino.cashier import cage
 from tests.support.factories import make_player, make_table, make_tournament, register_players, seat_players
@@ -73,11 +74,22 @@ def busy_day(days_ago=0):
         register_players(tournament, 2)
         cancel(actor=SYSTEM, tournament_id=tournament.pk)
         pay_due()
-        season = seasons.create(actor=SYSTEM, key=uuid4(), name="Winter")
+        season = refunded_season()
         make_series({}, first_date=timezone.now().date() + timedelta(2))
     update_books()
     ids = {"players": player.pk, "tables": table.pk, "tournaments": tournament.pk, "settlements": settlement_id}
     return ids | {"seasons": season.pk}
+
+
+def refunded_season():
+    event = make_tournament(bounty=5)
+    season = seasons.create(actor=SYSTEM, key=uuid4(), name="Winter", to_fund=10, event_ids=[event.pk])
+    register_players(event, 3)
+    direct(event.pk, Tick(timezone.now().timestamp()))
+    cancel(actor=SYSTEM, tournament_id=event.pk)
+    pay_due()
+    seasons.cancel(actor=SYSTEM, season_id=season.pk)
+    return season
 
 
 def integrations(text):

@@ -52,7 +52,12 @@ def test_the_trial_balance_is_what_the_lines_add_up_to(days):
                 sum(amount for day, amount in own if day <= (until or 4)),
             ]
         assert data["totals"]["debit_balance"] == data["totals"]["credit_balance"] > 0
-    assert {row["account"] for row in data["rows"]} == set(Account.Kind.values) - {"marker", "bad_debts"}
+    assert {row["account"] for row in data["rows"]} == set(Account.Kind.values) - {
+        "marker",
+        "bad_debts",
+        "bounties",
+        "season_fund",
+    }
 
 
 def test_the_liability_is_proved_for_every_day(days):
