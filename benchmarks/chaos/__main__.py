@@ -8,7 +8,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from itertools import cycle
+from itertools import cycle, islice
 from typing import IO, TYPE_CHECKING
 
 import redis
@@ -128,8 +128,8 @@ def seed_tables() -> list[Ticket]:
 
     pace: Json = {"turn_seconds": TURN_SECONDS, "time_bank_seconds": 0, "pause_seconds": 0}
     drop: Json = {"rake_basis_points": 0, "drops": [[3, 2], [6, 5]], "drop_before_draw": 1}
-    setups = [pace | {"limit": limit} | fee for fee in ({}, drop) for limit in LIMITS]
-    numbered = zip(range(1, TABLES + 1), cycle(setups))
+    setups: list[Json] = [pace | {"limit": limit} | fee for fee in ({}, drop) for limit in LIMITS]
+    numbered = enumerate(islice(cycle(setups), TABLES), 1)
     return [ticket for number, setup in numbered for ticket in full_table(number, spare=STACK, **setup)]
 
 

@@ -1,5 +1,7 @@
 """A table's terms as players say them. The table's page has the same words in js/terms.js."""
 
+from itertools import pairwise
+
 from .limits import NO_LIMIT
 from .stakes import Schedule, Stakes
 
@@ -34,7 +36,13 @@ def fee(stakes: Stakes) -> str:
 
 
 def schedule(drops: Schedule) -> str:
-    (players, chips), *more = drops
-    if not more and players <= FEWEST:
-        return f"{chips:,} a hand"
-    return ", ".join([f"{chips:,} from {players} players", *(f"{chips:,} from {players}" for players, chips in more)])
+    """Such as "2 (3 players), 4 (4+)"."""
+    if len(drops) == 1 and drops[0][0] <= FEWEST:
+        return f"{drops[0][1]:,} a hand"
+    spans = [_span(least, most - 1) for (least, _), (most, _) in pairwise(drops)] + [f"{drops[-1][0]}+"]
+    spans[0] += " players"
+    return ", ".join(f"{chips:,} ({span})" for (_, chips), span in zip(drops, spans, strict=True))
+
+
+def _span(least: int, most: int) -> str:
+    return f"{least}\N{EN DASH}{most}" if most > least else str(least)

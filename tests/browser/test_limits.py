@@ -3,6 +3,7 @@
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from tables.models import Table
 from tests.browser.visitor import dealt_table, each_presses, hold_the_result, to_act
 from tests.support.factories import make_staff, make_table, seat_players
 
@@ -52,4 +53,5 @@ def test_the_form_shows_the_amounts_that_suit_the_limit(visit):
         expect(page.get_by_label(label, exact=True)).to_have_attribute("placeholder", usual)
     page.get_by_label("Name", exact=True).fill("Suits")
     page.get_by_role("button", name="Open the table").click()
-    expect(page.locator("main")).to_contain_text("500\N{EN DASH}2,500")
+    expect(page.locator("main")).to_contain_text("25/50 limit, ante 10")
+    assert Table.objects.values_list("min_buy_in", "max_buy_in").get(name="Suits") == (500, 2500)

@@ -74,7 +74,7 @@ def test_the_stakes_and_the_drop_are_posted_before_anyone_sits(client):
     for page in ("/", game.get_absolute_url()):
         assert "10/20 limit, ante 2" in client.get(page).text
     for page in ("/", game.get_absolute_url(), reverse("table_rules", args=[table.pk])):
-        assert "2 from 3 players, 4 from 6; 1 if the hand ends before the draw" in client.get(page).text
+        assert "2 (3\N{EN DASH}5 players), 4 (6+); 1 if the hand ends before the draw" in client.get(page).text
 
 
 @pytest.mark.parametrize(("move", "dropped"), [(engine.Fold(), 1), (engine.Call(), 3)])

@@ -72,7 +72,10 @@ def test_no_wager_passes_its_limit(states):
     ("terms", "words"),
     [
         ({"drops": ((3, 4),), "drop_before_draw": 1}, "4 a hand; 1 if the hand ends before the draw"),
-        ({"drops": ((4, 2), (7, 1500))}, "2 from 4 players, 1,500 from 7; none if the hand ends before the draw"),
+        (
+            {"drops": ((4, 2), (7, 1500))},
+            "2 (4\N{EN DASH}6 players), 1,500 (7+); none if the hand ends before the draw",
+        ),
         ({"rake_basis_points": 250, "rake_cap": 30}, "2.5% up to 30"),
     ],
 )

@@ -22,8 +22,9 @@ export const nextTerms = ({ table }) => Object.fromEntries(NAMES.map((name) => [
 /** Those of the hand on the table, if there is one. */
 export const currentTerms = (view) => view.hand?.terms ?? nextTerms(view);
 
-export const limit = (terms) =>
-  terms.big_bet ? `${chips(terms.min_bet)}/${chips(terms.big_bet)} limit` : LIMITS[terms.limit].name;
+export const fixedBets = (terms) => `${chips(terms.min_bet)}/${chips(terms.big_bet)}`;
+
+export const limit = (terms) => (terms.big_bet ? `${fixedBets(terms)} limit` : LIMITS[terms.limit].name);
 
 export const feeName = (terms) => (terms.drops.length ? "Drop" : "Rake");
 
@@ -32,7 +33,11 @@ export const rake = (terms) =>
 
 export function drop({ drops, drop_before_draw: early }) {
   if (!drops.length) return "none";
-  const steps = drops.map(([players, fee], index) => `${chips(fee)} from ${players}${index ? "" : " players"}`);
+  const steps = drops.map(([least, fee], index) => {
+    const most = drops[index + 1]?.[0] - 1;
+    const span = !most ? `${least}+` : most > least ? `${least}–${most}` : least;
+    return `${chips(fee)} (${span}${index ? "" : " players"})`;
+  });
   const schedule = drops.length === 1 && drops[0][0] <= FEWEST ? `${chips(drops[0][1])} a hand` : steps.join(", ");
   return `${schedule}; ${early ? chips(early) : "none"} if the hand ends before the draw`;
 }

@@ -72,7 +72,7 @@ def test_refusals_name_their_cause_and_move_no_chip():
     assert "Not enough chips, so you are not registered yet" in Reader(poor, tournament).press("register")
     assert "form was incomplete" in Reader(late, tournament).press("register", key="")
     reader = Reader(late, tournament).look()
-    for shown in ("", "{}", "110", '{"price": [[110]]}', "[" * 5000):
+    for shown in ("", "{}", "110", '{"price": [[[110]]]}', "[" * 5000):
         assert "form was incomplete" in reader.press("register", shown=shown)
     register_players(tournament, 3)
     assert "This tournament is full" in reader.press("register")

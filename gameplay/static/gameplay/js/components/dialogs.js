@@ -147,7 +147,7 @@ function rules({ view }) {
         "For low, aces are low and straights and flushes do not count, so 5-4-3-2-A is best.",
         "For high, the joker completes a straight or a flush, or else is an ace. For low, it is the lowest rank you lack.",
         table.rake_basis_points > 0 && "A hand that ends before the draw is not raked.",
-        table.drops.length > 0 && `The house takes a drop of ${drop(table)}.`,
+        table.drops.length > 0 && `The house takes a drop: ${drop(table)}.`,
       ].map((rule) => rule && h("li", {}, rule)),
     ),
   ];

@@ -3,7 +3,7 @@
 import { chatPanel, chatTool, floorBanners } from "../../../chat/panel.js";
 import { h } from "../dom.js";
 import { chips } from "../format.js";
-import { changesFrom, currentTerms, limit, listChanges, shortFee } from "../terms.js";
+import { changesFrom, currentTerms, fixedBets, limit, listChanges, shortFee } from "../terms.js";
 import { VARIANTS } from "../variants.js";
 import { actionPanel } from "./action_panel.js";
 import { toolButton } from "./buttons.js";
@@ -97,14 +97,17 @@ function bar({ view, name, roomName, lobby, hands, logOpen, chat }, { open, show
 
 function stakes(table) {
   const { name, short_name: short } = VARIANTS[table.game];
-  const limited = table.limit !== "no_limit" && ` · ${limit(table)}`;
-  const ante = ` · Ante ${chips(table.ante)}`;
+  const ante = `Ante ${chips(table.ante)}`;
+  const limited = table.limit !== "no_limit" && limit(table);
+  const line = (look, ...parts) => h(look, {}, parts.filter(Boolean).join(" · "));
+  const brief = line("p.brief", short, table.big_bet ? fixedBets(table) : limited || ante);
   if (table.kind === "tournament") {
-    return h("p", {}, short, limited, ante, !limited && ` · Min. bet ${chips(table.min_bet)}`);
+    const least = !table.big_bet && `Min. bet ${chips(table.min_bet)}`;
+    return limited ? [brief, line("p.full", short, limited, ante, least)] : line("p", short, ante, least);
   }
   if (table.paused && table.status === "open") return h("p.closing", {}, "Paused: no new hands");
   if (table.status === "closing") return h("p.closing", {}, "Closing after this hand");
-  return [h("p.brief", {}, short, limited, ante), h("p.full", {}, name, limited, ante, ` · ${shortFee(table)}`)];
+  return [brief, line("p.full", name, limited, ante, shortFee(table))];
 }
 
 function nextStakes(view) {
@@ -122,6 +125,6 @@ function banner({ connection, lobby }) {
     case "out-of-date":
       return h("p.banner.busy", {}, "You have been signed out.");
     case "gone":
-      return h("p.banner", {}, "This table no longer exists. ", h("a", { href: lobby }, "Back to the lobby"));
+      return h("p.banner", {}, "This table is gone, or is private. ", h("a", { href: lobby }, "Back to the lobby"));
   }
 }
