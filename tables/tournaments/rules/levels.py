@@ -13,6 +13,7 @@ MAX_SECONDS = 4 * 60 * 60
 # Fitted to the bots' play by `python -m benchmarks.structures`.
 HAND_SECONDS = 18
 SHUFFLING = 0.03
+
 FIXED_ANTES, FIXED_BETS = 0.3, 0.15  # a step at fixed limit, in antes and big bets
 
 
