@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from django.core.paginator import Page
 from django.utils import timezone
 from django.utils.dateformat import format
+from django.utils.html import format_html
 
 from casino.core.http.charts import Chart, lines_chart
 from casino.players.models import Player
@@ -23,6 +24,13 @@ class Cell(NamedTuple):
     event: Tournament
     score: Score | None
     counts: bool
+
+    @property
+    def points(self) -> str:
+        """Struck out if they do not count."""
+        if not self.score:
+            return "\N{EN DASH}"
+        return str(self.score.points) if self.counts else format_html("<s>{}</s>", self.score.points)
 
 
 class Goal(NamedTuple):
@@ -68,13 +76,13 @@ class Overview:
         people = self._people(list(page))
         return [
             {"line": line, "player": people[line.player_id], "prize": self.prizes.get(line.player_id)}
-            | {"cells": self.cells(line)[-RECENT:], "qualifies": line.player_id in self.qualifiers}
+            | {"cells": self.cells(line, RECENT), "qualifies": line.player_id in self.qualifiers}
             for line in page
         ]
 
-    def cells(self, line: Line) -> list[Cell]:
-        counted = line.counted(self.season.best)
-        return [Cell(event, line.scores.get(at), at in counted) for at, event in enumerate(self.events)]
+    def cells(self, line: Line, latest: int = 0) -> list[Cell]:
+        counted, positions = line.counted(self.season.best), range(len(self.events))[-latest:]
+        return [Cell(self.events[at], line.scores.get(at), at in counted) for at in positions]
 
     @cached_property
     def card(self) -> dict[str, Any] | None:
