@@ -29,6 +29,10 @@ class MonotonicEntry(beat.ScheduleEntry):
 class MonotonicScheduler(beat.Scheduler):
     Entry = MonotonicEntry
 
+    def adjust(self, n: float, drift: float = 0) -> float:
+        """Celery would wake 10 ms before each task is due, and then spin."""
+        return n
+
     def install_default_entries(self, data: Any) -> None:
         """Omits Celery's cleanup entry. No results are kept, and its wall-clock schedule could block the others."""
 

@@ -32,3 +32,15 @@ def test_no_task_expires_by_the_system_clock():
 def test_every_scheduled_task_exists():
     app.loader.import_default_modules()
     assert {entry["task"] for entry in app.conf.beat_schedule.values()} <= set(app.tasks)
+
+
+def test_it_sleeps_until_a_task_is_due_and_does_not_spin(monkeypatch):
+    quick = Celery(set_as_current=False)
+    quick.conf.beat_schedule = {"quick": {"task": "quick", "schedule": 0.03}}
+    scheduler, sent, passes = Scheduler(quick), [], 0
+    monkeypatch.setattr(scheduler, "apply_entry", lambda entry, producer: sent.append(entry))
+    monkeypatch.setattr(Scheduler, "producer", None)
+    while len(sent) < 5:
+        time.sleep(max(scheduler.tick(), 0))
+        passes += 1
+    assert passes <= 5 * 4
