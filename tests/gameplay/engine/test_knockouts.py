@@ -1,6 +1,9 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
 from gameplay import engine
 from gameplay.engine import Call, Declare, Raise
-from tests.gameplay.engine.hands import after, checked_down, dealt
+from tests.gameplay.engine.hands import after, checked_down, dealt, played_hands
 
 KINGS, QUEENS, LOW, JUNK = "Ks Kd Kc 9h 9s", "Qs Qd Qc Th Ts", "As 2d 3c 4h 6s", "Kh Qh Js 9c 8c"
 
@@ -27,3 +30,16 @@ def test_a_tie_shares_it_with_the_odd_chip_from_the_left():
     hand = dealt("9s Td Jc Qh Ks", "2s 2d 9c Tc Jh", "9d Th Js Qd Kd", stacks=[99, 10, 99])
     assert knockouts(hand) == {2: [1, 3]}
     assert engine.bounty_shares(25, 2) == [13, 12]
+
+
+@given(played_hands(), st.integers(0, 1000))
+def test_each_bounty_goes_whole_to_others_who_won_in_a_pot_of_that_player(states, bounty):
+    result = engine.settle(states[-1])
+    found = engine.knockouts(result)
+    assert found.keys() == {seat for seat, stack in result.stacks.items() if not stack}
+    for out, takers in found.items():
+        winners = {award.seat for pot in result.pots if out in pot.seats for award in pot.awards}
+        assert set(takers) <= winners - {out}
+        assert takers == [seat for seat in result.stacks if seat in takers]
+        if not result.rake:  # as in every tournament
+            assert sum(engine.bounty_shares(bounty, len(takers))) == bounty

@@ -12,8 +12,9 @@ from casino.ops.audit.room import audit
 from gameplay import fairness
 from harness.clients import Seeder
 from tests.gameplay.fairness.by_the_book import Book
-from tests.support.factories import make_player, make_table, seat_players
-from tests.support.table_client import merged, play_hand, random_command
+from tests.support.factories import make_player, make_table, make_tournament, register_players, seat_players
+from tests.support.live_room import wait_for
+from tests.support.table_client import merged, passive, play_hand, random_command
 
 CARD = re.compile(r"[2-9TJQKA][cdhs]|Jk")
 LOOKS_LIKE_A_CARD = re.compile(rf"(?<![A-Za-z0-9])(?:{CARD.pattern})+(?![A-Za-z0-9])")
@@ -170,3 +171,22 @@ def test_nobody_is_sent_a_card_or_declaration_that_they_may_not_see(connect, gam
     found = [each for each in leaks(players[0].heard, 2, truths) if isinstance(each, bytes)]
     assert found, "and one player's salts too"
     assert audit().problems == []
+
+
+def test_nor_at_a_knockout_for_a_bounty(connect):
+    tournament = make_tournament(bounty=25, starting_stack=30, turn_seconds=300, pause_seconds=1)
+    entrants = register_players(tournament, 3)
+    table = wait_for(tournament.tables.first).table
+    players = {each.seat: connect(table, each.player) for each in table.sittings.filter(player__in=entrants)}
+    watcher = connect(table, make_player())
+
+    def shove(view):
+        options = view["you"]["options"]
+        return {"type": "raise", "to": options["max_raise"]} if "max_raise" in options else passive(view)
+
+    while not play_hand([watcher, *players.values()], shove)["hand"]["result"]["bounties"]:
+        pass
+    truths = {played.number: Truth(played) for played in table.hands.all()}
+    for seat, client in [*players.items(), (None, watcher)]:
+        client.catch_up(watcher.n)
+        assert list(leaks(client.heard, seat, truths)) == []
