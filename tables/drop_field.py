@@ -47,3 +47,9 @@ class ScheduleField(forms.Field):
             return value
         steps = dict(value)
         return [f"{steps[players]:,}" if players in steps else "" for players in COUNTS]
+
+    def in_words(self, value: Any) -> str:
+        """For a stale form. `value` is the steps, or else the boxes as typed if they could not be read."""
+        if value and isinstance(value[0], str):
+            return ", ".join(filter(None, value))
+        return wording.schedule(value) if value else "none"

@@ -6,10 +6,12 @@ from django.urls import reverse
 from casino.core.errors import Invalid
 from casino.ledger import accounts
 from casino.ops.audit.room import audit
+from casino.players.actors import SYSTEM
 from gameplay import engine
 from gameplay.models import PlayedHand
 from gameplay.runtime import services, store
 from tables.models import Table
+from tables.services import change_table
 from tests.support.factories import make_player, make_staff, make_table, seat_players
 from tests.support.playing import deal
 from tests.support.schedules import make_series
@@ -91,3 +93,16 @@ def test_a_drop_is_booked_as_rake_and_recorded(move, dropped):
     for line in ('"F5DHL"', "small_bet = 10\nbig_bet = 20", "_drop = 3\n_drop_before_draw = 1", f"_rake = {dropped}"):
         assert line in record
     assert audit().problems == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "in_words"), [(["1", "", "", "", "", "9"], "1 (3\N{EN DASH}7 players), 9 (8+)"), (["", "x", "2"], "x, 2")]
+)
+def test_a_stale_form_words_the_drop_that_was_saved_meanwhile(client, typed, in_words):
+    table = make_table()
+    client.force_login(make_staff())
+    form = client.get(page := reverse("edit_table", args=[table.pk])).context["form"]
+    change_table(actor=SYSTEM, table_id=table.pk, drops=[[3, 2]])
+    sent = form.stored_inputs() | {form.version_name: form.version, "drops": typed}
+    [change] = client.post(page, sent).context["form"].conflict
+    assert (change.was, change.now, change.typed) == ("none", "2 a hand", in_words)

@@ -143,6 +143,8 @@ def _meaning(field: forms.BoundField, inputs: MultiValueDict[str, str]) -> Any:
 
 
 def _in_words(field: forms.Field, value: Any) -> str:
+    if hasattr(field, "in_words"):  # a field of several boxes words its own value
+        return str(field.in_words(value))
     if isinstance(field, forms.BooleanField):
         return "on" if value else "off"
     texts = _texts(field, value)
