@@ -21,6 +21,8 @@ def test_fixed_limit_has_one_button_until_the_cap_and_the_result_names_the_drop(
     expect(to_act(players).turn.get_by_role("button")).to_have_text(["Fold", "Call 20"])
     each_presses(players, "Fold", times=2)
     expect(players[0].result).to_contain_text("Drop 1")
+    players[0].press("Rules")
+    expect(players[0].dialog.locator("dl")).to_contain_text("Drop3")
 
 
 def test_a_short_all_in_is_completed(visit):

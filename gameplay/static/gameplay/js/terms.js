@@ -42,12 +42,15 @@ export function drop({ drops, drop_before_draw: early }) {
   return `${schedule}; ${early ? chips(early) : "none"} if the hand ends before the draw`;
 }
 
-/** As in "Drop 2–4" or "No rake". */
-export function shortFee(terms) {
-  if (!terms.drops.length) return phrase("Rake", rake(terms));
+/** The rake, or the least and most of the drop. */
+export function feeInBrief(terms) {
+  if (!terms.drops.length) return rake(terms);
   const fees = terms.drops.map(([, fee]) => fee);
-  return `Drop ${[...new Set([Math.min(...fees), Math.max(...fees)])].map(chips).join("–")}`;
+  return [...new Set([Math.min(...fees), Math.max(...fees)])].map(chips).join("–");
 }
+
+/** As in "Drop 2–4" or "No rake". */
+export const shortFee = (terms) => phrase(feeName(terms), feeInBrief(terms));
 
 const inWords = (terms) => ({
   Game: VARIANTS[terms.game].short_name,

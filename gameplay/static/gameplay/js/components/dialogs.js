@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { capitalize, chips, minutes } from "../format.js";
 import { isInHand, isRunning, myHeldSeat, mySeat } from "../selectors.js";
-import { changesFrom, currentTerms, drop, listTerms, nextTerms, rake } from "../terms.js";
+import { changesFrom, currentTerms, drop, feeInBrief, feeName, listTerms, nextTerms } from "../terms.js";
 import { LIMITS, VARIANTS } from "../variants.js";
 import { amountField, amountWithin } from "./amount_field.js";
 import { button, panelHeader, twoLines } from "./buttons.js";
@@ -125,7 +125,7 @@ function rules({ view }) {
       [table.big_bet ? "Small bet" : "Minimum bet"]: chips(table.min_bet),
       ...(table.big_bet && { "Big bet": chips(table.big_bet) }),
       ...(table.kind === "cash" && {
-        ...(!table.drops.length && { Rake: capitalize(rake(table)) }),
+        [feeName(table)]: capitalize(feeInBrief(table)),
         "Buy-in": `${chips(table.min_buy_in)} to ${chips(table.max_buy_in)}`,
       }),
       "Turn time": `${table.turn_seconds} s`,
