@@ -45,5 +45,5 @@ def dropped_games(player_ids: Collection[int]) -> dict[int, tuple[int, ...]]:
 
 @news.source("sees_game", default=False, has_subject=True)
 def sees_game(player_ids: Collection[int], game_id: int) -> dict[int, bool]:
-    list_id = ScheduledGame.objects.filter(pk=game_id).values_list("series__guest_list", flat=True).first()
-    return dict.fromkeys(guests.admitted(list_id, player_ids), True)
+    lists = ScheduledGame.objects.filter(pk=game_id).values_list("series__guest_list", flat=True)
+    return {pk: True for list_id in lists for pk in guests.admitted(list_id, player_ids)}

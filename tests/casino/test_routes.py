@@ -157,6 +157,8 @@ def routes(staff):
     }
     particular |= {"answer_game": {"action": "out"}, "answer_tournament": {"action": "out"}}
     particular["webhook_action"] = {"action": "off"}
+    particular |= {name: {"action": "share"} for name in ("season_action", "share_clock")}
+    particular["guest_list_action"] = {"action": "invite"}
     return {
         name: reverse(name, kwargs={each: values[each] for each in parameters} | particular.get(name, {}))
         for name, parameters in patterns(get_resolver())
