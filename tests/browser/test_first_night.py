@@ -61,7 +61,7 @@ def test_from_an_empty_room_to_25_seated_in_under_15_taps(host, visit):
 
     guest = visit(Player(), signed_in=False)
     guest.page.goto(link)
-    expect(guest.page.locator(".invited-to")).to_contain_text("Ante 10")
+    expect(guest.page.locator(".invited-to")).to_contain_text("No limit, ante 10")
     guest.page.get_by_label("Full name").fill("A Guest")
     guest.page.get_by_label("Username").fill("guest0")
     guest.page.get_by_label("Password").fill(PASSWORD)
