@@ -65,9 +65,7 @@ def paid_in(season: Season) -> Counter[int]:
 
 def all_time() -> QuerySet[Any, Any]:
     """Each player's record in the room's public tournaments. `details_of` has the rest."""
-    finishes = TournamentEntry.objects.filter(
-        tournament__status=Tournament.Status.FINISHED, tournament__private=False, place__isnull=False
-    )
+    finishes = TournamentEntry.objects.filter(TournamentEntry.PUBLIC_FINISH)
     records = finishes.values("player").annotate(
         wins=Count("pk", filter=Q(place=1)), cashes=Count("pk", filter=Q(prize__gt=0))
     )
@@ -76,12 +74,7 @@ def all_time() -> QuerySet[Any, Any]:
 
 def details_of(player_ids: list[int]) -> dict[int, dict[str, Any]]:
     """The rest of these players' all-time records."""
-    finishes = TournamentEntry.objects.filter(
-        player__in=player_ids,
-        tournament__status=Tournament.Status.FINISHED,
-        tournament__private=False,
-        place__isnull=False,
-    )
+    finishes = TournamentEntry.objects.filter(TournamentEntry.PUBLIC_FINISH, player__in=player_ids)
     rows = finishes.values("player", name=F("player__username"), bot=F("player__is_bot")).annotate(
         played=Count("tournament", distinct=True), knockout_count=Count("knockouts")
     )

@@ -23,6 +23,7 @@ class TournamentEntry(Repeatable, models.Model):
 
     LIVE = (Status.WAITING, Status.PLAYING)
     CONTENDING = Q(status__in=LIVE, place=None, removed=False)
+    PUBLIC_FINISH = Q(tournament__status=Tournament.Status.FINISHED, tournament__private=False, place__isnull=False)
 
     tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="entries", db_index=False)
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="tournament_entries")

@@ -222,7 +222,8 @@ class Tournament(Repeatable, Occasion, MayBePrivate):
     @property
     def table_stakes(self) -> dict[str, int]:
         """As its tables' rows have them."""
-        return {name: getattr(self.stakes, name) for name in ("ante", "min_bet", "big_bet")}
+        level = self.stakes
+        return {"ante": level.ante, "min_bet": level.min_bet, "big_bet": level.big_bet}
 
     @property
     def game_in_words(self) -> str:

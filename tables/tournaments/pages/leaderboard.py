@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Count, Exists, F, FloatField, OuterRef, Q, Sum, Window
 from django.db.models.functions import Cast, Floor, Rank, Sqrt
 
-from tables.tournaments.models import Tournament, TournamentEntry
+from tables.tournaments.models import TournamentEntry
 
 
 class Leaderboard:
@@ -16,9 +16,7 @@ class Leaderboard:
     """
 
     def __init__(self, since: datetime | None = None, before: datetime | None = None) -> None:
-        self.finishes = TournamentEntry.objects.filter(
-            tournament__status=Tournament.Status.FINISHED, tournament__private=False, place__isnull=False
-        )
+        self.finishes = TournamentEntry.objects.filter(TournamentEntry.PUBLIC_FINISH)
         if since:
             self.finishes = self.finishes.filter(tournament__ended_at__gte=since)
         if before:
