@@ -192,5 +192,5 @@ def _bounties(knocked_out: dict[int, list[int]], bounty: int) -> list[View]:
     return [
         {"of": out, "seat": seat, "amount": share}
         for out, seats in knocked_out.items()
-        for seat, share in zip(seats, engine.bounty_shares(bounty, len(seats)), strict=True)
+        for seat, share in zip(seats, engine.even_shares(bounty, len(seats)), strict=True)
     ]

@@ -4,11 +4,11 @@ from . import wording
 from .cards import DECK, HIDDEN, JOKER, Card, Cards, Shuffle, shuffled
 from .drawing import KEEPERS, MAX_DISCARDS
 from .hand import Action, Choice, Hand, IllegalMove, PlayerState, Street
-from .knockouts import bounty_shares, knockouts
+from .knockouts import knockouts
 from .limits import FIXED_LIMIT, LIMITS, NO_LIMIT, Limit
 from .moves import BetOptions, Call, Declare, DeclareOptions, Draw, DrawOptions, Fold, Move, Options, Raise
 from .play import MAX_PLAYERS, act, deal, options, out_of_time
-from .pots import cut_pots
+from .pots import cut_pots, even_shares
 from .ranking import Category, High, Low, high, low
 from .showdown import Award, Pot, Result, settle
 from .stakes import Schedule, Stakes
@@ -55,9 +55,9 @@ __all__ = [
     "Street",
     "Variant",
     "act",
-    "bounty_shares",
     "cut_pots",
     "deal",
+    "even_shares",
     "high",
     "knockouts",
     "low",

@@ -11,9 +11,3 @@ def knockouts(result: Result) -> dict[int, list[int]]:
         others = [award for award in awards if award.seat != seat]
         found[seat] = [award.seat for award in [each for each in others if each.half == "high"] or others]
     return found
-
-
-def bounty_shares(bounty: int, winners: int) -> list[int]:
-    """The odd chips go one each, in order."""
-    each, spare = divmod(bounty, winners)
-    return [each + (position < spare) for position in range(winners)]

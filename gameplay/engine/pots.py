@@ -13,3 +13,9 @@ def cut_pots(hand: Hand) -> list[tuple[int, list[int]]]:
         pots.append((covered - taken, [seat for seat in live if totals[seat] >= level]))
         taken = covered
     return pots
+
+
+def even_shares(chips: int, winners: int) -> list[int]:
+    """The odd chips go one each, in order."""
+    each, spare = divmod(chips, winners)
+    return [each + (position < spare) for position in range(winners)]

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from .hand import Hand
-from .pots import cut_pots
+from .pots import cut_pots, even_shares
 from .ranking import High, Low, high, low
 from .stakes import WHOLE
 
@@ -111,12 +111,9 @@ class Showdown:
 
     def _share(self, half: Half, winners: list[int], chips: int, odd_chip: int = 0) -> list[Award]:
         """Winners are in order of play, so odd chips go one each from the button's left."""
-        each, spare = divmod(chips + odd_chip, len(winners))
-        amounts = {seat: each + (position < spare) for position, seat in enumerate(winners)}
+        shares = zip(winners, even_shares(chips + odd_chip, len(winners)), strict=True)
         even = chips // len(winners)
-        return [
-            Award(seat, half, amount, amount - even, *self._holding(seat, half)) for seat, amount in amounts.items()
-        ]
+        return [Award(seat, half, amount, amount - even, *self._holding(seat, half)) for seat, amount in shares]
 
     def _holding(self, seat: int, half: Half) -> tuple[str, str]:
         """The hand that won, and what its joker stood for."""

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from casino.core.console.progress import progress
 from casino.ledger.models import Account, Line
-from gameplay.engine import bounty_shares
+from gameplay.engine import even_shares
 from tables.models import Sitting
 from tables.tournaments.models import Chop, Knockout, Payout, Purchase, Tournament, TournamentEntry
 from tables.tournaments.rules import prizes
@@ -143,7 +143,7 @@ class TournamentAudit:
                 winners = takers[pk] or [pk]
                 due |= {
                     (pk, *share)
-                    for share in zip(winners, bounty_shares(self.paid_in.get(pk, 0), len(winners)), strict=True)
+                    for share in zip(winners, even_shares(self.paid_in.get(pk, 0), len(winners)), strict=True)
                 }
         owed = {(each.bounty_of_id, each.entry_id, each.amount) for each in self.bounties}
         for disputed in sorted({pk or 0 for pk, _, amount in due ^ owed if amount}):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gameplay.engine import bounty_shares
+from gameplay.engine import even_shares
 from tables.tournaments.models import Knockout, Payout, Tournament
 from tables.tournaments.rules.field import Entrant
 
@@ -19,7 +19,7 @@ def settle(tournament: Tournament, placed: Sequence[Entrant]) -> None:
     for entrant in placed:
         takers = [entry_of[pk] for pk in entrant.busted_by]
         knockouts += [Knockout(entry_id=entrant.entry_id, by_id=pk, hand_number=entrant.busted_in) for pk in takers]
-        shares = bounty_shares(tournament.bounty, len(takers) or 1)
+        shares = even_shares(tournament.bounty, len(takers) or 1)
         payouts += map(bounty_payout, [entrant.entry_id] * len(shares), takers or [entrant.entry_id], shares)
     Knockout.objects.bulk_create(knockouts)
     add_payouts(payouts)

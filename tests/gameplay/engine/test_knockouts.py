@@ -29,7 +29,7 @@ def test_where_nobody_wins_high_the_winners_of_the_pot_take_it():
 def test_a_tie_shares_it_with_the_odd_chip_from_the_left():
     hand = dealt("9s Td Jc Qh Ks", "2s 2d 9c Tc Jh", "9d Th Js Qd Kd", stacks=[99, 10, 99])
     assert knockouts(hand) == {2: [1, 3]}
-    assert engine.bounty_shares(25, 2) == [13, 12]
+    assert engine.even_shares(25, 2) == [13, 12]
 
 
 @given(played_hands(), st.integers(0, 1000))
@@ -42,4 +42,4 @@ def test_each_bounty_goes_whole_to_others_who_won_in_a_pot_of_that_player(states
         assert set(takers) <= winners - {out}
         assert takers == [seat for seat in result.stacks if seat in takers]
         if not result.rake:  # as in every tournament
-            assert sum(engine.bounty_shares(bounty, len(takers))) == bounty
+            assert sum(engine.even_shares(bounty, len(takers))) == bounty
