@@ -51,12 +51,12 @@ def _standard(entries: int) -> list[int]:
     return [base + 3 * part for part in curve]
 
 
-def places(stacks: Sequence[int], first: int = 1) -> list[int]:
-    """The place of each stack, the largest being `first`. Equal stacks share the best of the places they fill."""
-    best: dict[int, int] = {}
-    for place, stack in enumerate(sorted(stacks, reverse=True), first):
-        best.setdefault(stack, place)
-    return [best[stack] for stack in stacks]
+def places(scores: Sequence[int | tuple[int, ...]], first: int = 1) -> list[int]:
+    """The place of each stack or score, the largest being `first`. Equals share the best of the places they fill."""
+    best: dict[object, int] = {}
+    for place, score in enumerate(sorted(scores, reverse=True), first):
+        best.setdefault(score, place)
+    return [best[score] for score in scores]
 
 
 def won(prizes: Sequence[int], finishers: Sequence[int]) -> list[int]:

@@ -4,9 +4,10 @@ from bisect import insort
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
 from math import sqrt
 from typing import NamedTuple
+
+from .prizes import places
 
 BY_PLACE = (25, 18, 15, 12, 10, 8, 6, 4, 2, 1)
 
@@ -102,10 +103,8 @@ def table(events: Iterable[Event], scoring: Scoring) -> list[Line]:
         line.points = sum(sorted([score.points for score in line.scores.values()])[-scoring.best :])
         line.wins = sum([score.place == 1 for score in line.scores.values()])
     ordered = sorted(lines.values(), key=lambda line: (-line.points, -line.wins, line.player_id))
-    for _, tied in groupby(enumerate(ordered, 1), key=lambda each: (each[1].points, each[1].wins)):
-        first = 0
-        for position, line in tied:
-            line.rank = first = first or position
+    for line, rank in zip(ordered, places([(line.points, line.wins) for line in ordered]), strict=True):
+        line.rank = rank
     return ordered
 
 
