@@ -54,18 +54,16 @@ class Period:
         return self.journal.since(self.open_from)
 
     @cached_property
-    def unused(self) -> set[str]:
+    def unused(self) -> set[Account.Kind]:
         """The kinds of account that not every room has, and that the books had not used by its end.
 
         Its reports leave them out, so that those of a closed day never change.
         """
         used = {kind for account, entry, *_ in self.journal.after.totals for kind in (account, entry)}
-        credit = (
-            set()
-            if used & {Account.Kind.MARKER, Entry.Kind.SETTLEMENT}
-            else {Account.Kind.MARKER, Account.Kind.BAD_DEBTS}
-        )
-        return credit | ({Account.Kind.BOUNTIES, Account.Kind.SEASON_FUND} - used)
+        unused = {Account.Kind.BOUNTIES, Account.Kind.SEASON_FUND} - used
+        if not used & {Account.Kind.MARKER, Entry.Kind.SETTLEMENT}:
+            unused |= {Account.Kind.MARKER, Account.Kind.BAD_DEBTS}
+        return unused
 
     @property
     def closed_dates(self) -> tuple[date, date]:
