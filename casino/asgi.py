@@ -4,21 +4,22 @@ import os
 from contextlib import nullcontext
 from typing import Any
 
+import django
 from channels.routing import ProtocolTypeRouter, URLRouter
 from channels.sessions import CookieMiddleware
 from django.conf import settings
-from django.core.asgi import get_asgi_application
 from django.db.backends.signals import connection_created
 from django.urls import re_path
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
-pages = get_asgi_application()
+django.setup(set_prefix=False)
 
 import casino.urls  # noqa: E402, F401  # the views declare the feeds, and a socket may come before any page
 from casino.celery import app  # noqa: E402
 from casino.clock import room_time  # noqa: E402
 from casino.clock.beat import embedded_beat  # noqa: E402
 from casino.core.db.checkpoints import disable_wal_autocheckpoint  # noqa: E402
+from casino.core.http.handler import OneThreadHandler  # noqa: E402
 from casino.core.http.origin import SameOriginOnly, deny  # noqa: E402
 from casino.core.http.request_limits import RequestLimits  # noqa: E402
 from casino.core.http.request_queue import RequestQueue  # noqa: E402
@@ -51,7 +52,7 @@ consumers: dict[str, Any] = {
 sockets: list[Any] = [re_path(pattern, consumer) for pattern, consumer in consumers.items()]
 application = ProtocolTypeRouter(
     {
-        "http": StaticFiles(RequestLimits(RequestQueue(pages, PASSWORD_PAGES))),
+        "http": StaticFiles(RequestLimits(RequestQueue(OneThreadHandler(), PASSWORD_PAGES))),
         "websocket": SameOriginOnly(CookieMiddleware(URLRouter(sockets))),
         "lifespan": lifespan,
     }
