@@ -22,7 +22,10 @@ def own_request(player_ids: Collection[int]) -> dict[int, dict[str, Any]]:
     """Each player's latest, while it waits and for a short time after."""
     since = room_time.now() - OUTCOME_SHOWN
     recent = ChipRequest.objects.filter(Q(ended_at=None) | Q(ended_at__gt=since), requested_at__gt=since - LASTS)
-    latest = {each.player_id: each for each in recent.filter(player__in=player_ids).with_names().with_obstacle()}
+    own = recent.filter(player__in=player_ids)
+    if not own.exists():  # the full query takes ten times as long to build, and nearly always finds nothing
+        return {}
+    latest = {each.player_id: each for each in own.with_names().with_obstacle()}
     return {pk: _standing(each) for pk, each in latest.items() if each.decider_id != pk}
 
 
