@@ -8,7 +8,11 @@ from .play_session import current_session
 
 
 def table(request: PlayerRequest, table_id: int) -> HttpResponse:
-    context = {"table": get_object_or_404(Table, pk=table_id), "subscribed": request.user.push_subscriptions.exists()}
+    context = {
+        "table": get_object_or_404(Table, pk=table_id),
+        "subscribed": request.user.push_subscriptions.exists(),
+        "play_session": current_session(request.user.pk),
+    }
     return render(request, "gameplay/table.html", context)
 
 

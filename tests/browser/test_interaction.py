@@ -1,6 +1,7 @@
 import re
 from datetime import timedelta
 
+from django.db import transaction
 from django.utils import timezone
 from playwright.sync_api import expect
 
@@ -137,6 +138,23 @@ def test_each_hour_of_play_is_told_once(visit):
     ann.open(table).press("Options")
     expect(ann.dialog).to_contain_text("You have played for 1 hour")
     expect(reminder).to_have_count(0)
+
+
+def test_the_time_played_is_fetched_when_play_begins_and_not_on_loading(visit):
+    watched, other = make_table(), make_table()
+    ann, fetched = visit(make_player(chips=1000)), []
+    ann.page.on("request", lambda request: request.url.endswith("/tables/mine/") and fetched.append(request))
+    ann.open(watched)
+
+    with transaction.atomic():
+        seating.sit(table_id=other.pk, player_id=ann.player.pk, seat=1, amount=1000, key="first")
+        Sitting.objects.filter(player=ann.player).update(started_at=timezone.now() - timedelta(minutes=61))
+    expect(ann.page.locator(".reminder")).to_contain_text("You have played for 1 hour")
+
+    ann.open(watched)
+    expect(ann.page.get_by_role("link", name=other.name)).to_be_visible()
+    expect(ann.page.locator(".reminder")).to_contain_text("You have played for 1 hour")
+    assert len(fetched) == 1
 
 
 def test_the_room_can_be_installed_before_signing_in(visit):

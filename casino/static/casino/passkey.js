@@ -1,8 +1,10 @@
 // A form that makes or uses a passkey. It asks the browser, and posts the answer as JSON, with bytes in base64url.
 
+import { pageData } from "./page_data.js";
+
 const form = document.querySelector("[data-passkey]");
 const problem = form.querySelector("[data-problem]");
-const { publicKey } = JSON.parse(document.getElementById("passkey-options").textContent);
+const { publicKey } = pageData("passkey-options");
 
 const PROBLEMS = {
   InvalidStateError: "This device already has a passkey for your account.",

@@ -1,6 +1,8 @@
 // Shows, in each box that is left empty, the amount that the room will then use.
 
-const LIMITS = JSON.parse(document.getElementById("limits").textContent);
+import { pageData } from "../casino/page_data.js";
+
+const LIMITS = pageData("limits");
 const form = document.querySelector("[name=min_buy_in]").form;
 
 /** What is typed in the box, or else `usual`. */

@@ -1,5 +1,6 @@
 // The table page's entry point: connects the socket, the state and the components.
 
+import { pageData } from "../../casino/page_data.js";
 import { keepAwake } from "../../casino/wake_lock.js";
 import { chatFor, initialChat } from "../../chat/chat.js";
 import { actionsFor } from "./actions.js";
@@ -34,6 +35,7 @@ const page = {
     chipsUrl,
     chat: initialChat,
     preferences: loadPreferences(),
+    timePlayed: pageData("play-session"),
     inTournament: "entrant" in root.dataset,
   },
   change(fields) {

@@ -1,6 +1,6 @@
 // The engine's variants and limits by code, which the page carries as JSON.
 
-const carried = (id) => JSON.parse(document.getElementById(id).textContent);
+import { pageData } from "../../casino/page_data.js";
 
-export const VARIANTS = carried("variants");
-export const LIMITS = carried("limits");
+export const VARIANTS = pageData("variants");
+export const LIMITS = pageData("limits");

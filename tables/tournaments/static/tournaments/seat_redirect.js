@@ -1,11 +1,12 @@
 // Takes an entrant to their table when they are seated. Where that would lose a hand or some typing, it asks instead.
 
 import { onNews } from "../casino/live/news.js";
+import { pageData } from "../casino/page_data.js";
 
 const box = document.getElementById("seat-redirect");
 const atTable = document.querySelector("#room");
 const currentLobby = atTable?.dataset.lobby ?? location.pathname;
-let seats = JSON.parse(document.getElementById("tournament-seats").textContent);
+let seats = pageData("tournament-seats");
 let typed = false;
 
 function receive(latest) {

@@ -7,6 +7,8 @@ import { playAlert } from "./sound.js";
 const HOUR_SECONDS = 3_600;
 const RETRY_SECONDS = 15;
 
+const untilNextHour = (session) => session && HOUR_SECONDS - (session.seconds % HOUR_SECONDS);
+
 export class PlaySession {
   #page;
   #url;
@@ -18,10 +20,14 @@ export class PlaySession {
   constructor(page, url) {
     this.#page = page;
     this.#url = url;
+    this.#refreshIn(untilNextHour(page.state.timePlayed));
+    let wasPlaying = Boolean(page.state.timePlayed);
     onNews("own_tables", (tables) => {
       this.#tables = tables.filter(({ url }) => url !== location.pathname);
       this.#show();
-      this.refresh();
+      const isPlaying = tables.some(({ practice }) => !practice);
+      if (isPlaying !== wasPlaying) this.refresh();
+      wasPlaying = isPlaying;
     });
     onNews("turns", (turns) => {
       const fresh = turns.find(({ id }) => !this.#turns.includes(id));
@@ -39,10 +45,13 @@ export class PlaySession {
     const answer = await fetch(this.#url, { redirect: "manual" }).catch(() => null);
     const play = answer?.ok && (await answer.json().catch(() => null));
     if (request !== this.#requests) return;
-    clearTimeout(this.#timer);
-    const wait = play ? play.session && HOUR_SECONDS - (play.session.seconds % HOUR_SECONDS) : RETRY_SECONDS;
-    if (wait && answer?.type !== "opaqueredirect") this.#timer = setTimeout(() => this.refresh(), wait * 1000);
+    this.#refreshIn(play ? untilNextHour(play.session) : answer?.type !== "opaqueredirect" && RETRY_SECONDS);
     if (play) this.#page.change({ timePlayed: play.session });
+  }
+
+  #refreshIn(seconds) {
+    clearTimeout(this.#timer);
+    if (seconds) this.#timer = setTimeout(() => this.refresh(), seconds * 1000);
   }
 
   #show() {

@@ -1,5 +1,6 @@
 // A finished hand's page: the replayer, the result and the check of the deal.
 
+import { pageData } from "../../../casino/page_data.js";
 import { dealReport } from "../components/deal_check.js";
 import { felt } from "../components/felt.js";
 import { card } from "../components/graphics.js";
@@ -14,9 +15,8 @@ import { playbackControls, stepList, stepsOf } from "./steps.js";
 const STEP_MS = 1_100;
 
 const byId = (id) => document.getElementById(id);
-const dataIn = (id) => JSON.parse(byId(id).textContent);
 
-const { view: dealt, patches, reshuffles } = dataIn("replay");
+const { view: dealt, patches, reshuffles } = pageData("replay");
 const views = [dealt];
 for (const patch of patches) views.push(merge(views.at(-1), patch));
 const end = views.at(-1);
@@ -58,5 +58,5 @@ if (end.you?.proof) {
 
 if (byId("deck")) {
   const position = ({ card: code, seat }) => h("li", {}, card(code), seat ? dealt.seats[seat].name : "Stub");
-  render(byId("deck"), dataIn("positions").map(position));
+  render(byId("deck"), pageData("positions").map(position));
 }
