@@ -269,7 +269,9 @@ def _apply_settings(tournament: Tournament, settings: dict[str, Any]) -> Tournam
 
 
 def _match_guests(tournament: Tournament, of_series: GuestList | None) -> None:
-    """A date that was made private by itself keeps its own list."""
+    """A date that was made private by itself keeps its own list. The clock's link ends with being public."""
+    if tournament.private and not tournament.guest_list:
+        tournament.clock_token = ""
     if of_series and not (tournament.guest_list and "private" in tournament.edited):
         tournament.guest_list = of_series
     guests.match_setting(tournament, tournament.players_in().values_list("pk", flat=True))

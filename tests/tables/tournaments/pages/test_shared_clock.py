@@ -39,3 +39,17 @@ def test_the_link_shows_a_live_clock_with_no_sign_in_until_it_is_revoked(room):
     with pytest.raises(ConnectionClosed):
         screen.until(lambda: False)
     assert httpx.get(room.url + link, trust_env=False).status_code == 404
+
+
+@pytest.mark.django_db
+def test_becoming_private_revokes_the_link_and_a_new_one_outlasts_other_changes(client):
+    tournament = make_tournament()
+    order = {"actor": SYSTEM, "tournament_id": tournament.pk}
+
+    def status_after(**change):
+        managing.share_clock(**order, wanted=True)
+        link = reverse("shared_clock", args=[fresh(tournament).clock_token])
+        managing.change(**order, **change)
+        return client.get(link).status_code
+
+    assert [status_after(name="Open"), status_after(private=True), status_after(name="Shut")] == [200, 404, 200]
