@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tables.models import Table
 from tests.browser.visitor import dealt_table, each_presses, hold_the_result, to_act
-from tests.support.factories import make_staff, make_table, seat_players
+from tests.support.factories import make_player, make_staff, make_table, seat_players
 
 FIXED = {"limit": "fixed_limit", "ante": 2, "min_bet": 10, "min_buy_in": 12}
 
@@ -23,6 +23,11 @@ def test_fixed_limit_has_one_button_until_the_cap_and_the_result_names_the_drop(
     expect(players[0].result).to_contain_text("Drop 1")
     players[0].press("Rules")
     expect(players[0].dialog.locator("dl")).to_contain_text("Drop3")
+
+
+def test_a_drop_that_spares_short_tables_is_posted_from_nothing(visit):
+    page = visit(make_player()).open(make_table(drops=[[6, 5]])).page
+    expect(page.locator("header.bar")).to_contain_text("Drop 0\N{EN DASH}5")
 
 
 def test_a_short_all_in_is_completed(visit):

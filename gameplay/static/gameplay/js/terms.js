@@ -46,6 +46,7 @@ export function drop({ drops, drop_before_draw: early }) {
 export function feeInBrief(terms) {
   if (!terms.drops.length) return rake(terms);
   const fees = terms.drops.map(([, fee]) => fee);
+  if (terms.drops[0][0] > FEWEST) fees.push(0); // fewer players than that pay nothing
   return [...new Set([Math.min(...fees), Math.max(...fees)])].map(chips).join("–");
 }
 
