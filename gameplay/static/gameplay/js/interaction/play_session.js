@@ -21,13 +21,13 @@ export class PlaySession {
     this.#page = page;
     this.#url = url;
     this.#refreshIn(untilNextHour(page.state.timePlayed));
-    let wasPlaying = Boolean(page.state.timePlayed);
+    let justLoaded = true; // with the time played
     onNews("own_tables", (tables) => {
       this.#tables = tables.filter(({ url }) => url !== location.pathname);
       this.#show();
       const isPlaying = tables.some(({ practice }) => !practice);
-      if (isPlaying !== wasPlaying) this.refresh();
-      wasPlaying = isPlaying;
+      if (!justLoaded || isPlaying !== Boolean(page.state.timePlayed)) this.refresh();
+      justLoaded = false;
     });
     onNews("turns", (turns) => {
       const fresh = turns.find(({ id }) => !this.#turns.includes(id));
