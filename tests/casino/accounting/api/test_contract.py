@@ -86,7 +86,7 @@ def test_nor_in_writes_that_the_room_accepts(room, ids, tmp_path):
     }
     config = "".join(f"[dictionaries.d{n}]\nvalues = {values}\n" for n, values in enumerate(real.values()))
     config += "[parameters]\n" + "".join(f'"{name}" = {{ dictionary = "d{n}" }}\n' for n, name in enumerate(real))
-    options = ["--include-method=POST", "--phases=fuzzing", "--mode=positive", "--max-examples=40", "--workers=1"]
+    options = ["--include-method=POST", "--phases=fuzzing", "--mode=positive", "--max-examples=40"]
     before = Receipt.objects.latest("number").number
     schemathesis(room, tmp_path, *options, more_config=config)
     posted = Counter(Receipt.objects.filter(number__gt=before).values_list("kind", flat=True))
