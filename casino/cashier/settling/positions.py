@@ -63,7 +63,8 @@ def _figures(cut_off: datetime) -> Iterator[tuple[int, str, int]]:
         for player, kind, balance in accounts.values_list("player", "kind", _balance(cut_off)):
             yield player, FIELDS[kind], abs(balance)
     pots = Account.objects.filter(kind__in=[Account.Kind.PRIZE_POOL, Account.Kind.BOUNTIES])
-    pools = pots.alias(then=_balance(cut_off)).filter(then__gt=0)
+    # Read apart: with stale statistics, PostgreSQL would work out every pool's balance again for each line.
+    pools = list(pots.alias(then=_balance(cut_off)).filter(then__gt=0).values_list("pk", flat=True))
     staked = Line.objects.filter(account__in=pools, entry__kind__in=STAKES, entry__posted_at__lte=cut_off)
     yield from ((player, "in_tournaments", -chips) for player, chips in _moved(staked.values("entry")))
     for name, kinds in SINCE.items():
