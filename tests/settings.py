@@ -31,3 +31,5 @@ database = DATABASES["default"]
 database["TEST"] = {"NAME": database["NAME"]}
 if not EMBEDDED and not IN_A_SERVER:  # most tests are one long transaction, and none needs to wait for the disk
     database["OPTIONS"]["options"] += " -c idle_in_transaction_session_timeout=0 -c synchronous_commit=off"
+    # Tests that roll back leave statistics of empty tables, by which a nested loop over a test's rows can take minutes.
+    database["OPTIONS"]["options"] += " -c enable_nestloop=off"
