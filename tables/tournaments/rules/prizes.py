@@ -5,6 +5,8 @@ from fractions import Fraction
 from itertools import groupby, pairwise
 from math import ceil
 
+from gameplay.engine import even_shares
+
 WHOLE = 10_000  # basis points
 MAX_PAID = 200  # places in a custom table
 SMALL_FIELDS = {4: [WHOLE], 7: [6500, 3500], 20: [5000, 3000, 2000]}  # by the most entries that each serves
@@ -64,12 +66,8 @@ def won(prizes: Sequence[int], finishers: Sequence[int]) -> list[int]:
     shares = []
     for place, tied in groupby(finishers):
         count = len(list(tied))
-        shares += equally(sum(prizes[place - 1 : place - 1 + count]), count)
+        shares += even_shares(sum(prizes[place - 1 : place - 1 + count]), count)
     return shares
-
-
-def equally(chips: int, players: int) -> list[int]:
-    return divide(chips, [1] * players)
 
 
 def icm(prizes: Sequence[int], stacks: Sequence[int]) -> list[int]:
@@ -98,7 +96,7 @@ def chop(method: str, prizes: Sequence[int], stacks: Sequence[int]) -> list[int]
             return by_chips(prizes, stacks)
         case "pro_rata":
             return divide(left, stacks)
-    return equally(left, len(stacks))
+    return even_shares(left, len(stacks))
 
 
 def by_chips(prizes: Sequence[int], stacks: Sequence[int]) -> list[int]:
