@@ -77,4 +77,4 @@ def _pay_player(payment: SeasonPayment, fund: Account, actor: Actor) -> None:
 
 
 def _closed(player_ids: Collection[int]) -> set[int]:
-    return set(Player.objects.filter(pk__in=player_ids, status=Player.Status.CLOSED).values_list("pk", flat=True))
+    return set(Player.objects.filter(status=Player.Status.CLOSED).values_list("pk", flat=True)) & set(player_ids)
