@@ -38,8 +38,8 @@ QUIET_SECONDS = 4  # a heartbeat follows at the next catch-up
 PAGE_HEARTBEAT_SECONDS = 20
 NEWS_SECONDS = 0.2  # news that changes meanwhile is read in one batch
 FEED_SECONDS = 0.05
-SIGN_IN_SECONDS = 20
 SIGN_IN_BATCH = 100
+LONGEST_SIGN_IN_PAUSE = 20  # seconds
 CROWD = 10  # players arriving between two heartbeats
 
 
@@ -78,7 +78,7 @@ class Hub:
                 (self._catch_up, CATCH_UP_SECONDS),
                 (self._check_guests, CATCH_UP_SECONDS),
                 (self.chat.catch_up, chat_relay.CATCH_UP_SECONDS),
-                (self._check_everyone, SIGN_IN_SECONDS),
+                (self._check_everyone, CATCH_UP_SECONDS),
                 (self._check_on_request, 0),
                 (self.news.refresh_stale, NEWS_SECONDS),
                 (self.news.sweep, CATCH_UP_SECONDS),
@@ -230,9 +230,11 @@ class Hub:
             await asyncio.sleep(BURST_PAUSE)
 
     async def _check_everyone(self) -> None:
+        """Finds the ended sign-ins that no message told of, then rests a second for each batch that it read."""
         players = [player_id for player_id in self.viewers if player_id]  # a public page has no sign-in
         for start in range(0, len(players), SIGN_IN_BATCH):
             await self._check(players[start : start + SIGN_IN_BATCH])
+        await asyncio.sleep(min(len(players) // SIGN_IN_BATCH, LONGEST_SIGN_IN_PAUSE))
 
     async def _check_on_request(self) -> None:
         await self._check([await self._to_recheck.get()])
