@@ -42,6 +42,7 @@ HEADINGS: dict[str, Heading] = {
     Kind.BAD_DEBTS: Heading("Markers written off", "Expenses:BadDebts", "Bad Debts", "6150"),
     Kind.BOUNTIES: Heading("Bounties", "Liabilities:Bounties", "Chip Liability:Bounties", "2150"),
     Kind.SEASON_FUND: Heading("Season funds", "Liabilities:SeasonFunds", "Chip Liability:Season Funds", "2160"),
+    Kind.COMPENSATION: Heading("Compensation", "Expenses:Compensation", "Player Compensation", "6160"),
 }
 DATE_FORMATS = {"MM/DD/YYYY": "%m/%d/%Y", "DD/MM/YYYY": "%d/%m/%Y", "YYYY-MM-DD": "%Y-%m-%d"}
 DEFAULTS: Settings = {

@@ -57,6 +57,7 @@ class Action(TextChoices):
     RECEIPT_REDEMPTION = "receipt.redemption", "Redeemed chips"
     RECEIPT_CASH_OUT_DECLINED = "receipt.cash_out_declined", "Declined a cash-out"
     RECEIPT_PROMOTION = "receipt.promotion", "Gave a promotion"
+    RECEIPT_COMPENSATION = "receipt.compensation", "Paid compensation"
     RECEIPT_ADJUSTMENT = "receipt.adjustment", "Adjusted a wallet"
     RECEIPT_REVERSAL = "receipt.reversal", "Reversed a receipt"
     RECEIPT_OVER_SHORT = "receipt.over_short", "Posted a drawer's over or short"

@@ -100,7 +100,7 @@ class Count(AppendOnly):
 
 
 class Correcting(models.Model):
-    """What an adjustment puts right, if it says: a receipt, or a hand by its table and number."""
+    """What an adjustment or compensation puts right, if it says: a receipt, or a hand by its table and number."""
 
     corrects_receipt = models.ForeignKey("Receipt", models.PROTECT, null=True, related_name="+", db_index=False)
     corrects_table = models.ForeignKey(Table, models.PROTECT, null=True, related_name="+", db_index=False)
@@ -202,7 +202,7 @@ class Approval(Repeatable, Correcting):
         (kind.value, kind.label)
         for kind in (
             *(Entry.Kind.PROMOTION, Entry.Kind.ADJUSTMENT, Entry.Kind.REVERSAL, Entry.Kind.OVER_SHORT),
-            *(Fill.Kind.RETURN, Fill.Kind.FLOAT, Entry.Kind.WRITE_OFF),
+            *(Fill.Kind.RETURN, Fill.Kind.FLOAT, Entry.Kind.WRITE_OFF, Entry.Kind.COMPENSATION),
         )
     ] + [(CREDIT_LIMIT, "Credit limit")]
 

@@ -15,7 +15,8 @@ HOLD, PROMOTIONS, ADJUSTMENTS = Account.Kind.HOLD, Account.Kind.PROMOTIONS, Acco
 POOL, FEES, OVERLAY = Account.Kind.PRIZE_POOL, Account.Kind.FEES, Account.Kind.OVERLAY
 MARKER, BAD_DEBTS = Account.Kind.MARKER, Account.Kind.BAD_DEBTS
 BOUNTIES, FUND = Account.Kind.BOUNTIES, Account.Kind.SEASON_FUND
-REVERSIBLE = [WALLET, CAGE, PROMOTIONS, ADJUSTMENTS, MARKER, BAD_DEBTS]
+COMPENSATION = Account.Kind.COMPENSATION
+REVERSIBLE = [WALLET, CAGE, PROMOTIONS, COMPENSATION, ADJUSTMENTS, MARKER, BAD_DEBTS]
 
 # For each kind of entry, the kinds of account that it may take from and give to.
 FLOWS = {
@@ -28,6 +29,7 @@ FLOWS = {
     Entry.Kind.HOLD: ([WALLET], [HOLD]),
     Entry.Kind.RELEASE: ([HOLD], [WALLET]),
     Entry.Kind.PROMOTION: ([PROMOTIONS], [WALLET]),
+    Entry.Kind.COMPENSATION: ([COMPENSATION], [WALLET]),
     Entry.Kind.ADJUSTMENT: ([WALLET, ADJUSTMENTS], [WALLET, ADJUSTMENTS]),
     Entry.Kind.REVERSAL: (REVERSIBLE, REVERSIBLE),
     Entry.Kind.OVER_SHORT: ([CAGE, Account.Kind.OVER_SHORT], [CAGE, Account.Kind.OVER_SHORT]),

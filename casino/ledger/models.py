@@ -27,6 +27,7 @@ class Account(models.Model):
         BAD_DEBTS = "bad_debts", "Markers written off"
         BOUNTIES = "bounties"  # one for each tournament that has them
         SEASON_FUND = "season_fund"  # one for each season that has one
+        COMPENSATION = "compensation"  # negative: what rulings on disputes have paid
 
     code = models.CharField(max_length=60, unique=True)
     kind = models.CharField(max_length=20, choices=Kind)
@@ -84,6 +85,7 @@ class Entry(models.Model):
         BOUNTY = "bounty", "Bounty won"
         FUND = "fund", "To or from a season's fund"
         SEASON_PRIZE = "season_prize", "Season prize"
+        COMPENSATION = "compensation", "Compensation"
 
     key = models.CharField(max_length=120, help_text="Chosen by the caller, so that a retry has no second effect.")
     kind = models.CharField(max_length=20, choices=Kind)

@@ -20,7 +20,13 @@ from .base import Column, Report, Row, Values, choice_field, names_field, past, 
 
 # The open day's rows, and exceptions that have no entry, come after the others.
 LATER = 10**15
-CORRECTIONS = (Entry.Kind.ADJUSTMENT, Entry.Kind.REVERSAL, Entry.Kind.OVER_SHORT, Entry.Kind.WRITE_OFF)
+CORRECTIONS = (
+    Entry.Kind.ADJUSTMENT,
+    Entry.Kind.REVERSAL,
+    Entry.Kind.OVER_SHORT,
+    Entry.Kind.WRITE_OFF,
+    Entry.Kind.COMPENSATION,
+)
 RULES = Column("two_person", "Two-person rules on", "flag", on_page=False)  # not whether two people acted
 
 
@@ -101,7 +107,8 @@ class Exceptions(Report):
     slug = "exceptions"
     title = "Exceptions"
     about = (
-        "Adjustments, reversals, write-offs, overs and shorts, then voided hands, corrected floats and cash returned."
+        "Adjustments, compensation, reversals, write-offs, overs and shorts, "
+        "then voided hands, corrected floats and cash returned."
     )
     nothing = "Nothing was out of the ordinary in this period."
     filters = {

@@ -60,7 +60,7 @@ class Period:
         Its reports leave them out, so that those of a closed day never change.
         """
         used = {kind for account, entry, *_ in self.journal.after.totals for kind in (account, entry)}
-        unused = {Account.Kind.BOUNTIES, Account.Kind.SEASON_FUND} - used
+        unused = {Account.Kind.BOUNTIES, Account.Kind.SEASON_FUND, Account.Kind.COMPENSATION} - used
         if not used & {Account.Kind.MARKER, Entry.Kind.SETTLEMENT}:
             unused |= {Account.Kind.MARKER, Account.Kind.BAD_DEBTS}
         return unused

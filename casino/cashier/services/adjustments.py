@@ -1,4 +1,4 @@
-"""Promotions, adjustments, write-offs and reversals. Each needs a reason and, above a threshold, a second person.
+"""Promotions, compensation, adjustments, write-offs and reversals. Each needs a reason, and may need a second person.
 
 Each returns its receipt, or the approval that it waits for. Chips and cash that a waiting request would take are held.
 """
@@ -41,6 +41,7 @@ THRESHOLDS_PER_ACTOR = 10  # what one person or API key may move alone in that t
 
 HOUSE: dict[str, Account.Kind] = {  # the account that pays
     Kind.PROMOTION: Account.Kind.PROMOTIONS,
+    Kind.COMPENSATION: Account.Kind.COMPENSATION,
     Kind.ADJUSTMENT: Account.Kind.ADJUSTMENTS,
     Kind.WRITE_OFF: Account.Kind.BAD_DEBTS,
 }
@@ -57,6 +58,15 @@ TERMS = ("kind", "player_id", "chips", *receipts.SUBJECT)  # what a request and 
 def promote(*, player: Player, amount: int, reason: str, key: str, actor: Actor) -> Receipt | Approval:
     check_amount(amount)
     return _submit(Receipt(kind=Kind.PROMOTION, player=player, chips=amount), reason, key, actor)
+
+
+def compensate(
+    *, player: Player, amount: int, table: Table, hand: int, reason: str, key: str, actor: Actor
+) -> Receipt | Approval:
+    """Pays for what went wrong in a hand. The caller knows that the player was in it."""
+    check_amount(amount)
+    draft = Receipt(kind=Kind.COMPENSATION, player=player, chips=amount, corrects_table=table, corrects_hand=hand)
+    return _submit(draft, reason, key, actor)
 
 
 def adjust(
@@ -86,7 +96,7 @@ def write_off(*, player: Player, amount: int, reason: str, key: str, actor: Acto
 def reverse(*, receipt: Receipt, reason: str, key: str, actor: Actor) -> Receipt | Approval:
     if not is_reversible(receipt):
         raise Refused(
-            "Only a sale, redemption, promotion, adjustment, marker, payment, write-off "
+            "Only a sale, redemption, promotion, compensation, adjustment, marker, payment, write-off "
             "or drawer's over or short can be reversed."
         )
     kind = Kind.OVER_SHORT if receipt.kind == Kind.OVER_SHORT else Kind.REVERSAL

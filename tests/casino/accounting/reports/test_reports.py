@@ -57,6 +57,7 @@ def test_the_trial_balance_is_what_the_lines_add_up_to(days):
         "bad_debts",
         "bounties",
         "season_fund",
+        "compensation",
     }
 
 
