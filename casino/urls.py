@@ -12,6 +12,7 @@ urlpatterns = [
     path("", include("casino.backoffice.staff_log.urls")),
     path("", include("casino.accounting.urls")),
     path("", include("casino.backoffice.floor.urls")),
+    path("", include("casino.backoffice.overview.urls")),
     path("", include("casino.accounting.api.urls")),
     path("", include("casino.accounting.webhooks.urls")),
     path("", include("casino.lobby.urls")),

@@ -1,0 +1,1 @@
+"""The owner's page: how the week went."""
