@@ -46,20 +46,15 @@ def raise_to(hand: Hand, seat: int, total: int) -> Action:
     return Action(seat, kind, total)
 
 
-def next_to_act(hand: Hand, after: int) -> int | None:
+def next_to_act(hand: Hand, after: int) -> tuple[int, ...]:
     """The first player left of `after` who owes a decision, if the round is still open."""
-    waiting, with_chips, passed = [], 0, 0
-    for seat, player in hand.players.items():
-        if player.stack and not player.folded:
-            with_chips += 1
-            if player.faced != hand.bet:
-                waiting.append(seat)
-        if seat == after:
-            passed = len(waiting)
-    if not waiting:
-        return None
-    seat = waiting[passed % len(waiting)]
-    return seat if with_chips > 1 or hand.players[seat].bet < hand.bet else None
+    players, bet = hand.players, hand.bet
+    seats = [*players, *players]
+    for seat in seats[seats.index(after) + 1 :]:
+        player = players[seat]
+        if player.faced != bet and player.stack and not player.folded:
+            return (seat,) if player.bet < bet or _has_opponent(hand, seat) else ()
+    return ()
 
 
 def close_round(hand: Hand) -> None:
@@ -74,7 +69,7 @@ def close_round(hand: Hand) -> None:
 
 def _to_call(hand: Hand, seat: int) -> int:
     player = hand.players[seat]
-    return min(hand.bet - player.bet, player.stack)
+    return owed if (owed := hand.bet - player.bet) < player.stack else player.stack
 
 
 def _raised_from(hand: Hand) -> int:
@@ -106,10 +101,15 @@ def _why_no_raise(hand: Hand, seat: int) -> str | None:
         return "The betting is capped for this round. You may call or fold."
     if player.faced is not None and not _is_reopened(hand, player.faced):
         return "The bet has not risen by a full raise since you acted. You may call or fold."
+    return None if _has_opponent(hand, seat) else "No opponent has the chips to meet a raise. You may call or fold."
+
+
+def _has_opponent(hand: Hand, seat: int) -> bool:
+    """Whether anyone else has the chips to meet a raise."""
     for other, opponent in hand.players.items():
         if other != seat and not opponent.folded and opponent.bet + opponent.stack > hand.bet:
-            return None
-    return "No opponent has the chips to meet a raise. You may call or fold."
+            return True
+    return False
 
 
 def _put_in(hand: Hand, seat: int, chips: int) -> None:

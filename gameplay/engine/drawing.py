@@ -38,8 +38,8 @@ def draw(hand: Hand, seat: int, discards: Cards, shuffle: Shuffle) -> Action:
     return Action(seat, "draw", count)
 
 
-def next_to_act(hand: Hand) -> int | None:
+def next_to_act(hand: Hand) -> tuple[int, ...]:
     for seat, player in hand.players.items():
         if player.discards is None and not player.folded:
-            return seat
-    return None
+            return (seat,)
+    return ()

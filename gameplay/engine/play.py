@@ -13,7 +13,8 @@ from .stakes import Stakes
 
 MAX_PLAYERS = 8
 DECLARATIONS = DeclareOptions(("high", "low", "both"))
-BETTING = (Street.FIRST_BET, Street.SECOND_BET)
+FIRST_BET, DRAW, SECOND_BET, DECLARE, OVER = Street  # a name is read many times faster than an enum's member
+BETTING = (FIRST_BET, SECOND_BET)
 
 
 def deal(stakes: Stakes, stacks: Mapping[int, int], shuffle: Shuffle) -> Hand:
@@ -28,7 +29,7 @@ def deal(stakes: Stakes, stacks: Mapping[int, int], shuffle: Shuffle) -> Hand:
         ante = min(stakes.ante, stack)
         players[seat] = PlayerState(deck[5 * position : 5 * position + 5], stack - ante, ante)
     hand = Hand(stakes, players, stub=deck[5 * len(players) :], full_raise=stakes.min_bet)
-    _move_on(hand, hand.button)
+    hand.to_act = _to_act(hand, hand.button) or _next_round(hand)
     return hand
 
 
@@ -38,7 +39,7 @@ def options(hand: Hand, seat: int) -> Options | None:
         return None
     if hand.street in BETTING:
         return betting.options(hand, seat)
-    return drawing.options(hand, seat) if hand.street is Street.DRAW else DECLARATIONS
+    return drawing.options(hand, seat) if hand.street is DRAW else DECLARATIONS
 
 
 def act(hand: Hand, seat: int, move: Move, shuffle: Shuffle) -> Hand:
@@ -47,16 +48,16 @@ def act(hand: Hand, seat: int, move: Move, shuffle: Shuffle) -> Hand:
         raise IllegalMove(_why_not_to_act(hand, seat))
     hand = replace(hand, players=hand.players.copy())
     hand.log += (_apply(hand, seat, move, shuffle),)
-    if hand.street is not Street.DECLARE:
+    if hand.street is not DECLARE:
         hand.turn += 1
-    _move_on(hand, seat)
+    hand.to_act = _to_act(hand, seat) or _next_round(hand)
     return hand
 
 
 def out_of_time(hand: Hand, seat: int) -> Move:
     if hand.street in BETTING:
         return Fold() if betting.options(hand, seat).call else Call()
-    if hand.street is Street.DRAW:
+    if hand.street is DRAW:
         return Draw()
     return Declare("low" if low(hand.players[seat].cards).eight_or_better else "high")
 
@@ -70,7 +71,7 @@ def _apply(hand: Hand, seat: int, move: Move, shuffle: Shuffle) -> Action:
         if isinstance(move, Raise):
             return betting.raise_to(hand, seat, move.to)
         raise IllegalMove("This is a betting round: check, call, bet, raise or fold.")
-    if hand.street is Street.DRAW:
+    if hand.street is DRAW:
         if isinstance(move, Draw):
             return drawing.draw(hand, seat, move.discards, shuffle)
         raise IllegalMove("This is the draw: discard or stand pat.")
@@ -80,37 +81,32 @@ def _apply(hand: Hand, seat: int, move: Move, shuffle: Shuffle) -> Action:
     raise IllegalMove("It is time to declare high, low or both.")
 
 
-def _move_on(hand: Hand, after: int) -> None:
-    """Finds who acts next, passing over every street on which nobody has to."""
-    while not (to_act := _to_act(hand, after)) and hand.street is not Street.OVER:
-        if hand.street in BETTING:
-            betting.close_round(hand)
-        hand.street, after = _next_street(hand), hand.button
-    hand.to_act = to_act
+def _next_round(hand: Hand) -> tuple[int, ...]:
+    """Moves on to the next street on which anyone has to act, and returns who. Nobody does once the hand is over."""
+    if hand.street in BETTING:
+        betting.close_round(hand)
+    hand.street = _next_street(hand)
+    return () if hand.street is OVER else _to_act(hand, hand.button) or _next_round(hand)
 
 
 def _to_act(hand: Hand, after: int) -> tuple[int, ...]:
     if hand.street in BETTING:
-        seat = betting.next_to_act(hand, after)
-    elif hand.street is Street.DRAW:
-        seat = drawing.next_to_act(hand)
-    elif hand.street is Street.DECLARE:
-        return tuple([seat for seat in hand.live if not hand.players[seat].declaration])
-    else:
-        seat = None
-    return () if seat is None else (seat,)
+        return betting.next_to_act(hand, after)
+    if hand.street is DRAW:
+        return drawing.next_to_act(hand)
+    return tuple([seat for seat in hand.live if not hand.players[seat].declaration])
 
 
 def _next_street(hand: Hand) -> Street:
     if len(hand.live) == 1:
-        return Street.OVER
-    if hand.street is Street.FIRST_BET:
-        return Street.DRAW
-    if hand.street is Street.DRAW:
-        return Street.SECOND_BET
-    if hand.street is Street.SECOND_BET and hand.stakes.variant.has_declare:
-        return Street.DECLARE
-    return Street.OVER
+        return OVER
+    if hand.street is FIRST_BET:
+        return DRAW
+    if hand.street is DRAW:
+        return SECOND_BET
+    if hand.street is SECOND_BET and hand.stakes.variant.has_declare:
+        return DECLARE
+    return OVER
 
 
 def _why_not_to_act(hand: Hand, seat: int) -> str:

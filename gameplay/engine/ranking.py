@@ -1,9 +1,9 @@
 """What five cards are worth for high and for low. Either way, the greater `strength` wins."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from enum import IntEnum
 from functools import cache
+from operator import neg
 from typing import NamedTuple
 
 from .cards import JOKER, RANKS, Card
@@ -26,6 +26,7 @@ WORDS = (
     "king",
     "ace",
 )
+FIGURES = [f"-{rank if 2 <= rank <= 10 else word[:1].upper()}" for rank, word in enumerate(WORDS)]
 
 
 class Category(IntEnum):
@@ -110,11 +111,13 @@ def _high(letters: str, suited: bool) -> High:
     joker = _high_joker(ranks, suited) if len(ranks) < 5 else 0
     five = [*ranks, joker] if joker else ranks
     category, order = _rank_high(five, suited)
-    return High((category, *order), category, _name(category, order), _one(joker), _figures(order, five))
+    return High((category, *order), category, _name(category, *order[:2]), _one(joker), _figures(order, five))
 
 
 def _high_joker(ranks: list[int], suited: bool) -> int:
     """The best rank that completes a straight or a flush, or else an ace."""
+    if len(set(ranks)) < len(ranks):
+        return ACE  # a pair is part of neither
     hands = {rank: _rank_high([*ranks, rank], suited) for rank in range(2, ACE + 1) if rank not in ranks}
     completing = [rank for rank, (category, _) in hands.items() if suited or category is Category.STRAIGHT]
     return max(completing, key=hands.__getitem__, default=ACE)
@@ -139,27 +142,24 @@ def _low(letters: str) -> Low:
     category, order = _group(five)
     unpaired = category is Category.HIGH_CARD
     figures = _figures(order, five)
-    name = figures if unpaired else _name(category, order)
-    return Low(tuple(-part for part in (category, *order)), order[0] if unpaired else None, name, _one(joker), figures)
+    name = figures if unpaired else _name(category, *order[:2])
+    return Low(tuple(map(neg, (category, *order))), order[0] if unpaired else None, name, _one(joker), figures)
 
 
-def _group(ranks: Iterable[int]) -> Ranked:
+def _group(ranks: list[int]) -> Ranked:
     """Ranks a hand by its pairs and sets alone."""
-    groups = sorted(((count, rank) for rank, count in Counter(ranks).items()), reverse=True)
-    return CATEGORY_OF_SHAPE[tuple(count for count, _ in groups)], tuple(rank for _, rank in groups)
+    order = sorted(set(ranks), reverse=True)
+    order.sort(key=ranks.count, reverse=True)
+    return CATEGORY_OF_SHAPE[tuple(map(ranks.count, order))], tuple(order)
 
 
-def _name(category: Category, order: tuple[int, ...]) -> str:
-    top, second = (*order, 0)[:2]
+@cache
+def _name(category: Category, top: int, second: int = 0) -> str:
     return NAMES[category].format(top=WORDS[top], tops=_several(top), seconds=_several(second))
 
 
 def _figures(order: tuple[int, ...], five: list[int]) -> str:
-    return "-".join(_figure(rank) for rank in order for _ in range(five.count(rank) or 1))  # a wheel's ace has moved
-
-
-def _figure(rank: int) -> str:
-    return str(rank) if 2 <= rank <= 10 else WORDS[rank][0].upper()
+    return "".join([FIGURES[rank] * (five.count(rank) or 1) for rank in order])[1:]  # a wheel's ace has moved
 
 
 def _one(rank: int) -> str:

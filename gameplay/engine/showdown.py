@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from .hand import Hand
 from .pots import cut_pots, even_shares
-from .ranking import High, Low, high, low
+from .ranking import High, Low, Strength, high, low
 from .stakes import WHOLE
 
 Half = Literal["high", "low", "both", "uncontested"]
@@ -135,6 +135,11 @@ def _name(winner: High | Low, shown: Mapping[int, High | Low]) -> str:
 
 
 def _best(hands: Mapping[int, High | Low], seats: Iterable[int]) -> list[int]:
-    strengths = {seat: hands[seat].strength for seat in seats}
-    best = max(strengths.values(), default=None)
-    return [seat for seat, strength in strengths.items() if strength == best]
+    winners: list[int] = []
+    best: Strength = ()
+    for seat in seats:
+        if (strength := hands[seat].strength) > best:
+            winners, best = [seat], strength
+        elif strength == best:
+            winners.append(seat)
+    return winners
