@@ -9,7 +9,6 @@ from django.contrib.auth.models import AnonymousUser
 from django.core import signing
 from django.http import HttpRequest, QueryDict
 from django.template.loader import render_to_string
-from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
@@ -17,7 +16,7 @@ from casino.core.errors import NotAllowed
 from casino.core.http import static_files
 from casino.players.models import Player
 from casino.players.roles import CAPABILITIES, Can
-from casino.room.models import Room
+from casino.room.readers import as_read_by
 
 from . import news
 from .standpoints import Standpoint
@@ -88,10 +87,10 @@ class Address(NamedTuple):
 
     def edition(self, own: Mapping[str, Any], *, signed_in: bool) -> "Edition":
         """The one for a person whose news is `own`. This is the check of their access, and makes no query."""
-        feed, (role, zone) = self.feed, own["standpoint"]
+        feed, (role, zone, locale) = self.feed, own["standpoint"]
         if not (signed_in or feed.public) or (feed.needs and not CAPABILITIES.get(role, frozenset()) & set(feed.needs)):
             raise NotAllowed("Your role does not allow this.")
-        standpoint = Standpoint(role if feed.by_role else "", zone if feed.by_zone else "")
+        standpoint = Standpoint(role if feed.by_role else "", zone if feed.by_zone else "", locale)
         values = [own[name] for name in self.news_names]
         if feed.only_if and not values.pop():
             raise NotAllowed("This game is private.")
@@ -106,7 +105,7 @@ class Edition(NamedTuple):
     news_values: tuple[Any, ...]
 
     def render(self) -> SafeString:
-        feed, (role, zone) = self.address.feed, self.standpoint
+        feed, (role, zone, locale) = self.address.feed, self.standpoint
         request = HttpRequest()
         request.GET, request.user = QueryDict(self.address.query), AnonymousUser()
         shared = {
@@ -114,7 +113,7 @@ class Edition(NamedTuple):
             "can": {each.value: each in CAPABILITIES.get(role, ()) for each in Can},
             "csrf_token": "NOTPROVIDED",  # Django then writes no field, and the page adds its own
         }
-        with timezone.override(zone or (Room.current().zone if feed.by_zone else None)):
+        with as_read_by(zone if feed.by_zone else None, locale):
             subject = [self.address.subject] if self.address.subject else []
             context = feed.context(request, *subject, **dict(zip(feed.by_news, self.news_values, strict=True)))
             return render_to_string(feed.template, shared | context, request)

@@ -116,6 +116,6 @@ def _forget(player: Player) -> None:
         username=f"Closed #{player.pk}",  # which nobody can choose
         password=make_password(None),
         status=Player.Status.CLOSED,
-        **dict.fromkeys(["name", "email", "time_zone"], ""),
+        **dict.fromkeys(["name", "email", "time_zone", "locale"], ""),
         **dict.fromkeys(["id_checked_at", "break_until", "excluded_until", "last_login"]),
     )

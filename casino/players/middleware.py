@@ -1,10 +1,11 @@
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
-from django.utils import timezone
 
 from casino.clock import room_time
 from casino.core.db.frozen.fields_v1 import time_zones
+from casino.core.formats import locales
+from casino.room.readers import as_read_by
 
 from . import networks
 from .models import Player
@@ -17,12 +18,16 @@ def browser_zone(request: HttpRequest) -> str:
 
 
 def visits(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
-    """Shows each player their own time, and notes the network that they came from."""
+    """Shows each player their own time and formats, and notes the network that they came from."""
 
     def answer(request: HttpRequest) -> HttpResponse:
         player = request.user
         if not isinstance(player, Player):
-            return get_response(request)
+            with as_read_by(None, locales.of_browser(request)):
+                return get_response(request)
+        if not player.locale and (locale := locales.of_browser(request)):
+            player.locale = locale
+            player.save(update_fields=["locale"])
         if not player.time_zone and (zone := browser_zone(request)):
             player.time_zone = zone
             player.save(update_fields=["time_zone"])
@@ -31,7 +36,7 @@ def visits(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[Htt
         if digest and request.session.get("seen") != seen:
             networks.note(player.pk, digest)
             request.session["seen"] = seen
-        with timezone.override(player.zone):
+        with as_read_by(player.time_zone, player.locale):
             return get_response(request)
 
     return answer

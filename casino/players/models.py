@@ -8,11 +8,11 @@ from django.core.validators import RegexValidator
 from django.db import models, transaction
 from django.db.models import Count, F, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce, Upper
-from django.utils.formats import date_format
 
 from casino.clock import room_time
 from casino.clock.fields import Timestamp
 from casino.clock.retries import Retried
+from casino.core import formats
 from casino.core.db.frozen.fields_v1 import time_zones
 from casino.core.db.repeats import Repeatable
 from casino.room.models import Room
@@ -67,6 +67,7 @@ class Player(AbstractBaseUser):
     email = models.EmailField("email address", blank=True)
     email_confirmed = models.BooleanField(default=False, db_default=False, editable=False)
     time_zone = models.CharField(max_length=64, choices=time_zones, blank=True)
+    locale = models.CharField("formats", max_length=16, blank=True, default="", db_default="")
     role = models.CharField(max_length=10, choices=Role, blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
     id_checked_at = models.DateTimeField(null=True, blank=True)
@@ -134,7 +135,7 @@ class Player(AbstractBaseUser):
             return f"This account is {self.get_status_display().lower()}."
         for until, words in [(self.excluded_until, "have excluded yourself"), (self.break_until, "are on a break")]:
             if until and until > room_time.certain():
-                return f"You {words} until {date_format(until.astimezone(self.zone), 'j M Y, H:i')}."
+                return f"You {words} until {formats.when(until, zone=self.zone)}."
         return ""
 
 

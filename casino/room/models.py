@@ -9,6 +9,7 @@ from casino.clock.fields import Timestamp
 from casino.core.db.frozen.fields_v1 import time_zones
 from casino.core.db.repeats import Repeatable
 from casino.core.db.triggers import AppendOnly
+from casino.core.formats import DEFAULT, Formats
 
 ONLY = 1
 
@@ -29,6 +30,7 @@ class Room(Repeatable, models.Model):
     name = models.CharField("room name", max_length=40, default="Steelwheel")
     kind = models.CharField("kind of room", max_length=10, choices=Kind, default=Kind.STAFFED, db_default=Kind.STAFFED)
     time_zone = models.CharField(max_length=64, choices=time_zones, default="UTC")
+    locale = models.CharField("formats", max_length=16, default=DEFAULT, db_default=DEFAULT)
     day_ends_hour = models.PositiveSmallIntegerField(
         "the gaming day ends at", choices=[(hour, f"{hour:02}:00") for hour in range(24)], default=6
     )
@@ -90,6 +92,11 @@ class Room(Repeatable, models.Model):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
+
+    @property
+    def formats(self) -> Formats:
+        """For mail, pushes and stored text, and for a reader who has none of their own."""
+        return Formats.of(self.locale)
 
     def money(self, chips: int) -> Decimal:
         return chips * self.chip_value

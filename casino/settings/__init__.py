@@ -108,7 +108,8 @@ TEMPLATES = [
                 "casino.players.context.capabilities",
                 "casino.live.news.context",
                 "casino.backoffice.floor.context.alerts",
-            ]
+            ],
+            "builtins": ["casino.core.templatetags.formats"],
         },
     }
 ]

@@ -8,11 +8,6 @@ SUITS = {"c": ("♣", "clubs"), "d": ("♦", "diamonds"), "h": ("♥", "hearts")
 
 
 @register.filter
-def signed(chips: int) -> str:
-    return f"{chips:+,}".replace("-", "\N{MINUS SIGN}") if chips else "0"
-
-
-@register.filter
 def faces(written: str) -> list[tuple[str, str, str]]:
     """The rank, sign and suit of each card in "As2d...", the highest first."""
     cards = sorted([written[start : start + 2] for start in range(0, len(written), 2)], key=DECK.index, reverse=True)

@@ -35,6 +35,7 @@ def visit(browser, room):
     def visit(player, size=PHONE, signed_in=True, guarded=False):
         stored = [] if guarded else [{"name": "preferences", "value": json.dumps(UNGUARDED)}]
         context = browser.new_context(
+            locale="en-GB",
             base_url=room.url,
             viewport=size,
             reduced_motion="reduce",

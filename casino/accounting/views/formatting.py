@@ -3,14 +3,12 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from django.utils.dateformat import format as write_date
-
 from casino.accounting.chart_of_accounts import HEADINGS
 from casino.accounting.entries import PostedEntry
 from casino.accounting.reports.base import Column, Report, Row, Values
 from casino.accounting.rollup.day_figures import LOGGED_LABELS
 from casino.cashier.models import Tender
-from casino.cashier.templatetags.cashier import MINUS
+from casino.core import formats
 from casino.ledger.models import Entry
 from casino.players.mentions import named
 from casino.players.models import Player
@@ -83,10 +81,10 @@ def _text(column: Column, value: Any, names: dict[int, str], report: Report) -> 
         return names[value]
     match column.type:
         case "count" | "chips" | "money":
-            return f"{value:,}".replace("-", MINUS) if value else NIL
+            return formats.number(value) if value else NIL
         case "date":
-            return write_date(value, "j M Y")
+            return formats.when(value)
         case "time":
-            return write_date(value.astimezone(report.period.zone), "j M Y, H:i")
+            return formats.when(value, zone=report.period.zone)
     words = {"kind": KINDS.get(value, value), "tender": dict(Tender.choices).get(value, value)}
     return named(value) if column.key == "reason" else str(words.get(column.key, value))

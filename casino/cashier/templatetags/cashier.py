@@ -1,31 +1,13 @@
-from decimal import Decimal
 from typing import Any
 
 from django import template
 
 from casino.players.models import Player
-from casino.room.models import Room
 
 from .. import selectors
 from ..models import CashOut
 
 register = template.Library()
-MINUS = "\N{MINUS SIGN}"
-
-
-@register.filter
-def signed(amount: int | Decimal) -> str:
-    return f"{amount:+,}".replace("-", MINUS) if amount else f"{amount:,}"
-
-
-@register.filter
-def size(amount: int | Decimal) -> str:
-    return f"{abs(amount):,}"
-
-
-@register.filter
-def worth(chips: int, room: Room) -> str:
-    return f"{room.money(abs(chips)):,} {room.currency}"
 
 
 @register.filter

@@ -10,6 +10,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from casino.core.http.forms import SearchForm
+from casino.core.templatetags.formats import worth
 from casino.ledger import accounts
 from casino.live.feeds import Feed
 from casino.players.access import PlayerRequest, requires
@@ -21,7 +22,6 @@ from .. import selectors
 from ..models import CashOut, Receipt
 from ..services import adjustments, cash_outs, purchase_limits, sales
 from ..services.receipts import in_words
-from ..templatetags.cashier import worth
 from . import forms
 from .form_handling import form_for, show, submitted
 from .wallet import holdings

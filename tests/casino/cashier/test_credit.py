@@ -244,4 +244,4 @@ def test_the_staffs_pages_set_limits_and_say_what_to_pay(debtor, manager, cashie
     sell(cashier, debtor, 100)
     form = {"key": key(), "amount": 400, "tender": "cash", "shown": '{"chip_value":"1.00","currency":"USD","owed":300}'}
     page = browser_of(cashier).post(f"{address('cashier_window', args=[debtor.pk])}?to=redeem", form, follow=True)
-    assert "The marker took 300 chips. Pay only 100.00 USD." in page.content.decode()
+    assert "The marker took 300 chips. Pay only US$100.00." in page.content.decode()

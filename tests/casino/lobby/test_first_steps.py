@@ -38,7 +38,7 @@ def test_a_clubs_steps_tick_themselves_off(settings):
 def test_a_staffed_rooms_steps_end_with_its_first_sale(staff_client):
     make_table()
     page = staff_client.get("/").text
-    assert "One chip is worth <strong>1.00 USD</strong>" in page and "Sell chips" in page
+    assert "One chip is worth <strong>US$1.00</strong>" in page and "Sell chips" in page
     assert "leads_to" not in page and "Set up backups" not in page
     make_player(chips=100)
     assert TITLE not in staff_client.get("/").text

@@ -14,6 +14,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import GenericViewSet
 
+from casino.core import formats
 from casino.core.errors import Invalid
 from casino.room.models import Room
 
@@ -45,7 +46,7 @@ class Endpoint(GenericViewSet[Any]):
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         self.django_request = request
-        with timezone.override(UTC):
+        with timezone.override(UTC), formats.override(formats.Formats.of(formats.DEFAULT)):
             return super().dispatch(request, *args, **kwargs)
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:

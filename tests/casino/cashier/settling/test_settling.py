@@ -291,7 +291,7 @@ def test_the_pages_settle_a_week_and_show_each_player_only_their_own(club):
 
     seen = bo.get(own).text
     assert "&lt;b&gt;@ann&lt;/b&gt; https://pay.example" in seen and ">cy<" not in seen and "Mark paid" not in seen
-    assert "You have 50.00 USD to pay" in bo.get(address("wallet")).text
+    assert "You have US$50.00 to pay" in bo.get(address("wallet")).text
     form = {"action": "pay", "key": key(), "due_id": due_of(club.bo).pk, "shown": '{"paid": 0}'}
     refused = ann.post(own, form | {"money": "12.3"}).text
     assert "whole number of chips" in refused and 'value="12.3"' in refused
@@ -303,7 +303,7 @@ def test_the_pages_settle_a_week_and_show_each_player_only_their_own(club):
     )
     assert Payment.objects.count() == 1
     assert "Settling-up payment" in bo.get(address("wallet"), {"of": "marker"}).text
-    assert "owes 30.00 USD" in host.get(address("settle_up"), {"show": "players", "q": "cy"}).text
+    assert "owes US$30.00" in host.get(address("settle_up"), {"show": "players", "q": "cy"}).text
 
 
 def test_the_api_pays_a_marker_first_only_when_asked_to(club):

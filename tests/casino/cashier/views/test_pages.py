@@ -132,7 +132,7 @@ def test_a_player_sees_their_own_receipt_without_its_reason(staff):
     player = make_player()
     address = cage.adjust(staff, player, 5, reason="Suspected of angling").get_absolute_url()
     own = browser_of(player).get(address)
-    assert "5.00 USD" in own.text and "angling" not in own.text
+    assert "US$5.00" in own.text and "angling" not in own.text
     assert "angling" in browser_of(staff).get(address).text
     assert browser_of(make_player()).get(address).status_code == 403
 

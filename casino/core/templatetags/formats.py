@@ -1,0 +1,61 @@
+"""The filters that write for a page's reader. Every template has them, with no `load`. None is written as nothing."""
+
+from datetime import date, time
+from decimal import Decimal
+from typing import Protocol
+
+from django import template
+
+from .. import formats
+
+register = template.Library()
+
+
+class Priced(Protocol):
+    """The room."""
+
+    currency: str
+
+    def money(self, chips: int) -> Decimal: ...
+
+
+@register.filter
+def when(value: date | time | None, style: str = "") -> str:
+    return formats.when(value, style) if isinstance(value, date | time) else ""
+
+
+@register.filter
+def number(value: float | Decimal | str | None) -> str:
+    """Text, such as a word that stands in for a figure, is left as it is."""
+    return formats.number(value) if isinstance(value, int | float | Decimal) else value or ""
+
+
+@register.filter
+def signed(value: int | Decimal) -> str:
+    return formats.signed(value)
+
+
+@register.filter
+def size(value: int | Decimal) -> str:
+    return formats.number(abs(value))
+
+
+@register.filter
+def unsigned(amount: Decimal) -> Decimal:
+    return abs(amount)
+
+
+@register.filter
+def money(amount: Decimal | None, room: Priced) -> str:
+    return "" if amount is None else formats.money(amount, room.currency)
+
+
+@register.filter
+def signed_money(amount: Decimal | None, room: Priced) -> str:
+    return "" if amount is None else formats.money(amount, room.currency, signed=True)
+
+
+@register.filter
+def worth(chips: int, room: Priced) -> str:
+    """The money value of so many chips, without a sign."""
+    return formats.money(room.money(abs(chips)), room.currency)
