@@ -110,13 +110,14 @@ class DayMovement(AppendOnly):
 
 
 class DayRevenue(AppendOnly):
-    """What one game at a table, or one tournament, made or cost the house in a day, under that day's name."""
+    """What one game and stakes at a table, or one tournament, made or cost in a day, under that day's name."""
 
     day = models.ForeignKey(ClosedDay, models.PROTECT, related_name="+")
     kind = models.CharField(max_length=20, choices=[(kind, kind) for kind in ("rake", "fees", "overlay")])
     source = models.BigIntegerField(help_text="The id of the table for rake, and otherwise of the tournament.")
     name = models.CharField(max_length=40)
     game = models.CharField(max_length=20)
+    stakes = models.CharField(max_length=100, db_default="", help_text="In words. Empty in days closed by 0.1.0.")
     chips = models.BigIntegerField()
 
     KINDS = (Account.Kind.RAKE, Account.Kind.FEES, Account.Kind.OVERLAY)

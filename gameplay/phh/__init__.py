@@ -5,6 +5,18 @@ from .narration import tell
 from .record import BadRecord, Record, read
 from .replayer import Replay, replay
 from .steps import Steps
-from .writer import write
+from .writer import AFTER_STAKES, write
 
-__all__ = ["BadRecord", "Record", "Replay", "Steps", "hands_in", "read", "replay", "tables_in", "tell", "write"]
+__all__ = [
+    "AFTER_STAKES",
+    "BadRecord",
+    "Record",
+    "Replay",
+    "Steps",
+    "hands_in",
+    "read",
+    "replay",
+    "tables_in",
+    "tell",
+    "write",
+]

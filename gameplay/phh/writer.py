@@ -6,6 +6,8 @@ from msgspec import json
 
 from gameplay.engine import Cards, Hand, Result, Stakes
 
+AFTER_STAKES = "starting_stacks"  # the fields before this one are the game, the ante and the bets
+
 
 def write(
     hand: Hand,

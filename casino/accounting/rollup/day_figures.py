@@ -1,13 +1,14 @@
 """A day's revenue, cash and exceptions. They are worked out on request for the open day, and saved at its close."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import reduce
 from operator import or_
 
-from django.db.models import OuterRef, Q, QuerySet, Subquery, Sum
-from django.db.models.functions import Coalesce
+from django.db.models import Min, OuterRef, Q, QuerySet, Subquery, Sum, Value
+from django.db.models.functions import Coalesce, StrIndex, Substr
 
 from casino.accounting.models import DayRevenue, TenderTotal
 from casino.auditlog.models import LogEntry
@@ -16,6 +17,9 @@ from casino.cashier.money import ZERO
 from casino.cashier.selectors import takings as by_tender
 from casino.ledger.models import Account, Entry, Line
 from casino.room.models import Room, TwoPersonChange
+from gameplay import phh
+from gameplay.dealer.terms import terms_of
+from gameplay.engine import wording
 from gameplay.models import PlayedHand
 from tables.models import Table
 from tables.tournaments.models import Tournament
@@ -37,16 +41,20 @@ def revenue(journal: JournalRange, kinds: Sequence[str] = DayRevenue.KINDS) -> l
     sourced = accounts.annotate(source=Coalesce("table_id", "tournament_id")).values_list("kind", "source")
     changes = sourced.annotate(chips=balances.at(journal.after) - balances.at(journal.before))
     made = sorted((change for change in changes if change[2]), key=lambda change: change[:2])
-    tables = Table.objects.only("name", "game").in_bulk([pk for kind, pk, _ in made if kind == Account.Kind.RAKE])
-    events = Tournament.objects.only("name", "game").in_bulk([pk for kind, pk, _ in made if kind != Account.Kind.RAKE])
-    found, by_game = [], _rake_by_game(journal, list(tables))
+    tables = Table.objects.defer("state").in_bulk([pk for kind, pk, _ in made if kind == Account.Kind.RAKE])
+    events = Tournament.objects.in_bulk([pk for kind, pk, _ in made if kind != Account.Kind.RAKE])
+    found, by_stakes = [], _rake_by_stakes(journal, list(tables))
     for kind, pk, chips in made:
         source = (tables if kind == Account.Kind.RAKE else events).get(pk)
-        name, game = (source.name, source.game) if source else ("", "")
-        games = by_game.get(pk, {}) if kind == Account.Kind.RAKE else {}
-        games.pop(game, None)  # the present game gets the rest, so that the rows add up to the ledger's figure
-        games[game] = chips - sum(games.values())
-        found += [DayRevenue(kind=kind, source=pk, name=name, game=each, chips=n) for each, n in games.items() if n]
+        name, present = (source.name, (source.game, _stakes(source))) if source else ("", ("", ""))
+        shares = by_stakes[pk] if kind == Account.Kind.RAKE else Counter()
+        shares.pop(present, None)  # the present game gets the rest, so that the rows add up to the ledger's figure
+        shares[present] = chips - shares.total()
+        found += [
+            DayRevenue(kind=kind, source=pk, name=name, game=game, stakes=stakes, chips=share)
+            for (game, stakes), share in shares.items()
+            if share
+        ]
     return found
 
 
@@ -86,15 +94,33 @@ def two_person(starts_at: datetime, ends_at: datetime) -> bool:
     return change.at >= ends_at and not change.enabled
 
 
-def _rake_by_game(journal: JournalRange, table_ids: Collection[int]) -> dict[int, dict[str, int]]:
-    """By table and game, since a table may have changed its game during these entries."""
+def _stakes(source: Table | Tournament) -> str:
+    if isinstance(source, Table):
+        return wording.stakes(terms_of(source))
+    return f"Tournament, {source.entry_cost:,} to enter" if source.entry_cost else "Freeroll"
+
+
+def _rake_by_stakes(journal: JournalRange, table_ids: Collection[int]) -> dict[int, Counter[tuple[str, str]]]:
+    """By table, then game and stakes, since a table may have changed those during these entries."""
     numbers = journal.lines().filter(account=OuterRef("pk")).values("entry__hand_number")
     first, last = (Subquery(numbers.order_by(order)[:1]) for order in ("pk", "-pk"))
     rakes = Account.objects.filter(kind=Account.Kind.RAKE, table_id__in=table_ids)
     spans = [Q(table=pk, number__range=span) for pk, *span in rakes.values_list("table_id", first, last)]
-    found: dict[int, dict[str, int]] = defaultdict(dict)
+    # A record begins with its stakes, so one of each beginning is read.
+    beginning = Substr("record", 1, StrIndex("record", Value(phh.AFTER_STAKES)))
+    groups = []
     for start in range(0, len(spans), TABLES):
-        hands = PlayedHand.objects.filter(reduce(or_, spans[start : start + TABLES]))
-        for table_id, game, chips in hands.values_list("table", "game").annotate(Sum("rake")).order_by("game"):
-            found[table_id][game] = chips
+        hands = PlayedHand.objects.filter(reduce(or_, spans[start : start + TABLES])).annotate(beginning=beginning)
+        groups += hands.values_list("table", "beginning").annotate(Sum("rake"), one=Min("pk")).order_by("one")
+    samples = {text: pk for _, text, _, pk in groups}
+    records = dict(PlayedHand.objects.filter(pk__in=samples.values()).values_list("pk", "record"))
+    dealt_at = {}
+    for text, pk in samples.items():
+        with suppress(phh.BadRecord):  # the audit reports it, and the day must close all the same
+            [(_, table)] = phh.hands_in(records[pk].encode())
+            dealt_at[text] = phh.read(table).stakes
+    found: dict[int, Counter[tuple[str, str]]] = defaultdict(Counter)
+    for table_id, text, chips, _ in groups:
+        if stakes := dealt_at.get(text):
+            found[table_id][stakes.game, wording.stakes(stakes)] += chips
     return found

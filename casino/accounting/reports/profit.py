@@ -1,0 +1,208 @@
+"""Profit and loss. It is in money, since a drawer is over or short by less than a chip."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import date
+from decimal import Decimal
+from functools import cached_property
+from itertools import islice
+from typing import Any, NamedTuple
+
+from dateutil.relativedelta import relativedelta
+from django.db.models import Sum
+from django.urls import reverse
+
+from casino.ledger.models import Account, ClosedDay
+from tables.models import GAME_NAMES
+
+from ..models import DayRevenue, Subtotal
+from ..rollup import day_figures, subtotals
+from ..rollup.subtotals import JournalRange
+from .base import Column, Report, Row, Values, choice_field, past
+from .periods import DAY, Period
+
+Kind = Account.Kind
+Span = tuple[date, date]  # gaming days, both included
+Figures = dict[str, Decimal]  # by the keys of `LINES`, and "profit". A cost is negative
+
+
+class Heading(NamedTuple):
+    label: str
+    account_kind: str
+
+
+LINES = {
+    "rake": Heading("Rake and drop", Kind.RAKE),
+    "fees": Heading("Tournament fees", Kind.FEES),
+    "promotions": Heading("Promotions", Kind.PROMOTIONS),
+    "overlays": Heading("Overlays", Kind.OVERLAY),
+    "compensation": Heading("Compensation", "compensation"),
+    "write_offs": Heading("Write-offs", Kind.BAD_DEBTS),
+    "adjustments": Heading("Adjustments", Kind.ADJUSTMENTS),
+    "over_short": Heading("Over and short", Kind.OVER_SHORT),
+}
+OF_GAMES = {line.account_kind: key for key, line in LINES.items() if line.account_kind in DayRevenue.KINDS}
+STEPS = {"day": relativedelta(days=1), "week": relativedelta(weeks=1), "month": relativedelta(months=1)}
+BREAKDOWNS = {"day": "By day", "week": "By week", "month": "By month", "game": "By game", "stakes": "By stakes"}
+NO_GAME, NO_STAKES = "Not from a game", "Not recorded"
+
+
+def figures(period: Period, spans: Sequence[Span]) -> list[Figures]:
+    """For each span of days, in a fixed number of queries. A span may lie before the period, but not after it."""
+    found = []
+    for journal in _journals(period, spans):
+        lines = {key: period.room.money(journal.net(line.account_kind)) for key, line in LINES.items()}
+        found.append(_with_profit(lines))
+    return found
+
+
+def by_day(period: Period) -> dict[date, Figures]:
+    """Every day of the period, with or without activity."""
+    spans = list(_spans(period.since, period.until, "day"))
+    return {day: each for (day, _), each in zip(spans, figures(period, spans), strict=True)}
+
+
+def span_before(since: date, until: date) -> Span:
+    """As many months, if these days are whole months, and otherwise as many days."""
+    after = until + DAY
+    length = relativedelta(after, since) if since.day == after.day == 1 else after - since
+    return since - length, since - DAY
+
+
+def _money(key: str, label: str) -> Column:
+    return Column(key, label, "money")
+
+
+LINE, LABEL = Column("line", "Key", "text", on_page=False), Column("label", "Line", "text")
+SINCE, UNTIL = Column("since", "From", "date"), Column("until", "To", "date")
+GAME, STAKES = Column("game", "Game", "text"), Column("stakes", "Stakes", "text")
+AMOUNTS = [_money(key, line.label) for key, line in LINES.items()]
+PROFIT, PREVIOUS, CHANGE = _money("profit", "Profit"), _money("previous", "Period before"), _money("change", "Change")
+
+
+class ProfitAndLoss(Report):
+    """A row for each line or, broken down, a column for each. Either way the rows add up to the totals."""
+
+    slug = "profit-and-loss"
+    title = "Profit and loss"
+    about = "What the room made, less what it gave away or lost, beside the period before. A cost is negative."
+    filters = {"by": choice_field(list(BREAKDOWNS.items()), "Summary")}
+    columns = [LABEL, LINE, SINCE, UNTIL, GAME, STAKES, *AMOUNTS, PROFIT, PREVIOUS, CHANGE]
+
+    def __init__(self, period: Period, **filters: Any) -> None:
+        super().__init__(period, **filters)
+        self.by, self.before = self.chosen.get("by", ""), span_before(period.since, period.until)
+        compared = [PROFIT, PREVIOUS._replace(label="{} to {}".format(*self.before)), CHANGE]
+        self.kept = self.shown = {
+            "": [LABEL, LINE, *compared],
+            "game": [GAME, *AMOUNTS, *compared],
+            "stakes": [GAME, STAKES, *AMOUNTS, *compared],
+        }.get(self.by, [SINCE, UNTIL, *AMOUNTS, PROFIT])
+
+    def rows(self, after: int, limit: int) -> list[Row]:
+        if self.by in STEPS:
+            return self._by_time(after, limit)
+        return past(self._by_game() if self.by else self.lines(), after, limit)
+
+    def totals(self) -> Values:
+        now, before = self._both
+        return now | _compared(now["profit"], before["profit"])
+
+    def lines(self) -> list[Row]:
+        now, before = self._both
+        return [
+            Row(
+                cursor,
+                {"line": key, "label": line.label} | _compared(now[key], before[key]),
+                self.entries(account_kind=line.account_kind),
+            )
+            for cursor, (key, line) in enumerate(LINES.items(), 1)
+        ]
+
+    @cached_property
+    def _both(self) -> list[Figures]:
+        return figures(self.period, [(self.period.since, self.period.until), self.before])
+
+    def _by_time(self, after: int, limit: int) -> list[Row]:
+        """A row's cursor is its last day."""
+        period = self.period
+        if after >= period.until.toordinal():
+            return []
+        spans = list(islice(_spans(max(period.since, date.fromordinal(after + 1)), period.until, self.by), limit))
+        return [
+            Row(until.toordinal(), {"since": since, "until": until} | each, self._address(since, until))
+            for (since, until), each in zip(spans, figures(period, spans), strict=True)
+        ]
+
+    def _by_game(self) -> list[Row]:
+        """The last row has what no game earned or cost, so that the rows add up to the profit."""
+        period, (now, before) = self.period, self._both
+        today = [] if period.closed else day_figures.revenue(period.today)
+        earned, earlier = self._earned(period.closed_dates, today), self._earned(self.before, [])
+        link = reverse("report", args=["revenue-by-game"], query={"since": period.since, "until": period.until})
+        rows = []
+        for game, stakes in sorted(earned.keys() | earlier.keys(), key=_in_order):
+            lines = _with_profit({key: period.room.money(earned[game, stakes][key]) for key in LINES})
+            values = {"game": GAME_NAMES.get(game, game), "stakes": stakes or NO_STAKES} | lines
+            values |= _compared(lines["profit"], period.room.money(earlier[game, stakes].total()))
+            rows.append(Row(len(rows) + 1, values, link))
+        rest, rest_before = (
+            _with_profit({key: period.room.money(0) if key in OF_GAMES.values() else each[key] for key in LINES})
+            for each in (now, before)
+        )
+        values = {"game": NO_GAME, "stakes": None} | rest | _compared(rest["profit"], rest_before["profit"])
+        return [*rows, Row(len(rows) + 1, values, self._address(period.since, period.until))]
+
+    def _earned(self, closed: Span, today: list[DayRevenue]) -> dict[tuple[str, str], Counter[str]]:
+        """Chips by game and stakes, and then by line."""
+        saved = DayRevenue.objects.filter(day__date__range=closed).values_list("game", "stakes", "kind")
+        earned: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+        for game, stakes, kind, chips in [
+            *saved.annotate(Sum("chips")),
+            *((row.game, row.stakes, row.kind, row.chips) for row in today),
+        ]:
+            earned[game, stakes if self.by == "stakes" else ""][OF_GAMES[kind]] += chips
+        return earned
+
+    def _address(self, since: date, until: date) -> str:
+        return reverse("report", args=[self.slug], query={"since": since, "until": until})
+
+
+def _with_profit(lines: Figures) -> Figures:
+    return lines | {"profit": sum(lines.values(), Decimal(0))}
+
+
+def _compared(profit: Decimal, previous: Decimal) -> Values:
+    return {"profit": profit, "previous": previous, "change": profit - previous}
+
+
+def _in_order(words: tuple[str, str]) -> list[str]:
+    """Sorts "ante 5" before "ante 10"."""
+    return [re.sub(r"\d+", lambda number: number[0].zfill(20), each.replace(",", "")) for each in words]
+
+
+def _spans(since: date, until: date, by: str) -> Iterator[Span]:
+    """Days, weeks from Monday, or calendar months. The first and the last are cut to fit."""
+    start = {"week": since - since.weekday() * DAY, "month": since.replace(day=1)}.get(by, since)
+    while start <= until:
+        following = start + STEPS[by]
+        yield max(start, since), min(following - DAY, until)
+        start = following
+
+
+def _journals(period: Period, spans: Sequence[Span]) -> list[JournalRange]:
+    """Each span's entries. The books' days have no gaps, so a date that is not among them is open, or before them."""
+    edges = {day for since, until in spans for day in (since - DAY, until)}
+    known = ClosedDay.objects.filter(date__range=(min(edges), min(max(edges), period.open_day - DAY)))
+    ends = dict(known.values_list("date", "last_number"))
+    saved = Subtotal.objects.in_bulk({ends[day] for day in edges if day in ends})
+    at = {day: saved.get(ends.get(day, 0)) or subtotals.blank() for day in edges}
+    if period.open_day in edges:
+        at[period.open_day] = period.journal.after
+    journals = []
+    for since, until in spans:
+        journal = JournalRange(at[since - DAY].number + 1, at[until].number)
+        journal.before, journal.after = at[since - DAY], at[until]
+        journals.append(journal)
+    return journals

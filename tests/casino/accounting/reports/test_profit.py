@@ -1,0 +1,57 @@
+from datetime import date
+from decimal import Decimal
+
+import pytest
+
+from casino.accounting.chart_of_accounts import HEADINGS
+from casino.accounting.reports import profit
+from tests.casino.accounting.month import at, make_days, march, report
+
+pytestmark = pytest.mark.django_db
+
+
+def test_every_income_and_expense_account_is_a_line():
+    kinds = {kind for kind, heading in HEADINGS.items() if heading.beancount.startswith(("Income:", "Expenses:"))}
+    assert kinds <= {line.account_kind for line in profit.LINES.values()}
+
+
+def test_every_breakdown_adds_up_to_the_trial_balance():
+    make_days()
+    with at(4, 13):
+        for span in [(1, 4), (1, 1), (2, 2), (3, 4), (4, 4)]:
+            balance = {row["account"]: row for row in report("trial-balance", *span).data()["rows"]}
+            lines = {row["line"]: row["profit"] for row in report("profit-and-loss", *span).data()["rows"]}
+            for key, line in profit.LINES.items():
+                account = balance.get(line.account_kind, {"closing_money": 0, "opening_money": 0})
+                assert Decimal(lines[key]) == Decimal(account["closing_money"]) - Decimal(account["opening_money"])
+            for by in ["", *profit.BREAKDOWNS]:
+                data = report("profit-and-loss", *span, by=by).data()
+                assert Decimal(data["totals"]["profit"]) == sum(map(Decimal, lines.values()))
+                for key, total in data["totals"].items():
+                    assert sum(Decimal(row[key]) for row in data["rows"]) == Decimal(total), (span, by, key)
+
+
+def test_a_period_stands_beside_the_one_before_and_rake_under_the_stakes_it_was_dealt_at():
+    make_days()
+    with at(4, 13):
+        rows = report("profit-and-loss", 3, 4, by="stakes").data()["rows"]
+        assert [[row[key] for key in ("game", "stakes", "profit", "previous")] for row in rows] == []
+        weeks = report("profit-and-loss", by="week").page(0, 1)
+        assert [weeks[0][0].values[key] for key in ("since", "until")] == [march(1), march(1)]  # a Sunday
+        [second] = report("profit-and-loss", by="week").data(weeks[1])["rows"]
+        assert (second["since"], second["until"]) == ("2026-03-02", "2026-03-04")
+        assert list(profit.by_day(report("cash").period)) == [march(day) for day in (1, 2, 3, 4)]
+
+
+@pytest.mark.parametrize(
+    ("span", "before"),
+    [
+        ("2026-03-01 2026-03-31", "2026-02-01 2026-02-28"),
+        ("2026-01-01 2026-03-31", "2025-10-01 2025-12-31"),
+        ("2025-01-01 2025-12-31", "2024-01-01 2024-12-31"),
+        ("2026-03-01 2026-03-07", "2026-02-22 2026-02-28"),
+        ("2026-03-01 2026-03-01", "2026-02-28 2026-02-28"),
+    ],
+)
+def test_the_period_before(span, before):
+    assert " ".join(map(str, profit.span_before(*map(date.fromisoformat, span.split())))) == before
