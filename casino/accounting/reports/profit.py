@@ -37,7 +37,7 @@ LINES = {
     "fees": Heading("Tournament fees", Kind.FEES),
     "promotions": Heading("Promotions", Kind.PROMOTIONS),
     "overlays": Heading("Overlays", Kind.OVERLAY),
-    "compensation": Heading("Compensation", "compensation"),
+    "compensation": Heading("Compensation", Kind.COMPENSATION),
     "write_offs": Heading("Write-offs", Kind.BAD_DEBTS),
     "adjustments": Heading("Adjustments", Kind.ADJUSTMENTS),
     "over_short": Heading("Over and short", Kind.OVER_SHORT),
@@ -59,7 +59,7 @@ def figures(period: Period, spans: Sequence[Span]) -> list[Figures]:
 
 def by_day(period: Period) -> dict[date, Figures]:
     """Every day of the period, with or without activity."""
-    spans = list(_spans(period.since, period.until, "day"))
+    spans = list(split(period.since, period.until, "day"))
     return {day: each for (day, _), each in zip(spans, figures(period, spans), strict=True)}
 
 
@@ -129,7 +129,7 @@ class ProfitAndLoss(Report):
         period = self.period
         if after >= period.until.toordinal():
             return []
-        spans = list(islice(_spans(max(period.since, date.fromordinal(after + 1)), period.until, self.by), limit))
+        spans = list(islice(split(max(period.since, date.fromordinal(after + 1)), period.until, self.by), limit))
         return [
             Row(until.toordinal(), {"since": since, "until": until} | each, self._address(since, until))
             for (since, until), each in zip(spans, figures(period, spans), strict=True)
@@ -182,7 +182,7 @@ def _in_order(words: tuple[str, str]) -> list[str]:
     return [re.sub(r"\d+", lambda number: number[0].zfill(20), each.replace(",", "")) for each in words]
 
 
-def _spans(since: date, until: date, by: str) -> Iterator[Span]:
+def split(since: date, until: date, by: str) -> Iterator[Span]:
     """Days, weeks from Monday, or calendar months. The first and the last are cut to fit."""
     start = {"week": since - since.weekday() * DAY, "month": since.replace(day=1)}.get(by, since)
     while start <= until:

@@ -42,9 +42,8 @@ class Receivables(Report):
         markers = Account.objects.filter(kind=Account.Kind.MARKER).order_by("player")
         if player := self.chosen.get("player"):
             markers = markers.filter(player=player)
-        debts = [
-            each for each in markers.values_list("pk", "player", -balances.at(self.period.journal.after)) if each[2]
-        ]
+        owing = markers.values_list("pk", "player", -balances.at(self.period.journal.after))
+        debts = [(account_id, player, owed) for account_id, player, owed in owing if owed]
         drawn = self._drawn([account_id for account_id, *_ in debts])
         link = self.entries(account_kind=Account.Kind.MARKER, since="")  # a debt may be older than the period
         rows = []

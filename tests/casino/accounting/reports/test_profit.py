@@ -5,6 +5,7 @@ import pytest
 
 from casino.accounting.chart_of_accounts import HEADINGS
 from casino.accounting.reports import profit
+from tables.models import GAME_NAMES
 from tests.casino.accounting.month import at, make_days, march, report
 
 pytestmark = pytest.mark.django_db
@@ -35,7 +36,12 @@ def test_a_period_stands_beside_the_one_before_and_rake_under_the_stakes_it_was_
     make_days()
     with at(4, 13):
         rows = report("profit-and-loss", 3, 4, by="stakes").data()["rows"]
-        assert [[row[key] for key in ("game", "stakes", "profit", "previous")] for row in rows] == []
+        assert [[row[key] for key in ("game", "stakes", "profit", "previous")] for row in rows] == [
+            ["California High/Low Split", "No limit, ante 10", "0.00", "0.75"],
+            ["California High/Low Split", "Tournament, 110 to enter", "0.00", "5.00"],
+            [GAME_NAMES["declare"], "No limit, ante 20", "3.00", "1.50"],
+            ["Not from a game", None, "-0.50", "-5.00"],
+        ]
         weeks = report("profit-and-loss", by="week").page(0, 1)
         assert [weeks[0][0].values[key] for key in ("since", "until")] == [march(1), march(1)]  # a Sunday
         [second] = report("profit-and-loss", by="week").data(weeks[1])["rows"]
