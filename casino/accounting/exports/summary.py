@@ -11,14 +11,14 @@ from zipfile import ZipFile, ZipInfo
 
 from casino.core.http.downloads import File
 from casino.core.spreadsheets import CSV, to_csv
-from casino.ledger.models import Account, ClosedDay, Entry
+from casino.ledger.models import ClosedDay
 from casino.room.models import Room
 
 from .. import chart_of_accounts
 from ..chart_of_accounts import DATE_FORMATS, HEADINGS
 from ..models import DayClosing
 from ..reports.periods import Period
-from ..rollup import day_figures
+from ..rollup import flows
 from ..rollup.subtotals import JournalRange
 
 QUICKBOOKS = ["Journal No.", "Journal Date", "Account Name", "Debits", "Credits", "Description"]
@@ -80,13 +80,8 @@ def _journals(period: Period, names: bool) -> Iterator[SummaryJournal]:
 
 
 def _debits(day: ClosedDay, room: Room) -> dict[str, Decimal]:
-    journal = JournalRange(day.first_number, day.last_number)
-    money = {kind: room.money(-journal.net(kind)) for kind in HEADINGS}
-    # The ledger has only the whole chips of an over or short. The rest of it is money all the same.
-    drawers = day_figures.receipts_in(day.first_number, day.last_number).filter(kind=Entry.Kind.OVER_SHORT)
-    odd = sum(over - room.money(whole) for over, whole in drawers.values_list("money", "chips"))
-    money[Account.Kind.CAGE] += odd
-    money[Account.Kind.OVER_SHORT] -= odd
+    moved = flows.of(JournalRange(day.first_number, day.last_number), room.chip_value)
+    money = {kind: -moved.money(kind) for kind in HEADINGS}
     return {kind: amount for kind, amount in money.items() if amount}
 
 

@@ -60,8 +60,9 @@ class Report:
     filters: ClassVar[dict[str, forms.Field]] = {}
     nothing: ClassVar[str] = "Nothing happened in this period."
 
-    def __init__(self, period: Period, **filters: Any) -> None:
-        self.period = period
+    def __init__(self, period: Period, *, blind: bool = True, **filters: Any) -> None:
+        """`blind` is for a reader who may count a drawer, and so must not learn what an uncounted one holds."""
+        self.period, self.blind = period, blind
         self.chosen = {name: filters[name] for name in sorted(filters) if filters[name]}
         self.kept = columns = [column for column in self.columns if column.needs not in period.unused]
         at = 1 + next((place for place, column in enumerate(columns) if column.key == "player"), -1)
@@ -117,6 +118,11 @@ class Report:
         dates = {"since": day or self.period.since, "until": day or self.period.until}
         return reverse("entries", query=dates | filters)
 
+    def worth(self, values: Values, key: str) -> Decimal:
+        """An amount of chips in money. A row gives that itself, as `KEY_money`, where it has cents besides."""
+        exact: Decimal = values.get(f"{key}_money", self.period.room.money(values[key]))
+        return exact
+
     def _csv(self) -> Iterator[bytes]:
         period, off = self.period, self.period.two_person_off
         head: list[list[object]] = [
@@ -150,7 +156,7 @@ class Report:
             if column.key == "reason" and value:
                 cells[column.key] = numbered(str(value))
             if column.type == "chips":
-                cells[f"{column.key}_money"] = None if value is None else self.period.room.money(value)
+                cells[f"{column.key}_money"] = None if value is None else self.worth(values, column.key)
         return cells
 
     def _json(self, values: Values, columns: list[Column]) -> Values:

@@ -1,13 +1,16 @@
 """The reports that prove the books: by account, and by day."""
 
+from collections.abc import Iterable
 from datetime import date
+from decimal import Decimal
 from functools import cached_property
 
+from casino.cashier.money import ZERO
 from casino.ledger.models import Account, Entry
 
 from ..chart_of_accounts import headings
-from ..rollup import subtotals
-from ..rollup.subtotals import JournalRange
+from ..rollup import flows, subtotals
+from ..rollup.flows import Flows, ReversedLine, Sides
 from .base import Column, Report, Row, Values, past, sums
 
 Kind = Account.Kind
@@ -24,13 +27,23 @@ TERMS: dict[str, str] = {
     Kind.MARKER: "on_credit",
     Kind.BAD_DEBTS: "written_off",
 }
-SETTLING = (Entry.Kind.COLLECTION, Entry.Kind.SETTLEMENT)  # money that is neither a sale nor a redemption
+AT_THE_CAGE = {
+    "sold": [Entry.Kind.SALE],
+    "cashed_out": [Entry.Kind.REDEMPTION],
+    "settled": [Entry.Kind.COLLECTION, Entry.Kind.SETTLEMENT],
+}
+# These name the reversals that a report's other columns have allowed for. They are no part of its sum.
+REVERSALS = [
+    Column("sales_reversed", "Sales reversed", sparse=True),
+    Column("cash_outs_reversed", "Cash-outs reversed", sparse=True),
+    Column("others_reversed", "Others reversed", sparse=True),
+]
 
 
 class TrialBalance(Report):
     slug = "trial-balance"
     title = "Trial balance"
-    about = "Every kind of account, with its debits and credits. A credit balance is positive."
+    about = "Every kind of account, with its debits and credits net of reversals. A credit balance is positive."
     columns = [
         Column("account", "Kind", "text", on_page=False),
         Column("label", "Account", "text"),
@@ -40,13 +53,15 @@ class TrialBalance(Report):
         Column("closing", "Closing", on_page=False),
         Column("debit_balance", "Debit balance"),
         Column("credit_balance", "Credit balance"),
+        Column("reversed", "Reversed", sparse=True),
     ]
 
     def rows(self, after: int, limit: int) -> list[Row]:
         return past(self._rows, after, limit)
 
     def totals(self) -> Values:
-        return sums(self._rows, self.columns)
+        chips = sums(self._rows, self.columns)
+        return chips | {f"{key}_money": sum(self.worth(row.values, key) for row in self._rows) for key in chips}
 
     def verdict(self, totals: Values) -> tuple[bool, str]:
         out = totals["closing"]
@@ -54,15 +69,20 @@ class TrialBalance(Report):
 
     @cached_property
     def _rows(self) -> list[Row]:
-        journal, rows = self.period.journal, []
+        moved, rows = self.period.flows, []
         for cursor, (kind, heading) in enumerate(headings(self.period.unused).items(), 1):
-            closing = journal.closing(kind)
-            debits = sum(taken for (each, _), (taken, _) in journal.totals.items() if each == kind)
-            values = {"account": str(kind), "label": heading.label, "opening": journal.opening(kind)}
-            values |= {"debits": debits, "credits": debits + journal.net(kind), "closing": closing}
-            values |= {"debit_balance": max(-closing, 0), "credit_balance": max(closing, 0)}
+            chips = _account(moved.journal.opening(kind), moved.sides(kind))
+            money = _account(moved.opening_money(kind), moved.sides_money(kind))
+            values = {"account": str(kind), "label": heading.label, **chips}
+            values |= {f"{key}_money": amount + ZERO for key, amount in money.items()}
             rows.append(Row(cursor, values, self.entries(account_kind=kind)))
         return rows
+
+
+def _account(opening: int | Decimal, sides: Sides) -> Values:
+    closing = opening + sides.credits - sides.debits
+    balances = {"closing": closing, "debit_balance": max(0, -closing), "credit_balance": max(0, closing)}
+    return {"opening": opening, **vars(sides), **balances}
 
 
 class LiabilityProof(Report):
@@ -70,7 +90,7 @@ class LiabilityProof(Report):
 
     slug = "liability-proof"
     title = "Liability proof"
-    about = "Day by day: what the room owed, what changed that, and where those chips are."
+    about = "Day by day: what the room owed, what changed that, net of reversals, and where those chips are."
     nothing = "The books had not begun."
     columns = [
         Column("day", "Day", "date"),
@@ -96,6 +116,7 @@ class LiabilityProof(Report):
         Column("cash_outs", "Pending cash-outs"),
         Column("difference", "Difference"),
         Column("markers", "Owed on markers", needs=Kind.MARKER),
+        *REVERSALS,
     ]
 
     def rows(self, after: int, limit: int) -> list[Row]:
@@ -106,12 +127,11 @@ class LiabilityProof(Report):
         days = subtotals.of_days(period.closed_days().filter(date__gte=since)[:limit])
         if not period.closed and len(days) < limit:
             days[period.open_day] = period.today
-        return [
-            Row(day.toordinal(), {"day": day} | _proof(journal), self.entries(day)) for day, journal in days.items()
-        ]
+        moved = flows.of_each(days, period.room.chip_value)
+        return [Row(day.toordinal(), {"day": day} | _proof(moved[day]), self.entries(day)) for day in days]
 
     def totals(self) -> Values:
-        return _proof(self.period.journal)
+        return _proof(self.period.flows)
 
     def verdict(self, totals: Values) -> tuple[bool, str]:
         if out := totals["difference"]:
@@ -119,18 +139,22 @@ class LiabilityProof(Report):
         return True, f"Proved: the room owes {totals['closing']:,} chips, and each is accounted for."
 
 
-def _proof(journal: JournalRange) -> Values:
-    """A term is positive if it raises the liability. A reversed sale counts as chips cashed out."""
-    terms = dict.fromkeys(["sold", "cashed_out", "settled", *TERMS.values()], 0)
-    for (account_kind, entry_kind), (debits, credits) in journal.totals.items():
-        if account_kind == Kind.CAGE and entry_kind in SETTLING:
-            terms["settled"] += debits - credits
-        elif account_kind == Kind.CAGE and entry_kind != Entry.Kind.OVER_SHORT:
-            terms["sold"] += debits
-            terms["cashed_out"] -= credits
-        elif account_kind in TERMS:
-            terms[TERMS[account_kind]] += debits - credits
+def reversals(lines: Iterable[ReversedLine]) -> Values:
+    """The columns of `REVERSALS`, for lines that hold one side of each reversal."""
+    keys: dict[str, str] = {Entry.Kind.SALE: "sales_reversed", Entry.Kind.REDEMPTION: "cash_outs_reversed"}
+    chips = dict.fromkeys((column.key for column in REVERSALS), 0)
+    for line in lines:
+        chips[keys.get(line.counts_as, "others_reversed")] += abs(line.amount)
+    return chips
+
+
+def _proof(moved: Flows) -> Values:
+    """A term is positive if it raises the liability."""
+    journal = moved.journal
+    terms = {key: -moved.net(Kind.CAGE, entry_kinds=kinds) for key, kinds in AT_THE_CAGE.items()}
+    terms |= {key: -moved.net(kind) for kind, key in TERMS.items()}
     owed, held = journal.opening(*OWED.values()), {key: journal.closing(kind) for key, kind in OWED.items()}
     due = owed + sum(terms.values())
     proof = {"opening": owed, **terms, "closing": due, **held, "difference": sum(held.values()) - due}
-    return proof | {"markers": -journal.closing(Kind.MARKER)}
+    undone = reversals(line for line in moved.reversals if line.amount > 0 and line.posted_as == Entry.Kind.REVERSAL)
+    return proof | {"markers": -journal.closing(Kind.MARKER)} | undone

@@ -10,7 +10,8 @@ from django.db.models import QuerySet
 from django.utils.text import slugify
 
 from casino.accounting.models import DayClosing
-from casino.accounting.rollup import day_figures
+from casino.accounting.rollup import day_figures, flows
+from casino.accounting.rollup.flows import Flows
 from casino.accounting.rollup.subtotals import JournalRange
 from casino.accounting.rollup.update import update_books
 from casino.clock import room_time
@@ -47,6 +48,10 @@ class Period:
     @cached_property
     def journal(self) -> JournalRange:
         return JournalRange(self.first, self.last)
+
+    @cached_property
+    def flows(self) -> Flows:
+        return flows.of(self.journal, self.room.chip_value)
 
     @cached_property
     def today(self) -> JournalRange:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
+from functools import cached_property
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery, Sum
 
@@ -12,7 +13,9 @@ from tables.models import Sitting
 
 from ..models import DayMovement
 from ..rollup import balances
+from ..rollup.flows import ReversedLine
 from .base import Column, Report, Row, Values, names_field, player_field, sums
+from .ledger import REVERSALS, reversals
 
 SLACK = timedelta(hours=1)  # between a sitting's times and those of its entries
 MOST_PLAYERS = 2000  # looked at in one step
@@ -27,7 +30,7 @@ TERMS: dict[str, list[str]] = {
     "prizes": [Kind.PRIZE, Kind.BOUNTY, Kind.SEASON_PRIZE],
     "promotions": [Kind.PROMOTION],
     "compensation": [Kind.COMPENSATION],
-    "corrections": [Kind.ADJUSTMENT, Kind.REVERSAL],
+    "corrections": [Kind.ADJUSTMENT],
     "imported": [Kind.OPENING],
     "on_credit": [Kind.MARKER, Kind.REPAYMENT, Kind.SET_OFF],
     "settled": [Kind.SETTLEMENT],
@@ -37,7 +40,7 @@ TERMS: dict[str, list[str]] = {
 class RollForward(Report):
     slug = "player-roll-forward"
     title = "Player roll-forward"
-    about = "Each player's chips, in their wallet, on tables and on hold, from opening to closing."
+    about = "Each player's chips, in their wallet, on tables and on hold, from opening to closing, net of reversals."
     nothing = "No player had chips in this period."
     filters = {"player": player_field(), "names": names_field()}
     columns = [
@@ -56,6 +59,7 @@ class RollForward(Report):
         Column("settled", "Settled up", needs=Account.Kind.MARKER),
         Column("closing", "Closing"),
         Column("markers", "Owed on markers", needs=Account.Kind.MARKER),
+        *REVERSALS,
     ]
 
     def rows(self, after: int, limit: int) -> list[Row]:
@@ -72,9 +76,19 @@ class RollForward(Report):
         if "player" in self.chosen:
             return sums(self.rows(0, 1), self.columns)
         journal = self.period.journal
-        terms = {key: journal.net(*THEIRS, entry_kinds=kinds) for key, kinds in TERMS.items()}
+        terms = {key: self.period.flows.net(*THEIRS, entry_kinds=kinds) for key, kinds in TERMS.items()}
         closing = {"closing": journal.closing(*THEIRS), "markers": -journal.closing(Account.Kind.MARKER)}
-        return {"opening": journal.opening(*THEIRS), **terms, **closing}
+        undone = reversals(line for lines in self._reversed.values() for line in lines)
+        return {"opening": journal.opening(*THEIRS), **terms, **closing, **undone}
+
+    @cached_property
+    def _reversed(self) -> dict[int | None, list[ReversedLine]]:
+        """What reversals did to each player's chips."""
+        lines = defaultdict(list)
+        for line in self.period.flows.reversals:
+            if line.account_kind in THEIRS:
+                lines[line.player].append(line)
+        return lines
 
     def _players(self) -> QuerySet[Account, int]:
         """Everyone whose wallet had been used by the period's end."""
@@ -129,6 +143,9 @@ class RollForward(Report):
             yield from self.period.today.lines().filter(account__in=account_ids).values_list("account", kind, "amount")
 
     def _row(self, player: int, moved: Counter[str], owed: int) -> Row:
+        undone = self._reversed.get(player, [])
+        for line in undone:
+            moved.update({line.posted_as: -line.amount, line.counts_as: line.amount})
         terms = {key: sum(moved[kind] for kind in kinds) for key, kinds in TERMS.items()}
         values = {"player": player, "opening": moved["before"], **terms, "closing": moved.total(), "markers": owed}
-        return Row(player, values, self.entries(player=player))
+        return Row(player, values | reversals(undone), self.entries(player=player))

@@ -9,6 +9,7 @@ from casino.accounting.models import DayClosing
 from casino.accounting.reports import REPORTS, LiabilityProof, periods
 from casino.accounting.reports.base import download
 from casino.cashier.models import Receipt
+from casino.cashier.services.shifts import may_count
 from casino.core.http.refusals import refusal_as_message
 from casino.ledger.models import JournalPosition
 from casino.players.access import PlayerRequest, requires
@@ -44,7 +45,7 @@ def report(request: PlayerRequest, report: str) -> HttpResponseBase:
     form = Query(request.GET, kind.filters)
     context: dict[str, Any] = {"report_title": kind.title, "report_about": kind.about, "nothing": kind.nothing}
     if period := form.period():
-        shown = kind(period, **form.chosen())
+        shown = kind(period, blind=may_count(request.user), **form.chosen())
         if "csv" in request.GET:
             with refusal_as_message(request):
                 return download(request, shown.file())

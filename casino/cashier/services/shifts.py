@@ -111,6 +111,10 @@ def count(*, shift_id: int, actor: Player, amount: Decimal, round: int = 1) -> S
         return shift
 
 
+def may_count(person: Player) -> bool:
+    return any(map(person.can, COUNTERS))
+
+
 def shift_for(actor: Actor, room: Room) -> Shift | None:
     """The drawer that this actor's money goes through. A program has none, and a club's host needs none."""
     if not isinstance(actor, Player):

@@ -67,7 +67,7 @@ def shift(request: PlayerRequest, shift_id: int) -> HttpResponse:
         "returned": shifts.total_of(shown, Fill.Kind.RETURN),
         "waiting": selectors.waiting_on(shown),
         "approved": shown.approvals.filter(status=Approval.Status.APPROVED).order_by("pk"),
-        "may_count": any(map(request.user.can, shifts.COUNTERS)),
+        "may_count": shifts.may_count(request.user),
         "counters": [count.counter for count in shown.counts.filter(round=shown.round).select_related("counter")],
     }
     if shown.status == Shift.Status.CLOSED:  # until then they would give the count away

@@ -81,7 +81,7 @@ def report_view(report: type[Report]) -> Any:
         def retrieve(self, request: Request) -> HttpResponseBase:
             asked = self.query
             chosen = {name: asked[name] for name in report.filters if name in asked}
-            made = report(periods.period(asked.get("since"), asked.get("until")), **chosen)
+            made = report(periods.period(asked.get("since"), asked.get("until")), blind=False, **chosen)
             if asked.get("format", request.accepted_renderer.format) == "csv":
                 if request.query_params.keys() & {"after", "limit"}:
                     raise Refused("A CSV has every row, so it takes no `after` or `limit`.")

@@ -47,8 +47,8 @@ def test_the_trial_balance_is_what_the_lines_add_up_to(days):
             within = [amount for day, amount in own if (since or 1) <= day <= (until or 4)]
             assert figures(row, "opening", "debits", "credits", "closing") == [
                 sum(amount for day, amount in own if day < (since or 1)),
-                -sum(amount for amount in within if amount < 0),
-                sum(amount for amount in within if amount > 0),
+                -sum(amount for amount in within if amount < 0) - row["reversed"],
+                sum(amount for amount in within if amount > 0) - row["reversed"],
                 sum(amount for day, amount in own if day <= (until or 4)),
             ]
         assert data["totals"]["debit_balance"] == data["totals"]["credit_balance"] > 0
@@ -66,7 +66,7 @@ def test_the_liability_is_proved_for_every_day(days):
     first, empty, *_ = rows = data["rows"]
     assert [(row["day"], row["difference"]) for row in rows] == [(f"2026-03-0{day}", 0) for day in (1, 2, 3, 4)]
     terms = ("sold", "cashed_out", "rake", "fees", "promotions", "adjustments", "prize_pools", "cash_outs", "closing")
-    assert figures(first, *terms) == [2260, -140, -9, -20, 50, -30, 200, 20, 2111]
+    assert figures(first, *terms) == [2220, -100, -9, -20, 50, -30, 200, 20, 2111]
     assert (first["closing_money"], empty["opening"], empty["closing"]) == ("527.75", 2111, 2111)
     assert data["totals"]["closing"] == rows[-1]["closing"]
     assert data["two_person_off"] == ["2026-03-03"]
@@ -83,7 +83,7 @@ def test_players_roll_forward_to_what_they_hold(days):
             assert data["totals"][key] == sum(row[key] for row in data["rows"])
     hers = report("player-roll-forward", 1, 1, player=days.ann.pk).data()
     terms = ("opening", "bought", "cashed_out", "promotions", "corrections", "closing")
-    assert figures(hers["rows"][0], *terms) == figures(hers["totals"], *terms) == [0, 1440, -100, 50, -70, 1320]
+    assert figures(hers["rows"][0], *terms) == figures(hers["totals"], *terms) == [0, 1400, -100, 50, -30, 1320]
 
 
 def test_chips_on_a_table_count_in_the_opening_of_a_player_who_has_since_left(days):
