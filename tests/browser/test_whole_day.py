@@ -151,7 +151,7 @@ def test_a_whole_day(visit):
     expect(manager.page.get_by_role("link", name="Gardena")).to_be_attached()
     assert manager.numbers(".charts header b") == [2, 3, 60, 6]
     manager.page.goto("/log/")
-    for words in ("Voided a hand", "A misdeal", "10 to Annika", "Supper"):
+    for words in ("voided hand #2 at Gardena", "A misdeal", "10 to Annika", "Supper"):
         see(manager, words)
 
     assert list(PlayedHand.objects.order_by("number").values_list("number", flat=True)) == [1, 3]

@@ -16,6 +16,8 @@ from django.http import HttpResponse
 from django.urls import get_resolver, path, resolve, reverse
 from django.views.decorators.http import require_POST
 
+from casino.auditlog.models import LogEntry
+from casino.backoffice.staff_log.wording import is_whole
 from harness.routes import patterns
 
 from .scene import BLANKS, Scene
@@ -72,11 +74,14 @@ class Walk:
 
     def send_each(self, buttons):
         """Twice, and then each other button about the same thing, from the page that it has outdated."""
+        logged = LogEntry.objects.latest("pk").pk
         for visitor, button in buttons:
             with undone_afterward(self.visitors):
                 if not self.press(visitor, button, "sent once", stale=False).changed:
                     continue
                 self.acted.add(button.name)
+                unworded = [str(each) for each in LogEntry.objects.filter(pk__gt=logged) if not is_whole(each)]
+                self.check(not unworded, button, "sent once", "logs less than its sentence needs", unworded)
                 with undone_afterward(self.visitors):
                     again = self.press(visitor, button, "sent twice", stale=False)
                 self.check(not again.changed or button.name in ACT_AGAIN, button, "sent twice", "acts again", again)

@@ -31,11 +31,20 @@ ADDED = {
     },
     "players.note": {"id": 1, "player_id": 4, "author_id": 1, "key": "k", "text": "Knows [#3]", "written_at": AT},
 }
+SAID = [
+    "sold 1,000 chips to Renamed for US$250.00 by cash, on receipt 1.",
+    "reversed receipt 3, of 40 chips (US$10.00 by cash) for Renamed, on receipt 4.",
+    "closed shift 1, with US$724.40 counted and US$725.00 expected.",
+    "posted a drawer as US$0.60 short, on receipt 14.",
+    "the ante from 10 to 20 and the game from California",
+    "with 60 chips in the pot, and returned 20 to ",
+]
 READ = """
 from django.test import Client
+from django.utils.html import strip_tags
 from casino.accounting.api.models import StoredResponse
 from casino.auditlog.models import LogEntry
-from casino.backoffice.staff_log.selectors import log_rows
+from casino.backoffice.staff_log.wording import rows
 from casino.players.models import Player
 from casino.room.models import TwoPersonChange
 from tables.models import VoidedHand
@@ -45,14 +54,14 @@ from tests.support.factories import make_staff
 Player.objects.filter(pk=3).update(username="Renamed")
 staff_client, own, api = Client(SERVER_NAME="localhost"), Client(SERVER_NAME="localhost"), Api()
 api.client.defaults["SERVER_NAME"] = "localhost"
-staff_client.force_login(make_staff(name="Reader"))
+staff_client.force_login(reader := make_staff(name="Reader"))
 own.force_login(Player.objects.get(pk=3))
 paths = "/integrations/ /receipts/1/ /disputes/ /log/?q=asked+Renamed /approvals/ /players/4/ /accounting/entries/"
 result = {
-    "pages": "".join(staff_client.get(path).text for path in paths.split()) + own.get("/notices/").text,
+    "pages": strip_tags("".join(staff_client.get(path).text for path in paths.split()) + own.get("/notices/").text),
     "served": [api.read("receipts/1/")["reference"], api.read("approvals/1/")["answer"]],
     "memos": [each["memo"] for each in api.all("entries/")],
-    "log": [[str(row.entry), row.target] for row in log_rows(LogEntry.objects.order_by("pk"))],
+    "log": [[str(row.entry), strip_tags(row.sentence)] for row in rows(LogEntry.objects.order_by("pk"), reader)],
     "voids": [str(hand.log_entry) for hand in VoidedHand.objects.all()],
     "two_person": list(TwoPersonChange.objects.order_by("pk").values_list("enabled", flat=True)),
     "kept": json.loads(StoredResponse.objects.get().body),
@@ -76,7 +85,9 @@ def assert_it_reads_as_it_did(room, folder):
         for row in each.rows
     ]
     assert [words for words, _ in found["log"]][: len(stored)] == [entry["action"] for entry in stored]
-    assert all(target for _, target in found["log"][: len(stored)])
+    sentences = [sentence for _, sentence in found["log"][1 : len(stored)]]  # the first has had its values replaced
+    assert not [sentence for words, sentence in found["log"][1 : len(stored)] if f"{words.lower()}:" in sentence]
+    assert all(any(words in sentence for sentence in sentences) for words in SAID), sentences
     assert found["voids"] == ["Voided a hand"]
     assert (
         found["two_person"]

@@ -6,7 +6,7 @@ from casino.players.access import PlayerRequest, requires
 from casino.players.models import Player
 from casino.players.roles import Can
 
-from . import selectors
+from . import selectors, wording
 from .forms import LogFilter
 
 
@@ -16,5 +16,5 @@ def log(request: PlayerRequest) -> HttpResponse:
     terms = form.terms()
     page = page_of(request, selectors.log_entries(**terms))
     about = Player.objects.filter(pk=terms.get("player", 0)).first()
-    context = {"form": form, "page": page, "rows": selectors.log_rows(list(page)), "about": about}
+    context = {"form": form, "page": page, "rows": wording.rows(list(page), request.user), "about": about}
     return render(request, "backoffice/log.html", context)

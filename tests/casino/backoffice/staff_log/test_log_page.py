@@ -2,9 +2,7 @@ import pytest
 
 from casino.auditlog import log
 from casino.auditlog.actions import Action
-from casino.backoffice.staff_log.targets import MODELS
 from casino.players.actors import SYSTEM
-from tables.models import Table
 from tests.support.factories import make_player, make_table
 
 pytestmark = pytest.mark.django_db
@@ -28,15 +26,11 @@ def test_the_log_is_searched_by_person_thing_value_reason_and_date(staff_client,
 
 def test_an_action_is_shown_and_found_by_its_words_and_not_its_code(staff_client):
     entry = log.record(actor=SYSTEM, action=Action.RECEIPT_SALE)
-    assert "Sold chips" in staff_client.get("/log/").text
+    assert "The room sold chips." in staff_client.get("/log/").text
     assert list(staff_client.get("/log/", {"q": "SOLD chip"}).context["page"]) == [entry]
     assert list(staff_client.get("/log/", {"q": "receipt"}).context["page"]) == []
 
 
-def test_every_action_has_a_model_for_its_target():
-    assert {action.target_kind for action in Action} == set(MODELS)
-
-
-def test_a_deleted_target_is_named_by_its_kind(staff_client):
-    log.record(actor=SYSTEM, action=Action.TABLE_CLOSED, target=Table(pk=404))
-    assert "Table 404" in staff_client.get("/log/").text
+def test_an_entry_is_found_by_the_words_and_figures_of_its_sentence(staff_client):
+    entry = log.record(actor=SYSTEM, action=Action.TABLE_HAND_VOIDED, before={"pot": 1500})
+    assert list(staff_client.get("/log/", {"q": "returned 1,500"}).context["page"]) == [entry]

@@ -181,7 +181,7 @@ def test_a_download_needs_the_password_again_and_is_logged(clock, staff_client, 
         assert int(response["Content-Length"]) == backup.size
     assert LogEntry.objects.filter(after__file=backup.path.name).count() == 2
     assert nightly.last_download() == clock.now
-    assert "Downloaded a backup" in staff_client.get("/log/").text
+    assert "downloaded the backup" in staff_client.get("/log/").text
 
     (settings.BACKUP_DIR / "notes.txt").touch()
     backup.path.unlink()
