@@ -96,10 +96,6 @@ class Formats:
     def read_whole(self, text: str) -> int | None:
         """A whole number that is bare, or grouped by spaces or as this locale does. None for anything else."""
         plain = re.sub(r"[\s'\N{RIGHT SINGLE QUOTATION MARK}]", self.group, text)
-            re.sub(r"\s", self.group, text)
-            .replace("'", self.group)
-            .replace("\N{RIGHT SINGLE QUOTATION MARK}", self.group)
-        )
         digits = plain.replace(self.group, "")
         if not re.fullmatch("[0-9]{1,15}", digits):
             return None
