@@ -9,7 +9,7 @@ from django.db.backends.postgresql import operations as postgresql
 from hypothesis import settings
 
 from casino.auditlog import log
-from casino.backoffice.staff_log.targets import MODELS
+from casino.backoffice.staff_log.targets import KINDS
 from casino.core.db import triggers
 from tests.support.live_room import Room
 from tests.support.table_client import Client
@@ -62,7 +62,7 @@ def every_logged_target_is_of_its_actions_kind():
     draft = log.draft
 
     def checked(*, action, target=None, **details):
-        assert target is None or isinstance(target, MODELS[action.target_kind]), action
+        assert target is None or isinstance(target, KINDS[action.target_kind].model), action
         return draft(action=action, target=target, **details)
 
     with pytest.MonkeyPatch.context() as patch:
