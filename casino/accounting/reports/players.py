@@ -67,7 +67,7 @@ class RollForward(Report):
         rows: list[Row] = []
         batch = limit + limit // 4  # for those who turn out to have no row
         while len(rows) < limit and (players := list(self._players().filter(player__gt=after)[:batch])):
-            moved, owed = self._moved(players), self._owed(players)
+            moved, owed = self.moved(players), self._owed(players)
             rows += [self._row(pk, moved[pk], owed.get(pk, 0)) for pk in players if pk in moved or owed.get(pk)]
             after, batch = players[-1], min(2 * batch, MOST_PLAYERS)
         return rows[:limit]
@@ -98,7 +98,7 @@ class RollForward(Report):
             wallets = wallets.filter(player=player)
         return wallets.filter(line__isnull=False).order_by("player").values_list("player", flat=True)
 
-    def _moved(self, players: list[int]) -> dict[int, Counter[str]]:
+    def moved(self, players: list[int]) -> dict[int, Counter[str]]:
         """Each player's change in chips by kind of entry, with their opening balance under "before".
 
         Hands are most of the lines, so they are not read. Their effect follows from the stacks' balances.
@@ -119,6 +119,9 @@ class RollForward(Report):
                 moved[player][Kind.HAND] += closing - opening
         for account_id, kind, chips in self._movements(list(owners)):
             moved[owners[account_id]][kind] += chips
+        for player in players:
+            for line in self._reversed.get(player, []):
+                moved[player].update({line.posted_as: -line.amount, line.counts_as: line.amount})
         return moved
 
     def _owed(self, players: list[int]) -> dict[int, int]:
@@ -144,8 +147,6 @@ class RollForward(Report):
 
     def _row(self, player: int, moved: Counter[str], owed: int) -> Row:
         undone = self._reversed.get(player, [])
-        for line in undone:
-            moved.update({line.posted_as: -line.amount, line.counts_as: line.amount})
         terms = {key: sum(moved[kind] for kind in kinds) for key, kinds in TERMS.items()}
         values = {"player": player, "opening": moved["before"], **terms, "closing": moved.total(), "markers": owed}
         return Row(player, values | reversals(undone), self.entries(player=player))

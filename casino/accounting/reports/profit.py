@@ -13,18 +13,20 @@ from dateutil.relativedelta import relativedelta
 from django.db.models import Sum
 from django.urls import reverse
 
+from casino.cashier.money import ZERO
 from casino.ledger.models import Account, ClosedDay
 from tables.models import GAME_NAMES
 
 from ..models import DayRevenue, Subtotal
-from ..rollup import day_figures, subtotals
+from ..rollup import day_figures, flows, subtotals
+from ..rollup.flows import Flows
 from ..rollup.subtotals import JournalRange
 from .base import Column, Report, Row, Values, choice_field, past
 from .periods import DAY, Period
 
 Kind = Account.Kind
 Span = tuple[date, date]  # gaming days, both included
-Figures = dict[str, Decimal]  # by the keys of `LINES`, and "profit". A cost is negative
+Figures = dict[str, Decimal]  # by the keys of `LINES`, "profit" and "reversals". A cost is negative
 
 
 class Heading(NamedTuple):
@@ -50,17 +52,7 @@ NO_GAME, NO_STAKES = "Not from a game", "Not recorded"
 
 def figures(period: Period, spans: Sequence[Span]) -> list[Figures]:
     """For each span of days, in a fixed number of queries. A span may lie before the period, but not after it."""
-    found = []
-    for journal in _journals(period, spans):
-        lines = {key: period.room.money(journal.net(line.account_kind)) for key, line in LINES.items()}
-        found.append(_with_profit(lines))
-    return found
-
-
-def by_day(period: Period) -> dict[date, Figures]:
-    """Every day of the period, with or without activity."""
-    spans = list(split(period.since, period.until, "day"))
-    return {day: each for (day, _), each in zip(spans, figures(period, spans), strict=True)}
+    return [_figures(each) for each in _flows(period, spans)]
 
 
 def span_before(since: date, until: date) -> Span:
@@ -79,6 +71,7 @@ SINCE, UNTIL = Column("since", "From", "date"), Column("until", "To", "date")
 GAME, STAKES = Column("game", "Game", "text"), Column("stakes", "Stakes", "text")
 AMOUNTS = [_money(key, line.label) for key, line in LINES.items()]
 PROFIT, PREVIOUS, CHANGE = _money("profit", "Profit"), _money("previous", "Period before"), _money("change", "Change")
+REVERSALS = Column("reversals", "Of which reversals", "money", sparse=True)
 
 
 class ProfitAndLoss(Report):
@@ -88,17 +81,17 @@ class ProfitAndLoss(Report):
     title = "Profit and loss"
     about = "What the room made, less what it gave away or lost, beside the period before. A cost is negative."
     filters = {"by": choice_field(list(BREAKDOWNS.items()), "Summary")}
-    columns = [LABEL, LINE, SINCE, UNTIL, GAME, STAKES, *AMOUNTS, PROFIT, PREVIOUS, CHANGE]
+    columns = [LABEL, LINE, SINCE, UNTIL, GAME, STAKES, *AMOUNTS, PROFIT, PREVIOUS, CHANGE, REVERSALS]
 
     def __init__(self, period: Period, **filters: Any) -> None:
         super().__init__(period, **filters)
         self.by, self.before = self.chosen.get("by", ""), span_before(period.since, period.until)
-        compared = [PROFIT, PREVIOUS._replace(label="{} to {}".format(*self.before)), CHANGE]
+        compared = [PROFIT, REVERSALS, PREVIOUS._replace(label="{} to {}".format(*self.before)), CHANGE]
         self.kept = self.shown = {
             "": [LABEL, LINE, *compared],
             "game": [GAME, *AMOUNTS, *compared],
             "stakes": [GAME, STAKES, *AMOUNTS, *compared],
-        }.get(self.by, [SINCE, UNTIL, *AMOUNTS, PROFIT])
+        }.get(self.by, [SINCE, UNTIL, *AMOUNTS, PROFIT, REVERSALS])
 
     def rows(self, after: int, limit: int) -> list[Row]:
         if self.by in STEPS:
@@ -110,19 +103,21 @@ class ProfitAndLoss(Report):
         return now | _compared(now["profit"], before["profit"])
 
     def lines(self) -> list[Row]:
-        now, before = self._both
-        return [
-            Row(
-                cursor,
-                {"line": key, "label": line.label} | _compared(now[key], before[key]),
-                self.entries(account_kind=line.account_kind),
-            )
-            for cursor, (key, line) in enumerate(LINES.items(), 1)
-        ]
+        (now, before), rows = self._both, list[Row]()
+        for key, line in LINES.items():
+            values = {"line": key, "label": line.label, "reversals": _reversals(self._moved[0], line.account_kind)}
+            values |= _compared(now[key], before[key])
+            rows.append(Row(len(rows) + 1, values, self.entries(account_kind=line.account_kind)))
+        return rows
+
+    @cached_property
+    def _moved(self) -> list[Flows]:
+        """In the period, and in the one before."""
+        return _flows(self.period, [(self.period.since, self.period.until), self.before])
 
     @cached_property
     def _both(self) -> list[Figures]:
-        return figures(self.period, [(self.period.since, self.period.until), self.before])
+        return [_figures(each) for each in self._moved]
 
     def _by_time(self, after: int, limit: int) -> list[Row]:
         """A row's cursor is its last day."""
@@ -144,14 +139,15 @@ class ProfitAndLoss(Report):
         rows = []
         for game, stakes in sorted(earned.keys() | earlier.keys(), key=_in_order):
             lines = _with_profit({key: period.room.money(earned[game, stakes][key]) for key in LINES})
-            values = {"game": GAME_NAMES.get(game, game), "stakes": stakes or NO_STAKES} | lines
+            values = {"game": GAME_NAMES.get(game, game), "stakes": stakes or NO_STAKES, "reversals": ZERO} | lines
             values |= _compared(lines["profit"], period.room.money(earlier[game, stakes].total()))
             rows.append(Row(len(rows) + 1, values, link))
         rest, rest_before = (
-            _with_profit({key: period.room.money(0) if key in OF_GAMES.values() else each[key] for key in LINES})
+            _with_profit({key: ZERO if key in OF_GAMES.values() else each[key] for key in LINES})
             for each in (now, before)
         )
-        values = {"game": NO_GAME, "stakes": None} | rest | _compared(rest["profit"], rest_before["profit"])
+        values = {"game": NO_GAME, "stakes": None, "reversals": now["reversals"]} | rest
+        values |= _compared(rest["profit"], rest_before["profit"])
         return [*rows, Row(len(rows) + 1, values, self._address(period.since, period.until))]
 
     def _earned(self, closed: Span, today: list[DayRevenue]) -> dict[tuple[str, str], Counter[str]]:
@@ -169,8 +165,20 @@ class ProfitAndLoss(Report):
         return reverse("report", args=[self.slug], query={"since": since, "until": until})
 
 
+def _figures(moved: Flows) -> Figures:
+    lines = _with_profit({key: moved.money(line.account_kind) for key, line in LINES.items()})
+    return lines | {"reversals": _reversals(moved, *(line.account_kind for line in LINES.values()))}
+
+
+def _reversals(moved: Flows, *account_kinds: str) -> Decimal:
+    """What reversals added to these accounts."""
+    chips = sum(line.amount for line in moved.reversals if line.account_kind in account_kinds)
+    cents = [each.cents for each in moved.overs_and_shorts if each.undoes and Kind.OVER_SHORT in account_kinds]
+    return sum(cents, chips * moved.chip_value)
+
+
 def _with_profit(lines: Figures) -> Figures:
-    return lines | {"profit": sum(lines.values(), Decimal(0))}
+    return lines | {"profit": sum(lines.values(), ZERO)}
 
 
 def _compared(profit: Decimal, previous: Decimal) -> Values:
@@ -191,8 +199,8 @@ def split(since: date, until: date, by: str) -> Iterator[Span]:
         start = following
 
 
-def _journals(period: Period, spans: Sequence[Span]) -> list[JournalRange]:
-    """Each span's entries. The books' days have no gaps, so a date that is not among them is open, or before them."""
+def _flows(period: Period, spans: Sequence[Span]) -> list[Flows]:
+    """The books' days have no gaps, so a date that is not among them is open, or before them."""
     edges = {day for since, until in spans for day in (since - DAY, until)}
     known = ClosedDay.objects.filter(date__range=(min(edges), min(max(edges), period.open_day - DAY)))
     ends = dict(known.values_list("date", "last_number"))
@@ -200,9 +208,10 @@ def _journals(period: Period, spans: Sequence[Span]) -> list[JournalRange]:
     at = {day: saved.get(ends.get(day, 0)) or subtotals.blank() for day in edges}
     if period.open_day in edges:
         at[period.open_day] = period.journal.after
-    journals = []
+    journals = {}
     for since, until in spans:
         journal = JournalRange(at[since - DAY].number + 1, at[until].number)
         journal.before, journal.after = at[since - DAY], at[until]
-        journals.append(journal)
-    return journals
+        journals[since, until] = journal
+    moved = flows.of_each(journals, period.room.chip_value)
+    return [moved[span] for span in spans]

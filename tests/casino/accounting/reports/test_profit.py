@@ -40,13 +40,12 @@ def test_a_period_stands_beside_the_one_before_and_rake_under_the_stakes_it_was_
             ["California High/Low Split", "No limit, ante 10", "0.00", "0.75"],
             ["California High/Low Split", "Tournament, 110 to enter", "0.00", "5.00"],
             [GAME_NAMES["declare"], "No limit, ante 20", "3.00", "1.50"],
-            ["Not from a game", None, "-0.50", "-5.00"],
+            ["Not from a game", None, "-0.60", "-5.00"],
         ]
         weeks = report("profit-and-loss", by="week").page(0, 1)
         assert [weeks[0][0].values[key] for key in ("since", "until")] == [march(1), march(1)]  # a Sunday
         [second] = report("profit-and-loss", by="week").data(weeks[1])["rows"]
         assert (second["since"], second["until"]) == ("2026-03-02", "2026-03-04")
-        assert list(profit.by_day(report("cash").period)) == [march(day) for day in (1, 2, 3, 4)]
 
 
 @pytest.mark.parametrize(
