@@ -54,7 +54,7 @@ AUDIENCES = [
     ("manager floor", "new_tournament edit_tournament tournament_controls tournament_estimate"),
     ("manager floor", "structures new_structure edit_structure copy_structure delete_structure"),
     ("manager auditor", "log"),
-    ("manager auditor", "books report entries entry exports export"),
+    ("manager auditor", "books report entries entry exports export month_end month_end_pack"),
     ("manager", "export_accounts"),
     (PLAYERS, "hands results download_hands hand download_hand raise_dispute fair_deal"),
     ("manager floor", "disputes dispute look_into"),

@@ -14,6 +14,7 @@ class Export(NamedTuple):
     about: str
     write: Callable[[periods.Period, bool], File]
     closed_only: bool = False
+    check: Callable[[periods.Period], None] = lambda period: None  # refuses a period before its download starts
 
 
 EXPORTS = {
@@ -23,6 +24,9 @@ EXPORTS = {
         "Beancount", "Every entry, with each day's balances for bean-check to prove.", detail.beancount
     ),
     "journal": Export("Flat journal", "Every line of every entry, for a spreadsheet.", detail.journal),
+    "workbook": Export(
+        "Journal workbook", "The flat journal for Excel, with real dates.", detail.workbook, check=detail.check_length
+    ),
 }
 
 
@@ -37,4 +41,5 @@ def period_of(slug: str, since: date | None, until: date | None) -> periods.Peri
         if until or period.since == period.open_day:
             raise Refused(f"{chosen.title} takes closed days only, and {period.open_day} is still open.")
         return periods.period(since, period.open_day - periods.DAY)
+    chosen.check(period)
     return period

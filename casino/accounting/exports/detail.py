@@ -1,9 +1,11 @@
 """The exports that hold every entry."""
 
-from collections.abc import Iterator
-from datetime import date
+from collections.abc import Callable, Iterator
+from datetime import date, datetime
 from functools import partial
+from itertools import chain
 
+from casino.core import workbooks
 from casino.core.http.downloads import File
 from casino.core.spreadsheets import BOM, CSV, to_csv
 from casino.players.models import Player
@@ -19,22 +21,50 @@ def journal(period: Period, names: bool) -> File:
     return File(period.file_name("journal", "csv"), CSV, partial(_journal, period, names))
 
 
-def _journal(period: Period, names: bool) -> Iterator[bytes]:
+def workbook(period: Period, names: bool) -> File:
+    return File(period.file_name("journal", "xlsx"), workbooks.XLSX, partial(_workbook, period, names))
+
+
+def check_length(period: Period) -> None:
+    lowest, highest = period.journal.line_ids
+    lines = highest - lowest + 1 if period.first <= period.last else 0
+    workbooks.check_length("The journal", lines, "Choose a shorter period, or take the flat journal, which is a CSV.")
+
+
+def _heading(period: Period, names: bool) -> list[str]:
     heading = ["Entry", "Gaming day", "Posted at", "Kind", "Key", "Memo", "Actor", "Account", "Account kind", "Player"]
-    heading += ["Purpose", "Chips", f"Money ({period.room.currency})", "Balance", *["Username", "Name"] * names]
-    yield BOM + to_csv([heading])
+    return [*heading, "Purpose", "Chips", f"Money ({period.room.currency})", "Balance", *["Username", "Name"] * names]
+
+
+def _journal(period: Period, names: bool) -> Iterator[bytes]:
+    yield BOM + to_csv([_heading(period, names)])
     for batch in entries.batches(period.first, period.last):
-        yield to_csv(_rows(batch, period, names))
+        yield to_csv(_rows(batch, period, names, partial(datetime.isoformat, timespec="microseconds")))
 
 
-def _rows(batch: list[entries.PostedEntry], period: Period, names: bool) -> Iterator[list[object]]:
+def _workbook(period: Period, names: bool) -> Iterator[bytes]:
+    labels = _heading(period, names)
+    headings = [workbooks.Heading(label, is_id=label in ("Entry", "Actor", "Player")) for label in labels]
+    rows = chain.from_iterable(_rows(batch, period, names) for batch in entries.batches(period.first, period.last))
+    chips = period.journal.net(*HEADINGS)
+    totals = ["Total", *[None] * (labels.index("Chips") - 1), chips, period.room.money(chips)]
+    about = period.about_sheet("Journal", {"names": True} if names else {}, [])
+    yield from workbooks.to_xlsx([workbooks.Sheet("Journal", headings, rows, totals), about], period.caption)
+
+
+def _rows(
+    batch: list[entries.PostedEntry],
+    period: Period,
+    names: bool,
+    write_time: Callable[[datetime], object] = lambda at: at,
+) -> Iterator[list[object]]:
     people = {}
     if names:
         players = Player.objects.filter(pk__in={line.player for entry in batch for line in entry.lines if line.player})
         people = {pk: rest for pk, *rest in players.values_list("pk", "username", "name")}
     nobody, value = [""] * 2 * names, period.room.chip_value
     for entry, memo in _with_memos(batch, names):
-        posted_at = entry.posted_at.astimezone(period.zone).isoformat(timespec="microseconds")
+        posted_at = write_time(entry.posted_at.astimezone(period.zone))
         head = [entry.number, entry.day, posted_at, entry.kind, entry.key, memo, entry.actor]
         for line in entry.lines:
             yield [*head, *line[:5], line.amount * value, line.balance, *people.get(line.player or 0, nobody)]
@@ -56,8 +86,7 @@ def _beancount(period: Period, names: bool) -> Iterator[str]:
     """In Beancount a debit is positive, and a balance is checked at the start of its date. `~ 0` allows no error."""
     room, used = period.room, headings(period.unused)
     currency, value = room.currency, room.chip_value
-    title = f"{period.room_name}, gaming days {period.since} to {period.until}"
-    yield f'option "title" {_quoted(title)}\noption "operating_currency" "{currency}"\n'
+    yield f'option "title" {_quoted(period.caption)}\noption "operating_currency" "{currency}"\n'
     yield f"; One chip is {value} {currency}. Entries {period.first} to {period.last}.\n"
     yield "".join(f"; The two-person rules were off on {day}.\n" for day in period.two_person_off) + "\n"
     yield "".join(f"{period.since} open {heading.beancount} {currency}\n" for heading in used.values())

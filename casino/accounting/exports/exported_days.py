@@ -44,6 +44,11 @@ def record(*, export: str, period: Period, names: bool, again: bool, actor: Play
     )[0]
 
 
+def usual_format() -> str:
+    """The one that was exported last."""
+    return Exported.objects.order_by("pk").values_list("export", flat=True).last() or next(iter(EXPORTS))
+
+
 def exported(export: str) -> list[DayRun]:
     """The closed days exported in this format, as unbroken runs, oldest first."""
     files = Exported.objects.filter(export=export).order_by("since").values_list("since", "until", "closed")

@@ -1,8 +1,9 @@
-"""A report is its columns, rows and totals. Its JSON, its CSV and its page are all made from those."""
+"""A report is its columns, rows and totals. Its JSON, its files and its page are all made from those."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from decimal import Decimal
+from itertools import chain, islice
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from django import forms
@@ -10,13 +11,15 @@ from django.urls import reverse
 
 from casino.core.http.downloads import ExportWorkers, File
 from casino.core.spreadsheets import BOM, CSV, to_csv
+from casino.core.workbooks import XLSX, Heading, Sheet, check_length, to_xlsx
 from casino.players.mentions import named, numbered
 from casino.players.models import Player
 
 from .periods import Period
 
 Values = dict[str, Any]
-BATCH = 200  # rows of a CSV
+BATCH = 200  # rows of a file
+FORMATS = ("csv", "xlsx")  # of a file
 
 download = ExportWorkers(most=3).send  # shared by every report and export
 
@@ -59,6 +62,7 @@ class Report:
     columns: ClassVar[list[Column]]
     filters: ClassVar[dict[str, forms.Field]] = {}
     nothing: ClassVar[str] = "Nothing happened in this period."
+    unit: ClassVar[Literal["chips", "money"]] = "chips"  # in which its page opens
 
     def __init__(self, period: Period, *, blind: bool = True, **filters: Any) -> None:
         """`blind` is for a reader who may count a drawer, and so must not learn what an uncounted one holds."""
@@ -75,6 +79,10 @@ class Report:
     def totals(self) -> Values:
         """The totals of all rows, on every page."""
         raise NotImplementedError
+
+    def most_rows(self) -> int | None:
+        """A quick upper bound on its rows. None if they are always few, as with one for each day or account."""
+        return None
 
     def verdict(self, totals: Values) -> tuple[bool, str] | None:
         """Whether the books balance, and a sentence that says so. None if the report does not check that."""
@@ -110,8 +118,21 @@ class Report:
             "next": cursor,
         }
 
-    def file(self) -> File:
-        return File(self.period.file_name(self.slug, "csv"), CSV, self._csv)
+    def file(self, format: str = "csv") -> File:
+        name = self.period.file_name(self.slug, format, self.chosen)
+        if format == "csv":
+            return File(name, CSV, self._csv)
+        self.check_length()
+        return File(name, XLSX, self._xlsx)
+
+    def check_length(self) -> None:
+        check_length(f"“{self.title}”", self.most_rows() or 0, "Choose a shorter period, or take the report as a CSV.")
+
+    def sheet(self) -> Sheet:
+        """What both of its files hold."""
+        headings = [Heading(label, column.type == "id") for column in self.shown for label in self._labels(column)]
+        totals = ["Total", *list(self.cells(self.totals(), self.shown).values())[1:]]
+        return Sheet(self.title, headings, self._every_row(), totals)
 
     def entries(self, day: date | None = None, **filters: Any) -> str:
         """The address of the entries behind a figure."""
@@ -123,36 +144,34 @@ class Report:
         exact: Decimal = values.get(f"{key}_money", self.period.room.money(values[key]))
         return exact
 
-    def _csv(self) -> Iterator[bytes]:
-        period, off = self.period, self.period.two_person_off
-        head: list[list[object]] = [
-            ["Report", self.title],
-            ["Room", period.room_name],
-            ["Gaming days", period.since, period.until],
-            ["Status", "Closed", period.hash] if period.closed else ["Status", f"Open, up to entry {period.last}"],
-            ["Filters", ", ".join(f"{name}: {value}" for name, value in self.chosen.items()) or "None"],
-            ["One chip", period.room.money(1), period.room.currency],
-            ["Two-person rules", f"Off on {', '.join(map(str, off))}" if off else "On"],
-            [],
-            [label for column in self.shown for label in self._labels(column)],
-        ]
-        yield BOM + to_csv(head)
+    def _every_row(self) -> Iterator[list[object]]:
         cursor: int | None = 0
         while cursor is not None:
             rows, cursor = self.page(cursor, BATCH)
-            yield to_csv(list(self._cells(row.values, self.shown).values()) for row in rows)
-        yield to_csv([["Total", *list(self._cells(self.totals(), self.shown).values())[1:]]])
+            yield from (list(self.cells(row.values, self.shown).values()) for row in rows)
+
+    def _csv(self) -> Iterator[bytes]:
+        sheet = self.sheet()
+        head = [["Report", self.title], *self.period.facts(self.chosen), [], [each.label for each in sheet.headings]]
+        yield BOM + to_csv(head)
+        rows = chain(sheet.rows, [sheet.totals])
+        while batch := list(islice(rows, BATCH)):
+            yield to_csv([cell.isoformat() if isinstance(cell, date) else cell for cell in row] for row in batch)
+
+    def _xlsx(self) -> Iterator[bytes]:
+        about = self.period.about_sheet(self.title, self.chosen, [["Shows", self.about]])
+        yield from to_xlsx([self.sheet(), about], self.period.caption)
 
     def _labels(self, column: Column) -> list[str]:
         priced = f"{column.label} ({self.period.room.currency})"
         return {"chips": [column.label, priced], "money": [priced]}.get(column.type, [column.label])
 
-    def _cells(self, values: Values, columns: list[Column]) -> Values:
+    def cells(self, values: Values, columns: list[Column]) -> Values:
         """A row's cells, with the value in money beside each amount of chips."""
         cells = {}
         for column in columns:
             value = values.get(column.key)
-            cells[column.key] = value.astimezone(self.period.zone).isoformat() if isinstance(value, datetime) else value
+            cells[column.key] = value.astimezone(self.period.zone) if isinstance(value, datetime) else value
             if column.key == "reason" and value:
                 cells[column.key] = numbered(str(value))
             if column.type == "chips":
@@ -160,8 +179,12 @@ class Report:
         return cells
 
     def _json(self, values: Values, columns: list[Column]) -> Values:
-        cells = self._cells(values, columns)
-        return {key: str(cell) if isinstance(cell, Decimal | date) else cell for key, cell in cells.items()}
+        cells = self.cells(values, columns)
+        return {key: _as_json(cell) for key, cell in cells.items()}
+
+
+def _as_json(cell: object) -> object:
+    return cell.isoformat() if isinstance(cell, date) else str(cell) if isinstance(cell, Decimal) else cell
 
 
 def sums(rows: Sequence[Row], columns: Sequence[Column]) -> Values:

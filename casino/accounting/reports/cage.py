@@ -70,6 +70,9 @@ class Cash(Report):
             totals[key] += sum(getattr(row, key) for row in self._today)
         return totals | {"net": totals["taken"] - totals["paid"]}
 
+    def most_rows(self) -> int:
+        return self._closed().count() + len(self._today)
+
     def _closed(self) -> QuerySet[TenderTotal]:
         return TenderTotal.objects.filter(day__date__range=self.period.closed_dates, **self.chosen)
 
@@ -148,6 +151,9 @@ class Exceptions(Report):
     def totals(self) -> Values:
         """Totals the chips given to or taken from players. A drawer's over or short is in the cash report."""
         return self._receipts().exclude(player=None).aggregate(chips=Sum("chips", default=0))
+
+    def most_rows(self) -> int:
+        return self._receipts().count() + self._logged().count()
 
     def _receipts(self) -> QuerySet[Receipt]:
         wanted = {name: value for name, value in self.chosen.items() if name != "names"}

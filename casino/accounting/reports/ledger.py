@@ -43,6 +43,7 @@ REVERSALS = [
 class TrialBalance(Report):
     slug = "trial-balance"
     title = "Trial balance"
+    unit = "money"
     about = "Every kind of account, with its debits and credits net of reversals. A credit balance is positive."
     columns = [
         Column("account", "Kind", "text", on_page=False),

@@ -1,5 +1,6 @@
 """A run of whole gaming days. Entries that are numbered after it is made are not part of it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cached_property
@@ -17,6 +18,7 @@ from casino.accounting.rollup.update import update_books
 from casino.clock import room_time
 from casino.core.db.storage import snapshot
 from casino.core.errors import Refused
+from casino.core.workbooks import Cells, Heading, Sheet
 from casino.ledger import journal
 from casino.ledger.models import Account, ClosedDay, Entry
 from casino.room.models import Room
@@ -84,9 +86,37 @@ class Period:
         off_today = not self.closed and not day_figures.two_person(self.opened_at, room_time.now())
         return [*closings.values_list("day", flat=True), *[self.open_day] * off_today]
 
-    def file_name(self, what: str, extension: str) -> str:
-        days = self.since if self.since == self.until else f"{self.since}-to-{self.until}"
-        return f"{slugify(self.room_name, allow_unicode=True) or 'room'}-{what}-{days}.{extension}"
+    @property
+    def caption(self) -> str:
+        return f"{self.room_name}, gaming days {self.since} to {self.until}"
+
+    def file_name(self, what: str, extension: str, filters: Mapping[str, object] | None = None) -> str:
+        """Files that differ have different names, so one with the open day in it says how far it goes."""
+        parts = [slugify(self.room_name, allow_unicode=True) or "room", what]
+        parts += [
+            slugify(f"with {name}" if value is True else f"{name} {value}") for name, value in (filters or {}).items()
+        ]
+        parts += [str(self.since) if self.since == self.until else f"{self.since}-to-{self.until}"]
+        parts += [] if self.closed else [f"up-to-entry-{self.last}"]
+        return f"{'-'.join(parts)}.{extension}"
+
+    def facts(self, filters: Mapping[str, object]) -> list[Cells]:
+        """What a file says of itself."""
+        off = self.two_person_off
+        return [
+            ["Room", self.room_name],
+            ["Gaming days", self.since, self.until],
+            ["Status", "Closed", self.hash] if self.closed else ["Status", f"Open, up to entry {self.last}"],
+            ["Filters", ", ".join(f"{name}: {value}" for name, value in filters.items()) or "None"],
+            ["One chip", self.room.money(1), self.room.currency],
+            ["Two-person rules", f"Off on {', '.join(map(str, off))}" if off else "On"],
+        ]
+
+    def about_sheet(self, title: str, filters: Mapping[str, object], more: list[Cells]) -> Sheet:
+        """A workbook has its facts on a sheet of their own, so that each of the others is a plain table."""
+        rows = [*self.facts(filters), ["Time zone", self.zone.key], *more]
+        words = [[None if cell is None else str(cell) for cell in row] for row in rows]
+        return Sheet("About", [Heading("Report"), Heading(title), Heading("")], words)
 
     def data(self) -> dict[str, Any]:
         return {
@@ -136,6 +166,13 @@ def period(since: date | None = None, until: date | None = None) -> Period:
         zone=ZoneInfo(named.time_zone) if named else room.zone,
         hash=closing.hash if closing and end else None,
     )
+
+
+def closed_part(whole: Period) -> Period | None:
+    """The period without the open day, or None if it has no closed one."""
+    if not whole.closed and whole.since < whole.open_day:
+        whole = period(*whole.closed_dates)
+    return whole if whole.hash else None
 
 
 def _check(since: date, until: date, today: date) -> None:

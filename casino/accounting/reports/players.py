@@ -90,6 +90,9 @@ class RollForward(Report):
                 lines[line.player].append(line)
         return lines
 
+    def most_rows(self) -> int:
+        return 1 if "player" in self.chosen else Account.objects.filter(kind=Account.Kind.WALLET).count()
+
     def _players(self) -> QuerySet[Account, int]:
         """Everyone whose wallet had been used by the period's end."""
         used = Line.objects.filter(account=OuterRef("pk"), pk__lte=self.period.journal.after.last_line).order_by("pk")

@@ -37,6 +37,9 @@ class Receivables(Report):
     def totals(self) -> Values:
         return sums(self._rows, self.columns)
 
+    def most_rows(self) -> int:
+        return 1 if "player" in self.chosen else Account.objects.filter(kind=Account.Kind.MARKER).count()
+
     @cached_property
     def _rows(self) -> list[Row]:
         markers = Account.objects.filter(kind=Account.Kind.MARKER).order_by("player")

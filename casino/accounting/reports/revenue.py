@@ -68,6 +68,9 @@ class BySource(Revenue):
             rows.append(Row(source, values | self._figures(chips[source]), self.entries(account=account)))
         return rows
 
+    def most_rows(self) -> int:
+        return self._closed().count() + len(self._today)
+
 
 class ByTable(BySource):
     slug = "revenue-by-table"

@@ -12,8 +12,7 @@ from casino.accounting import chart_of_accounts
 from casino.accounting.exports import EXPORTS, exported_days, period_of
 from casino.accounting.models import ChartOfAccounts, DayClosing, Exported
 from casino.accounting.reports import periods
-from casino.accounting.reports.base import choice_field, download, names_field
-from casino.core.errors import Refused
+from casino.accounting.reports.base import download, names_field
 from casino.core.http.edit_forms import editing
 from casino.core.http.form_handling import posted
 from casino.core.http.outcomes import report
@@ -22,13 +21,9 @@ from casino.core.http.refusals import refusal_as_form_error, refusal_as_message
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 
-from .forms import ChartOfAccountsForm, Query
-from .reports import period_page
+from .forms import ChartOfAccountsForm, Query, format_field
+from .reports import chosen_dates, period_page
 
-FILTERS = {
-    "export": choice_field([(slug, each.title) for slug, each in EXPORTS.items()], "Choose a format"),
-    "names": names_field(),
-}
 TO_DOWNLOAD = "export_to_download"  # in the session
 
 
@@ -36,27 +31,30 @@ TO_DOWNLOAD = "export_to_download"  # in the session
 def exports(request: PlayerRequest) -> HttpResponse:
     """A POST records the export and redirects here, and the page then starts the download."""
     books, files = periods.period(), Exported.objects.select_related("by").order_by("-pk")
-    asked = request.POST or (request.GET if request.GET.keys() - {"page"} else None)
-    form = Query(asked or _suggested(files.first(), books), FILTERS)
+    usual, chosen = exported_days.usual_format(), chosen_dates(request)
+    asked = {"export": usual} | ({} if chosen else _new_days(usual, books)) | request.GET.dict()
+    form = Query(request.POST or asked, {"export": format_field("Format"), "names": names_field()})
     period, context = form.period(), dict[str, Any]()
     if request.POST and period:
         with refusal_as_form_error(form):
             try:
-                request.session[TO_DOWNLOAD] = _record(request, form).get_absolute_url()
-                messages.info(request, "Your download is starting. If it does not, find it under Exported so far.")
-                return redirect("exports")
+                return _export(request, form, period)
             except exported_days.AlreadyExported as repeat:
                 context["repeat"] = repeat
     context |= {
         "formats": [_format(slug, books) for slug in EXPORTS],
         "renamed": period and _renamed(period.closed_dates),
         "page": page_of(request, files),
-        "other_days": bool(asked) and "repeat" not in context,
+        "other_days": bool(chosen or form.errors),
     }
-    response = period_page(request, "exports", form, period, context)
+    return starting_download(request, period_page(request, "exports", form, period, context))
+
+
+def starting_download(request: PlayerRequest, page: HttpResponse) -> HttpResponse:
+    """Has the page start the download that the POST before it asked for, if there was one."""
     if address := request.session.pop(TO_DOWNLOAD, None):
-        response["Refresh"] = f"0; url={address}"
-    return response
+        page["Refresh"] = f"0; url={address}"
+    return page
 
 
 @requires(Can.READ_BOOKS)
@@ -70,7 +68,7 @@ def export(request: PlayerRequest, export: str) -> HttpResponseBase:
             period = period_of(export, since, until)
             exported_days.record(export=export, period=period, names=names, again=True, actor=request.user)
             return download(request, EXPORTS[export].write(period, names))
-    return redirect(reverse("exports", query=request.GET))
+    return redirect(reverse("exports", query=request.GET.dict() | {"export": export}))
 
 
 @requires(Can.MANAGE_SETTINGS)
@@ -82,23 +80,29 @@ def export_accounts(request: PlayerRequest) -> HttpResponse:
             report(
                 request, changed, "Saved. The date format applies at once, and the rest to days that close from now on."
             )
-            return redirect("exports")
-    return render(request, "accounting/accounts.html", {"form": form})
+            return redirect(reverse("exports") + chosen_dates(request))
+    return render(request, "accounting/accounts.html", {"form": form, "chosen_dates": chosen_dates(request)})
 
 
-def _suggested(latest: Exported | None, books: periods.Period) -> dict[str, Any]:
-    """The format that was used last and its new days, or else the last closed day."""
-    days = exported_days.next_days(exported_days.exported(latest.export) if latest else [], books)
+def _new_days(export: str, books: periods.Period) -> dict[str, Any]:
+    """The days that this format has yet to export, or else the last closed day."""
     last = max(books.since, books.open_day - periods.DAY)
-    return (days or exported_days.DayRun(last, last))._asdict() | {"export": latest and latest.export}
+    days = exported_days.next_days(exported_days.exported(export), books)
+    return (days or exported_days.DayRun(last, last))._asdict()
 
 
-def _record(request: PlayerRequest, form: Query) -> Exported:
-    export, since, until, names = (form.cleaned_data[name] for name in ("export", "since", "until", "names"))
-    if not export:
-        raise Refused("Choose a format.")
-    period, again = period_of(export, since, until), "again" in request.POST
-    return exported_days.record(export=export, period=period, names=names, again=again, actor=request.user)
+def _export(request: PlayerRequest, form: Query, asked: periods.Period) -> HttpResponse:
+    """A format that takes only closed days gets those of the period."""
+    export, names, again = form.cleaned_data["export"], form.cleaned_data["names"], "again" in request.POST
+    period = period_of(export, asked.since, asked.until if asked.closed else None)
+    file = exported_days.record(export=export, period=period, names=names, again=again, actor=request.user)
+    request.session[TO_DOWNLOAD] = file.get_absolute_url()
+    cut = f" It ends before {exported_days.DayRun(asked.until, asked.until)}, which is still open."
+    said = f"Your download is starting.{cut if period.until < asked.until else ''}"
+    messages.info(request, f"{said} If it does not start, find it under Exported so far.")
+    if "new_days" in request.POST:
+        return redirect(reverse("exports") + chosen_dates(request))
+    return redirect(reverse("exports", query={"since": str(asked.since), "until": str(asked.until), "export": export}))
 
 
 def _format(slug: str, books: periods.Period) -> dict[str, Any]:

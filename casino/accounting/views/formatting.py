@@ -25,22 +25,28 @@ class Cell(NamedTuple):
     style: str
 
 
-def report_context(report: Report, rows: list[Row]) -> dict[str, Any]:
+def report_context(report: Report, rows: list[Row], in_money: bool = False) -> dict[str, Any]:
+    """With `in_money`, each column of chips shows their value. No column has both."""
     columns, totals = [column for column in report.kept if column.on_page], report.totals()
     columns = [each for each in columns if not each.sparse or any(row.values.get(each.key) for row in rows)]
     if len(columns) > WIDE:
         columns = [column for column in columns if _says_something(column, rows, totals)]
     names = usernames(row.values.get(column.key) for row in rows for column in columns if column.person)
+    chips = [each for each in columns if each.type == "chips"]
+    if in_money:
+        columns = [each._replace(key=f"{each.key}_money", type="money") if each in chips else each for each in columns]
+    units = {"money": f" ({report.period.room.currency})"} if chips and not in_money else {}
 
     def cells(values: Values) -> list[Cell]:
+        values = report.cells(values, chips) | values
         return [Cell(_text(column, values.get(column.key), names, report), _style(column)) for column in columns]
 
-    money = {each.key: report.period.room.money(totals[each.key]) for each in columns if each.type == "chips"}
     return {
-        "headings": [Cell(column.label, _style(column)) for column in columns],
+        "headings": [Cell(column.label + units.get(column.type, ""), _style(column)) for column in columns],
         "rows": [(row.link, first.text, rest) for row in rows for first, *rest in [cells(row.values)]],
         "totals": cells(totals)[1:],
-        "money": cells(money)[1:] if money else [],
+        "has_chips": bool(chips),
+        "in_money": in_money,
         "verdict": report.verdict(totals),
     }
 
@@ -67,7 +73,8 @@ def described(posted: list[PostedEntry]) -> list[dict[str, Any]]:
 def _says_something(column: Column, rows: list[Row], totals: Values) -> bool:
     if column.type != "chips" or column.key in ("opening", "closing", "difference"):
         return True
-    return any(values.get(column.key) for values in (totals, *(row.values for row in rows)))
+    keys = (column.key, f"{column.key}_money")
+    return any(values.get(key) for values in (totals, *(row.values for row in rows)) for key in keys)
 
 
 def _style(column: Column) -> str:

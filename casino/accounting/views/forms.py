@@ -5,8 +5,9 @@ from django import forms
 from django.core.validators import RegexValidator
 
 from casino.accounting import chart_of_accounts
+from casino.accounting.exports import EXPORTS
 from casino.accounting.reports import periods
-from casino.accounting.reports.base import choice_field, player_field
+from casino.accounting.reports.base import FORMATS, choice_field, player_field
 from casino.core.http.edit_forms import EditForm
 from casino.core.http.forms import DayField
 from casino.core.http.refusals import refusal_as_form_error
@@ -27,6 +28,11 @@ NO_FORMULA = RegexValidator(
 
 def _day(label: str) -> forms.DateField:
     return DayField(label=label, required=False, error_messages={"invalid": "Give a date as 2027-01-31."})
+
+
+def format_field(label: str) -> forms.ChoiceField:
+    choices = [(slug, each.title) for slug, each in EXPORTS.items()]
+    return forms.ChoiceField(label=label, choices=choices, error_messages={"required": "Choose a format."})
 
 
 class Query(forms.Form):
@@ -54,6 +60,11 @@ class Query(forms.Form):
 
     def filters(self) -> list[forms.BoundField]:
         return [self[name] for name in self.names]
+
+
+class ReportQuery(Query):
+    format = choice_field([(each, each) for each in FORMATS], "A page")
+    unit = choice_field([("chips", "Chips"), ("money", "Money")], "The report's own")
 
 
 class ChartOfAccountsForm(EditForm, forms.Form):

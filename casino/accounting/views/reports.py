@@ -1,8 +1,9 @@
 from datetime import date
 from typing import Any
+from urllib.parse import urlencode
 
 from django.http import Http404, HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 
 from casino.accounting import entries
 from casino.accounting.models import DayClosing
@@ -18,7 +19,7 @@ from tables.models import Table
 from tables.tournaments.models import Tournament
 
 from . import formatting, search
-from .forms import ENTRY_FILTERS, Query
+from .forms import ENTRY_FILTERS, Query, ReportQuery
 
 ROWS = 50
 
@@ -42,15 +43,18 @@ def books(request: PlayerRequest) -> HttpResponse:
 def report(request: PlayerRequest, report: str) -> HttpResponseBase:
     if not (kind := REPORTS.get(report)):
         raise Http404
-    form = Query(request.GET, kind.filters)
+    form = ReportQuery(request.GET, kind.filters)
     context: dict[str, Any] = {"report_title": kind.title, "report_about": kind.about, "nothing": kind.nothing}
     if period := form.period():
         shown = kind(period, blind=may_count(request.user), **form.chosen())
-        if "csv" in request.GET:
+        if format := "csv" if "csv" in request.GET else form.cleaned_data["format"]:
             with refusal_as_message(request):
-                return download(request, shown.file())
+                return download(request, shown.file(format))
+            page = {name: value for name, value in request.GET.items() if name not in ("csv", "format")}
+            return redirect(f"{request.path}?{urlencode(page)}")
         rows, cursor = shown.page(form.cleaned_data["after"] or 0, ROWS)
-        context |= formatting.report_context(shown, rows) | {"next": cursor}
+        in_money = (form.cleaned_data["unit"] or kind.unit) == "money"
+        context |= formatting.report_context(shown, rows, in_money) | {"next": cursor}
     return period_page(request, "report", form, period, context)
 
 
@@ -74,6 +78,7 @@ def entry(request: PlayerRequest, entry_number: int) -> HttpResponse:
     [context] = formatting.described(entries.read(entry_number, entry_number))
     context |= {
         "actor": booked.actor,
+        "chosen_dates": chosen_dates(request),
         "receipt": Receipt.objects.filter(entry=booked).first(),
         "tournament": Tournament.objects.filter(pk=booked.tournament_id or 0).first(),
     }
@@ -90,13 +95,20 @@ def period_page(
 ) -> HttpResponse:
     if period:
         player = form.cleaned_data.get("player")
-        context |= {
+        context = {
             "dates": f"?since={period.since}&until={period.until}",
+            "chosen_dates": chosen_dates(request),
             "presets": _presets(period.open_day),
             "about": player and formatting.usernames([player]).get(player),
-        }
+        } | context
     context |= {"form": form, "period": period}
     return render(request, f"accounting/{name}.html", context, status=200 if period else 400)
+
+
+def chosen_dates(request: PlayerRequest) -> str:
+    """The period that the reader chose, as a query for links onward. Without one, each page has its own default."""
+    dates = {name: request.GET[name] for name in ("since", "until") if request.GET.get(name)}
+    return f"?{urlencode(dates)}" if dates else ""
 
 
 def _presets(today: date) -> list[tuple[str, str | None, str | None]]:

@@ -25,6 +25,7 @@ class File(NamedTuple):
     name: str
     content_type: str
     write: Writer  # can be pickled, and called more than once
+    long: bool = False  # it goes to a worker without first being tried here
 
 
 class ExportWorkers:
@@ -35,18 +36,18 @@ class ExportWorkers:
 
     def send(self, request: HttpRequest, file: File) -> StreamingHttpResponse:
         """Streams the file. Outside an ASGI server there are no tables to slow, so no worker is used."""
-        pieces = self._pieces(file.write) if hasattr(request, "scope") else file.write()
+        pieces = self._pieces(file) if hasattr(request, "scope") else file.write()
         return _UnbufferedResponse(pieces, content_type=file.content_type, headers=attachment(file.name))
 
-    def _pieces(self, write: Writer) -> Iterator[bytes]:
-        whole = _if_short(write)
+    def _pieces(self, file: File) -> Iterator[bytes]:
+        whole = None if file.long else _if_short(file.write)
         connection.close()  # a slow reader must not keep one from the pool
         if whole is not None:
             return iter([whole])
         if not self._slots.acquire(blocking=False):
             raise Busy("The room is already sending as many long downloads as it can. Try again in a minute.")
         self._slots.release()  # taken again when streaming starts, which it may never do
-        return self._from_a_worker(write)
+        return self._from_a_worker(file.write)
 
     def _from_a_worker(self, write: Writer) -> Iterator[bytes]:
         command = [sys.executable, "-P", "-m", "casino.core.http.export_worker"]

@@ -12,10 +12,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from casino.core.errors import Refused
+from casino.core.workbooks import XLSX
 
 from ... import exports
 from ...reports import Column, Report, periods
-from ...reports.base import NAMES, download
+from ...reports.base import FORMATS, NAMES, download
 from ..inputs import Boolean, Day, Input, OneOf, QueryNumber
 from ..outputs import Money
 from ..paging import PageQuery
@@ -39,7 +40,9 @@ class PeriodQuery(Input):
 
 
 class ReportQuery(PeriodQuery, PageQuery):
-    format = OneOf(["json", "csv"], required=False, help_text="A CSV has every row, and takes no `after` or `limit`.")
+    format = OneOf(
+        ["json", *FORMATS], required=False, help_text="A file has every row, and takes no `after` or `limit`."
+    )
 
 
 class ExportQuery(PeriodQuery):
@@ -63,6 +66,10 @@ class Csv(Json):
     media_type, format = "text/csv", "csv"
 
 
+class Xlsx(Json):
+    media_type, format = XLSX, "xlsx"
+
+
 class IgnoreAccept(DefaultContentNegotiation):
     def select_renderer(self, request: Request, renderers: Any, format_suffix: Any = None) -> Any:
         return renderers[0], renderers[0].media_type
@@ -72,20 +79,24 @@ def report_view(report: type[Report]) -> Any:
     query = type("Query", (ReportQuery,), {name: _parameter(field) for name, field in report.filters.items()})
 
     class View(Endpoint):
-        tag, queries, renderer_classes = "Reports", {"retrieve": query}, [Json, Csv]
+        tag, queries, renderer_classes = "Reports", {"retrieve": query}, [Json, Csv, Xlsx]
 
         @extend_schema(
             description=f"{report.about}\n\nNeeds the scope `read`.",
-            responses={(200, Json.media_type): _shape(report), (200, Csv.media_type): OpenApiTypes.STR},
+            responses={
+                (200, Json.media_type): _shape(report),
+                (200, Csv.media_type): OpenApiTypes.STR,
+                (200, Xlsx.media_type): OpenApiTypes.BINARY,
+            },
         )
         def retrieve(self, request: Request) -> HttpResponseBase:
             asked = self.query
             chosen = {name: asked[name] for name in report.filters if name in asked}
             made = report(periods.period(asked.get("since"), asked.get("until")), blind=False, **chosen)
-            if asked.get("format", request.accepted_renderer.format) == "csv":
+            if (format := asked.get("format", request.accepted_renderer.format)) in FORMATS:
                 if request.query_params.keys() & {"after", "limit"}:
-                    raise Refused("A CSV has every row, so it takes no `after` or `limit`.")
-                return download(self.django_request, made.file())
+                    raise Refused("A file has every row, so it takes no `after` or `limit`.")
+                return download(self.django_request, made.file(format))
             page = made.data(asked.get("after", 0), asked["limit"])
             cursor = page.pop("next")
             page |= {"cursor": cursor, "has_more": cursor is not None}
@@ -96,7 +107,9 @@ def report_view(report: type[Report]) -> Any:
 
 
 def export_view(slug: str) -> Any:
-    kinds = {"xero": ["text/csv", "application/zip"], "beancount": ["text/plain"]}.get(slug, ["text/csv"])
+    kinds = {"xero": ["text/csv", "application/zip"], "beancount": ["text/plain"], "workbook": [XLSX]}.get(
+        slug, ["text/csv"]
+    )
 
     class View(Endpoint):
         tag, queries, content_negotiation_class = "Exports", {"retrieve": ExportQuery}, IgnoreAccept

@@ -1,7 +1,11 @@
+import html
+import re
+
 import pytest
 from django.test import Client
 
 from casino.accounting import chart_of_accounts
+from casino.accounting.exports import EXPORTS
 from casino.accounting.models import Exported
 from tests.casino.accounting.month import at, cells, make_days, march
 from tests.support.factories import make_staff
@@ -70,10 +74,22 @@ def test_a_file_fetched_by_its_address_counts(books):
 
 
 def test_a_refused_export_is_not_recorded(books):
-    assert "2026-03-04 is still open" in export(books, "xero", 1, 4).text
+    assert "2026-03-04 is still open" in export(books, "xero", 4, 4).text
     assert "Choose a format." in export(books, "", 1, 3).text
     assert "after its end" in export(books, "xero", 3, 1).text
     assert not Exported.objects.exists()
+
+
+@pytest.mark.parametrize("slug", EXPORTS)
+def test_this_month_gives_a_file_and_stays_chosen(books, slug):
+    month = html.unescape(re.search(r'href="([^"]*)"[^>]*>This month', books.get(PAGE).text)[1])
+    form = books.get(PAGE + month).context["form"]
+    assert not form.errors and form["export"].value()
+    page = books.post(PAGE + month, form.data | {"export": slug}, follow=True)
+    name, cut = books.get(page["Refresh"].removeprefix("0; url="))["Content-Disposition"], EXPORTS[slug].closed_only
+    assert f"2026-03-01-to-2026-03-0{3 if cut else 4}" in name
+    assert ("It ends before 4 Mar 2026, which is still open." in page.text) == cut
+    assert page.context["chosen_dates"] == "?since=2026-03-01&until=2026-03-04"
 
 
 def test_a_new_date_format_is_no_renaming(books):

@@ -76,11 +76,14 @@ def test_the_room_names_its_accounts(books):
     assert b",200," in books.get("/accounting/exports/xero/?names=on").getvalue()
 
 
-def test_a_period_stays_chosen_from_one_report_to_the_next_and_into_the_export(books):
-    page = books.get("/accounting/reports/cash/?since=2026-03-02&until=2026-03-03")
-    for onward in ("/accounting/reports/trial-balance/", "/accounting/entries/", "/accounting/exports/"):
-        page = follow(books, follow(books, page, r"/accounting/\?"), onward)
-        assert (page.context["period"].since.day, page.context["period"].until.day) == (2, 3)
+@pytest.mark.parametrize("until", [3, 4], ids=["closed", "open"])
+def test_a_period_stays_chosen_from_page_to_page(books, until):
+    page = books.get(f"/accounting/reports/cash/?since=2026-03-02&until=2026-03-0{until}")
+    for onward in ("reports/trial-balance/", "exports/", "month-end/", "entries/"):
+        page = follow(books, follow(books, page, r"/accounting/\?"), f"/accounting/{onward}")
+        assert (page.context["period"].since.day, page.context["period"].until.day) == (2, until)
+    page = follow(books, follow(books, page, r"/accounting/entries/\d"), r"/accounting/entries/\?")
+    assert (page.context["period"].since.day, page.context["period"].until.day) == (2, until)
 
 
 def test_the_books_name_a_bad_period_and_still_say_what_is_owed(books):

@@ -64,6 +64,11 @@ async def body(response):
     return b"".join([piece async for piece in response])
 
 
+def test_a_file_that_is_known_to_be_long_is_not_tried_in_the_web_process():
+    with pytest.raises(Busy):
+        ExportWorkers(0).send(AsyncRequestFactory().get("/"), File("a.txt", "text/plain", own_pid, long=True))
+
+
 def test_a_short_file_needs_no_export_worker(monkeypatch):
     monkeypatch.setattr(downloads, "SHORT_SECONDS", 60)
     assert int(async_to_sync(body)(send(own_pid, ExportWorkers(0)))) == os.getpid()
@@ -111,6 +116,7 @@ def downloaders():
     return {
         "hands": partial(player.get, reverse("download_hands")),
         "report": partial(staff.get, "/accounting/reports/player-roll-forward/?csv=1&names=on"),
+        "pack": partial(staff.get, reverse("month_end_pack", query={"since": "2020-01-01"})),
         "export": partial(staff.get, reverse("export", args=["beancount"])),
         "api": partial(AsyncClient().get, "/api/v1/exports/journal/", headers=api),
     }

@@ -1,0 +1,109 @@
+from datetime import UTC, datetime
+from io import BytesIO
+from zipfile import ZipFile
+
+import pytest
+import time_machine
+from django.test import Client
+from openpyxl import load_workbook
+
+from casino.accounting.models import DayClosing, Exported
+from casino.cashier.models import CashOut
+from casino.cashier.services import cash_outs
+from gameplay.models import Dispute
+from tests.casino.accounting.exports.test_exports import bean_check
+from tests.casino.accounting.month import at, make_days, march
+from tests.casino.cashier.cage import adjust
+from tests.support.factories import make_staff
+
+pytestmark = pytest.mark.django_db
+
+PAGE = "/accounting/month-end/"
+
+
+@pytest.fixture
+def days(client):
+    days = make_days()
+    with at(4, 13):
+        client.force_login(days.manager)
+        yield days
+
+
+def press(client, export, **more):
+    """Presses the button, on the page as it opens."""
+    closed = client.get(PAGE).context["closed"]
+    return client.post(PAGE, {"since": closed.since, "until": closed.until, "export": export, **more}, follow=True)
+
+
+def fetch(client, page):
+    return ZipFile(BytesIO(client.get(page["Refresh"].removeprefix("0; url=")).getvalue()))
+
+
+def still_open(client, query=""):
+    return {item.title: item.number for item, _ in client.get(PAGE + query).context["open_items"]}
+
+
+def test_one_button_gives_last_months_pack(client, days, tmp_path):
+    with time_machine.travel(datetime(2026, 4, 2, 12, tzinfo=UTC), tick=False):
+        client.force_login(days.manager)
+        assert "Debits equal credits." in client.get(PAGE).text
+        pack = fetch(client, press(client, "beancount"))
+    kinds = [("reports", "xlsx"), ("books", "beancount"), ("hash", "txt")]
+    assert pack.namelist() == [f"the-wheel-{what}-2026-03-01-to-2026-03-31.{ending}" for what, ending in kinds]
+    workbook, journal, digest = map(pack.read, pack.namelist())
+    checked = bean_check(tmp_path / "books.beancount", journal)
+    assert (checked.returncode, checked.stderr + checked.stdout) == (0, b"")
+    kept = DayClosing.objects.get(day=march(31)).hash.encode()
+    assert kept in digest and kept in journal
+    book = load_workbook(BytesIO(workbook))
+    assert book.sheetnames[:4] == ["About", "Still open", "Profit and loss", "Trial balance"]
+    assert [row[:2] for row in book["Still open"].values][1:] == [("Shifts not closed", 1), ("Cash-outs not paid", 1)]
+
+
+def test_a_month_that_is_not_over_stops_at_its_last_closed_day(client, days):
+    assert still_open(client)["Gaming day still open"] == 1
+    page = client.post(PAGE, {"since": march(1), "until": march(4), "export": "quickbooks"}, follow=True)
+    assert "the-wheel-quickbooks-2026-03-01-to-2026-03-03.csv" in fetch(client, page).namelist()
+
+
+def test_only_what_began_by_the_periods_end_is_still_open(client, days):
+    adjust(days.late, days.ann, 5000)
+    Dispute.objects.create(player=days.ann, table=days.table, number=1, complaint="A misdeal")
+    assert still_open(client).keys() >= {"Requests waiting for approval", "Disputes without a ruling"}
+    first = "?since=2026-03-01&until=2026-03-01"
+    assert still_open(client, first) == {"Cash-outs not paid": 1}
+    cash_outs.withdraw(player=days.ann, cash_out_id=CashOut.objects.get().pk)
+    assert "Nothing from this period is still open." in client.get(PAGE + first).text
+
+
+def test_an_auditor_is_not_led_to_pages_that_they_may_not_open(client, days):
+    client.force_login(make_staff("auditor"))
+    page = client.get(PAGE).text
+    assert "Cash-outs not paid" in page and 'href="/cashier/"' not in page
+
+
+def test_the_pack_and_the_export_page_know_of_each_others_days(client, days):
+    fetch(client, press(client, "xero"))
+    assert Exported.objects.count() == 1
+    assert "Exported: 1 Mar 2026 to 3 Mar 2026." in client.get("/accounting/exports/").text
+    other = Client()
+    other.force_login(make_staff("auditor"))
+    page = press(other, "xero")
+    assert "Importing a day again doubles it." in page.text and "Refresh" not in page
+    assert fetch(other, press(other, "xero", again="1")).testzip() is None
+
+
+def test_bad_requests_are_named(client, days):
+    for query, words in [
+        ("export=sage", "valid choice"),
+        ("since=x", "Give a date"),
+        ("since=2026-03-04", "has closed"),
+    ]:
+        assert words in client.get(f"{PAGE}pack/?{query}", follow=True).text
+    assert "Choose a format." in press(client, "").text
+    assert not Exported.objects.exists()
+
+
+def test_a_new_room_has_no_pack_yet(staff_client):
+    page = staff_client.get(PAGE).text
+    assert "there is no pack yet" in page and "Download the pack" not in page
