@@ -25,3 +25,4 @@ urlpatterns = [
     path("", include("gameplay.table_page.urls")),
     path("", include("gameplay.practice.urls")),
 ]
+handler500 = "casino.core.http.refusals.server_error"

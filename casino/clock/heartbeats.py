@@ -1,5 +1,8 @@
 """Each web process records that it is serving. While one is silent, its players cannot move."""
 
+import uuid
+
+from django.db import transaction
 from django.db.models import F
 from django.db.models.functions import Least
 
@@ -19,6 +22,13 @@ def record(process: str) -> None:
         "ON CONFLICT (process) DO UPDATE SET seen_at = excluded.seen_at",
         [process, room_time.check().now],
     )
+
+
+@transaction.atomic
+def try_writing() -> None:
+    """Fails if the database would refuse a write. It leaves nothing behind."""
+    sql.change("INSERT INTO clock_heartbeat (process, seen_at) VALUES (%s, 0)", [process := uuid.uuid4().hex])
+    sql.change("DELETE FROM clock_heartbeat WHERE process = %s", [process])
 
 
 def forget_silent(now: float, last_tick: float) -> None:

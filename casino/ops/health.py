@@ -14,9 +14,10 @@ from django.utils.cache import add_never_cache_headers
 from django.utils.crypto import constant_time_compare
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
-from casino.clock import room_time
+from casino.clock import heartbeats, room_time
 from casino.clock.outages import is_running, seconds_since_tick
 from casino.core.db import sql
+from casino.core.db.errors import is_disk_full
 from casino.core.http.proxy import View
 
 from . import metrics
@@ -70,6 +71,7 @@ def measure_skew() -> float:
 
 
 _last_tick = BackgroundCheck(seconds_since_tick)
+_write = BackgroundCheck(heartbeats.try_writing)
 _skew = BackgroundCheck(measure_skew)
 _time = BackgroundCheck(room_time.check)
 _redis = BackgroundCheck(ping_redis)
@@ -78,8 +80,8 @@ _room = BackgroundCheck(metrics.read_room)
 
 def readiness() -> dict[str, Any]:
     last_tick, skew, reading, ping = _last_tick.start(), _skew.start(), _time.start(), _redis.start()
-    wait([last_tick, skew, reading, ping], TIMEOUT_SECONDS)  # type: ignore[arg-type]
-    database, broker = _status(last_tick), _status(ping)
+    wait([last_tick, skew, reading, ping, write := _write.start()], TIMEOUT_SECONDS)  # type: ignore[arg-type]
+    database, broker = _status(last_tick, write), _status(ping)
     age = last_tick.result() if database == "ok" else None
     clock = "unknown" if database != "ok" else "ok" if is_running(age) else "stopped"
     if clock == _status(skew) == "ok" and skew.result() > MAX_SKEW_SECONDS:
@@ -96,8 +98,14 @@ def readiness() -> dict[str, Any]:
     }
 
 
-def _status(answer: Future[Any]) -> str:
-    return "no answer" if not answer.done() else "failed" if answer.exception() else "ok"
+def _status(*answers: Future[Any]) -> str:
+    """That of the first which is not `ok`."""
+    for answer in answers:
+        if not answer.done():
+            return "no answer"
+        if error := answer.exception():
+            return "full" if is_disk_full(error) else "failed"
+    return "ok"
 
 
 def healthz(request: HttpRequest) -> HttpResponse:

@@ -10,7 +10,7 @@ from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 
-from casino.core.db.errors import UNAVAILABLE
+from casino.core.db.errors import UNAVAILABLE, why_unavailable
 from casino.core.errors import NotAllowed, Refused
 from casino.live import news
 from casino.live.feeds import Address
@@ -109,8 +109,8 @@ class RoomConsumer(AsyncWebsocketConsumer):
             reply = _error(text_data, late.code, str(late)) | {"missed": late.missed.kind}
         except Refused as refusal:
             reply = _error(text_data, refusal.code, str(refusal))
-        except UNAVAILABLE:
-            reply = _error(text_data, "unavailable", "The room cannot reach its database. Try again.")
+        except UNAVAILABLE as error:
+            reply = _error(text_data, "unavailable", why_unavailable(error))
         except Exception:  # unanswered, it would be sent again on every new connection
             logger.exception("A command failed at table %s.", self.table_id)
             reply = _error(text_data, "refused", "Something went wrong in the room.")

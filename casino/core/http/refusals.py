@@ -1,14 +1,17 @@
 """How a page shows a refusal: on its form, as a message, or through its script. `NotAllowed` is always a 403."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.forms import BaseForm
-from django.http import HttpRequest, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
+from casino.core.db.errors import UNAVAILABLE, why_unavailable
 from casino.core.errors import Invalid, NotAllowed, Refused
 
 from .outcomes import Outcome
@@ -55,3 +58,11 @@ class NotAllowedMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> None:
         if isinstance(error, NotAllowed):
             raise PermissionDenied(str(error)) from None
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Django's `handler500`, which it calls while handling the error."""
+    if isinstance(error := sys.exception(), UNAVAILABLE):
+        page = render_to_string("503.html", {"reason": why_unavailable(error)})
+        return HttpResponse(page, status=503, headers={"Retry-After": "5"})
+    return HttpResponse(render_to_string("500.html"), status=500)

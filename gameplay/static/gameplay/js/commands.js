@@ -34,7 +34,11 @@ export async function sendWatched(page, sender, command) {
   const entry = { type: command.type, name, sent: connection === "live", cancel: () => canceler.abort() };
   const show = () => page.change({ waiting: [...page.state.waiting, entry] });
   const timer = entry.sent ? setTimeout(show, SLOW_MS) : show();
-  const reply = await sender.send(command, canceler.signal);
+  const explain = (reason) =>
+    page.change({
+      waiting: page.state.waiting.map((each) => each.cancel === entry.cancel ? { ...each, reason } : each),
+    });
+  const reply = await sender.send(command, canceler.signal, explain);
   clearTimeout(timer);
   const { waiting } = page.state;
   const others = waiting.filter(({ cancel }) => cancel !== entry.cancel);

@@ -30,11 +30,14 @@ export class TableSocket {
     return roomTime();
   }
 
-  /** Resolves with the `ok` or `error`, however many connections that takes, unless `signal` gives it up. */
-  send(command, signal) {
+  /**
+   * Resolves with the `ok` or `error`, however many connections that takes, unless `signal` gives it up.
+   * `onPutOff(reason)` is called each time that the room cannot take it yet.
+   */
+  send(command, signal, onPutOff) {
     const id = newId();
     return new Promise((resolve) => {
-      this.#unanswered.set(id, { text: JSON.stringify({ ...command, id, n: this.#n }), resolve });
+      this.#unanswered.set(id, { text: JSON.stringify({ ...command, id, n: this.#n }), resolve, onPutOff });
       signal?.addEventListener("abort", () => this.#answer({ type: "error", id, code: "canceled" }));
       this.#transmit(id);
     });
@@ -112,7 +115,10 @@ export class TableSocket {
   }
 
   #answer(reply) {
-    if (reply.code === "unavailable") return setTimeout(() => this.#transmit(reply.id), RESEND_MS);
+    if (reply.code === "unavailable") {
+      this.#unanswered.get(reply.id)?.onPutOff?.(reply.message);
+      return setTimeout(() => this.#transmit(reply.id), RESEND_MS);
+    }
     this.#unanswered.get(reply.id)?.resolve(reply);
     this.#unanswered.delete(reply.id);
   }
