@@ -3,6 +3,7 @@ from django.db import models
 from django.urls import reverse
 
 from casino.clock.fields import Timestamp
+from casino.core.db.repeats import Repeatable
 from tables.models import GAME_NAMES, Table
 
 
@@ -64,7 +65,7 @@ class HandPlayer(models.Model):
         return f"Player {self.player_id} in hand {self.hand_id}"
 
 
-class Dispute(models.Model):
+class Dispute(Repeatable, models.Model):
     """It names its hand by number, since the hand may still be running, and may never finish."""
 
     class Verdict(models.TextChoices):
@@ -93,6 +94,20 @@ class Dispute(models.Model):
     @property
     def hand_url(self) -> str:
         return reverse("hand", args=[self.table_id, self.number])
+
+
+class DisputeAddition(models.Model):
+    """More that the player said before the ruling."""
+
+    dispute = models.ForeignKey(Dispute, models.PROTECT, related_name="additions")
+    text = models.TextField()
+    at = Timestamp()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"Addition to dispute {self.dispute_id}"
 
 
 class SeatRequest(models.Model):

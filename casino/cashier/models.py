@@ -113,6 +113,10 @@ class Correcting(models.Model):
     def names_a_mistake(self) -> bool:
         return bool(self.corrects_receipt_id or self.corrects_hand)
 
+    @property
+    def hand_url(self) -> str:
+        return reverse("hand", args=[self.corrects_table_id, self.corrects_hand]) if self.corrects_hand else ""
+
 
 class Receipt(Repeatable, Correcting, AppendOnly):
     """Every entry of the cashier's has one. `chips` is what the player gained, and negative if they gave chips up.

@@ -1,7 +1,8 @@
+from datetime import datetime
 from decimal import Decimal
 from typing import NamedTuple
 
-from django.db.models import BigIntegerField, Case, Count, Exists, OuterRef, Q, QuerySet, Subquery, Sum, When
+from django.db.models import BigIntegerField, Case, Count, Exists, OuterRef, Q, QuerySet, Subquery, Sum, Value, When
 from django.db.models.functions import Coalesce, Upper
 
 from casino.ledger import accounts
@@ -16,6 +17,14 @@ from .money import ZERO
 MATCHES = 12
 # Reversing one of these puts a debt back, so it waits without holding any chips.
 LESSEN_DEBT = (Entry.Kind.COLLECTION, Entry.Kind.WRITE_OFF, Entry.Kind.SETTLEMENT)
+STATES = {  # of a correction
+    "waiting": "is waiting for a second person's approval, and nothing has moved yet",
+    "declined": "was not approved, so nothing moved",
+    "withdrawn": "was withdrawn, so nothing moved",
+    "paid": "has been paid",
+    "reversing": "has been paid, but its reversal is waiting for approval",
+    "reversed": "was paid, and then reversed",
+}
 
 
 class Takings(NamedTuple):
@@ -27,6 +36,23 @@ class Takings(NamedTuple):
     @property
     def net(self) -> Decimal:
         return self.taken - self.paid
+
+
+class Correction(NamedTuple):
+    """Chips for a hand that went wrong: a receipt, or a request that has none."""
+
+    record: Receipt | Approval
+    state: str  # one of STATES
+    at: datetime
+
+    @property
+    def stands(self) -> bool:
+        """Whether it is paid, or may yet be."""
+        return self.state in ("waiting", "paid", "reversing")
+
+    @property
+    def in_words(self) -> str:
+        return STATES[self.state]
 
 
 class Credit(NamedTuple):
@@ -88,6 +114,23 @@ def shifts_being_counted() -> QuerySet[Shift]:
 
 def pending_approvals() -> QuerySet[Approval]:
     return Approval.objects.filter(status=Approval.Status.PENDING).select_related("player", "requester").order_by("pk")
+
+
+def corrections(**filters: object) -> list[Correction]:
+    """The receipts and requests that match. Those that stand come first, and then the latest."""
+    asked = Approval.objects.filter(**filters).exclude(status=Approval.Status.APPROVED)
+    found = [
+        Correction(each, each.get_status_display().lower(), each.requested_at)
+        for each in asked.select_related("player", "decider")
+    ]
+    state = Case(
+        When(reversal__isnull=False, then=Value("reversed")),
+        When(Exists(pending_approvals().filter(reverses=OuterRef("pk"))), then=Value("reversing")),
+        default=Value("paid"),
+    )
+    posted = Receipt.objects.filter(**filters).select_related("player", "approver", "reversal").annotate(state=state)
+    found += [Correction(each, each.state, each.at) for each in posted]
+    return sorted(found, key=lambda each: (each.stands, each.at), reverse=True)
 
 
 def holding_chips() -> QuerySet[Approval]:

@@ -29,7 +29,7 @@ from casino.players.access import require
 from casino.players.models import Address, Invitation, Limit, Note, Player
 from casino.players.roles import Can
 from gameplay.chat.models import ChatBan, Message, Mute
-from gameplay.models import Dispute
+from gameplay.models import Dispute, DisputeAddition
 from tables.schedule.models import GameAnswer
 from tables.tournaments.models import Tournament, TournamentAnswer, TournamentEntry
 
@@ -58,6 +58,7 @@ PERSONAL: list[tuple[type[Model], str]] = [
 TYPED: list[tuple[type[Model], str, list[str]]] = [
     (Approval, "player", ["reason", "answer"]),
     (Dispute, "player", ["complaint", "ruling"]),
+    (DisputeAddition, "dispute__player", ["text"]),
     (Remark, "about", ["text"]),
     (Share, "player", ["refusal"]),
 ]

@@ -5,6 +5,7 @@ from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 
 from casino.core.http.forms import DayField, SearchForm, WholeNumberField
+from casino.ledger.services import MAX_AMOUNT
 from gameplay.models import Dispute, HandPlayer
 from tables.models import GAME_NAMES, Table
 
@@ -14,7 +15,7 @@ RESULTS = [("up", "Made a profit"), ("down", "Made a loss"), ("showdown", "Showd
 
 
 def words(label: str) -> forms.CharField:
-    return forms.CharField(label=label, max_length=MAX_TEXT, widget=forms.Textarea({"rows": 4}))
+    return forms.CharField(label=label, max_length=MAX_TEXT, widget=forms.Textarea({"rows": 3}))
 
 
 class ResultFilter(SearchForm):
@@ -46,5 +47,14 @@ class ComplaintForm(forms.Form):
 
 
 class RulingForm(forms.Form):
-    verdict = forms.ChoiceField(choices=Dispute.Verdict.choices, widget=forms.RadioSelect)
+    verdict = forms.ChoiceField(
+        choices=Dispute.Verdict.choices, widget=forms.RadioSelect, error_messages={"required": "Choose a verdict."}
+    )
     ruling = words("Your reasons, which the player will read")
+    chips = WholeNumberField(label="Compensation, if upheld", required=False, max_value=MAX_AMOUNT)
+    read = forms.IntegerField(required=False, widget=forms.HiddenInput)
+
+
+class CompensationForm(forms.Form):
+    chips = WholeNumberField(label="Compensation", min_value=1, max_value=MAX_AMOUNT)
+    earlier = forms.IntegerField(min_value=0, widget=forms.HiddenInput)

@@ -1,6 +1,7 @@
 """A finished hand, read back from its record. `visibility` decides what a viewer sees, as when it was live."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
+from datetime import tzinfo
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -35,7 +36,7 @@ class RecordedHand:
         """Every card. Only `services` may hand this out, since it logs the look."""
         return self._replay(visibility.open_view)
 
-    def record_for(self, player_id: int, people: Mapping[int, Player]) -> str:
+    def record_for(self, player_id: int, people: Mapping[int, Player], zone: tzinfo) -> str:
         hand = self._hands[-1]
         return phh.write(
             visibility.hand_for(hand, self.seat_of(player_id)),
@@ -44,6 +45,7 @@ class RecordedHand:
             table=self.played.table.name,
             number=self.played.number,
             shown=visibility.shown_cards(hand),
+            at=self.played.ended_at.astimezone(zone),
         )
 
     @cached_property

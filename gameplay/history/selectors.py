@@ -1,6 +1,7 @@
 """A player's hands and results, and the floor's disputes."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime, time
 from itertools import accumulate
 from typing import NamedTuple
@@ -8,7 +9,9 @@ from typing import NamedTuple
 from django.db.models import Count, Q, QuerySet, Sum
 from django.utils import timezone
 
+from casino.cashier.selectors import Correction, corrections
 from casino.core.http.paging import PAGE_SIZE
+from casino.ledger.models import Entry
 from gameplay.models import Dispute, HandPlayer, PlayedHand
 from tables.models import Table
 
@@ -110,3 +113,29 @@ def disputes() -> QuerySet[Dispute]:
 def open_disputes() -> QuerySet[Dispute]:
     """The longest-waiting first."""
     return disputes().filter(ruled_at=None).order_by("pk")
+
+
+def part_in(dispute: Dispute) -> HandPlayer | None:
+    """How the hand went for its player, if it was finished."""
+    hand = PlayedHand.objects.filter(table=dispute.table_id, number=dispute.number).values("pk", "ended_at").first()
+    parts = HandPlayer.objects.filter(player=dispute.player_id)
+    return parts.filter(hand=hand["pk"], ended_at=hand["ended_at"]).first() if hand else None
+
+
+def with_compensation(some: Sequence[Dispute]) -> list[tuple[Dispute, list[Correction]]]:
+    """Each with what has been paid or asked for it. The cashier's records name the player and the hand, as it does."""
+    players, numbers = {each.player_id for each in some}, {each.number for each in some}
+    found = defaultdict(list)
+    for each in corrections(kind=Entry.Kind.COMPENSATION, player__in=players, corrects_hand__in=numbers):
+        found[each.record.player_id, each.record.corrects_table_id, each.record.corrects_hand].append(each)
+    return [(each, found[each.player_id, each.table_id, each.number]) for each in some]
+
+
+def compensation_for(dispute: Dispute) -> list[Correction]:
+    return with_compensation([dispute])[0][1]
+
+
+def corrections_of_hand(table_id: int, number: int) -> list[Correction]:
+    """To any of its players."""
+    kinds = [Entry.Kind.COMPENSATION, Entry.Kind.ADJUSTMENT]
+    return corrections(kind__in=kinds, corrects_table=table_id, corrects_hand=number)

@@ -18,4 +18,5 @@ urlpatterns = [
     path("disputes/", staff_views.disputes, name="disputes"),
     path("disputes/<int:dispute_id>/", staff_views.dispute, name="dispute"),
     path("disputes/<int:dispute_id>/look/", staff_views.look_into, name="look_into"),
+    path("disputes/<int:dispute_id>/compensate/", staff_views.compensate, name="compensate"),
 ]

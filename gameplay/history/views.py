@@ -7,13 +7,16 @@ from django.db.models import Prefetch
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from casino.core.http.charts import line_chart
 from casino.core.http.downloads import attachment
+from casino.core.http.outcomes import report
 from casino.core.http.paging import page_of
-from casino.core.http.refusals import refusal_as_message
+from casino.core.http.refusals import refusal_as_form_error, refusal_as_message
 from casino.players.access import PlayerRequest
+from casino.players.roles import Can
 from gameplay.models import PlayedHand
 from gameplay.runtime import store
 from tables.models import Table
@@ -62,8 +65,8 @@ def hand(request: PlayerRequest, table_id: int, number: int) -> HttpResponse:
 def download_hand(request: PlayerRequest, table_id: int, number: int) -> HttpResponse:
     if not (recorded := services.finished(table_id, number)):
         raise Http404
-    record = recorded.record_for(request.user.pk, people_in([recorded]))
-    return HttpResponse(record, content_type=downloads.TOML, headers=attachment(f"table-{table_id}-hand-{number}.phh"))
+    record = recorded.record_for(request.user.pk, people_in([recorded]), timezone.get_current_timezone())
+    return HttpResponse(record, content_type=downloads.TOML, headers=attachment(downloads.name_of(recorded.played)))
 
 
 @require_POST
@@ -71,9 +74,11 @@ def raise_dispute(request: PlayerRequest, table_id: int, number: int) -> HttpRes
     get_object_or_404(Table.objects.only("pk"), pk=table_id)
     form = ComplaintForm(request.POST)
     if form.is_valid():
-        with refusal_as_message(request):
-            services.raise_dispute(player=request.user, table_id=table_id, number=number, **form.cleaned_data)
-            return redirect("hand", table_id, number)
+        with refusal_as_form_error(form):
+            sent = services.raise_dispute(player=request.user, table_id=table_id, number=number, **form.cleaned_data)
+            done = "Sent." if sent.complaint == form.cleaned_data["complaint"] else "That is added to your dispute."
+            report(request, not sent.is_repeat, done, "You had already sent that.")
+            return redirect(reverse("hand", args=[table_id, number], query=request.GET))
     return hand_page(request, "history/hand.html", table_id, number, form=form)
 
 
@@ -84,12 +89,20 @@ def hand_page(request: PlayerRequest, template: str, table_id: int, number: int,
     recorded = services.finished(table_id, number)
     if not recorded and not 0 < number <= store.load(table_id).hand_number:
         raise Http404
+    disputes = list(selectors.disputes().filter(table=table, number=number).order_by("pk"))
+    own = next((each for each in disputes if each.player_id == request.user.pk), None)
+    compensation = more.get("compensation", selectors.compensation_for(own) if own else [])  # shown with its ruling
+    corrections = selectors.corrections_of_hand(table_id, number) if request.user.is_staff else []
     context = {
         "table": table,
         "number": number,
+        "query": f"?{request.GET.urlencode()}" if request.GET else "",  # of the list that led here, for the way back
         "live": bool(playing),
         "dealt_in": request.user.pk in (recorded.player_ids.values() if recorded else playing),
-        "own_dispute": selectors.disputes().filter(player=request.user, table=table, number=number).first(),
+        "own_dispute": own,
+        "compensation": compensation,
+        "disputes": disputes if request.user.can(Can.RULE_ON_DISPUTES) else [],
+        "corrections": [each for each in corrections if each not in compensation],
     }
     if recorded:
         replay = opened.replay if (opened := more.get("opened")) else recorded.replay_for(request.user.pk)

@@ -1,6 +1,7 @@
 """The record of a finished hand."""
 
 from collections.abc import Mapping
+from datetime import datetime
 
 from msgspec import json
 
@@ -17,6 +18,7 @@ def write(
     table: str,
     number: int,
     shown: Mapping[int, Cards] | None = None,
+    at: datetime | None = None,
 ) -> str:
     """Names every card that `hand` does. Where it hides some, `shown` has the showdown. Both mappings are by seat."""
     stakes, seats = hand.stakes, list(hand.players)
@@ -28,6 +30,7 @@ def write(
         f"{_bets(stakes)}\n"
         f"starting_stacks = {[player.starting_stack for player in hand.players.values()]}\n"
         f"actions = {_toml(actions(hand, shown))}\n"
+        f"{_when(at) if at else ''}"
         f"table = {_toml(table)}\n"
         f"hand = {number}\n"
         f"seats = {seats}\n"
@@ -62,6 +65,13 @@ def actions(hand: Hand, shown: Mapping[int, Cards] | None = None) -> list[str]:
                 lines.append(f"{label} dc {player.declaration}")
     shown = shown or {seat: hand.players[seat].cards for seat in hand.shown}
     return lines + [f"{labels[seat]} sm {''.join(cards)}" for seat, cards in shown.items()]
+
+
+def _when(at: datetime) -> str:
+    return (
+        f"time = {at:%H:%M:%S}\ntime_zone = {_toml(str(at.tzinfo))}\n"
+        f"day = {at.day}\nmonth = {at.month}\nyear = {at.year}\n"
+    )
 
 
 def _bets(stakes: Stakes) -> str:

@@ -2,7 +2,6 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.visitor import DESKTOP
 from tests.support.factories import make_staff, make_table, seat_players
 from tests.support.playing import drawing, play
 
@@ -36,19 +35,31 @@ def test_replaying_disputing_and_ruling(visit):
     page.get_by_text("Dispute this hand").click()
     page.get_by_label("What went wrong?").fill("My low was better.")
     visitor.press("Send to the floor")
-    floor = visit(make_staff("floor"), DESKTOP)
+    floor = visit(make_staff("floor"))
     floor.page.goto("/disputes/")
     floor.page.get_by_role("link", name="My low was better.").click()
-    floor.press("Turn every card up")
-    expect(floor.page.locator(".stage .shown")).to_have_count(3)
-    floor.page.get_by_label("Dismissed").check()
+    expect(floor.page.get_by_label("Your reasons")).to_be_in_viewport()
     floor.page.get_by_label("Your reasons").fill("A pair is no low.")
+    floor.page.get_by_role("button", name="Turn every card up").click()
+    expect(floor.page.locator(".stage .shown")).to_have_count(3)
+    floor.page.get_by_label("Compensation").fill("30")
+    floor.page.get_by_label("Dismissed").check()
+    floor.press(f"Rule, and tell {player}")
+    expect(floor.page.get_by_text("Only an upheld dispute")).to_be_in_viewport()
+    floor.page.get_by_label("Upheld:").check()
     floor.press(f"Rule, and tell {player}")
     expect(floor.page.get_by_text("has been told")).to_be_visible()
 
     page.goto("/notices/")
-    page.get_by_role("link", name="was dismissed").click()
-    expect(page.get_by_text("A pair is no low.")).to_be_visible()
+    page.get_by_role("link", name="was upheld").click()
+    for told in ("A pair is no low.", "Compensation of 30 chips"):
+        expect(page.get_by_text(told)).to_be_in_viewport()
+
+    floor.page.goto(f"/players/{player.pk}/")
+    floor.page.get_by_label("Add a note").fill("Reads lows well.")
+    floor.press("Mark as checked")
+    expect(floor.page.get_by_text("The ID is marked as checked.")).to_be_visible()
+    expect(floor.page.get_by_label("Add a note")).to_have_value("Reads lows well.")
 
 
 def test_a_replay_has_steps_for_a_reshuffle_and_the_showdown(visit):

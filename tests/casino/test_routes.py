@@ -57,7 +57,7 @@ AUDIENCES = [
     ("manager auditor", "books report entries entry exports export month_end month_end_pack"),
     ("manager", "export_accounts"),
     (PLAYERS, "hands results download_hands hand download_hand raise_dispute fair_deal"),
-    ("manager floor", "disputes dispute look_into"),
+    ("manager floor", "disputes dispute look_into compensate"),
     ("manager auditor", "decks open_deck"),
     ("manager floor cashier auditor", "players player"),
     ("manager floor cashier", "player_action"),
@@ -94,7 +94,7 @@ POST_ONLY = {
 ONLY_ONCE_SET_UP = {"mfa_deactivate_totp", "mfa_view_recovery_codes"}  # and 404 until then
 POST_ONLY |= {"answer_game", "answer_tournament", "nudge_game", "nudge_tournament", "call_for_players"}
 POST_ONLY |= {"leave_waitlist", "end_series", "skip_game", "restore_game"}
-POST_ONLY |= {"raise_dispute", "look_into", "open_deck"}
+POST_ONLY |= {"raise_dispute", "look_into", "compensate", "open_deck"}
 POST_ONLY |= {"tournament_action", "tournament_estimate", "delete_structure"}
 POST_ONLY |= {"room_action", "ask_for_audit"}
 POST_ONLY |= {"revoke_key", "webhook_action", "redeliver"}

@@ -26,6 +26,8 @@ from casino.players.models import Player
 from casino.room.models import Room
 from gameplay.chat import announcements
 from gameplay.chat.services import set_floor_mute
+from gameplay.history.services import rule
+from gameplay.models import Dispute
 from gameplay.runtime import store
 from tables import guests
 from tables import services as tables
@@ -94,7 +96,8 @@ TYPED = {
     "limits": {"daily": "5000"},
     "start_break": {"days": "1"},
     "staff": {"username": "Pat", "role": "auditor"},
-    "dispute": {"verdict": "upheld"},
+    "dispute": {"verdict": "upheld", "chips": "40"},
+    "compensate": {"chips": "40"},
     "webhooks": {"url": "https://books.example/hook"},
     "player_action details": {"name": "Renamed"},
 }
@@ -236,6 +239,7 @@ class Scene:
             self.with_a_passkey,
             self.deal_on_offer,
             self.short_of_chips,
+            self.upheld,
         ]
 
     def drained(self):
@@ -263,6 +267,11 @@ class Scene:
         cage.ask_for_entry(make_player(), tournament)
         shifts.open_shift(actor=self.manager, opening_float=Decimal(50), key="k")
         return [reverse("chip_requests"), reverse("entry_chips", args=[tournament.pk])]
+
+    def upheld(self):
+        dispute = Dispute.objects.get(pk=self.values["dispute_id"][0])
+        rule(actor=self.manager, dispute=dispute, verdict="upheld", ruling="A misdeal")
+        return [dispute.get_absolute_url()]
 
     def with_a_passkey(self):
         passkey = Authenticator.objects.create(user=self.player, type="webauthn", data={"name": "Phone"})

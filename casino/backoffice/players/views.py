@@ -2,6 +2,7 @@
 
 from contextlib import nullcontext
 from typing import Any
+from uuid import uuid5
 
 from allauth.mfa.utils import is_mfa_enabled
 from django.contrib import messages
@@ -81,7 +82,8 @@ def _do(action: str, player: Player, actor: Player, data: dict[str, Any]) -> Out
             renamed = player.id_checked_at and data.get("name", player.name) != player.name
             return Outcome(changed, f"The details are saved.{' The ID must be checked again.' if renamed else ''}")
         case "note":
-            added = administration.add_note(player_id=player.pk, text=data["text"], key=data["key"].hex, actor=actor)
+            key = uuid5(data["key"], data["text"]).hex  # an old form with new words is a new note
+            added = administration.add_note(player_id=player.pk, text=data["text"], key=key, actor=actor)
             return Outcome(added, "The note is saved.", "That note has already been saved.")
         case "check-id" | "uncheck-id":
             checked = action == "check-id"

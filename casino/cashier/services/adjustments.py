@@ -52,6 +52,12 @@ ACTIONS: dict[str, Action] = {
     Status.DECLINED: Action.APPROVAL_DECLINED,
     Status.WITHDRAWN: Action.APPROVAL_WITHDRAWN,
 }
+# A ruling has promised the player something, so they hear how its request goes. Its receipt tells them of approval.
+COMPENSATION_NOTICES: dict[str, str] = {
+    Status.PENDING: "Compensation of {chips} for your dispute is waiting for approval. It is not yet in your wallet.",
+    Status.DECLINED: "Compensation of {chips} for your dispute was not approved, and has not been paid.",
+    Status.WITHDRAWN: "Compensation of {chips} for your dispute was withdrawn, and has not been paid.",
+}
 TERMS = ("kind", "player_id", "chips", *receipts.SUBJECT)  # what a request and its receipt have in common
 
 
@@ -177,6 +183,7 @@ def ask(approval: Approval, actor: Actor) -> Approval:
         hold(key=approval.key, wallet=accounts.wallet(approval.player_id), amount=-approval.chips)
     shifts.check_held_in_drawer(approval)
     _log(approval, actor, why=approval.reason)
+    _tell_player(approval)
     interested = [actor.person_id, approval.shift.cashier_id if approval.shift else approval.player_id]
     approvers, text = staff_who(Can.APPROVE, besides=interested), f"{_describe(approval)} needs your approval."
     outbox.notify_all(approvers, text, address("approvals"), key=f"approval:{approval.pk}", push=Topic.REQUEST)
@@ -202,7 +209,7 @@ def _was_in_hand(player: Player, table: Table, number: int) -> bool:
 
 
 def _submit(draft: Receipt, reason: str, key: str, actor: Actor) -> Receipt | Approval:
-    require_cashier(actor, Can.ADJUST, draft.player_id)
+    require_cashier(actor, Can.RULE_ON_DISPUTES if draft.kind == Kind.COMPENSATION else Can.ADJUST, draft.player_id)
     draft.reason, key = clean_text(reason, needed="Give a reason."), receipts.entry_key(draft.kind, key)
     with receipts.cage_lock():
         if receipt := receipts.previous_receipt(key, draft):
@@ -308,9 +315,16 @@ def _decide(approval: Approval, status: Status, actor: Player) -> None:
     approval.save()
     release(key=approval.key)
     _log(approval, actor, why=approval.answer)
+    _tell_player(approval)
     if approval.requester_id and approval.requester_id != actor.pk:
         text = f"{_describe(approval)} was {status}."
         outbox.notify(approval.requester_id, text, address("approvals"), key=f"decided:{approval.pk}", mail=False)
+
+
+def _tell_player(approval: Approval) -> None:
+    if approval.kind == Kind.COMPENSATION and (notice := COMPENSATION_NOTICES.get(approval.status)):
+        text, key = notice.format(chips=receipts.in_words(approval.chips)), f"{approval.status}:{approval.pk}"
+        outbox.notify(approval.player_id or 0, text, approval.hand_url, key=f"compensation {key}")
 
 
 def _describe(approval: Approval) -> str:

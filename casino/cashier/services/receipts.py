@@ -58,7 +58,10 @@ NOTICES: dict[str, str] = {
     Kind.COLLECTION: "Your payment took {chips} off your marker.",
     Kind.WRITE_OFF: "The room wrote {chips} off your marker.",
 }
-DEBT_REVERSED = "A mistake was reversed: a payment or write-off of {chips} no longer counts."
+REVERSED: dict[str, str] = {  # by the kind that is reversed, where it has a notice of its own
+    **dict.fromkeys(LESSEN_DEBT, "A mistake was reversed: a payment or write-off of {chips} no longer counts."),
+    Kind.COMPENSATION: "Compensation for a disputed hand was reversed, which {moved} your wallet.",
+}
 
 
 def cage_lock() -> AbstractContextManager[None]:
@@ -197,7 +200,7 @@ def _log_entry(receipt: Receipt, actor: Actor) -> LogEntry:
 
 
 def _notices(receipt: Receipt) -> Iterator[Notice]:
-    notice = DEBT_REVERSED if receipt.reverses and receipt.reverses.kind in LESSEN_DEBT else NOTICES.get(receipt.kind)
+    notice = (receipt.reverses and REVERSED.get(receipt.reverses.kind)) or NOTICES.get(receipt.kind)
     if receipt.player_id and notice:
         chips = in_words(abs(receipt.chips))
         text = notice.format(chips=chips, moved=f"put {chips} into" if receipt.chips > 0 else f"took {chips} from")

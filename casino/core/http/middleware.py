@@ -25,14 +25,19 @@ class ContentSecurityPolicyMiddleware(CSPMiddleware):
 
 
 class PlainTextMiddleware(MiddlewareMixin):
-    """Checks every field of every form. The API, which alone is exempt from CSRF, reads and checks its own bodies."""
+    """Checks every field of every form. The API, which alone is exempt from CSRF, reads and checks its own bodies.
+
+    A browser counts a line break as one character and sends it as two, so it is made one again here.
+    """
 
     def process_view(self, request: HttpRequest, view: object, *arguments: object) -> HttpResponseBase | None:
         if getattr(view, "csrf_exempt", False):
             return None
-        if all(plain_text.is_plain(value) for _, values in request.POST.lists() for value in values):
-            return None
-        return render(request, "400_invalid_text.html", {"cause": plain_text.NOT_PLAIN}, status=400)
+        if not all(plain_text.is_plain(value) for _, values in request.POST.lists() for value in values):
+            return render(request, "400_invalid_text.html", {"cause": plain_text.NOT_PLAIN}, status=400)
+        for _, values in request.POST.lists():
+            values[:] = [value.replace("\r\n", "\n") for value in values]
+        return None
 
 
 class NeverCacheMiddleware(MiddlewareMixin):

@@ -1,4 +1,4 @@
-// Every form: focuses the first error, blocks a double submit, and asks for confirmation.
+// Every form: focuses the first error, blocks a double submit, asks for confirmation, and keeps drafts.
 
 const RETRY_AFTER_MS = 4000;
 let sentAt = -Infinity;
@@ -25,6 +25,23 @@ document.addEventListener("submit", (event) => {
     sentAt = event.timeStamp;
   }
 });
+
+// What is typed in a text area outlasts another form's button. It is kept only until the next page has loaded.
+const textAreas = () => [...document.querySelectorAll("form textarea")];
+const draftName = (area) => `${area.form.getAttribute("action") ?? location.pathname} ${area.name}`;
+
+try {
+  const drafts = JSON.parse(sessionStorage.getItem("drafts") ?? "{}");
+  sessionStorage.removeItem("drafts");
+  for (const area of textAreas()) area.value ||= drafts[draftName(area)] ?? "";
+  document.addEventListener("submit", ({ target: form }) => {
+    const others = textAreas().filter((area) => area.form !== form && area.value);
+    const typed = Object.fromEntries(others.map((area) => [draftName(area), area.value]));
+    sessionStorage.setItem("drafts", JSON.stringify(typed));
+  });
+} catch {
+  // The browser allows no storage.
+}
 
 // "{name}" in the question stands for the data-words of that field or its chosen option, or else for its value.
 function askFirst(form, button) {

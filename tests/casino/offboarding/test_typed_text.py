@@ -202,6 +202,7 @@ def test_closing_blanks_the_text_about_one_player_and_nobody_elses(will, words, 
     for player, text in [(will, "Gone for good"), (other, f"Kept: {words}")]:
         say(table_id=table.pk, player_id=player.pk, text=text, key=key())
         dispute = disputes.raise_dispute(player=player, table_id=table.pk, number=1, complaint=text)
+        disputes.raise_dispute(player=player, table_id=table.pk, number=1, complaint=f"{text}, and more")
         disputes.rule(actor=staff, dispute=dispute, verdict="upheld", ruling=text)
         administration.add_note(player_id=player.pk, text=text, key=key(), actor=staff)
         adjust(cashier, player, 5, reason=text)

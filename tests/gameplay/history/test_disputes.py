@@ -12,9 +12,10 @@ from casino.core.errors import NotAllowed, Refused
 from casino.notifications.models import Notice
 from casino.room.models import Room
 from gameplay.history import selectors, services
-from gameplay.models import Dispute
+from gameplay.models import Dispute, DisputeAddition
 from gameplay.runtime.voiding import void_hand
 from tables.services import freeze_table
+from tests.form_walk.buttons import Page
 from tests.gameplay.fairness.by_the_book import Book
 from tests.support.factories import make_player, make_staff, make_table, seat_players
 from tests.support.playing import deal, drawing, folding, play
@@ -86,6 +87,50 @@ def test_a_dispute_from_complaint_to_notice(table):
     assert RULING["ruling"] in browser_of(player).get(notice.link).text
     assert "cheats" not in browser_of(rival).get(notice.link).text
     assert not selectors.open_disputes()
+
+
+def test_a_second_complaint_joins_the_dispute_and_is_read_before_the_ruling(table, monkeypatch):
+    monkeypatch.setattr(services, "MAX_ADDITIONS", 1)
+    player, floor = table.players[0], browser_of(make_staff("floor"))
+    play(table, folding)
+    dispute_by(player, table)
+    path = Dispute.objects.get().get_absolute_url()
+    for said in ("added to your dispute", "already sent that"):
+        assert said in dispute_by(player, table, complaint="And the pot was short.").text
+    too_many = dispute_by(player, table, complaint="A third thing.").text
+    assert "This was not sent" in too_many and "A third thing.</textarea>" in too_many
+
+    stale = floor.post(path, RULING | {"read": 0}).text
+    assert "has added to the dispute" in stale and "And the pot was short." in stale and RULING["ruling"] in stale
+    assert 'name="read" value="1"' in stale and selectors.open_disputes()
+    assert "has been told" in floor.post(path, RULING | {"read": 1}, follow=True).text
+
+    late = dispute_by(player, table, complaint="One more.").text
+    assert "has already ruled" in late and "One more." in late and "The floor has your dispute" not in late
+    assert [each.text for each in DisputeAddition.objects.all()] == ["And the pot was short."]
+
+
+def test_a_draft_outlasts_the_look_and_somebody_elses_ruling(table):
+    play(table, folding)
+    dispute_by(table.players[0], table)
+    dispute, floor = Dispute.objects.get(), browser_of(make_staff("floor"))
+    draft = {"verdict": "upheld", "ruling": "Half a thought", "chips": "4x"}
+    look = reverse("look_into", args=[dispute.pk])
+    opened = floor.post(look, draft)
+    [button] = Page(look, opened.text).buttons()
+    assert cards_in(opened) and "errorlist" not in opened.text
+    assert button.fields == {name: [typed] for name, typed in draft.items()}
+
+    services.rule(actor=make_staff(), dispute=dispute, **RULING)
+    for path in (look, dispute.get_absolute_url()):
+        late = floor.post(path, draft | {"chips": "4"})
+        assert "been ruled on" in late.text and "Half a thought" in late.text and not cards_in(late)
+
+
+def test_a_line_break_counts_as_one_character(table):
+    typed = "\n".join(["x" * 99] * 10) + "x"
+    dispute_by(table.players[0], table, complaint=typed.replace("\n", "\r\n"))
+    assert (Dispute.objects.get().complaint, len(typed)) == (typed, 1000)
 
 
 def test_only_a_player_in_the_hand_disputes_it_and_what_they_typed_is_kept(table):

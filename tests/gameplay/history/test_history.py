@@ -120,6 +120,35 @@ def test_a_download_hides_others_cards_and_replays_to_the_same_result(client, ev
             assert named["sm"] == set().union(*truth.shown.values())
 
 
+def test_downloads_carry_their_date_and_time_in_the_players_zone(client):
+    table = make_table()
+    player, *_ = seat_players(table, [1000] * 3)
+    play(table, folding)
+    player.time_zone = "Asia/Tokyo"
+    player.save()
+    PlayedHand.objects.update(ended_at=datetime(2026, 12, 31, 20, 5, 9, tzinfo=UTC))
+    one, many = page(client, player, "download_hand", table.pk, 1), page(client, player, "download_hands")
+    assert f"table-{table.pk}-hand-1-2027-01-01-0505.phh" in one["Content-Disposition"]
+    assert re.search(r'"hands-\d{4}-\d\d-\d\d-\d{4}\.phhs"', many["Content-Disposition"])
+    for record in (tomllib.loads(one.text), tomllib.loads(many.getvalue().decode())["1"]):
+        when = [str(record[name]) for name in ("year", "month", "day", "time", "time_zone")]
+        assert when == ["2027", "1", "1", "05:05:09", "Asia/Tokyo"]
+
+
+def test_a_list_names_each_game_and_a_hand_leads_back_to_the_same_filter(client):
+    table = make_table(game="declare")
+    player, *_ = seat_players(table, [1000] * 3)
+    play(table, folding)
+    play(table, folding)
+    query, first = "?kind=cash&amp;page=1", reverse("hand", args=[table.pk, 1])
+    listed = page(client, player, "hands", kind="cash", page=1).text
+    assert f'href="{first}{query}"' in listed and listed.count(f"{table.get_game_display()} ·") == 2
+    shown = page(client, player, "hand", table.pk, 2, kind="cash", page=1).text
+    assert f'href="{reverse("hands")}{query}"' in shown and f'href="{first}{query}"' in shown
+    sent = client.post(f"{reverse('raise_dispute', args=[table.pk, 1])}?kind=cash", {"complaint": "No."})
+    assert sent.url == f"{first}?kind=cash"
+
+
 def test_a_watchers_download_names_only_the_cards_shown(client):
     table = make_table(name='"\n[2] \\')
     seat_players(table, [1000] * 3)

@@ -101,6 +101,8 @@ def test_a_cashier_checks_id_and_writes_a_note_once():
         page = do(staff_client, player, "note", text="<i>Prefers</i> seat 3", key=key)
     assert page.text.count("&lt;i&gt;Prefers") == 1 and player.id_checked_at
     assert LogEntry.objects.filter(player=player).count() == 2
+    longest = "\r\n".join(["x" * 199] * 10) + "x"  # 2,000 characters as typed, from the same old form
+    assert "The note is saved" in do(staff_client, player, "note", text=longest, key=key).text
     assert "Somebody else" in do(staff_client, cashier, "check-id").text
     browser(player).post("/accounts/details/", {"name": "Someone Else"})
     assert not Player.objects.get(pk=player.pk).id_checked_at

@@ -39,7 +39,7 @@ function show(to, playing = false) {
 /** On a phone the list is below the table. */
 function choose(to) {
   show(to);
-  scrollTo(0, 0);
+  byId("stage").parentElement.scrollIntoView({ block: "nearest" });
 }
 
 addEventListener("keydown", (event) => {
