@@ -3,7 +3,10 @@
 Its entry moves the whole chips, and its receipt has the exact money. Every figure in money adds the difference.
 """
 
+from bisect import bisect_right
 from decimal import Decimal
+from functools import cached_property
+from itertools import accumulate
 
 from django.db.models import QuerySet, Sum
 
@@ -24,6 +27,26 @@ def total(receipts: QuerySet[Receipt], chip_value: Decimal) -> Decimal:
     sums = receipts.aggregate(money=Sum("money"), chips=Sum("chips", default=0))
     left: Decimal = (sums["money"] or ZERO) - sums["chips"] * chip_value
     return left
+
+
+class Running:
+    """Gives running balances their cents. The cage's entries are posted one by one, so their ids are in order."""
+
+    def __init__(self, chip_value: Decimal) -> None:
+        self.chip_value = chip_value
+
+    def balance(self, account_kind: str, chips: int, entry_id: int) -> Decimal:
+        """An account's balance after this entry, in money."""
+        if account_kind not in SIGNS:
+            return chips * self.chip_value
+        ids, sums = self._history
+        return worth(account_kind, chips, sums[bisect_right(ids, entry_id)], self.chip_value)
+
+    @cached_property
+    def _history(self) -> tuple[list[int], list[Decimal]]:
+        rows = sorted(overs_and_shorts().values_list("entry", "money", "chips"))
+        sums = accumulate((money - chips * self.chip_value for _, money, chips in rows), initial=ZERO)
+        return [entry_id for entry_id, _, _ in rows], list(sums)
 
 
 def worth(account_kind: str, chips: int, cents: Decimal, chip_value: Decimal) -> Decimal:

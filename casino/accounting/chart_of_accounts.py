@@ -7,6 +7,7 @@ from django.db import transaction
 
 from casino.auditlog import log
 from casino.auditlog.actions import Action
+from casino.cashier.models import Tender
 from casino.ledger.models import Account
 from casino.players.access import require
 from casino.players.actors import Actor
@@ -44,12 +45,20 @@ HEADINGS: dict[str, Heading] = {
     Kind.SEASON_FUND: Heading("Season funds", "Liabilities:SeasonFunds", "Chip Liability:Season Funds", "2160"),
     Kind.COMPENSATION: Heading("Compensation", "Expenses:Compensation", "Player Compensation", "6160"),
 }
+# A tender goes to the cage's account unless the room gives it a clearing account of its own.
+CLEARING: dict[str, str] = {tender: f"cage_{tender}" for tender in Tender.values}
+LABELS: dict[str, str] = {
+    Kind.CAGE: HEADINGS[Kind.CAGE].label,
+    **{CLEARING[tender]: f"Cage, {label.lower()}" for tender, label in Tender.choices},
+    **{kind: heading.label for kind, heading in HEADINGS.items()},
+}
 DATE_FORMATS = {"MM/DD/YYYY": "%m/%d/%Y", "DD/MM/YYYY": "%d/%m/%Y", "YYYY-MM-DD": "%Y-%m-%d"}
 DEFAULTS: Settings = {
     "date_format": "MM/DD/YYYY",
     "tax_rate": "Tax Exempt",
     **{f"{kind}_name": heading.name for kind, heading in HEADINGS.items()},
     **{f"{kind}_code": heading.code for kind, heading in HEADINGS.items()},
+    **{f"{key}_{part}": "" for key in CLEARING.values() for part in ("name", "code")},
 }
 
 

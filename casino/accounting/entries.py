@@ -3,11 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date, datetime
+from decimal import Decimal
 from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from casino.ledger.models import Account, JournalPosition, Line
+from casino.ledger.models import Account, Entry, JournalPosition, Line
+
+from . import cents
 
 BATCH = 200  # entries. Few enough to keep an export's memory small
 
@@ -33,7 +36,22 @@ class PostedEntry(NamedTuple):
     table_id: int | None
     hand_number: int | None
     tournament_id: int | None
+    tender: str | None  # these three are its receipt's
+    reverses: int | None
+    money: Decimal | None
     lines: list[PostedLine]
+
+    @property
+    def over_short(self) -> Decimal | None:
+        return self.money if self.kind == Entry.Kind.OVER_SHORT else None
+
+    @property
+    def reversed_receipt(self) -> str:
+        """As that entry's memo names it."""
+        return f"Receipt {self.reverses}" if self.reverses else ""
+
+    def worth(self, line: PostedLine, chip_value: Decimal) -> Decimal:
+        return line.amount * chip_value if (over := self.over_short) is None else cents.SIGNS[line.account_kind] * over
 
 
 def read(first: int, last: int) -> list[PostedEntry]:
@@ -48,7 +66,7 @@ def batches(first: int, last: int) -> Iterator[list[PostedEntry]]:
 
 def load(positions: QuerySet[JournalPosition]) -> list[PostedEntry]:
     columns = ("id", "key", "kind", "posted_at", "actor", "memo", "table_id", "hand_number", "tournament_id")
-    fields = [f"entry__{name}" for name in columns]
+    fields = [f"entry__{name}" for name in (*columns, "receipt__tender", "receipt__reverses", "receipt__money")]
     rows = list(positions.values_list("number", "day", *fields))
     lines = Line.objects.filter(entry__in=[row[3] for row in rows]).order_by("pk")
     moves = list(lines.values_list("entry", "account", "purpose", "amount", "balance"))

@@ -127,15 +127,33 @@ class DayRevenue(AppendOnly):
 
 
 class TenderTotal(AppendOnly):
-    """One tender of a shift that closed in this day or, with no shift, of the day's receipts outside any drawer."""
+    """One tender of a day's receipts, on one line of the cash report. `taken` and `paid` are net of reversals."""
+
+    class Line(models.TextChoices):
+        SHIFT = "shift", "Shift"  # that had closed by the day's end
+        OPEN_SHIFTS = "open_shifts", "In open shifts"  # their cash is in one row, which names no shift
+        REVERSALS = "reversals", "Reversals for closed shifts"
+        NO_SHIFT = "no_shift", "Outside a shift"
+
+    FIGURES = ("receipts", "taken", "paid", "taken_reversed", "paid_reversed", "over_short", "earlier")
 
     day = models.ForeignKey(ClosedDay, models.PROTECT, related_name="+")
+    line = models.CharField(max_length=20, choices=Line)
     shift = models.ForeignKey(Shift, models.PROTECT, null=True, related_name="tender_totals")
     tender = models.CharField(max_length=10, choices=Tender)
     receipts = models.PositiveIntegerField()
     taken = MoneyField()
     paid = MoneyField()
+    taken_reversed = MoneyField()
+    paid_reversed = MoneyField()
     over_short = MoneyField()
+    earlier = MoneyField()  # on the day that a shift closes: its net on the days before
+
+    @property
+    def place(self) -> int:
+        """Its order in its day: by shift, then the other lines, and within each by tender."""
+        group = self.shift_id or 10**12 + self.Line.values.index(self.line)
+        return group * len(Tender) + sorted(Tender.values).index(self.tender)
 
 
 class LoggedException(AppendOnly):

@@ -1,8 +1,9 @@
+from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 from typing import NamedTuple
 
-from django.db.models import BigIntegerField, Case, Count, Exists, OuterRef, Q, QuerySet, Subquery, Sum, Value, When
+from django.db.models import BigIntegerField, Case, Exists, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce, Upper
 
 from casino.ledger import accounts
@@ -27,11 +28,25 @@ STATES = {  # of a correction
 }
 
 
-class Takings(NamedTuple):
-    tender: Tender
-    receipts: int
-    taken: Decimal
-    paid: Decimal
+@dataclass
+class Takings:
+    """`taken` and `paid` are net of reversals."""
+
+    receipts: int = 0
+    taken: Decimal = ZERO
+    paid: Decimal = ZERO
+    taken_reversed: Decimal = ZERO
+    paid_reversed: Decimal = ZERO
+
+    def add(self, money: Decimal, *, is_reversal: bool) -> None:
+        """Counts a receipt, whose money is positive if it came in."""
+        self.receipts += 1
+        inward, outward = max(ZERO, money), max(ZERO, -money)
+        if is_reversal:
+            self.taken, self.taken_reversed = self.taken - outward, self.taken_reversed + outward
+            self.paid, self.paid_reversed = self.paid - inward, self.paid_reversed + inward
+        else:
+            self.taken, self.paid = self.taken + inward, self.paid + outward
 
     @property
     def net(self) -> Decimal:
@@ -167,12 +182,9 @@ def find_receipts(*, q: str = "", kind: str = "") -> QuerySet[Receipt]:
     return found.filter(number | player | Q(reference_remark__text__icontains=q))
 
 
-def takings(receipts: QuerySet[Receipt]) -> list[Takings]:
-    """Money in and out by tender. A reversed sale counts as money out."""
-    sums = (
-        receipts.order_by()
-        .values_list("tender")
-        .annotate(count=Count("pk"), taken=Sum("money", filter=Q(chips__gt=0)), net=Sum("money"))
-    )
-    rows = {tender: (count, taken or ZERO, (taken or ZERO) - net) for tender, count, taken, net in sums}
-    return [Takings(tender, *rows[tender]) for tender in Tender if tender in rows]
+def takings(receipts: QuerySet[Receipt]) -> dict[Tender, Takings]:
+    """Money in and out by tender, each less what was reversed."""
+    rows = {tender: Takings() for tender in Tender}
+    for tender, money, reverses in receipts.exclude(tender="").values_list("tender", "money", "reverses"):
+        rows[tender].add(money, is_reversal=bool(reverses))
+    return {tender: row for tender, row in rows.items() if row.receipts}

@@ -1,11 +1,13 @@
 """The API's responses. Every field is named here, so a new column, or a card, never slips out."""
 
+from functools import cached_property
 from typing import Any
 
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.serializers import BooleanField, CharField, ChoiceField, DateField, DateTimeField, IntegerField
 
+from casino.accounting import cents
 from casino.cashier.models import Approval, CashOut, Receipt, Shift
 from casino.cashier.settling.models import Due, Position, Settlement
 from casino.ledger.models import Account, ClosedDay, Entry, Line
@@ -92,6 +94,11 @@ class AccountSerializer(Output):
         model = Account
         fields = ["id", "code", "kind", "player", "balance"]
 
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        odd, value = self.context["cents"], self.context["room"].chip_value
+        exact = cents.worth(instance.kind, instance.balance_then, odd, value)
+        return super().to_representation(instance) | {"balance_money": str(exact)}
+
 
 class LineSerializer(serializers.Serializer[Any]):
     account = CharField(help_text="Its code.")
@@ -129,6 +136,18 @@ class StatementLineSerializer(Output):
     class Meta:
         model = Line
         fields = ["entry_number", "entry_key", "kind", "posted_at", "memo", "purpose", "amount", "balance", "cash_out"]
+
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        shown, kind, entry = super().to_representation(instance), instance.account.kind, instance.entry
+        if kind in cents.SIGNS:
+            after = self._running.balance(kind, instance.balance, entry.pk)
+            before = self._running.balance(kind, instance.balance - instance.amount, entry.pk - 1)
+            shown |= {"money": str(after - before), "balance_money": str(after)}
+        return shown
+
+    @cached_property
+    def _running(self) -> cents.Running:
+        return cents.Running(self.context["room"].chip_value)
 
 
 class GamingDaySerializer(Output):

@@ -14,7 +14,7 @@ from casino.ledger.models import ClosedDay, JournalPosition, Line
 from casino.room.models import Room
 from tables.seats.settlement import hand_key
 
-from .. import entries
+from .. import cents, entries
 from ..rollup import balances
 
 
@@ -42,6 +42,13 @@ def fingerprint(number: int) -> str:
 def journal(first: int, last: int, room: Room) -> list[dict[str, Any]]:
     """As `outputs.EntrySerializer` describes them. A serializer would be far too slow for the feed."""
     money = cache(lambda chips: str(room.money(chips)))
+    running = cents.Running(room.chip_value)
+
+    def priced(entry: entries.PostedEntry, line: entries.PostedLine) -> tuple[str, str]:
+        if line.account_kind not in cents.SIGNS:
+            return money(line.amount), money(line.balance)
+        return str(entry.worth(line, room.chip_value)), str(running.balance(line.account_kind, line.balance, entry.id))
+
     return [
         {
             "number": entry.number,
@@ -53,16 +60,17 @@ def journal(first: int, last: int, room: Room) -> list[dict[str, Any]]:
             "memo": entry.memo,
             "lines": [
                 {
-                    "account": account,
-                    "account_kind": account_kind,
-                    "player": player,
-                    "purpose": purpose,
-                    "amount": amount,
-                    "money": money(amount),
-                    "balance": balance,
-                    "balance_money": money(balance),
+                    "account": line.account,
+                    "account_kind": line.account_kind,
+                    "player": line.player,
+                    "purpose": line.purpose,
+                    "amount": line.amount,
+                    "money": amount,
+                    "balance": line.balance,
+                    "balance_money": balance,
                 }
-                for account, account_kind, player, purpose, amount, balance in entry.lines
+                for line in entry.lines
+                for amount, balance in [priced(entry, line)]
             ],
         }
         for entry in entries.read(first, last)

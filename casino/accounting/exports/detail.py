@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from datetime import date, datetime
+from decimal import Decimal
 from functools import partial
-from itertools import chain
+from itertools import chain, starmap
 
 from casino.core import workbooks
 from casino.core.http.downloads import File
@@ -14,6 +15,7 @@ from tables.tournaments.books.memos import with_names
 from .. import entries
 from ..chart_of_accounts import HEADINGS, headings
 from ..reports.periods import DAY, Period
+from ..rollup import flows
 from ..rollup.subtotals import JournalRange
 
 
@@ -33,7 +35,8 @@ def check_length(period: Period) -> None:
 
 def _heading(period: Period, names: bool) -> list[str]:
     heading = ["Entry", "Gaming day", "Posted at", "Kind", "Key", "Memo", "Actor", "Account", "Account kind", "Player"]
-    return [*heading, "Purpose", "Chips", f"Money ({period.room.currency})", "Balance", *["Username", "Name"] * names]
+    heading += ["Purpose", "Chips", f"Money ({period.room.currency})", "Balance", *["Username", "Name"] * names]
+    return [*heading, "Tender", "Reverses"]
 
 
 def _journal(period: Period, names: bool) -> Iterator[bytes]:
@@ -66,8 +69,10 @@ def _rows(
     for entry, memo in _with_memos(batch, names):
         posted_at = write_time(entry.posted_at.astimezone(period.zone))
         head = [entry.number, entry.day, posted_at, entry.kind, entry.key, memo, entry.actor]
+        tail = [entry.tender, entry.reversed_receipt]
         for line in entry.lines:
-            yield [*head, *line[:5], line.amount * value, line.balance, *people.get(line.player or 0, nobody)]
+            person = people.get(line.player or 0, nobody)
+            yield [*head, *line[:5], entry.worth(line, value), line.balance, *person, *tail]
 
 
 def _with_memos(batch: list[entries.PostedEntry], names: bool) -> Iterator[tuple[entries.PostedEntry, str]]:
@@ -91,35 +96,37 @@ def _beancount(period: Period, names: bool) -> Iterator[str]:
     yield "".join(f"; The two-person rules were off on {day}.\n" for day in period.two_person_off) + "\n"
     yield "".join(f"{period.since} open {heading.beancount} {currency}\n" for heading in used.values())
 
-    def posting(kind: str, chips: int) -> str:
-        return f"  {HEADINGS[kind].beancount} {-chips * value} {currency}\n"
+    def posting(kind: str, credit: Decimal) -> str:
+        return f"  {HEADINGS[kind].beancount} {-credit} {currency}\n"
 
-    def balances(day: date, posted: JournalRange) -> str:
-        return "\n" + "".join(
-            f"{day + DAY} balance {heading.beancount} {-posted.closing(kind) * value} ~ 0 {currency}\n"
+    def transaction(entry: entries.PostedEntry, memo: str) -> str:
+        facts = {"tender": entry.tender, "reverses": entry.reversed_receipt}
+        return (
+            f"\n{entry.day} * {_quoted(entry.kind)} {_quoted(memo or entry.key)}\n  entry: {entry.number}\n"
+            + "".join(f'  {name}: "{fact}"\n' for name, fact in facts.items() if fact)
+            + "".join(
+                f'{posting(line.account_kind, entry.worth(line, value))}    code: "{line.account}"\n'
+                for line in entry.lines
+            )
+        )
+
+    def one_day(day: date, posted: JournalRange) -> Iterator[str]:
+        for batch in entries.batches(posted.first, posted.last):
+            yield "".join(starmap(transaction, _with_memos(batch, names)))
+        moved = flows.of(posted, value)
+        yield "\n" + "".join(
+            f"{day + DAY} balance {heading.beancount} {-moved.closing_money(kind)} ~ 0 {currency}\n"
             for kind, heading in used.items()
         )
 
-    def transactions(posted: JournalRange) -> Iterator[str]:
-        for batch in entries.batches(posted.first, posted.last):
-            yield "".join(
-                f"\n{entry.day} * {_quoted(entry.kind)} {_quoted(memo or entry.key)}\n  entry: {entry.number}\n"
-                + "".join(
-                    f'{posting(line.account_kind, line.amount)}    code: "{line.account}"\n' for line in entry.lines
-                )
-                for entry, memo in _with_memos(batch, names)
-            )
-
-    if brought := [posting(kind, chips) for kind in HEADINGS if (chips := period.journal.opening(kind))]:
+    if brought := [posting(kind, money) for kind in HEADINGS if (money := period.flows.opening_money(kind))]:
         yield f'\n{period.since} * "Brought forward"\n{"".join(brought)}'
     days = period.closed_days().values_list("date", "first_number", "last_number", "closing__hash")
     for day, first, last, digest in days:
-        posted = JournalRange(first, last)
-        yield from transactions(posted)
-        yield f'{balances(day, posted)}{day} custom "day-hash" "{digest}"\n'
+        yield from one_day(day, JournalRange(first, last))
+        yield f'{day} custom "day-hash" "{digest}"\n'
     if not period.closed:
-        yield from transactions(period.today)
-        yield balances(period.open_day, period.today)
+        yield from one_day(period.open_day, period.today)
 
 
 def _quoted(text: str) -> str:

@@ -32,6 +32,7 @@ class Column(NamedTuple):
     on_page: bool = True
     sparse: bool = False  # a page on which it is empty leaves it out
     needs: str = ""  # a kind of account: it is left out of a period in which that is `unused`
+    follows: str = ""  # the column that it comes after on a page. In a file a new column goes last
 
 
 class Row(NamedTuple):

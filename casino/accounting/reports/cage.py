@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from datetime import date
 from functools import cached_property
 
-from django.db.models import F, QuerySet, Sum
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery, Sum, prefetch_related_objects
 from django.urls import reverse
 
 from casino.auditlog.models import LogEntry
-from casino.cashier.models import Count, Fill, Receipt, Tender
+from casino.cashier.models import Count, Fill, Receipt, Shift, Tender
 from casino.cashier.money import ZERO
 from casino.clock import room_time
-from casino.ledger.models import Entry
+from casino.ledger.models import Entry, JournalPosition
 
 from ..models import LoggedException, TenderTotal
 from ..rollup import day_figures
@@ -27,18 +27,20 @@ CORRECTIONS = (
     Entry.Kind.WRITE_OFF,
     Entry.Kind.COMPENSATION,
 )
+Line = TenderTotal.Line
+HIDDEN = "In open shifts: hidden, and left out of the total, until counted"
 RULES = Column("two_person", "Two-person rules on", "flag", on_page=False)  # not whether two people acted
 
 
 class Cash(Report):
     slug = "cash"
     title = "Cash by shift and tender"
-    about = "Money in and out. A shift counts whole on the day that it closes, and is not shown until then."
-    nothing = "No shift closed, and no money moved outside one, in this period."
+    about = "Money in and out on each gaming day, net of reversals. The cash in shifts then still open is one line."
+    nothing = "No money moved, and no shift closed, in this period."
     filters = {"tender": choice_field(Tender.choices, "Every tender")}
     columns = [
         Column("day", "Day", "date"),
-        Column("shift", "Shift", "id"),
+        Column("shift", "Shift", "id", on_page=False),
         Column("cashier", "Cashier", "id", person=True),
         Column("tender", "Tender", "text"),
         Column("receipts", "Receipts", "count"),
@@ -47,27 +49,34 @@ class Cash(Report):
         Column("net", "Net", "money"),
         Column("over_short", "Over or short", "money"),
         RULES,
-        Column("first_counter", "Counted by", "id", person=True),
-        Column("second_counter", "Second count", "id", person=True),
+        Column("first_counter", "Counted by", "id", person=True, sparse=True),
+        Column("second_counter", "Second count", "id", person=True, sparse=True),
+        Column("line", "Kind of line", "text", on_page=False),
+        Column("label", "Line", "text", follows="day"),
+        Column("taken_reversed", "Takings reversed", "money", sparse=True, follows="over_short"),
+        Column("paid_reversed", "Payments reversed", "money", sparse=True, follows="over_short"),
+        Column("earlier", "Net on earlier days", "money", sparse=True, follows="over_short"),
     ]
+    SUMS = ("receipts", "taken", "paid", "over_short", "taken_reversed", "paid_reversed")
 
     def rows(self, after: int, limit: int) -> list[Row]:
         closed = self._closed().filter(pk__gt=after).select_related("shift").order_by("pk")
         rows = [self._row(total.pk, total) for total in closed[:limit]]
         if len(rows) < limit:
-            rows += sorted(self._row(_cursor(total), total) for total in self._today)
+            rows += [self._row(LATER + total.place, total) for total in self._today]
         rows = past(rows, after, limit)
-        counters = _counters(row.values.get("shift") for row in rows)
-        for row in rows:
-            row.values.update(zip(("first_counter", "second_counter"), counters[row.values.get("shift")], strict=False))
+        counted = [row.values for row in rows if row.values["line"] == Line.SHIFT]
+        counters = _counters(values["shift"] for values in counted)
+        for values in counted:
+            values.update(zip(("first_counter", "second_counter"), counters[values["shift"]], strict=False))
         return rows
 
     def totals(self) -> Values:
-        zeros: Values = {"receipts": 0, "taken": ZERO, "paid": ZERO, "over_short": ZERO}
-        closed = self._closed().aggregate(*(Sum(key) for key in zeros))
-        totals = {key: closed[f"{key}__sum"] or zero for key, zero in zeros.items()}
+        shown = self._closed().exclude(line=Line.OPEN_SHIFTS, tender=Tender.CASH, day__in=self._uncounted)
+        closed, today = shown.aggregate(*map(Sum, self.SUMS)), [row for row in self._today if not self._is_hidden(row)]
+        totals: Values = {key: 0 if key == "receipts" else ZERO for key in self.SUMS}
         for key in totals:
-            totals[key] += sum(getattr(row, key) for row in self._today)
+            totals[key] += (closed[f"{key}__sum"] or 0) + sum(getattr(row, key) for row in today)
         return totals | {"net": totals["taken"] - totals["paid"]}
 
     def most_rows(self) -> int:
@@ -80,16 +89,36 @@ class Cash(Report):
     def _today(self) -> list[TenderTotal]:
         if self.period.closed:
             return []
-        totals = day_figures.tender_totals(self.period.today, self.period.opened_at, room_time.now())
+        totals = day_figures.tender_totals(self.period.today, self.period.opened_at, None)
+        prefetch_related_objects(totals, "shift")
         return [total for total in totals if self.chosen.get("tender", total.tender) == total.tender]
+
+    @cached_property
+    def _uncounted(self) -> set[date]:
+        """The days whose cash in open shifts is hidden, since this reader could yet count one of those drawers."""
+        if not self.blind:
+            return set()
+        cash = Receipt.objects.filter(shift__in=Shift.objects.filter(closed_at=None), tender=Tender.CASH)
+        day = Subquery(JournalPosition.objects.filter(entry=OuterRef("entry")).values("day"))
+        return {*cash.values_list(day, flat=True).distinct(), self.period.open_day} - {None}
+
+    def _is_hidden(self, total: TenderTotal) -> bool:
+        day = total.day_id or self.period.open_day
+        return (total.line, total.tender) == (Line.OPEN_SHIFTS, Tender.CASH) and day in self._uncounted
 
     def _row(self, cursor: int, total: TenderTotal) -> Row:
         day, shift = total.day_id or self.period.open_day, total.shift
-        values = {key: getattr(total, key) for key in ("tender", "receipts", "taken", "paid", "over_short")}
-        values |= {"day": day, "net": total.taken - total.paid}
+        values = {"day": day, "tender": total.tender, "line": str(total.line), "label": Line(total.line).label}
+        if self._is_hidden(total):
+            return Row(cursor, values | {"label": HIDDEN}, reverse("shifts"))
+        values |= {key: getattr(total, key) for key in TenderTotal.FIGURES} | {"net": total.taken - total.paid}
         if not shift:
             return Row(cursor, values, self.entries(day, account_kind="cage"))
-        values |= {"shift": shift.pk, "cashier": shift.cashier_id, "two_person": shift.two_person}
+        values |= {"shift": shift.pk, "cashier": shift.cashier_id}
+        if total.line == Line.SHIFT:
+            values |= {"label": str(shift), "two_person": shift.two_person}
+        else:
+            values["label"] = f"{shift}, still open"
         return Row(cursor, values, shift.get_absolute_url())
 
 
@@ -100,10 +129,6 @@ def _counters(shift_ids: Iterable[int | None]) -> dict[int | None, list[int]]:
     for shift_id, counter_id in counts.values_list("shift", "counter"):
         counters[shift_id].append(counter_id)
     return counters
-
-
-def _cursor(total: TenderTotal) -> int:
-    return LATER + (total.shift_id or 0) * len(Tender) + Tender.values.index(total.tender)
 
 
 class Exceptions(Report):
@@ -122,7 +147,7 @@ class Exceptions(Report):
         "names": names_field(),
     }
     columns = [
-        Column("day", "Day", "date", on_page=False),
+        Column("day", "Day", "date"),
         Column("at", "When", "time"),
         Column("kind", "Kind", "text"),
         Column("subject", "Concerns", "text"),
@@ -135,6 +160,8 @@ class Exceptions(Report):
         RULES,
         Column("reason", "Reason", "text"),
         Column("counted_with", "Counted with", "id", person=True, sparse=True),
+        Column("reverses", "Reverses", "text", sparse=True, follows="kind"),
+        Column("over_short", "Over or short", "money", sparse=True, follows="chips"),
     ]
 
     def rows(self, after: int, limit: int) -> list[Row]:
@@ -149,8 +176,12 @@ class Exceptions(Report):
         return rows
 
     def totals(self) -> Values:
-        """Totals the chips given to or taken from players. A drawer's over or short is in the cash report."""
-        return self._receipts().exclude(player=None).aggregate(chips=Sum("chips", default=0))
+        """The chips given to or taken from players, and the money that drawers were over or short."""
+        drawers = Q(kind=Entry.Kind.OVER_SHORT)
+        sums = self._receipts().aggregate(
+            given=Sum("chips", filter=~drawers, default=0), over=Sum("money", filter=drawers)
+        )
+        return {"chips": sums["given"], "over_short": sums["over"] or ZERO}
 
     def most_rows(self) -> int:
         return self._receipts().count() + self._logged().count()
@@ -183,6 +214,8 @@ def _correction(receipt: Receipt, entry_number: int, day: date, counters: list[i
     values |= {"day": day, "subject": subject, "entry": entry_number, "player": receipt.player_id}
     values |= {"by": receipt.cashier_id, "api_key": receipt.api_key_id, "approver": receipt.approver_id}
     values |= {"chips": receipt.chips if receipt.player_id else None, "counted_with": counted_with}
+    values["reverses"] = receipt.reverses.kind if receipt.reverses else None
+    values["over_short"] = receipt.money if receipt.kind == Entry.Kind.OVER_SHORT else None
     return Row(receipt.number, values, reverse("entry", args=[entry_number]))
 
 

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 
+from django.db.models import Exists, OuterRef
 from django.db.models.functions import Coalesce
 
 from casino.accounting.models import DayClosing, DayRevenue, Subtotal, TenderTotal
-from casino.cashier.models import Shift
 from casino.core.console.progress import progress
 from casino.ledger.models import ClosedDay
 
@@ -47,16 +48,17 @@ def _revenue(day: ClosedDay) -> Iterator[str]:
 
 
 def _tender_totals(day: ClosedDay) -> Iterator[str]:
-    shifts = Shift.objects.filter(tender_totals__day=day).distinct()
-    due = [row for shift in shifts for row in day_figures.tender_totals_of(shift, shift.receipts.all())]
-    outside = day_figures.receipts_in(day.first_number, day.last_number).filter(shift=None)
-    due += day_figures.tender_totals_of(None, outside)
-    if _figures(due) != _figures(TenderTotal.objects.filter(day=day)):
+    saved = TenderTotal.objects.filter(day=day)
+    closed = TenderTotal.objects.filter(line=TenderTotal.Line.SHIFT, shift__closed_at__isnull=False)
+    earlier = closed.filter(shift=OuterRef("shift"), day__lt=day)
+    closing = set(closed.filter(~Exists(earlier), day=day).values_list("shift", flat=True))
+    due = day_figures.tender_totals_of(subtotals.JournalRange(day.first_number, day.last_number), closing)
+    if _figures(due) != _figures(saved):
         yield f"{day} reports takings that its receipts do not give."
 
 
 def _figures(rows: Iterable[TenderTotal]) -> Counter[object]:
-    return Counter((row.shift_id, row.tender, row.receipts, row.taken, row.paid, row.over_short) for row in rows)
+    return Counter(map(attrgetter("line", "shift_id", "tender", *TenderTotal.FIGURES), rows))
 
 
 def _subtotals() -> Iterator[str]:

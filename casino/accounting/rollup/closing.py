@@ -23,7 +23,7 @@ def record(day: ClosedDay) -> None:
     )
     journal = subtotals.JournalRange(day.first_number, day.last_number)
     revenue = day_figures.revenue(journal)
-    tender_totals = list(day_figures.tender_totals(journal, day.starts_at, day.ends_at))
+    tender_totals = day_figures.tender_totals(journal, day.starts_at, day.ends_at)
     for row in revenue + tender_totals:
         row.day = day
     DayRevenue.objects.bulk_create(revenue)

@@ -1,21 +1,23 @@
 """A day's revenue, cash and exceptions. They are worked out on request for the open day, and saved at its close."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import datetime, timedelta
+from decimal import Decimal
 from functools import reduce
 from operator import or_
 
-from django.db.models import Min, OuterRef, Q, QuerySet, Subquery, Sum, Value
+from django.db.models import Exists, Min, OuterRef, Q, QuerySet, Subquery, Sum, Value
 from django.db.models.functions import Coalesce, StrIndex, Substr
 
 from casino.accounting.models import DayRevenue, TenderTotal
 from casino.auditlog.models import LogEntry
 from casino.cashier.models import Fill, Receipt, Shift, Tender
 from casino.cashier.money import ZERO
-from casino.cashier.selectors import takings as by_tender
-from casino.ledger.models import Account, Entry, Line
+from casino.cashier.selectors import Takings
+from casino.ledger.models import Account, Entry, JournalPosition, Line
 from casino.room.models import Room, TwoPersonChange
 from gameplay import phh
 from gameplay.dealer.terms import terms_of
@@ -26,6 +28,9 @@ from tables.tournaments.models import Tournament
 
 from . import balances
 from .subtotals import JournalRange
+
+CashLine = TenderTotal.Line
+CashKey = tuple[str, int | None, str]  # a line, a shift and a tender
 
 LATE = timedelta(days=1)  # how long before a day began something may have happened, and yet fall to that day
 TABLES = 200  # in one query, since SQLite limits the depth of an expression
@@ -58,23 +63,47 @@ def revenue(journal: JournalRange, kinds: Sequence[str] = DayRevenue.KINDS) -> l
     return found
 
 
-def tender_totals(journal: JournalRange, starts_at: datetime, ends_at: datetime) -> Iterator[TenderTotal]:
-    """A shift counts whole in the day that it closes. Until then it is hidden, so that its count is blind."""
-    shifts = Shift.objects.filter(closed_at__gte=starts_at - LATE, closed_at__lt=ends_at, tender_totals=None)
-    for shift in shifts.order_by("pk"):
-        yield from tender_totals_of(shift, shift.receipts.all())
-    yield from tender_totals_of(None, receipts_in(journal.first, journal.last).filter(shift=None))
+def tender_totals(journal: JournalRange, starts_at: datetime, ends_at: datetime | None) -> list[TenderTotal]:
+    """For a day that has not been saved yet. The open day has no end."""
+    ended = Shift.objects.filter(closed_at__lt=ends_at) if ends_at else Shift.objects.exclude(closed_at=None)
+    closing = ended.filter(closed_at__gte=starts_at - LATE).exclude(tender_totals__line=CashLine.SHIFT)
+    return tender_totals_of(journal, set(closing.values_list("pk", flat=True)))
 
 
-def tender_totals_of(shift: Shift | None, receipts: QuerySet[Receipt]) -> Iterator[TenderTotal]:
-    """With no shift, `over_short` is the sum of the overs and shorts that were undone."""
-    over = receipts.filter(kind=Entry.Kind.OVER_SHORT).aggregate(money=Sum("money"))["money"]
-    rows = {str(row.tender): (row.receipts, row.taken, row.paid) for row in by_tender(receipts)}
-    if shift or over:
-        rows.setdefault(Tender.CASH.value, (0, ZERO, ZERO))
-    for tender, (count, taken, paid) in sorted(rows.items()):
-        over_short = over if over and tender == Tender.CASH else ZERO
-        yield TenderTotal(shift=shift, tender=tender, receipts=count, taken=taken, paid=paid, over_short=over_short)
+def tender_totals_of(journal: JournalRange, closing: Collection[int]) -> list[TenderTotal]:
+    """Each receipt counts in its own day. `closing` has the ids of the shifts that closed in this one."""
+    of_money = receipts_in(journal.first, journal.last).filter(~Q(tender="") | Q(kind=Entry.Kind.OVER_SHORT))
+    # A shift's last receipt can commit just after the day in which it closed.
+    saved = TenderTotal.objects.filter(shift=OuterRef("shift"), line=CashLine.SHIFT, day__last_number__lt=journal.first)
+    rows = of_money.values_list("shift", Exists(saved), "tender", "money", "reverses", "reverses__shift")
+    sums: dict[CashKey, _Drawer] = defaultdict(_Drawer)
+    sums.update({(CashLine.SHIFT, shift, Tender.CASH): _Drawer() for shift in closing})
+    for shift, had_closed, tender, money, reverses, reversed_shift in rows:
+        drawer = sums[_cash_key(shift, had_closed or shift in closing, tender or Tender.CASH, reversed_shift)]
+        if tender:
+            drawer.add(money, is_reversal=bool(reverses))
+        else:
+            drawer.over_short += money
+    number = Subquery(JournalPosition.objects.filter(entry=OuterRef("entry")).values("number"))
+    before = Receipt.objects.alias(n=number).filter(shift__in=closing, n__lt=journal.first).exclude(tender="")
+    for shift, tender, money in before.values_list("shift", "tender").annotate(Sum("money")):
+        sums[CashLine.SHIFT, shift, tender].earlier = money
+    totals = (TenderTotal(line=key[0], shift_id=key[1], tender=str(key[2]), **vars(each)) for key, each in sums.items())
+    return sorted(totals, key=lambda total: total.place)
+
+
+@dataclass
+class _Drawer(Takings):
+    over_short: Decimal = ZERO
+    earlier: Decimal = ZERO
+
+
+def _cash_key(shift: int | None, is_closed: bool, tender: str, reversed_shift: int | None) -> CashKey:
+    if not shift:
+        return CashLine.REVERSALS if reversed_shift else CashLine.NO_SHIFT, None, tender
+    if is_closed:
+        return CashLine.SHIFT, shift, tender
+    return CashLine.OPEN_SHIFTS, None if tender == Tender.CASH else shift, tender
 
 
 def receipts_in(first: int, last: int) -> QuerySet[Receipt]:

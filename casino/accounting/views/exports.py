@@ -116,4 +116,4 @@ def _renamed(dates: tuple[date, date]) -> bool:
     """Whether any of these days closed under other accounts than today's."""
     charts = DayClosing.objects.filter(day__date__range=dates).values_list("chart_of_accounts", flat=True).distinct()
     today = chart_of_accounts.current()
-    return any(each | {"date_format": today["date_format"]} != today for each in charts)
+    return any(chart_of_accounts.DEFAULTS | each | {"date_format": today["date_format"]} != today for each in charts)

@@ -28,7 +28,9 @@ class Cell(NamedTuple):
 def report_context(report: Report, rows: list[Row], in_money: bool = False) -> dict[str, Any]:
     """With `in_money`, each column of chips shows their value. No column has both."""
     columns, totals = [column for column in report.kept if column.on_page], report.totals()
-    columns = [each for each in columns if not each.sparse or any(row.values.get(each.key) for row in rows)]
+    columns = [each for each in columns if not each.sparse or _has_any(each, rows, totals)]
+    keys = [column.key for column in report.kept]
+    columns.sort(key=lambda column: keys.index(column.follows or column.key))
     if len(columns) > WIDE:
         columns = [column for column in columns if _says_something(column, rows, totals)]
     names = usernames(row.values.get(column.key) for row in rows for column in columns if column.person)
@@ -64,6 +66,7 @@ def described(posted: list[PostedEntry]) -> list[dict[str, Any]]:
             "memo": memo,
             "people": list(dict.fromkeys(names[line.player] for line in entry.lines if line.player)),
             "chips": sum(line.amount for line in entry.lines if line.amount > 0),
+            "over_short": entry.over_short and abs(entry.over_short),
             "lines": [(line, HEADINGS[line.account_kind].label, names.get(line.player or 0)) for line in entry.lines],
         }
         for entry, memo in zip(posted, with_names(posted), strict=True)
@@ -73,6 +76,10 @@ def described(posted: list[PostedEntry]) -> list[dict[str, Any]]:
 def _says_something(column: Column, rows: list[Row], totals: Values) -> bool:
     if column.type != "chips" or column.key in ("opening", "closing", "difference"):
         return True
+    return _has_any(column, rows, totals)
+
+
+def _has_any(column: Column, rows: list[Row], totals: Values) -> bool:
     keys = (column.key, f"{column.key}_money")
     return any(values.get(key) for values in (totals, *(row.values for row in rows)) for key in keys)
 
@@ -93,5 +100,6 @@ def _text(column: Column, value: Any, names: dict[int, str], report: Report) -> 
             return formats.when(value)
         case "time":
             return formats.when(value, zone=report.period.zone)
-    words = {"kind": KINDS.get(value, value), "tender": dict(Tender.choices).get(value, value)}
+    words = dict.fromkeys(("kind", "reverses"), KINDS.get(value, value))
+    words["tender"] = dict(Tender.choices).get(value, value)
     return named(value) if column.key == "reason" else str(words.get(column.key, value))

@@ -1,4 +1,4 @@
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -8,10 +8,13 @@ from casino.accounting import chart_of_accounts
 from casino.accounting.exports import EXPORTS
 from casino.accounting.reports import periods
 from casino.accounting.reports.base import FORMATS, choice_field, player_field
+from casino.cashier.models import Tender
 from casino.core.http.edit_forms import EditForm
 from casino.core.http.forms import DayField
 from casino.core.http.refusals import refusal_as_form_error
 from casino.ledger.models import Entry
+
+AccountFields = tuple[str, forms.BoundField, forms.BoundField]
 
 ENTRY_FILTERS = {
     "kind": choice_field(Entry.Kind.choices, "Every kind"),
@@ -82,18 +85,22 @@ class ChartOfAccountsForm(EditForm, forms.Form):
 
     def __init__(self, data: Mapping[str, Any] | None) -> None:
         super().__init__(data, initial=chart_of_accounts.current())
-        for kind, heading in chart_of_accounts.HEADINGS.items():
+        for kind, account in chart_of_accounts.LABELS.items():
             for part, what, length in [("name", "QuickBooks name", 200), ("code", "Xero code", 10)]:
-                label = f"{heading.label}: {what}"
+                label = f"{account}: {what}"
                 self.fields[f"{kind}_{part}"] = forms.CharField(
                     label=label,
+                    required=kind in chart_of_accounts.HEADINGS,
                     max_length=length,
                     validators=[NO_FORMULA],
                     widget=forms.TextInput({"aria-label": label}),
                 )
 
-    def accounts(self) -> Iterator[tuple[str, forms.BoundField, forms.BoundField]]:
-        return (
-            (each.label, self[f"{kind}_name"], self[f"{kind}_code"])
-            for kind, each in chart_of_accounts.HEADINGS.items()
-        )
+    def accounts(self) -> list[AccountFields]:
+        return [self._fields(kind, each.label) for kind, each in chart_of_accounts.HEADINGS.items()]
+
+    def tenders(self) -> list[AccountFields]:
+        return [self._fields(chart_of_accounts.CLEARING[tender], label) for tender, label in Tender.choices]
+
+    def _fields(self, key: str, label: str) -> AccountFields:
+        return label, self[f"{key}_name"], self[f"{key}_code"]

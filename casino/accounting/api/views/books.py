@@ -16,6 +16,7 @@ from casino.ledger.models import Account, ClosedDay, JournalPosition, Line
 from casino.ledger.selectors import statement
 from casino.players.models import Player
 
+from ... import cents
 from ...rollup import balances
 from .. import outputs, selectors
 from ..inputs import Input, Moment
@@ -88,6 +89,11 @@ class Accounts(Records):
         accounts, at = Account.objects.all(), self.query.get("at")
         return balances.as_of(accounts, at) if at else accounts.annotate(balance_then=F("balance"))
 
+    def get_serializer_context(self) -> dict[str, Any]:
+        drawers, at = cents.overs_and_shorts(), self.query.get("at")
+        odd = cents.total(drawers.filter(at__lte=at) if at else drawers, self.room.chip_value)
+        return super().get_serializer_context() | {"cents": odd}
+
 
 class AccountStatement(Listing):
     """Every movement of an account, the oldest first, with its running balance."""
@@ -107,7 +113,7 @@ class PlayerStatement(AccountStatement):
 
     def get_queryset(self) -> QuerySet[Line]:
         player = get_object_or_404(Player, pk=self.kwargs["id"])
-        return with_cash_outs(statement(player.pk).select_related("entry__position"))
+        return with_cash_outs(statement(player.pk).select_related("entry__position", "account"))
 
 
 class Days(Records):

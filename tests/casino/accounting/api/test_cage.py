@@ -63,7 +63,7 @@ def test_a_shift_shows_its_corrected_float_and_what_undid_its_short(api):
     update_books()
     today = dict.fromkeys(["since", "until"], journal.open_day())
     cash = api.read("reports/cash/", **today)
-    assert [(row["shift"], row["over_short"]) for row in cash["rows"]] == [(None, "10.00"), (shift["id"], "-10.00")]
+    assert [(row["shift"], row["over_short"]) for row in cash["rows"]] == [(shift["id"], "-10.00"), (None, "10.00")]
     assert cash["totals"]["over_short"] == "0.00"
     rows = api.read("reports/exceptions/", **today)["rows"]
     assert [(row["kind"], row["approver"]) for row in rows] == [

@@ -124,12 +124,16 @@ def test_a_guarantee_costs_its_tournament_the_overlay(monkeypatch):
     assert figures(report("player-roll-forward").totals(), "entries", "prizes") == [-330, 1000]
 
 
-def test_a_shift_is_reported_whole_on_the_day_that_it_closes_and_not_before(days):
-    data = report("cash").data()
-    assert [figures(row, "day", "shift", "tender", "taken", "paid", "over_short") for row in data["rows"]] == [
-        ["2026-03-01", None, "other", "205.00", "0.00", "0.00"],
-        ["2026-03-03", days.cashier.shift.pk, "card", "100.00", "0.00", "0.00"],
-        ["2026-03-03", days.cashier.shift.pk, "cash", "260.00", "35.00", "-0.60"],
+def test_money_counts_on_the_day_that_it_moved(days):
+    data, shift = report("cash").data(), days.cashier.shift.pk
+    keys = ("day", "shift", "tender", "taken", "paid", "over_short", "earlier")
+    assert [figures(row, *keys) for row in data["rows"]] == [
+        ["2026-03-01", shift, "card", "100.00", "0.00", "0.00", "0.00"],
+        ["2026-03-01", None, "cash", "250.00", "25.00", "0.00", "0.00"],
+        ["2026-03-01", None, "other", "205.00", "0.00", "0.00", "0.00"],
+        ["2026-03-03", shift, "card", "0.00", "0.00", "0.00", "100.00"],
+        ["2026-03-03", shift, "cash", "0.00", "0.00", "-0.60", "225.00"],
+        ["2026-03-04", None, "cash", None, None, None, None],
     ]
     assert figures(data["totals"], "net", "over_short") == ["530.00", "-0.60"]
     count(days.late.shift, days.late, "502")
@@ -146,7 +150,7 @@ def test_exceptions(days):
         ["2026-03-03", "over_short", None, False],
         ["2026-03-01", "void", None, True],
     ]
-    assert data["totals"] == {"chips": -70, "chips_money": "-17.50"}
+    assert data["totals"] == {"chips": -70, "chips_money": "-17.50", "over_short": "-0.60"}
     assert [row["reason"] for row in report("exceptions", kind="void").data()["rows"]] == ["A misdeal"]
 
 

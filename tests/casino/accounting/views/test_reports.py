@@ -114,7 +114,7 @@ def test_the_cages_reports_say_who_acted(books):
     count(cashier.shift, cashier, "9")
     count(cashier.shift, cashier, "9", round=2)
     count(cashier.shift, floor, "9", round=2)
-    alone, *_, together = [row for row in rows("cash") if row["Shift"]]
+    alone, *_, together = [row for row in rows("cash") if row["Counted by"]]
     assert (alone["Counted by"], alone["Second count"]) == (alone["Cashier"], "")
     assert (together["Counted by"], together["Second count"]) == (cashier.username, floor.username)
     exceptions = rows("exceptions")

@@ -139,6 +139,6 @@ def test_a_wrong_over_or_short_is_undone_in_the_open_day(cashier, floor, counted
         (cashier.shift, over),
         (None, -over),
     ]
-    exported = [summary._debits(day, Room.current()) for day in ClosedDay.objects.order_by("date")]
+    exported = [summary._debits(day, Room.current(), []) for day in ClosedDay.objects.order_by("date")]
     assert exported == [{"cage": over, "over_short": -over}, {"cage": -over, "over_short": over}]
     assert (accounts.house(Account.Kind.OVER_SHORT).balance, undoing.money) == (0, 500 - Decimal(counted))
