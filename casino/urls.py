@@ -9,6 +9,7 @@ urlpatterns = [
     path("", include("casino.backoffice.configuration.urls")),
     path("", include("casino.backoffice.backups.urls")),
     path("", include("casino.backoffice.players.urls")),
+    path("", include("casino.backoffice.search.urls")),
     path("", include("casino.backoffice.staff_log.urls")),
     path("", include("casino.accounting.urls")),
     path("", include("casino.backoffice.floor.urls")),

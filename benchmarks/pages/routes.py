@@ -35,6 +35,7 @@ LAST = "page=1000000"  # any page past the end is the last
 QUERIES = {
     "lobby": ["q=table", "free=1"],
     "players": [LAST, "q=player4", "q=nobody", "status=closed"],
+    "search": ["q=player4", "q=nobody", "q=e", "q=%232", "q=999999999", "q=room+2"],
     "cashier": ["q=player4", "q=nobody"],
     "receipts": [LAST, "q=player4", "q=nobody", "kind=adjustment"],
     "shifts": [LAST],

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.db.models import BigIntegerField, Case, Exists, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce, Upper
 
+from casino.core.db.matching import with_words
 from casino.ledger import accounts
 from casino.ledger.models import Account, Entry, Line
 from casino.ledger.selectors import with_debts, with_wallets
@@ -100,9 +101,7 @@ def with_credit(players: QuerySet[Player]) -> QuerySet[Player]:
 
 def find_players(q: str) -> list[Player]:
     """The best few whose username, name or email has every word, each with their `wallet`."""
-    found = Player.objects.people()
-    for word in q.split()[:5]:
-        found = found.filter(Q(username__icontains=word) | Q(name__icontains=word) | Q(email__icontains=word))
+    found = Player.objects.people().filter(with_words(q, "username", "name", "email"))
     order = [Case(When(username__istartswith=q, then=0), default=1), Upper("username")]
     best = list(found.order_by(*order).values_list("pk", flat=True)[:MATCHES])
     return list(with_wallets(Player.objects.filter(pk__in=best)).order_by(*order))

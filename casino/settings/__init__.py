@@ -39,6 +39,7 @@ INSTALLED_APPS = [
     "casino.accounting.api",
     "casino.accounting.webhooks",
     "casino.backoffice.floor",
+    "casino.backoffice.navigation",
     "casino.lobby",
     "casino.invitations",
     "casino.offboarding",

@@ -71,12 +71,13 @@ def test_from_an_empty_room_to_25_seated_in_under_15_taps(host, visit):
     expect(guest.page.get_by_role("heading", name="You are on the list")).to_be_visible()
     for number in range(1, GUESTS):
         sign_up(username=f"guest{number}", password=PASSWORD, token=Invitation.objects.get().token)
+    host.tap("Players", "link")
     host.tap("Invite", "link")
     host.tap("Approve those ticked")
     expect(guest.page.get_by_role("heading", name="Friday game")).to_be_visible()
     fill_the_tables()
     assert Sitting.objects.current().count() == GUESTS
-    assert host.taps == 13
+    assert host.taps == 14
 
     sign_in_again(host)
 

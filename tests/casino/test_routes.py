@@ -59,7 +59,7 @@ AUDIENCES = [
     (PLAYERS, "hands results download_hands hand download_hand raise_dispute fair_deal"),
     ("manager floor", "disputes dispute look_into compensate"),
     ("manager auditor", "decks open_deck"),
-    ("manager floor cashier auditor", "players player"),
+    ("manager floor cashier auditor", "players player search"),
     ("manager floor cashier", "player_action"),
     ("manager floor", "invitations invitation approve_players revoke_invitation reset_link"),
     ("manager", "hide_first_steps"),

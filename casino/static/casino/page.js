@@ -1,9 +1,17 @@
-// Filtered lists, and buttons that copy a link.
+// Filtered lists, the counts on the staff's tabs, and buttons that copy a link.
+
+import { onNews } from "./live/news.js";
 
 const offline = document.getElementById("offline");
 const on = (name, handler) => document.addEventListener(name, handler);
 
-document.querySelector(".staff-bar [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+onNews("waiting_work", (counts) => {
+  for (const badge of document.querySelectorAll("[data-waiting]")) {
+    const count = badge.dataset.waiting.split(" ").reduce((sum, route) => sum + (counts[route] ?? 0), 0);
+    badge.firstElementChild.textContent = count;
+    badge.hidden = !count;
+  }
+});
 
 for (const failure of ["htmx:sendError", "htmx:responseError", "htmx:timeout"]) {
   on(failure, () => (offline.hidden = false));

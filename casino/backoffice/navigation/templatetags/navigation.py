@@ -1,0 +1,6 @@
+from django import template
+
+from ..tabs import tabs
+
+register = template.Library()
+register.simple_tag(tabs, name="staff_tabs")
