@@ -6,6 +6,7 @@ from datetime import datetime
 
 from django.db.models import Exists, F, OuterRef, QuerySet, Sum
 
+from casino.core.console.cores import Map
 from casino.core.console.progress import progress
 from casino.core.errors import FailedCheck
 from casino.ledger.models import Entry, Line
@@ -31,25 +32,30 @@ def to_replay(since: datetime | None) -> QuerySet[PlayedHand]:
     return recent | hands.filter(table__in=recent.exclude(table__kind=Table.Kind.CASH).values("table"))
 
 
-def problems(since: datetime | None = None) -> Iterator[str]:
+def problems(since: datetime | None = None, spread: Map = map) -> Iterator[str]:
     gains: dict[int, Counter[int | None]] = defaultdict(Counter)  # off the books, by table and player
     ids = list(to_replay(since).order_by("pk").values_list("pk", flat=True))
     for start in progress(range(0, len(ids), BATCH), "Replaying hands"):
         hands = PlayedHand.objects.filter(pk__in=ids[start : start + BATCH]).annotate(kind=F("table__kind"))
+        replayed = spread(_moved_or_fault, hands)
         posted = _posted([hand_key(hand.table_id, hand.number) for hand in hands])
-        for hand in hands:
-            try:
-                moved = _replay(hand)
-            except FailedCheck as fault:
-                yield f"{hand}: {fault}"
-                continue
-            if hand.kind != Table.Kind.CASH:
+        for hand, moved in zip(hands, replayed, strict=True):
+            if isinstance(moved, FailedCheck):
+                yield f"{hand}: {moved}"
+            elif hand.kind != Table.Kind.CASH:
                 for (player_id, _), chips in moved.items():
                     gains[hand.table_id][player_id] += chips
             elif moved != posted[hand.table_id, hand.number]:
                 yield f"{hand}: its entry is not what its actions give."
     yield from _unexplained(gains, every_table=not since)
     yield from _unrecorded()
+
+
+def _moved_or_fault(played: PlayedHand) -> Moved | FailedCheck:
+    try:
+        return _replay(played)
+    except FailedCheck as fault:
+        return fault
 
 
 def _replay(played: PlayedHand) -> Moved:

@@ -1,6 +1,7 @@
 """Reading one action."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple, cast
 
 from gameplay.engine import DECK, HIDDEN, Call, Cards, Choice, Declare, Draw, Fold, IllegalMove, Move, Raise
@@ -18,6 +19,7 @@ class ShowCards(NamedTuple):
     cards: Cards
 
 
+@lru_cache(maxsize=4096)  # most actions recur in every hand
 def parse(action: str) -> tuple[int, DealCards | ShowCards | Move] | None:
     """The player's number and what happens to them, or None for a comment."""
     match action.partition("#")[0].split():

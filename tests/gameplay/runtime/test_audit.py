@@ -7,10 +7,11 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from msgspec.structs import replace
 
+from casino.core.console import cores
 from casino.core.db import triggers
 from casino.ledger.accounts import wallet
 from casino.ledger.services import transfer
-from casino.ops.audit.room import audit
+from casino.ops.audit.room import audit, audit_on_every_core
 from casino.players.actors import SYSTEM
 from gameplay.engine import Call, Fold, Raise
 from gameplay.models import PlayedHand
@@ -64,6 +65,16 @@ def test_tampering_is_caught(table, statement, problem):
         cursor.execute(statement)
         connection.check_constraints()
     assert problem in "\n".join(audit().problems)
+
+
+@pytest.mark.slow
+def test_hands_replayed_in_other_processes_are_checked_alike(table, monkeypatch):
+    monkeypatch.setattr(cores, "WORTH_SPREADING", 1)
+    monkeypatch.setattr(cores.os, "cpu_count", lambda: 2)
+    forged = PlayedHand.objects.get()
+    forged.pk, forged.number, forged.deck = None, 9, b""
+    forged.save()
+    assert audit_on_every_core().problems == [f"{forged}: No deck was committed to."]
 
 
 def test_a_dropped_trigger_is_caught(table):
