@@ -18,6 +18,7 @@ from harness.clients import Json, Seeder, Ticket, apply_patch, choose, open_sock
 from .room import Room, throwaway_room
 
 WARM_UP_SECONDS = 3
+OVERLOAD_SECONDS = 0.25  # for the mean action, where players think: the room is not keeping up
 LONGEST_HAND = 25  # decisions, roughly
 DOZE_CHANCE = 0.005  # of letting a turn time out, where players think
 
@@ -67,6 +68,10 @@ class Table:
                         if seeds := seeder.due(view):  # the hand gave them no move to ride on
                             await socket.send(msgspec.json.encode(seeds | {"type": "seeds", "id": "seeds"}), text=True)
                 self.stats.refusals += message["type"] == "error" and message["id"] != "seeds"  # seeds may be late
+                if "you" not in view:
+                    raise SystemExit(
+                        "The room is overloaded: a player timed out for so long that they lost their seat."
+                    )
                 if "options" in view["you"] and decided != (decided := (view["hand"]["number"], view["hand"]["turn"])):
                     command = choose(view, self.rng) | seeder.due(view)
                     self.hurried -= 1
@@ -150,6 +155,7 @@ async def measure(room: Room, seated: list[list[Ticket]], think: float, seconds:
         "seeded": round(sum(stats.seeded) / max(len(stats.seeded), 1), 2),
         "clock_late_max_ms": percentile_ms(stats.lateness, 1),
         "refusals": stats.refusals,
+        "overloaded": bool(think) and sum(stats.latencies) / actions > OVERLOAD_SECONDS,
         "cpu_ms_by_server": {name: round(1000 * spent / actions, 3) for name, spent in cpu.items()},
     }
 

@@ -14,6 +14,7 @@ from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from casino.players.session_store import SessionStore
 from harness.clients import Ticket
+from tables.models import Sitting
 from tables.seats import seating
 from tables.services import open_table
 
@@ -25,7 +26,7 @@ def signed_in_player(name: str, chips: int) -> tuple[Player, str]:
     """A new player and their session cookie."""
     player = Player.objects.create_user(name)
     sell_chips(player=player, amount=chips, key=name, actor=SYSTEM)
-    return player, _cookie(player)
+    return player, _bare_cookie(player)
 
 
 @transaction.atomic
@@ -60,7 +61,10 @@ def _bare_cookie(player: Player) -> str:
 
 @transaction.atomic
 def full_table(number: int, spare: int = 0, sitting_out: bool = False, **setup: Any) -> list[Ticket]:
-    """A raked six-seat table. Odd ones deal California and even ones Declare. Wallets keep `spare` chips."""
+    """A raked six-seat table. Odd ones deal California and even ones Declare. Wallets keep `spare` chips.
+
+    Players who are `sitting_out` come back once their sockets are open, so that the clock does not play for them.
+    """
     game = "california" if number % 2 else "declare"
     stakes: dict[str, Any] = {"max_buy_in": STACK + spare, "rake_basis_points": 500, "rake_cap": 30}
     table = open_table(actor=SYSTEM, name=f"Table {number}", game=game, seats=SEATS, **stakes | setup)
@@ -68,7 +72,7 @@ def full_table(number: int, spare: int = 0, sitting_out: bool = False, **setup: 
     for seat in range(1, SEATS + 1):
         player, cookie = signed_in_player(f"p{number}-{seat}", STACK + spare)
         seating.sit(table_id=table.pk, player_id=player.pk, seat=seat, amount=STACK, key="first")
-        if sitting_out:  # until their sockets are open, or the clock would play for them
-            seating.sit_out(table_id=table.pk, player_id=player.pk)
         tickets.append(Ticket(table.pk, seat, cookie))
+    if sitting_out:  # with no time limit: a large room takes longer to fill than a player may sit out
+        table.sittings.update(status=Sitting.Status.SITTING_OUT)
     return tickets
