@@ -11,6 +11,7 @@ from django.urls import get_resolver, reverse
 from django.utils import timezone
 
 from casino.accounting.reports import REPORTS
+from casino.accounting.reports.profit import BREAKDOWNS
 from casino.accounting.webhooks.models import Webhook, new_secret
 from casino.cashier.models import Receipt, Shift
 from casino.cashier.services import adjustments, cash_outs, shifts
@@ -30,7 +31,7 @@ from tables.tournaments.services import managing as tournaments
 
 from . import club, season
 
-DOWNLOADS = {"export", "download_hands"}  # they take as long as their size
+DOWNLOADS = {"export", "download_hands", "own_statement", "player_statement"}  # they take as long as their size
 LAST = "page=1000000"  # any page past the end is the last
 QUERIES = {
     "lobby": ["q=table", "free=1"],
@@ -46,7 +47,7 @@ QUERIES = {
     "notices": [LAST],
     "log": [LAST, "q=player4", "q=nobody", "q=shootout", "player={player_id}", "since={day}&until={day}"],
     "hands": [LAST, "q=room", "result=both", "kind=tournament", "since={day}&until={day}"],
-    "results": ["kind=tournament", "game=declare"],
+    "results": ["kind=tournament", "game=declare", "since={day}&until={day}"],
     "decks": ["q=room", "q=nobody", "number=2"],
     "disputes": [LAST],
     "tournament_results": [LAST, "q=shootout"],
@@ -80,6 +81,8 @@ def addresses(manager: Player) -> Iterator[tuple[str, str]]:
         path = reverse(name, kwargs={each: values.get(each, 1) for each in parameters} | particular.get(name, {}))
         if name == "report":
             yield from ((f"report {slug}", reverse(name, args=[slug])) for slug in REPORTS)
+            for by in BREAKDOWNS:
+                yield f"report profit-and-loss ?by={by}", reverse(name, args=["profit-and-loss"], query={"by": by})
         else:
             yield name, path
         yield from ((f"{name} ?{query}", f"{path}?{query.format(**values)}") for query in QUERIES.get(name, ()))

@@ -2,16 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from datetime import date, datetime, time
+from datetime import date, timedelta
 from itertools import accumulate
 from typing import NamedTuple
 
 from django.db.models import Count, Q, QuerySet, Sum
-from django.utils import timezone
 
 from casino.cashier.selectors import Correction, corrections
 from casino.core.http.paging import PAGE_SIZE
 from casino.ledger.models import Entry
+from casino.room.models import Room
 from gameplay.models import Dispute, HandPlayer, PlayedHand
 from tables.models import Table
 
@@ -36,15 +36,14 @@ def hands_of(
     since: date | None = None,
     until: date | None = None,
 ) -> QuerySet[HandPlayer]:
-    """The latest first. Dates are in the current time zone, and both are included."""
+    """The latest first. Dates are gaming days, and both are included."""
     hands = HandPlayer.objects.filter(RESULTS.get(result, Q()), player_id=player_id).order_by("-ended_at", "-pk")
-    zone = timezone.get_current_timezone()
     wanted = {
         "table__in": Table.objects.filter(name__icontains=q).values("pk") if q else None,
         "kind": kind or None,
         "game": game or None,
-        "ended_at__gte": since and datetime.combine(since, time.min, zone),
-        "ended_at__lte": until and datetime.combine(until, time.max, zone),
+        "ended_at__gte": since and Room.current().day_starts(since),
+        "ended_at__lt": until and Room.current().day_starts(until + timedelta(days=1)),
     }
     return hands.filter(**{lookup: value for lookup, value in wanted.items() if value is not None})
 

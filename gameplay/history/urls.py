@@ -7,7 +7,6 @@ HAND = "tables/<int:table_id>/hands/<int:number>/"
 
 urlpatterns = [
     path("hands/", views.hands, name="hands"),
-    path("hands/results/", views.results, name="results"),
     path("hands/download/", views.download_hands, name="download_hands"),
     path(HAND, views.hand, name="hand"),
     path(f"{HAND}download/", views.download_hand, name="download_hand"),

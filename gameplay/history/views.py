@@ -10,7 +10,6 @@ from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from casino.core.http.charts import line_chart
 from casino.core.http.downloads import attachment
 from casino.core.http.outcomes import report
 from casino.core.http.paging import page_of
@@ -23,7 +22,7 @@ from tables.models import Table
 from tables.tournaments.pages.selectors import knockouts_in
 
 from . import downloads, selectors, services
-from .forms import ComplaintForm, HandFilter, ResultFilter
+from .forms import ComplaintForm, HandFilter
 from .recorded_hand import people_in
 
 
@@ -35,16 +34,6 @@ def hands(request: PlayerRequest) -> HttpResponse:
     )
     context = {"form": form, "page": page_of(request, hands), "most": downloads.MAX_HANDS}
     return render(request, "history/hands.html", context)
-
-
-def results(request: PlayerRequest) -> HttpResponse:
-    form = ResultFilter(request.GET)
-    terms: dict[str, Any] = {"kind": Table.Kind.CASH} | form.terms()
-    hands = selectors.hands_of(request.user.pk, **terms)
-    profit = selectors.running_profit(hands)
-    chart = len(profit) > 1 and line_chart(profit, lambda hand: f"Hand {hand:,}" if hand else "Start")
-    context = {"form": form, "kind": terms["kind"], "results": selectors.results(hands), "chart": chart}
-    return render(request, "history/results.html", context)
 
 
 def download_hands(request: PlayerRequest) -> HttpResponseBase:

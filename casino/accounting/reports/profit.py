@@ -10,6 +10,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from dateutil.relativedelta import relativedelta
+from django import forms
 from django.db.models import Sum
 from django.urls import reverse
 
@@ -21,7 +22,7 @@ from ..models import DayRevenue, Subtotal
 from ..rollup import day_figures, flows, subtotals
 from ..rollup.flows import Flows
 from ..rollup.subtotals import JournalRange
-from .base import Column, Report, Row, Values, choice_field, past
+from .base import Column, Report, Row, Values, past
 from .periods import DAY, Period
 
 Kind = Account.Kind
@@ -72,6 +73,10 @@ GAME, STAKES = Column("game", "Game", "text"), Column("stakes", "Stakes", "text"
 AMOUNTS = [_money(key, line.label) for key, line in LINES.items()]
 PROFIT, PREVIOUS, CHANGE = _money("profit", "Profit"), _money("previous", "Period before"), _money("change", "Change")
 REVERSALS = Column("reversals", "Of which reversals", "money", sparse=True)
+BEFORE = [
+    Column("previous_since", "Period before, from", "date"),
+    Column("previous_until", "Period before, to", "date"),
+]
 
 
 class ProfitAndLoss(Report):
@@ -80,13 +85,13 @@ class ProfitAndLoss(Report):
     slug = "profit-and-loss"
     title = "Profit and loss"
     about = "What the room made, less what it gave away or lost, beside the period before. A cost is negative."
-    filters = {"by": choice_field(list(BREAKDOWNS.items()), "Summary")}
-    columns = [LABEL, LINE, SINCE, UNTIL, GAME, STAKES, *AMOUNTS, PROFIT, PREVIOUS, CHANGE, REVERSALS]
+    filters = {"by": forms.ChoiceField(required=False, choices=BREAKDOWNS, widget=forms.HiddenInput)}
+    columns = [LABEL, LINE, SINCE, UNTIL, GAME, STAKES, *AMOUNTS, PROFIT, PREVIOUS, CHANGE, REVERSALS, *BEFORE]
 
     def __init__(self, period: Period, **filters: Any) -> None:
         super().__init__(period, **filters)
         self.by, self.before = self.chosen.get("by", ""), span_before(period.since, period.until)
-        compared = [PROFIT, REVERSALS, PREVIOUS._replace(label="{} to {}".format(*self.before)), CHANGE]
+        compared = [PROFIT, REVERSALS, PREVIOUS._replace(label="Period before, {} to {}".format(*self.before)), CHANGE]
         self.kept = self.shown = {
             "": [LABEL, LINE, *compared],
             "game": [GAME, *AMOUNTS, *compared],
@@ -96,13 +101,19 @@ class ProfitAndLoss(Report):
     def rows(self, after: int, limit: int) -> list[Row]:
         if self.by in STEPS:
             return self._by_time(after, limit)
-        return past(self._by_game() if self.by else self.lines(), after, limit)
+        return past(self._by_game() if self.by else self._lines(), after, limit)
 
     def totals(self) -> Values:
         now, before = self._both
         return now | _compared(now["profit"], before["profit"])
 
-    def lines(self) -> list[Row]:
+    def data(self, after: int = 0, limit: int = 100) -> Values:
+        """Its totals always have the period before, and its dates."""
+        data, dates = super().data(after, limit), dict(zip((each.key for each in BEFORE), self.before, strict=True))
+        data["totals"] |= self._json(self.totals() | dates, [PREVIOUS, CHANGE, *BEFORE])
+        return data
+
+    def _lines(self) -> list[Row]:
         (now, before), rows = self._both, list[Row]()
         for key, line in LINES.items():
             values = {"line": key, "label": line.label, "reversals": _reversals(self._moved[0], line.account_kind)}

@@ -66,7 +66,7 @@ class Receivables(Report):
         recent.after = period.journal.after
         lines = Line.objects.filter(account__in=account_ids, amount__lt=0, pk__range=recent.line_ids)
         lines = lines.filter(entry__position__number__range=(recent.first, recent.last))
-        reversals = Receipt.objects.filter(reverses__isnull=False, entry__position__number__lte=period.last)
+        reversals = Receipt.objects.filter(kind=Entry.Kind.REVERSAL, entry__position__number__lte=period.last)
         undone = Q(entry__kind=Entry.Kind.REVERSAL) | Q(entry__in=reversals.values("reverses__entry__key"))
         ages = [When(entry__position__day__gte=until - days * DAY, then=Value(age.key)) for age, days in AGES.items()]
         drawn: dict[int, Counter[str]] = defaultdict(Counter)

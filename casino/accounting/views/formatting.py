@@ -1,6 +1,6 @@
 """Reports and entries as a page shows them: with names for people and accounts, and figures written out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from casino.accounting.chart_of_accounts import HEADINGS
@@ -25,11 +25,14 @@ class Cell(NamedTuple):
     style: str
 
 
-def report_context(report: Report, rows: list[Row], in_money: bool = False) -> dict[str, Any]:
+def report_context(
+    report: Report, rows: list[Row], in_money: bool = False, columns: Sequence[Column] = ()
+) -> dict[str, Any]:
     """With `in_money`, each column of chips shows their value. No column has both."""
-    columns, totals = [column for column in report.kept if column.on_page], report.totals()
+    kept = columns or report.kept
+    columns, totals = [column for column in kept if column.on_page], report.totals()
     columns = [each for each in columns if not each.sparse or _has_any(each, rows, totals)]
-    keys = [column.key for column in report.kept]
+    keys = [column.key for column in kept]
     columns.sort(key=lambda column: keys.index(column.follows or column.key))
     if len(columns) > WIDE:
         columns = [column for column in columns if _says_something(column, rows, totals)]

@@ -7,7 +7,7 @@ from uuid import uuid5
 from allauth.mfa.utils import is_mfa_enabled
 from django.contrib import messages
 from django.forms import BaseForm
-from django.http import Http404, HttpResponse, QueryDict
+from django.http import Http404, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
@@ -16,6 +16,8 @@ from casino.core.http.edit_forms import editing
 from casino.core.http.outcomes import Outcome, report
 from casino.core.http.paging import page_of
 from casino.core.http.refusals import refusal_as_message
+from casino.lobby.results import money
+from casino.lobby.results.views import money_context, send_statement
 from casino.lobby.selectors import limit_uses
 from casino.membership import administration
 from casino.membership.forms import DetailsForm
@@ -26,6 +28,7 @@ from casino.players import networks
 from casino.players.access import PlayerRequest, requires
 from casino.players.models import Player
 from casino.players.roles import Can
+from gameplay.history.forms import ResultFilter
 from tables.selectors import seats_of
 from tables.tournaments.pages import selectors as tournaments
 
@@ -46,6 +49,18 @@ def players(request: PlayerRequest) -> HttpResponse:
 @requires(Can.SEE_PLAYERS)
 def player(request: PlayerRequest, player_id: int) -> HttpResponse:
     return _page(request, get_object_or_404(Player, pk=player_id))
+
+
+@requires(Can.SEE_PLAYERS)
+def results(request: PlayerRequest, player_id: int) -> HttpResponse:
+    player, form = get_object_or_404(Player, pk=player_id), ResultFilter(request.GET)
+    context = {"player": player, "form": form} | money_context(player, form.terms())
+    return render(request, "backoffice/player_results.html", context)
+
+
+@requires(Can.SEE_PLAYERS)
+def statement(request: PlayerRequest, player_id: int) -> HttpResponseBase:
+    return send_statement(request, get_object_or_404(Player, pk=player_id)) or redirect("player_results", player_id)
 
 
 @requires(Can.CHECK_PLAYERS)
@@ -110,6 +125,7 @@ def _page(request: PlayerRequest, player: Player, **typed: BaseForm) -> HttpResp
         "editable": actor.can(Can.CHECK_PLAYERS) and not player.is_house_bot and player.status != Player.Status.CLOSED,
         **holdings(request, player),
         "seats": seats_of(player.pk),  # at tournament tables too
+        "money": money.of(player.pk),
         "sittings": ended.order_by("-pk")[:RECENT],
         "tournament_entries": tournaments.history(player.pk)[:RECENT],
         "notes": player.notes.select_related("author").order_by("-pk"),

@@ -1,6 +1,6 @@
 """What the tournament pages show. No query count grows with the field, and nothing loads a table's state."""
 
-from django.db.models import Count, F, Max, Min, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models import BigIntegerField, Count, F, Max, Min, OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 
 from tables.guests import GuestOf, seen_by
@@ -64,17 +64,15 @@ def names_to_register(tournament: Tournament) -> list[str]:
 
 
 def history(player_id: int) -> QuerySet[TournamentEntry]:
-    """Each has `spent`, with fees, rebuys and the add-on, and the `bounties` that came back."""
+    """Each has `spent`, with fees, rebuys and the add-on, and what it `won`: its prize, bounties and refunds."""
     entries = TournamentEntry.objects.filter(player_id=player_id).exclude(status=TournamentEntry.Status.WITHDRAWN)
     spent = Sum(F("purchases__price") + F("purchases__fee") + F("purchases__bounty"))
-    return (
-        entries.select_related("tournament")
-        .annotate(spent=spent, bounties=_bounties_won(with_own=True))
-        .order_by("-pk")
-    )
+    total = Sum(F("amount") + F("fee"), output_field=BigIntegerField())
+    paid = Payout.objects.filter(entry=OuterRef("pk")).values("entry").annotate(total=total)
+    won = Coalesce(Subquery(paid.values("total")), 0)
+    return entries.select_related("tournament").annotate(spent=spent, won=won).order_by("-pk")
 
 
-def _bounties_won(with_own: bool = False) -> Coalesce:
-    paid = Payout.objects.filter(entry=OuterRef("pk"), kind=Payout.Kind.BOUNTY)
-    paid = paid if with_own else paid.exclude(bounty_of=F("entry"))
+def _bounties_won() -> Coalesce:
+    paid = Payout.objects.filter(entry=OuterRef("pk"), kind=Payout.Kind.BOUNTY).exclude(bounty_of=F("entry"))
     return Coalesce(Subquery(paid.values("entry").annotate(total=Sum("amount")).values("total")), 0)

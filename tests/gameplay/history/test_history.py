@@ -197,11 +197,11 @@ def test_a_tournament_hand_has_its_page_and_its_chips_are_counted_apart(client, 
 
 def test_filters(client, felt):
     table = felt(name="Corner")
-    table.clock.now = datetime(2031, 5, 4, 23, 30, tzinfo=UTC).timestamp()
+    table.clock.now = datetime(2031, 5, 5, 5, 30, tzinfo=UTC).timestamp()  # the gaming day of the 4th
     play(table.table, folding)
     table.clock.now += 3600
     play(table.table, drawing(0))
-    assert PlayedHand.objects.get(number=2).ended_at == datetime(2031, 5, 5, 0, 30, tzinfo=UTC)
+    assert PlayedHand.objects.get(number=2).ended_at == datetime(2031, 5, 5, 6, 30, tzinfo=UTC)
     player = table.players[1]  # the first button, to whom the others fold
 
     def found(**query):
@@ -213,7 +213,7 @@ def test_filters(client, felt):
     assert found(result="showdown") == found(since="2031-05-05") == [2]
     player.time_zone = "Asia/Tokyo"
     player.save()
-    assert found(since="2031-05-05") == [2, 1]
+    assert found(since="2031-05-05") == [2]
     for query in ({"since": "0001-01-01"}, {"until": "soon"}, {"result": "x"}, {"q": "\0"}):
         assert "A filter was ignored" in page(client, player, "hands", **query).text
         assert page(client, player, "download_hands", **query).status_code == 302

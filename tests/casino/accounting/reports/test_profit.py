@@ -5,8 +5,10 @@ import pytest
 
 from casino.accounting.chart_of_accounts import HEADINGS
 from casino.accounting.reports import profit
+from casino.cashier.models import Receipt
 from tables.models import GAME_NAMES
-from tests.casino.accounting.month import at, make_days, march, report
+from tests.casino.accounting.month import at, cells, make_days, march, report
+from tests.casino.cashier.cage import reverse
 
 pytestmark = pytest.mark.django_db
 
@@ -28,8 +30,8 @@ def test_every_breakdown_adds_up_to_the_trial_balance():
             for by in ["", *profit.BREAKDOWNS]:
                 data = report("profit-and-loss", *span, by=by).data()
                 assert Decimal(data["totals"]["profit"]) == sum(map(Decimal, lines.values()))
-                for key, total in data["totals"].items():
-                    assert sum(Decimal(row[key]) for row in data["rows"]) == Decimal(total), (span, by, key)
+                for key in data["totals"].keys() & data["rows"][0].keys():
+                    assert sum(Decimal(row[key]) for row in data["rows"]) == Decimal(data["totals"][key]), (by, key)
 
 
 def test_a_period_stands_beside_the_one_before_and_rake_under_the_stakes_it_was_dealt_at():
@@ -60,3 +62,28 @@ def test_a_period_stands_beside_the_one_before_and_rake_under_the_stakes_it_was_
 )
 def test_the_period_before(span, before):
     assert " ".join(map(str, profit.span_before(*map(date.fromisoformat, span.split())))) == before
+
+
+def test_the_page_the_file_and_the_json_agree_and_name_a_reversal(client):
+    days = make_days()
+    with at(4, 13):
+        gift = Receipt.objects.get(kind="promotion")
+        reverse(days.late, gift)
+        client.force_login(days.manager)
+        dates = "?since=2026-03-03&until=2026-03-04"
+        page = client.get(f"/accounting/reports/profit-and-loss/{dates}").context
+        assert [cell.text for cell in page["totals"]] == ["14.90", "2.25", "12.65", "12.50"]
+        rows = cells(client.get(f"/accounting/reports/profit-and-loss/{dates}&format=csv").getvalue())
+        assert ["Promotions", "promotions", "12.50", "12.50", "-12.50", "25.00"] in rows
+        assert rows[-1] == ["Total", "", "14.90", "12.50", "2.25", "12.65"]
+        totals = report("profit-and-loss", 3, 4, by="month").data()["totals"]
+        assert [totals[key] for key in ("profit", "previous", "previous_since")] == ["14.90", "2.25", "2026-03-01"]
+        for by, first in [
+            ("day", "Tue 3 Mar 2026"),
+            ("week", "3 Mar to 4 Mar 2026"),
+            ("game", GAME_NAMES["california"]),
+        ]:
+            page = client.get(f"/accounting/reports/profit-and-loss/{dates}&by={by}").context
+            assert (page["rows"][0][1], page["totals"][0].text) == (first, "14.90")
+            assert {client.get(link).status_code for link, *_ in page["rows"]} == {200}
+        assert client.get("/accounting/reports/profit-and-loss/?by=year").status_code == 400

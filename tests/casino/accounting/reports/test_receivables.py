@@ -23,7 +23,7 @@ def ages(day, **filters):
     return [list(row.values.values())[1:] for row in report.rows(0, 10)]
 
 
-def test_payments_take_the_oldest_debt_and_reversals_keep_ages_true():
+def test_payments_take_the_oldest_debt_and_reversals_keep_ages_true(client):
     with on(0):
         make_club()
         host, ann, bob = make_staff("manager"), make_player(), make_player()
@@ -48,3 +48,6 @@ def test_payments_take_the_oldest_debt_and_reversals_keep_ages_true():
         assert ages(90) == [[140, 0, 0, 0, 140, 0]]
         assert ages(91) == ages(91, player=ann.pk) == [[140, 0, 0, 0, 40, 100]]
         assert ages(91, player=bob.pk) == []
+        client.force_login(host)
+        [(link, name, _)] = client.get("/accounting/reports/receivables/?since=2026-04-01").context["rows"]
+        assert (name, len(client.get(link).context["rows"])) == (ann.username, 6)
