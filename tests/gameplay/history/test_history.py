@@ -12,6 +12,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from casino.accounting.rollup.update import update_books
 from casino.core.http.charts import line_chart
 from gameplay.dealer.visibility import view_for
 from gameplay.engine import DECK
@@ -19,6 +20,7 @@ from gameplay.history import downloads, selectors
 from gameplay.history.recorded_hand import RecordedHand
 from gameplay.models import HandPlayer, PlayedHand
 from tables.models import Table
+from tests.casino.accounting.month import at
 from tests.gameplay.realtime.test_secrecy import CARD, Truth, leaks
 from tests.support.factories import make_player, make_table, seat_players
 from tests.support.playing import deal, drawing, folding, like_bots, play
@@ -219,6 +221,7 @@ def test_filters(client, felt):
         assert page(client, player, "download_hands", **query).status_code == 302
 
 
+@at(4, 12)  # so that no gaming day closes meanwhile
 def test_the_pages_ask_no_more_of_the_database_as_hands_add_up(client, django_assert_num_queries):
     table = make_table()
     player, *_ = seat_players(table, [1000] * 3)
@@ -226,11 +229,13 @@ def test_the_pages_ask_no_more_of_the_database_as_hands_add_up(client, django_as
     paths = [reverse("hands"), reverse("results"), reverse("hand", args=[table.pk, 1])]
     play(table, drawing(1))
     client.get("/")
+    update_books()
     with CaptureQueriesContext(connection) as first:
         assert [client.get(path).status_code for path in paths] == [200] * 3
     queries = len(first)
     for _ in range(5):
         play(table, drawing(1))
+    update_books()
     with django_assert_num_queries(queries):
         assert [client.get(path).status_code for path in paths] == [200] * 3
 
