@@ -7,8 +7,7 @@ from django.db import transaction
 from casino.auditlog import log
 from casino.auditlog.actions import Action
 from casino.cashier.selectors import Correction
-from casino.cashier.services import adjustments
-from casino.cashier.services.receipts import cage_lock
+from casino.cashier.services import adjustments, receipts
 from casino.clock import room_time
 from casino.core.errors import Refused
 from casino.ledger import accounts
@@ -102,7 +101,7 @@ def rule(
     """With `chips` it also compensates the player: both happen, or neither. `read` counts the additions shown."""
     require(actor, Can.RULE_ON_DISPUTES)
     _refuse(why_not_judge(actor, dispute))
-    with cage_lock():
+    with receipts.cage_lock():
         lock(accounts.wallet(dispute.player_id))  # before the dispute, as closing an account does
         dispute = Dispute.objects.select_for_update().get(pk=dispute.pk)
         if dispute.ruled_at:
@@ -123,7 +122,8 @@ def rule(
             after=after,
             why=ruling,
         )
-        text = f"Your dispute of hand {dispute.number:,} at {dispute.table.name} was {verdict}: {ruling}"
+        number = Room.current().formats.number(dispute.number)
+        text = f"Your dispute of hand {number} at {dispute.table.name} was {verdict}: {ruling}"
         outbox.notify(dispute.player_id, text, dispute.hand_url, key=f"dispute:{dispute.pk}")
         if chips:
             compensate(actor=actor, dispute=dispute, chips=chips, earlier=0)
@@ -147,7 +147,7 @@ def compensate(*, actor: Player, dispute: Dispute, chips: int, earlier: int) -> 
     _refuse(why_not_judge(actor, dispute) or why_not_compensate(dispute))
     if not dispute.ruled_at:
         raise Refused("Rule on the dispute first.")
-    with cage_lock():
+    with receipts.cage_lock():
         asked = compensation_for(dispute)
         if earlier < len(asked) and _was_asked(chips, asked):
             return False

@@ -28,11 +28,14 @@ from casino.ledger.models import ClosedDay, Entry, JournalPosition
 from casino.membership.self_limits import set_limit
 from casino.offboarding import account_closing
 from casino.ops.audit.room import audit
+from gameplay.history import services as disputes
+from gameplay.models import Dispute
 from tables.seats import seating
 from tests.casino.cashier import cage
 from tests.casino.cashier.cage import adjust, at_work, count, redeem, return_cash, reverse, sell
 from tests.full_stack.test_races import race  # noqa: F401
 from tests.support.factories import make_club, make_player, make_staff, make_table
+from tests.support.playing import disputed_hand
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -63,6 +66,15 @@ def test_two_answers_to_a_request_for_chips_issue_them_once(contest):
     answer = partial(chip_requests.grant, request_id=cage.ask(player, make_table()).pk)
     both = partial(answer, actor=host, tender="cash"), partial(answer, actor=make_staff(), tender=None)
     contest(*both, after=(chip_requests, "_require_waiting"), expected=[None, Refused])
+
+
+def test_two_people_compensate_a_dispute_once(contest):
+    dispute = Dispute.objects.get(pk=disputed_hand(make_table(), "A misdeal")["dispute_id"])
+    disputes.rule(actor=make_staff(), dispute=dispute, verdict="upheld", ruling="It was.")
+    dispute.refresh_from_db()
+    both = [partial(disputes.compensate, actor=make_staff(), dispute=dispute, chips=each, earlier=0) for each in (5, 7)]
+    contest(*both, after=(disputes, "compensation_for"), expected=[None, Refused])
+    assert Receipt.objects.filter(kind="compensation").count() == 1
 
 
 def test_two_reversals_post_once(contest):

@@ -2,6 +2,7 @@ import pytest
 from django.urls import reverse
 from django.utils.html import strip_tags
 
+from casino.accounting.rollup.update import update_books
 from casino.cashier.models import Approval, Receipt
 from casino.cashier.services import adjustments
 from casino.core.errors import NotAllowed, Refused
@@ -13,6 +14,8 @@ from casino.room.models import Room
 from gameplay.history import selectors, services
 from gameplay.models import Dispute
 from tables.models import Table
+from tables.services import change_table
+from tests.casino.accounting.api.calling import Api
 from tests.gameplay.history.test_disputes import browser_of
 from tests.support.factories import make_staff, make_table
 from tests.support.playing import disputed_hand
@@ -76,6 +79,27 @@ def test_a_ruling_pays_once_and_its_receipt_and_hand_lead_to_each_other(case):
     assert f'href="{case.dispute.get_absolute_url()}"' in case.staff.get(case.dispute.hand_url).text
     rival = case.dispute.table.sittings.exclude(player=case.player).first().player
     assert "ompensation" not in browser_of(rival).get(case.dispute.hand_url).text
+
+
+def test_a_receipt_names_a_private_game_only_to_its_player_and_the_floor(case):
+    case.rule(60)
+    change_table(actor=case.manager, table_id=case.dispute.table_id, name="Hush", private=True)
+    path = Receipt.objects.get(kind="compensation").get_absolute_url()
+    readers = (case.own, case.staff, browser_of(make_staff("cashier")))
+    assert ["Hush" in each.get(path).text for each in readers] == [True, True, False]
+
+
+def test_the_books_show_it_and_prove(case):
+    case.rule(60)
+    update_books()
+    books = browser_of(case.manager)
+    for slug in ("trial-balance", "liability-proof", "player-roll-forward", "exceptions", "profit-and-loss"):
+        assert "Compensation" in books.get(reverse("report", args=[slug])).text
+    api = Api()
+    proof = api.get("reports/liability-proof/").json()["totals"]
+    assert (proof["compensation"], proof["difference"]) == (60, 0)
+    [receipt] = [each for each in api.get("receipts/").json()["results"] if each["kind"] == "compensation"]
+    assert (receipt["corrects_table"], receipt["corrects_hand"]) == (case.dispute.table_id, 1)
 
 
 def test_a_large_one_waits_and_can_be_asked_again_when_it_falls_through(case):
