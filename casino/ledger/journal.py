@@ -8,7 +8,7 @@ import time
 from datetime import date, datetime, timedelta
 
 from django.db import connection
-from django.db.models import Exists, Max, Min, OuterRef, QuerySet
+from django.db.models import Exists, Max, Min, Model, OuterRef, QuerySet
 
 from casino.clock import room_time
 from casino.core.db import sql
@@ -20,10 +20,10 @@ BATCH = 250  # entries in one transaction, which is kept short because on SQLite
 DAY = timedelta(days=1)
 COMMIT_SECONDS = 0.02  # long enough for a healthy transaction to end
 
-# A transaction takes this lock before it takes an entry's id, and keeps it until its outcome is visible.
+# A transaction takes this lock before it takes a row's id, and keeps it until its outcome is visible.
 WRITERS = """
     SELECT virtualtransaction FROM pg_locks
-    WHERE relation = 'ledger_entry'::regclass AND mode = 'RowExclusiveLock' AND pid IS DISTINCT FROM pg_backend_pid()
+    WHERE relation = '{table}'::regclass AND mode = 'RowExclusiveLock' AND pid IS DISTINCT FROM pg_backend_pid()
     AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"""
 
 
@@ -52,12 +52,13 @@ def is_behind(entry_id: int, certain: datetime) -> bool:
     return (day := open_day()) is not None and certain >= Room.current().day_starts(day + DAY)
 
 
-def settled_id() -> int:
-    """An id up to which every entry has by now committed or rolled back, or 0 if that cannot be told."""
-    highest: int = Entry.objects.aggregate(highest=Max("pk", default=0))["highest"]
-    if connection.vendor == "postgresql" and (writers := set(sql.select(WRITERS))):
+def settled_id(model: type[Model] = Entry) -> int:
+    """An id up to which every row has by now committed or rolled back, or 0 if that cannot be told."""
+    highest: int = model._default_manager.aggregate(highest=Max("pk", default=0))["highest"]
+    writing = WRITERS.format(table=model._meta.db_table)
+    if connection.vendor == "postgresql" and (writers := set(sql.select(writing))):
         time.sleep(COMMIT_SECONDS)
-        if writers & set(sql.select(WRITERS)):
+        if writers & set(sql.select(writing)):
             return 0
     return highest
 

@@ -40,6 +40,7 @@ INSTALLED_APPS = [
     "casino.accounting.webhooks",
     "casino.backoffice.floor",
     "casino.backoffice.navigation",
+    "casino.backoffice.overview",
     "casino.lobby",
     "casino.invitations",
     "casino.offboarding",

@@ -55,6 +55,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "backup-age": {"task": "casino.ops.auto_backup.tasks.warn_if_old", "schedule": 600},
     "addresses": {"task": "casino.backoffice.floor.tasks.flag_addresses", "schedule": 10, "options": {"queue": "slow"}},
     "flows": {"task": "casino.backoffice.floor.tasks.flag_flows", "schedule": 300, "options": {"queue": "slow"}},
+    "play": {"task": "casino.backoffice.overview.tasks.count_play", "schedule": 2, "options": {"queue": "slow"}},
     "chat": {"task": "gameplay.chat.tasks.forget_old_chat", "schedule": 3600, "options": {"queue": "slow"}},
     "visits": {"task": "casino.membership.tasks.forget_old_visits", "schedule": 3600, "options": {"queue": "slow"}},
 }

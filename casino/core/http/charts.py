@@ -1,10 +1,12 @@
 """Charts that the server draws. parts/chart.html turns one into SVG."""
 
+import math
 from collections.abc import Callable, Sequence
-from itertools import count
+from itertools import accumulate, count
 from typing import NamedTuple
 
 MAX_POINTS = 400
+MAX_MARKS = 7
 MAX_STEPS = 4  # between the highest and lowest values
 
 
@@ -19,6 +21,15 @@ class Bar(NamedTuple):
     width: float
     height: float
     label: str
+    style: str = ""  # its class
+
+
+class Piece(NamedTuple):
+    """One value in a column or a strip."""
+
+    value: float
+    label: str
+    style: str
 
 
 class Chart(NamedTuple):
@@ -30,6 +41,7 @@ class Chart(NamedTuple):
     marks: list[AxisLabel]  # along the bottom: the first, the last and perhaps one between
     bars: Sequence[Bar] = ()  # in place of the points
     traces: Sequence[str] = ()  # likewise: the points of several lines
+    centered: bool = False  # each mark stands under the middle of a column
 
 
 def line_chart(values: Sequence[int], label_at: Callable[[int], str]) -> Chart:
@@ -69,6 +81,46 @@ def bar_chart(values: Sequence[int], label_at: Callable[[int], str]) -> Chart:
     middle = (len(values) - 1) // 2
     marks = [chart.marks[0], AxisLabel(f"{(middle + 0.5) * slot:.2f}", label_at(middle)), chart.marks[-1]]
     return chart._replace(points="", marks=marks, bars=bars)
+
+
+def column_chart(columns: Sequence[Sequence[Piece]], names: Sequence[str], *, stacked: bool = False) -> Chart:
+    """A column's pieces stand side by side, or on each other. Negative ones hang below the line."""
+    ends = [[_ends(column, at, stacked) for at in range(len(column))] for column in columns]
+    reached = [end for column in ends for piece in column for end in piece]
+    bottom, top, step = _axis([math.floor(min(reached, default=0)), math.ceil(max(reached, default=0))])
+    slot, scale, bars = 100 / len(columns), 100 / (top - bottom), []
+    for index, column in enumerate(columns):
+        for at, (piece, (low, high)) in enumerate(zip(column, ends[index], strict=True)):
+            width = 0.76 * slot / (1 if stacked else len(column))
+            x = (index + 0.12) * slot + (0 if stacked else at * width)
+            if piece.value:
+                bars.append(Bar(x, (top - high) * scale, width, (high - low) * scale, piece.label, piece.style))
+    every = 1 if len(names) <= MAX_MARKS else math.ceil(len(names) / (MAX_MARKS - 2))
+    return Chart(
+        "",
+        f"{top * scale:.2f}",
+        [AxisLabel(f"{(top - level) * scale:.2f}", _abbreviated(level)) for level in range(bottom, top + 1, step)],
+        [AxisLabel(f"{(index + 0.5) * slot:.2f}", names[index]) for index in range(0, len(names), every)],
+        bars,
+        centered=True,
+    )
+
+
+def strip(pieces: Sequence[Piece], whole: float) -> list[Bar]:
+    """Pieces end to end, across a width that stands for `whole`. parts/strip.html draws them."""
+    starts = accumulate((piece.value for piece in pieces), initial=0.0)
+    return [
+        Bar(100 * start / whole, 0, 100 * piece.value / whole, 100, piece.label, piece.style)
+        for piece, start in zip(pieces, starts, strict=False)
+        if piece.value
+    ]
+
+
+def _ends(column: Sequence[Piece], at: int, stacked: bool) -> tuple[float, float]:
+    """The lower and the upper end of a piece."""
+    value = column[at].value
+    base = sum(piece.value for piece in column[:at] if piece.value * value > 0) if stacked else 0
+    return base + min(value, 0), base + max(value, 0)
 
 
 def _axis(values: Sequence[int]) -> tuple[int, int, int]:

@@ -1,0 +1,1 @@
+"""The owner's figures. None of them reads the hands or the entries one by one."""

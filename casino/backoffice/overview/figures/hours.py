@@ -1,0 +1,60 @@
+"""When the room is busy."""
+
+from collections import Counter
+from collections.abc import Iterable
+from datetime import date
+from decimal import Decimal
+from typing import NamedTuple
+
+from django.db.models import Sum
+from django.db.models.functions import ExtractIsoWeekDay
+
+from casino.accounting.reports.periods import DAY
+from casino.accounting.reports.profit import Span
+from casino.clock import room_time
+from casino.room.models import Room
+
+from ..models import HourOfPlay
+
+HOUR = 3600
+TENTH = Decimal("0.1")
+
+
+class Busy(NamedTuple):
+    """The average for one hour of one weekday."""
+
+    players: float
+    table_hours: float
+
+
+def first_day() -> date | None:
+    return HourOfPlay.objects.order_by("day").values_list("day", flat=True).first()
+
+
+def table_hours(spans: Iterable[Span]) -> dict[Span, Decimal]:
+    wanted = set(spans)
+    rows = HourOfPlay.objects.filter(day__range=(min(wanted)[0], max(until for _, until in wanted)))
+    by_day = list(rows.values_list("day").annotate(Sum("table_seconds")))
+    return {
+        (since, until): (Decimal(sum(n for day, n in by_day if since <= day <= until)) / HOUR).quantize(TENTH)
+        for since, until in wanted
+    }
+
+
+def in_order(room: Room) -> list[int]:
+    """The hours on the room's clock, from the start of a gaming day."""
+    return [(room.day_ends_hour + passed) % 24 for passed in range(24)]
+
+
+def by_weekday(span: Span, room: Room) -> dict[tuple[int, int], Busy]:
+    """By weekday, from 0, and hour. An hour before the room's first day of play, or still to come, lowers no average."""
+    since, until = max(span[0], first_day() or span[0]), span[1]
+    days = Counter((since + n * DAY).weekday() for n in range((until - since).days + 1))
+    now, order = room_time.now(), in_order(room)
+    to_come = order[order.index(now.astimezone(room.zone).hour) + 1 :] if room.gaming_day(now) == until else []
+    rows = HourOfPlay.objects.filter(day__range=span).values_list(ExtractIsoWeekDay("day") - 1, "hour")
+    found = {}
+    for weekday, hour, players, seconds in rows.annotate(Sum("players"), Sum("table_seconds")):
+        times = max(days[weekday] - (weekday == until.weekday() and hour in to_come), 1)
+        found[int(weekday), hour] = Busy(players / times, seconds / HOUR / times)
+    return found

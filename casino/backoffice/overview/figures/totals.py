@@ -1,0 +1,98 @@
+"""Everything that the page and the weekly summary say of a window."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from functools import cached_property
+from typing import NamedTuple
+
+from casino.accounting.reports import periods, profit
+from casino.accounting.reports.profit import Span
+from casino.accounting.reports.receivables import Receivables
+from casino.ledger.models import Account
+
+from ..window import Window
+from . import games, hours
+from .players import Turnout, turnout
+
+Amount = Decimal | int
+
+
+class Measure(NamedTuple):
+    """A figure for the window, and the pair by which it is compared with the one before."""
+
+    value: Amount
+    compared: tuple[Amount, Amount] | None
+
+    @property
+    def is_nil(self) -> bool:
+        return not (self.value or any(self.compared or ()))
+
+    @property
+    def direction(self) -> str:
+        now, before = self.compared or (0, 0)
+        return "up" if now > before else "down" if now < before else ""
+
+    @property
+    def percent(self) -> int | None:
+        """The size of the change. None from nothing or across zero, where it would mean nothing, and under one."""
+        now, before = self.compared or (0, 0)
+        return round(100 * abs(now - before) / before) or None if before > 0 and now >= 0 else None
+
+
+class Totals:
+    def __init__(self, window: Window, *, comparing: bool = True) -> None:
+        self.window, self.period = window, periods.period(*window.so_far)
+        self.compared = window.compared if comparing else None
+        self._columns = [span for each in window.columns() if (span := window.begun(each))]
+        self._whole = [window.so_far, *(self.compared or ())]
+        self._all = [*self._whole, *self._columns, window.before.so_far, *window.before.columns(window.step)]
+
+    def measure(self, of: Callable[[Span], Amount]) -> Measure:
+        return Measure(of(self.window.so_far), self.compared and (of(self.compared[0]), of(self.compared[1])))
+
+    def revenue(self, span: Span) -> Decimal:
+        """Rake and fees, less overlays, as in the revenue reports."""
+        return sum((self._money[span][line] for line in profit.OF_GAMES.values()), Decimal(0))
+
+    def profit(self, span: Span) -> Decimal:
+        return self._money[span]["profit"]
+
+    def table_hours(self, span: Span) -> Decimal:
+        return self._table_hours[span]
+
+    def players(self, span: Span) -> int:
+        return self.turnout[span].players
+
+    @property
+    def has_revenue(self) -> bool:
+        """A club that takes nothing is shown its play instead."""
+        return any(self.revenue(span) for span in self._all)
+
+    @cached_property
+    def turnout(self) -> dict[Span, Turnout]:
+        return turnout([*self._whole, *self._columns])
+
+    @cached_property
+    def dates(self) -> list[games.Date]:
+        return games.dates(self.period)
+
+    @property
+    def played(self) -> int:
+        return sum(each.was_played for each in self.dates)
+
+    @property
+    def off(self) -> int:
+        return len(self.dates) - self.played
+
+    @cached_property
+    def owed(self) -> dict[str, int] | None:
+        """Chips, in all and by age. None for a room that had given no credit."""
+        return None if Account.Kind.MARKER in self.period.unused else Receivables(self.period).totals()
+
+    @cached_property
+    def _money(self) -> dict[Span, dict[str, Decimal]]:
+        return dict(zip(self._all, profit.figures(self.period, self._all), strict=True))
+
+    @cached_property
+    def _table_hours(self) -> dict[Span, Decimal]:
+        return hours.table_hours(self._all)
