@@ -14,6 +14,9 @@ class Notice(Retried):
     text = models.TextField()
     link = models.CharField(max_length=200, blank=True)
     asks_to_confirm = models.BooleanField(default=False, db_default=False)  # the player's email address
+    needs = models.CharField(
+        max_length=30, blank=True, db_default=""
+    )  # what its player must be allowed, to be mailed it
     created_at = Timestamp()
     read_at = models.DateTimeField(null=True)
 

@@ -15,6 +15,7 @@ from casino.clock.retries import Undelivered, deliver_due
 from casino.live import news
 from casino.players.mentions import named
 from casino.players.models import Player
+from casino.players.roles import Can
 from casino.room.models import Room
 
 from .models import Notice
@@ -78,6 +79,8 @@ def send_mail() -> None:
 def _mail_notice(notice: Notice) -> None:
     if not notice.player.email_confirmed:
         raise Undelivered("The player has changed their address.", final=True)
+    if notice.needs and not notice.player.can(Can(notice.needs)):
+        raise Undelivered("The player may no longer read it.", final=True)
     send(notice.player.email, named(notice.text), notice.link)
 
 

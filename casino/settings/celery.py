@@ -56,6 +56,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "addresses": {"task": "casino.backoffice.floor.tasks.flag_addresses", "schedule": 10, "options": {"queue": "slow"}},
     "flows": {"task": "casino.backoffice.floor.tasks.flag_flows", "schedule": 300, "options": {"queue": "slow"}},
     "play": {"task": "casino.backoffice.overview.tasks.count_play", "schedule": 2, "options": {"queue": "slow"}},
+    "summary": {"task": "casino.backoffice.overview.tasks.send_summary", "schedule": 60, "options": {"queue": "slow"}},
     "chat": {"task": "gameplay.chat.tasks.forget_old_chat", "schedule": 3600, "options": {"queue": "slow"}},
     "visits": {"task": "casino.membership.tasks.forget_old_visits", "schedule": 3600, "options": {"queue": "slow"}},
 }

@@ -64,7 +64,7 @@ AUDIENCES = [
     ("manager floor", "invitations invitation approve_players revoke_invitation reset_link"),
     ("manager", "hide_first_steps"),
     ("manager floor auditor", "floor floor_table floor_charts flags floor_books ask_for_audit"),
-    ("manager auditor", "overview"),
+    ("manager auditor", "overview overview_players overview_games weekly_summary"),
     ("manager floor", "open_table edit_table table_action room_action announce announce_at_table"),
     (PLAYERS, "own_play"),
     (PUBLIC, "manifest service_worker"),

@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from . import counting
+from . import counting, summary
 
 SECONDS = 0.5  # of each run, so that counting an old room's past leaves the process free for its tables
 
@@ -8,3 +8,8 @@ SECONDS = 0.5  # of each run, so that counting an old room's past leaves the pro
 @shared_task
 def count_play() -> None:
     counting.catch_up(SECONDS)
+
+
+@shared_task
+def send_summary() -> None:
+    summary.send_if_due()

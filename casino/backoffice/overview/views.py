@@ -1,10 +1,103 @@
-from django.http import HttpResponse
-from django.shortcuts import render
+from typing import Any
 
+from django.conf import settings
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+
+from casino.accounting.reports import periods
+from casino.core.http.edit_forms import editing
+from casino.core.http.form_handling import posted
+from casino.core.http.outcomes import report
+from casino.core.http.paging import page_of
+from casino.notifications.push.models import Subscription
 from casino.players.access import PlayerRequest, requires
+from casino.players.models import Player
 from casino.players.roles import Can
+
+from . import counting, panels, summary
+from .figures import games, hours, players
+from .figures.totals import Totals, first_day
+from .forms import SummaryForm, WindowForm
+from .window import Window
 
 
 @requires(Can.READ_BOOKS)
 def overview(request: PlayerRequest) -> HttpResponse:
-    return render(request, "overview/overview.html")
+    form, window, context = _chosen(request)
+    totals = Totals(window, form.began)
+    nearby = max(window.since, min(window.until, window.today - periods.DAY))
+    context |= {
+        "totals": totals,
+        "choices": window.choices(nearby),
+        "earlier": window.before if window.since > form.began else None,
+        "uncounted_since": counting.uncounted_since(),
+        "summary": summary.ways_of(request.user),
+    }
+    if totals.period.last or hours.first_day() or totals.dates or context["uncounted_since"]:
+        context |= {
+            "compared": [
+                panels.in_words(span, "date" if window.days > 300 else "day") for span in totals.compared or ()
+            ],
+            "tiles": panels.tiles(totals),
+            "trend": panels.trend(totals),
+            "hours": panels.busy_hours(totals),
+            "players": panels.players(totals),
+            "games": panels.scheduled_games(totals),
+            "debts": panels.debts(totals),
+        }
+    return render(request, "overview/overview.html", context)
+
+
+@requires(Can.READ_BOOKS)
+def player_list(request: PlayerRequest) -> HttpResponse:
+    _, window, context = _chosen(request)
+    if (group := request.GET.get("group", "new")) not in players.GROUPS:
+        raise Http404
+    page = page_of(request, players.visits_of(group, window.so_far))
+    people = Player.objects.in_bulk([visit.player_id for visit in page])
+    rows = [(people[visit.player_id], visit) for visit in page]
+    context |= {"group": group, "groups": players.GROUPS, "page": page, "rows": rows}
+    return render(request, "overview/players.html", context)
+
+
+@requires(Can.READ_BOOKS)
+def game_list(request: PlayerRequest) -> HttpResponse:
+    _, window, context = _chosen(request)
+    series = request.GET.get("series")
+    dates = [each for each in games.dates(periods.period(*window.so_far)) if not series or each.series == series]
+    return render(request, "overview/games.html", context | {"page": page_of(request, dates), "series": series})
+
+
+@requires(Can.READ_BOOKS)
+def weekly_summary(request: PlayerRequest) -> HttpResponse:
+    player = request.user
+    with editing(request, Player, player.pk):
+        form = SummaryForm(posted(request), initial={"ways": summary.ways_of(player)})
+        if form.is_valid():
+            ways = form.cleaned_data["ways"]
+            done = "You will get the summary each Monday." if ways else "You will get no more summaries."
+            report(request, summary.choose(player=player, ways=ways), done, "That is your choice already.")
+            return redirect("weekly_summary")
+    today = periods.period().open_day
+    context = {
+        "form": form,
+        "example": summary.text(Window.weeks(today, today).before),
+        "hour": summary.SENT_FROM,
+        "room_has_mail": bool(settings.EMAIL_URL),
+        "has_device": Subscription.objects.current().filter(player=player).exists(),
+    }
+    return render(request, "overview/summary.html", context)
+
+
+def _chosen(request: PlayerRequest) -> tuple[WindowForm, Window, dict[str, Any]]:
+    ever = periods.period()
+    form = WindowForm(request.GET, first_day(ever), ever.open_day)
+    window = form.window()
+    since, until = window.so_far
+    context = {
+        "form": form,
+        "window": window,
+        "days": panels.in_words((window.since, window.until), "date"),
+        "chosen_dates": f"?since={since}&until={until}" if form.is_chosen else "",
+    }
+    return form, window, context

@@ -58,6 +58,19 @@ class Window:
                 return noun
         return "day" if self.days == 1 else f"{self.days} days"
 
+    @property
+    def title(self) -> str:
+        """Such as "Last week"."""
+        if self.noun not in ("week", "month"):
+            return {"quarter": "13 weeks", "year": "12 months", "day": "One day"}.get(self.noun, self.noun)
+        if self.is_open:
+            return f"This {self.noun}"
+        return f"Last {self.noun}" if self.after and self.after.is_open else f"An earlier {self.noun}"
+
+    @property
+    def query(self) -> str:
+        return f"since={self.since}&until={self.until}"
+
     @cached_property
     def before(self) -> "Window":
         return Window(*profit.span_before(self.since, self.until), self.today)
@@ -84,7 +97,7 @@ class Window:
         return "day" if self.days <= 31 else "week" if self.days <= 14 * 7 else "month"
 
     def columns(self, step: str = "") -> list[Span]:
-        return list(profit.spans(self.since, self.until, step or self.step))
+        return list(profit.split(self.since, self.until, step or self.step))
 
     def begun(self, span: Span) -> Span | None:
         """As much of a span as is not in the future."""

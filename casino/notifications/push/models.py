@@ -9,6 +9,7 @@ from casino.clock.retries import Retried
 from casino.core import encryption
 from casino.core.db.repeats import Repeatable
 from casino.players.models import Player
+from casino.players.roles import CAPABILITIES, Can
 
 KEY_PURPOSE = b"push key"
 ADDRESS_PURPOSE = b"push address"
@@ -21,7 +22,11 @@ class Topic(models.TextChoices):
     SEAT = "seat", "A seat is offered"
     TURN = "turn", "It is your turn, and the table is not on your screen"
     REQUEST = "request", "A request waits for you"
+    SUMMARY = "summary", "The weekly summary"  # asked for on its own page
 
+
+MUTABLE = [topic for topic in Topic if topic != Topic.SUMMARY]
+FOR_STAFF = [Topic.REQUEST, Topic.SUMMARY]  # these call nobody to a game
 
 # After this long a push is no news, unless its sender knows better.
 LIFETIMES = {
@@ -29,6 +34,7 @@ LIFETIMES = {
     Topic.SEAT: timedelta(minutes=10),
     Topic.TURN: timedelta(minutes=1),
     Topic.REQUEST: timedelta(hours=12),
+    Topic.SUMMARY: timedelta(days=2),
 }
 
 
@@ -60,7 +66,7 @@ class SubscriptionQuerySet(models.QuerySet["Subscription"]):
     def wanting(self, topic: Topic) -> "SubscriptionQuerySet":
         """Nobody is called to a game during a break or an exclusion."""
         wanting = self.current().exclude(player__muted_topics__topic=topic)
-        return wanting if topic == Topic.REQUEST else wanting.exclude(player__in=Player.objects.restricted())
+        return wanting if topic in FOR_STAFF else wanting.exclude(player__in=Player.objects.restricted())
 
 
 class Subscription(Repeatable, models.Model):
@@ -106,11 +112,13 @@ class AtScreen(models.Model):
 
 class PushQuerySet(models.QuerySet["Push"]):
     def still_wanted(self) -> "PushQuerySet":
-        """Since one was queued, its player may have been signed out or barred, muted its topic or begun a break."""
+        """Since one was queued, its player may have been signed out, barred or demoted, muted it or begun a break."""
         player = OuterRef("subscription__player")
+        readers = [role for role, allowed in CAPABILITIES.items() if Can.READ_BOOKS in allowed]
         return self.filter(
             ~Exists(MutedTopic.objects.filter(player=player, topic=OuterRef("topic"))),
-            Q(topic__in=["", Topic.REQUEST]) | ~Exists(Player.objects.restricted().filter(pk=player)),
+            Q(topic__in=["", *FOR_STAFF]) | ~Exists(Player.objects.restricted().filter(pk=player)),
+            ~Q(topic=Topic.SUMMARY) | Q(subscription__player__role__in=readers),
             subscription__sign_outs=F("subscription__player__sign_outs"),
             subscription__player__status=Player.Status.ACTIVE,
         )

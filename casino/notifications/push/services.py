@@ -15,7 +15,7 @@ from casino.notifications.outbound import targets
 from casino.players.models import Player
 
 from . import devices, queue, web_push
-from .models import Address, AtScreen, MutedTopic, Push, Subscription, Topic
+from .models import MUTABLE, Address, AtScreen, MutedTopic, Push, Subscription
 
 MAX_DEVICES = 10
 TEST_LIFETIME = timedelta(minutes=1)
@@ -72,7 +72,7 @@ def unsubscribe(*, player: Player, subscription_id: int) -> bool:
 
 def topics_of(player: Player) -> list[str]:
     muted = set(player.muted_topics.values_list("topic", flat=True))
-    return [topic for topic in Topic.values if topic not in muted]
+    return [topic.value for topic in MUTABLE if topic not in muted]
 
 
 @transaction.atomic
@@ -81,7 +81,7 @@ def choose_topics(*, player: Player, topics: Collection[str]) -> bool:
     if set(topics) == set(topics_of(player)):
         return False
     player.muted_topics.all().delete()
-    muted = [MutedTopic(player=player, topic=topic) for topic in Topic.values if topic not in topics]
+    muted = [MutedTopic(player=player, topic=topic) for topic in MUTABLE if topic not in topics]
     MutedTopic.objects.bulk_create(muted, ignore_conflicts=True)
     return True
 

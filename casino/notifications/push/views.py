@@ -22,12 +22,15 @@ from casino.players.access import PlayerRequest
 from casino.players.models import Player
 
 from . import devices, services, web_push
-from .models import Address, Push, Subscription, Topic
+from .models import MUTABLE, Address, Push, Subscription
 
 
 class TopicsForm(EditForm, forms.Form):
     topics = forms.MultipleChoiceField(
-        label="Tell me when", choices=Topic.choices, required=False, widget=forms.CheckboxSelectMultiple
+        label="Tell me when",
+        choices=[(each.value, each.label) for each in MUTABLE],
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
     )
 
 

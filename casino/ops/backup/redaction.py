@@ -7,15 +7,19 @@ from typing import Any
 from .archive import Batch
 
 SIGN_INS = {"sessions.session", "push.subscription", "push.push", "push.atscreen"}
+REMINDERS = {"overview.nextsummary"}
 
 
 def without_sign_ins(batches: Iterable[Batch], taken_at: str) -> Iterator[Batch]:
-    """Sessions and push subscriptions are left out, and invitations that need no approval are revoked."""
+    """Sessions and push subscriptions are left out, and invitations that need no approval are revoked.
+
+    The week whose summary is due is left out too, or a restored room could send it again.
+    """
     for batch in batches:
         if batch.model == "players.invitation":
             rows = (dict(zip(batch.fields, row, strict=True)) for row in batch.rows)
             yield batch._replace(rows=[list(_revoked(row, taken_at).values()) for row in rows])
-        elif batch.model not in SIGN_INS:
+        elif batch.model not in SIGN_INS | REMINDERS:
             yield batch
 
 

@@ -21,9 +21,9 @@ ONE_OFFS = {"cash": "One-off cash games", "tournament": "One-off tournaments"}
 
 class Outcome(TextChoices):
     FILLED = "filled", "Filled"
-    RAN = "ran", "Ran with seats to spare"
+    RAN = "ran", "Ran"  # with places to spare
     CALLED_OFF = "off", "Called off"  # by the clock
-    CANCELED = "canceled", "Canceled by staff"
+    CANCELED = "canceled", "Canceled"  # by staff
 
 
 class Date(NamedTuple):
@@ -89,7 +89,9 @@ def _games(since: datetime, before: datetime) -> Iterator[Date]:
     off = {Status.CALLED_OFF: Outcome.CALLED_OFF, Status.SKIPPED: Outcome.CANCELED}
     for at, pk, series_id, status, why, sat, most in rows:
         own, outcome = series[series_id], off.get(status) or _turnout(sat or 0, most or 0)
-        yield Date(at, "game", pk, str(own.pk if own.weekdays else own.kind), str(own), outcome, sat or 0, most or 0, why)
+        yield Date(
+            at, "game", pk, str(own.pk if own.weekdays else own.kind), str(own), outcome, sat or 0, most or 0, why
+        )
 
 
 def _tournaments(since: datetime, before: datetime) -> Iterator[Date]:

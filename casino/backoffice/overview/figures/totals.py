@@ -1,13 +1,14 @@
 """Everything that the page and the weekly summary say of a window."""
 
 from collections.abc import Callable
+from datetime import date
 from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
 from casino.accounting.reports import periods, profit
 from casino.accounting.reports.profit import Span
-from casino.accounting.reports.receivables import Receivables
+from casino.accounting.reports.receivables import AGES, Receivables
 from casino.ledger.models import Account
 
 from ..window import Window
@@ -15,6 +16,12 @@ from . import games, hours
 from .players import Turnout, turnout
 
 Amount = Decimal | int
+LONG_DAYS = 30  # for a debt
+
+
+def first_day(ever: periods.Period) -> date:
+    """Of the books or of play, since a freeroll has no entries."""
+    return min(ever.since, hours.first_day() or ever.since)
 
 
 class Measure(NamedTuple):
@@ -40,9 +47,10 @@ class Measure(NamedTuple):
 
 
 class Totals:
-    def __init__(self, window: Window, *, comparing: bool = True) -> None:
+    def __init__(self, window: Window, began: date) -> None:
+        """A window is not compared with days before the room `began`."""
         self.window, self.period = window, periods.period(*window.so_far)
-        self.compared = window.compared if comparing else None
+        self.compared = window.compared if window.compared and window.compared[1][1] >= began else None
         self._columns = [span for each in window.columns() if (span := window.begun(each))]
         self._whole = [window.so_far, *(self.compared or ())]
         self._all = [*self._whole, *self._columns, window.before.so_far, *window.before.columns(window.step)]
@@ -88,6 +96,11 @@ class Totals:
     def owed(self) -> dict[str, int] | None:
         """Chips, in all and by age. None for a room that had given no credit."""
         return None if Account.Kind.MARKER in self.period.unused else Receivables(self.period).totals()
+
+    @property
+    def long_owed(self) -> int:
+        owed = self.owed
+        return owed["owed"] - sum(owed[age.key] for age, days in AGES.items() if days <= LONG_DAYS) if owed else 0
 
     @cached_property
     def _money(self) -> dict[Span, dict[str, Decimal]]:

@@ -6,62 +6,70 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('players', '0008_reusable_invitations'),
+        ("players", "0008_reusable_invitations"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='CountedUpTo',
+            name="CountedUpTo",
             fields=[
-                ('source', models.CharField(max_length=40, primary_key=True, serialize=False)),
-                ('last_id', models.BigIntegerField(default=0)),
+                ("source", models.CharField(max_length=40, primary_key=True, serialize=False)),
+                ("last_id", models.BigIntegerField(default=0)),
             ],
         ),
         migrations.CreateModel(
-            name='NextSummary',
+            name="NextSummary",
             fields=[
-                ('id', models.PositiveSmallIntegerField(default=1, editable=False, primary_key=True, serialize=False)),
-                ('monday', models.DateField()),
+                ("id", models.PositiveSmallIntegerField(default=1, editable=False, primary_key=True, serialize=False)),
+                ("monday", models.DateField()),
             ],
         ),
         migrations.CreateModel(
-            name='SummaryChoice',
+            name="SummaryChoice",
             fields=[
-                ('player', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to=settings.AUTH_USER_MODEL)),
-                ('mail', models.BooleanField(default=False)),
-                ('push', models.BooleanField(default=False)),
+                (
+                    "player",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("mail", models.BooleanField(default=False)),
+                ("push", models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(
-            name='HourOfPlay',
+            name="HourOfPlay",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('day', models.DateField()),
-                ('hour', models.PositiveSmallIntegerField(help_text="On the room's clock.")),
-                ('players', models.IntegerField(default=0)),
-                ('table_seconds', models.BigIntegerField(default=0)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("day", models.DateField()),
+                ("hour", models.PositiveSmallIntegerField(help_text="On the room's clock.")),
+                ("players", models.IntegerField(default=0)),
+                ("table_seconds", models.BigIntegerField(default=0)),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('day', 'hour'), name='one_sum_an_hour')],
+                "constraints": [models.UniqueConstraint(fields=("day", "hour"), name="one_sum_an_hour")],
             },
         ),
         migrations.CreateModel(
-            name='Visit',
+            name="Visit",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('player_id', models.BigIntegerField()),
-                ('day', models.DateField()),
-                ('hours', models.IntegerField(help_text="A bit for each hour on the room's clock.")),
-                ('previous_day', models.DateField(null=True)),
-                ('next_day', models.DateField(null=True)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("player_id", models.BigIntegerField()),
+                ("day", models.DateField()),
+                ("hours", models.IntegerField(help_text="A bit for each hour on the room's clock.")),
+                ("previous_day", models.DateField(null=True)),
+                ("next_day", models.DateField(null=True)),
             ],
             options={
-                'indexes': [models.Index(fields=['day', 'previous_day', 'next_day'], name='visits_by_day')],
-                'constraints': [models.UniqueConstraint(fields=('player_id', 'day'), name='one_visit_a_day')],
+                "indexes": [models.Index(fields=["day", "previous_day", "next_day"], name="visits_by_day")],
+                "constraints": [models.UniqueConstraint(fields=("player_id", "day"), name="one_visit_a_day")],
             },
         ),
     ]
