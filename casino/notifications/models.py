@@ -14,9 +14,7 @@ class Notice(Retried):
     text = models.TextField()
     link = models.CharField(max_length=200, blank=True)
     asks_to_confirm = models.BooleanField(default=False, db_default=False)  # the player's email address
-    needs = models.CharField(
-        max_length=30, blank=True, db_default=""
-    )  # what its player must be allowed, to be mailed it
+    needs = models.CharField(max_length=30, blank=True, db_default="")  # a `Can`, without which it is not mailed
     created_at = Timestamp()
     read_at = models.DateTimeField(null=True)
 

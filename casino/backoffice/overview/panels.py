@@ -212,7 +212,7 @@ def debts(totals: Totals) -> Panel | None:
     return {
         "chips": owed["owed"],
         "money": money["owed"],
-        "overdue": room.money(totals.long_owed),
+        "overdue": formats.money(room.money(totals.long_owed), room.currency) if totals.long_owed else "None",
         "long_days": LONG_DAYS,
         "strips": strips,
         "sheet": Sheet(["Age", "Chips", room.currency], rows, total),

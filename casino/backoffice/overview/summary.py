@@ -36,6 +36,8 @@ def choose(*, player: Player, ways: Collection[str]) -> bool:
     if set(ways) == set(ways_of(player)):
         return False
     if ways:
+        if not SummaryChoice.objects.exists():  # nothing has kept it up to date
+            NextSummary.objects.all().delete()
         SummaryChoice(player=player, **{way: way in ways for way in WAYS}).save()
         _next_week(Room.current())
     else:
@@ -47,7 +49,6 @@ def send_if_due() -> None:
     """After a long outage only the last whole week is sent."""
     choices = list(SummaryChoice.objects.select_related("player"))
     if not choices:
-        NextSummary.objects.all().delete()
         return
     room = Room.current()
     due, now = _next_week(room), room_time.certain()
@@ -76,9 +77,7 @@ def _sentences(totals: Totals) -> Iterator[str]:
     write = room.formats
 
     def change(measure: Measure) -> str:
-        if not measure.direction:
-            return ""
-        return f", {measure.direction} {measure.percent}%" if measure.percent else f", {measure.direction}"
+        return measure.change and f", {measure.change}"
 
     yield f"Your week, {write.when(week.since, 'day')} to {write.when(week.until, 'day')}."
     for label, measure in [("Revenue", totals.measure(totals.revenue)), ("Profit", totals.measure(totals.profit))]:
@@ -101,9 +100,8 @@ def _sentences(totals: Totals) -> Iterator[str]:
 
 def _next_week(room: Room) -> date:
     """A room that has no note of it, such as one just restored, begins with the week that is under way."""
-    return NextSummary.objects.get_or_create(defaults={"monday": _monday(room.gaming_day(room_time.certain()))})[
-        0
-    ].monday
+    under_way = _monday(room.gaming_day(room_time.certain()))
+    return NextSummary.objects.get_or_create(defaults={"monday": under_way})[0].monday
 
 
 def _monday(day: date) -> date:

@@ -23,6 +23,9 @@ class Bar(NamedTuple):
     label: str
     style: str = ""  # its class
 
+    def rounded(self) -> "Bar":
+        return Bar(round(self.x, 2), round(self.y, 2), round(self.width, 2), round(self.height, 2), *self[4:])
+
 
 class Piece(NamedTuple):
     """One value in a column or a strip."""
@@ -74,7 +77,7 @@ def bar_chart(values: Sequence[int], label_at: Callable[[int], str]) -> Chart:
     chart, slot = line_chart(values, label_at), 100 / len(values)
     top, gap = _axis(values)[1], slot * 0.2 * (len(values) <= 100)
     bars = [
-        Bar(index * slot + gap / 2, 100 - height, slot - gap, height, f"{label_at(index)}: {value:,}")
+        Bar(index * slot + gap / 2, 100 - height, slot - gap, height, f"{label_at(index)}: {value:,}").rounded()
         for index, value in enumerate(values)
         if (height := 100 * value / top)
     ]
@@ -101,16 +104,16 @@ def column_chart(columns: Sequence[Sequence[Piece]], names: Sequence[str], *, st
         f"{top * scale:.2f}",
         [AxisLabel(f"{(top - level) * scale:.2f}", _abbreviated(level)) for level in range(bottom, top + 1, step)],
         [AxisLabel(f"{(index + 0.5) * slot:.2f}", names[index]) for index in range(0, len(names), every)],
-        bars,
+        [bar.rounded() for bar in bars],
         centered=True,
     )
 
 
 def strip(pieces: Sequence[Piece], whole: float) -> list[Bar]:
-    """Pieces end to end, across a width that stands for `whole`. parts/strip.html draws them."""
+    """Pieces end to end, across a width that stands for `whole`."""
     starts = accumulate((piece.value for piece in pieces), initial=0.0)
     return [
-        Bar(100 * start / whole, 0, 100 * piece.value / whole, 100, piece.label, piece.style)
+        Bar(100 * start / whole, 0, 100 * piece.value / whole, 100, piece.label, piece.style).rounded()
         for piece, start in zip(pieces, starts, strict=False)
         if piece.value
     ]

@@ -35,6 +35,7 @@ from tables.tournaments.services import managing as tournaments
 
 from . import hands
 from .club import ClubHistory
+from .past_games import PastGames
 from .schedule import new_key
 
 DAYS = 30
@@ -62,8 +63,12 @@ class DemoHistory:
         events |= {22: self._pay_a_cash_out, 26: self._play_a_tournament}
         events |= {18: partial(self._found_the_club, today), 23: self.club.settle_up, 25: self.club.play_a_night}
         with time_machine.travel(room_time.now()) as self.clock:
+            first_day = today - timedelta(days=DAYS)
+            self.clock.move_to(room.day_starts(first_day))
+            games = PastGames(self.bots, first_day, move_to=self.clock.move_to, play_a_hand=self._play_a_hand)
             for number in range(DAYS):
-                day = today - timedelta(days=DAYS - number)
+                day = first_day + timedelta(days=number)
+                games.play(number)
                 self.clock.move_to(room.day_starts(day) + timedelta(hours=11))
                 self.due = began + SECONDS * (number + 3) / (DAYS + 4)
                 if number in events or number % SEATED_DAYS == 0 or self._has_time():
@@ -114,7 +119,7 @@ class DemoHistory:
         for table, bots in self.tables.items():
             hands.stand_up(table.pk, bots)
 
-    def _play_a_hand(self, table_id: int, minutes: float = 2) -> None:
+    def _play_a_hand(self, table_id: int, minutes: float = 7) -> None:
         self._wait(minutes)
         hands.play(table_id)
 

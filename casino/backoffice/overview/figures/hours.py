@@ -47,7 +47,7 @@ def in_order(room: Room) -> list[int]:
 
 
 def by_weekday(span: Span, room: Room) -> dict[tuple[int, int], Busy]:
-    """By weekday, from 0, and hour. An hour before the room's first day of play, or still to come, lowers no average."""
+    """By weekday, from 0, and hour. An hour before the first day of play, or still to come, lowers no average."""
     since, until = max(span[0], first_day() or span[0]), span[1]
     days = Counter((since + n * DAY).weekday() for n in range((until - since).days + 1))
     now, order = room_time.now(), in_order(room)

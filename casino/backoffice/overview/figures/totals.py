@@ -40,10 +40,11 @@ class Measure(NamedTuple):
         return "up" if now > before else "down" if now < before else ""
 
     @property
-    def percent(self) -> int | None:
-        """The size of the change. None from nothing or across zero, where it would mean nothing, and under one."""
+    def change(self) -> str:
+        """Such as "up 12%". From nothing, or across zero, a percentage would mean nothing."""
         now, before = self.compared or (0, 0)
-        return round(100 * abs(now - before) / before) or None if before > 0 and now >= 0 else None
+        percent = round(100 * abs(now - before) / before) if before > 0 and now >= 0 else 0
+        return f"{self.direction} {percent}%" if percent else self.direction
 
 
 class Totals:
