@@ -61,6 +61,13 @@ def addresses(web: httpx.Client, entries: int) -> Iterator[tuple[str, str]]:
             yield f"{path} half way", f"{address}?after={entries // 2}"
     pages = ["", "entries/", f"entries/{entries // 2}/", *(f"reports/{slug}/" for slug in REPORTS)]
     yield from ((f"/accounting/{page}".replace(str(entries // 2), "N"), f"/accounting/{page}") for page in pages)
+    year = f"since={books.until - timedelta(days=364)}&until={books.until}"
+    yield "/overview/", "/overview/"
+    yield "/overview/ month", f"/overview/?since={books.until - timedelta(days=29)}&until={books.until}"
+    yield "/overview/ year", f"/overview/?{year}"
+    yield "/overview/players/", "/overview/players/?group=lapsed"
+    yield "/overview/players/ year", f"/overview/players/?{year}"
+    yield "/overview/games/ year", f"/overview/games/?{year}"
     filters = ["kind=adjustment", "account_kind=cage", "account_kind=rake", "account=rake:1", "player=1", "player=45"]
     for query in filters:
         yield f"/accounting/entries/?{query}", f"/accounting/entries/?{query}"

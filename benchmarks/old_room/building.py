@@ -8,6 +8,7 @@ from django.utils import timezone
 from casino.accounting.models import RollupPosition
 from casino.accounting.rollup import closing, update
 from casino.backoffice.floor import flags
+from casino.backoffice.overview import counting
 from casino.core.console.progress import progress
 from casino.ledger import journal
 from casino.ledger.models import Entry
@@ -40,6 +41,7 @@ def build(size: Size) -> None:
                 closing.record(journal.close_day(day, last, room))
     LedgerCheck.objects.create(checked_number=ends[today])
     flags.flag_lopsided_flows()
+    counting.catch_up()
     run("VACUUM ANALYZE" if connection.vendor == "postgresql" else "ANALYZE")
 
 

@@ -93,7 +93,7 @@ def trend(totals: Totals) -> Panel:
             [*(cells(now) if now or not whole else [Cell(_column_name(window, whole)), Cell("")]), *cells(before)]
         )
     what = "Revenue" if earns else "Table-hours"
-    total = [Cell("In all"), cells(window.so_far)[1], Cell(""), cells(window.before.so_far)[1]]
+    total = [Cell("In all"), cells(window.so_far)[1], Cell("In all"), cells(window.before.so_far)[1]]
     return {
         "what": what,
         "earns": earns,
@@ -117,15 +117,12 @@ def busy_hours(totals: Totals) -> Panel | None:
     times = {hour: formats.when(time(hour), "hour") for hour in across}
     once = window.days <= 7
 
-    def written(value: float) -> str:
-        return formats.number(int(value) if value == int(value) else round(value, 1))
-
     def grid(measure: str, label: str) -> Panel:
         values = {key: getattr(each, measure) for key, each in busy.items()}
         most = max(values.values()) or 1
-        cells = {key: (math.ceil(SHADES * value / most), written(value)) for key, value in values.items()}
+        cells = {key: (math.ceil(SHADES * value / most), _average(value)) for key, value in values.items()}
         rows = [(name, [cells.get((day, hour), (0, "")) for hour in across]) for day, name in weekdays.items()]
-        return {"label": label, "rows": rows, "most": written(most)}
+        return {"label": label, "rows": rows, "most": _average(most)}
 
     rows = []
     for day in days:
@@ -133,7 +130,7 @@ def busy_hours(totals: Totals) -> Panel | None:
         for hour in across:
             if each := busy.get((day.weekday(), hour)):
                 name = Cell(f"{weekdays[day.weekday()]} {times[hour]}", link if once else "")
-                rows.append([name, Cell(written(each.players)), Cell(written(each.table_hours))])
+                rows.append([name, Cell(_average(each.players)), Cell(_average(each.table_hours))])
     every = math.ceil(width / 4)
     weekday, hour = max(busy, key=lambda key: busy[key])
     return {
@@ -141,6 +138,7 @@ def busy_hours(totals: Totals) -> Panel | None:
         "marks": [(times[across[at]], min(every, width - at)) for at in range(0, width, every)],
         "peak": f"{weekdays[weekday]} at {times[hour]}",
         "once": once,
+        "past_midnight": min(played) < room.day_ends_hour,
         "narrow": width <= 10,  # so that a square has room for its figure
         "sheet": Sheet(["Hour", "Players", "Table-hours"], rows),
         "entries": address("entries", window.so_far, kind=Entry.Kind.HAND),
@@ -167,10 +165,11 @@ def players(totals: Totals) -> Panel:
         columns.append([Piece(n, f"{name}: {formats.number(abs(n))} {group}", group) for group, n in pieces.items()])
         rows += [[Cell(name), *cells(span)]] if span else []
     chart = column_chart(columns, [_mark(window, span) for span in window.columns()], stacked=True)
-    whole_window = totals.turnout[window.so_far]._asdict().items()
+    groups = totals.turnout[window.so_far]._asdict()
     return {
         "chart": chart.bars and chart,
-        "groups": [(group, n, address("overview_players", window.so_far, group=group)) for group, n in whole_window],
+        "groups": groups,
+        "names": address("overview_players", window.so_far, group=next(filter(groups.get, groups), "new")),
         "sheet": Sheet([window.step, *Turnout._fields], rows, [Cell("Each once"), *cells(window.so_far)]),
     }
 
@@ -181,7 +180,7 @@ def scheduled_games(totals: Totals) -> Panel:
     for record in records:
         link = address("overview_games", so_far, series=record.series)
         counts = [(outcome, record.outcomes[outcome]) for outcome in games.Outcome]
-        seated = f"{formats.number(round(record.players, 1))} of {formats.number(round(record.seats))}"
+        seated = f"{_average(record.players)} of {formats.number(round(record.seats))}"
         pieces = [Piece(n, f"{outcome.label}: {formats.number(n)}", outcome) for outcome, n in counts]
         note = ", ".join(f"{formats.number(n)} {outcome.label.lower()}" for outcome, n in counts if n)
         strips.append((record.name, link, note, strip(pieces, records[0].outcomes.total())))
@@ -229,6 +228,12 @@ def _piece(
         if span
         else Piece(0, "", style)
     )
+
+
+def _average(value: float) -> str:
+    if 0 < value < 0.05:
+        return f"<{formats.number(0.1)}"
+    return formats.number(round(value, 1) if round(value, 1) % 1 else round(value))
 
 
 def _column_name(window: Window, span: Span) -> str:

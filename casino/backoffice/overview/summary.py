@@ -90,7 +90,7 @@ def _sentences(totals: Totals) -> Iterator[str]:
     hours = totals.measure(totals.table_hours)
     yield f"Table-hours: {write.number(hours.value)}{change(hours)}."
     if totals.dates:
-        yield f"Scheduled games: {write.number(totals.played)} played, {write.number(totals.off)} off."
+        yield f"Scheduled games: {write.number(totals.played)} played, {write.number(totals.off)} did not run."
     if totals.owed and totals.owed["owed"]:
         owed, old = (write.money(room.money(chips), room.currency) for chips in (totals.owed["owed"], totals.long_owed))
         yield f"Owed to the room: {owed}" + (

@@ -112,7 +112,7 @@ class DemoHistory:
         tables = self.random.sample(list(self.tables), 1 + (count > 6) + (count > 10))
         for dealt in range(count):
             if dealt < FEWEST_HANDS or self._has_time():
-                self._play_a_hand(tables[dealt % len(tables)].pk)
+                self._play_a_hand(tables[dealt * len(tables) // count].pk)
 
     def _stand_up(self) -> None:
         self._wait(2)
