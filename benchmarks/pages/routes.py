@@ -56,6 +56,7 @@ QUERIES = {
     "all_time": [LAST],
     "tournament": ["show=tables", "show=prizes", "q=player"],
     "floor": ["q=p1", "show=closed"],
+    "overview_players": ["group=lapsed"],
     "floor_charts": ["days=365", "days=365&table={table_id}"],
     "admin:tables_table_changelist": ["q=room"],
     "entries": ["kind=adjustment", "account_kind=cage", "account=rake:{table_id}", "player={player_id}"],

@@ -90,6 +90,7 @@ TYPED = {
     "markers limit": {"chips": "400"},
     "marker limit": {"chips": "400"},
     "settlement pay": {"money": "5"},
+    "weekly_summary": {"ways": "mail"},
     "push": {"topics": Topic.values[0]},
     "group_chats": {"url": "https://discord.com/api/webhooks/123456789012345678/" + "a" * 68},
     "group_chat": {"name": "Renamed"},

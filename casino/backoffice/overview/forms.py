@@ -39,17 +39,13 @@ class WindowForm(forms.Form):
             self.add_error("since", "The overview covers a year at most.")
         return {"since": since, "until": until}
 
-    @property
-    def is_chosen(self) -> bool:
-        return self.is_valid() and bool(self.cleaned_data)
-
     def window(self) -> Window:
         """With no good dates, the week of the last closed day: a week that began this morning has nothing to tell."""
-        if self.is_chosen:
+        if self.is_valid() and self.cleaned_data:
             window = Window.between(self.cleaned_data["since"], self.cleaned_data["until"], self.today)
         else:
             window = Window.weeks(max(self.today - DAY, self.began), self.today)
-        self.data = {"since": window.since, "until": window.until}
+        self.data = dict(zip(self.fields, window.dates, strict=True))
         return window
 
 

@@ -93,11 +93,5 @@ def _chosen(request: PlayerRequest) -> tuple[WindowForm, Window, dict[str, Any]]
     ever = periods.period()
     form = WindowForm(request.GET, first_day(ever), ever.open_day)
     window = form.window()
-    since, until = window.so_far
-    context = {
-        "form": form,
-        "window": window,
-        "days": panels.in_words((window.since, window.until), "date"),
-        "chosen_dates": f"?since={since}&until={until}" if form.is_chosen else "",
-    }
-    return form, window, context
+    days = panels.in_words((window.since, window.until), "date")
+    return form, window, {"form": form, "window": window, "days": days}

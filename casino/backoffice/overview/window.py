@@ -35,8 +35,8 @@ class Window:
 
     @classmethod
     def between(cls, since: date, until: date, today: date) -> "Window":
-        """The days so far of this week or this month stand for the whole of it."""
-        begun = (cls.weeks(today, today), cls.months(today, today)) if until == today else ()
+        """The days so far of a usual period, such as this week, stand for the whole of it."""
+        begun = cls(today, today, today).choices(today).values() if until == today else ()
         return next((each for each in begun if each.since == since), cls(since, until, today))
 
     @property
@@ -68,8 +68,13 @@ class Window:
         return f"Last {self.noun}" if self.after and self.after.is_open else f"An earlier {self.noun}"
 
     @property
+    def dates(self) -> Span:
+        """Those that name it. The reports take no future date, so they end today unless that would name another."""
+        return self.so_far if self.between(*self.so_far, self.today) == self else (self.since, self.until)
+
+    @property
     def query(self) -> str:
-        return f"since={self.since}&until={self.until}"
+        return "since={}&until={}".format(*self.dates)
 
     @cached_property
     def before(self) -> "Window":

@@ -5,7 +5,7 @@ import pytest
 
 from casino.backoffice.overview import counting
 from casino.backoffice.overview.figures import hours, players
-from casino.backoffice.overview.models import CountedUpTo, HourOfPlay, Visit
+from casino.backoffice.overview.models import HourOfPlay, Visit
 from casino.ledger import journal
 from casino.room.models import Room
 from gameplay.models import HandPlayer
@@ -55,8 +55,6 @@ def test_a_worker_that_was_overtaken_adds_nothing(monkeypatch):
 def test_an_old_rooms_past_is_counted_a_little_at_a_time(monkeypatch):
     evening(people(3), 2, minutes=(0, 1))
     monkeypatch.setattr(counting, "BATCH", 1)
-    first = HandPlayer.objects.earliest("pk").pk
-    CountedUpTo(HandPlayer._meta.label_lower, first - 1).save()  # PostgreSQL's ids go on from test to test
     counting.catch_up(seconds=0)
     assert Visit.objects.count() == 1 and counting.uncounted_since().date() == march(2)
     monkeypatch.setattr(counting, "BATCH", 1000)
@@ -65,11 +63,11 @@ def test_an_old_rooms_past_is_counted_a_little_at_a_time(monkeypatch):
 
 
 def test_an_average_leaves_out_hours_to_come_and_weeks_before_the_first():
-    group = people(4)
-    evening(group[:2], 2)
+    group = people(6)
+    evening(group[:3], 2)
     evening(group, 9)
     counting.catch_up()
-    for hour, average in [(19, 3), (21, 2)]:
+    for hour, average in [(19, 4.5), (21, 3)]:
         with at(16, hour):
             assert hours.by_weekday((date(2026, 1, 1), march(16)), Room.current())[0, 20].players == average
 

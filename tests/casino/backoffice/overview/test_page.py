@@ -23,6 +23,10 @@ from tests.support.schedules import games_of, make_series, run_schedule_at
 pytestmark = pytest.mark.django_db
 
 
+def main_of(response):
+    return response.text.partition("<main")[2].partition("</main>")[0]
+
+
 def tiles(response):
     return {tile["label"]: tile["measure"] for tile in response.context["tiles"]}
 
@@ -62,7 +66,7 @@ def test_monday_opens_on_the_week_that_has_ended_and_a_club_is_shown_its_play(cl
         "Players": 3,
         "Table-hours": Decimal("0.3"),
     }
-    assert "US$" not in shown.text.partition("<main")[2] and not shown.context["debts"]
+    assert "US$" not in main_of(shown) and not shown.context["debts"]
 
 
 def test_an_empty_room_says_what_will_come_and_an_old_one_that_it_is_counting(client, staff):
@@ -112,9 +116,7 @@ def test_games_debts_and_every_link_below_them(client, staff):
         assert len(listed.context["page"]) == 4 and "Only 1 of the 3 players needed signed up." in listed.text
         named = page(client, staff, 2, 10, "players/", group="new")
         assert [player for player, _ in named.context["rows"]] == group[:3]
-        links = re.findall(
-            r'href="(/[^"]+)"', "".join(each.text.partition("<main")[2] for each in (shown, listed, named))
-        )
+        links = re.findall(r'href="(/[^"]+)"', "".join(main_of(each) for each in (shown, listed, named)))
         one_of_each = {re.sub(r"\d+", "", link): unescape(link) for link in links}
         assert len(one_of_each) > 12
         assert {link: status for link in one_of_each.values() if (status := client.get(link).status_code) != 200} == {}
@@ -165,3 +167,10 @@ def test_a_month_under_way_is_compared_with_as_many_days_as_both_have():
 def test_stacked_pieces_stand_on_each_other_and_negative_ones_hang():
     chart = column_chart([[Piece(2, "", "a"), Piece(-1, "", "b"), Piece(1, "", "c")]], ["Mon"], stacked=True)
     assert (chart.zero, [(bar.y, bar.height) for bar in chart.bars]) == ("75.00", [(25, 50), (75, 25), (0, 25)])
+
+
+@pytest.mark.parametrize("today", [march(11), date(2026, 6, 3)])  # June begins on a Monday
+def test_each_choice_leads_to_itself_and_to_no_future_date_if_it_can(today):
+    choices = Window(today, today, today).choices(today)
+    assert [Window.between(*each.dates, today) for each in choices.values()] == list(choices.values())
+    assert [noun for noun, each in choices.items() if each.dates[1] > today] == ["month"] * (today.month == 6)
