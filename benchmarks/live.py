@@ -70,7 +70,7 @@ class Table:
                 self.stats.refusals += message["type"] == "error" and message["id"] != "seeds"  # seeds may be late
                 if "you" not in view:
                     raise SystemExit(
-                        "The room is overloaded: a player timed out for so long that they lost their seat."
+                        "The room is overloaded: a player timed out until they lost their seat."
                     )
                 if "options" in view["you"] and decided != (decided := (view["hand"]["number"], view["hand"]["turn"])):
                     command = choose(view, self.rng) | seeder.due(view)
