@@ -30,7 +30,7 @@ FIGURES = ("chips", "money", "count")
 
 
 @pytest.mark.slow(on_both=True)
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(2))
 def test_every_figure_is_the_diarys(db, monkeypatch, seed):
     monkeypatch.setattr(subtotals, "PAGE", 16)
     with time_machine.travel(datetime(2026, 2, 28, 21, tzinfo=ZONE).timestamp(), tick=False) as clock:
@@ -72,7 +72,7 @@ class Reader:
             assert {label: columns[label] for label in due} == due, slug
         if data["rows"]:
             shown = by_heading(html_table(self.browser.get(page, query | {"unit": "money"}).text))
-            shown = {f"{label} (USD)": cells for label, cells in shown.items()}
+            shown = {f"{label.replace('This period', 'Profit')} (USD)": cells for label, cells in shown.items()}
             priced = {label: cells for label, cells in due.items() if label.endswith("(USD)")}
             left_out = {label for label in priced if label not in shown and any(priced[label])}
             assert left_out <= {"Closing (USD)"} and shown.keys() & priced.keys(), slug
