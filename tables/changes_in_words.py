@@ -5,11 +5,14 @@ from collections.abc import Iterable
 from django.db.models import Model
 from django.utils.text import capfirst
 
+from casino.core import formats
+from casino.room.readers import in_room_formats
 from gameplay.engine import wording
 
 from .models import GAME_NAMES, LIMIT_NAMES
 
 
+@in_room_formats()
 def changes_in_words(old: Model, new: Model, names: Iterable[str]) -> str:
     """Such as "Ante: 20 (was 10). Seats: 8 (was 6)." """
     labels = {field.name: capfirst(str(field.verbose_name)) for field in new._meta.fields}
@@ -25,13 +28,13 @@ def _value(row: Model, name: str) -> str:
     if name == "limit":
         return LIMIT_NAMES[value].lower()
     if name == "drops":
-        return wording.schedule(value) if value else "none"
+        return wording.schedule(value, formats.number) if value else "none"
     if name == "rake_basis_points":
-        return f"{value / 100:g}%"
+        return formats.percent(value)
     if name == "shares":
-        return ", ".join(f"{share / 100:g}%" for share in value) or "by field size"
+        return ", ".join(formats.percent(share) for share in value) or "by field size"
     if name.endswith("_seconds"):
         return f"{value} s"
     if name == "late_levels":
         return f"to level {value}" if value else "none"
-    return f"{value:,}" if isinstance(value, int) else str(value)
+    return formats.number(value) if isinstance(value, int) else str(value)

@@ -6,6 +6,7 @@ from django import forms
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
+from casino.core import formats
 from casino.core.http.forms import WholeNumberField
 from gameplay.engine import MAX_PLAYERS, wording
 
@@ -46,10 +47,10 @@ class ScheduleField(forms.Field):
         if not value or isinstance(value[0], str):
             return value
         steps = dict(value)
-        return [f"{steps[players]:,}" if players in steps else "" for players in COUNTS]
+        return [formats.number(steps[players]) if players in steps else "" for players in COUNTS]
 
     def in_words(self, value: Any) -> str:
         """For a stale form. `value` is the steps, or else the boxes as typed if they could not be read."""
         if value and isinstance(value[0], str):
             return ", ".join(filter(None, value))
-        return wording.schedule(value) if value else "none"
+        return wording.schedule(value, formats.number) if value else "none"

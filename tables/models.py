@@ -12,6 +12,7 @@ from django.urls import reverse
 
 from casino.auditlog.models import LogEntry
 from casino.clock.fields import Timestamp
+from casino.core import formats
 from casino.core.db.repeats import Repeatable
 from casino.core.db.triggers import AppendOnly
 from casino.core.shown_terms import Terms
@@ -38,7 +39,11 @@ def schedule_fault(value: object) -> str | None:
     counts = [players for players, _ in steps]
     if counts != sorted(set(counts) & set(range(wording.FEWEST, MAX_PLAYERS + 1))):
         return f"The steps of the drop go up from {wording.FEWEST} players to {MAX_PLAYERS}."
-    return None if all(0 <= chips <= MAX_AMOUNT for _, chips in steps) else f"A drop is from 0 to {MAX_AMOUNT:,} chips."
+    return (
+        None
+        if all(0 <= chips <= MAX_AMOUNT for _, chips in steps)
+        else f"A drop is from 0 to {formats.number(MAX_AMOUNT)} chips."
+    )
 
 
 def new_token() -> str:
@@ -220,8 +225,11 @@ class Table(Repeatable, MayBePrivate):
     @property
     def summary(self) -> str:
         """For a notice or a calendar."""
-        stakes = wording.stakes(terms_of(self)).lower()
-        return f"{self.get_game_display()}, {stakes}, buy-in {self.min_buy_in:,} to {self.max_buy_in:,}"
+        stakes = wording.stakes(terms_of(self), formats.number).lower()
+        return (
+            f"{self.get_game_display()}, {stakes}, "
+            f"buy-in {formats.number(self.min_buy_in)} to {formats.number(self.max_buy_in)}"
+        )
 
     def clean(self) -> None:
         if fault := schedule_fault(self.drops):
@@ -235,7 +243,9 @@ class Table(Repeatable, MayBePrivate):
         if stakes.betting.fixed_wagers and self.big_bet < self.min_bet:
             errors["big_bet"] = "The big bet cannot be below the small bet."
         if self.min_buy_in < self.ante + self.min_bet:
-            errors["min_buy_in"] = f"A buy-in must cover an ante and a minimum bet: {self.ante + self.min_bet:,}."
+            errors["min_buy_in"] = (
+                f"A buy-in must cover an ante and a minimum bet: {formats.number(self.ante + self.min_bet)}."
+            )
         if self.max_buy_in < self.min_buy_in:
             errors["max_buy_in"] = "The maximum buy-in cannot be below the minimum."
         if self.rake_basis_points and not self.rake_cap:

@@ -7,6 +7,7 @@ from collections.abc import Collection
 
 from django.db.models import F
 
+from casino.core import formats
 from casino.core.errors import Refused
 from casino.core.shown_terms import Terms
 from casino.ledger import accounts
@@ -33,7 +34,7 @@ def set_limit(*, player: Player | None, chips: int | None, key: str, actor: Acto
     player_id = player.pk if player else None
     require_cashier(actor, Can.GRANT_CREDIT, player_id)
     if not 0 <= (chips or 0) <= MAX_AMOUNT:
-        raise Refused(f"A credit limit must be from 0 to {MAX_AMOUNT:,} chips.")
+        raise Refused(f"A credit limit must be from 0 to {formats.number(MAX_AMOUNT)} chips.")
     key = receipts.entry_key(Approval.CREDIT_LIMIT, key)
     with receipts.cage_lock():
         if player and not Player.objects.people().contains(player):
@@ -44,7 +45,8 @@ def set_limit(*, player: Player | None, chips: int | None, key: str, actor: Acto
             return approval.as_repeat()
         if chips is None and _needs_approval(player_id, everyones := selectors.stored_limit(None) or 0):
             raise Refused(
-                f"That would raise it to everyone's {everyones:,} chips. Type that, for a second person to approve."
+                f"That would raise it to everyone's {formats.number(everyones)} chips. "
+                f"Type that, for a second person to approve."
             )
         if not (chips and _needs_approval(player_id, chips)):
             return markers.store_limit(player=player, chips=chips, actor=actor)
@@ -84,7 +86,10 @@ def draw(*, player: Player, amount: int, key: str, shown: Terms | None = None) -
         if _is_cashing_out(player):
             raise Refused("You have asked to cash out. Withdraw that request to play its chips, before you use credit.")
         if amount > (credit := selectors.credit_of(player.pk)).left:
-            past = f"That would pass your credit limit of {credit.limit:,} chips. You can draw {credit.left:,} more."
+            past = (
+                f"That would pass your credit limit of {formats.number(credit.limit)} chips. "
+                f"You can draw {formats.number(credit.left)} more."
+            )
             raise Refused(past if credit.limit else "You have no credit in this room.", code="credit-limit")
         purchase_limits.check_own(player.pk, amount)
         return _post(draft, player, key, player, by_staff=False)
@@ -114,7 +119,10 @@ def refusals(player_ids: Collection[int], amount: int, actor: Actor, *, past_lim
         players = selectors.with_credit(Player.objects.filter(pk__in=player_ids))
         for pk, limit, owed in players.values_list("pk", F("credit_limit"), F("owed")):
             if amount > (left := max(limit - owed, 0)):
-                past = f"That would pass this player's credit limit of {limit:,} chips. They have {left:,} left."
+                past = (
+                    f"That would pass this player's credit limit of {formats.number(limit)} chips. "
+                    f"They have {formats.number(left)} left."
+                )
                 found[pk] = Refused(past if limit else "This player has no credit limit.", code="credit-limit")
     for pk in selectors.pending_cash_outs().filter(player__in=player_ids).values_list("player", flat=True):
         found[pk] = Refused("This player has asked to cash out. Pay or decline that before you give them credit.")

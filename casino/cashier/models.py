@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from casino.auditlog.models import LogEntry, Remark
 from casino.clock.fields import Timestamp
+from casino.core import formats
 from casino.core.db.frozen.fields_v1 import MoneyField
 from casino.core.db.repeats import Repeatable
 from casino.core.db.triggers import AppendOnly
@@ -248,7 +249,7 @@ class CreditLimit(models.Model):
         constraints = [models.UniqueConstraint(Coalesce("player", 0), name="one_credit_limit_each")]
 
     def __str__(self) -> str:
-        return f"Credit limit of {self.chips:,}"
+        return f"Credit limit of {formats.number(self.chips)}"
 
 
 class Import(AppendOnly):

@@ -21,6 +21,8 @@ from openpyxl.utils import get_column_letter
 from openpyxl.utils.datetime import to_excel
 from openpyxl.writer.excel import ExcelWriter
 
+from casino.core import formats
+
 from .archives import to_zip
 from .errors import Refused
 
@@ -63,7 +65,10 @@ class Sheet(NamedTuple):
 def check_length(what: str, rows: int, remedy: str) -> None:
     """Refuses more rows than fit between a sheet's headings and its totals. Call it before a download starts."""
     if rows > SHEET_ROWS - 2:
-        raise Refused(f"{what} has up to {rows:,} rows, and a sheet holds only {SHEET_ROWS - 2:,}. {remedy}")
+        raise Refused(
+            f"{what} has up to {formats.number(rows)} rows, "
+            f"and a sheet holds only {formats.number(SHEET_ROWS - 2)}. {remedy}"
+        )
 
 
 def to_xlsx(sheets: Iterable[Sheet], caption: str) -> Iterator[bytes]:

@@ -4,9 +4,9 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 from django.utils import timezone
-from django.utils.formats import date_format
 
 from casino.clock import room_time
+from casino.core import formats
 from casino.core.http.forms import DayField, OnceForm, WholeNumberField
 from casino.membership.services import INVITATION_LIFE
 from casino.room.models import Room
@@ -65,7 +65,7 @@ class InvitationForm(OnceForm):
 
 
 def _in_words(listing: Listing) -> str:
-    return f"{listing}, {date_format(timezone.localtime(listing.starts_at), 'D j M, H:i')}"
+    return f"{listing}, {formats.when(listing.starts_at, 'short_day, time')}"
 
 
 class ApprovalForm(forms.Form):

@@ -7,10 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.html import strip_tags
 
+from casino.core import formats
 from casino.core.http.public_url import site_address
 from casino.membership.views import SignupView
 from casino.players.models import Invitation
@@ -51,7 +50,7 @@ class JoinView(SignupView):
 def _about(game: Listing) -> dict[str, Any]:
     """Its time is the room's, since a chat fetches one preview for all its readers."""
     room = Room.current()
-    start = date_format(timezone.localtime(game.starts_at, room.zone), "l j F, H:i")
+    start = formats.when(game.starts_at, "long_day, time", room.zone)
     city = room.time_zone.rpartition("/")[2].replace("_", " ")
     when = f"{start} UTC" if city == "UTC" else f"{start} ({city} time)"
     terms = render_to_string("schedule/terms.html", _setup(game))

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db.models import Sum
 
 from casino.clock import room_time
+from casino.core import formats
 from casino.core.errors import Refused
 from casino.players.models import Player
 
@@ -28,8 +29,9 @@ def admit(*, player_id: int, amount: int = 0) -> None:
     for limit in player.limits.order_by("days"):
         if (most := limit.in_force()) is not None and amount > (left := most - staked(player_id, limit.days)):
             raise Refused(
-                f"That would pass your {limit.get_days_display().lower()} buy-in limit of {most:,} chips. "
-                f"You have {max(left, 0):,} left."
+                f"That would pass your {limit.get_days_display().lower()} "
+                f"buy-in limit of {formats.number(most)} chips. "
+                f"You have {formats.number(max(left, 0))} left."
             )
 
 

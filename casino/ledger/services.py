@@ -7,6 +7,7 @@ from django.db import connection, transaction
 from django.db.models import Sum
 
 from casino.clock import room_time
+from casino.core import formats
 from casino.core.db import sql
 from casino.core.errors import FailedCheck, Refused
 from casino.live import news
@@ -42,7 +43,7 @@ class _Locked(NamedTuple):
 
 def check_amount(amount: int) -> None:
     if not 0 < amount <= MAX_AMOUNT:
-        raise Refused(f"The amount must be from 1 to {MAX_AMOUNT:,} chips.")
+        raise Refused(f"The amount must be from 1 to {formats.number(MAX_AMOUNT)} chips.")
 
 
 @transaction.atomic
@@ -77,7 +78,10 @@ def post(
         if amount < 0 and not account.may_overdraw:
             _check_covered(-amount, before, held.get(account_id, 0))
         if account.kind == Account.Kind.MARKER and amount > -before:
-            raise Refused(f"That would pay {amount:,} chips off a marker on which {-before:,} are owed.")
+            raise Refused(
+                f"That would pay {formats.number(amount)} chips off a "
+                f"marker on which {formats.number(-before)} are owed."
+            )
         balances[account_id] = before + amount
         lines.append((key, account_id, str(purpose), amount, before + amount))
     sql.insert("ledger_line (entry_key, account_id, purpose, amount, balance)", lines)
@@ -118,8 +122,14 @@ def _held(account_ids: list[int]) -> dict[int, int]:
 
 def _check_covered(amount: int, balance: int, held: int) -> None:
     if amount > (free := max(balance - held, 0)):
-        note = f" Another {balance - free:,} are held until staff decide on a correction." if balance > free else ""
-        raise NotEnoughChips(f"Not enough chips: that takes {amount:,}, and there are {free:,}.{note}")
+        note = (
+            (f" Another {formats.number(balance - free)} are held until staff decide on a correction.")
+            if balance > free
+            else ""
+        )
+        raise NotEnoughChips(
+            f"Not enough chips: that takes {formats.number(amount)}, and there are {formats.number(free)}.{note}"
+        )
 
 
 def _lock(account_ids: set[int]) -> dict[int, _Locked]:

@@ -12,6 +12,7 @@ from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from casino.core import formats
 from casino.core.errors import NotAllowed
 from casino.core.http import static_files
 from casino.players.models import Player
@@ -54,7 +55,8 @@ class Feed:
     def embed(self, request: HttpRequest, subject: int = 0, /, **parameters: object) -> SafeString:
         """The feed as it is now, in an element that the page keeps current."""
         parameters |= {name: request.GET.get(name, "")[:LONGEST_FILTER] for name in self.filters}
-        address = Address(self, urlencode({name: value for name, value in parameters.items() if value}), subject)
+        query = urlencode({name: value for name, value in parameters.items() if value})
+        address = Address(self, query, subject, formats.active().locale)
         own = {name: news.find(name).of_reader(request) for name in address.news_names}
         standpoint = Standpoint.of(request.user) if isinstance(request.user, Player) else Standpoint()
         html = address.edition(own | {"standpoint": standpoint}, signed_in=request.user.is_authenticated).render()
@@ -67,6 +69,7 @@ class Address(NamedTuple):
     feed: Feed
     query: str
     subject: int
+    locale: str = formats.DEFAULT  # the page's, so that all of it is written alike
 
     @property
     def news_names(self) -> list[str]:
@@ -75,22 +78,22 @@ class Address(NamedTuple):
         return [f"{name}:{self.subject}" if news.SOURCES[name].has_subject else name for name in names]
 
     def sign(self) -> str:
-        return _signer().sign_object([self.feed.name, self.query, self.subject], compress=True)
+        return _signer().sign_object([self.feed.name, self.query, self.subject, self.locale], compress=True)
 
     @classmethod
     def read(cls, signed: str) -> "Address":
         try:
-            name, query, subject = _signer().unsign_object(signed)
-            return cls(FEEDS[name], query, subject)
+            name, query, subject, locale = _signer().unsign_object(signed)
+            return cls(FEEDS[name], query, subject, locale)
         except (signing.BadSignature, KeyError, ValueError):
             raise NotAllowed("This page is out of date.") from None
 
     def edition(self, own: Mapping[str, Any], *, signed_in: bool) -> "Edition":
         """The one for a person whose news is `own`. This is the check of their access, and makes no query."""
-        feed, (role, zone, locale) = self.feed, own["standpoint"]
+        feed, (role, zone) = self.feed, own["standpoint"]
         if not (signed_in or feed.public) or (feed.needs and not CAPABILITIES.get(role, frozenset()) & set(feed.needs)):
             raise NotAllowed("Your role does not allow this.")
-        standpoint = Standpoint(role if feed.by_role else "", zone if feed.by_zone else "", locale)
+        standpoint = Standpoint(role if feed.by_role else "", zone if feed.by_zone else "")
         values = [own[name] for name in self.news_names]
         if feed.only_if and not values.pop():
             raise NotAllowed("This game is private.")
@@ -105,7 +108,7 @@ class Edition(NamedTuple):
     news_values: tuple[Any, ...]
 
     def render(self) -> SafeString:
-        feed, (role, zone, locale) = self.address.feed, self.standpoint
+        feed, (role, zone) = self.address.feed, self.standpoint
         request = HttpRequest()
         request.GET, request.user = QueryDict(self.address.query), AnonymousUser()
         shared = {
@@ -113,7 +116,7 @@ class Edition(NamedTuple):
             "can": {each.value: each in CAPABILITIES.get(role, ()) for each in Can},
             "csrf_token": "NOTPROVIDED",  # Django then writes no field, and the page adds its own
         }
-        with as_read_by(zone if feed.by_zone else None, locale):
+        with as_read_by(zone if feed.by_zone else None, self.address.locale):
             subject = [self.address.subject] if self.address.subject else []
             context = feed.context(request, *subject, **dict(zip(feed.by_news, self.news_values, strict=True)))
             return render_to_string(feed.template, shared | context, request)

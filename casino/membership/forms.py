@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 
 from casino.core.db.frozen.fields_v1 import time_zones
 from casino.core.http.edit_forms import EditForm
+from casino.core.http.forms import LocaleField
 
 AS_TYPED = {"autocapitalize": "none", "autocorrect": "off", "spellcheck": "false"}
 HELP = {
@@ -86,6 +87,7 @@ class DetailsForm(EditForm, forms.Form):
 
 class OwnDetailsForm(DetailsForm):
     time_zone = forms.ChoiceField(required=False, choices=lambda: [("", "Ask my browser"), *time_zones().items()])
+    locale = LocaleField(blank="Ask my browser", help_text="How dates, times and amounts are written for you.")
 
 
 class ApplicationForm(SignupForm):

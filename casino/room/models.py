@@ -94,6 +94,10 @@ class Room(Repeatable, models.Model):
         return ZoneInfo(self.time_zone)
 
     @property
+    def day_ends(self) -> time:
+        return time(self.day_ends_hour)
+
+    @property
     def formats(self) -> Formats:
         """For mail, pushes and stored text, and for a reader who has none of their own."""
         return Formats.of(self.locale)
@@ -103,7 +107,7 @@ class Room(Repeatable, models.Model):
 
     def day_starts(self, day: date) -> datetime:
         """A gaming day is named for the date on which it starts, and lasts until the next one does."""
-        return datetime.combine(day, time(self.day_ends_hour), self.zone).astimezone(UTC)
+        return datetime.combine(day, self.day_ends, self.zone).astimezone(UTC)
 
     def gaming_day(self, at: datetime) -> date:
         day = at.astimezone(self.zone).date() + timedelta(days=1)

@@ -1,3 +1,5 @@
+"""Whose time zone and formats are used for what is being written."""
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import cast
@@ -13,8 +15,19 @@ from .models import Room
 
 @contextmanager
 def as_read_by(zone: str | None, locale: str) -> Iterator[None]:
-    """Writes in a reader's time zone and formats, or in the room's where they have none. A zone of None is UTC."""
+    """A reader's own, or the room's where theirs is empty. A zone of None is UTC."""
     room = cast(Room, SimpleLazyObject(Room.current))
-    own = Formats.of(locale) if locale else cast(Formats, SimpleLazyObject(lambda: room.formats))
-    with timezone.override(room.zone if zone == "" else zone), formats.override(own):
+    with timezone.override(room.zone if zone == "" else zone), formats.override(_formats(locale, room)):
         yield
+
+
+@contextmanager
+def in_room_formats() -> Iterator[None]:
+    """For text that is stored or sent, and so must not depend on who caused it. It also decorates a function."""
+    with formats.override(_formats("", cast(Room, SimpleLazyObject(Room.current)))):
+        yield
+
+
+def _formats(locale: str, room: Room) -> Formats:
+    """The room is read only if something is written."""
+    return Formats.of(locale) if locale else cast(Formats, SimpleLazyObject(lambda: room.formats))

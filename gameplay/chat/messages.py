@@ -3,6 +3,7 @@
 import unicodedata
 from typing import Any
 
+from casino.core import formats
 from casino.core.errors import Refused
 from casino.core.messaging.bus import bus
 from casino.live import news
@@ -20,7 +21,7 @@ def clean_text(text: str) -> str:
     if all(unicodedata.category(each) in ("Cf", "Zs") for each in text):
         raise Refused("Type a message first.")
     if len(text) > MAX_LENGTH:
-        raise Refused(f"A message is at most {MAX_LENGTH} characters, and this one has {len(text):,}.")
+        raise Refused(f"A message is at most {MAX_LENGTH} characters, and this one has {formats.number(len(text))}.")
     return text
 
 

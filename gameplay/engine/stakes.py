@@ -45,7 +45,7 @@ class Stakes(Struct, frozen=True, array_like=True, gc=False):
             return "A drop is in place of a rake, so there cannot be both."
         for players, chips in self.drops:
             if chips >= (antes := players * self.ante) and chips:
-                return f"The drop for {players} players must be less than their antes, which come to {antes:,}."
+                return f"The drop for {players} players must be less than their antes, which come to {antes}."
         if self.drop_before_draw > (least := min((chips for _, chips in self.drops if chips), default=0)):
-            return f"The drop before the draw cannot be more than the full drop, which is {least:,}."
+            return f"The drop before the draw cannot be more than the full drop, which is {least}."
         return None

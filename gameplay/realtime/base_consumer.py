@@ -10,8 +10,10 @@ from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 
+from casino.core import formats
 from casino.core.db.errors import UNAVAILABLE, why_unavailable
 from casino.core.errors import NotAllowed, Refused
+from casino.core.formats import locales
 from casino.live import news
 from casino.live.feeds import Address
 from casino.players.sessions import NOBODY
@@ -66,6 +68,7 @@ class RoomConsumer(AsyncWebsocketConsumer):
         """Replaces Channels' loop, which starts a task for each message and sends all sockets through one thread."""
         self.scope, self.base_send = scope, send
         self.table_id = self.reader.table_id = int(scope["url_route"]["kwargs"].get("table_id", 0))
+        self.reader.locale = locales.of_socket(scope.get("query_string", b""))
         writer = asyncio.create_task(self._write())
         try:
             while (message := await receive())["type"] != "websocket.disconnect":
@@ -104,7 +107,8 @@ class RoomConsumer(AsyncWebsocketConsumer):
             self._charge(1)
             command = protocol.read(text_data, self.max_command_bytes)
             self._charge(command.cost - 1)
-            reply = {"type": "ok", "id": command.id} | await self.handle(command)
+            with formats.override(formats.Formats.of(self.reader.locale)):
+                reply = {"type": "ok", "id": command.id} | await self.handle(command)
         except TooLate as late:
             reply = _error(text_data, late.code, str(late)) | {"missed": late.missed.kind}
         except Refused as refusal:

@@ -12,11 +12,13 @@ from typing import Any
 import msgspec
 from django.template.loader import render_to_string
 
+from casino.core import formats
 from casino.core.db.errors import UNAVAILABLE
 from casino.core.db.thread_pool import in_background
 from casino.core.errors import describe
 from casino.live.feeds import Address
 from casino.live.news import find
+from casino.room.readers import as_read_by
 
 from . import protocol
 from .live_table import Viewer
@@ -34,6 +36,7 @@ class Reader:
 
     viewer: Viewer
     table_id: int = 0  # unless it shows a table
+    locale: str = formats.DEFAULT  # its page's
     wanted: frozenset[str] = frozenset()  # the news that it is sent
     feeds: list[Address] = field(default_factory=list)
     needed: frozenset[str] = frozenset()  # the news that is read for it
@@ -45,7 +48,8 @@ class Reader:
         return self.viewer.sign_in.player_id
 
     def tell(self, news: dict[str, Any]) -> None:
-        if items := {name: _item(name, protocol.write(value)) for name, value in news.items() if name in self.wanted}:
+        wanted = {name: protocol.write(value) for name, value in news.items() if name in self.wanted}
+        if items := {name: _item(name, json, self.locale) for name, json in wanted.items()}:
             self.viewer.send(protocol.write({"type": "news", "news": items}))
 
 
@@ -96,11 +100,12 @@ class NewsRelay:
             askers = defaultdict(set)
             for reader, needed in readers.items():
                 for name in needed:
-                    askers[name].add(reader.player_id)
+                    askers[name, reader.locale].add(reader.player_id)
             found, cost = await in_background(_read, askers)
             for reader, needed in readers.items():
                 if needed is reader.needed and not reader.viewer.dropped:  # else it has gone, or asked anew
-                    own = {name: found[name][reader.player_id] for name in needed if name in found}
+                    read = {name: found.get((name, reader.locale)) for name in needed}
+                    own = {name: values[reader.player_id] for name, values in read.items() if values}
                     if self._update(reader, own):
                         await asyncio.sleep(0)
             return cost
@@ -116,12 +121,13 @@ class NewsRelay:
         return True
 
 
-def _read(askers: dict[str, set[int]]) -> dict[str, dict[int, Any]]:
-    """A source that fails is left out, and does not hold up the others."""
+def _read(askers: dict[tuple[str, str], set[int]]) -> dict[tuple[str, str], dict[int, Any]]:
+    """By name and locale. A source that fails is left out, and does not hold up the others."""
     found = {}
-    for name, player_ids in askers.items():
+    for (name, locale), player_ids in askers.items():
         try:
-            found[name] = find(name).of(player_ids)
+            with as_read_by(None, locale):
+                found[name, locale] = find(name).of(player_ids)
         except UNAVAILABLE:
             raise
         except Exception as error:
@@ -130,9 +136,10 @@ def _read(askers: dict[str, set[int]]) -> dict[str, dict[int, Any]]:
 
 
 @lru_cache(maxsize=1024)
-def _item(name: str, json: str) -> dict[str, Any]:
+def _item(name: str, json: str, locale: str) -> dict[str, Any]:
     """Many people's news is the same, and is rendered once."""
     value, source = msgspec.json.decode(json), find(name)
     if not source.template:
         return {"value": value}
-    return {"value": value, "html": str.strip(render_to_string(source.template, {source.name: value}))}
+    with as_read_by(None, locale):
+        return {"value": value, "html": str.strip(render_to_string(source.template, {source.name: value}))}

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from casino.auditlog import log
 from casino.auditlog.actions import Action
+from casino.core import formats
 from casino.core.errors import Refused
 from casino.notifications.outbox import notify_all
 from casino.players.access import require
@@ -37,7 +38,7 @@ def void_hand(*, table_id: int, number: int, actor: Actor, why: str = "") -> boo
     with lock_for_change(table_id) as table:
         state, running = running_hand(table)
         if number != running:
-            raise Refused(f"Hand {number:,} is not being played any more, so nothing was voided.")
+            raise Refused(f"Hand {formats.number(number)} is not being played any more, so nothing was voided.")
         state = state or replace(store.restore(store.StateRow(table_id, table.version, b"")), hand_number=number)
         players = state.hand.players if state.hand else {}
         put_in = {state.seats[seat].player_id: each.total for seat, each in players.items() if seat in state.seats}
@@ -46,10 +47,11 @@ def void_hand(*, table_id: int, number: int, actor: Actor, why: str = "") -> boo
         _discard_hand(table, state)
         thaw_table(actor=SYSTEM, table_id=table_id)
         who = "The floor" if actor.person_id else "The room"
-        text = f"{who} has voided hand {number:,} at {table}. Every ante and bet has gone back."
+        write = Room.current().formats.number
+        text = f"{who} has voided hand {write(number)} at {table}. Every ante and bet has gone back."
         post(text=text, table_id=table_id, key=f"void:{table_id}:{table.version}", minutes=1)
         notify_all(put_in, text, table.get_absolute_url(), key=f"void:{table_id}:{table.version}", mail=False)
-        returned = ", ".join(f"{chips:,} to {mention(player_id)}" for player_id, chips in put_in.items())
+        returned = ", ".join(f"{write(chips)} to {mention(player_id)}" for player_id, chips in put_in.items())
         before = {"hand": number, "pot": sum(put_in.values()), "status": table.status}
         after = {"pot": 0, "returned": returned or "every chip"}
         entry = log.record(

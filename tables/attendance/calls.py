@@ -17,6 +17,7 @@ from casino.notifications.push.models import Topic
 from casino.players.access import lacks_second_factor
 from casino.players.models import Player
 from casino.players.roles import Can
+from casino.room.readers import in_room_formats
 from tables.models import Sitting, Table
 from tables.services import require_cash, require_open, require_undrained
 from tables.waitlist.admission import REMOVED_FOR, Waitlist
@@ -45,7 +46,8 @@ def call_for_players(*, table_id: int, caller: Player) -> int:
     if not called:
         raise Refused("There is nobody to call.")
     call = Call.objects.create(table=table, at=now)
-    text = f"{table} needs {needed} more player{pluralize(needed)} to deal. {table.summary}."
+    with in_room_formats():
+        text = f"{table} needs {needed} more player{pluralize(needed)} to deal. {table.summary}."
     link, key = table.get_absolute_url(), f"call:{call.pk}"
     notify_all(called, text, link, key=key, mail=False, push=Topic.GAME, until=now + LASTS)
     if not table.private:

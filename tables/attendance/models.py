@@ -5,11 +5,12 @@ from typing import Any, ClassVar
 
 from django.db import models
 from django.db.models import Q, QuerySet
-from django.utils.formats import date_format
 
 from casino.clock.fields import Timestamp
+from casino.core import formats
 from casino.players.models import Player
 from casino.room.models import Room
+from casino.room.readers import in_room_formats
 from tables.models import Table
 
 
@@ -71,8 +72,9 @@ class Occasion(models.Model):
     def nudge_route(self) -> str:
         return f"nudge_{self.noun}"
 
+    @in_room_formats()
     def title_in(self, zone: tzinfo) -> str:
-        return f"{self} on " + date_format(self.starts_at.astimezone(zone), r"l j F \a\t H:i")
+        return f"{self} on {formats.when(self.starts_at, 'long_day at time', zone)}"
 
 
 class Answer(models.Model):

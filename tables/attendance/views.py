@@ -6,6 +6,7 @@ from django.http import Http404, HttpResponse
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
+from casino.core import formats
 from casino.core.http.form_handling import go_back
 from casino.core.http.outcomes import Outcome, report
 from casino.core.http.refusals import outcome_as_json, refusal_as_message
@@ -59,4 +60,4 @@ def call_for_players(request: PlayerRequest, table_id: int) -> HttpResponse:
 
 
 def _players(count: int) -> str:
-    return f"{count:,} player{pluralize(count, ' has,s have')}"
+    return f"{formats.number(count)} player{pluralize(count, ' has,s have')}"

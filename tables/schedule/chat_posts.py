@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from casino.core import formats
 from casino.notifications.chat_apps.models import News
 from casino.notifications.chat_apps.queue import announce, correct
 from tables.models import Table
@@ -80,10 +81,10 @@ def _series_news(old: Series, series: Series, first: ScheduledGame | None) -> st
 def _when(series: Series, first: ScheduledGame) -> str:
     if not series.weekdays:
         return in_room_time(first.starts_at)
-    last = f", until {series.last_date.day} {series.last_date:%B}" if series.last_date else ""
+    last = f", until {formats.when(series.last_date, 'day_of_month')}" if series.last_date else ""
     if first.starts_at == series.rule.span(first.date)[0]:
         return f"{series.repeats}, from {in_room_time(first.starts_at)}{last}"
-    return f"{series.repeats} at {series.starts:%H:%M}{last}, but next on {in_room_time(first.starts_at)}"
+    return f"{series.repeats} at {formats.when(series.starts)}{last}, but next on {in_room_time(first.starts_at)}"
 
 
 def _terms(series: Series) -> str:

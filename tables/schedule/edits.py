@@ -10,6 +10,7 @@ from django.template.defaultfilters import pluralize
 from django.utils.text import get_text_list
 
 from casino.clock import room_time
+from casino.core import formats
 from casino.core.errors import Invalid, Refused
 from casino.players.actors import Actor
 from tables.attendance import answers
@@ -41,7 +42,11 @@ class Changes:
 
     @property
     def told_in_words(self) -> str:
-        return f"{len(self.told):,} player{pluralize(len(self.told), ' has,s have')} been told." if self.told else ""
+        return (
+            (f"{formats.number(len(self.told))} player{pluralize(len(self.told), ' has,s have')} been told.")
+            if self.told
+            else ""
+        )
 
 
 class Edit:
@@ -132,13 +137,13 @@ class Edit:
             if game.is_sit_and_go:
                 return "is still a sit-and-go"
             if game.starts_at != series.rule.span(game.day)[0]:
-                why = "it was moved" if game.moved else f"{series.starts:%H:%M} has passed"
-                return f"stays at {game.starts_at.astimezone(series.zone):%H:%M}, since {why}"
+                why = "it was moved" if game.moved else f"{formats.when(series.starts)} has passed"
+                return f"stays at {formats.when(game.starts_at, 'time', series.zone)}, since {why}"
         own = tournaments.own_settings(game, [name for name in series.setup if series.setup[name] != old.setup[name]])
         return f"keeps its own {get_text_list(own, 'and')}" if own and not game.is_off else ""
 
     def _plays_on(self, game: ScheduledGame) -> str:
-        until = f" until {game.closes_at.astimezone(self.series.zone):%H:%M}" if game.closes_at else ""
+        until = f" until {formats.when(game.closes_at, 'time', self.series.zone)}" if game.closes_at else ""
         plays_on = f"plays on unchanged{until}"
         if self.series.is_cash and self.series.private != self.old.private:
             plays_on = f"is {'now' if self.series.private else 'no longer'} private. Otherwise it {plays_on}"
@@ -171,7 +176,8 @@ class Edit:
         shift, old, new = game.starts_at - was.starts_at, self.old.setup, self.series.setup
         sentences = [
             f"{known_as} has moved to {in_words(game.starts_at, zone)}." if shift else f"{known_as} has changed.",
-            f"It now closes at {game.closes_at.astimezone(zone):%H:%M}." * (game.closes_at != was.closes_at + shift),
+            f"It now closes at {formats.when(game.closes_at, 'time', zone)}."
+            * (game.closes_at != was.closes_at + shift),
             changes_in_words(Table(**old), Table(**new), [name for name in new if new[name] != old.get(name)]),
             "Your seat is still reserved.",
         ]
@@ -180,5 +186,5 @@ class Edit:
 
 def days_in_words(some: Sequence[ScheduledGame], most: int = 1) -> str:
     """Names the first few, and counts the rest."""
-    days = [f"{game.day:%A} {game.day.day} {game.day:%B}" for game in some[:most]]
+    days = [formats.when(game.day, "long_day") for game in some[:most]]
     return get_text_list([*days, f"{len(some) - most} more"] if some[most:] else [*days], "and")

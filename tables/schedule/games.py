@@ -7,10 +7,12 @@ from datetime import date, time, timedelta, tzinfo
 from django.db import transaction
 
 from casino.clock import room_time
+from casino.core import formats
 from casino.core.errors import Invalid, Refused
 from casino.notifications.outbox import notify
 from casino.notifications.push.models import Topic
 from casino.players.models import Player
+from casino.room.readers import in_room_formats
 from tables.tournaments.directing.notices import in_words
 
 from . import recurrence, tournaments
@@ -41,9 +43,9 @@ def check_date(day: date, zone: tzinfo, field: str) -> None:
 
 def check_time(day: date, at: time, zone: tzinfo, field: str) -> None:
     if not recurrence.exists(day, at, zone):
-        raise Invalid({field: f"There is no {at:%H:%M} on that date in {zone}: the clocks go forward over it."})
+        raise Invalid({field: f"There is no {formats.when(at)} on that date in {zone}: the clocks go forward over it."})
     if recurrence.moment(day, at, zone) <= room_time.now():
-        raise Invalid({field: f"That time has passed: it is {room_time.now().astimezone(zone):%H:%M} in {zone}."})
+        raise Invalid({field: f"That time has passed: it is {formats.when(room_time.now(), 'time', zone)} in {zone}."})
 
 
 def next_due(game: ScheduledGame) -> float | None:
@@ -76,6 +78,7 @@ def title(game: ScheduledGame, zone: tzinfo) -> str:
     return f"{game} on {in_words(game.starts_at, zone)}"
 
 
+@in_room_formats()
 def tell(
     game: ScheduledGame, text: Callable[[tzinfo], str], *, about: str = "change", push: Topic | None = None
 ) -> set[int]:

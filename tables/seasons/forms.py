@@ -7,11 +7,10 @@ from typing import Any
 from django import forms
 from django.db.models import F, Q
 from django.db.models.functions import Coalesce
-from django.utils import timezone
 from django.utils.datastructures import MultiValueDict
-from django.utils.dateformat import format
 
 from casino.clock import room_time
+from casino.core import formats
 from casino.core.http.edit_forms import EditForm, Values
 from casino.core.http.forms import OnceForm
 from tables.schedule.models import Series
@@ -70,7 +69,7 @@ def _events(chosen: set[int]) -> list[tuple[int, str]]:
     free = dated.filter(season=None, final_of=None).exclude(status=Tournament.Status.CANCELED).exclude(pk__in=chosen)
     free = free.filter(Q(at=None) | Q(at__gt=room_time.now() - LOOKS_BACK))
     return [
-        (pk, f"{name}, {format(timezone.localtime(at), 'j M Y') if at else 'a sit-and-go'}")
+        (pk, f"{name}, {formats.when(at, 'date') if at else 'a sit-and-go'}")
         for rows in (dated.filter(pk__in=chosen), free[:MOST_OFFERED])
         for pk, name, at in rows.values_list("pk", "name", "at")
     ]

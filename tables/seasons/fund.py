@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from django.contrib.humanize.templatetags.humanize import ordinal
 
+from casino.core import formats
 from casino.ledger import accounts
 from casino.ledger.models import Account, Entry
 from casino.ledger.services import Leg, post
@@ -11,6 +12,7 @@ from casino.notifications import events
 from casino.notifications.outbox import notify
 from casino.players.actors import Actor
 from casino.players.models import Player
+from casino.room.readers import in_room_formats
 from tables.tournaments.models import Season, SeasonPayment
 from tables.tournaments.rules import prizes
 from tables.tournaments.rules.standings import Line
@@ -73,7 +75,9 @@ def _pay_player(payment: SeasonPayment, fund: Account, actor: Actor) -> None:
     facts = {"id": payment.pk, "season": season.pk, "player": payment.player_id, "rank": payment.rank}
     events.emit(events.Kind.SEASON_PAYMENT, **facts, amount=chips, entry_key=payment.key)
     why = f"You finished {ordinal(payment.rank)} in {season}" if payment.rank else f"The fund of {season} is refunded"
-    notify(payment.player_id, f"{why}. {chips:,} chips are in your wallet.", season.get_absolute_url(), key=payment.key)
+    with in_room_formats():
+        text = f"{why}. {formats.number(chips)} chips are in your wallet."
+    notify(payment.player_id, text, season.get_absolute_url(), key=payment.key)
 
 
 def _closed(player_ids: Collection[int]) -> set[int]:

@@ -4,10 +4,9 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from django.core.paginator import Page
-from django.utils import timezone
-from django.utils.dateformat import format
 from django.utils.html import format_html
 
+from casino.core import formats
 from casino.core.http.charts import Chart, lines_chart
 from casino.players.models import Player
 from tables.tournaments.models import Season, Tournament
@@ -121,7 +120,7 @@ class Overview:
         return [Goal(rank, theirs - line.points + 1, rank == cut) for rank, theirs in points.items()]
 
     def _day(self, index: int) -> str:
-        return format(timezone.localtime(self.events[index - 1].started_at), "j M") if index else "Start"
+        return formats.when(self.events[index - 1].started_at, "day") if index else "Start"
 
     def _people(self, lines: list[Line]) -> dict[int, Player]:
         return Player.objects.only("username", "is_bot").in_bulk([line.player_id for line in lines])

@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from casino.clock import room_time
+from casino.core import formats
 from casino.core.errors import Refused
 from casino.core.shown_terms import Terms, require_unchanged
 from casino.ledger import accounts, limits
@@ -65,9 +66,12 @@ def sit(*, table_id: int, player_id: int, seat: int, amount: int, key: str, show
         admission.admit(table, player_id, seat)
         least, most = _buy_in_range(table, player_id)
         if table.min_buy_in <= amount < least:
-            raise Refused(f"You left this table with {least:,} chips less than an hour ago, and must bring them back.")
+            raise Refused(
+                f"You left this table with {formats.number(least)} "
+                f"chips less than an hour ago, and must bring them back."
+            )
         if not least <= amount <= most:
-            raise Refused(f"The buy-in is from {least:,} to {most:,} chips.")
+            raise Refused(f"The buy-in is from {formats.number(least)} to {formats.number(most)} chips.")
         account = accounts.stack(table_id, player_id)
         sitting = Sitting.objects.create(table=table, player_id=player_id, seat=seat, account=account, stack=amount)
         _bring_chips(sitting, amount, Entry.Kind.BUY_IN, key)
@@ -85,9 +89,9 @@ def top_up(*, table_id: int, player_id: int, amount: int, key: str, shown: Terms
         sitting = _sitting(table, player_id)
         least, most = _top_up_range(table, sitting)
         if most < least:
-            raise Refused(f"You cannot top up beyond the maximum buy-in of {table.max_buy_in:,} chips.")
+            raise Refused(f"You cannot top up beyond the maximum buy-in of {formats.number(table.max_buy_in)} chips.")
         if not least <= amount <= most:
-            raise Refused(f"You can add from {least:,} to {most:,} chips.")
+            raise Refused(f"You can add from {formats.number(least)} to {formats.number(most)} chips.")
         _bring_chips(sitting, amount, Entry.Kind.TOP_UP, key)
         if not sitting.stack:
             sitting.status, sitting.sat_out_at = Sitting.Status.PLAYING, None
@@ -143,8 +147,14 @@ def _require_stakes(table: Table, shown: Terms | None) -> None:
 
 def _in_words(table: Table) -> str:
     terms = terms_of(table)
-    stakes = f"{wording.limit(terms).lower()}, with an ante of {table.ante:,} and a minimum bet of {table.min_bet:,}"
-    return f"It is now {table.get_game_display()}, {stakes}. {wording.fee_name(terms)}: {wording.fee(terms).lower()}."
+    stakes = (
+        f"{wording.limit(terms, formats.number).lower()}, "
+        f"with an ante of {formats.number(table.ante)} and a minimum bet of {formats.number(table.min_bet)}"
+    )
+    return (
+        f"It is now {table.get_game_display()}, {stakes}. "
+        f"{wording.fee_name(terms)}: {wording.fee(terms, formats.number).lower()}."
+    )
 
 
 def _buy_in_range(table: Table, player_id: int) -> tuple[int, int]:

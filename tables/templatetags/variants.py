@@ -3,6 +3,7 @@ from typing import Any
 import msgspec
 from django import template
 
+from casino.core import formats
 from gameplay.dealer.terms import terms_of
 from gameplay.engine import LIMITS, VARIANTS, wording
 
@@ -34,7 +35,8 @@ def limits() -> dict[str, Any]:
 @register.filter
 def in_words(table: object, which: str) -> object:
     """One of the engine's wordings of a table's terms, or a series': `table|in_words:"stakes"`."""
-    return getattr(wording, which)(terms_of(table))
+    terms = terms_of(table)
+    return wording.fee_name(terms) if which == "fee_name" else getattr(wording, which)(terms, formats.number)
 
 
 register.filter("stakes", terms_of)

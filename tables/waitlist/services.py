@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import timedelta
 
 from casino.clock.tick import Tick
+from casino.core import formats
 from casino.core.errors import Refused
 from casino.ledger import limits
 from casino.ledger.accounts import wallet_balance
@@ -39,7 +40,10 @@ def join(*, table_id: int, player_id: int) -> None:
             raise Refused(f"The waitlist is full: {MAX_WAITING} players are on it.")
         limits.admit(player_id=player_id, amount=table.min_buy_in)
         if (wallet := wallet_balance(player_id)) < table.min_buy_in:
-            raise Refused(f"The buy-in is at least {table.min_buy_in:,} chips, and your wallet has {wallet:,}.")
+            raise Refused(
+                f"The buy-in is at least {formats.number(table.min_buy_in)} chips, "
+                f"and your wallet has {formats.number(wallet)}."
+            )
         WaitlistSpot.objects.create(table=table, player_id=player_id)
         news.changed([player_id])
 

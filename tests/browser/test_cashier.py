@@ -38,7 +38,7 @@ def test_from_the_import_to_the_shift_report(visit, tmp_path, size, name):
 
     manager.page.goto("/players/")
     follow(manager, "Import")
-    for balance, answer in [("1.500", "could be thousands or decimals"), ("1500", "1,500.00 USD")]:
+    for balance, answer in [("1.500", "could be thousands or decimals"), ("1500", "US$1,500.00")]:
         (file := tmp_path / f"{balance}.csv").write_text(f"username,name,balance\n{name},Sample Member,{balance}\n")
         manager.page.get_by_label("CSV or xlsx file").set_input_files(file)
         see(manager, answer)
@@ -54,7 +54,7 @@ def test_from_the_import_to_the_shift_report(visit, tmp_path, size, name):
     player.page.locator("#wallet-balance").click()
     player.page.get_by_text("Ask to cash out").click()
     fill(player, Chips="400")
-    see(player, "400.00 USD")
+    see(player, "US$400.00")
     player.press("Send the request")
     see(player, "Your request is with the cashier.")
 
@@ -65,14 +65,14 @@ def test_from_the_import_to_the_shift_report(visit, tmp_path, size, name):
     see(cashier, "Your shift is open.")
     follow(cashier, "asks to cash out")
     see(cashier, "to be paid by cash")
-    confirm(cashier, "Pay", f"Pay {name} 400.00 USD by cash?")
+    confirm(cashier, "Pay", f"Pay {name} US$400.00 by cash?")
     see(cashier, "Paid out")
     follow(cashier, "Next player")
     cashier.page.get_by_role("searchbox").fill(name[:5])
     cashier.page.keyboard.press("Enter")
     fill(cashier, Chips="900", Reference="Slip 4471")
-    see(cashier, "900.00 USD")
-    confirm(cashier, "Sell chips", f"Sell 900 chips (900.00 USD) to {name} by cash?")
+    see(cashier, "US$900.00")
+    confirm(cashier, "Sell chips", f"Sell 900 chips (US$900.00) to {name} by cash?")
     see(cashier, "Received")
     cashier.page.emulate_media(media="print")
     expect(cashier.page.locator(".slip")).to_be_visible()
@@ -87,7 +87,7 @@ def test_from_the_import_to_the_shift_report(visit, tmp_path, size, name):
     cashier.page.get_by_label("Take away").check()
     fill(cashier, Chips="1,050", Reason="Opening balance counted twice")
     see(cashier, "a second person must approve")
-    confirm(cashier, "Adjust", f"{name}: take away 1,050 chips (1,050.00 USD)?")
+    confirm(cashier, "Adjust", f"{name}: take away 1,050 chips (US$1,050.00)?")
     see(cashier, "That needs a second person.")
 
     manager.page.goto("/approvals/")
@@ -101,7 +101,7 @@ def test_from_the_import_to_the_shift_report(visit, tmp_path, size, name):
     for counter, answer in [(cashier, "Your count is in."), (manager, "2.50 short")]:
         counter.page.goto(cashier.page.url)
         fill(counter, Cash_in_the_drawer="597.50")
-        confirm(counter, "Record the count", "597.50 USD")
+        confirm(counter, "Record the count", "US$597.50")
         see(counter, answer)
     follow(manager, "Shifts")
     see(manager, "2.50 short")

@@ -78,7 +78,7 @@ def test_selling_and_closing_ask_first(phone):
     for amount, answer in ((15000, "Cancel"), (1500, "Sell chips")):
         phone.get_by_label("Chips", exact=True).fill(str(amount))
         phone.keyboard.press("Enter")
-        expect(dialog).to_contain_text(f"Sell {amount:,} chips ({amount:,}.00 USD) to Buyer by cash?")
+        expect(dialog).to_contain_text(f"Sell {amount:,} chips (US${amount:,}.00) to Buyer by cash?")
         dialog.get_by_role("button", name=answer).click()
     expect(phone.get_by_text("Posted as receipt")).to_be_visible()
     assert wallet_balance(player.pk) == 1500

@@ -121,7 +121,7 @@ def test_a_whole_day(visit):
     see(floor, "Approved, and posted")
     cashier.page.goto("/cashier/")
     follow(cashier, "asks to cash out")
-    confirm(cashier, "Pay", "400.00 USD")
+    confirm(cashier, "Pay", "US$400.00")
     see(cashier, "Paid out")
 
     cashier.page.goto("/cashier/")

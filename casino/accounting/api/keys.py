@@ -12,6 +12,7 @@ from casino.auditlog import log
 from casino.auditlog.actions import Action
 from casino.cashier.services.checks import clean_text
 from casino.clock import room_time
+from casino.core import formats
 from casino.core.errors import Refused
 from casino.membership.administration import locked
 from casino.players.access import require
@@ -39,9 +40,9 @@ def create(
     if not scopes or set(scopes) - set(Scope.values):
         raise Refused(f"A key needs one or more of these scopes: {', '.join(Scope.values)}.")
     if days is not None and not 0 < days <= MAX_DAYS:
-        raise Refused(f"A key that expires lasts from 1 to {MAX_DAYS:,} days.")
+        raise Refused(f"A key that expires lasts from 1 to {formats.number(MAX_DAYS)} days.")
     if not 0 < per_minute <= MAX_PER_MINUTE:
-        raise Refused(f"A key may make from 1 to {MAX_PER_MINUTE:,} requests a minute.")
+        raise Refused(f"A key may make from 1 to {formats.number(MAX_PER_MINUTE)} requests a minute.")
     secret = f"sw_{secrets.token_hex(24)}"
     terms = {
         "scopes": [scope for scope in Scope.values if scope in scopes],

@@ -4,8 +4,8 @@ from datetime import date
 from typing import NamedTuple
 
 from django.db import transaction
-from django.utils.dateformat import format as write_date
 
+from casino.core import formats
 from casino.core.errors import Refused
 from casino.players.access import require
 from casino.players.models import Player
@@ -22,7 +22,7 @@ class DayRun(NamedTuple):
     until: date
 
     def __str__(self) -> str:
-        return " to ".join(write_date(day, "j M Y") for day in dict.fromkeys(self))
+        return " to ".join(formats.when(day) for day in dict.fromkeys(self))
 
 
 class AlreadyExported(Refused):

@@ -12,6 +12,7 @@ from casino.auditlog.models import LogEntry
 from casino.cashier.models import Count, Fill, Receipt, Shift, Tender
 from casino.cashier.money import ZERO
 from casino.clock import room_time
+from casino.core import formats
 from casino.ledger.models import Entry, JournalPosition
 
 from ..models import LoggedException, TenderTotal
@@ -205,7 +206,9 @@ def _correction(receipt: Receipt, entry_number: int, day: date, counters: list[i
     subject, counted_with = str(receipt), None
     if receipt.kind == Entry.Kind.OVER_SHORT:
         counted = receipt.reverses or receipt
-        subject = f"Shift {counted.shift_id}, {abs(counted.money):,} {'over' if counted.money > 0 else 'short'}"
+        subject = (
+            f"Shift {counted.shift_id}, {formats.number(abs(counted.money))} {'over' if counted.money > 0 else 'short'}"
+        )
         subject += ", undone" if receipt.reverses_id else ""
         counted_with = next((each for each in counters if each != receipt.cashier_id), None)
     elif receipt.reverses_id:
@@ -227,7 +230,7 @@ def _without_entry(logged: LogEntry, day: date) -> Row:
         values |= {"kind": day_figures.VOID, "subject": str(hand)}
         return Row(LATER + logged.pk, values, reverse("hand", args=[hand.table_id, hand.number]))
     fill = logged.fill
-    earlier = f"{fill.float_before:,.2f} to " if fill.kind == Fill.Kind.FLOAT else ""
-    values |= {"kind": fill.kind, "subject": f"Shift {fill.shift_id}, {earlier}{fill.amount:,.2f}"}
+    earlier = f"{formats.number(fill.float_before)} to " if fill.kind == Fill.Kind.FLOAT else ""
+    values |= {"kind": fill.kind, "subject": f"Shift {fill.shift_id}, {earlier}{formats.number(fill.amount)}"}
     values["approver"] = fill.approval.decider_id if hasattr(fill, "approval") else None
     return Row(LATER + logged.pk, values, fill.shift.get_absolute_url())

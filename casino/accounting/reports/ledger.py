@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from casino.cashier.money import ZERO
+from casino.core import formats
 from casino.ledger.models import Account, Entry
 
 from ..chart_of_accounts import headings
@@ -66,7 +67,10 @@ class TrialBalance(Report):
 
     def verdict(self, totals: Values) -> tuple[bool, str]:
         out = totals["closing"]
-        return not out, f"Debits and credits differ by {abs(out):,} chips." if out else "Debits equal credits."
+        return (
+            not out,
+            f"Debits and credits differ by {formats.number(abs(out))} chips." if out else "Debits equal credits.",
+        )
 
     @cached_property
     def _rows(self) -> list[Row]:
@@ -136,8 +140,8 @@ class LiabilityProof(Report):
 
     def verdict(self, totals: Values) -> tuple[bool, str]:
         if out := totals["difference"]:
-            return False, f"What the room owes and what players hold differ by {abs(out):,} chips."
-        return True, f"Proved: the room owes {totals['closing']:,} chips, and each is accounted for."
+            return False, f"What the room owes and what players hold differ by {formats.number(abs(out))} chips."
+        return True, f"Proved: the room owes {formats.number(totals['closing'])} chips, and each is accounted for."
 
 
 def reversals(lines: Iterable[ReversedLine]) -> Values:

@@ -1,12 +1,14 @@
-from typing import Any
+from datetime import time
+from typing import Any, cast
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.crypto import constant_time_compare
 from django.utils.datastructures import MultiValueDict
 
+from casino.core import formats
 from casino.core.http.edit_forms import EditForm, Values
-from casino.core.http.forms import WholeNumberField
+from casino.core.http.forms import CashField, LocaleField, WholeNumberField
 from casino.membership.forms import AS_TYPED, SignupForm
 from casino.membership.services import setup_code
 from casino.room.models import Room
@@ -28,23 +30,27 @@ class AdminForm(EditForm, forms.ModelForm[Any]):
 
 
 class RoomForm(EditForm, forms.ModelForm[Room]):
+    locale = LocaleField(help_text="Of dates, times and money in mail, pushes and notices. Pages follow their reader.")
+
     class Meta:
         model = Room
         fields = [
-            *("name", "kind", "signup", "time_zone", "day_ends_hour", "currency", "chip_value"),
+            *("name", "kind", "signup", "time_zone", "locale", "day_ends_hour", "currency", "chip_value"),
             *("approval_threshold", "limit_wait_hours", "two_person"),
         ]
         field_classes = {
             "currency": CapitalsField,
+            "chip_value": CashField,
             "approval_threshold": WholeNumberField,
             "limit_wait_hours": WholeNumberField,
         }
-        widgets = {"kind": forms.RadioSelect, "chip_value": forms.TextInput({"inputmode": "decimal"})}
+        widgets = {"kind": forms.RadioSelect}
         help_texts = dict.fromkeys(["currency", "chip_value"], "Fixed once the books have entries.")
-        error_messages = {"chip_value": {"invalid": "Type an amount with a point, such as 1 or 0.25."}}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        hours = cast(forms.ChoiceField, self.fields["day_ends_hour"])
+        hours.choices = [(hour, formats.when(time(hour))) for hour in range(24)]
         for name in fixed_settings():
             self.fields[name].disabled = True
         if self.instance.is_club:

@@ -4,6 +4,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
+from casino.core.formats import locales
 from casino.core.http.edit_forms import editing
 from casino.core.http.form_handling import posted
 from casino.core.http.outcomes import report
@@ -51,6 +52,7 @@ class SetupView(SignupView):
     def create(self, data: dict[str, Any]) -> Player:
         """Leads on to two-factor sign-in, which every page of the manager's needs."""
         chosen = {name: data[name] for name in SetupForm.SETTINGS} | {"time_zone": browser_zone(self.request) or "UTC"}
+        chosen["locale"] = locales.of_browser(self.request) or locales.DEFAULT
         manager = set_up_room(username=data["username"], password=data["password1"], **chosen)
         two_factor.note_new_password(self.request)
         self.success_url = reverse("mfa_add_webauthn" if two_factor.passkeys_work(self.request) else "mfa_index")

@@ -12,6 +12,7 @@ from casino.accounting.models import ChipFlow
 from casino.auditlog import log
 from casino.auditlog.actions import Action
 from casino.clock import room_time
+from casino.core import formats
 from casino.core.db.locks import one_at_a_time
 from casino.core.errors import Refused
 from casino.players import networks
@@ -107,7 +108,9 @@ def _lopsided() -> Iterator[Flag]:
             (antes, chips, hands), (antes_back, back, _) = sums[giver, taker], sums.get((taker, giver), (0, 0, 0))
             if antes >= LEAST_RATIO * antes_back and antes >= LEAST_SHARE * lost[giver]:
                 evidence = (
-                    f"In {WINDOW_DAYS} gaming days the first lost {chips:,.0f} chips to the second over {hands:,} hands"
-                    f" and won back {back:,.0f}. That is {antes / lost[giver]:.0%} of what they lost to anyone."
+                    f"In {WINDOW_DAYS} gaming days the first lost {formats.number(round(chips))} "
+                    f"chips to the second over {formats.number(hands)} hands"
+                    f" and won back {formats.number(round(back))}. "
+                    f"That is {antes / lost[giver]:.0%} of what they lost to anyone."
                 )
                 yield Flag(kind=Flag.Kind.FLOW, player_ids=[giver, taker], evidence=evidence)

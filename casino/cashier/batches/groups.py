@@ -4,12 +4,11 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q
-from django.utils import timezone
-from django.utils.dateformat import format
 
 from casino.cashier.models import Receipt
 from casino.cashier.services.purchase_limits import PURCHASES
 from casino.clock import room_time
+from casino.core import formats
 from casino.players.models import Invitation, Player
 from tables.schedule.models import ScheduledGame, SeatReservation
 
@@ -33,7 +32,7 @@ def groups() -> dict[str, Group]:
     )
     games = games.filter(status__in=[ScheduledGame.Status.PLANNED, ScheduledGame.Status.RUNNING])
     for game in games.select_related("series").order_by("starts_at")[:MOST_OF_A_KIND]:
-        label = f"Reserved for {game}, {format(timezone.localtime(game.starts_at), 'D j M, H:i')}"
+        label = f"Reserved for {game}, {formats.when(game.starts_at, 'short_day, time')}"
         found[f"game-{game.pk}"] = Group(label, Q(reservations__game=game), is_tonight=game.starts_at < now + TONIGHT)
     links = Invitation.objects.exclude(max_uses=1).filter(Exists(Player.objects.filter(invitation=OuterRef("pk"))))
     for link in links.order_by("-pk")[:MOST_OF_A_KIND]:

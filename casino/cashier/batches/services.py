@@ -9,6 +9,7 @@ from casino.cashier import credit
 from casino.cashier.models import Receipt
 from casino.cashier.services import receipts, sales, shifts
 from casino.cashier.services.checks import require_cashier
+from casino.core import formats
 from casino.core.db import sql
 from casino.core.errors import Refused
 from casino.core.shown_terms import Terms
@@ -47,7 +48,7 @@ def begin(
     if tender:
         sales.check_tender(tender)
     if not 0 < len(wanted := set(player_ids)) <= MOST_PLAYERS:
-        raise Refused(f"Tick from 1 to {MOST_PLAYERS:,} players.")
+        raise Refused(f"Tick from 1 to {formats.number(MOST_PLAYERS)} players.")
     facts = {"cashier_id": actor.pk, "chips": amount, "tender": tender, "past_limit": past_limit}
     with receipts.cage_lock():
         if batch := Batch.objects.filter(key=key).first():

@@ -12,6 +12,7 @@ from casino.cashier.models import CreditLimit, Tender
 from casino.cashier.services import markers, sales
 from casino.cashier.views.form_handling import COUNTED_ONCE, form_for, submitted
 from casino.cashier.views.forms import ChipsForm, OpeningForm
+from casino.core import formats
 from casino.core.http.outcomes import report
 from casino.core.http.paging import page_of
 from casino.core.http.refusals import refusal_as_message
@@ -117,6 +118,6 @@ def _finish(request: PlayerRequest, batch: Batch) -> HttpResponse:
     """A refusal partway leads to the batch's page as well, since a new form would serve the first players again."""
     with refusal_as_message(request):
         changed, counts = services.finish(batch=batch, actor=request.user), _counts(batch)
-        done = f"Chips were issued to {counts['served']:,} of {sum(counts.values()):,}."
+        done = f"Chips were issued to {formats.number(counts['served'])} of {formats.number(sum(counts.values()))}."
         report(request, changed and bool(counts["served"]), done, done if changed else f"{done} {COUNTED_ONCE}")
     return redirect(batch)

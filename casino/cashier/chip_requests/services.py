@@ -24,6 +24,7 @@ from casino.players.models import Player
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
 from casino.room.models import Room
+from casino.room.readers import in_room_formats
 
 from . import selectors, wording
 from .buy_ins import BuyIn
@@ -66,9 +67,11 @@ def ask(*, player: Player, chips: int, buy_in: BuyIn, key: str, shown: Terms | N
             raise Refused("There is nobody who could answer your request.")
         request = ChipRequest.objects.create(key=key, player=player, chips=chips, **buy_in._asdict())
         request.obstacle = ""
+        with in_room_formats():
+            text = f"{mention(player.pk)} asks for {receipts.in_words(chips)} {wording.purpose(request)}."
         outbox.notify_all(
             [pk for pk in staff if pk != player.pk],
-            f"{mention(player.pk)} asks for {receipts.in_words(chips)} {wording.purpose(request)}.",
+            text,
             reverse("chip_requests"),
             key=_notice_key(request),
             mail=False,
@@ -97,7 +100,8 @@ def grant(*, request_id: int, tender: str | None, actor: Player, shown: Terms | 
             raise Refused("That request's key was already used.")
         request.receipt = receipt
         try:
-            request.seat_given = buy_in.make(player.pk, f"receipt:{receipt.number}")
+            with in_room_formats():  # a refusal is stored
+                request.seat_given = buy_in.make(player.pk, f"receipt:{receipt.number}")
         except Refused as refusal:
             request.refusal = str(refusal)
         return _end(request, Status.GRANTED, actor)
@@ -150,6 +154,7 @@ def _require_waiting(request: ChipRequest) -> None:
         raise Refused(wording.why_closed(request))
 
 
+@in_room_formats()
 def _end(request: ChipRequest, status: Status, actor: Player) -> ChipRequest:
     request.status, request.decider, request.ended_at = status, actor, room_time.now()
     request.save()

@@ -14,6 +14,7 @@ from casino.cashier import selectors as cage
 from casino.cashier.models import Tender
 from casino.cashier.services import sales
 from casino.cashier.services.receipts import in_words
+from casino.core import formats
 from casino.core.errors import Refused
 from casino.core.http.forms import OnceForm
 from casino.core.http.outcomes import Outcome, report
@@ -139,7 +140,7 @@ def _get_chips(request: PlayerRequest, **where: int) -> Outcome:
     if isinstance(got, ChipRequest):
         standing = ". ".join(wording.for_player(got))
         return Outcome(not got.is_repeat, standing, standing)
-    done = f"You drew {in_words(got.chips)} on credit, and bought in with {buy_in.amount:,}."
+    done = f"You drew {in_words(got.chips)} on credit, and bought in with {formats.number(buy_in.amount)}."
     return Outcome(not got.is_repeat, done, f"You had already drawn {in_words(got.chips)} on credit, and bought in.")
 
 

@@ -1,6 +1,7 @@
 """How a request stands, in words for its player and for the staff."""
 
 from casino.cashier.services.receipts import in_words
+from casino.core import formats
 from casino.ledger.models import Entry
 from casino.room.page_urls import TABLE_PAGE, address
 
@@ -53,9 +54,9 @@ def _bought(request: ChipRequest) -> str:
     if request.tournament:
         return f"You were entered in {request.tournament.name}."
     if not request.seat:
-        return f"Your stack at {request.table} was topped up with {request.amount:,}."
+        return f"Your stack at {request.table} was topped up with {formats.number(request.amount)}."
     moved = f"Seat {request.seat} had gone. " if request.seat_given != request.seat else ""
-    return f"{moved}You were given seat {request.seat_given} at {request.table}, with {request.amount:,}."
+    return f"{moved}You were given seat {request.seat_given} at {request.table}, with {formats.number(request.amount)}."
 
 
 def for_staff(request: ChipRequest) -> str:

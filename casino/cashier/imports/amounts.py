@@ -3,6 +3,7 @@
 import re
 from decimal import Decimal
 
+from casino.core import formats
 from casino.core.errors import Refused
 from casino.ledger.services import MAX_AMOUNT
 from casino.room.models import Room
@@ -48,7 +49,7 @@ def chips_in(cell: object, *, room: Room, delimiter: str) -> int:
     if abs(amount - (chips := round(amount))) >= NOISE:
         raise Refused(f"{shown} is not a whole number of chips.")
     if chips > MAX_AMOUNT:
-        raise Refused(f"{shown} is over the limit of {MAX_AMOUNT:,} chips.")
+        raise Refused(f"{shown} is over the limit of {formats.number(MAX_AMOUNT)} chips.")
     return chips
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from casino.core import formats
 from casino.core.errors import Refused
 from casino.ledger.models import Entry, Line
 from casino.players.detail_hashes import Hasher, plain_email, plain_name
@@ -48,11 +49,11 @@ class PreviousImports:
         if pk is None:
             return "already imported" if is_repeat else ""
         if row.balance != (before := self.opened.get(pk, 0)):
-            how = f"was imported with {before:,} chips" if before else "already has an account"
+            how = f"was imported with {formats.number(before)} chips" if before else "already has an account"
             if pk in self.closed:
-                how = f"was imported with {before:,} chips and has closed the account"
+                how = f"was imported with {formats.number(before)} chips and has closed the account"
             how += "" if same_username else " under another username"
-            raise Refused(f"“{row.username}” {how}, so cannot open with {row.balance:,}. {ADVICE}")
+            raise Refused(f"“{row.username}” {how}, so cannot open with {formats.number(row.balance)}. {ADVICE}")
         if pk in self.closed:
             return "already imported, and since closed"
         return "already here" if same_username else "already here, under another username"
@@ -61,7 +62,10 @@ class PreviousImports:
         """Returns a doubt, if there is one."""
         if row.balance not in self.nameless_balances:
             return ""
-        doubt = f"An imported account that opened with {row.balance:,} chips has been closed, and this may be it."
+        doubt = (
+            f"An imported account that opened with {formats.number(row.balance)} "
+            f"chips has been closed, and this may be it."
+        )
         if self.lists_old_players:
             raise Refused(f"{doubt} If so, delete the row. If not, import it in a file of new players only.")
         return doubt

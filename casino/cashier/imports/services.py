@@ -6,6 +6,7 @@ from django.db import IntegrityError
 
 from casino.auditlog import log
 from casino.auditlog.actions import Action
+from casino.core import formats
 from casino.core.console.progress import progress
 from casino.core.errors import Refused
 from casino.ledger import accounts
@@ -31,10 +32,11 @@ def carry_out(plan: Plan, *, actor: Actor) -> Import | None:
     """Returns None if there was nobody to add."""
     require(actor, Can.BAR_PLAYERS)
     if plan.errors:
-        raise Refused(f"Nothing was imported: {len(plan.errors):,} of the rows cannot be used.")
+        raise Refused(f"Nothing was imported: {formats.number(len(plan.errors))} of the rows cannot be used.")
     if settings.EMBEDDED and len(plan.new) > MOST_DURING_PLAY and _anyone_is_playing():
         raise Refused(
-            f"Nothing was imported: adding over {MOST_DURING_PLAY:,} players at once would stop every table meanwhile. "
+            f"Nothing was imported: "
+            f"adding over {formats.number(MOST_DURING_PLAY)} players at once would stop every table meanwhile. "
             "Split the file, or drain the room first."
         )
     try:

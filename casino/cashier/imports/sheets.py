@@ -10,6 +10,7 @@ from typing import IO, NamedTuple
 from xml.parsers.expat import ExpatError
 from zipfile import BadZipFile
 
+from casino.core import formats
 from casino.core.errors import Refused
 
 from .cells import MAX_CELLS, SheetRow, text_of
@@ -51,7 +52,7 @@ def _text(content: bytes) -> Sheet | None:
     if not is_text:
         raise Refused("The file is neither UTF-8 text nor an xlsx workbook. Save it as “CSV UTF-8” or as .xlsx.")
     if max(content.count(b"\n"), content.count(b"\r")) > MAX_LINES:
-        raise Refused(f"The file has over {MAX_LINES:,} lines. Delete the empty ones.")
+        raise Refused(f"The file has over {formats.number(MAX_LINES)} lines. Delete the empty ones.")
     top = [line[:5000] for line in islice(_lines(content), HEADER_WITHIN)]
     for name, start in OTHER_FORMATS.items():
         if re.match(start, "".join(top).lstrip()):
@@ -77,14 +78,16 @@ def _records(content: bytes, delimiter: str) -> Iterator[SheetRow]:
         nonlocal length
         for line in _lines(content):
             if (length := length + len(line)) > MAX_LINE:
-                raise Refused(f"Row {number + 1} has over {MAX_LINE:,} characters. Delete its empty or long cells.")
+                raise Refused(
+                    f"Row {number + 1} has over {formats.number(MAX_LINE)} characters. Delete its empty or long cells."
+                )
             yield padding.sub('"', line) if '" ' in line else line
 
     try:
         for number, cells in enumerate(csv.reader(lines(), delimiter=delimiter, skipinitialspace=True, strict=True), 1):
             length, width = 0, len(cells)
             if width > EXCEL_COLUMNS:
-                raise Refused(f"Row {number} has over {EXCEL_COLUMNS:,} cells. Delete the empty columns.")
+                raise Refused(f"Row {number} has over {formats.number(EXCEL_COLUMNS)} cells. Delete the empty columns.")
             if any(cells):
                 while not cells[-1]:
                     cells.pop()
@@ -127,7 +130,9 @@ def _body(rows: Iterator[SheetRow]) -> list[SheetRow]:
         if row.cells:
             body.append(row)
         if len(body) > MAX_ROWS:
-            raise Refused(f"The file has over {MAX_ROWS:,} rows. Split it, and import each part.")
+            raise Refused(f"The file has over {formats.number(MAX_ROWS)} rows. Split it, and import each part.")
         if (cells := cells + len(row.cells)) > MAX_CELLS:
-            raise Refused(f"The file has over {MAX_CELLS:,} cells. Delete the columns that are not needed.")
+            raise Refused(
+                f"The file has over {formats.number(MAX_CELLS)} cells. Delete the columns that are not needed."
+            )
     return body

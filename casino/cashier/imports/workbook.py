@@ -16,6 +16,8 @@ from openpyxl.utils import column_index_from_string, get_column_letter
 from openpyxl.utils.datetime import from_excel, from_ISO8601
 from openpyxl.utils.escape import unescape
 
+from casino.core import formats
+
 from .cells import MAX_CELLS, UNCALCULATED, ColumnSum, CurrencyCell, SheetRow
 from .xlsx_archive import Archive, Tag, too_large
 
@@ -78,7 +80,7 @@ class Workbook:
                 cell, text, formula = attributes, None, None
                 column = column_index_from_string(cell["r"].rstrip("0123456789")) if "r" in cell else column + 1
                 if column > EXCEL_COLUMNS:
-                    raise too_large(f"has over {EXCEL_COLUMNS:,} cells in row {row.number}")
+                    raise too_large(f"has over {formats.number(EXCEL_COLUMNS)} cells in row {row.number}")
             elif name == "f":
                 formula = attributes
             elif name == "row":
@@ -104,7 +106,7 @@ class Workbook:
     def _counted(self, text: str) -> str:
         self.characters += len(text)
         if self.characters > MAX_CHARACTERS:
-            raise too_large(f"has over {MAX_CHARACTERS:,} characters of text")
+            raise too_large(f"has over {formats.number(MAX_CHARACTERS)} characters of text")
         return text
 
     def _tags(self, part: str) -> Iterator[Tag]:

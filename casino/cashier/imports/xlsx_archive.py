@@ -6,6 +6,7 @@ from typing import IO
 from xml.parsers import expat
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
+from casino.core import formats
 from casino.core.errors import Refused
 
 MB = 1_000_000
@@ -26,7 +27,7 @@ def too_large(cause: str) -> Refused:
 class Archive:
     def __init__(self, content: bytes) -> None:
         if content.count(b"PK\1\2") > MAX_PARTS:  # before ZipFile makes an object of each
-            raise too_large(f"has over {MAX_PARTS:,} parts")
+            raise too_large(f"has over {formats.number(MAX_PARTS)} parts")
         self.zip = ZipFile(io.BytesIO(content))
         self.spare_tags = SPARE_TAGS
         parts = self.zip.infolist()
@@ -51,7 +52,7 @@ class Archive:
         """Refuses a part with too many of this tag. It counts roughly, which is far quicker than parsing."""
         with self._open(part) as source:
             if sum(chunk.count(f"</{tag}>".encode()) for chunk in iter(lambda: source.read(MB), b"")) > most:
-                raise too_large(f"has over {most:,} {what}")
+                raise too_large(f"has over {formats.number(most)} {what}")
 
     def tags(self, part: str) -> Iterator[Tag]:
         found: list[Tag] = []
@@ -80,7 +81,9 @@ class Archive:
                 found.clear()
                 self.spare_tags -= opened
                 if self.spare_tags < 0:
-                    raise too_large(f"has over {SPARE_TAGS:,} empty cells, styles or other entries in {part[:60]}")
+                    raise too_large(
+                        f"has over {formats.number(SPARE_TAGS)} empty cells, styles or other entries in {part[:60]}"
+                    )
             parser.Parse(b"", True)
             yield from found
 

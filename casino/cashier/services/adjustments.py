@@ -14,6 +14,7 @@ from casino.cashier import selectors
 from casino.cashier.models import Approval, CashOut, Fill, Receipt, Shift
 from casino.cashier.money import ZERO
 from casino.clock import room_time
+from casino.core import formats
 from casino.core.errors import NotAllowed, Refused
 from casino.ledger import accounts
 from casino.ledger.models import Account, Entry, Line
@@ -27,6 +28,7 @@ from casino.players.models import Player
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
 from casino.room.models import Room
+from casino.room.readers import in_room_formats
 from tables.models import Table
 from tables.seats.settlement import hand_key
 
@@ -196,7 +198,7 @@ def _check_named(player: Player, receipt: Receipt | None, table: Table | None, h
     if receipt and not Line.objects.filter(account__player=player, entry=receipt.entry).exists():
         raise Refused(f"{receipt} is not this player's.")
     if table and hand is not None and not _was_in_hand(player, table, hand):
-        raise Refused(f"This player was not in a finished or voided hand {hand:,} at that cash table.")
+        raise Refused(f"This player was not in a finished or voided hand {formats.number(hand)} at that cash table.")
 
 
 def _was_in_hand(player: Player, table: Table, number: int) -> bool:
@@ -321,12 +323,14 @@ def _decide(approval: Approval, status: Status, actor: Player) -> None:
         outbox.notify(approval.requester_id, text, address("approvals"), key=f"decided:{approval.pk}", mail=False)
 
 
+@in_room_formats()
 def _tell_player(approval: Approval) -> None:
     if approval.kind == Kind.COMPENSATION and (notice := COMPENSATION_NOTICES.get(approval.status)):
         text, key = notice.format(chips=receipts.in_words(approval.chips)), f"{approval.status}:{approval.pk}"
         outbox.notify(approval.player_id or 0, text, approval.hand_url, key=f"compensation {key}")
 
 
+@in_room_formats()
 def _describe(approval: Approval) -> str:
     if approval.shift_id:
         what = "undoing of the over or short" if approval.reverses_id else approval.get_kind_display().lower()

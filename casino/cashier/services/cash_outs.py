@@ -12,6 +12,7 @@ from casino.players.mentions import mention
 from casino.players.models import Player
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
+from casino.room.readers import in_room_formats
 
 from . import markers, receipts, sales
 from .checks import clean_text, require_cashier
@@ -41,7 +42,8 @@ def request(*, player: Player, amount: int, key: str, tender: str = Tender.CASH)
         receipts.issue(draft, key=key, legs=legs, actor=player, by_staff=False)
         cash_out = CashOut.objects.create(player=player, chips=amount, tender=tender, hold=draft)
         cashiers = staff_who(Can.SELL_AND_REDEEM, besides=[player.pk])
-        text = f"{mention(player.pk)} asks to cash out {receipts.in_words(amount)}."
+        with in_room_formats():
+            text = f"{mention(player.pk)} asks to cash out {receipts.in_words(amount)}."
         link, key = cash_out.get_absolute_url(), f"cash-out:{cash_out.pk}"
         outbox.notify_all(cashiers, text, link, key=key, mail=False, push=Topic.REQUEST)
         return cash_out

@@ -7,6 +7,7 @@ from django.db.models import Sum
 
 from casino.cashier.models import Receipt
 from casino.clock import room_time
+from casino.core import formats
 from casino.core.errors import Refused
 from casino.ledger.models import Entry
 from casino.players.models import Limit
@@ -40,12 +41,15 @@ def allowance(player_id: int) -> Allowance | None:
 def check(player_id: int, chips: int) -> None:
     if (limit := allowance(player_id)) and chips > limit.left:
         raise Refused(
-            f"That would pass this player's own {limit.period} limit of {limit.most:,} chips. "
-            f"They can buy {limit.left:,} more."
+            f"That would pass this player's own {limit.period} limit of {formats.number(limit.most)} chips. "
+            f"They can buy {formats.number(limit.left)} more."
         )
 
 
 def check_own(player_id: int, chips: int) -> None:
     """`check`, in words for the player."""
     if (own := allowance(player_id)) and chips > own.left:
-        raise Refused(f"That would pass your own {own.period} limit of {own.most:,} chips. You have {own.left:,} left.")
+        raise Refused(
+            f"That would pass your own {own.period} limit of {formats.number(own.most)} chips. "
+            f"You have {formats.number(own.left)} left."
+        )

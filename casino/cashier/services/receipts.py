@@ -13,6 +13,7 @@ from casino.auditlog.actions import Action
 from casino.auditlog.models import LogEntry, Remark
 from casino.cashier.models import Approval, Receipt
 from casino.cashier.selectors import LESSEN_DEBT
+from casino.core import formats
 from casino.core.db.locks import one_at_a_time
 from casino.core.errors import FailedCheck, Refused
 from casino.ledger.models import Account, Entry
@@ -130,7 +131,8 @@ def issue_all(postings: Sequence[Posting], *, actor: Actor, by_staff: bool = Tru
     events.emit_all(events.Kind.RECEIPT, map(_event, drafts))
     if by_staff and actor != SYSTEM and (acts := [each for each in drafts if each.kind in ACTIONS]):
         log.record_all([_log_entry(each, actor) for each in acts])
-        outbox.notify_each([notice for each in acts for notice in _notices(each)])
+        with formats.override(room.formats):
+            outbox.notify_each([notice for each in acts for notice in _notices(each)])
 
 
 def check_may_receive(*drafts: Receipt) -> None:
@@ -212,4 +214,4 @@ def _notices(receipt: Receipt) -> Iterator[Notice]:
 
 
 def in_words(chips: int) -> str:
-    return f"{chips:,} chip{'s' * (chips != 1)}"
+    return f"{formats.number(chips)} chip{'s' * (chips != 1)}"

@@ -10,6 +10,7 @@ from casino.cashier import selectors
 from casino.cashier.models import Approval, Fill, Receipt, Shift, Tender
 from casino.cashier.money import ZERO, check_cash
 from casino.clock import room_time
+from casino.core import formats
 from casino.core.errors import Refused
 from casino.ledger import accounts
 from casino.ledger.models import Account, Entry
@@ -158,7 +159,7 @@ def _check_covered(shift: Shift, change: Decimal) -> None:
     held = -sum(min(_change_if_approved(shift, each), ZERO) for each in selectors.waiting_on(shift))
     if expected_cash(shift) < held:
         besides = ", counting what waiting requests would take" if held else ""
-        due = f"{-change:,.2f} {Room.current().currency}"
+        due = formats.money(-change, Room.current().currency)
         raise Refused(f"The drawer of shift {shift.pk} does not hold {due}{besides}. Add cash from the safe first.")
 
 

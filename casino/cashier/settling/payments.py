@@ -8,6 +8,7 @@ from casino.cashier.models import Receipt
 from casino.cashier.selectors import credit_of
 from casino.cashier.services import markers, receipts, sales, shifts
 from casino.cashier.services.checks import require_cashier
+from casino.core import formats
 from casino.core.errors import NotAllowed, Refused
 from casino.core.shown_terms import Terms, require_unchanged
 from casino.ledger import accounts
@@ -128,10 +129,13 @@ def _announce(due: Due, receipt: Receipt, actor: Actor, room: Room) -> None:
     facts |= {"amount": chips, "left": due.left - chips, "receipt": receipt.number}
     events.emit(events.Kind.SETTLEMENT_PAYMENT, **facts, money=room.money(chips))
     payer, payee = (mention(pk) if pk else "the room" for pk in (due.payer_id, due.payee_id))
-    text = f"A payment of {_priced(chips, room)} from {payer} to {payee} was marked as made."
+    text = (
+        f"A payment of {room.formats.money(room.money(chips), room.currency)} "
+        f"from {payer} to {payee} was marked as made."
+    )
     told = [pk for pk in (due.payer_id, due.payee_id) if pk and pk != actor.person_id]
     outbox.notify_all(told, text, reverse("own_settlement"), key=f"receipt:{receipt.number}")
 
 
 def _priced(chips: int, room: Room) -> str:
-    return f"{room.money(chips):,} {room.currency}"
+    return formats.money(room.money(chips), room.currency)

@@ -1,6 +1,4 @@
-import re
 from datetime import datetime
-from decimal import Decimal
 from typing import Any
 
 from django import forms
@@ -11,25 +9,13 @@ from casino.cashier.services.checks import MAX_TEXT
 from casino.cashier.services.receipts import KINDS
 from casino.cashier.settling.models import Settlement
 from casino.core.http.edit_forms import EditForm
-from casino.core.http.forms import WHOLE_NUMBER, OnceForm, SearchForm, WholeNumberField
+from casino.core.http.forms import CashField, OnceForm, SearchForm, WholeNumberField
 from casino.core.shown_terms import TermsForm
 from casino.ledger.models import Entry
 from casino.players.models import Player
 from tables.models import Table
 
-CASH = re.compile(rf"(?P<whole>{WHOLE_NUMBER.pattern})(?:[.,](?P<cents>[0-9]{{1,2}}))?")
 PLAIN = {"autocomplete": "off"}
-
-
-class CashField(forms.Field):
-    widget = forms.TextInput({"inputmode": "decimal"} | PLAIN)
-
-    def to_python(self, value: Any) -> Decimal | None:
-        if not (text := (value or "").strip()):
-            return None
-        if not (match := CASH.fullmatch(text)):
-            raise ValidationError("Type an amount with no sign and two decimals at most, such as 1,250 or 1250.50.")
-        return Decimal(f"{re.sub('[^0-9]', '', match['whole'])}.{match['cents'] or '':0<2}")
 
 
 def tender_field(label: str = "Tender") -> forms.ChoiceField:

@@ -7,6 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
+from casino.core import formats
 from casino.core.http.downloads import attachment
 from casino.core.http.outcomes import report
 from casino.core.http.public_url import site_address
@@ -60,7 +61,7 @@ def welcome_links(request: PlayerRequest) -> HttpResponse:
     if request.POST.get("action") == "mail" and first_passwords.can_mail():
         mailed = first_passwords.mail_links(actor=request.user)
         nobody = "No link was mailed. Each of them has no address, or has been sent one today."
-        report(request, bool(mailed), f"Links are on their way to {mailed:,} of them.", nobody)
+        report(request, bool(mailed), f"Links are on their way to {formats.number(mailed)} of them.", nobody)
         return redirect("import_players")
     links = first_passwords.links_csv(site=site_address(request), actor=request.user)
     return HttpResponse(links, content_type=CSV, headers=attachment("first-passwords.csv"))

@@ -10,6 +10,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from casino.clock import room_time
+from casino.core import formats
 from casino.core.http.edit_forms import editing
 from casino.core.http.forms import SearchForm
 from casino.core.http.outcomes import Outcome, report
@@ -163,7 +164,12 @@ def _rows(
         form: dict[str, Any] | None = None
         if due.left and may_mark and may_mark(due):
             terms: Terms = payments.terms(due)
-            form = {"key": uuid4(), "terms": terms, "money": f"{room.money(due.left):,}", "tender": Tender.TRANSFER}
+            form = {
+                "key": uuid4(),
+                "terms": terms,
+                "money": formats.number(room.money(due.left)),
+                "tender": Tender.TRANSFER,
+            }
             if posted and posted.data.get("due_id") == str(due.pk):  # it was refused, and keeps what was typed
                 form |= {name: posted.data.get(name, "") for name in ("money", "tender")}
         receipts = [each.receipt for each in made if each.due_id == due.pk]
@@ -178,7 +184,10 @@ def _payments_of(dues: Sequence[Due]) -> list[Payment]:
 
 def _paid(request: PlayerRequest, form: forms.DuePaymentForm, service: Callable[..., Receipt]) -> bool:
     if receipt := submitted(form, service):
-        done = f"{abs(receipt.money):,} {Room.current().currency} is marked as paid, on receipt {receipt.number}."
+        done = (
+            f"{formats.money(abs(receipt.money), Room.current().currency)} is marked as paid, "
+            f"on receipt {receipt.number}."
+        )
         report(request, not receipt.is_repeat, done, f"{done} {COUNTED_ONCE}")
     return bool(receipt)
 
@@ -188,7 +197,7 @@ def _reminded(request: PlayerRequest, shown: Settlement) -> bool:
         return False
     with refusal_as_message(request):
         players = services.remind(settlement_id=shown.pk, actor=request.user)
-        done = f"Reminded {players:,} player{'s' * (players != 1)}."
+        done = f"Reminded {formats.number(players)} player{'s' * (players != 1)}."
         report(request, bool(players), done, "They have already been reminded in the last 12 hours.")
     return True
 

@@ -5,6 +5,7 @@ from functools import cache
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
+from casino.core import formats
 from casino.core.http.outcomes import report
 from casino.core.http.paging import page_of
 from casino.ledger.accounts import wallet_balance
@@ -63,7 +64,10 @@ def _report_cash_out(request: PlayerRequest, amount: int, asked: CashOut | Recei
         return
     done = "Your request is with the cashier. Its chips are held until it is paid."
     if repaid := amount - asked.chips:
-        done = f"Your marker took {in_words(repaid)}. Your request for the other {asked.chips:,} is with the cashier."
+        done = (
+            f"Your marker took {in_words(repaid)}. "
+            f"Your request for the other {formats.number(asked.chips)} is with the cashier."
+        )
     state = "is with the cashier" if asked.status == CashOut.Status.PENDING else f"has been {asked.status}"
     report(request, not asked.is_repeat, done, f"You had already made that request, and it {state}.")
 

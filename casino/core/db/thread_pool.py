@@ -10,6 +10,7 @@ from typing import Generic, TypeVar, TypeVarTuple
 from django.conf import settings
 from django.db import connection
 
+from casino.core import formats
 from casino.core.db.errors import UNAVAILABLE
 
 T = TypeVar("T")
@@ -24,10 +25,13 @@ _busy_since: dict[int, float] = {}  # by thread
 def in_thread(work: Callable[[*Args], T], *args: *Args) -> asyncio.Future[T]:
     """Runs whole transactions. `work` must be safe to repeat: a connection that has died gets one retry."""
 
+    readers = formats.active()  # in which a refusal is worded
+
     def attempt() -> T:
         _busy_since[threading.get_ident()] = time.monotonic()
         try:
-            return _retried(work, *args)
+            with formats.override(readers):
+                return _retried(work, *args)
         finally:
             del _busy_since[threading.get_ident()]
 

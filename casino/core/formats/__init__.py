@@ -1,11 +1,11 @@
 """Dates, clock times, chips and money, written for people. The words are English in every locale.
 
 These functions write for the reader of the page or feed that is being made. Mail, pushes and stored text use the
-methods of `room.formats`, which have the same names. Files and the API use neither.
+methods of `room.formats`, which have the same names, or `in_room_formats()`. Files and the API use `fixed()`.
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from datetime import date, time, tzinfo
 from decimal import Decimal
@@ -13,13 +13,26 @@ from decimal import Decimal
 from .locales import DEFAULT
 from .writing import MINUS, Formats
 
-__all__ = ["DEFAULT", "MINUS", "Formats", "active", "money", "number", "override", "signed", "when"]
+__all__ = [
+    "DEFAULT",
+    "MINUS",
+    "Formats",
+    "active",
+    "fixed",
+    "minutes",
+    "money",
+    "number",
+    "override",
+    "percent",
+    "signed",
+    "when",
+]
 
 _active: ContextVar[Formats | None] = ContextVar("formats", default=None)
 
 
 def active() -> Formats:
-    return _active.get() or Formats.of(DEFAULT)
+    return Formats.of(DEFAULT) if (formats := _active.get()) is None else formats
 
 
 @contextmanager
@@ -29,6 +42,11 @@ def override(formats: Formats) -> Iterator[None]:
         yield
     finally:
         _active.reset(token)
+
+
+def fixed() -> AbstractContextManager[None]:
+    """For files and the API, which are the same whoever asks."""
+    return override(Formats.of(DEFAULT))
 
 
 def when(value: date | time, style: str = "", zone: tzinfo | None = None) -> str:
@@ -41,6 +59,15 @@ def number(value: float | Decimal) -> str:
 
 def signed(value: float | Decimal) -> str:
     return active().signed(value)
+
+
+def percent(basis_points: int) -> str:
+    return active().percent(basis_points)
+
+
+def minutes(seconds: float) -> str:
+    """Such as "10" or "2.5"."""
+    return number(Decimal(round(seconds * 100 / 60)) / 100)
 
 
 def money(amount: Decimal, currency: str, *, signed: bool = False) -> str:

@@ -1,6 +1,7 @@
 """The locales that a room or a person can choose, and the one that a browser asks for."""
 
 from functools import cache, lru_cache
+from urllib.parse import parse_qsl
 
 from babel import Locale, localedata
 from babel.core import get_global, parse_locale
@@ -29,6 +30,12 @@ def names() -> dict[str, str]:
 def of_browser(request: HttpRequest) -> str:
     """Empty if it asks for none that is known."""
     return _first_known(request.headers.get("Accept-Language", "")[:200])
+
+
+def of_socket(query: bytes) -> str:
+    """A page names its own in its socket's address."""
+    asked = dict(parse_qsl(query.decode("latin-1"))).get("locale")
+    return asked if asked and asked in names() else DEFAULT
 
 
 @lru_cache(maxsize=256)

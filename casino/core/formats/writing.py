@@ -84,6 +84,9 @@ class Formats:
     def signed(self, value: float | Decimal) -> str:
         return "+" * (value > 0) + self.number(value)
 
+    def percent(self, basis_points: int) -> str:
+        return f"{self.number(Decimal(basis_points) / 100)}%"
+
     def money(self, amount: Decimal, currency: str, *, signed: bool = False) -> str:
         """With two decimals in every currency, as the books keep it."""
         sign = MINUS if amount < 0 else "+" * (signed and amount > 0)

@@ -2,8 +2,11 @@
 
 import math
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 from itertools import accumulate, count
 from typing import NamedTuple
+
+from casino.core import formats
 
 MAX_POINTS = 400
 MAX_MARKS = 7
@@ -77,7 +80,9 @@ def bar_chart(values: Sequence[int], label_at: Callable[[int], str]) -> Chart:
     chart, slot = line_chart(values, label_at), 100 / len(values)
     top, gap = _axis(values)[1], slot * 0.2 * (len(values) <= 100)
     bars = [
-        Bar(index * slot + gap / 2, 100 - height, slot - gap, height, f"{label_at(index)}: {value:,}").rounded()
+        Bar(
+            index * slot + gap / 2, 100 - height, slot - gap, height, f"{label_at(index)}: {formats.number(value)}"
+        ).rounded()
         for index, value in enumerate(values)
         if (height := 100 * value / top)
     ]
@@ -147,5 +152,5 @@ def _thinned(values: Sequence[int]) -> list[int]:
 def _abbreviated(value: int) -> str:
     for size, letter in ((10**9, "B"), (10**6, "M"), (10**3, "k")):
         if abs(value) >= size:
-            return f"{value / size:g}{letter}".replace("-", "\N{MINUS SIGN}")
-    return str(value).replace("-", "\N{MINUS SIGN}")
+            return formats.number(Decimal(f"{value / size:g}")) + letter
+    return formats.number(value)

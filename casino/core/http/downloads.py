@@ -14,6 +14,7 @@ from django.db import connection
 from django.http import HttpRequest, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
+from casino.core import formats
 from casino.core.errors import Busy
 
 SHORT_SECONDS = 0.1  # of CPU, which a large page takes too. Starting a worker takes a second
@@ -36,7 +37,8 @@ class ExportWorkers:
 
     def send(self, request: HttpRequest, file: File) -> StreamingHttpResponse:
         """Streams the file. Outside an ASGI server there are no tables to slow, so no worker is used."""
-        pieces = self._pieces(file) if hasattr(request, "scope") else file.write()
+        with formats.fixed():
+            pieces = self._pieces(file) if hasattr(request, "scope") else file.write()
         return _UnbufferedResponse(pieces, content_type=file.content_type, headers=attachment(file.name))
 
     def _pieces(self, file: File) -> Iterator[bytes]:

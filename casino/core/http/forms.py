@@ -8,7 +8,10 @@ from uuid import uuid4
 from django import forms
 from django.core.exceptions import ValidationError
 
-WHOLE_NUMBER = re.compile(r"[0-9]{1,15}|[1-9][0-9]{0,2}([,\s][0-9]{3}){1,4}")
+from casino.core import formats
+from casino.core.formats import locales
+
+CASH = re.compile(r"(?P<whole>.+?)(?:[.,](?P<cents>[0-9]{1,2}))?", re.DOTALL)
 PERCENTAGE = re.compile(r"([0-9]{1,3}(?:[.,][0-9]{1,2})?|[.,][0-9]{1,2})\s*%?")
 
 
@@ -21,12 +24,35 @@ class WholeNumberField(forms.IntegerField):
         text = "" if value is None else str(value).strip()
         if not text:
             return None
-        if not WHOLE_NUMBER.fullmatch(text):
-            raise ValidationError("Type a whole number with no point or sign, such as 1500 or 1,500.")
-        return int(re.sub(r"\D", "", text))
+        if (whole := formats.active().read_whole(text)) is None:
+            raise ValidationError(
+                f"Type a whole number with no decimals or sign, such as 1500 or {formats.number(1500)}."
+            )
+        return whole
 
     def prepare_value(self, value: Any) -> Any:
-        return f"{value:,}" if isinstance(value, int) else value
+        return formats.number(value) if isinstance(value, int) else value
+
+
+class CashField(forms.DecimalField):
+    """One or two digits after a point or a comma are decimals in any locale. Three are thousands, or are refused."""
+
+    widget = forms.TextInput(attrs={"inputmode": "decimal", "autocomplete": "off", "data-cash": True})
+
+    def to_python(self, value: Any) -> Decimal | None:
+        if isinstance(value, Decimal):
+            return value
+        if not (match := CASH.fullmatch((value or "").strip())):
+            return None
+        if (whole := formats.active().read_whole(match["whole"])) is None:
+            examples = f"1250 or {formats.number(Decimal('1250.50'))}"
+            raise ValidationError(
+                f"Type an amount with no sign or symbol, and two decimals at most, such as {examples}."
+            )
+        return Decimal(f"{whole}.{match['cents'] or '':0<2}")
+
+    def prepare_value(self, value: Any) -> Any:
+        return formats.number(value) if isinstance(value, Decimal) else value
 
 
 class PercentageField(forms.Field):
@@ -36,11 +62,20 @@ class PercentageField(forms.Field):
 
     def to_python(self, value: Any) -> int:
         if not (match := PERCENTAGE.fullmatch((value or "").strip() or "0")):
-            raise ValidationError("Type a percentage with at most two decimals, such as 5 or 2.5.")
+            raise ValidationError(f"Type a percentage with at most two decimals, such as 5 or {formats.number(2.5)}.")
         return int(Decimal(match[1].replace(",", ".")) * 100)
 
     def prepare_value(self, value: Any) -> Any:
-        return f"{value / 100:g}" if isinstance(value, int) else value
+        return formats.number(Decimal(value) / 100) if isinstance(value, int) else value
+
+
+class LocaleField(forms.ChoiceField):
+    def __init__(self, *, blank: str = "", **options: Any) -> None:
+        """`blank` words the choice of none."""
+        first = [("", blank)] if blank else []
+        super().__init__(
+            label="Formats", required=not blank, choices=lambda: [*first, *locales.names().items()], **options
+        )
 
 
 class DayField(forms.DateField):

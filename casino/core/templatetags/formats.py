@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import Protocol
 
 from django import template
+from django.utils.html import format_html_join
 
 from .. import formats
 
@@ -59,3 +60,12 @@ def signed_money(amount: Decimal | None, room: Priced) -> str:
 def worth(chips: int, room: Priced) -> str:
     """The money value of so many chips, without a sign."""
     return formats.money(room.money(abs(chips)), room.currency)
+
+
+@register.simple_tag
+def page_formats(room: Priced | None) -> str:
+    """The attributes from which casino/formats.js writes as the page does. A page of error may have no room."""
+    own = formats.active()
+    data = {"locale": own.locale, "group": own.group, "decimal": own.decimal, "lakhs": "yes" * own.lakhs}
+    data["money"] = own.money_layout(room.currency) if room else ""
+    return format_html_join(" ", 'data-{}="{}"', (each for each in data.items() if each[1]))

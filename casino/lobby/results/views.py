@@ -9,6 +9,7 @@ from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
+from casino.core import formats
 from casino.core.errors import Refused
 from casino.core.http.charts import line_chart
 from casino.core.http.forms import DayField
@@ -34,7 +35,7 @@ def results(request: PlayerRequest) -> HttpResponse:
     terms: dict[str, Any] = {"kind": Table.Kind.CASH} | form.terms()
     hands = selectors.hands_of(request.user.pk, **terms)
     profit = selectors.running_profit(hands)
-    chart = len(profit) > 1 and line_chart(profit, lambda hand: f"Hand {hand:,}" if hand else "Start")
+    chart = len(profit) > 1 and line_chart(profit, lambda hand: f"Hand {formats.number(hand)}" if hand else "Start")
     context = {"form": form, "kind": terms["kind"], "results": selectors.results(hands), "chart": chart}
     context["is_whole"] = terms["kind"] == Table.Kind.CASH and not terms.keys() & {"q", "game"}  # every cash hand
     return render(request, "results/own.html", context | money_context(request.user, terms))

@@ -7,6 +7,7 @@ from uuid import uuid4
 from django.db.models import QuerySet
 
 from casino.clock import room_time
+from casino.room.readers import in_room_formats
 
 from .models import GroupChat, News, Post
 
@@ -33,6 +34,7 @@ def _chats() -> QuerySet[GroupChat]:
     return GroupChat.objects.filter(why_off="").order_by("pk")
 
 
+@in_room_formats()
 def _add(chats: list[GroupChat], text: Callable[[], str], link: str, key: str, until: datetime | None) -> None:
     if not chats:
         return

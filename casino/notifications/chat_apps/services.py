@@ -11,6 +11,7 @@ from django.urls import reverse
 from casino.auditlog import log
 from casino.auditlog.actions import Action
 from casino.clock import room_time
+from casino.core import formats
 from casino.core.db.locks import one_at_a_time
 from casino.core.errors import Refused
 from casino.players.access import require
@@ -69,7 +70,9 @@ def send_test(*, chat_id: int, request: UUID, actor: Actor) -> Post | None:
         if chat.posts.filter(key=key).exists():
             return None
         if (seconds := ceil((chat.paused_until - now).total_seconds())) > 0:
-            raise Refused(f"Nothing was sent: {chat.get_app_display()} needs a pause. Try again in {seconds:,} s.")
+            raise Refused(
+                f"Nothing was sent: {chat.get_app_display()} needs a pause. Try again in {formats.number(seconds)} s."
+            )
         text = f"This is a test from {Room.current().name}. News of its games will appear here."
         test = chat.posts.create(
             key=key, text=text, link=reverse("lobby"), next_attempt_at=now, expires_at=now + delivery.SPACING

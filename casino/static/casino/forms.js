@@ -1,5 +1,7 @@
 // Every form: focuses the first error, blocks a double submit, asks for confirmation, and keeps drafts.
 
+import { money, readCents } from "./formats.js";
+
 const RETRY_AFTER_MS = 4000;
 let sentAt = -Infinity;
 
@@ -48,6 +50,8 @@ function askFirst(form, button) {
   const dialog = document.getElementById("confirm");
   const typed = (text, name) => {
     const field = form.querySelector(`[name="${name}"]:checked`) ?? form.elements[name];
+    const cash = field?.matches?.("[data-cash]") ? readCents(field.value) : undefined;
+    if (cash !== undefined) return money(cash); // as the room will read it
     return field?.dataset?.words ?? field?.value ?? text;
   };
   dialog.querySelector("#question").textContent = button.dataset.confirm.replace(/{(\w+)}/g, typed);

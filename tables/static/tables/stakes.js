@@ -1,5 +1,6 @@
 // Shows, in each box that is left empty, the amount that the room will then use.
 
+import { number, readWhole } from "../casino/formats.js";
 import { pageData } from "../casino/page_data.js";
 
 const LIMITS = pageData("limits");
@@ -8,8 +9,8 @@ const form = document.querySelector("[name=min_buy_in]").form;
 /** What is typed in the box, or else `usual`. */
 function amount(name, usual) {
   const box = form.elements[name];
-  if (usual) box.placeholder = usual.toLocaleString("en");
-  return Number(box.value.replace(/\D/g, "")) || usual;
+  if (usual) box.placeholder = number(usual);
+  return readWhole(box.value) || usual;
 }
 
 function draw() {

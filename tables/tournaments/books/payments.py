@@ -6,6 +6,7 @@ from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db.models import QuerySet
 
 from casino.clock import room_time
+from casino.core import formats
 from casino.core.errors import FailedCheck
 from casino.core.shown_terms import Terms, require_unchanged
 from casino.ledger import accounts, limits
@@ -15,6 +16,7 @@ from casino.notifications import events
 from casino.notifications.outbox import notify
 from casino.players.actors import SYSTEM, Actor, Authorized
 from casino.players.mentions import mention
+from casino.room.readers import in_room_formats
 from tables.tournaments.models import Payout, Purchase, Tournament, TournamentEntry
 from tables.tournaments.rules import prizes
 
@@ -34,7 +36,11 @@ def charge(
     actor: Actor | None = None,
 ) -> None:
     """Charges for an entry, rebuy or add-on. Every purchase comes through here, so limits are always checked."""
-    require_unchanged(shown, offer.terms, f"It now costs {offer.cost:,} for {offer.chips:,} tournament chips.")
+    require_unchanged(
+        shown,
+        offer.terms,
+        f"It now costs {formats.number(offer.cost)} for {formats.number(offer.chips)} tournament chips.",
+    )
     amounts = {"price": offer.price, "fee": offer.fee, "bounty": offer.bounty}
     if offer.cost:
         legs = [Leg(accounts.wallet(entry.player_id).pk, -offer.cost), *_legs(tournament, **amounts)]
@@ -126,8 +132,9 @@ def pay(tournament: Tournament, payout: Payout) -> None:
     )
 
 
+@in_room_formats()
 def _news(tournament: Tournament, payout: Payout) -> str:
-    total = f"{payout.amount + payout.fee:,}"
+    total = formats.number(payout.amount + payout.fee)
     if payout.kind == Payout.Kind.PRIZE:
         place = ordinal(payout.entry.place)
         return f"You finished {place} in {tournament} and won {total} chips. They are in your wallet."

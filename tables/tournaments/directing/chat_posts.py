@@ -4,13 +4,12 @@ from datetime import datetime
 
 from django.template.defaultfilters import pluralize
 
+from casino.core import formats
 from casino.notifications.chat_apps.models import News
 from casino.notifications.chat_apps.queue import announce, correct
 from casino.players.mentions import mention
 from casino.room.models import Room
 from tables.tournaments.models import Tournament
-
-from .notices import in_words
 
 PLACES = 10
 
@@ -39,7 +38,7 @@ def called_off(tournament: Tournament, reason: str = "", *, ahead: bool = True) 
 def starting_soon(tournament: Tournament, start: datetime, key: str) -> None:
     def text() -> str:
         most, entered = tournament.max_entries, tournament.entry_count
-        seats = seats_left(most - entered) if most else f"{entered:,} registered so far."
+        seats = seats_left(most - entered) if most else f"{formats.number(entered)} registered so far."
         return f"{tournament} starts soon: {in_room_time(start)}. {seats}"
 
     if not tournament.private:
@@ -52,11 +51,11 @@ def results(tournament: Tournament) -> None:
     def text() -> str:
         placed = tournament.entries.filter(place__lte=PLACES).order_by("place", "pk")
         lines = [
-            f"{entry.place}. {mention(entry.player_id)}{f' wins {entry.prize:,}' if entry.prize else ''}"
+            f"{entry.place}. {mention(entry.player_id)}{f' wins {formats.number(entry.prize)}' if entry.prize else ''}"
             for entry in placed
             if entry.prize or entry.place == 1
         ]
-        return "\n".join([f"{tournament} is over, with {tournament.entry_count:,} entries.", *lines])
+        return "\n".join([f"{tournament} is over, with {formats.number(tournament.entry_count)} entries.", *lines])
 
     if not tournament.private:
         announce(News.RESULTS, text, tournament.get_absolute_url(), key=f"tournament:{tournament.pk}:results")
@@ -76,16 +75,15 @@ def _summary(tournament: Tournament) -> str:
 
 
 def terms(tournament: Tournament) -> str:
-    fee = f" + {tournament.fee:,}" if tournament.fee else ""
-    price = f"buy-in {tournament.buy_in:,}{fee}" if tournament.buy_in else "freeroll"
-    bounty = f", plus a bounty of {tournament.bounty:,}" if tournament.bounty else ""
+    fee = f" + {formats.number(tournament.fee)}" if tournament.fee else ""
+    price = f"buy-in {formats.number(tournament.buy_in)}{fee}" if tournament.buy_in else "freeroll"
+    bounty = f", plus a bounty of {formats.number(tournament.bounty)}" if tournament.bounty else ""
     return f"{tournament.game_in_words}, {price}{bounty}"
 
 
 def in_room_time(at: datetime) -> str:
-    zone = Room.current().zone
-    return f"{in_words(at, zone)} {at.astimezone(zone):%Z}"
+    return formats.when(at, "long_day at time zone", Room.current().zone)
 
 
 def seats_left(count: int) -> str:
-    return f"{count:,} seat{pluralize(count)} left." if count > 0 else "It is full."
+    return f"{formats.number(count)} seat{pluralize(count)} left." if count > 0 else "It is full."

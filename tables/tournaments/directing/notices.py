@@ -7,8 +7,10 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from casino.core import formats
 from casino.notifications.outbox import notify_all
 from casino.notifications.push.models import Topic
+from casino.room.readers import in_room_formats
 from tables.services import WAKE
 from tables.tournaments.models import Chop, Tournament, TournamentEntry
 
@@ -58,6 +60,7 @@ def notify_entrants(
     )
 
 
+@in_room_formats()
 def notify_by_zone(
     tournament: Tournament,
     entries: QuerySet[TournamentEntry],
@@ -85,5 +88,4 @@ def title(tournament: Tournament, zone: tzinfo) -> str:
 
 
 def in_words(at: datetime, zone: tzinfo) -> str:
-    local = at.astimezone(zone)
-    return f"{local:%A} {local.day} {local:%B} at {local:%H:%M}"
+    return formats.when(at, "long_day at time", zone)

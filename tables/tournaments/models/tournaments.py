@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.urls import reverse
 
+from casino.core import formats
 from casino.core.db.repeats import Repeatable
 from casino.core.errors import Refused
 from casino.ledger.services import MAX_AMOUNT
@@ -159,7 +160,9 @@ class Tournament(Repeatable, Occasion, MayBePrivate):
         if not self.late_levels and (self.re_entries or self.rebuys or self.add_on_chips):
             errors["late_levels"] = "Re-entries, rebuys and an add-on need at least one level of late registration."
         if self.rows and self.starting_stack < (least := self.levels[0].ante + self.levels[0].min_bet):
-            errors["starting_stack"] = f"The starting stack must cover an ante and a minimum bet: {least:,}."
+            errors["starting_stack"] = (
+                f"The starting stack must cover an ante and a minimum bet: {formats.number(least)}."
+            )
         if not whole_numbers(self.shares):
             errors["shares"] = "Give each place's share in hundredths of a percent."
         elif self.shares and (problem := payouts.problem(self.shares)):

@@ -8,6 +8,7 @@ from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
+from casino.core import formats
 from casino.core.errors import Refused
 from casino.core.http.forms import OnceForm
 from casino.core.http.outcomes import Outcome, report
@@ -53,7 +54,11 @@ def answer(request: PlayerRequest, tournament_id: int, action: str) -> HttpRespo
         return answering.say_not_in(tournament_id=tournament_id, player_id=request.user.pk, choice=choice)
 
     cost = Offer.of(tournament, Purchase.Kind.ENTRY).cost
-    joined = f"You are registered, and have paid {cost:,} from your wallet." if cost else "You are registered."
+    joined = (
+        (f"You are registered, and have paid {formats.number(cost)} from your wallet.")
+        if cost
+        else "You are registered."
+    )
     left = "You are no longer registered." + " What you paid is on its way back to your wallet." * bool(cost)
     return attendance.answer(request, tournament, action, give, joined=joined, left=left)
 
@@ -82,12 +87,12 @@ def _perform(request: PlayerRequest, tournament: Tournament, action: str) -> Out
             done = "You are no longer registered. Whatever you paid is on its way back to your wallet."
             return Outcome(entering.unregister(**who), done, "You are not registered for this tournament.")
         case "rebuy":
-            done = f"Your rebuy of {tournament.rebuy_chips:,} chips plays from the next hand."
+            done = f"Your rebuy of {formats.number(tournament.rebuy_chips)} chips plays from the next hand."
             return Outcome(
                 entering.rebuy(**who, **_purchase(request)), done, "You have already had that rebuy, and paid once."
             )
         case "add-on":
-            done = f"Your add-on of {tournament.add_on_chips:,} chips plays from the next hand."
+            done = f"Your add-on of {formats.number(tournament.add_on_chips)} chips plays from the next hand."
             return Outcome(
                 entering.add_on(**who, **_purchase(request)), done, "You have already had your add-on, and paid once."
             )

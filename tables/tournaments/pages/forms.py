@@ -10,6 +10,7 @@ from django.db import models
 from django.utils.datastructures import MultiValueDict
 
 from casino.clock import room_time
+from casino.core import formats
 from casino.core.http.edit_forms import EditForm, Values
 from casino.core.http.forms import DayField, OnceForm, PercentageField, SearchForm, WholeNumberField
 from casino.core.shown_terms import TermsForm
@@ -31,13 +32,16 @@ class SharesField(forms.CharField):
     """Typed as percentages, first place first, and cleaned to basis points."""
 
     def to_python(self, value: Any) -> Any:
+        between = r"(?:[\s;/%]|,(?!\d))+" if formats.active().decimal == "," else r"[\s,;/%]+"
         try:
-            return [PercentageField().to_python(each) for each in re.findall(r"[^\s,;/%]+", value or "")]
+            return [PercentageField().to_python(each) for each in re.split(between, value or "") if each]
         except ValidationError:
-            raise ValidationError("Type each place's percentage, such as 50, 30, 20 or 62.5, 37.5.") from None
+            examples = f"50, 30, 20 or {self.prepare_value([6250, 3750])}"
+            raise ValidationError(f"Type each place's percentage, such as {examples}.") from None
 
     def prepare_value(self, value: Any) -> Any:
-        return ", ".join(f"{share / 100:g}" for share in value) if isinstance(value, list) else value
+        between = "; " if formats.active().decimal == "," else ", "
+        return between.join(map(PercentageField().prepare_value, value)) if isinstance(value, list) else value
 
 
 def setting_field(field: "models.Field[Any, Any]", **options: Any) -> forms.Field | None:

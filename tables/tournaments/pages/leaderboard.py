@@ -51,4 +51,4 @@ class Leaderboard:
             )
         )
         ranked = sums.annotate(rank=Window(Rank(), order_by=["-points", "-won"])).order_by("-points", "-won", "player")
-        return {row["player"]: {"points": row["points"], "rank": row["rank"]} for row in ranked[places]}
+        return {row["player"]: {"points": round(row["points"]), "rank": row["rank"]} for row in ranked[places]}

@@ -10,6 +10,7 @@ from django.http import QueryDict
 from django.utils.datastructures import MultiValueDict
 from django.utils.functional import cached_property
 
+from casino.core import formats
 from casino.core.http.edit_forms import Change, EditForm, Inputs, Values, as_inputs
 from casino.core.http.forms import WholeNumberField
 from tables.tournaments.rules import levels
@@ -31,7 +32,7 @@ class MinutesField(forms.RegexField):
         return round(Decimal(super().clean(value).replace(",", ".") or 0) * 60)
 
     def prepare_value(self, value: Any) -> Any:
-        return f"{round(value / 60, 2):g}" if isinstance(value, int) else value
+        return formats.minutes(value) if isinstance(value, int) else value
 
 
 class LevelForm(forms.Form):
@@ -102,7 +103,7 @@ class StructureForm(EditForm, forms.Form):
         if not (found := self.levels()):
             raise ValidationError("Check the marked levels." if self.rows[0].is_bound else "Give at least one level.")
         if len(found) > levels.MAX_LEVELS:
-            raise ValidationError(levels.problems(found))
+            raise ValidationError(levels.problems(found, formats.number))
         self.cleaned_data["levels"] = found
 
     def levels(self) -> list[Level]:
@@ -111,7 +112,7 @@ class StructureForm(EditForm, forms.Form):
             return []
         found, marked = [row.level() for row in self.rows], 0
         for number, row in enumerate(self.rows[: levels.MAX_LEVELS], 1):
-            for problem in levels.problems(found[:number])[marked:]:
+            for problem in levels.problems(found[:number], formats.number)[marked:]:
                 row.add_error(None, problem)
                 marked += 1
         return [] if marked else found
@@ -120,5 +121,6 @@ class StructureForm(EditForm, forms.Form):
 def _in_words(level: Level | None) -> str:
     if not level:
         return "none"
-    pause = f" and a break of {level.break_seconds / 60:g}" if level.break_seconds else ""
-    return f"{level.ante:,} / {level.bets} for {level.seconds / 60:g} minutes{pause}"
+    pause = f" and a break of {formats.minutes(level.break_seconds)}" if level.break_seconds else ""
+    bets = "/".join(map(formats.number, level.bets))
+    return f"{formats.number(level.ante)} / {bets} for {formats.minutes(level.seconds)} minutes{pause}"

@@ -5,6 +5,7 @@ from itertools import count
 from typing import NamedTuple
 
 from gameplay.engine import FIXED_LIMIT, Limit
+from gameplay.engine.wording import Number, grouped
 
 MAX_LEVELS = 100
 MAX_ANTE = 1_000_000_000
@@ -30,8 +31,8 @@ class Level(NamedTuple):
         return list(self if self.big_bet else self[:-1])
 
     @property
-    def bets(self) -> str:
-        return f"{self.min_bet:,}/{self.big_bet:,}" if self.big_bet else f"{self.min_bet:,}"
+    def bets(self) -> tuple[int, ...]:
+        return (self.min_bet, self.big_bet) if self.big_bet else (self.min_bet,)
 
     @property
     def bets_name(self) -> str:
@@ -42,22 +43,24 @@ class Level(NamedTuple):
         return self._replace(big_bet=(self.big_bet or min(2 * self.min_bet, MAX_ANTE)) if limit.fixed_wagers else 0)
 
 
-def problems(levels: Sequence[Level]) -> list[str]:
+def problems(levels: Sequence[Level], write: Number = grouped) -> list[str]:
     """What is wrong with these levels. Empty if they are a valid structure."""
     if not 1 <= len(levels) <= MAX_LEVELS:
         return [f"A structure has 1 to {MAX_LEVELS} levels."]
     found = []
     for number, (before, level) in enumerate(zip([levels[0], *levels], levels, strict=False), 1):
         if not (1 <= level.ante <= MAX_ANTE and 1 <= level.min_bet <= MAX_ANTE):
-            found.append(f"Level {number}: the ante and the minimum bet must be from 1 to {MAX_ANTE:,}.")
+            found.append(f"Level {number}: the ante and the minimum bet must be from 1 to {write(MAX_ANTE)}.")
         elif level.ante < before.ante:
-            found.append(f"Level {number}: the ante falls from {before.ante:,} to {level.ante:,}.")
+            found.append(f"Level {number}: the ante falls from {write(before.ante)} to {write(level.ante)}.")
         elif level.min_bet < before.min_bet:
-            found.append(f"Level {number}: the minimum bet falls from {before.min_bet:,} to {level.min_bet:,}.")
+            found.append(
+                f"Level {number}: the minimum bet falls from {write(before.min_bet)} to {write(level.min_bet)}."
+            )
         elif level.big_bet and not level.min_bet <= level.big_bet <= MAX_ANTE:
-            found.append(f"Level {number}: the big bet must be from the small bet to {MAX_ANTE:,}.")
+            found.append(f"Level {number}: the big bet must be from the small bet to {write(MAX_ANTE)}.")
         elif (big := level.at(FIXED_LIMIT).big_bet) < (was := before.at(FIXED_LIMIT).big_bet):
-            found.append(f"Level {number}: the big bet falls from {was:,} to {big:,}.")
+            found.append(f"Level {number}: the big bet falls from {write(was)} to {write(big)}.")
         if not 1 <= level.seconds <= MAX_SECONDS:
             found.append(f"Level {number} needs a length, of {MAX_SECONDS // 3600} hours at most.")
         if not 0 <= level.break_seconds <= MAX_SECONDS:

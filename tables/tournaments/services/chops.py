@@ -1,5 +1,6 @@
 """Chopping the prizes at the final table. Play stops after the current hand, and then everyone must accept."""
 
+from casino.core import formats
 from casino.core.errors import Refused
 from casino.core.shown_terms import Terms, require_unchanged
 from casino.live import news
@@ -32,7 +33,7 @@ def accept(*, tournament_id: int, player_id: int, chop_id: int, shown: Terms | N
         if not chop.shares:
             raise Refused("The deal's figures come when this hand is over.")
         prize = next(prize for entry_id, _, prize in chop.shares if entry_id == entry.pk)
-        require_unchanged(shown, terms(prize), f"Your share is now {prize:,}.")
+        require_unchanged(shown, terms(prize), f"Your share is now {formats.number(prize)}.")
         if entry.pk in chop.accepted:
             return False
         chop.accepted = sorted({*chop.accepted, entry.pk})

@@ -1,5 +1,6 @@
 """What players do in a tournament. `key` names a request that buys chips, so that a repeat does nothing."""
 
+from casino.core import formats
 from casino.core.errors import Refused
 from casino.core.shown_terms import Terms
 from casino.players.actors import Actor
@@ -88,7 +89,7 @@ def why_not_rebuy(tournament: Tournament, entry: TournamentEntry, stack: int) ->
     if entry.rebuys >= tournament.rebuys:
         return "You have no rebuys left."
     if stack > tournament.starting_stack:
-        return f"You can rebuy only with {tournament.starting_stack:,} chips or fewer."
+        return f"You can rebuy only with {formats.number(tournament.starting_stack)} chips or fewer."
     return ""
 
 

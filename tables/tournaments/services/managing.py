@@ -12,6 +12,7 @@ from django.utils import timezone
 from casino.auditlog import log
 from casino.auditlog.actions import Action
 from casino.clock import room_time
+from casino.core import formats
 from casino.core.db.errors import validating
 from casino.core.errors import Invalid, Refused
 from casino.core.shown_terms import Terms, require_unchanged
@@ -92,7 +93,7 @@ def change(
         if tournament.entry_count and (fixed := [name for name in TERMS if before[name] != after[name]]):
             raise Invalid(dict.fromkeys(fixed, "This cannot change once a player has registered."))
         if tournament.entry_count > tournament.max_entries:
-            raise Invalid({"max_entries": f"{tournament.entry_count:,} players have already registered."})
+            raise Invalid({"max_entries": f"{formats.number(tournament.entry_count)} players have already registered."})
         if changed := [name for name in SETTINGS if before[name] != after[name]]:
             tournament.revision += 1
             _match_guests(tournament, guest_list)
@@ -261,7 +262,9 @@ def _apply_settings(tournament: Tournament, settings: dict[str, Any]) -> Tournam
         if timezone.is_naive(start):
             raise Invalid({"starts_at": "The start needs a time zone."})
         if start.astimezone(UTC).astimezone(start.tzinfo).time() != start.time():
-            raise Invalid({"starts_at": f"There is no {start:%H:%M} on that day: the clocks go forward."})
+            raise Invalid(
+                {"starts_at": (f"There is no {formats.when(start.time())} on that day: the clocks go forward.")}
+            )
         if start <= room_time.now():
             raise Invalid({"starts_at": "The start is in the past."})
         tournament.starts_at = start.astimezone(UTC)  # a local time that happens twice equals none in another zone

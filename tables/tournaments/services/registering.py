@@ -2,6 +2,7 @@
 
 from casino.auditlog import log
 from casino.auditlog.actions import Action
+from casino.core import formats
 from casino.core.errors import Refused
 from casino.core.shown_terms import Terms
 from casino.notifications.outbox import notify
@@ -10,6 +11,7 @@ from casino.players.access import require
 from casino.players.actors import Actor
 from casino.players.models import Player
 from casino.players.roles import Can
+from casino.room.readers import in_room_formats
 from tables import guests
 from tables.tournaments.directing import notices
 from tables.tournaments.models import Tournament, TournamentEntry
@@ -38,7 +40,9 @@ def register(
             raise Refused(f"{player} is not registered. They would be told: “{refusal}”") from None
         if entry.is_repeat:
             raise Refused(f"{player} has withdrawn since this page registered them. Reload it to do that again.")
-        paid = f", and {tournament.entry_cost:,} chips have left your wallet" * bool(tournament.entry_cost)
+        with in_room_formats():
+            cost = tournament.entry_cost
+            paid = f", and {formats.number(cost)} chips have left your wallet" if cost else ""
         _tell(
             tournament,
             player,
@@ -75,6 +79,7 @@ def _waiting(tournament: Tournament, player: Player) -> TournamentEntry | None:
     return tournament.entries.filter(player=player, status=TournamentEntry.Status.WAITING).first()
 
 
+@in_room_formats()
 def _tell(tournament: Tournament, player: Player, text: str, entry: TournamentEntry, event: str = "in") -> None:
     news = text.format(notices.title(tournament, player.zone))
     notify(player.pk, news, tournament.get_absolute_url(), key=f"floor:{event}:{entry.pk}", push=Topic.GAME)

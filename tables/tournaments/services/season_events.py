@@ -1,7 +1,9 @@
 """Which season a tournament counts toward, and what its entries then give to the fund."""
 
+from casino.core import formats
 from casino.core.db.locks import one_at_a_time
 from casino.core.errors import Refused
+from casino.room.readers import in_room_formats
 from tables.tournaments.directing import notices
 from tables.tournaments.models import Season, Tournament, TournamentEntry
 from tables.tournaments.models.locks import locked
@@ -41,8 +43,9 @@ def follow_series(tournament: Tournament, series_id: int) -> None:
             tournament.refresh_from_db()
 
 
+@in_room_formats()
 def _tell_entrants(tournament: Tournament) -> None:
-    part = f"{tournament.to_fund:,} of each buy-in now go" if tournament.to_fund else "Nothing now goes"
+    part = f"{formats.number(tournament.to_fund)} of each buy-in now go" if tournament.to_fund else "Nothing now goes"
     news = f"has changed. {part} to a season's fund. You can unregister until it starts."
     tournament.revision += 1
     entries = tournament.entries.filter(status=TournamentEntry.Status.WAITING)

@@ -1,14 +1,19 @@
 from collections.abc import Sequence
+from datetime import datetime
 from math import ceil
 
 from django import template
+from django.utils import timezone
 
+from casino.clock import room_time
+from casino.core import formats
 from casino.ledger.models import Line
 from tables.attendance.models import Occasion
 from tables.tournaments.books import memos
 from tables.tournaments.books.offers import Offer
 from tables.tournaments.models import Purchase, Tournament, TournamentEntry
 from tables.tournaments.pages.participation import Contest
+from tables.tournaments.rules.levels import Level
 
 register = template.Library()
 
@@ -27,14 +32,14 @@ def countdown(seconds: float) -> str:
 @register.filter
 def minutes(seconds: float) -> str:
     """Of a level or a break."""
-    return f"{round(seconds / 60, 2):g} min"
+    return f"{formats.minutes(seconds)} min"
 
 
 @register.filter
 def roughly(seconds: float) -> str:
     """Of a whole tournament, to five minutes."""
     hours, rest = divmod(5 * max(round(seconds / 300), 1), 60)
-    return " ".join(f"{count:,} {unit}" for count, unit in ((hours, "h"), (rest, "min")) if count)
+    return " ".join(f"{formats.number(count)} {unit}" for count, unit in ((hours, "h"), (rest, "min")) if count)
 
 
 @register.filter
@@ -48,7 +53,7 @@ def usual_length(tournament: Tournament) -> str:
 def price(tournament: Tournament) -> str:
     """The buy-in, then any bounty and fee."""
     parts = [tournament.buy_in, tournament.bounty, tournament.fee]
-    return " + ".join(f"{part:,}" for part in parts if part) or "Free"
+    return " + ".join(formats.number(part) for part in parts if part) or "Free"
 
 
 @register.filter
@@ -65,3 +70,16 @@ def rank_of(contest: Contest, entry: TournamentEntry) -> int | None:
 def entry_offer(occasion: Occasion) -> Offer | None:
     """What saying In buys, if anything."""
     return Offer.of(occasion, Purchase.Kind.ENTRY) if isinstance(occasion, Tournament) else None
+
+
+@register.filter
+def bets(level: Level) -> str:
+    """Such as "500/1,000"."""
+    return "/".join(map(formats.number, level.bets))
+
+
+@register.filter
+def near(at: datetime, style: str) -> str:
+    """Such as "tomorrow", or else its date in that style."""
+    days = (timezone.localtime(at).date() - room_time.today(timezone.get_current_timezone())).days
+    return {-1: "yesterday", 0: "today", 1: "tomorrow"}.get(days) or formats.when(at, style)

@@ -46,7 +46,7 @@ class Endpoint(GenericViewSet[Any]):
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         self.django_request = request
-        with timezone.override(UTC), formats.override(formats.Formats.of(formats.DEFAULT)):
+        with timezone.override(UTC), formats.fixed():
             return super().dispatch(request, *args, **kwargs)
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:

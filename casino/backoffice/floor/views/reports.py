@@ -5,13 +5,13 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.utils.dateformat import format as written
 
 from casino.accounting.models import WHOLE_ROOM
 from casino.backoffice.floor import flags, selectors, trends
 from casino.backoffice.floor.forms import ChartFilter
 from casino.backoffice.floor.models import Flag
 from casino.clock import room_time
+from casino.core import formats
 from casino.core.http.charts import bar_chart
 from casino.core.http.paging import page_of
 from casino.live.feeds import Feed
@@ -34,7 +34,7 @@ def charts(request: PlayerRequest) -> HttpResponse:
     period = trends.DateRange(today - timedelta(days=length - 1), today)
     days = trends.by_day(period, table_id)
     totals, series = trends.in_all(period, days, table_id), zip(*days.values(), strict=True)
-    labels = [written(day, "j M") for day in days]
+    labels = [formats.when(day, "day") for day in days]
     drawn = [bar_chart(values, labels.__getitem__) for values in series]
     context = {"form": form, "length": length, "table": table, "period": period, "days": list(days.items())[::-1]}
     context["charts"] = list(zip(trends.Figures._fields, totals, drawn, strict=True))

@@ -1,24 +1,21 @@
 // The cashier's pages: printing, the cash value of a typed amount, keyboard shortcuts and file uploads.
 
+import { cents, money, number, readWhole } from "../casino/formats.js";
+
 const on = (name, handler) => document.addEventListener(name, handler);
 
 on("click", ({ target }) => target.closest("[data-print]") && print());
 
-// In whole hundredths, so that it is exact. The confirmation says it too, where an extra zero is easier to see.
+// The confirmation says it too, where an extra zero is easier to see.
 function showWorth(input) {
   const output = input.name === "amount" && input.form.querySelector("[data-chip-value]");
   if (!output) return;
-  const { chipValue, currency } = output.dataset;
-  const typed = input.value.trim();
-  input.dataset.words = `${typed} chips`;
-  if (!/^(\d{1,15}|[1-9]\d{0,2}([,\s]\d{3}){1,4})$/.test(typed)) return (output.textContent = "");
-  const chips = BigInt(typed.replace(/\D/g, ""));
-  const owed = BigInt(input.form.querySelector("[data-owed]")?.dataset.owed ?? 0); // a marker is paid first
-  const hundredths = (chips > owed ? chips - owed : 0n) * BigInt(chipValue.replace(".", ""));
-  output.textContent = `${(hundredths / 100n).toLocaleString("en")}.${
-    `${hundredths % 100n}`.padStart(2, "0")
-  } ${currency}${owed ? " to pay" : ""}`;
-  input.dataset.words = `${chips.toLocaleString("en")} chip${chips === 1n ? "" : "s"} (${output.textContent})`;
+  const chips = readWhole(input.value);
+  input.dataset.words = `${input.value.trim()} chips`;
+  if (Number.isNaN(chips)) return (output.textContent = "");
+  const owed = Number(input.form.querySelector("[data-owed]")?.dataset.owed ?? 0); // a marker is paid first
+  output.textContent = money(cents(Math.max(chips - owed, 0), output.dataset.chipValue)) + (owed ? " to pay" : "");
+  input.dataset.words = `${number(chips)} chip${chips === 1 ? "" : "s"} (${output.textContent})`;
 }
 on("input", ({ target }) => target.form && showWorth(target));
 document.querySelectorAll("input[name=amount]").forEach(showWorth);

@@ -1,5 +1,7 @@
 // A page's one WebSocket: it notices silence, reconnects, and reloads a page that is no longer its reader's.
 
+import { locale } from "../formats.js";
+
 const LONGEST_WAIT_MS = 3_000;
 const PROBE_MS = 5_000;
 const RELOAD_MS = 5_000;
@@ -34,7 +36,7 @@ export class Connection {
 
   /** `listener` has `onMessage(message)`, and `onLost(state)`: reconnecting, or one of the endings above. */
   constructor(path, silenceMs, listener) {
-    this.#url = location.origin.replace(/^http/, "ws") + path;
+    this.#url = location.origin.replace(/^http/, "ws") + `${path}?locale=${locale}`;
     this.#silence = silenceMs;
     this.#listener = listener;
     // A change of network kills a socket without closing it.

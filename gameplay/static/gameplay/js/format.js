@@ -1,23 +1,21 @@
 // Formats and parses amounts, and names streets.
 
-const exact = new Intl.NumberFormat("en");
+import { localized, number, readWhole } from "../../casino/formats.js";
+
 const rounded = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const listFormat = new Intl.ListFormat("en");
 
-export const chips = (amount) => exact.format(amount);
+export const chips = number;
 
 /** Abbreviates large amounts to fit on the felt. */
-export const shortChips = (amount) => (amount < 100_000 ? exact : rounded).format(amount);
+export const shortChips = (amount) => (amount < 100_000 ? number(amount) : localized(rounded.format(amount)));
 
 /** The whole number in what was typed, with or without thousands separators, or else NaN. */
-export function parseChips(text) {
-  const typed = text.trim();
-  return /^(\d+|\d{1,3}([, ]\d{3})+)$/.test(typed) ? Number(typed.replace(/\D/g, "")) : NaN;
-}
+export const parseChips = readWhole;
 
 export const list = (words) => listFormat.format(words);
 
-export const count = (number, noun) => `${chips(number)} ${noun}${number === 1 ? "" : "s"}`;
+export const count = (many, noun) => `${chips(many)} ${noun}${many === 1 ? "" : "s"}`;
 
 const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
 

@@ -29,7 +29,7 @@ export const limit = (terms) => (terms.big_bet ? `${fixedBets(terms)} limit` : L
 export const feeName = (terms) => (terms.drops.length ? "Drop" : "Rake");
 
 export const rake = (terms) =>
-  terms.rake_basis_points ? `${terms.rake_basis_points / 100}% up to ${chips(terms.rake_cap)}` : "none";
+  terms.rake_basis_points ? `${chips(terms.rake_basis_points / 100)}% up to ${chips(terms.rake_cap)}` : "none";
 
 export function drop({ drops, drop_before_draw: early }) {
   if (!drops.length) return "none";

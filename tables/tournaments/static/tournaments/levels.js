@@ -1,9 +1,11 @@
 // Adds and removes a structure's rows.
 
+import { number, readWhole } from "../casino/formats.js";
+
 const ROUND_STEPS = [1, 1.5, 2, 3, 4, 6, 8, 10, 15];
 const list = document.getElementById("levels");
 const field = (row, name) => row.querySelector(`[name=${name}]`);
-const chipsIn = (row, name) => Number(field(row, name).value.replace(/\D/g, ""));
+const chipsIn = (row, name) => readWhole(field(row, name).value);
 const changed = () => list.dispatchEvent(new Event("input", { bubbles: true }));
 
 /** The next round amount that is at least a quarter higher. */
@@ -19,7 +21,7 @@ document.getElementById("add-level").addEventListener("click", () => {
   const ante = chipsIn(row, "ante");
   for (const name of ["ante", "min_bet", "big_bet"]) {
     const chips = chipsIn(row, name);
-    if (ante && chips) field(row, name).value = Math.round((chips * raised(ante)) / ante).toLocaleString("en");
+    if (ante && chips) field(row, name).value = number(Math.round((chips * raised(ante)) / ante));
   }
   field(row, "break_seconds").value = "";
   changed();

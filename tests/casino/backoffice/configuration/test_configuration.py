@@ -40,7 +40,7 @@ def test_settings_are_saved_and_logged_once(staff_client, path):
 @pytest.mark.parametrize(
     "bad",
     [
-        *({"chip_value": each} for each in ("0", "0,25", "0.001", "NaN", "1e30")),
+        *({"chip_value": each} for each in ("0", "1,000,5,0", "0.001", "NaN", "1e30")),
         {"currency": "$"},
         {"time_zone": "Mars/Olympus"},
         {"day_ends_hour": 24},

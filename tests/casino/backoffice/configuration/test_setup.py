@@ -56,7 +56,7 @@ def test_a_staffed_room_keeps_its_controls(client):
     assert Room.objects.values_list("kind", "two_person").get() == ("staffed", True)
 
 
-@pytest.mark.parametrize("bad", [{"currency": "$"}, {"chip_value": "0"}, {"chip_value": "0,25"}, {"kind": "x"}])
+@pytest.mark.parametrize("bad", [{"currency": "$"}, {"chip_value": "0"}, {"chip_value": "1,000,5,0"}, {"kind": "x"}])
 def test_a_bad_setting_is_named_and_sets_nothing_up(client, bad):
     assert list(set_up(client, **bad).context["form"].errors) == list(bad)
     assert not Player.objects.exists()

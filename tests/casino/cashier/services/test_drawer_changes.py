@@ -43,7 +43,7 @@ def test_a_mistyped_float_is_corrected_by_two_people(floor):
     staff_client, page = browser_of(cashier), cashier.shift.get_absolute_url()
     form = {"action": "float", "amount": "500", "reason": "An extra zero", "key": key()}
     for _ in range(2):
-        assert "from 5,000.00 to 500.00" in staff_client.post(page, form, follow=True).text
+        assert "from US$5,000.00 to US$500.00" in staff_client.post(page, form, follow=True).text
     with pytest.raises(Refused, match="already waiting"):
         correct_float(cashier, "50")
     with pytest.raises(Refused, match="would change this drawer"):
@@ -62,7 +62,7 @@ def test_a_mistyped_float_is_corrected_by_two_people(floor):
 def test_cash_goes_back_to_the_safe_and_is_held_until_then(cashier, floor):
     asked = return_cash(cashier, "400.50")
     for too_much in (lambda: return_cash(cashier, "100"), lambda: redeem(cashier, make_player(chips=100), 100)):
-        with pytest.raises(Refused, match=r"does not hold 100\.00"):
+        with pytest.raises(Refused, match=r"does not hold US\$100\.00"):
             too_much()
     assert shifts.expected_cash(cashier.shift) == 500
     approve(asked, floor)

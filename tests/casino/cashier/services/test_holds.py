@@ -80,7 +80,7 @@ def test_the_player_and_the_cashier_see_what_is_held_but_only_staff_see_why(cash
 @pytest.mark.parametrize("ending", ["decline", "withdraw"])
 def test_ending_a_request_frees_its_chips_and_its_cash(cashier, floor, player, ending):
     asked, other = reverse(cashier, sell(cashier, player, 5000)), make_player(chips=501)
-    with pytest.raises(Refused, match=r"does not hold 501\.00 USD, counting what waiting requests would take"):
+    with pytest.raises(Refused, match=r"does not hold US\$501\.00, counting what waiting requests would take"):
         redeem(cashier, other, 501)
     if ending == "decline":
         adjustments.decline(approval_id=asked.pk, actor=floor, reason="The sale was right")

@@ -172,11 +172,11 @@ def test_a_part_is_posted_once_and_the_rest_carries_forward(club):
     due, cut_off = due_of(club.bo), room_time.now()
     first, again = (receive(club.ann, due, "20", key="k", shown={"paid": 0}) for _ in "ab")
     assert (again.pk, again.is_repeat, stands(club.ann), stands(club.bo)) == (first.pk, True, (220, 0), (0, 120))
-    with pytest.raises(Refused, match=r"30\.00 USD of this payment is left"):
+    with pytest.raises(Refused, match=r"US\$30\.00 of this payment is left"):
         mark(club.host, due, "20", shown={"paid": 0})
     with pytest.raises(Refused, match="too much"):
         mark(club.host, due, "30.25")
-    with pytest.raises(Refused, match=r"such as 10\.00 USD or 10\.25 USD"):
+    with pytest.raises(Refused, match=r"such as US\$10\.00 or US\$10\.25"):
         mark(club.host, due, "10.10")
     with pytest.raises(NotAllowed):
         receive(club.bo, due, "1")
@@ -201,7 +201,7 @@ def test_chips_that_the_payee_has_since_lost_go_on_their_marker(club):
     settle(club.host, "players")
     adjust(SYSTEM, club.ann, -250)
     set_limit(club.host, club.ann, 100)
-    with pytest.raises(Refused, match=r"only 37\.50 USD"):
+    with pytest.raises(Refused, match=r"only US\$37\.50"):
         receive(club.ann, due_of(club.bo), "50")
     mark(club.host, due_of(club.bo), "50")
     assert (stands(club.ann), stands(club.bo)) == ((0, 150), (0, 0))
@@ -253,7 +253,7 @@ def test_a_staffed_room_keeps_its_shifts_and_its_second_person(club):
     mark(cashier, due_of(club.bo), "50")
     assert shifts.expected_cash(cashier.shift) == 60
     adjust(SYSTEM, club.ann, -200)
-    with pytest.raises(Refused, match=r"only 25\.00 USD"):
+    with pytest.raises(Refused, match=r"only US\$25\.00"):
         mark(cashier, due_of(club.ann), "50")
     settle(club.host, "players")
     with pytest.raises(Refused, match="only its payee"):
@@ -296,7 +296,7 @@ def test_the_pages_settle_a_week_and_show_each_player_only_their_own(club):
     refused = ann.post(own, form | {"money": "12.3"}).text
     assert "whole number of chips" in refused and 'value="12.3"' in refused
     assert bo.post(own, form | {"money": "50"}).status_code == 403
-    assert "50.00 USD is marked as paid" in ann.post(own, form | {"money": "50"}, follow=True).text
+    assert "US$50.00 is marked as paid" in ann.post(own, form | {"money": "50"}, follow=True).text
     assert (
         "paid in full"
         in host.post(Settlement.objects.get().get_absolute_url(), form | {"key": key(), "money": "50"}).text

@@ -40,7 +40,7 @@ def terms_on(page):
 
 
 @pytest.mark.parametrize(("to", "balance"), [("sell", 110), ("redeem", 90)])
-@pytest.mark.parametrize(("change", "worth"), [({"chip_value": 5}, "5.00 USD"), ({"currency": "EUR"}, "1.00 EUR")])
+@pytest.mark.parametrize(("change", "worth"), [({"chip_value": 5}, "US$5.00"), ({"currency": "EUR"}, "€1.00")])
 def test_chips_are_exchanged_only_at_the_value_shown(staff_client, shift, to, balance, change, worth):
     player = make_player()
     stale = terms_on(staff_client.get(f"/cashier/{player.pk}/?to={to}"))

@@ -1,5 +1,7 @@
 // The list of players to tick: its count, its search, and the confirmation's words.
 
+import { number } from "../casino/formats.js";
+
 const form = document.getElementById("batch");
 const boxes = [...form.querySelectorAll("[name=player_ids]")];
 const button = form.querySelector("[data-confirm]");
@@ -9,7 +11,7 @@ const shown = () => boxes.filter((box) => !box.closest("li").hidden);
 
 function draw() {
   const { length } = ticked();
-  const players = `${length.toLocaleString("en")} player${length === 1 ? "" : "s"}`;
+  const players = `${number(length)} player${length === 1 ? "" : "s"}`;
   const onCredit = form.elements.tender.value === "credit";
   button.textContent = `Issue to ${players}`;
   button.disabled = !length;

@@ -1,12 +1,11 @@
 // The buy-in dialog of a player whose wallet is not enough: they draw the rest on credit, or ask for it.
 
+import { cents, money } from "../../../casino/formats.js";
 import { h } from "../dom.js";
 import { chips } from "../format.js";
 import { amountField, amountWithin } from "./amount_field.js";
 import { button } from "./buttons.js";
 import { figures } from "./labeled_values.js";
-
-const money = new Intl.NumberFormat("en", { minimumFractionDigits: 2 });
 
 /** `notes` are about the seat. The dialog's `means` say what the player has, and can get. */
 export function shortOfChips({ dialog: { seat, means, amount: text, asking } }, actions, notes, problem) {
@@ -17,7 +16,7 @@ export function shortOfChips({ dialog: { seat, means, amount: text, asking } }, 
   const canDraw = amount && lacking <= credit;
   const choice = (action, look, label, off) =>
     button(look, () => actions.getChips(action, amount), label, { key: action, disabled: Boolean(off || asking) });
-  const worth = `${money.format(lacking * value.chip_value)} ${value.currency}`;
+  const worth = amount && money(cents(lacking, value.chip_value));
   return [
     figures({
       "Your wallet": chips(wallet),
