@@ -147,18 +147,18 @@ class ProfitAndLoss(Report):
         today = [] if period.closed else day_figures.revenue(period.today)
         earned, earlier = self._earned(period.closed_dates, today), self._earned(self.before, [])
         link = reverse("report", args=["revenue-by-game"], query={"since": period.since, "until": period.until})
-        rows = []
+        rows: list[Row] = []
         for game, stakes in sorted(earned.keys() | earlier.keys(), key=_in_order):
             lines = _with_profit({key: period.room.money(earned[game, stakes][key]) for key in LINES})
-            values = {"game": GAME_NAMES.get(game, game), "stakes": stakes or NO_STAKES, "reversals": ZERO} | lines
-            values |= _compared(lines["profit"], period.room.money(earlier[game, stakes].total()))
+            values: Values = {"game": GAME_NAMES.get(game, game), "stakes": stakes or NO_STAKES, "reversals": ZERO}
+            values |= lines | _compared(lines["profit"], period.room.money(earlier[game, stakes].total()))
             rows.append(Row(len(rows) + 1, values, link))
         rest, rest_before = (
             _with_profit({key: ZERO if key in OF_GAMES.values() else each[key] for key in LINES})
             for each in (now, before)
         )
-        values = {"game": NO_GAME, "stakes": None, "reversals": now["reversals"]} | rest
-        values |= _compared(rest["profit"], rest_before["profit"])
+        values = {"game": NO_GAME, "stakes": None, "reversals": now["reversals"]}
+        values |= rest | _compared(rest["profit"], rest_before["profit"])
         return [*rows, Row(len(rows) + 1, values, self._address(period.since, period.until))]
 
     def _earned(self, closed: Span, today: list[DayRevenue]) -> dict[tuple[str, str], Counter[str]]:

@@ -137,7 +137,7 @@ def _rake_by_stakes(journal: JournalRange, table_ids: Collection[int]) -> dict[i
     spans = [Q(table=pk, number__range=span) for pk, *span in rakes.values_list("table_id", first, last)]
     # A record begins with its stakes, so one of each beginning is read.
     beginning = Substr("record", 1, StrIndex("record", Value(phh.AFTER_STAKES)))
-    groups = []
+    groups: list[tuple[int, str, int, int]] = []
     for start in range(0, len(spans), TABLES):
         hands = PlayedHand.objects.filter(reduce(or_, spans[start : start + TABLES])).annotate(beginning=beginning)
         groups += hands.values_list("table", "beginning").annotate(Sum("rake"), one=Min("pk")).order_by("one")

@@ -38,7 +38,7 @@ def context(report: profit.ProfitAndLoss, rows: list[Row]) -> dict[str, Any]:
 
 def _name(values: Values, by: str) -> str:
     if by not in profit.STEPS:
-        words = [values.get("label"), values.get("game"), by == "stakes" and values["stakes"]]
+        words = [values.get("label"), values.get("game"), values["stakes"] if by == "stakes" else None]
         return " · ".join(filter(None, words))
     since, until = values["since"], values["until"]
     if since == until:

@@ -14,15 +14,15 @@ from casino.ledger.models import Account, Entry
 
 Kind = Entry.Kind
 # The kinds of entry behind each figure.
-PLAY = {
+PLAY: dict[str, list[str]] = {
     "Cash games": TERMS["cash_games"],
     "Tournament entries": TERMS["entries"],
     "Tournament prizes": [Kind.PRIZE],
     "Bounties": [Kind.BOUNTY],
     "Season prizes": [Kind.SEASON_PRIZE],
 }
-CAGE = {column.label: TERMS[column.key] for column in RollForward.columns if column.key in TERMS}
-CAGE = {label: kinds for label, kinds in CAGE.items() if not any(kinds[0] in each for each in PLAY.values())}
+NOT_PLAY = TERMS.keys() - {"cash_games", "entries", "prizes"}
+CAGE = {column.label: TERMS[column.key] for column in RollForward.columns if column.key in NOT_PLAY}
 
 
 class Figure(NamedTuple):

@@ -47,7 +47,7 @@ class Statement:
 
     def _sheets(self) -> list[Sheet]:
         period = self.money.period
-        about = [
+        about: list[list[object]] = [
             ["Player", self.username],
             ["First gaming day", period.since],
             ["Last gaming day", period.until, *([] if period.closed else ["Still open"])],

@@ -7,6 +7,7 @@ from casino.accounting.chart_of_accounts import HEADINGS
 from casino.accounting.reports import profit
 from casino.cashier.models import Receipt
 from tables.models import GAME_NAMES
+from tests.casino.accounting.api.calling import Api
 from tests.casino.accounting.month import at, cells, make_days, march, report
 from tests.casino.cashier.cage import reverse
 
@@ -64,7 +65,7 @@ def test_the_period_before(span, before):
     assert " ".join(map(str, profit.span_before(*map(date.fromisoformat, span.split())))) == before
 
 
-def test_the_page_the_file_and_the_json_agree_and_name_a_reversal(client):
+def test_the_page_the_file_and_the_api_agree_and_name_a_reversal(client):
     days = make_days()
     with at(4, 13):
         gift = Receipt.objects.get(kind="promotion")
@@ -76,7 +77,7 @@ def test_the_page_the_file_and_the_json_agree_and_name_a_reversal(client):
         rows = cells(client.get(f"/accounting/reports/profit-and-loss/{dates}&format=csv").getvalue())
         assert ["Promotions", "promotions", "12.50", "12.50", "-12.50", "25.00"] in rows
         assert rows[-1] == ["Total", "", "14.90", "12.50", "2.25", "12.65"]
-        totals = report("profit-and-loss", 3, 4, by="month").data()["totals"]
+        totals = Api().read(f"reports/profit-and-loss/{dates}&by=month")["totals"]
         assert [totals[key] for key in ("profit", "previous", "previous_since")] == ["14.90", "2.25", "2026-03-01"]
         for by, first in [
             ("day", "Tue 3 Mar 2026"),
