@@ -25,6 +25,8 @@ from casino.notifications.models import Notice
 from casino.ops.audit import background
 from casino.players.models import Player
 from casino.room.models import Room
+from gameplay.history import services as disputes
+from gameplay.models import HandPlayer
 from tables.models import Sitting, Table
 from tables.seasons import services as seasons
 from tables.seats import seating
@@ -60,7 +62,7 @@ class DemoHistory:
         room, began = Room.current(), time.monotonic()
         today = room.gaming_day(room_time.now())
         events: dict[int, Callable[[], None]] = {6: self._promote, 11: self._reverse_a_sale, 17: self._adjust}
-        events |= {22: self._pay_a_cash_out, 26: self._play_a_tournament}
+        events |= {20: self._rule_on_a_dispute, 22: self._pay_a_cash_out, 26: self._play_a_tournament}
         events |= {18: partial(self._found_the_club, today), 23: self.club.settle_up, 25: self.club.play_a_night}
         with time_machine.travel(room_time.now()) as self.clock:
             first_day = today - timedelta(days=DAYS)
@@ -166,6 +168,16 @@ class DemoHistory:
     def _adjust(self) -> None:
         reason = "Ante returned after a dropped connection"
         adjustments.adjust(player=self.bots[2], amount=10, reason=reason, key=new_key(), actor=self.cashier)
+
+    def _rule_on_a_dispute(self) -> None:
+        part = HandPlayer.objects.filter(kind="cash").earliest("net", "pk")
+        complaint = "My connection dropped in the middle of this hand."
+        dispute = disputes.raise_dispute(
+            player=part.player, table_id=part.table_id, number=part.hand.number, complaint=complaint
+        )
+        self._wait(20)
+        ruling = "The fault was the room's. The result stands, and the room makes it up to you."
+        disputes.rule(actor=self.floor, dispute=dispute, verdict="upheld", ruling=ruling, chips=50)
 
     def _pay_a_cash_out(self) -> None:
         self._fund(self.bots[3], 500)

@@ -39,7 +39,7 @@ def test_the_month_is_whole_however_slow_the_machine(monkeypatch, seconds):
     assert DailyStats.objects.filter(table_id=WHOLE_ROOM).count() >= 20
     assert set(Entry.objects.values_list("kind", flat=True)) >= {
         *("sale", "redemption", "promotion", "adjustment", "reversal", "over_short", "hold", "hand", "prize"),
-        *("marker", "set_off", "settlement"),
+        *("marker", "set_off", "settlement", "compensation"),
     }
     assert Tournament.objects.filter(status="finished").count() == 1
     assert set(Shift.objects.exclude(cashier__role="manager").values_list("status", flat=True)) == {"closed"}
