@@ -1,6 +1,5 @@
 import pytest
 from django.urls import reverse
-from django.utils.html import strip_tags
 
 from casino.accounting.rollup.update import update_books
 from casino.cashier.models import Approval, Receipt
@@ -18,15 +17,12 @@ from tables.services import change_table
 from tests.casino.accounting.api.calling import Api
 from tests.gameplay.history.test_disputes import browser_of
 from tests.support.factories import make_staff, make_table
+from tests.support.pages import words
 from tests.support.playing import disputed_hand
 
 pytestmark = pytest.mark.django_db
 
 UPHELD = {"verdict": "upheld", "ruling": "The low was misread."}
-
-
-def words(response):
-    return " ".join(strip_tags(response.text).split())
 
 
 class Case:

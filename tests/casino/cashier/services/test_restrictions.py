@@ -19,7 +19,7 @@ from tables.seats import seating
 from tables.seats.settlement import Outcome, settle_hand
 from tests.casino.cashier.cage import adjust, approve, browser_of, key, redeem, reverse, sell
 from tests.support.factories import make_player, make_table, seat_players
-from tests.support.pages import markup
+from tests.support.pages import markup, words
 from tests.support.playing import deal
 
 audited = pytest.mark.usefixtures("audited")
@@ -39,8 +39,9 @@ def test_only_a_named_correction_adds_chips_to_a_restricted_player(cashier, floo
         adjust(cashier, player, 5, receipt=strangers)
     form = {"direction": "add", "amount": 5, "reason": "Paid 55", "receipt": sale.number, "key": key()}
     browser_of(cashier).post(f"/cashier/{player.pk}/?to=adjust", form)
-    page = browser_of(floor).get("/approvals/").text
-    assert f">{restriction.get('status', 'self-excluded')}</b>" in page and f"to correct receipt {sale.number}" in page
+    page = browser_of(floor).get("/approvals/")
+    assert f">{restriction.get('status', 'self-excluded')}</b>" in page.text
+    assert f"to correct receipt {sale.number}" in words(page)
     assert approve(Approval.objects.get(status="pending"), floor).corrects_receipt == sale
     assert adjust(cashier, player, -1).chips == -1
     assert wallet_balance(player.pk) == 54
@@ -60,7 +61,7 @@ def test_a_named_hand_must_be_one_that_they_played(cashier, floor):
     )
     for hand, answer in [("", "Name either"), (8, "or voided hand 8"), (7, f"to correct hand 7 at {table}")]:
         sent = form | {"hand": hand, "key": key()}
-        assert answer in staff_client.post(f"/cashier/{player.pk}/?to=adjust", sent, follow=True).text
+        assert answer in words(staff_client.post(f"/cashier/{player.pk}/?to=adjust", sent, follow=True))
     receipt = approve(Approval.objects.get(), floor)
     assert (receipt.corrects_table, receipt.corrects_hand, wallet_balance(player.pk)) == (table, 7, 10)
 
