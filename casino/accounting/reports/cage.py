@@ -29,14 +29,17 @@ CORRECTIONS = (
     Entry.Kind.COMPENSATION,
 )
 Line = TenderTotal.Line
-HIDDEN = "In open shifts: hidden, and left out of the total, until counted"
+HIDDEN = "In open shifts, hidden until counted"
 RULES = Column("two_person", "Two-person rules on", "flag", on_page=False)  # not whether two people acted
 
 
 class Cash(Report):
     slug = "cash"
     title = "Cash by shift and tender"
-    about = "Money in and out on each gaming day, net of reversals. The cash in shifts then still open is one line."
+    about = (
+        "Money in and out on each gaming day, net of reversals. The cash in shifts that were open at a day's end is "
+        "one line. Until it is counted, it is hidden from anyone who may count it, and left out of their totals."
+    )
     nothing = "No money moved, and no shift closed, in this period."
     filters = {"tender": choice_field(Tender.choices, "Every tender")}
     columns = [
@@ -119,7 +122,7 @@ class Cash(Report):
         if total.line == Line.SHIFT:
             values |= {"label": str(shift), "two_person": shift.two_person}
         else:
-            values["label"] = f"{shift}, still open"
+            values["label"] = f"{shift}, open at day's end"
         return Row(cursor, values, shift.get_absolute_url())
 
 

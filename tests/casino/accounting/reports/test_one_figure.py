@@ -97,7 +97,7 @@ def test_the_cash_in_an_open_shift_is_a_line_of_its_own_day(spanning):
     first_day = report("cash", 1, 1, blind=False).data()
     assert lines(first_day, "shift", "net") == [
         [str(early.shift), "cash", early.shift.pk, "1880.00"],
-        [f"{late.shift}, still open", "cheque", late.shift.pk, "50.00"],
+        [f"{late.shift}, open at day's end", "cheque", late.shift.pk, "50.00"],
         ["In open shifts", "cash", None, "100.00"],
     ]
     assert first_day["totals"]["net"] == report("liability-proof", 1, 1).data()["totals"]["sold_money"] == "2030.00"

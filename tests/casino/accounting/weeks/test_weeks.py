@@ -8,6 +8,7 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 from html import unescape
 from random import Random
+from zipfile import ZipFile
 
 import pytest
 import time_machine
@@ -231,6 +232,31 @@ def ledger_in_the_api(reader, figures):
     assert statement[: len(fed)] == fed
 
 
+def owners_pages(reader, figures):
+    due, page = figures.profit(), reader.browser.get(reverse("overview"), reader.dates)
+    tiles = {tile["label"]: tile["measure"].value for tile in page.context["tiles"]}
+    agree(tiles, {"Revenue": due["rake"] + due["fees"] + due["overlays"], "Profit": due["profit"]})
+    agree(page.context["totals"].owed or {}, {"owed": figures.proof()["markers"]})
+    today = Figures(figures.diary, EVENINGS[0], EVENINGS[-1])
+    agree(reader.browser.get(reverse("books")).context["owed"], today.proof())
+
+
+def month_end_pack(reader, figures):
+    closed = Figures(figures.diary, figures.since, min(figures.until, EVENINGS[-2]))
+    pack = ZipFile(io.BytesIO(reader.browser.get(reverse("month_end_pack"), reader.dates).getvalue()))
+    sheets = load_workbook(io.BytesIO(pack.read(pack.namelist()[0])), data_only=True)
+    for slug, label, due in [
+        ("profit-and-loss", "Profit (USD)", closed.profit()["profit"]),
+        ("liability-proof", "Sold", closed.proof()["sold"]),
+        ("cash", "Net (USD)", sum(row["net"] for row in closed.cash().values())),
+        ("exceptions", "Over or short (USD)", closed.within.money("over_short")),
+        ("receivables", "Owed", closed.proof()["markers"]),
+    ]:
+        assert by_heading(sheets[REPORTS[slug].title].values)[label][-1] == due
+    balances = by_heading(sheets["Trial balance"].values)
+    assert balances["Debit balance (USD)"][0] == -closed.by_end.money("cage")
+
+
 def summed(pairs):
     sums = defaultdict(Decimal)
     for key, amount in pairs:
@@ -239,4 +265,4 @@ def summed(pairs):
 
 
 CHECKS = [trial_balance, proof, players, results, revenue, profit, cash, exceptions]
-CHECKS += [summary_journals, detailed_journals, ledger_in_the_api]
+CHECKS += [summary_journals, detailed_journals, ledger_in_the_api, owners_pages, month_end_pack]
