@@ -69,9 +69,7 @@ class Table:
                             await socket.send(msgspec.json.encode(seeds | {"type": "seeds", "id": "seeds"}), text=True)
                 self.stats.refusals += message["type"] == "error" and message["id"] != "seeds"  # seeds may be late
                 if "you" not in view:
-                    raise SystemExit(
-                        "The room is overloaded: a player timed out until they lost their seat."
-                    )
+                    raise SystemExit("The room is overloaded: a player timed out until they lost their seat.")
                 if "options" in view["you"] and decided != (decided := (view["hand"]["number"], view["hand"]["turn"])):
                     command = choose(view, self.rng) | seeder.due(view)
                     self.hurried -= 1

@@ -45,12 +45,12 @@ class Cash(Report):
     columns = [
         Column("day", "Day", "date"),
         Column("shift", "Shift", "id", on_page=False),
-        Column("cashier", "Cashier", "id", person=True),
+        Column("cashier", "Cashier", "id", person=True, follows="two_person"),
         Column("tender", "Tender", "text"),
         Column("receipts", "Receipts", "count"),
         Column("taken", "Taken", "money"),
         Column("paid", "Paid", "money"),
-        Column("net", "Net", "money"),
+        Column("net", "Net", "money", follows="tender"),
         Column("over_short", "Over or short", "money"),
         RULES,
         Column("first_counter", "Counted by", "id", person=True, sparse=True),
@@ -122,7 +122,7 @@ class Cash(Report):
         if total.line == Line.SHIFT:
             values |= {"label": str(shift), "two_person": shift.two_person}
         else:
-            values["label"] = f"{shift}, open at day's end"
+            values["label"] = f"{shift}, open at day's end" if total.day_id else f"{shift}, still open"
         return Row(cursor, values, shift.get_absolute_url())
 
 

@@ -46,10 +46,16 @@ def report_context(
         values = report.cells(values, chips) | values
         return [Cell(_text(column, values.get(column.key), names, report), _style(column)) for column in columns]
 
+    labels = {"Chips": "Value"} if in_money else {}
+    headings = [labels.get(each.label, each.label) + units.get(each.type, "") for each in columns]
+    sums = cells(totals)
     return {
-        "headings": [Cell(column.label + units.get(column.type, ""), _style(column)) for column in columns],
+        "headings": [Cell(heading, _style(column)) for heading, column in zip(headings, columns, strict=True)],
         "rows": [(row.link, first.text, rest) for row in rows for first, *rest in [cells(row.values)]],
-        "totals": cells(totals)[1:],
+        "totals": sums[1:],
+        "reversals": [
+            (column.label, total.text) for column, total in zip(columns, sums, strict=True) if "_reversed" in column.key
+        ],
         "has_chips": bool(chips),
         "in_money": in_money,
         "verdict": report.verdict(totals),
@@ -88,7 +94,7 @@ def _has_any(column: Column, rows: list[Row], totals: Values) -> bool:
 
 
 def _style(column: Column) -> str:
-    return "amount" if column.type in FIGURES else "words" if column.key == "reason" else ""
+    return "amount" if column.type in FIGURES else {"reason": "words", "label": "wraps"}.get(column.key, "")
 
 
 def _text(column: Column, value: Any, names: dict[int, str], report: Report) -> str:

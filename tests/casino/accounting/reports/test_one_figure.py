@@ -84,6 +84,8 @@ def test_a_reversal_counts_against_what_it_reverses_and_is_named(mistakes):
     assert figures(players, "bought", "cashed_out", "corrections", *named) == [6800, 0, 0, 1400, 200]
     cash = report("cash").data()["totals"]
     assert figures(cash, "taken", "paid", "taken_reversed", "paid_reversed") == ["1700.00", "0.00", "350.00", "50.00"]
+    proof = browser_of(make_staff()).get(address("report", args=["liability-proof"])).text
+    assert "Sales reversed: <strong>1,400</strong>" in proof and "Cash-outs reversed: <strong>200</strong>" in proof
     wallets = report("trial-balance").data()["rows"][1]
     assert figures(wallets, "credits", "debits", "reversed") == [6800, 0, 1600]
     assert [row["reverses"] for row in report("exceptions", kind="reversal").data()["rows"]] == ["sale", "redemption"]

@@ -27,6 +27,7 @@ from tests.casino.accounting.weeks.playing import EVENINGS, ZONE, Week
 from tests.casino.cashier.cage import browser_of
 
 CASH = ("receipts", "taken", "paid", "net", "over_short", "taken_reversed", "paid_reversed")
+ON_PAGES = {"This period": "Profit", "Value": "Chips"}  # as files head them
 FIGURES = ("chips", "money", "count")
 
 
@@ -73,7 +74,7 @@ class Reader:
             assert {label: columns[label] for label in due} == due, slug
         if data["rows"]:
             shown = by_heading(html_table(self.browser.get(page, query | {"unit": "money"}).text))
-            shown = {f"{label.replace('This period', 'Profit')} (USD)": cells for label, cells in shown.items()}
+            shown = {f"{ON_PAGES.get(label, label)} (USD)": cells for label, cells in shown.items()}
             priced = {label: cells for label, cells in due.items() if label.endswith("(USD)")}
             left_out = {label for label in priced if label not in shown and any(priced[label])}
             assert left_out <= {"Closing (USD)"} and shown.keys() & priced.keys(), slug
