@@ -58,7 +58,7 @@ SECTIONS = [
             Page("Reports", "books", (Can.READ_BOOKS,)),
             Page("Journal", "entries", (Can.READ_BOOKS,)),
             Page("Export", "exports", (Can.READ_BOOKS,), also=("/accounting/chart/",)),
-            Page("Month end", "month_end", (Can.READ_BOOKS,)),
+            Page("Month's end", "month_end", (Can.READ_BOOKS,)),
         ],
         keeps=("since", "until"),
     ),
