@@ -1,5 +1,6 @@
 """The staff's two rows of tabs: the sections, and the pages of the one that they are in."""
 
+from functools import cache
 from typing import NamedTuple
 from urllib.parse import urlencode
 
@@ -28,7 +29,7 @@ class Tabs(NamedTuple):
 def tabs(request: PlayerRequest, is_club: bool) -> Tabs:
     user = request.user
     counts = waiting.for_role(user.role, waiting.counts())
-    urls = {page: reverse(page.route) for each in SECTIONS for page in each.pages if any(map(user.can, page.needs))}
+    urls = {page: _url(page.route) for each in SECTIONS for page in each.pages if any(map(user.can, page.needs))}
     here = _page_at(request.path, urls)
 
     def tab(label: str, pages: list[Page], query: str = "") -> Tab:
@@ -45,6 +46,11 @@ def tabs(request: PlayerRequest, is_club: bool) -> Tabs:
         if here in shown and len(shown) > 1:
             found.pages.extend(tab(page.label, [page], query) for page in shown)
     return found
+
+
+@cache
+def _url(route: str) -> str:
+    return reverse(route)
 
 
 def _page_at(path: str, urls: dict[Page, str]) -> Page | None:

@@ -1,6 +1,6 @@
 """The best few of each kind of thing, among those that the reader may open."""
 
-from django.db.models import Case, Q, QuerySet, When
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
 from casino.cashier import selectors as cage
 from casino.cashier.models import Receipt
@@ -22,7 +22,8 @@ def players(terms: Terms) -> list[Player]:
     closed = Q(status=Player.Status.CLOSED, username__iexact=terms.text, pk=terms.number)
     wanted = Q(pk=terms.number_of("player")) | closed
     numbered = list(with_wallets(Player.objects.filter(wanted))) if terms.number else []
-    return list(dict.fromkeys([*numbered, *cage.find_players(terms.text)]))[:MOST]
+    named = [] if "#" in terms.text else cage.find_players(terms.text)
+    return list(dict.fromkeys([*numbered, *named]))[:MOST]
 
 
 def receipts(terms: Terms) -> list[Receipt]:
@@ -44,7 +45,8 @@ def hands(terms: Terms, guest_of: GuestOf) -> list[PlayedHand | VoidedHand]:
         return []
     named = with_words(terms.table, "name") | Q(pk=Terms.read(terms.table).number_of("table"))
     at = _tables(guest_of).filter(named if terms.table else Q()).values("pk")
-    voided = VoidedHand.objects.filter(table__in=at, number=number).select_related("table", "log_entry")
+    is_there = Exists(at.filter(pk=OuterRef("table")))  # few hands are voided, so it starts from those
+    voided = VoidedHand.objects.filter(is_there, number=number).select_related("table", "log_entry")
     played = PlayedHand.objects.filter(table__in=at, number=number).order_by("-pk").values_list("pk", flat=True)
     latest = with_tables(PlayedHand.objects.defer("record", "deck")).filter(pk__in=list(played[:MOST])).order_by("-pk")
     return [*voided.defer("table__state").order_by("-pk")[:MOST], *latest][:MOST]

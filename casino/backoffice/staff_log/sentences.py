@@ -12,12 +12,12 @@ BY_KEY = "[, through {api_key}]"
 PAID = "[ for {money}][ by {tender}]"
 ON_RECEIPT = ", on {target}" + BY_KEY
 CORRECTING = "[, to correct {corrects_receipt}][, for {corrects_hand} at {corrects_table}|, for {corrects_table}]"
-REQUEST = "{kind}[ of {chips:minus}| of {money}][ for {player}| in {shift}]"
+REQUEST = "{kind}[ of {chips:minus}| of {money}][ for {player}| in {shift}| for everyone]"
 ANSWERED = REQUEST + " ({target})[, asked through {api_key}]"
 STAKES = "[, {game}][ with an ante of {ante}]"
 
 SENTENCES: dict[str, str] = {
-    Action.API_KEY_CREATED: "made {target}[, which may {scopes}][ until {expires_at}]",
+    Action.API_KEY_CREATED: "made {target}[, with {scopes} access][ for {per_minute} a minute][, until {expires_at}]",
     Action.API_KEY_REVOKED: "revoked {target}",
     Action.APPROVAL_REQUESTED: "asked for approval of " + REQUEST + " ({target})" + BY_KEY,
     Action.APPROVAL_APPROVED: "approved " + ANSWERED,
@@ -33,7 +33,7 @@ SENTENCES: dict[str, str] = {
     Action.GAME_MOVED: "moved {target}[ from {old_starts_at} to {starts_at}]",
     Action.HAND_DECK_OPENED: "opened the deck of {hand} at {table}",
     Action.IMPORT_COMPLETED: "imported {players}, with {chips}",
-    Action.INVITATION_CREATED: "made {target}[ for up to {max_uses}][, good until {expires_at}]",
+    Action.INVITATION_CREATED: "made {target}[ for {max_uses}][, good until {expires_at}]",
     Action.INVITATION_REVOKED: "revoked {target}",
     Action.PLAYER_CREATED: "created an account for {player}" + BY_KEY,
     Action.PLAYER_MADE_FIRST_MANAGER: "set up the room, as its first {role}",

@@ -68,7 +68,7 @@ KINDS = {
     "game": Kind(
         ScheduledGame,
         "game",
-        name=lambda game: f"{game} of {formats.when(game.date)}",
+        name=lambda game: f"{game} ({formats.when(game.date)})",
         rows=lambda games: games.select_related("series"),
     ),
     "group_chat": Kind(GroupChat, "group chat", Can.MANAGE_SETTINGS, str),

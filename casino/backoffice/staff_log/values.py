@@ -48,6 +48,7 @@ UNITS = {
     "limit_wait_hours": ("hour", "hours"),
     "max_uses": ("person", "people"),
     "payments": ("payment", "payments"),
+    "per_minute": ("request", "requests"),
     "players": ("player", "players"),
 }
 NAMES = {  # where a field's own name is no noun, or there is no field
@@ -63,7 +64,6 @@ NAMES = {  # where a field's own name is no noun, or there is no field
     "news": "posts",
     "on_break": "break",
     "overflow_at": "waiting list that opens another table",
-    "per_minute": "requests a minute",
     "private": "privacy",
     "seconds_left": "time left",
     "signup": "way to join",

@@ -23,7 +23,8 @@ from .values import Phrase
 BRACKETS = re.compile(r"\[(.*?)\]")
 SLOT = re.compile(r"\{(?:old_)?(\w+)")
 HANDS = {"hand": "table", "corrects_hand": "corrects_table"}  # each hand's number, and where its table is
-IMPLIED = {"status", "once_resumed", "paused", "drained", "muted", "shown", "id"}  # by the action itself
+# By the rest of any sentence that has no slot for them.
+IMPLIED = {"status", "once_resumed", "paused", "drained", "muted", "shown", "id", "app", "chips"}
 
 
 class Row(NamedTuple):
@@ -83,7 +84,7 @@ class Wording:
         if "changes" in said:
             said |= {name for name in self.logged if not values.is_grid(before.get(name) or after.get(name))}
         names = [name for name in self.logged if name not in said and (before.get(name) or after.get(name))]
-        return [piece for name in names for piece in [*self._state(name), ". " if name != names[-1] else "."]]
+        return ["It also records ", *values.listed([self._state(name) for name in names]), "."] if names else []
 
     def _bare(self) -> Phrase:
         label = self.action.label
@@ -122,14 +123,10 @@ class Wording:
         return [f"the {values.name_of(self.kind, name)}", *([] if unsaid else [" ", *self._from_to(name)])]
 
     def _state(self, name: str) -> Phrase:
-        noun = values.name_of(self.kind, name)
-        if name in self.entry.before and name in self.entry.after:
-            return [f"The {noun} went ", *self._from_to(name)]
-        was = "were" if noun.endswith("s") and noun != "status" else "was"
-        return [
-            f"The {noun} {was} ",
-            *values.words_for(self.kind, name, (self.entry.before | self.entry.after)[name], self.room),
-        ]
+        noun, before, after = values.name_of(self.kind, name), self.entry.before, self.entry.after
+        if name in before and name in after:
+            return [f"a change of the {noun} ", *self._from_to(name)]
+        return [*values.words_for(self.kind, name, (before | after)[name], self.room), f" as the {noun}"]
 
     def _from_to(self, name: str) -> Phrase:
         old, new = (

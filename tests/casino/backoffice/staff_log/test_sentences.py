@@ -87,7 +87,9 @@ def test_a_sentence_takes_the_form_that_its_values_allow(staff):
 
 def test_what_a_sentence_leaves_out_is_in_its_details(staff):
     log.record(actor=staff, action=Action.ROOM_DRAINED, before={"tide": 1}, after={"tide": 2000, "moon": "<b>full"})
-    assert latest(staff).details == "The moon was &lt;b&gt;full. The tide went from 1 to 2,000."
+    assert latest(staff).details == (
+        "It also records &lt;b&gt;full as the moon and a change of the tide from 1 to 2,000."
+    )
 
 
 def test_a_deleted_target_is_named_by_its_kind_and_has_no_link(staff):
