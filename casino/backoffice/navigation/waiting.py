@@ -40,4 +40,5 @@ def _statement() -> tuple[str, Sequence[Any]]:
     first, *rest = (
         rows.order_by().values(route=Value(route)).annotate(count=Count("*")) for route, (rows, _) in QUEUES.items()
     )
-    return first.union(*rest, all=True).query.sql_with_params()
+    statement, params = first.union(*rest, all=True).query.sql_with_params()
+    return statement, params

@@ -49,7 +49,8 @@ def hands(terms: Terms, guest_of: GuestOf) -> list[PlayedHand | VoidedHand]:
     voided = VoidedHand.objects.filter(is_there, number=number).select_related("table", "log_entry")
     played = PlayedHand.objects.filter(table__in=at, number=number).order_by("-pk").values_list("pk", flat=True)
     latest = with_tables(PlayedHand.objects.defer("record", "deck")).filter(pk__in=list(played[:MOST])).order_by("-pk")
-    return [*voided.defer("table__state").order_by("-pk")[:MOST], *latest][:MOST]
+    found: list[PlayedHand | VoidedHand] = [*voided.defer("table__state").order_by("-pk")[:MOST], *latest]
+    return found[:MOST]
 
 
 def _tables(guest_of: GuestOf) -> QuerySet[Table]:

@@ -55,8 +55,9 @@ def _own_page(route: str) -> Callable[[Any], str]:
 
 
 def _with_game_names(lists: QuerySet[Any]) -> QuerySet[Any]:
-    names = (model.objects.filter(guest_list=OuterRef("pk")).values("name")[:1] for model in (Table, Tournament))
-    return lists.annotate(game_name=Coalesce(*map(Subquery, names)))
+    games = (model.objects.filter(guest_list=OuterRef("pk")) for model in (Table, Tournament))
+    named: QuerySet[Any] = lists.annotate(game_name=Coalesce(*(Subquery(each.values("name")[:1]) for each in games)))
+    return named
 
 
 KINDS = {

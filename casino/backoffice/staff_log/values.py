@@ -7,6 +7,8 @@ from decimal import Decimal
 from functools import cache
 from typing import Any
 
+from django.db.models import Model
+
 from casino.accounting.chart_of_accounts import HEADINGS
 from casino.backoffice.floor.models import Flag
 from casino.cashier.models import Approval, Tender
@@ -156,5 +158,5 @@ def _text(kind: str, name: str, value: Any, form: str) -> str:
 @cache
 def _fields(kind: str) -> dict[str, Any]:
     """A series also logs the settings of its tables or tournaments."""
-    models = [Tournament, Table] if kind == "series" else []
+    models: list[type[Model]] = [Tournament, Table] if kind == "series" else []
     return {field.name: field for model in [*models, KINDS[kind].model] for field in model._meta.fields}
