@@ -41,7 +41,10 @@ class Visit(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["player_id", "day"], name="one_visit_a_day")]
-        indexes = [models.Index(fields=["day", "previous_day", "next_day"], name="visits_by_day")]
+        indexes = [
+            models.Index(fields=["day", "previous_day", "next_day"], name="visits_by_day"),
+            models.Index(fields=["day", "previous_day"], condition=models.Q(previous_day=None), name="first_visits"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.day}, player {self.player_id}"

@@ -9,6 +9,7 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from django.urls import reverse
+from django.utils.html import format_html, format_html_join
 
 from casino.accounting.reports.periods import DAY
 from casino.accounting.reports.profit import Span
@@ -25,6 +26,7 @@ from .window import Window
 Panel = dict[str, Any]
 NIL = "\N{EN DASH}"
 SHADES = 5  # of a busy hour
+SQUARE = '<td class="{0}" title="{1}">{1}</td>'  # a template's loop would be slow for 336 of them
 FEWEST_HOURS = 6  # across the grid
 MOST_SERIES = 8  # in the chart. The table has them all
 
@@ -32,6 +34,9 @@ MOST_SERIES = 8  # in the chart. The table has them all
 class Cell(NamedTuple):
     text: str
     link: str = ""
+
+    def __str__(self) -> str:
+        return format_html('<a href="{}">{}</a>', self.link, self.text) if self.link else self.text
 
 
 class Sheet(NamedTuple):
@@ -120,16 +125,19 @@ def busy_hours(totals: Totals) -> Panel | None:
     def grid(measure: str, label: str) -> Panel:
         values = {key: getattr(each, measure) for key, each in busy.items()}
         most = max(values.values()) or 1
-        cells = {key: (math.ceil(SHADES * value / most), _average(value)) for key, value in values.items()}
-        rows = [(name, [cells.get((day, hour), (0, "")) for hour in across]) for day, name in weekdays.items()]
+        cells = {key: (f"shade-{math.ceil(SHADES * value / most)}", _average(value)) for key, value in values.items()}
+        rows = [
+            (name, format_html_join("", SQUARE, (cells.get((day, hour), ("", "")) for hour in across)))
+            for day, name in weekdays.items()
+        ]
         return {"label": label, "rows": rows, "most": _average(most)}
 
     rows = []
     for day in days:
-        link = address("entries", (day, day) if once else window.so_far)
+        link = address("entries", (day, day)) if once else ""
         for hour in across:
             if each := busy.get((day.weekday(), hour)):
-                name = Cell(f"{weekdays[day.weekday()]} {times[hour]}", link if once else "")
+                name = Cell(f"{weekdays[day.weekday()]} {times[hour]}", link)
                 rows.append([name, Cell(_average(each.players)), Cell(_average(each.table_hours))])
     every = math.ceil(width / 4)
     weekday, hour = max(busy, key=lambda key: busy[key])

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from datetime import date, datetime, time
+from decimal import Decimal
 
 from django.db import transaction
 from django.urls import reverse
@@ -82,7 +83,7 @@ def _sentences(totals: Totals) -> Iterator[str]:
     yield f"Your week, {write.when(week.since, 'day')} to {write.when(week.until, 'day')}."
     for label, measure in [("Revenue", totals.measure(totals.revenue)), ("Profit", totals.measure(totals.profit))]:
         if not measure.is_nil:
-            yield f"{label}: {write.money(measure.value, room.currency)}{change(measure)}."
+            yield f"{label}: {write.money(Decimal(measure.value), room.currency)}{change(measure)}."
     players, turnout = totals.measure(totals.players), totals.turnout[week.so_far]
     yield f"Players: {write.number(players.value)}{change(players)}."
     if turnout.new or turnout.lapsed:

@@ -1,13 +1,11 @@
 """When the room is busy."""
 
-from collections import Counter
 from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
-from django.db.models import Sum
-from django.db.models.functions import ExtractIsoWeekDay
+from django.db.models import Case, Sum, When
 
 from casino.accounting.reports.periods import DAY
 from casino.accounting.reports.profit import Span
@@ -49,12 +47,15 @@ def in_order(room: Room) -> list[int]:
 def by_weekday(span: Span, room: Room) -> dict[tuple[int, int], Busy]:
     """By weekday, from 0, and hour. An hour before the first day of play, or still to come, lowers no average."""
     since, until = max(span[0], first_day() or span[0]), span[1]
-    days = Counter((since + n * DAY).weekday() for n in range((until - since).days + 1))
+    dates = [since + n * DAY for n in range((until - since).days + 1)]
+    days = {each.weekday(): dates[at::7] for at, each in enumerate(dates[:7])}
+    # SQLite would work out each row's weekday in Python.
+    weekday_of = Case(*(When(day__in=own, then=weekday) for weekday, own in days.items()), default=0)
     now, order = room_time.now(), in_order(room)
     to_come = order[order.index(now.astimezone(room.zone).hour) + 1 :] if room.gaming_day(now) == until else []
-    rows = HourOfPlay.objects.filter(day__range=span).values_list(ExtractIsoWeekDay("day") - 1, "hour")
+    rows = HourOfPlay.objects.filter(day__range=(since, until)).values_list(weekday_of, "hour")
     found = {}
     for weekday, hour, players, seconds in rows.annotate(Sum("players"), Sum("table_seconds")):
-        times = max(days[weekday] - (weekday == until.weekday() and hour in to_come), 1)
-        found[int(weekday), hour] = Busy(players / times, seconds / HOUR / times)
+        times = max(len(days[weekday]) - (weekday == until.weekday() and hour in to_come), 1)
+        found[weekday, hour] = Busy(players / times, seconds / HOUR / times)
     return found

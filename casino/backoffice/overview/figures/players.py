@@ -1,10 +1,12 @@
 """New, returning and lapsed players. Anyone dealt into a cash game or a tournament has played."""
 
-from collections.abc import Iterable
-from datetime import timedelta
-from typing import Any, NamedTuple
+import re
+from collections.abc import Iterable, Sequence
+from datetime import date, timedelta
+from itertools import chain
+from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import BooleanField, QuerySet
 from django.db.models.expressions import RawSQL
 
 from casino.accounting.reports.profit import Span
@@ -13,6 +15,7 @@ from casino.core.db import sql
 from ..models import Visit
 
 LAPSE = timedelta(days=28)
+BOUNDS = ("since", "until", "lapse_since", "lapse_until")
 # Each picks one visit for each of the group's players. For the lapsed it is their last, four weeks before the span.
 GROUPS = {
     "new": "day BETWEEN since AND until AND previous_day IS NULL",
@@ -31,23 +34,23 @@ class Turnout(NamedTuple):
         return self.new + self.returning
 
 
-def turnout(spans: Iterable[Span]) -> dict[Span, Turnout]:
-    """In one query."""
+def turnout(spans: Iterable[Span], groups: Sequence[str] = Turnout._fields) -> dict[Span, Turnout]:
+    """In one query. Each group takes a pass over the span's visits, so ask for no more than are needed."""
     wanted = sorted(set(spans))
-    head, values = _with_spans(wanted)
-    counts = ", ".join(f"(SELECT COUNT(*) FROM overview_visit WHERE {GROUPS[group]})" for group in Turnout._fields)
-    rows = sql.select(f"{head} SELECT {counts} FROM spans ORDER BY since, until", values)
-    return dict(zip(wanted, map(Turnout._make, rows), strict=True))
+    bounds = [_bounds(span) for span in wanted]
+    table = f"spans ({', '.join(BOUNDS)}) AS (VALUES {', '.join(map(sql.placeholders, bounds))})"
+    counts = ", ".join(f"(SELECT COUNT(*) FROM overview_visit WHERE {GROUPS[group]})" for group in groups)
+    rows = sql.select(f"WITH {table} SELECT {counts} FROM spans ORDER BY since, until", list(chain(*bounds)))
+    return {span: Turnout(**dict(zip(groups, row, strict=True))) for span, row in zip(wanted, rows, strict=True)}
 
 
 def visits_of(group: str, span: Span) -> QuerySet[Visit]:
     """One for each player in the group, the latest first."""
-    head, values = _with_spans([span])
-    ids = RawSQL(f"{head} SELECT id FROM spans, overview_visit WHERE {GROUPS[group]}", values)
-    return Visit.objects.filter(pk__in=ids).order_by("-day", "player_id")
+    bounds, named = dict(zip(BOUNDS, _bounds(span), strict=True)), re.compile("|".join(BOUNDS))
+    values = [bounds[name] for name in named.findall(GROUPS[group])]
+    condition = RawSQL(named.sub("%s", GROUPS[group]), values, output_field=BooleanField())
+    return Visit.objects.filter(condition).order_by("-day", "player_id")
 
 
-def _with_spans(spans: list[Span]) -> tuple[str, list[Any]]:
-    rows = [(since, until, since - LAPSE, until - LAPSE) for since, until in spans]
-    head = f"WITH spans (since, until, lapse_since, lapse_until) AS (VALUES {', '.join(map(sql.placeholders, rows))})"
-    return head, [day for row in rows for day in row]
+def _bounds(span: Span) -> tuple[date, ...]:
+    return *span, span[0] - LAPSE, span[1] - LAPSE

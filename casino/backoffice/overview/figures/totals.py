@@ -42,7 +42,7 @@ class Measure(NamedTuple):
     @property
     def change(self) -> str:
         """Such as "up 12%". From nothing, or across zero, a percentage would mean nothing."""
-        now, before = self.compared or (0, 0)
+        now, before = map(Decimal, self.compared or (0, 0))
         percent = round(100 * abs(now - before) / before) if before > 0 and now >= 0 else 0
         return f"{self.direction} {percent}%" if percent else self.direction
 
@@ -53,8 +53,8 @@ class Totals:
         self.window, self.period = window, periods.period(*window.so_far)
         self.compared = window.compared if window.compared and window.compared[1][1] >= began else None
         self._columns = [span for each in window.columns() if (span := window.begun(each))]
-        self._whole = [window.so_far, *(self.compared or ())]
-        self._all = [*self._whole, *self._columns, window.before.so_far, *window.before.columns(window.step)]
+        earlier = [window.before.so_far, *window.before.columns(window.step)]
+        self._all = [window.so_far, *self._columns, *earlier, *(self.compared or ())]
 
     def measure(self, of: Callable[[Span], Amount]) -> Measure:
         return Measure(of(self.window.so_far), self.compared and (of(self.compared[0]), of(self.compared[1])))
@@ -70,7 +70,7 @@ class Totals:
         return self._table_hours[span]
 
     def players(self, span: Span) -> int:
-        return self.turnout[span].players
+        return (self.turnout.get(span) or self._compared_turnout[span]).players
 
     @property
     def has_revenue(self) -> bool:
@@ -79,7 +79,7 @@ class Totals:
 
     @cached_property
     def turnout(self) -> dict[Span, Turnout]:
-        return turnout([*self._whole, *self._columns])
+        return turnout([self.window.so_far, *self._columns])
 
     @cached_property
     def dates(self) -> list[games.Date]:
@@ -102,6 +102,10 @@ class Totals:
     def long_owed(self) -> int:
         owed = self.owed
         return owed["owed"] - sum(owed[age.key] for age, days in AGES.items() if days <= LONG_DAYS) if owed else 0
+
+    @cached_property
+    def _compared_turnout(self) -> dict[Span, Turnout]:
+        return turnout(set(self.compared or ()) - self.turnout.keys(), ("new", "returning"))
 
     @cached_property
     def _money(self) -> dict[Span, dict[str, Decimal]]:
