@@ -64,12 +64,12 @@ class Statement:
     def _results(self) -> Iterator[list[object]]:
         money = self.money
         for label, chips in [
-            *money.play,
-            ("Result of play", money.total),
             ("Chips at the start", money.opening),
             *money.cage,
+            ("Result of play", money.total),
+            *((f"Of which {label.lower()}", chips) for label, chips in money.play),
             ("Chips at the end", money.closing),
-            *money.places,
+            *((f"Of which {label.lower()}", chips) for label, chips in money.places),
             *([("Owed on a marker", money.owed)] if money.owed else []),
             *([("Reversed, and allowed for above", money.reversed)] if money.reversed else []),
         ]:
