@@ -15,6 +15,7 @@ import httpx
 import msgspec
 import psutil
 import uvloop
+from django.urls import reverse
 
 from casino.players.actors import SYSTEM
 
@@ -24,11 +25,13 @@ from .room import Room
 from .timing import Json, client, gathered, median_ms
 
 FEED_ENTRIES = 100_000
+PACK = "/api/v1/exports/month-end/?journal=beancount&names=true"
 
 
 def addresses(web: httpx.Client, entries: int) -> Iterator[tuple[str, str]]:
     """A name and an address for every GET but the exports: at the start, in the middle and at the end of the books."""
     from casino.accounting.reports import REPORTS, periods
+    from casino.accounting.reports.profit import BREAKDOWNS
     from casino.ledger.models import Account
 
     books = periods.period()
@@ -59,7 +62,7 @@ def addresses(web: httpx.Client, entries: int) -> Iterator[tuple[str, str]]:
             yield f"{path} longest page", f"{address}?limit={parameters['limit']['maximum']}"
         if path.endswith(("/journal/", "/entries/", "/v1/hands/")) and not brace:
             yield f"{path} half way", f"{address}?after={entries // 2}"
-    pages = ["", "entries/", f"entries/{entries // 2}/", *(f"reports/{slug}/" for slug in REPORTS)]
+    pages = ["", "month-end/", "entries/", f"entries/{entries // 2}/", *(f"reports/{slug}/" for slug in REPORTS)]
     yield from ((f"/accounting/{page}".replace(str(entries // 2), "N"), f"/accounting/{page}") for page in pages)
     year = f"since={books.until - timedelta(days=364)}&until={books.until}"
     yield "/overview/", "/overview/"
@@ -68,10 +71,50 @@ def addresses(web: httpx.Client, entries: int) -> Iterator[tuple[str, str]]:
     yield "/overview/players/", "/overview/players/?group=lapsed"
     yield "/overview/players/ year", f"/overview/players/?{year}"
     yield "/overview/games/ year", f"/overview/games/?{year}"
+    for page in ("month-end/", "reports/profit-and-loss/", "reports/receivables/"):
+        yield f"/accounting/{page} a month", f"/accounting/{page}?{a_month()}"
+    for by in BREAKDOWNS:
+        yield f"/accounting/reports/profit-and-loss/ by {by}", f"/accounting/reports/profit-and-loss/?by={by}"
     filters = ["kind=adjustment", "account_kind=cage", "account_kind=rake", "account=rake:1", "player=1", "player=45"]
     for query in filters:
         yield f"/accounting/entries/?{query}", f"/accounting/entries/?{query}"
         yield f"/accounting/entries/?{query} middle day", f"/accounting/entries/?{query}&{spans['middle day']}"
+
+
+def a_month() -> str:
+    """The last 30 closed days."""
+    from casino.accounting.reports import periods
+
+    today = periods.period().open_day
+    return f"since={today - timedelta(days=30)}&until={today - timedelta(days=1)}"
+
+
+def longest_workbook() -> str:
+    """As many of the latest days as a sheet holds the journal of."""
+    from casino.accounting.exports import period_of
+    from casino.accounting.reports import periods
+    from casino.core.errors import Refused
+
+    books = periods.period()
+    for days in range((books.until - books.since).days + 1):
+        with suppress(Refused):
+            return f"since={period_of('workbook', books.since + timedelta(days=days), None).since}"
+    raise SystemExit("Even the open day is too long for a sheet. Give more --days.")
+
+
+def own_pages(room: Room) -> Iterator[tuple[str, str, float]]:
+    """The keenest player's Results."""
+    from casino.accounting.reports import periods
+    from casino.players.models import Player
+
+    from .seeding import cookie_of
+
+    books = periods.period()
+    spans = {"": "", " a month": a_month(), " all time": f"since={books.since}&until={books.until}"}
+    with client(room, {"Cookie": cookie_of(Player.objects.get(pk=1))}) as web:
+        for name, query in spans.items():
+            web.get(address := f"{reverse('results')}?{query}").raise_for_status()
+            yield "ms", reverse("results") + name, median_ms(partial(web.get, address))
 
 
 def feed_rate(web: httpx.Client, entries: int) -> int:
@@ -89,7 +132,8 @@ def download(web: httpx.Client, address: str, server: psutil.Process) -> Json:
     before = peak = server.memory_info().rss
     workers = [0]
     with web.stream("GET", address) as response:
-        for chunk in response.raise_for_status().iter_raw(2**20):
+        is_text = response.headers["Content-Type"].startswith("text/")  # the others are compressed, and come slowly
+        for chunk in response.raise_for_status().iter_raw(2**20 if is_text else 2**16):
             size, peak = size + len(chunk), max(peak, server.memory_info().rss)
             with suppress(psutil.NoSuchProcess):
                 workers += [child.memory_info().rss for child in server.children()]
@@ -105,7 +149,7 @@ def keep_exporting(url: str, headers: dict[str, str]) -> None:
 
 
 def live_tables(room: Room, web: httpx.Client, options: argparse.Namespace) -> Iterator[tuple[str, Json]]:
-    """The same tables twice: alone, and while the server that deals them exports the whole journal."""
+    """The same tables alone, while their server exports the whole journal, and while it builds a month's pack."""
     from .seeding import full_table
 
     pace = {"pause_seconds": min(round(options.think), 30), "turn_seconds": 300}
@@ -116,16 +160,17 @@ def live_tables(room: Room, web: httpx.Client, options: argparse.Namespace) -> I
         return {name: figures[name] for name in ("actions_per_s", "p50_ms", "p99_ms")}
 
     yield "alone", play()
-    journal = str(web.base_url.join("/api/v1/exports/journal/"))
-    exporter = multiprocessing.get_context("spawn").Process(target=keep_exporting, args=(journal, dict(web.headers)))
-    exporter.start()
-    try:
-        yield "exporting", play()
-        if not exporter.is_alive():
-            raise SystemExit("The export failed.")
-    finally:
-        exporter.kill()
-        exporter.join()
+    for name, address in {"exporting": "/api/v1/exports/journal/", "packing": f"{PACK}&{a_month()}"}.items():
+        url = str(web.base_url.join(address))
+        exporter = multiprocessing.get_context("spawn").Process(target=keep_exporting, args=(url, dict(web.headers)))
+        exporter.start()
+        try:
+            yield name, play()
+            if not exporter.is_alive():
+                raise SystemExit("The export failed.")
+        finally:
+            exporter.kill()
+            exporter.join()
 
 
 def run(room: Room, options: argparse.Namespace) -> Iterator[tuple[str, str, Any]]:
@@ -148,11 +193,15 @@ def run(room: Room, options: argparse.Namespace) -> Iterator[tuple[str, str, Any
             if (answer := web.get(address)).status_code != 404:  # this room has no such thing
                 answer.raise_for_status()
                 yield "ms", name, median_ms(partial(web.get, address))
+        yield from own_pages(room)
         yield "feed", "entries_per_s", feed_rate(web, options.entries)
         if options.live_seconds:
             yield from (("live", *figure) for figure in live_tables(room, web, options))
         files = {f"{slug}.csv": f"/accounting/reports/{slug}/?csv=1" for slug in REPORTS}
         files |= {slug: f"/api/v1/exports/{slug}/" for slug in EXPORTS}
+        files |= {f"{slug}.xlsx": f"/accounting/reports/{slug}/?format=xlsx" for slug in REPORTS}
+        files["workbook"] += f"?{longest_workbook()}"
+        files["pack"] = f"{PACK}&{a_month()}"
         if options.downloads:
             yield from (("downloads", name, download(web, address, server)) for name, address in files.items())
 
@@ -161,7 +210,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.books", description=__doc__)
     parser.add_argument("--entries", type=int, default=100_000, help="with a player for 20, and a tournament for 500")
     parser.add_argument("--days", type=int, default=60, help="gaming days, of which the last is open")
-    parser.add_argument("--live-seconds", type=float, default=20, help="of play, with and without an export")
+    parser.add_argument("--live-seconds", type=float, default=20, help="of play, alone, with an export and with a pack")
     parser.add_argument("--tables", type=int, default=20, help="for that play")
     parser.add_argument("--think", type=float, default=0.2, help="mean seconds a decision at those")
     parser.add_argument("--downloads", action=argparse.BooleanOptionalAction, default=True)

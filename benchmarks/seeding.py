@@ -41,10 +41,10 @@ def signed_in_as_staff(player: Player, role: str) -> str:
     player.set_password(secrets.token_urlsafe())
     player.save()
     totp.TOTP.activate(player, totp.generate_totp_secret())
-    return _cookie(player)
+    return cookie_of(player)
 
 
-def _cookie(player: Player) -> str:
+def cookie_of(player: Player) -> str:
     browser = Client()
     browser.force_login(player)
     return f"{settings.SESSION_COOKIE_NAME}={browser.cookies[settings.SESSION_COOKIE_NAME].value}"

@@ -68,6 +68,7 @@ api: list[URLPattern | URLResolver] = [
         if slug != "trial-balance"
     ),
     *(path(f"v1/exports/{slug}/", reports.export_view(slug), name=f"export-{slug}") for slug in EXPORTS),
+    path("v1/exports/month-end/", reports.MonthEndPack.as_view({"get": "retrieve"}), name="export-month-end"),
     path("v1/schema/", docs.schema, name="schema"),
     path("v1/docs/", docs.reference, name="docs"),
     re_path("", api_problems.not_found, name="not-found"),

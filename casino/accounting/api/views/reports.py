@@ -11,10 +11,12 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from casino.core.archives import ZIP
 from casino.core.errors import Refused
 from casino.core.workbooks import XLSX
 
 from ... import exports
+from ...month_end import pack
 from ...reports import Column, Report, periods
 from ...reports.base import FORMATS, NAMES, download
 from ..inputs import Boolean, Day, Input, OneOf, QueryNumber
@@ -47,6 +49,10 @@ class ReportQuery(PeriodQuery, PageQuery):
 
 class ExportQuery(PeriodQuery):
     names = Boolean(required=False, help_text="Uses today's names for accounts and players, which may change.")
+
+
+class PackQuery(ExportQuery):
+    journal = OneOf(list(exports.EXPORTS), required=False, help_text="Its export. Left out, it is the flat journal.")
 
 
 class Period(fields.Serializer[Any]):
@@ -107,9 +113,7 @@ def report_view(report: type[Report]) -> Any:
 
 
 def export_view(slug: str) -> Any:
-    kinds = {"xero": ["text/csv", "application/zip"], "beancount": ["text/plain"], "workbook": [XLSX]}.get(
-        slug, ["text/csv"]
-    )
+    kinds = {"xero": ["text/csv", ZIP], "beancount": ["text/plain"], "workbook": [XLSX]}.get(slug, ["text/csv"])
 
     class View(Endpoint):
         tag, queries, content_negotiation_class = "Exports", {"retrieve": ExportQuery}, IgnoreAccept
@@ -122,6 +126,18 @@ def export_view(slug: str) -> Any:
             return download(self.django_request, exports.export(slug, **self.query))
 
     return View.as_view({"get": "retrieve"})
+
+
+class MonthEndPack(Endpoint):
+    """The period's closed days in one ZIP: a workbook of the reports, the journal and the last day's hash."""
+
+    tag, queries, content_negotiation_class = "Exports", {"retrieve": PackQuery}, IgnoreAccept
+
+    @extend_schema(responses={(200, ZIP): OpenApiTypes.BINARY})
+    def retrieve(self, request: Request) -> HttpResponseBase:
+        asked, export = self.query, self.query.get("journal", "journal")
+        period = pack.period_of(periods.period(asked.get("since"), asked.get("until")), export)
+        return download(self.django_request, pack.pack(period, export, names=asked.get("names", False), blind=False))
 
 
 def _parameter(field: forms.Field) -> Any:

@@ -11,6 +11,7 @@ from casino.accounting.models import DayClosing, Exported
 from casino.cashier.models import CashOut
 from casino.cashier.services import cash_outs
 from gameplay.models import Dispute
+from tests.casino.accounting.api.calling import make_key
 from tests.casino.accounting.exports.test_exports import bean_check
 from tests.casino.accounting.month import at, make_days, march
 from tests.casino.cashier.cage import adjust
@@ -102,6 +103,14 @@ def test_bad_requests_are_named(client, days):
         assert words in client.get(f"{PAGE}pack/?{query}", follow=True).text
     assert "Choose a format." in press(client, "").text
     assert not Exported.objects.exists()
+
+
+def test_the_api_gives_the_same_pack_and_records_nothing(client, days):
+    key = {"Authorization": f"Bearer {make_key()}"}
+    content = Client().get("/api/v1/exports/month-end/?since=2026-03-01&journal=xero", headers=key).getvalue()
+    assert not Exported.objects.exists()
+    client.force_login(make_staff("auditor"))
+    assert content == client.get(f"{PAGE}pack/?since=2026-03-01&export=xero").getvalue()
 
 
 def test_a_new_room_has_no_pack_yet(staff_client):
