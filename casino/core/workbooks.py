@@ -166,10 +166,16 @@ def _content(value: object) -> str:
         case int() | Decimal():
             return f"><v>{value}</v>"
         case datetime():
-            return f"><v>{to_excel(value.replace(tzinfo=None, microsecond=0))}</v>"
+            return f"><v>{_days(value.replace(tzinfo=None, microsecond=0))}</v>"
         case date():
-            return f"><v>{to_excel(value)}</v>"
+            return f"><v>{_days(value)}</v>"
     return f' t="inlineStr"><is><t xml:space="preserve">{escape(_encoded(str(value)))}</t></is>'
+
+
+def _days(value: date) -> float:
+    """A spreadsheet keeps a date or a time as a number of days."""
+    days: float = to_excel(value)  # type: ignore[no-untyped-call]
+    return days
 
 
 def _encoded(text: str) -> str:

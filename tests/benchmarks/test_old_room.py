@@ -20,4 +20,4 @@ def test_every_read_and_export_of_the_books_is_timed():
     figures = run("books", "--entries", 1000, "--days", 3, "--live-seconds", 0)
     assert figures["room"]["entries"] >= 1000
     assert {"/api/v1/hands/", "/api/v1/trial-balance/", "/api/v1/accounts/{id}/ as of a moment"} <= {*figures["ms"]}
-    assert figures["downloads"]["journal"]["mb"] > 0
+    assert all(figures["downloads"][name]["mb"] > 0 for name in ("journal", "workbook", "pack"))

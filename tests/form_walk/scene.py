@@ -1,9 +1,11 @@
 """A room in which every button shows on some page, and what to type before pressing each."""
 
+from datetime import timedelta
 from decimal import Decimal
 from io import BytesIO
 from uuid import uuid4
 
+import time_machine
 from allauth.mfa.models import Authenticator
 from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -72,7 +74,6 @@ BLANKS = {
     "login": "Pat",
     "player": "Pat",
     "direction": "add",
-    "export": "journal",
 }
 # Typed before pressing the button of this name. An edit form needs a value that differs from what is stored.
 TYPED = {
@@ -85,6 +86,7 @@ TYPED = {
     "edit_series": {"name": "Renamed"},
     "room_settings": {"name": "Renamed"},
     "admin:room_room_change": {"name": "Renamed"},
+    "exports": {"export": "journal"},
     "export_accounts": {"cage_code": "77"},
     "move_game": {"starts": "20:15"},
     "markers limit": {"chips": "400"},
@@ -240,6 +242,7 @@ class Scene:
             self.with_a_passkey,
             self.deal_on_offer,
             self.short_of_chips,
+            self.day_closed,
             self.upheld,
         ]
 
@@ -273,6 +276,11 @@ class Scene:
         dispute = Dispute.objects.get(pk=self.values["dispute_id"][0])
         rule(actor=self.manager, dispute=dispute, verdict="upheld", ruling="A misdeal")
         return [dispute.get_absolute_url()]
+
+    def day_closed(self):
+        with time_machine.travel(room_time.now() + timedelta(days=2)):
+            update_books()
+        return [reverse("month_end", query={"since": "2020-01-01"})]
 
     def with_a_passkey(self):
         passkey = Authenticator.objects.create(user=self.player, type="webauthn", data={"name": "Phone"})

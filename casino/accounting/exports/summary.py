@@ -1,15 +1,15 @@
 """One summary journal for each closed day, as QuickBooks Online and Xero import them."""
 
-import io
 from collections.abc import Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 from functools import partial
 from itertools import islice
-from typing import Any, Literal, NamedTuple
-from zipfile import ZipFile, ZipInfo
+from typing import Literal, NamedTuple
+from zipfile import ZIP_STORED
 
 from casino.cashier.money import ZERO
+from casino.core.archives import ZIP, to_zip
 from casino.core.http.downloads import File
 from casino.core.spreadsheets import CSV, to_csv
 from casino.ledger.models import Account, ClosedDay
@@ -55,7 +55,7 @@ def xero(period: Period, names: bool) -> File:
     first_two = list(islice(_xero_files(period, names), 2))
     if len(first_two) == 1:
         return File(period.file_name("xero", "csv"), CSV, partial(iter, first_two))
-    return File(period.file_name("xero", "zip"), "application/zip", partial(_xero_zip, period, names))
+    return File(period.file_name("xero", "zip"), ZIP, partial(_xero_zip, period, names))
 
 
 def _xero_files(period: Period, names: bool) -> Iterator[bytes]:
@@ -92,21 +92,6 @@ def _debits(day: ClosedDay, room: Room, tenders: list[str]) -> dict[str, Decimal
     return {kind: amount for kind, amount in money.items() if amount}
 
 
-class _Pipe(io.RawIOBase):
-    """Cannot seek, so a ZipFile never goes back to what it has written."""
-
-    written = b""
-
-    def write(self, data: Any) -> int:
-        self.written += data
-        return len(data)
-
-
 def _xero_zip(period: Period, names: bool) -> Iterator[bytes]:
-    pipe = _Pipe()
-    with ZipFile(pipe, "w") as archive:
-        for number, content in enumerate(_xero_files(period, names), 1):
-            archive.writestr(ZipInfo(f"xero-{number:03}.csv"), content)  # undated, to be the same every time
-            yield pipe.written
-            pipe.written = b""
-    yield pipe.written
+    files = enumerate(_xero_files(period, names), 1)
+    return to_zip(((f"xero-{number:03}.csv", [content]) for number, content in files), ZIP_STORED)
