@@ -47,7 +47,7 @@ def _journal(period: Period, names: bool) -> Iterator[bytes]:
 
 def _workbook(period: Period, names: bool) -> Iterator[bytes]:
     labels = _heading(period, names)
-    headings = [workbooks.Heading(label, is_id=label in ("Entry", "Actor", "Player")) for label in labels]
+    headings = [workbooks.Heading(label, is_id=label in ("Entry", "Actor", "Player", "Reverses")) for label in labels]
     rows = chain.from_iterable(_rows(batch, period, names) for batch in entries.batches(period.first, period.last))
     chips = period.journal.net(*HEADINGS)
     totals = ["Total", *[None] * (labels.index("Chips") - 1), chips, period.room.money(chips)]

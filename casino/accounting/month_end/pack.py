@@ -56,7 +56,7 @@ def _zip(period: Period, export: str, names: bool, blind: bool) -> Iterator[byte
 def _workbook(period: Period, names: bool, blind: bool, journal: str) -> Iterator[bytes]:
     made = reports(period, names, blind)
     more: list[Cells] = [["Journal", journal]]
-    more += [[report.title, "Agrees" if holds else "Does not agree", words] for report, holds, words in checks(made)]
+    more += [[report.title, "Agrees" if holds else "Does not agree"] for report, holds, _ in checks(made)]
     about = period.about_sheet("Month's end", {"names": True} if names else {}, more)
     still_open: list[Cells] = [[item.title, item.number, item.effect] for item in open_items(period)]
     headings = [Heading("Still open when this was made"), Heading("Number"), Heading("What it means")]

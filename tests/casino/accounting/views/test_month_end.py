@@ -94,6 +94,17 @@ def test_the_pack_and_the_export_page_know_of_each_others_days(client, days):
     assert fetch(other, press(other, "xero", again="1")).testzip() is None
 
 
+def test_the_pack_hides_an_uncounted_drawer_from_those_who_may_count_it(client, days):
+    def cash_taken(reader):
+        client.force_login(reader)
+        pack = ZipFile(BytesIO(client.get(f"{PAGE}pack/?since=2026-03-04").getvalue()))
+        heading, *rows = load_workbook(BytesIO(pack.read(pack.namelist()[0])))["Cash by shift and tender"].values
+        return rows[-1][heading.index("Taken (USD)")]
+
+    with at(5, 12):
+        assert (cash_taken(days.manager), cash_taken(make_staff("auditor"))) == (0, 2)
+
+
 def test_bad_requests_are_named(client, days):
     for query, words in [
         ("export=sage", "valid choice"),

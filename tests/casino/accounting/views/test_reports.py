@@ -34,6 +34,7 @@ def test_every_report_opens_and_every_row_leads_somewhere(books):
         page = follow(books, books.get("/accounting/"), f"/accounting/reports/{slug}/")
         assert "The &quot;Wheel&quot;" in page.text and "two-person rules were off on 3 Mar 2026" in markup(page)
         assert {books.get(link).status_code for link, *_ in page.context["rows"]} == {200}
+        assert 'name="format" value="xlsx"' in page.text
         assert cells(books.get(f"/accounting/reports/{slug}/?csv=1").getvalue())[0][1] == REPORTS[slug].title
 
 
