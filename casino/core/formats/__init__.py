@@ -4,7 +4,7 @@ These functions write for the reader of the page or feed that is being made. Mai
 methods of `room.formats`, which have the same names, or `in_room_formats()`. Files and the API use `fixed()`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from datetime import date, time, tzinfo
@@ -28,16 +28,17 @@ __all__ = [
     "when",
 ]
 
-_active: ContextVar[Formats | None] = ContextVar("formats", default=None)
+# It holds a function, since asgiref inspects each value on the event loop, where a lazy one cannot read the room.
+_active: ContextVar[Callable[[], Formats]] = ContextVar("formats", default=lambda: Formats.of(DEFAULT))
 
 
 def active() -> Formats:
-    return Formats.of(DEFAULT) if (formats := _active.get()) is None else formats
+    return _active.get()()
 
 
 @contextmanager
 def override(formats: Formats) -> Iterator[None]:
-    token = _active.set(formats)
+    token = _active.set(lambda: formats)
     try:
         yield
     finally:
