@@ -185,5 +185,5 @@ def takings(receipts: QuerySet[Receipt]) -> dict[Tender, Takings]:
     """Money in and out by tender, each less what was reversed."""
     rows = {tender: Takings() for tender in Tender}
     for tender, money, reverses in receipts.exclude(tender="").values_list("tender", "money", "reverses"):
-        rows[tender].add(money, is_reversal=bool(reverses))
+        rows[Tender(tender)].add(money, is_reversal=bool(reverses))
     return {tender: row for tender, row in rows.items() if row.receipts}

@@ -1,6 +1,7 @@
 """The cash report counted a shift whole on the day that it closed. This adds up each closed day's receipts anew."""
 
 from collections import Counter, defaultdict
+from typing import Any
 
 from django.db import migrations, models
 
@@ -25,7 +26,8 @@ def add_up(apps, schema_editor):
     last = days.aggregate(number=models.Max("last_number", default=0))["number"]
     receipts = apps.get_model("cashier", "Receipt").objects.using(database).filter(entry__position__number__lte=last)
     of_money = receipts.filter(~models.Q(tender="") | models.Q(kind="over_short"))
-    sums = defaultdict(Counter, {(day, "shift", shift, "cash"): Counter() for shift, day in closed_on.items()})
+    sums: dict[Any, Counter[str]] = defaultdict(Counter)  # by day, line, shift and tender
+    sums.update({(day, "shift", shift, "cash"): Counter() for shift, day in closed_on.items()})
     columns = ("entry__position__day", "shift", "tender", "kind", "money", "reverses", "reverses__shift")
     for day, shift, tender, kind, money, reverses, reversed_shift in of_money.values_list(*columns).iterator():
         tender = tender or "cash"
@@ -49,7 +51,7 @@ def add_up(apps, schema_editor):
         day, line, shift, tender = key
         return day, shift is None, shift or list(dict(LINES)).index(line), tender
 
-    def total(day, line, shift, tender):
+    def total(day: Any, line: str, shift: int | None, tender: str) -> Any:
         figures = {name: sums[day, line, shift, tender][name] for name in FIGURES}
         return TenderTotal(day_id=day, line=line, shift_id=shift, tender=tender, **figures)
 

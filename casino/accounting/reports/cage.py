@@ -77,7 +77,8 @@ class Cash(Report):
 
     def totals(self) -> Values:
         shown = self._closed().exclude(line=Line.OPEN_SHIFTS, tender=Tender.CASH, day__in=self._uncounted)
-        closed, today = shown.aggregate(*map(Sum, self.SUMS)), [row for row in self._today if not self._is_hidden(row)]
+        closed = shown.aggregate(*(Sum(key) for key in self.SUMS))
+        today = [row for row in self._today if not self._is_hidden(row)]
         totals: Values = {key: 0 if key == "receipts" else ZERO for key in self.SUMS}
         for key in totals:
             totals[key] += (closed[f"{key}__sum"] or 0) + sum(getattr(row, key) for row in today)

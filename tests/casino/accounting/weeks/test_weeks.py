@@ -32,18 +32,18 @@ FIGURES = ("chips", "money", "count")
 
 
 @pytest.mark.slow(on_both=True)
-@pytest.mark.parametrize("seed", range(2))
-def test_every_figure_is_the_diarys(db, monkeypatch, seed):
+@pytest.mark.parametrize(("seed", "first", "last"), [(0, 0, 6), (1, 2, 4), (2, 3, 6)])
+def test_every_figure_is_the_diarys(db, monkeypatch, seed, first, last):
+    """The period runs from the `first` evening to the `last`. The seventh is still open."""
+    monkeypatch.setattr("casino.accounting.views.reports.ROWS", 200)
     monkeypatch.setattr(subtotals, "PAGE", 16)
     with time_machine.travel(datetime(2026, 2, 28, 21, tzinfo=ZONE).timestamp(), tick=False) as clock:
         week = Week(seed, clock)
         monkeypatch.setattr("secrets.token_bytes", Random(seed).randbytes)  # for the decks
         week.play()
-        since, until = sorted(week.rng.sample(EVENINGS[1:-1], 2))
-        for span in [(EVENINGS[0], EVENINGS[-1]), (since, until)]:
-            reader = Reader(week, *span)
-            for check in CHECKS:
-                check(reader, reader.figures)
+        reader = Reader(week, EVENINGS[first], EVENINGS[last])
+        for check in CHECKS:
+            check(reader, reader.figures)
         assert audit().problems == []
     assert len({deed.kind for deed in week.diary.reversals().deeds}) > 3  # the week was worth checking
 
