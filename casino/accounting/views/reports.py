@@ -102,6 +102,7 @@ def period_page(
             "dates": f"?since={period.since}&until={period.until}",
             "chosen_dates": chosen_dates(request),
             "presets": _presets(period.open_day),
+            "current_preset": (str(period.since) if form.cleaned_data["since"] else None, str(period.until)),
             "about": player and formatting.usernames([player]).get(player),
         } | context
     context |= {"form": form, "period": period}

@@ -116,7 +116,7 @@ def downloaders():
     return {
         "hands": partial(player.get, reverse("download_hands")),
         "report": partial(staff.get, "/accounting/reports/player-roll-forward/?csv=1&names=on"),
-        "pack": partial(staff.get, reverse("month_end_pack", query={"since": "2020-01-01"})),
+        "pack": partial(staff.get, reverse("month_end_pack", query={"export": "xero"})),
         "export": partial(staff.get, reverse("export", args=["beancount"])),
         "api": partial(AsyncClient().get, "/api/v1/exports/journal/", headers=api),
     }
