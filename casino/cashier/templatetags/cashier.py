@@ -1,11 +1,18 @@
+from collections.abc import Iterable
+from datetime import date, datetime
 from typing import Any
 
 from django import template
 
+from casino.clock import room_time
+from casino.core import formats
+from casino.ledger import gaming_days
+from casino.ledger.models import Line
 from casino.players.models import Player
+from casino.room.models import Room
 
 from .. import selectors
-from ..models import CashOut
+from ..models import CashOut, Receipt, Shift
 
 register = template.Library()
 
@@ -28,6 +35,40 @@ def cashier_section(context: template.Context, player: Player) -> dict[str, Any]
     return {
         "player": player,
         "can": context["can"],
+        "room": context["room"],
         "approvals": selectors.pending_approvals().filter(player=player),
         "receipts": selectors.latest_receipts().filter(player=player)[:5],
     }
+
+
+@register.filter
+def with_gaming_days(rows: Iterable[Receipt | Line], room: Room) -> list[Any]:
+    """Gives each row a `gaming_day`."""
+    found: list[Any] = list(rows)
+    days = gaming_days.of_entries({row.entry_id: _posted_at(row) for row in found}, room)
+    for row in found:
+        row.gaming_day = days[row.entry_id]
+    return found
+
+
+@register.filter
+def with_days_worked(shifts: Iterable[Shift], room: Room) -> list[tuple[Shift, str]]:
+    """Each shift, and the gaming days that it has run on."""
+    spans = {shift: (shift.opened_at, shift.closed_at or room_time.now()) for shift in shifts}
+    days = gaming_days.of_moments([at for span in spans.values() for at in span], room)
+    return [(shift, _days_in_words(days[opened], days[closed])) for shift, (opened, closed) in spans.items()]
+
+
+@register.filter
+def days_worked(shift: Shift, room: Room) -> str:
+    return with_days_worked([shift], room)[0][1]
+
+
+def _posted_at(row: Receipt | Line) -> datetime:
+    return row.at if isinstance(row, Receipt) else row.entry.posted_at
+
+
+def _days_in_words(first: date, last: date) -> str:
+    if first >= last:
+        return f"Gaming day {formats.when(first)}"
+    return f"Gaming days {formats.when(first, 'day' if first.year == last.year else 'date')} to {formats.when(last)}"

@@ -67,7 +67,7 @@ def test_a_repeat_is_answered_even_after_the_shift(cashier, player):
 
 def test_a_drawer_pays_only_what_it_holds(cashier, player):
     sell(cashier, player, 900, "card")
-    with pytest.raises(Refused, match=r"does not hold 501\.00"):
+    with pytest.raises(Refused, match=r"does not hold US\$501\.00"):
         redeem(cashier, player, 501)
     for _ in range(2):
         shifts.fill(actor=cashier, amount=Decimal(1), key="k")
