@@ -20,7 +20,8 @@ class PageClient:
         html = httpx.get(url + path, cookies=dict([self.cookie]) if player else None, trust_env=False).text
         names = " ".join(re.findall(r'data-(?:news|hears)="([^"]+)"', html)).split()
         self.asked = {"player": player and player.pk, "news": names, "feeds": re.findall(r'data-feed="([^"]+)"', html)}
-        self.socket = connect_to(url, "/ws/v1/page/", self.cookie)
+        locale = "".join(re.findall(r'data-locale="(\w+)"', html))
+        self.socket = connect_to(url, f"/ws/v1/page/?locale={locale}", self.cookie)
         self.heard, self.news, self.lines = [], {}, {}
         self.watch(**overrides)
 

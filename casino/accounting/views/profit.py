@@ -1,5 +1,6 @@
 """Profit and loss as its page shows it: the profit first, so that a phone needs no scrolling to find it."""
 
+import re
 from typing import Any
 
 from casino.accounting.reports import profit
@@ -36,9 +37,14 @@ def context(report: profit.ProfitAndLoss, rows: list[Row]) -> dict[str, Any]:
     }
 
 
+def _regrouped(stakes: str) -> str:
+    """They are stored as a file has them."""
+    return re.sub(r"\d+(,\d{3})+", lambda chips: formats.number(int(chips[0].replace(",", ""))), stakes)
+
+
 def _name(values: Values, by: str) -> str:
     if by not in profit.STEPS:
-        words = [values.get("label"), values.get("game"), values["stakes"] if by == "stakes" else None]
+        words = [values.get("label"), values.get("game"), _regrouped(values["stakes"] or "") * (by == "stakes")]
         return " · ".join(filter(None, words))
     since, until = values["since"], values["until"]
     if since == until:

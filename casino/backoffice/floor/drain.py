@@ -32,7 +32,7 @@ def drain_room(*, actor: Player, why: str = "") -> bool:
         banner = announcements.post(text=BANNER, key=uuid4().hex, minutes=announcements.UNTIL_TAKEN_DOWN)
         Drain.objects.create(tournaments=running, banner_id=banner.pk if banner else None)
         for pk in running:
-            tournaments.pause(actor=actor, tournament_id=pk, why="The room is being drained.")
+            tournaments.pause(actor=actor, tournament_id=pk, why="The room is stopping for maintenance.")
         _call_dealers()
         log.record(actor=actor, action=Action.ROOM_DRAINED, before=OPEN, after=DRAINED, why=why)
     return True

@@ -92,7 +92,7 @@ SENTENCES: dict[str, str] = {
     Action.ROOM_CREDIT_LIMIT_SET: "[set everyone's credit limit to {chips}|ended all credit][, from {old_chips}]",
     Action.ROOM_SETTINGS_CHANGED: "changed the settings of {target}[: {changes}]",
     Action.ROOM_EXPORT_ACCOUNTS_CHANGED: "changed the export accounts[: {changes}]",
-    Action.ROOM_DRAINED: "drained the room",
+    Action.ROOM_DRAINED: "stopped the room for maintenance",
     Action.ROOM_REOPENED: "reopened the room",
     Action.ROOM_CLOCK_JUMP_ACCEPTED: "accepted a jump of the server's clock[ from {old_time} to {time}]",
     Action.ROOM_ANNOUNCED: "made an announcement to the room[, shown until {until}]",

@@ -45,9 +45,9 @@ def cashier_section(context: template.Context, player: Player) -> dict[str, Any]
 def with_gaming_days(rows: Iterable[Receipt | Line], room: Room) -> list[Any]:
     """Gives each row a `gaming_day`."""
     found: list[Any] = list(rows)
-    days = gaming_days.of_entries({row.entry_id: _posted_at(row) for row in found}, room)
+    days = gaming_days.of_entries(dict(map(_posting, found)), room)
     for row in found:
-        row.gaming_day = days[row.entry_id]
+        row.gaming_day = days[_posting(row)[0]]
     return found
 
 
@@ -64,8 +64,9 @@ def days_worked(shift: Shift, room: Room) -> str:
     return with_days_worked([shift], room)[0][1]
 
 
-def _posted_at(row: Receipt | Line) -> datetime:
-    return row.at if isinstance(row, Receipt) else row.entry.posted_at
+def _posting(row: Receipt | Line) -> tuple[int, datetime]:
+    """Its entry's id and time."""
+    return (row.entry_id, row.at) if isinstance(row, Receipt) else (row.entry.pk, row.entry.posted_at)
 
 
 def _days_in_words(first: date, last: date) -> str:

@@ -34,7 +34,7 @@ class Order(NamedTuple):
 
 
 ROOM_ORDERS = {
-    "drain": Order(drain.drain_room, "The room is draining.", "The room has already been stopped for maintenance."),
+    "drain": Order(drain.drain_room, "Dealing is stopping.", "The room has already been stopped for maintenance."),
     "undrain": Order(drain.undrain_room, "The room is back.", "The room is already running."),
     "mute": Order(
         partial(set_floor_mute, muted=True),
