@@ -24,7 +24,7 @@ def phone(room, monkeypatch):
     staff = make_staff()
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM)
-        page = browser.new_page(base_url=room.url, viewport={"width": 390, "height": 844})
+        page = browser.new_page(base_url=room.url, locale="en-GB", viewport={"width": 390, "height": 844})
         problems = []
         page.on("pageerror", problems.append)
         page.on("console", lambda message: "Content Security Policy" in message.text and problems.append(message.text))

@@ -12,7 +12,7 @@ from casino.players.models import Player
 from casino.room.models import Room
 
 from .. import selectors
-from ..models import CashOut, Receipt, Shift
+from ..models import Approval, CashOut, Receipt, Shift
 
 register = template.Library()
 
@@ -49,6 +49,18 @@ def with_gaming_days(rows: Iterable[Receipt | Line], room: Room) -> list[Any]:
     for row in found:
         row.gaming_day = days[_posting(row)[0]]
     return found
+
+
+@register.filter
+def gaming_day(receipt: Receipt, room: Room) -> date:
+    return gaming_days.of_entries({receipt.entry_id: receipt.at}, room)[receipt.entry_id]
+
+
+@register.filter
+def with_days_decided(approvals: Iterable[Approval], room: Room) -> list[tuple[Approval, date]]:
+    moments = {approval: approval.decided_at or approval.requested_at for approval in approvals}
+    days = gaming_days.of_moments(moments.values(), room)
+    return [(approval, days[at]) for approval, at in moments.items()]
 
 
 @register.filter

@@ -38,7 +38,7 @@ def test_a_shift_report_has_a_column_of_chips_and_its_money_in_words(staff, staf
     refused = staff_client.post(url, count | {"amount": "3,053.40"}, headers=GERMAN)
     assert "such as 1250 or 1.250,50" in refused.text
     page = text(staff_client.post(url, count | {"amount": "3.053,40"}, follow=True))
-    assert "Drawer 3,40 € over" in page and "Cash 2.050,00 €" in page and "3.050,00 €" in page
+    assert "Drawer 3,40 € over" in page and "Cash&nbsp;2.050,00 €" in page and "3.050,00 €" in page
     assert re.findall(r'<span class="amount[^"]*"> ?(.*?) ?</span>', page.partition("<h2> Receipts")[2]) == ["+8.200"]
 
 
@@ -76,6 +76,7 @@ def test_rows_show_the_gaming_day_that_the_books_gave_them(staff, staff_client, 
     for url in ("/receipts/", shift.get_absolute_url(), f"/cashier/{receipt.player_id}/"):
         assert "Gaming day Sun 1 Mar 2026" in staff_client.get(url).text
     assert "Gaming day Sun 1 Mar 2026" in browser_of(player).get("/wallet/").text
+    assert "<dd>1 Mar 2026</dd>" in staff_client.get(receipt.get_absolute_url()).text
     assert "Gaming days 1 Mar 2001 to" in staff_client.get("/shifts/").text
 
 
