@@ -44,7 +44,8 @@ def _regrouped(stakes: str) -> str:
 
 def _name(values: Values, by: str) -> str:
     if by not in profit.STEPS:
-        words = [values.get("label"), values.get("game"), _regrouped(values["stakes"] or "") * (by == "stakes")]
+        stakes = _regrouped(values["stakes"] or "") if by == "stakes" else None
+        words = [values.get("label"), values.get("game"), stakes]
         return " · ".join(filter(None, words))
     since, until = values["since"], values["until"]
     if since == until:

@@ -76,7 +76,7 @@ def test_rows_show_the_gaming_day_that_the_books_gave_them(staff, staff_client, 
     for url in ("/receipts/", shift.get_absolute_url(), f"/cashier/{receipt.player_id}/"):
         assert "Gaming day Sun 1 Mar 2026" in staff_client.get(url).text
     assert "Gaming day Sun 1 Mar 2026" in browser_of(player).get("/wallet/").text
-    assert "<dd>1 Mar 2026</dd>" in staff_client.get(receipt.get_absolute_url()).text
+    assert "Gaming day</dt> <dd> 1 Mar 2026" in text(staff_client.get(receipt.get_absolute_url()))
     assert "Gaming days 1 Mar 2001 to" in staff_client.get("/shifts/").text
 
 
