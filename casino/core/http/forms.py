@@ -39,7 +39,7 @@ class CashField(forms.DecimalField):
 
     widget = forms.TextInput(attrs={"inputmode": "decimal", "autocomplete": "off", "data-cash": True})
 
-    def to_python(self, value: Any) -> Decimal | None:
+    def to_python(self, value: Any) -> Any:
         if isinstance(value, Decimal):
             return value
         if not (match := CASH.fullmatch((value or "").strip())):

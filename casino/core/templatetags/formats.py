@@ -28,7 +28,7 @@ def when(value: date | time | None, style: str = "") -> str:
 @register.filter
 def number(value: float | Decimal | str | None) -> str:
     """Text, such as a word that stands in for a figure, is left as it is."""
-    return formats.number(value) if isinstance(value, int | float | Decimal) else value or ""
+    return (value or "") if value is None or isinstance(value, str) else formats.number(value)
 
 
 @register.filter
