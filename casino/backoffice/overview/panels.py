@@ -16,7 +16,9 @@ from casino.accounting.reports.profit import Span
 from casino.accounting.reports.receivables import AGES, OLDEST
 from casino.core import formats
 from casino.core.http.charts import Piece, column_chart, strip
+from casino.ledger import accounts
 from casino.ledger.models import Account, Entry
+from casino.room.models import Room
 
 from .figures import games, hours
 from .figures.players import Turnout
@@ -201,6 +203,14 @@ def scheduled_games(totals: Totals) -> Panel:
         "sheet": Sheet(["Game", *games.Outcome.labels, "Players"], rows),
         "dates": address("overview_games", so_far),
     }
+
+
+def entries_of(game: games.Date, room: Room) -> str:
+    """A tournament's own entries, or those of the day on which a cash game began."""
+    if game.route == "tournament":
+        return reverse("entries", query={"account": accounts.code(Account.Kind.PRIZE_POOL, game.pk)})
+    day = room.gaming_day(game.starts_at)
+    return address("entries", (day, day))
 
 
 def debts(totals: Totals) -> Panel | None:

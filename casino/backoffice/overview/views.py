@@ -63,9 +63,10 @@ def player_list(request: PlayerRequest) -> HttpResponse:
 @requires(Can.READ_BOOKS)
 def game_list(request: PlayerRequest) -> HttpResponse:
     _, window, context = _chosen(request)
-    series = request.GET.get("series")
-    dates = [each for each in games.dates(periods.period(*window.so_far)) if not series or each.series == series]
-    return render(request, "overview/games.html", context | {"page": page_of(request, dates), "series": series})
+    period, series = periods.period(*window.so_far), request.GET.get("series")
+    page = page_of(request, [each for each in games.dates(period) if not series or each.series == series])
+    rows = [(each, panels.entries_of(each, period.room)) for each in page]
+    return render(request, "overview/games.html", context | {"page": page, "rows": rows, "series": series})
 
 
 @requires(Can.READ_BOOKS)
