@@ -15,7 +15,7 @@ from casino.players.models import Player
 from casino.players.roles import Can
 
 from . import counting, panels, summary
-from .figures import games, hours, players
+from .figures import games, players
 from .figures.totals import Totals, first_day
 from .forms import SummaryForm, WindowForm
 from .window import Window
@@ -33,7 +33,7 @@ def overview(request: PlayerRequest) -> HttpResponse:
         "uncounted_since": counting.uncounted_since(),
         "summary": summary.ways_of(request.user),
     }
-    if totals.period.last or hours.first_day() or totals.dates or context["uncounted_since"]:
+    if not totals.is_blank or context["uncounted_since"]:
         context |= {
             "compared": [
                 panels.in_words(span, "date" if window.days > 300 else "day") for span in totals.compared or ()

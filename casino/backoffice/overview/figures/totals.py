@@ -77,6 +77,12 @@ class Totals:
         """A club that takes nothing is shown its play instead."""
         return any(self.revenue(span) for span in self._all)
 
+    @property
+    def is_blank(self) -> bool:
+        """Whether nobody had played by its end, and there is nothing else to tell."""
+        has_played = (hours.first_day() or date.max) <= self.window.until
+        return not (has_played or self.dates or self.owed or any(self._money[self.window.so_far].values()))
+
     @cached_property
     def turnout(self) -> dict[Span, Turnout]:
         return turnout([self.window.so_far, *self._columns])

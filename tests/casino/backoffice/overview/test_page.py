@@ -70,12 +70,14 @@ def test_monday_opens_on_the_week_that_has_ended_and_a_club_is_shown_its_play(cl
 
 
 def test_an_empty_room_says_what_will_come_and_an_old_one_that_it_is_counting(client, staff):
+    group = people(3)
     with at(1, 12):
         assert "Nobody has played yet" in page(client, staff).text
-    evening(people(3), 2)
+    evening(group, 2)
     with at(3, 12):
         assert "still counting its hands from 2 Mar 2026" in client.get("/overview/").text
         assert "still counting" not in page(client, staff).text
+        assert "Nobody had played yet" in page(client, staff, 1, 1).text
 
 
 def test_games_debts_and_every_link_below_them(client, staff):
