@@ -65,7 +65,7 @@ class InvitationForm(OnceForm):
 
 
 def _in_words(listing: Listing) -> str:
-    return f"{listing}, {formats.when(listing.starts_at, 'short_day, time')}"
+    return f"{listing}, {formats.when(listing.starts_at, 'short_day, time')}" if listing.starts_at else str(listing)
 
 
 class ApprovalForm(forms.Form):

@@ -49,6 +49,7 @@ class JoinView(SignupView):
 
 def _about(game: Listing) -> dict[str, Any]:
     """Its time is the room's, since a chat fetches one preview for all its readers."""
+    assert game.starts_at
     room = Room.current()
     start = formats.when(game.starts_at, "long_day, time", room.zone)
     city = room.time_zone.rpartition("/")[2].replace("_", " ")

@@ -120,7 +120,8 @@ class Overview:
         return [Goal(rank, theirs - line.points + 1, rank == cut) for rank, theirs in points.items()]
 
     def _day(self, index: int) -> str:
-        return formats.when(self.events[index - 1].started_at, "day") if index else "Start"
+        started_at = self.events[index - 1].started_at if index else None
+        return formats.when(started_at, "day") if started_at else "Start"
 
     def _people(self, lines: list[Line]) -> dict[int, Player]:
         return Player.objects.only("username", "is_bot").in_bulk([line.player_id for line in lines])

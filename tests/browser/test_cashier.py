@@ -108,7 +108,7 @@ def test_from_the_import_to_the_shift_report(visit, tmp_path, size, name):
     manager.page.get_by_role("navigation").get_by_role("link", name="Receipts").click()
     manager.page.wait_for_url("**/receipts/")
     manager.page.get_by_role("searchbox").fill("4471")
-    expect(manager.page.get_by_text("Cash over or short").locator("visible=true")).to_have_count(0)
+    expect(manager.page.get_by_text("Drawer US$2.50 short").locator("visible=true")).to_have_count(0)
     see(manager, "Slip 4471")
     manager.page.goto(f"/players/{player.player.pk}/")
     see(manager, "Latest receipts")
