@@ -1,11 +1,10 @@
 """A room in which every button shows on some page, and what to type before pressing each."""
 
-from datetime import timedelta
 from decimal import Decimal
 from io import BytesIO
+from unittest.mock import patch
 from uuid import uuid4
 
-import time_machine
 from allauth.mfa.models import Authenticator
 from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -278,7 +277,7 @@ class Scene:
         return [dispute.get_absolute_url()]
 
     def day_closed(self):
-        with time_machine.travel(room_time.now() + timedelta(days=2)):
+        with patch.object(self.running, "now", self.running.now + 2 * 24 * 3600):  # which is the scene's clock
             update_books()
         return [reverse("month_end", query={"since": "2020-01-01"})]
 
