@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from itertools import accumulate
 from typing import NamedTuple
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Q, QuerySet
 
 from casino.cashier.selectors import Correction, corrections
 from casino.core.http.paging import PAGE_SIZE
@@ -86,23 +86,20 @@ class Results(NamedTuple):
     net: int
     showdowns: int
     shares: list[OutcomeTotal]
+    running: list[int]  # the net before the first hand, and after each
+    has_earlier: bool  # hands, which were left out
 
 
-def results(hands: QuerySet[HandPlayer]) -> Results:
-    rows = hands.order_by().values_list("outcome").annotate(count=Count("*"), total=Sum("net"))
-    found = {outcome: (count, int(net)) for outcome, count, net in rows}
-    shares = [OutcomeTotal(outcome, *found.get(outcome, (0, 0))) for outcome in Outcome]
-    return Results(
-        sum(share.hands for share in shares),
-        sum(share.net for share in shares),
-        sum(share.hands for share in shares if share.outcome in SHOWDOWNS),
-        shares,
-    )
-
-
-def running_profit(hands: QuerySet[HandPlayer]) -> list[int]:
-    """Before the first hand, and after each."""
-    return list(accumulate(hands.reverse().values_list("net", flat=True), initial=0))
+def results(hands: QuerySet[HandPlayer], most: int | None = None) -> Results:
+    """Of the latest so many, or of all."""
+    rows = list(hands.values_list("outcome", "net")[: most and most + 1])
+    latest, nets = rows[:most], defaultdict(list)
+    for outcome, net in latest:
+        nets[outcome].append(net)
+    shares = [OutcomeTotal(outcome, len(nets[outcome]), sum(nets[outcome])) for outcome in Outcome]
+    running = list(accumulate((net for _, net in reversed(latest)), initial=0))
+    showdowns = sum(len(nets[outcome]) for outcome in SHOWDOWNS)
+    return Results(len(latest), running[-1], showdowns, shares, running, len(rows) > len(latest))
 
 
 def disputes() -> QuerySet[Dispute]:

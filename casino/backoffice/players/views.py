@@ -16,7 +16,6 @@ from casino.core.http.edit_forms import editing
 from casino.core.http.outcomes import Outcome, report
 from casino.core.http.paging import page_of
 from casino.core.http.refusals import refusal_as_message
-from casino.lobby.results import money
 from casino.lobby.results.views import money_context, send_statement
 from casino.lobby.selectors import limit_uses
 from casino.membership import administration
@@ -125,7 +124,6 @@ def _page(request: PlayerRequest, player: Player, **typed: BaseForm) -> HttpResp
         "editable": actor.can(Can.CHECK_PLAYERS) and not player.is_house_bot and player.status != Player.Status.CLOSED,
         **holdings(request, player),
         "seats": seats_of(player.pk),  # at tournament tables too
-        "money": money.of(player.pk),
         "sittings": ended.order_by("-pk")[:RECENT],
         "tournament_entries": tournaments.history(player.pk)[:RECENT],
         "notes": player.notes.select_related("author").order_by("-pk"),

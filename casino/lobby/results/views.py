@@ -23,6 +23,8 @@ from tables.models import Table
 
 from . import money, statement_file
 
+LATEST = 10_000  # hands in the graph, unless the player asks for all
+
 
 class StatementQuery(forms.Form):
     since = DayField(label="From", required=False, validators=YEARS)
@@ -33,10 +35,9 @@ class StatementQuery(forms.Form):
 def results(request: PlayerRequest) -> HttpResponse:
     form = ResultFilter(request.GET)
     terms: dict[str, Any] = {"kind": Table.Kind.CASH} | form.terms()
-    hands = selectors.hands_of(request.user.pk, **terms)
-    profit = selectors.running_profit(hands)
-    chart = len(profit) > 1 and line_chart(profit, lambda hand: f"Hand {formats.number(hand)}" if hand else "Start")
-    context = {"form": form, "kind": terms["kind"], "results": selectors.results(hands), "chart": chart}
+    found = selectors.results(selectors.hands_of(request.user.pk, **terms), None if "all" in request.GET else LATEST)
+    chart = found.hands and line_chart(found.running, lambda hand: f"Hand {formats.number(hand)}" if hand else "Start")
+    context = {"form": form, "kind": terms["kind"], "results": found, "chart": chart}
     context["is_whole"] = terms["kind"] == Table.Kind.CASH and not terms.keys() & {"q", "game"}  # every cash hand
     return render(request, "results/own.html", context | money_context(request.user, terms))
 

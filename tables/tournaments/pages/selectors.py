@@ -1,12 +1,15 @@
 """What the tournament pages show. No query count grows with the field, and nothing loads a table's state."""
 
+from typing import Any
+
 from django.db.models import BigIntegerField, Count, F, Max, Min, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models.expressions import Combinable
 from django.db.models.functions import Coalesce
 
 from tables.guests import GuestOf, seen_by
 from tables.models import Table
 from tables.tournaments.directing import store
-from tables.tournaments.models import Knockout, Payout, Tournament, TournamentEntry, TournamentTable
+from tables.tournaments.models import Knockout, Payout, Purchase, Tournament, TournamentEntry, TournamentTable
 
 MOST_SUGGESTED = 300
 
@@ -66,13 +69,16 @@ def names_to_register(tournament: Tournament) -> list[str]:
 def history(player_id: int) -> QuerySet[TournamentEntry]:
     """Each has `spent`, with fees, rebuys and the add-on, and what it `won`: its prize, bounties and refunds."""
     entries = TournamentEntry.objects.filter(player_id=player_id).exclude(status=TournamentEntry.Status.WITHDRAWN)
-    spent = Sum(F("purchases__price") + F("purchases__fee") + F("purchases__bounty"))
-    total = Sum(F("amount") + F("fee"), output_field=BigIntegerField())
-    paid = Payout.objects.filter(entry=OuterRef("pk")).values("entry").annotate(total=total)
-    won = Coalesce(Subquery(paid.values("total")), 0)
+    spent = _entrys_sum(Purchase.objects.all(), F("price") + F("fee") + F("bounty"))
+    won = _entrys_sum(Payout.objects.all(), F("amount") + F("fee"))
     return entries.select_related("tournament").annotate(spent=spent, won=won).order_by("-pk")
 
 
 def _bounties_won() -> Coalesce:
-    paid = Payout.objects.filter(entry=OuterRef("pk"), kind=Payout.Kind.BOUNTY).exclude(bounty_of=F("entry"))
-    return Coalesce(Subquery(paid.values("entry").annotate(total=Sum("amount")).values("total")), 0)
+    return _entrys_sum(Payout.objects.filter(kind=Payout.Kind.BOUNTY).exclude(bounty_of=F("entry")), F("amount"))
+
+
+def _entrys_sum(rows: QuerySet[Any], chips: Combinable) -> Coalesce:
+    """A subquery, since a join would add up every entry's rows to show a few."""
+    own = rows.filter(entry=OuterRef("pk")).values("entry").annotate(total=Sum(chips, output_field=BigIntegerField()))
+    return Coalesce(Subquery(own.values("total")), 0)

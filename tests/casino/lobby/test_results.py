@@ -2,6 +2,7 @@ import html
 import io
 import re
 from datetime import UTC, date, datetime
+from itertools import accumulate
 
 import openpyxl
 import pytest
@@ -9,7 +10,8 @@ import time_machine
 from django.urls import reverse
 
 from casino.ledger.accounts import wallet_balance
-from casino.lobby.results import money, statement_file
+from casino.lobby.results import money, statement_file, views
+from gameplay.models import HandPlayer
 from tables.models import Table
 from tests.casino.accounting.month import at, cells, make_days, march, report
 from tests.casino.cashier.cage import browser_of
@@ -33,7 +35,7 @@ def test_entries_fees_prizes_and_bounties_make_up_the_change_in_the_wallet(monke
         assert headline(browser_of(player).get(reverse("results"))) == figures
         assert headline(floor.get(reverse("player_results", args=[player.pk]))) == figures
         page = floor.get(reverse("player", args=[player.pk]))
-        assert headline(page) == figures
+        assert reverse("player_results", args=[player.pk]) in page.text
         [entry] = page.context["tournament_entries"]
         assert entry.won - entry.spent == wallet_balance(player.pk) - 135
 
@@ -41,9 +43,10 @@ def test_entries_fees_prizes_and_bounties_make_up_the_change_in_the_wallet(monke
 def test_staff_see_the_fee_that_a_canceled_tournament_gave_back(monkeypatch):
     game = Event(monkeypatch, players=3, bounty=25).start()
     assert game.order("cancel").wallets() == [135] * 3
-    page = browser_of(make_staff()).get(reverse("player", args=[game.players[0].pk]))
+    staff, player = browser_of(make_staff()), game.players[0]
+    page = staff.get(reverse("player", args=[player.pk]))
     assert [(entry.spent, entry.won) for entry in page.context["tournament_entries"]] == [(135, 135)]
-    assert headline(page) == ["0"] * 4
+    assert headline(staff.get(reverse("player_results", args=[player.pk]))) == ["0"] * 4
 
 
 def test_any_period_adds_up_and_agrees_with_the_hands_and_the_books():
@@ -62,6 +65,21 @@ def test_any_period_adds_up_and_agrees_with_the_hands_and_the_books():
         assert found.reversed == 40
         seated = days.players[0]
         assert money.of(seated.pk).places == [("In the wallet", 0), ("On tables", seated.sittings.get().stack)]
+
+
+def test_the_graph_opens_on_the_latest_hands_and_the_total_has_them_all(monkeypatch):
+    monkeypatch.setattr(views, "LATEST", 3)
+    player = make_days().players[0]
+    nets = list(HandPlayer.objects.filter(player=player).order_by("pk").values_list("net", flat=True))
+    with at(4, 13):
+        client = browser_of(player)
+        page = client.get(reverse("results"))
+        assert page.context["results"].running == [0, *accumulate(nets[1:])]
+        assert page.context["money"].cash == sum(nets)
+        assert "differs" not in page.text
+        page = client.get(re.search(r'href="([^"]+)">Count the earlier', page.text)[1])
+        assert page.context["results"].running == [0, *accumulate(nets)]
+        assert "Count the earlier" not in page.text
 
 
 def test_a_years_statement_has_every_movement_of_that_year(monkeypatch):

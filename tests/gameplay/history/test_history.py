@@ -174,7 +174,7 @@ def test_results_add_up_to_the_stacks_and_count_the_halves(client, evening):
     ends = [lived[-1] for lived in states.values()]
     for seat, player in enumerate(players, 1):
         results = page(client, player, "results").context["results"]
-        assert results.net == selectors.running_profit(selectors.hands_of(player.pk))[-1]
+        assert results.net == sum(share.net for share in results.shares)
         assert results.net == player.sittings.get().stack - STACK
         expected = []
         for end in (end for end in ends if seat in end.hand.players):
