@@ -38,7 +38,7 @@ def signed(value: int | Decimal) -> str:
 
 @register.filter
 def size(value: int | Decimal) -> str:
-    return formats.number(abs(value))
+    return formats.number(-value if value < 0 else value)
 
 
 @register.filter
