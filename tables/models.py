@@ -343,3 +343,8 @@ class VoidedHand(AppendOnly):
 
     def __str__(self) -> str:
         return f"Table {self.table_id}, hand {self.number}"
+
+    def sittings(self) -> models.QuerySet[Sitting]:
+        """Of those who had a seat when it was voided. Nothing else says who was in it."""
+        at = self.log_entry.at
+        return Sitting.objects.filter(table=self.table_id, started_at__lte=at).exclude(ended_at__lt=at)

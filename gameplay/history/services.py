@@ -65,7 +65,9 @@ def raise_dispute(*, player: Player, table_id: int, number: int, complaint: str)
 def why_not_judge(actor: Player, dispute: Dispute) -> str:
     if playing(dispute.table_id, dispute.number):
         return "The hand is still being played. You can look at it and rule once it has ended."
-    return why_not_impartial(actor, [dispute.player_id, *_dealt_in(dispute.table_id, dispute.number)])
+    voided = dispute.table.voided_hands.filter(number=dispute.number)
+    seated = [sitting.player_id for hand in voided for sitting in hand.sittings()]
+    return why_not_impartial(actor, [dispute.player_id, *_dealt_in(dispute.table_id, dispute.number), *seated])
 
 
 def why_not_impartial(actor: Player, player_ids: list[int]) -> str:

@@ -35,7 +35,7 @@ def test_replaying_disputing_and_ruling(visit):
     page.get_by_text("Dispute this hand").click()
     page.get_by_label("What went wrong?").fill("My low was better.")
     visitor.press("Send to the floor")
-    floor = visit(make_staff("floor"))
+    floor = visit(make_staff())
     floor.page.goto("/disputes/")
     floor.page.get_by_role("link", name="My low was better.").click()
     expect(floor.page.get_by_label("Your reasons")).to_be_in_viewport()

@@ -172,7 +172,7 @@ def objection_to(approval: Approval, approver: Player) -> str:
         approval.requester_id: "request",
         approval.player_id: "wallet",
     }
-    if approver.pk not in interested or not Room.current().two_person:
+    if approver.pk not in interested or (approver.can(Can.ADJUST) and not Room.current().two_person):
         return ""
     return f"Somebody else must decide on your own {interested[approver.pk]}."
 
@@ -202,12 +202,10 @@ def _check_named(player: Player, receipt: Receipt | None, table: Table | None, h
 
 
 def _was_in_hand(player: Player, table: Table, number: int) -> bool:
-    """A voided hand has no entry, so having had a seat at the table when it was voided is enough."""
     if Line.objects.filter(account__player=player, entry__key=hand_key(table.pk, number)).exists():
         return True
-    times = table.voided_hands.filter(number=number).values_list("log_entry__at", flat=True)
-    sittings = player.sittings.filter(table=table).exclude(account=None)
-    return any(sittings.filter(started_at__lte=at).exclude(ended_at__lt=at).exists() for at in times)
+    voided = table.voided_hands.filter(number=number)
+    return any(hand.sittings().filter(player=player).exclude(account=None).exists() for hand in voided)
 
 
 def _submit(draft: Receipt, reason: str, key: str, actor: Actor) -> Receipt | Approval:
@@ -227,7 +225,9 @@ def _submit(draft: Receipt, reason: str, key: str, actor: Actor) -> Receipt | Ap
 
 
 def _needs_approval(draft: Receipt, actor: Actor) -> bool:
-    """Any amount does, for a drawer or as a correction that gives chips to a restricted player."""
+    """Any amount does from a role that moves no chips, for a drawer, or to correct a restricted player's wallet up."""
+    if not actor.can(Can.ADJUST):
+        return True
     if not (room := Room.current()).two_person:
         return False
     if not draft.player_id:

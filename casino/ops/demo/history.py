@@ -52,7 +52,7 @@ TENDERS = [Tender.CASH, Tender.CASH, Tender.CARD]
 
 class DemoHistory:
     def __init__(self, tables: dict[Table, list[Player]], *, manager: Player, cashier: Player, floor: Player) -> None:
-        self.tables, self.cashier, self.floor = tables, cashier, floor
+        self.tables, self.manager, self.cashier, self.floor = tables, manager, cashier, floor
         self.bots = [bot for bots in tables.values() for bot in bots]
         self.random = Random()
         self.club = ClubHistory(host=manager, cashier=cashier, floor=floor, play_a_hand=self._play_a_hand)
@@ -177,7 +177,7 @@ class DemoHistory:
         )
         self._wait(20)
         ruling = "The fault was the room's. The result stands, and the room makes it up to you."
-        disputes.rule(actor=self.floor, dispute=dispute, verdict="upheld", ruling=ruling, chips=50)
+        disputes.rule(actor=self.manager, dispute=dispute, verdict="upheld", ruling=ruling, chips=50)
 
     def _pay_a_cash_out(self) -> None:
         self._fund(self.bots[3], 500)

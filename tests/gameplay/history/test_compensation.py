@@ -29,8 +29,8 @@ class Case:
     def __init__(self):
         Room.change(approval_threshold=100)
         self.dispute = Dispute.objects.get(pk=disputed_hand(make_table(), "My low won.")["dispute_id"])
-        self.player, self.floor, self.manager = self.dispute.player, make_staff("floor"), make_staff()
-        self.own, self.staff = browser_of(self.player), browser_of(self.floor)
+        self.player, self.judge, self.manager = self.dispute.player, make_staff(), make_staff()
+        self.own, self.staff = browser_of(self.player), browser_of(self.judge)
 
     def rule(self, chips, **more):
         return words(self.staff.post(self.dispute.get_absolute_url(), UPHELD | {"chips": chips} | more, follow=True))
@@ -68,7 +68,7 @@ def test_a_ruling_pays_once_and_its_receipt_and_hand_lead_to_each_other(case):
         assert "nothing more was paid" in case.compensate(70, earlier)
 
     receipt = Receipt.objects.get(kind="compensation")
-    assert (case.wallet, receipt.cashier) == (60, case.floor) and case.everyone_reads("has been paid.")
+    assert (case.wallet, receipt.cashier) == (60, case.judge) and case.everyone_reads("has been paid.")
     for client in (case.own, case.staff, browser_of(make_staff("cashier"))):
         assert f'href="{receipt.get_absolute_url()}"' in client.get(case.dispute.hand_url).text
         assert f'href="{case.dispute.hand_url}"' in client.get(receipt.get_absolute_url()).text
@@ -105,7 +105,7 @@ def test_a_large_one_waits_and_can_be_asked_again_when_it_falls_through(case):
     assert f'href="{case.dispute.hand_url}"' in browser_of(case.manager).get(reverse("approvals")).text
     assert "nothing more was paid" in case.compensate(50, earlier=1)
     with pytest.raises(Refused, match="your own request"):
-        adjustments.approve(approval_id=first.pk, actor=case.floor)
+        adjustments.approve(approval_id=first.pk, actor=case.judge)
 
     adjustments.decline(approval_id=first.pk, actor=case.manager, reason="Twice the pot")
     assert case.everyone_reads("was not approved") and "not approved" in case.last_notice
@@ -115,7 +115,7 @@ def test_a_large_one_waits_and_can_be_asked_again_when_it_falls_through(case):
     assert "has changed since" in case.compensate(300, earlier=0)
 
     case.compensate(300, earlier=1)
-    adjustments.withdraw(approval_id=Approval.objects.latest("pk").pk, actor=case.floor)
+    adjustments.withdraw(approval_id=Approval.objects.latest("pk").pk, actor=case.judge)
     assert case.everyone_reads("was withdrawn") and "withdrawn" in case.last_notice
 
     for _ in range(2):
@@ -156,9 +156,25 @@ def test_a_ruling_that_cannot_pay_is_not_given(case):
 def test_any_amount_waits_for_a_player_who_may_not_play_and_none_in_a_room_run_alone(case):
     Player.objects.filter(pk=case.player.pk).update(status="suspended")
     assert "is waiting" in case.rule(1)
-    adjustments.withdraw(approval_id=Approval.objects.get().pk, actor=case.floor)
+    adjustments.withdraw(approval_id=Approval.objects.get().pk, actor=case.judge)
     Room.change(two_person=False)
     assert "5,000 chips has been paid" in case.compensate("5,000", earlier=1)
+
+
+@pytest.mark.parametrize("two_person", [True, False])
+def test_the_floor_moves_no_chip_alone(case, two_person):
+    Room.change(two_person=two_person)
+    case.staff = browser_of(floor := make_staff("floor"))
+    assert "It waits for a second person" in words(case.staff.get(case.dispute.get_absolute_url()))
+    assert "is waiting for a second person" in case.rule(1)
+    asked = Approval.objects.get().pk
+    Player.objects.filter(pk=case.player.pk).update(role="floor")
+    for interested in (floor, Player.objects.get(pk=case.player.pk)):
+        with pytest.raises(Refused, match="Somebody else must decide"):
+            adjustments.approve(approval_id=asked, actor=interested)
+    assert case.wallet == 0
+    adjustments.approve(approval_id=asked, actor=case.manager)
+    assert case.wallet == 1
 
 
 def test_it_can_follow_the_ruling_and_the_floor_sees_an_adjustment_for_the_same_hand(case):

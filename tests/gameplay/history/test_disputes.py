@@ -179,6 +179,7 @@ def test_a_dispute_outlives_a_voided_hand_whose_cards_stay_hidden(table):
     staff_client = browser_of(manager)
     answer = staff_client.post(reverse("look_into", args=[dispute.pk]), follow=True)
     assert "was called off" in answer.text and not cards_in(answer)
+    assert "You played in this hand" in services.why_not_judge(table.players[1], dispute)
     assert "has been told" in staff_client.post(dispute.get_absolute_url(), RULING, follow=True).text
 
 
