@@ -21,6 +21,7 @@ def search(request: PlayerRequest) -> HttpResponse:
             "terms": terms,
             "players": selectors.players(terms),
             "receipts": selectors.receipts(terms) if any(map(request.user.can, READERS)) else [],
+            "live_hands": selectors.live_hands(terms, guest_of),
             "hands": selectors.hands(terms, guest_of),
             "tables": selectors.tables(terms, guest_of),
         }

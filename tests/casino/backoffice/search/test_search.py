@@ -76,11 +76,26 @@ def test_a_hand_by_its_number_and_table_even_if_it_was_voided(staff_client, staf
     assert found(staff_client, "hand 2") == [f"/tables/{first.pk}/hands/2/"]
 
 
+def test_a_hand_in_play_is_found_but_not_one_that_is_yet_to_be_dealt(staff_client, staff):
+    seat_players(table := make_table(name="Gardena"), [100] * 3)
+    endings = [lambda: play(table, folding), lambda: void_hand(table_id=table.pk, number=2, actor=staff), lambda: None]
+    for number, end in enumerate(endings, 1):
+        assert found(staff_client, f"hand {number}") == []
+        deal(table)
+        hand = [f"/tables/{table.pk}/hands/{number}/"]
+        assert found(staff_client, f"hand {number}") == found(staff_client, f"gard #{number}") == hand
+        end()
+        assert found(staff_client, f"hand {number}") == hand
+    assert found(staff_client, "Reno #3") == []
+
+
 def test_a_private_game_is_found_only_by_those_who_may_see_it():
     table, cashier = played_at(name="Back room"), make_staff("cashier")
     Table.objects.update(private=True, guest_list=make_table(name="Other", private=True).guest_list)
     table.refresh_from_db()
     hand, client, auditor = f"/tables/{table.pk}/hands/1/", browser_of(cashier), browser_of(make_staff("auditor"))
+    deal(table)
+    assert found(auditor, "hand 2") and not found(client, "hand 2")
     assert found(client, "back") == found(client, "hand 1") == found(client, f"table {table.pk}") == []
     assert found(auditor, "back") + found(auditor, "hand 1") == [table.floor_url, hand]
     guests.add(table.guest_list_id, [cashier.pk])
