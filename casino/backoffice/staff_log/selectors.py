@@ -1,5 +1,6 @@
 """Searching the staff log."""
 
+import re
 from datetime import date
 
 from django.db.models import CharField, Q, QuerySet, Value
@@ -12,6 +13,8 @@ from casino.players.models import Player
 
 from .targets import KINDS
 from .wording import own_words
+
+FIGURE = re.compile(r"\W*(?P<whole>\d+(?:[.,'’]\d{2,3})*?)(?:[.,](?P<cents>\d\d))?\W*")
 
 
 def log_entries(
@@ -28,9 +31,10 @@ def log_entries(
     with_names = [name for name, kind in KINDS.items() if hasattr(kind.model, "name")]
     wordings = {action: f"{action.label} {own_words(action)}".lower() for action in Action}
     for word in q.split():
-        stored = word.replace(",", "") if word[0].isdigit() else word  # a sentence says 1,000
         named = Player.objects.filter(username__icontains=word)
-        matches = Q(search_text__contains=Lower(Value(stored))) | Q(remark__text__icontains=word)
+        matches = Q(search_text__contains=Lower(Value(word))) | Q(remark__text__icontains=word)
+        if figure := FIGURE.fullmatch(word):
+            matches |= Q(search_text__contains=_as_stored(figure))
         matches |= Q(action__in=[action for action, words in wordings.items() if word.lower() in words])
         matches |= Q(actor__in=named) | Q(player__in=named)
         if namesake := Player.objects.filter(username__iexact=word).first():
@@ -40,6 +44,11 @@ def log_entries(
             matches |= Q(action__in=[action for action in Action if action.target_kind == kind], target_id__in=ids)
         entries = entries.filter(matches)
     return entries
+
+
+def _as_stored(figure: re.Match[str]) -> str:
+    """A sentence writes a figure in its reader's way, such as #1,204 or €1.250,50."""
+    return re.sub(r"\D", "", figure["whole"]) + (f".{figure['cents']}" if figure["cents"] else "")
 
 
 def _involving(player_id: int) -> Q:

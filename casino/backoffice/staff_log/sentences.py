@@ -14,7 +14,7 @@ ON_RECEIPT = ", on {target}" + BY_KEY
 CORRECTING = "[, to correct {corrects_receipt}][, for {corrects_hand} at {corrects_table}|, for {corrects_table}]"
 REQUEST = "{kind}[ of {chips:minus}| of {money}][ for {player}| in {shift}| for everyone]"
 ANSWERED = REQUEST + " ({target})[, asked through {api_key}]"
-STAKES = "[, {game}][ with an ante of {ante}]"
+STAKES = "[, {game}][, with an ante of {ante}]"
 
 SENTENCES: dict[str, str] = {
     Action.API_KEY_CREATED: "made {target}[, with {scopes} access][ for {per_minute} a minute][, until {expires_at}]",
@@ -133,7 +133,7 @@ SENTENCES: dict[str, str] = {
     Action.TABLE_PLAYER_REMOVED: "removed {player} from {target}[, with {old_stack} in front of them]",
     Action.TABLE_HAND_VOIDED: "voided {old_hand} at {target}[, with {old_pot} in the pot], and returned {returned}",
     Action.TABLE_ANNOUNCED: "made an announcement at {target}[, shown until {until}]",
-    Action.TOURNAMENT_CREATED: "created the tournament {target}[, {game}][ with a buy-in of {buy_in}]",
+    Action.TOURNAMENT_CREATED: "created the tournament {target}[, {game}][, with a buy-in of {buy_in}]",
     Action.TOURNAMENT_CHANGED: "changed the tournament {target}[: {changes}]",
     Action.TOURNAMENT_NUDGED: "nudged {players} about {target}",
     Action.TOURNAMENT_PAUSED: "paused the tournament {target}",

@@ -74,10 +74,6 @@ NAMES = {  # where a field's own name is no noun, or there is no field
 }
 
 
-def _percent(basis_points: int) -> str:
-    return f"{formats.number(Decimal(basis_points) / 100)}%"
-
-
 def _count(number: int, one: str, many: str) -> str:
     return f"{formats.number(abs(number))} {one if abs(number) == 1 else many}"
 
@@ -97,10 +93,10 @@ WORDS: dict[str, Callable[[Any], str]] = {  # by a value's name, with or without
     "method": lambda method: "through the host" if method == "room" else "between players",
     "minus": lambda chips: formats.MINUS * (chips < 0) + _count(chips, *UNITS["chips"]),
     "name": lambda text: f"“{text}”",
-    "rake_basis_points": _percent,
+    "rake_basis_points": formats.percent,
     "role": str,
     "shared": lambda shared: "made" if shared else "revoked",
-    "shares": _percent,
+    "shares": formats.percent,
     "sign": lambda chips: (formats.MINUS if chips < 0 else "+") + _count(chips, *UNITS["chips"]),
     "status": lambda status: status.replace("cancelled", "canceled"),
     "tender": lambda tender: Tender(tender).label.lower(),

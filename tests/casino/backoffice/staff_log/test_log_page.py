@@ -3,6 +3,7 @@ import pytest
 from casino.auditlog import log
 from casino.auditlog.actions import Action
 from casino.players.actors import SYSTEM
+from tests.casino.cashier.cage import at_work, sell
 from tests.support.factories import make_player, make_table
 
 pytestmark = pytest.mark.django_db
@@ -34,3 +35,9 @@ def test_an_action_is_shown_and_found_by_its_words_and_not_its_code(staff_client
 def test_an_entry_is_found_by_the_words_and_figures_of_its_sentence(staff_client):
     entry = log.record(actor=SYSTEM, action=Action.TABLE_HAND_VOIDED, before={"pot": 1500})
     assert list(staff_client.get("/log/", {"q": "returned 1,500"}).context["page"]) == [entry]
+
+
+def test_an_amount_is_found_as_any_reader_sees_it(staff_client):
+    sell(at_work(), make_player(), 1234)
+    for typed, count in {"1.234": 1, "$1,234.00": 1, "1.234,00": 1, "1,234.50": 0}.items():
+        assert len(staff_client.get("/log/", {"q": f"sold {typed}"}).context["page"]) == count, typed
