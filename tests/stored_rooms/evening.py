@@ -14,7 +14,7 @@ from casino.ledger.accounts import wallet_balance
 from casino.ops.audit import background
 from gameplay import engine
 from gameplay.chat.services import say
-from gameplay.history.services import raise_dispute
+from gameplay.history.services import raise_dispute, rule
 from gameplay.models import PlayedHand
 from gameplay.runtime import services
 from tables.services import change_table
@@ -34,6 +34,9 @@ def interrupted_evening():
     table, players = days.table, days.players
     with at(4, 20):
         raise_dispute(player=players[0], table_id=table.pk, number=1, complaint="The low was misread.")
+        upheld = raise_dispute(player=players[1], table_id=table.pk, number=1, complaint="I was timed out.")
+        raise_dispute(player=players[1], table_id=table.pk, number=1, complaint="It was during the draw.")
+        rule(actor=days.manager, dispute=upheld, verdict="upheld", ruling="The fault was the room's.", chips=20)
         say(table_id=table.pk, player_id=players[1].pk, text="Nice hand", key="said")
         weekly = make_series(weekdays=[4], first_date=march(6), starts=time_of_day(19))
         reserve(weekly.games.earliest("date"), 1)
