@@ -119,6 +119,7 @@ class DayRevenue(AppendOnly):
     game = models.CharField(max_length=20)
     stakes = models.CharField(max_length=100, db_default="", help_text="In words. Empty in days closed by 0.1.0.")
     chips = models.BigIntegerField()
+    drop = models.BigIntegerField(db_default=0, default=0, help_text="How many of the chips were a drop.")
 
     KINDS = (Account.Kind.RAKE, Account.Kind.FEES, Account.Kind.OVERLAY)
 

@@ -5,10 +5,11 @@ from .narration import tell
 from .record import BadRecord, Record, read
 from .replayer import Replay, replay
 from .steps import Steps
-from .writer import AFTER_STAKES, write
+from .writer import AFTER_STAKES, HAS_DROP, write
 
 __all__ = [
     "AFTER_STAKES",
+    "HAS_DROP",
     "BadRecord",
     "Record",
     "Replay",

@@ -8,6 +8,7 @@ from msgspec import json
 from gameplay.engine import Cards, Hand, Result, Stakes
 
 AFTER_STAKES = "starting_stacks"  # the fields before this one are the game, the ante and the bets
+HAS_DROP = "\n_drop = "  # only in the record of a hand with a drop in place of a rake
 
 
 def write(

@@ -73,6 +73,7 @@ GAME, STAKES = Column("game", "Game", "text"), Column("stakes", "Stakes", "text"
 AMOUNTS = [_money(key, line.label) for key, line in LINES.items()]
 PROFIT, PREVIOUS, CHANGE = _money("profit", "Profit"), _money("previous", "Period before"), _money("change", "Change")
 REVERSALS = Column("reversals", "Of which reversals", "money", sparse=True)
+DROP = Column("drop", "Of which drop", "money", sparse=True, follows="rake")
 BEFORE = [
     Column("previous_since", "Period before, from", "date"),
     Column("previous_until", "Period before, to", "date"),
@@ -86,7 +87,7 @@ class ProfitAndLoss(Report):
     title = "Profit and loss"
     about = "What the room made, less what it gave away or lost, beside the period before. A cost is negative."
     filters = {"by": forms.ChoiceField(required=False, choices=BREAKDOWNS, widget=forms.HiddenInput)}
-    columns = [LABEL, LINE, SINCE, UNTIL, GAME, STAKES, *AMOUNTS, PROFIT, PREVIOUS, CHANGE, REVERSALS, *BEFORE]
+    columns = [LABEL, LINE, SINCE, UNTIL, GAME, STAKES, *AMOUNTS, PROFIT, PREVIOUS, CHANGE, REVERSALS, DROP, *BEFORE]
 
     def __init__(self, period: Period, **filters: Any) -> None:
         super().__init__(period, **filters)
@@ -94,18 +95,19 @@ class ProfitAndLoss(Report):
         compared = [PROFIT, REVERSALS, PREVIOUS._replace(label="Period before, {} to {}".format(*self.before)), CHANGE]
         self.kept = self.shown = {
             "": [LABEL, LINE, *compared],
-            "game": [GAME, *AMOUNTS, *compared],
-            "stakes": [GAME, STAKES, *AMOUNTS, *compared],
+            "game": [GAME, *AMOUNTS, *compared, DROP],
+            "stakes": [GAME, STAKES, *AMOUNTS, *compared, DROP],
         }.get(self.by, [SINCE, UNTIL, *AMOUNTS, PROFIT, REVERSALS])
 
     def rows(self, after: int, limit: int) -> list[Row]:
         if self.by in STEPS:
             return self._by_time(after, limit)
-        return past(self._by_game() if self.by else self._lines(), after, limit)
+        return past(self._by_game if self.by else self._lines(), after, limit)
 
     def totals(self) -> Values:
         now, before = self._both
-        return now | _compared(now["profit"], before["profit"])
+        drop = {"drop": sum(row.values["drop"] for row in self._by_game)} if DROP in self.shown else {}
+        return now | drop | _compared(now["profit"], before["profit"])
 
     def data(self, after: int = 0, limit: int = 100) -> Values:
         """Its totals always have the period before, and its dates."""
@@ -141,6 +143,7 @@ class ProfitAndLoss(Report):
             for (since, until), each in zip(spans, figures(period, spans), strict=True)
         ]
 
+    @cached_property
     def _by_game(self) -> list[Row]:
         """The last row has what no game earned or cost, so that the rows add up to the profit."""
         period, (now, before) = self.period, self._both
@@ -151,25 +154,27 @@ class ProfitAndLoss(Report):
         for game, stakes in sorted(earned.keys() | earlier.keys(), key=_in_order):
             lines = _with_profit({key: period.room.money(earned[game, stakes][key]) for key in LINES})
             values: Values = {"game": GAME_NAMES.get(game, game), "stakes": stakes or NO_STAKES, "reversals": ZERO}
-            values |= lines | _compared(lines["profit"], period.room.money(earlier[game, stakes].total()))
+            previous = period.room.money(sum(earlier[game, stakes][key] for key in LINES))
+            values |= lines | _compared(lines["profit"], previous)
+            values["drop"] = period.room.money(earned[game, stakes]["drop"])
             rows.append(Row(len(rows) + 1, values, link))
         rest, rest_before = (
             _with_profit({key: ZERO if key in OF_GAMES.values() else each[key] for key in LINES})
             for each in (now, before)
         )
-        values = {"game": NO_GAME, "stakes": None, "reversals": now["reversals"]}
+        values = {"game": NO_GAME, "stakes": None, "reversals": now["reversals"], "drop": ZERO}
         values |= rest | _compared(rest["profit"], rest_before["profit"])
         return [*rows, Row(len(rows) + 1, values, self._address(period.since, period.until))]
 
     def _earned(self, closed: Span, today: list[DayRevenue]) -> dict[tuple[str, str], Counter[str]]:
-        """Chips by game and stakes, and then by line."""
+        """Chips by game and stakes, and then by line. The drop is there too, as a part of the rake."""
         saved = DayRevenue.objects.filter(day__date__range=closed).values_list("game", "stakes", "kind")
         earned: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-        for game, stakes, kind, chips in [
-            *saved.annotate(Sum("chips")),
-            *((row.game, row.stakes, row.kind, row.chips) for row in today),
+        for game, stakes, kind, chips, drop in [
+            *saved.annotate(Sum("chips"), Sum("drop")),
+            *((row.game, row.stakes, row.kind, row.chips, row.drop) for row in today),
         ]:
-            earned[game, stakes if self.by == "stakes" else ""][OF_GAMES[kind]] += chips
+            earned[game, stakes if self.by == "stakes" else ""].update({OF_GAMES[kind]: chips, "drop": drop})
         return earned
 
     def _address(self, since: date, until: date) -> str:

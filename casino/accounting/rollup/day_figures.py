@@ -11,6 +11,7 @@ from operator import or_
 
 from django.db.models import Exists, Min, OuterRef, Q, QuerySet, Subquery, Sum, Value
 from django.db.models.functions import Coalesce, StrIndex, Substr
+from django.db.models.lookups import GreaterThan
 
 from casino.accounting.models import DayRevenue, TenderTotal
 from casino.auditlog.models import LogEntry
@@ -31,6 +32,7 @@ from .subtotals import JournalRange
 
 CashLine = TenderTotal.Line
 CashKey = tuple[str, int | None, str]  # a line, a shift and a tender
+Shares = dict[int, Counter[tuple[str, str]]]  # chips by table, and then by game and stakes
 
 LATE = timedelta(days=1)  # how long before a day began something may have happened, and yet fall to that day
 TABLES = 200  # in one query, since SQLite limits the depth of an expression
@@ -48,15 +50,17 @@ def revenue(journal: JournalRange, kinds: Sequence[str] = DayRevenue.KINDS) -> l
     made = sorted((change for change in changes if change[2]), key=lambda change: change[:2])
     tables = Table.objects.defer("state").in_bulk([pk for kind, pk, _ in made if kind == Account.Kind.RAKE])
     events = Tournament.objects.in_bulk([pk for kind, pk, _ in made if kind != Account.Kind.RAKE])
-    found, by_stakes = [], _rake_by_stakes(journal, list(tables))
+    found, (by_stakes, drops) = [], _rake_by_stakes(journal, list(tables))
     for kind, pk, chips in made:
         source = (tables if kind == Account.Kind.RAKE else events).get(pk)
         name, present = (source.name, (source.game, _stakes(source))) if source else ("", ("", ""))
-        shares = by_stakes[pk] if kind == Account.Kind.RAKE else Counter()
+        shares, dropped = (by_stakes[pk], drops[pk]) if kind == Account.Kind.RAKE else (Counter(), Counter())
         shares.pop(present, None)  # the present game gets the rest, so that the rows add up to the ledger's figure
         shares[present] = chips - shares.total()
         found += [
-            DayRevenue(kind=kind, source=pk, name=name, game=game, stakes=stakes, chips=share)
+            DayRevenue(
+                kind=kind, source=pk, name=name, game=game, stakes=stakes, chips=share, drop=dropped[game, stakes]
+            )
             for (game, stakes), share in shares.items()
             if share
         ]
@@ -129,27 +133,31 @@ def _stakes(source: Table | Tournament) -> str:
     return f"Tournament, {source.entry_cost:,} to enter" if source.entry_cost else "Freeroll"
 
 
-def _rake_by_stakes(journal: JournalRange, table_ids: Collection[int]) -> dict[int, Counter[tuple[str, str]]]:
-    """By table, then game and stakes, since a table may have changed those during these entries."""
+def _rake_by_stakes(journal: JournalRange, table_ids: Collection[int]) -> tuple[Shares, Shares]:
+    """All that was booked as rake, and the drop in that. A table may have changed its terms during these entries."""
     numbers = journal.lines().filter(account=OuterRef("pk")).values("entry__hand_number")
     first, last = (Subquery(numbers.order_by(order)[:1]) for order in ("pk", "-pk"))
     rakes = Account.objects.filter(kind=Account.Kind.RAKE, table_id__in=table_ids)
     spans = [Q(table=pk, number__range=span) for pk, *span in rakes.values_list("table_id", first, last)]
     # A record begins with its stakes, so one of each beginning is read.
     beginning = Substr("record", 1, StrIndex("record", Value(phh.AFTER_STAKES)))
-    groups: list[tuple[int, str, int, int]] = []
+    drop = Sum("rake", filter=GreaterThan(StrIndex("record", Value(phh.HAS_DROP)), 0), default=0)
+    groups: list[tuple[int, str, int, int, int]] = []
     for start in range(0, len(spans), TABLES):
         hands = PlayedHand.objects.filter(reduce(or_, spans[start : start + TABLES])).annotate(beginning=beginning)
-        groups += hands.values_list("table", "beginning").annotate(Sum("rake"), one=Min("pk")).order_by("one")
-    samples = {text: pk for _, text, _, pk in groups}
+        sums = hands.values_list("table", "beginning").annotate(chips=Sum("rake"), drop=drop, one=Min("pk"))
+        groups += sums.order_by("one")
+    samples = {text: pk for _, text, *_, pk in groups}
     records = dict(PlayedHand.objects.filter(pk__in=samples.values()).values_list("pk", "record"))
     dealt_at = {}
     for text, pk in samples.items():
         with suppress(phh.BadRecord):  # the audit reports it, and the day must close all the same
             [(_, table)] = phh.hands_in(records[pk].encode())
             dealt_at[text] = phh.read(table).stakes
-    found: dict[int, Counter[tuple[str, str]]] = defaultdict(Counter)
-    for table_id, text, chips, _ in groups:
+    found: Shares = defaultdict(Counter)
+    drops: Shares = defaultdict(Counter)
+    for table_id, text, chips, dropped, _ in groups:
         if stakes := dealt_at.get(text):
             found[table_id][stakes.game, wording.stakes(stakes)] += chips
-    return found
+            drops[table_id][stakes.game, wording.stakes(stakes)] += dropped
+    return found, drops

@@ -27,7 +27,7 @@ def context(report: profit.ProfitAndLoss, rows: list[Row]) -> dict[str, Any]:
     if report.by not in profit.STEPS:
         columns += [profit.PREVIOUS, profit.CHANGE]
     columns += [each._replace(sparse=True) for each in profit.AMOUNTS if report.by]
-    columns.append(profit.REVERSALS)
+    columns += [each for each in (profit.DROP, profit.REVERSALS) if each in report.shown]
     named = [row._replace(values=row.values | {"name": _name(row.values, report.by)}) for row in rows]
     return report_context(report, named, columns=columns) | {
         "result": report.totals(),

@@ -7,9 +7,12 @@ from casino.accounting.chart_of_accounts import HEADINGS
 from casino.accounting.reports import profit
 from casino.cashier.models import Receipt
 from tables.models import GAME_NAMES
+from tables.services import change_table
 from tests.casino.accounting.api.calling import Api
 from tests.casino.accounting.month import at, cells, make_days, march, report
 from tests.casino.cashier.cage import reverse
+from tests.support.factories import make_staff, make_table, seat_players
+from tests.support.playing import accept_terms, drawing, play
 
 pytestmark = pytest.mark.django_db
 
@@ -49,6 +52,25 @@ def test_a_period_stands_beside_the_one_before_and_rake_under_the_stakes_it_was_
         assert [weeks[0][0].values[key] for key in ("since", "until")] == [march(1), march(1)]  # a Sunday
         [second] = report("profit-and-loss", by="week").data(weeks[1])["rows"]
         assert (second["since"], second["until"]) == ("2026-03-02", "2026-03-04")
+
+
+def test_the_drop_is_told_from_the_rake_at_a_table_that_took_both_in_a_day(client):
+    with at(1, 12):
+        manager, table = make_staff(), make_table(rake_basis_points=1000, rake_cap=30)
+        seat_players(table, [200] * 3)
+        play(table, drawing(1))
+        change_table(table_id=table.pk, actor=manager, rake_basis_points=0, rake_cap=0, drops=[[3, 7]])
+        accept_terms(table)
+        play(table, drawing(1))
+    for day in (1, 2):  # while the day is open, and once it has closed
+        with at(day, 13):
+            for by in ("game", "stakes"):
+                data = report("profit-and-loss", by=by).data()
+                figures = [(row["rake"], row["drop"]) for row in [*data["rows"], data["totals"]]]
+                assert figures == [("10.00", "7.00"), ("0.00", "0.00"), ("10.00", "7.00")]
+            client.force_login(manager)
+            headings = client.get("/accounting/reports/profit-and-loss/?by=game").context["headings"]
+            assert [each.text for each in headings[-2:]] == ["Rake and drop", "Of which drop"]
 
 
 @pytest.mark.parametrize(
