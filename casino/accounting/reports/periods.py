@@ -144,7 +144,8 @@ def period(since: date | None = None, until: date | None = None) -> Period:
         _check(since, until, today)
         opened_at = newest.ends_at if newest else room.day_starts(today)
         open_from = newest.last_number + 1 if newest else 1
-        start, end = days.filter(date__gte=since).first(), days.filter(date__lte=until).last()
+        start = days.filter(date__gte=since).first() if oldest and since > oldest.date else oldest
+        end = days.filter(date__lte=until).last() if newest and until < newest.date else newest
         is_open = until == today
         last = journal.last_number() if is_open else 0
     named = None if is_open else end or oldest

@@ -144,8 +144,8 @@ def _rake_by_stakes(journal: JournalRange, table_ids: Collection[int]) -> tuple[
     drop = Sum("rake", filter=GreaterThan(StrIndex("record", Value(phh.HAS_DROP)), 0), default=0)
     groups: list[tuple[int, str, int, int, int]] = []
     for start in range(0, len(spans), TABLES):
-        hands = PlayedHand.objects.filter(reduce(or_, spans[start : start + TABLES])).annotate(beginning=beginning)
-        sums = hands.values_list("table", "beginning").annotate(chips=Sum("rake"), drop=drop, one=Min("pk"))
+        hands = PlayedHand.objects.filter(reduce(or_, spans[start : start + TABLES]), rake__gt=0)
+        sums = hands.values_list("table", beginning).annotate(chips=Sum("rake"), drop=drop, one=Min("pk"))
         groups += sums.order_by("one")
     samples = {text: pk for _, text, *_, pk in groups}
     records = dict(PlayedHand.objects.filter(pk__in=samples.values()).values_list("pk", "record"))
