@@ -1,15 +1,17 @@
 """The owner's figures as the page shows them: each chart with its table, and links to what is behind it."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import time
 from decimal import Decimal
-from functools import partial
+from functools import cache, partial
+from html import escape
 from itertools import zip_longest
 from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
 from django.urls import reverse
-from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
 from casino.accounting.reports.periods import DAY
 from casino.accounting.reports.profit import Span
@@ -28,7 +30,6 @@ from .window import Window
 Panel = dict[str, Any]
 NIL = "\N{EN DASH}"
 SHADES = 5  # of a busy hour
-SQUARE = '<td class="{0}" title="{1}">{1}</td>'  # a template's loop would be slow for 336 of them
 FEWEST_HOURS = 6  # across the grid
 MOST_SERIES = 8  # in the chart. The table has them all
 
@@ -36,9 +37,12 @@ MOST_SERIES = 8  # in the chart. The table has them all
 class Cell(NamedTuple):
     text: str
     link: str = ""
+    style: str = ""  # of a square, which may be too small to show its text
 
-    def __str__(self) -> str:
-        return format_html('<a href="{}">{}</a>', self.link, self.text) if self.link else self.text
+    def html(self) -> str:
+        text = escape(self.text)
+        inside = f'<a href="{escape(self.link)}">{text}</a>' if self.link else text
+        return f'<td class="{self.style}" title="{text}">{inside}</td>' if self.style else f"<td>{inside}</td>"
 
 
 class Sheet(NamedTuple):
@@ -46,9 +50,15 @@ class Sheet(NamedTuple):
     rows: Sequence[Sequence[Cell]]
     total: Sequence[Cell] = ()
 
+    def body(self) -> SafeString:
+        return SafeString("".join(f"<tr>{_html(row)}</tr>" for row in self.rows))
+
+    def foot(self) -> SafeString:
+        return _html(self.total)
+
 
 def address(route: str, span: Span, *args: str, **filters: Any) -> str:
-    return reverse(route, args=args, query={"since": span[0], "until": span[1], **filters})
+    return "&".join(filter(None, [f"{_path(route, *args)}?since={span[0]}&until={span[1]}", urlencode(filters)]))
 
 
 def in_words(span: Span, style: str = "day") -> str:
@@ -122,16 +132,13 @@ def busy_hours(totals: Totals) -> Panel | None:
     days = sorted((window.since + n * DAY for n in range(min(window.days, 7))), key=lambda day: day.weekday())
     weekdays = {day.weekday(): formats.when(day, "weekday") for day in days}
     times = {hour: formats.when(time(hour), "hour") for hour in across}
-    once = window.days <= 7
+    once, average = window.days <= 7, cache(_average)
 
     def grid(measure: str, label: str) -> Panel:
         values = {key: getattr(each, measure) for key, each in busy.items()}
         most = max(values.values()) or 1
-        cells = {key: (f"shade-{math.ceil(SHADES * value / most)}", _average(value)) for key, value in values.items()}
-        rows = [
-            (name, format_html_join("", SQUARE, (cells.get((day, hour), ("", "")) for hour in across)))
-            for day, name in weekdays.items()
-        ]
+        cells = {key: Cell(average(n), style=f"shade-{math.ceil(SHADES * n / most)}") for key, n in values.items()}
+        rows = [(name, _html(cells.get((day, hour), Cell("")) for hour in across)) for day, name in weekdays.items()]
         return {"label": label, "rows": rows, "most": _average(most)}
 
     rows = []
@@ -140,7 +147,7 @@ def busy_hours(totals: Totals) -> Panel | None:
         for hour in across:
             if each := busy.get((day.weekday(), hour)):
                 name = Cell(f"{weekdays[day.weekday()]} {times[hour]}", link)
-                rows.append([name, Cell(_average(each.players)), Cell(_average(each.table_hours))])
+                rows.append([name, Cell(average(each.players)), Cell(average(each.table_hours))])
     every = math.ceil(width / 4)
     weekday, hour = max(busy, key=lambda key: busy[key])
     return {
@@ -236,6 +243,16 @@ def debts(totals: Totals) -> Panel | None:
         "report": report,
         "entries": reverse("entries", query={"until": totals.period.until, "account_kind": Account.Kind.MARKER}),
     }
+
+
+@cache
+def _path(route: str, *args: str) -> str:
+    return reverse(route, args=args)
+
+
+def _html(cells: Iterable[Cell]) -> SafeString:
+    """The page has up to a thousand cells, for which a template's loops would take longer than all its queries."""
+    return SafeString("".join(cell.html() for cell in cells))
 
 
 def _piece(
