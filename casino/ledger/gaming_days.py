@@ -19,5 +19,6 @@ def of_moments(moments: Collection[datetime], room: Room) -> dict[datetime, date
     days = {at: room.gaming_day(at) for at in moments}
     near = {day + offset * DAY for day in days.values() for offset in range(-2, 3)}
     for closed in ClosedDay.objects.filter(date__in=near):
+        days |= {at: closed.date + DAY for at, day in days.items() if at >= closed.ends_at and day <= closed.date}
         days |= {at: closed.date for at in days if closed.starts_at <= at < closed.ends_at}
     return days

@@ -7,13 +7,13 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, date, datetime, timedelta
-from functools import cache, partial
+from functools import partial
 
 from django.db.models import F, Max, OuterRef, Q, Subquery
 
 from casino.clock import room_time
 from casino.core.db.locks import one_at_a_time
-from casino.ledger import journal
+from casino.ledger import gaming_days, journal
 from casino.room.models import Room
 from gameplay.models import HandPlayer, PlayedHand
 from tables.models import Table
@@ -27,7 +27,6 @@ LATE = timedelta(minutes=1)
 QUARTER = 15 * 60  # seconds. Every time zone's hours begin on one
 
 Hour = tuple[date, int]  # a gaming day, and an hour on the room's clock
-HourOf = Callable[[datetime], Hour]
 Source = type[PlayedHand] | type[HandPlayer]
 Write = Callable[[], None]
 
@@ -38,11 +37,11 @@ def catch_up(seconds: float = float("inf")) -> None:
         stop = time.monotonic() + seconds / len(SOURCES)
         if (done := _position(source)) >= source.objects.aggregate(pk=Max("pk", default=0))["pk"]:
             continue
-        settled, hour_of = journal.settled_id(source), _clock(Room.current())
+        settled = journal.settled_id(source)
         while done < settled:
             waiting = source.objects.filter(pk__gt=done, pk__lte=settled).order_by("pk").values_list("pk", flat=True)
             last = next(iter(waiting[BATCH - 1 : BATCH]), settled)
-            write = read(done + 1, last, hour_of)  # outside the transaction, for which SQLite's tables would wait
+            write = read(done + 1, last)  # outside the transaction, for which SQLite's tables would wait
             with one_at_a_time("counting play"):
                 if _position(source) != done:  # another worker was first
                     break
@@ -63,31 +62,34 @@ def _position(source: Source) -> int:
     return CountedUpTo.objects.filter(pk=source._meta.label_lower).values_list("last_id", flat=True).first() or 0
 
 
-def _clock(room: Room) -> HourOf:
-    @cache
-    def of_quarter(number: int) -> Hour:
-        at = datetime.fromtimestamp(number * QUARTER, UTC)
-        return room.gaming_day(at), at.astimezone(room.zone).hour
+def _hours(moments: Iterable[datetime]) -> dict[datetime, Hour]:
+    """Each has the gaming day that the books give it, whatever has become of the room's clock since."""
+    room, quarters = Room.current(), {at: int(at.timestamp()) // QUARTER for at in set(moments)}
+    starts = {number: datetime.fromtimestamp(number * QUARTER, UTC) for number in set(quarters.values())}
+    days = gaming_days.of_moments(starts.values(), room)
+    hours = {number: (days[at], at.astimezone(room.zone).hour) for number, at in starts.items()}
+    return {at: hours[number] for at, number in quarters.items()}
 
-    return lambda at: of_quarter(int(at.timestamp()) // QUARTER)
 
-
-def _read_table_time(first: int, last: int, hour_of: HourOf) -> Write:
+def _read_table_time(first: int, last: int) -> Write:
     """A hand counts for the time since the one before it at its table."""
     earlier = PlayedHand.objects.filter(table=OuterRef("table"), number__lt=OuterRef("number")).order_by("-number")
     hands = PlayedHand.objects.filter(pk__range=(first, last)).exclude(table__kind=Table.Kind.PRACTICE)
-    seconds = Counter[Hour]()
-    for ended_at, before in hands.values_list("ended_at", Subquery(earlier.values("ended_at")[:1])):
+    rows = list(hands.values_list("ended_at", Subquery(earlier.values("ended_at")[:1])))
+    seconds, hour_of = Counter[Hour](), _hours(at for at, _ in rows)
+    for ended_at, before in rows:
         lasted = ended_at - before if before and before <= ended_at <= before + PAUSE else FIRST_HAND
-        seconds[hour_of(ended_at)] += round(lasted.total_seconds())
+        seconds[hour_of[ended_at]] += round(lasted.total_seconds())
     return partial(_add_to_hours, "table_seconds", seconds)
 
 
-def _read_players(first: int, last: int, hour_of: HourOf) -> Write:
+def _read_players(first: int, last: int) -> Write:
     dealt = HandPlayer.objects.filter(pk__range=(first, last)).exclude(kind=Table.Kind.PRACTICE)
+    rows = list(dealt.values_list("player_id", "ended_at"))
+    hour_of = _hours(at for _, at in rows)
     hours: dict[tuple[int, date], set[int]] = defaultdict(set)
-    for player_id, ended_at in dealt.values_list("player_id", "ended_at"):
-        day, hour = hour_of(ended_at)
+    for player_id, ended_at in rows:
+        day, hour = hour_of[ended_at]
         hours[player_id, day].add(hour)
     return partial(_add_visits, hours)
 
@@ -124,4 +126,4 @@ def _add_to_hours(column: str, amounts: Mapping[Hour, int]) -> None:
             HourOfPlay.objects.create(day=day, hour=hour, **{column: amount})
 
 
-SOURCES: dict[Source, Callable[[int, int, HourOf], Write]] = {PlayedHand: _read_table_time, HandPlayer: _read_players}
+SOURCES: dict[Source, Callable[[int, int], Write]] = {PlayedHand: _read_table_time, HandPlayer: _read_players}

@@ -3,10 +3,12 @@ from random import Random
 
 import pytest
 
+from casino.accounting.rollup.update import update_books
 from casino.backoffice.overview import counting
 from casino.backoffice.overview.figures import hours, players
 from casino.backoffice.overview.models import HourOfPlay, Visit
 from casino.ledger import journal
+from casino.ledger.models import JournalPosition
 from casino.room.models import Room
 from gameplay.models import HandPlayer
 from tests.casino.accounting.month import at, march
@@ -36,6 +38,21 @@ def test_the_hour_is_the_rooms_and_the_small_hours_go_with_the_evening_before():
     evening(people(3), 3, 19, minutes=(29, 31))
     counting.catch_up()
     assert counted() == [(march(3), 0, 3, 60), (march(3), 1, 3, 120)]
+
+
+def test_a_hand_has_the_day_of_its_entry_when_the_rooms_clock_is_changed():
+    """The first is counted only after the change, as in an upgrade. The second is in a day made longer."""
+    group = people(3)
+    evening(group, 2, 8)
+    with at(3, 7):
+        update_books()
+        Room.change(time_zone="America/Los_Angeles")
+    evening(group, 3, 8)
+    with at(3, 9):
+        update_books()
+    counting.catch_up()
+    booked = JournalPosition.objects.filter(entry__kind="hand").order_by("number").values_list("day", flat=True)
+    assert [day for day, *_ in counted()] == list(booked) == [march(2), march(3)]
 
 
 def test_a_worker_that_was_overtaken_adds_nothing(monkeypatch):
