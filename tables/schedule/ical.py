@@ -7,8 +7,10 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from icalendar import Calendar, Event
 
 from casino.clock import room_time
+from casino.core import formats
 from casino.players.models import Player
 from casino.room.models import Room
+from casino.room.readers import in_room_formats
 from tables.models import Table
 from tables.tournaments.models import Tournament
 
@@ -16,6 +18,7 @@ from .models import ScheduledGame
 from .selectors import Listing
 
 
+@in_room_formats()
 def calendar(listings: Iterable[Listing], site: str) -> bytes:
     room, file = Room.current().name, Calendar()
     file.add("version", "2.0")
@@ -59,7 +62,7 @@ def _tournament(tournament: Tournament) -> dict[str, object]:
         "sequence": tournament.revision,
         "duration": timedelta(seconds=length),
         "status": "CANCELLED" if tournament.status == Tournament.Status.CANCELED else "CONFIRMED",
-        "description": f"{tournament.game_in_words} tournament. Entry {tournament.entry_cost:,}.",
+        "description": f"{tournament.game_in_words} tournament. Entry {formats.number(tournament.entry_cost)}.",
     }
 
 

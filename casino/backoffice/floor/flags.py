@@ -20,6 +20,7 @@ from casino.players.access import require
 from casino.players.models import Player
 from casino.players.roles import Can
 from casino.room.models import Room
+from casino.room.readers import in_room_formats
 from tables.models import Sitting
 
 from .models import Flag
@@ -54,6 +55,7 @@ def flag_shared_addresses() -> None:
                 Flag.objects.create(kind=Flag.Kind.ADDRESS, player_ids=ids, evidence=evidence)
 
 
+@in_room_formats()
 def flag_lopsided_flows() -> None:
     today = Room.current().gaming_day(room_time.now())
     ChipFlow.objects.filter(day__lte=today - timedelta(days=WINDOW_DAYS)).delete()

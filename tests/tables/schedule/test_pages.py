@@ -10,6 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from icalendar import Calendar
 
 from casino.players.actors import SYSTEM
+from casino.room.models import Room
 from tables.schedule import dates, ical
 from tables.schedule.models import Series
 from tables.tournaments.services import entering
@@ -120,6 +121,19 @@ def test_a_calendar_entry_keeps_its_uid_through_a_move_and_a_cancellation(client
     assert first["sequence"] < moved["sequence"] < off["sequence"]
     assert (first.start, moved.start, moved.end) == (game.starts_at, fresh(game).starts_at, fresh(game).closes_at)
     assert (moved["status"], off["status"], off["summary"]) == ("CONFIRMED", "CANCELLED", str(game))
+
+
+def test_a_calendar_entry_is_in_the_rooms_formats_whoever_asks(client, structure):
+    game = make_series({"min_buy_in": 1000, "max_buy_in": 2000}).games.get()
+    (player,) = reserve(game, 1)
+    tournament = tournaments.create(
+        actor=SYSTEM, name="Special", structure=structure, starts_at=game.closes_at, buy_in=1500
+    )
+    Room.change(locale="de_DE")
+    client.force_login(player)
+    paths = (f"/calendar/games/{game.pk}.ics", f"/calendar/tournaments/{tournament.pk}.ics")
+    cash, entry = (events(client.get(path, headers={"Accept-Language": "en-US"}))[0]["description"] for path in paths)
+    assert "buy-in 1.000 to 2.000" in cash and "Entry 1.500" in entry
 
 
 def test_the_feed_has_a_players_own_games_and_opens_only_to_their_key(client, structure):
