@@ -134,6 +134,11 @@ class Period:
 def period(since: date | None = None, until: date | None = None) -> Period:
     """Both dates are included. They default to the books' first day and the open day."""
     update_books()
+    return as_it_stands(since, until)
+
+
+def as_it_stands(since: date | None, until: date | None) -> Period:
+    """`period`, for a caller that has just made one, and so has brought the books up to date."""
     days = ClosedDay.objects.select_related("closing").defer("closing__chart_of_accounts").order_by("date")
     with snapshot():
         room = Room.current()

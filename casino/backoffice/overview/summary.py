@@ -81,6 +81,9 @@ def _sentences(totals: Totals) -> Iterator[str]:
         return measure.change and f", {measure.change}"
 
     yield f"Your week, {write.when(week.since, 'day')} to {write.when(week.until, 'day')}."
+    if totals.is_blank:
+        yield "Nobody had played yet."
+        return
     for label, measure in [("Revenue", totals.measure(totals.revenue)), ("Profit", totals.measure(totals.profit))]:
         if not measure.is_nil:
             yield f"{label}: {write.money(Decimal(measure.value), room.currency)}{change(measure)}."

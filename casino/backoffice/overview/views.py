@@ -63,7 +63,7 @@ def player_list(request: PlayerRequest) -> HttpResponse:
 @requires(Can.READ_BOOKS)
 def game_list(request: PlayerRequest) -> HttpResponse:
     _, window, context = _chosen(request)
-    period, series = periods.period(*window.so_far), request.GET.get("series")
+    period, series = periods.as_it_stands(*window.so_far), request.GET.get("series")
     page = page_of(request, [each for each in games.dates(period) if not series or each.series == series])
     rows = [(each, panels.entries_of(each, period.room)) for each in page]
     return render(request, "overview/games.html", context | {"page": page, "rows": rows, "series": series})

@@ -50,7 +50,7 @@ class Measure(NamedTuple):
 class Totals:
     def __init__(self, window: Window, began: date) -> None:
         """A window is not compared with days before the room `began`."""
-        self.window, self.period = window, periods.period(*window.so_far)
+        self.window, self.period = window, periods.as_it_stands(*window.so_far)
         self.compared = window.compared if window.compared and window.compared[1][1] >= began else None
         self._columns = [span for each in window.columns() if (span := window.begun(each))]
         earlier = [window.before.so_far, *window.before.columns(window.step)]

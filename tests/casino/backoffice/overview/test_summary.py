@@ -107,3 +107,8 @@ def test_the_page_saves_the_choice_and_says_what_would_stop_it(client, staff):
         summary.choose(player=staff, ways=["mail"])
     tick(25, 13)
     assert not told(staff)
+
+
+def test_a_room_with_no_play_yet_is_told_just_that(owner):
+    tick(9, 9)
+    assert told(owner) == ["Your week, 2 Mar to 8 Mar. Nobody had played yet."]
