@@ -10,6 +10,7 @@ from contextlib import suppress
 import django
 
 FULL_PRIORITY_SECONDS = 2  # of CPU, so that a busy machine still starts every file and finishes most
+NICENESS = 10  # in those seconds: about a tenth of a core that the tables want too
 
 
 def lower_priority() -> None:
@@ -20,6 +21,8 @@ def lower_priority() -> None:
 
 
 if __name__ == "__main__":
+    if sys.platform != "win32":
+        os.nice(NICENESS)
     django.setup()
     logger = logging.getLogger("export_worker")
     sys.excepthook = lambda _, error, __: logger.error("A download failed.", exc_info=error)

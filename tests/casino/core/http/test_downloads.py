@@ -42,7 +42,7 @@ def endless():
 
 
 def policies():
-    yield b"%d " % os.sched_getscheduler(0)
+    yield b"%d %d " % (os.nice(0), os.sched_getscheduler(0))
     while time.process_time() <= export_worker.FULL_PRIORITY_SECONDS:
         pass
     yield b""
@@ -96,8 +96,9 @@ def test_a_reader_who_leaves_frees_the_worker_and_its_slot(long, leaves):
 
 
 @pytest.mark.slow
-def test_a_worker_lowers_its_priority_once_its_file_is_long(long):
-    assert [*map(int, async_to_sync(body)(send(policies)).split())] == [os.SCHED_OTHER, os.SCHED_IDLE]
+def test_a_worker_starts_at_a_low_priority_and_takes_the_lowest_once_its_file_is_long(long):
+    niceness, *policy = map(int, async_to_sync(body)(send(policies)).split())
+    assert niceness >= export_worker.NICENESS and policy == [os.SCHED_OTHER, os.SCHED_IDLE]
 
 
 def test_a_worker_that_fails_cuts_the_download_and_quotes_nothing(long, capfd):
