@@ -28,6 +28,7 @@ from .errors import Refused
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 SHEET_ROWS = 2**20  # the most that Excel and LibreOffice open
+CELL_LENGTH = 2**15 - 1  # in UTF-16's units. Excel calls a workbook with a longer text damaged
 BATCH = 200  # rows. The first batch sets the columns' widths
 NARROWEST, WIDEST = 12, 70  # characters
 UNDATED = datetime(1980, 1, 1)  # so that the same rows always give the same bytes
@@ -169,7 +170,14 @@ def _content(value: object) -> str:
             return f"><v>{_days(value.replace(tzinfo=None, microsecond=0))}</v>"
         case date():
             return f"><v>{_days(value)}</v>"
-    return f' t="inlineStr"><is><t xml:space="preserve">{escape(_encoded(str(value)))}</t></is>'
+    return f' t="inlineStr"><is><t xml:space="preserve">{escape(_encoded(_fitted(str(value))))}</t></is>'
+
+
+def _fitted(text: str) -> str:
+    units = text.encode("utf-16-le", "surrogatepass")
+    if len(units) <= 2 * CELL_LENGTH:
+        return text
+    return units[: 2 * (CELL_LENGTH - 1)].decode("utf-16-le", "ignore") + "\N{HORIZONTAL ELLIPSIS}"
 
 
 def _days(value: date) -> float:

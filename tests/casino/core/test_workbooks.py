@@ -44,6 +44,12 @@ def test_text_stays_text():
     assert [(unescape(cell.value), cell.data_type) for cell in cells] == [(text, "s") for text in ["=A2", *texts]]
 
 
+def test_text_that_a_cell_cannot_hold_is_cut_and_shows_it():
+    texts = ["a" * 32_767, "a" * 32_768, "a" + "🂡" * 16_384]
+    _, *cells = load_workbook(BytesIO(written(Sheet("One", [Heading("A")], [[text] for text in texts]))))["One"]["A"]
+    assert [cell.value for cell in cells] == [texts[0], "a" * 32_766 + "…", "a" + "🂡" * 16_382 + "…"]
+
+
 def test_the_same_rows_give_the_same_bytes_on_another_day():
     sheet = Sheet("One", [Heading("A")], [[1]])
     with time_machine.travel(datetime(2020, 5, 6, tzinfo=ZoneInfo("UTC"))):
