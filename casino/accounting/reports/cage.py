@@ -18,6 +18,7 @@ from casino.ledger.models import Entry, JournalPosition
 from ..models import LoggedException, TenderTotal
 from ..rollup import day_figures
 from .base import Column, Report, Row, Values, choice_field, names_field, past, player_field
+from .periods import Period
 
 # The open day's rows, and exceptions that have no entry, come after the others.
 LATER = 10**15
@@ -174,7 +175,7 @@ class Exceptions(Report):
         placed = receipts.annotate(entry_number=F("entry__position__number"), day=F("entry__position__day"))
         found = list(placed.order_by("number")[:limit])
         counters = _counters(each.shift_id for each in found)
-        rows = [_correction(each, each.entry_number, each.day, counters[each.shift_id]) for each in found]
+        rows = [_correction(each, self.period, each.entry_number, each.day, counters[each.shift_id]) for each in found]
         if len(rows) < limit and "player" not in self.chosen:
             dated = self._logged().filter(pk__gt=after - LATER).annotate(day=F("exception__day")).order_by("pk")
             rows += [_without_entry(each, each.day or self.period.open_day) for each in dated[: limit - len(rows)]]
@@ -206,7 +207,7 @@ class Exceptions(Report):
         return found.select_related("remark", "voided_hand", "fill__approval", "fill__shift")
 
 
-def _correction(receipt: Receipt, entry_number: int, day: date, counters: list[int]) -> Row:
+def _correction(receipt: Receipt, period: Period, entry_number: int, day: date, counters: list[int]) -> Row:
     subject, counted_with = str(receipt), None
     if receipt.kind == Entry.Kind.OVER_SHORT:
         counted = receipt.reverses or receipt
@@ -223,7 +224,8 @@ def _correction(receipt: Receipt, entry_number: int, day: date, counters: list[i
     values |= {"chips": receipt.chips if receipt.player_id else None, "counted_with": counted_with}
     values["reverses"] = receipt.reverses.kind if receipt.reverses else None
     values["over_short"] = receipt.money if receipt.kind == Entry.Kind.OVER_SHORT else None
-    return Row(receipt.number, values, reverse("entry", args=[entry_number]))
+    dates = {"since": str(period.since), "until": str(period.until)}
+    return Row(receipt.number, values, reverse("entry", args=[entry_number], query=dates))
 
 
 def _without_entry(logged: LogEntry, day: date) -> Row:

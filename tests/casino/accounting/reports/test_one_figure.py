@@ -77,6 +77,15 @@ def test_the_books_carry_a_drawers_cents(mistakes, tmp_path):
     assert (checked.returncode, checked.stderr + checked.stdout) == (0, b"")
 
 
+def test_an_exception_leads_to_its_entry_and_keeps_the_period(mistakes):
+    browser, dates = browser_of(make_staff("auditor")), "?since=2026-03-01&until=2026-03-02"
+    *_, (link, _, _) = browser.get(address("report", args=["exceptions"]) + dates).context["rows"]
+    entry = browser.get(link)
+    assert "take US$0.10 from" in " ".join(entry.text.split()) and entry.context["chosen_dates"] == dates
+    journal = browser.get(address("entries") + dates).text
+    assert "+US$3.40" in journal and "\N{MINUS SIGN}US$0.10" in journal
+
+
 def test_a_reversal_counts_against_what_it_reverses_and_is_named(mistakes):
     named = ("sales_reversed", "cash_outs_reversed")
     assert figures(report("liability-proof").totals(), "sold", "cashed_out", *named) == [6800, 0, 1400, 200]
