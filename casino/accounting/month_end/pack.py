@@ -7,6 +7,7 @@ from casino.core.archives import ZIP, to_zip
 from casino.core.errors import Refused
 from casino.core.http.downloads import File
 from casino.core.workbooks import Cells, Heading, Sheet, to_xlsx
+from casino.players.models import Player
 
 from ..exports import EXPORTS
 from ..reports import REPORTS, Report
@@ -61,4 +62,11 @@ def _workbook(period: Period, names: bool, blind: bool, journal: str) -> Iterato
     still_open: list[Cells] = [[item.title, item.number, item.effect] for item in open_items(period)]
     headings = [Heading("Still open when this was made"), Heading("Number"), Heading("What it means")]
     sheets = [about, Sheet("Still open", headings, still_open or [["Nothing"]]), *(each.sheet() for each in made)]
-    yield from to_xlsx(sheets, period.caption)
+    yield from to_xlsx([*sheets, _staff(made)] if names else sheets, period.caption)
+
+
+def _staff(made: list[Report]) -> Sheet:
+    """The other sheets give staff by id."""
+    staff = Player.objects.filter(pk__in={pk for report in made for pk in report.staff()}).order_by("pk")
+    headings = [Heading("Id", is_id=True), Heading("Username"), Heading("Name")]
+    return Sheet("Staff", headings, staff.values_list("pk", "username", "name"))

@@ -133,7 +133,13 @@ class Report:
         """What both of its files hold."""
         headings = [Heading(label, column.type == "id") for column in self.shown for label in self._labels(column)]
         totals = ["Total", *list(self.cells(self.totals(), self.shown).values())[1:]]
-        return Sheet(self.title, headings, self._every_row(), totals)
+        rows = (list(self.cells(row.values, self.shown).values()) for row in self._every_row())
+        return Sheet(self.title, headings, rows, totals)
+
+    def staff(self) -> set[int]:
+        """The ids of those whom its rows give as having acted, approved or counted."""
+        keys = [column.key for column in self.kept if column.person and column.key != "player"]
+        return {pk for row in self._every_row() for key in keys if (pk := row.values.get(key))} if keys else set()
 
     def entries(self, day: date | None = None, **filters: Any) -> str:
         """The address of the entries behind a figure."""
@@ -145,11 +151,11 @@ class Report:
         exact: Decimal = values.get(f"{key}_money", self.period.room.money(values[key]))
         return exact
 
-    def _every_row(self) -> Iterator[list[object]]:
+    def _every_row(self) -> Iterator[Row]:
         cursor: int | None = 0
         while cursor is not None:
             rows, cursor = self.page(cursor, BATCH)
-            yield from (list(self.cells(row.values, self.shown).values()) for row in rows)
+            yield from rows
 
     def _csv(self) -> Iterator[bytes]:
         sheet = self.sheet()

@@ -105,6 +105,16 @@ def test_the_pack_hides_an_uncounted_drawer_from_those_who_may_count_it(client, 
         assert (cash_taken(days.manager), cash_taken(make_staff("auditor"))) == (0, 2)
 
 
+def test_a_pack_with_names_says_who_the_staff_are(client, days):
+    def workbook(query):
+        pack = ZipFile(BytesIO(client.get(f"{PAGE}pack/{query}").getvalue()))
+        return load_workbook(BytesIO(pack.read(pack.namelist()[0])))
+
+    _, *staff = workbook("?names=on")["Staff"].values
+    assert [row[:2] for row in staff] == [(each.pk, each.username) for each in (days.manager, days.cashier)]
+    assert "Staff" not in workbook("").sheetnames
+
+
 def test_bad_requests_are_named(client, days):
     for query, words in [
         ("export=sage", "valid choice"),

@@ -68,7 +68,7 @@ def test_libreoffice_reads_each_workbook_as_its_csv(books, tmp_path):
     *lines, totals = read["journal"]["Journal"]
     assert_same(lines, cells(books.get("/accounting/exports/journal/?names=on").getvalue()))
     assert totals[-2:] == [0, 0] and any("=1+1" in line for line in lines)
-    _, _, *sheets = read["pack"].items()
+    _, _, *sheets, _ = read["pack"].items()
     slugs = ["profit-and-loss", "trial-balance", "liability-proof", "cash", "exceptions", "receivables"]
     assert sheets == [next(iter(read[slug].items())) for slug in slugs]
 
