@@ -28,6 +28,7 @@ TAMPERINGS = [
     ("DELETE FROM cashier_cashout WHERE status = 'pending'", "30 chips on hold"),
     ("UPDATE cashier_cashout SET status = 'declined' WHERE status = 'paid'", "not what its receipts show"),
     ("UPDATE cashier_shift SET counted = expected", "over or short is not what was posted"),
+    ("UPDATE cashier_receipt SET money = money - 1 WHERE kind = 'over_short'", "over or short is not what was posted"),
     ("UPDATE cashier_shift SET opening_float = 0", "the cash that it expected"),
     ("DELETE FROM cashier_count WHERE id = (SELECT MIN(id) FROM cashier_count)", "without the counts"),
     ("DELETE FROM ledger_journalposition WHERE number = 2", "missing from the journal"),
