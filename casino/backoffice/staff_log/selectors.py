@@ -14,7 +14,7 @@ from casino.players.models import Player
 from .targets import KINDS
 from .wording import own_words
 
-FIGURE = re.compile(r"\W*(?P<whole>\d+(?:[.,'’]\d{2,3})*?)(?:[.,](?P<cents>\d\d))?\W*")
+FIGURE = re.compile(r"\W*(?P<whole>\d+(?:[.,'\u2019]\d{2,3})*?)(?:[.,](?P<cents>\d\d))?\W*")
 
 
 def log_entries(
