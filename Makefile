@@ -11,6 +11,8 @@ unexport PYTHONDONTWRITEBYTECODE
 
 # Deno lints the JavaScript. It would otherwise look online for a newer version of itself.
 export DENO_NO_UPDATE_CHECK := 1
+# On rare occasions it dies of a signal as it exits. That is no verdict, so it is asked once more.
+deno = $(BIN)/deno $(1) || { [ $$? -gt 128 ] && $(BIN)/deno $(1); }
 
 .PHONY: demo dev format test test-full test-slow lint
 
@@ -47,8 +49,8 @@ format: .venv/installed-dev
 lint: .venv/installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/deno lint
-	$(BIN)/deno fmt --check
+	$(call deno,lint)
+	$(call deno,fmt --check)
 	$(BIN)/djlint templates --lint --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
