@@ -19,6 +19,7 @@ from django.views.decorators.http import require_POST
 from casino.auditlog.models import LogEntry
 from casino.backoffice.staff_log.wording import is_whole
 from harness.routes import patterns
+from tests.casino.conftest import fresh_rate_limits  # noqa: F401  It also forgets the two-factor codes that were used.
 
 from .scene import BLANKS, Scene
 from .visitors import Visitor, undone_afterward

@@ -128,11 +128,11 @@ def test_the_floor_says_when_a_hand_is_on_earlier_terms(page):
 
 
 def test_each_page_is_kept_in_the_formats_that_it_was_written_in(page):
-    table = make_table(name="Before", ante=1000, min_bet=1000, min_buy_in=20000, max_buy_in=40000)
+    table = make_table(name="Lisbon", ante=1000, min_bet=1000, min_buy_in=20000, max_buy_in=40000)
     readers = {group: make_player(chips=2500, locale=locale) for group, locale in [(".", "de_DE"), (",", "en_US")]}
-    clients = {group: page(player).until_shown("Before") for group, player in readers.items()}
+    clients = {group: page(player).until_shown("Lisbon") for group, player in readers.items()}
     Player.objects.update(locale="fr_FR")  # as if in another tab
-    Table.objects.filter(pk=table.pk).update(name="After")
+    Table.objects.filter(pk=table.pk).update(name="Vienna")
     for group, client in clients.items():
-        assert f"ante 1{group}000" in client.until_shown("After").html
+        assert f"ante 1{group}000" in client.until_shown("Vienna").html
         assert f"2{group}500" in "".join(each for each in client.heard if "wallet_balance" in each)
