@@ -64,6 +64,7 @@ def test_a_hand_is_played_checked_and_replayed(page):
 
     page.press("Your hands")
     page.shows("Your hands", "h1")
+    page.goto("/healthz")  # a live page would leave by itself, in a race with Back
     Session.objects.all().delete()
     page.back()
     page.shows("Sign in", "h1")
