@@ -38,9 +38,10 @@ def test_the_feed_alone_arrives_at_the_trial_balance(request, monkeypatch):
                 (credits if line["amount"] > 0 else debits)[line["account_kind"]] += abs(line["amount"])
                 balances[line["account"]] += line["amount"]
                 assert balances[line["account"]] == line["balance"]
-        rows = {row["account"]: row for row in report["rows"] if row["debits"] or row["credits"]}
-        assert {kind: (row["debits"], row["credits"], row["closing"]) for kind, row in rows.items()} == {
-            kind: (debits[kind], credits[kind], credits[kind] - debits[kind]) for kind in debits | credits
-        }
+        rows = {row["account"]: row for row in report["rows"] if row["debits"] or row["credits"] or row["reversed"]}
+        assert {
+            kind: (row["debits"] + row["reversed"], row["credits"] + row["reversed"], row["closing"])
+            for kind, row in rows.items()
+        } == {kind: (debits[kind], credits[kind], credits[kind] - debits[kind]) for kind in debits | credits}
     assert [entry["number"] for entry in copy] == list(range(1, len(copy) + 1))
     assert {"hand", "prize", "reversal"} <= {entry["kind"] for entry in copy}
