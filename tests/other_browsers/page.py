@@ -33,7 +33,8 @@ class Page:
         return self.driver.send("ExecuteScript", script=script, args=arguments)
 
     def text(self, selector="body"):
-        return self.run("return document.querySelector(arguments[0])?.textContent ?? ''", selector)
+        """Firefox answers null, too, if the page goes away meanwhile."""
+        return self.run("return document.querySelector(arguments[0])?.textContent", selector) or ""
 
     def count(self, selector):
         return self.run("return document.querySelectorAll(arguments[0]).length", selector)

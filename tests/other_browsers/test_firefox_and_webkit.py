@@ -64,9 +64,10 @@ def test_a_hand_is_played_checked_and_replayed(page):
 
     page.press("Your hands")
     page.shows("Your hands", "h1")
-    page.goto("/healthz")  # a live page would leave by itself, in a race with Back
     Session.objects.all().delete()
+    page.shows("Sign in", "h1")  # a live page leaves by itself
     page.back()
+    page.wait_until(lambda: page.run("return location.search.endsWith('/hands/1/')"))
     page.shows("Sign in", "h1")
 
 
