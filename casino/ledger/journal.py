@@ -8,7 +8,7 @@ import time
 from datetime import date, datetime, timedelta
 
 from django.db import connection
-from django.db.models import Exists, Max, Min, Model, OuterRef, QuerySet
+from django.db.models import Exists, Max, Min, Model, OuterRef, QuerySet, Subquery
 
 from casino.clock import room_time
 from casino.core.db import sql
@@ -50,6 +50,11 @@ def is_behind(entry_id: int, certain: datetime) -> bool:
     if unnumbered().filter(pk__lte=entry_id).exists():
         return True
     return (day := open_day()) is not None and certain >= Room.current().day_starts(day + DAY)
+
+
+def of_its_entry(field: str) -> Subquery:
+    """The "number" or the "day" of a row's `entry`. It is a subquery, since a join would read every entry."""
+    return Subquery(JournalPosition.objects.filter(entry=OuterRef("entry")).values(field))
 
 
 def settled_id(model: type[Model] = Entry) -> int:

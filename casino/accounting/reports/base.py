@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from decimal import Decimal
-from itertools import chain, islice
+from itertools import chain
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from django import forms
 from django.urls import reverse
 
 from casino.core.http.downloads import ExportWorkers, File
-from casino.core.spreadsheets import BOM, CSV, to_csv
+from casino.core.spreadsheets import BOM, CSV, to_csv, to_csv_pieces
 from casino.core.workbooks import XLSX, Heading, Sheet, check_length, to_xlsx
 from casino.players.mentions import named, numbered
 from casino.players.models import Player
@@ -161,9 +161,7 @@ class Report:
         sheet = self.sheet()
         head = [["Report", self.title], *self.period.facts(self.chosen), [], [each.label for each in sheet.headings]]
         yield BOM + to_csv(head)
-        rows = chain(sheet.rows, [sheet.totals])
-        while batch := list(islice(rows, BATCH)):
-            yield to_csv([cell.isoformat() if isinstance(cell, date) else cell for cell in row] for row in batch)
+        yield from to_csv_pieces(chain(sheet.rows, [sheet.totals]))
 
     def _xlsx(self) -> Iterator[bytes]:
         about = self.period.about_sheet(self.title, self.chosen, [["Shows", self.about]])

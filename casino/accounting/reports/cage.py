@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import date
 from functools import cached_property
 
-from django.db.models import F, OuterRef, Q, QuerySet, Subquery, Sum, prefetch_related_objects
+from django.db.models import F, Q, QuerySet, Sum, prefetch_related_objects
 from django.urls import reverse
 
 from casino.auditlog.models import LogEntry
@@ -13,7 +13,8 @@ from casino.cashier.models import Count, Fill, Receipt, Shift, Tender
 from casino.cashier.money import ZERO
 from casino.clock import room_time
 from casino.core import formats
-from casino.ledger.models import Entry, JournalPosition
+from casino.ledger.journal import of_its_entry
+from casino.ledger.models import Entry
 
 from ..models import LoggedException, TenderTotal
 from ..rollup import day_figures
@@ -105,8 +106,7 @@ class Cash(Report):
         if not self.blind:
             return set()
         cash = Receipt.objects.filter(shift__in=Shift.objects.filter(closed_at=None), tender=Tender.CASH)
-        day = Subquery(JournalPosition.objects.filter(entry=OuterRef("entry")).values("day"))
-        return {*cash.values_list(day, flat=True).distinct(), self.period.open_day} - {None}
+        return {*cash.values_list(of_its_entry("day"), flat=True).distinct(), self.period.open_day} - {None}
 
     def _is_hidden(self, total: TenderTotal) -> bool:
         day = total.day_id or self.period.open_day

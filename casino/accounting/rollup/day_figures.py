@@ -18,7 +18,8 @@ from casino.auditlog.models import LogEntry
 from casino.cashier.models import Fill, Receipt, Shift, Tender
 from casino.cashier.money import ZERO
 from casino.cashier.selectors import Takings
-from casino.ledger.models import Account, Entry, JournalPosition, Line
+from casino.ledger.journal import of_its_entry
+from casino.ledger.models import Account, Entry, Line
 from casino.room.models import Room, TwoPersonChange
 from gameplay import phh
 from gameplay.dealer.terms import terms_of
@@ -88,8 +89,8 @@ def tender_totals_of(journal: JournalRange, closing: Collection[int]) -> list[Te
             drawer.add(money, is_reversal=bool(reverses))
         else:
             drawer.over_short += money
-    number = Subquery(JournalPosition.objects.filter(entry=OuterRef("entry")).values("number"))
-    before = Receipt.objects.alias(n=number).filter(shift__in=closing, n__lt=journal.first).exclude(tender="")
+    numbered = Receipt.objects.alias(n=of_its_entry("number"))
+    before = numbered.filter(shift__in=closing, n__lt=journal.first).exclude(tender="")
     for shift, tender, money in before.values_list("shift", "tender").annotate(Sum("money")):
         sums[CashLine.SHIFT, shift, tender].earlier = money
     totals = (TenderTotal(line=key[0], shift_id=key[1], tender=str(key[2]), **vars(each)) for key, each in sums.items())

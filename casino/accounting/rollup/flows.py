@@ -16,7 +16,8 @@ from django.db.models import OuterRef, QuerySet, Subquery
 from casino.accounting import cents
 from casino.cashier.models import Receipt
 from casino.cashier.money import ZERO
-from casino.ledger.models import Account, Entry, JournalPosition
+from casino.ledger.journal import of_its_entry
+from casino.ledger.models import Account, Entry
 
 from .subtotals import JournalRange
 
@@ -150,9 +151,8 @@ def reversed_lines(first: int, last: int) -> list[ReversedLine]:
 
 
 def _posted(receipts: QuerySet[Receipt], first: int, last: int) -> QuerySet[Any]:
-    """Those among these entries. Their `entry_number` is a subquery, since a join would read every entry."""
-    number = Subquery(JournalPosition.objects.filter(entry=OuterRef("entry")).values("number"))
-    return receipts.annotate(entry_number=number).filter(entry_number__range=(first, last))
+    """Those among these entries, each with its `entry_number`."""
+    return receipts.annotate(entry_number=of_its_entry("number")).filter(entry_number__range=(first, last))
 
 
 def _within(rows: list[Any], journal: JournalRange) -> list[Any]:

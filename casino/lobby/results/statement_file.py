@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime, tzinfo
-from itertools import chain, islice
+from datetime import tzinfo
+from itertools import chain
 
 from django.utils import timezone
 from django.utils.text import slugify
 
 from casino.core.http.downloads import File
-from casino.core.spreadsheets import BOM, CSV, to_csv
+from casino.core.spreadsheets import BOM, CSV, to_csv_pieces
 from casino.core.workbooks import XLSX, Heading, Sheet, to_xlsx
 from casino.ledger.models import Account
 from casino.players.models import Player
@@ -39,11 +39,7 @@ class Statement:
     def csv(self) -> Iterator[bytes]:
         yield BOM
         for sheet in self._sheets():
-            rows = chain([[heading.label for heading in sheet.headings]], sheet.rows, [[]])
-            while batch := list(islice(rows, BATCH)):
-                yield to_csv(
-                    [each.isoformat() if isinstance(each, datetime) else each for each in row] for row in batch
-                )
+            yield from to_csv_pieces(chain([[heading.label for heading in sheet.headings]], sheet.rows, [[]]))
 
     def _sheets(self) -> list[Sheet]:
         period = self.money.period
