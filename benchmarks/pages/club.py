@@ -26,8 +26,8 @@ from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from casino.room.models import Room
 from tables.attendance.models import Choice
-from tables.schedule import reservations
 from tables.schedule.models import ScheduledGame
+from tables.schedule.services import reservations
 from tables.services import open_table
 
 MEMBERS, APPLICANTS, ASKING = 25, 5, 3

@@ -23,8 +23,8 @@ from gameplay.history.selectors import hands_of
 from gameplay.history.services import raise_dispute
 from harness.routes import patterns
 from tables.models import Table
-from tables.schedule import series
-from tables.schedule.ical import feed_key
+from tables.schedule.pages.ical import feed_key
+from tables.schedule.services import series
 from tables.tournaments.models import Structure, Tournament
 from tables.tournaments.services import entering
 from tables.tournaments.services import managing as tournaments

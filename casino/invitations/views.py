@@ -11,7 +11,7 @@ from django.utils.html import strip_tags
 
 from casino.core import formats
 from casino.core.http.public_url import site_address
-from casino.membership.views import SignupView
+from casino.membership.pages.views import SignupView
 from casino.players.models import Invitation
 from casino.room.models import Room
 from tables.schedule.models import ScheduledGame

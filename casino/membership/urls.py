@@ -3,7 +3,9 @@ from allauth.mfa.base import views as mfa
 from allauth.mfa.recovery_codes import views as recovery
 from django.urls import path, re_path
 
-from . import email_confirmation, staff_views, two_factor, views
+from . import email_confirmation
+from .pages import staff_views, views
+from .sign_in import two_factor
 
 # Of allauth's pages, only those that need no mail.
 urlpatterns = [

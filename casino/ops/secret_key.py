@@ -14,7 +14,7 @@ from django.db.models import Model
 from casino.accounting.webhooks import models as webhooks
 from casino.core import encryption
 from casino.core.errors import Refused
-from casino.membership import two_factor
+from casino.membership.sign_in import two_factor
 from casino.models import KeyCheck
 from casino.notifications.chat_apps import models as chat_apps
 from casino.notifications.push import models as push

@@ -82,7 +82,7 @@ MIDDLEWARE = [
     "casino.core.http.middleware.NeverCacheMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "casino.membership.csrf.RenewTokenMiddleware",
+    "casino.membership.sign_in.csrf.RenewTokenMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "casino.players.access.LoginRequiredMiddleware",
@@ -129,7 +129,7 @@ LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "lobby"
 LOGOUT_REDIRECT_URL = "account_login"
 PASSWORD_HASHERS = [
-    "casino.membership.hashers.Argon2Hasher",
+    "casino.membership.sign_in.hashers.Argon2Hasher",
     "django.contrib.auth.hashers.PBKDF2PasswordHasher",  # as 0.1.0 stored them, until each player's next sign-in
 ]
 AUTH_PASSWORD_VALIDATORS = [
@@ -139,13 +139,13 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
 ]
 
-ACCOUNT_ADAPTER = "casino.membership.allauth_adapter.AccountAdapter"
+ACCOUNT_ADAPTER = "casino.membership.sign_in.allauth_adapter.AccountAdapter"
 ACCOUNT_FORMS = {
-    "login": "casino.membership.forms.LoginForm",
-    "signup": "casino.membership.forms.SignupForm",
-    "change_password": "casino.membership.forms.ChangePasswordForm",
-    "reauthenticate": "casino.membership.forms.ReauthenticateForm",
-    "reset_password_from_key": "casino.membership.forms.ResetPasswordForm",
+    "login": "casino.membership.pages.forms.LoginForm",
+    "signup": "casino.membership.pages.forms.SignupForm",
+    "change_password": "casino.membership.pages.forms.ChangePasswordForm",
+    "reauthenticate": "casino.membership.pages.forms.ReauthenticateForm",
+    "reset_password_from_key": "casino.membership.pages.forms.ResetPasswordForm",
 }
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
 ACCOUNT_USERNAME_VALIDATORS = "casino.players.models.USERNAME_VALIDATORS"
@@ -163,12 +163,12 @@ ACCOUNT_RATE_LIMITS = {
     "reset_password_from_key": "600/m/ip",
 }
 ACCOUNT_REAUTHENTICATION_METHODS = ["password"]
-MFA_ADAPTER = "casino.membership.two_factor.Adapter"
+MFA_ADAPTER = "casino.membership.sign_in.two_factor.Adapter"
 MFA_FORMS = {
-    "authenticate": "casino.membership.forms.CodeForm",
-    "activate_totp": "casino.membership.forms.ActivateForm",
-    "authenticate_webauthn": "casino.membership.forms.UsePasskeyForm",
-    "add_webauthn": "casino.membership.forms.AddPasskeyForm",
+    "authenticate": "casino.membership.pages.forms.CodeForm",
+    "activate_totp": "casino.membership.pages.forms.ActivateForm",
+    "authenticate_webauthn": "casino.membership.pages.forms.UsePasskeyForm",
+    "add_webauthn": "casino.membership.pages.forms.AddPasskeyForm",
 }
 MFA_SUPPORTED_TYPES = ["webauthn", "totp", "recovery_codes"]
 MFA_ALLOW_UNVERIFIED_EMAIL = True  # nobody signs in or resets a password by their address

@@ -20,9 +20,9 @@ from tables.waitlist.admission import Waitlist
 from tables.waitlist.models import WaitlistSpot
 from tables.waitlist.services import hold
 
-from . import chat_posts, games, tournaments
-from .edits import Edit
 from .models import ScheduledGame, Series
+from .services import chat_posts, games, tournaments
+from .services.edits import Edit
 
 LAST_OPENING_SECONDS = 15 * 60  # before closing time, after which no other table opens
 MAX_TABLES = 10

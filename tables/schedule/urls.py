@@ -1,7 +1,7 @@
 from django.urls import path
 
-from . import staff_views, views
 from .models import Series
+from .pages import staff_views, views
 
 urlpatterns = [
     path("schedule/", views.schedule, name="schedule"),

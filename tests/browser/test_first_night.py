@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 from casino.membership.services import setup_path, sign_up
 from casino.players.models import Invitation, Player
 from tables.models import Sitting
-from tables.schedule import games, reservations
 from tables.schedule.models import ScheduledGame
+from tables.schedule.services import games, reservations
 from tables.seats import seating
 from tables.waitlist import services as waitlist
 from tables.waitlist.models import WaitlistSpot

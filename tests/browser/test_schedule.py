@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from casino.ledger.accounts import wallet_balance
 from tables.models import Drain
-from tables.schedule import games
+from tables.schedule.services import games
 from tables.seats import seating
 from tables.services import lock_for_change
 from tables.waitlist.models import WaitlistSpot

@@ -12,7 +12,7 @@ from casino.accounting.rollup.update import update_books
 from casino.membership.services import invite
 from harness.routes import patterns
 from tables.models import Table
-from tables.schedule.ical import feed_key
+from tables.schedule.pages.ical import feed_key
 from tables.seasons import services as seasons
 from tables.tournaments.services.managing import share_clock
 from tests.casino.accounting.api.calling import integrations

@@ -33,7 +33,7 @@ from gameplay.runtime import store
 from tables import guests
 from tables import services as tables
 from tables.models import Table
-from tables.schedule import reservations
+from tables.schedule.services import reservations
 from tables.seasons import services as seasons
 from tables.seats import seating
 from tables.tournaments.models import Season, Structure, Tournament, TournamentEntry

@@ -13,8 +13,8 @@ from casino.core.errors import Refused
 from casino.players.actors import SYSTEM
 from gameplay.runtime.services import call_dealer
 from tables.models import Table
-from tables.schedule import dates, reservations
 from tables.schedule.models import Series
+from tables.schedule.services import dates, reservations
 from tables.seats import seating
 from tables.waitlist import services as waitlist
 from tables.waitlist.timers import WAITLISTS

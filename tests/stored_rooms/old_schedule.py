@@ -28,7 +28,7 @@ from datetime import UTC, datetime
 from django.db import transaction
 from casino.notifications.models import Notice
 from casino.players.actors import SYSTEM
-from tables.schedule.edits import Edit
+from tables.schedule.services.edits import Edit
 from tables.schedule.models import ScheduledGame
 from tables.tournaments.models import Tournament
 

@@ -9,7 +9,8 @@ from django.utils import timezone
 from casino.clock.tick import Tick
 from casino.notifications.models import Notice
 from casino.players.actors import SYSTEM
-from tables.schedule import reservations, selectors, series
+from tables.schedule import selectors
+from tables.schedule.services import reservations, series
 from tables.schedule.timers import SCHEDULE, has_work
 from tests.support.factories import make_player
 

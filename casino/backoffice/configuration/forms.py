@@ -9,7 +9,7 @@ from django.utils.datastructures import MultiValueDict
 from casino.core import formats
 from casino.core.http.edit_forms import EditForm, Values
 from casino.core.http.forms import CashField, LocaleField, WholeNumberField
-from casino.membership.forms import AS_TYPED, SignupForm
+from casino.membership.pages.forms import AS_TYPED, SignupForm
 from casino.membership.services import setup_code
 from casino.room.models import Room
 

@@ -9,9 +9,9 @@ from casino.core.http.edit_forms import editing
 from casino.core.http.form_handling import posted
 from casino.core.http.outcomes import report
 from casino.core.http.refusals import refusal_as_form_error
-from casino.membership import two_factor
+from casino.membership.pages.views import SignupView
 from casino.membership.services import needs_setup
-from casino.membership.views import SignupView
+from casino.membership.sign_in import two_factor
 from casino.players.access import PlayerRequest, requires
 from casino.players.middleware import browser_zone
 from casino.players.models import Player

@@ -1,7 +1,7 @@
 from django import forms
 
 from casino.core.http.forms import OnceForm, SearchForm
-from casino.membership.forms import AS_TYPED
+from casino.membership.pages.forms import AS_TYPED
 from casino.players.models import Player
 from casino.players.roles import Role
 from casino.players.selectors import people

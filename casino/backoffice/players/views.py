@@ -19,7 +19,7 @@ from casino.core.http.refusals import refusal_as_message
 from casino.lobby.results.views import money_context, send_statement
 from casino.lobby.selectors import limit_uses
 from casino.membership import administration
-from casino.membership.forms import DetailsForm
+from casino.membership.pages.forms import DetailsForm
 from casino.membership.services import may_reset_password
 from casino.offboarding import account_closing
 from casino.offboarding.unseating import change_status, unseat_restricted_players

@@ -11,10 +11,10 @@ from casino.players.selectors import people
 from casino.room.models import Room
 
 from ..models import Import
-from . import roster as rosters
-from . import sheets
-from .cells import ListedPlayer
 from .previous_imports import PreviousImports
+from .reading import roster as rosters
+from .reading import sheets
+from .reading.cells import ListedPlayer
 
 
 class PreviewRow(NamedTuple):

@@ -9,7 +9,7 @@ from casino.players.detail_hashes import Hasher, plain_email, plain_name
 from casino.players.models import Player
 
 from ..models import ImportedPlayer
-from .cells import ListedPlayer
+from .reading.cells import ListedPlayer
 
 ADVICE = "Delete the row, and have the cashier adjust their wallet if it is the same person."
 

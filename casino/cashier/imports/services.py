@@ -21,8 +21,8 @@ from tables.models import Sitting
 from ..models import Import, Receipt
 from ..services import receipts
 from . import previous_imports
-from .cells import ListedPlayer
 from .plan import Plan
+from .reading.cells import ListedPlayer
 
 BATCH = 500  # players to an entry
 MOST_DURING_PLAY = 5000  # on SQLite, whose one writer they take for under a second

@@ -16,8 +16,9 @@ from casino.core.spreadsheets import CSV
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 
-from ..imports import first_passwords, services, sheets, xlsx_archive
+from ..imports import first_passwords, services
 from ..imports import plan as planning
+from ..imports.reading import sheets, xlsx_archive
 from ..models import Import
 from .forms import ImportForm
 

@@ -27,8 +27,8 @@ from casino.players.models import Player
 from casino.room.models import Room
 from tables.attendance.models import Choice
 from tables.models import Table
-from tables.schedule import reservations, series
 from tables.schedule.models import ScheduledGame, Series
+from tables.schedule.services import reservations, series
 from tables.seats import seating
 from tables.services import close_table, open_table
 from tables.waitlist.admission import Waitlist

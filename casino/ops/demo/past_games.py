@@ -8,8 +8,8 @@ from casino.clock import room_time
 from casino.clock.tick import Tick
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
-from tables.schedule import reservations, series
 from tables.schedule.models import ScheduledGame, Series
+from tables.schedule.services import reservations, series
 from tables.schedule.timers import SCHEDULE
 from tables.seats import seating
 

@@ -14,8 +14,8 @@ from casino.ledger.accounts import wallet_balance
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from casino.room.models import Room
-from tables.schedule import reservations, series
 from tables.schedule.models import ScheduledGame, Series
+from tables.schedule.services import reservations, series
 from tables.seats import seating
 from tables.tournaments.models import Structure, Tournament
 from tables.tournaments.services import entering

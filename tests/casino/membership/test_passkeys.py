@@ -8,7 +8,7 @@ from django.test import Client, RequestFactory
 
 from casino.auditlog.actions import Action
 from casino.auditlog.models import LogEntry
-from casino.membership.two_factor import passkeys_work
+from casino.membership.sign_in.two_factor import passkeys_work
 from casino.ops import secret_key
 from casino.ops.backup import lost_secrets
 from tests.support.factories import PASSWORD, make_player, make_staff, totp_code

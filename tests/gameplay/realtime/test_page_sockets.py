@@ -13,7 +13,7 @@ from casino.players.sessions import end_all
 from gameplay.realtime.protocol import Close
 from tables.attendance.models import Choice
 from tables.models import Table
-from tables.schedule import reservations
+from tables.schedule.services import reservations
 from tables.services import change_table
 from tables.tournaments.services import entering
 from tests.support.factories import make_player, make_staff, make_table, make_tournament, register_players, seat_players

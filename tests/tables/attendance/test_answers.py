@@ -18,7 +18,7 @@ from casino.offboarding.account_closing import close_account
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from tables.attendance.selectors import Attendance
-from tables.schedule import dates
+from tables.schedule.services import dates
 from tables.tournaments.books.offers import Offer
 from tables.tournaments.models import Payout, Structure, Tournament
 from tables.tournaments.services import entering, managing

@@ -23,7 +23,7 @@ from tables.attendance.calls import call_for_players
 from tables.attendance.models import Choice
 from tables.attendance.selectors import Attendance
 from tables.guest_lists import services
-from tables.schedule import dates, reservations
+from tables.schedule.services import dates, reservations
 from tables.seats import seating
 from tables.services import change_table, close_table, reopen_table
 from tables.tournaments.directing.chat_posts import in_room_time

@@ -6,8 +6,8 @@ import pytest
 
 from casino.clock.tick import Tick
 from casino.players.actors import SYSTEM
-from tables.schedule import dates
-from tables.schedule.series import end
+from tables.schedule.services import dates
+from tables.schedule.services.series import end
 from tables.tournaments.directing import director
 from tables.tournaments.directing.notices import in_words
 from tables.tournaments.services import managing

@@ -13,9 +13,11 @@ from casino.core.errors import Invalid
 from casino.live import news
 from casino.notifications.models import Event
 from casino.players.actors import SYSTEM
-from tables.schedule import dates, ical, selectors
-from tables.schedule.edits import NeedsConsent
+from tables.schedule import selectors
 from tables.schedule.models import ScheduledGame, Series
+from tables.schedule.pages import ical
+from tables.schedule.services import dates
+from tables.schedule.services.edits import NeedsConsent
 from tables.tournaments.models import Structure, Tournament
 from tables.tournaments.services import entering, managing
 from tests.support.factories import make_player, make_staff, register_players

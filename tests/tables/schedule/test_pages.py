@@ -11,8 +11,9 @@ from icalendar import Calendar
 
 from casino.players.actors import SYSTEM
 from casino.room.models import Room
-from tables.schedule import dates, ical
 from tables.schedule.models import Series
+from tables.schedule.pages import ical
+from tables.schedule.services import dates
 from tables.tournaments.services import entering
 from tables.tournaments.services import managing as tournaments
 from tests.support.factories import make_player, make_staff

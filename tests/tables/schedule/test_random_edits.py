@@ -23,9 +23,11 @@ from icalendar import Calendar
 
 from casino.core.errors import Refused
 from casino.players.actors import SYSTEM
-from tables.schedule import dates, ical, reservations, selectors
-from tables.schedule.edits import NeedsConsent
+from tables.schedule import selectors
 from tables.schedule.models import ScheduledGame
+from tables.schedule.pages import ical
+from tables.schedule.services import dates, reservations
+from tables.schedule.services.edits import NeedsConsent
 from tables.tournaments.models import Structure
 from tables.tournaments.services import entering, managing
 from tests.support.factories import make_player

@@ -9,9 +9,9 @@ from casino.auditlog.models import LogEntry
 from casino.core.errors import Invalid, NotAllowed, Refused
 from casino.players.actors import SYSTEM
 from casino.room.models import Room
-from tables.schedule import dates, reservations, series
-from tables.schedule.edits import NeedsConsent
 from tables.schedule.models import ScheduledGame, Series
+from tables.schedule.services import dates, reservations, series
+from tables.schedule.services.edits import NeedsConsent
 from tests.support.factories import make_player, make_staff
 from tests.support.schedules import change_series, fresh, games_of, make_series, reserve, told
 

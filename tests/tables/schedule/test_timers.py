@@ -13,10 +13,11 @@ from casino.players.models import Player
 from gameplay.runtime.services import call_dealer
 from gameplay.runtime.tasks import run_schedule
 from tables.models import Table
-from tables.schedule import dates, series, timers
-from tables.schedule.edits import NeedsConsent
+from tables.schedule import timers
 from tables.schedule.models import Series
-from tables.schedule.tournaments import remind
+from tables.schedule.services import dates, series
+from tables.schedule.services.edits import NeedsConsent
+from tables.schedule.services.tournaments import remind
 from tables.seats import seating
 from tables.services import freeze_table, thaw_table
 from tables.tournaments.books import audit

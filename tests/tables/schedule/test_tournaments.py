@@ -4,7 +4,7 @@ from casino.auditlog.actions import Action
 from casino.auditlog.models import LogEntry
 from casino.core.errors import NotAllowed, Refused
 from casino.players.actors import SYSTEM
-from tables.schedule.tournaments import delete_structure
+from tables.schedule.services.tournaments import delete_structure
 from tables.tournaments.models import Structure
 from tables.tournaments.services.managing import save_structure
 from tests.support.factories import make_staff, make_tournament

@@ -7,7 +7,7 @@ from django.contrib.messages import get_messages
 from django.urls import reverse
 
 from casino.players.actors import SYSTEM
-from tables.schedule import dates
+from tables.schedule.services import dates
 from tables.tournaments.models import Structure, Tournament
 from tests.support.factories import make_staff, make_tournament
 from tests.support.forms import Tab

@@ -6,7 +6,8 @@ from django.test import Client
 from casino.auditlog.actions import Action
 from casino.auditlog.models import LogEntry
 from casino.backoffice.configuration.services import set_up_room
-from casino.membership import services, two_factor
+from casino.membership import services
+from casino.membership.sign_in import two_factor
 from casino.players.models import Player
 from casino.room.models import Room
 from tests.support.factories import PASSWORD, make_player

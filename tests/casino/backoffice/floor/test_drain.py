@@ -12,7 +12,7 @@ from casino.players.actors import SYSTEM
 from gameplay.runtime import services, store
 from gameplay.runtime.voiding import void_hand
 from tables.models import Table
-from tables.schedule import reservations
+from tables.schedule.services import reservations
 from tables.seats import seating
 from tables.services import pause_table
 from tables.tournaments.directing import director

@@ -11,7 +11,7 @@ from casino.cashier.services import adjustments
 from casino.clock.tick import Tick
 from casino.core.http.charts import Piece, column_chart
 from casino.room.models import Room
-from tables.schedule import dates, reservations
+from tables.schedule.services import dates, reservations
 from tables.tournaments.directing import director
 from tables.tournaments.models import Tournament
 from tests.casino.accounting.month import at, march, report

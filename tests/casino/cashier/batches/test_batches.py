@@ -20,8 +20,8 @@ from casino.membership.services import invite
 from casino.notifications.models import Event, Notice
 from casino.players.models import Limit, Player
 from casino.room.models import Room
-from tables.schedule import reservations
 from tables.schedule.models import ScheduledGame
+from tables.schedule.services import reservations
 from tests.casino.cashier import cage
 from tests.support.factories import make_club, make_player, make_staff
 from tests.support.schedules import make_series, reserve

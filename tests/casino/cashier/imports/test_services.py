@@ -12,7 +12,8 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
-from casino.cashier.imports import amounts, first_passwords, services, sheets, xlsx_archive
+from casino.cashier.imports import first_passwords, services
+from casino.cashier.imports.reading import amounts, sheets, xlsx_archive
 from casino.core.errors import Refused
 from casino.ledger.accounts import wallet_balance
 from casino.offboarding.account_closing import close_account

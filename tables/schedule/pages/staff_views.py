@@ -18,10 +18,11 @@ from tables.attendance import views as attendance
 from tables.tournaments.directing.notices import in_words
 from tables.tournaments.pages.staff_views import settings_page
 
-from . import dates, reservations, selectors, series, tournaments
-from .edits import Changes, NeedsConsent, days_in_words
+from .. import selectors
+from ..models import ScheduledGame, SeatReservation, Series
+from ..services import dates, reservations, series, tournaments
+from ..services.edits import Changes, NeedsConsent, days_in_words
 from .forms import MoveForm, SeriesForms
-from .models import ScheduledGame, SeatReservation, Series
 
 
 @requires(Can.RUN_SCHEDULE)

@@ -10,7 +10,8 @@ from casino.notifications.push import devices
 from casino.players.models import Player
 from casino.players.sessions import recheck_sockets
 
-from . import email_confirmation, two_factor
+from .. import email_confirmation
+from . import two_factor
 
 APPLICANT = "applicant"  # in the session of someone who waits for approval
 

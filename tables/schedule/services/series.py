@@ -20,9 +20,9 @@ from tables import guests
 from tables.models import Table
 from tables.services import set_guest_list
 
+from ..models import ScheduledGame, SeatReservation, Series
 from . import chat_posts, games, tournaments, twins
 from .edits import Changes, Edit
-from .models import ScheduledGame, SeatReservation, Series
 
 
 @one_at_a_time("publishing series")

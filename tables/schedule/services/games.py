@@ -15,8 +15,9 @@ from casino.players.models import Player
 from casino.room.readers import in_room_formats
 from tables.tournaments.directing.notices import in_words
 
-from . import recurrence, tournaments
-from .models import ScheduledGame
+from .. import recurrence
+from ..models import ScheduledGame
+from . import tournaments
 
 REMINDER = timedelta(minutes=30)
 REGISTRATION = timedelta(days=7)  # how long before its start a tournament is created

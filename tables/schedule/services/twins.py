@@ -12,7 +12,7 @@ from casino.room.models import Room
 from tables.tournaments.directing.notices import in_words
 from tables.tournaments.models import Tournament
 
-from .models import ScheduledGame
+from ..models import ScheduledGame
 
 
 @contextmanager

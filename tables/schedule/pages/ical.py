@@ -14,8 +14,8 @@ from casino.room.readers import in_room_formats
 from tables.models import Table
 from tables.tournaments.models import Tournament
 
-from .models import ScheduledGame
-from .selectors import Listing
+from ..models import ScheduledGame
+from ..selectors import Listing
 
 
 @in_room_formats()

@@ -20,7 +20,7 @@ from tables.tournaments.directing import chat_posts, notices
 from tables.tournaments.models import Structure, Tournament, TournamentEntry, locks
 from tables.tournaments.services import managing, season_events
 
-from .models import Reminder, ScheduledGame, Series
+from ..models import Reminder, ScheduledGame, Series
 
 
 def check(series: Series) -> None:

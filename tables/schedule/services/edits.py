@@ -18,9 +18,10 @@ from tables.changes_in_words import changes_in_words
 from tables.models import Table
 from tables.tournaments.directing.notices import in_words
 
-from . import chat_posts, games, planning, tournaments
-from .models import ScheduledGame, Series
-from .planning import Status
+from .. import planning
+from ..models import ScheduledGame, Series
+from ..planning import Status
+from . import chat_posts, games, tournaments
 
 
 class NeedsConsent(Refused):

@@ -12,8 +12,8 @@ from casino.room.models import Room
 from tables.forms import TableSettingsForm, form_field
 from tables.tournaments.pages.forms import TournamentSettingsForm
 
-from . import recurrence
-from .models import Series
+from .. import recurrence
+from ..models import Series
 
 CASH_ONLY = ["closes", "min_players", "grace_minutes", "overflow_at"]
 

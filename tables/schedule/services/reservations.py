@@ -9,8 +9,8 @@ from tables.attendance import answers
 from tables.attendance.answers import Answered
 from tables.attendance.models import Choice
 
+from ..models import SeatReservation
 from .games import locked
-from .models import SeatReservation
 
 
 def answer(*, game_id: int, player_id: int, choice: Choice) -> Answered:

@@ -22,10 +22,12 @@ from tables.attendance.selectors import Attendance
 from tables.guests import GuestOf
 from tables.models import Table
 
-from . import ical, reservations, selectors
+from .. import selectors
+from ..models import ScheduledGame
+from ..services import reservations
+from ..services.games import REGISTRATION
+from . import ical
 from .forms import WeekFilter
-from .games import REGISTRATION
-from .models import ScheduledGame
 
 FEED_REMEMBERS = timedelta(days=30)
 

@@ -16,9 +16,10 @@ from casino.players.roles import Can
 from tables.tournaments.models import Tournament
 from tables.tournaments.services import managing
 
-from . import games, recurrence, twins
+from .. import recurrence
+from ..models import ScheduledGame
+from . import games, twins
 from .edits import Changes, Edit, days_in_words
-from .models import ScheduledGame
 
 
 @transaction.atomic

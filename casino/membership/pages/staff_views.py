@@ -9,7 +9,7 @@ from casino.players.access import PlayerRequest, requires
 from casino.players.models import Player
 from casino.players.roles import Can
 
-from . import services
+from .. import services
 
 
 @requires(Can.MANAGE_PLAYERS)

@@ -10,8 +10,8 @@ from tables.models import Table
 from tables.tournaments.directing.chat_posts import has_changed, in_room_time, seats_left, terms, title
 from tables.tournaments.models import Tournament
 
-from .models import ScheduledGame, Series
-from .planning import Date, Status
+from ..models import ScheduledGame, Series
+from ..planning import Date, Status
 
 
 def published(series: Series) -> None:

@@ -24,9 +24,9 @@ from casino.players.access import PlayerRequest
 from casino.players.models import Invitation, Player
 from casino.room.models import Room
 
-from . import email_confirmation, services
-from .administration import set_details
-from .allauth_adapter import APPLICANT
+from .. import email_confirmation, services
+from ..administration import set_details
+from ..sign_in.allauth_adapter import APPLICANT
 from .forms import ApplicationForm, OwnDetailsForm, SignupForm
 
 
