@@ -12,6 +12,7 @@ from casino.auditlog import log
 from casino.backoffice.staff_log.targets import KINDS
 from casino.core.db import triggers
 from tests.support.live_room import Room
+from tests.support.migrated import copy_migrated
 from tests.support.table_client import Client
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -29,12 +30,21 @@ def pytest_collection_modifyitems(items):
 
 def pytest_collection_finish():
     """The collector would go through all that has been imported, again and again."""
-    gc.set_threshold(20_000)
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings():
-    """The settings already give each worker its own database."""
+    """The settings already give each worker its own database. On SQLite it starts out migrated."""
+    if connection.vendor == "sqlite":
+        copy_migrated(connection.settings_dict["NAME"])
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb():
+    """Or Django would replace that copy. Its folder is removed at exit."""
+    return connection.vendor == "sqlite"
 
 
 @pytest.fixture(scope="session", autouse=True)
