@@ -181,11 +181,14 @@ class Table(Repeatable, MayBePrivate):
     version = models.BigIntegerField(default=0, editable=False)
     # When the dealer is next needed, in seconds since 1970. An index on it would be rewritten by every action.
     due_at = models.FloatField(null=True, editable=False)
+    # When the clock next looks at `due_at`, so never after it. An action changes it only to bring it forward.
+    look_at = models.FloatField(null=True, editable=False)
     state = models.BinaryField(default=b"", editable=False)  # the dealer's, with every live card
 
     class Meta:
         indexes = [
             models.Index(fields=["status"], name="tables_by_status"),
+            models.Index(fields=["look_at"], condition=Q(look_at__isnull=False), name="tables_to_look_at"),
             models.Index(fields=["id"], condition=Q(needs_director=True), name="tables_calling"),
         ]
 

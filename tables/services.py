@@ -30,7 +30,8 @@ from . import guests
 from .models import Drain, GuestList, Sitting, Table
 
 AT_ONCE = 0.0
-WAKE = {"version": F("version") + 1, "due_at": AT_ONCE}  # outdates every copy of the state, and calls the dealer
+CALL = {"due_at": AT_ONCE, "look_at": AT_ONCE}
+WAKE = {"version": F("version") + 1, **CALL}  # outdates every copy of the state, and calls the dealer
 
 
 def lock(table_id: int) -> Table:

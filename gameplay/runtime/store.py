@@ -17,6 +17,7 @@ from .effects import carry_out
 from .encoding import decode, encode
 
 DUE = "status IN ('open', 'closing') AND due_at <= %s"
+LOOK_BY = "look_at = CASE WHEN look_at <= {0} THEN look_at ELSE {0} END"  # while it is unchanged, no index is written
 
 
 class StateRow(NamedTuple):
@@ -44,10 +45,6 @@ class Change(NamedTuple):
     state: TableState
     effects: list[Effect]
     write: Write
-
-
-def due_ids(now: float) -> list[int]:
-    return [pk for (pk,) in sql.select(f"SELECT id FROM tables_table WHERE {DUE} ORDER BY due_at", [now])]
 
 
 def due_rows(table_ids: Sequence[int], now: float) -> list[StateRow]:
@@ -96,7 +93,8 @@ def write_many(writes: list[Write]) -> list[bool]:
     values = ", ".join(["(%s, %s::float8, %s, %s)"] * len(writes))
     ids = [write.table_id for write in writes]
     written = sql.select(
-        "UPDATE tables_table t SET state = new.state, due_at = new.due_at, version = t.version + 1 "
+        "UPDATE tables_table t SET state = new.state, due_at = new.due_at, version = t.version + 1, "
+        f"{LOOK_BY.format('new.due_at')} "
         f"FROM (VALUES {values}) new (state, due_at, id, version) WHERE (t.id, t.version) = (new.id, new.version) "
         f"AND t.id = ANY(ARRAY(SELECT id FROM tables_table WHERE id IN {sql.placeholders(ids)} "
         "FOR NO KEY UPDATE SKIP LOCKED)) RETURNING t.id",
@@ -106,5 +104,6 @@ def write_many(writes: list[Write]) -> list[bool]:
 
 
 def _write(write: Write) -> bool:
-    update = "UPDATE tables_table SET state = %s, due_at = %s, version = version + 1 WHERE id = %s AND version = %s"
-    return bool(sql.change(update, write))
+    changes = f"{LOOK_BY.format('%s')}, state = %s, due_at = %s, version = version + 1"
+    update = f"UPDATE tables_table SET {changes} WHERE id = %s AND version = %s"
+    return bool(sql.change(update, (write.due_at, write.due_at, *write)))

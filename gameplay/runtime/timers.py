@@ -1,12 +1,35 @@
 """When tables need their dealers."""
 
-from django.db import transaction
+from django.db import connection, transaction
 
+from casino.clock.tick import Tick
 from casino.clock.timers import Timer
+from casino.core.db import sql
 from tables.models import Sitting, Table
-from tables.services import AT_ONCE
+from tables.services import CALL
 
-from . import services, store
+from . import services
+
+DUE_AT = "CASE WHEN status IN ('open', 'closing') THEN due_at END"
+LOOK_SECONDS = 1  # for which a table that is not due may be looked at, so that many are put off together
+
+
+def _due_ids(tick: Tick) -> list[int]:
+    """The longest-waiting first. It reads only the tables whose `look_at` has come."""
+    rows = sql.select(
+        f"SELECT id, {DUE_AT}, look_at FROM tables_table WHERE look_at <= %s ORDER BY look_at", [tick.now]
+    )
+    due = {pk: due_at for pk, due_at, _ in rows if due_at is not None and due_at <= tick.now}
+    if any(look_at < tick.now - LOOK_SECONDS for pk, _, look_at in rows if pk not in due):
+        _look_later(tick.now)
+    return sorted(due, key=due.__getitem__)
+
+
+def _look_later(now: float) -> None:
+    """At the tables whose deadline has moved on. It waits for no locked row."""
+    unlocked = "FOR NO KEY UPDATE SKIP LOCKED" if connection.vendor == "postgresql" else ""
+    early = f"SELECT id FROM tables_table WHERE look_at <= %s AND COALESCE({DUE_AT} > %s, true) {unlocked}"
+    sql.change(f"UPDATE tables_table SET look_at = {DUE_AT} WHERE id IN ({early})", [now, now])
 
 
 def _turn_back(seconds: float, now: float) -> None:
@@ -21,7 +44,7 @@ def _call_dealers() -> None:
     """So that players see the time given back to their turn now, and not only when it would have run out."""
     dealing = Table.objects.filter(status__in=Table.DEALING, due_at__isnull=False)
     free = list(dealing.select_for_update(no_key=True, skip_locked=True).values_list("pk", flat=True))
-    Table.objects.filter(pk__in=free).update(due_at=AT_ONCE)
+    Table.objects.filter(pk__in=free).update(**CALL)
 
 
-TABLES = Timer(lambda tick: store.due_ids(tick.now), services.process_due, _turn_back, after_outage=_call_dealers)
+TABLES = Timer(_due_ids, services.process_due, _turn_back, after_outage=_call_dealers)

@@ -21,6 +21,7 @@ NO_CHANGE = {
     "Account",
     "Table.version",
     "Table.due_at",
+    "Table.look_at",
     "Tournament.due_at",
     "Player.last_login",
     "Session.session_data",

@@ -39,14 +39,15 @@ rng = random.SystemRandom()
 
 def due_ids(tick: Tick) -> list[int]:
     """The tournaments that have a deadline past, lost time to get back, or a stopped table."""
+    directed = "SELECT id FROM tournaments_tournament WHERE stop_reason = '' AND"
     rows = sql.select(
-        "SELECT id FROM tournaments_tournament WHERE status IN ('registering', 'running', 'paused') "
-        "AND stop_reason = '' AND (due_at <= %s OR (status <> 'registering' AND lost_seconds < %s) OR id IN ("
-        "SELECT tournament_id FROM tables_table t JOIN tournaments_tournamenttable n ON n.table_id = t.id "
-        "WHERE t.needs_director))",
+        f"{directed} status IN ('registering', 'running', 'paused') AND due_at <= %s "
+        f"UNION {directed} status IN ('running', 'paused') AND lost_seconds < %s "
+        f"UNION SELECT ({directed} id = n.tournament_id AND status IN ('running', 'paused')) "
+        "FROM tournaments_tournamenttable n WHERE table_id IN (SELECT id FROM tables_table WHERE needs_director)",
         [tick.now, tick.lost_seconds],
     )
-    return [pk for (pk,) in rows]
+    return [pk for (pk,) in rows if pk]
 
 
 def direct(tournament_id: int, tick: Tick) -> None:

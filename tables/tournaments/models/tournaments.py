@@ -135,6 +135,8 @@ class Tournament(Repeatable, Occasion, MayBePrivate):
         indexes = [
             models.Index(fields=["status", "starts_at"], name="tournaments_by_status"),
             models.Index(fields=["ended_at"], name="tournaments_by_end"),
+            models.Index(fields=["status", "due_at"], name="tournaments_due"),
+            models.Index(fields=["status", "lost_seconds"], name="tournaments_owed_time"),
         ]
 
     def __str__(self) -> str:

@@ -21,6 +21,7 @@ from gameplay.dealer.visibility import view_for
 from gameplay.fairness import DeckQueue
 from gameplay.runtime import services, store
 from gameplay.runtime.encoding import encode
+from gameplay.runtime.timers import TABLES
 from tables.models import Sitting, Table
 from tables.tournaments.directing import director
 from tables.tournaments.services import managing as staff
@@ -106,7 +107,7 @@ class Event:
             tick = Tick(self.now, **self.lost)
             for tournament_id in (tournaments := director.due_ids(tick)):
                 director.direct(tournament_id, tick)
-            if tables := store.due_ids(self.now):
+            if tables := TABLES.due_ids(Tick(self.now)):
                 services.process_due(tables, tick)
             elif not tournaments:
                 return self

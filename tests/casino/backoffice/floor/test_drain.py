@@ -10,6 +10,7 @@ from casino.clock.tick import Tick
 from casino.core.errors import Refused
 from casino.players.actors import SYSTEM
 from gameplay.runtime import services, store
+from gameplay.runtime.timers import TABLES
 from gameplay.runtime.voiding import void_hand
 from tables.models import Table
 from tables.schedule.services import reservations
@@ -30,7 +31,7 @@ def tick(clock, seconds=1):
     clock.now += seconds
     for pk in director.due_ids(Tick(clock.now)):
         director.direct(pk, Tick(clock.now))
-    services.process_due(store.due_ids(clock.now) or [0], Tick(clock.now))
+    services.process_due(TABLES.due_ids(Tick(clock.now)) or [0], Tick(clock.now))
 
 
 def full_tournament():

@@ -1,0 +1,77 @@
+"""The clock reads nothing of what is not due, and an action leaves the index that says so alone."""
+
+import time
+
+from django.db import connection
+
+from casino.clock.tick import Tick
+from casino.core.db import sql
+from gameplay import engine
+from gameplay.runtime import tasks
+from gameplay.runtime.timers import TABLES
+from tables.models import Table
+from tables.tournaments.models import Tournament
+from tests.support.factories import make_table, make_tournament
+
+CROWD = 1000
+
+
+def reading(work):
+    """The rows that PostgreSQL reads for it, or the steps that SQLite takes."""
+    if connection.vendor == "postgresql":
+        sql.change("ANALYZE tables_table, tournaments_tournament")
+        so_far = "SELECT SUM(seq_tup_read + COALESCE(idx_tup_fetch, 0)) FROM pg_stat_xact_user_tables"
+        [(before,)] = sql.select(so_far)
+        work()
+        return sql.select(so_far)[0][0] - before
+    steps = []
+    connection.connection.set_progress_handler(lambda: steps.append(1), 1)
+    try:
+        work()
+    finally:
+        connection.connection.set_progress_handler(None, 1)
+    return len(steps)
+
+
+def sweep():
+    assert not any(timer.due_ids(Tick(time.time())) for timer in tasks.TIMERS)
+
+
+def multiply(model, pk, **fields):
+    model.objects.filter(pk=pk).update(**fields)
+    [row] = model.objects.filter(pk=pk).values()
+    model.objects.bulk_create(model(**row | {"id": None}) for _ in range(CROWD))
+
+
+def test_tables_and_tournaments_that_are_not_due_cost_a_tick_nothing(db):
+    table, tournaments, later = make_table(), [make_tournament(), make_tournament()], time.time() + 3600
+    Tournament.objects.update(due_at=later, starts_at=None)
+    sweep()
+    alone = reading(sweep)
+    multiply(Table, table.pk, due_at=later, look_at=later)
+    for tournament, status in zip(tournaments, ("registering", "running"), strict=True):
+        multiply(Tournament, tournament.pk, status=status, due_at=later, lost_seconds=10**6)
+    assert reading(sweep) < alone + CROWD // 4
+
+
+def test_an_action_changes_when_the_clock_looks_only_to_bring_it_forward(felt, clock):
+    def look_at():
+        return Table.objects.get().look_at
+
+    table = felt(turn_seconds=20, time_bank_seconds=0, pause_seconds=4)
+    table.deal()
+    table.wait(2)
+    assert TABLES.due_ids(Tick(clock.now)) == []
+    assert (first_turn_ends := look_at()) == clock.now + 18
+    table.play(table.state.hand.to_act[0], engine.Call())
+    assert look_at() == first_turn_ends
+    assert TABLES.due_ids(Tick(first_turn_ends)) == []
+    assert TABLES.due_ids(Tick(clock.now + 20)) == [table.table.pk]
+    next_deal = table.play_out().next_deal
+    assert look_at() == next_deal < first_turn_ends
+
+
+def test_a_table_that_no_longer_deals_is_not_looked_at_again(db):
+    Table.objects.filter(pk=make_table().pk).update(status=Table.Status.CLOSED, due_at=0, look_at=0)
+    assert TABLES.due_ids(Tick(time.time())) == []
+    assert Table.objects.get().look_at is None
