@@ -117,7 +117,7 @@ class DayRevenue(AppendOnly):
     source = models.BigIntegerField(help_text="The id of the table for rake, and otherwise of the tournament.")
     name = models.CharField(max_length=40)
     game = models.CharField(max_length=20)
-    stakes = models.CharField(max_length=100, db_default="", help_text="In words. Empty in days closed by 0.1.0.")
+    played_for = models.JSONField(default=dict, help_text="The fields of a PlayedFor. Empty in days closed by 0.1.0.")
     chips = models.BigIntegerField()
     drop = models.BigIntegerField(db_default=0, default=0, help_text="How many of the chips were a drop.")
 

@@ -24,8 +24,7 @@ def reports(period: Period, names: bool = False, blind: bool = True) -> list[Rep
 
 def checks(made: list[Report]) -> list[tuple[Report, bool, str]]:
     """Each report that proves something, whether it does, and in what words."""
-    proofs = [each for each in made if type(each).verdict is not Report.verdict]
-    return [(each, *verdict) for each in proofs if (verdict := each.verdict(each.totals()))]
+    return [(each, *verdict) for each in made if (verdict := each.verdict())]
 
 
 def period_of(asked: Period, export: str) -> Period:

@@ -6,7 +6,7 @@ from .profit import ProfitAndLoss
 from .receivables import Receivables
 from .revenue import ByGame, ByTable, ByTournament
 
-__all__ = ["REPORTS", "Column", "LiabilityProof", "ProfitAndLoss", "Report"]
+__all__ = ["REPORTS", "Column", "LiabilityProof", "Report"]
 
 REPORTS: dict[str, type[Report]] = {
     report.slug: report

@@ -64,6 +64,7 @@ class Report:
     filters: ClassVar[dict[str, forms.Field]] = {}
     nothing: ClassVar[str] = "Nothing happened in this period."
     unit: ClassVar[Literal["chips", "money"]] = "chips"  # in which its page opens
+    template: ClassVar[str] = "report"  # of its page, in templates/accounting/
 
     def __init__(self, period: Period, *, blind: bool = True, **filters: Any) -> None:
         """`blind` is for a reader who may count a drawer, and so must not learn what an uncounted one holds."""
@@ -85,9 +86,13 @@ class Report:
         """A quick upper bound on its rows. None if they are always few, as with one for each day or account."""
         return None
 
-    def verdict(self, totals: Values) -> tuple[bool, str] | None:
+    def verdict(self) -> tuple[bool, str] | None:
         """Whether the books balance, and a sentence that says so. None if the report does not check that."""
         return None
+
+    def for_page(self, rows: list[Row]) -> tuple[list[Column], list[Row]]:
+        """The columns and rows as its page shows them."""
+        return self.kept, rows
 
     def page(self, after: int, limit: int) -> tuple[list[Row], int | None]:
         """Rows, and the cursor of the next page if there is one."""

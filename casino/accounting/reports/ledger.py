@@ -65,8 +65,8 @@ class TrialBalance(Report):
         chips = sums(self._rows, self.columns)
         return chips | {f"{key}_money": sum(self.worth(row.values, key) for row in self._rows) for key in chips}
 
-    def verdict(self, totals: Values) -> tuple[bool, str]:
-        out = totals["closing"]
+    def verdict(self) -> tuple[bool, str]:
+        out = self.totals()["closing"]
         return (
             not out,
             f"Debits and credits differ by {formats.number(abs(out))} chips." if out else "Debits equal credits.",
@@ -138,7 +138,8 @@ class LiabilityProof(Report):
     def totals(self) -> Values:
         return _proof(self.period.flows)
 
-    def verdict(self, totals: Values) -> tuple[bool, str]:
+    def verdict(self) -> tuple[bool, str]:
+        totals = self.totals()
         if out := totals["difference"]:
             return False, f"What the room owes and what players hold differ by {formats.number(abs(out))} chips."
         return True, f"Proved: the room owes {formats.number(totals['closing'])} chips, and each is accounted for."

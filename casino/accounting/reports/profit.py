@@ -1,32 +1,32 @@
 """Profit and loss. It is in money, since a drawer is over or short by less than a chip."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
 
-from dateutil.relativedelta import relativedelta
 from django import forms
 from django.db.models import Sum
 from django.urls import reverse
 
 from casino.cashier.money import ZERO
+from casino.core import formats
 from casino.ledger.models import Account, ClosedDay
 from tables.models import GAME_NAMES
 
 from ..models import DayRevenue, Subtotal
+from ..played_for import PlayedFor
 from ..rollup import day_figures, flows, subtotals
 from ..rollup.flows import Flows
 from ..rollup.subtotals import JournalRange
 from .base import Column, Report, Row, Values, past
 from .periods import DAY, Period
+from .spans import STEPS, Span, is_whole_months, span_before, split
 
 Kind = Account.Kind
-Span = tuple[date, date]  # gaming days, both included
 Figures = dict[str, Decimal]  # by the keys of `LINES`, "profit" and "reversals". A cost is negative
 
 
@@ -46,21 +46,14 @@ LINES = {
     "over_short": Heading("Over and short", Kind.OVER_SHORT),
 }
 OF_GAMES = {line.account_kind: key for key, line in LINES.items() if line.account_kind in DayRevenue.KINDS}
-STEPS = {"day": relativedelta(days=1), "week": relativedelta(weeks=1), "month": relativedelta(months=1)}
 BREAKDOWNS = {"day": "By day", "week": "By week", "month": "By month", "game": "By game", "stakes": "By stakes"}
-NO_GAME, NO_STAKES = "Not from a game", "Not recorded"
+FIRST_HEADINGS = {"day": "Day", "week": "Week", "month": "Month", "game": "Game", "stakes": "Game and stakes"}
+NO_GAME = "Not from a game"
 
 
 def figures(period: Period, spans: Sequence[Span]) -> list[Figures]:
     """For each span of days, in a fixed number of queries. A span may lie before the period, but not after it."""
     return [_figures(each) for each in _flows(period, spans)]
-
-
-def span_before(since: date, until: date) -> Span:
-    """As many months, if these days are whole months, and otherwise as many days."""
-    after = until + DAY
-    length = relativedelta(after, since) if since.day == after.day == 1 else after - since
-    return since - length, since - DAY
 
 
 def _money(key: str, label: str) -> Column:
@@ -88,6 +81,8 @@ class ProfitAndLoss(Report):
     about = "What the room made, less what it gave away or lost, beside the period before. A cost is negative."
     filters = {"by": forms.ChoiceField(required=False, choices=BREAKDOWNS, widget=forms.HiddenInput)}
     columns = [LABEL, LINE, SINCE, UNTIL, GAME, STAKES, *AMOUNTS, PROFIT, PREVIOUS, CHANGE, REVERSALS, DROP, *BEFORE]
+    template = "profit"
+    breakdowns = [(None, "Summary"), *BREAKDOWNS.items()]
 
     def __init__(self, period: Period, **filters: Any) -> None:
         super().__init__(period, **filters)
@@ -114,6 +109,23 @@ class ProfitAndLoss(Report):
         data, dates = super().data(after, limit), dict(zip((each.key for each in BEFORE), self.before, strict=True))
         data["totals"] |= self._json(self.totals() | dates, [PREVIOUS, CHANGE, *BEFORE])
         return data
+
+    def for_page(self, rows: list[Row]) -> tuple[list[Column], list[Row]]:
+        """The profit comes first, so that a phone needs no scrolling to find it."""
+        columns = [Column("name", FIRST_HEADINGS.get(self.by, "Line"), "text")]
+        columns += [PROFIT if self.by else PROFIT._replace(label="This period")]
+        if self.by not in STEPS:
+            columns += [PREVIOUS, CHANGE]
+        columns += [each._replace(sparse=True) for each in AMOUNTS if self.by]
+        columns += [each for each in (DROP, REVERSALS) if each in self.shown]
+        return columns, [row._replace(values=row.values | {"name": self._name(row.values)}) for row in rows]
+
+    def _name(self, values: Values) -> str:
+        if self.by in STEPS:
+            return _span_in_words(values["since"], values["until"])
+        stakes = values.get("played_for") if self.by == "stakes" else None
+        words = [values.get("label"), values.get("game"), stakes and stakes.in_words(formats.number)]
+        return " · ".join(filter(None, words))
 
     def _lines(self) -> list[Row]:
         (now, before), rows = self._both, list[Row]()
@@ -151,9 +163,10 @@ class ProfitAndLoss(Report):
         earned, earlier = self._earned(period.closed_dates, today), self._earned(self.before, [])
         link = reverse("report", args=["revenue-by-game"], query={"since": period.since, "until": period.until})
         rows: list[Row] = []
-        for game, stakes in sorted(earned.keys() | earlier.keys(), key=_in_order):
+        for game, stakes in sorted(earned.keys() | earlier.keys()):
             lines = _with_profit({key: period.room.money(earned[game, stakes][key]) for key in LINES})
-            values: Values = {"game": GAME_NAMES.get(game, game), "stakes": stakes or NO_STAKES, "reversals": ZERO}
+            values: Values = {"game": GAME_NAMES.get(game, game), "reversals": ZERO}
+            values |= {"played_for": stakes, "stakes": stakes.in_words()}
             previous = period.room.money(sum(earlier[game, stakes][key] for key in LINES))
             values |= lines | _compared(lines["profit"], previous)
             values["drop"] = period.room.money(earned[game, stakes]["drop"])
@@ -166,15 +179,16 @@ class ProfitAndLoss(Report):
         values |= rest | _compared(rest["profit"], rest_before["profit"])
         return [*rows, Row(len(rows) + 1, values, self._address(period.since, period.until))]
 
-    def _earned(self, closed: Span, today: list[DayRevenue]) -> dict[tuple[str, str], Counter[str]]:
+    def _earned(self, closed: Span, today: list[DayRevenue]) -> dict[tuple[str, PlayedFor], Counter[str]]:
         """Chips by game and stakes, and then by line. The drop is there too, as a part of the rake."""
-        saved = DayRevenue.objects.filter(day__date__range=closed).values_list("game", "stakes", "kind")
-        earned: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-        for game, stakes, kind, chips, drop in [
+        saved = DayRevenue.objects.filter(day__date__range=closed).values_list("game", "played_for", "kind")
+        earned: dict[tuple[str, PlayedFor], Counter[str]] = defaultdict(Counter)
+        for game, played_for, kind, chips, drop in [
             *saved.annotate(Sum("chips"), Sum("drop")),
-            *((row.game, row.stakes, row.kind, row.chips, row.drop) for row in today),
+            *((row.game, row.played_for, row.kind, row.chips, row.drop) for row in today),
         ]:
-            earned[game, stakes if self.by == "stakes" else ""].update({OF_GAMES[kind]: chips, "drop": drop})
+            stakes = PlayedFor(**played_for) if self.by == "stakes" else PlayedFor()
+            earned[game, stakes].update({OF_GAMES[kind]: chips, "drop": drop})
         return earned
 
     def _address(self, since: date, until: date) -> str:
@@ -201,18 +215,12 @@ def _compared(profit: Decimal, previous: Decimal) -> Values:
     return {"profit": profit, "previous": previous, "change": profit - previous}
 
 
-def _in_order(words: tuple[str, str]) -> list[str]:
-    """Sorts "ante 5" before "ante 10"."""
-    return [re.sub(r"\d+", lambda number: number[0].zfill(20), each.replace(",", "")) for each in words]
-
-
-def split(since: date, until: date, by: str) -> Iterator[Span]:
-    """Days, weeks from Monday, or calendar months. The first and the last are cut to fit."""
-    start = {"week": since - since.weekday() * DAY, "month": since.replace(day=1)}.get(by, since)
-    while start <= until:
-        following = start + STEPS[by]
-        yield max(start, since), min(following - DAY, until)
-        start = following
+def _span_in_words(since: date, until: date) -> str:
+    if since == until:
+        return f"{formats.when(since, 'weekday')} {formats.when(since)}"
+    if is_whole_months(since, until):
+        return formats.when(since, "month")
+    return f"{formats.when(since, 'day')} to {formats.when(until)}"
 
 
 def _flows(period: Period, spans: Sequence[Span]) -> list[Flows]:

@@ -14,6 +14,7 @@ from django.db.models.functions import Coalesce, StrIndex, Substr
 from django.db.models.lookups import GreaterThan
 
 from casino.accounting.models import DayRevenue, TenderTotal
+from casino.accounting.played_for import PlayedFor
 from casino.auditlog.models import LogEntry
 from casino.cashier.models import Fill, Receipt, Shift, Tender
 from casino.cashier.money import ZERO
@@ -23,7 +24,6 @@ from casino.ledger.models import Account, Entry, Line
 from casino.room.models import Room, TwoPersonChange
 from gameplay import phh
 from gameplay.dealer.terms import terms_of
-from gameplay.engine import wording
 from gameplay.models import PlayedHand
 from tables.models import Table
 from tables.tournaments.models import Tournament
@@ -33,7 +33,7 @@ from .subtotals import JournalRange
 
 CashLine = TenderTotal.Line
 CashKey = tuple[str, int | None, str]  # a line, a shift and a tender
-Shares = dict[int, Counter[tuple[str, str]]]  # chips by table, and then by game and stakes
+Shares = dict[int, Counter[tuple[str, PlayedFor]]]  # chips by table, and then by game and stakes
 
 LATE = timedelta(days=1)  # how long before a day began something may have happened, and yet fall to that day
 TABLES = 200  # in one query, since SQLite limits the depth of an expression
@@ -54,13 +54,19 @@ def revenue(journal: JournalRange, kinds: Sequence[str] = DayRevenue.KINDS) -> l
     found, (by_stakes, drops) = [], _rake_by_stakes(journal, list(tables))
     for kind, pk, chips in made:
         source = (tables if kind == Account.Kind.RAKE else events).get(pk)
-        name, present = (source.name, (source.game, _stakes(source))) if source else ("", ("", ""))
+        name, present = (source.name, (source.game, _stakes(source))) if source else ("", ("", PlayedFor()))
         shares, dropped = (by_stakes[pk], drops[pk]) if kind == Account.Kind.RAKE else (Counter(), Counter())
         shares.pop(present, None)  # the present game gets the rest, so that the rows add up to the ledger's figure
         shares[present] = chips - shares.total()
         found += [
             DayRevenue(
-                kind=kind, source=pk, name=name, game=game, stakes=stakes, chips=share, drop=dropped[game, stakes]
+                kind=kind,
+                source=pk,
+                name=name,
+                game=game,
+                played_for=stakes._asdict(),
+                chips=share,
+                drop=dropped[game, stakes],
             )
             for (game, stakes), share in shares.items()
             if share
@@ -128,10 +134,10 @@ def two_person(starts_at: datetime, ends_at: datetime) -> bool:
     return change.at >= ends_at and not change.enabled
 
 
-def _stakes(source: Table | Tournament) -> str:
+def _stakes(source: Table | Tournament) -> PlayedFor:
     if isinstance(source, Table):
-        return wording.stakes(terms_of(source))
-    return f"Tournament, {source.entry_cost:,} to enter" if source.entry_cost else "Freeroll"
+        return PlayedFor.at_table(terms_of(source))
+    return PlayedFor(is_tournament=True, entry_cost=source.entry_cost)
 
 
 def _rake_by_stakes(journal: JournalRange, table_ids: Collection[int]) -> tuple[Shares, Shares]:
@@ -159,6 +165,6 @@ def _rake_by_stakes(journal: JournalRange, table_ids: Collection[int]) -> tuple[
     drops: Shares = defaultdict(Counter)
     for table_id, text, chips, dropped, _ in groups:
         if stakes := dealt_at.get(text):
-            found[table_id][stakes.game, wording.stakes(stakes)] += chips
-            drops[table_id][stakes.game, wording.stakes(stakes)] += dropped
+            found[table_id][stakes.game, PlayedFor.at_table(stakes)] += chips
+            drops[table_id][stakes.game, PlayedFor.at_table(stakes)] += dropped
     return found, drops

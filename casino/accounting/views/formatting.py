@@ -1,6 +1,6 @@
 """Reports and entries as a page shows them: with names for people and accounts, and figures written out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from casino.accounting.chart_of_accounts import HEADINGS
@@ -25,11 +25,9 @@ class Cell(NamedTuple):
     style: str
 
 
-def report_context(
-    report: Report, rows: list[Row], in_money: bool = False, columns: Sequence[Column] = ()
-) -> dict[str, Any]:
+def report_context(report: Report, rows: list[Row], in_money: bool) -> dict[str, Any]:
     """With `in_money`, each column of chips shows their value. No column has both."""
-    kept = columns or report.kept
+    kept, rows = report.for_page(rows)
     columns, totals = [column for column in kept if column.on_page], report.totals()
     columns = [each for each in columns if not each.sparse or _has_any(each, rows, totals)]
     keys = [column.key for column in kept]
@@ -58,7 +56,9 @@ def report_context(
         ],
         "has_chips": bool(chips),
         "in_money": in_money,
-        "verdict": report.verdict(totals),
+        "verdict": report.verdict(),
+        "report": report,
+        "result": totals,
     }
 
 

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from casino.accounting import entries
 from casino.accounting.models import DayClosing
-from casino.accounting.reports import REPORTS, LiabilityProof, ProfitAndLoss, periods
+from casino.accounting.reports import REPORTS, LiabilityProof, periods
 from casino.accounting.reports.base import download
 from casino.cashier.models import Receipt
 from casino.cashier.services.shifts import may_count
@@ -18,7 +18,7 @@ from casino.players.roles import Can
 from tables.models import Table
 from tables.tournaments.models import Tournament
 
-from . import formatting, profit, search
+from . import formatting, search
 from .forms import ENTRY_FILTERS, Query, ReportQuery
 
 ROWS = 50
@@ -53,12 +53,9 @@ def report(request: PlayerRequest, report: str) -> HttpResponseBase:
             page = {name: value for name, value in request.GET.items() if name not in ("csv", "format")}
             return redirect(f"{request.path}?{urlencode(page)}")
         rows, cursor = shown.page(form.cleaned_data["after"] or 0, ROWS)
-        if isinstance(shown, ProfitAndLoss):
-            context |= profit.context(shown, rows) | {"next": cursor}
-            return period_page(request, "profit", form, period, context)
         in_money = (form.cleaned_data["unit"] or kind.unit) == "money"
         context |= formatting.report_context(shown, rows, in_money) | {"next": cursor}
-    return period_page(request, "report", form, period, context)
+    return period_page(request, kind.template if period else "report", form, period, context)
 
 
 @requires(Can.READ_BOOKS)

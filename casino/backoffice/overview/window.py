@@ -6,9 +6,9 @@ from functools import cached_property
 
 from dateutil.relativedelta import relativedelta
 
-from casino.accounting.reports import profit
+from casino.accounting.reports import spans
 from casino.accounting.reports.periods import DAY
-from casino.accounting.reports.profit import Span
+from casino.accounting.reports.spans import Span
 
 MOST_DAYS = 366
 MONTH = relativedelta(months=1)
@@ -78,14 +78,11 @@ class Window:
 
     @cached_property
     def before(self) -> "Window":
-        return Window(*profit.span_before(self.since, self.until), self.today)
+        return Window(*spans.span_before(self.since, self.until), self.today)
 
     @property
     def after(self) -> "Window | None":
-        following = self.until + DAY
-        whole_months = self.since.day == following.day == 1
-        length = relativedelta(following, self.since) if whole_months else self.days * DAY
-        return None if self.is_open else Window(following, following + length - DAY, self.today)
+        return None if self.is_open else Window(*spans.span_after(self.since, self.until), self.today)
 
     @property
     def compared(self) -> tuple[Span, Span] | None:
@@ -102,7 +99,7 @@ class Window:
         return "day" if self.days <= 31 else "week" if self.days <= 14 * 7 else "month"
 
     def columns(self, step: str = "") -> list[Span]:
-        return list(profit.split(self.since, self.until, step or self.step))
+        return list(spans.split(self.since, self.until, step or self.step))
 
     def begun(self, span: Span) -> Span | None:
         """As much of a span as is not in the future."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db.models import Case, Sum, When
 
 from casino.accounting.reports.periods import DAY
-from casino.accounting.reports.profit import Span
+from casino.accounting.reports.spans import Span
 from casino.clock import room_time
 from casino.room.models import Room
 

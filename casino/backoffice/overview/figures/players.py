@@ -9,7 +9,7 @@ from typing import NamedTuple
 from django.db.models import BooleanField, QuerySet
 from django.db.models.expressions import RawSQL
 
-from casino.accounting.reports.profit import Span
+from casino.accounting.reports.spans import Span
 from casino.core.db import sql
 
 from ..models import Visit

@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from casino.accounting.reports import periods, profit
-from casino.accounting.reports.profit import Span
 from casino.accounting.reports.receivables import AGES, Receivables
+from casino.accounting.reports.spans import Span
 from casino.ledger.models import Account
 
 from ..window import Window

@@ -5,6 +5,7 @@ import pytest
 
 from casino.accounting.chart_of_accounts import HEADINGS
 from casino.accounting.reports import profit
+from casino.accounting.reports.spans import span_before
 from casino.cashier.models import Receipt
 from tables.models import GAME_NAMES
 from tables.services import change_table
@@ -54,6 +55,20 @@ def test_a_period_stands_beside_the_one_before_and_rake_under_the_stakes_it_was_
         assert (second["since"], second["until"]) == ("2026-03-02", "2026-03-04")
 
 
+def test_stakes_run_from_small_to_large_and_only_the_page_writes_them_for_its_reader(client):
+    terms = {"min_buy_in": 20_000, "max_buy_in": 20_000, "rake_basis_points": 1000, "rake_cap": 9}
+    with at(1, 12):
+        for ante in (1000, 5, 10):
+            table = make_table(ante=ante, min_bet=ante, **terms)
+            seat_players(table, [20_000] * 3)
+            play(table, drawing(1))
+    with at(2, 13):
+        rows = report("profit-and-loss", by="stakes").data()["rows"]
+        assert [row["stakes"] for row in rows[:3]] == [f"No limit, ante {ante}" for ante in ("5", "10", "1,000")]
+        client.force_login(make_staff(locale="de"))
+        assert "No limit, ante 1.000" in client.get("/accounting/reports/profit-and-loss/?by=stakes").text
+
+
 def test_the_drop_is_told_from_the_rake_at_a_table_that_took_both_in_a_day(client):
     with at(1, 12):
         manager, table = make_staff(), make_table(rake_basis_points=1000, rake_cap=30)
@@ -84,7 +99,7 @@ def test_the_drop_is_told_from_the_rake_at_a_table_that_took_both_in_a_day(clien
     ],
 )
 def test_the_period_before(span, before):
-    assert " ".join(map(str, profit.span_before(*map(date.fromisoformat, span.split())))) == before
+    assert " ".join(map(str, span_before(*map(date.fromisoformat, span.split())))) == before
 
 
 def test_the_page_the_file_and_the_api_agree_and_name_a_reversal(client):
