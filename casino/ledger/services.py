@@ -123,7 +123,7 @@ def _held(account_ids: list[int]) -> dict[int, int]:
 def _check_covered(amount: int, balance: int, held: int) -> None:
     if amount > (free := max(balance - held, 0)):
         note = (
-            (f" Another {formats.number(balance - free)} are held until staff decide on a correction.")
+            f" Another {formats.number(balance - free)} are held until staff decide on a correction."
             if balance > free
             else ""
         )

@@ -6,6 +6,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator, RegexVa
 from django.db import models
 
 from casino.clock.fields import Timestamp
+from casino.core import formats
 from casino.core.db.frozen.fields_v1 import time_zones
 from casino.core.db.repeats import Repeatable
 from casino.core.db.triggers import AppendOnly
@@ -104,6 +105,10 @@ class Room(Repeatable, models.Model):
 
     def money(self, chips: int) -> Decimal:
         return chips * self.chip_value
+
+    def worth(self, chips: int) -> str:
+        """Their value in money, written for the page's reader."""
+        return formats.money(self.money(chips), self.currency)
 
     def day_starts(self, day: date) -> datetime:
         """A gaming day is named for the date on which it starts, and lasts until the next one does."""

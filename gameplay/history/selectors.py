@@ -38,13 +38,15 @@ def hands_of(
 ) -> QuerySet[HandPlayer]:
     """The latest first. Dates are gaming days, and both are included."""
     hands = HandPlayer.objects.filter(RESULTS.get(result, Q()), player_id=player_id).order_by("-ended_at", "-pk")
-    wanted = {
+    wanted: dict[str, object] = {
         "table__in": Table.objects.filter(name__icontains=q).values("pk") if q else None,
         "kind": kind or None,
         "game": game or None,
-        "ended_at__gte": since and Room.current().day_starts(since),
-        "ended_at__lt": until and Room.current().day_starts(until + timedelta(days=1)),
     }
+    if since or until:
+        room = Room.current()
+        wanted["ended_at__gte"] = since and room.day_starts(since)
+        wanted["ended_at__lt"] = until and room.day_starts(until + timedelta(days=1))
     return hands.filter(**{lookup: value for lookup, value in wanted.items() if value is not None})
 
 

@@ -14,8 +14,8 @@ from django.urls import reverse
 from django.utils.safestring import SafeString
 
 from casino.accounting.reports.periods import DAY
-from casino.accounting.reports.profit import Span
 from casino.accounting.reports.receivables import AGES, OLDEST
+from casino.accounting.reports.spans import Span, is_whole_months
 from casino.core import formats
 from casino.core.http.charts import Piece, column_chart, strip
 from casino.ledger import accounts
@@ -225,7 +225,7 @@ def debts(totals: Totals) -> Panel | None:
         return None
     room, ages = totals.period.room, [*AGES, OLDEST]
     report = address("report", totals.window.so_far, "receivables")
-    money = {key: formats.money(room.money(chips), room.currency) for key, chips in owed.items()}
+    money = {key: room.worth(chips) for key, chips in owed.items()}
     most = max(owed[age.key] for age in ages) or 1
     strips = [
         (age.label, report, money[age.key], strip([Piece(owed[age.key], age.label, f"age-{n}")], most))
@@ -236,7 +236,7 @@ def debts(totals: Totals) -> Panel | None:
     return {
         "chips": owed["owed"],
         "money": money["owed"],
-        "overdue": formats.money(room.money(totals.long_owed), room.currency) if totals.long_owed else "None",
+        "overdue": room.worth(totals.long_owed) if totals.long_owed else "None",
         "long_days": LONG_DAYS,
         "strips": strips,
         "sheet": Sheet(["Age", "Chips", room.currency], rows, total),
@@ -272,7 +272,7 @@ def _average(value: float) -> str:
 
 
 def _column_name(window: Window, span: Span) -> str:
-    is_month = window.step == "month" and span[0].day == (span[1] + DAY).day == 1
+    is_month = window.step == "month" and is_whole_months(*span)
     return formats.when(span[0], "short_month") if is_month else in_words(span)
 
 

@@ -6,7 +6,6 @@ from django.db.models import F
 from casino.cashier import selectors as cage
 from casino.cashier.models import Shift
 from casino.cashier.services import sales
-from casino.core import formats
 from casino.players.models import Player
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
@@ -45,7 +44,7 @@ def as_questions(requests: Iterable[ChipRequest], room: Room) -> list[dict[str, 
                 "player_id": each.player_id,
                 "player": each.player.username,
                 "chips": each.chips,
-                "worth": formats.money(room.money(each.chips), room.currency),
+                "worth": room.worth(each.chips),
                 "purpose": wording.purpose(each),
                 "owed": owed,
                 "limit": limit,

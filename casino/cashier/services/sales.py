@@ -3,7 +3,6 @@
 from functools import partial
 
 from casino.cashier.models import Receipt, Tender
-from casino.core import formats
 from casino.core.errors import Refused
 from casino.core.shown_terms import Terms, require_unchanged
 from casino.ledger import accounts
@@ -78,7 +77,7 @@ def terms(room: Room, owed: int = 0) -> Terms:
 
 def require_terms(shown: Terms | None, room: Room, owed: int = 0) -> None:
     debt = f"This player now owes {receipts.in_words(owed)} on a marker."
-    worth = f"A chip is now worth {formats.money(room.chip_value, room.currency)}."
+    worth = f"A chip is now worth {room.worth(1)}."
     require_unchanged(shown, terms(room, owed), debt if shown and shown.get("owed", 0) != owed else worth)
 
 

@@ -8,7 +8,6 @@ from casino.cashier.models import Receipt
 from casino.cashier.selectors import credit_of
 from casino.cashier.services import markers, receipts, sales, shifts
 from casino.cashier.services.checks import require_cashier
-from casino.core import formats
 from casino.core.errors import NotAllowed, Refused
 from casino.core.shown_terms import Terms, require_unchanged
 from casino.ledger import accounts
@@ -75,7 +74,7 @@ def _pay(
     if receipt := receipts.previous_receipt(key, draft):
         return receipt
     require_latest(due.settlement_id)
-    left = f"{_priced(due.left, room)} of this payment is left." if due.left else "This has been paid in full."
+    left = f"{room.worth(due.left)} of this payment is left." if due.left else "This has been paid in full."
     require_unchanged(shown, terms(due), left)
     if chips > due.left:
         raise Refused(f"That is too much. {left}")
@@ -93,7 +92,7 @@ def _pay(
 def _chips_for(money: Decimal, room: Room) -> int:
     chips, part = divmod(money, room.chip_value)
     if part or chips < 1:
-        near = " or ".join(_priced(each, room) for each in (int(chips), int(chips) + 1) if each > 0)
+        near = " or ".join(room.worth(each) for each in (int(chips), int(chips) + 1) if each > 0)
         raise Refused(f"A payment must be worth a whole number of chips{f', such as {near}' if near else ''}.")
     return int(chips)
 
@@ -108,7 +107,7 @@ def _from_payee(due: Due, chips: int, actor: Actor, room: Room, by_staff: bool) 
     if chips > most and not (may_owe and by_staff and markers.may_pass_limit(actor)):
         who, remedy = (f"{payee} has", "settle up again") if by_staff else ("You have", "ask the host")
         raise Refused(
-            f"{who} played or cashed out chips since the cut-off, so only {_priced(most, room)} can be marked now. "
+            f"{who} played or cashed out chips since the cut-off, so only {room.worth(most)} can be marked now. "
             f"If those chips are on a table, wait for them. Otherwise {remedy}."
         )
     legs = [Leg(accounts.wallet(payee.pk).pk, -min(chips, free))]
@@ -135,7 +134,3 @@ def _announce(due: Due, receipt: Receipt, actor: Actor, room: Room) -> None:
     )
     told = [pk for pk in (due.payer_id, due.payee_id) if pk and pk != actor.person_id]
     outbox.notify_all(told, text, reverse("own_settlement"), key=f"receipt:{receipt.number}")
-
-
-def _priced(chips: int, room: Room) -> str:
-    return formats.money(room.money(chips), room.currency)

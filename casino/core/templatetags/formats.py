@@ -17,7 +17,7 @@ class Priced(Protocol):
 
     currency: str
 
-    def money(self, chips: int) -> Decimal: ...
+    def worth(self, chips: int) -> str: ...
 
 
 @register.filter
@@ -59,7 +59,7 @@ def signed_money(amount: Decimal | None, room: Priced) -> str:
 @register.filter
 def worth(chips: int, room: Priced) -> str:
     """The money value of so many chips, without a sign."""
-    return formats.money(room.money(abs(chips)), room.currency)
+    return room.worth(abs(chips))
 
 
 @register.simple_tag

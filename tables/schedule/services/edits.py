@@ -44,7 +44,7 @@ class Changes:
     @property
     def told_in_words(self) -> str:
         return (
-            (f"{formats.number(len(self.told))} player{pluralize(len(self.told), ' has,s have')} been told.")
+            f"{formats.number(len(self.told))} player{pluralize(len(self.told), ' has,s have')} been told."
             if self.told
             else ""
         )

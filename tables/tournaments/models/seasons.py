@@ -9,7 +9,6 @@ from casino.ledger.services import MAX_AMOUNT
 from tables.models import between
 
 from ..rules import prizes, standings
-from .structures import whole_numbers
 
 
 class Season(Repeatable, models.Model):
@@ -60,9 +59,7 @@ class Season(Repeatable, models.Model):
         return reverse("season", args=[self.pk])
 
     def clean(self) -> None:
-        if not whole_numbers(self.shares):
-            raise ValidationError({"shares": "Give each rank's share in hundredths of a percent."})
-        if self.shares and (problem := prizes.problem(self.shares)):
+        if problem := prizes.problem(self.shares):
             raise ValidationError({"shares": problem})
 
     @property

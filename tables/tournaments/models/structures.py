@@ -7,7 +7,7 @@ from ..rules import levels as structures
 from ..rules.levels import Level
 
 
-def whole_numbers(values: object) -> bool:
+def _whole_numbers(values: object) -> bool:
     return isinstance(values, list | tuple) and all(type(value) is int for value in values)
 
 
@@ -25,7 +25,7 @@ class Structure(Repeatable, models.Model):
         return [Level(*row) for row in self.rows]
 
     def clean(self) -> None:
-        if not isinstance(self.rows, list) or not all(whole_numbers(row) and 3 <= len(row) <= 5 for row in self.rows):
+        if not isinstance(self.rows, list) or not all(_whole_numbers(row) and 3 <= len(row) <= 5 for row in self.rows):
             raise ValidationError({"rows": "Each level is an ante, a minimum bet and a length, in whole numbers."})
         if problems := structures.problems(self.levels):
             raise ValidationError({"rows": problems})

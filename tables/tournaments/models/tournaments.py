@@ -21,7 +21,7 @@ from ..rules import levels as structures
 from ..rules import prizes as payouts
 from ..rules.levels import Level
 from .seasons import Season
-from .structures import Structure, whole_numbers
+from .structures import Structure
 
 MIN_ENTRIES, MAX_ENTRIES = 3, 10_000
 MAX_STACK = 1_000_000
@@ -165,9 +165,7 @@ class Tournament(Repeatable, Occasion, MayBePrivate):
             errors["starting_stack"] = (
                 f"The starting stack must cover an ante and a minimum bet: {formats.number(least)}."
             )
-        if not whole_numbers(self.shares):
-            errors["shares"] = "Give each place's share in hundredths of a percent."
-        elif self.shares and (problem := payouts.problem(self.shares)):
+        if problem := payouts.problem(self.shares):
             errors["shares"] = problem
         if errors:
             raise ValidationError(errors)

@@ -20,8 +20,7 @@ from casino.players.models import Player
 from tables.attendance import views as attendance
 from tables.attendance.answers import Answered
 from tables.attendance.models import Choice
-from tables.tournaments.books.offers import Offer
-from tables.tournaments.models import Purchase, Tournament, TournamentEntry
+from tables.tournaments.models import Tournament, TournamentEntry
 from tables.tournaments.services import answering, chops, entering
 
 from .forms import ChopAnswerForm
@@ -53,18 +52,16 @@ def answer(request: PlayerRequest, tournament_id: int, action: str) -> HttpRespo
             return answering.say_in(tournament_id=tournament_id, player_id=request.user.pk, **_purchase(request))
         return answering.say_not_in(tournament_id=tournament_id, player_id=request.user.pk, choice=choice)
 
-    cost = Offer.of(tournament, Purchase.Kind.ENTRY).cost
+    cost = tournament.entry_cost
     joined = (
-        (f"You are registered, and have paid {formats.number(cost)} from your wallet.")
-        if cost
-        else "You are registered."
+        f"You are registered, and have paid {formats.number(cost)} from your wallet." if cost else "You are registered."
     )
     left = "You are no longer registered." + " What you paid is on its way back to your wallet." * bool(cost)
     return attendance.answer(request, tournament, action, give, joined=joined, left=left)
 
 
 def _lacks_only_chips(player: Player, tournament: Tournament) -> bool:
-    if accounts.wallet_balance(player.pk) >= Offer.of(tournament, Purchase.Kind.ENTRY).cost:
+    if accounts.wallet_balance(player.pk) >= tournament.entry_cost:
         return False
     own_entries = list(tournament.entries.filter(player=player))
     return not (player.play_restriction() or entering.why_not_register(tournament, player.pk, own_entries))

@@ -7,10 +7,11 @@ from django.db.models import Count, Exists, F, FloatField, OuterRef, Q, Sum, Win
 from django.db.models.functions import Cast, Floor, Rank, Sqrt
 
 from tables.tournaments.models import TournamentEntry
+from tables.tournaments.rules.standings import field_points
 
 
 class Leaderboard:
-    """A finish scores 10 x the square root of entries / place. Only a player's last entry in a tournament scores.
+    """A finish scores its `field_points`. Only a player's last entry in a tournament scores.
 
     It is read a slice at a time, since only the ranking needs every player.
     """
@@ -41,7 +42,7 @@ class Leaderboard:
         own = TournamentEntry.objects.filter(tournament=OuterRef("tournament"), player=OuterRef("player"))
         is_last = Q(tournament__re_entries=0) | ~Exists(own.filter(pk__gt=OuterRef("pk"), place__isnull=False))
         # All in floats, which add and sort far more quickly than the decimals that Round and Sum would give.
-        points = Floor(10 * Sqrt(Cast("tournament__entry_count", FloatField()) / F("place")) + 0.5)
+        points = field_points(F("place"), Cast("tournament__entry_count", FloatField()), Sqrt, Floor)
         sums = (
             self.finishes.filter(is_last)
             .values("player")

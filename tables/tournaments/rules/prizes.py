@@ -23,8 +23,12 @@ def divide(chips: int, weights: Sequence[int | Fraction]) -> list[int]:
     return shares
 
 
-def problem(shares: Sequence[int]) -> str:
-    """What is wrong with this payout table, in basis points. Empty if it is valid."""
+def problem(shares: object) -> str:
+    """What is wrong with this payout table, in basis points. Empty if it is valid, as no table at all is."""
+    if not isinstance(shares, list | tuple) or any(type(share) is not int for share in shares):
+        return "Give each place's share in hundredths of a percent."
+    if not shares:
+        return ""
     if len(shares) > MAX_PAID:
         return f"A payout table pays at most {MAX_PAID} places."
     if min(shares) < 1:

@@ -4,8 +4,8 @@ from bisect import insort
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from math import sqrt
-from typing import NamedTuple
+from math import floor, sqrt
+from typing import Any, NamedTuple
 
 from .prizes import places
 
@@ -18,6 +18,13 @@ class Scheme(NamedTuple):
     points: Callable[[int, int], int]  # for a place, in a field of so many entries
 
 
+def field_points(
+    place: Any, entries: Any, sqrt: Callable[[Any], Any] = sqrt, floor: Callable[[Any], Any] = floor
+) -> Any:
+    """Given the database's columns and functions, it returns the expression for a query."""
+    return floor(10 * sqrt(entries / place) + 0.5)
+
+
 SCHEMES = {
     "places": Scheme(
         "A table by place",
@@ -27,7 +34,7 @@ SCHEMES = {
     "field": Scheme(
         "Growing with the field",
         "Ten times the square root of entries divided by place.",
-        lambda place, entries: int(10 * sqrt(entries / place) + 0.5),
+        field_points,
     ),
     "outlasted": Scheme(
         "A point for each outlasted", "Last place scores 1, and each place above it one more.", lambda p, n: n - p + 1

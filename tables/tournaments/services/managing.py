@@ -263,7 +263,7 @@ def _apply_settings(tournament: Tournament, settings: dict[str, Any]) -> Tournam
             raise Invalid({"starts_at": "The start needs a time zone."})
         if start.astimezone(UTC).astimezone(start.tzinfo).time() != start.time():
             raise Invalid(
-                {"starts_at": (f"There is no {formats.when(start.time())} on that day: the clocks go forward.")}
+                {"starts_at": f"There is no {formats.when(start.time())} on that day: the clocks go forward."}
             )
         if start <= room_time.now():
             raise Invalid({"starts_at": "The start is in the past."})
