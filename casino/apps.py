@@ -3,7 +3,7 @@ from django.apps import AppConfig
 from django.db.backends.signals import connection_created
 from django.utils.module_loading import autodiscover_modules
 
-from casino.core.db.file_modes import keep_private
+from casino.core.db.sqlite.file_modes import keep_private
 
 django_stubs_ext.monkeypatch()  # lets annotations such as ModelForm[Table] run
 

@@ -5,6 +5,8 @@ from typing import Any
 from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
+from casino.core.db.prepared import Prepared
+
 from .models import Sitting, Table
 
 
@@ -21,7 +23,7 @@ def tables(*, q: str = "") -> QuerySet[Table]:
 
 
 def frozen_count() -> int:
-    return Table.objects.filter(status=Table.Status.FROZEN).count()
+    return Prepared(lambda: Table.objects.filter(status=Table.Status.FROZEN)).count()
 
 
 def count_yet_to_accept(table: Table) -> int:

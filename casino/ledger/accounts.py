@@ -1,8 +1,11 @@
 """The chart of accounts. Each is opened when it is first asked for."""
 
 from collections.abc import Collection, Iterable
+from typing import Any
 
-from django.db.models import Sum
+from django.db.models import QuerySet, Sum
+
+from casino.core.db.prepared import Prepared
 
 from .models import Account
 
@@ -82,15 +85,18 @@ def wallet_balance(player_id: int) -> int:
 
 
 def wallet_balances(player_ids: Collection[int]) -> dict[int, int]:
+    return {player_id: max(balance - int(held), 0) for player_id, balance, held in Prepared(_wallets, player_ids)}
+
+
+def _wallets(player_ids: Collection[int]) -> QuerySet[Any, Any]:
     wallets = Account.objects.filter(player__in=player_ids, kind=Account.Kind.WALLET)
-    free = wallets.values_list("player", "balance").annotate(held=Sum("held_chips__chips", default=0))
-    return {player_id: max(balance - int(held), 0) for player_id, balance, held in free}
+    return wallets.values_list("player", "balance").annotate(held=Sum("held_chips__chips", default=0))
 
 
 def owed(player_id: int) -> int:
     """What the player owes on markers."""
-    markers = Account.objects.filter(code=code(Account.Kind.MARKER, player_id))
-    return -(markers.values_list("balance", flat=True).first() or 0)
+    name = code(Account.Kind.MARKER, player_id)
+    return -sum(Prepared(lambda name: Account.objects.filter(code=name).values_list("balance", flat=True), name))
 
 
 def code(kind: str, *ids: int) -> str:

@@ -15,6 +15,7 @@ from django.utils.safestring import SafeString
 from casino.core import formats
 from casino.core.errors import NotAllowed
 from casino.core.http import static_files
+from casino.players.context import by_name
 from casino.players.models import Player
 from casino.players.roles import CAPABILITIES, Can
 from casino.room.readers import as_read_by
@@ -113,7 +114,7 @@ class Edition(NamedTuple):
         request.GET, request.user = QueryDict(self.address.query), AnonymousUser()
         shared = {
             "shared": True,
-            "can": {each.value: each in CAPABILITIES.get(role, ()) for each in Can},
+            "can": by_name(role),
             "csrf_token": "NOTPROVIDED",  # Django then writes no field, and the page adds its own
         }
         with as_read_by(zone if feed.by_zone else None, self.address.locale):

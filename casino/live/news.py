@@ -6,7 +6,7 @@ told that something has `changed`, and every few seconds regardless, because tha
 
 import re
 from collections.abc import Callable, Collection, Mapping
-from functools import cache, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 from django.http import HttpRequest
@@ -34,8 +34,12 @@ class Source(NamedTuple):
         return {pk: found.get(pk, self.default) for pk in player_ids}
 
     def of_reader(self, request: HttpRequest) -> Any:
+        """It is read once for a request."""
         player_id = request.user.pk or 0
-        return self.of([player_id])[player_id]
+        known, key = vars(request).setdefault("news", {}), (self.name, self.subject, player_id)
+        if key not in known:
+            known[key] = self.of([player_id])[player_id]
+        return known[key]
 
 
 SOURCES: dict[str, Source] = {}
@@ -67,4 +71,4 @@ def changed(player_ids: Collection[int] | None = None) -> None:
 
 def context(request: HttpRequest) -> dict[str, object]:
     """Gives templates each source by its name. It is read only by a page that shows it."""
-    return {name: cache(partial(each.of_reader, request)) for name, each in SOURCES.items() if not each.has_subject}
+    return {name: partial(each.of_reader, request) for name, each in SOURCES.items() if not each.has_subject}

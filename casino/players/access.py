@@ -5,7 +5,6 @@ from functools import wraps
 from typing import Any, cast
 
 from allauth.mfa.models import Authenticator
-from allauth.mfa.utils import is_mfa_enabled
 from django.conf import settings
 from django.contrib.auth import middleware
 from django.http import HttpRequest, HttpResponseBase
@@ -13,6 +12,7 @@ from django.shortcuts import redirect
 from django_htmx.http import HttpResponseClientRefresh
 from django_htmx.middleware import HtmxDetails
 
+from casino.core.db.prepared import Prepared
 from casino.core.errors import NotAllowed
 
 from .actors import Actor
@@ -50,14 +50,18 @@ def outranks(actor: Actor, player: Player) -> bool:
 
 
 def lacks_second_factor(player: Player) -> bool:
-    return player.is_staff and not settings.DEMO and not is_mfa_enabled(player, SECOND_FACTORS)
+    return player.is_staff and not with_second_factor([player.pk])
 
 
 def with_second_factor(staff_ids: Collection[int]) -> set[int]:
     """Those of these members of staff whom `requires` does not send to set one up."""
     if settings.DEMO:
         return set(staff_ids)
-    return set(Authenticator.objects.filter(user__in=staff_ids, type__in=SECOND_FACTORS).values_list("user", flat=True))
+    return set(Prepared(_with_second_factor, staff_ids))
+
+
+def _with_second_factor(staff_ids: Collection[int]) -> Any:
+    return Authenticator.objects.filter(user__in=staff_ids, type__in=SECOND_FACTORS).values_list("user", flat=True)
 
 
 def requires(*capabilities: Can) -> Callable[[View], View]:

@@ -1,10 +1,13 @@
 from collections.abc import Callable
+from contextlib import nullcontext
 
+from django.contrib.auth.middleware import get_user
 from django.http import HttpRequest, HttpResponse
 
 from casino.clock import room_time
 from casino.core.db.frozen.fields_v1 import time_zones
 from casino.core.formats import locales
+from casino.room.models import room_read_once
 from casino.room.readers import as_read_by
 
 from . import networks
@@ -21,7 +24,11 @@ def visits(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[Htt
     """Shows each player their own time and formats, and notes the network that they came from."""
 
     def answer(request: HttpRequest) -> HttpResponse:
-        player = request.user
+        with room_read_once() if request.method == "GET" else nullcontext():
+            return visit(request)
+
+    def visit(request: HttpRequest) -> HttpResponse:
+        player = request.user = get_user(request)  # a lazy one is slow to look into
         if not isinstance(player, Player):
             with as_read_by(None, locales.of_browser(request)):
                 return get_response(request)

@@ -1,9 +1,13 @@
 """Sessions, kept so that whoever reads the database can neither take one over nor see what it holds."""
 
 import json
+from collections.abc import Collection
+from datetime import datetime
 from hashlib import sha256
 from typing import Any
 
+from django.conf import settings
+from django.contrib.auth import BACKEND_SESSION_KEY
 from django.contrib.sessions.backends.base import CreateError, SessionBase, UpdateError
 from django.contrib.sessions.models import Session
 from django.db import IntegrityError, transaction
@@ -11,6 +15,7 @@ from django.db.models import QuerySet
 
 from casino.clock import room_time
 from casino.core import encryption
+from casino.core.db.prepared import Prepared
 
 PURPOSE = b"session"
 
@@ -20,8 +25,14 @@ def digest(session_key: str) -> str:
     return sha256(session_key.encode(errors="replace")).hexdigest()[:40]
 
 
-def unexpired() -> QuerySet[Session]:
-    return Session.objects.filter(expire_date__gt=room_time.system_now())
+def stored(session_keys: Collection[str]) -> dict[str, str]:
+    """The encrypted data of those that have not expired."""
+    keys = {digest(key): key for key in session_keys}
+    return {keys[pk]: data for pk, data in Prepared(_unexpired, keys, room_time.system_now())}
+
+
+def _unexpired(digests: Collection[str], now: datetime) -> QuerySet[Session, tuple[str, str]]:
+    return Session.objects.filter(pk__in=digests, expire_date__gt=now).values_list("pk", "session_data")
 
 
 class SessionStore(SessionBase):
@@ -41,8 +52,11 @@ class SessionStore(SessionBase):
             return {}
 
     def load(self) -> dict[str, Any]:
-        if row := unexpired().filter(pk=digest(self.session_key or "")).first():
-            return self.decode(row.session_data)
+        for encrypted in stored([self.session_key or ""]).values():
+            data = self.decode(encrypted)
+            if BACKEND_SESSION_KEY in data:  # there is only one, though it had another name in 0.1.0
+                data[BACKEND_SESSION_KEY] = settings.AUTHENTICATION_BACKENDS[0]
+            return data
         self._session_key = None  # so that no key of the visitor's choosing is ever saved
         return {}
 

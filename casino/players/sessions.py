@@ -10,10 +10,11 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils.crypto import constant_time_compare
 
+from casino.core.db.prepared import Prepared
 from casino.core.messaging.bus import bus
 
 from .models import Player
-from .session_store import SessionStore, digest, unexpired
+from .session_store import SessionStore, stored
 
 GROUP = "sign-ins"
 
@@ -29,9 +30,9 @@ NOBODY = SignIn(0, "", None)
 
 def identify(session_keys: Sequence[str]) -> list[SignIn]:
     """As `django.contrib.auth.get_user` would for each, in two queries: a dead server's players all come at once."""
-    sessions = {key: SessionStore().decode(data) for key, data in _stored(session_keys).items()}
+    sessions = {key: SessionStore().decode(data) for key, data in stored(session_keys).items()}
     ids = {key: int(data[SESSION_KEY]) for key, data in sessions.items() if SESSION_KEY in data}
-    players = _active(ids.values()).in_bulk()
+    players = {each.pk: each for each in Prepared(active, ids.values())}
     signed_in = {
         key: SignIn(player_id, key, (player.password, player.sign_outs))
         for key, player_id in ids.items()
@@ -42,8 +43,8 @@ def identify(session_keys: Sequence[str]) -> list[SignIn]:
 
 def lapsed(sign_ins: Collection[SignIn]) -> set[SignIn]:
     """The sign-ins that have ended. Only those whose data has changed get the slower, full check."""
-    keys = _stored({each.session_key for each in sign_ins})
-    players = _active({each.player_id for each in sign_ins}).values_list("pk", "password", "sign_outs")
+    keys = stored({each.session_key for each in sign_ins})
+    players = active({each.player_id for each in sign_ins}).values_list("pk", "password", "sign_outs")
     stamps = {pk: (password, sign_outs) for pk, password, sign_outs in players}
     changed = [each for each in sign_ins if each.session_key not in keys or stamps.get(each.player_id) != each.stamp]
     afresh = identify([each.session_key for each in changed])
@@ -65,16 +66,10 @@ def end_all(player_id: int, but: SessionBase | None = None) -> None:
     recheck_sockets(player_id)
 
 
-def _stored(session_keys: Collection[str]) -> dict[str, str]:
-    """The encrypted data of those that have not expired."""
-    keys = {digest(key): key for key in session_keys}
-    return {keys[pk]: data for pk, data in unexpired().filter(pk__in=keys).values_list("pk", "session_data")}
-
-
 def _still_holds(auth_hash: str, player: Player) -> bool:
     valid = chain([player.get_session_auth_hash()], player.get_session_auth_fallback_hash())
     return any(constant_time_compare(auth_hash, each) for each in valid)
 
 
-def _active(player_ids: Collection[int]) -> QuerySet[Player]:
+def active(player_ids: Collection[int]) -> QuerySet[Player]:
     return Player.objects.filter(pk__in=player_ids, status=Player.Status.ACTIVE)

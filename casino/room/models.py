@@ -1,13 +1,18 @@
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
+from functools import cache
 from zoneinfo import ZoneInfo
 
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
-from django.db import models
+from django.db import connection, models
 
 from casino.clock.fields import Timestamp
 from casino.core import formats
 from casino.core.db.frozen.fields_v1 import time_zones
+from casino.core.db.prepared import Prepared
 from casino.core.db.repeats import Repeatable
 from casino.core.db.triggers import AppendOnly
 from casino.core.formats import DEFAULT, Formats
@@ -75,7 +80,7 @@ class Room(Repeatable, models.Model):
 
     @classmethod
     def current(cls) -> "Room":
-        return cls.objects.first() or cls()
+        return _current.get()()
 
     @classmethod
     def change(cls, **settings: object) -> "Room":
@@ -119,6 +124,24 @@ class Room(Repeatable, models.Model):
         while self.day_starts(day) > at:
             day -= timedelta(days=1)
         return day
+
+
+def _stored() -> Room:
+    return Prepared(Room.objects.all).first() or Room()
+
+
+_current: ContextVar[Callable[[], Room]] = ContextVar("room", default=_stored)
+
+
+@contextmanager
+def room_read_once() -> Iterator[None]:
+    """For drawing a page. A transaction that it opens still reads the room afresh, under its own locks."""
+    once, depth = cache(_stored), len(connection.atomic_blocks)
+    token = _current.set(lambda: once() if len(connection.atomic_blocks) == depth else _stored())
+    try:
+        yield
+    finally:
+        _current.reset(token)
 
 
 class TwoPersonChange(AppendOnly):

@@ -111,10 +111,13 @@ TEMPLATES = [
                 "casino.live.news.context",
                 "casino.backoffice.floor.context.alerts",
             ],
-            "builtins": ["casino.core.templatetags.formats"],
+            "builtins": ["casino.core.templatetags.formats", "casino.core.templatetags.reuse"],
+            "libraries": {"static": "casino.core.templatetags.reuse"},
         },
     }
 ]
+FORM_RENDERER = "casino.core.http.widgets.Renderer"
+SILENCED_SYSTEM_CHECKS = ["templates.W003"]  # the library called "static" is meant to replace Django's
 
 STATIC_URL = "static/"
 STORAGES = {
@@ -123,7 +126,7 @@ STORAGES = {
 }
 
 AUTH_USER_MODEL = "players.Player"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTHENTICATION_BACKENDS = ["casino.membership.sign_in.backend.Backend"]
 SESSION_ENGINE = "casino.players.session_store"
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "lobby"

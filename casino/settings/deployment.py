@@ -66,6 +66,7 @@ if EMBEDDED:
         "default": {
             "ENGINE": "casino.core.db.sqlite",
             "NAME": DATA_DIR / "room.sqlite3",
+            "CONN_MAX_AGE": None,
             "OPTIONS": {
                 # Without fullfsync macOS leaves a commit in the disk's cache. The log grows during a long read.
                 "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON;"

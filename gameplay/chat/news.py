@@ -7,4 +7,4 @@ from .selectors import room_banners
 
 @news.source("room_banners", template="parts/banners.html")
 def banners(player_ids: Collection[int]) -> dict[int, tuple[str, ...]]:
-    return dict.fromkeys(player_ids, tuple(room_banners().values_list("text", flat=True)))
+    return dict.fromkeys(player_ids, tuple(each.text for each in room_banners()))

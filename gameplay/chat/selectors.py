@@ -4,6 +4,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from casino.clock import room_time
+from casino.core.db.prepared import Prepared
 
 from . import messages
 from .models import ChatBan, Message, Mute
@@ -13,7 +14,11 @@ LATEST = 50
 
 def banners() -> QuerySet[Message]:
     """The announcements whose banners are up."""
-    return Message.objects.filter(shown_until__gt=room_time.now()).order_by("pk")
+    return _shown_at(room_time.now())
+
+
+def _shown_at(now: datetime) -> QuerySet[Message]:
+    return Message.objects.filter(shown_until__gt=now).order_by("pk")
 
 
 def latest_at(table_id: int) -> QuerySet[Message]:
@@ -41,5 +46,5 @@ def bans() -> QuerySet[ChatBan]:
     return ChatBan.objects.select_related("player").order_by("since")
 
 
-def room_banners() -> QuerySet[Message]:
-    return banners().filter(table=None)
+def room_banners() -> Prepared[Message]:
+    return Prepared(lambda now: _shown_at(now).filter(table=None), room_time.now())

@@ -2,6 +2,9 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import Any
 
+from django.db.models import QuerySet
+
+from casino.core.db.prepared import Prepared
 from casino.live import news
 from casino.room.page_urls import TABLE_PAGE, address
 from tables import guests
@@ -13,12 +16,16 @@ news.source("participation", default=None, has_subject=True)(participation.at_ta
 news.source("own_entry", default=None, template="tournaments/own_part.html", has_subject=True)(participation.in_lobby)
 
 
-@news.source("tournament_seats")
-def seats(player_ids: Collection[int]) -> dict[int, list[dict[str, Any]]]:
+def _seated(player_ids: Collection[int]) -> QuerySet[Any, Any]:
     entries = TournamentEntry.objects.filter(
         player__in=player_ids, status__in=TournamentEntry.LIVE, place=None, removed=False, sitting__isnull=False
     )
-    rows = entries.order_by("pk").values_list("player", "pk", "tournament", "tournament__name", "sitting__table")
+    return entries.order_by("pk").values_list("player", "pk", "tournament", "tournament__name", "sitting__table")
+
+
+@news.source("tournament_seats")
+def seats(player_ids: Collection[int]) -> dict[int, list[dict[str, Any]]]:
+    rows = Prepared(_seated, player_ids)
     lobbies = {pk: Tournament(pk=pk).get_absolute_url() for pk in {row[2] for row in rows}}
     found = defaultdict(list)
     for player_id, entry_id, tournament_id, name, table_id in rows:

@@ -8,6 +8,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from casino.players.access import PlayerRequest
+from casino.players.roles import CAPABILITIES
 
 from . import waiting
 from .sections import SECTIONS, Page, Section
@@ -17,7 +18,7 @@ class Tab(NamedTuple):
     label: str
     url: str
     is_current: bool
-    queues: list[str]  # the routes whose waiting work it counts
+    queues: tuple[str, ...]  # the routes whose waiting work it counts
     waiting: int
 
 
@@ -29,11 +30,11 @@ class Tabs(NamedTuple):
 def tabs(request: PlayerRequest, is_club: bool) -> Tabs:
     user = request.user
     counts = waiting.for_role(user.role, waiting.counts())
-    urls = {page: _url(page.route) for each in SECTIONS for page in each.pages if any(map(user.can, page.needs))}
+    urls = _open_to(user.role)
     here = _page_at(request.path, urls)
 
     def tab(label: str, pages: list[Page], query: str = "") -> Tab:
-        queues = [page.route for page in pages if page.route in waiting.QUEUES]
+        queues = tuple(page.route for page in pages if page.route in waiting.QUEUES)
         return Tab(label, urls[pages[0]] + query, here in pages, queues, sum(counts.get(each, 0) for each in queues))
 
     found = Tabs([], [])
@@ -49,8 +50,9 @@ def tabs(request: PlayerRequest, is_club: bool) -> Tabs:
 
 
 @cache
-def _url(route: str) -> str:
-    return reverse(route)
+def _open_to(role: str) -> dict[Page, str]:
+    granted = CAPABILITIES.get(role, frozenset())
+    return {page: reverse(page.route) for each in SECTIONS for page in each.pages if granted.intersection(page.needs)}
 
 
 def _page_at(path: str, urls: dict[Page, str]) -> Page | None:

@@ -1,7 +1,5 @@
 """How much work waits on each page, for the roles that can do it."""
 
-from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
 from django.db.models import Count, QuerySet, Value
@@ -9,7 +7,7 @@ from django.db.models import Count, QuerySet, Value
 from casino.backoffice.floor.flags import open_flags
 from casino.cashier import selectors as cage
 from casino.cashier.services.shifts import COUNTERS
-from casino.core.db import sql
+from casino.core.db.prepared import Prepared
 from casino.invitations import selectors as invitations
 from casino.players.roles import CAPABILITIES, Can
 from gameplay.history.selectors import open_disputes
@@ -26,7 +24,7 @@ QUEUES: dict[str, tuple[QuerySet[Any], tuple[Can, ...]]] = {  # by route. Any on
 
 def counts() -> dict[str, int]:
     """In one query. It leaves out the pages where nothing waits."""
-    return {route: count for route, count in sql.select(*_statement()) if count}
+    return {route: count for route, count in Prepared(_counts) if count}
 
 
 def for_role(role: str, counted: dict[str, int]) -> dict[str, int]:
@@ -34,11 +32,8 @@ def for_role(role: str, counted: dict[str, int]) -> dict[str, int]:
     return {route: count for route, count in counted.items() if granted.intersection(QUEUES[route][1])}
 
 
-@cache
-def _statement() -> tuple[str, Sequence[Any]]:
-    """Every page that staff open runs it, and building it costs far more than that."""
+def _counts() -> QuerySet[Any, tuple[str, int]]:
     first, *rest = (
-        rows.order_by().values(route=Value(route)).annotate(count=Count("*")) for route, (rows, _) in QUEUES.items()
+        rows.order_by().values_list(Value(route)).annotate(count=Count("*")) for route, (rows, _) in QUEUES.items()
     )
-    statement, params = first.union(*rest, all=True).query.sql_with_params()
-    return statement, params
+    return first.union(*rest, all=True)

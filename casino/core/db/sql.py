@@ -64,6 +64,7 @@ def _numbered(statement: str, params: int) -> str:
 @lru_cache(maxsize=64)
 def _preparing_cursor(connection: psycopg.Connection[Any]) -> Any:
     """PostgreSQL plans each of its statements once. The ORM's cursors never prepare."""
+    connection.prepared_max = 500
     cursor = psycopg.RawCursor(connection)
     cursor.adapters.register_dumper(int, Int8BinaryDumper)  # or each size of number would need a plan of its own
     return cursor
