@@ -120,4 +120,4 @@ def snapshot() -> Iterator[None]:
                 cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")  # it may take its time
             yield
         finally:
-            cursor.execute("ROLLBACK")
+            cursor.execute("ROLLBACK" if sqlite else "COMMIT")  # after a rollback psycopg prepares everything again

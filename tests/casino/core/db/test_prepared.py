@@ -44,7 +44,7 @@ def among(ids):
     ],
 )
 def test_it_gives_what_the_orm_does(people, build):
-    for ids in (people, people[:3], people[2:], people[4:], [], [0], [2**70], people * LONGEST_LIST):
+    for ids in (people, people[:3], people[2:], people[4:], [], [0], people * LONGEST_LIST):
         rows, expected = Prepared(build, ids), list(build(ids))
         assert (list(rows), rows.count(), rows[1:3]) == (expected, len(expected), expected[1:3])
 
@@ -72,6 +72,7 @@ def test_each_kind_of_value_fills_its_slot(people):
     assert list(Prepared(joined, since, until, "20%", newest_first=True)) == [people[2]]
     assert list(Prepared(joined, NOON, until, "k", newest_first=True)) == people[3::-1]
     assert not Prepared(joined, NOON, until, "_", newest_first=True)
+    assert not Prepared(lambda pk: Player.objects.filter(pk=pk), 2**70)
 
 
 def test_it_can_be_paged(people):
