@@ -1,6 +1,5 @@
 """Reading the journal: entries with their lines, in the order of their numbers."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date, datetime
 from decimal import Decimal
@@ -8,20 +7,12 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from casino.ledger.models import Account, Entry, JournalPosition, Line
+from casino.ledger.lines import PostedLine, of_entries
+from casino.ledger.models import Entry, JournalPosition
 
 from . import cents
 
 BATCH = 200  # entries. Few enough to keep an export's memory small
-
-
-class PostedLine(NamedTuple):
-    account: str
-    account_kind: str
-    player: int | None
-    purpose: str
-    amount: int
-    balance: int
 
 
 class PostedEntry(NamedTuple):
@@ -68,11 +59,5 @@ def load(positions: QuerySet[JournalPosition]) -> list[PostedEntry]:
     columns = ("id", "key", "kind", "posted_at", "actor", "memo", "table_id", "hand_number", "tournament_id")
     fields = [f"entry__{name}" for name in (*columns, "receipt__tender", "receipt__reverses", "receipt__money")]
     rows = list(positions.values_list("number", "day", *fields))
-    lines = Line.objects.filter(entry__in=[row[3] for row in rows]).order_by("pk")
-    moves = list(lines.values_list("entry", "account", "purpose", "amount", "balance"))
-    accounts = Account.objects.filter(pk__in={move[1] for move in moves})  # a join would read all of them
-    owners = {row[0]: row[1:] for row in accounts.values_list("pk", "code", "kind", "player")}
-    by_key = defaultdict(list)
-    for move in moves:
-        by_key[move[0]].append(PostedLine._make(owners[move[1]] + move[2:]))
+    by_key = of_entries([row[3] for row in rows])
     return [PostedEntry._make((*row, by_key[row[3]])) for row in rows]

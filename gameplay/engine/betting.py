@@ -1,36 +1,43 @@
 """A betting round, at any limit. These functions work on `play`'s private copy of the hand."""
 
+from functools import lru_cache
+
 from msgspec.structs import replace
 
-from .hand import Action, Hand, IllegalMove, Kind
-from .moves import BetOptions
+from .hand import Action, Hand, IllegalMove, Kind, PlayerState
+from .moves import BetOptions, Call, Fold, Move, Raise
 
 
 def options(hand: Hand, seat: int) -> BetOptions:
-    call = _to_call(hand, seat)
+    player = hand.players[seat]
+    call = _to_call(hand, player)
     if _why_no_raise(hand, seat):
         return BetOptions(call)
-    return BetOptions(call, *_raise_range(hand, seat), completes=_raised_from(hand) < hand.bet)
+    least, most = _raise_range(hand, player)
+    return BetOptions(call, least, most, _raised_from(hand) < hand.bet)
 
 
-def fold(hand: Hand, seat: int) -> Action:
-    player = hand.players[seat] = replace(hand.players[seat], folded=True)
-    hand.muck += player.cards
-    return Action(seat, "fold")
+def act(hand: Hand, seat: int, move: Move) -> Action:
+    player = hand.players[seat]
+    if isinstance(move, Call):
+        chips = _to_call(hand, player)
+        hand.players[seat] = _put_in(player, chips, hand.bet)
+        return Action(seat, "call" if chips else "check", chips)
+    if isinstance(move, Fold):
+        hand.players[seat] = replace(player, folded=True)
+        hand.muck += player.cards
+        return Action(seat, "fold")
+    if isinstance(move, Raise):
+        return _raise_to(hand, seat, move.to)
+    raise IllegalMove("This is a betting round: check, call, bet, raise or fold.")
 
 
-def call(hand: Hand, seat: int) -> Action:
-    chips = _to_call(hand, seat)
-    _put_in(hand, seat, chips)
-    return Action(seat, "call" if chips else "check", chips)
-
-
-def raise_to(hand: Hand, seat: int, total: int) -> Action:
+def _raise_to(hand: Hand, seat: int, total: int) -> Action:
     if reason := _why_no_raise(hand, seat):
         raise IllegalMove(reason)
     kind: Kind = "raise" if hand.bet else "bet"
-    least, most = _raise_range(hand, seat)
     player, wager = hand.players[seat], "raise is to" if hand.bet else "bet is"
+    least, most = _raise_range(hand, player)
     if total < least:
         raise IllegalMove(f"The smallest {wager} {least}.")
     if total > most == player.bet + player.stack:
@@ -42,15 +49,14 @@ def raise_to(hand: Hand, seat: int, total: int) -> Action:
     elif 2 * (total - _raised_from(hand)) >= hand.full_raise:
         hand.full_wagers += (total,)
     hand.bet = total
-    _put_in(hand, seat, total - player.bet)
+    hand.players[seat] = _put_in(player, total - player.bet, total)
     return Action(seat, kind, total)
 
 
 def next_to_act(hand: Hand, after: int) -> tuple[int, ...]:
     """The first player left of `after` who owes a decision, if the round is still open."""
     players, bet = hand.players, hand.bet
-    seats = [*players, *players]
-    for seat in seats[seats.index(after) + 1 :]:
+    for seat in _clockwise(after, *players):
         player = players[seat]
         if player.faced != bet and player.stack and not player.folded:
             return (seat,) if player.bet < bet or _has_opponent(hand, seat) else ()
@@ -59,16 +65,26 @@ def next_to_act(hand: Hand, after: int) -> tuple[int, ...]:
 
 def close_round(hand: Hand) -> None:
     """Sweeps the bets into the middle and gives back what nobody matched."""
-    players = hand.players = {seat: replace(player, bet=0, faced=None) for seat, player in hand.players.items()}
-    hand.bet, hand.full_raise, hand.full_wagers = 0, hand.stakes.big_bet or hand.stakes.min_bet, ()
-    (second, _), (most, seat) = sorted([(player.total, seat) for seat, player in players.items()])[-2:]
+    players, most, second, leader = hand.players, 0, 0, 0
+    for seat, player in players.items():
+        players[seat] = replace(player, bet=0, faced=None)
+        if player.total > most:
+            most, second, leader = player.total, most, seat
+        elif player.total > second:
+            second = player.total
     if uncalled := most - second:
-        players[seat] = replace(players[seat], stack=players[seat].stack + uncalled, total=second)
-        hand.returned = (seat, uncalled)
+        players[leader] = replace(players[leader], stack=players[leader].stack + uncalled, total=second)
+        hand.returned = (leader, uncalled)
+    hand.bet, hand.full_raise, hand.full_wagers = 0, hand.stakes.big_bet or hand.stakes.min_bet, ()
 
 
-def _to_call(hand: Hand, seat: int) -> int:
-    player = hand.players[seat]
+@lru_cache(maxsize=8192)  # eight seats have about 4,600 of these
+def _clockwise(after: int, *seats: int) -> tuple[int, ...]:
+    start = seats.index(after) + 1
+    return seats[start:] + seats[:start]
+
+
+def _to_call(hand: Hand, player: PlayerState) -> int:
     return owed if (owed := hand.bet - player.bet) < player.stack else player.stack
 
 
@@ -77,14 +93,14 @@ def _raised_from(hand: Hand) -> int:
     return max(hand.full_wagers, default=0) if hand.stakes.betting.fixed_wagers else hand.bet
 
 
-def _raise_range(hand: Hand, seat: int) -> tuple[int, int]:
-    player, limit = hand.players[seat], hand.stakes.betting
+def _raise_range(hand: Hand, player: PlayerState) -> tuple[int, int]:
+    limit = hand.stakes.betting
     all_in = most = player.bet + player.stack
     least = _raised_from(hand) + hand.full_raise
     if limit.fixed_wagers:
         most = least
     elif limit.up_to_the_pot:
-        most = max(least, hand.bet + hand.pot + _to_call(hand, seat))
+        most = max(least, hand.bet + hand.pot + _to_call(hand, player))
     return min(least, all_in), min(most, all_in)
 
 
@@ -112,8 +128,5 @@ def _has_opponent(hand: Hand, seat: int) -> bool:
     return False
 
 
-def _put_in(hand: Hand, seat: int, chips: int) -> None:
-    player = hand.players[seat]
-    hand.players[seat] = replace(
-        player, stack=player.stack - chips, total=player.total + chips, bet=player.bet + chips, faced=hand.bet
-    )
+def _put_in(player: PlayerState, chips: int, bet: int) -> PlayerState:
+    return replace(player, stack=player.stack - chips, total=player.total + chips, bet=player.bet + chips, faced=bet)

@@ -22,6 +22,6 @@ def shuffled(cards: Sequence[T], randbelow: Callable[[int], int] = secrets.randb
     number = randbelow(factorial(len(cards)))
     rest, order = list(cards), []
     for count in range(len(rest), 0, -1):
-        number, position = divmod(number, count)
-        order.append(rest.pop(position))
+        order.append(rest.pop(number % count))
+        number //= count
     return order

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from .cards import HIDDEN, JOKER, SUITS, Card, Cards, Shuffle
 from .hand import Action, Hand, IllegalMove
-from .moves import DrawOptions
+from .moves import Draw, DrawOptions, Move
 
 MAX_DISCARDS = 3
 KEEPERS = frozenset({*(f"A{suit}" for suit in SUITS), JOKER, HIDDEN})  # a hidden card may be an ace
@@ -27,8 +27,10 @@ def kept_after(cards: Cards, discards: Cards) -> list[Card]:
     return kept
 
 
-def draw(hand: Hand, seat: int, discards: Cards, shuffle: Shuffle) -> Action:
-    player = hand.players[seat]
+def act(hand: Hand, seat: int, move: Move, shuffle: Shuffle) -> Action:
+    if not isinstance(move, Draw):
+        raise IllegalMove("This is the draw: discard or stand pat.")
+    player, discards = hand.players[seat], move.discards
     kept, count = kept_after(player.cards, discards), len(discards)
     if count > len(hand.stub):
         hand.stub, hand.muck = (*hand.stub, *shuffle(hand.muck)), ()

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from . import betting, drawing
 from .cards import DECK, Shuffle
 from .hand import Action, Hand, IllegalMove, PlayerState, Street
-from .moves import Call, Declare, DeclareOptions, Draw, Fold, Move, Options, Raise
+from .moves import Call, Declare, DeclareOptions, Draw, Fold, Move, Options
 from .ranking import low
 from .stakes import Stakes
 
@@ -24,12 +24,13 @@ def deal(stakes: Stakes, stacks: Mapping[int, int], shuffle: Shuffle) -> Hand:
     if min(stacks.values()) < 1:
         raise IllegalMove("A player needs chips to be dealt in.")
     deck = tuple(shuffle(DECK))
-    players = {}
-    for position, (seat, stack) in enumerate(stacks.items()):
-        ante = min(stakes.ante, stack)
-        players[seat] = PlayerState(deck[5 * position : 5 * position + 5], stack - ante, ante)
-    hand = Hand(stakes, players, stub=deck[5 * len(players) :], full_raise=stakes.min_bet)
-    hand.to_act = _to_act(hand, hand.button) or _next_round(hand)
+    players, dealt = {}, 0
+    for seat, stack in stacks.items():
+        ante = stakes.ante if stakes.ante < stack else stack
+        players[seat] = PlayerState(deck[dealt : dealt + 5], stack - ante, ante)
+        dealt += 5
+    hand = Hand(stakes, players, stub=deck[dealt:], full_raise=stakes.min_bet)
+    hand.to_act = _first_to_act(hand) or _next_round(hand)
     return hand
 
 
@@ -47,10 +48,19 @@ def act(hand: Hand, seat: int, move: Move, shuffle: Shuffle) -> Hand:
     if seat not in hand.to_act:
         raise IllegalMove(_why_not_to_act(hand, seat))
     hand = replace(hand, players=hand.players.copy())
-    hand.log += (_apply(hand, seat, move, shuffle),)
+    if hand.street in BETTING:
+        action = betting.act(hand, seat, move)
+        to_act = betting.next_to_act(hand, seat)
+    elif hand.street is DRAW:
+        action = drawing.act(hand, seat, move, shuffle)
+        to_act = drawing.next_to_act(hand)
+    else:
+        action = _declare(hand, seat, move)
+        to_act = tuple([other for other in hand.to_act if other != seat])
+    hand.log += (action,)
     if hand.street is not DECLARE:
         hand.turn += 1
-    hand.to_act = _to_act(hand, seat) or _next_round(hand)
+    hand.to_act = to_act or _next_round(hand)
     return hand
 
 
@@ -62,19 +72,7 @@ def out_of_time(hand: Hand, seat: int) -> Move:
     return Declare("low" if low(hand.players[seat].cards).eight_or_better else "high")
 
 
-def _apply(hand: Hand, seat: int, move: Move, shuffle: Shuffle) -> Action:
-    if hand.street in BETTING:
-        if isinstance(move, Call):
-            return betting.call(hand, seat)
-        if isinstance(move, Fold):
-            return betting.fold(hand, seat)
-        if isinstance(move, Raise):
-            return betting.raise_to(hand, seat, move.to)
-        raise IllegalMove("This is a betting round: check, call, bet, raise or fold.")
-    if hand.street is DRAW:
-        if isinstance(move, Draw):
-            return drawing.draw(hand, seat, move.discards, shuffle)
-        raise IllegalMove("This is the draw: discard or stand pat.")
+def _declare(hand: Hand, seat: int, move: Move) -> Action:
     if isinstance(move, Declare) and move.choice in DECLARATIONS.declare:
         hand.players[seat] = replace(hand.players[seat], declaration=move.choice)
         return Action(seat, "declare")
@@ -86,15 +84,13 @@ def _next_round(hand: Hand) -> tuple[int, ...]:
     if hand.street in BETTING:
         betting.close_round(hand)
     hand.street = _next_street(hand)
-    return () if hand.street is OVER else _to_act(hand, hand.button) or _next_round(hand)
+    return () if hand.street is OVER else _first_to_act(hand) or _next_round(hand)
 
 
-def _to_act(hand: Hand, after: int) -> tuple[int, ...]:
+def _first_to_act(hand: Hand) -> tuple[int, ...]:
     if hand.street in BETTING:
-        return betting.next_to_act(hand, after)
-    if hand.street is DRAW:
-        return drawing.next_to_act(hand)
-    return tuple([seat for seat in hand.live if not hand.players[seat].declaration])
+        return betting.next_to_act(hand, hand.button)
+    return drawing.next_to_act(hand) if hand.street is DRAW else tuple(hand.live)
 
 
 def _next_street(hand: Hand) -> Street:

@@ -18,4 +18,4 @@ def cut_pots(hand: Hand) -> list[tuple[int, list[int]]]:
 def even_shares(chips: int, winners: int) -> list[int]:
     """The odd chips go one each, in order."""
     each, spare = divmod(chips, winners)
-    return [each + (position < spare) for position in range(winners)]
+    return [each + 1] * spare + [each] * (winners - spare)

@@ -54,6 +54,9 @@ CATEGORY_OF_SHAPE: dict[tuple[int, ...], Category] = {
     (4, 1): Category.FOUR_OF_A_KIND,
     (5,): Category.FIVE_ACES,
 }
+STRAIGHTS = [{rank if rank > LOW_ACE else ACE for rank in range(top - 4, top + 1)} for top in range(ACE, 4, -1)]
+HIGH_RANK = {letter: rank for rank, letter in enumerate(RANKS, 2)}
+LOW_RANK = HIGH_RANK | {"A": LOW_ACE}
 NAMES = {
     Category.HIGH_CARD: "{top} high",
     Category.PAIR: "pair of {tops}",
@@ -93,34 +96,39 @@ class Low(NamedTuple):
 
 
 def high(cards: Sequence[Card]) -> High:
-    naturals = _naturals(cards)
-    return _high("".join(sorted(naturals[::2])), len(set(naturals[1::2])) == 1)
+    return both_ways(cards)[0]
 
 
 def low(cards: Sequence[Card]) -> Low:
-    return _low("".join(sorted(_naturals(cards)[::2])))
+    return both_ways(cards)[1]
 
 
-def _naturals(cards: Sequence[Card]) -> str:
-    return "".join(cards).replace(JOKER, "")
+def both_ways(cards: Sequence[Card]) -> tuple[High, Low]:
+    naturals = "".join(sorted(cards)).replace(JOKER, "")
+    letters = naturals[::2]
+    return _both_ways(letters, naturals.count(naturals[1]) == len(letters))
 
 
 @cache
-def _high(letters: str, suited: bool) -> High:
-    ranks = [RANKS.index(letter) + 2 for letter in letters]
-    joker = _high_joker(ranks, suited) if len(ranks) < 5 else 0
+def _both_ways(letters: str, suited: bool) -> tuple[High, Low]:
+    return _high([HIGH_RANK[letter] for letter in letters], suited), _low([LOW_RANK[letter] for letter in letters])
+
+
+def _high(ranks: list[int], suited: bool) -> High:
+    joker = _high_joker(set(ranks), suited) if len(ranks) < 5 else 0
     five = [*ranks, joker] if joker else ranks
     category, order = _rank_high(five, suited)
     return High((category, *order), category, _name(category, *order[:2]), _one(joker), _figures(order, five))
 
 
-def _high_joker(ranks: list[int], suited: bool) -> int:
+def _high_joker(ranks: set[int], suited: bool) -> int:
     """The best rank that completes a straight or a flush, or else an ace."""
-    if len(set(ranks)) < len(ranks):
+    if len(ranks) < 4:
         return ACE  # a pair is part of neither
-    hands = {rank: _rank_high([*ranks, rank], suited) for rank in range(2, ACE + 1) if rank not in ranks}
-    completing = [rank for rank, (category, _) in hands.items() if suited or category is Category.STRAIGHT]
-    return max(completing, key=hands.__getitem__, default=ACE)
+    for straight in STRAIGHTS:
+        if ranks < straight:
+            return max(straight - ranks)
+    return max(set(HIGH_RANK.values()) - ranks) if suited else ACE
 
 
 def _rank_high(ranks: list[int], suited: bool) -> Ranked:
@@ -134,9 +142,7 @@ def _rank_high(ranks: list[int], suited: bool) -> Ranked:
     return Category.FLUSH if suited else category, order
 
 
-@cache
-def _low(letters: str) -> Low:
-    ranks = [LOW_ACE if letter == "A" else RANKS.index(letter) + 2 for letter in letters]
+def _low(ranks: list[int]) -> Low:
     joker = min(set(range(LOW_ACE, ACE)) - set(ranks)) if len(ranks) < 5 else 0
     five = [*ranks, joker] if joker else ranks
     category, order = _group(five)

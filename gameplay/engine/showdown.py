@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from .hand import Hand
 from .pots import cut_pots, even_shares
-from .ranking import High, Low, Strength, high, low
+from .ranking import High, Low, Strength, both_ways
 from .stakes import WHOLE
 
 Half = Literal["high", "low", "both", "uncontested"]
@@ -51,7 +51,7 @@ def settle(hand: Hand) -> Result:
     if not hand.over:
         raise ValueError("The hand is not over.")
     showdown = Showdown(hand)
-    drew = any(player.discards is not None for player in hand.players.values())
+    drew = hand.players[hand.live[0]].discards is not None  # everyone still in has drawn, or nobody has
     share, cap = hand.stakes.house_share(len(hand.players), drew)
     pots, raked = [], 0
     for amount, seats in cut_pots(hand):
@@ -68,9 +68,10 @@ def settle(hand: Hand) -> Result:
 class Showdown:
     def __init__(self, hand: Hand) -> None:
         self.hand, self.variant = hand, hand.stakes.variant
-        shown = {seat: hand.players[seat].cards for seat in hand.shown}
-        self.highs = {seat: high(cards) for seat, cards in shown.items()}
-        self.lows = {seat: low(cards) for seat, cards in shown.items()}
+        self.highs: dict[int, High] = {}
+        self.lows: dict[int, Low] = {}
+        for seat in hand.shown:
+            self.highs[seat], self.lows[seat] = both_ways(hand.players[seat].cards)
 
     def award(self, amount: int, rake: int, seats: list[int]) -> Pot:
         chips = amount - rake
@@ -91,10 +92,10 @@ class Showdown:
         return Ruling(_best(self.highs, seats), lows, "" if lows else "No hand qualifies for low, so high takes all.")
 
     def _by_declarations(self, seats: list[int]) -> Ruling:
-        went_high, went_low, went_both = (
-            [seat for seat in seats if self.hand.players[seat].declaration == choice]
-            for choice in ("high", "low", "both")
-        )
+        went: dict[str | None, list[int]] = {"high": [], "low": [], "both": []}
+        for seat in seats:
+            went[self.hand.players[seat].declaration].append(seat)
+        went_high, went_low, went_both = went.values()
         best = _best(self.highs, went_high + went_both)
         if len(best) == 1 and best == _best(self.lows, went_low + went_both):
             failed = [seat for seat in went_both if seat not in best]
@@ -111,9 +112,11 @@ class Showdown:
 
     def _share(self, half: Half, winners: list[int], chips: int, odd_chip: int = 0) -> list[Award]:
         """Winners are in order of play, so odd chips go one each from the button's left."""
-        shares = zip(winners, even_shares(chips + odd_chip, len(winners)), strict=True)
-        even = chips // len(winners)
-        return [Award(seat, half, amount, amount - even, *self._holding(seat, half)) for seat, amount in shares]
+        awards, even = [], chips // len(winners)
+        for position, amount in enumerate(even_shares(chips + odd_chip, len(winners))):
+            name, joker = self._holding(winners[position], half)
+            awards.append(Award(winners[position], half, amount, amount - even, name, joker))
+        return awards
 
     def _holding(self, seat: int, half: Half) -> tuple[str, str]:
         """The hand that won, and what its joker stood for."""

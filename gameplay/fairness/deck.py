@@ -1,6 +1,7 @@
 """One hand's committed deck. It is stored as arrays of these fields: add new ones last, with defaults."""
 
 import secrets
+import struct
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from hashlib import shake_256
@@ -9,7 +10,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gameplay.engine import DECK, Card
+from gameplay.engine import DECK, Card, Cards
 
 from . import hashing
 from .hashing import SALT_BYTES
@@ -17,6 +18,7 @@ from .hashing import SALT_BYTES
 SIZE = len(DECK)
 LEAVES = SIZE + 1  # the last holds no card, and its salt decides the reshuffles
 NO_CARD = "--"
+SALTS = struct.Struct(f"{SALT_BYTES}s" * LEAVES)
 
 Span = tuple[int, int]
 
@@ -25,21 +27,19 @@ def new_key() -> bytes:
     return secrets.token_bytes(32)
 
 
-def cards_of(key: bytes) -> list[Card]:
-    return hashing.shuffled_by(b"deck" + key, DECK)
+@lru_cache(maxsize=1)  # an audit wants them for the tree, and again for the deal
+def cards_of(key: bytes) -> Cards:
+    return tuple(hashing.shuffled_by(b"deck" + key, DECK))
 
 
 class Tree:
-    """All that follows from a key: the card and salt at each position, and the hash of each span of positions."""
+    """All that follows from a key: the card and salt at each position, and the hash of each of `SPANS`."""
 
     def __init__(self, key: bytes) -> None:
-        stream = shake_256(b"salt" + key).digest(LEAVES * SALT_BYTES)
         self.cards = cards_of(key)
-        self.salts = [stream[start : start + SALT_BYTES] for start in range(0, len(stream), SALT_BYTES)]
-        self.hashes = dict(zip(SINGLES, map(hashing.leaf, self.salts, [*self.cards, NO_CARD]), strict=True))
-        for span, (left, right) in HALVES.items():
-            self.hashes[span] = hashing.node(self.hashes[left], self.hashes[right])
-        self.root = self.hashes[WHOLE]
+        self.salts: tuple[bytes, ...] = SALTS.unpack(shake_256(b"salt" + key).digest(SALTS.size))
+        self.hashes = hashing.tree(self.salts, (*self.cards, NO_CARD), HALVES)
+        self.root = self.hashes[-1]
 
 
 def _halves(start: int, end: int) -> Iterator[tuple[Span, tuple[Span, Span]]]:
@@ -51,9 +51,9 @@ def _halves(start: int, end: int) -> Iterator[tuple[Span, tuple[Span, Span]]]:
         yield (start, end), ((start, middle), (middle, end))
 
 
-WHOLE = (0, LEAVES)
-SINGLES = [(position, position + 1) for position in range(LEAVES)]
-HALVES = dict(_halves(*WHOLE))
+_NODES = dict(_halves(0, LEAVES))
+SPANS = [*((position, position + 1) for position in range(LEAVES)), *_NODES]
+HALVES = [(SPANS.index(left), SPANS.index(right)) for left, right in _NODES.values()]
 tree_of = lru_cache(maxsize=128)(Tree)
 
 
@@ -108,9 +108,12 @@ class Deck(Struct, frozen=True, array_like=True, gc=False):
 
         Each seat has its own five places in the order, so neither the button nor who is dealt in can change them.
         """
-        order = self.order()
-        dealt = [position for seat in seats for position in order[5 * seat - 5 : 5 * seat]]
-        return dealt + [position for place, position in enumerate(order) if place // 5 + 1 not in seats]
+        order, dealt = self.order(), []
+        for seat in seats:
+            dealt += order[5 * seat - 5 : 5 * seat]
+        for seat in sorted(seats, reverse=True):
+            del order[5 * seat - 5 : 5 * seat]
+        return dealt + order
 
     def cards(self, seats: Collection[int]) -> list[Card]:
         cards = cards_of(self.key)

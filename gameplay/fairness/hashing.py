@@ -10,12 +10,13 @@ DIGEST_BYTES = 24
 SEED_BYTES = SALT_BYTES = 18
 
 
-def leaf(salt: bytes, card: str) -> bytes:
-    return sha256(b"card" + salt + card.encode()).digest()[:DIGEST_BYTES]
-
-
-def node(left: bytes, right: bytes) -> bytes:
-    return sha256(b"node" + left + right).digest()[:DIGEST_BYTES]
+def tree(salts: Sequence[bytes], cards: Sequence[str], halves: Sequence[tuple[int, int]]) -> list[bytes]:
+    """The hash of each leaf, and then that of each node. `halves` gives the places of a node's two in this list."""
+    leaves = zip(salts, cards, strict=True)
+    hashes = [sha256(b"card" + salt + card.encode()).digest()[:DIGEST_BYTES] for salt, card in leaves]
+    for left, right in halves:
+        hashes.append(sha256(b"node" + hashes[left] + hashes[right]).digest()[:DIGEST_BYTES])
+    return hashes
 
 
 def pledge(commitment: bytes, seat: int, seed: bytes) -> bytes:

@@ -1,12 +1,13 @@
 """What one player is given to check their own cards with."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
 from gameplay.engine import Hand
 
-from .deck import HALVES, WHOLE, Deck, Span, Tree, tree_of
+from .deck import HALVES, LEAVES, SPANS, Deck, Tree, tree_of
+
+SPAN_BITS = [(1 << end) - (1 << start) for start, end in SPANS]  # one for each of its positions
 
 
 def positions_of(deck: Deck, hand: Hand, seat: int) -> tuple[int, ...]:
@@ -34,18 +35,21 @@ def proof(deck: Deck, positions: tuple[int, ...]) -> dict[str, Any]:
         "withheld": deck.withheld,
         "cards": "".join([tree.cards[position] for position in positions]),
         "salts": b"".join([tree.salts[position] for position in positions]),
-        "hashes": b"".join(_closed(tree, WHOLE, sum([1 << position for position in positions]))),
+        "hashes": b"".join(_closed(tree, sum([1 << position for position in positions]))),
     }
 
 
 _positions = lru_cache(maxsize=128)(Deck.positions)
 
 
-def _closed(tree: Tree, span: Span, opened: int) -> Iterator[bytes]:
+def _closed(tree: Tree, opened: int) -> list[bytes]:
     """The hashes of the widest spans that hold no opened position, from the left. `opened` has a bit for each."""
-    start, end = span
-    if not opened % (1 << end) >> start:
-        yield tree.hashes[span]
-    else:
-        for half in HALVES.get(span, ()):
-            yield from _closed(tree, half, opened)
+    hashes, waiting = [], [len(SPANS) - 1]
+    while waiting:
+        span = waiting.pop()
+        if not opened & SPAN_BITS[span]:
+            hashes.append(tree.hashes[span])
+        elif span >= LEAVES:
+            left, right = HALVES[span - LEAVES]
+            waiting += right, left
+    return hashes

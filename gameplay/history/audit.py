@@ -1,26 +1,40 @@
 """Audits finished hands: each is replayed from its deck, and must give the chips that were moved."""
 
+from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from datetime import datetime
+from typing import NamedTuple
 
 from django.db.models import Exists, F, OuterRef, QuerySet, Sum
 
-from casino.core.console.cores import Map
+from casino.core.console.cores import map_across_cores
 from casino.core.console.progress import progress
+from casino.core.db import sql
 from casino.core.errors import FailedCheck
+from casino.ledger.lines import of_entries
 from casino.ledger.models import Entry, Line
-from gameplay import engine, phh
+from gameplay import engine, fairness, phh
 from gameplay.models import PlayedHand
 from tables.models import Sitting, Table
 from tables.seats.settlement import hand_key
 
 from .decks import as_dealt
-from .recorded_hand import RecordedHand
 
 BATCH = 500
+WORTH_SPREADING = 10_000  # hands; starting a process takes as long as a few thousand
+ANTE, PLAY, RAKE = Line.Purpose.ANTE.value, Line.Purpose.PLAY.value, Line.Purpose.RAKE.value
 
-Moved = Counter[tuple[int | None, str]]  # chips, by player and purpose. The rake is no player's.
+Moved = dict[tuple[int | None, int | None, str], int]  # chips, by table, player and purpose. The rake is no player's.
+Gains = dict[tuple[int | None, int | None], int]  # off the books, by table and player
+
+
+class Batch(NamedTuple):
+    """All that it takes to check some hands without the database."""
+
+    hands: list[sql.Row]  # the table, the number, and then what `_replay` takes
+    posted: dict[tuple[int, int], Moved]  # by table and number, for each hand at a cash table
 
 
 def to_replay(since: datetime | None) -> QuerySet[PlayedHand]:
@@ -32,74 +46,91 @@ def to_replay(since: datetime | None) -> QuerySet[PlayedHand]:
     return recent | hands.filter(table__in=recent.exclude(table__kind=Table.Kind.CASH).values("table"))
 
 
-def problems(since: datetime | None = None, spread: Map = map) -> Iterator[str]:
-    gains: dict[int, Counter[int | None]] = defaultdict(Counter)  # off the books, by table and player
-    ids = list(to_replay(since).order_by("pk").values_list("pk", flat=True))
-    for start in progress(range(0, len(ids), BATCH), "Replaying hands"):
-        hands = PlayedHand.objects.filter(pk__in=ids[start : start + BATCH]).annotate(kind=F("table__kind"))
-        replayed = spread(_moved_or_fault, hands)
-        posted = _posted([hand_key(hand.table_id, hand.number) for hand in hands])
-        for hand, moved in zip(hands, replayed, strict=True):
-            if isinstance(moved, FailedCheck):
-                yield f"{hand}: {moved}"
-            elif hand.kind != Table.Kind.CASH:
-                for (player_id, _), chips in moved.items():
-                    gains[hand.table_id][player_id] += chips
-            elif moved != posted[hand.table_id, hand.number]:
-                yield f"{hand}: its entry is not what its actions give."
-    yield from _unexplained(gains, every_table=not since)
+@contextmanager
+def replaying(since: datetime | None, every_core: bool) -> Iterator[Iterator[str]]:
+    """Gives the problems. With `every_core`, many hands are replayed in other processes while the block does more."""
+    ids = array("q", to_replay(since).order_by("pk").values_list("pk", flat=True).iterator())
+    starts = range(0, len(ids), BATCH)
+    batches = (_read(ids[start : start + BATCH]) for start in starts)
+    spread = every_core and len(ids) >= WORTH_SPREADING
+    with map_across_cores(_check, batches) if spread else nullcontext(map(_check, batches)) as checked:
+        yield _problems(checked, len(starts), every_table=not since)
+
+
+def _problems(checked: Iterable[tuple[list[str], Gains]], batches: int, every_table: bool) -> Iterator[str]:
+    gains = Counter[tuple[int | None, int | None]]()
+    for faults, gained in progress(checked, "Replaying hands", batches):
+        yield from faults
+        gains.update(gained)
+    yield from _unexplained(gains, every_table)
     yield from _unrecorded()
 
 
-def _moved_or_fault(played: PlayedHand) -> Moved | FailedCheck:
-    try:
-        return _replay(played)
-    except FailedCheck as fault:
-        return fault
+def _read(ids: Collection[int]) -> Batch:
+    columns = "table_id, number, game, pot, rake, record, deck"
+    hands = sorted(sql.select_among(f"SELECT {columns} FROM gameplay_playedhand", "id", ids))
+    kinds = sql.select_among("SELECT id, kind FROM tables_table", "id", {hand[0] for hand in hands})
+    cash = {table_id for table_id, kind in kinds if kind == Table.Kind.CASH}
+    keys = {hand_key(*hand[:2]): hand[:2] for hand in hands if hand[0] in cash}
+    numbers = dict(sql.select_among('SELECT "key", hand_number FROM ledger_entry', '"key"', keys))
+    posted: dict[tuple[int, int], Moved] = {}
+    for key, lines in of_entries(keys).items():
+        moved = posted[keys[key]] = {}
+        for line in lines if numbers.get(key) == keys[key][1] else ():
+            whose = line.table_id, line.player, line.purpose
+            moved[whose] = moved.get(whose, 0) + line.amount
+    return Batch(hands, posted)
 
 
-def _replay(played: PlayedHand) -> Moved:
+def _check(batch: Batch) -> tuple[list[str], Gains]:
+    faults: list[str] = []
+    gains: Gains = defaultdict(int)
+    for table_id, number, *stored in batch.hands:
+        try:
+            moved = _replay(table_id, *stored)
+            if (posted := batch.posted.get((table_id, number))) is None:
+                for (_, player_id, _), chips in moved.items():
+                    gains[table_id, player_id] += chips
+            elif any(chips for _, chips in moved.items() ^ posted.items()):
+                raise FailedCheck("its entry is not what its actions give.")
+        except FailedCheck as fault:
+            faults.append(f"{PlayedHand(table_id=table_id, number=number)}: {fault}")
+    return faults, gains
+
+
+def _replay(table_id: int, game: str, pot: int, rake: int, text: str, deck: bytes) -> Moved:
     try:
-        recorded = RecordedHand(played)
-        hand = as_dealt(recorded)
+        steps = phh.Steps(text)
+        player_ids = dict(zip(steps.seats, map(int, steps.record.players or ()), strict=True))
+        hand = as_dealt(steps, fairness.decode(deck) if deck else None)
     except (phh.BadRecord, engine.IllegalMove, LookupError, ValueError):
         raise FailedCheck("Its deal cannot be checked, because its record or its deck cannot be read.") from None
     if not hand.over:
         raise FailedCheck("Its record is unfinished.")
-    if hand.stakes.game != played.game:
-        raise FailedCheck(f"Its record is of another game than {played.game!r}.")
-    result, record = engine.settle(hand), recorded.steps.record
-    stacks = [result.stacks[seat] for seat in hand.players]
-    stated = record.finishing_stacks, record.rake, played.pot, played.rake
-    computed = stacks, result.rake, hand.pot, result.rake
+    if hand.stakes.game != game:
+        raise FailedCheck(f"Its record is of another game than {game!r}.")
+    result, record = engine.settle(hand), steps.record
+    stated = record.finishing_stacks, record.rake, pot, rake
+    computed = list(result.stacks.values()), result.rake, hand.pot, result.rake
     if stated != computed:
         raise FailedCheck(f"Its record has the stacks, rake and pot {stated[:3]}, but its actions give {computed[:3]}.")
-    moved: Moved = Counter({(None, Line.Purpose.RAKE): result.rake})
+    moved: Moved = defaultdict(int, {(table_id, None, RAKE): result.rake})
     for (seat, player), ante in zip(hand.players.items(), record.antes_paid, strict=True):
-        moved[recorded.player_ids[seat], Line.Purpose.ANTE] -= ante
-        moved[recorded.player_ids[seat], Line.Purpose.PLAY] += result.won[seat] - player.total + ante
+        moved[table_id, player_ids[seat], ANTE] -= ante
+        moved[table_id, player_ids[seat], PLAY] += result.won[seat] - player.total + ante
     return moved
 
 
-def _posted(keys: list[str]) -> dict[tuple[int | None, int | None], Moved]:
-    """By the table of each line's account, and the number of the hand."""
-    posted: dict[tuple[int | None, int | None], Moved] = defaultdict(Counter)
-    columns = "account__table_id", "entry__hand_number", "account__player", "purpose", "amount"
-    for table_id, number, player_id, purpose, amount in Line.objects.filter(entry__key__in=keys).values_list(*columns):
-        posted[table_id, number][player_id, purpose] += amount
-    return posted
-
-
-def _unexplained(gains: dict[int, Counter[int | None]], every_table: bool) -> Iterator[str]:
+def _unexplained(gains: Counter[tuple[int | None, int | None]], every_table: bool) -> Iterator[str]:
     """Where chips are not in the ledger, a player's hands at a table must explain all that they gained there."""
+    replayed = {table_id for table_id, _ in gains}
     sittings = Sitting.objects.exclude(table__kind=Table.Kind.CASH).values_list("table", "player")
     for table_id, player_id, gain in sittings.annotate(gain=Sum(F("stack") - F("brought"))):
-        if every_table or table_id in gains:
-            gains[table_id][player_id] -= gain
-    for table_id, by_player in gains.items():
-        for player_id, chips in by_player.items():
-            if chips:
-                yield f"Table {table_id}: the hands of player {player_id} leave {-chips:+,} chips unexplained."
+        if every_table or table_id in replayed:
+            gains[table_id, player_id] -= gain
+    for (table_id, player_id), chips in gains.items():
+        if chips:
+            yield f"Table {table_id}: the hands of player {player_id} leave {-chips:+,} chips unexplained."
 
 
 def _unrecorded() -> Iterator[str]:

@@ -7,27 +7,28 @@ import msgspec
 from casino.core.errors import FailedCheck
 from gameplay.engine import Hand
 from gameplay.fairness import Deck, positions_of
-from gameplay.fairness.deck import tree_of
+from gameplay.fairness.deck import Tree, tree_of
+from gameplay.phh import Steps
 
 from .recorded_hand import RecordedHand
 
 
-def as_dealt(recorded: RecordedHand) -> Hand:
+def as_dealt(steps: Steps, deck: Deck | None) -> Hand:
     """Plays it again from its deck, which checks what no player can: every card, drawn or reshuffled, in every seat."""
-    if not (deck := recorded.deck):
+    if not deck:
         raise FailedCheck("No deck was committed to.")
-    if Deck.of(deck.key).commitment != deck.commitment:
+    if Tree(deck.key).root != deck.commitment:
         raise FailedCheck("Its deck is not the one that was committed to.")
     if deck.sealed().seal != deck.seal:
         raise FailedCheck("Its seeds are not those that were sealed.")
-    if not (hand := recorded.steps.dealt_by(lambda _: deck.cards(recorded.steps.seats), deck.reshuffle)):
+    if not (hand := steps.dealt_by(lambda _: deck.cards(steps.seats), deck.reshuffle)):
         raise FailedCheck("Its cards are not those that its deck and seeds give.")
     return hand
 
 
 def deal_problem(recorded: RecordedHand) -> str:
     try:
-        as_dealt(recorded)
+        as_dealt(recorded.steps, recorded.deck)
     except FailedCheck as fault:
         return str(fault)
     return ""

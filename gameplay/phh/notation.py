@@ -7,6 +7,7 @@ from typing import NamedTuple, cast
 from gameplay.engine import DECK, HIDDEN, Call, Cards, Choice, Declare, Draw, Fold, IllegalMove, Move, Raise
 
 CARDS = frozenset({*DECK, HIDDEN})
+CARD = re.compile("..?")
 PLAYER = re.compile(r"p([0-9]{1,2})")
 AMOUNT = re.compile(r"([0-9]{1,19})(\.0*)?")
 
@@ -19,7 +20,7 @@ class ShowCards(NamedTuple):
     cards: Cards
 
 
-@lru_cache(maxsize=4096)  # most actions recur in every hand
+@lru_cache(maxsize=512)  # most actions recur in every hand
 def parse(action: str) -> tuple[int, DealCards | ShowCards | Move] | None:
     """The player's number and what happens to them, or None for a comment."""
     match action.partition("#")[0].split():
@@ -46,6 +47,7 @@ def parse(action: str) -> tuple[int, DealCards | ShowCards | Move] | None:
     raise IllegalMove("This is no action of these games: they use d dh, f, cc, cbr, sd, dc and sm.")
 
 
+@lru_cache(maxsize=16)
 def _number(player: str) -> int:
     if not (found := PLAYER.fullmatch(player)):
         raise IllegalMove(f"{player[:20]!r} is not a player: they are p1, p2 and so on.")
@@ -53,7 +55,7 @@ def _number(player: str) -> int:
 
 
 def _cards(words: list[str]) -> Cards:
-    cards = tuple(re.findall("..?", "".join(words)))
+    cards = tuple(CARD.findall("".join(words)))
     for card in cards:
         if card not in CARDS:
             raise IllegalMove(f"{card!r} is not a card: write them like As, Td, 2c, Jk or ??.")

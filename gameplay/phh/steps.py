@@ -7,33 +7,35 @@ from msgspec.structs import replace
 from gameplay import engine
 from gameplay.engine import DECK, HIDDEN, Cards, Draw, Hand, IllegalMove, Move, Shuffle
 
-from .files import tables_in
-from .notation import DealCards, ShowCards, parse
+from .notation import DealCards, parse
 from .record import Record, read
-from .writer import actions
+from .writer import actions, fields_of
 
 
 class Steps:
-    """The record must be legal and name every card, as the room's do."""
+    """The record must be one that the room stored: legal, naming every card, and laid out as `write` has it."""
 
     def __init__(self, text: str) -> None:
-        self.record: Record = read(tables_in(text)["1"])
+        self.record: Record = read(fields_of(text))
         self.seats = self.record.seats or list(range(1, len(self.record.starting_stacks) + 1))
-        self.moves: list[tuple[int, Move]] = []
-        self.dealt: dict[int, list[Cards]] = {seat: [] for seat in self.seats}  # five cards, then any replacements
-        for number, event in filter(None, map(parse, self.record.actions)):
-            if isinstance(event, DealCards):
-                self.dealt[self.seats[number - 1]].append(event.cards)
-            elif not isinstance(event, ShowCards):
-                self.moves.append((self.seats[number - 1], event))
+        self.moves = [
+            (self.seats[parsed[0] - 1], parsed[1])
+            for action in self.record.actions
+            if " dh " not in action and " sm " not in action  # cards take the longest to read, and are no moves
+            if (parsed := parse(action)) and isinstance(parsed[1], Move)
+        ]
 
     def __iter__(self) -> Iterator[Hand]:
         """The hand as dealt, and after each move. Its stub is of the real size, but not of the real cards."""
-        cards = [card for deals in self.dealt.values() for card in deals[0]]
+        dealt: dict[int, list[Cards]] = {seat: [] for seat in self.seats}  # five cards, then any replacements
+        for number, event in filter(None, map(parse, self.record.actions)):
+            if isinstance(event, DealCards):
+                dealt[self.seats[number - 1]].append(event.cards)
+        cards = [card for deals in dealt.values() for card in deals[0]]
         hand = self._deal(lambda _: cards + [HIDDEN] * (len(DECK) - len(cards)))
         yield hand
         for seat, move in self.moves:
-            drawn = self.dealt[seat][1] if isinstance(move, Draw) and move.discards else ()
+            drawn = dealt[seat][1] if isinstance(move, Draw) and move.discards else ()
             hand = _act_drawing(hand, seat, move, drawn)
             yield hand
 

@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 from django.db.models import QuerySet
 
+from casino.ledger.lines import PostedLine
 from casino.ledger.models import ClosedDay, JournalPosition, Line
 from casino.room.models import Room
 from tables.seats.settlement import hand_key
@@ -44,7 +45,7 @@ def journal(first: int, last: int, room: Room) -> list[dict[str, Any]]:
     money = cache(lambda chips: str(room.money(chips)))
     running = cents.Running(room.chip_value)
 
-    def priced(entry: entries.PostedEntry, line: entries.PostedLine) -> tuple[str, str]:
+    def priced(entry: entries.PostedEntry, line: PostedLine) -> tuple[str, str]:
         if line.account_kind not in cents.SIGNS:
             return money(line.amount), money(line.balance)
         return str(entry.worth(line, room.chip_value)), str(running.balance(line.account_kind, line.balance, entry.id))

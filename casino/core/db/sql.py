@@ -1,6 +1,7 @@
 """Plain SQL for the statements that run on every action or hand, where building a query costs more than running it."""
 
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -14,6 +15,15 @@ Row = tuple[Any, ...]
 
 def select(statement: str, params: Sequence[Any] = ()) -> list[Row]:
     return list(_execute(statement, params).fetchall())
+
+
+def select_among(statement: str, column: str, values: Collection[int] | Collection[str]) -> list[Row]:
+    """The rows whose column holds one of any number of values. The statement has no WHERE of its own."""
+    if not values:
+        return []
+    if connections["default"].vendor == "postgresql":
+        return select(f"{statement} WHERE {column} = ANY(%s)", [list(values)])
+    return select(f"{statement} WHERE {column} IN (SELECT value FROM json_each(%s))", [json.dumps(list(values))])
 
 
 def change(statement: str, params: Sequence[Any] = ()) -> int:

@@ -16,6 +16,10 @@ from casino.core.errors import Refused
 from . import sql
 
 LAST_START = "last-start"
+WITHOUT_STATISTICS = """
+    SELECT relid::regclass::text FROM pg_stat_user_tables
+    WHERE pg_table_is_visible(relid) AND pg_relation_size(relid) > 100000 AND NOT pg_is_in_recovery()
+    AND (schemaname, relname) NOT IN (SELECT schemaname, tablename FROM pg_stats)"""
 
 
 @contextmanager
@@ -104,6 +108,13 @@ def require_migrated() -> None:
     executor = MigrationExecutor(connection)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
         raise Refused("The database is not up to date. Run `steelwheel migrate`.")
+
+
+def gather_statistics() -> None:
+    """For PostgreSQL's large tables that have none, as after `pg_restore`. It would read all of one to find a row."""
+    if connection.vendor == "postgresql":
+        for (table,) in sql.select(WITHOUT_STATISTICS):
+            sql.change(f"ANALYZE {table}")
 
 
 @contextmanager

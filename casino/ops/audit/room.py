@@ -7,8 +7,7 @@ from typing import NamedTuple
 from casino.accounting.rollup import audit as reports
 from casino.cashier.services import audit as cage
 from casino.cashier.settling import audit as settlements
-from casino.core.console.cores import Map, map_across_cores
-from casino.core.db.storage import snapshot
+from casino.core.db.storage import gather_statistics, snapshot
 from casino.ledger import audit as books
 from casino.ledger.models import Entry
 from gameplay.history import audit as hands
@@ -32,16 +31,14 @@ class AuditReport(NamedTuple):
         return "\n".join([f"Checked {self.entries:,} entries and {self.hands:,} hands.", *verdict])
 
 
-def audit(hands_since: datetime | None = None, spread: Map = map) -> AuditReport:
-    """Checks everything, except that hands before `hands_since` are not replayed."""
-    with snapshot():
+def audit(hands_since: datetime | None = None, every_core: bool = False) -> AuditReport:
+    """Checks everything, except that hands before `hands_since` are not replayed.
+
+    A command asks for `every_core`. A server's own audit keeps to one, and leaves the rest to the tables.
+    """
+    gather_statistics()
+    with snapshot(), hands.replaying(hands_since, every_core) as replays:
         proofs = [books.problems(), reports.problems(), cage.problems(), play.problems(), tournaments.problems()]
         proofs += [settlements.problems(), seasons.problems()]
-        problems = list(islice(chain(triggers.problems(), *proofs, hands.problems(hands_since, spread)), MAX_PROBLEMS))
+        problems = list(islice(chain(triggers.problems(), *proofs, replays), MAX_PROBLEMS))
         return AuditReport(not problems, hands.to_replay(hands_since).count(), Entry.objects.count(), problems)
-
-
-def audit_on_every_core() -> AuditReport:
-    """For a command. A server's own audit keeps to one, and leaves the rest to the tables."""
-    with map_across_cores(hands.to_replay(None).count()) as spread:
-        return audit(spread=spread)

@@ -17,7 +17,7 @@ from casino.core.db import sql, triggers
 from casino.core.db.storage import snapshot
 from casino.core.errors import Refused
 from casino.ops import secret_key
-from casino.ops.audit.room import AuditReport, audit_on_every_core
+from casino.ops.audit.room import AuditReport, audit
 from gameplay.runtime import restoring
 
 from . import archive, lost_secrets, resuming, schema, unencrypted_secrets
@@ -86,7 +86,7 @@ def restore(*, path: Path, despite_audit: bool = False, resume: bool | None = No
         call_command("migrate", verbosity=0)  # for what follows every migration, such as new permissions
         if connection.vendor == "postgresql":  # or the audit's queries are planned for empty tables
             sql.change(f"ANALYZE {', '.join(map(quote, connection.introspection.django_table_names()))}")
-        report = audit_on_every_core()
+        report = audit(every_core=True)
         if not (report.ok or despite_audit):
             advice = "The backup fails the audit, so nothing was restored. Add --despite-audit to restore it as it is."
             raise Refused("\n".join([advice, *report.problems]))

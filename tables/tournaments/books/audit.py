@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from casino.core.console.progress import progress
-from casino.ledger.models import Account, Line
+from casino.core.db import sql
+from casino.ledger.lines import of_entries
+from casino.ledger.models import Account
 from gameplay.engine import even_shares
 from tables.models import Sitting
 from tables.tournaments.models import Chop, Knockout, Payout, Purchase, Tournament, TournamentEntry
@@ -63,9 +65,13 @@ class TournamentAudit:
                 (fund_key(tournament), (Account.Kind.SEASON_FUND, None, None), tournament.fund_transfer),
             ):
                 expected |= {(key, pool, added), (key, source, -added)}
-        lines = Line.objects.filter(entry__in=Line.objects.filter(account__tournament_id=tournament.pk).values("entry"))
-        rows = lines.values_list("entry", "amount", "account__kind", "account__tournament_id", "account__player")
-        posted = {(key, tuple(account), amount) for key, amount, *account in rows}
+        own = sql.select_among("SELECT id FROM ledger_account", "tournament_id", [tournament.pk])
+        keys = sql.select_among("SELECT DISTINCT entry_key FROM ledger_line", "account_id", [pk for (pk,) in own])
+        posted = {
+            (key, (line.account_kind, line.tournament_id, line.player), line.amount)
+            for key, lines in of_entries([key for (key,) in keys]).items()
+            for line in lines
+        }
         for disputed in sorted({str(key) for key, _, amount in expected ^ posted if amount}):
             yield f"the books and its records disagree about {disputed}."
 

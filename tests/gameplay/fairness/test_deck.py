@@ -69,11 +69,11 @@ def test_an_opening_tells_nothing_about_another_card():
     own = tuple(range(0, 16, 2))  # so that the hashes of single cards are among those given
     proof, tree = fairness.proof(deck, own), decks.Tree(deck.key)
     given_hashes = {proof["hashes"][start : start + 24] for start in range(0, len(proof["hashes"]), 24)}
-    leaves = {tree.hashes[position, position + 1]: position for position in range(54)}
+    leaves = {tree.hashes[position]: position for position in range(54)}
     assert len(given_hashes & leaves.keys()) >= 5
     held = proof["salts"] + proof["hashes"] + proof["commitment"] + deck.seal + SEED
     salts = {b"", bytes(18), *(held[start : start + 18] for start in range(len(held)))}
-    cracked = {leaves.get(hashing.leaf(salt, card)) for salt in salts for card in DECK}
+    cracked = {leaves.get(hashing.tree([salt], [card], [])[0]) for salt in salts for card in DECK}
     assert cracked - {None} == set(own)
     assert deck.key not in held and len(set(tree.salts)) == 54
 

@@ -11,9 +11,10 @@ from casino.core.console import cores
 from casino.core.db import triggers
 from casino.ledger.accounts import wallet
 from casino.ledger.services import transfer
-from casino.ops.audit.room import audit, audit_on_every_core
+from casino.ops.audit.room import audit
 from casino.players.actors import SYSTEM
 from gameplay.engine import Call, Fold, Raise
+from gameplay.history import audit as hands
 from gameplay.models import PlayedHand
 from gameplay.runtime.encoding import encode
 from tables.models import Table
@@ -69,12 +70,13 @@ def test_tampering_is_caught(table, statement, problem):
 
 @pytest.mark.slow
 def test_hands_replayed_in_other_processes_are_checked_alike(table, monkeypatch):
-    monkeypatch.setattr(cores, "WORTH_SPREADING", 1)
-    monkeypatch.setattr(cores.os, "cpu_count", lambda: 2)
+    monkeypatch.setattr(hands, "WORTH_SPREADING", 1)
+    monkeypatch.setattr(hands, "BATCH", 1)
+    monkeypatch.setattr(cores, "AHEAD", 1)
     forged = PlayedHand.objects.get()
     forged.pk, forged.number, forged.deck = None, 9, b""
     forged.save()
-    assert audit_on_every_core().problems == [f"{forged}: No deck was committed to."]
+    assert audit(every_core=True).problems == [f"{forged}: No deck was committed to."]
 
 
 def test_a_dropped_trigger_is_caught(table):

@@ -7,7 +7,7 @@ from django.core.management import CommandError
 from casino.core.console.commands import RoomCommand
 from casino.core.console.progress import showing_progress
 from casino.core.db.storage import require_migrated
-from casino.ops.audit.room import audit_on_every_core
+from casino.ops.audit.room import audit
 from casino.ops.secret_key import require_key
 
 
@@ -22,7 +22,7 @@ class Command(RoomCommand):
         require_migrated()
         require_key()
         with showing_progress():
-            report = audit_on_every_core()
+            report = audit(every_core=True)
         self.stdout.write(json.dumps(report._asdict()) if options["json"] else str(report))
         if not report.ok:
             raise CommandError("The audit found problems.")
