@@ -24,6 +24,7 @@ from casino.core.http.origin import SameOriginOnly, deny  # noqa: E402
 from casino.core.http.request_limits import RequestLimits  # noqa: E402
 from casino.core.http.request_queue import RequestQueue  # noqa: E402
 from casino.core.http.static_files import StaticFiles  # noqa: E402
+from casino.core.messaging.bus import bus  # noqa: E402
 from gameplay.realtime.consumers import PageConsumer, TableConsumer  # noqa: E402
 from gameplay.realtime.hub import Hub  # noqa: E402
 
@@ -37,7 +38,7 @@ if settings.EMBEDDED:
 async def lifespan(scope: Any, receive: Any, send: Any) -> None:
     await receive()
     room_time.watch()
-    async with hub.running():
+    async with bus.running(), hub.running():
         with embedded_beat(app) if settings.EMBEDDED else nullcontext():
             await send({"type": "lifespan.startup.complete"})
             await receive()

@@ -54,7 +54,6 @@ SECRET_KEY_FALLBACKS: list[str] = env("SECRET_KEY_FALLBACKS").replace(",", " ").
 SHORT_QUERIES = "-c jit=off -c max_parallel_workers_per_gather=0 -c random_page_cost=1.1"
 
 DATABASES: dict[str, dict[str, Any]]
-CHANNEL_LAYERS: dict[str, dict[str, Any]]
 CACHES: dict[str, dict[str, Any]]
 if EMBEDDED:
     # `migrate` saves the first key that it runs with.
@@ -74,12 +73,6 @@ if EMBEDDED:
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 20,
             },
-        }
-    }
-    CHANNEL_LAYERS = {
-        "default": {
-            "BACKEND": "casino.core.messaging.layers.MemoryLayer",
-            "CONFIG": {"capacity": 10_000},
         }
     }
     # It holds the sign-in limits and the two-factor codes that are used up, and by default forgets past 300 entries.
@@ -107,12 +100,6 @@ else:
     )
     # Pub/sub ignores Redis's database number, so the prefix keeps rooms on one server apart.
     REDIS_PREFIX = f"steelwheel:{DATABASES['default']['NAME']}:"
-    CHANNEL_LAYERS = {
-        "default": {
-            "BACKEND": "casino.core.messaging.layers.RedisLayer",
-            "CONFIG": {"url": REDIS_URL, "prefix": REDIS_PREFIX},
-        }
-    }
     CACHES = {
         "default": {
             "BACKEND": "django.core.cache.backends.redis.RedisCache",

@@ -1,6 +1,5 @@
 """What every socket does: it signs in, reads commands within a rate limit, and answers each one."""
 
-import asyncio
 import logging
 import time
 from contextlib import suppress
@@ -16,16 +15,15 @@ from casino.core.errors import NotAllowed, Refused
 from casino.core.formats import locales
 from casino.live import news
 from casino.live.feeds import Address
-from casino.players.sessions import NOBODY
 from gameplay.dealer import commands
 from gameplay.dealer.cash import TooLate
 
 from . import metrics, protocol
 from .hub import Hub
-from .live_table import Viewer
 from .news_relay import Reader
 from .protocol import Close
 from .turn_relay import SEATS, TURNS
+from .viewers import Viewer
 
 logger = logging.getLogger(__name__)
 
@@ -61,20 +59,18 @@ class RoomConsumer(AsyncWebsocketConsumer):
         super().__init__()
         self.hub = hub
         self.rate_limit = TokenBucket()
-        self.viewer = Viewer(NOBODY)
-        self.reader = Reader(self.viewer)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         """Replaces Channels' loop, which starts a task for each message and sends all sockets through one thread."""
         self.scope, self.base_send = scope, send
-        self.table_id = self.reader.table_id = int(scope["url_route"]["kwargs"].get("table_id", 0))
-        self.reader.locale = locales.of_socket(scope.get("query_string", b""))
-        writer = asyncio.create_task(self._write())
+        self.table_id = int(scope["url_route"]["kwargs"].get("table_id", 0))
+        self.viewer = Viewer(self.hub.writer, scope["state"]["transport"], self.close_if_open)
+        self.reader = Reader(self.viewer, self.table_id, locales.of_socket(scope.get("query_string", b"")))
         try:
-            while (message := await receive())["type"] != "websocket.disconnect":
-                await getattr(self, get_handler_name(message))(message)
+            with formats.override(formats.Formats.of(self.reader.locale)):
+                while (message := await receive())["type"] != "websocket.disconnect":
+                    await getattr(self, get_handler_name(message))(message)
         finally:
-            writer.cancel()
             self.hub.leave(self.reader)
 
     async def connect(self) -> None:
@@ -107,8 +103,7 @@ class RoomConsumer(AsyncWebsocketConsumer):
             self._charge(1)
             command = protocol.read(text_data, self.max_command_bytes)
             self._charge(command.cost - 1)
-            with formats.override(formats.Formats.of(self.reader.locale)):
-                reply = {"type": "ok", "id": command.id} | await self.handle(command)
+            reply = {"type": "ok", "id": command.id} | await self.handle(command)
         except TooLate as late:
             reply = _error(text_data, late.code, str(late)) | {"missed": late.missed.kind}
         except Refused as refusal:
@@ -150,12 +145,9 @@ class RoomConsumer(AsyncWebsocketConsumer):
         self.hub.feeds.leave(reader)
         self.hub.news.join(reader)
 
-    async def _write(self) -> None:
-        outbox = self.viewer.outbox
-        with suppress(OSError, RuntimeError):  # the socket has closed
-            while isinstance(item := await outbox.get(), str):
-                await self.base_send({"type": "websocket.send", "text": item, "bytes": None})
-            await self.close(item.value)
+    async def close_if_open(self, code: int) -> None:
+        with suppress(OSError, RuntimeError):  # it has closed
+            await self.close(code)
 
 
 def _error(text: str | None, code: str, message: str) -> dict[str, Any]:

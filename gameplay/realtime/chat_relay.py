@@ -8,11 +8,11 @@ from typing import Any
 
 from casino.clock import room_time
 from casino.core.db.thread_pool import in_thread
-from casino.core.messaging.layers import Message
+from casino.core.messaging.bus import Message
 from gameplay.chat import selectors, services
 
 from . import protocol
-from .live_table import Viewer
+from .viewers import Viewer
 
 CATCH_UP_SECONDS = 3
 LOOK_BACK = timedelta(seconds=60)  # for a message whose publish was lost
@@ -45,11 +45,11 @@ class ChatRelay:
         if (edition := (line["id"], line.get("until"))) in self._passed_at:
             return
         self._passed_at[edition] = time.monotonic()
-        text = protocol.write({"type": "line", "line": line})
+        frame = protocol.write({"type": "line", "line": line})
         for viewers in [self._listeners.get(table_id, set())] if table_id else self._listeners.values():
             for viewer in viewers:
                 if viewer.sign_in.player_id not in delivery["except"]:
-                    viewer.send(text)
+                    viewer.send(frame)
 
     async def catch_up(self) -> None:
         oldest = time.monotonic() - 2 * LOOK_BACK.seconds

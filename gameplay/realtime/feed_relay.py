@@ -44,7 +44,7 @@ class Audience:
     async def send(self, readers: list[Reader], lines: list[str], patch: patches.Patch | None) -> None:
         """`patch` is None if nothing has changed. Whoever lacks the rendering before gets all the lines."""
         self.lines, self.number = lines, self.number + (patch is not None)
-        update, whole = self._message(patch or []), ""
+        update, whole = self._message(patch or []), b""
         behind = (reader for reader in readers if self.readers.get(reader, self.number) != self.number)
         for count, reader in enumerate(behind, 1):
             if self.readers[reader] == self.number - 1 and patch is not None:
@@ -55,7 +55,7 @@ class Audience:
             if count % BURST == 0:
                 await asyncio.sleep(BURST_PAUSE)
 
-    def _message(self, patch: patches.Patch) -> str:
+    def _message(self, patch: patches.Patch) -> bytes:
         return protocol.write({"type": "feed", "feed": self.address, "patch": patch})
 
 

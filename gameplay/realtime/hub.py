@@ -12,8 +12,7 @@ from casino.clock import heartbeats, room_time
 from casino.core.db.errors import UNAVAILABLE
 from casino.core.db.thread_pool import Batcher, in_thread, longest_wait
 from casino.core.errors import describe
-from casino.core.messaging.bus import Listener, bus
-from casino.core.messaging.layers import Message
+from casino.core.messaging.bus import Message, bus
 from casino.live import news
 from casino.players import sessions
 from gameplay.chat import messages
@@ -26,10 +25,11 @@ from tables.models import Table
 
 from . import chat_relay, metrics, protocol
 from .feed_relay import BURST, BURST_PAUSE, FeedRelay
-from .live_table import LiveTable, Viewer
+from .live_table import LiveTable
 from .news_relay import NewsRelay, Reader
 from .protocol import Close
 from .turn_relay import TurnRelay
+from .viewers import Viewer, Writer
 
 logger = logging.getLogger(__name__)
 
@@ -48,6 +48,7 @@ class Hub:
         self.tables: dict[int, LiveTable] = {}
         self.viewers: defaultdict[int, set[Viewer]] = defaultdict(set)  # by player
         self.pages: set[Viewer] = set()  # the sockets that show no table
+        self.writer = Writer()
         self.chat = chat_relay.ChatRelay()
         self.news = NewsRelay(self._place)
         self.feeds = FeedRelay()
@@ -56,16 +57,14 @@ class Hub:
         self._arrivals: set[int] = set()
         self._loading: dict[int, asyncio.Future[TableState]] = {}
         self._process = uuid.uuid4().hex
-        self._listener = Listener(self._receive)
         self._to_recheck: asyncio.Queue[int] = asyncio.Queue()
         self._to_follow: asyncio.Queue[int] = asyncio.Queue()
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        bus.attach(asyncio.get_running_loop())
-        self._listener.add(sessions.GROUP)
-        self._listener.add(messages.GROUP)
-        self._listener.add(news.GROUP)
+        bus.listen(sessions.GROUP, lambda message: self._to_recheck.put_nowait(message["player"]))
+        bus.listen(messages.GROUP, self.chat.receive)
+        bus.listen(news.GROUP, lambda message: self.news.mark_stale(message["players"]))
         # These are read on another thread.
         metrics.SOCKETS.set_function(lambda: sum(map(len, self.viewers.copy().values())) - len(self.pages))
         metrics.PAGE_SOCKETS.set_function(lambda: len(self.pages))
@@ -73,7 +72,6 @@ class Hub:
         jobs = [
             asyncio.create_task(_repeat(job, pause))
             for job, pause in [
-                (self._listener.run, 1),
                 (self._record_heartbeat, heartbeats.EVERY_SECONDS),
                 (self._catch_up, CATCH_UP_SECONDS),
                 (self._check_guests, CATCH_UP_SECONDS),
@@ -93,7 +91,6 @@ class Hub:
             for job in jobs:
                 job.cancel()
             await asyncio.wait(jobs)
-            await bus.close()
 
     async def join(self, table_id: int, viewer: Viewer) -> LiveTable:
         self.viewers[viewer.sign_in.player_id].add(viewer)
@@ -134,13 +131,13 @@ class Hub:
             state = await self._load(table_id)
             if table_id not in self.tables:
                 self.tables[table_id] = LiveTable(state, self._show_turns)
-                self._listener.add(services.group(table_id))
+                bus.listen(services.group(table_id), self._show_published)
         return self.tables[table_id]
 
     def _release(self, table_id: int) -> None:
         if (table := self.tables.get(table_id)) and not table.viewers and table_id not in self.turns.followers:
             del self.tables[table_id]
-            self._listener.discard(services.group(table_id))
+            bus.ignore(services.group(table_id))
 
     def _follow(self, table_id: int) -> None:
         self._to_follow.put_nowait(table_id)
@@ -164,14 +161,8 @@ class Hub:
             loading.add_done_callback(lambda _: self._loading.pop(table_id))
         return asyncio.shield(self._loading[table_id])
 
-    def _receive(self, message: Message) -> None:
-        if message["type"] == "recheck":
-            self._to_recheck.put_nowait(message["player"])
-        elif message["type"] == "news":
-            self.news.mark_stale(message["players"])
-        elif message["type"] == "line":
-            self.chat.receive(message)
-        elif (table := self.tables.get(message["table"])) and message["n"] > table.state.version:
+    def _show_published(self, message: Message) -> None:
+        if (table := self.tables.get(message["table"])) and message["n"] > table.state.version:
             table.show(decode(message["state"]))
 
     async def _record_heartbeat(self) -> None:
@@ -224,9 +215,9 @@ class Hub:
     async def _send_page_heartbeats(self) -> None:
         pages = list(self.pages)
         for start in range(0, len(pages), BURST):
-            text = page_heartbeat()
+            frame = page_heartbeat()
             for viewer in pages[start : start + BURST]:
-                viewer.send(text)
+                viewer.send(frame)
             await asyncio.sleep(BURST_PAUSE)
 
     async def _check_everyone(self) -> None:
@@ -248,7 +239,7 @@ class Hub:
                     viewer.drop(Close.SIGNED_OUT)
 
 
-def page_heartbeat() -> str:
+def page_heartbeat() -> bytes:
     return protocol.write({"type": "heartbeat", "now": milliseconds(room_time.time())})
 
 

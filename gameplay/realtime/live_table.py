@@ -7,36 +7,12 @@ from typing import Any
 
 from casino.clock import room_time
 from casino.core.db.thread_pool import in_thread
-from casino.players.sessions import SignIn
 from gameplay.dealer.state import TableState
-from gameplay.dealer.visibility import View, merge_patch, milliseconds, private_view, public_view, with_private
+from gameplay.dealer.visibility import merge_patch, milliseconds, private_view, public_view, with_private
 from gameplay.runtime import services
 
 from . import protocol
-from .protocol import Close
-
-MAX_BEHIND = 256
-
-
-class Viewer:
-    """One socket. It has its own queue, so that a slow one delays nobody else."""
-
-    def __init__(self, sign_in: SignIn) -> None:
-        self.sign_in = sign_in
-        self.private: View | None = None
-        self.outbox: asyncio.Queue[str | Close] = asyncio.Queue()
-        self.dropped = False
-
-    def send(self, text: str) -> None:
-        if self.outbox.qsize() >= MAX_BEHIND:
-            self.drop(Close.TOO_SLOW)
-        if not self.dropped:
-            self.outbox.put_nowait(text)
-
-    def drop(self, code: Close) -> None:
-        if not self.dropped:
-            self.dropped = True
-            self.outbox.put_nowait(code)
+from .viewers import Viewer
 
 
 class LiveTable:
@@ -82,9 +58,9 @@ class LiveTable:
         viewer.send(protocol.write(self._stamped("snapshot") | {"view": with_private(self._public, viewer.private)}))
 
     def send_heartbeat(self) -> None:
-        text, self.sent_at = protocol.write(self._stamped("heartbeat")), time.monotonic()
+        frame, self.sent_at = protocol.write(self._stamped("heartbeat")), time.monotonic()
         for viewer in self.viewers:
-            viewer.send(text)
+            viewer.send(frame)
 
     def _stamped(self, kind: str) -> dict[str, Any]:
         return {"type": kind, "n": self.state.version, "now": milliseconds(room_time.time())}

@@ -21,7 +21,7 @@ from casino.live.news import find
 from casino.room.readers import as_read_by
 
 from . import protocol
-from .live_table import Viewer
+from .viewers import Viewer
 
 logger = logging.getLogger(__name__)
 
@@ -48,7 +48,7 @@ class Reader:
         return self.viewer.sign_in.player_id
 
     def tell(self, news: dict[str, Any]) -> None:
-        wanted = {name: protocol.write(value) for name, value in news.items() if name in self.wanted}
+        wanted = {name: msgspec.json.encode(value) for name, value in news.items() if name in self.wanted}
         if items := {name: _item(name, json, self.locale) for name, json in wanted.items()}:
             self.viewer.send(protocol.write({"type": "news", "news": items}))
 
@@ -136,7 +136,7 @@ def _read(askers: dict[tuple[str, str], set[int]]) -> dict[tuple[str, str], dict
 
 
 @lru_cache(maxsize=1024)
-def _item(name: str, json: str, locale: str) -> dict[str, Any]:
+def _item(name: str, json: bytes, locale: str) -> dict[str, Any]:
     """Many people's news is the same, and is rendered once."""
     value, source = msgspec.json.decode(json), find(name)
     if not source.template:

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
+from websockets.frames import Frame, Opcode
 
 from casino.core.errors import Refused
 from casino.core.shown_terms import Terms
@@ -151,5 +152,6 @@ def read_id(text: str | None) -> str | None:
         return None
 
 
-def write(message: Any) -> str:
-    return _encode(message).decode()
+def write(message: Any) -> bytes:
+    """As a WebSocket's frame, which suits any socket, since the room declines compression."""
+    return Frame(Opcode.TEXT, _encode(message)).serialize(mask=False)

@@ -1,4 +1,4 @@
-"""Messages between processes, over the channel layer. Nobody waits for it.
+"""Messages to whoever listens to a group, in this process or any other. Nobody waits for them.
 
 A message can be lost, so whoever listens must also be able to catch up from the database.
 """
@@ -7,121 +7,94 @@ import asyncio
 import logging
 import threading
 from collections import deque
-from collections.abc import Callable
-from typing import Any
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 
-from channels.layers import channel_layers
+from django.conf import settings
 from django.db import transaction
 
 from casino.core.errors import describe
 
-from .layers import Message
+from .redis_relay import Message, RedisRelay
+
+__all__ = ["Bus", "Message", "bus"]
 
 logger = logging.getLogger(__name__)
 
-BACKLOG = 10_000
-
 
 class Bus:
+    """Any thread may call it. Handlers run on its loop."""
+
     def __init__(self) -> None:
         self._loop: asyncio.AbstractEventLoop | None = None
-        self._waiting: deque[tuple[str, Message]] = deque(maxlen=BACKLOG)
-        self._sender: asyncio.Task[None] | None = None
+        self._relay: RedisRelay | None = None
+        self._handlers: dict[str, Callable[[Message], None]] = {}
+        self._waiting: deque[tuple[str, Message]] = deque()
         self._woken = False
         self._starting = threading.Lock()
 
-    def attach(self, loop: asyncio.AbstractEventLoop) -> None:
-        """A server sends on its own loop, because the in-memory layer is not thread-safe."""
-        self._loop, self._sender, self._woken = loop, None, False
-
-    async def close(self) -> None:
-        """Closes the sending connection, before the server's loop ends."""
-        layer: Any = channel_layers["default"]
-        await layer.close()
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """A server gives it its own loop."""
+        self._attach(asyncio.get_running_loop())
+        try:
+            yield
+        finally:
+            self._loop = None
+            if self._relay:
+                await self._relay.close()
 
     def publish(self, group: str, message: Message) -> None:
         self._waiting.append((group, message))
         if not self._woken:
             self._woken = True
-            (self._loop or self._start_loop()).call_soon_threadsafe(self._wake)
+            self._soon(self._send)
 
     def publish_on_commit(self, group: str, message: Message) -> None:
         """A failure is only logged, as the work has committed. Django cannot log that of a `partial`."""
         transaction.on_commit(lambda: self.publish(group, message), robust=True)
 
-    def _start_loop(self) -> asyncio.AbstractEventLoop:
-        """Other processes keep one loop, and so one connection, for life."""
+    def listen(self, group: str, handler: Callable[[Message], None]) -> None:
+        self._handlers[group] = handler
+        self._soon(lambda: self._update_subscription(group))
+
+    def ignore(self, group: str) -> None:
+        self._handlers.pop(group, None)
+        self._soon(lambda: self._update_subscription(group))
+
+    def _soon(self, callback: Callable[[], None]) -> None:
+        """A process that is no server gets a loop in a thread, for life."""
         with self._starting:
-            if self._loop is None:
-                self._loop = asyncio.new_event_loop()
-                threading.Thread(target=self._loop.run_forever, name="bus", daemon=True).start()
-            return self._loop
+            if (loop := self._loop) is None:
+                self._attach(loop := asyncio.new_event_loop())
+                threading.Thread(target=loop.run_forever, name="bus", daemon=True).start()
+        loop.call_soon_threadsafe(callback)
 
-    def _wake(self) -> None:
+    def _attach(self, loop: asyncio.AbstractEventLoop) -> None:
+        self._loop, self._woken = loop, False
+        if not settings.EMBEDDED:
+            self._relay = RedisRelay(settings.REDIS_URL, settings.REDIS_PREFIX, self._deliver, loop)
+            for group in list(self._handlers):
+                self._update_subscription(group)
+
+    def _update_subscription(self, group: str) -> None:
+        if self._relay:
+            self._relay.set_subscribed(group, group in self._handlers)
+
+    def _send(self) -> None:
         self._woken = False
-        if self._sender is None or self._sender.done():
-            self._sender = asyncio.create_task(self._send())
+        while self._waiting:
+            group, message = self._waiting.popleft()
+            if self._relay:
+                self._relay.publish(group, message)
+            self._deliver(group, message)
 
-    async def _send(self) -> None:
-        layer: Any = channel_layers["default"]  # one of those in `layers`
-        try:
-            while self._waiting:
-                batch = [self._waiting.popleft() for _ in range(len(self._waiting))]
-                await layer.group_send_many(batch)
-        except Exception as error:
-            self._waiting.clear()
-            logger.warning("Could not publish: %s", error)
-
-
-class Listener:
-    """A process's one channel, kept subscribed to the groups that it wants."""
-
-    def __init__(self, on_message: Callable[[Message], None]) -> None:
-        self._on_message = on_message
-        self._wanted: set[str] = set()
-        self._subscribed: set[str] = set()
-        self._changed = asyncio.Event()
-
-    def add(self, group: str) -> None:
-        self._wanted.add(group)
-        self._changed.set()
-
-    def discard(self, group: str) -> None:
-        self._wanted.discard(group)
-        self._changed.set()
-
-    async def run(self) -> None:
-        channel = await channel_layers["default"].new_channel()
-        async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(self._receive(channel))
-            tasks.create_task(self._subscribe(channel))
-
-    async def _receive(self, channel: str) -> None:
-        receive = channel_layers["default"].receive
-        while True:
-            message = await receive(channel)
+    def _deliver(self, group: str, message: Message) -> None:
+        if handler := self._handlers.get(group):
             try:
-                self._on_message(message)
+                handler(message)
             except Exception as error:
                 logger.error("Could not handle a %s message: %s", message.get("type"), describe(error))
-
-    async def _subscribe(self, channel: str) -> None:
-        layer = channel_layers["default"]
-        self._subscribed.clear()
-        while True:
-            self._changed.clear()
-            try:
-                for group in self._wanted - self._subscribed:
-                    await layer.group_add(group, channel)
-                    self._subscribed.add(group)
-                for group in self._subscribed - self._wanted:
-                    self._subscribed.discard(group)
-                    await layer.group_discard(group, channel)
-            except Exception as error:
-                logger.warning("Could not subscribe: %s", error)
-                await asyncio.sleep(1)
-            else:
-                await self._changed.wait()
 
 
 bus = Bus()

@@ -3,10 +3,9 @@ import asyncio
 import pytest
 
 from casino.clock.models import Heartbeat
-from casino.players.sessions import SignIn
 from gameplay.realtime import hub
-from gameplay.realtime.live_table import Viewer
 from tests.support.factories import make_table
+from tests.support.fake_socket import FakeSocket
 
 
 @pytest.mark.parametrize(("players", "heartbeats"), [([1] * hub.CROWD, 1), (range(hub.CROWD), 0)])
@@ -18,7 +17,7 @@ def test_a_process_holds_the_clock_while_a_crowd_arrives(transactional_db, monke
     monkeypatch.setattr(hub, "in_thread", in_this_thread)
     table, process = make_table(), hub.Hub()
     for player_id in players:
-        asyncio.run(process.join(table.pk, Viewer(SignIn(player_id, "", ""))))
+        asyncio.run(process.join(table.pk, FakeSocket(player_id).viewer))
     asyncio.run(process._record_heartbeat())
     assert Heartbeat.objects.count() == heartbeats
     asyncio.run(process._record_heartbeat())

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import random
 
@@ -6,15 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from casino.clock.tick import Tick
-from casino.players.sessions import SignIn
 from gameplay import bots, engine
 from gameplay.dealer.cash import Dealer
 from gameplay.dealer.deadlines import due_at
 from gameplay.dealer.state import Seat, Setup, TableState
 from gameplay.dealer.visibility import view_for
-from gameplay.realtime.live_table import MAX_BEHIND, LiveTable, Viewer
-from gameplay.realtime.protocol import Close
+from gameplay.realtime.live_table import LiveTable
 from gameplay.runtime.encoding import decode, encode
+from tests.support.fake_socket import FakeSocket
 from tests.support.table_client import merged
 
 
@@ -33,30 +33,31 @@ def states(game, stacks, rng):
         state, now = dealer.state, due_at(dealer.state)
 
 
-def sent(viewer):
-    while not viewer.outbox.empty():
-        yield viewer.outbox.get_nowait()
-
-
 @settings(max_examples=25)
 @given(st.sampled_from(list(engine.VARIANTS)), st.lists(st.integers(1, 500), min_size=3, max_size=8), st.integers())
 def test_a_snapshot_and_its_updates_equal_a_new_snapshot_even_when_versions_are_missed(game, stacks, seed):
     rng = random.Random(seed)
     history = states(game, stacks, rng)
     table = LiveTable(next(history))
-    viewers = {Viewer(SignIn(player_id, "", "")): None for player_id in (1, 2, 99)}
-    for viewer in viewers:
-        table.viewers.add(viewer)
-        table.send_snapshot(viewer)
-    for _, state in zip(range(80), history, strict=False):
-        assert decode(encode(state)) == state
-        if rng.random() < 0.3:
-            continue
-        table.show(state)
-        for viewer in viewers:
-            for message in map(json.loads, sent(viewer)):
-                viewers[viewer] = message.get("view") or merged(viewers[viewer], message["patch"])
-            assert viewers[viewer] == json.loads(msgspec.json.encode(view_for(state, viewer.sign_in.player_id)))
+    views = {FakeSocket(player_id): None for player_id in (1, 2, 99)}
+
+    async def watch():
+        for socket in views:
+            table.viewers.add(socket.viewer)
+            table.send_snapshot(socket.viewer)
+        for _, state in zip(range(80), history, strict=False):
+            assert decode(encode(state)) == state
+            if rng.random() < 0.3:
+                continue
+            table.show(rng.choice([state, decode(encode(state))]))
+            for socket in views:
+                for message in await socket.heard():
+                    views[socket] = message.get("view") or merged(views[socket], message["patch"])
+                assert views[socket] == json.loads(
+                    msgspec.json.encode(view_for(state, socket.viewer.sign_in.player_id))
+                )
+
+    asyncio.run(watch())
 
 
 def test_a_bot_is_shown_only_what_a_player_in_its_seat_is(monkeypatch):
@@ -66,10 +67,3 @@ def test_a_bot_is_shown_only_what_a_player_in_its_seat_is(monkeypatch):
         pass
     assert seen
     assert not any("cards" in seat or "declaration" in seat for view in seen for seat in view["seats"].values())
-
-
-def test_a_viewer_who_falls_behind_is_dropped():
-    viewer = Viewer(SignIn(1, "", ""))
-    for _ in range(MAX_BEHIND * 2):
-        viewer.send("update")
-    assert list(sent(viewer)) == ["update"] * MAX_BEHIND + [Close.TOO_SLOW]

@@ -15,12 +15,13 @@ from hypothesis import strategies as st
 from casino.core.db import thread_pool
 from casino.core.messaging.bus import bus
 from casino.ops.audit.room import audit
-from casino.players.sessions import SignIn
 from gameplay import engine
 from gameplay.dealer.visibility import merge_patch
 from gameplay.realtime import consumers, protocol
 from gameplay.realtime.hub import Hub
+from gameplay.realtime.news_relay import Reader
 from gameplay.realtime.protocol import Close
+from tests.support.fake_socket import FakeSocket
 from tests.support.table_client import merged
 
 COMMANDS = {each.__struct_config__.tag: each.__struct_fields__ for each in get_args(protocol._commands.type)}
@@ -67,12 +68,11 @@ def in_process(monkeypatch):
 
 def heard_after(text, table, player):
     async def talk():
-        consumer = consumers.TableConsumer(Hub())
-        consumer.table_id, consumer.viewer.sign_in = table.pk, SignIn(player.pk, "", None)
+        consumer, socket = consumers.TableConsumer(Hub()), FakeSocket(player.pk)
+        consumer.table_id, consumer.viewer, consumer.reader = table.pk, socket.viewer, Reader(socket.viewer, table.pk)
         consumer.table = await consumer.hub.join(table.pk, consumer.viewer)
         await consumer.receive(text)
-        outbox = consumer.viewer.outbox
-        return [json.loads(outbox.get_nowait()) for _ in range(outbox.qsize())]
+        return await socket.heard()
 
     return asyncio.run(talk())
 
@@ -111,7 +111,7 @@ def test_a_socket_that_cannot_be_identified_is_told_to_try_later(transactional_d
     async def connect():
         hub = Hub()
         hub.sign_ins = thread_pool.Batcher(unavailable, most=1)
-        scope = {"cookies": {}, "url_route": {"kwargs": {"table_id": 1}}}
+        scope = {"cookies": {}, "state": {"transport": FakeSocket()}, "url_route": {"kwargs": {"table_id": 1}}}
         socket = ApplicationCommunicator(consumers.TableConsumer.as_asgi(hub=hub), scope)
         await socket.send_input({"type": "websocket.connect"})
         assert await socket.receive_output(20) == {"type": "websocket.accept", "subprotocol": None}

@@ -1,5 +1,6 @@
 import json
 
+import msgspec
 import pytest
 
 from casino.core.errors import Refused
@@ -83,7 +84,7 @@ def test_a_view_that_never_was_locks_nobody_in(ann):
 @pytest.mark.parametrize("change", [{"ante": 50}, {"game": "declare"}, {"rake_basis_points": 500, "rake_cap": 9}])
 def test_chips_are_brought_only_at_the_stakes_shown(ann, purchase, change):
     def buying():
-        table = json.loads(protocol.write(ann.felt.view(1)["table"]))
+        table = json.loads(msgspec.json.encode(ann.felt.view(1)["table"]))
         return ann.says(**purchase, amount=200, shown={name: table[name] for name in terms.NAMES})
 
     if purchase["type"] == "sit":

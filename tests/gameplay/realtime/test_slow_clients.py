@@ -10,7 +10,7 @@ from tests.support.factories import make_player, make_table, seat_players
 from tests.support.live_room import cookie_for
 from tests.support.table_client import play_hand
 
-HANDS = 30  # whose updates overfill every buffer on the way
+HANDS = 50  # whose updates overfill every buffer on the way
 
 
 def narrow_socket(url):

@@ -21,6 +21,7 @@ from casino.membership.services import needs_setup, setup_path
 from casino.ops.demo.room import prepare_demo
 from casino.ops.secret_key import require_key
 from gameplay.realtime.protocol import MAX_FRAME_BYTES
+from gameplay.realtime.viewers import TransportInScope
 
 # Longer than clients and proxies keep an idle connection, or their next request could meet its closing.
 KEEP_ALIVE_SECONDS = 130
@@ -69,6 +70,7 @@ class Command(RoomCommand):
             forwarded_allow_ips=settings.TRUSTED_PROXIES,
             http="h11",  # httptools reads headers of any length
             h11_max_incomplete_event_size=4 * MAX_HEAD_BYTES,  # short of this, the room itself names the limit
+            ws=TransportInScope,
             ws_max_size=MAX_FRAME_BYTES,
             ws_per_message_deflate=False,
             timeout_keep_alive=KEEP_ALIVE_SECONDS,
