@@ -7,6 +7,7 @@ from collections.abc import Collection
 
 from django.db.models import F
 
+from casino.cashier.services import approval_requests
 from casino.core import formats
 from casino.core.errors import Refused
 from casino.core.shown_terms import Terms
@@ -20,7 +21,7 @@ from casino.room.models import Room
 
 from . import selectors
 from .models import Approval, Receipt
-from .services import adjustments, markers, purchase_limits, receipts, sales, shifts
+from .services import markers, purchase_limits, receipts, sales, shifts
 from .services.checks import require_cashier
 
 Kind = Entry.Kind
@@ -52,7 +53,7 @@ def set_limit(*, player: Player | None, chips: int | None, key: str, actor: Acto
             return markers.store_limit(player=player, chips=chips, actor=actor)
         if selectors.pending_approvals().filter(kind=Approval.CREDIT_LIMIT, player=player_id).exists():
             raise Refused("A change of this limit is already waiting for approval.")
-        return adjustments.ask(Approval(key=key, kind=Approval.CREDIT_LIMIT, player=player, chips=chips), actor)
+        return approval_requests.ask(Approval(key=key, kind=Approval.CREDIT_LIMIT, player=player, chips=chips), actor)
 
 
 def _needs_approval(player_id: int | None, chips: int) -> bool:

@@ -41,6 +41,9 @@ class PlayerManager(BaseUserManager["Player"]):
         """Everyone but the house's bots and the closed accounts."""
         return self.filter(Q(is_bot=False) | Q(invitation__isnull=False)).exclude(status=Player.Status.CLOSED)
 
+    def closed_ids(self) -> set[int]:
+        return set(self.filter(status=Player.Status.CLOSED).values_list("pk", flat=True))
+
     def without_password(self) -> "models.QuerySet[Player]":
         """Those who may be sent a link to choose their first."""
         unusable = Q(password__startswith=UNUSABLE_PASSWORD_PREFIX)

@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Collection
 from datetime import timedelta
 
-from django.db.models import Q
-
 from casino.clock import room_time
 from casino.ledger.accounts import wallet_balances
 from casino.live import news
@@ -32,7 +30,7 @@ def dropped_games(player_ids: Collection[int]) -> dict[int, tuple[int, ...]]:
     dropped = ScheduledGame.objects.filter(status=ScheduledGame.Status.DROPPED)
     reserved = SeatReservation.objects.filter(player__in=player_ids, game__in=dropped, game__starts_at__gt=since)
     entered = TournamentEntry.objects.filter(
-        ~Q(status=TournamentEntry.Status.WITHDRAWN) | Q(called_off=True),
+        TournamentEntry.SIGNED_UP,
         player__in=player_ids,
         tournament__scheduled__in=dropped,
         tournament__starts_at__gt=since,

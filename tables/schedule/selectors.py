@@ -35,9 +35,8 @@ def games(player_id: int) -> QuerySet[ScheduledGame]:
 
 def tournaments(player_id: int) -> QuerySet[Tournament]:
     """Each has `mine`, which a cancellation does not take away."""
-    entries = TournamentEntry.objects.filter(tournament=OuterRef("pk"), player_id=player_id)
-    kept = ~Q(status=TournamentEntry.Status.WITHDRAWN) | Q(called_off=True)
-    return Tournament.objects.exclude(starts_at=None).annotate(mine=Exists(entries.filter(kept)))
+    entries = TournamentEntry.objects.filter(TournamentEntry.SIGNED_UP, tournament=OuterRef("pk"), player_id=player_id)
+    return Tournament.objects.exclude(starts_at=None).annotate(mine=Exists(entries))
 
 
 def week(first: date, dropped: Collection[int] = (), guest_of: GuestOf = ()) -> list[tuple[date, list[Listing]]]:

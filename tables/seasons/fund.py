@@ -81,4 +81,4 @@ def _pay_player(payment: SeasonPayment, fund: Account, actor: Actor) -> None:
 
 
 def _closed(player_ids: Collection[int]) -> set[int]:
-    return set(Player.objects.filter(status=Player.Status.CLOSED).values_list("pk", flat=True)) & set(player_ids)
+    return Player.objects.closed_ids() & set(player_ids)

@@ -16,7 +16,7 @@ from casino.accounting.models import Subtotal
 from casino.accounting.rollup import closing
 from casino.accounting.rollup.update import update_books
 from casino.backoffice.configuration import services as room_settings
-from casino.cashier import selectors
+from casino.cashier import approvals, selectors
 from casino.cashier.chip_requests import services as chip_requests
 from casino.cashier.models import Approval, Receipt
 from casino.cashier.services import adjustments, cash_outs, purchase_limits, receipts, shifts
@@ -56,8 +56,8 @@ def contest(request, race, monkeypatch):  # noqa: F811
 def test_two_approvals_post_once(contest):
     player = make_player()
     asked = adjust(at_work(), player, 5000)
-    both = [partial(adjustments.approve, approval_id=asked.pk, actor=make_staff("floor")) for _ in range(2)]
-    contest(*both, after=(adjustments, "_decided"), expected=[None, Refused])
+    both = [partial(approvals.approve, approval_id=asked.pk, actor=make_staff("floor")) for _ in range(2)]
+    contest(*both, after=(approvals, "_decided"), expected=[None, Refused])
     assert accounts.wallet_balance(player.pk) == 5000
 
 

@@ -1,6 +1,5 @@
 """0.1.0 kept the schedule's and the waitlists' deadlines as dates and times, and its lost time in another app."""
 
-import gzip
 from datetime import UTC, datetime
 
 import pytest
@@ -33,8 +32,7 @@ result = {
 
 
 def write_old_room(room):
-    room.data.mkdir()
-    (room.data / "room.sqlite3").write_bytes(gzip.decompress((FOLDER / "0.1.0/room.sqlite3.gz").read_bytes()))
+    room.unpack(FOLDER / "0.1.0")
     for change in CHANGES:
         room.query(change)
 

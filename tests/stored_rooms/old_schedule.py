@@ -1,7 +1,5 @@
 """A schedule with every kind of change that 0.1.0 could make to a date, on top of the stored room's Friday game."""
 
-import gzip
-
 from tests.stored_rooms.write import FOLDER
 
 CUP = """json_object('name', 'Nightly', 'buy_in', 100, 'fee', 10, 'guarantee', 500, 'structure_id', 4)"""
@@ -55,8 +53,7 @@ result["with_mondays"] = f"{monday.starts_at:%d %H:%M} {monday.status}"
 
 
 def write_old_room(room):
-    room.data.mkdir()
-    (room.data / "room.sqlite3").write_bytes(gzip.decompress((FOLDER / "0.1.0/room.sqlite3.gz").read_bytes()))
+    room.unpack(FOLDER / "0.1.0")
     for change in CHANGES:
         room.query(change)
 

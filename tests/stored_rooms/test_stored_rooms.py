@@ -1,6 +1,5 @@
 """On SQLite. tests/full_stack/test_stored_rooms.py adds PostgreSQL."""
 
-import gzip
 import re
 from importlib.metadata import version
 
@@ -16,8 +15,7 @@ from tests.support.live_room import ROOT
 
 def assert_it_resumes_in_place(stored, folder):
     with Installation(folder) as room:
-        room.data.mkdir()
-        (room.data / "room.sqlite3").write_bytes(gzip.decompress((stored / "room.sqlite3.gz").read_bytes()))
+        room.unpack(stored)
         use_its_key(room, stored)
         assert_it_resumes(room, room.serve(), stored)
 

@@ -1,5 +1,6 @@
 """A room as its operator has it: the real settings, the installed commands, and one log for all its processes."""
 
+import gzip
 import json
 import os
 import re
@@ -57,6 +58,11 @@ class Installation:
         while self.processes:
             self.processes[-1].kill()
             self.processes.pop().wait()
+
+    def unpack(self, stored):
+        """Gives it the database of a stored room, as that version left it."""
+        self.data.mkdir()
+        (self.data / "room.sqlite3").write_bytes(gzip.decompress((stored / "room.sqlite3.gz").read_bytes()))
 
     def run(self, *command, status=0):
         """Returns what it printed, but for the line that names the room."""

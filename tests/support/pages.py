@@ -1,6 +1,13 @@
-"""Reading a page without depending on where its template breaks lines."""
+"""Signing in, and reading a page without depending on where its template breaks lines."""
 
+from django.test import Client
 from django.utils.html import strip_tags
+
+
+def browser_of(person):
+    client = Client()
+    client.force_login(person)
+    return client
 
 
 def markup(response):

@@ -1,5 +1,3 @@
-import gzip
-
 import pytest
 
 from tests.stored_rooms.resuming import STORED_ROOMS, use_its_key
@@ -18,8 +16,7 @@ def test_tables_frozen_under_the_first_release_play_on_once_thawed_unless_they_w
     """The stored room has a cash table and a tournament's. The third is a tournament's that everyone has left."""
     stored = STORED_ROOMS["0.1.0"]
     with Installation(tmp_path) as room:
-        room.data.mkdir()
-        (room.data / "room.sqlite3").write_bytes(gzip.decompress((stored / "room.sqlite3.gz").read_bytes()))
+        room.unpack(stored)
         use_its_key(room, stored)
         [(columns,)] = room.query("SELECT group_concat(name) FROM pragma_table_info('tables_table') WHERE name <> 'id'")
         room.query(f"INSERT INTO tables_table (id, {columns}) SELECT 3, {columns} FROM tables_table WHERE id = 2")

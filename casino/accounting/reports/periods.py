@@ -146,7 +146,8 @@ def as_it_stands(since: date | None, until: date | None) -> Period:
         today = newest.date + DAY if newest else journal.open_day() or room.gaming_day(room_time.now())
         until = until or today
         since = since or min(oldest.date if oldest else today, until)
-        _check(since, until, today)
+        if problem := problem_with(since, until, today):
+            raise Refused(problem)
         opened_at = newest.ends_at if newest else room.day_starts(today)
         open_from = newest.last_number + 1 if newest else 1
         start = days.filter(date__gte=since).first() if oldest and since > oldest.date else oldest
@@ -181,10 +182,10 @@ def closed_part(whole: Period) -> Period | None:
     return whole if whole.hash else None
 
 
-def _check(since: date, until: date, today: date) -> None:
+def problem_with(since: date, until: date, today: date) -> str:
+    """Why these days are not a period. Empty if they are one."""
     if (latest := max(since, until)) > today:
-        raise Refused(f"The gaming day {latest} has not begun. The open one is {today}.")
+        return f"The gaming day {latest} has not begun. The open one is {today}."
     if since > until:
-        raise Refused(f"The period starts on {since}, which is after its end on {until}.")
-    if since < EARLIEST:
-        raise Refused(f"A period cannot start before {EARLIEST}.")
+        return f"The period starts on {since}, which is after its end on {until}."
+    return f"A period cannot start before {EARLIEST}." if since < EARLIEST else ""

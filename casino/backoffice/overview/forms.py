@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 
-from casino.accounting.reports.periods import DAY, EARLIEST
+from casino.accounting.reports.periods import DAY, problem_with
 from casino.core.http.edit_forms import EditForm
 from casino.core.http.forms import DayField
 
@@ -29,12 +29,8 @@ class WindowForm(forms.Form):
             return {}
         until = until or self.today
         since = since or min(self.began, until)
-        if since > self.today:
-            self.add_error("since", f"The gaming day {since} has not begun.")
-        elif since > until:
-            self.add_error("since", f"The period starts on {since}, which is after its end on {until}.")
-        elif since < EARLIEST:
-            self.add_error("since", f"A period cannot start before {EARLIEST}.")
+        if problem := problem_with(since, min(until, self.today), self.today):  # it may end in the future
+            self.add_error("since", problem)
         elif (until - since).days >= MOST_DAYS:
             self.add_error("since", "The overview covers a year at most.")
         return {"since": since, "until": until}

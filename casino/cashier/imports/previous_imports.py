@@ -28,7 +28,7 @@ class PreviousImports:
         self.hasher = Hasher.for_reading()
         lines = Line.objects.filter(entry__receipt__kind=Entry.Kind.OPENING, amount__gt=0)
         self.opened: dict[int, int] = dict(lines.values_list("account__player", "amount"))
-        self.closed = set(Player.objects.filter(status=Player.Status.CLOSED).values_list("pk", flat=True))
+        self.closed = Player.objects.closed_ids()
         imported = list(ImportedPlayer.objects.values_list("player", "username", "person"))
         here = {username.upper(): pk for username, pk in Player.objects.values_list("username", "pk")}
         by_hash = {username: pk for pk, username, _ in imported}

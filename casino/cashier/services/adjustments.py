@@ -6,37 +6,26 @@ Each returns its receipt, or the approval that it waits for. Chips and cash that
 from datetime import timedelta
 
 from django.db.models import Q, Sum
-from django.urls import reverse as address
 
-from casino.auditlog import log
-from casino.auditlog.actions import Action
 from casino.cashier import selectors
-from casino.cashier.models import Approval, CashOut, Fill, Receipt, Shift
-from casino.cashier.money import ZERO
+from casino.cashier.models import Approval, CashOut, Receipt, Shift
 from casino.clock import room_time
 from casino.core import formats
-from casino.core.errors import NotAllowed, Refused
+from casino.core.errors import Refused
 from casino.ledger import accounts
 from casino.ledger.models import Account, Entry, Line
-from casino.ledger.services import Leg, check_amount, hold, lock, release
-from casino.notifications import outbox
-from casino.notifications.push.models import Topic
-from casino.players.access import require
-from casino.players.actors import SYSTEM, Actor, Authorized
-from casino.players.mentions import mention
+from casino.ledger.services import Leg, check_amount, lock
+from casino.players.actors import SYSTEM, Actor
 from casino.players.models import Player
 from casino.players.roles import Can
-from casino.players.selectors import staff_who
 from casino.room.models import Room
-from casino.room.readers import in_room_formats
 from tables.models import Table
 from tables.seats.settlement import hand_key
 
-from . import markers, receipts, shifts
+from . import approval_requests, receipts, shifts
 from .checks import clean_text, require_cashier
 
 Kind = Entry.Kind
-Status = Approval.Status
 
 COUNTED_TOGETHER = timedelta(hours=24)
 THRESHOLDS_PER_ACTOR = 10  # what one person or API key may move alone in that time, over all wallets
@@ -48,18 +37,6 @@ HOUSE: dict[str, Account.Kind] = {  # the account that pays
     Kind.WRITE_OFF: Account.Kind.BAD_DEBTS,
 }
 REVERSIBLE = {*HOUSE, Kind.SALE, Kind.REDEMPTION, Kind.OVER_SHORT, Kind.MARKER, Kind.COLLECTION, Kind.SETTLEMENT}
-ACTIONS: dict[str, Action] = {
-    Status.PENDING: Action.APPROVAL_REQUESTED,
-    Status.APPROVED: Action.APPROVAL_APPROVED,
-    Status.DECLINED: Action.APPROVAL_DECLINED,
-    Status.WITHDRAWN: Action.APPROVAL_WITHDRAWN,
-}
-# A ruling has promised the player something, so they hear how its request goes. Its receipt tells them of approval.
-COMPENSATION_NOTICES: dict[str, str] = {
-    Status.PENDING: "Compensation of {chips} for your dispute is waiting for approval. It is not yet in your wallet.",
-    Status.DECLINED: "Compensation of {chips} for your dispute was not approved, and has not been paid.",
-    Status.WITHDRAWN: "Compensation of {chips} for your dispute was withdrawn, and has not been paid.",
-}
 TERMS = ("kind", "player_id", "chips", *receipts.SUBJECT)  # what a request and its receipt have in common
 
 
@@ -117,79 +94,11 @@ def is_reversible(receipt: Receipt) -> bool:
     return receipt.kind in REVERSIBLE and not receipt.reverses_id
 
 
-def approve(*, approval_id: int, actor: Player) -> Receipt | Fill | Approval:
-    """Returns what it posted. A credit limit posts nothing, and returns its request."""
-    require(actor, Can.APPROVE)
-    with receipts.cage_lock():
-        approval = Approval.objects.get(pk=approval_id)
-        if objection := objection_to(approval, actor):
-            raise Refused(objection)
-        if _decided(approval, Status.APPROVED, actor):
-            return (approval.receipt or approval.fill or approval).as_repeat()
-        _decide(approval, Status.APPROVED, actor)  # first, to free what was held for it
-        requester = Authorized(person_id=approval.requester_id, api_key_id=approval.api_key_id)
-        if approval.kind == Approval.CREDIT_LIMIT:
-            markers.store_limit(player=approval.player, chips=approval.chips, actor=requester)
-            return approval
-        posted: Receipt | Fill
-        if approval.shift and approval.kind in Fill.Kind.values:
-            fill = Fill(key=approval.key, shift=approval.shift, kind=approval.kind, amount=approval.cash or ZERO)
-            posted = approval.fill = shifts.post_fill(fill, actor=requester, why=approval.reason, approval=approval)
-        else:
-            draft = Receipt(**_terms(approval), approver=actor)
-            draft.reason = approval.reason
-            posted = approval.receipt = _post(draft, approval.key, requester)
-        approval.save()
-        return posted
-
-
-def decline(*, approval_id: int, actor: Player, reason: str) -> bool:
-    require(actor, Can.APPROVE)
-    with receipts.cage_lock():
-        approval = Approval.objects.get(pk=approval_id)
-        if objection := objection_to(approval, actor):
-            raise Refused(objection)
-        if undecided := not _decided(approval, Status.DECLINED, actor):
-            approval.answer = clean_text(reason, needed="Give a reason for declining.")
-            _decide(approval, Status.DECLINED, actor)
-    return undecided
-
-
-def withdraw(*, approval_id: int, actor: Player) -> bool:
-    with receipts.cage_lock():
-        approval = Approval.objects.get(pk=approval_id)
-        if approval.requester_id != actor.pk:
-            raise NotAllowed("That is not your request.")
-        if undecided := not _decided(approval, Status.WITHDRAWN, actor):
-            _decide(approval, Status.WITHDRAWN, actor)
-    return undecided
-
-
-def objection_to(approval: Approval, approver: Player) -> str:
-    """Why this person cannot be the second one. Empty if they can."""
-    interested = {
-        approval.shift.cashier_id if approval.shift else None: "drawer",
-        approval.requester_id: "request",
-        approval.player_id: "wallet",
-    }
-    if approver.pk not in interested or (approver.can(Can.ADJUST) and not Room.current().two_person):
-        return ""
-    return f"Somebody else must decide on your own {interested[approver.pk]}."
-
-
-def ask(approval: Approval, actor: Actor) -> Approval:
-    """Saves a request, and holds the chips and cash that it would take. The caller holds `cage_lock`."""
-    approval.requester_id, approval.api_key_id = actor.person_id, actor.api_key_id
-    approval.save()
-    if approval.player_id and selectors.holding_chips().contains(approval):
-        hold(key=approval.key, wallet=accounts.wallet(approval.player_id), amount=-approval.chips)
-    shifts.check_held_in_drawer(approval)
-    _log(approval, actor, why=approval.reason)
-    _tell_player(approval)
-    interested = [actor.person_id, approval.shift.cashier_id if approval.shift else approval.player_id]
-    approvers, text = staff_who(Can.APPROVE, besides=interested), f"{_describe(approval)} needs your approval."
-    outbox.notify_all(approvers, text, address("approvals"), key=f"approval:{approval.pk}", push=Topic.REQUEST)
-    return approval
+def post_approved(approval: Approval, *, approver: Player, requester: Actor) -> Receipt:
+    """The caller holds `cage_lock`."""
+    draft = Receipt(**_terms(approval), approver=approver)
+    draft.reason = approval.reason
+    return _post(draft, approval.key, requester)
 
 
 def _check_named(player: Player, receipt: Receipt | None, table: Table | None, hand: int | None) -> None:
@@ -220,7 +129,7 @@ def _submit(draft: Receipt, reason: str, key: str, actor: Actor) -> Receipt | Ap
         if draft.reverses_id and selectors.pending_approvals().filter(reverses=draft.reverses_id).exists():
             raise Refused("A reversal of this receipt is already waiting for approval.")
         if actor != SYSTEM and _needs_approval(draft, actor):
-            return ask(_request_for(draft, key), actor)
+            return approval_requests.ask(_request_for(draft, key), actor)
         return _post(draft, key, actor)
 
 
@@ -303,47 +212,3 @@ def _request_for(draft: Receipt, key: str) -> Approval:
 
 def _terms(source: Receipt | Approval) -> dict[str, object]:
     return {name: getattr(source, name) for name in TERMS}
-
-
-def _decided(approval: Approval, status: Status, actor: Player) -> bool:
-    """Whether this person has already done this. Refuses if anything else has ended the request."""
-    if approval.status != Status.PENDING and (approval.status, approval.decider_id) != (status, actor.pk):
-        raise Refused(f"That request has already been {approval.status}.")
-    return approval.status != Status.PENDING
-
-
-def _decide(approval: Approval, status: Status, actor: Player) -> None:
-    approval.status, approval.decider, approval.decided_at = status, actor, room_time.now()
-    approval.save()
-    release(key=approval.key)
-    _log(approval, actor, why=approval.answer)
-    _tell_player(approval)
-    if approval.requester_id and approval.requester_id != actor.pk:
-        text = f"{_describe(approval)} was {status}."
-        outbox.notify(approval.requester_id, text, address("approvals"), key=f"decided:{approval.pk}", mail=False)
-
-
-@in_room_formats()
-def _tell_player(approval: Approval) -> None:
-    if approval.kind == Kind.COMPENSATION and (notice := COMPENSATION_NOTICES.get(approval.status)):
-        text, key = notice.format(chips=receipts.in_words(approval.chips)), f"{approval.status}:{approval.pk}"
-        outbox.notify(approval.player_id or 0, text, approval.hand_url, key=f"compensation {key}")
-
-
-@in_room_formats()
-def _describe(approval: Approval) -> str:
-    if approval.shift_id:
-        what = "undoing of the over or short" if approval.reverses_id else approval.get_kind_display().lower()
-        return f"The {what} for shift {approval.shift_id}"
-    what = "write-off" if approval.kind == Kind.WRITE_OFF else approval.get_kind_display().lower()
-    whom = mention(approval.player_id) if approval.player_id else "everyone"
-    return f"The {what} of {receipts.in_words(abs(approval.chips))} for {whom}"
-
-
-def _log(approval: Approval, actor: Actor, why: str) -> None:
-    facts: dict[str, object] = {"kind": approval.kind, "status": approval.status}
-    facts |= {"shift": approval.shift_id, "money": approval.cash} if approval.shift_id else {"chips": approval.chips}
-    if approval.api_key_id:
-        facts["api_key"] = approval.api_key_id
-    action = ACTIONS[approval.status]
-    log.record(actor=actor, action=action, target=approval, player_id=approval.player_id, after=facts, why=why)

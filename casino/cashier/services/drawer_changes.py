@@ -15,7 +15,7 @@ from casino.players.models import Player
 from casino.players.roles import Can
 from casino.room.models import Room
 
-from . import adjustments, receipts, shifts
+from . import approval_requests, receipts, shifts
 from .checks import clean_text
 
 
@@ -48,7 +48,7 @@ def _submit(draft: Fill, reason: str, key: str, actor: Player) -> Fill | Approva
         if not Room.current().two_person:
             return shifts.post_fill(draft, actor=actor, why=reason)
         request = Approval(key=draft.key, kind=draft.kind, chips=0, shift=draft.shift, cash=draft.amount, reason=reason)
-        return adjustments.ask(request, actor)
+        return approval_requests.ask(request, actor)
 
 
 def _check(draft: Fill) -> None:

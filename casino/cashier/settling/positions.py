@@ -39,7 +39,7 @@ def at(cut_off: datetime) -> list[Position]:
     for player, held in HeldChips.objects.values_list("account__player").annotate(Sum("chips")):
         chips = min(held, figures[player]["wallet"])
         figures[player].update(wallet=-chips, held=chips)
-    closed = set(Player.objects.filter(status=Player.Status.CLOSED).values_list("pk", flat=True))
+    closed = Player.objects.closed_ids()
     positions = []
     for player, each in sorted(figures.items()):
         since = {name: each.pop(name, 0) for name in (*SINCE, "marker_now")}

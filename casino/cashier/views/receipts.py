@@ -4,6 +4,7 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from casino.cashier import approvals
 from casino.core.http.outcomes import report
 from casino.core.http.paging import page_of
 from casino.core.http.refusals import refusal_as_message
@@ -52,9 +53,9 @@ def _staff_receipt(request: PlayerRequest, number: int) -> HttpResponse:
 
 
 @requires(*READERS)
-def approvals(request: PlayerRequest) -> HttpResponse:
+def all_approvals(request: PlayerRequest) -> HttpResponse:
     decided = Approval.objects.exclude(status=Approval.Status.PENDING).select_related("player", "requester", "decider")
-    pending = [(each, adjustments.objection_to(each, request.user)) for each in selectors.pending_approvals()]
+    pending = [(each, approvals.objection_to(each, request.user)) for each in selectors.pending_approvals()]
     context = {"pending": pending, "page": page_of(request, decided.order_by("-decided_at"))}
     return render(request, "cashier/approvals.html", context)
 
@@ -66,7 +67,7 @@ def decide(request: PlayerRequest, approval_id: int) -> HttpResponse:
     with refusal_as_message(request):
         match request.POST.get("action"):
             case "approve":
-                posted = adjustments.approve(approval_id=approval.pk, actor=request.user)
+                posted = approvals.approve(approval_id=approval.pk, actor=request.user)
                 done = f"posted as receipt {posted.number}" if isinstance(posted, Receipt) else "recorded"
                 report(
                     request,
@@ -76,9 +77,9 @@ def decide(request: PlayerRequest, approval_id: int) -> HttpResponse:
                 )
             case "decline":
                 reason = request.POST.get("reason", "")
-                declined = adjustments.decline(approval_id=approval.pk, actor=request.user, reason=reason)
+                declined = approvals.decline(approval_id=approval.pk, actor=request.user, reason=reason)
                 report(request, declined, "Declined. Nothing has moved.", "It has already been declined.")
             case "withdraw":
-                withdrawn = adjustments.withdraw(approval_id=approval.pk, actor=request.user)
+                withdrawn = approvals.withdraw(approval_id=approval.pk, actor=request.user)
                 report(request, withdrawn, "Withdrawn. Nothing has moved.", "It has already been withdrawn.")
     return redirect("approvals")

@@ -9,12 +9,12 @@ from uuid import uuid4
 from django.db import transaction
 from django.db.models import QuerySet
 
-from casino.cashier import credit
+from casino.cashier import approvals, credit
 from casino.cashier.chip_requests import services as chip_requests
 from casino.cashier.chip_requests.buy_ins import BuyIn
 from casino.cashier.chip_requests.models import ChipRequest
 from casino.cashier.models import Approval, Tender
-from casino.cashier.services import adjustments, shifts
+from casino.cashier.services import shifts
 from casino.cashier.settling import payments
 from casino.cashier.settling import services as settling
 from casino.cashier.settling.models import Due, Settlement
@@ -63,7 +63,7 @@ class ClubHistory:
         invitations.approve(player_ids=[each.pk for each in [*self.players, asker]], actor=self.host)
         asked = credit.set_limit(player=None, chips=CREDIT_LIMIT, key=new_key(), actor=self.host)
         if isinstance(asked, Approval):
-            adjustments.approve(approval_id=asked.pk, actor=self.floor)
+            approvals.approve(approval_id=asked.pk, actor=self.floor)
         credit.set_limit(player=asker, chips=BUY_IN, key=new_key(), actor=self.host)
         settling.set_note(player=None, text="Cash or a transfer to the host, by Monday", actor=self.host)
 

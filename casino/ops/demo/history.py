@@ -14,6 +14,7 @@ from uuid import uuid4
 import time_machine
 
 from casino.accounting.rollup.update import update_books
+from casino.cashier import approvals
 from casino.cashier.models import Approval, Tender
 from casino.cashier.services import adjustments, cash_outs, shifts
 from casino.cashier.services.sales import redeem_chips, sell_chips
@@ -157,7 +158,7 @@ class DemoHistory:
             player=self.bots[0], amount=1500, reason="High hand of the week", key=new_key(), actor=self.cashier
         )
         if isinstance(asked, Approval):
-            adjustments.approve(approval_id=asked.pk, actor=self.floor)
+            approvals.approve(approval_id=asked.pk, actor=self.floor)
 
     def _reverse_a_sale(self) -> None:
         sell = partial(sell_chips, player=self.bots[1], actor=self.cashier, tender=Tender.CASH)

@@ -23,6 +23,7 @@ class TournamentEntry(Repeatable, models.Model):
 
     LIVE = (Status.WAITING, Status.PLAYING)
     CONTENDING = Q(status__in=LIVE, place=None, removed=False)
+    SIGNED_UP = ~Q(status=Status.WITHDRAWN) | Q(called_off=True)  # also if the tournament was then canceled
     PUBLIC_FINISH = Q(tournament__status=Tournament.Status.FINISHED, tournament__private=False, place__isnull=False)
 
     tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="entries", db_index=False)

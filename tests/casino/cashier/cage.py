@@ -1,9 +1,7 @@
 from decimal import Decimal
 from uuid import uuid4
 
-from django.test import Client
-
-from casino.cashier import credit
+from casino.cashier import approvals, credit
 from casino.cashier.batches.models import Batch
 from casino.cashier.chip_requests import services as chip_requests
 from casino.cashier.chip_requests.buy_ins import BuyIn
@@ -91,7 +89,7 @@ def busy_cage(text):
 
 
 def approve(approval, approver):
-    return adjustments.approve(approval_id=approval.pk, actor=approver)
+    return approvals.approve(approval_id=approval.pk, actor=approver)
 
 
 def return_cash(cashier, amount, **more):
@@ -102,9 +100,3 @@ def return_cash(cashier, amount, **more):
 def correct_float(cashier, amount, **more):
     terms = {"shift_id": cashier.shift.pk, "reason": "An extra zero", "key": key()} | more
     return drawer_changes.correct_float(amount=Decimal(amount), actor=cashier, **terms)
-
-
-def browser_of(person):
-    client = Client()
-    client.force_login(person)
-    return client

@@ -17,8 +17,9 @@ from casino.offboarding.account_closing import close_account
 from casino.players.actors import SYSTEM
 from casino.players.models import Limit, Player
 from casino.room.models import Room
-from tests.casino.cashier.cage import approve, browser_of, draw, key, redeem, reverse, sell, set_limit
+from tests.casino.cashier.cage import approve, draw, key, redeem, reverse, sell, set_limit
 from tests.support.factories import make_club, make_player, make_staff
+from tests.support.pages import browser_of
 
 pytestmark = pytest.mark.usefixtures("audited")
 

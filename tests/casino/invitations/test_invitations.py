@@ -19,9 +19,9 @@ from casino.players.models import Invitation, Player
 from casino.room.models import Room
 from tables.schedule.models import ScheduledGame
 from tables.tournaments.services import managing
-from tests.casino.cashier.cage import browser_of
 from tests.support.factories import PASSWORD, make_club, make_player, make_tournament
 from tests.support.forms import Tab
+from tests.support.pages import browser_of
 from tests.support.queries import statements
 from tests.support.racing import race
 from tests.support.schedules import games_of, make_series, reserve

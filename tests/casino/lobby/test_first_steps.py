@@ -4,9 +4,10 @@ from casino.auditlog import log
 from casino.auditlog.actions import Action
 from casino.invitations.selectors import leads_to
 from casino.players.models import Invitation
-from tests.casino.cashier.cage import browser_of, set_limit
+from tests.casino.cashier.cage import set_limit
 from tests.support.factories import make_club, make_player, make_table
 from tests.support.forms import Tab
+from tests.support.pages import browser_of
 from tests.support.schedules import make_series
 
 pytestmark = pytest.mark.django_db

@@ -14,8 +14,8 @@ from casino.lobby.results import money, statement_file, views
 from gameplay.models import HandPlayer
 from tables.models import Table
 from tests.casino.accounting.month import at, cells, make_days, march, report
-from tests.casino.cashier.cage import browser_of
 from tests.support.factories import make_player, make_staff
+from tests.support.pages import browser_of
 from tests.tables.tournaments.event import Event
 
 pytestmark = pytest.mark.django_db

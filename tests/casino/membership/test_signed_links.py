@@ -1,5 +1,4 @@
 import csv
-import gzip
 import io
 from datetime import timedelta
 
@@ -192,9 +191,7 @@ def test_first_passwords_are_mailed_once_a_day_to_each_address(ann, maker, staff
 @pytest.mark.slow
 def test_an_upgrade_removes_stored_links_and_still_mails_those_that_wait(tmp_path):
     with Installation(tmp_path) as room:
-        room.data.mkdir()
-        database = room.data / "room.sqlite3"
-        database.write_bytes(gzip.decompress((STORED_ROOMS["0.1.0"] / "room.sqlite3.gz").read_bytes()))
+        room.unpack(STORED_ROOMS["0.1.0"])
         room.query(
             """INSERT INTO room_notice
             (player_id, key, secret_link, next_attempt_at, attempts, last_error, text, link, created_at) VALUES

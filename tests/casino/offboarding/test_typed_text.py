@@ -3,7 +3,6 @@
 import pytest
 from django.apps import apps
 from django.db import connection
-from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils.html import escape
@@ -12,7 +11,7 @@ from hypothesis import strategies as st
 
 from casino.accounting.exports import export
 from casino.accounting.rollup.update import update_books
-from casino.cashier.services import adjustments
+from casino.cashier import approvals
 from casino.core import plain_text
 from casino.core.db.triggers import AppendOnly
 from casino.ledger import journal
@@ -33,15 +32,10 @@ from tables.tournaments.services import entering
 from tests.casino.accounting.api.calling import Api, problem
 from tests.casino.cashier.cage import adjust, approve, at_work, correct_float, key, redeem, return_cash, sell
 from tests.support.factories import make_player, make_staff, make_table, make_tournament, register_players
+from tests.support.pages import browser_of
 from tests.support.playing import deal, folding, play
 
 pytestmark = pytest.mark.django_db
-
-
-def browser_of(player):
-    client = Client()
-    client.force_login(player)
-    return client
 
 
 def rows_with(text, models=None):
@@ -99,7 +93,7 @@ def test_the_cages_references_and_reasons(will, words, floor, staff_client):
     cashier, api = at_work(), Api()
     sale, gift = sell(cashier, will, 10, reference=words), adjust(cashier, will, 5, reason=words)
     asked = adjust(cashier, will, 5000, reason=words)
-    adjustments.decline(approval_id=asked.pk, actor=floor, reason=words)
+    approvals.decline(approval_id=asked.pk, actor=floor, reason=words)
     update_books()
 
     pages = [sale.get_absolute_url(), gift.get_absolute_url(), reverse("approvals"), "/log/?q=pay"]
@@ -116,7 +110,7 @@ def test_the_reasons_for_changing_a_drawer(will, words, staff, floor, staff_clie
     cashier = at_work(cash="5000")
     approve(correct_float(cashier, "500", reason=f"Float: {words}"), floor)
     asked = return_cash(cashier, "100", reason=f"Return: {words}")
-    adjustments.decline(approval_id=asked.pk, actor=floor, reason=f"Answer: {words}")
+    approvals.decline(approval_id=asked.pk, actor=floor, reason=f"Answer: {words}")
     close_account(player_id=will.pk, actor=staff)  # they name the player, but are about the drawer
     for path in (reverse("approvals"), "/log/?q=pay"):
         page = staff_client.get(path).text
@@ -207,7 +201,7 @@ def test_closing_blanks_the_text_about_one_player_and_nobody_elses(will, words, 
         administration.add_note(player_id=player.pk, text=text, key=key(), actor=staff)
         adjust(cashier, player, 5, reason=text)
         asked = api.post("promotions/", {"player": player.pk, "amount": 5000, "reason": text}, f"ask {player}").json()
-        adjustments.decline(approval_id=asked["id"], actor=floor, reason=text)
+        approvals.decline(approval_id=asked["id"], actor=floor, reason=text)
         move = {"player": player.pk, "amount": 5, "tender": "card", "reference": text}
         for _ in range(2):
             assert api.post("withdrawals/", move, f"pay {player}").json()["reference"] == text

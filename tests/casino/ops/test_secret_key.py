@@ -154,8 +154,7 @@ def found_in(folder, secrets):
 @pytest.mark.slow
 def test_no_clear_copy_outlives_the_upgrade_or_restore_of_a_0_1_0_room(tmp_path):
     room, stored = Installation(tmp_path / "upgraded"), STORED_ROOMS["0.1.0"]
-    room.data.mkdir()
-    (room.data / "room.sqlite3").write_bytes(gzip.decompress((stored / "room.sqlite3.gz").read_bytes()))
+    room.unpack(stored)
     with closing(sqlite3.connect(room.data / "room.sqlite3", isolation_level=None)) as database:  # it keeps the log
         database.executescript("PRAGMA journal_mode=WAL; PRAGMA secure_delete=OFF")
         database.execute("INSERT INTO django_session VALUES (?, '', '2999-01-01')", ["c" * 32])

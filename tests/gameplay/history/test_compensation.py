@@ -2,6 +2,7 @@ import pytest
 from django.urls import reverse
 
 from casino.accounting.rollup.update import update_books
+from casino.cashier import approvals
 from casino.cashier.models import Approval, Receipt
 from casino.cashier.services import adjustments
 from casino.core.errors import NotAllowed, Refused
@@ -105,9 +106,9 @@ def test_a_large_one_waits_and_can_be_asked_again_when_it_falls_through(case):
     assert f'href="{case.dispute.hand_url}"' in browser_of(case.manager).get(reverse("approvals")).text
     assert "nothing more was paid" in case.compensate(50, earlier=1)
     with pytest.raises(Refused, match="your own request"):
-        adjustments.approve(approval_id=first.pk, actor=case.judge)
+        approvals.approve(approval_id=first.pk, actor=case.judge)
 
-    adjustments.decline(approval_id=first.pk, actor=case.manager, reason="Twice the pot")
+    approvals.decline(approval_id=first.pk, actor=case.manager, reason="Twice the pot")
     assert case.everyone_reads("was not approved") and "not approved" in case.last_notice
     assert "Twice the pot" in case.staff.get(case.dispute.get_absolute_url()).text
     assert "Twice the pot" not in case.own.get(case.dispute.hand_url).text
@@ -115,12 +116,12 @@ def test_a_large_one_waits_and_can_be_asked_again_when_it_falls_through(case):
     assert "has changed since" in case.compensate(300, earlier=0)
 
     case.compensate(300, earlier=1)
-    adjustments.withdraw(approval_id=Approval.objects.latest("pk").pk, actor=case.judge)
+    approvals.withdraw(approval_id=Approval.objects.latest("pk").pk, actor=case.judge)
     assert case.everyone_reads("was withdrawn") and "withdrawn" in case.last_notice
 
     for _ in range(2):
         case.compensate(250, earlier=2)
-        adjustments.approve(approval_id=Approval.objects.latest("pk").pk, actor=case.manager)
+        approvals.approve(approval_id=Approval.objects.latest("pk").pk, actor=case.manager)
     assert case.wallet == 250 and case.everyone_reads("has been paid.") and "put 250 chips" in case.last_notice
     assert [each.state for each in selectors.compensation_for(case.dispute)] == ["paid", "withdrawn", "declined"]
 
@@ -133,7 +134,7 @@ def test_a_reversal_shows_while_it_waits_and_once_it_is_posted(case):
     assert case.everyone_reads("its reversal is waiting")
     assert "nothing more was paid" in case.compensate(5, earlier=1)
 
-    reversal = adjustments.approve(approval_id=waiting.pk, actor=case.manager)
+    reversal = approvals.approve(approval_id=waiting.pk, actor=case.manager)
     assert case.everyone_reads("and then reversed") and "was reversed, which took 60" in case.last_notice
     assert f'href="{case.dispute.hand_url}"' in case.own.get(reversal.get_absolute_url()).text
     case.rule(60)
@@ -156,7 +157,7 @@ def test_a_ruling_that_cannot_pay_is_not_given(case):
 def test_any_amount_waits_for_a_player_who_may_not_play_and_none_in_a_room_run_alone(case):
     Player.objects.filter(pk=case.player.pk).update(status="suspended")
     assert "is waiting" in case.rule(1)
-    adjustments.withdraw(approval_id=Approval.objects.get().pk, actor=case.judge)
+    approvals.withdraw(approval_id=Approval.objects.get().pk, actor=case.judge)
     Room.change(two_person=False)
     assert "5,000 chips has been paid" in case.compensate("5,000", earlier=1)
 
@@ -171,9 +172,9 @@ def test_the_floor_moves_no_chip_alone(case, two_person):
     Player.objects.filter(pk=case.player.pk).update(role="floor")
     for interested in (floor, Player.objects.get(pk=case.player.pk)):
         with pytest.raises(Refused, match="Somebody else must decide"):
-            adjustments.approve(approval_id=asked, actor=interested)
+            approvals.approve(approval_id=asked, actor=interested)
     assert case.wallet == 0
-    adjustments.approve(approval_id=asked, actor=case.manager)
+    approvals.approve(approval_id=asked, actor=case.manager)
     assert case.wallet == 1
 
 

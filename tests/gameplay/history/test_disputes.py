@@ -3,7 +3,6 @@ import re
 from base64 import b64decode
 
 import pytest
-from django.test import Client
 from django.urls import reverse
 
 from casino.auditlog.actions import Action
@@ -18,17 +17,12 @@ from tables.services import freeze_table
 from tests.form_walk.buttons import Page
 from tests.gameplay.fairness.by_the_book import Book
 from tests.support.factories import make_player, make_staff, make_table, seat_players
+from tests.support.pages import browser_of
 from tests.support.playing import deal, drawing, folding, play
 
 pytestmark = pytest.mark.django_db
 
 RULING = {"verdict": "dismissed", "ruling": "The joker is an ace here."}
-
-
-def browser_of(player):
-    client = Client()
-    client.force_login(player)
-    return client
 
 
 def cards_in(response):

@@ -4,7 +4,6 @@ import re
 from datetime import time, timedelta
 
 import pytest
-from django.test import Client
 from django.urls import get_resolver, reverse
 from django.utils import timezone
 from websockets.exceptions import ConnectionClosed
@@ -33,17 +32,13 @@ from tables.waitlist import services as waitlists
 from tests.support.factories import make_club, make_player, make_staff, make_table, make_tournament, seat_players
 from tests.support.live_room import cookie_for
 from tests.support.page_client import PageClient
+from tests.support.pages import browser_of
 from tests.support.playing import disputed_hand
 from tests.support.pushes import make_group_chat
 from tests.support.schedules import change_series, fresh, games_of, make_series, reserve, run_schedule_at, told
 from tests.support.table_client import connect_to
 
 SECRET = {"name": "Hush", "private": True}
-
-
-def browser_of(player):
-    (client := Client()).force_login(player)
-    return client
 
 
 def invite(game, player):

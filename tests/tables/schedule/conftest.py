@@ -6,6 +6,7 @@ from django.utils import timezone
 from casino.clock.tick import Tick
 from casino.room.models import Room
 from tables.waitlist.timers import WAITLISTS
+from tests.support.factories import make_staff
 from tests.support.schedules import run_schedule_at
 
 
@@ -27,3 +28,9 @@ def time(db, monkeypatch):
     monkeypatch.setattr(timezone, "now", lambda: time.now)
     Room.change(time_zone="America/New_York")
     return time
+
+
+@pytest.fixture
+def planner(client):
+    client.force_login(make_staff("floor"))
+    return client

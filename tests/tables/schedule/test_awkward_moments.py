@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from tables.models import Table
 from tables.tournaments.models import Structure, Tournament
-from tests.support.factories import make_staff, make_table, make_tournament, register_players
+from tests.support.factories import make_table, make_tournament, register_players
 from tests.support.forms import Tab
 from tests.support.schedules import change_series, fresh, games_of, make_series, reserve, told
 
@@ -18,12 +18,6 @@ pytestmark = pytest.mark.usefixtures("time")
 
 TUESDAY, SUNDAY = 1, 6
 PLAYS_ON = "Tuesday 4 March has started, and plays on unchanged until 23:00."
-
-
-@pytest.fixture
-def planner(client):
-    client.force_login(make_staff("floor"))
-    return client
 
 
 def said(response):

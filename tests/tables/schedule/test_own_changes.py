@@ -20,7 +20,7 @@ from tables.schedule.services import dates
 from tables.schedule.services.edits import NeedsConsent
 from tables.tournaments.models import Structure, Tournament
 from tables.tournaments.services import entering, managing
-from tests.support.factories import make_player, make_staff, register_players
+from tests.support.factories import make_player, register_players
 from tests.support.forms import Tab
 from tests.support.schedules import change_series, fresh, games_of, make_series, reserve, told
 
@@ -28,12 +28,6 @@ pytestmark = pytest.mark.usefixtures("time")
 
 MONDAY, FRIDAY, SATURDAY = 0, 4, 5
 ZONE = ZoneInfo("America/New_York")
-
-
-@pytest.fixture
-def planner(client):
-    client.force_login(make_staff("floor"))
-    return client
 
 
 @pytest.fixture

@@ -16,17 +16,11 @@ from tables.schedule.pages import ical
 from tables.schedule.services import dates
 from tables.tournaments.services import entering
 from tables.tournaments.services import managing as tournaments
-from tests.support.factories import make_player, make_staff
+from tests.support.factories import make_player
 from tests.support.pages import markup
 from tests.support.schedules import fresh, games_of, make_series, reserve
 
 pytestmark = pytest.mark.usefixtures("time")
-
-
-@pytest.fixture
-def planner(client):
-    client.force_login(make_staff("floor"))
-    return client
 
 
 @pytest.fixture

@@ -9,19 +9,13 @@ from django.urls import reverse
 from casino.players.actors import SYSTEM
 from tables.schedule.services import dates
 from tables.tournaments.models import Structure, Tournament
-from tests.support.factories import make_staff, make_tournament
+from tests.support.factories import make_tournament
 from tests.support.forms import Tab
 from tests.support.schedules import fresh, games_of, make_series
 
 pytestmark = pytest.mark.usefixtures("time")
 
 FRIDAY = 4
-
-
-@pytest.fixture
-def planner(client):
-    client.force_login(make_staff("floor"))
-    return client
 
 
 @pytest.fixture

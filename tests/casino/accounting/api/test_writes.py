@@ -6,9 +6,9 @@ from django.utils import timezone
 
 from casino.accounting.api.models import StoredResponse
 from casino.auditlog.models import LogEntry
+from casino.cashier import approvals
 from casino.cashier.imports import first_passwords
 from casino.cashier.models import Receipt
-from casino.cashier.services import adjustments
 from casino.ledger.accounts import wallet_balance
 from casino.notifications.models import Event
 from casino.offboarding.account_closing import close_account
@@ -56,7 +56,7 @@ def test_a_large_adjustment_waits_for_someone_other_than_the_keys_maker(staff, p
     asked = api.post("adjustments/", body, "k")
     assert (asked.status_code, asked.json()["status"], wallet_balance(player.pk)) == (202, "pending", 0)
     assert "own wallet" in problem(api.post("adjustments/", body | {"player": staff.pk}), 422, "refused")
-    receipt = adjustments.approve(approval_id=asked.json()["id"], actor=make_staff("floor"))
+    receipt = approvals.approve(approval_id=asked.json()["id"], actor=make_staff("floor"))
     assert api.read(f"approvals/{asked.json()['id']}/")["receipt"] == receipt.number
     assert (api.post("adjustments/", body, "k").content, wallet_balance(player.pk)) == (asked.content, 5000)
 

@@ -16,17 +16,10 @@ from casino.accounting.exports import export, summary
 from casino.core.errors import Refused
 from casino.ledger.models import Line
 from casino.room.models import Room
-from tests.casino.accounting.month import at, cells, content, make_days, march
+from tests.casino.accounting.month import at, cells, content, march
 from tests.casino.cashier.cage import at_work, count, sell
 
 pytestmark = pytest.mark.django_db
-
-
-@pytest.fixture
-def days():
-    made = make_days()
-    with at(4, 13):
-        yield made
 
 
 def test_quickbooks_gets_one_balanced_journal_a_closed_day(days):

@@ -15,8 +15,9 @@ from casino.room.models import Room
 from tests.casino.accounting.api.calling import Api
 from tests.casino.accounting.exports.test_exports import bean_check
 from tests.casino.accounting.month import at, cells, content, march, report
-from tests.casino.cashier.cage import at_work, browser_of, count, redeem, reverse, sell
+from tests.casino.cashier.cage import at_work, count, redeem, reverse, sell
 from tests.support.factories import make_player, make_staff
+from tests.support.pages import browser_of
 
 
 @pytest.fixture

@@ -65,7 +65,7 @@ def test_stakes_run_from_small_to_large_and_only_the_page_writes_them_for_its_re
     with at(2, 13):
         rows = report("profit-and-loss", by="stakes").data()["rows"]
         assert [row["stakes"] for row in rows[:3]] == [f"No limit, ante {ante}" for ante in ("5", "10", "1,000")]
-        client.force_login(make_staff(locale="de"))
+        client.force_login(make_staff(locale="de_DE"))
         assert "No limit, ante 1.000" in client.get("/accounting/reports/profit-and-loss/?by=stakes").text
 
 

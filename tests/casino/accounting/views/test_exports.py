@@ -7,20 +7,12 @@ from django.test import Client
 from casino.accounting import chart_of_accounts
 from casino.accounting.exports import EXPORTS
 from casino.accounting.models import Exported
-from tests.casino.accounting.month import at, cells, make_days, march
+from tests.casino.accounting.month import at, cells, march
 from tests.support.factories import make_staff
 
 pytestmark = pytest.mark.django_db
 
 PAGE = "/accounting/exports/"
-
-
-@pytest.fixture
-def books(client):
-    days = make_days()
-    with at(4, 13):
-        client.force_login(days.manager)
-        yield client
 
 
 def offered(client, query=""):

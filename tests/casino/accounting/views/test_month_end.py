@@ -13,21 +13,13 @@ from casino.cashier.services import cash_outs
 from gameplay.models import Dispute
 from tests.casino.accounting.api.calling import make_key
 from tests.casino.accounting.exports.test_exports import bean_check
-from tests.casino.accounting.month import at, make_days, march
+from tests.casino.accounting.month import at, march
 from tests.casino.cashier.cage import adjust
 from tests.support.factories import make_staff
 
 pytestmark = pytest.mark.django_db
 
 PAGE = "/accounting/month-end/"
-
-
-@pytest.fixture
-def days(client):
-    days = make_days()
-    with at(4, 13):
-        client.force_login(days.manager)
-        yield days
 
 
 def press(client, export, **more):
@@ -44,11 +36,11 @@ def still_open(client, query=""):
     return {item.title: item.number for item, _ in client.get(PAGE + query).context["open_items"]}
 
 
-def test_one_button_gives_last_months_pack(client, days, tmp_path):
+def test_one_button_gives_last_months_pack(books, days, tmp_path):
     with time_machine.travel(datetime(2026, 4, 2, 12, tzinfo=UTC), tick=False):
-        client.force_login(days.manager)
-        assert "Debits equal credits." in client.get(PAGE).text
-        pack = fetch(client, press(client, "beancount"))
+        books.force_login(days.manager)
+        assert "Debits equal credits." in books.get(PAGE).text
+        pack = fetch(books, press(books, "beancount"))
     kinds = [("reports", "xlsx"), ("books", "beancount"), ("hash", "txt")]
     assert pack.namelist() == [f"the-wheel-{what}-2026-03-01-to-2026-03-31.{ending}" for what, ending in kinds]
     workbook, journal, digest = map(pack.read, pack.namelist())
@@ -61,32 +53,32 @@ def test_one_button_gives_last_months_pack(client, days, tmp_path):
     assert [row[:2] for row in book["Still open"].values][1:] == [("Shifts not closed", 1), ("Cash-outs not paid", 1)]
 
 
-def test_a_month_that_is_not_over_stops_at_its_last_closed_day(client, days):
-    assert still_open(client)["Gaming day still open"] == 1
-    page = client.post(PAGE, {"since": march(1), "until": march(4), "export": "quickbooks"}, follow=True)
-    assert "the-wheel-quickbooks-2026-03-01-to-2026-03-03.csv" in fetch(client, page).namelist()
+def test_a_month_that_is_not_over_stops_at_its_last_closed_day(books):
+    assert still_open(books)["Gaming day still open"] == 1
+    page = books.post(PAGE, {"since": march(1), "until": march(4), "export": "quickbooks"}, follow=True)
+    assert "the-wheel-quickbooks-2026-03-01-to-2026-03-03.csv" in fetch(books, page).namelist()
 
 
-def test_only_what_began_by_the_periods_end_is_still_open(client, days):
+def test_only_what_began_by_the_periods_end_is_still_open(books, days):
     adjust(days.late, days.ann, 5000)
     Dispute.objects.create(player=days.ann, table=days.table, number=1, complaint="A misdeal")
-    assert still_open(client).keys() >= {"Requests waiting for approval", "Disputes without a ruling"}
+    assert still_open(books).keys() >= {"Requests waiting for approval", "Disputes without a ruling"}
     first = "?since=2026-03-01&until=2026-03-01"
-    assert still_open(client, first) == {"Cash-outs not paid": 1}
+    assert still_open(books, first) == {"Cash-outs not paid": 1}
     cash_outs.withdraw(player=days.ann, cash_out_id=CashOut.objects.get().pk)
-    assert "Nothing from this period is still open." in client.get(PAGE + first).text
+    assert "Nothing from this period is still open." in books.get(PAGE + first).text
 
 
-def test_an_auditor_is_not_led_to_pages_that_they_may_not_open(client, days):
-    client.force_login(make_staff("auditor"))
-    page = client.get(PAGE).text
+def test_an_auditor_is_not_led_to_pages_that_they_may_not_open(books):
+    books.force_login(make_staff("auditor"))
+    page = books.get(PAGE).text
     assert "Cash-outs not paid" in page and 'href="/cashier/"' not in page
 
 
-def test_the_pack_and_the_export_page_know_of_each_others_days(client, days):
-    fetch(client, press(client, "xero"))
+def test_the_pack_and_the_export_page_know_of_each_others_days(books):
+    fetch(books, press(books, "xero"))
     assert Exported.objects.count() == 1
-    assert "Exported: 1 Mar 2026 to 3 Mar 2026." in client.get("/accounting/exports/").text
+    assert "Exported: 1 Mar 2026 to 3 Mar 2026." in books.get("/accounting/exports/").text
     other = Client()
     other.force_login(make_staff("auditor"))
     page = press(other, "xero")
@@ -94,10 +86,10 @@ def test_the_pack_and_the_export_page_know_of_each_others_days(client, days):
     assert fetch(other, press(other, "xero", again="1")).testzip() is None
 
 
-def test_the_pack_hides_an_uncounted_drawer_from_those_who_may_count_it(client, days):
+def test_the_pack_hides_an_uncounted_drawer_from_those_who_may_count_it(books, days):
     def cash_taken(reader):
-        client.force_login(reader)
-        pack = ZipFile(BytesIO(client.get(f"{PAGE}pack/?since=2026-03-04").getvalue()))
+        books.force_login(reader)
+        pack = ZipFile(BytesIO(books.get(f"{PAGE}pack/?since=2026-03-04").getvalue()))
         heading, *rows = load_workbook(BytesIO(pack.read(pack.namelist()[0])))["Cash by shift and tender"].values
         return rows[-1][heading.index("Taken (USD)")]
 
@@ -105,9 +97,9 @@ def test_the_pack_hides_an_uncounted_drawer_from_those_who_may_count_it(client, 
         assert (cash_taken(days.manager), cash_taken(make_staff("auditor"))) == (0, 2)
 
 
-def test_a_pack_with_names_says_who_the_staff_are(client, days):
+def test_a_pack_with_names_says_who_the_staff_are(books, days):
     def workbook(query):
-        pack = ZipFile(BytesIO(client.get(f"{PAGE}pack/{query}").getvalue()))
+        pack = ZipFile(BytesIO(books.get(f"{PAGE}pack/{query}").getvalue()))
         return load_workbook(BytesIO(pack.read(pack.namelist()[0])))
 
     _, *staff = workbook("?names=on")["Staff"].values
@@ -115,23 +107,23 @@ def test_a_pack_with_names_says_who_the_staff_are(client, days):
     assert "Staff" not in workbook("").sheetnames
 
 
-def test_bad_requests_are_named(client, days):
+def test_bad_requests_are_named(books):
     for query, words in [
         ("export=sage", "valid choice"),
         ("since=x", "Give a date"),
         ("since=2026-03-04", "has closed"),
     ]:
-        assert words in client.get(f"{PAGE}pack/?{query}", follow=True).text
-    assert "Choose a format." in press(client, "").text
+        assert words in books.get(f"{PAGE}pack/?{query}", follow=True).text
+    assert "Choose a format." in press(books, "").text
     assert not Exported.objects.exists()
 
 
-def test_the_api_gives_the_same_pack_and_records_nothing(client, days):
+def test_the_api_gives_the_same_pack_and_records_nothing(books):
     key = {"Authorization": f"Bearer {make_key()}"}
     content = Client().get("/api/v1/exports/month-end/?since=2026-03-01&journal=xero", headers=key).getvalue()
     assert not Exported.objects.exists()
-    client.force_login(make_staff("auditor"))
-    assert content == client.get(f"{PAGE}pack/?since=2026-03-01&export=xero").getvalue()
+    books.force_login(make_staff("auditor"))
+    assert content == books.get(f"{PAGE}pack/?since=2026-03-01&export=xero").getvalue()
 
 
 def test_a_new_room_has_no_pack_yet(staff_client):

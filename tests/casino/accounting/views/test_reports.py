@@ -7,20 +7,12 @@ from casino.accounting import chart_of_accounts
 from casino.accounting.reports import REPORTS
 from casino.accounting.views import reports
 from casino.auditlog.models import LogEntry
-from tests.casino.accounting.month import at, cells, make_days
+from tests.casino.accounting.month import at, cells
 from tests.casino.cashier.cage import at_work, count
 from tests.support.factories import make_staff
 from tests.support.pages import markup
 
 pytestmark = pytest.mark.django_db
-
-
-@pytest.fixture
-def books(client):
-    days = make_days()
-    with at(4, 13):
-        client.force_login(days.manager)
-        yield client
 
 
 def follow(client, page, pattern):

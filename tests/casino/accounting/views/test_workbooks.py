@@ -12,20 +12,12 @@ from casino.accounting.reports import REPORTS
 from casino.core import workbooks
 from casino.core.workbooks import XLSX
 from tests.casino.accounting.api.calling import make_key, problem
-from tests.casino.accounting.month import at, cells, make_days, report
+from tests.casino.accounting.month import cells, report
 from tests.support.libreoffice import needs_libreoffice, read_back, trimmed
 
 pytestmark = pytest.mark.django_db
 
 CLOSED = "since=2026-03-01&until=2026-03-03"
-
-
-@pytest.fixture
-def books(client):
-    days = make_days()
-    with at(4, 13):
-        client.force_login(days.manager)
-        yield client
 
 
 def api(address, **headers):

@@ -11,7 +11,7 @@ import pytest
 
 from casino.accounting import chart_of_accounts
 from casino.accounting.rollup.update import update_books
-from casino.cashier import credit
+from casino.cashier import approvals, credit
 from casino.cashier.models import Approval, CashOut, Tender
 from casino.cashier.services import adjustments, cash_outs, shifts
 from casino.cashier.settling import payments
@@ -140,7 +140,7 @@ class Week:
         try:
             self.approved(outcome)
         except Refused:
-            adjustments.withdraw(approval_id=outcome.pk, actor=self.cashiers[0])
+            approvals.withdraw(approval_id=outcome.pk, actor=self.cashiers[0])
             raise
         legs = (("wallet" if account == "hold" else account, whose, -chips) for account, whose, chips in deed.legs)
         shift = None if deed.shift in self.diary.closed_on else deed.shift

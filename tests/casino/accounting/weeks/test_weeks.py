@@ -24,7 +24,7 @@ from casino.ops.audit.room import audit
 from tests.casino.accounting.api.calling import Api
 from tests.casino.accounting.weeks.diary import PROFIT, Figures
 from tests.casino.accounting.weeks.playing import EVENINGS, ZONE, Week
-from tests.casino.cashier.cage import browser_of
+from tests.support.pages import browser_of
 
 CASH = ("receipts", "taken", "paid", "net", "over_short", "taken_reversed", "paid_reversed")
 ON_PAGES = {"This period": "Profit", "Value": "Chips"}  # as files head them

@@ -1,4 +1,3 @@
-import gzip
 from datetime import timedelta
 
 import pytest
@@ -150,9 +149,7 @@ def test_a_hand_for_hand_table_deals_its_voided_hand_again(db, clock, staff):
 @pytest.mark.slow
 def test_a_room_that_is_upgraded_while_drained_still_knows_its_banner(tmp_path):
     with Installation(tmp_path) as room:
-        room.data.mkdir()
-        database = room.data / "room.sqlite3"
-        database.write_bytes(gzip.decompress((STORED_ROOMS["0.1.0"] / "room.sqlite3.gz").read_bytes()))
+        room.unpack(STORED_ROOMS["0.1.0"])
         room.query("INSERT INTO tables_drain (id, since, tournaments) VALUES (1, '2026-01-02', '[]')")
         room.query(
             """INSERT INTO chat_line (id, key, text, said_at, changed_at) VALUES

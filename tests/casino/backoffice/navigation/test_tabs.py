@@ -10,9 +10,10 @@ from casino.backoffice.navigation.news import waiting_work
 from casino.backoffice.navigation.sections import SECTIONS
 from casino.players.roles import CAPABILITIES
 from casino.room.models import Room
-from tests.casino.cashier.cage import adjust, at_work, browser_of, busy_cage, count
+from tests.casino.cashier.cage import adjust, at_work, busy_cage, count
 from tests.casino.test_routes import AUDIENCE
 from tests.support.factories import make_player, make_staff, make_table
+from tests.support.pages import browser_of
 from tests.support.playing import disputed_hand
 
 pytestmark = pytest.mark.django_db

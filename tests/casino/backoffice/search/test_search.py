@@ -9,8 +9,9 @@ from casino.players.models import Player
 from gameplay.runtime.voiding import void_hand
 from tables import guests
 from tables.models import Table
-from tests.casino.cashier.cage import at_work, browser_of, sell
+from tests.casino.cashier.cage import at_work, sell
 from tests.support.factories import make_player, make_staff, make_table, seat_players
+from tests.support.pages import browser_of
 from tests.support.playing import deal, folding, play
 
 pytestmark = pytest.mark.django_db

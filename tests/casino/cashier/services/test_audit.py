@@ -8,7 +8,8 @@ from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
 from casino.accounting.rollup.update import update_books
-from casino.cashier.services import adjustments, cash_outs
+from casino.cashier import approvals
+from casino.cashier.services import cash_outs
 from casino.core.db import sql, triggers
 from casino.ops.audit.room import audit
 from tests.casino.cashier.cage import adjust, count, reverse, sell
@@ -43,7 +44,7 @@ TAMPERINGS = [
 def days_work(cashier, floor, player):
     sell(cashier, player, 100)
     reverse(cashier, sell(cashier, player, 70))
-    adjustments.approve(approval_id=adjust(cashier, player, 2000).pk, actor=floor)
+    approvals.approve(approval_id=adjust(cashier, player, 2000).pk, actor=floor)
     paid, _ = (cash_outs.request(player=player, amount=30, key=name) for name in "ab")
     cash_outs.pay(cash_out_id=paid.pk, actor=cashier, tender="cash")
     for counter in (cashier, floor):

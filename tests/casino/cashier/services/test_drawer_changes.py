@@ -11,8 +11,9 @@ from casino.accounting.models import DayClosing, TenderTotal
 from casino.accounting.rollup.update import update_books
 from casino.auditlog.actions import Action
 from casino.auditlog.models import LogEntry
+from casino.cashier import approvals
 from casino.cashier.models import Approval, Fill, Receipt
-from casino.cashier.services import adjustments, shifts
+from casino.cashier.services import shifts
 from casino.core.errors import NotAllowed, Refused
 from casino.ledger import accounts
 from casino.ledger.models import Account, ClosedDay
@@ -20,7 +21,6 @@ from casino.room.models import Room
 from tests.casino.cashier.cage import (
     approve,
     at_work,
-    browser_of,
     correct_float,
     count,
     key,
@@ -29,6 +29,7 @@ from tests.casino.cashier.cage import (
     reverse,
 )
 from tests.support.factories import make_player, make_staff
+from tests.support.pages import browser_of
 
 pytestmark = pytest.mark.usefixtures("audited")
 
@@ -93,7 +94,7 @@ def test_only_its_cashier_returns_cash_and_only_somebody_else_approves(cashier, 
     asked = return_cash(manager, "0.01")
     with pytest.raises(Refused, match="your own request"):
         approve(asked, manager)
-    adjustments.withdraw(approval_id=asked.pk, actor=manager)
+    approvals.withdraw(approval_id=asked.pk, actor=manager)
     close(manager, floor, "400")
     with pytest.raises(Refused, match="your own drawer"):
         approve(reverse(cashier, Receipt.objects.get()), manager)

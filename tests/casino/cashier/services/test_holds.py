@@ -5,8 +5,9 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
+from casino.cashier import approvals
 from casino.cashier.models import CashOut
-from casino.cashier.services import adjustments, cash_outs, shifts
+from casino.cashier.services import cash_outs, shifts
 from casino.core.errors import Refused
 from casino.ledger.accounts import wallet_balance
 from casino.ledger.models import HeldChips
@@ -14,9 +15,9 @@ from casino.offboarding.account_closing import close_account
 from casino.ops.audit.room import audit
 from tables.seats import seating
 from tables.tournaments.services import entering
-from tests.casino.cashier.cage import adjust, approve, browser_of, count, key, redeem, reverse, sell
+from tests.casino.cashier.cage import adjust, approve, count, key, redeem, reverse, sell
 from tests.support.factories import make_player, make_staff, make_table, make_tournament
-from tests.support.pages import markup
+from tests.support.pages import browser_of, markup
 
 pytestmark = pytest.mark.usefixtures("audited")
 upgrade = import_module("casino.cashier.migrations.0004_holds")
@@ -83,9 +84,9 @@ def test_ending_a_request_frees_its_chips_and_its_cash(cashier, floor, player, e
     with pytest.raises(Refused, match=r"does not hold US\$501\.00, counting what waiting requests would take"):
         redeem(cashier, other, 501)
     if ending == "decline":
-        adjustments.decline(approval_id=asked.pk, actor=floor, reason="The sale was right")
+        approvals.decline(approval_id=asked.pk, actor=floor, reason="The sale was right")
     else:
-        adjustments.withdraw(approval_id=asked.pk, actor=cashier)
+        approvals.withdraw(approval_id=asked.pk, actor=cashier)
     redeem(cashier, player, 5000)
     assert shifts.expected_cash(cashier.shift) == 500
 
@@ -103,7 +104,7 @@ def test_an_account_does_not_close_over_a_waiting_request(cashier, floor, player
     asked, manager = adjust(cashier, player, 5000), make_staff()
     with pytest.raises(Refused, match="waiting for a second person"):
         close_account(player_id=player.pk, actor=manager)
-    adjustments.decline(approval_id=asked.pk, actor=floor, reason="They are leaving")
+    approvals.decline(approval_id=asked.pk, actor=floor, reason="They are leaving")
     close_account(player_id=player.pk, actor=manager)
 
 
@@ -134,7 +135,7 @@ def test_the_upgrade_holds_what_is_left_for_requests_that_were_waiting(cashier, 
     with pytest.raises(Refused, match="Not enough chips"):
         approve(asked, floor)
     assert wallet_balance(player.pk) == 0
-    adjustments.decline(approval_id=asked.pk, actor=floor, reason="Spent")
+    approvals.decline(approval_id=asked.pk, actor=floor, reason="Spent")
     assert wallet_balance(player.pk) == 4900
 
 

@@ -8,8 +8,8 @@ from django.db import transaction
 from django.urls import reverse as address
 from django.utils import timezone
 
+from casino.cashier import approvals
 from casino.cashier.models import Approval
-from casino.cashier.services import adjustments
 from casino.core.errors import Refused
 from casino.ledger.accounts import wallet_balance
 from casino.membership.self_limits import set_limit, start_break
@@ -17,9 +17,9 @@ from casino.players.models import Player
 from gameplay.runtime.voiding import void_hand
 from tables.seats import seating
 from tables.seats.settlement import Outcome, settle_hand
-from tests.casino.cashier.cage import adjust, approve, browser_of, key, redeem, reverse, sell
+from tests.casino.cashier.cage import adjust, approve, key, redeem, reverse, sell
 from tests.support.factories import make_player, make_table, seat_players
-from tests.support.pages import markup, words
+from tests.support.pages import browser_of, markup, words
 from tests.support.playing import deal
 
 audited = pytest.mark.usefixtures("audited")
@@ -34,7 +34,7 @@ def test_only_a_named_correction_adds_chips_to_a_restricted_player(cashier, floo
     for attempt in (lambda: adjust(cashier, player, 5), lambda: approve(earlier, floor)):
         with pytest.raises(Refused, match="name its receipt or hand"):
             attempt()
-    adjustments.withdraw(approval_id=earlier.pk, actor=cashier)
+    approvals.withdraw(approval_id=earlier.pk, actor=cashier)
     with pytest.raises(Refused, match="not this player's"):
         adjust(cashier, player, 5, receipt=strangers)
     form = {"direction": "add", "amount": 5, "reason": "Paid 55", "receipt": sale.number, "key": key()}

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from casino.auditlog.actions import Action
 from casino.auditlog.models import LogEntry
-from casino.cashier import selectors
+from casino.cashier import approvals, selectors
 from casino.cashier.models import Approval, Receipt
 from casino.cashier.services import adjustments, cash_outs, shifts
 from casino.core.errors import NotAllowed, Refused
@@ -117,11 +117,11 @@ def test_above_the_threshold_a_second_person_approves_once(player, floor):
     assert adjust(manager, player, 1001, key="k") == approval
     assert (wallet_balance(player.pk), floor.notices.count(), manager.notices.count()) == (1000, 1, 0)
     with pytest.raises(Refused, match="your own request"):
-        adjustments.approve(approval_id=approval.pk, actor=manager)
-    receipts = {adjustments.approve(approval_id=approval.pk, actor=floor) for _ in range(2)}
+        approvals.approve(approval_id=approval.pk, actor=manager)
+    receipts = {approvals.approve(approval_id=approval.pk, actor=floor) for _ in range(2)}
     assert receipts == {adjust(manager, player, 1001, key="k")}
     with pytest.raises(Refused, match="already been approved"):
-        adjustments.decline(approval_id=approval.pk, actor=floor, reason="No")
+        approvals.decline(approval_id=approval.pk, actor=floor, reason="No")
     assert wallet_balance(player.pk) == 2001
 
 
@@ -139,7 +139,7 @@ def test_nor_does_spreading_it_over_many_wallets(floor, actors):
     generous, other = actors()
     assert {type(adjust(generous, make_player(), 1000)) for _ in range(10)} == {Receipt}
     waiting = adjust(generous, make_player(), 1)
-    assert adjustments.approve(approval_id=waiting.pk, actor=floor).chips == 1
+    assert approvals.approve(approval_id=waiting.pk, actor=floor).chips == 1
     assert isinstance(adjust(other, make_player(), 1000), Receipt)
     with time_machine.travel(timezone.now() + timedelta(hours=25)):
         assert isinstance(adjust(generous, make_player(), 1000), Receipt)
@@ -152,7 +152,7 @@ def test_chips_taken_away_are_counted_apart_from_chips_given(cashier, player):
 
 
 def test_what_was_approved_or_is_a_day_old_no_longer_counts(cashier, floor, player):
-    adjustments.approve(approval_id=adjust(cashier, player, 5000).pk, actor=floor)
+    approvals.approve(approval_id=adjust(cashier, player, 5000).pk, actor=floor)
     assert isinstance(adjust(cashier, player, 1000), Receipt)
     for hours, outcome in [(23, Approval), (25, Receipt)]:
         with time_machine.travel(timezone.now() + timedelta(hours=hours)):
@@ -161,18 +161,18 @@ def test_what_was_approved_or_is_a_day_old_no_longer_counts(cashier, floor, play
 
 def test_nobody_approves_chips_for_themselves(cashier, floor):
     with pytest.raises(Refused, match="your own wallet"):
-        adjustments.approve(approval_id=adjust(cashier, floor, 5000).pk, actor=floor)
+        approvals.approve(approval_id=adjust(cashier, floor, 5000).pk, actor=floor)
 
 
 def test_a_declined_or_withdrawn_request_moves_nothing(cashier, floor, player):
     declined, withdrawn = adjust(cashier, player, 5000), adjust(cashier, player, 6000)
-    adjustments.decline(approval_id=declined.pk, actor=floor, reason="No slip")
+    approvals.decline(approval_id=declined.pk, actor=floor, reason="No slip")
     with pytest.raises(NotAllowed):
-        adjustments.withdraw(approval_id=withdrawn.pk, actor=floor)
-    adjustments.withdraw(approval_id=withdrawn.pk, actor=cashier)
+        approvals.withdraw(approval_id=withdrawn.pk, actor=floor)
+    approvals.withdraw(approval_id=withdrawn.pk, actor=cashier)
     for each in (declined, withdrawn):
         with pytest.raises(Refused, match="already been"):
-            adjustments.approve(approval_id=each.pk, actor=floor)
+            approvals.approve(approval_id=each.pk, actor=floor)
     assert wallet_balance(player.pk) == 0
 
 
@@ -181,7 +181,7 @@ def test_an_api_key_needs_no_shift_but_a_reason_and_approval(player, floor):
     assert sell(program, player, 5000, "transfer").shift is None
     with pytest.raises(Refused, match="Give a reason"):
         adjust(program, player, 5, reason=" ")
-    receipt = adjustments.approve(approval_id=adjust(program, player, -2000).pk, actor=floor)
+    receipt = approvals.approve(approval_id=adjust(program, player, -2000).pk, actor=floor)
     assert (receipt.api_key_id, receipt.approver, wallet_balance(player.pk)) == (7, floor, 3000)
 
 
@@ -202,7 +202,7 @@ def test_a_large_reversal_waits_and_leaves_a_closed_shift_alone(cashier, floor, 
     approval = reverse(cashier, mistake)
     with pytest.raises(Refused, match="already waiting"):
         reverse(cashier, mistake)
-    assert adjustments.approve(approval_id=approval.pk, actor=floor).shift is None
+    assert approvals.approve(approval_id=approval.pk, actor=floor).shift is None
 
 
 def test_a_cash_out_holds_its_chips_until_it_ends(cashier):
@@ -251,12 +251,12 @@ def test_any_day_at_the_cage_proves(cashier, floor, player, steps):
         lambda n: redeem(cashier, player, n),
         lambda n: adjust(cashier, player, n if n % 3 else -n),
         lambda n: [reverse(cashier, each) for each in pick(Receipt.objects.order_by("pk"), n)],
-        lambda n: [adjustments.approve(approval_id=a.pk, actor=floor) for a in pick(Approval.objects.all(), n)],
+        lambda n: [approvals.approve(approval_id=a.pk, actor=floor) for a in pick(Approval.objects.all(), n)],
         lambda n: cash_outs.request(player=player, amount=n, key=key()),
         lambda n: [cash_outs.pay(cash_out_id=c.pk, actor=cashier, tender="cash") for c in pick(waiting(), n)],
         lambda n: [cash_outs.withdraw(cash_out_id=c.pk, player=player) for c in pick(waiting(), n)],
         lambda n: return_cash(cashier, n),
-        lambda n: [adjustments.withdraw(approval_id=a.pk, actor=cashier) for a in pick(Approval.objects.all(), n)],
+        lambda n: [approvals.withdraw(approval_id=a.pk, actor=cashier) for a in pick(Approval.objects.all(), n)],
     ]
     waiting = selectors.pending_cash_outs
     with transaction.atomic():
@@ -264,7 +264,7 @@ def test_any_day_at_the_cage_proves(cashier, floor, player, steps):
             with suppress(Refused):
                 jobs[job](number)
         for approval in selectors.pending_approvals():  # whatever waits can still be posted
-            adjustments.approve(approval_id=approval.pk, actor=floor)
+            approvals.approve(approval_id=approval.pk, actor=floor)
         returned = shifts.total_of(cashier.shift, "return")
         assert 0 <= shifts.expected_cash(cashier.shift) == 500 - returned - accounts.cage().balance
         assert audit().problems == []

@@ -23,8 +23,9 @@ from casino.players.actors import SYSTEM
 from casino.room.models import Room
 from tests.casino.accounting.api.calling import Api
 from tests.casino.accounting.exports.test_exports import bean_check
-from tests.casino.cashier.cage import adjust, at_work, browser_of, draw, key, redeem, reverse, sell, set_limit, settle
+from tests.casino.cashier.cage import adjust, at_work, draw, key, redeem, reverse, sell, set_limit, settle
 from tests.support.factories import make_club, make_player, make_table, make_tournament, register_players, seat_players
+from tests.support.pages import browser_of
 
 pytestmark = pytest.mark.usefixtures("audited")
 

@@ -6,8 +6,9 @@ from casino.cashier.models import Receipt, Shift
 from casino.cashier.services import cash_outs
 from casino.core.errors import Refused
 from casino.room.models import Room
-from tests.casino.cashier.cage import adjust, at_work, browser_of, key, redeem, reverse, sell
+from tests.casino.cashier.cage import adjust, at_work, key, redeem, reverse, sell
 from tests.support.factories import make_club
+from tests.support.pages import browser_of
 
 pytestmark = pytest.mark.usefixtures("audited")
 

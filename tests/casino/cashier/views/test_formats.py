@@ -14,8 +14,8 @@ from casino.cashier.services.sales import sell_chips
 from casino.ledger import gaming_days
 from casino.ledger.models import ClosedDay, Entry, JournalPosition
 from casino.room.models import Room
-from tests.casino.cashier.cage import browser_of
 from tests.support.factories import make_player, make_table
+from tests.support.pages import browser_of
 
 pytestmark = pytest.mark.django_db
 

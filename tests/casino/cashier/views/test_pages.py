@@ -17,9 +17,8 @@ from casino.ledger.models import Entry
 from casino.players.actors import SYSTEM
 from casino.room.models import Room
 from tests.casino.cashier import cage
-from tests.casino.cashier.cage import browser_of
 from tests.support.factories import make_player, make_staff, make_table, seat_players
-from tests.support.pages import markup
+from tests.support.pages import browser_of, markup
 
 pytestmark = pytest.mark.django_db
 

@@ -1,6 +1,5 @@
 """A real embedded room, from 0.1.0 to its first night. tests/full_stack/test_moving.py adds PostgreSQL."""
 
-import gzip
 import stat
 
 import pytest
@@ -18,9 +17,7 @@ MIGRATIONS = "SELECT COUNT(*) FROM django_migrations"
 
 def test_a_0_1_0_room_is_backed_up_before_its_upgrade_and_after_its_first_night(tmp_path):
     with Installation(tmp_path / "room", STEELWHEEL_BACKUPS_KEPT="") as room:
-        room.data.mkdir()
-        stored = STORED_ROOMS["0.1.0"] / "room.sqlite3.gz"
-        (room.data / "room.sqlite3").write_bytes(gzip.decompress(stored.read_bytes()))
+        room.unpack(STORED_ROOMS["0.1.0"])
         books, migrations, backups = room.query(BOOKS), room.query(MIGRATIONS), room.data / "backups"
 
         backups.touch()
