@@ -26,7 +26,7 @@ Work = Callable[[Dealer], None]
 
 DEALERS = {"cash": Dealer, "tournament": TournamentDealer, "practice": PracticeDealer}
 
-_writer = Batcher(store.write_many, most=32)
+_writer = Batcher(store.write_many, most=32, spacing=0.012)  # a commit costs as much as ten actions in it
 
 
 def group(table_id: int) -> str:

@@ -54,7 +54,7 @@ def due_rows(table_ids: Sequence[int], now: float) -> list[StateRow]:
 
 
 def versions(table_ids: Collection[int]) -> dict[int, int]:
-    return dict(Table.objects.filter(pk__in=table_ids).values_list("pk", "version"))
+    return dict(sql.select_among("SELECT id, version FROM tables_table", "id", table_ids))
 
 
 def load(table_id: int) -> TableState:

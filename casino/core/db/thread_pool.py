@@ -63,10 +63,13 @@ def longest_wait() -> float:
 
 
 class Batcher(Generic[T, R]):
-    """Items that arrive while one batch is in the database go together in the next, and share its commit."""
+    """Items that arrive while one batch is in the database go together in the next, and share its commit.
 
-    def __init__(self, work: Callable[[list[T]], list[R]], most: int) -> None:
-        self._work, self._most = work, most
+    While batches are shared they begin `spacing` seconds apart, unless the next is full.
+    """
+
+    def __init__(self, work: Callable[[list[T]], list[R]], most: int, spacing: float = 0) -> None:
+        self._work, self._most, self._spacing = work, most, spacing
         self._waiting: list[tuple[T, asyncio.Future[R]]] = []
         self._drainer: asyncio.Task[None] | None = None
 
@@ -80,6 +83,7 @@ class Batcher(Generic[T, R]):
     async def _drain(self) -> None:
         while batch := self._waiting[: self._most]:
             del self._waiting[: self._most]
+            next_at = time.monotonic() + self._spacing
             try:
                 results = await in_thread(self._work, [item for item, _ in batch])
             except Exception as error:
@@ -91,3 +95,5 @@ class Batcher(Generic[T, R]):
                 for (_, answer), result in zip(batch, results, strict=True):
                     if not answer.done():
                         answer.set_result(result)
+            if len(batch) > 1 and len(self._waiting) < self._most:
+                await asyncio.sleep(next_at - time.monotonic())

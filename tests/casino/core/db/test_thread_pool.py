@@ -21,3 +21,14 @@ def test_items_that_arrive_together_share_a_batch_and_get_their_own_results():
 
 def test_a_failed_batch_fails_everyone_who_waits():
     assert [type(result) for result in submit_all(lambda items: 1 / 0, range(5))] == [ZeroDivisionError] * 5
+
+
+def test_only_a_shared_batch_that_leaves_no_full_one_waiting_is_followed_by_a_pause(monkeypatch):
+    pauses = []
+
+    async def pause(seconds):
+        pauses.append(seconds)
+
+    monkeypatch.setattr(asyncio, "sleep", pause)
+    submit_all(list, range(7))  # in batches of 3, 3 and 1
+    assert len(pauses) == 1
