@@ -53,6 +53,7 @@ def check_key(**details: Any) -> None:
                 connection.close_pool()  # type: ignore[attr-defined]
 
 
+@signals.beat_init.connect
 @signals.celeryd_after_setup.connect
 def watch_the_time(**details: Any) -> None:
     room_time.watch()

@@ -1,76 +1,157 @@
-"""Celery beat's schedulers. They go by a monotonic clock, keep no file, and build no backlog for absent workers."""
+"""Celery beat's schedulers. They go by a monotonic clock, keep no file, and send only the tasks that have work.
 
+A task says when it has with `@shared_task(only_if=condition)`. It is also sent at its first turn, and then once in
+`NET_SECONDS`, or in its own `at_least_every`, for whatever its condition does not cover.
+"""
+
+import logging
 import threading
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
-from typing import Any
+from queue import SimpleQueue
+from typing import Any, NamedTuple
 
-from celery import Celery, beat, schedules
+from celery import Celery, beat
+from django.db import connection
 
+from casino.core.errors import describe
+
+from . import conditions, room_time
+from .conditions import Condition
+
+logger = logging.getLogger(__name__)
+
+NET_SECONDS = 600
+QUIET_SECONDS = 20  # in which no condition has held, after which beat looks only once in...
+QUIET_PAUSE_SECONDS = 1
 MAX_WAITING = 100
 SOON_SECONDS = 60
 STOP_SECONDS = 5  # a delivery that is cut short is made again
 
 
-def _monotonic_now() -> datetime:
-    return datetime.fromtimestamp(time.monotonic(), UTC)
+class Plan(NamedTuple):
+    entry: beat.ScheduleEntry
+    every: float
+    only_if: Condition | None
+    at_least_every: float
 
 
-class MonotonicEntry(beat.ScheduleEntry):
-    def __init__(self, *, schedule: Any, **fields: Any) -> None:
-        if isinstance(schedule, int | float):
-            schedule = schedules.schedule(schedule, nowfun=_monotonic_now)
-        super().__init__(schedule=schedule, **fields)
+class BaseScheduler(beat.Scheduler):
+    """Every interval is counted from the start, so that tasks share a look and the process wakes seldom."""
+
+    def setup_schedule(self) -> None:
+        self.merge_inplace(self.app.conf.beat_schedule)
+        self._plans = [self._plan(entry) for entry in self.schedule.values()]
+        self._began = time.monotonic()
+        self._elapsed = self._found_work_at = 0.0
+
+    def tick(self, *args: Any, **kwargs: Any) -> float:
+        """Returns the seconds until the next."""
+        self._before, self._elapsed = self._elapsed, time.monotonic() - self._began
+        turns = [plan for plan in self._plans if self._has_come(plan.every)]
+        idle = self._without_work([plan.only_if for plan in turns if plan.only_if])
+        for plan in turns:
+            if plan.only_if not in idle or self._before < plan.every or self._has_come(plan.at_least_every):
+                self.send(plan)
+        pause = min(plan.every for plan in self._plans)
+        if self._elapsed > self._found_work_at + QUIET_SECONDS:
+            pause = max(pause, QUIET_PAUSE_SECONDS)
+        return pause - (time.monotonic() - self._began) % pause
+
+    def send(self, plan: Plan) -> None:
+        raise NotImplementedError
+
+    def _plan(self, entry: beat.ScheduleEntry) -> Plan:
+        task = self.app.tasks.get(entry.task)
+        only_if, at_least_every = getattr(task, "only_if", None), getattr(task, "at_least_every", NET_SECONDS)
+        return Plan(entry, entry.schedule.seconds, only_if, at_least_every)
+
+    def _has_come(self, every: float) -> bool:
+        return int(self._before / every) < int(self._elapsed / every)
+
+    def _without_work(self, asked: list[Condition]) -> list[Condition]:
+        """Those that do not hold. If the database will not say, every task is sent."""
+        if not asked:
+            return []
+        try:
+            if self._has_come(room_time.CHECK_SECONDS):
+                room_time.check()
+            answers = conditions.ask(asked, room_time.time())
+        except Exception as error:
+            logger.warning("Beat cannot tell what is due: %s", describe(error))
+            connection.close()
+            answers = [True] * len(asked)
+        if any(answers):
+            self._found_work_at = self._elapsed
+        return [condition for condition, holds in zip(asked, answers, strict=True) if not holds]
 
 
-class MonotonicScheduler(beat.Scheduler):
-    Entry = MonotonicEntry
+class Scheduler(BaseScheduler):
+    """For workers. It builds no backlog while they are away."""
 
-    def adjust(self, n: float, drift: float = 0) -> float:
-        """Celery would wake 10 ms before each task is due, and then spin."""
-        return n
+    def setup_schedule(self) -> None:
+        super().setup_schedule()
+        self._space = Counter[str]()  # how many more tasks each queue is known to have room for
 
-    def install_default_entries(self, data: Any) -> None:
-        """Omits Celery's cleanup entry. No results are kept, and its wall-clock schedule could block the others."""
+    def send(self, plan: Plan) -> None:
+        self.apply_entry(plan.entry, self.producer)
 
-
-class Scheduler(MonotonicScheduler):
     def apply_async(self, entry: Any, producer: Any = None, advance: bool = True, **kwargs: Any) -> Any:
         """Skips a task that will soon be due again if its queue is long, so that a worker that returns is current."""
-        if producer and entry.schedule.is_due(entry.schedule.now()).next <= SOON_SECONDS:
-            queue = entry.options.get("queue", self.app.conf.task_default_queue)
-            if producer.channel.queue_declare(queue).message_count >= MAX_WAITING:
-                return None
+        queue = entry.options.get("queue", self.app.conf.task_default_queue)
+        if self._space[queue] <= 0:
+            self._space[queue] = MAX_WAITING - producer.channel.queue_declare(queue).message_count
+        if self._space[queue] <= 0 and entry.schedule.seconds <= SOON_SECONDS:
+            return None
+        self._space[queue] -= 1
         return super().apply_async(entry, producer, advance, **kwargs)
+
+
+class EmbeddedScheduler(BaseScheduler):
+    """Quick tasks share a thread. Each slow one has its own, so that a long audit delays no mail."""
+
+    def setup_schedule(self) -> None:
+        super().setup_schedule()
+        self._waiting: set[str] = set()
+        self._queues = defaultdict[str, SimpleQueue[Any]](SimpleQueue)
+        self._threads: dict[str, threading.Thread] = {}
+
+    def send(self, plan: Plan) -> None:
+        entry = plan.entry
+        group = entry.name if entry.options.get("queue") == "slow" else "clock"
+        if entry.name not in self._waiting:
+            self._waiting.add(entry.name)
+            self._queues[group].put(entry)
+        if group not in self._threads:
+            self._threads[group] = threading.Thread(target=self._work, args=[group], name=group, daemon=True)
+            self._threads[group].start()
+
+    def run(self, stop: threading.Event) -> None:
+        while not stop.wait(self.tick()):
+            pass
+        self._waiting.clear()
+        for queue in self._queues.values():
+            queue.put(None)
+        for thread in self._threads.values():
+            thread.join()
+
+    def _work(self, group: str) -> None:
+        while (entry := self._queues[group].get()) and entry.name in self._waiting:
+            self._waiting.discard(entry.name)
+            self.apply_entry(entry)
 
 
 @contextmanager
 def embedded_beat(app: Celery) -> Iterator[None]:
-    """Runs beat's schedule inside this process. Quick tasks share a thread.
-
-    Each slow one has its own, so that a long audit delays no mail.
-    """
-    stop = threading.Event()
-    groups = defaultdict(list)
-    for name, entry in app.conf.beat_schedule.items():
-        groups[name if entry.get("options", {}).get("queue") == "slow" else "clock"].append(name)
-
-    def run(names: list[str]) -> None:
-        scheduler = MonotonicScheduler(app)
-        scheduler.schedule = {name: scheduler.schedule[name] for name in names}
-        while not stop.wait(scheduler.tick()):
-            pass
-
+    """Runs beat's schedule inside this process."""
     app.loader.import_default_modules()
-    threads = [threading.Thread(target=run, args=[names], name=group, daemon=True) for group, names in groups.items()]
-    for thread in threads:
-        thread.start()
+    stop = threading.Event()
+    thread = threading.Thread(target=EmbeddedScheduler(app).run, args=[stop], name="beat", daemon=True)
+    thread.start()
     try:
         yield
     finally:
         stop.set()
-        for thread in threads:
-            thread.join(STOP_SECONDS)
+        thread.join(STOP_SECONDS)

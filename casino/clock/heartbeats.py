@@ -7,21 +7,32 @@ from django.db.models import F
 from django.db.models.functions import Least
 
 from casino.core.db import sql
+from casino.core.messaging.bus import bus
 
 from . import room_time
 from .models import Heartbeat
 
+GROUP = "clock"
 EVERY_SECONDS = 0.4
 AWAY_SECONDS = 1.0  # of silence, from a web process or from the tick
 FORGET_SECONDS = 15.0  # of service by the rest: by then a dead process's players have moved to the others
 
 
-def record(process: str) -> None:
-    sql.change(
-        "INSERT INTO clock_heartbeat (process, seen_at) VALUES (%s, %s) "
+def record(process: str) -> bool:
+    """Returns False, and writes nothing, while the clock rests."""
+    written = sql.change(
+        "INSERT INTO clock_heartbeat (process, seen_at) SELECT %s, %s "
+        "WHERE NOT EXISTS (SELECT 1 FROM clock_downtime WHERE awake_since IS NULL) "
         "ON CONFLICT (process) DO UPDATE SET seen_at = excluded.seen_at",
         [process, room_time.check().now],
     )
+    return bool(written)
+
+
+def call_roll() -> None:
+    """When the clock wakes. A process that ended during its rest kept nobody waiting, so all are forgotten."""
+    Heartbeat.objects.all().delete()
+    bus.publish_on_commit(GROUP, {"type": "awake"})
 
 
 @transaction.atomic

@@ -22,6 +22,7 @@ class Downtime(models.Model):
     ticked_at = models.FloatField()
     lost_seconds = models.FloatField(default=0)
     lost_until = models.FloatField(default=0)
+    awake_since = models.FloatField(null=True)  # empty while the clock rests, as no countdown runs
 
     def __str__(self) -> str:
         return f"{self.lost_seconds:.0f} s lost"

@@ -11,6 +11,7 @@ from typing import TypeVar
 from django.db import models
 
 from casino.clock import room_time
+from casino.clock.conditions import Condition, reached
 
 logger = logging.getLogger(__name__)
 
@@ -40,6 +41,10 @@ class Retried(models.Model):
 
 
 R = TypeVar("R", bound=Retried)
+
+
+def any_due(model: type[Retried]) -> Condition:
+    return reached(model, "next_attempt_at")
 
 
 def deliver_due(rows: models.QuerySet[R], send: Callable[[R], None]) -> None:

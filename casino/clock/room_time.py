@@ -24,7 +24,8 @@ JUMP_SECONDS = 60  # a smaller step is followed at once, and a shorter silence i
 DAY = 24 * 60 * 60
 # The longer the room was down, the longer it waits to trust the clock, but never enough to miss a scheduled start.
 WAKE_SECONDS, WAKE_SECONDS_A_DAY, MAX_WAKE_SECONDS = 60, 20, 600
-SAVE_SECONDS = 10
+CHECK_SECONDS = 5  # the longest that a process which watches goes without a check
+SAVE_SECONDS = 35  # a resting clock saves a little more often, along with its tick
 COLUMNS = "seen_at, correction, settles_at, stopped_at, version"  # of `models.TimeCheck`, as in a `Reading`
 
 
@@ -85,7 +86,7 @@ def unless_in_doubt(work: Callable[[], None]) -> Callable[[], None]:
 
 
 def watch() -> None:
-    """Turns on the detection of clock jumps in this process, which must then call `check` every few seconds."""
+    """Turns on the detection of clock jumps in this process, which must then keep calling `check`."""
     global _watching
     _watching = True
 
@@ -120,13 +121,18 @@ def check() -> Reading:
                 return reading
 
 
+def note_seen(reading: Reading) -> None:
+    """Records that the room was watching at that time."""
+    sql.change("UPDATE clock_timecheck SET seen_at = %s WHERE version = %s", [reading.now, reading.version])
+
+
 def _next_reading(saved: Reading, system_time: float, expected: float | None) -> Reading:
     """`expected` is the room's time by a monotonic clock, if this process has watched since the last change."""
     time = system_time + saved.correction
     if expected is not None and abs(time - expected) > JUMP_SECONDS:
         # While waking, the time that the monotonic clock carries forward was itself in doubt.
         changed = _after_silence(saved, system_time) if saved.stopped_at else _after_jump(expected, system_time)
-    elif abs(time - saved.now) > JUMP_SECONDS:
+    elif not -JUMP_SECONDS <= time - saved.now <= JUMP_SECONDS + SAVE_SECONDS:
         changed = _after_silence(saved, system_time)
     elif saved.settles_at and time >= saved.settles_at:
         changed = Reading(system_time)
@@ -163,12 +169,12 @@ def _doubt(correction: float) -> float:
 
 def _save(reading: Reading, over: Reading) -> bool:
     """Returns False if another process has changed the row."""
-    update = "UPDATE clock_timecheck SET {} WHERE version = %s"
     if reading.version == over.version:
         if abs(reading.now - over.now) > SAVE_SECONDS:
-            sql.change(update.format("seen_at = %s"), [reading.now, over.version])
+            note_seen(reading)
         return True
-    if not sql.change(update.format(f"({COLUMNS}) = {sql.placeholders(reading)}"), [*reading, over.version]):
+    update = f"UPDATE clock_timecheck SET ({COLUMNS}) = {sql.placeholders(reading)} WHERE version = %s"
+    if not sql.change(update, [*reading, over.version]):
         return False
     if reading.correction:
         logger.warning("The system clock has jumped by %+.0f s. The room keeps its own time.", -reading.correction)

@@ -2,11 +2,14 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from casino.core.db.errors import UNAVAILABLE
 from casino.core.errors import describe
 
+from .conditions import NEVER, Condition
 from .tick import Tick
 
 logger = logging.getLogger(__name__)
@@ -21,10 +24,15 @@ class Timer(NamedTuple):
     process_due: ProcessDue
     turn_back: Callable[[float, float], None] | None = None  # is told the seconds stepped back, and the new time
     after_outage: Callable[[], None] | None = None
+    running: Condition = NEVER  # whether a countdown runs, or may begin. While none does, the clock rests
 
     def run(self, tick: Tick) -> None:
         if ids := self.due_ids(tick):
             self.process_due(ids, tick)
+
+
+def any_running(timers: Sequence[Timer]) -> Condition:
+    return reduce(or_, (timer.running for timer in timers), NEVER)
 
 
 def one_by_one(

@@ -11,6 +11,7 @@ from django.db import connection
 from django.db.models import Exists, Max, Min, Model, OuterRef, QuerySet, Subquery
 
 from casino.clock import room_time
+from casino.clock.conditions import Condition, moment, newest
 from casino.core.db import sql
 from casino.room.models import Room
 
@@ -25,6 +26,16 @@ WRITERS = """
     SELECT virtualtransaction FROM pg_locks
     WHERE relation = '{table}'::regclass AND mode = 'RowExclusiveLock' AND pid IS DISTINCT FROM pg_backend_pid()
     AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"""
+
+
+_SETTLED_ID = f"COALESCE({newest(JournalPosition, 'settled_id')}, 0)"
+_NUMBERED = "SELECT COUNT(*) FROM ledger_journalposition WHERE entry_id = ledger_entry.id"
+# For beat. It misses the end of the first day, and of one that is shorter than usual.
+MAY_BE_BEHIND = Condition(
+    f"((SELECT MIN(id) FROM ledger_entry WHERE id > {_SETTLED_ID} AND ({_NUMBERED}) = 0) IS NOT NULL "
+    f"OR {newest(ClosedDay, 'ends_at')} <= %s)",
+    (moment(-DAY.total_seconds()),),
+)
 
 
 def open_day() -> date | None:

@@ -1,7 +1,9 @@
 from celery import shared_task
 
 from casino.clock import room_time
+from casino.clock.retries import any_due
 from casino.players import networks
+from casino.players.models import LinkMail
 from casino.players.session_store import SessionStore
 
 from . import exclusions, signed_links
@@ -15,6 +17,6 @@ def forget_old_visits() -> None:
     SessionStore.clear_expired()  # Django never does by itself
 
 
-@shared_task
+@shared_task(only_if=any_due(LinkMail))
 def mail_links() -> None:
     signed_links.send_mail()

@@ -1,8 +1,12 @@
 from celery import shared_task
 
+from casino.auditlog.models import LogEntry
+from casino.clock.conditions import lately
+from casino.clock.outages import AWAKE
 from casino.core.db import checkpoints
+from casino.ledger.models import Entry
 
 
-@shared_task
+@shared_task(only_if=AWAKE | lately(Entry, "posted_at") | lately(LogEntry, "at"), at_least_every=300)
 def checkpoint() -> None:
     checkpoints.checkpoint()

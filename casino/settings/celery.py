@@ -15,6 +15,7 @@ CELERY_TASK_IGNORE_RESULT = True
 # Whatever waits on the outside world goes to "slow", which has its own worker, or a thread a task when embedded.
 CELERY_TASK_QUEUES: dict[str, dict[str, Any]] = {"celery": {}, "slow": {"exchange": "slow", "routing_key": "slow"}}
 CELERY_BEAT_SCHEDULER = "casino.clock.beat:Scheduler"
+# Each is sent at this pace while it has work: see casino/clock/beat.py.
 # None has `expires`, which Celery reckons by the system clock. The scheduler keeps the queues short instead.
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "tick": {"task": "gameplay.runtime.tasks.run_tick", "schedule": 0.2},
@@ -56,7 +57,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "addresses": {"task": "casino.backoffice.floor.tasks.flag_addresses", "schedule": 10, "options": {"queue": "slow"}},
     "flows": {"task": "casino.backoffice.floor.tasks.flag_flows", "schedule": 300, "options": {"queue": "slow"}},
     "play": {"task": "casino.backoffice.overview.tasks.count_play", "schedule": 2, "options": {"queue": "slow"}},
-    "summary": {"task": "casino.backoffice.overview.tasks.send_summary", "schedule": 60, "options": {"queue": "slow"}},
+    "summary": {"task": "casino.backoffice.overview.tasks.send_summary", "schedule": 300, "options": {"queue": "slow"}},
     "chat": {"task": "gameplay.chat.tasks.forget_old_chat", "schedule": 3600, "options": {"queue": "slow"}},
     "visits": {"task": "casino.membership.tasks.forget_old_visits", "schedule": 3600, "options": {"queue": "slow"}},
 }

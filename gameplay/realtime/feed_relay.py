@@ -63,6 +63,7 @@ class FeedRelay:
     def __init__(self) -> None:
         self._audiences: dict[Edition, Audience] = {}
         self._editions: dict[Reader, set[Edition]] = {}
+        self._watched = asyncio.Event()
 
     def place(self, reader: Reader) -> None:
         """Checks the reader's access, and puts them in the audiences that they now belong to."""
@@ -89,9 +90,13 @@ class FeedRelay:
             audience.due_at = min(audience.due_at, audience.rendered_at + SOONEST)
         if editions:
             self._editions[reader] = editions
+            self._watched.set()
 
     async def render_due(self) -> None:
         """One at a time, the longest due first."""
+        if not self._audiences:
+            self._watched.clear()
+            await self._watched.wait()
         now = time.monotonic()
         due = [each for each in self._audiences.values() if each.due_at <= now]
         for audience in sorted(due, key=lambda each: each.due_at):

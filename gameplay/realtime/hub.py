@@ -6,7 +6,7 @@ import time
 import uuid
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 from casino.clock import heartbeats, room_time
 from casino.core.db.errors import UNAVAILABLE
@@ -55,6 +55,7 @@ class Hub:
         self.turns = TurnRelay(self._follow, self._release)
         self.sign_ins = Batcher(sessions.identify, most=SIGN_IN_BATCH)
         self._arrivals: set[int] = set()
+        self._clock_woke = asyncio.Event()
         self._loading: dict[int, asyncio.Future[TableState]] = {}
         self._process = uuid.uuid4().hex
         self._to_recheck: asyncio.Queue[int] = asyncio.Queue()
@@ -65,6 +66,7 @@ class Hub:
         bus.listen(sessions.GROUP, lambda message: self._to_recheck.put_nowait(message["player"]))
         bus.listen(messages.GROUP, self.chat.receive)
         bus.listen(news.GROUP, lambda message: self.news.mark_stale(message["players"]))
+        bus.listen(heartbeats.GROUP, lambda message: self._clock_woke.set())
         # These are read on another thread.
         metrics.SOCKETS.set_function(lambda: sum(map(len, self.viewers.copy().values())) - len(self.pages))
         metrics.PAGE_SOCKETS.set_function(lambda: len(self.pages))
@@ -168,8 +170,13 @@ class Hub:
     async def _record_heartbeat(self) -> None:
         """Skips the heartbeat while players wait for the database or to connect, so that this counts as an outage."""
         arrivals, self._arrivals = self._arrivals, set()
-        if len(arrivals) < CROWD and longest_wait() < heartbeats.EVERY_SECONDS:
-            await in_thread(heartbeats.record, self._process)
+        while len(arrivals) < CROWD and longest_wait() < heartbeats.EVERY_SECONDS:
+            self._clock_woke.clear()
+            if await in_thread(heartbeats.record, self._process):
+                return
+            with suppress(TimeoutError):  # the clock rests
+                await asyncio.wait_for(self._clock_woke.wait(), room_time.CHECK_SECONDS)
+            self._arrivals.clear()
 
     async def _catch_up(self) -> None:
         """Reloads any table whose publish was lost, and tells quiet tables that they are up to date."""

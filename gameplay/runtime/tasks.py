@@ -3,8 +3,11 @@
 from celery import shared_task
 
 from casino.clock import outages, room_time
+from casino.clock.conditions import exists
 from casino.clock.tick import Tick
-from tables.schedule.timers import SCHEDULE, has_work
+from casino.clock.timers import any_running
+from casino.notifications.push.models import Subscription
+from tables.schedule.timers import HAS_WORK, SCHEDULE
 from tables.tournaments.timers import TOURNAMENTS
 from tables.waitlist.timers import WAITLISTS
 
@@ -16,7 +19,7 @@ TIMERS = [TOURNAMENTS, TABLES, *SCHEDULE, WAITLISTS]
 SHARED = {"tournaments": TOURNAMENTS, "tables": TABLES}  # among the workers
 
 
-@shared_task
+@shared_task(only_if=outages.TICK_WANTED | any_running(TIMERS), at_least_every=outages.REST_SECONDS)
 def run_tick() -> None:
     """Deals at the longest-waiting tables itself, and hands the tournaments and any more tables to other workers."""
     tick = outages.count(TIMERS)
@@ -35,16 +38,14 @@ def process_due(timer: str, ids: list[int], sent: tuple[float, float, float]) ->
         SHARED[timer].process_due(ids, tick)
 
 
-@shared_task
+@shared_task(only_if=HAS_WORK)
 def run_schedule() -> None:
     """Opens and closes scheduled tables, once the date is certain, and serves the waitlists."""
-    if not has_work(Tick(room_time.time())):
-        return
     tick = outages.count(TIMERS)
     for timer in [WAITLISTS] if room_time.is_waking() else [*SCHEDULE, WAITLISTS]:
         timer.run(tick)
 
 
-@shared_task
+@shared_task(only_if=outages.AWAKE & exists(Subscription))
 def push_turns() -> None:
     turn_pushes.push_turns()

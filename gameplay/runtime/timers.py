@@ -2,6 +2,7 @@
 
 from django.db import connection, transaction
 
+from casino.clock.conditions import Condition, exists
 from casino.clock.tick import Tick
 from casino.clock.timers import Timer
 from casino.core.db import sql
@@ -11,6 +12,8 @@ from tables.services import CALL
 from . import services
 
 DUE_AT = "CASE WHEN status IN ('open', 'closing') THEN due_at END"
+ANY_DEADLINE = Condition("(SELECT MIN(look_at) FROM tables_table WHERE look_at IS NOT NULL) IS NOT NULL")
+ANY_FROZEN = exists(Table, "status = 'frozen'")  # its turn starts again when it thaws, without a tick
 LOOK_SECONDS = 1  # for which a table that is not due may be looked at, so that many are put off together
 
 
@@ -47,4 +50,6 @@ def _call_dealers() -> None:
     Table.objects.filter(pk__in=free).update(**CALL)
 
 
-TABLES = Timer(_due_ids, services.process_due, _turn_back, after_outage=_call_dealers)
+TABLES = Timer(
+    _due_ids, services.process_due, _turn_back, after_outage=_call_dealers, running=ANY_DEADLINE | ANY_FROZEN
+)

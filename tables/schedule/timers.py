@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Count, F, Q, QuerySet
 from django.forms import model_to_dict
 
+from casino.clock.conditions import Condition, exists, moment, reached
 from casino.clock.tick import Tick
 from casino.clock.timers import Timer, one_by_one
 from casino.notifications.push.models import Topic
@@ -20,7 +21,7 @@ from tables.waitlist.admission import Waitlist
 from tables.waitlist.models import WaitlistSpot
 from tables.waitlist.services import hold
 
-from .models import ScheduledGame, Series
+from .models import Reminder, ScheduledGame, Series
 from .services import chat_posts, games, tournaments
 from .services.edits import Edit
 
@@ -29,13 +30,18 @@ MAX_TABLES = 10
 RETRY_SECONDS = 30
 BATCH = 50
 
-
-def has_work(tick: Tick) -> bool:
-    """Whether a timer here or a waitlist's may have anything due. It takes one query, for the sake of an idle room."""
-    due = [model.objects.filter(due_at__lte=tick.now) for model in (Series, ScheduledGame)]
-    reminders = tournaments.to_remind(tick.at + games.REMINDER)
-    first, *rest = (rows.order_by().values("pk") for rows in (*due, reminders, WaitlistSpot.objects.all()))
-    return first.union(*rest, all=True).exists()
+_REMINDED = f"SELECT 1 FROM {Reminder._meta.db_table} r WHERE r.tournament_id = t.id AND r.starts_at = t.starts_at"
+_TO_REMIND = f"status = 'registering' AND starts_at <= %s AND NOT EXISTS ({_REMINDED})"
+# Whether a timer here or a waitlist's may have anything due.
+HAS_WORK = (
+    reached(Series, "due_at")
+    | reached(ScheduledGame, "due_at")
+    | Condition(
+        f"(SELECT COUNT(*) FROM tournaments_tournament t WHERE {_TO_REMIND}) > 0",
+        (moment(games.REMINDER.total_seconds()),),
+    )
+    | exists(WaitlistSpot)
+)
 
 
 def _timer(model: type[Series] | type[ScheduledGame], process: Callable[[int, Tick], None]) -> Timer:
@@ -50,6 +56,7 @@ def _timer(model: type[Series] | type[ScheduledGame], process: Callable[[int, Ti
     return Timer(
         lambda tick: list(due(tick).order_by("due_at").values_list("pk", flat=True)[:BATCH]),
         one_by_one(str(model._meta.verbose_name).capitalize(), process, on_failure=put_off),
+        running=reached(model, "due_at"),
     )
 
 

@@ -2,14 +2,19 @@
 
 from celery import shared_task
 
+from casino.auditlog.models import LogEntry
+from casino.clock.conditions import exists, lately
+
 from .directing import director
+from .models import Payout
 
 
-@shared_task
+@shared_task(only_if=exists(Payout, "paid_at IS NULL"))
 def pay() -> None:
     director.pay_due()
 
 
-@shared_task
+@shared_task(only_if=lately(LogEntry, "at"))
 def withdraw_restricted_players() -> None:
+    """Every restriction is logged."""
     director.withdraw_restricted_players()

@@ -3,12 +3,16 @@
 from django.db.models import F
 
 from casino.clock import room_time
+from casino.clock.conditions import exists, reached
 from casino.clock.tick import Tick
 from casino.clock.timers import Timer, one_by_one
 from tables.services import AT_ONCE
 
 from .directing import director
 from .models import Chop, Tournament, TournamentEntry
+
+UNDER_WAY = exists(Tournament, "status IN ('running', 'paused')")
+MAY_START = reached(Tournament, "due_at", "status = 'registering'")
 
 
 def _due_ids(tick: Tick) -> list[int]:
@@ -27,4 +31,4 @@ def _turn_back(seconds: float, now: float) -> None:
     Chop.objects.filter(status=Chop.Status.OPEN).update(expires_at=F("expires_at") - seconds)
 
 
-TOURNAMENTS = Timer(_due_ids, one_by_one("Tournament", director.direct), _turn_back)
+TOURNAMENTS = Timer(_due_ids, one_by_one("Tournament", director.direct), _turn_back, running=UNDER_WAY | MAY_START)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from django.db.models import Exists, F, OuterRef, Q
 
+from casino.clock.conditions import exists
 from casino.clock.tick import Tick
 from casino.clock.timers import Timer, one_by_one
 from casino.notifications.outbox import notify
@@ -70,4 +71,4 @@ def _drop(spots: Iterable[WaitlistSpot], why: str) -> None:
         spot.delete()
 
 
-WAITLISTS = Timer(_due_tables, one_by_one("The waitlist of table", _process), _turn_back)
+WAITLISTS = Timer(_due_tables, one_by_one("The waitlist of table", _process), _turn_back, running=exists(WaitlistSpot))

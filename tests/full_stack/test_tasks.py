@@ -75,6 +75,7 @@ def test_tasks_that_were_queued_before_an_upgrade_do_no_harm_and_lose_nothing(fu
 def test_beat_keeps_sending_while_its_system_clock_steps(full, tmp_path):
     clock, queue = FakeClock(tmp_path), prefix(full) + "celery"
     with full, redis.Redis.from_url(full.env["REDIS_URL"]) as broker:
+        restore(full, STORED_ROOMS["0.1.0"])  # in the middle of a hand
         full.env |= clock.env
         full.start(f"python -c {shlex.quote(BEAT)} -A casino beat")
         for offset in (0, -30 * DAY, 30 * DAY, 0):

@@ -54,7 +54,8 @@ def interrupted_evening():
         api_key = make_key("read")
         update_books()
         background.check()
-        Downtime.objects.update_or_create(pk=1, defaults={"ticked_at": time.time()})  # as a running server leaves it
+        ticked = dict.fromkeys(["ticked_at", "awake_since"], time.time())  # as a running server leaves it
+        Downtime.objects.update_or_create(pk=1, defaults=ticked)
     return {
         "password": PASSWORD,
         "api_key": api_key,

@@ -6,12 +6,13 @@ from uuid import uuid4
 from django.forms import model_to_dict
 from django.utils import timezone
 
+from casino.clock import conditions
 from casino.clock.tick import Tick
 from casino.notifications.models import Notice
 from casino.players.actors import SYSTEM
 from tables.schedule import selectors
 from tables.schedule.services import reservations, series
-from tables.schedule.timers import SCHEDULE, has_work
+from tables.schedule.timers import HAS_WORK, SCHEDULE
 from tests.support.factories import make_player
 
 
@@ -49,6 +50,7 @@ def fresh(row):
 
 
 def run_schedule_at(moment):
-    if has_work(tick := Tick(moment.timestamp())):
+    tick = Tick(moment.timestamp())
+    if conditions.ask([HAS_WORK], tick.now) == [True]:
         for timer in SCHEDULE:
             timer.run(tick)

@@ -12,6 +12,7 @@ from functools import partial
 from django.db.models import F, Max, OuterRef, Q, Subquery
 
 from casino.clock import room_time
+from casino.clock.conditions import Condition, newest
 from casino.core.db.locks import one_at_a_time
 from casino.ledger import gaming_days, journal
 from casino.room.models import Room
@@ -60,6 +61,12 @@ def uncounted_since() -> datetime | None:
 
 def _position(source: Source) -> int:
     return CountedUpTo.objects.filter(pk=source._meta.label_lower).values_list("last_id", flat=True).first() or 0
+
+
+def _has_uncounted(source: Source) -> Condition:
+    row = f"{CountedUpTo._meta.pk.column} = '{source._meta.label_lower}'"
+    position = f"SELECT last_id FROM {CountedUpTo._meta.db_table} WHERE {row}"
+    return Condition(f"{newest(source)} > COALESCE(({position}), 0)")
 
 
 def _hours(moments: Iterable[datetime]) -> dict[datetime, Hour]:
@@ -127,3 +134,4 @@ def _add_to_hours(column: str, amounts: Mapping[Hour, int]) -> None:
 
 
 SOURCES: dict[Source, Callable[[int, int], Write]] = {PlayedHand: _read_table_time, HandPlayer: _read_players}
+IS_BEHIND = _has_uncounted(PlayedHand) | _has_uncounted(HandPlayer)

@@ -5,7 +5,7 @@ from . import counting, summary
 SECONDS = 0.5  # of each run, so that counting an old room's past leaves the process free for its tables
 
 
-@shared_task
+@shared_task(only_if=counting.IS_BEHIND)
 def count_play() -> None:
     counting.catch_up(SECONDS)
 

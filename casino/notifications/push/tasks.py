@@ -1,11 +1,13 @@
 from celery import shared_task
 
 from casino.clock import room_time
+from casino.clock.retries import any_due
 
 from . import delivery
+from .models import Push
 
 
-@shared_task
+@shared_task(only_if=any_due(Push))
 def send_pushes() -> None:
     delivery.send_due()
 

@@ -10,7 +10,7 @@ from casino.accounting.rollup.update import update_books
 from casino.accounting.webhooks.tasks import forget_old_deliveries
 from casino.auditlog.actions import Action
 from casino.auditlog.models import LogEntry
-from casino.clock import outages, room_time
+from casino.clock import heartbeats, outages, room_time
 from casino.clock.models import Downtime
 from casino.ledger import journal
 from casino.ledger.models import ClosedDay, JournalPosition
@@ -215,6 +215,7 @@ def test_countdowns_follow_a_step_back(machine):
         for _ in range(seconds * 2):
             machine.sleep(0.5)
             tasks.run_tick()
+            heartbeats.record("web")
         return store.load(table.pk)
 
     assert not play(1).hand

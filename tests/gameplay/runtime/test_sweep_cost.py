@@ -11,6 +11,7 @@ from gameplay.runtime import tasks
 from gameplay.runtime.timers import TABLES
 from tables.models import Table
 from tables.tournaments.models import Tournament
+from tests.support.beat import with_work
 from tests.support.factories import make_table, make_tournament
 
 CROWD = 1000
@@ -35,6 +36,7 @@ def reading(work):
 
 def sweep():
     assert not any(timer.due_ids(Tick(time.time())) for timer in tasks.TIMERS)
+    assert "tick" in with_work()
 
 
 def multiply(model, pk, **fields):

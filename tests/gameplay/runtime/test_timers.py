@@ -47,7 +47,7 @@ def test_a_turn_shows_its_time_given_back_once_the_room_has_settled(felt, clock,
     table = felt(turn_seconds=120)
     before = table.deal()
     back_at = time.time() - back_for
-    Downtime.objects.update_or_create(pk=1, defaults={"ticked_at": back_at, "lost_seconds": 4, "lost_until": back_at})
+    Downtime.objects.create(ticked_at=back_at, awake_since=back_at, lost_seconds=4, lost_until=back_at)
     tasks.run_tick()
     after = table.state
     assert (after.turn_ends, after.hand) == (before.turn_ends + given_back, before.hand)

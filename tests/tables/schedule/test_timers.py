@@ -11,7 +11,6 @@ from casino.notifications.outbox import send_mail
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from gameplay.runtime.services import call_dealer
-from gameplay.runtime.tasks import run_schedule
 from tables.models import Table
 from tables.schedule import timers
 from tables.schedule.models import Series
@@ -26,6 +25,7 @@ from tables.tournaments.models import Tournament
 from tables.tournaments.services import entering
 from tables.tournaments.services import managing as tournaments
 from tables.waitlist import services as waitlist
+from tests.support.beat import with_work
 from tests.support.factories import make_player, make_tournament, register_players
 from tests.support.queries import statements
 from tests.support.schedules import change_series, fresh, games_of, make_series, reserve, told
@@ -175,7 +175,7 @@ def test_a_series_rolls_on_and_history_costs_the_idle_clock_nothing(time, django
         time.reach(time.now, weeks=1)
     assert [published.games.filter(status=status).count() for status in ("called_off", "planned")] == [20, 16]
     with django_assert_num_queries(1):
-        run_schedule()
+        assert "schedule" not in with_work()
     assert not has_work(time.now)
     assert has_work(time.now + timedelta(days=1))
 

@@ -30,6 +30,7 @@ from casino.players.actors import SYSTEM
 from casino.room.models import Room
 from tables.tournaments.directing.director import pay_due
 from tests.casino.cashier import cage
+from tests.support.beat import with_work
 from tests.support.factories import make_player
 from tests.support.schedules import told
 from tests.tables.tournaments.conftest import event  # noqa: F401
@@ -94,8 +95,10 @@ def test_a_finished_tournament_its_payout_and_the_closed_day(receiver, webhook, 
     played.knock_out(ann, bob)
     played.knock_out(ann, cat)
     played.now += 24 * 60 * 60
+    assert "payouts" in with_work()
     pay_due()
     update_books()
+    assert with_work() & {"payouts", "webhooks"} == {"webhooks"}
     tasks.deliver()
     heard = {message["type"]: message["data"] for message in verified(receiver, webhook)}
     assert heard["tournament.finished"] == {"id": played.id, "status": "finished", "entry_count": 3}

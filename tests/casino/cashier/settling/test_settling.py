@@ -24,6 +24,7 @@ from casino.room.models import Room
 from tests.casino.accounting.api.calling import Api
 from tests.casino.accounting.exports.test_exports import bean_check
 from tests.casino.cashier.cage import adjust, at_work, draw, key, redeem, reverse, sell, set_limit, settle
+from tests.support.beat import with_work
 from tests.support.factories import make_club, make_player, make_table, make_tournament, register_players, seat_players
 from tests.support.pages import browser_of
 
@@ -110,7 +111,8 @@ def test_a_settlement_that_was_cut_short_finishes_by_itself_once(club, monkeypat
     told = Notice.objects.filter(text__contains="settled up")
     assert (stands(club.bo), stands(club.cy), told.count()) == ((0, 200), (380, 500), 2)
     draw(club.bo, 100)  # for tonight
-    for _ in "ab":
+    for unfinished in (True, False):
+        assert ("settling" in with_work()) == unfinished
         tasks.finish_settlement()
         assert (stands(club.bo), stands(club.cy), told.count()) == ((100, 300), (0, 120), 3)
 
