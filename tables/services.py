@@ -17,6 +17,7 @@ from casino.auditlog.actions import Action
 from casino.clock import room_time
 from casino.core.db.errors import validating
 from casino.core.db.locks import one_at_a_time
+from casino.core.db.prepared import Prepared
 from casino.core.errors import Invalid, Refused
 from casino.ledger import accounts
 from casino.notifications.outbox import notify, notify_all
@@ -38,7 +39,7 @@ def lock(table_id: int) -> Table:
     """Locks the table until the caller's transaction ends, and marks it due so that its dealer reads it again."""
     if not Table.objects.filter(pk=table_id).update(**WAKE):
         raise Refused("There is no such table.")
-    return Table.objects.defer("state").get(pk=table_id)
+    return Prepared(lambda pk: Table.objects.defer("state").filter(pk=pk), table_id)[0]
 
 
 @contextmanager
@@ -58,7 +59,7 @@ def require_open(table: Table) -> None:
 
 
 def require_undrained() -> None:
-    if Drain.objects.exists():
+    if Prepared(lambda: Drain.objects.values_list("pk")):
         raise Refused("The room has stopped for maintenance. Try again once it is back.")
 
 

@@ -105,5 +105,6 @@ def code(kind: str, *ids: int) -> str:
 
 
 def _account(kind: Account.Kind, *, may_overdraw: bool = False, **ids: int) -> Account:
-    defaults = {"kind": kind, "may_overdraw": may_overdraw, **ids}
-    return Account.objects.get_or_create(code=code(kind, *ids.values()), defaults=defaults)[0]
+    name, defaults = code(kind, *ids.values()), {"kind": kind, "may_overdraw": may_overdraw, **ids}
+    found = Prepared(lambda name: Account.objects.filter(code=name), name).first()
+    return found or Account.objects.get_or_create(code=name, defaults=defaults)[0]

@@ -9,6 +9,7 @@ from django.db.models import Sum
 from casino.clock import room_time
 from casino.core import formats
 from casino.core.db import sql
+from casino.core.db.prepared import Prepared
 from casino.core.errors import FailedCheck, Refused
 from casino.live import news
 from casino.players.actors import Actor
@@ -65,7 +66,7 @@ def post(
     if sum(leg.amount for leg in legs):
         raise FailedCheck(f"Entry {key} does not balance.")
     accounts = _lock({leg.account_id for leg in legs})
-    if earlier := sql.select("SELECT account_id, amount, purpose FROM ledger_line WHERE entry_key = %s", [key]):
+    if earlier := _legs_of(key):
         if sorted(earlier) != sorted(legs):
             raise Refused("That request was already used for a different amount or account.")
         return None
@@ -98,6 +99,10 @@ def post(
     return balances
 
 
+def is_posted(key: str) -> bool:
+    return bool(_legs_of(key))
+
+
 def hold(*, key: str, wallet: Account, amount: int) -> None:
     """Keeps chips in a wallet for the entry with this key, until `release`. Call it in a transaction."""
     _check_covered(amount, lock(wallet), _held([wallet.pk]).get(wallet.pk, 0))
@@ -117,7 +122,14 @@ def _held(account_ids: list[int]) -> dict[int, int]:
     """Read it after taking the accounts' locks, to see a hold that was made during the wait."""
     if not account_ids:
         return {}
-    return dict(HeldChips.objects.filter(account__in=account_ids).values_list("account").annotate(Sum("chips")))
+    held = Prepared(
+        lambda ids: HeldChips.objects.filter(account__in=ids).values_list("account").annotate(Sum("chips")), account_ids
+    )
+    return dict(held)
+
+
+def _legs_of(key: str) -> list[sql.Row]:
+    return sql.select("SELECT account_id, amount, purpose FROM ledger_line WHERE entry_key = %s", [key])
 
 
 def _check_covered(amount: int, balance: int, held: int) -> None:

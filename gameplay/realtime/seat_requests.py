@@ -4,14 +4,18 @@ from collections.abc import Callable
 
 from django.db import transaction
 
+from casino.core.db import sql
 from casino.core.errors import Refused
-from gameplay.models import SeatRequest
 from gameplay.runtime import store
 from tables.seats import seating
 from tables.waitlist import services as waitlist
 
 from . import protocol
 
+LOCK_LAST_REQUEST = (
+    "INSERT INTO gameplay_seatrequest AS last (table_id, player_id, key, version) VALUES (%s, %s, '', 0) "
+    "ON CONFLICT (table_id, player_id) DO UPDATE SET key = last.key RETURNING id, key, version"
+)
 SERVICES: dict[type[protocol.SeatCommand], Callable[..., object]] = {
     protocol.SitOut: seating.sit_out,
     protocol.Leave: seating.leave,
@@ -24,19 +28,21 @@ SERVICES: dict[type[protocol.SeatCommand], Callable[..., object]] = {
 def handle(command: protocol.SeatCommand, table_id: int, player_id: int) -> None:
     """Ignores an outdated command, except a purchase: that has its own ledger key, and may already be made."""
     who = {"table_id": table_id, "player_id": player_id}
-    last, _ = SeatRequest.objects.select_for_update().get_or_create(defaults={}, **who)
+    [(pk, last_key, last_version)] = sql.select(LOCK_LAST_REQUEST, [table_id, player_id])
     if isinstance(command, protocol.Sit):
         seating.sit(seat=command.seat, amount=command.amount, key=command.id, shown=command.shown, **who)
     elif isinstance(command, protocol.TopUp):
         seating.top_up(amount=command.amount, key=command.id, shown=command.shown, **who)
-    elif command.id == last.key:
+    elif command.id == last_key:
         return
-    elif command.n is not None and command.n < last.version:
+    elif command.n is not None and command.n < last_version:
         raise Refused("You have asked for something else since.", code="stale")
     elif isinstance(command, protocol.ComeBack):
         seating.come_back(shown=command.shown, **who)
     else:
         SERVICES[type(command)](**who)
     seen = min(command.n or 0, store.versions([table_id])[table_id])
-    last.key, last.version = command.id, max(last.version, seen)
-    last.save()
+    sql.change(
+        "UPDATE gameplay_seatrequest SET key = %s, version = %s WHERE id = %s",
+        [command.id, max(last_version, seen), pk],
+    )

@@ -3,16 +3,16 @@
 from typing import NamedTuple
 
 import msgspec
+from django.db.models import Exists
 from msgspec.structs import replace
 
 from casino.core.db import sql
+from casino.core.db.prepared import Prepared
 from gameplay.dealer.state import Instructions, Seat, Setup, TableState, WaitlistSpot
 from gameplay.dealer.terms import terms_of
-from tables.models import Sitting, Table
+from tables.models import Drain, Sitting, Table
+from tables.waitlist.models import WaitlistSpot as WaitlistRow
 
-# A tournament restores every table at its start and at each level, and building these queries cost most of that.
-COLUMNS = ", ".join(f'"{field.column}"' for field in Table._meta.fields if field.name != "state")
-TABLE = f"SELECT {COLUMNS}, EXISTS (SELECT 1 FROM tables_drain) AS drained FROM tables_table WHERE id = %s"
 SITTINGS = (
     "SELECT s.id, player_id, account_id, seat, stack, s.status, sat_out_at, time_bank, timeouts, username, is_bot, "
     "CAST(agreed AS text), removed "
@@ -40,8 +40,10 @@ class SittingRow(NamedTuple):
 
 def current_state(table_id: int, stored: TableState | None) -> TableState:
     """Takes no lock. The version is read last, so an unexpected version tells the caller of a concurrent change."""
-    [table] = Table.objects.raw(TABLE, [table_id])
-    table.paused = bool(table.dealer_paused)  # SQLite gives `drained` as a number
+    [table] = Prepared(
+        lambda pk: Table.objects.defer("state").annotate(drained=Exists(Drain.objects.all())).filter(pk=pk), table_id
+    )
+    table.paused = table.dealer_paused
     setup, instructions = setup_of(table), _instructions(table)
     old = stored or TableState(table_id, 0, setup, table.rake_account_id or 0)
     state = replace(
@@ -71,7 +73,9 @@ def _instructions(table: Table) -> Instructions | None:
 def _waitlist(table: Table) -> tuple[WaitlistSpot, ...]:
     if table.kind != Table.Kind.CASH:
         return ()
-    rows = table.waitlist_spots.values_list("player__username", "seat", "held_until")
+    rows = Prepared(
+        lambda pk: WaitlistRow.objects.filter(table=pk).values_list("player__username", "seat", "held_until"), table.pk
+    )
     return tuple(WaitlistSpot(*row) for row in rows)
 
 

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from casino.clock import room_time
 from casino.core import formats
+from casino.core.db.prepared import Prepared
 from casino.core.errors import Refused
 from casino.core.shown_terms import Terms, require_unchanged
 from casino.ledger import accounts, limits
 from casino.ledger.models import Entry
-from casino.ledger.services import transfer
+from casino.ledger.services import is_posted, transfer
 from casino.players.actors import Authorized
 from gameplay.dealer.terms import terms_of
 from gameplay.engine import wording
@@ -41,14 +42,14 @@ def quote(*, table_id: int, player_id: int) -> Quote:
 
 def chip_range(table: Table, player_id: int) -> tuple[int, int]:
     """The least and the most that the table takes from this player now, whatever is in their wallet."""
-    sitting = table.sittings.current().filter(player_id=player_id).first()
+    sitting = _sitting_of(table, player_id)
     return _top_up_range(table, sitting) if sitting else _buy_in_range(table, player_id)
 
 
 def sit(*, table_id: int, player_id: int, seat: int, amount: int, key: str, shown: Terms | None = None) -> None:
     key = f"buy-in:{table_id}:{player_id}:{key}"
     with lock_for_change(table_id) as table:
-        if Entry.objects.filter(key=key).exists():
+        if is_posted(key):
             return
         require_cash(table)
         require_open(table)
@@ -56,14 +57,14 @@ def sit(*, table_id: int, player_id: int, seat: int, amount: int, key: str, show
         _require_stakes(table, shown)
         guests.require_guest(table.guest_list_id, player_id)
         admission.require_not_removed(table, player_id)
-        taken = dict(table.sittings.current().values_list("seat", "player_id"))
-        if player_id in taken.values():
+        waitlist = admission.Waitlist(table)
+        if player_id in waitlist.seated:
             raise Refused("You already have a seat at this table.")
         if not 1 <= seat <= table.seats:
             raise Refused(f"This table has seats 1 to {table.seats}.")
-        if seat in taken:
+        if seat in waitlist.seated.values():
             raise Refused(f"Seat {seat} is taken.")
-        admission.admit(table, player_id, seat)
+        admission.admit(waitlist, player_id, seat)
         least, most = _buy_in_range(table, player_id)
         if table.min_buy_in <= amount < least:
             raise Refused(
@@ -81,7 +82,7 @@ def top_up(*, table_id: int, player_id: int, amount: int, key: str, shown: Terms
     """The chips leave the wallet now. A hand in progress is played without them."""
     key = f"top-up:{table_id}:{player_id}:{key}"
     with lock_for_change(table_id) as table:
-        if Entry.objects.filter(key=key).exists():
+        if is_posted(key):
             return
         require_cash(table)
         require_open(table)
@@ -158,8 +159,8 @@ def _in_words(table: Table) -> str:
 
 
 def _buy_in_range(table: Table, player_id: int) -> tuple[int, int]:
-    recent = table.sittings.filter(player_id=player_id, ended_at__gt=room_time.now() - RETURN_WINDOW)
-    left_with = recent.values_list("stack", flat=True).order_by("pk").last() or 0
+    recent = admission.ended_sittings(table, player_id, within=RETURN_WINDOW)
+    left_with = recent[-1].stack if recent else 0
     return max(table.min_buy_in, left_with), max(table.max_buy_in, left_with)
 
 
@@ -180,8 +181,16 @@ def _bring_chips(sitting: Sitting, amount: int, kind: Entry.Kind, key: str) -> N
     )
 
 
+def _sitting_of(table: Table, player_id: int) -> Sitting | None:
+    return Prepared(
+        lambda table_id, player_id: Sitting.objects.current().filter(table=table_id, player=player_id),
+        table.pk,
+        player_id,
+    ).first()
+
+
 def _sitting(table: Table, player_id: int) -> Sitting:
-    if not (sitting := table.sittings.current().filter(player_id=player_id).first()):
+    if not (sitting := _sitting_of(table, player_id)):
         raise Refused("You have no seat at this table.")
     if sitting.removed:
         raise Refused("The floor has removed you from this table.")

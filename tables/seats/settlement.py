@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from casino.clock import room_time
 from casino.core.db import sql
+from casino.core.db.prepared import Prepared
 from casino.core.errors import FailedCheck
 from casino.ledger import accounts
 from casino.ledger.models import Entry, Line
@@ -74,8 +75,9 @@ def carry_terms_over(*, sitting_id: int) -> None:
 
 def stand_up(*, sitting_ids: Collection[int]) -> None:
     """Returns the stacks. Wallets are locked in the order of their players, the same at every table."""
-    sittings = Sitting.objects.filter(pk__in=sitting_ids)
-    for sitting in sittings.select_related("account").order_by("player_id"):
+    for sitting in Prepared(
+        lambda ids: Sitting.objects.filter(pk__in=ids).select_related("account").order_by("player_id"), sitting_ids
+    ):
         if sitting.account is None:
             continue
         if sitting.stack != sitting.account.balance:
@@ -83,7 +85,7 @@ def stand_up(*, sitting_ids: Collection[int]) -> None:
         if sitting.stack:
             legs = [Leg(sitting.account.pk, -sitting.stack), Leg(accounts.wallet(sitting.player_id).pk, sitting.stack)]
             post(key=f"cash-out:{sitting.pk}", kind=Entry.Kind.CASH_OUT, legs=legs, actor=SYSTEM)
-    sittings.update(ended_at=room_time.now())
+    Sitting.objects.filter(pk__in=sitting_ids).update(ended_at=room_time.now())
 
 
 def stop_for_director(*, table_id: int, hand_number: int, clocks: Mapping[int, tuple[float, int]]) -> None:

@@ -3,11 +3,10 @@
 import math
 from datetime import datetime, timedelta
 
-from django.db.models import Max
-
 from casino.clock import room_time
+from casino.core.db.prepared import Prepared
 from casino.core.errors import Refused
-from tables.models import Table
+from tables.models import Sitting, Table
 
 from .models import WaitlistSpot
 
@@ -19,8 +18,10 @@ class Waitlist:
 
     def __init__(self, table: Table) -> None:
         self.table = table
-        self.seated = dict(table.sittings.current().values_list("player_id", "seat"))
-        self.spots = {spot.player_id: spot for spot in WaitlistSpot.objects.filter(table=table)}
+        seated = Prepared(lambda pk: Sitting.objects.current().filter(table=pk).values_list("player", "seat"), table.pk)
+        spots = Prepared(lambda pk: WaitlistSpot.objects.filter(table=pk), table.pk)
+        self.seated: dict[int, int] = dict(seated)
+        self.spots = {spot.player_id: spot for spot in spots}
 
     @property
     def waiting(self) -> list[WaitlistSpot]:
@@ -41,11 +42,22 @@ class Waitlist:
         return player_id in self.seated or player_id in self.spots
 
 
+def ended_sittings(table: Table, player_id: int, *, within: timedelta) -> Prepared[Sitting]:
+    """The player's at this table, oldest first."""
+    return Prepared(
+        lambda table_id, player_id, since: Sitting.objects.filter(
+            table=table_id, player=player_id, ended_at__gt=since
+        ).order_by("pk"),
+        table.pk,
+        player_id,
+        room_time.now() - within,
+    )
+
+
 def removed_until(table: Table, player_id: int) -> datetime | None:
     """When a player whom the floor removed may sit here again, if that is still to come."""
-    removals = table.sittings.filter(player_id=player_id, removed=True, ended_at__gt=room_time.now() - REMOVED_FOR)
-    left_at: datetime | None = removals.aggregate(last=Max("ended_at"))["last"]
-    return left_at and left_at + REMOVED_FOR
+    recent = ended_sittings(table, player_id, within=REMOVED_FOR)
+    return max((each.ended_at + REMOVED_FOR for each in recent if each.removed and each.ended_at), default=None)
 
 
 def require_not_removed(table: Table, player_id: int) -> None:
@@ -55,9 +67,8 @@ def require_not_removed(table: Table, player_id: int) -> None:
         raise Refused(f"The floor removed you from this table less than an hour ago. You can sit here again in {wait}.")
 
 
-def admit(table: Table, player_id: int, seat: int) -> None:
+def admit(waitlist: Waitlist, player_id: int, seat: int) -> None:
     """Lets the player into an empty seat, using up their spot, unless someone has a better right to it."""
-    waitlist = Waitlist(table)
     mine = waitlist.spots.get(player_id)
     if any(spot.seat == seat and spot != mine for spot in waitlist.spots.values()):
         raise Refused(f"Seat {seat} is reserved.")
