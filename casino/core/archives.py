@@ -8,14 +8,19 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 ZIP = "application/zip"
 
 
-def to_zip(files: Iterable[tuple[str, Iterable[bytes]]], compression: int = ZIP_DEFLATED) -> Iterator[bytes]:
-    """Takes each file's name and pieces. The files are undated, so that the same ones always give the same bytes."""
+def to_zip(
+    files: Iterable[tuple[str, Iterable[bytes]]], compression: int = ZIP_DEFLATED, *, large: bool = False
+) -> Iterator[bytes]:
+    """Takes each file's name and pieces. The files are undated, so that the same ones always give the same bytes.
+
+    A file may pass 2 GB only if the archive is `large`. That makes it ZIP64, which some programs cannot open.
+    """
     pipe = _Pipe()
     with ZipFile(pipe, "w") as archive:
         for name, pieces in files:
             info = ZipInfo(name)
             info.compress_type = compression
-            with archive.open(info, "w") as file:
+            with archive.open(info, "w", force_zip64=large) as file:
                 for piece in pieces:
                     file.write(piece)
                     yield pipe.drain()

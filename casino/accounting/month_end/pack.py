@@ -15,6 +15,7 @@ from ..reports.periods import Period, closed_part
 from .open_items import open_items
 
 SHEETS = ("profit-and-loss", "trial-balance", "liability-proof", "cash", "exceptions", "receivables")
+LARGE = 100_000  # entries. A journal has about 1 KB for each, so a shorter one is far from 2 GB
 
 
 def reports(period: Period, names: bool = False, blind: bool = True) -> list[Report]:
@@ -49,7 +50,8 @@ def _zip(period: Period, export: str, names: bool, blind: bool) -> Iterator[byte
             (period.file_name("reports", "xlsx"), _workbook(period, names, blind, journal.name)),
             (journal.name, journal.write()),
             (period.file_name("hash", "txt"), [digest.encode()]),
-        ]
+        ],
+        large=period.last - period.first >= LARGE,
     )
 
 

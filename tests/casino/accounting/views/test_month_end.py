@@ -53,6 +53,16 @@ def test_one_button_gives_last_months_pack(books, days, tmp_path):
     assert [row[:2] for row in book["Still open"].values][1:] == [("Shifts not closed", 1), ("Cash-outs not paid", 1)]
 
 
+def test_a_long_journal_may_pass_the_limit_of_a_plain_zip(books, monkeypatch):
+    plain = fetch(books, page := press(books, "journal"))
+    monkeypatch.setattr("casino.accounting.month_end.pack.LARGE", 10)
+    monkeypatch.setattr("zipfile.ZIP64_LIMIT", 5000)  # in place of 2 GB
+    monkeypatch.setattr("casino.accounting.month_end.pack._workbook", lambda *of: [b""])
+    large, journal = fetch(books, page), plain.namelist()[1]
+    assert len(plain.read(journal)) > 5000
+    assert large.read(journal) == plain.read(journal)
+
+
 def test_a_month_that_is_not_over_stops_at_its_last_closed_day(books):
     assert still_open(books)["Gaming day still open"] == 1
     page = books.post(PAGE, {"since": march(1), "until": march(4), "export": "quickbooks"}, follow=True)
