@@ -77,9 +77,7 @@ def export_accounts(request: PlayerRequest) -> HttpResponse:
         form = ChartOfAccountsForm(posted(request))
         if form.is_valid():
             changed = chart_of_accounts.change(actor=request.user, **form.cleaned_data)
-            report(
-                request, changed, "Saved. The date format applies at once, and the rest to days that close from now on."
-            )
+            report(request, changed, "Saved. New days are offered with these names and codes.")
             return redirect(reverse("exports") + chosen_dates(request))
     return render(request, "accounting/accounts.html", {"form": form, "chosen_dates": chosen_dates(request)})
 

@@ -9,6 +9,7 @@ from casino.accounting.exports import EXPORTS
 from casino.accounting.models import Exported
 from tests.casino.accounting.month import at, cells, march
 from tests.support.factories import make_staff
+from tests.support.pages import markup
 
 pytestmark = pytest.mark.django_db
 
@@ -34,6 +35,14 @@ def test_each_format_starts_after_its_own_last_day(books):
         assert 'name="since" value="2026-03-04" id="id_since"' in books.get(PAGE).text
         days = offered(books, "?since=2026-03-01&until=2026-03-06")
     assert (days["quickbooks"], days["xero"]) == ((march(4), march(5)), (march(1), march(5)))
+
+
+def test_new_days_go_to_accounts_that_were_named_after_they_closed(books):
+    page = books.post("/accounting/chart/", chart_of_accounts.DEFAULTS | {"rake_name": "Table Takings"}, follow=True)
+    row = next(form for form in markup(page).split("<form") if 'value="quickbooks"' in form)
+    checked = dict.fromkeys(re.findall(r'name="(\w+)" checked', row), "on")
+    file = books.get(export(books, "quickbooks", 1, 3, **checked)["Refresh"].removeprefix("0; url="))
+    assert b",Table Takings," in file.getvalue()
 
 
 def test_a_second_tab_is_told_and_must_ask_again(books):
