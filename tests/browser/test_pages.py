@@ -75,7 +75,7 @@ def test_selling_and_closing_ask_first(phone):
     phone.get_by_role("button", name="Open a shift").click()
     phone.get_by_role("link", name="Buyer").click()
     phone.wait_for_load_state()  # it is a script that asks
-    for amount, answer in ((15000, "Cancel"), (1500, "Sell chips")):
+    for amount, answer in ((15000, "Go back"), (1500, "Sell chips")):
         phone.get_by_label("Chips", exact=True).fill(str(amount))
         phone.keyboard.press("Enter")
         expect(dialog).to_contain_text(f"Sell {amount:,} chips (US${amount:,}.00) to Buyer by cash?")

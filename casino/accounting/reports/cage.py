@@ -40,7 +40,7 @@ class Cash(Report):
     title = "Cash by shift and tender"
     about = (
         "Money in and out on each gaming day, net of reversals. The cash in shifts that were open at a day's end is "
-        "one line. Until it is counted, it is hidden from anyone who may count it, and left out of their totals."
+        "one line. Until it is counted, this report leaves it out for anyone who may count it."
     )
     nothing = "No money moved, and no shift closed, in this period."
     filters = {"tender": choice_field(Tender.choices, "Every tender")}

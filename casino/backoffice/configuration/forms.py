@@ -45,7 +45,10 @@ class RoomForm(EditForm, forms.ModelForm[Room]):
             "limit_wait_hours": WholeNumberField,
         }
         widgets = {"kind": forms.RadioSelect}
-        help_texts = dict.fromkeys(["currency", "chip_value"], "Fixed once the books have entries.")
+        help_texts = {
+            "time_zone": "Games on the planner keep their zone until you edit and save each.",
+            **dict.fromkeys(["currency", "chip_value"], "Fixed once the books have entries."),
+        }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

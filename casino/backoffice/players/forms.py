@@ -17,7 +17,7 @@ class PlayerFilter(SearchForm):
 
 class ReasonForm(forms.Form):
     why = forms.CharField(
-        label="Reason", required=False, max_length=300, help_text="Kept in the staff log for good. Leave names out."
+        label="Reason", required=False, max_length=300, help_text="For the staff log. Name nobody else."
     )
 
 

@@ -97,8 +97,8 @@ def count(*, shift_id: int, actor: Player, amount: Decimal, round: int = 1) -> S
         else:
             shift.counts.create(round=round, counter=actor, amount=amount)
             log.record(actor=actor, action=Action.SHIFT_COUNTED, target=shift)  # no amount: the count is blind
-        if waiting := selectors.waiting_on(shift).first():
-            raise Refused(f"{waiting} would change this drawer. Have it approved, declined or withdrawn, then count.")
+        if selectors.waiting_on(shift).exists():
+            raise Refused("Your count was not recorded, because a waiting request would change this drawer.")
         amounts = list(counts.values_list("amount", flat=True))
         if len(set(amounts)) > 1:
             shift.round += 1

@@ -63,6 +63,6 @@ class NotAllowedMiddleware(MiddlewareMixin):
 def server_error(request: HttpRequest) -> HttpResponse:
     """Django's `handler500`, which it calls while handling the error."""
     if isinstance(error := sys.exception(), UNAVAILABLE):
-        page = render_to_string("503.html", {"reason": why_unavailable(error)})
+        page = render_to_string("503.html", {"reason": why_unavailable(error), "sent_a_form": request.method == "POST"})
         return HttpResponse(page, status=503, headers={"Retry-After": "5"})
     return HttpResponse(render_to_string("500.html"), status=500)

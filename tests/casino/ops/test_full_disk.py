@@ -46,6 +46,7 @@ def test_a_room_that_cannot_write_says_so_and_goes_on_when_it_can(room, connect)
         assert (reply["code"], reply["message"]) == ("unavailable", "The room cannot use its database just now.")
         page = room.post("/accounts/logout/", cookie)
         assert (page.status_code, "cannot use its database" in page.text) == (503, True)
+        assert "What you sent may not have been saved." in page.text
     finally:
         server.rlimit(psutil.RLIMIT_FSIZE, limits)
 

@@ -291,3 +291,16 @@ def test_the_host_can_reach_the_list_from_a_date_and_the_list_and_the_clocks_lin
     page = host.get(tournament.get_absolute_url()).text
     assert tournament.guest_list.get_absolute_url() in page
     assert f'href="{reverse("tournament_controls", args=[tournament.pk])}"' in page
+
+
+@pytest.mark.django_db
+def test_a_private_games_form_says_what_unchecking_shows():
+    staff, warning = browser_of(make_staff()), "past hands to everyone"
+    series = make_series(SECRET)
+    for page in (
+        reverse("edit_table", args=[make_table(**SECRET).pk]),
+        reverse("edit_tournament", args=[make_tournament(private=True).pk]),
+        reverse("edit_series", args=[series.pk]),
+    ):
+        assert warning in staff.get(page).text, page
+    assert warning not in staff.get(reverse("edit_table", args=[make_table().pk])).text

@@ -25,7 +25,7 @@ upgrade = import_module("casino.cashier.migrations.0004_holds")
 
 def test_a_drawer_is_not_counted_over_a_request_that_would_change_it(cashier, floor, player):
     asked = reverse(cashier, sell(cashier, player, 5000))
-    with pytest.raises(Refused, match=f"{asked} would change this drawer"):
+    with pytest.raises(Refused, match="would change this drawer"):
         count(cashier.shift, cashier, "500")
     assert "cannot be counted" in browser_of(cashier).get(cashier.shift.get_absolute_url()).text
     approve(asked, floor)

@@ -183,3 +183,21 @@ def test_a_mistyped_float_does_not_lose_the_page_that_asked_for_it(staff_client,
     refused = staff_client.post("/shifts/", typed | {"opening_float": "$200"}).text
     assert "with no sign" in refused and f'name="next" value="{window}"' in refused
     assert staff_client.post("/shifts/", typed | {"opening_float": "200"}).url == window
+
+
+def test_a_recount_is_asked_for_only_until_it_begins():
+    cashier, floor = cage.at_work(), make_staff("floor")
+    browser, page = browser_of(floor), cashier.shift.get_absolute_url()
+    cage.count(cashier.shift, cashier, "500")
+    cage.count(cashier.shift, floor, "499")
+    assert "counts differed" in browser.get(page).text
+    cage.count(cashier.shift, cashier, "500", round=2)
+    assert "counts differed" not in browser.get(page).text
+
+
+def test_an_approver_is_asked_about_the_change_to_a_drawer_by_name():
+    cashier = cage.at_work()
+    cage.return_cash(cashier, "20")
+    cage.correct_float(cashier, "450")
+    page = markup(browser_of(make_staff("floor")).get("/approvals/"))
+    assert "Approve a return to the safe of US$20.00 for" in page and "Approve a float of US$450.00 for" in page
