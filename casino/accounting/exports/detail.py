@@ -72,7 +72,8 @@ def _rows(
         tail = [entry.tender, entry.reversed_receipt]
         for line in entry.lines:
             person = people.get(line.player or 0, nobody)
-            yield [*head, *line[:5], entry.worth(line, value), line.balance, *person, *tail]
+            posted = [line.account, line.account_kind, line.player, line.purpose, line.amount]
+            yield [*head, *posted, entry.worth(line, value), line.balance, *person, *tail]
 
 
 def _with_memos(batch: list[entries.PostedEntry], names: bool) -> Iterator[tuple[entries.PostedEntry, str]]:
