@@ -53,8 +53,9 @@ def flush_past_the_guards():
     handle = flush.Command.handle
 
     def unguarded(self, **options):
+        """Nothing uses Django's permissions, which it would take longer to create again than to flush."""
         with triggers.lifted(connection):
-            handle(self, **options)
+            handle(self, **options | {"inhibit_post_migrate": True})
 
     def deleting(self, style, tables, **options):
         """TRUNCATE would make and sync a new file for every table and index."""

@@ -13,7 +13,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.skipif(not CADDY, reason="It needs C
 def test_it_deals_over_tls_and_caddy_logs_no_secret_address(tmp_path, monkeypatch):
     front, port = Front(tmp_path), free_port()
     monkeypatch.setenv("SSL_CERT_FILE", str(front.trusted))
-    with Installation(tmp_path) as room:
+    with Installation(tmp_path).migrated() as room:
         changes = {"https://cards.example.org": front.url, "8000": port, "30s": "1s"}
         start_caddy(room, front, "caddy run --config /etc/caddy/Caddyfile", changes)
         with front.browser() as browser:

@@ -49,7 +49,7 @@ def coming_decks(path):
 @pytest.mark.slow
 def test_one_hand_is_played_on_sqlite_then_postgresql_then_sqlite(full, tmp_path):
     there, copy, back = tmp_path / "there.gz", tmp_path / "copy.gz", tmp_path / "back.gz"
-    with embedded(tmp_path / "first") as first:
+    with embedded(tmp_path / "first").migrated() as first:
         url, seated = first.serve(), first.seat_three()
         clients = first.connect(url, seated)
         for client in clients:

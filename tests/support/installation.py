@@ -19,6 +19,7 @@ import psycopg
 from casino.ops.backup import archive
 from harness.temp_servers import free_port
 from tests.support.live_room import ROOT, wait_for
+from tests.support.migrated import copy_migrated
 from tests.support.table_client import Client
 
 OWN_SETTINGS = ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "REDIS_URL", "SECRET_KEY")
@@ -58,6 +59,13 @@ class Installation:
         while self.processes:
             self.processes[-1].kill()
             self.processes.pop().wait()
+
+    def migrated(self):
+        """Spares a test that is not about the first start the time that its migrations take."""
+        self.data.mkdir(exist_ok=True)
+        copy_migrated(self.data / "room.sqlite3")
+        self.manage("migrate")  # which saves the key
+        return self
 
     def unpack(self, stored):
         """Gives it the database of a stored room, as that version left it."""

@@ -37,7 +37,7 @@ def copy_migrated(database):
 
 def _fingerprint():
     """Changes with anything that could change what the migrations make."""
-    patterns = ["constraints.txt", "casino/settings/__init__.py", "casino/core/db/*/*.py"]
+    patterns = ["constraints.txt", "casino/core/db/frozen/*.py", "casino/core/db/sqlite/base.py"]
     patterns += [f"{package}/**/migrations/*.py" for package in ("casino", "gameplay", "tables")]
     digest = hashlib.sha256()
     for path in sorted(path for pattern in patterns for path in ROOT.glob(pattern)):

@@ -17,6 +17,7 @@ from casino.room.models import Room
 from gameplay.runtime.voiding import void_hand
 from tables.services import change_table
 from tests.casino.cashier.cage import adjust, at_work, count, key, redeem, reverse, sell
+from tests.support.built_once import built_once
 from tests.support.factories import make_player, make_staff, make_table, make_tournament, register_players, seat_players
 from tests.support.playing import accept_terms, deal, drawing, play
 
@@ -75,3 +76,6 @@ def make_days():
         late = at_work()
         sell(late, ann, 8)
     return SimpleNamespace(**locals())
+
+
+usual_days = built_once(make_days)  # for a test that patches nothing which `make_days` uses

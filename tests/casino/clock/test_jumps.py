@@ -33,7 +33,7 @@ def room(tmp_path):
     with FakedRoom(tmp_path) as room:
         room.data.mkdir()
         (room.data / "secret-key").write_text("k" * 60)
-        room.manage("migrate")
+        room.migrated()
         room.seated = room.evaluate("""
 from datetime import UTC, datetime
 from casino.room.models import Room

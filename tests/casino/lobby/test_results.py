@@ -13,7 +13,7 @@ from casino.ledger.accounts import wallet_balance
 from casino.lobby.results import money, statement_file, views
 from gameplay.models import HandPlayer
 from tables.models import Table
-from tests.casino.accounting.month import at, cells, make_days, march, report
+from tests.casino.accounting.month import at, cells, march, report, usual_days
 from tests.support.factories import make_player, make_staff
 from tests.support.pages import browser_of
 from tests.tables.tournaments.event import Event
@@ -50,7 +50,7 @@ def test_staff_see_the_fee_that_a_canceled_tournament_gave_back(monkeypatch):
 
 
 def test_any_period_adds_up_and_agrees_with_the_hands_and_the_books():
-    days = make_days()
+    days = usual_days()
     with at(4, 13):
         for player in [days.ann, *days.players]:
             client = browser_of(player)
@@ -69,7 +69,7 @@ def test_any_period_adds_up_and_agrees_with_the_hands_and_the_books():
 
 def test_the_graph_opens_on_the_latest_hands_and_the_total_has_them_all(monkeypatch):
     monkeypatch.setattr(views, "LATEST", 3)
-    player = make_days().players[0]
+    player = usual_days().players[0]
     nets = list(HandPlayer.objects.filter(player=player).order_by("pk").values_list("net", flat=True))
     with at(4, 13):
         client = browser_of(player)
@@ -84,7 +84,7 @@ def test_the_graph_opens_on_the_latest_hands_and_the_total_has_them_all(monkeypa
 
 def test_a_years_statement_has_every_movement_of_that_year(monkeypatch):
     monkeypatch.setattr(statement_file, "BATCH", 1)
-    days = make_days()
+    days = usual_days()
     Table.objects.update(name="=Main")
     with at(4, 13):
         client = browser_of(days.players[0])

@@ -129,8 +129,7 @@ if not Player.objects.exists():
     add(sign_in(make_player("host", role="manager").username), Device())
 result = [sign_in("host", device).get("/staff/").status_code for device in (None, Device())]
 """
-    room, copy = Installation(tmp_path / "room"), Installation(tmp_path / "copy")
-    room.manage("migrate")
+    room, copy = Installation(tmp_path / "room").migrated(), Installation(tmp_path / "copy")
     assert room.evaluate(script) == [302, 200]
     room.manage("backup", tmp_path / "backup.gz")
     assert "recovery codes, for: host." in copy.manage("restore", tmp_path / "backup.gz")

@@ -20,6 +20,7 @@ from casino.core.http.request_limits import MAX_HEAD_BYTES
 from harness.temp_servers import free_port
 from tests.support.installation import OWN_SETTINGS, Installation
 from tests.support.live_room import ROOT, wait_for
+from tests.support.migrated import copy_migrated
 
 
 def manage(folder, *arguments, **variables):
@@ -54,6 +55,7 @@ def query(folder, statement):
         return database.execute(statement).fetchall()
 
 
+@pytest.mark.slow
 def test_an_empty_room_is_private_and_leads_to_its_first_manager(tmp_path):
     folder = tmp_path / "new" / "room"
     with serving(folder) as (browser, printed):
@@ -126,7 +128,7 @@ def test_a_faulty_configuration_is_refused_with_the_reason(tmp_path, variables, 
 
 @pytest.mark.slow
 def test_the_server_raises_its_limit_of_open_files(tmp_path):
-    with Installation(tmp_path) as room:
+    with Installation(tmp_path).migrated() as room:
         port = free_port()
         server = room.start(f"sh -c 'ulimit -S -n 256; exec steelwheel serve --port {port}'")
         room.wait_until_serving(f"http://127.0.0.1:{port}")
@@ -152,6 +154,7 @@ def test_an_https_address_as_people_type_it_passes_the_deployment_check(tmp_path
 
 @pytest.mark.slow
 def test_a_client_that_pauses_keeps_its_connection(tmp_path):
+    copy_migrated(tmp_path / "room.sqlite3")
     with serving(tmp_path) as (browser, _), closing(HTTPConnection("127.0.0.1", browser.base_url.port)) as line:
         for pause in (0, 6):  # uvicorn would close it after five seconds
             time.sleep(pause)
@@ -161,6 +164,7 @@ def test_a_client_that_pauses_keeps_its_connection(tmp_path):
 
 @pytest.mark.slow
 def test_headers_that_never_end_are_cut_off(tmp_path):
+    copy_migrated(tmp_path / "room.sqlite3")
     with serving(tmp_path) as (browser, _):
         assert browser.get("/healthz", headers={"Cookie": "a" * 40_000}).status_code == 431
         with closing(HTTPConnection(browser.base_url.host, browser.base_url.port, timeout=30)) as connection:

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from gameplay.chat.announcements import announce
 from gameplay.chat.models import Message
 from tests.support.factories import make_player, make_staff, make_table, seat_players
@@ -42,6 +44,7 @@ def test_a_floor_mute_acts_on_an_open_socket(room, connect):
     assert ann.send("say", text="Two")["message"] == "The floor has muted you."
 
 
+@pytest.mark.slow(on_both=True)
 def test_a_line_whose_publish_was_lost_arrives_once(connect):
     table = make_table()
     watcher = connect(table, make_player())

@@ -174,6 +174,7 @@ def test_a_change_that_was_never_published_still_arrives(game):
     assert clients[0].until(lambda view: view["seats"]["3"]["status"] == "sitting_out")
 
 
+@pytest.mark.slow(on_both=True)
 def test_a_quiet_table_has_a_heartbeat(connect):
     client = connect(make_table(), make_player())
     assert client.hear().items() >= {"type": "heartbeat", "n": client.n}.items()

@@ -136,6 +136,7 @@ def test_a_series_gives_its_list_to_its_tables_and_tournaments_and_the_chats_hea
     assert cup.games.get().tournament.guest_list is None
 
 
+@pytest.mark.slow(on_both=True)
 def test_its_sockets_admit_only_guests_and_drop_whoever_stops_being_one(room):
     table, tournament, stranger = make_table(name="Hush"), make_tournament(name="Hush Cup"), make_player()
     [seated] = seat_players(table, [100])

@@ -10,7 +10,7 @@ from casino.cashier.models import Receipt
 from tables.models import GAME_NAMES
 from tables.services import change_table
 from tests.casino.accounting.api.calling import Api
-from tests.casino.accounting.month import at, cells, make_days, march, report
+from tests.casino.accounting.month import at, cells, march, report, usual_days
 from tests.casino.cashier.cage import reverse
 from tests.support.factories import make_staff, make_table, seat_players
 from tests.support.playing import accept_terms, drawing, play
@@ -24,7 +24,7 @@ def test_every_income_and_expense_account_is_a_line():
 
 
 def test_every_breakdown_adds_up_to_the_trial_balance():
-    make_days()
+    usual_days()
     with at(4, 13):
         for span in [(1, 4), (1, 1), (2, 2), (3, 4), (4, 4)]:
             balance = {row["account"]: row for row in report("trial-balance", *span).data()["rows"]}
@@ -40,7 +40,7 @@ def test_every_breakdown_adds_up_to_the_trial_balance():
 
 
 def test_a_period_stands_beside_the_one_before_and_rake_under_the_stakes_it_was_dealt_at():
-    make_days()
+    usual_days()
     with at(4, 13):
         rows = report("profit-and-loss", 3, 4, by="stakes").data()["rows"]
         assert [[row[key] for key in ("game", "stakes", "profit", "previous")] for row in rows] == [
@@ -103,7 +103,7 @@ def test_the_period_before(span, before):
 
 
 def test_the_page_the_file_and_the_api_agree_and_name_a_reversal(client):
-    days = make_days()
+    days = usual_days()
     with at(4, 13):
         gift = Receipt.objects.get(kind="promotion")
         reverse(days.late, gift)

@@ -20,16 +20,20 @@ from tables.tournaments.directing import director
 from tables.tournaments.models import Tournament
 from tests.casino.accounting.month import at, cells, content, make_days, march, report
 from tests.casino.cashier.cage import adjust, count
+from tests.support.built_once import built_once
 from tests.support.factories import make_player
 from tests.tables.tournaments.event import Event
 
 pytestmark = pytest.mark.django_db
 
 
+days_in_short_pages = built_once(make_days)
+
+
 @pytest.fixture
 def days(monkeypatch):
     monkeypatch.setattr(subtotals, "PAGE", 4)
-    made = make_days()
+    made = days_in_short_pages()
     with at(4, 13):
         yield made
 

@@ -31,7 +31,7 @@ from casino.notifications import events
 from casino.ops.audit.room import audit as whole_room
 from casino.players.actors import SYSTEM
 from tables.services import change_table
-from tests.casino.accounting.month import at, make_days
+from tests.casino.accounting.month import at, make_days, usual_days
 from tests.support.factories import make_player, make_staff, make_table, seat_players
 from tests.support.playing import accept_terms, drawing, play
 
@@ -72,7 +72,7 @@ def test_the_hash_is_the_one_that_the_docs_specify():
 
 
 def test_a_rewrite_that_balances_and_leaves_every_sum_alone_is_caught_by_the_hash():
-    make_days()
+    usual_days()
     assert whole_room().problems == []
     stacks = Line.objects.filter(entry__key__startswith="hand:", entry__key__endswith=":1", account__kind="stack")
     play = stacks.filter(purpose="play").first()
@@ -88,7 +88,7 @@ def test_a_rewrite_that_balances_and_leaves_every_sum_alone_is_caught_by_the_has
 
 
 def test_the_audit_trusts_nothing_that_the_reports_keep():
-    make_days()
+    usual_days()
     for change, problem in [
         (lambda: DayClosing.objects.filter(day="2026-03-01").update(hash="f" * 64), "02 does not follow the hash"),
         (lambda: DayClosing.objects.filter(day="2026-03-03").delete(), "03 has no hash"),
@@ -151,7 +151,7 @@ def test_a_balance_as_of_any_moment(monkeypatch):
 
 
 def test_entries_are_found_by_kind_account_and_player():
-    days = make_days()
+    days = usual_days()
     with at(4, 13):
         update_books()
     everything = entries.read(1, 999)

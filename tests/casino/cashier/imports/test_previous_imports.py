@@ -166,6 +166,5 @@ def test_so_does_the_command(ann, tmp_path, capsys):
 @pytest.mark.slow
 def test_a_terminal_that_cannot_show_a_name_does_not_stop_the_command(tmp_path):
     (file := tmp_path / "club.csv").write_text("username,name\nzoe,Zoë", encoding="utf-8")
-    room = Installation(tmp_path, LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
-    room.manage("migrate")
+    room = Installation(tmp_path, LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0").migrated()
     assert "Zo\\xeb\nAdded 1 player" in room.manage("import_players", file)

@@ -33,7 +33,7 @@ HEADER = Header("2030-01-01T00:00:00+00:00", [], {})
 def backup(tmp_path_factory):
     """Of a running room that has played a hand."""
     folder = tmp_path_factory.mktemp("backup")
-    with Installation(folder) as room:
+    with Installation(folder).migrated() as room:
         url = room.serve()
         play_hand(room.connect(url, room.seat_three()))
         room.query("UPDATE sqlite_sequence SET seq = 900 WHERE name = 'players_player'")
