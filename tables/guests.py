@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 
+from casino.core.db.prepared import Prepared
 from casino.core.errors import Refused
 from casino.live import news
 from casino.players.models import Player
@@ -20,13 +21,17 @@ SEE_ALL = [role for role, can in CAPABILITIES.items() if Can.SEE_FLOOR in can]
 
 def guest_of(player_ids: Collection[int]) -> dict[int, GuestOf]:
     """It leaves out players who are on no list."""
-    people = Player.objects.filter(Q(role__in=SEE_ALL) | Q(guest_of__isnull=False), pk__in=player_ids)
     lists, staff = defaultdict(list), set()
-    for pk, role, list_id in people.order_by("guest_of__guest_list").values_list("pk", "role", "guest_of__guest_list"):
+    for pk, role, list_id in Prepared(_memberships, player_ids):
         lists[pk].append(list_id)
         if role in SEE_ALL:
             staff.add(pk)
     return {pk: None if pk in staff else tuple(ids) for pk, ids in lists.items()}
+
+
+def _memberships(player_ids: Collection[int]) -> QuerySet[Player, Any]:
+    people = Player.objects.filter(Q(role__in=SEE_ALL) | Q(guest_of__isnull=False), pk__in=player_ids)
+    return people.order_by("guest_of__guest_list").values_list("pk", "role", "guest_of__guest_list")
 
 
 def lists_of(player_id: int) -> GuestOf:

@@ -1,12 +1,13 @@
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import BigIntegerField, Case, Exists, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce, Upper
 
 from casino.core.db.matching import with_words
+from casino.core.db.prepared import Prepared
 from casino.ledger import accounts
 from casino.ledger.models import Account, Entry, Line
 from casino.ledger.selectors import with_debts, with_wallets
@@ -82,8 +83,13 @@ class Credit(NamedTuple):
 
 
 def credit_of(player_id: int) -> Credit:
-    has_marker = Exists(Line.objects.filter(account__code=accounts.code(Account.Kind.MARKER, player_id)))
-    return Credit(*with_credit(Player.objects.all()).values_list("credit_limit", "owed", has_marker).get(pk=player_id))
+    [found] = Prepared(_credit, player_id, accounts.code(Account.Kind.MARKER, player_id))
+    return Credit(*found)
+
+
+def _credit(player_id: int, marker_code: str) -> QuerySet[Player, Any]:
+    has_marker = Exists(Line.objects.filter(account__code=marker_code))
+    return with_credit(Player.objects.filter(pk=player_id)).values_list("credit_limit", "owed", has_marker)
 
 
 def stored_limit(player_id: int | None) -> int | None:
@@ -108,7 +114,7 @@ def find_players(q: str) -> list[Player]:
 
 
 def open_shift_of(cashier_id: int | None) -> Shift | None:
-    return Shift.objects.filter(cashier=cashier_id or 0, status=Shift.Status.OPEN).first()
+    return Prepared(lambda pk: Shift.objects.filter(cashier=pk, status=Shift.Status.OPEN), cashier_id or 0).first()
 
 
 def needs_shift(cashier_id: int) -> bool:

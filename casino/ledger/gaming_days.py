@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from datetime import date, datetime
 
+from casino.core.db.prepared import Prepared
 from casino.room.models import Room
 
 from .journal import DAY
@@ -11,7 +12,8 @@ from .models import ClosedDay, JournalPosition
 
 def of_entries(posted_at: Mapping[int, datetime], room: Room) -> dict[int, date]:
     """By the entry's id: the day that the journal gave it, or is about to."""
-    numbered = dict(JournalPosition.objects.filter(entry__in=posted_at).values_list("entry", "day"))
+    days = Prepared(lambda ids: JournalPosition.objects.filter(entry__in=ids).values_list("entry", "day"), posted_at)
+    numbered = dict(days)
     return {pk: numbered.get(pk) or room.gaming_day(at) for pk, at in posted_at.items()}
 
 

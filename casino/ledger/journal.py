@@ -13,6 +13,7 @@ from django.db.models import Exists, Max, Min, Model, OuterRef, QuerySet, Subque
 from casino.clock import room_time
 from casino.clock.conditions import Condition, moment, newest
 from casino.core.db import sql
+from casino.core.db.prepared import Prepared
 from casino.room.models import Room
 
 from .models import ClosedDay, Entry, JournalPosition
@@ -40,14 +41,17 @@ MAY_BE_BEHIND = Condition(
 
 def open_day() -> date | None:
     """The books begin with their first entry, and have no day until then."""
-    if closed := ClosedDay.objects.order_by("date").last():
-        return closed.date + DAY
+    if closed := Prepared(lambda: ClosedDay.objects.order_by("-date").values_list("date", flat=True)).first():
+        return closed + DAY
     return JournalPosition.objects.order_by("number").values_list("day", flat=True).first()
 
 
 def unnumbered() -> QuerySet[Entry]:
     """Committed entries that have no number yet. They are found without reading the settled ones."""
-    settled_id = _last_position().settled_id
+    return _unnumbered_after(_last_position().settled_id)
+
+
+def _unnumbered_after(settled_id: int) -> QuerySet[Entry]:
     numbered = JournalPosition.objects.filter(entry=OuterRef("pk"), entry__gt=settled_id)
     return Entry.objects.filter(~Exists(numbered), pk__gt=settled_id).order_by("pk")
 
@@ -58,7 +62,8 @@ def last_number() -> int:
 
 def is_behind(entry_id: int, certain: datetime) -> bool:
     """Whether an entry with an id up to this one has no number, or the open day is over."""
-    if unnumbered().filter(pk__lte=entry_id).exists():
+    ids = Prepared(lambda after: _unnumbered_after(after).values_list("pk", flat=True), _last_position().settled_id)
+    if (first := ids.first()) and first <= entry_id:
         return True
     return (day := open_day()) is not None and certain >= Room.current().day_starts(day + DAY)
 
@@ -125,4 +130,5 @@ def close_day(day: date, last: int, room: Room) -> ClosedDay:
 
 
 def _last_position() -> JournalPosition:
-    return JournalPosition.objects.order_by("number").last() or JournalPosition(number=0, settled_id=0)
+    last = Prepared(lambda: JournalPosition.objects.order_by("-number")).first()
+    return last or JournalPosition(number=0, settled_id=0)

@@ -1,13 +1,14 @@
 """Checks that a player may stake chips: their status, any break or self-exclusion, and their own limits."""
 
-from collections.abc import Iterable
-from datetime import timedelta
+from collections.abc import Collection, Iterable
+from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db.models import Sum
+from django.db.models import QuerySet
 
 from casino.clock import room_time
 from casino.core import formats
+from casino.core.db.prepared import Prepared
 from casino.core.errors import Refused
 from casino.players.models import Player
 
@@ -47,11 +48,16 @@ def admit_legs(legs: Iterable[tuple[int, int, str]]) -> None:
 
 def staked(player_id: int, days: int) -> int:
     """What the player has put into play in the last so many days. Chips that came back are not taken off."""
-    lines = Line.objects.filter(
-        account__player_id=player_id,
-        account__kind=Account.Kind.WALLET,
-        amount__lt=0,
-        entry__kind__in=STAKES,
-        entry__posted_at__gt=room_time.now() - timedelta(days=days),
-    )
-    return -int(lines.aggregate(total=Sum("amount", default=0))["total"])
+    return staked_in_each(player_id, [days])[days]
+
+
+def staked_in_each(player_id: int, periods: Collection[int]) -> dict[int, int]:
+    starts = {days: room_time.now() - timedelta(days=days) for days in periods}
+    stakes = Prepared(_stakes, player_id, min(starts.values()))
+    return {days: -sum(amount for at, amount in stakes if at > since) for days, since in starts.items()}
+
+
+def _stakes(player_id: int, since: datetime) -> QuerySet[Line, tuple[datetime, int]]:
+    wallet = Line.objects.filter(account__player_id=player_id, account__kind=Account.Kind.WALLET)
+    stakes = wallet.filter(amount__lt=0, entry__kind__in=STAKES, entry__posted_at__gt=since)
+    return stakes.values_list("entry__posted_at", "amount")

@@ -52,9 +52,8 @@ class LimitUse(NamedTuple):
 def limit_uses(player: Player) -> list[LimitUse]:
     """One for each period, whether or not it has a limit."""
     stored = {limit.days: limit for limit in player.limits.all()}
+    staked = limits.staked_in_each(player.pk, Limit.Period.values)
     return [
-        LimitUse(
-            stored.get(days, Limit(days=days)), purchase_limits.bought(player.pk, days), limits.staked(player.pk, days)
-        )
+        LimitUse(stored.get(days, Limit(days=days)), purchase_limits.bought(player.pk, days), staked[days])
         for days in Limit.Period
     ]

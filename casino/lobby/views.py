@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.functional import SimpleLazyObject
 
+from casino.core.db.prepared import Prepared
 from casino.core.http.paging import page_of
 from casino.live.feeds import Feed
 from casino.players.access import PlayerRequest
@@ -18,7 +19,8 @@ from .forms import LobbyFilter
 
 def _tables(request: HttpRequest, guest_of: GuestOf) -> dict[str, Any]:
     terms = LobbyFilter(request.GET).terms()
-    return {"page": page_of(request, selectors.lobby_tables(guest_of=guest_of, **terms)), "filtered": bool(terms)}
+    page = page_of(request, Prepared(selectors.lobby_tables, guest_of=guest_of, **terms))
+    return {"page": page, "filtered": bool(terms)}
 
 
 def _coming_up(request: HttpRequest, guest_of: GuestOf) -> dict[str, Any]:
@@ -36,7 +38,7 @@ def lobby(request: PlayerRequest) -> HttpResponse:
         "form": form,
         "tables": TABLES.embed(request, **form.terms(), page=page != "1" and page),
         "coming_up": COMING_UP.embed(request),
-        "any_open": selectors.lobby_tables().exists,
+        "any_open": Prepared(lambda: selectors.lobby_tables().prefetch_related(None).values("pk")).exists,
         "newcomer": SimpleLazyObject(lambda: selectors.is_newcomer(request.user)),
         "steps": first_steps(request.user) if request.user.can(Can.MANAGE_SETTINGS) else None,
     }

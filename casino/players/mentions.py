@@ -4,7 +4,7 @@ import re
 
 from casino.core.plain_text import MARK
 
-from .models import Player
+from .selectors import usernames
 
 MENTION = re.compile(rf"{MARK}(\[#([0-9]{{1,15}})\])")
 
@@ -17,7 +17,7 @@ def named(text: str) -> str:
     """For pages and mail: turns mentions into today's usernames."""
     if not (ids := [pk for _, pk in MENTION.findall(text)]):
         return text
-    names = dict(Player.objects.filter(pk__in=ids).values_list("pk", "username"))
+    names = usernames(map(int, ids))
     return MENTION.sub(lambda found: names.get(int(found[2]), found[1]), text)
 
 

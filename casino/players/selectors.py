@@ -1,7 +1,9 @@
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Upper
+
+from casino.core.db.prepared import Prepared
 
 from .models import Player
 from .roles import CAPABILITIES, Can
@@ -16,3 +18,8 @@ def staff_who(*capabilities: Can, besides: Collection[int | None] = ()) -> list[
     roles = [role for role, granted in CAPABILITIES.items() if granted.intersection(capabilities)]
     staff = Player.objects.filter(role__in=roles, status=Player.Status.ACTIVE).values_list("pk", flat=True)
     return [pk for pk in staff if pk not in besides]
+
+
+def usernames(ids: Iterable[int | None]) -> dict[int, str]:
+    wanted = set(filter(None, ids))
+    return dict(Prepared(lambda ids: Player.objects.filter(pk__in=ids).values_list("pk", "username"), wanted))

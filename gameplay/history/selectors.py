@@ -9,6 +9,7 @@ from typing import NamedTuple
 from django.db.models import Q, QuerySet
 
 from casino.cashier.selectors import Correction, corrections
+from casino.core.db.prepared import Prepared
 from casino.core.http.paging import PAGE_SIZE
 from casino.ledger.models import Entry
 from casino.room.models import Room
@@ -51,7 +52,12 @@ def hands_of(
 
 
 def hands_by_id(ids: Iterable[int]) -> dict[int, PlayedHand]:
-    return with_tables(PlayedHand.objects.all()).in_bulk(list(ids))
+    hands = Prepared(lambda ids: with_tables(PlayedHand.objects.filter(pk__in=ids)), list(ids))
+    return {hand.pk: hand for hand in hands}
+
+
+def in_brief(ids: Iterable[int]) -> QuerySet[PlayedHand]:
+    return PlayedHand.objects.filter(pk__in=ids).select_related("table").only("number", "pot", "table__name")
 
 
 def latest_hands(*, q: str = "", number: int | None = None) -> list[PlayedHand]:

@@ -3,20 +3,19 @@
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Prefetch
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
+from casino.core.db.prepared import Prepared
 from casino.core.http.downloads import attachment
 from casino.core.http.outcomes import report
 from casino.core.http.paging import page_of
 from casino.core.http.refusals import refusal_as_form_error, refusal_as_message
 from casino.players.access import PlayerRequest
 from casino.players.roles import Can
-from gameplay.models import PlayedHand
 from gameplay.runtime import store
 from tables.models import Table
 from tables.tournaments.pages.selectors import knockouts_in
@@ -28,11 +27,11 @@ from .recorded_hand import people_in
 
 def hands(request: PlayerRequest) -> HttpResponse:
     form = HandFilter(request.GET)
-    hands = selectors.hands_of(request.user.pk, **form.terms()).prefetch_related(
-        Prefetch("hand", PlayedHand.objects.only("table", "number", "pot")),
-        Prefetch("table", Table.objects.only("name")),
-    )
-    context = {"form": form, "page": page_of(request, hands), "most": downloads.MAX_HANDS}
+    page = page_of(request, Prepared(selectors.hands_of, request.user.pk, **form.terms()))
+    played = {each.pk: each for each in Prepared(selectors.in_brief, [row.hand_id for row in page])}
+    for row in page:
+        row.hand = played[row.hand_id]
+    context = {"form": form, "page": page, "most": downloads.MAX_HANDS}
     return render(request, "history/hands.html", context)
 
 

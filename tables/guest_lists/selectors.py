@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from casino.core.db.prepared import Prepared
 from tables.models import GuestList, Sitting, Table
 from tables.schedule.models import ScheduledGame, SeatReservation, Series
 from tables.tournaments.models import Tournament, TournamentEntry
@@ -21,9 +22,13 @@ GUARDED: dict[str, tuple[Any, str]] = {
 
 
 def lists_guarding(parameters: Mapping[str, Any]) -> list[int]:
-    named = [(*GUARDED[name], pk) for name, pk in parameters.items() if name in GUARDED]
-    found = [pk for model, column, row in named for pk in model.objects.filter(pk=row).values_list(column, flat=True)]
-    return [pk for pk in found if pk]
+    named = [(GUARDED[name], pk) for name, pk in parameters.items() if name in GUARDED]
+    return [pk for guarded, row in named for pk in Prepared(_list_of, row, guarded=guarded) if pk]
+
+
+def _list_of(pk: int, guarded: tuple[Any, str]) -> Any:
+    model, column = guarded
+    return model.objects.filter(pk=pk).values_list(column, flat=True)
 
 
 def owner(guest_list: GuestList) -> Series | Tournament | Table | None:

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.text import slugify
 
 from casino.core.http.downloads import attachment
-from casino.core.http.paging import page_of
+from casino.core.http.paging import page_in_one_pass, page_of
 from casino.core.http.public_url import site_address
 from casino.core.spreadsheets import BOM, CSV, to_csv
 from casino.players.access import PlayerRequest
@@ -48,7 +48,7 @@ def download(request: PlayerRequest, season_id: int) -> HttpResponse:
 
 
 def all_time(request: PlayerRequest) -> HttpResponse:
-    page = page_of(request, selectors.all_time())
+    page = page_in_one_pass(request, selectors.all_time())
     details = selectors.details_of([row["player"] for row in page])
     return render(
         request, "seasons/all_time.html", {"page": page, "rows": [row | details[row["player"]] for row in page]}

@@ -16,6 +16,7 @@ from casino.accounting.rollup.flows import Flows
 from casino.accounting.rollup.subtotals import JournalRange
 from casino.accounting.rollup.update import update_books
 from casino.clock import room_time
+from casino.core.db.prepared import Prepared
 from casino.core.db.storage import snapshot
 from casino.core.errors import Refused
 from casino.core.workbooks import Cells, Heading, Sheet
@@ -82,9 +83,8 @@ class Period:
 
     @cached_property
     def two_person_off(self) -> list[date]:
-        closings = DayClosing.objects.filter(day__date__range=self.closed_dates, two_person=False).order_by("day")
         off_today = not self.closed and not day_figures.two_person(self.opened_at, room_time.now())
-        return [*closings.values_list("day", flat=True), *[self.open_day] * off_today]
+        return [*Prepared(_days_without_two_person, *self.closed_dates), *[self.open_day] * off_today]
 
     @property
     def caption(self) -> str:
@@ -139,10 +139,9 @@ def period(since: date | None = None, until: date | None = None) -> Period:
 
 def as_it_stands(since: date | None, until: date | None) -> Period:
     """`period`, for a caller that has just made one, and so has brought the books up to date."""
-    days = ClosedDay.objects.select_related("closing").defer("closing__chart_of_accounts").order_by("date")
     with snapshot():
         room = Room.current()
-        oldest, newest = days.first(), days.last()
+        oldest, newest = _first_from(date.min), _last_until(date.max)
         today = newest.date + DAY if newest else journal.open_day() or room.gaming_day(room_time.now())
         until = until or today
         since = since or min(oldest.date if oldest else today, until)
@@ -150,8 +149,8 @@ def as_it_stands(since: date | None, until: date | None) -> Period:
             raise Refused(problem)
         opened_at = newest.ends_at if newest else room.day_starts(today)
         open_from = newest.last_number + 1 if newest else 1
-        start = days.filter(date__gte=since).first() if oldest and since > oldest.date else oldest
-        end = days.filter(date__lte=until).last() if newest and until < newest.date else newest
+        start = _first_from(since) if oldest and since > oldest.date else oldest
+        end = _last_until(until) if newest and until < newest.date else newest
         is_open = until == today
         last = journal.last_number() if is_open else 0
     named = None if is_open else end or oldest
@@ -180,6 +179,23 @@ def closed_part(whole: Period) -> Period | None:
     if not whole.closed and whole.since < whole.open_day:
         whole = period(*whole.closed_dates)
     return whole if whole.hash else None
+
+
+def _days() -> QuerySet[ClosedDay]:
+    return ClosedDay.objects.select_related("closing").defer("closing__chart_of_accounts")
+
+
+def _first_from(day: date) -> ClosedDay | None:
+    return Prepared(lambda day: _days().filter(date__gte=day).order_by("date"), day).first()
+
+
+def _last_until(day: date) -> ClosedDay | None:
+    return Prepared(lambda day: _days().filter(date__lte=day).order_by("-date"), day).first()
+
+
+def _days_without_two_person(since: date, until: date) -> QuerySet[Any, date]:
+    closings = DayClosing.objects.filter(day__date__gte=since, day__date__lte=until, two_person=False)
+    return closings.order_by("day").values_list("day", flat=True)
 
 
 def problem_with(since: date, until: date, today: date) -> str:

@@ -19,6 +19,7 @@ from casino.auditlog.models import LogEntry
 from casino.cashier.models import Fill, Receipt, Shift, Tender
 from casino.cashier.money import ZERO
 from casino.cashier.selectors import Takings
+from casino.core.db.prepared import Prepared
 from casino.ledger.journal import of_its_entry
 from casino.ledger.models import Account, Entry, Line
 from casino.room.models import Room, TwoPersonChange
@@ -129,7 +130,8 @@ def logged_exceptions(starts_at: datetime, ends_at: datetime) -> QuerySet[LogEnt
 
 def two_person(starts_at: datetime, ends_at: datetime) -> bool:
     """Whether the two-person rules were on throughout."""
-    if not (change := TwoPersonChange.objects.filter(at__gte=starts_at).order_by("at", "pk").first()):
+    later = Prepared(lambda since: TwoPersonChange.objects.filter(at__gte=since).order_by("at", "pk"), starts_at)
+    if not (change := later.first()):
         return Room.current().two_person
     return change.at >= ends_at and not change.enabled
 

@@ -16,6 +16,7 @@ from django.db.models import OuterRef, QuerySet, Subquery
 from casino.accounting import cents
 from casino.cashier.models import Receipt
 from casino.cashier.money import ZERO
+from casino.core.db.prepared import Prepared
 from casino.ledger.journal import of_its_entry
 from casino.ledger.models import Account, Entry
 
@@ -136,18 +137,25 @@ def of_each(journals: Mapping[Key, JournalRange], chip_value: Decimal) -> dict[K
         return {}
     first, last = min(each.first for each in journals.values()), max(each.last for each in journals.values())
     lines = reversed_lines(first, last)
-    drawers = _posted(cents.overs_and_shorts(), first, last).values_list("entry_number", "reverses", "money", "chips")
+    drawers = Prepared(_drawers, first, last)
     odd = sorted(OverShort(n, bool(undoes), money - chips * chip_value) for n, undoes, money, chips in drawers)
     return {key: Flows(each, chip_value, _within(lines, each), _within(odd, each)) for key, each in journals.items()}
 
 
 def reversed_lines(first: int, last: int) -> list[ReversedLine]:
     """The lines of the reversals among these entries, in order. Reversals are few, so they are read on request."""
+    return sorted(map(ReversedLine._make, Prepared(_reversed_lines, first, last)), key=lambda line: line.number)
+
+
+def _reversed_lines(first: int, last: int) -> QuerySet[Any, Any]:
     reversals = _posted(Receipt.objects.filter(kind__in=UNDOING, reverses__isnull=False), first, last)
     account = Account.objects.filter(pk=OuterRef("entry__lines__account"))  # a join would read all of them
     owner = (Subquery(account.values(name)) for name in ("kind", "player"))
-    rows = reversals.values_list("entry_number", "kind", "reverses__kind", *owner, "entry__lines__amount")
-    return sorted(map(ReversedLine._make, rows), key=lambda line: line.number)
+    return reversals.values_list("entry_number", "kind", "reverses__kind", *owner, "entry__lines__amount")
+
+
+def _drawers(first: int, last: int) -> QuerySet[Any, Any]:
+    return _posted(cents.overs_and_shorts(), first, last).values_list("entry_number", "reverses", "money", "chips")
 
 
 def _posted(receipts: QuerySet[Receipt], first: int, last: int) -> QuerySet[Any]:

@@ -4,10 +4,12 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from typing import Any
 
 from django.db.models import Max, Min, OuterRef, Q, QuerySet, Subquery, Sum
 
 from casino.accounting.models import Subtotal
+from casino.core.db.prepared import Prepared
 from casino.ledger.models import ClosedDay, JournalPosition, Line
 
 PAGE = 250  # entries
@@ -30,7 +32,7 @@ def end_page(last: int) -> None:
 
 def page_before(number: int) -> Subtotal:
     """The latest saved subtotal at or before this entry."""
-    return Subtotal.objects.filter(number__lte=number).order_by("number").last() or blank()
+    return Prepared(lambda n: Subtotal.objects.filter(number__lte=n).order_by("-number"), number).first() or blank()
 
 
 def subtotal_at(number: int) -> Subtotal:
@@ -46,10 +48,7 @@ def add_lines(before: Subtotal, number: int) -> Subtotal:
     if number == before.number:
         return before
     totals = _totals(before)
-    lines = Line.objects.filter(entry__position__number__range=(before.number + 1, number))
-    groups = lines.values_list("account__kind", "entry__kind")
-    credits = Sum("amount", filter=Q(amount__gt=0), default=0)
-    page = groups.annotate(net=Sum("amount"), credits=credits, at=Min("entry__posted_at"), a=Min("pk"), z=Max("pk"))
+    page = Prepared(_sums_between, before.number, number)
     for account_kind, entry_kind, net, given, *_ in page:
         debited, credited = totals.get((account_kind, entry_kind), (0, 0))
         totals[account_kind, entry_kind] = (debited + given - net, credited + given)
@@ -127,6 +126,13 @@ def of_days(days: Collection[ClosedDay]) -> dict[date, JournalRange]:
         each.before = saved.get(each.first - 1) or each.before
         each.after = saved.get(each.last) or each.after
     return ranges
+
+
+def _sums_between(after: int, last: int) -> QuerySet[Any, Any]:
+    lines = Line.objects.filter(entry__position__number__gt=after, entry__position__number__lte=last)
+    groups = lines.values_list("account__kind", "entry__kind")
+    credits = Sum("amount", filter=Q(amount__gt=0), default=0)
+    return groups.annotate(net=Sum("amount"), credits=credits, at=Min("entry__posted_at"), a=Min("pk"), z=Max("pk"))
 
 
 def _totals(subtotal: Subtotal) -> Totals:

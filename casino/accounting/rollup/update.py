@@ -1,10 +1,9 @@
 """Advances the journal, and rolls up each new range of it exactly once."""
 
-from django.db.models import Max
-
 from casino.accounting.models import RollupPosition
 from casino.clock import room_time
 from casino.core.db.locks import one_at_a_time
+from casino.core.db.prepared import Prepared
 from casino.ledger import journal
 from casino.ledger.models import ClosedDay, Entry
 
@@ -14,7 +13,8 @@ from . import closing, hand_stats, subtotals
 def update_books() -> None:
     """Brings the journal, the closed days and every sum up to date. Anyone may call it, at any time."""
     certain = room_time.certain(room_time.check())
-    newest = Entry.objects.aggregate(pk=Max("pk", default=0))["pk"]  # or a busy room would never let it end
+    ids = Prepared(lambda: Entry.objects.order_by("-pk").values_list("pk", flat=True))
+    newest = ids.first() or 0  # or a busy room would never let it end
     while journal.is_behind(newest, certain) or journal.last_number() > _position():
         settled_id = journal.settled_id()
         with one_at_a_time("journal"):
@@ -36,4 +36,4 @@ def roll_up(last: int) -> None:
 
 
 def _position() -> int:
-    return RollupPosition.objects.values_list("number", flat=True).first() or 0
+    return Prepared(lambda: RollupPosition.objects.values_list("number", flat=True)).first() or 0

@@ -1,6 +1,5 @@
 """Reports and entries as a page shows them: with names for people and accounts, and figures written out."""
 
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from casino.accounting.chart_of_accounts import HEADINGS
@@ -11,7 +10,7 @@ from casino.cashier.models import Tender
 from casino.core import formats
 from casino.ledger.models import Entry
 from casino.players.mentions import named
-from casino.players.models import Player
+from casino.players.selectors import usernames
 from tables.tournaments.books.memos import with_names
 
 FIGURES = ("count", "chips", "money")
@@ -60,10 +59,6 @@ def report_context(report: Report, rows: list[Row], in_money: bool) -> dict[str,
         "report": report,
         "result": totals,
     }
-
-
-def usernames(ids: Iterable[int | None]) -> dict[int, str]:
-    return dict(Player.objects.filter(pk__in=set(filter(None, ids))).values_list("pk", "username"))
 
 
 def described(posted: list[PostedEntry]) -> list[dict[str, Any]]:

@@ -15,6 +15,7 @@ from casino.core.http.refusals import refusal_as_message
 from casino.ledger.models import JournalPosition
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
+from casino.players.selectors import usernames
 from tables.models import Table
 from tables.tournaments.models import Tournament
 
@@ -100,7 +101,7 @@ def period_page(
             "chosen_dates": chosen_dates(request),
             "presets": _presets(period.open_day),
             "current_preset": (str(period.since) if form.cleaned_data["since"] else None, str(period.until)),
-            "about": player and formatting.usernames([player]).get(player),
+            "about": player and usernames([player]).get(player),
         } | context
     context |= {"form": form, "period": period}
     return render(request, f"accounting/{name}.html", context, status=200 if period else 400)

@@ -34,7 +34,8 @@ def by_day(period: DateRange, table_id: int = WHOLE_ROOM) -> dict[date, Figures]
 
 def in_all(period: DateRange, days: dict[date, Figures], table_id: int = WHOLE_ROOM) -> Figures:
     sums = Figures(*map(sum, zip(*days.values(), strict=True)))
-    return sums._replace(players=_players(period, [table_id]).get(table_id, 0))
+    present = Attendance.objects.filter(table_id=table_id, day__range=period)
+    return sums._replace(players=present.values("player_id").distinct().count())  # this needs no sorting
 
 
 def busiest(period: DateRange) -> list[tuple[int, int, int, int]]:

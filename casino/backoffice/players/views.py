@@ -12,6 +12,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from casino.cashier.views.wallet import holdings
+from casino.core.db.prepared import Prepared
 from casino.core.http.edit_forms import editing
 from casino.core.http.outcomes import Outcome, report
 from casino.core.http.paging import page_of
@@ -41,7 +42,7 @@ FORMS: dict[str, type[BaseForm]] = {"status": StatusForm, "close": ClosingForm, 
 @requires(Can.SEE_PLAYERS)
 def players(request: PlayerRequest) -> HttpResponse:
     form = PlayerFilter(request.GET)
-    page = page_of(request, selectors.players(**form.terms()))
+    page = page_of(request, Prepared(selectors.players, **form.terms()))
     return render(request, "backoffice/players.html", {"form": form, "page": page})
 
 

@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from functools import cache
 
 from django.db.models import CharField, Q, QuerySet, Value
 from django.db.models.functions import Cast, Lower
@@ -29,13 +30,12 @@ def log_entries(
     if until:
         entries = entries.filter(at__date__lte=until)
     with_names = [name for name, kind in KINDS.items() if hasattr(kind.model, "name")]
-    wordings = {action: f"{action.label} {own_words(action)}".lower() for action in Action}
     for word in q.split():
         named = Player.objects.filter(username__icontains=word)
         matches = Q(search_text__contains=Lower(Value(word))) | Q(remark__text__icontains=word)
         if figure := FIGURE.fullmatch(word):
             matches |= Q(search_text__contains=_as_stored(figure))
-        matches |= Q(action__in=[action for action, words in wordings.items() if word.lower() in words])
+        matches |= Q(action__in=[action for action, words in _wordings().items() if word.lower() in words])
         matches |= Q(actor__in=named) | Q(player__in=named)
         if namesake := Player.objects.filter(username__iexact=word).first():
             matches |= _involving(namesake.pk)
@@ -44,6 +44,11 @@ def log_entries(
             matches |= Q(action__in=[action for action in Action if action.target_kind == kind], target_id__in=ids)
         entries = entries.filter(matches)
     return entries
+
+
+@cache
+def _wordings() -> dict[Action, str]:
+    return {action: f"{action.label} {own_words(action)}".lower() for action in Action}
 
 
 def _as_stored(figure: re.Match[str]) -> str:

@@ -14,6 +14,7 @@ from casino.backoffice.floor.models import Flag
 from casino.cashier.models import Approval, Import, Receipt, Shift
 from casino.cashier.settling.models import Settlement
 from casino.core import formats
+from casino.core.db.prepared import Prepared
 from casino.notifications.chat_apps.models import GroupChat
 from casino.ops.audit.models import AuditRun
 from casino.players.models import Invitation, Player
@@ -109,9 +110,13 @@ def links(refs: Iterable[Ref], reader: Player) -> dict[Ref, Link]:
 
 def _links(kind: Kind, ids: Collection[str], reader: Player) -> dict[str, Link]:
     found = {pk: Link(f"{kind.noun} {pk}") for pk in ids}
-    blobs = [field.name for field in kind.model._meta.fields if isinstance(field, BinaryField)]  # live cards
     may_open = kind.needs is None or reader.can(kind.needs)
-    for row in kind.rows(kind.model._default_manager.defer(*blobs).filter(pk__in=ids)):
+    for row in Prepared(_rows, [kind.model._meta.pk.to_python(pk) for pk in ids], kind=kind):
         pk = str(row.pk)
         found[pk] = Link(kind.name(row) if kind.name else found[pk].text, kind.url(row) if may_open else "")
     return found
+
+
+def _rows(ids: Collection[int], kind: Kind) -> QuerySet[Any]:
+    blobs = [field.name for field in kind.model._meta.fields if isinstance(field, BinaryField)]  # live cards
+    return kind.rows(kind.model._default_manager.defer(*blobs).filter(pk__in=ids))

@@ -1,13 +1,14 @@
 """A player's own limits cap the chips that they buy or draw on credit, as well as those that they put into play."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from django.db.models import Sum
+from django.db.models import QuerySet
 
 from casino.cashier.models import Receipt
 from casino.clock import room_time
 from casino.core import formats
+from casino.core.db.prepared import Prepared
 from casino.core.errors import Refused
 from casino.ledger.models import Entry
 from casino.players.models import Limit
@@ -24,15 +25,19 @@ class Allowance(NamedTuple):
 def bought(player_id: int, days: int) -> int:
     """Chips bought or drawn in the last so many days, unless reversed. Chips cashed out or repaid are not taken off."""
     since = room_time.now() - timedelta(days=days)
+    return sum(Prepared(_purchases, player_id, since))
+
+
+def _purchases(player_id: int, since: datetime) -> QuerySet[Receipt, int]:
     sales = Receipt.objects.filter(player=player_id, kind__in=PURCHASES, at__gt=since, reversal=None)
-    return int(sales.aggregate(total=Sum("chips", default=0))["total"])
+    return sales.values_list("chips", flat=True)
 
 
 def allowance(player_id: int) -> Allowance | None:
     """What the player may still buy under their tightest limit."""
     allowances = [
         Allowance(limit.get_days_display().lower(), most, max(most - bought(player_id, limit.days), 0))
-        for limit in Limit.objects.filter(player=player_id).order_by("days")
+        for limit in Prepared(lambda pk: Limit.objects.filter(player=pk).order_by("days"), player_id)
         if (most := limit.in_force()) is not None
     ]
     return min(allowances, key=lambda each: each.left, default=None)

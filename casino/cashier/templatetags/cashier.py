@@ -6,6 +6,7 @@ from django import template
 
 from casino.clock import room_time
 from casino.core import formats
+from casino.core.db.prepared import Prepared
 from casino.ledger import gaming_days
 from casino.ledger.models import Line
 from casino.players.models import Player
@@ -24,8 +25,8 @@ def cash_out_label(status: str) -> str:
 
 @register.simple_tag
 def held_for(player: Player) -> dict[str, Any]:
-    cash_outs = list(selectors.pending_cash_outs().filter(player=player))
-    corrections = list(selectors.holding_chips().filter(player=player))
+    cash_outs = list(Prepared(lambda pk: selectors.pending_cash_outs().filter(player=pk), player.pk))
+    corrections = list(Prepared(lambda pk: selectors.holding_chips().filter(player=pk), player.pk))
     chips = sum(each.chips for each in cash_outs) - sum(each.chips for each in corrections)
     return {"cash_outs": cash_outs, "corrections": corrections, "chips": chips}
 

@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from casino.cashier import approvals
+from casino.core.db.prepared import Prepared
 from casino.core.http.outcomes import report
 from casino.core.http.paging import page_of
 from casino.core.http.refusals import refusal_as_message
@@ -24,7 +25,7 @@ READERS = (Can.SELL_AND_REDEEM, Can.APPROVE, Can.READ_BOOKS)
 @requires(*READERS)
 def receipts(request: PlayerRequest) -> HttpResponse:
     form = ReceiptFilter(request.GET)
-    page = page_of(request, selectors.find_receipts(**form.terms()))
+    page = page_of(request, Prepared(selectors.find_receipts, **form.terms()))
     return render(request, "cashier/receipts.html", {"form": form, "page": page})
 
 

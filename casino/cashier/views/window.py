@@ -5,10 +5,12 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.forms import Form
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from casino.core.db.prepared import Prepared
 from casino.core.http.forms import SearchForm
 from casino.core.templatetags.formats import worth
 from casino.ledger import accounts
@@ -45,12 +47,16 @@ JOBS = {
 }
 
 
+def _receipts_of_people() -> QuerySet[Receipt]:
+    return selectors.latest_receipts().exclude(player__is_bot=True, player__invitation=None)
+
+
 def _activity(request: HttpRequest) -> dict[str, Any]:
     return {
-        "cash_outs": selectors.pending_cash_outs(),
-        "counting": selectors.shifts_being_counted(),
-        "approvals": selectors.pending_approvals(),
-        "receipts": selectors.latest_receipts().exclude(player__is_bot=True, player__invitation=None)[:6],
+        "cash_outs": Prepared(selectors.pending_cash_outs),
+        "counting": Prepared(selectors.shifts_being_counted),
+        "approvals": Prepared(selectors.pending_approvals),
+        "receipts": Prepared(_receipts_of_people)[:6],
     }
 
 

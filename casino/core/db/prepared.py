@@ -1,21 +1,21 @@
 """Queries of the ORM that are built once. Django takes several times as long to build a small one as to run it."""
 
-from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from copy import copy
 from datetime import date, datetime
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, Generic, NoReturn, TypeVar, overload
 
 from django.core.exceptions import EmptyResultSet
 from django.db import connection, connections, models
 from django.db.models import QuerySet
+from django.utils.functional import cached_property  # before Python 3.12, its own has one lock for all instances
 
 from . import sql
 
 T = TypeVar("T")
 Build = Callable[..., QuerySet[Any]]
 Kind = tuple[type, int]  # of a slot: its type, and how many values it takes
-Window = tuple[int, int | None]
 
 FIELDS: dict[type, "models.Field[Any, Any]"] = {
     int: models.BigIntegerField(),
@@ -25,24 +25,25 @@ FIELDS: dict[type, "models.Field[Any, Any]"] = {
     datetime: models.DateTimeField(),
 }
 LONGEST_LIST = 32
-EVERY_ROW: Window = (0, None)
 
 
 class Prepared(Generic[T]):
-    """The rows of `build(*values, **fixed)`, read when they are first wanted. Only the SQL is kept, never a row.
+    """The rows of `build(*values, **options)`, read when they are first wanted. Only the SQL is kept, never a row.
 
-    `build` gets a slot in place of each of `values`, which it can only hand to the ORM. It gets `fixed` as they are,
+    `build` gets a slot in place of each of `values`, which it can only hand to the ORM. It gets `options` as they are,
     and each set of those is built apart. It must depend on nothing else, such as the time or another query.
-    Values that fit no slot, such as None or a long list, go through the ORM as usual.
+    The ORM does as usual if a value fits no slot, such as None or a long list, or if an option is text, a number or a
+    date. So a list is prepared, and a search of it is not.
     """
 
-    def __init__(self, build: Callable[..., QuerySet[Any, T]], /, *values: Any, **fixed: Hashable) -> None:
+    def __init__(self, build: Callable[..., QuerySet[Any, T]], /, *values: Any, **options: Any) -> None:
         if getattr(build, "__closure__", None):
             raise TypeError("A prepared query takes what it needs as arguments.")
-        self._build, self._values, self._fixed = build, values, fixed
+        self._build, self._values, self._options = build, values, options
+        self._most: int | None = None
 
     def queryset(self) -> QuerySet[Any, T]:
-        return self._build(*self._values, **self._fixed)
+        return self._build(*self._values, **self._options)[: self._most]
 
     def __iter__(self) -> Iterator[T]:
         return iter(self._rows)
@@ -53,40 +54,44 @@ class Prepared(Generic[T]):
     @overload
     def __getitem__(self, index: int) -> T: ...
     @overload
-    def __getitem__(self, index: slice) -> list[T]: ...
-    def __getitem__(self, index: int | slice) -> T | list[T]:
-        if isinstance(index, slice):
-            return self._read((index.start or 0, index.stop))
-        if not isinstance(index, int):  # a template tries each name as a key first
+    def __getitem__(self, index: slice) -> "Prepared[T] | QuerySet[Any, T]": ...
+    def __getitem__(self, index: int | slice) -> "T | Prepared[T] | QuerySet[Any, T]":
+        if isinstance(index, int):
+            return self._rows[index]
+        if not isinstance(index, slice):  # a template tries each name as a key first
             raise TypeError("Rows are found by their place.")
-        return self._rows[index]
+        if index.start or self._most is not None:
+            return self.queryset()[index]
+        head = Prepared(self._build, *self._values, **self._options)
+        head._most = index.stop
+        return head
 
     def first(self) -> T | None:
         """In the query's own order."""
         return next(iter(self[:1]), None)
 
+    def exists(self) -> bool:
+        return bool(self[:1])
+
     def count(self) -> int:
-        if not (found := self._statement(None)):
+        if not (found := self._statement(counts=True)):
             return self.queryset().count()
         statement, values = found
         return sum(count for (count,) in statement.run(values))
 
     @cached_property
     def _rows(self) -> list[T]:
-        return self._read(EVERY_ROW)
-
-    def _read(self, window: Window) -> list[T]:
-        if not (found := self._statement(window)):
-            return list(self.queryset()[slice(*window)])
+        if not (found := self._statement(counts=False)):
+            return list(self.queryset())
         statement, values = found
         return statement.convert(statement.run(values))
 
-    def _statement(self, window: Window | None) -> tuple["_Statement", list[Any]] | None:
+    def _statement(self, *, counts: bool) -> tuple["_Statement", list[Any]] | None:
         lists = [_filling(value) for value in self._values]
-        if not all(lists):
+        if not all(lists) or any(type(each) in FIELDS for each in self._options.values()):
             return None
-        kinds, fixed = tuple((type(each[0]), len(each)) for each in lists), tuple(self._fixed.items())
-        return _compiled(_Source(self._build), kinds, fixed, window), lists
+        kinds, options = tuple((type(each[0]), len(each)) for each in lists), tuple(self._options.items())
+        return _compiled(_Source(self._build), kinds, options, self._most, counts), lists
 
 
 def _filling(value: Any) -> list[Any]:
@@ -166,12 +171,10 @@ class _Statement:
 
 
 @lru_cache(maxsize=1024)
-def _compiled(source: _Source, kinds: tuple[Kind, ...], fixed: Any, window: Window | None) -> _Statement:
-    """With no window, it counts the rows."""
-
+def _compiled(source: _Source, kinds: tuple[Kind, ...], options: Any, most: int | None, counts: bool) -> _Statement:
     def statement() -> _Statement:
-        rows = source.build(*(_Slot(*each) for each in enumerate(kinds)), **dict(fixed))
-        return _Statement(rows[slice(*window)] if window else _to_count(rows), counts=not window)
+        rows = source.build(*(_Slot(*each) for each in enumerate(kinds)), **dict(options))[:most]
+        return _Statement(_to_count(rows) if counts else rows, counts=counts)
 
     with connection.execute_wrapper(_refuse):
         once, again = statement(), statement()
@@ -185,7 +188,7 @@ def _to_count(rows: QuerySet[Any]) -> QuerySet[Any]:
     if rows.query.is_sliced:
         return rows
     is_plain = not (rows.query.distinct or rows.query.group_by or rows.query.combinator or rows.query.values_select)
-    return rows.order_by().values("pk") if is_plain and not rows.query.annotations else rows.order_by()
+    return rows.order_by().values("pk") if is_plain else rows.order_by()
 
 
 def _refuse(*details: object) -> NoReturn:

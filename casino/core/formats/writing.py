@@ -6,7 +6,7 @@ from datetime import date, datetime, time, tzinfo
 from decimal import Decimal
 from functools import cache
 
-from babel import Locale, UnknownLocaleError
+from babel import Locale, UnknownLocaleError, localedata
 from babel.dates import DateTimePattern, parse_pattern
 from babel.numbers import get_currency_symbol, get_decimal_symbol, get_group_symbol
 from django.utils import timezone
@@ -49,7 +49,7 @@ class Formats:
     @cache
     def of(locale: str) -> "Formats":
         try:
-            known = Locale.parse(locale)
+            known = _loaded(locale)
         except (UnknownLocaleError, ValueError):  # stored under a release of Babel that had it
             return Formats.of(DEFAULT)
         fields = re.sub("'.*?'|[^dMy]", "", known.date_formats["long"].pattern)
@@ -115,10 +115,16 @@ def _pattern(formats: Formats, style: str) -> DateTimePattern:
 
 @cache
 def _money_layout(locale: str, currency: str) -> str:
-    known = Locale.parse(locale)
+    known = _loaded(locale)
     pattern, symbol = known.currency_formats["standard"], get_currency_symbol(currency, known)
     if known.character_order == "right-to-left":  # its own symbols would turn an English line around
         symbol = get_currency_symbol(currency, ENGLISH)
     if "¤" not in pattern.prefix[0]:
         return f"#{SPACE}{symbol}"
     return f"{symbol}{SPACE}#" if symbol[-1].isalpha() or pattern.prefix[0][-1].isspace() else f"{symbol}#"
+
+
+def _loaded(locale: str) -> Locale:
+    """What is wanted of a locale is kept here. Babel would keep all of each that any visitor named: 100 MB."""
+    localedata.clear_caches()
+    return Locale.parse(locale)

@@ -3,14 +3,18 @@
 import math
 from collections.abc import Callable, Sequence
 from decimal import Decimal
+from html import escape
 from itertools import accumulate, count
 from typing import NamedTuple
+
+from django.utils.safestring import SafeString
 
 from casino.core import formats
 
 MAX_POINTS = 400
 MAX_MARKS = 7
 MAX_STEPS = 4  # between the highest and lowest values
+RECTANGLE = '<rect class="{5}" x="{0}" y="{1}" width="{2}" height="{3}"><title>{4}</title></rect>'
 
 
 class AxisLabel(NamedTuple):
@@ -48,6 +52,10 @@ class Chart(NamedTuple):
     bars: Sequence[Bar] = ()  # in place of the points
     traces: Sequence[str] = ()  # likewise: the points of several lines
     centered: bool = False  # each mark stands under the middle of a column
+
+    def rectangles(self) -> SafeString:
+        """The bars. A template takes ten times as long over a year of them."""
+        return SafeString("\n".join(RECTANGLE.format(*bar[:4], escape(bar.label), bar.style) for bar in self.bars))
 
 
 def line_chart(values: Sequence[int], label_at: Callable[[int], str]) -> Chart:

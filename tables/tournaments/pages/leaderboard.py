@@ -1,9 +1,10 @@
 """Players ranked by their finishes."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Count, Exists, F, FloatField, OuterRef, Q, Sum, Window
+from django.db.models import Count, Exists, F, FloatField, OuterRef, Q, QuerySet, Sum, Window
 from django.db.models.functions import Cast, Floor, Rank, Sqrt
 
 from tables.tournaments.models import TournamentEntry
@@ -11,10 +12,7 @@ from tables.tournaments.rules.standings import field_points
 
 
 class Leaderboard:
-    """A finish scores its `field_points`. Only a player's last entry in a tournament scores.
-
-    It is read a slice at a time, since only the ranking needs every player.
-    """
+    """A finish scores its `field_points`. Only a player's last entry in a tournament scores."""
 
     def __init__(self, since: datetime | None = None, before: datetime | None = None) -> None:
         self.finishes = TournamentEntry.objects.filter(TournamentEntry.PUBLIC_FINISH)
@@ -23,11 +21,9 @@ class Leaderboard:
         if before:
             self.finishes = self.finishes.filter(tournament__ended_at__lt=before)
 
-    def __len__(self) -> int:
-        return int(self.finishes.aggregate(players=Count("player", distinct=True))["players"])
-
-    def __getitem__(self, places: slice) -> list[dict[str, Any]]:
-        ranks = self._ranks(places)
+    def in_full(self, ranked: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+        """For one page of `ranking`."""
+        ranks = {row["player"]: {"points": round(row["points"]), "rank": row["rank"]} for row in ranked}
         theirs = self.finishes.filter(player__in=ranks)
         records = theirs.values("player", name=F("player__username"), bot=F("player__is_bot")).annotate(
             played=Count("tournament", distinct=True),
@@ -36,9 +32,9 @@ class Leaderboard:
             won=Sum("prize", default=0),
         )
         by_player = {record["player"]: dict(record) for record in records}
-        return [by_player[player] | ranked for player, ranked in ranks.items()]
+        return [by_player[player] | rank for player, rank in ranks.items()]
 
-    def _ranks(self, places: slice) -> dict[int, dict[str, Any]]:
+    def ranking(self) -> QuerySet[Any, Any]:
         own = TournamentEntry.objects.filter(tournament=OuterRef("tournament"), player=OuterRef("player"))
         is_last = Q(tournament__re_entries=0) | ~Exists(own.filter(pk__gt=OuterRef("pk"), place__isnull=False))
         # All in floats, which add and sort far more quickly than the decimals that Round and Sum would give.
@@ -51,5 +47,4 @@ class Leaderboard:
                 won=Sum(Cast("prize", FloatField()), default=0.0),
             )
         )
-        ranked = sums.annotate(rank=Window(Rank(), order_by=["-points", "-won"])).order_by("-points", "-won", "player")
-        return {row["player"]: {"points": round(row["points"]), "rank": row["rank"]} for row in ranked[places]}
+        return sums.annotate(rank=Window(Rank(), order_by=["-points", "-won"])).order_by("-points", "-won", "player")

@@ -8,8 +8,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from casino.clock import room_time
+from casino.core.db.prepared import Prepared
 from casino.core.http.forms import OnceForm, SearchForm
-from casino.core.http.paging import PAGE_SIZE, page_of
+from casino.core.http.paging import PAGE_SIZE, page_in_one_pass, page_of
 from casino.live import news
 from casino.live.feeds import Feed
 from casino.players.access import PlayerRequest
@@ -27,7 +28,7 @@ def _listing(request: HttpRequest, *, over: bool, guest_of: GuestOf) -> dict[str
     form = SearchForm(request.GET)
     return {
         "form": form,
-        "page": page_of(request, selectors.listing(over=over, guest_of=guest_of, **form.terms())),
+        "page": page_of(request, Prepared(selectors.listing, over=over, guest_of=guest_of, **form.terms())),
         "over": over,
     }
 
@@ -117,7 +118,9 @@ def shared_clock(request: HttpRequest, clock_token: str) -> HttpResponse:
 
 def leaderboard(request: PlayerRequest) -> HttpResponse:
     form = PeriodForm(request.GET)
-    page = page_of(request, Leaderboard(**form.span()))
+    board = Leaderboard(**form.span())
+    page = page_in_one_pass(request, board.ranking())
+    page.object_list = board.in_full(page)
     return render(request, "tournaments/leaderboard.html", {"form": form, "page": page})
 
 

@@ -10,6 +10,7 @@ from django.db.models import Case, Sum, When
 from casino.accounting.reports.periods import DAY
 from casino.accounting.reports.spans import Span
 from casino.clock import room_time
+from casino.core.db.prepared import Prepared
 from casino.room.models import Room
 
 from ..models import HourOfPlay
@@ -26,7 +27,7 @@ class Busy(NamedTuple):
 
 
 def first_day() -> date | None:
-    return HourOfPlay.objects.order_by("day").values_list("day", flat=True).first()
+    return Prepared(lambda: HourOfPlay.objects.order_by("day").values_list("day", flat=True)).first()
 
 
 def table_hours(spans: Iterable[Span]) -> dict[Span, Decimal]:

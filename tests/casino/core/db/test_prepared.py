@@ -46,7 +46,8 @@ def among(ids):
 def test_it_gives_what_the_orm_does(people, build):
     for ids in (people, people[:3], people[2:], people[4:], [], [0], people * LONGEST_LIST):
         rows, expected = Prepared(build, ids), list(build(ids))
-        assert (list(rows), rows.count(), rows[1:3]) == (expected, len(expected), expected[1:3])
+        assert (list(rows), rows.count(), list(rows[1:3])) == (expected, len(expected), expected[1:3])
+        assert (list(rows[:2]), rows[:2].count()) == (expected[:2], len(expected[:2]))
 
 
 def test_it_is_built_once_and_keeps_no_row(people):

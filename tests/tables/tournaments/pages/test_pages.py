@@ -276,7 +276,8 @@ def test_only_the_last_entry_scores_and_staff_see_both(event):
     running.wait(0).play(running.tables[0]).deal().order("adjust_clock", level=2, seconds_left=600)
     running.players = [ann, bob, cy, dee]
     finish(running)
-    row = next(row for row in Leaderboard()[:9] if row["player"] == bob.pk)
+    board = Leaderboard()
+    row = next(row for row in board.in_full(list(board.ranking())) if row["player"] == bob.pk)
     assert (row["played"], row["points"]) == (1, 11)  # 4th of 5
     page = Reader(make_staff()).read(f"/players/{bob.pk}/")
     assert "4th of 5 110 0" in page and "5th of 5 110 0" in page
