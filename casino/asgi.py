@@ -18,7 +18,7 @@ import casino.urls  # noqa: E402, F401  # the views declare the feeds, and a soc
 from casino.celery import app  # noqa: E402
 from casino.clock import room_time  # noqa: E402
 from casino.clock.beat import embedded_beat  # noqa: E402
-from casino.core.db.checkpoints import disable_wal_autocheckpoint  # noqa: E402
+from casino.core.db.sqlite.checkpoints import disable_wal_autocheckpoint  # noqa: E402
 from casino.core.http.handler import OneThreadHandler  # noqa: E402
 from casino.core.http.origin import SameOriginOnly, deny  # noqa: E402
 from casino.core.http.request_limits import RequestLimits  # noqa: E402

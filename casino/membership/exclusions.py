@@ -6,7 +6,7 @@ from django.db.models import Q
 
 from casino.clock import room_time
 from casino.core.errors import Refused
-from casino.players.detail_hashes import Hasher, plain_email, plain_name
+from casino.players.hashed.detail_hashes import Hasher, plain_email, plain_name
 from casino.players.models import ExcludedDetail, Player
 
 KEPT_AFTER = timedelta(days=90)  # in case the clock is wrong

@@ -2,7 +2,7 @@ from celery import shared_task
 
 from casino.clock import room_time
 from casino.clock.retries import any_due
-from casino.players import networks
+from casino.players.hashed import networks
 from casino.players.models import LinkMail
 from casino.players.session_store import SessionStore
 

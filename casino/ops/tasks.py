@@ -3,7 +3,7 @@ from celery import shared_task
 from casino.auditlog.models import LogEntry
 from casino.clock.conditions import lately
 from casino.clock.outages import AWAKE
-from casino.core.db import checkpoints
+from casino.core.db.sqlite import checkpoints
 from casino.ledger.models import Entry
 
 

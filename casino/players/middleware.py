@@ -10,7 +10,7 @@ from casino.core.formats import locales
 from casino.room.models import room_read_once
 from casino.room.readers import as_read_by
 
-from . import networks
+from .hashed import networks
 from .models import Player
 
 

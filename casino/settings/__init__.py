@@ -109,7 +109,7 @@ TEMPLATES = [
                 "casino.room.context.room",
                 "casino.players.context.capabilities",
                 "casino.live.news.context",
-                "casino.backoffice.floor.context.alerts",
+                "casino.backoffice.floor.clock_jump.context",
             ],
             "builtins": ["casino.core.templatetags.formats", "casino.core.templatetags.reuse"],
             "libraries": {"static": "casino.core.templatetags.reuse"},

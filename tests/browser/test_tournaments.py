@@ -11,7 +11,7 @@ from tables.models import Table
 from tables.seats import seating
 from tables.services import lock_for_change
 from tables.tournaments.models import Chop, Tournament, TournamentEntry
-from tables.tournaments.services import chops, entering, managing
+from tables.tournaments.services import chops, controlling, entering, managing
 from tests.support.factories import make_player, make_staff, make_tournament, register_players
 from tests.support.live_room import wait_for
 
@@ -86,7 +86,7 @@ def test_a_player_is_taken_to_their_table_and_follows_a_move(visit):
     expect(ann.page).to_have_url(first.get_absolute_url())
 
     (neighbor,) = [each for each in others if entry_of(each).sitting.table_id == first.pk]
-    managing.remove(actor=SYSTEM, tournament_id=tournament.pk, player_id=neighbor.pk)
+    controlling.remove(actor=SYSTEM, tournament_id=tournament.pk, player_id=neighbor.pk)
     play_until(ann, lambda: entry_of(ann.player).sitting.table_id != first.pk)
     expect(ann.page).to_have_url(entry_of(ann.player).sitting.table.get_absolute_url())
     expect(ann.page.locator(".tournament-bar")).to_contain_text("Final table")
@@ -115,7 +115,7 @@ def test_buying_chips_stepping_away_and_a_deal(visit):
     ann.choose("Step away")
     ann.press("I'm back")
     wait_for(lambda: entry_of(player).sitting.status == "playing")
-    managing.adjust_clock(actor=SYSTEM, tournament_id=tournament.pk, level=2, seconds_left=600)
+    controlling.adjust_clock(actor=SYSTEM, tournament_id=tournament.pk, level=2, seconds_left=600)
     ann.choose("Propose a deal")
     ann.dialog.get_by_role("button", name="Equally").click()
     chop = wait_for(Chop.objects.filter(tournament=tournament).first)
@@ -137,7 +137,7 @@ def test_everyone_at_the_table_can_follow_a_deal(visit):
     send_away(others)
     play_until(ann, ann.button("No deal, play on").count)
     expect(ann.page).to_have_title(re.compile("^A deal is on offer"))
-    managing.pause(actor=SYSTEM, tournament_id=tournament.pk)
+    controlling.pause(actor=SYSTEM, tournament_id=tournament.pk)
     chops.decline(tournament_id=tournament.pk, player_id=others[1].pk, chop_id=first.pk)
     expect(watcher.banners).to_contain_text("There is no deal")
     expect(watcher.banners).not_to_contain_text("There is no deal")

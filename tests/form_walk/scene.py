@@ -37,7 +37,7 @@ from tables.schedule.services import reservations
 from tables.seasons import services as seasons
 from tables.seats import seating
 from tables.tournaments.models import Season, Structure, Tournament, TournamentEntry
-from tables.tournaments.services import chops, entering, managing
+from tables.tournaments.services import chops, controlling, entering, managing
 from tables.waitlist import services as waitlist
 from tests.casino.accounting.api.calling import integrations
 from tests.casino.cashier import cage
@@ -143,7 +143,7 @@ class Scene:
         self.rival, _ = register_players(paused, 2)
         entering.register(tournament_id=paused.pk, player_id=self.player.pk, key="first")
         self.running.start().wait(60)
-        managing.pause(actor=SYSTEM, tournament_id=paused.pk)
+        controlling.pause(actor=SYSTEM, tournament_id=paused.pk)
         entered, empty = make_tournament(), make_tournament()
         entering.register(tournament_id=entered.pk, player_id=self.player.pk, key="first")
         for each in (self.running.id, paused.id, entered.pk, empty.pk):
@@ -287,7 +287,7 @@ class Scene:
 
     def deal_on_offer(self):
         final = self.final_table
-        managing.resume(actor=SYSTEM, tournament_id=final.pk)
+        controlling.resume(actor=SYSTEM, tournament_id=final.pk)
         chops.propose(tournament_id=final.pk, player_id=self.rival.pk, method="equal")
         table_id = self.rival.sittings.get().table_id
         self.running.wait(1)

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 from django.db import transaction
 from django.db.models import F
+from django.http import HttpRequest
 
 from casino.auditlog import log
 from casino.auditlog.actions import Action
@@ -44,3 +45,8 @@ def accept(*, actor: Actor, number: int, why: str = "") -> bool:
     before, after = {"time": room_time.certain()}, {"time": room_time.system_now()}
     log.record(actor=actor, action=Action.ROOM_CLOCK_JUMP_ACCEPTED, before=before, after=after, why=why)
     return True
+
+
+def context(request: HttpRequest) -> dict[str, object]:
+    """The value is a function, so only a page that shows it reads it."""
+    return {"clock_jump": shown}

@@ -15,8 +15,8 @@ from casino.clock import room_time
 from casino.core import formats
 from casino.core.db.locks import one_at_a_time
 from casino.core.errors import Refused
-from casino.players import networks
 from casino.players.access import require
+from casino.players.hashed import networks
 from casino.players.models import Player
 from casino.players.roles import Can
 from casino.room.models import Room

@@ -24,8 +24,8 @@ from casino.membership.pages.forms import DetailsForm
 from casino.membership.services import may_reset_password
 from casino.offboarding import account_closing
 from casino.offboarding.unseating import change_status, unseat_restricted_players
-from casino.players import networks
 from casino.players.access import PlayerRequest, requires
+from casino.players.hashed import networks
 from casino.players.models import Player
 from casino.players.roles import Can
 from gameplay.history.forms import ResultFilter

@@ -6,7 +6,7 @@ from typing import IO, NamedTuple
 
 from casino.core.errors import Refused
 from casino.membership import exclusions
-from casino.players.detail_hashes import plain_email, plain_name
+from casino.players.hashed.detail_hashes import plain_email, plain_name
 from casino.players.selectors import people
 from casino.room.models import Room
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from casino.core import formats
 from casino.core.errors import Refused
 from casino.ledger.models import Entry, Line
-from casino.players.detail_hashes import Hasher, plain_email, plain_name
+from casino.players.hashed.detail_hashes import Hasher, plain_email, plain_name
 from casino.players.models import Player
 
 from ..models import ImportedPlayer

@@ -5,7 +5,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from casino.accounting.rollup import audit as reports
-from casino.cashier.services import audit as cage
+from casino.cashier import audit as cage
 from casino.cashier.settling import audit as settlements
 from casino.core.db.storage import gather_statistics, snapshot
 from casino.ledger import audit as books

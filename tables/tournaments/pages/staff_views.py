@@ -20,7 +20,7 @@ from tables.attendance import views as attendance
 from tables.tournaments.books.offers import Offer
 from tables.tournaments.models import MAX_ENTRIES, Purchase, Structure, Tournament
 from tables.tournaments.rules import levels
-from tables.tournaments.services import answering, managing, registering
+from tables.tournaments.services import answering, controlling, managing, registering
 
 from . import selectors
 from .forms import (
@@ -113,17 +113,17 @@ def _control(request: PlayerRequest, tournament: Tournament, action: str, typed:
     match action:
         case "pause":
             done = "The clock has stopped. Hands in progress are played out."
-            return Outcome(managing.pause(**order), done, f"{tournament} is already paused.")
+            return Outcome(controlling.pause(**order), done, f"{tournament} is already paused.")
         case "resume":
             done = (
                 "Play has resumed."
                 if tournament.status in Tournament.UNDER_WAY
                 else f"{tournament} is no longer stopped."
             )
-            return Outcome(managing.resume(**order), done, f"{tournament} is already running.")
+            return Outcome(controlling.resume(**order), done, f"{tournament} is already running.")
         case "clock":
             return Outcome(
-                managing.adjust_clock(**order, **typed), "The clock is set.", "The clock already shows that."
+                controlling.adjust_clock(**order, **typed), "The clock is set.", "The clock already shows that."
             )
         case "register":
             done = f"{typed['player']} is registered, and has been told."
@@ -134,7 +134,7 @@ def _control(request: PlayerRequest, tournament: Tournament, action: str, typed:
         case "remove":
             player = typed["player"]
             return Outcome(
-                managing.remove(**order, player_id=player.pk),
+                controlling.remove(**order, player_id=player.pk),
                 f"{player} is removed.",
                 f"{player} has already been removed.",
             )

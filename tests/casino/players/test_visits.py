@@ -5,7 +5,7 @@ from django.test import Client
 from django.utils import timezone
 
 from casino.notifications.models import Notice
-from casino.players import networks
+from casino.players.hashed import networks
 from casino.players.models import Address
 from casino.room.models import Room
 from tests.support.factories import make_player

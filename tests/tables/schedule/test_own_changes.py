@@ -19,7 +19,7 @@ from tables.schedule.pages import ical
 from tables.schedule.services import dates
 from tables.schedule.services.edits import NeedsConsent
 from tables.tournaments.models import Structure, Tournament
-from tables.tournaments.services import entering, managing
+from tables.tournaments.services import controlling, entering, managing
 from tests.support.factories import make_player, register_players
 from tests.support.forms import Tab
 from tests.support.schedules import change_series, fresh, games_of, make_series, reserve, told
@@ -236,7 +236,7 @@ def test_a_paused_tournament_is_listed_as_paused(planner, cup):
     game = cup()
     Tournament.objects.update(status="running")
     assert "Late registration" in planner.get("/schedule/").text
-    managing.pause(actor=SYSTEM, tournament_id=game.tournament_id)
+    controlling.pause(actor=SYSTEM, tournament_id=game.tournament_id)
     for path in ("/schedule/", game.series.get_absolute_url()):
         assert "Paused" in (page := planner.get(path).text) and "Late registration" not in page
 

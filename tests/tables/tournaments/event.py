@@ -24,6 +24,7 @@ from gameplay.runtime.encoding import encode
 from gameplay.runtime.timers import TABLES
 from tables.models import Sitting, Table
 from tables.tournaments.directing import director
+from tables.tournaments.services import controlling
 from tables.tournaments.services import managing as staff
 from tests.support.factories import make_tournament, register_players
 
@@ -93,7 +94,8 @@ class Event:
         return self.ask(service, player, key=key or str(next(serial)))
 
     def order(self, name, /, **arguments):
-        getattr(staff, name)(actor=SYSTEM, tournament_id=self.id, **arguments)
+        service = getattr(controlling, name, None) or getattr(staff, name)
+        service(actor=SYSTEM, tournament_id=self.id, **arguments)
         return self.wait(0)
 
     def join(self, count=1, wallet=0):

@@ -16,8 +16,8 @@ from casino.backoffice.floor.models import Flag
 from casino.cashier.services.sales import sell_chips
 from casino.core.errors import Refused
 from casino.ledger import journal
-from casino.players import networks
 from casino.players.actors import SYSTEM
+from casino.players.hashed import networks
 from casino.room.models import Room
 from gameplay import engine
 from gameplay.models import PlayedHand

@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 from django.db.utils import ConnectionHandler
 
-from casino.core.db import checkpoints
+from casino.core.db.sqlite import checkpoints
 
 
 @pytest.fixture

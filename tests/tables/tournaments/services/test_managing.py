@@ -14,7 +14,7 @@ from tables.models import Table
 from tables.seats import seating
 from tables.services import freeze_table
 from tables.tournaments.models import Structure, Tournament
-from tables.tournaments.services import managing
+from tables.tournaments.services import controlling, managing
 from tables.tournaments.services.entering import register
 from tests.support.factories import make_staff, make_tournament, register_players
 
@@ -105,12 +105,17 @@ def test_the_start_can_move_but_not_what_entrants_have_paid_for(event):
 def test_every_action_needs_the_role_and_is_logged_once(event):
     event = event(4).start()
     floor, cashier, logged = make_staff("floor"), make_staff("cashier"), LogEntry.objects.filter(remark__text="Testing")
-    actions = {"pause": {}, "resume": {}, "remove": {"player_id": event.players[0].pk}, "cancel": {}}
-    for count, (name, arguments) in enumerate(actions.items(), 1):
+    actions = {
+        controlling.pause: {},
+        controlling.resume: {},
+        controlling.remove: {"player_id": event.players[0].pk},
+        managing.cancel: {},
+    }
+    for count, (service, arguments) in enumerate(actions.items(), 1):
         with pytest.raises(NotAllowed):
-            getattr(managing, name)(actor=cashier, tournament_id=event.id, **arguments)
+            service(actor=cashier, tournament_id=event.id, **arguments)
         for _ in range(2):
-            getattr(managing, name)(actor=floor, tournament_id=event.id, why="Testing", **arguments)
+            service(actor=floor, tournament_id=event.id, why="Testing", **arguments)
         assert logged.filter(actor=floor).count() == count
     event.wait(0).check()
 

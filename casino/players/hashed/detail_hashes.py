@@ -10,7 +10,7 @@ import secrets
 import unicodedata
 from typing import NamedTuple, Self
 
-from .models import HashKey
+from ..models import HashKey
 
 
 class Hasher(NamedTuple):

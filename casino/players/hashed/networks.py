@@ -10,7 +10,7 @@ from django.utils.crypto import salted_hmac
 
 from casino.clock import room_time
 
-from .models import Address, Player
+from ..models import Address, Player
 
 RETENTION = timedelta(days=30)
 

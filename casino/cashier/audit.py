@@ -9,7 +9,7 @@ from casino.cashier.selectors import LESSEN_DEBT, holding_chips
 from casino.ledger.models import Account, Entry, HeldChips, Line
 from casino.room.models import Room
 
-from . import receipts, shifts
+from .services import receipts, shifts
 
 Kind = Entry.Kind
 

@@ -1,0 +1,1 @@
+"""What the room recognizes by a keyed hash, and does not keep."""
