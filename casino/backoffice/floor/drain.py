@@ -14,7 +14,7 @@ from gameplay.chat import announcements, selectors
 from tables.models import Drain, Table
 from tables.services import WAKE
 from tables.tournaments.models import Tournament
-from tables.tournaments.services import managing as tournaments
+from tables.tournaments.services import controlling
 
 OPEN, DRAINED = {"drained": False}, {"drained": True}  # for the log
 BANNER = "The room is stopping for maintenance. Hands in progress are played out, and every seat and chip is kept."
@@ -32,7 +32,7 @@ def drain_room(*, actor: Player, why: str = "") -> bool:
         banner = announcements.post(text=BANNER, key=uuid4().hex, minutes=announcements.UNTIL_TAKEN_DOWN)
         Drain.objects.create(tournaments=running, banner_id=banner.pk if banner else None)
         for pk in running:
-            tournaments.pause(actor=actor, tournament_id=pk, why="The room is stopping for maintenance.")
+            controlling.pause(actor=actor, tournament_id=pk, why="The room is stopping for maintenance.")
         _call_dealers()
         log.record(actor=actor, action=Action.ROOM_DRAINED, before=OPEN, after=DRAINED, why=why)
     return True
@@ -47,7 +47,7 @@ def undrain_room(*, actor: Player, why: str = "") -> bool:
         drain.delete()
         paused = Tournament.objects.filter(pk__in=drain.tournaments, status=Tournament.Status.PAUSED, stop_reason="")
         for pk in paused.order_by("pk").values_list("pk", flat=True):
-            tournaments.resume(actor=actor, tournament_id=pk, why="The room is back.")
+            controlling.resume(actor=actor, tournament_id=pk, why="The room is back.")
         _call_dealers(resumed_at=room_time.time())
         if banner := selectors.banners().filter(pk=drain.banner_id or 0).first():
             announcements.end(banner)

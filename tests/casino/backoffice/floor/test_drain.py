@@ -16,7 +16,7 @@ from tables.schedule.services import reservations
 from tables.seats import seating
 from tables.services import pause_table
 from tables.tournaments.directing import director
-from tables.tournaments.services import managing as tournaments
+from tables.tournaments.services import controlling
 from tables.waitlist import services as waitlist
 from tables.waitlist.models import WaitlistSpot
 from tables.waitlist.timers import WAITLISTS
@@ -82,7 +82,7 @@ def test_nothing_sits_starts_or_resumes_in_a_drained_room(db, clock, staff):
     with pytest.raises(Refused, match="maintenance"):
         seating.sit(**seat)
     with pytest.raises(Refused, match="maintenance"):
-        tournaments.resume(actor=staff, tournament_id=running.pk)
+        controlling.resume(actor=staff, tournament_id=running.pk)
     register_players(waiting, 3)
     tick(clock)
     assert status(waiting) == "registering"
@@ -96,7 +96,7 @@ def test_what_was_paused_before_stays_paused(felt, clock, staff):
     table, tournament = felt(), full_tournament()
     tick(clock, 0)
     pause_table(actor=SYSTEM, table_id=table.table.pk)
-    tournaments.pause(actor=staff, tournament_id=tournament.pk)
+    controlling.pause(actor=staff, tournament_id=tournament.pk)
     drain_room(actor=staff)
     undrain_room(actor=staff)
     assert (table.deal().hand, status(tournament)) == (None, "paused")

@@ -19,7 +19,7 @@ from tables.models import Drain, Sitting, Table
 from tables.seats import seating
 from tables.tournaments.directing import director
 from tables.tournaments.models import Payout, Tournament
-from tables.tournaments.services import managing as staff
+from tables.tournaments.services import controlling
 from tests.support.factories import make_player, make_staff, make_tournament, register_players
 
 
@@ -356,7 +356,7 @@ def test_the_time_bank_and_timeouts_go_with_a_player_to_the_final_table(timed_ou
 def test_a_broken_table_that_freezes_before_it_has_closed_closes_once_thawed(timed_out):
     event, slow, other = timed_out
     broken = event.table_of(slow)
-    staff.remove(actor=SYSTEM, tournament_id=event.id, player_id=other.pk)
+    controlling.remove(actor=SYSTEM, tournament_id=event.id, player_id=other.pk)
     director.direct(event.id, Tick(event.now))
     tables.freeze_table(table_id=broken, reason="A test.")
     tables.thaw_table(actor=SYSTEM, table_id=broken)
