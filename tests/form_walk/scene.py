@@ -52,6 +52,7 @@ from tests.support.factories import (
     seat_players,
     totp_code,
 )
+from tests.support.pages import browser_of
 from tests.support.playing import deal, disputed_hand
 from tests.support.pushes import make_group_chat, subscribed
 from tests.support.schedules import make_series
@@ -250,7 +251,7 @@ class Scene:
         return [reverse("floor")]
 
     def skipped(self):
-        cage.browser_of(self.manager).post(reverse("skip_game", args=self.values["game_id"][:1]))
+        browser_of(self.manager).post(reverse("skip_game", args=self.values["game_id"][:1]))
         return [reverse("series", args=self.values["series_id"][:1])]
 
     def on_credit(self):

@@ -24,6 +24,7 @@ from tables.schedule.models import ScheduledGame
 from tables.schedule.services import reservations
 from tests.casino.cashier import cage
 from tests.support.factories import make_club, make_player, make_staff
+from tests.support.pages import browser_of
 from tests.support.schedules import make_series, reserve
 
 pytestmark = pytest.mark.django_db
@@ -97,7 +98,7 @@ def test_a_batch_that_was_cut_short_is_finished_from_its_page(monkeypatch):
         patch.setattr(receipts, "issue_all", dying)
         with pytest.raises(ConnectionError):
             issue(host, players)
-    browser, page = cage.browser_of(host), Batch.objects.get().get_absolute_url()
+    browser, page = browser_of(host), Batch.objects.get().get_absolute_url()
     assert "has not reached 1 of" in browser.get(page).text
     assert "issued to 3 of 3" in browser.post(page, follow=True).text
     assert [wallet_balance(each.pk) for each in players] == [400] * 3
@@ -109,14 +110,14 @@ def test_a_batch_that_is_refused_partway_leads_to_its_page_and_not_to_a_new_form
     monkeypatch.setattr(shifts, "shift_for", Mock(side_effect=[cashier.shift, cashier.shift, Refused("No shift.")]))
     fields = {"key": cage.key(), "amount": "400", "tender": "card", "shown": json.dumps(sales.terms(Room.current()))}
     fields["player_ids"] = [each.pk for each in players]
-    page = cage.browser_of(cashier).post(reverse("new_batch"), fields, follow=True).text
+    page = browser_of(cashier).post(reverse("new_batch"), fields, follow=True).text
     assert "No shift." in page
     assert "has not reached 1 of" in page
 
 
 def test_a_second_tab_does_not_serve_the_same_players_again():
     host, ann, bo = make_club(), make_player(), make_player()
-    browser, page = cage.browser_of(host), reverse("new_batch")
+    browser, page = browser_of(host), reverse("new_batch")
 
     def send(shown_page, player):
         last_seen = re.search(r'name="last_seen" value="(\d+)"', shown_page.text)[1]
@@ -139,7 +140,7 @@ def test_the_page_starts_from_what_is_safe():
     ScheduledGame.objects.update(starts_at=room_time.now())
     ScheduledGame.objects.filter(pk=afternoon.pk).update(status="done", starts_at=room_time.now() - timedelta(hours=5))
     issue(host, [early])
-    browser = cage.browser_of(host)
+    browser = browser_of(host)
     page = browser.get(reverse("new_batch")).context
     assert (page["ticked"], page["form"]["past_limit"].value()) == ({late.pk}, True)
     cage.set_limit(host, late, 0)
@@ -165,7 +166,7 @@ def test_the_page_ticks_tonights_reservations_or_those_who_joined_by_a_link():
     reservations.reserve(game_id=game.pk, player_id=ann.pk)
     ScheduledGame.objects.update(starts_at=room_time.now() + timedelta(hours=1))
     Player.objects.filter(pk=bo.pk).update(invitation=link)
-    browser, page = cage.browser_of(host), reverse("new_batch")
+    browser, page = browser_of(host), reverse("new_batch")
     queries = ["", f"?who=link-{link.pk}", "?who=members", "?who=game-0"]
     assert [browser.get(page + each).context["ticked"] for each in queries] == [{ann.pk}, {bo.pk}, set(), set()]
 

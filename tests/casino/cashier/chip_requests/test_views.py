@@ -11,16 +11,17 @@ from casino.clock import room_time
 from tables.tournaments.books.offers import Offer
 from tests.casino.cashier import cage
 from tests.support.factories import make_club, make_player, make_table, make_tournament
+from tests.support.pages import browser_of
 
 pytestmark = pytest.mark.django_db
 
 
 def post(person, name, pk, **fields):
-    return cage.browser_of(person).post(reverse(name, args=[pk]), fields, headers={"accept": "application/json"}).json()
+    return browser_of(person).post(reverse(name, args=[pk]), fields, headers={"accept": "application/json"}).json()
 
 
 def from_the_dialog(player, table):
-    means = cage.browser_of(player).get(reverse("table_chips", args=[table.pk])).json()
+    means = browser_of(player).get(reverse("table_chips", args=[table.pk])).json()
     terms = {"shown": json.dumps(table.terms), "value": json.dumps(means["value"])}
     return {"action": "ask", "key": means["key"], "seat": 1, "amount": 400, "chips": 400} | terms
 
@@ -77,7 +78,7 @@ def test_an_entrant_who_lacks_only_chips_is_led_to_them(route, action):
     fields = {"key": cage.key(), "shown": json.dumps(Offer.of(tournament, "entry").terms)}
 
     def page_after(player):
-        return cage.browser_of(player).post(reverse(route, args=[tournament.pk, action]), fields, follow=True).text
+        return browser_of(player).post(reverse(route, args=[tournament.pk, action]), fields, follow=True).text
 
     assert "Ask the cashier for 10" in page_after(make_player(chips=100))
     assert "You are on a break" in page_after(make_player(break_until=room_time.now() + timedelta(days=1)))
