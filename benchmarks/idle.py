@@ -57,7 +57,7 @@ def bytes_written(room: Room) -> dict[str, int]:
 
 
 def measure(room: Room, seconds: float) -> dict[str, Any]:
-    written, cpu, statements, began = bytes_written(room), room.cpu_seconds(), room.statements(), time.monotonic()
+    written, cpu, began = bytes_written(room), room.cpu_seconds(), time.monotonic()
     time.sleep(seconds)
     lasted = time.monotonic() - began
     percent = {name: 100 * (spent - cpu[name]) / lasted for name, spent in room.cpu_seconds().items()}
@@ -66,7 +66,6 @@ def measure(room: Room, seconds: float) -> dict[str, Any]:
         "stack": "full" if room.full else "embedded",
         "core_percent": round(sum(percent.values()), 2),
         "written_mb_a_day": round(sum(megabytes.values())),
-        "sql_per_second": round((room.statements() - statements) / lasted, 1),
         "core_percent_by_server": {name: round(share, 2) for name, share in percent.items()},
         "written_mb_a_day_by_server": {name: round(amount) for name, amount in megabytes.items()},
     }
@@ -87,6 +86,7 @@ def main() -> None:
         furnish(options.tables)
         if room.full:
             flush_postgresql()
+        os.environ["DJANGO_SETTINGS_MODULE"] = "casino.settings"  # the benchmarks' own write a count to a file
         room.open()
         time.sleep(options.settle)
         figures = measure(room, options.seconds)
