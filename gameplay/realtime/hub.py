@@ -55,6 +55,7 @@ class Hub:
         self.turns = TurnRelay(self._follow, self._release)
         self.sign_ins = Batcher(sessions.identify, most=SIGN_IN_BATCH)
         self._arrivals: set[int] = set()
+        self._attended = asyncio.Event()  # while there is any socket
         self._clock_woke = asyncio.Event()
         self._loading: dict[int, asyncio.Future[TableState]] = {}
         self._process = uuid.uuid4().hex
@@ -76,15 +77,19 @@ class Hub:
             for job, pause in [
                 (self._record_heartbeat, heartbeats.EVERY_SECONDS),
                 (self._catch_up, CATCH_UP_SECONDS),
-                (self._check_guests, CATCH_UP_SECONDS),
-                (self.chat.catch_up, chat_relay.CATCH_UP_SECONDS),
-                (self._check_everyone, CATCH_UP_SECONDS),
                 (self._check_on_request, 0),
                 (self.news.refresh_stale, NEWS_SECONDS),
-                (self.news.sweep, CATCH_UP_SECONDS),
                 (self.feeds.render_due, FEED_SECONDS),
                 (self._open_followed, 0),
                 (self._send_page_heartbeats, PAGE_HEARTBEAT_SECONDS),
+            ]
+        ] + [
+            asyncio.create_task(_repeat(job, pause, only_while=self._attended))
+            for job, pause in [
+                (self._check_guests, CATCH_UP_SECONDS),
+                (self.chat.catch_up, chat_relay.CATCH_UP_SECONDS),
+                (self._check_everyone, CATCH_UP_SECONDS),
+                (self.news.sweep, CATCH_UP_SECONDS),
             ]
         ]
         try:
@@ -96,6 +101,7 @@ class Hub:
 
     async def join(self, table_id: int, viewer: Viewer) -> LiveTable:
         self.viewers[viewer.sign_in.player_id].add(viewer)
+        self._attended.set()
         self._arrivals.add(viewer.sign_in.player_id)
         table = await self._open(table_id)
         if strangers := self._unseated(table, [viewer]):
@@ -108,6 +114,7 @@ class Hub:
 
     def join_page(self, viewer: Viewer) -> None:
         self.viewers[viewer.sign_in.player_id].add(viewer)
+        self._attended.set()
         self.pages.add(viewer)
 
     def leave(self, reader: Reader) -> None:
@@ -120,6 +127,8 @@ class Hub:
         self.viewers[player_id].discard(viewer)
         if not self.viewers[player_id]:
             del self.viewers[player_id]
+        if not self.viewers:
+            self._attended.clear()
         if table := self.tables.get(reader.table_id):
             table.viewers.discard(viewer)
             self._release(reader.table_id)
@@ -250,10 +259,12 @@ def page_heartbeat() -> bytes:
     return protocol.write({"type": "heartbeat", "now": milliseconds(room_time.time())})
 
 
-async def _repeat(job: Callable[[], Awaitable[None]], pause: float) -> None:
+async def _repeat(job: Callable[[], Awaitable[None]], pause: float, only_while: asyncio.Event | None = None) -> None:
     while True:
         try:
             await job()
         except Exception as error:
             logger.warning("%s failed: %s", job.__qualname__, describe(error))
+        if only_while:
+            await only_while.wait()
         await asyncio.sleep(pause)

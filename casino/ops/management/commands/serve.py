@@ -1,3 +1,4 @@
+import asyncio
 import gc
 import ipaddress
 import logging
@@ -6,6 +7,7 @@ import sys
 import threading
 from argparse import ArgumentParser
 from contextlib import suppress
+from types import FrameType
 from typing import Any
 
 import psutil
@@ -25,6 +27,23 @@ from gameplay.realtime.viewers import TransportInScope
 
 # Longer than clients and proxies keep an idle connection, or their next request could meet its closing.
 KEEP_ALIVE_SECONDS = 130
+
+
+class QuietServer(uvicorn.Server):
+    """It wakes once a second, or for a signal. Uvicorn's own wakes ten times, which is most of an empty room's cost."""
+
+    _signaled: asyncio.Event | None = None
+
+    async def main_loop(self) -> None:
+        self._signaled = asyncio.Event()
+        while not await self.on_tick(0):
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._signaled.wait(), 1)
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        super().handle_exit(sig, frame)
+        if self._signaled:
+            asyncio.get_running_loop().call_soon_threadsafe(self._signaled.set)
 
 
 class Command(RoomCommand):
@@ -81,7 +100,7 @@ class Command(RoomCommand):
         # With thousands of sockets a full collection stops every table for half a second, so wait for real growth.
         gc.set_threshold(5000, 10, 20)
         try:
-            uvicorn.Server(config).run([listener])
+            QuietServer(config).run([listener])
         except KeyboardInterrupt:
             self.stdout.write("Stopped. Hands in progress resume at the next start.")
 
