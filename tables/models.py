@@ -177,6 +177,9 @@ class Table(Repeatable, MayBePrivate):
     notice = models.JSONField(default=dict, editable=False)  # for everyone at the table
     news = models.JSONField(default=list, editable=False)  # [player id, what that player alone is told]
 
+    # Whether anything has changed since its waitlist was served. Empty while it has none.
+    waitlist_due = models.BooleanField(null=True, editable=False)
+
     # Every change to a table or its sittings raises the version, in the same transaction.
     version = models.BigIntegerField(default=0, editable=False)
     # When the dealer is next needed, in seconds since 1970. An index on it would be rewritten by every action.
@@ -190,6 +193,7 @@ class Table(Repeatable, MayBePrivate):
             models.Index(fields=["status"], name="tables_by_status"),
             models.Index(fields=["look_at"], condition=Q(look_at__isnull=False), name="tables_to_look_at"),
             models.Index(fields=["id"], condition=Q(needs_director=True), name="tables_calling"),
+            models.Index(fields=["id"], condition=Q(waitlist_due=True), name="tables_with_waitlist_due"),
         ]
 
     def __str__(self) -> str:

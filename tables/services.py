@@ -9,7 +9,7 @@ from itertools import chain, count
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import Case, F, When
 from django.forms import model_to_dict
 
 from casino.auditlog import log
@@ -33,11 +33,12 @@ from .models import Drain, GuestList, Sitting, Table
 AT_ONCE = 0.0
 CALL = {"due_at": AT_ONCE, "look_at": AT_ONCE}
 WAKE = {"version": F("version") + 1, **CALL}  # outdates every copy of the state, and calls the dealer
+CALL_WAITLIST = {"waitlist_due": Case(When(waitlist_due__isnull=False, then=True))}
 
 
 def lock(table_id: int) -> Table:
     """Locks the table until the caller's transaction ends, and marks it due so that its dealer reads it again."""
-    if not Table.objects.filter(pk=table_id).update(**WAKE):
+    if not Table.objects.filter(pk=table_id).update(**WAKE, **CALL_WAITLIST):
         raise Refused("There is no such table.")
     return Prepared(lambda pk: Table.objects.defer("state").filter(pk=pk), table_id)[0]
 

@@ -9,6 +9,8 @@ from gameplay.runtime.voiding import void_if_deciding
 from tables.models import Sitting, Table
 from tables.seats import seating
 from tables.services import lock
+from tables.waitlist import services as waitlist
+from tables.waitlist.models import WaitlistSpot
 
 
 @transaction.atomic
@@ -31,3 +33,5 @@ def unseat_restricted_players() -> None:
     sittings = sittings.exclude(table__kind=Table.Kind.TOURNAMENT, status=Sitting.Status.SITTING_OUT)  # already absent
     for table_id, player_id in sittings.values_list("table", "player"):
         seating.leave(table_id=table_id, player_id=player_id)
+    for table_id, player_id in WaitlistSpot.objects.filter(restricted).values_list("table", "player"):
+        waitlist.leave(table_id=table_id, player_id=player_id)

@@ -23,7 +23,7 @@ def carry_out(effect: Effect, state: TableState) -> None:
         case TermsCarriedOver(sitting_id):
             settlement.carry_terms_over(sitting_id=sitting_id)
         case StoodUp(sitting_ids):
-            settlement.stand_up(sitting_ids=sitting_ids)
+            settlement.stand_up(table_id=state.table_id, sitting_ids=sitting_ids)
         case Stopped():
             clocks = {seat.sitting_id: (seat.time_bank, seat.timeouts) for seat in state.seats.values()}
             settlement.stop_for_director(table_id=state.table_id, hand_number=state.hand_number, clocks=clocks)

@@ -73,7 +73,7 @@ def carry_terms_over(*, sitting_id: int) -> None:
     Sitting.objects.filter(pk=sitting_id).update(agreed=None)
 
 
-def stand_up(*, sitting_ids: Collection[int]) -> None:
+def stand_up(*, table_id: int, sitting_ids: Collection[int]) -> None:
     """Returns the stacks. Wallets are locked in the order of their players, the same at every table."""
     for sitting in Prepared(
         lambda ids: Sitting.objects.filter(pk__in=ids).select_related("account").order_by("player_id"), sitting_ids
@@ -86,6 +86,7 @@ def stand_up(*, sitting_ids: Collection[int]) -> None:
             legs = [Leg(sitting.account.pk, -sitting.stack), Leg(accounts.wallet(sitting.player_id).pk, sitting.stack)]
             post(key=f"cash-out:{sitting.pk}", kind=Entry.Kind.CASH_OUT, legs=legs, actor=SYSTEM)
     Sitting.objects.filter(pk__in=sitting_ids).update(ended_at=room_time.now())
+    Table.objects.filter(pk=table_id, waitlist_due=False).update(waitlist_due=True)
 
 
 def stop_for_director(*, table_id: int, hand_number: int, clocks: Mapping[int, tuple[float, int]]) -> None:

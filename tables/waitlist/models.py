@@ -31,6 +31,10 @@ class WaitlistSpot(models.Model):
 
     class Meta:
         ordering = ["pk"]
+        indexes = [
+            models.Index(fields=["held_until"], name="holds_by_end"),
+            models.Index(fields=["lost_seconds"], condition=Q(seat__isnull=False), name="holds_owed_time"),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["table", "player"], name="one_place_a_player"),
             models.UniqueConstraint(fields=["table", "seat"], name="one_hold_a_seat"),

@@ -45,6 +45,7 @@ def join(*, table_id: int, player_id: int) -> None:
                 f"and your wallet has {formats.number(wallet)}."
             )
         WaitlistSpot.objects.create(table=table, player_id=player_id)
+        mark_due(table, True)
         news.changed([player_id])
 
 
@@ -63,6 +64,13 @@ def hold(table: Table, seats: Iterable[tuple[int, int]], tick: Tick, period: tim
         text = f"Your seat at {table} is ready. It is held for {_in_words(period)}."
         link, key = table.get_absolute_url(), f"seat-held:{spot.pk}:{seat}"
         notify(player_id, text, link, key=key, mail=mail, push=Topic.SEAT, until=tick.at + period)
+        mark_due(table, True)
+
+
+def mark_due(table: Table, due: bool | None) -> None:
+    """See `Table.waitlist_due`. The caller holds the table's lock."""
+    table.waitlist_due = due
+    table.save(update_fields=["waitlist_due"])
 
 
 def _in_words(period: timedelta) -> str:

@@ -2,55 +2,55 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import F
 
 from casino.clock.conditions import exists
 from casino.clock.tick import Tick
 from casino.clock.timers import Timer, one_by_one
+from casino.core.db import sql
 from casino.notifications.outbox import notify
 from casino.players.models import Player
-from tables.models import Drain, Sitting, Table
-from tables.selectors import count_at
+from tables.models import Drain, Table
 from tables.services import lock_for_change
 
 from .admission import Waitlist
 from .models import WaitlistSpot
-from .services import OFFER, hold
+from .services import OFFER, hold, mark_due
 
 
 def _due_tables(tick: Tick) -> list[int]:
-    """Those that `_process` would change. At a frozen table or in a drained room nobody can sit, so offers wait."""
-    if not WaitlistSpot.objects.exists() or Drain.objects.exists():
+    """At a frozen table or in a drained room nobody can sit, so offers wait."""
+    held = f"SELECT table_id FROM {WaitlistSpot._meta.db_table} WHERE"
+    rows = sql.select(
+        f"SELECT id FROM tables_table WHERE waitlist_due UNION {held} held_until <= %s "
+        f"UNION {held} seat IS NOT NULL AND lost_seconds < %s",
+        [tick.now, tick.lost_seconds],
+    )
+    if not rows or Drain.objects.exists():
         return []
-    spots = WaitlistSpot.objects.exclude(table__status=Table.Status.FROZEN).alias(
-        used=count_at(Sitting.objects.current()) + count_at(WaitlistSpot.objects.held())
-    )
-    due = spots.filter(
-        ~Q(table__status=Table.Status.OPEN)
-        | Q(held_until__lte=tick.now)
-        | Q(seat__isnull=False, lost_seconds__lt=tick.lost_seconds)
-        | Q(seat__gt=F("table__seats"))
-        | Q(seat=None, used__lt=F("table__seats"))
-        | Q(Exists(Player.objects.restricted().filter(pk=OuterRef("player"))))
-    )
-    return sorted(set(due.values_list("table", flat=True)))
+    due = Table.objects.filter(pk__in=[pk for (pk,) in rows]).exclude(status=Table.Status.FROZEN)
+    return sorted(due.values_list("pk", flat=True))
 
 
 def _process(table_id: int, tick: Tick) -> None:
     with lock_for_change(table_id) as table:
-        spots = WaitlistSpot.objects.filter(table=table)
-        if table.status == Table.Status.FROZEN:
-            return
-        if table.status != Table.Status.OPEN:
-            _drop(spots, f"{table} has closed, and its waitlist with it.")
-            return
-        spots.filter(player__in=Player.objects.restricted()).delete()
-        spots.filter(seat__gt=table.seats).update(seat=None, held_until=None)  # back to the head of the list
-        for spot in spots.held():
-            _give_time_back(spot, table, tick)
-        _drop(spots.filter(held_until__lte=tick.now), f"Your seat at {table} was not taken in time, so it was let go.")
-        waitlist = Waitlist(table)
-        hold(table, zip([spot.player_id for spot in waitlist.waiting], waitlist.free_seats, strict=False), tick, OFFER)
+        if table.status != Table.Status.FROZEN:
+            _serve(table, tick)
+            mark_due(table, False if table.waitlist_spots.exists() else None)
+
+
+def _serve(table: Table, tick: Tick) -> None:
+    spots = WaitlistSpot.objects.filter(table=table)
+    if table.status != Table.Status.OPEN:
+        _drop(spots, f"{table} has closed, and its waitlist with it.")
+        return
+    spots.filter(player__in=Player.objects.restricted()).delete()
+    spots.filter(seat__gt=table.seats).update(seat=None, held_until=None)  # back to the head of the list
+    for spot in spots.held():
+        _give_time_back(spot, table, tick)
+    _drop(spots.filter(held_until__lte=tick.now), f"Your seat at {table} was not taken in time, so it was let go.")
+    waitlist = Waitlist(table)
+    hold(table, zip([spot.player_id for spot in waitlist.waiting], waitlist.free_seats, strict=False), tick, OFFER)
 
 
 def _give_time_back(spot: WaitlistSpot, table: Table, tick: Tick) -> None:

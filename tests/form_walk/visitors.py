@@ -22,6 +22,7 @@ NO_CHANGE = {
     "Table.version",
     "Table.due_at",
     "Table.look_at",
+    "Table.waitlist_due",
     "Tournament.due_at",
     "Player.last_login",
     "Session.session_data",

@@ -147,7 +147,7 @@ def signed_in(url, username, password):
 
 def rows_in(backup):
     """Every value but the dealer's columns, which a restore rewrites when it changes the decks."""
-    dealers = {("tables.table", field) for field in ("state", "version", "due_at", "look_at")}
+    dealers = {("tables.table", field) for field in ("state", "version", "due_at", "look_at", "waitlist_due")}
     return sorted(
         (batch.model, repr(row[0]), field, saferepr(value))  # it sorts keys, which PostgreSQL reorders in JSON
         for batch in archive.read(backup)

@@ -11,8 +11,9 @@ from gameplay.runtime import tasks
 from gameplay.runtime.timers import TABLES
 from tables.models import Table
 from tables.tournaments.models import Tournament
+from tables.waitlist.models import WaitlistSpot
 from tests.support.beat import with_work
-from tests.support.factories import make_table, make_tournament
+from tests.support.factories import make_player, make_table, make_tournament
 
 CROWD = 1000
 
@@ -20,7 +21,7 @@ CROWD = 1000
 def reading(work):
     """The rows that PostgreSQL reads for it, or the steps that SQLite takes."""
     if connection.vendor == "postgresql":
-        sql.change("ANALYZE tables_table, tournaments_tournament")
+        sql.change(f"ANALYZE tables_table, tournaments_tournament, {WaitlistSpot._meta.db_table}")
         so_far = "SELECT SUM(seq_tup_read + COALESCE(idx_tup_fetch, 0)) FROM pg_stat_xact_user_tables"
         [(before,)] = sql.select(so_far)
         work()
@@ -45,7 +46,7 @@ def multiply(model, pk, **fields):
     model.objects.bulk_create(model(**row | {"id": None}) for _ in range(CROWD))
 
 
-def test_tables_and_tournaments_that_are_not_due_cost_a_tick_nothing(db):
+def test_tables_tournaments_and_waitlists_that_are_not_due_cost_a_tick_nothing(db):
     table, tournaments, later = make_table(), [make_tournament(), make_tournament()], time.time() + 3600
     Tournament.objects.update(due_at=later, starts_at=None)
     sweep()
@@ -53,6 +54,9 @@ def test_tables_and_tournaments_that_are_not_due_cost_a_tick_nothing(db):
     multiply(Table, table.pk, due_at=later, look_at=later)
     for tournament, status in zip(tournaments, ("registering", "running"), strict=True):
         multiply(Tournament, tournament.pk, status=status, due_at=later, lost_seconds=10**6)
+    waiting, tables = make_player(), Table.objects.all()
+    tables.update(waitlist_due=False)
+    WaitlistSpot.objects.bulk_create(WaitlistSpot(table=each, player=waiting) for each in tables)
     assert reading(sweep) < alone + CROWD // 4
 
 

@@ -8,6 +8,7 @@ from casino.clock.models import Downtime
 from casino.clock.tick import Tick
 from casino.core.errors import Refused
 from casino.ledger.accounts import wallet_balance
+from casino.offboarding.unseating import unseat_restricted_players
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from gameplay.dealer.visibility import view_for
@@ -142,6 +143,19 @@ def test_a_barred_player_is_passed_over(full):
     Player.objects.filter(pk=full.first.pk).update(status="barred")
     full.free(1)
     assert full.tick() == {1: full.second}
+
+
+def test_a_barred_player_loses_their_spot_though_no_seat_is_free(full):
+    Player.objects.filter(pk=full.first.pk).update(status="barred")
+    unseat_restricted_players()
+    assert spots_of([full.second.pk]).get().position == 1
+
+
+def test_a_seat_is_offered_when_the_dealer_frees_it_after_the_list_was_served(full):
+    seating.leave(table_id=full.table.pk, player_id=full.seated[0].pk)
+    assert full.tick() == {}
+    call_dealer(full.table.pk)
+    assert full.tick() == {1: full.first}
 
 
 def test_closing_ends_the_list(full):
