@@ -23,7 +23,7 @@ from gameplay.runtime.voiding import void_hand
 from tables import services
 from tables.models import Table
 from tables.selectors import tables
-from tables.tournaments.services import managing as tournaments
+from tables.tournaments.services import controlling
 
 
 class Order(NamedTuple):
@@ -96,7 +96,7 @@ def table_action(request: PlayerRequest, table_id: int, action: str) -> HttpResp
         raise Http404
     service, done, otherwise, subject = TABLE_ORDERS[action]
     if action == "remove" and table.kind == Table.Kind.TOURNAMENT:
-        service, subject = partial(tournaments.remove, tournament_id=table.in_tournament.tournament_id), "player_id"
+        service, subject = partial(controlling.remove, tournament_id=table.in_tournament.tournament_id), "player_id"
     else:
         service = partial(service, table_id=table_id)
     return _run_action(request, Order(service, done.format(table), otherwise.format(table), subject))
