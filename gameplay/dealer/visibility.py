@@ -26,19 +26,19 @@ def with_private(public: View, private: View | None) -> View:
 
 def public_view(state: TableState) -> View:
     """What everyone sees."""
-    seats = {number: _seat(seat) for number, seat in state.seats.items()}
-    view: View = {"table": msgspec.structs.asdict(state.setup), "seats": seats}
+    hand = state.hand
+    players, over = (hand.players, hand.over) if hand else ({}, False)
+    seats = {number: _seat(seat, players.get(number), over) for number, seat in state.seats.items()}
+    view: View = {"table": _fields(state.setup), "seats": seats}
     if state.waitlist:
         view |= _waitlist(state.waitlist)
     if decks := state.decks.upcoming(state.hand_number):
         view["decks"] = {number: _commitments(deck) for number, deck in decks.items()}
     if state.instructions:
         view["tournament"] = state.instructions.notice
-    if hand := state.hand:
+    if hand:
         view["hand"] = _hand(state, hand)
-        for number, player in hand.players.items():
-            _add_play(seats[number], player, hand.over)
-        if hand.over:
+        if over:
             result = engine.settle(hand)
             view["hand"]["result"] = _result(hand, result)
             if state.instructions and (bounty := state.instructions.notice.get("bounty")):
@@ -105,10 +105,9 @@ def open_view(state: TableState) -> View:
 
 def merge_patch(old: View, new: View) -> View:
     """The JSON Merge Patch that turns `old` into `new`."""
-    patch = dict.fromkeys(old.keys() - new.keys())
+    patch: View = {} if old.keys() <= new.keys() else dict.fromkeys(old.keys() - new.keys())
     for key, value in new.items():
-        before = old.get(key)
-        if value != before:
+        if (before := old.get(key)) is not value and before != value:
             patch[key] = merge_patch(before, value) if type(value) is type(before) is dict else value
     return patch
 
@@ -127,26 +126,23 @@ def _commitments(deck: fairness.Deck) -> View:
     return {"commitment": deck.commitment, "seal": deck.seal} if deck.seal else {"commitment": deck.commitment}
 
 
-def _seat(seat: Seat) -> View:
-    return {
+def _seat(seat: Seat, player: PlayerState | None, over: bool) -> View:
+    view = {
         "name": seat.name,
         "bot": seat.bot,
         "status": seat.status,
-        "stack": seat.stack,
+        "stack": seat.stack if over or not player else player.stack,
         "time_bank": int(seat.time_bank),
     }
-
-
-def _add_play(seat: View, player: PlayerState, over: bool) -> None:
-    seat["hand"] = "folded" if player.folded else "live" if player.stack else "all_in"
-    if not over:
-        seat["stack"] = player.stack
-    if player.bet:
-        seat["bet"] = player.bet
-    if player.discards is not None:
-        seat["drew"] = len(player.discards)
-    if player.declaration:
-        seat["declared"] = True
+    if player:
+        view["hand"] = "folded" if player.folded else "live" if player.stack else "all_in"
+        if player.bet:
+            view["bet"] = player.bet
+        if player.discards is not None:
+            view["drew"] = len(player.discards)
+        if player.declaration:
+            view["declared"] = True
+    return view
 
 
 def _holding(player: PlayerState) -> View:
