@@ -4,7 +4,7 @@ import json
 import re
 import signal
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import psutil
 import pytest
@@ -18,7 +18,7 @@ from tests.full_stack.proxies import CADDY, NGINX
 from tests.support.factories import PASSWORD
 from tests.support.installation import get
 from tests.support.live_room import wait_for
-from tests.support.table_client import open_socket, play_hand
+from tests.support.table_client import connect_to, open_socket, play_hand
 
 pytestmark = pytest.mark.slow
 
@@ -108,7 +108,7 @@ def test_slow_work_has_a_worker_to_itself(stack):
     assert taken == {"celery": ["celery"], "slow": ["slow"]}
 
 
-def test_a_hand_is_played_over_tls_across_both_web_processes_and_counted(stack, proxy):
+def test_a_hand_is_played_over_tls_on_one_web_process_and_counted(stack, proxy):
     def both(name, scrapes):
         return sum(each.get(name, 0) for each in scrapes)
 
@@ -118,8 +118,8 @@ def test_a_hand_is_played_over_tls_across_both_web_processes_and_counted(stack, 
     moves = len(play_hand(clients)["hand"]["log"])
     assert clients[0].send("call", hand=99, turn=0)["code"] == "stale"
     first, second = after = [scrape(stack, url) for url in stack.webs]
-    assert sorted([first["sockets"], second["sockets"]]) == [1, 2]
-    assert first["live_tables"] == second["live_tables"] == 1
+    assert sorted([first["sockets"], second["sockets"]]) == [0, 3]
+    assert sorted([first["live_tables"], second["live_tables"]]) == [0, 1]
     assert both("action_seconds_count", after) - both("action_seconds_count", before) == moves
     assert both("refusals_total:stale", after) - both("refusals_total:stale", before) == 1
     grown = [
@@ -127,6 +127,14 @@ def test_a_hand_is_played_over_tls_across_both_web_processes_and_counted(stack, 
     ]
     assert grown == [1, 0, 3]
     assert "Every chip" in stack.manage("audit")
+
+
+def test_a_browser_that_keeps_retrying_is_given_each_process(stack, proxy):
+    table_id, (cookie, *_) = stack.seat_three()
+    with ExitStack() as sockets:
+        for retry in range(30):
+            sockets.enter_context(connect_to(stack.url, f"/ws/v1/tables/{table_id}/?retry={retry}", cookie)).recv(20)
+        assert all(scrape(stack, url)["sockets"] > 0 for url in stack.webs)
 
 
 def test_signing_in_through_the_proxy(stack, browser):
@@ -165,6 +173,9 @@ def test_the_proxy_serves_as_soon_as_one_web_process_is_back(stack, proxy, brows
         stack.start_web(1)
         stack.wait_until_serving(stack.webs[1])
         assert [browser.get("/healthz").status_code for _ in range(8)] == [200] * 8
+        for table_id in range(8):  # whichever process they belong to
+            with open_socket(stack.url, table_id) as socket:
+                assert socket.response.status_code == 101
         assert meanwhile.result().status_code == (200 if proxy == "caddy" else 502)
     stack.start_web(0)
     stack.wait_until_serving(stack.webs[0])

@@ -82,7 +82,8 @@ export class Connection {
   }
 
   #connect() {
-    this.#socket = new WebSocket(this.#url);
+    // The proxy chooses a process by the address, and that process may be the trouble.
+    this.#socket = new WebSocket(this.#failures > 1 ? `${this.#url}&retry=${this.#failures}` : this.#url);
     this.#socket.onmessage = ({ data }) => {
       const message = JSON.parse(data);
       if (message.now) skew = message.now - Date.now();
