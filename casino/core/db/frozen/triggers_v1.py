@@ -23,6 +23,13 @@ class Trigger:
         return f"{self.table}_{self.event.lower().replace(' ', '_')}"
 
 
+class _OnOneModel(migrations.RunPython):
+    """For code that follows no relation. RunPython would first build every model again, in case it did."""
+
+    def database_forwards(self, app_label: str, schema_editor: Any, from_state: Any, to_state: Any) -> None:
+        self.code(from_state.apps, schema_editor)
+
+
 def protect(app_label: str, model_name: str) -> migrations.RunPython:
     """The operation that makes a model's table append-only."""
 
@@ -38,7 +45,7 @@ def protect(app_label: str, model_name: str) -> migrations.RunPython:
             Trigger(table, "BEFORE INSERT", {message: replaces}, vendor="sqlite"),
         ]
 
-    return migrations.RunPython(
+    return _OnOneModel(
         lambda apps, editor: create(editor.connection, triggers(apps)),
         lambda apps, editor: drop(editor.connection, triggers(apps)),
     )
@@ -48,7 +55,7 @@ def unprotect(app_label: str, model_name: str) -> migrations.RunPython:
     """The operation that undoes `protect`."""
     forward = protect(app_label, model_name)
     assert forward.reverse_code
-    return migrations.RunPython(forward.reverse_code, forward.code)
+    return _OnOneModel(forward.reverse_code, forward.code)
 
 
 def create(connection: BaseDatabaseWrapper, triggers: Iterable[Trigger]) -> None:
