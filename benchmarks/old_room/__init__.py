@@ -21,6 +21,9 @@ class Size(NamedTuple):
     hands: int = 0
 
 
+YEAR = Size(players=50_000, days=365, tournaments=2000, hands=1_000_000)
+
+
 @contextmanager
 def old_room(size: Size, keep: bool = False) -> Iterator[Room]:
     """With `keep`, it stays on the PostgreSQL server, and later runs of this size start from a copy."""

@@ -7,14 +7,11 @@ from typing import Any
 
 from django.apps import apps
 from django.core.management.color import no_style
-from django.db import connection, transaction
+from django.db import connection
 from django.db.models import Model
 
-from casino.core.db import sql, triggers
-
-PLAIN_INDEXES = """
-    SELECT indexrelid::regclass::text, pg_get_indexdef(indexrelid) FROM pg_index
-    WHERE NOT indisunique AND indrelid IN (SELECT relid FROM pg_stat_user_tables)"""
+from casino.core.db import sql
+from casino.ops.backup.loading import in_bulk
 
 
 class Rows:
@@ -43,9 +40,10 @@ class Rows:
 
 @contextmanager
 def loading() -> Iterator[Rows]:
-    """Without the ledger's triggers and the plain indexes. On PostgreSQL it needs a superuser."""
     rows = Rows()
-    with _unindexed() if connection.vendor == "postgresql" else triggers.lifted(connection):
+    if connection.vendor == "postgresql":
+        run("SET idle_in_transaction_session_timeout = 0")
+    with in_bulk(apps.get_models()):
         yield rows
         rows.flush()
     run(*connection.ops.sequence_reset_sql(no_style(), apps.get_models()), "ANALYZE")
@@ -55,14 +53,3 @@ def run(*statements: str) -> None:
     with connection.cursor() as cursor:
         for statement in statements:
             cursor.execute(statement)
-
-
-@contextmanager
-def _unindexed() -> Iterator[None]:
-    run("SET idle_in_transaction_session_timeout = 0")
-    with transaction.atomic():
-        indexes: dict[str, str] = dict(sql.select(PLAIN_INDEXES))
-        run("SET LOCAL session_replication_role = replica", "SET LOCAL maintenance_work_mem = '1GB'")
-        run(*(f"DROP INDEX {name}" for name in indexes))
-        yield
-        run(*indexes.values())

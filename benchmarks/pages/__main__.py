@@ -19,14 +19,13 @@ from django.test.utils import CaptureQueriesContext
 from django.utils.module_loading import import_string
 
 from .. import live
-from ..old_room import Size, old_room
+from ..old_room import YEAR, Size, commands, old_room
 from ..room import Room
 from ..timing import Json, client, gathered, in_own_process, median_ms
-from . import commands
 
 SIZES = {
     "new": Size(players=50, days=3, tournaments=3, hands=400),
-    "old": Size(players=50_000, days=365, tournaments=2000, hands=1_000_000),
+    "old": YEAR,
 }
 SLOW_MS = 150
 # A figure is named after its task or route, except these, whose published keys are older than their names.
@@ -85,9 +84,9 @@ def run(room: Room, options: argparse.Namespace) -> Iterator[tuple[str, str, Any
     with client(room, {"Cookie": cookie}) as web:
         hands = web.get("/hands/download/", params={"kind": "cash"}).raise_for_status()
     yield "commands", "download of hands", round(hands.elapsed.total_seconds(), 1)
-    yield from (("commands", *figure) for figure in commands.quick(room, hands.content))
+    yield from (("commands", name, cost.seconds) for name, cost in commands.quick(room, hands.content))
     if options.whole_room:
-        yield from (("commands", *figure) for figure in commands.whole_room(room))
+        yield from (("commands", name, cost.seconds) for name, cost in commands.whole_room(room))
 
 
 def compared(new: Json, old: Json) -> Json:

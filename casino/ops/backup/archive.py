@@ -101,7 +101,11 @@ def _opened(path: Path) -> Iterator[tuple[Header, gzip.GzipFile]]:
 
 def _batches(lines: gzip.GzipFile, path: Path) -> Iterator[Batch]:
     while (line := _next_line(lines, path)) != END:
-        yield msgspec.convert(json.loads(line), Batch)
+        try:
+            batch = msgspec.json.decode(line, type=Batch)
+        except msgspec.DecodeError:  # it is the quicker, but reads no Infinity
+            batch = msgspec.convert(json.loads(line), Batch)
+        yield batch
 
 
 def _next_line(lines: gzip.GzipFile, path: Path) -> bytes:
@@ -112,7 +116,8 @@ def _next_line(lines: gzip.GzipFile, path: Path) -> bytes:
 
 
 def _fits(line: bytes) -> bool:
-    return len(line) <= MAX_MEGABYTES * 10**6 and sum(map(line.count, b",:[{")) <= MAX_VALUES
+    few_values = len(line) <= MAX_VALUES or sum(map(line.count, b",:[{")) <= MAX_VALUES
+    return few_values and len(line) <= MAX_MEGABYTES * 10**6
 
 
 def _lines_of(batch: Batch) -> Iterator[bytes]:

@@ -5,28 +5,27 @@ from contextlib import contextmanager
 from itertools import islice
 from math import ceil
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.core.management import call_command
 from django.db import DataError, IntegrityError, connection, transaction
-from django.db.models import BooleanField, CharField, Field, IntegerField, Model, TextField
+from django.db.models import Model
 
 from casino.clock import room_time
 from casino.core.console.progress import progress
-from casino.core.db import sql, triggers
+from casino.core.db import sql
 from casino.core.db.storage import snapshot
 from casino.core.errors import Refused
 from casino.ops import secret_key
 from casino.ops.audit.room import AuditReport, audit
 from gameplay.runtime import restoring
 
-from . import archive, lost_secrets, resuming, schema, unencrypted_secrets
+from . import archive, loading, lost_secrets, resuming, schema, unencrypted_secrets
 from .archive import Batch, Header
 from .redaction import without_mailed_links, without_sign_ins
 from .schema import quote
 
 BATCH = 1000
-PLAIN = (CharField, TextField, IntegerField, BooleanField)  # JSON gives them back as the database takes them
 SIGNS_OF_USE = ("players.player", "tables.table", "ledger.entry")  # migrations and an idle server fill other tables
 
 
@@ -72,12 +71,7 @@ def restore(*, path: Path, despite_audit: bool = False, resume: bool | None = No
     with _all_or_nothing():
         _clear_unused_room()
         schema.migrate(only=header.migrations)
-        with triggers.lifted(connection):
-            for model in models.values():  # of whatever the migrations put there
-                sql.change(f"DELETE FROM {quote(model._meta.db_table)}")
-            for batch in without_sign_ins(progress(archive.read(path), "Loading", count), header.taken_at):
-                _load(models[batch.model], batch)
-            connection.check_constraints()
+        loading.load(models, without_sign_ins(progress(archive.read(path), "Loading", count), header.taken_at))
         schema.resume_ids(models.values(), header.last_ids)
         why_off = resuming.call_off_reason(header, models) if resume is None else "" if resume else "you asked for that"
         schema.migrate()
@@ -110,18 +104,6 @@ def _batches(model: type[Model]) -> Iterator[Batch]:
     rows = model._base_manager.order_by("pk").values_list(*fields).iterator(BATCH)
     while some := list(islice(rows, BATCH)):
         yield Batch(model._meta.label_lower, fields, some)
-
-
-def _load(model: type[Model], batch: Batch) -> None:
-    """Plain SQL, since saving a model would stamp its dates anew."""
-    by_name: dict[str, Field[Any, Any]] = {field.attname: field for field in model._meta.local_concrete_fields}
-    fields = [by_name[name] for name in batch.fields]
-    database, columns = transaction.get_connection(), list(zip(*batch.rows, strict=True))
-    for place, field in enumerate(fields):
-        if not isinstance(getattr(field, "target_field", field), PLAIN):
-            columns[place] = tuple(field.get_db_prep_save(field.to_python(value), database) for value in columns[place])
-    names = ", ".join(quote(str(field.column)) for field in fields)
-    sql.load(f"{quote(model._meta.db_table)} ({names})", zip(*columns, strict=True))
 
 
 def _is_used(models: dict[str, type[Model]]) -> bool:
