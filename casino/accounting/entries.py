@@ -1,12 +1,14 @@
 """Reading the journal: entries with their lines, in the order of their numbers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date, datetime
 from decimal import Decimal
 from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from casino.core.db.prepared import Prepared
+from casino.core.db.sql import Row
 from casino.ledger.lines import PostedLine, of_entries
 from casino.ledger.models import Entry, JournalPosition
 
@@ -46,7 +48,7 @@ class PostedEntry(NamedTuple):
 
 
 def read(first: int, last: int) -> list[PostedEntry]:
-    return load(JournalPosition.objects.filter(number__range=(first, last)).order_by("number"))
+    return _with_lines(Prepared(_numbered, first, last))
 
 
 def batches(first: int, last: int) -> Iterator[list[PostedEntry]]:
@@ -56,8 +58,20 @@ def batches(first: int, last: int) -> Iterator[list[PostedEntry]]:
 
 
 def load(positions: QuerySet[JournalPosition]) -> list[PostedEntry]:
+    return _with_lines(_rows(positions))
+
+
+def _numbered(first: int, last: int) -> QuerySet[JournalPosition, Row]:
+    return _rows(JournalPosition.objects.filter(number__gte=first, number__lte=last).order_by("number"))
+
+
+def _rows(positions: QuerySet[JournalPosition]) -> QuerySet[JournalPosition, Row]:
     columns = ("id", "key", "kind", "posted_at", "actor", "memo", "table_id", "hand_number", "tournament_id")
     fields = [f"entry__{name}" for name in (*columns, "receipt__tender", "receipt__reverses", "receipt__money")]
-    rows = list(positions.values_list("number", "day", *fields))
-    by_key = of_entries([row[3] for row in rows])
-    return [PostedEntry._make((*row, by_key[row[3]])) for row in rows]
+    return positions.values_list("number", "day", *fields)
+
+
+def _with_lines(found: Iterable[Row]) -> list[PostedEntry]:
+    rows = list(found)
+    lines = of_entries([row[3] for row in rows])
+    return [PostedEntry._make((*row, lines[row[3]])) for row in rows]

@@ -101,7 +101,7 @@ def _raise_range(hand: Hand, player: PlayerState) -> tuple[int, int]:
         most = least
     elif limit.up_to_the_pot:
         most = max(least, hand.bet + hand.pot + _to_call(hand, player))
-    return min(least, all_in), min(most, all_in)
+    return least if least < all_in else all_in, most if most < all_in else all_in
 
 
 def _is_reopened(hand: Hand, faced: int) -> bool:

@@ -34,7 +34,7 @@ def act(hand: Hand, seat: int, move: Move, shuffle: Shuffle) -> Action:
     kept, count = kept_after(player.cards, discards), len(discards)
     if count > len(hand.stub):
         hand.stub, hand.muck = (*hand.stub, *shuffle(hand.muck)), ()
-    hand.players[seat] = replace(player, cards=(*kept, *hand.stub[:count]), discards=discards)
+    hand.players[seat] = replace(player, cards=tuple(kept) + hand.stub[:count], discards=discards)
     hand.stub = hand.stub[count:]
     hand.muck += discards
     return Action(seat, "draw", count)

@@ -94,12 +94,12 @@ def _first_to_act(hand: Hand) -> tuple[int, ...]:
 
 
 def _next_street(hand: Hand) -> Street:
+    if hand.street is DRAW:
+        return SECOND_BET
     if len(hand.live) == 1:
         return OVER
     if hand.street is FIRST_BET:
         return DRAW
-    if hand.street is DRAW:
-        return SECOND_BET
     if hand.street is SECOND_BET and hand.stakes.variant.has_declare:
         return DECLARE
     return OVER

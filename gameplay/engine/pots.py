@@ -5,12 +5,15 @@ from .hand import Hand
 
 def cut_pots(hand: Hand) -> list[tuple[int, list[int]]]:
     """Each pot's size and the live seats that cover it, main pot first. Bets of an open round are left out."""
-    totals = {seat: player.total - player.bet for seat, player in hand.players.items()}
-    live = hand.live
+    totals, live = [], {}
+    for seat, player in hand.players.items():
+        totals.append(total := player.total - player.bet)
+        if not player.folded:
+            live[seat] = total
     pots, taken = [], 0
-    for level in sorted({totals[seat] for seat in live}):
-        covered = sum([total if total < level else level for total in totals.values()])
-        pots.append((covered - taken, [seat for seat in live if totals[seat] >= level]))
+    for level in sorted(set(live.values())):
+        covered = sum([total if total < level else level for total in totals])
+        pots.append((covered - taken, [seat for seat in live if live[seat] >= level]))
         taken = covered
     return pots
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from enum import IntEnum
 from functools import cache
 from operator import neg
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from .cards import JOKER, RANKS, Card
 
@@ -26,7 +27,8 @@ WORDS = (
     "king",
     "ace",
 )
-FIGURES = [f"-{rank if 2 <= rank <= 10 else word[:1].upper()}" for rank, word in enumerate(WORDS)]
+FIGURES = [str(rank) if 2 <= rank <= 10 else word[:1].upper() for rank, word in enumerate(WORDS)]
+JOKER_AS = [word and f"{'an' if word in ('ace', 'eight') else 'a'} {word}" for word in WORDS]
 
 
 class Category(IntEnum):
@@ -43,7 +45,6 @@ class Category(IntEnum):
 
 
 Strength = tuple[int, ...]
-Ranked = tuple[Category, tuple[int, ...]]  # and the distinct ranks, in the order they are compared
 
 CATEGORY_OF_SHAPE: dict[tuple[int, ...], Category] = {
     (1, 1, 1, 1, 1): Category.HIGH_CARD,
@@ -71,7 +72,7 @@ NAMES = {
 }
 
 
-class High(NamedTuple):
+class High(Struct, frozen=True, gc=False):
     strength: Strength
     category: Category
     name: str  # "straight, seven high"
@@ -79,7 +80,7 @@ class High(NamedTuple):
     ranks: str  # all five, in the order they are compared: "K-K-J-8-2"
 
 
-class Low(NamedTuple):
+class Low(Struct, frozen=True, gc=False):
     strength: Strength
     top: int | None  # the highest of five different ranks, or None with a pair
     name: str  # "6-5-4-3-A"
@@ -116,9 +117,14 @@ def _both_ways(letters: str, suited: bool) -> tuple[High, Low]:
 
 def _high(ranks: list[int], suited: bool) -> High:
     joker = _high_joker(set(ranks), suited) if len(ranks) < 5 else 0
-    five = [*ranks, joker] if joker else ranks
-    category, order = _rank_high(five, suited)
-    return High((category, *order), category, _name(category, *order[:2]), _one(joker), _figures(order, five))
+    category, order, figures = _group(*ranks, joker) if joker else _group(*ranks)
+    if order == (ACE, 5, 4, 3, 2):
+        _, order, figures = _group(5, 4, 3, 2, LOW_ACE)
+    if len(order) == 5 and order[0] - order[4] == 4:
+        category = Category.STRAIGHT_FLUSH if suited else Category.STRAIGHT
+    elif len(order) == 5 and suited:
+        category = Category.FLUSH
+    return High((category, *order), category, _name(category, *order[:2]), JOKER_AS[joker], figures)
 
 
 def _high_joker(ranks: set[int], suited: bool) -> int:
@@ -131,47 +137,25 @@ def _high_joker(ranks: set[int], suited: bool) -> int:
     return max(set(HIGH_RANK.values()) - ranks) if suited else ACE
 
 
-def _rank_high(ranks: list[int], suited: bool) -> Ranked:
-    category, order = _group(ranks)
-    if category is not Category.HIGH_CARD:
-        return category, order
-    if order == (ACE, 5, 4, 3, 2):
-        order = (5, 4, 3, 2, LOW_ACE)
-    if order[0] - order[4] == 4:
-        return Category.STRAIGHT_FLUSH if suited else Category.STRAIGHT, order
-    return Category.FLUSH if suited else category, order
-
-
 def _low(ranks: list[int]) -> Low:
     joker = min(set(range(LOW_ACE, ACE)) - set(ranks)) if len(ranks) < 5 else 0
-    five = [*ranks, joker] if joker else ranks
-    category, order = _group(five)
-    unpaired = category is Category.HIGH_CARD
-    figures = _figures(order, five)
-    name = figures if unpaired else _name(category, *order[:2])
-    return Low(tuple(map(neg, (category, *order))), order[0] if unpaired else None, name, _one(joker), figures)
+    category, order, figures = _group(*ranks, joker) if joker else _group(*ranks)
+    top, name = (order[0], figures) if len(order) == 5 else (None, _name(category, *order[:2]))
+    return Low((-category, *map(neg, order)), top, name, JOKER_AS[joker], figures)
 
 
-def _group(ranks: list[int]) -> Ranked:
-    """Ranks a hand by its pairs and sets alone."""
-    order = sorted(set(ranks), reverse=True)
-    order.sort(key=ranks.count, reverse=True)
-    return CATEGORY_OF_SHAPE[tuple(map(ranks.count, order))], tuple(order)
+@cache
+def _group(*ranks: int) -> tuple[Category, tuple[int, ...], str]:
+    """Ranks a hand by its pairs and sets alone. Gives its distinct ranks, and all five written, as they are compared."""
+    five = sorted(ranks, reverse=True)
+    five.sort(key=ranks.count, reverse=True)
+    order = tuple(dict.fromkeys(five))
+    return CATEGORY_OF_SHAPE[tuple(map(ranks.count, order))], order, "-".join([FIGURES[rank] for rank in five])
 
 
 @cache
 def _name(category: Category, top: int, second: int = 0) -> str:
     return NAMES[category].format(top=WORDS[top], tops=_several(top), seconds=_several(second))
-
-
-def _figures(order: tuple[int, ...], five: list[int]) -> str:
-    return "".join([FIGURES[rank] * (five.count(rank) or 1) for rank in order])[1:]  # a wheel's ace has moved
-
-
-def _one(rank: int) -> str:
-    if not rank:
-        return ""
-    return f"an {WORDS[rank]}" if rank in (LOW_ACE, 8, ACE) else f"a {WORDS[rank]}"
 
 
 def _several(rank: int) -> str:

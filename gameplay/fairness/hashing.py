@@ -8,14 +8,20 @@ from gameplay.engine.cards import T
 
 DIGEST_BYTES = 24
 SEED_BYTES = SALT_BYTES = 18
+CARD, NODE = sha256(b"card"), sha256(b"node")  # to copy a hash is quicker than to start one
 
 
 def tree(salts: Sequence[bytes], cards: Sequence[str], halves: Sequence[tuple[int, int]]) -> list[bytes]:
     """The hash of each leaf, and then that of each node. `halves` gives the places of a node's two in this list."""
-    leaves = zip(salts, cards, strict=True)
-    hashes = [sha256(b"card" + salt + card.encode()).digest()[:DIGEST_BYTES] for salt, card in leaves]
+    hashes = []
+    for salt, card in zip(salts, cards, strict=True):
+        leaf = CARD.copy()
+        leaf.update(salt + card.encode())
+        hashes.append(leaf.digest()[:DIGEST_BYTES])
     for left, right in halves:
-        hashes.append(sha256(b"node" + hashes[left] + hashes[right]).digest()[:DIGEST_BYTES])
+        node = NODE.copy()
+        node.update(hashes[left] + hashes[right])
+        hashes.append(node.digest()[:DIGEST_BYTES])
     return hashes
 
 

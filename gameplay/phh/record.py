@@ -89,7 +89,8 @@ class Record(Struct, frozen=True):
 
     @property
     def antes_paid(self) -> list[int]:
-        return [min(max(self.antes), stack) for stack in self.starting_stacks]
+        ante = max(self.antes)
+        return [ante if ante < stack else stack for stack in self.starting_stacks]
 
 
 def read(table: object) -> Record:

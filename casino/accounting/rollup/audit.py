@@ -9,6 +9,7 @@ from django.db.models.functions import Coalesce
 
 from casino.accounting.models import DayClosing, DayRevenue, Subtotal, TenderTotal
 from casino.core.console.progress import progress
+from casino.core.db.prepared import Prepared
 from casino.ledger.models import ClosedDay
 
 from . import day_figures, day_hash, subtotals
@@ -65,7 +66,8 @@ def _subtotals() -> Iterator[str]:
     """Checks the subtotals, and stops at the first wrong one, since the rest are carried forward from it."""
     due = subtotals.blank()
     for number in progress(Subtotal.objects.order_by("number").values_list("number", flat=True), "Checking subtotals"):
-        due, kept = subtotals.add_lines(due, number), Subtotal.objects.get(number=number)
+        due = subtotals.add_lines(due, number)
+        [kept] = Prepared(lambda at: Subtotal.objects.filter(number=at), number)
         if any(getattr(due, name) != getattr(kept, name) for name in ("earliest", "first_line", "last_line", "totals")):
             yield f"{kept} is not what the entries give."
             return

@@ -1,15 +1,17 @@
 """Putting a backup's rows into the empty tables that its migrations made."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from itertools import chain, groupby, islice
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.db import connection, transaction
 from django.db.models import BooleanField, CharField, DateField, Field, IntegerField, Model, TextField
 
 from casino.core.db import sql, triggers
+from casino.core.errors import Refused
 
 from .archive import Batch
 from .schema import quote
@@ -43,8 +45,7 @@ def load(models: Mapping[str, type[Model]], batches: Iterable[Batch]) -> None:
             for first in run:
                 rows = chain.from_iterable(_rows(fields, each) for each in chain([first], islice(run, AT_ONCE - 1)))
                 sql.load(f"{quote(models[label]._meta.db_table)} ({columns})", rows)
-    if connection.vendor == "sqlite":  # PostgreSQL checked each foreign key as it was made again
-        connection.check_constraints()
+        connection.check_constraints()  # on SQLite. PostgreSQL checks each foreign key as it is made again
 
 
 @contextmanager
@@ -64,18 +65,23 @@ def in_bulk(models: Collection[type[Model]]) -> Iterator[None]:
             cursor.execute(make)
 
 
-def _rows(fields: Sequence[Field[Any, Any]], batch: Batch) -> Iterable[Sequence[Any]]:
-    columns: list[Iterable[Any]] = list(zip(*batch.rows, strict=True))
+def _rows(fields: Sequence[Field[Any, Any]], batch: Batch) -> list[Any]:
+    """Changes the batch's own rows to what the database takes."""
     for place, field in enumerate(fields):
         if not isinstance(getattr(field, "target_field", field), PLAIN):
-            columns[place] = _prepared(field, columns[place])
-    return zip(*columns, strict=True)
+            prepare = _preparing(field)
+            try:
+                for row in batch.rows:
+                    row[place] = prepare(row[place])
+            except (ValidationError, ValueError, TypeError, IndexError):
+                raise Refused(f"The backup has a bad {batch.model}.{field.name}, so nothing was restored.") from None
+    return batch.rows
 
 
-def _prepared(field: Field[Any, Any], values: Iterable[Any]) -> list[Any]:
+def _preparing(field: Field[Any, Any]) -> Callable[[Any], Any]:
     database = transaction.get_connection()
 
     def prepare(value: Any) -> Any:
         return field.get_db_prep_save(field.to_python(value), database)
 
-    return list(map(cache(prepare) if isinstance(field, DateField) else prepare, values))  # days and times recur
+    return cache(prepare) if isinstance(field, DateField) else prepare  # days and times recur

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from casino.core.console.progress import progress
 from casino.core.db import sql
+from casino.core.db.prepared import Prepared
 from casino.ledger.lines import of_entries
 from casino.ledger.models import Account
 from gameplay.engine import even_shares
@@ -25,9 +26,13 @@ def problems() -> Iterator[str]:
 class TournamentAudit:
     def __init__(self, tournament: Tournament) -> None:
         self.tournament = tournament
-        self.entries = {entry.pk: entry for entry in tournament.entries.select_related("sitting").order_by("pk")}
-        self.purchases = list(Purchase.objects.filter(entry__tournament=tournament))
-        payouts = list(Payout.objects.filter(entry__tournament=tournament))
+        entries = Prepared(
+            lambda pk: TournamentEntry.objects.filter(tournament=pk).select_related("sitting").order_by("pk"),
+            tournament.pk,
+        )
+        self.entries = {entry.pk: entry for entry in entries}
+        self.purchases = list(Prepared(lambda pk: Purchase.objects.filter(entry__tournament=pk), tournament.pk))
+        payouts = Prepared(lambda pk: Payout.objects.filter(entry__tournament=pk), tournament.pk)
         self.payouts = [each for each in payouts if not each.bounty_of_id]
         self.bounties = [each for each in payouts if each.bounty_of_id]
         self.paid_in = {each.entry_id: each.bounty for each in self.purchases if each.kind == Purchase.Kind.ENTRY}
@@ -90,7 +95,7 @@ class TournamentAudit:
 
     def _chips(self) -> Iterator[str]:
         """Checks that the chips brought to seats equal those bought. Hands only move chips around a table."""
-        sittings = list(Sitting.objects.filter(table__in_tournament__tournament=self.tournament))
+        sittings = Prepared(lambda pk: Sitting.objects.filter(table__in_tournament__tournament=pk), self.tournament.pk)
         latest = {entry.sitting_id for entry in self.entries.values()}
         unexplained: Counter[int] = Counter()
         for sitting in sittings:
@@ -136,10 +141,10 @@ class TournamentAudit:
     def _bounties(self) -> Iterator[str]:
         """Each bounty must have gone, whole, to those who took the entry's last chips, or else back to its owner."""
         takers = defaultdict(list)
-        for entry_id, by_id in (
-            Knockout.objects.filter(entry__tournament=self.tournament).order_by("pk").values_list("entry", "by")
+        for knockout in Prepared(
+            lambda pk: Knockout.objects.filter(entry__tournament=pk).order_by("pk"), self.tournament.pk
         ):
-            takers[entry_id].append(by_id)
+            takers[knockout.entry_id].append(knockout.by_id)
         due: set[tuple[int | None, int, int]] = set()
         for pk, entry in self.entries.items():
             noted = (entry.place and entry.sitting and not entry.sitting.stack and entry.sitting.busted_by) or []
