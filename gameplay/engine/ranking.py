@@ -146,7 +146,7 @@ def _low(ranks: list[int]) -> Low:
 
 @cache
 def _group(*ranks: int) -> tuple[Category, tuple[int, ...], str]:
-    """Ranks a hand by its pairs and sets alone. Gives its distinct ranks, and all five written, as they are compared."""
+    """Ranks a hand by its pairs and sets alone. Its distinct ranks, and all five figures, are in order of weight."""
     five = sorted(ranks, reverse=True)
     five.sort(key=ranks.count, reverse=True)
     order = tuple(dict.fromkeys(five))

@@ -7,10 +7,12 @@ headings, and each part is measured before it is parsed.
 import codecs
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from io import BytesIO
 from typing import Any
 
+import msgspec
 import tomli
 
 from .record import BadRecord
@@ -56,6 +58,16 @@ def hands_in(content: bytes) -> Iterator[tuple[str, object]]:
 def tables_in(text: str) -> dict[str, object]:
     """All of `hands_in` at once, by heading."""
     return dict(hands_in(text.encode()))
+
+
+def first_table(text: str) -> object:
+    """As the room stores a record, each line's value is also JSON, which is read many times faster than TOML."""
+    fields, lines = {}, text.removesuffix("\n").split("\n")
+    with suppress(msgspec.DecodeError):
+        for line in lines:
+            name, _, value = line.partition(" = ")
+            fields[name] = msgspec.json.decode(value)
+    return fields if len(fields) == len(lines) else tables_in(text)["1"]
 
 
 def _check_encoding(content: bytes) -> None:

@@ -7,16 +7,17 @@ from msgspec.structs import replace
 from gameplay import engine
 from gameplay.engine import DECK, HIDDEN, Cards, Draw, Hand, IllegalMove, Move, Shuffle
 
+from .files import first_table
 from .notation import DealCards, parse
 from .record import Record, read
-from .writer import actions, fields_of
+from .writer import actions
 
 
 class Steps:
-    """The record must be one that the room stored: legal, naming every card, and laid out as `write` has it."""
+    """The record must be legal and name every card, as the room's do."""
 
     def __init__(self, text: str) -> None:
-        self.record: Record = read(fields_of(text))
+        self.record: Record = read(first_table(text))
         self.seats = self.record.seats or list(range(1, len(self.record.starting_stacks) + 1))
         self.moves = [
             (self.seats[parsed[0] - 1], parsed[1])

@@ -3,11 +3,9 @@
 from collections.abc import Mapping
 from datetime import datetime
 
-from msgspec import DecodeError, json
+from msgspec import json
 
 from gameplay.engine import Cards, Hand, Result, Stakes
-
-from .record import BadRecord
 
 AFTER_STAKES = "starting_stacks"  # the fields before this one are the game, the ante and the bets
 HAS_DROP = "\n_drop = "  # only in the record of a hand with a drop in place of a rake
@@ -68,20 +66,6 @@ def actions(hand: Hand, shown: Mapping[int, Cards] | None = None) -> list[str]:
                 lines.append(f"{label} dc {player.declaration}")
     shown = shown or {seat: hand.players[seat].cards for seat in hand.shown}
     return lines + [f"{labels[seat]} sm {''.join(cards)}" for seat, cards in shown.items()]
-
-
-def fields_of(text: str) -> dict[str, object]:
-    """Reads back a record that was written without `at`. Its values are also JSON, which is far quicker to read."""
-    fields, lines = {}, text.removesuffix("\n").split("\n")
-    try:
-        for line in lines:
-            name, _, value = line.partition(" = ")
-            fields[name] = json.decode(value)
-    except DecodeError:
-        raise BadRecord("It is not laid out as the room's own records are.") from None
-    if len(fields) < len(lines):
-        raise BadRecord("It gives a field twice.")
-    return fields
 
 
 def _when(at: datetime) -> str:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from gameplay import engine, phh
 from gameplay.engine import Call, Declare, Draw, Fold, Raise, Stakes
-from gameplay.phh.writer import fields_of
+from gameplay.phh.files import first_table
 from tests.gameplay.engine.hands import after, cards, played_hands
 from tests.support.fuzzing import garbled
 
@@ -106,7 +106,7 @@ def test_the_calls_that_the_manual_has_shown_since_0_1_0():
 @given(played_hands())
 def test_the_quick_reading_of_a_stored_record_is_tomls(steps):
     text = written(steps[-1], name='a = "b"\n\u2028\x7f')
-    assert fields_of(text) == tomllib.loads(text)
+    assert first_table(text) == first_table(f"# Laid out another way\n{text}") == tomllib.loads(text)
 
 
 @pytest.mark.parametrize("added", ["_rake = 0\n", "_rake_cap\n", "= 1 2\n"])
