@@ -9,9 +9,10 @@ from casino.cashier.services.purchase_limits import PURCHASES
 from casino.clock import room_time
 from casino.clock.fields import Timestamp
 from casino.core.db.repeats import Repeatable
+from casino.ledger.models import Entry
 from casino.players.models import Player
 from tables.models import Sitting, Table
-from tables.tournaments.models import Tournament, TournamentEntry
+from tables.tournaments.models import Purchase, Tournament, TournamentEntry
 
 LASTS = timedelta(minutes=15)  # after which its player may have walked away, and must not be dealt in
 
@@ -24,6 +25,7 @@ class Obstacle(StrEnum):
     TABLE_CLOSED = auto()
     REGISTRATION_CLOSED = auto()
     LEFT = auto()
+    OUT = auto()
     BOUGHT_IN = auto()
     LAPSED = auto()
 
@@ -37,7 +39,15 @@ class RequestQuerySet(models.QuerySet["ChipRequest"]):
         player, asked = OuterRef("player"), OuterRef("requested_at")
         purchases = Receipt.objects.filter(player=player, kind__in=PURCHASES, at__gt=asked)
         stays = Sitting.objects.filter(player=player, table=OuterRef("table"))
-        entries = TournamentEntry.objects.filter(player=player, tournament=OuterRef("tournament"), entered_at__gt=asked)
+        entries = TournamentEntry.objects.filter(player=player, tournament=OuterRef("tournament"))
+        playing = entries.filter(status=TournamentEntry.Status.PLAYING, place=None, removed=False)
+        paid_since = Entry.objects.filter(key=OuterRef("key"), posted_at__gt=OuterRef(asked))
+        bought = Purchase.objects.filter(
+            Exists(paid_since),
+            entry__player=player,
+            entry__tournament=OuterRef("tournament"),
+            kind=OuterRef("purchase"),
+        )
         conditions = {
             Obstacle.HAD_CHIPS: Exists(purchases),
             Obstacle.RESTRICTED: Exists(Player.objects.restricted().filter(pk=player)),
@@ -45,7 +55,8 @@ class RequestQuerySet(models.QuerySet["ChipRequest"]):
             Obstacle.REGISTRATION_CLOSED: Q(tournament__status__in=Tournament.OVER)
             | Q(tournament__final_prizes__isnull=False),
             Obstacle.LEFT: Exists(stays.filter(ended_at__gt=asked)),
-            Obstacle.BOUGHT_IN: Exists(stays.filter(started_at__gt=asked)) | Exists(entries),
+            Obstacle.BOUGHT_IN: Exists(stays.filter(started_at__gt=asked)) | Exists(bought),
+            Obstacle.OUT: ~Q(purchase=Purchase.Kind.ENTRY) & ~Exists(playing),
             Obstacle.LAPSED: Q(requested_at__lte=room_time.now() - LASTS),
         }
         cases = [When(condition, then=Value(obstacle.value)) for obstacle, condition in conditions.items()]
@@ -74,6 +85,7 @@ class ChipRequest(Repeatable, models.Model):
     table = models.ForeignKey(Table, models.CASCADE, null=True, related_name="+", db_index=False)
     seat = models.PositiveSmallIntegerField(null=True)  # none for a top-up
     tournament = models.ForeignKey(Tournament, models.CASCADE, null=True, related_name="+", db_index=False)
+    purchase = models.CharField(max_length=10, choices=Purchase.Kind, default=Purchase.Kind.ENTRY)  # in a tournament
     amount = models.PositiveBigIntegerField(help_text="The whole buy-in.")
     shown = models.JSONField(help_text="The stakes or the price that the player agreed to.")
 

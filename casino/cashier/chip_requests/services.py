@@ -17,7 +17,6 @@ from casino.ledger import accounts
 from casino.ledger.services import check_amount
 from casino.live import news
 from casino.notifications import outbox
-from casino.notifications.models import Notice
 from casino.notifications.push.models import Topic
 from casino.players.mentions import mention
 from casino.players.models import Player
@@ -37,7 +36,7 @@ Status = ChipRequest.Status
 def draw(*, player: Player, chips: int, buy_in: BuyIn, key: str, shown: Terms | None = None) -> Receipt:
     """Draws what the wallet lacks, and buys in. If that is refused, nothing is drawn."""
     with receipts.cage_lock():
-        buy_in.lock()
+        buy_in.lock(player.pk)
         wallet = accounts.wallet_balance(player.pk)
         receipt = credit.draw(player=player, amount=chips, key=f"buy-in:{key}", shown=shown)
         if not receipt.is_repeat:
@@ -91,7 +90,7 @@ def grant(*, request_id: int, tender: str | None, actor: Player, shown: Terms | 
             return request.as_repeat()
         _require_waiting(request)
         player, chips, key, buy_in = request.player, request.chips, f"chip-request:{request.pk}", _buy_in_of(request)
-        buy_in.lock()
+        buy_in.lock(player.pk)
         if tender:
             receipt = sales.sell_chips(player=player, amount=chips, tender=tender, key=key, actor=actor, shown=shown)
         else:
@@ -160,9 +159,11 @@ def _end(request: ChipRequest, status: Status, actor: Player) -> ChipRequest:
     request.save()
     if actor != request.player:
         text, key = ". ".join(wording.for_player(request)), f"chip-request-ended:{request.pk}"
-        outbox.notify(request.player_id, text, wording.link(request), key=key, mail=False, push=Topic.SEAT)
+        if receipt := request.receipt:  # two notices would read as two sales
+            request.player.notices.filter(key=receipts.notice_key(receipt)).delete()
+        outbox.notify(request.player_id, text, wording.link(request), key=key, mail=bool(receipt), push=Topic.SEAT)
     staff = staff_who(Can.SELL_AND_REDEEM)
-    Notice.objects.filter(player__in=staff, key=_notice_key(request), read_at=None).update(read_at=request.ended_at)
+    outbox.mark_dealt_with(staff, _notice_key(request))
     news.changed([request.player_id, *staff])
     return request
 

@@ -5,7 +5,7 @@ from typing import Any
 from uuid import uuid4
 
 from django import forms
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
@@ -60,20 +60,25 @@ def table_chips(request: PlayerRequest, table_id: int) -> HttpResponse:
 
 
 def entry_chips(request: PlayerRequest, tournament_id: int) -> HttpResponse:
+    """For an entry, or the `purchase` in the query. A table's page asks for JSON."""
     tournament = get_object_or_404(Tournament, pk=tournament_id)
+    if (kind := request.GET.get("purchase", Purchase.Kind.ENTRY)) not in Purchase.Kind.values:
+        raise Http404
     if request.method == "POST":
         return _respond(
-            request, lambda: _get_chips(request, tournament_id=tournament_id), tournament.get_absolute_url()
+            request,
+            lambda: _get_chips(request, tournament_id=tournament_id, purchase=kind),
+            tournament.get_absolute_url(),
         )
-    offer, means = Offer.of(tournament, Purchase.Kind.ENTRY), _means(request.user)
+    offer, means = Offer.of(tournament, Purchase.Kind(kind)), _means(request.user)
+    if not request.accepts("text/html"):
+        return JsonResponse(means)
     context = {
         "tournament": tournament,
         "offer": offer,
         "means": means,
         "lacking": max(offer.cost - means["wallet"], 0),
-        "why_not": entering.why_not_register(
-            tournament, request.user.pk, list(tournament.entries.filter(player=request.user))
-        ),
+        "why_not": entering.why_not_buy(tournament, request.user.pk, offer.kind),
     }
     return render(request, "chip_requests/entry.html", context)
 
@@ -132,7 +137,7 @@ def _means(player: Player) -> dict[str, Any]:
     }
 
 
-def _get_chips(request: PlayerRequest, **where: int) -> Outcome:
+def _get_chips(request: PlayerRequest, **where: Any) -> Outcome:
     sent = _cleaned(ShortForm(request.POST))
     buy_in = BuyIn(amount=sent["amount"], shown=sent["shown"], seat=sent["seat"], **where)
     service = services.draw if sent["action"] == "draw" else services.ask

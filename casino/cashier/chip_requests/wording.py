@@ -4,6 +4,7 @@ from casino.cashier.services.receipts import in_words
 from casino.core import formats
 from casino.ledger.models import Entry
 from casino.room.page_urls import TABLE_PAGE, address
+from tables.tournaments.models import Purchase
 
 from .models import ChipRequest, Obstacle
 
@@ -15,14 +16,20 @@ OBSTACLES: dict[str, tuple[str, str]] = {  # for the player, and for staff
     Obstacle.TABLE_CLOSED: ("The table has closed.", "The table has closed since {} asked."),
     Obstacle.REGISTRATION_CLOSED: ("Registration has closed.", "Registration has closed since {} asked."),
     Obstacle.LEFT: ("You have left the table.", "{} has left the table since asking."),
+    Obstacle.OUT: ("You are out of the tournament.", "{} has gone out of the tournament since asking."),
     Obstacle.BOUGHT_IN: ("You have bought in without it.", "{} has bought in since asking."),
     Obstacle.LAPSED: ("Nobody answered in time, but you can ask again.", "That request has lapsed. {} can ask again."),
+}
+PURCHASES: dict[str, tuple[str, str, str]] = {  # what it is for, and what was done: for the player, and for staff
+    Purchase.Kind.ENTRY: ("to enter", "You were entered in", "was entered"),
+    Purchase.Kind.REBUY: ("for a rebuy in", "You had a rebuy in", "had a rebuy"),
+    Purchase.Kind.ADD_ON: ("for the add-on in", "You had the add-on in", "had the add-on"),
 }
 
 
 def purpose(request: ChipRequest) -> str:
     if request.tournament:
-        return f"to enter {request.tournament.name}"
+        return f"{PURCHASES[request.purchase][0]} {request.tournament.name}"
     return f"to {'sit' if request.seat else 'top up'} at {request.table}"
 
 
@@ -52,7 +59,7 @@ def _bought(request: ChipRequest) -> str:
     if request.refusal:
         return f"They went to your wallet, and could not be used {purpose(request)}. {request.refusal}"
     if request.tournament:
-        return f"You were entered in {request.tournament.name}."
+        return f"{PURCHASES[request.purchase][1]} {request.tournament.name}."
     if not request.seat:
         return f"Your stack at {request.table} was topped up with {formats.number(request.amount)}."
     moved = f"Seat {request.seat} had gone. " if request.seat_given != request.seat else ""
@@ -69,5 +76,6 @@ def for_staff(request: ChipRequest) -> str:
     )
     issued = f"{request.player} got {in_words(request.chips)} {how}, on receipt {request.receipt.number}"
     if request.refusal:
-        return f"{issued}. They went to the wallet, since it was no longer possible {purpose(request)}."
-    return f"{issued}, and {'was entered' if request.tournament else 'was seated' if request.seat else 'topped up'}."
+        return f"{issued}. They went to the wallet, and could not be used {purpose(request)}."
+    done = PURCHASES[request.purchase][2] if request.tournament else "was seated" if request.seat else "topped up"
+    return f"{issued}, and {done}."

@@ -206,11 +206,15 @@ def _notices(receipt: Receipt) -> Iterator[Notice]:
     if receipt.player_id and notice:
         chips = in_words(abs(receipt.chips))
         text = notice.format(chips=chips, moved=f"put {chips} into" if receipt.chips > 0 else f"took {chips} from")
-        key = f"receipt:{receipt.number}"
+        key = notice_key(receipt)
         yield Notice(player_id=receipt.player_id, text=text, link=receipt.get_absolute_url(), key=key)
         if receipt.reverses:  # a payment between players has a second party, who cannot open its receipt
             others = receipt.entry.lines.exclude(account__player=receipt.player_id).values_list("account__player")
             yield from (Notice(player_id=pk, text=text, link=reverse("wallet"), key=key) for (pk,) in others if pk)
+
+
+def notice_key(receipt: Receipt) -> str:
+    return f"receipt:{receipt.number}"
 
 
 def in_words(chips: int) -> str:

@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.forms import Form
 from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from casino.core import formats
@@ -20,11 +21,14 @@ from casino.players.models import Player
 from tables.attendance import views as attendance
 from tables.attendance.answers import Answered
 from tables.attendance.models import Choice
-from tables.tournaments.models import Tournament, TournamentEntry
+from tables.tournaments.books.offers import Offer
+from tables.tournaments.models import Purchase, Tournament, TournamentEntry
 from tables.tournaments.services import answering, chops, entering
 
 from .forms import ChopAnswerForm
 from .participation import at_tables
+
+PURCHASES = {"register": Purchase.Kind.ENTRY, "rebuy": Purchase.Kind.REBUY, "add-on": Purchase.Kind.ADD_ON}
 
 
 @require_POST
@@ -33,8 +37,8 @@ def act(request: PlayerRequest, tournament_id: int, action: str) -> HttpResponse
     tournament = get_object_or_404(Tournament, pk=tournament_id)
     if not request.accepts("text/html"):
         return outcome_as_json(lambda: _perform(request, tournament, action))
-    if action == "register" and _lacks_only_chips(request.user, tournament):
-        return _offer_chips(request, tournament)
+    if action in PURCHASES and _lacks_only_chips(request.user, tournament, PURCHASES[action]):
+        return _offer_chips(request, tournament, PURCHASES[action])
     with refusal_as_message(request):
         report(request, *_perform(request, tournament, action))
         return redirect(tournament.get_absolute_url() + ("#registered" if action == "register" else ""))
@@ -44,8 +48,8 @@ def act(request: PlayerRequest, tournament_id: int, action: str) -> HttpResponse
 @require_POST
 def answer(request: PlayerRequest, tournament_id: int, action: str) -> HttpResponse:
     tournament = get_object_or_404(Tournament, pk=tournament_id)
-    if action == Choice.IN and _lacks_only_chips(request.user, tournament):
-        return _offer_chips(request, tournament)
+    if action == Choice.IN and _lacks_only_chips(request.user, tournament, Purchase.Kind.ENTRY):
+        return _offer_chips(request, tournament, Purchase.Kind.ENTRY)
 
     def give(choice: Choice) -> Answered:
         if choice == Choice.IN:
@@ -60,16 +64,15 @@ def answer(request: PlayerRequest, tournament_id: int, action: str) -> HttpRespo
     return attendance.answer(request, tournament, action, give, joined=joined, left=left)
 
 
-def _lacks_only_chips(player: Player, tournament: Tournament) -> bool:
-    if accounts.wallet_balance(player.pk) >= tournament.entry_cost:
+def _lacks_only_chips(player: Player, tournament: Tournament, kind: Purchase.Kind) -> bool:
+    if accounts.wallet_balance(player.pk) >= Offer.of(tournament, kind).cost:
         return False
-    own_entries = list(tournament.entries.filter(player=player))
-    return not (player.play_restriction() or entering.why_not_register(tournament, player.pk, own_entries))
+    return not (player.play_restriction() or entering.why_not_buy(tournament, player.pk, kind))
 
 
-def _offer_chips(request: PlayerRequest, tournament: Tournament) -> HttpResponse:
-    messages.error(request, "Not enough chips, so you are not registered yet.")
-    return redirect("entry_chips", tournament.pk)
+def _offer_chips(request: PlayerRequest, tournament: Tournament, kind: Purchase.Kind) -> HttpResponse:
+    messages.error(request, f"Not enough chips, so you do not have your {kind.label.lower()} yet.")
+    return redirect(reverse("entry_chips", args=[tournament.pk], query={"purchase": kind}))
 
 
 def _perform(request: PlayerRequest, tournament: Tournament, action: str) -> Outcome:

@@ -92,7 +92,13 @@ class Participation:
     def at_table(self) -> Json:
         tournament = self.tournament
         field = {"entries": tournament.entry_count, "remaining": tournament.remaining, "pool": tournament.pool}
-        return self._common() | field | {"paid": self.contest.places_paid, "offers": self._offers()}
+        declined = bool(self.entry and self.entry.rebuy_by == 0)
+        return (
+            self._common()
+            | field
+            | {"declined_rebuy": declined}
+            | {"paid": self.contest.places_paid, "offers": self._offers()}
+        )
 
     def in_lobby(self) -> Json:
         """It holds only what the reader's card shows, so that most cards are alike and seldom change."""
@@ -155,4 +161,4 @@ class Participation:
 
     def _offer(self, kind: Purchase.Kind, why_not: str) -> Json:
         offer = Offer.of(self.tournament, kind)
-        return {"price": offer.cost, "chips": offer.chips, "terms": offer.terms, "why_not": why_not}
+        return {"kind": kind.value, "price": offer.cost, "chips": offer.chips, "terms": offer.terms, "why_not": why_not}

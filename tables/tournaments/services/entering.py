@@ -24,7 +24,7 @@ def register(
         if earlier := TournamentEntry.objects.filter(purchases__key=key).first():
             return earlier.as_repeat()
         guests.require_guest(tournament.guest_list_id, player_id)
-        if reason := why_not_register(tournament, player_id, list(tournament.entries.filter(player_id=player_id))):
+        if reason := why_not_buy(tournament, player_id, Purchase.Kind.ENTRY):
             raise Refused(reason)
         entry = TournamentEntry.objects.create(tournament=tournament, player_id=player_id)
         payments.charge(tournament, entry, Offer.of(tournament, Purchase.Kind.ENTRY), key=key, shown=shown, actor=actor)
@@ -59,6 +59,17 @@ def decline_rebuy(*, tournament_id: int, player_id: int) -> bool:
     with lock_for_change(tournament_id) as tournament:
         busted = tournament.entries.filter(status=TournamentEntry.Status.PLAYING, sitting__stack=0)
         return bool(busted.filter(player_id=player_id).exclude(rebuy_by=0).update(rebuy_by=0))
+
+
+def why_not_buy(tournament: Tournament, player_id: int, kind: Purchase.Kind) -> str:
+    if kind == Purchase.Kind.ENTRY:
+        return why_not_register(tournament, player_id, list(tournament.entries.filter(player_id=player_id)))
+    try:
+        entry = playing(tournament, player_id)
+    except Refused as refusal:
+        return str(refusal)
+    assert entry.sitting
+    return (why_not_rebuy if kind == Purchase.Kind.REBUY else why_not_add_on)(tournament, entry, entry.sitting.stack)
 
 
 def why_not_register(tournament: Tournament, player_id: int, own_entries: list[TournamentEntry]) -> str:

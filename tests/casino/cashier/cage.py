@@ -55,10 +55,10 @@ def ask(player, table, amount=400, seat=1, by=chip_requests.ask, **more):
     return by(player=player, buy_in=buy_in, **{"key": key(), "chips": chips} | more)
 
 
-def ask_for_entry(player, tournament):
-    offer = Offer.of(tournament, "entry")
-    buy_in = BuyIn(offer.cost, offer.terms, tournament_id=tournament.pk)
-    return chip_requests.ask(player=player, chips=offer.cost, buy_in=buy_in, key=key())
+def ask_for_entry(player, tournament, purchase="entry", by=chip_requests.ask, **more):
+    offer = Offer.of(tournament, purchase)
+    buy_in = BuyIn(offer.cost, offer.terms, tournament_id=tournament.pk, purchase=purchase)
+    return by(player=player, chips=offer.cost, buy_in=buy_in, **{"key": key()} | more)
 
 
 def settle(host, method="room", **more):

@@ -76,7 +76,7 @@ const socket = new TableSocket(root.dataset.tableId, {
 const verifier = new Verifier(root.dataset.scope, socket);
 const actions = actionsFor(page, socket, verifier);
 actions.chat = chatFor(page, socket);
-const entrant = page.state.inTournament ? new Entrant(page, actions, root.dataset.entrant) : null;
+const entrant = page.state.inTournament ? new Entrant(page, actions) : null;
 if (document.getElementById("practice-again")) {
   import("../../practice/coach.js").then(({ Coach }) => page.change({ coach: new Coach(page, socket) }));
 }

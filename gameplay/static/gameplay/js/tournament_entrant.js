@@ -1,15 +1,14 @@
 // The player's own state in a tournament. It comes as news, and is fetched when the table shows that it has changed.
 
 import { onNews } from "../../casino/live/news.js";
+import { ask, post } from "../../chip_requests/prompts.js";
 
 const RETRY_SECONDS = 3;
 const MOVE_MS = 1_200; // time to read the notice before moving to another table
-const UNREACHABLE = { refused: true, message: "Cannot reach the room. Try again." };
 
 export class Entrant {
   #page;
   #notify;
-  #csrf;
   #timer;
   #requests = 0;
   #asking = false;
@@ -18,15 +17,16 @@ export class Entrant {
   #ended = false;
   #following = !new URLSearchParams(location.search).has("watch");
 
-  /** Adds `offer` and `act` to `actions`. The page's `lobby` is the tournament's address. */
-  constructor(page, actions, csrf) {
+  /** Adds `offer`, `act` and `getChipsFor` to `actions`. The page's `lobby` is the tournament's address. */
+  constructor(page, actions) {
     this.#page = page;
     this.#notify = actions.notify;
-    this.#csrf = csrf;
-    actions.act = (action, fields) => this.act(action, fields);
+    actions.act = (action, fields) => this.#send(`${page.state.lobby}${action}/`, fields);
+    actions.getChipsFor = (offer, action, chips) => this.#getChips(offer, action, chips);
     actions.offer = (action) => {
       actions.open({ kind: "purchase", action, key: page.state.participation.key });
       this.refresh();
+      this.#showMeans();
     };
     // News has no key for a purchase, and an answer that is on its way may be older than it.
     onNews(document.getElementById("participation").dataset.hears, (own) => {
@@ -51,31 +51,38 @@ export class Entrant {
     const request = ++this.#requests;
     clearTimeout(this.#timer);
     this.#asking = true;
-    const participation = await this.#fetch("standing");
+    const participation = await ask(`${this.#page.state.lobby}standing/`);
     if (request !== this.#requests) return;
     this.#asking = false;
     if (participation) this.#apply(participation);
     else this.#timer = setTimeout(() => this.refresh(), RETRY_SECONDS * 1000);
   }
 
+  /** Tells the purchase's dialog how the player could get chips that their wallet lacks. */
+  async #showMeans() {
+    const means = await ask(this.#page.state.chipsUrl);
+    const { dialog } = this.#page.state;
+    if (means && dialog?.kind === "purchase") this.#page.change({ dialog: { ...dialog, means } });
+  }
+
+  /** `action` is "draw" or "ask". The offer is bought along with the chips. */
+  #getChips({ kind, price, terms }, action, chips) {
+    const { chipsUrl, dialog: { key, means } } = this.#page.state;
+    const shown = { shown: JSON.stringify(terms), value: JSON.stringify(means.value) };
+    return this.#send(`${chipsUrl}?purchase=${kind}`, { action, key, chips, amount: price, ...shown });
+  }
+
   /** A purchase carries the `key` that its dialog opened with, so a repeated request buys only once. */
-  async act(action, fields = {}) {
+  async #send(url, fields = {}) {
     if (this.#page.state.sending) return;
     const from = this.#page.state.dialog?.kind;
     this.#page.change({ sending: true });
-    const body = new URLSearchParams({ ...fields, csrfmiddlewaretoken: this.#csrf });
-    const { refused, message } = (await this.#fetch(action, { method: "POST", body })) ?? UNREACHABLE;
-    await this.refresh();
+    const { refused, message } = await post(url, fields);
+    await Promise.all([this.refresh(), refused && from === "purchase" && this.#showMeans()]);
     const { dialog } = this.#page.state;
     const answered = dialog && dialog.kind === from; // a deal's figures or the ending may have taken its place
     this.#page.change({ sending: false, ...(answered && { dialog: refused ? { ...dialog, error: message } : null }) });
-    if (!(refused && answered)) this.#notify(message);
-  }
-
-  async #fetch(path, options) {
-    const init = { headers: { Accept: "application/json" }, redirect: "error", signal: AbortSignal.timeout(10_000) };
-    const answer = await fetch(`${this.#page.state.lobby}${path}/`, { ...init, ...options }).catch(() => null);
-    return answer?.ok ? answer.json().catch(() => null) : null;
+    if (refused ? !answered : fields.action !== "ask") this.#notify(message); // a request has a prompt of its own
   }
 
   #apply(participation) {

@@ -69,7 +69,7 @@ def test_a_double_tap_registers_once_and_a_stale_one_does_not_register_again():
 
 def test_refusals_name_their_cause_and_move_no_chip():
     tournament, poor, late = make_tournament(), make_player(chips=109), make_player(chips=500)
-    assert "Not enough chips, so you are not registered yet" in Reader(poor, tournament).press("register")
+    assert "Not enough chips, so you do not have your entry yet" in Reader(poor, tournament).press("register")
     assert "form was incomplete" in Reader(late, tournament).press("register", key="")
     reader = Reader(late, tournament).look()
     for shown in ("", "{}", "110", '{"price": [[[110]]]}', "[" * 5000):
@@ -199,7 +199,8 @@ def test_rebuy_add_on_and_re_entry_each_take_effect_once(event):
     running.knock_out(ann, bob)
     reader, key = Reader(cy, running.tournament), uuid4()
     terms = json.loads(reader.look().shown["rebuy"])
-    assert reader.participation()["offers"]["rebuy"] == {"price": 50, "chips": 500, "terms": terms, "why_not": ""}
+    offer = {"kind": "rebuy", "price": 50, "chips": 500, "terms": terms, "why_not": ""}
+    assert reader.participation()["offers"]["rebuy"] == offer
     for action in ("rebuy", "add-on"):
         assert "plays from the next hand" in reader.press(action, key=key)
         assert "paid once" in reader.press(action, key=key)

@@ -33,9 +33,12 @@ function dismiss(id) {
 
 box.addEventListener("live:shown", () => {
   for (const id of dismissed) document.getElementById(id)?.remove();
-  box.querySelector(`a[href="${location.pathname}"]`)?.remove();
-  const done = box.querySelector(`[data-fades-at="${location.pathname}"]`);
-  if (done) setTimeout(dismiss, SHOWN_MS, done.id);
+  // A tournament's table is as much the game's page as its lobby is.
+  for (const here of [location.pathname, document.getElementById("room")?.dataset.lobby]) {
+    box.querySelector(`a[href="${here}"]`)?.remove();
+    const done = box.querySelector(`[data-fades-at="${here}"]`);
+    if (done) setTimeout(dismiss, SHOWN_MS, done.id);
+  }
 });
 
 box.addEventListener("click", ({ target }) => target.matches("[data-dismiss]") && dismiss(target.parentElement.id));

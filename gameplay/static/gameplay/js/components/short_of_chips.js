@@ -9,14 +9,9 @@ import { figures } from "./labeled_values.js";
 
 /** `notes` are about the seat. The dialog's `means` say what the player has, and can get. */
 export function shortOfChips({ dialog: { seat, means, amount: text, asking } }, actions, notes, problem) {
-  const { wallet, credit, max, whom, value, asked, serves_self: servesSelf } = means;
+  const { wallet, credit, max } = means;
   const min = Math.max(means.min, wallet + 1);
   const amount = amountWithin(text, min, max);
-  const lacking = amount && amount - wallet;
-  const canDraw = amount && lacking <= credit;
-  const choice = (action, look, label, off) =>
-    button(look, () => actions.getChips(action, amount), label, { key: action, disabled: Boolean(off || asking) });
-  const worth = amount && money(cents(lacking, value.chip_value));
   return [
     figures({
       "Your wallet": chips(wallet),
@@ -25,14 +20,32 @@ export function shortOfChips({ dialog: { seat, means, amount: text, asking } }, 
     }),
     notes,
     amountField({ label: "Chips", text, min, max, onChange: (typed) => actions.changeDialog({ amount: typed }) }),
-    h("p", {}, amount ? `You lack ${chips(lacking)}, worth ${worth}.` : `Choose ${chips(min)} to ${chips(max)}.`),
+    !amount && h("p", {}, `Choose ${chips(min)} to ${chips(max)}.`),
+    waysToGet(amount && amount - wallet, means, {
+      choose: (action) => actions.getChips(action, amount),
+      busy: asking,
+      problem,
+      verb: seat ? "sit down" : "top up",
+      outcome: `you are ${seat ? "seated" : "topped up"}`,
+    }),
+  ];
+}
+
+/** `choose` gets "draw" or "ask". */
+export function waysToGet(lacking, means, { choose, busy, problem, verb, outcome }) {
+  const { credit, whom, value, asked, serves_self: servesSelf } = means;
+  const canDraw = lacking && lacking <= credit;
+  const choice = (action, look, label, off) =>
+    button(look, () => choose(action), label, { key: action, disabled: Boolean(off || busy) });
+  return [
+    lacking && h("p", {}, `You lack ${chips(lacking)}, worth ${money(cents(lacking, value.chip_value))}.`),
     problem,
-    canDraw && choice("draw", "big.gold", `Draw ${chips(lacking)} on credit and ${seat ? "sit down" : "top up"}`),
+    canDraw && choice("draw", "big.gold", `Draw ${chips(lacking)} on credit and ${verb}`),
     choice(
       "ask",
       canDraw ? "big" : "big.gold",
-      `${servesSelf ? "Buy" : `Ask ${whom} for`} ${amount ? chips(lacking) : "chips"}`,
-      !amount || asked,
+      `${servesSelf ? "Buy" : `Ask ${whom} for`} ${lacking ? chips(lacking) : "chips"}`,
+      !lacking || asked,
     ),
     h(
       "p.note",
@@ -41,7 +54,7 @@ export function shortOfChips({ dialog: { seat, means, amount: text, asking } }, 
         ? "You have already asked for chips. Wait for the answer, or cancel that request."
         : servesSelf
         ? "If you buy, you are asked next how you paid."
-        : `If you ask, you are ${seat ? "seated" : "topped up"} as soon as ${whom} agrees.`,
+        : `If you ask, ${outcome} as soon as ${whom} agrees.`,
     ),
   ];
 }

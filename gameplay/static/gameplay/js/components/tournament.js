@@ -55,7 +55,7 @@ export function finishText({ status, place, won, removed, open }) {
 export function urgentMessage({ view, participation, moving, now, lobby }, actions) {
   const me = mySeat(view);
   if (moving) return ["You are moving to another table", "Your chips go with you."];
-  if (mustRebuy(view, now)) {
+  if (mustRebuy(view, now) && !participation?.declined_rebuy) {
     return [
       "You are out of chips",
       `Rebuy within ${minutes(view.you.rebuy_by - now)} to stay in.`,

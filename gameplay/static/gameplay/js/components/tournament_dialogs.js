@@ -5,6 +5,7 @@ import { chips, minutes, ordinal } from "../format.js";
 import { ENDED_STATUSES, mustRebuy, mySeat } from "../selectors.js";
 import { button, twoLines } from "./buttons.js";
 import { figures } from "./labeled_values.js";
+import { waysToGet } from "./short_of_chips.js";
 import { finishText, PURCHASES } from "./tournament.js";
 
 const METHODS = {
@@ -32,10 +33,13 @@ function entryMenu({ view, participation }, { offer, open, changeSeat }) {
   ];
 }
 
-function purchase({ view, now, participation, sending, dialog: { action, key, error } }, { act }) {
+function purchase({ view, now, participation, sending, dialog: { action, key, means, error } }, { act, getChipsFor }) {
   const offer = participation.offers[action];
   if (!offer) return [PURCHASES[action], problem(error ?? (!sending && "This is no longer on offer."))];
   const label = offer.price ? `Pay ${chips(offer.price)}` : "Take it for free";
+  const lacking = offer.price - participation.wallet;
+  const trouble = problem(error ?? (!sending && offer.why_not));
+  const pay = () => act(action, { key, shown: JSON.stringify(offer.terms) });
   return [
     PURCHASES[action],
     figures({
@@ -44,10 +48,15 @@ function purchase({ view, now, participation, sending, dialog: { action, key, er
       "Your wallet": chips(participation.wallet),
     }),
     mustRebuy(view, now) && h("p.note", {}, `Rebuy within ${minutes(view.you.rebuy_by - now)} to stay in.`),
-    problem(error ?? (!sending && offer.why_not)),
-    button("big.gold", () => act(action, { key, shown: JSON.stringify(offer.terms) }), label, {
-      disabled: sending || Boolean(offer.why_not),
-    }),
+    lacking > 0 && means && !offer.why_not
+      ? waysToGet(lacking, means, {
+        choose: (how) => getChipsFor(offer, how, lacking),
+        busy: sending,
+        problem: trouble,
+        verb: "pay",
+        outcome: "it is paid",
+      })
+      : [trouble, button("big.gold", pay, label, { disabled: sending || Boolean(offer.why_not) })],
   ];
 }
 
