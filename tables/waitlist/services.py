@@ -4,10 +4,8 @@ from collections.abc import Iterable
 from datetime import timedelta
 
 from casino.clock.tick import Tick
-from casino.core import formats
 from casino.core.errors import Refused
 from casino.ledger import limits
-from casino.ledger.accounts import wallet_balance
 from casino.live import news
 from casino.notifications.outbox import notify
 from casino.notifications.push.models import Topic
@@ -39,11 +37,6 @@ def join(*, table_id: int, player_id: int) -> None:
         if len(waitlist.waiting) >= MAX_WAITING:
             raise Refused(f"The waitlist is full: {MAX_WAITING} players are on it.")
         limits.admit(player_id=player_id, amount=table.min_buy_in)
-        if (wallet := wallet_balance(player_id)) < table.min_buy_in:
-            raise Refused(
-                f"The buy-in is at least {formats.number(table.min_buy_in)} chips, "
-                f"and your wallet has {formats.number(wallet)}."
-            )
         WaitlistSpot.objects.create(table=table, player_id=player_id)
         mark_due(table, True)
         news.changed([player_id])

@@ -62,10 +62,14 @@ def test_the_line_keeps_its_order(full):
     assert [spots_of([each.pk]).get().position for each in (full.first, full.third, full.second)] == [1, 2, 3]
 
 
+def test_a_player_who_will_get_their_chips_as_they_sit_can_join(full):
+    full.join(on_credit := make_player(chips=0))
+    assert spots_of([on_credit.pk]).exists()
+
+
 def test_who_cannot_join(full):
     for player, words in [
         (full.seated[0], "already have a seat"),
-        (make_player(chips=99), "at least 100 chips, and your wallet has 99"),
         (make_player(chips=100, break_until=timezone.now() + timedelta(days=1)), "on a break"),
     ]:
         with pytest.raises(Refused, match=words):
