@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -85,6 +86,12 @@ class Period:
     def two_person_off(self) -> list[date]:
         off_today = not self.closed and not day_figures.two_person(self.opened_at, room_time.now())
         return [*Prepared(_days_without_two_person, *self.closed_dates), *[self.open_day] * off_today]
+
+    @property
+    def two_person_off_runs(self) -> list[tuple[date, date]]:
+        """The first and last of each run of those days."""
+        runs = groupby(enumerate(self.two_person_off), lambda each: each[1] - each[0] * DAY)
+        return [(run[0][1], run[-1][1]) for run in (list(days) for _, days in runs)]
 
     @property
     def caption(self) -> str:

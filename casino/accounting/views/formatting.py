@@ -22,6 +22,7 @@ KINDS = dict(Entry.Kind.choices) | LOGGED_LABELS
 class Cell(NamedTuple):
     text: str
     style: str
+    heading: str = ""  # a phone shows it beside the text
 
 
 def report_context(report: Report, rows: list[Row], in_money: bool) -> dict[str, Any]:
@@ -38,13 +39,17 @@ def report_context(report: Report, rows: list[Row], in_money: bool) -> dict[str,
     if in_money:
         columns = [each._replace(key=f"{each.key}_money", type="money") if each in chips else each for each in columns]
     units = {"money": f" ({report.period.room.currency})"} if chips and not in_money else {}
+    labels = {"Chips": "Value"} if in_money else {}
+    headings = [labels.get(each.label, each.label) + units.get(each.type, "") for each in columns]
 
     def cells(values: Values) -> list[Cell]:
         values = report.cells(values, chips) | values
-        return [Cell(_text(column, values.get(column.key), names, report), _style(column)) for column in columns]
+        texts = [_text(column, values.get(column.key), names, report) for column in columns]
+        return [
+            Cell(text, _style(column) + " nil" * (text in ("", NIL)), heading)
+            for text, column, heading in zip(texts, columns, headings, strict=True)
+        ]
 
-    labels = {"Chips": "Value"} if in_money else {}
-    headings = [labels.get(each.label, each.label) + units.get(each.type, "") for each in columns]
     sums = cells(totals)
     return {
         "headings": [Cell(heading, _style(column)) for heading, column in zip(headings, columns, strict=True)],

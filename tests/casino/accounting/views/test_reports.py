@@ -1,10 +1,13 @@
 import html
 import re
+from datetime import date
+from types import SimpleNamespace
 
 import pytest
 
 from casino.accounting import chart_of_accounts
 from casino.accounting.reports import REPORTS
+from casino.accounting.reports.periods import Period
 from casino.accounting.views import reports
 from casino.auditlog.models import LogEntry
 from tests.casino.accounting.month import at, cells
@@ -21,10 +24,16 @@ def follow(client, page, pattern):
     return response
 
 
+def test_days_without_the_two_person_rules_are_named_in_runs():
+    period = SimpleNamespace(two_person_off=[date(2026, 3, day) for day in (1, 2, 3, 5, 7, 8)])
+    runs = Period.two_person_off_runs.fget(period)
+    assert [(first.day, last.day) for first, last in runs] == [(1, 3), (5, 5), (7, 8)]
+
+
 def test_every_report_opens_and_every_row_leads_somewhere(books):
     for slug in REPORTS.keys() - {"receivables"}:  # nobody has credit here
         page = follow(books, books.get("/accounting/"), f"/accounting/reports/{slug}/")
-        assert "The &quot;Wheel&quot;" in page.text and "two-person rules were off on 3 Mar 2026" in markup(page)
+        assert "The &quot;Wheel&quot;" in page.text and "two-person rules were off on 3 Mar 2026." in markup(page)
         assert {books.get(link).status_code for link, *_ in page.context["rows"]} == {200}
         assert 'name="format" value="xlsx"' in page.text
         assert cells(books.get(f"/accounting/reports/{slug}/?csv=1").getvalue())[0][1] == REPORTS[slug].title
