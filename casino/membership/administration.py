@@ -11,12 +11,13 @@ from casino.auditlog.actions import Action
 from casino.clock import room_time
 from casino.core.errors import NotAllowed, Refused
 from casino.live import news
-from casino.notifications.outbox import notify
+from casino.notifications.outbox import mark_dealt_with, notify
 from casino.players import sessions
 from casino.players.access import outranks, require
 from casino.players.actors import Actor
 from casino.players.models import Note, Player
 from casino.players.roles import Can, Role
+from casino.players.selectors import staff_who
 from casino.room.models import Room
 
 from . import email_confirmation, exclusions, signed_links
@@ -50,6 +51,15 @@ def allowed_statuses(*, player: Player, actor: Player) -> list[str]:
     return [new for old, new in changes if old == player.status]
 
 
+def joining_key(applicant: Player) -> str:
+    """Of the staff's notices that they ask to join."""
+    return f"asks-to-join:{applicant.pk}"
+
+
+def mark_answered(applicant: Player) -> None:
+    mark_dealt_with(staff_who(Can.MANAGE_PLAYERS), joining_key(applicant))
+
+
 def require_status(player: Player, shown: str) -> None:
     """`shown` is the status on the page that asks, if it showed one."""
     if shown and shown != player.status:
@@ -77,6 +87,7 @@ def set_status(*, player_id: int, status: str, why: str, actor: Player, shown: s
     _keep_a_manager(player)
     if player.status == PENDING:
         notify(player.pk, "Welcome. Your account is approved, and you can take a seat.", "/", key="approved")
+        mark_answered(player)
     _change(player, CHANGES[player.status, status], actor, why, status=status)
     signed_links.end_all(player)
     if status != ACTIVE:

@@ -23,7 +23,7 @@ from casino.room.models import Room
 from casino.room.page_urls import INVITATIONS_PAGE, address
 
 from . import exclusions, signed_links
-from .administration import locked
+from .administration import joining_key, locked
 
 INVITATION_LIFE = timedelta(days=7)
 
@@ -64,7 +64,7 @@ def sign_up(*, username: str, password: str | None, token: str | None, **details
         _save(player)
         if not player.is_active:
             text, link = f"{mention(player.pk)} asks to join.", address(INVITATIONS_PAGE)
-            key = f"asks-to-join:{player.pk}"
+            key = joining_key(player)
             notify_all(staff_who(Can.MANAGE_PLAYERS), text, link, key=key, mail=False, push=Topic.REQUEST)
     return player
 

@@ -21,7 +21,7 @@ from casino.core.errors import Refused
 from casino.ledger import accounts
 from casino.ledger.models import Account
 from casino.membership import exclusions, signed_links
-from casino.membership.administration import locked, require_status
+from casino.membership.administration import locked, mark_answered, require_status
 from casino.notifications.models import Notice
 from casino.notifications.push.models import AtScreen, MutedTopic, Subscription
 from casino.players import sessions
@@ -100,6 +100,8 @@ def close_account(*, player_id: int, why: str = "", actor: Player, shown: str = 
     action = Action.PLAYER_DECLINED if declined else Action.PLAYER_CLOSED
     before, after = {"status": player.status}, {"status": Player.Status.CLOSED}
     log.record(actor=actor, action=action, target=player, before=before, after=after, why=why)
+    if declined:
+        mark_answered(player)
     exclusions.remember(player)
     _forget(player)
     signed_links.end_all(player)

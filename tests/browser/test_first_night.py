@@ -50,7 +50,7 @@ def host(visit, room):
     return Host(visit(Player(), signed_in=False), room.url.replace("127.0.0.1", "localhost"))  # a passkey needs a name
 
 
-def test_from_an_empty_room_to_25_seated_in_under_15_taps(host, visit):
+def test_from_an_empty_room_to_25_seated_in_13_taps(host, visit):
     set_up(host)
     link = invite_to_a_game(host)
     host.tap("Lobby", "link")
@@ -72,12 +72,11 @@ def test_from_an_empty_room_to_25_seated_in_under_15_taps(host, visit):
     for number in range(1, GUESTS):
         sign_up(username=f"guest{number}", password=PASSWORD, token=Invitation.objects.get().token)
     host.tap("Players", "link")
-    host.tap("Invite", "link")
     host.tap("Approve those ticked")
     expect(guest.page.get_by_role("heading", name="Friday game")).to_be_visible()
     fill_the_tables()
     assert Sitting.objects.current().count() == GUESTS
-    assert host.taps == 14
+    assert host.taps == 13
 
     sign_in_again(host)
 
@@ -104,8 +103,6 @@ def invite_to_a_game(host):
 def fill_the_tables():
     """What the guests do for themselves, while the room's clock opens the tables."""
     game, guests = ScheduledGame.objects.get(), list(Invitation.objects.get().players.order_by("pk"))
-    for guest in guests:
-        draw(guest, BUY_IN)
     for guest in guests[:7]:
         reservations.reserve(game_id=game.pk, player_id=guest.pk)
     with games.locked(game.pk) as locked:
@@ -116,6 +113,7 @@ def fill_the_tables():
         waitlist.join(table_id=table.pk, player_id=guest.pk)
     for guest in guests:
         spot = wait_for(WaitlistSpot.objects.held().filter(player=guest).first)
+        draw(guest, BUY_IN)
         seating.sit(table_id=spot.table_id, player_id=guest.pk, seat=spot.seat, amount=BUY_IN, key="first")
 
 

@@ -8,11 +8,13 @@ from casino.players.models import Player
 from casino.players.selectors import people
 
 
-def players(*, q: str = "", status: str = "") -> QuerySet[Player]:
+def players(*, q: str = "", status: str = "", with_waiting: bool = True) -> QuerySet[Player]:
     """Lists players, those awaiting approval first. Closed accounts are included only on request."""
     found = Player.objects.filter(username__icontains=q) if status == Player.Status.CLOSED else people(q=q)
     if status:
         found = found.filter(status=status)
+    if not with_waiting:
+        found = found.exclude(status=Player.Status.PENDING)
     return with_wallets(found.alias(settled=~Q(status=Player.Status.PENDING)).order_by("settled", Upper("username")))
 
 

@@ -17,6 +17,7 @@ from casino.core.http.edit_forms import editing
 from casino.core.http.outcomes import Outcome, report
 from casino.core.http.paging import page_of
 from casino.core.http.refusals import refusal_as_message
+from casino.invitations import selectors as invitations
 from casino.lobby.results.views import money_context, send_statement
 from casino.lobby.selectors import limit_uses
 from casino.membership import administration
@@ -42,8 +43,11 @@ FORMS: dict[str, type[BaseForm]] = {"status": StatusForm, "close": ClosingForm, 
 @requires(Can.SEE_PLAYERS)
 def players(request: PlayerRequest) -> HttpResponse:
     form = PlayerFilter(request.GET)
-    page = page_of(request, Prepared(selectors.players, **form.terms()))
-    return render(request, "backoffice/players.html", {"form": form, "page": page})
+    terms, waiting = form.terms(), []
+    if request.user.can(Can.MANAGE_PLAYERS) and not any(terms.values()):
+        waiting = list(Prepared(invitations.waiting)[: invitations.MOST_WAITING])
+    page = page_of(request, Prepared(selectors.players, **terms, with_waiting=not waiting))
+    return render(request, "backoffice/players.html", {"form": form, "page": page, "waiting": waiting})
 
 
 @requires(Can.SEE_PLAYERS)

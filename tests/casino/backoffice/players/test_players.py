@@ -5,6 +5,7 @@ from django.contrib.auth import get_user
 from django.test import Client
 
 from casino.auditlog.models import LogEntry
+from casino.notifications.models import Notice
 from casino.offboarding.unseating import unseat_restricted_players
 from casino.players.models import Player
 from casino.room.models import Room
@@ -36,7 +37,8 @@ def test_the_list_finds_by_username_name_email_and_status(staff_client):
         return list(staff_client.get("/players/", terms).context["page"])
 
     assert found(q="aC") == found(q="other") == found(q="one@") == [ace]
-    assert found()[:2] == [waiting, ace] and closed not in found()
+    assert found()[0] == ace and not {closed, waiting} & set(found())
+    assert staff_client.get("/players/").context["waiting"] == found(q="e")[:1] == [waiting]
     assert found(status="closed") == [closed]
 
 
@@ -87,8 +89,12 @@ def test_a_sign_up_waits_for_approval(client, approved):
     credentials = {"login": "Ann", "password": PASSWORD}
     assert "on the list" in client.post("/accounts/login/", credentials, follow=True).text
     assert get_user(client).is_anonymous
-    assert "Ann asks to join" in floor.get("/notices/").text
+    assert "Approve those ticked" in floor.get("/players/").text
+    assert "Approve those ticked" not in browser(make_staff("cashier")).get("/players/").text
+    unread = Notice.objects.filter(text__endswith="asks to join.", read_at=None)
+    assert unread.count() == 1
     do(floor, Player.objects.get(name="Ann Other"), "status" if approved else "close", status="active")
+    assert not unread.exists()
     client.post("/accounts/login/", credentials)
     assert get_user(client).is_authenticated == approved
 
