@@ -60,8 +60,8 @@ def week(first: date, dropped: Collection[int] = (), guest_of: GuestOf = ()) -> 
 
 
 def coming_up(guest_of: GuestOf = (), most: int = 3) -> list[Listing]:
-    """The next few that start within a day."""
-    soon = Q(starts_at__range=(now := room_time.now(), now + timedelta(days=1)))
+    """The next few that start within a day, or are due and have yet to start."""
+    soon = Q(starts_at__lte=room_time.now() + timedelta(days=1))
     planned = games(0).filter(soon, seen_by(guest_of, OF_SERIES), status=ScheduledGame.Status.PLANNED, tournament=None)
     planned = planned.prefetch_related(None)
     registering = tournaments(0).filter(soon, seen_by(guest_of), status=Tournament.Status.REGISTERING)

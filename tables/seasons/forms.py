@@ -42,6 +42,7 @@ class SeasonForm(EditForm, OnceForm):
         names = [name for name in SETTINGS if name != "series_id"]
         self.fields.update(forms.fields_for_model(Season, names, formfield_callback=setting_field))
         self.fields["for_playing"].label, self.fields["for_knockout"].label = "For playing", "For a knockout"
+        self.fields["best"].widget.attrs["placeholder"] = "All"
         for name in ("scheme", "fund_use"):
             self.fields[name].widget = forms.RadioSelect(choices=self.fields[name].widget.choices)
         self.fields["series_id"].choices = _series(stored.get("series_id"))  # type: ignore[attr-defined]

@@ -1,7 +1,9 @@
 import re
+from datetime import timedelta
 
 import pytest
 
+from casino.clock import room_time
 from casino.core.http.paging import PAGE_SIZE
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
@@ -10,6 +12,7 @@ from tables.seats.seating import sit
 from tables.services import close_table, freeze_table
 from tests.support.factories import make_player, make_staff, make_table, seat_players
 from tests.support.queries import statements
+from tests.support.schedules import make_series
 
 pytestmark = pytest.mark.django_db
 
@@ -81,3 +84,15 @@ def test_a_filter_brings_only_the_list(client):
 def test_a_signed_out_filter_reloads_its_page(client):
     response = client.get("/", headers=HTMX)
     assert (response["HX-Refresh"], response.text) == ("true", "")
+
+
+def test_a_game_that_is_due_and_has_yet_to_open_is_still_coming_up(client):
+    make_series({"name": "Late Start"}).games.update(starts_at=room_time.now() - timedelta(seconds=30))
+    client.force_login(make_player())
+    assert "Late Start" in client.get("/").text
+
+
+def test_a_player_on_a_break_is_not_told_how_to_get_chips(client):
+    for break_until in (None, room_time.now() + timedelta(days=1)):
+        client.force_login(make_player(break_until=break_until))
+        assert ("You can get chips" in client.get("/").text) is (break_until is None)

@@ -51,7 +51,7 @@ applyPreferences(loadPreferences());
 show(0);
 render(byId("result"), fullResult(end));
 
-if (end.you?.proof) {
+if (end.you?.proof && byId("deal")) {
   const note = noteStore(byId("deal").dataset.scope).read(dealt.hand.number);
   render(byId("deal"), dealReport(check(end, note)));
 }
