@@ -7,9 +7,10 @@ import logging
 from collections import defaultdict
 from datetime import UTC, datetime
 
+from casino.clock import room_time
 from casino.core.errors import FailedCheck, describe
 from casino.notifications.push import queue
-from casino.notifications.push.models import Subscription, Topic
+from casino.notifications.push.models import AtScreen, Subscription, Topic
 from casino.room.page_urls import TABLE_PAGE, address
 from tables.models import Sitting, Table
 
@@ -19,7 +20,8 @@ logger = logging.getLogger(__name__)
 
 
 def push_turns() -> None:
-    subscribers = Subscription.objects.wanting(Topic.TURN).filter(player__at_screen=None).values("player")
+    looking = AtScreen.objects.filter(seen_at__gt=room_time.now() - AtScreen.LASTS).values("player")
+    subscribers = Subscription.objects.wanting(Topic.TURN).exclude(player__in=looking).values("player")
     sittings = Sitting.objects.current().exclude_practice().filter(player__in=subscribers)
     away = defaultdict(set)
     for table_id, player_id in sittings.exclude(table__status=Table.Status.FROZEN).values_list("table", "player"):

@@ -104,7 +104,10 @@ class MutedTopic(models.Model):
 class AtScreen(models.Model):
     """A subscriber who has a table on their screen, and so needs no push for a turn."""
 
+    LASTS = timedelta(seconds=40)  # a page that has lost its connection cannot say that it is hidden
+
     player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="at_screen")
+    seen_at = Timestamp()
 
     def __str__(self) -> str:
         return f"Player {self.player_id}"

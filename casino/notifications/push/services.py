@@ -101,11 +101,10 @@ def send_test(*, player: Player, subscription_id: int, request: UUID) -> bool:
 
 
 def note_screen(*, player: Player, showing: bool) -> None:
-    """Whether a table's page is on their screen. The page that last came or went decides."""
-    row = AtScreen.objects.filter(player=player)
-    if showing == row.exists():
-        return
+    """Whether a table's page is on their screen. The page that last spoke decides."""
     if showing:
-        AtScreen.objects.bulk_create([AtScreen(player=player)], ignore_conflicts=True)
+        AtScreen.objects.bulk_create(
+            [AtScreen(player=player)], update_conflicts=True, update_fields=["seen_at"], unique_fields=["player"]
+        )
     else:
-        row.delete()
+        AtScreen.objects.filter(player=player).delete()

@@ -1,7 +1,8 @@
 import pytest
 from django.db import connection
 
-from casino.notifications.push.models import Push
+from casino.clock import room_time
+from casino.notifications.push.models import AtScreen, Push
 from gameplay import engine
 from gameplay.runtime import services
 from gameplay.runtime.tasks import push_turns
@@ -53,6 +54,19 @@ def test_nothing_is_pushed_while_a_table_is_on_the_screen(hand, client):
         client.post("/accounts/push/screen/", {"showing": showing})
         push_turns()
         assert pushed(player) == texts
+
+
+def test_a_page_that_falls_silent_is_taken_for_hidden(hand, client):
+    _, (player, *_) = hand
+    client.force_login(player)
+    subscribed(player)
+    AtScreen.objects.create(player=player, seen_at=(lapsed := room_time.now() - AtScreen.LASTS))
+    client.post("/accounts/push/screen/", {"showing": "true"})
+    push_turns()
+    assert pushed(player) == []
+    AtScreen.objects.update(seen_at=lapsed)
+    push_turns()
+    assert pushed(player) == [YOUR_TURN]
 
 
 def test_an_action_reads_no_subscription_and_an_idle_sweep_no_table(hand, django_assert_num_queries):

@@ -1,14 +1,11 @@
 // Tells the room whether a table is on the player's screen. While none is, their turns are pushed.
 
-import { onNews } from "../casino/live/news.js";
-
 const SETTLE_MS = 500; // so that the tab or page that this one replaces speaks first
-const AGAIN_MS = 60_000; // a table that was hidden on another device has spoken since
+const AGAIN_MS = 30_000; // the room believes it for a little longer
 const { content: url, dataset: { csrf } } = document.querySelector("meta[name=push-screen]");
-let timer, toldAt;
+let timer;
 
 function tell() {
-  toldAt = Date.now();
   navigator.sendBeacon(url, new URLSearchParams({ showing: !document.hidden, csrfmiddlewaretoken: csrf }));
 }
 
@@ -25,5 +22,5 @@ function onChange() {
 }
 
 document.addEventListener("visibilitychange", onChange);
-onNews("turns", (turns) => turns.length && !document.hidden && Date.now() - toldAt > AGAIN_MS && tell());
+setInterval(() => document.hidden || tell(), AGAIN_MS);
 if (!document.hidden) onChange();
