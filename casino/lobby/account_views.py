@@ -16,6 +16,7 @@ from casino.offboarding import account_closing
 from casino.offboarding.unseating import unseat_restricted_players
 from casino.players.access import PlayerRequest
 from casino.players.models import Limit, Player
+from tables.seasons.selectors import with_a_stake
 
 from . import selectors
 from .forms import BreakForm, LimitsForm
@@ -57,4 +58,5 @@ def close_account(request: PlayerRequest) -> HttpResponse:
             get_adapter(request).logout(request)
             report(request, closed, "Your account is closed, and your personal details are removed.")
             return redirect("account_login")
-    return render(request, "lobby/close_account.html", {"obstacles": list(account_closing.obstacles(request.user))})
+    context = {"obstacles": list(account_closing.obstacles(request.user)), "seasons": with_a_stake(request.user.pk)}
+    return render(request, "lobby/close_account.html", context)

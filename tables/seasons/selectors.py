@@ -53,6 +53,13 @@ def final_of(season: Season) -> Tournament | None:
     return season.finals.exclude(status=Tournament.Status.CANCELED, started_at=None).first()
 
 
+def with_a_stake(player_id: int) -> list[Season]:
+    """Those whose fund has yet to be paid out, and may hold something for this player."""
+    unpaid = Season.objects.filter(status__in=[Season.Status.OPEN, Season.Status.CLOSED])
+    played = TournamentEntry.objects.filter(player=player_id).exclude(status=TournamentEntry.Status.WITHDRAWN)
+    return [each for each in unpaid.filter(pk__in=played.values("tournament__season")).order_by("pk") if fund_of(each)]
+
+
 def paid_in(season: Season) -> Counter[int]:
     """What each player's entries have put into the fund."""
     entries = TournamentEntry.objects.filter(tournament__season=season, tournament__final_prizes__isnull=False)

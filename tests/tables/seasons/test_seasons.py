@@ -21,7 +21,7 @@ from tables.seasons import selectors, services
 from tables.seasons.overview import Goal, Overview
 from tables.tournaments.models import Season, SeasonPayment, Structure
 from tables.tournaments.services import entering, managing
-from tests.support.factories import make_player, make_staff, make_tournament
+from tests.support.factories import PASSWORD, make_player, make_staff, make_tournament
 from tests.support.schedules import change_series, fresh, make_series, run_schedule_at, told
 from tests.tables.tournaments.event import Event
 
@@ -90,6 +90,21 @@ def test_a_closed_account_takes_nothing_and_no_chip_is_left(league, end, gains, 
     Player.objects.filter(pk=club.players[0].pk).update(status=Player.Status.CLOSED)
     assert club.gains(lambda: end(**club.order)) == gains
     assert (club.fund, accounts.house(Account.Kind.ADJUSTMENTS).balance) == (0, house)
+
+
+def test_a_player_is_warned_before_closing_their_account_gives_up_a_share(league, client):
+    club = league().play(0, 1, 2)
+    leaver = club.players[0]
+    leaver.set_password(PASSWORD)
+    leaver.save()
+    client.post("/accounts/login/", {"login": leaver.username, "password": PASSWORD})
+
+    def page():
+        return client.post("/accounts/confirm/?next=/accounts/close/", {"password": PASSWORD}, follow=True).text
+
+    assert "you give up any share" in page()
+    services.end(**club.order)
+    assert "Close your account" in page() and "you give up any share" not in page()
 
 
 def test_a_fund_with_nobody_to_rank_goes_back_to_those_who_paid_it(league):
