@@ -153,6 +153,10 @@ class Receipt(Repeatable, Correcting, AppendOnly):
     def get_absolute_url(self) -> str:
         return reverse("receipt", args=[self.number])
 
+    def get_kind_display(self) -> str:
+        """Django's own goes through all the kinds for each row of a list."""
+        return Entry.Kind(self.kind).label
+
     @property
     def reference(self) -> str:
         return self.reference_remark.text if self.reference_remark else ""

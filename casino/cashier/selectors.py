@@ -107,10 +107,15 @@ def with_credit(players: QuerySet[Player]) -> QuerySet[Player]:
 
 def find_players(q: str) -> list[Player]:
     """The best few whose username, name or email has every word, each with their `wallet`."""
-    found = Player.objects.people().filter(with_words(q, "username", "name", "email"))
-    order = [Case(When(username__istartswith=q, then=0), default=1), Upper("username")]
-    best = list(found.order_by(*order).values_list("pk", flat=True)[:MATCHES])
-    return list(with_wallets(Player.objects.filter(pk__in=best)).order_by(*order))
+    best = list(Prepared(_best_matches, q=q or None)[:MATCHES])
+    found = Prepared(lambda ids: with_wallets(Player.objects.filter(pk__in=ids)), best) if best else ()
+    return sorted(found, key=lambda player: best.index(player.pk))
+
+
+def _best_matches(q: str | None) -> QuerySet[Player, int]:
+    found = Player.objects.people().filter(with_words(q or "", "username", "name", "email"))
+    first = [Case(When(username__istartswith=q, then=0), default=1)] if q else []
+    return found.order_by(*first, Upper("username")).values_list("pk", flat=True)
 
 
 def open_shift_of(cashier_id: int | None) -> Shift | None:
@@ -138,19 +143,26 @@ def pending_approvals() -> QuerySet[Approval]:
 
 def corrections(**filters: object) -> list[Correction]:
     """The receipts and requests that match. Those that stand come first, and then the latest."""
-    asked = Approval.objects.filter(**filters).exclude(status=Approval.Status.APPROVED)
-    found = [
-        Correction(each, each.get_status_display().lower(), each.requested_at)
-        for each in asked.select_related("player", "decider")
-    ]
+    asked = Prepared(_asked_corrections, *filters.values(), by=tuple(filters))
+    found = [Correction(each, each.get_status_display().lower(), each.requested_at) for each in asked]
+    posted = Prepared(_posted_corrections, *filters.values(), by=tuple(filters))
+    found += [Correction(each, each.state, each.at) for each in posted]
+    return sorted(found, key=lambda each: (each.stands, each.at), reverse=True)
+
+
+def _asked_corrections(*values: object, by: tuple[str, ...]) -> QuerySet[Approval]:
+    asked = Approval.objects.filter(*zip(by, values, strict=True))
+    return asked.exclude(status=Approval.Status.APPROVED).select_related("player", "decider")
+
+
+def _posted_corrections(*values: object, by: tuple[str, ...]) -> QuerySet[Any]:
     state = Case(
         When(reversal__isnull=False, then=Value("reversed")),
         When(Exists(pending_approvals().filter(reverses=OuterRef("pk"))), then=Value("reversing")),
         default=Value("paid"),
     )
-    posted = Receipt.objects.filter(**filters).select_related("player", "approver", "reversal").annotate(state=state)
-    found += [Correction(each, each.state, each.at) for each in posted]
-    return sorted(found, key=lambda each: (each.stands, each.at), reverse=True)
+    posted = Receipt.objects.filter(*zip(by, values, strict=True))
+    return posted.select_related("player", "approver", "reversal").annotate(state=state)
 
 
 def holding_chips() -> QuerySet[Approval]:

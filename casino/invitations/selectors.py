@@ -1,8 +1,11 @@
 """The games that a link can lead to, and the people who came by one."""
 
+from datetime import date
+
 from django.db.models import F, Q, QuerySet
 
 from casino.clock import room_time
+from casino.core.db.prepared import Prepared
 from casino.players.models import Invitation, Player
 from tables.schedule.models import START, ScheduledGame
 from tables.schedule.selectors import Listing
@@ -25,8 +28,8 @@ def waiting() -> QuerySet[Player]:
 
 def choices() -> dict[str, Listing]:
     """What a new link can lead to, soonest first, by its value in a form."""
-    tournaments = _tournaments().filter(scheduled=None).order_by("starts_at")[:MOST_CHOICES]
-    found: dict[str, Listing] = {f"game-{game.pk}": game for game in _games()[:MOST_CHOICES]}
+    tournaments = Prepared(lambda: _tournaments().filter(scheduled=None).order_by("starts_at"))[:MOST_CHOICES]
+    found: dict[str, Listing] = {f"game-{game.pk}": game for game in Prepared(_games)[:MOST_CHOICES]}
     found |= {f"tournament-{tournament.pk}": tournament for tournament in tournaments}
     return dict(sorted(found.items(), key=lambda item: as_shown(item[1]).starts_at or room_time.now()))
 
@@ -38,11 +41,12 @@ def as_shown(listing: Listing) -> Listing:
 
 def leads_to(invitation: Invitation) -> Listing | None:
     """Its game or, once that is over or off, the next of the same series. So a link can stay pinned in a chat."""
-    if not (destination := Destination.objects.select_related("game").filter(invitation=invitation).first()):
+    own = Prepared(lambda pk: Destination.objects.select_related("game").filter(invitation=pk), invitation.pk)
+    if not (destination := own.first()):
         return None
     if not (first := destination.game):
         return _tournaments().filter(pk=destination.tournament_id or 0).first()
-    game = _games().filter(series=first.series_id, date__gte=first.date).order_by("date").first()
+    game = Prepared(_games_from, first.series_id, first.date).first()
     return game and as_shown(game)
 
 
@@ -55,6 +59,10 @@ def _games() -> QuerySet[ScheduledGame]:
     )
     found = ScheduledGame.objects.filter(is_on | Q(tournament__in=_tournaments()))
     return found.select_related("series", "tournament").order_by(START, "pk")
+
+
+def _games_from(series_id: int, day: date) -> QuerySet[ScheduledGame]:
+    return _games().filter(series=series_id, date__gte=day).order_by("date")
 
 
 def _tournaments() -> QuerySet[Tournament]:

@@ -4,6 +4,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from casino.core.db.prepared import Prepared
 from casino.core.http.form_handling import go_back, posted
 from casino.core.http.outcomes import report
 from casino.core.http.paging import page_of
@@ -11,6 +12,7 @@ from casino.core.http.public_url import site_address
 from casino.core.http.refusals import refusal_as_message
 from casino.membership.services import revoke_invitation
 from casino.players.access import PlayerRequest, requires
+from casino.players.models import Player
 from casino.players.roles import Can
 
 from . import selectors, services
@@ -28,7 +30,7 @@ def invitations(request: PlayerRequest) -> HttpResponse:
     context = {
         "form": form,
         "page": page_of(request, selectors.invitations()),
-        "waiting": selectors.waiting()[: selectors.MOST_WAITING],
+        "waiting": Prepared(selectors.waiting)[: selectors.MOST_WAITING],
     }
     return render(request, "invitations/invitations.html", context)
 
@@ -41,8 +43,8 @@ def invitation(request: PlayerRequest, invitation_id: int) -> HttpResponse:
         "site": site_address(request),
         "path": reverse("join", args=[shown.token]),
         "game": selectors.leads_to(shown),
-        "page": page_of(request, shown.players.order_by("-pk")),
-        "waiting": selectors.waiting().filter(invitation=shown)[: selectors.MOST_WAITING],
+        "page": page_of(request, Prepared(lambda pk: Player.objects.filter(invitation=pk).order_by("-pk"), shown.pk)),
+        "waiting": Prepared(lambda pk: selectors.waiting().filter(invitation=pk), shown.pk)[: selectors.MOST_WAITING],
     }
     return render(request, "invitations/invitation.html", context)
 

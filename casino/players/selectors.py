@@ -15,9 +15,12 @@ def people(*, q: str = "") -> QuerySet[Player]:
 
 
 def staff_who(*capabilities: Can, besides: Collection[int | None] = ()) -> list[int]:
+    return [pk for pk in Prepared(_staff_ids, capabilities=capabilities) if pk not in besides]
+
+
+def _staff_ids(capabilities: Collection[Can]) -> QuerySet[Player, int]:
     roles = [role for role, granted in CAPABILITIES.items() if granted.intersection(capabilities)]
-    staff = Player.objects.filter(role__in=roles, status=Player.Status.ACTIVE).values_list("pk", flat=True)
-    return [pk for pk in staff if pk not in besides]
+    return Player.objects.filter(role__in=roles, status=Player.Status.ACTIVE).values_list("pk", flat=True)
 
 
 def usernames(ids: Iterable[int | None]) -> dict[int, str]:

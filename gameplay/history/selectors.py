@@ -62,12 +62,16 @@ def in_brief(ids: Iterable[int]) -> QuerySet[PlayedHand]:
 
 def latest_hands(*, q: str = "", number: int | None = None) -> list[PlayedHand]:
     """At the tables with `q` in their names. With a `number`, only the hands that have it."""
+    ids = Prepared(_latest_ids, q=q or None, number=number)[:PAGE_SIZE]
+    return sorted(hands_by_id(ids).values(), key=lambda hand: -hand.pk)
+
+
+def _latest_ids(q: str | None, number: int | None) -> QuerySet[PlayedHand, int]:
     hands = PlayedHand.objects.order_by("-pk")
     if q or number:  # in the order of their index
-        tables = Table.objects.filter(name__icontains=q).values("pk")
+        tables = Table.objects.filter(name__icontains=q or "").values("pk")
         hands = hands.filter(table__in=tables).order_by("-table_id", "-number")
-    ids = (hands.filter(number=number) if number else hands).values_list("pk", flat=True)[:PAGE_SIZE]
-    return sorted(hands_by_id(ids).values(), key=lambda hand: -hand.pk)
+    return (hands.filter(number=number) if number else hands).values_list("pk", flat=True)
 
 
 def with_tables(hands: QuerySet[PlayedHand]) -> QuerySet[PlayedHand]:

@@ -1,15 +1,19 @@
 """A player's play across tables: for how long they have played, and with what result."""
 
+from collections.abc import Iterator
 from datetime import datetime, timedelta
+from typing import Any
 
-from django.db.models import F, Sum
+from django.db.models import F, QuerySet, Sum
 
 from casino.clock import room_time
+from casino.core.db.prepared import Prepared
 from gameplay.dealer.visibility import milliseconds
 from gameplay.models import HandPlayer
 from tables.models import Sitting, Table
 
 BREAK = timedelta(minutes=30)  # this long with no seat ends a session
+FEW = 20
 
 
 def current_session(player_id: int) -> dict[str, int] | None:
@@ -17,18 +21,34 @@ def current_session(player_id: int) -> dict[str, int] | None:
     now = room_time.now()
     if not (since := _playing_since(player_id, now)):
         return None
-    hands = HandPlayer.objects.filter(player_id=player_id, kind=Table.Kind.CASH, ended_at__gte=since)
-    net = hands.aggregate(total=Sum("net", default=0))["total"]
+    net = sum(Prepared(_net_since, player_id, since))
     return {"since": milliseconds(since.timestamp()), "seconds": int((now - since).total_seconds()), "net": int(net)}
 
 
 def _playing_since(player_id: int, now: datetime) -> datetime | None:
-    sittings = Sitting.objects.filter(player_id=player_id).exclude(table__kind=Table.Kind.PRACTICE)
-    if not sittings.current().exists():
+    if not Prepared(lambda pk: _sittings(pk).filter(ended_at=None), player_id).exists():
         return None
     since = now
-    for started, ended in sittings.order_by(F("ended_at").desc(nulls_first=True)).values_list("started_at", "ended_at"):
+    for started, ended in _latest_first(player_id):
         if ended and since - ended >= BREAK:
             break
         since = min(since, started)
     return since
+
+
+def _latest_first(player_id: int) -> Iterator[tuple[datetime, datetime | None]]:
+    """A regular has thousands of sittings, and a session seldom needs more than the last few."""
+    sittings = Prepared(_sittings, player_id)
+    yield from (latest := sittings[:FEW])
+    if len(latest) == FEW:
+        yield from sittings[FEW:]
+
+
+def _sittings(player_id: int) -> QuerySet[Sitting, tuple[datetime, datetime | None]]:
+    sittings = Sitting.objects.filter(player_id=player_id).exclude(table__kind=Table.Kind.PRACTICE)
+    return sittings.order_by(F("ended_at").desc(nulls_first=True), "pk").values_list("started_at", "ended_at")
+
+
+def _net_since(player_id: int, since: datetime) -> QuerySet[Any, int]:
+    hands = HandPlayer.objects.filter(player_id=player_id, kind=Table.Kind.CASH, ended_at__gte=since)
+    return hands.values("player_id").annotate(total=Sum("net")).values_list("total", flat=True)

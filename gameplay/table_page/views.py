@@ -1,6 +1,9 @@
 from django.http import HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 
+from casino.core.db.prepared import Prepared
+from casino.core.http.refusals import row_or_404
+from casino.notifications.push.models import Subscription
 from casino.players.access import PlayerRequest
 from tables.models import Table
 
@@ -9,8 +12,8 @@ from .play_session import current_session
 
 def table(request: PlayerRequest, table_id: int) -> HttpResponse:
     context = {
-        "table": get_object_or_404(Table, pk=table_id),
-        "subscribed": request.user.push_subscriptions.exists(),
+        "table": row_or_404(Table, table_id),
+        "subscribed": Prepared(lambda pk: Subscription.objects.filter(player=pk), request.user.pk).exists(),
         "play_session": current_session(request.user.pk),
     }
     return render(request, "gameplay/table.html", context)

@@ -12,7 +12,7 @@ from casino.core.http.forms import SearchForm
 from casino.core.http.outcomes import Outcome, report
 from casino.core.http.paging import page_of
 from casino.core.http.public_url import site_address
-from casino.core.http.refusals import refusal_as_message
+from casino.core.http.refusals import refusal_as_message, row_or_404
 from casino.players.access import PlayerRequest, requires
 from casino.players.models import Player
 from casino.players.roles import Can
@@ -30,7 +30,7 @@ class PlayersForm(forms.Form):
 
 @requires(Can.RUN_TABLES)
 def guest_list(request: PlayerRequest, list_id: int) -> HttpResponse:
-    found, search = get_object_or_404(GuestList, pk=list_id), SearchForm(request.GET)
+    found, search = row_or_404(GuestList, list_id), SearchForm(request.GET)
     if not (owner := selectors.owner(found)):
         return render(request, "guest_lists/unused.html")
     people = Player.objects.people().order_by(Upper("username"))
@@ -50,7 +50,7 @@ def guest_list(request: PlayerRequest, list_id: int) -> HttpResponse:
 @requires(Can.RUN_TABLES)
 @require_POST
 def act(request: PlayerRequest, list_id: int, action: str) -> HttpResponse:
-    found = get_object_or_404(GuestList, pk=list_id)
+    found = row_or_404(GuestList, list_id)
     with refusal_as_message(request):
         report(request, *_perform(request, list_id, action))
     return redirect(found)

@@ -6,7 +6,7 @@ from casino.core.errors import Refused
 from casino.core.http.edit_forms import editing
 from casino.core.http.form_handling import posted
 from casino.core.http.outcomes import Outcome, report
-from casino.core.http.refusals import refusal_as_form_error, refusal_as_message
+from casino.core.http.refusals import refusal_as_form_error, refusal_as_message, row_or_404
 from casino.core.shown_terms import INCOMPLETE, TermsForm
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
@@ -22,7 +22,7 @@ EXAMPLE_FIELD, EXAMPLE_PLACES, EXAMPLE_KNOCKOUTS = 12, (1, 2, 3, 6, 12), 2
 @requires(Can.RUN_TOURNAMENTS)
 def settings(request: PlayerRequest, season_id: int | None = None) -> HttpResponse:
     with editing(request, Season):
-        season = None if season_id is None else get_object_or_404(Season, pk=season_id)
+        season = None if season_id is None else row_or_404(Season, season_id)
         form = SeasonForm(posted(request), season)
         if form.is_valid():
             with refusal_as_form_error(form):
@@ -68,7 +68,7 @@ def final(request: PlayerRequest, season_id: int) -> HttpResponse:
 @requires(Can.RUN_TOURNAMENTS)
 @require_POST
 def act(request: PlayerRequest, season_id: int, action: str) -> HttpResponse:
-    season = get_object_or_404(Season, pk=season_id)
+    season = row_or_404(Season, season_id)
     with refusal_as_message(request):
         report(request, *_perform(request, season, action))
     return redirect(season)

@@ -11,6 +11,7 @@ from django.utils.text import slugify
 from casino.core.http.downloads import attachment
 from casino.core.http.paging import page_in_one_pass, page_of
 from casino.core.http.public_url import site_address
+from casino.core.http.refusals import row_or_404
 from casino.core.spreadsheets import BOM, CSV, to_csv
 from casino.players.access import PlayerRequest
 from casino.players.roles import Can
@@ -26,7 +27,7 @@ def seasons(request: PlayerRequest) -> HttpResponse:
 
 
 def season(request: PlayerRequest, season_id: int) -> HttpResponse:
-    found = get_object_or_404(Season, pk=season_id)
+    found = row_or_404(Season, season_id)
     context = _standings(request, found) | {"to_come": selectors.to_come(found)[:3]}
     if request.user.can(Can.RUN_TOURNAMENTS):
         context |= {"terms": services.ending_terms(found), "site": site_address(request)}
@@ -41,7 +42,7 @@ def shared(request: HttpRequest, share_token: str) -> HttpResponse:
 
 
 def download(request: PlayerRequest, season_id: int) -> HttpResponse:
-    found = get_object_or_404(Season, pk=season_id)
+    found = row_or_404(Season, season_id)
     return HttpResponse(
         BOM + to_csv(export.rows(found)), CSV, headers=attachment(f"{slugify(found.name) or 'season'}.csv")
     )

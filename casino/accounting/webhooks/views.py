@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.db.models import Count, Q
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from casino.clock import room_time
@@ -12,7 +12,7 @@ from casino.core.http.form_handling import posted
 from casino.core.http.forms import OnceForm
 from casino.core.http.outcomes import Outcome, report
 from casino.core.http.paging import page_of
-from casino.core.http.refusals import refusal_as_form_error, refusal_as_message
+from casino.core.http.refusals import refusal_as_form_error, refusal_as_message, row_or_404
 from casino.live.feeds import Feed
 from casino.notifications.models import Event
 from casino.players.access import PlayerRequest, requires
@@ -51,7 +51,7 @@ def webhooks(request: PlayerRequest) -> HttpResponse:
 
 
 def _deliveries(request: HttpRequest, webhook_id: int) -> dict[str, Any]:
-    shown = get_object_or_404(Webhook, pk=webhook_id)
+    shown = row_or_404(Webhook, webhook_id)
     page = page_of(request, shown.deliveries.prefetch_related("log").order_by("-pk"))
     return {"webhook": shown, "page": page, "now": room_time.now()}
 
@@ -68,7 +68,7 @@ DELIVERIES = Feed(
 
 @requires(Can.MANAGE_API_KEYS)
 def webhook(request: PlayerRequest, webhook_id: int) -> HttpResponse:
-    shown = get_object_or_404(Webhook, pk=webhook_id)
+    shown = row_or_404(Webhook, webhook_id)
     context = {
         "webhook": shown,
         "once": OnceForm(),

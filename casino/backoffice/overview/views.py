@@ -5,6 +5,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 
 from casino.accounting.reports import periods
+from casino.core.db.prepared import Prepared
 from casino.core.http.edit_forms import editing
 from casino.core.http.form_handling import posted
 from casino.core.http.outcomes import report
@@ -54,7 +55,8 @@ def player_list(request: PlayerRequest) -> HttpResponse:
     if (group := request.GET.get("group", "new")) not in players.GROUPS:
         raise Http404
     page = page_of(request, players.visits_of(group, window.so_far))
-    people = Player.objects.in_bulk([visit.player_id for visit in page])
+    ids = [visit.player_id for visit in page]
+    people = {each.pk: each for each in Prepared(lambda ids: Player.objects.filter(pk__in=ids), ids)}
     rows = [(people[visit.player_id], visit) for visit in page]
     context |= {"group": group, "groups": players.GROUPS, "page": page, "rows": rows}
     return render(request, "overview/players.html", context)

@@ -8,7 +8,7 @@ from allauth.mfa.utils import is_mfa_enabled
 from django.contrib import messages
 from django.forms import BaseForm
 from django.http import Http404, HttpResponse, HttpResponseBase, QueryDict
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from casino.cashier.views.wallet import holdings
@@ -16,7 +16,7 @@ from casino.core.db.prepared import Prepared
 from casino.core.http.edit_forms import editing
 from casino.core.http.outcomes import Outcome, report
 from casino.core.http.paging import page_of
-from casino.core.http.refusals import refusal_as_message
+from casino.core.http.refusals import refusal_as_message, row_or_404
 from casino.invitations import selectors as invitations
 from casino.lobby.results.views import money_context, send_statement
 from casino.lobby.selectors import limit_uses
@@ -52,19 +52,19 @@ def players(request: PlayerRequest) -> HttpResponse:
 
 @requires(Can.SEE_PLAYERS)
 def player(request: PlayerRequest, player_id: int) -> HttpResponse:
-    return _page(request, get_object_or_404(Player, pk=player_id))
+    return _page(request, row_or_404(Player, player_id))
 
 
 @requires(Can.SEE_PLAYERS)
 def results(request: PlayerRequest, player_id: int) -> HttpResponse:
-    player, form = get_object_or_404(Player, pk=player_id), ResultFilter(request.GET)
+    player, form = row_or_404(Player, player_id), ResultFilter(request.GET)
     context = {"player": player, "form": form} | money_context(player, form.terms())
     return render(request, "backoffice/player_results.html", context)
 
 
 @requires(Can.SEE_PLAYERS)
 def statement(request: PlayerRequest, player_id: int) -> HttpResponseBase:
-    return send_statement(request, get_object_or_404(Player, pk=player_id)) or redirect("player_results", player_id)
+    return send_statement(request, row_or_404(Player, player_id)) or redirect("player_results", player_id)
 
 
 @requires(Can.CHECK_PLAYERS)
@@ -72,7 +72,7 @@ def statement(request: PlayerRequest, player_id: int) -> HttpResponseBase:
 def act(request: PlayerRequest, player_id: int, action: str) -> HttpResponse:
     """Each service checks for the further capability that it needs."""
     with editing(request, Player, player_id) if action == "details" else nullcontext():
-        player = get_object_or_404(Player, pk=player_id)
+        player = row_or_404(Player, player_id)
         form = FORMS.get(action, ReasonForm)(request.POST)
         if action == "details":
             form = _details_form(player, request.POST).only(

@@ -7,6 +7,7 @@ from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 from casino.cashier import selectors as cage
 from casino.cashier.models import Receipt
 from casino.core.db.matching import with_words
+from casino.core.db.prepared import Prepared
 from casino.ledger.selectors import with_wallets
 from casino.players.models import Player
 from gameplay.history.selectors import with_tables
@@ -39,7 +40,8 @@ def tables(terms: Terms, guest_of: GuestOf) -> list[Table]:
     found = _tables(guest_of).filter(with_words(terms.text, "name") | Q(pk=terms.number_of("table")))
     rank = Case(When(name__iexact=terms.text, then=0), When(status__in=Table.UNCLOSED, then=1), default=2)
     ids = list(found.order_by(rank, "-pk").values_list("pk", flat=True)[:MOST])
-    return list(Table.objects.defer("state").filter(pk__in=ids).order_by(rank, "-pk"))
+    best = Prepared(lambda ids: Table.objects.defer("state").filter(pk__in=ids), ids) if ids else ()
+    return sorted(best, key=lambda table: ids.index(table.pk))
 
 
 def hands(terms: Terms, guest_of: GuestOf) -> list[PlayedHand | VoidedHand]:

@@ -5,7 +5,7 @@ from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.db.models.functions import Upper
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 
 from casino.cashier import selectors
 from casino.cashier.models import CreditLimit, Tender
@@ -15,7 +15,7 @@ from casino.cashier.views.forms import ChipsForm, OpeningForm
 from casino.core import formats
 from casino.core.http.outcomes import report
 from casino.core.http.paging import page_of
-from casino.core.http.refusals import refusal_as_message
+from casino.core.http.refusals import refusal_as_message, row_or_404
 from casino.core.shown_terms import INCOMPLETE, TermsForm
 from casino.ledger.selectors import with_wallets
 from casino.players.access import PlayerRequest, requires
@@ -96,7 +96,7 @@ def new_batch(request: PlayerRequest) -> HttpResponse:
 
 @requires(Can.SELL_AND_REDEEM)
 def batch(request: PlayerRequest, batch_id: int) -> HttpResponse:
-    found = get_object_or_404(Batch, pk=batch_id)
+    found = row_or_404(Batch, batch_id)
     if request.method == "POST":
         return _finish(request, found)
     shares = found.shares.select_related("player", "receipt__reversal").alias(is_served=Q(receipt__isnull=False))

@@ -6,6 +6,7 @@ from django.db.models import F
 from casino.cashier import selectors as cage
 from casino.cashier.models import Shift
 from casino.cashier.services import sales
+from casino.core.db.prepared import Prepared
 from casino.players.models import Player
 from casino.players.roles import Can
 from casino.players.selectors import staff_who
@@ -16,7 +17,7 @@ from .models import ChipRequest
 
 
 def on_shift() -> set[int]:
-    return set(Shift.objects.filter(status=Shift.Status.OPEN).values_list("cashier", flat=True))
+    return set(Prepared(lambda: Shift.objects.filter(status=Shift.Status.OPEN).values_list("cashier", flat=True)))
 
 
 def who_is_asked(player_id: int, room: Room) -> list[int]:

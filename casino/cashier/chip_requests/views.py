@@ -18,7 +18,7 @@ from casino.core import formats
 from casino.core.errors import Refused
 from casino.core.http.forms import OnceForm
 from casino.core.http.outcomes import Outcome, report
-from casino.core.http.refusals import outcome_as_json, refusal_as_message
+from casino.core.http.refusals import outcome_as_json, refusal_as_message, row_or_404
 from casino.core.shown_terms import INCOMPLETE, TermsField, TermsForm
 from casino.ledger import accounts
 from casino.live.feeds import Feed
@@ -61,7 +61,7 @@ def table_chips(request: PlayerRequest, table_id: int) -> HttpResponse:
 
 def entry_chips(request: PlayerRequest, tournament_id: int) -> HttpResponse:
     """For an entry, or the `purchase` in the query. A table's page asks for JSON."""
-    tournament = get_object_or_404(Tournament, pk=tournament_id)
+    tournament = row_or_404(Tournament, tournament_id)
     if (kind := request.GET.get("purchase", Purchase.Kind.ENTRY)) not in Purchase.Kind.values:
         raise Http404
     if request.method == "POST":

@@ -5,12 +5,13 @@ from functools import partial
 from django.db.models import F, Q, Sum
 from django.db.models.functions import Upper
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 
 from casino.core.http.edit_forms import editing
 from casino.core.http.forms import SearchForm
 from casino.core.http.outcomes import Outcome, report
 from casino.core.http.paging import page_of
+from casino.core.http.refusals import row_or_404
 from casino.ledger.models import Account
 from casino.players.access import PlayerRequest, requires
 from casino.players.models import Invitation, Player
@@ -68,7 +69,7 @@ def all_markers(request: PlayerRequest) -> HttpResponse:
 
 @requires(Can.SELL_AND_REDEEM)
 def marker(request: PlayerRequest, player_id: int) -> HttpResponse:
-    player = get_object_or_404(Player, pk=player_id)
+    player = row_or_404(Player, player_id)
     if not (job := JOBS.get(request.GET.get("to", "issue"))):
         raise Http404
     limit, response = _limit_form(request, player)

@@ -8,7 +8,7 @@ from casino.cashier import approvals
 from casino.core.db.prepared import Prepared
 from casino.core.http.outcomes import report
 from casino.core.http.paging import page_of
-from casino.core.http.refusals import refusal_as_message
+from casino.core.http.refusals import refusal_as_message, row_or_404
 from casino.ledger.models import JournalPosition
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
@@ -64,7 +64,7 @@ def all_approvals(request: PlayerRequest) -> HttpResponse:
 @requires(Can.APPROVE, Can.ADJUST)
 @require_POST
 def decide(request: PlayerRequest, approval_id: int) -> HttpResponse:
-    approval = get_object_or_404(Approval, pk=approval_id)
+    approval = row_or_404(Approval, approval_id)
     with refusal_as_message(request):
         match request.POST.get("action"):
             case "approve":

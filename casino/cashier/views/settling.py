@@ -15,7 +15,7 @@ from casino.core.http.edit_forms import editing
 from casino.core.http.forms import SearchForm
 from casino.core.http.outcomes import Outcome, report
 from casino.core.http.paging import page_of
-from casino.core.http.refusals import refusal_as_form_error, refusal_as_message
+from casino.core.http.refusals import refusal_as_form_error, refusal_as_message, row_or_404
 from casino.core.shown_terms import Terms
 from casino.players.access import PlayerRequest, requires
 from casino.players.models import Player
@@ -70,7 +70,7 @@ def settle_up(request: PlayerRequest) -> HttpResponse:
 
 @requires(*READERS)
 def settlement(request: PlayerRequest, settlement_id: int) -> HttpResponse:
-    shown = get_object_or_404(Settlement, pk=settlement_id)
+    shown = row_or_404(Settlement, settlement_id)
     return _settlement_page(request, shown, selectors.latest() or shown)
 
 

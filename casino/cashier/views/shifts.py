@@ -3,6 +3,7 @@
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from casino.core.db.prepared import Prepared
 from casino.core.http.form_handling import go_back
 from casino.core.http.outcomes import report
 from casino.core.http.paging import page_of
@@ -33,7 +34,7 @@ def all_shifts(request: PlayerRequest) -> HttpResponse:
     context = {
         "opening": opening,
         "may_open": request.user.can(Can.SELL_AND_REDEEM) and not selectors.open_shift_of(request.user.pk),
-        "page": page_of(request, selectors.shifts().select_related("cashier").order_by("-pk")),
+        "page": page_of(request, Prepared(lambda: selectors.shifts().select_related("cashier").order_by("-pk"))),
     }
     return render(request, "cashier/shifts.html", context)
 

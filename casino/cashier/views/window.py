@@ -8,10 +8,11 @@ from django.contrib import messages
 from django.db.models import QuerySet
 from django.forms import Form
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 
 from casino.core.db.prepared import Prepared
 from casino.core.http.forms import SearchForm
+from casino.core.http.refusals import row_or_404
 from casino.core.templatetags.formats import worth
 from casino.ledger import accounts
 from casino.live.feeds import Feed
@@ -81,7 +82,7 @@ def cashier(request: PlayerRequest) -> HttpResponse:
 @requires(Can.SELL_AND_REDEEM)
 def window(request: PlayerRequest, player_id: int) -> HttpResponse:
     """One player at the cashier's window."""
-    if (player := get_object_or_404(Player, pk=player_id)).is_house_bot:
+    if (player := row_or_404(Player, player_id)).is_house_bot:
         raise Http404
     if not (job := JOBS.get(request.GET.get("to", "sell"))):
         raise Http404
@@ -118,7 +119,7 @@ def _report_markers(request: PlayerRequest, redeemed: int, receipt: Receipt) -> 
 
 @requires(Can.SELL_AND_REDEEM)
 def cash_out(request: PlayerRequest, cash_out_id: int) -> HttpResponse:
-    asked = get_object_or_404(CashOut, pk=cash_out_id)
+    asked = row_or_404(CashOut, cash_out_id)
     paying = form_for(request, forms.PaymentForm, "pay", tender=asked.tender)
     declining = form_for(request, forms.AnswerForm, "decline")
     which = {"cash_out_id": asked.pk, "actor": request.user}

@@ -97,6 +97,7 @@ class Prepared(Generic[T]):
 def _filling(value: Any) -> list[Any]:
     """What goes into a slot, or nothing if none fits. A list is padded, so that few lengths need a statement."""
     items = list(value) if isinstance(value, Collection) and not isinstance(value, str) else [value]
+    items = [each.value if isinstance(each, models.Choices) else each for each in items]
     if not 0 < len(items) <= LONGEST_LIST or (kind := type(items[0])) not in FIELDS:
         return []
     if any(type(each) is not kind or (kind is int and abs(each) >= 2**63) for each in items):

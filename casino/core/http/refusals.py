@@ -3,18 +3,23 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar, cast
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
+from django.db.models import Model
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
 from casino.core.db.errors import UNAVAILABLE, why_unavailable
+from casino.core.db.prepared import Prepared
 from casino.core.errors import Invalid, NotAllowed, Refused
 
 from .outcomes import Outcome
+
+M = TypeVar("M", bound=Model)
 
 
 @contextmanager
@@ -66,3 +71,9 @@ def server_error(request: HttpRequest) -> HttpResponse:
         page = render_to_string("503.html", {"reason": why_unavailable(error), "sent_a_form": request.method == "POST"})
         return HttpResponse(page, status=503, headers={"Retry-After": "5"})
     return HttpResponse(render_to_string("500.html"), status=500)
+
+
+def row_or_404(model: type[M], pk: int) -> M:
+    for row in Prepared(lambda pk, model: model._default_manager.filter(pk=pk), pk, model=model):
+        return cast(M, row)
+    raise Http404

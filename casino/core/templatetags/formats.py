@@ -1,11 +1,12 @@
 """The filters that write for a page's reader. Every template has them, with no `load`. None is written as nothing."""
 
-from datetime import date, time
+from datetime import date, datetime, time
 from decimal import Decimal
 from typing import Protocol
 
 from django import template
-from django.utils.html import format_html_join
+from django.utils import timezone
+from django.utils.html import format_html, format_html_join
 
 from .. import formats
 
@@ -23,6 +24,14 @@ class Priced(Protocol):
 @register.filter
 def when(value: date | time | None, style: str = "") -> str:
     return formats.when(value, style) if isinstance(value, date | time) else ""
+
+
+@register.filter
+def time_element(value: datetime | None) -> str:
+    if not value:
+        return ""
+    at = timezone.localtime(value)
+    return format_html('<time title="{}" datetime="{}">{}</time>', at.tzname(), at.isoformat(), formats.when(at))
 
 
 @register.filter

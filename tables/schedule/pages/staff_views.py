@@ -3,7 +3,7 @@
 from contextlib import nullcontext
 
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from casino.clock import room_time
@@ -11,7 +11,7 @@ from casino.core.http.edit_forms import editing
 from casino.core.http.form_handling import posted
 from casino.core.http.outcomes import UNCHANGED, report
 from casino.core.http.paging import page_of
-from casino.core.http.refusals import refusal_as_form_error, refusal_as_message
+from casino.core.http.refusals import refusal_as_form_error, refusal_as_message, row_or_404
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 from tables.attendance import views as attendance
@@ -32,7 +32,7 @@ def planner(request: PlayerRequest) -> HttpResponse:
 
 @requires(Can.RUN_SCHEDULE)
 def series_page(request: PlayerRequest, series_id: int) -> HttpResponse:
-    found, its_dates = selectors.with_dates(get_object_or_404(Series, pk=series_id))
+    found, its_dates = selectors.with_dates(row_or_404(Series, series_id))
     planned = [game for game in its_dates if game.status == ScheduledGame.Status.PLANNED]
     entries = sum(game.tournament.entry_count for game in planned if game.tournament)
     sign_ups = entries + SeatReservation.objects.filter(game__in=planned).count()
@@ -59,7 +59,7 @@ def publish(request: PlayerRequest, kind: Series.Kind) -> HttpResponse:
 @requires(Can.RUN_SCHEDULE)
 def edit(request: PlayerRequest, series_id: int) -> HttpResponse:
     with editing(request, Series, series_id):
-        found, _ = selectors.with_dates(get_object_or_404(Series, pk=series_id))
+        found, _ = selectors.with_dates(row_or_404(Series, series_id))
         form, question = SeriesForms(posted(request), Series.Kind(found.kind), found), None
         if form.is_valid():
             with refusal_as_form_error(form.when, form.what):
@@ -78,7 +78,7 @@ def edit(request: PlayerRequest, series_id: int) -> HttpResponse:
 @requires(Can.RUN_SCHEDULE)
 @require_POST
 def end(request: PlayerRequest, series_id: int) -> HttpResponse:
-    found = get_object_or_404(Series, pk=series_id)
+    found = row_or_404(Series, series_id)
     changes = series.end(series_id=series_id, actor=request.user)
     _report(request, changes, f"{found} is off the schedule.", f"{found} was already off the schedule.")
     return redirect("planner")
@@ -149,7 +149,7 @@ def delete_structure(request: PlayerRequest, structure_id: int) -> HttpResponse:
 
 
 def _game(game_id: int) -> ScheduledGame:
-    game = get_object_or_404(ScheduledGame, pk=game_id)
+    game = row_or_404(ScheduledGame, game_id)
     game.follow_tournament()
     return game
 

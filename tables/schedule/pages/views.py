@@ -15,6 +15,7 @@ from casino.clock import room_time
 from casino.core.http.downloads import attachment
 from casino.core.http.forms import OnceForm
 from casino.core.http.public_url import site_address
+from casino.core.http.refusals import row_or_404
 from casino.live.feeds import Feed
 from casino.players.access import PlayerRequest
 from tables.attendance import views as attendance
@@ -94,7 +95,7 @@ def game(request: PlayerRequest, game_id: int) -> HttpResponse:
 def answer(request: PlayerRequest, game_id: int, action: str) -> HttpResponse:
     return attendance.answer(
         request,
-        get_object_or_404(ScheduledGame, pk=game_id),
+        row_or_404(ScheduledGame, game_id),
         action,
         lambda choice: reservations.answer(game_id=game_id, player_id=request.user.pk, choice=choice),
         joined="Your seat is reserved. You buy in when the table opens.",

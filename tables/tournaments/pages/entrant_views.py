@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.forms import Form
 from django.http import Http404, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
@@ -13,7 +13,7 @@ from casino.core import formats
 from casino.core.errors import Refused
 from casino.core.http.forms import OnceForm
 from casino.core.http.outcomes import Outcome, report
-from casino.core.http.refusals import outcome_as_json, refusal_as_message
+from casino.core.http.refusals import outcome_as_json, refusal_as_message, row_or_404
 from casino.core.shown_terms import INCOMPLETE, TermsForm
 from casino.ledger import accounts
 from casino.players.access import PlayerRequest
@@ -34,7 +34,7 @@ PURCHASES = {"register": Purchase.Kind.ENTRY, "rebuy": Purchase.Kind.REBUY, "add
 @require_POST
 def act(request: PlayerRequest, tournament_id: int, action: str) -> HttpResponse:
     """The table page asks for JSON, and the lobby is led back to itself."""
-    tournament = get_object_or_404(Tournament, pk=tournament_id)
+    tournament = row_or_404(Tournament, tournament_id)
     if not request.accepts("text/html"):
         return outcome_as_json(lambda: _perform(request, tournament, action))
     if action in PURCHASES and _lacks_only_chips(request.user, tournament, PURCHASES[action]):
@@ -47,7 +47,7 @@ def act(request: PlayerRequest, tournament_id: int, action: str) -> HttpResponse
 
 @require_POST
 def answer(request: PlayerRequest, tournament_id: int, action: str) -> HttpResponse:
-    tournament = get_object_or_404(Tournament, pk=tournament_id)
+    tournament = row_or_404(Tournament, tournament_id)
     if action == Choice.IN and _lacks_only_chips(request.user, tournament, Purchase.Kind.ENTRY):
         return _offer_chips(request, tournament, Purchase.Kind.ENTRY)
 

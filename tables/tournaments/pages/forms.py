@@ -11,6 +11,7 @@ from django.utils.datastructures import MultiValueDict
 
 from casino.clock import room_time
 from casino.core import formats
+from casino.core.db.prepared import Prepared
 from casino.core.http.edit_forms import EditForm, Values
 from casino.core.http.forms import DayField, OnceForm, PercentageField, SearchForm, WholeNumberField
 from casino.core.shown_terms import TermsForm
@@ -69,7 +70,7 @@ class TournamentSettingsForm(EditForm, forms.Form):
         self.optional = [
             name for name in names if isinstance(fields[name], WholeNumberField) and not fields[name].required
         ]
-        usual = Structure.objects.filter(name="Regular").values_list("pk", flat=True).first()
+        usual = Prepared(lambda: Structure.objects.filter(name="Regular").values_list("pk", flat=True)).first()
         given = {name: value for name, value in initial.items() if value or name not in self.optional}
         super().__init__(data, initial={"structure": initial.get("structure_id", usual)} | given)
         self.is_new = not initial

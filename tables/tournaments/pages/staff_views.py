@@ -12,7 +12,7 @@ from casino.core.http.edit_forms import editing
 from casino.core.http.form_handling import posted
 from casino.core.http.outcomes import Outcome, report
 from casino.core.http.public_url import site_address
-from casino.core.http.refusals import refusal_as_form_error
+from casino.core.http.refusals import refusal_as_form_error, row_or_404
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 from gameplay.engine import FIXED_LIMIT, LIMITS, NO_LIMIT
@@ -48,7 +48,7 @@ SAMPLE_STACK = Tournament._meta.get_field("starting_stack").default
 
 def settings_page(request: PlayerRequest, tournament_id: int | None, save: Callable[..., Tournament]) -> HttpResponse:
     with editing(request, Tournament, tournament_id):
-        tournament = None if tournament_id is None else get_object_or_404(Tournament, pk=tournament_id)
+        tournament = None if tournament_id is None else row_or_404(Tournament, tournament_id)
         form = TournamentForm(posted(request), tournament)
         if form.is_valid():
             with refusal_as_form_error(form):
@@ -65,7 +65,7 @@ def settings_page(request: PlayerRequest, tournament_id: int | None, save: Calla
 def controls(request: PlayerRequest, tournament_id: int) -> HttpResponse:
     """One page with a form for each control. The button that was pressed names it."""
     with editing(request, Tournament, tournament_id):
-        tournament = get_object_or_404(Tournament, pk=tournament_id)
+        tournament = row_or_404(Tournament, tournament_id)
         action, now = request.POST.get("action", ""), _clock_now(tournament)
         panels = {
             name: form_class(request.POST if name == action else None, initial=now, auto_id=f"{name}_%s")
@@ -96,7 +96,7 @@ def share_clock(request: PlayerRequest, tournament_id: int, action: str) -> Http
 @requires(Can.RUN_SCHEDULE)
 @require_POST
 def nudge(request: PlayerRequest, tournament_id: int) -> HttpResponse:
-    tournament = get_object_or_404(Tournament, pk=tournament_id)
+    tournament = row_or_404(Tournament, tournament_id)
     return attendance.nudge(
         request, tournament, lambda: answering.nudge(tournament_id=tournament_id, actor=request.user)
     )
@@ -151,7 +151,7 @@ def structures(request: PlayerRequest) -> HttpResponse:
 @requires(Can.RUN_TOURNAMENTS)
 def structure(request: PlayerRequest, structure_id: int | None = None, copy: bool = False) -> HttpResponse:
     with editing(request, Structure, structure_id):
-        source = None if structure_id is None else get_object_or_404(Structure, pk=structure_id)
+        source = None if structure_id is None else row_or_404(Structure, structure_id)
         edited = None if copy else source
         saving = edited.pk if edited else None
         typed = posted(request)

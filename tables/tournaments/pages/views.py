@@ -11,6 +11,7 @@ from casino.clock import room_time
 from casino.core.db.prepared import Prepared
 from casino.core.http.forms import OnceForm, SearchForm
 from casino.core.http.paging import PAGE_SIZE, page_in_one_pass, page_of
+from casino.core.http.refusals import row_or_404
 from casino.live import news
 from casino.live.feeds import Feed
 from casino.players.access import PlayerRequest
@@ -44,12 +45,12 @@ def _overview(request: HttpRequest, tournament_id: int) -> dict[str, Any]:
 
 
 def _attendance(request: HttpRequest, tournament_id: int) -> dict[str, Any]:
-    tournament = get_object_or_404(Tournament, pk=tournament_id)
+    tournament = row_or_404(Tournament, tournament_id)
     return {"attendance": None if tournament.why_no_answers else Attendance(tournament)}
 
 
 def _section(request: HttpRequest, tournament_id: int) -> dict[str, Any]:
-    tournament, form = get_object_or_404(Tournament, pk=tournament_id), TournamentLobbyFilter(request.GET)
+    tournament, form = row_or_404(Tournament, tournament_id), TournamentLobbyFilter(request.GET)
     terms = form.terms()
     show = terms.pop("show", "players")
     context = {"tournament": tournament, "form": form, "contest": Contest(tournament), "show": show}
@@ -88,7 +89,7 @@ def tournaments(request: PlayerRequest, over: bool = False) -> HttpResponse:
 def lobby(request: PlayerRequest, tournament_id: int) -> HttpResponse:
     """Once the tournament is over, this is its results page. A change of section renders only that part."""
     context = {
-        "tournament": get_object_or_404(Tournament, pk=tournament_id),
+        "tournament": row_or_404(Tournament, tournament_id),
         "form": TournamentLobbyFilter(request.GET),
         "once": OnceForm(),
         "page_size": PAGE_SIZE,
@@ -103,7 +104,7 @@ def lobby(request: PlayerRequest, tournament_id: int) -> HttpResponse:
 
 
 def clock(request: PlayerRequest, tournament_id: int) -> HttpResponse:
-    tournament = get_object_or_404(Tournament, pk=tournament_id)
+    tournament = row_or_404(Tournament, tournament_id)
     context = {"tournament": tournament, "feed": CLOCK.embed(request, tournament_id), "room_time": _milliseconds}
     return render(request, "tournaments/clock.html", context)
 
