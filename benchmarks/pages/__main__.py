@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import statistics
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -27,7 +28,7 @@ SIZES = {
     "new": Size(players=50, days=3, tournaments=3, hands=400),
     "old": YEAR,
 }
-SLOW_MS = 150
+SLOW_MS = 100
 # A figure is named after its task or route, except these, whose published keys are older than their names.
 KEYS = {
     "tick": "sweep",
@@ -92,6 +93,7 @@ def run(room: Room, options: argparse.Namespace) -> Iterator[tuple[str, str, Any
 def compared(new: Json, old: Json) -> Json:
     timed = [(name, new[group][name], old[group][name]) for group in ("pages", "clock") for name in new[group]]
     return {
+        "median_page_ms": statistics.median(figure["ms"] for figure in old["pages"].values()),
         "slow_pages": [name for name, figure in old["pages"].items() if figure["ms"] >= SLOW_MS],
         "more_queries": [name for name, then, now in timed if now["queries"] > then["queries"]],
         "action_cost_ratio": round(old["live"]["cpu_ms"] / new["live"]["cpu_ms"], 2),

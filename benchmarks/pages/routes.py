@@ -33,6 +33,7 @@ from . import club, season
 
 DOWNLOADS = {"export", "download_hands", "own_statement", "player_statement"}  # they take as long as their size
 LAST = "page=1000000"  # any page past the end is the last
+MONTH, YEAR = "since={month_ago}&until={day}", "since={year_ago}&until={day}"
 QUERIES = {
     "lobby": ["q=table", "free=1"],
     "players": [LAST, "q=player4", "q=nobody", "status=closed"],
@@ -56,7 +57,10 @@ QUERIES = {
     "all_time": [LAST],
     "tournament": ["show=tables", "show=prizes", "q=player"],
     "floor": ["q=p1", "show=closed"],
-    "overview_players": ["group=lapsed"],
+    "overview": [MONTH, YEAR],
+    "overview_players": ["group=lapsed", f"group=returning&{YEAR}"],
+    "overview_games": [YEAR],
+    "marker": ["to=collect", "of=marker"],
     "floor_charts": ["days=365", "days=365&table={table_id}"],
     "admin:tables_table_changelist": ["q=room"],
     "entries": ["kind=adjustment", "account_kind=cage", "account=rake:{table_id}", "player={player_id}"],
@@ -120,6 +124,8 @@ def _subjects(manager: Player) -> dict[str, Any]:
             "entry_number": JournalPosition.objects.aggregate(last=Max("number"))["last"] // 2,
             "game": "declare",
             "game_id": game.pk,
+            "month_ago": timezone.localdate() - timedelta(days=30),
+            "year_ago": timezone.localdate() - timedelta(days=364),
             "number": hand.number,
             "object_id": open_table,
             "open_table_id": open_table,

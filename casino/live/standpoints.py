@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from casino.players.access import lacks_second_factor
+from casino.core.db.prepared import Prepared
+from casino.players.access import lacks_second_factor, with_second_factor
 from casino.players.models import Player
 
 from . import news
@@ -20,6 +21,7 @@ class Standpoint(NamedTuple):
 
 @news.source("standpoint", default=Standpoint())
 def standpoints(player_ids: Collection[int]) -> dict[int, Standpoint]:
-    people = Player.objects.filter(pk__in=player_ids)
-    players = {pk: Standpoint(zone=zone) for pk, zone in people.values_list("pk", "time_zone")}
-    return players | {each.pk: Standpoint.of(each) for each in people.exclude(role="")}
+    people = Prepared(lambda ids: Player.objects.filter(pk__in=ids).values_list("pk", "role", "time_zone"), player_ids)
+    staff = [pk for pk, role, _ in people if role]
+    protected = with_second_factor(staff) if staff else ()
+    return {pk: Standpoint(role if pk in protected else "", zone) for pk, role, zone in people}

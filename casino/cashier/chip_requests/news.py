@@ -1,10 +1,11 @@
 from collections.abc import Collection
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db.models import Q
 
 from casino.clock import room_time
+from casino.core.db.prepared import Prepared
 from casino.live import news
 from casino.players.access import with_second_factor
 from casino.players.roles import Can
@@ -21,12 +22,16 @@ OUTCOME_SHOWN = timedelta(minutes=3)
 def own_request(player_ids: Collection[int]) -> dict[int, dict[str, Any]]:
     """Each player's latest, while it waits and for a short time after."""
     since = room_time.now() - OUTCOME_SHOWN
-    recent = ChipRequest.objects.filter(Q(ended_at=None) | Q(ended_at__gt=since), requested_at__gt=since - LASTS)
-    own = recent.filter(player__in=player_ids)
+    own = Prepared(_recent, player_ids, since, since - LASTS)
     if not own.exists():  # the full query takes ten times as long to build, and nearly always finds nothing
         return {}
-    latest = {each.player_id: each for each in own.with_names().with_obstacle()}
+    latest = {each.player_id: each for each in _recent(player_ids, since, since - LASTS).with_names().with_obstacle()}
     return {pk: _standing(each) for pk, each in latest.items() if each.decider_id != pk}
+
+
+def _recent(player_ids: Collection[int], ended_since: datetime, asked_since: datetime) -> Any:
+    recent = ChipRequest.objects.filter(Q(ended_at=None) | Q(ended_at__gt=ended_since), requested_at__gt=asked_since)
+    return recent.filter(player__in=player_ids)
 
 
 def _standing(request: ChipRequest) -> dict[str, Any]:

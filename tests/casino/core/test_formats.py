@@ -1,9 +1,12 @@
+import pickle
 import re
 from datetime import UTC, date, datetime
 from decimal import Decimal
+from unittest.mock import patch
 from zoneinfo import ZoneInfo
 
 import pytest
+from babel import localedata
 from django.core.exceptions import ValidationError
 from django.test import RequestFactory
 
@@ -39,6 +42,16 @@ def test_a_locale_orders_english_words(locale, currency, when, chips, money):
     own = Formats.of(locale)
     written = [own.when(EVENING), own.number(1234567), own.money(AMOUNT, currency)]
     assert list(map(plain, written)) == [when, chips, money]
+
+
+def test_babel_keeps_only_the_last_locale_that_was_named():
+    for locale in ("fr_BE", "de_AT", "ja_JP"):
+        Formats.of.__wrapped__(locale)
+    with patch("babel.localedata.pickle.load", wraps=pickle.load) as read:
+        localedata.load("ja_JP")
+        assert not read.called
+        localedata.load("de_AT")
+        assert read.called
 
 
 def test_a_style_is_made_of_words():

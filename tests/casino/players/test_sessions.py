@@ -15,6 +15,12 @@ from tests.support.factories import make_player
 from tests.support.live_room import cookie_for
 
 
+def test_a_session_outlives_the_name_of_its_backend(db, client):
+    player = make_player()
+    client.force_login(player, backend="allauth.account.auth_backends.AuthenticationBackend")
+    assert client.get("/account/").context["user"] == player
+
+
 def test_a_crowd_is_identified_as_django_would_identify_each(db, django_assert_num_queries):
     welcome, expired, changed, barred, forged, ended = players = [make_player() for _ in range(6)]
     keys = {player: cookie_for(player)[1] for player in players}
