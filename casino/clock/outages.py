@@ -15,7 +15,7 @@ from .tick import Tick
 from .timers import Timer, any_running
 
 AWAKE = exists(Downtime, "awake_since IS NOT NULL")
-REST_SECONDS = 30  # between ticks while no countdown runs. They show that the clock is alive
+REST_SECONDS = 60  # between ticks while no countdown runs. They show that the clock is alive
 # Unless the clock rests, and has ticked lately. A second either way allows for another host's time.
 TICK_WANTED = ~exists(Downtime, f"awake_since IS NULL AND %s - ticked_at BETWEEN -1 AND {REST_SECONDS + 1}", float)
 STOPPED_SECONDS = 5  # since a tick was due

@@ -25,7 +25,7 @@ DAY = 24 * 60 * 60
 # The longer the room was down, the longer it waits to trust the clock, but never enough to miss a scheduled start.
 WAKE_SECONDS, WAKE_SECONDS_A_DAY, MAX_WAKE_SECONDS = 60, 20, 600
 CHECK_SECONDS = 5  # the longest that a process which watches goes without a check
-SAVE_SECONDS = 35  # a resting clock saves a little more often, along with its tick
+SAVE_SECONDS = 65  # a resting clock saves a little more often, along with its tick
 COLUMNS = "seen_at, correction, settles_at, stopped_at, version"  # of `models.TimeCheck`, as in a `Reading`
 
 

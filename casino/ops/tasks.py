@@ -7,6 +7,6 @@ from casino.core.db.sqlite import checkpoints
 from casino.ledger.models import Entry
 
 
-@shared_task(only_if=AWAKE | lately(Entry, "posted_at") | lately(LogEntry, "at"), at_least_every=300)
+@shared_task(only_if=AWAKE | lately(Entry, "posted_at") | lately(LogEntry, "at"))
 def checkpoint() -> None:
     checkpoints.checkpoint()

@@ -7,6 +7,7 @@ from .deployment import DEMO, EMBEDDED, REDIS_PREFIX, REDIS_URL
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 CELERY_BROKER_TRANSPORT_OPTIONS = {"global_keyprefix": REDIS_PREFIX, "socket_timeout": 5, "socket_keepalive": True}
+CELERY_BROKER_TRANSPORT_OPTIONS["polling_interval"] = 3  # seconds, but a task ends the wait at once
 if REDIS_URL.startswith("rediss:"):
     CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED}  # kombu would take any certificate
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None

@@ -21,7 +21,7 @@ from tables.waitlist.models import WaitlistSpot
 from . import flags
 
 STALLED_SECONDS = 15  # past a deadline
-UNCHECKED = timedelta(minutes=2)
+UNCHECKED = timedelta(minutes=3)
 SOON = timedelta(hours=24)
 MOST_TOURNAMENTS = 8
 

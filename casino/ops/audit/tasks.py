@@ -10,7 +10,7 @@ from .models import AuditRun, LedgerCheck
 UNCHECKED_ENTRIES = Condition(f"{newest(JournalPosition, 'number')} > {newest(LedgerCheck, 'checked_number')}")
 
 
-@shared_task(only_if=AWAKE | UNCHECKED_ENTRIES, at_least_every=60)
+@shared_task(only_if=AWAKE | UNCHECKED_ENTRIES, at_least_every=120)
 def check_ledger() -> None:
     background.check()
 

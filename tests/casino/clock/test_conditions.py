@@ -46,9 +46,9 @@ def settle(clock):
 
 
 def test_a_resting_clock_is_sent_a_tick_that_is_overdue_or_dated_in_the_future(clock):
-    clock.shift(40)
+    clock.shift(70)
     assert with_work() == {"tick"}
-    clock.shift(-50)
+    clock.shift(-80)
     assert "tick" in with_work()
 
 

@@ -75,7 +75,7 @@ def test_time_is_lost_if_no_web_process_answers_when_the_clock_wakes(db):
     assert outages.count(BUSY).lost_seconds == pytest.approx(100, abs=10)
 
 
-@pytest.mark.parametrize(("timers", "silence", "running"), [(BUSY, 10, False), ([], 10, True), ([], 40, False)])
+@pytest.mark.parametrize(("timers", "silence", "running"), [(BUSY, 10, False), ([], 10, True), ([], 70, False)])
 def test_a_dead_clock_is_told_from_one_that_rests(db, timers, silence, running):
     outages.count(timers)
     Downtime.objects.update(ticked_at=F("ticked_at") - silence)
