@@ -7,6 +7,7 @@ import time
 from contextlib import suppress
 from datetime import time as time_of_day
 from datetime import timedelta
+from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
@@ -40,10 +41,18 @@ def furnish(tables: int) -> None:
 
 
 def flush_postgresql() -> None:
-    """So that what it has left to do for a new database is not counted."""
+    """Has it do now what it would later do for a new database, and drops its files from the kernel's cache.
+
+    Linux caches a file that was written in bulk in large blocks, and counts a whole block for each small write to it.
+    """
     with psycopg.connect(os.environ["DATABASE_URL"], autocommit=True) as database:
         database.execute("VACUUM ANALYZE")
         database.execute("CHECKPOINT")
+        own = "SELECT current_setting('data_directory'), oid FROM pg_database WHERE datname = current_database()"
+        [(folder, oid)] = database.execute(own)
+    for path in [*Path(folder, "pg_wal").iterdir(), *Path(folder, "base", str(oid)).iterdir()]:
+        with suppress(OSError), path.open("rb") as file:
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
 
 def bytes_written(room: Room) -> dict[str, int]:
@@ -80,15 +89,15 @@ def main() -> None:
     options = parser.parse_args()
     if options.seconds <= 0 or min(options.tables, options.settle) < 0:
         parser.error("--seconds must be positive, and --tables and --settle cannot be negative")
-    if not hasattr(psutil.Process, "io_counters"):
-        parser.error("this system does not count what a process writes")
+    if not psutil.LINUX:
+        parser.error("it reads Linux's counters")
     with throwaway_room() as room:
         furnish(options.tables)
-        if room.full:
-            flush_postgresql()
         os.environ["DJANGO_SETTINGS_MODULE"] = "casino.settings"  # the benchmarks' own write a count to a file
         room.open()
         time.sleep(options.settle)
+        if room.full:
+            flush_postgresql()
         figures = measure(room, options.seconds)
     print(json.dumps(figures) if options.json else "\n".join(f"{name:27} {value}" for name, value in figures.items()))
 

@@ -170,7 +170,7 @@ def _doubt(correction: float) -> float:
 def _save(reading: Reading, over: Reading) -> bool:
     """Returns False if another process has changed the row."""
     if reading.version == over.version:
-        if abs(reading.now - over.now) > SAVE_SECONDS:
+        if not -1 <= reading.now - over.now <= SAVE_SECONDS:  # a step back is saved at once
             note_seen(reading)
         return True
     update = f"UPDATE clock_timecheck SET ({COLUMNS}) = {sql.placeholders(reading)} WHERE version = %s"
