@@ -20,6 +20,7 @@ from .models import ClosedDay, Entry, JournalPosition
 
 BATCH = 250  # entries in one transaction, which is kept short because on SQLite every table waits for it
 DAY = timedelta(days=1)
+HAND_SECONDS = 4  # for which hands gather, since rolling up one costs nearly as much as many
 COMMIT_SECONDS = 0.02  # long enough for a healthy transaction to end
 
 # A transaction takes this lock before it takes a row's id, and keeps it until its outcome is visible.
@@ -31,12 +32,10 @@ WRITERS = """
 
 _SETTLED_ID = f"COALESCE({newest(JournalPosition, 'settled_id')}, 0)"
 _NUMBERED = "SELECT COUNT(*) FROM ledger_journalposition WHERE entry_id = ledger_entry.id"
-# For beat. It misses the end of the first day, and of one that is shorter than usual.
-MAY_BE_BEHIND = Condition(
-    f"((SELECT MIN(id) FROM ledger_entry WHERE id > {_SETTLED_ID} AND ({_NUMBERED}) = 0) IS NOT NULL "
-    f"OR {newest(ClosedDay, 'ends_at')} <= %s)",
-    (moment(-DAY.total_seconds()),),
-)
+_WAITING = f"id > {_SETTLED_ID} AND (kind <> '{Entry.Kind.HAND}' OR posted_at <= %s) AND ({_NUMBERED}) = 0"
+# For beat. The second misses the end of the first day, and of one that is shorter than usual.
+ENTRIES_WAIT = Condition(f"(SELECT MIN(id) FROM ledger_entry WHERE {_WAITING}) IS NOT NULL", (moment(-HAND_SECONDS),))
+DAY_MAY_BE_OVER = Condition(f"{newest(ClosedDay, 'ends_at')} <= %s", (moment(-DAY.total_seconds()),))
 
 
 def open_day() -> date | None:

@@ -5,6 +5,6 @@ from casino.ledger import journal
 from . import update
 
 
-@shared_task(only_if=journal.MAY_BE_BEHIND, at_least_every=60)
+@shared_task(only_if=journal.ENTRIES_WAIT | journal.DAY_MAY_BE_OVER, at_least_every=60)
 def update_books() -> None:
     update.update_books()

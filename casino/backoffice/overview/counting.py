@@ -12,7 +12,7 @@ from functools import partial
 from django.db.models import F, Max, OuterRef, Q, Subquery
 
 from casino.clock import room_time
-from casino.clock.conditions import Condition, newest
+from casino.clock.conditions import Condition, moment
 from casino.core.db.locks import one_at_a_time
 from casino.ledger import gaming_days, journal
 from casino.room.models import Room
@@ -25,6 +25,7 @@ BATCH = 1000  # rows
 PAUSE = timedelta(minutes=10)  # a longer gap between two hands is not time spent dealing
 FIRST_HAND = timedelta(minutes=1)  # what a hand after a pause counts for
 LATE = timedelta(minutes=1)
+GATHER_SECONDS = 15  # for which hands wait, since counting one costs nearly as much as many
 QUARTER = 15 * 60  # seconds. Every time zone's hours begin on one
 
 Hour = tuple[date, int]  # a gaming day, and an hour on the room's clock
@@ -66,7 +67,8 @@ def _position(source: Source) -> int:
 def _has_uncounted(source: Source) -> Condition:
     row = f"{CountedUpTo._meta.pk.column} = '{source._meta.label_lower}'"
     position = f"SELECT last_id FROM {CountedUpTo._meta.db_table} WHERE {row}"
-    return Condition(f"{newest(source)} > COALESCE(({position}), 0)")
+    oldest = f"SELECT ended_at FROM {source._meta.db_table} WHERE id > COALESCE(({position}), 0) ORDER BY id LIMIT 1"
+    return Condition(f"({oldest}) <= %s", (moment(-GATHER_SECONDS),))
 
 
 def _hours(moments: Iterable[datetime]) -> dict[datetime, Hour]:

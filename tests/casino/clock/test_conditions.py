@@ -57,10 +57,13 @@ def test_a_hand_keeps_the_clock_and_the_books_busy(clock):
     subscribed(seat_players(table, [500] * 3)[0])
     assert with_work() >= {"tick", "journal", "addresses"}
     run_task("tick")
+    run_task("journal")
     playing.deal(table)
     playing.play(table, playing.folding)
+    assert with_work() & {"tick", "turns", "ledger-check", "journal", "play"} == {"tick", "turns", "ledger-check"}
+    clock.shift(120)
+    assert with_work() >= {"journal", "play"}
     run_task("journal")
-    assert with_work() >= {"tick", "turns", "play", "ledger-check"}
     run_task("play")
     assert not with_work() & {"play", "journal"}
 
