@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from websockets.exceptions import ConnectionClosed
 
+from tests.stored_rooms.kept import assert_everything_is_kept
 from tests.stored_rooms.old_reports import assert_reports_are_as_they_were
 from tests.stored_rooms.write import FOLDER
 from tests.support.installation import get, signed_in
@@ -43,6 +44,8 @@ def assert_it_resumes(room, url, stored):
     assert balances() == wallets
     if stored.name == "0.1.0":
         assert_reports_are_as_they_were(room, fetch)
+    else:
+        assert_everything_is_kept(room, url, facts, api)
     assert [day["hash"] for day in api("days/")["results"]][: len(facts["seals"])] == facts["seals"]
 
     cookies = []

@@ -12,6 +12,15 @@ from tests.stored_rooms.write import write
 from tests.support.installation import Installation
 from tests.support.live_room import ROOT
 
+# What a stored room need not hold: rows that soon pass, kinds that 0.1.0's room did without, and libraries' tables.
+LEFT_EMPTY = """
+    clock.Heartbeat clock.TimeCheck players.LinkMail push.AtScreen gameplay.SeatRequest
+    api.StoredResponse webhooks.Attempt floor.Flag tables.Drain tournaments.Chop waitlist.WaitlistSpot schedule.Reminder
+    chat.ChatBan chat.Mute account.EmailAddress account.EmailConfirmation admin.LogEntry auth.Group"""
+EMPTY = """
+from django.apps import apps
+result = [model._meta.label for model in apps.get_models() if not model._base_manager.exists()]"""
+
 
 def assert_it_resumes_in_place(stored, folder):
     with Installation(folder) as room:
@@ -49,6 +58,8 @@ def test_stored_text_reads_as_it_did(tmp_path):
 @pytest.mark.slow
 def test_the_next_room_can_be_written(tmp_path):
     write(tmp_path / "next")
+    (unserved := Installation(tmp_path / "unserved")).unpack(tmp_path / "next")
+    assert set(unserved.evaluate(EMPTY)) <= set(LEFT_EMPTY.split()), "Add the new kinds of row to the evening."
     assert_it_resumes_in_place(tmp_path / "next", tmp_path)
 
 

@@ -1,6 +1,3 @@
-import json
-import re
-
 import pytest
 from allauth.mfa.models import Authenticator
 from django.contrib.auth import get_user
@@ -13,28 +10,9 @@ from casino.ops import secret_key
 from casino.ops.backup import lost_secrets
 from tests.support.factories import PASSWORD, make_player, make_staff, totp_code
 from tests.support.installation import Installation
-from tests.support.passkeys import Device
+from tests.support.passkeys import ADD, SECOND_STEP, Device, add, options, sign_in
 
 pytestmark = pytest.mark.django_db
-
-ADD, SECOND_STEP = "/accounts/passkeys/add/", "/accounts/two-factor/code/"
-
-
-def options(page):
-    return json.loads(re.search('id="passkey-options"[^>]*>(.+?)</script>', page.text)[1])
-
-
-def sign_in(username, device=None):
-    client = Client(headers={"host": "localhost", "user-agent": "Mozilla/5.0 (iPhone; like Mac OS X)"})
-    page = client.post("/accounts/login/", {"login": username, "password": PASSWORD}, follow=True)
-    if device:
-        client.post(SECOND_STEP, device.use(options(page)))
-    return client
-
-
-def add(client, device):
-    client.post("/accounts/confirm/", {"password": PASSWORD})
-    return client.post(ADD, device.make(options(client.get(ADD))), follow=True)
 
 
 @pytest.fixture
@@ -123,7 +101,7 @@ def test_a_passkey_outlasts_a_change_of_the_secret_key_and_its_loss(host, settin
 @pytest.mark.slow
 def test_a_passkey_signs_in_to_a_restored_room(tmp_path):
     script = """
-from tests.casino.membership.test_passkeys import Device, add, make_player, sign_in
+from tests.support.passkeys import Device, add, sign_in
 from casino.players.models import Player
 if not Player.objects.exists():
     add(sign_in(make_player("host", role="manager").username), Device())
