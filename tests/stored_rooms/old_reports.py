@@ -7,13 +7,9 @@ its lines. Never rewrite it. The room was stored with 4 March open, so that day 
 import csv
 import io
 import json
-from datetime import timedelta
 from difflib import ndiff
 
-from django.utils import timezone
-
 from tests.stored_rooms.write import FOLDER
-from tests.support.live_room import wait_for
 
 ANSWERS = FOLDER / "0.1.0-reports.json"
 TRUER = FOLDER / "truer_figures.txt"
@@ -33,8 +29,6 @@ HANDS_COUNTED_TWICE = """
 
 
 def assert_reports_are_as_they_were(room, fetch):
-    yesterday = str(timezone.now().date() - timedelta(days=1))
-    wait_for(lambda: fetch("room/").json()["open_day"] >= yesterday, seconds=200)  # it has many days to close first
     found = []
     for address, then in json.loads(ANSWERS.read_text()).items():
         if changes := list(differences(address, then, fetch(address))):

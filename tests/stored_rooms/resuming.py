@@ -3,7 +3,9 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from datetime import timedelta
 
+from django.utils import timezone
 from websockets.exceptions import ConnectionClosed
 
 from tests.stored_rooms.kept import assert_everything_is_kept
@@ -42,6 +44,8 @@ def assert_it_resumes(room, url, stored):
         return {each["username"]: each["wallet"] for each in api("players/")["results"] if each["username"] in wallets}
 
     assert balances() == wallets
+    yesterday = str(timezone.now().date() - timedelta(days=1))
+    wait_for(lambda: api("room/")["open_day"] >= yesterday, seconds=200)  # it has many days to close first
     if stored.name == "0.1.0":
         assert_reports_are_as_they_were(room, fetch)
     else:
