@@ -28,10 +28,13 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}.{item.path.stem}.{shared[0]}"))
 
 
+def pytest_configure():
+    gc.set_threshold(200_000)
+
+
 def pytest_collection_finish():
     """The collector would go through all that has been imported, again and again."""
     gc.freeze()
-    gc.set_threshold(200_000)
 
 
 @pytest.fixture(scope="session")
