@@ -11,8 +11,9 @@ from hypothesis import settings
 from casino.auditlog import log
 from casino.backoffice.staff_log.targets import KINDS
 from casino.core.db import triggers
+from tests.support.installation import new_database
 from tests.support.live_room import Room
-from tests.support.migrated import copy_migrated
+from tests.support.migrated import copy_migrated, load_migrated
 from tests.support.table_client import Client
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -39,15 +40,22 @@ def pytest_collection_finish():
 
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings():
-    """The settings already give each worker its own database. On SQLite it starts out migrated."""
+    """The settings already name a database for each worker. It starts out migrated."""
+    name = connection.settings_dict["NAME"]
     if connection.vendor == "sqlite":
-        copy_migrated(connection.settings_dict["NAME"])
+        copy_migrated(name)  # its folder is removed at exit
+        yield
+        return
+    with new_database(name) as url:
+        load_migrated(url)
+        yield
+        connection.close_pool()
 
 
 @pytest.fixture(scope="session")
 def django_db_keepdb():
-    """Or Django would replace that copy. Its folder is removed at exit."""
-    return connection.vendor == "sqlite"
+    """Or Django would replace that database with an empty one."""
+    return True
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -1,10 +1,9 @@
 from uuid import uuid4
 
-import psycopg
 import pytest
 from django.conf import settings
 
-from tests.support.installation import Installation
+from tests.support.installation import Installation, new_database
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -16,10 +15,6 @@ def needs_the_full_stack():
 @pytest.fixture
 def full(tmp_path):
     """A full stack on a new database."""
-    name = f"installed_{uuid4().hex}"
-    url = f"{settings.DATABASE_URL.rpartition('/')[0]}/{name}"
-    stack = {"DATABASE_URL": url, "REDIS_URL": settings.REDIS_URL, "SECRET_KEY": settings.SECRET_KEY}
-    with psycopg.connect(settings.DATABASE_URL, autocommit=True) as server:
-        server.execute(f"CREATE DATABASE {name}")
+    with new_database(f"installed_{uuid4().hex}") as url:
+        stack = {"DATABASE_URL": url, "REDIS_URL": settings.REDIS_URL, "SECRET_KEY": settings.SECRET_KEY}
         yield Installation(tmp_path / "full", **stack)
-        server.execute(f"DROP DATABASE {name} WITH (FORCE)")

@@ -59,7 +59,7 @@ def test_one_hand_is_played_on_sqlite_then_postgresql_then_sqlite(full, tmp_path
     first.manage("backup", there)
 
     with full:
-        full.manage("migrate")  # as Compose has by the time anyone restores
+        full.migrated()  # as Compose has by the time anyone restores
         assert "Every chip is accounted for." in full.manage("restore", there)
         full.manage("backup", copy)
         assert rows_in(copy) == rows_in(there)
@@ -95,7 +95,7 @@ def test_an_older_backup_is_migrated_and_one_with_a_bad_row_changes_nothing(full
     old.manage("backup", path)
     bad.write_bytes(gzip.compress(gzip.decompress(path.read_bytes()).replace(b'"ann"', b"null")))
 
-    full.manage("migrate")
+    full.migrated()
     history = full.query("SELECT * FROM django_migrations ORDER BY id")
     assert "refused a row" in full.manage("restore", bad, status=1)
     assert full.query("SELECT * FROM django_migrations ORDER BY id") == history
@@ -127,7 +127,7 @@ def test_a_room_is_backed_up_before_a_migration_and_not_migrated_if_that_fails(f
 
 @pytest.mark.slow
 def test_every_process_refuses_a_wrong_key_until_the_room_is_restored_without_it(full, tmp_path):
-    full.manage("migrate")
+    full.migrated()
     name = full.evaluate("result = make_staff().username")
     full.env["SECRET_KEY"] = "w" * 50
     for command in ("steelwheel serve --port 0", "steelwheel migrate", "celery -A casino worker --pool=threads"):

@@ -12,14 +12,16 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from pprint import saferepr
 from types import SimpleNamespace
+from urllib.parse import urlsplit
 
 import httpx
 import psycopg
+from django.conf import settings
 
 from casino.ops.backup import archive
 from harness.temp_servers import free_port
 from tests.support.live_room import ROOT, wait_for
-from tests.support.migrated import copy_migrated
+from tests.support.migrated import copy_migrated, load_migrated
 from tests.support.table_client import Client
 
 OWN_SETTINGS = ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "REDIS_URL", "SECRET_KEY")
@@ -62,8 +64,11 @@ class Installation:
 
     def migrated(self):
         """Spares a test that is not about the first start the time that its migrations take."""
-        self.data.mkdir(exist_ok=True)
-        copy_migrated(self.data / "room.sqlite3")
+        if url := self.env.get("DATABASE_URL"):
+            load_migrated(url)
+        else:
+            self.data.mkdir(mode=0o700, exist_ok=True)
+            copy_migrated(self.data / "room.sqlite3")
         self.manage("migrate")  # which saves the key
         return self
 
@@ -128,6 +133,21 @@ class Installation:
         clients = [Client(url, SimpleNamespace(pk=table_id), None, cookie) for cookie in cookies]
         self.clients += clients
         return clients
+
+
+@contextmanager
+def new_database(name):
+    """The address of an empty one on the tests' PostgreSQL server."""
+
+    def execute(statement):
+        with psycopg.connect(settings.DATABASE_URL, autocommit=True) as server:
+            server.execute(statement)
+
+    execute(f"CREATE DATABASE {name}")
+    try:
+        yield urlsplit(settings.DATABASE_URL)._replace(path=f"/{name}").geturl()
+    finally:
+        execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 def get(url, **headers):

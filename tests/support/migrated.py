@@ -1,4 +1,4 @@
-"""A migrated SQLite database to start from. Migrating takes many seconds, so the result is kept between runs."""
+"""An empty room's database to start from. Migrating takes many seconds, so the result is kept between runs."""
 
 import hashlib
 import os
@@ -6,9 +6,12 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock
+
+from harness.temp_servers import program
 
 ROOT = Path(__file__).resolve().parents[2]
 KEPT = ROOT / ".pytest_cache" / "migrated"
@@ -24,15 +27,39 @@ django.db.connection.close()
 
 
 def copy_migrated(database):
-    """Puts an empty room's database at that path."""
-    KEPT.mkdir(parents=True, exist_ok=True)
-    kept = KEPT / f"{_fingerprint()}.sqlite3"
-    with FileLock(KEPT / "lock"):
+    """Puts an SQLite database at that path."""
+    with _kept("sqlite3") as kept:
         if not kept.exists():
-            for outdated in KEPT.glob("*.sqlite3"):
-                outdated.unlink()
-            _migrate(kept)
+            with tempfile.TemporaryDirectory(dir=KEPT) as folder:
+                _migrate(STEELWHEEL_DATA_DIR=folder, DATABASE_URL="", REDIS_URL="")
+                Path(folder, "room.sqlite3").rename(kept)
         shutil.copy(kept, database)
+
+
+def load_migrated(url):
+    """Fills a new PostgreSQL database. Where no installed pg_dump can read the server, it migrates every time."""
+    with _kept("sql") as kept:
+        if kept.exists():
+            subprocess.run(
+                [program("psql"), "-qX1", "-vON_ERROR_STOP=1", "-o", os.devnull, "-f", kept, url], check=True
+            )
+            return
+        _migrate(DATABASE_URL=url)
+        if pg_dump := program("pg_dump"):
+            dumped = subprocess.run([pg_dump, "--no-owner", "--no-privileges", url], capture_output=True, check=False)
+            if dumped.returncode == 0:
+                kept.write_bytes(dumped.stdout)
+
+
+@contextmanager
+def _kept(extension):
+    """The file for today's migrations, which may not exist yet. Other workers wait for it."""
+    KEPT.mkdir(parents=True, exist_ok=True)
+    kept = KEPT / f"{_fingerprint()}.{extension}"
+    with FileLock(KEPT / f"{extension}.lock"):
+        for outdated in set(KEPT.glob(f"*.{extension}")) - {kept}:
+            outdated.unlink()
+        yield kept
 
 
 def _fingerprint():
@@ -45,9 +72,6 @@ def _fingerprint():
     return digest.hexdigest()
 
 
-def _migrate(database):
-    with tempfile.TemporaryDirectory(dir=KEPT) as folder:
-        own = {"DJANGO_SETTINGS_MODULE": "casino.settings", "STEELWHEEL_DATA_DIR": folder}
-        env = os.environ | own | {"DATABASE_URL": "", "REDIS_URL": ""}
-        subprocess.run([sys.executable, "-c", MIGRATE], cwd=ROOT, env=env, check=True)
-        Path(folder, "room.sqlite3").rename(database)
+def _migrate(**variables):
+    env = os.environ | {"DJANGO_SETTINGS_MODULE": "casino.settings"} | variables
+    subprocess.run([sys.executable, "-c", MIGRATE], cwd=ROOT, env=env, check=True)
