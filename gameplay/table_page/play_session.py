@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
-from typing import Any
 
-from django.db.models import F, QuerySet, Sum
+from django.db.models import F, QuerySet
 
 from casino.clock import room_time
 from casino.core.db.prepared import Prepared
@@ -13,6 +12,7 @@ from gameplay.models import HandPlayer
 from tables.models import Sitting, Table
 
 BREAK = timedelta(minutes=30)  # this long with no seat ends a session
+STANDSTILL = timedelta(hours=2)  # and so does this long after a hand: a room that is turned off keeps its seats
 FEW = 20
 
 
@@ -21,8 +21,13 @@ def current_session(player_id: int) -> dict[str, int] | None:
     now = room_time.now()
     if not (since := _playing_since(player_id, now)):
         return None
-    net = sum(Prepared(_net_since, player_id, since))
-    return {"since": milliseconds(since.timestamp()), "seconds": int((now - since).total_seconds()), "net": int(net)}
+    net, later = 0, now
+    for ended_at, kind, won in Prepared(_hands_since, player_id, since):
+        if later - ended_at >= STANDSTILL:
+            since = later
+            break
+        net, later = net + won * (kind == Table.Kind.CASH), ended_at
+    return {"since": milliseconds(since.timestamp()), "seconds": int((now - since).total_seconds()), "net": net}
 
 
 def _playing_since(player_id: int, now: datetime) -> datetime | None:
@@ -49,6 +54,6 @@ def _sittings(player_id: int) -> QuerySet[Sitting, tuple[datetime, datetime | No
     return sittings.order_by(F("ended_at").desc(nulls_first=True), "pk").values_list("started_at", "ended_at")
 
 
-def _net_since(player_id: int, since: datetime) -> QuerySet[Any, int]:
-    hands = HandPlayer.objects.filter(player_id=player_id, kind=Table.Kind.CASH, ended_at__gte=since)
-    return hands.values("player_id").annotate(total=Sum("net")).values_list("total", flat=True)
+def _hands_since(player_id: int, since: datetime) -> QuerySet[HandPlayer, tuple[datetime, str, int]]:
+    hands = HandPlayer.objects.filter(player_id=player_id, ended_at__gte=since).exclude(kind=Table.Kind.PRACTICE)
+    return hands.order_by("-ended_at").values_list("ended_at", "kind", "net")

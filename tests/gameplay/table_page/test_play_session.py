@@ -23,6 +23,16 @@ def sat(player, started, ended=None, kind="cash", net=0):
     HandPlayer.objects.create(player=player, hand_id=0, table=table, ended_at=ago(started - 1), kind=kind, net=net)
 
 
+def test_a_seat_that_was_kept_while_the_room_was_off_is_no_time_played():
+    ann = make_player()
+    sat(ann, 48 * 60, net=-400)
+    session = current_session(ann.pk)
+    assert (session["seconds"], session["net"]) == (0, 0)
+    sat(ann, 11, net=50)
+    session = current_session(ann.pk)
+    assert (session["seconds"] // 60, session["net"]) == (10, 50)
+
+
 def test_a_session_of_play_spans_tables_and_short_breaks():
     ann = make_player()
     sat(ann, 300, 125, net=5000)  # before a break of 35 minutes
