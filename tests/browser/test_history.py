@@ -1,8 +1,13 @@
 import re
+from uuid import uuid4
 
+from allauth.mfa.models import Authenticator
+from django.urls import reverse
 from playwright.sync_api import expect
 
-from tests.support.factories import make_staff, make_table, seat_players
+from casino.players.models import Player
+from tests.support.factories import make_club, make_staff, make_table, seat_players
+from tests.support.pages import browser_of
 from tests.support.playing import drawing, play
 
 
@@ -87,3 +92,20 @@ def test_a_replay_has_steps_for_a_reshuffle_and_the_showdown(visit):
         return range.getClientRects().length;
     }"""
     assert page.evaluate(ten) == 1  # on one line
+
+
+def test_a_host_who_played_the_hand_can_read_its_dispute_and_the_books_on_a_phone(visit):
+    host, table = make_club(), make_table(pause_seconds=30)
+    player, *_, last = seat_players(table, [1000] * 3)
+    Player.objects.filter(pk=last.pk).update(role=host.role)
+    Authenticator.objects.filter(user=host).update(user=last)
+    play(table, drawing(2))
+    browser_of(player).post(reverse("raise_dispute", args=[table.pk, 1]), {"complaint": "A misdeal", "key": uuid4()})
+    page = visit(last).page
+    page.goto("/disputes/")
+    page.get_by_role("link", name="A misdeal").click()
+    expect(page.locator("#result")).to_contain_text("Pot")
+
+    page.goto("/accounting/reports/player-roll-forward/")
+    expect(page.locator(".ledger")).to_contain_text(player.username)
+    assert page.locator(".ledger").evaluate("sheet => sheet.scrollWidth <= sheet.clientWidth")
