@@ -94,7 +94,7 @@ def _has_any(column: Column, rows: list[Row], totals: Values) -> bool:
 
 
 def _style(column: Column) -> str:
-    return "amount" if column.type in FIGURES else {"reason": "words", "label": "wraps"}.get(column.key, "")
+    return "amount" if column.type in FIGURES else "words" if column.key == "reason" else ""
 
 
 def _text(column: Column, value: Any, names: dict[int, str], report: Report) -> str:
