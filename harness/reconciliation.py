@@ -2,7 +2,7 @@
 
 import tomllib
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -47,11 +47,26 @@ class ClientLog:
     purchases: dict[str, int] = field(default_factory=dict)  # the buy-ins and top-ups sent and not refused, by id
     receipts: set[str] = field(default_factory=set)  # those acknowledged
     visitors: set[tuple[int, int]] = field(default_factory=set)  # tables and seats whose players leave mid-hand
+    credit: dict[str, int] = field(default_factory=dict)  # chips drawn on markers, or paid if negative, by key
+    credit_receipts: set[str] = field(default_factory=set)
+    put_off: list[str] = field(default_factory=list)  # what the room said when it asked for another try
+    broken: list[str] = field(default_factory=list)  # answers that a sound room never gives
+    called_off: set[HandId] = field(default_factory=set)  # by a restore
+
+    def rewind(self, restored: "StoredPlay", called_off: set[HandId]) -> None:
+        """Forgets what happened after a backup. Its numbers will be given out again."""
+        self.called_off |= called_off
+        for decisions in (self.sent, self.acknowledged, self.broadcast):
+            for hand in decisions.keys() - restored.hands.keys():
+                del decisions[hand]
+        self.receipts &= dict(restored.purchases).keys()
+        self.credit_receipts &= dict(restored.credit).keys()
 
 
 class StoredPlay(NamedTuple):
     hands: dict[HandId, list[SeenAction]]
     purchases: list[tuple[str, int]]  # the id and chips of each buy-in and top-up in the ledger
+    credit: Sequence[tuple[str, int]] = ()  # the same for each line of a marker
 
 
 def stored_actions(record: str) -> list[SeenAction]:
@@ -71,14 +86,27 @@ def reconcile(client_log: ClientLog, stored_play: StoredPlay, last_hands: Mappin
     counts = Counter[str]()
     for table, last in last_hands.items():
         for number in range(1, last + 1):
+            if (table, number) in client_log.called_off:
+                continue
             counts["hands" if (table, number) in stored_play.hands else "missing_hands"] += 1
             counts += _reconcile_hand(client_log, (table, number), stored_play.hands.get((table, number), []))
-    booked = Counter(stored_play.purchases)
-    counts["acknowledged_purchases"] = len(client_log.receipts)
-    counts["lost_purchases"] = sum((key, client_log.purchases[key]) not in booked for key in client_log.receipts)
-    counts["doubled_purchases"] = (booked - Counter(client_log.purchases.items())).total()
     names = ["acknowledged_actions", "lost_actions", "doubled_actions", "timeouts", "hands", "missing_hands"]
-    return {name: counts[name] for name in [*names, "acknowledged_purchases", "lost_purchases", "doubled_purchases"]}
+    return (
+        {name: counts[name] for name in names}
+        | _reconcile_chips("purchases", client_log.purchases, client_log.receipts, stored_play.purchases)
+        | _reconcile_chips("credit", client_log.credit, client_log.credit_receipts, stored_play.credit)
+    )
+
+
+def _reconcile_chips(
+    name: str, sent: dict[str, int], receipts: set[str], stored: Sequence[tuple[str, int]]
+) -> dict[str, int]:
+    booked = Counter(stored)
+    return {
+        f"acknowledged_{name}": len(receipts),
+        f"lost_{name}": sum((key, sent[key]) not in booked for key in receipts),
+        f"doubled_{name}": (booked - Counter(sent.items())).total(),
+    }
 
 
 def _reconcile_hand(client_log: ClientLog, hand: HandId, stored: list[SeenAction]) -> Counter[str]:

@@ -6,6 +6,7 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -20,6 +21,18 @@ import redis
 def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return int(probe.getsockname()[1])
+
+
+@contextmanager
+def reserved_port() -> Iterator[int]:
+    """A server can listen on it, and Linux gives it to nobody else while that server is down."""
+    with socket.socket() as holder:
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("127.0.0.1", 0))
+        port = holder.getsockname()[1]
+        if sys.platform != "linux":
+            holder.close()
+        yield port
 
 
 def program(name: str) -> str | None:
@@ -49,17 +62,25 @@ class Store:
                     raise
                 time.sleep(0.05)
 
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.wait()
+
     def stop(self) -> None:
         self.process.send_signal(signal.SIGINT)
         self.process.wait()
 
 
 @contextmanager
-def throwaway_stores() -> Iterator[tuple[Store, Store]]:
+def throwaway_stores(database_env: dict[str, str] | None = None) -> Iterator[tuple[Store, Store]]:
     """PostgreSQL, as durable as by default, and a Redis that keeps nothing."""
-    with tempfile.TemporaryDirectory(prefix="steelwheel-stores-") as folder:
+    with (
+        tempfile.TemporaryDirectory(prefix="steelwheel-stores-") as folder,
+        reserved_port() as database_port,
+        reserved_port() as redis_port,
+    ):
         options: dict[str, Any] = {"cwd": folder, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        password, database_port, redis_port = secrets.token_hex(16), free_port(), free_port()
+        password = secrets.token_hex(16)
         Path(folder, "password").write_text(password)
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root
             shutil.chown(folder, "nobody")
@@ -71,6 +92,7 @@ def throwaway_stores() -> Iterator[tuple[Store, Store]]:
             [str(program("postgres")), *postgres.split()],
             f"postgresql://steelwheel:{password}@127.0.0.1:{database_port}/postgres",
             lambda url: psycopg.connect(url).close(),
+            env=os.environ | (database_env or {}),
             **options,
         )
         broker = Store(

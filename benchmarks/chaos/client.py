@@ -18,6 +18,7 @@ from harness.reconciliation import ClientLog, SeenAction
 SILENCE_SECONDS = 12
 RESEND_SECONDS = 1
 PURCHASES = ("sit", "top_up")
+ABOUT_SEATS = (*PURCHASES, "leave", "come_back")
 
 serial = count(1)
 
@@ -66,7 +67,7 @@ class Client:
 
     async def ask(self, command: Json) -> Json:
         """Returns the answer, however many connections that takes."""
-        command = command | {"id": f"c{next(serial)}"}
+        command = command | {"id": f"c{next(serial)}"} | ({"n": self._n} if command["type"] in ABOUT_SEATS else {})
         answer: asyncio.Future[Json] = asyncio.get_running_loop().create_future()
         self._unanswered[command["id"]] = command, answer
         if command["type"] in PURCHASES:
@@ -136,8 +137,11 @@ class Client:
     def _take_answer(self, reply: Json) -> None:
         command, answer = self._unanswered[reply["id"]]
         if reply.get("code") in ("unavailable", "too_fast"):
+            self.client_log.put_off.append(reply["message"])
             asyncio.get_running_loop().call_later(RESEND_SECONDS, self._transmit, command)
             return
+        if "went wrong" in reply.get("message", ""):
+            self.client_log.broken.append(f"{command['type']}: {reply['message']}")
         del self._unanswered[reply["id"]]
         if command["type"] in PURCHASES and reply["type"] == "ok":
             self.client_log.receipts.add(reply["id"])

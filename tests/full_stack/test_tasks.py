@@ -8,8 +8,9 @@ import pytest
 import redis
 from celery import Celery
 
+from harness.faketime import FakeClock
 from tests.stored_rooms.resuming import STORED_ROOMS, assert_it_resumes, restore
-from tests.support.faketime import FakeClock, needs_faketime
+from tests.support.faketime import needs_faketime
 from tests.support.live_room import wait_for
 
 pytestmark = pytest.mark.slow

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.faketime import FakeClock, needs_faketime
+from harness.faketime import FakeClock
+from tests.support.faketime import needs_faketime
 from tests.support.installation import Installation, get
 from tests.support.live_room import wait_for
 from tests.support.table_client import play_hand

@@ -1,44 +1,29 @@
-"""What can go wrong. Each fault lasts for a `with` block, and touches only processes that this run started."""
+"""Killing and stalling the processes that this run started, doubling their tasks, and upsetting their clients."""
 
 import asyncio
 import os
 import random
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from functools import partial
-from typing import NamedTuple
 
 import psutil
 import psycopg
 
-from benchmarks.room import Room, Server
+from benchmarks.chaos.client import Client
+from benchmarks.chaos.servers import Server
 from harness.temp_servers import Store
 
-from .client import SILENCE_SECONDS, Client
+from .schedule import Fault
 
-TURN_SECONDS = 3
 HOLDING_A_LOCK = "SELECT 1 FROM pg_stat_activity WHERE state = 'idle in transaction' AND backend_xid IS NOT NULL"
 
 
-class Fault(NamedTuple):
-    name: str
-    parts: set[str]  # no other fault may touch these meanwhile
-    during: Callable[[], AbstractContextManager[None]]
-
-    @property
-    def is_outage(self) -> bool:
-        return self.name.startswith(("kill", "stall"))
-
-    def inflict(self, seconds: float) -> None:
-        with self.during():
-            time.sleep(seconds)
-
-
-def catalog(room: Room, stores: dict[str, Store], clients: Sequence[Client]) -> list[Fault]:
+def catalog(servers: Sequence[Server], stores: dict[str, Store], clients: Sequence[Client]) -> list[Fault]:
     """The first takes the whole room down."""
     faults = []
-    parts: dict[str, Server | Store] = {**stores, **{server.name: server for server in room.servers}}
+    parts: dict[str, Server | Store] = {**stores, **{server.name: server for server in servers}}
     for name, part in parts.items():
         faults.append(Fault(f"kill {name}", {name}, partial(killed, part)))
         faults.append(Fault(f"stall {name}", {name}, partial(stalled, part)))
@@ -53,32 +38,15 @@ def catalog(room: Room, stores: dict[str, Store], clients: Sequence[Client]) -> 
     return faults
 
 
-def schedule(faults: list[Fault], total: int, rng: random.Random) -> Iterator[list[tuple[Fault, float]]]:
-    """Bursts of up to three faults at once, each with its length. Every kind comes up equally often."""
-    yield [(faults[0], TURN_SECONDS + 1)]
-    deck = [fault for _ in range(total // len(faults) + 1) for fault in rng.sample(faults, len(faults))][: total - 1]
-    while deck:
-        burst, size = [deck.pop(0)], rng.randint(1, 3)
-        while deck and len(burst) < size and not any(deck[0].parts & fault.parts for fault in burst):
-            burst.append(deck.pop(0))
-        yield [(fault, _length(rng) if fault.is_outage else rng.random()) for fault in burst]
-
-
-def _length(rng: random.Random) -> float:
-    """Mostly a moment, often longer than a turn, and now and then so long that clients give up on their server."""
-    (least,) = rng.choices([0, TURN_SECONDS, SILENCE_SECONDS + 1], weights=[72, 25, 3])
-    return least + rng.uniform(0.1, 1.5)
-
-
 @contextmanager
 def killed(part: Server | Store) -> Iterator[None]:
     for process in reversed(_suspend(part)):
         with suppress(psutil.NoSuchProcess):
             process.kill()
-    part.process.wait()
+    part.kill()
     yield
     part.start()
-    if isinstance(part, Server) and part.port:
+    if isinstance(part, Server):
         part.wait_until_listening()
 
 

@@ -1,0 +1,27 @@
+"""What the fork server imports once, so that no start of a server pays for it. Nothing here opens a connection."""
+
+import gc
+import os
+import select
+import time
+from importlib import import_module
+
+import django
+from django.core.management import load_command_class
+from django.db.migrations.loader import MigrationLoader
+
+
+def _sleep(seconds: float) -> None:
+    select.select([], [], [], seconds)
+
+
+if "FAKETIME_TIMESTAMP_FILE" in os.environ:  # under libfaketime 0.9.10 Python's own sleep fails
+    time.sleep = _sleep  # type: ignore[assignment]
+
+django.setup()
+for module in ("casino.urls", "gameplay.realtime.consumers", "celery.bin.celery", "celery.apps.worker"):
+    import_module(module)
+import_module("casino.celery").app.loader.import_default_modules()
+load_command_class("casino", "serve")
+MigrationLoader(None)
+gc.freeze()
