@@ -7,6 +7,7 @@ from django.db.models import F
 from django.db.models.functions import Least
 
 from casino.core.db import sql
+from casino.core.db.storage import require_space
 from casino.core.messaging.bus import bus
 
 from . import room_time
@@ -20,13 +21,16 @@ FORGET_SECONDS = 15.0  # of service by the rest: by then a dead process's player
 
 def record(process: str) -> bool:
     """Returns False, and writes nothing, while the clock rests."""
-    written = sql.change(
-        "INSERT INTO clock_heartbeat (process, seen_at) SELECT %s, %s "
-        "WHERE NOT EXISTS (SELECT 1 FROM clock_downtime WHERE awake_since IS NULL) "
+    now = room_time.check().now
+    if sql.select("SELECT 1 FROM clock_downtime WHERE awake_since IS NULL"):
+        return False
+    require_space()  # on a full disk a heartbeat may fit where a player's move does not
+    sql.change(
+        "INSERT INTO clock_heartbeat (process, seen_at) VALUES (%s, %s) "
         "ON CONFLICT (process) DO UPDATE SET seen_at = excluded.seen_at",
-        [process, room_time.check().now],
+        [process, now],
     )
-    return bool(written)
+    return True
 
 
 def call_roll() -> None:
@@ -38,6 +42,7 @@ def call_roll() -> None:
 @transaction.atomic
 def try_writing() -> None:
     """Fails if the database would refuse a write. It leaves nothing behind."""
+    require_space()
     sql.change("INSERT INTO clock_heartbeat (process, seen_at) VALUES (%s, 0)", [process := uuid.uuid4().hex])
     sql.change("DELETE FROM clock_heartbeat WHERE process = %s", [process])
 

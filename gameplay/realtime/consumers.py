@@ -75,7 +75,7 @@ class TableConsumer(RoomConsumer):
             case commands.SendSeeds():
                 await self.table.play(lambda dealer: dealer.handle(player_id, command))
             case protocol.SeatCommand():
-                await in_thread(seat_requests.handle, command, self.table_id, player_id)
+                await in_thread(seat_requests.handle, command, self.table_id, player_id, self.hub.backlog_since)
                 with suppress(DealerRefused, *UNAVAILABLE):  # it has committed, and the clock would call the dealer too
                     await self.table.call_dealer()
             case protocol.Watch():

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 import uuid
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager, suppress
 
@@ -58,6 +58,7 @@ class Hub:
         self._attended = asyncio.Event()  # while there is any socket
         self._clock_woke = asyncio.Event()
         self._loading: dict[int, asyncio.Future[TableState]] = {}
+        self._caught_up_at = deque([room_time.uptime()], maxlen=2)
         self._process = uuid.uuid4().hex
         self._to_recheck: asyncio.Queue[int] = asyncio.Queue()
         self._to_follow: asyncio.Queue[int] = asyncio.Queue()
@@ -111,6 +112,11 @@ class Hub:
         table.viewers.add(viewer)
         table.send_snapshot(viewer)
         return table
+
+    @property
+    def backlog_since(self) -> float:
+        """The uptime since which a command that is read now may have been waiting, if anything has stalled."""
+        return self._caught_up_at[0]
 
     def join_page(self, viewer: Viewer) -> None:
         self.viewers[viewer.sign_in.player_id].add(viewer)
@@ -192,9 +198,9 @@ class Hub:
         if self._to_follow.empty():
             for table_id in self.turns.followers.keys() - self.tables.keys():
                 self._follow(table_id)
-        if not self.tables:
-            return
-        for table_id, version in (await in_thread(store.versions, list(self.tables))).items():
+        versions = await in_thread(store.versions, list(self.tables)) if self.tables else {}
+        self._caught_up_at.append(room_time.uptime())
+        for table_id, version in versions.items():
             if not (table := self.tables.get(table_id)):
                 continue
             if version > table.state.version:

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from django.db import transaction
 
+from casino.clock import room_time
 from casino.core.db import sql
-from casino.core.errors import Refused
+from casino.core.errors import Busy, Refused
 from gameplay.runtime import store
 from tables.seats import seating
 from tables.waitlist import services as waitlist
@@ -16,6 +17,7 @@ LOCK_LAST_REQUEST = (
     "INSERT INTO gameplay_seatrequest AS last (table_id, player_id, key, version) VALUES (%s, %s, '', 0) "
     "ON CONFLICT (table_id, player_id) DO UPDATE SET key = last.key RETURNING id, key, version"
 )
+LATE_SECONDS = 10  # after which the player may have given up. If they have not, their page sends it again
 SERVICES: dict[type[protocol.SeatCommand], Callable[..., object]] = {
     protocol.SitOut: seating.sit_out,
     protocol.Leave: seating.leave,
@@ -25,7 +27,7 @@ SERVICES: dict[type[protocol.SeatCommand], Callable[..., object]] = {
 
 
 @transaction.atomic
-def handle(command: protocol.SeatCommand, table_id: int, player_id: int) -> None:
+def handle(command: protocol.SeatCommand, table_id: int, player_id: int, waiting_since: float) -> None:
     """Ignores an outdated command, except a purchase: that has its own ledger key, and may already be made."""
     who = {"table_id": table_id, "player_id": player_id}
     [(pk, last_key, last_version)] = sql.select(LOCK_LAST_REQUEST, [table_id, player_id])
@@ -46,3 +48,5 @@ def handle(command: protocol.SeatCommand, table_id: int, player_id: int) -> None
         "UPDATE gameplay_seatrequest SET key = %s, version = %s WHERE id = %s",
         [command.id, max(last_version, seen), pk],
     )
+    if room_time.uptime() - waiting_since > LATE_SECONDS:  # last, since a stall can come at any point
+        raise Busy("The room was held up.")

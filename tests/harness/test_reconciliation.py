@@ -79,3 +79,27 @@ def test_lost_doubled_and_refused_purchases_are_found(seen):
     assert findings(seen, purchases=[]) == {"lost_purchases": 1}
     assert findings(seen, purchases=[("c1", 50)] * 2) == {"doubled_purchases": 1}
     assert findings(seen, purchases=[("c1", 50), ("refused", 5)]) == {"doubled_purchases": 1}
+
+
+@pytest.mark.parametrize(
+    ("lines", "found"),
+    [
+        ([("drawn", 30), ("paid", -10)], {}),
+        ([("drawn", 30)], {}),
+        ([("paid", -10)], {"lost_credit": 1}),
+        ([("drawn", 30), ("drawn", 30)], {"doubled_credit": 1}),
+        ([("drawn", 30), ("paid", 10)], {"doubled_credit": 1}),
+    ],
+)
+def test_a_markers_lines_must_be_what_was_asked_for(lines, found):
+    seen = reconciliation.ClientLog(credit={"drawn": 30, "paid": -10}, credit_receipts={"drawn"})
+    verdict = reconciliation.reconcile(seen, StoredPlay({}, [], lines), {})
+    assert {name: count for name, count in verdict.items() if count} == {"acknowledged_credit": 1} | found
+
+
+def test_a_restore_excuses_only_what_came_after_its_backup(seen):
+    seen.acknowledged[7, 2] = seen.acknowledged[7, 3] = seen.acknowledged[HAND]
+    seen.purchases["later"], seen.receipts = 5, {"c1", "later"}
+    seen.rewind(StoredPlay({HAND: STORED}, [("c1", 50)]), called_off={(7, 2)})
+    assert findings(seen, last=2) == {}
+    assert [*findings(seen, STORED[:-1], purchases=[], last=3)] == ["lost_actions", "missing_hands", "lost_purchases"]

@@ -21,7 +21,7 @@ BITE_SECONDS = 3  # files have space to spare, so writes go on for a while
 TOLD = "disk is full"
 VAGUE = "cannot use its database"
 ENTRY = re.compile(r"^(?=\d{4}-\d\d-\d\d )", re.MULTILINE)
-INCIDENTAL = re.compile(r"[0-9a-f-]{36}|\d+")
+INCIDENTAL = re.compile(r"\A\S+ \S+|[0-9a-f-]{36}|(?<![:\d])\d+")  # all numbers but those of lines of code
 
 
 class Disk:

@@ -7,8 +7,8 @@ import time
 from contextlib import suppress
 
 SECONDS = 60
-# What differs between repeats: the time, and the id of a Celery task.
-INCIDENTAL = re.compile(r"\A\S+ \S+ |\[[0-9a-f-]{36}\]")
+# What differs between repeats: the time, the id of a Celery task, and the name of a file of PostgreSQL's.
+INCIDENTAL = re.compile(r'\A\S+ \S+ |\[[0-9a-f-]{36}\]|"base/[\w./]+"')
 
 
 class CountingHandler(logging.StreamHandler):  # type: ignore[type-arg]

@@ -1,3 +1,4 @@
+import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -13,6 +14,8 @@ UNAVAILABLE = (OperationalError, InterfaceError, InternalError)
 
 def is_disk_full(error: BaseException) -> bool:
     cause = error.__cause__
+    if isinstance(cause, OSError):
+        return cause.errno in (errno.ENOSPC, errno.EDQUOT)
     return isinstance(cause, DiskFull) or getattr(cause, "sqlite_errorname", "") == "SQLITE_FULL"
 
 

@@ -1,12 +1,13 @@
-"""The room's database as a whole: claiming it, checking that it is ready, and reading a snapshot of it."""
+"""The room's database as a whole: claiming it, checking that it is ready and has space, and reading a snapshot."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
 from uuid import uuid4
 
 from django.conf import settings
-from django.db import connection
+from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock, Timeout
 
@@ -16,6 +17,8 @@ from casino.core.errors import Refused
 from . import sql
 
 LAST_START = "last-start"
+# Its 80 KB of rows do not fit in the memory that it allows itself, so PostgreSQL writes them to a temporary file.
+SPILL = "SELECT count(*) FROM unnest(array_fill(repeat(set_config('work_mem', '64kB', true), 10000), ARRAY[2]))"
 WITHOUT_STATISTICS = """
     SELECT relid::regclass::text FROM pg_stat_user_tables
     WHERE pg_table_is_visible(relid) AND pg_relation_size(relid) > 100000 AND NOT pg_is_in_recovery()
@@ -115,6 +118,18 @@ def gather_statistics() -> None:
     if connection.vendor == "postgresql":
         for (table,) in sql.select(WITHOUT_STATISTICS):
             sql.change(f"ANALYZE {table}")
+
+
+def require_space() -> None:
+    """Fails if the database's disk is full. Small writes go on long after that, in the space that its files have."""
+    if connection.vendor == "postgresql":
+        sql.select(SPILL)
+        return
+    try:
+        with TemporaryFile(dir=settings.DATA_DIR) as file:
+            file.write(bytes(2**16))
+    except OSError as error:
+        raise OperationalError(error.strerror) from error
 
 
 @contextmanager

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import httpx
 import psutil
 import pytest
@@ -5,6 +7,8 @@ from django.conf import settings
 from django.db import OperationalError, connection, transaction
 from psycopg.errors import DiskFull
 
+from casino.clock import heartbeats
+from casino.core.db import sql, storage
 from casino.core.db.errors import why_unavailable
 from casino.ops.audit.room import audit
 from tests.support.factories import make_table, seat_players
@@ -22,6 +26,19 @@ def test_a_full_disk_is_told_from_other_faults(db):
             cursor.execute("INSERT INTO filler VALUES (zeroblob(1000000))")
     assert "disk is full" in why_unavailable(full.value)
     assert "disk" not in why_unavailable(OperationalError())
+
+
+@pytest.mark.skipif(not psutil.LINUX, reason="It needs /dev/full.")
+@pytest.mark.parametrize("write", [heartbeats.try_writing, lambda: heartbeats.record("web")])
+def test_readiness_and_heartbeats_fail_when_no_file_can_grow_though_they_would_fit(db, monkeypatch, write):
+    write()
+    if connection.vendor == "postgresql":
+        sql.change("SET LOCAL temp_file_limit = 0")
+    else:
+        monkeypatch.setattr(storage, "TemporaryFile", lambda dir: Path("/dev/full").open("wb"))  # noqa: SIM115
+    with pytest.raises(OperationalError) as full:
+        write()
+    assert "temp_file_limit" in str(full.value) or "disk is full" in why_unavailable(full.value)
 
 
 @pytest.mark.slow

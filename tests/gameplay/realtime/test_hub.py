@@ -22,3 +22,12 @@ def test_a_process_holds_the_clock_while_a_crowd_arrives(transactional_db, monke
     assert Heartbeat.objects.count() == heartbeats
     asyncio.run(process._record_heartbeat())
     assert Heartbeat.objects.count() == 1
+
+
+def test_what_is_read_just_after_a_stall_may_be_as_old_as_the_stall(monkeypatch):
+    monkeypatch.setattr(hub.room_time, "uptime", lambda: uptime)
+    uptime = 100
+    process = hub.Hub()
+    for uptime, since in [(101, 100), (160, 101), (161, 160)]:  # noqa: B007
+        asyncio.run(process._catch_up())
+        assert process.backlog_since == since

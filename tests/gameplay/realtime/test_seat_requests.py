@@ -1,9 +1,11 @@
 import json
+import math
 
 import msgspec
 import pytest
 
-from casino.core.errors import Refused
+from casino.clock import room_time
+from casino.core.errors import Busy, Refused
 from casino.ledger.accounts import wallet_balance
 from casino.players.actors import SYSTEM
 from gameplay.dealer import terms
@@ -23,8 +25,8 @@ class Asker:
         n = self.felt.state.version
         return protocol.read(json.dumps({"type": type, "id": f"{type}-{n}", "n": n} | fields))
 
-    def arrives(self, command):
-        seat_requests.handle(command, self.felt.table.pk, self.player.pk)
+    def arrives(self, command, waiting_since=math.inf):
+        seat_requests.handle(command, self.felt.table.pk, self.player.pk, waiting_since)
         self.felt.wait(0)
         return command
 
@@ -52,6 +54,17 @@ def test_an_old_leave_does_not_end_a_new_sitting(ann):
     with pytest.raises(Refused):
         ann.arrives(old)
     assert ann.status == "playing"
+
+
+@pytest.mark.parametrize("fields", [{"type": "leave"}, {"type": "sit_out"}, {"type": "top_up", "amount": 50}])
+def test_a_command_that_a_stall_has_held_is_obeyed_only_if_it_is_sent_again(ann, fields):
+    command = ann.says(**fields)
+    with pytest.raises(Busy):
+        ann.arrives(command, room_time.uptime() - seat_requests.LATE_SECONDS - 1)
+    assert (ann.status, wallet_balance(ann.player.pk)) == ("playing", 1000)
+    version = ann.felt.state.version
+    ann.arrives(command)
+    assert ann.felt.state.version > version
 
 
 def test_a_repeat_does_not_undo_what_the_dealer_did_since(ann):

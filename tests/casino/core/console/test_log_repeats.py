@@ -37,6 +37,12 @@ def test_repeats_are_counted_for_as_long_as_they_last(handler):
     ]
 
 
+def test_a_full_disk_is_one_error_whichever_file_cannot_grow(handler):
+    log(handler, *[f'No space for "base/{name}"' for name in ("5/16", "5/17_fsm", "pgsql_tmp/pgsql_tmp9.1")])
+    handler.close()
+    assert written(handler) == ['No space for "base/5/16"', "No space for  (repeats: 2)"]
+
+
 def test_the_count_of_a_failing_task_is_written_though_nothing_more_is_logged(handler, monkeypatch):
     monkeypatch.setattr(log_repeats, "SECONDS", 0.01)
     with handler.lock:
