@@ -10,7 +10,7 @@ from typing import NamedTuple
 from benchmarks.chaos.client import SILENCE_SECONDS
 
 TURN_SECONDS = 3
-RARE = 100  # faults, for each of a kind that takes long
+RARE = 250  # faults, for each of a kind that takes long
 
 
 class Fault(NamedTuple):
