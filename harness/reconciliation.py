@@ -51,6 +51,7 @@ class ClientLog:
     credit_receipts: set[str] = field(default_factory=set)
     put_off: list[str] = field(default_factory=list)  # what the room said when it asked for another try
     broken: list[str] = field(default_factory=list)  # answers that a sound room never gives
+    missed: list[str] = field(default_factory=list)  # when players heard that the clock had moved for them
     called_off: set[HandId] = field(default_factory=set)  # by a restore
 
     def rewind(self, restored: "StoredPlay", called_off: set[HandId]) -> None:

@@ -7,8 +7,10 @@ import time
 from importlib import import_module
 
 import django
-from django.core.management import load_command_class
+from django.core.management import get_commands, load_command_class
 from django.db.migrations.loader import MigrationLoader
+
+MODULES = ("casino.urls", "gameplay.realtime.consumers", "celery.bin.celery", "celery.apps.worker")
 
 
 def _sleep(seconds: float) -> None:
@@ -19,9 +21,10 @@ if "FAKETIME_TIMESTAMP_FILE" in os.environ:  # under libfaketime 0.9.10 Python's
     time.sleep = _sleep  # type: ignore[assignment]
 
 django.setup()
-for module in ("casino.urls", "gameplay.realtime.consumers", "celery.bin.celery", "celery.apps.worker"):
+for module in MODULES:
     import_module(module)
 import_module("casino.celery").app.loader.import_default_modules()
-load_command_class("casino", "serve")
+for command in ("serve", "migrate"):
+    load_command_class(get_commands()[command], command)
 MigrationLoader(None)
 gc.freeze()

@@ -197,6 +197,8 @@ class Run:
 
     def _note(self, text: str) -> None:
         self.servers.collect_logs()
+        while self.client_log.missed:
+            self.servers.note(f"a player heard of a timeout at {self.client_log.missed.pop(0)}")
         self.servers.note(text)
 
 
