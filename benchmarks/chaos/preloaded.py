@@ -9,8 +9,9 @@ from importlib import import_module
 import django
 from django.core.management import get_commands, load_command_class
 from django.db.migrations.loader import MigrationLoader
+from django.urls import reverse
 
-MODULES = ("casino.urls", "gameplay.realtime.consumers", "celery.bin.celery", "celery.apps.worker")
+MODULES = ("casino.urls", "gameplay.realtime.consumers", "h11", "celery.bin.celery", "celery.apps.worker")
 
 
 def _sleep(seconds: float) -> None:
@@ -27,4 +28,5 @@ import_module("casino.celery").app.loader.import_default_modules()
 for command in ("serve", "migrate"):
     load_command_class(get_commands()[command], command)
 MigrationLoader(None)
+reverse("wallet")  # compiles every route
 gc.freeze()

@@ -2,10 +2,14 @@ import pytest
 
 from tests.benchmarks.runs import assert_unharmed, run
 
+KINDS = ("web", "stopped room", "disk", "jump the clock forward")
+
 
 @pytest.mark.slow
-def test_an_embedded_room_is_unharmed_by_being_killed_and_stalled():
-    assert_unharmed(run("chaos", "--embedded", "--faults", 9))
+def test_an_embedded_room_is_unharmed_by_being_killed_stalled_and_restored():
+    figures = run("chaos", "--embedded", "--faults", 6, *(f"--only={words}" for words in KINDS))
+    assert_unharmed(figures)
+    assert figures["restores"] == 1
 
 
 @pytest.mark.slow

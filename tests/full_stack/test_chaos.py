@@ -13,7 +13,7 @@ from tests.support.live_room import wait_for
 
 
 @pytest.mark.slow
-def test_the_room_is_unharmed_by_every_kind_of_fault():
+def test_the_room_is_unharmed_by_faults_of_many_kinds():
     figures = run("chaos", "--faults", 22)
     assert_unharmed(figures)
     assert figures["faults"] == 22
