@@ -1,1 +1,1 @@
-"""Plays real hands through kills, stalls, wrong clocks, a full disk and restores, and then checks that nothing was lost."""
+"""Plays real hands through kills, stalls, wrong clocks, a full disk and restores, and checks that nothing is lost."""

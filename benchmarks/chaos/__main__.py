@@ -108,7 +108,7 @@ def main() -> int:
         parser.error("install PostgreSQL and Redis, or add --embedded")
     for name in ("DATABASE_URL", "REDIS_URL"):  # it kills its stores, so it never uses anyone else's
         os.environ.pop(name, None)
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))  # so that it cleans up
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it cleans up
     with ExitStack() as cleanup:
         figures = (measure_side_by_side if options.both or options.seeds > 1 else measure)(options, cleanup)
     print(json.dumps(figures) if options.json else "\n".join(f"{name:24} {value}" for name, value in figures.items()))
