@@ -116,7 +116,7 @@ class Client:
     def _look(self, news: Json) -> None:
         if not (hand := self.view.get("hand")):
             return
-        if news.get("you", {}).get("missed") and self.ticket[:2] not in self.client_log.visitors:
+        if (news.get("you") or {}).get("missed") and self.ticket[:2] not in self.client_log.visitors:
             self.client_log.missed.append(f"{time.strftime('%H:%M:%S')} at table {self.ticket.table_id}")
         heard = self.client_log.broadcast[self.ticket.table_id, hand["number"]]
         for place, entry in news.get("hand", {}).get("log", {}).items():
