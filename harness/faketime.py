@@ -20,6 +20,5 @@ class FakeClock:
         self.set(0)
 
     def set(self, offset: float) -> None:
-        self.offset = offset
         self.file.with_suffix(".new").write_text(f"{offset:+}")
         self.file.with_suffix(".new").replace(self.file)

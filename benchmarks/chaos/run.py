@@ -96,16 +96,17 @@ class Run:
         """The first takes the whole room down."""
         servers, database = self.servers, self.stores.get("postgresql")
         faults = processes.catalog(servers.all, self.stores, self.clients)
-        storage, web = "postgresql" if database else "web1", {server.name for server in servers.web}
+        storage = {"postgresql", "clock"} if database else {"web1"}  # a faked clock can end PostgreSQL's transactions
+        web = storage | {server.name for server in servers.web}
         if self.fake_clock:
             faults += clock.catalog(self.fake_clock, rng)
         if self.disk:
             full = partial(disk.full, self.disk, servers, database, self.client_log, self.counts)
-            faults.append(Fault("fill the disk", {storage}, full))
+            faults.append(Fault("fill the disk", storage, full))
         held = partial(self.old_commands.held, servers.web[0])
         if database:
-            faults.append(Fault("stall with undone commands", {storage, *web}, partial(held, servers.web[1])))
-        faults.append(Fault("stall with abandoned commands", {storage, *web}, held, is_rare=True))
+            faults.append(Fault("stall with undone commands", web, partial(held, servers.web[1])))
+        faults.append(Fault("stall with abandoned commands", web, held, is_rare=True))
         restores = Restores(servers, database, self.client_log, self.counts)
         everything = {part for fault in faults for part in fault.parts}
         running = partial(restores.of_a_running_room, self._players_away)

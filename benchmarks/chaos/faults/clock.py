@@ -2,39 +2,32 @@
 
 import random
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
 from harness.faketime import FakeClock
 
-from .schedule import Fault
+from .schedule import TURN_SECONDS, Fault
 
-DRIFT_SECONDS = 28  # either way, so that no step is a jump
-JUMPS = (90, 3600, 3 * 86400)  # all shorter than a sign-in lasts
-NOTICED_SECONDS = 1
+SIZES = {"step": range(2, 56), "jump": (90, 3600, 3 * 86400)}  # in seconds, and all shorter than a sign-in lasts
 
 
 def catalog(clock: FakeClock, rng: random.Random) -> list[Fault]:
     return [
-        Fault(f"{verb} the clock {way}", {"clock"}, partial(during, clock, sign, rng))
-        for verb, during in {"step": stepped, "jump": jumped}.items()
+        Fault(f"{verb} the clock {way}", {"clock"}, partial(set_wrong, clock, sign, sizes, rng))
+        for verb, sizes in SIZES.items()
         for way, sign in {"forward": 1, "back": -1}.items()
     ]
 
 
 @contextmanager
-def stepped(clock: FakeClock, sign: int, rng: random.Random) -> Iterator[None]:
-    """It stays, as when a clock is corrected."""
-    clock.set(round(rng.uniform(clock.offset, sign * DRIFT_SECONDS), 3))
-    yield
+def set_wrong(clock: FakeClock, sign: int, sizes: Sequence[int], rng: random.Random) -> Iterator[None]:
+    """Putting it right is a second step, the other way, which stays.
 
-
-@contextmanager
-def jumped(clock: FakeClock, sign: int, rng: random.Random) -> Iterator[None]:
-    """It is put back, as when a clock was set wrong."""
-    before = clock.offset
-    clock.set(before + sign * rng.choice(JUMPS))
-    time.sleep(NOTICED_SECONDS)
+    It cannot be left wrong: libfaketime shows PostgreSQL's signal handlers the real time, which upsets its timeouts.
+    """
+    clock.set(sign * rng.choice(sizes))
+    time.sleep(rng.choice([1, 1, TURN_SECONDS + 1]))
     yield
-    clock.set(before)
+    clock.set(0)
