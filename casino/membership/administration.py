@@ -63,10 +63,10 @@ def mark_answered(applicant: Player) -> None:
 def require_status(player: Player, shown: str) -> None:
     """`shown` is the status on the page that asks, if it showed one."""
     if shown and shown != player.status:
-        raise _overtaken(player)
+        raise _status_has_changed(player)
 
 
-def _overtaken(player: Player) -> Refused:
+def _status_has_changed(player: Player) -> Refused:
     return Refused(f"{player} is now {player.get_status_display().lower()}, so nothing was changed.")
 
 
@@ -79,7 +79,7 @@ def set_status(*, player_id: int, status: str, why: str, actor: Player, shown: s
         return False
     require_status(player, shown)
     if (player.status, status) not in CHANGES:
-        raise _overtaken(player)
+        raise _status_has_changed(player)
     if status not in allowed_statuses(player=player, actor=actor):
         raise NotAllowed("Only a manager can bar, lift a bar or act on staff, and nobody can act on themselves.")
     if not why and player.status != PENDING:

@@ -25,7 +25,7 @@ def latest(
         accounts = accounts.exclude(kind=Account.Kind.STACK)
     ids, numbers, lines_back = list(accounts.values_list("pk", flat=True)), list[int](), 3 * count
     while len(numbers) < count and last >= first:
-        recent = _reaching_back(JournalRange(first, last), ids, lines_back)
+        recent = _last_part(JournalRange(first, last), ids, lines_back)
         lines = recent.lines().filter(account__in=ids).annotate(number=F("number"))
         touching = positions.filter(number__in=set(lines.values_list("number", flat=True)))
         numbers += touching.values_list("number", flat=True)[: count - len(numbers)]
@@ -44,7 +44,7 @@ def _of_kind(kind: str, account_kind: str) -> QuerySet[JournalPosition]:
     return positions.alias(line=Subquery(line)).filter(entry__kind__in=kinds, line__isnull=False)
 
 
-def _reaching_back(journal: JournalRange, account_ids: list[int], lines: int) -> JournalRange:
+def _last_part(journal: JournalRange, account_ids: list[int], lines: int) -> JournalRange:
     """The last part of a range, with about this many lines of these accounts."""
     theirs = Line.objects.filter(account__in=account_ids, pk__lte=journal.after.last_line)
     oldest = theirs.order_by(-F("pk")).values("pk")[lines : lines + 1]  # negated, to use the accounts' index

@@ -32,7 +32,7 @@ from .forms import ApplicationForm, OwnDetailsForm, SignupForm
 
 @login_not_required
 def sign_in(request: HttpRequest) -> Any:
-    _start_afresh(request)
+    _drop_unfinished_sign_in(request)
     _note_other_sign_in(request, request.POST.get("login"))
     return allauth.login(request) if Player.objects.exists() else redirect("setup")
 
@@ -44,7 +44,7 @@ def sign_out(request: HttpRequest) -> Any:
     return allauth.logout(request)
 
 
-def _start_afresh(request: HttpRequest) -> None:
+def _drop_unfinished_sign_in(request: HttpRequest) -> None:
     """Drops a sign-in or a reset that somebody left half done in this browser, which allauth would lead back to."""
     if request.user.is_anonymous:
         request.session.flush()
@@ -129,7 +129,7 @@ class SignupView(allauth.SignupView):  # type: ignore[misc]
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         if request.method == "GET" and APPLICANT in request.session and request.user.is_anonymous:
             return redirect("awaiting_approval")  # they have opened their link again
-        _start_afresh(request)
+        _drop_unfinished_sign_in(request)
         _note_other_sign_in(request, request.POST.get("username"))
         return super().dispatch(request, *args, **kwargs)
 

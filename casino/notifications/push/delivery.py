@@ -78,7 +78,7 @@ def _send_round(threads: ThreadPoolExecutor) -> None:
         if not sent:
             return
         answered = {sent.pop(each): each for each in wait(sent, GATHER_SECONDS).done}
-        retries.record_all({push: partial(_heed, push, answer) for push, answer in answered.items()})
+        retries.record_all({push: partial(_record_answer, push, answer) for push, answer in answered.items()})
 
 
 def _claim(besides: Collection[Push]) -> list[Push]:
@@ -97,7 +97,7 @@ def _claim(besides: Collection[Push]) -> list[Push]:
 def _start(threads: ThreadPoolExecutor, push: Push, shared: Round) -> Future[Answer]:
     began = time.monotonic()
     try:
-        request = _sealed(push, shared)
+        request = _prepare_request(push, shared)
     except Exception as error:  # which fails this push alone
         failed: Future[Answer] = Future()
         failed.set_exception(error)
@@ -108,7 +108,7 @@ def _start(threads: ThreadPoolExecutor, push: Push, shared: Round) -> Future[Ans
     return answer
 
 
-def _sealed(push: Push, shared: Round) -> Callable[[], Answer]:
+def _prepare_request(push: Push, shared: Round) -> Callable[[], Answer]:
     """Encrypts and signs it, and returns the request that is left to make."""
     text, address = named(push.text), push.subscription.address
     message = {
@@ -132,7 +132,7 @@ def _sealed(push: Push, shared: Round) -> Callable[[], Answer]:
     )
 
 
-def _heed(push: Push, future: Future[Answer]) -> None:
+def _record_answer(push: Push, future: Future[Answer]) -> None:
     if (answer := future.result()).accepted:
         return
     subscription = Subscription.objects.filter(digest=push.subscription.digest)  # unless it has a new address by now

@@ -36,11 +36,13 @@ class Command(BaseCommand):
             if not (faulty or as_json):
                 self.stdout.write(f"Hands replayed: {count}. No record disagrees.")
         except phh.BadRecord as error:
-            raise CommandError(_harmless(f"Cannot replay {'the rest of ' * bool(count)}{file}. {error}")) from None
+            raise CommandError(
+                _escape_controls(f"Cannot replay {'the rest of ' * bool(count)}{file}. {error}")
+            ) from None
         except BrokenPipeError:  # as under `| head`
             raise SystemExit(1) from None
         if faulty:
-            listed = _harmless(", ".join(faulty[:20]) + (", ..." if len(faulty) > 20 else ""))
+            listed = _escape_controls(", ".join(faulty[:20]) + (", ..." if len(faulty) > 20 else ""))
             raise CommandError(f"Hands that disagree or cannot be read ({len(faulty)} of {count}): {listed}")
 
     def report(self, heading: str, table: object, as_json: bool) -> bool:
@@ -57,10 +59,10 @@ class Command(BaseCommand):
         if as_json:
             self.stdout.write(json.dumps({"hand": heading, **summary}))
             for fault in faults:
-                self.stderr.write(_harmless(f"Hand {heading}. {fault}"))
+                self.stderr.write(_escape_controls(f"Hand {heading}. {fault}"))
         else:
             lines = [f"Hand {heading}", *(f"  {line}" for line in (*narration, *faults))]
-            self.stdout.write("\n".join(map(_harmless, lines)) + "\n\n")
+            self.stdout.write("\n".join(map(_escape_controls, lines)) + "\n\n")
         return not faults
 
 
@@ -83,6 +85,6 @@ def _summary(played: phh.Replay) -> dict[str, object]:
     return {"unfinished": True, "reason": played.waiting_for}
 
 
-def _harmless(text: str) -> str:
+def _escape_controls(text: str) -> str:
     """Spells out the characters that would move the cursor, start a line or turn text around."""
     return TERMINAL_CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text)

@@ -153,7 +153,7 @@ class Edit:
     def _tell(self, game: ScheduledGame, was: planning.Date) -> set[int]:
         if game.tournament:
             try:
-                return tournaments.bring_in_line(game, self.actor)
+                return tournaments.apply_plan(game, self.actor)
             except Invalid as refusal:
                 day = days_in_words([game])
                 raise Invalid({name: f"{day}: {' '.join(said)}" for name, said in refusal.fields.items()}) from None

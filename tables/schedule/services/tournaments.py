@@ -46,7 +46,7 @@ def catch_up(game: ScheduledGame) -> None:
             game.follow_tournament()
 
 
-def bring_in_line(game: ScheduledGame, actor: Actor) -> set[int]:
+def apply_plan(game: ScheduledGame, actor: Actor) -> set[int]:
     """Gives the date's tournament its plan, except where it has settings of its own. Returns the players told."""
     assert game.tournament
     tournament = game.tournament

@@ -69,16 +69,16 @@ def names_to_register(tournament: Tournament) -> list[str]:
 def history(player_id: int) -> QuerySet[TournamentEntry]:
     """Each has `spent`, with fees, rebuys and the add-on, and what it `won`: its prize, bounties and refunds."""
     entries = TournamentEntry.objects.filter(player_id=player_id).exclude(status=TournamentEntry.Status.WITHDRAWN)
-    spent = _entrys_sum(Purchase.objects.all(), F("price") + F("fee") + F("bounty"))
-    won = _entrys_sum(Payout.objects.all(), F("amount") + F("fee"))
+    spent = _sum_for_entry(Purchase.objects.all(), F("price") + F("fee") + F("bounty"))
+    won = _sum_for_entry(Payout.objects.all(), F("amount") + F("fee"))
     return entries.select_related("tournament").annotate(spent=spent, won=won).order_by("-pk")
 
 
 def _bounties_won() -> Coalesce:
-    return _entrys_sum(Payout.objects.filter(kind=Payout.Kind.BOUNTY).exclude(bounty_of=F("entry")), F("amount"))
+    return _sum_for_entry(Payout.objects.filter(kind=Payout.Kind.BOUNTY).exclude(bounty_of=F("entry")), F("amount"))
 
 
-def _entrys_sum(rows: QuerySet[Any], chips: Combinable) -> Coalesce:
+def _sum_for_entry(rows: QuerySet[Any], chips: Combinable) -> Coalesce:
     """A subquery, since a join would add up every entry's rows to show a few."""
     own = rows.filter(entry=OuterRef("pk")).values("entry").annotate(total=Sum(chips, output_field=BigIntegerField()))
     return Coalesce(Subquery(own.values("total")), 0)

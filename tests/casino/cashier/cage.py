@@ -8,6 +8,7 @@ from casino.cashier.chip_requests.buy_ins import BuyIn
 from casino.cashier.services import adjustments, cash_outs, drawer_changes, sales, shifts
 from casino.cashier.settling import services as settling
 from casino.clock import room_time
+from casino.ledger import accounts
 from casino.ledger.accounts import wallet_balance
 from casino.players.actors import SYSTEM
 from tables.tournaments.books.offers import Offer
@@ -100,3 +101,7 @@ def return_cash(cashier, amount, **more):
 def correct_float(cashier, amount, **more):
     terms = {"shift_id": cashier.shift.pk, "reason": "An extra zero", "key": key()} | more
     return drawer_changes.correct_float(amount=Decimal(amount), actor=cashier, **terms)
+
+
+def stands(player):
+    return accounts.wallet_balance(player.pk), accounts.owed(player.pk)

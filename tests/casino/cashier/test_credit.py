@@ -17,7 +17,7 @@ from casino.offboarding.account_closing import close_account
 from casino.players.actors import SYSTEM
 from casino.players.models import Limit, Player
 from casino.room.models import Room
-from tests.casino.cashier.cage import approve, draw, key, redeem, reverse, sell, set_limit
+from tests.casino.cashier.cage import approve, draw, key, redeem, reverse, sell, set_limit, stands
 from tests.support.factories import make_club, make_player, make_staff
 from tests.support.pages import browser_of
 
@@ -34,10 +34,6 @@ def debtor(manager, player):
     set_limit(manager, player, 1000)
     draw(player, 300)
     return player
-
-
-def stands(player):
-    return accounts.wallet_balance(player.pk), accounts.owed(player.pk)
 
 
 def write_off(actor, player, amount, reason="Moved away"):

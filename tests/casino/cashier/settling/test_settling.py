@@ -15,7 +15,6 @@ from casino.cashier.settling.models import Due, Payment, PaymentNote, Settlement
 from casino.clock import room_time
 from casino.core.errors import NotAllowed, Refused
 from casino.core.shown_terms import as_json
-from casino.ledger import accounts
 from casino.notifications import outbox
 from casino.notifications.models import Event, Notice
 from casino.offboarding.account_closing import close_account
@@ -23,7 +22,7 @@ from casino.players.actors import SYSTEM
 from casino.room.models import Room
 from tests.casino.accounting.api.calling import Api
 from tests.casino.accounting.exports.test_exports import bean_check
-from tests.casino.cashier.cage import adjust, at_work, draw, key, redeem, reverse, sell, set_limit, settle
+from tests.casino.cashier.cage import adjust, at_work, draw, key, redeem, reverse, sell, set_limit, settle, stands
 from tests.support.beat import with_work
 from tests.support.factories import make_club, make_player, make_table, make_tournament, register_players, seat_players
 from tests.support.pages import browser_of
@@ -42,10 +41,6 @@ def club(db):
         draw(player, 500)
         adjust(SYSTEM, player, result)
     return SimpleNamespace(host=host, **people)
-
-
-def stands(player):
-    return accounts.wallet_balance(player.pk), accounts.owed(player.pk)
 
 
 def lines(settlement):
