@@ -99,7 +99,7 @@ def test_reserving_and_canceling(client):
     path = make_series({"name": "<b>Late</b>"}).games.get().get_absolute_url()
     client.force_login(make_player())
     page = client.post(f"{path}answer/in/", follow=True).text
-    assert "Needs 2 more players" in page and "at least 400 chips" in page and "<b>Late" not in page
+    assert "Needs 2 more players" in page and "It takes 400 chips" in page and "<b>Late" not in page
     assert "Needs 3 players" in client.post(f"{path}answer/out/", follow=True).text
 
 
