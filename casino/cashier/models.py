@@ -153,7 +153,7 @@ class Receipt(Repeatable, Correcting, AppendOnly):
     def get_absolute_url(self) -> str:
         return reverse("receipt", args=[self.number])
 
-    def get_kind_display(self) -> str:
+    def get_kind_display(self) -> str:  # type: ignore[no-redef]
         """Django's own goes through all the kinds for each row of a list."""
         return Entry.Kind(self.kind).label
 

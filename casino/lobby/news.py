@@ -51,7 +51,7 @@ def _sittings(player_ids: Collection[int]) -> QuerySet[Any, Any]:
     return sittings.values("player", "pk", "seat", "stack", "status", *about_table)
 
 
-def _spots(player_ids: Collection[int]) -> QuerySet[Any, Any]:
+def _spots(player_ids: Collection[int]) -> Any:
     return spots_of(player_ids).values("player", "pk", "seat", "position", "table", "table__name")
 
 

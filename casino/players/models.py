@@ -95,7 +95,10 @@ class Player(AbstractBaseUser):
                 Upper("username"), name="one_player_a_name", violation_error_message="That username is taken."
             )
         ]
-        indexes = [models.Index(fields=["id"], condition=Q(status="pending"), name="applicants")]
+        indexes = [
+            models.Index(fields=["id"], condition=Q(status="pending"), name="applicants"),
+            models.Index(fields=["role"], condition=~Q(role=""), name="staff"),
+        ]
 
     @property
     def is_active(self) -> bool:  # type: ignore[override]

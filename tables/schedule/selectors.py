@@ -1,6 +1,6 @@
 """Reads the schedule for players and staff. A listing is a scheduled game, or the tournament created for it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from itertools import groupby
@@ -11,6 +11,7 @@ from django.urls import Resolver404, resolve
 from django.utils import timezone
 
 from casino.clock import room_time
+from casino.core.db.prepared import Prepared
 from tables.guests import GuestOf, lists_of, seen_by
 from tables.models import Table
 from tables.tournaments.models import Tournament, TournamentEntry
@@ -61,11 +62,19 @@ def week(first: date, dropped: Collection[int] = (), guest_of: GuestOf = ()) -> 
 
 def coming_up(guest_of: GuestOf = (), most: int = 3) -> list[Listing]:
     """The next few that start within a day, or are due and have yet to start."""
-    soon = Q(starts_at__lte=room_time.now() + timedelta(days=1))
-    planned = games(0).filter(soon, seen_by(guest_of, OF_SERIES), status=ScheduledGame.Status.PLANNED, tournament=None)
-    planned = planned.prefetch_related(None)
-    registering = tournaments(0).filter(soon, seen_by(guest_of), status=Tournament.Status.REGISTERING)
-    return _in_order(planned.order_by("starts_at")[:most], registering.order_by("starts_at")[:most])[:most]
+    soon = room_time.now() + timedelta(days=1)
+    planned, registering = Prepared(_planned, soon, guest_of=guest_of), Prepared(_registering, soon, guest_of=guest_of)
+    return _in_order(planned[:most], registering[:most])[:most]
+
+
+def _planned(until: datetime, guest_of: GuestOf) -> QuerySet[ScheduledGame]:
+    planned = games(0).filter(seen_by(guest_of, OF_SERIES), status=ScheduledGame.Status.PLANNED, tournament=None)
+    return planned.filter(starts_at__lte=until).prefetch_related(None).order_by("starts_at")
+
+
+def _registering(until: datetime, guest_of: GuestOf) -> QuerySet[Tournament]:
+    registering = tournaments(0).filter(seen_by(guest_of), status=Tournament.Status.REGISTERING)
+    return registering.filter(starts_at__lte=until).order_by("starts_at")
 
 
 def taking_answers(links: Collection[str], guest_of: GuestOf) -> dict[str, Listing]:
@@ -75,6 +84,8 @@ def taking_answers(links: Collection[str], guest_of: GuestOf) -> dict[str, Listi
         with suppress(Resolver404):
             if (match := resolve(link)).view_name in ids:
                 ids[match.view_name] += match.kwargs.values()
+    if not any(ids.values()):
+        return {}
     listings = _in_order(
         games(0).filter(seen_by(guest_of, OF_SERIES), pk__in=ids["game"]),
         tournaments(0).filter(seen_by(guest_of), pk__in=ids["tournament"]),
@@ -114,6 +125,6 @@ def with_dates(series: Series) -> tuple[Series, list[ScheduledGame]]:
     return series, dates
 
 
-def _in_order(games: QuerySet[ScheduledGame], tournaments: QuerySet[Tournament]) -> list[Listing]:
+def _in_order(games: Iterable[ScheduledGame], tournaments: Iterable[Tournament]) -> list[Listing]:
     listings: list[Listing] = [*games, *tournaments]
     return sorted(listings, key=lambda listing: (listing.starts_at, str(listing), listing.pk))

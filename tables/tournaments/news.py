@@ -36,5 +36,5 @@ def seats(player_ids: Collection[int]) -> dict[int, list[dict[str, Any]]]:
 
 @news.source("sees_tournament", default=False, has_subject=True)
 def sees_tournament(player_ids: Collection[int], tournament_id: int) -> dict[int, bool]:
-    lists = Tournament.objects.filter(pk=tournament_id).values_list("guest_list", flat=True)
+    lists = Prepared(lambda pk: Tournament.objects.filter(pk=pk).values_list("guest_list", flat=True), tournament_id)
     return {pk: True for list_id in lists for pk in guests.admitted(list_id, player_ids)}

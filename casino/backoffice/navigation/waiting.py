@@ -32,7 +32,7 @@ def for_role(role: str, counted: dict[str, int]) -> dict[str, int]:
     return {route: count for route, count in counted.items() if granted.intersection(QUEUES[route][1])}
 
 
-def _counts() -> QuerySet[Any, tuple[str, int]]:
+def _counts() -> Any:
     first, *rest = (
         rows.order_by().values_list(Value(route)).annotate(count=Count("*")) for route, (rows, _) in QUEUES.items()
     )

@@ -35,7 +35,8 @@ def at(cut_off: datetime) -> list[Position]:
     """Unsaved, in the order of the players' ids. Those who had nothing and owed nothing are left out."""
     figures: dict[int, Counter[str]] = defaultdict(Counter)
     for player, name, chips in _figures(cut_off):
-        figures[player][name] += chips
+        if chips:
+            figures[player][name] += chips
     for player, held in HeldChips.objects.values_list("account__player").annotate(Sum("chips")):
         chips = min(held, figures[player]["wallet"])
         figures[player].update(wallet=-chips, held=chips)

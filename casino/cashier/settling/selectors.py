@@ -3,6 +3,7 @@ from typing import NamedTuple
 
 from django.db.models import F, Q
 
+from casino.core.db.prepared import Prepared
 from casino.ledger.models import Account, Entry, Line
 
 from . import positions
@@ -19,7 +20,7 @@ class Totals(NamedTuple):
 
 
 def latest() -> Settlement | None:
-    return Settlement.objects.order_by("pk").last()
+    return Prepared(lambda: Settlement.objects.order_by("-pk")).first()
 
 
 def totals(everyone: Iterable[Position]) -> Totals:

@@ -51,11 +51,12 @@ def all_markers(request: PlayerRequest) -> HttpResponse:
     if response:
         return response
     search, people = SearchForm(request.GET), Player.objects.people()
+    debts = Account.objects.filter(kind=Account.Kind.MARKER, balance__lt=0)
     if q := search.terms().get("q"):
         found = selectors.with_credit(people.filter(Q(username__icontains=q) | Q(name__icontains=q)))
     else:
-        found = selectors.with_credit(people).filter(Q(owed__gt=0) | Q(own_limit__isnull=False))
-    debts = Account.objects.filter(kind=Account.Kind.MARKER)
+        limited = CreditLimit.objects.values("player")
+        found = selectors.with_credit(people.filter(pk__in=debts.values("player").union(limited)))
     context = {
         "form": search,
         "limit": limit,

@@ -6,6 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from casino.core import formats
+from casino.core.db.prepared import Prepared
 from casino.core.http.outcomes import report
 from casino.core.http.paging import page_of
 from casino.ledger.accounts import wallet_balance
@@ -73,9 +74,10 @@ def _report_cash_out(request: PlayerRequest, amount: int, asked: CashOut | Recei
 
 
 def holdings(request: PlayerRequest, player: Player) -> dict[str, object]:
-    seats = seats_of(player.pk).filter(table__kind="cash")  # other tables' chips have no value
+    seats = Prepared(lambda pk: seats_of(pk).filter(table__kind="cash"), player.pk)  # other chips have no value
     of_marker = request.GET.get("of") == Account.Kind.MARKER
-    lines = statement(player.pk, Account.Kind.MARKER if of_marker else Account.Kind.WALLET)
+    kind = Account.Kind.MARKER if of_marker else Account.Kind.WALLET
+    lines = Prepared(lambda pk, kind: selectors.with_cash_outs(statement(pk, kind)), player.pk, kind=kind)
     return {
         "player": player,
         "balance": wallet_balance(player.pk),
@@ -83,5 +85,5 @@ def holdings(request: PlayerRequest, player: Player) -> dict[str, object]:
         "seats": seats,
         "on_tables": sum(sitting.stack for sitting in seats),
         "of_marker": of_marker,
-        "page": page_of(request, selectors.with_cash_outs(lines)),
+        "page": page_of(request, lines),
     }

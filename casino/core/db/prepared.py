@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from copy import copy
 from datetime import date, datetime
 from functools import lru_cache
-from typing import Any, Generic, NoReturn, TypeVar, overload
+from typing import Any, Generic, NoReturn, TypeVar, cast, overload
 
 from django.core.exceptions import EmptyResultSet
 from django.db import connection, connections, models
@@ -15,7 +15,7 @@ from . import sql
 
 T = TypeVar("T")
 Build = Callable[..., QuerySet[Any]]
-Kind = tuple[type, int]  # of a slot: its type, and how many values it takes
+Kind = tuple[Any, int]  # of a slot: its type, and how many values it takes
 
 FIELDS: dict[type, "models.Field[Any, Any]"] = {
     int: models.BigIntegerField(),
@@ -57,7 +57,7 @@ class Prepared(Generic[T]):
     def __getitem__(self, index: slice) -> "Prepared[T] | QuerySet[Any, T]": ...
     def __getitem__(self, index: int | slice) -> "T | Prepared[T] | QuerySet[Any, T]":
         if isinstance(index, int):
-            return self._rows[index]
+            return cast("T", self._rows[index])
         if not isinstance(index, slice):  # a template tries each name as a key first
             raise TypeError("Rows are found by their place.")
         if index.start or self._most is not None:
@@ -91,7 +91,7 @@ class Prepared(Generic[T]):
         if not all(lists) or any(type(each) in FIELDS for each in self._options.values()):
             return None
         kinds, options = tuple((type(each[0]), len(each)) for each in lists), tuple(self._options.items())
-        return _compiled(_Source(self._build), kinds, options, self._most, counts), lists
+        return _compiled(_Source(self._build), cast(Any, kinds), options, self._most, counts), lists
 
 
 def _filling(value: Any) -> list[Any]:
@@ -102,7 +102,7 @@ def _filling(value: Any) -> list[Any]:
         return []
     if any(type(each) is not kind or (kind is int and abs(each) >= 2**63) for each in items):
         return []
-    return items + items[:1] * (2 ** (len(items) - 1).bit_length() - len(items))
+    return items + items[:1] * ((1 << (len(items) - 1).bit_length()) - len(items))
 
 
 class _Source:
@@ -128,7 +128,7 @@ class _Slot(models.Expression):
         super().__init__(FIELDS[kind[0]])
         self.places = [_Place((number, index)) for index in range(kind[1])]
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+    def as_sql(self, compiler: Any, connection: Any) -> Any:
         return ", ".join(["%s"] * len(self.places)), list(self.places)
 
     def get_group_by_cols(self) -> list[Any]:
