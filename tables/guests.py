@@ -58,9 +58,13 @@ def admitted(list_id: int | None, player_ids: Collection[int]) -> set[int]:
 
 def shut_out(watching: Collection[tuple[int, int]]) -> list[tuple[int, int]]:
     """Those of these pairs of a table and a player in which the player may not see the table."""
-    tables = Table.objects.filter(pk__in={table for table, _ in watching}, private=True)
-    guarded, lists = dict(tables.values_list("pk", "guest_list")), guest_of({player for _, player in watching})
+    guarded = dict(Prepared(_private_among, {table for table, _ in watching}))
+    lists = guest_of({player for _, player in watching})
     return [(table, pk) for table, pk in watching if table in guarded and not _is_on(lists.get(pk, ()), guarded[table])]
+
+
+def _private_among(table_ids: Collection[int]) -> QuerySet[Table, Any]:
+    return Table.objects.filter(pk__in=table_ids, private=True).values_list("pk", "guest_list")
 
 
 def _is_on(lists: GuestOf, list_id: int | None) -> bool:

@@ -1,7 +1,7 @@
 from datetime import datetime
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from casino.clock import room_time
 from casino.core.db.prepared import Prepared
@@ -27,14 +27,16 @@ def latest_at(table_id: int) -> QuerySet[Message]:
 
 
 def muted_by(player_id: int) -> dict[int, str]:
-    return dict(Mute.objects.filter(listener_id=player_id).values_list("speaker", "speaker__username"))
+    muted = Prepared(lambda pk: Mute.objects.filter(listener=pk).values_list("speaker", "speaker__username"), player_id)
+    return dict(muted)
 
 
 def history(table_id: int, player_id: int) -> dict[str, Any]:
     """What the `chat` command's `ok` adds."""
     muted = muted_by(player_id)
-    current = banners().filter(table=None) | banners().filter(table_id=table_id)
-    shown = {message.pk: message for message in [*latest_at(table_id).exclude(author__in=muted)[:LATEST], *current]}
+    current = Prepared(lambda pk, now: _shown_at(now).filter(Q(table=None) | Q(table=pk)), table_id, room_time.now())
+    said = latest_at(table_id).exclude(author__in=muted) if muted else Prepared(latest_at, table_id)
+    shown = {message.pk: message for message in [*said[:LATEST], *current]}
     return {"lines": [messages.serialize(shown[pk]) for pk in sorted(shown)], "muted": sorted(muted.values())}
 
 
