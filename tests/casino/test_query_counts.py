@@ -15,8 +15,8 @@ from tests.support.pages import browser_of
 PAGES = {  # for a manager: queries in all, and those that are built each time
     "account": (10, 0),
     "search": (11, 0),
-    "lobby": (26, 7),
-    "notices": (12, 5),
+    "lobby": (26, 2),
+    "notices": (12, 0),
     "hands": (11, 1),
     "tournaments": (17, 0),
     "receipts": (14, 0),

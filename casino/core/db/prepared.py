@@ -31,7 +31,7 @@ class Prepared(Generic[T]):
     """The rows of `build(*values, **options)`, read when they are first wanted. Only the SQL is kept, never a row.
 
     `build` gets a slot in place of each of `values`, which it can only hand to the ORM. It gets `options` as they are,
-    and each set of those is built apart. It must depend on nothing else, such as the time or another query.
+    and each set of those is built apart. It must depend on nothing else, such as the time, its zone or another query.
     The ORM does as usual if a value fits no slot, such as None or a long list, or if an option is text, a number or a
     date. So a list is prepared, and a search of it is not.
     """

@@ -3,6 +3,7 @@ from typing import Any
 
 from asgiref.sync import ThreadSensitiveContext, sync_to_async
 from django.core.handlers.asgi import ASGIHandler
+from django.db import connections
 from django.http import HttpRequest, HttpResponseBase
 
 THREADS_KEPT = 4
@@ -23,8 +24,11 @@ class OneThreadHandler(ASGIHandler):
         thread = self._idle.pop() if self._idle else ThreadPoolExecutor(1, thread_name_prefix="request")
         async with ThreadSensitiveContext(executor=thread):
             await super().__call__(scope, receive, send)
-        if len(self._idle) < THREADS_KEPT:  # any other ends once nothing refers to it
+        if len(self._idle) < THREADS_KEPT:
             self._idle.append(thread)
+        else:
+            thread.submit(connections.close_all)
+            thread.shutdown(wait=False)
 
     def load_middleware(self, is_async: bool = False) -> None:
         super().load_middleware(is_async=False)
