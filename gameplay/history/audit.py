@@ -72,7 +72,7 @@ def _read(ids: Collection[int]) -> Batch:
     kinds = sql.select_among("SELECT id, kind FROM tables_table", "id", {hand[0] for hand in hands})
     cash = {table_id for table_id, kind in kinds if kind == Table.Kind.CASH}
     keys = {hand_key(*hand[:2]): hand[:2] for hand in hands if hand[0] in cash}
-    numbers = dict(sql.select_among('SELECT "key", hand_number FROM ledger_entry', '"key"', keys))
+    numbers: dict[str, int] = dict(sql.select_among('SELECT "key", hand_number FROM ledger_entry', '"key"', keys))
     posted: dict[tuple[int, int], Moved] = {}
     for key, lines in of_entries(keys).items():
         moved = posted[keys[key]] = {}
