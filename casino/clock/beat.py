@@ -1,19 +1,15 @@
-"""Celery beat's schedulers. They go by a monotonic clock, keep no file, and send only the tasks that have work.
-
-A task says when it has with `@shared_task(only_if=condition)`. It is also sent at its first turn, and then once in
-`NET_SECONDS`, or in its own `at_least_every`, for whatever its condition does not cover.
-"""
+"""Celery beat's schedulers. They go by a monotonic clock, keep no file, and send only the tasks that have work."""
 
 import logging
 import threading
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from queue import SimpleQueue
 from typing import Any, NamedTuple
 
-from celery import Celery, beat
+from celery import Celery, Task, beat, shared_task
 from django.db import connection
 
 from casino.core.errors import describe
@@ -23,7 +19,6 @@ from .conditions import Condition
 
 logger = logging.getLogger(__name__)
 
-NET_SECONDS = 600
 QUIET_SECONDS = 20  # in which no condition has held, after which beat looks only once in...
 QUIET_PAUSE_SECONDS = 1
 MAX_WAITING = 100
@@ -31,8 +26,17 @@ SOON_SECONDS = 60
 STOP_SECONDS = 5  # a delivery that is cut short is made again
 
 
+def task_if(condition: Condition, at_least_every: float = 600) -> Callable[[Callable[[], None]], "Task[[], None]"]:
+    """`shared_task`, for one that beat sends only while the condition holds.
+
+    It is also sent at its first turn, and then once in so many seconds, for whatever the condition does not cover.
+    """
+    options: dict[str, Any] = {"only_if": condition, "at_least_every": at_least_every}  # which become its attributes
+    return shared_task(bind=False, base=None, **options)
+
+
 class Plan(NamedTuple):
-    entry: beat.ScheduleEntry
+    entry: Any  # Celery's
     every: float
     only_if: Condition | None
     at_least_every: float
@@ -45,7 +49,7 @@ class BaseScheduler(beat.Scheduler):
         self.merge_inplace(self.app.conf.beat_schedule)
         self._plans = [self._plan(entry) for entry in self.schedule.values()]
         self._began = time.monotonic()
-        self._elapsed = self._found_work_at = 0.0
+        self._before = self._elapsed = self._found_work_at = 0.0
 
     def tick(self, *args: Any, **kwargs: Any) -> float:
         """Returns the seconds until the next."""
@@ -63,10 +67,10 @@ class BaseScheduler(beat.Scheduler):
     def send(self, plan: Plan) -> None:
         raise NotImplementedError
 
-    def _plan(self, entry: beat.ScheduleEntry) -> Plan:
+    def _plan(self, entry: Any) -> Plan:
         task = self.app.tasks.get(entry.task)
-        only_if, at_least_every = getattr(task, "only_if", None), getattr(task, "at_least_every", NET_SECONDS)
-        return Plan(entry, entry.schedule.seconds, only_if, at_least_every)
+        every = entry.schedule.seconds
+        return Plan(entry, every, getattr(task, "only_if", None), getattr(task, "at_least_every", every))
 
     def _has_come(self, every: float) -> bool:
         return int(self._before / every) < int(self._elapsed / every)

@@ -1,6 +1,7 @@
 from celery import shared_task
 
 from casino.clock import room_time
+from casino.clock.beat import task_if
 from casino.clock.retries import any_due
 from casino.players.hashed import networks
 from casino.players.models import LinkMail
@@ -17,6 +18,6 @@ def forget_old_visits() -> None:
     SessionStore.clear_expired()  # Django never does by itself
 
 
-@shared_task(only_if=any_due(LinkMail))
+@task_if(any_due(LinkMail))
 def mail_links() -> None:
     signed_links.send_mail()

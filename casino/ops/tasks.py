@@ -1,12 +1,11 @@
-from celery import shared_task
-
 from casino.auditlog.models import LogEntry
+from casino.clock.beat import task_if
 from casino.clock.conditions import lately
 from casino.clock.outages import AWAKE
 from casino.core.db.sqlite import checkpoints
 from casino.ledger.models import Entry
 
 
-@shared_task(only_if=AWAKE | lately(Entry, "posted_at") | lately(LogEntry, "at"))
+@task_if(AWAKE | lately(Entry, "posted_at") | lately(LogEntry, "at"))
 def checkpoint() -> None:
     checkpoints.checkpoint()

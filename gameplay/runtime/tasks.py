@@ -3,6 +3,7 @@
 from celery import shared_task
 
 from casino.clock import outages, room_time
+from casino.clock.beat import task_if
 from casino.clock.conditions import exists
 from casino.clock.tick import Tick
 from casino.clock.timers import any_running
@@ -19,7 +20,7 @@ TIMERS = [TOURNAMENTS, TABLES, *SCHEDULE, WAITLISTS]
 SHARED = {"tournaments": TOURNAMENTS, "tables": TABLES}  # among the workers
 
 
-@shared_task(only_if=outages.TICK_WANTED | any_running(TIMERS), at_least_every=outages.REST_SECONDS)
+@task_if(outages.TICK_WANTED | any_running(TIMERS), at_least_every=outages.REST_SECONDS)
 def run_tick() -> None:
     """Deals at the longest-waiting tables itself, and hands the tournaments and any more tables to other workers."""
     tick = outages.count(TIMERS)
@@ -38,7 +39,7 @@ def process_due(timer: str, ids: list[int], sent: tuple[float, float, float]) ->
         SHARED[timer].process_due(ids, tick)
 
 
-@shared_task(only_if=HAS_WORK)
+@task_if(HAS_WORK)
 def run_schedule() -> None:
     """Opens and closes scheduled tables, once the date is certain, and serves the waitlists."""
     tick = outages.count(TIMERS)
@@ -46,6 +47,6 @@ def run_schedule() -> None:
         timer.run(tick)
 
 
-@shared_task(only_if=outages.AWAKE & exists(Subscription))
+@task_if(outages.AWAKE & exists(Subscription))
 def push_turns() -> None:
     turn_pushes.push_turns()

@@ -1,10 +1,9 @@
-from celery import shared_task
-
+from casino.clock.beat import task_if
 from casino.ledger import journal
 
 from . import update
 
 
-@shared_task(only_if=journal.ENTRIES_WAIT | journal.DAY_MAY_BE_OVER, at_least_every=60)
+@task_if(journal.ENTRIES_WAIT | journal.DAY_MAY_BE_OVER, at_least_every=60)
 def update_books() -> None:
     update.update_books()

@@ -1,6 +1,7 @@
 from celery import shared_task
 
 from casino.clock import room_time
+from casino.clock.beat import task_if
 from casino.clock.conditions import exists, reached
 from casino.notifications.models import Event
 
@@ -11,7 +12,7 @@ from .models import Delivery, Webhook
 SWITCHED_ON = f"webhook_id IN (SELECT id FROM {Webhook._meta.db_table} WHERE why_off = '')"
 
 
-@shared_task(only_if=exists(Event) | reached(Delivery, "next_attempt_at", SWITCHED_ON))
+@task_if(exists(Event) | reached(Delivery, "next_attempt_at", SWITCHED_ON))
 def deliver() -> None:
     delivery.create_deliveries()
     delivery.send_due()

@@ -3,13 +3,14 @@
 from celery import shared_task
 
 from casino.clock import room_time
+from casino.clock.beat import task_if
 from casino.clock.conditions import lately
 from tables.models import Sitting
 
 from . import flags
 
 
-@shared_task(only_if=lately(Sitting, "started_at"), at_least_every=120)
+@task_if(lately(Sitting, "started_at"), at_least_every=120)
 def flag_addresses() -> None:
     flags.flag_shared_addresses()
 

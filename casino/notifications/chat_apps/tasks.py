@@ -1,13 +1,14 @@
 from celery import shared_task
 
 from casino.clock import room_time
+from casino.clock.beat import task_if
 from casino.clock.retries import any_due
 
 from . import delivery
 from .models import Post
 
 
-@shared_task(only_if=any_due(Post))
+@task_if(any_due(Post))
 def send_posts() -> None:
     delivery.send_due()
 

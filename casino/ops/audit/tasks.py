@@ -1,5 +1,4 @@
-from celery import shared_task
-
+from casino.clock.beat import task_if
 from casino.clock.conditions import Condition, exists, lately, newest
 from casino.clock.outages import AWAKE
 from casino.ledger.models import ClosedDay, JournalPosition
@@ -10,11 +9,11 @@ from .models import AuditRun, LedgerCheck
 UNCHECKED_ENTRIES = Condition(f"{newest(JournalPosition, 'number')} > {newest(LedgerCheck, 'checked_number')}")
 
 
-@shared_task(only_if=AWAKE | UNCHECKED_ENTRIES, at_least_every=120)
+@task_if(AWAKE | UNCHECKED_ENTRIES, at_least_every=120)
 def check_ledger() -> None:
     background.check()
 
 
-@shared_task(only_if=exists(AuditRun, "started_at IS NULL") | lately(ClosedDay, "closed_at"))
+@task_if(exists(AuditRun, "started_at IS NULL") | lately(ClosedDay, "closed_at"))
 def audit_if_due() -> None:
     background.audit_if_due()

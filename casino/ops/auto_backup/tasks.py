@@ -1,5 +1,6 @@
 from celery import shared_task
 
+from casino.clock.beat import task_if
 from casino.clock.conditions import exists, lately
 from casino.ledger.models import ClosedDay
 
@@ -7,7 +8,7 @@ from . import nightly
 from .models import BackupStatus
 
 
-@shared_task(only_if=exists(BackupStatus, "requested") | lately(ClosedDay, "closed_at"), at_least_every=300)
+@task_if(exists(BackupStatus, "requested") | lately(ClosedDay, "closed_at"), at_least_every=300)
 def back_up_if_due() -> None:
     nightly.back_up_if_due()
 

@@ -50,7 +50,9 @@ def test_beat_keeps_its_pace_when_the_system_clock_steps(monkeypatch, step):
 def test_a_task_is_sent_at_its_pace_while_it_has_work_and_otherwise_seldom(db, monkeypatch):
     only_if = exists(Heartbeat)
     scheduler = Beat(
-        monkeypatch, quick=(0.2, {"only_if": only_if, "at_least_every": 30}), slow=(5, {"only_if": only_if})
+        monkeypatch,
+        quick=(0.2, {"only_if": only_if, "at_least_every": 30}),
+        slow=(5, {"only_if": only_if, "at_least_every": 600}),
     )
     assert scheduler.run(25.5) == {"quick": 1, "slow": 1}, "at their first turns"
     assert scheduler.run(599.5) == {"quick": 20, "slow": 1}
