@@ -40,13 +40,19 @@ def furnish(tables: int) -> None:
     series.publish(kind="cash", setup={"name": "Weekly game"}, key=uuid4(), actor=SYSTEM, **when)
 
 
+def vacuum() -> None:
+    """Does now what PostgreSQL would later do, once, for a new database."""
+    with psycopg.connect(os.environ["DATABASE_URL"], autocommit=True) as database:
+        database.execute("VACUUM ANALYZE")
+        database.execute("VACUUM FREEZE")  # the statistics that were just written, too
+
+
 def flush_postgresql() -> None:
-    """Has it do now what it would later do for a new database, and drops its files from the kernel's cache.
+    """Has it write what is left from setting up, and drops its files from the kernel's cache.
 
     Linux caches a file that was written in bulk in large blocks, and counts a whole block for each small write to it.
     """
     with psycopg.connect(os.environ["DATABASE_URL"], autocommit=True) as database:
-        database.execute("VACUUM ANALYZE")
         database.execute("CHECKPOINT")
         own = "SELECT current_setting('data_directory'), oid FROM pg_database WHERE datname = current_database()"
         [(folder, oid)] = database.execute(own)
@@ -83,7 +89,7 @@ def measure(room: Room, seconds: float) -> dict[str, Any]:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.idle", description=__doc__)
     parser.add_argument("--tables", type=int, default=10)
-    parser.add_argument("--settle", type=float, default=75, help="seconds to wait first (default: %(default)s)")
+    parser.add_argument("--settle", type=float, default=130, help="seconds to wait first (default: %(default)s)")
     parser.add_argument("--seconds", type=float, default=600, help="how long to measure (default: %(default)s)")
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args()
@@ -93,6 +99,8 @@ def main() -> None:
         parser.error("it reads Linux's counters")
     with throwaway_room() as room:
         furnish(options.tables)
+        if room.full:
+            vacuum()
         os.environ["DJANGO_SETTINGS_MODULE"] = "casino.settings"  # the benchmarks' own write a count to a file
         room.open()
         time.sleep(options.settle)

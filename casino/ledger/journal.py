@@ -33,9 +33,10 @@ WRITERS = """
 _SETTLED_ID = f"COALESCE({newest(JournalPosition, 'settled_id')}, 0)"
 _NUMBERED = "SELECT COUNT(*) FROM ledger_journalposition WHERE entry_id = ledger_entry.id"
 _WAITING = f"id > {_SETTLED_ID} AND (kind <> '{Entry.Kind.HAND}' OR posted_at <= %s) AND ({_NUMBERED}) = 0"
-# For beat. The second misses the end of the first day, and of one that is shorter than usual.
+_OPEN_SINCE = f"COALESCE({newest(ClosedDay, 'ends_at')}, (SELECT posted_at FROM ledger_entry ORDER BY id LIMIT 1))"
+# For beat. The second is late for a day that is shorter than usual, such as a room's first.
 ENTRIES_WAIT = Condition(f"(SELECT MIN(id) FROM ledger_entry WHERE {_WAITING}) IS NOT NULL", (moment(-HAND_SECONDS),))
-DAY_MAY_BE_OVER = Condition(f"{newest(ClosedDay, 'ends_at')} <= %s", (moment(-DAY.total_seconds()),))
+DAY_MAY_BE_OVER = Condition(f"{_OPEN_SINCE} <= %s", (moment(-DAY.total_seconds()),))
 
 
 def open_day() -> date | None:

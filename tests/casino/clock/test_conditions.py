@@ -110,6 +110,7 @@ def test_a_manager_can_call_for_an_audit_and_a_backup(clock):
 
 def test_the_end_of_a_day_calls_for_the_books_and_then_for_an_audit_and_a_backup(clock):
     clock.shift(journal.DAY)
+    assert "journal" in with_work()
     run_task("journal")
     clock.move_to(Room.current().day_starts(journal.open_day() + journal.DAY) - timedelta(seconds=1))
     assert not with_work() & {"journal", "audit", "backup"}
