@@ -40,7 +40,7 @@ PATIENCE_SECONDS = 60  # after which a table counts as stuck
 COUNTS = [
     *("full_disks", "full_disk_refusals", "full_disk_log_bytes", "untrue_readiness", "untrue_refusals"),
     *("repeated_errors", "stuck_readiness", "restores", "lost_in_restores", "doubled_in_restores", "kept_sign_ins"),
-    *("old_commands", "obeyed_old_commands"),
+    *("old_commands", "obeyed_old_commands", "unasked_exits"),
 ]
 
 
@@ -190,6 +190,7 @@ class Run:
         before = {table: progress(clients) for table, clients in self.tables.items() if table not in self.stuck}
 
         def waiting() -> set[int]:
+            self.counts["unasked_exits"] += self.servers.revive()
             return {table for table in before if progress(self.tables[table]) == before[table]}
 
         waited = await wait_until(lambda: not waiting(), PATIENCE_SECONDS)

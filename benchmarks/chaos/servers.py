@@ -89,6 +89,14 @@ class Servers:
         for server in self.all:
             server.kill()
 
+    def revive(self) -> int:
+        """Starts again whatever has exited by itself, as a supervisor would. Returns how many had."""
+        exited = [server for server in self.all if not server.process.is_alive()]
+        for server in exited:
+            self.note(f"{server.name} has exited")
+            server.start()
+        return len(exited)
+
     def manage(self, *arguments: str) -> None:
         """Runs a command of `steelwheel` to its end."""
         command = Server(arguments[0], ["django", *arguments], self.folder)

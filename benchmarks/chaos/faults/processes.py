@@ -104,9 +104,12 @@ def on_clients(
 
 def _suspend(part: Server | Store) -> list[psutil.Process]:
     """The parent first, so that it starts no more children."""
-    parent = psutil.Process(part.process.pid)
-    parent.suspend()
-    children = parent.children(recursive=True)
+    try:
+        parent = psutil.Process(part.process.pid)
+        parent.suspend()
+        children = parent.children(recursive=True)
+    except psutil.NoSuchProcess:  # it has just exited by itself
+        return []
     for child in children:
         with suppress(psutil.NoSuchProcess):
             child.suspend()
