@@ -35,6 +35,14 @@ def work_alone(sender: Any, **details: Any) -> None:
 
 
 @signals.worker_init.connect
+def drop_held_tasks(**details: Any) -> None:
+    """Kombu would put them back when a connection closes, and exit the worker if that is because Redis is away."""
+    from kombu.transport.redis import QoS
+
+    QoS.restore_at_shutdown = False
+
+
+@signals.worker_init.connect
 def check_key(**details: Any) -> None:
     """Waits for the database, as Celery does for Redis. Celery would only log any error but an exit."""
     from casino.ops.secret_key import require_key  # Django is not set up when this module is imported

@@ -2,8 +2,9 @@ import time
 
 import pytest
 from django.db import transaction
+from kombu.transport.redis import QoS
 
-from casino.celery import app
+from casino.celery import app, drop_held_tasks
 from casino.clock.beat import MAX_WAITING, Scheduler
 from casino.clock.models import Downtime, Heartbeat
 from tables.models import Table
@@ -37,6 +38,18 @@ def test_beat_builds_no_backlog_while_the_workers_are_away():
         scheduler.apply_async(entry, scheduler.producer, advance=False)
     assert scheduler.producer.channel.queue_purge("unheard") == MAX_WAITING + 1
     scheduler.close()
+
+
+def test_a_worker_can_close_a_lost_connection_while_it_holds_a_task(monkeypatch):
+    monkeypatch.setattr(QoS, "restore_at_shutdown", True)
+    drop_held_tasks()
+    with app.connection_for_read() as connection:
+        queue = connection.SimpleQueue("held")
+        queue.put("task")
+        queue.get(timeout=30)
+        connection.transport.client = None  # as Kombu leaves it once Redis has gone
+        connection.default_channel.close()
+        assert connection.default_channel.closed
 
 
 @pytest.mark.slow
