@@ -1,16 +1,21 @@
 import time
 
 import pytest
+from django.core.management import call_command
+from django.core.management.commands import migrate
 from django.db import transaction
 from kombu.transport.redis import QoS
 
 from casino.celery import app, drop_held_tasks
 from casino.clock.beat import MAX_WAITING, Scheduler
 from casino.clock.models import Downtime, Heartbeat
+from casino.core.db import sql
 from tables.models import Table
 from tests.benchmarks.runs import assert_unharmed, run
 from tests.support.factories import make_table, seat_players
 from tests.support.live_room import wait_for
+
+IDLE_LIMIT = "SHOW idle_in_transaction_session_timeout"
 
 
 @pytest.mark.slow
@@ -50,6 +55,14 @@ def test_a_worker_can_close_a_lost_connection_while_it_holds_a_task(monkeypatch)
         connection.transport.client = None  # as Kombu leaves it once Redis has gone
         connection.default_channel.close()
         assert connection.default_channel.closed
+
+
+def test_a_slow_migration_is_not_taken_for_a_stall(db, monkeypatch):
+    limits = []
+    monkeypatch.setattr(migrate.Command, "handle", lambda *args, **options: limits.extend(sql.select(IDLE_LIMIT)))
+    sql.change("SET LOCAL idle_in_transaction_session_timeout = '1h'")
+    call_command("migrate")
+    assert limits == [("0",)]
 
 
 @pytest.mark.slow

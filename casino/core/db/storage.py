@@ -60,6 +60,16 @@ def exclusive_use() -> Iterator[None]:
     yield
 
 
+@contextmanager
+def without_idle_limit() -> Iterator[None]:
+    """For a command that works long between a transaction's statements, which PostgreSQL would take for a stall."""
+    if postgresql := connection.vendor == "postgresql":
+        sql.change("SET idle_in_transaction_session_timeout = 0")
+    yield
+    if postgresql:
+        sql.change("RESET idle_in_transaction_session_timeout")
+
+
 def use_one_connection() -> None:
     """Before a command's first query. A pool's spare connections would count as others using the room."""
     connection.settings_dict["OPTIONS"].pop("pool", None)

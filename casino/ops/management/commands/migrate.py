@@ -4,6 +4,7 @@ from django.core.management.commands import migrate
 
 from casino.core.console.commands import RoomCommand
 from casino.core.console.progress import showing_progress
+from casino.core.db.storage import without_idle_limit
 from casino.ops.auto_backup.upgrades import back_up_first
 from casino.ops.secret_key import claim_for_key, require_key, save_embedded_key
 
@@ -14,7 +15,8 @@ class Command(RoomCommand, migrate.Command):
         require_key()
         save_embedded_key()
         self.has_begun = False
-        super().handle(*args, **options)
+        with without_idle_limit():
+            super().handle(*args, **options)
         claim_for_key()
 
     def migration_progress_callback(self, action: str, migration: Any = None, fake: bool = False) -> None:
