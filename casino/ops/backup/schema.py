@@ -1,6 +1,7 @@
 """Reads, builds and drops the schema. Models come from the migrations, so any past version is covered."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from typing import Any
 
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
@@ -33,16 +34,26 @@ def models_after(migrations: Collection[str], *, source: str) -> dict[str, type[
 
 
 def migrate(only: Collection[str] | None = None) -> None:
-    """Inside one transaction, where PostgreSQL alters no table that has foreign keys still to check."""
+    """Inside one transaction, where PostgreSQL alters no table that has foreign keys still to check.
 
-    def check_keys(action: str, *details: object) -> None:
-        if action == "apply_success" and connection.vendor == "postgresql":
+    Any change to a row that this transaction loaded leaves such a check, so they are made before each alteration.
+    """
+
+    def check_keys() -> None:
+        if connection.vendor == "postgresql":
             connection.check_constraints()
 
-    executor = MigrationExecutor(connection, check_keys)
+    def checking_first(execute: Callable[..., Any], statement: str, *details: Any) -> Any:
+        if statement.lstrip().startswith(("ALTER", "CREATE", "DROP")):
+            check_keys()
+        return execute(statement, *details)
+
+    executor = MigrationExecutor(connection)
     latest = executor.loader.graph.leaf_nodes()
     plan = [step for step in executor.migration_plan(latest) if only is None or str(step[0]) in only]
-    executor.migrate(latest, plan)
+    with connection.execute_wrapper(checking_first):
+        executor.migrate(latest, plan)
+    check_keys()
 
 
 def drop(models: Collection[type[Model]]) -> None:
