@@ -45,7 +45,7 @@ def mine(player_ids: Collection[int]) -> dict[int, list[str]]:
     return marks
 
 
-def _sittings(player_ids: Collection[int]) -> QuerySet[Any, Any]:
+def _sittings(player_ids: Collection[int]) -> Any:
     sittings = Sitting.objects.current().exclude_practice().filter(player__in=player_ids).order_by("pk")
     about_table = ("table", "table__name", "table__status", "table__paused")
     return sittings.values("player", "pk", "seat", "stack", "status", *about_table)

@@ -57,11 +57,11 @@ class Prepared(Generic[T]):
     def __getitem__(self, index: slice) -> "Prepared[T] | QuerySet[Any, T]": ...
     def __getitem__(self, index: int | slice) -> "T | Prepared[T] | QuerySet[Any, T]":
         if isinstance(index, int):
-            return cast("T", self._rows[index])
+            return self._rows[index]
         if not isinstance(index, slice):  # a template tries each name as a key first
             raise TypeError("Rows are found by their place.")
         if index.start or self._most is not None:
-            return self.queryset()[index]
+            return cast("QuerySet[Any, T]", self.queryset()[index])
         head = Prepared(self._build, *self._values, **self._options)
         head._most = index.stop
         return head
