@@ -12,11 +12,11 @@ class Migration(migrations.Migration):
             name="look_at",
             field=models.FloatField(editable=False, null=True),
         ),
-        migrations.RunSQL("UPDATE tables_table SET look_at = due_at WHERE due_at IS NOT NULL", migrations.RunSQL.noop),
         migrations.AddIndex(
             model_name="table",
             index=models.Index(
                 condition=models.Q(("look_at__isnull", False)), fields=["look_at"], name="tables_to_look_at"
             ),
         ),
+        migrations.RunSQL("UPDATE tables_table SET look_at = due_at WHERE due_at IS NOT NULL", migrations.RunSQL.noop),
     ]
