@@ -19,11 +19,11 @@ from casino.celery import app  # noqa: E402
 from casino.clock import room_time  # noqa: E402
 from casino.clock.beat import embedded_beat  # noqa: E402
 from casino.core.db.sqlite.checkpoints import disable_wal_autocheckpoint  # noqa: E402
-from casino.core.http.handler import OneThreadHandler  # noqa: E402
-from casino.core.http.origin import SameOriginOnly, deny  # noqa: E402
-from casino.core.http.request_limits import RequestLimits  # noqa: E402
-from casino.core.http.request_queue import RequestQueue  # noqa: E402
-from casino.core.http.static_files import StaticFiles  # noqa: E402
+from casino.core.http.server.handler import OneThreadHandler  # noqa: E402
+from casino.core.http.server.origin import SameOriginOnly, deny  # noqa: E402
+from casino.core.http.server.request_limits import RequestLimits  # noqa: E402
+from casino.core.http.server.request_queue import RequestQueue  # noqa: E402
+from casino.core.http.server.static_files import StaticFiles  # noqa: E402
 from casino.core.messaging.bus import bus  # noqa: E402
 from gameplay.realtime.consumers import PageConsumer, TableConsumer  # noqa: E402
 from gameplay.realtime.hub import Hub  # noqa: E402

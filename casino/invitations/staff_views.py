@@ -8,8 +8,8 @@ from casino.core.db.prepared import Prepared
 from casino.core.http.form_handling import go_back, posted
 from casino.core.http.outcomes import report
 from casino.core.http.paging import page_of
-from casino.core.http.public_url import site_address
 from casino.core.http.refusals import refusal_as_message
+from casino.core.http.server.public_url import site_address
 from casino.membership.services import revoke_invitation
 from casino.players.access import PlayerRequest, requires
 from casino.players.models import Player

@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils.html import strip_tags
 
 from casino.core import formats
-from casino.core.http.public_url import site_address
+from casino.core.http.server.public_url import site_address
 from casino.membership.pages.views import SignupView
 from casino.players.models import Invitation
 from casino.room.models import Room

@@ -14,7 +14,7 @@ from django.utils.safestring import SafeString
 
 from casino.core import formats
 from casino.core.errors import NotAllowed
-from casino.core.http import static_files
+from casino.core.http.server import static_files
 from casino.players.context import by_name
 from casino.players.models import Player
 from casino.players.roles import CAPABILITIES, Can

@@ -18,7 +18,7 @@ from casino.clock import heartbeats, room_time
 from casino.clock.outages import is_running, seconds_since_tick
 from casino.core.db import sql
 from casino.core.db.errors import is_disk_full
-from casino.core.http.proxy import View
+from casino.core.http.server.proxy import View
 
 from . import metrics
 

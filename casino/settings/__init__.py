@@ -76,10 +76,10 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "casino.ops.health.probes",
     "casino.core.http.api_problems.middleware",
-    "casino.core.http.proxy.presume_https",
+    "casino.core.http.server.proxy.presume_https",
     "django.middleware.security.SecurityMiddleware",
-    "casino.core.http.middleware.ContentSecurityPolicyMiddleware",
-    "casino.core.http.middleware.NeverCacheMiddleware",
+    "casino.core.http.server.middleware.ContentSecurityPolicyMiddleware",
+    "casino.core.http.server.middleware.NeverCacheMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "casino.membership.sign_in.csrf.RenewTokenMiddleware",
@@ -92,7 +92,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "casino.core.http.middleware.PlainTextMiddleware",
+    "casino.core.http.server.middleware.PlainTextMiddleware",
     "casino.core.http.refusals.NotAllowedMiddleware",
 ]
 
@@ -122,7 +122,7 @@ SILENCED_SYSTEM_CHECKS = ["templates.W003"]  # the library called "static" is me
 STATIC_URL = "static/"
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
-    "staticfiles": {"BACKEND": "casino.core.http.static_files.VersionedStorage"},
+    "staticfiles": {"BACKEND": "casino.core.http.server.static_files.VersionedStorage"},
 }
 
 AUTH_USER_MODEL = "players.Player"

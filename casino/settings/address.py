@@ -21,7 +21,7 @@ HTTPS = PUBLIC_URL.startswith("https:")
 if HTTPS:
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_SSL_HOST = PUBLIC_URL.removeprefix("https://")
-    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")  # as casino.core.http.proxy leaves it
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")  # as casino.core.http.server.proxy leaves it
     SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
     # HSTS for subdomains, and preloading, would bind sites that are not the room's.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]

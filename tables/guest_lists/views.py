@@ -11,8 +11,8 @@ from casino.core.errors import Refused
 from casino.core.http.forms import SearchForm
 from casino.core.http.outcomes import Outcome, report
 from casino.core.http.paging import page_of
-from casino.core.http.public_url import site_address
 from casino.core.http.refusals import refusal_as_message, row_or_404
+from casino.core.http.server.public_url import site_address
 from casino.players.access import PlayerRequest, requires
 from casino.players.models import Player
 from casino.players.roles import Can

@@ -7,7 +7,7 @@ from django.core.paginator import Page
 from django.utils.html import format_html
 
 from casino.core import formats
-from casino.core.http.charts import Chart, lines_chart
+from casino.core.charts import Chart, lines_chart
 from casino.players.models import Player
 from tables.tournaments.models import Season, Tournament
 from tables.tournaments.rules import standings

@@ -10,8 +10,8 @@ from django.utils.text import slugify
 
 from casino.core.http.downloads import attachment
 from casino.core.http.paging import page_in_one_pass, page_of
-from casino.core.http.public_url import site_address
 from casino.core.http.refusals import row_or_404
+from casino.core.http.server.public_url import site_address
 from casino.core.spreadsheets import BOM, CSV, to_csv
 from casino.players.access import PlayerRequest
 from casino.players.roles import Can

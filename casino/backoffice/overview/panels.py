@@ -17,7 +17,7 @@ from casino.accounting.reports.periods import DAY
 from casino.accounting.reports.receivables import AGES, OLDEST
 from casino.accounting.reports.spans import Span, is_whole_months
 from casino.core import formats
-from casino.core.http.charts import Piece, column_chart, strip
+from casino.core.charts import Piece, column_chart, strip
 from casino.ledger import accounts
 from casino.ledger.models import Account, Entry
 from casino.room.models import Room

@@ -10,8 +10,8 @@ from django_htmx.http import HttpResponseClientRefresh
 from casino.core import formats
 from casino.core.http.downloads import attachment
 from casino.core.http.outcomes import report
-from casino.core.http.public_url import site_address
 from casino.core.http.refusals import refusal_as_form_error
+from casino.core.http.server.public_url import site_address
 from casino.core.spreadsheets import CSV
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can

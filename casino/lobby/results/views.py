@@ -10,8 +10,8 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
 from casino.core import formats
+from casino.core.charts import line_chart
 from casino.core.errors import Refused
-from casino.core.http.charts import line_chart
 from casino.core.http.forms import DayField
 from casino.core.http.refusals import refusal_as_message
 from casino.ledger.selectors import statement

@@ -4,8 +4,8 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
-from casino.core.http.public_url import site_address
 from casino.core.http.refusals import row_or_404
+from casino.core.http.server.public_url import site_address
 from casino.players.access import PlayerRequest, requires
 from casino.players.models import Player
 from casino.players.roles import Can

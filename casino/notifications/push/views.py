@@ -11,12 +11,12 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from casino.core.errors import Refused
-from casino.core.http import static_files
 from casino.core.http.edit_forms import EditForm, editing
 from casino.core.http.form_handling import posted
 from casino.core.http.forms import OnceForm
 from casino.core.http.outcomes import report
 from casino.core.http.refusals import refusal_as_message
+from casino.core.http.server import static_files
 from casino.core.shown_terms import INCOMPLETE
 from casino.players.access import PlayerRequest
 from casino.players.models import Player

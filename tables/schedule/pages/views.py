@@ -14,8 +14,8 @@ from django.views.decorators.http import require_POST
 from casino.clock import room_time
 from casino.core.http.downloads import attachment
 from casino.core.http.forms import OnceForm
-from casino.core.http.public_url import site_address
 from casino.core.http.refusals import row_or_404
+from casino.core.http.server.public_url import site_address
 from casino.live.feeds import Feed
 from casino.players.access import PlayerRequest
 from tables.attendance import views as attendance

@@ -11,8 +11,8 @@ from casino.clock import room_time
 from casino.core.http.edit_forms import editing
 from casino.core.http.form_handling import posted
 from casino.core.http.outcomes import Outcome, report
-from casino.core.http.public_url import site_address
 from casino.core.http.refusals import refusal_as_form_error, row_or_404
+from casino.core.http.server.public_url import site_address
 from casino.players.access import PlayerRequest, requires
 from casino.players.roles import Can
 from gameplay.engine import FIXED_LIMIT, LIMITS, NO_LIMIT

@@ -16,7 +16,7 @@ import httpx
 import psutil
 import pytest
 
-from casino.core.http.request_limits import MAX_HEAD_BYTES
+from casino.core.http.server.request_limits import MAX_HEAD_BYTES
 from harness.temp_servers import free_port
 from tests.support.installation import OWN_SETTINGS, Installation
 from tests.support.live_room import ROOT, wait_for

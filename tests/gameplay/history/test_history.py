@@ -13,7 +13,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from casino.accounting.rollup.update import update_books
-from casino.core.http.charts import line_chart
+from casino.core.charts import line_chart
 from gameplay.dealer.visibility import view_for
 from gameplay.engine import DECK
 from gameplay.history import downloads, selectors

@@ -3,7 +3,7 @@
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from casino.core.http import static_files
+from casino.core.http.server import static_files
 from casino.live.feeds import FEEDS, Address
 from casino.membership.administration import set_role
 from casino.notifications.models import Notice

@@ -12,7 +12,7 @@ from casino.backoffice.floor.forms import ChartFilter
 from casino.backoffice.floor.models import Flag
 from casino.clock import room_time
 from casino.core import formats
-from casino.core.http.charts import bar_chart
+from casino.core.charts import bar_chart
 from casino.core.http.paging import page_of
 from casino.live.feeds import Feed
 from casino.ops.audit import background

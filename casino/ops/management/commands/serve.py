@@ -18,7 +18,7 @@ from django.db import connection
 
 from casino.core.console.commands import RoomCommand
 from casino.core.db.storage import claim_embedded_room, record_start, require_migrated
-from casino.core.http.request_limits import MAX_HEAD_BYTES
+from casino.core.http.server.request_limits import MAX_HEAD_BYTES
 from casino.membership.services import needs_setup, setup_path
 from casino.ops.demo.room import prepare_demo
 from casino.ops.secret_key import require_key

@@ -9,7 +9,7 @@ from casino.backoffice.overview.window import Window
 from casino.cashier import credit
 from casino.cashier.services import adjustments
 from casino.clock.tick import Tick
-from casino.core.http.charts import Piece, column_chart
+from casino.core.charts import Piece, column_chart
 from casino.room.models import Room
 from tables.schedule.services import dates, reservations
 from tables.tournaments.directing import director

@@ -5,7 +5,7 @@ import httpx
 from django.http import HttpResponse
 from django.urls import path
 
-from casino.core.http.handler import THREADS_KEPT, OneThreadHandler
+from casino.core.http.server.handler import THREADS_KEPT, OneThreadHandler
 
 CROWD = THREADS_KEPT + 2
 together = threading.Barrier(CROWD)

@@ -4,7 +4,7 @@ import json
 import pytest
 from django.core.handlers.asgi import ASGIHandler
 
-from casino.core.http import request_limits
+from casino.core.http.server import request_limits
 
 PIECE = b"x" * 100
 UPLOAD = (b"content-type", b"multipart/form-data; boundary=x")

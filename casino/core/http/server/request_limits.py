@@ -9,7 +9,7 @@ from typing import Any
 
 from django.conf import settings
 
-from .api_problems import MEDIA_TYPE, Problem, response_to
+from ..api_problems import MEDIA_TYPE, Problem, response_to
 
 MAX_BYTES = 20 * 2**20  # as in deploy/nginx.conf, and twice the largest import
 MAX_HEAD_BYTES = 32 * 1024

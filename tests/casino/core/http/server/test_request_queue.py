@@ -1,6 +1,6 @@
 import asyncio
 
-from casino.core.http.request_queue import AT_ONCE, RequestQueue
+from casino.core.http.server.request_queue import AT_ONCE, RequestQueue
 
 
 class Visitors:

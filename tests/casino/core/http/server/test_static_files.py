@@ -6,8 +6,8 @@ import pytest
 from asgiref.sync import async_to_sync
 from django.templatetags.static import static
 
-from casino.core.http import static_files
-from casino.core.http.static_files import StaticFiles, sources, version
+from casino.core.http.server import static_files
+from casino.core.http.server.static_files import StaticFiles, sources, version
 
 SCRIPT = "gameplay/js/main.js"
 FOR_GOOD = "public, max-age=31536000, immutable"
