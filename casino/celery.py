@@ -36,8 +36,8 @@ def work_alone(sender: Any, **details: Any) -> None:
 
 @signals.worker_init.connect
 def drop_held_tasks(**details: Any) -> None:
-    """Kombu would put them back when a connection closes, and exit the worker if that is because Redis is away."""
-    from kombu.transport.redis import QoS
+    """Kombu would put them back when a connection closes, or write them to a file if Redis is away."""
+    from kombu.transport.virtual import QoS
 
     QoS.restore_at_shutdown = False
 

@@ -7,6 +7,8 @@ from .deployment import DEMO, EMBEDDED, REDIS_PREFIX, REDIS_URL
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 CELERY_BROKER_TRANSPORT_OPTIONS = {"global_keyprefix": REDIS_PREFIX, "socket_timeout": 5, "socket_keepalive": True}
+# Or a worker exits if Redis goes away before it has acknowledged a task. A lost task does no harm.
+CELERY_BROKER_TRANSPORT_OPTIONS["ack_emulation"] = False
 CELERY_BROKER_TRANSPORT_OPTIONS["polling_interval"] = 3  # seconds, but a task ends the wait at once
 if REDIS_URL.startswith("rediss:"):
     CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED}  # kombu would take any certificate

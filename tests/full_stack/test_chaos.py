@@ -4,7 +4,7 @@ import pytest
 from django.core.management import call_command
 from django.core.management.commands import migrate
 from django.db import transaction
-from kombu.transport.redis import QoS
+from kombu.transport.virtual import QoS
 
 from casino.celery import app, drop_held_tasks
 from casino.clock.beat import MAX_WAITING, Scheduler
@@ -45,16 +45,19 @@ def test_beat_builds_no_backlog_while_the_workers_are_away():
     scheduler.close()
 
 
-def test_a_worker_can_close_a_lost_connection_while_it_holds_a_task(monkeypatch):
+def test_a_worker_survives_losing_redis_while_it_holds_tasks(monkeypatch, capsys):
     monkeypatch.setattr(QoS, "restore_at_shutdown", True)
     drop_held_tasks()
     with app.connection_for_read() as connection:
         queue = connection.SimpleQueue("held")
-        queue.put("task")
-        queue.get(timeout=30)
+        queue.put("first")
+        queue.put("second")
+        first, _ = queue.get(timeout=30), queue.get(timeout=30)
+        connection.default_channel._disconnect_pools()
         connection.transport.client = None  # as Kombu leaves it once Redis has gone
+        first.ack()
         connection.default_channel.close()
-        assert connection.default_channel.closed
+    assert (first.acknowledged, capsys.readouterr().err) == (True, "")
 
 
 def test_a_slow_migration_is_not_taken_for_a_stall(db, monkeypatch):
