@@ -217,7 +217,7 @@ class Table(Repeatable, MayBePrivate):
 
     @cached_property
     def drained(self) -> bool:
-        """A query for many tables annotates this."""
+        """`selectors.with_drained` saves this query."""
         return Drain.objects.exists()
 
     @property

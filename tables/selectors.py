@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from casino.core.db.prepared import Prepared
 
-from .models import Sitting, Table
+from .models import Drain, Sitting, Table
 
 
 def count_at(rows: QuerySet[Any], table: str = "table") -> Coalesce:
@@ -34,3 +34,7 @@ def count_yet_to_accept(table: Table) -> int:
 def seats_of(player_id: int) -> QuerySet[Sitting]:
     sittings = Sitting.objects.current().exclude_practice().filter(player_id=player_id)
     return sittings.select_related("table").defer("table__state").order_by("pk")
+
+
+def with_drained(tables: QuerySet[Table]) -> QuerySet[Table]:
+    return tables.annotate(drained=Exists(Drain.objects.all()))  # type: ignore[no-redef]

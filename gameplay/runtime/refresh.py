@@ -3,14 +3,14 @@
 from typing import NamedTuple
 
 import msgspec
-from django.db.models import Exists
 from msgspec.structs import replace
 
 from casino.core.db import sql
 from casino.core.db.prepared import Prepared
 from gameplay.dealer.state import Instructions, Seat, Setup, TableState, WaitlistSpot
 from gameplay.dealer.terms import terms_of
-from tables.models import Drain, Sitting, Table
+from tables.models import Sitting, Table
+from tables.selectors import with_drained
 from tables.waitlist.models import WaitlistSpot as WaitlistRow
 
 SITTINGS = (
@@ -40,9 +40,7 @@ class SittingRow(NamedTuple):
 
 def current_state(table_id: int, stored: TableState | None) -> TableState:
     """Takes no lock. The version is read last, so an unexpected version tells the caller of a concurrent change."""
-    [table] = Prepared(
-        lambda pk: Table.objects.defer("state").annotate(drained=Exists(Drain.objects.all())).filter(pk=pk), table_id
-    )
+    [table] = Prepared(lambda pk: with_drained(Table.objects.defer("state").filter(pk=pk)), table_id)
     table.paused = table.dealer_paused
     setup, instructions = setup_of(table), _instructions(table)
     old = stored or TableState(table_id, 0, setup, table.rake_account_id or 0)

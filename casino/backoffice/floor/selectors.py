@@ -3,7 +3,7 @@
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from django.db.models import Case, Count, Exists, Prefetch, Q, QuerySet, When
+from django.db.models import Case, Count, Prefetch, Q, QuerySet, When
 from django.urls import reverse
 from django.utils.text import capfirst
 
@@ -13,8 +13,8 @@ from casino.ops.audit import background
 from casino.ops.audit.models import LedgerCheck
 from casino.players.roles import CAPABILITIES, Can
 from gameplay.history.selectors import open_disputes
-from tables.models import Drain, Sitting, Table
-from tables.selectors import count_at, tables
+from tables.models import Sitting, Table
+from tables.selectors import count_at, tables, with_drained
 from tables.tournaments.models import Tournament
 from tables.waitlist.models import WaitlistSpot
 
@@ -72,7 +72,7 @@ def headcount() -> dict[str, int]:
 def monitored_tables() -> QuerySet[Table]:
     """Each has `taken`, `drained` and `stalled`: a deadline has passed, and the clock has not acted on it."""
     stalled = Case(When(Q(status__in=Table.DEALING) & overdue(), True), default=False)
-    return tables().annotate(drained=Exists(Drain.objects.all()), stalled=stalled)  # type: ignore[no-redef]
+    return with_drained(tables()).annotate(stalled=stalled)
 
 
 def floor_tables(*, q: str = "", show: str = "") -> QuerySet[Table]:

@@ -19,6 +19,7 @@ Message = dict[str, Any]
 BACKLOG = 10_000  # messages, while Redis is slow
 RETRY_SECONDS = 1
 
+_pack: Callable[[Any], bytes] = hiredis.pack_command  # whose stub allows only one word
 _encode, _decode = msgspec.msgpack.Encoder().encode, msgspec.msgpack.Decoder().decode
 
 
@@ -39,9 +40,7 @@ class RedisRelay:
         self._running = loop.create_task(self._run())
 
     def publish(self, group: str, message: Message) -> None:
-        self._waiting.append(
-            hiredis.pack_command(("PUBLISH", self._prefix + group, self._signature + _encode(message)))
-        )
+        self._waiting.append(_pack(("PUBLISH", self._prefix + group, self._signature + _encode(message))))
         self._has_work.set()
 
     def set_subscribed(self, group: str, subscribed: bool) -> None:
@@ -79,7 +78,7 @@ class RedisRelay:
             await self._has_work.wait()
 
     def _subscription(self, group: str) -> bytes:
-        return hiredis.pack_command(("SUBSCRIBE" if group in self._groups else "UNSUBSCRIBE", self._prefix + group))
+        return _pack(("SUBSCRIBE" if group in self._groups else "UNSUBSCRIBE", self._prefix + group))
 
     async def _read(self, connection: Connection) -> NoReturn:
         while True:
