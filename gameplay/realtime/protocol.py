@@ -1,6 +1,7 @@
 """Reads and writes the messages of docs/protocol.md. The commands that the dealer answers are in its package."""
 
 from enum import IntEnum
+from functools import lru_cache
 from typing import Annotated, Any
 
 import msgspec
@@ -154,4 +155,10 @@ def read_id(text: str | None) -> str | None:
 
 def write(message: Any) -> bytes:
     """As a WebSocket's frame, which suits any socket, since the room declines compression."""
-    return Frame(Opcode.TEXT, _encode(message)).serialize(mask=False)
+    text = _encode(message)
+    return _frame_header(len(text)) + text
+
+
+@lru_cache(maxsize=4096)
+def _frame_header(length: int) -> bytes:
+    return Frame(Opcode.TEXT, bytes(length)).serialize(mask=False)[:-length]

@@ -47,3 +47,26 @@ def test_another_process_hears_its_groups_in_order_and_again_after_losing_redis(
         assert len(own) == 4
 
     asyncio.run(asyncio.wait_for(exchange(), 30))
+
+
+def test_a_process_that_alone_listens_to_a_group_stops_publishing_to_it_until_another_joins(monkeypatch):
+    first, second, encoded, encode = Bus(), Bus(), [], redis_relay._encode
+    monkeypatch.setattr(redis_relay, "_encode", lambda message: encoded.append(message) or encode(message))
+
+    async def wait_until_silent():
+        while encoded:
+            encoded.clear()
+            first.publish("two", {"type": "ready"})
+            await asyncio.sleep(0.02)
+
+    async def exchange():
+        heard = asyncio.Queue()
+        async with first.running(), second.running():
+            first.listen("two", lambda message: None)
+            for _ in range(2):
+                second.listen("two", heard.put_nowait)
+                await wait_until_heard(first, heard)
+                second.ignore("two")
+                await wait_until_silent()
+
+    asyncio.run(asyncio.wait_for(exchange(), 30))

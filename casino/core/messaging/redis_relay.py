@@ -1,4 +1,8 @@
-"""Carries messages to and from other processes, by pub/sub on one connection to Redis."""
+"""Carries messages to and from other processes, by pub/sub on one connection to Redis.
+
+Most tables are watched by one process, which then has nobody to tell. Redis answers each publish with the number of
+its listeners, and a process announces itself to each group that it joins, so the relay knows when it is alone.
+"""
 
 import asyncio
 import logging
@@ -18,6 +22,7 @@ Message = dict[str, Any]
 
 BACKLOG = 10_000  # messages, while Redis is slow
 RETRY_SECONDS = 1
+JOINED = b""
 
 _pack: Callable[[Any], bytes] = hiredis.pack_command  # whose stub allows only one word
 _encode, _decode = msgspec.msgpack.Encoder().encode, msgspec.msgpack.Decoder().decode
@@ -35,16 +40,20 @@ class RedisRelay:
         self._signature = os.urandom(8)  # Redis sends a process its own messages too
         self._groups: set[str] = set()
         self._changed: set[str] = set()
-        self._waiting: deque[bytes] = deque(maxlen=BACKLOG)
+        self._alone_in: set[str] = set()
+        self._waiting: deque[tuple[str, bytes]] = deque(maxlen=BACKLOG)
+        self._unanswered: deque[tuple[str, bool]] = deque()  # each publish's group, and whether it listened itself
         self._has_work = asyncio.Event()
         self._running = loop.create_task(self._run())
 
     def publish(self, group: str, message: Message) -> None:
-        self._waiting.append(_pack(("PUBLISH", self._prefix + group, self._signature + _encode(message))))
-        self._has_work.set()
+        if group not in self._alone_in:
+            self._waiting.append((group, _encode(message)))
+            self._has_work.set()
 
     def set_subscribed(self, group: str, subscribed: bool) -> None:
         (self._groups.add if subscribed else self._groups.discard)(group)
+        self._alone_in.discard(group)
         self._changed.add(group)
         self._has_work.set()
 
@@ -65,23 +74,40 @@ class RedisRelay:
                 logger.warning("Could not reach other processes: %s", failures.exceptions[0])
             finally:
                 await connection.disconnect(nowait=True)
-            self._waiting.clear()
+            for forgotten in (self._waiting, self._unanswered, self._alone_in):
+                forgotten.clear()
             await asyncio.sleep(RETRY_SECONDS)
 
     async def _write(self, connection: Connection) -> NoReturn:
         while True:
             self._has_work.clear()
-            commands = [*map(self._subscription, self._changed), *self._waiting]
+            commands = [*map(self._subscription, self._changed), *(self._publication(*each) for each in self._waiting)]
             self._changed.clear()
             self._waiting.clear()
             await connection.send_packed_command(b"".join(commands), check_health=False)
             await self._has_work.wait()
 
     def _subscription(self, group: str) -> bytes:
-        return _pack(("SUBSCRIBE" if group in self._groups else "UNSUBSCRIBE", self._prefix + group))
+        if group in self._groups:
+            return _pack(("SUBSCRIBE", self._prefix + group)) + self._publication(group, JOINED)
+        return _pack(("UNSUBSCRIBE", self._prefix + group))
+
+    def _publication(self, group: str, data: bytes) -> bytes:
+        self._unanswered.append((group, group in self._groups))
+        return _pack(("PUBLISH", self._prefix + group, self._signature + data))
 
     async def _read(self, connection: Connection) -> NoReturn:
         while True:
             match await connection.read_response(timeout=math.inf, push_request=True):
-                case [b"message", channel, data] if not data.startswith(self._signature):
-                    self._deliver(channel.decode().removeprefix(self._prefix), _decode(data[len(self._signature) :]))
+                case int(listeners):
+                    group, listened = self._unanswered.popleft()
+                    if listened and listeners == 1 and group in self._groups:
+                        self._alone_in.add(group)
+                    else:
+                        self._alone_in.discard(group)
+                case [b"message", channel, signed] if not signed.startswith(self._signature):
+                    group, data = channel.decode().removeprefix(self._prefix), signed[len(self._signature) :]
+                    if data == JOINED:
+                        self._alone_in.discard(group)
+                    else:
+                        self._deliver(group, _decode(data))
