@@ -76,7 +76,7 @@ class Servers:
             self.all += [Server(name, [*WORKER, f"--hostname={name}"], folder) for name in ("worker1", "worker2")]
             self.all.append(Server("beat", BEAT, folder))
         cleanup.callback(self.collect_logs)
-        cleanup.callback(lambda: [process.kill() for process in FORKS.active_children()])
+        cleanup.callback(_kill_forks)
         self.start()
 
     def start(self) -> None:
@@ -113,6 +113,11 @@ class Servers:
 
     def note(self, text: str) -> None:
         print(time.strftime("%Y-%m-%d %H:%M:%S"), "CHAOS", text, file=self._log, flush=True)
+
+
+def _kill_forks() -> None:
+    for process in FORKS.active_children():
+        process.kill()
 
 
 def _run(module: list[str], log: Path) -> None:
