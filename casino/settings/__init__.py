@@ -117,7 +117,11 @@ TEMPLATES = [
     }
 ]
 FORM_RENDERER = "casino.core.http.widgets.Renderer"
-SILENCED_SYSTEM_CHECKS = ["templates.W003"]  # the library called "static" is meant to replace Django's
+SILENCED_SYSTEM_CHECKS = [
+    "templates.W003",  # the library called "static" is meant to replace Django's
+    "security.W005",  # HSTS for subdomains, and preloading, would bind sites that are not the room's
+    "security.W021",
+]
 
 STATIC_URL = "static/"
 STORAGES = {

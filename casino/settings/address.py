@@ -23,8 +23,6 @@ if HTTPS:
     SECURE_SSL_HOST = PUBLIC_URL.removeprefix("https://")
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")  # as casino.core.http.server.proxy leaves it
     SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
-    # HSTS for subdomains, and preloading, would bind sites that are not the room's.
-    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 
 def networks(variable: str, default: str = "") -> list[str]:
