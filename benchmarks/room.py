@@ -20,6 +20,7 @@ import redis
 from django.core.management import call_command
 from django.db import connection
 
+from casino.core.console.open_files import allow_many_sockets
 from harness.temp_servers import free_port
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -122,6 +123,7 @@ def throwaway_room(copy_of: str = "") -> Iterator[Room]:
 
     It starts as a copy of the database that was kept under that name, if there is one.
     """
+    allow_many_sockets()
     with ExitStack() as cleanup:
         folder = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="steelwheel-benchmark-"))
         os.environ.pop("STEELWHEEL_URL", None)

@@ -6,7 +6,6 @@ import gc
 import json
 import multiprocessing
 import random
-import resource
 import sys
 import time
 from collections import Counter
@@ -59,7 +58,7 @@ def seats_for(room: Room, play: Play, tickets: list[Ticket], in_tournament: bool
 
 
 async def measure(room: Room, scene: "Lobby", path: str, entrants: list[Ticket], options: argparse.Namespace) -> Json:
-    play, pages = Play(room.ports[0], options.think), len(scene.cookies)
+    play, pages = Play(room.ports[0], options.think, options.stay), len(scene.cookies)
     seats = seats_for(room, play, scene.seated, False) + seats_for(room, play, entrants, True)
     pipe, far_end = multiprocessing.Pipe()
     arguments = (play.port, path, scene.cookies, far_end)
@@ -120,18 +119,15 @@ def main() -> int:
     parser.add_argument("--tables", type=int, default=100, help="six-seat cash tables")
     parser.add_argument("--page", choices=["lobby", "tournament", "floor"], default="lobby")
     parser.add_argument("--think", type=float, default=3, help="mean seconds a decision")
+    parser.add_argument("--stay", type=float, default=1, help="mean hands until a player leaves a table and comes back")
     parser.add_argument("--seconds", type=float, default=40, help="how long to measure without the pages, and with")
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args()
     least_pages, least_tables = (3, 0) if options.page == "tournament" else (1, 1)
     if options.lobbies < least_pages or options.tables < least_tables:
         parser.error(f"this page needs --lobbies of at least {least_pages}, and --tables of at least {least_tables}")
-    if options.seconds <= 0 or not 0 < options.think <= 30:
-        parser.error("--seconds and --think must be positive, and --think at most 30")
-    files, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    needed = options.lobbies + 6 * options.tables + 200
-    if files < needed:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (needed, most))
+    if min(options.seconds, options.stay) <= 0 or not 0 < options.think <= 30:
+        parser.error("--seconds, --stay and --think must be positive, and --think at most 30")
     with throwaway_room() as room:
         from .scenes import SCENES
 

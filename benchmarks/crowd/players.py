@@ -17,7 +17,7 @@ from .pages import AS_A_BROWSER, SILENCE_SECONDS
 
 CONNECTING = 32  # at once
 PING_SECONDS = 10  # as in the table's main.js
-VISITOR = 6  # the seat whose player leaves a cash table after each hand, and comes back
+VISITOR = 6  # the seat whose player leaves a cash table now and then, and comes back
 AWAY = 3  # times as long as a decision takes
 ALL_IN_CHANCE = 0.01  # of a decision in a tournament, so that players go out
 
@@ -27,8 +27,8 @@ Decision = tuple[int, int, str]  # the table, the hand, and the turn or the decl
 class Play:
     """What all the players share."""
 
-    def __init__(self, port: int, think: float) -> None:
-        self.port, self.think = port, think
+    def __init__(self, port: int, think: float, stay: float) -> None:
+        self.port, self.think, self.stay = port, think, stay
         self.connecting = asyncio.Semaphore(CONNECTING)
         # Each table's first decisions take no time, so that the tables are spread over the stages of a hand.
         self.hurried: defaultdict[int, int] = defaultdict(lambda: random.randrange(LONGEST_HAND))
@@ -97,7 +97,7 @@ class Seat:
                 self.play.seat_changes += was_seated != ("you" in view)
                 if was_seated and "you" not in view and not self.in_tournament:
                     tasks.create_task(self._send({"type": "quote"}, after=AWAY * self.play.think))
-                elif was_seated and news.get("result") and self.ticket.seat == VISITOR and not self.in_tournament:
+                elif was_seated and news.get("result") and self._leaves():
                     await self._send({"type": "leave"})
             elif message["type"] == "ok" and "wallet" in message:
                 await self._send({"type": "sit", "seat": VISITOR, "amount": min(message["max"], message["wallet"])})
@@ -111,6 +111,9 @@ class Seat:
                 return you
             if "options" in you and decided != (decided := (view["hand"]["number"], view["hand"]["turn"])):
                 tasks.create_task(self._act(self._choose(view) | seeder.due(view), you["seat"]))
+
+    def _leaves(self) -> bool:
+        return self.ticket.seat == VISITOR and not self.in_tournament and random.random() < 1 / self.play.stay
 
     def _choose(self, view: Json) -> Json:
         command, options = choose(view, random.Random()), view["you"]["options"]

@@ -3,7 +3,6 @@ import gc
 import ipaddress
 import logging
 import socket
-import sys
 import threading
 from argparse import ArgumentParser
 from contextlib import suppress
@@ -17,6 +16,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from casino.core.console.commands import RoomCommand
+from casino.core.console.open_files import allow_many_sockets
 from casino.core.db.storage import claim_embedded_room, record_start, require_migrated
 from casino.core.http.server.request_limits import MAX_HEAD_BYTES
 from casino.membership.services import needs_setup, setup_path
@@ -77,7 +77,7 @@ class Command(RoomCommand):
         shown = "localhost" if bound.is_unspecified else _in_url(host)
         private = bound.is_loopback and not settings.PUBLIC_URL
         self._announce(settings.PUBLIC_URL or f"http://{shown}:{port}", private=private)
-        _allow_many_sockets()
+        allow_many_sockets()
         connection.close()
         threading.excepthook = _log_failed_thread
         config = uvicorn.Config(
@@ -121,16 +121,6 @@ class Command(RoomCommand):
 def _log_failed_thread(failure: threading.ExceptHookArgs) -> None:
     """Logs a thread's error safely. Python's own hook would print its message, which might hold a card."""
     logging.getLogger(__name__).critical("A thread has failed.", exc_info=failure.exc_value)
-
-
-def _allow_many_sockets() -> None:
-    """Raises the limit on open files, which is usually 1,024. Each socket counts as one."""
-    if sys.platform != "win32":
-        import resource
-
-        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-        with suppress(ValueError):  # macOS may refuse its own "unlimited"
-            resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
 
 
 def _listen(host: str, port: int) -> socket.socket:
