@@ -20,9 +20,9 @@ from gameplay.dealer.cash import TooLate
 
 from . import metrics, protocol
 from .hub import Hub
-from .news_relay import Reader
 from .protocol import Close
-from .turn_relay import SEATS, TURNS
+from .relays.news import Reader
+from .relays.turns import SEATS, TURNS
 from .viewers import Viewer
 
 logger = logging.getLogger(__name__)

@@ -23,12 +23,13 @@ from gameplay.runtime.encoding import decode
 from tables.guests import shut_out
 from tables.models import Table
 
-from . import chat_relay, metrics, protocol
-from .feed_relay import BURST, BURST_PAUSE, FeedRelay
+from . import metrics, protocol, sign_in_checks
 from .live_table import LiveTable
-from .news_relay import NewsRelay, Reader
 from .protocol import Close
-from .turn_relay import TurnRelay
+from .relays import chat
+from .relays.feeds import BURST, BURST_PAUSE, FeedRelay
+from .relays.news import NewsRelay, Reader
+from .relays.turns import TurnRelay
 from .viewers import Viewer, Writer
 
 logger = logging.getLogger(__name__)
@@ -38,8 +39,6 @@ QUIET_SECONDS = 4  # a heartbeat follows at the next catch-up
 PAGE_HEARTBEAT_SECONDS = 20
 NEWS_SECONDS = 0.2  # news that changes meanwhile is read in one batch
 FEED_SECONDS = 0.05
-SIGN_IN_BATCH = 100
-LONGEST_SIGN_IN_PAUSE = 20  # seconds
 CROWD = 10  # players arriving between two heartbeats
 
 
@@ -49,23 +48,23 @@ class Hub:
         self.viewers: defaultdict[int, set[Viewer]] = defaultdict(set)  # by player
         self.pages: set[Viewer] = set()  # the sockets that show no table
         self.writer = Writer()
-        self.chat = chat_relay.ChatRelay()
+        self.chat = chat.ChatRelay()
         self.news = NewsRelay(self._place)
         self.feeds = FeedRelay()
         self.turns = TurnRelay(self._follow, self._release)
-        self.sign_ins = Batcher(sessions.identify, most=SIGN_IN_BATCH)
+        self.sign_ins = Batcher(sessions.identify, most=sign_in_checks.BATCH)
+        self._sign_in_checks = sign_in_checks.SignInChecks(self.viewers)
         self._arrivals: set[int] = set()
         self._attended = asyncio.Event()  # while there is any socket
         self._clock_woke = asyncio.Event()
         self._loading: dict[int, asyncio.Future[TableState]] = {}
         self._caught_up_at = deque([room_time.uptime()], maxlen=2)
         self._process = uuid.uuid4().hex
-        self._to_recheck: asyncio.Queue[int] = asyncio.Queue()
         self._to_follow: asyncio.Queue[int] = asyncio.Queue()
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        bus.listen(sessions.GROUP, lambda message: self._to_recheck.put_nowait(message["player"]))
+        bus.listen(sessions.GROUP, lambda message: self._sign_in_checks.request(message["player"]))
         bus.listen(messages.GROUP, self.chat.receive)
         bus.listen(news.GROUP, lambda message: self.news.mark_stale(message["players"]))
         bus.listen(heartbeats.GROUP, lambda message: self._clock_woke.set())
@@ -78,7 +77,7 @@ class Hub:
             for job, pause in [
                 (self._record_heartbeat, heartbeats.EVERY_SECONDS),
                 (self._catch_up, CATCH_UP_SECONDS),
-                (self._check_on_request, 0),
+                (self._sign_in_checks.check_requested, 0),
                 (self.news.refresh_stale, NEWS_SECONDS),
                 (self.feeds.render_due, FEED_SECONDS),
                 (self._open_followed, 0),
@@ -88,8 +87,8 @@ class Hub:
             asyncio.create_task(_repeat(job, pause, only_while=self._attended))
             for job, pause in [
                 (self._check_guests, CATCH_UP_SECONDS),
-                (self.chat.catch_up, chat_relay.CATCH_UP_SECONDS),
-                (self._check_everyone, CATCH_UP_SECONDS),
+                (self.chat.catch_up, chat.CATCH_UP_SECONDS),
+                (self._sign_in_checks.check_everyone, CATCH_UP_SECONDS),
                 (self.news.sweep, CATCH_UP_SECONDS),
             ]
         ]
@@ -241,24 +240,6 @@ class Hub:
             for viewer in pages[start : start + BURST]:
                 viewer.send(frame)
             await asyncio.sleep(BURST_PAUSE)
-
-    async def _check_everyone(self) -> None:
-        """Finds the ended sign-ins that no message told of, then rests a second for each batch that it read."""
-        players = [player_id for player_id in self.viewers if player_id]  # a public page has no sign-in
-        for start in range(0, len(players), SIGN_IN_BATCH):
-            await self._check(players[start : start + SIGN_IN_BATCH])
-        await asyncio.sleep(min(len(players) // SIGN_IN_BATCH, LONGEST_SIGN_IN_PAUSE))
-
-    async def _check_on_request(self) -> None:
-        await self._check([await self._to_recheck.get()])
-
-    async def _check(self, player_ids: list[int]) -> None:
-        """Closes the sockets of those who are no longer signed in."""
-        if viewers := [viewer for player_id in player_ids for viewer in self.viewers.get(player_id, ())]:
-            lapsed = await in_thread(sessions.lapsed, {viewer.sign_in for viewer in viewers})
-            for viewer in viewers:
-                if viewer.sign_in in lapsed:
-                    viewer.drop(Close.SIGNED_OUT)
 
 
 def page_heartbeat() -> bytes:

@@ -3,7 +3,7 @@ import pytest
 from casino.live.feeds import Address, Edition
 from casino.live.standpoints import Standpoint
 from casino.lobby.views import TABLES
-from gameplay.realtime.feed_relay import Audience
+from gameplay.realtime.relays.feeds import Audience
 
 
 @pytest.mark.parametrize(("sockets", "seconds"), [(1, 1), (1000, 1.2), (2000, 1.4), (50_000, 1.4)])

@@ -19,8 +19,8 @@ from gameplay import engine
 from gameplay.dealer.visibility import merge_patch
 from gameplay.realtime import consumers, protocol
 from gameplay.realtime.hub import Hub
-from gameplay.realtime.news_relay import Reader
 from gameplay.realtime.protocol import Close
+from gameplay.realtime.relays.news import Reader
 from tests.support.fake_socket import FakeSocket
 from tests.support.table_client import merged
 

@@ -11,10 +11,10 @@ from casino.core.db.thread_pool import in_background
 from casino.core.errors import NotAllowed, describe
 from casino.live import patches
 from casino.live.feeds import Edition
+from gameplay.realtime import protocol
+from gameplay.realtime.protocol import Close
 
-from . import protocol
-from .news_relay import Reader
-from .protocol import Close
+from .news import Reader
 
 logger = logging.getLogger(__name__)
 

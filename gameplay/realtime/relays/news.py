@@ -19,9 +19,8 @@ from casino.core.errors import describe
 from casino.live.feeds import Address
 from casino.live.news import find
 from casino.room.readers import as_read_by
-
-from . import protocol
-from .viewers import Viewer
+from gameplay.realtime import protocol
+from gameplay.realtime.viewers import Viewer
 
 logger = logging.getLogger(__name__)
 

@@ -10,9 +10,8 @@ from casino.clock import room_time
 from casino.core.db.thread_pool import in_thread
 from casino.core.messaging.bus import Message
 from gameplay.chat import selectors, services
-
-from . import protocol
-from .viewers import Viewer
+from gameplay.realtime import protocol
+from gameplay.realtime.viewers import Viewer
 
 CATCH_UP_SECONDS = 3
 LOOK_BACK = timedelta(seconds=60)  # for a message whose publish was lost

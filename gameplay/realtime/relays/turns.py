@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from .news_relay import Reader
+from .news import Reader
 
 TURNS, SEATS = "turns", "own_tables"  # the news that this makes, and the news that it is made from
 
