@@ -40,7 +40,7 @@ class RequestQuerySet(models.QuerySet["ChipRequest"]):
         purchases = Receipt.objects.filter(player=player, kind__in=PURCHASES, at__gt=asked)
         stays = Sitting.objects.filter(player=player, table=OuterRef("table"))
         entries = TournamentEntry.objects.filter(player=player, tournament=OuterRef("tournament"))
-        playing = entries.filter(status=TournamentEntry.Status.PLAYING, place=None, removed=False)
+        playing = entries.filter(TournamentEntry.CONTENDING).exclude(rebuy_by=0)
         paid_since = Entry.objects.filter(key=OuterRef("key"), posted_at__gt=OuterRef(asked))
         bought = Purchase.objects.filter(
             Exists(paid_since),
@@ -55,7 +55,9 @@ class RequestQuerySet(models.QuerySet["ChipRequest"]):
             Obstacle.REGISTRATION_CLOSED: Q(tournament__status__in=Tournament.OVER)
             | Q(tournament__final_prizes__isnull=False),
             Obstacle.LEFT: Exists(stays.filter(ended_at__gt=asked)),
-            Obstacle.BOUGHT_IN: Exists(stays.filter(started_at__gt=asked)) | Exists(bought),
+            Obstacle.BOUGHT_IN: Exists(stays.filter(started_at__gt=asked))
+            | Exists(entries.filter(entered_at__gt=asked))
+            | Exists(bought),
             Obstacle.OUT: ~Q(purchase=Purchase.Kind.ENTRY) & ~Exists(playing),
             Obstacle.LAPSED: Q(requested_at__lte=room_time.now() - LASTS),
         }

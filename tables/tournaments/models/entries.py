@@ -32,7 +32,7 @@ class TournamentEntry(Repeatable, models.Model):
     sitting = models.OneToOneField(Sitting, models.PROTECT, null=True, related_name="entry")  # its latest
     moves = models.PositiveIntegerField(default=0)
     rebuys = models.PositiveIntegerField(default=0)
-    rebuy_by = models.FloatField(null=True)  # with no chips left: when the table stops waiting
+    rebuy_by = models.FloatField(null=True)  # with no chips left: when the table stops waiting, or 0 once declined
     added_on = models.BooleanField(default=False)
     removed = models.BooleanField(default=False)  # by the floor
     called_off = models.BooleanField(default=False)  # withdrawn by a cancellation that still stands

@@ -97,6 +97,8 @@ def why_not_rebuy(tournament: Tournament, entry: TournamentEntry, stack: int) ->
         return "This tournament has no rebuys."
     if not tournament.registration_open:
         return "The time for rebuys is over."
+    if entry.rebuy_by == 0:
+        return "You have declined the rebuy."
     if entry.rebuys >= tournament.rebuys:
         return "You have no rebuys left."
     if stack > tournament.starting_stack:

@@ -23,7 +23,7 @@ EXTRAS = {"late_levels": 1, "rebuys": 2, "rebuy_price": 50, "rebuy_chips": 700, 
 @pytest.fixture
 def event(db, monkeypatch):
     """`busted` has 30 seconds to rebuy."""
-    event = Event(monkeypatch, 3, **EXTRAS).start()
+    event = Event(monkeypatch, 3, re_entries=1, **EXTRAS).start()
     event.host, (event.leader, event.busted, _) = make_club(), event.players
     cage.set_limit(event.host, None, 100)
     event.knock_out(event.leader, event.busted)
@@ -63,6 +63,33 @@ def test_a_request_closes_when_its_player_goes_out(event):
     event.wait(0).wait(1)
     with pytest.raises(Refused, match="has gone out of the tournament"):
         grant(event, request)
+
+
+def test_declining_is_final_even_before_the_player_has_a_place(event):
+    request = cage.ask_for_entry(bob := event.busted, event.tournament, "rebuy")
+    event.ask(entering.decline_rebuy, bob)
+    with pytest.raises(Refused, match="has gone out of the tournament"):
+        grant(event, request)
+    with pytest.raises(Refused, match="You have declined"):
+        cage.ask_for_entry(bob, event.tournament, "rebuy")
+
+
+def test_a_request_stays_closed_when_its_player_enters_again(event):
+    request = cage.ask_for_entry(bob := event.busted, event.tournament, "rebuy")
+    cage.adjust(SYSTEM, bob, event.tournament.entry_cost)
+    event.wait(31).wait(1).buy(entering.register, bob)
+    assert event.wait(1).stack(bob)
+    with pytest.raises(Refused, match="has bought in since"):
+        grant(event, request)
+
+
+def test_chips_stay_in_the_wallet_if_the_add_on_can_no_longer_be_had(event):
+    event.ask(entering.decline_rebuy, event.busted)
+    request = cage.ask_for_entry(loser := event.players[2], event.wait(0).wait(1).tournament, "add_on")
+    event.knock_out(event.leader, loser)
+    assert grant(event, request).refusal == "You need chips to take the add-on."
+    assert (event.stack(loser), wallet_balance(loser.pk), event.entry(loser).added_on) == (0, 30, False)
+    event.check()
 
 
 def test_a_request_closes_when_its_player_rebuys_without_it(event):
