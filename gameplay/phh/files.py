@@ -66,7 +66,8 @@ def first_table(text: str) -> object:
     with suppress(msgspec.DecodeError):
         for line in lines:
             name, _, value = line.partition(" = ")
-            fields[name] = msgspec.json.decode(value)
+            if name.isidentifier():
+                fields[name] = msgspec.json.decode(value)
     return fields if len(fields) == len(lines) else tables_in(text)["1"]
 
 

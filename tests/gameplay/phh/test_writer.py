@@ -109,7 +109,7 @@ def test_the_quick_reading_of_a_stored_record_is_tomls(steps):
     assert first_table(text) == first_table(f"# Laid out another way\n{text}") == tomllib.loads(text)
 
 
-@pytest.mark.parametrize("added", ["_rake = 0\n", "_rake_cap\n", "= 1 2\n"])
+@pytest.mark.parametrize("added", ["_rake = 0\n", "_rake_cap\n", "= 1 2\n", "han d = 1\n"])
 def test_a_stored_record_that_was_added_to_cannot_be_read(added):
     with pytest.raises(phh.BadRecord):
         phh.Steps(written(finished()) + added)
