@@ -4,6 +4,7 @@ import logging
 import os
 import sys
 import time
+from contextlib import suppress
 from typing import Any
 
 from celery import Celery, signals
@@ -65,3 +66,10 @@ def check_key(**details: Any) -> None:
 @signals.celeryd_after_setup.connect
 def watch_the_time(**details: Any) -> None:
     room_time.watch()
+
+
+@signals.task_prerun.connect
+def refresh_the_time(**details: Any) -> None:
+    """A worker may have had no task for minutes."""
+    with suppress(*UNAVAILABLE):  # the task will meet the same fault, and report it
+        room_time.refresh()

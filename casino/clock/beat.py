@@ -80,8 +80,7 @@ class BaseScheduler(beat.Scheduler):
         if not asked:
             return []
         try:
-            if self._has_come(room_time.CHECK_SECONDS):
-                room_time.check()
+            room_time.refresh()
             answers = conditions.ask(asked, room_time.time())
         except Exception as error:
             logger.warning("Beat cannot tell what is due: %s", describe(error))

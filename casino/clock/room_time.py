@@ -24,7 +24,7 @@ JUMP_SECONDS = 60  # a smaller step is followed at once, and a shorter silence i
 DAY = 24 * 60 * 60
 # The longer the room was down, the longer it waits to trust the clock, but never enough to miss a scheduled start.
 WAKE_SECONDS, WAKE_SECONDS_A_DAY, MAX_WAKE_SECONDS = 60, 20, 600
-CHECK_SECONDS = 5  # the longest that a process which watches goes without a check
+CHECK_SECONDS = 5  # for which a process goes by its last check
 SAVE_SECONDS = 65  # a resting clock saves a little more often, along with its tick
 COLUMNS = "seen_at, correction, settles_at, stopped_at, version"  # of `models.TimeCheck`, as in a `Reading`
 
@@ -86,9 +86,15 @@ def unless_in_doubt(work: Callable[[], None]) -> Callable[[], None]:
 
 
 def watch() -> None:
-    """Turns on the detection of clock jumps in this process, which must then keep calling `check`."""
+    """Turns on the detection of clock jumps in this process, which must then call `check` or `refresh` as it works."""
     global _watching
     _watching = True
+
+
+def refresh() -> None:
+    """Checks, if this process watches and has not done so lately. Another may have changed the room's time."""
+    if _watching and (not _latest or uptime() - _latest[1] >= CHECK_SECONDS):
+        check()
 
 
 def latest() -> Reading | None:

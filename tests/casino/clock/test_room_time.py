@@ -17,6 +17,7 @@ from casino.ledger.models import ClosedDay, JournalPosition
 from casino.membership import exclusions, self_limits
 from casino.membership.services import invite
 from casino.membership.tasks import forget_old_visits
+from casino.notifications.tasks import send_mail
 from casino.players.models import Address, Invitation, Player
 from gameplay.chat.tasks import forget_old_chat
 from gameplay.runtime import store, tasks
@@ -135,6 +136,17 @@ def test_a_clock_that_is_wrong_at_boot_and_then_corrected(machine, wrong_by, las
     machine.step(-wrong_by)
     machine.run(100)
     assert (machine.error, closed_days(), day_of_a_sale()) == (0, 2, NOON.date() + timedelta(days=2))
+
+
+def test_a_worker_that_was_idle_learns_that_a_jump_is_believed_before_its_next_task(machine):
+    machine.step(HOUR)
+    room_time.check()
+    idle_since = room_time._latest
+    machine.run(HOUR)  # in another process
+    room_time._latest = idle_since
+    assert machine.error == 0
+    send_mail.apply()
+    assert machine.error == HOUR
 
 
 def test_a_command_closes_no_day_on_a_jump(machine, monkeypatch):
