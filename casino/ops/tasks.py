@@ -1,11 +1,10 @@
-from casino.auditlog.models import LogEntry
 from casino.clock.beat import task_if
-from casino.clock.conditions import lately
+from casino.clock.conditions import Condition
 from casino.clock.outages import AWAKE
 from casino.core.db.sqlite import checkpoints
-from casino.ledger.models import Entry
 
 
-@task_if(AWAKE | lately(Entry, "posted_at") | lately(LogEntry, "at"))
+@task_if(AWAKE | Condition("%s", (lambda now: checkpoints.log_is_long(),)))
 def checkpoint() -> None:
+    """Often during play, so that no table waits long for it."""
     checkpoints.checkpoint()

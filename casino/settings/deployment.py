@@ -52,6 +52,7 @@ SECRET_KEY_FALLBACKS: list[str] = env("SECRET_KEY_FALLBACKS").replace(",", " ").
 
 # PostgreSQL's defaults suit long queries on spinning disks: they compile, fork and scan where an index is quicker.
 SHORT_QUERIES = "-c jit=off -c max_parallel_workers_per_gather=0 -c random_page_cost=1.1"
+SQLITE_LOG_BYTES = 16_000_000  # a longer write-ahead log is cut back to this once it has been checkpointed
 
 DATABASES: dict[str, dict[str, Any]]
 CACHES: dict[str, dict[str, Any]]
@@ -69,7 +70,7 @@ if EMBEDDED:
             "OPTIONS": {
                 # Without fullfsync macOS leaves a commit in the disk's cache. The log grows during a long read.
                 "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON;"
-                "PRAGMA journal_size_limit=16000000",
+                f"PRAGMA journal_size_limit={SQLITE_LOG_BYTES}",
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 20,
             },

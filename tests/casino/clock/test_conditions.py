@@ -9,12 +9,14 @@ from django.utils import timezone
 
 from casino.accounting.webhooks.models import Delivery, Webhook
 from casino.clock import conditions, room_time
+from casino.core.db.sqlite import checkpoints
 from casino.ledger import journal
 from casino.membership import self_limits
 from casino.notifications.outbox import notify
 from casino.notifications.push.models import Topic
 from casino.ops.audit.background import ask_for_audit
 from casino.ops.auto_backup.nightly import ask_for_backup
+from casino.ops.tasks import checkpoint
 from casino.room.models import Room
 from tables.services import freeze_table
 from tests.support import playing
@@ -74,6 +76,12 @@ def test_a_frozen_table_keeps_the_clock_awake(clock):
     for _ in range(3):
         run_task("tick")
     assert "tick" in with_work()
+
+
+@pytest.mark.parametrize("long", [False, True])
+def test_a_long_log_calls_for_a_checkpoint_while_the_clock_rests(clock, monkeypatch, long):
+    monkeypatch.setattr(checkpoints, "log_is_long", lambda: long)
+    assert conditions.ask([checkpoint.only_if], room_time.time()) == [long]
 
 
 def test_a_notice_calls_for_mail_and_pushes(clock, settings):

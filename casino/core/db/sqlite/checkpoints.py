@@ -4,14 +4,21 @@ SQLite would do so after any commit. Before 3.51.3 that can lose a transaction i
 """
 
 from contextlib import closing
+from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.db import connection, transaction
 
 
 def disable_wal_autocheckpoint(connection: Any, **details: Any) -> None:
     """A receiver of `connection_created`."""
     connection.connection.execute("PRAGMA wal_autocheckpoint=0")
+
+
+def log_is_long() -> bool:
+    log = Path(f"{connection.settings_dict['NAME']}-wal")
+    return log.exists() and log.stat().st_size > settings.SQLITE_LOG_BYTES
 
 
 def checkpoint() -> None:

@@ -21,6 +21,17 @@ def database(tmp_path, monkeypatch, django_db_blocker):
         yield connection
 
 
+def test_a_log_is_long_until_it_has_been_checkpointed_and_begun_again(database, settings):
+    settings.SQLITE_LOG_BYTES = 100_000
+    database.cursor().execute("PRAGMA journal_size_limit=100000")
+    assert not checkpoints.log_is_long()
+    database.cursor().execute("CREATE TABLE hands AS SELECT zeroblob(200000)")
+    assert checkpoints.log_is_long()
+    checkpoints.checkpoint()
+    database.cursor().execute("INSERT INTO hands VALUES (1)")
+    assert not checkpoints.log_is_long()
+
+
 def test_only_the_task_moves_the_log_and_nobody_can_write_meanwhile(database, tmp_path, monkeypatch):
     def try_to_write(execute, *statement):
         rival = sqlite3.connect(tmp_path / "room", timeout=0)
