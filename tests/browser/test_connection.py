@@ -138,3 +138,16 @@ def test_a_phone_that_wakes_does_not_trust_its_old_socket(visit):
     ann.page.clock.set_system_time(ann.page.evaluate("Date.now() / 1000 + 600"))
     assert "Reconnecting" in ann.page.evaluate(wake)
     expect(ann.banners).to_be_empty()
+
+
+def test_a_table_that_falls_silent_asks_for_another_process(visit):
+    table = make_table()
+    ann = visit(*seat_players(table, [1000]))
+    proxy = SocketProxy(ann.page)
+    ann.page.clock.install()
+    expect(ann.open(table).seat(1)).to_contain_text("1,000")
+    first = proxy.socket
+    proxy.lose = lambda message: proxy.socket is first
+    wait_for(lambda: ann.page.clock.run_for(1000) or proxy.socket is not first)
+    assert "retry=" not in first.url
+    assert "retry=" in proxy.socket.url

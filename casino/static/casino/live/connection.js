@@ -32,6 +32,7 @@ export class Connection {
   #failures = 0;
   #heardAt = Date.now();
   #worked = false;
+  #fellSilent = false;
   #ended = false;
 
   /** `listener` has `onMessage(message)`, and `onLost(state)`: reconnecting, or one of the endings above. */
@@ -57,7 +58,11 @@ export class Connection {
   /** The listener calls this for each message that shows the page to be current. */
   heard() {
     this.#heardAt = Date.now();
-    this.#after(this.#silence, () => this.#drop());
+    this.#fellSilent = false;
+    this.#after(this.#silence, () => {
+      this.#fellSilent = true;
+      this.#drop();
+    });
   }
 
   /** The listener calls this once the room has admitted it. */
@@ -83,7 +88,8 @@ export class Connection {
 
   #connect() {
     // The proxy chooses a process by the address, and that process may be the trouble.
-    this.#socket = new WebSocket(this.#failures > 1 ? `${this.#url}&retry=${this.#failures}` : this.#url);
+    const wantsAnother = this.#fellSilent || this.#failures > 1;
+    this.#socket = new WebSocket(wantsAnother ? `${this.#url}&retry=${this.#failures}` : this.#url);
     this.#socket.onmessage = ({ data }) => {
       const message = JSON.parse(data);
       if (message.now) skew = message.now - Date.now();
