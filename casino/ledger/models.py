@@ -100,8 +100,11 @@ class Entry(models.Model):
     class Meta:
         verbose_name_plural = "entries"
         constraints = [models.UniqueConstraint(fields=["key"], name="one_effect_per_key")]
-        # Hands are left out of this index: they are most of the journal, so they are quick to find anyway.
-        indexes = [models.Index(fields=["kind", "id"], condition=~models.Q(kind="hand"), name="entries_by_kind")]
+        # Hands are left out of these: they are most of the journal, so they are quick to find anyway.
+        indexes = [
+            models.Index(fields=["kind", "id"], condition=~models.Q(kind="hand"), name="entries_by_kind"),
+            models.Index(fields=["posted_at"], condition=~models.Q(kind="hand"), name="entries_by_time"),
+        ]
 
     def __str__(self) -> str:
         return self.key

@@ -35,8 +35,7 @@ def at(cut_off: datetime) -> list[Position]:
     """Unsaved, in the order of the players' ids. Those who had nothing and owed nothing are left out."""
     figures: dict[int, Counter[str]] = defaultdict(Counter)
     for player, name, chips in _figures(cut_off):
-        if chips:
-            figures[player][name] += chips
+        figures[player][name] += chips
     for player, held in HeldChips.objects.values_list("account__player").annotate(Sum("chips")):
         chips = min(held, figures[player]["wallet"])
         figures[player].update(wallet=-chips, held=chips)
@@ -60,24 +59,28 @@ def _figures(cut_off: datetime) -> Iterator[tuple[int, str, int]]:
         Q(ended_at=None) | Q(ended_at__gt=cut_off - SLACK), started_at__lt=cut_off + SLACK
     )
     stacks = Account.objects.filter(pk__in=sittings.values("account"))
-    for accounts in (Account.objects.filter(kind__in=[*OWN, Account.Kind.HOLD]), stacks):
-        for player, kind, balance in accounts.values_list("player", "kind", _balance(cut_off)):
+    # An account that is empty and has not moved since was empty then. Hands move none of these.
+    later = Entry.objects.exclude(kind=Kind.HAND).filter(posted_at__gt=cut_off)
+    in_use = Account.objects.filter(~Q(balance=0) | Q(pk__in=later.values("lines__account")))
+    for accounts in (in_use.filter(kind__in=[*OWN, Account.Kind.HOLD]), stacks):
+        for player, kind, balance in _not_empty(accounts, cut_off).values_list("player", "kind", "then"):
             yield player, FIELDS[kind], abs(balance)
-    pots = Account.objects.filter(kind__in=[Account.Kind.PRIZE_POOL, Account.Kind.BOUNTIES])
+    pots = in_use.filter(kind__in=[Account.Kind.PRIZE_POOL, Account.Kind.BOUNTIES])
     # Read apart: with stale statistics, PostgreSQL would work out every pool's balance again for each line.
-    pools = list(pots.alias(then=_balance(cut_off)).filter(then__gt=0).values_list("pk", flat=True))
+    pools = list(_not_empty(pots, cut_off).values_list("pk", flat=True))
     staked = Line.objects.filter(account__in=pools, entry__kind__in=STAKES, entry__posted_at__lte=cut_off)
     yield from ((player, "in_tournaments", -chips) for player, chips in _moved(staked.values("entry")))
     for name, kinds in SINCE.items():
         keys = receipts_since(cut_off, kinds).values("entry__key")
         yield from ((player, name, chips) for player, chips in _moved(keys))
-    markers = Account.objects.filter(kind=Account.Kind.MARKER).values_list("player", "balance")
+    markers = Account.objects.filter(kind=Account.Kind.MARKER, balance__lt=0).values_list("player", "balance")
     yield from ((player, "marker_now", -balance) for player, balance in markers)
 
 
-def _balance(cut_off: datetime) -> Coalesce:
+def _not_empty(accounts: QuerySet[Account], cut_off: datetime) -> QuerySet[Any]:
+    """Those that had a balance at the cut-off, which each has as `then`."""
     lines = Line.objects.filter(account=OuterRef("pk"), entry__posted_at__lte=cut_off)
-    return Coalesce(Subquery(lines.order_by("-pk").values("balance")[:1]), 0)
+    return accounts.annotate(then=Coalesce(Subquery(lines.order_by("-pk").values("balance")[:1]), 0)).exclude(then=0)
 
 
 def _moved(entry_keys: QuerySet[Any, Any]) -> list[tuple[int, int]]:

@@ -165,6 +165,12 @@ def test_chips_in_play_or_held_at_the_cut_off_stay_out(club):
     assert list(found.values_list("chips", "on_tables", "in_tournaments", "held")) == [(7, 100, 0, 0), (5, 0, 110, 4)]
 
 
+def test_a_wallet_emptied_since_the_cut_off_counts_as_it_stood(club):
+    cut_off = room_time.now()
+    adjust(SYSTEM, club.ann, -800)
+    assert ("room", "ann", 300) in lines(settle(club.host, cut_off=cut_off))
+
+
 def test_a_part_is_posted_once_and_the_rest_carries_forward(club):
     settle(club.host, "players")
     due, cut_off = due_of(club.bo), room_time.now()
