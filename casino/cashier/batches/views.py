@@ -17,7 +17,7 @@ from casino.core.http.outcomes import report
 from casino.core.http.paging import page_of
 from casino.core.http.refusals import refusal_as_message, row_or_404
 from casino.core.shown_terms import INCOMPLETE, TermsForm
-from casino.ledger.selectors import with_wallets
+from casino.ledger.selectors import with_debts, with_wallets
 from casino.players.access import PlayerRequest, requires
 from casino.players.models import Player
 from casino.players.roles import Can
@@ -74,10 +74,10 @@ def new_batch(request: PlayerRequest) -> HttpResponse:
     people = Player.objects.people().filter(group.members, status=Player.Status.ACTIVE)
     if room.two_person:
         people = people.exclude(pk=request.user.pk)
-    rows = selectors.with_credit(with_wallets(people)).order_by(Upper("username"))
-    page = Paginator(rows.only("username", "name"), services.MOST_PLAYERS).get_page(request.GET.get("page"))
+    rows = with_debts(with_wallets(people)).values("pk", "username", "name", "wallet", "owed")
+    page = Paginator(rows.order_by(Upper("username")), services.MOST_PLAYERS).get_page(request.GET.get("page"))
     supplied = supplied_tonight()
-    ticked = {each.pk for each in page if group.is_ticked} - supplied
+    ticked = {each["pk"] for each in page if group.is_ticked} - supplied
     context = {
         "form": form,
         "groups": choices,
