@@ -1,9 +1,8 @@
 """What each player owes on markers at a period's end, by how long they have owed it."""
 
-from collections import Counter, defaultdict
 from functools import cached_property
 
-from django.db.models import Case, Q, Sum, Value, When
+from django.db.models import Case, Q, QuerySet, Sum, Value, When
 
 from casino.cashier.models import Receipt
 from casino.ledger.models import Account, ClosedDay, Entry, Line
@@ -46,30 +45,27 @@ class Receivables(Report):
         if player := self.chosen.get("player"):
             markers = markers.filter(player=player)
         owing = markers.values_list("pk", "player", -balances.at(self.period.journal.after))
-        debts = [(account_id, player, owed) for account_id, player, owed in owing if owed]
-        drawn = self._drawn([account_id for account_id, *_ in debts])
+        debts, drawn = [(account_id, player, owed) for account_id, player, owed in owing if owed], self._drawn(markers)
         link = self.entries(account_kind=Account.Kind.MARKER, since="")  # a debt may be older than the period
         rows = []
         for account_id, player, owed in debts:
             values, left = {"player": player, "owed": owed}, owed
             for age in AGES:  # what is still owed is what was drawn last
-                values[age.key] = min(left, drawn[account_id][age.key])
+                values[age.key] = min(left, drawn.get((account_id, age.key), 0))
                 left -= values[age.key]
             rows.append(Row(player, values | {OLDEST.key: left}, f"{link}&player={player}"))
         return rows
 
-    def _drawn(self, account_ids: list[int]) -> dict[int, Counter[str]]:
+    def _drawn(self, markers: QuerySet[Account]) -> dict[tuple[int, str], int]:
         """New debt, by account and age. A reversed draw never was, and a reversed payment brings back old debt."""
         period, until = self.period, self.period.until
         earlier = ClosedDay.objects.filter(date__lt=until - max(AGES.values()) * DAY).order_by("date").last()
         recent = JournalRange(earlier.last_number + 1 if earlier else 1, period.last)
         recent.after = period.journal.after
-        lines = Line.objects.filter(account__in=account_ids, amount__lt=0, pk__range=recent.line_ids)
+        lines = Line.objects.filter(account__in=markers, amount__lt=0, pk__range=recent.line_ids)
         lines = lines.filter(entry__position__number__range=(recent.first, recent.last))
         reversals = Receipt.objects.filter(kind=Entry.Kind.REVERSAL, entry__position__number__lte=period.last)
         undone = Q(entry__kind=Entry.Kind.REVERSAL) | Q(entry__in=reversals.values("reverses__entry__key"))
         ages = [When(entry__position__day__gte=until - days * DAY, then=Value(age.key)) for age, days in AGES.items()]
-        drawn: dict[int, Counter[str]] = defaultdict(Counter)
-        for account_id, age, chips in lines.exclude(undone).values_list("account", Case(*ages)).annotate(Sum("amount")):
-            drawn[account_id][age] = -chips
-        return drawn
+        by_age = lines.exclude(undone).values_list("account", Case(*ages)).annotate(Sum("amount"))
+        return {(account_id, age): -chips for account_id, age, chips in by_age}
