@@ -9,6 +9,7 @@ from typing import Any, Generic, NoReturn, TypeVar, cast, overload
 from django.core.exceptions import EmptyResultSet
 from django.db import connection, connections, models
 from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.functional import cached_property  # before Python 3.12, its own has one lock for all instances
 
 from . import sql
@@ -173,14 +174,15 @@ class _Statement:
 
 @lru_cache(maxsize=1024)
 def _compiled(source: _Source, kinds: tuple[Kind, ...], options: Any, most: int | None, counts: bool) -> _Statement:
-    def statement() -> _Statement:
-        rows = source.build(*(_Slot(*each) for each in enumerate(kinds)), **dict(options))[:most]
-        return _Statement(_to_count(rows) if counts else rows, counts=counts)
+    def statement(zone: str) -> _Statement:
+        with timezone.override(zone):
+            rows = source.build(*(_Slot(*each) for each in enumerate(kinds)), **dict(options))[:most]
+            return _Statement(_to_count(rows) if counts else rows, counts=counts)
 
     with connection.execute_wrapper(_refuse):
-        once, again = statement(), statement()
+        once, again = statement("UTC"), statement("Asia/Tokyo")
     if (once.text, once.params) != (again.text, again.params):
-        raise TypeError("A prepared query takes the time as an argument.")
+        raise TypeError("A prepared query takes the time as an argument, and cannot use its zone.")
     return once
 
 

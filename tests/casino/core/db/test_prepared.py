@@ -5,6 +5,7 @@ from unittest.mock import patch
 import pytest
 from django.core.paginator import Paginator
 from django.db.models import Count, Value
+from django.db.models.functions import TruncDate
 
 from casino.core.db.prepared import LONGEST_LIST, Prepared
 from casino.players.models import Note, Player
@@ -65,7 +66,8 @@ def test_related_objects_come_with_their_rows(people, django_assert_num_queries)
 
 def test_each_kind_of_value_fills_its_slot(people):
     def joined(since, until, text, *, newest_first):
-        rows = Player.objects.filter(date_joined__gte=since, date_joined__date__lte=until, name__icontains=text)
+        rows = Player.objects.alias(day=TruncDate("date_joined", tzinfo=UTC))
+        rows = rows.filter(date_joined__gte=since, day__lte=until, name__icontains=text)
         return rows.order_by("-pk" if newest_first else "pk").values_list("pk", flat=True)
 
     since, until = NOON + timedelta(days=1), date(2026, 3, 4)
@@ -88,6 +90,7 @@ TICKS = count()
     "build",
     [
         lambda pk: Player.objects.filter(date_joined__gt=NOON + timedelta(seconds=next(TICKS))),
+        lambda pk: Player.objects.filter(date_joined__day=pk),
         lambda pk: Player.objects.filter(pk=Note.objects.count()),
         lambda pk: Player.objects.filter(username=f"player{pk}"),
         (lambda name: lambda pk: Player.objects.filter(username=name))("someone"),
