@@ -74,8 +74,9 @@ def new_batch(request: PlayerRequest) -> HttpResponse:
     people = Player.objects.people().filter(group.members, status=Player.Status.ACTIVE)
     if room.two_person:
         people = people.exclude(pk=request.user.pk)
-    rows = with_debts(with_wallets(people)).values("pk", "username", "name", "wallet", "owed")
-    page = Paginator(rows.order_by(Upper("username")), services.MOST_PLAYERS).get_page(request.GET.get("page"))
+    columns = ("pk", "username", "name", "wallet", "owed")
+    rows = with_debts(with_wallets(people)).order_by(Upper("username")).values(*columns)
+    page = Paginator(rows, services.MOST_PLAYERS).get_page(request.GET.get("page"))
     supplied = supplied_tonight()
     ticked = {each["pk"] for each in page if group.is_ticked} - supplied
     context = {
