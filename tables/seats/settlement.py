@@ -3,6 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
+from django.db.models import QuerySet
+
 from casino.clock import room_time
 from casino.core.db import sql
 from casino.core.db.prepared import Prepared
@@ -75,9 +77,7 @@ def carry_terms_over(*, sitting_id: int) -> None:
 
 def stand_up(*, table_id: int, sitting_ids: Collection[int]) -> None:
     """Returns the stacks. Wallets are locked in the order of their players, the same at every table."""
-    for sitting in Prepared(
-        lambda ids: Sitting.objects.filter(pk__in=ids).select_related("account").order_by("player_id"), sitting_ids
-    ):
+    for sitting in Prepared(_by_player, sitting_ids):
         if sitting.account is None:
             continue
         if sitting.stack != sitting.account.balance:
@@ -87,6 +87,10 @@ def stand_up(*, table_id: int, sitting_ids: Collection[int]) -> None:
             post(key=f"cash-out:{sitting.pk}", kind=Entry.Kind.CASH_OUT, legs=legs, actor=SYSTEM)
     Sitting.objects.filter(pk__in=sitting_ids).update(ended_at=room_time.now())
     Table.objects.filter(pk=table_id, waitlist_due=False).update(waitlist_due=True)
+
+
+def _by_player(sitting_ids: Collection[int]) -> QuerySet[Sitting]:
+    return Sitting.objects.filter(pk__in=sitting_ids).select_related("account").order_by("player_id")
 
 
 def stop_for_director(*, table_id: int, hand_number: int, clocks: Mapping[int, tuple[float, int]]) -> None:

@@ -9,7 +9,6 @@ from functools import partial
 
 import pytest
 from django.db import IntegrityError, OperationalError, connection, transaction
-from django.db.models import QuerySet
 
 from casino.clock.tick import Tick
 from casino.core.db import sql
@@ -207,10 +206,7 @@ def test_the_same_leavers_at_two_tables_do_not_deadlock(race, monkeypatch, order
             buy_in(table, player, seat)()
             seating.leave(table_id=table.pk, player_id=player.pk)
     if not ordered:
-        order_by = QuerySet.order_by
-        monkeypatch.setattr(
-            QuerySet, "order_by", lambda rows, *by: order_by(rows, *(["seat"] if by == ("player_id",) else by))
-        )
+        monkeypatch.setattr(settlement, "_by_player", lambda ids: Sitting.objects.filter(pk__in=ids).order_by("seat"))
     assert set(race(*[partial(sweep, table) for table in tables], after=(settlement, "post"))) == outcomes
     assert [accounts.wallet_balance(each.pk) for each in players] == [1000 if ordered else 500] * 2
 

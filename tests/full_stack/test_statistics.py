@@ -1,12 +1,10 @@
 import pytest
-from django.db import connection
 
 from casino.core.db import sql
 from casino.core.db.storage import gather_statistics
 
 
 @pytest.mark.django_db
-@pytest.mark.skipif(connection.vendor != "postgresql", reason="Only PostgreSQL plans badly without statistics.")
 def test_a_large_table_without_statistics_gets_them():
     sql.change("CREATE TABLE restored AS SELECT generate_series(1, 5000) AS id")
     counted = "SELECT COUNT(*) FROM pg_stats WHERE tablename = 'restored'"
