@@ -4,7 +4,6 @@ from types import SimpleNamespace
 from django.contrib.auth import get_user
 from django.contrib.sessions.models import Session
 from django.db import connection
-from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from casino.membership.tasks import forget_old_visits
@@ -44,9 +43,10 @@ def test_a_crowd_is_identified_as_django_would_identify_each(db, django_assert_n
 def test_signing_out_elsewhere_spares_one_session_and_reads_no_other(db):
     player = make_player()
     here, elsewhere, another = sessions.identify([cookie_for(each)[1] for each in (player, player, make_player())])
-    with CaptureQueriesContext(connection) as queries:
+    queries = []
+    with connection.execute_wrapper(lambda execute, *query: queries.append(query[:2]) or execute(*query)):
         sessions.end_all(player.pk, but=SessionStore(here.session_key))
-    assert all(digest(here.session_key) in each["sql"] for each in queries if "django_session" in each["sql"])
+    assert {digest(here.session_key) in params for sql, params in queries if "django_session" in sql} == {True}
     assert sessions.lapsed([here, elsewhere, another]) == {elsewhere}
 
 
