@@ -50,6 +50,11 @@ class LogEntry(AppendOnly):
 
     class Meta:
         verbose_name_plural = "log entries"
+        indexes = [  # a manager's lobby looks for one, and a room may have none
+            models.Index(
+                fields=["id"], condition=models.Q(action=Action.ROOM_BACKUP_DOWNLOADED.value), name="backup_downloads"
+            )
+        ]
 
     def __str__(self) -> str:
         return Action(self.action).label
