@@ -9,7 +9,8 @@ from casino.ledger import accounts
 from casino.ledger.models import Account, Entry
 from casino.ledger.services import Leg, post
 from casino.notifications import events
-from casino.notifications.outbox import notify
+from casino.notifications.models import Notice
+from casino.notifications.outbox import notify_each
 from casino.players.actors import Actor
 from casino.players.models import Player
 from casino.room.readers import in_room_formats
@@ -56,8 +57,7 @@ def pay(season: Season, lines: list[Line], actor: Actor) -> None:
     entrants = Player.objects.filter(pk__in={*selectors.paid_in(season), *(line.player_id for line in lines)})
     list(entrants.select_for_update(no_key=True).order_by("pk").values("pk"))  # no account closes until this commits
     fund, payments = accounts.season_fund(season.pk), by_rank(season, lines) or refunds(season)
-    for each in SeasonPayment.objects.bulk_create(sorted(payments, key=lambda each: each.player_id)):
-        _pay_player(each, fund, actor)
+    _pay_players(SeasonPayment.objects.bulk_create(sorted(payments, key=lambda each: each.player_id)), fund, actor)
     if left := selectors.fund_of(season):
         legs = [Leg(fund.pk, -left), Leg(accounts.house(Account.Kind.ADJUSTMENTS).pk, left)]
         post(key=unclaimed_key(season), kind=Entry.Kind.FUND, legs=legs, actor=actor)
@@ -67,17 +67,27 @@ def unclaimed_key(season: Season) -> str:
     return f"season:{season.pk}:unclaimed"
 
 
-def _pay_player(payment: SeasonPayment, fund: Account, actor: Actor) -> None:
-    season, chips = payment.season, payment.amount
-    legs = [Leg(fund.pk, -chips), Leg(accounts.wallet(payment.player_id).pk, chips)]
-    kind = Entry.Kind.SEASON_PRIZE if payment.rank else Entry.Kind.REFUND
-    post(key=payment.key, kind=kind, legs=legs, actor=actor, memo="From a season's fund")
-    facts = {"id": payment.pk, "season": season.pk, "player": payment.player_id, "rank": payment.rank}
-    events.emit(events.Kind.SEASON_PAYMENT, **facts, amount=chips, entry_key=payment.key)
-    why = f"You finished {ordinal(payment.rank)} in {season}" if payment.rank else f"The fund of {season} is refunded"
+def _pay_players(payments: list[SeasonPayment], fund: Account, actor: Actor) -> None:
+    wallets = accounts.of_players(Account.Kind.WALLET, [each.player_id for each in payments])
+    for each in payments:
+        legs = [Leg(fund.pk, -each.amount), Leg(wallets[each.player_id].pk, each.amount)]
+        kind = Entry.Kind.SEASON_PRIZE if each.rank else Entry.Kind.REFUND
+        post(key=each.key, kind=kind, legs=legs, actor=actor, memo="From a season's fund")
+    events.emit_all(events.Kind.SEASON_PAYMENT, map(_facts, payments))
     with in_room_formats():
-        text = f"{why}. {formats.number(chips)} chips are in your wallet."
-    notify(payment.player_id, text, season.get_absolute_url(), key=payment.key)
+        notify_each([_notice(each) for each in payments])
+
+
+def _facts(payment: SeasonPayment) -> dict[str, object]:
+    who = {"id": payment.pk, "season": payment.season_id, "player": payment.player_id, "rank": payment.rank}
+    return {**who, "amount": payment.amount, "entry_key": payment.key}
+
+
+def _notice(payment: SeasonPayment) -> Notice:
+    season = payment.season
+    why = f"You finished {ordinal(payment.rank)} in {season}" if payment.rank else f"The fund of {season} is refunded"
+    text = f"{why}. {formats.number(payment.amount)} chips are in your wallet."
+    return Notice(player_id=payment.player_id, key=payment.key, text=text, link=season.get_absolute_url())
 
 
 def _closed(player_ids: Collection[int]) -> set[int]:

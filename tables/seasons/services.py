@@ -149,7 +149,9 @@ def _apply(season: Season, event_ids: set[int], settings: dict[str, Any]) -> Non
             scheduled__series=season.series_id, started_at=None, season=None, private=False
         )
         event_ids |= set(coming.values_list("pk", flat=True))
-    for pk in sorted(event_ids | set(season.events.values_list("pk", flat=True))):
+    starts = dict(season.events.values_list("pk", "started_at"))
+    unchanged = {pk for pk in event_ids if starts.get(pk)}  # they stay, and their part for the fund is fixed
+    for pk in sorted((event_ids | starts.keys()) - unchanged):
         season_events.place_in(season if pk in event_ids else None, pk)
 
 
