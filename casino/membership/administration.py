@@ -203,5 +203,5 @@ def _locked_with_the_managers(player_id: int) -> Player:
 
 
 def _keep_a_manager(leaving: Player) -> None:
-    if list(Player.objects.filter(role=Role.MANAGER, status=ACTIVE)[:2]) == [leaving]:
+    if list(Player.objects.staff().filter(role=Role.MANAGER, status=ACTIVE)[:2]) == [leaving]:
         raise Refused("The room needs a manager. Make somebody else one first.")

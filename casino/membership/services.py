@@ -29,7 +29,7 @@ INVITATION_LIFE = timedelta(days=7)
 
 
 def needs_setup() -> bool:
-    return not Player.objects.filter(role=Role.MANAGER).exists()
+    return not Player.objects.staff().filter(role=Role.MANAGER).exists()
 
 
 def setup_code() -> str:

@@ -12,6 +12,7 @@ from django.core.mail import EmailMessage
 
 from casino.clock import room_time
 from casino.clock.retries import Undelivered, deliver_due
+from casino.core.db.prepared import Prepared
 from casino.live import news
 from casino.players.mentions import named
 from casino.players.models import Player
@@ -62,8 +63,12 @@ def notify_all(
 
 def notify_each(drafts: Collection[Notice], *, mail: bool = True) -> None:
     """For notices that differ from one player to the next."""
-    people = Player.objects.people().filter(pk__in=[each.player_id for each in drafts])
-    confirmed = dict(people.values_list("pk", "email_confirmed"))
+    confirmed = dict(
+        Prepared(
+            lambda ids: Player.objects.people().filter(pk__in=ids).values_list("pk", "email_confirmed"),
+            [each.player_id for each in drafts],
+        )
+    )
     due = room_time.now() if mail and settings.EMAIL_URL else None
     notices = [each for each in drafts if each.player_id in confirmed]
     for notice in notices:

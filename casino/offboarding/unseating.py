@@ -1,7 +1,6 @@
 """Unseats players who may no longer play."""
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
 
 from casino.membership import administration
 from casino.players.models import Player
@@ -28,7 +27,7 @@ def change_status(*, player_id: int, status: str, why: str, actor: Player, shown
 
 def unseat_restricted_players() -> None:
     """They leave as any player does, with their stack. The clock repeats this, for a seat taken at the last instant."""
-    restricted = Exists(Player.objects.restricted().filter(pk=OuterRef("player")))
+    restricted = Player.objects.is_restricted()
     sittings = Sitting.objects.current().exclude(status=Sitting.Status.LEAVING).filter(restricted)
     sittings = sittings.exclude(table__kind=Table.Kind.TOURNAMENT, status=Sitting.Status.SITTING_OUT)  # already absent
     for table_id, player_id in sittings.values_list("table", "player"):

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -6,7 +7,7 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, make_password
 from django.core.validators import RegexValidator
 from django.db import models, transaction
-from django.db.models import Count, F, OuterRef, Q, Subquery
+from django.db.models import Count, Exists, F, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce, Upper
 
 from casino.clock import room_time
@@ -41,6 +42,10 @@ class PlayerManager(BaseUserManager["Player"]):
         """Everyone but the house's bots and the closed accounts."""
         return self.filter(Q(is_bot=False) | Q(invitation__isnull=False)).exclude(status=Player.Status.CLOSED)
 
+    def staff(self) -> "models.QuerySet[Player]":
+        """Start from this to find people by role: SQLite uses their index only if the query has its very condition."""
+        return self.exclude(role="")
+
     def closed_ids(self) -> set[int]:
         return set(self.filter(status=Player.Status.CLOSED).values_list("pk", flat=True))
 
@@ -49,10 +54,14 @@ class PlayerManager(BaseUserManager["Player"]):
         unusable = Q(password__startswith=UNUSABLE_PASSWORD_PREFIX)
         return self.filter(unusable, status=Player.Status.ACTIVE, role="", is_bot=False)
 
-    def restricted(self) -> "models.QuerySet[Player]":
+    def restricted(self, now: datetime | None = None) -> "models.QuerySet[Player]":
         """Those for whom `Player.play_restriction` has a reason."""
-        now = room_time.certain()
+        now = now or room_time.certain()
         return self.filter(~Q(status=Player.Status.ACTIVE) | Q(break_until__gt=now) | Q(excluded_until__gt=now))
+
+    def is_restricted(self, column: str = "player", now: datetime | None = None) -> Exists:
+        """A filter for rows that name a player. It reads only those players, where `restricted` reads everyone."""
+        return Exists(self.restricted(now).filter(pk=OuterRef(column)))
 
 
 class Player(AbstractBaseUser):

@@ -20,7 +20,7 @@ def staff_who(*capabilities: Can, besides: Collection[int | None] = ()) -> list[
 
 def _staff_ids(capabilities: Collection[Can]) -> QuerySet[Player, int]:
     roles = [role for role, granted in CAPABILITIES.items() if granted.intersection(capabilities)]
-    return Player.objects.filter(role__in=roles, status=Player.Status.ACTIVE).values_list("pk", flat=True)
+    return Player.objects.staff().filter(role__in=roles, status=Player.Status.ACTIVE).values_list("pk", flat=True)
 
 
 def usernames(ids: Iterable[int | None]) -> dict[int, str]:

@@ -7,7 +7,10 @@ import logging
 from collections import defaultdict
 from datetime import UTC, datetime
 
+from django.db.models import Exists, OuterRef, QuerySet
+
 from casino.clock import room_time
+from casino.core.db.prepared import Prepared
 from casino.core.errors import FailedCheck, describe
 from casino.notifications.push import queue
 from casino.notifications.push.models import AtScreen, Subscription, Topic
@@ -20,17 +23,21 @@ logger = logging.getLogger(__name__)
 
 
 def push_turns() -> None:
-    looking = AtScreen.objects.filter(seen_at__gt=room_time.now() - AtScreen.LASTS).values("player")
-    subscribers = Subscription.objects.wanting(Topic.TURN).exclude(player__in=looking).values("player")
-    sittings = Sitting.objects.current().exclude_practice().filter(player__in=subscribers)
     away = defaultdict(set)
-    for table_id, player_id in sittings.exclude(table__status=Table.Status.FROZEN).values_list("table", "player"):
+    for table_id, player_id in Prepared(_seats_of_those_away, room_time.certain(), room_time.now() - AtScreen.LASTS):
         away[table_id].add(player_id)
     for table_id, player_ids in away.items():
         try:
             _push_turn(table_id, player_ids)
         except FailedCheck as error:
             logger.warning("Table %s cannot be read: %s", table_id, describe(error))
+
+
+def _seats_of_those_away(now: datetime, since: datetime) -> QuerySet[Sitting, tuple[int, int]]:
+    looking = Exists(AtScreen.objects.filter(player=OuterRef("player"), seen_at__gt=since))
+    subscribed = Exists(Subscription.objects.wanting(Topic.TURN, now).filter(player=OuterRef("player")))
+    sittings = Sitting.objects.current().exclude_practice().filter(~looking, subscribed)
+    return sittings.exclude(table__status=Table.Status.FROZEN).values_list("table", "player")
 
 
 def _push_turn(table_id: int, player_ids: set[int]) -> None:

@@ -22,7 +22,7 @@ class Choice(models.TextChoices):
 
 def members() -> QuerySet[Player]:
     """Those who may be asked to play: nobody on a break or excluded, and staff only in a club."""
-    free = Player.objects.people().exclude(pk__in=Player.objects.restricted())
+    free = Player.objects.people().exclude(Player.objects.is_restricted("pk"))
     return free if Room.current().is_club else free.filter(role="")
 
 

@@ -34,7 +34,7 @@ def answered(occasion: Occasion, *choices: Choice) -> QuerySet[Player]:
     """Leaves out whoever may no longer play, or no longer see it."""
     answers = occasion.answers.filter(choice__in=choices)
     gave_it = may_see(occasion.guest_list_id).filter(pk__in=answers.values("player"))
-    return gave_it.exclude(pk__in=Player.objects.restricted())
+    return gave_it.exclude(Player.objects.is_restricted("pk"))
 
 
 class Attendance:

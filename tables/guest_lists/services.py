@@ -29,7 +29,7 @@ def invite(*, list_id: int, player_ids: Collection[int], actor: Actor) -> int:
     guests.add(list_id, new := list(people.values_list("pk", flat=True)))
     log.record_all([log.draft(actor=actor, action=Action.GUESTS_ADDED, target=guest_list, player_id=pk) for pk in new])
     for game in selectors.games(guest_list)[:1]:
-        free = Player.objects.filter(pk__in=new).exclude(pk__in=Player.objects.restricted())
+        free = Player.objects.filter(pk__in=new).exclude(Player.objects.is_restricted("pk"))
         text, link = f"You are invited to {game}, a private game.", game.get_absolute_url()
         notify_all(list(free.values_list("pk", flat=True)), text, link, key=f"invited:{uuid4()}", push=Topic.GAME)
     return len(new)

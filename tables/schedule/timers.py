@@ -94,7 +94,7 @@ def _remind(game: ScheduledGame) -> None:
 
 
 def _start(game: ScheduledGame, tick: Tick) -> None:
-    game.reservations.filter(player__in=Player.objects.restricted()).delete()
+    game.reservations.filter(Player.objects.is_restricted()).delete()
     players, needed = list(game.reservations.values_list("player", flat=True)), game.series.min_players
     if not game.closes_at or tick.at > game.closes_at or is_missed(game.starts_at, tick.at):
         _call_off(game, MISSED)

@@ -44,7 +44,7 @@ def _serve(table: Table, tick: Tick) -> None:
     if table.status != Table.Status.OPEN:
         _drop(spots, f"{table} has closed, and its waitlist with it.")
         return
-    spots.filter(player__in=Player.objects.restricted()).delete()
+    spots.filter(Player.objects.is_restricted()).delete()
     spots.filter(seat__gt=table.seats).update(seat=None, held_until=None)  # back to the head of the list
     for spot in spots.held():
         _give_time_back(spot, table, tick)

@@ -50,7 +50,7 @@ class RequestQuerySet(models.QuerySet["ChipRequest"]):
         )
         conditions = {
             Obstacle.HAD_CHIPS: Exists(purchases),
-            Obstacle.RESTRICTED: Exists(Player.objects.restricted().filter(pk=player)),
+            Obstacle.RESTRICTED: Player.objects.is_restricted(),
             Obstacle.TABLE_CLOSED: Q(table__status__in=[Table.Status.CLOSING, Table.Status.CLOSED]),
             Obstacle.REGISTRATION_CLOSED: Q(tournament__status__in=Tournament.OVER)
             | Q(tournament__final_prizes__isnull=False),

@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import msgspec
 from django.db import models
@@ -63,10 +63,10 @@ class SubscriptionQuerySet(models.QuerySet["Subscription"]):
         """One ends when its player is signed out everywhere, and waits while they cannot sign in."""
         return self.filter(sign_outs=F("player__sign_outs"), player__status=Player.Status.ACTIVE)
 
-    def wanting(self, topic: Topic) -> "SubscriptionQuerySet":
+    def wanting(self, topic: Topic, now: datetime) -> "SubscriptionQuerySet":
         """Nobody is called to a game during a break or an exclusion."""
         wanting = self.current().exclude(player__muted_topics__topic=topic)
-        return wanting if topic in FOR_STAFF else wanting.exclude(player__in=Player.objects.restricted())
+        return wanting if topic in FOR_STAFF else wanting.exclude(Player.objects.is_restricted(now=now))
 
 
 class Subscription(Repeatable, models.Model):
@@ -116,11 +116,10 @@ class AtScreen(models.Model):
 class PushQuerySet(models.QuerySet["Push"]):
     def still_wanted(self) -> "PushQuerySet":
         """Since one was queued, its player may have been signed out, barred or demoted, muted it or begun a break."""
-        player = OuterRef("subscription__player")
         readers = [role for role, allowed in CAPABILITIES.items() if Can.READ_BOOKS in allowed]
         return self.filter(
-            ~Exists(MutedTopic.objects.filter(player=player, topic=OuterRef("topic"))),
-            Q(topic__in=["", *FOR_STAFF]) | ~Exists(Player.objects.restricted().filter(pk=player)),
+            ~Exists(MutedTopic.objects.filter(player=OuterRef("subscription__player"), topic=OuterRef("topic"))),
+            Q(topic__in=["", *FOR_STAFF]) | ~Player.objects.is_restricted("subscription__player"),
             ~Q(topic=Topic.SUMMARY) | Q(subscription__player__role__in=readers),
             subscription__sign_outs=F("subscription__player__sign_outs"),
             subscription__player__status=Player.Status.ACTIVE,

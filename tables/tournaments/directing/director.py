@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from casino.clock import room_time
 from casino.clock.tick import Tick
 from casino.core.db import sql
 from casino.core.db.errors import UNAVAILABLE
+from casino.core.db.prepared import Prepared
 from casino.core.errors import FailedCheck, describe
 from casino.notifications.outbox import notify_all
 from casino.notifications.push.models import Topic
@@ -66,17 +67,20 @@ def direct(tournament_id: int, tick: Tick) -> None:
 
 def pay_due() -> None:
     """Each payout has its own transaction. Those of a tournament that has failed a check wait for the floor."""
-    due = Payout.objects.filter(paid_at=None, entry__tournament__stop_reason="").order_by("due_at")
-    for pk, tournament_id in due.values_list("pk", "entry__tournament")[:PAYOUT_BATCH]:
+    for pk, tournament_id in _due_payouts().order_by("due_at").values_list("pk", "entry__tournament")[:PAYOUT_BATCH]:
         with _stopping_on_failure(tournament_id), locked(tournament_id) as tournament:
-            if payout := due.filter(pk=pk).select_related("entry").first():
+            if payout := Prepared(lambda pk: _due_payouts().filter(pk=pk).select_related("entry"), pk).first():
                 payments.pay(tournament, payout)
+
+
+def _due_payouts() -> QuerySet[Payout]:
+    return Payout.objects.filter(paid_at=None, entry__tournament__stop_reason="")
 
 
 def withdraw_restricted_players() -> None:
     """Refunds registered players who may not play any more. Once seated, they are merely absent."""
     waiting = TournamentEntry.objects.filter(status=TournamentEntry.Status.WAITING)
-    entries = waiting.filter(tournament__status=Tournament.Status.REGISTERING, player__in=Player.objects.restricted())
+    entries = waiting.filter(Player.objects.is_restricted(), tournament__status=Tournament.Status.REGISTERING)
     for tournament_id in set(entries.values_list("tournament", flat=True)):
         with _stopping_on_failure(tournament_id), locked(tournament_id) as tournament:
             _withdraw_restricted(tournament)
@@ -85,7 +89,7 @@ def withdraw_restricted_players() -> None:
 
 def _withdraw_restricted(tournament: Tournament) -> None:
     if tournament.status == Tournament.Status.REGISTERING:
-        payments.withdraw(tournament, tournament.entries.filter(player__in=Player.objects.restricted()))
+        payments.withdraw(tournament, tournament.entries.filter(Player.objects.is_restricted()))
 
 
 def _start_if_due(tournament: Tournament, tick: Tick) -> None:

@@ -2,10 +2,7 @@
 
 import time
 
-from django.db import connection
-
 from casino.clock.tick import Tick
-from casino.core.db import sql
 from gameplay import engine
 from gameplay.runtime import tasks
 from gameplay.runtime.timers import TABLES
@@ -13,26 +10,11 @@ from tables.models import Table
 from tables.tournaments.models import Tournament
 from tables.waitlist.models import WaitlistSpot
 from tests.support.beat import with_work
+from tests.support.costs import reading
 from tests.support.factories import make_player, make_table, make_tournament
 
 CROWD = 1000
-
-
-def reading(work):
-    """The rows that PostgreSQL reads for it, or the steps that SQLite takes."""
-    if connection.vendor == "postgresql":
-        sql.change(f"ANALYZE tables_table, tournaments_tournament, {WaitlistSpot._meta.db_table}")
-        so_far = "SELECT SUM(seq_tup_read + COALESCE(idx_tup_fetch, 0)) FROM pg_stat_xact_user_tables"
-        [(before,)] = sql.select(so_far)
-        work()
-        return sql.select(so_far)[0][0] - before
-    steps = []
-    connection.connection.set_progress_handler(lambda: steps.append(1), 1)
-    try:
-        work()
-    finally:
-        connection.connection.set_progress_handler(None, 1)
-    return len(steps)
+SWEPT = [Table, Tournament, WaitlistSpot]
 
 
 def sweep():
@@ -50,14 +32,14 @@ def test_tables_tournaments_and_waitlists_that_are_not_due_cost_a_tick_nothing(d
     table, tournaments, later = make_table(), [make_tournament(), make_tournament()], time.time() + 3600
     Tournament.objects.update(due_at=later, starts_at=None)
     sweep()
-    alone = reading(sweep)
+    alone = reading(sweep, *SWEPT)
     multiply(Table, table.pk, due_at=later, look_at=later)
     for tournament, status in zip(tournaments, ("registering", "running"), strict=True):
         multiply(Tournament, tournament.pk, status=status, due_at=later, lost_seconds=10**6)
     waiting, tables = make_player(), Table.objects.all()
     tables.update(waitlist_due=False)
     WaitlistSpot.objects.bulk_create(WaitlistSpot(table=each, player=waiting) for each in tables)
-    assert reading(sweep) < alone + CROWD // 4
+    assert reading(sweep, *SWEPT) < alone + CROWD // 4
 
 
 def test_an_action_changes_when_the_clock_looks_only_to_bring_it_forward(felt, clock):
