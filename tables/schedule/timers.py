@@ -128,11 +128,9 @@ def _to_remind(tick: Tick) -> list[int]:
 
 def _crowded(tick: Tick) -> list[int]:
     """The running games whose waitlists together are long enough for another table."""
-    if not WaitlistSpot.objects.exists() or Drain.objects.exists():
+    running = ScheduledGame.objects.filter(due_at__gt=tick.now + LAST_OPENING_SECONDS, status="running")
+    if not running.exists() or Drain.objects.exists():
         return []
-    running = ScheduledGame.objects.filter(
-        due_at__gt=tick.now + LAST_OPENING_SECONDS, tables__waitlist_spots__isnull=False, status="running"
-    )
     waiting = Count(
         "tables__waitlist_spots__player",
         filter=Q(tables__waitlist_spots__seat=None, tables__status="open"),

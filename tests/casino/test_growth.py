@@ -9,7 +9,6 @@ from casino.auditlog import log
 from casino.auditlog.actions import Action
 from casino.auditlog.models import LogEntry
 from casino.clock import room_time
-from casino.core.db import sql
 from casino.invitations.services import approve
 from casino.ledger import accounts
 from casino.ledger.models import Entry
@@ -32,8 +31,6 @@ CROWD = 1000
 
 
 def test_a_small_job_reads_nothing_of_the_crowd(db):
-    if connection.vendor == "postgresql":
-        sql.change("SET LOCAL enable_nestloop = on")  # as in a room
     host, table = make_staff(), make_table()
     seated = [subscribed(each).player for each in seat_players(table, [100] * 3)]
     applicants = [make_player(status=Player.Status.PENDING) for _ in range(2)]
