@@ -5,7 +5,8 @@ import { announceSummary } from "./screen_reader.js";
 
 export function listenForKeys(page, actions) {
   addEventListener("keydown", (event) => {
-    const { preferences, dialog, ignoringTaps } = page.state;
+    const { preferences, ignoringTaps } = page.state;
+    const dialog = document.querySelector("dialog[open]"); // the state hears of its closing a frame later
     const typing = event.target.matches("[type=text], textarea");
     if (event.key === "Escape") {
       actions.showLog(false);
