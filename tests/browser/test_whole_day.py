@@ -7,6 +7,7 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from casino.accounting.rollup.subtotals import JournalRange
+from casino.accounting.rollup.update import update_books
 from casino.ledger import journal
 from casino.ledger.accounts import wallet_balance
 from casino.ledger.models import ClosedDay
@@ -141,6 +142,7 @@ def test_a_whole_day(visit):
     manager.page.get_by_role("link", name="Settings").click()
     manager.page.get_by_label("The gaming day ends at").select_option(str(hour))
     manager.press("Save")
+    update_books()  # as the room would within a minute
     day = wait_for(ClosedDay.objects.first)
     manager.page.goto("/floor/")
     follow(manager, "Books")

@@ -80,8 +80,8 @@ def test_the_joker_is_the_best_card_that_it_may_be():
         suit = four[0][1]
         stand_ins = [(*four, rank + suit) for rank in "23456789TJQKA" if all(card[0] != rank for card in four)]
         highs = [high((*four, "Ax")), *(hand for hand in map(high, stand_ins) if hand.category in completed)]
-        assert high((*four, JOKER)).strength == max(highs).strength, four
-        assert low((*four, JOKER)).strength == max(map(low, stand_ins)).strength, four
+        assert high((*four, JOKER)).strength == max(each.strength for each in highs), four
+        assert low((*four, JOKER)).strength == max(low(each).strength for each in stand_ins), four
 
 
 @pytest.mark.slow
