@@ -31,6 +31,10 @@ staff = make_staff()
 invitation = "/join/" + services.invite(note="", key="k", actor=staff).token + "/"
 result = [invitation, services.password_reset_path(player=make_player(), actor=staff)]
 """
+SEND_BACKUP_TASK = """
+from casino.ops.auto_backup.tasks import back_up_if_due
+result = back_up_if_due.apply_async(queue="slow").id
+"""
 
 
 @pytest.fixture(scope="module")
@@ -188,6 +192,7 @@ def test_a_manager_downloads_what_the_slow_worker_wrote_at_night(stack, browser,
     cookie = stack.evaluate("from tests.support.live_room import cookie_for; result = cookie_for(make_staff())")
     browser.cookies.set(*cookie)
     wait_for(lambda: stack.query("UPDATE auto_backup_backupstatus SET since = '2020-01-01' RETURNING id"))
+    stack.evaluate(SEND_BACKUP_TASK)  # as beat does when a day closes
     wait_for(lambda: "read back whole" in browser.get("/settings/backups/").text, seconds=120)
     address = re.search('/settings/backups/files/[^"]+', browser.get("/settings/backups/").text)[0]
     assert post(stack, browser, "/accounts/confirm/", {"password": PASSWORD}).status_code == 302
