@@ -11,8 +11,8 @@ from django.utils.html import strip_tags
 from casino.clock import room_time
 from casino.players.models import Player
 from casino.room.models import Room
+from harness.buttons import Page
 from tables.tournaments.models import Structure
-from tests.form_walk.buttons import Page
 from tests.support.factories import make_player, make_staff, make_table, make_tournament, seat_players
 from tests.support.forms import Tab
 from tests.support.playing import folding, play

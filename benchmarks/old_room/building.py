@@ -42,7 +42,8 @@ def build(size: Size) -> None:
     LedgerCheck.objects.create(checked_number=ends[today])
     flags.flag_lopsided_flows()
     counting.catch_up()
-    run("VACUUM ANALYZE" if connection.vendor == "postgresql" else "ANALYZE")
+    if connection.vendor == "postgresql":
+        run("VACUUM ANALYZE")
 
 
 def _live(rows: Rows, size: Size, room: Room, dates: list[date]) -> dict[date, int]:

@@ -43,10 +43,12 @@ def loading() -> Iterator[Rows]:
     rows = Rows()
     if connection.vendor == "postgresql":
         run("SET idle_in_transaction_session_timeout = 0")
-    with in_bulk(apps.get_models()):
+    with connection.constraint_checks_disabled(), in_bulk(apps.get_models()):
         yield rows
         rows.flush()
-    run(*connection.ops.sequence_reset_sql(no_style(), apps.get_models()), "ANALYZE")
+    run(*connection.ops.sequence_reset_sql(no_style(), apps.get_models()))
+    if connection.vendor == "postgresql":  # an embedded room has no statistics, and they would change its plans
+        run("ANALYZE")
 
 
 def run(*statements: str) -> None:

@@ -11,9 +11,8 @@ from django.db import connection, transaction
 from django.forms import BaseForm
 from django.test import Client
 
+from harness.buttons import Page
 from tests.support.factories import PASSWORD, totp_code
-
-from .buttons import Page
 
 # What any request may write though it does nothing: a note of the visit, an empty wallet, and a call to the dealer.
 NO_CHANGE = {

@@ -13,8 +13,8 @@ from casino.room.models import Room
 from gameplay.history import selectors, services
 from gameplay.models import Dispute, DisputeAddition
 from gameplay.runtime.voiding import void_hand
+from harness.buttons import Page
 from tables.services import freeze_table
-from tests.form_walk.buttons import Page
 from tests.gameplay.fairness.by_the_book import Book
 from tests.support.factories import make_player, make_staff, make_table, seat_players
 from tests.support.pages import browser_of
