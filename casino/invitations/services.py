@@ -5,10 +5,7 @@ from django.db import transaction
 
 from casino.membership import administration
 from casino.membership import services as membership
-from casino.players.access import require
 from casino.players.models import Invitation, Player
-from casino.players.roles import Can
-from casino.room.models import Room
 from tables.schedule.models import ScheduledGame
 from tables.schedule.selectors import Listing
 
@@ -24,13 +21,5 @@ def invite(*, leads_to: Listing | None = None, **terms: Any) -> Invitation:
     return invitation
 
 
-@transaction.atomic
 def approve(*, player_ids: Collection[int], actor: Player) -> int:
-    """Approves those of these who are still waiting, and returns how many that was."""
-    require(actor, Can.MANAGE_PLAYERS)
-    Room.change()  # the lock that every change of status takes first
-    waiting = Player.objects.filter(pk__in=player_ids, status=Player.Status.PENDING).select_for_update(no_key=True)
-    return sum(
-        administration.set_status(player_id=pk, status=Player.Status.ACTIVE, why="", actor=actor)
-        for pk in waiting.order_by("pk").values_list("pk", flat=True)
-    )
+    return administration.approve(player_ids=player_ids, actor=actor)

@@ -1,5 +1,6 @@
 """What staff decide about a person: their status, their role, their ID and the notes on them."""
 
+from collections.abc import Collection
 from typing import Any
 
 from allauth.mfa.models import Authenticator
@@ -11,7 +12,7 @@ from casino.auditlog.actions import Action
 from casino.clock import room_time
 from casino.core.errors import NotAllowed, Refused
 from casino.live import news
-from casino.notifications.outbox import mark_dealt_with, notify
+from casino.notifications.outbox import mark_dealt_with, notify_all
 from casino.players import sessions
 from casino.players.access import outranks, require
 from casino.players.actors import Actor
@@ -56,8 +57,8 @@ def joining_key(applicant: Player) -> str:
     return f"asks-to-join:{applicant.pk}"
 
 
-def mark_answered(applicant: Player) -> None:
-    mark_dealt_with(staff_who(Can.MANAGE_PLAYERS), joining_key(applicant))
+def mark_answered(*applicants: Player) -> None:
+    mark_dealt_with(staff_who(Can.MANAGE_PLAYERS), *map(joining_key, applicants))
 
 
 def require_status(player: Player, shown: str) -> None:
@@ -80,19 +81,39 @@ def set_status(*, player_id: int, status: str, why: str, actor: Player, shown: s
     require_status(player, shown)
     if (player.status, status) not in CHANGES:
         raise _status_has_changed(player)
-    if status not in allowed_statuses(player=player, actor=actor):
-        raise NotAllowed("Only a manager can bar, lift a bar or act on staff, and nobody can act on themselves.")
-    if not why and player.status != PENDING:
+    if player.status == PENDING:
+        return bool(approve(player_ids=[player_id], why=why, actor=actor))
+    _require_allowed(player, status, actor)
+    if not why:
         raise Refused("Give a reason.")
     _keep_a_manager(player)
-    if player.status == PENDING:
-        notify(player.pk, "Welcome. Your account is approved, and you can take a seat.", "/", key="approved")
-        mark_answered(player)
     _change(player, CHANGES[player.status, status], actor, why, status=status)
     signed_links.end_all(player)
     if status != ACTIVE:
         sessions.end_all(player.pk)
     return True
+
+
+@transaction.atomic
+def approve(*, player_ids: Collection[int], why: str = "", actor: Player) -> int:
+    """Approves those of these who are still waiting, and returns how many that was."""
+    require(actor, Can.MANAGE_PLAYERS)
+    Room.change()  # the lock that every change of status takes first
+    waiting = Player.objects.filter(pk__in=player_ids, status=PENDING)
+    if not (applicants := list(waiting.select_for_update(no_key=True).order_by("pk"))):
+        return 0
+    for each in applicants:
+        _require_allowed(each, ACTIVE, actor)
+    ids = [each.pk for each in applicants]
+    notify_all(ids, "Welcome. Your account is approved, and you can take a seat.", "/", key="approved")
+    mark_answered(*applicants)
+    Player.objects.filter(pk__in=ids).update(status=ACTIVE)
+    change: dict[str, Any] = {"before": {"status": PENDING}, "after": {"status": ACTIVE}, "why": why}
+    log.record_all(
+        [log.draft(actor=actor, action=Action.PLAYER_APPROVED, target=each, **change) for each in applicants]
+    )
+    signed_links.end_all(*applicants)
+    return len(applicants)
 
 
 @transaction.atomic
@@ -200,6 +221,11 @@ def _change(player: Player, action: Action, actor: Actor, why: str = "", **value
 def _locked_with_the_managers(player_id: int) -> Player:
     Room.change()  # so that two managers cannot each remove the other
     return locked(player_id)
+
+
+def _require_allowed(player: Player, status: str, actor: Player) -> None:
+    if status not in allowed_statuses(player=player, actor=actor):
+        raise NotAllowed("Only a manager can bar, lift a bar or act on staff, and nobody can act on themselves.")
 
 
 def _keep_a_manager(leaving: Player) -> None:

@@ -62,11 +62,11 @@ class ResetTokens:
         return link is not None and link[0] == user
 
 
-def end_all(player: Player) -> None:
+def end_all(*players: Player) -> None:
     """For a change of role or status: ends the links that are for them, and those that they made."""
-    Player.objects.filter(pk=player.pk).update(access_changes=F("access_changes") + 1)
-    Invitation.objects.usable().filter(created_by=player).update(revoked_at=room_time.now())
-    LinkMail.objects.filter(Q(player=player) | Q(maker=player)).delete()
+    Player.objects.filter(pk__in=[each.pk for each in players]).update(access_changes=F("access_changes") + 1)
+    Invitation.objects.usable().filter(created_by__in=players).update(revoked_at=room_time.now())
+    LinkMail.objects.filter(Q(player__in=players) | Q(maker__in=players)).delete()
 
 
 def end_for_address(player: Player) -> None:

@@ -77,9 +77,9 @@ def notify_each(drafts: Collection[Notice], *, mail: bool = True) -> None:
     news.changed([notice.player_id for notice in notices])
 
 
-def mark_dealt_with(player_ids: Collection[int], key: str) -> None:
+def mark_dealt_with(player_ids: Collection[int], *keys: str) -> None:
     """A notice that asked for something stops counting as unread, once anyone has done it."""
-    Notice.objects.filter(player__in=player_ids, key=key, read_at=None).update(read_at=room_time.now())
+    Notice.objects.filter(player__in=player_ids, key__in=keys, read_at=None).update(read_at=room_time.now())
     news.changed(player_ids)
 
 
