@@ -314,7 +314,10 @@ class Sitting(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["table"], condition=Q(busted_at__isnull=False, ended_at=None), name="sittings_busted")
+            models.Index(fields=["table"], condition=Q(busted_at__isnull=False, ended_at=None), name="sittings_busted"),
+            # Without `ended_at` among the fields, SQLite prefers the foreign keys' indexes and reads past sittings.
+            models.Index(fields=["table", "ended_at"], condition=Q(ended_at=None), name="seated_by_table"),
+            models.Index(fields=["player", "ended_at"], condition=Q(ended_at=None), name="seated_by_player"),
         ]
         constraints = [
             models.UniqueConstraint(fields=["table", "seat"], condition=Q(ended_at=None), name="one_player_a_seat"),

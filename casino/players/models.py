@@ -29,6 +29,17 @@ USERNAME_VALIDATORS = [
 ]
 
 
+class SameInCapitals(models.Lookup):
+    """`iexact` for usernames. On SQLite Django's own is a LIKE, which cannot use the index `one_player_a_name`."""
+
+    lookup_name = "iexact"
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+        column, own = self.process_lhs(compiler, connection)
+        value, given = self.process_rhs(compiler, connection)
+        return f"UPPER({column}) = UPPER({value})", (*own, *given)
+
+
 class PlayerManager(BaseUserManager["Player"]):
     def create_user(self, username: str, email: str = "", password: str | None = None, **fields: Any) -> "Player":
         return self.create(username=username, email=email, password=make_password(password), **fields)
@@ -75,6 +86,7 @@ class Player(AbstractBaseUser):
         CLOSED = "closed"
 
     username = models.CharField(max_length=16, unique=True, validators=USERNAME_VALIDATORS)
+    username.register_lookup(SameInCapitals)
     name = models.CharField("full name", max_length=100, blank=True)
     email = models.EmailField("email address", blank=True)
     email_confirmed = models.BooleanField(default=False, db_default=False, editable=False)

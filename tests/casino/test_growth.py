@@ -1,5 +1,6 @@
 """Nothing costs more for the members, log entries and past events that it does not concern."""
 
+from datetime import timedelta
 from uuid import uuid4
 
 from django.db import connection
@@ -8,16 +9,20 @@ from django.test.utils import CaptureQueriesContext
 from casino.auditlog import log
 from casino.auditlog.actions import Action
 from casino.auditlog.models import LogEntry
+from casino.cashier.chip_requests.models import ChipRequest
 from casino.clock import room_time
+from casino.core.db import sql
 from casino.invitations.services import approve
 from casino.ledger import accounts
 from casino.ledger.models import Entry
 from casino.ledger.services import transfer
 from casino.notifications.outbox import notify
-from casino.notifications.push.models import Subscription, Topic
+from casino.notifications.push import delivery
+from casino.notifications.push.models import Push, Subscription, Topic
 from casino.ops.auto_backup.nightly import last_download
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
+from gameplay.runtime.refresh import SITTINGS
 from gameplay.runtime.turn_pushes import push_turns
 from tables.models import Sitting
 from tables.seasons import services as seasons
@@ -86,3 +91,64 @@ def test_each_payment_from_a_fund_costs_only_its_entry(db):
     few, more = (queries_of(seasons.end, season_id=season_with(players=count).pk) for count in (2, 5))
     assert SeasonPayment.objects.count() == 2 + 5
     assert more - few == 3 * 4
+
+
+def test_approving_many_takes_no_more_queries_than_approving_one(db):
+    host = make_staff()
+
+    def approving(count):
+        ids = [make_player(status=Player.Status.PENDING).pk for _ in range(count)]
+        with CaptureQueriesContext(connection) as queries:
+            assert approve(player_ids=ids, actor=host) == count
+        return len(queries)
+
+    assert approving(1) >= approving(5)
+    logged = LogEntry.objects.filter(action=Action.PLAYER_APPROVED).values_list("before", "after")
+    assert list(logged) == [({"status": "pending"}, {"status": "active"})] * 6
+
+
+def assert_reads_none_of(model, rows, *jobs):
+    before = [reading(job, model) for job in jobs]
+    model.objects.bulk_create(rows)
+    assert all(reading(job, model) < alone + CROWD // 4 for job, alone in zip(jobs, before, strict=True))
+
+
+def test_finding_who_is_seated_reads_no_past_sittings(db):
+    table = make_table()
+    player, *_ = seat_players(table, [100] * 3)
+    over = {"table": table, "player": player, "seat": 1, "stack": 0, "ended_at": room_time.now()}
+    assert_reads_none_of(
+        Sitting,
+        [Sitting(**over, brought=1) for _ in range(CROWD)],
+        lambda: sql.select(SITTINGS, [table.pk]),
+        lambda: list(table.sittings.current()),
+        lambda: list(player.sittings.current()),
+    )
+
+
+def test_sending_reads_no_pushes_that_have_been_sent(db):
+    device, now = subscribed(make_player()), room_time.now()
+    sent = {"subscription": device, "delivered_at": now, "expires_at": now + timedelta(days=1)}
+
+    def sending():
+        notify(device.player_id, "News.", key=uuid4().hex, push=Topic.GAME)
+        delivery.send_due()
+        assert not Push.objects.filter(next_attempt_at__lte=room_time.now()).exists()
+
+    assert_reads_none_of(Push, [Push(key=str(number), **sent) for number in range(CROWD)], sending)
+
+
+def test_finding_the_waiting_requests_for_chips_reads_no_old_ones(db):
+    old = {"player": make_player(), "table": make_table(), "requested_at": room_time.now() - timedelta(days=1)}
+    rows = [ChipRequest(key=str(number), chips=1, amount=1, shown={}, **old) for number in range(CROWD)]
+    assert_reads_none_of(ChipRequest, rows, lambda: list(ChipRequest.objects.waiting().with_names()))
+
+
+def test_finding_a_username_in_any_case_reads_no_other_players(db):
+    player = make_player("Ann_Lee")
+
+    def finding():
+        assert Player.objects.get(username__iexact="aNN_lEE") == player
+        assert not Player.objects.filter(username__iexact="ann%").exists()
+
+    assert_reads_none_of(Player, [Player(username=f"member{number}") for number in range(CROWD)], finding)

@@ -32,7 +32,9 @@ class Obstacle(StrEnum):
 
 class RequestQuerySet(models.QuerySet["ChipRequest"]):
     def with_names(self) -> "RequestQuerySet":
-        return self.select_related("player", "table", "tournament", "receipt").defer("table__state").order_by("pk")
+        """Oldest first. By id alone, SQLite would read every request to find the recent ones."""
+        named = self.select_related("player", "table", "tournament", "receipt").defer("table__state")
+        return named.order_by("requested_at", "pk")
 
     def with_obstacle(self) -> "RequestQuerySet":
         """Each has an `obstacle`, which is empty while it could be answered."""

@@ -25,7 +25,8 @@ def own_request(player_ids: Collection[int]) -> dict[int, dict[str, Any]]:
     own = Prepared(_recent, player_ids, since, since - LASTS)
     if not own.exists():  # the full query takes ten times as long to build, and nearly always finds nothing
         return {}
-    latest = {each.player_id: each for each in _recent(player_ids, since, since - LASTS).with_names().with_obstacle()}
+    recent = _recent(player_ids, since, since - LASTS).with_names().with_obstacle()
+    latest = {each.player_id: each for each in recent.order_by("pk")}
     return {pk: _standing(each) for pk, each in latest.items() if each.decider_id != pk}
 
 

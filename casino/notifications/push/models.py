@@ -144,6 +144,9 @@ class Push(Retried):
     class Meta:
         verbose_name_plural = "pushes"
         constraints = [models.UniqueConstraint(fields=["subscription", "key"], name="one_push_per_key")]
+        indexes = [
+            models.Index(fields=["expires_at"], condition=Q(next_attempt_at__isnull=False), name="unsent_pushes")
+        ]
 
     def __str__(self) -> str:
         return self.key
