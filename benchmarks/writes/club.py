@@ -60,11 +60,17 @@ def at(route: str, *arguments: object, **query: str) -> str:
     return reverse(route, args=arguments, query=query)
 
 
+def _returning_cookie(person: Player) -> str:
+    """The first request of a sign-in also notes the visit."""
+    Client(SERVER_NAME="localhost", HTTP_COOKIE=(cookie := cookie_of(person))).get(at("account"))
+    return cookie
+
+
 class Club:
     def __init__(self, meter: Meter, pushes: PushService, weeks: int, seed: int) -> None:
         self.meter, self.pushes, self.weeks, self.rng = meter, pushes, weeks, Random(seed)
         self.host, *self.members = Player.objects.filter(role="").order_by("pk")
-        self.cookie = cache(cookie_of)
+        self.cookie = cache(_returning_cookie)
         Room.change(kind=Room.Kind.CLUB, two_person=False)
         signed_in_as_staff(self.host, "manager")
         credit.set_limit(player=None, chips=CREDIT, key="all", actor=SYSTEM)

@@ -1,4 +1,7 @@
-"""The sockets' commands other than a hand's actions, with the server in this process."""
+"""The sockets' commands other than a hand's actions.
+
+The server is in this process, so a figure includes the client, and any sweep that runs while it waits.
+"""
 
 import asyncio
 import json
