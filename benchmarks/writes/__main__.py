@@ -26,12 +26,14 @@ def run(scale: int, rounds: int, seed: int) -> Json:
         from .club import Club
         from .meter import Meter
         from .scenes import SCENES
+        from .sockets import running_bus
 
         meter = Meter(room)
-        club = Club(meter, pushes, size.days // 7, seed)
-        for _ in range(rounds):
-            for scene in SCENES:
-                scene(club)
+        with running_bus():
+            club = Club(meter, pushes, size.days // 7, seed)
+            for _ in range(rounds):
+                for scene in SCENES:
+                    scene(club)
         return gathered(meter.medians())
 
 

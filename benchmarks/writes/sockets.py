@@ -6,8 +6,9 @@ The server is in this process, so a figure includes the client, and any sweep th
 import asyncio
 import json
 import re
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+import threading
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from html import unescape
 from typing import Any
 from uuid import uuid4
@@ -33,7 +34,7 @@ from .club import Club, at, require
 SEATS = 3
 PAUSE_SECONDS = 0.05  # for whatever the last command set off
 PORT = free_port()
-LOOP = asyncio.new_event_loop()  # the hub keeps to its first
+LOOP = asyncio.new_event_loop()  # the hub and the bus keep to one
 
 
 class Socket:
@@ -70,6 +71,18 @@ class Socket:
         await sync_to_async(timing.__exit__)(None, None, None)
 
 
+@contextmanager
+def running_bus() -> Iterator[None]:
+    """For the whole run, since pages and tasks publish too."""
+    threading.Thread(target=LOOP.run_forever, daemon=True).start()
+    running = bus.running()
+    asyncio.run_coroutine_threadsafe(running.__aenter__(), LOOP).result()
+    try:
+        yield
+    finally:
+        asyncio.run_coroutine_threadsafe(running.__aexit__(None, None, None), LOOP).result()
+
+
 @asynccontextmanager
 async def _serving() -> AsyncIterator[None]:
     """Without the clock, so no hand is dealt."""
@@ -77,7 +90,7 @@ async def _serving() -> AsyncIterator[None]:
         application, port=PORT, ws=TransportInScope, lifespan="off", log_config=None, log_level="error"
     )
     server = uvicorn.Server(config)
-    async with bus.running(), hub.running():
+    async with hub.running():
         serving = asyncio.create_task(server.serve())
         await asyncio.sleep(1.5 * CATCH_UP_SECONDS)  # until then, the hub takes its time off for a stall
         try:
@@ -104,7 +117,7 @@ def commands(club: Club) -> None:
             for name, socket, html in watchers:
                 await _watch(name, socket, html)
 
-    LOOP.run_until_complete(run())
+    asyncio.run_coroutine_threadsafe(run(), LOOP).result()
 
 
 async def _at_table(sockets: list[Socket], chips: int, terms: object) -> None:
