@@ -10,7 +10,7 @@ from .protocol import Close
 from .viewers import Viewer
 
 BATCH = 100
-LONGEST_PAUSE = 20  # seconds
+LONGEST_ROUND = 20  # seconds
 
 
 class SignInChecks:
@@ -25,11 +25,12 @@ class SignInChecks:
         await self._check([await self._requested.get()])
 
     async def check_everyone(self) -> None:
-        """Finds the ended sign-ins that no message told of, then rests a second for each batch that it read."""
+        """Finds the ended sign-ins that no message told of, a batch at a time so that no table waits for it."""
         players = [player_id for player_id in self._viewers if player_id]  # a public page has no sign-in
         for start in range(0, len(players), BATCH):
+            if start:
+                await asyncio.sleep(min(1, LONGEST_ROUND * BATCH / len(players)))
             await self._check(players[start : start + BATCH])
-        await asyncio.sleep(min(len(players) // BATCH, LONGEST_PAUSE))
 
     async def _check(self, player_ids: list[int]) -> None:
         if viewers := [viewer for player_id in player_ids for viewer in self._viewers.get(player_id, ())]:
