@@ -6,6 +6,8 @@ import gc
 import json
 import random
 import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
 import msgspec
@@ -17,6 +19,7 @@ from harness.clients import Json, Seeder, Ticket, apply_patch, choose, open_sock
 
 from .room import Room, throwaway_room
 
+STARTS_A_SECOND = 30  # tables
 WARM_UP_SECONDS = 3
 OVERLOAD_SECONDS = 0.25  # for the mean action, where players think: the room is not keeping up
 LONGEST_HAND = 25  # decisions, roughly
@@ -52,7 +55,6 @@ class Table:
     async def play(self, socket: ClientConnection, seat: int) -> None:
         view: Json = {}
         decided, seeder = None, Seeder()
-        await socket.send('{"type": "come_back", "id": "here"}')
         async with asyncio.TaskGroup() as thinking:
             while True:
                 data = await socket.recv(decode=False)
@@ -121,22 +123,34 @@ class Table:
             self.due = None
 
 
-async def measure(room: Room, seated: list[list[Ticket]], think: float, seconds: float) -> Json:
-    stats, ports = Stats(), room.ports
-    tables = [Table(tickets, think, stats) for tickets in seated]
+@asynccontextmanager
+async def playing(room: Room, seated: list[list[Ticket]], think: float) -> AsyncIterator[Stats]:
+    """Connects everyone, starts the tables one by one, and lets them warm up."""
+    stats, ports, players, last_sockets = Stats(), room.ports, [], []
+    gc.disable()  # or this process's pauses would be taken for the room's
     async with asyncio.TaskGroup() as tasks:
-        players = []
-        for table in tables:
-            opening = [open_socket(ports[ticket.seat % len(ports)], ticket) for ticket in table.tickets]
-            for ticket, socket in zip(table.tickets, await asyncio.gather(*opening), strict=True):
+        for table in [Table(tickets, think, stats) for tickets in seated]:
+            sockets = await asyncio.gather(
+                *(open_socket(ports[each.seat % len(ports)], each) for each in table.tickets)
+            )
+            for ticket, socket in zip(table.tickets, sockets, strict=True):
                 players.append(tasks.create_task(table.play(socket, ticket.seat)))
-        gc.freeze()
+            last_sockets.append(sockets[-1])
+        for socket in last_sockets:
+            await socket.send('{"type": "come_back", "id": "here"}')
+            await asyncio.sleep(1 / STARTS_A_SECOND)
         await asyncio.sleep(WARM_UP_SECONDS + 3 * think)
+        yield stats
+        for player in players:
+            player.cancel()
+    gc.enable()
+
+
+async def measure(room: Room, seated: list[list[Ticket]], think: float, seconds: float) -> Json:
+    async with playing(room, seated, think) as stats:
         cpu_before, statements_before = room.cpu_seconds(), room.statements()
         stats.reset()
         await asyncio.sleep(seconds)
-        for player in players:
-            player.cancel()
         cpu = {name: spent - cpu_before[name] for name, spent in room.cpu_seconds().items()}
         statements, rss_mb = room.statements() - statements_before, room.rss_mb()
     if not (actions := len(stats.latencies)):

@@ -14,7 +14,7 @@ from casino.players.actors import SYSTEM
 from casino.players.models import Player
 from casino.players.session_store import SessionStore
 from harness.clients import Ticket
-from tables.models import Sitting
+from tables.models import Sitting, Table
 from tables.seats import seating
 from tables.services import open_table
 
@@ -63,7 +63,7 @@ def _bare_cookie(player: Player) -> str:
 def full_table(number: int, spare: int = 0, sitting_out: bool = False, **setup: Any) -> list[Ticket]:
     """A raked six-seat table. Odd ones deal California and even ones Declare. Wallets keep `spare` chips.
 
-    Players who are `sitting_out` come back once their sockets are open, so that the clock does not play for them.
+    With `sitting_out`, nothing is dealt until the last player comes back, so that the clock plays for nobody.
     """
     game = "california" if number % 2 else "declare"
     stakes: dict[str, Any] = {"max_buy_in": STACK + spare, "rake_basis_points": 500, "rake_cap": 30}
@@ -74,5 +74,6 @@ def full_table(number: int, spare: int = 0, sitting_out: bool = False, **setup: 
         seating.sit(table_id=table.pk, player_id=player.pk, seat=seat, amount=STACK, key="first")
         tickets.append(Ticket(table.pk, seat, cookie))
     if sitting_out:  # with no time limit: a large room takes longer to fill than a player may sit out
-        table.sittings.update(status=Sitting.Status.SITTING_OUT)
+        table.sittings.filter(seat=SEATS).update(status=Sitting.Status.SITTING_OUT)
+        Table.objects.filter(pk=table.pk).update(due_at=None, look_at=None)
     return tickets

@@ -12,9 +12,9 @@ from typing import Any
 
 import uvloop
 
-from harness.clients import Json, Ticket, open_socket
+from harness.clients import Json, Ticket
 
-from .live import WARM_UP_SECONDS, Stats, Table, percentile_ms
+from .live import percentile_ms, playing
 from .room import Room, throwaway_room
 
 THINK_SECONDS = 0.2
@@ -59,20 +59,12 @@ def settle(host: Any) -> Json:
 
 async def measure(room: Room, seated: list[list[Ticket]], job: Callable[[], Json]) -> Json:
     """The job's own figures, and how long actions took before it and during it."""
-    stats = Stats()
-    async with asyncio.TaskGroup() as tasks:
-        players = []
-        for table in [Table(tickets, THINK_SECONDS, stats) for tickets in seated]:
-            for ticket in table.tickets:
-                players.append(tasks.create_task(table.play(await open_socket(room.ports[0], ticket), ticket.seat)))
-        await asyncio.sleep(WARM_UP_SECONDS)
+    async with playing(room, seated, THINK_SECONDS) as stats:
         stats.latencies = quiet = list[float]()
         await asyncio.sleep(QUIET_SECONDS)
         stats.latencies = []
         figures = await asyncio.to_thread(job)
         await asyncio.sleep(1)  # for any action that it held up
-        for player in players:
-            player.cancel()
     return figures | {
         "quiet_action_p50_ms": percentile_ms(quiet, 0.5),
         "quiet_action_max_ms": percentile_ms(quiet, 1),

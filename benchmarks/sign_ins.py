@@ -9,9 +9,9 @@ import time
 import httpx
 import uvloop
 
-from harness.clients import Json, Ticket, open_socket
+from harness.clients import Json, Ticket
 
-from .live import WARM_UP_SECONDS, Stats, Table, percentile_ms
+from .live import percentile_ms, playing
 from .room import Room, throwaway_room
 
 PASSWORD = "one phrase for all"
@@ -31,22 +31,14 @@ async def sign_in(port: int, name: str) -> bool:
 
 
 async def measure(room: Room, seated: list[list[Ticket]], names: list[str]) -> Json:
-    stats, port = Stats(), room.ports[0]
-    async with asyncio.TaskGroup() as tasks:
-        players = []
-        for table in [Table(tickets, THINK_SECONDS, stats) for tickets in seated]:
-            for ticket in table.tickets:
-                players.append(tasks.create_task(table.play(await open_socket(port, ticket), ticket.seat)))
-        await asyncio.sleep(WARM_UP_SECONDS)
+    async with playing(room, seated, THINK_SECONDS) as stats:
         quiet: list[float] = []
         stats.latencies = quiet
         await asyncio.sleep(QUIET_SECONDS)
         stats.latencies = []
         began, cpu_before = time.monotonic(), sum(room.cpu_seconds().values())
-        got_in = await asyncio.gather(*(sign_in(port, name) for name in names))
+        got_in = await asyncio.gather(*(sign_in(room.ports[0], name) for name in names))
         seconds, cpu = time.monotonic() - began, sum(room.cpu_seconds().values()) - cpu_before
-        for player in players:
-            player.cancel()
     return {
         "signed_in": sum(got_in),
         "refused": got_in.count(False),

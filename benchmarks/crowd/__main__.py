@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING, NamedTuple
 import uvloop
 from django.db import connection
 
-from benchmarks.live import percentile_ms
+from benchmarks.live import STARTS_A_SECOND, percentile_ms
 from benchmarks.room import Room, throwaway_room
 from benchmarks.timing import client
 from harness.clients import Json, Ticket
 
 from .pages import Seen, hold_open, watch_command
-from .players import Play, Seat
+from .players import VISITOR, Play, Seat
 
 if TYPE_CHECKING:
     from .scenes import Lobby
@@ -67,7 +67,11 @@ async def measure(room: Room, scene: "Lobby", path: str, entrants: list[Ticket],
         playing = [tasks.create_task(seat.run()) for seat in seats]
         for seat in seats:
             await seat.opened.wait()
-        gc.freeze()
+        gc.disable()  # or this process's pauses would be taken for the room's
+        for seat in seats:
+            if seat.ticket.seat == VISITOR and not seat.in_tournament:
+                await seat.come_back()
+                await asyncio.sleep(1 / STARTS_A_SECOND)
         await asyncio.sleep(2 * SETTLING * options.think)
         alone = await observe(room, scene, options.seconds, timed=False)
 

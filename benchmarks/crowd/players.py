@@ -67,6 +67,9 @@ class Seat:
         finally:
             self.opened.set()
 
+    async def come_back(self) -> None:
+        await self._send({"type": "come_back"})
+
     async def _stay(self) -> int | None:
         """Returns the table to which a tournament has moved them."""
         async with self.play.connecting:
@@ -74,8 +77,6 @@ class Seat:
         async with self.socket, asyncio.TaskGroup() as tasks:
             pinging = tasks.create_task(self._ping())
             await self._send(self.watch)
-            if not self.in_tournament:
-                await self._send({"type": "come_back"})
             self.opened.set()
             you = await self._listen(tasks)
             pinging.cancel()
