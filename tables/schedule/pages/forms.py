@@ -1,4 +1,5 @@
 import re
+from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
@@ -16,6 +17,8 @@ from .. import recurrence
 from ..models import Series
 
 CASH_ONLY = ["closes", "min_players", "grace_minutes", "overflow_at"]
+USUAL_HOUR = 19  # a new game is offered for the next time that it comes
+TIME_TO_FILL_IN = timedelta(minutes=5)
 
 
 class DayField(forms.DateField):
@@ -67,7 +70,9 @@ class SeriesForms:
 
     def __init__(self, data: Any, kind: Series.Kind, series: Series | None = None) -> None:
         room = Room.current()
-        new: dict[str, Any] = {"first_date": room_time.today(room.zone), "starts": "19:00", "closes": "23:00"}
+        soonest = (room_time.now() + TIME_TO_FILL_IN).astimezone(room.zone)
+        first_date = soonest.date() + timedelta(days=soonest.hour >= USUAL_HOUR)
+        new: dict[str, Any] = {"first_date": first_date, "starts": f"{USUAL_HOUR}:00", "closes": "23:00"}
         if room.is_club:
             new["overflow_at"] = 3  # its host is playing, and should not have to open the next table
         self.is_cash = kind == Series.Kind.CASH

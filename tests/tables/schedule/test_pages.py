@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, datetime
 from datetime import time as at
 from itertools import count
 from uuid import uuid4
@@ -13,6 +13,7 @@ from casino.players.actors import SYSTEM
 from casino.room.models import Room
 from tables.schedule.models import Series
 from tables.schedule.pages import ical
+from tables.schedule.pages.forms import SeriesForms
 from tables.schedule.services import dates
 from tables.tournaments.services import entering
 from tables.tournaments.services import managing as tournaments
@@ -55,6 +56,12 @@ def test_games_and_tournaments_are_listed_by_the_players_own_days(client, time, 
         assert words in markup(page)
     assert "Registration not open yet" in client.get("/schedule/?week=1").text
     assert "filter was ignored" in client.get("/schedule/?week=99999999999").text
+
+
+@pytest.mark.parametrize(("now", "day"), [(at(18, 50), 4), (at(18, 59), 5), (at(21), 5), (at(23, 59), 5)])
+def test_a_new_game_is_offered_for_an_evening_that_is_still_to_come(time, now, day):
+    time.reach(datetime.combine(date(2031, 3, 4), now, Room.current().zone))
+    assert SeriesForms(None, Series.Kind.CASH).when.initial["first_date"] == date(2031, 3, day)
 
 
 def test_a_game_that_runs_past_midnight_is_still_todays(client, time):
