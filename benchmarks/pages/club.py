@@ -16,8 +16,9 @@ from casino.cashier.models import CreditLimit
 from casino.cashier.settling import payments
 from casino.cashier.settling.services import settle
 from casino.clock import room_time
-from casino.invitations.services import approve, invite
+from casino.invitations.services import invite
 from casino.ledger.accounts import wallet_balance
+from casino.membership.administration import approve
 from casino.membership.services import sign_up
 from casino.notifications.chat_apps.models import GroupChat, Post
 from casino.notifications.push.models import MutedTopic, Subscription, Topic

@@ -1,11 +1,9 @@
-from collections.abc import Collection
 from typing import Any
 
 from django.db import transaction
 
-from casino.membership import administration
 from casino.membership import services as membership
-from casino.players.models import Invitation, Player
+from casino.players.models import Invitation
 from tables.schedule.models import ScheduledGame
 from tables.schedule.selectors import Listing
 
@@ -19,7 +17,3 @@ def invite(*, leads_to: Listing | None = None, **terms: Any) -> Invitation:
         field = "game" if isinstance(leads_to, ScheduledGame) else "tournament"
         Destination.objects.create(invitation=invitation, **{field: leads_to})
     return invitation
-
-
-def approve(*, player_ids: Collection[int], actor: Player) -> int:
-    return administration.approve(player_ids=player_ids, actor=actor)

@@ -10,6 +10,7 @@ from casino.core.http.outcomes import report
 from casino.core.http.paging import page_of
 from casino.core.http.refusals import refusal_as_message
 from casino.core.http.server.public_url import site_address
+from casino.membership import administration
 from casino.membership.services import revoke_invitation
 from casino.players.access import PlayerRequest, requires
 from casino.players.models import Player
@@ -64,7 +65,7 @@ def approve(request: PlayerRequest) -> HttpResponse:
     form = ApprovalForm(request.POST)
     if form.is_valid():
         asked = set(form.cleaned_data["players"])
-        count = services.approve(player_ids=asked, actor=request.user)
+        count = administration.approve(player_ids=asked, actor=request.user)
         rest = f" {len(asked) - count} had already been approved or declined." * (count < len(asked))
         done = f"{count} {'person is' if count == 1 else 'people are'} approved.{rest}"
         report(request, bool(count), done, "They have already been approved or declined.")

@@ -12,10 +12,10 @@ from casino.auditlog.models import LogEntry
 from casino.cashier.chip_requests.models import ChipRequest
 from casino.clock import room_time
 from casino.core.db import sql
-from casino.invitations.services import approve
 from casino.ledger import accounts
 from casino.ledger.models import Entry
 from casino.ledger.services import transfer
+from casino.membership.administration import approve
 from casino.notifications.outbox import notify
 from casino.notifications.push import delivery
 from casino.notifications.push.models import Push, Subscription, Topic

@@ -11,6 +11,7 @@ from django.utils import timezone
 from casino.auditlog.actions import Action
 from casino.auditlog.models import LogEntry
 from casino.invitations import selectors, services
+from casino.membership import administration
 from casino.membership.administration import set_status
 from casino.membership.services import sign_up
 from casino.offboarding.account_closing import close_account
@@ -151,7 +152,7 @@ def test_a_link_leads_to_a_tournament_until_that_is_over(host, client):
     link = Invitation.objects.get()
     assert preview(client.get(path(link)))["description"].endswith("Buy-in 100 + 10")
     assert join(link, "guest", client).url == "/accounts/waiting/"
-    services.approve(player_ids=[link.players.get().pk], actor=host)
+    administration.approve(player_ids=[link.players.get().pk], actor=host)
     assert client.get("/accounts/waiting/").url == tournament.get_absolute_url()
     managing.cancel(tournament_id=tournament.pk, actor=SYSTEM, why="Nobody came")
     assert selectors.leads_to(link) is None

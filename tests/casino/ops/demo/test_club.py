@@ -10,9 +10,8 @@ from casino.cashier.chip_requests.models import LASTS, ChipRequest
 from casino.cashier.services import shifts
 from casino.cashier.settling import payments, selectors
 from casino.cashier.settling.services import propose
-from casino.invitations.services import approve
 from casino.ledger.accounts import owed
-from casino.membership.administration import set_status
+from casino.membership.administration import approve, set_status
 from casino.ops.audit.room import audit
 from casino.ops.demo import club, hands
 from casino.players.models import Player
