@@ -85,7 +85,7 @@ class ClubNight:
             sign_up(username=name, name=f"{name} Example", password=PASSWORD, token=link.token)
             for name in ("Dee", "Eli", "Fay", "Applicant")
         )
-        invitations.approve(player_ids=[each.pk for each in self.players], actor=self.host)
+        administration.approve(player_ids=[each.pk for each in self.players], actor=self.host)
         for each in self.players:
             each.refresh_from_db()
         self_limits.set_limit(actor=self.players[0], days=7, chips=9000)

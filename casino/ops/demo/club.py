@@ -22,6 +22,7 @@ from casino.clock import room_time
 from casino.core.errors import Refused
 from casino.invitations import services as invitations
 from casino.ledger.accounts import wallet_balance
+from casino.membership import administration
 from casino.membership.services import sign_up
 from casino.players.models import Player
 from casino.room.models import Room
@@ -60,7 +61,7 @@ class ClubHistory:
         self.link = invitations.invite(leads_to=weekly.games.earliest("date"), key=new_key(), actor=self.host, **terms)
         self.players = [self._join(name) for name in [*PLAYERS, SILENT]]
         asker = self._join(ASKER)
-        invitations.approve(player_ids=[each.pk for each in [*self.players, asker]], actor=self.host)
+        administration.approve(player_ids=[each.pk for each in [*self.players, asker]], actor=self.host)
         asked = credit.set_limit(player=None, chips=CREDIT_LIMIT, key=new_key(), actor=self.host)
         if isinstance(asked, Approval):
             approvals.approve(approval_id=asked.pk, actor=self.floor)
