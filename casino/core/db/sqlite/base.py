@@ -1,8 +1,4 @@
-"""Django's SQLite backend, except that no id is given out twice.
-
-Django alters a table by copying it, dropping it and renaming the copy, which forgets the ids of its last deleted rows.
-Those live on in the staff log, in the keys of notices and in players' calendars.
-"""
+"""Django's SQLite backend, except that no id is given out twice, and that a cursor which fails is closed."""
 
 from typing import Any
 
@@ -10,7 +6,26 @@ from django.db.backends.sqlite3 import base, schema
 from django.db.models import Model
 
 
+class Cursor(base.SQLiteCursorWrapper):
+    """One that has failed still holds its statement, and to free that takes the use of its connection.
+
+    The garbage collector would do so on any thread, even on one whose write lock that connection is waiting for.
+    """
+
+    def execute(self, *args: Any) -> Any:
+        try:
+            return super().execute(*args)
+        except BaseException:
+            self.close()
+            raise
+
+
 class SchemaEditor(schema.DatabaseSchemaEditor):
+    """Django alters a table by copying it, which forgets the ids of its last deleted rows.
+
+    Those live on in the staff log, in the keys of notices and in players' calendars.
+    """
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.last_ids: dict[str, int] = {}  # of the tables that it has dropped
@@ -29,3 +44,6 @@ class SchemaEditor(schema.DatabaseSchemaEditor):
 
 class DatabaseWrapper(base.DatabaseWrapper):
     SchemaEditorClass = SchemaEditor
+
+    def create_cursor(self, name: str | None = None) -> Any:
+        return self.connection.cursor(factory=Cursor)
