@@ -50,7 +50,7 @@ def count(timers: Sequence[Timer]) -> Tick:
 
 
 def peek() -> Tick:
-    """What `count` would return now. It records nothing."""
+    """What `count` would return now. It records nothing, so store none of it: no tick may ever count that time."""
     return _measure(NEVER).tick
 
 

@@ -46,17 +46,16 @@ class Dealer:
 
     def handle(self, player_id: int, command: Answer | SendSeeds, tick: Tick | None = None) -> None:
         """Seeds may come with a move, to share its commit. Late ones are then ignored, and the move stands."""
-        if tick:
-            self._give_back_lost_time(tick)
         if isinstance(command, Answer):
-            self.answer(player_id, command.hand, command.turn, command.move())
+            owed = deadlines.turn_began_after_outage(self.state, tick) - self.state.turn_began if tick else 0
+            self.answer(player_id, command.hand, command.turn, command.move(), owed)
         if seeds := command.seeds:
             taken = self.take_seeds(player_id, seeds.hand, seeds.pledge, seeds.seed)
             if not taken and isinstance(command, SendSeeds):
                 raise DealerRefused("That deck is not open to your seeds.", code="stale")
 
-    def answer(self, player_id: int, hand_number: int, turn: int, move: Move) -> None:
-        """Plays a player's move, if it answers the decision that is open."""
+    def answer(self, player_id: int, hand_number: int, turn: int, move: Move, owed: float = 0) -> None:
+        """Plays a player's move, if it answers the decision that is open. Time that the turn is `owed` is free."""
         state, hand = self.state, self.state.hand
         number = state.seat_of(player_id)
         if number is None:
@@ -71,7 +70,7 @@ class Dealer:
             raise DealerRefused("That decision has already been made.", code="repeated")
         if turn != hand.turn:
             raise DealerRefused("The hand is not at that decision.", code="stale")
-        overtime = self.now - state.turn_ends
+        overtime = self.now - state.turn_ends - owed
         try:
             self._play(hand, number, move)
         except IllegalMove as reason:
@@ -93,7 +92,8 @@ class Dealer:
         state = self.state
         deadlines.pull_back(state, max(self.now, tick.now))
         bots_due = [number for number in self._due(tick) if state.seats[number].bot]
-        self._give_back_lost_time(tick)
+        state.turn_began = deadlines.turn_began_after_outage(state, tick)
+        state.lost_seconds = max(state.lost_seconds, tick.lost_seconds)
         if state.live_hand:
             for number in bots_due or self._due(tick):
                 self._act_for(number)
@@ -114,10 +114,6 @@ class Dealer:
         state.decks = state.decks.filled(self.new_key, hand_due=state.next_deal is not None)
         state.version += 1
         return self._effects
-
-    def _give_back_lost_time(self, tick: Tick) -> None:
-        self.state.turn_began = deadlines.turn_began_after_outage(self.state, tick)
-        self.state.lost_seconds = max(self.state.lost_seconds, tick.lost_seconds)
 
     def _due(self, tick: Tick) -> list[int]:
         hand = self.state.live_hand

@@ -4,8 +4,10 @@ import pytest
 
 from casino.clock import heartbeats, outages
 from casino.clock.models import Downtime
+from casino.clock.tick import Tick
 from casino.players.models import Player
-from gameplay.runtime import tasks
+from gameplay.dealer import commands
+from gameplay.runtime import services, tasks
 from tables.seats import seating
 
 
@@ -16,6 +18,15 @@ def test_an_outage_gives_the_turn_its_lost_time_back_once(felt, clock):
     assert table.wait(308, **outage).turn_ends == clock.now + 12
     assert table.wait(11, **outage).hand.log == ()
     assert len(table.wait(1, **outage).hand.log) == 1
+
+
+def test_lost_time_that_only_a_move_saw_is_not_taken_off_the_next_outage(felt, clock):
+    """As when the system clock steps forward and back while no tick runs."""
+    table = felt(turn_seconds=20, time_bank_seconds=0)
+    state = table.deal()
+    player_id, move = state.seats[state.hand.to_act[0]].player_id, commands.Call(id="a", hand=1, turn=state.hand.turn)
+    services.call_dealer(table.table.pk, lambda dealer: dealer.handle(player_id, move, Tick(clock.now, 50, clock.now)))
+    assert len(table.wait(30, lost_seconds=30, lost_until=clock.now + 30).hand.log) == 1
 
 
 def test_an_interrupted_turn_has_time_to_reconnect(felt, clock):
