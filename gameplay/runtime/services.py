@@ -60,8 +60,13 @@ def call_dealer(table_id: int, work: Work | None = None) -> TableState:
 
 def process_due(table_ids: Sequence[int], tick: Tick) -> None:
     """Runs the clock at those tables that are still due. One that changes meanwhile is left to the next tick."""
+    rows = store.due_rows(table_ids, tick.now)
+    run_clocks(rows, tick._replace(now=min(tick.now, room_time.time())))  # the time may have stepped back meanwhile
+
+
+def run_clocks(rows: list[store.StateRow], tick: Tick) -> None:
     state_only = []
-    for row in store.due_rows(table_ids, tick.now):
+    for row in rows:
         with suppress(DealerRefused), _freezing_on_failure(row.table_id):
             change = _prepare(store.restore(row), lambda dealer: dealer.run_clock(tick))
             if not change.effects:

@@ -96,7 +96,8 @@ def ignore_versions(monkeypatch):
 
 def sweep(table):
     """So late that whatever can be due is."""
-    services.process_due([table.pk], Tick(time.time() + 500))
+    late = time.time() + 500
+    services.run_clocks(store.due_rows([table.pk], late), Tick(late))
 
 
 def ready_table():

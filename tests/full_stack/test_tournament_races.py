@@ -45,7 +45,7 @@ def dealt(**settings):
     step(tournament)
     table = tournament.tables.get().pk
     for _ in range(2):
-        services.process_due([table], Tick(time.time() + 1))
+        services.process_due([table], Tick(time.time()))
     return tournament, table, players
 
 

@@ -19,8 +19,10 @@ from casino.membership.services import invite
 from casino.membership.tasks import forget_old_visits
 from casino.notifications.tasks import send_mail
 from casino.players.models import Address, Invitation, Player
+from gameplay import engine
 from gameplay.chat.tasks import forget_old_chat
-from gameplay.runtime import store, tasks
+from gameplay.runtime import services, store, tasks
+from gameplay.runtime.timers import TABLES
 from tables.schedule.models import ScheduledGame
 from tables.tournaments.models import Tournament
 from tests.support.factories import make_player, make_staff, make_table, make_tournament, seat_players
@@ -248,3 +250,17 @@ def test_a_task_that_was_handed_the_time_before_a_step_back_expires_nothing(mach
     before = store.load(table.pk)
     tasks.process_due("tables", [table.pk], reading)
     assert store.load(table.pk).version == before.version
+
+
+def test_a_turn_that_begins_after_a_step_back_outlasts_the_tick_that_was_under_way(machine):
+    table = make_table(pause_seconds=0, time_bank_seconds=0)
+    seat_players(table, [500] * 3)
+    for _ in range(2):
+        tasks.run_tick()
+    tick = outages.count([])
+    machine.step(-50)
+    state = store.load(table.pk)
+    player = state.seats[state.hand.to_act[0]].player_id
+    services.call_dealer(table.pk, lambda dealer: dealer.answer(player, 1, state.hand.turn, engine.Call()))
+    TABLES.run(tick)
+    assert len(store.load(table.pk).hand.log) == 1

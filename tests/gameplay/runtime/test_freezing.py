@@ -40,7 +40,8 @@ def test_a_table_with_a_chip_too_many_freezes_before_paying(felt, caplog):
 def test_a_table_that_cannot_be_read_freezes_alone(felt, clock):
     broken, sound = felt(), felt()
     Table.objects.filter(pk=broken.table.pk).update(state=b"\xc1", due_at=0, look_at=0)
-    services.process_due([broken.table.pk, sound.table.pk], Tick(clock.now + 60))
+    clock.now += 60
+    services.process_due([broken.table.pk, sound.table.pk], Tick(clock.now))
     assert list(Table.objects.order_by("pk").values_list("status", flat=True)) == ["frozen", "open"]
     assert sound.state.hand
 
