@@ -41,10 +41,15 @@ def measure(options: argparse.Namespace, cleanup: ExitStack) -> Json:
         cleanup.enter_context(throwaway_room())
     from django.db import connection
 
+    from casino.core.db.storage import use_one_connection
+
     from .run import Run
 
     run = Run(stores, clock, disk)
     connection.close()
+    if stores:  # a pool would keep the connections that the faults end
+        connection.close_pool()  # type: ignore[attr-defined]
+        use_one_connection()
     if options.no_give_back:
         os.environ["DJANGO_SETTINGS_MODULE"] = "benchmarks.chaos.settings_without_give_back"
     figures = uvloop.run(run.play(Servers(bool(stores), env, folder, options.log, cleanup), options))

@@ -107,7 +107,6 @@ class Restores:
     def _wait_until_unused(self) -> None:
         connection.close()
         if self.database:
-            connection.close_pool()  # type: ignore[attr-defined]
             with psycopg.connect(self.database.url, autocommit=True) as server:
                 users = "SELECT 1 FROM pg_stat_activity WHERE datname = %s AND backend_type = 'client backend'"
                 while server.execute(users, [connection.settings_dict["NAME"]]).rowcount:
