@@ -17,8 +17,7 @@ from .. import recurrence
 from ..models import Series
 
 CASH_ONLY = ["closes", "min_players", "grace_minutes", "overflow_at"]
-USUAL_HOUR = 19  # a new game is offered for the next time that it comes
-TIME_TO_FILL_IN = timedelta(minutes=5)
+USUAL_HOUR, USUAL_LENGTH = 19, timedelta(hours=4)
 
 
 class DayField(forms.DateField):
@@ -70,9 +69,13 @@ class SeriesForms:
 
     def __init__(self, data: Any, kind: Series.Kind, series: Series | None = None) -> None:
         room = Room.current()
-        soonest = (room_time.now() + TIME_TO_FILL_IN).astimezone(room.zone)
-        first_date = soonest.date() + timedelta(days=soonest.hour >= USUAL_HOUR)
-        new: dict[str, Any] = {"first_date": first_date, "starts": f"{USUAL_HOUR}:00", "closes": "23:00"}
+        next_hour = (room_time.now() + timedelta(minutes=65)).astimezone(room.zone).replace(minute=0)
+        start = max(next_hour, next_hour.replace(hour=USUAL_HOUR))
+        new: dict[str, Any] = {
+            "first_date": start.date(),
+            "starts": f"{start:%H:%M}",
+            "closes": f"{start + USUAL_LENGTH:%H:%M}",
+        }
         if room.is_club:
             new["overflow_at"] = 3  # its host is playing, and should not have to open the next table
         self.is_cash = kind == Series.Kind.CASH

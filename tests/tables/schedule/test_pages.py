@@ -58,10 +58,20 @@ def test_games_and_tournaments_are_listed_by_the_players_own_days(client, time, 
     assert "filter was ignored" in client.get("/schedule/?week=99999999999").text
 
 
-@pytest.mark.parametrize(("now", "day"), [(at(18, 50), 4), (at(18, 59), 5), (at(21), 5), (at(23, 59), 5)])
-def test_a_new_game_is_offered_for_an_evening_that_is_still_to_come(time, now, day):
+@pytest.mark.parametrize(
+    ("now", "day", "starts", "closes"),
+    [
+        (at(9), 4, "19:00", "23:00"),
+        (at(18, 50), 4, "19:00", "23:00"),
+        (at(18, 59), 4, "20:00", "00:00"),
+        (at(21), 4, "22:00", "02:00"),
+        (at(23, 30), 5, "19:00", "23:00"),
+    ],
+)
+def test_a_new_game_is_offered_for_an_hour_that_is_still_to_come(time, now, day, starts, closes):
     time.reach(datetime.combine(date(2031, 3, 4), now, Room.current().zone))
-    assert SeriesForms(None, Series.Kind.CASH).when.initial["first_date"] == date(2031, 3, day)
+    offered = SeriesForms(None, Series.Kind.CASH).when.initial
+    assert (offered["first_date"], offered["starts"], offered["closes"]) == (date(2031, 3, day), starts, closes)
 
 
 def test_a_game_that_runs_past_midnight_is_still_todays(client, time):
