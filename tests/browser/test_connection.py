@@ -146,8 +146,14 @@ def test_a_table_that_falls_silent_asks_for_another_process(visit):
     proxy = SocketProxy(ann.page)
     ann.page.clock.install()
     expect(ann.open(table).seat(1)).to_contain_text("1,000")
-    first = proxy.socket
-    proxy.lose = lambda message: proxy.socket is first
-    wait_for(lambda: ann.page.clock.run_for(1000) or proxy.socket is not first)
-    assert "retry=" not in first.url
-    assert "retry=" in proxy.socket.url
+
+    def silence():
+        silent = proxy.socket
+        proxy.lose = lambda message: proxy.socket is silent
+        wait_for(lambda: ann.page.clock.run_for(1000) or proxy.socket is not silent)
+        expect(ann.banners).to_be_empty()
+        return silent.url
+
+    first, second = silence(), silence()
+    assert "retry=" not in first and "retry=" in second
+    assert proxy.socket.url not in (first, second)

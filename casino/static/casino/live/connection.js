@@ -89,7 +89,7 @@ export class Connection {
   #connect() {
     // The proxy chooses a process by the address, and that process may be the trouble.
     const wantsAnother = this.#fellSilent || this.#failures > 1;
-    this.#socket = new WebSocket(wantsAnother ? `${this.#url}&retry=${this.#failures}` : this.#url);
+    this.#socket = new WebSocket(wantsAnother ? `${this.#url}&retry=${this.#attempt}` : this.#url);
     this.#socket.onmessage = ({ data }) => {
       const message = JSON.parse(data);
       if (message.now) skew = message.now - Date.now();
