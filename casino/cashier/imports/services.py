@@ -37,7 +37,7 @@ def carry_out(plan: Plan, *, actor: Actor) -> Import | None:
         raise Refused(
             f"Nothing was imported: "
             f"adding over {formats.number(MOST_DURING_PLAY)} players at once would stop every table meanwhile. "
-            "Split the file, or drain the room first."
+            "Split the file, or stop for maintenance first."
         )
     try:
         with receipts.cage_lock():
