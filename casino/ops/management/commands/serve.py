@@ -1,5 +1,4 @@
 import asyncio
-import gc
 import ipaddress
 import logging
 import socket
@@ -16,6 +15,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from casino.core.console.commands import RoomCommand
+from casino.core.console.garbage import FullCollections
 from casino.core.console.open_files import allow_many_sockets
 from casino.core.db.storage import claim_embedded_room, record_start, require_migrated
 from casino.core.http.server.request_limits import MAX_HEAD_BYTES
@@ -35,8 +35,9 @@ class QuietServer(uvicorn.Server):
     _signaled: asyncio.Event | None = None
 
     async def main_loop(self) -> None:
-        self._signaled = asyncio.Event()
+        self._signaled, garbage = asyncio.Event(), FullCollections()
         while not await self.on_tick(0):
+            garbage.collect_if_grown()
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._signaled.wait(), 1)
 
@@ -96,9 +97,6 @@ class Command(RoomCommand):
             timeout_graceful_shutdown=5,
         )
         config.load()
-        gc.freeze()
-        # With thousands of sockets a full collection stops every table for half a second, so wait for real growth.
-        gc.set_threshold(5000, 10, 20)
         try:
             QuietServer(config).run([listener])
         except KeyboardInterrupt:
