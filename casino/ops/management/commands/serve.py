@@ -15,7 +15,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from casino.core.console.commands import RoomCommand
-from casino.core.console.garbage import FullCollections
+from casino.core.console.garbage import Collector
 from casino.core.console.open_files import allow_many_sockets
 from casino.core.db.storage import claim_embedded_room, record_start, require_migrated
 from casino.core.http.server.request_limits import MAX_HEAD_BYTES
@@ -27,19 +27,20 @@ from gameplay.realtime.viewers import TransportInScope
 
 # Longer than clients and proxies keep an idle connection, or their next request could meet its closing.
 KEEP_ALIVE_SECONDS = 130
+BUSY_SECONDS = 0.2  # between collections of garbage, which are the shorter for it
 
 
 class QuietServer(uvicorn.Server):
-    """It wakes once a second, or for a signal. Uvicorn's own wakes ten times, which is most of an empty room's cost."""
+    """Left alone it wakes once a second. Uvicorn's own wakes ten times, which is most of an empty room's cost."""
 
     _signaled: asyncio.Event | None = None
 
     async def main_loop(self) -> None:
-        self._signaled, garbage = asyncio.Event(), FullCollections()
+        self._signaled, garbage = asyncio.Event(), Collector()
         while not await self.on_tick(0):
-            garbage.collect_if_grown()
+            garbage.collect()
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._signaled.wait(), 1)
+                await asyncio.wait_for(self._signaled.wait(), BUSY_SECONDS if self.server_state.connections else 1)
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         super().handle_exit(sig, frame)

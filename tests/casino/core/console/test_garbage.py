@@ -7,18 +7,19 @@ from casino.core.console import garbage
 
 @pytest.fixture
 def collections_after(monkeypatch):
-    """The sizes at which it collects, of those given. A size is in blocks, of which 1,000 are frozen."""
+    """The sizes at which it collects everything, of those given. A size is in blocks, of which 1,000 are frozen."""
     blocks, collected, thresholds = [1000], [], gc.get_threshold()
     monkeypatch.setattr(garbage.sys, "getallocatedblocks", lambda: blocks[-1])
-    monkeypatch.setattr(gc, "collect", lambda: collected.append(blocks[-1]))
-    collector = garbage.FullCollections()
+    monkeypatch.setattr(gc, "collect", lambda generation: generation == 2 and collected.append(blocks[-1]))
+    monkeypatch.setattr(garbage, "COUNT_EVERY", 1)
+    collector = garbage.Collector()
     gc.set_threshold(*thresholds)
 
     def run(*counts):
         collected.clear()
         for count in counts:
             blocks.append(count)
-            collector.collect_if_grown()
+            collector.collect()
         return collected
 
     run(1400)
