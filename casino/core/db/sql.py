@@ -8,7 +8,7 @@ from typing import Any
 import psycopg
 from django.db import connections
 from django.db.backends.utils import CursorWrapper
-from psycopg.types.numeric import Int8BinaryDumper
+from psycopg.types.numeric import Int8BinaryDumper, Int8Dumper
 
 Row = tuple[Any, ...]
 
@@ -76,5 +76,7 @@ def _preparing_cursor(connection: psycopg.Connection[Any]) -> Any:
     """PostgreSQL plans each of its statements once. The ORM's cursors never prepare."""
     connection.prepared_max = 500
     cursor = psycopg.RawCursor(connection)
-    cursor.adapters.register_dumper(int, Int8BinaryDumper)  # or each size of number would need a plan of its own
+    # Or each size of number would need a plan of its own, and every list would be given the type of the first.
+    for dumper in (Int8Dumper, Int8BinaryDumper):
+        cursor.adapters.register_dumper(int, dumper)
     return cursor
