@@ -1,4 +1,5 @@
-import gc
+from types import SimpleNamespace
+from unittest.mock import Mock, call
 
 import pytest
 
@@ -6,33 +7,35 @@ from casino.core.console import garbage
 
 
 @pytest.fixture
-def collections_after(monkeypatch):
-    """The sizes at which it collects everything, of those given. A size is in blocks, of which 1,000 are frozen."""
-    blocks, collected, thresholds = [1000], [], gc.get_threshold()
-    monkeypatch.setattr(garbage.sys, "getallocatedblocks", lambda: blocks[-1])
-    monkeypatch.setattr(gc, "collect", lambda generation: generation == 2 and collected.append(blocks[-1]))
-    monkeypatch.setattr(garbage, "COUNT_EVERY", 1)
-    collector = garbage.Collector()
-    gc.set_threshold(*thresholds)
-
-    def run(*counts):
-        collected.clear()
-        for count in counts:
-            blocks.append(count)
-            collector.collect()
-        return collected
-
-    run(1400)
-    return run
+def process(monkeypatch):
+    """Its size is in blocks, of which 1,000 are frozen. It has last collected everything at 1,400."""
+    process = SimpleNamespace(size=1000, now=1, gc=Mock())
+    monkeypatch.setattr(garbage, "sys", SimpleNamespace(getallocatedblocks=lambda: process.size))
+    monkeypatch.setattr(garbage, "time", SimpleNamespace(monotonic=lambda: process.now))
+    monkeypatch.setattr(garbage, "gc", process.gc)
+    process.collector = garbage.Collector()
+    assert collects_everything(process, 1400)
+    return process
 
 
-def test_a_process_that_keeps_its_size_is_never_stopped(collections_after):
-    assert collections_after(*[1450, 1400, 1490] * 100) == []
+def collects_everything(process, size):
+    process.size = size
+    process.gc.reset_mock()
+    for _ in range(garbage.COUNT_EVERY):
+        process.collector.collect()
+    assert process.gc.collect.mock_calls.count(call(1)) == garbage.COUNT_EVERY
+    return call(2) in process.gc.collect.mock_calls
 
 
-def test_growth_by_a_quarter_is_collected_once(collections_after):
-    assert collections_after(1480, 1520, 1530, 1600, 1700) == [1520, 1700]
+def test_a_process_that_keeps_its_size_is_stopped_only_once_an_hour(process):
+    assert not any(collects_everything(process, size) for size in [1450, 1400, 1490] * 10)
+    process.now += 3601
+    assert [collects_everything(process, 1400) for _ in range(2)] == [True, False]
 
 
-def test_growth_counts_from_the_smallest_size_since(collections_after):
-    assert collections_after(1100, 1130) == [1130]
+def test_growth_by_a_quarter_is_collected_once(process):
+    assert [size for size in (1480, 1520, 1530, 1600, 1700) if collects_everything(process, size)] == [1520, 1700]
+
+
+def test_growth_counts_from_the_smallest_size_since(process):
+    assert [size for size in (1100, 1130) if collects_everything(process, size)] == [1130]
