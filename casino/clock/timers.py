@@ -9,6 +9,7 @@ from typing import NamedTuple
 from casino.core.db.errors import UNAVAILABLE
 from casino.core.errors import describe
 
+from . import room_time
 from .conditions import NEVER, Condition
 from .tick import Tick
 
@@ -29,6 +30,11 @@ class Timer(NamedTuple):
     def run(self, tick: Tick) -> None:
         if ids := self.due_ids(tick):
             self.process_due(ids, tick)
+
+
+def rechecked(tick: Tick) -> Tick:
+    """For rows that have just been read. The time may have stepped back since the tick, and their deadlines with it."""
+    return tick._replace(now=min(tick.now, room_time.time()))
 
 
 def any_running(timers: Sequence[Timer]) -> Condition:

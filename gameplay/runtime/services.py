@@ -7,6 +7,7 @@ from itertools import compress
 
 from casino.clock import room_time
 from casino.clock.tick import Tick
+from casino.clock.timers import rechecked
 from casino.core.db.errors import UNAVAILABLE
 from casino.core.db.thread_pool import Batcher, in_thread
 from casino.core.encryption import MissingKey
@@ -60,8 +61,7 @@ def call_dealer(table_id: int, work: Work | None = None) -> TableState:
 
 def process_due(table_ids: Sequence[int], tick: Tick) -> None:
     """Runs the clock at those tables that are still due. One that changes meanwhile is left to the next tick."""
-    rows = store.due_rows(table_ids, tick.now)
-    run_clocks(rows, tick._replace(now=min(tick.now, room_time.time())))  # the time may have stepped back meanwhile
+    run_clocks(store.due_rows(table_ids, tick.now), rechecked(tick))
 
 
 def run_clocks(rows: list[store.StateRow], tick: Tick) -> None:

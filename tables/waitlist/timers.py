@@ -6,7 +6,7 @@ from django.db.models import F
 
 from casino.clock.conditions import exists
 from casino.clock.tick import Tick
-from casino.clock.timers import Timer, one_by_one
+from casino.clock.timers import Timer, one_by_one, rechecked
 from casino.core.db import sql
 from casino.notifications.outbox import notify
 from casino.players.models import Player
@@ -35,7 +35,7 @@ def _due_tables(tick: Tick) -> list[int]:
 def _process(table_id: int, tick: Tick) -> None:
     with lock_for_change(table_id) as table:
         if table.status != Table.Status.FROZEN:
-            _serve(table, tick)
+            _serve(table, rechecked(tick))
             mark_due(table, False if table.waitlist_spots.exists() else None)
 
 

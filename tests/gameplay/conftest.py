@@ -67,7 +67,7 @@ def clock(monkeypatch):
             return self.now
 
     clock = Clock()
-    for module in ("gameplay.runtime.services", "tables.seats.seating", "tables.services"):
+    for module in ("casino.clock.timers", "gameplay.runtime.services", "tables.seats.seating", "tables.services"):
         monkeypatch.setattr(f"{module}.room_time", SimpleNamespace(time=clock.time, now=room_time.now))
     return clock
 

@@ -10,6 +10,7 @@ from django.db.models import F, QuerySet
 
 from casino.clock import room_time
 from casino.clock.tick import Tick
+from casino.clock.timers import rechecked
 from casino.core.db import sql
 from casino.core.db.errors import UNAVAILABLE
 from casino.core.db.prepared import Prepared
@@ -61,7 +62,7 @@ def direct(tournament_id: int, tick: Tick) -> None:
         if tournament.status == Tournament.Status.REGISTERING:
             _start_if_due(tournament, tick)
         if tournament.status in Tournament.UNDER_WAY:
-            _step(tournament, tick)
+            _step(tournament, rechecked(tick))
         tournament.save()
 
 

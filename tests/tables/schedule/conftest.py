@@ -1,4 +1,5 @@
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.utils import timezone
@@ -26,6 +27,7 @@ class Time:
 def time(db, monkeypatch):
     time = Time()
     monkeypatch.setattr(timezone, "now", lambda: time.now)
+    monkeypatch.setattr("casino.clock.timers.room_time", SimpleNamespace(time=lambda: time.now.timestamp()))
     Room.change(time_zone="America/New_York")
     return time
 

@@ -36,7 +36,7 @@ class Event:
 
     def __init__(self, monkeypatch, players, wallet=0, **settings):
         self.now, self.lost, self.rng = float(int(time.time())), {}, Random(0)
-        for module in ("gameplay.runtime.services", "tables.seats.seating", "tables.services"):
+        for module in ("casino.clock.timers", "gameplay.runtime.services", "tables.seats.seating", "tables.services"):
             monkeypatch.setattr(f"{module}.room_time", SimpleNamespace(time=lambda: self.now, now=room_time.now))
         monkeypatch.setattr(timezone, "now", lambda: datetime.fromtimestamp(self.now, UTC))
         monkeypatch.setattr(director, "rng", self.rng)

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+import time_machine
 from django.utils import timezone
 
 from casino.clock import outages
@@ -45,8 +46,9 @@ class FullTable:
         seating.sit(table_id=self.table.pk, player_id=player.pk, seat=seat, amount=amount, key="k")
 
     def tick(self, seconds=0, lost=0):
-        for _ in range(2):
-            WAITLISTS.run(Tick(self.began.timestamp() + seconds, lost))
+        with time_machine.travel(now := self.began.timestamp() + seconds):
+            for _ in range(2):
+                WAITLISTS.run(Tick(now, lost))
         return {spot.seat: spot.player for spot in self.table.waitlist_spots.held()}
 
 
@@ -92,6 +94,16 @@ def test_nobody_jumps_the_line_before_the_offer_or_after(full):
     assert told(full.first) == ["Your seat at Full is ready. It is held for 90 seconds."]
     full.sit(full.first, 2)
     assert (full.tick(), spots_of([full.second.pk]).get().position) == ({}, 1)
+
+
+def test_a_tick_from_before_a_step_back_ends_no_offer(full):
+    full.free(2)
+    full.tick()
+    before = full.began.timestamp() + 80
+    with time_machine.travel(before - 50):
+        WAITLISTS.turn_back(50, before - 50)
+        WAITLISTS.run(Tick(before))
+    assert full.table.waitlist_spots.held().get().player == full.first
 
 
 def test_the_first_in_line_need_not_wait_for_the_offer(full):

@@ -20,6 +20,7 @@ from tables.seats import seating
 from tables.tournaments.directing import director
 from tables.tournaments.models import Payout, Tournament
 from tables.tournaments.services import controlling
+from tables.tournaments.timers import TOURNAMENTS
 from tests.support.factories import make_player, make_staff, make_tournament, register_players
 
 
@@ -54,7 +55,8 @@ def test_the_house_makes_up_a_guarantee(event, buy_in, overlay, prize):
 
 def test_a_tables_first_hand_is_dealt_by_the_first_sweep_that_finds_it(event):
     waiting = event()
-    tick = Tick(waiting.now + 60)
+    waiting.now += 60
+    tick = Tick(waiting.now)
     director.direct(waiting.tournament.pk, tick)
     services.process_due(waiting.tables, tick)
     assert waiting.dealing == waiting.tables != []
@@ -159,6 +161,16 @@ def test_a_wait_for_a_rebuy_gets_lost_time_back(event):
     assert event.wait(100).places(bob) == [None]
     assert event.view(bob)["you"]["rebuy_by"] > event.now * 1000
     assert event.wait(30).places(bob) == [3]
+
+
+def test_a_tick_from_before_a_step_back_ends_no_wait_for_a_rebuy(event):
+    event = event(late_levels=1, rebuys=1, rebuy_chips=500).start()
+    ann, bob, _ = event.players
+    tick = Tick(event.knock_out(ann, bob).now)
+    event.now -= 50
+    TOURNAMENTS.turn_back(50, event.now)
+    TOURNAMENTS.run(tick)
+    assert event.places(bob) == [None]
 
 
 def test_an_absent_player_antes_and_acts_at_once_and_is_never_stood_up(event):
