@@ -69,12 +69,13 @@ class SeriesForms:
 
     def __init__(self, data: Any, kind: Series.Kind, series: Series | None = None) -> None:
         room = Room.current()
-        next_hour = (room_time.now() + timedelta(minutes=65)).astimezone(room.zone).replace(minute=0)
+        soon = (room_time.now() + timedelta(minutes=65)).astimezone(room.zone)
+        next_hour = soon.replace(minute=0, second=0, microsecond=0)
         start = max(next_hour, next_hour.replace(hour=USUAL_HOUR))
         new: dict[str, Any] = {
             "first_date": start.date(),
-            "starts": f"{start:%H:%M}",
-            "closes": f"{start + USUAL_LENGTH:%H:%M}",
+            "starts": start.time(),
+            "closes": (start + USUAL_LENGTH).time(),
         }
         if room.is_club:
             new["overflow_at"] = 3  # its host is playing, and should not have to open the next table

@@ -61,11 +61,11 @@ def test_games_and_tournaments_are_listed_by_the_players_own_days(client, time, 
 @pytest.mark.parametrize(
     ("now", "day", "starts", "closes"),
     [
-        (at(9), 4, "19:00", "23:00"),
-        (at(18, 50), 4, "19:00", "23:00"),
-        (at(18, 59), 4, "20:00", "00:00"),
-        (at(21), 4, "22:00", "02:00"),
-        (at(23, 30), 5, "19:00", "23:00"),
+        (at(9), 4, at(19), at(23)),
+        (at(18, 50), 4, at(19), at(23)),
+        (at(18, 59), 4, at(20), at(0)),
+        (at(21), 4, at(22), at(2)),
+        (at(23, 30), 5, at(19), at(23)),
     ],
 )
 def test_a_new_game_is_offered_for_an_hour_that_is_still_to_come(time, now, day, starts, closes):
