@@ -40,6 +40,10 @@ def lock(table_id: int) -> Table:
     """Locks the table until the caller's transaction ends, and marks it due so that its dealer reads it again."""
     if not Table.objects.filter(pk=table_id).update(**WAKE, **CALL_WAITLIST):
         raise Refused("There is no such table.")
+    return without_state(table_id)
+
+
+def without_state(table_id: int) -> Table:
     return Prepared(lambda pk: Table.objects.defer("state").filter(pk=pk), table_id)[0]
 
 

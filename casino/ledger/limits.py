@@ -10,7 +10,7 @@ from casino.clock import room_time
 from casino.core import formats
 from casino.core.db.prepared import Prepared
 from casino.core.errors import Refused
-from casino.players.models import Player
+from casino.players.models import Limit, Player
 
 from .models import Account, Entry, Line
 
@@ -20,14 +20,14 @@ STAKES = {Entry.Kind.BUY_IN, Entry.Kind.TOP_UP, Entry.Kind.ENTRY, Entry.Kind.REB
 
 def admit(*, player_id: int, amount: int = 0) -> None:
     """Refuses a player who may not play, or may not stake this much. Call it yourself only where no chips move."""
-    player = Player.objects.get(pk=player_id)
+    [player] = Prepared(lambda pk: Player.objects.filter(pk=pk), player_id)
     if player.is_bot and not settings.DEMO:
         raise Refused("Bots play only at practice tables.")
     if reason := player.play_restriction():
         raise Refused(reason)
     if not amount:
         return
-    for limit in player.limits.order_by("days"):
+    for limit in Prepared(lambda pk: Limit.objects.filter(player=pk).order_by("days"), player_id):
         if (most := limit.in_force()) is not None and amount > (left := most - staked(player_id, limit.days)):
             raise Refused(
                 f"That would pass your {limit.get_days_display().lower()} "
@@ -41,8 +41,11 @@ def admit_legs(legs: Iterable[tuple[int, int, str]]) -> None:
     paid: dict[int, int] = {}
     for account_id, amount, _ in legs:
         paid[account_id] = paid.get(account_id, 0) - min(amount, 0)
-    wallets = Account.objects.filter(pk__in=[pk for pk in paid if paid[pk]], kind=Account.Kind.WALLET)
-    for account_id, player_id in wallets.values_list("pk", "player"):
+    wallets = Prepared(
+        lambda ids: Account.objects.filter(pk__in=ids, kind=Account.Kind.WALLET).values_list("pk", "player"),
+        [pk for pk in paid if paid[pk]],
+    )
+    for account_id, player_id in wallets:
         admit(player_id=player_id, amount=paid[account_id])
 
 

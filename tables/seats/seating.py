@@ -16,7 +16,7 @@ from gameplay.dealer.terms import terms_of
 from gameplay.engine import wording
 from tables import guests
 from tables.models import Sitting, Table
-from tables.services import lock_for_change, require_cash, require_open, require_undrained
+from tables.services import lock_for_change, require_cash, require_open, require_undrained, without_state
 from tables.waitlist import admission
 
 RETURN_WINDOW = timedelta(hours=1)  # whoever returns within it brings back the stack they left with
@@ -32,7 +32,7 @@ class Quote(NamedTuple):
 
 
 def quote(*, table_id: int, player_id: int) -> Quote:
-    table = Table.objects.defer("state").get(pk=table_id)
+    table = without_state(table_id)
     require_cash(table)
     least, most = chip_range(table, player_id)
     wallet = accounts.wallet_balance(player_id)
