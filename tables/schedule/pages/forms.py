@@ -69,7 +69,7 @@ class SeriesForms:
 
     def __init__(self, data: Any, kind: Series.Kind, series: Series | None = None) -> None:
         room = Room.current()
-        soon = (room_time.now() + timedelta(minutes=65)).astimezone(room.zone)
+        soon = (room_time.now() + timedelta(minutes=90)).astimezone(room.zone)  # half an hour at least, to answer
         next_hour = soon.replace(minute=0, second=0, microsecond=0)
         start = max(next_hour, next_hour.replace(hour=USUAL_HOUR))
         new: dict[str, Any] = {
