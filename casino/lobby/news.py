@@ -39,6 +39,8 @@ def mine(player_ids: Collection[int]) -> dict[int, list[str]]:
         marks[player_id].append(f"game-{game_id}")
     for player_id, tournament_id, table_id in Prepared(_places, player_ids):
         marks[player_id] += [f"tournament-{tournament_id}", f"table-{table_id or 0}"]
+    for player_id, tournament_id in Prepared(_finals, player_ids):
+        marks[player_id].append(f"tournament-{tournament_id}-qualified")
     for noun, answers in ANSWERS.items():
         for player_id, occasion_id, choice in Prepared(_answers, player_ids, among=answers):
             marks[player_id].append(f"{noun}-{occasion_id}-{choice}")
@@ -63,6 +65,11 @@ def _reservations(player_ids: Collection[int], since: datetime) -> QuerySet[Any,
 def _places(player_ids: Collection[int]) -> QuerySet[Any, Any]:
     entries = TournamentEntry.objects.filter(player__in=player_ids, status__in=TournamentEntry.LIVE)
     return entries.order_by("pk").values_list("player", "tournament", "sitting__table")
+
+
+def _finals(player_ids: Collection[int]) -> QuerySet[Any, Any]:
+    finals = Tournament.objects.filter(status=Tournament.Status.REGISTERING, qualifiers__in=player_ids)
+    return finals.order_by("pk").values_list("qualifiers", "pk")
 
 
 def _answers(player_ids: Collection[int], among: QuerySet[Any]) -> QuerySet[Any, Any]:

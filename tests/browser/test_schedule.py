@@ -2,15 +2,19 @@
 
 import re
 from datetime import timedelta
+from uuid import uuid4
 
 from django.utils import timezone
 from playwright.sync_api import expect
 
 from casino.ledger.accounts import wallet_balance
+from casino.players.actors import SYSTEM
 from tables.models import Drain
 from tables.schedule.services import games
+from tables.seasons import services as seasons
 from tables.seats import seating
 from tables.services import lock_for_change
+from tables.tournaments.models import Tournament
 from tables.waitlist.models import WaitlistSpot
 from tests.support.factories import make_player, make_staff, make_table, make_tournament, seat_players
 from tests.support.live_room import wait_for
@@ -127,6 +131,21 @@ def test_a_nudged_player_answers_from_the_notice_and_pays_only_after_being_asked
     expect(me.page.get_by_text("✓ In")).to_be_visible()
     expect(me.page.get_by_text("✓ Maybe")).to_be_hidden()
     assert wallet_balance(me.player.pk) == 390
+
+
+def test_only_a_qualifier_is_asked_to_a_final(visit):
+    season = seasons.create(actor=SYSTEM, key=uuid4(), name="Winter")
+    final = make_tournament(starts_at=timezone.now() + timedelta(days=1))
+    Tournament.objects.filter(pk=final.pk).update(final_of=season)
+    qualifier, other = visit(make_player()), visit(make_player())
+    final.qualifiers.add(qualifier.player)
+    for address in (final.get_absolute_url(), "/schedule/"):
+        for visitor in (qualifier, other):
+            visitor.page.goto(address)
+        expect(qualifier.page.get_by_label(f"Your answer to {final}")).to_be_visible()
+        expect(other.page.get_by_text(final.name).first).to_be_visible()
+        expect(other.page.get_by_label(f"Your answer to {final}")).to_be_hidden()
+        expect(other.page.get_by_text("Are you coming?")).to_be_hidden()
 
 
 def test_a_player_calls_for_more_without_leaving_the_table(visit):

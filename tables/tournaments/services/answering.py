@@ -29,6 +29,8 @@ def say_not_in(*, tournament_id: int, player_id: int, choice: Choice) -> Answere
     """A player who had registered is refunded."""
     with locked(tournament_id) as tournament:
         answers.require_open(tournament)
+        if reason := entering.why_barred(tournament, player_id, tournament.entries.filter(player=player_id)):
+            raise Refused(reason)
         if not answers.record(tournament, player_id, choice):
             return Answered(False)
         return Answered(True, entering.unregister(tournament_id=tournament_id, player_id=player_id))

@@ -1,5 +1,7 @@
 """What players do in a tournament. `key` names a request that buys chips, so that a repeat does nothing."""
 
+from collections.abc import Iterable
+
 from casino.core import formats
 from casino.core.errors import Refused
 from casino.core.shown_terms import Terms
@@ -72,17 +74,22 @@ def why_not_buy(tournament: Tournament, player_id: int, kind: Purchase.Kind) -> 
     return (why_not_rebuy if kind == Purchase.Kind.REBUY else why_not_add_on)(tournament, entry, entry.sitting.stack)
 
 
+def why_barred(tournament: Tournament, player_id: int, own_entries: Iterable[TournamentEntry]) -> str:
+    """Why this tournament is not for this player at all, or empty."""
+    if any(entry.removed for entry in own_entries):
+        return "The floor has removed you from this tournament."
+    return "" if tournament.is_open_to(player_id) else "This final is only for the season's qualifiers."
+
+
 def why_not_register(tournament: Tournament, player_id: int, own_entries: list[TournamentEntry]) -> str:
     """Why a player with these entries cannot register, or empty. Funds and limits are checked on payment."""
     played = [entry for entry in own_entries if entry.status == TournamentEntry.Status.OUT]
-    if any(entry.removed for entry in own_entries):
-        return "The floor has removed you from this tournament."
+    if reason := why_barred(tournament, player_id, own_entries):
+        return reason
     if any(entry.status in TournamentEntry.LIVE for entry in own_entries):
         return "You are already in this tournament."
     if not tournament.registration_open:
         return "Registration has closed."
-    if not tournament.is_open_to(player_id):
-        return "This final is only for the season's qualifiers."
     if tournament.is_stopped:
         return "This tournament is stopped until the floor has looked at it."
     if len(played) > tournament.re_entries:

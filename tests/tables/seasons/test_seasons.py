@@ -17,10 +17,11 @@ from casino.notifications.models import Event as OutsideEvent
 from casino.ops.audit.room import audit
 from casino.players.actors import SYSTEM
 from casino.players.models import Player
+from tables.attendance.models import Choice
 from tables.seasons import selectors, services
 from tables.seasons.overview import Goal, Overview
 from tables.tournaments.models import Season, SeasonPayment, Structure
-from tables.tournaments.services import entering, managing
+from tables.tournaments.services import answering, entering, managing
 from tests.support.factories import PASSWORD, make_player, make_staff, make_tournament
 from tests.support.schedules import change_series, fresh, make_series, run_schedule_at, told
 from tests.tables.tournaments.event import Event
@@ -188,6 +189,9 @@ def test_the_fund_becomes_the_pool_of_a_final_for_the_qualifiers(league):
     for refused in (lambda: services.cancel(**club.order), lambda: services.schedule_final(**club.order, **terms)):
         with pytest.raises(Refused, match="Winter final"):
             refused()
+    with pytest.raises(Refused, match="only for the season's qualifiers"):
+        answering.say_not_in(tournament_id=first.pk, player_id=make_player().pk, choice=Choice.MAYBE)
+    assert answering.say_not_in(tournament_id=first.pk, player_id=ann.pk, choice=Choice.MAYBE).changed
     managing.cancel(actor=SYSTEM, tournament_id=first.pk)
     final = services.schedule_final(**club.order, **terms)
     with pytest.raises(Refused, match="only for the season's qualifiers"):
