@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from django.conf import settings
 from django.db.models import QuerySet
@@ -18,6 +19,22 @@ from .models import Account, Entry, Line
 STAKES = {Entry.Kind.BUY_IN, Entry.Kind.TOP_UP, Entry.Kind.ENTRY, Entry.Kind.REBUY, Entry.Kind.ADD_ON}
 
 
+class Allowance(NamedTuple):
+    left: int
+    most: int
+    period: str
+
+
+def allowance(player_id: int) -> Allowance | None:
+    """Under whichever of the player's own limits leaves them least."""
+    allowances = [
+        Allowance(max(most - staked(player_id, limit.days), 0), most, limit.get_days_display().lower())
+        for limit in Prepared(lambda pk: Limit.objects.filter(player=pk), player_id)
+        if (most := limit.in_force()) is not None
+    ]
+    return min(allowances, default=None)
+
+
 def admit(*, player_id: int, amount: int = 0) -> None:
     """Refuses a player who may not play, or may not stake this much. Call it yourself only where no chips move."""
     [player] = Prepared(lambda pk: Player.objects.filter(pk=pk), player_id)
@@ -25,15 +42,11 @@ def admit(*, player_id: int, amount: int = 0) -> None:
         raise Refused("Bots play only at practice tables.")
     if reason := player.play_restriction():
         raise Refused(reason)
-    if not amount:
-        return
-    for limit in Prepared(lambda pk: Limit.objects.filter(player=pk).order_by("days"), player_id):
-        if (most := limit.in_force()) is not None and amount > (left := most - staked(player_id, limit.days)):
-            raise Refused(
-                f"That would pass your {limit.get_days_display().lower()} "
-                f"buy-in limit of {formats.number(most)} chips. "
-                f"You have {formats.number(max(left, 0))} left."
-            )
+    if amount and (own := allowance(player_id)) and amount > own.left:
+        raise Refused(
+            f"Putting {formats.number(amount)} into play would pass your {own.period} "
+            f"buy-in limit of {formats.number(own.most)} chips. You have {formats.number(own.left)} left."
+        )
 
 
 def admit_legs(legs: Iterable[tuple[int, int, str]]) -> None:

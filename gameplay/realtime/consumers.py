@@ -90,7 +90,8 @@ class TableConsumer(RoomConsumer):
                 quote = await in_thread(partial(seating.quote, table_id=self.table_id, player_id=player_id))
                 until = quote.removed_until
                 removed = {"removed_until": milliseconds(until.timestamp())} if until else {}
-                return {"wallet": quote.wallet, "min": quote.least, "max": quote.most} | removed
+                amounts = {"wallet": quote.wallet, "min": quote.least, "max": quote.most, "allowance": quote.allowance}
+                return amounts | removed
         return {}
 
     async def _move(self, command: commands.Answer, player_id: int) -> None:

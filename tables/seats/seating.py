@@ -28,22 +28,25 @@ class Quote(NamedTuple):
     wallet: int
     least: int
     most: int
+    allowance: int | None = None
     removed_until: datetime | None = None
 
 
 def quote(*, table_id: int, player_id: int) -> Quote:
     table = without_state(table_id)
     require_cash(table)
-    least, most = chip_range(table, player_id)
+    least, most, allowance = chip_range(table, player_id)
     wallet = accounts.wallet_balance(player_id)
     until = admission.removed_until(table, player_id)
-    return Quote(wallet, least, 0 if until else min(most, wallet), until)
+    return Quote(wallet, least, 0 if until else min(most, wallet), allowance, until)
 
 
-def chip_range(table: Table, player_id: int) -> tuple[int, int]:
-    """The least and the most that the table takes from this player now, whatever is in their wallet."""
+def chip_range(table: Table, player_id: int) -> tuple[int, int, int | None]:
+    """The least and the most that this player may bring now, whatever their wallet, and what their limits leave."""
     sitting = _sitting_of(table, player_id)
-    return _top_up_range(table, sitting) if sitting else _buy_in_range(table, player_id)
+    least, most = _top_up_range(table, sitting) if sitting else _buy_in_range(table, player_id)
+    own = limits.allowance(player_id)
+    return (least, min(most, own.left), own.left) if own else (least, most, None)
 
 
 def sit(*, table_id: int, player_id: int, seat: int, amount: int, key: str, shown: Terms | None = None) -> None:

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from casino.ledger.accounts import wallet_balance
+from casino.membership.self_limits import set_limit
 from casino.players.actors import SYSTEM
 from tables.seats import seating
 from tables.services import change_table, close_table, freeze_table, thaw_table
@@ -35,6 +36,28 @@ def test_an_empty_wallet_points_to_the_cashier(visit):
     ann = visit(make_player()).open(make_table())
     ann.press("Take a seat")
     expect(ann.dialog).to_contain_text("Ask the cashier for")
+
+
+def test_the_dialog_offers_no_more_than_the_players_own_limit_leaves(visit):
+    ann = visit(make_player(chips=1500))
+    set_limit(actor=ann.player, days=1, chips=600)
+    ann.open(make_table()).press("Sit in seat 1")
+    expect(ann.dialog).to_contain_text("Your own buy-in limit leaves you 600")
+    expect(ann.button("Get more chips")).to_be_hidden()
+    ann.press("Sit down with 600")
+    expect(ann.seat(1)).to_contain_text("600")
+    ann.choose("Top up")
+    expect(ann.dialog).to_contain_text("Your own buy-in limit leaves you 0")
+    expect(ann.dialog.get_by_role("textbox")).to_be_hidden()
+
+
+def test_a_short_wallet_is_offered_no_more_chips_than_the_players_own_limit_leaves(visit):
+    ann = visit(make_player())
+    set_limit(actor=ann.player, days=1, chips=250)
+    ann.open(make_table()).press("Take a seat")
+    ann.dialog.get_by_role("textbox").fill("251")
+    expect(ann.dialog).to_contain_text("Choose 100 to 250")
+    expect(ann.dialog).to_contain_text("Your own buy-in limit leaves you 250")
 
 
 def test_a_seat_taken_meanwhile_is_explained(visit):

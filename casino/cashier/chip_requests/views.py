@@ -55,8 +55,8 @@ def table_chips(request: PlayerRequest, table_id: int) -> HttpResponse:
     table = get_object_or_404(Table.objects.defer("state"), pk=table_id)
     if request.method == "POST":
         return outcome_as_json(lambda: _get_chips(request, table_id=table_id))
-    least, most = seating.chip_range(table, request.user.pk)
-    return JsonResponse({"min": least, "max": most} | _means(request.user))
+    least, most, allowance = seating.chip_range(table, request.user.pk)
+    return JsonResponse({"min": least, "max": most, "allowance": allowance} | _means(request.user))
 
 
 def entry_chips(request: PlayerRequest, tournament_id: int) -> HttpResponse:

@@ -89,6 +89,17 @@ def test_a_limit_counts_buy_ins_and_top_ups_over_its_period(player, later, days,
     buy_in(player, 350)
 
 
+def test_a_quote_and_a_refusal_go_by_the_limit_that_leaves_least(player, later):
+    set_limit(actor=player, days=1, chips=500)
+    set_limit(actor=player, days=7, chips=700)
+    buy_in(player, 400)
+    later(days=2)
+    quote = seating.quote(table_id=make_table().pk, player_id=player.pk)
+    assert (quote.most, quote.allowance) == (300, 300)
+    with pytest.raises(Refused, match=r"Putting 600 into play would pass your weekly .* You have 300 left"):
+        buy_in(player, 600)
+
+
 def test_a_repeat_is_not_refused_for_the_allowance_that_it_used(player):
     set_limit(actor=player, days=1, chips=100)
     route = {"source": accounts.wallet(player.pk), "target": accounts.stack(1, player.pk), "actor": SYSTEM}

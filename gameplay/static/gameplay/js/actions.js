@@ -74,9 +74,9 @@ export function actionsFor(page, socket, verifier) {
   }
 
   function showMeans(means, amount) {
-    const { wallet, min, max } = means;
+    const { wallet, min, max, allowance } = means;
     if (max > wallet && max >= min) return changeDialog({ means, amount });
-    const quote = { wallet, min, max: Math.min(max, wallet) };
+    const quote = { wallet, min, max: Math.min(max, wallet), allowance };
     changeDialog({ means: null, quote, amount: String(quote.max) });
   }
 

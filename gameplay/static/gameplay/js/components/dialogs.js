@@ -47,9 +47,11 @@ function buyIn(state, actions) {
   if (!quote) return [title, problem || h("p.note", {}, "Checking your wallet…")];
 
   const { wallet, min, max } = quote;
+  const allowance = (means ?? quote).allowance ?? Infinity;
   const hold = view.held?.[myHeldSeat(view)];
   const notes = [
     seat && h("p.note", {}, listTerms(shown ?? nextTerms(view))),
+    allowance < view.table.max_buy_in && h("p.note", {}, ownLimit(allowance)),
     hold && h("p.note", {}, `Your seat is held for ${minutes(hold.until - now)}.`),
     seat &&
     min > view.table.min_buy_in &&
@@ -58,8 +60,9 @@ function buyIn(state, actions) {
   ];
   if (means) return [title, shortOfChips(state, actions, notes, problem)];
   if (max < min) {
-    const why = asking ? h("p.note", {}, "Checking your wallet…") : problem || h("p", {}, whyNoChips(view));
-    return [title, figures({ "Your wallet": chips(wallet) }), why];
+    const reason = allowance < min ? ownLimit(allowance) : whyNoChips(view);
+    const why = asking ? h("p.note", {}, "Checking your wallet…") : problem || h("p", {}, reason);
+    return [title, figures({ "Your wallet": chips(wallet), ...(seat && { Least: chips(min) }) }), why];
   }
   const amount = amountWithin(text, min, max);
   const onsubmit = (event) => {
@@ -67,7 +70,7 @@ function buyIn(state, actions) {
     buyChips(seat, amount);
   };
   const label = amount ? `${seat ? "Sit down with" : "Add"} ${chips(amount)}` : `Choose ${chips(min)} to ${chips(max)}`;
-  const hasRoom = wallet + (mySeat(view)?.stack ?? 0) < view.table.max_buy_in;
+  const hasRoom = wallet < Math.min(view.table.max_buy_in - (mySeat(view)?.stack ?? 0), allowance);
   return [
     title,
     figures({ "Your wallet": chips(wallet), Least: chips(min), Most: chips(max) }),
@@ -83,6 +86,8 @@ function buyIn(state, actions) {
     ),
   ];
 }
+
+const ownLimit = (allowance) => `Your own buy-in limit leaves you ${chips(allowance)} for now.`;
 
 const whyNoChips = ({ table }) =>
   `You already have the most that this table allows you to buy: ${chips(table.max_buy_in)}.`;
