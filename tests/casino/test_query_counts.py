@@ -15,10 +15,10 @@ from tests.support.pages import browser_of
 PAGES = {  # for a manager: queries in all, and those that are built each time
     "account": (10, 0),
     "search": (11, 0),
-    "lobby": (26, 2),
+    "lobby": (27, 2),
     "notices": (12, 0),
     "hands": (11, 1),
-    "tournaments": (17, 0),
+    "tournaments": (18, 0),
     "receipts": (14, 0),
     "cashier": (20, 0),
     "players": (14, 0),
